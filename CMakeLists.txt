@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(formic VERSION 0.1.0 DESCRIPTION "An engine for game characters' behaviour" LANGUAGES CXX)
+
+option(FORMIC_BUILD_TOOLS "Build the formic command" ${PROJECT_IS_TOP_LEVEL})
+option(FORMIC_BUILD_TESTS "Build the tests and examples" OFF)
+option(FORMIC_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(FORMIC_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(src)
+if(FORMIC_BUILD_TOOLS)
+    add_subdirectory(cli)
+endif()
+if(FORMIC_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(examples)
+    add_subdirectory(tests)
+endif()
+if(FORMIC_BUILD_BENCHMARKS)
+    add_subdirectory(bench)
+endif()

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <formic/column.hpp>
+#include <formic/host_function.hpp>
+#include <formic/program.hpp>
+#include <formic/result.hpp>
+#include <formic/value.hpp>
+
+namespace formic {
+
+namespace runtime {
+class Crowd;
+}
+
+/// A state of one population's behaviour. The default is no state.
+struct StateId {
+    std::uint32_t id = 0;  ///< Opaque.
+    friend bool operator==(const StateId&, const StateId&) = default;
+};
+
+/// All the agents of a world that have one behaviour. The world owns it.
+class Population {
+public:
+    Population(const Population&) = delete;
+    Population& operator=(const Population&) = delete;
+
+    [[nodiscard]] const Program& program() const;
+
+    /// Adds an agent, sets the given inputs, variables and params, then enters its initial states.
+    Result<Agent> spawn(std::span<const NamedValue> values = {});
+    Result<Agent> spawn(std::initializer_list<NamedValue> values) {
+        return spawn(std::span(values.begin(), values.size()));
+    }
+    /// Adds agents that have default values and are in no state yet, so that they can be given values,
+    /// including each other's handles. `World::start`, or the next tick, enters them all at once.
+    Result<std::vector<Agent>> create(std::size_t count);
+    /// Exits the agent's states and frees its row.
+    Status despawn(Agent agent);
+    /// Makes room for `count` agents in all, so that spawning them moves no column.
+    Status reserve(std::size_t count);
+
+    /// How many agents are alive.
+    [[nodiscard]] std::size_t size() const;
+    [[nodiscard]] bool alive(Agent agent) const;
+    /// The agent in a row of the columns, or `Agent{}` if the row is free.
+    [[nodiscard]] Agent agent_at(std::size_t row) const;
+
+    /// Direct access to an input or a variable. Look it up once, and keep it.
+    template <class T>
+    Result<Column<T>> column(std::string_view name) {
+        const auto view = find_column(name, type_of<T>());
+        if (!view) return view.error();
+        return Column<T>(&*view);
+    }
+    /// Reads an input, a variable or a param by name.
+    [[nodiscard]] Result<Value> get(Agent agent, std::string_view name) const;
+    /// Writes an input or a variable by name, or overrides a param for this agent.
+    Status set(Agent agent, std::string_view name, Value value);
+    /// Changes a param for every agent that has not overridden it.
+    Status set_param(std::string_view name, Value value);
+
+    /// Finds a state by its dotted path, or by its name if that is unique.
+    [[nodiscard]] Result<StateId> state(std::string_view name) const;
+    /// The state's dotted path; empty for the root.
+    [[nodiscard]] std::string path(StateId state) const;
+    /// Whether the agent is in the state or in one inside it. False for a stale handle.
+    [[nodiscard]] bool is_in(Agent agent, StateId state) const;
+    /// The innermost states that the agent is in.
+    [[nodiscard]] std::vector<StateId> active_states(Agent agent) const;
+    /// How many agents are in the state.
+    [[nodiscard]] std::size_t count_in(StateId state) const;
+
+    /// Supplies a host function as `Result function(Agent self, Arguments...)`. It must not throw.
+    template <class F>
+    Status bind(std::string_view name, F function, Threading threading = Threading::CallingThread) {
+        using Signature = decltype(detail::signature_of(function));
+        return bind_function(name, detail::per_agent(std::move(function), Signature{}), threading);
+    }
+    /// Supplies a host function for many agents a call, as `void function(std::span<const Agent> agents,
+    /// std::span<const Argument>..., std::span<Result> results)`. An action has no `results`.
+    template <class F>
+    Status bind_batch(std::string_view name, F function, Threading threading = Threading::CallingThread) {
+        using Signature = decltype(detail::signature_of(function));
+        return bind_function(name, detail::per_batch(std::move(function), Signature{}), threading);
+    }
+
+private:
+    friend class runtime::Crowd;
+    explicit Population(runtime::Crowd& crowd) : crowd_(crowd) {}
+    ~Population() = default;
+
+    Result<const detail::ColumnView&> find_column(std::string_view name, Type type);
+    Status bind_function(std::string_view name, detail::HostFunction function, Threading threading);
+
+    runtime::Crowd& crowd_;
+};
+
+}  // namespace formic

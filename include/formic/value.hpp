@@ -1,0 +1,120 @@
+// The values that a behaviour works with.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string_view>
+#include <type_traits>
+
+namespace formic {
+
+struct Vec2 {
+    float x = 0;
+    float y = 0;
+    friend bool operator==(const Vec2&, const Vec2&) = default;
+};
+
+struct Vec3 {
+    float x = 0;
+    float y = 0;
+    float z = 0;
+    friend bool operator==(const Vec3&, const Vec3&) = default;
+};
+
+/// A handle to an agent. The default is `none`. Once its agent is despawned a handle is stale for good.
+struct Agent {
+    std::uint32_t row = 0;  ///< The agent's index in every column of its population.
+    std::uint32_t generation =
+        0;  ///< Opaque: tells the populations, and the agents that had this row, apart.
+    friend bool operator==(const Agent&, const Agent&) = default;
+};
+
+/// A word such as 'angry', reduced to a number that is the same in every world and on every run.
+struct Symbol {
+    std::uint32_t id = 0;  ///< 0 is the empty symbol.
+
+    constexpr Symbol() = default;
+    constexpr explicit Symbol(std::string_view text) {
+        if (text.empty()) return;
+        id = 2166136261U;  // FNV-1a
+        for (const char c : text) id = (id ^ static_cast<unsigned char>(c)) * 16777619U;
+    }
+    friend bool operator==(const Symbol&, const Symbol&) = default;
+};
+
+enum class Type : std::uint8_t { Float, Int, Bool, Vec2, Vec3, Agent, Symbol };
+
+/// The behaviour type that the C++ type `T` stands for.
+template <class T>
+constexpr Type type_of() {
+    if constexpr (std::is_same_v<T, float>) {
+        return Type::Float;
+    } else if constexpr (std::is_same_v<T, std::int32_t>) {
+        return Type::Int;
+    } else if constexpr (std::is_same_v<T, bool>) {
+        return Type::Bool;
+    } else if constexpr (std::is_same_v<T, Vec2>) {
+        return Type::Vec2;
+    } else if constexpr (std::is_same_v<T, Vec3>) {
+        return Type::Vec3;
+    } else if constexpr (std::is_same_v<T, Agent>) {
+        return Type::Agent;
+    } else {
+        static_assert(std::is_same_v<T, Symbol>, "use float, int, bool, Vec2, Vec3, Agent or Symbol");
+        return Type::Symbol;
+    }
+}
+
+/// A value of any type, for the calls that go by name. An int is accepted where a float is wanted.
+class Value {
+public:
+    /// The bytes of the C++ value, padded with zeros.
+    using Bits = std::array<std::uint32_t, 3>;
+
+    Value() = default;
+    Value(Type type, Bits bits) : type_(type), bits_(bits) {}
+    Value(double value) : Value(static_cast<float>(value)) {}
+    Value(float value) { store(value); }
+    Value(std::int32_t value) { store(value); }
+    Value(bool value) { store(value); }
+    Value(Vec2 value) { store(value); }
+    Value(Vec3 value) { store(value); }
+    Value(Agent value) { store(value); }
+    Value(Symbol value) { store(value); }
+    Value(const char*) = delete;  // It would become `true`: write Symbol("text").
+
+    [[nodiscard]] Type type() const { return type_; }
+    [[nodiscard]] const Bits& bits() const { return bits_; }
+
+    /// The value, if it is a `T`.
+    template <class T>
+    [[nodiscard]] std::optional<T> as() const {
+        if (type_ != type_of<T>()) return std::nullopt;
+        T value;
+        std::memcpy(static_cast<void*>(&value), bits_.data(), sizeof value);
+        return value;
+    }
+
+    /// Compares bits, so NaN equals itself and 0 differs from -0.
+    friend bool operator==(const Value&, const Value&) = default;
+
+private:
+    template <class T>
+    void store(T value) {
+        type_ = type_of<T>();
+        std::memcpy(bits_.data(), &value, sizeof value);
+    }
+
+    Type type_ = Type::Float;
+    Bits bits_{};
+};
+
+/// A value for the variable or field called `name`.
+struct NamedValue {
+    std::string_view name;
+    Value value;
+};
+
+}  // namespace formic

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include <formic/host_services.hpp>
+#include <formic/population.hpp>
+#include <formic/program.hpp>
+#include <formic/result.hpp>
+#include <formic/value.hpp>
+
+namespace formic {
+
+namespace runtime {
+class Simulation;
+}
+
+struct WorldOptions {
+    std::uint64_t seed = 0;
+    /// How many threads share a tick, counting the caller's; at most 256. Results do not depend on it.
+    std::uint32_t threads = 1;
+    /// Runs up to `threads` jobs at a time, in place of a pool of the world's own.
+    Executor* executor = nullptr;
+    Allocator* allocator = nullptr;
+};
+
+/// A transition that an agent took.
+struct TraceEntry {
+    Agent agent;
+    StateId from;            ///< The innermost state that it was in.
+    StateId to;              ///< The innermost state that it came to.
+    double time = 0;         ///< The world's time, in seconds.
+    std::string_view cause;  ///< The trigger as written, such as `when dist < sight`.
+};
+
+/// Populations that share a clock. Call a world from one thread at a time.
+class World {
+public:
+    explicit World(const WorldOptions& options = {});
+    /// Populations and columns stay valid when their world moves.
+    World(World&& other) noexcept;
+    World& operator=(World&& other) noexcept;
+    ~World();
+
+    /// Adds an empty population. A world has one for each behaviour name.
+    Result<Population&> add(const Program& program);
+    /// The population of the behaviour with this name, or null.
+    [[nodiscard]] Population* find(std::string_view behavior);
+    /// The population that a handle came from, or null.
+    [[nodiscard]] Population* find(Agent agent);
+
+    /// Enters the initial states of all agents made by `Population::create`.
+    Status start();
+    /// Advances every agent by `dt` seconds. Refused, with nothing changed, if `dt` is negative or not
+    /// finite, or if a population that has agents lacks a host function.
+    Status tick(double dt);
+    /// Seconds since the world began.
+    [[nodiscard]] double time() const;
+    [[nodiscard]] std::uint64_t ticks() const;
+
+    /// Globals are declared by behaviours, shared by the world and written between ticks.
+    Status set_global(std::string_view name, Value value);
+    [[nodiscard]] Result<Value> global(std::string_view name) const;
+
+    /// `Symbol(text)`, with the text remembered. Fails if another known text has the same number.
+    Result<Symbol> symbol(std::string_view text);
+    /// The text of a symbol that is in a behaviour or went through `symbol`; otherwise empty.
+    [[nodiscard]] std::string_view text(Symbol symbol) const;
+
+    /// Tracing is off at first.
+    void set_tracing(bool enabled);
+    /// The transitions of the latest tick, by population, then row, then the order in which they happened.
+    [[nodiscard]] std::span<const TraceEntry> trace() const;
+    /// How many transitions have been taken in all, traced or not.
+    [[nodiscard]] std::uint64_t transitions() const;
+
+    /// A digest of everything that decides what the world does next. Equal runs have equal hashes.
+    [[nodiscard]] std::uint64_t hash() const;
+
+private:
+    std::unique_ptr<runtime::Simulation> simulation_;
+};
+
+}  // namespace formic

@@ -1,0 +1,96 @@
+#include "base/diagnostics.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include "base/unicode.hpp"
+
+namespace formic {
+namespace {
+
+constexpr std::size_t longest_compared_name = 256;
+
+std::u32string lower_case(std::string_view text) {
+    std::u32string characters = decode_utf8(text.substr(0, longest_compared_name));
+    for (char32_t& c : characters) c = static_cast<char32_t>(utf8proc_tolower(static_cast<std::int32_t>(c)));
+    return characters;
+}
+
+// Insertions, deletions, replacements and swaps of neighbours.
+std::size_t edit_distance(const std::u32string& a, const std::u32string& b) {
+    std::vector<std::size_t> older(b.size() + 1);
+    std::vector<std::size_t> previous(b.size() + 1);
+    std::vector<std::size_t> current(b.size() + 1);
+    std::iota(previous.begin(), previous.end(), 0);
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        current[0] = i;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            const std::size_t replace = previous[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+            current[j] = std::min({previous[j] + 1, current[j - 1] + 1, replace});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                current[j] = std::min(current[j], older[j - 2] + 1);
+            }
+        }
+        std::swap(older, previous);
+        std::swap(previous, current);
+    }
+    return previous[b.size()];
+}
+
+}  // namespace
+
+void Diagnostics::error(const Location& where, std::string message) {
+    ++count_;
+    if (!full()) keep(where.diagnose(std::move(message)));
+}
+
+void Diagnostics::add(const Error& error) {
+    for (const Diagnostic& diagnostic : error.diagnostics()) {
+        ++count_;
+        if (!full()) keep(diagnostic);
+    }
+}
+
+void Diagnostics::keep(Diagnostic diagnostic) {
+    const auto key = [](const Diagnostic& d) { return std::tie(d.line, d.column, d.file, d.text); };
+    const auto same = [&](const Diagnostic& other) { return key(other) == key(diagnostic); };
+    if (std::none_of(kept_.begin(), kept_.end(), same)) kept_.push_back(std::move(diagnostic));
+}
+
+Error Diagnostics::to_error() const {
+    std::vector<Diagnostic> sorted = kept_;
+    std::stable_sort(sorted.begin(), sorted.end(), [](const Diagnostic& a, const Diagnostic& b) {
+        return std::tie(a.file, a.line, a.column) < std::tie(b.file, b.line, b.column);
+    });
+    if (full() && count_ > limit)
+        sorted.push_back({fmt::format("only the first {} errors are shown", limit)});
+    return Error(std::move(sorted));
+}
+
+Error error_at(const Location& where, std::string message) {
+    return Error(std::vector{where.diagnose(std::move(message))});
+}
+
+NearestName::NearestName(std::string_view wrong)
+    : wrong_(lower_case(wrong)), best_distance_(std::max<std::size_t>(1, (wrong_.size() + 1) / 3) + 1) {}
+
+void NearestName::consider(std::string_view candidate) {
+    const std::u32string other = lower_case(candidate);
+    const auto [shorter, longer] = std::minmax({other.size(), wrong_.size()});
+    if (longer - shorter >= best_distance_) return;
+    const std::size_t distance = edit_distance(wrong_, other);
+    if (distance < best_distance_ && distance < longer) {
+        best_distance_ = distance;
+        best_ = candidate;
+    }
+}
+
+std::string NearestName::hint() const {
+    return best_.empty() ? std::string() : fmt::format("; did you mean '{}'?", best_);
+}
+
+}  // namespace formic

@@ -1,0 +1,62 @@
+#include "base/source.hpp"
+
+#include <algorithm>
+#include <string_view>
+
+namespace formic {
+namespace {
+
+bool is_space(char c) {
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+bool starts_character(char c) {
+    return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U;
+}
+
+}  // namespace
+
+SourceFile::SourceFile(std::string name, std::string text, std::uint32_t first_line)
+    : name_(std::move(name)), text_(std::move(text)), first_line_(first_line), line_starts_{0} {
+    for (std::uint32_t i = 0; i < text_.size(); ++i) {
+        if (text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n')) line_starts_.push_back(i + 1);
+    }
+}
+
+Diagnostic SourceFile::diagnose(std::size_t offset, std::string message) const {
+    offset = std::min(offset, text_.size());
+    const auto line = std::upper_bound(line_starts_.begin(), line_starts_.end(), offset) - 1;
+    const std::string_view rest = std::string_view(text_).substr(*line);
+    const std::string_view before = rest.substr(0, offset - *line);
+    return {.text = std::move(message),
+            .file = name_,
+            .line = first_line_ + static_cast<std::uint32_t>(line - line_starts_.begin()),
+            .column =
+                1 + static_cast<std::uint32_t>(std::count_if(before.begin(), before.end(), starts_character)),
+            .source_line = std::string(rest.substr(0, rest.find_first_of("\r\n")))};
+}
+
+Diagnostic Location::diagnose(std::string message) const {
+    return file ? file->diagnose(offset, std::move(message)) : Diagnostic{std::move(message)};
+}
+
+// Quoting and folding only add characters or change white space, so the value's other characters are
+// found by matching them in order against what was written.
+Location Text::at(std::size_t index) const {
+    if (!where.file) return where;
+    const std::string_view written = std::string_view(where.file->text()).substr(where.offset, where.length);
+    std::size_t next = 0;
+    for (std::size_t i = 0; i < value.size(); ++i) {
+        if (is_space(value[i])) {
+            if (i == index) break;
+            continue;
+        }
+        const std::size_t found = written.find(value[i], next);
+        if (found == std::string_view::npos) break;
+        next = i == index ? found : found + 1;
+        if (i == index) break;
+    }
+    return {where.file, where.offset + static_cast<std::uint32_t>(next), 0};
+}
+
+}  // namespace formic

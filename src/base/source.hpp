@@ -1,0 +1,48 @@
+// Text that remembers where it was written.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <formic/result.hpp>
+
+namespace formic {
+
+class SourceFile {
+public:
+    /// `text` is UTF-8. It may be an excerpt that starts at `first_line` of the file.
+    SourceFile(std::string name, std::string text, std::uint32_t first_line = 1);
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] const std::string& text() const { return text_; }
+    [[nodiscard]] Diagnostic diagnose(std::size_t offset, std::string message) const;
+
+private:
+    std::string name_;
+    std::string text_;
+    std::uint32_t first_line_;
+    std::vector<std::uint32_t> line_starts_;
+};
+
+/// A range of bytes in a file.
+struct Location {
+    std::shared_ptr<const SourceFile> file;
+    std::uint32_t offset = 0;
+    std::uint32_t length = 0;
+
+    [[nodiscard]] Diagnostic diagnose(std::string message) const;
+};
+
+/// A string from a file. `where` covers it as written, with any quotes, escapes and folded lines.
+struct Text {
+    std::string value;
+    Location where;
+
+    /// Where byte `index` of the value was written.
+    [[nodiscard]] Location at(std::size_t index) const;
+};
+
+}  // namespace formic

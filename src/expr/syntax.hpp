@@ -1,0 +1,81 @@
+// The syntax trees of expressions and statements. Offsets are bytes into the text that was parsed.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace formic::expr {
+
+enum class Operator : std::uint8_t {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    Equal,
+    NotEqual,
+    And,
+    Or,
+    Not,
+    Negate,
+};
+
+struct Expression {
+    enum class Kind : std::uint8_t {
+        Int,     ///< `number`: digits alone, if they fit an int. A minus sign before them is part of it.
+        Float,   ///< `number`: any other number, or a duration in seconds.
+        Bool,    ///< `number` is 0 or 1.
+        Symbol,  ///< 'name'
+        Name,    ///< `name`: data, a local, or a word such as `dt`, `self` and `none`.
+        Field,   ///< operands[0].name
+        Call,    ///< name(operands...), which includes `if(c, a, b)` and `in(state)`.
+        Unary,   ///< op operands[0]
+        Binary,  ///< operands[0] op operands[1]
+    };
+
+    Kind kind = Kind::Int;
+    Operator op = Operator::Add;
+    std::uint32_t offset = 0;  ///< Of the literal, the name or the operator.
+    double number = 0;
+    std::string name;
+    std::vector<Expression> operands;
+};
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+/// `x += e` arrives as `x = x + e`.
+struct Assign {
+    Expression target;
+    Expression value;
+};
+
+struct Let {
+    std::string name;
+    Expression value;
+};
+
+/// `else if` is an `If` alone in `otherwise`.
+struct If {
+    Expression condition;
+    Block then;
+    Block otherwise;
+};
+
+/// A call of a host action.
+struct Invoke {
+    Expression call;
+};
+
+struct Statement {
+    std::uint32_t offset = 0;
+    std::variant<Assign, Let, If, Invoke> action;
+};
+
+}  // namespace formic::expr

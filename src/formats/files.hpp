@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <formic/result.hpp>
+
+#include "base/source.hpp"
+
+namespace formic::formats {
+
+/// Takes the bytes of a text file as they were saved.
+Result<std::shared_ptr<const SourceFile>> decode_file(std::string name, std::string_view bytes);
+
+Result<std::shared_ptr<const SourceFile>> read_file(const std::string& path);
+
+}  // namespace formic::formats

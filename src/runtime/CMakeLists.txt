@@ -1,0 +1,1 @@
+target_sources(formic_runtime PRIVATE program_data.cpp)

@@ -1,0 +1,128 @@
+// Compiled code. Types are gone: every value is a 32-bit word, and a vector or an agent is several.
+// Expressions are pure; whatever has an effect or an order is a step.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+namespace formic::runtime {
+
+/// An index into `ProgramData::nodes`. A node's operands come before it.
+using NodeId = std::uint32_t;
+
+/// A bool is 0 or 1. `base/maths.hpp` defines each operation that C++ leaves open.
+enum class Op : std::uint8_t {
+    // No operands.
+    Constant,  ///< `index` holds the bits.
+    Variable,  ///< Word `word` of `variables[index]`.
+    Local,     ///< Local word `index`.
+    Dt,
+    SelfRow,
+    SelfGeneration,
+    InState,       ///< Whether `states[index]` is active.
+    SecondsSince,  ///< The time since the one in clock `index`, as a float.
+    // One operand.
+    Negate,
+    Abs,
+    Sqrt,
+    Floor,
+    Ceil,
+    Round,
+    Sin,
+    Cos,
+    Exp,
+    Log,
+    ToInt,  // Of a float.
+    ToFloat,
+    Not,
+    // Two floats.
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Min,
+    Max,
+    Atan2,
+    Pow,
+    Less,
+    LessEqual,
+    Equal,
+    NotEqual,
+    // Two ints. IntEqual and IntNotEqual compare any words.
+    IntAdd,
+    IntSubtract,
+    IntMultiply,
+    IntDivide,
+    IntRemainder,
+    IntMin,
+    IntMax,
+    IntLess,
+    IntLessEqual,
+    IntEqual,
+    IntNotEqual,
+    And,
+    Or,
+    Random,  ///< `random_draw(key, counter)`.
+    // The row and generation of an agent.
+    Alive,
+    Remote,  ///< Word `word` of its `remotes[index]`.
+    // Three operands.
+    Select,  ///< The second if the first is true, else the third.
+};
+
+constexpr std::uint32_t operand_count(Op op) {
+    if (op < Op::Negate) return 0;
+    if (op < Op::Add) return 1;
+    return op < Op::Select ? 2 : 3;
+}
+
+struct Node {
+    Op op = Op::Constant;
+    std::uint8_t word = 0;
+    std::uint32_t index = 0;
+    std::array<NodeId, 3> operands{};
+    friend bool operator==(const Node&, const Node&) = default;
+};
+
+struct Step;
+/// Each step evaluates its nodes afresh, from the variables and locals as they are when it starts.
+using Code = std::vector<Step>;
+
+struct Store {
+    NodeId place;  ///< A `Variable` or `Local` node.
+    NodeId value;
+};
+
+/// Computes every value, then stores them all, each in a place of its own. So one step can stand for a whole
+/// run of assignments.
+struct Assign {
+    std::vector<Store> stores;
+};
+
+struct Branch {
+    NodeId condition;
+    Code then;
+    Code otherwise;
+};
+
+/// The host may write any input or variable while it is called.
+struct CallHost {
+    std::uint32_t function;
+    std::vector<NodeId> arguments;  ///< The words of all arguments, in order.
+    std::uint32_t result = 0;       ///< The first of the local words that take a query's result.
+};
+
+struct Step {
+    std::variant<Assign, Branch, CallHost> action;
+};
+
+/// An expression that stands alone. `prelude` has its queries and random draws, and is usually empty.
+struct Computed {
+    Code prelude;
+    NodeId value = 0;
+};
+
+}  // namespace formic::runtime
