@@ -1,0 +1,1 @@
+target_sources(formic PRIVATE expression_parser.cpp lexer.cpp parser.cpp token_stream.cpp)

@@ -1,0 +1,191 @@
+#include "expr/expression_parser.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "expr/parser.hpp"
+
+namespace formic::expr {
+namespace {
+
+using Kind = Expression::Kind;
+
+// How tightly an operator binds.
+enum class Level : std::uint8_t { Any, Or, And, Not, Equality, Order, Sum, Product };
+
+struct Infix {
+    std::string_view spelling;
+    Operator op;
+    Level level;
+};
+
+constexpr auto infixes = std::to_array<Infix>({
+    {"or", Operator::Or, Level::Or},
+    {"||", Operator::Or, Level::Or},
+    {"and", Operator::And, Level::And},
+    {"&&", Operator::And, Level::And},
+    {"==", Operator::Equal, Level::Equality},
+    {"!=", Operator::NotEqual, Level::Equality},
+    {"<", Operator::Less, Level::Order},
+    {"<=", Operator::LessEqual, Level::Order},
+    {">", Operator::Greater, Level::Order},
+    {">=", Operator::GreaterEqual, Level::Order},
+    {"+", Operator::Add, Level::Sum},
+    {"-", Operator::Subtract, Level::Sum},
+    {"*", Operator::Multiply, Level::Product},
+    {"/", Operator::Divide, Level::Product},
+    {"%", Operator::Remainder, Level::Product},
+});
+
+const Infix* find_infix(const Token& token) {
+    for (const Infix& infix : infixes) {
+        if (token.is(infix.spelling)) return &infix;
+    }
+    return nullptr;
+}
+
+struct Tree {
+    Expression root;
+    std::size_t height = 0;
+};
+
+Tree node(Kind kind, const Token& token, std::string_view name = {}) {
+    return {{.kind = kind, .offset = token.offset, .name = std::string(name)}};
+}
+
+Tree literal(Kind kind, const Token& token, double number) {
+    return {{.kind = kind, .offset = token.offset, .number = number}};
+}
+
+Tree whole_number(const Token& token, double number) {
+    using Limits = std::numeric_limits<std::int32_t>;
+    return literal(number >= Limits::min() && number <= Limits::max() ? Kind::Int : Kind::Float, token,
+                   number);
+}
+
+class ExpressionParser {
+public:
+    explicit ExpressionParser(TokenStream& tokens) : tokens_(tokens) {}
+
+    // Takes the operators that bind more tightly than `outer`.
+    Tree binary(Level outer) {
+        Tree left = outer <= Level::Not && tokens_.peek().is("not") ? prefixed(Operator::Not) : unary();
+        Level previous = Level::Any;
+        for (const Infix* infix = find_infix(tokens_.peek()); infix != nullptr && infix->level > outer;
+             infix = find_infix(tokens_.peek())) {
+            const Token& token = tokens_.take();
+            if (infix->level == Level::Order && previous == Level::Order) {
+                tokens_.fail(token, "comparisons do not chain; write 'a < b and b < c'");
+            }
+            previous = infix->level;
+            tokens_.skip_line_breaks();
+            Tree joined = node(Kind::Binary, token);
+            joined.root.op = infix->op;
+            attach(joined, std::move(left), token);
+            attach(joined, binary(infix->level), token);
+            left = std::move(joined);
+        }
+        return left;
+    }
+
+private:
+    void attach(Tree& parent, Tree operand, const Token& at) {
+        parent.height = std::max(parent.height, operand.height + 1);
+        parent.root.operands.push_back(std::move(operand.root));
+        if (parent.height > max_chain) {
+            tokens_.fail(at, fmt::format("more than {} operations in a chain; split it up", max_chain));
+        }
+    }
+
+    Tree unary() {
+        if (tokens_.peek().is("-") && tokens_.peek(1).kind == Token::Kind::Digits) {
+            const Token& minus = tokens_.take();
+            return whole_number(minus, 0 - tokens_.take().number);  // An int has no negative zero.
+        }
+        if (tokens_.peek().is("-")) return prefixed(Operator::Negate);
+        if (tokens_.peek().is("!")) return prefixed(Operator::Not);
+        return fields(primary());
+    }
+
+    Tree prefixed(Operator op) {
+        const Token& token = tokens_.take();
+        Tree tree = node(Kind::Unary, token);
+        tree.root.op = op;
+        tokens_.skip_line_breaks();
+        tokens_.open(token);
+        attach(tree, token.is("not") ? binary(Level::Not) : unary(), token);
+        tokens_.close();
+        return tree;
+    }
+
+    Tree fields(Tree owner) {
+        while (tokens_.accept(".")) {
+            if (tokens_.peek().kind != Token::Kind::Word) tokens_.fail_expecting("a name after '.'");
+            const Token& name = tokens_.take();
+            Tree field = node(Kind::Field, name, name.text);
+            attach(field, std::move(owner), name);
+            owner = std::move(field);
+            if (tokens_.peek().is("(")) {
+                tokens_.fail(name, fmt::format("there are no methods; write {}(...)", name.text));
+            }
+        }
+        return owner;
+    }
+
+    Tree primary() {
+        const Token& token = tokens_.peek();
+        if (token.is("(")) return parenthesised();
+        if (token.is("true") || token.is("false")) {
+            return literal(Kind::Bool, tokens_.take(), token.is("true") ? 1 : 0);
+        }
+        switch (token.kind) {
+        case Token::Kind::Digits: return whole_number(tokens_.take(), token.number);
+        case Token::Kind::Number: return literal(Kind::Float, tokens_.take(), token.number);
+        case Token::Kind::Symbol:
+            return node(Kind::Symbol, tokens_.take(), token.text.substr(1, token.text.size() - 2));
+        case Token::Kind::Word:
+            if (tokens_.peek(1).is("(") && (token.is("if") || !is_keyword(token.text))) return call();
+            if (!is_keyword(token.text)) return node(Kind::Name, tokens_.take(), token.text);
+            if (token.is("if")) tokens_.fail(token, "in an expression, write if(condition, a, b)");
+            break;
+        default: break;
+        }
+        tokens_.fail_expecting("a value");
+        return {};
+    }
+
+    Tree parenthesised() {
+        tokens_.open(tokens_.take());
+        Tree inner = binary(Level::Any);
+        if (!tokens_.accept(")")) tokens_.fail_expecting("')'");
+        tokens_.close();
+        return inner;
+    }
+
+    Tree call() {
+        const Token& name = tokens_.take();
+        Tree tree = node(Kind::Call, name, name.text);
+        tokens_.open(tokens_.take());
+        for (bool more = !tokens_.peek().is(")"); more; more = tokens_.accept(",")) {
+            tokens_.skip_line_breaks();
+            attach(tree, binary(Level::Any), name);
+        }
+        if (!tokens_.accept(")")) tokens_.fail_expecting("',' or ')'");
+        tokens_.close();
+        return tree;
+    }
+
+    TokenStream& tokens_;
+};
+
+}  // namespace
+
+Expression read_expression(TokenStream& tokens) {
+    return ExpressionParser(tokens).binary(Level::Any).root;
+}
+
+}  // namespace formic::expr

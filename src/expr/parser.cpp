@@ -1,0 +1,191 @@
+#include "expr/parser.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "expr/expression_parser.hpp"
+#include "expr/token_stream.hpp"
+
+namespace formic::expr {
+namespace {
+
+constexpr auto keywords =
+    std::to_array<std::string_view>({"and", "or", "not", "if", "else", "let", "true", "false"});
+
+constexpr auto compound_assignments = std::to_array<std::pair<std::string_view, Operator>>({
+    {"+=", Operator::Add},
+    {"-=", Operator::Subtract},
+    {"*=", Operator::Multiply},
+    {"/=", Operator::Divide},
+    {"%=", Operator::Remainder},
+});
+
+bool ends_statement(const Token& token) {
+    return token.kind == Token::Kind::End || token.kind == Token::Kind::LineBreak || token.is(";") ||
+           token.is("}");
+}
+
+class StatementParser {
+public:
+    explicit StatementParser(TokenStream& tokens) : tokens_(tokens) {}
+
+    Block statements(bool in_braces) {
+        Block block;
+        while (tokens_.peek().kind != Token::Kind::End && !(in_braces && tokens_.peek().is("}"))) {
+            tokens_.skip_line_breaks();
+            if (tokens_.accept(";") || tokens_.peek().kind == Token::Kind::End) continue;
+            if (in_braces && tokens_.peek().is("}")) break;
+            add_statement(block);
+        }
+        return block;
+    }
+
+private:
+    void add_statement(Block& block) {
+        Statement next = statement();
+        if (!std::holds_alternative<If>(next.action) && !ends_statement(tokens_.peek())) {
+            tokens_.fail_expecting("the end of the statement");
+        }
+        if (!tokens_.failed()) return block.push_back(std::move(next));
+        tokens_.recover();
+        if (auto* let = std::get_if<Let>(&next.action); let != nullptr && !let->name.empty()) {
+            let->value = {.kind = Expression::Kind::Name};
+            block.push_back(std::move(next));
+        }
+    }
+
+    Statement statement() {
+        const Token& first = tokens_.peek();
+        if (first.is("if")) return conditional();
+        if (tokens_.accept("let")) return let();
+        if (first.is("else")) tokens_.fail(first, "this 'else' follows no 'if { ... }'");
+        if (first.is("}")) tokens_.fail(first, "this '}' closes nothing");
+        if (first.kind == Token::Kind::Punctuation || first.is("and") || first.is("or")) {
+            tokens_.fail(first, fmt::format("a statement cannot start with '{}'; to go on in the next line, "
+                                            "break after the operator",
+                                            first.text));
+        }
+        if (first.kind != Token::Kind::Word) tokens_.fail_expecting("a statement");
+        reject_foreign_statement();
+        return assignment_or_call();
+    }
+
+    // Such as `var x = 1`, `while x < 3` and `x--`.
+    void reject_foreign_statement() {
+        const Token& first = tokens_.peek();
+        const Token& second = tokens_.peek(1);
+        if (second.is("-") && tokens_.peek(2).is("-")) tokens_.fail(second, "unexpected '--'; write '-= 1'");
+        if (second.kind != Token::Kind::Word || is_keyword(first.text) || is_keyword(second.text)) return;
+        const char* help = tokens_.peek(2).is("=") ? "; a local is declared with 'let'" : "";
+        if (first.is("elif") || first.is("elseif")) help = "; write 'else if'";
+        tokens_.fail(first, fmt::format("unknown statement '{}'{}", first.text, help));
+    }
+
+    Statement assignment_or_call() {
+        const std::uint32_t offset = tokens_.peek().offset;
+        const Token& start = tokens_.peek();
+        Expression target = read_expression(tokens_);
+        const Token& sign = tokens_.peek();
+        if (tokens_.accept("=")) return {offset, Assign{std::move(target), value()}};
+        for (const auto& [spelling, op] : compound_assignments) {
+            if (!tokens_.accept(spelling)) continue;
+            Expression result{.kind = Expression::Kind::Binary, .op = op, .offset = sign.offset};
+            result.operands.push_back(target);
+            result.operands.push_back(value());
+            return {offset, Assign{std::move(target), std::move(result)}};
+        }
+        if (target.kind != Expression::Kind::Call) {
+            if (!ends_statement(sign)) tokens_.fail_expecting("'='");
+            tokens_.fail(start, fmt::format("this does nothing; {}", advice_for_idle(target)));
+        }
+        return {offset, Invoke{std::move(target)}};
+    }
+
+    static std::string advice_for_idle(const Expression& expression) {
+        if (expression.kind == Expression::Kind::Name) {
+            return fmt::format("assign to it, or call it as {}()", expression.name);
+        }
+        return expression.op == Operator::Equal ? "to assign, write '='" : "assign the value to a var";
+    }
+
+    Expression value() {
+        tokens_.skip_line_breaks();
+        return read_expression(tokens_);
+    }
+
+    Statement let() {
+        const Token& name = tokens_.peek();
+        if (name.kind != Token::Kind::Word || is_keyword(name.text))
+            tokens_.fail_expecting("a name after 'let'");
+        Let declaration{std::string(tokens_.take().text)};
+        if (!tokens_.accept("=")) tokens_.fail_expecting("'='");
+        declaration.value = value();
+        return {name.offset, std::move(declaration)};
+    }
+
+    Statement conditional() {
+        const Token& keyword = tokens_.take();
+        if (++open_ifs_ > max_chain) {
+            tokens_.fail(keyword, fmt::format("more than {} 'if's in a chain; split it up", max_chain));
+        }
+        If choice{read_expression(tokens_)};
+        choice.then = braced();
+        if (tokens_.accept_past_line_breaks("else")) {
+            if (tokens_.peek().is("if")) {
+                choice.otherwise.push_back(conditional());
+            } else {
+                choice.otherwise = braced();
+            }
+        }
+        --open_ifs_;
+        return {keyword.offset, std::move(choice)};
+    }
+
+    Block braced() {
+        tokens_.skip_line_breaks();
+        const Token& brace = tokens_.peek();
+        if (!brace.is("{")) tokens_.fail_expecting("'{'");
+        tokens_.open(brace);
+        tokens_.take();
+        Block block = statements(true);
+        if (!tokens_.accept("}")) tokens_.fail(brace, "this '{' is never closed");
+        tokens_.close();
+        return block;
+    }
+
+    TokenStream& tokens_;
+    std::size_t open_ifs_ = 0;
+};
+
+}  // namespace
+
+std::optional<Expression> parse_expression(const Text& text, Diagnostics& diagnostics) {
+    TokenStream tokens(text, diagnostics);
+    tokens.drop_line_breaks();
+    Expression expression = read_expression(tokens);
+    if (tokens.peek().kind != Token::Kind::End) tokens.fail_expecting("an operator");
+    if (tokens.failed()) return std::nullopt;
+    return expression;
+}
+
+Block parse_statements(const Text& text, Diagnostics& diagnostics) {
+    TokenStream tokens(text, diagnostics);
+    return StatementParser(tokens).statements(false);
+}
+
+bool is_identifier(std::string_view text) {
+    return !text.empty() && name_length(text) == text.size();
+}
+
+bool is_keyword(std::string_view text) {
+    return std::find(keywords.begin(), keywords.end(), text) != keywords.end();
+}
+
+void report(const Text& text, std::uint32_t offset, std::string message, Diagnostics& diagnostics) {
+    diagnostics.error(diagnostics.full() ? text.where : text.at(offset), std::move(message));
+}
+
+}  // namespace formic::expr
