@@ -1,6 +1,7 @@
 // A YAML or JSON document as a tree with source positions.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -15,6 +16,11 @@
 
 namespace formic::formats {
 
+/// How deep lists and maps may nest.
+inline constexpr std::size_t deepest_nesting = 256;
+/// How many values a document may hold, counting those that aliases repeat.
+inline constexpr std::size_t most_values = 1'000'000;
+
 struct Entry;
 
 struct Node {
@@ -23,6 +29,8 @@ struct Node {
 
     Kind kind = Kind::Null;
     Style style = Style::Plain;
+    /// An error about this node has been given. It is null, and readers say no more about it.
+    bool rejected = false;
     Text text;  ///< A scalar's value. Every node has `text.where`.
     std::vector<Node> items;
     std::vector<Entry> entries;  ///< In written order, with no key twice.
@@ -37,6 +45,7 @@ struct Entry {
 };
 
 /// Gives nothing after a syntax error. Lesser errors, such as a duplicate key, still give a tree.
+/// An empty file gives a null node.
 std::optional<Node> parse_document(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics);
 
 }  // namespace formic::formats

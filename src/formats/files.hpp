@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -9,6 +10,8 @@
 #include "base/source.hpp"
 
 namespace formic::formats {
+
+inline constexpr std::size_t largest_file = std::size_t{32} << 20U;
 
 /// Takes the bytes of a text file as they were saved.
 Result<std::shared_ptr<const SourceFile>> decode_file(std::string name, std::string_view bytes);

@@ -1,0 +1,237 @@
+#include "formats/document.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <span>
+#include <unordered_map>
+
+#include <fmt/core.h>
+
+#include "formats/yaml_events.hpp"
+#include "formats/yaml_traps.hpp"
+
+namespace formic::formats {
+namespace {
+
+bool is_null(std::string_view plain) {
+    return plain.empty() || plain == "~" || plain == "null" || plain == "Null" || plain == "NULL";
+}
+
+Node rejected_at(const Location& where) {
+    return {.rejected = true, .text = {{}, where}};
+}
+
+// Leaves out the anchor and the header line of a block, so that only the value's own characters are covered.
+void narrow_to_value(Event& event) {
+    Location& where = event.text.where;
+    const std::string_view all = written(where);
+    std::size_t start = event.anchor.empty() ? 0 : all.find_first_not_of(" \t\r\n", event.anchor.size() + 1);
+    if (event.style == Node::Style::Block) {
+        start = all.find_first_not_of(" \r\n", all.find_first_of("\r\n", start));
+    }
+    if (start == std::string_view::npos) return;
+    where.offset += static_cast<std::uint32_t>(start);
+    where.length -= static_cast<std::uint32_t>(start);
+}
+
+// What a copy of a node costs. A long text counts as several values, so that aliases cannot multiply it
+// freely.
+struct Extent {
+    std::size_t values = 1;
+    std::size_t depth = 0;
+
+    explicit Extent(const Node& node) {
+        values += node.text.value.size() / sizeof(Node);
+        for (const Node& item : node.items) include(Extent(item));
+        for (const Entry& entry : node.entries) {
+            values += entry.key.value.size() / sizeof(Node);
+            include(Extent(entry.value));
+        }
+    }
+    void include(const Extent& child) {
+        values += child.values;
+        depth = std::max(depth, child.depth + 1);
+    }
+};
+
+class TreeBuilder {
+public:
+    TreeBuilder(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics)
+        : events_(file, diagnostics), diagnostics_(diagnostics), start_{file} {}
+
+    std::optional<Node> read_stream() {
+        Node root{.text = {{}, start_}};
+        while (advance() && event_.type != YAML_STREAM_END_EVENT) {
+            if (event_.type != YAML_DOCUMENT_START_EVENT) continue;
+            const Location marker = event_.text.where;
+            if (!advance()) break;
+            Node document = read_node(0);
+            if (document.kind == Node::Kind::Null && !document.rejected) continue;
+            if (root.kind != Node::Kind::Null && !stopped_) {
+                stop(marker, "a second document starts here; a file holds only one");
+            }
+            root = std::move(document);
+        }
+        if (stopped_) return std::nullopt;
+        return root;
+    }
+
+private:
+    using KeyOffsets = std::unordered_map<std::string, std::uint32_t>;
+
+    bool advance() {
+        if (stopped_) return false;
+        std::optional<Event> next = events_.next();
+        if (next) event_ = std::move(*next);
+        stopped_ = !next;
+        return !stopped_;
+    }
+
+    void stop(const Location& where, std::string message) {
+        diagnostics_.error(where, std::move(message));
+        stopped_ = true;
+    }
+
+    bool fits(std::size_t values, std::size_t depth, const Location& where) {
+        values_ += values;
+        if (stopped_) return false;
+        if (depth > deepest_nesting) {
+            stop(where, fmt::format("lists and maps nest more than {} deep", deepest_nesting));
+        } else if (values_ > most_values) {
+            stop(where, fmt::format("the file holds more than {} values, counting those that aliases repeat",
+                                    most_values));
+        }
+        return !stopped_;
+    }
+
+    Node reject(const Location& where, std::string message) {
+        diagnostics_.error(where, std::move(message));
+        return rejected_at(where);
+    }
+
+    // Starts at the node's first event and ends at its last.
+    Node read_node(std::size_t depth) {
+        const Location where = event_.text.where;
+        if (!fits(1, depth, where)) return {};
+        if (event_.type == YAML_ALIAS_EVENT) return read_alias(depth);
+        const std::string anchor = event_.anchor;
+        const bool tagged = event_.tagged;
+        Node node = event_.type == YAML_SCALAR_EVENT          ? read_scalar()
+                    : event_.type == YAML_MAPPING_START_EVENT ? read_map(depth)
+                                                              : read_list(depth);
+        if (tagged) return reject(where, indicator_trap('!'));
+        if (anchor.empty()) return node;
+        if (node.kind == Node::Kind::Null && !node.rejected) node = reject(where, indicator_trap('&'));
+        if (fits(Extent(node).values, depth, where)) anchors_.insert_or_assign(anchor, node);
+        return node;
+    }
+
+    Node read_alias(std::size_t depth) {
+        const Location& where = event_.text.where;
+        const auto found = anchors_.find(event_.anchor);
+        if (found == anchors_.end()) {
+            return reject(where, fmt::format("YAML reads '*{0}' as an alias, but no '&{0}' ends above it",
+                                             event_.anchor));
+        }
+        const Extent extent(found->second);
+        return fits(extent.values, depth + extent.depth, where) ? found->second : Node{};
+    }
+
+    Node read_scalar() {
+        narrow_to_value(event_);
+        Node node{.kind = Node::Kind::Scalar, .style = event_.style, .text = std::move(event_.text)};
+        if (node.style != Node::Style::Plain || event_.tagged) return node;
+        if (is_null(node.text.value)) node.kind = Node::Kind::Null;
+        if (node.text.value.empty()) return node;
+        if (unclosed_.any()) {
+            unclosed_.scan(node.text.value);
+            return rejected_at(node.text.where);
+        }
+        unclosed_ = check_cut_short(node.text, diagnostics_);
+        return unclosed_.any() ? rejected_at(node.text.where) : node;
+    }
+
+    Node read_list(std::size_t depth) {
+        Node list{.kind = Node::Kind::List, .style = event_.style, .text = {{}, event_.text.where}};
+        while (advance() && event_.type != YAML_SEQUENCE_END_EVENT) {
+            list.items.push_back(read_node(depth + 1));
+            if (list.style != Node::Style::Flow) unclosed_ = {};
+        }
+        unclosed_ = {};
+        return list;
+    }
+
+    Node read_map(std::size_t depth) {
+        Node map{.kind = Node::Kind::Map, .style = event_.style, .text = {{}, event_.text.where}};
+        KeyOffsets keys;
+        while (advance() && event_.type != YAML_MAPPING_END_EVENT) {
+            Node key = read_node(depth + 1);
+            if (!advance()) break;
+            Node value = read_node(depth + 1);
+            if (map.style != Node::Style::Flow) unclosed_ = {};
+            if (accept_key(key, value, keys)) map.entries.push_back({std::move(key.text), std::move(value)});
+        }
+        unclosed_ = {};
+        if (keys.contains("<<")) merge(map, keys);
+        return map;
+    }
+
+    bool accept_key(const Node& key, const Node& value, KeyOffsets& keys) {
+        if (key.rejected || stopped_) return false;
+        if (key.text.value.empty()) {
+            diagnostics_.error(key.text.where, "expected a name as the key");
+            return false;
+        }
+        if (value.kind == Node::Kind::Null && check_decimal_comma(key.text, diagnostics_)) return false;
+        const auto [first, is_new] = keys.emplace(key.text.value, key.text.where.offset);
+        if (!is_new && !diagnostics_.full()) {
+            diagnostics_.error(key.text.where,
+                               fmt::format("duplicate key '{}'; the first is on line {}", key.text.value,
+                                           start_.file->diagnose(first->second, "").line));
+        }
+        return is_new;
+    }
+
+    // Puts the entries of the maps under `<<` in its place, except those whose keys are there already.
+    void merge(Node& map, KeyOffsets& keys) {
+        const auto place = std::find_if(map.entries.begin(), map.entries.end(),
+                                        [](const Entry& entry) { return entry.key.value == "<<"; });
+        Node& value = place->value;
+        std::vector<Entry> merged;
+        for (Node& source : value.kind == Node::Kind::List ? std::span(value.items) : std::span(&value, 1)) {
+            if (source.kind != Node::Kind::Map && !source.rejected) {
+                diagnostics_.error(place->key.where, "'<<' merges a map, or a list of maps");
+            }
+            for (Entry& entry : source.entries) {
+                if (keys.emplace(entry.key.value, entry.key.where.offset).second)
+                    merged.push_back(std::move(entry));
+            }
+        }
+        map.entries.insert(map.entries.erase(place), std::make_move_iterator(merged.begin()),
+                           std::make_move_iterator(merged.end()));
+    }
+
+    EventStream events_;
+    Diagnostics& diagnostics_;
+    Location start_;
+    Event event_;
+    std::unordered_map<std::string, Node> anchors_;
+    Unclosed unclosed_;  ///< While this is open, scalars are the pieces of a value that YAML has split.
+    std::size_t values_ = 0;
+    bool stopped_ = false;
+};
+
+}  // namespace
+
+const Node* Node::find(std::string_view key) const {
+    for (const Entry& entry : entries) {
+        if (entry.key.value == key) return &entry.value;
+    }
+    return nullptr;
+}
+
+std::optional<Node> parse_document(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics) {
+    return TreeBuilder(file, diagnostics).read_stream();
+}
+
+}  // namespace formic::formats

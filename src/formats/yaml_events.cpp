@@ -1,0 +1,133 @@
+#include "formats/yaml_events.hpp"
+
+#include <charconv>
+#include <string_view>
+
+#include <fmt/core.h>
+
+#include "formats/yaml_traps.hpp"
+
+namespace formic::formats {
+namespace {
+
+// The ten bits of the `\uXXXX` at the start of `text`, if it is a surrogate of the half that begins at
+// `base`.
+std::optional<std::uint32_t> surrogate(std::string_view text, std::uint32_t base) {
+    if (text.size() < 6 || !text.starts_with("\\u")) return std::nullopt;
+    std::uint32_t code = 0;
+    std::from_chars(text.data() + 2, text.data() + 6, code, 16);
+    if (code < base || code >= base + 0x400) return std::nullopt;
+    return code - base;
+}
+
+// JSON writes an emoji as two escapes, which libyaml refuses. Each pair becomes YAML's one escape and a `\0`
+// that keeps all positions the same. Gives an empty string if there is nothing to change.
+std::string respell_surrogate_pairs(std::string_view text) {
+    std::string respelt;
+    const std::size_t first = text.find_first_not_of(" \t\r\n");
+    if (first == std::string_view::npos || text[first] != '{') return respelt;
+    for (std::size_t i = text.find('\\'); i != std::string_view::npos; i = text.find('\\', i + 2)) {
+        const auto high = surrogate(text.substr(i), 0xD800);
+        const auto low = high ? surrogate(text.substr(i + 6), 0xDC00) : std::nullopt;
+        if (!high || !low) continue;
+        if (respelt.empty()) respelt = text;
+        respelt.replace(i, 12, fmt::format("\\U{:08X}\\0", 0x10000 + (*high << 10U) + *low));
+    }
+    return respelt;
+}
+
+std::string text_of(const yaml_char_t* text) {
+    return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
+Node::Style style_of(yaml_scalar_style_t style) {
+    if (style == YAML_PLAIN_SCALAR_STYLE) return Node::Style::Plain;
+    const bool block = style == YAML_LITERAL_SCALAR_STYLE || style == YAML_FOLDED_SCALAR_STYLE;
+    return block ? Node::Style::Block : Node::Style::Quoted;
+}
+
+Node::Style collection_style(bool flow) {
+    return flow ? Node::Style::Flow : Node::Style::Block;
+}
+
+}  // namespace
+
+EventStream::EventStream(std::shared_ptr<const SourceFile> file, Diagnostics& diagnostics)
+    : file_(std::move(file)), diagnostics_(diagnostics), respelt_(respell_surrogate_pairs(file_->text())) {
+    if (yaml_parser_initialize(&parser_) == 0) return;
+    const std::string& input = respelt_.empty() ? file_->text() : respelt_;
+    yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(input.data()),
+                                 input.size());
+}
+
+EventStream::~EventStream() {
+    yaml_parser_delete(&parser_);
+}
+
+std::optional<Event> EventStream::next() {
+    yaml_event_t raw;
+    if (parser_.error != YAML_NO_ERROR || yaml_parser_parse(&parser_, &raw) == 0) {
+        report_syntax_error();
+        return std::nullopt;
+    }
+    Event event = convert(raw);
+    yaml_event_delete(&raw);
+    return event;
+}
+
+Event EventStream::convert(const yaml_event_t& raw) {
+    const std::uint32_t start = offset_of(raw.start_mark);
+    Event event{.type = raw.type, .text = {{}, {file_, start, offset_of(raw.end_mark) - start}}};
+    const auto take_properties = [&](const auto& data) {
+        event.anchor = text_of(data.anchor);
+        event.tagged = data.tag != nullptr;
+    };
+    if (raw.type == YAML_ALIAS_EVENT) {
+        event.anchor = text_of(raw.data.alias.anchor);
+    } else if (raw.type == YAML_SCALAR_EVENT) {
+        take_properties(raw.data.scalar);
+        event.style = style_of(raw.data.scalar.style);
+        event.text.value.assign(reinterpret_cast<const char*>(raw.data.scalar.value), raw.data.scalar.length);
+        if (!respelt_.empty()) std::erase(event.text.value, '\0');
+    } else if (raw.type == YAML_SEQUENCE_START_EVENT) {
+        take_properties(raw.data.sequence_start);
+        event.style = collection_style(raw.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE);
+    } else if (raw.type == YAML_MAPPING_START_EVENT) {
+        take_properties(raw.data.mapping_start);
+        event.style = collection_style(raw.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE);
+    }
+    return event;
+}
+
+void EventStream::report_syntax_error() {
+    if (parser_.problem == nullptr) {
+        diagnostics_.error({file_}, "there is not enough memory to read the file");
+    } else if (parser_.error == YAML_READER_ERROR) {
+        diagnostics_.error({file_, static_cast<std::uint32_t>(parser_.problem_offset)}, parser_.problem);
+    } else {
+        const bool has_context = parser_.context != nullptr;
+        explain(
+            {.problem = parser_.problem,
+             .context = has_context ? parser_.context : "",
+             .where = {file_, offset_of(parser_.problem_mark)},
+             .context_start = {file_, offset_of(has_context ? parser_.context_mark : parser_.problem_mark)}},
+            diagnostics_);
+    }
+}
+
+std::uint32_t EventStream::offset_of(const yaml_mark_t& mark) {
+    const std::string& text = file_->text();
+    const auto inside_character = [&] { return (static_cast<unsigned char>(text[byte_]) & 0xC0U) == 0x80U; };
+    for (; character_ < mark.index && byte_ < text.size(); ++character_) {
+        ++byte_;
+        while (inside_character()) ++byte_;
+    }
+    for (; character_ > mark.index; --character_) {
+        --byte_;
+        while (inside_character()) --byte_;
+    }
+    return byte_;
+}
+
+}  // namespace formic::formats

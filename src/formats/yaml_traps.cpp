@@ -1,0 +1,165 @@
+#include "formats/yaml_traps.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include <fmt/core.h>
+
+namespace formic::formats {
+namespace {
+
+constexpr std::size_t nowhere = std::string_view::npos;
+
+bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != nowhere;
+}
+
+bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+bool is_quote(char c) {
+    return c == '\'' || c == '"';
+}
+
+// An apostrophe inside a word, as in a title, opens nothing.
+bool may_precede_quote(char c) {
+    return std::string_view(" \t(,={").find(c) != nowhere;
+}
+
+std::string_view line_before(const Location& where) {
+    const std::string_view before = std::string_view(where.file->text()).substr(0, where.offset);
+    return before.substr(before.find_last_of("\r\n") + 1);
+}
+
+// Where the value that an error lies in begins: after the last `key: ` or `- ` before it on its line.
+Location value_start(const Location& where) {
+    const std::string_view before = line_before(where);
+    const std::size_t colon = before.rfind(": ");
+    const std::size_t start =
+        colon != nowhere ? before.find_first_not_of(' ', colon + 1) : before.find_first_not_of(" -");
+    const std::size_t distance = before.size() - std::min(start, before.size());
+    return {where.file, where.offset - static_cast<std::uint32_t>(distance)};
+}
+
+char character_at(const Location& where) {
+    return where.file->text()[where.offset];
+}
+
+// As in `when: 'a' == b`. In JSON a missing comma looks the same, but then another quote follows.
+bool follows_quoted_start(const Location& where, const Location& value) {
+    const std::string_view before = written({where.file, value.offset, where.offset - value.offset});
+    return !before.empty() && is_quote(before[0]) && !is_quote(character_at(where)) &&
+           before.find(before[0], 1) == before.find_last_not_of(' ');
+}
+
+bool is_tab_indent(const SyntaxError& error) {
+    return contains(error.problem, "tab character") || character_at(error.where) == '\t';
+}
+
+// The first key on a line cannot be part of a value: the line is indented wrongly, or the one above lacks a
+// colon.
+bool is_first_colon(const Location& where) {
+    return !contains(line_before(where), ": ");
+}
+
+std::string in_plain_words(const SyntaxError& error) {
+    if (contains(error.problem, "mapping values")) {
+        return "a key cannot start here; check the indentation, and the ': ' of the key above";
+    }
+    std::string message = fmt::format("syntax error: {}", error.problem);
+    if (!error.context.empty()) {
+        message +=
+            fmt::format(" {} that starts on line {}", error.context, error.context_start.diagnose("").line);
+    }
+    if (contains(error.context, "block")) message += "; check the indentation";
+    return message;
+}
+
+}  // namespace
+
+std::string_view written(const Location& where) {
+    return std::string_view(where.file->text()).substr(where.offset, where.length);
+}
+
+std::string indicator_trap(char indicator) {
+    if (indicator == '!') {
+        return "YAML reads a '!' at the start of a value as a tag; write 'not', or put the whole value in "
+               "double quotes";
+    }
+    return fmt::format(
+        "YAML reads a '{}' at the start of a value as an {}; put the whole value in double quotes", indicator,
+        indicator == '&' ? "anchor" : "alias");
+}
+
+void explain(const SyntaxError& error, Diagnostics& diagnostics) {
+    const Location value = value_start(error.where);
+    const char first = character_at(value);
+    if (is_tab_indent(error)) {
+        diagnostics.error(error.where, "YAML does not allow a tab here; indent with spaces");
+    } else if (contains(error.context, "quoted scalar") && contains(error.problem, "unexpected")) {
+        diagnostics.error(error.context_start, "this quote is never closed");
+    } else if (contains(error.context, "simple key")) {
+        diagnostics.error(error.context_start, "expected 'key: value', with a space after the colon");
+    } else if (first == '!' || first == '&' || first == '*') {
+        diagnostics.error(value, indicator_trap(first));
+    } else if (follows_quoted_start(error.where, value)) {
+        diagnostics.error(
+            error.where,
+            "YAML ends a value that starts with a quote at the closing quote; put the whole value "
+            "in the other kind of quotes");
+    } else if (contains(error.problem, "mapping values") && !is_first_colon(error.where)) {
+        diagnostics.error(error.where, std::string(colon_trap));
+    } else {
+        diagnostics.error(error.where, in_plain_words(error));
+    }
+}
+
+void Unclosed::scan(std::string_view code) {
+    char previous = ' ';
+    for (const char c : code) {
+        if (quote != 0) {
+            if (c == quote) quote = 0;
+        } else if (is_quote(c) && may_precede_quote(previous)) {
+            quote = c;
+        } else if (c == '(' || c == ')') {
+            parentheses += c == '(' ? 1 : -1;
+        }
+        previous = c;
+    }
+}
+
+Unclosed check_cut_short(const Text& plain, Diagnostics& diagnostics) {
+    Unclosed unclosed;
+    unclosed.scan(plain.value);
+    if (!unclosed.any()) return {};
+    const std::string& text = plain.where.file->text();
+    const std::size_t end =
+        std::min(text.find_first_not_of(" \t", plain.where.offset + plain.where.length), text.size());
+    const Location cut{plain.where.file, static_cast<std::uint32_t>(end)};
+    if (text[end] == ',') {
+        diagnostics.error(
+            cut, "inside [ ] or { } YAML splits a value at each comma; put the whole value in double quotes");
+    } else if (text[end] == '#' && unclosed.quote != 0) {
+        diagnostics.error(cut,
+                          "YAML reads ' #' as the start of a comment; put the whole value in double quotes");
+    } else if (text[end] == ':') {
+        diagnostics.error(cut, std::string(colon_trap));
+    } else {
+        return {};
+    }
+    return unclosed;
+}
+
+bool check_decimal_comma(const Text& key, Diagnostics& diagnostics) {
+    const std::string& text = key.where.file->text();
+    const std::uint32_t start = key.where.offset;
+    if (start < 2 || !is_digit(text[start]) || text[start - 1] != ',' || !is_digit(text[start - 2]))
+        return false;
+    diagnostics.error({key.where.file, start - 1},
+                      "a number cannot hold a comma; write a fraction as 1.5 and a thousand as 1000");
+    return true;
+}
+
+}  // namespace formic::formats
