@@ -1,5 +1,6 @@
 // The whole C++ API.
 #pragma once
 
+#include <formic/builder.hpp>
 #include <formic/load.hpp>
 #include <formic/world.hpp>

@@ -1,1 +1,3 @@
-target_sources(formic PRIVATE document.cpp files.cpp reading.cpp yaml_events.cpp yaml_traps.cpp)
+target_sources(formic PRIVATE
+    behavior_reader.cpp builder.cpp declarations.cpp document.cpp files.cpp library.cpp loader.cpp reading.cpp
+    statements.cpp yaml_events.cpp yaml_traps.cpp)

@@ -164,14 +164,17 @@ private:
     Node read_map(std::size_t depth) {
         Node map{.kind = Node::Kind::Map, .style = event_.style, .text = {{}, event_.text.where}};
         KeyOffsets keys;
+        bool is_split_code = false;
         while (advance() && event_.type != YAML_MAPPING_END_EVENT) {
             Node key = read_node(depth + 1);
             if (!advance()) break;
             Node value = read_node(depth + 1);
             if (map.style != Node::Style::Flow) unclosed_ = {};
+            is_split_code = key.rejected && map.entries.empty();
             if (accept_key(key, value, keys)) map.entries.push_back({std::move(key.text), std::move(value)});
         }
         unclosed_ = {};
+        if (is_split_code) return rejected_at(map.text.where);
         if (keys.contains("<<")) merge(map, keys);
         return map;
     }

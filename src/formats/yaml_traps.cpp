@@ -74,6 +74,8 @@ std::string in_plain_words(const SyntaxError& error) {
             fmt::format(" {} that starts on line {}", error.context, error.context_start.diagnose("").line);
     }
     if (contains(error.context, "block")) message += "; check the indentation";
+    if (contains(error.context, "flow") && character_at(error.where) == '{')
+        message += "; put code that has braces in double quotes";
     return message;
 }
 
@@ -123,6 +125,9 @@ void Unclosed::scan(std::string_view code) {
             if (c == quote) quote = 0;
         } else if (is_quote(c) && may_precede_quote(previous)) {
             quote = c;
+        } else if (c == '#') {
+            comment = true;
+            return;
         } else if (c == '(' || c == ')') {
             parentheses += c == '(' ? 1 : -1;
         }

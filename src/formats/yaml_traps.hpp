@@ -30,6 +30,7 @@ void explain(const SyntaxError& error, Diagnostics& diagnostics);
 struct Unclosed {
     int parentheses = 0;
     char quote = 0;
+    bool comment = false;
 
     void scan(std::string_view code);
     [[nodiscard]] bool any() const { return parentheses > 0 || quote != 0; }

@@ -1,1 +1,1 @@
-target_sources(formic PRIVATE behavior.hpp)
+target_sources(formic PRIVATE type_name.cpp)

@@ -1,0 +1,160 @@
+#include "formats/declarations.hpp"
+
+#include <array>
+#include <string_view>
+
+#include <fmt/core.h>
+
+#include "formats/reading.hpp"
+#include "model/type_name.hpp"
+
+namespace formic::formats {
+namespace {
+
+constexpr std::array<std::string_view, 4> variable_keys{"type", "default", "min", "max"};
+constexpr std::array<std::string_view, 3> host_keys{"query", "returns", "action"};
+
+std::optional<model::TypeName> read_type(const Node& node, Diagnostics& diagnostics) {
+    const std::optional<Text> text = read_text(node, "a type", diagnostics);
+    return text ? model::expect_type_name(*text, diagnostics) : std::nullopt;
+}
+
+// Also true of a number that is written wrongly, such as `1,5`.
+bool starts_like_number(std::string_view text) {
+    const std::size_t first = text.find_first_not_of("+-.");
+    return is_number(text) || (first != std::string_view::npos && text[first] >= '0' && text[first] <= '9');
+}
+
+std::optional<Type> type_of_bare_word(const Text& text, Diagnostics& diagnostics) {
+    if (parse_bool(text.value).has_value()) return Type::Bool;
+    if (starts_like_number(text.value)) return Type::Float;
+    std::string hint = did_you_mean(text.value, type_names);
+    if (hint.empty())
+        hint = "; a value looks like 1.5, true or [1, 2], and a type like vec2 or agent<guard>.";
+    diagnostics.error(
+        text.where,
+        fmt::format("'{0}' is neither a value nor a type{1} For a symbol, write \"{0}\" in quotes",
+                    text.value, hint));
+    return std::nullopt;
+}
+
+// JSON has to quote a duration, but has no reason to quote a number or a bool.
+std::optional<Type> type_of_string(const Text& text, Diagnostics& diagnostics) {
+    const std::string& value = text.value;
+    if (is_number(value) && value.ends_with('s')) return Type::Float;
+    const bool numeric = is_number(value) || (starts_like_number(value) &&
+                                              value.find_first_not_of("+-.,0123456789") == std::string::npos);
+    if (!numeric && !parse_bool(value).has_value()) return Type::Symbol;
+    diagnostics.error(text.where, fmt::format("'{}' is in quotes; remove them, or declare its type", value));
+    return std::nullopt;
+}
+
+std::optional<Type> type_of_value(const Node& node, Diagnostics& diagnostics) {
+    if (node.kind == Node::Kind::Scalar) {
+        return node.style == Node::Style::Plain ? type_of_bare_word(node.text, diagnostics)
+                                                : type_of_string(node.text, diagnostics);
+    }
+    if (node.items.size() == 2) return Type::Vec2;
+    if (node.items.size() == 3) return Type::Vec3;
+    report_expected(node, node.kind == Node::Kind::List ? "a vector of 2 or 3 numbers" : "a value or a type",
+                    diagnostics);
+    return std::nullopt;
+}
+
+// A variable of the given type, or else of its value's. One of the two is there.
+std::optional<model::Variable> make_variable(std::optional<model::TypeName> type, const Node* value,
+                                             Diagnostics& diagnostics) {
+    if (!type) {
+        const std::optional<Type> inferred = type_of_value(*value, diagnostics);
+        if (!inferred) return std::nullopt;
+        type = {*inferred};
+    }
+    model::Variable variable{.type = *type, .initial = Value(type->type, {})};
+    if (value == nullptr) return variable;
+    const std::optional<Value> initial = read_value(*value, type->type, diagnostics);
+    if (!initial) return std::nullopt;
+    variable.initial = *initial;
+    if (type->type == Type::Symbol) variable.symbol = value->text.value;
+    return variable;
+}
+
+std::optional<model::Variable> read_short_form(const Node& node, Diagnostics& diagnostics) {
+    const std::optional<model::TypeName> type = model::parse_type_name(node.text);
+    return make_variable(type, type ? nullptr : &node, diagnostics);
+}
+
+std::optional<model::Variable> read_long_form(const Node& node, Diagnostics& diagnostics) {
+    const bool keys_known = check_keys(node, variable_keys, "a declaration", diagnostics);
+    const auto read_bound = [&](std::string_view key) {
+        const Node* bound = node.find(key);
+        return bound != nullptr ? read_number(*bound, diagnostics) : std::nullopt;
+    };
+    const std::optional<double> min = read_bound("min");
+    const std::optional<double> max = read_bound("max");
+    const Node* value = node.find("default");
+    std::optional<model::TypeName> type;
+    if (const Node* written = node.find("type")) {
+        type = read_type(*written, diagnostics);
+        if (!type) return std::nullopt;
+    } else if (!keys_known) {
+        return std::nullopt;
+    } else if (value == nullptr) {
+        diagnostics.error(node.text.where, "a declaration needs a 'default' or a 'type'");
+        return std::nullopt;
+    }
+    std::optional<model::Variable> variable = make_variable(type, value, diagnostics);
+    if (variable && keys_known) {
+        variable->min = min;
+        variable->max = max;
+    }
+    return variable;
+}
+
+const char* host_shape_problem(const Node* query, const Node* action, const Node* returns) {
+    if ((query != nullptr) == (action != nullptr)) return "a host function has either 'query' or 'action'";
+    if (query != nullptr && returns == nullptr) return "a query needs 'returns', with the type of its result";
+    if (action != nullptr && returns != nullptr)
+        return "an action returns nothing; for a result, make it a 'query'";
+    return nullptr;
+}
+
+}  // namespace
+
+std::optional<model::Variable> read_variable(const Entry& entry, Role role, Diagnostics& diagnostics) {
+    std::optional<model::Variable> variable = entry.value.kind == Node::Kind::Map
+                                                  ? read_long_form(entry.value, diagnostics)
+                                                  : read_short_form(entry.value, diagnostics);
+    if (variable) {
+        variable->name = entry.key;
+        variable->role = role;
+    }
+    return variable;
+}
+
+std::optional<model::HostFunction> read_host_function(const Entry& entry, Diagnostics& diagnostics) {
+    using Kind = model::HostFunction::Kind;
+    const Node& node = entry.value;
+    if (node.kind != Node::Kind::Map) {
+        report_expected(node, "{query: [types], returns: type} or {action: [types]}", diagnostics);
+        return std::nullopt;
+    }
+    const std::size_t errors = diagnostics.count();
+    const Node* query = node.find("query");
+    const Node* action = node.find("action");
+    const Node* returns = node.find("returns");
+    const char* problem = host_shape_problem(query, action, returns);
+    if (check_keys(node, host_keys, "a host function", diagnostics) && problem != nullptr) {
+        diagnostics.error(entry.key.where, problem);
+    }
+    model::HostFunction function{.name = entry.key, .kind = query != nullptr ? Kind::Query : Kind::Action};
+    if (returns != nullptr) function.result = read_type(*returns, diagnostics);
+    if (const Node* arguments = query != nullptr ? query : action) {
+        for (const Node& argument : one_or_many(*arguments)) {
+            function.arguments.push_back(read_type(argument, diagnostics).value_or(model::TypeName{}));
+        }
+    }
+    if (diagnostics.count() > errors) return std::nullopt;
+    return function;
+}
+
+}  // namespace formic::formats

@@ -1,0 +1,16 @@
+// The sections of a behaviour that declare data and host functions.
+#pragma once
+
+#include <optional>
+
+#include "base/diagnostics.hpp"
+#include "formats/document.hpp"
+#include "model/behavior.hpp"
+
+namespace formic::formats {
+
+/// These give nothing if an error leaves the types in doubt.
+std::optional<model::Variable> read_variable(const Entry& entry, Role role, Diagnostics& diagnostics);
+std::optional<model::HostFunction> read_host_function(const Entry& entry, Diagnostics& diagnostics);
+
+}  // namespace formic::formats

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_set>
+
+#include "base/diagnostics.hpp"
+#include "model/behavior.hpp"
+
+namespace formic::formats {
+
+using Names = std::unordered_set<std::string>;
+
+/// What a reader or the builder made of one behaviour, before it is compiled.
+struct Draft {
+    std::string file;
+    std::optional<model::Behavior> model;  ///< Empty if nothing could be read.
+    Diagnostics diagnostics;
+    /// Names that the model lacks because of an error. Their uses are not errors of their own.
+    Names dropped;
+};
+
+}  // namespace formic::formats

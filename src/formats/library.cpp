@@ -1,0 +1,154 @@
+#include "formats/library.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include "base/unicode.hpp"
+#include "compiler/compile.hpp"
+#include "formats/behavior_reader.hpp"
+#include "formats/document.hpp"
+#include "formats/files.hpp"
+
+namespace formic::formats {
+namespace {
+
+namespace fs = std::filesystem;
+
+void read_yaml(const std::shared_ptr<const SourceFile>& file, Draft& draft) {
+    if (const auto document = parse_document(file, draft.diagnostics)) read_behavior(*document, draft);
+}
+
+struct Format {
+    std::string_view ending;
+    void (*read)(const std::shared_ptr<const SourceFile>& file, Draft& draft);
+};
+
+/// Every format that a behaviour can be in. A file with any other ending is taken to be in the first.
+constexpr auto file_formats =
+    std::to_array<Format>({{".yaml", read_yaml}, {".yml", read_yaml}, {".json", read_yaml}});
+
+Draft read_by_ending(std::string name, const Result<std::shared_ptr<const SourceFile>>& file) {
+    Draft draft{.file = std::move(name)};
+    if (!file) {
+        draft.diagnostics.add(file.error());
+        return draft;
+    }
+    const auto* format = std::find_if(file_formats.begin(), file_formats.end(),
+                                      [&](const Format& f) { return draft.file.ends_with(f.ending); });
+    (format != file_formats.end() ? *format : file_formats.front()).read(*file, draft);
+    return draft;
+}
+
+// An unreadable file is known only by its own name.
+bool is_called(const Draft& draft, std::string_view name) {
+    return draft.model ? draft.model->name.value == name : fs::path(draft.file).stem() == name;
+}
+
+bool is_in_name(char32_t c) {
+    return c >= 0x80 || c == '_' || (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') ||
+           (c >= 'a' && c <= 'z');
+}
+
+// Whether the caret is on one of the names, or on a dotted path through one.
+bool points_at(const Diagnostic& diagnostic, const Names& names) {
+    if (diagnostic.column == 0) return false;
+    const std::u32string line = decode_utf8(diagnostic.source_line) + U' ';
+    std::size_t i = diagnostic.column - 1;
+    if (i < line.size() && (line[i] == '"' || line[i] == '\'')) ++i;
+    for (std::string name; i < line.size(); ++i) {
+        if (is_in_name(line[i])) {
+            append_utf8(name, line[i]);
+            continue;
+        }
+        if (!name.empty() && names.contains(name)) return true;
+        if (line[i] != '.') break;
+        name.clear();
+    }
+    return false;
+}
+
+// Leaves out the errors that only follow from what a reader had to drop.
+void add_own_errors(const Error& error, const Names& dropped, Diagnostics& diagnostics) {
+    std::vector<Diagnostic> own;
+    for (const Diagnostic& diagnostic : error.diagnostics()) {
+        if (dropped.empty() || (diagnostic.line > 0 && !points_at(diagnostic, dropped)))
+            own.push_back(diagnostic);
+    }
+    diagnostics.add(Error(std::move(own)));
+}
+
+}  // namespace
+
+Draft read_draft(const std::string& path) {
+    return read_by_ending(path, read_file(path));
+}
+
+Draft read_draft(SourceText source) {
+    return read_by_ending(std::string(source.name), decode_file(std::string(source.name), source.text));
+}
+
+std::optional<Program> Library::compile(std::size_t index, Diagnostics& diagnostics) {
+    const Draft& draft = drafts_[index];
+    std::vector<const Draft*> used{&draft};
+    Names dropped;
+    const auto find_model = [&](std::string_view name) -> const model::Behavior* {
+        const Draft* found = find(name, draft);
+        if (found == nullptr) return nullptr;
+        if (std::find(used.begin(), used.end(), found) == used.end()) used.push_back(found);
+        if (found->model) return &*found->model;
+        dropped.emplace(name);
+        return nullptr;
+    };
+    Diagnostics compiler_errors;
+    std::optional<Program> program;
+    if (draft.model) program = compiler::compile(*draft.model, find_model, compiler_errors);
+    for (const Draft* source : used) {
+        if (!source->diagnostics.failed()) continue;
+        diagnostics.add(source->diagnostics.to_error());
+        dropped.insert(source->dropped.begin(), source->dropped.end());
+        program.reset();
+    }
+    if (compiler_errors.failed()) add_own_errors(compiler_errors.to_error(), dropped, diagnostics);
+    return program;
+}
+
+Result<Program> Library::compile_first() {
+    Diagnostics diagnostics;
+    if (std::optional<Program> program = compile(0, diagnostics)) return std::move(*program);
+    return diagnostics.to_error();
+}
+
+const Draft* Library::find(std::string_view name, const Draft& from) {
+    if (is_called(from, name)) return &from;
+    const auto found =
+        std::find_if(drafts_.begin(), drafts_.end(), [&](const Draft& d) { return is_called(d, name); });
+    if (found != drafts_.end()) return &*found;
+    return search_ == Search::AlsoBesideTheFile ? find_beside(name, from) : nullptr;
+}
+
+const Draft* Library::find_beside(std::string_view name, const Draft& from) {
+    using namespace std::string_view_literals;
+    if (name.find_first_of("/\\:\0"sv) != std::string_view::npos) return nullptr;  // It would be a path.
+    for (const Format& format : file_formats) {
+        const std::string path =
+            fs::path(from.file).replace_filename(fmt::format("{}{}", name, format.ending)).string();
+        if (const auto known = neighbours_.find(path); known != neighbours_.end()) return &known->second;
+        if (std::error_code ignored; !fs::is_regular_file(path, ignored)) continue;
+        Draft draft = read_draft(path);
+        if (draft.model && draft.model->name.value != name) {
+            const Text& own = draft.model->name;
+            draft.diagnostics.error(
+                own.where, fmt::format("agent<{}> leads to this file, but its behaviour is called '{}'", name,
+                                       own.value));
+            draft.model.reset();
+        }
+        return &neighbours_.emplace(path, std::move(draft)).first->second;
+    }
+    return nullptr;
+}
+
+}  // namespace formic::formats

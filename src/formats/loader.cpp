@@ -1,0 +1,51 @@
+#include "formats/loader.hpp"
+
+#include <formic/load.hpp>
+
+#include "formats/library.hpp"
+
+namespace formic {
+
+using formats::Draft;
+using formats::Library;
+using formats::read_draft;
+
+Result<std::vector<formats::LoadedBehavior>> formats::load_behaviors(std::span<const std::string> paths) {
+    std::vector<Draft> drafts;
+    for (const std::string& path : paths) drafts.push_back(read_draft(path));
+    Library library(std::move(drafts), Library::Search::AlsoBesideTheFile);
+    Diagnostics diagnostics;
+    std::vector<LoadedBehavior> loaded;
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        if (auto program = library.compile(i, diagnostics)) loaded.push_back({{}, std::move(*program)});
+    }
+    if (diagnostics.failed()) return diagnostics.to_error();
+    auto next = loaded.begin();
+    for (Draft& draft : std::move(library).take_drafts()) {
+        if (draft.model) (next++)->model = std::move(*draft.model);
+    }
+    return loaded;
+}
+
+Result<Program> load(std::string_view path) {
+    std::vector<Draft> drafts;
+    drafts.push_back(read_draft(std::string(path)));
+    return Library(std::move(drafts), Library::Search::AlsoBesideTheFile).compile_first();
+}
+
+Result<std::vector<Program>> load_all(std::span<const std::string> paths) {
+    const auto loaded = formats::load_behaviors(paths);
+    if (!loaded) return loaded.error();
+    std::vector<Program> programs;
+    for (const formats::LoadedBehavior& behavior : *loaded) programs.push_back(behavior.program);
+    return programs;
+}
+
+Result<Program> load_text(SourceText source, std::span<const SourceText> others) {
+    std::vector<Draft> drafts;
+    drafts.push_back(read_draft(source));
+    for (const SourceText& other : others) drafts.push_back(read_draft(other));
+    return Library(std::move(drafts), Library::Search::DraftsOnly).compile_first();
+}
+
+}  // namespace formic
