@@ -1,0 +1,30 @@
+// The things that are measured.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "formic_sentry.hpp"
+#include "report.hpp"
+
+namespace formic::bench {
+
+struct Settings {
+    std::size_t runs = 5;
+    VectorTarget target;
+};
+
+struct Case {
+    std::string_view name;
+    std::string_view summary;
+    std::function<void(const Settings&, Report&)> run;
+};
+
+/// How fast a tick is.
+std::vector<Case> speed_cases();
+/// What an agent costs to keep and to spawn.
+std::vector<Case> cost_cases();
+
+}  // namespace formic::bench

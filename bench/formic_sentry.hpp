@@ -1,0 +1,28 @@
+// Formic as a contender.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include <formic/formic.hpp>
+
+#include "contender.hpp"
+
+namespace formic::bench {
+
+enum class Variant : std::uint8_t {
+    Plain,
+    Wide,  ///< The crowd is spread over many copies of the machine.
+    Host,  ///< Every update is a C++ lambda, called for one agent at a time.
+};
+
+/// The Highway target to run on; the best one if empty.
+using VectorTarget = std::optional<std::int64_t>;
+
+Program load_sentry(Variant variant);
+World make_world(const WorldOptions& options, VectorTarget target);
+std::unique_ptr<Contender> make_formic(std::size_t agents, Variant variant, World world);
+
+}  // namespace formic::bench

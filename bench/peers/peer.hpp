@@ -1,0 +1,75 @@
+// What the hand-written sentries share: the variables, their updates, and the loop over an array of structs.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "contender.hpp"
+
+namespace formic::bench {
+
+/// In the order of `sentry::leaves`.
+enum class Leaf : std::uint8_t { Idle, Patrol, Chase, Attack, Reload, Search, Flee };
+
+struct Senses {
+    float dist;
+    float hp;
+};
+
+struct Body {
+    float speed = 0;
+    float stamina = 100;
+    float ammo = 6;
+    float x = 0;
+    float alerts = 0;
+    float time_in_state = 0;
+
+    void begin(float new_speed) {
+        speed = new_speed;
+        time_in_state = 0;
+    }
+
+    void rest() { stamina = std::min(stamina + 8 * sentry::dt, 100.0F); }
+    void advance() { x += speed * sentry::dt; }
+    void retreat() { x -= speed * sentry::dt; }
+    void shoot() { ammo -= 16 * sentry::dt; }
+    void march(float effort) {
+        stamina -= effort * sentry::dt;
+        advance();
+    }
+};
+
+/// A `Sentry` has a `body`, `tick(Senses)` and `leaf()`.
+template <class Sentry>
+class PeerCrowd final : public Contender {
+public:
+    explicit PeerCrowd(std::size_t agents) : sentries_(agents) {}
+
+    void tick(const float* dist, const float* hp) override {
+        std::size_t row = 0;
+        for (Sentry& agent : sentries_) {
+            agent.body.time_in_state += sentry::dt;
+            agent.tick(Senses{dist[row], hp[row]});
+            ++row;
+        }
+    }
+
+    [[nodiscard]] sentry::Totals totals() const override {
+        sentry::Totals totals;
+        for (const Sentry& agent : sentries_) {
+            ++totals.in_leaf[static_cast<std::size_t>(agent.leaf())];
+            totals.stamina += agent.body.stamina;
+            totals.ammo += agent.body.ammo;
+            totals.x += agent.body.x;
+            totals.alerts += agent.body.alerts;
+        }
+        return totals;
+    }
+
+private:
+    std::vector<Sentry> sentries_;
+};
+
+}  // namespace formic::bench

@@ -1,0 +1,34 @@
+// What the benchmarks print.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "race.hpp"
+
+namespace formic::bench {
+
+class Report {
+public:
+    /// Starts the part for one case.
+    void begin(std::string_view name, std::string_view summary);
+    /// Prints a race's times, compared with those of its first entrant.
+    void standings(const std::vector<Standing>& standings);
+
+    /// Records how a figure of the current case compares with its goal.
+    void at_least(double goal, double measured, std::string_view what);
+    void at_most(double goal, double measured, std::string_view what);
+    void print_goals() const;
+
+    [[nodiscard]] bool totals_right() const { return totals_right_; }
+
+private:
+    void add_goal(std::string_view bound, double goal, double measured, bool met, std::string_view what);
+
+    std::string case_name_;
+    std::string goals_;
+    bool totals_right_ = true;
+};
+
+}  // namespace formic::bench
