@@ -5,6 +5,7 @@ function(formic_compile_options target)
     target_compile_options(${target} PRIVATE
         -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-semantic-interposition
         -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${FORMIC_WARNINGS_AS_ERRORS}>:-Werror>)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3>)  # A parent project may have no build type.
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 

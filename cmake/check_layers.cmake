@@ -1,0 +1,39 @@
+# Fails unless every include points down the layers. Run it as: cmake -DROOT=DIR -P check_layers.cmake
+cmake_minimum_required(VERSION 3.25)
+
+# The folders of src, from the bottom up. Those that share an entry do not know each other.
+set(layers base "model expr" runtime compiler formats scenario)
+
+# Reports each include in `folder` that matches `forbidden` and does not match `allowed`.
+function(check_includes folder forbidden allowed)
+    file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${folder}/*.[ch]pp ${ROOT}/${folder}/*.h)
+    foreach(file IN LISTS files)
+        file(STRINGS ${ROOT}/${file} lines REGEX "^ *# *include *${forbidden}")
+        list(FILTER lines EXCLUDE REGEX "include *${allowed}")
+        foreach(line IN LISTS lines)
+            message(SEND_ERROR "${file} may not have ${line}")
+        endforeach()
+    endforeach()
+endfunction()
+
+string(REGEX REPLACE "[; ]" "|" any_layer "${layers}")
+set(project_header "[<\"](\\.\\.|cli|${any_layer})/")
+
+set(below formic)
+foreach(layer IN LISTS layers)
+    string(REPLACE " " ";" folders ${layer})
+    foreach(folder IN LISTS folders)
+        check_includes(src/${folder} ${project_header} "[<\"](${folder}|${below})/")
+    endforeach()
+    string(JOIN "|" below ${below} ${folders})
+endforeach()
+
+# A public header includes only its fellows and the standard library.
+check_includes(include/formic "." "<(formic/.*|[a-z_]+)>")
+
+file(GLOB entries RELATIVE ${ROOT}/src ${ROOT}/src/*)
+foreach(entry IN LISTS entries)
+    if(IS_DIRECTORY ${ROOT}/src/${entry} AND NOT entry MATCHES "^(${any_layer})$")
+        message(SEND_ERROR "src/${entry} has no place among the layers in ${CMAKE_CURRENT_LIST_FILE}")
+    endif()
+endforeach()

@@ -1,0 +1,23 @@
+# The installed tree names no path of its own, so it can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set_target_properties(formic_runtime PROPERTIES EXPORT_NAME runtime)
+install(TARGETS formic formic_runtime EXPORT formic-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/formic TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+if(TARGET formic_cli)
+    install(TARGETS formic_cli)
+endif()
+
+string(JOIN " " formic_modules ${formic_runtime_modules} ${formic_format_modules})
+file(RELATIVE_PATH formic_headers_from_libdir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(generated ${PROJECT_BINARY_DIR}/package)
+configure_file(cmake/formic.pc.in ${generated}/formic.pc @ONLY)
+configure_file(cmake/formic-config.cmake.in ${generated}/formic-config.cmake @ONLY)
+write_basic_package_version_file(${generated}/formic-config-version.cmake COMPATIBILITY SameMinorVersion)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/formic)
+install(EXPORT formic-targets NAMESPACE formic:: DESTINATION ${package_dir})
+install(FILES ${generated}/formic-config.cmake ${generated}/formic-config-version.cmake DESTINATION ${package_dir})
+install(FILES ${generated}/formic.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

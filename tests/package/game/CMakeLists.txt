@@ -1,0 +1,20 @@
+# A game that uses Formic. It sets neither a build type nor a C++ standard.
+cmake_minimum_required(VERSION 3.25)
+project(game LANGUAGES CXX)
+
+if(FORMIC_URL)
+    include(FetchContent)
+    FetchContent_Declare(formic GIT_REPOSITORY ${FORMIC_URL} GIT_TAG main)
+    FetchContent_MakeAvailable(formic)
+    if(TARGET formic_cli OR FORMIC_BUILD_TESTS OR FORMIC_WARNINGS_AS_ERRORS OR CMAKE_BUILD_TYPE)
+        message(FATAL_ERROR "Formic brought its own tools or settings into the game")
+    endif()
+else()
+    find_package(formic 0.1 REQUIRED)
+endif()
+
+add_executable(game main.cpp)
+target_link_libraries(game PRIVATE formic::formic)
+
+add_executable(runtime_alone runtime_alone.cpp)
+target_link_libraries(runtime_alone PRIVATE formic::runtime)
