@@ -84,12 +84,6 @@ constexpr auto transition_keys = std::to_array<Key<Transition>>({
     {"to", read_state_name<&Transition::to>},
 });
 
-bool has_rejected_part(const Node& node) {
-    return node.rejected || std::any_of(node.items.begin(), node.items.end(), has_rejected_part) ||
-           std::any_of(node.entries.begin(), node.entries.end(),
-                       [](const Entry& entry) { return has_rejected_part(entry.value); });
-}
-
 Transition read_transition(const Node& map, Draft& draft) {
     Transition transition{.where = map.text.where};
     const std::size_t errors = draft.diagnostics.count();

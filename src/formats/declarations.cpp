@@ -153,7 +153,7 @@ std::optional<model::HostFunction> read_host_function(const Entry& entry, Diagno
             function.arguments.push_back(read_type(argument, diagnostics).value_or(model::TypeName{}));
         }
     }
-    if (diagnostics.count() > errors) return std::nullopt;
+    if (diagnostics.count() > errors || has_rejected_part(node)) return std::nullopt;
     return function;
 }
 

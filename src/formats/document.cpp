@@ -4,6 +4,7 @@
 #include <iterator>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 
 #include <fmt/core.h>
 
@@ -32,6 +33,20 @@ void narrow_to_value(Event& event) {
     if (start == std::string_view::npos) return;
     where.offset += static_cast<std::uint32_t>(start);
     where.length -= static_cast<std::uint32_t>(start);
+}
+
+// Moves in the entries of other maps, except those whose keys are there already.
+void insert_missing(Node& map, std::size_t place, std::span<Node> sources) {
+    std::unordered_set<std::string> keys;
+    for (const Entry& entry : map.entries) keys.insert(entry.key.value);
+    std::vector<Entry> missing;
+    for (Node& source : sources) {
+        for (Entry& entry : source.entries) {
+            if (keys.insert(entry.key.value).second) missing.push_back(std::move(entry));
+        }
+    }
+    map.entries.insert(map.entries.begin() + static_cast<std::ptrdiff_t>(place),
+                       std::make_move_iterator(missing.begin()), std::make_move_iterator(missing.end()));
 }
 
 // What a copy of a node costs. A long text counts as several values, so that aliases cannot multiply it
@@ -77,7 +92,7 @@ public:
     }
 
 private:
-    using KeyOffsets = std::unordered_map<std::string, std::uint32_t>;
+    using KeyIndex = std::unordered_map<std::string, std::size_t>;
 
     bool advance() {
         if (stopped_) return false;
@@ -163,7 +178,7 @@ private:
 
     Node read_map(std::size_t depth) {
         Node map{.kind = Node::Kind::Map, .style = event_.style, .text = {{}, event_.text.where}};
-        KeyOffsets keys;
+        KeyIndex keys;
         bool is_split_code = false;
         while (advance() && event_.type != YAML_MAPPING_END_EVENT) {
             Node key = read_node(depth + 1);
@@ -171,47 +186,52 @@ private:
             Node value = read_node(depth + 1);
             if (map.style != Node::Style::Flow) unclosed_ = {};
             is_split_code = key.rejected && map.entries.empty();
-            if (accept_key(key, value, keys)) map.entries.push_back({std::move(key.text), std::move(value)});
+            if (is_name(key, value)) add_entry(map, {std::move(key.text), std::move(value)}, keys);
         }
         unclosed_ = {};
         if (is_split_code) return rejected_at(map.text.where);
-        if (keys.contains("<<")) merge(map, keys);
+        if (const auto found = keys.find("<<"); found != keys.end()) merge(map, found->second);
         return map;
     }
 
-    bool accept_key(const Node& key, const Node& value, KeyOffsets& keys) {
+    bool is_name(const Node& key, const Node& value) {
         if (key.rejected || stopped_) return false;
         if (key.text.value.empty()) {
             diagnostics_.error(key.text.where, "expected a name as the key");
             return false;
         }
-        if (value.kind == Node::Kind::Null && check_decimal_comma(key.text, diagnostics_)) return false;
-        const auto [first, is_new] = keys.emplace(key.text.value, key.text.where.offset);
-        if (!is_new && !diagnostics_.full()) {
-            diagnostics_.error(key.text.where,
-                               fmt::format("duplicate key '{}'; the first is on line {}", key.text.value,
-                                           start_.file->diagnose(first->second, "").line));
-        }
-        return is_new;
+        return value.kind != Node::Kind::Null || !check_decimal_comma(key.text, diagnostics_);
     }
 
-    // Puts the entries of the maps under `<<` in its place, except those whose keys are there already.
-    void merge(Node& map, KeyOffsets& keys) {
-        const auto place = std::find_if(map.entries.begin(), map.entries.end(),
-                                        [](const Entry& entry) { return entry.key.value == "<<"; });
-        Node& value = place->value;
-        std::vector<Entry> merged;
-        for (Node& source : value.kind == Node::Kind::List ? std::span(value.items) : std::span(&value, 1)) {
-            if (source.kind != Node::Kind::Map && !source.rejected) {
-                diagnostics_.error(place->key.where, "'<<' merges a map, or a list of maps");
-            }
-            for (Entry& entry : source.entries) {
-                if (keys.emplace(entry.key.value, entry.key.where.offset).second)
-                    merged.push_back(std::move(entry));
+    void add_entry(Node& map, Entry entry, KeyIndex& keys) {
+        const auto [known, is_new] = keys.emplace(entry.key.value, map.entries.size());
+        if (is_new) {
+            map.entries.push_back(std::move(entry));
+        } else if (!diagnostics_.full()) {
+            Entry& first = map.entries[known->second];
+            diagnostics_.error(entry.key.where,
+                               fmt::format("duplicate key '{}'; the first is on line {}", entry.key.value,
+                                           first.key.where.diagnose("").line));
+            // What a second `vars` declares is kept, or each use of it would be one more error.
+            if (first.value.kind == Node::Kind::Null) {
+                first.value = std::move(entry.value);
+            } else if (first.value.kind == Node::Kind::Map) {
+                insert_missing(first.value, first.value.entries.size(), std::span(&entry.value, 1));
             }
         }
-        map.entries.insert(map.entries.erase(place), std::make_move_iterator(merged.begin()),
-                           std::make_move_iterator(merged.end()));
+    }
+
+    void merge(Node& map, std::size_t place) {
+        Entry entry = std::move(map.entries[place]);
+        map.entries.erase(map.entries.begin() + static_cast<std::ptrdiff_t>(place));
+        const auto sources =
+            entry.value.kind == Node::Kind::List ? std::span(entry.value.items) : std::span(&entry.value, 1);
+        for (const Node& source : sources) {
+            if (source.kind != Node::Kind::Map && !source.rejected) {
+                diagnostics_.error(entry.key.where, "'<<' merges a map, or a list of maps");
+            }
+        }
+        insert_missing(map, place, sources);
     }
 
     EventStream events_;

@@ -126,6 +126,12 @@ bool is_number(std::string_view text) {
     return parse_number(text).has_value();
 }
 
+bool has_rejected_part(const Node& node) {
+    return node.rejected || std::any_of(node.items.begin(), node.items.end(), has_rejected_part) ||
+           std::any_of(node.entries.begin(), node.entries.end(),
+                       [](const Entry& entry) { return has_rejected_part(entry.value); });
+}
+
 void report_expected(const Node& node, std::string_view what, Diagnostics& diagnostics) {
     if (node.rejected) return;
     diagnostics.error(node.text.where, fmt::format("expected {}, found {}", what, describe(node)));

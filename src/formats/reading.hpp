@@ -15,6 +15,9 @@
 
 namespace formic::formats {
 
+/// Whether an error has been given about the node or about one inside it.
+bool has_rejected_part(const Node& node);
+
 /// Reports "expected WHAT, found ...", unless the node has been rejected already.
 void report_expected(const Node& node, std::string_view what, Diagnostics& diagnostics);
 

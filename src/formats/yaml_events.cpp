@@ -1,5 +1,6 @@
 #include "formats/yaml_events.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <string_view>
 
@@ -20,20 +21,31 @@ std::optional<std::uint32_t> surrogate(std::string_view text, std::uint32_t base
     return code - base;
 }
 
-// JSON writes an emoji as two escapes, which libyaml refuses. Each pair becomes YAML's one escape and a `\0`
-// that keeps all positions the same. Gives an empty string if there is nothing to change.
-std::string respell_surrogate_pairs(std::string_view text) {
-    std::string respelt;
-    const std::size_t first = text.find_first_not_of(" \t\r\n");
-    if (first == std::string_view::npos || text[first] != '{') return respelt;
+// libyaml refuses two things that JSON allows: tabs around the document, and an emoji written as two escapes.
+// Such a pair becomes YAML's one escape and a `\0`, which keeps all positions the same.
+// Gives an empty string unless the text looks like JSON.
+std::string respell_json(std::string_view text) {
+    constexpr std::string_view blank = " \t\r\n";
+    const std::size_t first = text.find_first_not_of(blank);
+    if (first == std::string_view::npos || text[first] != '{') return {};
+    std::string respelt(text);
+    std::replace(respelt.data(), &respelt[first], '\t', ' ');
+    std::replace(&respelt[text.find_last_not_of(blank)], &respelt[text.size()], '\t', ' ');
     for (std::size_t i = text.find('\\'); i != std::string_view::npos; i = text.find('\\', i + 2)) {
         const auto high = surrogate(text.substr(i), 0xD800);
         const auto low = high ? surrogate(text.substr(i + 6), 0xDC00) : std::nullopt;
-        if (!high || !low) continue;
-        if (respelt.empty()) respelt = text;
-        respelt.replace(i, 12, fmt::format("\\U{:08X}\\0", 0x10000 + (*high << 10U) + *low));
+        if (high && low) respelt.replace(i, 12, fmt::format("\\U{:08X}\\0", 0x10000 + (*high << 10U) + *low));
     }
     return respelt;
+}
+
+// Takes out the NUL that `respell_json` put after each character of four bytes.
+void remove_padding(std::string& value) {
+    std::size_t kept = 0;
+    for (const char c : value) {
+        if (c != '\0' || kept < 4 || static_cast<unsigned char>(value[kept - 4]) < 0xF0) value[kept++] = c;
+    }
+    value.resize(kept);
 }
 
 std::string text_of(const yaml_char_t* text) {
@@ -53,7 +65,7 @@ Node::Style collection_style(bool flow) {
 }  // namespace
 
 EventStream::EventStream(std::shared_ptr<const SourceFile> file, Diagnostics& diagnostics)
-    : file_(std::move(file)), diagnostics_(diagnostics), respelt_(respell_surrogate_pairs(file_->text())) {
+    : file_(std::move(file)), diagnostics_(diagnostics), respelt_(respell_json(file_->text())) {
     if (yaml_parser_initialize(&parser_) == 0) return;
     const std::string& input = respelt_.empty() ? file_->text() : respelt_;
     yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
@@ -89,7 +101,7 @@ Event EventStream::convert(const yaml_event_t& raw) {
         take_properties(raw.data.scalar);
         event.style = style_of(raw.data.scalar.style);
         event.text.value.assign(reinterpret_cast<const char*>(raw.data.scalar.value), raw.data.scalar.length);
-        if (!respelt_.empty()) std::erase(event.text.value, '\0');
+        if (!respelt_.empty()) remove_padding(event.text.value);
     } else if (raw.type == YAML_SEQUENCE_START_EVENT) {
         take_properties(raw.data.sequence_start);
         event.style = collection_style(raw.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE);

@@ -1,0 +1,121 @@
+// Files, and behaviours that refer to each other.
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+#include <gmock/gmock.h>
+
+#include <formic/formic.hpp>
+
+namespace formic {
+namespace {
+
+using ::testing::HasSubstr;
+namespace fs = std::filesystem;
+
+constexpr const char* sheep = "vars: {foe: agent<wolf>, fear: 0}\nupdate: fear = foe.hunger\n";
+constexpr const char* wolf =
+    "behavior: wolf\nvars: {prey: agent<sheep>, hunger: 3}\nupdate: hunger = prey.fear\n";
+
+class Loader : public ::testing::Test {
+protected:
+    void TearDown() override { fs::remove_all(folder); }
+
+    // NOLINTNEXTLINE(modernize-use-nodiscard): many files are only found by the loader.
+    std::string write(const std::string& name, const std::string& text) const {
+        const fs::path path = folder / name;
+        fs::create_directories(path.parent_path());
+        std::ofstream(path) << text;
+        return path.string();
+    }
+
+    static std::string only_error(const std::string& path) {
+        const auto result = load(path);
+        if (result) return "";
+        EXPECT_EQ(result.error().diagnostics().size(), 1U) << result.error().message();
+        return result.error().message();
+    }
+
+    fs::path folder =
+        fs::current_path() / "scratch" / ::testing::UnitTest::GetInstance()->current_test_info()->name();
+};
+
+TEST_F(Loader, FormatOneStillRuns) {
+    World world;
+    Population& keepers = *world.add(*load(FORMIC_SOURCE_DIR "/tests/formats/samples/format_1.yaml"));
+    Symbol shouted;
+    *keepers.bind("can_see", [](Agent, Agent) { return false; });
+    *keepers.bind("shout", [&](Agent, Symbol word, float) { shouted = word; });
+    const Agent keeper = *keepers.spawn();
+    *world.tick(0.5);
+    EXPECT_TRUE(keepers.is_in(keeper, *keepers.state("watch.rest")));
+    EXPECT_EQ(*keepers.get(keeper, "rounds"), Value(5));
+    *world.set_global("alarm", true);
+    *world.tick(0.25);
+    EXPECT_EQ(shouted, Symbol("angry"));
+    EXPECT_EQ(*keepers.get(keeper, "speed"), Value(2.5F));
+}
+
+TEST_F(Loader, UnreadableFilesAreNamed) {
+    write("other.yaml", "{}");
+    EXPECT_THAT(only_error(folder / "gone.yaml"),
+                HasSubstr("gone.yaml: error: cannot read the file: No such file"));
+    EXPECT_THAT(only_error(folder), HasSubstr("directory"));
+}
+
+TEST_F(Loader, FindsABehaviourBesideTheFile) {
+    for (const std::string ending : {".yaml", ".yml", ".json"}) {
+        write("in" + ending + "/wolf" + ending, R"({"vars": {"hunger": 1, "prey": "agent<sheep>"}})");
+        EXPECT_EQ(only_error(write("in" + ending + "/sheep.yaml", sheep)), "") << ending;
+    }
+}
+
+TEST_F(Loader, LooksNowhereElse) {
+    write("wolf.yaml", wolf);
+    EXPECT_THAT(only_error(write("pen/sheep.yaml", sheep)), HasSubstr("'wolf'"));
+    write("lair.yaml", "[");
+    EXPECT_THAT(only_error(write("pen/lamb.yaml", "vars: {foe: agent<../lair>}")),
+                HasSubstr("lamb.yaml:1:19"));
+    EXPECT_FALSE(load_text({(folder / "sheep.yaml").string(), sheep}));
+}
+
+TEST_F(Loader, ABrokenNeighbourIsTheOnlyError) {
+    const std::string path = write("sheep.yaml", sheep);
+    write("wolf.yaml", "vars: [");
+    EXPECT_THAT(only_error(path), HasSubstr("wolf.yaml:"));
+    write("wolf.yaml", "vars: {hunger: flaot}");
+    EXPECT_THAT(only_error(path), HasSubstr("wolf.yaml:1:16"));
+    write("wolf.yaml", "behavior: fox");
+    EXPECT_THAT(only_error(path), HasSubstr("its behaviour is called 'fox'"));
+}
+
+TEST_F(Loader, BehavioursLoadedTogetherComeBeforeNeighbours) {
+    write("wolf.yaml", "[");
+    const std::array paths{write("sheep.yaml", sheep), write("wild/grey.yaml", wolf)};
+    const auto programs = load_all(paths);
+    ASSERT_TRUE(programs) << programs.error().message();
+    ASSERT_EQ(programs->size(), 2U);
+    EXPECT_EQ((*programs)[0].name(), "sheep");
+    EXPECT_EQ((*programs)[1].name(), "wolf");
+}
+
+TEST_F(Loader, ReportsEveryFileOnce) {
+    const std::array paths{write("sheep.yaml", std::string(sheep) + "exit: fera = 1\n"),
+                           write("wolf.yaml", std::string(wolf) + "stats:\n")};
+    const auto programs = load_all(paths);
+    ASSERT_FALSE(programs);
+    ASSERT_EQ(programs.error().diagnostics().size(), 2U) << programs.error().message();
+    EXPECT_EQ(programs.error().diagnostics()[0].file, paths[0]);
+    EXPECT_EQ(programs.error().diagnostics()[1].file, paths[1]);
+}
+
+TEST_F(Loader, TextFindsWhatItNeedsAmongOthers) {
+    const std::array others{SourceText{"unused.yaml", "["}, SourceText{"grey.yaml", wolf}};
+    const auto program = load_text({"sheep.yaml", sheep}, others);
+    ASSERT_TRUE(program) << program.error().message();
+    EXPECT_EQ(program->name(), "sheep");
+}
+
+}  // namespace
+}  // namespace formic
