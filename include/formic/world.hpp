@@ -26,7 +26,7 @@ struct WorldOptions {
     Allocator* allocator = nullptr;
 };
 
-/// A transition that an agent took.
+/// A transition with a target that an agent took.
 struct TraceEntry {
     Agent agent;
     StateId from;            ///< The innermost state that it was in.
@@ -73,13 +73,14 @@ public:
     void set_tracing(bool enabled);
     /// The transitions of the latest tick, by population, then row, then the order in which they happened.
     [[nodiscard]] std::span<const TraceEntry> trace() const;
-    /// How many transitions have been taken in all, traced or not.
+    /// How many transitions with a target have been taken in all, traced or not.
     [[nodiscard]] std::uint64_t transitions() const;
 
     /// A digest of everything that decides what the world does next. Equal runs have equal hashes.
     [[nodiscard]] std::uint64_t hash() const;
 
 private:
+    friend class runtime::Simulation;
     std::unique_ptr<runtime::Simulation> simulation_;
 };
 

@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <formic/program.hpp>
+#include <formic/result.hpp>
 #include <formic/value.hpp>
 
 #include "base/source.hpp"
@@ -110,6 +112,9 @@ struct ProgramData {
     }
     /// Dotted, and empty for the root.
     [[nodiscard]] std::string path(StateIndex state) const;
+
+    /// By its path, or by an ending of its path that no other state has.
+    [[nodiscard]] Result<StateIndex> find_state(std::string_view ending) const;
 
     static Program wrap(ProgramData data);
     static const ProgramData& of(const Program& program) { return *program.data_; }

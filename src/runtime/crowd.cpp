@@ -1,0 +1,191 @@
+#include "runtime/crowd.hpp"
+
+#include <fmt/core.h>
+
+#include "base/diagnostics.hpp"
+#include "base/random.hpp"
+#include "runtime/simulation.hpp"
+
+namespace formic::runtime {
+namespace {
+
+std::string signature(std::span<const Type> arguments, std::optional<Type> result) {
+    std::string list;
+    for (const Type type : arguments) list += fmt::format("{}{}", list.empty() ? "" : ", ", name_of(type));
+    return fmt::format("takes ({}) and returns {}", list, result ? name_of(*result) : "nothing");
+}
+
+}  // namespace
+
+Crowd::Crowd(Simulation& simulation, Program program, std::uint32_t index)
+    : simulation_(simulation),
+      handle_(std::move(program)),
+      program_(ProgramData::of(handle_)),
+      index_(index),
+      storage_(program_, index, simulation.allocator()),
+      variables_(program_, storage_),
+      waiting_(simulation.allocator()),
+      host_(program_.host.size()),
+      host_threading_(program_.host.size(), Threading::ThreadSafe),
+      remote_sources_(program_.remotes.size()) {
+    for (const HostDeclaration& function : program_.host) unbound_ += function.called ? 1 : 0;
+    for (const Remote& remote : program_.remotes) remotes_.push_back({.initial = remote.initial});
+    link();
+}
+
+Status Crowd::make_room(std::size_t count, bool spare) {
+    const std::size_t fresh = count - std::min(count, storage_.free_rows().size());
+    if (fresh <= storage_.capacity() - storage_.rows()) return {};
+    if (fresh > Storage::max_rows - storage_.rows()) {
+        return Error(fmt::format("a population holds at most {} agents", Storage::max_rows));
+    }
+    const auto needed = static_cast<std::uint32_t>(storage_.rows() + fresh);
+    const std::uint32_t roomy = std::clamp(2 * storage_.capacity(), needed, Storage::max_rows);
+    if ((spare && try_reserve(roomy)) || try_reserve(needed)) return {};
+    return Error(fmt::format("there is no memory for {} agents of '{}'", needed, program_.name));
+}
+
+bool Crowd::try_reserve(std::uint32_t rows) {
+    const std::uint32_t machine_rows = std::min(block_rows, round_up(rows, mask_bits));
+    if (machine_rows > machine_rows_) {
+        for (const auto& machine : machines_) {
+            if (!machine->try_reserve(machine_rows)) return false;
+        }
+        machine_rows_ = machine_rows;
+    }
+    while (blocks_.size() * block_rows < rows) {
+        auto block = std::make_unique<Block>(static_cast<std::uint32_t>(blocks_.size()) * block_rows,
+                                             simulation_.allocator());
+        const std::size_t states = program_.states.size();
+        if (!block->occupants.try_reserve(states) || !block->groups.try_reserve(states)) return false;
+        std::fill_n(block->occupants.extend(states), states, 0);
+        blocks_.push_back(std::move(block));
+    }
+    return storage_.try_reserve(rows);
+}
+
+Agent Crowd::create() {
+    const Agent agent = storage_.claim();
+    variables_.reset(agent.row);
+    if (program_.random) {
+        const RandomStream stream = random_stream(simulation_.seed(), agent);
+        storage_.values<Word>(program_.random->key)[agent.row] = stream.key;
+        storage_.values<Word>(program_.random->counter)[agent.row] = stream.counter;
+    }
+    return agent;
+}
+
+void Crowd::wait_to_start(std::span<const Agent> agents) {
+    std::copy(agents.begin(), agents.end(), waiting_.extend(agents.size()));
+}
+
+void Crowd::start(Agent agent) {
+    prepare(0);
+    const auto row = static_cast<Row>(agent.row % block_rows);
+    variables_.mark_entering(agent.row, true);
+    machines_[0]->start(*blocks_[agent.row / block_rows], {&row, 1});
+    variables_.mark_entering(agent.row, false);
+}
+
+void Crowd::mark_waiting(bool entering) {
+    for (const Agent agent : waiting_) {
+        if (storage_.roster().holds(agent)) variables_.mark_entering(agent.row, entering);
+    }
+}
+
+void Crowd::start_waiting() {
+    prepare(0);
+    std::array<Row, chunk_rows> rows;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (const Agent* next = waiting_.begin(); next != waiting_.end();) {
+        const std::uint32_t block = next->row / block_rows;
+        std::size_t count = 0;
+        for (; next != waiting_.end() && next->row / block_rows == block && count < rows.size(); ++next) {
+            if (storage_.roster().holds(*next)) rows[count++] = static_cast<Row>(next->row % block_rows);
+        }
+        if (count > 0) machines_[0]->start(*blocks_[block], {rows.data(), count});
+    }
+}
+
+void Crowd::despawn(Agent agent) {
+    if (active_state(agent.row) != no_state) {
+        prepare(0);
+        const auto row = static_cast<Row>(agent.row % block_rows);
+        machines_[0]->stop(*blocks_[agent.row / block_rows], {&row, 1});
+    }
+    storage_.release(agent);
+}
+
+Status Crowd::bind(std::string_view name, detail::HostFunction function, Threading threading) {
+    const auto& declared = program_.host;
+    const auto found =
+        std::find_if(declared.begin(), declared.end(), [&](const auto& host) { return host.name == name; });
+    if (found == declared.end()) {
+        NearestName nearest(name);
+        for (const HostDeclaration& host : declared) nearest.consider(host.name);
+        return error_at(program_.where, fmt::format("'{}' declares no host function '{}'{}", program_.name,
+                                                    name, nearest.hint()));
+    }
+    if (function.arguments != found->arguments || function.result != found->result) {
+        return error_at(found->where, fmt::format("'{}' {}, but the function bound to it {}", name,
+                                                  signature(found->arguments, found->result),
+                                                  signature(function.arguments, function.result)));
+    }
+    const auto index = static_cast<std::size_t>(found - declared.begin());
+    if (found->called && host_[index].call == nullptr) --unbound_;
+    host_[index] = std::move(function);
+    host_threading_[index] = threading;
+    thread_safe_ = std::count(host_threading_.begin(), host_threading_.end(), Threading::CallingThread) == 0;
+    return {};
+}
+
+Status Crowd::check_bound() const {
+    if (fully_bound()) return {};
+    Diagnostics diagnostics;
+    for (std::size_t i = 0; i < host_.size(); ++i) {
+        const HostDeclaration& declared = program_.host[i];
+        if (declared.called && host_[i].call == nullptr) {
+            diagnostics.error(declared.where,
+                              fmt::format("the host function '{}' is not bound", declared.name));
+        }
+    }
+    return diagnostics.to_error();
+}
+
+void Crowd::connect_remote(std::uint32_t index, Crowd& owner, std::uint32_t variable) {
+    remote_sources_[index] = {&owner, variable};
+    variables_.set_changed(true);
+}
+
+// Versions only go up, so their sum changes when any of them does.
+std::uint32_t Crowd::columns_version() const {
+    std::uint32_t version = 0;
+    for (const RemoteSource& source : remote_sources_)
+        version += source.owner != nullptr ? source.owner->storage_.version() : 0;
+    return version;
+}
+
+void Crowd::refresh(float dt) {
+    if (linked_columns_ != variables_.per_agent_count()) link();
+    linked_->uniforms.refresh(variables_.shared(), dt);
+    for (std::size_t i = 0; i < remotes_.size(); ++i) {
+        const auto [owner, variable] = remote_sources_[i];
+        if (owner != nullptr) remotes_[i] = owner->variables_.remote_column(variable);
+    }
+    remotes_version_ = columns_version();
+    prepared_dt_ = dt;
+    variables_.set_changed(false);
+}
+
+void Crowd::link() {
+    machines_.clear();
+    linked_ = std::make_unique<LinkedProgram>(program_, storage_, simulation_.kernels());
+    linked_columns_ = variables_.per_agent_count();
+    const Environment environment{program_, *linked_, simulation_.kernels(),      storage_,
+                                  host_,    remotes_, simulation_.surroundings(), simulation_.allocator()};
+    while (machines_.size() < simulation_.threads()) {
+        machines_.push_back(std::make_unique<Machine>(environment));
+        if (machine_rows_ > 0 && !machines_.back()->try_reserve(machine_rows_)) out_of_memory();
+    }
+}
+
+}  // namespace formic::runtime

@@ -1,0 +1,151 @@
+#include "runtime/evaluator.hpp"
+
+namespace formic::runtime {
+namespace {
+
+// Enough for the lists that most behaviours have in hand at once. The arena grows if it is not.
+constexpr std::size_t arena_bytes_a_row = 16;
+constexpr std::size_t least_arena_bytes = 4096;
+
+}  // namespace
+
+Evaluator::Evaluator(const Environment& environment)
+    : environment_(environment),
+      table_(environment.linked.uniforms.table()),
+      scratch_(environment.allocator),
+      arena_(environment.allocator) {
+    table_.resize(environment.linked.scratch.end);
+    frame_.table = table_.data();
+    frame_.surroundings = &environment.surroundings;
+    frame_.remotes = environment.remotes.data();
+}
+
+bool Evaluator::try_reserve(std::uint32_t rows) {
+    const ScratchSlots& slots = environment_.linked.scratch;
+    const std::size_t chunk = std::min(rows, chunk_rows);
+    const std::size_t words =
+        std::size_t{slots.arguments - slots.locals} * rows + (slots.end - slots.temporaries) * chunk;
+    Buffer<Word> scratch(environment_.allocator);
+    if (!scratch.try_reserve(words) || !arena_.try_reset(least_arena_bytes + arena_bytes_a_row * rows))
+        return false;
+    // Kernels compute on the unused lanes too.
+    Word* next = scratch.extend(words);
+    std::fill_n(next, words, 0);
+    for (Slot slot = slots.locals; slot < slots.arguments; ++slot)
+        table_[slot] = std::exchange(next, next + rows);
+    for (Slot slot = slots.temporaries; slot < slots.end; ++slot)
+        table_[slot] = std::exchange(next, next + chunk);
+    scratch_ = std::move(scratch);
+    return true;
+}
+
+void Evaluator::open_block(std::uint32_t first_row) {
+    const Storage& storage = environment_.storage;
+    rows_ = std::min(block_rows, round_up(storage.rows(), mask_bits) - first_row);
+    if (first_row == frame_.block_start && storage_version_ == storage.version()) return;
+    frame_.block_start = first_row;
+    storage_version_ = storage.version();
+    for (Slot slot = 0; slot < storage.slots().count; ++slot) table_[slot] = storage.at(slot, first_row);
+}
+
+void Evaluator::sweep(std::span<const Instruction> instructions, const std::uint64_t* mask) {
+    frame_.mask = mask;
+    for (frame_.first = 0; frame_.first < rows_; frame_.first += chunk_rows) {
+        frame_.count = std::min(chunk_rows, rows_ - frame_.first);
+        for (const Instruction& instruction : instructions) instruction.kernel(instruction, frame_);
+    }
+}
+
+void Evaluator::list_mask(Selection& rows) {
+    Row* const list = arena_.take<Row>(rows.count);
+    if (rows.count > 0) environment_.kernels.list_mask(rows.mask, rows_, rows.count, list);
+    rows.list = list;
+}
+
+Selection Evaluator::mask_states(Slot slot, StateIndex first, StateIndex last) {
+    auto* const mask = arena_.take<std::uint64_t>(rows_ / mask_bits);
+    return {mask, environment_.kernels.mask_states(column<StateIndex>(slot), rows_, first, last, mask)};
+}
+
+Selection Evaluator::without(Selection& all, Selection& some) {
+    if (some.count == 0) return all;
+    const std::uint32_t count = all.count - some.count;
+    if (count == 0) return {};
+    if (all.mask != nullptr && some.mask != nullptr) {
+        auto* const mask = arena_.take<std::uint64_t>(rows_ / mask_bits);
+        for (std::uint32_t i = 0; i < rows_ / mask_bits; ++i) mask[i] = all.mask[i] & ~some.mask[i];
+        return {mask, count};
+    }
+    const Rows skipped = list(some);
+    Row* const rest = arena_.take<Row>(count);
+    const Row* next = list(all).data();
+    std::size_t kept = 0;
+    for (std::size_t passed = 0; passed < skipped.size(); ++next) {
+        const bool skip = *next == skipped[passed];
+        rest[kept] = *next;
+        kept += skip ? 0 : 1;
+        passed += skip ? 1 : 0;
+    }
+    std::copy_n(next, count - kept, rest + kept);
+    return Rows(rest, count);
+}
+
+// It takes a copy of the selection, since a list made here does not outlive the scope.
+void Evaluator::run_control(const LinkedStep& step, Selection rows) {
+    const Arena::Scope scope(arena_);
+    std::visit(
+        [&]<class Action>(const Action& action) {
+            if constexpr (!std::is_same_v<Action, Routine>) perform(action, rows);
+        },
+        step.action);
+}
+
+void Evaluator::perform(const LinkedBranch& branch, Selection& rows) {
+    Selection passed = select(branch.condition, rows);
+    if (passed.count > 0) run(branch.then, passed);
+    if (branch.otherwise.empty() || passed.count == rows.count) return;
+    Selection failed = without(rows, passed);
+    run(branch.otherwise, failed);
+}
+
+void Evaluator::perform(const LinkedCall& call, Selection& rows) {
+    const detail::HostFunction& function = environment_.host[call.function];
+    const Rows listed = list(rows);
+    auto* const agents = arena_.take<Agent>(listed.size());
+    const auto* const generations = column<std::uint32_t>(environment_.storage.slots().generations);
+    const std::uint32_t first_row = frame_.block_start;
+    for (std::size_t i = 0; i < listed.size(); ++i)
+        agents[i] = {first_row + listed[i], generations[listed[i]]};
+    const std::size_t words = function.result ? words_in(*function.result) : 0;
+    Word* const results = arena_.take<Word>(words * listed.size());
+    std::fill_n(results, words * listed.size(), 0);
+
+    function.call(function.closure.get(), {{agents, listed.size()}, pack(call.arguments, listed), results});
+
+    const auto* const flags = reinterpret_cast<const bool*>(results);
+    const bool is_flag = function.result == Type::Bool;
+    for (std::uint32_t word = 0; word < words; ++word) {
+        Word* const local = column<Word>(call.result + word);
+        for (std::size_t i = 0; i < listed.size(); ++i)
+            local[listed[i]] = is_flag ? static_cast<Word>(flags[i]) : results[i * words + word];
+    }
+}
+
+void* const* Evaluator::pack(const Packed& values, Rows rows) {
+    void** const arrays = table_.data() + environment_.linked.scratch.arguments;
+    for (std::size_t i = 0; i < values.types.size(); ++i)
+        arrays[i] = arena_.take<std::byte>(rows.size() * bytes_in(values.types[i]));
+    run(values.instructions, rows);
+    return arrays;
+}
+
+void Evaluator::set_deadline(Slot clock, const Duration& duration, Rows rows) {
+    run(duration.prelude, rows);
+    if (duration.shared)
+        return fill(clock, rows, now() + environment_.linked.uniforms.duration(*duration.shared));
+    const Arena::Scope scope(arena_);
+    const auto* seconds = static_cast<const float*>(pack(duration.seconds, rows)[0]);
+    for (const Row row : rows) column<Flicks>(clock)[row] = now() + to_flicks(*seconds++);
+}
+
+}  // namespace formic::runtime

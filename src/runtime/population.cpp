@@ -1,0 +1,174 @@
+#include <fmt/core.h>
+
+#include <formic/population.hpp>
+
+#include "base/diagnostics.hpp"
+#include "runtime/crowd.hpp"
+#include "runtime/simulation.hpp"
+
+namespace formic {
+namespace {
+
+using runtime::Crowd;
+using runtime::Simulation;
+using runtime::StateIndex;
+
+Error stale_handle(const Crowd& crowd) {
+    return Error(fmt::format("the handle is not that of a living '{}'", crowd.program().name));
+}
+
+// A state's id tells its population too, so that it means nothing to any other.
+StateIndex index_in(const Crowd& crowd, StateId state) {
+    const auto index = static_cast<StateIndex>(state.id);
+    const bool own =
+        state == runtime::state_id(crowd.index(), index) && index < crowd.program().states.size();
+    return own ? index : runtime::no_state;
+}
+
+struct Assignment {
+    std::uint32_t variable;
+    Value value;
+};
+
+Result<Assignment> check_assignment(Crowd& crowd, const NamedValue& named) {
+    const auto variable = crowd.variables().find(named.name);
+    if (!variable) return variable.error();
+    const runtime::Variable& declared = crowd.program().variables[*variable];
+    const auto value = runtime::accept_value(declared, named.value);
+    if (!value) return value.error();
+    if (declared.role == Role::Param) {
+        if (crowd.simulation().busy()) return Simulation::refuse_while_busy("override a param");
+        if (const Status made = crowd.variables().make_per_agent(*variable); !made) return made.error();
+    }
+    return Assignment{*variable, *value};
+}
+
+}  // namespace
+
+const Program& Population::program() const {
+    return crowd_.handle();
+}
+
+Result<Agent> Population::spawn(std::span<const NamedValue> values) {
+    if (crowd_.simulation().busy()) return Simulation::refuse_while_busy("spawn");
+    if (!crowd_.fully_bound()) return crowd_.check_bound().error();
+    for (const NamedValue& named : values) {
+        if (const auto checked = check_assignment(crowd_, named); !checked) return checked.error();
+    }
+    if (const Status room = crowd_.make_room(1, true); !room) return room.error();
+
+    const Agent agent = crowd_.create();
+    for (const NamedValue& named : values) *set(agent, named.name, named.value);
+    const Simulation::Busy busy(crowd_.simulation());
+    crowd_.start(agent);
+    return agent;
+}
+
+Result<std::vector<Agent>> Population::create(std::size_t count) {
+    if (crowd_.simulation().busy()) return Simulation::refuse_while_busy("create agents");
+    if (const Status room = crowd_.make_room(count, true); !room) return room.error();
+    std::vector<Agent> agents(count);
+    for (Agent& agent : agents) agent = crowd_.create();
+    crowd_.wait_to_start(agents);
+    return agents;
+}
+
+Status Population::despawn(Agent agent) {
+    if (crowd_.simulation().busy()) return Simulation::refuse_while_busy("despawn");
+    if (!alive(agent)) return stale_handle(crowd_);
+    const Simulation::Busy busy(crowd_.simulation());
+    crowd_.despawn(agent);
+    return {};
+}
+
+Status Population::reserve(std::size_t count) {
+    if (crowd_.simulation().busy()) return Simulation::refuse_while_busy("reserve rows");
+    return crowd_.make_room(count - std::min(count, size()), false);
+}
+
+std::size_t Population::size() const {
+    return crowd_.storage().living();
+}
+
+bool Population::alive(Agent agent) const {
+    return crowd_.storage().roster().holds(agent);
+}
+
+Agent Population::agent_at(std::size_t row) const {
+    return crowd_.storage().agent_at(row);
+}
+
+Result<const detail::ColumnView&> Population::find_column(std::string_view name, Type type) {
+    const auto index = crowd_.variables().find(name);
+    if (!index) return index.error();
+    const runtime::Variable& variable = crowd_.program().variables[*index];
+    if (variable.role == Role::Param) {
+        return error_at(variable.where,
+                        fmt::format("'{}' is a param, which has no column; use set_param or set", name));
+    }
+    if (variable.type() != type) {
+        return error_at(variable.where, fmt::format("'{}' has the type {}, not {}", name,
+                                                    name_of(variable.type()), name_of(type)));
+    }
+    return crowd_.storage().view(*index);
+}
+
+Result<Value> Population::get(Agent agent, std::string_view name) const {
+    if (!alive(agent)) return stale_handle(crowd_);
+    const auto variable = crowd_.variables().find(name);
+    if (!variable) return variable.error();
+    return crowd_.variables().get(*variable, agent.row);
+}
+
+Status Population::set(Agent agent, std::string_view name, Value value) {
+    if (!alive(agent)) return stale_handle(crowd_);
+    const auto checked = check_assignment(crowd_, {name, value});
+    if (!checked) return checked.error();
+    crowd_.variables().set(checked->variable, agent.row, checked->value);
+    return {};
+}
+
+Status Population::set_param(std::string_view name, Value value) {
+    if (crowd_.simulation().busy()) return Simulation::refuse_while_busy("change a param");
+    const auto index = crowd_.variables().find(name);
+    if (!index) return index.error();
+    const runtime::Variable& variable = crowd_.program().variables[*index];
+    if (variable.role != Role::Param)
+        return error_at(variable.where, fmt::format("'{}' is not a param", name));
+    const auto accepted = runtime::accept_value(variable, value);
+    if (!accepted) return accepted.error();
+    crowd_.variables().set_shared(*index, *accepted);
+    return {};
+}
+
+Result<StateId> Population::state(std::string_view name) const {
+    const auto index = crowd_.program().find_state(name);
+    if (!index) return index.error();
+    return runtime::state_id(crowd_.index(), *index);
+}
+
+std::string Population::path(StateId state) const {
+    return crowd_.program().path(index_in(crowd_, state));
+}
+
+bool Population::is_in(Agent agent, StateId state) const {
+    return alive(agent) && crowd_.program().contains(index_in(crowd_, state), crowd_.active_state(agent.row));
+}
+
+std::vector<StateId> Population::active_states(Agent agent) const {
+    if (!alive(agent) || crowd_.active_state(agent.row) <= runtime::root_state) return {};
+    return {runtime::state_id(crowd_.index(), crowd_.active_state(agent.row))};
+}
+
+std::size_t Population::count_in(StateId state) const {
+    std::size_t count = 0;
+    for (const auto& block : crowd_.blocks()) count += block->occupants[index_in(crowd_, state)];
+    return count;
+}
+
+Status Population::bind_function(std::string_view name, detail::HostFunction function, Threading threading) {
+    if (crowd_.simulation().busy()) return Simulation::refuse_while_busy("bind");
+    return crowd_.bind(name, std::move(function), threading);
+}
+
+}  // namespace formic

@@ -1,0 +1,35 @@
+// The sets of agents that every operation works on.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace formic::runtime {
+
+/// A population is cut into blocks, the unit of threading. One block's columns fit a core's own cache.
+inline constexpr std::uint32_t block_rows = 16384;
+/// Rows come into use this many at a time, so that a sweep never needs a ragged end.
+inline constexpr std::uint32_t mask_bits = 64;
+
+/// An index within a block.
+using Row = std::uint16_t;
+using Rows = std::span<const Row>;
+using Word = std::uint32_t;
+
+/// Some rows of a block: a list, a bit for each row of the block, or both. A mask lets code sweep whole
+/// columns, which beats gathering from them once the rows are more than about a tenth of the block.
+struct Selection {
+    const Row* list = nullptr;
+    const std::uint64_t* mask = nullptr;
+    std::uint32_t count = 0;
+
+    Selection() = default;
+    Selection(Rows rows) : list(rows.data()), count(static_cast<std::uint32_t>(rows.size())) {}
+    Selection(const std::uint64_t* bits, std::uint32_t set) : mask(bits), count(set) {}
+};
+
+constexpr std::uint32_t round_up(std::uint32_t value, std::uint32_t step) {
+    return (value + step - 1) / step * step;
+}
+
+}  // namespace formic::runtime

@@ -1,0 +1,187 @@
+#include "runtime/simulation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "runtime/thread_pool.hpp"
+#include "runtime/tool_access.hpp"
+
+namespace formic::runtime {
+namespace {
+
+constexpr std::uint32_t max_threads = 256;
+constexpr std::size_t max_populations = (1U << (32 - population_shift)) - 1;
+// Below this, waking other threads costs more than they save.
+constexpr std::size_t fewest_shared_rows = 4096;
+
+}  // namespace
+
+Simulation::Simulation(const WorldOptions& options)
+    : allocator_(options.allocator != nullptr ? *options.allocator : heap_),
+      seed_(options.seed),
+      threads_(std::clamp(options.threads, 1U, max_threads)),
+      pool_(options.executor == nullptr && threads_ > 1 ? std::make_unique<ThreadPool>(threads_) : nullptr),
+      executor_(pool_ ? pool_.get() : options.executor),
+      kernels_(&kernels_for(vector_targets().front())),
+      jobs_(allocator_),
+      trace_(allocator_) {}
+
+Error Simulation::refuse_while_busy(std::string_view action) {
+    return Error(fmt::format("a host function cannot {}", action));
+}
+
+Result<Crowd&> Simulation::add(const Program& program) {
+    if (busy_) return refuse_while_busy("add a population");
+    const ProgramData& data = ProgramData::of(program);
+    if (find(data.name) != nullptr) {
+        return error_at(data.where, fmt::format("the world already has a behaviour called '{}'", data.name));
+    }
+    if (crowds_.size() == max_populations)
+        return Error(fmt::format("a world holds at most {} populations", max_populations));
+
+    auto added = std::make_unique<Crowd>(*this, program, static_cast<std::uint32_t>(crowds_.size()));
+    Diagnostics diagnostics;
+    globals_.check(data, diagnostics);
+    for (const std::string& text : data.symbols) {
+        if (const Status fine = symbols_.check(text); !fine) diagnostics.add(fine.error());
+    }
+    check_remotes(*added, *added, diagnostics);
+    for (const auto& other : crowds_) {
+        check_remotes(*added, *other, diagnostics);
+        check_remotes(*other, *added, diagnostics);
+    }
+    if (diagnostics.failed()) return diagnostics.to_error();
+
+    Crowd& crowd = *crowds_.emplace_back(std::move(added));
+    surroundings_.rosters.push_back(&crowd.storage().roster());
+    globals_.add(data, crowd.variables());
+    for (const std::string& text : data.symbols) symbols_.add(text);
+    for (const auto& other : crowds_) {
+        connect_remotes(crowd, *other);
+        connect_remotes(*other, crowd);
+    }
+    return crowd;
+}
+
+void Simulation::check_remotes(const Crowd& reader, Crowd& owner, Diagnostics& diagnostics) {
+    for (const Remote& remote : reader.program().remotes) {
+        if (remote.behavior != owner.program().name) continue;
+        const auto variable = owner.variables().find(remote.variable);
+        if (!variable || owner.program().variables[*variable].type() != remote.initial.type()) {
+            diagnostics.error(remote.where,
+                              fmt::format("the '{}' in this world has no {} called '{}'", remote.behavior,
+                                          name_of(remote.initial.type()), remote.variable));
+        } else if (const Status made = owner.variables().make_public(*variable); !made) {
+            diagnostics.add(made.error());
+        }
+    }
+}
+
+void Simulation::connect_remotes(Crowd& reader, Crowd& owner) {
+    for (std::uint32_t index = 0; const Remote& remote : reader.program().remotes) {
+        if (remote.behavior == owner.program().name)
+            reader.connect_remote(index, owner, *owner.variables().find(remote.variable));
+        ++index;
+    }
+}
+
+Crowd* Simulation::find(std::string_view behavior) const {
+    for (const auto& crowd : crowds_) {
+        if (crowd->program().name == behavior) return crowd.get();
+    }
+    return nullptr;
+}
+
+Status Simulation::start() {
+    if (busy_) return refuse_while_busy("start agents");
+    bool waiting = false;
+    for (const auto& crowd : crowds_) {
+        if (!crowd->fully_bound() && crowd->storage().living() > 0) return crowd->check_bound();
+        waiting = waiting || crowd->has_waiting();
+    }
+    if (!waiting) return {};
+    const Busy busy(*this);
+    for (const auto& crowd : crowds_) crowd->mark_waiting(true);
+    for (const auto& crowd : crowds_) crowd->start_waiting();
+    for (const auto& crowd : crowds_) {
+        crowd->mark_waiting(false);
+        crowd->forget_waiting();
+    }
+    return {};
+}
+
+Status Simulation::tick(double dt) {
+    if (busy_) return refuse_while_busy("tick its world");
+    if (dt != dt_given_) {
+        if (!(dt >= 0) || std::isinf(dt))
+            return Error(
+                fmt::format("dt must be a finite number of seconds that is not negative, not {}", dt));
+        dt_given_ = dt;
+        dt_flicks_ = to_flicks(dt);
+        dt_seconds_ = static_cast<float>(to_seconds(dt_flicks_));
+    }
+    if (dt_flicks_ >= longest_time - surroundings_.now)
+        return Error("a world's clock stops at about 200 years");
+    if (Status started = start(); !started) return started;
+
+    const Busy busy(*this);
+    surroundings_.now += dt_flicks_;
+    surroundings_.ticking = true;
+    ++ticks_;
+    for (const auto& crowd : crowds_) {
+        crowd->prepare(dt_seconds_);
+        crowd->variables().publish();
+    }
+    const bool traced = tracing_;
+    run_blocks(traced);
+    surroundings_.ticking = false;
+    trace_.clear();
+    if (traced) collect_trace();
+    return {};
+}
+
+void Simulation::run_blocks(bool traced) {
+    jobs_.clear();
+    std::size_t shared_rows = 0;
+    for (const auto& crowd : crowds_) {
+        const bool shared = threads_ > 1 && crowd->thread_safe();
+        if (shared) shared_rows += crowd->storage().rows();
+        for (std::uint32_t block = 0, count = static_cast<std::uint32_t>(crowd->blocks().size());
+             block < count; ++block) {
+            shared ? jobs_.push_back({crowd.get(), block, traced}) : crowd->tick_block(block, 0, traced);
+        }
+    }
+    if (jobs_.empty()) return;
+
+    next_job_ = 0;
+    const auto work = [](void* context, std::uint32_t worker) {
+        auto& self = *static_cast<Simulation*>(context);
+        for (std::size_t next = self.next_job_++; next < self.jobs_.size(); next = self.next_job_++) {
+            const Job& job = self.jobs_[next];
+            job.crowd->tick_block(job.block, worker, job.traced);
+        }
+    };
+    if (jobs_.size() == 1 || shared_rows < fewest_shared_rows) return work(this, 0);
+    executor_->run(static_cast<std::uint32_t>(std::min<std::size_t>(threads_, jobs_.size())), work, this);
+}
+
+void Simulation::collect_trace() {
+    for (const auto& crowd : crowds_) {
+        for (const auto& block : crowd->blocks()) {
+            std::sort(block->trace.begin(), block->trace.end(),
+                      [](const TraceRecord& a, const TraceRecord& b) {
+                          return a.row != b.row ? a.row < b.row : a.order < b.order;
+                      });
+            for (const TraceRecord& record : block->trace) {
+                trace_.push_back({crowd->storage().agent_at(block->first_row + record.row),
+                                  state_id(crowd->index(), record.from), state_id(crowd->index(), record.to),
+                                  to_seconds(surroundings_.now), record.transition->cause});
+            }
+            block->trace.clear();
+        }
+    }
+}
+
+}  // namespace formic::runtime

@@ -1,0 +1,101 @@
+#include "runtime/storage.hpp"
+
+namespace formic::runtime {
+namespace {
+
+// A row's generation goes up when it is claimed and when it is released, so it is odd while an agent lives.
+bool is_living(std::uint32_t generation) {
+    return generation % 2 == 1;
+}
+
+// A row is retired rather than let an old handle come true again.
+bool is_last(std::uint32_t generation) {
+    return (generation + 2) % (1U << population_shift) == 0;
+}
+
+}  // namespace
+
+Storage::Storage(const ProgramData& program, std::uint32_t population, Allocator& allocator)
+    : allocator_(allocator),
+      slots_(program),
+      free_rows_(allocator),
+      first_generation_((population + 1) << population_shift) {
+    while (columns_.size() < slots_.count) new_slot();
+    for (Slot slot = 0; const Variable& variable : program.variables) {
+        const bool shared = variable.role == Role::Param || variable.role == Role::Global;
+        columns_[slot++].width = shared ? 0 : bytes_in(variable.type());
+        views_.push_back({nullptr, &roster_, variable.initial});
+    }
+    for (Slot slot = slots_.clocks; slot < slots_.states; ++slot) columns_[slot].width = sizeof(Flicks);
+    columns_[slots_.states].width = sizeof(StateIndex);
+    columns_[slots_.grouped].width = sizeof(Row);
+    columns_[slots_.generations].width = sizeof(std::uint32_t);
+}
+
+Slot Storage::new_slot() {
+    columns_.push_back({Buffer<std::byte>(allocator_)});
+    return static_cast<Slot>(columns_.size() - 1);
+}
+
+bool Storage::try_add_column(Slot slot, std::uint32_t width) {
+    Column& column = columns_[slot];
+    if (!column.bytes.try_reserve(std::size_t{capacity_} * width)) return false;
+    column.width = width;
+    column.bytes.resize(std::size_t{round_up(rows(), mask_bits)} * width);
+    std::fill(column.bytes.begin(), column.bytes.end(), std::byte{0});
+    refresh_views();
+    return true;
+}
+
+bool Storage::try_reserve(std::uint32_t rows) {
+    const std::uint32_t capacity = round_up(rows, mask_bits);
+    if (capacity <= capacity_) return true;
+    const bool grown = std::all_of(columns_.begin(), columns_.end(), [&](Column& column) {
+        return column.bytes.try_reserve(std::size_t{capacity} * column.width);
+    });
+    if (grown) capacity_ = capacity;
+    refresh_views();
+    return grown;
+}
+
+void Storage::refresh_views() {
+    for (Slot slot = 0; slot < views_.size(); ++slot) views_[slot].data = columns_[slot].bytes.data();
+    roster_.generations = values<std::uint32_t>(slots_.generations);
+    ++version_;
+}
+
+Agent Storage::claim() {
+    auto* const generations = values<std::uint32_t>(slots_.generations);
+    ++living_;
+    if (!free_rows_.empty()) {
+        const std::uint32_t row = free_rows_.back();
+        free_rows_.pop_back();
+        return {row, ++generations[row]};
+    }
+    const std::uint32_t row = roster_.rows++;
+    if (row % mask_bits == 0) {
+        for (Column& column : columns_) {
+            const std::size_t bytes = std::size_t{mask_bits} * column.width;
+            std::fill_n(column.bytes.extend(bytes), bytes, std::byte{0});
+        }
+    }
+    return {row, generations[row] = first_generation_ + 1};
+}
+
+void Storage::release(Agent agent) {
+    --living_;
+    if (!is_last(++values<std::uint32_t>(slots_.generations)[agent.row])) free_rows_.push_back(agent.row);
+}
+
+Value Storage::read(Slot slot, std::uint32_t row, Type type) const {
+    Value::Bits bits{};
+    std::memcpy(bits.data(), at(slot, row), width(slot));
+    return {type, bits};
+}
+
+Agent Storage::agent_at(std::size_t row) const {
+    if (row >= rows() || !is_living(roster_.generations[row])) return {};
+    return {static_cast<std::uint32_t>(row), roster_.generations[row]};
+}
+
+}  // namespace formic::runtime

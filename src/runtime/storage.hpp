@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <formic/column.hpp>
+
+#include "runtime/buffer.hpp"
+#include "runtime/kernels/kernels.hpp"
+#include "runtime/program_data.hpp"
+
+namespace formic::runtime {
+
+/// Where each column of a population is, in its storage and in a `Frame`'s table. Variables come first.
+struct ColumnSlots {
+    explicit ColumnSlots(const ProgramData& program)
+        : clocks(static_cast<Slot>(program.variables.size())),
+          states(clocks + program.clocks),
+          grouped(states + 1),
+          generations(grouped + 1),
+          count(generations + 1) {}
+
+    Slot clocks;
+    Slot states;   ///< The innermost active state.
+    Slot grouped;  ///< Each block's rows, ordered by state.
+    Slot generations;
+    Slot count;
+};
+
+/// A population's columns, and which of their rows hold agents.
+class Storage {
+public:
+    static constexpr std::uint32_t max_rows = 1U << 26U;
+
+    Storage(const ProgramData& program, std::uint32_t population, Allocator& allocator);
+
+    /// Adds a column, or gives a param one. It starts as zeros.
+    [[nodiscard]] bool try_add_column(Slot slot, std::uint32_t width);
+    /// The slot of a column that does not exist yet, after those of `ColumnSlots`.
+    Slot new_slot();
+    [[nodiscard]] bool try_reserve(std::uint32_t rows);
+
+    /// A free row with a new generation. There must be room for it.
+    Agent claim();
+    void release(Agent agent);
+
+    [[nodiscard]] bool has(Slot slot) const { return columns_[slot].width != 0; }
+    [[nodiscard]] std::uint32_t width(Slot slot) const { return columns_[slot].width; }
+    [[nodiscard]] std::byte* at(Slot slot, std::size_t row) const {
+        return columns_[slot].bytes.data() + row * columns_[slot].width;
+    }
+    template <class T>
+    [[nodiscard]] T* values(Slot slot) const {
+        return reinterpret_cast<T*>(columns_[slot].bytes.data());
+    }
+    [[nodiscard]] Value read(Slot slot, std::uint32_t row, Type type) const;
+    void write(Slot slot, std::uint32_t row, const Value& value) const {
+        std::byte* const to = at(slot, row);
+        if (width(slot) == sizeof(Word)) {
+            std::memcpy(to, value.bits().data(), sizeof(Word));  // The usual case, without a call.
+        } else {
+            std::memcpy(to, value.bits().data(), width(slot));
+        }
+    }
+
+    [[nodiscard]] const ColumnSlots& slots() const { return slots_; }
+    [[nodiscard]] const detail::ColumnView& view(Slot variable) const { return views_[variable]; }
+    [[nodiscard]] const detail::RosterView& roster() const { return roster_; }
+    [[nodiscard]] Agent agent_at(std::size_t row) const;
+    [[nodiscard]] std::uint32_t rows() const { return roster_.rows; }
+    [[nodiscard]] std::uint32_t living() const { return living_; }
+    [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
+    [[nodiscard]] const Buffer<std::uint32_t>& free_rows() const { return free_rows_; }
+    /// Changes whenever a column moves.
+    [[nodiscard]] std::uint32_t version() const { return version_; }
+
+private:
+    struct Column {
+        Buffer<std::byte> bytes;
+        std::uint32_t width = 0;
+    };
+
+    void refresh_views();
+
+    Allocator& allocator_;
+    ColumnSlots slots_;
+    std::vector<Column> columns_;
+    std::vector<detail::ColumnView> views_;
+    detail::RosterView roster_;
+    Buffer<std::uint32_t> free_rows_;
+    std::uint32_t first_generation_;
+    std::uint32_t living_ = 0;
+    std::uint32_t capacity_ = 0;
+    std::uint32_t version_ = 0;
+};
+
+}  // namespace formic::runtime

@@ -1,0 +1,22 @@
+// What Formic's own tools, tests and benchmarks need beyond the public API.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include <formic/world.hpp>
+
+namespace formic::runtime {
+
+/// The instruction sets that this build and this processor have, best first.
+std::vector<std::int64_t> vector_targets();
+const char* vector_target_name(std::int64_t target);
+/// Holds for the populations that are added afterwards.
+void use_vector_target(World& world, std::int64_t target);
+
+/// Binds a host function whose types are known only at run time.
+Status bind(Population& population, std::string_view name, detail::HostFunction function,
+            Threading threading);
+
+}  // namespace formic::runtime

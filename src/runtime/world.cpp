@@ -1,0 +1,98 @@
+#include <formic/world.hpp>
+
+#include "runtime/simulation.hpp"
+#include "runtime/tool_access.hpp"
+
+namespace formic {
+
+using runtime::Simulation;
+
+World::World(const WorldOptions& options) : simulation_(std::make_unique<Simulation>(options)) {}
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+Result<Population&> World::add(const Program& program) {
+    const auto crowd = simulation_->add(program);
+    if (!crowd) return crowd.error();
+    return crowd->population();
+}
+
+Population* World::find(std::string_view behavior) {
+    runtime::Crowd* const crowd = simulation_->find(behavior);
+    return crowd != nullptr ? &crowd->population() : nullptr;
+}
+
+Population* World::find(Agent agent) {
+    const std::uint32_t index = runtime::population_of(agent);
+    return index < simulation_->crowds().size() ? &simulation_->crowds()[index]->population() : nullptr;
+}
+
+Status World::start() {
+    return simulation_->start();
+}
+
+Status World::tick(double dt) {
+    return simulation_->tick(dt);
+}
+
+double World::time() const {
+    return to_seconds(simulation_->surroundings().now);
+}
+
+std::uint64_t World::ticks() const {
+    return simulation_->ticks();
+}
+
+Status World::set_global(std::string_view name, Value value) {
+    if (simulation_->busy()) return Simulation::refuse_while_busy("change a global");
+    return simulation_->globals().set(name, value);
+}
+
+Result<Value> World::global(std::string_view name) const {
+    return simulation_->globals().get(name);
+}
+
+Result<Symbol> World::symbol(std::string_view text) {
+    if (const Status fine = simulation_->symbols().check(text); !fine) return fine.error();
+    simulation_->symbols().add(text);
+    return Symbol(text);
+}
+
+std::string_view World::text(Symbol symbol) const {
+    return simulation_->symbols().text(symbol);
+}
+
+void World::set_tracing(bool enabled) {
+    simulation_->set_tracing(enabled);
+}
+
+std::span<const TraceEntry> World::trace() const {
+    return simulation_->trace();
+}
+
+std::uint64_t World::transitions() const {
+    std::uint64_t count = 0;
+    for (const auto& crowd : simulation_->crowds()) {
+        for (const auto& block : crowd->blocks()) count += block->transitions;
+    }
+    return count;
+}
+
+std::uint64_t World::hash() const {
+    return simulation_->hash();
+}
+
+namespace runtime {
+
+void use_vector_target(World& world, std::int64_t target) {
+    Simulation::of(world).use_kernels(kernels_for(target));
+}
+
+Status bind(Population& population, std::string_view name, detail::HostFunction function,
+            Threading threading) {
+    return Crowd::of(population).bind(name, std::move(function), threading);
+}
+
+}  // namespace runtime
+}  // namespace formic
