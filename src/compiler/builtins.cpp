@@ -1,0 +1,242 @@
+#include "compiler/builtins.hpp"
+
+#include <algorithm>
+
+namespace formic::compiler {
+namespace {
+
+using Arguments = Builtin::Arguments;
+
+// Float arithmetic that reads like the definitions in the manual.
+class Term {
+public:
+    Term(Calculator& calculator, const Operand& value) : calculator_(&calculator), value_(value) {}
+
+    operator const Operand&() const { return value_; }
+    [[nodiscard]] std::uint32_t size() const { return value_.type.words(); }
+    [[nodiscard]] Word word() const { return value_.words[0]; }
+    [[nodiscard]] Term number(float x) const { return with(calculator_->constant(x)); }
+    [[nodiscard]] Term zero() const { return with(calculator_->constant(Value(value_.type.base, {}))); }
+    [[nodiscard]] Term apply(Op op) const { return with(calculator_->each(op, value_)); }
+    [[nodiscard]] Term apply(Op op, const Term& b) const { return with(calculator_->each(op, value_, b)); }
+    [[nodiscard]] Term choose(const Term& a, const Term& b) const {
+        return with(calculator_->select(value_, a, b));
+    }
+
+    Term operator[](std::uint32_t index) const { return with(part_of(value_, index)); }
+    Term operator+(const Term& b) const { return apply(Op::Add, b); }
+    Term operator-(const Term& b) const { return apply(Op::Subtract, b); }
+    Term operator*(const Term& b) const { return apply(Op::Multiply, b); }
+    Term operator/(const Term& b) const { return apply(Op::Divide, b); }
+    Term operator<(const Term& b) const { return with(calculator_->less(value_, b)); }
+
+    static Term vec2(const Term& x, const Term& y) { return x.with({{Type::Vec2}, {x.word(), y.word()}}); }
+    static Term vec3(const Term& x, const Term& y, const Term& z) {
+        return x.with({{Type::Vec3}, {x.word(), y.word(), z.word()}});
+    }
+
+private:
+    [[nodiscard]] Term with(const Operand& value) const { return {*calculator_, value}; }
+
+    Calculator* calculator_;
+    Operand value_;
+};
+
+Term float_term(Calculator& c, const Operand& value) {
+    return {c, value.type.is_vector() ? value : c.to_float(value)};
+}
+
+template <class... Terms>
+Operand call_with_floats(Term (*formula)(const Terms&...), Calculator& c, Arguments arguments) {
+    return [&]<std::size_t... I>(std::index_sequence<I...>)->Operand {
+        const std::array terms{float_term(c, arguments[I])...};
+        return formula(terms[I]...);
+    }
+    (std::index_sequence_for<Terms...>{});
+}
+
+template <auto Formula>
+Operand formula(Calculator& c, Arguments arguments) {
+    return call_with_floats(Formula, c, arguments);
+}
+
+template <Op Operation>
+Operand primitive(Calculator& c, Arguments a) {
+    return a.size() == 1 ? c.each(Operation, a[0]) : c.each(Operation, a[0], a[1]);
+}
+
+template <Op ForFloats, Op ForInts>
+Operand fold(Calculator& c, Arguments arguments) {
+    Operand result = arguments[0];
+    for (const Operand& next : arguments.subspan(1)) result = c.arithmetic(ForFloats, ForInts, result, next);
+    return result;
+}
+
+Operand clamp(Calculator& c, Arguments a) {
+    return c.arithmetic(Op::Min, Op::IntMin, c.arithmetic(Op::Max, Op::IntMax, a[0], a[1]), a[2]);
+}
+
+Operand abs(Calculator& c, Arguments a) {
+    if (a[0].type.base == Type::Float) return c.each(Op::Abs, a[0]);
+    return c.arithmetic(Op::Max, Op::IntMax, a[0], c.negate(a[0]));
+}
+
+Operand sign(Calculator& c, Arguments a) {
+    const auto number = [&](std::int32_t n) { return Term(c, c.convert(c.constant(n), a[0].type)); };
+    const Term x(c, a[0]);
+    return (number(0) < x).choose(number(1), (x < number(0)).choose(number(-1), number(0)));
+}
+
+Operand to_int(Calculator& c, Arguments a) {
+    if (a[0].type.base == Type::Float) return c.node(Type::Int, Op::ToInt, {a[0].words[0]});
+    return {{Type::Int}, a[0].words};
+}
+
+Operand to_float(Calculator& c, Arguments a) {
+    return c.to_float(a[0]);
+}
+
+Operand alive(Calculator& c, Arguments a) {
+    return c.node(Type::Bool, Op::Alive, {a[0].words[0], a[0].words[1]});
+}
+
+Term tan(const Term& x) {
+    return x.apply(Op::Sin) / x.apply(Op::Cos);
+}
+
+Term other_leg(const Term& x) {
+    return ((x.number(1) - x) * (x.number(1) + x)).apply(Op::Sqrt);
+}
+
+Term asin(const Term& x) {
+    return x.apply(Op::Atan2, other_leg(x));
+}
+
+Term acos(const Term& x) {
+    return other_leg(x).apply(Op::Atan2, x);
+}
+
+Term lerp(const Term& a, const Term& b, const Term& t) {
+    return a + (b - a) * t;
+}
+
+Term dot(const Term& a, const Term& b) {
+    const Term products = a * b;
+    const Term flat = products[0] + products[1];
+    return a.size() == 2 ? flat : flat + products[2];
+}
+
+Term cross(const Term& a, const Term& b) {
+    const auto area = [&](std::uint32_t i, std::uint32_t j) { return a[i] * b[j] - a[j] * b[i]; };
+    return a.size() == 2 ? area(0, 1) : Term::vec3(area(1, 2), area(2, 0), area(0, 1));
+}
+
+Term length(const Term& v) {
+    return dot(v, v).apply(Op::Sqrt);
+}
+
+Term distance(const Term& a, const Term& b) {
+    return length(b - a);
+}
+
+Term normalize(const Term& v) {
+    const Term size = length(v);
+    return (v.number(0) < size).choose(v / size, v.zero());
+}
+
+Term limit(const Term& v, const Term& most) {
+    const Term size = length(v);
+    return (most < size).choose(v * (most / size), v);
+}
+
+Term rotate(const Term& v, const Term& angle) {
+    const Term sine = angle.apply(Op::Sin);
+    const Term cosine = angle.apply(Op::Cos);
+    return Term::vec2(v[0] * cosine - v[1] * sine, v[0] * sine + v[1] * cosine);
+}
+
+Term seek(const Term& position, const Term& target, const Term& speed) {
+    return normalize(target - position) * speed;
+}
+
+Term flee(const Term& position, const Term& threat, const Term& speed) {
+    return normalize(position - threat) * speed;
+}
+
+Term arrive(const Term& position, const Term& target, const Term& speed, const Term& radius) {
+    return seek(position, target,
+                speed * speed.number(1).apply(Op::Min, distance(position, target) / radius));
+}
+
+Operand random(Calculator& c, Arguments a) {
+    return a.empty() ? c.random() : lerp(float_term(c, a[0]), float_term(c, a[1]), {c, c.random()});
+}
+
+Operand wander(Calculator& c, Arguments a) {
+    const std::array range{c.constant(-1.0F), c.constant(1.0F)};
+    Operand nudge{a[0].type};
+    for (std::uint32_t i = 0; i < nudge.type.words(); ++i) nudge.words[i] = random(c, range).words[0];
+    return normalize(normalize({c, a[0]}) + Term(c, nudge) * Term(c, a[2])) * Term(c, a[1]);
+}
+
+constexpr Parameter number = Parameter::Number;
+constexpr Parameter vector = Parameter::Vector;
+
+constexpr auto table = std::to_array<Builtin>({
+    {"alive", {Parameter::Agent}, alive},
+    {"min", {number, number}, fold<Op::Min, Op::IntMin>, Builtin::KeepsInts | Builtin::Variadic},
+    {"max", {number, number}, fold<Op::Max, Op::IntMax>, Builtin::KeepsInts | Builtin::Variadic},
+    {"clamp", {number, number, number}, clamp, Builtin::KeepsInts},
+    {"abs", {number}, abs, Builtin::KeepsInts},
+    {"sign", {number}, sign},
+    {"floor", {number}, primitive<Op::Floor>},
+    {"ceil", {number}, primitive<Op::Ceil>},
+    {"round", {number}, primitive<Op::Round>},
+    {"int", {Parameter::NumberOrBool}, to_int},
+    {"float", {Parameter::NumberOrBool}, to_float},
+    {"sqrt", {number}, primitive<Op::Sqrt>},
+    {"exp", {number}, primitive<Op::Exp>},
+    {"log", {number}, primitive<Op::Log>},
+    {"pow", {number, number}, primitive<Op::Pow>},
+    {"sin", {number}, primitive<Op::Sin>},
+    {"cos", {number}, primitive<Op::Cos>},
+    {"atan2", {number, number}, primitive<Op::Atan2>},
+    {"tan", {number}, formula<tan>},
+    {"asin", {number}, formula<asin>},
+    {"acos", {number}, formula<acos>},
+    {"lerp", {Parameter::NumberOrVector, Parameter::NumberOrVector, number}, formula<lerp>},
+    {"random", {}, random, Builtin::Draws},
+    {"random", {number, number}, random, Builtin::Draws},
+    {"vec2", {number, number}, formula<Term::vec2>},
+    {"vec3", {number, number, number}, formula<Term::vec3>},
+    {"dot", {vector, vector}, formula<dot>},
+    {"cross", {vector, vector}, formula<cross>},
+    {"length", {vector}, formula<length>},
+    {"distance", {vector, vector}, formula<distance>},
+    {"normalize", {vector}, formula<normalize>},
+    {"limit", {vector, number}, formula<limit>},
+    {"rotate", {Parameter::Vec2, number}, formula<rotate>},
+    {"seek", {vector, vector, number}, formula<seek>},
+    {"flee", {vector, vector, number}, formula<flee>},
+    {"arrive", {vector, vector, number, number}, formula<arrive>},
+    {"wander", {vector, number, number}, wander, Builtin::Draws},
+});
+
+}  // namespace
+
+std::size_t Builtin::arity() const {
+    return static_cast<std::size_t>(std::find(parameters.begin(), parameters.end(), Parameter::None) -
+                                    parameters.begin());
+}
+
+std::span<const Builtin> builtins() {
+    return table;
+}
+
+std::span<const Builtin> find_builtin(std::string_view name) {
+    const auto named = [&](const Builtin& builtin) { return builtin.name == name; };
+    const auto* first = std::find_if(table.begin(), table.end(), named);
+    return {first, std::find_if_not(first, table.end(), named)};
+}
+
+}  // namespace formic::compiler

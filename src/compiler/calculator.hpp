@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+
+#include "compiler/emitter.hpp"
+#include "compiler/operand.hpp"
+#include "runtime/program_data.hpp"
+
+namespace formic::compiler {
+
+/// Operations on whole values, whose types have been checked.
+class Calculator {
+public:
+    Calculator(Emitter& emitter, runtime::ProgramData& program) : emit_(emitter), program_(program) {}
+
+    Operand constant(const Value& value);
+    /// Turns an int into a float if `type` asks for one.
+    Operand convert(const Operand& value, const StaticType& type);
+    Operand to_float(const Operand& scalar);
+
+    /// One node, with the words as they are.
+    Operand node(Type result, Op op, std::initializer_list<Word> operands = {});
+    /// A float operation, part by part. A number beside a vector stands for each part.
+    Operand each(Op op, const Operand& a);
+    Operand each(Op op, const Operand& a, const Operand& b);
+    /// `for_ints` if both are ints, else as `each`.
+    Operand arithmetic(Op for_floats, Op for_ints, const Operand& a, const Operand& b);
+    Operand negate(const Operand& a);
+
+    Operand less(const Operand& a, const Operand& b);
+    Operand less_or_equal(const Operand& a, const Operand& b);
+    Operand equal(const Operand& a, const Operand& b);
+    Operand not_equal(const Operand& a, const Operand& b);
+    /// `a` and `b` are of one type.
+    Operand select(const Operand& condition, const Operand& a, const Operand& b);
+
+    /// The next number of the agent's stream.
+    Operand random();
+
+private:
+    Word float_part(const Operand& value, std::uint32_t index);
+    Operand compare(Op for_floats, Op for_words, Op across_parts, const Operand& a, const Operand& b);
+
+    Emitter& emit_;
+    runtime::ProgramData& program_;
+};
+
+inline Operand part_of(const Operand& vector, std::uint32_t index) {
+    return {{Type::Float}, {vector.words[index]}};
+}
+
+}  // namespace formic::compiler

@@ -1,0 +1,154 @@
+// Calls of host functions and of built-in ones.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "compiler/expressions.hpp"
+
+namespace formic::compiler {
+namespace {
+
+using Kind = Expression::Kind;
+
+std::string count_of_arguments(std::size_t count) {
+    return count == 0 ? "no arguments" : fmt::format("{} argument{}", count, count == 1 ? "" : "s");
+}
+
+std::string count_of_arguments(std::span<const Builtin> forms) {
+    std::string text = forms.front().has(Builtin::Variadic) ? "at least " : "";
+    for (const Builtin& form : forms)
+        text += (&form == forms.data() ? "" : " or ") + count_of_arguments(form.arity());
+    return text;
+}
+
+std::string argument_name(const Expression& call, std::size_t index) {
+    if (call.operands.size() == 1) return fmt::format("'{}'", call.name);
+    return fmt::format("argument {} of '{}'", index + 1, call.name);
+}
+
+// What the parameter wants, if `type` will not do. `first` is the type of the first argument.
+std::optional<std::string> unmet(Parameter parameter, const StaticType& type, const StaticType& first) {
+    const auto unless = [](bool met, std::string wanted) {
+        return met ? std::nullopt : std::optional(std::move(wanted));
+    };
+    const bool follows_first = parameter == Parameter::Vector || parameter == Parameter::NumberOrVector;
+    if (follows_first && first.is_vector()) return unless(type.base == first.base, first.describe());
+    switch (parameter) {
+    case Parameter::NumberOrBool:
+        return unless(type.is_number() || type.base == Type::Bool, "a number or a bool");
+    case Parameter::Vec2: return unless(type.base == Type::Vec2, "a vec2");
+    case Parameter::Vector: return unless(type.is_vector(), "a vector");
+    case Parameter::Agent: return unless(type.base == Type::Agent, "an agent");
+    case Parameter::NumberOrVector:
+        return unless(type.is_number(), first.is_number() ? "a number" : "a number or a vector");
+    default: return unless(type.is_number(), "a number");
+    }
+}
+
+// `calm.idle` parses as a field.
+std::optional<std::string> dotted_name(const Expression& expression) {
+    if (expression.kind == Kind::Name || expression.kind == Kind::Symbol) return expression.name;
+    if (expression.kind != Kind::Field) return std::nullopt;
+    const auto owner = dotted_name(expression.operands[0]);
+    return owner ? std::optional(*owner + "." + expression.name) : std::nullopt;
+}
+
+}  // namespace
+
+Checked ExpressionCompiler::call(const Expression& call, Division division) {
+    if (call.name == "if") return choice(call, division);
+    if (const auto function = unit_.declarations.function(call.name)) {
+        const model::HostFunction& declared = unit_.behavior.host[*function];
+        if (declared.result || declared.kind == model::HostFunction::Kind::Query)
+            return call_host(call, *function);
+        return refuse_call(call, fmt::format("'{}' is an action, so it has no value", call.name));
+    }
+    if (call.name == "in") return in_state(call);
+    const auto forms = find_builtin(call.name);
+    return forms.empty() ? unknown_function(call) : call_builtin(call, forms, division);
+}
+
+void ExpressionCompiler::invoke(const Expression& call) {
+    const auto function = unit_.declarations.function(call.name);
+    if (function && unit_.behavior.host[*function].kind == model::HostFunction::Kind::Action) {
+        call_host(call, *function);
+    } else if (evaluate(call)) {
+        fail(call.offset, fmt::format("the result of '{}' is not used; assign it to something", call.name));
+    }
+}
+
+Checked ExpressionCompiler::call_host(const Expression& call, std::uint32_t function) {
+    const model::HostFunction& declared = unit_.behavior.host[function];
+    if (call.operands.size() != declared.arguments.size()) {
+        return wrong_count(call, count_of_arguments(declared.arguments.size()));
+    }
+    std::vector<Word> words;
+    for (std::size_t i = 0; i < call.operands.size(); ++i) {
+        const Checked argument =
+            evaluate_as(call.operands[i], StaticType::of(declared.arguments[i]), argument_name(call, i));
+        if (argument)
+            words.insert(words.end(), argument->words.begin(),
+                         argument->words.begin() + argument->type.words());
+    }
+    unit_.program.host[function].called = true;
+    const Words result = emit_.call(function, words, declared.result ? words_in(declared.result->type) : 0);
+    return declared.result ? Checked({StaticType::of(*declared.result), result}) : std::nullopt;
+}
+
+Checked ExpressionCompiler::call_builtin(const Expression& call, std::span<const Builtin> forms,
+                                         Division division) {
+    const std::size_t count = call.operands.size();
+    const auto form = std::find_if(forms.begin(), forms.end(), [&](const Builtin& candidate) {
+        return candidate.has(Builtin::Variadic) ? count >= candidate.arity() : count == candidate.arity();
+    });
+    if (form == forms.end()) return wrong_count(call, count_of_arguments(forms));
+
+    std::vector<Operand> arguments;
+    for (const Expression& operand : call.operands) {
+        const Checked argument =
+            evaluate(operand, form->has(Builtin::KeepsInts) ? division : Division::Float);
+        if (argument) arguments.push_back(*argument);
+    }
+    if (arguments.size() != count) return std::nullopt;
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto wanted =
+            unmet(form->parameters[i < form->arity() ? i : 0], arguments[i].type, arguments[0].type);
+        if (wanted) return mismatch(call.operands[i], argument_name(call, i), *wanted, arguments[i].type);
+    }
+    return form->emit(calculator_, arguments);
+}
+
+Checked ExpressionCompiler::in_state(const Expression& call) {
+    const auto name = call.operands.size() == 1 ? dotted_name(call.operands[0]) : std::nullopt;
+    if (!name)
+        return fail(call.offset, "'in' takes the name of one state, as in in(calm.idle) or in('go home')");
+    StateTable::Found found = unit_.states.find(*name, state_);
+    if (found.state == runtime::no_state) return fail(start_of(call.operands[0]), std::move(found.problem));
+    return Operand{{Type::Bool}, {emit_.compute({.op = Op::InState, .index = found.state})}};
+}
+
+Checked ExpressionCompiler::unknown_function(const Expression& call) {
+    if (unit_.diagnostics.full()) return fail(call.offset, {});
+    if (unit_.declarations.variable(call.name) || locals_.find(call.name)) {
+        return refuse_call(call, fmt::format("'{}' is not a function", call.name));
+    }
+    NearestName nearest(call.name);
+    for (const model::HostFunction& function : unit_.behavior.host) nearest.consider(function.name.value);
+    for (const Builtin& builtin : builtins()) nearest.consider(builtin.name);
+    for (const char* special : {"if", "in", "not"}) nearest.consider(special);
+    const std::string hint = nearest.hint();
+    return refuse_call(call,
+                       fmt::format("unknown function '{}'{}", call.name,
+                                   hint.empty() ? "; the game's functions are declared under 'host'" : hint));
+}
+
+Checked ExpressionCompiler::wrong_count(const Expression& call, std::string_view wanted) {
+    return refuse_call(call, fmt::format("'{}' takes {}, not {}", call.name, wanted, call.operands.size()));
+}
+
+Checked ExpressionCompiler::refuse_call(const Expression& call, std::string message) {
+    for (const Expression& operand : call.operands) evaluate(operand);
+    return fail(call.offset, std::move(message));
+}
+
+}  // namespace formic::compiler

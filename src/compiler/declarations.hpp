@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "compiler/compile.hpp"
+#include "compiler/operand.hpp"
+#include "runtime/program_data.hpp"
+
+namespace formic::compiler {
+
+inline constexpr std::size_t max_variables = 10'000;
+inline constexpr std::size_t max_host_arguments = 16;
+
+/// The names that a behaviour declares, and those that it reads from others.
+class Declarations {
+public:
+    /// Checks the declarations and adds them to `program`, at the indexes that they have in `behavior`.
+    Declarations(const model::Behavior& behavior, const FindBehavior& find, runtime::ProgramData& program,
+                 Diagnostics& diagnostics);
+
+    [[nodiscard]] std::optional<std::uint32_t> variable(std::string_view name) const;
+    [[nodiscard]] std::optional<std::uint32_t> function(std::string_view name) const;
+    /// Why nothing new can have this name, if that is so.
+    [[nodiscard]] std::optional<std::string> objection_to(std::string_view name) const;
+
+    /// The behaviour that `agent<name>` means, or null.
+    const model::Behavior* behavior(std::string_view name);
+    /// A param, input or var of a behaviour that `behavior` found, or null.
+    [[nodiscard]] const model::Variable* field(std::string_view behavior, std::string_view name) const;
+    /// The index in `ProgramData::remotes`. `reader` and `offset` tell where the field is read.
+    std::uint32_t remote(std::string_view behavior, const model::Variable& field, const Text& reader,
+                         std::uint32_t offset);
+
+    /// Remembers the text of a symbol that is at `offset` in `source`.
+    void add_symbol(const std::string& text, const Text& source, std::uint32_t offset);
+
+private:
+    template <class T>
+    using ByName = std::unordered_map<std::string_view, T>;
+
+    struct Fields {
+        const model::Behavior* behavior = nullptr;
+        ByName<const model::Variable*> variables;
+    };
+
+    void declare(const model::Variable& variable);
+    void declare(const model::HostFunction& function);
+    void check_name(const Text& name);
+
+    const model::Behavior& own_;
+    const FindBehavior& find_;
+    runtime::ProgramData& program_;
+    Diagnostics& diagnostics_;
+    ByName<std::uint32_t> variables_;
+    ByName<std::uint32_t> functions_;
+    ByName<Fields> behaviors_;
+    std::unordered_map<const model::Variable*, std::uint32_t> remotes_;
+    std::unordered_map<std::uint32_t, std::string> symbols_{{Symbol().id, ""}};
+};
+
+/// "a param", "an input" and so on.
+std::string_view describe(Role role);
+
+}  // namespace formic::compiler

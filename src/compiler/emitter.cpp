@@ -1,0 +1,113 @@
+#include "compiler/emitter.hpp"
+
+namespace formic::compiler {
+namespace {
+
+bool never_changes(Op op) {
+    return op == Op::Constant || op == Op::Local || op == Op::Dt || op == Op::SelfRow ||
+           op == Op::SelfGeneration;
+}
+
+}  // namespace
+
+Word Emitter::compute(Node node, std::initializer_list<Word> operands) {
+    std::size_t next = 0;
+    for (const Word operand : operands) node.operands[next++] = node_in(current_, operand);
+    return {draft_.nodes.add(node), current_};
+}
+
+std::optional<std::uint32_t> Emitter::constant_bits(Word word) const {
+    const Node& node = draft_.nodes[word.node];
+    return node.op == Op::Constant ? std::optional(node.index) : std::nullopt;
+}
+
+Word Emitter::load(std::uint32_t variable, std::uint32_t word) {
+    const NodeId node = place(variable, word);
+    const auto stored = stores_.find({current_, node});
+    return {stored == stores_.end() ? node : draft_.segments[current_].stores[stored->second].value,
+            current_};
+}
+
+void Emitter::store(std::uint32_t variable, std::uint32_t word, Word value) {
+    const runtime::Store store{place(variable, word), node_in(current_, value)};
+    auto& stores = draft_.segments[current_].stores;
+    const auto [entry, added] = stores_.try_emplace({current_, store.place}, stores.size());
+    if (added) stores.emplace_back();
+    stores[entry->second] = store;
+}
+
+void Emitter::flush() {
+    const SegmentId next = add_segment();
+    draft_.segments[current_].next = next;
+    current_ = next;
+}
+
+void Emitter::flush_stores() {
+    if (!draft_.segments[current_].stores.empty()) flush();
+}
+
+Words Emitter::call(std::uint32_t function, std::span<const Word> arguments, std::uint32_t result_words) {
+    flush_stores();
+    Node result = draft_.nodes[add_temporary({.words = result_words})];
+    runtime::CallHost call{.function = function, .result = result.index};
+    for (const Word argument : arguments) call.arguments.push_back(node_in(current_, argument));
+    draft_.segments[current_].ending = std::move(call);
+    flush();
+    Words words;
+    for (; result.word < result_words; ++result.word) words[result.word] = compute(result);
+    return words;
+}
+
+Fork Emitter::fork(Word condition) {
+    flush_stores();
+    const Segment::Split split{node_in(current_, condition), add_segment(), add_segment()};
+    draft_.segments[current_].ending = split;
+    flush();
+    return {{split.then, split.otherwise}, current_};
+}
+
+Word Emitter::merge(const Fork& fork, Word then, Word otherwise) {
+    if (then == otherwise) return then;
+    const NodeId local = add_temporary({.writes = 2});
+    for (const auto& [arm, value] : {std::pair(fork.arms[0], then), std::pair(fork.arms[1], otherwise)}) {
+        const NodeId node = node_in(arm, value);
+        draft_.segments[arm].stores.push_back({local, node});
+    }
+    return {local, fork.join};
+}
+
+runtime::Code Emitter::finish(NodeGraph& nodes, runtime::ProgramData& program) {
+    return compiler::finish(draft_, std::nullopt, nodes, program).prelude;
+}
+
+runtime::Computed Emitter::finish(Word value, NodeGraph& nodes, runtime::ProgramData& program) {
+    flush_stores();
+    return compiler::finish(draft_, node_in(current_, value), nodes, program);
+}
+
+SegmentId Emitter::add_segment() {
+    draft_.segments.emplace_back();
+    return static_cast<SegmentId>(draft_.segments.size() - 1);
+}
+
+NodeId Emitter::add_temporary(Temporary temporary) {
+    const auto index = static_cast<std::uint32_t>(draft_.temporaries.size());
+    draft_.temporaries.push_back(temporary);
+    return draft_.nodes.add({.op = Op::Local, .index = index});
+}
+
+NodeId Emitter::place(std::uint32_t variable, std::uint32_t word) {
+    return draft_.nodes.add({.op = Op::Variable, .word = static_cast<std::uint8_t>(word), .index = variable});
+}
+
+NodeId Emitter::node_in(SegmentId segment, Word word) {
+    if (word.segment == segment || never_changes(draft_.nodes[word.node].op)) return word.node;
+    const auto [entry, added] = saved_.try_emplace({word.segment, word.node});
+    if (added) {
+        entry->second = add_temporary({});
+        draft_.segments[word.segment].stores.push_back({entry->second, word.node});
+    }
+    return entry->second;
+}
+
+}  // namespace formic::compiler

@@ -1,0 +1,174 @@
+// Literals, names and fields.
+#include "compiler/expressions.hpp"
+
+#include <numbers>
+
+#include <fmt/core.h>
+
+#include "expr/parser.hpp"
+
+namespace formic::compiler {
+namespace {
+
+using Kind = Expression::Kind;
+
+std::string_view advice_for_conversion(Type wanted, const StaticType& found) {
+    if (wanted == Type::Int && found.base == Type::Float) return "; convert it with int(...)";
+    if (wanted == Type::Bool && found.is_number()) return "; compare it with something";
+    if (wanted == Type::Bool && found.base == Type::Agent) return "; test it with alive(...)";
+    if (wanted == Type::Float && found.is_vector()) return "; take a part of it, or its length(...)";
+    if (found.base != Type::Bool) return {};
+    if (wanted == Type::Int) return "; convert it with int(...)";
+    return wanted == Type::Float ? "; convert it with float(...)" : "";
+}
+
+}  // namespace
+
+std::uint32_t start_of(const Expression& expression) {
+    const Expression* first = &expression;
+    while (first->kind == Kind::Binary || first->kind == Kind::Field) first = &first->operands.front();
+    return first->offset;
+}
+
+std::optional<std::uint32_t> part_index(const StaticType& type, std::string_view name) {
+    const std::size_t index = name.size() == 1 ? std::string_view("xyz").find(name) : std::string_view::npos;
+    if (!type.is_vector() || index >= type.words()) return std::nullopt;
+    return static_cast<std::uint32_t>(index);
+}
+
+bool ExpressionCompiler::is_self(const Expression& expression) {
+    return expression.kind == Kind::Name && expression.name == "self";
+}
+
+std::nullopt_t ExpressionCompiler::fail(std::uint32_t offset, std::string message) {
+    expr::report(*text_, offset, std::move(message), unit_.diagnostics);
+    return std::nullopt;
+}
+
+std::nullopt_t ExpressionCompiler::mismatch(const Expression& expression, std::string_view subject,
+                                            std::string_view wanted, const StaticType& found,
+                                            std::string_view advice) {
+    return fail(start_of(expression),
+                fmt::format("{} needs {}, but this is {}{}", subject, wanted, found.describe(), advice));
+}
+
+Checked ExpressionCompiler::evaluate(const Expression& expression, Division division) {
+    switch (expression.kind) {
+    case Kind::Int: {
+        const auto whole = static_cast<std::int32_t>(expression.number);
+        return with_literal(expression, calculator_.constant(whole), whole);
+    }
+    case Kind::Float: return calculator_.constant(expression.number);
+    case Kind::Bool: return calculator_.constant(expression.number != 0);
+    case Kind::Symbol:
+        unit_.declarations.add_symbol(expression.name, *text_, expression.offset);
+        return calculator_.constant(Symbol(expression.name));
+    case Kind::Name: return name(expression);
+    case Kind::Field: return field(expression);
+    case Kind::Call: return call(expression, division);
+    case Kind::Unary: return unary(expression, division);
+    case Kind::Binary: return binary(expression, division);
+    }
+    return std::nullopt;
+}
+
+Checked ExpressionCompiler::evaluate_as(const Expression& expression, const StaticType& type,
+                                        std::string_view subject) {
+    const Checked value = evaluate(expression, type.base == Type::Int ? Division::Whole : Division::Float);
+    if (!value) return std::nullopt;
+    if (type.accepts(value->type)) return calculator_.convert(*value, type);
+    return mismatch(expression, subject, type.describe(), value->type,
+                    advice_for_conversion(type.base, value->type));
+}
+
+Checked ExpressionCompiler::name(const Expression& name) {
+    if (name.name.empty()) return std::nullopt;  // It stands for a syntax error.
+    if (const auto local = locals_.find(name.name)) return locals_.value(*local);
+    if (const auto index = unit_.declarations.variable(name.name)) return variable(*index);
+    const Checked builtin = unit_.declarations.function(name.name) ? std::nullopt : builtin_name(name.name);
+    return builtin ? builtin : unknown_name(name);
+}
+
+Checked ExpressionCompiler::builtin_name(const std::string& name) {
+    if (name == "dt") return calculator_.node(Type::Float, Op::Dt);
+    if (name == "pi") return calculator_.constant(std::numbers::pi_v<float>);
+    if (name == "none") return calculator_.constant(Agent{});
+    if (name == "self") {
+        return Operand{{Type::Agent, unit_.behavior.name.value},
+                       {emit_.compute(Op::SelfRow), emit_.compute(Op::SelfGeneration)}};
+    }
+    if (name != "time_in_state") return std::nullopt;
+    auto& entered = unit_.program.states[state_].entered;
+    if (!entered) entered = unit_.take_clock();
+    return Operand{{Type::Float}, {emit_.compute({.op = Op::SecondsSince, .index = *entered})}};
+}
+
+Checked ExpressionCompiler::unknown_name(const Expression& name) {
+    if (unit_.diagnostics.full()) return fail(name.offset, {});
+    if (unit_.declarations.function(name.name) || !find_builtin(name.name).empty()) {
+        return fail(name.offset, fmt::format("'{0}' is a function; call it as {0}(...)", name.name));
+    }
+    NearestName nearest(name.name);
+    locals_.suggest(nearest);
+    for (const model::Variable& declared : unit_.behavior.variables) nearest.consider(declared.name.value);
+    for (const char* word : {"dt", "time_in_state", "self", "none", "pi", "true", "false"})
+        nearest.consider(word);
+    std::string hint = nearest.hint();
+    if (name.name == "null" || name.name == "nil") hint = "; no agent is written 'none'";
+    if (hint.empty() && unit_.states.find(name.name, state_).state != runtime::no_state) {
+        hint = fmt::format("; to test for the state, write in({})", name.name);
+    }
+    return fail(name.offset, fmt::format("unknown name '{}'{}", name.name, hint));
+}
+
+Operand ExpressionCompiler::variable(std::uint32_t index) {
+    Operand value{StaticType::of(unit_.behavior.variables[index].type)};
+    for (std::uint32_t i = 0; i < value.type.words(); ++i) value.words[i] = emit_.load(index, i);
+    return value;
+}
+
+Checked ExpressionCompiler::field(const Expression& field) {
+    const Checked owner = evaluate(field.operands[0]);
+    if (!owner) return std::nullopt;
+    if (owner->type.base == Type::Agent) return agent_field(*owner, field);
+    if (const auto index = part_index(owner->type, field.name)) return part_of(*owner, *index);
+    const char* parts = owner->type.base == Type::Vec2 ? "; it has x and y" : "; it has x, y and z";
+    return fail(field.offset, fmt::format("{} has no part '{}'{}", owner->type.describe(), field.name,
+                                          owner->type.is_vector() ? parts : ""));
+}
+
+Checked ExpressionCompiler::agent_field(const Operand& agent, const Expression& field) {
+    const std::string_view kind = agent.type.behavior;
+    const bool own = is_self(field.operands[0]);
+    if (kind.empty() && !own) {
+        return fail(field.offset,
+                    fmt::format("cannot read '{}' of a plain agent; declare its behaviour, as in agent<{}>",
+                                field.name, unit_.behavior.name.value));
+    }
+    const model::Behavior* behavior = unit_.declarations.behavior(kind);
+    if (behavior == nullptr) {
+        return fail(field.offset,
+                    fmt::format("cannot read '{0}': the behaviour '{1}' was not found; put it beside this "
+                                "file as {1}.yaml, or load the two together",
+                                field.name, kind));
+    }
+    const model::Variable* declared = unit_.declarations.field(kind, field.name);
+    if (declared == nullptr) {
+        NearestName nearest(field.name);
+        for (const model::Variable& other : behavior->variables) {
+            if (other.role != Role::Global && !unit_.diagnostics.full()) nearest.consider(other.name.value);
+        }
+        return fail(field.offset,
+                    fmt::format("'{}' has no param, input or var '{}'{}", kind, field.name, nearest.hint()));
+    }
+    if (own) return variable(static_cast<std::uint32_t>(declared - behavior->variables.data()));
+
+    Operand value{StaticType::of(declared->type)};
+    Node read{.op = Op::Remote, .index = unit_.declarations.remote(kind, *declared, *text_, field.offset)};
+    for (; read.word < value.type.words(); ++read.word) {
+        value.words[read.word] = emit_.compute(read, {agent.words[0], agent.words[1]});
+    }
+    return value;
+}
+
+}  // namespace formic::compiler

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/builtins.hpp"
+#include "compiler/calculator.hpp"
+#include "compiler/locals.hpp"
+#include "compiler/unit.hpp"
+#include "expr/syntax.hpp"
+
+namespace formic::compiler {
+
+using expr::Expression;
+
+/// Checks and emits the expressions of one piece of a state's code.
+class ExpressionCompiler {
+public:
+    /// What `/` does with two ints.
+    enum class Division : std::uint8_t { Float, Whole };
+
+    ExpressionCompiler(Unit& unit, StateIndex state, Emitter& emitter, const Locals& locals)
+        : unit_(unit), state_(state), emit_(emitter), locals_(locals), calculator_(emitter, unit.program) {}
+
+    /// The text that the expressions which follow were parsed from.
+    void read_from(const Text& text) { text_ = &text; }
+
+    Checked evaluate(const Expression& expression, Division division = Division::Float);
+    /// The value as a `type`. `subject` names what wants it, for the message.
+    Checked evaluate_as(const Expression& expression, const StaticType& type, std::string_view subject);
+    /// A call that stands as a statement.
+    void invoke(const Expression& call);
+    /// Whether this is the word `self`, whose fields are the agent's own data.
+    [[nodiscard]] static bool is_self(const Expression& expression);
+
+    std::nullopt_t fail(std::uint32_t offset, std::string message);
+
+private:
+    // expressions.cpp
+    Checked name(const Expression& name);
+    Checked builtin_name(const std::string& name);
+    Checked unknown_name(const Expression& name);
+    Operand variable(std::uint32_t index);
+    Checked field(const Expression& field);
+    Checked agent_field(const Operand& agent, const Expression& field);
+    std::nullopt_t mismatch(const Expression& expression, std::string_view subject, std::string_view wanted,
+                            const StaticType& found, std::string_view advice = {});
+
+    // operators.cpp
+    Checked unary(const Expression& operation, Division division);
+    Checked binary(const Expression& operation, Division division);
+    Checked arithmetic(const Expression& operation, const Operand& a, const Operand& b, Division division);
+    Checked with_literal(const Expression& operation, Operand result, std::int64_t exact);
+    Checked logic(const Expression& operation);
+    Checked choice(const Expression& call, Division division);
+    [[nodiscard]] bool has_effects(const Expression& expression) const;
+
+    // calls.cpp
+    Checked call(const Expression& call, Division division);
+    Checked call_host(const Expression& call, std::uint32_t function);
+    Checked call_builtin(const Expression& call, std::span<const Builtin> forms, Division division);
+    Checked in_state(const Expression& call);
+    Checked unknown_function(const Expression& call);
+    Checked wrong_count(const Expression& call, std::string_view wanted);
+    /// Reports, and still looks for errors in the arguments.
+    Checked refuse_call(const Expression& call, std::string message);
+
+    Unit& unit_;
+    StateIndex state_;
+    Emitter& emit_;
+    const Locals& locals_;
+    Calculator calculator_;
+    const Text* text_ = nullptr;
+};
+
+/// The offset of the expression's first token.
+std::uint32_t start_of(const Expression& expression);
+/// The index of `x`, `y` or `z`, if the type has that part.
+std::optional<std::uint32_t> part_index(const StaticType& type, std::string_view name);
+
+}  // namespace formic::compiler

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "compiler/operand.hpp"
+
+namespace formic::compiler {
+
+/// The `let` names in scope, with the values that they have at this point of the code.
+class Locals {
+public:
+    struct Scope {
+        std::size_t locals;
+        std::size_t assignments;
+    };
+    /// New values, by the local's index.
+    using Changes = std::map<std::size_t, Operand>;
+
+    void declare(const std::string& name, const Checked& value);
+    [[nodiscard]] std::optional<std::size_t> find(const std::string& name) const;
+    /// Empty if the declaration had an error.
+    [[nodiscard]] const Checked& value(std::size_t local) const { return locals_[local].value; }
+    void assign(std::size_t local, const Operand& value);
+    void suggest(NearestName& nearest) const;
+
+    [[nodiscard]] Scope open() const { return {locals_.size(), overwritten_.size()}; }
+    /// Goes back to how things were at `open`, and tells what the outer locals had become.
+    Changes close(Scope scope);
+
+private:
+    struct Local {
+        std::string name;
+        Checked value;
+    };
+
+    std::vector<Local> locals_;
+    std::unordered_map<std::string, std::vector<std::size_t>> by_name_;  // The last hides the others.
+    std::vector<std::pair<std::size_t, Checked>> overwritten_;
+};
+
+}  // namespace formic::compiler

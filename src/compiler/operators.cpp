@@ -1,0 +1,187 @@
+// Operators, and `if`, which shares the short-circuiting of `and` and `or`.
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "compiler/expressions.hpp"
+
+namespace formic::compiler {
+namespace {
+
+using expr::Operator;
+
+// In the order of `Operator`.
+constexpr auto quoted_operators =
+    std::to_array<std::string_view>({"'+'", "'-'", "'*'", "'/'", "'%'", "'<'", "'<='", "'>'", "'>='", "'=='",
+                                     "'!='", "'and'", "'or'", "'not'", "'-'"});
+
+std::string_view quoted(Operator op) {
+    return quoted_operators[static_cast<std::size_t>(op)];
+}
+
+struct Arithmetic {
+    Op for_floats;
+    Op for_ints;
+    std::int64_t (*exact)(std::int64_t, std::int64_t);
+};
+
+// In the order of `Operator`.
+constexpr auto arithmetic_operators = std::to_array<Arithmetic>({
+    {Op::Add, Op::IntAdd, [](std::int64_t a, std::int64_t b) { return a + b; }},
+    {Op::Subtract, Op::IntSubtract, [](std::int64_t a, std::int64_t b) { return a - b; }},
+    {Op::Multiply, Op::IntMultiply, [](std::int64_t a, std::int64_t b) { return a * b; }},
+    {Op::Divide, Op::IntDivide, [](std::int64_t a, std::int64_t b) { return b == 0 ? 0 : a / b; }},
+    {Op::Remainder, Op::IntRemainder, [](std::int64_t a, std::int64_t b) { return b == 0 ? 0 : a % b; }},
+});
+
+bool is_arithmetic(Operator op) {
+    return static_cast<std::size_t>(op) < arithmetic_operators.size();
+}
+
+bool applies_to(Operator op, const StaticType& a, const StaticType& b) {
+    if (a.is_number() && b.is_number()) return true;
+    const bool vectors = a.is_vector() && a.base == b.base;
+    switch (op) {
+    case Operator::Equal:
+    case Operator::NotEqual: return a.base == b.base;
+    case Operator::Add:
+    case Operator::Subtract: return vectors;
+    case Operator::Multiply:
+    case Operator::Divide:
+        return vectors || (a.is_vector() && b.is_number()) || (a.is_number() && b.is_vector());
+    default: return false;
+    }
+}
+
+Operand compare(Calculator& calculator, Operator op, const Operand& left, const Operand& right) {
+    switch (op) {
+    case Operator::Less: return calculator.less(left, right);
+    case Operator::LessEqual: return calculator.less_or_equal(left, right);
+    case Operator::Greater: return calculator.less(right, left);
+    case Operator::GreaterEqual: return calculator.less_or_equal(right, left);
+    case Operator::Equal: return calculator.equal(left, right);
+    default: return calculator.not_equal(left, right);
+    }
+}
+
+}  // namespace
+
+Checked ExpressionCompiler::unary(const Expression& operation, Division division) {
+    const Expression& inner = operation.operands[0];
+    if (operation.op == Operator::Not) {
+        const Checked truth = evaluate_as(inner, {Type::Bool}, quoted(operation.op));
+        return truth ? Checked(calculator_.node(Type::Bool, Op::Not, {truth->words[0]})) : std::nullopt;
+    }
+    const Checked value = evaluate(inner, division);
+    if (!value) return std::nullopt;
+    if (!value->type.is_number() && !value->type.is_vector()) {
+        return mismatch(inner, quoted(operation.op), "a number or a vector", value->type);
+    }
+    const Operand result = calculator_.negate(*value);
+    return value->literal ? with_literal(operation, result, -*value->literal) : result;
+}
+
+Checked ExpressionCompiler::binary(const Expression& operation, Division division) {
+    if (operation.op == Operator::And || operation.op == Operator::Or) return logic(operation);
+    if (!is_arithmetic(operation.op)) division = Division::Float;
+    const Checked a = evaluate(operation.operands[0], division);
+    const Checked b = evaluate(operation.operands[1], division);
+    if (!a || !b) return std::nullopt;
+    if (!applies_to(operation.op, a->type, b->type)) {
+        return fail(operation.offset, fmt::format("{} does not work on {} and {}", quoted(operation.op),
+                                                  a->type.describe(), b->type.describe()));
+    }
+    if (is_arithmetic(operation.op)) return arithmetic(operation, *a, *b, division);
+    return compare(calculator_, operation.op, *a, *b);
+}
+
+Checked ExpressionCompiler::arithmetic(const Expression& operation, const Operand& a, const Operand& b,
+                                       Division division) {
+    if (operation.op == Operator::Divide && division == Division::Float)
+        return calculator_.each(Op::Divide, a, b);
+    const Arithmetic& rule = arithmetic_operators[static_cast<std::size_t>(operation.op)];
+    const Operand result = calculator_.arithmetic(rule.for_floats, rule.for_ints, a, b);
+    return a.literal && b.literal ? with_literal(operation, result, rule.exact(*a.literal, *b.literal))
+                                  : result;
+}
+
+Checked ExpressionCompiler::with_literal(const Expression& operation, Operand result, std::int64_t exact) {
+    if (!std::in_range<std::int32_t>(exact)) {
+        return fail(operation.offset,
+                    fmt::format("this gives {}, which an int cannot hold; write one of the numbers "
+                                "as a float, with '.0'",
+                                exact));
+    }
+    result.literal = exact;
+    return result;
+}
+
+Checked ExpressionCompiler::logic(const Expression& operation) {
+    const auto side = [&](std::size_t index) {
+        return evaluate_as(operation.operands[index], {Type::Bool}, quoted(operation.op));
+    };
+    const bool both = operation.op == Operator::And;
+    const Checked left = side(0);
+    if (!left || !has_effects(operation.operands[1])) {
+        const Checked right = side(1);
+        if (!left || !right) return std::nullopt;
+        return calculator_.node(Type::Bool, both ? Op::And : Op::Or, {left->words[0], right->words[0]});
+    }
+    const Word settled = emit_.constant(both ? 0 : 1);
+    Checked right;
+    Fork fork = emit_.fork(left->words[0]);
+    emit_.in_arm(fork, both ? 0 : 1, [&] { right = side(1); });
+    emit_.join(fork);
+    if (!right) return std::nullopt;
+    const Word asked = right->words[0];
+    return Operand{{Type::Bool},
+                   {both ? emit_.merge(fork, asked, settled) : emit_.merge(fork, settled, asked)}};
+}
+
+Checked ExpressionCompiler::choice(const Expression& call, Division division) {
+    if (call.operands.size() != 3) return wrong_count(call, "3 arguments");
+    const Checked condition = evaluate_as(call.operands[0], {Type::Bool}, "'if'");
+    std::optional<Fork> fork;
+    if (condition && (has_effects(call.operands[1]) || has_effects(call.operands[2]))) {
+        fork = emit_.fork(condition->words[0]);
+    }
+    const auto in_each_arm = [&](const auto& write) {
+        for (std::size_t arm = 0; arm < 2; ++arm)
+            fork ? emit_.in_arm(*fork, arm, [&] { write(arm); }) : write(arm);
+        if (fork) emit_.join(*fork);
+    };
+
+    std::array<Checked, 2> checked;
+    in_each_arm([&](std::size_t arm) { checked[arm] = evaluate(call.operands[arm + 1], division); });
+    const auto& [then, otherwise] = checked;
+    if (!condition || !then || !otherwise) return std::nullopt;
+    const auto type = common_type(then->type, otherwise->type);
+    if (!type) {
+        return fail(start_of(call.operands[2]),
+                    fmt::format("the results of 'if' must be of one type, but are {} and {}",
+                                then->type.describe(), otherwise->type.describe()));
+    }
+
+    std::array results{*then, *otherwise};
+    Operand result{*type};
+    in_each_arm([&](std::size_t arm) { results[arm] = calculator_.convert(results[arm], result.type); });
+    if (!fork) return calculator_.select(*condition, results[0], results[1]);
+    for (std::uint32_t i = 0; i < type->words(); ++i) {
+        result.words[i] = emit_.merge(*fork, results[0].words[i], results[1].words[i]);
+    }
+    return result;
+}
+
+bool ExpressionCompiler::has_effects(const Expression& expression) const {
+    if (expression.kind == Expression::Kind::Call) {
+        const auto forms = find_builtin(expression.name);
+        if (unit_.declarations.function(expression.name)) return true;
+        if (!forms.empty() && forms.front().has(Builtin::Draws)) return true;
+    }
+    return std::any_of(expression.operands.begin(), expression.operands.end(),
+                       [&](const Expression& operand) { return has_effects(operand); });
+}
+
+}  // namespace formic::compiler

@@ -1,0 +1,163 @@
+#include "compiler/state_table.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/core.h>
+
+namespace formic::compiler {
+namespace {
+
+using runtime::no_state;
+using runtime::root_state;
+
+constexpr std::size_t most_listed = 5;
+
+std::vector<std::string_view> split_path(std::string_view text) {
+    std::vector<std::string_view> path;
+    for (std::size_t dot = text.find('.'); dot != std::string_view::npos; dot = text.find('.')) {
+        path.push_back(text.substr(0, dot));
+        text.remove_prefix(dot + 1);
+    }
+    path.push_back(text);
+    return path;
+}
+
+}  // namespace
+
+StateTable::StateTable(const model::State& root, runtime::ProgramData& program, Diagnostics& diagnostics)
+    : program_(program), diagnostics_(diagnostics) {
+    program.states.emplace_back();
+    add(root, no_state, 0);
+    by_ending_.resize(program.states.size() - root_state - 1);
+    std::iota(by_ending_.begin(), by_ending_.end(), root_state + 1);
+    std::sort(by_ending_.begin(), by_ending_.end(), [&](StateIndex a, StateIndex b) {
+        const auto& states = program.states;
+        while (a != b && states[a].name == states[b].name) {
+            a = states[a].parent;
+            b = states[b].parent;
+        }
+        return states[a].name < states[b].name;
+    });
+}
+
+void StateTable::add(const model::State& state, StateIndex parent, std::size_t depth) {
+    const auto index = static_cast<StateIndex>(program_.states.size());
+    const bool too_deep = depth > max_state_depth;
+    if (too_deep || index > root_state + runtime::max_states) {
+        complete_ = false;
+        return diagnostics_.error(
+            state.name.where,
+            too_deep ? fmt::format("states nest more than {} levels deep", max_state_depth)
+                     : fmt::format("a behaviour can have at most {} states", runtime::max_states));
+    }
+    if (parent != no_state) check_name(state.name, parent, index);
+    sources_.push_back(&state);
+    program_.states.push_back({.name = state.name.value, .parent = parent, .where = state.name.where});
+    for (const model::State& child : state.children) {
+        if (complete_) add(child, index, depth + 1);
+    }
+    program_.states[index].end = static_cast<StateIndex>(program_.states.size());
+}
+
+void StateTable::check_name(const Text& name, StateIndex parent, StateIndex state) {
+    const bool unique = children_.try_emplace({parent, name.value}, state).second;
+    if (name.value.empty()) {
+        diagnostics_.error(name.where, "a state needs a name");
+    } else if (name.value.find('.') != std::string::npos) {
+        diagnostics_.error(
+            name.where,
+            fmt::format("a state's name cannot have a dot, which separates the parts of a path: '{}'",
+                        name.value));
+    } else if (!unique) {
+        diagnostics_.error(name.where, fmt::format("there is already a state '{}'",
+                                                   program_.path(follow(parent, {name.value}))));
+    }
+}
+
+StateTable::Found StateTable::find(std::string_view name, StateIndex from) const {
+    for (const StateIndex parent : {program_.states[from].parent, from}) {
+        if (const StateIndex near = follow(parent, {name})) return {near};
+    }
+    const StateIndex absolute = follow(root_state, split_path(name.substr(name.starts_with('.') ? 1 : 0)));
+    return absolute != no_state ? Found{absolute} : find_ending(name, root_state);
+}
+
+StateTable::Found StateTable::find_inside(std::string_view name, StateIndex outer) const {
+    if (const StateIndex relative = follow(outer, split_path(name))) return {relative};
+    const StateIndex absolute = follow(root_state, split_path(name));
+    const bool inside = absolute != outer && program_.contains(outer, absolute);
+    return inside ? Found{absolute} : find_ending(name, outer);
+}
+
+std::vector<StateIndex> StateTable::descent(StateIndex outer, StateIndex inner) const {
+    std::vector<StateIndex> states;
+    for (; inner != outer; inner = program_.states[inner].parent) states.push_back(inner);
+    std::reverse(states.begin(), states.end());
+    return states;
+}
+
+StateIndex StateTable::follow(StateIndex from, const Path& path) const {
+    for (const std::string_view name : path) {
+        const auto child = children_.find({from, name});
+        if (child == children_.end()) return no_state;
+        from = child->second;
+    }
+    return from;
+}
+
+int StateTable::compare_ending(StateIndex state, const Path& ending) const {
+    for (auto name = ending.rbegin(); name != ending.rend(); ++name) {
+        if (state == root_state) return -1;
+        if (const int order = program_.states[state].name.compare(*name)) return order;
+        state = program_.states[state].parent;
+    }
+    return 0;
+}
+
+StateTable::Found StateTable::find_ending(std::string_view name, StateIndex outer) const {
+    const Path ending = split_path(name);
+    const auto first = std::partition_point(by_ending_.begin(), by_ending_.end(), [&](StateIndex state) {
+        return compare_ending(state, ending) < 0;
+    });
+    const auto last = std::partition_point(
+        first, by_ending_.end(), [&](StateIndex state) { return compare_ending(state, ending) == 0; });
+    std::vector<StateIndex> matches;
+    for (auto state = first; state != last && matches.size() <= most_listed; ++state) {
+        if (*state != outer && program_.contains(outer, *state)) matches.push_back(*state);
+    }
+    if (matches.size() == 1) return {matches.front()};
+    if (!matches.empty())
+        return {.problem = fmt::format("'{}' could be {}; write the path", name, list(matches))};
+    const std::string place = outer == root_state ? "" : fmt::format(" inside '{}'", program_.path(outer));
+    return {.problem = fmt::format("there is no state '{}'{}{}", name, place, hint(name, outer))};
+}
+
+// A wrong path is compared with endings of as many parts.
+std::string StateTable::hint(std::string_view name, StateIndex outer) const {
+    if (diagnostics_.full()) return {};
+    const auto dots = std::count(name.begin(), name.end(), '.');
+    NearestName nearest(name);
+    for (StateIndex state = outer + 1; state < program_.states[outer].end; ++state) {
+        std::string ending = program_.states[state].name;
+        StateIndex parent = program_.states[state].parent;
+        for (auto left = dots; left > 0 && parent != root_state; --left) {
+            ending.insert(0, program_.states[parent].name + ".");
+            parent = program_.states[parent].parent;
+        }
+        nearest.consider(ending);
+    }
+    return nearest.hint();
+}
+
+std::string StateTable::list(std::vector<StateIndex> states) const {
+    std::sort(states.begin(), states.end());
+    std::string text;
+    for (std::size_t i = 0; i < states.size(); ++i) {
+        if (i > 0) text += i + 1 < states.size() ? ", " : " or ";
+        text += i < most_listed ? fmt::format("'{}'", program_.path(states[i])) : "others";
+    }
+    return text;
+}
+
+}  // namespace formic::compiler

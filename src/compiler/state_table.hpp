@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "model/behavior.hpp"
+#include "runtime/program_data.hpp"
+
+namespace formic::compiler {
+
+using runtime::StateIndex;
+
+inline constexpr std::size_t max_state_depth = 64;
+
+/// Numbers the states, and finds them by name.
+class StateTable {
+public:
+    struct Found {
+        StateIndex state = runtime::no_state;
+        std::string problem{};  ///< Why there is none.
+    };
+
+    /// Checks the names and adds the states, with no code yet, to `program`.
+    StateTable(const model::State& root, runtime::ProgramData& program, Diagnostics& diagnostics);
+
+    /// False if a limit was passed, so that states are missing.
+    [[nodiscard]] bool complete() const { return complete_; }
+    [[nodiscard]] const model::State& source(StateIndex state) const { return *sources_[state]; }
+
+    /// The state that the code or a transition of `from` means by `name`.
+    [[nodiscard]] Found find(std::string_view name, StateIndex from) const;
+    /// The state inside `outer` that its `initial` means by `name`.
+    [[nodiscard]] Found find_inside(std::string_view name, StateIndex outer) const;
+    /// The states from just inside `outer` down to `inner`.
+    [[nodiscard]] std::vector<StateIndex> descent(StateIndex outer, StateIndex inner) const;
+
+private:
+    using Path = std::vector<std::string_view>;
+
+    void add(const model::State& state, StateIndex parent, std::size_t depth);
+    void check_name(const Text& name, StateIndex parent, StateIndex state);
+    [[nodiscard]] StateIndex follow(StateIndex from, const Path& path) const;
+    [[nodiscard]] int compare_ending(StateIndex state, const Path& ending) const;
+    [[nodiscard]] Found find_ending(std::string_view name, StateIndex outer) const;
+    [[nodiscard]] std::string hint(std::string_view name, StateIndex outer) const;
+    [[nodiscard]] std::string list(std::vector<StateIndex> states) const;
+
+    runtime::ProgramData& program_;
+    Diagnostics& diagnostics_;
+    std::vector<const model::State*> sources_{nullptr};
+    std::map<std::pair<StateIndex, std::string_view>, StateIndex> children_;
+    std::vector<StateIndex> by_ending_;  // Sorted by name, then by the parent's name, and so on.
+    bool complete_ = true;
+};
+
+}  // namespace formic::compiler

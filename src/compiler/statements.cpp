@@ -1,0 +1,166 @@
+#include "compiler/statements.hpp"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "compiler/expressions.hpp"
+#include "expr/parser.hpp"
+
+namespace formic::compiler {
+namespace {
+
+// A var or a local, or a part of one.
+struct Place {
+    StaticType type;
+    std::optional<std::size_t> local{};
+    std::uint32_t variable = 0;
+    std::uint32_t first_word = 0;
+};
+
+class StatementCompiler {
+public:
+    StatementCompiler(Unit& unit, StateIndex state)
+        : unit_(unit), expressions_(unit, state, emit_, locals_) {}
+
+    runtime::Code compile(const model::Statements& statements) {
+        for (const Text& text : statements) {
+            expressions_.read_from(text);
+            add(expr::parse_statements(text, unit_.diagnostics));
+        }
+        return emit_.finish(unit_.nodes, unit_.program);
+    }
+
+private:
+    void add(const expr::Block& block) {
+        for (const expr::Statement& statement : block) {
+            std::visit([&](const auto& action) { this->add(action, statement.offset); }, statement.action);
+        }
+    }
+
+    void add(const expr::Let& let, std::uint32_t offset) {
+        Checked value = expressions_.evaluate(let.value);
+        if (value) value->literal.reset();
+        if (auto objection = unit_.declarations.objection_to(let.name))
+            expressions_.fail(offset, std::move(*objection));
+        locals_.declare(let.name, value);
+    }
+
+    void add(const expr::Assign& assign, std::uint32_t /*offset*/) {
+        const std::optional<Place> place = find_place(assign.target);
+        if (!place) {
+            expressions_.evaluate(assign.value);
+            return;
+        }
+        const std::string subject = fmt::format("'{}'", assign.target.name);
+        if (const Checked value = expressions_.evaluate_as(assign.value, place->type, subject))
+            write(*place, *value);
+    }
+
+    void add(const expr::Invoke& invoke, std::uint32_t /*offset*/) {
+        emit_.flush();
+        expressions_.invoke(invoke.call);
+    }
+
+    void add(const expr::If& choice, std::uint32_t /*offset*/) {
+        emit_.flush();
+        const Checked condition = expressions_.evaluate_as(choice.condition, {Type::Bool}, "'if'");
+        Fork fork = emit_.fork(condition ? condition->words[0] : emit_.constant(0));
+        std::array<Locals::Changes, 2> changes;
+        for (std::size_t arm = 0; arm < 2; ++arm) {
+            const Locals::Scope scope = locals_.open();
+            emit_.in_arm(fork, arm, [&] { add(arm == 0 ? choice.then : choice.otherwise); });
+            changes[arm] = locals_.close(scope);
+        }
+        merge_locals(fork, changes[0], changes[1]);
+        emit_.join(fork);
+    }
+
+    void merge_locals(const Fork& fork, Locals::Changes& then, Locals::Changes& otherwise) {
+        for (const auto& [local, value] : otherwise)
+            then.try_emplace(local, locals_.value(local).value_or(value));
+        for (auto& [local, value] : then) {
+            const Operand& other =
+                otherwise.try_emplace(local, locals_.value(local).value_or(value)).first->second;
+            for (std::uint32_t i = 0; i < value.type.words(); ++i) {
+                value.words[i] = emit_.merge(fork, value.words[i], other.words[i]);
+            }
+            locals_.assign(local, value);
+        }
+    }
+
+    void write(const Place& place, const Operand& value) {
+        if (!place.local) {
+            for (std::uint32_t i = 0; i < place.type.words(); ++i) {
+                emit_.store(place.variable, place.first_word + i, value.words[i]);
+            }
+            return;
+        }
+        Operand whole = locals_.value(*place.local).value_or(value);
+        std::copy_n(value.words.begin(), place.type.words(), whole.words.begin() + place.first_word);
+        locals_.assign(*place.local, whole);
+    }
+
+    // Reading the target first finds the unknown names and parts.
+    std::optional<Place> find_place(const Expression& target) {
+        const Checked current = expressions_.evaluate(target);
+        if (!current) return std::nullopt;
+        if (target.kind == Expression::Kind::Name) {
+            if (const auto local = locals_.find(target.name)) return Place{current->type, local};
+            return find_var(target, current->type);
+        }
+        if (target.kind != Expression::Kind::Field)
+            return refuse(target, "only a var or a local can be assigned to");
+        if (ExpressionCompiler::is_self(target.operands[0])) return find_var(target, current->type);
+        return find_part(target);
+    }
+
+    std::optional<Place> find_var(const Expression& target, const StaticType& type) {
+        const auto index = unit_.declarations.variable(target.name);
+        if (!index) return refuse(target, fmt::format("'{}' cannot be assigned to", target.name));
+        const Role role = unit_.behavior.variables[*index].role;
+        if (role == Role::Var) return Place{.type = type, .variable = *index};
+        return refuse(
+            target,
+            fmt::format("'{}' is {}, which only the host writes; to assign to it, declare it under 'vars'",
+                        target.name, describe(role)));
+    }
+
+    std::optional<Place> find_part(const Expression& target) {
+        const Checked owner = expressions_.evaluate(target.operands[0]);
+        const auto part = owner ? part_index(owner->type, target.name) : std::nullopt;
+        if (!part) return refuse(target, fmt::format("another agent's '{}' can only be read", target.name));
+        std::optional<Place> place = find_place(target.operands[0]);
+        if (place) *place = {{Type::Float}, place->local, place->variable, *part};
+        return place;
+    }
+
+    std::nullopt_t refuse(const Expression& target, std::string message) {
+        return expressions_.fail(start_of(target), std::move(message));
+    }
+
+    Unit& unit_;
+    Emitter emit_;
+    Locals locals_;
+    ExpressionCompiler expressions_;
+};
+
+}  // namespace
+
+runtime::Code compile_statements(const model::Statements& statements, StateIndex state, Unit& unit) {
+    return statements.empty() ? runtime::Code() : StatementCompiler(unit, state).compile(statements);
+}
+
+runtime::Computed compile_value(const Text& text, Type type, std::string_view subject, StateIndex state,
+                                Unit& unit) {
+    const auto expression = expr::parse_expression(text, unit.diagnostics);
+    if (!expression) return {};
+    Emitter emitter;
+    const Locals locals;
+    ExpressionCompiler expressions(unit, state, emitter, locals);
+    expressions.read_from(text);
+    const Checked value = expressions.evaluate_as(*expression, {type}, subject);
+    return value ? emitter.finish(value->words[0], unit.nodes, unit.program) : runtime::Computed();
+}
+
+}  // namespace formic::compiler
