@@ -1,0 +1,1 @@
+formic_add_test(language_tests SOURCES accuracy_test.cpp errors_test.cpp statements_test.cpp values_test.cpp)
