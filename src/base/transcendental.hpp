@@ -84,12 +84,14 @@ template <class... Rest>
     return static_cast<float>(series::log(x));
 }
 
-/// A negative base needs a whole exponent.
+/// A finite negative base needs a whole exponent.
 [[gnu::always_inline]] inline float pow(float base, float exponent) {
-    const double size = series::exp(exponent * series::log(std::abs(base)));
+    const double scaled = exponent * series::log(std::abs(base));
+    const double size = series::exp(base == -1 ? 0 : scaled);  // Even for an infinite exponent.
     const float half = exponent * 0.5F;
     const double if_whole = std::trunc(half) == half ? size : -size;
-    const double if_negative = std::trunc(exponent) == exponent ? if_whole : series::nan;
+    const double if_fraction = base == -series::infinity ? size : series::nan;
+    const double if_negative = std::trunc(exponent) == exponent ? if_whole : if_fraction;
     const auto usual = static_cast<float>(base < 0 ? if_negative : size);
     return exponent == 0 || base == 1 ? 1.0F : usual;
 }

@@ -136,6 +136,8 @@ StateTable::Found StateTable::find_ending(std::string_view name, StateIndex oute
 // A wrong path is compared with endings of as many parts.
 std::string StateTable::hint(std::string_view name, StateIndex outer) const {
     if (diagnostics_.full()) return {};
+    const auto [known, added] = hints_.try_emplace({outer, std::string(name)});
+    if (!added) return known->second;
     const auto dots = std::count(name.begin(), name.end(), '.');
     NearestName nearest(name);
     for (StateIndex state = outer + 1; state < program_.states[outer].end; ++state) {
@@ -147,7 +149,8 @@ std::string StateTable::hint(std::string_view name, StateIndex outer) const {
         }
         nearest.consider(ending);
     }
-    return nearest.hint();
+    known->second = nearest.hint();
+    return known->second;
 }
 
 std::string StateTable::list(std::vector<StateIndex> states) const {

@@ -55,6 +55,8 @@ private:
     std::vector<const model::State*> sources_{nullptr};
     std::map<std::pair<StateIndex, std::string_view>, StateIndex> children_;
     std::vector<StateIndex> by_ending_;  // Sorted by name, then by the parent's name, and so on.
+    // YAML aliases can repeat one wrong name in every state.
+    mutable std::map<std::pair<StateIndex, std::string>, std::string> hints_;
     bool complete_ = true;
 };
 

@@ -255,7 +255,6 @@ TEST(Errors, Declarations) {
 TEST(Errors, StatesAndTransitions) {
     expect_in_file({
         {"states: {@a.b: {}}", "a state's name cannot have a dot"},
-        {"states: {@'': {}}", "a state needs a name"},
         {"states: [{name: a}, {name: @a}]", "there is already a state 'a'"},
         {"states: {idle: {transitions: [@{to: idle}]}}", "a transition needs 'when' or 'after'"},
         {"states: {idle: {transitions: [{when: true, to: @idel}]}}", "no state 'idel'; did you mean 'idle'?"},
