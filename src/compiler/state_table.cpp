@@ -107,9 +107,9 @@ StateIndex StateTable::follow(StateIndex from, const Path& path) const {
 }
 
 int StateTable::compare_ending(StateIndex state, const Path& ending) const {
-    for (auto name = ending.rbegin(); name != ending.rend(); ++name) {
+    for (std::size_t part = ending.size(); part-- > 0;) {
         if (state == root_state) return -1;
-        if (const int order = program_.states[state].name.compare(*name)) return order;
+        if (const int order = program_.states[state].name.compare(ending[part])) return order;
         state = program_.states[state].parent;
     }
     return 0;
