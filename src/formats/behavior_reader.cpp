@@ -91,11 +91,9 @@ Transition read_transition(const Node& map, Draft& draft) {
         if (!read_key(entry, transition_keys, transition, draft))
             refuse_key(entry, "a transition", draft, transition_keys);
     }
-    // Stand-ins for the parts that were lost let the compiler check the rest, and not miss them.
-    if (draft.diagnostics.count() > errors || has_rejected_part(map)) {
-        if (!transition.when) transition.when = Text{"false", transition.where};
-        if (transition.actions.empty()) transition.actions.push_back({"", transition.where});
-    }
+    // The trigger may be what was lost. A stand-in lets the compiler check the rest and not miss it.
+    const bool damaged = draft.diagnostics.count() > errors || has_rejected_part(map);
+    if (damaged && !transition.when) transition.when = Text{"false", transition.where};
     return transition;
 }
 

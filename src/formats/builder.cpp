@@ -4,7 +4,7 @@
 
 #include <formic/builder.hpp>
 
-#include "formats/document.hpp"
+#include "compiler/state_table.hpp"
 #include "formats/library.hpp"
 #include "model/type_name.hpp"
 
@@ -57,7 +57,6 @@ Result<Value> default_in(const Declaration& declaration, Type type) {
                                  name_of(given.type())));
     }
     if (*value == zero) return zero;
-    if (type == Type::Agent) return Error("the default of an agent can only be none");
     if (type == Type::Symbol && !has_symbol)
         return Error("give the default of a symbol as {.symbol = \"text\"}");
     return *value;
@@ -133,15 +132,8 @@ StateBuilder StateBuilder::state(const Snippet& name) {
     BuiltBehavior& owner = *state_->owner;
     BuiltState& child =
         owner.states.emplace_back(BuiltState{&owner, state_->depth + 1, {.name = text_of(name)}});
-    if (child.depth <= formats::deepest_nesting) {
-        state_->children.push_back(&child);
-    } else {
-        owner.draft.dropped.insert(name.text);
-    }
-    if (state_->depth == formats::deepest_nesting) {
-        owner.draft.diagnostics.error(child.own.name.where,
-                                      fmt::format("states nest more than {} deep", formats::deepest_nesting));
-    }
+    // The compiler refuses the first level that is too deep. Copying all the rest could overflow the stack.
+    if (state_->depth <= compiler::max_state_depth) state_->children.push_back(&child);
     return StateBuilder(child);
 }
 

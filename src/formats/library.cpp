@@ -65,18 +65,32 @@ bool points_at(const Diagnostic& diagnostic, const Names& names) {
             continue;
         }
         if (!name.empty() && names.contains(name)) return true;
-        if (line[i] != '.') break;
-        name.clear();
+        if (line[i] != '.' && line[i] != '-') break;
+        name = line[i] == '.' ? "" : name + '-';  // The name of a state may have a hyphen.
     }
     return false;
 }
 
-// Leaves out the errors that only follow from what a reader had to drop.
-void add_own_errors(const Error& error, const Names& dropped, Diagnostics& diagnostics) {
+// What the compiler did not get to see, because of errors that have been reported.
+struct Gaps {
+    Names dropped;
+    std::vector<std::string> unreadable;  ///< Behaviours, in quotes as a message has them.
+
+    [[nodiscard]] bool explain(const Diagnostic& diagnostic) const {
+        if (dropped.empty() && unreadable.empty()) return false;
+        const auto is_named = [&](const std::string& name) {
+            return diagnostic.text.find(name) != std::string::npos;
+        };
+        const bool counts_errors = diagnostic.line == 0;
+        return counts_errors || points_at(diagnostic, dropped) ||
+               std::any_of(unreadable.begin(), unreadable.end(), is_named);
+    }
+};
+
+void add_own_errors(const Error& error, const Gaps& gaps, Diagnostics& diagnostics) {
     std::vector<Diagnostic> own;
     for (const Diagnostic& diagnostic : error.diagnostics()) {
-        if (dropped.empty() || (diagnostic.line > 0 && !points_at(diagnostic, dropped)))
-            own.push_back(diagnostic);
+        if (!gaps.explain(diagnostic)) own.push_back(diagnostic);
     }
     diagnostics.add(Error(std::move(own)));
 }
@@ -94,13 +108,13 @@ Draft read_draft(SourceText source) {
 std::optional<Program> Library::compile(std::size_t index, Diagnostics& diagnostics) {
     const Draft& draft = drafts_[index];
     std::vector<const Draft*> used{&draft};
-    Names dropped;
+    Gaps gaps;
     const auto find_model = [&](std::string_view name) -> const model::Behavior* {
         const Draft* found = find(name, draft);
         if (found == nullptr) return nullptr;
         if (std::find(used.begin(), used.end(), found) == used.end()) used.push_back(found);
         if (found->model) return &*found->model;
-        dropped.emplace(name);
+        gaps.unreadable.push_back(fmt::format("'{}'", name));
         return nullptr;
     };
     Diagnostics compiler_errors;
@@ -109,10 +123,10 @@ std::optional<Program> Library::compile(std::size_t index, Diagnostics& diagnost
     for (const Draft* source : used) {
         if (!source->diagnostics.failed()) continue;
         diagnostics.add(source->diagnostics.to_error());
-        dropped.insert(source->dropped.begin(), source->dropped.end());
+        gaps.dropped.insert(source->dropped.begin(), source->dropped.end());
         program.reset();
     }
-    if (compiler_errors.failed()) add_own_errors(compiler_errors.to_error(), dropped, diagnostics);
+    if (compiler_errors.failed()) add_own_errors(compiler_errors.to_error(), gaps, diagnostics);
     return program;
 }
 

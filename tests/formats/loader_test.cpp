@@ -75,8 +75,8 @@ TEST_F(Loader, LooksNowhereElse) {
     write("wolf.yaml", wolf);
     EXPECT_THAT(only_error(write("pen/sheep.yaml", sheep)), HasSubstr("'wolf'"));
     write("lair.yaml", "[");
-    EXPECT_THAT(only_error(write("pen/lamb.yaml", "vars: {foe: agent<../lair>}")),
-                HasSubstr("lamb.yaml:1:19"));
+    EXPECT_THAT(only_error(write("pen/lamb.yaml", "vars: {foe: agent<../lair>}\nenter: let a = foe.a")),
+                HasSubstr("'../lair' was not found"));
     EXPECT_FALSE(load_text({(folder / "sheep.yaml").string(), sheep}));
 }
 

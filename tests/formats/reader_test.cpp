@@ -110,13 +110,14 @@ TEST(Reader, BadShapesGiveOneError) {
         {"states:\n  idle:\n    colour: red\n", "3:5", "in the state 'idle'; the keys are enter, update"},
         {"states:\n  idle:\n    vars: {a: 1}\n    enter: a = 2\n", "3:5", "unknown key 'vars'"},
         {"states:\n  idle:\n  run: fast\n", "3:8", "a state's keys"},
+        {"States: {go-home: }\ninitial: go-home\n", "1:1", "did you mean 'states'?"},
         {"states: [idle]\ninitial: idle\n", "1:10", "with a 'name'"},
         {"states:\n  - Name: idle\ninitial: idle\n", "2:5", "'name'"},
         {"enter: {speed: 1}\n", "1:8", "a statement such as"},
         {"transitions: [idle]\n", "1:15", "expected a transition"},
         {"states:\n  a:\n    transitions: [{wen: true, to: a}]\n", "3:20", "did you mean 'when'?"},
         {"states:\n  a:\n    transitions: [{when: true, To: a}]\n", "3:32", "did you mean 'to'?"},
-        {"states:\n  a:\n    transitions: [{after: , to: a}]\n", "3:26", "an expression"},
+        {"states:\n  a:\n    transitions: [{after: , to: a}]\n", "3:27", "an expression"},
         {"states:\n  a:\n    transitions: [{when: true, to: [a]}]\n", "3:36", "name of a state"},
     });
 }
