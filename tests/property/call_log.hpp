@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <formic/value.hpp>
+
+#include "property/dice.hpp"
+
+namespace formic::property {
+
+/// Plays the game for one population. Calls for different agents may come from different threads.
+class CallLog {
+public:
+    explicit CallLog(std::size_t rows) : calls_(rows) {}
+
+    /// Notes the call. The answer changes from call to call, so a query that is wrongly reused shows.
+    Value call(Agent caller, Symbol function, std::span<const Value> arguments, std::optional<Type> result) {
+        std::vector<Value>& calls = calls_.at(caller.row);
+        calls.emplace_back(function);
+        calls.emplace_back(caller);
+        calls.insert(calls.end(), arguments.begin(), arguments.end());
+        if (!result) return {};
+        Dice dice((round_ << 40U) + (calls.size() << 20U) + caller.row);
+        return result == Type::Agent && dice.chance(0.7) ? Value(caller) : dice.value(*result);
+    }
+
+    /// The function, the caller and the arguments of each call since `clear`.
+    [[nodiscard]] const std::vector<Value>& of_row(std::size_t row) const { return calls_[row]; }
+    [[nodiscard]] std::size_t rows() const { return calls_.size(); }
+
+    void clear() {
+        for (std::vector<Value>& calls : calls_) calls.clear();
+        ++round_;
+    }
+
+    friend bool operator==(const CallLog&, const CallLog&) = default;
+
+private:
+    std::vector<std::vector<Value>> calls_;
+    std::uint64_t round_ = 0;
+};
+
+}  // namespace formic::property

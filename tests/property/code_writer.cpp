@@ -1,0 +1,148 @@
+#include "property/code_writer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "property/vocabulary.hpp"
+
+namespace formic::property {
+
+CodeWriter::CodeWriter(Dice& dice, std::vector<std::string> state_paths, double common_share)
+    : dice_(dice),
+      state_paths_(std::move(state_paths)),
+      common_share_(common_share),
+      depth_(dice.between(1, 3)) {
+    for (const std::string_view feature :
+         {"random", "wander", "time_in_state", "in($S", "$k.", "$o.", "host_"}) {
+        if (dice_.chance(0.25)) avoided_.push_back(feature);
+    }
+}
+
+std::string CodeWriter::condition() {
+    return expand(dice_.chance(common_share_) ? grammar::common_conditions() : grammar::conditions(), depth_);
+}
+
+std::string CodeWriter::duration() {
+    return expand(grammar::durations(), 1);
+}
+
+std::vector<std::string> CodeWriter::statements(std::size_t count) {
+    const std::size_t outer_locals = locals_.size();
+    std::vector<std::string> lines(count);
+    for (std::string& line : lines) line = statement();
+    locals_.resize(outer_locals);
+    return lines;
+}
+
+std::string CodeWriter::statement() {
+    if (dice_.chance(common_share_)) return expand(grammar::common_statements(), 0);
+    if (dice_.chance(0.15)) return declaration();
+    if (dice_.chance(0.06)) return swap();
+    if (nesting_ < 2 && dice_.chance(0.15)) return branch();
+    return expand(grammar::statements(), depth_);
+}
+
+std::string CodeWriter::declaration() {
+    const char sort = dice_.pick(std::string_view("fffiibuwsko"));
+    const std::string value = expression(sort, dice_.below(depth_ + 1));
+    locals_.push_back({fmt::format("local{}", locals_.size()), sort});
+    return fmt::format("let {} = {}", locals_.back().name, value);
+}
+
+// A compiler that lets a local stand for the variable that it was read from gets this wrong.
+std::string CodeWriter::swap() {
+    const char sort = dice_.pick(std::string_view("ffibuw"));
+    const std::string a = assignable(sort);
+    const std::string b = assignable(sort);
+    locals_.push_back({fmt::format("local{}", locals_.size()), sort});
+    return fmt::format("let {0} = {1}; {1} = {2}; {2} = {0}", locals_.back().name, a, b);
+}
+
+std::string CodeWriter::branch() {
+    std::string text = "if " + expression('b', depth_);
+    text += braces();
+    if (dice_.chance(0.3))
+        text += " else " + branch();
+    else if (dice_.chance(0.5))
+        text += " else" + braces();
+    return text;
+}
+
+std::string CodeWriter::braces() {
+    ++nesting_;
+    const std::vector<std::string> lines = statements(dice_.between(1, 3));
+    --nesting_;
+    return fmt::format(" {{ {} }}", fmt::join(lines, "; "));
+}
+
+std::string CodeWriter::expand(grammar::Patterns patterns, std::size_t depth, char vector_sort) {
+    std::string_view pattern;
+    const auto uses = [&](std::string_view feature) {
+        return pattern.find(feature) != std::string_view::npos;
+    };
+    do {
+        pattern = dice_.pick(patterns);
+    } while (std::any_of(avoided_.begin(), avoided_.end(), uses));
+
+    std::string text;
+    for (std::size_t i = 0; i < pattern.size(); ++i) {
+        const char marker = pattern[i];
+        if (std::string_view("$?^#~@").find(marker) == std::string_view::npos) {
+            text += marker;
+        } else {
+            const char sort = pattern[++i];
+            text += fill(marker, sort == 'v' ? vector_sort : sort, depth);
+        }
+    }
+    return text;
+}
+
+std::string CodeWriter::fill(char marker, char sort, std::size_t depth) {
+    switch (marker) {
+    case '?': return variable("i", sort);
+    case '^': return assignable(sort);
+    case '#': return literal(sort);
+    case '~': return dice_.chance(0.5) ? literal(sort) : variable("pg", sort);
+    case '@': return variable("piv", sort);
+    default: return sort == 'S' ? dice_.pick(state_paths_) : expression(sort, depth);
+    }
+}
+
+std::string CodeWriter::expression(char sort, std::size_t depth) {
+    if (sort == 'n') return expression(dice_.chance(0.75) ? 'f' : 'i', depth);
+    if (depth == 0 || dice_.chance(0.2)) return expand(grammar::leaves(sort), 0, sort);
+    return expand(grammar::operations(sort), depth - 1, sort);
+}
+
+std::string CodeWriter::literal(char sort) {
+    switch (sort) {
+    case 'i': return std::to_string(dice_.integer());
+    case 'b': return dice_.one_of({"true", "false"});
+    case 's': return dice_.one_of({"'red'", "'green'", "'blue'"});
+    case 'u': return expand(std::array<std::string_view, 1>{"vec2(#f, #f)"}, 0);
+    case 'w': return expand(std::array<std::string_view, 1>{"vec3(#f, #i, #f)"}, 0);
+    default:
+        return dice_.one_of({"0.0", "-0.0", "1.0", "-1.0", "0.5", "2.0", "-2.5", "3.0", "0.1", "-0.3", "1.25",
+                             "-3.5", "1e30"});
+    }
+}
+
+std::string CodeWriter::variable(std::string_view roles, char sort) {
+    std::vector<std::string_view> names;
+    for (const Slot& slot : slots) {
+        if (slot.sort() == sort && roles.find(slot.name[0]) != std::string_view::npos)
+            names.push_back(slot.name);
+    }
+    return std::string(dice_.pick(names));
+}
+
+std::string CodeWriter::assignable(char sort) {
+    for (const Local& local : locals_) {
+        if (local.sort == sort && dice_.chance(0.5)) return local.name;
+    }
+    return variable("v", sort);
+}
+
+}  // namespace formic::property

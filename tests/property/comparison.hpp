@@ -1,0 +1,26 @@
+// Each function throws a Difference at the first thing that does not match.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <stdexcept>
+
+#include "property/engine.hpp"
+#include "property/reference/universe.hpp"
+
+namespace formic::property {
+
+struct Difference : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Compares the variables, states, host calls and transitions of every agent that the reference follows.
+void compare(const Engine& engine, const reference::Universe& universe, std::span<const CallLog> logs);
+
+/// Compares two engines: their hashes, and their host calls and transitions for all agents.
+void compare(const Engine& engine, const Engine& first);
+
+/// Checks `count_in` against the states of the single agents. Gives the number of occupied leaves.
+std::size_t check_counts(const Population& population, const reference::Chart& chart, std::size_t rows);
+
+}  // namespace formic::property

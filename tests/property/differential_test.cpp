@@ -1,0 +1,124 @@
+// Random behaviours and games must give the same bits in the runtime and in the reference interpreter.
+// FORMIC_SEEDS=1000 runs more seeds of each test; FORMIC_SEED=7 runs that one alone.
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <optional>
+
+#include "property/trial.hpp"
+#include "runtime/tool_access.hpp"
+
+namespace formic::property {
+namespace {
+
+std::optional<std::uint64_t> environment_number(const char* name) {
+    const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets variables.
+    return text != nullptr ? std::optional(std::stoull(text)) : std::nullopt;
+}
+
+std::vector<Setup> every_vector_target() {
+    std::vector<Setup> setups;
+    for (const std::int64_t target : runtime::vector_targets()) {
+        setups.push_back({.vector_target = target, .batches = setups.size() % 2 == 1});
+    }
+    setups.push_back(
+        {.threads = 3, .shuffled_jobs = true, .threading = Threading::ThreadSafe, .tracing = false});
+    return setups;
+}
+
+std::vector<Setup> one_and_three_threads() {
+    return {{},
+            {.threads = 3, .threading = Threading::ThreadSafe},
+            {.threads = 3, .batches = true, .tracing = false}};
+}
+
+void expect_lively(const Evidence& seen) {
+    EXPECT_GT(seen.moves, seen.agent_ticks / 20);
+    EXPECT_GT(seen.timers_fired, seen.agent_ticks / 100);
+    EXPECT_GT(seen.conditions_true, seen.agent_ticks / 20);
+    EXPECT_GT(seen.conditions_false, seen.agent_ticks / 20);
+    EXPECT_GT(seen.finite_floats, seen.other_floats);
+    EXPECT_GT(seen.rows_reused, 0U);
+}
+
+void expect_contact_with_others(const Evidence& seen) {
+    EXPECT_GT(seen.host_calls, seen.agent_ticks / 100);
+    EXPECT_GT(seen.reads_of_the_living, seen.agent_ticks / 100);
+    EXPECT_GT(seen.reads_of_the_absent, seen.agent_ticks / 100);
+}
+
+// One seed proves too little to be judged, so it gives no evidence.
+std::optional<Evidence> expect_agreement(const Profile& profile, const std::vector<Setup>& setups) {
+    const auto only = environment_number("FORMIC_SEED");
+    const std::uint64_t last =
+        only.value_or(std::max(profile.seeds, environment_number("FORMIC_SEEDS").value_or(0)));
+    Evidence evidence;
+    for (std::uint64_t seed = only.value_or(1); seed <= last; ++seed) {
+        const std::string difference = run_trial(seed, profile, setups, evidence);
+        if (difference.empty()) continue;
+        ADD_FAILURE() << difference;
+        return std::nullopt;
+    }
+    if (only) return std::nullopt;
+    expect_lively(evidence);
+    if (profile.common_share < 0.5) expect_contact_with_others(evidence);
+    return evidence;
+}
+
+TEST(MatchesReference, AHandfulOfAgents) {
+    expect_agreement({.seeds = 120, .ants = {1, 20}, .bees = {1, 5}, .states = {1, 8}, .ticks = 25},
+                     every_vector_target());
+}
+
+TEST(MatchesReference, AgentsSpreadOverManyStates) {
+    const auto evidence = expect_agreement(
+        {.seeds = 6, .ants = {300, 1500}, .bees = {20, 200}, .states = {30, 70}, .ticks = 14},
+        every_vector_target());
+    if (evidence) {
+        EXPECT_GT(evidence->most_occupied_leaves, 16U);
+    }
+}
+
+TEST(MatchesReference, AgentsCrowdedIntoFewStates) {
+    expect_agreement({.seeds = 14, .ants = {256, 600}, .bees = {20, 300}, .states = {2, 8}, .ticks = 10},
+                     every_vector_target());
+}
+
+TEST(MatchesReference, TheCommonestShapesOfCode) {
+    expect_agreement({.seeds = 20,
+                      .ants = {256, 700},
+                      .bees = {1, 100},
+                      .states = {2, 24},
+                      .common_share = 1,
+                      .ticks = 12},
+                     every_vector_target());
+}
+
+TEST(MatchesReference, SeveralBlocks) {
+    expect_agreement({.seeds = 2,
+                      .ants = {33'000, 42'000},
+                      .bees = {100, 500},
+                      .states = {4, 12},
+                      .common_share = 0.4,
+                      .ticks = 6,
+                      .stride = 41},
+                     every_vector_target());
+}
+
+TEST(MatchesReference, SeveralBlocksOnThreeThreads) {
+    expect_agreement({.seeds = 3,
+                      .ants = {33'000, 40'000},
+                      .bees = {16'000, 17'000},
+                      .states = {4, 12},
+                      .ticks = 6,
+                      .stride = 41},
+                     one_and_three_threads());
+}
+
+TEST(MatchesReference, SmallPopulationsOnThreeThreads) {
+    expect_agreement({.seeds = 10, .ants = {1, 400}, .bees = {1, 40}, .states = {2, 20}, .ticks = 12},
+                     one_and_three_threads());
+}
+
+}  // namespace
+}  // namespace formic::property

@@ -1,0 +1,96 @@
+#include "property/engine.hpp"
+
+#include <array>
+#include <type_traits>
+
+#include <fmt/core.h>
+
+#include "property/vocabulary.hpp"
+#include "runtime/tool_access.hpp"
+
+namespace formic::property {
+namespace {
+
+class ShufflingExecutor final : public Executor {
+public:
+    void run(std::uint32_t count, Job job, void* context) override {
+        std::vector<std::uint32_t> order;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            order.insert(order.begin() + static_cast<std::ptrdiff_t>(dice_.below(i + 1)), i);
+        }
+        for (const std::uint32_t index : order) job(context, index);
+    }
+
+private:
+    Dice dice_{1};
+};
+
+template <class R, class... P>
+void bind_logger(Population& population, CallLog& log, const Setup& setup, const char* name,
+                 R (* /*signature*/)(P...)) {
+    const auto one = [&log, function = Symbol(name)](Agent caller, P... arguments) -> R {
+        const std::array<Value, sizeof...(P)> values{arguments...};
+        if constexpr (std::is_void_v<R>) {
+            log.call(caller, function, values, std::nullopt);
+        } else {
+            return log.call(caller, function, values, type_of<R>()).template as<R>().value();
+        }
+    };
+    if (!setup.batches) return *population.bind(name, one, setup.threading);
+    if constexpr (std::is_void_v<R>) {
+        const auto many = [one](std::span<const Agent> callers, std::span<const P>... arguments) {
+            for (std::size_t i = 0; i < callers.size(); ++i) one(callers[i], arguments[i]...);
+        };
+        *population.bind_batch(name, many, setup.threading);
+    } else {
+        const auto many = [one](std::span<const Agent> callers, std::span<const P>... arguments,
+                                std::span<R> results) {
+            for (std::size_t i = 0; i < callers.size(); ++i) results[i] = one(callers[i], arguments[i]...);
+        };
+        *population.bind_batch(name, many, setup.threading);
+    }
+}
+
+template <class... T>
+void write_column_of_any(Population& population, std::string_view name, std::span<const Value> values) {
+    const auto write = [&]<class U>(std::type_identity<U>) {
+        if (values.front().type() != type_of<U>()) return;
+        const std::span<U> column = population.column<U>(name)->span();
+        for (std::size_t row = 0; row < values.size(); ++row) column[row] = values[row].as<U>().value();
+    };
+    (write(std::type_identity<T>{}), ...);
+}
+
+}  // namespace
+
+std::string Setup::describe() const {
+    return fmt::format("{} vectors, {} threads{}{}, bound per {}",
+                       vector_target ? runtime::vector_target_name(*vector_target) : "the best", threads,
+                       shuffled_jobs ? ", shuffled jobs" : "",
+                       threading == Threading::ThreadSafe ? ", thread-safe host" : "",
+                       batches ? "batch" : "agent");
+}
+
+Engine::Engine(const Setup& chosen, std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors,
+               std::span<const std::size_t> most_rows)
+    : setup(chosen),
+      executor(setup.shuffled_jobs ? std::make_unique<ShufflingExecutor>() : nullptr),
+      world({.seed = seed, .threads = setup.threads, .executor = executor.get()}),
+      logs(most_rows.begin(), most_rows.end()) {
+    if (setup.vector_target) runtime::use_vector_target(world, *setup.vector_target);
+    world.set_tracing(setup.tracing);
+    for (std::size_t i = 0; i < behaviors.size(); ++i) {
+        populations.push_back(&*world.add(behaviors[i].program));
+        if (behaviors[i].model.host.empty()) continue;
+        for_each_host_function([&](const char* name, auto signature) {
+            bind_logger(*populations[i], logs[i], setup, name, signature);
+        });
+    }
+}
+
+void write_column(Population& population, std::string_view name, std::span<const Value> values) {
+    if (!values.empty())
+        write_column_of_any<float, int, bool, Vec2, Vec3, Agent, Symbol>(population, name, values);
+}
+
+}  // namespace formic::property

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <formic/world.hpp>
+
+#include "formats/loader.hpp"
+#include "property/call_log.hpp"
+
+namespace formic::property {
+
+/// Choices that must make no difference to a run.
+struct Setup {
+    std::optional<std::int64_t> vector_target;
+    std::uint32_t threads = 1;
+    bool shuffled_jobs = false;  ///< On the calling thread, in place of the world's pool.
+    Threading threading = Threading::CallingThread;
+    bool batches = false;
+    bool tracing = true;
+
+    [[nodiscard]] std::string describe() const;
+};
+
+/// A real world with the generated behaviours in it.
+struct Engine {
+    Engine(const Setup& chosen, std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors,
+           std::span<const std::size_t> most_rows);
+
+    Setup setup;
+    std::unique_ptr<Executor> executor;
+    World world;
+    std::vector<Population*> populations;
+    std::vector<CallLog> logs;
+};
+
+/// Writes the first rows of an input through its column.
+void write_column(Population& population, std::string_view name, std::span<const Value> values);
+
+}  // namespace formic::property

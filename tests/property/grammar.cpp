@@ -1,0 +1,258 @@
+#include "property/grammar.hpp"
+
+#include <map>
+#include <vector>
+
+namespace formic::property::grammar {
+namespace {
+
+using List = std::vector<std::string_view>;
+
+List operator+(List first, const List& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+List float_operations() {
+    return {"($f + $n)",
+            "($n + $f)",
+            "($f - $n)",
+            "($n - $f)",
+            "($f * $n)",
+            "($n * $f)",
+            "($n / $n)",
+            "($f % $n)",
+            "($n % $f)",
+            "(-($f))",
+            "if($b, $f, $n)",
+            "if($b, $i, $f)",
+            "min($f, $n)",
+            "max($n, $f)",
+            "min($n, $n, $f)",
+            "max($f, $n, $n)",
+            "clamp($f, $n, $n)",
+            "clamp($n, #f, $f)",
+            "abs($f)",
+            "sign($f)",
+            "floor($n)",
+            "ceil($n)",
+            "round($n)",
+            "float($n)",
+            "float($b)",
+            "sqrt($n)",
+            "exp($n)",
+            "log($n)",
+            "pow($n, $n)",
+            "sin($n)",
+            "cos($n)",
+            "tan($n)",
+            "atan2($n, $n)",
+            "asin($n / 4)",
+            "acos($n / 4)",
+            "lerp($n, $n, $n)",
+            "random($n, $n)",
+            "dot($u, $u)",
+            "dot($w, $w)",
+            "cross($u, $u)",
+            "length($u)",
+            "length($w)",
+            "distance($u, $u)",
+            "distance($w, $w)",
+            "$u.x",
+            "$u.y",
+            "$w.x",
+            "$w.y",
+            "$w.z",
+            "$k.@f",
+            "$o.@f",
+            "host_sense($n, $j)"};
+}
+
+List bool_operations() {
+    return {"($n < $n)",
+            "($n <= $n)",
+            "($n > $n)",
+            "($n >= $n)",
+            "($n == $n)",
+            "($n != $n)",
+            "($i < $i)",
+            "($i >= $i)",
+            "($i == $i)",
+            "($b == $b)",
+            "($b != $b)",
+            "($u == $u)",
+            "($w != $w)",
+            "($s == $s)",
+            "($s != $s)",
+            "($a == $a)",
+            "($k != $a)",
+            "($b and $b)",
+            "($b or $b)",
+            "($b && $b || $b)",
+            "(not $b)",
+            "(!$b)",
+            "($b and random() < 0.5)",
+            "($b or random() < 0.5)",
+            "($b and host_sees($a))",
+            "(host_sees($a) or $b)",
+            "if($b, $b, $b)",
+            "alive($a)",
+            "$k.@b",
+            "$o.@b",
+            "(time_in_state > 0.1)"};
+}
+
+List vector_operations() {
+    return {"($v + $v)",
+            "($v - $v)",
+            "($v * $v)",
+            "($v / $v)",
+            "($v * $n)",
+            "($n * $v)",
+            "($v / $n)",
+            "($n / $v)",
+            "(-($v))",
+            "if($b, $v, $v)",
+            "lerp($v, $v, $n)",
+            "normalize($v)",
+            "limit($v, $n)",
+            "seek($v, $v, $n)",
+            "flee($v, $v, $n)",
+            "arrive($v, $v, $n, $n)",
+            "wander($v, $n, $n)",
+            "$k.@v",
+            "$o.@v"};
+}
+
+}  // namespace
+
+Patterns leaves(char sort) {
+    static const List vectors{"?v", "^v", "^v", "~v"};
+    static const std::map<char, List> patterns{
+        {'f',
+         {"?f", "?f", "?f", "^f", "^f", "^f", "#f", "~f", "~f", "dt", "time_in_state", "random()", "pi",
+          "self.@f", "250ms"}},
+        {'i', {"?i", "?i", "^i", "^i", "#i", "~i"}},
+        {'j', {"$i"}},
+        {'b', {"?b", "^b", "~b", "in($S)", "(?f < ~f)", "(?f > ^f)"}},
+        {'u', vectors},
+        {'w', vectors},
+        {'s', {"?s", "^s", "~s", "host_mood()"}},
+        {'k', {"?k", "?k", "^k", "self"}},
+        {'o', {"?o", "?o", "^o"}},
+        {'a', {"?a", "^a", "ga0", "$k", "$o", "none"}},
+    };
+    return patterns.at(sort);
+}
+
+Patterns operations(char sort) {
+    static const std::map<char, List> patterns{
+        {'f', float_operations()},
+        {'i',
+         {"($i + $i)", "($i - $i)", "($i * $i)", "($i % $i)", "(-($i))", "abs($i)", "sign($i)", "min($i, $i)",
+          "max($i, $i, $i)", "clamp($i, $i, $i)", "if($b, $i, $i)", "int($n)", "int($b)", "int($i / $i)",
+          "$k.@i", "$o.@i", "host_tally($j)"}},
+        {'j',
+         {"$i", "$i", "$i", "($j / $j)", "($j / $j)", "($j + $j)", "($j - $j)", "($j * $j)", "($j % $j)",
+          "(-($j))", "abs($j)", "min($j, $j)", "max($j, $j)", "clamp($j, $j, $j)", "if($b, $j, $j)"}},
+        {'b', bool_operations()},
+        {'u', vector_operations() +
+                  List{"vec2($n, $n)", "vec2(^u.y, ^u.x)", "rotate($u, $n)", "host_flatten($w)"}},
+        {'w', vector_operations() +
+                  List{"vec3($n, $n, $n)", "vec3(^w.z, ^w.x, ^w.y)", "cross($w, $w)", "host_lift($u, $b)"}},
+        {'s', {"if($b, $s, $s)", "$k.@s", "$o.@s"}},
+        {'k', {"if($b, $k, $k)", "if($b, $k, none)", "$k.@k", "$o.@o"}},
+        {'o', {"if($b, $o, $o)", "if($b, none, $o)", "$k.@o", "$o.@k"}},
+        {'a', {"if($b, $a, $a)", "$k.@a", "$o.@a", "host_pick($s)"}},
+    };
+    return patterns.at(sort);
+}
+
+Patterns statements() {
+    static const List patterns{"^f = $f",
+                               "^f = $f",
+                               "^f = $f",
+                               "^f = $f",
+                               "^f = $n",
+                               "^f += $n",
+                               "^f -= $n",
+                               "^f *= $n",
+                               "^f /= $n",
+                               "^f %= $n",
+                               "^i = $j",
+                               "^i = $j",
+                               "^i += $j",
+                               "^i -= $j",
+                               "^i *= $j",
+                               "^i /= $j",
+                               "^i %= $j",
+                               "^b = $b",
+                               "^b = $b",
+                               "^u = $u",
+                               "^u = $u",
+                               "^u += $u",
+                               "^u *= $n",
+                               "^u.x = $n",
+                               "^u.y -= $n",
+                               "^w = $w",
+                               "^w = $w",
+                               "^w -= $w",
+                               "^w /= $n",
+                               "^w.z = $n",
+                               "^w.x += $n",
+                               "^s = $s",
+                               "^k = $k",
+                               "^k = none",
+                               "^o = $o",
+                               "va0 = $a",
+                               "host_ping()",
+                               "host_note($n, $j, $b)",
+                               "host_mark($u, $w, $a, $s)"};
+    return patterns;
+}
+
+Patterns conditions() {
+    static const List patterns{"$b", "$b and ?f < -2", "?f > 2.5 and $b", "?i == #i or ?f > 3 and $b",
+                               "random() < 0.15"};
+    return patterns;
+}
+
+Patterns durations() {
+    static const List patterns{"0",       "50ms",    "0.1s",      "0.25",          "1",
+                               "~f / 16", "^f / 16", "$n * 0.05", "random(0, 0.2)"};
+    return patterns;
+}
+
+Patterns common_statements() {
+    static const List patterns{"^f = ~f",
+                               "^f = #f",
+                               "^f = ?f",
+                               "^i = ~i",
+                               "^b = ~b",
+                               "^f += ~f",
+                               "^f -= ~f * dt",
+                               "^i += #i",
+                               "^f += ^f * dt",
+                               "^f += ?f * ~f",
+                               "^f -= ^f * #f",
+                               "^f += ~f * ?f",
+                               "vf0 = min(vf0 + ~f * dt, ~f)",
+                               "vf1 = max(vf1 - ~f, ~f)",
+                               "vf2 = min(vf2 + #f, #f)",
+                               "^f = min(^f + ~f, ~f)",
+                               "^f = max(~f, ^f + ~f)",
+                               "^u += ^u * dt",
+                               "^u = ?u"};
+    return patterns;
+}
+
+Patterns common_conditions() {
+    static const List patterns{"?f < -3",      "?f <= -3.5",         "?f > 3",
+                               "?f >= 3.75",   "2.5 < ?f",           "?f == ~f",
+                               "?f < ~f",      "^f <= #f",           "?i > 4",
+                               "?i == ~i",     "?f > 1 and ?f < -1", "?f < -3.5 or ?f > 3.5",
+                               "not (?f < 3)", "?f != ~f and ?b"};
+    return patterns;
+}
+
+}  // namespace formic::property::grammar

@@ -1,0 +1,27 @@
+// The patterns that random code is made from. A marker and a sort (see vocabulary.hpp) stand for:
+//   $f  any expression     ?f  an input              ^f  a var or a local
+//   #f  a literal          ~f  a literal, a param    @f  a field of another agent
+//                              or a global
+// Expressions have more sorts: `n` is an int or a float, `j` an int on its way into an int, and `v` the
+// vector being made. `$S` is a state.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace formic::property::grammar {
+
+using Patterns = std::span<const std::string_view>;
+
+/// Expressions of a sort that have no operands.
+Patterns leaves(char sort);
+Patterns operations(char sort);
+
+Patterns statements();
+Patterns conditions();
+Patterns durations();
+/// The shapes for which the runtime has instructions of their own.
+Patterns common_statements();
+Patterns common_conditions();
+
+}  // namespace formic::property::grammar

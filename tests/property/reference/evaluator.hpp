@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "property/reference/universe.hpp"
+
+namespace formic::reference {
+
+/// Runs one piece of code, which belongs to the state `owner`, for one agent.
+class Evaluator {
+public:
+    Evaluator(Universe& universe, Individual& self, StateIndex owner)
+        : universe_(universe), self_(self), chart_(*self.chart), owner_(owner) {}
+
+    Value value_of(const expr::Expression& expression) { return evaluate(expression).value; }
+    void run(const expr::Block& block);
+
+private:
+    struct Typed {
+        Value value;
+        const Chart* behavior = nullptr;  ///< The `wolf` of `agent<wolf>`.
+    };
+
+    /// With `whole`, the result is on its way into an int, which changes what `/` means.
+    Typed evaluate(const expr::Expression& expression, bool whole = false);
+    Typed read_name(const std::string& name);
+    Typed read_field(const expr::Expression& field);
+    Value binary(const expr::Expression& expression, bool whole);
+    Typed call(const expr::Expression& call, bool whole);
+    Typed choose(const expr::Expression& call, bool whole);
+    Typed call_host(const model::HostFunction& function, const expr::Expression& call);
+    [[nodiscard]] bool is_active(const expr::Expression& state) const;
+    float draw();
+    float draw(float low, float high);
+    Value wander(const Value& velocity, const Value& speed, const Value& jitter);
+
+    void execute(const expr::Assign& assign);
+    void execute(const expr::Let& let);
+    void execute(const expr::If& branch);
+    void execute(const expr::Invoke& invoke);
+    Typed* find_local(const std::string& name);
+
+    Universe& universe_;
+    Individual& self_;
+    const Chart& chart_;
+    StateIndex owner_;
+    std::vector<std::pair<std::string, Typed>> locals_;
+    /// Set while an expression is evaluated only to learn its type. It then has no effects.
+    bool rehearsing_ = false;
+};
+
+/// 0 for `x`, 1 for `y`, 2 for `z`.
+inline std::size_t part_index(const std::string& name) {
+    return std::string_view("xyz").find(name);
+}
+
+}  // namespace formic::reference

@@ -1,0 +1,138 @@
+#include <numbers>
+#include <stdexcept>
+
+#include "property/reference/evaluator.hpp"
+#include "property/reference/values.hpp"
+
+namespace formic::reference {
+namespace {
+
+using Kind = expr::Expression::Kind;
+
+std::string dotted_path(const expr::Expression& path) {
+    return path.kind == Kind::Field ? dotted_path(path.operands[0]) + "." + path.name : path.name;
+}
+
+bool passes_on_whole(const std::string& function) {
+    return function == "abs" || function == "min" || function == "max" || function == "clamp";
+}
+
+}  // namespace
+
+Evaluator::Typed Evaluator::evaluate(const expr::Expression& expression, bool whole) {
+    switch (expression.kind) {
+    case Kind::Int: return {static_cast<std::int32_t>(expression.number)};
+    case Kind::Float: return {static_cast<float>(expression.number)};
+    case Kind::Bool: return {expression.number != 0};
+    case Kind::Symbol: return {Symbol(expression.name)};
+    case Kind::Name: return read_name(expression.name);
+    case Kind::Field: return read_field(expression);
+    case Kind::Call: return call(expression, whole);
+    case Kind::Unary:
+        if (expression.op == expr::Operator::Not) return {!truth(value_of(expression.operands[0]))};
+        return {-evaluate(expression.operands[0], whole).value};
+    case Kind::Binary: return {binary(expression, whole)};
+    }
+    throw std::logic_error("unknown kind of expression");
+}
+
+Evaluator::Typed Evaluator::read_name(const std::string& name) {
+    if (const Typed* local = find_local(name)) return *local;
+    if (const auto found = chart_.variable_index.find(name); found != chart_.variable_index.end()) {
+        const model::Variable& variable = chart_.model.variables[found->second];
+        return {variable.role == Role::Global ? universe_.globals.at(name) : self_.values[found->second],
+                universe_.chart_of(variable.type)};
+    }
+    if (name == "dt") return {to_seconds(universe_.dt)};
+    if (name == "time_in_state") return {to_seconds(universe_.now - self_.entered_at.at(owner_))};
+    if (name == "self") return {self_.handle, &chart_};
+    if (name == "none") return {Agent{}};
+    if (name == "pi") return {std::numbers::pi_v<float>};
+    throw std::logic_error("the reference knows no name " + name);
+}
+
+Evaluator::Typed Evaluator::read_field(const expr::Expression& field) {
+    const expr::Expression& object = field.operands[0];
+    if (object.kind == Kind::Name && object.name == "self") return read_name(field.name);
+    const auto [value, behavior] = evaluate(object);
+    if (value.type() != Type::Agent) return {part(value, part_index(field.name))};
+
+    const std::size_t index = behavior->variable_index.at(field.name);
+    const model::Variable& variable = behavior->model.variables[index];
+    const Individual* other = universe_.find(value.as<Agent>().value());
+    const bool present = other != nullptr && other->chart == behavior;
+    ++(present ? universe_.coverage->reads_of_the_living : universe_.coverage->reads_of_the_absent);
+    return {present ? other->published[index] : variable.initial, universe_.chart_of(variable.type)};
+}
+
+Value Evaluator::binary(const expr::Expression& expression, bool whole) {
+    const Value left = evaluate(expression.operands[0], whole).value;
+    const auto right = [&] { return evaluate(expression.operands[1], whole).value; };
+    if (expression.op == expr::Operator::And) return truth(left) && truth(right());
+    if (expression.op == expr::Operator::Or) return truth(left) || truth(right());
+    return apply_operator(expression.op, left, right(), whole);
+}
+
+Evaluator::Typed Evaluator::call(const expr::Expression& call, bool whole) {
+    const std::string& name = call.name;
+    if (name == "if") return choose(call, whole);
+    if (name == "in") return {is_active(call.operands[0])};
+    if (const auto* function = chart_.find_host_function(name)) return call_host(*function, call);
+
+    std::vector<Value> arguments;
+    arguments.reserve(call.operands.size());
+    for (const expr::Expression& operand : call.operands) {
+        arguments.push_back(evaluate(operand, whole && passes_on_whole(name)).value);
+    }
+    if (name == "alive") return {universe_.find(arguments[0].as<Agent>().value()) != nullptr};
+    if (name == "random")
+        return {arguments.empty() ? draw() : draw(number(arguments[0]), number(arguments[1]))};
+    if (name == "wander") return {wander(arguments[0], arguments[1], arguments[2])};
+    return {apply_function(name, arguments)};
+}
+
+// The type of `if` depends on both results, although only one is evaluated.
+Evaluator::Typed Evaluator::choose(const expr::Expression& call, bool whole) {
+    const bool first = truth(value_of(call.operands[0]));
+    Typed chosen = evaluate(call.operands[first ? 1 : 2], whole);
+
+    const bool was_rehearsing = std::exchange(rehearsing_, true);
+    const Typed other = evaluate(call.operands[first ? 2 : 1], whole);
+    rehearsing_ = was_rehearsing;
+
+    if (other.value.type() == Type::Float) chosen.value = number(chosen.value);
+    if (chosen.behavior == nullptr) chosen.behavior = other.behavior;
+    return chosen;
+}
+
+Evaluator::Typed Evaluator::call_host(const model::HostFunction& function, const expr::Expression& call) {
+    std::vector<Value> arguments;
+    for (std::size_t i = 0; i < call.operands.size(); ++i) {
+        const Type type = function.arguments[i].type;
+        arguments.push_back(stored_as(type, evaluate(call.operands[i], type == Type::Int).value));
+    }
+    const model::TypeName result = function.result.value_or(model::TypeName{});
+    if (rehearsing_) return {Value(result.type, {}), universe_.chart_of(result)};
+    ++universe_.coverage->host_calls;
+    return {universe_.host(self_, function, arguments), universe_.chart_of(result)};
+}
+
+bool Evaluator::is_active(const expr::Expression& state) const {
+    return self_.configuration.contains(chart_.find_state(dotted_path(state), owner_));
+}
+
+float Evaluator::draw() {
+    return rehearsing_ ? 0 : random_draw(self_.random.key, self_.random.counter++);
+}
+
+float Evaluator::draw(float low, float high) {
+    return low + (high - low) * draw();
+}
+
+Value Evaluator::wander(const Value& velocity, const Value& speed, const Value& jitter) {
+    Value nudge = velocity;
+    for (std::size_t i = 0; i < words_in(velocity.type()); ++i) nudge = with_part(nudge, i, draw(-1, 1));
+    return normalize(normalize(velocity) + nudge * jitter) * speed;
+}
+
+}  // namespace formic::reference

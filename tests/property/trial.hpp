@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "property/lockstep.hpp"
+
+namespace formic::property {
+
+struct Range {
+    std::size_t least = 0;
+    std::size_t most = 0;
+};
+
+/// A kind of run. The runtime takes different paths for different sizes.
+struct Profile {
+    std::uint64_t seeds = 0;
+    Range ants;
+    Range bees;
+    Range states;
+    double common_share = 0.15;  ///< See BehaviorShape.
+    std::size_t ticks = 0;
+    std::size_t stride = 1;  ///< See Lockstep.
+};
+
+/// Plays a random game with two random behaviours. Gives the first difference and the behaviours, or nothing.
+std::string run_trial(std::uint64_t seed, const Profile& profile, std::span<const Setup> setups,
+                      Evidence& evidence);
+
+}  // namespace formic::property

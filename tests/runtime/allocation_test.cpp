@@ -1,0 +1,120 @@
+// This file replaces the global operator new, so it is a program of its own.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+#include "support/behaviors.hpp"
+
+namespace {
+
+std::atomic<std::size_t> allocations = 0;
+
+void* counted_allocation(std::size_t bytes, std::size_t alignment) {
+    ++allocations;
+    return std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
+}
+
+}  // namespace
+
+// The array and nothrow forms call these.
+void* operator new(std::size_t bytes) {
+    return counted_allocation(bytes, alignof(std::max_align_t));
+}
+void* operator new(std::size_t bytes, std::align_val_t alignment) {
+    return counted_allocation(bytes, static_cast<std::size_t>(alignment));
+}
+void operator delete(void* memory) noexcept {
+    std::free(memory);
+}
+void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
+    std::free(memory);
+}
+void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
+    std::free(memory);
+}
+void operator delete(void* memory, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
+    std::free(memory);
+}
+
+namespace formic::testing {
+namespace {
+
+class CountedAllocator final : public Allocator {
+public:
+    void* allocate(std::size_t bytes, std::size_t alignment) override {
+        return counted_allocation(bytes, alignment);
+    }
+    void deallocate(void* memory, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
+        std::free(memory);
+    }
+};
+
+constexpr std::string_view busybody = R"yaml(
+behavior: busybody
+params: {pace: 2}
+globals: {alarm: 0}
+inputs: {other: agent<busybody>}
+vars: {position: vec2, velocity: vec2, mood: 0}
+host:
+  can_see: {query: [vec2], returns: bool}
+  wave: {action: [float]}
+update: position += velocity * dt
+transitions: [{when: alarm > 0 and not in(rest), to: rest}]
+states:
+  roam:
+    update: velocity = wander(velocity, pace, 0.5)
+    transitions: [{when: random() < 0.1 and can_see(other.position), to: follow}]
+    states:
+      stroll: {transitions: [{after: "random(0, 0.1)", to: dawdle}]}
+      dawdle: {exit: wave(mood), transitions: [{after: 50ms, to: stroll}]}
+  follow:
+    update: velocity = seek(position, other.position, pace)
+    transitions: [{when: time_in_state > 0.1, do: mood = other.mood + 1, to: rest}]
+  rest:
+    transitions: [{after: 30ms, to: roam}]
+)yaml";
+
+void expect_no_allocation(const WorldOptions& options, std::size_t agents) {
+    const std::size_t at_first = allocations;
+    World world(options);
+    Population& population = *world.add(program(busybody));
+    *population.bind(
+        "can_see", [](Agent, Vec2 place) { return place.x < 1; }, Threading::ThreadSafe);
+    *population.bind(
+        "wave", [](Agent, float) {}, Threading::ThreadSafe);
+    const std::vector<Agent> all = *population.create(agents);
+    std::copy(all.rbegin(), all.rend(), population.column<Agent>("other")->span().begin());
+
+    const auto play = [&](int ticks) {
+        for (int tick = 0; tick < ticks; ++tick) {
+            *world.set_global("alarm", tick % 25 == 20 ? 1 : 0);
+            *world.tick(1.0 / 60);
+        }
+    };
+    play(25);
+    const std::size_t warmed_up = allocations;
+    const std::uint64_t transitions = world.transitions();
+    play(50);
+    EXPECT_EQ(allocations - warmed_up, 0U) << agents << " agents";
+    EXPECT_GT(warmed_up, at_first);
+    EXPECT_GT(world.transitions(), transitions + agents);
+}
+
+TEST(SteadyState, ATickAllocatesNothing) {
+    CountedAllocator allocator;
+    for (const std::size_t agents : {10U, 1000U, 40'000U}) {
+        expect_no_allocation({}, agents);
+        expect_no_allocation({.allocator = &allocator}, agents);
+    }
+}
+
+TEST(SteadyState, ATickOnTwoThreadsAllocatesNothing) {
+    CountedAllocator allocator;
+    expect_no_allocation({.threads = 2, .allocator = &allocator}, 40'000);
+}
+
+}  // namespace
+}  // namespace formic::testing
