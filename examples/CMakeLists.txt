@@ -1,0 +1,10 @@
+add_executable(formic_example_host host/main.cpp)
+formic_compile_options(formic_example_host)
+target_link_libraries(formic_example_host PRIVATE formic::formic)
+add_test(NAME examples.host COMMAND formic_example_host WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/host)
+set_tests_properties(examples.host PROPERTIES
+    PASS_REGULAR_EXPRESSION "^1.5 s: lookout 0 sounds the horn\n1 of 2 lookouts saw the player\n$")
+
+if(FORMIC_BUILD_TOOLS)
+    add_test(NAME examples.scenarios COMMAND formic_cli test ${CMAKE_CURRENT_SOURCE_DIR})
+endif()

@@ -18,5 +18,6 @@ add_subdirectory(compiler)
 add_subdirectory(formats)
 
 if(FORMIC_BUILD_TOOLS)
+    add_subdirectory(graph)
     add_subdirectory(scenario)
 endif()

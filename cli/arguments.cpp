@@ -1,0 +1,136 @@
+#include "arguments.hpp"
+
+#include <charconv>
+#include <limits>
+#include <sstream>
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include "base/diagnostics.hpp"
+#include "console.hpp"
+#include "scenario/scenario.hpp"
+
+namespace formic::cli {
+namespace {
+
+constexpr std::uint64_t max_threads = 256;
+
+struct NumberFlag {
+    const char* name;
+    const char* placeholder;
+    std::uint64_t min;
+    std::uint64_t max;
+    const char* help;
+};
+
+// CLI11's own conversion would wrap -1 around and read 010 as octal.
+void add_number(CLI::App& app, const NumberFlag& flag, std::optional<std::uint64_t>& target) {
+    const auto store = [flag, &target](const std::string& text) {
+        std::uint64_t value = 0;
+        const char* last = text.data() + text.size();
+        const auto [end, error] = std::from_chars(text.data(), last, value);
+        if (error != std::errc() || end != last || value < flag.min || value > flag.max) {
+            throw CLI::ValidationError(fmt::format("{} takes a whole number from {} to {}, not '{}'",
+                                                   flag.name, flag.min, flag.max, text));
+        }
+        target = value;
+    };
+    app.add_option_function<std::string>(flag.name, store, flag.help)->type_name(flag.placeholder);
+}
+
+void add_run_flags(CLI::App& app, RunFlags& flags) {
+    add_number(app,
+               {"--seed", "S", 0, std::numeric_limits<std::uint64_t>::max(),
+                "Seed for random numbers (default: the scenario's, or 0)"},
+               flags.seed);
+    add_number(app, {"--threads", "K", 1, max_threads, "Threads that share a tick (default: 1)"},
+               flags.threads);
+    app.add_flag("--json", flags.json, "Print JSON Lines");
+    app.add_flag("--trace", flags.trace, "List every transition: time, agent, from, to and cause");
+}
+
+CLI::App& add_run(CLI::App& parent, RunCommand& command) {
+    CLI::App& app = *parent.add_subcommand("run", "Run a behaviour or a scenario");
+    app.add_option("FILE", command.file, "A behaviour or a scenario")->required()->type_name("");
+    add_number(app,
+               {"--agents", "N", 0, scenario::max_agents,
+                "Agents to spawn (default: 1); in a scenario, the size of its largest group"},
+               command.agents);
+    add_number(app,
+               {"--ticks", "T", 0, scenario::max_ticks,
+                "Ticks to run (default: 60); in a scenario, more ticks after its steps"},
+               command.ticks);
+    add_run_flags(app, command.flags);
+    return app;
+}
+
+CLI::App& add_test(CLI::App& parent, TestCommand& command) {
+    CLI::App& app = *parent.add_subcommand("test", "Run scenarios and say which of them pass");
+    app.add_option("PATH", command.paths, "Scenarios, or folders to search for them")
+        ->required()
+        ->type_name("");
+    add_run_flags(app, command.flags);
+    return app;
+}
+
+void add_graph(CLI::App& parent, GraphCommand& command) {
+    CLI::App& app = *parent.add_subcommand("graph", "Draw a behaviour's states and transitions");
+    app.add_option("FILE", command.file, "A behaviour")->required()->type_name("");
+    app.add_option("--format", command.format, "For Graphviz or for Mermaid (default: dot)")
+        ->check(CLI::IsMember({"dot", "mermaid"}).description(""))
+        ->type_name("dot|mermaid");
+}
+
+std::string usage_problem(const CLI::App& app, const CLI::ParseError& error) {
+    const std::vector<std::string> unknown = app.remaining(true);
+    if (unknown.empty()) return error.what();
+    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    NearestName nearest(unknown.front());
+    if (chosen.empty()) {
+        for (const CLI::App* command : app.get_subcommands(nullptr)) nearest.consider(command->get_name());
+    }
+    const CLI::App& scope = chosen.empty() ? app : *chosen.front();
+    for (const CLI::Option* option : scope.get_options()) {
+        if (option->nonpositional()) nearest.consider(option->get_name());
+    }
+    return fmt::format("unexpected argument '{}'{}", unknown.front(), nearest.hint());
+}
+
+Exit refuse_or_help(const CLI::App& app, const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) {
+        std::ostringstream help;
+        app.exit(error, help);
+        write_output(help.str());
+        return Exit::Fine;
+    }
+    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    write_error(Error(usage_problem(app, error)));
+    write_note(
+        fmt::format("Try 'formic {}--help'.\n", chosen.empty() ? "" : chosen.front()->get_name() + " "));
+    return Exit::BadInput;
+}
+
+}  // namespace
+
+Exit dispatch(int argc, const char* const* argv) {
+    CLI::App app("Formic runs, tests and draws the behaviours of game characters.", "formic");
+    app.set_version_flag("--version", "formic " FORMIC_VERSION, "Print the version and exit");
+    app.footer("Exit status: 0 fine, 1 a failed expectation, 2 bad input or usage.");
+    app.require_subcommand(1);
+    RunCommand run;
+    TestCommand test;
+    GraphCommand graph;
+    const CLI::App& run_app = add_run(app, run);
+    const CLI::App& test_app = add_test(app, test);
+    add_graph(app, graph);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return refuse_or_help(app, error);
+    }
+    if (run_app.parsed()) return execute(run);
+    return test_app.parsed() ? execute(test) : execute(graph);
+}
+
+}  // namespace formic::cli

@@ -1,0 +1,43 @@
+// What the command can be asked to do.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace formic::cli {
+
+/// In rising order of gravity.
+enum class Exit : std::uint8_t { Fine = 0, Failed = 1, BadInput = 2 };
+
+/// The flags that `run` and `test` share.
+struct RunFlags {
+    std::optional<std::uint64_t> seed;
+    std::optional<std::uint64_t> threads;
+    bool json = false;
+    bool trace = false;
+};
+
+struct RunCommand {
+    std::string file;
+    std::optional<std::uint64_t> agents;
+    std::optional<std::uint64_t> ticks;
+    RunFlags flags;
+};
+
+struct TestCommand {
+    std::vector<std::string> paths;
+    RunFlags flags;
+};
+
+struct GraphCommand {
+    std::string file;
+    std::string format = "dot";
+};
+
+Exit execute(const RunCommand& command);
+Exit execute(const TestCommand& command);
+Exit execute(const GraphCommand& command);
+
+}  // namespace formic::cli

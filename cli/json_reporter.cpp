@@ -1,0 +1,143 @@
+#include <cmath>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "reporter.hpp"
+
+namespace formic::cli {
+namespace {
+
+using scenario::Census;
+using scenario::Summary;
+
+// Lines are put together as text: nlohmann-json would print 4 as 4.0, and not every float at its shortest.
+using Json = std::string;
+using Members = std::vector<std::pair<std::string_view, Json>>;
+
+Json string(std::string_view text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+Json number(double value) {
+    return std::isfinite(value) ? fmt::to_string(value) : "null";
+}
+
+Json whole(std::uint64_t value) {
+    return fmt::to_string(value);
+}
+
+template <class Items, class Convert>
+Json array(const Items& items, Convert convert) {
+    std::vector<Json> converted;
+    converted.reserve(items.size());
+    for (const auto& item : items) converted.push_back(convert(item));
+    return fmt::format("[{}]", fmt::join(converted, ", "));
+}
+
+Json object(const Members& members) {
+    Json text = "{";
+    for (const auto& [key, value] : members) {
+        text += fmt::format("{}{}: {}", text.size() > 1 ? ", " : "", string(key), value);
+    }
+    return text + '}';
+}
+
+Json shown(const scenario::Shown& value) {
+    if (const auto* flag = std::get_if<bool>(&value)) return fmt::to_string(*flag);
+    if (const auto* text = std::get_if<std::string>(&value)) return string(*text);
+    if (const auto* parts = std::get_if<scenario::Numbers>(&value)) {
+        return parts->size() == 1 ? number(parts->front()) : array(*parts, number);
+    }
+    return "null";
+}
+
+Json fields(const std::vector<scenario::Field>& list) {
+    Members members;
+    for (const scenario::Field& field : list) members.emplace_back(field.name, shown(field.value));
+    return object(members);
+}
+
+Json state_counts(const Census& census) {
+    Members members;
+    for (const auto& state : census.states) members.emplace_back(state.path, whole(state.agents));
+    return object(members);
+}
+
+void write_line(const Members& members) {
+    write_output(object(members) + '\n');
+}
+
+Members summary_members(const Summary& summary) {
+    Members populations;
+    for (const Census& census : summary.populations) {
+        populations.emplace_back(
+            census.name, object({{"agents", whole(census.agents)}, {"states", state_counts(census)}}));
+    }
+    return {{"name", string(summary.name)},
+            {"ticks", whole(summary.ticks)},
+            {"time", number(summary.time)},
+            {"populations", object(populations)},
+            {"transitions", whole(summary.transitions)},
+            {"expectations", whole(summary.expectations)},
+            {"failures", whole(summary.failures)},
+            {"hash", string(fmt::format("{:016x}", summary.hash))}};
+}
+
+class JsonReporter final : public Reporter {
+public:
+    void moved(const scenario::TransitionReport& transition) override {
+        write_line({{"agent", string(transition.agent)},
+                    {"from", string(transition.from)},
+                    {"to", string(transition.to)},
+                    {"time", number(transition.time)},
+                    {"cause", string(transition.cause)}});
+    }
+
+    void printed(const scenario::AgentReport& agent) override {
+        Members members{{"agent", string(agent.name)},
+                        {"tick", whole(agent.tick)},
+                        {"states", array(agent.states, string)},
+                        {"vars", fields(agent.vars)}};
+        if (!agent.alive) members.emplace_back("alive", "false");
+        write_line(members);
+    }
+
+    void printed(const scenario::GroupReport& group) override {
+        write_line({{"group", string(group.census.name)},
+                    {"tick", whole(group.tick)},
+                    {"agents", whole(group.census.agents)},
+                    {"states", state_counts(group.census)},
+                    {"totals", fields(group.totals)}});
+    }
+
+    void failed(const Diagnostic& failure) override {
+        write_line({{"failure", string(failure.text)},
+                    {"file", string(failure.file)},
+                    {"line", whole(failure.line)},
+                    {"column", whole(failure.column)}});
+        write_error(Error(std::vector{failure}));
+    }
+
+    // The timing stays out of the output, so that equal runs give equal bytes.
+    void summarize(const Summary& summary) override {
+        write_line(summary_members(summary));
+        write_note(time_per_tick(summary));
+    }
+
+    void judge(const std::string& path, const Summary& summary) override {
+        Members members = summary_members(summary);
+        members.emplace(members.begin(), "file", string(path));
+        write_line(members);
+    }
+
+    void tally(std::size_t /*passed*/, std::size_t /*failed*/) override {}
+};
+
+}  // namespace
+
+std::unique_ptr<Reporter> make_json_reporter() {
+    return std::make_unique<JsonReporter>();
+}
+
+}  // namespace formic::cli

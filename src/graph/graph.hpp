@@ -1,0 +1,13 @@
+// A behaviour's states and transitions, as text for a drawing tool.
+#pragma once
+
+#include <string>
+
+#include <formic/program.hpp>
+
+namespace formic::graph {
+
+std::string to_dot(const Program& program);
+std::string to_mermaid(const Program& program);
+
+}  // namespace formic::graph

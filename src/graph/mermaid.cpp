@@ -1,0 +1,62 @@
+#include <cctype>
+
+#include <fmt/core.h>
+
+#include "graph/diagram.hpp"
+#include "graph/graph.hpp"
+
+namespace formic::graph {
+namespace {
+
+bool is_in_word(std::string_view text, std::size_t index) {
+    if (index >= text.size()) return false;
+    const auto byte = static_cast<unsigned char>(text[index]);
+    return byte >= 0x80 || std::isalnum(byte) != 0;
+}
+
+// Labels are read as Markdown and HTML, so all but harmless characters become entity codes.
+std::string escaped(std::string_view text) {
+    constexpr std::string_view harmless = " .,()=+/!?'";
+    std::string result;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        const bool joins_words = c == '_' && i > 0 && is_in_word(text, i - 1) && is_in_word(text, i + 1);
+        // "direction TB" is a command wherever it stands in a line.
+        const bool ends_keyword = c == ' ' && result.ends_with("direction");
+        const bool plain = is_in_word(text, i) || joins_words || harmless.find(c) != std::string_view::npos;
+        result += plain && !ends_keyword ? std::string(1, c) : fmt::format("#{};", static_cast<int>(c));
+    }
+    return result;
+}
+
+void write_contents(std::string& text, const Diagram& diagram, StateIndex box, const std::string& indent) {
+    const std::vector<StateIndex>& initial = diagram.state(box).initial;
+    if (!initial.empty()) text += fmt::format("{}[*] --> s{}\n", indent, initial.back());
+    if (diagram.has_any_marker(box)) text += fmt::format("{}state \"any state\" as any{}\n", indent, box);
+    for (const StateIndex child : diagram.children(box)) {
+        text += fmt::format("{}state \"{}\" as s{}", indent, escaped(diagram.state(child).name), child);
+        if (diagram.is_box(child)) {
+            text += " {\n";
+            write_contents(text, diagram, child, indent + "    ");
+            text += indent + "}";
+        }
+        text += '\n';
+    }
+}
+
+}  // namespace
+
+std::string to_mermaid(const Program& program) {
+    const Diagram diagram(program);
+    std::string text = "stateDiagram-v2\n";
+    write_contents(text, diagram, runtime::root_state, "    ");
+    // Arrows stand at the top level, because naming a state inside a box moves it there.
+    for (const Arrow& arrow : diagram.arrows()) {
+        const std::string tail = fmt::format("{}{}", arrow.from_any ? "any" : "s", arrow.from);
+        text += fmt::format("    {} --> {} : {}{}\n", tail, arrow.stays ? tail : fmt::format("s{}", arrow.to),
+                            escaped(arrow.label), arrow.stays ? " (stays)" : "");
+    }
+    return text;
+}
+
+}  // namespace formic::graph

@@ -1,0 +1,134 @@
+#include "scenario/names.hpp"
+
+#include <charconv>
+
+#include <fmt/core.h>
+
+namespace formic::scenario {
+namespace {
+
+template <class Map>
+std::string nearest_key(const Diagnostics& diagnostics, std::string_view wrong, const Map& map) {
+    if (diagnostics.full()) return {};
+    NearestName nearest(wrong);
+    for (const auto& item : map) nearest.consider(item.first);
+    return nearest.hint();
+}
+
+std::optional<std::size_t> parse_index(std::string_view text) {
+    std::size_t index = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
+    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+    return index;
+}
+
+}  // namespace
+
+void Names::report(const Location& where, const Error& error) {
+    diagnostics_.error(where, error.diagnostics().front().text);
+}
+
+std::size_t Names::add_behavior(const Program& program, const Location& where) {
+    const auto population = world_.add(program);
+    if (!population) {
+        report(where, population.error());
+        return unknown_behavior;
+    }
+    Behavior added{&*population};
+    for (const runtime::Variable& variable : runtime::ProgramData::of(program).variables) {
+        if (variable.role == Role::Hidden) continue;
+        (variable.role == Role::Global ? globals_ : added.variables).emplace(variable.name, &variable);
+    }
+    behaviors_.push_back(std::move(added));
+    scenario_.behaviors.push_back(program);
+    return behaviors_.size() - 1;
+}
+
+void Names::add_entry(AgentEntry entry, const std::optional<Text>& name) {
+    complete_ = complete_ && entry.behavior != unknown_behavior;
+    if (name) {
+        entry.name = name->value;
+        if (entry.name.empty() || entry.name == "none" || entry.name.find('.') != std::string::npos) {
+            diagnostics_.error(name->where, "a name cannot be empty, be 'none' or contain a dot");
+        } else if (!entries_.emplace(entry.name, scenario_.agents.size()).second) {
+            diagnostics_.error(name->where, fmt::format("an earlier entry is called '{}' too", entry.name));
+        }
+    }
+    scenario_.agents.push_back(std::move(entry));
+}
+
+void Names::add_symbol(const Text& text) {
+    if (const auto symbol = world_.symbol(text.value); !symbol) report(text.where, symbol.error());
+    scenario_.symbols.push_back(text.value);
+}
+
+const Names::Behavior& Names::behavior(const Selection& who) const {
+    return behaviors_[scenario_.agents[who.entry].behavior];
+}
+
+bool Names::declares(const Selection& who, std::string_view name) const {
+    return behavior(who).variables.contains(name);
+}
+
+std::string_view Names::behavior_of(const Selection& who) const {
+    return behavior(who).population->program().name();
+}
+
+std::optional<Selection> Names::select(const Text& name) {
+    const std::size_t dot = name.value.find('.');
+    const std::string first = name.value.substr(0, dot);
+    const auto found = entries_.find(first);
+    if (found == entries_.end()) {
+        diagnostics_.error(name.where, fmt::format("unknown agent '{}'{}", first,
+                                                   nearest_key(diagnostics_, first, entries_)));
+        return std::nullopt;
+    }
+    const AgentEntry& entry = scenario_.agents[found->second];
+    if (entry.behavior == unknown_behavior) return std::nullopt;
+    if (dot == std::string::npos) {
+        return Selection{name, found->second, entry.is_group ? std::nullopt : std::optional<std::size_t>(0)};
+    }
+    const std::string rest = name.value.substr(dot + 1);
+    const std::optional<std::size_t> member = parse_index(rest);
+    if (entry.is_group && member && *member < entry.count) return Selection{name, found->second, member};
+    diagnostics_.error(
+        name.at(dot + 1),
+        entry.is_group
+            ? fmt::format("'{}' has no member '{}': it has {}, numbered from 0", first, rest, entry.count)
+            : fmt::format("'{}' is one agent, so it has no member '{}'", first, rest));
+    return std::nullopt;
+}
+
+const runtime::Variable* Names::variable(const Selection& who, const Text& name,
+                                         std::span<const std::string_view> keywords) {
+    const Variables& variables = behavior(who).variables;
+    if (const auto found = variables.find(name.value); found != variables.end()) return found->second;
+    std::string hint = nearest_key(diagnostics_, name.value, variables);
+    if (hint.empty()) hint = did_you_mean(name.value, keywords);
+    if (is_global(name.value)) hint = "; that is a global, which is named without an agent";
+    diagnostics_.error(name.where, fmt::format("'{}' has no param, input or var '{}'{}", behavior_of(who),
+                                               name.value, hint));
+    return nullptr;
+}
+
+const runtime::Variable* Names::global(const Text& name) {
+    if (const auto found = globals_.find(name.value); found != globals_.end()) return found->second;
+    if (!complete_) return nullptr;
+    diagnostics_.error(name.where, fmt::format("no behaviour here has a global '{}'{}", name.value,
+                                               nearest_key(diagnostics_, name.value, globals_)));
+    return nullptr;
+}
+
+bool Names::check_state(const Selection& who, const Text& name) {
+    if (diagnostics_.full()) return false;
+    const auto state = behavior(who).population->state(name.value);
+    if (!state) report(name.where, state.error());
+    return static_cast<bool>(state);
+}
+
+void Names::check_param(const Selection& who, const Text& name, const Value& value) {
+    const Status status = behavior(who).population->set_param(name.value, value);
+    if (!status) report(name.where, status.error());
+}
+
+}  // namespace formic::scenario

@@ -1,0 +1,67 @@
+// The names that a scenario can use. A lookup that gives nothing has reported why, or an earlier error has.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include <formic/world.hpp>
+
+#include "base/diagnostics.hpp"
+#include "runtime/program_data.hpp"
+#include "scenario/scenario.hpp"
+
+namespace formic::scenario {
+
+/// The `behavior` of an entry whose file did not load.
+inline constexpr std::size_t unknown_behavior = static_cast<std::size_t>(-1);
+
+class Names {
+public:
+    Names(Scenario& scenario, Diagnostics& diagnostics) : scenario_(scenario), diagnostics_(diagnostics) {}
+
+    /// These add to the scenario too.
+    std::size_t add_behavior(const Program& program, const Location& where);
+    void add_entry(AgentEntry entry, const std::optional<Text>& name);
+    void add_symbol(const Text& text);
+
+    /// Whether every entry has its behaviour, so that a name which none of them declares is a mistake.
+    [[nodiscard]] bool complete() const { return complete_; }
+    [[nodiscard]] bool is_entry(const std::string& name) const { return entries_.contains(name); }
+    [[nodiscard]] bool is_global(std::string_view name) const { return globals_.contains(name); }
+    [[nodiscard]] bool declares(const Selection& who, std::string_view name) const;
+    [[nodiscard]] std::string_view behavior_of(const Selection& who) const;
+
+    /// `guard`, `ants` or `ants.3`.
+    std::optional<Selection> select(const Text& name);
+    /// `keywords` are other names that the writer may have meant.
+    const runtime::Variable* variable(const Selection& who, const Text& name,
+                                      std::span<const std::string_view> keywords = {});
+    const runtime::Variable* global(const Text& name);
+    bool check_state(const Selection& who, const Text& name);
+    /// Reports a value that the runtime would refuse for a param.
+    void check_param(const Selection& who, const Text& name, const Value& value);
+
+private:
+    using Variables = std::unordered_map<std::string_view, const runtime::Variable*>;
+
+    struct Behavior {
+        Population* population;
+        Variables variables;
+    };
+
+    [[nodiscard]] const Behavior& behavior(const Selection& who) const;
+    void report(const Location& where, const Error& error);
+
+    Scenario& scenario_;
+    Diagnostics& diagnostics_;
+    World world_;  // It has no agents: it lets the runtime's own rules judge names and values.
+    std::vector<Behavior> behaviors_;
+    Variables globals_;
+    std::unordered_map<std::string, std::size_t> entries_;
+    bool complete_ = true;
+};
+
+}  // namespace formic::scenario

@@ -1,0 +1,206 @@
+#include "scenario/observe.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "runtime/program_data.hpp"
+#include "scenario/numbers.hpp"
+
+namespace formic::scenario {
+namespace {
+
+using Failure = std::optional<std::string>;
+
+std::vector<std::string> active_paths(const Population& population, Agent agent) {
+    std::vector<std::string> paths;
+    for (const StateId state : population.active_states(agent)) paths.push_back(population.path(state));
+    std::erase(paths, "");
+    return paths;
+}
+
+Census census_of(std::string name, const Population& population, std::span<const Agent> agents) {
+    std::map<std::uint32_t, std::size_t> counts;
+    for (const Agent agent : agents) {
+        for (const StateId state : population.active_states(agent)) ++counts[state.id];
+    }
+    Census census{std::move(name), agents.size()};
+    for (const auto& [id, count] : counts) {
+        if (std::string path = population.path({id}); !path.empty())
+            census.states.push_back({std::move(path), count});
+    }
+    return census;
+}
+
+Numbers sum(const Population& population, std::span<const Agent> agents, std::string_view name) {
+    double total = 0;
+    bool is_float = false;
+    for (const Agent agent : agents) {
+        const Value value = *population.get(agent, name);
+        total += part_of(value, 0);
+        is_float = value.type() == Type::Float;
+    }
+    // A sum of floats has no more digits than they have, unless it is a count.
+    return is_float && std::trunc(total) != total ? parts_of(total) : Numbers{total};
+}
+
+std::string describe(Stage& stage, const Wanted& wanted) {
+    const auto* range = std::get_if<Range>(&wanted);
+    if (range == nullptr) return to_text(stage.show(stage.value_of(std::get<Given>(wanted))));
+    const std::string min = to_text(range->min);
+    const std::string max = to_text(range->max);
+    if (range->max.empty()) return "at least " + min;
+    if (range->min.empty()) return "at most " + max;
+    return min == max ? min : fmt::format("from {} to {}", min, max);
+}
+
+bool satisfies(const Stage& stage, const Value& value, const Wanted& wanted) {
+    if (const auto* range = std::get_if<Range>(&wanted)) return contains(*range, parts_of(value));
+    return value == stage.value_of(std::get<Given>(wanted));
+}
+
+class Checker {
+public:
+    Checker(Stage& stage, const Expectation& expectation)
+        : stage_(stage),
+          who_(expectation.who),
+          subject_(expectation.subject.value),
+          wanted_(expectation.wanted) {}
+
+    Failure global() {
+        const Value value = *stage_.world().global(subject_);
+        if (satisfies(stage_, value, wanted_)) return std::nullopt;
+        return mismatch(subject_, stage_.show(value));
+    }
+
+    Failure variable() {
+        const auto value = [&](Agent agent) { return *population().get(agent, subject_); };
+        return every(
+            stage_.living(who_), [&](Agent agent) { return satisfies(stage_, value(agent), wanted_); },
+            [&](Agent agent) {
+                return mismatch(stage_.name_of(agent) + "." + subject_, stage_.show(value(agent)));
+            });
+    }
+
+    Failure in() {
+        const StateId state = *population().state(subject_);
+        return every(
+            stage_.living(who_), [&](Agent agent) { return population().is_in(agent, state); },
+            [&](Agent agent) {
+                return fmt::format("expected {} to be in {}, but it is in {}", stage_.name_of(agent),
+                                   subject_, fmt::join(active_paths(population(), agent), " and "));
+            });
+    }
+
+    Failure alive() {
+        return every(
+            stage_.agents(who_),
+            [&](Agent agent) { return satisfies(stage_, population().alive(agent), wanted_); },
+            [&](Agent agent) {
+                return mismatch(stage_.name_of(agent) + ".alive", population().alive(agent));
+            });
+    }
+
+    Failure count_alive() { return count("living " + who_.name.value, stage_.living(who_).size()); }
+
+    Failure count_in() {
+        const StateId state = *population().state(subject_);
+        const std::span<const Agent> agents = stage_.agents(who_);
+        const auto is_in = [&](Agent agent) { return population().is_in(agent, state); };
+        return count(who_.name.value + " in " + subject_, std::count_if(agents.begin(), agents.end(), is_in));
+    }
+
+    Failure total() {
+        return number(fmt::format("the sum of {}.{}", who_.name.value, subject_),
+                      sum(population(), stage_.living(who_), subject_));
+    }
+
+private:
+    [[nodiscard]] const Population& population() const { return stage_.population(who_); }
+
+    std::string mismatch(const std::string& what, const Shown& found) {
+        return fmt::format("expected {} to be {}, but it is {}", what, describe(stage_, wanted_),
+                           to_text(found));
+    }
+
+    Failure number(const std::string& what, const Numbers& found) {
+        if (contains(std::get<Range>(wanted_), found)) return std::nullopt;
+        return mismatch(what, found);
+    }
+
+    Failure count(const std::string& what, std::size_t found) {
+        return number("the number of " + what, {static_cast<double>(found)});
+    }
+
+    // With nobody to look at, the expectation fails: it would prove nothing.
+    template <class Holds, class Explain>
+    Failure every(std::span<const Agent> agents, Holds holds, Explain explain) {
+        if (agents.empty()) {
+            return who_.member ? fmt::format("{} has been despawned", who_.name.value)
+                               : fmt::format("no member of {} is alive", who_.name.value);
+        }
+        const auto first = std::find_if_not(agents.begin(), agents.end(), holds);
+        if (first == agents.end()) return std::nullopt;
+        if (who_.member) return explain(*first);
+        const auto failing = std::count_if(first, agents.end(), std::not_fn(holds));
+        return fmt::format("{} (failed for {} of {})", explain(*first), failing, agents.size());
+    }
+
+    Stage& stage_;
+    const Selection& who_;
+    const std::string& subject_;
+    const Wanted& wanted_;
+};
+
+}  // namespace
+
+AgentReport report_agent(Stage& stage, const Selection& who) {
+    const Population& population = stage.population(who);
+    const Agent agent = stage.agents(who).front();
+    AgentReport report{who.name.value, stage.world().ticks(), population.alive(agent)};
+    if (!report.alive) return report;
+    report.states = active_paths(population, agent);
+    for (const runtime::Variable& variable : runtime::ProgramData::of(population.program()).variables) {
+        if (variable.role != Role::Var) continue;
+        report.vars.push_back({variable.name, stage.show(*population.get(agent, variable.name))});
+    }
+    return report;
+}
+
+GroupReport report_group(Stage& stage, const Selection& who) {
+    const Population& population = stage.population(who);
+    const std::vector<Agent> agents = stage.living(who);
+    GroupReport report{census_of(who.name.value, population, agents), stage.world().ticks()};
+    for (const runtime::Variable& variable : runtime::ProgramData::of(population.program()).variables) {
+        if (variable.role != Role::Var || !can_sum(variable.type())) continue;
+        report.totals.push_back({variable.name, sum(population, agents, variable.name)});
+    }
+    return report;
+}
+
+Census take_census(const Population& population) {
+    std::vector<Agent> agents;
+    for (std::size_t row = 0; agents.size() < population.size(); ++row) {
+        if (const Agent agent = population.agent_at(row); agent != Agent{}) agents.push_back(agent);
+    }
+    return census_of(std::string(population.program().name()), population, agents);
+}
+
+std::optional<std::string> check(Stage& stage, const Expectation& expectation) {
+    Checker checker(stage, expectation);
+    switch (expectation.kind) {
+    case Expectation::Kind::Global: return checker.global();
+    case Expectation::Kind::Variable: return checker.variable();
+    case Expectation::Kind::In: return checker.in();
+    case Expectation::Kind::Alive: return checker.alive();
+    case Expectation::Kind::CountAlive: return checker.count_alive();
+    case Expectation::Kind::CountIn: return checker.count_in();
+    case Expectation::Kind::Sum: break;
+    }
+    return checker.total();
+}
+
+}  // namespace formic::scenario

@@ -1,0 +1,20 @@
+// Looks at agents, for `print`, `expect` and the summary.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "scenario/report.hpp"
+#include "scenario/scenario.hpp"
+#include "scenario/stage.hpp"
+
+namespace formic::scenario {
+
+AgentReport report_agent(Stage& stage, const Selection& who);
+GroupReport report_group(Stage& stage, const Selection& who);
+Census take_census(const Population& population);
+
+/// Says what was expected and what was found, if they differ.
+std::optional<std::string> check(Stage& stage, const Expectation& expectation);
+
+}  // namespace formic::scenario

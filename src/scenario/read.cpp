@@ -1,0 +1,150 @@
+#include "scenario/read.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include <formic/load.hpp>
+
+#include "base/time.hpp"
+#include "formats/files.hpp"
+#include "formats/reading.hpp"
+#include "scenario/reader.hpp"
+
+namespace formic::scenario {
+namespace {
+
+using formats::Node;
+
+constexpr std::array<std::string_view, 8> scenario_keys{"scenario", "format", "seed",   "dt",
+                                                        "globals",  "host",   "agents", "steps"};
+
+std::optional<Node> read_document(const std::string& path, Diagnostics& diagnostics) {
+    const auto file = formats::read_file(path);
+    if (file) return formats::parse_document(*file, diagnostics);
+    diagnostics.add(file.error());
+    return std::nullopt;
+}
+
+// A number, or one over another such as `1/64`.
+std::optional<double> read_fraction(const Node& node, Diagnostics& diagnostics) {
+    const std::size_t slash = node.text.value.find('/');
+    if (slash == std::string::npos) return formats::read_number(node, diagnostics);
+    const auto side = [&](std::size_t first, std::size_t length) {
+        Node part = node;
+        std::string& text = part.text.value;
+        text = text.substr(first, length);
+        text.erase(text.find_last_not_of(' ') + 1).erase(0, text.find_first_not_of(' '));
+        return formats::read_number(part, diagnostics);
+    };
+    const std::optional<double> above = side(0, slash);
+    const std::optional<double> below = side(slash + 1, std::string::npos);
+    if (!above || !below) return std::nullopt;
+    return *above / *below;
+}
+
+void read_dt(Reader& reader, const Node& node) {
+    const std::optional<double> dt = read_fraction(node, reader.diagnostics);
+    if (!dt) return;
+    if (*dt > 0 && to_flicks(*dt) < longest_time) {
+        reader.scenario.dt = *dt;
+    } else {
+        formats::report_expected(node, "a time above 0, such as 1/60 or 10ms", reader.diagnostics);
+    }
+}
+
+void read_header(Reader& reader, const Node& root) {
+    Diagnostics& diagnostics = reader.diagnostics;
+    if (const Node* format = root.find("format"); format != nullptr && format->text.value != "1") {
+        formats::report_expected(*format, "1, the only format that this version of Formic reads",
+                                 diagnostics);
+    }
+    if (const Node* name = root.find("scenario")) {
+        reader.scenario.name = formats::read_text(*name, "a name", diagnostics).value_or(Text{}).value;
+    }
+    if (const Node* seed = root.find("seed")) {
+        reader.scenario.seed = formats::read_whole_number(*seed, 0, UINT64_MAX, diagnostics).value_or(0);
+    }
+    if (const Node* dt = root.find("dt")) read_dt(reader, *dt);
+}
+
+void read_globals(Reader& reader, const Node& map) {
+    for (const auto& [name, value] : formats::read_entries(map, "names and values", reader.diagnostics)) {
+        if (auto setting = read_setting(reader, {std::nullopt, name, value})) {
+            reader.scenario.globals.push_back(std::move(*setting));
+        }
+    }
+}
+
+void read_stand_in(Reader& reader, const formats::Entry& entry, std::size_t behavior,
+                   const runtime::HostDeclaration& function) {
+    StandIn stand_in{entry.key, behavior, function.arguments};
+    if (function.result) {
+        stand_in.result = read_constant(reader, entry.value, *function.result);
+    } else if (entry.value.kind != Node::Kind::Null) {
+        formats::report_expected(entry.value, "no value, since an action has no result", reader.diagnostics);
+    }
+    reader.scenario.host.push_back(std::move(stand_in));
+}
+
+void read_host(Reader& reader, const Node& map) {
+    std::unordered_multimap<std::string_view, std::pair<std::size_t, const runtime::HostDeclaration*>>
+        declared;
+    std::vector<std::string_view> names;
+    for (std::size_t i = 0; i < reader.scenario.behaviors.size(); ++i) {
+        for (const auto& function : runtime::ProgramData::of(reader.scenario.behaviors[i]).host) {
+            declared.insert({function.name, {i, &function}});
+            names.push_back(function.name);
+        }
+    }
+    for (const auto& entry :
+         formats::read_entries(map, "host functions and their results", reader.diagnostics)) {
+        const std::string& name = entry.key.value;
+        const auto [first, last] = declared.equal_range(name);
+        std::for_each(first, last, [&](const auto& found) {
+            read_stand_in(reader, entry, found.second.first, *found.second.second);
+        });
+        if (first != last || !reader.names.complete() || reader.diagnostics.full()) continue;
+        reader.diagnostics.error(entry.key.where, "no behaviour here has a host function '" + name + "'" +
+                                                      did_you_mean(name, names));
+    }
+}
+
+}  // namespace
+
+Result<bool> is_scenario(const std::string& path) {
+    Diagnostics diagnostics;
+    const std::optional<Node> root = read_document(path, diagnostics);
+    if (!root) return diagnostics.to_error();
+    const auto has = [&](std::string_view key) { return root->find(key) != nullptr; };
+    return has("scenario") || (!has("behavior") && (has("agents") || has("steps")));
+}
+
+Result<Scenario> read_scenario(const std::string& path, std::optional<std::size_t> crowd_size) {
+    Reader reader;
+    const std::optional<Node> root = read_document(path, reader.diagnostics);
+    if (!root) return reader.diagnostics.to_error();
+    reader.scenario.name = std::filesystem::path(path).stem().string();
+    const bool spelt_right = formats::check_keys(*root, scenario_keys, "a scenario", reader.diagnostics);
+    read_header(reader, *root);
+    if (const Node* agents = root->find("agents")) {
+        read_agents(reader, *agents, path, crowd_size);
+        if (const Node* globals = root->find("globals")) read_globals(reader, *globals);
+        if (const Node* host = root->find("host")) read_host(reader, *host);
+        if (const Node* steps = root->find("steps")) read_steps(reader, *steps);
+    } else if (spelt_right) {
+        reader.diagnostics.error(root->text.where, "a scenario needs 'agents'");
+    }
+    if (reader.diagnostics.failed()) return reader.diagnostics.to_error();
+    return std::move(reader.scenario);
+}
+
+Result<Scenario> scenario_for_behavior(const std::string& path, std::size_t count) {
+    const Result<Program> program = load(path);
+    if (!program) return program.error();
+    return Scenario{.name = std::string(program->name()),
+                    .behaviors = {*program},
+                    .agents = {{.count = count, .is_group = true}}};
+}
+
+}  // namespace formic::scenario

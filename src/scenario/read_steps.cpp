@@ -1,0 +1,95 @@
+#include <array>
+
+#include <fmt/core.h>
+
+#include "base/time.hpp"
+#include "formats/reading.hpp"
+#include "scenario/reader.hpp"
+
+namespace formic::scenario {
+namespace {
+
+using formats::Node;
+
+void read_set(Reader& reader, const Node& node) {
+    for (const Target& target : read_targets(reader, node)) {
+        const std::optional<Setting> setting = read_setting(reader, target);
+        if (!setting) continue;
+        reader.scenario.steps.push_back(target.who ? Step(SetAgents{*target.who, *setting})
+                                                   : SetGlobal{*setting});
+    }
+}
+
+void read_tick(Reader& reader, const Node& node) {
+    if (const auto ticks = formats::read_whole_number(node, 0, max_ticks, reader.diagnostics)) {
+        reader.scenario.steps.emplace_back(Advance{*ticks});
+    }
+}
+
+void read_wait(Reader& reader, const Node& node) {
+    const std::optional<double> seconds = formats::read_number(node, reader.diagnostics);
+    if (!seconds) return;
+    const Flicks time = to_flicks(*seconds);
+    const Flicks dt = to_flicks(reader.scenario.dt);
+    const auto ticks = static_cast<std::uint64_t>((time + dt - 1) / dt);
+    if (!(*seconds >= 0) || time == longest_time || ticks > max_ticks) {
+        formats::report_expected(node, fmt::format("a time of 0 to {} ticks", max_ticks), reader.diagnostics);
+    }
+    reader.scenario.steps.emplace_back(Advance{ticks});
+}
+
+template <class Action>
+void read_for_each_agent(Reader& reader, const Node& node) {
+    constexpr std::string_view what = "the name of an agent or a group";
+    const std::span<const Node> items = formats::one_or_many(node);
+    if (items.empty()) formats::report_expected(node, what, reader.diagnostics);
+    for (const Node& item : items) {
+        const auto name = formats::read_text(item, what, reader.diagnostics);
+        if (auto who = name ? reader.names.select(*name) : std::nullopt) {
+            reader.scenario.steps.emplace_back(Action{std::move(*who)});
+        }
+    }
+}
+
+struct StepKind {
+    std::string_view key;
+    void (*read)(Reader& reader, const Node& node);
+};
+
+// To add a step: a row here, a type in `Step`, and a `perform` for it in run.cpp.
+constexpr std::array<StepKind, 6> step_kinds{{
+    {"set", read_set},
+    {"tick", read_tick},
+    {"wait", read_wait},
+    {"expect", read_expectations},
+    {"print", read_for_each_agent<Print>},
+    {"despawn", read_for_each_agent<Despawn>},
+}};
+
+void read_step(Reader& reader, const formats::Entry& step) {
+    std::vector<std::string_view> keys;
+    for (const StepKind& kind : step_kinds) {
+        if (kind.key == step.key.value) return kind.read(reader, step.value);
+        keys.push_back(kind.key);
+    }
+    formats::report_unknown_key(step.key, keys, "a step", reader.diagnostics);
+}
+
+}  // namespace
+
+void read_steps(Reader& reader, const Node& list) {
+    for (const Node& node : formats::one_or_many(list)) {
+        if (node.entries.empty()) {
+            formats::report_expected(node, "a step such as 'tick: 1'", reader.diagnostics);
+            continue;
+        }
+        read_step(reader, node.entries.front());
+        if (node.entries.size() > 1) {
+            reader.diagnostics.error(
+                node.entries[1].key.where,
+                "a step has one key; start a new step with '- ', or indent this further");
+        }
+    }
+}
+
+}  // namespace formic::scenario

@@ -1,0 +1,42 @@
+// The parts of the scenario reader. Each reports what is wrong and goes on.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "formats/document.hpp"
+#include "scenario/names.hpp"
+#include "scenario/scenario.hpp"
+
+namespace formic::scenario {
+
+struct Reader {
+    Scenario scenario;
+    Diagnostics diagnostics;
+    Names names{scenario, diagnostics};
+};
+
+/// What one value under `set` or `expect` is about.
+struct Target {
+    std::optional<Selection> who;  ///< Nothing for a global.
+    Text name;
+    const formats::Node& value;
+};
+
+/// `behavior` is the `wolf` of `agent<wolf>`, or empty.
+std::optional<Given> read_constant(Reader& reader, const formats::Node& node, Type type,
+                                   std::string_view behavior = {});
+std::optional<Setting> read_setting(Reader& reader, const Target& target);
+/// Takes `g.hp: 1`, `g: {hp: 1}` and `alarm: 1` alike.
+std::vector<Target> read_targets(Reader& reader, const formats::Node& map);
+
+/// `path` is the scenario's own.
+void read_agents(Reader& reader, const formats::Node& list, const std::string& path,
+                 std::optional<std::size_t> crowd_size);
+void read_expectations(Reader& reader, const formats::Node& map);
+void read_steps(Reader& reader, const formats::Node& list);
+
+}  // namespace formic::scenario

@@ -1,0 +1,87 @@
+// What a run has to say, free of any output format.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include <formic/result.hpp>
+
+namespace formic::scenario {
+
+/// The one part of a number, or the parts of a vector. A float is held as its shortest decimal: 0.1f as 0.1.
+using Numbers = std::vector<double>;
+
+/// A value as people see it: `none`, a bool, numbers, or the text of a symbol or an agent's name.
+using Shown = std::variant<std::monostate, bool, Numbers, std::string>;
+
+/// As it would be written in a scenario.
+std::string to_text(const Shown& value);
+
+struct Field {
+    std::string name;
+    Shown value;
+};
+
+struct AgentReport {
+    std::string name;
+    std::uint64_t tick = 0;
+    bool alive = true;
+    std::vector<std::string> states;  ///< Active leaves, by path.
+    std::vector<Field> vars;
+};
+
+struct StateCount {
+    std::string path;
+    std::size_t agents = 0;
+};
+
+/// The living agents of a group or a population.
+struct Census {
+    std::string name;
+    std::size_t agents = 0;
+    std::vector<StateCount> states;  ///< Occupied leaves, in written order.
+};
+
+struct GroupReport {
+    Census census;
+    std::uint64_t tick = 0;
+    std::vector<Field> totals;  ///< Of the vars that are numbers or bools.
+};
+
+struct TransitionReport {
+    std::string agent;
+    std::string from;
+    std::string to;
+    double time = 0;
+    std::string_view cause;
+};
+
+struct Summary {
+    std::string name;
+    std::uint64_t ticks = 0;
+    double time = 0;
+    double seconds_ticking = 0;  ///< By the real clock.
+    std::uint64_t transitions = 0;
+    std::size_t expectations = 0;
+    std::size_t failures = 0;
+    std::vector<Census> populations;
+    std::uint64_t hash = 0;
+};
+
+/// Hears of a run as it goes.
+class Listener {
+public:
+    virtual ~Listener() = default;
+    virtual void ticked(std::uint64_t done, std::uint64_t total) = 0;
+    virtual void moved(const TransitionReport& transition) = 0;
+    virtual void printed(const AgentReport& agent) = 0;
+    virtual void printed(const GroupReport& group) = 0;
+    /// A step failed, and the run goes on.
+    virtual void failed(const Diagnostic& failure) = 0;
+};
+
+}  // namespace formic::scenario

@@ -1,0 +1,116 @@
+#include "scenario/run.hpp"
+
+#include <chrono>
+
+#include <fmt/core.h>
+
+#include "scenario/observe.hpp"
+#include "scenario/stage.hpp"
+
+namespace formic::scenario {
+namespace {
+
+class Runner {
+public:
+    Runner(const Scenario& scenario, const RunOptions& options, Listener& listener)
+        : scenario_(scenario), stage_(scenario, options.threads), listener_(listener) {
+        world().set_tracing(options.trace);
+        for (const Step& step : scenario.steps) {
+            if (const auto* advance = std::get_if<Advance>(&step)) total_ticks_ += advance->ticks;
+        }
+    }
+
+    Result<Summary> run() {
+        if (const Status status = stage_.open(); !status) return status.error();
+        for (const Step& step : scenario_.steps) {
+            const Status status = std::visit([this](const auto& kind) { return perform(kind); }, step);
+            if (!status) return status.error();
+        }
+        summary_.name = scenario_.name;
+        summary_.ticks = world().ticks();
+        summary_.time = world().time();
+        summary_.transitions = world().transitions();
+        summary_.hash = world().hash();
+        for (const Population* population : stage_.populations()) {
+            summary_.populations.push_back(take_census(*population));
+        }
+        return summary_;
+    }
+
+private:
+    World& world() { return stage_.world(); }
+
+    Status perform(const SetAgents& step) {
+        fail_if_despawned(step.who);
+        return stage_.set(step.who, step.setting);
+    }
+
+    Status perform(const SetGlobal& step) { return stage_.set_global(step.setting); }
+
+    Status perform(const Advance& step) {
+        using Clock = std::chrono::steady_clock;
+        for (std::uint64_t i = 0; i < step.ticks; ++i) {
+            const Clock::time_point start = Clock::now();
+            if (Status status = stage_.tick(); !status) return status;
+            summary_.seconds_ticking += std::chrono::duration<double>(Clock::now() - start).count();
+            for (const TraceEntry& entry : world().trace()) report(entry);
+            listener_.ticked(world().ticks(), total_ticks_);
+        }
+        return {};
+    }
+
+    Status perform(const Expectation& step) {
+        ++summary_.expectations;
+        if (const auto failure = check(stage_, step)) {
+            fail(step.subject.where, fmt::format("at tick {}, {}", world().ticks(), *failure));
+        }
+        return {};
+    }
+
+    Status perform(const Print& step) {
+        if (step.who.member) {
+            listener_.printed(report_agent(stage_, step.who));
+        } else {
+            listener_.printed(report_group(stage_, step.who));
+        }
+        return {};
+    }
+
+    Status perform(const Despawn& step) {
+        fail_if_despawned(step.who);
+        for (const Agent agent : stage_.living(step.who)) {
+            if (Status status = stage_.population(step.who).despawn(agent); !status) return status;
+        }
+        return {};
+    }
+
+    void report(const TraceEntry& entry) {
+        const Population& population = *world().find(entry.agent);
+        listener_.moved({stage_.name_of(entry.agent), population.path(entry.from), population.path(entry.to),
+                         entry.time, entry.cause});
+    }
+
+    void fail_if_despawned(const Selection& who) {
+        if (who.member && stage_.living(who).empty())
+            fail(who.name.where, who.name.value + " has been despawned");
+    }
+
+    void fail(const Location& where, std::string message) {
+        ++summary_.failures;
+        listener_.failed(where.diagnose(std::move(message)));
+    }
+
+    const Scenario& scenario_;
+    Stage stage_;
+    Listener& listener_;
+    Summary summary_;
+    std::uint64_t total_ticks_ = 0;
+};
+
+}  // namespace
+
+Result<Summary> run(const Scenario& scenario, const RunOptions& options, Listener& listener) {
+    return Runner(scenario, options, listener).run();
+}
+
+}  // namespace formic::scenario

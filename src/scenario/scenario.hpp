@@ -1,0 +1,113 @@
+// A scenario as checked data: every name in it is known, and every value has the right type.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <formic/program.hpp>
+#include <formic/value.hpp>
+
+#include "base/source.hpp"
+
+namespace formic::scenario {
+
+inline constexpr std::uint64_t max_agents = 20'000'000;
+/// For one step.
+inline constexpr std::uint64_t max_ticks = 1'000'000'000;
+
+/// A whole entry of `agents`, or one member of it.
+struct Selection {
+    Text name;
+    std::size_t entry = 0;
+    std::optional<std::size_t> member;  ///< Set for an entry that is no group, too.
+};
+
+/// A value drawn anew for each agent, part by part.
+struct Scatter {
+    Value low;
+    Value high;
+};
+
+/// A selection here is one agent, and stands for its handle.
+using Given = std::variant<Value, Selection, Scatter>;
+
+struct Setting {
+    Text name;
+    Given value;
+};
+
+struct AgentEntry {
+    std::string name;  ///< May be empty.
+    Location where;
+    std::size_t behavior = 0;  ///< Indexes `Scenario::behaviors`.
+    std::size_t count = 1;
+    bool is_group = false;
+    std::vector<Setting> settings;
+};
+
+/// Takes the place of a host function.
+struct StandIn {
+    Text name;
+    std::size_t behavior = 0;
+    std::vector<Type> arguments;
+    std::optional<Given> result;
+};
+
+/// Limits for each part of a number or a vector. An empty list is no limit; equal lists ask for one value.
+struct Range {
+    std::vector<double> min;
+    std::vector<double> max;
+};
+
+using Wanted = std::variant<Range, Given>;
+
+struct Expectation {
+    enum class Kind : std::uint8_t { Global, Variable, In, Alive, CountAlive, CountIn, Sum };
+
+    Kind kind = Kind::Variable;
+    Selection who;  ///< Unused for a global.
+    Text subject;   ///< The state or variable, and the place that a failure points to.
+    Wanted wanted;
+};
+
+struct SetAgents {
+    Selection who;
+    Setting setting;
+};
+
+struct SetGlobal {
+    Setting setting;
+};
+
+struct Advance {
+    std::uint64_t ticks = 0;
+};
+
+struct Print {
+    Selection who;
+};
+
+struct Despawn {
+    Selection who;
+};
+
+/// A written step becomes one of these for each thing that it names.
+using Step = std::variant<SetAgents, SetGlobal, Advance, Expectation, Print, Despawn>;
+
+struct Scenario {
+    std::string name;
+    std::uint64_t seed = 0;
+    double dt = 1.0 / 60;
+    std::vector<Program> behaviors;
+    std::vector<std::string> symbols;  ///< The text of the symbols among the values.
+    std::vector<AgentEntry> agents;
+    std::vector<Setting> globals;
+    std::vector<StandIn> host;
+    std::vector<Step> steps;
+};
+
+}  // namespace formic::scenario

@@ -1,0 +1,56 @@
+// The world of a running scenario, and who is who in it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include <formic/world.hpp>
+
+#include "scenario/report.hpp"
+#include "scenario/scenario.hpp"
+
+namespace formic::scenario {
+
+class Stage {
+public:
+    Stage(const Scenario& scenario, std::uint32_t threads);
+
+    /// Gives all agents their handles, then their values, then enters them.
+    Status open();
+    Status tick();
+    /// Leaves out despawned agents.
+    Status set(const Selection& who, const Setting& setting);
+    Status set_global(const Setting& setting);
+
+    [[nodiscard]] World& world() { return world_; }
+    [[nodiscard]] std::span<Population* const> populations() const { return populations_; }
+    [[nodiscard]] Population& population(const Selection& who) const;
+    /// Despawned or not.
+    [[nodiscard]] std::span<const Agent> agents(const Selection& who) const;
+    [[nodiscard]] std::vector<Agent> living(const Selection& who) const;
+
+    /// A scatter gives another value for each agent, and in each call of `set`.
+    [[nodiscard]] Value value_of(const Given& given, Agent agent = {}) const;
+    /// `g`, `ants.3`, or for an agent with no name its behaviour and row: `ant#3`.
+    std::string name_of(Agent agent);
+    Shown show(const Value& value);
+
+private:
+    Status create_agents();
+    Status give_values();
+    Status bind(const StandIn& stand_in);
+    [[nodiscard]] Status with_host_hint(const Status& status) const;
+
+    const Scenario& scenario_;
+    World world_;
+    std::vector<Population*> populations_;     // For each behaviour.
+    std::vector<std::vector<Agent>> handles_;  // For each entry.
+    std::unordered_map<const Population*, std::map<std::uint32_t, std::size_t>> entries_by_last_row_;
+    std::uint64_t scatter_seed_;
+};
+
+}  // namespace formic::scenario

@@ -1,0 +1,72 @@
+// Every whole behaviour in the manual loads, and every whole scenario passes.
+#include <algorithm>
+
+#include "tools/sandbox.hpp"
+
+namespace formic::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Block {
+    std::string file;
+    std::string text;
+    bool is_behavior = false;
+    bool is_scenario = false;
+};
+
+void add_line(Block& block, const std::string& line) {
+    const bool names_file = line.starts_with("# ") && line.ends_with(".yaml") && line.rfind(' ') == 1;
+    if (block.text.empty() && names_file) block.file = line.substr(2);
+    block.is_behavior = block.is_behavior || line.starts_with("behavior:");
+    block.is_scenario = block.is_scenario || line.starts_with("scenario:");
+    block.text += line + '\n';
+}
+
+std::vector<Block> yaml_blocks(const fs::path& page) {
+    std::vector<Block> blocks;
+    std::size_t indent = std::string::npos;  // Of the open block's fence.
+    std::size_t number = 0;
+    for (const std::string& line : lines_of(read_text_file(page))) {
+        ++number;
+        if (line.ends_with("```yaml")) {
+            indent = line.find('`');
+            blocks.push_back({"line_" + std::to_string(number) + ".yaml"});
+        } else if (line.ends_with("```")) {
+            indent = std::string::npos;
+        } else if (indent != std::string::npos) {
+            add_line(blocks.back(), line.substr(std::min(indent, line.size())));
+        }
+    }
+    return blocks;
+}
+
+std::vector<fs::path> pages() {
+    std::vector<fs::path> found{FORMIC_SOURCE_DIR "/README.md"};
+    for (const auto& entry : fs::directory_iterator(FORMIC_SOURCE_DIR "/docs")) {
+        if (entry.path().extension() == ".md") found.push_back(entry.path());
+    }
+    return found;
+}
+
+using Docs = Sandbox;
+
+TEST_F(Docs, WholeExamplesWork) {
+    int whole = 0;
+    for (const fs::path& page : pages()) {
+        const std::string folder = page.stem().string() + "/";
+        const std::vector<Block> blocks = yaml_blocks(page);
+        for (const Block& block : blocks) write(folder + block.file, block.text);
+        for (const Block& block : blocks) {
+            if (!block.is_behavior && !block.is_scenario) continue;
+            ++whole;
+            const Outcome outcome =
+                formic((block.is_scenario ? "test '" : "graph '") + folder + block.file + "'");
+            EXPECT_EQ(outcome.status, 0) << page << '\n' << outcome.err;
+        }
+    }
+    EXPECT_GT(whole, 0);
+}
+
+}  // namespace
+}  // namespace formic::testing
