@@ -5,3 +5,6 @@ target_sources(formic_runtime PRIVATE
 
 # Kernels see a column as words or as floats, whichever the operation needs.
 target_compile_options(formic_runtime PRIVATE -fno-strict-aliasing)
+# GCC would copy a small struct with wide loads right after writing it field by field, which stalls.
+set_source_files_properties(evaluator.cpp machine.cpp TARGET_DIRECTORY formic_runtime
+    PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

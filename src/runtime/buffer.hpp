@@ -45,8 +45,13 @@ public:
         capacity_ = capacity;
         return true;
     }
+    /// For `count` more elements, and perhaps as many again.
+    [[nodiscard]] bool try_make_room(std::size_t count) {
+        return size_ + count <= capacity_ || try_reserve(std::max(size_ + count, 2 * capacity_));
+    }
     void resize(std::size_t size) {
-        if (size > capacity_ && !try_reserve(std::max(size, 2 * capacity_))) out_of_memory();
+        if (size > capacity_ && !try_make_room(size - size_)) [[unlikely]]
+            out_of_memory();
         size_ = size;
     }
     /// Adds `count` elements and gives the first.

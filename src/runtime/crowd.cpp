@@ -75,8 +75,13 @@ Agent Crowd::create() {
     return agent;
 }
 
-void Crowd::wait_to_start(std::span<const Agent> agents) {
-    std::copy(agents.begin(), agents.end(), waiting_.extend(agents.size()));
+Result<std::vector<Agent>> Crowd::create_waiting(std::size_t count) {
+    if (const Status room = make_room(count, true); !room) return room.error();
+    if (!waiting_.try_make_room(count)) return Error("there is no memory for a list of the new agents");
+    std::vector<Agent> agents(count);
+    for (Agent& agent : agents) agent = create();
+    std::copy(agents.begin(), agents.end(), waiting_.extend(count));
+    return agents;
 }
 
 void Crowd::start(Agent agent) {
@@ -104,6 +109,12 @@ void Crowd::start_waiting() {
         }
         if (count > 0) machines_[0]->start(*blocks_[block], {rows.data(), count});
     }
+}
+
+void Crowd::forget_waiting() {
+    // A level's worth of agents comes once, and its list is not worth keeping.
+    if (waiting_.size() > block_rows) waiting_ = Buffer<Agent>(simulation_.allocator());
+    waiting_.clear();
 }
 
 void Crowd::despawn(Agent agent) {

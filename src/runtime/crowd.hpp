@@ -29,14 +29,14 @@ public:
     Status make_room(std::size_t count, bool spare);
     /// An agent with default values that is in no state yet. There must be room for it.
     Agent create();
-    /// Remembers created agents for `start_waiting`.
-    void wait_to_start(std::span<const Agent> agents);
+    /// Creates agents that wait for `start_waiting`.
+    Result<std::vector<Agent>> create_waiting(std::size_t count);
     void start(Agent agent);
     /// Marks the waiting agents as entering, or takes the marks away. Then other agents read them as they
     /// were.
     void mark_waiting(bool entering);
     void start_waiting();
-    void forget_waiting() { waiting_.clear(); }
+    void forget_waiting();
     [[nodiscard]] bool has_waiting() const { return !waiting_.empty(); }
     void despawn(Agent agent);
 

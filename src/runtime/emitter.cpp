@@ -6,7 +6,7 @@
 namespace formic::runtime {
 namespace {
 
-constexpr std::uint32_t one_by_one_cost = 20;
+constexpr std::uint32_t one_by_one_cost = 48;
 
 template <class Enum>
 constexpr std::size_t index_of(Enum value) {

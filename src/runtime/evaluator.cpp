@@ -6,6 +6,7 @@ namespace {
 // Enough for the lists that most behaviours have in hand at once. The arena grows if it is not.
 constexpr std::size_t arena_bytes_a_row = 16;
 constexpr std::size_t least_arena_bytes = 4096;
+constexpr std::uint32_t fewest_cold_rows = 4096;
 
 }  // namespace
 
@@ -46,6 +47,16 @@ void Evaluator::open_block(std::uint32_t first_row) {
     frame_.block_start = first_row;
     storage_version_ = storage.version();
     for (Slot slot = 0; slot < storage.slots().count; ++slot) table_[slot] = storage.at(slot, first_row);
+}
+
+void Evaluator::warm_columns() const {
+    const Storage& storage = environment_.storage;
+    if (storage.rows() < fewest_cold_rows) return;
+    for (Slot slot = 0; slot < storage.slots().generations; ++slot) {
+        const std::byte* const bytes = column<std::byte>(slot);
+        for (std::size_t i = 0, end = std::size_t{rows_} * storage.width(slot); i < end; i += cache_line)
+            __builtin_prefetch(bytes + i);
+    }
 }
 
 void Evaluator::sweep(std::span<const Instruction> instructions, const std::uint64_t* mask) {

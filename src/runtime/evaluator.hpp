@@ -31,6 +31,8 @@ public:
     /// Sets aside scratch memory for blocks of up to `rows` rows.
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
     void open_block(std::uint32_t first_row);
+    /// Streams the block's columns into the cache. Lists that each met them cold would wait for every line.
+    void warm_columns() const;
 
     void run(const LinkedCode& code, Selection& rows) {
         for (const LinkedStep& step : code) {

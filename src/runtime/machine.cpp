@@ -27,6 +27,7 @@ void Machine::tick(Block& block, bool tracing) {
     open(block);
     tracing_ = tracing;
     regroup();
+    if (!block.swept) evaluator_.warm_columns();
     test_conditions();
     regroup();
     update();
@@ -120,10 +121,9 @@ void Machine::update() {
 
 void Machine::take(const LinkedTransition& transition, Rows rows) {
     const Transition& source = *transition.source;
-    if (source.domain == no_state) {
-        if (transition.timer) evaluator_.fill(transition.timer->deadline, rows, never);
-        return evaluator_.run(transition.actions, rows);
-    }
+    if (transition.timer && (source.domain == no_state || source.domain == source.source))
+        evaluator_.fill(transition.timer->deadline, rows, never);
+    if (source.domain == no_state) return evaluator_.run(transition.actions, rows);
     Row* settled = settled_rows_.extend(rows.size());
     for (const Row row : rows) settled_[*settled++ = row] = 1;
     block_->regrouped = false;

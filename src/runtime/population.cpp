@@ -66,11 +66,7 @@ Result<Agent> Population::spawn(std::span<const NamedValue> values) {
 
 Result<std::vector<Agent>> Population::create(std::size_t count) {
     if (crowd_.simulation().busy()) return Simulation::refuse_while_busy("create agents");
-    if (const Status room = crowd_.make_room(count, true); !room) return room.error();
-    std::vector<Agent> agents(count);
-    for (Agent& agent : agents) agent = crowd_.create();
-    crowd_.wait_to_start(agents);
-    return agents;
+    return crowd_.create_waiting(count);
 }
 
 Status Population::despawn(Agent agent) {

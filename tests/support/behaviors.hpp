@@ -22,7 +22,10 @@ inline std::string load_error(std::string_view yaml) {
 /// A world with one agent.
 struct Solo {
     explicit Solo(std::string_view yaml)
-        : population(*world.add(program(yaml))), agent(*population.spawn()) {}
+        : population(*world.add(program(yaml))), agent(population.create(1)->front()) {
+        // With host functions, the agent waits for the first tick, so that the test can bind them.
+        static_cast<void>(world.start());
+    }
 
     void tick(int count = 1, double dt = 1.0 / 64) {
         for (int i = 0; i < count; ++i) *world.tick(dt);

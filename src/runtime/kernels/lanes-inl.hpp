@@ -69,6 +69,16 @@ HWY_INLINE auto compare(V a, V b) {
         return hn::Not(hn::Eq(a, b));
 }
 
+template <Comparison C, class T>
+HWY_INLINE bool holds(T a, T b) {
+    using enum Comparison;
+    if constexpr (C == Less || C == IntLess) return a < b;
+    if constexpr (C == LessEqual || C == IntLessEqual) return a <= b;
+    if constexpr (C == Greater || C == IntGreater) return a > b;
+    if constexpr (C == GreaterEqual || C == IntGreaterEqual) return a >= b;
+    return (a == b) == (C == Equal || C == IntEqual);
+}
+
 template <Fusion F>
 using Fused =
     std::conditional_t<F == Fusion::Set || F == Fusion::IntAdd || F == Fusion::IntSubtract, Word, float>;

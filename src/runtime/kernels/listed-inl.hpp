@@ -1,6 +1,8 @@
 // Kernels that reach columns through a list of rows.
 
 struct Listed {
+    static constexpr std::uint32_t fewest_vector_rows = 8;
+
     static HWY_INLINE auto load_rows(const Row* rows) {
         const Tag<std::int32_t> d;
         return hn::PromoteTo(d, hn::LoadU(hn::Rebind<Row, decltype(d)>(), rows));
@@ -51,16 +53,33 @@ struct Listed {
         }
     }
 
-    /// Passes the rows from position `i` on for which `passes(i, row)`.
+    /// Passes the rows for which `passes(i, rows)`, a mask for the vector of rows at position `i`.
     template <class Test>
-    static HWY_INLINE void test_each(Frame& frame, std::size_t i, const Test& passes) {
+    static HWY_INLINE void test_vectors(Frame& frame, const Test& passes) {
+        const Tag<std::int32_t> d;
         const Row* const rows = frame.rows;
+        Row* out = frame.hit_rows + frame.hits;
+        std::size_t i = 0;
+        const std::size_t count = frame.count;
+        for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+            const auto some = load_rows(rows + i);
+            out += keep_rows(some, passes(i, some), out);
+        }
+        // Lists have room to be read past their end, but what is there is no row.
+        const auto real = hn::FirstN(d, count - i);
+        const auto last = hn::IfThenElseZero(real, load_rows(rows + i));
+        if (i < count) out += keep_rows(last, hn::And(real, passes(i, last)), out);
+        frame.hits = static_cast<std::uint32_t>(out - frame.hit_rows);
+    }
+
+    /// The same with `passes(i, row)`, which is quicker for a handful of rows.
+    template <class Test>
+    static HWY_INLINE void test_each(Frame& frame, const Test& passes) {
         Row* const out = frame.hit_rows;
         std::size_t hits = frame.hits;
-        for (const std::size_t count = frame.count; i < count; ++i) {
-            const Row row = rows[i];
+        for (std::size_t i = 0; const Row row : Rows(frame.rows, frame.count)) {
             out[hits] = row;
-            hits += passes(i, row) ? 1 : 0;
+            hits += passes(i++, row) ? 1 : 0;
         }
         frame.hits = static_cast<std::uint32_t>(hits);
     }
@@ -69,42 +88,39 @@ struct Listed {
     static void test(const Instruction& instruction, Frame& frame) {
         using T = Compared<C>;
         const T* const column = column_of<T>(frame, instruction.a);
-        const T limit = *column_of<T>(frame, instruction.b);
-        test_each(frame, 0, [&](std::size_t, Row row) HWY_ATTR {
-            using enum Comparison;
-            const T value = column[row];
-            if constexpr (C == Less || C == IntLess)
-                return value < limit;
-            else if constexpr (C == LessEqual || C == IntLessEqual)
-                return value <= limit;
-            else if constexpr (C == Greater || C == IntGreater)
-                return value > limit;
-            else if constexpr (C == GreaterEqual || C == IntGreaterEqual)
-                return value >= limit;
-            else if constexpr (C == Equal || C == IntEqual)
-                return value == limit;
-            else
-                return value != limit;
+        const T* const limit = column_of<T>(frame, instruction.b);
+        if (frame.count < fewest_vector_rows) {
+            return test_each(frame,
+                             [&](std::size_t, Row row) HWY_ATTR { return holds<C>(column[row], *limit); });
+        }
+        const Tag<T> d;
+        const auto limits = hn::Load(d, limit);
+        test_vectors(frame, [&](std::size_t, auto rows) HWY_ATTR {
+            return hn::RebindMask(Tag<std::int32_t>(), compare<C>(hn::GatherIndex(d, column, rows), limits));
         });
     }
 
     static void test_flags(const Instruction& instruction, Frame& frame) {
-        const Tag<std::int32_t> d;
         const Input<std::int32_t> flags(frame, instruction.a);
-        const Row* const rows = frame.rows;
-        Row* out = frame.hit_rows + frame.hits;
-        std::size_t i = 0;
-        for (const std::size_t count = frame.count; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
-            out += keep_rows(load_rows(rows + i), hn::Lt(hn::Zero(d), flags(i)), out);
-        }
-        frame.hits = static_cast<std::uint32_t>(out - frame.hit_rows);
-        test_each(frame, i, [&](std::size_t at, Row) HWY_ATTR { return *flags.at(at) != 0; });
+        if (frame.count < fewest_vector_rows)
+            return test_each(frame, [&](std::size_t i, Row) HWY_ATTR { return *flags.at(i) != 0; });
+        test_vectors(frame, [&](std::size_t i, auto)
+                                HWY_ATTR { return hn::Lt(hn::Zero(Tag<std::int32_t>()), flags(i)); });
     }
 
     static void test_deadline(const Instruction& instruction, Frame& frame) {
         const Flicks* const deadlines = column_of<Flicks>(frame, instruction.a);
         const Flicks now = frame.surroundings->now;
-        test_each(frame, 0, [&](std::size_t, Row row) HWY_ATTR { return deadlines[row] <= now; });
+        const Row* const rows = frame.rows;
+        Row* out = frame.hit_rows + frame.hits;
+        // Few are due. With no store among them, the loads of a run can all wait for memory at once.
+        for (std::size_t first = 0; first < frame.count; first += mask_bits) {
+            std::uint64_t due = 0;
+            for (std::size_t i = HWY_MIN(first + mask_bits, frame.count); i > first; --i)
+                due = 2 * due + (deadlines[rows[i - 1]] <= now ? 1 : 0);
+            for (; due != 0; due &= due - 1) *out++ = rows[first + hwy::Num0BitsBelowLS1Bit_Nonzero64(due)];
+        }
+        frame.hits = static_cast<std::uint32_t>(out - frame.hit_rows);
     }
 
     static HWY_INLINE std::size_t row_at(const Frame& frame, std::size_t i) { return frame.rows[i]; }

@@ -144,33 +144,51 @@ std::uint32_t mask_states(const std::uint16_t* states, std::uint32_t rows, std::
     return static_cast<std::uint32_t>(count);
 }
 
-/// Writes `Always` rows for every word, set or not, since guessing how many there are costs more.
+/// Writes `Always` rows for every word that has any, since guessing how many there are costs more.
 template <std::size_t Always>
-HWY_INLINE void list_bits(const std::uint64_t* mask, std::size_t rows, Row* list) {
-    for (std::size_t row = 0; row < rows; row += mask_bits) {
-        std::uint64_t bits = mask[row / mask_bits];
+HWY_INLINE void list_by_words(const std::uint64_t* mask, std::size_t words, Row* list) {
+    std::array<Row, block_rows / mask_bits> occupied;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::size_t count = 0;
+    for (std::size_t word = 0; word < words; ++word) {
+        occupied[count] = static_cast<Row>(word);
+        count += mask[word] != 0 ? 1 : 0;
+    }
+    for (const std::size_t word : Rows(occupied.data(), count)) {
+        std::uint64_t bits = mask[word];
         Row* out = list;
         list += hwy::PopCount(bits);
         do {
             for (std::size_t i = 0; i < Always; ++i) {
-                *out++ = static_cast<Row>(row + static_cast<std::size_t>(std::countr_zero(bits)));
+                *out++ = static_cast<Row>(word * mask_bits +
+                                          hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | 1ULL << 63U));
                 bits &= bits - 1;
             }
         } while (bits != 0);
     }
 }
 
-void list_mask(const std::uint64_t* mask, std::uint32_t rows, std::uint32_t set, Row* list) {
+/// Takes the mask in pieces of one vector's rows, and skips the empty ones without a branch.
+HWY_INLINE void list_by_vectors(const std::uint64_t* mask, std::size_t words, Row* list) {
     const Tag<std::int32_t> d;
-    const std::uint32_t words = rows / mask_bits;
-    if (2 * set < words) return list_bits<2>(mask, rows, list);
-    if (set < 2 * words) return list_bits<4>(mask, rows, list);
-    if (hn::Lanes(d) < max_lanes) return list_bits<8>(mask, rows, list);
-    auto indexes = hn::Iota(d, 0);
-    for (std::size_t word = 0; word < words; ++word) {
-        for (std::size_t i = 0; i < mask_bits; i += hn::Lanes(d)) {
-            list += keep_rows(indexes, mask_from(d, mask[word] >> i), list);
-            indexes = hn::Add(indexes, hn::Set(d, static_cast<std::int32_t>(hn::Lanes(d))));
-        }
+    const auto* const pieces = reinterpret_cast<const std::uint16_t*>(mask);
+    const std::size_t piece_count = words * mask_bits / max_lanes;
+    std::array<Row, block_rows / max_lanes + max_lanes>
+        occupied;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    const auto lanes = hn::Iota(d, 0);
+    const auto from = [&](std::size_t first)
+                          HWY_ATTR { return hn::Add(lanes, hn::Set(d, static_cast<std::int32_t>(first))); };
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < piece_count; i += max_lanes) {
+        const auto any = hn::Lt(hn::Zero(d), Listed::load_rows(pieces + i));
+        count += keep_rows(from(i), hn::And(any, hn::FirstN(d, piece_count - i)), occupied.data() + count);
     }
+    for (const std::size_t piece : Rows(occupied.data(), count))
+        list += keep_rows(from(piece * max_lanes), mask_from(d, pieces[piece]), list);
+}
+
+void list_mask(const std::uint64_t* mask, std::uint32_t rows, std::uint32_t set, Row* list) {
+    const std::uint32_t words = rows / mask_bits;
+    if (hn::Lanes(Tag<std::int32_t>()) == max_lanes) return list_by_vectors(mask, words, list);
+    if (2 * set < words) return list_by_words<2>(mask, words, list);
+    set < 2 * words ? list_by_words<4>(mask, words, list) : list_by_words<8>(mask, words, list);
 }
