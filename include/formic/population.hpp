@@ -12,6 +12,7 @@
 #include <formic/column.hpp>
 #include <formic/host_function.hpp>
 #include <formic/program.hpp>
+#include <formic/reports.hpp>
 #include <formic/result.hpp>
 #include <formic/value.hpp>
 
@@ -21,10 +22,23 @@ namespace runtime {
 class Crowd;
 }
 
-/// A state of one population's behaviour. The default is no state.
-struct StateId {
+/// An event that one population's behaviour declares. The default is no event.
+struct EventId {
     std::uint32_t id = 0;  ///< Opaque.
-    friend bool operator==(const StateId&, const StateId&) = default;
+    friend bool operator==(const EventId&, const EventId&) = default;
+};
+
+struct SendOptions {
+    Agent sender{};    ///< What the receiver reads as `event.sender`.
+    double delay = 0;  ///< In seconds from the world's present time.
+};
+
+enum class AgentStatus : std::uint8_t {
+    Dead,  ///< The handle is stale, or is not this population's.
+    Running,
+    Paused,
+    Finished,  ///< It has come to a `final` child of the root.
+    Faulted,
 };
 
 /// All the agents of a world that have one behaviour. The world owns it.
@@ -74,10 +88,36 @@ public:
     [[nodiscard]] std::string path(StateId state) const;
     /// Whether the agent is in the state or in one inside it. False for a stale handle.
     [[nodiscard]] bool is_in(Agent agent, StateId state) const;
-    /// The innermost states that the agent is in.
+    /// The innermost states that the agent is in: one for each active region, in written order.
     [[nodiscard]] std::vector<StateId> active_states(Agent agent) const;
     /// How many agents are in the state.
     [[nodiscard]] std::size_t count_in(StateId state) const;
+
+    /// Looks an event up once, for `send`.
+    Result<EventId> event(std::string_view name);
+    /// Sends a message, which is handled in the next tick at the earliest. Fields that are left out have
+    /// their defaults. A message to an agent that is dead, or dies first, is dropped.
+    Status send(Agent to, EventId event, std::span<const NamedValue> fields = {},
+                const SendOptions& options = {});
+    Status send(Agent to, EventId event, std::initializer_list<NamedValue> fields,
+                const SendOptions& options = {}) {
+        return send(to, event, std::span(fields.begin(), fields.size()), options);
+    }
+    /// Sends a message to each agent that is alive now.
+    Status broadcast(EventId event, std::span<const NamedValue> fields = {}, const SendOptions& options = {});
+    Status broadcast(EventId event, std::initializer_list<NamedValue> fields,
+                     const SendOptions& options = {}) {
+        return broadcast(event, std::span(fields.begin(), fields.size()), options);
+    }
+    /// Withdraws the delayed messages of this event that the host has sent to the agent.
+    Status cancel(Agent to, EventId event);
+
+    [[nodiscard]] AgentStatus status(Agent agent) const;
+    /// Time stands still for a paused agent: its timers freeze, and its messages wait.
+    Status set_paused(Agent agent, bool paused);
+    /// Runs the agent only in every `interval`th tick, with all the `dt` since its last turn. Neighbouring
+    /// rows take different turns. From 1, which is every tick, to 65,535.
+    Status set_tick_interval(Agent agent, std::uint32_t interval);
 
     /// Supplies a host function as `Result function(Agent self, Arguments...)`. It must not throw.
     template <class F>

@@ -8,6 +8,7 @@
 #include <formic/host_services.hpp>
 #include <formic/population.hpp>
 #include <formic/program.hpp>
+#include <formic/reports.hpp>
 #include <formic/result.hpp>
 #include <formic/value.hpp>
 
@@ -24,15 +25,6 @@ struct WorldOptions {
     /// Runs up to `threads` jobs at a time, in place of a pool of the world's own.
     Executor* executor = nullptr;
     Allocator* allocator = nullptr;
-};
-
-/// A transition with a target that an agent took.
-struct TraceEntry {
-    Agent agent;
-    StateId from;            ///< The innermost state that it was in.
-    StateId to;              ///< The innermost state that it came to.
-    double time = 0;         ///< The world's time, in seconds.
-    std::string_view cause;  ///< The trigger as written, such as `when dist < sight`.
 };
 
 /// Populations that share a clock. Call a world from one thread at a time.
@@ -54,7 +46,8 @@ public:
     /// Enters the initial states of all agents made by `Population::create`.
     Status start();
     /// Advances every agent by `dt` seconds. Refused, with nothing changed, if `dt` is negative or not
-    /// finite, or if a population that has agents lacks a host function.
+    /// finite, or if a population that has agents lacks a host function. It also fails, after running in
+    /// full, if it has `faults()` to report.
     Status tick(double dt);
     /// Seconds since the world began.
     [[nodiscard]] double time() const;
@@ -69,10 +62,18 @@ public:
     /// The text of a symbol that is in a behaviour or went through `symbol`; otherwise empty.
     [[nodiscard]] std::string_view text(Symbol symbol) const;
 
-    /// Tracing is off at first.
+    // These lists cover the latest tick, and before it whatever ran since the tick before. They are in the
+    // order of population, then row, then that in which things happened.
+
+    [[nodiscard]] std::span<const Emission> emitted() const;
+    [[nodiscard]] std::span<const LogLine> logged() const;
+    [[nodiscard]] std::span<const Fault> faults() const;
+
+    /// Tracing is off at first. It fills `trace` and `dropped`.
     void set_tracing(bool enabled);
-    /// The transitions of the latest tick, by population, then row, then the order in which they happened.
     [[nodiscard]] std::span<const TraceEntry> trace() const;
+    [[nodiscard]] std::span<const DroppedMessage> dropped() const;
+
     /// How many transitions with a target have been taken in all, traced or not.
     [[nodiscard]] std::uint64_t transitions() const;
 

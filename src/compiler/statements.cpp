@@ -62,6 +62,10 @@ private:
         expressions_.invoke(invoke.call);
     }
 
+    void add(const expr::Post& /*post*/, std::uint32_t offset) {
+        expressions_.fail(offset, "unknown statement");
+    }
+
     void add(const expr::If& choice, std::uint32_t /*offset*/) {
         emit_.flush();
         const Checked condition = expressions_.evaluate_as(choice.condition, {Type::Bool}, "'if'");

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "expr/expression_parser.hpp"
+#include "expr/post_parser.hpp"
 #include "expr/token_stream.hpp"
 
 namespace formic::expr {
@@ -22,11 +23,6 @@ constexpr auto compound_assignments = std::to_array<std::pair<std::string_view, 
     {"/=", Operator::Divide},
     {"%=", Operator::Remainder},
 });
-
-bool ends_statement(const Token& token) {
-    return token.kind == Token::Kind::End || token.kind == Token::Kind::LineBreak || token.is(";") ||
-           token.is("}");
-}
 
 class StatementParser {
 public:
@@ -61,6 +57,7 @@ private:
         const Token& first = tokens_.peek();
         if (first.is("if")) return conditional();
         if (tokens_.accept("let")) return let();
+        if (auto post = read_post(tokens_)) return {first.offset, std::move(*post)};
         if (first.is("else")) tokens_.fail(first, "this 'else' follows no 'if { ... }'");
         if (first.is("}")) tokens_.fail(first, "this '}' closes nothing");
         if (first.kind == Token::Kind::Punctuation || first.is("and") || first.is("or")) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -73,9 +74,34 @@ struct Invoke {
     Expression call;
 };
 
+/// A name that may have dots, or is in quotes.
+struct Label {
+    std::string name;
+    std::uint32_t offset = 0;
+};
+
+struct FieldValue {
+    Label field;
+    Expression value;
+};
+
+/// A statement that reaches beyond the agent's own data.
+struct Post {
+    enum class Verb : std::uint8_t { Raise, Send, Cancel, Emit, Spawn, Despawn, Log };
+
+    Verb verb = Verb::Raise;
+    Label subject;  ///< The event, the label that is cancelled, or the behaviour that is spawned.
+    std::vector<FieldValue> fields;
+    std::optional<Expression> agent;  ///< The receiver, or who is despawned. Empty means `self`.
+    std::optional<Label> population;  ///< `to all wolf`
+    std::optional<Expression> delay;
+    std::optional<Label> label;     ///< `as label`
+    std::vector<Expression> shown;  ///< What is logged.
+};
+
 struct Statement {
     std::uint32_t offset = 0;
-    std::variant<Assign, Let, If, Invoke> action;
+    std::variant<Assign, Let, If, Invoke, Post> action;
 };
 
 }  // namespace formic::expr

@@ -40,12 +40,52 @@ struct HostFunction {
     std::optional<TypeName> result;  ///< A query has one.
 };
 
+struct Event {
+    Text name;                     ///< It may have dots. `*` stands for every name that is not declared.
+    std::vector<Variable> fields;  ///< Their role means nothing.
+};
+
+/// A target of `random` with its weight, or of `best` with its score.
+struct Option {
+    Text target;
+    Text value;
+};
+
 struct Transition {
     Location where;
+
+    std::vector<Text> on;  ///< Each is `name`, `name.*` or `*`.
     std::optional<Text> when;
     std::optional<Text> after;
-    Statements actions;    ///< `do`
-    std::vector<Text> to;  ///< Empty if only the actions run.
+    std::optional<Text> every;
+    bool immediate = false;
+
+    Statements actions;  ///< `do`
+    bool once = false;
+    std::optional<Text> cooldown;
+    bool force = false;
+    bool internal = false;
+    bool recursive = false;
+
+    // At most one kind of target. With none, only the actions run.
+    std::vector<Text> to;
+    std::optional<Text> push;
+    bool pop = false;
+    bool back = false;
+    std::vector<Option> random;
+    std::vector<Option> best;
+    std::optional<Text> inertia;
+};
+
+enum class History : std::uint8_t { None, Shallow, Deep };
+enum class Ending : std::uint8_t { None, Success, Failure };
+
+/// What a state gives for a param of the file that it uses.
+struct Argument {
+    Text name;
+    Text value;  ///< An expression.
+    /// Set when the file is brought in. Code from the file of `parameter->name` reads `value` by this name.
+    std::optional<Variable> parameter;
 };
 
 struct State {
@@ -53,16 +93,36 @@ struct State {
     Statements enter;
     Statements update;
     Statements exit;
-    std::vector<Transition> transitions;
-    std::vector<Text> initial;  ///< A state inside this one. Empty means the first child.
+    Statements suspend;
+    Statements resume;
+    std::vector<Transition> transitions;  ///< With the rows of `on`, in written order.
+    std::vector<Text> initial;            ///< States inside this one. Empty means the first child.
+    Statements initial_actions;           ///< They run after `enter`, when `initial` is followed.
     std::vector<State> children;
+
+    bool parallel = false;
+    History history = History::None;
+    /// Makes this a name for its parent's history. Its `initial` then names states inside the parent.
+    History restores = History::None;
+    Ending ending = Ending::None;  ///< `final`
+    bool interruptible = true;
+    bool recursive = false;
+
+    /// The compiler gets the state with that file's body already in it. Names of states in that body are
+    /// looked for inside this state first.
+    std::optional<Text> use;
+    std::vector<Argument> arguments;  ///< `with`
 };
 
 struct Behavior {
     Text name;
     std::vector<Variable> variables;  ///< Params, inputs, vars and globals, in written order.
     std::vector<HostFunction> host;
+    std::vector<Event> events;
+    std::optional<std::uint32_t> stack_limit;  ///< From 1 to `deepest_stack`.
     State root;
 };
+
+inline constexpr std::uint32_t deepest_stack = 1'000'000;
 
 }  // namespace formic::model

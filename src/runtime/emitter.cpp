@@ -171,7 +171,8 @@ void Emitter::pack(std::span<const Type> types, std::span<const NodeId> words) {
     const NodeId* next = words.data();
     for (Slot slot = target_.scratch.arguments; const Type type : types) {
         for (std::uint32_t word = 0; word < words_in(type); ++word) {
-            emit({.kernel = target_.kernels.pack[index_of(layout_of(type))],
+            const auto& kernels = holds_floats(type) ? target_.kernels.pack_float : target_.kernels.pack;
+            emit({.kernel = kernels[index_of(layout_of(type))],
                   .to = Operand::column(slot),
                   .a = operand(*next++),
                   .word = word},

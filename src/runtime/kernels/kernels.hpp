@@ -141,6 +141,7 @@ struct KernelSet {
     AccessKernels listed;
     AccessKernels swept;
     std::array<Kernel, layout_count> pack;  ///< Array `to`, in the order of the list, = a
+    std::array<Kernel, layout_count> pack_float;
 
     /// Marks the rows whose state is from `first` to `last`, and counts them.
     std::uint32_t (*mask_states)(const std::uint16_t* states, std::uint32_t rows, std::uint16_t first,

@@ -8,6 +8,12 @@ struct Listed {
         return hn::PromoteTo(d, hn::LoadU(hn::Rebind<Row, decltype(d)>(), rows));
     }
 
+    template <class Target, class T>
+    static HWY_INLINE Target stored(T value) {
+        if constexpr (std::is_same_v<T, float>) value = maths::canonical(value);
+        return static_cast<Target>(value);
+    }
+
     template <Layout L>
     static void load(const Instruction& instruction, Frame& frame) {
         const Stored<L>* const column = column_of<Stored<L>>(frame, instruction.a) + instruction.word;
@@ -22,22 +28,19 @@ struct Listed {
         using Target = std::conditional_t<Floats, float, Stored<L>>;
         const Input<T> values(frame, instruction.a);
         Target* const column = column_of<Target>(frame, instruction.to) + instruction.word;
-        for (std::size_t i = 0; const Row row : Rows(frame.rows, frame.count)) {
-            const T value = *values.at(i++);
-            if constexpr (Floats)
-                column[row * stride_of<L>] = maths::canonical(value);
-            else
-                column[row * stride_of<L>] = static_cast<Target>(value);
-        }
+        for (std::size_t i = 0; const Row row : Rows(frame.rows, frame.count))
+            column[row * stride_of<L>] = stored<Target>(*values.at(i++));
     }
 
-    template <Layout L>
+    template <Layout L, bool Floats>
     static void pack(const Instruction& instruction, Frame& frame) {
-        const Input<Word> values(frame, instruction.a);
-        Stored<L>* const to =
-            column_of<Stored<L>>(frame, instruction.to) + frame.first * stride_of<L> + instruction.word;
+        using T = std::conditional_t<Floats, float, Word>;
+        using Target = std::conditional_t<Floats, float, Stored<L>>;
+        const Input<T> values(frame, instruction.a);
+        Target* const to =
+            column_of<Target>(frame, instruction.to) + frame.first * stride_of<L> + instruction.word;
         for (std::size_t i = 0, count = frame.count; i < count; ++i)
-            to[i * stride_of<L>] = static_cast<Stored<L>>(*values.at(i));
+            to[i * stride_of<L>] = stored<Target>(*values.at(i));
     }
 
     template <Fusion F>
