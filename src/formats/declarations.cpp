@@ -120,6 +120,15 @@ const char* host_shape_problem(const Node* query, const Node* action, const Node
 
 }  // namespace
 
+std::string_view section_of(Role role) {
+    switch (role) {
+    case Role::Param: return "params";
+    case Role::Input: return "inputs";
+    case Role::Global: return "globals";
+    default: return "vars";
+    }
+}
+
 std::optional<model::Variable> read_variable(const Entry& entry, Role role, Diagnostics& diagnostics) {
     std::optional<model::Variable> variable = entry.value.kind == Node::Kind::Map
                                                   ? read_long_form(entry.value, diagnostics)

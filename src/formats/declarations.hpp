@@ -2,12 +2,16 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 
 #include "base/diagnostics.hpp"
 #include "formats/document.hpp"
 #include "model/behavior.hpp"
 
 namespace formic::formats {
+
+/// The key under which a behaviour declares data of this role.
+std::string_view section_of(Role role);
 
 /// These give nothing if an error leaves the types in doubt.
 std::optional<model::Variable> read_variable(const Entry& entry, Role role, Diagnostics& diagnostics);

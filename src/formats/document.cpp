@@ -14,10 +14,6 @@
 namespace formic::formats {
 namespace {
 
-bool is_null(std::string_view plain) {
-    return plain.empty() || plain == "~" || plain == "null" || plain == "Null" || plain == "NULL";
-}
-
 Node rejected_at(const Location& where) {
     return {.rejected = true, .text = {{}, where}};
 }
@@ -190,7 +186,10 @@ private:
         }
         unclosed_ = {};
         if (is_split_code) return rejected_at(map.text.where);
-        if (const auto found = keys.find("<<"); found != keys.end()) merge(map, found->second);
+        const auto merged = keys.find("<<");
+        const bool is_bare =
+            merged != keys.end() && written(map.entries[merged->second].key.where).ends_with('<');
+        if (is_bare) merge(map, merged->second);
         return map;
     }
 
@@ -245,6 +244,10 @@ private:
 };
 
 }  // namespace
+
+bool is_null(std::string_view plain) {
+    return plain.empty() || plain == "~" || plain == "null" || plain == "Null" || plain == "NULL";
+}
 
 const Node* Node::find(std::string_view key) const {
     for (const Entry& entry : entries) {

@@ -44,6 +44,9 @@ struct Entry {
     Node value;
 };
 
+/// Whether YAML reads this text, without quotes, as no value.
+bool is_null(std::string_view plain);
+
 /// Gives nothing after a syntax error. Lesser errors, such as a duplicate key, still give a tree.
 /// An empty file gives a null node.
 std::optional<Node> parse_document(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics);

@@ -46,6 +46,23 @@ bool check_folded_statements(const Node& code, Diagnostics& diagnostics) {
     return true;
 }
 
+// Whether `>` has joined a line of code to the comment above it. Reports that.
+bool check_folded_comment(const Node& code, Diagnostics& diagnostics) {
+    if (code.text.value.find('#') == std::string::npos || !is_folded(code)) return false;
+    const std::string_view lines = unfolded(code);
+    for (std::size_t start = 0; start < lines.size();) {
+        const std::size_t end = std::min(lines.find_first_of("\r\n", start), lines.size());
+        Unclosed line;
+        line.scan(lines.substr(start, end - start));
+        if (line.comment && lines.find_first_not_of(" \t\r\n", end) != std::string_view::npos) {
+            diagnostics.error(code.text.where, std::string(fold_trap));
+            return true;
+        }
+        start = end + 1;
+    }
+    return false;
+}
+
 bool check_statement(const Node& node, Diagnostics& diagnostics) {
     if (node.kind == Node::Kind::Scalar) {
         return !check_folded_comment(node, diagnostics) && !check_folded_statements(node, diagnostics);
@@ -61,20 +78,9 @@ bool check_statement(const Node& node, Diagnostics& diagnostics) {
 
 }  // namespace
 
-bool check_folded_comment(const Node& code, Diagnostics& diagnostics) {
-    if (code.text.value.find('#') == std::string::npos || !is_folded(code)) return false;
-    const std::string_view lines = unfolded(code);
-    for (std::size_t start = 0; start < lines.size();) {
-        const std::size_t end = std::min(lines.find_first_of("\r\n", start), lines.size());
-        Unclosed line;
-        line.scan(lines.substr(start, end - start));
-        if (line.comment && lines.find_first_not_of(" \t\r\n", end) != std::string_view::npos) {
-            diagnostics.error(code.text.where, std::string(fold_trap));
-            return true;
-        }
-        start = end + 1;
-    }
-    return false;
+std::optional<Text> read_expression(const Node& node, Diagnostics& diagnostics) {
+    if (check_folded_comment(node, diagnostics)) return std::nullopt;
+    return read_text(node, "an expression", diagnostics);
 }
 
 model::Statements read_statements(const Node& node, Diagnostics& diagnostics) {

@@ -9,7 +9,6 @@ namespace formic::formats {
 /// One piece of code, or a list of them. Reports what YAML has made of code that it took for something else.
 model::Statements read_statements(const Node& node, Diagnostics& diagnostics);
 
-/// Whether `>` has joined a line of code to the comment above it. Reports that.
-bool check_folded_comment(const Node& code, Diagnostics& diagnostics);
+std::optional<Text> read_expression(const Node& node, Diagnostics& diagnostics);
 
 }  // namespace formic::formats

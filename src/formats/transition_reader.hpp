@@ -1,0 +1,12 @@
+#pragma once
+
+#include "formats/document.hpp"
+#include "formats/draft.hpp"
+
+namespace formic::formats {
+
+/// The values of the keys `transitions` and `on`. Both add to the state's transitions.
+void read_transitions(const Node& value, model::State& state, Draft& draft);
+void read_event_table(const Node& value, model::State& state, Draft& draft);
+
+}  // namespace formic::formats

@@ -1,0 +1,246 @@
+#include "formats/yaml_writer.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <span>
+#include <system_error>
+#include <unordered_set>
+
+#include "formats/declaration_writer.hpp"
+#include "formats/yaml_emitter.hpp"
+
+namespace formic::formats {
+namespace {
+
+namespace fs = std::filesystem;
+
+using model::State;
+using model::Transition;
+using Layout = YamlEmitter::Layout;
+
+bool only_goes_to_one_state(const Transition& t) {
+    return t.to.size() == 1 && t.actions.empty() && t.random.empty() && t.best.empty() &&
+           !(t.when || t.after || t.every || t.cooldown || t.push || t.inertia) &&
+           !(t.immediate || t.once || t.force || t.internal || t.recursive || t.pop || t.back);
+}
+
+// The first transitions, as far as a table can keep their order: a run of them for each event.
+std::vector<std::span<const Transition>> table_rows(std::span<const Transition> rest) {
+    std::vector<std::span<const Transition>> rows;
+    std::unordered_set<std::string_view> events;
+    while (!rest.empty() && rest[0].on.size() == 1 && events.insert(rest[0].on[0].value).second) {
+        const auto end = std::find_if(rest.begin(), rest.end(), [&](const Transition& t) {
+            return t.on.size() != 1 || t.on[0].value != rest[0].on[0].value;
+        });
+        rows.emplace_back(rest.begin(), end);
+        rest = rest.subspan(rows.back().size());
+    }
+    return rows;
+}
+
+bool has_body(const State& s) {
+    return !(s.enter.empty() && s.update.empty() && s.exit.empty() && s.suspend.empty() && s.resume.empty() &&
+             s.transitions.empty() && s.initial.empty() && s.initial_actions.empty() && s.children.empty() &&
+             s.arguments.empty()) ||
+           s.parallel || s.recursive || !s.interruptible || s.use || s.history != model::History::None ||
+           s.restores != model::History::None || s.ending != model::Ending::None;
+}
+
+// Each `write` adds a key and its value to the open map, unless the value is the default.
+class Writer {
+public:
+    std::string write(const model::Behavior& behavior) {
+        out_.begin_map();
+        write("behavior", behavior.name.value);
+        write_declarations(behavior, out_);
+        if (behavior.stack_limit) write("stack_limit", std::to_string(*behavior.stack_limit));
+        write_body(behavior.root);
+        out_.end_map();
+        return out_.finish();
+    }
+
+private:
+    void write(std::string_view key, std::string_view value) {
+        out_.text(key);
+        out_.text(value);
+    }
+
+    void write(std::string_view key, const std::optional<Text>& text) {
+        if (text) write(key, text->value);
+    }
+
+    void write_flag(std::string_view key, bool set) {
+        if (set) write(key, "true");
+    }
+
+    void write(std::string_view key, model::History history) {
+        if (history != model::History::None) write(key, history == model::History::Deep ? "deep" : "shallow");
+    }
+
+    void write(std::string_view key, const std::vector<Text>& texts, Layout layout = Layout::Lines) {
+        if (texts.empty()) return;
+        out_.text(key);
+        if (texts.size() > 1) out_.begin_list(layout);
+        for (const Text& text : texts) out_.text(text.value);
+        if (texts.size() > 1) out_.end_list();
+    }
+
+    void write(std::string_view key, const std::vector<model::Option>& options) {
+        if (options.empty()) return;
+        std::unordered_set<std::string_view> targets;
+        for (const model::Option& option : options) targets.insert(option.target.value);
+        const bool repeats = targets.size() < options.size();
+        out_.text(key);
+        repeats ? out_.begin_list() : out_.begin_map();
+        for (const model::Option& option : options) {
+            if (repeats) out_.begin_map();
+            write(option.target.value, option.value.value);
+            if (repeats) out_.end_map();
+        }
+        repeats ? out_.end_list() : out_.end_map();
+    }
+
+    void write_transition(const Transition& transition, bool in_table) {
+        out_.begin_map();
+        if (!in_table) write("on", transition.on, Layout::OneLine);
+        write("after", transition.after);
+        write("every", transition.every);
+        write_flag("immediate", transition.immediate);
+        write("when", transition.when);
+        write("do", transition.actions);
+        write("to", transition.to, Layout::OneLine);
+        write("push", transition.push);
+        write_flag("pop", transition.pop);
+        write_flag("back", transition.back);
+        write("random", transition.random);
+        write("best", transition.best);
+        write("inertia", transition.inertia);
+        write_flag("once", transition.once);
+        write("cooldown", transition.cooldown);
+        write_flag("force", transition.force);
+        write_flag("internal", transition.internal);
+        write_flag("recursive", transition.recursive);
+        out_.end_map();
+    }
+
+    void write_list(std::span<const Transition> transitions, bool in_table) {
+        out_.begin_list();
+        for (const Transition& transition : transitions) write_transition(transition, in_table);
+        out_.end_list();
+    }
+
+    void write_row(std::span<const Transition> row) {
+        out_.text(row[0].on[0].value);
+        if (row.size() > 1) {
+            write_list(row, true);
+        } else if (only_goes_to_one_state(row[0])) {
+            out_.text(row[0].to[0].value);
+        } else {
+            write_transition(row[0], true);
+        }
+    }
+
+    void write_transitions(std::span<const Transition> rest) {
+        if (const auto rows = table_rows(rest); !rows.empty()) {
+            out_.text("on");
+            out_.begin_map();
+            for (const auto row : rows) {
+                write_row(row);
+                rest = rest.subspan(row.size());
+            }
+            out_.end_map();
+        }
+        if (rest.empty()) return;
+        out_.text("transitions");
+        write_list(rest, false);
+    }
+
+    void write_initial(const State& state) {
+        if (state.initial_actions.empty()) {
+            write("initial", state.initial, Layout::OneLine);
+            return;
+        }
+        out_.text("initial");
+        out_.begin_map();
+        write("to", state.initial, Layout::OneLine);
+        write("do", state.initial_actions);
+        out_.end_map();
+    }
+
+    void write_use(const State& state) {
+        write("use", state.use);
+        if (state.arguments.empty()) return;
+        out_.text("with");
+        out_.begin_map();
+        for (const model::Argument& argument : state.arguments)
+            write(argument.name.value, argument.value.value);
+        out_.end_map();
+    }
+
+    void write_children(const std::vector<State>& children) {
+        if (children.empty()) return;
+        out_.text("states");
+        out_.begin_map();
+        for (const State& child : children) {
+            out_.text(child.name.value);
+            if (!has_body(child)) {
+                out_.nothing();
+                continue;
+            }
+            out_.begin_map();
+            write_body(child);
+            out_.end_map();
+        }
+        out_.end_map();
+    }
+
+    void write_body(const State& state) {
+        write_use(state);
+        write_flag("parallel", state.parallel);
+        write("history", state.history);
+        write("restores", state.restores);
+        if (state.ending != model::Ending::None)
+            write("final", state.ending == model::Ending::Failure ? "failure" : "true");
+        if (!state.interruptible) write("interruptible", "false");
+        write_flag("recursive", state.recursive);
+        write("enter", state.enter);
+        write("update", state.update);
+        write("exit", state.exit);
+        write("suspend", state.suspend);
+        write("resume", state.resume);
+        write_transitions(state.transitions);
+        write_initial(state);
+        write_children(state.children);
+    }
+
+    YamlEmitter out_;
+};
+
+fs::path real_folder_of(const std::string& file) {
+    std::error_code ignored;
+    return fs::weakly_canonical(fs::absolute(file, ignored).parent_path(), ignored);
+}
+
+void rebase(State& state, const fs::path& old_folder, const fs::path& new_folder) {
+    if (state.use && fs::path(state.use->value).is_relative()) {
+        const fs::path used = old_folder / state.use->value;
+        state.use->value = (real_folder_of(used.string()) / used.filename())
+                               .lexically_proximate(new_folder)
+                               .generic_string();
+    }
+    for (State& child : state.children) rebase(child, old_folder, new_folder);
+}
+
+}  // namespace
+
+std::string write_yaml(const model::Behavior& behavior) {
+    return Writer().write(behavior);
+}
+
+void rebase_uses(model::Behavior& behavior, const std::string& old_path, const std::string& new_path) {
+    const fs::path old_folder = real_folder_of(old_path);
+    const fs::path new_folder = real_folder_of(new_path);
+    if (old_folder != new_folder) rebase(behavior.root, old_folder, new_folder);
+}
+
+}  // namespace formic::formats
