@@ -1,6 +1,7 @@
 #include "property/code_writer.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <utility>
 
 #include <fmt/format.h>
@@ -8,6 +9,16 @@
 #include "property/vocabulary.hpp"
 
 namespace formic::property {
+namespace {
+
+// Arithmetic on int literals alone is refused if it wraps. Those of one digit are too small for that.
+bool may_wrap_literals(std::string_view text) {
+    const auto two_digits = [](char a, char b) { return std::isdigit(a) != 0 && std::isdigit(b) != 0; };
+    return text.find_first_not_of("0123456789()+-*/% ") == std::string_view::npos &&
+           std::adjacent_find(text.begin(), text.end(), two_digits) != text.end();
+}
+
+}  // namespace
 
 CodeWriter::CodeWriter(Dice& dice, std::vector<std::string> state_paths, double common_share)
     : dice_(dice),
@@ -113,7 +124,8 @@ std::string CodeWriter::fill(char marker, char sort, std::size_t depth) {
 std::string CodeWriter::expression(char sort, std::size_t depth) {
     if (sort == 'n') return expression(dice_.chance(0.75) ? 'f' : 'i', depth);
     if (depth == 0 || dice_.chance(0.2)) return expand(grammar::leaves(sort), 0, sort);
-    return expand(grammar::operations(sort), depth - 1, sort);
+    const std::string text = expand(grammar::operations(sort), depth - 1, sort);
+    return may_wrap_literals(text) ? expression(sort, depth) : text;
 }
 
 std::string CodeWriter::literal(char sort) {
