@@ -46,14 +46,39 @@ struct Declaration {
     std::optional<double> max{};
 };
 
+/// A field of an event.
+struct FieldDeclaration {
+    Snippet name;
+    Declaration declaration;
+};
+
+enum class HistoryDepth : std::uint8_t { Shallow, Deep };
+
 /// A handle to a transition. It is valid for as long as its `Builder` lives.
 class TransitionBuilder {
 public:
-    /// Sets the condition, which beside `after` is a guard.
+    /// Sets the condition, which beside another trigger is a guard.
     TransitionBuilder when(const Snippet& condition);
+    /// Adds one more event that triggers it.
+    TransitionBuilder or_on(const Snippet& event);
     /// Adds statements to the transition's `do`.
     TransitionBuilder run(const Snippet& statements);
+
+    /// Each call adds a target.
     TransitionBuilder to(const Snippet& target);
+    TransitionBuilder random(const Snippet& target, const Snippet& weight);
+    TransitionBuilder best(const Snippet& target, const Snippet& score);
+
+    /// These set the key of the same name.
+    TransitionBuilder push(const Snippet& target);
+    TransitionBuilder pop();
+    TransitionBuilder back();
+    TransitionBuilder inertia(const Snippet& bonus);
+    TransitionBuilder cooldown(const Snippet& duration);
+    TransitionBuilder once();
+    TransitionBuilder force();
+    TransitionBuilder internal();
+    TransitionBuilder recursive();
 
 private:
     friend class StateBuilder;
@@ -68,16 +93,41 @@ class StateBuilder {
 public:
     /// Adds a state inside this one, and gives the new one.
     StateBuilder state(const Snippet& name);
+    /// Each call adds a state to `initial`.
     StateBuilder initial(const Snippet& name);
+
+    /// These set the key of the same name.
+    StateBuilder parallel();
+    StateBuilder history(HistoryDepth depth);
+    StateBuilder restores(HistoryDepth depth);
+    StateBuilder recursive();
+    StateBuilder final();
+    /// `final: failure`
+    StateBuilder final_failure();
+    /// `interruptible: false`
+    StateBuilder uninterruptible();
+
+    /// Takes the body of one of the `files` that `build` is given.
+    StateBuilder use(const Snippet& file);
+    /// Gives a param of that file an expression to stand for.
+    StateBuilder with(const Snippet& param, const Snippet& expression);
 
     /// Each call adds statements after those that are there.
     StateBuilder enter(const Snippet& statements);
     StateBuilder update(const Snippet& statements);
     StateBuilder exit(const Snippet& statements);
+    StateBuilder suspend(const Snippet& statements);
+    StateBuilder resume(const Snippet& statements);
+    /// The `do` of `initial`.
+    StateBuilder run_initial(const Snippet& statements);
 
     /// Each call adds a transition.
     TransitionBuilder when(const Snippet& condition);
     TransitionBuilder after(const Snippet& duration);
+    TransitionBuilder every(const Snippet& duration);
+    TransitionBuilder on(const Snippet& event);
+    /// With `immediate: true`. For one that is always taken, give "true".
+    TransitionBuilder immediate(const Snippet& condition);
 
 private:
     friend class Builder;
@@ -113,6 +163,10 @@ public:
     /// Declares a host function. Types are given by name.
     Builder& query(const Snippet& name, const std::vector<Snippet>& arguments, const Snippet& result);
     Builder& action(const Snippet& name, const std::vector<Snippet>& arguments = {});
+
+    /// As in `event("hit", {{"damage", {.type = "float"}}})`.
+    Builder& event(const Snippet& name, const std::vector<FieldDeclaration>& fields = {});
+    Builder& stack_limit(std::uint32_t depth);
 
     /// The state that all others are in.
     StateBuilder root();

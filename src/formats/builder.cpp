@@ -1,40 +1,18 @@
-#include <list>
-
 #include <fmt/core.h>
 
 #include <formic/builder.hpp>
 
-#include "compiler/state_table.hpp"
+#include "formats/built.hpp"
 #include "formats/library.hpp"
 #include "model/type_name.hpp"
 
 namespace formic {
-
-/// The model keeps children in a vector, where a handle could not point to them.
-struct formats::BuiltState {
-    BuiltBehavior* owner = nullptr;
-    std::size_t depth = 0;
-    model::State own;
-    std::vector<const BuiltState*> children;
-};
-
-struct formats::BuiltBehavior {
-    Draft draft;  ///< All but the model.
-    model::Behavior declarations;
-    std::list<BuiltState> states;  ///< The root is first.
-};
-
 namespace {
 
 using formats::BuiltBehavior;
 using formats::BuiltState;
 using formats::Draft;
-
-Text text_of(const Snippet& snippet) {
-    const auto length = static_cast<std::uint32_t>(snippet.text.size());
-    return {snippet.text,
-            {std::make_shared<SourceFile>(snippet.file, snippet.text, snippet.line), 0, length}};
-}
+using formats::text_of;
 
 std::optional<model::TypeName> type_in(const Snippet& name, const Declaration& declaration,
                                        Diagnostics& diagnostics) {
@@ -62,17 +40,22 @@ Result<Value> default_in(const Declaration& declaration, Type type) {
     return *value;
 }
 
-void declare(BuiltBehavior& built, Role role, const Snippet& name, const Declaration& declaration) {
-    if (const auto type = type_in(name, declaration, built.draft.diagnostics)) {
+void declare(std::vector<model::Variable>& all, Role role, const Snippet& name,
+             const Declaration& declaration, Draft& draft) {
+    if (const auto type = type_in(name, declaration, draft.diagnostics)) {
         const Result<Value> initial = default_in(declaration, type->type);
         if (initial) {
-            built.declarations.variables.push_back(
+            all.push_back(
                 {text_of(name), role, *type, *initial, declaration.symbol, declaration.min, declaration.max});
             return;
         }
-        built.draft.diagnostics.error(text_of(name).where, initial.error().diagnostics().front().text);
+        draft.diagnostics.error(text_of(name).where, initial.error().diagnostics().front().text);
     }
-    built.draft.dropped.insert(name.text);
+    draft.dropped.insert(name.text);
+}
+
+void declare(BuiltBehavior& built, Role role, const Snippet& name, const Declaration& declaration) {
+    declare(built.declarations.variables, role, name, declaration, built.draft);
 }
 
 void declare_host(BuiltBehavior& built, const Snippet& name, const std::vector<Snippet>& arguments,
@@ -107,67 +90,6 @@ Draft assemble(const BuiltBehavior& built) {
 }
 
 }  // namespace
-
-TransitionBuilder TransitionBuilder::when(const Snippet& condition) {
-    std::optional<Text>& when = state_->own.transitions[index_].when;
-    if (when) {
-        state_->owner->draft.diagnostics.error(
-            text_of(condition).where, "this transition has a condition already; join the two with 'and'");
-    }
-    when = text_of(condition);
-    return *this;
-}
-
-TransitionBuilder TransitionBuilder::run(const Snippet& statements) {
-    state_->own.transitions[index_].actions.push_back(text_of(statements));
-    return *this;
-}
-
-TransitionBuilder TransitionBuilder::to(const Snippet& target) {
-    state_->own.transitions[index_].to.push_back(text_of(target));
-    return *this;
-}
-
-StateBuilder StateBuilder::state(const Snippet& name) {
-    BuiltBehavior& owner = *state_->owner;
-    BuiltState& child =
-        owner.states.emplace_back(BuiltState{&owner, state_->depth + 1, {.name = text_of(name)}});
-    // The compiler refuses the first level that is too deep. Copying all the rest could overflow the stack.
-    if (state_->depth <= compiler::max_state_depth) state_->children.push_back(&child);
-    return StateBuilder(child);
-}
-
-StateBuilder StateBuilder::initial(const Snippet& name) {
-    state_->own.initial.push_back(text_of(name));
-    return *this;
-}
-
-StateBuilder StateBuilder::enter(const Snippet& statements) {
-    state_->own.enter.push_back(text_of(statements));
-    return *this;
-}
-
-StateBuilder StateBuilder::update(const Snippet& statements) {
-    state_->own.update.push_back(text_of(statements));
-    return *this;
-}
-
-StateBuilder StateBuilder::exit(const Snippet& statements) {
-    state_->own.exit.push_back(text_of(statements));
-    return *this;
-}
-
-TransitionBuilder StateBuilder::when(const Snippet& condition) {
-    const Text text = text_of(condition);
-    state_->own.transitions.push_back({.where = text.where, .when = text});
-    return {*state_, state_->own.transitions.size() - 1};
-}
-
-TransitionBuilder StateBuilder::after(const Snippet& duration) {
-    const Text text = text_of(duration);
-    state_->own.transitions.push_back({.where = text.where, .after = text});
-    return {*state_, state_->own.transitions.size() - 1};
-}
 
 Builder::Builder(const Snippet& name) : built_(std::make_unique<BuiltBehavior>()) {
     built_->declarations.name = text_of(name);
@@ -205,6 +127,24 @@ Builder& Builder::query(const Snippet& name, const std::vector<Snippet>& argumen
 
 Builder& Builder::action(const Snippet& name, const std::vector<Snippet>& arguments) {
     declare_host(*built_, name, arguments, nullptr);
+    return *this;
+}
+
+Builder& Builder::event(const Snippet& name, const std::vector<FieldDeclaration>& fields) {
+    model::Event& event = built_->declarations.events.emplace_back(model::Event{text_of(name)});
+    for (const FieldDeclaration& field : fields)
+        declare(event.fields, Role::Var, field.name, field.declaration, built_->draft);
+    return *this;
+}
+
+Builder& Builder::stack_limit(std::uint32_t depth) {
+    if (depth >= 1 && depth <= model::deepest_stack) {
+        built_->declarations.stack_limit = depth;
+    } else {
+        built_->draft.diagnostics.error(
+            built_->declarations.name.where,
+            fmt::format("the stack limit must be from 1 to {}, not {}", model::deepest_stack, depth));
+    }
     return *this;
 }
 

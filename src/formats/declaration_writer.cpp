@@ -16,28 +16,24 @@ namespace {
 
 using Layout = YamlEmitter::Layout;
 
-std::string spell(const model::TypeName& type) {
-    return type.behavior ? fmt::format("agent<{}>", type.behavior->value) : std::string(name_of(type.type));
-}
-
-std::string spell(double number) {
+std::string spell_number(double number) {
     if (std::isnan(number)) return ".nan";
     if (std::isinf(number)) return number > 0 ? ".inf" : "-.inf";
     return fmt::format("{}", number);
 }
 
 // A float is read by way of a double, and for a few the shortest digits do not survive both roundings.
-std::string spell(float number) {
+std::string spell_number(float number) {
     const std::string digits = fmt::format("{}", number);
     double read = 0;
     std::from_chars(digits.data(), digits.data() + digits.size(), read);
-    return spell(static_cast<float>(read) == number ? read : static_cast<double>(number));
+    return spell_number(static_cast<float>(read) == number ? read : static_cast<double>(number));
 }
 
 void write_default(const model::Variable& variable, YamlEmitter& out) {
     const Value::Bits& bits = variable.initial.bits();
     switch (variable.type.type) {
-    case Type::Float: out.text(spell(std::bit_cast<float>(bits[0]))); break;
+    case Type::Float: out.text(spell_number(std::bit_cast<float>(bits[0]))); break;
     case Type::Int: out.text(std::to_string(std::bit_cast<std::int32_t>(bits[0]))); break;
     case Type::Bool: out.text(bits[0] != 0 ? "true" : "false"); break;
     case Type::Agent: out.text("none"); break;
@@ -46,7 +42,7 @@ void write_default(const model::Variable& variable, YamlEmitter& out) {
     case Type::Vec3:
         out.begin_list(Layout::OneLine);
         for (std::uint32_t i = 0; i < words_in(variable.type.type); ++i)
-            out.text(spell(std::bit_cast<float>(bits[i])));
+            out.text(spell_number(std::bit_cast<float>(bits[i])));
         out.end_list();
         break;
     }
@@ -81,7 +77,7 @@ void write_variable(const model::Variable& variable, bool is_field, YamlEmitter&
     for (const auto& [name, bound] : {std::pair{"min", variable.min}, std::pair{"max", variable.max}}) {
         if (!bound) continue;
         key(name);
-        out.text(spell(*bound));
+        out.text(spell_number(*bound));
     }
     if (is_long) out.end_map();
 }

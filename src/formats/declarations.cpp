@@ -120,6 +120,10 @@ const char* host_shape_problem(const Node* query, const Node* action, const Node
 
 }  // namespace
 
+std::string spell(const model::TypeName& type) {
+    return type.behavior ? fmt::format("agent<{}>", type.behavior->value) : std::string(name_of(type.type));
+}
+
 std::string_view section_of(Role role) {
     switch (role) {
     case Role::Param: return "params";

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "base/diagnostics.hpp"
@@ -10,6 +11,8 @@
 
 namespace formic::formats {
 
+/// As a file has it.
+std::string spell(const model::TypeName& type);
 /// The key under which a behaviour declares data of this role.
 std::string_view section_of(Role role);
 

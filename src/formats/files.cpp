@@ -68,4 +68,9 @@ Result<std::shared_ptr<const SourceFile>> read_file(const std::string& path) {
     return decode_file(path, bytes);
 }
 
+std::filesystem::path real_folder_of(const std::filesystem::path& file) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(file, ignored).parent_path(), ignored);
+}
+
 }  // namespace formic::formats

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -17,5 +18,8 @@ inline constexpr std::size_t largest_file = std::size_t{32} << 20U;
 Result<std::shared_ptr<const SourceFile>> decode_file(std::string name, std::string_view bytes);
 
 Result<std::shared_ptr<const SourceFile>> read_file(const std::string& path);
+
+/// The folder that a file is or would be in, with no link and no `..` in its path.
+std::filesystem::path real_folder_of(const std::filesystem::path& file);
 
 }  // namespace formic::formats

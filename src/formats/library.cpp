@@ -12,6 +12,8 @@
 #include "formats/behavior_reader.hpp"
 #include "formats/document.hpp"
 #include "formats/files.hpp"
+#include "formats/fold_case.hpp"
+#include "formats/table_reader.hpp"
 
 namespace formic::formats {
 namespace {
@@ -28,8 +30,11 @@ struct Format {
 };
 
 /// Every format that a behaviour can be in. A file with any other ending is taken to be in the first.
-constexpr auto file_formats =
-    std::to_array<Format>({{".yaml", read_yaml}, {".yml", read_yaml}, {".json", read_yaml}});
+constexpr auto file_formats = std::to_array<Format>({{".yaml", read_yaml},
+                                                     {".yml", read_yaml},
+                                                     {".json", read_yaml},
+                                                     {".csv", read_table},
+                                                     {".tsv", read_table}});
 
 Draft read_by_ending(std::string name, const Result<std::shared_ptr<const SourceFile>>& file) {
     Draft draft{.file = std::move(name)};
@@ -37,8 +42,9 @@ Draft read_by_ending(std::string name, const Result<std::shared_ptr<const Source
         draft.diagnostics.add(file.error());
         return draft;
     }
+    const std::string ending = fold_case(fs::path(draft.file).extension().string());
     const auto* format = std::find_if(file_formats.begin(), file_formats.end(),
-                                      [&](const Format& f) { return draft.file.ends_with(f.ending); });
+                                      [&](const Format& f) { return f.ending == ending; });
     (format != file_formats.end() ? *format : file_formats.front()).read(*file, draft);
     return draft;
 }
@@ -106,12 +112,13 @@ Draft read_draft(SourceText source) {
 }
 
 std::optional<Program> Library::compile(std::size_t index, Diagnostics& diagnostics) {
-    const Draft& draft = drafts_[index];
+    const Draft& draft = expanded(drafts_[index]);
     std::vector<const Draft*> used{&draft};
     Gaps gaps;
     const auto find_model = [&](std::string_view name) -> const model::Behavior* {
-        const Draft* found = find(name, draft);
+        const Draft* found = find(name, drafts_[index]);
         if (found == nullptr) return nullptr;
+        found = &expanded(*found);
         if (std::find(used.begin(), used.end(), found) == used.end()) used.push_back(found);
         if (found->model) return &*found->model;
         gaps.unreadable.push_back(fmt::format("'{}'", name));
@@ -136,12 +143,84 @@ Result<Program> Library::compile_first() {
     return diagnostics.to_error();
 }
 
+std::vector<Draft> Library::take_drafts() && {
+    for (Draft& draft : drafts_) {
+        if (const auto found = expansions_.find(&draft); found != expansions_.end())
+            draft = std::move(found->second.draft);
+    }
+    return std::move(drafts_);
+}
+
+const Draft& Library::expanded(const Draft& draft) {
+    if (const auto known = expansions_.find(&draft); known != expansions_.end()) return known->second.draft;
+    if (!draft.model || !needs_expansion(draft.model->root)) return draft;
+    const auto find_one = [this](const Text& use, const Draft& user) { return find_used(use, user); };
+    return expansions_.emplace(&draft, expand_uses(draft, find_one)).first->second.draft;
+}
+
+Result<const Draft*> Library::find_used(const Text& use, const Draft& user) {
+    if (use.value.empty() || use.value.find('\0') != std::string::npos)
+        return error_at(use.where, "expected the name of a file");
+    const std::string path = (fs::path(user.file).parent_path() / use.value).string();
+    if (const Draft* exact = find_file(path)) return exact;
+    for (const Format& format : file_formats) {
+        if (const Draft* found = find_file(path + std::string(format.ending))) return found;
+    }
+    const bool on_disk = search_ == Search::AlsoBesideTheFile;
+    NearestName nearest(use.value);
+    const auto consider = [&](fs::path name) {
+        if (!fs::path(path).has_extension()) name.replace_extension();
+        nearest.consider(fs::path(use.value).replace_filename(name.filename()).string());
+    };
+    if (on_disk) {
+        std::error_code error;
+        for (fs::directory_iterator entry(real_folder_of(path), error); entry != fs::directory_iterator();
+             entry.increment(error)) {
+            if (entry->is_regular_file(error)) consider(entry->path());
+        }
+    } else {
+        for (const Draft& draft : drafts_) {
+            if (fs::path(identify(draft.file)).parent_path() == fs::path(identify(path)).parent_path())
+                consider(draft.file);
+        }
+    }
+    return error_at(use.where,
+                    fmt::format("there is no file '{}'{}{}", path,
+                                on_disk ? "" : " among the texts that were given", nearest.hint()));
+}
+
+const Draft* Library::find_file(const std::string& path) {
+    const std::string identity = identify(path);
+    for (const Draft& draft : drafts_) {
+        if (fs::path(draft.file).filename() == fs::path(path).filename() && identify(draft.file) == identity)
+            return &draft;
+    }
+    if (const auto known = used_files_.find(identity); known != used_files_.end()) return &known->second;
+    if (std::error_code ignored; search_ == Search::DraftsOnly || !fs::is_regular_file(path, ignored))
+        return nullptr;
+    return &used_files_.emplace(identity, read_draft(path)).first->second;
+}
+
+// The same for all the ways to write the path of one file.
+std::string Library::identify(const std::string& path) const {
+    if (search_ == Search::DraftsOnly) return fs::path(path).lexically_normal().string();
+    return (real_folder_of(path) / fs::path(path).filename()).string();
+}
+
 const Draft* Library::find(std::string_view name, const Draft& from) {
     if (is_called(from, name)) return &from;
     const auto found =
         std::find_if(drafts_.begin(), drafts_.end(), [&](const Draft& d) { return is_called(d, name); });
     if (found != drafts_.end()) return &*found;
-    return search_ == Search::AlsoBesideTheFile ? find_beside(name, from) : nullptr;
+    if (search_ == Search::DraftsOnly) return nullptr;
+    if (const Draft* neighbour = find_beside(name, from)) return neighbour;
+    const auto expansion = expansions_.find(&from);
+    if (expansion == expansions_.end()) return nullptr;
+    for (const Draft* used : expansion->second.used) {
+        if (const Draft* neighbour = is_called(*used, name) ? used : find_beside(name, *used))
+            return neighbour;
+    }
+    return nullptr;
 }
 
 const Draft* Library::find_beside(std::string_view name, const Draft& from) {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <span>
-#include <system_error>
 #include <unordered_set>
 
 #include "formats/declaration_writer.hpp"
+#include "formats/files.hpp"
 #include "formats/yaml_emitter.hpp"
 
 namespace formic::formats {
@@ -216,17 +216,11 @@ private:
     YamlEmitter out_;
 };
 
-fs::path real_folder_of(const std::string& file) {
-    std::error_code ignored;
-    return fs::weakly_canonical(fs::absolute(file, ignored).parent_path(), ignored);
-}
-
 void rebase(State& state, const fs::path& old_folder, const fs::path& new_folder) {
     if (state.use && fs::path(state.use->value).is_relative()) {
         const fs::path used = old_folder / state.use->value;
-        state.use->value = (real_folder_of(used.string()) / used.filename())
-                               .lexically_proximate(new_folder)
-                               .generic_string();
+        state.use->value =
+            (real_folder_of(used) / used.filename()).lexically_proximate(new_folder).generic_string();
     }
     for (State& child : state.children) rebase(child, old_folder, new_folder);
 }

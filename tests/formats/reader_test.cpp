@@ -118,7 +118,7 @@ TEST(Reader, BadShapesGiveOneError) {
         {"states:\n  a:\n    transitions: [{wen: true, to: a}]\n", "3:20", "did you mean 'when'?"},
         {"states:\n  a:\n    transitions: [{when: true, To: a}]\n", "3:32", "did you mean 'to'?"},
         {"states:\n  a:\n    transitions: [{after: , to: a}]\n", "3:27", "an expression"},
-        {"states:\n  a:\n    transitions: [{when: true, to: [a]}]\n", "3:36", "name of a state"},
+        {"states:\n  a:\n    transitions: [{when: true, to: []}]\n", "3:36", "name of a state"},
     });
 }
 

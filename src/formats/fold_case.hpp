@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace formic::formats {
+
+/// The same for texts that differ only in letter case, or in how Unicode spells their characters.
+std::string fold_case(const std::string& text);
+
+}  // namespace formic::formats

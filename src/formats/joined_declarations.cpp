@@ -1,0 +1,103 @@
+#include "formats/joined_declarations.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/declarations.hpp"
+
+namespace formic::formats {
+namespace {
+
+std::string place_of(const Text& name) {
+    const Diagnostic place = name.where.diagnose("");
+    return fmt::format("{}:{}", place.file, place.line);
+}
+
+std::string signature_of(const model::HostFunction& function) {
+    std::string arguments;
+    for (const model::TypeName& type : function.arguments)
+        arguments += (arguments.empty() ? "" : ", ") + spell(type);
+    return function.result ? fmt::format("{{query: [{}], returns: {}}}", arguments, spell(*function.result))
+                           : fmt::format("{{action: [{}]}}", arguments);
+}
+
+// True if they agree.
+bool check_same(const Text& name, std::string_view what, const Text& other_name, std::string_view other,
+                Diagnostics& diagnostics) {
+    if (what != other && !diagnostics.full()) {
+        diagnostics.error(
+            name.where,
+            fmt::format("'{}' is {} here, but {} in {}; a used file shares its names with its user",
+                        name.value, what, other, place_of(other_name)));
+    }
+    return what == other;
+}
+
+}  // namespace
+
+template <class Declaration>
+JoinedDeclarations::Index::Index(const std::vector<Declaration>& declarations) : own(declarations.size()) {
+    for (std::size_t i = 0; i < own; ++i) places.emplace(declarations[i].name.value, i);
+}
+
+JoinedDeclarations::JoinedDeclarations(model::Behavior& user, Diagnostics& diagnostics)
+    : user_(user),
+      diagnostics_(diagnostics),
+      variables_(user.variables),
+      host_(user.host),
+      events_(user.events),
+      has_own_stack_limit_(user.stack_limit.has_value()) {
+    for (const model::Event& event : user.events) fields_.emplace_back(event.fields);
+}
+
+void JoinedDeclarations::join(model::Behavior used, const Location& use) {
+    for (model::Variable& variable : used.variables)
+        join(user_.variables, variables_, std::move(variable), use);
+    for (model::HostFunction& function : used.host) join(std::move(function));
+    for (model::Event& event : used.events) join(std::move(event), use);
+    if (!has_own_stack_limit_) user_.stack_limit = std::max(user_.stack_limit, used.stack_limit);
+}
+
+void JoinedDeclarations::join(std::vector<model::Variable>& all, Index& index, model::Variable variable,
+                              const Location& use) {
+    const auto [place, is_new] = index.places.emplace(variable.name.value, all.size());
+    if (is_new) {
+        all.push_back(std::move(variable));
+        return;
+    }
+    const model::Variable& first = all[place->second];
+    const auto same = [&](std::string_view prefix, std::string_view one, std::string_view other) {
+        return check_same(first.name, fmt::format("{} {}", prefix, one), variable.name,
+                          fmt::format("{} {}", prefix, other), diagnostics_);
+    };
+    if (!same("under", section_of(first.role), section_of(variable.role)) ||
+        !same("of type", spell(first.type), spell(variable.type)))
+        return;
+    const bool same_values =
+        first.initial == variable.initial && first.min == variable.min && first.max == variable.max;
+    if (place->second < index.own || same_values || diagnostics_.full()) return;
+    diagnostics_.error(
+        use,
+        fmt::format("{} and {} give '{}' different defaults or ranges; declare it in this file to choose",
+                    place_of(first.name), place_of(variable.name), first.name.value));
+}
+
+void JoinedDeclarations::join(model::HostFunction function) {
+    const auto [place, is_new] = host_.places.emplace(function.name.value, user_.host.size());
+    if (is_new) {
+        user_.host.push_back(std::move(function));
+        return;
+    }
+    const model::HostFunction& first = user_.host[place->second];
+    check_same(first.name, signature_of(first), function.name, signature_of(function), diagnostics_);
+}
+
+void JoinedDeclarations::join(model::Event event, const Location& use) {
+    const auto [place, is_new] = events_.places.emplace(event.name.value, user_.events.size());
+    if (is_new) fields_.emplace_back(user_.events.emplace_back(model::Event{event.name}).fields);
+    for (model::Variable& field : event.fields)
+        join(user_.events[place->second].fields, fields_[place->second], std::move(field), use);
+}
+
+}  // namespace formic::formats

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "model/behavior.hpp"
+
+namespace formic::formats {
+
+/// Adds to a behaviour what the files that it uses declare.
+class JoinedDeclarations {
+public:
+    JoinedDeclarations(model::Behavior& user, Diagnostics& diagnostics);
+
+    /// `use` is where the user names the file.
+    void join(model::Behavior used, const Location& use);
+
+private:
+    /// Where each name is in a list of declarations.
+    struct Index {
+        template <class Declaration>
+        explicit Index(const std::vector<Declaration>& declarations);
+
+        std::unordered_map<std::string, std::size_t> places;
+        std::size_t own;  ///< How many the user has written itself.
+    };
+
+    void join(std::vector<model::Variable>& all, Index& index, model::Variable variable, const Location& use);
+    void join(model::HostFunction function);
+    void join(model::Event event, const Location& use);
+
+    model::Behavior& user_;
+    Diagnostics& diagnostics_;
+    Index variables_;
+    Index host_;
+    Index events_;
+    std::vector<Index> fields_;  ///< For each event.
+    bool has_own_stack_limit_;
+};
+
+}  // namespace formic::formats

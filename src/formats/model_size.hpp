@@ -1,0 +1,19 @@
+// What a copy of a model costs.
+#pragma once
+
+#include <cstddef>
+
+#include "model/behavior.hpp"
+
+namespace formic::formats {
+
+struct ModelSize {
+    std::size_t parts = 0;  ///< States, transitions and declarations.
+    std::size_t bytes = 0;  ///< Of names and code.
+};
+
+/// With all the states inside it.
+ModelSize size_of(const model::State& state);
+ModelSize size_of_declarations(const model::Behavior& behavior);
+
+}  // namespace formic::formats

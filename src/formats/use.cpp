@@ -1,0 +1,225 @@
+#include "formats/use.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
+
+#include <fmt/core.h>
+
+#include "formats/declarations.hpp"
+#include "formats/joined_declarations.hpp"
+#include "formats/model_size.hpp"
+
+namespace formic::formats {
+namespace {
+
+using model::Behavior;
+using model::State;
+
+template <class Item>
+void append(std::vector<Item>& items, std::vector<Item>& more) {
+    std::move(more.begin(), more.end(), std::back_inserter(items));
+}
+
+template <class Item>
+void prepend(std::vector<Item>& items, std::vector<Item>& more) {
+    append(more, items);
+    items.swap(more);
+}
+
+void take_children(State& user, State& body, Diagnostics& diagnostics) {
+    std::unordered_set<std::string_view> taken;
+    for (const State& child : body.children) taken.insert(child.name.value);
+    std::erase_if(user.children, [&](const State& child) {
+        if (!taken.contains(child.name.value)) return false;
+        diagnostics.error(child.name.where,
+                          fmt::format("the used file has a state '{}' already", child.name.value));
+        return true;
+    });
+    prepend(user.children, body.children);
+    if (!user.initial.empty()) return;
+    user.initial = std::move(body.initial);
+    prepend(user.initial_actions, body.initial_actions);
+}
+
+void take_body(State& user, State& body, Diagnostics& diagnostics) {
+    prepend(user.enter, body.enter);
+    prepend(user.update, body.update);
+    prepend(user.resume, body.resume);
+    append(user.exit, body.exit);
+    append(user.suspend, body.suspend);
+    // A root is never left by its own transitions, and the file is written to rely on that.
+    for (model::Transition& transition : body.transitions) transition.internal = true;
+    append(user.transitions, body.transitions);
+    append(user.arguments, body.arguments);
+    take_children(user, body, diagnostics);
+    user.parallel = user.parallel || body.parallel;
+    user.recursive = user.recursive || body.recursive;
+    user.interruptible = user.interruptible && body.interruptible;
+    if (user.history == model::History::None) user.history = body.history;
+    if (user.restores == model::History::None) user.restores = body.restores;
+    if (user.ending == model::Ending::None) user.ending = body.ending;
+}
+
+void report_unknown_param(const Text& name, const Behavior& used, Diagnostics& diagnostics) {
+    if (diagnostics.full()) return;
+    NearestName nearest(name.value);
+    std::string hint;
+    for (const model::Variable& variable : used.variables) {
+        if (variable.role == Role::Param) {
+            nearest.consider(variable.name.value);
+        } else if (variable.name.value == name.value) {
+            hint = fmt::format("; it is one of its {}", section_of(variable.role));
+        }
+    }
+    diagnostics.error(name.where, fmt::format("'{}' has no param '{}'{}", used.name.value, name.value,
+                                              hint.empty() ? nearest.hint() : hint));
+}
+
+// Gives the state an argument for each param of the file, and takes out those that `with` sets. Any other is
+// passed on as `name: name`, so that it means what the user's code means by it, even if that is an argument
+// too.
+void bind_params(State& user, const Location& use, Behavior& used, Draft& result) {
+    std::unordered_map<std::string, const Text*> given;
+    for (const model::Argument& argument : user.arguments) {
+        if (!given.emplace(argument.name.value, &argument.value).second)
+            result.diagnostics.error(argument.name.where,
+                                     fmt::format("'{}' is given twice", argument.name.value));
+    }
+    std::vector<model::Argument> bound;
+    std::unordered_set<std::string> params;
+    for (model::Variable param : used.variables) {
+        if (param.role != Role::Param) continue;
+        params.insert(param.name.value);
+        const auto value = given.find(param.name.value);
+        const Text name{param.name.value, value != given.end() ? value->second->where : use};
+        // It may have come from a third file, and it is this one's code that is to read the argument.
+        if (param.name.where.file != used.name.where.file) param.name.where = used.name.where;
+        bound.push_back({name, value != given.end() ? *value->second : name, std::move(param)});
+    }
+    for (const model::Argument& argument : user.arguments) {
+        if (!params.contains(argument.name.value) && !result.dropped.contains(argument.name.value))
+            report_unknown_param(argument.name, used, result.diagnostics);
+    }
+    std::erase_if(used.variables, [&](const model::Variable& variable) {
+        return variable.role == Role::Param && given.contains(variable.name.value);
+    });
+    user.arguments = std::move(bound);
+}
+
+class Expander {
+public:
+    Expander(const Draft& draft, const FindUsed& find)
+        : find_(find), result_{{draft.file, std::nullopt, draft.diagnostics, draft.dropped}} {}
+
+    Expansion run(const Draft& draft) && {
+        if (draft.model) result_.draft.model = expand(draft, *draft.model);
+        if (incomplete_) result_.draft.model.reset();
+        return std::move(result_);
+    }
+
+private:
+    Behavior expand(const Draft& draft, Behavior behavior) {
+        chain_.push_back(&draft);
+        JoinedDeclarations declarations(behavior, result_.draft.diagnostics);
+        expand(behavior.root, declarations);
+        chain_.pop_back();
+        return behavior;
+    }
+
+    void expand(State& state, JoinedDeclarations& declarations) {
+        for (State& child : state.children) expand(child, declarations);
+        if (!state.use) {
+            if (state.arguments.empty()) return;
+            result_.draft.diagnostics.error(state.arguments.front().name.where,
+                                            "'with' gives params to a file, but this state has no 'use'");
+            state.arguments.clear();
+            return;
+        }
+        const Text& use = *state.use;
+        const Draft* file = gave_up_ ? nullptr : find(use);
+        if (file == nullptr || !file->model || !may_follow(*file, use) ||
+            !fits(size_of(file->model->root), use)) {
+            incomplete_ = true;
+            return;
+        }
+        Behavior used = expand(*file, *file->model);
+        // Declarations count from here, because they include those that the file has joined.
+        if (gave_up_ || !fits(size_of_declarations(used), use)) return;
+        bind_params(state, use.where, used, result_.draft);
+        take_body(state, used.root, result_.draft.diagnostics);
+        declarations.join(std::move(used), use.where);
+    }
+
+    const Draft* find(const Text& use) {
+        const auto [known, is_new] = found_.try_emplace({chain_.back(), use.value});
+        if (!is_new) return known->second;
+        const Result<const Draft*> file = find_(use, *chain_.back());
+        Draft& draft = result_.draft;
+        if (!file) {
+            draft.diagnostics.add(file.error());
+            return nullptr;
+        }
+        if (std::find(result_.used.begin(), result_.used.end(), *file) == result_.used.end()) {
+            result_.used.push_back(*file);
+            if ((*file)->diagnostics.failed()) draft.diagnostics.add((*file)->diagnostics.to_error());
+            draft.dropped.insert((*file)->dropped.begin(), (*file)->dropped.end());
+        }
+        return known->second = *file;
+    }
+
+    bool may_follow(const Draft& file, const Text& use) {
+        const auto first = std::find(chain_.begin(), chain_.end(), &file);
+        if (first != chain_.end()) {
+            std::string cycle;
+            for (auto link = first; link != chain_.end(); ++link) cycle += (*link)->file + " -> ";
+            give_up(use, fmt::format("a file cannot use itself: {}{}", cycle, file.file));
+        } else if (chain_.size() > longest_use_chain) {
+            give_up(use, fmt::format("files use each other more than {} deep", longest_use_chain));
+        }
+        return !gave_up_;
+    }
+
+    bool fits(const ModelSize& size, const Text& use) {
+        total_.parts += size.parts;
+        total_.bytes += size.bytes;
+        if (total_.parts > most_used_parts || total_.bytes > most_used_bytes) {
+            give_up(use,
+                    fmt::format(
+                        "the used files add up to more than {}, counting a file each time that it is used",
+                        total_.parts > most_used_parts
+                            ? fmt::format("{} states, transitions and declarations", most_used_parts)
+                            : fmt::format("{} MiB of names and code", most_used_bytes >> 20U)));
+        }
+        return !gave_up_;
+    }
+
+    void give_up(const Text& use, std::string message) {
+        result_.draft.diagnostics.error(use.where, std::move(message));
+        gave_up_ = true;
+        incomplete_ = true;
+    }
+
+    const FindUsed& find_;
+    Expansion result_;
+    std::vector<const Draft*> chain_;  ///< Each uses the next.
+    std::map<std::pair<const Draft*, std::string>, const Draft*> found_;
+    ModelSize total_;
+    bool incomplete_ = false;
+    bool gave_up_ = false;
+};
+
+}  // namespace
+
+bool needs_expansion(const State& state) {
+    return state.use || !state.arguments.empty() ||
+           std::any_of(state.children.begin(), state.children.end(), needs_expansion);
+}
+
+Expansion expand_uses(const Draft& draft, const FindUsed& find) {
+    return Expander(draft, find).run(draft);
+}
+
+}  // namespace formic::formats
