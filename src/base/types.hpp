@@ -50,4 +50,8 @@ enum class Role : std::uint8_t {
     Hidden,  ///< Per-agent memory that the compiler adds. No code or host can name it.
 };
 
+enum class History : std::uint8_t { None, Shallow, Deep };
+/// What `final` says of a state.
+enum class Ending : std::uint8_t { None, Success, Failure };
+
 }  // namespace formic

@@ -34,6 +34,9 @@ public:
     /// `a` and `b` are of one type.
     Operand select(const Operand& condition, const Operand& a, const Operand& b);
 
+    Operand in_state(runtime::StateIndex state) {
+        return {{Type::Bool}, {emit_.compute({.op = Op::InState, .index = state})}};
+    }
     /// The next number of the agent's stream.
     Operand random();
 

@@ -122,9 +122,9 @@ Checked ExpressionCompiler::in_state(const Expression& call) {
     const auto name = call.operands.size() == 1 ? dotted_name(call.operands[0]) : std::nullopt;
     if (!name)
         return fail(call.offset, "'in' takes the name of one state, as in in(calm.idle) or in('go home')");
-    StateTable::Found found = unit_.states.find(*name, state_);
+    StateTable::Found found = unit_.states.find(*name, scope_);
     if (found.state == runtime::no_state) return fail(start_of(call.operands[0]), std::move(found.problem));
-    return Operand{{Type::Bool}, {emit_.compute({.op = Op::InState, .index = found.state})}};
+    return calculator_.in_state(found.state);
 }
 
 Checked ExpressionCompiler::unknown_function(const Expression& call) {

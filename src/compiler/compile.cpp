@@ -1,7 +1,10 @@
 #include "compiler/compile.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "compiler/posts.hpp"
+#include "compiler/routes.hpp"
 #include "compiler/statements.hpp"
 #include "compiler/transitions.hpp"
 #include "compiler/unit.hpp"
@@ -9,24 +12,43 @@
 namespace formic::compiler {
 namespace {
 
-void compile_state(StateIndex index, Unit& unit) {
+void compile_code(StateIndex index, Unit& unit) {
     const model::State& source = unit.states.source(index);
     runtime::State& state = unit.program.states[index];
-    state.initial = initial_states(index, unit);
-    state.enter = compile_statements(source.enter, index, unit);
-    state.update = compile_statements(source.update, index, unit);
-    state.exit = compile_statements(source.exit, index, unit);
-    for (const model::Transition& transition : source.transitions) {
-        state.transitions.push_back(static_cast<std::uint32_t>(unit.program.transitions.size()));
-        unit.program.transitions.push_back(compile_transition(transition, index, unit));
-    }
+    const Site in_transition{index, &unit.events.all()};
+    state.enter = compile_statements(source.enter, in_transition, unit);
+    state.update = compile_statements(source.update, {index}, unit);
+    state.exit = compile_statements(source.exit, in_transition, unit);
+    state.suspend = compile_statements(source.suspend, in_transition, unit);
+    state.resume = compile_statements(source.resume, in_transition, unit);
+    state.initial_actions = compile_statements(source.initial_actions, in_transition, unit);
+    for (std::size_t i = 0; i < source.transitions.size(); ++i)
+        compile_transition(source.transitions[i], unit.program.transitions[state.transitions[i]], unit);
+}
 
-    // Siblings are never active together, so each takes its clocks from the same point on.
-    const runtime::ClockIndex clocks_taken = unit.clocks_taken;
-    for (StateIndex child = index + 1; child < state.end; child = unit.program.states[child].end) {
-        unit.clocks_taken = clocks_taken;
+void compile_state(StateIndex index, Unit& unit) {
+    runtime::ProgramData& program = unit.program;
+    runtime::State& state = program.states[index];
+    compile_code(index, unit);
+    if (state.stack) state.stack = unit.taken.cells++;
+    state.inside = unit.taken;
+    if (state.previous) state.previous = unit.taken.cells++;  // Inside, so that a `pop` restores it.
+
+    // Children that take turns each start from the same columns; parallel ones follow each other.
+    const runtime::Workspace start = unit.taken;
+    runtime::Workspace end = start;
+    for (StateIndex child = index + 1; child < state.end; child = program.states[child].end) {
+        unit.taken = state.parallel ? end : start;
+        const bool heads_region = state.parallel && program.states[child].restores == History::None;
+        program.states[child].region = heads_region ? unit.taken.regions++ : state.region;
         compile_state(child, unit);
+        const runtime::Workspace& used = program.states[child].inside_end;
+        end = {std::max(end.regions, used.regions), std::max(end.clocks, used.clocks),
+               std::max(end.cells, used.cells)};
     }
+    state.inside_end = end;
+    if (state.memory)
+        state.memory = std::exchange(program.memories, program.memories + 1 + end.regions - start.regions);
 }
 
 }  // namespace
@@ -38,8 +60,13 @@ std::optional<Program> compile(const model::Behavior& behavior, const FindBehavi
         diagnostics.error(behavior.name.where, "a behaviour needs a name");
     }
     Unit unit(behavior, find, diagnostics);
-    if (unit.states.complete()) compile_state(runtime::root_state, unit);
+    if (!unit.states.complete()) return std::nullopt;
+    add_routes(unit);
+    compile_state(runtime::root_state, unit);
+    if (!diagnostics.failed()) check_cancels(unit);
     if (diagnostics.failed()) return std::nullopt;
+    unit.program.workspace = unit.program.states[runtime::root_state].inside_end;
+    unit.program.stack_limit = behavior.stack_limit.value_or(unit.program.stack_limit);
     unit.program.name = behavior.name.value;
     unit.program.where = behavior.name.where;
     unit.program.nodes = std::move(unit.nodes).release();

@@ -80,11 +80,15 @@ Declarations::Declarations(const model::Behavior& behavior, const FindBehavior& 
     }
 }
 
-void Declarations::declare(const model::Variable& variable) {
-    check_name(variable.name);
+void Declarations::check_default(const model::Variable& variable) {
     if (auto objection = objection_to_default(variable))
         diagnostics_.error(variable.name.where, std::move(*objection));
     add_symbol(variable.symbol, variable.name, 0);
+}
+
+void Declarations::declare(const model::Variable& variable) {
+    check_name(variable.name);
+    check_default(variable);
     variables_.emplace(variable.name.value, program_.variables.size());
     program_.variables.push_back({.name = variable.name.value,
                                   .role = variable.role,

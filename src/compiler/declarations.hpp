@@ -27,6 +27,9 @@ public:
     /// Why nothing new can have this name, if that is so.
     [[nodiscard]] std::optional<std::string> objection_to(std::string_view name) const;
 
+    /// Reports a default that is out of range, and remembers one that is a symbol.
+    void check_default(const model::Variable& variable);
+
     /// The behaviour that `agent<name>` means, or null.
     const model::Behavior* behavior(std::string_view name);
     /// A param, input or var of a behaviour that `behavior` found, or null.

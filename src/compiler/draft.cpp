@@ -45,6 +45,7 @@ public:
             const Segment& segment = *chain.back();
             if (const auto* split = std::get_if<Segment::Split>(&segment.ending)) add_branch(*split, code);
             if (const auto* call = std::get_if<runtime::CallHost>(&segment.ending)) add_call(*call, code);
+            if (const auto* post = std::get_if<runtime::Post>(&segment.ending)) add_post(*post, code);
             add_stores(segment.stores, code);
         }
         std::reverse(code.begin(), code.end());
@@ -71,6 +72,11 @@ private:
         for (NodeId& argument : call.arguments) argument = copy(argument);
         written(temporary);
         code.push_back({std::move(call)});
+    }
+
+    void add_post(runtime::Post post, Code& code) {
+        for (NodeId& argument : post.arguments) argument = copy(argument);
+        code.push_back({std::move(post)});
     }
 
     void add_stores(const std::vector<runtime::Store>& stores, Code& code) {

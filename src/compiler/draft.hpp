@@ -23,7 +23,7 @@ struct Segment {
     };
 
     std::vector<runtime::Store> stores;
-    std::variant<std::monostate, Split, runtime::CallHost> ending;
+    std::variant<std::monostate, Split, runtime::CallHost, runtime::Post> ending;
     std::optional<SegmentId> next;
 };
 

@@ -58,6 +58,14 @@ Words Emitter::call(std::uint32_t function, std::span<const Word> arguments, std
     return words;
 }
 
+void Emitter::post(std::uint32_t effect, std::span<const Word> arguments) {
+    flush_stores();
+    runtime::Post post{effect, {}};
+    for (const Word argument : arguments) post.arguments.push_back(node_in(current_, argument));
+    draft_.segments[current_].ending = std::move(post);
+    flush();
+}
+
 Fork Emitter::fork(Word condition) {
     flush_stores();
     const Segment::Split split{node_in(current_, condition), add_segment(), add_segment()};

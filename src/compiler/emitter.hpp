@@ -45,6 +45,8 @@ public:
 
     Words call(std::uint32_t function, std::span<const Word> arguments, std::uint32_t result_words);
 
+    void post(std::uint32_t effect, std::span<const Word> arguments);
+
     Fork fork(Word condition);
     /// Adds what `write` emits to the end of an arm. Until `join`, nothing else may be emitted.
     template <class Write>

@@ -40,6 +40,10 @@ bool ExpressionCompiler::is_self(const Expression& expression) {
     return expression.kind == Kind::Name && expression.name == "self";
 }
 
+bool ExpressionCompiler::is_event(const Expression& expression) {
+    return expression.kind == Kind::Name && expression.name == "event";
+}
+
 std::nullopt_t ExpressionCompiler::fail(std::uint32_t offset, std::string message) {
     expr::report(*text_, offset, std::move(message), unit_.diagnostics);
     return std::nullopt;
@@ -81,9 +85,19 @@ Checked ExpressionCompiler::evaluate_as(const Expression& expression, const Stat
                     advice_for_conversion(type.base, value->type));
 }
 
+Checked ExpressionCompiler::evaluate_text(const Text& text, const StaticType& type,
+                                          std::string_view subject) {
+    const auto expression = expr::parse_expression(text, unit_.diagnostics);
+    read_from(text);
+    return expression ? evaluate_as(*expression, type, subject) : std::nullopt;
+}
+
 Checked ExpressionCompiler::name(const Expression& name) {
     if (name.name.empty()) return std::nullopt;  // It stands for a syntax error.
     if (const auto local = locals_.find(name.name)) return locals_.value(*local);
+    if (is_event(name))
+        return fail(name.offset, "'event' is no value; read event.sender, event.name or one of its fields");
+    if (const Argument given = find_argument(name.name); given.value != nullptr) return argument(given);
     if (const auto index = unit_.declarations.variable(name.name)) return variable(*index);
     const Checked builtin = unit_.declarations.function(name.name) ? std::nullopt : builtin_name(name.name);
     return builtin ? builtin : unknown_name(name);
@@ -98,7 +112,7 @@ Checked ExpressionCompiler::builtin_name(const std::string& name) {
                        {emit_.compute(Op::SelfRow), emit_.compute(Op::SelfGeneration)}};
     }
     if (name != "time_in_state") return std::nullopt;
-    auto& entered = unit_.program.states[state_].entered;
+    auto& entered = unit_.program.states[site_.state].entered;
     if (!entered) entered = unit_.take_clock();
     return Operand{{Type::Float}, {emit_.compute({.op = Op::SecondsSince, .index = *entered})}};
 }
@@ -115,7 +129,7 @@ Checked ExpressionCompiler::unknown_name(const Expression& name) {
         nearest.consider(word);
     std::string hint = nearest.hint();
     if (name.name == "null" || name.name == "nil") hint = "; no agent is written 'none'";
-    if (hint.empty() && unit_.states.find(name.name, state_).state != runtime::no_state) {
+    if (hint.empty() && unit_.states.find(name.name, scope_).state != runtime::no_state) {
         hint = fmt::format("; to test for the state, write in({})", name.name);
     }
     return fail(name.offset, fmt::format("unknown name '{}'{}", name.name, hint));
@@ -128,6 +142,7 @@ Operand ExpressionCompiler::variable(std::uint32_t index) {
 }
 
 Checked ExpressionCompiler::field(const Expression& field) {
+    if (is_event(field.operands[0])) return event_field(field);
     const Checked owner = evaluate(field.operands[0]);
     if (!owner) return std::nullopt;
     if (owner->type.base == Type::Agent) return agent_field(*owner, field);
@@ -168,6 +183,42 @@ Checked ExpressionCompiler::agent_field(const Operand& agent, const Expression& 
     for (; read.word < value.type.words(); ++read.word) {
         value.words[read.word] = emit_.compute(read, {agent.words[0], agent.words[1]});
     }
+    return value;
+}
+
+Checked ExpressionCompiler::event_field(const Expression& field) {
+    if (site_.events == nullptr) {
+        return fail(start_of(field),
+                    "there is no event here; read it in a transition with 'on', or in 'enter' or 'exit'");
+    }
+    const model::Variable* declared = nullptr;
+    for (const std::uint32_t event : *site_.events) {
+        for (const model::Variable& candidate : unit_.behavior.events[event].fields) {
+            if (candidate.name.value != field.name) continue;
+            if (declared == nullptr) declared = &candidate;
+            if (candidate.type.type == declared->type.type) continue;
+            return fail(field.offset,
+                        fmt::format("'{}' is {} in one event that can come here, and {} in another",
+                                    field.name, StaticType::of(declared->type).describe(),
+                                    StaticType::of(candidate.type).describe()));
+        }
+    }
+    Operand value{{field.name == "name" ? Type::Symbol : Type::Agent}};
+    Node read{field.name == "name" ? Op::EventName : Op::EventSender};
+    if (declared != nullptr) {
+        value.type = StaticType::of(declared->type);
+        read = {.op = Op::EventField, .index = unit_.events.read_field(*declared)};
+    } else if (field.name != "name" && field.name != "sender") {
+        NearestName nearest(field.name);
+        for (const char* word : {"name", "sender"}) nearest.consider(word);
+        for (const std::uint32_t event : *site_.events) {
+            for (const model::Variable& other : unit_.behavior.events[event].fields)
+                nearest.consider(other.name.value);
+        }
+        return fail(field.offset, fmt::format("no event that can come here has a field '{}'{}", field.name,
+                                              nearest.hint()));
+    }
+    for (; read.word < value.type.words(); ++read.word) value.words[read.word] = emit_.compute(read);
     return value;
 }
 

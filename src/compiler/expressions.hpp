@@ -22,8 +22,13 @@ public:
     /// What `/` does with two ints.
     enum class Division : std::uint8_t { Float, Whole };
 
-    ExpressionCompiler(Unit& unit, StateIndex state, Emitter& emitter, const Locals& locals)
-        : unit_(unit), state_(state), emit_(emitter), locals_(locals), calculator_(emitter, unit.program) {}
+    ExpressionCompiler(Unit& unit, Site site, Emitter& emitter, const Locals& locals)
+        : unit_(unit),
+          site_(site),
+          scope_(site.state),
+          emit_(emitter),
+          locals_(locals),
+          calculator_(emitter, unit.program) {}
 
     /// The text that the expressions which follow were parsed from.
     void read_from(const Text& text) { text_ = &text; }
@@ -31,12 +36,26 @@ public:
     Checked evaluate(const Expression& expression, Division division = Division::Float);
     /// The value as a `type`. `subject` names what wants it, for the message.
     Checked evaluate_as(const Expression& expression, const StaticType& type, std::string_view subject);
+    /// The same for a whole text.
+    Checked evaluate_text(const Text& text, const StaticType& type, std::string_view subject);
     /// A call that stands as a statement.
     void invoke(const Expression& call);
     /// Whether this is the word `self`, whose fields are the agent's own data.
     [[nodiscard]] static bool is_self(const Expression& expression);
 
+    [[nodiscard]] static bool is_event(const Expression& expression);
+    /// Whether the name stands for a value that was given under `with`.
+    [[nodiscard]] bool is_argument(std::string_view name) const {
+        return find_argument(name).value != nullptr;
+    }
+
+    [[nodiscard]] Calculator& calculator() { return calculator_; }
+    [[nodiscard]] StateIndex state() const { return site_.state; }
+    [[nodiscard]] Location locate(std::uint32_t offset) const { return text_->at(offset); }
+
     std::nullopt_t fail(std::uint32_t offset, std::string message);
+    std::nullopt_t mismatch(const Expression& expression, std::string_view subject, std::string_view wanted,
+                            const StaticType& found, std::string_view advice = {});
 
 private:
     // expressions.cpp
@@ -46,8 +65,16 @@ private:
     Operand variable(std::uint32_t index);
     Checked field(const Expression& field);
     Checked agent_field(const Operand& agent, const Expression& field);
-    std::nullopt_t mismatch(const Expression& expression, std::string_view subject, std::string_view wanted,
-                            const StaticType& found, std::string_view advice = {});
+    Checked event_field(const Expression& field);
+
+    // arguments.cpp
+    struct Argument {
+        const Text* value = nullptr;
+        const model::Variable* parameter = nullptr;
+        StateIndex user = runtime::no_state;
+    };
+    [[nodiscard]] Argument find_argument(std::string_view name) const;
+    Checked argument(const Argument& given);
 
     // operators.cpp
     Checked unary(const Expression& operation, Division division);
@@ -69,7 +96,8 @@ private:
     Checked refuse_call(const Expression& call, std::string message);
 
     Unit& unit_;
-    StateIndex state_;
+    Site site_;
+    StateIndex scope_;  // From which names of states and arguments are looked for.
     Emitter& emit_;
     const Locals& locals_;
     Calculator calculator_;

@@ -175,6 +175,8 @@ Checked ExpressionCompiler::choice(const Expression& call, Division division) {
 }
 
 bool ExpressionCompiler::has_effects(const Expression& expression) const {
+    if (expression.kind == Expression::Kind::Name)
+        return is_argument(expression.name);  // It may hide a call.
     if (expression.kind == Expression::Kind::Call) {
         const auto forms = find_builtin(expression.name);
         if (unit_.declarations.function(expression.name)) return true;

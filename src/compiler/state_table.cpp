@@ -53,7 +53,14 @@ void StateTable::add(const model::State& state, StateIndex parent, std::size_t d
     }
     if (parent != no_state) check_name(state.name, parent, index);
     sources_.push_back(&state);
-    program_.states.push_back({.name = state.name.value, .parent = parent, .where = state.name.where});
+    program_.states.push_back({.name = state.name.value,
+                               .parent = parent,
+                               .parallel = state.parallel && !state.children.empty(),
+                               .interruptible = state.interruptible,
+                               .ending = state.ending,
+                               .history = state.history,
+                               .restores = state.restores,
+                               .where = state.name.where});
     for (const model::State& child : state.children) {
         if (complete_) add(child, index, depth + 1);
     }
@@ -62,13 +69,9 @@ void StateTable::add(const model::State& state, StateIndex parent, std::size_t d
 
 void StateTable::check_name(const Text& name, StateIndex parent, StateIndex state) {
     const bool unique = children_.try_emplace({parent, name.value}, state).second;
+    if (name.value.find('.') != std::string::npos) dotted_.emplace(name.value, state);
     if (name.value.empty()) {
         diagnostics_.error(name.where, "a state needs a name");
-    } else if (name.value.find('.') != std::string::npos) {
-        diagnostics_.error(
-            name.where,
-            fmt::format("a state's name cannot have a dot, which separates the parts of a path: '{}'",
-                        name.value));
     } else if (!unique) {
         diagnostics_.error(name.where, fmt::format("there is already a state '{}'",
                                                    program_.path(follow(parent, {name.value}))));
@@ -79,22 +82,35 @@ StateTable::Found StateTable::find(std::string_view name, StateIndex from) const
     for (const StateIndex parent : {program_.states[from].parent, from}) {
         if (const StateIndex near = follow(parent, {name})) return {near};
     }
+    if (const StateIndex whole = find_dotted(name, root_state)) return {whole};
+    for (StateIndex user = from; user > root_state; user = program_.states[user].parent) {
+        if (!source(user).use) continue;
+        if (const StateIndex used = find_used(name, user)) return {used};
+    }
     const StateIndex absolute = follow(root_state, split_path(name.substr(name.starts_with('.') ? 1 : 0)));
     return absolute != no_state ? Found{absolute} : find_ending(name, root_state);
 }
 
 StateTable::Found StateTable::find_inside(std::string_view name, StateIndex outer) const {
+    if (const StateIndex child = follow(outer, {name})) return {child};
+    if (const StateIndex whole = find_dotted(name, outer)) return {whole};
     if (const StateIndex relative = follow(outer, split_path(name))) return {relative};
     const StateIndex absolute = follow(root_state, split_path(name));
     const bool inside = absolute != outer && program_.contains(outer, absolute);
     return inside ? Found{absolute} : find_ending(name, outer);
 }
 
-std::vector<StateIndex> StateTable::descent(StateIndex outer, StateIndex inner) const {
-    std::vector<StateIndex> states;
-    for (; inner != outer; inner = program_.states[inner].parent) states.push_back(inner);
-    std::reverse(states.begin(), states.end());
-    return states;
+StateIndex StateTable::find_dotted(std::string_view name, StateIndex outer) const {
+    const auto [first, last] = dotted_.equal_range(name);
+    const bool unique = first != last && std::next(first) == last;
+    return unique && first->second != outer && program_.contains(outer, first->second) ? first->second
+                                                                                       : no_state;
+}
+
+StateIndex StateTable::find_used(std::string_view name, StateIndex user) const {
+    if (const StateIndex relative = follow(user, split_path(name))) return relative;
+    const std::vector<StateIndex> matches = with_ending(name, user);
+    return matches.size() == 1 ? matches.front() : no_state;
 }
 
 StateIndex StateTable::follow(StateIndex from, const Path& path) const {
@@ -115,7 +131,7 @@ int StateTable::compare_ending(StateIndex state, const Path& ending) const {
     return 0;
 }
 
-StateTable::Found StateTable::find_ending(std::string_view name, StateIndex outer) const {
+std::vector<StateIndex> StateTable::with_ending(std::string_view name, StateIndex outer) const {
     const Path ending = split_path(name);
     const auto first = std::partition_point(by_ending_.begin(), by_ending_.end(), [&](StateIndex state) {
         return compare_ending(state, ending) < 0;
@@ -126,6 +142,11 @@ StateTable::Found StateTable::find_ending(std::string_view name, StateIndex oute
     for (auto state = first; state != last && matches.size() <= most_listed; ++state) {
         if (*state != outer && program_.contains(outer, *state)) matches.push_back(*state);
     }
+    return matches;
+}
+
+StateTable::Found StateTable::find_ending(std::string_view name, StateIndex outer) const {
+    const std::vector<StateIndex> matches = with_ending(name, outer);
     if (matches.size() == 1) return {matches.front()};
     if (!matches.empty())
         return {.problem = fmt::format("'{}' could be {}; write the path", name, list(matches))};

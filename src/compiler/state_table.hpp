@@ -36,8 +36,6 @@ public:
     [[nodiscard]] Found find(std::string_view name, StateIndex from) const;
     /// The state inside `outer` that its `initial` means by `name`.
     [[nodiscard]] Found find_inside(std::string_view name, StateIndex outer) const;
-    /// The states from just inside `outer` down to `inner`.
-    [[nodiscard]] std::vector<StateIndex> descent(StateIndex outer, StateIndex inner) const;
 
 private:
     using Path = std::vector<std::string_view>;
@@ -46,6 +44,10 @@ private:
     void check_name(const Text& name, StateIndex parent, StateIndex state);
     [[nodiscard]] StateIndex follow(StateIndex from, const Path& path) const;
     [[nodiscard]] int compare_ending(StateIndex state, const Path& ending) const;
+    [[nodiscard]] StateIndex find_dotted(std::string_view name, StateIndex outer) const;
+    /// Inside a state whose body comes from another file.
+    [[nodiscard]] StateIndex find_used(std::string_view name, StateIndex user) const;
+    [[nodiscard]] std::vector<StateIndex> with_ending(std::string_view name, StateIndex outer) const;
     [[nodiscard]] Found find_ending(std::string_view name, StateIndex outer) const;
     [[nodiscard]] std::string hint(std::string_view name, StateIndex outer) const;
     [[nodiscard]] std::string list(std::vector<StateIndex> states) const;
@@ -54,6 +56,7 @@ private:
     Diagnostics& diagnostics_;
     std::vector<const model::State*> sources_{nullptr};
     std::map<std::pair<StateIndex, std::string_view>, StateIndex> children_;
+    std::multimap<std::string_view, StateIndex> dotted_;  // Those with a dot in their own name.
     std::vector<StateIndex> by_ending_;  // Sorted by name, then by the parent's name, and so on.
     // YAML aliases can repeat one wrong name in every state.
     mutable std::map<std::pair<StateIndex, std::string>, std::string> hints_;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "compiler/expressions.hpp"
+#include "compiler/posts.hpp"
 #include "expr/parser.hpp"
 
 namespace formic::compiler {
@@ -20,8 +21,7 @@ struct Place {
 
 class StatementCompiler {
 public:
-    StatementCompiler(Unit& unit, StateIndex state)
-        : unit_(unit), expressions_(unit, state, emit_, locals_) {}
+    StatementCompiler(Unit& unit, Site site) : unit_(unit), expressions_(unit, site, emit_, locals_) {}
 
     runtime::Code compile(const model::Statements& statements) {
         for (const Text& text : statements) {
@@ -57,13 +57,21 @@ private:
             write(*place, *value);
     }
 
-    void add(const expr::Invoke& invoke, std::uint32_t /*offset*/) {
+    void add(const expr::Invoke& invoke, std::uint32_t offset) {
+        const Expression& call = invoke.call;
+        if (call.name == "log" && !unit_.declarations.function(call.name)) {
+            expr::Post post;
+            post.verb = expr::Post::Verb::Log;
+            post.shown = call.operands;
+            return add(post, offset);
+        }
         emit_.flush();
-        expressions_.invoke(invoke.call);
+        expressions_.invoke(call);
     }
 
-    void add(const expr::Post& /*post*/, std::uint32_t offset) {
-        expressions_.fail(offset, "unknown statement");
+    void add(const expr::Post& post, std::uint32_t offset) {
+        emit_.flush();
+        compile_post(post, offset, expressions_, emit_, unit_);
     }
 
     void add(const expr::If& choice, std::uint32_t /*offset*/) {
@@ -115,13 +123,16 @@ private:
         }
         if (target.kind != Expression::Kind::Field)
             return refuse(target, "only a var or a local can be assigned to");
+        if (ExpressionCompiler::is_event(target.operands[0]))
+            return refuse(target, "an event can only be read");
         if (ExpressionCompiler::is_self(target.operands[0])) return find_var(target, current->type);
         return find_part(target);
     }
 
     std::optional<Place> find_var(const Expression& target, const StaticType& type) {
         const auto index = unit_.declarations.variable(target.name);
-        if (!index) return refuse(target, fmt::format("'{}' cannot be assigned to", target.name));
+        if (!index || (target.kind == Expression::Kind::Name && expressions_.is_argument(target.name)))
+            return refuse(target, fmt::format("'{}' cannot be assigned to", target.name));
         const Role role = unit_.behavior.variables[*index].role;
         if (role == Role::Var) return Place{.type = type, .variable = *index};
         return refuse(
@@ -151,20 +162,8 @@ private:
 
 }  // namespace
 
-runtime::Code compile_statements(const model::Statements& statements, StateIndex state, Unit& unit) {
-    return statements.empty() ? runtime::Code() : StatementCompiler(unit, state).compile(statements);
-}
-
-runtime::Computed compile_value(const Text& text, Type type, std::string_view subject, StateIndex state,
-                                Unit& unit) {
-    const auto expression = expr::parse_expression(text, unit.diagnostics);
-    if (!expression) return {};
-    Emitter emitter;
-    const Locals locals;
-    ExpressionCompiler expressions(unit, state, emitter, locals);
-    expressions.read_from(text);
-    const Checked value = expressions.evaluate_as(*expression, {type}, subject);
-    return value ? emitter.finish(value->words[0], unit.nodes, unit.program) : runtime::Computed();
+runtime::Code compile_statements(const model::Statements& statements, Site site, Unit& unit) {
+    return statements.empty() ? runtime::Code() : StatementCompiler(unit, site).compile(statements);
 }
 
 }  // namespace formic::compiler

@@ -1,14 +1,16 @@
 #include "compiler/transitions.hpp"
 
-#include <utility>
+#include <algorithm>
+
+#include <fmt/core.h>
 
 #include "compiler/statements.hpp"
+#include "compiler/values.hpp"
 
 namespace formic::compiler {
 namespace {
 
-using runtime::no_state;
-using runtime::root_state;
+using Trigger = runtime::Transition::Trigger;
 
 // A trace shows a cause on one line, however it was broken in the file.
 void append_trigger(std::string& cause, std::string_view key, const Text& code) {
@@ -23,54 +25,126 @@ void append_trigger(std::string& cause, std::string_view key, const Text& code) 
     }
 }
 
-StateIndex one_state(const std::vector<Text>& names, StateTable::Found found, Unit& unit) {
-    if (names.size() > 1) unit.diagnostics.error(names[1].where, "only one state can be named here");
-    if (found.state == no_state) unit.diagnostics.error(names[0].where, std::move(found.problem));
-    return found.state;
+void add_trigger(const model::Transition& source, runtime::Transition& transition, Unit& unit) {
+    const std::initializer_list<bool> triggers{!source.on.empty(), source.after.has_value(),
+                                               source.every.has_value(), source.immediate};
+    const auto count = std::count(triggers.begin(), triggers.end(), true);
+    if (count > 1)
+        unit.diagnostics.error(source.where,
+                               "a transition takes only one of 'on', 'after', 'every' and 'immediate'");
+    if (count == 0 && !source.when)
+        unit.diagnostics.error(source.where, "a transition needs 'on', 'when', 'after' or 'every'");
+
+    if (const auto& period = source.after ? source.after : source.every) {
+        const char* const key = source.after ? "after" : "every";
+        transition.trigger = source.after ? Trigger::After : Trigger::Every;
+        transition.timer = {unit.take_clock(), compile_value(*period, Type::Float, fmt::format("'{}'", key),
+                                                             {transition.source}, unit)};
+        append_trigger(transition.cause, key, *period);
+    }
+    for (const Text& pattern : source.on) {
+        unit.events.match(pattern, transition);
+        append_trigger(transition.cause, transition.trigger == Trigger::Event ? "or" : "on", pattern);
+        transition.trigger = Trigger::Event;
+    }
+    if (source.immediate) {
+        transition.trigger = Trigger::Immediate;
+        transition.cause = "at once";
+    }
 }
 
-StateIndex domain_of(StateIndex source, StateIndex target, const runtime::ProgramData& program) {
-    StateIndex domain = source;
-    while (domain != root_state &&
-           (domain == source || domain == target || !program.contains(domain, target))) {
-        domain = program.states[domain].parent;
+/// Computes the index of the route that `random` or `best` picks.
+class Chooser {
+public:
+    Chooser(const runtime::Transition& transition, Site site, Unit& unit)
+        : transition_(transition), values_(site, unit), calculator_(values_.calculator()) {}
+
+    runtime::Computed by_chance(const std::vector<model::Option>& options) {
+        const Operand zero = calculator_.constant(0.0F);
+        std::vector<Operand> totals;
+        Operand pick = index(-1);
+        for (const model::Option& option : options) {
+            const Operand weight = number(option.value, "a weight");
+            const Operand counts = calculator_.less(zero, weight);
+            pick = calculator_.select(counts, index(totals.size()), pick);
+            totals.push_back(calculator_.each(Op::Add, totals.empty() ? zero : totals.back(),
+                                              calculator_.select(counts, weight, zero)));
+        }
+        const Operand mark = calculator_.each(Op::Multiply, calculator_.random(), totals.back());
+        for (std::size_t i = totals.size(); i-- > 0;)
+            pick = calculator_.select(calculator_.less(mark, totals[i]), index(i), pick);
+        return values_.finish(pick);
     }
-    return domain;
-}
+
+    runtime::Computed by_score(const std::vector<model::Option>& options,
+                               const std::optional<Text>& inertia) {
+        std::vector<Operand> scores;
+        scores.reserve(options.size());
+        for (const model::Option& option : options) scores.push_back(number(option.value, "a score"));
+        const Checked bonus = inertia ? Checked(number(*inertia, "'inertia'")) : std::nullopt;
+        Operand pick = index(-1);
+        Operand highest = calculator_.constant(0.0F);
+        for (std::size_t i = 0; i < scores.size(); ++i) {
+            Operand score = scores[i];
+            Operand route = index(i);
+            for (const StateIndex target : transition_.routes[i].targets) {
+                const Operand active = calculator_.in_state(target);
+                if (bonus)
+                    score = calculator_.select(active, calculator_.each(Op::Add, score, *bonus), score);
+                if (target != transition_.source)
+                    route = calculator_.select(active, index(scores.size()), route);
+            }
+            const Operand wins =
+                calculator_.select(calculator_.less(pick, index(0)), calculator_.equal(score, score),
+                                   calculator_.less(highest, score));
+            highest = calculator_.select(wins, score, highest);
+            pick = calculator_.select(wins, route, pick);
+        }
+        return values_.finish(pick);
+    }
+
+private:
+    template <class Integer>
+    Operand index(Integer value) {
+        return calculator_.constant(static_cast<std::int32_t>(value));
+    }
+
+    Operand number(const Text& text, std::string_view subject) {
+        return values_.evaluate(text, Type::Float, subject).value_or(calculator_.constant(0.0F));
+    }
+
+    const runtime::Transition& transition_;
+    ValueCompiler values_;
+    Calculator& calculator_;
+};
 
 }  // namespace
 
-runtime::Transition compile_transition(const model::Transition& transition, StateIndex source, Unit& unit) {
-    runtime::Transition compiled{.source = source, .where = transition.where};
-    if (transition.after) {
-        compiled.timer = {unit.take_clock(),
-                          compile_value(*transition.after, Type::Float, "'after'", source, unit)};
-        append_trigger(compiled.cause, "after", *transition.after);
-    }
-    if (transition.when) {
-        compiled.guard = compile_value(*transition.when, Type::Bool, "'when'", source, unit);
-        append_trigger(compiled.cause, "when", *transition.when);
-    }
-    if (compiled.cause.empty())
-        unit.diagnostics.error(transition.where, "a transition needs 'when' or 'after'");
-    compiled.actions = compile_statements(transition.actions, source, unit);
-    if (transition.to.empty()) return compiled;
+void compile_transition(const model::Transition& source, runtime::Transition& transition, Unit& unit) {
+    add_trigger(source, transition, unit);
+    Site site{transition.source};
+    if (transition.trigger == Trigger::Event) site.events = &transition.events;
+    if (transition.trigger == Trigger::Immediate) site.events = &unit.events.all();
 
-    const StateIndex target =
-        one_state(transition.to, unit.states.find(transition.to[0].value, source), unit);
-    if (target == no_state) return compiled;
-    compiled.domain = domain_of(source, target, unit.program);
-    compiled.entry = unit.states.descent(compiled.domain, target);
-    return compiled;
-}
-
-std::vector<StateIndex> initial_states(StateIndex state, Unit& unit) {
-    const model::State& source = unit.states.source(state);
-    StateIndex initial = source.children.empty() ? no_state : static_cast<StateIndex>(state + 1);
-    if (!source.initial.empty()) {
-        initial = one_state(source.initial, unit.states.find_inside(source.initial[0].value, state), unit);
+    transition.force = source.force;
+    if (source.once && source.cooldown)
+        unit.diagnostics.error(source.where, "a transition that fires 'once' has no use for a 'cooldown'");
+    if (source.once || source.cooldown) {
+        const Text for_ever{"1e30", source.where};
+        transition.cooldown = {
+            unit.program.cooldowns++,
+            compile_value(source.cooldown.value_or(for_ever), Type::Float, "'cooldown'", site, unit)};
     }
-    return initial == no_state ? std::vector<StateIndex>() : unit.states.descent(state, initial);
+    if (source.when) {
+        transition.guard = compile_value(*source.when, Type::Bool, "'when'", site, unit);
+        append_trigger(transition.cause, "when", *source.when);
+    }
+    if (!source.best.empty()) {
+        transition.choice = Chooser(transition, site, unit).by_score(source.best, source.inertia);
+    } else if (!source.random.empty()) {
+        transition.choice = Chooser(transition, site, unit).by_chance(source.random);
+    }
+    transition.actions = compile_statements(source.actions, site, unit);
 }
 
 }  // namespace formic::compiler

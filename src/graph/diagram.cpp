@@ -6,11 +6,13 @@ Diagram::Diagram(const Program& program)
     : program_(runtime::ProgramData::of(program)), any_markers_(program_.states.size()) {
     for (const runtime::Transition& transition : program_.transitions) {
         const StateIndex from = transition.source;
-        const bool stays = transition.entry.empty();
-        const StateIndex to = stays ? from : transition.entry.back();
-        const bool from_any = is_box(from) && program_.contains(from, to);
-        if (from_any) any_markers_[from] = true;
-        arrows_.push_back({from, to, transition.cause, stays, from_any});
+        for (const runtime::Route& route : transition.routes) {
+            const bool stays = route.targets.empty();
+            const StateIndex to = stays ? from : route.targets.front();
+            const bool from_any = is_box(from) && program_.contains(from, to);
+            if (from_any) any_markers_[from] = true;
+            arrows_.push_back({from, to, transition.cause, stays, from_any});
+        }
     }
 }
 

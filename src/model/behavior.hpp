@@ -77,8 +77,8 @@ struct Transition {
     std::optional<Text> inertia;
 };
 
-enum class History : std::uint8_t { None, Shallow, Deep };
-enum class Ending : std::uint8_t { None, Success, Failure };
+using formic::Ending;
+using formic::History;
 
 /// What a state gives for a param of the file that it uses.
 struct Argument {

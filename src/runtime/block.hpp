@@ -1,12 +1,25 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "runtime/buffer.hpp"
+#include "runtime/letters.hpp"
+#include "runtime/limits.hpp"
 #include "runtime/linked.hpp"
 
 namespace formic::runtime {
+
+/// Why an agent does not run. With none of these it does.
+using Holds = std::uint16_t;
+namespace hold {
+inline constexpr Holds paused = 1;
+inline constexpr Holds between_turns = 2;
+inline constexpr Holds finished = 4;
+inline constexpr Holds faulted = 8;
+inline constexpr Holds stopped = finished | faulted;
+}  // namespace hold
 
 struct TraceRecord {
     std::uint32_t order;  ///< Within the block's tick.
@@ -16,33 +29,86 @@ struct TraceRecord {
     const Transition* transition;
 };
 
+struct FaultRecord {
+    Agent agent;
+    StateIndex state;
+    FaultKind kind;
+    const Location* where;
+};
+
+/// A message that is due, and what orders it among those for its agent.
+struct Delivery {
+    Flicks due;
+    std::uint64_t sender_rank;
+    std::uint64_t serial;
+    WordPool::Id letter;
+    Row row;
+};
+
 /// The rows of a block that are in a state, or in one inside it.
 struct Group {
     StateIndex state;
-    std::uint16_t first;  ///< Their place in the column of grouped rows, if the block is listed.
+    std::uint16_t first;  ///< Their place in the region's column of grouped rows, if the block is listed.
     std::uint16_t count;
 };
 
 /// What a population keeps for each run of `block_rows` rows. One thread works on it at a time.
 ///
-/// The groups follow from the column of active states alone, with rows in ascending order. So nothing here
-/// needs saving, and the order of host calls does not depend on how the agents came to their states.
+/// The groups follow from the columns of active states alone, with rows in ascending order. So they need no
+/// saving, and the order of host calls does not depend on how the agents came to their states.
 struct alignas(cache_line) Block {
-    Block(std::uint32_t start, Allocator& allocator)
-        : first_row(start), occupants(allocator), groups(allocator), trace(allocator) {}
+    /// In place of an effect's index in `outbox`: a message that its receiver could no longer take.
+    static constexpr Word undelivered = ~Word{0};
 
-    /// Brings `groups` and `grouped` up to date. `cursors` is scratch, with room for each state.
-    void regroup(const LinkedProgram& linked, const StateIndex* states, std::uint32_t rows, Row* grouped,
-                 std::uint16_t* cursors);
+    Block(std::uint32_t start, Allocator& allocator)
+        : first_row(start),
+          occupants(allocator),
+          groups(allocator),
+          pool(allocator),
+          inbox(allocator),
+          outbox(allocator),
+          outbox_order(allocator),
+          trace(allocator),
+          faults(allocator) {}
+
+    /// Brings `groups` and the grouped rows up to date. `cursors` is scratch, with room for each state and
+    /// region.
+    void regroup(const LinkedProgram& linked, const Storage& storage, std::uint16_t* cursors);
+
+    /// `holds` is the entry of one of its rows.
+    void set_holds(Holds& holds, Holds value) {
+        held += (value != 0 ? 1 : 0) - (holds != 0 ? 1 : 0);
+        holds = value;
+    }
+    /// Adds an entry to `outbox`, and gives the place for its values.
+    Word* post(Word effect, Agent agent, std::uint32_t words) {
+        outbox_order.push_back(std::uint64_t{agent.row} << 32U | outbox.size());
+        Word* const entry = outbox.extend(2 + words);
+        entry[0] = effect;
+        entry[1] = agent.generation;
+        return entry + 2;
+    }
+    void sort_outbox() const {
+        if (!std::is_sorted(outbox_order.begin(), outbox_order.end()))
+            std::sort(outbox_order.begin(), outbox_order.end());
+    }
+    [[nodiscard]] bool has_output() const { return !outbox.empty() || !trace.empty() || !faults.empty(); }
 
     std::uint32_t first_row;
+    std::int32_t held = 0;  ///< How many rows do not run.
     /// Whether the groups are large enough to be swept through masks. If so, no lists are kept.
     bool swept = false;
     bool regrouped = true;
     Buffer<std::uint16_t> occupants;  ///< By state.
     Buffer<Group> groups;             ///< Of the occupied states, parents first.
-    Buffer<TraceRecord> trace;
     std::uint64_t transitions = 0;
+
+    WordPool pool;  ///< Letters, and the frames of stacks.
+    Buffer<Delivery> inbox;
+    Buffer<Word> outbox;
+    Buffer<std::uint64_t> outbox_order;  ///< For each entry, its agent's row and then its place.
+    Buffer<TraceRecord> trace;
+    Buffer<FaultRecord> faults;
 };
 
 }  // namespace formic::runtime

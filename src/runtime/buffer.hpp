@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -27,6 +28,8 @@ class Buffer {
     static_assert(std::is_trivially_copyable_v<T>);
 
 public:
+    using value_type = T;  // NOLINT(readability-identifier-naming): for std::back_inserter.
+
     explicit Buffer(Allocator& allocator) : allocator_(&allocator) {}
     Buffer(Buffer&& other) noexcept : allocator_(other.allocator_) { swap(other); }
     Buffer& operator=(Buffer&& other) noexcept {
@@ -76,6 +79,7 @@ public:
     [[nodiscard]] T* begin() const { return data_; }
     [[nodiscard]] T* end() const { return data_ + size_; }
     [[nodiscard]] T& back() const { return data_[size_ - 1]; }
+    [[nodiscard]] std::span<T> span() const { return {data_, size_}; }
     T& operator[](std::size_t index) const { return data_[index]; }
 
 private:

@@ -23,6 +23,9 @@ enum class Op : std::uint8_t {
     SelfGeneration,
     InState,       ///< Whether `states[index]` is active.
     SecondsSince,  ///< The time since the one in clock `index`, as a float.
+    EventName,
+    EventSender,  ///< Its word `word`.
+    EventField,   ///< Word `word` of `event_fields[index]`.
     // One operand.
     Negate,
     Abs,
@@ -79,6 +82,10 @@ constexpr std::uint32_t operand_count(Op op) {
     return op < Op::Select ? 2 : 3;
 }
 
+constexpr bool reads_event(Op op) {
+    return op >= Op::EventName && op <= Op::EventField;
+}
+
 struct Node {
     Op op = Op::Constant;
     std::uint8_t word = 0;
@@ -115,8 +122,14 @@ struct CallHost {
     std::uint32_t result = 0;       ///< The first of the local words that take a query's result.
 };
 
+/// Queues `effects[effect]`.
+struct Post {
+    std::uint32_t effect;
+    std::vector<NodeId> arguments;
+};
+
 struct Step {
-    std::variant<Assign, Branch, CallHost> action;
+    std::variant<Assign, Branch, CallHost, Post> action;
 };
 
 /// An expression that stands alone. `prelude` has its queries and random draws, and is usually empty.

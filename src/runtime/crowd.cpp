@@ -1,5 +1,7 @@
 #include "runtime/crowd.hpp"
 
+#include <unordered_set>
+
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
@@ -18,19 +20,48 @@ std::string signature(std::span<const Type> arguments, std::optional<Type> resul
 }  // namespace
 
 Crowd::Crowd(Simulation& simulation, Program program, std::uint32_t index)
-    : simulation_(simulation),
+    : waiting(simulation.allocator()),
+      spawned(simulation.allocator()),
+      leaving(simulation.allocator()),
+      simulation_(simulation),
       handle_(std::move(program)),
       program_(ProgramData::of(handle_)),
       index_(index),
       storage_(program_, index, simulation.allocator()),
       variables_(program_, storage_),
-      waiting_(simulation.allocator()),
       host_(program_.host.size()),
       host_threading_(program_.host.size(), Threading::ThreadSafe),
       remote_sources_(program_.remotes.size()) {
     for (const HostDeclaration& function : program_.host) unbound_ += function.called ? 1 : 0;
     for (const Remote& remote : program_.remotes) remotes_.push_back({.initial = remote.initial});
+    connect_effects();
     link();
+}
+
+void Crowd::connect_effects() {
+    using Kind = Effect::Kind;
+    std::unordered_set<std::uint32_t> cancelled;
+    for (const Effect& effect : program_.effects) {
+        if (effect.kind == Kind::Cancel) cancelled.insert(effect.label.id);
+    }
+    for (const Effect& effect : program_.effects) {
+        const bool is_event =
+            effect.kind == Kind::Raise || effect.kind == Kind::Send || effect.kind == Kind::Broadcast;
+        effect_shapes_.push_back(is_event ? simulation_.shapes().add(effect.event.name, effect.event.fields)
+                                          : Shapes::none);
+        connections_.push_back({.cancellable = effect.delayed && cancelled.contains(effect.label.id)});
+        if (effect.kind == Kind::Send && !outgoing_)
+            outgoing_ = storage_.try_new_column(sizeof(std::uint16_t));
+    }
+}
+
+void Crowd::learn_shapes() {
+    const Shapes& shapes = simulation_.shapes();
+    while (keys_.size() < first_event_key) keys_.push_back(static_cast<EventKey>(keys_.size()));
+    for (auto shape = static_cast<ShapeId>(keys_.size()); shape < shapes.size(); ++shape) {
+        const auto event = program_.match_event(shapes[shape].name);
+        keys_.push_back(event ? static_cast<EventKey>(first_event_key + *event) : undeclared_key);
+    }
 }
 
 Status Crowd::make_room(std::size_t count, bool spare) {
@@ -67,6 +98,11 @@ bool Crowd::try_reserve(std::uint32_t rows) {
 Agent Crowd::create() {
     const Agent agent = storage_.claim();
     variables_.reset(agent.row);
+    const ColumnSlots& slots = storage_.slots();
+    for (Slot slot = slots.cooldowns; slot < slots.regions; ++slot)
+        storage_.values<Flicks>(slot)[agent.row] = 0;
+    for (Slot slot = slots.memories; slot < slots.kept; ++slot)
+        storage_.values<StateIndex>(slot)[agent.row] = no_state;
     if (program_.random) {
         const RandomStream stream = random_stream(simulation_.seed(), agent);
         storage_.values<Word>(program_.random->key)[agent.row] = stream.key;
@@ -77,52 +113,51 @@ Agent Crowd::create() {
 
 Result<std::vector<Agent>> Crowd::create_waiting(std::size_t count) {
     if (const Status room = make_room(count, true); !room) return room.error();
-    if (!waiting_.try_make_room(count)) return Error("there is no memory for a list of the new agents");
+    if (!waiting.try_make_room(count)) return Error("there is no memory for a list of the new agents");
     std::vector<Agent> agents(count);
     for (Agent& agent : agents) agent = create();
-    std::copy(agents.begin(), agents.end(), waiting_.extend(count));
+    std::copy(agents.begin(), agents.end(), waiting.extend(count));
     return agents;
 }
 
-void Crowd::start(Agent agent) {
-    prepare(0);
-    const auto row = static_cast<Row>(agent.row % block_rows);
-    variables_.mark_entering(agent.row, true);
-    machines_[0]->start(*blocks_[agent.row / block_rows], {&row, 1});
-    variables_.mark_entering(agent.row, false);
-}
-
-void Crowd::mark_waiting(bool entering) {
-    for (const Agent agent : waiting_) {
-        if (storage_.roster().holds(agent)) variables_.mark_entering(agent.row, entering);
+void Crowd::freeze_for_others(std::span<const Agent> agents, bool frozen) {
+    if (!variables_.is_read_by_others()) return;
+    for (const Agent agent : agents) {
+        if (storage_.roster().holds(agent)) variables_.mark_entering(agent.row, frozen);
     }
 }
 
-void Crowd::start_waiting() {
-    prepare(0);
+template <class Run>
+void Crowd::in_blocks(std::span<const Agent> agents, bool started, const Run& run) {
+    if (agents.empty()) return;
+    const float dt = simulation_.code_dt();
+    prepare(dt);
     std::array<Row, chunk_rows> rows;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-    for (const Agent* next = waiting_.begin(); next != waiting_.end();) {
+    for (auto next = agents.begin(); next != agents.end();) {
         const std::uint32_t block = next->row / block_rows;
         std::size_t count = 0;
-        for (; next != waiting_.end() && next->row / block_rows == block && count < rows.size(); ++next) {
-            if (storage_.roster().holds(*next)) rows[count++] = static_cast<Row>(next->row % block_rows);
+        for (; next != agents.end() && next->row / block_rows == block && count < rows.size(); ++next) {
+            if (!storage_.roster().holds(*next) || (innermost(0, next->row) != no_state) != started) continue;
+            if (started) pacing_.reset(next->row);
+            pacing_.set_dt(next->row, dt);
+            rows[count++] = static_cast<Row>(next->row % block_rows);
         }
-        if (count > 0) machines_[0]->start(*blocks_[block], {rows.data(), count});
+        if (count > 0) run(*blocks_[block], Rows(rows.data(), count));
     }
 }
 
-void Crowd::forget_waiting() {
-    // A level's worth of agents comes once, and its list is not worth keeping.
-    if (waiting_.size() > block_rows) waiting_ = Buffer<Agent>(simulation_.allocator());
-    waiting_.clear();
+void Crowd::start(std::span<const Agent> agents) {
+    in_blocks(agents, false, [&](Block& block, Rows rows) { machines_[0]->start(block, rows); });
 }
 
-void Crowd::despawn(Agent agent) {
-    if (active_state(agent.row) != no_state) {
-        prepare(0);
-        const auto row = static_cast<Row>(agent.row % block_rows);
-        machines_[0]->stop(*blocks_[agent.row / block_rows], {&row, 1});
-    }
+void Crowd::stop(std::span<const Agent> agents) {
+    in_blocks(agents, true, [&](Block& block, Rows rows) { machines_[0]->stop(block, rows); });
+}
+
+void Crowd::release(Agent agent) {
+    pacing_.reset(agent.row);
+    set_hold(agent.row, holds(agent.row), false);
+    if (outgoing_) outgoing(agent.row) = 0;
     storage_.release(agent);
 }
 
@@ -176,7 +211,7 @@ std::uint32_t Crowd::columns_version() const {
 }
 
 void Crowd::refresh(float dt) {
-    if (linked_columns_ != variables_.per_agent_count()) link();
+    if (std::exchange(must_relink_, false) || linked_columns_ != variables_.per_agent_count()) link();
     linked_->uniforms.refresh(variables_.shared(), dt);
     for (std::size_t i = 0; i < remotes_.size(); ++i) {
         const auto [owner, variable] = remote_sources_[i];
@@ -191,8 +226,9 @@ void Crowd::link() {
     machines_.clear();
     linked_ = std::make_unique<LinkedProgram>(program_, storage_, simulation_.kernels());
     linked_columns_ = variables_.per_agent_count();
-    const Environment environment{program_, *linked_, simulation_.kernels(),      storage_,
-                                  host_,    remotes_, simulation_.surroundings(), simulation_.allocator()};
+    const Environment environment{program_, *linked_,       simulation_.kernels(),      storage_,
+                                  host_,    remotes_,       simulation_.surroundings(), simulation_.shapes(),
+                                  keys_,    effect_shapes_, simulation_.allocator()};
     while (machines_.size() < simulation_.threads()) {
         machines_.push_back(std::make_unique<Machine>(environment));
         if (machine_rows_ > 0 && !machines_.back()->try_reserve(machine_rows_)) out_of_memory();

@@ -9,11 +9,19 @@
 
 #include "runtime/block.hpp"
 #include "runtime/machine.hpp"
+#include "runtime/pacing.hpp"
 #include "runtime/variables.hpp"
 
 namespace formic::runtime {
 
 class Simulation;
+
+/// What an effect's names mean in a world.
+struct Connection {
+    Crowd* crowd = nullptr;                ///< Of `Effect::behavior`, if the world has it.
+    std::vector<std::uint32_t> variables;  ///< Those that a spawn sets.
+    bool cancellable = false;
+};
 
 /// What is behind a `Population`: its agents' lives, and the machines that run them.
 class Crowd {
@@ -29,16 +37,15 @@ public:
     Status make_room(std::size_t count, bool spare);
     /// An agent with default values that is in no state yet. There must be room for it.
     Agent create();
-    /// Creates agents that wait for `start_waiting`.
+    /// Creates agents and adds them to `waiting`.
     Result<std::vector<Agent>> create_waiting(std::size_t count);
-    void start(Agent agent);
-    /// Marks the waiting agents as entering, or takes the marks away. Then other agents read them as they
-    /// were.
-    void mark_waiting(bool entering);
-    void start_waiting();
-    void forget_waiting();
-    [[nodiscard]] bool has_waiting() const { return !waiting_.empty(); }
-    void despawn(Agent agent);
+    /// Has other agents read these as they are now, even outside a tick; or ends that.
+    void freeze_for_others(std::span<const Agent> agents, bool frozen);
+    // These two pass over agents that are not alive.
+    void start(std::span<const Agent> agents);
+    void stop(std::span<const Agent> agents);
+    /// Frees the row of an agent that has been stopped.
+    void release(Agent agent);
 
     Status bind(std::string_view name, detail::HostFunction function, Threading threading);
     /// Fails if the code calls a host function that is not bound.
@@ -50,12 +57,34 @@ public:
     void prepare(float dt) {
         if (variables_.changed() || dt != prepared_dt_ || remotes_version_ != columns_version()) refresh(dt);
     }
-    void tick_block(std::size_t block, std::uint32_t worker, bool tracing) {
-        machines_[worker]->tick(*blocks_[block], tracing);
+    void relink_soon() {
+        must_relink_ = true;
+        variables_.set_changed(true);
     }
+    void tick_block(std::size_t block, std::uint32_t worker) { machines_[worker]->tick(*blocks_[block]); }
 
     /// Points `remotes[index]` at a variable of `owner`.
     void connect_remote(std::uint32_t index, Crowd& owner, std::uint32_t variable);
+    /// Catches up with the shapes that the world has met.
+    void learn_shapes();
+    [[nodiscard]] EventKey key_of(ShapeId shape) const { return keys_[shape]; }
+    [[nodiscard]] ShapeId effect_shape(std::uint32_t effect) const { return effect_shapes_[effect]; }
+    [[nodiscard]] Connection& connection(std::uint32_t effect) { return connections_[effect]; }
+
+    [[nodiscard]] Holds holds(std::uint32_t row) const {
+        return storage_.values<Holds>(storage_.slots().holds)[row];
+    }
+    void set_hold(std::uint32_t row, Holds reason, bool held) const {
+        Holds& holds = storage_.values<Holds>(storage_.slots().holds)[row];
+        block_of(row).set_holds(holds, held ? holds | reason : holds & ~reason);
+    }
+    /// How many of the agent's messages are on their way. The behaviour must be one that sends.
+    [[nodiscard]] std::uint16_t& outgoing(std::uint32_t row) const {
+        return storage_.values<std::uint16_t>(outgoing_.value_or(0))[row];
+    }
+    [[nodiscard]] Pacing& pacing() { return pacing_; }
+    [[nodiscard]] const Pacing& pacing() const { return pacing_; }
+    [[nodiscard]] Block& block_of(std::uint32_t row) const { return *blocks_[row / block_rows]; }
 
     [[nodiscard]] Simulation& simulation() const { return simulation_; }
     [[nodiscard]] Population& population() { return population_; }
@@ -69,9 +98,14 @@ public:
     [[nodiscard]] std::span<const std::unique_ptr<Block>> blocks() const {
         return {blocks_.data(), (storage_.rows() + block_rows - 1) / block_rows};
     }
-    [[nodiscard]] StateIndex active_state(std::uint32_t row) const {
-        return storage_.values<StateIndex>(storage_.slots().states)[row];
+    [[nodiscard]] StateIndex innermost(std::uint32_t region, std::uint32_t row) const {
+        return storage_.values<StateIndex>(storage_.slots().regions + region)[row];
     }
+
+    Buffer<Agent> waiting;  ///< Created by the host, and not yet started.
+    // These are empty outside a commit.
+    Buffer<Agent> spawned;
+    Buffer<Agent> leaving;
 
 private:
     struct RemoteSource {
@@ -81,6 +115,10 @@ private:
 
     void refresh(float dt);
     void link();
+    void connect_effects();
+    /// Calls `run(block, rows)` for runs of the living agents that have started, or have not.
+    template <class Run>
+    void in_blocks(std::span<const Agent> agents, bool started, const Run& run);
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
     [[nodiscard]] std::uint32_t columns_version() const;
 
@@ -92,7 +130,12 @@ private:
     Storage storage_;
     Variables variables_;
     std::vector<std::unique_ptr<Block>> blocks_;
-    Buffer<Agent> waiting_;
+    Pacing pacing_{*this, storage_};
+
+    std::vector<EventKey> keys_;
+    std::vector<ShapeId> effect_shapes_;
+    std::vector<Connection> connections_;
+    std::optional<Slot> outgoing_;
 
     std::vector<detail::HostFunction> host_;
     std::vector<Threading> host_threading_;
@@ -108,6 +151,7 @@ private:
     std::size_t linked_columns_ = 0;
     std::uint32_t machine_rows_ = 0;
     float prepared_dt_ = 0;
+    bool must_relink_ = false;
 };
 
 }  // namespace formic::runtime

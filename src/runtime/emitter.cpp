@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "runtime/mailroom.hpp"
+
 namespace formic::runtime {
 namespace {
 
@@ -166,6 +168,10 @@ void Emitter::test_deadline(Slot clock) {
     emit({.kernel = access_.test_deadline, .a = Operand::column(clock)}, access_cost(Layout::Pairs));
 }
 
+void Emitter::test_active(StateIndex state) {
+    emit({.kernel = access_.test_flags, .a = emit_in_state(state)}, 2 * vector_cost());
+}
+
 void Emitter::pack(std::span<const Type> types, std::span<const NodeId> words) {
     compute(words);
     const NodeId* next = words.data();
@@ -185,6 +191,8 @@ void Emitter::pack(std::span<const Type> types, std::span<const NodeId> words) {
 Emitter::Place Emitter::place_of(NodeId id) const {
     const Node& node = nodes_[id];
     if (node.op == Op::Local) return {target_.scratch.locals + node.index, Layout::Words, 0, false};
+    if (node.op == Op::SelfGeneration) return {target_.columns.generations, Layout::Words, 0, false};
+    if (node.op == Op::Dt) return {target_.columns.dt, Layout::Words, 0, true};
     const Type type = target_.program.variables[node.index].type();
     return {node.index, layout_of(type), node.word, holds_floats(type)};
 }
@@ -225,10 +233,10 @@ void Emitter::compute(std::span<const NodeId> roots) {
 Operand Emitter::emit_node(NodeId id) {
     const Node& node = nodes_[id];
     const ColumnSlots& columns = target_.columns;
-    if (node.op == Op::Variable || node.op == Op::Local || node.op == Op::SelfGeneration) {
-        const Place place = node.op == Op::SelfGeneration
-                                ? Place{columns.generations, Layout::Words, 0, false}
-                                : place_of(id);
+    if (node.op == Op::InState) return emit_in_state(static_cast<StateIndex>(node.index));
+    if (node.op == Op::Variable || node.op == Op::Local || node.op == Op::SelfGeneration ||
+        node.op == Op::Dt) {
+        const Place place = place_of(id);
         return mode_ == Mode::Swept && place.layout == Layout::Words ? Operand::column(place.slot)
                                                                      : emit_load(place);
     }
@@ -237,10 +245,8 @@ Operand Emitter::emit_node(NodeId id) {
     std::uint32_t cost = access_cost(Layout::Pairs);
     if (node.op == Op::SelfRow) {
         instruction.kernel = access_.self_row;
-    } else if (node.op == Op::InState) {
-        instruction.kernel = access_.in_states;
-        instruction.a = Operand::column(columns.states);
-        instruction.word = target_.program.states[node.index].end - 1U;
+    } else if (reads_event(node.op)) {
+        instruction.kernel = Mailroom::kernel_for(node.op);
     } else if (node.op == Op::SecondsSince) {
         instruction.kernel = access_.seconds_since;
         instruction.a = Operand::column(columns.clocks + node.index);
@@ -255,6 +261,18 @@ Operand Emitter::emit_node(NodeId id) {
     }
     emit(instruction, cost);
     return instruction.to;
+}
+
+Operand Emitter::emit_in_state(StateIndex state) {
+    const State& wanted = target_.program.states[state];
+    const Operand to = new_temporary();
+    emit({.kernel = access_.in_states,
+          .to = to,
+          .a = Operand::column(target_.columns.regions + wanted.region),
+          .word = wanted.end - 1U,
+          .index = state},
+         access_cost(Layout::Pairs));
+    return to;
 }
 
 Operand Emitter::emit_load(const Place& place) {

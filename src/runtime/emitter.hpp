@@ -30,14 +30,15 @@ public:
     void assign(std::span<const Store> stores);
     void test(NodeId condition);
     void test_deadline(Slot clock);
+    void test_active(StateIndex state);
     void pack(std::span<const Type> types, std::span<const NodeId> words);
 
-    [[nodiscard]] std::vector<Instruction> take_instructions() { return std::move(instructions_); }
+    [[nodiscard]] const std::vector<Instruction>& instructions() const { return instructions_; }
     /// Roughly, in sixteenths of a cycle for each row that the instructions pass over.
     [[nodiscard]] std::uint64_t cost() const { return cost_; }
 
 private:
-    /// Where a `Variable` or `Local` node lives.
+    /// Where a node that is read from a column lives.
     struct Place {
         Slot slot;
         Layout layout;
@@ -57,6 +58,7 @@ private:
     /// Emits all that the nodes need. Their results stay in place to the end of the routine.
     void compute(std::span<const NodeId> roots);
     Operand emit_node(NodeId id);
+    Operand emit_in_state(StateIndex state);
     Operand emit_load(const Place& place);
     [[nodiscard]] Operand operand(NodeId id) const;
     Operand new_temporary();

@@ -1,5 +1,7 @@
 #include "runtime/evaluator.hpp"
 
+#include <bit>
+
 namespace formic::runtime {
 namespace {
 
@@ -12,12 +14,14 @@ constexpr std::uint32_t fewest_cold_rows = 4096;
 
 Evaluator::Evaluator(const Environment& environment)
     : environment_(environment),
+      slots_(environment.storage.slots()),
       table_(environment.linked.uniforms.table()),
       scratch_(environment.allocator),
       arena_(environment.allocator) {
     table_.resize(environment.linked.scratch.end);
     frame_.table = table_.data();
     frame_.surroundings = &environment.surroundings;
+    frame_.mailroom = &mailroom_;
     frame_.remotes = environment.remotes.data();
 }
 
@@ -27,7 +31,8 @@ bool Evaluator::try_reserve(std::uint32_t rows) {
     const std::size_t words =
         std::size_t{slots.arguments - slots.locals} * rows + (slots.end - slots.temporaries) * chunk;
     Buffer<Word> scratch(environment_.allocator);
-    if (!scratch.try_reserve(words) || !arena_.try_reset(least_arena_bytes + arena_bytes_a_row * rows))
+    if (!scratch.try_reserve(words) || !mailroom_.try_reserve(rows) ||
+        !arena_.try_reset(least_arena_bytes + arena_bytes_a_row * rows))
         return false;
     // Kernels compute on the unused lanes too.
     Word* next = scratch.extend(words);
@@ -40,7 +45,10 @@ bool Evaluator::try_reserve(std::uint32_t rows) {
     return true;
 }
 
-void Evaluator::open_block(std::uint32_t first_row) {
+void Evaluator::open(Block& block) {
+    block_ = &block;
+    mailroom_.open(block);
+    const std::uint32_t first_row = block.first_row;
     const Storage& storage = environment_.storage;
     rows_ = std::min(block_rows, round_up(storage.rows(), mask_bits) - first_row);
     if (first_row == frame_.block_start && storage_version_ == storage.version()) return;
@@ -52,14 +60,14 @@ void Evaluator::open_block(std::uint32_t first_row) {
 void Evaluator::warm_columns() const {
     const Storage& storage = environment_.storage;
     if (storage.rows() < fewest_cold_rows) return;
-    for (Slot slot = 0; slot < storage.slots().generations; ++slot) {
+    for (Slot slot = 0; slot < slots_.cells; ++slot) {
         const std::byte* const bytes = column<std::byte>(slot);
         for (std::size_t i = 0, end = std::size_t{rows_} * storage.width(slot); i < end; i += cache_line)
             __builtin_prefetch(bytes + i);
     }
 }
 
-void Evaluator::sweep(std::span<const Instruction> instructions, const std::uint64_t* mask) {
+void Evaluator::sweep(Instructions instructions, const std::uint64_t* mask) {
     frame_.mask = mask;
     for (frame_.first = 0; frame_.first < rows_; frame_.first += chunk_rows) {
         frame_.count = std::min(chunk_rows, rows_ - frame_.first);
@@ -76,6 +84,18 @@ void Evaluator::list_mask(Selection& rows) {
 Selection Evaluator::mask_states(Slot slot, StateIndex first, StateIndex last) {
     auto* const mask = arena_.take<std::uint64_t>(rows_ / mask_bits);
     return {mask, environment_.kernels.mask_states(column<StateIndex>(slot), rows_, first, last, mask)};
+}
+
+std::span<std::uint64_t> Evaluator::empty_mask() {
+    const std::span mask(arena_.take<std::uint64_t>(rows_ / mask_bits), rows_ / mask_bits);
+    std::fill(mask.begin(), mask.end(), 0);
+    return mask;
+}
+
+Selection Evaluator::selection_of(std::span<const std::uint64_t> mask) {
+    int count = 0;
+    for (const std::uint64_t bits : mask) count += std::popcount(bits);
+    return {mask.data(), static_cast<std::uint32_t>(count)};
 }
 
 Selection Evaluator::without(Selection& all, Selection& some) {
@@ -105,14 +125,15 @@ Selection Evaluator::without(Selection& all, Selection& some) {
 void Evaluator::run_control(const LinkedStep& step, Selection rows) {
     const Arena::Scope scope(arena_);
     std::visit(
-        [&]<class Action>(const Action& action) {
-            if constexpr (!std::is_same_v<Action, Routine>) perform(action, rows);
+        [&]<class Action>(const Action* action) {
+            if constexpr (!std::is_same_v<Action, Routine>) perform(*action, rows);
         },
-        step.action);
+        step);
 }
 
 void Evaluator::perform(const LinkedBranch& branch, Selection& rows) {
-    Selection passed = select(branch.condition, rows);
+    Selection passed = rows;
+    narrow(branch.condition, passed);
     if (passed.count > 0) run(branch.then, passed);
     if (branch.otherwise.empty() || passed.count == rows.count) return;
     Selection failed = without(rows, passed);
@@ -123,7 +144,7 @@ void Evaluator::perform(const LinkedCall& call, Selection& rows) {
     const detail::HostFunction& function = environment_.host[call.function];
     const Rows listed = list(rows);
     auto* const agents = arena_.take<Agent>(listed.size());
-    const auto* const generations = column<std::uint32_t>(environment_.storage.slots().generations);
+    const auto* const generations = column<std::uint32_t>(slots_.generations);
     const std::uint32_t first_row = frame_.block_start;
     for (std::size_t i = 0; i < listed.size(); ++i)
         agents[i] = {first_row + listed[i], generations[listed[i]]};
@@ -142,6 +163,37 @@ void Evaluator::perform(const LinkedCall& call, Selection& rows) {
     }
 }
 
+void Evaluator::perform(const LinkedPost& post, Selection& rows) {
+    const Effect& effect = environment_.program.effects[post.effect];
+    const Rows listed = list(rows);
+    void* const* const arrays = pack(post.arguments, listed);
+    for (std::size_t i = 0; i < listed.size(); ++i) {
+        Word* to = effect.kind == Effect::Kind::Raise
+                       ? raise(listed[i], environment_.effect_shapes[post.effect], no_state, effect.state,
+                               effect.event.where)
+                       : block_->post(post.effect, agent(listed[i]), post.words);
+        if (to == nullptr) continue;
+        for (void* const* array = arrays; const Type type : post.arguments.types) {
+            for (std::uint32_t word = 0; word < words_in(type); ++word) {
+                *to++ = type == Type::Bool ? static_cast<const std::uint8_t*>(*array)[i]
+                                           : static_cast<const Word*>(*array)[i * words_in(type) + word];
+            }
+            ++array;
+        }
+    }
+}
+
+Word* Evaluator::raise(Row row, ShapeId shape, StateIndex only, StateIndex state, const Location& where) {
+    Word* const payload = mailroom_.raise(row, {.shape = shape, .only = only, .sender = agent(row)});
+    if (payload == nullptr) fault(row, FaultKind::TooManyRaised, state, where);
+    return payload;
+}
+
+void Evaluator::fault(Row row, FaultKind kind, StateIndex state, const Location& where) {
+    if ((holds()[row] & hold::faulted) == 0) block_->faults.push_back({agent(row), state, kind, &where});
+    hold(row, hold::faulted);
+}
+
 void* const* Evaluator::pack(const Packed& values, Rows rows) {
     void** const arrays = table_.data() + environment_.linked.scratch.arguments;
     for (std::size_t i = 0; i < values.types.size(); ++i)
@@ -150,13 +202,29 @@ void* const* Evaluator::pack(const Packed& values, Rows rows) {
     return arrays;
 }
 
-void Evaluator::set_deadline(Slot clock, const Duration& duration, Rows rows) {
-    run(duration.prelude, rows);
-    if (duration.shared)
-        return fill(clock, rows, now() + environment_.linked.uniforms.duration(*duration.shared));
+const std::int32_t* Evaluator::integers(const LinkedValue& value, Rows rows) {
+    run(value.prelude, rows);
+    return static_cast<const std::int32_t*>(pack(value.value, rows)[0]);
+}
+
+const Flicks* Evaluator::durations(const LinkedTimer& timer, Rows rows) {
+    run(timer.seconds.prelude, rows);
+    auto* const flicks = arena_.take<Flicks>(rows.size());
+    if (timer.shared) {
+        std::fill_n(flicks, rows.size(), environment_.linked.uniforms.duration(*timer.shared));
+    } else {
+        const auto* const seconds = static_cast<const float*>(pack(timer.seconds.value, rows)[0]);
+        std::transform(seconds, seconds + rows.size(), flicks, to_flicks);
+    }
+    return flicks;
+}
+
+void Evaluator::arm(const LinkedTimer& timer, Rows rows) {
+    if (timer.shared && timer.seconds.prelude.empty())
+        return fill(timer.deadline, rows, now() + environment_.linked.uniforms.duration(*timer.shared));
     const Arena::Scope scope(arena_);
-    const auto* seconds = static_cast<const float*>(pack(duration.seconds, rows)[0]);
-    for (const Row row : rows) column<Flicks>(clock)[row] = now() + to_flicks(*seconds++);
+    const Flicks* duration = durations(timer, rows);
+    for (const Row row : rows) column<Flicks>(timer.deadline)[row] = now() + *duration++;
 }
 
 }  // namespace formic::runtime

@@ -3,24 +3,12 @@
 #include <span>
 #include <vector>
 
-#include <formic/host_function.hpp>
-
 #include "runtime/arena.hpp"
-#include "runtime/linked.hpp"
+#include "runtime/block.hpp"
+#include "runtime/environment.hpp"
+#include "runtime/mailroom.hpp"
 
 namespace formic::runtime {
-
-/// What one population's code runs against.
-struct Environment {
-    const ProgramData& program;
-    const LinkedProgram& linked;
-    const KernelSet& kernels;
-    const Storage& storage;
-    const std::vector<detail::HostFunction>& host;
-    const std::vector<RemoteColumn>& remotes;
-    const Surroundings& surroundings;
-    Allocator& allocator;
-};
 
 /// Runs code for rows of one block at a time. Each thread has its own. Lists and masks that it gives are in
 /// its arena.
@@ -30,22 +18,25 @@ public:
 
     /// Sets aside scratch memory for blocks of up to `rows` rows.
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
-    void open_block(std::uint32_t first_row);
+    void open(Block& block);
     /// Streams the block's columns into the cache. Lists that each met them cold would wait for every line.
     void warm_columns() const;
 
-    void run(const LinkedCode& code, Selection& rows) {
+    void run(LinkedCode code, Selection& rows) {
         for (const LinkedStep& step : code) {
-            if (const auto* routine = std::get_if<Routine>(&step.action)) [[likely]] {
-                sweeps(*routine, rows) ? sweep(routine->swept, rows.mask) : run(routine->listed, list(rows));
+            if (const auto* const* routine = std::get_if<const Routine*>(&step)) [[likely]] {
+                sweeps(**routine, rows) ? sweep((*routine)->swept, rows.mask)
+                                        : run((*routine)->listed, list(rows));
             } else {
                 run_control(step, rows);
             }
         }
     }
-    void run(const LinkedCode& code, Rows rows) {
-        Selection selection(rows);
-        run(code, selection);
+    void run(LinkedCode code, Rows rows) {
+        for (const LinkedStep& step : code) {
+            const auto* const* routine = std::get_if<const Routine*>(&step);
+            routine != nullptr ? run((*routine)->listed, rows) : run_control(step, rows);
+        }
     }
 
     /// The rows that pass, in the same order.
@@ -61,16 +52,27 @@ public:
         run(test.listed, listed);
         return Rows(frame_.hit_rows, frame_.hits);
     }
-    Selection select(const Tests& tests, Selection& rows) {
-        if (tests.empty()) return rows;
-        Selection passed = select(tests[0], rows);
-        for (std::size_t i = 1; i < tests.size() && passed.count > 0; ++i) passed = select(tests[i], passed);
-        return passed;
+    /// Keeps the rows that pass them all.
+    void narrow(Tests tests, Selection& rows) {
+        for (std::size_t i = 0; i < tests.size() && rows.count > 0; ++i) rows = select(*tests[i], rows);
+    }
+    /// The rows for which `wanted(row)`, in the same order.
+    template <class Wanted>
+    Rows filter(Rows rows, const Wanted& wanted) {
+        Row* const kept = arena_.take<Row>(rows.size());
+        std::size_t count = 0;
+        for (const Row row : rows) {
+            kept[count] = row;
+            count += wanted(row) ? 1 : 0;
+        }
+        return {kept, count};
     }
     /// `some` must have been selected from `all`.
     Selection without(Selection& all, Selection& some);
     /// The rows in which the column has a state from `first` to `last`.
     Selection mask_states(Slot slot, StateIndex first, StateIndex last);
+    std::span<std::uint64_t> empty_mask();
+    static Selection selection_of(std::span<const std::uint64_t> mask);
 
     Rows list(Selection& rows) {
         if (rows.list == nullptr) [[unlikely]]
@@ -80,8 +82,21 @@ public:
 
     /// An array for each value, in step with `rows`. The pointers hold until the next call.
     void* const* pack(const Packed& values, Rows rows);
-    /// Sets a clock to the time that is `duration` from now.
-    void set_deadline(Slot clock, const Duration& duration, Rows rows);
+    /// In step with `rows`.
+    const std::int32_t* integers(const LinkedValue& value, Rows rows);
+    const Flicks* durations(const LinkedTimer& timer, Rows rows);
+    /// Sets the timer's deadline, counting from now.
+    void arm(const LinkedTimer& timer, Rows rows);
+
+    /// Queues an event for the row's own agent, and gives the place for its payload. Too many are a fault,
+    /// and give null.
+    Word* raise(Row row, ShapeId shape, StateIndex only, StateIndex state, const Location& where);
+    void hold(Row row, Holds reason) { block_->set_holds(holds()[row], holds()[row] | reason); }
+    void fault(Row row, FaultKind kind, StateIndex state, const Location& where);
+    [[nodiscard]] Holds* holds() const { return column<Holds>(slots_.holds); }
+    [[nodiscard]] StateIndex* region(std::uint32_t index) const {
+        return column<StateIndex>(slots_.regions + index);
+    }
 
     template <class T>
     [[nodiscard]] T* column(Slot slot) const {
@@ -93,11 +108,14 @@ public:
         for (const Row row : rows) values[row] = value;
     }
     [[nodiscard]] Agent agent(Row row) const {
-        return {frame_.block_start + row,
-                column<std::uint32_t>(environment_.storage.slots().generations)[row]};
+        return {frame_.block_start + row, column<std::uint32_t>(slots_.generations)[row]};
     }
     [[nodiscard]] Flicks now() const { return frame_.surroundings->now; }
     [[nodiscard]] Arena& arena() { return arena_; }
+    [[nodiscard]] Mailroom& mailroom() { return mailroom_; }
+    [[nodiscard]] Block& block() const { return *block_; }
+    [[nodiscard]] const Environment& environment() const { return environment_; }
+    [[nodiscard]] const ColumnSlots& slots() const { return slots_; }
     /// How many rows of the block are in use, rounded up to whole words of a mask.
     [[nodiscard]] std::uint32_t rows() const { return rows_; }
 
@@ -105,7 +123,7 @@ private:
     [[nodiscard]] bool sweeps(const Routine& routine, const Selection& rows) const {
         return rows.mask != nullptr && rows.count * 256 > routine.sweep_from * rows_;
     }
-    void run(std::span<const Instruction> instructions, Rows rows) {
+    void run(Instructions instructions, Rows rows) {
         for (std::size_t first = 0; first < rows.size(); first += chunk_rows) {
             frame_.first = static_cast<std::uint32_t>(first);
             frame_.count = static_cast<std::uint32_t>(std::min<std::size_t>(chunk_rows, rows.size() - first));
@@ -113,13 +131,17 @@ private:
             for (const Instruction& instruction : instructions) instruction.kernel(instruction, frame_);
         }
     }
-    void sweep(std::span<const Instruction> instructions, const std::uint64_t* mask);
+    void sweep(Instructions instructions, const std::uint64_t* mask);
     void list_mask(Selection& rows);
     void run_control(const LinkedStep& step, Selection rows);
     void perform(const LinkedBranch& branch, Selection& rows);
     void perform(const LinkedCall& call, Selection& rows);
+    void perform(const LinkedPost& post, Selection& rows);
 
     Environment environment_;
+    ColumnSlots slots_;
+    Block* block_ = nullptr;
+    Mailroom mailroom_{environment_};
     Frame frame_;
     std::vector<void*> table_;
     Buffer<Word> scratch_;

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include "runtime/simulation.hpp"
+#include "runtime/stack_frame.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -20,10 +21,19 @@ public:
         for (std::uint32_t word = 0; word < words_in(value.type()); ++word)
             add(std::uint64_t{value.bits()[word]});
     }
+    void add(Agent agent) { add(std::uint64_t{agent.generation} << 32U | agent.row); }
+    void add_time(Flicks time) { add(static_cast<std::uint64_t>(time)); }
+    void add_event(const Shape& shape, Agent sender, const Word* payload) {
+        add(std::uint64_t{shape.symbol.id});
+        add(sender);
+        for (const Word word : std::span(payload, shape.words())) add(std::uint64_t{word});
+    }
     void add_text(std::string_view text) { add(XXH3_64bits(text.data(), text.size())); }
     std::uint64_t finish() {
         flush();
-        return XXH3_64bits_digest(&state_);
+        const std::uint64_t digest = XXH3_64bits_digest(&state_);
+        XXH3_64bits_reset(&state_);
+        return digest;
     }
 
 private:
@@ -36,19 +46,81 @@ private:
     std::size_t used_ = 0;
 };
 
-void add_states(Digest& digest, const Crowd& crowd, std::uint32_t row) {
-    const ProgramData& program = crowd.program();
-    const auto add_clock = [&](ClockIndex clock) {
-        digest.add(crowd.storage().values<std::uint64_t>(crowd.storage().slots().clocks + clock)[row]);
-    };
-    digest.add(std::uint64_t{crowd.active_state(row)});
-    for (StateIndex index = crowd.active_state(row); index != no_state;
-         index = program.states[index].parent) {
+/// Goes through the states of one agent, those in its columns or those in a frame of one of its stacks.
+class StateWalk {
+public:
+    StateWalk(Digest& digest, const Crowd& crowd, std::uint32_t row, const StackFrame* frame = nullptr)
+        : digest_(digest), crowd_(crowd), slots_(crowd.storage().slots()), row_(row), frame_(frame) {}
+
+    /// Adds the active states inside `outer`, starting with the region of `head`.
+    void add_inside(StateIndex outer, StateIndex head) const {
+        const ProgramData& program = crowd_.program();
+        const std::uint32_t region = program.states[head].region;
+        const auto innermost = frame_ != nullptr ? static_cast<StateIndex>(frame_->region(region))
+                                                 : crowd_.innermost(region, row_);
+        digest_.add(std::uint64_t{innermost});
+        for (StateIndex index = innermost; index != outer; index = program.states[index].parent)
+            add_state(index);
+        if (!program.states[innermost].parallel) return;
+        for (const StateIndex child : program.children(innermost)) add_inside(innermost, child);
+    }
+
+private:
+    void add_state(StateIndex index) const {
+        const ProgramData& program = crowd_.program();
         const State& state = program.states[index];
-        if (state.entered) add_clock(*state.entered);
+        if (state.entered) digest_.add_time(clock(*state.entered));
         for (const std::uint32_t transition : state.transitions) {
-            if (const auto& timer = program.transitions[transition].timer) add_clock(timer->deadline);
+            if (const auto& timer = program.transitions[transition].timer)
+                digest_.add_time(clock(timer->deadline));
         }
+        if (state.previous) digest_.add(cell(*state.previous));
+        for (auto id = static_cast<WordPool::Id>(state.stack ? cell(*state.stack) : 0); id != 0;) {
+            const StackFrame frame(state, crowd_.block_of(row_).pool[id]);
+            digest_.add(std::uint64_t{frame.depth()});
+            if (state.previous) digest_.add(std::uint64_t{frame.cell(*state.previous)});
+            StateWalk(digest_, crowd_, row_, &frame).add_inside(index, index);
+            id = frame.below();
+        }
+    }
+    [[nodiscard]] Flicks clock(ClockIndex index) const {
+        return frame_ != nullptr ? frame_->clock(index)
+                                 : crowd_.storage().values<Flicks>(slots_.clocks + index)[row_];
+    }
+    [[nodiscard]] std::uint64_t cell(std::uint32_t index) const {
+        return frame_ != nullptr ? frame_->cell(index)
+                                 : crowd_.storage().values<Word>(slots_.cells + index)[row_];
+    }
+
+    Digest& digest_;
+    const Crowd& crowd_;
+    const ColumnSlots& slots_;
+    std::uint32_t row_;
+    const StackFrame* frame_;
+};
+
+void add_machine(Digest& digest, const Crowd& crowd, std::uint32_t row) {
+    const Storage& storage = crowd.storage();
+    const ColumnSlots& slots = storage.slots();
+    StateWalk(digest, crowd, row).add_inside(no_state, root_state);
+    for (Slot slot = slots.cooldowns; slot < slots.regions; ++slot)
+        digest.add_time(storage.values<Flicks>(slot)[row]);
+    for (Slot slot = slots.memories; slot < slots.kept; ++slot)
+        digest.add(std::uint64_t{storage.values<StateIndex>(slot)[row]});
+
+    const Pacing::Pace pace = crowd.pacing().pace(row);
+    digest.add(std::uint64_t{pace.interval} << 32U | std::uint64_t{pace.wait} << 16U |
+               (crowd.holds(row) & ~hold::between_turns));
+    digest.add_time(pace.owed);
+    if ((crowd.holds(row) & hold::paused) != 0) digest.add_time(crowd.pacing().paused_at(row));
+
+    if (!storage.has(slots.kept)) return;
+    const WordPool& pool = crowd.block_of(row).pool;
+    for (LetterQueue kept = storage.values<LetterQueue>(slots.kept)[row]; kept.size > 0;) {
+        const WordPool::Id id = kept.pop(pool);
+        const Letter& letter = Letter::at(pool, id);
+        digest.add(std::uint64_t{letter.only});
+        digest.add_event(crowd.simulation().shapes()[letter.shape], letter.sender, Letter::payload(pool, id));
     }
 }
 
@@ -68,7 +140,7 @@ void add_crowd(Digest& digest, const Crowd& crowd) {
             if (role == Role::Param) digest.add(std::uint64_t{variable});
             digest.add(crowd.variables().get(variable, row));
         }
-        add_states(digest, crowd, row);
+        add_machine(digest, crowd, row);
     }
 }
 
@@ -79,6 +151,20 @@ std::uint64_t Simulation::hash() const {
     digest.add(seed_);
     digest.add(static_cast<std::uint64_t>(surroundings_.now));
     for (const auto& crowd : crowds_) add_crowd(digest, *crowd);
+
+    // Messages lie in no order, so their digests are summed.
+    std::uint64_t mail = 0;
+    Digest part;
+    post_office_.for_each([&](const Message& message, const Word* payload, bool cancelled) {
+        part.add_event(shapes_[message.shape], message.sender, payload);
+        part.add(message.receiver);
+        part.add_time(message.due);
+        part.add(message.serial);
+        part.add(std::uint64_t{message.label.id} << 2U | (message.from_host ? 2U : 0U) |
+                 (cancelled ? 1U : 0U));
+        mail += part.finish();
+    });
+    digest.add(mail);
     return digest.finish();
 }
 

@@ -1,32 +1,40 @@
 // A program made ready for one population: its code as kernel calls on that population's columns.
-// It is made again when a param stops being the same for every agent.
+// It is made again when a param or `dt` stops being the same for every agent.
 #pragma once
 
 #include <cstdint>
+#include <memory_resource>
 #include <optional>
+#include <span>
 #include <variant>
 #include <vector>
 
 #include "runtime/kernels/kernels.hpp"
+#include "runtime/letters.hpp"
 #include "runtime/program_data.hpp"
 #include "runtime/storage.hpp"
 #include "runtime/uniforms.hpp"
 
 namespace formic::runtime {
 
+using Instructions = std::span<const Instruction>;
+
 /// A run of instructions that stores values or ends in a test, in a form for lists and one for sweeps.
 struct Routine {
-    std::vector<Instruction> listed;
-    std::vector<Instruction> swept;
+    Instructions listed;
+    Instructions swept;
     /// Sweeping pays when more than this many rows in 256 are selected.
     std::uint32_t sweep_from = 0;
 };
 
 /// Tests that must all pass. Each sees only the rows that passed the one before.
-using Tests = std::vector<Routine>;
+using Tests = std::span<const Routine* const>;
 
-struct LinkedStep;
-using LinkedCode = std::vector<LinkedStep>;
+struct LinkedBranch;
+struct LinkedCall;
+struct LinkedPost;
+using LinkedStep = std::variant<const Routine*, const LinkedBranch*, const LinkedCall*, const LinkedPost*>;
+using LinkedCode = std::span<const LinkedStep>;
 
 struct LinkedBranch {
     Tests condition;
@@ -36,8 +44,8 @@ struct LinkedBranch {
 
 /// Values computed into arrays that are in step with a list of rows.
 struct Packed {
-    std::vector<Type> types;
-    std::vector<Instruction> instructions;
+    std::span<const Type> types;
+    Instructions instructions;
 };
 
 struct LinkedCall {
@@ -46,46 +54,88 @@ struct LinkedCall {
     Slot result;
 };
 
-struct LinkedStep {
-    std::variant<Routine, LinkedBranch, LinkedCall> action;
+struct LinkedPost {
+    std::uint32_t effect;
+    Packed arguments;
+    std::uint32_t words;
 };
 
-struct Condition {
+/// One word for each row, with the steps that must come before it.
+struct LinkedValue {
     LinkedCode prelude;
-    Tests tests;
-};
-
-struct Duration {
-    LinkedCode prelude;
-    std::optional<std::uint32_t>
-        shared;  ///< An index into `Uniforms::duration`, if all agents have the same.
-    Packed seconds;
+    Packed value;
 };
 
 struct LinkedTimer {
     Slot deadline = 0;
-    Duration duration;
-    Tests due;
+    std::optional<std::uint32_t>
+        shared;  ///< An index into `Uniforms::duration`, if all agents have the same.
+    LinkedValue seconds;
+};
+
+struct LinkedTransition;
+
+struct LinkedRoute {
+    const LinkedTransition* transition = nullptr;
+    std::span<const StateIndex> targets;
+    Route::Kind kind = Route::Kind::Stay;
+    StateIndex domain = no_state;
+    bool keeps_stack = false;
+    bool recursive = false;
+    bool may_wait = false;  ///< It could exit an uninterruptible state that is not its source.
 };
 
 struct LinkedTransition {
     const Transition* source = nullptr;
-    std::optional<LinkedTimer> timer;
-    Condition guard;
+    StateIndex state = no_state;
+    Transition::Trigger trigger = Transition::Trigger::When;
+    bool force = false;
+    Tests gates;  ///< The tests that have no effects, but for a condition's first.
+    LinkedCode prelude;
+    Tests guard;  ///< What follows the prelude.
+    const LinkedValue* choice = nullptr;
+    std::span<const LinkedRoute> routes;
+    const LinkedTimer* timer = nullptr;
+    const LinkedTimer* cooldown = nullptr;
     LinkedCode actions;
+};
+
+/// A transition that is tested in every tick. Most rows fail its first test, and then nothing else is read.
+struct Condition {
+    const Routine* first;  ///< May be null.
+    const LinkedTransition* transition;
+};
+
+struct Handler {
+    EventKey key;
+    bool force;
+    const LinkedTransition* transition;
 };
 
 /// What the interpreter needs of a state, close together.
 struct LinkedState {
     StateIndex parent = no_state;
     StateIndex end = no_state;
+    std::uint16_t region = 0;
     bool leaf = false;
-    std::optional<Slot> entered;
-    LinkedCode enter;
+    bool parallel = false;
+    bool ends_region = false;  ///< It is one or the other, so its region has no state inside it.
+    /// It has no stack, memory, ending or the like, and neither has its parent.
+    bool plain = false;
+    bool has_immediates = false;
+    std::span<const Condition> conditions;
     LinkedCode update;
+    LinkedCode enter;
     LinkedCode exit;
-    std::vector<const LinkedTimer*> timers;
-    std::vector<const LinkedTransition*> conditions;
+    std::span<const LinkedTimer* const> timers;
+    std::span<const StateIndex> initial;
+    std::optional<Slot> entered;
+    LinkedCode initial_actions;
+    LinkedCode suspend;
+    LinkedCode resume;
+    std::span<const Handler> handlers;  ///< By key, then in written order.
+
+    [[nodiscard]] std::span<const Handler> handlers_of(EventKey key) const;
 };
 
 /// Where things start in a `Frame`'s table, after the columns.
@@ -100,12 +150,18 @@ struct ScratchSlots {
 struct LinkedProgram {
     LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels);
 
+    /// Holds all that the states point to, in the order in which a tick goes through it.
+    std::pmr::monotonic_buffer_resource memory;
     ScratchSlots scratch;
     Uniforms uniforms;
     std::vector<LinkedState> states;
-    std::vector<LinkedTransition> transitions;
     /// Whether code can see which states are active in the middle of a transition.
     bool watches_states = false;
+    /// Whether it has events, immediate transitions or final states. If not, an agent is always settled.
+    bool reacts = false;
+    bool has_immediates = false;
+    bool has_forced_handlers = false;
+    bool can_finish = false;
 };
 
 }  // namespace formic::runtime

@@ -1,10 +1,14 @@
 #include <algorithm>
+#include <string>
+#include <unordered_map>
 
 #include "runtime/emitter.hpp"
 #include "runtime/linked.hpp"
 
 namespace formic::runtime {
 namespace {
+
+using Trigger = Transition::Trigger;
 
 // Past this many, the parts of an `and` are computed together: they may share much of their work.
 constexpr std::size_t most_separate_tests = 8;
@@ -13,6 +17,7 @@ ScratchSlots plan_scratch(const ProgramData& program, const ColumnSlots& columns
     std::size_t arguments = 1;
     for (const HostDeclaration& function : program.host)
         arguments = std::max(arguments, function.arguments.size());
+    for (const Effect& effect : program.effects) arguments = std::max(arguments, effect.types().size());
     const Slot first_argument = columns.count + program.local_words;
     return {.locals = columns.count,
             .arguments = first_argument,
@@ -21,58 +26,184 @@ ScratchSlots plan_scratch(const ProgramData& program, const ColumnSlots& columns
 
 class Linker {
 public:
-    explicit Linker(const LinkTarget& target) : target_(target) {}
-
-    LinkedCode link(const Code& code) {
-        LinkedCode linked;
-        for (const Step& step : code) {
-            std::visit([&](const auto& action) { linked.push_back({link(action)}); }, step.action);
+    Linker(const LinkTarget& target, std::pmr::memory_resource& memory)
+        : target_(target), program_(target.program), memory_(memory) {
+        for (StateIndex state = root_state; state < program_.states.size(); ++state) {
+            if (!program_.states[state].interruptible) uninterruptible_.push_back(state);
         }
-        return linked;
     }
 
-    LinkedTransition link(const Transition& transition) {
-        LinkedTransition linked{.source = &transition, .actions = link(transition.actions)};
-        if (transition.guard)
-            linked.guard = {link(transition.guard->prelude), tests(transition.guard->value)};
-        if (transition.timer) {
-            const Slot clock = target_.columns.clocks + transition.timer->deadline;
-            linked.timer = {clock,
-                            duration(transition.timer->seconds),
-                            {routine([&](Emitter& e) { e.test_deadline(clock); })}};
-        }
+    LinkedState link_state(StateIndex index) {
+        const State& state = program_.states[index];
+        LinkedState linked{.parent = state.parent,
+                           .end = state.end,
+                           .region = static_cast<std::uint16_t>(state.region),
+                           .leaf = program_.is_leaf(index),
+                           .parallel = state.parallel,
+                           .ends_region = program_.is_leaf(index) || state.parallel,
+                           .plain = !state.stack && !state.memory && !state.previous &&
+                                    !program_.states[state.parent].previous && state.ending == Ending::None &&
+                                    state.interruptible,
+                           .update = link(state.update),
+                           .enter = link(state.enter),
+                           .exit = link(state.exit),
+                           .initial = keep_all(state.initial),
+                           .initial_actions = link(state.initial_actions),
+                           .suspend = link(state.suspend),
+                           .resume = link(state.resume)};
+        if (state.entered) linked.entered = target_.columns.clocks + *state.entered;
+        link_transitions(state, linked);
         return linked;
     }
 
 private:
-    Routine link(const Assign& assign) {
+    template <class T>
+    T* keep(const T& value) {
+        static_assert(std::is_trivially_destructible_v<T>);
+        return new (memory_.allocate(sizeof(T), alignof(T))) T(value);
+    }
+
+    template <class T>
+    std::span<const T> keep_all(const std::vector<T>& values) {
+        if (values.empty()) return {};
+        T* const kept = std::pmr::polymorphic_allocator<T>(&memory_).allocate(values.size());
+        std::uninitialized_copy(values.begin(), values.end(), kept);
+        return {kept, values.size()};
+    }
+
+    void link_transitions(const State& state, LinkedState& linked) {
+        std::vector<Condition> conditions;
+        std::vector<Handler> handlers;
+        std::vector<const LinkedTimer*> timers;
+        for (const std::uint32_t index : state.transitions) {
+            const Transition& source = program_.transitions[index];
+            LinkedTransition& transition = *link(source);
+            const auto handle = [&](std::uint32_t key) {
+                handlers.push_back({static_cast<EventKey>(key), source.force, &transition});
+            };
+            for (const std::uint32_t event : source.events) handle(first_event_key + event);
+            if (source.on_done) handle(Shapes::done);
+            if (source.on_failed) handle(Shapes::failed);
+            if (source.trigger == Trigger::Immediate) handle(immediate_key);
+            if (source.trigger == Trigger::Immediate || source.trigger == Trigger::Event) continue;
+
+            conditions.push_back(
+                {transition.gates.empty() ? nullptr : transition.gates.front(), &transition});
+            if (!transition.gates.empty()) transition.gates = transition.gates.subspan(1);
+            if (transition.timer != nullptr) timers.push_back(transition.timer);
+        }
+        std::stable_sort(handlers.begin(), handlers.end(),
+                         [](const Handler& a, const Handler& b) { return a.key < b.key; });
+        linked.conditions = keep_all(conditions);
+        linked.timers = keep_all(timers);
+        linked.handlers = keep_all(handlers);
+        linked.has_immediates = !linked.handlers_of(immediate_key).empty();
+    }
+
+    LinkedTransition* link(const Transition& source) {
+        LinkedTransition* const linked = keep(LinkedTransition{
+            .source = &source, .state = source.source, .trigger = source.trigger, .force = source.force});
+        std::vector<LinkedRoute> routes;
+        for (const Route& route : source.routes) {
+            routes.push_back({linked, keep_all(route.targets), route.kind, route.domain, route.keeps_stack,
+                              route.recursive,
+                              !source.force && has_uninterruptible(route.domain, source.source)});
+        }
+        linked->routes = keep_all(routes);
+
+        std::vector<const Routine*> gates;
+        const auto add_timer = [&](const Timer& timer, Slot first_clock) {
+            gates.push_back(
+                routine([&](Emitter& emitter) { emitter.test_deadline(first_clock + timer.deadline); }));
+            return link(timer, first_clock);
+        };
+        if (source.timer) linked->timer = add_timer(*source.timer, target_.columns.clocks);
+        if (source.routes[0].kind == Route::Kind::Push &&
+            !program_.contains(source.routes[0].domain, source.source))
+            gates.push_back(routine([&](Emitter& emitter) { emitter.test_active(source.routes[0].domain); }));
+        if (source.cooldown) linked->cooldown = add_timer(*source.cooldown, target_.columns.cooldowns);
+        if (source.guard) {
+            const std::vector<const Routine*> guard = tests(source.guard->value);
+            linked->prelude = link(source.guard->prelude);
+            if (linked->prelude.empty()) {
+                gates.insert(gates.end(), guard.begin(), guard.end());
+            } else {
+                linked->guard = keep_all(guard);
+            }
+        }
+        linked->gates = keep_all(gates);
+        if (source.choice)
+            linked->choice = keep(
+                LinkedValue{link(source.choice->prelude), packed({Type::Int}, {&source.choice->value, 1})});
+        linked->actions = link(source.actions);
+        return linked;
+    }
+
+    [[nodiscard]] bool has_uninterruptible(StateIndex outer, StateIndex but) const {
+        auto next = std::upper_bound(uninterruptible_.begin(), uninterruptible_.end(), outer);
+        if (next != uninterruptible_.end() && *next == but) ++next;
+        return next != uninterruptible_.end() && program_.contains(outer, *next);
+    }
+
+    const LinkedTimer* link(const Timer& timer, Slot first_clock) {
+        LinkedTimer linked{.deadline = first_clock + timer.deadline,
+                           .seconds = {link(timer.seconds.prelude)}};
+        if (target_.uniforms.covers(timer.seconds.value)) {
+            linked.shared = target_.uniforms.add_duration(timer.seconds.value);
+        } else {
+            linked.seconds.value = packed({Type::Float}, {&timer.seconds.value, 1});
+        }
+        return keep(linked);
+    }
+
+    LinkedCode link(const Code& code) {
+        std::vector<LinkedStep> linked;
+        for (const Step& step : code)
+            std::visit([&](const auto& action) { linked.emplace_back(link(action)); }, step.action);
+        return keep_all(linked);
+    }
+
+    const Routine* link(const Assign& assign) {
         return routine([&](Emitter& emitter) { emitter.assign(assign.stores); });
     }
 
-    LinkedBranch link(const Branch& branch) {
-        return {tests(branch.condition), link(branch.then), link(branch.otherwise)};
+    const LinkedBranch* link(const Branch& branch) {
+        return keep(
+            LinkedBranch{keep_all(tests(branch.condition)), link(branch.then), link(branch.otherwise)});
     }
 
-    LinkedCall link(const CallHost& call) {
-        return {call.function, packed(target_.program.host[call.function].arguments, call.arguments),
-                target_.scratch.locals + call.result};
+    const LinkedCall* link(const CallHost& call) {
+        return keep(LinkedCall{call.function, packed(program_.host[call.function].arguments, call.arguments),
+                               target_.scratch.locals + call.result});
     }
 
+    const LinkedPost* link(const Post& post) {
+        return keep(LinkedPost{post.effect, packed(program_.effects[post.effect].types(), post.arguments),
+                               static_cast<std::uint32_t>(post.arguments.size())});
+    }
+
+    // States often have code in common. Sharing it keeps more of a large behaviour in the cache.
     template <class Emit>
-    Routine routine(const Emit& emit) {
+    const Routine* routine(const Emit& emit) {
         Emitter listed(target_, Emitter::Mode::Listed);
-        Emitter swept(target_, Emitter::Mode::Swept);
         emit(listed);
+        const Instructions bytes = listed.instructions();
+        static_assert(std::has_unique_object_representations_v<Instruction>);
+        const Routine*& known =
+            routines_[std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size_bytes())];
+        if (known != nullptr) return known;
+        Emitter swept(target_, Emitter::Mode::Swept);
         emit(swept);
         const auto sweep_from = static_cast<std::uint32_t>(256 * swept.cost() / (listed.cost() + 1));
-        return {listed.take_instructions(), swept.take_instructions(), sweep_from};
+        return known =
+                   keep(Routine{keep_all(listed.instructions()), keep_all(swept.instructions()), sweep_from});
     }
 
-    Tests tests(NodeId condition) {
-        Tests linked;
+    std::vector<const Routine*> tests(NodeId condition) {
+        std::vector<const Routine*> linked;
         for (std::vector<NodeId> parts{condition}; !parts.empty();) {
             const NodeId part = parts.back();
-            const Node& node = target_.program.nodes[part];
+            const Node& node = program_.nodes[part];
             parts.pop_back();
             if (node.op == Op::And && !target_.uniforms.covers(part) &&
                 linked.size() + parts.size() < most_separate_tests) {
@@ -84,51 +215,51 @@ private:
         return linked;
     }
 
-    Packed packed(std::vector<Type> types, std::span<const NodeId> words) {
+    Packed packed(const std::vector<Type>& types, std::span<const NodeId> words) {
         Emitter emitter(target_, Emitter::Mode::Listed);
         emitter.pack(types, words);
-        return {std::move(types), emitter.take_instructions()};
-    }
-
-    Duration duration(const Computed& seconds) {
-        Duration linked{link(seconds.prelude)};
-        if (target_.uniforms.covers(seconds.value)) {
-            linked.shared = target_.uniforms.add_duration(seconds.value);
-        } else {
-            linked.seconds = packed({Type::Float}, {&seconds.value, 1});
-        }
-        return linked;
+        return {keep_all(types), keep_all(emitter.instructions())};
     }
 
     const LinkTarget& target_;
+    const ProgramData& program_;
+    std::pmr::memory_resource& memory_;
+    std::unordered_map<std::string, const Routine*> routines_;  // By the bytes of their listed form.
+    std::vector<StateIndex> uninterruptible_;
 };
 
 }  // namespace
 
+std::span<const Handler> LinkedState::handlers_of(EventKey key) const {
+    const auto first =
+        std::partition_point(handlers.begin(), handlers.end(), [&](const Handler& h) { return h.key < key; });
+    return {first, std::find_if(first, handlers.end(), [&](const Handler& h) { return h.key != key; })};
+}
+
 LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels)
-    : scratch(plan_scratch(program, storage.slots())), uniforms(program, storage, kernels, scratch.uniforms) {
+    : memory(std::pmr::new_delete_resource()),
+      scratch(plan_scratch(program, storage.slots())),
+      uniforms(program, storage, kernels, scratch.uniforms),
+      states(1) {
     scratch.temporaries = scratch.end = static_cast<Slot>(uniforms.table().size());
     const LinkTarget target{program, storage.slots(), kernels, uniforms, scratch};
-    Linker linker(target);
-
-    for (const Transition& transition : program.transitions) transitions.push_back(linker.link(transition));
-    for (const State& state : program.states) {
-        LinkedState linked{.parent = state.parent,
-                           .end = state.end,
-                           .leaf = state.initial.empty(),
-                           .enter = linker.link(state.enter),
-                           .update = linker.link(state.update),
-                           .exit = linker.link(state.exit)};
-        if (state.entered) linked.entered = storage.slots().clocks + *state.entered;
-        for (const std::uint32_t index : state.transitions) {
-            linked.conditions.push_back(&transitions[index]);
-            if (transitions[index].timer) linked.timers.push_back(&*transitions[index].timer);
-        }
-        states.push_back(std::move(linked));
+    Linker linker(target, memory);
+    for (StateIndex index = root_state; index < program.states.size(); ++index) {
+        const LinkedState& state = states.emplace_back(linker.link_state(index));
+        const bool ends = program.states[index].ending != Ending::None;
+        has_immediates = has_immediates || state.has_immediates;
+        can_finish = can_finish || (ends && state.parent == root_state);
+        reacts = reacts || ends || !state.handlers.empty();
+        for (const Handler& handler : state.handlers)
+            has_forced_handlers = has_forced_handlers || handler.force;
     }
-    watches_states =
-        !program.host.empty() || std::any_of(program.nodes.begin(), program.nodes.end(),
-                                             [](const Node& node) { return node.op == Op::InState; });
+    const auto has_node = [&](auto is_wanted) {
+        return std::any_of(program.nodes.begin(), program.nodes.end(), is_wanted);
+    };
+    watches_states = !program.host.empty() || program.workspace.regions > 1 ||
+                     has_node([](const Node& node) { return node.op == Op::InState; });
+    reacts =
+        reacts || !program.events.empty() || has_node([](const Node& node) { return reads_event(node.op); });
 }
 
 }  // namespace formic::runtime

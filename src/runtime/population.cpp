@@ -60,7 +60,10 @@ Result<Agent> Population::spawn(std::span<const NamedValue> values) {
     const Agent agent = crowd_.create();
     for (const NamedValue& named : values) *set(agent, named.name, named.value);
     const Simulation::Busy busy(crowd_.simulation());
-    crowd_.start(agent);
+    crowd_.freeze_for_others({&agent, 1}, true);
+    crowd_.start({&agent, 1});
+    crowd_.freeze_for_others({&agent, 1}, false);
+    if (crowd_.block_of(agent.row).has_output()) crowd_.simulation().commit();
     return agent;
 }
 
@@ -73,7 +76,9 @@ Status Population::despawn(Agent agent) {
     if (crowd_.simulation().busy()) return Simulation::refuse_while_busy("despawn");
     if (!alive(agent)) return stale_handle(crowd_);
     const Simulation::Busy busy(crowd_.simulation());
-    crowd_.despawn(agent);
+    crowd_.leaving.push_back(agent);
+    crowd_.simulation().despawn_leaving();
+    if (crowd_.block_of(agent.row).has_output()) crowd_.simulation().commit();
     return {};
 }
 
@@ -148,12 +153,39 @@ std::string Population::path(StateId state) const {
 }
 
 bool Population::is_in(Agent agent, StateId state) const {
-    return alive(agent) && crowd_.program().contains(index_in(crowd_, state), crowd_.active_state(agent.row));
+    const runtime::ProgramData& program = crowd_.program();
+    const StateIndex index = index_in(crowd_, state);
+    return alive(agent) && program.contains(index, crowd_.innermost(program.states[index].region, agent.row));
 }
 
 std::vector<StateId> Population::active_states(Agent agent) const {
-    if (!alive(agent) || crowd_.active_state(agent.row) <= runtime::root_state) return {};
-    return {runtime::state_id(crowd_.index(), crowd_.active_state(agent.row))};
+    std::vector<StateId> leaves;
+    if (!alive(agent)) return leaves;
+    for (std::uint32_t region = 0; region < crowd_.program().workspace.regions; ++region) {
+        const StateIndex state = crowd_.innermost(region, agent.row);
+        if (state > runtime::root_state && crowd_.program().is_leaf(state))
+            leaves.push_back(runtime::state_id(crowd_.index(), state));
+    }
+    std::sort(leaves.begin(), leaves.end(), [](StateId a, StateId b) { return a.id < b.id; });
+    return leaves;
+}
+
+AgentStatus Population::status(Agent agent) const {
+    if (!alive(agent)) return AgentStatus::Dead;
+    const runtime::Holds holds = crowd_.holds(agent.row);
+    if ((holds & runtime::hold::faulted) != 0) return AgentStatus::Faulted;
+    if ((holds & runtime::hold::finished) != 0) return AgentStatus::Finished;
+    return (holds & runtime::hold::paused) != 0 ? AgentStatus::Paused : AgentStatus::Running;
+}
+
+Status Population::set_paused(Agent agent, bool paused) {
+    if (crowd_.simulation().busy()) return Simulation::refuse_while_busy("pause an agent");
+    return alive(agent) ? crowd_.pacing().set_paused(agent.row, paused) : stale_handle(crowd_);
+}
+
+Status Population::set_tick_interval(Agent agent, std::uint32_t interval) {
+    if (crowd_.simulation().busy()) return Simulation::refuse_while_busy("set a tick interval");
+    return alive(agent) ? crowd_.pacing().set_interval(agent.row, interval) : stale_handle(crowd_);
 }
 
 std::size_t Population::count_in(StateId state) const {

@@ -18,16 +18,30 @@ std::string ProgramData::path(StateIndex state) const {
     return inner.parent == root_state ? inner.name : path(inner.parent) + "." + inner.name;
 }
 
+std::vector<StateIndex> ProgramData::children(StateIndex parent) const {
+    std::vector<StateIndex> found;
+    for (StateIndex child = parent + 1; child < states[parent].end; child = states[child].end) {
+        if (states[child].restores == History::None) found.push_back(child);
+    }
+    return found;
+}
+
+// A name may have dots of its own, so whole names are tried before endings of paths.
 Result<StateIndex> ProgramData::find_state(std::string_view ending) const {
-    const std::string_view last = ending.substr(ending.rfind('.') + 1);
+    const bool has_dots = ending.find('.') != std::string_view::npos;
     const std::string dotted = fmt::format(".{}", ending);
+    std::vector<StateIndex> named;
     std::vector<StateIndex> matches;
+    StateIndex exact = no_state;
     for (StateIndex state = root_state + 1; state < states.size(); ++state) {
-        if (states[state].name != last) continue;
+        if (!ending.ends_with(states[state].name)) continue;
         const std::string whole = path(state);
-        if (whole == ending) return state;
+        if (states[state].name == ending) named.push_back(state);
+        if (whole == ending) exact = state;
         if (whole.ends_with(dotted)) matches.push_back(state);
     }
+    if (named.size() == 1) return named[0];
+    if (exact != no_state) return exact;
     if (matches.size() == 1) return matches[0];
     if (matches.size() > 1) {
         return Error(fmt::format("'{}' could be '{}' or '{}'; give its path", ending, path(matches[0]),
@@ -35,9 +49,35 @@ Result<StateIndex> ProgramData::find_state(std::string_view ending) const {
     }
     NearestName nearest(ending);
     for (StateIndex state = root_state + 1; state < states.size(); ++state) {
-        nearest.consider(last == ending ? states[state].name : path(state));
+        nearest.consider(has_dots ? path(state) : states[state].name);
     }
     return Error(fmt::format("'{}' has no state '{}'{}", name, ending, nearest.hint()));
+}
+
+std::optional<std::uint32_t> ProgramData::match_event(std::string_view event) const {
+    if (const auto exact = event_indexes.find(event); exact != event_indexes.end()) return exact->second;
+    const auto any = event_indexes.find("*");
+    if (any == event_indexes.end()) return std::nullopt;
+    for (std::size_t dot = event.rfind('.'); dot != std::string_view::npos; dot = event.rfind('.')) {
+        event = event.substr(0, dot);
+        if (const auto near = event_indexes.find(event); near != event_indexes.end()) return near->second;
+    }
+    return any->second;
+}
+
+Result<std::uint32_t> ProgramData::find_event(std::string_view event) const {
+    if (const auto index = match_event(event)) return *index;
+    NearestName nearest(event);
+    for (const Event& declared : events) nearest.consider(declared.name);
+    return Error(fmt::format("'{}' has no event '{}'{}", name, event, nearest.hint()));
+}
+
+std::vector<Type> Effect::types() const {
+    std::vector<Type> all;
+    for (const Field& field : event.fields) all.push_back(field.initial.type());
+    if (has_agent()) all.push_back(Type::Agent);
+    if (delayed) all.push_back(Type::Float);
+    return all;
 }
 
 Program ProgramData::wrap(ProgramData data) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,6 +24,8 @@ using StateIndex = std::uint16_t;
 inline constexpr StateIndex no_state = 0;
 inline constexpr StateIndex root_state = 1;
 inline constexpr std::size_t max_states = 60'000;
+inline constexpr std::size_t max_events = 60'000;
+inline constexpr std::size_t max_event_fields = 16;
 
 struct Variable {
     std::string name;
@@ -51,24 +55,83 @@ struct HostDeclaration {
     Location where;
 };
 
-/// A clock is a column of times. States that are never active together share their clocks.
+struct Field {
+    std::string name;
+    Value initial;  ///< Gives the type too.
+    Symbol id{name};
+    friend bool operator==(const Field&, const Field&) = default;
+};
+
+struct Event {
+    std::string name;  ///< `*` stands for every name that is not declared.
+    std::vector<Field> fields;
+    Location where;
+};
+
+/// What a `Post` step does. Its values are those of `event.fields`, then the agent, then the delay.
+struct Effect {
+    enum class Kind : std::uint8_t { Raise, Send, Broadcast, Cancel, Emit, Log, Spawn, Despawn };
+
+    Kind kind = Kind::Raise;
+    /// As the receiver declares it. For a spawn the fields are the given values, and for a log those shown.
+    Event event;
+    std::string behavior;  ///< What is spawned or broadcast to, or what the receiver is known to be.
+    Symbol label;
+    bool delayed = false;
+    StateIndex state = no_state;  ///< Whose code it is in.
+
+    [[nodiscard]] bool has_agent() const { return kind == Kind::Send || kind == Kind::Despawn; }
+    [[nodiscard]] std::vector<Type> types() const;
+};
+
+/// How many columns of each kind states need while they are active. Those that are never active together
+/// share them, so the states inside one use a range of each kind.
+struct Workspace {
+    std::uint32_t regions = 0;  ///< The innermost active state of a region.
+    std::uint32_t clocks = 0;   ///< A time.
+    std::uint32_t cells = 0;    ///< A word.
+};
+
 using ClockIndex = std::uint32_t;
 
 struct Timer {
     ClockIndex deadline = 0;
-    Computed seconds;  ///< A float, evaluated after the state's `enter`.
+    Computed seconds;  ///< A float.
+};
+
+/// One way in which a transition can go.
+struct Route {
+    enum class Kind : std::uint8_t { Stay, To, Push, Pop, Back };
+
+    Kind kind = Kind::Stay;
+    /// The innermost state that is neither exited nor entered. `no_state` if the route stays, and for a `pop`
+    /// that has no stack to pop.
+    StateIndex domain = no_state;
+    std::vector<StateIndex> targets;  ///< In ascending order.
+    bool keeps_stack = false;         ///< It does not leave the child of the domain that it starts in.
+    bool recursive = false;
+    std::string label;  ///< A weight or a score, as written.
 };
 
 struct Transition {
+    enum class Trigger : std::uint8_t { When, After, Every, Event, Immediate };
+
     StateIndex source = no_state;
+    Trigger trigger = Trigger::When;
+    std::vector<std::uint32_t>
+        events;  ///< Those of `ProgramData::events` that it matches, in ascending order.
+    bool on_done = false;
+    bool on_failed = false;
     std::optional<Timer> timer;
+    std::optional<Timer> cooldown;  ///< Its deadline is one of `ProgramData::cooldowns`.
     std::optional<Computed> guard;
+    bool force = false;
+    /// An index into `routes`, or any other int if the transition is not enabled. Without it there is one
+    /// route.
+    std::optional<Computed> choice;
+    std::vector<Route> routes;
     Code actions;
-    /// The innermost state that is neither exited nor entered. `no_state` if there is no target.
-    StateIndex domain = no_state;
-    /// The states from just inside `domain` down to the target, in ascending order.
-    std::vector<StateIndex> entry;
-    std::string cause;  ///< For traces: `when dist < sight`, `after 2s`, `after 2s when hp > 0`.
+    std::string cause;  ///< For traces: `when dist < sight`, `after 2s`, `on hit when hp > 0`.
     Location where;
 };
 
@@ -76,13 +139,30 @@ struct State {
     std::string name;
     StateIndex parent = no_state;
     StateIndex end = no_state;  ///< One past the last state inside this one.
-    /// The states from a child down to the initial state, in ascending order. Empty for a leaf.
+    bool parallel = false;
+    bool interruptible = true;
+    Ending ending = Ending::None;
+    History history = History::None;
+    History restores = History::None;  ///< If set, this is only a target, and is never active.
+    /// Where entering it goes on to, in ascending order. Empty for a leaf; optional if it is parallel.
     std::vector<StateIndex> initial;
+    Code initial_actions;
     Code enter;
     Code update;
     Code exit;
-    std::optional<ClockIndex> entered;       ///< Set before `enter`, if the code uses `time_in_state`.
+    Code suspend;
+    Code resume;
     std::vector<std::uint32_t> transitions;  ///< Indexes into `ProgramData::transitions`, in written order.
+
+    std::uint32_t region = 0;
+    /// The states inside this one use the columns from `inside` up to `inside_end`.
+    Workspace inside;
+    Workspace inside_end;
+    std::optional<ClockIndex> entered;      ///< Set before `enter`, if the code uses `time_in_state`.
+    std::optional<std::uint32_t> stack;     ///< The cell that has the top of its stack.
+    std::optional<std::uint32_t> previous;  ///< The cell that has its last two children, for `back`.
+    /// The first of the `memories` that have its own region, and those inside it, as they were at its exit.
+    std::optional<std::uint32_t> memory;
     Location where;
 };
 
@@ -98,23 +178,38 @@ struct ProgramData {
     std::vector<Variable> variables;
     std::vector<HostDeclaration> host;
     std::vector<Remote> remotes;
+    std::vector<Event> events;
+    std::map<std::string, std::uint32_t, std::less<>> event_indexes;  ///< By name.
+    std::vector<Field> event_fields;                                  ///< Those that code reads.
+    std::vector<Effect> effects;
     std::vector<std::string> symbols;  ///< The text of every symbol in the code and the defaults.
     std::vector<State> states;         ///< `states[no_state]` is an empty placeholder.
     std::vector<Transition> transitions;
     std::vector<Node> nodes;
     std::optional<RandomVariables> random;
-    std::uint32_t clocks = 0;
+    Workspace workspace{.regions = 1};
+    std::uint32_t cooldowns = 0;  ///< Clocks that last for an agent's life.
+    std::uint32_t memories = 0;
+    std::uint32_t stack_limit = 64;
     std::uint32_t local_words = 0;  ///< Locals last for one `Code` or `Computed`, so each counts from 0.
 
     /// Whether `inner` is `outer` or lies inside it.
     [[nodiscard]] bool contains(StateIndex outer, StateIndex inner) const {
         return outer <= inner && inner < states[outer].end;
     }
+    [[nodiscard]] bool is_leaf(StateIndex state) const { return states[state].end == state + 1; }
+    /// The states that can be active as the children of `parent`.
+    [[nodiscard]] std::vector<StateIndex> children(StateIndex parent) const;
     /// Dotted, and empty for the root.
     [[nodiscard]] std::string path(StateIndex state) const;
 
     /// By its path, or by an ending of its path that no other state has.
     [[nodiscard]] Result<StateIndex> find_state(std::string_view ending) const;
+
+    /// The declared event that one of this name is handled as.
+    [[nodiscard]] std::optional<std::uint32_t> match_event(std::string_view event) const;
+    /// The same, but says what is wrong.
+    [[nodiscard]] Result<std::uint32_t> find_event(std::string_view event) const;
 
     static Program wrap(ProgramData data);
     static const ProgramData& of(const Program& program) { return *program.data_; }

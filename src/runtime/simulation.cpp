@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/connections.hpp"
 #include "runtime/thread_pool.hpp"
 #include "runtime/tool_access.hpp"
 
@@ -25,8 +26,7 @@ Simulation::Simulation(const WorldOptions& options)
       pool_(options.executor == nullptr && threads_ > 1 ? std::make_unique<ThreadPool>(threads_) : nullptr),
       executor_(pool_ ? pool_.get() : options.executor),
       kernels_(&kernels_for(vector_targets().front())),
-      jobs_(allocator_),
-      trace_(allocator_) {}
+      jobs_(allocator_) {}
 
 Error Simulation::refuse_while_busy(std::string_view action) {
     return Error(fmt::format("a host function cannot {}", action));
@@ -47,10 +47,10 @@ Result<Crowd&> Simulation::add(const Program& program) {
     for (const std::string& text : data.symbols) {
         if (const Status fine = symbols_.check(text); !fine) diagnostics.add(fine.error());
     }
-    check_remotes(*added, *added, diagnostics);
+    check_references(*added, *added, diagnostics);
     for (const auto& other : crowds_) {
-        check_remotes(*added, *other, diagnostics);
-        check_remotes(*other, *added, diagnostics);
+        check_references(*added, *other, diagnostics);
+        check_references(*other, *added, diagnostics);
     }
     if (diagnostics.failed()) return diagnostics.to_error();
 
@@ -59,32 +59,17 @@ Result<Crowd&> Simulation::add(const Program& program) {
     globals_.add(data, crowd.variables());
     for (const std::string& text : data.symbols) symbols_.add(text);
     for (const auto& other : crowds_) {
-        connect_remotes(crowd, *other);
-        connect_remotes(*other, crowd);
+        connect(crowd, *other);
+        connect(*other, crowd);
+        other->learn_shapes();
     }
     return crowd;
 }
 
-void Simulation::check_remotes(const Crowd& reader, Crowd& owner, Diagnostics& diagnostics) {
-    for (const Remote& remote : reader.program().remotes) {
-        if (remote.behavior != owner.program().name) continue;
-        const auto variable = owner.variables().find(remote.variable);
-        if (!variable || owner.program().variables[*variable].type() != remote.initial.type()) {
-            diagnostics.error(remote.where,
-                              fmt::format("the '{}' in this world has no {} called '{}'", remote.behavior,
-                                          name_of(remote.initial.type()), remote.variable));
-        } else if (const Status made = owner.variables().make_public(*variable); !made) {
-            diagnostics.add(made.error());
-        }
-    }
-}
-
-void Simulation::connect_remotes(Crowd& reader, Crowd& owner) {
-    for (std::uint32_t index = 0; const Remote& remote : reader.program().remotes) {
-        if (remote.behavior == owner.program().name)
-            reader.connect_remote(index, owner, *owner.variables().find(remote.variable));
-        ++index;
-    }
+ShapeId Simulation::add_shape(std::string_view name, const std::vector<Field>& fields) {
+    const ShapeId shape = shapes_.add(name, fields);
+    for (const auto& crowd : crowds_) crowd->learn_shapes();
+    return shape;
 }
 
 Crowd* Simulation::find(std::string_view behavior) const {
@@ -99,17 +84,41 @@ Status Simulation::start() {
     bool waiting = false;
     for (const auto& crowd : crowds_) {
         if (!crowd->fully_bound() && crowd->storage().living() > 0) return crowd->check_bound();
-        waiting = waiting || crowd->has_waiting();
+        waiting = waiting || !crowd->waiting.empty();
     }
     if (!waiting) return {};
     const Busy busy(*this);
-    for (const auto& crowd : crowds_) crowd->mark_waiting(true);
-    for (const auto& crowd : crowds_) crowd->start_waiting();
+    start_together(&Crowd::waiting);
+    // A level's worth of agents comes once, and its list is not worth keeping.
     for (const auto& crowd : crowds_) {
-        crowd->mark_waiting(false);
-        crowd->forget_waiting();
+        if (crowd->waiting.capacity() > block_rows) crowd->waiting = Buffer<Agent>(allocator_);
     }
+    commit();
     return {};
+}
+
+void Simulation::start_together(Buffer<Agent> Crowd::*list) {
+    for (const auto& crowd : crowds_) crowd->freeze_for_others(((*crowd).*list).span(), true);
+    for (const auto& crowd : crowds_) crowd->start(((*crowd).*list).span());
+    for (const auto& crowd : crowds_) {
+        crowd->freeze_for_others(((*crowd).*list).span(), false);
+        ((*crowd).*list).clear();
+    }
+}
+
+void Simulation::despawn_leaving() {
+    for (const auto& crowd : crowds_) {
+        Buffer<Agent>& agents = crowd->leaving;
+        std::sort(agents.begin(), agents.end(), [](Agent a, Agent b) { return a.row < b.row; });
+        agents.resize(static_cast<std::size_t>(std::unique(agents.begin(), agents.end()) - agents.begin()));
+        if (!surroundings_.ticking) crowd->freeze_for_others(agents.span(), true);
+    }
+    for (const auto& crowd : crowds_) crowd->stop(crowd->leaving.span());
+    for (const auto& crowd : crowds_) {
+        crowd->freeze_for_others(crowd->leaving.span(), false);
+        for (const Agent agent : crowd->leaving) crowd->release(agent);
+        crowd->leaving.clear();
+    }
 }
 
 Status Simulation::tick(double dt) {
@@ -131,18 +140,26 @@ Status Simulation::tick(double dt) {
     surroundings_.ticking = true;
     ++ticks_;
     for (const auto& crowd : crowds_) {
+        crowd->pacing().begin_tick(dt_flicks_);
         crowd->prepare(dt_seconds_);
         crowd->variables().publish();
     }
-    const bool traced = tracing_;
-    run_blocks(traced);
+    post_office_.deliver();
+    run_blocks();
+    commit();
     surroundings_.ticking = false;
-    trace_.clear();
-    if (traced) collect_trace();
-    return {};
+    return show_reports();
 }
 
-void Simulation::run_blocks(bool traced) {
+Status Simulation::show_reports() {
+    if (pending_.empty() && shown_.empty()) return {};
+    std::swap(pending_, shown_);
+    pending_.clear();
+    shown_.finish();
+    return shown_.faults.empty() ? Status() : shown_.error();
+}
+
+void Simulation::run_blocks() {
     jobs_.clear();
     std::size_t shared_rows = 0;
     for (const auto& crowd : crowds_) {
@@ -150,7 +167,7 @@ void Simulation::run_blocks(bool traced) {
         if (shared) shared_rows += crowd->storage().rows();
         for (std::uint32_t block = 0, count = static_cast<std::uint32_t>(crowd->blocks().size());
              block < count; ++block) {
-            shared ? jobs_.push_back({crowd.get(), block, traced}) : crowd->tick_block(block, 0, traced);
+            shared ? jobs_.push_back({crowd.get(), block}) : crowd->tick_block(block, 0);
         }
     }
     if (jobs_.empty()) return;
@@ -160,28 +177,11 @@ void Simulation::run_blocks(bool traced) {
         auto& self = *static_cast<Simulation*>(context);
         for (std::size_t next = self.next_job_++; next < self.jobs_.size(); next = self.next_job_++) {
             const Job& job = self.jobs_[next];
-            job.crowd->tick_block(job.block, worker, job.traced);
+            job.crowd->tick_block(job.block, worker);
         }
     };
     if (jobs_.size() == 1 || shared_rows < fewest_shared_rows) return work(this, 0);
     executor_->run(static_cast<std::uint32_t>(std::min<std::size_t>(threads_, jobs_.size())), work, this);
-}
-
-void Simulation::collect_trace() {
-    for (const auto& crowd : crowds_) {
-        for (const auto& block : crowd->blocks()) {
-            std::sort(block->trace.begin(), block->trace.end(),
-                      [](const TraceRecord& a, const TraceRecord& b) {
-                          return a.row != b.row ? a.row < b.row : a.order < b.order;
-                      });
-            for (const TraceRecord& record : block->trace) {
-                trace_.push_back({crowd->storage().agent_at(block->first_row + record.row),
-                                  state_id(crowd->index(), record.from), state_id(crowd->index(), record.to),
-                                  to_seconds(surroundings_.now), record.transition->cause});
-            }
-            block->trace.clear();
-        }
-    }
 }
 
 }  // namespace formic::runtime

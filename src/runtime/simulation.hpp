@@ -9,8 +9,11 @@
 
 #include <formic/world.hpp>
 
+#include "runtime/committer.hpp"
 #include "runtime/crowd.hpp"
 #include "runtime/globals.hpp"
+#include "runtime/post_office.hpp"
+#include "runtime/reports.hpp"
 #include "runtime/symbols.hpp"
 
 namespace formic::runtime {
@@ -41,12 +44,31 @@ public:
 
     Result<Crowd&> add(const Program& program);
     [[nodiscard]] Crowd* find(std::string_view behavior) const;
+    /// The population that a handle came from, or null.
+    [[nodiscard]] Crowd* crowd_of(Agent agent) const {
+        return population_of(agent) < crowds_.size() ? crowds_[population_of(agent)].get() : nullptr;
+    }
+    [[nodiscard]] Crowd* crowd_of_living(Agent agent) const {
+        Crowd* const crowd = crowd_of(agent);
+        return crowd != nullptr && crowd->storage().roster().holds(agent) ? crowd : nullptr;
+    }
+    ShapeId add_shape(std::string_view name, const std::vector<Field>& fields);
+
+    // These two take one list of every population, and empty it.
+    void start_together(Buffer<Agent> Crowd::*list);
+    void despawn_leaving();
+    void commit() { committer_.run(); }
+    void note_dropped(ShapeId shape, Agent sender, Agent receiver, std::string_view reason) {
+        if (surroundings_.tracing)
+            pending_.dropped.push_back({shapes_[shape].name, sender, receiver, seconds(), reason});
+    }
+
     Status start();
     Status tick(double dt);
     [[nodiscard]] std::uint64_t hash() const;
 
     void use_kernels(const KernelSet& kernels) { kernels_ = &kernels; }
-    void set_tracing(bool enabled) { tracing_ = enabled; }
+    void set_tracing(bool enabled) { surroundings_.tracing = enabled; }
 
     [[nodiscard]] bool busy() const { return busy_; }
     [[nodiscard]] std::uint64_t seed() const { return seed_; }
@@ -58,20 +80,22 @@ public:
     [[nodiscard]] std::span<const std::unique_ptr<Crowd>> crowds() const { return crowds_; }
     [[nodiscard]] Globals& globals() { return globals_; }
     [[nodiscard]] Symbols& symbols() { return symbols_; }
-    [[nodiscard]] std::span<const TraceEntry> trace() const { return {trace_.data(), trace_.size()}; }
+    [[nodiscard]] Shapes& shapes() { return shapes_; }
+    [[nodiscard]] PostOffice& post_office() { return post_office_; }
+    [[nodiscard]] Reports& pending_reports() { return pending_; }
+    [[nodiscard]] const Reports& reports() const { return shown_; }
+    [[nodiscard]] double seconds() const { return to_seconds(surroundings_.now); }
+    /// What code reads as `dt` now.
+    [[nodiscard]] float code_dt() const { return surroundings_.ticking ? dt_seconds_ : 0; }
 
 private:
     struct Job {
         Crowd* crowd;
         std::uint32_t block;
-        bool traced;
     };
 
-    // These two concern the variables that `reader` reads from the agents of `owner`.
-    static void check_remotes(const Crowd& reader, Crowd& owner, Diagnostics& diagnostics);
-    static void connect_remotes(Crowd& reader, Crowd& owner);
-    void run_blocks(bool traced);
-    void collect_trace();
+    void run_blocks();
+    Status show_reports();
 
     HeapAllocator heap_;
     Allocator& allocator_;
@@ -95,8 +119,12 @@ private:
 
     Buffer<Job> jobs_;
     std::atomic<std::size_t> next_job_{0};
-    bool tracing_ = false;
-    Buffer<TraceEntry> trace_;
+
+    Shapes shapes_;
+    PostOffice post_office_{*this, allocator_};
+    Committer committer_{*this};
+    Reports pending_{allocator_};
+    Reports shown_{allocator_};
 };
 
 }  // namespace formic::runtime

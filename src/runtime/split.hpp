@@ -8,10 +8,35 @@
 
 namespace formic::runtime {
 
+/// A copy of some rows, in the arena, that shrinks as a loop finishes with them.
+class RowList {
+public:
+    RowList(Arena& arena, Rows rows) : rows_(arena.take<Row>(rows.size())), size_(rows.size()) {
+        std::copy(rows.begin(), rows.end(), rows_);
+    }
+
+    template <class Wanted>
+    void keep_if(const Wanted& wanted) {
+        for (const Row row : Rows(rows_, std::exchange(size_, 0))) {
+            rows_[size_] = row;
+            size_ += wanted(row) ? 1 : 0;
+        }
+    }
+
+    [[nodiscard]] bool empty() const { return size_ == 0; }
+    [[nodiscard]] Rows rows() const { return {rows_, size_}; }
+    operator Rows() const { return rows(); }
+
+private:
+    Row* rows_;
+    std::size_t size_;
+};
+
 /// Calls `visit(key, rows)` for each key that `key_of(row)` gives, with the rows that have it. Keys fit 32
 /// bits. A visit may change the keys of its own rows.
 template <class KeyOf, class Visit>
 void split_by(Arena& arena, Rows rows, const KeyOf& key_of, const Visit& visit) {
+    if (rows.empty()) return;
     if (rows.size() == 1) return visit(key_of(rows[0]), rows);
     const Arena::Scope scope(arena);
     Row* part = arena.take<Row>(rows.size());

@@ -1,5 +1,7 @@
 #include "runtime/storage.hpp"
 
+#include "runtime/block.hpp"
+
 namespace formic::runtime {
 namespace {
 
@@ -20,21 +22,33 @@ Storage::Storage(const ProgramData& program, std::uint32_t population, Allocator
       slots_(program),
       free_rows_(allocator),
       first_generation_((population + 1) << population_shift) {
-    while (columns_.size() < slots_.count) new_slot();
+    while (columns_.size() < slots_.count) columns_.push_back({Buffer<std::byte>(allocator_)});
     for (Slot slot = 0; const Variable& variable : program.variables) {
         const bool shared = variable.role == Role::Param || variable.role == Role::Global;
         columns_[slot++].width = shared ? 0 : bytes_in(variable.type());
         views_.push_back({nullptr, &roster_, variable.initial});
     }
-    for (Slot slot = slots_.clocks; slot < slots_.states; ++slot) columns_[slot].width = sizeof(Flicks);
-    columns_[slots_.states].width = sizeof(StateIndex);
-    columns_[slots_.grouped].width = sizeof(Row);
+    const auto set_widths = [&](Slot first, Slot end, std::uint32_t width) {
+        for (Slot slot = first; slot < end; ++slot) columns_[slot].width = width;
+    };
+    set_widths(slots_.clocks, slots_.regions, sizeof(Flicks));
+    set_widths(slots_.regions, slots_.grouped, sizeof(StateIndex));
+    set_widths(slots_.grouped, slots_.cells, sizeof(Row));
+    set_widths(slots_.cells, slots_.memories, sizeof(Word));
+    set_widths(slots_.memories, slots_.kept, sizeof(StateIndex));
+    if (!std::all_of(program.states.begin(), program.states.end(),
+                     [](const State& state) { return state.interruptible; }))
+        columns_[slots_.kept].width = sizeof(LetterQueue);
+    columns_[slots_.holds].width = sizeof(Holds);
     columns_[slots_.generations].width = sizeof(std::uint32_t);
 }
 
-Slot Storage::new_slot() {
+std::optional<Slot> Storage::try_new_column(std::uint32_t width) {
+    const auto slot = static_cast<Slot>(columns_.size());
     columns_.push_back({Buffer<std::byte>(allocator_)});
-    return static_cast<Slot>(columns_.size() - 1);
+    if (try_add_column(slot, width)) return slot;
+    columns_.pop_back();
+    return std::nullopt;
 }
 
 bool Storage::try_add_column(Slot slot, std::uint32_t width) {

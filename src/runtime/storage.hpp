@@ -16,17 +16,35 @@ namespace formic::runtime {
 struct ColumnSlots {
     explicit ColumnSlots(const ProgramData& program)
         : clocks(static_cast<Slot>(program.variables.size())),
-          states(clocks + program.clocks),
-          grouped(states + 1),
-          generations(grouped + 1),
+          cooldowns(clocks + program.workspace.clocks),
+          regions(cooldowns + program.cooldowns),
+          grouped(regions + program.workspace.regions),
+          cells(grouped + program.workspace.regions),
+          memories(cells + program.workspace.cells),
+          kept(memories + program.memories),
+          holds(kept + 1),
+          dt(holds + 1),
+          generations(dt + 1),
           count(generations + 1) {}
 
+    [[nodiscard]] std::uint32_t region_count() const { return grouped - regions; }
+
     Slot clocks;
-    Slot states;   ///< The innermost active state.
-    Slot grouped;  ///< Each block's rows, ordered by state.
+    Slot cooldowns;
+    Slot regions;  ///< For each region, its innermost active state.
+    Slot grouped;  ///< For each region, each block's rows in the order of those states.
+    Slot cells;
+    Slot memories;
+    Slot kept;  ///< The events that wait for an uninterruptible state, if there is one.
+    Slot holds;
+    Slot dt;  ///< There is a column only once agents differ in it.
     Slot generations;
     Slot count;
 };
+
+inline Error no_memory_for_column() {
+    return Error("there is no memory for another column");
+}
 
 /// A population's columns, and which of their rows hold agents.
 class Storage {
@@ -37,8 +55,8 @@ public:
 
     /// Adds a column, or gives a param one. It starts as zeros.
     [[nodiscard]] bool try_add_column(Slot slot, std::uint32_t width);
-    /// The slot of a column that does not exist yet, after those of `ColumnSlots`.
-    Slot new_slot();
+    /// The same, in a slot after those of `ColumnSlots`.
+    [[nodiscard]] std::optional<Slot> try_new_column(std::uint32_t width);
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
 
     /// A free row with a new generation. There must be room for it.

@@ -12,7 +12,8 @@ Uniforms::Uniforms(const ProgramData& program, const Storage& storage, const Ker
     for (NodeId id = 0; id < program.nodes.size(); ++id) {
         const Node& node = program.nodes[id];
         const std::span operands(node.operands.data(), operand_count(node.op));
-        const bool source = node.op == Op::Dt || (node.op == Op::Variable && !storage.has(node.index));
+        const bool source = (node.op == Op::Dt && !storage.has(storage.slots().dt)) ||
+                            (node.op == Op::Variable && !storage.has(node.index));
         const bool derived =
             !operands.empty() && node.op != Op::Alive && node.op != Op::Remote &&
             std::all_of(operands.begin(), operands.end(), [&](NodeId n) { return covers(n); });

@@ -5,13 +5,6 @@
 #include "base/diagnostics.hpp"
 
 namespace formic::runtime {
-namespace {
-
-Error no_memory() {
-    return Error("there is no memory for another column");
-}
-
-}  // namespace
 
 Result<Value> accept_value(const Variable& variable, const Value& value) {
     const auto converted = convert(value, variable.type());
@@ -19,7 +12,6 @@ Result<Value> accept_value(const Variable& variable, const Value& value) {
         return Error(fmt::format("'{}' has the type {}, not {}", variable.name, name_of(variable.type()),
                                  name_of(value.type())));
     }
-    if (variable.role != Role::Param) return *converted;
     // A float is compared with the limits as floats, so that a limit of 0.1 admits 0.1.
     const auto real = converted->as<float>();
     const double number = real ? double{*real} : converted->as<std::int32_t>().value_or(0);
@@ -80,12 +72,10 @@ void Variables::set_shared(std::uint32_t variable, const Value& value) {
 
 Status Variables::make_per_agent(std::uint32_t variable) {
     if (storage_.has(variable)) return {};
-    const Slot flags = storage_.new_slot();
-    if (!storage_.try_add_column(flags, sizeof(bool)) ||
-        !storage_.try_add_column(variable, bytes_in(shared_[variable].type()))) {
-        return no_memory();
-    }
-    override_flags_.push_back({variable, flags});
+    const auto flags = storage_.try_new_column(sizeof(bool));
+    if (!flags || !storage_.try_add_column(variable, bytes_in(shared_[variable].type())))
+        return no_memory_for_column();
+    override_flags_.push_back({variable, *flags});
     per_agent_.push_back(variable);
     set_shared(variable, shared_[variable]);
     return {};
@@ -99,14 +89,10 @@ bool Variables::overridden(std::uint32_t variable, std::uint32_t row) const {
 Status Variables::make_public(std::uint32_t variable) {
     if (companion(published_, variable)) return {};
     if (Status made = make_per_agent(variable); !made) return made;
-    if (!entering_) {
-        const Slot flags = storage_.new_slot();
-        if (!storage_.try_add_column(flags, sizeof(bool))) return no_memory();
-        entering_ = flags;
-    }
-    const Slot copy = storage_.new_slot();
-    if (!storage_.try_add_column(copy, storage_.width(variable))) return no_memory();
-    published_.push_back({variable, copy});
+    if (!entering_) entering_ = storage_.try_new_column(sizeof(bool));
+    const auto copy = storage_.try_new_column(storage_.width(variable));
+    if (!entering_ || !copy) return no_memory_for_column();
+    published_.push_back({variable, *copy});
     return {};
 }
 
@@ -116,7 +102,7 @@ void Variables::publish() const {
     }
 }
 
-void Variables::mark_row(std::uint32_t row, bool entering) const {
+void Variables::mark_entering(std::uint32_t row, bool entering) const {
     storage_.values<bool>(*entering_)[row] = entering;
     if (!entering) return;
     for (const auto& [variable, copy] : published_)

@@ -42,9 +42,8 @@ public:
     Status make_public(std::uint32_t variable);
     void publish() const;
     /// Publishes one row, and has it read from the copy outside a tick too; or stops that.
-    void mark_entering(std::uint32_t row, bool entering) const {
-        if (entering_) mark_row(row, entering);
-    }
+    void mark_entering(std::uint32_t row, bool entering) const;
+    [[nodiscard]] bool is_read_by_others() const { return !published_.empty(); }
     [[nodiscard]] RemoteColumn remote_column(std::uint32_t variable) const;
 
     /// By variable: the value of a global or a param, or the default of anything else.
@@ -62,7 +61,6 @@ private:
     };
 
     static std::optional<Slot> companion(const std::vector<Companion>& companions, std::uint32_t variable);
-    void mark_row(std::uint32_t row, bool entering) const;
 
     const ProgramData& program_;
     Storage& storage_;

@@ -24,8 +24,8 @@ Population* World::find(std::string_view behavior) {
 }
 
 Population* World::find(Agent agent) {
-    const std::uint32_t index = runtime::population_of(agent);
-    return index < simulation_->crowds().size() ? &simulation_->crowds()[index]->population() : nullptr;
+    runtime::Crowd* const crowd = simulation_->crowd_of(agent);
+    return crowd != nullptr ? &crowd->population() : nullptr;
 }
 
 Status World::start() {
@@ -37,7 +37,7 @@ Status World::tick(double dt) {
 }
 
 double World::time() const {
-    return to_seconds(simulation_->surroundings().now);
+    return simulation_->seconds();
 }
 
 std::uint64_t World::ticks() const {
@@ -68,7 +68,23 @@ void World::set_tracing(bool enabled) {
 }
 
 std::span<const TraceEntry> World::trace() const {
-    return simulation_->trace();
+    return simulation_->reports().trace.span();
+}
+
+std::span<const DroppedMessage> World::dropped() const {
+    return simulation_->reports().dropped.span();
+}
+
+std::span<const Emission> World::emitted() const {
+    return simulation_->reports().emitted.span();
+}
+
+std::span<const LogLine> World::logged() const {
+    return simulation_->reports().logged.span();
+}
+
+std::span<const Fault> World::faults() const {
+    return simulation_->reports().faults;
 }
 
 std::uint64_t World::transitions() const {

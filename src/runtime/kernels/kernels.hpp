@@ -49,6 +49,7 @@ struct RemoteColumn {
 struct Surroundings {
     Flicks now = 0;
     bool ticking = false;
+    bool tracing = false;
     std::vector<const detail::RosterView*> rosters;  ///< By population.
 };
 
@@ -58,6 +59,13 @@ inline constexpr std::uint32_t population_shift = 22;
 constexpr std::uint32_t population_of(Agent agent) {
     return (agent.generation >> population_shift) - 1;
 }
+
+/// Orders agents by population, then row.
+constexpr std::uint64_t rank_of(Agent agent) {
+    return std::uint64_t{agent.generation >> population_shift} << 32U | agent.row;
+}
+
+class Mailroom;
 
 /// The chunk that a routine is working on.
 struct Frame {
@@ -72,6 +80,7 @@ struct Frame {
     std::uint32_t block_start = 0;
     const Surroundings* surroundings = nullptr;
     const RemoteColumn* remotes = nullptr;
+    const Mailroom* mailroom = nullptr;
 };
 
 struct Instruction;

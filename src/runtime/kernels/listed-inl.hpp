@@ -1,8 +1,6 @@
 // Kernels that reach columns through a list of rows.
 
 struct Listed {
-    static constexpr std::uint32_t fewest_vector_rows = 8;
-
     static HWY_INLINE auto load_rows(const Row* rows) {
         const Tag<std::int32_t> d;
         return hn::PromoteTo(d, hn::LoadU(hn::Rebind<Row, decltype(d)>(), rows));
@@ -56,59 +54,54 @@ struct Listed {
         }
     }
 
-    /// Passes the rows for which `passes(i, rows)`, a mask for the vector of rows at position `i`.
+    /// Passes the rows from position `i` on for which `passes(i, row)`.
     template <class Test>
-    static HWY_INLINE void test_vectors(Frame& frame, const Test& passes) {
+    static HWY_INLINE void test_each(Frame& frame, std::size_t i, const Test& passes) {
+        const Row* const rows = frame.rows;
+        Row* const out = frame.hit_rows;
+        std::size_t hits = frame.hits;
+        for (const std::size_t count = frame.count; i < count; ++i) {
+            const Row row = rows[i];
+            out[hits] = row;
+            hits += passes(i, row) ? 1 : 0;
+        }
+        frame.hits = static_cast<std::uint32_t>(hits);
+    }
+
+    /// The same for whole vectors of rows, with a mask from `passes`. Gives the position of the rest.
+    template <class Test>
+    static HWY_INLINE std::size_t test_vectors(Frame& frame, const Test& passes) {
         const Tag<std::int32_t> d;
         const Row* const rows = frame.rows;
         Row* out = frame.hit_rows + frame.hits;
         std::size_t i = 0;
-        const std::size_t count = frame.count;
-        for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+        for (const std::size_t count = frame.count; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
             const auto some = load_rows(rows + i);
             out += keep_rows(some, passes(i, some), out);
         }
-        // Lists have room to be read past their end, but what is there is no row.
-        const auto real = hn::FirstN(d, count - i);
-        const auto last = hn::IfThenElseZero(real, load_rows(rows + i));
-        if (i < count) out += keep_rows(last, hn::And(real, passes(i, last)), out);
         frame.hits = static_cast<std::uint32_t>(out - frame.hit_rows);
-    }
-
-    /// The same with `passes(i, row)`, which is quicker for a handful of rows.
-    template <class Test>
-    static HWY_INLINE void test_each(Frame& frame, const Test& passes) {
-        Row* const out = frame.hit_rows;
-        std::size_t hits = frame.hits;
-        for (std::size_t i = 0; const Row row : Rows(frame.rows, frame.count)) {
-            out[hits] = row;
-            hits += passes(i++, row) ? 1 : 0;
-        }
-        frame.hits = static_cast<std::uint32_t>(hits);
+        return i;
     }
 
     template <Comparison C>
     static void test(const Instruction& instruction, Frame& frame) {
         using T = Compared<C>;
-        const T* const column = column_of<T>(frame, instruction.a);
-        const T* const limit = column_of<T>(frame, instruction.b);
-        if (frame.count < fewest_vector_rows) {
-            return test_each(frame,
-                             [&](std::size_t, Row row) HWY_ATTR { return holds<C>(column[row], *limit); });
-        }
         const Tag<T> d;
-        const auto limits = hn::Load(d, limit);
-        test_vectors(frame, [&](std::size_t, auto rows) HWY_ATTR {
-            return hn::RebindMask(Tag<std::int32_t>(), compare<C>(hn::GatherIndex(d, column, rows), limits));
+        const T* const column = column_of<T>(frame, instruction.a);
+        const T limit = *column_of<T>(frame, instruction.b);
+        const std::size_t rest = test_vectors(frame, [&](std::size_t, auto rows) HWY_ATTR {
+            return hn::RebindMask(Tag<std::int32_t>(),
+                                  compare<C>(hn::GatherIndex(d, column, rows), hn::Set(d, limit)));
         });
+        test_each(frame, rest, [&](std::size_t, Row row) HWY_ATTR { return holds<C>(column[row], limit); });
     }
 
     static void test_flags(const Instruction& instruction, Frame& frame) {
         const Input<std::int32_t> flags(frame, instruction.a);
-        if (frame.count < fewest_vector_rows)
-            return test_each(frame, [&](std::size_t i, Row) HWY_ATTR { return *flags.at(i) != 0; });
-        test_vectors(frame, [&](std::size_t i, auto)
-                                HWY_ATTR { return hn::Lt(hn::Zero(Tag<std::int32_t>()), flags(i)); });
+        const std::size_t rest = test_vectors(frame, [&](std::size_t i, auto) HWY_ATTR {
+            return hn::Lt(hn::Zero(Tag<std::int32_t>()), flags(i));
+        });
+        test_each(frame, rest, [&](std::size_t i, Row) HWY_ATTR { return *flags.at(i) != 0; });
     }
 
     static void test_deadline(const Instruction& instruction, Frame& frame) {

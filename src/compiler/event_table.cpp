@@ -1,0 +1,104 @@
+#include "compiler/event_table.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "expr/parser.hpp"
+
+namespace formic::compiler {
+
+runtime::Event compile_event(const model::Event& event) {
+    runtime::Event compiled{.name = event.name.value, .where = event.name.where};
+    for (const model::Variable& field : event.fields)
+        compiled.fields.push_back({field.name.value, field.initial});
+    return compiled;
+}
+
+EventTable::EventTable(const model::Behavior& behavior, Declarations& declarations,
+                       runtime::ProgramData& program, Diagnostics& diagnostics)
+    : own_(behavior), program_(program), diagnostics_(diagnostics) {
+    for (const model::Event& event : behavior.events) declare(event, declarations);
+    if (behavior.events.size() > runtime::max_events) {
+        diagnostics.error(behavior.events[runtime::max_events].name.where,
+                          fmt::format("a behaviour can declare at most {} events", runtime::max_events));
+    }
+}
+
+void EventTable::declare(const model::Event& event, Declarations& declarations) {
+    const auto& [name, where] = event.name;
+    all_.push_back(static_cast<std::uint32_t>(all_.size()));
+    program_.events.push_back(compile_event(event));
+    if (name.empty() || name.ends_with(".*")) {
+        diagnostics_.error(where, "an event needs a name, which is not a pattern");
+    } else if (!program_.event_indexes.emplace(name, all_.back()).second) {
+        diagnostics_.error(where, fmt::format("there is already an event '{}'", name));
+    }
+    if (event.fields.size() > runtime::max_event_fields)
+        diagnostics_.error(where,
+                           fmt::format("'{}' has more than {} fields", name, runtime::max_event_fields));
+    declarations.add_symbol(name, event.name, 0);
+
+    std::set<std::string_view> seen;
+    for (const model::Variable& field : event.fields) {
+        declarations.check_default(field);
+        const std::string& word = field.name.value;
+        if (!expr::is_identifier(word) || expr::is_keyword(word)) {
+            diagnostics_.error(field.name.where, fmt::format("'{}' cannot be the name of a field", word));
+        } else if (!seen.insert(word).second) {
+            diagnostics_.error(field.name.where, fmt::format("'{}' already has a field '{}'", name, word));
+        }
+    }
+}
+
+void EventTable::match(const Text& pattern, runtime::Transition& transition) const {
+    std::vector<std::uint32_t>& events = transition.events;
+    std::string name = pattern.value;
+    if (name == "*" || name == ".*") {
+        events = all_;
+        return;
+    }
+    const bool completion = name == "done" || name == "failed";
+    if (completion) (name == "done" ? transition.on_done : transition.on_failed) = true;
+    if (name.ends_with(".*")) name.resize(name.size() - 2);
+
+    const auto& indexes = program_.event_indexes;
+    const std::size_t before = events.size();
+    if (const auto exact = indexes.find(name); exact != indexes.end()) events.push_back(exact->second);
+    const std::string prefix = name + ".";
+    for (auto next = indexes.lower_bound(prefix); next != indexes.end() && next->first.starts_with(prefix);
+         ++next)
+        events.push_back(next->second);
+    if (events.size() == before && !completion) diagnostics_.error(pattern.where, unknown(own_, name));
+    std::sort(events.begin(), events.end());
+    events.erase(std::unique(events.begin(), events.end()), events.end());
+}
+
+const model::Event* EventTable::find(const model::Behavior& owner, std::string_view name) const {
+    if (&owner == &own_) {
+        const auto found = program_.event_indexes.find(name);
+        return found == program_.event_indexes.end() ? nullptr : &own_.events[found->second];
+    }
+    const auto found = std::find_if(owner.events.begin(), owner.events.end(),
+                                    [&](const model::Event& event) { return event.name.value == name; });
+    return found == owner.events.end() ? nullptr : &*found;
+}
+
+std::string EventTable::unknown(const model::Behavior& owner, std::string_view name) const {
+    if (diagnostics_.full()) return {};
+    NearestName nearest(name);
+    for (const model::Event& event : owner.events) nearest.consider(event.name.value);
+    if (&owner != &own_)
+        return fmt::format("'{}' has no event '{}'{}", owner.name.value, name, nearest.hint());
+    const std::string hint = nearest.hint();
+    return fmt::format("unknown event '{}'{}", name, hint.empty() ? "; declare it under 'events'" : hint);
+}
+
+std::uint32_t EventTable::read_field(const model::Variable& field) {
+    const auto [entry, added] = read_fields_.try_emplace(&field, program_.event_fields.size());
+    if (added) program_.event_fields.push_back({field.name.value, field.initial});
+    return entry->second;
+}
+
+}  // namespace formic::compiler

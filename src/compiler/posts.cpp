@@ -1,0 +1,192 @@
+#include "compiler/posts.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace formic::compiler {
+namespace {
+
+using Verb = expr::Post::Verb;
+using runtime::Effect;
+
+constexpr std::size_t most_values = 64;
+
+class PostCompiler {
+public:
+    PostCompiler(const expr::Post& post, ExpressionCompiler& expressions, Unit& unit)
+        : post_(post), expressions_(expressions), unit_(unit) {}
+
+    void compile(std::uint32_t offset, Emitter& emitter) {
+        effect_.state = expressions_.state();
+        if (post_.fields.size() + post_.shown.size() > most_values) {
+            expressions_.fail(offset, fmt::format("a statement takes at most {} values", most_values));
+            return;
+        }
+        switch (post_.verb) {
+        case Verb::Raise: own_event(Effect::Kind::Raise); break;
+        case Verb::Emit: own_event(Effect::Kind::Emit); break;
+        case Verb::Send: send(); break;
+        case Verb::Cancel: cancel(); break;
+        case Verb::Spawn: spawn(); break;
+        case Verb::Despawn: despawn(); break;
+        case Verb::Log: log(); break;
+        }
+        effect_.event.where = expressions_.locate(post_.verb == Verb::Cancel ? post_.subject.offset : offset);
+        emitter.post(static_cast<std::uint32_t>(unit_.program.effects.size()), words_);
+        unit_.program.effects.push_back(std::move(effect_));
+    }
+
+private:
+    void add(const Checked& value) {
+        if (value)
+            words_.insert(words_.end(), value->words.begin(), value->words.begin() + value->type.words());
+    }
+
+    Checked agent(std::string_view subject) {
+        if (!post_.agent) return expressions_.evaluate({.kind = Expression::Kind::Name, .name = "self"});
+        Checked value = expressions_.evaluate(*post_.agent);
+        if (!value || value->type.base == Type::Agent) return value;
+        return expressions_.mismatch(*post_.agent, subject, "an agent", value->type);
+    }
+
+    const model::Behavior* behavior(const expr::Label& name) {
+        effect_.behavior = name.name;
+        const model::Behavior* found = unit_.declarations.behavior(name.name);
+        if (found == nullptr) {
+            expressions_.fail(name.offset, fmt::format("the behaviour '{0}' was not found; put it beside "
+                                                       "this file as {0}.yaml, or load the two together",
+                                                       name.name));
+        }
+        return found;
+    }
+
+    /// The given values, by their place in `declared`.
+    std::vector<Checked> given(const std::vector<model::Variable>& declared, std::string_view noun) {
+        std::vector<Checked> values(declared.size());
+        std::set<std::string_view> seen;
+        for (const auto& [label, value] : post_.fields) {
+            const std::string& name = label.name;
+            const auto field = std::find_if(declared.begin(), declared.end(),
+                                            [&](const auto& f) { return f.name.value == name; });
+            if (!seen.insert(name).second)
+                expressions_.fail(label.offset, fmt::format("'{}' is given twice", name));
+            if (field != declared.end()) {
+                values[static_cast<std::size_t>(field - declared.begin())] =
+                    expressions_.evaluate_as(value, StaticType::of(field->type), fmt::format("'{}'", name));
+                continue;
+            }
+            NearestName nearest(name);
+            for (const model::Variable& other : declared) nearest.consider(other.name.value);
+            expressions_.fail(label.offset, fmt::format("'{}' has no {} '{}'{}", post_.subject.name, noun,
+                                                        name, nearest.hint()));
+            expressions_.evaluate(value);
+        }
+        return values;
+    }
+
+    void event_of(const model::Behavior& owner) {
+        const auto& [name, offset] = post_.subject;
+        const model::Event* event = unit_.events.find(owner, name);
+        if (event == nullptr) {
+            expressions_.fail(offset, unit_.events.unknown(owner, name));
+            return;
+        }
+        effect_.event = compile_event(*event);
+        const std::vector<Checked> values = given(event->fields, "field");
+        for (std::size_t i = 0; i < values.size(); ++i)
+            add(values[i] ? values[i] : expressions_.calculator().constant(event->fields[i].initial));
+    }
+
+    void own_event(Effect::Kind kind) {
+        effect_.kind = kind;
+        event_of(unit_.behavior);
+    }
+
+    // The receiver comes first, since its type says what the fields are.
+    void send() {
+        effect_.kind = post_.population ? Effect::Kind::Broadcast : Effect::Kind::Send;
+        const Checked receiver = post_.population ? std::nullopt : agent("'to'");
+        const model::Behavior* owner = post_.population ? behavior(*post_.population) : nullptr;
+        if (receiver && !receiver->type.behavior.empty()) {
+            effect_.behavior = receiver->type.behavior;
+            owner = unit_.declarations.behavior(receiver->type.behavior);
+        }
+        if (owner == nullptr && !receiver) return;
+        event_of(owner != nullptr ? *owner : unit_.behavior);
+        add(receiver);
+        effect_.delayed = post_.delay.has_value();
+        if (post_.delay) add(expressions_.evaluate_as(*post_.delay, {Type::Float}, "'after'"));
+        effect_.label = Symbol(post_.label.value_or(post_.subject).name);
+        if (post_.label && !post_.delay)
+            expressions_.fail(post_.label->offset,
+                              "only a message that is sent with 'after' can be cancelled, and needs a label");
+    }
+
+    void cancel() {
+        effect_.kind = Effect::Kind::Cancel;
+        effect_.event.name = post_.subject.name;
+        effect_.label = Symbol(post_.subject.name);
+    }
+
+    void spawn() {
+        effect_.kind = Effect::Kind::Spawn;
+        const model::Behavior* spawned = behavior(post_.subject);
+        if (spawned == nullptr) return;
+        std::vector<model::Variable> settable;
+        std::copy_if(
+            spawned->variables.begin(), spawned->variables.end(), std::back_inserter(settable),
+            [](const auto& variable) { return variable.role == Role::Input || variable.role == Role::Var; });
+        const std::vector<Checked> values = given(settable, "input or var");
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            if (values[i]) effect_.event.fields.push_back({settable[i].name.value, settable[i].initial});
+            add(values[i]);
+        }
+    }
+
+    void despawn() {
+        effect_.kind = Effect::Kind::Despawn;
+        add(agent("'despawn'"));
+    }
+
+    void log() {
+        effect_.kind = Effect::Kind::Log;
+        for (const Expression& shown : post_.shown) {
+            const Checked value = expressions_.evaluate(shown);
+            if (value) effect_.event.fields.push_back({"", Value(value->type.base, {})});
+            add(value);
+        }
+    }
+
+    const expr::Post& post_;
+    ExpressionCompiler& expressions_;
+    Unit& unit_;
+    Effect effect_;
+    std::vector<Word> words_;
+};
+
+}  // namespace
+
+void compile_post(const expr::Post& post, std::uint32_t offset, ExpressionCompiler& expressions,
+                  Emitter& emitter, Unit& unit) {
+    PostCompiler(post, expressions, unit).compile(offset, emitter);
+}
+
+void check_cancels(Unit& unit) {
+    std::set<std::uint32_t> labels;
+    for (const Effect& effect : unit.program.effects) {
+        if (effect.delayed) labels.insert(effect.label.id);
+    }
+    for (const Effect& effect : unit.program.effects) {
+        const std::string& name = effect.event.name;
+        if (effect.kind != Effect::Kind::Cancel || labels.contains(effect.label.id) ||
+            unit.events.find(unit.behavior, name) != nullptr)
+            continue;
+        unit.diagnostics.error(effect.event.where,
+                               fmt::format("nothing is sent with 'after' and the label '{}'", name));
+    }
+}
+
+}  // namespace formic::compiler

@@ -1,0 +1,225 @@
+#include "runtime/committer.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <iterator>
+
+#include <fmt/core.h>
+
+#include "runtime/simulation.hpp"
+
+namespace formic::runtime {
+namespace {
+
+using Kind = Effect::Kind;
+
+std::string describe(FaultKind kind, const ProgramData& program) {
+    switch (kind) {
+    case FaultKind::Unsettled:
+        return fmt::format("it has not settled after {} immediate transitions and raised events",
+                           most_settling_steps);
+    case FaultKind::TooManyRaised:
+        return fmt::format("more than {} raised events are waiting", most_raised_events);
+    case FaultKind::TooManyKept:
+        return fmt::format("more than {} events are kept for an uninterruptible state", most_kept_events);
+    case FaultKind::StackOverflow:
+        return fmt::format("stack overflow: this pushes past the stack_limit of {}", program.stack_limit);
+    case FaultKind::NothingPushed: break;
+    }
+    return "'pop' with nothing pushed";
+}
+
+template <class... Arguments>
+void append(Buffer<char>& text, std::string_view format, const Arguments&... arguments) {
+    fmt::vformat_to(std::back_inserter(text), format, fmt::make_format_args(arguments...));
+}
+
+void append_value(Buffer<char>& text, const Value& value, Simulation& simulation) {
+    const Value::Bits& bits = value.bits();
+    const auto part = [&](std::size_t index) { return std::bit_cast<float>(bits[index]); };
+    switch (value.type()) {
+    case Type::Float: return append(text, "{}", part(0));
+    case Type::Int: return append(text, "{}", static_cast<std::int32_t>(bits[0]));
+    case Type::Bool: return append(text, "{}", bits[0] != 0);
+    case Type::Vec2: return append(text, "({}, {})", part(0), part(1));
+    case Type::Vec3: return append(text, "({}, {}, {})", part(0), part(1), part(2));
+    case Type::Symbol:
+        return append(text, "{}", simulation.symbols().text(value.as<Symbol>().value_or(Symbol())));
+    case Type::Agent: break;
+    }
+    const Crowd* const crowd = simulation.crowd_of({bits[0], bits[1]});
+    crowd != nullptr ? append(text, "{}#{}", crowd->program().name, bits[0]) : append(text, "none");
+}
+
+template <class Visit>
+void for_each_value(const Effect& effect, const Word* words, const Visit& visit) {
+    for (const Field& field : effect.event.fields) {
+        visit(field, value_from(words, field.initial.type()));
+        words += words_in(field.initial.type());
+    }
+}
+
+}  // namespace
+
+void Committer::run() {
+    for (round_ = 0;; ++round_) {
+        changed_crowds_ = false;
+        for (const auto& crowd : simulation_.crowds()) {
+            for (std::size_t i = 0; i < crowd->blocks().size();
+                 ++i) {  // NOLINT(modernize-loop-convert): spawns add blocks.
+                Block& block = *crowd->blocks()[i];
+                if (!block.has_output()) continue;
+                report(*crowd, block);
+                empty_outbox(*crowd, block);
+            }
+        }
+        if (!changed_crowds_) return;
+        simulation_.despawn_leaving();
+        simulation_.start_together(&Crowd::spawned);
+    }
+}
+
+void Committer::report(Crowd& crowd, Block& block) {
+    std::sort(block.trace.begin(), block.trace.end(), [](const TraceRecord& a, const TraceRecord& b) {
+        return a.row != b.row ? a.row < b.row : a.order < b.order;
+    });
+    for (const TraceRecord& record : block.trace) {
+        simulation_.pending_reports().trace.push_back(
+            {crowd.storage().agent_at(block.first_row + record.row), state_id(crowd.index(), record.from),
+             state_id(crowd.index(), record.to), simulation_.seconds(), record.transition->cause});
+    }
+    for (const FaultRecord& record : block.faults)
+        report_fault(crowd, record.agent, record.state, *record.where,
+                     describe(record.kind, crowd.program()));
+    block.trace.clear();
+    block.faults.clear();
+}
+
+void Committer::empty_outbox(Crowd& crowd, Block& block) {
+    block.sort_outbox();
+    for (const std::uint64_t order : block.outbox_order) {
+        const Word* const entry = &block.outbox[static_cast<Word>(order)];
+        const Word effect = entry[0];
+        const Agent agent{static_cast<std::uint32_t>(order >> 32U), entry[1]};
+        if (effect == Block::undelivered) {
+            simulation_.note_dropped(entry[2], {entry[3], entry[4]}, agent, receiver_has_stopped);
+        } else {
+            carry_out({crowd, agent, crowd.program().effects[effect], crowd.connection(effect),
+                       crowd.effect_shape(effect), entry + 2});
+        }
+    }
+    block.outbox.clear();
+    block.outbox_order.clear();
+}
+
+void Committer::carry_out(const Request& request) {
+    switch (request.effect.kind) {
+    case Kind::Send:
+    case Kind::Broadcast: return send(request);
+    case Kind::Cancel: return simulation_.post_office().cancel(false, {request.agent, request.effect.label});
+    case Kind::Emit: return emit(request);
+    case Kind::Log: return log(request);
+    case Kind::Spawn: return spawn(request);
+    case Kind::Despawn: {
+        const Agent agent{request.values[0], request.values[1]};
+        if (Crowd* const crowd = simulation_.crowd_of_living(agent)) {
+            crowd->leaving.push_back(agent);
+            changed_crowds_ = true;
+        }
+        return;
+    }
+    case Kind::Raise: return;  // It never leaves its block.
+    }
+}
+
+void Committer::send(const Request& request) {
+    const Effect& effect = request.effect;
+    PostOffice& office = simulation_.post_office();
+    const Word* rest = request.values + simulation_.shapes()[request.shape].words();
+    Message message{.due = simulation_.surroundings().now,
+                    .sender = request.agent,
+                    .shape = request.shape,
+                    .label = effect.label,
+                    .counted = true,
+                    .cancellable = request.connection.cancellable};
+    if (effect.has_agent()) message.receiver = {rest[0], rest[1]};
+    if (effect.delayed) message.due += to_flicks(std::bit_cast<float>(rest[effect.has_agent() ? 2 : 0]));
+
+    constexpr std::string_view world_is_full = "runaway mail: the world has no room for more messages";
+    if (effect.kind == Kind::Broadcast) {
+        const Crowd* const receivers = request.connection.crowd;
+        if (receivers == nullptr) return;
+        return office.has_room(receivers->storage().living())
+                   ? office.broadcast(message, request.values, *receivers)
+                   : fault(request, world_is_full);
+    }
+    const std::uint32_t outgoing = request.crowd.outgoing(request.agent.row);
+    if (outgoing >= own_message_room && !office.has_room(1)) return fault(request, world_is_full);
+    if (outgoing < most_messages_from_one_agent) return office.send(message, request.values);
+    fault(request,
+          fmt::format("runaway mail: {} of its messages are on their way", most_messages_from_one_agent));
+}
+
+void Committer::spawn(const Request& request) {
+    Crowd* const crowd = request.connection.crowd;
+    const std::string& name = request.effect.behavior;
+    if (crowd == nullptr)
+        return fault(request,
+                     fmt::format("it cannot spawn a '{}', as the world has no such population", name));
+    if (round_ >= most_spawning_rounds)
+        return fault(request, fmt::format("agents that spawn others as they enter have done so {} times over",
+                                          most_spawning_rounds));
+    if (const Status ready = crowd->fully_bound() ? crowd->make_room(1, true) : crowd->check_bound(); !ready)
+        return fault(request, fmt::format("it cannot spawn a '{}': {}", name,
+                                          ready.error().diagnostics().front().text));
+
+    const Agent agent = crowd->create();
+    const std::uint32_t* variable = request.connection.variables.data();
+    for_each_value(request.effect, request.values, [&](const Field&, const Value& value) {
+        crowd->variables().set(*variable++, agent.row, value);
+    });
+    crowd->spawned.push_back(agent);
+    changed_crowds_ = true;
+}
+
+void Committer::emit(const Request& request) {
+    Reports& reports = simulation_.pending_reports();
+    const std::size_t first = reports.fields.size();
+    for_each_value(request.effect, request.values, [&](const Field& field, const Value& value) {
+        reports.fields.push_back({field.name, value});
+    });
+    reports.emitted.push_back(
+        {request.agent, request.effect.event.name, reports.fields.span().subspan(first)});
+}
+
+void Committer::log(const Request& request) {
+    Reports& reports = simulation_.pending_reports();
+    const std::size_t first = reports.text.size();
+    for_each_value(request.effect, request.values, [&](const Field& field, const Value& value) {
+        if (&field != request.effect.event.fields.data()) reports.text.push_back(' ');
+        append_value(reports.text, value, simulation_);
+    });
+    reports.logged.push_back(
+        {request.agent, simulation_.seconds(), {reports.text.begin() + first, reports.text.size() - first}});
+}
+
+void Committer::fault(const Request& request, std::string_view problem) {
+    Crowd& crowd = request.crowd;
+    const std::uint32_t row = request.agent.row;
+    if (crowd.storage().roster().holds(request.agent)) {
+        if ((crowd.holds(row) & hold::faulted) != 0) return;
+        crowd.set_hold(row, hold::faulted, true);
+    }
+    report_fault(crowd, request.agent, request.effect.state, request.effect.event.where, problem);
+}
+
+void Committer::report_fault(const Crowd& crowd, Agent agent, StateIndex state, const Location& where,
+                             std::string_view problem) {
+    const ProgramData& program = crowd.program();
+    const std::string place = state == root_state ? "" : fmt::format(" in '{}'", program.path(state));
+    simulation_.pending_reports().faults.push_back(
+        {agent, state_id(crowd.index(), state),
+         where.diagnose(fmt::format("{}#{} has faulted{}: {}", program.name, agent.row, place, problem))});
+}
+
+}  // namespace formic::runtime

@@ -1,0 +1,293 @@
+#include "runtime/configuration.hpp"
+
+#include "runtime/split.hpp"
+
+namespace formic::runtime {
+namespace {
+
+template <class Visit>
+void for_each_region(const State& owner, const Visit& visit) {
+    visit(owner.region);
+    for (std::uint32_t region = owner.inside.regions; region < owner.inside_end.regions; ++region)
+        visit(region);
+}
+
+}  // namespace
+
+// Leaving.
+
+void Configuration::stop(Rows rows, Leaving how) {
+    leave_region(root_state, no_state, no_state, rows, how);
+    evaluator_.fill(evaluator_.slots().regions, rows, no_state);
+}
+
+void Configuration::leave_inside(StateIndex outer, StateIndex known, Rows rows, Leaving how) {
+    const LinkedState& state = states_[known];
+    if (state.leaf && state.region == states_[outer].region)
+        return leave_from(known, outer, outer, rows, how);
+    leave_region(outer, outer, outer, rows, how);
+}
+
+void Configuration::leave_region(StateIndex region_state, StateIndex outer, StateIndex domain, Rows rows,
+                                 Leaving how) {
+    const StateIndex* const innermost = evaluator_.region(states_[region_state].region);
+    split_by(
+        evaluator_.arena(), rows, [&](Row row) { return innermost[row]; },
+        [&](StateIndex state, Rows part) { leave_from(state, outer, domain, part, how); });
+}
+
+void Configuration::leave_from(StateIndex innermost, StateIndex outer, StateIndex domain, Rows rows,
+                               Leaving how) {
+    const bool exits = how != Leaving::Suspend;
+    if (program_.memories > 0 && exits) {
+        for (StateIndex index = innermost; index != outer; index = states_[index].parent)
+            remember(index, index, rows);
+    }
+    if (states_[innermost].parallel) leave_regions_of(innermost, states_[innermost].end, domain, rows, how);
+    for (StateIndex index = innermost; index != outer; index = states_[index].parent) {
+        const LinkedState& state = states_[index];
+        if (!state.plain && exits) {
+            unwind(index, domain, rows, how);
+            if (!program_.states[index].interruptible) {
+                for (const Row row : rows) evaluator_.mailroom().release_kept(row);
+            }
+        }
+        const LinkedCode code = exits ? state.exit : state.suspend;
+        if (!code.empty() && how != Leaving::Abandon) {
+            show_inside_left(index, rows);
+            evaluator_.run(code, rows);
+        }
+        count(index, rows, -1);
+    }
+}
+
+void Configuration::leave_regions_of(StateIndex parallel, StateIndex end, StateIndex domain, Rows rows,
+                                     Leaving how) {
+    while (end > parallel + 1) {
+        end = child_toward(parallel, end - 1);
+        if (!is_region(end)) continue;
+        leave_region(end, parallel, domain, rows, how);
+        evaluator_.fill(evaluator_.slots().regions + states_[end].region, rows, no_state);
+    }
+}
+
+void Configuration::remember(StateIndex owner, StateIndex from, Rows rows) {
+    const State& state = program_.states[owner];
+    if (!state.memory) return;
+    for_each_region(program_.states[from], [&](std::uint32_t region) {
+        StateIndex* const to = memory(state, region);
+        for (const Row row : rows) to[row] = evaluator_.region(region)[row];
+    });
+}
+
+// Entering.
+
+void Configuration::enter(StateIndex index, Targets targets, Rows rows) {
+    enter_one(index, rows);
+    if (states_[index].leaf) return;
+    if (!targets.empty()) return enter_inside(index, targets, rows);
+    const History history = states_[index].plain ? History::None : program_.states[index].history;
+    if (history == History::None) return follow_initial(index, index, rows);
+    const Arena::Scope scope(evaluator_.arena());
+    follow_initial(index, index, recall(index, history, rows));
+}
+
+void Configuration::follow_initial(StateIndex index, StateIndex outer, Rows rows) {
+    if (rows.empty()) return;
+    evaluator_.run(states_[index].initial_actions, rows);
+    enter_inside(outer, states_[index].initial, rows);
+}
+
+void Configuration::enter_inside(StateIndex outer, Targets targets, Rows rows) {
+    const auto enter_child = [&](StateIndex child, Targets inside) {
+        enter(child, !inside.empty() && inside[0] == child ? Targets() : inside, rows);
+    };
+    if (!states_[outer].plain && !targets.empty() && states_[targets[0]].parent == outer &&
+        !is_region(targets[0])) {
+        const Arena::Scope scope(evaluator_.arena());
+        return follow_initial(targets[0], outer, recall(outer, program_.states[targets[0]].restores, rows));
+    }
+    if (!states_[outer].parallel) return enter_child(child_toward(outer, targets[0]), targets);
+    for (StateIndex child = outer + 1; child < states_[outer].end; child = states_[child].end) {
+        const auto count = static_cast<std::size_t>(
+            std::lower_bound(targets.begin(), targets.end(), states_[child].end) - targets.begin());
+        if (is_region(child)) enter_child(child, targets.first(count));
+        targets = targets.subspan(count);
+    }
+}
+
+void Configuration::enter_one(StateIndex index, Rows rows) {
+    const LinkedState& state = states_[index];
+    count(index, rows, 1);
+    if (watched_ || state.ends_region) set_innermost(index, rows);
+    if (state.entered) evaluator_.fill(*state.entered, rows, evaluator_.now());
+    if (!state.plain) note_entry(index, rows);
+    evaluator_.run(state.enter, rows);
+    for (const LinkedTimer* timer : state.timers) evaluator_.arm(*timer, rows);
+    if (!state.plain && program_.states[index].ending != Ending::None) raise_endings(index, rows);
+}
+
+// The cell `previous` has the latest child in its lower half, and the one before in its upper.
+void Configuration::note_entry(StateIndex index, Rows rows) {
+    const State& state = program_.states[index];
+    for (const auto& cell : {state.stack, state.previous}) {
+        if (cell) evaluator_.fill(evaluator_.slots().cells + *cell, rows, Word{0});
+    }
+    const auto& previous = program_.states[state.parent].previous;
+    if (!previous) return;
+    for (const Row row : rows) {
+        Word& children = cells(previous)[row];
+        if (static_cast<StateIndex>(children) != index) children = children << 16U | index;
+    }
+}
+
+StateIndex Configuration::previous_child(StateIndex parent, Row row) const {
+    const auto previous = static_cast<StateIndex>(cells(program_.states[parent].previous)[row] >> 16U);
+    return previous != no_state ? previous : child_toward(parent, states_[parent].initial[0]);
+}
+
+template <class Innermost, class Arrive>
+void Configuration::retrace(StateIndex outer, Rows rows, const Innermost& innermost, const Arrive& arrive) {
+    const LinkedState& state = states_[outer];
+    const auto visit = [&](StateIndex child, Rows part) {
+        arrive(child, part);
+        retrace(child, part, innermost, arrive);
+    };
+    if (!state.ends_region)
+        return split_by(
+            evaluator_.arena(), rows,
+            [&](Row row) { return child_toward(outer, innermost(state.region, row)); }, visit);
+    for (StateIndex child = outer + 1; child < state.end; child = states_[child].end) {
+        if (is_region(child)) visit(child, rows);
+    }
+}
+
+Rows Configuration::recall(StateIndex owner, History depth, Rows rows) {
+    const State& state = program_.states[owner];
+    const StateIndex* const own = memory(state, state.region);
+    const Rows known = evaluator_.filter(rows, [&](Row row) { return own[row] != no_state; });
+    if (known.empty()) return rows;
+    if (depth == History::Deep) {
+        retrace(
+            owner, known, [&](std::uint32_t region, Row row) { return memory(state, region)[row]; },
+            [&](StateIndex index, Rows part) { enter_one(index, part); });
+    } else if (state.parallel) {
+        enter_inside(owner, {}, known);
+    } else {
+        split_by(
+            evaluator_.arena(), known, [&](Row row) { return child_toward(owner, own[row]); },
+            [&](StateIndex child, Rows part) { enter(child, {}, part); });
+    }
+    return evaluator_.filter(rows, [&](Row row) { return own[row] == no_state; });
+}
+
+// Endings.
+
+void Configuration::raise_endings(StateIndex final_state, Rows rows) {
+    for (const Row row : rows) {
+        StateIndex index = states_[final_state].parent;
+        for (Ending ending = program_.states[final_state].ending; ending != Ending::None;) {
+            const ShapeId shape = ending == Ending::Success ? Shapes::done : Shapes::failed;
+            if (!states_[index].handlers_of(static_cast<EventKey>(shape)).empty())
+                evaluator_.raise(row, shape, index, final_state, program_.states[final_state].where);
+            index = states_[index].parent;
+            ending = states_[index].parallel ? ending_of(index, row) : Ending::None;
+        }
+    }
+}
+
+Ending Configuration::ending_of(StateIndex index, Row row) const {
+    const LinkedState& state = states_[index];
+    const StateIndex innermost = evaluator_.region(state.region)[row];
+    if (!state.parallel)
+        return states_[innermost].parent == index ? program_.states[innermost].ending : Ending::None;
+    Ending worst = Ending::Success;
+    for (StateIndex child = index + 1; child < state.end; child = states_[child].end) {
+        if (!is_region(child)) continue;
+        const Ending ending = ending_of(child, row);
+        if (ending == Ending::None) return ending;
+        worst = std::max(worst, ending);
+    }
+    return worst;
+}
+
+bool Configuration::holds_up(StateIndex outer, StateIndex but, Row row) const {
+    bool found = false;
+    for_each_region(program_.states[outer], [&](std::uint32_t region) {
+        const StateIndex innermost = evaluator_.region(region)[row];
+        found = found || (innermost != but && !program_.states[innermost].interruptible);
+    });
+    return found;
+}
+
+// Stacks.
+
+std::uint32_t Configuration::stack_depth(StateIndex owner, Row row) const {
+    const State& state = program_.states[owner];
+    return cells(state.stack)[row] == 0 ? 0 : top_frame(state, row).depth();
+}
+
+void Configuration::push(StateIndex owner, Rows rows) {
+    const State& state = program_.states[owner];
+    WordPool& pool = evaluator_.block().pool;
+    for (const Row row : rows) {
+        const WordPool::Id id = pool.add(StackFrame::size(state));
+        const StackFrame frame(state, pool[id]);
+        frame.depth() = stack_depth(owner, row) + 1;
+        frame.below() = std::exchange(cells(state.stack)[row], id);
+        for_each_region(state,
+                        [&](std::uint32_t region) { frame.region(region) = evaluator_.region(region)[row]; });
+        for (std::uint32_t cell = state.inside.cells; cell < state.inside_end.cells; ++cell)
+            frame.cell(cell) = cells(cell)[row];
+        for (std::uint32_t clock = state.inside.clocks; clock < state.inside_end.clocks; ++clock)
+            frame.set_clock(clock, shifted(clocks(clock)[row], -evaluator_.now()));
+    }
+    leave_inside(owner, owner, rows, Leaving::Suspend);
+}
+
+void Configuration::pop(StateIndex owner, Rows rows) {
+    restore(owner, rows, true);
+}
+
+void Configuration::restore(StateIndex owner, Rows rows, bool resuming) {
+    const State& state = program_.states[owner];
+    for (const Row row : rows) {
+        const StackFrame frame = top_frame(state, row);
+        for (std::uint32_t cell = state.inside.cells; cell < state.inside_end.cells; ++cell)
+            cells(cell)[row] = frame.cell(cell);
+        for (std::uint32_t clock = state.inside.clocks; clock < state.inside_end.clocks; ++clock)
+            clocks(clock)[row] = shifted(frame.clock(clock), evaluator_.now());
+    }
+    retrace(
+        owner, rows,
+        [&](std::uint32_t region, Row row) {
+            return static_cast<StateIndex>(top_frame(state, row).region(region));
+        },
+        [&](StateIndex index, Rows part) {
+            count(index, part, 1);
+            set_innermost(index, part);
+            if (resuming) evaluator_.run(states_[index].resume, part);
+        });
+    for (const Row row : rows) {
+        const Word below = top_frame(state, row).below();
+        evaluator_.block().pool.remove(std::exchange(cells(state.stack)[row], below),
+                                       StackFrame::size(state));
+    }
+}
+
+void Configuration::unwind(StateIndex owner, StateIndex domain, Rows rows, Leaving how) {
+    if (states_[owner].plain || !program_.states[owner].stack) return;
+    const Word* const tops = cells(program_.states[owner].stack);
+    const Arena::Scope scope(evaluator_.arena());
+    const Rows stacked = evaluator_.filter(rows, [&](Row row) { return tops[row] != 0; });
+    for (RowList left(evaluator_.arena(), stacked); !left.empty();
+         left.keep_if([&](Row row) { return tops[row] != 0; })) {
+        restore(owner, left, false);
+        // A history that returned to a pushed state would find nothing to pop.
+        for (StateIndex outer = owner; outer != domain; outer = states_[outer].parent)
+            remember(outer, owner, left);
+        leave_region(owner, owner, domain, left, how);
+    }
+}
+
+}  // namespace formic::runtime

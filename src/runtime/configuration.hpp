@@ -1,0 +1,108 @@
+#pragma once
+
+#include <span>
+
+#include "runtime/evaluator.hpp"
+#include "runtime/stack_frame.hpp"
+
+namespace formic::runtime {
+
+/// Which states the rows of a block are in. It exits, enters, suspends and resumes them, and runs their code.
+class Configuration {
+public:
+    using Targets = std::span<const StateIndex>;
+    /// `Abandon` is an exit that runs no code.
+    enum class Leaving : std::uint8_t { Exit, Suspend, Abandon };
+
+    explicit Configuration(Evaluator& evaluator)
+        : evaluator_(evaluator),
+          program_(evaluator.environment().program),
+          states_(evaluator.environment().linked.states.data()),
+          watched_(evaluator.environment().linked.watches_states) {}
+
+    void start(Rows rows) { enter(root_state, {}, rows); }
+    void stop(Rows rows, Leaving how);
+
+    /// Leaves the active states inside `outer`. `known` is a state that all the rows are in.
+    void leave_inside(StateIndex outer, StateIndex known, Rows rows, Leaving how);
+    /// Makes `outer` the innermost active state, for code that looks between the exits and the enters.
+    void show_inside_left(StateIndex outer, Rows rows) {
+        if (watched_) set_innermost(outer, rows);
+    }
+    /// Enters states inside `outer`, down to the targets and on through the initial states.
+    void enter_inside(StateIndex outer, Targets targets, Rows rows);
+
+    /// Suspends the states inside `owner` onto its stack.
+    void push(StateIndex owner, Rows rows);
+    /// Resumes the top of the stack. Nothing inside `owner` may be active.
+    void pop(StateIndex owner, Rows rows);
+    /// Exits all that is suspended on the stack, as part of leaving what is inside `domain`.
+    void unwind(StateIndex owner, StateIndex domain, Rows rows, Leaving how);
+
+    [[nodiscard]] bool is_active(StateIndex state, Row row) const {
+        const StateIndex innermost = evaluator_.region(states_[state].region)[row];
+        return state <= innermost && innermost < states_[state].end;
+    }
+    [[nodiscard]] std::uint32_t stack_depth(StateIndex owner, Row row) const;
+    /// Where `back` leads among the children of `parent`.
+    [[nodiscard]] StateIndex previous_child(StateIndex parent, Row row) const;
+    /// Whether a state inside `outer` other than `but` is active and uninterruptible.
+    [[nodiscard]] bool holds_up(StateIndex outer, StateIndex but, Row row) const;
+
+private:
+    void leave_region(StateIndex region_state, StateIndex outer, StateIndex domain, Rows rows, Leaving how);
+    void leave_from(StateIndex innermost, StateIndex outer, StateIndex domain, Rows rows, Leaving how);
+    void leave_regions_of(StateIndex parallel, StateIndex end, StateIndex domain, Rows rows, Leaving how);
+    /// Copies the regions of `from`, which is `owner` or lies inside it, into the memory of `owner`.
+    void remember(StateIndex owner, StateIndex from, Rows rows);
+
+    void enter(StateIndex index, Targets targets, Rows rows);
+    void enter_one(StateIndex index, Rows rows);
+    void note_entry(StateIndex index, Rows rows);
+    void follow_initial(StateIndex index, StateIndex outer, Rows rows);
+    /// Enters what `owner` remembers, and gives the rows for which that is nothing.
+    Rows recall(StateIndex owner, History depth, Rows rows);
+    /// Calls `arrive` for each state inside `outer` that `innermost(region, row)` has active, in written
+    /// order.
+    template <class Innermost, class Arrive>
+    void retrace(StateIndex outer, Rows rows, const Innermost& innermost, const Arrive& arrive);
+    void restore(StateIndex owner, Rows rows, bool resuming);
+
+    void raise_endings(StateIndex final_state, Rows rows);
+    [[nodiscard]] Ending ending_of(StateIndex index, Row row) const;
+
+    void set_innermost(StateIndex state, Rows rows) {
+        evaluator_.fill(evaluator_.slots().regions + states_[state].region, rows, state);
+    }
+    void count(StateIndex state, Rows rows, int sign) {
+        std::uint16_t& occupants = evaluator_.block().occupants[state];
+        occupants = static_cast<std::uint16_t>(occupants + sign * static_cast<int>(rows.size()));
+    }
+    [[nodiscard]] StateIndex child_toward(StateIndex outer, StateIndex inner) const {
+        while (states_[inner].parent != outer) inner = states_[inner].parent;
+        return inner;
+    }
+    [[nodiscard]] bool is_region(StateIndex child) const {
+        return program_.states[child].restores == History::None;
+    }
+    [[nodiscard]] Word* cells(std::optional<std::uint32_t> index) const {
+        return evaluator_.column<Word>(evaluator_.slots().cells + index.value_or(0));
+    }
+    [[nodiscard]] Flicks* clocks(std::uint32_t index) const {
+        return evaluator_.column<Flicks>(evaluator_.slots().clocks + index);
+    }
+    [[nodiscard]] StateIndex* memory(const State& owner, std::uint32_t region) const {
+        return evaluator_.column<StateIndex>(evaluator_.slots().memories + owner.memory.value_or(0) +
+                                             saved_region(owner, region));
+    }
+    [[nodiscard]] StackFrame top_frame(const State& owner, Row row) const {
+        return {owner, evaluator_.block().pool[cells(owner.stack)[row]]};
+    }
+
+    Evaluator& evaluator_;
+    const ProgramData& program_;
+    const LinkedState* states_;
+    bool watched_;
+};
+
+}  // namespace formic::runtime

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include <formic/host_function.hpp>
+
+#include "runtime/linked.hpp"
+
+namespace formic::runtime {
+
+/// What one population's code runs against.
+struct Environment {
+    const ProgramData& program;
+    const LinkedProgram& linked;
+    const KernelSet& kernels;
+    const Storage& storage;
+    const std::vector<detail::HostFunction>& host;
+    const std::vector<RemoteColumn>& remotes;
+    const Surroundings& surroundings;
+    const Shapes& shapes;
+    const std::vector<EventKey>& keys;          ///< By shape.
+    const std::vector<ShapeId>& effect_shapes;  ///< By effect.
+    Allocator& allocator;
+};
+
+}  // namespace formic::runtime

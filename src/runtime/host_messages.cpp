@@ -1,0 +1,112 @@
+// The part of `Population` through which the host sends messages.
+#include <array>
+
+#include <fmt/core.h>
+
+#include <formic/population.hpp>
+
+#include "base/diagnostics.hpp"
+#include "runtime/simulation.hpp"
+
+namespace formic {
+namespace {
+
+using runtime::Crowd;
+using runtime::Message;
+using runtime::Shape;
+using runtime::Simulation;
+using Payload = std::array<runtime::Word, 3 * runtime::max_event_fields>;
+
+Status check_event(Crowd& crowd, EventId event) {
+    if (crowd.simulation().busy()) return Simulation::refuse_while_busy("send or cancel a message");
+    const bool known = event.id >= runtime::first_event_key && event.id < crowd.simulation().shapes().size();
+    if (known && crowd.key_of(event.id) != runtime::undeclared_key) return {};
+    return Error(fmt::format("the event is not one of '{}'", crowd.program().name));
+}
+
+Status check_receiver(const Crowd& crowd, Agent receiver) {
+    if (crowd.simulation().crowd_of(receiver) == &crowd) return {};
+    return Error(fmt::format("the handle is not that of a '{}'", crowd.program().name));
+}
+
+Status set_field(const Shape& shape, const NamedValue& named, Payload& payload) {
+    runtime::Word* to = payload.data();
+    for (const runtime::Field& field : shape.fields) {
+        const Type type = field.initial.type();
+        if (field.name == named.name) {
+            const auto value = convert(named.value, type);
+            if (!value)
+                return Error(fmt::format("'{}' has the type {}, not {}", field.name, name_of(type),
+                                         name_of(named.value.type())));
+            std::copy_n(value->bits().begin(), words_in(type), to);
+            return {};
+        }
+        to += words_in(type);
+    }
+    NearestName nearest(named.name);
+    for (const runtime::Field& field : shape.fields) nearest.consider(field.name);
+    return Error(fmt::format("'{}' has no field '{}'{}", shape.name, named.name, nearest.hint()));
+}
+
+/// Checks all of a message but its receivers, then calls `post(message, payload)`.
+template <class Post>
+Status with_message(Crowd& crowd, EventId event, std::span<const NamedValue> fields,
+                    const SendOptions& options, std::size_t copies, const Post& post) {
+    if (Status fine = check_event(crowd, event); !fine) return fine;
+    if (!(options.delay >= 0)) return Error(fmt::format("a delay cannot be {}", options.delay));
+    Simulation& simulation = crowd.simulation();
+    const Shape& shape = simulation.shapes()[event.id];
+    Payload payload;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::copy(shape.defaults.begin(), shape.defaults.end(), payload.begin());
+    for (const NamedValue& named : fields) {
+        if (Status fine = set_field(shape, named, payload); !fine) return fine;
+    }
+    if (!simulation.post_office().has_room(copies)) return Error("the world has no room for more messages");
+    const bool delayed = options.delay > 0;
+    post(Message{.due = simulation.surroundings().now + (delayed ? to_flicks(options.delay) : 0),
+                 .sender = options.sender,
+                 .shape = event.id,
+                 .label = shape.symbol,
+                 .from_host = true,
+                 .cancellable = delayed},
+         payload.data());
+    return {};
+}
+
+}  // namespace
+
+Result<EventId> Population::event(std::string_view name) {
+    Simulation& simulation = crowd_.simulation();
+    if (simulation.busy()) return Simulation::refuse_while_busy("look up an event");
+    const auto index = crowd_.program().find_event(name);
+    if (!index) return index.error();
+    if (const Status fine = simulation.symbols().check(name); !fine) return fine.error();
+    simulation.symbols().add(name);
+    return EventId{simulation.add_shape(name, crowd_.program().events[*index].fields)};
+}
+
+Status Population::send(Agent to, EventId event, std::span<const NamedValue> fields,
+                        const SendOptions& options) {
+    if (Status fine = check_receiver(crowd_, to); !fine) return fine;
+    return with_message(crowd_, event, fields, options, 1,
+                        [&](Message message, const runtime::Word* payload) {
+                            message.receiver = to;
+                            crowd_.simulation().post_office().send(message, payload);
+                        });
+}
+
+Status Population::broadcast(EventId event, std::span<const NamedValue> fields, const SendOptions& options) {
+    return with_message(crowd_, event, fields, options, size(),
+                        [&](const Message& message, const runtime::Word* payload) {
+                            crowd_.simulation().post_office().broadcast(message, payload, crowd_);
+                        });
+}
+
+Status Population::cancel(Agent to, EventId event) {
+    if (Status fine = check_receiver(crowd_, to); !fine) return fine;
+    if (Status fine = check_event(crowd_, event); !fine) return fine;
+    crowd_.simulation().post_office().cancel(true, {to, crowd_.simulation().shapes()[event.id].symbol});
+    return {};
+}
+
+}  // namespace formic

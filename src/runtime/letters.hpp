@@ -1,0 +1,102 @@
+// Events as they travel, and as they wait for an agent.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/program_data.hpp"
+#include "runtime/word_pool.hpp"
+
+namespace formic::runtime {
+
+using ShapeId = std::uint32_t;
+
+/// An event as its sender knows it. Receivers find its fields by name, so they need not declare it alike.
+struct Shape {
+    std::string name;
+    Symbol symbol;
+    std::vector<Field> fields;
+    std::vector<Word> defaults;  ///< A whole payload.
+
+    [[nodiscard]] std::uint32_t words() const { return static_cast<std::uint32_t>(defaults.size()); }
+};
+
+/// The shapes that a world has met.
+class Shapes {
+public:
+    // These stand for no event, and for the end of a state.
+    static constexpr ShapeId none = 0;
+    static constexpr ShapeId done = 1;
+    static constexpr ShapeId failed = 2;
+
+    Shapes();
+
+    ShapeId add(std::string_view name, const std::vector<Field>& fields);
+    const Shape& operator[](ShapeId shape) const { return *shapes_[shape]; }
+    [[nodiscard]] std::size_t size() const { return shapes_.size(); }
+
+private:
+    std::vector<std::unique_ptr<Shape>> shapes_;
+    std::unordered_multimap<std::uint32_t, ShapeId> by_symbol_;
+};
+
+/// What a behaviour's transitions wait for. The first three are the number of a shape too.
+using EventKey = std::uint16_t;
+inline constexpr EventKey immediate_key = 0;
+inline constexpr EventKey first_event_key = 3;
+inline constexpr EventKey undeclared_key = 0xFFFF;
+
+/// An event for one agent, in its block's pool. The payload follows.
+struct Letter {
+    WordPool::Id next;
+    ShapeId shape;
+    Word only;  ///< The one state that may take it, or `no_state` for any.
+    Agent sender;
+
+    static constexpr std::uint32_t header_words = 5;
+
+    static Letter& at(const WordPool& pool, WordPool::Id letter) {
+        return *reinterpret_cast<Letter*>(pool[letter]);
+    }
+    static Word* payload(const WordPool& pool, WordPool::Id letter) { return pool[letter] + header_words; }
+    static WordPool::Id add(WordPool& pool, const Letter& header, std::uint32_t payload_words) {
+        const WordPool::Id letter = pool.add(header_words + payload_words);
+        at(pool, letter) = header;
+        return letter;
+    }
+};
+static_assert(sizeof(Letter) == Letter::header_words * sizeof(Word));
+
+struct LetterQueue {
+    WordPool::Id first = 0;
+    WordPool::Id last = 0;
+    std::uint32_t size = 0;
+
+    void push(const WordPool& pool, WordPool::Id letter) {
+        (size++ == 0 ? first : Letter::at(pool, last).next) = letter;
+        Letter::at(pool, last = letter).next = 0;
+    }
+    WordPool::Id pop(const WordPool& pool) {
+        --size;
+        return std::exchange(first, Letter::at(pool, first).next);
+    }
+    /// Moves all of `other` to the front of this one.
+    void take_ahead(const WordPool& pool, LetterQueue& other) {
+        if (other.size == 0) return;
+        Letter::at(pool, other.last).next = first;
+        *this = {other.first, size == 0 ? other.last : last, size + other.size};
+        other = {};
+    }
+};
+
+/// The value whose words start here.
+inline Value value_from(const Word* words, Type type) {
+    Value::Bits bits{};
+    std::copy_n(words, words_in(type), bits.begin());
+    return {type, bits};
+}
+
+}  // namespace formic::runtime

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "runtime/block.hpp"
+#include "runtime/environment.hpp"
+
+namespace formic::runtime {
+
+/// The events of the block that a thread is working on: the one that each row is handling, and those that
+/// wait. Between calls into the interpreter only kept events remain, and they are in a column.
+class Mailroom {
+public:
+    explicit Mailroom(const Environment& environment)
+        : environment_(environment), desks_(environment.allocator) {}
+
+    [[nodiscard]] bool try_reserve(std::uint32_t rows);
+    void open(Block& block) { block_ = &block; }
+    /// For an operation that reads the event. It works on lists only.
+    static Kernel kernel_for(Op op);
+
+    /// Empties the inbox onto the rows, and marks those that got anything.
+    void sort_inbox(std::uint64_t* mask);
+    /// Makes the row's next message its event. False if there is none.
+    bool open_message(Row row) { return open_first(row, desks_[row].messages); }
+    /// Drops the messages that the row has not opened.
+    void refuse_messages(Row row, Agent agent);
+
+    /// Gives the place for the payload, or null if too many events wait.
+    Word* raise(Row row, const Letter& header);
+    /// Makes the oldest raised event, or else the oldest released one, the row's event. False if there is
+    /// none.
+    bool open_waiting(Row row);
+    [[nodiscard]] bool has_waiting(Row row) const {
+        return desks_[row].raised.size + desks_[row].released.size > 0;
+    }
+    /// Whether some row has an event waiting.
+    [[nodiscard]] bool any_waiting() const { return waiting_ > 0; }
+
+    /// Keeps a copy of the row's event for later. False if too many are kept.
+    bool keep(Row row, StateIndex only);
+    void release_kept(Row row);
+    void forget_kept(Row row);
+    /// Ends the row's event, and forgets those that wait.
+    void close(Row row);
+
+    [[nodiscard]] const Letter& event(Row row) const { return letter(desks_[row].event); }
+    [[nodiscard]] EventKey key(Row row) const { return environment_.keys[event(row).shape]; }
+
+private:
+    struct Desk {
+        WordPool::Id event = 0;
+        LetterQueue messages;
+        LetterQueue raised;
+        LetterQueue released;
+    };
+
+    template <Op O>
+    static void read_event(const Instruction& instruction, Frame& frame);
+
+    [[nodiscard]] Letter& letter(WordPool::Id id) const { return Letter::at(block_->pool, id); }
+    [[nodiscard]] std::uint32_t payload_words(WordPool::Id id) const {
+        return environment_.shapes[letter(id).shape].words();
+    }
+    [[nodiscard]] LetterQueue& kept(Row row) const {
+        return environment_.storage.values<LetterQueue>(
+            environment_.storage.slots().kept)[block_->first_row + row];
+    }
+    void discard(WordPool::Id id) { block_->pool.remove(id, Letter::header_words + payload_words(id)); }
+    void discard_all(LetterQueue& queue) {
+        while (queue.size > 0) discard(queue.pop(block_->pool));
+    }
+    bool open_first(Row row, LetterQueue& queue) {
+        if (queue.size == 0) return false;
+        if (desks_[row].event != 0) discard(desks_[row].event);
+        desks_[row].event = queue.pop(block_->pool);
+        return true;
+    }
+
+    const Environment& environment_;
+    Block* block_ = nullptr;
+    Buffer<Desk> desks_;  ///< By row.
+    std::size_t waiting_ = 0;
+};
+
+}  // namespace formic::runtime

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/calendar.hpp"
+#include "runtime/cancellations.hpp"
+#include "runtime/letters.hpp"
+
+namespace formic::runtime {
+
+class Crowd;
+class Simulation;
+
+struct Message {
+    Flicks due = 0;
+    Agent sender;
+    Agent receiver;
+    ShapeId shape = Shapes::none;
+    Symbol label;
+    bool from_host = false;
+    bool counted = false;  ///< Against its sender's limit.
+    bool cancellable = false;
+    // The post office sets these.
+    WordPool::Id payload = 0;
+    std::uint64_t serial = 0;
+
+    /// An agent cancels what it has sent, and the host what it has sent to an agent.
+    [[nodiscard]] Cancellations::Key cancellation_key() const {
+        return {from_host ? receiver : sender, label};
+    }
+};
+
+/// A world's messages, from their sending until they are due.
+class PostOffice {
+public:
+    PostOffice(Simulation& simulation, Allocator& allocator)
+        : simulation_(simulation),
+          calendar_(allocator),
+          payloads_(allocator),
+          by_agents_(allocator),
+          by_host_(allocator) {}
+
+    void send(Message message, const Word* payload);
+    void broadcast(Message message, const Word* payload, const Crowd& receivers);
+    void cancel(bool by_host, Cancellations::Key key) {
+        (by_host ? by_host_ : by_agents_).cancel(key, next_serial_);
+    }
+    /// Whether this many more stay within the limit of the world.
+    [[nodiscard]] bool has_room(std::size_t messages) const;
+
+    /// Puts what is due into the inboxes. A message for an agent that does not run in this tick waits.
+    void deliver();
+
+    /// Calls `visit(message, payload, cancelled)`, in no particular order.
+    template <class Visit>
+    void for_each(const Visit& visit) const {
+        calendar_.for_each([&](const Message& message) {
+            visit(message, payloads_[message.payload], is_cancelled(message));
+        });
+    }
+
+private:
+    /// The receiver's population. Null, and traced, if it cannot take the message.
+    Crowd* route(const Message& message);
+    bool try_deliver(const Message& message);
+    [[nodiscard]] bool is_cancelled(const Message& message) const {
+        return message.cancellable && (message.from_host ? by_host_ : by_agents_)
+                                          .is_cancelled(message.cancellation_key(), message.serial);
+    }
+    void count(const Message& message, int change);
+
+    Simulation& simulation_;
+    Calendar<Message> calendar_;
+    WordPool payloads_;
+    Cancellations by_agents_;
+    Cancellations by_host_;
+    std::uint64_t next_serial_ = 0;
+};
+
+}  // namespace formic::runtime

@@ -1,0 +1,185 @@
+#include "runtime/stepper.hpp"
+
+#include <algorithm>
+
+namespace formic::runtime {
+namespace {
+
+using Kind = Route::Kind;
+using Leaving = Configuration::Leaving;
+
+// A verdict on a route for one row is one of these, or the state that `back` leads to.
+constexpr std::uint32_t clear = no_state;
+constexpr std::uint32_t held_up = 1U << 16U;
+constexpr std::uint32_t restart = held_up + 1;
+constexpr std::uint32_t stack_fault = held_up + 2;
+
+bool is_certain(const LinkedRoute& route) {
+    return !route.may_wait && (route.kind == Kind::To || route.kind == Kind::Stay);
+}
+
+}  // namespace
+
+bool Stepper::try_reserve(std::uint32_t rows) {
+    const std::size_t places = std::size_t{rows} * evaluator_.slots().region_count();
+    if (!intact_.try_reserve(places) || !changed_.try_reserve(places + 1)) return false;
+    std::fill_n(intact_.data(), places, unchanged);
+    stride_ = rows;
+    return true;
+}
+
+void Stepper::decide(std::span<Move> moves, std::size_t next, const Waiting* waiting, Rows rows) {
+    while (next < moves.size() && is_certain(*moves[next].route)) ++next;
+    if (next == moves.size()) {
+        if (waiting != nullptr) keep_event(waiting, !moves.empty(), rows);
+        return perform(moves, rows);
+    }
+    const LinkedRoute& route = *moves[next].route;
+    const LinkedTransition& transition = *route.transition;
+    split_by(
+        evaluator_.arena(), rows, [&](Row row) { return verdict(route, row); },
+        [&](std::uint32_t found, Rows part) {
+            if (found == stack_fault) {
+                const FaultKind kind =
+                    route.kind == Kind::Push ? FaultKind::StackOverflow : FaultKind::NothingPushed;
+                for (const Row row : part)
+                    evaluator_.fault(row, kind, transition.state, transition.source->where);
+            } else if (found == held_up) {
+                const Arena::Scope scope(evaluator_.arena());
+                const std::span others(evaluator_.arena().take<Move>(moves.size()), moves.size() - 1);
+                std::remove_copy_if(moves.begin(), moves.end(), others.begin(),
+                                    [&](const Move& move) { return move.route == &route; });
+                const Waiting more{&transition, waiting};
+                decide(others, next, &more, part);
+            } else {
+                moves[next] = {&route, static_cast<StateIndex>(found), found == restart};
+                decide(moves, next + 1, waiting, part);
+            }
+        });
+}
+
+std::uint32_t Stepper::verdict(const LinkedRoute& route, Row row) const {
+    if (is_held_up(route, row)) return held_up;
+    switch (route.kind) {
+    case Kind::Back: return configuration_.previous_child(route.domain, row);
+    case Kind::Push:
+        if (!route.recursive && configuration_.is_active(route.targets[0], row)) return restart;
+        return configuration_.stack_depth(route.domain, row) < evaluator_.environment().program.stack_limit
+                   ? clear
+                   : stack_fault;
+    case Kind::Pop:
+        return configuration_.is_active(route.domain, row) &&
+                       configuration_.stack_depth(route.domain, row) > 0
+                   ? clear
+                   : stack_fault;
+    default: return clear;
+    }
+}
+
+void Stepper::keep_event(const Waiting* waiting, bool taken, Rows rows) {
+    if (waiting->next != nullptr) keep_event(waiting->next, taken, rows);
+    if (waiting->next != nullptr && !taken) return;  // One copy serves them all.
+    const LinkedTransition& transition = *waiting->transition;
+    for (const Row row : rows) {
+        if (!evaluator_.mailroom().keep(row, taken ? transition.state : no_state))
+            evaluator_.fault(row, FaultKind::TooManyKept, transition.state, transition.source->where);
+    }
+}
+
+void Stepper::perform(std::span<Move> moves, Rows rows) {
+    const Arena::Scope scope(evaluator_.arena());
+    std::span<Move> by_domain = moves;
+    if (moves.size() > 1) {
+        by_domain = {evaluator_.arena().take<Move>(moves.size()), moves.size()};
+        std::copy(moves.begin(), moves.end(), by_domain.begin());
+        std::sort(by_domain.begin(), by_domain.end(),
+                  [](const Move& a, const Move& b) { return a.route->domain < b.route->domain; });
+    }
+    while (!by_domain.empty() && by_domain[0].route->kind == Kind::Stay) by_domain = by_domain.subspan(1);
+
+    Block& block = evaluator_.block();
+    const bool tracing = evaluator_.environment().surroundings.tracing;
+    std::size_t traced = block.trace.size();
+    for (const Move& move : moves) {
+        if (const LinkedTimer* cooldown = move.route->transition->cooldown) evaluator_.arm(*cooldown, rows);
+    }
+    for (const Move& move : by_domain) {
+        note_change(move.route->domain, rows);
+        if (tracing) trace_departure(*move.route, rows);
+    }
+    for (std::size_t i = by_domain.size(); i-- > 0;) leave(by_domain[i], rows);
+    for (const Move& move : moves) evaluator_.run(move.route->transition->actions, rows);
+    for (const Move& move : by_domain) {
+        enter(move, rows);
+        if (!tracing) continue;
+        for (const Row row : rows)
+            block.trace[traced++].to = evaluator_.region(states_[move.route->domain].region)[row];
+    }
+}
+
+void Stepper::leave(const Move& move, Rows rows) {
+    const LinkedRoute& route = *move.route;
+    if (route.kind == Kind::Push && !move.restarts) {
+        configuration_.push(route.domain, rows);
+    } else {
+        const StateIndex source = route.transition->state;
+        const bool inside = route.domain < source && source < states_[route.domain].end;
+        configuration_.leave_inside(route.domain, inside ? source : route.domain, rows, Leaving::Exit);
+        const bool leaves_stack = route.kind == Kind::Back || (route.kind == Kind::To && !route.keeps_stack);
+        if (leaves_stack) configuration_.unwind(route.domain, route.domain, rows, Leaving::Exit);
+    }
+    configuration_.show_inside_left(route.domain, rows);
+}
+
+void Stepper::enter(const Move& move, Rows rows) {
+    const LinkedRoute& route = *move.route;
+    if (route.kind == Kind::Pop) return configuration_.pop(route.domain, rows);
+    configuration_.enter_inside(route.domain,
+                                route.kind == Kind::Back ? std::span(&move.back_to, 1) : route.targets, rows);
+}
+
+void Stepper::trace_departure(const LinkedRoute& route, Rows rows) {
+    Buffer<TraceRecord>& trace = evaluator_.block().trace;
+    const StateIndex* const innermost = evaluator_.region(states_[route.domain].region);
+    for (const Row row : rows)
+        trace.push_back({static_cast<std::uint32_t>(trace.size()), row, innermost[row], no_state,
+                         route.transition->source});
+}
+
+void Stepper::note_change(StateIndex domain, Rows rows) {
+    Block& block = evaluator_.block();
+    block.regrouped = false;
+    block.transitions += rows.size();
+    const auto mark = [&](std::uint32_t region, StateIndex outermost) {
+        StateIndex* const intact = intact_.data();
+        std::uint32_t* next = changed_.end();
+        for (const Row row : rows) {
+            const std::size_t at = place(region, row);
+            *next = static_cast<std::uint32_t>(at);
+            next += intact[at] == unchanged ? 1 : 0;
+            intact[at] = std::min(intact[at], outermost);
+        }
+        changed_.resize(static_cast<std::size_t>(next - changed_.begin()));
+    };
+    mark(states_[domain].region, domain);
+    if (evaluator_.slots().region_count() == 1) return;
+    const State& state = evaluator_.environment().program.states[domain];
+    for (std::uint32_t region = state.inside.regions; region < state.inside_end.regions; ++region)
+        mark(region, no_state);
+}
+
+void Stepper::unmark_changed(StateIndex state, std::span<std::uint64_t> mask) const {
+    const std::size_t first = place(states_[state].region, 0);
+    for (const std::uint32_t at : changed_) {
+        const std::size_t row = at - first;
+        if (row < stride_ && intact_[at] < state)
+            mask[row / mask_bits] &= ~(std::uint64_t{1} << row % mask_bits);
+    }
+}
+
+void Stepper::forget_changes() {
+    for (const std::uint32_t at : changed_) intact_[at] = unchanged;
+    changed_.clear();
+}
+
+}  // namespace formic::runtime

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <span>
+
+#include "runtime/configuration.hpp"
+#include "runtime/split.hpp"
+
+namespace formic::runtime {
+
+/// A route, with all that depends on the agent decided.
+struct Move {
+    const LinkedRoute* route;
+    StateIndex back_to = no_state;
+    bool restarts = false;  ///< It pushes the state that is on top.
+};
+
+/// Tests single transitions and takes sets of them. It remembers what they changed in the present step of the
+/// tick.
+class Stepper {
+public:
+    Stepper(Evaluator& evaluator, Configuration& configuration)
+        : evaluator_(evaluator),
+          configuration_(configuration),
+          states_(evaluator.environment().linked.states.data()),
+          intact_(evaluator.environment().allocator),
+          changed_(evaluator.environment().allocator) {}
+
+    [[nodiscard]] bool try_reserve(std::uint32_t rows);
+
+    /// Calls `visit(route, rows)` for the rows that pass the transition's gates and guard, by their choice of
+    /// route.
+    template <class Visit>
+    void for_each_route(const LinkedTransition& transition, Rows rows, const Visit& visit);
+    [[nodiscard]] bool is_held_up(const LinkedRoute& route, Row row) const {
+        return route.may_wait && configuration_.holds_up(route.domain, route.transition->state, row);
+    }
+
+    /// Takes routes that do not conflict, in one step. For rows in which one is held up, the event is kept.
+    void take(std::span<Move> moves, Rows rows) { decide(moves, 0, nullptr, rows); }
+
+    /// Whether the state has been neither exited nor entered since `forget_changes`, for a row that was or is
+    /// in it.
+    [[nodiscard]] bool is_intact(StateIndex state, Row row) const {
+        return state <= intact_[place(states_[state].region, row)];
+    }
+    [[nodiscard]] const StateIndex* changes_in_region_of(StateIndex state) const {
+        return &intact_[place(states_[state].region, 0)];
+    }
+    [[nodiscard]] bool any_changes() const { return !changed_.empty(); }
+    /// Clears the bits of the rows in which the state is not intact.
+    void unmark_changed(StateIndex state, std::span<std::uint64_t> mask) const;
+    void forget_changes();
+
+    /// What `changes_in_region_of` has for a row with none.
+    static constexpr StateIndex unchanged = 0xFFFF;
+
+private:
+    /// The sources of the transitions that are held up.
+    struct Waiting {
+        const LinkedTransition* transition;
+        const Waiting* next;
+    };
+
+    void decide(std::span<Move> moves, std::size_t next, const Waiting* waiting, Rows rows);
+    [[nodiscard]] std::uint32_t verdict(const LinkedRoute& route, Row row) const;
+    void keep_event(const Waiting* waiting, bool taken, Rows rows);
+    void perform(std::span<Move> moves, Rows rows);
+    void leave(const Move& move, Rows rows);
+    void enter(const Move& move, Rows rows);
+    void note_change(StateIndex domain, Rows rows);
+    void trace_departure(const LinkedRoute& route, Rows rows);
+    [[nodiscard]] std::size_t place(std::uint32_t region, Row row) const {
+        return std::size_t{region} * stride_ + row;
+    }
+
+    Evaluator& evaluator_;
+    Configuration& configuration_;
+    const LinkedState* states_;
+    /// By region and row: the outermost domain of a change, or `no_state` if the region as a whole was
+    /// changed.
+    Buffer<StateIndex> intact_;
+    Buffer<std::uint32_t> changed_;  ///< The places in `intact_` that are set.
+    std::uint32_t stride_ = 0;
+};
+
+template <class Visit>
+void Stepper::for_each_route(const LinkedTransition& transition, Rows rows, const Visit& visit) {
+    if (!transition.gates.empty() || !transition.prelude.empty()) {
+        Selection passed(rows);
+        evaluator_.narrow(transition.gates, passed);
+        if (passed.count > 0) evaluator_.run(transition.prelude, passed);
+        evaluator_.narrow(transition.guard, passed);
+        rows = Rows(passed.list, passed.count);
+    }
+    if (rows.empty()) return;
+    if (transition.choice == nullptr) return visit(transition.routes[0], rows);
+    const std::int32_t* const picks = evaluator_.integers(*transition.choice, rows);
+    for (std::int32_t index = 0; const LinkedRoute& route : transition.routes) {
+        const Arena::Scope scope(evaluator_.arena());
+        const std::int32_t* pick = picks;
+        const Rows part = evaluator_.filter(rows, [&](Row) { return *pick++ == index; });
+        if (!part.empty()) visit(route, part);
+        ++index;
+    }
+}
+
+}  // namespace formic::runtime
