@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(formats)
+add_subdirectory(scxml)
 add_subdirectory(language)
 add_subdirectory(runtime)
 add_subdirectory(property)

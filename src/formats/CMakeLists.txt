@@ -4,3 +4,4 @@ target_sources(formic PRIVATE
     model_size.cpp reading.cpp state_reader.cpp statements.cpp table_columns.cpp table_reader.cpp
     table_rows.cpp transition_reader.cpp use.cpp yaml_emitter.cpp yaml_events.cpp yaml_traps.cpp
     yaml_writer.cpp)
+add_subdirectory(scxml)

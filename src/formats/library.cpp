@@ -13,6 +13,7 @@
 #include "formats/document.hpp"
 #include "formats/files.hpp"
 #include "formats/fold_case.hpp"
+#include "formats/scxml/reader.hpp"
 #include "formats/table_reader.hpp"
 
 namespace formic::formats {
@@ -34,7 +35,9 @@ constexpr auto file_formats = std::to_array<Format>({{".yaml", read_yaml},
                                                      {".yml", read_yaml},
                                                      {".json", read_yaml},
                                                      {".csv", read_table},
-                                                     {".tsv", read_table}});
+                                                     {".tsv", read_table},
+                                                     {".scxml", read_scxml},
+                                                     {".xml", read_scxml}});
 
 Draft read_by_ending(std::string name, const Result<std::shared_ptr<const SourceFile>>& file) {
     Draft draft{.file = std::move(name)};

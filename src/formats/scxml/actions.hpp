@@ -1,0 +1,28 @@
+// Executable content.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "formats/scxml/chart.hpp"
+#include "model/behavior.hpp"
+
+namespace formic::formats::scxml {
+
+/// Adds the content of an <onentry>, <onexit> or <transition>.
+void add_block(const Element& block, const Scope& scope, model::Statements& statements);
+
+/// The statements for one element.
+struct Step {
+    std::string code;
+    bool can_fail = false;
+};
+
+/// Raises an error event and ends the block.
+Step failure(std::string_view error, const Location& where, Chart& chart);
+
+/// The variable that a location names. If there is none, null: the element must fail when it runs. Unless
+/// the chart handles such errors, that is a slip, and is reported at once.
+Slot* find_location(const Text& location, const Scope& scope);
+
+}  // namespace formic::formats::scxml

@@ -1,0 +1,152 @@
+#include "formats/scxml/schema.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+namespace formic::formats::scxml {
+namespace {
+
+constexpr std::string_view qt_namespace = "http://www.qt.io/2015/02/scxml-ext";
+constexpr std::string_view actions = "raise send cancel if assign log";
+
+// Lists have spaces between their entries.
+struct Rule {
+    std::string_view element;
+    std::string_view attributes{};
+    std::string_view children{};
+    std::string_view required{};  ///< Attributes; `a|b` asks for either.
+    std::string_view rivals{};    ///< Attributes, as `a|b`, that exclude each other.
+    std::string_view single{};    ///< A child that comes at most once.
+};
+
+// The standard has no <initial>, <transition> or <onentry> in <scxml>, but processors accept them.
+constexpr auto rules = std::to_array<Rule>({
+    {"scxml", "initial name version datamodel binding profile",
+     "state parallel final datamodel initial transition onentry", "", "", "initial"},
+    {"state", "id initial", "state parallel final history datamodel initial transition onentry onexit", "",
+     "", "initial"},
+    {"parallel", "id initial", "state parallel history datamodel transition onentry onexit"},
+    {"final", "id", "onentry onexit donedata", "", "", "donedata"},
+    {"history", "id type", "transition", "", "", "transition"},
+    {"initial", "id", "transition", "", "", "transition"},
+    {"transition", "event cond target type", actions},
+    {"onentry", "", actions},
+    {"onexit", "", actions},
+    {"datamodel", "", "data"},
+    {"data", "id expr src", "", "id"},
+    {"donedata", "", "param content", "", "", "content"},
+    {"param", "name expr location", "", "name expr|location", "expr|location"},
+    {"content", "expr"},
+    {"raise", "event", "", "event"},
+    {"send", "event eventexpr target targetexpr type typeexpr id idlocation delay delayexpr namelist",
+     "param content", "event|eventexpr",
+     "event|eventexpr target|targetexpr type|typeexpr id|idlocation delay|delayexpr", "content"},
+    {"cancel", "sendid sendidexpr", "", "sendid|sendidexpr", "sendid|sendidexpr"},
+    {"if", "cond", "raise send cancel if assign log elseif else", "cond", "", "else"},
+    {"elseif", "cond", "", "cond"},
+    {"else"},
+    {"assign", "location expr", "", "location"},
+    {"log", "label expr"},
+});
+
+std::vector<std::string_view> split(std::string_view list, char separator = ' ') {
+    std::vector<std::string_view> entries;
+    while (!list.empty()) {
+        entries.push_back(list.substr(0, list.find(separator)));
+        list.remove_prefix(std::min(entries.back().size() + 1, list.size()));
+    }
+    return entries;
+}
+
+bool has(const std::vector<std::string_view>& list, std::string_view entry) {
+    return std::find(list.begin(), list.end(), entry) != list.end();
+}
+
+void check_attributes(const Element& element, const Rule& rule, Diagnostics& diagnostics) {
+    const std::vector<std::string_view> known = split(rule.attributes);
+    for (const auto& [name, value] : element.attributes) {
+        if (has(known, name.value)) continue;
+        diagnostics.error(name.where, fmt::format("<{}> has no attribute '{}'{}", element.name, name.value,
+                                                  did_you_mean(name.value, known)));
+    }
+    const auto given = [&](std::string_view name) { return element.find(name) != nullptr; };
+    for (const std::string_view entry : split(rule.required)) {
+        const auto names = split(entry, '|');
+        if (std::any_of(names.begin(), names.end(), given)) continue;
+        diagnostics.error(element.where,
+                          fmt::format("<{}> needs '{}'{}", element.name, names[0],
+                                      names.size() > 1 ? fmt::format(" or '{}'", names[1]) : ""));
+    }
+    for (const std::string_view entry : split(rule.rivals)) {
+        const auto names = split(entry, '|');
+        if (!std::all_of(names.begin(), names.end(), given)) continue;
+        diagnostics.error(element.where, fmt::format("<{}> cannot have both '{}' and '{}'", element.name,
+                                                     names[0], names[1]));
+    }
+}
+
+std::string objection_to_child(const Element& parent, const Element& child, const Rule& rule) {
+    if (child.space != scxml_namespace) {
+        return fmt::format("the custom action <{}> of {} is not supported", child.name, child.space);
+    }
+    if (child.name == "invoke") return "<invoke> is not supported; make the other chart an agent of its own";
+    if (child.name == "script" || child.name == "foreach") {
+        return fmt::format("<{}> is not supported: it needs ECMAScript", child.name);
+    }
+    const std::vector<std::string_view> known = split(rule.children);
+    if (has(known, child.name)) return {};
+    return fmt::format("<{}> cannot hold <{}>{}", parent.name, child.name, did_you_mean(child.name, known));
+}
+
+void check(Element& element, Diagnostics& diagnostics) {
+    const Rule& rule =
+        *std::find_if(rules.begin(), rules.end(), [&](const Rule& r) { return r.element == element.name; });
+    check_attributes(element, rule, diagnostics);
+    const bool runs = rule.children.starts_with(actions);
+    const bool holds_value = element.name == "data" || element.name == "content" || element.name == "assign";
+    std::erase_if(element.children, [&](const Element& child) {
+        return child.space == qt_namespace || (child.space != scxml_namespace && !runs && !holds_value);
+    });
+    if (holds_value && !element.children.empty()) {
+        return diagnostics.error(element.children[0].where, "XML as a value is not supported");
+    }
+    const std::string& text = element.content.value;
+    if (runs && std::any_of(text.begin(), text.end(), [](char c) { return c >= 'A' && c <= 'z'; })) {
+        diagnostics.error(words(element.content)[0].where,
+                          fmt::format("<{}> holds elements such as <assign>, not text", element.name));
+    }
+    std::size_t singles = 0;
+    for (Element& child : element.children) {
+        if (std::string objection = objection_to_child(element, child, rule); !objection.empty()) {
+            diagnostics.error(child.where, std::move(objection));
+            continue;
+        }
+        if (child.name == rule.single && ++singles > 1) {
+            diagnostics.error(child.where,
+                              fmt::format("<{}> can hold only one <{}>", element.name, child.name));
+        }
+        check(child, diagnostics);
+    }
+}
+
+}  // namespace
+
+void check_schema(Element& root, Diagnostics& diagnostics) {
+    if (root.name != "scxml") {
+        diagnostics.error(root.where, fmt::format("expected <scxml>, found <{}>", root.name));
+    } else if (root.space != scxml_namespace) {
+        diagnostics.error(root.where,
+                          fmt::format("the namespace of SCXML is {}, not {}", scxml_namespace, root.space));
+    } else {
+        check(root, diagnostics);
+    }
+}
+
+bool is_state(const Element& element) {
+    const std::string& name = element.name;
+    return name == "state" || name == "parallel" || name == "final" || name == "history";
+}
+
+}  // namespace formic::formats::scxml

@@ -1,0 +1,45 @@
+// An XML document as a tree that remembers where each part was written.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "base/source.hpp"
+
+namespace formic::formats::scxml {
+
+inline constexpr std::string_view scxml_namespace = "http://www.w3.org/2005/07/scxml";
+
+struct Attribute {
+    Text name;
+    Text value;
+};
+
+struct Element {
+    std::string name;   ///< Without its prefix.
+    std::string space;  ///< The address of its namespace; SCXML's if it has none.
+    Location where;
+    std::vector<Attribute> attributes;  ///< Those with no prefix.
+    std::vector<Element> children;
+    Text content;  ///< The text between its tags.
+
+    /// Null if the attribute is absent or blank, as editors leave those that are not filled in.
+    [[nodiscard]] const Text* find(std::string_view attribute) const;
+    [[nodiscard]] const Element* child(std::string_view child_name) const;
+};
+
+std::optional<Element> parse_xml(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics);
+
+/// As `Text::at`, for text that was written with references such as `&lt;`.
+Location locate(const Text& text, std::size_t index);
+
+std::string_view trim(std::string_view text);
+/// The parts of a list that is separated by white space.
+std::vector<Text> words(const Text& list);
+
+}  // namespace formic::formats::scxml
