@@ -65,6 +65,8 @@ public:
 
     Status start();
     Status tick(double dt);
+    /// Replaces the lists that the host sees with what has happened since. Fails if there are faults in them.
+    Status show_reports();
     [[nodiscard]] std::uint64_t hash() const;
 
     void use_kernels(const KernelSet& kernels) { kernels_ = &kernels; }
@@ -95,7 +97,6 @@ private:
     };
 
     void run_blocks();
-    Status show_reports();
 
     HeapAllocator heap_;
     Allocator& allocator_;

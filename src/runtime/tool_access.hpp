@@ -15,6 +15,9 @@ const char* vector_target_name(std::int64_t target);
 /// Holds for the populations that are added afterwards.
 void use_vector_target(World& world, std::int64_t target);
 
+/// Fills the world's lists with what has run since the latest tick, which the next one then leaves out.
+void show_reports(World& world);
+
 /// Binds a host function whose types are known only at run time.
 Status bind(Population& population, std::string_view name, detail::HostFunction function,
             Threading threading);

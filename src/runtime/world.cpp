@@ -105,6 +105,10 @@ void use_vector_target(World& world, std::int64_t target) {
     Simulation::of(world).use_kernels(kernels_for(target));
 }
 
+void show_reports(World& world) {
+    Simulation::of(world).show_reports();
+}
+
 Status bind(Population& population, std::string_view name, detail::HostFunction function,
             Threading threading) {
     return Crowd::of(population).bind(name, std::move(function), threading);
