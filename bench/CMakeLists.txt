@@ -1,7 +1,8 @@
 find_package(Boost 1.74 REQUIRED)
 
 # The peers are tuned for this very processor. Formic is built as it ships.
-add_library(formic_bench_peers OBJECT peers/boost_msm.cpp peers/state_pattern.cpp peers/switch.cpp)
+add_library(formic_bench_peers OBJECT
+    peers/boost_msm.cpp peers/event_switch.cpp peers/state_pattern.cpp peers/switch.cpp)
 formic_compile_options(formic_bench_peers)
 target_compile_options(formic_bench_peers PRIVATE -O3 -march=native)
 target_include_directories(formic_bench_peers PUBLIC .)
@@ -11,14 +12,10 @@ set_source_files_properties(peers/boost_msm.cpp PROPERTIES
     COMPILE_OPTIONS -std=c++17
     COMPILE_DEFINITIONS "BOOST_ALLOW_DEPRECATED_HEADERS;BOOST_BIND_GLOBAL_PLACEHOLDERS")
 
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/runtime/tool_access.hpp)
-    return()
-endif()
-
 add_executable(formic_bench
-    cost_cases.cpp formic_sentry.cpp main.cpp race.cpp report.cpp speed_cases.cpp variants.cpp)
+    cost_cases.cpp formic_sentry.cpp mail_cases.cpp main.cpp race.cpp report.cpp speed_cases.cpp variants.cpp)
 formic_compile_options(formic_bench)
-target_compile_definitions(formic_bench PRIVATE FORMIC_SENTRY_YAML="${CMAKE_CURRENT_SOURCE_DIR}/sentry.yaml")
+target_compile_definitions(formic_bench PRIVATE FORMIC_BENCH_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(formic_bench PRIVATE formic_bench_peers formic::formic PkgConfig::formic_runtime_deps)
 
 if(FORMIC_BUILD_TESTS)

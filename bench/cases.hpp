@@ -24,6 +24,8 @@ struct Case {
 
 /// How fast a tick is.
 std::vector<Case> speed_cases();
+/// What a delayed message costs.
+std::vector<Case> mail_cases();
 /// What an agent costs to keep and to spawn.
 std::vector<Case> cost_cases();
 

@@ -80,7 +80,7 @@ void measure_spawning(const Settings& settings, Report& report) {
     Samples switch_times;
     std::array<Samples, fillings.size()> spawn_times;
     for (std::size_t run = 0; run < settings.runs; ++run) {
-        switch_times.push_back(race({{"switch", make_switch}}, agents, 1).front().tick_times.front());
+        switch_times.push_back(time_switch(agents));
         for (std::size_t i = 0; i < fillings.size(); ++i) {
             World world = make_world({}, settings.target);
             Population& sentries = *world.add(program);

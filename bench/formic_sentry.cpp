@@ -15,41 +15,52 @@ namespace {
 
 using sentry::dt;
 
-class FormicCrowd final : public Contender {
+class FormicCrowd : public Contender {
 public:
-    FormicCrowd(std::size_t agents, Variant variant, World world)
-        : world_(std::move(world)), sentries_(*world_.add(load_sentry(variant))) {
-        if (variant == Variant::Host) bind_updates();
-        *sentries_.create(agents);
-        *world_.start();
-        if (variant == Variant::Wide) spread_over_copies();
-    }
-
-    void tick(const float* dist, const float* hp) override {
-        std::copy_n(dist, dist_.span().size(), dist_.span().begin());
-        std::copy_n(hp, hp_.span().size(), hp_.span().begin());
-        *world_.tick(dt);
-    }
-
     [[nodiscard]] sentry::Totals totals() const override {
         sentry::Totals totals{{}, sum("stamina"), sum("ammo"), sum("x"), sum("alerts")};
-        for (const std::string& prefix : path_prefixes_) {
+        for (const std::string& prefix : path_prefixes) {
             for (std::size_t leaf = 0; leaf < sentry::leaves.size(); ++leaf) {
                 const std::string path = prefix + std::string(sentry::leaves[leaf]);
-                totals.in_leaf[leaf] += sentries_.count_in(*sentries_.state(path));
+                totals.in_leaf[leaf] += sentries.count_in(*sentries.state(path));
             }
         }
         return totals;
     }
 
-private:
-    [[nodiscard]] Column<float> column(std::string_view name) const { return *sentries_.column<float>(name); }
+protected:
+    FormicCrowd(const Program& program, World&& empty)
+        : world(std::move(empty)), sentries(*world.add(program)) {}
+
+    [[nodiscard]] Column<float> column(std::string_view name) const { return *sentries.column<float>(name); }
 
     [[nodiscard]] double sum(std::string_view name) const {
         const std::span<float> values = column(name).span();
         return std::accumulate(values.begin(), values.end(), 0.0);
     }
 
+    World world;
+    Population& sentries;
+    std::vector<std::string> path_prefixes{""};
+};
+
+class PollingCrowd final : public FormicCrowd {
+public:
+    PollingCrowd(std::size_t agents, Variant variant, World empty)
+        : FormicCrowd(load_sentry(variant), std::move(empty)) {
+        if (variant == Variant::Host) bind_updates();
+        *sentries.create(agents);
+        *world.start();
+        if (variant == Variant::Wide) spread_over_copies();
+    }
+
+    void tick(const float* dist, const float* hp) override {
+        std::copy_n(dist, dist_.span().size(), dist_.span().begin());
+        std::copy_n(hp, hp_.span().size(), hp_.span().begin());
+        *world.tick(dt);
+    }
+
+private:
     void bind_updates() {
         const auto speed = column("speed");
         const auto stamina = column("stamina");
@@ -61,30 +72,50 @@ private:
                 x[self] += speed[self] * dt;
             };
         };
-        *sentries_.bind("update_idle",
-                        [=](Agent self) { stamina[self] = std::min(stamina[self] + 8 * dt, 100.0F); });
-        *sentries_.bind("update_patrol", march(2));
-        *sentries_.bind("update_chase", march(6));
-        *sentries_.bind("update_attack", [=](Agent self) { ammo[self] -= 16 * dt; });
-        *sentries_.bind("update_search", [=](Agent self) { x[self] += speed[self] * dt; });
-        *sentries_.bind("update_flee", [=](Agent self) { x[self] -= speed[self] * dt; });
+        *sentries.bind("update_idle",
+                       [=](Agent self) { stamina[self] = std::min(stamina[self] + 8 * dt, 100.0F); });
+        *sentries.bind("update_patrol", march(2));
+        *sentries.bind("update_chase", march(6));
+        *sentries.bind("update_attack", [=](Agent self) { ammo[self] -= 16 * dt; });
+        *sentries.bind("update_search", [=](Agent self) { x[self] += speed[self] * dt; });
+        *sentries.bind("update_flee", [=](Agent self) { x[self] -= speed[self] * dt; });
     }
 
     // A tick of no length moves no timer and no variable, and leaves the lobby empty for good.
     void spread_over_copies() {
         std::uint32_t row = 0;
         for (float& copy : dist_.span()) copy = static_cast<float>(sentry::hash(7 * row++ + 3) % wide_copies);
-        *world_.tick(0);
-        path_prefixes_.clear();
+        *world.tick(0);
+        path_prefixes.clear();
         for (std::uint32_t copy = 0; copy < wide_copies; ++copy)
-            path_prefixes_.push_back(copy_name(copy) + ".");
+            path_prefixes.push_back(copy_name(copy) + ".");
     }
 
-    World world_;
-    Population& sentries_;
     Column<float> dist_ = column("dist");
     Column<float> hp_ = column("hp");
-    std::vector<std::string> path_prefixes_{""};
+};
+
+class ListeningCrowd final : public FormicCrowd {
+public:
+    ListeningCrowd(std::size_t agents, const Schedule& schedule, World empty)
+        : FormicCrowd(*load(FORMIC_BENCH_DIR "/sentry_events.yaml"), std::move(empty)),
+          agents_(*sentries.create(agents)),
+          next_(schedule.begin()) {
+        *world.start();
+        for (std::size_t i = 0; i < events_.size(); ++i) events_[i] = *sentries.event(signal_names[i]);
+    }
+
+    void tick(const float* /*dist*/, const float* /*hp*/) override {
+        for (const Delivery& delivery : *next_++) {
+            *sentries.send(agents_[delivery.row], events_[static_cast<std::size_t>(delivery.signal)]);
+        }
+        *world.tick(dt);
+    }
+
+private:
+    std::vector<Agent> agents_;
+    std::array<EventId, signal_names.size()> events_;
+    Schedule::const_iterator next_;
 };
 
 std::string yaml_of(Variant variant) {
@@ -105,7 +136,11 @@ World make_world(const WorldOptions& options, VectorTarget target) {
 }
 
 std::unique_ptr<Contender> make_formic(std::size_t agents, Variant variant, World world) {
-    return std::make_unique<FormicCrowd>(agents, variant, std::move(world));
+    return std::make_unique<PollingCrowd>(agents, variant, std::move(world));
+}
+
+std::unique_ptr<Contender> make_formic(std::size_t agents, const Schedule& schedule, World world) {
+    return std::make_unique<ListeningCrowd>(agents, schedule, std::move(world));
 }
 
 }  // namespace formic::bench

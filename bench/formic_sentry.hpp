@@ -9,6 +9,7 @@
 #include <formic/formic.hpp>
 
 #include "contender.hpp"
+#include "sentry_events.hpp"
 
 namespace formic::bench {
 
@@ -24,5 +25,7 @@ using VectorTarget = std::optional<std::int64_t>;
 Program load_sentry(Variant variant);
 World make_world(const WorldOptions& options, VectorTarget target);
 std::unique_ptr<Contender> make_formic(std::size_t agents, Variant variant, World world);
+/// The schedule takes the place of the inputs, and must outlive the contender.
+std::unique_ptr<Contender> make_formic(std::size_t agents, const Schedule& schedule, World world);
 
 }  // namespace formic::bench

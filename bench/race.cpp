@@ -42,7 +42,7 @@ private:
 
 /// Takes fresh crowds through the workload, and adds each one's nanoseconds to its latest sample.
 void run_once(const std::vector<Entrant>& entrants, std::size_t agents, std::uint32_t ticks_a_turn,
-              std::vector<Standing>& standings) {
+              const std::optional<sentry::Totals>& known, std::vector<Standing>& standings) {
     std::vector<std::unique_ptr<Contender>> crowds;
     crowds.reserve(entrants.size());
     for (const Entrant& entrant : entrants) crowds.push_back(entrant.make(agents));
@@ -56,7 +56,7 @@ void run_once(const std::vector<Entrant>& entrants, std::size_t agents, std::uin
         }
     }
 
-    const sentry::Totals right = sentry::expected_totals(agents).value_or(crowds.front()->totals());
+    const sentry::Totals right = known.value_or(crowds.front()->totals());
     for (std::size_t i = 0; i < crowds.size(); ++i) {
         if (crowds[i]->totals() != right) standings[i].totals_right = false;
     }
@@ -64,7 +64,8 @@ void run_once(const std::vector<Entrant>& entrants, std::size_t agents, std::uin
 
 }  // namespace
 
-std::vector<Standing> race(const std::vector<Entrant>& entrants, std::size_t agents, std::size_t runs) {
+std::vector<Standing> race(const std::vector<Entrant>& entrants, std::size_t agents, std::size_t runs,
+                           const std::optional<sentry::Totals>& known) {
     const bool small = agents < smallest_crowd_timed_by_tick;
     const std::size_t repeats = small ? small_crowd_repeats : 1;
     std::vector<Standing> standings;
@@ -74,12 +75,16 @@ std::vector<Standing> race(const std::vector<Entrant>& entrants, std::size_t age
     for (std::size_t run = 0; run < runs; ++run) {
         for (Standing& standing : standings) standing.tick_times.push_back(0);
         for (std::size_t i = 0; i < repeats; ++i)
-            run_once(entrants, agents, small ? sentry::ticks : 1, standings);
+            run_once(entrants, agents, small ? sentry::ticks : 1, known, standings);
         for (Standing& standing : standings) {
             standing.tick_times.back() /= static_cast<double>(repeats * agents * sentry::ticks);
         }
     }
     return standings;
+}
+
+double time_switch(std::size_t agents) {
+    return race({{"switch", make_switch}}, agents, 1, std::nullopt).front().tick_times.front();
 }
 
 double median(Samples samples) {

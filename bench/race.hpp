@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,7 +28,11 @@ struct Standing {
 };
 
 /// Runs the whole workload `runs` times. Where no totals are known, the first entrant's count as right.
-std::vector<Standing> race(const std::vector<Entrant>& entrants, std::size_t agents, std::size_t runs);
+std::vector<Standing> race(const std::vector<Entrant>& entrants, std::size_t agents, std::size_t runs,
+                           const std::optional<sentry::Totals>& known);
+
+/// The nanoseconds of an agent-tick of the hand-written switch, in one run.
+double time_switch(std::size_t agents);
 
 double median(Samples samples);
 /// The median over the runs of `top / bottom`.

@@ -26,6 +26,11 @@ void Report::standings(const std::vector<Standing>& standings) {
     }
 }
 
+void Report::check(bool holds, std::string_view what) {
+    if (!holds) fmt::print("  WRONG: it is not true that {}\n", what);
+    totals_right_ = totals_right_ && holds;
+}
+
 void Report::at_least(double goal, double measured, std::string_view what) {
     add_goal("at least", goal, measured, measured >= goal, what);
 }

@@ -16,6 +16,9 @@ public:
     /// Prints a race's times, compared with those of its first entrant.
     void standings(const std::vector<Standing>& standings);
 
+    /// A check of a case that is no race. It counts as totals do.
+    void check(bool holds, std::string_view what);
+
     /// Records how a figure of the current case compares with its goal.
     void at_least(double goal, double measured, std::string_view what);
     void at_most(double goal, double measured, std::string_view what);

@@ -28,7 +28,7 @@ auto against_peers(Variant variant, std::size_t agents, const Goal& goal = {}) {
                                      {"State pattern", make_state_pattern},
                                      {"Boost.MSM", make_boost_msm},
                                      formic_entrant(settings, variant)},
-                                    agents, settings.runs);
+                                    agents, settings.runs, sentry::expected_totals(agents));
         report.standings(standings);
         if (goal) goal({standings[0].tick_times, standings[1].tick_times, standings[3].tick_times}, report);
     };
@@ -48,11 +48,25 @@ void as_fast_as_state_pattern(const Times& times, Report& report) {
     report.at_least(1, median_ratio(times.state_pattern, times.formic), "speed vs the State pattern");
 }
 
+auto with_events(std::size_t agents, const Goal& goal = {}) {
+    return [=](const Settings& settings, Report& report) {
+        const Schedule schedule = make_schedule(agents);
+        const auto hand_written = [&](std::size_t count) { return make_event_switch(count, schedule); };
+        const auto formic = [&](std::size_t count) {
+            return make_formic(count, schedule, make_world({}, settings.target));
+        };
+        const auto standings =
+            race({{"switch", hand_written}, {"Formic", formic}}, agents, settings.runs, std::nullopt);
+        report.standings(standings);
+        if (goal) goal({.hand_written = standings[0].tick_times, .formic = standings[1].tick_times}, report);
+    };
+}
+
 void two_threads(const Settings& settings, Report& report) {
     const auto standings = race({{"switch", make_switch},
                                  formic_entrant(settings, Variant::Plain, 1),
                                  formic_entrant(settings, Variant::Plain, 2)},
-                                1'000'000, settings.runs);
+                                1'000'000, settings.runs, std::nullopt);
     report.standings(standings);
     report.at_least(1.5, median_ratio(standings[1].tick_times, standings[2].tick_times),
                     "speed of two threads vs one");
@@ -74,6 +88,10 @@ std::vector<Case> speed_cases() {
          against_peers(Variant::Host, 1'000)},
         {"host/100k", "100,000 agents; each of Formic's updates is a C++ lambda",
          against_peers(Variant::Host, 100'000, as_fast_as_state_pattern)},
+        {"events/1k", "1,000 agents that poll nothing; in each tick one in 20 gets an event",
+         with_events(1'000)},
+        {"events/100k", "100,000 agents that poll nothing; in each tick one in 20 gets an event",
+         with_events(100'000, faster_than_switch(1))},
         {"threads/1m", "1,000,000 agents on one thread and on two", two_threads},
     };
 }

@@ -10,7 +10,7 @@ namespace formic::bench {
 namespace {
 
 std::vector<std::string> sentry_lines() {
-    std::ifstream file(FORMIC_SENTRY_YAML);
+    std::ifstream file(FORMIC_BENCH_DIR "/sentry.yaml");
     std::vector<std::string> lines;
     for (std::string line; std::getline(file, line);) lines.push_back(line + "\n");
     return lines;

@@ -41,6 +41,48 @@ struct Body {
     }
 };
 
+/// A sentry whose state is an enum.
+class LeafSentry {
+public:
+    [[nodiscard]] Leaf leaf() const { return leaf_; }
+
+    void update() {
+        switch (leaf_) {
+        case Leaf::Idle: body.rest(); break;
+        case Leaf::Patrol: body.march(2); break;
+        case Leaf::Chase: body.march(6); break;
+        case Leaf::Attack: body.shoot(); break;
+        case Leaf::Reload: break;
+        case Leaf::Search: body.advance(); break;
+        case Leaf::Flee: body.retreat(); break;
+        }
+    }
+
+    Body body;
+
+protected:
+    void go(Leaf leaf, float speed) {
+        leaf_ = leaf;
+        body.begin(speed);
+    }
+
+private:
+    Leaf leaf_ = Leaf::Idle;
+};
+
+template <class Sentry>
+sentry::Totals totals_of(const std::vector<Sentry>& sentries) {
+    sentry::Totals totals;
+    for (const Sentry& agent : sentries) {
+        ++totals.in_leaf[static_cast<std::size_t>(agent.leaf())];
+        totals.stamina += agent.body.stamina;
+        totals.ammo += agent.body.ammo;
+        totals.x += agent.body.x;
+        totals.alerts += agent.body.alerts;
+    }
+    return totals;
+}
+
 /// A `Sentry` has a `body`, `tick(Senses)` and `leaf()`.
 template <class Sentry>
 class PeerCrowd final : public Contender {
@@ -56,17 +98,7 @@ public:
         }
     }
 
-    [[nodiscard]] sentry::Totals totals() const override {
-        sentry::Totals totals;
-        for (const Sentry& agent : sentries_) {
-            ++totals.in_leaf[static_cast<std::size_t>(agent.leaf())];
-            totals.stamina += agent.body.stamina;
-            totals.ammo += agent.body.ammo;
-            totals.x += agent.body.x;
-            totals.alerts += agent.body.alerts;
-        }
-        return totals;
-    }
+    [[nodiscard]] sentry::Totals totals() const override { return totals_of(sentries_); }
 
 private:
     std::vector<Sentry> sentries_;

@@ -4,22 +4,14 @@
 namespace formic::bench {
 namespace {
 
-class SwitchSentry {
+class SwitchSentry : public LeafSentry {
 public:
     void tick(Senses senses) {
         decide(senses);
         update();
     }
-    [[nodiscard]] Leaf leaf() const { return leaf_; }
-
-    Body body;
 
 private:
-    void go(Leaf leaf, float speed) {
-        leaf_ = leaf;
-        body.begin(speed);
-    }
-
     bool starts_combat(Senses senses) {
         if (senses.dist >= 20) return false;
         body.alerts += 1;
@@ -39,7 +31,7 @@ private:
     }
 
     void decide(Senses senses) {
-        switch (leaf_) {
+        switch (leaf()) {
         case Leaf::Idle:
             if (!starts_combat(senses) && body.time_in_state >= 0.5F) go(Leaf::Patrol, 1);
             break;
@@ -59,7 +51,7 @@ private:
             break;
         case Leaf::Reload:
             if (!leaves_combat(senses) && body.time_in_state >= 0.25F) go(Leaf::Chase, 4);
-            if (leaf_ != Leaf::Reload) body.ammo = 6;
+            if (leaf() != Leaf::Reload) body.ammo = 6;
             break;
         case Leaf::Search:
             if (!starts_combat(senses) && body.time_in_state >= 0.75F) go(Leaf::Idle, 0);
@@ -69,20 +61,6 @@ private:
             break;
         }
     }
-
-    void update() {
-        switch (leaf_) {
-        case Leaf::Idle: body.rest(); break;
-        case Leaf::Patrol: body.march(2); break;
-        case Leaf::Chase: body.march(6); break;
-        case Leaf::Attack: body.shoot(); break;
-        case Leaf::Reload: break;
-        case Leaf::Search: body.advance(); break;
-        case Leaf::Flee: body.retreat(); break;
-        }
-    }
-
-    Leaf leaf_ = Leaf::Idle;
 };
 
 }  // namespace

@@ -1,0 +1,90 @@
+#include <algorithm>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "cases.hpp"
+#include "sentry_inputs.hpp"
+
+namespace formic::bench {
+namespace {
+
+constexpr std::uint32_t ticks = 65;  // One to send in, and then a second.
+// A prime, so everyone has one pen pal; and large, so that neighbours write to agents that are far apart.
+constexpr std::uint64_t pen_pal_stride = 2'654'435'761;
+
+class Couriers {
+public:
+    Couriers(std::size_t agents, bool writes, VectorTarget target)
+        : world_(make_world({}, target)), couriers_(*world_.add(*load(FORMIC_BENCH_DIR "/courier.yaml"))) {
+        const std::vector<Agent> all = *couriers_.create(agents);
+        const Column<Agent> pen_pal = *couriers_.column<Agent>("pen_pal");
+        const Column<float> delay = *couriers_.column<float>("delay");
+        for (const Agent agent : all) {
+            pen_pal[agent] = all[(agent.row * pen_pal_stride + 1) % agents];
+            delay[agent] = static_cast<float>(sentry::hash(agent.row) % 1000 + 1) / 1000;
+        }
+        const std::span<bool> writers = couriers_.column<bool>("writes")->span();
+        std::fill(writers.begin(), writers.end(), writes);
+        *world_.start();
+    }
+
+    double time_a_tick() {
+        return nanoseconds_for([&] { *world_.tick(sentry::dt); });
+    }
+
+    bool all_received(float letters) {
+        const std::span<float> received = couriers_.column<float>("received")->span();
+        return std::all_of(received.begin(), received.end(), [=](float count) { return count == letters; });
+    }
+
+private:
+    World world_;
+    Population& couriers_;
+};
+
+/// The nanoseconds that a message adds to the same ticks without any, in a new world.
+double time_a_message(std::size_t agents, const Settings& settings, Report& report) {
+    Couriers silent(agents, false, settings.target);
+    Couriers writing(agents, true, settings.target);
+    double added = 0;
+    for (std::uint32_t tick = 0; tick < ticks; ++tick) {
+        added -= silent.time_a_tick();
+        added += writing.time_a_tick();
+    }
+    report.check(silent.all_received(0) && writing.all_received(1), "each agent received its one message");
+    return added / static_cast<double>(agents);
+}
+
+/// With `fewer`, the case has goals, and one of them compares it with a crowd of that size.
+auto mail(std::size_t agents, std::optional<std::size_t> fewer = {}) {
+    return [=](const Settings& settings, Report& report) {
+        Samples switch_times;
+        Samples times;
+        Samples times_of_fewer;
+        for (std::size_t run = 0; run < settings.runs; ++run) {
+            switch_times.push_back(time_switch(agents));
+            times.push_back(time_a_message(agents, settings, report));
+            if (fewer) times_of_fewer.push_back(time_a_message(*fewer, settings, report));
+        }
+        const double switch_ticks = median_ratio(times, switch_times);
+        fmt::print("  {:.2f} ns a message, or {:.2f} switch ticks\n", median(times), switch_ticks);
+        if (!fewer) return;
+        report.at_most(15, switch_ticks, "switch ticks a message");
+        report.at_most(2, median_ratio(times, times_of_fewer),
+                       fmt::format("cost a message vs {} agents", *fewer));
+    };
+}
+
+}  // namespace
+
+std::vector<Case> mail_cases() {
+    return {
+        {"mail/1k", "1,000 agents each send one message, with delays of up to a second", mail(1'000)},
+        {"mail/100k", "100,000 agents each send one message, with delays of up to a second", mail(100'000)},
+        {"mail/1m", "1,000,000 agents each send one message, with delays of up to a second",
+         mail(1'000'000, 100'000)},
+    };
+}
+
+}  // namespace formic::bench
