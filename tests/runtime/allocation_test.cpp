@@ -116,5 +116,73 @@ TEST(SteadyState, ATickOnTwoThreadsAllocatesNothing) {
     expect_no_allocation({.threads = 2, .allocator = &allocator}, 40'000);
 }
 
+// Each round of 16 ticks brings the same mail, so after a few rounds no list has to grow.
+constexpr std::string_view gossip = R"yaml(
+behavior: gossip
+events:
+  rumour: {heat: float, topic: symbol}
+  nudge:
+  reminder:
+  gasp: {heat: float}
+inputs: {other: agent<gossip>}
+vars: {heard: 0}
+transitions:
+  - {on: nudge, do: "send rumour(heat = 2, topic = 'king') to other after 0.1s; send reminder after 0.2s"}
+  - {on: rumour, do: heard += 1; cancel reminder, push: shocked}
+states:
+  chat:
+    parallel: true
+    states:
+      mouth:
+        states:
+          talk: {interruptible: false, transitions: [{after: 30ms, to: listen}]}
+          listen: {transitions: [{after: 0s, to: talk}]}
+      feet:
+        history: shallow
+        states:
+          shuffle: {transitions: [{every: 62.5ms, do: heard += 0}]}
+  shocked:
+    enter: raise gasp(heat = event.heat)
+    transitions:
+      - {on: gasp, do: "emit gasp(heat = event.heat); log 'heard', heard, other"}
+      - {after: 30ms, pop: true}
+)yaml";
+
+void expect_no_allocation_with_events(const WorldOptions& options, std::size_t agents) {
+    World world(options);
+    world.set_tracing(true);
+    Population& population = *world.add(program(gossip));
+    const std::vector<Agent> all = *population.create(agents);
+    std::copy(all.rbegin(), all.rend(), population.column<Agent>("other")->span().begin());
+    const EventId nudge = *population.event("nudge");
+    const EventId rumour = *population.event("rumour");
+
+    std::size_t emitted = 0;
+    std::size_t logged = 0;
+    const auto play = [&](int rounds) {
+        for (int tick = 0; tick < 16 * rounds; ++tick) {
+            if (tick % 16 == 0) *population.broadcast(nudge);
+            if (tick % 16 == 8) *population.send(all.front(), rumour, {{"heat", 5}}, {.delay = 0.05});
+            *world.tick(1.0 / 64);
+            emitted += world.emitted().size();
+            logged += world.logged().size();
+        }
+    };
+    play(6);
+    const std::size_t warmed_up = allocations;
+    emitted = logged = 0;
+    play(6);
+    EXPECT_EQ(allocations - warmed_up, 0U) << agents << " agents";
+    EXPECT_EQ(emitted, 6 * (agents + 1));
+    EXPECT_EQ(logged, emitted);
+}
+
+TEST(SteadyState, EventsMailStacksAndReportsAllocateNothing) {
+    CountedAllocator allocator;
+    expect_no_allocation_with_events({}, 10);
+    expect_no_allocation_with_events({.allocator = &allocator}, 1000);
+    expect_no_allocation_with_events({.threads = 2}, 20'000);
+}
+
 }  // namespace
 }  // namespace formic::testing
