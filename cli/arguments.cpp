@@ -47,7 +47,7 @@ void add_run_flags(CLI::App& app, RunFlags& flags) {
     add_number(app, {"--threads", "K", 1, max_threads, "Threads that share a tick (default: 1)"},
                flags.threads);
     app.add_flag("--json", flags.json, "Print JSON Lines");
-    app.add_flag("--trace", flags.trace, "List every transition: time, agent, from, to and cause");
+    app.add_flag("--trace", flags.trace, "List every transition, and every message that is dropped");
 }
 
 CLI::App& add_run(CLI::App& parent, RunCommand& command) {
@@ -74,12 +74,20 @@ CLI::App& add_test(CLI::App& parent, TestCommand& command) {
     return app;
 }
 
-void add_graph(CLI::App& parent, GraphCommand& command) {
+CLI::App& add_graph(CLI::App& parent, GraphCommand& command) {
     CLI::App& app = *parent.add_subcommand("graph", "Draw a behaviour's states and transitions");
     app.add_option("FILE", command.file, "A behaviour")->required()->type_name("");
     app.add_option("--format", command.format, "For Graphviz or for Mermaid (default: dot)")
         ->check(CLI::IsMember({"dot", "mermaid"}).description(""))
         ->type_name("dot|mermaid");
+    return app;
+}
+
+void add_convert(CLI::App& parent, ConvertCommand& command) {
+    CLI::App& app = *parent.add_subcommand("convert", "Write a behaviour in any format as YAML");
+    app.add_option("FILE", command.file, "A behaviour")->required()->type_name("");
+    app.add_option("OUT,-o,--output", command.output, "The file to write (default: standard output)")
+        ->type_name("");
 }
 
 std::string usage_problem(const CLI::App& app, const CLI::ParseError& error) {
@@ -114,23 +122,26 @@ Exit refuse_or_help(const CLI::App& app, const CLI::ParseError& error) {
 }  // namespace
 
 Exit dispatch(int argc, const char* const* argv) {
-    CLI::App app("Formic runs, tests and draws the behaviours of game characters.", "formic");
+    CLI::App app("Formic runs, tests, draws and converts the behaviours of game characters.", "formic");
     app.set_version_flag("--version", "formic " FORMIC_VERSION, "Print the version and exit");
-    app.footer("Exit status: 0 fine, 1 a failed expectation, 2 bad input or usage.");
+    app.footer("Exit status: 0 fine, 1 a failed expectation or a fault, 2 bad input or usage.");
     app.require_subcommand(1);
     RunCommand run;
     TestCommand test;
     GraphCommand graph;
+    ConvertCommand convert;
     const CLI::App& run_app = add_run(app, run);
     const CLI::App& test_app = add_test(app, test);
-    add_graph(app, graph);
+    const CLI::App& graph_app = add_graph(app, graph);
+    add_convert(app, convert);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return refuse_or_help(app, error);
     }
     if (run_app.parsed()) return execute(run);
-    return test_app.parsed() ? execute(test) : execute(graph);
+    if (test_app.parsed()) return execute(test);
+    return graph_app.parsed() ? execute(graph) : execute(convert);
 }
 
 }  // namespace formic::cli

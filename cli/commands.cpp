@@ -4,6 +4,7 @@
 
 #include <formic/load.hpp>
 
+#include "convert.hpp"
 #include "graph/graph.hpp"
 #include "reporter.hpp"
 #include "scenario/find.hpp"
@@ -24,7 +25,7 @@ Exit refuse(const Error& error) {
 }
 
 Exit outcome(const Summary& summary) {
-    return summary.failures == 0 ? Exit::Fine : Exit::Failed;
+    return summary.passed() ? Exit::Fine : Exit::Failed;
 }
 
 std::unique_ptr<Reporter> make_reporter(const RunFlags& flags) {
@@ -83,13 +84,19 @@ Exit execute(const TestCommand& command) {
 }
 
 Exit execute(const GraphCommand& command) {
-    if (holds_scenario(command.file)) {
-        return refuse(Error({Diagnostic{"this is a scenario; graph draws a behaviour", command.file}}));
-    }
+    if (holds_scenario(command.file))
+        return refuse(error_in(command.file, "this is a scenario; graph draws a behaviour"));
     const Result<Program> program = load(command.file);
     if (!program) return refuse(program.error());
     write_output(command.format == "mermaid" ? graph::to_mermaid(*program) : graph::to_dot(*program));
     return Exit::Fine;
+}
+
+Exit execute(const ConvertCommand& command) {
+    if (holds_scenario(command.file))
+        return refuse(error_in(command.file, "this is a scenario; convert takes a behaviour"));
+    const Status converted = convert(command);
+    return converted ? Exit::Fine : refuse(converted.error());
 }
 
 }  // namespace formic::cli

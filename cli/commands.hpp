@@ -36,8 +36,14 @@ struct GraphCommand {
     std::string format = "dot";
 };
 
+struct ConvertCommand {
+    std::string file;
+    std::string output = "-";  ///< A file, or `-` for standard output.
+};
+
 Exit execute(const RunCommand& command);
 Exit execute(const TestCommand& command);
 Exit execute(const GraphCommand& command);
+Exit execute(const ConvertCommand& command);
 
 }  // namespace formic::cli

@@ -54,6 +54,10 @@ void write_error(const Error& error) {
     write_note(error.message() + '\n');
 }
 
+Error error_in(const std::string& path, std::string message) {
+    return Error({Diagnostic{std::move(message), path}});
+}
+
 void show_progress(std::uint64_t done, std::uint64_t total) {
     if (!console().has_terminal || Clock::now() < console().next_progress) return;
     write_note(fmt::format("tick {} of {} ({}%)", done, total, 100 * done / total));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include <formic/result.hpp>
@@ -11,6 +12,9 @@ namespace formic::cli {
 void write_output(std::string_view text);
 void write_note(std::string_view text);
 void write_error(const Error& error);
+
+/// An error about a whole file.
+Error error_in(const std::string& path, std::string message);
 
 /// Shown on a terminal only, until the next write.
 void show_progress(std::uint64_t done, std::uint64_t total);

@@ -68,6 +68,13 @@ void write_line(const Members& members) {
     write_output(object(members) + '\n');
 }
 
+Members located(std::string_view key, const Diagnostic& diagnostic) {
+    return {{key, string(diagnostic.text)},
+            {"file", string(diagnostic.file)},
+            {"line", whole(diagnostic.line)},
+            {"column", whole(diagnostic.column)}};
+}
+
 Members summary_members(const Summary& summary) {
     Members populations;
     for (const Census& census : summary.populations) {
@@ -81,6 +88,7 @@ Members summary_members(const Summary& summary) {
             {"transitions", whole(summary.transitions)},
             {"expectations", whole(summary.expectations)},
             {"failures", whole(summary.failures)},
+            {"faults", whole(summary.faults)},
             {"hash", string(fmt::format("{:016x}", summary.hash))}};
 }
 
@@ -94,12 +102,42 @@ public:
                     {"cause", string(transition.cause)}});
     }
 
+    // These have no key "agent", by which a program may know the lines of `print`.
+    void logged(const scenario::LogReport& line) override {
+        write_line({{"log", string(line.text)}, {"by", string(line.agent)}, {"time", number(line.time)}});
+    }
+
+    void emitted(const scenario::EmissionReport& emission) override {
+        write_line({{"emit", string(emission.event)},
+                    {"by", string(emission.agent)},
+                    {"time", number(emission.time)},
+                    {"data", fields(emission.data)}});
+    }
+
+    void dropped(const scenario::DropReport& message) override {
+        write_line({{"dropped", string(message.event)},
+                    {"sender", shown(message.sender)},
+                    {"receiver", shown(message.receiver)},
+                    {"time", number(message.time)},
+                    {"reason", string(message.reason)}});
+    }
+
+    void faulted(const scenario::FaultReport& fault) override {
+        Members members = located("fault", fault.diagnostic);
+        members.insert(members.end(), {{"by", string(fault.agent)},
+                                       {"state", string(fault.state)},
+                                       {"time", number(fault.time)},
+                                       {"expected", shown(fault.expected)}});
+        write_line(members);
+        write_fault(fault);
+    }
+
     void printed(const scenario::AgentReport& agent) override {
         Members members{{"agent", string(agent.name)},
                         {"tick", whole(agent.tick)},
                         {"states", array(agent.states, string)},
                         {"vars", fields(agent.vars)}};
-        if (!agent.alive) members.emplace_back("alive", "false");
+        if (agent.status == AgentStatus::Dead) members.emplace_back("alive", "false");
         write_line(members);
     }
 
@@ -112,10 +150,7 @@ public:
     }
 
     void failed(const Diagnostic& failure) override {
-        write_line({{"failure", string(failure.text)},
-                    {"file", string(failure.file)},
-                    {"line", whole(failure.line)},
-                    {"column", whole(failure.column)}});
+        write_line(located("failure", failure));
         write_error(Error(std::vector{failure}));
     }
 

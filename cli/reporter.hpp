@@ -24,6 +24,9 @@ public:
 std::unique_ptr<Reporter> make_text_reporter();
 std::unique_ptr<Reporter> make_json_reporter();
 
+/// Writes an unexpected fault to standard error, unless there have been too many.
+void write_fault(const scenario::FaultReport& fault);
+
 /// A line of text, or nothing if no tick ran.
 std::string time_per_tick(const scenario::Summary& summary);
 

@@ -1,12 +1,13 @@
 #include "scenario/find.hpp"
 
 #include <algorithm>
-#include <cctype>
+#include <array>
 #include <filesystem>
 #include <set>
 
 #include <fmt/format.h>
 
+#include "formats/fold_case.hpp"
 #include "scenario/read.hpp"
 
 namespace formic::scenario {
@@ -14,9 +15,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// In the order in which the loader tries them.
+constexpr std::array<std::string_view, 6> behavior_endings{".yaml", ".yml", ".json",
+                                                           ".csv",  ".tsv", ".scxml"};
+
+std::string ending_of(const fs::path& path) {
+    return formats::fold_case(path.extension().string());
+}
+
 bool is_document(const fs::path& path) {
-    std::string ending = path.extension().string();
-    for (char& c : ending) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    const std::string ending = ending_of(path);
     return ending == ".yaml" || ending == ".yml" || ending == ".json";
 }
 
@@ -39,6 +47,20 @@ Result<std::vector<std::string>> documents_at(const std::string& path) {
 }
 
 }  // namespace
+
+std::optional<std::string> complete_path(const std::string& path) {
+    for (const std::string_view ending : behavior_endings) {
+        std::string whole = path + std::string(ending);
+        if (std::error_code ignored; fs::is_regular_file(whole, ignored)) return whole;
+    }
+    return std::nullopt;
+}
+
+bool names_another_format(const std::string& path) {
+    const std::string ending = ending_of(path);
+    return ending != ".yaml" && ending != ".yml" &&
+           std::find(behavior_endings.begin(), behavior_endings.end(), ending) != behavior_endings.end();
+}
 
 Result<std::vector<std::string>> find_scenarios(std::span<const std::string> paths) {
     std::vector<std::string> found;

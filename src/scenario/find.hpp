@@ -1,5 +1,7 @@
+// Looking for files.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -7,6 +9,11 @@
 #include <formic/result.hpp>
 
 namespace formic::scenario {
+
+/// The behaviour file that has this path and an ending.
+std::optional<std::string> complete_path(const std::string& path);
+/// Whether the ending is that of a format other than YAML.
+bool names_another_format(const std::string& path);
 
 /// The scenarios among the files and in the folders, each once. A file that cannot be parsed counts as one,
 /// so that a typing mistake never hides a test. Finding none is an error.

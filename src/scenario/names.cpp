@@ -57,6 +57,15 @@ void Names::add_entry(AgentEntry entry, const std::optional<Text>& name) {
     scenario_.agents.push_back(std::move(entry));
 }
 
+void Names::add_populations() {
+    for (std::size_t i = 0; i < behaviors_.size(); ++i) {
+        const std::string name(scenario_.behaviors[i].name());
+        if (is_global(name) || !entries_.emplace(name, scenario_.agents.size()).second) continue;
+        scenario_.agents.push_back(
+            {.name = name, .behavior = i, .count = 0, .is_group = true, .is_population = true});
+    }
+}
+
 void Names::add_symbol(const Text& text) {
     if (const auto symbol = world_.symbol(text.value); !symbol) report(text.where, symbol.error());
     scenario_.symbols.push_back(text.value);
@@ -64,6 +73,10 @@ void Names::add_symbol(const Text& text) {
 
 const Names::Behavior& Names::behavior(const Selection& who) const {
     return behaviors_[scenario_.agents[who.entry].behavior];
+}
+
+const runtime::ProgramData& Names::program(const Selection& who) const {
+    return runtime::ProgramData::of(behavior(who).population->program());
 }
 
 bool Names::declares(const Selection& who, std::string_view name) const {
@@ -79,6 +92,7 @@ std::optional<Selection> Names::select(const Text& name) {
     const std::string first = name.value.substr(0, dot);
     const auto found = entries_.find(first);
     if (found == entries_.end()) {
+        if (!complete_) return std::nullopt;  // It may be a behaviour that did not load.
         diagnostics_.error(name.where, fmt::format("unknown agent '{}'{}", first,
                                                    nearest_key(diagnostics_, first, entries_)));
         return std::nullopt;
@@ -91,6 +105,12 @@ std::optional<Selection> Names::select(const Text& name) {
     const std::string rest = name.value.substr(dot + 1);
     const std::optional<std::size_t> member = parse_index(rest);
     if (entry.is_group && member && *member < entry.count) return Selection{name, found->second, member};
+    if (entry.is_population) {
+        diagnostics_.error(
+            name.at(dot + 1),
+            fmt::format("'{}' is a behaviour; only a group with a name has numbered members", first));
+        return std::nullopt;
+    }
     diagnostics_.error(
         name.at(dot + 1),
         entry.is_group
@@ -116,6 +136,39 @@ const runtime::Variable* Names::global(const Text& name) {
     if (!complete_) return nullptr;
     diagnostics_.error(name.where, fmt::format("no behaviour here has a global '{}'{}", name.value,
                                                nearest_key(diagnostics_, name.value, globals_)));
+    return nullptr;
+}
+
+const runtime::Event* Names::event(const Selection& who, const Text& name) {
+    if (diagnostics_.full()) return nullptr;
+    if (const auto known = behavior(who).population->event(name.value); !known) {
+        report(name.where, known.error());
+        return nullptr;
+    }
+    return &program(who).events[*program(who).find_event(name.value)];
+}
+
+const runtime::Event* Names::emitted_event(const Selection& who, const Text& name) {
+    if (diagnostics_.full()) return nullptr;
+    NearestName nearest(name.value);
+    for (const runtime::Effect& effect : program(who).effects) {
+        if (effect.kind != runtime::Effect::Kind::Emit) continue;
+        if (effect.event.name == name.value) return &effect.event;
+        nearest.consider(effect.event.name);
+    }
+    diagnostics_.error(name.where,
+                       fmt::format("'{}' never emits '{}'{}", behavior_of(who), name.value, nearest.hint()));
+    return nullptr;
+}
+
+const runtime::Field* Names::field(const runtime::Event& event, const Text& name) {
+    NearestName nearest(name.value);
+    for (const runtime::Field& declared : event.fields) {
+        if (declared.name == name.value) return &declared;
+        nearest.consider(declared.name);
+    }
+    diagnostics_.error(name.where, fmt::format("the event '{}' has no field '{}'{}", event.name, name.value,
+                                               nearest.hint()));
     return nullptr;
 }
 

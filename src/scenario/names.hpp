@@ -25,6 +25,8 @@ public:
     /// These add to the scenario too.
     std::size_t add_behavior(const Program& program, const Location& where);
     void add_entry(AgentEntry entry, const std::optional<Text>& name);
+    /// Lets the name of each behaviour stand for its population, unless that name is taken.
+    void add_populations();
     void add_symbol(const Text& text);
 
     /// Whether every entry has its behaviour, so that a name which none of them declares is a mistake.
@@ -40,6 +42,11 @@ public:
     const runtime::Variable* variable(const Selection& who, const Text& name,
                                       std::span<const std::string_view> keywords = {});
     const runtime::Variable* global(const Text& name);
+    /// The declared event that a message of this name is handled as.
+    const runtime::Event* event(const Selection& who, const Text& name);
+    /// An event that the behaviour has an `emit` for.
+    const runtime::Event* emitted_event(const Selection& who, const Text& name);
+    const runtime::Field* field(const runtime::Event& event, const Text& name);
     bool check_state(const Selection& who, const Text& name);
     /// Reports a value that the runtime would refuse for a param.
     void check_param(const Selection& who, const Text& name, const Value& value);
@@ -53,6 +60,7 @@ private:
     };
 
     [[nodiscard]] const Behavior& behavior(const Selection& who) const;
+    [[nodiscard]] const runtime::ProgramData& program(const Selection& who) const;
     void report(const Location& where, const Error& error);
 
     Scenario& scenario_;

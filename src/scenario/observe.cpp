@@ -57,11 +57,6 @@ std::string describe(Stage& stage, const Wanted& wanted) {
     return min == max ? min : fmt::format("from {} to {}", min, max);
 }
 
-bool satisfies(const Stage& stage, const Value& value, const Wanted& wanted) {
-    if (const auto* range = std::get_if<Range>(&wanted)) return contains(*range, parts_of(value));
-    return value == stage.value_of(std::get<Given>(wanted));
-}
-
 class Checker {
 public:
     Checker(Stage& stage, const Expectation& expectation)
@@ -72,14 +67,14 @@ public:
 
     Failure global() {
         const Value value = *stage_.world().global(subject_);
-        if (satisfies(stage_, value, wanted_)) return std::nullopt;
+        if (stage_.satisfies(value, wanted_)) return std::nullopt;
         return mismatch(subject_, stage_.show(value));
     }
 
     Failure variable() {
         const auto value = [&](Agent agent) { return *population().get(agent, subject_); };
         return every(
-            stage_.living(who_), [&](Agent agent) { return satisfies(stage_, value(agent), wanted_); },
+            stage_.living(who_), [&](Agent agent) { return stage_.satisfies(value(agent), wanted_); },
             [&](Agent agent) {
                 return mismatch(stage_.name_of(agent) + "." + subject_, stage_.show(value(agent)));
             });
@@ -98,17 +93,49 @@ public:
     Failure alive() {
         return every(
             stage_.agents(who_),
-            [&](Agent agent) { return satisfies(stage_, population().alive(agent), wanted_); },
+            [&](Agent agent) { return stage_.satisfies(population().alive(agent), wanted_); },
             [&](Agent agent) {
                 return mismatch(stage_.name_of(agent) + ".alive", population().alive(agent));
             });
+    }
+
+    Failure status() {
+        const auto found = [&](Agent agent) { return name_of(population().status(agent)); };
+        const bool of_the_dead = who_.member || subject_ == name_of(AgentStatus::Dead);
+        return every(
+            of_the_dead ? stage_.agents(who_) : stage_.living(who_),
+            [&](Agent agent) { return found(agent) == subject_; },
+            [&](Agent agent) {
+                return fmt::format("expected {} to be {}, but it is {}", stage_.name_of(agent), subject_,
+                                   found(agent));
+            });
+    }
+
+    Failure fault(const Chronicle& chronicle) {
+        return every(
+            stage_.living(who_),
+            [&](Agent agent) {
+                const std::string* message = chronicle.fault_of(agent);
+                return message != nullptr && message->find(subject_) != std::string::npos;
+            },
+            [&](Agent agent) {
+                const std::string* message = chronicle.fault_of(agent);
+                return fmt::format("expected {} to have a fault with '{}', but it has {}",
+                                   stage_.name_of(agent), subject_,
+                                   message != nullptr ? "this one: " + *message : "none");
+            });
+    }
+
+    Failure emitted(std::size_t found, bool has_data) {
+        return count(fmt::format("{}'{}' events from {}", has_data ? "such " : "", subject_, who_.name.value),
+                     found);
     }
 
     Failure count_alive() { return count("living " + who_.name.value, stage_.living(who_).size()); }
 
     Failure count_in() {
         const StateId state = *population().state(subject_);
-        const std::span<const Agent> agents = stage_.agents(who_);
+        const std::vector<Agent> agents = stage_.agents(who_);
         const auto is_in = [&](Agent agent) { return population().is_in(agent, state); };
         return count(who_.name.value + " in " + subject_, std::count_if(agents.begin(), agents.end(), is_in));
     }
@@ -160,8 +187,8 @@ private:
 AgentReport report_agent(Stage& stage, const Selection& who) {
     const Population& population = stage.population(who);
     const Agent agent = stage.agents(who).front();
-    AgentReport report{who.name.value, stage.world().ticks(), population.alive(agent)};
-    if (!report.alive) return report;
+    AgentReport report{who.name.value, stage.world().ticks(), population.status(agent)};
+    if (!population.alive(agent)) return report;
     report.states = active_paths(population, agent);
     for (const runtime::Variable& variable : runtime::ProgramData::of(population.program()).variables) {
         if (variable.role != Role::Var) continue;
@@ -182,14 +209,10 @@ GroupReport report_group(Stage& stage, const Selection& who) {
 }
 
 Census take_census(const Population& population) {
-    std::vector<Agent> agents;
-    for (std::size_t row = 0; agents.size() < population.size(); ++row) {
-        if (const Agent agent = population.agent_at(row); agent != Agent{}) agents.push_back(agent);
-    }
-    return census_of(std::string(population.program().name()), population, agents);
+    return census_of(std::string(population.program().name()), population, living_agents(population));
 }
 
-std::optional<std::string> check(Stage& stage, const Expectation& expectation) {
+std::optional<std::string> check(Stage& stage, const Chronicle& chronicle, const Expectation& expectation) {
     Checker checker(stage, expectation);
     switch (expectation.kind) {
     case Expectation::Kind::Global: return checker.global();
@@ -198,6 +221,10 @@ std::optional<std::string> check(Stage& stage, const Expectation& expectation) {
     case Expectation::Kind::Alive: return checker.alive();
     case Expectation::Kind::CountAlive: return checker.count_alive();
     case Expectation::Kind::CountIn: return checker.count_in();
+    case Expectation::Kind::Status: return checker.status();
+    case Expectation::Kind::Fault: return checker.fault(chronicle);
+    case Expectation::Kind::Emitted:
+        return checker.emitted(chronicle.emissions(expectation), !expectation.data.empty());
     case Expectation::Kind::Sum: break;
     }
     return checker.total();

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "scenario/chronicle.hpp"
 #include "scenario/report.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/stage.hpp"
@@ -15,6 +16,6 @@ GroupReport report_group(Stage& stage, const Selection& who);
 Census take_census(const Population& population);
 
 /// Says what was expected and what was found, if they differ.
-std::optional<std::string> check(Stage& stage, const Expectation& expectation);
+std::optional<std::string> check(Stage& stage, const Chronicle& chronicle, const Expectation& expectation);
 
 }  // namespace formic::scenario

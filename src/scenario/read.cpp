@@ -4,11 +4,10 @@
 #include <array>
 #include <filesystem>
 
-#include <formic/load.hpp>
-
 #include "base/time.hpp"
 #include "formats/files.hpp"
 #include "formats/reading.hpp"
+#include "scenario/cast.hpp"
 #include "scenario/reader.hpp"
 
 namespace formic::scenario {
@@ -140,10 +139,10 @@ Result<Scenario> read_scenario(const std::string& path, std::optional<std::size_
 }
 
 Result<Scenario> scenario_for_behavior(const std::string& path, std::size_t count) {
-    const Result<Program> program = load(path);
-    if (!program) return program.error();
-    return Scenario{.name = std::string(program->name()),
-                    .behaviors = {*program},
+    const auto programs = load_cast({path});
+    if (!programs) return programs.error();
+    return Scenario{.name = std::string(programs->front().name()),
+                    .behaviors = *programs,
                     .agents = {{.count = count, .is_group = true}}};
 }
 

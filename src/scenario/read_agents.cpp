@@ -4,10 +4,9 @@
 
 #include <fmt/core.h>
 
-#include <formic/load.hpp>
-
 #include "formats/files.hpp"
 #include "formats/reading.hpp"
+#include "scenario/cast.hpp"
 #include "scenario/reader.hpp"
 
 namespace formic::scenario {
@@ -45,10 +44,15 @@ public:
     /// The behaviour for each file's number.
     std::vector<std::size_t> load() {
         std::vector<std::size_t> behaviors(paths_.size(), unknown_behavior);
-        const auto programs = load_all(paths_);
+        const auto programs = load_cast(paths_);
         if (!programs) reader_.diagnostics.add(programs.error());
-        for (std::size_t i = 0; programs && i < paths_.size(); ++i) {
-            behaviors[i] = reader_.names.add_behavior((*programs)[i], places_[i]);
+        for (std::size_t i = 0; programs && i < programs->size(); ++i) {
+            const Program& program = (*programs)[i];
+            if (i < paths_.size()) {
+                behaviors[i] = reader_.names.add_behavior(program, places_[i]);
+            } else {
+                reader_.names.add_behavior(program, runtime::ProgramData::of(program).where);
+            }
         }
         return behaviors;
     }
@@ -148,6 +152,7 @@ void read_agents(Reader& reader, const Node& list, const std::string& path,
     }
     if (crowd_size) resize_crowd(reader, *crowd_size, list.text.where);
     check_total(reader);
+    reader.names.add_populations();
     // Values come last, because they can name any agent.
     for (std::size_t i = 0; i < nodes.size(); ++i) read_settings(reader, nodes[i], i);
 }

@@ -13,8 +13,8 @@ namespace {
 using formats::Node;
 using Kind = Expectation::Kind;
 
-constexpr std::array<std::string_view, 2> range_keys{"min", "max"};
-constexpr std::array<std::string_view, 4> keywords{"in", "alive", "count_in", "sum_of"};
+constexpr std::array<std::string_view, 7> keywords{"in",      "alive",    "status", "fault",
+                                                   "emitted", "count_in", "sum_of"};
 
 class ExpectationReader {
 public:
@@ -27,6 +27,9 @@ public:
         if (!reader_.names.declares(*target_.who, name.value)) {
             if (name.value == "in") return in();
             if (name.value == "alive") return alive();
+            if (name.value == "status") return status();
+            if (name.value == "fault") return fault();
+            if (name.value == "emitted") return read_emitted(reader_, *target_.who, target_.value);
             if (name.value == "count_in") return count_in();
             if (name.value == "sum_of") return sum_of();
         }
@@ -39,36 +42,24 @@ private:
             Expectation{kind, target_.who.value_or(Selection{}), subject, std::move(wanted)});
     }
 
-    // With no type it is a count or a sum, which may be larger than any int.
-    Numbers numbers(const Node& node, std::optional<Type> type) {
-        if (type) {
-            const auto value = formats::read_value(node, *type, diagnostics_);
-            return value ? parts_of(*value) : Numbers{};
-        }
-        const auto number = formats::read_number(node, diagnostics_);
-        return number ? Numbers{*number} : Numbers{};
-    }
-
-    Range range(const Node& node, std::optional<Type> type = {}) {
-        if (node.entries.empty()) {
-            const Numbers exact = numbers(node, type);
-            return {exact, exact};
-        }
-        formats::check_keys(node, range_keys, "a range", diagnostics_);
-        Range limits;
-        if (const Node* min = node.find("min")) limits.min = numbers(*min, type);
-        if (const Node* max = node.find("max")) limits.max = numbers(*max, type);
-        for (std::size_t i = 0; i < std::min(limits.min.size(), limits.max.size()); ++i) {
-            if (limits.min[i] > limits.max[i]) diagnostics_.error(node.text.where, "'min' is above 'max'");
-        }
-        return limits;
-    }
-
     void variable(Kind kind, const runtime::Variable* declared) {
         if (declared == nullptr) return;
-        const Type type = declared->type();
-        if (is_numeric(type)) return add(kind, target_.name, range(target_.value, type));
-        if (const auto given = read_constant(reader_, target_.value, type)) add(kind, target_.name, *given);
+        if (auto wanted = read_wanted(reader_, target_.value, declared->type()))
+            add(kind, target_.name, std::move(*wanted));
+    }
+
+    void status() {
+        constexpr std::string_view what = "running, paused, finished, faulted or despawned";
+        const Node& node = target_.value;
+        if (std::find(status_names.begin(), status_names.end(), node.text.value) == status_names.end()) {
+            return formats::report_expected(node, what, diagnostics_);
+        }
+        add(Kind::Status, node.text);
+    }
+
+    void fault() {
+        const auto part = formats::read_text(target_.value, "a part of the fault's message", diagnostics_);
+        if (part) add(Kind::Fault, *part);
     }
 
     void in() {
@@ -82,8 +73,9 @@ private:
 
     void alive() {
         const Node& node = target_.value;
-        if (!target_.who->member && !formats::parse_bool(node.text.value)) {
-            add(Kind::CountAlive, target_.name, range(node));
+        const bool is_population = reader_.scenario.agents[target_.who->entry].is_population;
+        if (is_population || (!target_.who->member && !formats::parse_bool(node.text.value))) {
+            add(Kind::CountAlive, target_.name, read_range(reader_, node));
         } else if (const auto flag = formats::read_bool(node, diagnostics_)) {
             add(Kind::Alive, target_.name, Given(Value(*flag)));
         }
@@ -96,14 +88,14 @@ private:
 
     void count_in() {
         for (const auto& [state, count] : entries("states and counts, such as {idle: 3}")) {
-            const Range wanted = range(count);
+            const Range wanted = read_range(reader_, count);
             if (reader_.names.check_state(*target_.who, state)) add(Kind::CountIn, state, wanted);
         }
     }
 
     void sum_of() {
         for (const auto& [name, total] : entries("variables and sums, such as {hp: 300}")) {
-            add(Kind::Sum, name, range(total));
+            add(Kind::Sum, name, read_range(reader_, total));
             const runtime::Variable* declared = reader_.names.variable(*target_.who, name);
             if (declared == nullptr || can_sum(declared->type())) continue;
             diagnostics_.error(name.where,

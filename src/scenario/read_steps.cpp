@@ -40,14 +40,18 @@ void read_wait(Reader& reader, const Node& node) {
 
 template <class Action>
 void read_for_each_agent(Reader& reader, const Node& node) {
-    constexpr std::string_view what = "the name of an agent or a group";
-    const std::span<const Node> items = formats::one_or_many(node);
-    if (items.empty()) formats::report_expected(node, what, reader.diagnostics);
-    for (const Node& item : items) {
-        const auto name = formats::read_text(item, what, reader.diagnostics);
-        if (auto who = name ? reader.names.select(*name) : std::nullopt) {
-            reader.scenario.steps.emplace_back(Action{std::move(*who)});
-        }
+    for (Selection& who : read_selections(reader, node))
+        reader.scenario.steps.emplace_back(Action{std::move(who)});
+}
+
+void read_tick_interval(Reader& reader, const Node& map) {
+    if (map.entries.empty())
+        formats::report_expected(map, "names and intervals, such as {g: 4}", reader.diagnostics);
+    for (const auto& [name, value] : map.entries) {
+        const auto who = reader.names.select(name);
+        const auto interval = formats::read_whole_number(value, 1, UINT16_MAX, reader.diagnostics);
+        if (!who || !interval) continue;
+        reader.scenario.steps.emplace_back(SetTickInterval{*who, static_cast<std::uint32_t>(*interval)});
     }
 }
 
@@ -57,13 +61,17 @@ struct StepKind {
 };
 
 // To add a step: a row here, a type in `Step`, and a `perform` for it in run.cpp.
-constexpr std::array<StepKind, 6> step_kinds{{
+constexpr std::array<StepKind, 10> step_kinds{{
     {"set", read_set},
+    {"send", read_send},
     {"tick", read_tick},
     {"wait", read_wait},
     {"expect", read_expectations},
     {"print", read_for_each_agent<Print>},
     {"despawn", read_for_each_agent<Despawn>},
+    {"pause", read_for_each_agent<Pause>},
+    {"resume", read_for_each_agent<Resume>},
+    {"tick_interval", read_tick_interval},
 }};
 
 void read_step(Reader& reader, const formats::Entry& step) {

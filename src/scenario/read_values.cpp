@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -10,6 +12,17 @@ namespace formic::scenario {
 namespace {
 
 using formats::Node;
+
+constexpr std::array<std::string_view, 2> range_keys{"min", "max"};
+
+Numbers read_numbers(const Node& node, std::optional<Type> type, Diagnostics& diagnostics) {
+    if (type) {
+        const auto value = formats::read_value(node, *type, diagnostics);
+        return value ? parts_of(*value) : Numbers{};
+    }
+    const auto number = formats::read_number(node, diagnostics);
+    return number ? Numbers{*number} : Numbers{};
+}
 
 std::optional<Given> read_agent(Reader& reader, const Node& node, std::string_view behavior) {
     const auto name = formats::read_text(node, "an agent's name, or none", reader.diagnostics);
@@ -100,13 +113,50 @@ std::optional<Given> read_constant(Reader& reader, const Node& node, Type type, 
     return *value;
 }
 
+std::optional<Given> read_given(Reader& reader, const Node& node, Type type, std::string_view behavior) {
+    const bool scattered = is_numeric(type) && node.kind == Node::Kind::Map;
+    return scattered ? read_scatter(reader, node, type) : read_constant(reader, node, type, behavior);
+}
+
+Range read_range(Reader& reader, const Node& node, std::optional<Type> type) {
+    Diagnostics& diagnostics = reader.diagnostics;
+    if (node.entries.empty()) {
+        const Numbers exact = read_numbers(node, type, diagnostics);
+        return {exact, exact};
+    }
+    formats::check_keys(node, range_keys, "a range", diagnostics);
+    Range limits;
+    if (const Node* min = node.find("min")) limits.min = read_numbers(*min, type, diagnostics);
+    if (const Node* max = node.find("max")) limits.max = read_numbers(*max, type, diagnostics);
+    for (std::size_t i = 0; i < std::min(limits.min.size(), limits.max.size()); ++i) {
+        if (limits.min[i] > limits.max[i]) diagnostics.error(node.text.where, "'min' is above 'max'");
+    }
+    return limits;
+}
+
+std::optional<Wanted> read_wanted(Reader& reader, const Node& node, Type type) {
+    if (is_numeric(type)) return read_range(reader, node, type);
+    return read_constant(reader, node, type);
+}
+
+std::vector<Selection> read_selections(Reader& reader, const Node& node) {
+    constexpr std::string_view what = "the name of an agent or a group";
+    const std::span<const Node> items = formats::one_or_many(node);
+    if (items.empty()) formats::report_expected(node, what, reader.diagnostics);
+    std::vector<Selection> selections;
+    for (const Node& item : items) {
+        const auto name = formats::read_text(item, what, reader.diagnostics);
+        if (auto who = name ? reader.names.select(*name) : std::nullopt)
+            selections.push_back(std::move(*who));
+    }
+    return selections;
+}
+
 std::optional<Setting> read_setting(Reader& reader, const Target& target) {
     const runtime::Variable* variable =
         target.who ? reader.names.variable(*target.who, target.name) : reader.names.global(target.name);
     if (variable == nullptr) return std::nullopt;
-    const bool scattered = is_numeric(variable->type()) && target.value.kind == Node::Kind::Map;
-    const auto given = scattered ? read_scatter(reader, target.value, variable->type())
-                                 : read_constant(reader, target.value, variable->type(), variable->behavior);
+    const auto given = read_given(reader, target.value, variable->type(), variable->behavior);
     if (!given) return std::nullopt;
     if (variable->role == Role::Param) check_param(reader.names, target, *given);
     return Setting{target.name, *given};

@@ -29,6 +29,14 @@ struct Target {
 /// `behavior` is the `wolf` of `agent<wolf>`, or empty.
 std::optional<Given> read_constant(Reader& reader, const formats::Node& node, Type type,
                                    std::string_view behavior = {});
+/// A constant, or a scatter.
+std::optional<Given> read_given(Reader& reader, const formats::Node& node, Type type,
+                                std::string_view behavior = {});
+/// With no type it is for a count or a sum, which may be larger than any int.
+Range read_range(Reader& reader, const formats::Node& node, std::optional<Type> type = {});
+std::optional<Wanted> read_wanted(Reader& reader, const formats::Node& node, Type type);
+/// One name of an agent or a group, or a list of them.
+std::vector<Selection> read_selections(Reader& reader, const formats::Node& node);
 std::optional<Setting> read_setting(Reader& reader, const Target& target);
 /// Takes `g.hp: 1`, `g: {hp: 1}` and `alarm: 1` alike.
 std::vector<Target> read_targets(Reader& reader, const formats::Node& map);
@@ -37,6 +45,9 @@ std::vector<Target> read_targets(Reader& reader, const formats::Node& map);
 void read_agents(Reader& reader, const formats::Node& list, const std::string& path,
                  std::optional<std::size_t> crowd_size);
 void read_expectations(Reader& reader, const formats::Node& map);
+/// What stands under `emitted`.
+void read_emitted(Reader& reader, const Selection& who, const formats::Node& node);
+void read_send(Reader& reader, const formats::Node& map);
 void read_steps(Reader& reader, const formats::Node& list);
 
 }  // namespace formic::scenario

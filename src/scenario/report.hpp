@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include <formic/population.hpp>
 #include <formic/result.hpp>
 
 namespace formic::scenario {
@@ -29,7 +30,7 @@ struct Field {
 struct AgentReport {
     std::string name;
     std::uint64_t tick = 0;
-    bool alive = true;
+    AgentStatus status = AgentStatus::Running;
     std::vector<std::string> states;  ///< Active leaves, by path.
     std::vector<Field> vars;
 };
@@ -60,6 +61,37 @@ struct TransitionReport {
     std::string_view cause;
 };
 
+struct LogReport {
+    std::string agent;
+    double time = 0;
+    std::string_view text;
+};
+
+struct EmissionReport {
+    std::string agent;
+    double time = 0;
+    std::string_view event;
+    std::vector<Field> data;
+};
+
+struct DropReport {
+    std::string_view event;
+    Shown sender;
+    Shown receiver;
+    double time = 0;
+    std::string_view reason;
+};
+
+struct FaultReport {
+    std::string agent;
+    std::string state;  ///< Empty for the root.
+    std::uint64_t tick = 0;
+    double time = 0;
+    Diagnostic diagnostic;
+    bool expected = false;
+    std::size_t earlier = 0;  ///< How many unexpected faults came before this one.
+};
+
 struct Summary {
     std::string name;
     std::uint64_t ticks = 0;
@@ -68,8 +100,11 @@ struct Summary {
     std::uint64_t transitions = 0;
     std::size_t expectations = 0;
     std::size_t failures = 0;
+    std::size_t faults = 0;  ///< Those that the scenario does not expect.
     std::vector<Census> populations;
     std::uint64_t hash = 0;
+
+    [[nodiscard]] bool passed() const { return failures + faults == 0; }
 };
 
 /// Hears of a run as it goes.
@@ -78,6 +113,10 @@ public:
     virtual ~Listener() = default;
     virtual void ticked(std::uint64_t done, std::uint64_t total) = 0;
     virtual void moved(const TransitionReport& transition) = 0;
+    virtual void logged(const LogReport& line) = 0;
+    virtual void emitted(const EmissionReport& emission) = 0;
+    virtual void dropped(const DropReport& message) = 0;
+    virtual void faulted(const FaultReport& fault) = 0;
     virtual void printed(const AgentReport& agent) = 0;
     virtual void printed(const GroupReport& group) = 0;
     /// A step failed, and the run goes on.

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "runtime/tool_access.hpp"
+#include "scenario/chronicle.hpp"
 #include "scenario/observe.hpp"
 #include "scenario/stage.hpp"
 
@@ -13,7 +15,10 @@ namespace {
 class Runner {
 public:
     Runner(const Scenario& scenario, const RunOptions& options, Listener& listener)
-        : scenario_(scenario), stage_(scenario, options.threads), listener_(listener) {
+        : scenario_(scenario),
+          stage_(scenario, options.threads),
+          listener_(listener),
+          chronicle_(scenario, stage_, listener) {
         world().set_tracing(options.trace);
         for (const Step& step : scenario.steps) {
             if (const auto* advance = std::get_if<Advance>(&step)) total_ticks_ += advance->ticks;
@@ -22,14 +27,17 @@ public:
 
     Result<Summary> run() {
         if (const Status status = stage_.open(); !status) return status.error();
+        catch_up();
         for (const Step& step : scenario_.steps) {
             const Status status = std::visit([this](const auto& kind) { return perform(kind); }, step);
             if (!status) return status.error();
+            catch_up();
         }
         summary_.name = scenario_.name;
         summary_.ticks = world().ticks();
         summary_.time = world().time();
         summary_.transitions = world().transitions();
+        summary_.faults = chronicle_.unexpected_faults();
         summary_.hash = world().hash();
         for (const Population* population : stage_.populations()) {
             summary_.populations.push_back(take_census(*population));
@@ -39,6 +47,12 @@ public:
 
 private:
     World& world() { return stage_.world(); }
+
+    // Entering and despawning run code outside a tick, and no tick may follow to report on it.
+    void catch_up() {
+        runtime::show_reports(world());
+        chronicle_.read_reports();
+    }
 
     Status perform(const SetAgents& step) {
         fail_if_despawned(step.who);
@@ -53,7 +67,7 @@ private:
             const Clock::time_point start = Clock::now();
             if (Status status = stage_.tick(); !status) return status;
             summary_.seconds_ticking += std::chrono::duration<double>(Clock::now() - start).count();
-            for (const TraceEntry& entry : world().trace()) report(entry);
+            chronicle_.read_reports();
             listener_.ticked(world().ticks(), total_ticks_);
         }
         return {};
@@ -61,7 +75,7 @@ private:
 
     Status perform(const Expectation& step) {
         ++summary_.expectations;
-        if (const auto failure = check(stage_, step)) {
+        if (const auto failure = check(stage_, chronicle_, step)) {
             fail(step.subject.where, fmt::format("at tick {}, {}", world().ticks(), *failure));
         }
         return {};
@@ -77,17 +91,34 @@ private:
     }
 
     Status perform(const Despawn& step) {
-        fail_if_despawned(step.who);
-        for (const Agent agent : stage_.living(step.who)) {
-            if (Status status = stage_.population(step.who).despawn(agent); !status) return status;
-        }
-        return {};
+        return for_each_living(step.who, [](Population& population, Agent agent) {
+            return population.alive(agent) ? population.despawn(agent)
+                                           : Status();  // An `exit` can despawn others.
+        });
     }
 
-    void report(const TraceEntry& entry) {
-        const Population& population = *world().find(entry.agent);
-        listener_.moved({stage_.name_of(entry.agent), population.path(entry.from), population.path(entry.to),
-                         entry.time, entry.cause});
+    Status perform(const Send& step) { return stage_.send(step); }
+    Status perform(const Pause& step) { return set_paused(step.who, true); }
+    Status perform(const Resume& step) { return set_paused(step.who, false); }
+
+    Status perform(const SetTickInterval& step) {
+        return for_each_living(step.who, [&](Population& population, Agent agent) {
+            return population.set_tick_interval(agent, step.interval);
+        });
+    }
+
+    Status set_paused(const Selection& who, bool paused) {
+        return for_each_living(
+            who, [=](Population& population, Agent agent) { return population.set_paused(agent, paused); });
+    }
+
+    template <class Action>
+    Status for_each_living(const Selection& who, Action action) {
+        fail_if_despawned(who);
+        for (const Agent agent : stage_.living(who)) {
+            if (Status status = action(stage_.population(who), agent); !status) return status;
+        }
+        return {};
     }
 
     void fail_if_despawned(const Selection& who) {
@@ -103,6 +134,7 @@ private:
     const Scenario& scenario_;
     Stage stage_;
     Listener& listener_;
+    Chronicle chronicle_;
     Summary summary_;
     std::uint64_t total_ticks_ = 0;
 };

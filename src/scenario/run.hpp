@@ -14,7 +14,7 @@ struct RunOptions {
     bool trace = false;
 };
 
-/// Failed steps are counted in the summary. An error means that the run could not go on.
+/// Failed steps and faults are counted in the summary. An error means that the run could not go on.
 Result<Summary> run(const Scenario& scenario, const RunOptions& options, Listener& listener);
 
 }  // namespace formic::scenario

@@ -1,13 +1,16 @@
 // A scenario as checked data: every name in it is known, and every value has the right type.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
+#include <formic/population.hpp>
 #include <formic/program.hpp>
 #include <formic/value.hpp>
 
@@ -18,6 +21,14 @@ namespace formic::scenario {
 inline constexpr std::uint64_t max_agents = 20'000'000;
 /// For one step.
 inline constexpr std::uint64_t max_ticks = 1'000'000'000;
+
+/// In the order of `AgentStatus`.
+inline constexpr std::array<std::string_view, 5> status_names{"despawned", "running", "paused", "finished",
+                                                              "faulted"};
+
+constexpr std::string_view name_of(AgentStatus status) {
+    return status_names[static_cast<std::size_t>(status)];
+}
 
 /// A whole entry of `agents`, or one member of it.
 struct Selection {
@@ -46,6 +57,8 @@ struct AgentEntry {
     std::size_t behavior = 0;  ///< Indexes `Scenario::behaviors`.
     std::size_t count = 1;
     bool is_group = false;
+    /// It places no agents, and stands for all that have its behaviour, including those that others spawn.
+    bool is_population = false;
     std::vector<Setting> settings;
 };
 
@@ -65,13 +78,31 @@ struct Range {
 
 using Wanted = std::variant<Range, Given>;
 
+struct WantedField {
+    std::string name;
+    Wanted wanted;
+};
+
 struct Expectation {
-    enum class Kind : std::uint8_t { Global, Variable, In, Alive, CountAlive, CountIn, Sum };
+    enum class Kind : std::uint8_t {
+        Global,
+        Variable,
+        In,
+        Alive,
+        CountAlive,
+        CountIn,
+        Sum,
+        Status,
+        Fault,
+        Emitted
+    };
 
     Kind kind = Kind::Variable;
     Selection who;  ///< Unused for a global.
-    Text subject;   ///< The state or variable, and the place that a failure points to.
+    /// The state, variable, status, event or part of a fault's message. A failure points to it.
+    Text subject;
     Wanted wanted;
+    std::vector<WantedField> data;  ///< Only emitted events with these values count.
 };
 
 struct SetAgents {
@@ -95,8 +126,30 @@ struct Despawn {
     Selection who;
 };
 
+struct Send {
+    Selection to;
+    Text event;
+    std::vector<Setting> data;
+    Given sender = Value(Agent{});
+    double delay = 0;
+};
+
+struct Pause {
+    Selection who;
+};
+
+struct Resume {
+    Selection who;
+};
+
+struct SetTickInterval {
+    Selection who;
+    std::uint32_t interval = 1;
+};
+
 /// A written step becomes one of these for each thing that it names.
-using Step = std::variant<SetAgents, SetGlobal, Advance, Expectation, Print, Despawn>;
+using Step = std::variant<SetAgents, SetGlobal, Advance, Expectation, Print, Despawn, Send, Pause, Resume,
+                          SetTickInterval>;
 
 struct Scenario {
     std::string name;

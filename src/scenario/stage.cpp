@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <iterator>
 #include <memory>
 
 #include <fmt/core.h>
@@ -37,6 +36,14 @@ bool is_about_host_function(const Diagnostic& diagnostic, const Program& program
 }
 
 }  // namespace
+
+std::vector<Agent> living_agents(const Population& population) {
+    std::vector<Agent> agents;
+    for (std::size_t row = 0; agents.size() < population.size(); ++row) {
+        if (const Agent agent = population.agent_at(row); agent != Agent{}) agents.push_back(agent);
+    }
+    return agents;
+}
 
 // Scatter has a seed of its own, so that it never repeats the numbers that `random()` gives an agent.
 Stage::Stage(const Scenario& scenario, std::uint32_t threads)
@@ -111,14 +118,18 @@ Status Stage::with_host_hint(const Status& status) const {
 }
 
 Status Stage::tick() {
-    return with_host_hint(world_.tick(scenario_.dt));
+    const std::uint64_t before = world_.ticks();
+    const Status status = world_.tick(scenario_.dt);
+    return world_.ticks() > before ? Status() : with_host_hint(status);
+}
+
+std::uint64_t Stage::next_scatter_seed() {
+    const RandomStream next = random_stream(scatter_seed_, {});
+    return scatter_seed_ = std::uint64_t{next.key} << 32U | next.counter;
 }
 
 Status Stage::set(const Selection& who, const Setting& setting) {
-    if (std::holds_alternative<Scatter>(setting.value)) {
-        const RandomStream next = random_stream(scatter_seed_, {});
-        scatter_seed_ = std::uint64_t{next.key} << 32U | next.counter;
-    }
+    if (std::holds_alternative<Scatter>(setting.value)) next_scatter_seed();
     for (const Agent agent : living(who)) {
         const Status status = population(who).set(agent, setting.name.value, value_of(setting.value, agent));
         if (!status) return located(setting.name.where, status);
@@ -130,38 +141,79 @@ Status Stage::set_global(const Setting& setting) {
     return located(setting.name.where, world_.set_global(setting.name.value, value_of(setting.value)));
 }
 
+Status Stage::send(const Send& message) {
+    Population& receivers = population(message.to);
+    const auto event = receivers.event(message.event.value);
+    if (!event) return located(message.event.where, event.error());
+    const SendOptions options{*value_of(message.sender).as<Agent>(), message.delay};
+    std::vector<NamedValue> data;
+    std::vector<std::pair<std::size_t, std::uint64_t>> scattered;  // Fields, each with a seed of its own.
+    for (const Setting& field : message.data) {
+        if (std::holds_alternative<Scatter>(field.value))
+            scattered.emplace_back(data.size(), next_scatter_seed());
+        data.push_back({field.name.value, value_of(field.value)});
+    }
+    // One that is named is sent to even if it is dead, so that the trace shows the loss.
+    for (const Agent agent : message.to.member ? agents(message.to) : living(message.to)) {
+        for (const auto& [field, seed] : scattered) {
+            data[field].value =
+                draw(std::get<Scatter>(message.data[field].value), random_stream(seed, agent));
+        }
+        const Status status = receivers.send(agent, *event, data, options);
+        if (!status) return located(message.event.where, status);
+    }
+    return {};
+}
+
 Population& Stage::population(const Selection& who) const {
     return *populations_[scenario_.agents[who.entry].behavior];
 }
 
-std::span<const Agent> Stage::agents(const Selection& who) const {
-    const std::span<const Agent> all = handles_[who.entry];
-    return who.member ? all.subspan(*who.member, 1) : all;
+std::vector<Agent> Stage::agents(const Selection& who) const {
+    if (who.member) return {handles_[who.entry][*who.member]};
+    return scenario_.agents[who.entry].is_population ? living_agents(population(who)) : handles_[who.entry];
 }
 
 std::vector<Agent> Stage::living(const Selection& who) const {
-    const std::span<const Agent> all = agents(who);
-    std::vector<Agent> found;
-    std::copy_if(all.begin(), all.end(), std::back_inserter(found),
-                 [&](Agent agent) { return population(who).alive(agent); });
+    std::vector<Agent> found = agents(who);
+    std::erase_if(found, [&](Agent agent) { return !population(who).alive(agent); });
     return found;
+}
+
+bool Stage::includes(const Selection& who, Agent agent) {
+    if (scenario_.agents[who.entry].is_population) return world_.find(agent) == &population(who);
+    const std::optional<Place> place = place_of(agent);
+    return place && place->entry == who.entry && who.member.value_or(place->member) == place->member;
 }
 
 Value Stage::value_of(const Given& given, Agent agent) const {
     if (const auto* value = std::get_if<Value>(&given)) return *value;
-    if (const auto* who = std::get_if<Selection>(&given)) return agents(*who).front();
+    if (const auto* who = std::get_if<Selection>(&given)) return handles_[who->entry][*who->member];
     return draw(std::get<Scatter>(given), random_stream(scatter_seed_, agent));
 }
 
+bool Stage::satisfies(const Value& value, const Wanted& wanted) const {
+    if (const auto* range = std::get_if<Range>(&wanted)) return contains(*range, parts_of(value));
+    return value == value_of(std::get<Given>(wanted));
+}
+
+std::optional<Stage::Place> Stage::place_of(Agent agent) {
+    const auto& entries = entries_by_last_row_[world_.find(agent)];
+    const auto found = entries.lower_bound(agent.row);
+    if (found == entries.end()) return std::nullopt;
+    const std::vector<Agent>& handles = handles_[found->second];
+    const std::size_t member = agent.row - handles.front().row;
+    if (handles[member] != agent) return std::nullopt;  // It was spawned into a row that had been freed.
+    return Place{found->second, member};
+}
+
 std::string Stage::name_of(Agent agent) {
-    const Population* population = world_.find(agent);
-    const auto& entries = entries_by_last_row_[population];
-    if (const auto found = entries.lower_bound(agent.row); found != entries.end()) {
-        const AgentEntry& entry = scenario_.agents[found->second];
-        const std::uint32_t member = agent.row - handles_[found->second].front().row;
+    if (const std::optional<Place> place = place_of(agent)) {
+        const AgentEntry& entry = scenario_.agents[place->entry];
         if (!entry.name.empty())
-            return entry.is_group ? fmt::format("{}.{}", entry.name, member) : entry.name;
+            return entry.is_group ? fmt::format("{}.{}", entry.name, place->member) : entry.name;
     }
+    const Population* population = world_.find(agent);
     return fmt::format("{}#{}", population != nullptr ? population->program().name() : "", agent.row);
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -15,31 +16,46 @@
 
 namespace formic::scenario {
 
+std::vector<Agent> living_agents(const Population& population);
+
 class Stage {
 public:
     Stage(const Scenario& scenario, std::uint32_t threads);
 
     /// Gives all agents their handles, then their values, then enters them.
     Status open();
+    /// A fault is no failure of these calls: the world lists it.
     Status tick();
     /// Leaves out despawned agents.
     Status set(const Selection& who, const Setting& setting);
     Status set_global(const Setting& setting);
+    Status send(const Send& message);
 
     [[nodiscard]] World& world() { return world_; }
     [[nodiscard]] std::span<Population* const> populations() const { return populations_; }
     [[nodiscard]] Population& population(const Selection& who) const;
     /// Despawned or not.
-    [[nodiscard]] std::span<const Agent> agents(const Selection& who) const;
+    [[nodiscard]] std::vector<Agent> agents(const Selection& who) const;
     [[nodiscard]] std::vector<Agent> living(const Selection& who) const;
+    [[nodiscard]] bool includes(const Selection& who, Agent agent);
 
     /// A scatter gives another value for each agent, and in each call of `set`.
     [[nodiscard]] Value value_of(const Given& given, Agent agent = {}) const;
+    [[nodiscard]] bool satisfies(const Value& value, const Wanted& wanted) const;
     /// `g`, `ants.3`, or for an agent with no name its behaviour and row: `ant#3`.
     std::string name_of(Agent agent);
     Shown show(const Value& value);
 
 private:
+    /// Where the scenario lists an agent.
+    struct Place {
+        std::size_t entry;
+        std::size_t member;
+    };
+
+    std::optional<Place> place_of(Agent agent);
+    /// Takes a seed that no earlier scatter has had.
+    std::uint64_t next_scatter_seed();
     Status create_agents();
     Status give_values();
     Status bind(const StandIn& stand_in);

@@ -32,6 +32,12 @@ TEST_F(Command, RefusesBadUsage) {
         {run + "--seed 18446744073709551616", "--seed"},
         {run + "--threads 0", "from 1 to 256"},
         {"graph examples/guard/guard.yaml --format png", "mermaid"},
+        {"convert", "FILE"},
+        {"convert examples/guard/intruder.yaml", "this is a scenario"},
+        {"convert examples/guard/guard.yaml a.yaml -o b.yaml", "--output"},
+        {"convert examples/guard/guard.yaml chart.SCXML", "convert writes YAML"},
+        {"convert examples/guard/guard.yaml missing/a.yaml", "missing/a.yaml: error: cannot write"},
+        {"convert examples/guard/guard.yaml examples", "examples: error: cannot write"},
         {"run missing.yaml", "missing.yaml: error: cannot read"},
         {"test missing", "missing: error: cannot read"},
         {"test examples/guard/guard.yaml", "found no scenario"},
@@ -109,6 +115,47 @@ TEST_F(Command, TestRunsEveryScenarioAndGivesTheWorstStatus) {
     outcome = formic("test suite");
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.out, EndsWith("1 passed, 2 failed\n"));
+}
+
+TEST_F(Command, ConvertedBehavioursPassTheSameScenarios) {
+    for (const std::string file : {"boss/boss", "dining/diner", "parade/scout", "parade/spectator"}) {
+        const std::string path = "examples/" + file + ".yaml";
+        const std::string test = "test --json examples/" + file.substr(0, file.find('/'));
+        const std::string before = formic(test).out;
+        ASSERT_EQ(formic("convert " + path + " >new.yaml && mv new.yaml " + path).status, 0) << file;
+        EXPECT_EQ(formic(test).out, before) << file;
+    }
+}
+
+TEST_F(Command, ConvertWritesToAFileFromWhichUsedFilesAreStillFound) {
+    write("gate.csv", "state,event,next\nshut,coin,open\nopen,push,shut\n");
+    const std::string yaml = formic("convert gate.csv").out;
+    EXPECT_THAT(yaml, HasSubstr("coin"));
+    write("old.yaml", "old");
+    EXPECT_EQ(shell("chmod 600 old.yaml && ln -s old.yaml link.yaml").status, 0);
+    EXPECT_EQ(formic("convert gate.csv link.yaml && cat old.yaml").out, yaml);
+    EXPECT_THAT(shell("ls -l old.yaml").out, StartsWith("-rw-------"));
+    EXPECT_EQ(formic("convert -o new.yaml gate.csv && cat new.yaml").out, yaml);
+
+    EXPECT_EQ(formic("convert examples/dining/diner.yaml diner.yaml").status, 0);
+    EXPECT_EQ(formic("run diner.yaml").status, 0);
+}
+
+TEST_F(Command, ConvertNeverDamagesAFile) {
+    write("good.yaml", "# precious\nstates: {a: }");
+    write("bad.yaml", "states: {a: {transitions: [{when: nonsense, to: a}]}}");
+    EXPECT_EQ(shell("ln -s good.yaml alias.yaml").status, 0);
+    EXPECT_THAT(formic("convert bad.yaml good.yaml").err, HasSubstr("nonsense"));
+    EXPECT_THAT(formic("convert good.yaml ./good.yaml").err, HasSubstr("this is the input"));
+    EXPECT_THAT(formic("convert good.yaml -o alias.yaml").err, HasSubstr("this is the input"));
+    EXPECT_THAT(formic("convert examples/dining/diner.yaml examples/dining/interact.yaml").err,
+                HasSubstr("uses this file"));
+    const Outcome full =
+        shell("trap '' XFSZ; ulimit -f 1; '" FORMIC_COMMAND "' convert examples/boss/boss.yaml good.yaml");
+    EXPECT_EQ(full.status, 2);
+    EXPECT_THAT(full.err, HasSubstr("cannot write the file"));
+    EXPECT_EQ(shell("cat good.yaml").out, "# precious\nstates: {a: }");
+    EXPECT_EQ(shell("ls -A | grep tmp").out, "");
 }
 
 }  // namespace

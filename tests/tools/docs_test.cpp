@@ -1,5 +1,6 @@
 // Every whole behaviour in the manual loads, and every whole scenario passes.
 #include <algorithm>
+#include <set>
 
 #include "tools/sandbox.hpp"
 
@@ -52,20 +53,20 @@ std::vector<fs::path> pages() {
 using Docs = Sandbox;
 
 TEST_F(Docs, WholeExamplesWork) {
-    int whole = 0;
+    std::set<std::string> covered;
     for (const fs::path& page : pages()) {
         const std::string folder = page.stem().string() + "/";
         const std::vector<Block> blocks = yaml_blocks(page);
         for (const Block& block : blocks) write(folder + block.file, block.text);
         for (const Block& block : blocks) {
             if (!block.is_behavior && !block.is_scenario) continue;
-            ++whole;
+            covered.insert(page.filename().string());
             const Outcome outcome =
                 formic((block.is_scenario ? "test '" : "graph '") + folder + block.file + "'");
             EXPECT_EQ(outcome.status, 0) << page << '\n' << outcome.err;
         }
     }
-    EXPECT_GT(whole, 0);
+    EXPECT_THAT(covered, ::testing::IsSupersetOf({"README.md", "events.md", "scenarios.md", "states.md"}));
 }
 
 }  // namespace

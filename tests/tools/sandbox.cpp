@@ -23,6 +23,24 @@ std::vector<std::string> lines_of(const std::string& text) {
     return lines;
 }
 
+std::vector<std::string> errors(const Outcome& outcome) {
+    std::vector<std::string> lines = lines_of(outcome.err);
+    std::erase_if(lines, [](const std::string& line) { return line.find("error: ") == std::string::npos; });
+    return lines;
+}
+
+void expect_refusals(const Outcome& outcome, std::size_t first_line,
+                     const std::vector<std::pair<std::string, std::string>>& cases) {
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_EQ(outcome.out, "");
+    const std::vector<std::string> found = errors(outcome);
+    ASSERT_EQ(found.size(), cases.size()) << outcome.err;
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+        EXPECT_THAT(found[i], ::testing::StartsWith("s.yaml:" + std::to_string(first_line + i) + ":"));
+        EXPECT_THAT(found[i], ::testing::HasSubstr(cases[i].second));
+    }
+}
+
 void Sandbox::SetUp() {
     std::string name = (fs::temp_directory_path() / "formic-test-XXXXXX").string();
     ASSERT_NE(mkdtemp(name.data()), nullptr);

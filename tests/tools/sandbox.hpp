@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -18,6 +19,11 @@ struct Outcome {
 
 std::string read_text_file(const std::filesystem::path& path);
 std::vector<std::string> lines_of(const std::string& text);
+/// The first line of each diagnostic.
+std::vector<std::string> errors(const Outcome& outcome);
+/// Each case is a line of s.yaml, and a part of the one error that it must get.
+void expect_refusals(const Outcome& outcome, std::size_t first_line,
+                     const std::vector<std::pair<std::string, std::string>>& cases);
 
 class Sandbox : public ::testing::Test {
 protected:

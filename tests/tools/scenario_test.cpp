@@ -7,7 +7,6 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using ::testing::StartsWith;
 
 constexpr std::string_view probe = R"(
 behavior: probe
@@ -51,14 +50,6 @@ protected:
     }
 
     static void expect_pass(const Outcome& outcome) { EXPECT_EQ(outcome.status, 0) << outcome.err; }
-
-    /// The first line of each diagnostic.
-    static std::vector<std::string> errors(const Outcome& outcome) {
-        std::vector<std::string> lines = lines_of(outcome.err);
-        std::erase_if(lines,
-                      [](const std::string& line) { return line.find("error: ") == std::string::npos; });
-        return lines;
-    }
 };
 
 TEST_F(Scenario, GivesHandlesThenValuesThenEnters) {
@@ -199,15 +190,7 @@ TEST_F(Scenario, ReportsAllErrorsBeforeRunning) {
     };
     std::string steps = "- print: a\n";
     for (const auto& step : cases) steps += "- " + step.first + "\n";
-    const Outcome outcome = run_steps(steps);
-    EXPECT_EQ(outcome.status, 2);
-    EXPECT_EQ(outcome.out, "");
-    const std::vector<std::string> found = errors(outcome);
-    ASSERT_EQ(found.size(), cases.size()) << outcome.err;
-    for (std::size_t i = 0; i < cases.size(); ++i) {
-        EXPECT_THAT(found[i], StartsWith("s.yaml:" + std::to_string(7 + i) + ":"));
-        EXPECT_THAT(found[i], HasSubstr(cases[i].second));
-    }
+    expect_refusals(run_steps(steps), 7, cases);
 }
 
 TEST_F(Scenario, ReportsErrorsInTheSetUpWithoutFollowOnErrors) {

@@ -1,0 +1,82 @@
+#include "scenario/chronicle.hpp"
+
+#include <algorithm>
+
+namespace formic::scenario {
+namespace {
+
+using Kind = Expectation::Kind;
+
+bool expects_fault(const Expectation& step) {
+    return step.kind == Kind::Fault ||
+           (step.kind == Kind::Status && step.subject.value == name_of(AgentStatus::Faulted));
+}
+
+}  // namespace
+
+Chronicle::Chronicle(const Scenario& scenario, Stage& stage, Listener& listener)
+    : stage_(stage), listener_(listener) {
+    for (const Step& step : scenario.steps) {
+        const auto* expectation = std::get_if<Expectation>(&step);
+        if (expectation == nullptr) continue;
+        if (expectation->kind == Kind::Emitted) emissions_[expectation] = 0;
+        if (expects_fault(*expectation)) expected_to_fault_.push_back(&expectation->who);
+    }
+}
+
+void Chronicle::read_reports() {
+    const World& world = stage_.world();
+    for (const DroppedMessage& message : world.dropped()) {
+        listener_.dropped({message.event, stage_.show(message.sender), stage_.show(message.receiver),
+                           message.time, message.reason});
+    }
+    for (const TraceEntry& entry : world.trace()) note(entry);
+    for (const LogLine& line : world.logged())
+        listener_.logged({stage_.name_of(line.agent), line.time, line.text});
+    for (const Emission& emission : world.emitted()) note(emission);
+    for (const Fault& fault : world.faults()) note(fault);
+}
+
+const std::string* Chronicle::fault_of(Agent agent) const {
+    const auto found = faults_.find({agent.row, agent.generation});
+    return found != faults_.end() ? &found->second : nullptr;
+}
+
+void Chronicle::note(const TraceEntry& entry) {
+    const Population& population = *stage_.world().find(entry.agent);
+    listener_.moved({stage_.name_of(entry.agent), population.path(entry.from), population.path(entry.to),
+                     entry.time, entry.cause});
+}
+
+void Chronicle::note(const Emission& emission) {
+    for (auto& [step, count] : emissions_) {
+        if (matches(emission, *step)) ++count;
+    }
+    EmissionReport report{stage_.name_of(emission.agent), stage_.world().time(), emission.event};
+    for (const NamedValue& field : emission.fields) {
+        report.data.push_back({std::string(field.name), stage_.show(field.value)});
+    }
+    listener_.emitted(report);
+}
+
+void Chronicle::note(const Fault& fault) {
+    World& world = stage_.world();
+    const bool expected =
+        std::any_of(expected_to_fault_.begin(), expected_to_fault_.end(),
+                    [&](const Selection* who) { return stage_.includes(*who, fault.agent); });
+    listener_.faulted({stage_.name_of(fault.agent), world.find(fault.agent)->path(fault.state), world.ticks(),
+                       world.time(), fault.diagnostic, expected, unexpected_faults_});
+    faults_[{fault.agent.row, fault.agent.generation}] = fault.diagnostic.text;
+    if (!expected) ++unexpected_faults_;
+}
+
+bool Chronicle::matches(const Emission& emission, const Expectation& step) {
+    if (emission.event != step.subject.value || !stage_.includes(step.who, emission.agent)) return false;
+    return std::all_of(step.data.begin(), step.data.end(), [&](const WantedField& wanted) {
+        return std::any_of(emission.fields.begin(), emission.fields.end(), [&](const NamedValue& field) {
+            return field.name == wanted.name && stage_.satisfies(field.value, wanted.wanted);
+        });
+    });
+}
+
+}  // namespace formic::scenario
