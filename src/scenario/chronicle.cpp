@@ -12,6 +12,14 @@ bool expects_fault(const Expectation& step) {
            (step.kind == Kind::Status && step.subject.value == name_of(AgentStatus::Faulted));
 }
 
+// The world starts with the agent's row and its state. A scenario has a better name for the agent.
+Diagnostic without_preamble(Diagnostic fault, const std::string& state) {
+    const std::string end = state.empty() ? " has faulted: " : " has faulted in '" + state + "': ";
+    if (const std::size_t at = fault.text.find(end); at != std::string::npos)
+        fault.text.erase(0, at + end.size());
+    return fault;
+}
+
 }  // namespace
 
 Chronicle::Chronicle(const Scenario& scenario, Stage& stage, Listener& listener)
@@ -64,9 +72,11 @@ void Chronicle::note(const Fault& fault) {
     const bool expected =
         std::any_of(expected_to_fault_.begin(), expected_to_fault_.end(),
                     [&](const Selection* who) { return stage_.includes(*who, fault.agent); });
-    listener_.faulted({stage_.name_of(fault.agent), world.find(fault.agent)->path(fault.state), world.ticks(),
-                       world.time(), fault.diagnostic, expected, unexpected_faults_});
-    faults_[{fault.agent.row, fault.agent.generation}] = fault.diagnostic.text;
+    const std::string state = world.find(fault.agent)->path(fault.state);
+    const Diagnostic cause = without_preamble(fault.diagnostic, state);
+    listener_.faulted({stage_.name_of(fault.agent), state, world.ticks(), world.time(), cause, expected,
+                       unexpected_faults_});
+    faults_[{fault.agent.row, fault.agent.generation}] = cause.text;
     if (!expected) ++unexpected_faults_;
 }
 

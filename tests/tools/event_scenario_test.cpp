@@ -127,6 +127,7 @@ TEST_F(EventScenario, AFaultIsShownAndFailsTheRunWhichGoesOn) {
     EXPECT_THAT(outcome.err,
                 AllOf(StartsWith("target.yaml:20:"), HasSubstr("error: at tick 1, a faulted in up.right: "),
                       HasSubstr("{on: trip, pop: true}")));
+    EXPECT_THAT(outcome.err, ::testing::Not(HasSubstr("target#0")));
     EXPECT_THAT(outcome.out, AllOf(StartsWith("a at tick 3: up.right (faulted)\n"),
                                    EndsWith("1 expectation, 0 failures, 1 fault\n")));
     EXPECT_THAT(lines_of(run(steps, "--json").out).at(0),
