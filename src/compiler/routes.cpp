@@ -146,14 +146,14 @@ private:
         if (!routes.empty()) return routes;
         if (!transition.to.empty()) return {route_to(transition.to, source, transition.internal)};
         if (transition.push) return {route_pushing(*transition.push, source, transition.recursive)};
-        if (transition.back) return {route_back(source, where)};
+        if (transition.back) return {route_back(source, transition.internal, where)};
         return {{.kind = transition.pop ? Route::Kind::Pop : Route::Kind::Stay}};
     }
 
     Route route_to(const std::vector<Text>& names, StateIndex source, bool internal) {
         if (names.size() == 1 && names[0].value == "back" &&
             unit_.states.find("back", source).state == no_state)
-            return route_back(source, names[0].where);
+            return route_back(source, internal, names[0].where);
         Route route{.kind = Route::Kind::To, .domain = source, .targets = find_targets(names, source)};
         if (route.targets.empty()) return {};
         const auto holds_targets = [&](StateIndex state) {
@@ -170,8 +170,10 @@ private:
         return route;
     }
 
-    Route route_back(StateIndex source, const Location& where) {
-        const StateIndex parent = source == root_state ? root_state : states_[source].parent;
+    Route route_back(StateIndex source, bool internal, const Location& where) {
+        // The internal transitions of a state with `use` are those of that file's root.
+        const bool is_root = source == root_state || (internal && unit_.states.source(source).use);
+        const StateIndex parent = is_root ? source : states_[source].parent;
         require(!states_[parent].parallel && !program_.is_leaf(parent), where,
                 "'back' needs a state whose siblings take turns with it");
         states_[parent].previous = 0;
