@@ -30,6 +30,7 @@ std::string_view trimmed(std::string_view text) {
 std::optional<std::vector<Text>> CsvReader::next_row() {
     const std::string& text = file_->text();
     if (next_ >= text.size()) return std::nullopt;
+    row_start_ = next_;
     std::vector<Text> row;
     do {
         row.push_back(read_cell());
@@ -39,6 +40,11 @@ std::optional<std::vector<Text>> CsvReader::next_row() {
     } while (text[next_++] == separator_);
     if (text[next_ - 1] == '\r' && text[next_] == '\n') ++next_;
     return row;
+}
+
+void CsvReader::skip_line() {
+    next_ = std::min(file_->text().find_first_of("\r\n", row_start_), file_->text().size()) + 1;
+    problem_.reset();
 }
 
 // Stops at the separator or line ending after the cell.

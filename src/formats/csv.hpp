@@ -23,6 +23,8 @@ public:
     std::optional<std::vector<Text>> next_row();
     /// What ended the reading early, and where.
     [[nodiscard]] const std::optional<Text>& problem() const { return problem_; }
+    /// Goes on at the next line after a `problem`.
+    void skip_line();
     [[nodiscard]] std::size_t offset() const { return next_; }
 
 private:
@@ -31,6 +33,7 @@ private:
 
     std::shared_ptr<const SourceFile> file_;
     char separator_;
+    std::size_t row_start_ = 0;
     std::size_t next_ = 0;
     std::optional<Text> problem_;
 };

@@ -12,9 +12,9 @@
 #include "formats/behavior_reader.hpp"
 #include "formats/document.hpp"
 #include "formats/files.hpp"
-#include "formats/fold_case.hpp"
 #include "formats/scxml/reader.hpp"
 #include "formats/table_reader.hpp"
+#include "formats/text_forms.hpp"
 
 namespace formic::formats {
 namespace {
@@ -75,7 +75,8 @@ bool points_at(const Diagnostic& diagnostic, const Names& names) {
         }
         if (!name.empty() && names.contains(name)) return true;
         if (line[i] != '.' && line[i] != '-') break;
-        name = line[i] == '.' ? "" : name + '-';  // The name of a state may have a hyphen.
+        name += '-';  // The name of a state may have a hyphen.
+        if (line[i] == '.') name.clear();
     }
     return false;
 }

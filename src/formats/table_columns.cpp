@@ -5,12 +5,12 @@
 
 #include <fmt/core.h>
 
-#include "formats/fold_case.hpp"
+#include "formats/text_forms.hpp"
 
 namespace formic::formats {
 namespace {
 
-constexpr std::size_t most_rows_above_header = 1000;
+constexpr std::size_t most_rows_above_header = 100;
 constexpr std::size_t longest_heading = 200;
 constexpr std::array<std::string_view, 3> required_headings{"state", "event", "next"};
 
@@ -65,6 +65,14 @@ TableColumn meaning_of(const std::string& heading) {
     return has_word_of(meaningful_words) ? TableColumn::Unsupported : TableColumn::Other;
 }
 
+std::vector<TableColumn> meanings_of(const std::vector<Text>& headings) {
+    std::vector<TableColumn> columns;
+    columns.reserve(headings.size());
+    for (const Text& heading : headings)
+        columns.push_back(heading.value.empty() ? TableColumn::Other : meaning_of(heading.value));
+    return columns;
+}
+
 std::vector<std::string_view> missing_from(const std::vector<TableColumn>& columns) {
     std::vector<std::string_view> missing;
     for (std::size_t i = 0; i < required_headings.size(); ++i) {
@@ -112,10 +120,12 @@ std::optional<TableHeader> find_table_header(const std::shared_ptr<const SourceF
         for (std::size_t count = 0;
              count <= most_rows_above_header && (!found || reader.offset() < found->rows.offset()); ++count) {
             std::optional<std::vector<Text>> row = reader.next_row();
-            if (!row) break;
-            std::vector<TableColumn> columns;
-            for (const Text& cell : *row)
-                columns.push_back(cell.value.empty() ? TableColumn::Other : meaning_of(cell.value));
+            if (!row && !reader.problem()) break;
+            if (!row) {
+                reader.skip_line();  // A title need not be good CSV.
+                continue;
+            }
+            std::vector<TableColumn> columns = meanings_of(*row);
             const std::vector<std::string_view> missing = missing_from(columns);
             if (missing.size() == 1 && !problem)
                 problem = {fmt::format("there is no column '{}'; {}", missing.front(), needed),

@@ -8,8 +8,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/fold_case.hpp"
 #include "formats/table_rows.hpp"
+#include "formats/text_forms.hpp"
 
 namespace formic::formats {
 namespace {
@@ -22,13 +22,24 @@ std::uint32_t line_of(const Text& cell) {
     return cell.where.diagnose("").line;
 }
 
+// The same for names that differ only in letter case, in how words are set apart, or in a full stop.
+std::string likeness_of(const std::string& name) {
+    std::string likeness;
+    for (const char c : fold_case(name)) {
+        const bool is_gap = c == ' ' || c == '_' || c == '\t';
+        if (!is_gap || !likeness.ends_with(' ')) likeness += is_gap ? ' ' : c;
+    }
+    if (likeness.ends_with('.')) likeness.pop_back();
+    return likeness;
+}
+
 /// The states or the events of a table, in the order of their first mention.
 class Mentions {
 public:
     /// Nothing declares a name, so one that is nearly another is taken for a slip.
     void add(const Text& name, Diagnostics& diagnostics) {
         if (!places_.emplace(name.value, names_.size()).second) return;
-        const auto [twin, is_new] = folded_.emplace(fold_case(name.value), names_.size());
+        const auto [twin, is_new] = folded_.emplace(likeness_of(name.value), names_.size());
         names_.push_back(name);
         if (name.value.find_first_of("\r\n") != std::string::npos) {
             diagnostics.error(name.where, "this name runs over several lines; write a row for each name");

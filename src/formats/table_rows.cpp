@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "expr/parser.hpp"
+#include "formats/text_forms.hpp"
 
 namespace formic::formats {
 namespace {
@@ -96,6 +97,7 @@ private:
         Row row{nothing, nothing, nothing, nothing, nothing};
         for (std::size_t i = 0; i < std::min(cells.size(), header_.columns.size()); ++i) {
             if (is_blank(cells[i])) cells[i].value.clear();
+            if (header_.columns[i] <= TableColumn::Next) cells[i].value = compose_accents(cells[i].value);
             if (is_read(i)) {
                 row.*cells_of_row[static_cast<std::size_t>(header_.columns[i])] = std::move(cells[i]);
             } else if (!cells[i].value.empty()) {

@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 
+#include "formats/keeper.hpp"
 #include "support/behaviors.hpp"
 
 namespace formic {
@@ -21,35 +22,43 @@ Builder keeper() {
     keeper.var("heading", Vec3{}).var("partner", {.type = "agent<keeper>"}).var("mood", {.symbol = "calm"});
     keeper.global("alarm", false);
     keeper.query("can_see", {"agent"}, "bool").action("shout", {"symbol", "float"});
-    keeper.root().enter("rounds += 1").initial("watch").when("alarm and not in(chase)").to("chase");
+    keeper.event("hit", {{"damage", {.type = "float"}}, {"weight", {.type = "int", .initial = 2}}});
+    keeper.event("order").event("rally").stack_limit(8);
+    StateBuilder root = keeper.root().enter("rounds += 1").initial("watch");
+    root.when("alarm and not in(chase)").to("chase").cooldown("0.1s");
+    root.on("hit").when("event.damage > event.weight").push("stunned").recursive().force();
+    root.on("order").to("drill");
     StateBuilder chase = keeper.state("chase").enter("mood = 'angry'").enter("shout(mood, 1.5)");
     chase.update("let gain = 8 * dt").update("speed = min(speed + gain, 4)").exit("mood = 'calm'");
     StateBuilder watch = keeper.state("watch");
     watch.when("armed and (dist < sight or can_see(partner))").to("chase");
     watch.state("stand").after("patience").run("rounds += 1").to("rest");
     watch.state("rest");
+    watch.suspend("speed = 0").resume("speed = 0.25");
+    keeper.state("stunned").recursive().uninterruptible().after("0.2s").pop();
+
+    StateBuilder drill = keeper.state("drill").parallel();
+    drill.on("done").to("errand");
+    drill.on("failed").back();
+    StateBuilder legs = drill.state("legs").history(HistoryDepth::Shallow);
+    legs.initial("march").run_initial("rounds += 10");
+    legs.on("rally").or_on("hit").to("as_before").internal().once();
+    legs.state("as_before").restores(HistoryDepth::Deep);
+    legs.state("halt").final();
+    legs.state("march").every("0.2s").random("march", "1").random("halt", "3");
+    StateBuilder arms = drill.state("arms");
+    arms.state("draw").immediate("armed").to("aim").to("march");
+    arms.state("aim").after("0.3s").best("fire", "sight").best("fumble", "dist").inertia("1");
+    arms.state("fire").final();
+    arms.state("fumble").final_failure();
+    keeper.state("errand").use("errand").with("pace", "speed + 1");
     return keeper;
 }
 
-std::vector<std::uint64_t> hashes_of_a_run(const Program& program) {
-    World world;
-    Population& keepers = *world.add(program);
-    *keepers.bind("can_see", [](Agent self, Agent) { return self.row == 2; });
-    *keepers.bind("shout", [](Agent, Symbol, float) {});
-    for (const int dist : {10, 50, 90}) *keepers.spawn({{"dist", dist}});
-    std::vector<std::uint64_t> hashes;
-    for (int tick = 0; tick < 20; ++tick) {
-        *world.set_global("alarm", tick > 10);
-        *world.tick(0.1);
-        hashes.push_back(world.hash());
-    }
-    EXPECT_EQ(world.transitions(), 4U);
-    return hashes;
-}
-
 TEST(Builder, RunsLikeItsYamlTwin) {
-    EXPECT_EQ(hashes_of_a_run(*keeper().build()),
-              hashes_of_a_run(*load(FORMIC_SOURCE_DIR "/tests/formats/samples/format_1.yaml")));
+    const std::string errand = testing::read_sample("errand.yaml");
+    EXPECT_EQ(testing::story_of_keepers(*keeper().build({}, std::array{SourceText{"errand.yaml", errand}})),
+              testing::story_of_keepers(*load(testing::sample("format_1.yaml"))));
 }
 
 TEST(Builder, HandlesOutliveGrowthAndMoves) {
@@ -83,8 +92,12 @@ TEST(Builder, ErrorsCarryTheLineOfTheirCall) {
     guard.var("foe", Agent{1, 1});
     guard.action("shout", {"flaot"});
     guard.root().when("true").when("false").to("idle");
+    guard.root().when("true").cooldown("1s").cooldown("2s");
+    guard.event("hit", {{"damage", {.type = "flaot"}}});
+    guard.root().with("pace", "1");
     const std::array messages{"'speed'",  "'idle'",       "'vec2'",  "default is float", ".symbol",
-                              "not both", "only be none", "'float'", "already"};
+                              "not both", "only be none", "'float'", "already",          "a cooldown already",
+                              "'float'",  "no 'use'"};
 
     const auto result = guard.build();
     ASSERT_FALSE(result);
@@ -107,6 +120,10 @@ TEST(Builder, RefersToBuildersAndFiles) {
     EXPECT_TRUE(sheep.build({&wolf}));
     EXPECT_TRUE(wolf.build({&sheep}));
     EXPECT_TRUE(sheep.build({}, std::array{SourceText{"wolf.yaml", "vars: {hunger: 3}"}}));
+}
+
+TEST(Builder, RefusesAStackOfNoDepth) {
+    EXPECT_THAT(Builder("flat").stack_limit(0).build().error().message(), HasSubstr("from 1 to 1000000"));
 }
 
 TEST(Builder, RefusesEndlessNesting) {

@@ -8,6 +8,9 @@
 
 #include <formic/formic.hpp>
 
+#include "formats/library.hpp"
+#include "formats/yaml_writer.hpp"
+
 namespace formic {
 namespace {
 
@@ -108,6 +111,33 @@ TEST_F(Loader, ReportsEveryFileOnce) {
     ASSERT_EQ(programs.error().diagnostics().size(), 2U) << programs.error().message();
     EXPECT_EQ(programs.error().diagnostics()[0].file, paths[0]);
     EXPECT_EQ(programs.error().diagnostics()[1].file, paths[1]);
+}
+
+TEST_F(Loader, AUsedFileIsRelativeToItsUser) {
+    write("parts/legs.json",
+          R"({"use": "../tables/gait", "vars": {"foe": "agent<wolf>"}, "enter": "log foe.hunger"})");
+    write("parts/wolf.yaml", "vars: {hunger: 1}");
+    write("tables/gait.csv", "state,event,next\nwalk,hurry,run\n");
+    World world;
+    Population& sheep_flock = *world.add(*load(write("sheep.yaml", "states: {move: {use: parts/legs}}")));
+    EXPECT_TRUE(sheep_flock.state("move.run"));
+    EXPECT_THAT(only_error(write("lamb.yaml", "use: parts/leg")), HasSubstr("did you mean 'parts/legs'?"));
+    EXPECT_THAT(only_error(write("ram.yaml", "use: parts")), HasSubstr("there is no file"));
+}
+
+TEST_F(Loader, ACycleIsFoundHoweverItsPathsAreSpelt) {
+    write("parts/b.yaml", "use: ../parts/../a.yaml");
+    EXPECT_THAT(only_error(write("a.yaml", "use: ./parts/b")), HasSubstr("cannot use itself"));
+}
+
+TEST_F(Loader, AWrittenCopyFindsItsUsedFilesFromAnotherFolder) {
+    write("game/parts/legs.yaml", "states: {walk: }");
+    const std::string original = write("game/sheep.yaml", "states: {move: {use: parts/legs}}");
+    model::Behavior behavior = formats::read_draft(original).model.value();
+    formats::rebase_uses(behavior, original, folder / "out/deep/sheep.yaml");
+    const std::string text = formats::write_yaml(behavior);
+    EXPECT_THAT(text, HasSubstr("use: ../../game/parts/legs\n"));
+    EXPECT_EQ(only_error(write("out/deep/sheep.yaml", text)), "");
 }
 
 TEST_F(Loader, TextFindsWhatItNeedsAmongOthers) {

@@ -122,6 +122,40 @@ TEST(Reader, BadShapesGiveOneError) {
     });
 }
 
+TEST(Reader, BadMachinePartsGiveOneError) {
+    // The text starts on line 4, column 5.
+    const auto in_state = [](const std::string& text) {
+        return "events: {hit: {n: int}}\nstates:\n  a:\n    " + text;
+    };
+    expect_refused({
+        {"events: [hit]\non: {hit: {}}", "1:9", "expected events"},
+        {"events: {hit: float}", "1:15", "the event's fields"},
+        {"events: {hit: {n: flaot}}", "1:19", "did you mean 'float'?"},
+        {"stack_limit: 0", "1:14", "from 1 to 1000000"},
+        {in_state("on: hit"), "4:9", "a table of events"},
+        {in_state("on: {hit: }"), "4:15", "a state to go to"},
+        {in_state("on: {hit: [a, a]}"), "4:16", "{to: [walk, aim]}"},
+        {in_state("on: {hit: {on: hit, to: a}}"), "4:16", "has its event already"},
+        {in_state("transitions: {on: [], do: log event.n}"), "4:23", "name of an event"},
+        {in_state("on: {hit: {random: {}}}"), "4:24", "a number for each"},
+        {in_state("on: {hit: {best: [a], inertia: 1}}"), "4:23", "a number for each"},
+        {in_state("on: {hit: {random: {a: }}}"), "4:28", "an expression"},
+        {in_state("on: {hit: {pop: yes}}"), "4:21", "true or false"},
+        {in_state("history: true\n    states: {b: }"), "4:14", "shallow or deep"},
+        {in_state("final: failed"), "4:12", "true, false or failure"},
+        {in_state("initial: {too: b}\n    states: {b: }"), "4:15", "did you mean 'to'?"},
+        {in_state("with: {n: 1}"), "4:12", "no 'use'"},
+    });
+}
+
+TEST(Reader, TableRowsAndTransitionsKeepTheirWrittenOrder) {
+    const std::string head = "events: {go: }\nenter: raise go\nstates: {a: , b: , c: , d: }\n";
+    const std::string table = "on: {go: [{when: false, to: d}, {to: b}]}\n";
+    const std::string list = "transitions: [{on: go, to: c}]\n";
+    EXPECT_EQ(Solo(head + table + list).states(), "b");
+    EXPECT_EQ(Solo(head + list + table).states(), "c");
+}
+
 TEST(Reader, ItsErrorsComeTogetherWithTheCompilers) {
     const auto result = load_text({"test.yaml", R"(vars: {speed: 0, aim: vce2}
 states:

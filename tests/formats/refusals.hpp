@@ -21,10 +21,10 @@ inline std::string place_of(const Diagnostic& diagnostic) {
     return std::to_string(diagnostic.line) + ":" + std::to_string(diagnostic.column);
 }
 
-inline void expect_refused(std::initializer_list<Refusal> refusals) {
+inline void expect_refused(std::initializer_list<Refusal> refusals, std::string_view file = "test.yaml") {
     for (const Refusal& refusal : refusals) {
         SCOPED_TRACE(refusal.text.substr(0, 200));
-        const auto result = load_text({"test.yaml", refusal.text});
+        const auto result = load_text({file, refusal.text});
         EXPECT_FALSE(result);
         if (result) continue;
         const auto diagnostics = result.error().diagnostics();

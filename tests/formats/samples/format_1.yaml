@@ -1,4 +1,4 @@
-# Every key of format 1. This file stays as it is, to show that old files still load.
+# Every key of format 1. This file only grows, to show that old files still load.
 behavior: keeper
 format: 1
 params:
@@ -17,11 +17,19 @@ globals:
 host:
   can_see: {query: [agent], returns: bool}
   shout: {action: [symbol, float]}
+events:
+  hit: {damage: float, weight: {type: int, default: 2}}
+  order:
+  rally:
+stack_limit: 8
 
 enter: rounds += 1
 transitions:
   - when: alarm and not in(chase)
     to: chase
+    cooldown: 0.1s
+  - {on: hit, when: event.damage > event.weight, push: stunned, recursive: true, force: true}
+on: {order: drill}
 initial: watch
 states:
   chase:
@@ -43,3 +51,45 @@ states:
             do: rounds += 1
             to: rest
       - name: rest
+    suspend: speed = 0
+    resume: speed = 0.25
+  stunned:
+    recursive: true
+    interruptible: false
+    transitions:
+      - {after: 0.2s, pop: true}
+  drill:
+    parallel: true
+    on:
+      done: errand
+      failed: {back: true}
+    states:
+      legs:
+        history: shallow
+        initial: {to: march, do: rounds += 10}
+        transitions:
+          - {on: [rally, hit], to: as_before, internal: true, once: true}
+        states:
+          as_before: {restores: deep}
+          halt: {final: true}
+          march:
+            transitions:
+              - every: 0.2s
+                random: {march: 1, halt: 3}
+      arms:
+        states:
+          draw:
+            transitions:
+              - {immediate: true, when: armed, to: [aim, march]}
+          aim:
+            transitions:
+              - after: 0.3s
+                best:
+                  - fire: sight
+                  - fumble: dist
+                inertia: 1
+          fire: {final: true}
+          fumble: {final: failure}
+  errand:
+    use: errand
+    with: {pace: speed + 1}
