@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/fold_case.hpp"
+#include "formats/text_forms.hpp"
 #include "scenario/read.hpp"
 
 namespace formic::scenario {
