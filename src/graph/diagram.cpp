@@ -1,19 +1,63 @@
 #include "graph/diagram.hpp"
 
+#include <array>
+
+#include <fmt/core.h>
+
 namespace formic::graph {
 
+using runtime::Route;
+
+std::string Place::id() const {
+    constexpr std::array prefixes{"s", "any", "pop", "back"};
+    return fmt::format("{}{}", prefixes[static_cast<std::size_t>(kind)], state);
+}
+
+std::string_view Place::caption() const {
+    constexpr std::array captions{"", "any state", "pop", "back"};
+    return captions[static_cast<std::size_t>(kind)];
+}
+
 Diagram::Diagram(const Program& program)
-    : program_(runtime::ProgramData::of(program)), any_markers_(program_.states.size()) {
+    : program_(runtime::ProgramData::of(program)), markers_(program_.states.size()) {
     for (const runtime::Transition& transition : program_.transitions) {
-        const StateIndex from = transition.source;
-        for (const runtime::Route& route : transition.routes) {
-            const bool stays = route.targets.empty();
-            const StateIndex to = stays ? from : route.targets.front();
-            const bool from_any = is_box(from) && program_.contains(from, to);
-            if (from_any) any_markers_[from] = true;
-            arrows_.push_back({from, to, transition.cause, stays, from_any});
+        for (const Route& route : transition.routes) {
+            // `best` has one more route, for a winner that is active already.
+            if (route.kind != Route::Kind::Stay || transition.routes.size() == 1) add(transition, route);
         }
     }
+    for (StateIndex index = runtime::root_state; index < state(runtime::root_state).end; ++index) {
+        if (state(index).restores == History::None) continue;
+        for (const StateIndex target : state(index).initial)
+            arrows_.push_back({{index}, {target}, "at first", Arrow::Kind::FallsBack});
+    }
+}
+
+void Diagram::add(const runtime::Transition& transition, const Route& route) {
+    const StateIndex source = transition.source;
+    std::string label = transition.cause;
+    if (!route.label.empty()) label += fmt::format(" [{}]", route.label);
+    if (route.kind == Route::Kind::Push) label += " (push)";
+    if (transition.force) label += " (force)";
+    if (route.kind == Route::Kind::Stay) {
+        const Place place = is_box(source) ? mark({source, Place::Kind::Any}) : Place{source};
+        arrows_.push_back({place, place, label, Arrow::Kind::Stays});
+    } else if (route.kind == Route::Kind::Pop || route.kind == Route::Kind::Back) {
+        const StateIndex box = route.domain != runtime::no_state ? route.domain : runtime::root_state;
+        add(source, mark({box, route.kind == Route::Kind::Pop ? Place::Kind::Pop : Place::Kind::Back}),
+            label);
+    }
+    for (const StateIndex target : route.targets) add(source, {target}, label);
+}
+
+void Diagram::add(StateIndex source, Place to, const std::string& label) {
+    const bool leads_inside = is_box(source) && program_.contains(source, to.state);
+    arrows_.push_back({leads_inside ? mark({source, Place::Kind::Any}) : Place{source}, to, label});
+}
+
+Place Diagram::mark(Place place) {
+    markers_[place.state].insert(place.kind);
+    return place;
 }
 
 std::vector<StateIndex> Diagram::children(StateIndex parent) const {
@@ -24,8 +68,28 @@ std::vector<StateIndex> Diagram::children(StateIndex parent) const {
     return found;
 }
 
+std::vector<Place> Diagram::markers(StateIndex box) const {
+    std::vector<Place> places;
+    for (const Place::Kind kind : markers_[box]) places.push_back({box, kind});
+    return places;
+}
+
 bool Diagram::is_box(StateIndex index) const {
-    return index == runtime::root_state || !state(index).initial.empty();
+    return index == runtime::root_state || !program_.is_leaf(index);
+}
+
+std::string Diagram::title(StateIndex index) const {
+    const runtime::State& drawn = state(index);
+    std::string notes;
+    const auto note = [&](bool applies, std::string_view text) {
+        if (applies) notes += fmt::format("{}{}", notes.empty() ? " (" : ", ", text);
+    };
+    note(drawn.parallel, "parallel");
+    note(drawn.history == History::Shallow || drawn.restores == History::Shallow, "H");
+    note(drawn.history == History::Deep || drawn.restores == History::Deep, "H*");
+    note(drawn.ending == Ending::Failure, "failure");
+    note(!drawn.interruptible, "uninterruptible");
+    return (index == runtime::root_state ? program_.name : drawn.name) + notes + (notes.empty() ? "" : ")");
 }
 
 }  // namespace formic::graph

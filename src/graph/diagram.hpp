@@ -1,6 +1,9 @@
 // What there is to draw, whatever the format.
 #pragma once
 
+#include <cstdint>
+#include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,14 +13,32 @@ namespace formic::graph {
 
 using runtime::StateIndex;
 
+/// The end of an arrow: a state, or a marker inside a box that stands for one that is known only at run time.
+struct Place {
+    /// An arrow from a box to its own contents has no border to start on, so it starts at `Any`.
+    enum class Kind : std::uint8_t { State, Any, Pop, Back };
+
+    StateIndex state;
+    Kind kind = Kind::State;
+
+    [[nodiscard]] bool is_state() const { return kind == Kind::State; }
+    /// What both formats call its node.
+    [[nodiscard]] std::string id() const;
+    /// What a marker says.
+    [[nodiscard]] std::string_view caption() const;
+};
+
 struct Arrow {
-    StateIndex from;
-    StateIndex to;  ///< `from`, if the arrow `stays`.
-    std::string_view label;
-    bool stays;  ///< The transition has no target.
-    /// An arrow from a box to its own contents has no border to start on, so it starts at an "any state"
-    /// marker inside the box.
-    bool from_any;
+    enum class Kind : std::uint8_t {
+        Goes,
+        Stays,      ///< The transition has no target.
+        FallsBack,  ///< From a history to where it leads while it has nothing to restore.
+    };
+
+    Place from;
+    Place to;
+    std::string label;
+    Kind kind = Kind::Goes;
 };
 
 class Diagram {
@@ -27,15 +48,22 @@ public:
     [[nodiscard]] const runtime::ProgramData& program() const { return program_; }
     [[nodiscard]] const runtime::State& state(StateIndex index) const { return program_.states[index]; }
     [[nodiscard]] const std::vector<Arrow>& arrows() const { return arrows_; }
+    /// With those that only stand for a history.
     [[nodiscard]] std::vector<StateIndex> children(StateIndex parent) const;
+    [[nodiscard]] std::vector<Place> markers(StateIndex box) const;
     /// Whether the state is drawn as a box around others.
     [[nodiscard]] bool is_box(StateIndex index) const;
-    [[nodiscard]] bool has_any_marker(StateIndex index) const { return any_markers_[index]; }
+    /// The name, and what kind of state it is: `legs (history)`. For the root, the behaviour's.
+    [[nodiscard]] std::string title(StateIndex index) const;
 
 private:
+    void add(const runtime::Transition& transition, const runtime::Route& route);
+    void add(StateIndex source, Place to, const std::string& label);
+    Place mark(Place place);
+
     const runtime::ProgramData& program_;
     std::vector<Arrow> arrows_;
-    std::vector<bool> any_markers_;
+    std::vector<std::set<Place::Kind>> markers_;  ///< For each state.
 };
 
 }  // namespace formic::graph

@@ -29,7 +29,7 @@ public:
         const std::string name = quoted(diagram_.program().name);
         line(0, fmt::format("digraph {} {{", name));
         line(1, fmt::format("graph [label={}, labelloc=t, compound=true, nodesep=0.6, fontname=Helvetica];",
-                            name));
+                            quoted(diagram_.title(runtime::root_state))));
         line(1, "node [shape=box, style=rounded, fontname=Helvetica];");
         line(1, "edge [fontname=Helvetica, fontsize=10];");
         contents(runtime::root_state, 1);
@@ -42,39 +42,51 @@ private:
     void line(std::size_t depth, std::string_view text) { text_.append(4 * depth, ' ').append(text) += '\n'; }
 
     void contents(StateIndex box, std::size_t depth) {
-        if (diagram_.has_any_marker(box)) {
-            line(depth, fmt::format(R"(any{} [label="any state", style="rounded,dashed"];)", box));
+        for (const Place& marker : diagram_.markers(box)) {
+            line(depth,
+                 fmt::format(R"({} [label="{}", style="rounded,dashed"];)", marker.id(), marker.caption()));
         }
-        if (diagram_.state(box).initial.empty()) return;
-        line(depth, fmt::format("s{} [shape=point, style=filled, width=0.15];", box));
+        if (diagram_.program().is_leaf(box)) return;
+        const std::vector<StateIndex>& initials = diagram_.state(box).initial;
+        line(depth, fmt::format("s{} [shape=point, style={}, width=0.15];", box,
+                                initials.empty() ? "invis" : "filled"));
         for (const StateIndex child : diagram_.children(box)) state(child, depth);
-        const StateIndex initial = diagram_.state(box).initial.back();
-        line(depth, fmt::format("s{} -> s{}{};", box, initial,
-                                diagram_.is_box(initial) ? fmt::format(" [lhead=cluster{}]", initial) : ""));
+        for (const StateIndex initial : initials) {
+            line(depth,
+                 fmt::format("s{} -> s{}{};", box, initial,
+                             diagram_.is_box(initial) ? fmt::format(" [lhead=cluster{}]", initial) : ""));
+        }
     }
 
     void state(StateIndex index, std::size_t depth) {
-        const std::string name = quoted(diagram_.state(index).name);
-        if (!diagram_.is_box(index)) return line(depth, fmt::format("s{} [label={}];", index, name));
+        const runtime::State& drawn = diagram_.state(index);
+        const std::string title = quoted(diagram_.title(index));
+        if (!diagram_.is_box(index)) {
+            return line(depth, fmt::format("s{} [label={}{}{}];", index, title,
+                                           drawn.ending != Ending::None ? ", peripheries=2" : "",
+                                           drawn.restores != History::None ? ", shape=ellipse" : ""));
+        }
+        const bool is_region = diagram_.state(drawn.parent).parallel;
         line(depth, fmt::format("subgraph cluster{} {{", index));
-        line(depth + 1, fmt::format("graph [label={}, labeljust=l, style=rounded, margin=16];", name));
+        line(depth + 1, fmt::format("graph [label={}, labeljust=l, style={}, margin=16];", title,
+                                    is_region ? "dashed" : "rounded"));
         contents(index, depth + 1);
         line(depth, "}");
     }
 
     void edge(const Arrow& arrow) {
-        const std::string tail = fmt::format("{}{}", arrow.from_any ? "any" : "s", arrow.from);
-        const std::string head = arrow.stays ? tail : fmt::format("s{}", arrow.to);
+        const auto& [from, to, label, kind] = arrow;
         // The spaces keep the label clear of the lines on either side.
-        std::string attributes = "label=" + quoted(fmt::format(" {} ", arrow.label));
-        if (arrow.stays) attributes += ", style=dashed";
-        const bool leaves_box = diagram_.is_box(arrow.from) && !arrow.from_any;
+        std::string attributes = "label=" + quoted(fmt::format(" {} ", label));
+        if (kind != Arrow::Kind::Goes)
+            attributes += kind == Arrow::Kind::Stays ? ", style=dashed" : ", style=dotted";
+        const bool leaves_box = from.is_state() && diagram_.is_box(from.state);
         const bool enters_box =
-            diagram_.is_box(arrow.to) && !diagram_.program().contains(arrow.to, arrow.from);
-        if (leaves_box) attributes += fmt::format(", ltail=cluster{}", arrow.from);
-        if (enters_box) attributes += fmt::format(", lhead=cluster{}", arrow.to);
+            to.is_state() && diagram_.is_box(to.state) && !diagram_.program().contains(to.state, from.state);
+        if (leaves_box) attributes += fmt::format(", ltail=cluster{}", from.state);
+        if (enters_box) attributes += fmt::format(", lhead=cluster{}", to.state);
         if (leaves_box || enters_box) attributes += ", minlen=2";  // Leaves the label room outside the box.
-        line(1, fmt::format("{} -> {} [{}];", tail, head, attributes));
+        line(1, fmt::format("{} -> {} [{}];", from.id(), to.id(), attributes));
     }
 
     Diagram diagram_;

@@ -30,17 +30,20 @@ std::string escaped(std::string_view text) {
 }
 
 void write_contents(std::string& text, const Diagram& diagram, StateIndex box, const std::string& indent) {
-    const std::vector<StateIndex>& initial = diagram.state(box).initial;
-    if (!initial.empty()) text += fmt::format("{}[*] --> s{}\n", indent, initial.back());
-    if (diagram.has_any_marker(box)) text += fmt::format("{}state \"any state\" as any{}\n", indent, box);
+    for (const StateIndex initial : diagram.state(box).initial)
+        text += fmt::format("{}[*] --> s{}\n", indent, initial);
+    for (const Place& marker : diagram.markers(box))
+        text += fmt::format("{}state \"{}\" as {}\n", indent, marker.caption(), marker.id());
     for (const StateIndex child : diagram.children(box)) {
-        text += fmt::format("{}state \"{}\" as s{}", indent, escaped(diagram.state(child).name), child);
+        text += fmt::format("{}state \"{}\" as s{}", indent, escaped(diagram.title(child)), child);
         if (diagram.is_box(child)) {
             text += " {\n";
             write_contents(text, diagram, child, indent + "    ");
             text += indent + "}";
         }
         text += '\n';
+        if (diagram.state(child).ending != Ending::None)
+            text += fmt::format("{}s{} --> [*]\n", indent, child);
     }
 }
 
@@ -49,12 +52,20 @@ void write_contents(std::string& text, const Diagram& diagram, StateIndex box, c
 std::string to_mermaid(const Program& program) {
     const Diagram diagram(program);
     std::string text = "stateDiagram-v2\n";
-    write_contents(text, diagram, runtime::root_state, "    ");
+    const runtime::State& root = diagram.state(runtime::root_state);
+    if (root.parallel || root.history != History::None) {
+        // The top level has no title of its own.
+        text += fmt::format("    state \"{}\" as s{} {{\n", escaped(diagram.title(runtime::root_state)),
+                            runtime::root_state);
+        write_contents(text, diagram, runtime::root_state, "        ");
+        text += "    }\n";
+    } else {
+        write_contents(text, diagram, runtime::root_state, "    ");
+    }
     // Arrows stand at the top level, because naming a state inside a box moves it there.
     for (const Arrow& arrow : diagram.arrows()) {
-        const std::string tail = fmt::format("{}{}", arrow.from_any ? "any" : "s", arrow.from);
-        text += fmt::format("    {} --> {} : {}{}\n", tail, arrow.stays ? tail : fmt::format("s{}", arrow.to),
-                            escaped(arrow.label), arrow.stays ? " (stays)" : "");
+        text += fmt::format("    {} --> {} : {}{}\n", arrow.from.id(), arrow.to.id(), escaped(arrow.label),
+                            arrow.kind == Arrow::Kind::Stays ? " (stays)" : "");
     }
     return text;
 }

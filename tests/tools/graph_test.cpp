@@ -71,6 +71,65 @@ TEST_F(Graph, GraphvizDrawsTheTextAsWrittenWithoutWarnings) {
     EXPECT_THAT(drawn.out, HasSubstr(">守卫<"));
 }
 
+TEST_F(Graph, ShowsRegionsHistoryStacksAndChance) {
+    write("boss.yaml", R"(
+events: {stun: , look: }
+on: {stun: {push: stunned, force: true}}
+states:
+  fight:
+    parallel: true
+    states:
+      legs:
+        history: shallow
+        states:
+          walk: {transitions: [{after: 1s, random: {walk: 3, back: 1}}]}
+          fall: {final: failure}
+      arms:
+        states:
+          again: {restores: deep}
+          aim: {transitions: [{every: 1s, best: {fire: 2}}]}
+          fire: {final: true}
+  stunned:
+    interruptible: false
+    transitions: [{after: 2s, pop: true}, {on: look, to: [walk, again]}]
+)");
+    EXPECT_EQ(formic("graph boss.yaml --format mermaid").out, R"mermaid(stateDiagram-v2
+    [*] --> s2
+    state "any state" as any1
+    state "pop" as pop1
+    state "fight (parallel)" as s2 {
+        state "legs (H)" as s3 {
+            [*] --> s4
+            state "back" as back3
+            state "walk" as s4
+            state "fall (failure)" as s5
+            s5 --> [*]
+        }
+        state "arms" as s6 {
+            [*] --> s8
+            state "again (H#42;)" as s7
+            state "aim" as s8
+            state "fire" as s9
+            s9 --> [*]
+        }
+    }
+    state "stunned (uninterruptible)" as s10
+    any1 --> s10 : on stun (push) (force)
+    s4 --> s4 : after 1s #91;3#93;
+    s4 --> back3 : after 1s #91;1#93;
+    s8 --> s9 : every 1s #91;2#93;
+    s10 --> pop1 : after 2s
+    s10 --> s4 : on look
+    s10 --> s7 : on look
+    s7 --> s8 : at first
+)mermaid");
+    const std::string dot = formic("graph boss.yaml").out;
+    EXPECT_THAT(dot, HasSubstr(R"(label="arms", labeljust=l, style=dashed)"));
+    EXPECT_THAT(dot, HasSubstr(R"(s9 [label="fire", peripheries=2])"));
+    if (shell("dot -V").status != 0) GTEST_SKIP() << "Graphviz is not installed";
+    EXPECT_THAT(formic("graph boss.yaml | dot -Tsvg").err, ::testing::Not(HasSubstr("Warning")));
+}
+
 TEST_F(Graph, RefusesAScenario) {
     const Outcome outcome = formic("graph examples/ant/colony.yaml");
     EXPECT_EQ(outcome.status, 2);
