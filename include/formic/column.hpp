@@ -44,7 +44,8 @@ public:
         return discarded = view_->initial.as<T>().value_or(T{});
     }
 
-    /// Every row, including those of despawned agents. Valid until the population gains an agent.
+    /// Every row, including those of despawned agents. Valid until the population next spawns, creates or
+    /// reserves, which a tick does if a behaviour says `spawn`.
     [[nodiscard]] std::span<T> span() const { return {static_cast<T*>(view_->data), view_->roster->rows}; }
 
 private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/duties.hpp"
 #include "compiler/posts.hpp"
 #include "compiler/routes.hpp"
 #include "compiler/statements.hpp"
@@ -66,6 +67,7 @@ std::optional<Program> compile(const model::Behavior& behavior, const FindBehavi
     if (!diagnostics.failed()) check_cancels(unit);
     if (diagnostics.failed()) return std::nullopt;
     unit.program.workspace = unit.program.states[runtime::root_state].inside_end;
+    assign_duties(unit.program);
     unit.program.stack_limit = behavior.stack_limit.value_or(unit.program.stack_limit);
     unit.program.name = behavior.name.value;
     unit.program.where = behavior.name.where;

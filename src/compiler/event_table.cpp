@@ -44,6 +44,7 @@ void EventTable::declare(const model::Event& event, Declarations& declarations) 
     for (const model::Variable& field : event.fields) {
         declarations.check_default(field);
         const std::string& word = field.name.value;
+        by_field_[word].emplace_back(all_.back(), &field);
         if (!expr::is_identifier(word) || expr::is_keyword(word)) {
             diagnostics_.error(field.name.where, fmt::format("'{}' cannot be the name of a field", word));
         } else if (!seen.insert(word).second) {
@@ -93,6 +94,13 @@ std::string EventTable::unknown(const model::Behavior& owner, std::string_view n
         return fmt::format("'{}' has no event '{}'{}", owner.name.value, name, nearest.hint());
     const std::string hint = nearest.hint();
     return fmt::format("unknown event '{}'{}", name, hint.empty() ? "; declare it under 'events'" : hint);
+}
+
+std::span<const std::pair<std::uint32_t, const model::Variable*>> EventTable::with_field(
+    std::string_view name) const {
+    const auto found = by_field_.find(name);
+    if (found == by_field_.end()) return {};
+    return found->second;
 }
 
 std::uint32_t EventTable::read_field(const model::Variable& field) {

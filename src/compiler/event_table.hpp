@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +24,9 @@ public:
     [[nodiscard]] const model::Event* find(const model::Behavior& owner, std::string_view name) const;
     /// The message for a name that `owner` does not declare.
     [[nodiscard]] std::string unknown(const model::Behavior& owner, std::string_view name) const;
+    /// The events that have a field of this name, each with that field.
+    [[nodiscard]] std::span<const std::pair<std::uint32_t, const model::Variable*>> with_field(
+        std::string_view name) const;
     /// The index in `ProgramData::event_fields`.
     std::uint32_t read_field(const model::Variable& field);
 
@@ -33,6 +37,7 @@ private:
     runtime::ProgramData& program_;
     Diagnostics& diagnostics_;
     std::vector<std::uint32_t> all_;
+    std::map<std::string_view, std::vector<std::pair<std::uint32_t, const model::Variable*>>> by_field_;
     std::map<const model::Variable*, std::uint32_t> read_fields_;
 };
 

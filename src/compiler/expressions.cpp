@@ -1,6 +1,7 @@
 // Literals, names and fields.
 #include "compiler/expressions.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 #include <fmt/core.h>
@@ -192,16 +193,14 @@ Checked ExpressionCompiler::event_field(const Expression& field) {
                     "there is no event here; read it in a transition with 'on', or in 'enter' or 'exit'");
     }
     const model::Variable* declared = nullptr;
-    for (const std::uint32_t event : *site_.events) {
-        for (const model::Variable& candidate : unit_.behavior.events[event].fields) {
-            if (candidate.name.value != field.name) continue;
-            if (declared == nullptr) declared = &candidate;
-            if (candidate.type.type == declared->type.type) continue;
-            return fail(field.offset,
-                        fmt::format("'{}' is {} in one event that can come here, and {} in another",
-                                    field.name, StaticType::of(declared->type).describe(),
-                                    StaticType::of(candidate.type).describe()));
-        }
+    const bool any_event = site_.events->size() == unit_.events.all().size();
+    for (const auto& [event, candidate] : unit_.events.with_field(field.name)) {
+        if (!any_event && !std::binary_search(site_.events->begin(), site_.events->end(), event)) continue;
+        if (declared == nullptr) declared = candidate;
+        if (candidate->type.type == declared->type.type) continue;
+        return fail(field.offset, fmt::format("'{}' is {} in one event that can come here, and {} in another",
+                                              field.name, StaticType::of(declared->type).describe(),
+                                              StaticType::of(candidate->type).describe()));
     }
     Operand value{{field.name == "name" ? Type::Symbol : Type::Agent}};
     Node read{field.name == "name" ? Op::EventName : Op::EventSender};

@@ -2,7 +2,7 @@ target_sources(formic_runtime PRIVATE
     block.cpp buffer.cpp cancellations.cpp committer.cpp configuration.cpp connections.cpp crowd.cpp dispatcher.cpp
     emitter.cpp evaluator.cpp globals.cpp hash.cpp host_messages.cpp kernels/kernels.cpp letters.cpp linker.cpp
     machine.cpp mailroom.cpp pacing.cpp population.cpp post_office.cpp program_data.cpp reports.cpp simulation.cpp
-    stepper.cpp storage.cpp thread_pool.cpp uniforms.cpp variables.cpp world.cpp)
+    split.cpp stepper.cpp storage.cpp thread_pool.cpp uniforms.cpp variables.cpp world.cpp)
 
 # Kernels see a column as words or as floats, whichever the operation needs.
 target_compile_options(formic_runtime PRIVATE -fno-strict-aliasing)

@@ -10,39 +10,39 @@ constexpr std::uint32_t most_swept_leaves = 16;
 }  // namespace
 
 void Block::regroup(const LinkedProgram& linked, const Storage& storage, std::uint16_t* cursors) {
-    const LinkedState* const table = linked.states.data();
+    const LinkedDuty* const table = linked.duties.data();
     const ColumnSlots& slots = storage.slots();
-    const std::uint16_t* const counts = occupants.data();
+    const std::uint16_t* const counts = on_duty.data();
     const std::uint32_t regions = slots.region_count();
-    std::uint16_t* const placed = cursors + linked.states.size();  // By region.
+    std::uint16_t* const placed = cursors + linked.duties.size();  // By region.
     for (std::uint32_t region = 0; region < regions; ++region) placed[region] = 0;
     Group* next = groups.data();
     std::uint32_t leaves = 0;
-    for (std::uint32_t index = root_state, end = table[root_state].end; index < end;) {
-        const LinkedState& state = table[index];
+    for (std::uint32_t index = root_duty, end = table[root_duty].end; index < end;) {
+        const LinkedDuty& duty = table[index];
         const std::uint16_t count = counts[index];
         if (count == 0) {
-            index = state.end;
+            index = duty.end;
             continue;
         }
-        cursors[index] = placed[state.region];
-        *next++ = {static_cast<StateIndex>(index), cursors[index], count};
-        placed[state.region] += state.ends_region ? count : 0;
-        leaves += state.ends_region ? 1 : 0;
+        cursors[index] = placed[duty.region];
+        *next++ = {static_cast<DutyIndex>(index), cursors[index], count};
+        placed[duty.region] += duty.ends_region ? count : 0;
+        leaves += duty.ends_region ? 1 : 0;
         ++index;
     }
     groups.resize(static_cast<std::size_t>(next - groups.data()));
     regrouped = true;
-    swept = counts[root_state] >= fewest_swept_rows && leaves <= most_swept_leaves * regions;
+    swept = counts[root_duty] >= fewest_swept_rows && leaves <= most_swept_leaves * regions;
     if (swept) return;
 
     const std::uint32_t rows = std::min(block_rows, storage.rows() - first_row);
     for (std::uint32_t region = 0; region < regions; ++region) {
-        const StateIndex* const states = storage.values<StateIndex>(slots.regions + region) + first_row;
+        const DutyIndex* const duties = storage.values<DutyIndex>(slots.duties + region) + first_row;
         Row* const grouped = storage.values<Row>(slots.grouped + region) + first_row;
-        cursors[no_state] = placed[region];
+        cursors[no_duty] = placed[region];
         for (std::uint32_t row = 0; row < rows; ++row)
-            grouped[cursors[states[row]]++] = static_cast<Row>(row);
+            grouped[cursors[duties[row]]++] = static_cast<Row>(row);
     }
 }
 

@@ -45,9 +45,9 @@ struct Delivery {
     Row row;
 };
 
-/// The rows of a block that are in a state, or in one inside it.
+/// The rows of a block that have a duty.
 struct Group {
-    StateIndex state;
+    DutyIndex duty;
     std::uint16_t first;  ///< Their place in the region's column of grouped rows, if the block is listed.
     std::uint16_t count;
 };
@@ -63,6 +63,7 @@ struct alignas(cache_line) Block {
     Block(std::uint32_t start, Allocator& allocator)
         : first_row(start),
           occupants(allocator),
+          on_duty(allocator),
           groups(allocator),
           pool(allocator),
           inbox(allocator),
@@ -71,7 +72,7 @@ struct alignas(cache_line) Block {
           trace(allocator),
           faults(allocator) {}
 
-    /// Brings `groups` and the grouped rows up to date. `cursors` is scratch, with room for each state and
+    /// Brings `groups` and the grouped rows up to date. `cursors` is scratch, with room for each duty and
     /// region.
     void regroup(const LinkedProgram& linked, const Storage& storage, std::uint16_t* cursors);
 
@@ -100,7 +101,8 @@ struct alignas(cache_line) Block {
     bool swept = false;
     bool regrouped = true;
     Buffer<std::uint16_t> occupants;  ///< By state.
-    Buffer<Group> groups;             ///< Of the occupied states, parents first.
+    Buffer<std::uint16_t> on_duty;    ///< The same by duty.
+    Buffer<Group> groups;             ///< Of the duties that some rows have, parents first.
     std::uint64_t transitions = 0;
 
     WordPool pool;  ///< Letters, and the frames of stacks.

@@ -18,14 +18,7 @@ void for_each_region(const State& owner, const Visit& visit) {
 
 void Configuration::stop(Rows rows, Leaving how) {
     leave_region(root_state, no_state, no_state, rows, how);
-    evaluator_.fill(evaluator_.slots().regions, rows, no_state);
-}
-
-void Configuration::leave_inside(StateIndex outer, StateIndex known, Rows rows, Leaving how) {
-    const LinkedState& state = states_[known];
-    if (state.leaf && state.region == states_[outer].region)
-        return leave_from(known, outer, outer, rows, how);
-    leave_region(outer, outer, outer, rows, how);
+    set_region(0, no_state, rows);
 }
 
 void Configuration::leave_region(StateIndex region_state, StateIndex outer, StateIndex domain, Rows rows,
@@ -67,7 +60,7 @@ void Configuration::leave_regions_of(StateIndex parallel, StateIndex end, StateI
         end = child_toward(parallel, end - 1);
         if (!is_region(end)) continue;
         leave_region(end, parallel, domain, rows, how);
-        evaluator_.fill(evaluator_.slots().regions + states_[end].region, rows, no_state);
+        set_region(states_[end].region, no_state, rows);
     }
 }
 
@@ -81,6 +74,17 @@ void Configuration::remember(StateIndex owner, StateIndex from, Rows rows) {
 }
 
 // Entering.
+
+[[gnu::always_inline]] inline void Configuration::enter_one(StateIndex index, Rows rows) {
+    const LinkedState& state = states_[index];
+    count(index, rows, 1);
+    if (watched_ || state.ends_region) set_innermost(index, rows);
+    if (state.entered) evaluator_.fill(*state.entered, rows, evaluator_.now());
+    if (!state.plain) note_entry(index, rows);
+    evaluator_.run(state.enter, rows);
+    for (const LinkedTimer* timer : state.timers) evaluator_.arm(*timer, rows);
+    if (!state.plain && program_.states[index].ending != Ending::None) raise_endings(index, rows);
+}
 
 void Configuration::enter(StateIndex index, Targets targets, Rows rows) {
     enter_one(index, rows);
@@ -99,6 +103,19 @@ void Configuration::follow_initial(StateIndex index, StateIndex outer, Rows rows
 }
 
 void Configuration::enter_inside(StateIndex outer, Targets targets, Rows rows) {
+    while (states_[outer].plain && !states_[outer].parallel) {
+        const StateIndex child = child_toward(outer, targets[0]);
+        const LinkedState& state = states_[child];
+        if (!state.plain || !state.initial_actions.empty()) break;
+        enter_one(child, rows);
+        if (state.leaf) return;
+        if (targets[0] == child) targets = state.initial;
+        outer = child;
+    }
+    enter_by_kind(outer, targets, rows);
+}
+
+void Configuration::enter_by_kind(StateIndex outer, Targets targets, Rows rows) {
     const auto enter_child = [&](StateIndex child, Targets inside) {
         enter(child, !inside.empty() && inside[0] == child ? Targets() : inside, rows);
     };
@@ -114,17 +131,6 @@ void Configuration::enter_inside(StateIndex outer, Targets targets, Rows rows) {
         if (is_region(child)) enter_child(child, targets.first(count));
         targets = targets.subspan(count);
     }
-}
-
-void Configuration::enter_one(StateIndex index, Rows rows) {
-    const LinkedState& state = states_[index];
-    count(index, rows, 1);
-    if (watched_ || state.ends_region) set_innermost(index, rows);
-    if (state.entered) evaluator_.fill(*state.entered, rows, evaluator_.now());
-    if (!state.plain) note_entry(index, rows);
-    evaluator_.run(state.enter, rows);
-    for (const LinkedTimer* timer : state.timers) evaluator_.arm(*timer, rows);
-    if (!state.plain && program_.states[index].ending != Ending::None) raise_endings(index, rows);
 }
 
 // The cell `previous` has the latest child in its lower half, and the one before in its upper.
@@ -275,8 +281,7 @@ void Configuration::restore(StateIndex owner, Rows rows, bool resuming) {
     }
 }
 
-void Configuration::unwind(StateIndex owner, StateIndex domain, Rows rows, Leaving how) {
-    if (states_[owner].plain || !program_.states[owner].stack) return;
+void Configuration::exit_frames(StateIndex owner, StateIndex domain, Rows rows, Leaving how) {
     const Word* const tops = cells(program_.states[owner].stack);
     const Arena::Scope scope(evaluator_.arena());
     const Rows stacked = evaluator_.filter(rows, [&](Row row) { return tops[row] != 0; });

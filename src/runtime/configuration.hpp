@@ -24,7 +24,12 @@ public:
     void stop(Rows rows, Leaving how);
 
     /// Leaves the active states inside `outer`. `known` is a state that all the rows are in.
-    void leave_inside(StateIndex outer, StateIndex known, Rows rows, Leaving how);
+    void leave_inside(StateIndex outer, StateIndex known, Rows rows, Leaving how) {
+        const LinkedState& state = states_[known];
+        const bool all_in_one = state.leaf && state.region == states_[outer].region;
+        all_in_one ? leave_from(known, outer, outer, rows, how)
+                   : leave_region(outer, outer, outer, rows, how);
+    }
     /// Makes `outer` the innermost active state, for code that looks between the exits and the enters.
     void show_inside_left(StateIndex outer, Rows rows) {
         if (watched_) set_innermost(outer, rows);
@@ -37,7 +42,9 @@ public:
     /// Resumes the top of the stack. Nothing inside `owner` may be active.
     void pop(StateIndex owner, Rows rows);
     /// Exits all that is suspended on the stack, as part of leaving what is inside `domain`.
-    void unwind(StateIndex owner, StateIndex domain, Rows rows, Leaving how);
+    void unwind(StateIndex owner, StateIndex domain, Rows rows, Leaving how) {
+        if (!states_[owner].plain && program_.states[owner].stack) exit_frames(owner, domain, rows, how);
+    }
 
     [[nodiscard]] bool is_active(StateIndex state, Row row) const {
         const StateIndex innermost = evaluator_.region(states_[state].region)[row];
@@ -57,6 +64,8 @@ private:
     void remember(StateIndex owner, StateIndex from, Rows rows);
 
     void enter(StateIndex index, Targets targets, Rows rows);
+    /// `enter_inside` where there are regions, histories and the like.
+    void enter_by_kind(StateIndex outer, Targets targets, Rows rows);
     void enter_one(StateIndex index, Rows rows);
     void note_entry(StateIndex index, Rows rows);
     void follow_initial(StateIndex index, StateIndex outer, Rows rows);
@@ -66,17 +75,27 @@ private:
     /// order.
     template <class Innermost, class Arrive>
     void retrace(StateIndex outer, Rows rows, const Innermost& innermost, const Arrive& arrive);
+    void exit_frames(StateIndex owner, StateIndex domain, Rows rows, Leaving how);
     void restore(StateIndex owner, Rows rows, bool resuming);
 
     void raise_endings(StateIndex final_state, Rows rows);
     [[nodiscard]] Ending ending_of(StateIndex index, Row row) const;
 
-    void set_innermost(StateIndex state, Rows rows) {
-        evaluator_.fill(evaluator_.slots().regions + states_[state].region, rows, state);
+    void set_innermost(StateIndex state, Rows rows) { set_region(states_[state].region, state, rows); }
+    void set_region(std::uint32_t region, StateIndex innermost, Rows rows) {
+        StateIndex* const states = evaluator_.region(region);
+        auto* const duties = evaluator_.column<DutyIndex>(evaluator_.slots().duties + region);
+        const DutyIndex duty = states_[innermost].duty;
+        for (const Row row : rows) {
+            states[row] = innermost;
+            duties[row] = duty;
+        }
     }
     void count(StateIndex state, Rows rows, int sign) {
-        std::uint16_t& occupants = evaluator_.block().occupants[state];
-        occupants = static_cast<std::uint16_t>(occupants + sign * static_cast<int>(rows.size()));
+        Block& block = evaluator_.block();
+        const auto change = static_cast<std::uint16_t>(sign * static_cast<int>(rows.size()));
+        block.occupants[state] += change;
+        block.on_duty[states_[state].duty] += change;
     }
     [[nodiscard]] StateIndex child_toward(StateIndex outer, StateIndex inner) const {
         while (states_[inner].parent != outer) inner = states_[inner].parent;

@@ -88,7 +88,11 @@ bool Crowd::try_reserve(std::uint32_t rows) {
         auto block = std::make_unique<Block>(static_cast<std::uint32_t>(blocks_.size()) * block_rows,
                                              simulation_.allocator());
         const std::size_t states = program_.states.size();
-        if (!block->occupants.try_reserve(states) || !block->groups.try_reserve(states)) return false;
+        const std::size_t duties = program_.duties.size();
+        if (!block->occupants.try_reserve(states) || !block->on_duty.try_reserve(duties) ||
+            !block->groups.try_reserve(duties))
+            return false;
+        std::fill_n(block->on_duty.extend(duties), duties, 0);
         std::fill_n(block->occupants.extend(states), states, 0);
         blocks_.push_back(std::move(block));
     }

@@ -6,9 +6,11 @@ namespace formic::runtime {
 namespace {
 
 // Enough for the lists that most behaviours have in hand at once. The arena grows if it is not.
-constexpr std::size_t arena_bytes_a_row = 16;
+constexpr std::size_t arena_bytes_a_row = 8;
 constexpr std::size_t least_arena_bytes = 4096;
 constexpr std::uint32_t fewest_cold_rows = 4096;
+// With more, most would be fetched in vain.
+constexpr Slot most_warmed_columns = 24;
 
 }  // namespace
 
@@ -59,11 +61,21 @@ void Evaluator::open(Block& block) {
 
 void Evaluator::warm_columns() const {
     const Storage& storage = environment_.storage;
-    if (storage.rows() < fewest_cold_rows) return;
+    if (storage.rows() < fewest_cold_rows || slots_.grouped > most_warmed_columns) return;
     for (Slot slot = 0; slot < slots_.cells; ++slot) {
         const std::byte* const bytes = column<std::byte>(slot);
         for (std::size_t i = 0, end = std::size_t{rows_} * storage.width(slot); i < end; i += cache_line)
             __builtin_prefetch(bytes + i);
+    }
+}
+
+void Evaluator::warm_rows(Rows rows) const {
+    const Storage& storage = environment_.storage;
+    if (storage.rows() < fewest_cold_rows || slots_.grouped > most_warmed_columns) return;
+    for (Slot slot = 0; slot < slots_.grouped; ++slot) {
+        const std::byte* const bytes = column<std::byte>(slot);
+        const std::size_t width = storage.width(slot);
+        for (const Row row : rows) __builtin_prefetch(bytes + row * width);
     }
 }
 

@@ -21,6 +21,8 @@ public:
     void open(Block& block);
     /// Streams the block's columns into the cache. Lists that each met them cold would wait for every line.
     void warm_columns() const;
+    /// The same for some rows, which are about to go their separate ways.
+    void warm_rows(Rows rows) const;
 
     void run(LinkedCode code, Selection& rows) {
         for (const LinkedStep& step : code) {

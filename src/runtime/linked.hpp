@@ -100,12 +100,6 @@ struct LinkedTransition {
     LinkedCode actions;
 };
 
-/// A transition that is tested in every tick. Most rows fail its first test, and then nothing else is read.
-struct Condition {
-    const Routine* first;  ///< May be null.
-    const LinkedTransition* transition;
-};
-
 struct Handler {
     EventKey key;
     bool force;
@@ -113,7 +107,7 @@ struct Handler {
 };
 
 /// What the interpreter needs of a state, close together.
-struct LinkedState {
+struct alignas(cache_line) LinkedState {
     StateIndex parent = no_state;
     StateIndex end = no_state;
     std::uint16_t region = 0;
@@ -122,20 +116,33 @@ struct LinkedState {
     bool ends_region = false;  ///< It is one or the other, so its region has no state inside it.
     /// It has no stack, memory, ending or the like, and neither has its parent.
     bool plain = false;
-    bool has_immediates = false;
-    std::span<const Condition> conditions;
-    LinkedCode update;
+    std::uint8_t depth = 0;  ///< 1 for the root.
+    DutyIndex duty = no_duty;
+    std::optional<Slot> entered;
     LinkedCode enter;
     LinkedCode exit;
     std::span<const LinkedTimer* const> timers;
     std::span<const StateIndex> initial;
-    std::optional<Slot> entered;
+    std::span<const LinkedTransition* const> conditions;
     LinkedCode initial_actions;
     LinkedCode suspend;
     LinkedCode resume;
     std::span<const Handler> handlers;  ///< By key, then in written order.
 
     [[nodiscard]] std::span<const Handler> handlers_of(EventKey key) const;
+};
+
+struct LinkedDuty {
+    StateIndex example = no_state;
+    DutyIndex end = no_duty;
+    std::uint16_t region = 0;
+    std::uint8_t depth = 0;
+    bool shared = false;
+    bool ends_region = false;
+    bool has_immediates = false;
+    /// For each condition, its first test or null. Most rows fail it, and then nothing else is read.
+    std::span<const Routine* const> first_tests;
+    LinkedCode update;
 };
 
 /// Where things start in a `Frame`'s table, after the columns.
@@ -155,6 +162,7 @@ struct LinkedProgram {
     ScratchSlots scratch;
     Uniforms uniforms;
     std::vector<LinkedState> states;
+    std::vector<LinkedDuty> duties;
     /// Whether code can see which states are active in the middle of a transition.
     bool watches_states = false;
     /// Whether it has events, immediate transitions or final states. If not, an agent is always settled.

@@ -33,7 +33,8 @@ public:
         }
     }
 
-    LinkedState link_state(StateIndex index) {
+    /// Also fills in `duty`, whose tests and code are the same for all its states.
+    LinkedState link_state(StateIndex index, std::uint8_t depth, LinkedDuty& duty) {
         const State& state = program_.states[index];
         LinkedState linked{.parent = state.parent,
                            .end = state.end,
@@ -44,7 +45,8 @@ public:
                            .plain = !state.stack && !state.memory && !state.previous &&
                                     !program_.states[state.parent].previous && state.ending == Ending::None &&
                                     state.interruptible,
-                           .update = link(state.update),
+                           .depth = depth,
+                           .duty = state.duty,
                            .enter = link(state.enter),
                            .exit = link(state.exit),
                            .initial = keep_all(state.initial),
@@ -52,7 +54,18 @@ public:
                            .suspend = link(state.suspend),
                            .resume = link(state.resume)};
         if (state.entered) linked.entered = target_.columns.clocks + *state.entered;
-        link_transitions(state, linked);
+        const std::vector<const Routine*> first_tests = link_transitions(state, linked);
+        const Duty& source = program_.duties[state.duty];
+        if (source.example != index) return linked;
+        duty = {index,
+                source.end,
+                linked.region,
+                depth,
+                source.shared,
+                linked.ends_region,
+                !linked.handlers_of(immediate_key).empty(),
+                keep_all(first_tests),
+                link(state.update)};
         return linked;
     }
 
@@ -71,8 +84,10 @@ private:
         return {kept, values.size()};
     }
 
-    void link_transitions(const State& state, LinkedState& linked) {
-        std::vector<Condition> conditions;
+    /// Gives the first test of each condition.
+    std::vector<const Routine*> link_transitions(const State& state, LinkedState& linked) {
+        std::vector<const Routine*> first_tests;
+        std::vector<const LinkedTransition*> conditions;
         std::vector<Handler> handlers;
         std::vector<const LinkedTimer*> timers;
         for (const std::uint32_t index : state.transitions) {
@@ -87,8 +102,8 @@ private:
             if (source.trigger == Trigger::Immediate) handle(immediate_key);
             if (source.trigger == Trigger::Immediate || source.trigger == Trigger::Event) continue;
 
-            conditions.push_back(
-                {transition.gates.empty() ? nullptr : transition.gates.front(), &transition});
+            conditions.push_back(&transition);
+            first_tests.push_back(transition.gates.empty() ? nullptr : transition.gates.front());
             if (!transition.gates.empty()) transition.gates = transition.gates.subspan(1);
             if (transition.timer != nullptr) timers.push_back(transition.timer);
         }
@@ -97,7 +112,7 @@ private:
         linked.conditions = keep_all(conditions);
         linked.timers = keep_all(timers);
         linked.handlers = keep_all(handlers);
-        linked.has_immediates = !linked.handlers_of(immediate_key).empty();
+        return first_tests;
     }
 
     LinkedTransition* link(const Transition& source) {
@@ -240,14 +255,17 @@ LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage,
     : memory(std::pmr::new_delete_resource()),
       scratch(plan_scratch(program, storage.slots())),
       uniforms(program, storage, kernels, scratch.uniforms),
-      states(1) {
+      states(1),
+      duties(program.duties.size()) {
     scratch.temporaries = scratch.end = static_cast<Slot>(uniforms.table().size());
     const LinkTarget target{program, storage.slots(), kernels, uniforms, scratch};
     Linker linker(target, memory);
     for (StateIndex index = root_state; index < program.states.size(); ++index) {
-        const LinkedState& state = states.emplace_back(linker.link_state(index));
+        LinkedDuty& duty = duties[program.states[index].duty];
+        const auto depth = static_cast<std::uint8_t>(states[program.states[index].parent].depth + 1);
+        const LinkedState& state = states.emplace_back(linker.link_state(index, depth, duty));
         const bool ends = program.states[index].ending != Ending::None;
-        has_immediates = has_immediates || state.has_immediates;
+        has_immediates = has_immediates || duty.has_immediates;
         can_finish = can_finish || (ends && state.parent == root_state);
         reacts = reacts || ends || !state.handlers.empty();
         for (const Handler& handler : state.handlers)

@@ -24,7 +24,7 @@ Machine::Machine(const Environment& environment)
 
 bool Machine::try_reserve(std::uint32_t rows) {
     return evaluator_.try_reserve(rows) && stepper_.try_reserve(rows) && dispatcher_.try_reserve(rows) &&
-           cursors_.try_reserve(linked_.states.size() + evaluator_.slots().region_count());
+           cursors_.try_reserve(linked_.duties.size() + evaluator_.slots().region_count());
 }
 
 void Machine::tick(Block& block) {
@@ -71,23 +71,24 @@ void Machine::regroup() {
 }
 
 inline Selection Machine::rows_in(const Group& group) {
-    const LinkedState& state = linked_.states[group.state];
+    const LinkedDuty& duty = linked_.duties[group.duty];
     const ColumnSlots& slots = evaluator_.slots();
     if (evaluator_.block().swept)
-        return evaluator_.mask_states(slots.regions + state.region, group.state, state.end - 1);
-    return Rows(evaluator_.column<Row>(slots.grouped + state.region) + group.first, group.count);
+        return evaluator_.mask_states(slots.duties + duty.region, group.duty, duty.end - 1);
+    return Rows(evaluator_.column<Row>(slots.grouped + duty.region) + group.first, group.count);
 }
 
-Selection Machine::running_and_intact(StateIndex state, Selection rows) {
+Selection Machine::running_and_intact(const LinkedDuty& duty, Selection rows) {
     if (rows.mask == nullptr) {
         const Holds* const holds = evaluator_.holds();
+        const std::uint8_t* const intact = stepper_.intact_depths(duty.region);
         return evaluator_.filter(evaluator_.list(rows),
-                                 [&](Row row) { return (holds[row] == 0) & stepper_.is_intact(state, row); });
+                                 [&](Row row) { return holds[row] == 0 && duty.depth <= intact[row]; });
     }
     const std::span mask = evaluator_.empty_mask();
     const Selection running = evaluator_.mask_states(evaluator_.slots().holds, 0, 0);
     for (std::size_t i = 0; i < mask.size(); ++i) mask[i] = rows.mask[i] & running.mask[i];
-    stepper_.unmark_changed(state, mask);
+    stepper_.unmark_changed(duty, mask);
     return Evaluator::selection_of(mask);
 }
 
@@ -96,9 +97,10 @@ void Machine::settle_immediates() {
     const Arena::Scope scope(evaluator_.arena());
     const std::span mask = evaluator_.empty_mask();
     for (const Group& group : evaluator_.block().groups) {
-        if (!linked_.states[group.state].has_immediates) continue;
+        const LinkedDuty& duty = linked_.duties[group.duty];
+        if (!duty.has_immediates) continue;
         const Arena::Scope inner(evaluator_.arena());
-        Selection rows = running_and_intact(group.state, rows_in(group));
+        Selection rows = running_and_intact(duty, rows_in(group));
         for (const Row row : evaluator_.list(rows))
             mask[row / mask_bits] |= std::uint64_t{1} << row % mask_bits;
     }
@@ -110,37 +112,52 @@ void Machine::settle_immediates() {
 // afterwards, than to take them out of every list.
 void Machine::test_conditions() {
     for (const Group& group : evaluator_.block().groups) {
-        const LinkedState& state = linked_.states[group.state];
-        if (state.conditions.empty()) continue;
+        const LinkedDuty& duty = linked_.duties[group.duty];
+        if (duty.first_tests.empty()) continue;
         const Arena::Scope scope(evaluator_.arena());
         Selection rows = rows_in(group);
-        if (evaluator_.block().held > 0) rows = running_and_intact(group.state, rows);
-        for (const Condition& condition : state.conditions) {
+        if (evaluator_.block().held > 0) rows = running_and_intact(duty, rows);
+        for (std::size_t condition = 0; const Routine* first : duty.first_tests) {
             const Arena::Scope inner(evaluator_.arena());
             Selection passed = rows;
-            if (condition.first != nullptr) passed = evaluator_.select(*condition.first, passed);
-            if (passed.count > 0) fire(*condition.transition, passed);
+            if (first != nullptr) passed = evaluator_.select(*first, passed);
+            if (passed.count > 0) follow_up(duty, condition, passed);
+            ++condition;
         }
     }
 }
 
-Rows Machine::unchanged(StateIndex state, Rows rows) {
+Rows Machine::unchanged(std::uint32_t region, Rows rows) {
     if (evaluator_.block().held > 0)
         rows = evaluator_.filter(rows, [&](Row row) { return evaluator_.holds()[row] == 0; });
     if (!stepper_.any_changes()) return rows;
-    const StateIndex* const changes = stepper_.changes_in_region_of(state);
-    return evaluator_.filter(rows, [&](Row row) { return changes[row] == Stepper::unchanged; });
+    const std::uint8_t* const intact = stepper_.intact_depths(region);
+    return evaluator_.filter(rows, [&](Row row) { return intact[row] == Stepper::unchanged; });
 }
 
-void Machine::fire(const LinkedTransition& transition, Selection& passed) {
-    // While the rows are a mask, the rest of the gates can be swept too.
-    if (passed.mask != nullptr && transition.trigger != Trigger::Every)
-        evaluator_.narrow(transition.gates, passed);
+void Machine::follow_up(const LinkedDuty& duty, std::size_t condition, Selection& passed) {
+    const LinkedState* const states = linked_.states.data();
+    const LinkedTransition& example = *states[duty.example].conditions[condition];
+    // While the rows are a mask, the other gates can be swept too. Beside a timer they may differ by state.
+    if (passed.mask != nullptr && example.timer == nullptr) evaluator_.narrow(example.gates, passed);
     if (passed.count == 0) return;
-    Rows rows = unchanged(transition.state, evaluator_.list(passed));
+    const Rows rows = unchanged(duty.region, evaluator_.list(passed));
+    if (!duty.shared) return fire(example, rows);
+    evaluator_.warm_rows(rows);
+    const StateIndex* const innermost = evaluator_.region(duty.region);
+    const auto state_of = [&](Row row) {
+        StateIndex state = innermost[row];
+        while (!duty.ends_region && states[state].depth > duty.depth) state = states[state].parent;
+        return state;
+    };
+    split_by(evaluator_.arena(), rows, state_of,
+             [&](StateIndex state, Rows part) { fire(*states[state].conditions[condition], part); });
+}
+
+void Machine::fire(const LinkedTransition& transition, Rows rows) {
     const LinkedRoute& first = transition.routes[0];
     if (first.kind == Route::Kind::Push || first.kind == Route::Kind::Pop)
-        rows = unchanged(first.domain, rows);
+        rows = unchanged(linked_.states[first.domain].region, rows);
     if (transition.trigger == Trigger::Every) return beat(transition, rows);
     stepper_.for_each_route(transition, rows, [&](const LinkedRoute& route, Rows enabled) {
         if (route.may_wait)
@@ -178,32 +195,29 @@ void Machine::beat(const LinkedTransition& transition, Rows due) {
                 if (index < transition.routes.size()) take(transition.routes[index], part);
             });
         if (!catches_up) return;
-        const StateIndex* const changes = stepper_.changes_in_region_of(transition.state);
+        const std::uint8_t* const intact = stepper_.intact_depths(linked_.states[transition.state].region);
         rows.keep_if([&](Row row) {
-            return deadlines[row] <= now && changes[row] == Stepper::unchanged &&
-                   evaluator_.holds()[row] == 0;
+            return deadlines[row] <= now && intact[row] == Stepper::unchanged && evaluator_.holds()[row] == 0;
         });
     }
 }
 
-void Machine::take(const LinkedRoute& route, Rows rows) {
+inline void Machine::take(const LinkedRoute& route, Rows rows) {
     if (rows.empty()) return;
-    Move move{&route};
-    stepper_.take({&move, 1}, rows);
+    stepper_.take(route, rows);
     dispatcher_.settle(rows);
 }
 
 void Machine::update() {
     Mailroom& mailroom = evaluator_.mailroom();
     for (const Group& group : evaluator_.block().groups) {
-        const LinkedState& state = linked_.states[group.state];
-        if (state.update.empty()) continue;
+        const LinkedDuty& duty = linked_.duties[group.duty];
+        if (duty.update.empty()) continue;
         const Arena::Scope scope(evaluator_.arena());
         Selection rows = rows_in(group);
-        if (evaluator_.block().held > 0 || stepper_.any_changes())
-            rows = running_and_intact(group.state, rows);
+        if (evaluator_.block().held > 0 || stepper_.any_changes()) rows = running_and_intact(duty, rows);
         if (rows.count == 0) continue;
-        evaluator_.run(state.update, rows);
+        evaluator_.run(duty.update, rows);
         if (mailroom.any_waiting())
             dispatcher_.settle(
                 evaluator_.filter(evaluator_.list(rows), [&](Row row) { return mailroom.has_waiting(row); }));

@@ -21,13 +21,15 @@ public:
 private:
     void regroup();
     Selection rows_in(const Group& group);
-    Selection running_and_intact(StateIndex state, Selection rows);
+    Selection running_and_intact(const LinkedDuty& duty, Selection rows);
 
     void settle_immediates();
     void test_conditions();
-    void fire(const LinkedTransition& transition, Selection& passed);
-    /// Drops the rows that have stopped, or in which the region of the state has changed in this step.
-    Rows unchanged(StateIndex state, Rows rows);
+    /// Goes on with the rows that have passed the first test of a duty's condition.
+    void follow_up(const LinkedDuty& duty, std::size_t condition, Selection& passed);
+    void fire(const LinkedTransition& transition, Rows rows);
+    /// Drops the rows that have stopped, or in which the region has changed in this step.
+    Rows unchanged(std::uint32_t region, Rows rows);
     void beat(const LinkedTransition& transition, Rows due);
     void take(const LinkedRoute& route, Rows rows);
     void update();

@@ -135,6 +135,21 @@ struct Transition {
     Location where;
 };
 
+using DutyIndex = std::uint16_t;
+inline constexpr DutyIndex no_duty = 0;
+inline constexpr DutyIndex root_duty = 1;
+
+/// What a state does in every tick: the first test of each condition, and its update. States share a duty if
+/// theirs are the same and their parents share one, and their agents are then run together. That is so for
+/// states that only wait for events, and for those from a file that is used many times.
+///
+/// Duties form a tree, and are numbered as states are.
+struct Duty {
+    StateIndex example = no_state;
+    DutyIndex end = no_duty;
+    bool shared = false;
+};
+
 struct State {
     std::string name;
     StateIndex parent = no_state;
@@ -155,6 +170,7 @@ struct State {
     std::vector<std::uint32_t> transitions;  ///< Indexes into `ProgramData::transitions`, in written order.
 
     std::uint32_t region = 0;
+    DutyIndex duty = no_duty;
     /// The states inside this one use the columns from `inside` up to `inside_end`.
     Workspace inside;
     Workspace inside_end;
@@ -185,6 +201,7 @@ struct ProgramData {
     std::vector<std::string> symbols;  ///< The text of every symbol in the code and the defaults.
     std::vector<State> states;         ///< `states[no_state]` is an empty placeholder.
     std::vector<Transition> transitions;
+    std::vector<Duty> duties;
     std::vector<Node> nodes;
     std::optional<RandomVariables> random;
     Workspace workspace{.regions = 1};

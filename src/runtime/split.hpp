@@ -32,44 +32,29 @@ private:
     std::size_t size_;
 };
 
-/// Calls `visit(key, rows)` for each key that `key_of(row)` gives, with the rows that have it. Keys fit 32
-/// bits. A visit may change the keys of its own rows.
+/// Orders the rows by their keys' first appearance, keeping their order otherwise. Moves the
+/// distinct keys to the front of `keys`, and gives how many rows each has.
+std::span<const std::uint16_t> sort_by_key(Arena& arena, Rows rows, std::uint32_t* keys, Row* sorted);
+
+/// Calls `visit(key, rows)` for each key that `key_of(row)` gives, in the order in which they first come,
+/// with the rows that have it. Keys fit 32 bits.
 template <class KeyOf, class Visit>
 void split_by(Arena& arena, Rows rows, const KeyOf& key_of, const Visit& visit) {
     if (rows.empty()) return;
     if (rows.size() == 1) return visit(key_of(rows[0]), rows);
+    using Key = decltype(key_of(Row()));
     const Arena::Scope scope(arena);
+    auto* const keys = arena.take<std::uint32_t>(rows.size());
+    std::uint32_t differences = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        keys[i] = key_of(rows[i]);
+        differences |= keys[i] ^ keys[0];
+    }
+    if (differences == 0) return visit(static_cast<Key>(keys[0]), rows);
     Row* part = arena.take<Row>(rows.size());
-    Row* const rest = arena.take<Row>(rows.size());
-
-    // A few keys are usual, and peeling them off one by one is quicker than sorting.
-    constexpr int most_peeled = 8;
-    for (int peeled = 0; peeled < most_peeled && !rows.empty(); ++peeled) {
-        const auto key = key_of(rows[0]);
-        std::size_t same = 0;
-        std::size_t others = 0;
-        for (const Row row : rows) {
-            const bool matches = key_of(row) == key;
-            part[same] = rest[others] = row;
-            same += matches ? 1 : 0;
-            others += matches ? 0 : 1;
-        }
-        visit(key, Rows(part, same));
-        rows = Rows(rest, others);
-    }
-    if (rows.empty()) return;
-
-    auto* const sorted = arena.take<std::uint64_t>(rows.size());
-    std::transform(rows.begin(), rows.end(), sorted,
-                   [&](Row row) { return std::uint64_t{key_of(row)} << 16U | row; });
-    std::sort(sorted, sorted + rows.size());
-    for (std::size_t next = 0; next < rows.size();) {
-        const std::uint64_t key = sorted[next] >> 16U;
-        std::size_t same = 0;
-        while (next < rows.size() && sorted[next] >> 16U == key)
-            part[same++] = static_cast<Row>(sorted[next++]);
-        visit(static_cast<decltype(key_of(Row()))>(key), Rows(part, same));
-    }
+    const std::uint32_t* key = keys;
+    for (const std::uint16_t count : sort_by_key(arena, rows, keys, part))
+        visit(static_cast<Key>(*key++), Rows(std::exchange(part, part + count), count));
 }
 
 }  // namespace formic::runtime

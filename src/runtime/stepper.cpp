@@ -28,6 +28,19 @@ bool Stepper::try_reserve(std::uint32_t rows) {
     return true;
 }
 
+void Stepper::take(const LinkedRoute& route, Rows rows) {
+    Move move{&route};
+    const LinkedTransition& transition = *route.transition;
+    if (route.kind != Kind::To || route.may_wait || transition.cooldown != nullptr ||
+        evaluator_.environment().surroundings.tracing)
+        return take({&move, 1}, rows);
+    // What `perform` comes to for the commonest transition.
+    note_change(route.domain, rows);
+    leave(move, rows);
+    evaluator_.run(transition.actions, rows);
+    enter(move, rows);
+}
+
 void Stepper::decide(std::span<Move> moves, std::size_t next, const Waiting* waiting, Rows rows) {
     while (next < moves.size() && is_certain(*moves[next].route)) ++next;
     if (next == moves.size()) {
@@ -117,7 +130,7 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
     }
 }
 
-void Stepper::leave(const Move& move, Rows rows) {
+inline void Stepper::leave(const Move& move, Rows rows) {
     const LinkedRoute& route = *move.route;
     if (route.kind == Kind::Push && !move.restarts) {
         configuration_.push(route.domain, rows);
@@ -131,7 +144,7 @@ void Stepper::leave(const Move& move, Rows rows) {
     configuration_.show_inside_left(route.domain, rows);
 }
 
-void Stepper::enter(const Move& move, Rows rows) {
+inline void Stepper::enter(const Move& move, Rows rows) {
     const LinkedRoute& route = *move.route;
     if (route.kind == Kind::Pop) return configuration_.pop(route.domain, rows);
     configuration_.enter_inside(route.domain,
@@ -146,40 +159,36 @@ void Stepper::trace_departure(const LinkedRoute& route, Rows rows) {
                          route.transition->source});
 }
 
-void Stepper::note_change(StateIndex domain, Rows rows) {
+inline void Stepper::note_change(StateIndex domain, Rows rows) {
     Block& block = evaluator_.block();
     block.regrouped = false;
     block.transitions += rows.size();
-    const auto mark = [&](std::uint32_t region, StateIndex outermost) {
-        StateIndex* const intact = intact_.data();
+    const auto mark = [&](std::uint32_t region, std::uint8_t depth) {
+        std::uint8_t* const intact = intact_.data();
+        const std::size_t first = place(region, 0);
         std::uint32_t* next = changed_.end();
         for (const Row row : rows) {
-            const std::size_t at = place(region, row);
-            *next = static_cast<std::uint32_t>(at);
-            next += intact[at] == unchanged ? 1 : 0;
-            intact[at] = std::min(intact[at], outermost);
+            const std::uint8_t before = intact[first + row];
+            *next = static_cast<std::uint32_t>(first + row);
+            next += before == unchanged ? 1 : 0;
+            intact[first + row] = std::min(before, depth);
         }
         changed_.resize(static_cast<std::size_t>(next - changed_.begin()));
     };
-    mark(states_[domain].region, domain);
+    mark(states_[domain].region, states_[domain].depth);
     if (evaluator_.slots().region_count() == 1) return;
     const State& state = evaluator_.environment().program.states[domain];
     for (std::uint32_t region = state.inside.regions; region < state.inside_end.regions; ++region)
-        mark(region, no_state);
+        mark(region, 0);
 }
 
-void Stepper::unmark_changed(StateIndex state, std::span<std::uint64_t> mask) const {
-    const std::size_t first = place(states_[state].region, 0);
+void Stepper::unmark_changed(const LinkedDuty& duty, std::span<std::uint64_t> mask) const {
+    const std::size_t first = place(duty.region, 0);
     for (const std::uint32_t at : changed_) {
         const std::size_t row = at - first;
-        if (row < stride_ && intact_[at] < state)
+        if (row < stride_ && intact_[at] < duty.depth)
             mask[row / mask_bits] &= ~(std::uint64_t{1} << row % mask_bits);
     }
-}
-
-void Stepper::forget_changes() {
-    for (const std::uint32_t at : changed_) intact_[at] = unchanged;
-    changed_.clear();
 }
 
 }  // namespace formic::runtime

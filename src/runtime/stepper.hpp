@@ -37,22 +37,24 @@ public:
 
     /// Takes routes that do not conflict, in one step. For rows in which one is held up, the event is kept.
     void take(std::span<Move> moves, Rows rows) { decide(moves, 0, nullptr, rows); }
+    void take(const LinkedRoute& route, Rows rows);
 
-    /// Whether the state has been neither exited nor entered since `forget_changes`, for a row that was or is
-    /// in it.
-    [[nodiscard]] bool is_intact(StateIndex state, Row row) const {
-        return state <= intact_[place(states_[state].region, row)];
-    }
-    [[nodiscard]] const StateIndex* changes_in_region_of(StateIndex state) const {
-        return &intact_[place(states_[state].region, 0)];
+    /// By row, the depth down to which the region's states have been neither exited nor entered since
+    /// `forget_changes`.
+    [[nodiscard]] const std::uint8_t* intact_depths(std::uint32_t region) const {
+        return &intact_[place(region, 0)];
     }
     [[nodiscard]] bool any_changes() const { return !changed_.empty(); }
-    /// Clears the bits of the rows in which the state is not intact.
-    void unmark_changed(StateIndex state, std::span<std::uint64_t> mask) const;
-    void forget_changes();
+    /// Clears the bits of the rows in which a state with this duty is not intact.
+    void unmark_changed(const LinkedDuty& duty, std::span<std::uint64_t> mask) const;
+    void forget_changes() {
+        std::uint8_t* const intact = intact_.data();
+        for (const std::uint32_t at : changed_) intact[at] = unchanged;
+        changed_.clear();
+    }
 
-    /// What `changes_in_region_of` has for a row with none.
-    static constexpr StateIndex unchanged = 0xFFFF;
+    /// What `intact_depths` has for a row in which the region has not changed.
+    static constexpr std::uint8_t unchanged = 0xFF;
 
 private:
     /// The sources of the transitions that are held up.
@@ -76,9 +78,7 @@ private:
     Evaluator& evaluator_;
     Configuration& configuration_;
     const LinkedState* states_;
-    /// By region and row: the outermost domain of a change, or `no_state` if the region as a whole was
-    /// changed.
-    Buffer<StateIndex> intact_;
+    Buffer<std::uint8_t> intact_;    ///< By region and row.
     Buffer<std::uint32_t> changed_;  ///< The places in `intact_` that are set.
     std::uint32_t stride_ = 0;
 };

@@ -18,7 +18,8 @@ struct ColumnSlots {
         : clocks(static_cast<Slot>(program.variables.size())),
           cooldowns(clocks + program.workspace.clocks),
           regions(cooldowns + program.cooldowns),
-          grouped(regions + program.workspace.regions),
+          duties(regions + program.workspace.regions),
+          grouped(duties + program.workspace.regions),
           cells(grouped + program.workspace.regions),
           memories(cells + program.workspace.cells),
           kept(memories + program.memories),
@@ -27,12 +28,13 @@ struct ColumnSlots {
           generations(dt + 1),
           count(generations + 1) {}
 
-    [[nodiscard]] std::uint32_t region_count() const { return grouped - regions; }
+    [[nodiscard]] std::uint32_t region_count() const { return duties - regions; }
 
     Slot clocks;
     Slot cooldowns;
     Slot regions;  ///< For each region, its innermost active state.
-    Slot grouped;  ///< For each region, each block's rows in the order of those states.
+    Slot duties;   ///< For each region, the duty of that state.
+    Slot grouped;  ///< For each region, each block's rows in the order of those duties.
     Slot cells;
     Slot memories;
     Slot kept;  ///< The events that wait for an uninterruptible state, if there is one.

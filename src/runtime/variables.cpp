@@ -12,6 +12,7 @@ Result<Value> accept_value(const Variable& variable, const Value& value) {
         return Error(fmt::format("'{}' has the type {}, not {}", variable.name, name_of(variable.type()),
                                  name_of(value.type())));
     }
+    if (variable.role != Role::Param && variable.role != Role::Global) return *converted;
     // A float is compared with the limits as floats, so that a limit of 0.1 admits 0.1.
     const auto real = converted->as<float>();
     const double number = real ? double{*real} : converted->as<std::int32_t>().value_or(0);

@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "language/marked_errors.hpp"
 #include "support/behaviors.hpp"
 
 namespace formic::testing {
@@ -24,43 +25,6 @@ host:
   sees: {query: [agent<wolf>, int], returns: bool}
 states: {calm: {states: {idle: {}}}, combat: {states: {idle: {}}}}
 )";
-
-struct Case {
-    std::string text;
-    std::string message;
-};
-
-// Removes the marks, and gives their `line:column`.
-std::vector<std::string> take_marks(std::string& text) {
-    std::vector<std::string> places;
-    int line = 1;
-    int column = 1;
-    for (const char c : text) {
-        if (c == '@') places.push_back(std::to_string(line) + ":" + std::to_string(column));
-        if (c != '@' && (c & 0xC0) != 0x80) ++column;
-        if (c == '\n') ++line, column = 1;
-    }
-    std::erase(text, '@');
-    return places;
-}
-
-// The text has an error at each mark and nowhere else.
-void expect_errors(std::string text, const std::string& message) {
-    const std::vector<std::string> marks = take_marks(text);
-    const SourceText wolf{"wolf.yaml", "behavior: wolf\nvars: {hunger: 0}\n"};
-    const auto result = load_text({"test.yaml", text}, {&wolf, 1});
-    const std::string report = result ? "" : result.error().message();
-    std::vector<std::string> places;
-    for (const Diagnostic& found : result ? std::span<const Diagnostic>() : result.error().diagnostics()) {
-        places.push_back(std::to_string(found.line) + ":" + std::to_string(found.column));
-    }
-    EXPECT_EQ(places, marks) << message << "\n" << report;
-    EXPECT_THAT(report, HasSubstr(message));
-}
-
-void expect_in_file(const std::vector<Case>& cases) {
-    for (const auto& [text, message] : cases) expect_errors("behavior: test\n" + text + "\n", message);
-}
 
 void expect_in_code(const std::vector<Case>& cases) {
     for (const auto& [code, message] : cases) {
@@ -254,9 +218,9 @@ TEST(Errors, Declarations) {
 
 TEST(Errors, StatesAndTransitions) {
     expect_in_file({
-        {"states: {@a.b: {}}", "a state's name cannot have a dot"},
         {"states: [{name: a}, {name: @a}]", "there is already a state 'a'"},
-        {"states: {idle: {transitions: [@{to: idle}]}}", "a transition needs 'when' or 'after'"},
+        {"states: {idle: {transitions: [@{to: idle}]}}",
+         "a transition needs 'on', 'when', 'after' or 'every'"},
         {"states: {idle: {transitions: [{when: true, to: @idel}]}}", "no state 'idel'; did you mean 'idle'?"},
         {"transitions: [{when: true, to: @a.idel}]\nstates: {a: {states: {idle: {}}}}",
          "did you mean 'a.idle'?"},

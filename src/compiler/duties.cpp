@@ -1,0 +1,75 @@
+#include "compiler/duties.hpp"
+
+#include <map>
+
+namespace formic::compiler {
+namespace {
+
+using namespace runtime;
+using Trigger = Transition::Trigger;
+/// Equal nodes have one id, so equal code is spelt with equal numbers.
+using Spelling = std::vector<std::size_t>;
+
+void spell(const Code& code, Spelling& out) {
+    out.push_back(code.size());
+    for (const Step& step : code) {
+        out.push_back(step.action.index());
+        if (const auto* assign = std::get_if<Assign>(&step.action)) {
+            out.push_back(assign->stores.size());
+            for (const Store& store : assign->stores) out.insert(out.end(), {store.place, store.value});
+        } else if (const auto* branch = std::get_if<Branch>(&step.action)) {
+            out.push_back(branch->condition);
+            spell(branch->then, out);
+            spell(branch->otherwise, out);
+        } else if (const auto* call = std::get_if<CallHost>(&step.action)) {
+            out.insert(out.end(), {call->function, call->result});
+            out.insert(out.end(), call->arguments.begin(), call->arguments.end());
+        } else {
+            out.push_back(std::get<Post>(step.action).effect);
+        }
+    }
+}
+
+// The region comes first, so that the duties of parallel states stay in written order.
+Spelling duty_of(StateIndex index, const ProgramData& program) {
+    const State& state = program.states[index];
+    Spelling out{state.region, program.is_leaf(index) ? 1U : 0U, state.parallel ? 1U : 0U};
+    spell(state.update, out);
+    for (const std::uint32_t number : state.transitions) {
+        const Transition& transition = program.transitions[number];
+        if (transition.trigger == Trigger::Event) continue;
+        if (transition.trigger == Trigger::Immediate) {
+            out.push_back(0);
+        } else if (transition.timer) {
+            out.insert(out.end(), {1, transition.timer->deadline});
+        } else if (transition.guard && transition.guard->prelude.empty() && !transition.cooldown &&
+                   transition.routes[0].kind != Route::Kind::Push) {
+            out.insert(out.end(), {2, transition.guard->value});
+        } else {
+            out.insert(out.end(), {3, number});
+        }
+    }
+    return out;
+}
+
+void add_duty(const std::vector<StateIndex>& states, ProgramData& program) {
+    const auto duty = static_cast<DutyIndex>(program.duties.size());
+    program.duties.push_back({.example = states.front(), .shared = states.size() > 1});
+    std::map<Spelling, std::vector<StateIndex>> children;
+    for (const StateIndex state : states) {
+        program.states[state].duty = duty;
+        for (const StateIndex child : program.children(state))
+            children[duty_of(child, program)].push_back(child);
+    }
+    for (const auto& alike : children) add_duty(alike.second, program);
+    program.duties[duty].end = static_cast<DutyIndex>(program.duties.size());
+}
+
+}  // namespace
+
+void assign_duties(ProgramData& program) {
+    program.duties.resize(root_duty);
+    add_duty({root_state}, program);
+}
+
+}  // namespace formic::compiler
