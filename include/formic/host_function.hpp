@@ -21,10 +21,15 @@ enum class Threading : std::uint8_t {
 
 namespace detail {
 
+enum class TaskPhase : std::uint8_t { Start, Update, Halt, Suspend, Resume };
+struct TaskCall;
+
 struct Batch {
     std::span<const Agent> agents;
     const void* const* arguments = nullptr;  // An array for each argument, in step with `agents`.
     void* results = nullptr;
+    TaskCall* tasks = nullptr;  // In step with `agents`. A task has arguments only at its start.
+    TaskPhase phase = TaskPhase::Start;
 };
 
 struct HostFunction {
@@ -32,6 +37,7 @@ struct HostFunction {
     std::optional<Type> result;
     std::shared_ptr<void> closure;
     void (*call)(void* closure, const Batch& batch) = nullptr;
+    std::optional<std::uint32_t> task_bytes{};  // Set for a task: the size of what each run keeps.
 };
 
 template <class Result, class... Parameters>

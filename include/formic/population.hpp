@@ -14,6 +14,7 @@
 #include <formic/program.hpp>
 #include <formic/reports.hpp>
 #include <formic/result.hpp>
+#include <formic/task.hpp>
 #include <formic/value.hpp>
 
 namespace formic {
@@ -50,6 +51,8 @@ public:
     [[nodiscard]] const Program& program() const;
 
     /// Adds an agent, sets the given inputs, variables and params, then enters its initial states.
+    /// From a host function, the agent comes to life at the commit; from a thread-safe one, its handle is not
+    /// known yet, and `none` is given.
     Result<Agent> spawn(std::span<const NamedValue> values = {});
     Result<Agent> spawn(std::initializer_list<NamedValue> values) {
         return spawn(std::span(values.begin(), values.size()));
@@ -57,7 +60,7 @@ public:
     /// Adds agents that have default values and are in no state yet, so that they can be given values,
     /// including each other's handles. `World::start`, or the next tick, enters them all at once.
     Result<std::vector<Agent>> create(std::size_t count);
-    /// Exits the agent's states and frees its row.
+    /// Exits the agent's states and frees its row. From a host function, that waits for the commit.
     Status despawn(Agent agent);
     /// Makes room for `count` agents in all, so that spawning them moves no column.
     Status reserve(std::size_t count);
@@ -131,6 +134,14 @@ public:
     Status bind_batch(std::string_view name, F function, Threading threading = Threading::CallingThread) {
         using Signature = decltype(detail::signature_of(function));
         return bind_function(name, detail::per_batch(std::move(function), Signature{}), threading);
+    }
+    /// Supplies a task as an object with `void start(Task<Data>, Arguments...)` and any of `update`, `halt`,
+    /// `suspend` and `resume`, each `void (Task<Data>)`. For many agents a call, they all take `Tasks<Data>`,
+    /// and `start` a `std::span<const Argument>` for each argument.
+    template <class Handler>
+    Status bind_task(std::string_view name, Handler handler, Threading threading = Threading::CallingThread) {
+        using Signature = decltype(detail::signature_of(&Handler::start));
+        return bind_function(name, detail::task_handler(std::move(handler), Signature{}), threading);
     }
 
 private:

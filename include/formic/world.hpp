@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include <formic/host_services.hpp>
 #include <formic/population.hpp>
@@ -52,6 +53,15 @@ public:
     /// Seconds since the world began.
     [[nodiscard]] double time() const;
     [[nodiscard]] std::uint64_t ticks() const;
+
+    /// Makes an agent a member of the squad of `leader`, in its lowest free slot. It leaves any other squad.
+    /// From a host function, this and `leave` wait for the commit.
+    Status join(Agent member, Agent leader);
+    Status leave(Agent member);
+    /// `none` if the agent is in no squad.
+    [[nodiscard]] Agent leader(Agent member) const;
+    /// By slot, with `none` in a slot that is free. The last is never free.
+    [[nodiscard]] std::vector<Agent> members(Agent leader) const;
 
     /// Globals are declared by behaviours, shared by the world and written between ticks.
     Status set_global(std::string_view name, Value value);

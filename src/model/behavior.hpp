@@ -32,7 +32,7 @@ struct Variable {
 };
 
 struct HostFunction {
-    enum class Kind : std::uint8_t { Query, Action };
+    enum class Kind : std::uint8_t { Query, Action, Task };
 
     Text name;
     Kind kind = Kind::Action;
@@ -80,12 +80,62 @@ struct Transition {
 using formic::Ending;
 using formic::History;
 
-/// What a state gives for a param of the file that it uses.
+/// What a state gives for a param of the file that it uses, or a tree for one of a subtree.
 struct Argument {
     Text name;
     Text value;  ///< An expression.
     /// Set when the file is brought in. Code from the file of `parameter->name` reads `value` by this name.
     std::optional<Variable> parameter;
+};
+
+struct TreeNode {
+    enum class Kind : std::uint8_t {
+        // With a list of children.
+        Sequence,
+        Selector,
+        ReactiveSequence,
+        ReactiveSelector,
+        Parallel,
+        Random,
+        Best,
+        RoundRobin,
+        // With one child, which `Succeed` and `Fail` may lack.
+        Invert,
+        Repeat,
+        Retry,
+        Timeout,
+        Cooldown,
+        Succeed,
+        Fail,
+        // Leaves.
+        Check,
+        Do,
+        Wait,
+        Task,
+        Machine,
+        /// The compiler gets it with the subtree's body as its one child, and with an argument for every
+        /// param.
+        /// An argument's value is empty if the param keeps its default.
+        Subtree,
+    };
+
+    Kind kind = Kind::Sequence;
+    Location where;
+    std::vector<TreeNode> children;
+    /// What a leaf's key holds; or else the `times`, `after`, `for` or `inertia` beside the node's key.
+    std::optional<Text> value;
+    Statements actions;                  ///< Of `Do`.
+    std::optional<Text> weight;          ///< Its `weight` under `Random`, or its `score` under `Best`.
+    std::optional<std::uint32_t> needs;  ///< Of `Parallel`. Empty means all.
+    std::optional<Text> file;            ///< The `from` of `Subtree`.
+    std::vector<Argument> arguments;     ///< Its `with`.
+};
+
+/// An entry of `trees`.
+struct Subtree {
+    Text name;
+    std::vector<Variable> params;
+    TreeNode tree;
 };
 
 struct State {
@@ -99,6 +149,7 @@ struct State {
     std::vector<Text> initial;            ///< States inside this one. Empty means the first child.
     Statements initial_actions;           ///< They run after `enter`, when `initial` is followed.
     std::vector<State> children;
+    std::optional<TreeNode> tree;
 
     bool parallel = false;
     History history = History::None;
@@ -119,6 +170,10 @@ struct Behavior {
     std::vector<Variable> variables;  ///< Params, inputs, vars and globals, in written order.
     std::vector<HostFunction> host;
     std::vector<Event> events;
+    std::vector<Subtree> trees;
+    std::optional<Text> members;               ///< A behaviour's name.
+    std::optional<Text> leader;                ///< A behaviour's name.
+    std::optional<Text> position;              ///< A variable's name.
     std::optional<std::uint32_t> stack_limit;  ///< From 1 to `deepest_stack`.
     State root;
 };

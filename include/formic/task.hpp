@@ -1,0 +1,169 @@
+// Host tasks: what a tree starts and then waits for, such as a walk. Use them through Population::bind_task.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include <formic/host_function.hpp>
+#include <formic/value.hpp>
+
+namespace formic {
+
+namespace runtime {
+class Completions;
+}
+
+namespace detail {
+
+enum class TaskResult : std::uint8_t { None, Success, Failure };
+
+/// One run of a task.
+struct TaskRun {
+    Agent agent;
+    std::uint32_t record = 0;
+    std::uint64_t serial = 0;
+};
+
+struct TaskCall {
+    TaskRun run;
+    float dt = 0;
+    TaskResult result = TaskResult::None;
+    void* data = nullptr;
+    const std::shared_ptr<runtime::Completions>* completions = nullptr;
+};
+
+}  // namespace detail
+
+/// Ends one run of a task from any thread, at any time, even after its world is gone. The result counts from
+/// the start of the next tick. It is ignored if the run has ended or been halted by then.
+class TaskToken {
+public:
+    TaskToken() = default;
+
+    void succeed() const { complete(detail::TaskResult::Success); }
+    void fail() const { complete(detail::TaskResult::Failure); }
+
+private:
+    template <class Data>
+    friend class Task;
+    explicit TaskToken(const detail::TaskCall& call) : completions_(*call.completions), run_(call.run) {}
+    void complete(detail::TaskResult result) const;
+
+    std::shared_ptr<runtime::Completions> completions_;
+    detail::TaskRun run_;
+};
+
+/// One agent's run of a task, for the length of a callback. `Data` is what the run keeps: plain bytes, at
+/// most 1,024 of them, that start as `Data{}`.
+template <class Data = void>
+class Task {
+public:
+    explicit Task(detail::TaskCall& call) : call_(&call) {}
+
+    [[nodiscard]] Agent agent() const { return call_->run.agent; }
+    /// The agent's `dt`.
+    [[nodiscard]] float dt() const { return call_->dt; }
+    [[nodiscard]] std::add_lvalue_reference_t<Data> data() const { return *static_cast<Data*>(call_->data); }
+    [[nodiscard]] TaskToken token() const { return TaskToken(*call_); }
+
+    /// These end the run at once. They count in `start` and `update` only.
+    void succeed() const { call_->result = detail::TaskResult::Success; }
+    void fail() const { call_->result = detail::TaskResult::Failure; }
+
+private:
+    detail::TaskCall* call_;
+};
+
+/// The runs of a batch.
+template <class Data = void>
+class Tasks {
+public:
+    explicit Tasks(std::span<detail::TaskCall> calls) : calls_(calls) {}
+
+    [[nodiscard]] std::size_t size() const { return calls_.size(); }
+    Task<Data> operator[](std::size_t index) const { return Task<Data>(calls_[index]); }
+
+private:
+    std::span<detail::TaskCall> calls_;
+};
+
+namespace detail {
+
+template <class Handler, class Runs>
+void continue_task(Handler& handler, TaskPhase phase, [[maybe_unused]] Runs runs) {
+    if constexpr (requires { &Handler::update; }) {
+        if (phase == TaskPhase::Update) handler.update(runs);
+    }
+    if constexpr (requires { &Handler::halt; }) {
+        if (phase == TaskPhase::Halt) handler.halt(runs);
+    }
+    if constexpr (requires { &Handler::suspend; }) {
+        if (phase == TaskPhase::Suspend) handler.suspend(runs);
+    }
+    if constexpr (requires { &Handler::resume; }) {
+        if (phase == TaskPhase::Resume) handler.resume(runs);
+    }
+}
+
+template <class Data, class... P, class Handler>
+HostFunction task_function(Handler handler) {
+    HostFunction host{{type_of<P>()...}, std::nullopt, std::make_shared<Handler>(std::move(handler))};
+    host.task_bytes = 0;
+    if constexpr (!std::is_void_v<Data>) {
+        static_assert(std::is_trivially_copyable_v<Data> && alignof(Data) <= 8 && sizeof(Data) <= 1024,
+                      "a task's data must be plain bytes, at most 1,024 of them and aligned to at most 8");
+        host.task_bytes = sizeof(Data);
+    }
+    return host;
+}
+
+template <class Data>
+std::span<TaskCall> open_tasks(const Batch& batch) {
+    const std::span calls(batch.tasks, batch.agents.size());
+    if constexpr (!std::is_void_v<Data>) {
+        if (batch.phase != TaskPhase::Start) return calls;
+        for (TaskCall& call : calls) new (call.data) Data{};
+    }
+    return calls;
+}
+
+template <class Handler, class Data, class... P>
+HostFunction task_handler(Handler handler, Signature<void, Task<Data>, P...> /*start*/) {
+    HostFunction host = task_function<Data, P...>(std::move(handler));
+    host.call = [](void* closure, const Batch& batch) {
+        [&]<std::size_t... I>(std::index_sequence<I...>) {
+            Handler& bound = *static_cast<Handler*>(closure);
+            const Tasks<Data> runs(open_tasks<Data>(batch));
+            for (std::size_t i = 0; i < runs.size(); ++i) {
+                batch.phase == TaskPhase::Start
+                    ? bound.start(runs[i], static_cast<const P*>(batch.arguments[I])[i]...)
+                    : continue_task(bound, batch.phase, runs[i]);
+            }
+        }
+        (std::index_sequence_for<P...>{});
+    };
+    return host;
+}
+
+template <class Handler, class Data, class... P>
+HostFunction task_handler(Handler handler, Signature<void, Tasks<Data>, std::span<const P>...> /*start*/) {
+    HostFunction host = task_function<Data, P...>(std::move(handler));
+    host.call = [](void* closure, const Batch& batch) {
+        [&]<std::size_t... I>(std::index_sequence<I...>) {
+            Handler& bound = *static_cast<Handler*>(closure);
+            const Tasks<Data> runs(open_tasks<Data>(batch));
+            batch.phase == TaskPhase::Start ? bound.start(runs, batch_span<const P>(batch, I)...)
+                                            : continue_task(bound, batch.phase, runs);
+        }
+        (std::index_sequence_for<P...>{});
+    };
+    return host;
+}
+
+}  // namespace detail
+}  // namespace formic
