@@ -11,6 +11,7 @@
 #include "formats/declarations.hpp"
 #include "formats/keys.hpp"
 #include "formats/state_reader.hpp"
+#include "formats/tree_reader.hpp"
 
 namespace formic::formats {
 namespace {
@@ -18,16 +19,6 @@ namespace {
 using model::Behavior;
 
 constexpr std::uint64_t newest_format = 1;
-
-template <class Declaration>
-void declare(const Entry& entry, std::optional<Declaration> declaration, std::vector<Declaration>& all,
-             Draft& draft) {
-    if (declaration) {
-        all.push_back(std::move(*declaration));
-    } else {
-        draft.dropped.insert(entry.key.value);
-    }
-}
 
 template <Role Section>
 void read_variables(const Node& value, Behavior& behavior, Draft& draft) {
@@ -69,6 +60,16 @@ void read_name(const Node& value, Behavior& behavior, Draft& draft) {
         behavior.name = std::move(*name);
 }
 
+template <auto Member>
+void read_relative(const Node& value, Behavior& behavior, Draft& draft) {
+    behavior.*Member = read_text(value, "the name of one behaviour", draft.diagnostics);
+    if (!(behavior.*Member)) draft.dropped.insert(Member == &Behavior::members ? "members" : "leader");
+}
+
+void read_position(const Node& value, Behavior& behavior, Draft& draft) {
+    behavior.position = read_text(value, "the name of an input or var", draft.diagnostics);
+}
+
 constexpr auto behavior_keys = std::to_array<Key<Behavior>>({
     {"behavior", read_name},
     {"format", [](const Node&, Behavior&, Draft&) { /* Read before all else. */ }},
@@ -78,6 +79,10 @@ constexpr auto behavior_keys = std::to_array<Key<Behavior>>({
     {"globals", read_variables<Role::Global>},
     {"host", read_host},
     {"events", read_events},
+    {"trees", read_subtrees},
+    {"members", read_relative<&Behavior::members>},
+    {"leader", read_relative<&Behavior::leader>},
+    {"position", read_position},
     {"stack_limit", read_stack_limit},
 });
 

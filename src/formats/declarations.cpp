@@ -1,5 +1,6 @@
 #include "formats/declarations.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -12,7 +13,7 @@ namespace formic::formats {
 namespace {
 
 constexpr std::array<std::string_view, 4> variable_keys{"type", "default", "min", "max"};
-constexpr std::array<std::string_view, 3> host_keys{"query", "returns", "action"};
+constexpr std::array<std::string_view, 4> host_keys{"query", "returns", "action", "task"};
 
 std::optional<model::TypeName> read_type(const Node& node, Diagnostics& diagnostics) {
     const std::optional<Text> text = read_text(node, "a type", diagnostics);
@@ -110,11 +111,13 @@ std::optional<model::Variable> read_long_form(const Node& node, Diagnostics& dia
     return variable;
 }
 
-const char* host_shape_problem(const Node* query, const Node* action, const Node* returns) {
-    if ((query != nullptr) == (action != nullptr)) return "a host function has either 'query' or 'action'";
+const char* host_shape_problem(const Node* query, const Node* action, const Node* task, const Node* returns) {
+    if (std::ranges::count(std::array{query, action, task}, nullptr) != 2)
+        return "a host function has either 'query', 'action' or 'task'";
     if (query != nullptr && returns == nullptr) return "a query needs 'returns', with the type of its result";
     if (action != nullptr && returns != nullptr)
         return "an action returns nothing; for a result, make it a 'query'";
+    if (task != nullptr && returns != nullptr) return "a task returns nothing; it succeeds or fails";
     return nullptr;
 }
 
@@ -133,6 +136,12 @@ std::string_view section_of(Role role) {
     }
 }
 
+std::string_view key_of(model::HostFunction::Kind kind) {
+    using Kind = model::HostFunction::Kind;
+    if (kind == Kind::Query) return "query";
+    return kind == Kind::Task ? "task" : "action";
+}
+
 std::optional<model::Variable> read_variable(const Entry& entry, Role role, Diagnostics& diagnostics) {
     std::optional<model::Variable> variable = entry.value.kind == Node::Kind::Map
                                                   ? read_long_form(entry.value, diagnostics)
@@ -148,20 +157,23 @@ std::optional<model::HostFunction> read_host_function(const Entry& entry, Diagno
     using Kind = model::HostFunction::Kind;
     const Node& node = entry.value;
     if (node.kind != Node::Kind::Map) {
-        report_expected(node, "{query: [types], returns: type} or {action: [types]}", diagnostics);
+        report_expected(node, "{query: [types], returns: type}, {action: [types]} or {task: [types]}",
+                        diagnostics);
         return std::nullopt;
     }
     const std::size_t errors = diagnostics.count();
     const Node* query = node.find("query");
     const Node* action = node.find("action");
+    const Node* task = node.find("task");
     const Node* returns = node.find("returns");
-    const char* problem = host_shape_problem(query, action, returns);
+    const char* problem = host_shape_problem(query, action, task, returns);
     if (check_keys(node, host_keys, "a host function", diagnostics) && problem != nullptr) {
         diagnostics.error(entry.key.where, problem);
     }
     model::HostFunction function{.name = entry.key, .kind = query != nullptr ? Kind::Query : Kind::Action};
+    if (task != nullptr) function.kind = Kind::Task;
     if (returns != nullptr) function.result = read_type(*returns, diagnostics);
-    if (const Node* arguments = query != nullptr ? query : action) {
+    if (const Node* arguments = node.find(key_of(function.kind))) {
         for (const Node& argument : one_or_many(*arguments)) {
             function.arguments.push_back(read_type(argument, diagnostics).value_or(model::TypeName{}));
         }

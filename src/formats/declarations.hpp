@@ -15,6 +15,8 @@ namespace formic::formats {
 std::string spell(const model::TypeName& type);
 /// The key under which a behaviour declares data of this role.
 std::string_view section_of(Role role);
+/// The key that holds the types of the arguments.
+std::string_view key_of(model::HostFunction::Kind kind);
 
 /// These give nothing if an error leaves the types in doubt.
 std::optional<model::Variable> read_variable(const Entry& entry, Role role, Diagnostics& diagnostics);

@@ -19,7 +19,7 @@ std::string signature_of(const model::HostFunction& function) {
     for (const model::TypeName& type : function.arguments)
         arguments += (arguments.empty() ? "" : ", ") + spell(type);
     return function.result ? fmt::format("{{query: [{}], returns: {}}}", arguments, spell(*function.result))
-                           : fmt::format("{{action: [{}]}}", arguments);
+                           : fmt::format("{{{}: [{}]}}", key_of(function.kind), arguments);
 }
 
 // True if they agree.
@@ -47,7 +47,10 @@ JoinedDeclarations::JoinedDeclarations(model::Behavior& user, Diagnostics& diagn
       variables_(user.variables),
       host_(user.host),
       events_(user.events),
-      has_own_stack_limit_(user.stack_limit.has_value()) {
+      has_own_stack_limit_(user.stack_limit.has_value()),
+      has_own_members_(user.members.has_value()),
+      has_own_leader_(user.leader.has_value()),
+      has_own_position_(user.position.has_value()) {
     for (const model::Event& event : user.events) fields_.emplace_back(event.fields);
 }
 
@@ -57,6 +60,19 @@ void JoinedDeclarations::join(model::Behavior used, const Location& use) {
     for (model::HostFunction& function : used.host) join(std::move(function));
     for (model::Event& event : used.events) join(std::move(event), use);
     if (!has_own_stack_limit_) user_.stack_limit = std::max(user_.stack_limit, used.stack_limit);
+    if (!has_own_members_) join("members", user_.members, used.members, use);
+    if (!has_own_leader_) join("leader", user_.leader, used.leader, use);
+    if (!has_own_position_) join("position", user_.position, used.position, use);
+}
+
+void JoinedDeclarations::join(std::string_view key, std::optional<Text>& first,
+                              const std::optional<Text>& other, const Location& use) {
+    if (!first) {
+        first = other;
+    } else if (other && other->value != first->value) {
+        diagnostics_.error(use, fmt::format("{} and {} differ in '{}'; write it in this file to choose",
+                                            place_of(*first), place_of(*other), key));
+    }
 }
 
 void JoinedDeclarations::join(std::vector<model::Variable>& all, Index& index, model::Variable variable,

@@ -29,6 +29,8 @@ private:
     };
 
     void join(std::vector<model::Variable>& all, Index& index, model::Variable variable, const Location& use);
+    void join(std::string_view key, std::optional<Text>& first, const std::optional<Text>& other,
+              const Location& use);
     void join(model::HostFunction function);
     void join(model::Event event, const Location& use);
 
@@ -39,6 +41,9 @@ private:
     Index events_;
     std::vector<Index> fields_;  ///< For each event.
     bool has_own_stack_limit_;
+    bool has_own_members_;
+    bool has_own_leader_;
+    bool has_own_position_;
 };
 
 }  // namespace formic::formats

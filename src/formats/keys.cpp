@@ -25,4 +25,13 @@ std::vector<Text> read_names(const Node& value, std::string_view what, Diagnosti
     return names;
 }
 
+std::vector<model::Argument> read_arguments(const Node& value, Diagnostics& diagnostics) {
+    std::vector<model::Argument> arguments;
+    for (const Entry& entry : read_entries(value, "arguments, such as {range: 2}", diagnostics)) {
+        if (auto expression = read_expression(entry.value, diagnostics))
+            arguments.push_back({entry.key, std::move(*expression)});
+    }
+    return arguments;
+}
+
 }  // namespace formic::formats

@@ -30,6 +30,20 @@ std::span<const Entry> read_section(const Node& value, std::string_view what, Dr
 /// One name, or a list of at least one.
 std::vector<Text> read_names(const Node& value, std::string_view what, Diagnostics& diagnostics);
 
+/// The value of `with`.
+std::vector<model::Argument> read_arguments(const Node& value, Diagnostics& diagnostics);
+
+/// Keeps what was read from the entry, or else drops its name.
+template <class Declaration>
+void declare(const Entry& entry, std::optional<Declaration> declaration, std::vector<Declaration>& all,
+             Draft& draft) {
+    if (declaration) {
+        all.push_back(std::move(*declaration));
+    } else {
+        draft.dropped.insert(entry.key.value);
+    }
+}
+
 /// False if the table lacks the entry's key.
 template <class Target, std::size_t Count>
 bool read_key(const Entry& entry, const std::array<Key<Target>, Count>& keys, Target& target, Draft& draft) {

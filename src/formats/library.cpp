@@ -157,7 +157,7 @@ std::vector<Draft> Library::take_drafts() && {
 
 const Draft& Library::expanded(const Draft& draft) {
     if (const auto known = expansions_.find(&draft); known != expansions_.end()) return known->second.draft;
-    if (!draft.model || !needs_expansion(draft.model->root)) return draft;
+    if (!draft.model || !needs_expansion(*draft.model)) return draft;
     const auto find_one = [this](const Text& use, const Draft& user) { return find_used(use, user); };
     return expansions_.emplace(&draft, expand_uses(draft, find_one)).first->second.draft;
 }

@@ -33,9 +33,22 @@ struct Counter {
         add_part(t.on, t.when, t.after, t.every, t.actions, t.cooldown, t.to, t.push, t.random, t.best,
                  t.inertia);
     }
+    void add_without_children(const model::TreeNode& node) {
+        add(node.value);
+        add(node.actions);
+        add(node.weight);
+        add(node.file);
+        add(node.arguments);
+    }
+    void add(const model::TreeNode& node) {
+        size.bytes += sizeof node;
+        add_without_children(node);
+        add(node.children);
+    }
+    void add(const model::Subtree& subtree) { add_part(subtree.name, subtree.params, subtree.tree); }
     void add(const model::State& s) {
         add_part(s.name, s.enter, s.update, s.exit, s.suspend, s.resume, s.transitions, s.initial,
-                 s.initial_actions, s.children, s.use, s.arguments);
+                 s.initial_actions, s.children, s.tree, s.use, s.arguments);
     }
 };
 
@@ -47,12 +60,25 @@ ModelSize size_of(const model::State& state) {
     return counter.size;
 }
 
+ModelSize size_of(const std::vector<model::Variable>& variables) {
+    Counter counter;
+    counter.add(variables);
+    return counter.size;
+}
+
+ModelSize size_without_children(const model::TreeNode& node) {
+    Counter counter;
+    counter.add_without_children(node);
+    return counter.size;
+}
+
 ModelSize size_of_declarations(const model::Behavior& behavior) {
     Counter counter;
     counter.add(behavior.name);
     counter.add(behavior.variables);
     counter.add(behavior.host);
     counter.add(behavior.events);
+    counter.add(behavior.trees);
     return counter.size;
 }
 

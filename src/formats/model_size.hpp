@@ -14,6 +14,8 @@ struct ModelSize {
 
 /// With all the states inside it.
 ModelSize size_of(const model::State& state);
+ModelSize size_of(const std::vector<model::Variable>& variables);
+ModelSize size_without_children(const model::TreeNode& node);
 ModelSize size_of_declarations(const model::Behavior& behavior);
 
 }  // namespace formic::formats

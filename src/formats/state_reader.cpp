@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/transition_reader.hpp"
+#include "formats/tree_reader.hpp"
 
 namespace formic::formats {
 namespace {
@@ -76,11 +77,8 @@ void read_use(const Node& value, State& state, Draft& draft) {
     state.use = read_text(value, "the name of a file", draft.diagnostics);
 }
 
-void read_arguments(const Node& value, State& state, Draft& draft) {
-    for (const Entry& entry : read_entries(value, "arguments, such as {range: 2}", draft.diagnostics)) {
-        if (auto expression = read_expression(entry.value, draft.diagnostics))
-            state.arguments.push_back({entry.key, std::move(*expression)});
-    }
+void read_with(const Node& value, State& state, Draft& draft) {
+    state.arguments = read_arguments(value, draft.diagnostics);
 }
 
 }  // namespace
@@ -94,6 +92,7 @@ constexpr decltype(state_keys) state_keys = std::to_array<Key<State>>({
     {"transitions", read_transitions},
     {"on", read_event_table},
     {"states", read_children},
+    {"tree", read_tree},
     {"initial", read_initial},
     {"parallel", read_flag<&State::parallel>},
     {"history", read_history<&State::history>},
@@ -102,7 +101,7 @@ constexpr decltype(state_keys) state_keys = std::to_array<Key<State>>({
     {"interruptible", read_flag<&State::interruptible>},
     {"recursive", read_flag<&State::recursive>},
     {"use", read_use},
-    {"with", read_arguments},
+    {"with", read_with},
 });
 
 }  // namespace formic::formats

@@ -7,6 +7,6 @@
 namespace formic::formats {
 
 /// The keys of a state, which are also those of a behaviour's root.
-extern const std::array<Key<model::State>, 17> state_keys;
+extern const std::array<Key<model::State>, 18> state_keys;
 
 }  // namespace formic::formats

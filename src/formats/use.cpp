@@ -5,12 +5,14 @@
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "formats/declarations.hpp"
 #include "formats/joined_declarations.hpp"
 #include "formats/model_size.hpp"
+#include "formats/subtrees.hpp"
 
 namespace formic::formats {
 namespace {
@@ -55,6 +57,11 @@ void take_body(State& user, State& body, Diagnostics& diagnostics) {
     append(user.transitions, body.transitions);
     append(user.arguments, body.arguments);
     take_children(user, body, diagnostics);
+    if (!user.tree) {
+        user.tree = std::move(body.tree);
+    } else if (body.tree) {
+        diagnostics.error(user.tree->where, "the used file has a 'tree' already");
+    }
     user.parallel = user.parallel || body.parallel;
     user.recursive = user.recursive || body.recursive;
     user.interruptible = user.interruptible && body.interruptible;
@@ -109,6 +116,22 @@ void bind_params(State& user, const Location& use, Behavior& used, Draft& result
     user.arguments = std::move(bound);
 }
 
+bool has_use_or_tree(const State& state) {
+    return state.use || !state.arguments.empty() || state.tree ||
+           std::any_of(state.children.begin(), state.children.end(), has_use_or_tree);
+}
+
+/// The `from` of each node.
+void list_sources(const model::TreeNode& node, std::vector<const Text*>& sources) {
+    if (node.file) sources.push_back(&*node.file);
+    for (const model::TreeNode& child : node.children) list_sources(child, sources);
+}
+
+void list_sources(const State& state, std::vector<const Text*>& sources) {
+    if (state.tree) list_sources(*state.tree, sources);
+    for (const State& child : state.children) list_sources(child, sources);
+}
+
 class Expander {
 public:
     Expander(const Draft& draft, const FindUsed& find)
@@ -117,20 +140,55 @@ public:
     Expansion run(const Draft& draft) && {
         if (draft.model) result_.draft.model = expand(draft, *draft.model);
         if (incomplete_) result_.draft.model.reset();
+        if (result_.draft.model) {
+            std::vector<const Draft*> files{&draft};
+            files.insert(files.end(), result_.used.begin(), result_.used.end());
+            expand_subtrees(result_.draft.model->root, files, files_, result_.draft);
+        }
         return std::move(result_);
     }
 
 private:
-    Behavior expand(const Draft& draft, Behavior behavior) {
+    Behavior expand(const Draft& draft, const Behavior& written) {
         chain_.push_back(&draft);
+        files_.links.try_emplace(&draft);
+        Behavior behavior = written;
         JoinedDeclarations declarations(behavior, result_.draft.diagnostics);
         expand(behavior.root, declarations);
+        std::vector<const Text*> sources;
+        list_sources(written.root, sources);
+        for (const model::Subtree& subtree : written.trees) list_sources(subtree.tree, sources);
+        std::unordered_set<std::string_view> seen;
+        for (const Text* from : sources) {
+            if (seen.insert(from->value).second) join_source(*from, declarations);
+        }
         chain_.pop_back();
         return behavior;
     }
 
+    // Files may take subtrees from each other. One that is on the chain brings its declarations in anyway.
+    void join_source(const Text& from, JoinedDeclarations& declarations) {
+        const Draft* file = gave_up_ ? nullptr : find(from);
+        if (file == nullptr || !file->model) {
+            incomplete_ = true;
+            return;
+        }
+        if (std::find(chain_.begin(), chain_.end(), file) != chain_.end()) return;
+        const auto [known, is_new] = sources_.try_emplace(file);
+        if (is_new && may_follow(*file, from) && fits(size_of(file->model->root), from)) {
+            const std::size_t outer = std::exchange(first_user_, chain_.size());
+            known->second = expand(*file, *file->model);
+            known->second.root = {};
+            known->second.trees.clear();
+            first_user_ = outer;
+        }
+        if (!gave_up_ && fits(size_of_declarations(known->second), from))
+            declarations.join(known->second, from.where);
+    }
+
     void expand(State& state, JoinedDeclarations& declarations) {
         for (State& child : state.children) expand(child, declarations);
+        if (state.tree) files_.owners.emplace(state.tree->where.file.get(), chain_.back());
         if (!state.use) {
             if (state.arguments.empty()) return;
             result_.draft.diagnostics.error(state.arguments.front().name.where,
@@ -145,6 +203,8 @@ private:
             incomplete_ = true;
             return;
         }
+        std::vector<const Draft*>& uses = files_.links[chain_.back()].used;
+        if (std::find(uses.begin(), uses.end(), file) == uses.end()) uses.push_back(file);
         Behavior used = expand(*file, *file->model);
         // Declarations count from here, because they include those that the file has joined.
         if (gave_up_ || !fits(size_of_declarations(used), use)) return;
@@ -154,7 +214,7 @@ private:
     }
 
     const Draft* find(const Text& use) {
-        const auto [known, is_new] = found_.try_emplace({chain_.back(), use.value});
+        const auto [known, is_new] = files_.links[chain_.back()].named.try_emplace(use.value);
         if (!is_new) return known->second;
         const Result<const Draft*> file = find_(use, *chain_.back());
         Draft& draft = result_.draft;
@@ -171,7 +231,8 @@ private:
     }
 
     bool may_follow(const Draft& file, const Text& use) {
-        const auto first = std::find(chain_.begin(), chain_.end(), &file);
+        const auto first =
+            std::find(chain_.begin() + static_cast<std::ptrdiff_t>(first_user_), chain_.end(), &file);
         if (first != chain_.end()) {
             std::string cycle;
             for (auto link = first; link != chain_.end(); ++link) cycle += (*link)->file + " -> ";
@@ -204,8 +265,10 @@ private:
 
     const FindUsed& find_;
     Expansion result_;
-    std::vector<const Draft*> chain_;  ///< Each uses the next.
-    std::map<std::pair<const Draft*, std::string>, const Draft*> found_;
+    std::vector<const Draft*> chain_;  ///< Each uses the next, or takes a subtree from it.
+    std::size_t first_user_ = 0;       ///< From here on, each uses the next.
+    FileLinks files_;
+    std::map<const Draft*, Behavior> sources_;  ///< The declarations of the files that `from` names.
     ModelSize total_;
     bool incomplete_ = false;
     bool gave_up_ = false;
@@ -213,9 +276,8 @@ private:
 
 }  // namespace
 
-bool needs_expansion(const State& state) {
-    return state.use || !state.arguments.empty() ||
-           std::any_of(state.children.begin(), state.children.end(), needs_expansion);
+bool needs_expansion(const Behavior& behavior) {
+    return !behavior.trees.empty() || has_use_or_tree(behavior.root);
 }
 
 Expansion expand_uses(const Draft& draft, const FindUsed& find) {

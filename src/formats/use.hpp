@@ -1,4 +1,4 @@
-// Bringing in the files that states `use`, from model to model.
+// Bringing in the files that states `use` and the subtrees that trees name, from model to model.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,7 @@ inline constexpr std::size_t longest_use_chain = 32;
 inline constexpr std::size_t most_used_parts = 250'000;
 inline constexpr std::size_t most_used_bytes = std::size_t{64} << 20U;
 
-/// Gives the draft that a `use` in `user` names, always the same one for the same file.
+/// Gives the draft that a `use` or `from` in `user` names, always the same one for the same file.
 using FindUsed = std::function<Result<const Draft*>(const Text& use, const Draft& user)>;
 
 struct Expansion {
@@ -27,8 +27,8 @@ struct Expansion {
     std::vector<const Draft*> used;  ///< Each once.
 };
 
-/// Whether the state, or one inside it, has `use` or `with`.
-bool needs_expansion(const model::State& state);
+/// Whether it has `use`, `with` or a tree anywhere.
+bool needs_expansion(const model::Behavior& behavior);
 
 Expansion expand_uses(const Draft& draft, const FindUsed& find);
 
