@@ -54,4 +54,34 @@ enum class History : std::uint8_t { None, Shallow, Deep };
 /// What `final` says of a state.
 enum class Ending : std::uint8_t { None, Success, Failure };
 
+enum class TreeKind : std::uint8_t {
+    // With a list of children.
+    Sequence,
+    Selector,
+    ReactiveSequence,
+    ReactiveSelector,
+    Parallel,
+    Random,
+    Best,
+    RoundRobin,
+    // With one child, which `Succeed` and `Fail` may lack.
+    Invert,
+    Repeat,
+    Retry,
+    Timeout,
+    Cooldown,
+    Succeed,
+    Fail,
+    // Leaves.
+    Check,
+    Do,
+    Wait,
+    Task,
+    Machine,
+    /// The compiler gets it with the subtree's body as its one child, and with an argument for every
+    /// param.
+    /// An argument's value is empty if the param keeps its default.
+    Subtree,
+};
+
 }  // namespace formic

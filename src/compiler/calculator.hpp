@@ -37,6 +37,9 @@ public:
     Operand in_state(runtime::StateIndex state) {
         return {{Type::Bool}, {emit_.compute({.op = Op::InState, .index = state})}};
     }
+    Operand cell(std::uint32_t index) {
+        return {{Type::Int}, {emit_.compute({.op = Op::Cell, .index = index})}};
+    }
     /// The next number of the agent's stream.
     Operand random();
 

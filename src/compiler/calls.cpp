@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "compiler/expressions.hpp"
+#include "expr/parser.hpp"
 
 namespace formic::compiler {
 namespace {
@@ -55,14 +56,41 @@ std::optional<std::string> dotted_name(const Expression& expression) {
 
 }  // namespace
 
+void ExpressionCompiler::start_task(const Text& text) {
+    auto call = expr::parse_expression(text, unit_.diagnostics);
+    read_from(text);
+    if (!call) return;
+    const bool named = call->kind == Kind::Call || call->kind == Kind::Name;
+    const auto function = named ? unit_.declarations.function(call->name) : std::nullopt;
+    if (function && unit_.program.host[*function].task) {
+        call_host(*call, *function);
+        return;
+    }
+    NearestName nearest(call->name);
+    for (const runtime::HostDeclaration& declared : unit_.program.host) {
+        if (declared.task) nearest.consider(declared.name);
+    }
+    const std::string hint = nearest.hint();
+    fail(start_of(*call),
+         named ? fmt::format("'{}' is not a task{}", call->name,
+                             hint.empty() ? "; declare it under 'host' as {task: [types]}" : hint)
+               : "'task' takes a call of a host task, such as walk_to(home)");
+}
+
 Checked ExpressionCompiler::call(const Expression& call, Division division) {
     if (call.name == "if") return choice(call, division);
     if (const auto function = unit_.declarations.function(call.name)) {
         const model::HostFunction& declared = unit_.behavior.host[*function];
         if (declared.result || declared.kind == model::HostFunction::Kind::Query)
             return call_host(call, *function);
+        if (declared.kind == model::HostFunction::Kind::Task)
+            return refuse_call(
+                call, fmt::format("'{0}' is a task, which only a tree can start, as in 'task: {0}(...)'",
+                                  call.name));
         return refuse_call(call, fmt::format("'{}' is an action, so it has no value", call.name));
     }
+    if (asks_members(call)) return ask_members(call);
+    if (senses(call)) return sense(call);
     if (call.name == "in") return in_state(call);
     const auto forms = find_builtin(call.name);
     return forms.empty() ? unknown_function(call) : call_builtin(call, forms, division);
@@ -91,7 +119,8 @@ Checked ExpressionCompiler::call_host(const Expression& call, std::uint32_t func
                          argument->words.begin() + argument->type.words());
     }
     unit_.program.host[function].called = true;
-    const Words result = emit_.call(function, words, declared.result ? words_in(declared.result->type) : 0);
+    const Words result =
+        emit_.call({.function = function}, words, declared.result ? words_in(declared.result->type) : 0);
     return declared.result ? Checked({StaticType::of(*declared.result), result}) : std::nullopt;
 }
 
@@ -132,10 +161,12 @@ Checked ExpressionCompiler::unknown_function(const Expression& call) {
     if (unit_.declarations.variable(call.name) || locals_.find(call.name)) {
         return refuse_call(call, fmt::format("'{}' is not a function", call.name));
     }
+    if (reduces(call.name))
+        return refuse_call(call, fmt::format("'{0}' works on the squad, as in {0}(members, ...)", call.name));
     NearestName nearest(call.name);
     for (const model::HostFunction& function : unit_.behavior.host) nearest.consider(function.name.value);
     for (const Builtin& builtin : builtins()) nearest.consider(builtin.name);
-    for (const char* special : {"if", "in", "not"}) nearest.consider(special);
+    for (const char* special : {"if", "in", "not", "nearest", "count_near"}) nearest.consider(special);
     const std::string hint = nearest.hint();
     return refuse_call(call,
                        fmt::format("unknown function '{}'{}", call.name,

@@ -8,6 +8,7 @@
 #include "compiler/routes.hpp"
 #include "compiler/statements.hpp"
 #include "compiler/transitions.hpp"
+#include "compiler/trees.hpp"
 #include "compiler/unit.hpp"
 
 namespace formic::compiler {
@@ -30,8 +31,11 @@ void compile_code(StateIndex index, Unit& unit) {
 void compile_state(StateIndex index, Unit& unit) {
     runtime::ProgramData& program = unit.program;
     runtime::State& state = program.states[index];
+    unit.state_clocks = 0;
     compile_code(index, unit);
     if (state.stack) state.stack = unit.taken.cells++;
+    state.first_tree_cell = unit.taken.cells;
+    if (const auto& tree = unit.states.source(index).tree) state.tree = compile_tree(*tree, index, unit);
     state.inside = unit.taken;
     if (state.previous) state.previous = unit.taken.cells++;  // Inside, so that a `pop` restores it.
 
@@ -43,11 +47,10 @@ void compile_state(StateIndex index, Unit& unit) {
         const bool heads_region = state.parallel && program.states[child].restores == History::None;
         program.states[child].region = heads_region ? unit.taken.regions++ : state.region;
         compile_state(child, unit);
-        const runtime::Workspace& used = program.states[child].inside_end;
-        end = {std::max(end.regions, used.regions), std::max(end.clocks, used.clocks),
-               std::max(end.cells, used.cells)};
+        unit.take_too(end);
+        end = unit.taken;
     }
-    state.inside_end = end;
+    state.inside_end = unit.taken = end;
     if (state.memory)
         state.memory = std::exchange(program.memories, program.memories + 1 + end.regions - start.regions);
 }
@@ -62,6 +65,7 @@ std::optional<Program> compile(const model::Behavior& behavior, const FindBehavi
     }
     Unit unit(behavior, find, diagnostics);
     if (!unit.states.complete()) return std::nullopt;
+    check_squad(unit);
     add_routes(unit);
     compile_state(runtime::root_state, unit);
     if (!diagnostics.failed()) check_cancels(unit);

@@ -54,7 +54,8 @@ std::optional<std::string> objection_to_signature(const model::HostFunction& fun
     const bool query = function.kind == model::HostFunction::Kind::Query;
     if (query && !function.result) return fmt::format("the query '{}' needs 'returns'", name);
     if (!query && function.result)
-        return fmt::format("the action '{}' cannot return a value; make it a query", name);
+        return fmt::format("the {} '{}' cannot return a value; make it a query",
+                           function.kind == model::HostFunction::Kind::Task ? "task" : "action", name);
     if (function.arguments.size() > max_host_arguments) {
         return fmt::format("'{}' has more than {} arguments", name, max_host_arguments);
     }
@@ -104,7 +105,9 @@ void Declarations::declare(const model::HostFunction& function) {
     if (auto objection = objection_to_signature(function))
         diagnostics_.error(function.name.where, std::move(*objection));
     functions_.emplace(function.name.value, program_.host.size());
-    runtime::HostDeclaration declaration{.name = function.name.value, .where = function.name.where};
+    runtime::HostDeclaration declaration{.name = function.name.value,
+                                         .task = function.kind == model::HostFunction::Kind::Task,
+                                         .where = function.name.where};
     for (const model::TypeName& argument : function.arguments) declaration.arguments.push_back(argument.type);
     if (function.result) declaration.result = function.result->type;
     program_.host.push_back(std::move(declaration));
@@ -138,7 +141,7 @@ std::optional<std::string> Declarations::objection_to(std::string_view name) con
 }
 
 const model::Behavior* Declarations::behavior(std::string_view name) {
-    const auto [entry, added] = behaviors_.try_emplace(name);
+    const auto [entry, added] = behaviors_.try_emplace(keep(std::string(name)));
     Fields& fields = entry->second;
     if (!added) return fields.behavior;
     if (name == own_.name.value) {

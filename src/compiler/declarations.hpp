@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -32,6 +33,8 @@ public:
 
     /// The behaviour that `agent<name>` means, or null.
     const model::Behavior* behavior(std::string_view name);
+    /// A copy of the name that lasts as long as this does.
+    std::string_view keep(const std::string& name) { return *kept_names_.insert(name).first; }
     /// A param, input or var of a behaviour that `behavior` found, or null.
     [[nodiscard]] const model::Variable* field(std::string_view behavior, std::string_view name) const;
     /// The index in `ProgramData::remotes`. `reader` and `offset` tell where the field is read.
@@ -60,6 +63,7 @@ private:
     Diagnostics& diagnostics_;
     ByName<std::uint32_t> variables_;
     ByName<std::uint32_t> functions_;
+    std::set<std::string> kept_names_;
     ByName<Fields> behaviors_;
     std::unordered_map<const model::Variable*, std::uint32_t> remotes_;
     std::unordered_map<std::uint32_t, std::string> symbols_{{Symbol().id, ""}};

@@ -46,6 +46,7 @@ public:
             if (const auto* split = std::get_if<Segment::Split>(&segment.ending)) add_branch(*split, code);
             if (const auto* call = std::get_if<runtime::CallHost>(&segment.ending)) add_call(*call, code);
             if (const auto* post = std::get_if<runtime::Post>(&segment.ending)) add_post(*post, code);
+            if (const auto* loop = std::get_if<Segment::Loop>(&segment.ending)) add_loop(*loop, code);
             add_stores(segment.stores, code);
         }
         std::reverse(code.begin(), code.end());
@@ -79,6 +80,21 @@ private:
         code.push_back({std::move(post)});
     }
 
+    // What the body reads from outside is read again in the next round, so no word may be reused within it.
+    void add_loop(const Segment::Loop& loop, Code& code) {
+        runtime::Gather gather = loop.gather;
+        gather.result = first_word(gather.result);
+        gather.member = first_word(gather.member);
+        in_loop_ = true;
+        for (NodeId& value : gather.values) value = copy(value);
+        gather.body = code_from(loop.body);
+        in_loop_ = false;
+        for (const std::uint32_t temporary : std::exchange(written_in_loop_, {})) written(temporary);
+        written(loop.gather.member);
+        written(loop.gather.result);
+        code.push_back({std::move(gather)});
+    }
+
     void add_stores(const std::vector<runtime::Store>& stores, Code& code) {
         runtime::Assign assign;
         std::vector<std::uint32_t> temporaries;
@@ -104,6 +120,7 @@ private:
     }
 
     void written(std::uint32_t temporary) {
+        if (in_loop_) return written_in_loop_.push_back(temporary);
         const auto [words, writes] = draft_.temporaries[temporary];
         if (++uses_[temporary].writes_met == writes) free_[words].push_back(uses_[temporary].first_word);
     }
@@ -114,6 +131,8 @@ private:
     std::vector<Use> uses_;
     std::array<std::vector<std::uint32_t>, 4> free_;  // By their number of words.
     std::uint32_t local_words_ = 0;
+    bool in_loop_ = false;
+    std::vector<std::uint32_t> written_in_loop_;
 };
 
 }  // namespace

@@ -22,8 +22,13 @@ struct Segment {
         SegmentId otherwise;
     };
 
+    struct Loop {
+        runtime::Gather gather;
+        SegmentId body;
+    };
+
     std::vector<runtime::Store> stores;
-    std::variant<std::monostate, Split, runtime::CallHost, runtime::Post> ending;
+    std::variant<std::monostate, Split, runtime::CallHost, runtime::Post, Loop> ending;
     std::optional<SegmentId> next;
 };
 

@@ -22,8 +22,13 @@ void spell(const Code& code, Spelling& out) {
             spell(branch->then, out);
             spell(branch->otherwise, out);
         } else if (const auto* call = std::get_if<CallHost>(&step.action)) {
-            out.insert(out.end(), {call->function, call->result});
+            out.insert(out.end(), {static_cast<std::size_t>(call->callee), call->function, call->result});
             out.insert(out.end(), call->arguments.begin(), call->arguments.end());
+        } else if (const auto* gather = std::get_if<Gather>(&step.action)) {
+            out.insert(out.end(), {static_cast<std::size_t>(gather->reduction), gather->member,
+                                   gather->result, gather->values.size()});
+            out.insert(out.end(), gather->values.begin(), gather->values.end());
+            spell(gather->body, out);
         } else {
             out.push_back(std::get<Post>(step.action).effect);
         }
@@ -33,7 +38,8 @@ void spell(const Code& code, Spelling& out) {
 // The region comes first, so that the duties of parallel states stay in written order.
 Spelling duty_of(StateIndex index, const ProgramData& program) {
     const State& state = program.states[index];
-    Spelling out{state.region, program.is_leaf(index) ? 1U : 0U, state.parallel ? 1U : 0U};
+    Spelling out{state.region, program.is_leaf(index) ? 1U : 0U, state.parallel ? 1U : 0U,
+                 state.tree ? index : no_state};
     spell(state.update, out);
     for (const std::uint32_t number : state.transitions) {
         const Transition& transition = program.transitions[number];

@@ -46,16 +46,44 @@ void Emitter::flush_stores() {
     if (!draft_.segments[current_].stores.empty()) flush();
 }
 
-Words Emitter::call(std::uint32_t function, std::span<const Word> arguments, std::uint32_t result_words) {
+Words Emitter::call(runtime::CallHost call, std::span<const Word> arguments, std::uint32_t result_words) {
     flush_stores();
-    Node result = draft_.nodes[add_temporary({.words = result_words})];
-    runtime::CallHost call{.function = function, .result = result.index};
+    const NodeId result = add_temporary({.words = result_words});
+    call.result = draft_.nodes[result].index;
     for (const Word argument : arguments) call.arguments.push_back(node_in(current_, argument));
     draft_.segments[current_].ending = std::move(call);
     flush();
+    return words_of(result, result_words);
+}
+
+Words Emitter::words_of(NodeId temporary, std::uint32_t count) {
     Words words;
-    for (; result.word < result_words; ++result.word) words[result.word] = compute(result);
+    for (Node part = draft_.nodes[temporary]; part.word < count; ++part.word)
+        words[part.word] = compute(part);
     return words;
+}
+
+MemberLoop Emitter::begin_loop() {
+    flush_stores();
+    const SegmentId before = current_;
+    flush();
+    MemberLoop loop{before, add_segment(), current_, add_temporary({.words = 2})};
+    current_ = loop.body;
+    loop.member = words_of(loop.member_local, 2);
+    return loop;
+}
+
+Words Emitter::end_loop(const MemberLoop& loop, runtime::Reduction reduction, std::span<const Word> values,
+                        std::uint32_t result_words) {
+    flush_stores();
+    const NodeId result = add_temporary({.words = result_words});
+    runtime::Gather gather{.reduction = reduction,
+                           .member = draft_.nodes[loop.member_local].index,
+                           .result = draft_.nodes[result].index};
+    for (const Word value : values) gather.values.push_back(node_in(current_, value));
+    draft_.segments[loop.before].ending = Segment::Loop{std::move(gather), loop.body};
+    current_ = loop.after;
+    return words_of(result, result_words);
 }
 
 void Emitter::post(std::uint32_t effect, std::span<const Word> arguments) {

@@ -29,6 +29,14 @@ struct Fork {
     SegmentId join;
 };
 
+struct MemberLoop {
+    SegmentId before;
+    SegmentId body;
+    SegmentId after;
+    NodeId member_local;
+    Words member;
+};
+
 class Emitter {
 public:
     /// `node` with the given operands.
@@ -43,9 +51,14 @@ public:
     /// Ends the segment, so that what follows reads the variables instead of computing their values again.
     void flush();
 
-    Words call(std::uint32_t function, std::span<const Word> arguments, std::uint32_t result_words);
+    Words call(runtime::CallHost call, std::span<const Word> arguments, std::uint32_t result_words);
 
     void post(std::uint32_t effect, std::span<const Word> arguments);
+
+    /// What is emitted between these two runs for each member. `values` are as in `runtime::Gather`.
+    MemberLoop begin_loop();
+    Words end_loop(const MemberLoop& loop, runtime::Reduction reduction, std::span<const Word> values,
+                   std::uint32_t result_words);
 
     Fork fork(Word condition);
     /// Adds what `write` emits to the end of an arm. Until `join`, nothing else may be emitted.
@@ -67,6 +80,7 @@ private:
 
     SegmentId add_segment();
     NodeId add_temporary(Temporary temporary);
+    Words words_of(NodeId temporary, std::uint32_t count);
     NodeId place(std::uint32_t variable, std::uint32_t word);
     NodeId node_in(SegmentId segment, Word word);
     /// A step that ends a segment comes after its stores, which would change what its nodes mean.

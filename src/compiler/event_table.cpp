@@ -9,6 +9,22 @@
 
 namespace formic::compiler {
 
+namespace {
+
+const Text* find_pattern(const model::State& state, std::string_view name) {
+    for (const model::Transition& transition : state.transitions) {
+        for (const Text& pattern : transition.on) {
+            if (pattern.value == name) return &pattern;
+        }
+    }
+    for (const model::State& child : state.children) {
+        if (const Text* found = find_pattern(child, name)) return found;
+    }
+    return nullptr;
+}
+
+}  // namespace
+
 runtime::Event compile_event(const model::Event& event) {
     runtime::Event compiled{.name = event.name.value, .where = event.name.where};
     for (const model::Variable& field : event.fields)
@@ -20,6 +36,11 @@ EventTable::EventTable(const model::Behavior& behavior, Declarations& declaratio
                        runtime::ProgramData& program, Diagnostics& diagnostics)
     : own_(behavior), program_(program), diagnostics_(diagnostics) {
     for (const model::Event& event : behavior.events) declare(event, declarations);
+    for (const std::string_view name : runtime::squad_event_names) {
+        const Text* const named =
+            program.event_indexes.contains(name) ? nullptr : find_pattern(behavior.root, name);
+        if (named != nullptr) declare({*named}, declarations);
+    }
     if (behavior.events.size() > runtime::max_events) {
         diagnostics.error(behavior.events[runtime::max_events].name.where,
                           fmt::format("a behaviour can declare at most {} events", runtime::max_events));
@@ -79,7 +100,9 @@ void EventTable::match(const Text& pattern, runtime::Transition& transition) con
 const model::Event* EventTable::find(const model::Behavior& owner, std::string_view name) const {
     if (&owner == &own_) {
         const auto found = program_.event_indexes.find(name);
-        return found == program_.event_indexes.end() ? nullptr : &own_.events[found->second];
+        return found == program_.event_indexes.end() || found->second >= own_.events.size()
+                   ? nullptr
+                   : &own_.events[found->second];
     }
     const auto found = std::find_if(owner.events.begin(), owner.events.end(),
                                     [&](const model::Event& event) { return event.name.value == name; });

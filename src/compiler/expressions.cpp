@@ -25,6 +25,12 @@ std::string_view advice_for_conversion(Type wanted, const StaticType& found) {
 
 }  // namespace
 
+std::string behavior_not_found(std::string_view name) {
+    return fmt::format(
+        "the behaviour '{0}' was not found; put it beside this file as {0}.yaml, or load the two together",
+        name);
+}
+
 std::uint32_t start_of(const Expression& expression) {
     const Expression* first = &expression;
     while (first->kind == Kind::Binary || first->kind == Kind::Field) first = &first->operands.front();
@@ -99,6 +105,8 @@ Checked ExpressionCompiler::name(const Expression& name) {
     if (is_event(name))
         return fail(name.offset, "'event' is no value; read event.sender, event.name or one of its fields");
     if (const Argument given = find_argument(name.name); given.value != nullptr) return argument(given);
+    if (member_ && unit_.declarations.field(member_->type.behavior, name.name) != nullptr)
+        return agent_field(*member_, name);
     if (const auto index = unit_.declarations.variable(name.name)) return variable(*index);
     const Checked builtin = unit_.declarations.function(name.name) ? std::nullopt : builtin_name(name.name);
     return builtin ? builtin : unknown_name(name);
@@ -112,9 +120,9 @@ Checked ExpressionCompiler::builtin_name(const std::string& name) {
         return Operand{{Type::Agent, unit_.behavior.name.value},
                        {emit_.compute(Op::SelfRow), emit_.compute(Op::SelfGeneration)}};
     }
-    if (name != "time_in_state") return std::nullopt;
+    if (name != "time_in_state") return squad_name(name);
     auto& entered = unit_.program.states[site_.state].entered;
-    if (!entered) entered = unit_.take_clock();
+    if (!entered) entered = unit_.take_unshared_clock();
     return Operand{{Type::Float}, {emit_.compute({.op = Op::SecondsSince, .index = *entered})}};
 }
 
@@ -123,8 +131,14 @@ Checked ExpressionCompiler::unknown_name(const Expression& name) {
     if (unit_.declarations.function(name.name) || !find_builtin(name.name).empty()) {
         return fail(name.offset, fmt::format("'{0}' is a function; call it as {0}(...)", name.name));
     }
+    if (is_members(name))
+        return fail(name.offset, "'members' is no value; ask them, as in count(members), or send to them");
     NearestName nearest(name.name);
     locals_.suggest(nearest);
+    if (const model::Behavior* asked =
+            member_ ? unit_.declarations.behavior(member_->type.behavior) : nullptr) {
+        for (const model::Variable& declared : asked->variables) nearest.consider(declared.name.value);
+    }
     for (const model::Variable& declared : unit_.behavior.variables) nearest.consider(declared.name.value);
     for (const char* word : {"dt", "time_in_state", "self", "none", "pi", "true", "false"})
         nearest.consider(word);
@@ -155,7 +169,15 @@ Checked ExpressionCompiler::field(const Expression& field) {
 
 Checked ExpressionCompiler::agent_field(const Operand& agent, const Expression& field) {
     const std::string_view kind = agent.type.behavior;
-    const bool own = is_self(field.operands[0]);
+    const bool own = !field.operands.empty() && is_self(field.operands[0]);
+    if (kind.empty() && field.operands[0].name == "leader" && field.operands[0].kind == Kind::Name &&
+        !unit_.declarations.variable("leader")) {
+        return fail(
+            field.offset,
+            fmt::format(
+                "cannot read '{}' of the leader; name its behaviour at the top, as in 'leader: squad'",
+                field.name));
+    }
     if (kind.empty() && !own) {
         return fail(field.offset,
                     fmt::format("cannot read '{}' of a plain agent; declare its behaviour, as in agent<{}>",
@@ -163,6 +185,9 @@ Checked ExpressionCompiler::agent_field(const Operand& agent, const Expression& 
     }
     const model::Behavior* behavior = unit_.declarations.behavior(kind);
     if (behavior == nullptr) {
+        if (const std::string hint = did_you_mean(kind, std::array{unit_.behavior.name.value}); !hint.empty())
+            return fail(field.offset, fmt::format("cannot read '{}': the behaviour '{}' was not found{}",
+                                                  field.name, kind, hint));
         return fail(field.offset,
                     fmt::format("cannot read '{0}': the behaviour '{1}' was not found; put it beside this "
                                 "file as {1}.yaml, or load the two together",
@@ -185,6 +210,12 @@ Checked ExpressionCompiler::agent_field(const Operand& agent, const Expression& 
         value.words[read.word] = emit_.compute(read, {agent.words[0], agent.words[1]});
     }
     return value;
+}
+
+const model::Behavior* ExpressionCompiler::behavior(const std::string& name, std::uint32_t offset) {
+    const model::Behavior* found = unit_.declarations.behavior(name);
+    if (found == nullptr) fail(offset, behavior_not_found(name));
+    return found;
 }
 
 Checked ExpressionCompiler::event_field(const Expression& field) {
@@ -211,8 +242,8 @@ Checked ExpressionCompiler::event_field(const Expression& field) {
         NearestName nearest(field.name);
         for (const char* word : {"name", "sender"}) nearest.consider(word);
         for (const std::uint32_t event : *site_.events) {
-            for (const model::Variable& other : unit_.behavior.events[event].fields)
-                nearest.consider(other.name.value);
+            for (const runtime::Field& other : unit_.program.events[event].fields)
+                nearest.consider(other.name);
         }
         return fail(field.offset, fmt::format("no event that can come here has a field '{}'{}", field.name,
                                               nearest.hint()));

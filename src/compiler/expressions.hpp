@@ -40,6 +40,14 @@ public:
     Checked evaluate_text(const Text& text, const StaticType& type, std::string_view subject);
     /// A call that stands as a statement.
     void invoke(const Expression& call);
+    /// The call of a tree's `task` node.
+    void start_task(const Text& text);
+    /// Whether this is the word `members`, and nothing hides it.
+    [[nodiscard]] bool is_members(const Expression& expression) const;
+    /// Null, and reported, if the behaviour has none or they cannot be found.
+    const model::Behavior* members(std::uint32_t offset);
+    /// Null, and reported, if it cannot be found.
+    const model::Behavior* behavior(const std::string& name, std::uint32_t offset);
     /// Whether this is the word `self`, whose fields are the agent's own data.
     [[nodiscard]] static bool is_self(const Expression& expression);
 
@@ -72,9 +80,18 @@ private:
         const Text* value = nullptr;
         const model::Variable* parameter = nullptr;
         StateIndex user = runtime::no_state;
+        const SubtreeUse* subtree = nullptr;  ///< The one that its value is written in.
     };
     [[nodiscard]] Argument find_argument(std::string_view name) const;
     Checked argument(const Argument& given);
+
+    // squads.cpp
+    [[nodiscard]] static bool reduces(std::string_view function);
+    [[nodiscard]] bool asks_members(const Expression& call) const;
+    Checked ask_members(const Expression& call);
+    Checked squad_name(const std::string& name);
+    [[nodiscard]] static bool senses(const Expression& call);
+    Checked sense(const Expression& call);
 
     // operators.cpp
     Checked unary(const Expression& operation, Division division);
@@ -102,7 +119,13 @@ private:
     const Locals& locals_;
     Calculator calculator_;
     const Text* text_ = nullptr;
+    bool in_loop_ = false;
+    Checked member_;  // Whose data names mean, while the members are being asked.
 };
+
+/// Checks `members`, `leader` and `position`.
+void check_squad(Unit& unit);
+std::string behavior_not_found(std::string_view name);
 
 /// The offset of the expression's first token.
 std::uint32_t start_of(const Expression& expression);

@@ -180,6 +180,7 @@ bool ExpressionCompiler::has_effects(const Expression& expression) const {
     if (expression.kind == Expression::Kind::Call) {
         const auto forms = find_builtin(expression.name);
         if (unit_.declarations.function(expression.name)) return true;
+        if (asks_members(expression) || senses(expression)) return true;  // They are worth skipping.
         if (!forms.empty() && forms.front().has(Builtin::Draws)) return true;
     }
     return std::any_of(expression.operands.begin(), expression.operands.end(),

@@ -33,6 +33,8 @@ public:
         case Verb::Spawn: spawn(); break;
         case Verb::Despawn: despawn(); break;
         case Verb::Log: log(); break;
+        case Verb::Join: join(); break;
+        case Verb::Leave: leave(); break;
         }
         effect_.event.where = expressions_.locate(post_.verb == Verb::Cancel ? post_.subject.offset : offset);
         emitter.post(static_cast<std::uint32_t>(unit_.program.effects.size()), words_);
@@ -45,22 +47,16 @@ private:
             words_.insert(words_.end(), value->words.begin(), value->words.begin() + value->type.words());
     }
 
-    Checked agent(std::string_view subject) {
-        if (!post_.agent) return expressions_.evaluate({.kind = Expression::Kind::Name, .name = "self"});
-        Checked value = expressions_.evaluate(*post_.agent);
+    Checked agent(const std::optional<Expression>& given, std::string_view subject) {
+        if (!given) return expressions_.evaluate({.kind = Expression::Kind::Name, .name = "self"});
+        Checked value = expressions_.evaluate(*given);
         if (!value || value->type.base == Type::Agent) return value;
-        return expressions_.mismatch(*post_.agent, subject, "an agent", value->type);
+        return expressions_.mismatch(*given, subject, "an agent", value->type);
     }
 
     const model::Behavior* behavior(const expr::Label& name) {
         effect_.behavior = name.name;
-        const model::Behavior* found = unit_.declarations.behavior(name.name);
-        if (found == nullptr) {
-            expressions_.fail(name.offset, fmt::format("the behaviour '{0}' was not found; put it beside "
-                                                       "this file as {0}.yaml, or load the two together",
-                                                       name.name));
-        }
-        return found;
+        return expressions_.behavior(name.name, name.offset);
     }
 
     /// The given values, by their place in `declared`.
@@ -107,9 +103,19 @@ private:
 
     // The receiver comes first, since its type says what the fields are.
     void send() {
-        effect_.kind = post_.population ? Effect::Kind::Broadcast : Effect::Kind::Send;
-        const Checked receiver = post_.population ? std::nullopt : agent("'to'");
-        const model::Behavior* owner = post_.population ? behavior(*post_.population) : nullptr;
+        Checked receiver;
+        const model::Behavior* owner = nullptr;
+        if (post_.population) {
+            effect_.kind = Effect::Kind::Broadcast;
+            owner = behavior(*post_.population);
+        } else if (post_.agent && expressions_.is_members(*post_.agent)) {
+            effect_.kind = Effect::Kind::SendToMembers;
+            effect_.behavior = unit_.program.members;
+            owner = expressions_.members(post_.agent->offset);
+        } else {
+            effect_.kind = Effect::Kind::Send;
+            receiver = agent(post_.agent, "'to'");
+        }
         if (receiver && !receiver->type.behavior.empty()) {
             effect_.behavior = receiver->type.behavior;
             owner = unit_.declarations.behavior(receiver->type.behavior);
@@ -148,7 +154,32 @@ private:
 
     void despawn() {
         effect_.kind = Effect::Kind::Despawn;
-        add(agent("'despawn'"));
+        add(agent(post_.agent, "'despawn'"));
+    }
+
+    void leave() {
+        effect_.kind = Effect::Kind::Leave;
+        add(agent(post_.agent, "'leave'"));
+    }
+
+    void join() {
+        effect_.kind = Effect::Kind::Join;
+        const Checked member = agent(post_.agent, "'join'");
+        const Checked leader = agent(post_.leader, "'join'");
+        add(member);
+        add(leader);
+        if (!member || !leader || !post_.leader || leader->type.behavior.empty()) return;
+        const model::Behavior* const squad = unit_.declarations.behavior(leader->type.behavior);
+        const std::string_view members =
+            squad != nullptr && squad->members ? std::string_view(squad->members->value) : "";
+        const std::string_view joining = member->type.behavior;
+        if (squad != nullptr && (members.empty() || (!joining.empty() && joining != members))) {
+            expressions_.fail(start_of(*post_.leader),
+                              runtime::wrong_member(squad->name.value, members, joining));
+        } else if (ExpressionCompiler::is_self(*post_.leader) &&
+                   (!post_.agent || ExpressionCompiler::is_self(*post_.agent))) {
+            expressions_.fail(start_of(*post_.leader), "an agent cannot join its own squad");
+        }
     }
 
     void log() {

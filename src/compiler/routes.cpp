@@ -61,6 +61,10 @@ private:
                 std::any_of(state.transitions.begin(), state.transitions.end(), kinds_of_target), where,
                 "a state with 'interruptible: false' needs a way out of its own: a transition with a target");
         }
+        require(!state.tree || (!state.parallel && state.initial.empty() && state.history == History::None),
+                where,
+                "a state with a tree cannot have 'parallel', 'initial' or 'history', as the tree runs the "
+                "states inside it");
         require(state.history == History::None || !leaf, where, "'history' needs states inside this one");
         require(leaf || !program_.children(index).empty(), where,
                 "this state has a history, but no state to restore");
@@ -83,6 +87,7 @@ private:
         const StateIndex outer = stands_in ? states_[index].parent : index;
         Targets targets =
             find_all(names, [&](std::string_view name) { return unit_.states.find_inside(name, outer); });
+        if (!targets.empty()) check_entry(outer, targets, names[0].where);
         if (stands_in && !targets.empty())
             require(!restores(targets[0], outer), names[0].where,
                     "a history cannot fall back on a history of the same state");
@@ -90,6 +95,21 @@ private:
         if (!targets.empty() && !(stands_in && restores(targets[0], outer))) return targets;
         const Targets children = program_.children(outer);
         return states_[outer].parallel || children.empty() ? Targets() : Targets(1, children.front());
+    }
+
+    [[nodiscard]] bool is_machine(StateIndex state) const {
+        return state != root_state && unit_.states.source(states_[state].parent).tree;
+    }
+
+    void check_entry(StateIndex outer, const Targets& targets, const Location& where) {
+        for (const StateIndex target : targets) {
+            for (StateIndex state = target; state != outer; state = states_[state].parent) {
+                if (is_machine(state))
+                    return require(
+                        false, where,
+                        fmt::format("only its tree can enter the machine '{}'", program_.path(state)));
+            }
+        }
     }
 
     [[nodiscard]] StateIndex common_ancestor(StateIndex a, StateIndex b) const {
@@ -162,17 +182,20 @@ private:
         };
         StateIndex child = no_state;
         while (route.domain != root_state &&
-               ((route.domain == source && !internal) || states_[route.domain].parallel ||
-                route.domain == route.targets.front() || !holds_targets(route.domain))) {
+               ((route.domain == source && !internal && !is_machine(source)) ||
+                states_[route.domain].parallel || route.domain == route.targets.front() ||
+                !holds_targets(route.domain))) {
             child = std::exchange(route.domain, states_[route.domain].parent);
         }
+        check_entry(route.domain, route.targets, names[0].where);
         route.keeps_stack = child != no_state && holds_targets(child);
         return route;
     }
 
     Route route_back(StateIndex source, bool internal, const Location& where) {
         // The internal transitions of a state with `use` are those of that file's root.
-        const bool is_root = source == root_state || (internal && unit_.states.source(source).use);
+        const bool is_root =
+            source == root_state || is_machine(source) || (internal && unit_.states.source(source).use);
         const StateIndex parent = is_root ? source : states_[source].parent;
         require(!states_[parent].parallel && !program_.is_leaf(parent), where,
                 "'back' needs a state whose siblings take turns with it");

@@ -55,7 +55,7 @@ void StateTable::add(const model::State& state, StateIndex parent, std::size_t d
     sources_.push_back(&state);
     program_.states.push_back({.name = state.name.value,
                                .parent = parent,
-                               .parallel = state.parallel && !state.children.empty(),
+                               .parallel = (state.parallel || state.tree) && !state.children.empty(),
                                .interruptible = state.interruptible,
                                .ending = state.ending,
                                .history = state.history,

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/choices.hpp"
 #include "compiler/statements.hpp"
 #include "compiler/values.hpp"
 
@@ -53,70 +54,19 @@ void add_trigger(const model::Transition& source, runtime::Transition& transitio
     }
 }
 
-/// Computes the index of the route that `random` or `best` picks.
-class Chooser {
-public:
-    Chooser(const runtime::Transition& transition, Site site, Unit& unit)
-        : transition_(transition), values_(site, unit), calculator_(values_.calculator()) {}
-
-    runtime::Computed by_chance(const std::vector<model::Option>& options) {
-        const Operand zero = calculator_.constant(0.0F);
-        std::vector<Operand> totals;
-        Operand pick = index(-1);
-        for (const model::Option& option : options) {
-            const Operand weight = number(option.value, "a weight");
-            const Operand counts = calculator_.less(zero, weight);
-            pick = calculator_.select(counts, index(totals.size()), pick);
-            totals.push_back(calculator_.each(Op::Add, totals.empty() ? zero : totals.back(),
-                                              calculator_.select(counts, weight, zero)));
-        }
-        const Operand mark = calculator_.each(Op::Multiply, calculator_.random(), totals.back());
-        for (std::size_t i = totals.size(); i-- > 0;)
-            pick = calculator_.select(calculator_.less(mark, totals[i]), index(i), pick);
-        return values_.finish(pick);
+runtime::Computed choose_route(const model::Transition& source, const runtime::Transition& transition,
+                               Site site, Unit& unit) {
+    std::vector<Text> values;
+    for (const model::Option& option : source.best.empty() ? source.random : source.best)
+        values.push_back(option.value);
+    if (source.best.empty()) return choose_by_chance(values, site, unit);
+    std::vector<Incumbent> incumbents;
+    for (const runtime::Route& route : transition.routes) {
+        const StateIndex target = route.targets.empty() ? runtime::no_state : route.targets[0];
+        incumbents.push_back({.state = target, .stays = target != transition.source});
     }
-
-    runtime::Computed by_score(const std::vector<model::Option>& options,
-                               const std::optional<Text>& inertia) {
-        std::vector<Operand> scores;
-        scores.reserve(options.size());
-        for (const model::Option& option : options) scores.push_back(number(option.value, "a score"));
-        const Checked bonus = inertia ? Checked(number(*inertia, "'inertia'")) : std::nullopt;
-        Operand pick = index(-1);
-        Operand highest = calculator_.constant(0.0F);
-        for (std::size_t i = 0; i < scores.size(); ++i) {
-            Operand score = scores[i];
-            Operand route = index(i);
-            for (const StateIndex target : transition_.routes[i].targets) {
-                const Operand active = calculator_.in_state(target);
-                if (bonus)
-                    score = calculator_.select(active, calculator_.each(Op::Add, score, *bonus), score);
-                if (target != transition_.source)
-                    route = calculator_.select(active, index(scores.size()), route);
-            }
-            const Operand wins =
-                calculator_.select(calculator_.less(pick, index(0)), calculator_.equal(score, score),
-                                   calculator_.less(highest, score));
-            highest = calculator_.select(wins, score, highest);
-            pick = calculator_.select(wins, route, pick);
-        }
-        return values_.finish(pick);
-    }
-
-private:
-    template <class Integer>
-    Operand index(Integer value) {
-        return calculator_.constant(static_cast<std::int32_t>(value));
-    }
-
-    Operand number(const Text& text, std::string_view subject) {
-        return values_.evaluate(text, Type::Float, subject).value_or(calculator_.constant(0.0F));
-    }
-
-    const runtime::Transition& transition_;
-    ValueCompiler values_;
-    Calculator& calculator_;
-};
+    return choose_by_score(values, source.inertia, incumbents, site, unit);
+}
 
 }  // namespace
 
@@ -139,11 +89,8 @@ void compile_transition(const model::Transition& source, runtime::Transition& tr
         transition.guard = compile_value(*source.when, Type::Bool, "'when'", site, unit);
         append_trigger(transition.cause, "when", *source.when);
     }
-    if (!source.best.empty()) {
-        transition.choice = Chooser(transition, site, unit).by_score(source.best, source.inertia);
-    } else if (!source.random.empty()) {
-        transition.choice = Chooser(transition, site, unit).by_chance(source.random);
-    }
+    if (!source.best.empty() || !source.random.empty())
+        transition.choice = choose_route(source, transition, site, unit);
     transition.actions = compile_statements(source.actions, site, unit);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "compiler/declarations.hpp"
 #include "compiler/event_table.hpp"
 #include "compiler/node_graph.hpp"
@@ -17,7 +19,21 @@ struct Unit {
           states(source.root, program, errors) {}
 
     /// A clock for the state that is being compiled.
-    runtime::ClockIndex take_clock() { return taken.clocks++; }
+    runtime::ClockIndex take_clock() {
+        state_clocks = std::max(state_clocks, taken.clocks + 1);
+        return taken.clocks++;
+    }
+    /// One that no node of its tree has either.
+    runtime::ClockIndex take_unshared_clock() {
+        taken.clocks = std::max(taken.clocks, state_clocks);
+        return take_clock();
+    }
+
+    /// Takes the columns that either `taken` or `other` has taken.
+    void take_too(const runtime::Workspace& other) {
+        taken = {std::max(taken.regions, other.regions), std::max(taken.clocks, other.clocks),
+                 std::max(taken.cells, other.cells)};
+    }
 
     const model::Behavior& behavior;
     Diagnostics& diagnostics;
@@ -28,7 +44,14 @@ struct Unit {
     NodeGraph nodes;
     /// By the state that is being compiled, and by the earlier ones that can be active with it.
     runtime::Workspace taken{.regions = 1};
+    std::uint32_t state_clocks = 0;  ///< The most that `taken` has had for the state that is being compiled.
     std::size_t argument_bytes = 0;  ///< Of the `with` values that have been read so far.
+};
+
+/// A subtree in the place where it is used.
+struct SubtreeUse {
+    const std::vector<model::Argument>& arguments;
+    const SubtreeUse* outer;
 };
 
 /// Where a piece of code stands.
@@ -36,6 +59,7 @@ struct Site {
     StateIndex state;
     /// The events that it may be handling. Null if it cannot read `event`.
     const std::vector<std::uint32_t>* events = nullptr;
+    const SubtreeUse* subtree = nullptr;
 };
 
 }  // namespace formic::compiler

@@ -15,6 +15,10 @@ public:
     Checked evaluate(const Text& text, Type type, std::string_view subject) {
         return expressions_.evaluate_text(text, {type}, subject);
     }
+    runtime::Code task(const Text& call) {
+        expressions_.start_task(call);
+        return emitter_.finish(unit_.nodes, unit_.program);
+    }
     Calculator& calculator() { return expressions_.calculator(); }
     runtime::Computed finish(const Operand& value) {
         return emitter_.finish(value.words[0], unit_.nodes, unit_.program);

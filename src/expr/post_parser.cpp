@@ -12,8 +12,8 @@ namespace {
 using Verb = Post::Verb;
 
 // In the order of `Verb`.
-constexpr auto verbs =
-    std::to_array<std::string_view>({"raise", "send", "cancel", "emit", "spawn", "despawn", "log"});
+constexpr auto verbs = std::to_array<std::string_view>(
+    {"raise", "send", "cancel", "emit", "spawn", "despawn", "log", "join", "leave"});
 
 bool is_label(const Token& token) {
     return token.kind == Token::Kind::Word || token.kind == Token::Kind::Symbol;
@@ -92,7 +92,10 @@ std::optional<Post> read_post(TokenStream& tokens) {
         do {
             post.shown.push_back(read_expression(tokens));
         } while (tokens.accept(","));
-    } else if (post.verb == Verb::Despawn) {
+    } else if (post.verb == Verb::Join) {
+        post.leader = read_expression(tokens);
+        if (tokens.accept("to")) post.agent = std::exchange(post.leader, read_expression(tokens));
+    } else if (post.verb == Verb::Despawn || post.verb == Verb::Leave) {
         if (!ends_statement(tokens.peek())) post.agent = read_expression(tokens);
     } else {
         post.subject = read_label(tokens, post.verb == Verb::Spawn ? "a behaviour" : "an event");

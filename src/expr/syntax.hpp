@@ -87,13 +87,15 @@ struct FieldValue {
 
 /// A statement that reaches beyond the agent's own data.
 struct Post {
-    enum class Verb : std::uint8_t { Raise, Send, Cancel, Emit, Spawn, Despawn, Log };
+    enum class Verb : std::uint8_t { Raise, Send, Cancel, Emit, Spawn, Despawn, Log, Join, Leave };
 
     Verb verb = Verb::Raise;
     Label subject;  ///< The event, the label that is cancelled, or the behaviour that is spawned.
     std::vector<FieldValue> fields;
-    std::optional<Expression> agent;  ///< The receiver, or who is despawned. Empty means `self`.
-    std::optional<Label> population;  ///< `to all wolf`
+    std::optional<Expression>
+        agent;  ///< The receiver, or who is despawned, joins or leaves. Empty means `self`.
+    std::optional<Expression> leader;  ///< Whose squad is joined.
+    std::optional<Label> population;   ///< `to all wolf`
     std::optional<Expression> delay;
     std::optional<Label> label;     ///< `as label`
     std::vector<Expression> shown;  ///< What is logged.

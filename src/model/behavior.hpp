@@ -89,35 +89,7 @@ struct Argument {
 };
 
 struct TreeNode {
-    enum class Kind : std::uint8_t {
-        // With a list of children.
-        Sequence,
-        Selector,
-        ReactiveSequence,
-        ReactiveSelector,
-        Parallel,
-        Random,
-        Best,
-        RoundRobin,
-        // With one child, which `Succeed` and `Fail` may lack.
-        Invert,
-        Repeat,
-        Retry,
-        Timeout,
-        Cooldown,
-        Succeed,
-        Fail,
-        // Leaves.
-        Check,
-        Do,
-        Wait,
-        Task,
-        Machine,
-        /// The compiler gets it with the subtree's body as its one child, and with an argument for every
-        /// param.
-        /// An argument's value is empty if the param keeps its default.
-        Subtree,
-    };
+    using Kind = TreeKind;
 
     Kind kind = Kind::Sequence;
     Location where;

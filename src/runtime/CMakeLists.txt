@@ -1,12 +1,14 @@
 target_sources(formic_runtime PRIVATE
     block.cpp buffer.cpp cancellations.cpp committer.cpp configuration.cpp connections.cpp crowd.cpp dispatcher.cpp
     emitter.cpp evaluator.cpp globals.cpp hash.cpp host_messages.cpp kernels/kernels.cpp letters.cpp linker.cpp
-    machine.cpp mailroom.cpp pacing.cpp population.cpp post_office.cpp program_data.cpp reports.cpp simulation.cpp
-    split.cpp stepper.cpp storage.cpp thread_pool.cpp uniforms.cpp variables.cpp world.cpp)
+    machine.cpp mailroom.cpp pacing.cpp perception.cpp population.cpp post_office.cpp program_data.cpp
+    reductions.cpp reports.cpp simulation.cpp spatial_index.cpp split.cpp squads.cpp stepper.cpp storage.cpp
+    task_runner.cpp thread_pool.cpp tree_driver.cpp uniforms.cpp variables.cpp world.cpp)
 
 # Kernels see a column as words or as floats, whichever the operation needs.
 target_compile_options(formic_runtime PRIVATE -fno-strict-aliasing)
 # GCC would copy a small struct with wide loads right after writing it field by field, which stalls.
 set_source_files_properties(
-    committer.cpp configuration.cpp dispatcher.cpp evaluator.cpp host_messages.cpp machine.cpp post_office.cpp stepper.cpp
+    committer.cpp configuration.cpp dispatcher.cpp evaluator.cpp host_messages.cpp machine.cpp post_office.cpp
+    simulation.cpp stepper.cpp tree_driver.cpp
     TARGET_DIRECTORY formic_runtime PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

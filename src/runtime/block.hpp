@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/buffer.hpp"
+#include "runtime/host_requests.hpp"
 #include "runtime/letters.hpp"
 #include "runtime/limits.hpp"
 #include "runtime/linked.hpp"
@@ -66,11 +67,13 @@ struct alignas(cache_line) Block {
           on_duty(allocator),
           groups(allocator),
           pool(allocator),
+          tasks(allocator),
           inbox(allocator),
           outbox(allocator),
           outbox_order(allocator),
           trace(allocator),
-          faults(allocator) {}
+          faults(allocator),
+          requests(allocator) {}
 
     /// Brings `groups` and the grouped rows up to date. `cursors` is scratch, with room for each duty and
     /// region.
@@ -93,7 +96,9 @@ struct alignas(cache_line) Block {
         if (!std::is_sorted(outbox_order.begin(), outbox_order.end()))
             std::sort(outbox_order.begin(), outbox_order.end());
     }
-    [[nodiscard]] bool has_output() const { return !outbox.empty() || !trace.empty() || !faults.empty(); }
+    [[nodiscard]] bool has_output() const {
+        return !outbox.empty() || !trace.empty() || !faults.empty() || !requests.list.empty();
+    }
 
     std::uint32_t first_row;
     std::int32_t held = 0;  ///< How many rows do not run.
@@ -106,11 +111,14 @@ struct alignas(cache_line) Block {
     std::uint64_t transitions = 0;
 
     WordPool pool;  ///< Letters, and the frames of stacks.
+    WordPool tasks;
+    std::uint64_t tasks_started = 0;
     Buffer<Delivery> inbox;
     Buffer<Word> outbox;
     Buffer<std::uint64_t> outbox_order;  ///< For each entry, its agent's row and then its place.
     Buffer<TraceRecord> trace;
     Buffer<FaultRecord> faults;
+    HostRequests requests;
 };
 
 }  // namespace formic::runtime

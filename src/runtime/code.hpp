@@ -21,6 +21,9 @@ enum class Op : std::uint8_t {
     Dt,
     SelfRow,
     SelfGeneration,
+    Leader,        ///< Word `word` of its handle.
+    SlotFromOne,   ///< 0 in no squad.
+    Cell,          ///< The cell `index`.
     InState,       ///< Whether `states[index]` is active.
     SecondsSince,  ///< The time since the one in clock `index`, as a float.
     EventName,
@@ -117,7 +120,11 @@ struct Branch {
 
 /// The host may write any input or variable while it is called.
 struct CallHost {
-    std::uint32_t function;
+    /// The senses are built in. They take a position and a radius, and `function` is the sensed `Remote`.
+    enum class Callee : std::uint8_t { Host, Nearest, CountNear };
+
+    Callee callee = Callee::Host;
+    std::uint32_t function = 0;
     std::vector<NodeId> arguments;  ///< The words of all arguments, in order.
     std::uint32_t result = 0;       ///< The first of the local words that take a query's result.
 };
@@ -128,8 +135,19 @@ struct Post {
     std::vector<NodeId> arguments;
 };
 
+enum class Reduction : std::uint8_t { IntSum, IntMin, IntMax, Sum, Average, Min, Max, Best };
+
+/// Runs `body` for each member of the agent's squad, and reduces the values that it leaves.
+struct Gather {
+    Reduction reduction = Reduction::IntSum;
+    std::uint32_t member = 0;  ///< The first of the local words that take the member's handle.
+    Code body;
+    std::vector<NodeId> values;  ///< The words of the value, then whether it counts.
+    std::uint32_t result = 0;
+};
+
 struct Step {
-    std::variant<Assign, Branch, CallHost, Post> action;
+    std::variant<Assign, Branch, CallHost, Post, Gather> action;
 };
 
 /// An expression that stands alone. `prelude` has its queries and random draws, and is usually empty.

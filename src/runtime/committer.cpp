@@ -13,6 +13,8 @@ namespace {
 
 using Kind = Effect::Kind;
 
+constexpr std::string_view world_is_full = "runaway mail: the world has no room for more messages";
+
 std::string describe(FaultKind kind, const ProgramData& program) {
     switch (kind) {
     case FaultKind::Unsettled:
@@ -64,6 +66,7 @@ void for_each_value(const Effect& effect, const Word* words, const Visit& visit)
 void Committer::run() {
     for (round_ = 0;; ++round_) {
         changed_crowds_ = false;
+        if (!promised.list.empty()) carry_out(promised);
         for (const auto& crowd : simulation_.crowds()) {
             for (std::size_t i = 0; i < crowd->blocks().size();
                  ++i) {  // NOLINT(modernize-loop-convert): spawns add blocks.
@@ -71,12 +74,14 @@ void Committer::run() {
                 if (!block.has_output()) continue;
                 report(*crowd, block);
                 empty_outbox(*crowd, block);
+                carry_out(block.requests);
             }
         }
-        if (!changed_crowds_) return;
+        if (!changed_crowds_) break;
         simulation_.despawn_leaving();
         simulation_.start_together(&Crowd::spawned);
     }
+    round_ = 0;
 }
 
 void Committer::report(Crowd& crowd, Block& block) {
@@ -112,23 +117,79 @@ void Committer::empty_outbox(Crowd& crowd, Block& block) {
     block.outbox_order.clear();
 }
 
+void Committer::carry_out(HostRequests& requests) {
+    for (const HostRequest& request : requests.list) {
+        if (request.kind != HostRequest::Kind::Spawn) {
+            carry_out(request, requests.payloads.data() + request.first);
+            continue;
+        }
+        // The host has been told that it succeeded, so there is nothing to do about a lack of memory.
+        Crowd& crowd = *request.crowd;
+        const bool has_handle = request.agent != Agent{};
+        *(has_handle ? crowd.make_room_for_row(request.agent.row, true) : crowd.make_room(1, true));
+        const Agent agent = has_handle ? crowd.create(request.agent) : crowd.create();
+        for (const auto& [variable, value] :
+             requests.assignments.span().subspan(request.first, request.count))
+            crowd.variables().set(variable, agent.row, value);
+        crowd.spawned.push_back(agent);
+        changed_crowds_ = true;
+    }
+    requests.clear();
+}
+
+void Committer::carry_out(const HostRequest& request, const Word* payload) {
+    using enum HostRequest::Kind;
+    PostOffice& office = simulation_.post_office();
+    switch (request.kind) {
+    case Send: return office.send(request.message, payload);
+    case Broadcast: return office.broadcast(request.message, payload, *request.crowd);
+    case Cancel: return office.cancel(true, request.message.cancellation_key());
+    case Despawn: return despawn(request.agent);
+    case Join: return simulation_.squads().join(request.agent, request.leader);
+    case Leave: return simulation_.squads().leave(request.agent);
+    case Spawn: return;
+    }
+}
+
 void Committer::carry_out(const Request& request) {
     switch (request.effect.kind) {
     case Kind::Send:
-    case Kind::Broadcast: return send(request);
+    case Kind::Broadcast:
+    case Kind::SendToMembers: return send(request);
     case Kind::Cancel: return simulation_.post_office().cancel(false, {request.agent, request.effect.label});
     case Kind::Emit: return emit(request);
     case Kind::Log: return log(request);
     case Kind::Spawn: return spawn(request);
-    case Kind::Despawn: {
-        const Agent agent{request.values[0], request.values[1]};
-        if (Crowd* const crowd = simulation_.crowd_of_living(agent)) {
-            crowd->leaving.push_back(agent);
-            changed_crowds_ = true;
-        }
-        return;
-    }
+    case Kind::Despawn: return despawn({request.values[0], request.values[1]});
+    case Kind::Join: return join(request);
+    case Kind::Leave: return simulation_.squads().leave({request.values[0], request.values[1]});
     case Kind::Raise: return;  // It never leaves its block.
+    }
+}
+
+void Committer::despawn(Agent agent) {
+    Crowd* const crowd = simulation_.crowd_of_living(agent);
+    if (crowd == nullptr) return;
+    crowd->leaving.push_back(agent);
+    changed_crowds_ = true;
+}
+
+void Committer::join(const Request& request) {
+    const Agent member{request.values[0], request.values[1]};
+    const Agent leader{request.values[2], request.values[3]};
+    if (simulation_.crowd_of_living(member) == nullptr || simulation_.crowd_of_living(leader) == nullptr)
+        return;
+    const auto objection = simulation_.squads().objection(member, leader);
+    objection ? fault(request, *objection) : simulation_.squads().join(member, leader);
+}
+
+void Committer::send_to_members(const Request& request, Message message) {
+    const std::span members = simulation_.squads().members_of(request.agent);
+    if (!simulation_.post_office().has_room(members.size())) return fault(request, world_is_full);
+    message.counted = false;
+    for (const Agent member : members) {
+        message.receiver = member;
+        if (member != Agent{}) simulation_.post_office().send(message, request.values);
     }
 }
 
@@ -142,10 +203,11 @@ void Committer::send(const Request& request) {
                     .label = effect.label,
                     .counted = true,
                     .cancellable = request.connection.cancellable};
-    if (effect.has_agent()) message.receiver = {rest[0], rest[1]};
-    if (effect.delayed) message.due += to_flicks(std::bit_cast<float>(rest[effect.has_agent() ? 2 : 0]));
+    if (effect.kind == Kind::Send) message.receiver = {rest[0], rest[1]};
+    if (effect.delayed)
+        message.due += to_flicks(std::bit_cast<float>(rest[effect.kind == Kind::Send ? 2 : 0]));
 
-    constexpr std::string_view world_is_full = "runaway mail: the world has no room for more messages";
+    if (effect.kind == Kind::SendToMembers) return send_to_members(request, message);
     if (effect.kind == Kind::Broadcast) {
         const Crowd* const receivers = request.connection.crowd;
         if (receivers == nullptr) return;
@@ -166,7 +228,7 @@ void Committer::spawn(const Request& request) {
     if (crowd == nullptr)
         return fault(request,
                      fmt::format("it cannot spawn a '{}', as the world has no such population", name));
-    if (round_ >= most_spawning_rounds)
+    if (is_spawning_spent())
         return fault(request, fmt::format("agents that spawn others as they enter have done so {} times over",
                                           most_spawning_rounds));
     if (const Status ready = crowd->fully_bound() ? crowd->make_room(1, true) : crowd->check_bound(); !ready)

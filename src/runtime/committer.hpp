@@ -10,9 +10,15 @@ namespace formic::runtime {
 /// Carries out what code has put in the outboxes of the blocks, on one thread and in a fixed order.
 class Committer {
 public:
-    explicit Committer(Simulation& simulation) : simulation_(simulation) {}
+    Committer(Simulation& simulation, Allocator& allocator) : promised(allocator), simulation_(simulation) {}
 
     void run();
+    /// For anything but a spawn.
+    void carry_out(const HostRequest& request, const Word* payload);
+    /// Whether agents that spawn others as they enter have gone on for too long.
+    [[nodiscard]] bool is_spawning_spent() const { return round_ >= most_spawning_rounds; }
+
+    HostRequests promised;  ///< The spawns whose handles host functions have been given.
 
 private:
     /// An entry of an outbox.
@@ -27,7 +33,11 @@ private:
 
     void empty_outbox(Crowd& crowd, Block& block);
     void report(Crowd& crowd, Block& block);
+    void carry_out(HostRequests& requests);
     void carry_out(const Request& request);
+    void despawn(Agent agent);
+    void join(const Request& request);
+    void send_to_members(const Request& request, Message message);
     void send(const Request& request);
     void spawn(const Request& request);
     void emit(const Request& request);

@@ -1,6 +1,7 @@
 #include "runtime/configuration.hpp"
 
 #include "runtime/split.hpp"
+#include "runtime/tree_driver.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -26,7 +27,9 @@ void Configuration::leave_region(StateIndex region_state, StateIndex outer, Stat
     const StateIndex* const innermost = evaluator_.region(states_[region_state].region);
     split_by(
         evaluator_.arena(), rows, [&](Row row) { return innermost[row]; },
-        [&](StateIndex state, Rows part) { leave_from(state, outer, domain, part, how); });
+        [&](StateIndex state, Rows part) {
+            if (state != no_state) leave_from(state, outer, domain, part, how);
+        });
 }
 
 void Configuration::leave_from(StateIndex innermost, StateIndex outer, StateIndex domain, Rows rows,
@@ -45,6 +48,10 @@ void Configuration::leave_from(StateIndex innermost, StateIndex outer, StateInde
                 for (const Row row : rows) evaluator_.mailroom().release_kept(row);
             }
         }
+        if (!state.plain && state.tree != nullptr) {
+            show_inside_left(index, rows);
+            trees_.interrupt(*state.tree, exits ? detail::TaskPhase::Halt : detail::TaskPhase::Suspend, rows);
+        }
         const LinkedCode code = exits ? state.exit : state.suspend;
         if (!code.empty() && how != Leaving::Abandon) {
             show_inside_left(index, rows);
@@ -58,10 +65,13 @@ void Configuration::leave_regions_of(StateIndex parallel, StateIndex end, StateI
                                      Leaving how) {
     while (end > parallel + 1) {
         end = child_toward(parallel, end - 1);
-        if (!is_region(end)) continue;
-        leave_region(end, parallel, domain, rows, how);
-        set_region(states_[end].region, no_state, rows);
+        if (is_region(end)) leave_whole_region(end, domain, rows, how);
     }
+}
+
+void Configuration::leave_whole_region(StateIndex head, StateIndex domain, Rows rows, Leaving how) {
+    leave_region(head, states_[head].parent, domain, rows, how);
+    set_region(states_[head].region, no_state, rows);
 }
 
 void Configuration::remember(StateIndex owner, StateIndex from, Rows rows) {
@@ -116,6 +126,7 @@ void Configuration::enter_inside(StateIndex outer, Targets targets, Rows rows) {
 }
 
 void Configuration::enter_by_kind(StateIndex outer, Targets targets, Rows rows) {
+    if (states_[outer].tree != nullptr) return;
     const auto enter_child = [&](StateIndex child, Targets inside) {
         enter(child, !inside.empty() && inside[0] == child ? Targets() : inside, rows);
     };
@@ -139,6 +150,8 @@ void Configuration::note_entry(StateIndex index, Rows rows) {
     for (const auto& cell : {state.stack, state.previous}) {
         if (cell) evaluator_.fill(evaluator_.slots().cells + *cell, rows, Word{0});
     }
+    for (std::uint32_t cell = state.first_tree_cell; cell < state.inside.cells; ++cell)
+        evaluator_.fill(evaluator_.slots().cells + cell, rows, Word{0});
     const auto& previous = program_.states[state.parent].previous;
     if (!previous) return;
     for (const Row row : rows) {
@@ -153,18 +166,26 @@ StateIndex Configuration::previous_child(StateIndex parent, Row row) const {
 }
 
 template <class Innermost, class Arrive>
-void Configuration::retrace(StateIndex outer, Rows rows, const Innermost& innermost, const Arrive& arrive) {
+void Configuration::retrace(StateIndex outer, bool into_machines, Rows rows, const Innermost& innermost,
+                            const Arrive& arrive) {
     const LinkedState& state = states_[outer];
     const auto visit = [&](StateIndex child, Rows part) {
         arrive(child, part);
-        retrace(child, part, innermost, arrive);
+        retrace(child, into_machines, part, innermost, arrive);
     };
     if (!state.ends_region)
         return split_by(
             evaluator_.arena(), rows,
             [&](Row row) { return child_toward(outer, innermost(state.region, row)); }, visit);
     for (StateIndex child = outer + 1; child < state.end; child = states_[child].end) {
-        if (is_region(child)) visit(child, rows);
+        if (state.tree == nullptr) {
+            if (is_region(child)) visit(child, rows);
+        } else if (into_machines) {
+            const Arena::Scope scope(evaluator_.arena());
+            const Rows running = evaluator_.filter(
+                rows, [&](Row row) { return innermost(states_[child].region, row) != no_state; });
+            if (!running.empty()) visit(child, running);
+        }
     }
 }
 
@@ -175,7 +196,7 @@ Rows Configuration::recall(StateIndex owner, History depth, Rows rows) {
     if (known.empty()) return rows;
     if (depth == History::Deep) {
         retrace(
-            owner, known, [&](std::uint32_t region, Row row) { return memory(state, region)[row]; },
+            owner, false, known, [&](std::uint32_t region, Row row) { return memory(state, region)[row]; },
             [&](StateIndex index, Rows part) { enter_one(index, part); });
     } else if (state.parallel) {
         enter_inside(owner, {}, known);
@@ -205,6 +226,7 @@ void Configuration::raise_endings(StateIndex final_state, Rows rows) {
 Ending Configuration::ending_of(StateIndex index, Row row) const {
     const LinkedState& state = states_[index];
     const StateIndex innermost = evaluator_.region(state.region)[row];
+    if (state.tree != nullptr) return Ending::None;
     if (!state.parallel)
         return states_[innermost].parent == index ? program_.states[innermost].ending : Ending::None;
     Ending worst = Ending::Success;
@@ -265,14 +287,17 @@ void Configuration::restore(StateIndex owner, Rows rows, bool resuming) {
             clocks(clock)[row] = shifted(frame.clock(clock), evaluator_.now());
     }
     retrace(
-        owner, rows,
+        owner, true, rows,
         [&](std::uint32_t region, Row row) {
             return static_cast<StateIndex>(top_frame(state, row).region(region));
         },
         [&](StateIndex index, Rows part) {
             count(index, part, 1);
             set_innermost(index, part);
-            if (resuming) evaluator_.run(states_[index].resume, part);
+            if (!resuming) return;
+            if (states_[index].tree != nullptr)
+                trees_.interrupt(*states_[index].tree, detail::TaskPhase::Resume, part);
+            evaluator_.run(states_[index].resume, part);
         });
     for (const Row row : rows) {
         const Word below = top_frame(state, row).below();

@@ -7,6 +7,8 @@
 
 namespace formic::runtime {
 
+class TreeDriver;
+
 /// Which states the rows of a block are in. It exits, enters, suspends and resumes them, and runs their code.
 class Configuration {
 public:
@@ -14,8 +16,9 @@ public:
     /// `Abandon` is an exit that runs no code.
     enum class Leaving : std::uint8_t { Exit, Suspend, Abandon };
 
-    explicit Configuration(Evaluator& evaluator)
+    Configuration(Evaluator& evaluator, TreeDriver& trees)
         : evaluator_(evaluator),
+          trees_(trees),
           program_(evaluator.environment().program),
           states_(evaluator.environment().linked.states.data()),
           watched_(evaluator.environment().linked.watches_states) {}
@@ -37,6 +40,11 @@ public:
     /// Enters states inside `outer`, down to the targets and on through the initial states.
     void enter_inside(StateIndex outer, Targets targets, Rows rows);
 
+    void enter_machine(StateIndex machine, Rows rows) { enter(machine, {}, rows); }
+    void exit_machine(StateIndex machine, Rows rows) {
+        leave_whole_region(machine, states_[machine].parent, rows, Leaving::Exit);
+    }
+
     /// Suspends the states inside `owner` onto its stack.
     void push(StateIndex owner, Rows rows);
     /// Resumes the top of the stack. Nothing inside `owner` may be active.
@@ -51,6 +59,8 @@ public:
         return state <= innermost && innermost < states_[state].end;
     }
     [[nodiscard]] std::uint32_t stack_depth(StateIndex owner, Row row) const;
+    /// Whether the state is in a final child, or all its regions are.
+    [[nodiscard]] Ending ending_of(StateIndex index, Row row) const;
     /// Where `back` leads among the children of `parent`.
     [[nodiscard]] StateIndex previous_child(StateIndex parent, Row row) const;
     /// Whether a state inside `outer` other than `but` is active and uninterruptible.
@@ -59,6 +69,7 @@ public:
 private:
     void leave_region(StateIndex region_state, StateIndex outer, StateIndex domain, Rows rows, Leaving how);
     void leave_from(StateIndex innermost, StateIndex outer, StateIndex domain, Rows rows, Leaving how);
+    void leave_whole_region(StateIndex head, StateIndex domain, Rows rows, Leaving how);
     void leave_regions_of(StateIndex parallel, StateIndex end, StateIndex domain, Rows rows, Leaving how);
     /// Copies the regions of `from`, which is `owner` or lies inside it, into the memory of `owner`.
     void remember(StateIndex owner, StateIndex from, Rows rows);
@@ -74,12 +85,12 @@ private:
     /// Calls `arrive` for each state inside `outer` that `innermost(region, row)` has active, in written
     /// order.
     template <class Innermost, class Arrive>
-    void retrace(StateIndex outer, Rows rows, const Innermost& innermost, const Arrive& arrive);
+    void retrace(StateIndex outer, bool into_machines, Rows rows, const Innermost& innermost,
+                 const Arrive& arrive);
     void exit_frames(StateIndex owner, StateIndex domain, Rows rows, Leaving how);
     void restore(StateIndex owner, Rows rows, bool resuming);
 
     void raise_endings(StateIndex final_state, Rows rows);
-    [[nodiscard]] Ending ending_of(StateIndex index, Row row) const;
 
     void set_innermost(StateIndex state, Rows rows) { set_region(states_[state].region, state, rows); }
     void set_region(std::uint32_t region, StateIndex innermost, Rows rows) {
@@ -119,6 +130,7 @@ private:
     }
 
     Evaluator& evaluator_;
+    TreeDriver& trees_;
     const ProgramData& program_;
     const LinkedState* states_;
     bool watched_;

@@ -42,6 +42,8 @@ void check_message(const Event& sent, const ProgramData& receiver, Diagnostics& 
 
 void check_references(const Crowd& user, Crowd& other, Diagnostics& diagnostics) {
     const std::string& name = other.program().name;
+    if (const Status made = user.program().members == name ? other.make_members() : Status(); !made)
+        diagnostics.add(made.error());
     for (const Remote& remote : user.program().remotes) {
         if (remote.behavior != name) continue;
         const auto variable =
@@ -52,8 +54,7 @@ void check_references(const Crowd& user, Crowd& other, Diagnostics& diagnostics)
     for (const Effect& effect : user.program().effects) {
         if (!effect.behavior.empty() && effect.behavior != name) continue;
         if (effect.kind == Effect::Kind::Spawn) check_spawn(effect, other, diagnostics);
-        if (effect.kind == Effect::Kind::Send || effect.kind == Effect::Kind::Broadcast)
-            check_message(effect.event, other.program(), diagnostics);
+        if (effect.is_message()) check_message(effect.event, other.program(), diagnostics);
     }
 }
 

@@ -34,6 +34,8 @@ Crowd::Crowd(Simulation& simulation, Program program, std::uint32_t index)
       remote_sources_(program_.remotes.size()) {
     for (const HostDeclaration& function : program_.host) unbound_ += function.called ? 1 : 0;
     for (const Remote& remote : program_.remotes) remotes_.push_back({.initial = remote.initial});
+    for (std::size_t i = 0; i < squad_events_.size(); ++i)
+        squad_events_[i] = program_.event_indexes.contains(squad_event_names[i]);
     connect_effects();
     link();
 }
@@ -45,8 +47,7 @@ void Crowd::connect_effects() {
         if (effect.kind == Kind::Cancel) cancelled.insert(effect.label.id);
     }
     for (const Effect& effect : program_.effects) {
-        const bool is_event =
-            effect.kind == Kind::Raise || effect.kind == Kind::Send || effect.kind == Kind::Broadcast;
+        const bool is_event = effect.kind == Kind::Raise || effect.is_message();
         effect_shapes_.push_back(is_event ? simulation_.shapes().add(effect.event.name, effect.event.fields)
                                           : Shapes::none);
         connections_.push_back({.cancellable = effect.delayed && cancelled.contains(effect.label.id)});
@@ -70,7 +71,12 @@ Status Crowd::make_room(std::size_t count, bool spare) {
     if (fresh > Storage::max_rows - storage_.rows()) {
         return Error(fmt::format("a population holds at most {} agents", Storage::max_rows));
     }
-    const auto needed = static_cast<std::uint32_t>(storage_.rows() + fresh);
+    return make_room_for_row(static_cast<std::uint32_t>(storage_.rows() + fresh - 1), spare);
+}
+
+Status Crowd::make_room_for_row(std::uint32_t row, bool spare) {
+    if (row < storage_.capacity()) return {};
+    const std::uint32_t needed = row + 1;
     const std::uint32_t roomy = std::clamp(2 * storage_.capacity(), needed, Storage::max_rows);
     if ((spare && try_reserve(roomy)) || try_reserve(needed)) return {};
     return Error(fmt::format("there is no memory for {} agents of '{}'", needed, program_.name));
@@ -99,8 +105,8 @@ bool Crowd::try_reserve(std::uint32_t rows) {
     return storage_.try_reserve(rows);
 }
 
-Agent Crowd::create() {
-    const Agent agent = storage_.claim();
+Agent Crowd::create(Agent agent) {
+    storage_.claim(agent);
     variables_.reset(agent.row);
     const ColumnSlots& slots = storage_.slots();
     for (Slot slot = slots.cooldowns; slot < slots.regions; ++slot)
@@ -134,7 +140,7 @@ void Crowd::freeze_for_others(std::span<const Agent> agents, bool frozen) {
 template <class Run>
 void Crowd::in_blocks(std::span<const Agent> agents, bool started, const Run& run) {
     if (agents.empty()) return;
-    const float dt = simulation_.code_dt();
+    const float dt = simulation_.surroundings().dt;
     prepare(dt);
     std::array<Row, chunk_rows> rows;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (auto next = agents.begin(); next != agents.end();) {
@@ -159,6 +165,7 @@ void Crowd::stop(std::span<const Agent> agents) {
 }
 
 void Crowd::release(Agent agent) {
+    simulation_.squads().bury(agent);
     pacing_.reset(agent.row);
     set_hold(agent.row, holds(agent.row), false);
     if (outgoing_) outgoing(agent.row) = 0;
@@ -175,12 +182,21 @@ Status Crowd::bind(std::string_view name, detail::HostFunction function, Threadi
         return error_at(program_.where, fmt::format("'{}' declares no host function '{}'{}", program_.name,
                                                     name, nearest.hint()));
     }
+    if (function.task_bytes.has_value() != found->task) {
+        return error_at(found->where,
+                        fmt::format(fmt::runtime(found->task ? "'{}' is a task; bind it with bind_task"
+                                                             : "'{}' is not a task"),
+                                    name));
+    }
     if (function.arguments != found->arguments || function.result != found->result) {
         return error_at(found->where, fmt::format("'{}' {}, but the function bound to it {}", name,
                                                   signature(found->arguments, found->result),
                                                   signature(function.arguments, function.result)));
     }
     const auto index = static_cast<std::size_t>(found - declared.begin());
+    if (found->task && host_[index].call != nullptr && storage_.living() > 0)
+        return error_at(found->where,
+                        fmt::format("the task '{}' cannot be bound again while there are agents", name));
     if (found->called && host_[index].call == nullptr) --unbound_;
     host_[index] = std::move(function);
     host_threading_[index] = threading;
@@ -203,7 +219,24 @@ Status Crowd::check_bound() const {
 
 void Crowd::connect_remote(std::uint32_t index, Crowd& owner, std::uint32_t variable) {
     remote_sources_[index] = {&owner, variable};
+    if (program_.remotes[index].sensed)
+        remote_sources_[index].index =
+            &owner.indexes_.try_emplace(variable, simulation_.allocator()).first->second;
     variables_.set_changed(true);
+}
+
+Status Crowd::make_members() {
+    const ColumnSlots& slots = storage_.slots();
+    if (storage_.has(slots.leader)) return {};
+    const bool added = storage_.try_add_column(slots.squad_slot, sizeof(std::uint32_t)) &&
+                       storage_.try_add_column(slots.leader, sizeof(Agent));
+    return added ? Status() : no_memory_for_column();
+}
+
+void Crowd::publish() {
+    if (!variables_.is_read_by_others()) return;
+    variables_.publish();
+    for (auto& [variable, index] : indexes_) index.rebuild(variables_.remote_column(variable));
 }
 
 // Versions only go up, so their sum changes when any of them does.
@@ -218,8 +251,9 @@ void Crowd::refresh(float dt) {
     if (std::exchange(must_relink_, false) || linked_columns_ != variables_.per_agent_count()) link();
     linked_->uniforms.refresh(variables_.shared(), dt);
     for (std::size_t i = 0; i < remotes_.size(); ++i) {
-        const auto [owner, variable] = remote_sources_[i];
+        const auto [owner, variable, index] = remote_sources_[i];
         if (owner != nullptr) remotes_[i] = owner->variables_.remote_column(variable);
+        remotes_[i].index = index;
     }
     remotes_version_ = columns_version();
     prepared_dt_ = dt;
@@ -230,9 +264,20 @@ void Crowd::link() {
     machines_.clear();
     linked_ = std::make_unique<LinkedProgram>(program_, storage_, simulation_.kernels());
     linked_columns_ = variables_.per_agent_count();
-    const Environment environment{program_, *linked_,       simulation_.kernels(),      storage_,
-                                  host_,    remotes_,       simulation_.surroundings(), simulation_.shapes(),
-                                  keys_,    effect_shapes_, simulation_.allocator()};
+    const Environment environment{program_,
+                                  *linked_,
+                                  simulation_.kernels(),
+                                  storage_,
+                                  host_,
+                                  host_threading_,
+                                  remotes_,
+                                  simulation_.surroundings(),
+                                  simulation_.shapes(),
+                                  keys_,
+                                  effect_shapes_,
+                                  simulation_.squads().pool(),
+                                  simulation_.completions(),
+                                  simulation_.allocator()};
     while (machines_.size() < simulation_.threads()) {
         machines_.push_back(std::make_unique<Machine>(environment));
         if (machine_rows_ > 0 && !machines_.back()->try_reserve(machine_rows_)) out_of_memory();

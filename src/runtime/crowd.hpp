@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,6 +11,7 @@
 #include "runtime/block.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/pacing.hpp"
+#include "runtime/spatial_index.hpp"
 #include "runtime/variables.hpp"
 
 namespace formic::runtime {
@@ -36,7 +38,12 @@ public:
     /// Makes room for more agents. With `spare`, for as many again, so that adding one by one stays cheap.
     Status make_room(std::size_t count, bool spare);
     /// An agent with default values that is in no state yet. There must be room for it.
-    Agent create();
+    Agent create() { return create(storage_.promise()); }
+    /// The same in two steps, of which the first moves no column.
+    Agent promise() { return storage_.promise(); }
+    Agent create(Agent agent);
+    /// Makes room for a row that was promised.
+    Status make_room_for_row(std::uint32_t row, bool spare);
     /// Creates agents and adds them to `waiting`.
     Result<std::vector<Agent>> create_waiting(std::size_t count);
     /// Has other agents read these as they are now, even outside a tick; or ends that.
@@ -65,6 +72,14 @@ public:
 
     /// Points `remotes[index]` at a variable of `owner`.
     void connect_remote(std::uint32_t index, Crowd& owner, std::uint32_t variable);
+    /// Gives its agents the columns that members of a squad need.
+    Status make_members();
+    /// Whether the behaviour declares or handles this very event.
+    [[nodiscard]] bool names(SquadEvent event) const {
+        return squad_events_[static_cast<std::size_t>(event)];
+    }
+    /// Copies what other agents read, and indexes what they sense.
+    void publish();
     /// Catches up with the shapes that the world has met.
     void learn_shapes();
     [[nodiscard]] EventKey key_of(ShapeId shape) const { return keys_[shape]; }
@@ -111,6 +126,7 @@ private:
     struct RemoteSource {
         const Crowd* owner = nullptr;
         std::uint32_t variable = 0;
+        SpatialIndex* index = nullptr;
     };
 
     void refresh(float dt);
@@ -136,6 +152,8 @@ private:
     std::vector<ShapeId> effect_shapes_;
     std::vector<Connection> connections_;
     std::optional<Slot> outgoing_;
+    std::array<bool, squad_event_names.size()> squad_events_{};
+    std::map<std::uint32_t, SpatialIndex> indexes_;  ///< By the variable that is sensed.
 
     std::vector<detail::HostFunction> host_;
     std::vector<Threading> host_threading_;

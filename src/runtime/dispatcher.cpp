@@ -103,6 +103,7 @@ void Dispatcher::choose_in_region(StateIndex head, EventKey key, Rows rows) {
     split_by(
         evaluator_.arena(), rows, [&](Row row) { return innermost[row]; },
         [&](StateIndex index, Rows part) {
+            if (index == no_state) return;  // A machine that its tree is not running.
             const Arena::Scope scope(evaluator_.arena());
             const LinkedState& state = linked_.states[index];
             if (linked_.has_forced_handlers) part = ask_forced(head, index, key, part);
@@ -111,7 +112,14 @@ void Dispatcher::choose_in_region(StateIndex head, EventKey key, Rows rows) {
             for (StateIndex child = index + 1; child < state.end; child = linked_.states[child].end) {
                 if (linked_.states[child].region != region) choose_in_region(child, key, part);
             }
+            if (state.tree != nullptr) ask_outward(index, key, without_machines(index, part));
         });
+}
+
+Rows Dispatcher::without_machines(StateIndex state, Rows rows) {
+    for (StateIndex child = state + 1; child < linked_.states[state].end; child = linked_.states[child].end)
+        rows = evaluator_.filter(rows, [&](Row row) { return !configuration_.is_active(child, row); });
+    return rows;
 }
 
 Rows Dispatcher::ask_forced(StateIndex head, StateIndex state, EventKey key, Rows rows) {

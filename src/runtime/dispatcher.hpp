@@ -41,6 +41,8 @@ private:
     /// Chooses transitions for the key and takes them. `chosen_` then tells which rows had any.
     void offer(EventKey key, StateIndex only, Rows rows);
     void choose_in_region(StateIndex head, EventKey key, Rows rows);
+    /// Those for which a state with a tree is a leaf just now.
+    Rows without_machines(StateIndex state, Rows rows);
     Rows ask_forced(StateIndex head, StateIndex state, EventKey key, Rows rows);
     void ask_outward(StateIndex leaf, EventKey key, Rows rows);
     /// Gives the rows for which the state has no enabled transition.

@@ -15,6 +15,10 @@ constexpr std::size_t index_of(Enum value) {
     return static_cast<std::size_t>(value);
 }
 
+bool reads_column(Op op) {
+    return op >= Op::Variable && op <= Op::Cell && op != Op::SelfRow;
+}
+
 Layout layout_of(Type type) {
     return type == Type::Bool ? Layout::Bytes : static_cast<Layout>(words_in(type) - 1);
 }
@@ -192,6 +196,9 @@ Emitter::Place Emitter::place_of(NodeId id) const {
     const Node& node = nodes_[id];
     if (node.op == Op::Local) return {target_.scratch.locals + node.index, Layout::Words, 0, false};
     if (node.op == Op::SelfGeneration) return {target_.columns.generations, Layout::Words, 0, false};
+    if (node.op == Op::Leader) return {target_.columns.leader, Layout::Pairs, node.word, false};
+    if (node.op == Op::SlotFromOne) return {target_.columns.squad_slot, Layout::Words, 0, false};
+    if (node.op == Op::Cell) return {target_.columns.cells + node.index, Layout::Words, 0, false};
     if (node.op == Op::Dt) return {target_.columns.dt, Layout::Words, 0, true};
     const Type type = target_.program.variables[node.index].type();
     return {node.index, layout_of(type), node.word, holds_floats(type)};
@@ -234,8 +241,7 @@ Operand Emitter::emit_node(NodeId id) {
     const Node& node = nodes_[id];
     const ColumnSlots& columns = target_.columns;
     if (node.op == Op::InState) return emit_in_state(static_cast<StateIndex>(node.index));
-    if (node.op == Op::Variable || node.op == Op::Local || node.op == Op::SelfGeneration ||
-        node.op == Op::Dt) {
+    if (reads_column(node.op)) {
         const Place place = place_of(id);
         return mode_ == Mode::Swept && place.layout == Layout::Words ? Operand::column(place.slot)
                                                                      : emit_load(place);

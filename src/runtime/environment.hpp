@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <formic/host_function.hpp>
+#include <formic/task.hpp>
 
 #include "runtime/linked.hpp"
 
@@ -15,11 +15,14 @@ struct Environment {
     const KernelSet& kernels;
     const Storage& storage;
     const std::vector<detail::HostFunction>& host;
+    const std::vector<Threading>& host_threading;
     const std::vector<RemoteColumn>& remotes;
     const Surroundings& surroundings;
     const Shapes& shapes;
     const std::vector<EventKey>& keys;          ///< By shape.
     const std::vector<ShapeId>& effect_shapes;  ///< By effect.
+    const WordPool& squads;
+    const std::shared_ptr<Completions>& completions;
     Allocator& allocator;
 };
 

@@ -152,19 +152,25 @@ void Evaluator::perform(const LinkedBranch& branch, Selection& rows) {
     run(branch.otherwise, failed);
 }
 
-void Evaluator::perform(const LinkedCall& call, Selection& rows) {
-    const detail::HostFunction& function = environment_.host[call.function];
-    const Rows listed = list(rows);
-    auto* const agents = arena_.take<Agent>(listed.size());
+void Evaluator::call_host(std::uint32_t function, Rows rows, detail::Batch batch) {
+    auto* const agents = arena_.take<Agent>(rows.size());
     const auto* const generations = column<std::uint32_t>(slots_.generations);
     const std::uint32_t first_row = frame_.block_start;
-    for (std::size_t i = 0; i < listed.size(); ++i)
-        agents[i] = {first_row + listed[i], generations[listed[i]]};
+    for (std::size_t i = 0; i < rows.size(); ++i) agents[i] = {first_row + rows[i], generations[rows[i]]};
+    batch.agents = {agents, rows.size()};
+    const HostCall call(environment_.surroundings, block_->requests,
+                        environment_.host_threading[function] == Threading::ThreadSafe);
+    environment_.host[function].call(environment_.host[function].closure.get(), batch);
+}
+
+void Evaluator::perform(const LinkedCall& call, Selection& rows) {
+    const Rows listed = list(rows);
+    if (call.callee != CallHost::Callee::Host) return sense(call, listed);
+    const detail::HostFunction& function = environment_.host[call.function];
     const std::size_t words = function.result ? words_in(*function.result) : 0;
     Word* const results = arena_.take<Word>(words * listed.size());
     std::fill_n(results, words * listed.size(), 0);
-
-    function.call(function.closure.get(), {{agents, listed.size()}, pack(call.arguments, listed), results});
+    call_host(call.function, listed, {.arguments = pack(call.arguments, listed), .results = results});
 
     const auto* const flags = reinterpret_cast<const bool*>(results);
     const bool is_flag = function.result == Type::Bool;

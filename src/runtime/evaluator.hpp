@@ -84,6 +84,8 @@ public:
 
     /// An array for each value, in step with `rows`. The pointers hold until the next call.
     void* const* pack(const Packed& values, Rows rows);
+    /// Calls a host function, with `batch.agents` filled in from the rows.
+    void call_host(std::uint32_t function, Rows rows, detail::Batch batch);
     /// In step with `rows`.
     const std::int32_t* integers(const LinkedValue& value, Rows rows);
     const Flicks* durations(const LinkedTimer& timer, Rows rows);
@@ -139,6 +141,12 @@ private:
     void perform(const LinkedBranch& branch, Selection& rows);
     void perform(const LinkedCall& call, Selection& rows);
     void perform(const LinkedPost& post, Selection& rows);
+    void perform(const LinkedGather& gather, Selection& selection);
+    void sense(const LinkedCall& call, Rows rows);
+    void set_agent(Slot first_local, Row row, Agent value) const {
+        column<Word>(first_local)[row] = value.row;
+        column<Word>(first_local + 1)[row] = value.generation;
+    }
 
     Environment environment_;
     ColumnSlots slots_;

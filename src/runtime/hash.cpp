@@ -59,6 +59,7 @@ public:
         const auto innermost = frame_ != nullptr ? static_cast<StateIndex>(frame_->region(region))
                                                  : crowd_.innermost(region, row_);
         digest_.add(std::uint64_t{innermost});
+        if (innermost == no_state) return;
         for (StateIndex index = innermost; index != outer; index = program.states[index].parent)
             add_state(index);
         if (!program.states[innermost].parallel) return;
@@ -75,6 +76,7 @@ private:
                 digest_.add_time(clock(timer->deadline));
         }
         if (state.previous) digest_.add(cell(*state.previous));
+        if (state.tree) add_running(*state.tree);
         for (auto id = static_cast<WordPool::Id>(state.stack ? cell(*state.stack) : 0); id != 0;) {
             const StackFrame frame(state, crowd_.block_of(row_).pool[id]);
             digest_.add(std::uint64_t{frame.depth()});
@@ -82,6 +84,21 @@ private:
             StateWalk(digest_, crowd_, row_, &frame).add_inside(index, index);
             id = frame.below();
         }
+    }
+    // What a task keeps is the host's, and may have padding, so it is left out.
+    void add_running(TreeIndex index) const {
+        const TreeNode& node = crowd_.program().tree_nodes[index];
+        const std::uint64_t first = node.cell ? cell(*node.cell) : 0;
+        digest_.add(std::uint64_t{first != 0 ? 1U : 0U});
+        if (first == 0) return;
+        if (node.kind == TreeKind::Task)
+            return digest_.add(static_cast<std::uint64_t>(
+                TaskRecord::at(crowd_.block_of(row_).tasks, static_cast<WordPool::Id>(first)).result));
+        for (std::uint32_t which = 0; which < node.own_cells; ++which)
+            digest_.add(cell(node.cell.value_or(0) + which));
+        if (node.timer && node.kind != TreeKind::Cooldown) digest_.add_time(clock(node.timer->deadline));
+        if (node.numbers_child()) return add_running(node.children[first - 1]);
+        for (const TreeIndex child : node.children) add_running(child);
     }
     [[nodiscard]] Flicks clock(ClockIndex index) const {
         return frame_ != nullptr ? frame_->clock(index)
@@ -114,6 +131,10 @@ void add_machine(Digest& digest, const Crowd& crowd, std::uint32_t row) {
     digest.add_time(pace.owed);
     if ((crowd.holds(row) & hold::paused) != 0) digest.add_time(crowd.pacing().paused_at(row));
 
+    if (storage.has(slots.leader) && storage.values<Agent>(slots.leader)[row] != Agent{}) {
+        digest.add(storage.values<Agent>(slots.leader)[row]);
+        digest.add(std::uint64_t{storage.values<Word>(slots.squad_slot)[row]});
+    }
     if (!storage.has(slots.kept)) return;
     const WordPool& pool = crowd.block_of(row).pool;
     for (LetterQueue kept = storage.values<LetterQueue>(slots.kept)[row]; kept.size > 0;) {

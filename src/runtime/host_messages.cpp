@@ -12,13 +12,13 @@ namespace formic {
 namespace {
 
 using runtime::Crowd;
+using runtime::HostRequest;
 using runtime::Message;
 using runtime::Shape;
 using runtime::Simulation;
 using Payload = std::array<runtime::Word, 3 * runtime::max_event_fields>;
 
 Status check_event(Crowd& crowd, EventId event) {
-    if (crowd.simulation().busy()) return Simulation::refuse_while_busy("send or cancel a message");
     const bool known = event.id >= runtime::first_event_key && event.id < crowd.simulation().shapes().size();
     if (known && crowd.key_of(event.id) != runtime::undeclared_key) return {};
     return Error(fmt::format("the event is not one of '{}'", crowd.program().name));
@@ -48,10 +48,9 @@ Status set_field(const Shape& shape, const NamedValue& named, Payload& payload) 
     return Error(fmt::format("'{}' has no field '{}'{}", shape.name, named.name, nearest.hint()));
 }
 
-/// Checks all of a message but its receivers, then calls `post(message, payload)`.
-template <class Post>
-Status with_message(Crowd& crowd, EventId event, std::span<const NamedValue> fields,
-                    const SendOptions& options, std::size_t copies, const Post& post) {
+/// Checks all of a message but its receiver, and submits it.
+Status submit(HostRequest::Kind kind, Crowd& crowd, Agent receiver, EventId event,
+              std::span<const NamedValue> fields, const SendOptions& options) {
     if (Status fine = check_event(crowd, event); !fine) return fine;
     if (!(options.delay >= 0)) return Error(fmt::format("a delay cannot be {}", options.delay));
     Simulation& simulation = crowd.simulation();
@@ -61,16 +60,18 @@ Status with_message(Crowd& crowd, EventId event, std::span<const NamedValue> fie
     for (const NamedValue& named : fields) {
         if (Status fine = set_field(shape, named, payload); !fine) return fine;
     }
-    if (!simulation.post_office().has_room(copies)) return Error("the world has no room for more messages");
+    if (!simulation.post_office().has_room(kind == HostRequest::Kind::Send ? 1 : crowd.storage().living()))
+        return Error("the world has no room for more messages");
     const bool delayed = options.delay > 0;
-    post(Message{.due = simulation.surroundings().now + (delayed ? to_flicks(options.delay) : 0),
-                 .sender = options.sender,
-                 .shape = event.id,
-                 .label = shape.symbol,
-                 .from_host = true,
-                 .cancellable = delayed},
-         payload.data());
-    return {};
+    const Message message{.due = simulation.surroundings().now + (delayed ? to_flicks(options.delay) : 0),
+                          .sender = options.sender,
+                          .receiver = receiver,
+                          .shape = event.id,
+                          .label = shape.symbol,
+                          .from_host = true,
+                          .cancellable = delayed};
+    return simulation.submit({.kind = kind, .crowd = &crowd, .message = message},
+                             {payload.data(), shape.words()});
 }
 
 }  // namespace
@@ -88,25 +89,19 @@ Result<EventId> Population::event(std::string_view name) {
 Status Population::send(Agent to, EventId event, std::span<const NamedValue> fields,
                         const SendOptions& options) {
     if (Status fine = check_receiver(crowd_, to); !fine) return fine;
-    return with_message(crowd_, event, fields, options, 1,
-                        [&](Message message, const runtime::Word* payload) {
-                            message.receiver = to;
-                            crowd_.simulation().post_office().send(message, payload);
-                        });
+    return submit(HostRequest::Kind::Send, crowd_, to, event, fields, options);
 }
 
 Status Population::broadcast(EventId event, std::span<const NamedValue> fields, const SendOptions& options) {
-    return with_message(crowd_, event, fields, options, size(),
-                        [&](const Message& message, const runtime::Word* payload) {
-                            crowd_.simulation().post_office().broadcast(message, payload, crowd_);
-                        });
+    return submit(HostRequest::Kind::Broadcast, crowd_, {}, event, fields, options);
 }
 
 Status Population::cancel(Agent to, EventId event) {
     if (Status fine = check_receiver(crowd_, to); !fine) return fine;
     if (Status fine = check_event(crowd_, event); !fine) return fine;
-    crowd_.simulation().post_office().cancel(true, {to, crowd_.simulation().shapes()[event.id].symbol});
-    return {};
+    const Message message{
+        .receiver = to, .label = crowd_.simulation().shapes()[event.id].symbol, .from_host = true};
+    return crowd_.simulation().submit({.kind = HostRequest::Kind::Cancel, .message = message});
 }
 
 }  // namespace formic

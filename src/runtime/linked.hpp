@@ -33,7 +33,9 @@ using Tests = std::span<const Routine* const>;
 struct LinkedBranch;
 struct LinkedCall;
 struct LinkedPost;
-using LinkedStep = std::variant<const Routine*, const LinkedBranch*, const LinkedCall*, const LinkedPost*>;
+struct LinkedGather;
+using LinkedStep = std::variant<const Routine*, const LinkedBranch*, const LinkedCall*, const LinkedPost*,
+                                const LinkedGather*>;
 using LinkedCode = std::span<const LinkedStep>;
 
 struct LinkedBranch {
@@ -49,6 +51,7 @@ struct Packed {
 };
 
 struct LinkedCall {
+    CallHost::Callee callee;
     std::uint32_t function;
     Packed arguments;
     Slot result;
@@ -58,6 +61,14 @@ struct LinkedPost {
     std::uint32_t effect;
     Packed arguments;
     std::uint32_t words;
+};
+
+struct LinkedGather {
+    Reduction reduction;
+    Slot member;
+    LinkedCode body;
+    Packed values;
+    Slot result;
 };
 
 /// One word for each row, with the steps that must come before it.
@@ -71,6 +82,20 @@ struct LinkedTimer {
     std::optional<std::uint32_t>
         shared;  ///< An index into `Uniforms::duration`, if all agents have the same.
     LinkedValue seconds;
+};
+
+struct LinkedTreeNode {
+    const TreeNode* source = nullptr;
+    TreeKind kind = TreeKind::Sequence;
+    bool can_run = false;
+    bool has_own_cell = false;
+    Slot cell = 0;
+    std::span<const LinkedTreeNode> children;
+    LinkedCode code;  ///< All of a `Do`, and what comes before a test or a call.
+    Tests tests;      ///< Of a `Check`.
+    const LinkedValue* value = nullptr;
+    const LinkedTimer* timer = nullptr;
+    const LinkedCall* call = nullptr;
 };
 
 struct LinkedTransition;
@@ -125,6 +150,7 @@ struct alignas(cache_line) LinkedState {
     std::span<const StateIndex> initial;
     std::span<const LinkedTransition* const> conditions;
     LinkedCode initial_actions;
+    const LinkedTreeNode* tree = nullptr;
     LinkedCode suspend;
     LinkedCode resume;
     std::span<const Handler> handlers;  ///< By key, then in written order.
@@ -143,6 +169,7 @@ struct LinkedDuty {
     /// For each condition, its first test or null. Most rows fail it, and then nothing else is read.
     std::span<const Routine* const> first_tests;
     LinkedCode update;
+    const LinkedTreeNode* tree = nullptr;
 };
 
 /// Where things start in a `Frame`'s table, after the columns.

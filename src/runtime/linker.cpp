@@ -14,7 +14,7 @@ using Trigger = Transition::Trigger;
 constexpr std::size_t most_separate_tests = 8;
 
 ScratchSlots plan_scratch(const ProgramData& program, const ColumnSlots& columns) {
-    std::size_t arguments = 1;
+    std::size_t arguments = 4;  // A vec3 from each member, and whether it counts.
     for (const HostDeclaration& function : program.host)
         arguments = std::max(arguments, function.arguments.size());
     for (const Effect& effect : program.effects) arguments = std::max(arguments, effect.types().size());
@@ -44,7 +44,7 @@ public:
                            .ends_region = program_.is_leaf(index) || state.parallel,
                            .plain = !state.stack && !state.memory && !state.previous &&
                                     !program_.states[state.parent].previous && state.ending == Ending::None &&
-                                    state.interruptible,
+                                    state.interruptible && !state.tree,
                            .depth = depth,
                            .duty = state.duty,
                            .enter = link(state.enter),
@@ -54,6 +54,7 @@ public:
                            .suspend = link(state.suspend),
                            .resume = link(state.resume)};
         if (state.entered) linked.entered = target_.columns.clocks + *state.entered;
+        if (state.tree) linked.tree = keep(link(program_.tree_nodes[*state.tree]));
         const std::vector<const Routine*> first_tests = link_transitions(state, linked);
         const Duty& source = program_.duties[state.duty];
         if (source.example != index) return linked;
@@ -65,7 +66,8 @@ public:
                 linked.ends_region,
                 !linked.handlers_of(immediate_key).empty(),
                 keep_all(first_tests),
-                link(state.update)};
+                link(state.update),
+                linked.tree};
         return linked;
     }
 
@@ -147,9 +149,7 @@ private:
             }
         }
         linked->gates = keep_all(gates);
-        if (source.choice)
-            linked->choice = keep(
-                LinkedValue{link(source.choice->prelude), packed({Type::Int}, {&source.choice->value, 1})});
+        if (source.choice) linked->choice = link_integer(*source.choice);
         linked->actions = link(source.actions);
         return linked;
     }
@@ -188,8 +188,47 @@ private:
     }
 
     const LinkedCall* link(const CallHost& call) {
-        return keep(LinkedCall{call.function, packed(program_.host[call.function].arguments, call.arguments),
+        const std::vector<Type> types =
+            call.callee == CallHost::Callee::Host
+                ? program_.host[call.function].arguments
+                : std::vector{program_.remotes[call.function].initial.type(), Type::Float};
+        return keep(LinkedCall{call.callee, call.function, packed(types, call.arguments),
                                target_.scratch.locals + call.result});
+    }
+
+    const LinkedGather* link(const Gather& gather) {
+        const Slot locals = target_.scratch.locals;
+        return keep(LinkedGather{gather.reduction, locals + gather.member, link(gather.body),
+                                 packed(std::vector(gather.values.size(), Type::Int), gather.values),
+                                 locals + gather.result});
+    }
+
+    const LinkedValue* link_integer(const Computed& computed) {
+        return keep(LinkedValue{link(computed.prelude), packed({Type::Int}, {&computed.value, 1})});
+    }
+
+    LinkedTreeNode link(const TreeNode& node) {
+        LinkedTreeNode linked{&node, node.kind, node.cell.has_value(), node.own_cells > 0,
+                              target_.columns.cells + node.cell.value_or(0)};
+        std::vector<LinkedTreeNode> children;
+        children.reserve(node.children.size());
+        for (const TreeIndex child : node.children) children.push_back(link(program_.tree_nodes[child]));
+        linked.children = keep_all(children);
+        linked.code = link(node.code);
+        if (node.kind == TreeKind::Task) {
+            linked.call = std::get<const LinkedCall*>(linked.code.back());
+            linked.code = linked.code.first(linked.code.size() - 1);
+        }
+        if (node.value && node.kind == TreeKind::Check) {
+            linked.code = link(node.value->prelude);
+            linked.tests = keep_all(tests(node.value->value));
+        } else if (node.value) {
+            linked.value = link_integer(*node.value);
+        }
+        if (node.timer)
+            linked.timer = link(*node.timer, node.kind == TreeKind::Cooldown ? target_.columns.cooldowns
+                                                                             : target_.columns.clocks);
+        return linked;
     }
 
     const LinkedPost* link(const Post& post) {

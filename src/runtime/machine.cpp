@@ -24,6 +24,7 @@ Machine::Machine(const Environment& environment)
 
 bool Machine::try_reserve(std::uint32_t rows) {
     return evaluator_.try_reserve(rows) && stepper_.try_reserve(rows) && dispatcher_.try_reserve(rows) &&
+           trees_.try_reserve(rows) &&
            cursors_.try_reserve(linked_.duties.size() + evaluator_.slots().region_count());
 }
 
@@ -212,15 +213,18 @@ void Machine::update() {
     Mailroom& mailroom = evaluator_.mailroom();
     for (const Group& group : evaluator_.block().groups) {
         const LinkedDuty& duty = linked_.duties[group.duty];
-        if (duty.update.empty()) continue;
+        if (duty.update.empty() && duty.tree == nullptr) continue;
         const Arena::Scope scope(evaluator_.arena());
         Selection rows = rows_in(group);
         if (evaluator_.block().held > 0 || stepper_.any_changes()) rows = running_and_intact(duty, rows);
         if (rows.count == 0) continue;
         evaluator_.run(duty.update, rows);
-        if (mailroom.any_waiting())
+        if (mailroom.any_waiting()) {
             dispatcher_.settle(
                 evaluator_.filter(evaluator_.list(rows), [&](Row row) { return mailroom.has_waiting(row); }));
+            if (duty.tree != nullptr) rows = running_and_intact(duty, rows);
+        }
+        if (duty.tree != nullptr) dispatcher_.settle(trees_.drive_tree(duty.example, evaluator_.list(rows)));
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/dispatcher.hpp"
+#include "runtime/tree_driver.hpp"
 
 namespace formic::runtime {
 
@@ -36,9 +37,10 @@ private:
 
     const LinkedProgram& linked_;
     Evaluator evaluator_;
-    Configuration configuration_{evaluator_};
+    Configuration configuration_{evaluator_, trees_};
     Stepper stepper_{evaluator_, configuration_};
     Dispatcher dispatcher_{evaluator_, configuration_, stepper_};
+    TreeDriver trees_{evaluator_, configuration_, stepper_};
     Buffer<std::uint16_t> cursors_;
 };
 

@@ -9,6 +9,7 @@
 namespace formic {
 namespace {
 
+using runtime::Assignment;
 using runtime::Crowd;
 using runtime::Simulation;
 using runtime::StateIndex;
@@ -25,10 +26,13 @@ StateIndex index_in(const Crowd& crowd, StateId state) {
     return own ? index : runtime::no_state;
 }
 
-struct Assignment {
-    std::uint32_t variable;
-    Value value;
-};
+bool has_active_child(const Crowd& crowd, StateIndex state, Agent agent) {
+    const auto& states = crowd.program().states;
+    for (StateIndex child = state + 1; child < states[state].end; child = states[child].end) {
+        if (crowd.program().contains(child, crowd.innermost(states[child].region, agent.row))) return true;
+    }
+    return false;
+}
 
 Result<Assignment> check_assignment(Crowd& crowd, const NamedValue& named) {
     const auto variable = crowd.variables().find(named.name);
@@ -43,6 +47,22 @@ Result<Assignment> check_assignment(Crowd& crowd, const NamedValue& named) {
     return Assignment{*variable, *value};
 }
 
+// The values have been checked.
+Result<Agent> spawn_at_commit(Crowd& crowd, std::span<const NamedValue> values) {
+    runtime::Committer& committer = crowd.simulation().committer();
+    const auto call = crowd.simulation().host_call();
+    if (!call) return call.error();
+    if (committer.is_spawning_spent())
+        return Error("agents have spawned others as they entered too many times over");
+    if (crowd.storage().is_full()) return Error("the population is full");
+    // Which row a thread got would depend on the other threads.
+    const Agent agent = call->thread_safe ? Agent{} : crowd.promise();
+    runtime::HostRequests& requests = call->thread_safe ? call->requests : committer.promised;
+    requests.add_spawn(crowd, agent);
+    for (const NamedValue& named : values) requests.assign(*check_assignment(crowd, named));
+    return agent;
+}
+
 }  // namespace
 
 const Program& Population::program() const {
@@ -50,11 +70,11 @@ const Program& Population::program() const {
 }
 
 Result<Agent> Population::spawn(std::span<const NamedValue> values) {
-    if (crowd_.simulation().busy()) return Simulation::refuse_while_busy("spawn");
     if (!crowd_.fully_bound()) return crowd_.check_bound().error();
     for (const NamedValue& named : values) {
         if (const auto checked = check_assignment(crowd_, named); !checked) return checked.error();
     }
+    if (crowd_.simulation().busy()) return spawn_at_commit(crowd_, values);
     if (const Status room = crowd_.make_room(1, true); !room) return room.error();
 
     const Agent agent = crowd_.create();
@@ -63,7 +83,7 @@ Result<Agent> Population::spawn(std::span<const NamedValue> values) {
     crowd_.freeze_for_others({&agent, 1}, true);
     crowd_.start({&agent, 1});
     crowd_.freeze_for_others({&agent, 1}, false);
-    if (crowd_.block_of(agent.row).has_output()) crowd_.simulation().commit();
+    crowd_.simulation().commit(crowd_.block_of(agent.row));
     return agent;
 }
 
@@ -73,12 +93,15 @@ Result<std::vector<Agent>> Population::create(std::size_t count) {
 }
 
 Status Population::despawn(Agent agent) {
-    if (crowd_.simulation().busy()) return Simulation::refuse_while_busy("despawn");
-    if (!alive(agent)) return stale_handle(crowd_);
+    if (!crowd_.simulation().is_or_will_be_alive(agent) || crowd_.simulation().crowd_of(agent) != &crowd_)
+        return stale_handle(crowd_);
+    if (crowd_.simulation().busy())
+        return crowd_.simulation().submit({.kind = runtime::HostRequest::Kind::Despawn, .agent = agent});
+    crowd_.simulation().take_completions();
     const Simulation::Busy busy(crowd_.simulation());
     crowd_.leaving.push_back(agent);
     crowd_.simulation().despawn_leaving();
-    if (crowd_.block_of(agent.row).has_output()) crowd_.simulation().commit();
+    crowd_.simulation().commit(crowd_.block_of(agent.row));
     return {};
 }
 
@@ -163,7 +186,7 @@ std::vector<StateId> Population::active_states(Agent agent) const {
     if (!alive(agent)) return leaves;
     for (std::uint32_t region = 0; region < crowd_.program().workspace.regions; ++region) {
         const StateIndex state = crowd_.innermost(region, agent.row);
-        if (state > runtime::root_state && crowd_.program().is_leaf(state))
+        if (state > runtime::root_state && !has_active_child(crowd_, state, agent))
             leaves.push_back(runtime::state_id(crowd_.index(), state));
     }
     std::sort(leaves.begin(), leaves.end(), [](StateId a, StateId b) { return a.id < b.id; });

@@ -75,9 +75,15 @@ Result<std::uint32_t> ProgramData::find_event(std::string_view event) const {
 std::vector<Type> Effect::types() const {
     std::vector<Type> all;
     for (const Field& field : event.fields) all.push_back(field.initial.type());
-    if (has_agent()) all.push_back(Type::Agent);
+    if (kind == Kind::Send || kind >= Kind::Despawn) all.push_back(Type::Agent);
+    if (kind == Kind::Join) all.push_back(Type::Agent);
     if (delayed) all.push_back(Type::Float);
     return all;
+}
+
+std::string wrong_member(std::string_view leader, std::string_view members, std::string_view joining) {
+    if (members.empty()) return fmt::format("'{}' has no 'members', so it leads no squad", leader);
+    return fmt::format("the members of '{}' are of the behaviour '{}', not '{}'", leader, members, joining);
 }
 
 Program ProgramData::wrap(ProgramData data) {

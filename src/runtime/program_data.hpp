@@ -45,12 +45,14 @@ struct Remote {
     std::string variable;
     Value initial;  ///< What a dead agent reads as.
     Location where;
+    bool sensed = false;  ///< It is a position that code searches by.
 };
 
 struct HostDeclaration {
     std::string name;
     std::vector<Type> arguments;
     std::optional<Type> result;
+    bool task = false;
     bool called = false;  ///< Only a function that the code calls needs binding.
     Location where;
 };
@@ -68,9 +70,26 @@ struct Event {
     Location where;
 };
 
-/// What a `Post` step does. Its values are those of `event.fields`, then the agent, then the delay.
+/// The events by which squads tell of their changes.
+enum class SquadEvent : std::uint8_t { MemberJoined, MemberLeft, MemberDied, LeaderDied };
+inline constexpr std::array<std::string_view, 4> squad_event_names{"member_joined", "member_left",
+                                                                   "member_died", "leader_died"};
+
+/// What a `Post` step does. Its values are those of `event.fields`, then the agents, then the delay.
 struct Effect {
-    enum class Kind : std::uint8_t { Raise, Send, Broadcast, Cancel, Emit, Log, Spawn, Despawn };
+    enum class Kind : std::uint8_t {
+        Raise,
+        Send,
+        Broadcast,
+        SendToMembers,
+        Cancel,
+        Emit,
+        Log,
+        Spawn,
+        Despawn,
+        Join,
+        Leave
+    };
 
     Kind kind = Kind::Raise;
     /// As the receiver declares it. For a spawn the fields are the given values, and for a log those shown.
@@ -80,7 +99,9 @@ struct Effect {
     bool delayed = false;
     StateIndex state = no_state;  ///< Whose code it is in.
 
-    [[nodiscard]] bool has_agent() const { return kind == Kind::Send || kind == Kind::Despawn; }
+    [[nodiscard]] bool is_message() const {
+        return kind == Kind::Send || kind == Kind::Broadcast || kind == Kind::SendToMembers;
+    }
     [[nodiscard]] std::vector<Type> types() const;
 };
 
@@ -135,6 +156,30 @@ struct Transition {
     Location where;
 };
 
+using TreeIndex = std::uint32_t;
+
+/// A node of a behaviour tree. Subtrees have been put in their places.
+struct TreeNode {
+    TreeKind kind = TreeKind::Sequence;
+    std::vector<TreeIndex> children;
+    std::optional<Computed> value;  ///< A condition, a number of times, or the index of the child to drive.
+    std::optional<Timer> timer;     ///< The deadline of a `Cooldown` is one of `ProgramData::cooldowns`.
+    Code code;                      ///< That of a `Task` ends with its call.
+    StateIndex machine = no_state;
+    std::uint32_t needs = 0;
+    /// A cell that is 0 unless the node is running. There is none if it never is.
+    std::optional<std::uint32_t> cell;
+    /// How many cells from there on are its own. With none, it is running whenever one certain child is.
+    std::uint32_t own_cells = 0;
+    std::string label;  ///< What it holds, as written.
+    Location where;
+
+    /// Whether its cell has the number, from 1, of the only child that is running.
+    [[nodiscard]] bool numbers_child() const {
+        return own_cells > 0 && kind <= TreeKind::Best && kind != TreeKind::Parallel;
+    }
+};
+
 using DutyIndex = std::uint16_t;
 inline constexpr DutyIndex no_duty = 0;
 inline constexpr DutyIndex root_duty = 1;
@@ -154,6 +199,7 @@ struct State {
     std::string name;
     StateIndex parent = no_state;
     StateIndex end = no_state;  ///< One past the last state inside this one.
+    /// Its children are regions. If it has a tree too, they are its machines, and need not be active.
     bool parallel = false;
     bool interruptible = true;
     Ending ending = Ending::None;
@@ -169,7 +215,10 @@ struct State {
     Code resume;
     std::vector<std::uint32_t> transitions;  ///< Indexes into `ProgramData::transitions`, in written order.
 
+    std::optional<TreeIndex> tree;
+
     std::uint32_t region = 0;
+    std::uint32_t first_tree_cell = 0;  ///< They go on up to `inside`.
     DutyIndex duty = no_duty;
     /// The states inside this one use the columns from `inside` up to `inside_end`.
     Workspace inside;
@@ -202,6 +251,9 @@ struct ProgramData {
     std::vector<State> states;         ///< `states[no_state]` is an empty placeholder.
     std::vector<Transition> transitions;
     std::vector<Duty> duties;
+    std::vector<TreeNode> tree_nodes;
+    std::string members;  ///< Their behaviour, if its agents lead squads.
+    Location members_where;
     std::vector<Node> nodes;
     std::optional<RandomVariables> random;
     Workspace workspace{.regions = 1};
@@ -231,5 +283,8 @@ struct ProgramData {
     static Program wrap(ProgramData data);
     static const ProgramData& of(const Program& program) { return *program.data_; }
 };
+
+/// Why an agent of the behaviour `joining` cannot join a `leader` that has these `members`.
+std::string wrong_member(std::string_view leader, std::string_view members, std::string_view joining);
 
 }  // namespace formic::runtime

@@ -97,7 +97,34 @@ Status Simulation::start() {
     return {};
 }
 
+Result<const HostCall&> Simulation::host_call() const {
+    if (const HostCall* call = HostCall::in(surroundings_)) return *call;
+    return Error(
+        "while a world is busy, it can be called only from a host function, on that function's own thread");
+}
+
+Status Simulation::submit(const HostRequest& request, std::span<const Word> payload) {
+    if (!busy_) {
+        committer_.carry_out(request, payload.data());
+        return {};
+    }
+    const auto call = host_call();
+    if (!call) return call.error();
+    call->requests.add(request, payload);
+    return {};
+}
+
+void Simulation::take_completions() {
+    completions_->drain([&](const Completions::Completion& completion) {
+        const detail::TaskRun& run = completion.run;
+        TaskRecord& record = TaskRecord::at(crowd_of(run.agent)->block_of(run.agent.row).tasks, run.record);
+        if (record.serial == run.serial && record.result == detail::TaskResult::None)
+            record.result = completion.result;
+    });
+}
+
 void Simulation::start_together(Buffer<Agent> Crowd::*list) {
+    ++surroundings_.epoch;
     for (const auto& crowd : crowds_) crowd->freeze_for_others(((*crowd).*list).span(), true);
     for (const auto& crowd : crowds_) crowd->start(((*crowd).*list).span());
     for (const auto& crowd : crowds_) {
@@ -107,6 +134,7 @@ void Simulation::start_together(Buffer<Agent> Crowd::*list) {
 }
 
 void Simulation::despawn_leaving() {
+    ++surroundings_.epoch;
     for (const auto& crowd : crowds_) {
         Buffer<Agent>& agents = crowd->leaving;
         std::sort(agents.begin(), agents.end(), [](Agent a, Agent b) { return a.row < b.row; });
@@ -138,16 +166,19 @@ Status Simulation::tick(double dt) {
     const Busy busy(*this);
     surroundings_.now += dt_flicks_;
     surroundings_.ticking = true;
+    surroundings_.dt = dt_seconds_;
+    take_completions();
     ++ticks_;
     for (const auto& crowd : crowds_) {
         crowd->pacing().begin_tick(dt_flicks_);
         crowd->prepare(dt_seconds_);
-        crowd->variables().publish();
+        crowd->publish();
     }
     post_office_.deliver();
     run_blocks();
     commit();
     surroundings_.ticking = false;
+    surroundings_.dt = 0;
     return show_reports();
 }
 

@@ -14,7 +14,9 @@
 #include "runtime/globals.hpp"
 #include "runtime/post_office.hpp"
 #include "runtime/reports.hpp"
+#include "runtime/squads.hpp"
 #include "runtime/symbols.hpp"
+#include "runtime/tasks.hpp"
 
 namespace formic::runtime {
 
@@ -28,7 +30,10 @@ public:
     /// Marks the time in which behaviours run, and may call the host.
     class Busy {
     public:
-        explicit Busy(Simulation& simulation) : simulation_(simulation) { simulation_.busy_ = true; }
+        explicit Busy(Simulation& simulation) : simulation_(simulation) {
+            simulation_.busy_ = true;
+            ++simulation_.surroundings_.epoch;
+        }
         Busy(const Busy&) = delete;
         Busy& operator=(const Busy&) = delete;
         ~Busy() { simulation_.busy_ = false; }
@@ -52,12 +57,28 @@ public:
         Crowd* const crowd = crowd_of(agent);
         return crowd != nullptr && crowd->storage().roster().holds(agent) ? crowd : nullptr;
     }
+    /// Also true of a handle that a host function has been given for a spawn.
+    [[nodiscard]] bool is_or_will_be_alive(Agent agent) const {
+        const Crowd* const crowd = crowd_of(agent);
+        return crowd != nullptr && (crowd->storage().roster().holds(agent) ||
+                                    (busy_ && crowd->storage().is_next_in_its_row(agent)));
+    }
     ShapeId add_shape(std::string_view name, const std::vector<Field>& fields);
 
     // These two take one list of every population, and empty it.
     void start_together(Buffer<Agent> Crowd::*list);
     void despawn_leaving();
     void commit() { committer_.run(); }
+    /// After code has run for this block alone.
+    void commit(const Block& block) {
+        if (block.has_output() || !committer_.promised.list.empty()) commit();
+    }
+    /// Carries the request out, or from a host function has it wait for the commit.
+    Status submit(const HostRequest& request, std::span<const Word> payload = {});
+    /// The host function that this thread is in, while the world is busy.
+    [[nodiscard]] Result<const HostCall&> host_call() const;
+    /// Gives running tasks the results that their tokens have brought.
+    void take_completions();
     void note_dropped(ShapeId shape, Agent sender, Agent receiver, std::string_view reason) {
         if (surroundings_.tracing)
             pending_.dropped.push_back({shapes_[shape].name, sender, receiver, seconds(), reason});
@@ -87,8 +108,10 @@ public:
     [[nodiscard]] Reports& pending_reports() { return pending_; }
     [[nodiscard]] const Reports& reports() const { return shown_; }
     [[nodiscard]] double seconds() const { return to_seconds(surroundings_.now); }
-    /// What code reads as `dt` now.
-    [[nodiscard]] float code_dt() const { return surroundings_.ticking ? dt_seconds_ : 0; }
+    [[nodiscard]] Squads& squads() { return squads_; }
+    [[nodiscard]] const Squads& squads() const { return squads_; }
+    [[nodiscard]] const std::shared_ptr<Completions>& completions() const { return completions_; }
+    [[nodiscard]] Committer& committer() { return committer_; }
 
 private:
     struct Job {
@@ -123,7 +146,9 @@ private:
 
     Shapes shapes_;
     PostOffice post_office_{*this, allocator_};
-    Committer committer_{*this};
+    Squads squads_{*this, shapes_, allocator_};
+    std::shared_ptr<Completions> completions_ = std::make_shared<Completions>();
+    Committer committer_{*this, allocator_};
     Reports pending_{allocator_};
     Reports shown_{allocator_};
 };

@@ -35,7 +35,7 @@ void Stepper::take(const LinkedRoute& route, Rows rows) {
         evaluator_.environment().surroundings.tracing)
         return take({&move, 1}, rows);
     // What `perform` comes to for the commonest transition.
-    note_change(route.domain, rows);
+    note_change(route.domain, states_[route.domain].depth, rows);
     leave(move, rows);
     evaluator_.run(transition.actions, rows);
     enter(move, rows);
@@ -117,7 +117,7 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
         if (const LinkedTimer* cooldown = move.route->transition->cooldown) evaluator_.arm(*cooldown, rows);
     }
     for (const Move& move : by_domain) {
-        note_change(move.route->domain, rows);
+        note_change(move.route->domain, states_[move.route->domain].depth, rows);
         if (tracing) trace_departure(*move.route, rows);
     }
     for (std::size_t i = by_domain.size(); i-- > 0;) leave(by_domain[i], rows);
@@ -159,10 +159,14 @@ void Stepper::trace_departure(const LinkedRoute& route, Rows rows) {
                          route.transition->source});
 }
 
-inline void Stepper::note_change(StateIndex domain, Rows rows) {
+void Stepper::note_change_of_region(StateIndex head, Rows rows) {
+    note_change(head, 0, rows);
+}
+
+inline void Stepper::note_change(StateIndex domain, std::uint8_t intact_depth, Rows rows) {
     Block& block = evaluator_.block();
     block.regrouped = false;
-    block.transitions += rows.size();
+    block.transitions += intact_depth > 0 ? rows.size() : 0;
     const auto mark = [&](std::uint32_t region, std::uint8_t depth) {
         std::uint8_t* const intact = intact_.data();
         const std::size_t first = place(region, 0);
@@ -175,7 +179,7 @@ inline void Stepper::note_change(StateIndex domain, Rows rows) {
         }
         changed_.resize(static_cast<std::size_t>(next - changed_.begin()));
     };
-    mark(states_[domain].region, states_[domain].depth);
+    mark(states_[domain].region, intact_depth);
     if (evaluator_.slots().region_count() == 1) return;
     const State& state = evaluator_.environment().program.states[domain];
     for (std::uint32_t region = state.inside.regions; region < state.inside_end.regions; ++region)

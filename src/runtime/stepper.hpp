@@ -44,6 +44,8 @@ public:
     [[nodiscard]] const std::uint8_t* intact_depths(std::uint32_t region) const {
         return &intact_[place(region, 0)];
     }
+    /// For a tree that enters or exits a machine.
+    void note_change_of_region(StateIndex head, Rows rows);
     [[nodiscard]] bool any_changes() const { return !changed_.empty(); }
     /// Clears the bits of the rows in which a state with this duty is not intact.
     void unmark_changed(const LinkedDuty& duty, std::span<std::uint64_t> mask) const;
@@ -69,7 +71,7 @@ private:
     void perform(std::span<Move> moves, Rows rows);
     void leave(const Move& move, Rows rows);
     void enter(const Move& move, Rows rows);
-    void note_change(StateIndex domain, Rows rows);
+    void note_change(StateIndex domain, std::uint8_t intact_depth, Rows rows);
     void trace_departure(const LinkedRoute& route, Rows rows);
     [[nodiscard]] std::size_t place(std::uint32_t region, Row row) const {
         return std::size_t{region} * stride_ + row;

@@ -5,11 +5,6 @@
 namespace formic::runtime {
 namespace {
 
-// A row's generation goes up when it is claimed and when it is released, so it is odd while an agent lives.
-bool is_living(std::uint32_t generation) {
-    return generation % 2 == 1;
-}
-
 // A row is retired rather than let an old handle come true again.
 bool is_last(std::uint32_t generation) {
     return (generation + 2) % (1U << population_shift) == 0;
@@ -39,6 +34,12 @@ Storage::Storage(const ProgramData& program, std::uint32_t population, Allocator
     if (!std::all_of(program.states.begin(), program.states.end(),
                      [](const State& state) { return state.interruptible; }))
         columns_[slots_.kept].width = sizeof(LetterQueue);
+    if (!program.members.empty()) columns_[slots_.squad].width = sizeof(WordPool::Id);
+    if (std::any_of(program.nodes.begin(), program.nodes.end(),
+                    [](const Node& node) { return node.op == Op::Leader || node.op == Op::SlotFromOne; })) {
+        columns_[slots_.leader].width = sizeof(Agent);
+        columns_[slots_.squad_slot].width = sizeof(std::uint32_t);
+    }
     columns_[slots_.holds].width = sizeof(Holds);
     columns_[slots_.generations].width = sizeof(std::uint32_t);
 }
@@ -78,22 +79,27 @@ void Storage::refresh_views() {
     ++version_;
 }
 
-Agent Storage::claim() {
-    auto* const generations = values<std::uint32_t>(slots_.generations);
+Agent Storage::promise() {
+    if (free_rows_.empty()) return {rows() + promised_rows_++, first_generation_ + 1};
+    const std::uint32_t row = free_rows_.back();
+    free_rows_.pop_back();
+    return {row, roster_.generations[row] + 1};
+}
+
+void Storage::claim(Agent promised) {
     ++living_;
-    if (!free_rows_.empty()) {
-        const std::uint32_t row = free_rows_.back();
-        free_rows_.pop_back();
-        return {row, ++generations[row]};
+    if (promised.row == rows()) {
+        --promised_rows_;
+        if (roster_.rows++ % mask_bits == 0) add_zeroed_rows();
     }
-    const std::uint32_t row = roster_.rows++;
-    if (row % mask_bits == 0) {
-        for (Column& column : columns_) {
-            const std::size_t bytes = std::size_t{mask_bits} * column.width;
-            std::fill_n(column.bytes.extend(bytes), bytes, std::byte{0});
-        }
+    values<std::uint32_t>(slots_.generations)[promised.row] = promised.generation;
+}
+
+void Storage::add_zeroed_rows() {
+    for (Column& column : columns_) {
+        const std::size_t bytes = std::size_t{mask_bits} * column.width;
+        std::fill_n(column.bytes.extend(bytes), bytes, std::byte{0});
     }
-    return {row, generations[row] = first_generation_ + 1};
 }
 
 void Storage::release(Agent agent) {

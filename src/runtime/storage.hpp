@@ -25,7 +25,10 @@ struct ColumnSlots {
           kept(memories + program.memories),
           holds(kept + 1),
           dt(holds + 1),
-          generations(dt + 1),
+          leader(dt + 1),
+          squad_slot(leader + 1),
+          squad(squad_slot + 1),
+          generations(squad + 1),
           count(generations + 1) {}
 
     [[nodiscard]] std::uint32_t region_count() const { return duties - regions; }
@@ -40,6 +43,10 @@ struct ColumnSlots {
     Slot kept;  ///< The events that wait for an uninterruptible state, if there is one.
     Slot holds;
     Slot dt;  ///< There is a column only once agents differ in it.
+    // There are these two if its agents can be members, or if its code reads them.
+    Slot leader;
+    Slot squad_slot;  ///< From 1.
+    Slot squad;       ///< The `SlotList` of its members, if it has `members`.
     Slot generations;
     Slot count;
 };
@@ -61,8 +68,15 @@ public:
     [[nodiscard]] std::optional<Slot> try_new_column(std::uint32_t width);
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
 
-    /// A free row with a new generation. There must be room for it.
-    Agent claim();
+    /// Sets aside a free row with a new generation. No column changes.
+    Agent promise();
+    /// Brings promised agents to life, in the order of their promises. There must be room for the row.
+    void claim(Agent promised);
+    [[nodiscard]] bool is_next_in_its_row(Agent agent) const {
+        return agent.generation ==
+               (agent.row < rows() ? roster_.generations[agent.row] : first_generation_) + 1;
+    }
+    [[nodiscard]] bool is_full() const { return free_rows_.empty() && rows() + promised_rows_ >= max_rows; }
     void release(Agent agent);
 
     [[nodiscard]] bool has(Slot slot) const { return columns_[slot].width != 0; }
@@ -102,6 +116,7 @@ private:
     };
 
     void refresh_views();
+    void add_zeroed_rows();
 
     Allocator& allocator_;
     ColumnSlots slots_;
@@ -111,6 +126,7 @@ private:
     Buffer<std::uint32_t> free_rows_;
     std::uint32_t first_generation_;
     std::uint32_t living_ = 0;
+    std::uint32_t promised_rows_ = 0;  ///< Past `rows()`.
     std::uint32_t capacity_ = 0;
     std::uint32_t version_ = 0;
 };

@@ -29,7 +29,7 @@ public:
 private:
     Id add_at_end(std::uint32_t size) {
         while (free_.size() <= size) free_.push_back(0);
-        if (words_.empty()) words_.push_back(0);
+        if (words_.empty()) words_.extend(2);  // Two, so that records of even sizes stay aligned to 8 bytes.
         if (words_.size() + size > std::numeric_limits<Id>::max()) out_of_memory();
         words_.extend(size);
         return static_cast<Id>(words_.size() - size);

@@ -44,6 +44,30 @@ std::uint64_t World::ticks() const {
     return simulation_->ticks();
 }
 
+Status World::join(Agent member, Agent leader) {
+    if (!simulation_->is_or_will_be_alive(member) || !simulation_->is_or_will_be_alive(leader))
+        return Error("a squad needs the handles of a living member and a living leader");
+    if (auto objection = simulation_->squads().objection(member, leader)) {
+        const runtime::ProgramData& squad = simulation_->crowd_of(leader)->program();
+        return error_at(squad.members.empty() ? squad.where : squad.members_where, std::move(*objection));
+    }
+    return simulation_->submit({.kind = runtime::HostRequest::Kind::Join, .agent = member, .leader = leader});
+}
+
+Status World::leave(Agent member) {
+    if (!simulation_->is_or_will_be_alive(member)) return Error("the handle is not that of a living agent");
+    return simulation_->submit({.kind = runtime::HostRequest::Kind::Leave, .agent = member});
+}
+
+Agent World::leader(Agent member) const {
+    return simulation_->squads().leader_of(member);
+}
+
+std::vector<Agent> World::members(Agent leader) const {
+    const std::span members = simulation_->squads().members_of(leader);
+    return {members.begin(), members.end()};
+}
+
 Status World::set_global(std::string_view name, Value value) {
     if (simulation_->busy()) return Simulation::refuse_while_busy("change a global");
     return simulation_->globals().set(name, value);

@@ -36,6 +36,8 @@ struct Operand {
 enum class Layout : std::uint8_t { Words, Pairs, Triples, Bytes };
 inline constexpr std::size_t layout_count = 4;
 
+class SpatialIndex;
+
 /// A variable of another population, as code sees it.
 struct RemoteColumn {
     const detail::RosterView* roster = nullptr;  ///< Null while the world has no such population.
@@ -43,11 +45,15 @@ struct RemoteColumn {
     const void* published = nullptr;         ///< As it was when the tick began.
     const std::uint8_t* entering = nullptr;  ///< Outside a tick, the rows to read from `published`.
     Value initial;
+    SpatialIndex* index = nullptr;  ///< If it is sensed.
 };
 
 /// What kernels need to know beyond the columns of their block.
 struct Surroundings {
     Flicks now = 0;
+    float dt = 0;  ///< What code reads now.
+    /// Goes up whenever code is about to see other agents anew outside a tick.
+    std::uint64_t epoch = 0;
     bool ticking = false;
     bool tracing = false;
     std::vector<const detail::RosterView*> rosters;  ///< By population.
@@ -58,6 +64,11 @@ inline constexpr std::uint32_t population_shift = 22;
 
 constexpr std::uint32_t population_of(Agent agent) {
     return (agent.generation >> population_shift) - 1;
+}
+
+/// A row's generation goes up when it is claimed and when it is released, so it is odd while an agent lives.
+constexpr bool is_living(std::uint32_t generation) {
+    return generation % 2 == 1;
 }
 
 /// Orders agents by population, then row.

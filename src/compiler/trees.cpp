@@ -1,0 +1,189 @@
+#include "compiler/trees.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "compiler/choices.hpp"
+#include "compiler/statements.hpp"
+#include "compiler/values.hpp"
+
+namespace formic::compiler {
+namespace {
+
+using runtime::TreeIndex;
+using runtime::TreeNode;
+
+// A cell has a bit for each.
+constexpr std::size_t most_simultaneous_children = 32;
+
+// Only one of the children is ever running, so they can share their memory.
+bool children_take_turns(TreeKind kind) {
+    return kind == TreeKind::Sequence || kind == TreeKind::Selector || kind == TreeKind::Random ||
+           kind == TreeKind::Best;
+}
+
+class TreeCompiler {
+public:
+    TreeCompiler(StateIndex state, Unit& unit)
+        : state_(state), unit_(unit), nodes_(unit.program.tree_nodes) {}
+
+    TreeIndex compile(const model::TreeNode& source, const SubtreeUse* subtree) {
+        if (source.kind == TreeKind::Subtree && source.children.size() == 1) {
+            const SubtreeUse use{source.arguments, subtree};
+            return compile(source.children[0], &use);
+        }
+        const Site site{state_, nullptr, subtree};
+        TreeNode node{
+            .kind = source.kind, .label = source.value ? source.value->value : "", .where = source.where};
+        for (const Text& statement : source.actions)
+            node.label += (node.label.empty() ? "" : "\n") + statement.value;
+        runtime::Workspace start = unit_.taken;
+        for (const model::TreeNode& child : source.children) {
+            const runtime::Workspace earlier = unit_.taken;
+            if (children_take_turns(source.kind)) unit_.taken = start;
+            node.children.push_back(compile(child, subtree));
+            unit_.take_too(earlier);
+            // A child may have taken a clock for `time_in_state`, which no other can share.
+            if (const auto& entered = unit_.program.states[state_].entered)
+                start.clocks = std::max(start.clocks, *entered + 1);
+        }
+        if (is_well_formed(source)) {
+            add_memory(node);
+            add_code(source, site, node);
+        }
+        nodes_.push_back(std::move(node));
+        return static_cast<TreeIndex>(nodes_.size() - 1);
+    }
+
+    void check_machines() {
+        const runtime::State& state = unit_.program.states[state_];
+        for (StateIndex child = state_ + 1; child < state.end; child = unit_.program.states[child].end) {
+            if (machines_.contains(child)) continue;
+            const runtime::State& idle = unit_.program.states[child];
+            unit_.diagnostics.error(
+                idle.where,
+                fmt::format(
+                    "the states inside one with a tree are run by that tree, but no node says 'machine: {}'",
+                    idle.name));
+        }
+    }
+
+private:
+    // Readers report all of this in their own words; the builder does not.
+    bool is_well_formed(const model::TreeNode& node) {
+        using enum TreeKind;
+        const std::size_t children = node.children.size();
+        const bool needs_value =
+            node.kind == Timeout || node.kind == Cooldown || (node.kind >= Check && node.kind != Do);
+        std::string problem;
+        if (node.kind == Subtree) {
+            problem = "this subtree was not found";
+        } else if (needs_value && !node.value) {
+            problem = "this node lacks its value";
+        } else if (children == 0 && node.kind < Succeed) {
+            problem = "this node needs a child";
+        } else if ((node.kind == Parallel || node.kind == RoundRobin) &&
+                   children > most_simultaneous_children) {
+            problem = fmt::format("this node can have at most {} children", most_simultaneous_children);
+        } else if (node.needs && (*node.needs < 1 || *node.needs > children)) {
+            problem = fmt::format("'needs' must be from 1 to the number of children, {}", children);
+        } else if (node.kind == Best &&
+                   !std::all_of(node.children.begin(), node.children.end(),
+                                [](const auto& child) { return child.weight.has_value(); })) {
+            problem = "each child of 'best' needs a 'score'";
+        }
+        if (!problem.empty()) unit_.diagnostics.error(node.where, problem);
+        return problem.empty();
+    }
+
+    void add_memory(TreeNode& node) {
+        using enum TreeKind;
+        std::size_t runners = 0;
+        for (const TreeIndex child : node.children) {
+            if (!nodes_[child].cell) continue;
+            node.cell = nodes_[child].cell;
+            ++runners;
+        }
+        switch (node.kind) {
+        case Sequence:
+        case Selector:
+        case ReactiveSequence:
+        case ReactiveSelector: node.own_cells = runners > 1 ? 1 : 0; break;
+        case Random:
+        case Best: node.own_cells = runners > 0 ? 1 : 0; break;
+        case Parallel: node.own_cells = runners > 0 ? 2 : 0; break;
+        case RoundRobin: node.own_cells = 2; break;
+        case Repeat:
+        case Retry:
+        case Wait:
+        case Task:
+        case Machine: node.own_cells = 1; break;
+        default: break;
+        }
+        if (node.own_cells > 0)
+            node.cell = std::exchange(unit_.taken.cells, unit_.taken.cells + node.own_cells);
+    }
+
+    void add_code(const model::TreeNode& source, Site site, TreeNode& node) {
+        using enum TreeKind;
+        const Text text = source.value.value_or(Text());
+        const auto seconds = [&](std::string_view key) {
+            return compile_value(text, Type::Float, key, site, unit_);
+        };
+        std::vector<Text> weights;
+        weights.reserve(source.children.size());
+        for (const model::TreeNode& child : source.children)
+            weights.push_back(child.weight.value_or(Text{"1", child.where}));
+        switch (source.kind) {
+        case Parallel: node.needs = source.needs.value_or(node.children.size()); break;
+        case Random: node.value = choose_by_chance(weights, site, unit_); break;
+        case Best:
+            node.value =
+                choose_by_score(weights, source.value,
+                                std::vector(weights.size(), Incumbent{.cell = node.cell}), site, unit_);
+            break;
+        case Repeat:
+        case Retry:
+            if (source.value) node.value = compile_value(text, Type::Int, "'times'", site, unit_);
+            break;
+        case Timeout: node.timer = {unit_.take_clock(), seconds("'after'")}; break;
+        case Wait: node.timer = {unit_.take_clock(), seconds("'wait'")}; break;
+        case Cooldown: node.timer = {unit_.program.cooldowns++, seconds("'for'")}; break;
+        case Check: node.value = compile_value(text, Type::Bool, "'check'", site, unit_); break;
+        case Do: node.code = compile_statements(source.actions, site, unit_); break;
+        case Task: node.code = ValueCompiler(site, unit_).task(text); break;
+        case Machine: node.machine = find_machine(text); break;
+        default: break;
+        }
+    }
+
+    StateIndex find_machine(const Text& name) {
+        const StateTable::Found found = unit_.states.find_inside(name.value, state_);
+        if (found.state == runtime::no_state) {
+            unit_.diagnostics.error(name.where, found.problem);
+        } else if (unit_.program.states[found.state].parent != state_) {
+            unit_.diagnostics.error(name.where, "a machine must be a child of the state that has the tree");
+        } else if (!machines_.insert(found.state).second) {
+            unit_.diagnostics.error(name.where, fmt::format("another node runs '{}' already", name.value));
+        }
+        return found.state;
+    }
+
+    StateIndex state_;
+    Unit& unit_;
+    std::vector<TreeNode>& nodes_;
+    std::set<StateIndex> machines_;
+};
+
+}  // namespace
+
+TreeIndex compile_tree(const model::TreeNode& root, StateIndex state, Unit& unit) {
+    TreeCompiler compiler(state, unit);
+    const TreeIndex tree = compiler.compile(root, nullptr);
+    compiler.check_machines();
+    return tree;
+}
+
+}  // namespace formic::compiler

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "runtime/letters.hpp"
+#include "runtime/slot_list.hpp"
+
+namespace formic::runtime {
+
+class Crowd;
+class Simulation;
+
+/// Who leads whom in a world. It changes only while no code runs.
+class Squads {
+public:
+    Squads(Simulation& simulation, Shapes& shapes, Allocator& allocator);
+
+    /// Why the one cannot join the other, whether or not they are alive. Both handles are from this world.
+    [[nodiscard]] std::optional<std::string> objection(Agent member, Agent leader) const;
+    // These two pass over agents that are not alive.
+    void join(Agent member, Agent leader);
+    void leave(Agent member) { remove(member, SquadEvent::MemberLeft); }
+    /// Takes a dying agent out of its squad, and its members out of its own.
+    void bury(Agent agent);
+
+    [[nodiscard]] Agent leader_of(Agent member) const;
+    [[nodiscard]] std::span<const Agent> members_of(Agent leader) const;
+    [[nodiscard]] const WordPool& pool() const { return pool_; }
+
+private:
+    void remove(Agent member, SquadEvent reason);
+    void make_room(WordPool::Id& list);
+    void set_place(Agent member, Agent leader, std::uint32_t slot_from_one) const;
+    void tell(Agent receiver, SquadEvent event, Agent sender);
+    /// Null if the agent is not alive, or its behaviour has no members.
+    [[nodiscard]] WordPool::Id* list_of(Agent leader) const;
+
+    Simulation& simulation_;
+    WordPool pool_;
+    std::array<ShapeId, squad_event_names.size()> shapes_{};
+};
+
+}  // namespace formic::runtime
