@@ -41,6 +41,14 @@ public:
         return true;
     }
 
+    /// Takes on the chunks that another arena has had to add.
+    void keep_up_with(const Arena& other) {
+        while (chunks_.size() < other.chunks_.size()) {
+            const std::size_t size = other.chunks_[chunks_.size()].capacity();
+            chunks_.emplace_back(allocator_).resize(size);
+        }
+    }
+
     /// Kernels may write up to a cache line past the end.
     template <class T>
     T* take(std::size_t count) {

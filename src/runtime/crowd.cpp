@@ -76,6 +76,12 @@ Status Crowd::make_room(std::size_t count, bool spare) {
     return Error(fmt::format("there is no memory for {} agents of '{}'", needed, program_.name));
 }
 
+void Crowd::level_scratch() {
+    Arena& first = machines_[0]->arena();
+    for (const auto& machine : machines_) first.keep_up_with(machine->arena());
+    for (const auto& machine : machines_) machine->arena().keep_up_with(first);
+}
+
 bool Crowd::try_reserve(std::uint32_t rows) {
     const std::uint32_t machine_rows = std::min(block_rows, round_up(rows, mask_bits));
     if (machine_rows > machine_rows_) {

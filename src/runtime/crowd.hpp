@@ -62,6 +62,8 @@ public:
         variables_.set_changed(true);
     }
     void tick_block(std::size_t block, std::uint32_t worker) { machines_[worker]->tick(*blocks_[block]); }
+    /// Gives every worker the scratch memory that one has needed, since any may get that block next.
+    void level_scratch();
 
     /// Points `remotes[index]` at a variable of `owner`.
     void connect_remote(std::uint32_t index, Crowd& owner, std::uint32_t variable);

@@ -11,6 +11,7 @@ public:
 
     /// Sets aside scratch memory for blocks of up to `rows` rows.
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
+    [[nodiscard]] Arena& arena() { return evaluator_.arena(); }
 
     void tick(Block& block);
     /// Enters the root and the initial states.

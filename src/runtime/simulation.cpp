@@ -182,6 +182,9 @@ void Simulation::run_blocks() {
     };
     if (jobs_.size() == 1 || shared_rows < fewest_shared_rows) return work(this, 0);
     executor_->run(static_cast<std::uint32_t>(std::min<std::size_t>(threads_, jobs_.size())), work, this);
+    for (const Job& job : jobs_) {
+        if (job.block == 0) job.crowd->level_scratch();
+    }
 }
 
 }  // namespace formic::runtime
