@@ -138,7 +138,7 @@ std::optional<std::string> Declarations::objection_to(std::string_view name) con
 }
 
 const model::Behavior* Declarations::behavior(std::string_view name) {
-    const auto [entry, added] = behaviors_.try_emplace(name);
+    const auto [entry, added] = behaviors_.try_emplace(std::string(name));
     Fields& fields = entry->second;
     if (!added) return fields.behavior;
     if (name == own_.name.value) {
@@ -154,7 +154,7 @@ const model::Behavior* Declarations::behavior(std::string_view name) {
 }
 
 const model::Variable* Declarations::field(std::string_view behavior, std::string_view name) const {
-    const auto& variables = behaviors_.find(behavior)->second.variables;
+    const auto& variables = behaviors_.find(std::string(behavior))->second.variables;
     const auto found = variables.find(name);
     return found == variables.end() ? nullptr : found->second;
 }

@@ -60,7 +60,7 @@ private:
     Diagnostics& diagnostics_;
     ByName<std::uint32_t> variables_;
     ByName<std::uint32_t> functions_;
-    ByName<Fields> behaviors_;
+    std::unordered_map<std::string, Fields> behaviors_;  // A name in code is gone once that is compiled.
     std::unordered_map<const model::Variable*, std::uint32_t> remotes_;
     std::unordered_map<std::uint32_t, std::string> symbols_{{Symbol().id, ""}};
 };
