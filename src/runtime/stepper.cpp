@@ -120,7 +120,7 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
         note_change(move.route->domain, rows);
         if (tracing) trace_departure(*move.route, rows);
     }
-    for (std::size_t i = by_domain.size(); i-- > 0;) leave(by_domain[i], rows);
+    leave_all(moves, by_domain, rows);
     for (const Move& move : moves) evaluator_.run(move.route->transition->actions, rows);
     for (const Move& move : by_domain) {
         enter(move, rows);
@@ -130,7 +130,25 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
     }
 }
 
-inline void Stepper::leave(const Move& move, Rows rows) {
+inline  // Siblings share their clocks, so unwinding a stack overwrites the `time_in_state` that a `do` is yet
+        // to read.
+    void
+    Stepper::leave_all(std::span<const Move> moves, std::span<const Move> by_domain, Rows rows) {
+    while (!moves.empty() && (!states_[moves[0].route->transition->state].entered ||
+                              moves[0].route->transition->actions.empty()))
+        moves = moves.subspan(1);
+    if (moves.empty()) {
+        for (std::size_t i = by_domain.size(); i-- > 0;) leave(by_domain[i], rows);
+        return;
+    }
+    Flicks* const entered = evaluator_.column<Flicks>(*states_[moves[0].route->transition->state].entered);
+    Flicks* const saved = evaluator_.arena().take<Flicks>(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) saved[i] = entered[rows[i]];
+    leave_all(moves.subspan(1), by_domain, rows);
+    for (std::size_t i = 0; i < rows.size(); ++i) entered[rows[i]] = saved[i];
+}
+
+void Stepper::leave(const Move& move, Rows rows) {
     const LinkedRoute& route = *move.route;
     if (route.kind == Kind::Push && !move.restarts) {
         configuration_.push(route.domain, rows);
@@ -138,7 +156,8 @@ inline void Stepper::leave(const Move& move, Rows rows) {
         const StateIndex source = route.transition->state;
         const bool inside = route.domain < source && source < states_[route.domain].end;
         configuration_.leave_inside(route.domain, inside ? source : route.domain, rows, Leaving::Exit);
-        const bool leaves_stack = route.kind == Kind::Back || (route.kind == Kind::To && !route.keeps_stack);
+        const bool leaves_stack =
+            route.kind == Kind::Back ? move.back_to != source : route.kind == Kind::To && !route.keeps_stack;
         if (leaves_stack) configuration_.unwind(route.domain, route.domain, rows, Leaving::Exit);
     }
     configuration_.show_inside_left(route.domain, rows);

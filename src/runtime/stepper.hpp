@@ -32,7 +32,9 @@ public:
     template <class Visit>
     void for_each_route(const LinkedTransition& transition, Rows rows, const Visit& visit);
     [[nodiscard]] bool is_held_up(const LinkedRoute& route, Row row) const {
-        return route.may_wait && configuration_.holds_up(route.domain, route.transition->state, row);
+        // Only a `pop` can have a domain that is not active, and then it faults.
+        return route.may_wait && configuration_.is_active(route.domain, row) &&
+               configuration_.holds_up(route.domain, route.transition->state, row);
     }
 
     /// Takes routes that do not conflict, in one step. For rows in which one is held up, the event is kept.
@@ -67,6 +69,7 @@ private:
     [[nodiscard]] std::uint32_t verdict(const LinkedRoute& route, Row row) const;
     void keep_event(const Waiting* waiting, bool taken, Rows rows);
     void perform(std::span<Move> moves, Rows rows);
+    void leave_all(std::span<const Move> moves, std::span<const Move> by_domain, Rows rows);
     void leave(const Move& move, Rows rows);
     void enter(const Move& move, Rows rows);
     void note_change(StateIndex domain, Rows rows);
