@@ -63,7 +63,8 @@ public:
     [[nodiscard]] std::string_view text(Symbol symbol) const;
 
     // These lists cover the latest tick, and before it whatever ran since the tick before. They are in the
-    // order of population, then row, then that in which things happened.
+    // order of the commits; faults are by population and row, and dropped messages by those of their
+    // receivers.
 
     [[nodiscard]] std::span<const Emission> emitted() const;
     [[nodiscard]] std::span<const LogLine> logged() const;
