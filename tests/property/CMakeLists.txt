@@ -6,15 +6,29 @@ formic_add_test(property_tests
         dice.cpp
         differential_test.cpp
         engine.cpp
+        game.cpp
         grammar.cpp
         lockstep.cpp
+        outline.cpp
+        post_writer.cpp
+        traits.cpp
+        transition_writer.cpp
         trial.cpp
         reference/chart.cpp
+        reference/commit.cpp
+        reference/entering.cpp
+        reference/events.cpp
         reference/expressions.cpp
         reference/functions.cpp
         reference/machine.cpp
+        reference/mover.cpp
         reference/operators.cpp
+        reference/post_office.cpp
+        reference/posts.cpp
+        reference/selector.cpp
         reference/statements.cpp
+        reference/targets.cpp
+        reference/universe.cpp
         reference/world.cpp
     LIBRARIES PkgConfig::formic_runtime_deps)
 # Unlike the other tests, these take longer to run than to compile. The last -O wins.

@@ -1,17 +1,16 @@
 #include "property/behavior_writer.hpp"
 
+#include <algorithm>
 #include <type_traits>
 #include <vector>
 
 #include <fmt/format.h>
 
-#include "property/code_writer.hpp"
+#include "property/transition_writer.hpp"
 #include "property/vocabulary.hpp"
 
 namespace formic::property {
 namespace {
-
-constexpr std::size_t deepest_state = 4;
 
 std::string declaration(Dice& dice, char sort, std::size_t which) {
     const auto small = [&] { return static_cast<int>(dice.below(9)) - 4; };
@@ -58,122 +57,144 @@ std::string host_section() {
     return text;
 }
 
-struct Node {
-    std::string name;
-    std::string path;
-    std::size_t parent = 0;
-    std::size_t depth = 0;
-    std::vector<std::size_t> children;
-};
-
-std::vector<Node> random_tree(Dice& dice, std::size_t states) {
-    std::vector<Node> nodes(1);
-    const double flatness = dice.one_of({0.1, 0.4, 0.7, 1.0});
-    while (nodes.size() <= states) {
-        const std::size_t parent = dice.chance(flatness) ? 0 : dice.below(nodes.size());
-        if (nodes[parent].depth == deepest_state) continue;
-        const std::string name = fmt::format("s{}", nodes.size());
-        nodes[parent].children.push_back(nodes.size());
-        nodes.push_back(
-            {name, parent == 0 ? name : nodes[parent].path + "." + name, parent, nodes[parent].depth + 1});
-    }
-    return nodes;
+std::string to_text(const Lines& lines) {
+    return fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 
-std::vector<std::string> paths_of(const std::vector<Node>& nodes) {
-    std::vector<std::string> paths;
-    for (std::size_t i = 1; i < nodes.size(); ++i) paths.push_back(nodes[i].path);
-    return paths;
+Lines event_section(Dice& dice, const Traits& traits) {
+    Lines events;
+    for (const EventKind& event : traits.events) {
+        Lines fields;
+        for (const char sort : event.sorts)
+            fields.push_back(fmt::format("e{}: {}", sort, declaration(dice, sort, traits.which)));
+        append(events, nested(fmt::format("'{}':", event.name), fields));
+    }
+    return events.empty() ? events : nested("events:", events);
 }
 
 class StateWriter {
 public:
-    StateWriter(Dice& dice, const BehaviorShape& shape)
+    StateWriter(Dice& dice, const Traits& traits, const Traits& other, Files& files)
         : dice_(dice),
-          nodes_(random_tree(dice, shape.states)),
-          code_(dice, paths_of(nodes_), shape.common_share) {}
+          files_(files),
+          traits_(traits),
+          outline_(dice, traits),
+          code_(dice, traits, other, outline_.paths()),
+          transitions_(dice, traits, outline_, code_) {}
 
-    std::string write() {
-        write_state(0, "");
-        return text_;
+    Lines write(std::size_t index, bool heads_file) {
+        const Node& node = outline_[index];
+        Lines keys = flags(index);
+        append(keys, actions(index));
+        append(keys, transitions_.write(index, heads_file));
+        if (node.children.empty()) return keys;
+
+        append(keys, initial(index, node.parallel ? 0 : 0.3));
+        Lines children;
+        for (const std::size_t child : node.children)
+            append(children, nested(outline_[child].name + ":", traits_.uses_files && dice_.chance(0.2)
+                                                                    ? write_elsewhere(child)
+                                                                    : write(child, false)));
+        if (!node.restores.empty()) {
+            Lines history = initial(index, 0.5);
+            history.push_back(fmt::format("restores: {}", node.restores));
+            history = nested(node.history_name() + ":", history);
+            children.insert(dice_.chance(0.5) ? children.begin() : children.end(), history.begin(),
+                            history.end());
+        }
+        append(keys, nested("states:", children));
+        return keys;
     }
 
 private:
-    void write_state(std::size_t index, const std::string& indent) {
-        const Node& node = nodes_[index];
-        for (const char* key : {"enter", "update", "exit"}) {
-            if (dice_.chance(0.65)) write_statements(key, indent);
+    Lines write_elsewhere(std::size_t index) {
+        Lines params;
+        Lines arguments;
+        for (const char sort : argument_sorts) {
+            Dice defaults(1);  // Files that are used together must agree on them.
+            params.push_back(fmt::format("a{}: {}", sort, declaration(defaults, sort, traits_.which)));
+            if (dice_.chance(0.7))
+                arguments.push_back(fmt::format("a{}: \"{}\"", sort, code_.value_to_store(sort)));
         }
-        const std::size_t transitions = node.children.empty() ? dice_.between(1, 4) : dice_.below(3);
-        if (transitions > 0) text_ += indent + "transitions:\n";
-        for (std::size_t i = 0; i < transitions; ++i) write_transition(index, indent + "  ");
+        Lines body = nested("params:", params);
+        code_.enter_used_file();
+        append(body, write(index, true));
+        code_.leave_used_file();
 
-        if (node.children.empty()) return;
-        if (dice_.chance(0.3))
-            text_ += fmt::format("{}initial: {}\n", indent, nodes_[descendant(index)].name);
-        text_ += indent + "states:\n";
-        for (const std::size_t child : node.children) {
-            text_ += fmt::format("{}  {}:\n", indent, nodes_[child].name);
-            write_state(child, indent + "    ");
-        }
+        const std::string file =
+            fmt::format("{}_{}.yaml", behavior_names[traits_.which], outline_[index].name);
+        files_[file] = to_text(body);
+        Lines keys = arguments.empty() ? arguments : nested("with:", arguments);
+        keys.push_back("use: " + file);
+        return keys;
     }
 
-    void write_statements(std::string_view key, const std::string& indent) {
-        const bool as_list = dice_.chance(0.5);
-        text_ += fmt::format("{}{}:{}\n", indent, key, as_list ? "" : " |");
-        for (const std::string& line : code_.statements(dice_.between(1, 4))) {
-            text_ += indent + (as_list ? "  - \"" + line + "\"\n" : "  " + line + "\n");
+    Lines flags(std::size_t index) {
+        const Node& node = outline_[index];
+        Lines keys;
+        if (node.parallel) keys.emplace_back("parallel: true");
+        if (!node.ending.empty()) keys.push_back(fmt::format("final: {}", node.ending));
+        if (!node.interruptible) keys.emplace_back("interruptible: false");
+        if (node.pushed && dice_.chance(0.2)) keys.emplace_back("recursive: true");
+        if (traits_.history && index != 0 && !node.children.empty() && dice_.chance(0.5))
+            keys.emplace_back(dice_.one_of({"history: shallow", "history: deep"}));
+        return keys;
+    }
+
+    Lines actions(std::size_t index) {
+        Lines keys;
+        for (const std::string key : {"enter", "update", "exit", "suspend", "resume"}) {
+            if ((key == "suspend" || key == "resume") && (!traits_.stacks || index == 0)) continue;
+            if (key != "update") code_.read_events({"*"});
+            Lines statements = dice_.chance(0.65) ? code_.statements(dice_.between(1, 4)) : Lines{};
+            code_.read_events({});
+            if (index == 0 && key == "update" && traits_.shape.feature_share > 0)
+                statements.emplace_back("fuel = 4");
+            if (index == 0 && key == "enter" && traits_.breeds) {
+                statements.push_back(fmt::format("if heirs > 0 {{ spawn {}(heirs = heirs - 1) }}",
+                                                 dice_.pick(behavior_names)));
+            }
+            if (!statements.empty()) append(keys, statement_lines(dice_, key, statements));
         }
+        return keys;
     }
 
-    void write_transition(std::size_t source, const std::string& indent) {
-        const bool timed = dice_.chance(0.35);
-        const bool moves = dice_.chance(0.8);
-        text_ += indent + "-\n";
-        if (timed) text_ += fmt::format("{}  after: \"{}\"\n", indent, code_.duration());
-        if (!timed || dice_.chance(0.4)) {
-            // An outer state that often moves would keep the inner ones from ever being tested.
-            const bool rare = moves && !timed && !nodes_[source].children.empty();
-            text_ +=
-                fmt::format("{}  when: \"({}){}\"\n", indent, code_.condition(), rare ? " and if2 < -2" : "");
-        }
-        if (!moves || dice_.chance(0.4)) write_statements("do", indent + "  ");
-        if (!moves) return;
-        const Node& to = nodes_[target(source)];
-        text_ += fmt::format("{}  to: {}\n", indent, dice_.chance(0.5) ? to.name : to.path);
-    }
-
-    std::size_t target(std::size_t source) {
-        const Node& node = nodes_[source];
-        if (source != 0 && dice_.chance(0.08)) return source;
-        if (node.parent != 0 && dice_.chance(0.1)) return node.parent;
-        if (!node.children.empty() && dice_.chance(0.3)) return descendant(source);
-        return dice_.between(1, nodes_.size() - 1);
-    }
-
-    std::size_t descendant(std::size_t index) {
-        const std::size_t child = dice_.pick(nodes_[index].children);
-        return nodes_[child].children.empty() || dice_.chance(0.6) ? child : descendant(child);
+    Lines initial(std::size_t index, double likelihood) {
+        if (!dice_.chance(likelihood)) return {};
+        const std::string targets = "[" + outline_.target_text(outline_.descendant(index)) + "]";
+        if (!traits_.initial_actions) return {"initial: " + targets};
+        Lines keys = statement_lines(dice_, "do", code_.statements(dice_.between(1, 2)));
+        keys.push_back("to: " + targets);
+        return nested("initial:", keys);
     }
 
     Dice& dice_;
-    std::vector<Node> nodes_;
+    Files& files_;
+    const Traits& traits_;
+    Outline outline_;
     CodeWriter code_;
-    std::string text_;
+    TransitionWriter transitions_;
 };
 
 }  // namespace
 
-std::string write_behavior(Dice& dice, std::size_t which, const BehaviorShape& shape) {
+Files write_behavior(Dice& dice, const Traits& traits, const Traits& other) {
+    const std::size_t which = traits.which;
     const auto fresh_dice = [&] { return Dice(dice.below(1U << 24U)); };
     std::string text = fmt::format("behavior: {}\n", behavior_names[which]);
     text += "params:\n" + section(fresh_dice(), Role::Param, which);
-    text += "inputs:\n" + section(fresh_dice(), Role::Input, which);
-    text += "vars:\n" + section(fresh_dice(), Role::Var, which);
+    text += "inputs:\n" + section(fresh_dice(), Role::Input, which) + "  lucky: false\n  heirs: int\n";
+    text += "vars:\n" + section(fresh_dice(), Role::Var, which) + "  fuel: {type: int, default: 3}\n";
     text += "globals:\n" + section(Dice(0), Role::Global, which);  // The behaviours must agree on these.
-    const std::string states = StateWriter(dice, shape).write();
-    if (states.find("host_") != std::string::npos) text += host_section();
-    return text + states;
+    if (traits.stacks && dice.chance(0.5)) text += fmt::format("stack_limit: {}\n", dice.between(1, 5));
+
+    Lines lines = event_section(dice, traits);
+    Files files;
+    append(lines, StateWriter(dice, traits, other, files).write(0, true));
+    std::string& own = files[fmt::format("{}.yaml", behavior_names[which])] = text + to_text(lines);
+    const auto calls_host = [](const auto& file) { return file.second.find("host_") != std::string::npos; };
+    if (std::any_of(files.begin(), files.end(), calls_host)) own += host_section();
+    return files;
 }
 
 }  // namespace formic::property

@@ -1,19 +1,18 @@
 #pragma once
 
-#include <cstddef>
+#include <map>
 #include <string>
 
 #include "property/dice.hpp"
+#include "property/traits.hpp"
 
 namespace formic::property {
 
-struct BehaviorShape {
-    std::size_t states = 0;
-    /// The share of the code that has the shapes for which the runtime has instructions of their own.
-    double common_share = 0;
-};
+/// Texts by file name.
+using Files = std::map<std::string, std::string>;
 
-/// A random, well-typed behaviour file. `which` is its place in `behavior_names`.
-std::string write_behavior(Dice& dice, std::size_t which, const BehaviorShape& shape);
+/// A random, well-typed behaviour, and the files that it uses. `other` is the one that it shares a world
+/// with.
+Files write_behavior(Dice& dice, const Traits& traits, const Traits& other);
 
 }  // namespace formic::property

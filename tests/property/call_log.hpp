@@ -16,11 +16,13 @@ namespace formic::property {
 /// Plays the game for one population. Calls for different agents may come from different threads.
 class CallLog {
 public:
-    explicit CallLog(std::size_t rows) : calls_(rows) {}
+    /// Calls for rows beyond this room are not noted.
+    void make_room(std::size_t rows) { calls_.resize(rows); }
 
     /// Notes the call. The answer changes from call to call, so a query that is wrongly reused shows.
     Value call(Agent caller, Symbol function, std::span<const Value> arguments, std::optional<Type> result) {
-        std::vector<Value>& calls = calls_.at(caller.row);
+        if (caller.row >= calls_.size()) return {result.value_or(Type::Float), {}};
+        std::vector<Value>& calls = calls_[caller.row];
         calls.emplace_back(function);
         calls.emplace_back(caller);
         calls.insert(calls.end(), arguments.begin(), arguments.end());

@@ -20,10 +20,12 @@ bool may_wrap_literals(std::string_view text) {
 
 }  // namespace
 
-CodeWriter::CodeWriter(Dice& dice, std::vector<std::string> state_paths, double common_share)
+CodeWriter::CodeWriter(Dice& dice, const Traits& traits, const Traits& other,
+                       std::vector<std::string> state_paths)
     : dice_(dice),
+      traits_(traits),
+      other_(other),
       state_paths_(std::move(state_paths)),
-      common_share_(common_share),
       depth_(dice.between(1, 3)) {
     for (const std::string_view feature :
          {"random", "wander", "time_in_state", "in($S", "$k.", "$o.", "host_"}) {
@@ -31,12 +33,26 @@ CodeWriter::CodeWriter(Dice& dice, std::vector<std::string> state_paths, double 
     }
 }
 
+std::string CodeWriter::value_to_store(char sort) {
+    return expression(sort == 'i' ? 'j' : sort == 'f' ? 'n' : sort, 1);
+}
+
 std::string CodeWriter::condition() {
-    return expand(dice_.chance(common_share_) ? grammar::common_conditions() : grammar::conditions(), depth_);
+    return expand(
+        dice_.chance(traits_.shape.common_share) ? grammar::common_conditions() : grammar::conditions(),
+        depth_);
 }
 
 std::string CodeWriter::duration() {
     return expand(grammar::durations(), 1);
+}
+
+std::string CodeWriter::period() {
+    return dice_.chance(0.9) ? expand(grammar::periods(), 0) : duration();
+}
+
+std::string CodeWriter::score() {
+    return expand(grammar::scores(), 1);
 }
 
 std::vector<std::string> CodeWriter::statements(std::size_t count) {
@@ -48,7 +64,8 @@ std::vector<std::string> CodeWriter::statements(std::size_t count) {
 }
 
 std::string CodeWriter::statement() {
-    if (dice_.chance(common_share_)) return expand(grammar::common_statements(), 0);
+    if (const auto text = dice_.chance(0.4) ? post() : std::nullopt) return *text;
+    if (dice_.chance(traits_.shape.common_share)) return expand(grammar::common_statements(), 0);
     if (dice_.chance(0.15)) return declaration();
     if (dice_.chance(0.06)) return swap();
     if (nesting_ < 2 && dice_.chance(0.15)) return branch();
@@ -123,6 +140,11 @@ std::string CodeWriter::fill(char marker, char sort, std::size_t depth) {
 
 std::string CodeWriter::expression(char sort, std::size_t depth) {
     if (sort == 'n') return expression(dice_.chance(0.75) ? 'f' : 'i', depth);
+    for (const Local& read : event_reads_) {
+        if (read.sort == sort && dice_.chance(0.1)) return read.name;
+    }
+    if (used_files_ > 0 && argument_sorts.find(sort) != std::string_view::npos && dice_.chance(0.2))
+        return fmt::format("a{}", sort);
     if (depth == 0 || dice_.chance(0.2)) return expand(grammar::leaves(sort), 0, sort);
     const std::string text = expand(grammar::operations(sort), depth - 1, sort);
     return may_wrap_literals(text) ? expression(sort, depth) : text;

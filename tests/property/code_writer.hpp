@@ -1,23 +1,35 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "property/dice.hpp"
 #include "property/grammar.hpp"
+#include "property/traits.hpp"
 
 namespace formic::property {
 
 /// Writes random, well-typed code for one behaviour.
 class CodeWriter {
 public:
-    /// `common_share` of the statements and conditions have the commonest shapes.
-    CodeWriter(Dice& dice, std::vector<std::string> state_paths, double common_share);
+    CodeWriter(Dice& dice, const Traits& traits, const Traits& other, std::vector<std::string> state_paths);
 
+    /// From now on, code may read the events that these patterns match.
+    void read_events(const std::vector<std::string>& patterns);
+
+    /// Between these two calls, code belongs to a used file and may read its params.
+    void enter_used_file() { ++used_files_; }
+    void leave_used_file() { --used_files_; }
+
+    std::string value_to_store(char sort);
     std::string condition();
     std::string duration();
+    std::string period();
+    /// A weight or a score.
+    std::string score();
     /// A line each. Later ones use the locals of earlier ones.
     std::vector<std::string> statements(std::size_t count);
 
@@ -33,6 +45,14 @@ private:
     std::string branch();
     std::string braces();
 
+    /// Empty if the behaviour lacks the feature that came up.
+    std::optional<std::string> post();
+    std::string message();
+    std::string log();
+    std::string spawn();
+    std::string despawn();
+    std::string event_with_fields(const Traits& declarer);
+
     std::string expand(grammar::Patterns patterns, std::size_t depth, char vector_sort = 'u');
     std::string fill(char marker, char sort, std::size_t depth);
     std::string expression(char sort, std::size_t depth);
@@ -42,12 +62,16 @@ private:
     std::string assignable(char sort);
 
     Dice& dice_;
+    const Traits& traits_;
+    const Traits& other_;
     std::vector<std::string> state_paths_;
-    double common_share_;
     std::size_t depth_;
     /// The runtime leaves out what a behaviour does not use, so each behaviour avoids some features.
     std::vector<std::string_view> avoided_;
     std::vector<Local> locals_;
+    std::vector<Local> event_reads_;
+    std::vector<std::string> labels_;  ///< Of the delayed messages that have been written.
+    std::size_t used_files_ = 0;
     std::size_t nesting_ = 0;
 };
 

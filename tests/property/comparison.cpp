@@ -1,6 +1,7 @@
 #include "property/comparison.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -27,15 +28,31 @@ std::string describe(const Value& value) {
     return text;
 }
 
-std::string describe(const reference::Move& move) {
-    return fmt::format("row {} from {} to {} at {}", move.agent.row, move.from, move.to, move.time);
+std::string describe(Agent agent) {
+    return fmt::format("{}/{:#x}", agent.row, agent.generation);
 }
 
-template <class T>
-std::string describe(const std::vector<T>& items) {
-    std::string text;
-    for (const T& item : items) text += "\n    " + describe(item);
+std::string describe(const reference::Move& move) {
+    return fmt::format("{} from {} to {} at {}", describe(move.agent), move.from, move.to, move.time);
+}
+
+std::string describe(const reference::Emitted& emitted) {
+    std::string text = describe(emitted.agent) + " " + emitted.event;
+    for (const auto& [name, value] : emitted.fields) text += fmt::format(", {} = {}", name, describe(value));
     return text;
+}
+
+std::string describe(const reference::Logged& line) {
+    return fmt::format("{} at {}: {}", describe(line.agent), line.time, line.text);
+}
+
+std::string describe(const reference::Dropped& message) {
+    return fmt::format("{} from {} to {} at {}", message.event, describe(message.sender),
+                       describe(message.agent), message.time);
+}
+
+std::string describe(const reference::Stopped& fault) {
+    return fmt::format("{} in '{}'", describe(fault.agent), fault.state);
 }
 
 template <class T>
@@ -45,7 +62,30 @@ void require_same(const T& actual, const T& expected, std::string_view what) {
         fmt::format("{}\n  is: {}\n  should be: {}", what, describe(actual), describe(expected)));
 }
 
+// Shows the items around the first that differs.
+template <class T>
+void require_same(const std::vector<T>& actual, const std::vector<T>& expected, std::string_view what) {
+    if (actual == expected) return;
+    const auto same = static_cast<std::size_t>(
+        std::mismatch(actual.begin(), actual.end(), expected.begin(), expected.end()).first - actual.begin());
+    const auto excerpt = [&](const std::vector<T>& items) {
+        std::string text = fmt::format("{} items", items.size());
+        for (std::size_t i = same - std::min<std::size_t>(same, 3); i < std::min(same + 4, items.size()); ++i)
+            text += fmt::format("\n    {} {}", i == same ? '>' : ' ', describe(items[i]));
+        return text;
+    };
+    throw Difference(fmt::format("{}\n  is: {}\n  should be: {}", what, excerpt(actual), excerpt(expected)));
+}
+
+AgentStatus status_of(const reference::Individual& agent) {
+    if (agent.faulted) return AgentStatus::Faulted;
+    if (agent.finished) return AgentStatus::Finished;
+    return agent.paused ? AgentStatus::Paused : AgentStatus::Running;
+}
+
 void compare_agent(const Population& population, const reference::Individual& agent) {
+    require_same(static_cast<std::uint64_t>(population.status(agent.handle)),
+                 static_cast<std::uint64_t>(status_of(agent)), "the status");
     std::string leaves;
     for (const StateId state : population.active_states(agent.handle)) {
         leaves += (leaves.empty() ? "" : " ") + population.path(state);
@@ -60,14 +100,51 @@ void compare_agent(const Population& population, const reference::Individual& ag
     }
 }
 
-std::vector<reference::Move> followed_moves(const Engine& engine, const reference::Universe& universe) {
+std::vector<reference::Move> trace_of(World& world, const std::function<bool(Agent)>& follows) {
     std::vector<reference::Move> moves;
-    for (const TraceEntry& entry : engine.world.trace()) {
-        if (universe.find(entry.agent) == nullptr) continue;
-        const Population& population = *engine.populations[engine.populations[0]->alive(entry.agent) ? 0 : 1];
-        moves.push_back({entry.agent, population.path(entry.from), population.path(entry.to), entry.time});
+    for (const auto& [agent, from, to, time, cause] : world.trace()) {
+        const Population& population = *world.find(agent);
+        if (follows(agent)) moves.push_back({agent, population.path(from), population.path(to), time});
     }
     return moves;
+}
+
+// All but the trace, which two engines can compare without the paths.
+reference::Reports reports_of(World& world, const std::function<bool(Agent)>& follows) {
+    reference::Reports reports;
+    for (const auto& [agent, event, fields] : world.emitted()) {
+        if (!follows(agent)) continue;
+        reports.emitted.push_back({agent, std::string(event)});
+        for (const auto& [name, value] : fields) reports.emitted.back().fields.emplace_back(name, value);
+    }
+    for (const auto& [agent, time, text] : world.logged()) {
+        if (follows(agent)) reports.logged.push_back({agent, std::string(text), time});
+    }
+    for (const auto& [event, sender, receiver, time, reason] : world.dropped()) {
+        if (follows(receiver)) reports.dropped.push_back({receiver, sender, std::string(event), time});
+    }
+    for (const auto& [agent, state, diagnostic] : world.faults()) {
+        if (follows(agent)) reports.faults.push_back({agent, world.find(agent)->path(state)});
+    }
+    return reports;
+}
+
+void require_same(const reference::Reports& actual, const reference::Reports& expected, bool tracing) {
+    require_same(actual.faults, expected.faults, "the faults");
+    require_same(actual.emitted, expected.emitted, "the emitted events");
+    require_same(actual.logged, expected.logged, "the log");
+    if (tracing) require_same(actual.dropped, expected.dropped, "the dropped messages");
+}
+
+// Engines must agree on the order of dropped messages, but it is not specified.
+reference::Reports with_drops_sorted(reference::Reports reports) {
+    const auto key = [](const reference::Dropped& one) {
+        return std::tie(one.agent.row, one.agent.generation, one.time, one.sender.row, one.sender.generation,
+                        one.event);
+    };
+    std::sort(reports.dropped.begin(), reports.dropped.end(),
+              [&](const auto& a, const auto& b) { return key(a) < key(b); });
+    return reports;
 }
 
 bool same_entry(const TraceEntry& a, const TraceEntry& b) {
@@ -94,13 +171,28 @@ void compare(const Engine& engine, const reference::Universe& universe, std::spa
             require_same(engine.logs[i].of_row(row), logs[i].of_row(row), "host calls of a despawned agent");
         }
     }
-    if (engine.setup.tracing) require_same(followed_moves(engine, universe), universe.trace, "the trace");
 }
 
-void compare(const Engine& engine, const Engine& first) {
+void compare(Engine& engine, const reference::Reports& expected, const std::function<bool(Agent)>& follows) {
+    if (engine.setup.tracing) require_same(trace_of(engine.world, follows), expected.trace, "the trace");
+    require_same(with_drops_sorted(reports_of(engine.world, follows)), with_drops_sorted(expected),
+                 engine.setup.tracing);
+}
+
+void compare_totals(const Engine& engine, const reference::Universe& universe, std::uint64_t moves) {
+    require_same(engine.world.transitions(), moves, "the number of transitions");
+    for (std::size_t i = 0; i < universe.species.size(); ++i) {
+        require_same<std::uint64_t>(engine.populations[i]->size(), universe.species[i].agents.size(),
+                                    "the number of agents");
+    }
+}
+
+void compare(Engine& engine, Engine& first) {
     require_same(engine.world.hash(), first.world.hash(), "the hash");
     require_same(engine.world.transitions(), first.world.transitions(), "the number of transitions");
     if (engine.logs != first.logs) throw Difference("the host calls differ from the first engine's");
+    const auto all = [](Agent) { return true; };
+    require_same(reports_of(engine.world, all), reports_of(first.world, all), engine.setup.tracing);
     const auto trace = engine.world.trace();
     const auto expected = first.world.trace();
     if (engine.setup.tracing &&
@@ -114,6 +206,7 @@ std::size_t check_counts(const Population& population, const reference::Chart& c
     std::vector<Agent> agents(rows);
     for (std::size_t row = 0; row < rows; ++row) agents[row] = population.agent_at(row);
     for (const reference::State& state : std::span(chart.states).subspan(1)) {
+        if (state.written->restores != model::History::None) continue;
         const StateId id = *population.state(state.path);
         const auto inside = [&](Agent agent) { return population.is_in(agent, id); };
         const auto count = static_cast<std::uint64_t>(std::count_if(agents.begin(), agents.end(), inside));

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <span>
 #include <stdexcept>
 
@@ -14,11 +16,15 @@ struct Difference : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// Compares the variables, states, host calls and transitions of every agent that the reference follows.
+/// Compares the variables, states, status and host calls of every agent that the reference follows.
 void compare(const Engine& engine, const reference::Universe& universe, std::span<const CallLog> logs);
+/// Compares what is reported about those agents.
+void compare(Engine& engine, const reference::Reports& expected, const std::function<bool(Agent)>& follows);
+/// For a reference that follows all agents.
+void compare_totals(const Engine& engine, const reference::Universe& universe, std::uint64_t moves);
 
-/// Compares two engines: their hashes, and their host calls and transitions for all agents.
-void compare(const Engine& engine, const Engine& first);
+/// Compares two engines: their hashes, and their host calls and reports for all agents.
+void compare(Engine& engine, Engine& first);
 
 /// Checks `count_in` against the states of the single agents. Gives the number of occupied leaves.
 std::size_t check_counts(const Population& population, const reference::Chart& chart, std::size_t rows);

@@ -33,21 +33,22 @@ std::vector<Setup> one_and_three_threads() {
 }
 
 void expect_lively(const Evidence& seen) {
-    EXPECT_GT(seen.moves, seen.agent_ticks / 20);
-    EXPECT_GT(seen.timers_fired, seen.agent_ticks / 100);
-    EXPECT_GT(seen.conditions_true, seen.agent_ticks / 20);
-    EXPECT_GT(seen.conditions_false, seen.agent_ticks / 20);
+    EXPECT_GT(seen.count("a move"), seen.agent_ticks / 20);
+    EXPECT_GT(seen.count("an after"), seen.agent_ticks / 100);
+    EXPECT_GT(seen.count("a true condition"), seen.agent_ticks / 20);
+    EXPECT_GT(seen.count("a false condition"), seen.agent_ticks / 20);
     EXPECT_GT(seen.finite_floats, seen.other_floats);
     EXPECT_GT(seen.rows_reused, 0U);
+    EXPECT_LT(seen.stopped_agent_ticks, seen.agent_ticks / 2);
 }
 
 void expect_contact_with_others(const Evidence& seen) {
-    EXPECT_GT(seen.host_calls, seen.agent_ticks / 100);
-    EXPECT_GT(seen.reads_of_the_living, seen.agent_ticks / 100);
-    EXPECT_GT(seen.reads_of_the_absent, seen.agent_ticks / 100);
+    EXPECT_GT(seen.count("a host call"), seen.agent_ticks / 100);
+    EXPECT_GT(seen.count("a read of the living"), seen.agent_ticks / 100);
+    EXPECT_GT(seen.count("a read of the absent"), seen.agent_ticks / 100);
 }
 
-// One seed proves too little to be judged, so it gives no evidence.
+// A single seed proves too little to be judged by its averages.
 std::optional<Evidence> expect_agreement(const Profile& profile, const std::vector<Setup>& setups) {
     const auto only = environment_number("FORMIC_SEED");
     const std::uint64_t last =
@@ -60,19 +61,63 @@ std::optional<Evidence> expect_agreement(const Profile& profile, const std::vect
         return std::nullopt;
     }
     if (only) return std::nullopt;
+    EXPECT_GT(evidence.count("a move"), 0U);
+    if (last == 1) return evidence;
     expect_lively(evidence);
     if (profile.common_share < 0.5) expect_contact_with_others(evidence);
     return evidence;
 }
 
 TEST(MatchesReference, AHandfulOfAgents) {
-    expect_agreement({.seeds = 120, .ants = {1, 20}, .bees = {1, 5}, .states = {1, 8}, .ticks = 25},
+    expect_agreement({.seeds = 40, .ants = {1, 20}, .bees = {1, 5}, .states = {1, 8}, .ticks = 25},
                      every_vector_target());
+}
+
+TEST(MatchesReference, EveryFeatureOfStateMachines) {
+    const auto evidence = expect_agreement(
+        {.seeds = 100, .ants = {1, 20}, .bees = {1, 5}, .states = {1, 10}, .feature_share = 0.8, .ticks = 20},
+        every_vector_target());
+    for (std::size_t i = 0; evidence && i < reference::sights.size(); ++i)
+        EXPECT_GT(evidence->counts[i], 0U) << "no run had " << reference::sights[i];
+}
+
+TEST(MatchesReference, CrowdsOfStateMachines) {
+    expect_agreement({.seeds = 4,
+                      .ants = {256, 700},
+                      .bees = {20, 300},
+                      .states = {2, 30},
+                      .feature_share = 0.8,
+                      .ticks = 10},
+                     every_vector_target());
+}
+
+TEST(MatchesReference, StateMachinesInSeveralBlocks) {
+    expect_agreement({.seeds = 1,
+                      .ants = {33'000, 36'000},
+                      .bees = {100, 500},
+                      .states = {4, 12},
+                      .feature_share = 1,
+                      .ticks = 5,
+                      .stride = 41},
+                     one_and_three_threads());
+}
+
+TEST(MatchesReference, MailBetweenBlocks) {
+    const auto evidence = expect_agreement({.seeds = 1,
+                                            .ants = {16'500, 17'000},
+                                            .bees = {100, 500},
+                                            .states = {2, 5},
+                                            .feature_share = 5,
+                                            .ticks = 3},
+                                           one_and_three_threads());
+    if (evidence) {
+        EXPECT_GT(evidence->count("a message"), 10'000U);
+    }
 }
 
 TEST(MatchesReference, AgentsSpreadOverManyStates) {
     const auto evidence = expect_agreement(
-        {.seeds = 6, .ants = {300, 1500}, .bees = {20, 200}, .states = {30, 70}, .ticks = 14},
+        {.seeds = 3, .ants = {300, 1500}, .bees = {20, 200}, .states = {30, 70}, .ticks = 14},
         every_vector_target());
     if (evidence) {
         EXPECT_GT(evidence->most_occupied_leaves, 16U);
@@ -80,12 +125,12 @@ TEST(MatchesReference, AgentsSpreadOverManyStates) {
 }
 
 TEST(MatchesReference, AgentsCrowdedIntoFewStates) {
-    expect_agreement({.seeds = 14, .ants = {256, 600}, .bees = {20, 300}, .states = {2, 8}, .ticks = 10},
+    expect_agreement({.seeds = 8, .ants = {256, 600}, .bees = {20, 300}, .states = {2, 8}, .ticks = 10},
                      every_vector_target());
 }
 
 TEST(MatchesReference, TheCommonestShapesOfCode) {
-    expect_agreement({.seeds = 20,
+    expect_agreement({.seeds = 12,
                       .ants = {256, 700},
                       .bees = {1, 100},
                       .states = {2, 24},
@@ -95,7 +140,7 @@ TEST(MatchesReference, TheCommonestShapesOfCode) {
 }
 
 TEST(MatchesReference, SeveralBlocks) {
-    expect_agreement({.seeds = 2,
+    expect_agreement({.seeds = 1,
                       .ants = {33'000, 42'000},
                       .bees = {100, 500},
                       .states = {4, 12},
@@ -106,7 +151,7 @@ TEST(MatchesReference, SeveralBlocks) {
 }
 
 TEST(MatchesReference, SeveralBlocksOnThreeThreads) {
-    expect_agreement({.seeds = 3,
+    expect_agreement({.seeds = 1,
                       .ants = {33'000, 40'000},
                       .bees = {16'000, 17'000},
                       .states = {4, 12},

@@ -71,14 +71,14 @@ std::string Setup::describe() const {
                        batches ? "batch" : "agent");
 }
 
-Engine::Engine(const Setup& chosen, std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors,
-               std::span<const std::size_t> most_rows)
+Engine::Engine(const Setup& chosen, std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors)
     : setup(chosen),
       executor(setup.shuffled_jobs ? std::make_unique<ShufflingExecutor>() : nullptr),
       world({.seed = seed, .threads = setup.threads, .executor = executor.get()}),
-      logs(most_rows.begin(), most_rows.end()) {
+      logs(behaviors.size()) {
     if (setup.vector_target) runtime::use_vector_target(world, *setup.vector_target);
     world.set_tracing(setup.tracing);
+    for (const char* text : symbols) static_cast<void>(*world.symbol(text));
     for (std::size_t i = 0; i < behaviors.size(); ++i) {
         populations.push_back(&*world.add(behaviors[i].program));
         if (behaviors[i].model.host.empty()) continue;

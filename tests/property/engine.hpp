@@ -29,8 +29,7 @@ struct Setup {
 
 /// A real world with the generated behaviours in it.
 struct Engine {
-    Engine(const Setup& chosen, std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors,
-           std::span<const std::size_t> most_rows);
+    Engine(const Setup& chosen, std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors);
 
     Setup setup;
     std::unique_ptr<Executor> executor;

@@ -223,6 +223,16 @@ Patterns durations() {
     return patterns;
 }
 
+Patterns periods() {
+    static const List patterns{"0", "50ms", "0.1s", "0.3s", "1 / 60", "?f / 16", "random(0.02, 0.2)"};
+    return patterns;
+}
+
+Patterns scores() {
+    static const List patterns{"1", "3", "0.4", "0", "?f", "?f", "?i", "$n", "random()"};
+    return patterns;
+}
+
 Patterns common_statements() {
     static const List patterns{"^f = ~f",
                                "^f = #f",

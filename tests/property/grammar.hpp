@@ -20,6 +20,8 @@ Patterns operations(char sort);
 Patterns statements();
 Patterns conditions();
 Patterns durations();
+Patterns periods();
+Patterns scores();
 /// The shapes for which the runtime has instructions of their own.
 Patterns common_statements();
 Patterns common_conditions();

@@ -12,74 +12,86 @@ namespace {
 reference::Host logging_host(std::vector<CallLog>& logs) {
     return [&logs](const reference::Individual& caller, const model::HostFunction& function,
                    std::span<const Value> arguments) {
-        CallLog& log = logs[caller.chart->model.name.value == behavior_names[0] ? 0 : 1];
+        CallLog& log = logs[caller.population];
+        log.make_room(std::max<std::size_t>(log.rows(), caller.handle.row + 1));
         const auto result = function.result ? std::optional(function.result->type) : std::nullopt;
         return log.call(caller.handle, Symbol(function.name.value), arguments, result);
     };
 }
 
+reference::Fields to_fields(std::span<const NamedValue> values) {
+    reference::Fields fields;
+    for (const auto& [name, value] : values) fields.emplace_back(name, value);
+    return fields;
+}
+
 }  // namespace
 
 Lockstep::Lockstep(std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors,
-                   std::span<const Setup> setups, std::span<const std::size_t> most_rows, std::size_t stride,
-                   Evidence& evidence)
-    : logs_(most_rows.begin(), most_rows.end()),
-      reference_(seed, logging_host(logs_), evidence),
-      rows_(behaviors.size()),
+                   std::span<const Setup> setups, std::size_t stride, Evidence& evidence)
+    : logs_(behaviors.size()),
+      reference_(
+          seed, logging_host(logs_), [this](Agent agent) { return follows(agent); }, evidence),
       stride_(stride),
       evidence_(evidence) {
-    for (const Setup& setup : setups) engines_.emplace_back(setup, seed, behaviors, most_rows);
+    for (const Setup& setup : setups) engines_.emplace_back(setup, seed, behaviors);
     for (const formats::LoadedBehavior& behavior : behaviors) reference_.add(behavior.model);
+    for (const char* text : symbols) reference_.add_symbol(text);
 }
 
 template <class Call>
-auto Lockstep::on_all_engines(Call call) {
-    auto handles = call(engines_.front());
-    for (std::size_t i = 1; i < engines_.size(); ++i) {
-        if (call(engines_[i]) != handles)
-            throw Difference(engines_[i].setup.describe() + ": the handles differ");
+void Lockstep::on_all_engines(Call call) {
+    for (Engine& engine : engines_) {
+        for (std::size_t i = 0; i < logs_.size(); ++i) {
+            logs_[i].make_room(rows(i));
+            engine.logs[i].make_room(rows(i));
+        }
+        try {
+            call(engine);
+        } catch (const Difference& difference) {
+            throw Difference(engine.setup.describe() + ": " + difference.what());
+        }
     }
-    return handles;
 }
 
-std::vector<Agent> Lockstep::create(std::size_t population, std::size_t count) {
-    auto agents =
-        on_all_engines([&](Engine& engine) { return *engine.populations[population]->create(count); });
-    for (const Agent agent : agents) note_created(population, agent);
-    return agents;
+void Lockstep::create(std::size_t population, std::size_t count) {
+    const std::size_t rows_before = rows(population);
+    std::vector<Agent> handles(count);
+    for (Agent& handle : handles) handle = reference_.create(population);
+    evidence_.rows_reused += count - (rows(population) - rows_before);
+    on_all_engines([&](Engine& engine) {
+        if (*engine.populations[population]->create(count) != handles) throw Difference("the handles differ");
+    });
 }
 
-Agent Lockstep::spawn(std::size_t population, std::span<const NamedValue> values) {
-    const Agent agent =
-        on_all_engines([&](Engine& engine) { return *engine.populations[population]->spawn(values); });
-    note_created(population, agent);
-    if (!follows(agent)) return agent;
-    for (const auto& [name, value] : values) reference_.set(population, agent, std::string(name), value);
-    reference_.start(population, agent);
-    return agent;
-}
-
-void Lockstep::note_created(std::size_t population, Agent agent) {
-    if (agent.row < rows_[population]) ++evidence_.rows_reused;
-    rows_[population] = std::max<std::size_t>(rows_[population], agent.row + 1);
-    if (follows(agent)) reference_.create(population, agent);
+void Lockstep::spawn(std::size_t population, std::span<const NamedValue> values) {
+    const Agent handle = reference_.spawn(population, to_fields(values));
+    on_all_engines([&](Engine& engine) {
+        if (*engine.populations[population]->spawn(values) != handle) throw Difference("the handle differs");
+    });
 }
 
 void Lockstep::despawn(std::size_t population, Agent agent) {
-    for (Engine& engine : engines_) *engine.populations[population]->despawn(agent);
-    if (follows(agent)) reference_.despawn(population, agent);
+    reference_.despawn(population, agent);
+    on_all_engines([&](Engine& engine) { *engine.populations[population]->despawn(agent); });
 }
 
 void Lockstep::start() {
-    for (Engine& engine : engines_) *engine.world.start();
     reference_.start();
+    on_all_engines([&](Engine& engine) { *engine.world.start(); });
 }
 
 void Lockstep::tick(double dt) {
-    for (Engine& engine : engines_) *engine.world.tick(dt);
     reference_.tick(dt);
+    const reference::Reports reports = reference_.take_reports();
+    moves_ += reports.trace.size();
+    on_all_engines([&](Engine& engine) {
+        const bool succeeded = static_cast<bool>(engine.world.tick(dt));
+        if (succeeded != engine.world.faults().empty())
+            throw Difference("the tick must fail if it has faults");
+        check(engine, reports);
+    });
 
-    for (const Engine& engine : engines_) check(engine);
     gather_evidence();
     for (Engine& engine : engines_) {
         for (CallLog& log : engine.logs) log.clear();
@@ -88,24 +100,24 @@ void Lockstep::tick(double dt) {
 }
 
 // The reference tells more about a difference than a hash does, but takes longer.
-void Lockstep::check(const Engine& engine) const {
-    const Engine& first = engines_.front();
-    try {
-        if (&engine == &first || engine.world.hash() != first.world.hash())
-            compare(engine, reference_.universe(), logs_);
-        if (&engine != &first) compare(engine, first);
-    } catch (const Difference& difference) {
-        throw Difference(engine.setup.describe() + ": " + difference.what());
+void Lockstep::check(Engine& engine, const reference::Reports& reports) {
+    Engine& first = engines_.front();
+    if (&engine == &first || engine.world.hash() != first.world.hash()) {
+        compare(engine, reports, [this](Agent agent) { return follows(agent); });
+        compare(engine, reference_.universe(), logs_);
+        if (stride_ == 1) compare_totals(engine, reference_.universe(), moves_);
     }
+    if (&engine != &first) compare(engine, first);
 }
 
 void Lockstep::gather_evidence() {
-    for (std::size_t i = 0; i < rows_.size(); ++i) {
+    for (std::size_t i = 0; i < logs_.size(); ++i) {
         const reference::Species& species = reference_.universe().species[i];
-        const std::size_t leaves = check_counts(*engines_.front().populations[i], species.chart, rows_[i]);
+        const std::size_t leaves = check_counts(*engines_.front().populations[i], species.chart, rows(i));
         evidence_.most_occupied_leaves = std::max(evidence_.most_occupied_leaves, leaves);
         evidence_.agent_ticks += species.agents.size();
         for (const auto& [row, agent] : species.agents) {
+            if (agent.has_stopped()) ++evidence_.stopped_agent_ticks;
             for (std::size_t index = 0; index < agent.values.size(); ++index) {
                 const auto number = agent.values[index].as<float>();
                 if (!number || species.chart.model.variables[index].role != Role::Var) continue;
@@ -117,13 +129,13 @@ void Lockstep::gather_evidence() {
 
 void Lockstep::set(std::size_t population, Agent agent, const NamedValue& value) {
     for (Engine& engine : engines_) *engine.populations[population]->set(agent, value.name, value.value);
-    if (follows(agent)) reference_.set(population, agent, std::string(value.name), value.value);
+    reference_.set(agent, std::string(value.name), value.value);
 }
 
 void Lockstep::write_input(std::size_t population, std::string_view name, std::span<const Value> values) {
     for (Engine& engine : engines_) write_column(*engine.populations[population], name, values);
     for (const auto& [row, agent] : reference_.universe().species[population].agents) {
-        reference_.set(population, agent.handle, std::string(name), values[row]);
+        reference_.set(agent.handle, std::string(name), values[row]);
     }
 }
 
@@ -135,6 +147,43 @@ void Lockstep::set_param(std::size_t population, const NamedValue& value) {
 void Lockstep::set_global(const NamedValue& value) {
     for (Engine& engine : engines_) *engine.world.set_global(value.name, value.value);
     reference_.set_global(std::string(value.name), value.value);
+}
+
+void Lockstep::set_paused(std::size_t population, Agent agent, bool paused) {
+    for (Engine& engine : engines_) *engine.populations[population]->set_paused(agent, paused);
+    reference_.set_paused(agent, paused);
+}
+
+void Lockstep::set_tick_interval(std::size_t population, Agent agent, std::uint32_t interval) {
+    for (Engine& engine : engines_) *engine.populations[population]->set_tick_interval(agent, interval);
+    reference_.set_tick_interval(agent, interval);
+}
+
+void Lockstep::send(std::size_t population, std::optional<Agent> receiver, const Letter& letter) {
+    const auto& [name, fields, options] = letter;
+    for (Engine& engine : engines_) {
+        Population& agents = *engine.populations[population];
+        const EventId event = *agents.event(name);
+        *(receiver ? agents.send(*receiver, event, fields, options)
+                   : agents.broadcast(event, fields, options));
+    }
+    reference_.send(population, receiver, name, to_fields(fields), options.sender, options.delay);
+}
+
+void Lockstep::cancel(std::size_t population, Agent receiver, const std::string& event) {
+    for (Engine& engine : engines_) {
+        Population& agents = *engine.populations[population];
+        *agents.cancel(receiver, *agents.event(event));
+    }
+    reference_.cancel(receiver, event);
+}
+
+std::size_t Lockstep::rows(std::size_t population) const {
+    return reference_.universe().species[population].latest_handles.size();
+}
+
+const model::Behavior& Lockstep::behavior(std::size_t population) const {
+    return reference_.universe().species[population].chart.model;
 }
 
 bool Lockstep::follows(Agent agent) const {

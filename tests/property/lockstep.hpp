@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,21 +17,28 @@ struct Evidence : reference::Coverage {
     std::size_t agent_ticks = 0;
     std::size_t most_occupied_leaves = 0;
     std::size_t rows_reused = 0;
+    std::size_t stopped_agent_ticks = 0;
     std::size_t finite_floats = 0;  ///< Among the vars, after each tick.
     std::size_t other_floats = 0;
+};
+
+/// A message from the host.
+struct Letter {
+    std::string event;
+    std::vector<NamedValue> fields;
+    SendOptions options;
 };
 
 /// Makes each call on several engines and on the reference, and throws a Difference if they disagree.
 class Lockstep {
 public:
     /// The reference follows the first rows, those where blocks meet and every `stride`th one. An agent that
-    /// is followed must be given no handle to one that is not.
+    /// is followed must be given no handle to one that is not, nor be sent anything by one.
     Lockstep(std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors,
-             std::span<const Setup> setups, std::span<const std::size_t> most_rows, std::size_t stride,
-             Evidence& evidence);
+             std::span<const Setup> setups, std::size_t stride, Evidence& evidence);
 
-    std::vector<Agent> create(std::size_t population, std::size_t count);
-    Agent spawn(std::size_t population, std::span<const NamedValue> values);
+    void create(std::size_t population, std::size_t count);
+    void spawn(std::size_t population, std::span<const NamedValue> values);
     void despawn(std::size_t population, Agent agent);
     void start();
     void tick(double dt);
@@ -40,23 +48,28 @@ public:
     void write_input(std::size_t population, std::string_view name, std::span<const Value> values);
     void set_param(std::size_t population, const NamedValue& value);
     void set_global(const NamedValue& value);
+    void set_paused(std::size_t population, Agent agent, bool paused);
+    void set_tick_interval(std::size_t population, Agent agent, std::uint32_t interval);
+    /// With no receiver, it is a broadcast.
+    void send(std::size_t population, std::optional<Agent> receiver, const Letter& letter);
+    void cancel(std::size_t population, Agent receiver, const std::string& event);
 
     [[nodiscard]] bool follows(Agent agent) const;
-    [[nodiscard]] std::size_t rows(std::size_t population) const { return rows_[population]; }
+    [[nodiscard]] std::size_t rows(std::size_t population) const;
+    [[nodiscard]] const model::Behavior& behavior(std::size_t population) const;
     [[nodiscard]] Agent agent_at(std::size_t population, std::size_t row) const;
 
 private:
-    /// Gives the first engine's result, which the others must match.
+    /// The reference must have made the call already, so that the logs can have room for all rows.
     template <class Call>
-    auto on_all_engines(Call call);
-    void note_created(std::size_t population, Agent agent);
-    void check(const Engine& engine) const;
+    void on_all_engines(Call call);
+    void check(Engine& engine, const reference::Reports& reports);
     void gather_evidence();
 
     std::deque<Engine> engines_;
     std::vector<CallLog> logs_;
     reference::World reference_;
-    std::vector<std::size_t> rows_;
+    std::uint64_t moves_ = 0;
     std::size_t stride_;
     Evidence& evidence_;
 };

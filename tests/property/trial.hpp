@@ -21,6 +21,7 @@ struct Profile {
     Range bees;
     Range states;
     double common_share = 0.15;  ///< See BehaviorShape.
+    double feature_share = 0;
     std::size_t ticks = 0;
     std::size_t stride = 1;  ///< See Lockstep.
 };

@@ -12,6 +12,8 @@ namespace formic::property {
 /// Two behaviours are generated together, and read each other.
 inline constexpr std::array<std::string_view, 2> behavior_names{"ant", "bee"};
 
+inline constexpr std::array symbols{"red", "green", "blue", "stranger"};
+
 /// The types of the language, a letter each: float, int, bool, vec2, vec3, symbol, then handles to the
 /// behaviour's own kind, to the other kind and to any agent.
 inline constexpr std::string_view sorts = "fibuwskoa";
@@ -38,6 +40,12 @@ inline constexpr auto slots = std::to_array<Slot>({
     {"vi0"}, {"vi1"}, {"vb0"}, {"vb1"}, {"vu0"}, {"vu1"}, {"vw0"}, {"vw1"}, {"vs0"}, {"vk0"}, {"vo0"},
     {"va0"}, {"gf0"}, {"gi0"}, {"gb0"}, {"gu0"}, {"gw0"}, {"gs0"}, {"ga0"},
 });
+
+/// A used file has a param for each, whose name is `a` and the sort.
+inline constexpr std::string_view argument_sorts = "fibu";
+
+// Besides, each has the var `fuel`, which keeps events and messages from multiplying, the input `lucky`,
+// which the game sets for a few agents at a time, and the input `heirs`: how many generations spawn at once.
 
 /// Calls `visit(name, signature)` for each host function, where `signature` is a null function pointer.
 template <class Visit>

@@ -1,5 +1,6 @@
 #include "property/reference/chart.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -31,50 +32,80 @@ Chart::Chart(const model::Behavior& behavior) : model(behavior) {
         variable_index.emplace(variable.name.value, variable_index.size());
     }
     number_states(behavior.root, root);
-    fill_state(behavior.root, root);
+    for (StateIndex index = 0; index < states.size(); ++index) fill_state(index);
 }
 
 void Chart::number_states(const model::State& written, StateIndex parent) {
     const StateIndex index = states.size();
     const std::string prefix = parent == root ? "" : states[parent].path + ".";
-    states.push_back({.name = written.name.value, .path = prefix + written.name.value, .parent = parent});
-    if (index != root) states[parent].children.push_back(index);
+    states.push_back({.written = &written, .path = prefix + written.name.value, .parent = parent});
+    if (index != root && written.restores == model::History::None) states[parent].children.push_back(index);
     for (const model::State& child : written.children) number_states(child, index);
 }
 
-void Chart::fill_state(const model::State& written, StateIndex index) {
+void Chart::fill_state(StateIndex index) {
     State& state = states[index];
+    const model::State& written = *state.written;
     state.enter = parse(written.enter);
     state.update = parse(written.update);
     state.exit = parse(written.exit);
+    state.suspend = parse(written.suspend);
+    state.resume = parse(written.resume);
+    state.initial_actions = parse(written.initial_actions);
+    state.initial = find_states(written.initial, state.children.empty() ? index : state.children.front());
+    for (const auto& [name, value, parameter] : written.arguments)
+        state.arguments[name.value] = {parameter->type.type, parse(value).value()};
     for (const model::Transition& transition : written.transitions) {
-        state.transitions.push_back({index, parse(transition.when), parse(transition.after),
-                                     parse(transition.actions), find_states(transition.to, index)});
+        state.transitions.push_back(read_transition(transition, index));
+        if (transition.push) states[state.transitions.back().targets.front()].pushed = true;
     }
-    if (state.children.empty()) return;
-    const StateIndex first = state.children.front();
-    state.initial = written.initial.empty() ? std::vector{first} : find_states(written.initial, first);
-    for (std::size_t i = 0; i < state.children.size(); ++i)
-        fill_state(written.children[i], state.children[i]);
+}
+
+Transition Chart::read_transition(const model::Transition& written, StateIndex source) const {
+    Transition transition{
+        .written = &written,
+        .source = source,
+        .when = parse(written.when),
+        .timer = parse(written.after ? written.after : written.every),
+        .cooldown = parse(written.cooldown),
+        .inertia = parse(written.inertia),
+        .actions = parse(written.actions),
+        .targets = find_states(written.push ? std::vector{*written.push} : written.to, source)};
+    for (const auto& [target, value] : written.random.empty() ? written.best : written.random) {
+        transition.options.push_back({std::nullopt, parse(value).value()});
+        if (target.value != "back") transition.options.back().target = find_state(target.value, source);
+    }
+    return transition;
 }
 
 bool Chart::is_descendant(StateIndex state, StateIndex ancestor) const {
-    if (state == root) return false;
-    return states[state].parent == ancestor || is_descendant(states[state].parent, ancestor);
+    return state > ancestor && is_within(states[state].parent, ancestor);
+}
+
+bool Chart::is_within(StateIndex state, StateIndex outer) const {
+    return state == outer || is_descendant(state, outer);
+}
+
+bool Chart::are_within(const States& inner, StateIndex outer) const {
+    return std::all_of(inner.begin(), inner.end(), [&](StateIndex state) { return is_within(state, outer); });
+}
+
+StateIndex Chart::child_towards(StateIndex state, StateIndex ancestor) const {
+    return states[state].parent == ancestor ? state : child_towards(states[state].parent, ancestor);
 }
 
 StateIndex Chart::find_state(const std::string& name, StateIndex from) const {
     for (const StateIndex sibling : states[states[from].parent].children) {
-        if (states[sibling].name == name) return sibling;
+        if (states[sibling].written->name.value == name) return sibling;
     }
     for (StateIndex index = 0; index < states.size(); ++index) {
-        if (states[index].name == name || states[index].path == name) return index;
+        if (states[index].written->name.value == name || states[index].path == name) return index;
     }
     throw std::logic_error("the reference finds no state " + name);
 }
 
-std::vector<StateIndex> Chart::find_states(const std::vector<Text>& names, StateIndex from) const {
-    std::vector<StateIndex> found;
+States Chart::find_states(const std::vector<Text>& names, StateIndex from) const {
+    States found;
     found.reserve(names.size());
     for (const Text& name : names) found.push_back(find_state(name.value, from));
     return found;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,9 +15,14 @@ class Evaluator {
 public:
     Evaluator(Universe& universe, Individual& self, StateIndex owner)
         : universe_(universe), self_(self), chart_(*self.chart), owner_(owner) {}
+    Evaluator(Universe& universe, Individual& self, const Transition& transition)
+        : Evaluator(universe, self, transition.source) {
+        patterns_ = transition.written->on;
+    }
 
     Value value_of(const expr::Expression& expression) { return evaluate(expression).value; }
     void run(const expr::Block& block);
+    float draw();
 
 private:
     struct Typed {
@@ -26,13 +33,14 @@ private:
     /// With `whole`, the result is on its way into an int, which changes what `/` means.
     Typed evaluate(const expr::Expression& expression, bool whole = false);
     Typed read_name(const std::string& name);
+    std::optional<Value> read_argument(const std::string& name);
     Typed read_field(const expr::Expression& field);
+    Typed read_event(const std::string& name);
     Value binary(const expr::Expression& expression, bool whole);
     Typed call(const expr::Expression& call, bool whole);
     Typed choose(const expr::Expression& call, bool whole);
     Typed call_host(const model::HostFunction& function, const expr::Expression& call);
     [[nodiscard]] bool is_active(const expr::Expression& state) const;
-    float draw();
     float draw(float low, float high);
     Value wander(const Value& velocity, const Value& speed, const Value& jitter);
 
@@ -40,12 +48,19 @@ private:
     void execute(const expr::Let& let);
     void execute(const expr::If& branch);
     void execute(const expr::Invoke& invoke);
+    void execute(const expr::Post& post);
+    Fields fields_of(const expr::Post& post, const std::vector<model::Variable>& declared);
+    Fields payload(const expr::Post& post, const Chart& declarer);
+    void send(const expr::Post& post);
+    void log(const expr::Post& post);
     Typed* find_local(const std::string& name);
 
     Universe& universe_;
     Individual& self_;
     const Chart& chart_;
     StateIndex owner_;
+    StateIndex scope_ = owner_;       ///< The innermost state whose arguments the code can read.
+    std::span<const Text> patterns_;  ///< The `on` of the transition that the code belongs to.
     std::vector<std::pair<std::string, Typed>> locals_;
     /// Set while an expression is evaluated only to learn its type. It then has no effects.
     bool rehearsing_ = false;

@@ -1,6 +1,7 @@
 #include <numbers>
 #include <stdexcept>
 
+#include "base/types.hpp"
 #include "property/reference/evaluator.hpp"
 #include "property/reference/values.hpp"
 
@@ -38,22 +39,39 @@ Evaluator::Typed Evaluator::evaluate(const expr::Expression& expression, bool wh
 
 Evaluator::Typed Evaluator::read_name(const std::string& name) {
     if (const Typed* local = find_local(name)) return *local;
+    if (const std::optional<Value> argument = read_argument(name)) return {*argument};
     if (const auto found = chart_.variable_index.find(name); found != chart_.variable_index.end()) {
         const model::Variable& variable = chart_.model.variables[found->second];
         return {variable.role == Role::Global ? universe_.globals.at(name) : self_.values[found->second],
                 universe_.chart_of(variable.type)};
     }
     if (name == "dt") return {to_seconds(universe_.dt)};
-    if (name == "time_in_state") return {to_seconds(universe_.now - self_.entered_at.at(owner_))};
+    if (name == "time_in_state") return {to_seconds(self_.clock - self_.entered_at.at(owner_))};
     if (name == "self") return {self_.handle, &chart_};
     if (name == "none") return {Agent{}};
     if (name == "pi") return {std::numbers::pi_v<float>};
     throw std::logic_error("the reference knows no name " + name);
 }
 
+// Only a used file's code reads its params here, so it need not be asked where the code came from.
+std::optional<Value> Evaluator::read_argument(const std::string& name) {
+    for (StateIndex state = scope_; state != root; state = chart_.states[state].parent) {
+        const auto found = chart_.states[state].arguments.find(name);
+        if (found == chart_.states[state].arguments.end()) continue;
+        universe_.coverage->saw("an argument");
+        const auto& [type, value] = found->second;
+        Evaluator user(universe_, self_, owner_);
+        user.scope_ = chart_.states[state].parent;
+        user.rehearsing_ = rehearsing_;
+        return convert(user.evaluate(value, type == Type::Int).value, type);
+    }
+    return std::nullopt;
+}
+
 Evaluator::Typed Evaluator::read_field(const expr::Expression& field) {
     const expr::Expression& object = field.operands[0];
     if (object.kind == Kind::Name && object.name == "self") return read_name(field.name);
+    if (object.kind == Kind::Name && object.name == "event") return read_event(field.name);
     const auto [value, behavior] = evaluate(object);
     if (value.type() != Type::Agent) return {part(value, part_index(field.name))};
 
@@ -61,7 +79,7 @@ Evaluator::Typed Evaluator::read_field(const expr::Expression& field) {
     const model::Variable& variable = behavior->model.variables[index];
     const Individual* other = universe_.find(value.as<Agent>().value());
     const bool present = other != nullptr && other->chart == behavior;
-    ++(present ? universe_.coverage->reads_of_the_living : universe_.coverage->reads_of_the_absent);
+    universe_.coverage->saw(present ? Sight("a read of the living") : Sight("a read of the absent"));
     return {present ? other->published[index] : variable.initial, universe_.chart_of(variable.type)};
 }
 
@@ -113,12 +131,12 @@ Evaluator::Typed Evaluator::call_host(const model::HostFunction& function, const
     }
     const model::TypeName result = function.result.value_or(model::TypeName{});
     if (rehearsing_) return {Value(result.type, {}), universe_.chart_of(result)};
-    ++universe_.coverage->host_calls;
+    universe_.coverage->saw("a host call");
     return {universe_.host(self_, function, arguments), universe_.chart_of(result)};
 }
 
 bool Evaluator::is_active(const expr::Expression& state) const {
-    return self_.configuration.contains(chart_.find_state(dotted_path(state), owner_));
+    return self_.active.contains(chart_.find_state(dotted_path(state), owner_));
 }
 
 float Evaluator::draw() {

@@ -1,119 +1,192 @@
 #include "property/reference/machine.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "property/reference/evaluator.hpp"
 #include "property/reference/values.hpp"
 
 namespace formic::reference {
+namespace {
+
+constexpr std::size_t most_steps = 10'000;
+constexpr std::size_t most_kept_events = 256;
+constexpr std::size_t most_beats = 1'000;
+
+Event take_oldest(std::list<Event>& events) {
+    Event event = std::move(events.front());
+    events.pop_front();
+    return event;
+}
+
+}  // namespace
 
 void Machine::start() {
-    StateSet states{root};
-    add_targets_to_enter(chart_.states[root].initial, root, states);
-    enter_states(states);
+    mover_.enter_root();
+    settle();
+}
+
+void Machine::receive(Event message) {
+    handle(std::move(message));
+    settle();
 }
 
 void Machine::test_conditions() {
-    for (const StateIndex state : self_.configuration) {
+    settle();
+    changed_regions_.clear();
+    for (const StateIndex state : active_states()) {
         for (const Transition& transition : chart_.states[state].transitions) {
-            if (!is_enabled(transition)) continue;
-            universe_.coverage->timers_fired += self_.deadlines.erase(&transition);
-            if (!transition.targets.empty()) return microstep(transition);
-            run(transition.actions, state);
+            if (!transition.is_condition() || !may_be_tested(state) || !is_due(transition)) continue;
+            if (const auto stack = selector_.stack_of(transition); stack && !may_be_tested(*stack)) continue;
+            transition.written->every ? beat(transition) : test_condition(transition);
         }
     }
 }
 
 void Machine::update() {
-    for (const StateIndex state : self_.configuration) run(chart_.states[state].update, state);
+    for (auto& [state, visit] : self_.active) visit.may_update = true;
+    for (const StateIndex state : active_states()) {
+        const auto visit = self_.active.find(state);
+        if (self_.has_stopped() || visit == self_.active.end() || !visit->second.may_update) continue;
+        Evaluator(universe_, self_, state).run(chart_.states[state].update);
+        if (!self_.raised.empty()) settle();
+    }
 }
 
 void Machine::stop() {
-    exit_states(StateSet(self_.configuration));
+    if (!self_.faulted && !self_.active.empty()) mover_.exit_root();
 }
 
-bool Machine::is_enabled(const Transition& transition) {
-    if (transition.after) {
-        const auto timer = self_.deadlines.find(&transition);
-        if (timer == self_.deadlines.end() || universe_.now < timer->second) return false;
-    }
-    if (!transition.when) return true;
-    const bool holds = truth(Evaluator(universe_, self_, transition.source).value_of(*transition.when));
-    ++(holds ? universe_.coverage->conditions_true : universe_.coverage->conditions_false);
-    return holds;
-}
-
-void Machine::microstep(const Transition& transition) {
-    const std::string from = active_leaves(self_);
-    const StateIndex domain = transition_domain(transition);
-    StateSet entry_set;
-    add_targets_to_enter(transition.targets, domain, entry_set);
-
-    exit_states(exit_set(domain));
-    run(transition.actions, transition.source);
-    enter_states(entry_set);
-
-    universe_.trace.push_back({self_.handle, from, active_leaves(self_), to_seconds(universe_.now)});
-    ++universe_.coverage->moves;
-}
-
-StateIndex Machine::transition_domain(const Transition& transition) const {
-    StateIndex domain = chart_.states[transition.source].parent;
-    const auto inside = [&](StateIndex target) { return chart_.is_descendant(target, domain); };
-    while (!std::all_of(transition.targets.begin(), transition.targets.end(), inside)) {
-        domain = chart_.states[domain].parent;
-    }
-    return domain;
-}
-
-Machine::StateSet Machine::exit_set(StateIndex domain) const {
-    StateSet states;
-    for (const StateIndex state : self_.configuration) {
-        if (chart_.is_descendant(state, domain)) states.insert(state);
-    }
-    return states;
-}
-
-// Each target brings its ancestors below `domain`, and its initial descendants.
-void Machine::add_targets_to_enter(const std::vector<StateIndex>& targets, StateIndex domain,
-                                   StateSet& states) const {
-    for (const StateIndex target : targets) {
-        for (StateIndex state = target; state != domain; state = chart_.states[state].parent)
-            states.insert(state);
-        add_targets_to_enter(chart_.states[target].initial, target, states);
-    }
-}
-
-void Machine::exit_states(const StateSet& states) {
-    for (const StateIndex index : std::vector(states.rbegin(), states.rend())) {
-        const State& state = chart_.states[index];
-        run(state.exit, index);
-        for (const Transition& transition : state.transitions) self_.deadlines.erase(&transition);
-        self_.configuration.erase(index);
-    }
-}
-
-void Machine::enter_states(const StateSet& states) {
-    for (const StateIndex index : states) {
-        const State& state = chart_.states[index];
-        self_.configuration.insert(index);
-        self_.entered_at[index] = universe_.now;
-        run(state.enter, index);
-        for (const Transition& transition : state.transitions) {
-            if (!transition.after) continue;
-            const Value seconds = Evaluator(universe_, self_, index).value_of(*transition.after);
-            self_.deadlines[&transition] = universe_.now + to_flicks(number(seconds));
+void Machine::settle() {
+    for (steps_ = 0; !self_.has_stopped(); ++steps_) {
+        if (const std::vector<Choice> choices = selector_.select(nullptr); !choices.empty()) {
+            universe_.coverage->saw("an immediate transition");
+            take(within_step_limit(choices));
+        } else if (!self_.raised.empty()) {
+            universe_.coverage->saw("a raised event");
+            handle(take_oldest(self_.raised));
+        } else if (!self_.released.empty()) {
+            universe_.coverage->saw("a released event");
+            handle(take_oldest(self_.released));
+        } else {
+            const States& top = chart_.states[root].children;
+            self_.finished = std::any_of(top.begin(), top.end(), [&](StateIndex state) {
+                return self_.active.contains(state) &&
+                       chart_.states[state].written->ending != model::Ending::None;
+            });
+            if (self_.finished) universe_.coverage->saw("finishing");
+            break;
         }
     }
+    steps_ = 0;
+    self_.event.reset();
 }
 
-void Machine::run(const expr::Block& block, StateIndex owner) {
-    Evaluator(universe_, self_, owner).run(block);
+void Machine::handle(Event event) {
+    self_.event = event;
+    std::vector<Choice> taken;
+    States held;
+    for (Choice& choice : within_step_limit(selector_.select(&event))) {
+        const std::string& pattern = choice.transition->written->on.front().value;
+        if (pattern == "*") universe_.coverage->saw("a wildcard matched");
+        if (event.name.starts_with(pattern + ".")) universe_.coverage->saw("a longer name matched");
+        if (selector_.is_held_up(choice)) {
+            held.push_back(choice.transition->source);
+        } else {
+            taken.push_back(std::move(choice));
+        }
+    }
+    if (taken.empty() && !held.empty()) return keep(event, held.front());
+    for (const StateIndex state : held) {
+        universe_.coverage->saw("an event kept for one state");
+        event.only_for = state;
+        keep(event, state);
+    }
+    take(taken);
+}
+
+void Machine::keep(Event event, StateIndex held) {
+    if (self_.kept.size() == most_kept_events) return universe_.fault(self_, held, "too many kept events");
+    universe_.coverage->saw("a kept event");
+    self_.kept.push_back(std::move(event));
+}
+
+std::vector<Choice> Machine::within_step_limit(std::vector<Choice> choices) {
+    if (steps_ < most_steps || choices.empty()) return choices;
+    universe_.fault(self_, choices[0].transition->source, "too many steps");
+    return {};
+}
+
+void Machine::take(std::span<const Choice> choices) {
+    mover_.take(choices);
+    for (const Choice& choice : choices) {
+        if (choice.kind != Choice::Kind::Stay) changed_regions_.insert(region_of(choice.domain));
+    }
+}
+
+void Machine::test_condition(const Transition& transition) {
+    const std::optional<Choice> choice = selector_.test(transition);
+    if (!choice) return;
+    if (selector_.is_held_up(*choice)) return universe_.coverage->saw("a held condition");
+    if (choice->kind != Choice::Kind::Stay && !changed_regions_.empty())
+        universe_.coverage->saw("a second region changed by a condition");
+    take({&*choice, 1});
+    settle();
+}
+
+void Machine::beat(const Transition& transition) {
+    for (std::size_t beats = 1; may_be_tested(transition.source) && is_due(transition); ++beats) {
+        const std::optional<Choice> choice = selector_.test(transition);
+        if (choice && selector_.is_held_up(*choice)) return universe_.coverage->saw("a held condition");
+
+        const Value seconds = Evaluator(universe_, self_, transition.source).value_of(*transition.timer);
+        const Flicks period = to_flicks(number(seconds));
+        Flicks& deadline = self_.active.at(transition.source).deadlines.at(&transition);
+        deadline = period == 0 ? self_.clock + 1 : deadline + period;
+        const bool is_last = transition.has_target() || beats == most_beats;
+        if (is_last && deadline <= self_.clock) {
+            universe_.coverage->saw("a skipped beat");
+            deadline += ((self_.clock - deadline) / period + 1) * period;
+        }
+
+        universe_.coverage->saw(!choice     ? Sight("a lost beat")
+                                : beats > 1 ? Sight("a further beat")
+                                            : Sight("an every"));
+        if (choice) {
+            take({&*choice, 1});
+            settle();
+        }
+        if (is_last) return;
+    }
+}
+
+bool Machine::is_due(const Transition& transition) const {
+    if (!transition.timer) return true;
+    const auto& deadlines = self_.active.at(transition.source).deadlines;
+    const auto timer = deadlines.find(&transition);
+    return timer != deadlines.end() && timer->second <= self_.clock;
+}
+
+bool Machine::may_be_tested(StateIndex state) const {
+    const auto holds_it = [&](StateIndex region) { return chart_.is_within(state, region); };
+    return !self_.has_stopped() && std::none_of(changed_regions_.begin(), changed_regions_.end(), holds_it);
+}
+
+StateIndex Machine::region_of(StateIndex state) const {
+    const StateIndex parent = chart_.states[state].parent;
+    return state == root || chart_.states[parent].written->parallel ? state : region_of(parent);
+}
+
+States Machine::active_states() const {
+    States states;
+    states.reserve(self_.active.size());
+    for (const auto& [state, visit] : self_.active) states.push_back(state);
+    return states;
 }
 
 std::string active_leaves(const Individual& agent) {
     std::string paths;
-    for (const StateIndex index : agent.configuration) {
+    for (const auto& [index, visit] : agent.active) {
         const State& state = agent.chart->states[index];
         if (state.children.empty()) paths += (paths.empty() ? "" : " ") + state.path;
     }

@@ -1,39 +1,51 @@
 #pragma once
 
+#include <cstddef>
 #include <set>
+#include <span>
 #include <string>
-#include <vector>
 
-#include "property/reference/universe.hpp"
+#include "property/reference/mover.hpp"
 
 namespace formic::reference {
 
-/// Moves one agent between its states. The private steps are those of the W3C SCXML algorithm.
+/// Takes one agent through the steps of a tick.
 class Machine {
 public:
-    Machine(Universe& universe, Individual& self) : universe_(universe), self_(self), chart_(*self.chart) {}
+    Machine(Universe& universe, Individual& self)
+        : universe_(universe),
+          self_(self),
+          chart_(*self.chart),
+          selector_(universe, self),
+          mover_(universe, self) {}
 
     void start();
+    void receive(Event message);
     void test_conditions();
     void update();
     void stop();
 
 private:
-    using StateSet = std::set<StateIndex>;
+    void settle();
+    void handle(Event event);
+    void keep(Event event, StateIndex held);
+    std::vector<Choice> within_step_limit(std::vector<Choice> choices);
+    void take(std::span<const Choice> choices);
 
-    bool is_enabled(const Transition& transition);
-    void microstep(const Transition& transition);
-    [[nodiscard]] StateIndex transition_domain(const Transition& transition) const;
-    [[nodiscard]] StateSet exit_set(StateIndex domain) const;
-    void add_targets_to_enter(const std::vector<StateIndex>& targets, StateIndex domain,
-                              StateSet& states) const;
-    void exit_states(const StateSet& states);
-    void enter_states(const StateSet& states);
-    void run(const expr::Block& block, StateIndex owner);
+    void test_condition(const Transition& transition);
+    void beat(const Transition& transition);
+    [[nodiscard]] bool is_due(const Transition& transition) const;
+    [[nodiscard]] bool may_be_tested(StateIndex state) const;
+    [[nodiscard]] StateIndex region_of(StateIndex state) const;
+    [[nodiscard]] States active_states() const;
 
     Universe& universe_;
     Individual& self_;
     const Chart& chart_;
+    Selector selector_;
+    Mover mover_;
+    std::size_t steps_ = 0;  ///< Of the present settling.
+    std::set<StateIndex> changed_regions_;
 };
 
 /// The paths of the agent's innermost active states, separated by spaces.

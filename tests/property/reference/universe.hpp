@@ -1,4 +1,4 @@
-// All that the reference interpreter remembers, as plain data.
+// What the agents of the reference interpreter share.
 #pragma once
 
 #include <cstddef>
@@ -6,79 +6,60 @@
 #include <deque>
 #include <functional>
 #include <map>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "base/random.hpp"
-#include "base/time.hpp"
-#include "property/reference/chart.hpp"
+#include "property/reference/coverage.hpp"
+#include "property/reference/effects.hpp"
+#include "property/reference/individual.hpp"
 
 namespace formic::reference {
-
-struct Individual {
-    Agent handle;
-    const Chart* chart = nullptr;
-    std::vector<Value> values;  ///< In the order of the chart's variables. The slots of globals are unused.
-    std::vector<Value> published;  ///< `values` as the other agents see them.
-    std::set<std::size_t> overridden_params;
-    std::set<StateIndex> configuration;  ///< The active states. Empty until the agent has started.
-    std::map<StateIndex, Flicks> entered_at;
-    std::map<const Transition*, Flicks> deadlines;  ///< Of the timers that are running.
-    RandomStream random{};
-};
 
 struct Species {
     Chart chart;
     std::vector<Value> initial_values;  ///< For a new agent: the defaults, and the params as last set.
-    std::map<std::uint32_t, Individual> agents;  ///< By row.
+    std::map<std::uint32_t, Individual> agents;  ///< Those that are followed, by row.
+    std::vector<Agent> latest_handles;           ///< By row.
+    std::vector<std::uint32_t> free_rows;
 };
 
-struct Move {
-    Agent agent;
-    std::string from;
-    std::string to;
-    double time = 0;
-    friend bool operator==(const Move&, const Move&) = default;
-};
+// Generations are opaque to a game, but they seed the random streams, so these must be the runtime's.
+inline constexpr std::uint32_t generations_of_a_population = 1U << 22U;
+inline constexpr std::uint32_t generation_step = 2;
 
-/// How often the things happened that a run must show if it is to prove anything.
-struct Coverage {
-    std::size_t conditions_true = 0;
-    std::size_t conditions_false = 0;
-    std::size_t moves = 0;
-    std::size_t timers_fired = 0;
-    std::size_t host_calls = 0;
-    std::size_t reads_of_the_living = 0;
-    std::size_t reads_of_the_absent = 0;
-};
+inline Agent first_handle(Place place) {
+    return {place.second, static_cast<std::uint32_t>(place.first + 1) * generations_of_a_population + 1};
+}
+
+inline Place place_of(Agent agent) {
+    return {agent.generation / generations_of_a_population - 1, agent.row};
+}
 
 /// Stands for the game. What it returns from an action is ignored.
 using Host =
     std::function<Value(const Individual& caller, const model::HostFunction&, std::span<const Value>)>;
 
 struct Universe {
-    [[nodiscard]] const Individual* find(Agent handle) const {
-        for (const Species& kind : species) {
-            const auto found = kind.agents.find(handle.row);
-            if (found != kind.agents.end() && found->second.handle == handle) return &found->second;
-        }
-        return nullptr;
-    }
+    [[nodiscard]] Individual* find(Agent handle);
+    [[nodiscard]] std::size_t population_of(const std::string& behavior) const;
+    [[nodiscard]] const Chart* chart_of(const model::TypeName& type) const;
 
-    [[nodiscard]] const Chart* chart_of(const model::TypeName& type) const {
-        for (const Species& kind : species) {
-            if (type.behavior && kind.chart.model.name.value == type.behavior->value) return &kind.chart;
-        }
-        return nullptr;
+    template <class What>
+    void post(const Individual& agent, What what) {
+        effects.push_back({place_of(agent.handle), std::move(what)});
     }
+    /// Stops the agent. Only its first fault is reported.
+    void fault(Individual& agent, StateIndex state, Sight reason);
+    void raise(Individual& agent, Event event, StateIndex state);
 
     std::deque<Species> species;
     std::map<std::string, Value> globals;
+    std::map<std::uint32_t, std::string> symbols;
     Flicks now = 0;
-    Flicks dt = 0;
-    std::vector<Move> trace;
+    Flicks dt = 0;  ///< What the code that is running reads.
+    bool ticking = false;
+    std::vector<Effect> effects;  ///< Since the last commit.
     Host host;
     Coverage* coverage = nullptr;
 };

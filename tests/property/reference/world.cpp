@@ -1,13 +1,17 @@
+// The host's calls, and the tick.
 #include "property/reference/world.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "property/reference/machine.hpp"
 
 namespace formic::reference {
 
-World::World(std::uint64_t seed, Host host, Coverage& coverage)
-    : seed_(seed), universe_{.host = std::move(host), .coverage = &coverage} {}
+World::World(std::uint64_t seed, Host host, Follows follows, Coverage& coverage)
+    : seed_(seed), follows_(std::move(follows)), universe_{.host = std::move(host), .coverage = &coverage} {
+    for (const char* text : {"", "done", "failed"}) add_symbol(text);
+}
 
 void World::add(const model::Behavior& behavior) {
     Species& species = universe_.species.emplace_back(Species{Chart(behavior)});
@@ -15,62 +19,146 @@ void World::add(const model::Behavior& behavior) {
         species.initial_values.push_back(variable.initial);
         if (variable.role == Role::Global) universe_.globals.emplace(variable.name.value, variable.initial);
     }
+    for (const model::Event& event : behavior.events) add_symbol(event.name.value);
 }
 
-void World::create(std::size_t population, Agent handle) {
+Agent World::create(std::size_t population) {
     Species& species = universe_.species.at(population);
-    species.agents[handle.row] = {.handle = handle,
-                                  .chart = &species.chart,
-                                  .values = species.initial_values,
-                                  .published = species.initial_values,
-                                  .random = random_stream(seed_, handle)};
-}
-
-void World::start(std::size_t population, Agent handle) {
-    Individual& agent = individual(population, handle);
-    Machine(universe_, agent).start();
-    agent.published = agent.values;
-}
-
-template <class Step>
-void World::for_all_at_once(Step step) {
-    for (Species& species : universe_.species) {
-        for (auto& [row, agent] : species.agents) step(agent);
+    Agent handle = first_handle({population, species.latest_handles.size()});
+    if (species.free_rows.empty()) {
+        species.latest_handles.push_back(handle);
+    } else {
+        Agent& latest = species.latest_handles[species.free_rows.back()];
+        species.free_rows.pop_back();
+        latest.generation += generation_step;
+        handle = latest;
     }
-    for (Species& species : universe_.species) {
-        for (auto& [row, agent] : species.agents) agent.published = agent.values;
+    if (follows_(handle)) {
+        species.agents[handle.row] = {.handle = handle,
+                                      .population = population,
+                                      .chart = &species.chart,
+                                      .values = species.initial_values,
+                                      .published = species.initial_values,
+                                      .random = random_stream(seed_, handle)};
     }
+    return handle;
 }
 
-void World::start() {
-    for_all_at_once([&](Individual& agent) {
-        if (agent.configuration.empty()) Machine(universe_, agent).start();
-    });
+Agent World::spawn(std::size_t population, const Fields& values) {
+    const Agent handle = create(population);
+    for (const auto& [name, value] : values) set(handle, name, value);
+    if (Individual* agent = universe_.find(handle)) enter_together({agent});
+    commit();
+    return handle;
 }
 
 void World::despawn(std::size_t population, Agent handle) {
-    Machine(universe_, individual(population, handle)).stop();
-    universe_.species[population].agents.erase(handle.row);
+    Individual* agent = universe_.find(handle);
+    if (agent == nullptr) return universe_.species[population].free_rows.push_back(handle.row);
+    exit_together({agent});
+    commit();
+}
+
+void World::start() {
+    Group created = everyone();
+    std::erase_if(created, [](const Individual* agent) { return !agent->active.empty(); });
+    enter_together(created);
+    commit();
 }
 
 void World::tick(double dt) {
     start();
-    universe_.trace.clear();
-    universe_.dt = to_flicks(dt);
-    universe_.now += universe_.dt;
-    for_all_at_once([&](Individual& agent) {
-        Machine machine(universe_, agent);
-        machine.test_conditions();
-        machine.update();
-    });
+    const Flicks length = to_flicks(dt);
+    ++ticks_;
+    universe_.now += length;
+    universe_.ticking = true;
+
+    std::map<const Individual*, std::vector<Message>> mail;
+    const auto must_wait = [&](const Message& message) {
+        const Individual* receiver = universe_.find(message.receiver);
+        const bool waits = receiver != nullptr && !receiver->has_stopped() && !has_turn(*receiver);
+        if (waits) universe_.coverage->saw("a message that waits");
+        return waits;
+    };
+    for (Message& message : post_office_.collect(universe_.now, must_wait))
+        mail[universe_.find(message.receiver)].push_back(std::move(message));
+    for (const Message& message : mail[nullptr]) drop_if_undeliverable(message);
+
+    for (Individual* agent : everyone()) {
+        if (!agent->paused) {
+            agent->clock += length;
+            agent->dt += length;
+        }
+        take_turn(*agent, mail[agent]);
+    }
+    universe_.dt = length;
+    commit();
     universe_.dt = 0;
+    universe_.ticking = false;
+    publish(everyone());
 }
 
-void World::set(std::size_t population, Agent handle, const std::string& name, const Value& value) {
-    Individual& agent = individual(population, handle);
-    const std::size_t index = agent.chart->variable_index.at(name);
-    agent.values[index] = agent.published[index] = value;
-    if (agent.chart->model.variables[index].role == Role::Param) agent.overridden_params.insert(index);
+bool World::has_turn(const Individual& agent) const {
+    return !agent.paused && (ticks_ + agent.handle.row) % agent.interval == 0;
+}
+
+void World::take_turn(Individual& agent, const std::vector<Message>& mail) {
+    Machine machine(universe_, agent);
+    universe_.dt = agent.dt;
+    for (const Message& message : mail) {
+        if (drop_if_undeliverable(message)) continue;
+        const std::string& declared = find_event(agent.chart->model, message.event)->name.value;
+        universe_.coverage->saw(message.label ? Sight("a delayed message") : Sight("a message"));
+        if (declared != message.event) universe_.coverage->saw("a message under another name");
+        machine.receive({message.event, declared, message.fields, message.sender});
+    }
+    if (!has_turn(agent))
+        return universe_.coverage->saw(agent.paused ? Sight("a paused tick") : Sight("a skipped turn"));
+    machine.test_conditions();
+    machine.update();
+    agent.dt = 0;
+}
+
+void World::dispatch(Message message) {
+    if (!drop_if_undeliverable(message)) post_office_.send(std::move(message));
+}
+
+bool World::drop_if_undeliverable(const Message& message) {
+    const Individual* receiver = universe_.find(message.receiver);
+    if (receiver == nullptr) {
+        universe_.coverage->saw("a message to the dead");
+    } else if (receiver->has_stopped()) {
+        universe_.coverage->saw("a message to the stopped");
+    } else if (find_event(receiver->chart->model, message.event) == nullptr) {
+        universe_.coverage->saw("an undeclared message");
+    } else {
+        return false;
+    }
+    reports_.dropped.push_back({message.receiver, message.sender, message.event, to_seconds(universe_.now)});
+    return true;
+}
+
+Reports World::take_reports() {
+    std::stable_sort(reports_.faults.begin(), reports_.faults.end(), [](const Stopped& a, const Stopped& b) {
+        return place_of(a.agent) < place_of(b.agent);
+    });
+    return std::exchange(reports_, {});
+}
+
+World::Group World::everyone() {
+    Group agents;
+    for (Species& species : universe_.species) {
+        for (auto& [row, agent] : species.agents) agents.push_back(&agent);
+    }
+    return agents;
+}
+
+void World::set(Agent handle, const std::string& name, const Value& value) {
+    Individual* agent = universe_.find(handle);
+    if (agent == nullptr) return;
+    const std::size_t index = agent->chart->variable_index.at(name);
+    agent->values[index] = agent->published[index] = value;
+    if (agent->chart->model.variables[index].role == Role::Param) agent->overridden_params.insert(index);
 }
 
 void World::set_param(std::size_t population, const std::string& name, const Value& value) {
@@ -82,8 +170,36 @@ void World::set_param(std::size_t population, const std::string& name, const Val
     }
 }
 
-Individual& World::individual(std::size_t population, Agent handle) {
-    return universe_.species.at(population).agents.at(handle.row);
+void World::set_paused(Agent handle, bool paused) {
+    if (Individual* agent = universe_.find(handle)) agent->paused = paused;
+}
+
+void World::set_tick_interval(Agent handle, std::uint32_t interval) {
+    if (Individual* agent = universe_.find(handle)) agent->interval = interval;
+}
+
+void World::send(std::size_t population, std::optional<Agent> receiver, const std::string& event,
+                 const Fields& fields, Agent sender, double delay) {
+    const model::Event& declaration = *find_event(universe_.species[population].chart.model, event);
+    add_symbol(event);
+    Message message{event, complete(declaration, fields), sender, receiver.value_or(Agent{}),
+                    universe_.now + to_flicks(delay)};
+    if (delay > 0) message.label = event;
+    if (!receiver) return broadcast(std::move(message), population);
+    if (follows_(*receiver)) dispatch(std::move(message));
+}
+
+void World::cancel(Agent receiver, const std::string& event) {
+    const auto is_for_it = [&](const Message& message) { return message.receiver == receiver; };
+    universe_.coverage->saw("a cancelled message", post_office_.cancel(std::nullopt, event, is_for_it));
+}
+
+void World::broadcast(Message message, std::size_t population) {
+    universe_.coverage->saw("a broadcast");
+    for (const auto& [row, agent] : universe_.species[population].agents) {
+        message.receiver = agent.handle;
+        dispatch(message);
+    }
 }
 
 }  // namespace formic::reference

@@ -1,43 +1,90 @@
-// The reference interpreter: slow, plain, one agent at a time. It is written from docs/language.md and
-// docs/tick.md, and must never borrow from the compiler or the runtime that it checks.
+// The reference interpreter: slow, plain, one agent at a time. It is written from the pages in docs/ and the
+// W3C SCXML algorithm, and must never borrow from the compiler or the runtime that it checks.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <string>
+#include <vector>
 
+#include "property/reference/post_office.hpp"
 #include "property/reference/universe.hpp"
 
 namespace formic::reference {
 
-/// Populations are numbered in the order in which they were added. The caller chooses the handles.
+/// Populations are numbered in the order in which they were added. An agent that is not followed has a row,
+/// but does not run; calls for it do nothing.
 class World {
 public:
-    World(std::uint64_t seed, Host host, Coverage& coverage);
+    using Follows = std::function<bool(Agent)>;
 
+    World(std::uint64_t seed, Host host, Follows follows, Coverage& coverage);
+
+    /// The behaviour must outlive the world.
     void add(const model::Behavior& behavior);
-    void create(std::size_t population, Agent handle);
-    /// Enters one created agent, as spawning does.
-    void start(std::size_t population, Agent handle);
+    void add_symbol(const std::string& text) { universe_.symbols[Symbol(text).id] = text; }
+    Agent create(std::size_t population);
+    Agent spawn(std::size_t population, const Fields& values);
+    void despawn(std::size_t population, Agent handle);
     /// Enters all created agents together.
     void start();
-    void despawn(std::size_t population, Agent handle);
     void tick(double dt);
 
-    void set(std::size_t population, Agent handle, const std::string& name, const Value& value);
+    void set(Agent handle, const std::string& name, const Value& value);
     void set_param(std::size_t population, const std::string& name, const Value& value);
     void set_global(const std::string& name, const Value& value) { universe_.globals.at(name) = value; }
+    void set_paused(Agent handle, bool paused);
+    void set_tick_interval(Agent handle, std::uint32_t interval);
+
+    /// With no receiver, it goes to the whole population.
+    void send(std::size_t population, std::optional<Agent> receiver, const std::string& event,
+              const Fields& fields, Agent sender, double delay);
+    void cancel(Agent receiver, const std::string& event);
 
     [[nodiscard]] const Universe& universe() const { return universe_; }
+    /// What has been reported since the last call.
+    Reports take_reports();
 
 private:
-    Individual& individual(std::size_t population, Agent handle);
-    /// Nobody sees what `step` does to another agent until all have had their turn.
-    template <class Step>
-    void for_all_at_once(Step step);
+    using Group = std::vector<Individual*>;
+
+    /// What one round of a commit has left to do once its effects are applied.
+    struct Round {
+        std::size_t number = 0;
+        Place place;  ///< Where the effect that is being applied came from.
+        Group born;
+        std::map<Place, Individual*> dying;
+    };
+
+    Group everyone();
+    [[nodiscard]] bool has_turn(const Individual& agent) const;
+    void take_turn(Individual& agent, const std::vector<Message>& mail);
+    void broadcast(Message message, std::size_t population);
+    void dispatch(Message message);
+    bool drop_if_undeliverable(const Message& message);
+
+    void enter_together(const Group& agents);
+    void exit_together(const Group& agents);
+    static void publish(const Group& agents);
+    void commit();
+    void apply(Message message, Round& round);
+    void apply(Broadcast sent, Round& round);
+    void apply(const Cancellation& cancellation, Round& round);
+    void apply(const Birth& birth, Round& round);
+    void apply(Death death, Round& round);
+    void apply(Move move, Round& round);
+    void apply(Emitted emitted, Round& round);
+    void apply(Logged logged, Round& round);
+    void apply(Stopped fault, Round& round);
 
     std::uint64_t seed_;
+    Follows follows_;
     Universe universe_;
+    PostOffice post_office_;
+    Reports reports_;
+    std::uint64_t ticks_ = 0;
 };
 
 }  // namespace formic::reference

@@ -1,0 +1,160 @@
+#include "property/game.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace formic::property {
+
+Game::Game(Dice& dice, Lockstep& worlds, bool plain)
+    : dice_(dice),
+      worlds_(worlds),
+      overrides_params_(dice.chance(0.6)),
+      pauses_(!plain && dice.chance(0.4)),
+      sets_intervals_(!plain && dice.chance(0.4)) {}
+
+void Game::populate(std::span<const std::size_t> sizes) {
+    for (std::size_t population = 0; population < sizes.size(); ++population)
+        worlds_.create(population, sizes[population]);
+    remember_handles();
+    for (std::size_t population = 0; population < sizes.size(); ++population) write_inputs(population, 1);
+    worlds_.start();
+}
+
+void Game::play_frame() {
+    for (std::size_t population = 0; population < behavior_names.size(); ++population) {
+        if (dice_.chance(0.3)) despawn_some(population);
+        if (dice_.chance(0.3)) spawn_some(population);
+        if (dice_.chance(0.2)) worlds_.create(population, dice_.between(1, churn(population)));
+        remember_handles();
+        if (dice_.chance(0.2)) worlds_.set_param(population, setting(Role::Param));
+        if (dice_.chance(0.3)) set_on_someone(population, Role::Var);
+        if (overrides_params_ && dice_.chance(0.2)) set_on_someone(population, Role::Param);
+        write_inputs(population, 0.25);
+        choose_the_lucky(population);
+        change_detail(population);
+        if (!worlds_.behavior(population).events.empty()) send_mail(population);
+    }
+    if (dice_.chance(0.3)) worlds_.set_global(setting(Role::Global));
+    if (dice_.chance(0.3)) worlds_.start();
+    worlds_.tick(
+        dice_.one_of<double>({1.0 / 60, 1.0F / 30, 1.0 / 64, 0.05, 0.1F, 0, 0.7, dice_.unit() / 10}));
+}
+
+std::size_t Game::churn(std::size_t population) const {
+    return std::min<std::size_t>(worlds_.rows(population) / 8 + 1, 20);
+}
+
+void Game::spawn_some(std::size_t population) {
+    for (std::size_t left = dice_.between(1, churn(population)); left > 0; --left) {
+        std::vector values{setting(Role::Input), setting(Role::Var)};
+        if (overrides_params_ && dice_.chance(0.1)) values.push_back(setting(Role::Param));
+        worlds_.spawn(population, values);
+    }
+}
+
+void Game::despawn_some(std::size_t population) {
+    for (std::size_t left = dice_.between(1, 2 * churn(population)); left > 0; --left) {
+        if (const Agent agent = someone(population); agent != Agent{}) worlds_.despawn(population, agent);
+    }
+}
+
+void Game::set_on_someone(std::size_t population, Role role) {
+    if (const Agent agent = someone(population); agent != Agent{})
+        worlds_.set(population, agent, setting(role));
+}
+
+// Floats change in every frame, so that conditions flip.
+void Game::write_inputs(std::size_t population, double share_of_others) {
+    std::vector<Value> values(worlds_.rows(population));
+    for (const Slot& slot : slots) {
+        if (slot.role() != Role::Input || (slot.sort() != 'f' && !dice_.chance(share_of_others))) continue;
+        for (Value& value : values) value = input(slot, population);
+        worlds_.write_input(population, slot.name, values);
+    }
+}
+
+void Game::choose_the_lucky(std::size_t population) {
+    std::vector<Value> lucky(worlds_.rows(population), false);
+    for (std::size_t left = dice_.below(3); left > 0; --left) lucky[dice_.below(lucky.size())] = true;
+    worlds_.write_input(population, "lucky", lucky);
+}
+
+void Game::change_detail(std::size_t population) {
+    for (std::size_t left = dice_.below(worlds_.rows(population) / 8 + 3); left > 0; --left) {
+        const Agent agent = someone(population);
+        if (agent == Agent{}) continue;
+        if (pauses_ && dice_.chance(0.7)) worlds_.set_paused(population, agent, dice_.chance(0.35));
+        if (sets_intervals_ && dice_.chance(0.4))
+            worlds_.set_tick_interval(population, agent, dice_.one_of({1U, 1U, 2U, 3U, 4U}));
+    }
+}
+
+void Game::send_mail(std::size_t population) {
+    for (std::size_t left = dice_.below(worlds_.rows(population) / 2 + 3); left > 0; --left) {
+        const Agent agent = dice_.chance(0.1) ? dice_.pick(handles_[population]) : someone(population);
+        if (agent == Agent{}) continue;
+        const Letter sent = letter(population);
+        if (dice_.chance(0.2)) {
+            worlds_.cancel(population, agent, sent.event);
+        } else {
+            worlds_.send(population, agent, sent);
+        }
+    }
+    if (dice_.chance(0.25)) worlds_.send(population, std::nullopt, letter(population));
+    if (dice_.chance(0.02)) {
+        // More than an uninterruptible state can keep.
+        const Agent flooded = dice_.pick(handles_[population]);
+        const Letter sent = letter(population);
+        for (std::size_t left = dice_.between(256, 258); left > 0; --left)
+            worlds_.send(population, flooded, sent);
+    }
+}
+
+Letter Game::letter(std::size_t population) {
+    const model::Event& event = dice_.pick(worlds_.behavior(population).events);
+    Letter made{event.name.value == "*" ? "stranger" : event.name.value};
+    for (const model::Variable& field : event.fields) {
+        if (dice_.chance(0.7))
+            made.fields.push_back({field.name.value, value_for({field.name.value}, population)});
+    }
+    if (dice_.chance(0.3)) made.options.sender = dice_.pick(dice_.pick(handles_));
+    if (dice_.chance(0.4)) made.options.delay = dice_.one_of({1.0 / 60, 0.05, 0.1, 0.75});
+    return made;
+}
+
+// A column can hold any NaN, but code must store only the one.
+Value Game::input(const Slot& slot, std::size_t population) {
+    if (slot.sort() == 'f' && dice_.chance(0.005)) return std::bit_cast<float>(0xFFC01234U);
+    return value_for(slot, population);
+}
+
+NamedValue Game::setting(Role role) {
+    const Slot* slot = &dice_.pick(slots);
+    while (slot->role() != role) slot = &dice_.pick(slots);
+    return {slot->name, value_for(*slot, dice_.below(2))};
+}
+
+// Handles are mostly of the declared kind, but may be stale, foreign or none.
+Value Game::value_for(const Slot& slot, std::size_t population) {
+    if (slot.type() != Type::Agent || dice_.chance(0.1)) return dice_.value(slot.type());
+    const bool own_kind = (slot.sort() == 'k') == dice_.chance(0.9);
+    return dice_.pick(handles_[own_kind ? population : 1 - population]);
+}
+
+Agent Game::someone(std::size_t population) {
+    return worlds_.agent_at(population, dice_.below(worlds_.rows(population)));
+}
+
+void Game::remember_handles() {
+    for (std::size_t population = 0; population < handles_.size(); ++population) {
+        std::vector<Agent>& by_row = remembered_by_row_[population];
+        by_row.resize(worlds_.rows(population));
+        for (std::size_t row = 0; row < by_row.size(); ++row) {
+            const Agent agent = worlds_.agent_at(population, row);
+            if (agent != Agent{} && agent != by_row[row] && worlds_.follows(agent))
+                handles_[population].push_back(by_row[row] = agent);
+        }
+    }
+}
+
+}  // namespace formic::property

@@ -1,0 +1,104 @@
+// Sends, spawns, despawns and reports take effect here, round after round.
+#include <algorithm>
+#include <utility>
+
+#include "property/reference/machine.hpp"
+#include "property/reference/world.hpp"
+
+namespace formic::reference {
+namespace {
+
+constexpr std::size_t most_rounds_of_spawning = 16;
+
+}  // namespace
+
+void World::commit() {
+    for (std::size_t number = 1; !universe_.effects.empty(); ++number) {
+        if (number > 1) universe_.coverage->saw("a later round");
+        std::vector<Effect> effects = std::exchange(universe_.effects, {});
+        std::stable_sort(effects.begin(), effects.end(),
+                         [](const Effect& a, const Effect& b) { return a.place < b.place; });
+        Round round{number};
+        for (Effect& effect : effects) {
+            round.place = effect.place;
+            std::visit([&](auto& what) { apply(std::move(what), round); }, effect.what);
+        }
+
+        Group dying;
+        for (const auto& [place, agent] : round.dying) dying.push_back(agent);
+        exit_together(dying);
+        enter_together(round.born);
+    }
+}
+
+void World::enter_together(const Group& agents) {
+    for (Individual* agent : agents) Machine(universe_, *agent).start();
+    if (!universe_.ticking) publish(agents);
+}
+
+void World::exit_together(const Group& agents) {
+    for (Individual* agent : agents) Machine(universe_, *agent).stop();
+    for (const Individual* agent : agents) {
+        Species& species = universe_.species[agent->population];
+        species.free_rows.push_back(agent->handle.row);
+        species.agents.erase(species.free_rows.back());
+    }
+}
+
+void World::publish(const Group& agents) {
+    for (Individual* agent : agents) agent->published = agent->values;
+}
+
+void World::apply(Message message, Round& /*round*/) {
+    dispatch(std::move(message));
+}
+
+void World::apply(Broadcast sent, Round& /*round*/) {
+    broadcast(std::move(sent.message), sent.population);
+}
+
+void World::apply(const Cancellation& cancellation, Round& round) {
+    const auto is_its_own = [&](const Message& message) { return message.sender == cancellation.sender; };
+    universe_.coverage->saw("a cancelled message",
+                            post_office_.cancel(round.place, cancellation.label, is_its_own));
+}
+
+void World::apply(const Birth& birth, Round& round) {
+    if (round.number > most_rounds_of_spawning) {
+        Individual* parent = universe_.find(birth.fault.agent);
+        if (parent != nullptr && std::exchange(parent->faulted, true)) return;
+        universe_.coverage->saw("too many rounds");
+        return reports_.faults.push_back(birth.fault);
+    }
+    universe_.coverage->saw("a spawn");
+    const Agent handle = create(birth.population);
+    for (const auto& [name, value] : birth.values) set(handle, name, value);
+    round.born.push_back(universe_.find(handle));
+}
+
+void World::apply(Death death, Round& round) {
+    Individual* agent = universe_.find(death.agent);
+    if (agent == nullptr) return;
+    universe_.coverage->saw("a despawn");
+    round.dying[place_of(death.agent)] = agent;
+}
+
+void World::apply(Move move, Round& /*round*/) {
+    reports_.trace.push_back(std::move(move));
+}
+
+void World::apply(Emitted emitted, Round& /*round*/) {
+    universe_.coverage->saw("an emission");
+    reports_.emitted.push_back(std::move(emitted));
+}
+
+void World::apply(Logged logged, Round& /*round*/) {
+    universe_.coverage->saw("a log line");
+    reports_.logged.push_back(std::move(logged));
+}
+
+void World::apply(Stopped fault, Round& /*round*/) {
+    reports_.faults.push_back(std::move(fault));
+}
+
+}  // namespace formic::reference

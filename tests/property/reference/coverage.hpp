@@ -1,0 +1,115 @@
+// How often the things happened that a run must show if it is to prove anything.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+namespace formic::reference {
+
+inline constexpr auto sights = std::to_array<std::string_view>({
+    // Code
+    "a true condition",
+    "a false condition",
+    "a host call",
+    "a read of the living",
+    "a read of the absent",
+    "an argument",
+    "a field of an event",
+    "a field that the event lacks",
+    // Triggers
+    "an after",
+    "an every",
+    "a further beat",
+    "a skipped beat",
+    "a lost beat",
+    "an immediate transition",
+    "a raised event",
+    "a longer name matched",
+    "a wildcard matched",
+    "a spent once",
+    "a cooldown",
+    // Targets
+    "a move",
+    "an internal transition",
+    "several targets",
+    "a random target",
+    "no weight",
+    "a best target",
+    "a best that stays",
+    "inertia",
+    "back to a sibling",
+    "back to the initial child",
+    // Parallel regions
+    "transitions together",
+    "a conflict won by the first",
+    "a conflict won by the inner",
+    "a conflict won by force",
+    "a second region changed by a condition",
+    // Entering
+    "initial actions",
+    "shallow history",
+    "deep history",
+    "a history target",
+    "an empty history",
+    "done",
+    "failed",
+    "the end of a parallel state",
+    "finishing",
+    // Stacks
+    "a push",
+    "a push that restarts",
+    "a recursive push",
+    "a push into an inactive state",
+    "a pop",
+    "a resumed timer",
+    "an unwound stack",
+    // Uninterruptible states
+    "a held condition",
+    "a kept event",
+    "an event kept for one state",
+    "a released event",
+    "a forced interruption",
+    // Posts
+    "a message",
+    "a delayed message",
+    "a broadcast",
+    "a cancelled message",
+    "a message that waits",
+    "a message under another name",
+    "a message to the dead",
+    "a message to the stopped",
+    "an undeclared message",
+    "an emission",
+    "a log line",
+    "a spawn",
+    "a despawn",
+    "a later round",
+    // Level of detail
+    "a paused tick",
+    "a skipped turn",
+    // Faults
+    "an overflowing stack",
+    "an empty stack",
+    "too many steps",
+    "too many raised events",
+    "too many kept events",
+    "too many rounds",
+});
+
+/// One of `sights`. Any other text does not compile.
+struct Sight {
+    consteval Sight(const char* text) {
+        while (sights.at(index) != text) ++index;
+    }
+    std::size_t index = 0;
+};
+
+struct Coverage {
+    void saw(Sight sight, std::size_t times = 1) { counts[sight.index] += times; }
+    [[nodiscard]] std::size_t count(Sight sight) const { return counts[sight.index]; }
+
+    std::array<std::size_t, sights.size()> counts{};
+};
+
+}  // namespace formic::reference

@@ -1,0 +1,54 @@
+// What code leaves for the commit.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+
+#include "base/time.hpp"
+#include "property/reference/reports.hpp"
+
+namespace formic::reference {
+
+/// A population and a row. Effects commit in this order.
+using Place = std::pair<std::size_t, std::uint32_t>;
+
+struct Message {
+    std::string event;
+    Fields fields;
+    Agent sender;
+    Agent receiver;
+    Flicks due = 0;
+    std::optional<Place> origin;       ///< Empty for the host, whatever `sender` says.
+    std::optional<std::string> label;  ///< Only a delayed message has one.
+};
+
+struct Broadcast {
+    Message message;
+    std::size_t population = 0;
+};
+
+struct Cancellation {
+    Agent sender;
+    std::string label;
+};
+
+struct Birth {
+    std::size_t population = 0;
+    Fields values;
+    Stopped fault;  ///< What to report if it is refused.
+};
+
+struct Death {
+    Agent agent;
+};
+
+struct Effect {
+    Place place;
+    std::variant<Message, Broadcast, Cancellation, Birth, Death, Move, Emitted, Logged, Stopped> what;
+};
+
+}  // namespace formic::reference

@@ -1,0 +1,72 @@
+// All that one agent remembers, as plain data.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <list>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "base/random.hpp"
+#include "base/time.hpp"
+#include "property/reference/events.hpp"
+
+namespace formic::reference {
+
+struct Frame;
+
+/// The children of a state that were entered last, for `back`.
+struct Succession {
+    std::optional<StateIndex> latest;
+    std::optional<StateIndex> previous;
+};
+
+/// What a state holds from its entry to its exit.
+struct Visit {
+    std::map<const Transition*, Flicks> deadlines;  ///< Of the timers that are running.
+    Succession children;
+    std::vector<Frame> stack;  ///< The suspended children, the latest last.
+    bool may_update = false;
+};
+
+/// A suspended state and all that were active inside it.
+struct Frame {
+    std::map<StateIndex, Visit> visits;
+    std::map<StateIndex, Flicks> entered_at;
+    Succession siblings;
+    Flicks suspended_at = 0;
+};
+
+struct Individual {
+    Agent handle;
+    std::size_t population = 0;
+    const Chart* chart = nullptr;
+    std::vector<Value> values;  ///< In the order of the chart's variables. The slots of globals are unused.
+    std::vector<Value> published;  ///< `values` as the other agents see them.
+    std::set<std::size_t> overridden_params;
+    RandomStream random{};
+
+    std::map<StateIndex, Visit> active;  ///< Empty until the agent has started.
+    /// It outlasts the visit, because a transition's `do` runs after its source has exited.
+    std::map<StateIndex, Flicks> entered_at;
+    std::map<StateIndex, States> leaves_at_exit;  ///< For history.
+    std::map<const Transition*, Flicks> cooling_until;
+
+    std::optional<Event> event;  ///< The one that is being handled.
+    std::list<Event> raised;
+    std::list<Event> kept;
+    std::list<Event> released;
+
+    Flicks clock = 0;  ///< Stands still while the agent is paused. All its times are on this clock.
+    Flicks dt = 0;     ///< Since its last turn.
+    std::uint32_t interval = 1;
+    bool paused = false;
+    bool finished = false;
+    bool faulted = false;
+
+    [[nodiscard]] bool has_stopped() const { return finished || faulted; }
+};
+
+}  // namespace formic::reference

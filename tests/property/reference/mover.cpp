@@ -1,0 +1,181 @@
+// A step as a whole, and its first half: exiting and suspending.
+#include "property/reference/mover.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "property/reference/evaluator.hpp"
+#include "property/reference/values.hpp"
+
+namespace formic::reference {
+namespace {
+
+constexpr std::uint32_t default_stack_limit = 64;
+
+}  // namespace
+
+void Mover::take(std::span<const Choice> choices) {
+    if (!std::all_of(choices.begin(), choices.end(), [&](const Choice& one) { return stacks_allow(one); }))
+        return;
+
+    std::map<StateIndex, const Choice*> by_domain;
+    std::map<StateIndex, std::string> origins;
+    std::map<StateIndex, Flicks> entered_at;
+    for (const Choice& choice : choices) {
+        start_cooldown(*choice.transition);
+        entered_at.insert(*self_.entered_at.find(choice.transition->source));
+        if (choice.kind == Choice::Kind::Stay) continue;
+        by_domain[choice.domain] = &choice;
+        origins[choice.domain] = innermost_path(choice.domain);
+    }
+    if (by_domain.size() > 1) universe_.coverage->saw("transitions together");
+
+    for (auto entry = by_domain.rbegin(); entry != by_domain.rend(); ++entry) leave_domain(*entry->second);
+    // A source may have been on a stack as well, but its `do` belongs to the visit that was active.
+    for (const auto& [source, time] : entered_at) self_.entered_at[source] = time;
+    for (const Choice& choice : choices)
+        Evaluator(universe_, self_, *choice.transition).run(choice.transition->actions);
+    for (const auto& [domain, choice] : by_domain) {
+        fill_domain(*choice);
+        universe_.coverage->saw("a move");
+        universe_.post(
+            self_, Move{self_.handle, origins[domain], innermost_path(domain), to_seconds(universe_.now)});
+    }
+}
+
+bool Mover::stacks_allow(const Choice& choice) {
+    if (choice.kind == Choice::Kind::Stay) return true;
+    const auto holder = self_.active.find(choice.domain);
+    const std::size_t depth = holder != self_.active.end() ? holder->second.stack.size() : 0;
+    const bool is_empty = choice.kind == Choice::Kind::Pop && depth == 0;
+    const bool is_full = suspends(choice) && depth == chart_.model.stack_limit.value_or(default_stack_limit);
+    if (is_empty) universe_.fault(self_, choice.transition->source, "an empty stack");
+    if (is_full) universe_.fault(self_, choice.transition->source, "an overflowing stack");
+    return !is_empty && !is_full;
+}
+
+bool Mover::suspends(const Choice& choice) const {
+    if (choice.kind != Choice::Kind::Push) return false;
+    const StateIndex target = choice.targets.front();
+    return !self_.active.contains(target) || choice.transition->written->recursive ||
+           chart_.states[target].written->recursive;
+}
+
+void Mover::start_cooldown(const Transition& transition) {
+    if (transition.cooldown) {
+        const Value seconds = Evaluator(universe_, self_, transition).value_of(*transition.cooldown);
+        self_.cooling_until[&transition] = self_.clock + to_flicks(number(seconds));
+    }
+    if (transition.written->once) self_.cooling_until[&transition] = never;
+    if (transition.written->after) {
+        universe_.coverage->saw("an after");
+        self_.active.at(transition.source).deadlines.erase(&transition);
+    }
+}
+
+void Mover::leave_domain(const Choice& choice) {
+    if (suspends(choice)) {
+        universe_.coverage->saw(self_.active.contains(choice.targets.front()) ? Sight("a recursive push")
+                                                                              : Sight("a push"));
+        return suspend_child(choice.domain);
+    }
+    if (choice.kind == Choice::Kind::Push) universe_.coverage->saw("a push that restarts");
+    const StateIndex top = active_children(choice.domain).front();
+    const bool keeps_stack =
+        choice.kind != Choice::Kind::Go ||
+        (chart_.is_within(choice.transition->source, top) && chart_.are_within(choice.targets, top));
+    keeps_stack ? exit_children(choice.domain) : exit_children_and_stack(choice.domain);
+}
+
+void Mover::fill_domain(const Choice& choice) {
+    if (choice.kind == Choice::Kind::Pop) return resume_child(choice.domain);
+    if (choice.targets.size() > 1) universe_.coverage->saw("several targets");
+    enter_children(choice.domain, choice.targets);
+}
+
+States Mover::active_children(StateIndex state) const {
+    States children = chart_.states[state].children;
+    std::erase_if(children, [&](StateIndex child) { return !self_.active.contains(child); });
+    return children;
+}
+
+const std::string& Mover::innermost_path(StateIndex state) const {
+    const State& own = chart_.states[state];
+    return own.children.empty() || own.written->parallel ? own.path
+                                                         : innermost_path(active_children(state).front());
+}
+
+States Mover::exit(StateIndex state) {
+    const State& own = chart_.states[state];
+    States leaves{state};
+    if (!own.children.empty()) self_.leaves_at_exit[state] = leaves = exit_children_and_stack(state);
+    run(own.exit, state);
+    self_.active.erase(state);
+    if (!own.written->interruptible) self_.released.splice(self_.released.begin(), self_.kept);
+    return leaves;
+}
+
+States Mover::exit_children(StateIndex state) {
+    const States children = active_children(state);
+    States leaves;
+    for (auto child = children.rbegin(); child != children.rend(); ++child) {
+        const States more = exit(*child);
+        leaves.insert(leaves.begin(), more.begin(), more.end());
+    }
+    return leaves;
+}
+
+States Mover::exit_children_and_stack(StateIndex state) {
+    States leaves = exit_children(state);
+    while (!self_.active.at(state).stack.empty()) {
+        universe_.coverage->saw("an unwound stack");
+        Frame frame = pop_frame(state);
+        self_.active.merge(frame.visits);
+        leaves = exit_children(state);
+    }
+    return leaves;
+}
+
+void Mover::suspend_child(StateIndex parent) {
+    States inside;
+    for (const auto& [state, visit] : self_.active) {
+        if (chart_.is_descendant(state, parent)) inside.insert(inside.begin(), state);
+    }
+    Frame frame{.siblings = self_.active.at(parent).children, .suspended_at = self_.clock};
+    for (const StateIndex state : inside) {
+        run(chart_.states[state].suspend, state);
+        frame.visits.insert(self_.active.extract(state));
+        frame.entered_at[state] = self_.entered_at.at(state);
+    }
+    self_.active.at(parent).stack.push_back(std::move(frame));
+}
+
+// Moves the frame's times on by as long as it was suspended. Its states are not active yet.
+Frame Mover::pop_frame(StateIndex parent) {
+    Visit& holder = self_.active.at(parent);
+    Frame frame = std::move(holder.stack.back());
+    holder.stack.pop_back();
+    holder.children = frame.siblings;
+    const Flicks pause = self_.clock - frame.suspended_at;
+    for (auto& [state, visit] : frame.visits) {
+        self_.entered_at[state] = frame.entered_at.at(state) + pause;
+        for (auto& [transition, deadline] : visit.deadlines) deadline += pause;
+    }
+    return frame;
+}
+
+void Mover::resume_child(StateIndex parent) {
+    universe_.coverage->saw("a pop");
+    for (auto& [state, visit] : pop_frame(parent).visits) {
+        universe_.coverage->saw("a resumed timer", visit.deadlines.size());
+        visit.may_update = false;
+        self_.active[state] = std::move(visit);
+        run(chart_.states[state].resume, state);
+    }
+}
+
+void Mover::run(const expr::Block& block, StateIndex owner) {
+    Evaluator(universe_, self_, owner).run(block);
+}
+
+}  // namespace formic::reference

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "property/reference/selector.hpp"
+
+namespace formic::reference {
+
+/// Exits, suspends, enters and resumes the states of one agent.
+class Mover {
+public:
+    Mover(Universe& universe, Individual& self) : universe_(universe), self_(self), chart_(*self.chart) {}
+
+    void enter_root() { enter(root, {}); }
+    void exit_root() { exit(root); }
+    /// The `microstep` of the W3C algorithm. It faults the agent instead if a stack does not allow it.
+    void take(std::span<const Choice> choices);
+
+private:
+    bool stacks_allow(const Choice& choice);
+    [[nodiscard]] bool suspends(const Choice& choice) const;
+    void start_cooldown(const Transition& transition);
+    void leave_domain(const Choice& choice);
+    void fill_domain(const Choice& choice);
+    [[nodiscard]] States active_children(StateIndex state) const;
+    [[nodiscard]] const std::string& innermost_path(StateIndex state) const;
+
+    /// These three give the leaves that were exited last.
+    States exit(StateIndex state);
+    States exit_children(StateIndex state);
+    States exit_children_and_stack(StateIndex state);
+    void suspend_child(StateIndex parent);
+    Frame pop_frame(StateIndex parent);
+    void resume_child(StateIndex parent);
+
+    /// `targets` are those that lie strictly inside the state.
+    void enter(StateIndex state, const States& targets);
+    void enter_children(StateIndex state, States targets);
+    States default_targets(StateIndex state);
+    States follow_initial(StateIndex state);
+    [[nodiscard]] States remembered(StateIndex state, model::History depth) const;
+    void announce_end(StateIndex state, StateIndex final_state);
+    [[nodiscard]] model::Ending ending_of(StateIndex state) const;
+
+    void run(const expr::Block& block, StateIndex owner);
+
+    Universe& universe_;
+    Individual& self_;
+    const Chart& chart_;
+};
+
+}  // namespace formic::reference

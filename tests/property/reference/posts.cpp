@@ -1,0 +1,121 @@
+// Reading events, and the statements that reach beyond an agent's own data.
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "property/reference/evaluator.hpp"
+#include "property/reference/values.hpp"
+
+namespace formic::reference {
+namespace {
+
+const model::Variable* find_variable(const std::vector<model::Variable>& variables, const std::string& name) {
+    for (const model::Variable& variable : variables) {
+        if (variable.name.value == name) return &variable;
+    }
+    return nullptr;
+}
+
+std::string show(const Value& value, const Universe& universe) {
+    switch (value.type()) {
+    case Type::Float: return fmt::format("{}", number(stored_as(Type::Float, value)));
+    case Type::Int: return fmt::format("{}", value.as<std::int32_t>().value());
+    case Type::Bool: return fmt::format("{}", truth(value));
+    case Type::Symbol: return universe.symbols.at(value.as<Symbol>()->id);
+    case Type::Agent: {
+        const Agent agent = value.as<Agent>().value();
+        if (agent == Agent{}) return "none";
+        return fmt::format("{}#{}", universe.species[place_of(agent).first].chart.model.name.value,
+                           agent.row);
+    }
+    default: break;
+    }
+    std::vector<std::string> parts;
+    for (std::size_t i = 0; i < words_in(value.type()); ++i) parts.push_back(show(part(value, i), universe));
+    return fmt::format("({})", fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+Evaluator::Typed Evaluator::read_event(const std::string& name) {
+    const std::optional<Event>& event = self_.event;
+    for (const model::Event& declaration : chart_.model.events) {
+        const auto matches_it = [&](const Text& pattern) {
+            return matches(pattern.value, declaration.name.value);
+        };
+        if (!patterns_.empty() && std::none_of(patterns_.begin(), patterns_.end(), matches_it)) continue;
+        const model::Variable* field = find_variable(declaration.fields, name);
+        if (field == nullptr) continue;
+        const Value* value = event ? find_field(event->fields, name) : nullptr;
+        universe_.coverage->saw(value != nullptr ? Sight("a field of an event")
+                                                 : Sight("a field that the event lacks"));
+        return {value != nullptr ? *value : field->initial, universe_.chart_of(field->type)};
+    }
+    if (name == "sender") return {event ? event->sender : Agent{}};
+    if (name == "name") return {event ? Symbol(event->name) : Symbol()};
+    throw std::logic_error("the reference finds no event with the field " + name);
+}
+
+void Evaluator::execute(const expr::Post& post) {
+    using enum expr::Post::Verb;
+    const std::string& name = post.subject.name;
+    switch (post.verb) {
+    case Raise: return universe_.raise(self_, {name, name, payload(post, chart_), self_.handle}, owner_);
+    case Send: return send(post);
+    case Cancel: return universe_.post(self_, Cancellation{self_.handle, name});
+    case Emit: return universe_.post(self_, Emitted{self_.handle, name, payload(post, chart_)});
+    case Spawn: {
+        const std::size_t population = universe_.population_of(name);
+        const Fields values = fields_of(post, universe_.species[population].chart.model.variables);
+        return universe_.post(self_, Birth{population, values, {self_.handle, chart_.states[owner_].path}});
+    }
+    case Despawn:
+        return universe_.post(self_, Death{post.agent ? *value_of(*post.agent).as<Agent>() : self_.handle});
+    case Log: return log(post);
+    }
+}
+
+Fields Evaluator::fields_of(const expr::Post& post, const std::vector<model::Variable>& declared) {
+    Fields fields;
+    for (const auto& [field, value] : post.fields) {
+        const Type type = find_variable(declared, field.name)->type.type;
+        fields.emplace_back(field.name, stored_as(type, evaluate(value, type == Type::Int).value));
+    }
+    return fields;
+}
+
+Fields Evaluator::payload(const expr::Post& post, const Chart& declarer) {
+    const model::Event& declaration = *find_event(declarer.model, post.subject.name);
+    return complete(declaration, fields_of(post, declaration.fields));
+}
+
+void Evaluator::send(const expr::Post& post) {
+    Typed receiver = post.agent ? evaluate(*post.agent) : Typed{self_.handle};
+    const std::size_t population =
+        post.population ? universe_.population_of(post.population->name) : self_.population;
+    if (receiver.behavior == nullptr) receiver.behavior = &universe_.species[population].chart;
+
+    Message message{.event = post.subject.name,
+                    .fields = payload(post, *receiver.behavior),
+                    .sender = self_.handle,
+                    .receiver = receiver.value.as<Agent>().value(),
+                    .due = universe_.now,
+                    .origin = place_of(self_.handle)};
+    if (post.delay) {
+        message.due += to_flicks(number(value_of(*post.delay)));
+        message.label = post.label.value_or(post.subject).name;
+    }
+    if (post.population) return universe_.post(self_, Broadcast{std::move(message), population});
+    universe_.post(self_, std::move(message));
+}
+
+void Evaluator::log(const expr::Post& post) {
+    std::vector<std::string> words;
+    words.reserve(post.shown.size());
+    for (const expr::Expression& shown : post.shown) words.push_back(show(value_of(shown), universe_));
+    universe_.post(self_,
+                   Logged{self_.handle, fmt::format("{}", fmt::join(words, " ")), to_seconds(universe_.now)});
+}
+
+}  // namespace formic::reference

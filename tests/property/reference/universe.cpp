@@ -1,0 +1,43 @@
+#include "property/reference/universe.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+namespace formic::reference {
+namespace {
+
+constexpr std::size_t most_raised_events = 256;
+
+}  // namespace
+
+Individual* Universe::find(Agent handle) {
+    for (Species& kind : species) {
+        const auto found = kind.agents.find(handle.row);
+        if (found != kind.agents.end() && found->second.handle == handle) return &found->second;
+    }
+    return nullptr;
+}
+
+std::size_t Universe::population_of(const std::string& behavior) const {
+    for (std::size_t population = 0; population < species.size(); ++population) {
+        if (species[population].chart.model.name.value == behavior) return population;
+    }
+    throw std::logic_error("the reference knows no behaviour " + behavior);
+}
+
+const Chart* Universe::chart_of(const model::TypeName& type) const {
+    return type.behavior ? &species[population_of(type.behavior->value)].chart : nullptr;
+}
+
+void Universe::fault(Individual& agent, StateIndex state, Sight reason) {
+    if (std::exchange(agent.faulted, true)) return;
+    coverage->saw(reason);
+    post(agent, Stopped{agent.handle, agent.chart->states[state].path});
+}
+
+void Universe::raise(Individual& agent, Event event, StateIndex state) {
+    if (agent.raised.size() == most_raised_events) return fault(agent, state, "too many raised events");
+    agent.raised.push_back(std::move(event));
+}
+
+}  // namespace formic::reference

@@ -1,0 +1,53 @@
+// What one generated behaviour uses. The runtime leaves out what a behaviour does not, so each has its own
+// mix.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "property/dice.hpp"
+
+namespace formic::property {
+
+struct BehaviorShape {
+    std::size_t states = 0;
+    /// The share of the code that has the shapes for which the runtime has instructions of their own.
+    double common_share = 0;
+    /// The highest share of the features in `Traits` that it has. With 0 it is a plain hierarchy.
+    double feature_share = 0;
+    bool solitary = false;  ///< Its agents do nothing to others.
+};
+
+struct EventKind {
+    std::string_view name;
+    std::string_view sorts;  ///< Of its fields. A field's name is `e` and its sort.
+};
+
+struct Traits {
+    Traits(Dice& dice, std::size_t place, const BehaviorShape& wanted);
+
+    std::size_t which;  ///< Its place in `behavior_names`.
+    BehaviorShape shape;
+    std::vector<EventKind> events;
+
+    bool parallel = false;
+    bool finals = false;
+    bool history = false;
+    bool stacks = false;
+    bool back = false;
+    bool choices = false;  ///< `random` and `best`
+    bool every = false;
+    bool cooldowns = false;
+    bool immediates = false;
+    bool uninterruptible = false;
+    bool initial_actions = false;
+    bool uses_files = false;
+    bool raises = false;
+    bool sends = false;
+    bool reports = false;  ///< `emit` and `log`
+    bool breeds = false;   ///< `spawn` and `despawn`
+    bool runaway = false;  ///< Lucky agents run into the limits of settling.
+};
+
+}  // namespace formic::property
