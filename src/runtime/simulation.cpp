@@ -26,7 +26,10 @@ Simulation::Simulation(const WorldOptions& options)
       pool_(options.executor == nullptr && threads_ > 1 ? std::make_unique<ThreadPool>(threads_) : nullptr),
       executor_(pool_ ? pool_.get() : options.executor),
       kernels_(&kernels_for(vector_targets().front())),
-      jobs_(allocator_) {}
+      jobs_(allocator_) {
+    // `event.name` can give these, although no behaviour declares them.
+    for (const ShapeId ending : {Shapes::done, Shapes::failed}) symbols_.add(shapes_[ending].name);
+}
 
 Error Simulation::refuse_while_busy(std::string_view action) {
     return Error(fmt::format("a host function cannot {}", action));
