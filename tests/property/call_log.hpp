@@ -40,8 +40,6 @@ public:
         ++round_;
     }
 
-    friend bool operator==(const CallLog&, const CallLog&) = default;
-
 private:
     std::vector<std::vector<Value>> calls_;
     std::uint64_t round_ = 0;

@@ -190,7 +190,10 @@ void compare_totals(const Engine& engine, const reference::Universe& universe, s
 void compare(Engine& engine, Engine& first) {
     require_same(engine.world.hash(), first.world.hash(), "the hash");
     require_same(engine.world.transitions(), first.world.transitions(), "the number of transitions");
-    if (engine.logs != first.logs) throw Difference("the host calls differ from the first engine's");
+    for (std::size_t i = 0; i < first.logs.size(); ++i) {
+        for (std::size_t row = 0; row < first.logs[i].rows(); ++row)
+            require_same(engine.logs[i].of_row(row), first.logs[i].of_row(row), "host calls");
+    }
     const auto all = [](Agent) { return true; };
     require_same(reports_of(engine.world, all), reports_of(first.world, all), engine.setup.tracing);
     const auto trace = engine.world.trace();

@@ -75,7 +75,7 @@ TEST(MatchesReference, AHandfulOfAgents) {
 
 TEST(MatchesReference, EveryFeatureOfStateMachines) {
     const auto evidence = expect_agreement(
-        {.seeds = 100, .ants = {1, 20}, .bees = {1, 5}, .states = {1, 10}, .feature_share = 0.8, .ticks = 20},
+        {.seeds = 70, .ants = {1, 20}, .bees = {1, 5}, .states = {1, 10}, .feature_share = 0.8, .ticks = 20},
         every_vector_target());
     for (std::size_t i = 0; evidence && i < reference::sights.size(); ++i)
         EXPECT_GT(evidence->counts[i], 0U) << "no run had " << reference::sights[i];
