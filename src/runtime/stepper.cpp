@@ -32,7 +32,7 @@ void Stepper::take(const LinkedRoute& route, Rows rows) {
     Move move{&route};
     const LinkedTransition& transition = *route.transition;
     if (route.kind != Kind::To || route.may_wait || transition.cooldown != nullptr ||
-        evaluator_.environment().surroundings.tracing)
+        may_read_time(transition) || evaluator_.environment().surroundings.tracing)
         return take({&move, 1}, rows);
     // What `perform` comes to for the commonest transition.
     note_change(route.domain, rows);
@@ -130,13 +130,13 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
     }
 }
 
-inline  // Siblings share their clocks, so unwinding a stack overwrites the `time_in_state` that a `do` is yet
-        // to read.
-    void
-    Stepper::leave_all(std::span<const Move> moves, std::span<const Move> by_domain, Rows rows) {
-    while (!moves.empty() && (!states_[moves[0].route->transition->state].entered ||
-                              moves[0].route->transition->actions.empty()))
-        moves = moves.subspan(1);
+bool Stepper::may_read_time(const LinkedTransition& transition) const {
+    return !transition.actions.empty() && states_[transition.state].entered;
+}
+
+// Siblings share their clocks, so unwinding a stack overwrites the `time_in_state` that a `do` may yet read.
+void Stepper::leave_all(std::span<const Move> moves, std::span<const Move> by_domain, Rows rows) {
+    while (!moves.empty() && !may_read_time(*moves[0].route->transition)) moves = moves.subspan(1);
     if (moves.empty()) {
         for (std::size_t i = by_domain.size(); i-- > 0;) leave(by_domain[i], rows);
         return;
@@ -148,7 +148,7 @@ inline  // Siblings share their clocks, so unwinding a stack overwrites the `tim
     for (std::size_t i = 0; i < rows.size(); ++i) entered[rows[i]] = saved[i];
 }
 
-void Stepper::leave(const Move& move, Rows rows) {
+inline void Stepper::leave(const Move& move, Rows rows) {
     const LinkedRoute& route = *move.route;
     if (route.kind == Kind::Push && !move.restarts) {
         configuration_.push(route.domain, rows);

@@ -69,6 +69,7 @@ private:
     [[nodiscard]] std::uint32_t verdict(const LinkedRoute& route, Row row) const;
     void keep_event(const Waiting* waiting, bool taken, Rows rows);
     void perform(std::span<Move> moves, Rows rows);
+    [[nodiscard]] bool may_read_time(const LinkedTransition& transition) const;
     void leave_all(std::span<const Move> moves, std::span<const Move> by_domain, Rows rows);
     void leave(const Move& move, Rows rows);
     void enter(const Move& move, Rows rows);
