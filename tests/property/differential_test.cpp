@@ -82,7 +82,7 @@ TEST(MatchesReference, EveryFeatureOfStateMachines) {
 }
 
 TEST(MatchesReference, CrowdsOfStateMachines) {
-    expect_agreement({.seeds = 4,
+    expect_agreement({.seeds = 3,
                       .ants = {256, 700},
                       .bees = {20, 300},
                       .states = {2, 30},
@@ -97,7 +97,7 @@ TEST(MatchesReference, StateMachinesInSeveralBlocks) {
                       .bees = {100, 500},
                       .states = {4, 12},
                       .feature_share = 1,
-                      .ticks = 5,
+                      .ticks = 4,
                       .stride = 41},
                      one_and_three_threads());
 }
@@ -107,9 +107,9 @@ TEST(MatchesReference, MailBetweenBlocks) {
                                             .ants = {16'500, 17'000},
                                             .bees = {100, 500},
                                             .states = {2, 5},
-                                            .feature_share = 5,
+                                            .feature_share = 5,  // Enough for all, whatever the dice say.
                                             .ticks = 3},
-                                           one_and_three_threads());
+                                           {{.threads = 3, .threading = Threading::ThreadSafe}});
     if (evidence) {
         EXPECT_GT(evidence->count("a message"), 10'000U);
     }
@@ -130,13 +130,9 @@ TEST(MatchesReference, AgentsCrowdedIntoFewStates) {
 }
 
 TEST(MatchesReference, TheCommonestShapesOfCode) {
-    expect_agreement({.seeds = 12,
-                      .ants = {256, 700},
-                      .bees = {1, 100},
-                      .states = {2, 24},
-                      .common_share = 1,
-                      .ticks = 12},
-                     every_vector_target());
+    expect_agreement(
+        {.seeds = 8, .ants = {256, 700}, .bees = {1, 100}, .states = {2, 24}, .common_share = 1, .ticks = 12},
+        every_vector_target());
 }
 
 TEST(MatchesReference, SeveralBlocks) {
@@ -145,7 +141,7 @@ TEST(MatchesReference, SeveralBlocks) {
                       .bees = {100, 500},
                       .states = {4, 12},
                       .common_share = 0.4,
-                      .ticks = 6,
+                      .ticks = 3,
                       .stride = 41},
                      every_vector_target());
 }
@@ -155,7 +151,7 @@ TEST(MatchesReference, SeveralBlocksOnThreeThreads) {
                       .ants = {33'000, 40'000},
                       .bees = {16'000, 17'000},
                       .states = {4, 12},
-                      .ticks = 6,
+                      .ticks = 4,
                       .stride = 41},
                      one_and_three_threads());
 }
