@@ -98,6 +98,9 @@ void Configuration::enter(StateIndex index, Targets targets, Rows rows) {
 
 void Configuration::follow_initial(StateIndex index, StateIndex outer, Rows rows) {
     if (rows.empty()) return;
+    // A history is never entered, so nothing else sets its clock.
+    if (index != outer && states_[index].entered)
+        evaluator_.fill(*states_[index].entered, rows, evaluator_.now());
     evaluator_.run(states_[index].initial_actions, rows);
     enter_inside(outer, states_[index].initial, rows);
 }

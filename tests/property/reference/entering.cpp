@@ -34,6 +34,7 @@ void Mover::enter_children(StateIndex state, States targets) {
         const StateIndex name = targets[0];
         if (const History depth = chart_.states[name].written->restores; depth != History::None) {
             universe_.coverage->saw("a history target");
+            self_.entered_at[name] = self_.clock;
             targets = remembered(state, depth);
             if (targets.empty()) targets = follow_initial(name);
             return enter_children(state, targets.empty() ? own.initial : targets);
