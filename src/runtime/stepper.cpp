@@ -32,7 +32,7 @@ void Stepper::take(const LinkedRoute& route, Rows rows) {
     Move move{&route};
     const LinkedTransition& transition = *route.transition;
     if (route.kind != Kind::To || route.may_wait || transition.cooldown != nullptr ||
-        evaluator_.environment().surroundings.tracing)
+        may_read_time(transition) || evaluator_.environment().surroundings.tracing)
         return take({&move, 1}, rows);
     // What `perform` comes to for the commonest transition.
     note_change(route.domain, states_[route.domain].depth, rows);
@@ -120,7 +120,7 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
         note_change(move.route->domain, states_[move.route->domain].depth, rows);
         if (tracing) trace_departure(*move.route, rows);
     }
-    for (std::size_t i = by_domain.size(); i-- > 0;) leave(by_domain[i], rows);
+    leave_all(moves, by_domain, rows);
     for (const Move& move : moves) evaluator_.run(move.route->transition->actions, rows);
     for (const Move& move : by_domain) {
         enter(move, rows);
@@ -128,6 +128,24 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
         for (const Row row : rows)
             block.trace[traced++].to = evaluator_.region(states_[move.route->domain].region)[row];
     }
+}
+
+bool Stepper::may_read_time(const LinkedTransition& transition) const {
+    return !transition.actions.empty() && states_[transition.state].entered;
+}
+
+// Siblings share their clocks, so unwinding a stack overwrites the `time_in_state` that a `do` may yet read.
+void Stepper::leave_all(std::span<const Move> moves, std::span<const Move> by_domain, Rows rows) {
+    while (!moves.empty() && !may_read_time(*moves[0].route->transition)) moves = moves.subspan(1);
+    if (moves.empty()) {
+        for (std::size_t i = by_domain.size(); i-- > 0;) leave(by_domain[i], rows);
+        return;
+    }
+    Flicks* const entered = evaluator_.column<Flicks>(*states_[moves[0].route->transition->state].entered);
+    Flicks* const saved = evaluator_.arena().take<Flicks>(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) saved[i] = entered[rows[i]];
+    leave_all(moves.subspan(1), by_domain, rows);
+    for (std::size_t i = 0; i < rows.size(); ++i) entered[rows[i]] = saved[i];
 }
 
 inline void Stepper::leave(const Move& move, Rows rows) {
@@ -138,7 +156,8 @@ inline void Stepper::leave(const Move& move, Rows rows) {
         const StateIndex source = route.transition->state;
         const bool inside = route.domain < source && source < states_[route.domain].end;
         configuration_.leave_inside(route.domain, inside ? source : route.domain, rows, Leaving::Exit);
-        const bool leaves_stack = route.kind == Kind::Back || (route.kind == Kind::To && !route.keeps_stack);
+        const bool leaves_stack =
+            route.kind == Kind::Back ? move.back_to != source : route.kind == Kind::To && !route.keeps_stack;
         if (leaves_stack) configuration_.unwind(route.domain, route.domain, rows, Leaving::Exit);
     }
     configuration_.show_inside_left(route.domain, rows);
