@@ -116,13 +116,13 @@ Draft read_draft(SourceText source) {
 }
 
 std::optional<Program> Library::compile(std::size_t index, Diagnostics& diagnostics) {
-    const Draft& draft = expanded(drafts_[index]);
+    const Draft& draft = completed(drafts_[index]);
     std::vector<const Draft*> used{&draft};
     Gaps gaps;
     const auto find_model = [&](std::string_view name) -> const model::Behavior* {
         const Draft* found = find(name, drafts_[index]);
         if (found == nullptr) return nullptr;
-        found = &expanded(*found);
+        found = &completed(*found);
         if (std::find(used.begin(), used.end(), found) == used.end()) used.push_back(found);
         if (found->model) return &*found->model;
         gaps.unreadable.push_back(fmt::format("'{}'", name));
@@ -153,6 +153,28 @@ std::vector<Draft> Library::take_drafts() && {
             draft = std::move(found->second.draft);
     }
     return std::move(drafts_);
+}
+
+const Draft& Library::completed(const Draft& draft) {
+    const Draft& whole = expanded(draft);
+    const Text* leader =
+        whole.model && !whole.model->leader ? only_leader_of(whole.model->name.value) : nullptr;
+    if (leader == nullptr) return whole;
+    // `draft` stays as it is written, because another file may use it.
+    Draft& led = expansions_.try_emplace(&draft, Expansion{draft}).first->second.draft;
+    if (led.model) led.model->leader = *leader;
+    return led;
+}
+
+const Text* Library::only_leader_of(std::string_view name) {
+    const Text* leader = nullptr;
+    for (const Draft& draft : drafts_) {
+        const std::optional<model::Behavior>& other = expanded(draft).model;
+        if (!other || !other->members || other->members->value != name) continue;
+        if (leader != nullptr && leader->value != other->name.value) return nullptr;
+        leader = &other->name;
+    }
+    return leader;
 }
 
 const Draft& Library::expanded(const Draft& draft) {
@@ -239,8 +261,8 @@ const Draft* Library::find_beside(std::string_view name, const Draft& from) {
         if (draft.model && draft.model->name.value != name) {
             const Text& own = draft.model->name;
             draft.diagnostics.error(
-                own.where, fmt::format("agent<{}> leads to this file, but its behaviour is called '{}'", name,
-                                       own.value));
+                own.where, fmt::format("the name '{}' leads to this file, but its behaviour is called '{}'",
+                                       name, own.value));
             draft.model.reset();
         }
         return &neighbours_.emplace(path, std::move(draft)).first->second;

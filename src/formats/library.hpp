@@ -37,7 +37,10 @@ public:
     std::vector<Draft> take_drafts() &&;
 
 private:
-    /// The draft itself, if it uses no file.
+    /// As the compiler gets it: expanded, and with the leader that the others imply.
+    const Draft& completed(const Draft& draft);
+    const Text* only_leader_of(std::string_view name);
+    /// The draft itself, if it uses no file and has no tree.
     const Draft& expanded(const Draft& draft);
     Result<const Draft*> find_used(const Text& use, const Draft& user);
     const Draft* find_file(const std::string& path);
