@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 
 #include "formats/reading.hpp"
+#include "formats/text_forms.hpp"
+#include "formats/yaml_traps.hpp"
 #include "model/type_name.hpp"
 
 namespace formic::formats {
@@ -18,6 +20,19 @@ constexpr std::array<std::string_view, 4> host_keys{"query", "returns", "action"
 std::optional<model::TypeName> read_type(const Node& node, Diagnostics& diagnostics) {
     const std::optional<Text> text = read_text(node, "a type", diagnostics);
     return text ? model::expect_type_name(*text, diagnostics) : std::nullopt;
+}
+
+// With the same first letter, and at most one other added, lost, changed or swapped with its neighbour.
+bool is_slip_for(std::string_view text, std::string_view word) {
+    const auto same = static_cast<std::size_t>(std::ranges::mismatch(text, word).in1 - text.begin());
+    text.remove_prefix(same);
+    word.remove_prefix(same);
+    while (!text.empty() && !word.empty() && text.back() == word.back()) {
+        text.remove_suffix(1);
+        word.remove_suffix(1);
+    }
+    const bool swapped = text.size() == 2 && word.size() == 2 && text[0] == word[1] && text[1] == word[0];
+    return same > 0 && (swapped || (text.size() <= 1 && word.size() <= 1));
 }
 
 // Also true of a number that is written wrongly, such as `1,5`.
@@ -79,8 +94,20 @@ std::optional<model::Variable> make_variable(std::optional<model::TypeName> type
     return variable;
 }
 
-std::optional<model::Variable> read_short_form(const Node& node, Diagnostics& diagnostics) {
+std::optional<model::Variable> read_short_form(const Entry& entry, Diagnostics& diagnostics) {
+    const Node& node = entry.value;
     const std::optional<model::TypeName> type = model::parse_type_name(node.text);
+    // In YAML, quotes mark a symbol. JSON, known by the quotes of its keys, has them around types too.
+    const bool is_json = node.style == Node::Style::Quoted && written(entry.key.where).starts_with('"');
+    if (!type && is_json && looks_like_type(node.text.value)) {
+        const std::string hint = did_you_mean(node.text.value, type_names);
+        diagnostics.error(
+            node.text.where,
+            fmt::format(R"(unknown type '{0}'{1} For a symbol, write {{"type": "symbol", "default": "{0}"}})",
+                        node.text.value,
+                        hint.empty() ? "; a type looks like float, bool or agent<guard>." : hint));
+        return std::nullopt;
+    }
     return make_variable(type, type ? nullptr : &node, diagnostics);
 }
 
@@ -127,6 +154,14 @@ std::string spell(const model::TypeName& type) {
     return type.behavior ? fmt::format("agent<{}>", type.behavior->value) : std::string(name_of(type.type));
 }
 
+bool looks_like_type(const std::string& text) {
+    constexpr std::array foreign_types{"boolean", "double",  "integer", "number",
+                                       "string",  "vector2", "vector3"};
+    const std::string word = fold_case(text.substr(0, text.find('<')));
+    return std::ranges::find(foreign_types, word) != foreign_types.end() ||
+           std::ranges::any_of(type_names, [&](std::string_view name) { return is_slip_for(word, name); });
+}
+
 std::string_view section_of(Role role) {
     switch (role) {
     case Role::Param: return "params";
@@ -145,7 +180,7 @@ std::string_view key_of(model::HostFunction::Kind kind) {
 std::optional<model::Variable> read_variable(const Entry& entry, Role role, Diagnostics& diagnostics) {
     std::optional<model::Variable> variable = entry.value.kind == Node::Kind::Map
                                                   ? read_long_form(entry.value, diagnostics)
-                                                  : read_short_form(entry.value, diagnostics);
+                                                  : read_short_form(entry, diagnostics);
     if (variable) {
         variable->name = entry.key;
         variable->role = role;

@@ -18,6 +18,9 @@ std::string_view section_of(Role role);
 /// The key that holds the types of the arguments.
 std::string_view key_of(model::HostFunction::Kind kind);
 
+/// Whether it is a type, or may be meant for one: `flaot`, `vec4`, `agent<wolf`, `string`.
+bool looks_like_type(const std::string& text);
+
 /// These give nothing if an error leaves the types in doubt.
 std::optional<model::Variable> read_variable(const Entry& entry, Role role, Diagnostics& diagnostics);
 std::optional<model::HostFunction> read_host_function(const Entry& entry, Diagnostics& diagnostics);

@@ -158,6 +158,8 @@ private:
             unclosed_.scan(node.text.value);
             return rejected_at(node.text.where);
         }
+        // What follows has been nested wrongly, so its errors would mislead.
+        stopped_ = stopped_ || check_false_space(node.text, diagnostics_);
         unclosed_ = check_cut_short(node.text, diagnostics_);
         return unclosed_.any() ? rejected_at(node.text.where) : node;
     }

@@ -59,6 +59,16 @@ std::optional<Number> parse_number(std::string_view text) {
     return number;
 }
 
+// Also `3.0` and `1e3`, while a double is sure to hold them exactly.
+std::optional<std::uint64_t> parse_whole(std::string_view text) {
+    take_prefix(text, "+");
+    if (const auto digits = parse_unsigned(text)) return digits;
+    const std::optional<Number> number = text.ends_with('s') ? std::nullopt : parse_magnitude(text);
+    if (!number || !number->fits || std::trunc(number->value) != number->value || number->value >= 0x1p53)
+        return std::nullopt;
+    return static_cast<std::uint64_t>(number->value);
+}
+
 std::string describe(const Node& node) {
     if (node.kind == Node::Kind::Null) return "nothing";
     if (node.kind == Node::Kind::List) return fmt::format("a list of {}", node.items.size());
@@ -196,9 +206,7 @@ std::optional<double> read_number(const Node& node, Diagnostics& diagnostics) {
 
 std::optional<std::uint64_t> read_whole_number(const Node& node, std::uint64_t least, std::uint64_t most,
                                                Diagnostics& diagnostics) {
-    std::string_view text = node.text.value;
-    take_prefix(text, "+");
-    const std::optional<std::uint64_t> value = parse_unsigned(text);
+    const std::optional<std::uint64_t> value = parse_whole(node.text.value);
     if (value && *value >= least && *value <= most) return value;
     report_expected(node, fmt::format("a whole number from {} to {}", least, most), diagnostics);
     return std::nullopt;

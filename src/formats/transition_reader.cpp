@@ -74,6 +74,10 @@ Transition read_transition(const Node& map, const Text* event, Draft& draft) {
     if (draft.diagnostics.count() > errors || has_rejected_part(map)) {
         if (!transition.when) transition.when = Text{"false", transition.where};
         if (transition.best.empty()) transition.inertia.reset();
+    } else if (const Node* code = map.find("do");
+               is_idle(transition) && (code == nullptr || code->kind != Node::Kind::List)) {
+        draft.diagnostics.error(transition.where,
+                                "this transition does nothing; give it 'do', or a target such as 'to'");
     }
     return transition;
 }
@@ -98,6 +102,11 @@ void read_rows(const Entry& row, model::State& state, Draft& draft) {
 }
 
 }  // namespace
+
+bool is_idle(const Transition& t) {
+    return t.on.empty() && (t.when || t.after || t.every) && t.actions.empty() && t.to.empty() && !t.push &&
+           !t.pop && !t.back && t.random.empty() && t.best.empty();
+}
 
 void read_transitions(const Node& value, model::State& state, Draft& draft) {
     for (const Node& item : one_or_many(value)) {

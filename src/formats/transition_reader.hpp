@@ -9,4 +9,7 @@ namespace formic::formats {
 void read_transitions(const Node& value, model::State& state, Draft& draft);
 void read_event_table(const Node& value, model::State& state, Draft& draft);
 
+/// Whether it waits for a condition or a time, and then has nothing to do. A file must say so by `do: []`.
+bool is_idle(const model::Transition& transition);
+
 }  // namespace formic::formats

@@ -20,7 +20,8 @@ yaml_scalar_style_t style_for(std::string_view text) {
     Unclosed unclosed;
     unclosed.scan(text);
     const bool needs_quotes = has_other_break || is_null(text) || text == "<<" || unclosed.any() ||
-                              text.starts_with('\'') || text.starts_with('!') || has(": ") || has(" #");
+                              text.starts_with('\'') || text.starts_with('!') || has(": ") || has(" #") ||
+                              find_false_space(text);
     return needs_quotes ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/yaml_traps.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -64,6 +65,29 @@ bool is_first_colon(const Location& where) {
     return !contains(line_before(where), ": ");
 }
 
+bool starts_with_false_space(std::string_view text) {
+    constexpr std::array spaces{"\u00A0", "\u2007", "\u202F", "\u3000"};
+    return std::ranges::any_of(spaces, [&](std::string_view space) { return text.starts_with(space); });
+}
+
+void report_false_space(const Location& where, Diagnostics& diagnostics) {
+    diagnostics.error(where,
+                      "this is a no-break or wide space, which YAML reads as a letter; type a plain space");
+}
+
+// YAML stumbles only on a later line.
+bool explain_by_false_space(const Location& error, Diagnostics& diagnostics) {
+    const std::string_view text = error.file->text();
+    for (std::size_t start = 0, end = 0; start <= error.offset && start < text.size(); start = end + 1) {
+        end = std::min(text.find_first_of("\r\n", start), text.size());
+        if (const auto place = find_false_space(text.substr(start, end - start))) {
+            report_false_space({error.file, static_cast<std::uint32_t>(start + *place)}, diagnostics);
+            return true;
+        }
+    }
+    return false;
+}
+
 std::string in_plain_words(const SyntaxError& error) {
     if (contains(error.problem, "mapping values")) {
         return "a key cannot start here; check the indentation, and the ': ' of the key above";
@@ -96,6 +120,7 @@ std::string indicator_trap(char indicator) {
 }
 
 void explain(const SyntaxError& error, Diagnostics& diagnostics) {
+    if (explain_by_false_space(error.where, diagnostics)) return;
     const Location value = value_start(error.where);
     const char first = character_at(value);
     if (is_tab_indent(error)) {
@@ -155,6 +180,23 @@ Unclosed check_cut_short(const Text& plain, Diagnostics& diagnostics) {
         return {};
     }
     return unclosed;
+}
+
+std::optional<std::size_t> find_false_space(std::string_view line) {
+    const std::size_t start = std::min(line.find_first_not_of(" -"), line.size());
+    if (starts_with_false_space(line.substr(start))) return start;
+    const std::size_t end = line.find_first_of(": '\"#(", start);
+    if (end != nowhere && line[end] == ':' && starts_with_false_space(line.substr(end + 1))) return end + 1;
+    return std::nullopt;
+}
+
+bool check_false_space(const Text& plain, Diagnostics& diagnostics) {
+    const Location& where = plain.where;
+    const std::optional<std::size_t> place = find_false_space(written(where));
+    // Code may start with one.
+    if (!place || (*place == 0 && line_before(where).find_first_not_of(' ') != nowhere)) return false;
+    report_false_space({where.file, where.offset + static_cast<std::uint32_t>(*place)}, diagnostics);
+    return true;
 }
 
 bool check_decimal_comma(const Text& key, Diagnostics& diagnostics) {

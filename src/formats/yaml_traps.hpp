@@ -1,6 +1,8 @@
 // Messages for the places where YAML reads code differently from how its writer meant it.
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -38,6 +40,11 @@ struct Unclosed {
 
 /// Reports a plain scalar that YAML ended in the middle of a call or a symbol, and gives what that left open.
 Unclosed check_cut_short(const Text& plain, Diagnostics& diagnostics);
+
+/// Where a line has a no-break or wide space in its indentation, or after its `-` or its `key:`.
+std::optional<std::size_t> find_false_space(std::string_view line);
+/// Reports such a space in a plain scalar, which YAML has made of what was meant for a key or an item.
+bool check_false_space(const Text& plain, Diagnostics& diagnostics);
 
 /// Reports the `5` of `{speed: 1,5}`, which YAML takes for a key.
 bool check_decimal_comma(const Text& key, Diagnostics& diagnostics);

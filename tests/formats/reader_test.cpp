@@ -148,6 +148,35 @@ TEST(Reader, BadMachinePartsGiveOneError) {
     });
 }
 
+TEST(Reader, ATransitionThatWaitsMustDoSomething) {
+    expect_refused({
+        {"states:\n  a:\n    transitions:\n      - when: true\n", "4:9", "does nothing"},
+        {"transitions: [{after: 1s, once: true, pop: false}]", "1:15", "does nothing"},
+        {"transitions: [{every: 1s, do: }]", "1:15", "does nothing"},
+        {"transitions: [{every: 1s, too: a}]", "1:27", "did you mean 'to'?"},
+    });
+    EXPECT_EQ(load_error("events: {hit: }\ntransitions: [{on: hit}, {on: hit, when: true}]"), "");
+    EXPECT_EQ(load_error("transitions: [{after: 1s, do: []}]"), "");
+}
+
+TEST(Reader, JsonDoesNotTakeAMisspeltTypeForASymbol) {
+    const auto json = [](const std::string& value) { return R"({"vars": {"x": ")" + value + "\"}}"; };
+    for (const char* type : {"flaot", "vec4", "agent<x", "agnet<x>", "Float", "string"})
+        expect_refused({{json(type), "1:16", R"({"type": "symbol", "default": ")" + std::string(type)}});
+    for (const char* word : {"alert", "cool", "ant", "idle"})
+        EXPECT_EQ(Solo(json(word)).get<Symbol>("x"), Symbol(word));
+    EXPECT_EQ(Solo(R"(vars: {x: "flat"})").get<Symbol>("x"), Symbol("flat"));
+    EXPECT_EQ(Solo(R"({"vars": {"x": {"type": "symbol", "default": "flat"}}})").get<Symbol>("x"),
+              Symbol("flat"));
+}
+
+TEST(Reader, AWholeNumberMayBeSpeltAsAFloat) {
+    for (const std::string whole : {"3.0", "1e3", "+1.5e1", "1e6"})
+        EXPECT_EQ(load_error("stack_limit: " + whole), "");
+    for (const std::string other : {"3.5", "1e-3", "1e7", "-1.0", "3s", ".inf", ".nan", "1e999"})
+        expect_refused({{"stack_limit: " + other, "1:14", "a whole number"}});
+}
+
 TEST(Reader, TableRowsAndTransitionsKeepTheirWrittenOrder) {
     const std::string head = "events: {go: }\nenter: raise go\nstates: {a: , b: , c: , d: }\n";
     const std::string table = "on: {go: [{when: false, to: d}, {to: b}]}\n";

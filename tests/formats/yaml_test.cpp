@@ -52,6 +52,18 @@ TEST(Yaml, JsonEscapesBecomeCharacters) {
     EXPECT_EQ(solo.get<Symbol>("b"), Symbol(R"(\ud83d\udc1c)"));
 }
 
+TEST(Yaml, ASpaceThatIsNoneToYamlIsNamed) {
+    expect_refused({
+        {"behavior:\u00A0guard\nvars: {a: 1}\n", "1:10", "no-break"},
+        {"vars: {a: 1}\nenter:\u00A0a = 2\n", "2:7", "no-break"},
+        {"states:\n  idle:\u00A0\n    enter: log 1\n", "2:8", "no-break"},
+        {"states:\n\u00A0\u00A0idle:\n", "2:1", "no-break"},
+        {"enter:\n  -\u00A0log 1\n", "2:4", "no-break"},
+        {"vars: {a:\u30001}\n", "1:10", "wide space"},
+    });
+    EXPECT_EQ(load_error("# Note:\u00A0none\nenter: \u00A0log 'a:\u00A0b'\n"), "");
+}
+
 TEST(Yaml, OnAndNoAreWords) {
     Solo solo("initial: no\nstates:\n  on:\n  no:\n    transitions: [{when: true, to: on}]\n");
     EXPECT_EQ(solo.states(), "no");
