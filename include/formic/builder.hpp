@@ -3,12 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <formic/load.hpp>
@@ -20,6 +22,7 @@ namespace formic {
 
 namespace formats {
 struct BuiltBehavior;
+struct BuiltNode;
 struct BuiltState;
 }  // namespace formats
 
@@ -46,13 +49,79 @@ struct Declaration {
     std::optional<double> max{};
 };
 
-/// A field of an event.
+/// A field of an event, or a param of a subtree.
 struct FieldDeclaration {
     Snippet name;
     Declaration declaration;
 };
 
 enum class HistoryDepth : std::uint8_t { Shallow, Deep };
+
+/// The nodes of a behaviour tree, by their keys in a file, with `run` for `do`. An empty string leaves
+/// an optional setting out.
+namespace tree {
+
+/// A node with all below it. It never changes, and can be used in many places.
+class Node {
+    friend struct formats::BuiltNode;
+    explicit Node(std::shared_ptr<const formats::BuiltNode> built) : built_(std::move(built)) {}
+
+    std::shared_ptr<const formats::BuiltNode> built_;
+};
+
+/// Items in braces or in a vector, and the place that errors about their node point to.
+template <class Item>
+struct List {
+    List(std::initializer_list<Item> all, const char* file = __builtin_FILE(),
+         std::uint32_t line = __builtin_LINE())
+        : items(all), place("", file, line) {}
+    List(std::vector<Item> all, const char* file = __builtin_FILE(), std::uint32_t line = __builtin_LINE())
+        : items(std::move(all)), place("", file, line) {}
+
+    std::vector<Item> items;
+    Snippet place;
+};
+
+/// A child of `random` with its weight, or of `best` with its score.
+struct Option {
+    Node node;
+    Snippet value;
+};
+
+/// An entry of `with`.
+struct Argument {
+    Snippet param;
+    Snippet expression;
+};
+
+Node check(const Snippet& condition);
+Node run(const Snippet& statements);
+Node wait(const Snippet& duration);
+Node task(const Snippet& call);
+Node machine(const Snippet& state);
+/// `from` is one of the `files` that `build` is given.
+Node subtree(const Snippet& name, const std::vector<Argument>& with = {}, const Snippet& from = "");
+
+Node sequence(const List<Node>& children);
+Node selector(const List<Node>& children);
+Node reactive_sequence(const List<Node>& children);
+Node reactive_selector(const List<Node>& children);
+Node round_robin(const List<Node>& children);
+/// By default it needs all.
+Node parallel(const List<Node>& children, std::optional<std::uint32_t> needs = std::nullopt);
+Node random(const List<Option>& options);
+Node best(const List<Option>& options, const Snippet& inertia = "");
+
+/// A body of several nodes is a sequence. `succeed({})` and `fail({})` are leaves.
+Node invert(const List<Node>& body);
+Node succeed(const List<Node>& body);
+Node fail(const List<Node>& body);
+Node repeat(const List<Node>& body, const Snippet& times = "");
+Node retry(const List<Node>& body, const Snippet& times = "");
+Node timeout(const List<Node>& body, const Snippet& duration);
+Node cooldown(const List<Node>& body, const Snippet& duration);
+
+}  // namespace tree
 
 /// A handle to a transition. It is valid for as long as its `Builder` lives.
 class TransitionBuilder {
@@ -101,6 +170,7 @@ public:
     StateBuilder history(HistoryDepth depth);
     StateBuilder restores(HistoryDepth depth);
     StateBuilder recursive();
+    StateBuilder tree(const tree::Node& root);
     StateBuilder final();
     /// `final: failure`
     StateBuilder final_failure();
@@ -163,6 +233,15 @@ public:
     /// Declares a host function. Types are given by name.
     Builder& query(const Snippet& name, const std::vector<Snippet>& arguments, const Snippet& result);
     Builder& action(const Snippet& name, const std::vector<Snippet>& arguments = {});
+    Builder& task(const Snippet& name, const std::vector<Snippet>& arguments = {});
+
+    /// Adds an entry to `trees`.
+    Builder& subtree(const Snippet& name, const tree::Node& root,
+                     const std::vector<FieldDeclaration>& params = {});
+    /// These set the key of the same name.
+    Builder& members(const Snippet& behavior);
+    Builder& leader(const Snippet& behavior);
+    Builder& position(const Snippet& variable);
 
     /// As in `event("hit", {{"damage", {.type = "float"}}})`.
     Builder& event(const Snippet& name, const std::vector<FieldDeclaration>& fields = {});

@@ -13,6 +13,7 @@ using formats::BuiltBehavior;
 using formats::BuiltState;
 using formats::Draft;
 using formats::text_of;
+using Kind = model::HostFunction::Kind;
 
 std::optional<model::TypeName> type_in(const Snippet& name, const Declaration& declaration,
                                        Diagnostics& diagnostics) {
@@ -58,13 +59,11 @@ void declare(BuiltBehavior& built, Role role, const Snippet& name, const Declara
     declare(built.declarations.variables, role, name, declaration, built.draft);
 }
 
-void declare_host(BuiltBehavior& built, const Snippet& name, const std::vector<Snippet>& arguments,
-                  const Snippet* result) {
-    using Kind = model::HostFunction::Kind;
+void declare_host(BuiltBehavior& built, Kind kind, const Snippet& name, const std::vector<Snippet>& arguments,
+                  const Snippet* result = nullptr) {
     Diagnostics& diagnostics = built.draft.diagnostics;
     const std::size_t errors = diagnostics.count();
-    model::HostFunction function{.name = text_of(name),
-                                 .kind = result != nullptr ? Kind::Query : Kind::Action};
+    model::HostFunction function{.name = text_of(name), .kind = kind};
     for (const Snippet& argument : arguments) {
         if (auto type = model::expect_type_name(text_of(argument), diagnostics))
             function.arguments.push_back(std::move(*type));
@@ -121,12 +120,41 @@ Builder& Builder::global(const Snippet& name, const Declaration& declaration) {
 }
 
 Builder& Builder::query(const Snippet& name, const std::vector<Snippet>& arguments, const Snippet& result) {
-    declare_host(*built_, name, arguments, &result);
+    declare_host(*built_, Kind::Query, name, arguments, &result);
     return *this;
 }
 
 Builder& Builder::action(const Snippet& name, const std::vector<Snippet>& arguments) {
-    declare_host(*built_, name, arguments, nullptr);
+    declare_host(*built_, Kind::Action, name, arguments);
+    return *this;
+}
+
+Builder& Builder::task(const Snippet& name, const std::vector<Snippet>& arguments) {
+    declare_host(*built_, Kind::Task, name, arguments);
+    return *this;
+}
+
+Builder& Builder::subtree(const Snippet& name, const tree::Node& root,
+                          const std::vector<FieldDeclaration>& params) {
+    model::Subtree subtree{text_of(name), {}, formats::assemble(root, built_->draft.diagnostics)};
+    for (const FieldDeclaration& param : params)
+        declare(subtree.params, Role::Param, param.name, param.declaration, built_->draft);
+    built_->declarations.trees.push_back(std::move(subtree));
+    return *this;
+}
+
+Builder& Builder::members(const Snippet& behavior) {
+    built_->declarations.members = text_of(behavior);
+    return *this;
+}
+
+Builder& Builder::leader(const Snippet& behavior) {
+    built_->declarations.leader = text_of(behavior);
+    return *this;
+}
+
+Builder& Builder::position(const Snippet& variable) {
+    built_->declarations.position = text_of(variable);
     return *this;
 }
 

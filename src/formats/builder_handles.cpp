@@ -139,6 +139,14 @@ StateBuilder StateBuilder::recursive() {
     return *this;
 }
 
+StateBuilder StateBuilder::tree(const tree::Node& root) {
+    Diagnostics& diagnostics = state_->owner->draft.diagnostics;
+    model::TreeNode made = formats::assemble(root, diagnostics);
+    if (state_->own.tree) diagnostics.error(made.where, "this state has a tree already");
+    state_->own.tree = std::move(made);
+    return *this;
+}
+
 StateBuilder StateBuilder::final() {
     state_->own.ending = model::Ending::Success;
     return *this;

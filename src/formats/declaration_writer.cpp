@@ -9,7 +9,6 @@
 
 #include "formats/declarations.hpp"
 #include "formats/reading.hpp"
-#include "model/type_name.hpp"
 
 namespace formic::formats {
 namespace {
@@ -52,7 +51,7 @@ bool default_tells_type(const model::Variable& variable) {
     if (variable.type.type != Type::Symbol) return variable.type.type != Type::Int;
     const std::string& text = variable.symbol;
     return text.find_first_of("+-.0123456789") != 0 && !parse_bool(text).has_value() &&
-           !model::parse_type_name({text});
+           !looks_like_type(text);
 }
 
 void write_variable(const model::Variable& variable, bool is_field, YamlEmitter& out) {
@@ -82,24 +81,10 @@ void write_variable(const model::Variable& variable, bool is_field, YamlEmitter&
     if (is_long) out.end_map();
 }
 
-void write_variables(const std::vector<model::Variable>& variables, YamlEmitter& out) {
-    std::vector<Role> written;
-    for (const model::Variable& first : variables) {
-        if (std::find(written.begin(), written.end(), first.role) != written.end()) continue;
-        written.push_back(first.role);
-        out.text(section_of(first.role));
-        out.begin_map();
-        for (const model::Variable& variable : variables) {
-            if (variable.role == first.role) write_variable(variable, false, out);
-        }
-        out.end_map();
-    }
-}
-
 void write_function(const model::HostFunction& function, YamlEmitter& out) {
     out.text(function.name.value);
     out.begin_map(Layout::OneLine);
-    out.text(function.kind == model::HostFunction::Kind::Query ? "query" : "action");
+    out.text(key_of(function.kind));
     out.begin_list(Layout::OneLine);
     for (const model::TypeName& argument : function.arguments) out.text(spell(argument));
     out.end_list();
@@ -132,6 +117,20 @@ void write_section(std::string_view key, const std::vector<Item>& items,
 }
 
 }  // namespace
+
+void write_variables(const std::vector<model::Variable>& variables, YamlEmitter& out) {
+    std::vector<Role> written;
+    for (const model::Variable& first : variables) {
+        if (std::find(written.begin(), written.end(), first.role) != written.end()) continue;
+        written.push_back(first.role);
+        out.text(section_of(first.role));
+        out.begin_map();
+        for (const model::Variable& variable : variables) {
+            if (variable.role == first.role) write_variable(variable, false, out);
+        }
+        out.end_map();
+    }
+}
 
 void write_declarations(const model::Behavior& behavior, YamlEmitter& out) {
     write_variables(behavior.variables, out);

@@ -7,6 +7,8 @@
 
 #include "formats/declaration_writer.hpp"
 #include "formats/files.hpp"
+#include "formats/transition_reader.hpp"
+#include "formats/tree_keys.hpp"
 #include "formats/yaml_emitter.hpp"
 
 namespace formic::formats {
@@ -16,6 +18,7 @@ namespace fs = std::filesystem;
 
 using model::State;
 using model::Transition;
+using model::TreeNode;
 using Layout = YamlEmitter::Layout;
 
 bool only_goes_to_one_state(const Transition& t) {
@@ -42,8 +45,9 @@ bool has_body(const State& s) {
     return !(s.enter.empty() && s.update.empty() && s.exit.empty() && s.suspend.empty() && s.resume.empty() &&
              s.transitions.empty() && s.initial.empty() && s.initial_actions.empty() && s.children.empty() &&
              s.arguments.empty()) ||
-           s.parallel || s.recursive || !s.interruptible || s.use || s.history != model::History::None ||
-           s.restores != model::History::None || s.ending != model::Ending::None;
+           s.parallel || s.recursive || !s.interruptible || s.use || s.tree ||
+           s.history != model::History::None || s.restores != model::History::None ||
+           s.ending != model::Ending::None;
 }
 
 // Each `write` adds a key and its value to the open map, unless the value is the default.
@@ -52,8 +56,12 @@ public:
     std::string write(const model::Behavior& behavior) {
         out_.begin_map();
         write("behavior", behavior.name.value);
+        write("members", behavior.members);
+        write("leader", behavior.leader);
+        write("position", behavior.position);
         write_declarations(behavior, out_);
         if (behavior.stack_limit) write("stack_limit", std::to_string(*behavior.stack_limit));
+        write_subtrees(behavior.trees);
         write_body(behavior.root);
         out_.end_map();
         return out_.finish();
@@ -71,6 +79,12 @@ private:
 
     void write_flag(std::string_view key, bool set) {
         if (set) write(key, "true");
+    }
+
+    void write_empty_list(std::string_view key) {
+        out_.text(key);
+        out_.begin_list(Layout::OneLine);
+        out_.end_list();
     }
 
     void write(std::string_view key, model::History history) {
@@ -108,6 +122,7 @@ private:
         write_flag("immediate", transition.immediate);
         write("when", transition.when);
         write("do", transition.actions);
+        if (is_idle(transition)) write_empty_list("do");
         write("to", transition.to, Layout::OneLine);
         write("push", transition.push);
         write_flag("pop", transition.pop);
@@ -167,13 +182,60 @@ private:
         out_.end_map();
     }
 
-    void write_use(const State& state) {
-        write("use", state.use);
-        if (state.arguments.empty()) return;
+    void write(const std::vector<model::Argument>& arguments) {
+        if (arguments.empty()) return;
         out_.text("with");
         out_.begin_map();
-        for (const model::Argument& argument : state.arguments)
-            write(argument.name.value, argument.value.value);
+        for (const model::Argument& argument : arguments) write(argument.name.value, argument.value.value);
+        out_.end_map();
+    }
+
+    void write_content(const TreeNode& node) {
+        const NodeKey& key = key_of(node.kind);
+        if (key.holds == NodeKey::Holds::Text) return write(key.name, node.value);
+        if (key.holds == NodeKey::Holds::Statements) return write(key.name, node.actions);
+        out_.text(key.name);
+        if (key.holds == NodeKey::Holds::Nodes) {
+            out_.begin_list();
+            for (const TreeNode& child : node.children) write_node(child, node.kind);
+            out_.end_list();
+        } else if (node.children.empty()) {
+            out_.nothing();
+        } else {
+            write_node(node.children.front());
+        }
+        if (!key.setting.empty()) write(key.setting, node.value);
+    }
+
+    void write_node(const TreeNode& node, std::optional<TreeNode::Kind> parent = std::nullopt) {
+        const NodeKey& key = key_of(node.kind);
+        if (key.holds == NodeKey::Holds::NodeOrNothing && node.children.empty() && !node.weight)
+            return out_.text(key.name);
+        out_.begin_map();
+        write_content(node);
+        if (node.needs) write("needs", *node.needs == 1 ? "any" : std::to_string(*node.needs));
+        write("from", node.file);
+        write(node.arguments);
+        write(parent == TreeNode::Kind::Best ? "score" : "weight", node.weight);
+        out_.end_map();
+    }
+
+    void write_subtrees(const std::vector<model::Subtree>& subtrees) {
+        if (subtrees.empty()) return;
+        out_.text("trees");
+        out_.begin_map();
+        for (const model::Subtree& subtree : subtrees) {
+            out_.text(subtree.name.value);
+            if (subtree.params.empty()) {
+                write_node(subtree.tree);
+                continue;
+            }
+            out_.begin_map();
+            write_variables(subtree.params, out_);
+            out_.text("tree");
+            write_node(subtree.tree);
+            out_.end_map();
+        }
         out_.end_map();
     }
 
@@ -195,7 +257,8 @@ private:
     }
 
     void write_body(const State& state) {
-        write_use(state);
+        write("use", state.use);
+        write(state.arguments);
         write_flag("parallel", state.parallel);
         write("history", state.history);
         write("restores", state.restores);
@@ -208,6 +271,10 @@ private:
         write("exit", state.exit);
         write("suspend", state.suspend);
         write("resume", state.resume);
+        if (state.tree) {
+            out_.text("tree");
+            write_node(*state.tree);
+        }
         write_transitions(state.transitions);
         write_initial(state);
         write_children(state.children);
@@ -216,14 +283,28 @@ private:
     YamlEmitter out_;
 };
 
-void rebase(State& state, const fs::path& old_folder, const fs::path& new_folder) {
-    if (state.use && fs::path(state.use->value).is_relative()) {
-        const fs::path used = old_folder / state.use->value;
-        state.use->value =
+struct Move {
+    fs::path old_folder;
+    fs::path new_folder;
+
+    void rebase(std::optional<Text>& file) const {
+        if (!file || !fs::path(file->value).is_relative()) return;
+        const fs::path used = old_folder / file->value;
+        file->value =
             (real_folder_of(used) / used.filename()).lexically_proximate(new_folder).generic_string();
     }
-    for (State& child : state.children) rebase(child, old_folder, new_folder);
-}
+
+    void rebase(TreeNode& node) const {
+        rebase(node.file);
+        for (TreeNode& child : node.children) rebase(child);
+    }
+
+    void rebase(State& state) const {
+        rebase(state.use);
+        if (state.tree) rebase(*state.tree);
+        for (State& child : state.children) rebase(child);
+    }
+};
 
 }  // namespace
 
@@ -232,9 +313,10 @@ std::string write_yaml(const model::Behavior& behavior) {
 }
 
 void rebase_uses(model::Behavior& behavior, const std::string& old_path, const std::string& new_path) {
-    const fs::path old_folder = real_folder_of(old_path);
-    const fs::path new_folder = real_folder_of(new_path);
-    if (old_folder != new_folder) rebase(behavior.root, old_folder, new_folder);
+    const Move move{real_folder_of(old_path), real_folder_of(new_path)};
+    if (move.old_folder == move.new_folder) return;
+    move.rebase(behavior.root);
+    for (model::Subtree& subtree : behavior.trees) move.rebase(subtree.tree);
 }
 
 }  // namespace formic::formats
