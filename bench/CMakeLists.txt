@@ -2,7 +2,7 @@ find_package(Boost 1.74 REQUIRED)
 
 # The peers are tuned for this very processor. Formic is built as it ships.
 add_library(formic_bench_peers OBJECT
-    peers/boost_msm.cpp peers/event_switch.cpp peers/state_pattern.cpp peers/switch.cpp)
+    peers/boost_msm.cpp peers/event_switch.cpp peers/recursive_tree.cpp peers/state_pattern.cpp peers/switch.cpp)
 formic_compile_options(formic_bench_peers)
 target_compile_options(formic_bench_peers PRIVATE -O3 -march=native)
 target_include_directories(formic_bench_peers PUBLIC .)
@@ -13,7 +13,8 @@ set_source_files_properties(peers/boost_msm.cpp PROPERTIES
     COMPILE_DEFINITIONS "BOOST_ALLOW_DEPRECATED_HEADERS;BOOST_BIND_GLOBAL_PLACEHOLDERS")
 
 add_executable(formic_bench
-    cost_cases.cpp formic_sentry.cpp mail_cases.cpp main.cpp race.cpp report.cpp speed_cases.cpp variants.cpp)
+    cost_cases.cpp formic_sentry.cpp mail_cases.cpp main.cpp race.cpp report.cpp skirmish_cases.cpp speed_cases.cpp
+    variants.cpp)
 formic_compile_options(formic_bench)
 target_compile_definitions(formic_bench PRIVATE FORMIC_BENCH_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(formic_bench PRIVATE formic_bench_peers formic::formic PkgConfig::formic_runtime_deps)

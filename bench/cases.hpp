@@ -26,6 +26,8 @@ struct Case {
 std::vector<Case> speed_cases();
 /// What a delayed message costs.
 std::vector<Case> mail_cases();
+/// How trees, squads and sensing scale.
+std::vector<Case> skirmish_cases();
 /// What an agent costs to keep and to spawn.
 std::vector<Case> cost_cases();
 

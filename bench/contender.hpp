@@ -21,4 +21,7 @@ std::unique_ptr<Contender> make_switch(std::size_t agents);
 std::unique_ptr<Contender> make_state_pattern(std::size_t agents);
 std::unique_ptr<Contender> make_boost_msm(std::size_t agents);
 
+/// The totals of sentry_tree.yaml, which has no states to count.
+sentry::Totals recursive_tree_totals(std::size_t agents);
+
 }  // namespace formic::bench

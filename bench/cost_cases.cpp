@@ -30,11 +30,12 @@ void reserve_and_spawn_each(World& world, Population& sentries) {
 struct Filling {
     std::string_view name;
     void (*fill)(World&, Population&);
+    bool exact = true;  ///< Whether the population is told how many agents will come.
 };
 
 constexpr std::array fillings{Filling{"create and start", create_at_once},
                               Filling{"reserve, then spawn each", reserve_and_spawn_each},
-                              Filling{"spawn each", spawn_each}};
+                              Filling{"spawn each", spawn_each, false}};
 
 /// For a world with one thread.
 struct CountingAllocator final : Allocator {
@@ -56,23 +57,31 @@ double overhead(std::size_t bytes) {
     return static_cast<double>(bytes) / agents - declared_bytes;
 }
 
-void measure_memory(const Settings& settings, Report& report) {
-    fmt::print("  {:<28}{:>10}{:>10}\n", "", "held", "peak");
-    for (const Filling& filling : fillings) {
-        CountingAllocator allocator;
-        World world = make_world({.allocator = &allocator}, settings.target);
-        Population& sentries = *world.add(load_sentry(Variant::Plain));
-        filling.fill(world, sentries);
-        const std::span<float> dist = sentries.column<float>("dist")->span();
-        const std::span<float> hp = sentries.column<float>("hp")->span();
-        for (std::uint32_t tick = 0; tick < sentry::ticks; ++tick) {
-            sentry::write_inputs(tick, dist, hp);
-            *world.tick(sentry::dt);
-        }
-        const double held = overhead(allocator.held);
-        fmt::print("  {:<28}{:>10.2f}{:>10.2f}\n", filling.name, held, overhead(allocator.peak));
-        report.at_most(24, held, fmt::format("bytes an agent: {}", filling.name));
+void run_workload(World& world, Population& sentries) {
+    const std::span<float> dist = sentries.column<float>("dist")->span();
+    const std::span<float> hp = sentries.column<float>("hp")->span();
+    for (std::uint32_t tick = 0; tick < sentry::ticks; ++tick) {
+        sentry::write_inputs(tick, dist, hp);
+        *world.tick(sentry::dt);
     }
+}
+
+auto measure_memory(Variant variant, double goal) {
+    return [=](const Settings& settings, Report& report) {
+        fmt::print("  {:<28}{:>10}{:>10}{:>14}\n", "", "held", "peak", "held in all");
+        for (const Filling& filling : fillings) {
+            CountingAllocator allocator;
+            World world = make_world({.allocator = &allocator}, settings.target);
+            Population& sentries = *world.add(load_sentry(variant));
+            filling.fill(world, sentries);
+            run_workload(world, sentries);
+            const double held = overhead(allocator.held);
+            fmt::print("  {:<28}{:>10.2f}{:>10.2f}{:>14.2f}{}\n", filling.name, held,
+                       overhead(allocator.peak), held + declared_bytes,
+                       filling.exact ? "" : "  with spare rows, as the columns double");
+            if (filling.exact) report.at_most(goal, held, fmt::format("bytes an agent: {}", filling.name));
+        }
+    };
 }
 
 void measure_spawning(const Settings& settings, Report& report) {
@@ -100,7 +109,9 @@ void measure_spawning(const Settings& settings, Report& report) {
 std::vector<Case> cost_cases() {
     return {
         {"memory/100k", "bytes an agent beyond its inputs and variables, after the whole workload",
-         measure_memory},
+         measure_memory(Variant::Plain, 24)},
+        {"memory/tree", "the same for 100,000 agents that run a behaviour tree",
+         measure_memory(Variant::Tree, 64)},
         {"spawn/100k", "the time to fill an empty population with 100,000 agents", measure_spawning},
     };
 }

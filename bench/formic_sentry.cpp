@@ -51,7 +51,8 @@ public:
         if (variant == Variant::Host) bind_updates();
         *sentries.create(agents);
         *world.start();
-        if (variant == Variant::Wide) spread_over_copies();
+        if (variant == Variant::Wide || variant == Variant::Distinct) spread_over_copies();
+        if (variant == Variant::Tree) path_prefixes.clear();
     }
 
     void tick(const float* dist, const float* hp) override {
@@ -120,12 +121,14 @@ private:
 
 std::string yaml_of(Variant variant) {
     if (variant == Variant::Wide) return wide_yaml();
+    if (variant == Variant::Distinct) return distinct_yaml();
     return variant == Variant::Host ? host_yaml() : sentry_yaml();
 }
 
 }  // namespace
 
 Program load_sentry(Variant variant) {
+    if (variant == Variant::Tree) return *load(FORMIC_BENCH_DIR "/sentry_tree.yaml");
     return *load_text({"sentry.yaml", yaml_of(variant)});
 }
 

@@ -26,6 +26,7 @@ struct Request {
 std::vector<Case> all_cases() {
     std::vector<Case> cases = speed_cases();
     for (Case& mail : mail_cases()) cases.push_back(std::move(mail));
+    for (Case& battle : skirmish_cases()) cases.push_back(std::move(battle));
     for (Case& cost : cost_cases()) cases.push_back(std::move(cost));
     return cases;
 }

@@ -58,7 +58,7 @@ void run_once(const std::vector<Entrant>& entrants, std::size_t agents, std::uin
 
     const sentry::Totals right = known.value_or(crowds.front()->totals());
     for (std::size_t i = 0; i < crowds.size(); ++i) {
-        if (crowds[i]->totals() != right) standings[i].totals_right = false;
+        if (crowds[i]->totals() != entrants[i].own_totals.value_or(right)) standings[i].totals_right = false;
     }
 }
 

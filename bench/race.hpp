@@ -19,6 +19,7 @@ using Samples = std::vector<double>;
 struct Entrant {
     std::string name;
     std::function<std::unique_ptr<Contender>(std::size_t agents)> make;
+    std::optional<sentry::Totals> own_totals;  ///< If its behaviour is not that of the others.
 };
 
 struct Standing {

@@ -40,7 +40,7 @@ void Report::at_most(double goal, double measured, std::string_view what) {
 }
 
 void Report::add_goal(std::string_view bound, double goal, double measured, bool met, std::string_view what) {
-    goals_ += fmt::format("  {:<13}{:<48}{:>7.2f}  {:<14}{}\n", case_name_, what, measured,
+    goals_ += fmt::format("  {:<15}{:<48}{:>7.2f}  {:<14}{}\n", case_name_, what, measured,
                           fmt::format("{} {}", bound, goal), met ? "met" : "MISSED");
 }
 

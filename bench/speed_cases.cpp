@@ -40,8 +40,10 @@ Goal faster_than_switch(double factor) {
     };
 }
 
-void close_to_switch(const Times& times, Report& report) {
-    report.at_most(6, median_ratio(times.formic, times.hand_written), "time vs the switch");
+Goal close_to_switch(double factor) {
+    return [=](const Times& times, Report& report) {
+        report.at_most(factor, median_ratio(times.formic, times.hand_written), "time vs the switch");
+    };
 }
 
 void as_fast_as_state_pattern(const Times& times, Report& report) {
@@ -62,6 +64,17 @@ auto with_events(std::size_t agents, const Goal& goal = {}) {
     };
 }
 
+auto as_a_tree(std::size_t agents, const Goal& goal = {}) {
+    return [=](const Settings& settings, Report& report) {
+        Entrant formic = formic_entrant(settings, Variant::Tree);
+        formic.own_totals = recursive_tree_totals(agents);
+        const auto standings =
+            race({{"switch", make_switch}, formic}, agents, settings.runs, sentry::expected_totals(agents));
+        report.standings(standings);
+        if (goal) goal({.hand_written = standings[0].tick_times, .formic = standings[1].tick_times}, report);
+    };
+}
+
 void two_threads(const Settings& settings, Report& report) {
     const auto standings = race({{"switch", make_switch},
                                  formic_entrant(settings, Variant::Plain, 1),
@@ -76,7 +89,7 @@ void two_threads(const Settings& settings, Report& report) {
 
 std::vector<Case> speed_cases() {
     return {
-        {"sentry/16", "16 agents", against_peers(Variant::Plain, 16, close_to_switch)},
+        {"sentry/16", "16 agents", against_peers(Variant::Plain, 16, close_to_switch(6))},
         {"sentry/1k", "1,000 agents", against_peers(Variant::Plain, 1'000)},
         {"sentry/100k", "100,000 agents", against_peers(Variant::Plain, 100'000, faster_than_switch(2))},
         {"sentry/1m", "1,000,000 agents", against_peers(Variant::Plain, 1'000'000, faster_than_switch(1.5))},
@@ -84,6 +97,13 @@ std::vector<Case> speed_cases() {
          against_peers(Variant::Wide, 1'000)},
         {"wide/100k", "100,000 agents; Formic's are spread over 32 copies of the machine",
          against_peers(Variant::Wide, 100'000, faster_than_switch(1.3))},
+        {"distinct/1k", "as wide/1k, but no two copies have equal code",
+         against_peers(Variant::Distinct, 1'000)},
+        {"distinct/100k", "as wide/100k, but no two copies have equal code",
+         against_peers(Variant::Distinct, 100'000)},
+        {"tree/1k", "1,000 agents; Formic's run a behaviour tree", as_a_tree(1'000)},
+        {"tree/100k", "100,000 agents; Formic's run a behaviour tree",
+         as_a_tree(100'000, close_to_switch(3))},
         {"host/1k", "1,000 agents; each of Formic's updates is a C++ lambda",
          against_peers(Variant::Host, 1'000)},
         {"host/100k", "100,000 agents; each of Formic's updates is a C++ lambda",

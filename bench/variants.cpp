@@ -22,19 +22,14 @@ std::string_view key_of(std::string_view line) {
     return line.substr(0, line.find(':'));
 }
 
-}  // namespace
-
-std::string sentry_yaml() {
-    std::string text;
-    for (const std::string& line : sentry_lines()) text += line;
-    return text;
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+        text.replace(at, from.size(), to);
 }
 
-std::string copy_name(std::uint32_t copy) {
-    return fmt::format("copy{}", copy);
-}
-
-std::string wide_yaml() {
+/// `respell(machine, copy)` gives the text of each copy.
+template <class Respell>
+std::string side_by_side(const Respell& respell) {
     std::string text;
     std::string machine;
     for (const std::string& line : sentry_lines()) {
@@ -49,9 +44,38 @@ std::string wide_yaml() {
         text += fmt::format("      - {{when: dist == {}, to: {}}}\n", copy, copy_name(copy));
     }
     for (std::uint32_t copy = 0; copy < wide_copies; ++copy) {
-        text += fmt::format("  {}:\n{}", copy_name(copy), machine);
+        text += fmt::format("  {}:\n{}", copy_name(copy), respell(machine, copy));
     }
     return text;
+}
+
+}  // namespace
+
+std::string sentry_yaml() {
+    std::string text;
+    for (const std::string& line : sentry_lines()) text += line;
+    return text;
+}
+
+std::string copy_name(std::uint32_t copy) {
+    return fmt::format("copy{}", copy);
+}
+
+std::string wide_yaml() {
+    return side_by_side([](const std::string& machine, std::uint32_t) { return machine; });
+}
+
+std::string distinct_yaml() {
+    std::string params = "params:\n";
+    const std::string text = side_by_side([&](std::string machine, std::uint32_t copy) {
+        const std::string scale = fmt::format("scale{}", copy);
+        params += fmt::format("  {}: 1\n", scale);
+        for (const std::string lead : {" < ", " <= ", " > ", "after: "})
+            replace_all(machine, lead, fmt::format("{}{} * ", lead, scale));
+        replace_all(machine, "* dt", fmt::format("* ({} * dt)", scale));
+        return machine;
+    });
+    return text + params;
 }
 
 std::string host_yaml() {

@@ -15,6 +15,10 @@ std::string sentry_yaml();
 std::string wide_yaml();
 std::string copy_name(std::uint32_t copy);
 
+/// As `wide_yaml`, but each copy scales its thresholds, rates and durations by a param of its own, which
+/// is 1. Formic runs states with equal code together, and here there are none.
+std::string distinct_yaml();
+
 /// The `update` of each state calls the host action `update_STATE` instead.
 std::string host_yaml();
 

@@ -39,6 +39,13 @@ struct Body {
         stamina -= effort * sentry::dt;
         advance();
     }
+
+    void add_to(sentry::Totals& totals) const {
+        totals.stamina += stamina;
+        totals.ammo += ammo;
+        totals.x += x;
+        totals.alerts += alerts;
+    }
 };
 
 /// A sentry whose state is an enum.
@@ -75,10 +82,7 @@ sentry::Totals totals_of(const std::vector<Sentry>& sentries) {
     sentry::Totals totals;
     for (const Sentry& agent : sentries) {
         ++totals.in_leaf[static_cast<std::size_t>(agent.leaf())];
-        totals.stamina += agent.body.stamina;
-        totals.ammo += agent.body.ammo;
-        totals.x += agent.body.x;
-        totals.alerts += agent.body.alerts;
+        agent.body.add_to(totals);
     }
     return totals;
 }
