@@ -99,7 +99,8 @@ public:
     /// Looks an event up once, for `send`.
     Result<EventId> event(std::string_view name);
     /// Sends a message, which is handled in the next tick at the earliest. Fields that are left out have
-    /// their defaults. A message to an agent that is dead, or dies first, is dropped.
+    /// their defaults. A message to an agent that is dead, or dies first, is dropped; another
+    /// population's handle, or `none`, is refused.
     Status send(Agent to, EventId event, std::span<const NamedValue> fields = {},
                 const SendOptions& options = {});
     Status send(Agent to, EventId event, std::initializer_list<NamedValue> fields,

@@ -9,6 +9,14 @@ constexpr std::uint32_t most_swept_leaves = 16;
 
 }  // namespace
 
+bool Block::admits_effect_in_full_outbox(Row row) {
+    if (effects_by_row.empty()) {
+        std::fill_n(effects_by_row.extend(block_rows), block_rows, 0);
+        for (const std::uint64_t order : outbox_order) ++effects_by_row[(order >> 32U) % block_rows];
+    }
+    return effects_by_row[row]++ < own_effect_room;
+}
+
 void Block::regroup(const LinkedProgram& linked, const Storage& storage, std::uint16_t* cursors) {
     const LinkedDuty* const table = linked.duties.data();
     const ColumnSlots& slots = storage.slots();

@@ -71,6 +71,7 @@ struct alignas(cache_line) Block {
           inbox(allocator),
           outbox(allocator),
           outbox_order(allocator),
+          effects_by_row(allocator),
           trace(allocator),
           faults(allocator),
           requests(allocator) {}
@@ -84,6 +85,11 @@ struct alignas(cache_line) Block {
         held += (value != 0 ? 1 : 0) - (holds != 0 ? 1 : 0);
         holds = value;
     }
+    /// Whether the row may add to `outbox`, and if so counts that.
+    bool admits_effect(Row row) {
+        return outbox_order.size() < shared_effect_room || admits_effect_in_full_outbox(row);
+    }
+    bool admits_effect_in_full_outbox(Row row);
     /// Adds an entry to `outbox`, and gives the place for its values.
     Word* post(Word effect, Agent agent, std::uint32_t words) {
         outbox_order.push_back(std::uint64_t{agent.row} << 32U | outbox.size());
@@ -115,7 +121,8 @@ struct alignas(cache_line) Block {
     std::uint64_t tasks_started = 0;
     Buffer<Delivery> inbox;
     Buffer<Word> outbox;
-    Buffer<std::uint64_t> outbox_order;  ///< For each entry, its agent's row and then its place.
+    Buffer<std::uint64_t> outbox_order;    ///< For each entry, its agent's row and then its place.
+    Buffer<std::uint32_t> effects_by_row;  ///< Empty unless the outbox is full.
     Buffer<TraceRecord> trace;
     Buffer<FaultRecord> faults;
     HostRequests requests;

@@ -23,21 +23,27 @@ public:
         shelve(entry, shelf_count - 1);
     }
 
-    /// Calls `take(entry)` for each that is due, and removes it if that gives true.
-    template <class Take>
-    void take_due(Flicks now, const Take& take) {
+    /// Moves the entries that are due to `due`.
+    void take_due(Flicks now, Buffer<Entry>& due) {
         for (std::size_t level = shelf_count - 1; level > 0; --level) {
             Shelf& shelf = shelves_[level];
             if (now < shelf.next_visit) continue;
-            shelf.next_visit = now + (shortest_period << 3 * (level - 1));
-            remove_if(shelf, shelf.next_visit, [&](const Entry& entry) {
-                shelve(entry, level - 1);
-                return true;
+            const Flicks next_visit = shelf.next_visit = now + (shortest_period << 3 * (level - 1));
+            remove_from(shelf, [&](const Entry& entry) {
+                if (entry.due <= next_visit) shelve(entry, level - 1);
+                return entry.due <= next_visit;
             });
         }
-        size_ -= remove_if(shelves_[0], now, take);
+        size_ -= remove_from(shelves_[0], [&](const Entry& entry) {
+            if (entry.due <= now) due.push_back(entry);
+            return entry.due <= now;
+        });
     }
 
+    template <class Remove>
+    void remove_if(const Remove& remove) {
+        for (Shelf& shelf : shelves_) size_ -= remove_from(shelf, remove);
+    }
     template <class Visit>
     void for_each(const Visit& visit) const {
         for (const Shelf& shelf : shelves_) std::for_each(shelf.entries.begin(), shelf.entries.end(), visit);
@@ -61,11 +67,11 @@ private:
     }
 
     template <class Remove>
-    static std::size_t remove_if(Shelf& shelf, Flicks until, const Remove& remove) {
+    static std::size_t remove_from(Shelf& shelf, const Remove& remove) {
         Buffer<Entry>& entries = shelf.entries;
         const std::size_t before = entries.size();
         for (std::size_t i = before; i-- > 0;) {
-            if (entries[i].due > until || !remove(entries[i])) continue;
+            if (!remove(entries[i])) continue;
             entries[i] = entries.back();
             entries.pop_back();
         }

@@ -24,7 +24,7 @@ void Cancellations::grow() {
     }
 }
 
-void Cancellations::add(Key key) {
+void Cancellations::add(Key key, bool counted) {
     if (2 * used_ >= table_.size()) grow();
     Entry& entry = table_[find(key)];
     if (entry.messages == 0) {
@@ -32,10 +32,14 @@ void Cancellations::add(Key key) {
         ++used_;
     }
     ++entry.messages;
+    ++entry.standing.all;
+    entry.standing.counted += counted ? 1 : 0;
 }
 
-void Cancellations::remove(Key key) {
+void Cancellations::remove(Key key, bool counted, bool cancelled) {
     std::size_t gap = find(key);
+    table_[gap].standing.all -= cancelled ? 0 : 1;
+    table_[gap].standing.counted -= counted && !cancelled ? 1 : 0;
     if (--table_[gap].messages > 0) return;
     --used_;
     // No entry may be left with a free place between it and its home.
@@ -45,8 +49,11 @@ void Cancellations::remove(Key key) {
     }
 }
 
-void Cancellations::cancel(Key key, std::uint64_t next_serial) {
-    if (used_ > 0) table_[find(key)].cancelled_below = next_serial;
+Cancellations::Tally Cancellations::cancel(Key key, std::uint64_t next_serial) {
+    if (used_ == 0) return {};
+    Entry& entry = table_[find(key)];
+    entry.cancelled_below = next_serial;
+    return std::exchange(entry.standing, {});
 }
 
 }  // namespace formic::runtime

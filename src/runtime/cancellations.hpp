@@ -20,10 +20,16 @@ public:
 
     explicit Cancellations(Allocator& allocator) : allocator_(allocator), table_(allocator) {}
 
-    void add(Key key);
-    void remove(Key key);
-    /// Cancels the messages whose serial numbers are below `next_serial`.
-    void cancel(Key key, std::uint64_t next_serial);
+    /// Of the messages that have not been cancelled.
+    struct Tally {
+        std::uint32_t all = 0;
+        std::uint32_t counted = 0;  ///< Against their sender's limit.
+    };
+
+    void add(Key key, bool counted);
+    void remove(Key key, bool counted, bool cancelled);
+    /// Cancels the messages whose serial numbers are below `next_serial`, and tells how many that were.
+    Tally cancel(Key key, std::uint64_t next_serial);
     /// For a message that has been added.
     [[nodiscard]] bool is_cancelled(Key key, std::uint64_t serial) const {
         return serial < table_[find(key)].cancelled_below;
@@ -34,6 +40,7 @@ private:
         Key key;
         std::uint32_t messages = 0;  ///< 0 in a free place.
         std::uint64_t cancelled_below = 0;
+        Tally standing{};
     };
 
     [[nodiscard]] std::size_t home(Key key) const;

@@ -24,6 +24,8 @@ std::string describe(FaultKind kind, const ProgramData& program) {
         return fmt::format("more than {} raised events are waiting", most_raised_events);
     case FaultKind::TooManyKept:
         return fmt::format("more than {} events are kept for an uninterruptible state", most_kept_events);
+    case FaultKind::TooManyEffects:
+        return "runaway mail: it sends, spawns, emits or logs too much in one tick";
     case FaultKind::StackOverflow:
         return fmt::format("stack overflow: this pushes past the stack_limit of {}", program.stack_limit);
     case FaultKind::NothingPushed: break;
@@ -82,6 +84,7 @@ void Committer::run() {
         simulation_.start_together(&Crowd::spawned);
     }
     round_ = 0;
+    later_spawns_left_ = most_later_spawns;
 }
 
 void Committer::report(Crowd& crowd, Block& block) {
@@ -100,9 +103,17 @@ void Committer::report(Crowd& crowd, Block& block) {
     block.faults.clear();
 }
 
+inline void Committer::anticipate(const Crowd& crowd, const Word* entry) const {
+    if (entry[0] == Block::undelivered || crowd.program().effects[entry[0]].kind != Kind::Send) return;
+    const Word* const receiver = entry + 2 + simulation_.shapes()[crowd.effect_shape(entry[0])].words();
+    simulation_.prefetch({receiver[0], receiver[1]});
+}
+
 void Committer::empty_outbox(Crowd& crowd, Block& block) {
     block.sort_outbox();
-    for (const std::uint64_t order : block.outbox_order) {
+    for (std::size_t ahead = PostOffice::look_ahead; const std::uint64_t order : block.outbox_order) {
+        if (ahead < block.outbox_order.size())
+            anticipate(crowd, &block.outbox[static_cast<Word>(block.outbox_order[ahead++])]);
         const Word* const entry = &block.outbox[static_cast<Word>(order)];
         const Word effect = entry[0];
         const Agent agent{static_cast<std::uint32_t>(order >> 32U), entry[1]};
@@ -115,6 +126,7 @@ void Committer::empty_outbox(Crowd& crowd, Block& block) {
     }
     block.outbox.clear();
     block.outbox_order.clear();
+    block.effects_by_row.clear();
 }
 
 void Committer::carry_out(HostRequests& requests) {
@@ -131,8 +143,7 @@ void Committer::carry_out(HostRequests& requests) {
         for (const auto& [variable, value] :
              requests.assignments.span().subspan(request.first, request.count))
             crowd.variables().set(variable, agent.row, value);
-        crowd.spawned.push_back(agent);
-        changed_crowds_ = true;
+        note_spawn(crowd, agent);
     }
     requests.clear();
 }
@@ -165,6 +176,12 @@ void Committer::carry_out(const Request& request) {
     case Kind::Leave: return simulation_.squads().leave({request.values[0], request.values[1]});
     case Kind::Raise: return;  // It never leaves its block.
     }
+}
+
+void Committer::note_spawn(Crowd& crowd, Agent agent) {
+    crowd.spawned.push_back(agent);
+    changed_crowds_ = true;
+    later_spawns_left_ += round_ == 0 ? std::int64_t{spawns_for_each_first} : -1;
 }
 
 void Committer::despawn(Agent agent) {
@@ -229,8 +246,11 @@ void Committer::spawn(const Request& request) {
         return fault(request,
                      fmt::format("it cannot spawn a '{}', as the world has no such population", name));
     if (is_spawning_spent())
-        return fault(request, fmt::format("agents that spawn others as they enter have done so {} times over",
-                                          most_spawning_rounds));
+        return fault(
+            request,
+            fmt::format(
+                "runaway spawning: enters and exits have led to new agents {} times over, or to too many",
+                most_spawning_rounds));
     if (const Status ready = crowd->fully_bound() ? crowd->make_room(1, true) : crowd->check_bound(); !ready)
         return fault(request, fmt::format("it cannot spawn a '{}': {}", name,
                                           ready.error().diagnostics().front().text));
@@ -240,8 +260,7 @@ void Committer::spawn(const Request& request) {
     for_each_value(request.effect, request.values, [&](const Field&, const Value& value) {
         crowd->variables().set(*variable++, agent.row, value);
     });
-    crowd->spawned.push_back(agent);
-    changed_crowds_ = true;
+    note_spawn(*crowd, agent);
 }
 
 void Committer::emit(const Request& request) {

@@ -16,7 +16,9 @@ public:
     /// For anything but a spawn.
     void carry_out(const HostRequest& request, const Word* payload);
     /// Whether agents that spawn others as they enter have gone on for too long.
-    [[nodiscard]] bool is_spawning_spent() const { return round_ >= most_spawning_rounds; }
+    [[nodiscard]] bool is_spawning_spent() const {
+        return round_ >= most_spawning_rounds || later_spawns_left_ <= 0;
+    }
 
     HostRequests promised;  ///< The spawns whose handles host functions have been given.
 
@@ -36,6 +38,9 @@ private:
     void carry_out(HostRequests& requests);
     void carry_out(const Request& request);
     void despawn(Agent agent);
+    void note_spawn(Crowd& crowd, Agent agent);
+    /// Fetches what an entry of an outbox will need.
+    void anticipate(const Crowd& crowd, const Word* entry) const;
     void join(const Request& request);
     void send_to_members(const Request& request, Message message);
     void send(const Request& request);
@@ -48,6 +53,7 @@ private:
 
     Simulation& simulation_;
     std::uint32_t round_ = 0;
+    std::int64_t later_spawns_left_ = most_later_spawns;
     bool changed_crowds_ = false;
 };
 

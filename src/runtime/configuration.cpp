@@ -57,6 +57,9 @@ void Configuration::leave_from(StateIndex innermost, StateIndex outer, StateInde
             show_inside_left(index, rows);
             evaluator_.run(code, rows);
         }
+        if (state.awaits_ending) {
+            for (const Row row : rows) evaluator_.mailroom().forget_endings(row, index);
+        }
         count(index, rows, -1);
     }
 }

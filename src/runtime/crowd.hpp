@@ -89,7 +89,7 @@ public:
     [[nodiscard]] Connection& connection(std::uint32_t effect) { return connections_[effect]; }
 
     [[nodiscard]] Holds holds(std::uint32_t row) const {
-        return storage_.values<Holds>(storage_.slots().holds)[row];
+        return block_of(row).held == 0 ? 0 : storage_.values<Holds>(storage_.slots().holds)[row];
     }
     void set_hold(std::uint32_t row, Holds reason, bool held) const {
         Holds& holds = storage_.values<Holds>(storage_.slots().holds)[row];

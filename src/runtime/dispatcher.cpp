@@ -192,8 +192,14 @@ void Dispatcher::take_choice(std::uint32_t choice, Rows rows) {
 }
 
 std::span<Move> Dispatcher::without_conflicts(std::span<Move> moves) const {
+    if (moves.size() == 1) return moves;
     const auto contains = [&](StateIndex outer, StateIndex inner) {
         return outer <= inner && inner < linked_.states[outer].end;
+    };
+    // An uninterruptible state must not lose its own way out to a transition that would only wait for it.
+    const auto rank = [&](const LinkedTransition& transition) {
+        const bool interruptible = evaluator_.environment().program.states[transition.state].interruptible;
+        return transition.force ? 2 : static_cast<int>(!interruptible);
     };
     auto end = moves.begin();
     for (const Move move : moves) {
@@ -204,8 +210,8 @@ std::span<Move> Dispatcher::without_conflicts(std::span<Move> moves) const {
         const auto wins_over_it = [&](const Move& other) {
             const LinkedTransition& later = *move.route->transition;
             const LinkedTransition& earlier = *other.route->transition;
-            return conflicts(other) &&
-                   (earlier.force != later.force ? earlier.force : !contains(earlier.state, later.state));
+            return conflicts(other) && (rank(earlier) != rank(later) ? rank(earlier) > rank(later)
+                                                                     : !contains(earlier.state, later.state));
         };
         if (std::any_of(moves.begin(), end, wins_over_it)) continue;
         end = std::remove_if(moves.begin(), end, conflicts);

@@ -186,10 +186,17 @@ void Evaluator::perform(const LinkedPost& post, Selection& rows) {
     const Rows listed = list(rows);
     void* const* const arrays = pack(post.arguments, listed);
     for (std::size_t i = 0; i < listed.size(); ++i) {
-        Word* to = effect.kind == Effect::Kind::Raise
-                       ? raise(listed[i], environment_.effect_shapes[post.effect], no_state, effect.state,
-                               effect.event.where)
-                       : block_->post(post.effect, agent(listed[i]), post.words);
+        const Row row = listed[i];
+        if (effect.kind == Effect::Kind::Cancel) mailroom_.cancel_messages(row, effect.label);
+        Word* to = nullptr;
+        if (effect.kind == Effect::Kind::Raise) {
+            to = raise(row, environment_.effect_shapes[post.effect], no_state, effect.state,
+                       effect.event.where);
+        } else if (block_->admits_effect(row)) {
+            to = block_->post(post.effect, agent(row), post.words);
+        } else {
+            fault(row, FaultKind::TooManyEffects, effect.state, effect.event.where);
+        }
         if (to == nullptr) continue;
         for (void* const* array = arrays; const Type type : post.arguments.types) {
             for (std::uint32_t word = 0; word < words_in(type); ++word) {

@@ -176,13 +176,12 @@ std::uint64_t Simulation::hash() const {
     // Messages lie in no order, so their digests are summed.
     std::uint64_t mail = 0;
     Digest part;
-    post_office_.for_each([&](const Message& message, const Word* payload, bool cancelled) {
+    post_office_.for_each([&](const Message& message, const Word* payload) {
         part.add_event(shapes_[message.shape], message.sender, payload);
         part.add(message.receiver);
         part.add_time(message.due);
         part.add(message.serial);
-        part.add(std::uint64_t{message.label.id} << 2U | (message.from_host ? 2U : 0U) |
-                 (cancelled ? 1U : 0U));
+        part.add(std::uint64_t{message.label.id} << 1U | (message.from_host ? 1U : 0U));
         mail += part.finish();
     });
     digest.add(mail);

@@ -55,8 +55,9 @@ struct Letter {
     ShapeId shape;
     Word only;  ///< The one state that may take it, or `no_state` for any.
     Agent sender;
+    Symbol label;  ///< Set if its own agent sent it, and can cancel it.
 
-    static constexpr std::uint32_t header_words = 5;
+    static constexpr std::uint32_t header_words = 6;
 
     static Letter& at(const WordPool& pool, WordPool::Id letter) {
         return *reinterpret_cast<Letter*>(pool[letter]);

@@ -10,12 +10,25 @@ inline constexpr std::uint32_t most_raised_events = 256;
 inline constexpr std::uint32_t most_kept_events = 256;
 inline constexpr std::uint32_t most_beats_a_tick = 1'000;
 inline constexpr std::uint32_t most_spawning_rounds = 16;
+/// After the first round of a commit: this many, and `spawns_for_each_first` for each of that round.
+inline constexpr std::uint32_t most_later_spawns = 100'000;
+inline constexpr std::uint32_t spawns_for_each_first = 16;
+/// Sends, spawns, logs and the like in one tick. An agent may always have its own; a block shares the rest.
+inline constexpr std::uint32_t own_effect_room = 64;
+inline constexpr std::uint32_t shared_effect_room = 500'000;
 inline constexpr std::uint32_t most_messages_from_one_agent = 60'000;
 /// An agent may always have this many on their way. Beyond that, agents share `shared_message_room`.
 inline constexpr std::uint32_t own_message_room = 16;
 inline constexpr std::uint32_t shared_message_room = 4'000'000;
 
 /// A fault that is found while a block runs.
-enum class FaultKind : std::uint8_t { Unsettled, TooManyRaised, TooManyKept, StackOverflow, NothingPushed };
+enum class FaultKind : std::uint8_t {
+    Unsettled,
+    TooManyRaised,
+    TooManyKept,
+    TooManyEffects,
+    StackOverflow,
+    NothingPushed
+};
 
 }  // namespace formic::runtime

@@ -141,7 +141,8 @@ struct alignas(cache_line) LinkedState {
     bool ends_region = false;  ///< It is one or the other, so its region has no state inside it.
     /// It has no stack, memory, ending or the like, and neither has its parent.
     bool plain = false;
-    std::uint8_t depth = 0;  ///< 1 for the root.
+    bool awaits_ending = false;  ///< It handles `done` or `failed`.
+    std::uint8_t depth = 0;      ///< 1 for the root.
     DutyIndex duty = no_duty;
     std::optional<Slot> entered;
     LinkedCode enter;

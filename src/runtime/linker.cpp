@@ -56,6 +56,8 @@ public:
         if (state.entered) linked.entered = target_.columns.clocks + *state.entered;
         if (state.tree) linked.tree = keep(link(program_.tree_nodes[*state.tree]));
         const std::vector<const Routine*> first_tests = link_transitions(state, linked);
+        linked.awaits_ending =
+            !linked.handlers_of(Shapes::done).empty() || !linked.handlers_of(Shapes::failed).empty();
         const Duty& source = program_.duties[state.duty];
         if (source.example != index) return linked;
         duty = {index,

@@ -75,11 +75,15 @@ void Mailroom::sort_inbox(std::uint64_t* mask) {
                std::tie(b.row, b.due, b.sender_rank, b.serial);
     });
     for (const Delivery& delivery : rest) desks_[delivery.row].messages = {};
-    for (const Delivery& delivery : rest) desks_[delivery.row].messages.push(block_->pool, delivery.letter);
+    for (const Delivery& delivery : rest) {
+        desks_[delivery.row].messages.push(block_->pool, delivery.letter);
+        desks_[delivery.row].own_messages += letter(delivery.letter).label != Symbol() ? 1 : 0;
+    }
     inbox.clear();
 }
 
 void Mailroom::refuse_messages(Row row, Agent agent) {
+    desks_[row].own_messages = 0;
     LetterQueue& messages = desks_[row].messages;
     while (messages.size > 0) {
         const WordPool::Id id = messages.pop(block_->pool);
@@ -88,6 +92,30 @@ void Mailroom::refuse_messages(Row row, Agent agent) {
         std::copy(words.begin(), words.end(), block_->post(Block::undelivered, agent, words.size()));
         discard(id);
     }
+}
+
+template <class Unwanted>
+std::uint32_t Mailroom::discard_if(LetterQueue& queue, const Unwanted& unwanted) {
+    const std::uint32_t before = queue.size;
+    for (LetterQueue old = std::exchange(queue, {}); old.size > 0;) {
+        const WordPool::Id id = old.pop(block_->pool);
+        unwanted(letter(id)) ? discard(id) : queue.push(block_->pool, id);
+    }
+    return before - queue.size;
+}
+
+void Mailroom::cancel_messages(Row row, Symbol label) {
+    if (!environment_.linked.reacts || desks_[row].own_messages == 0) return;
+    desks_[row].own_messages -=
+        discard_if(desks_[row].messages, [&](const Letter& message) { return message.label == label; });
+}
+
+void Mailroom::forget_endings(Row row, StateIndex state) {
+    const auto is_ending = [&](const Letter& event) {
+        return event.only == state && event.shape <= Shapes::failed;
+    };
+    waiting_ -= discard_if(desks_[row].raised, is_ending) + discard_if(desks_[row].released, is_ending);
+    if (environment_.storage.has(environment_.storage.slots().kept)) discard_if(kept(row), is_ending);
 }
 
 Word* Mailroom::raise(Row row, const Letter& header) {

@@ -20,9 +20,17 @@ public:
     /// Empties the inbox onto the rows, and marks those that got anything.
     void sort_inbox(std::uint64_t* mask);
     /// Makes the row's next message its event. False if there is none.
-    bool open_message(Row row) { return open_first(row, desks_[row].messages); }
+    bool open_message(Row row) {
+        Desk& desk = desks_[row];
+        if (!open_first(row, desk.messages)) return false;
+        if (desk.own_messages > 0 && event(row).label != Symbol()) --desk.own_messages;
+        return true;
+    }
     /// Drops the messages that the row has not opened.
     void refuse_messages(Row row, Agent agent);
+
+    /// Drops those that it has sent to itself with this label. They are due, so the commit would be too late.
+    void cancel_messages(Row row, Symbol label);
 
     /// Gives the place for the payload, or null if too many events wait.
     Word* raise(Row row, const Letter& header);
@@ -39,6 +47,8 @@ public:
     bool keep(Row row, StateIndex only);
     void release_kept(Row row);
     void forget_kept(Row row);
+    /// Forgets a `done` or `failed` that waits for the state, so that no later visit gets it.
+    void forget_endings(Row row, StateIndex state);
     /// Ends the row's event, and forgets those that wait.
     void close(Row row);
 
@@ -48,6 +58,7 @@ public:
 private:
     struct Desk {
         WordPool::Id event = 0;
+        std::uint32_t own_messages = 0;  ///< How many of `messages` have a label.
         LetterQueue messages;
         LetterQueue raised;
         LetterQueue released;
@@ -68,6 +79,9 @@ private:
     void discard_all(LetterQueue& queue) {
         while (queue.size > 0) discard(queue.pop(block_->pool));
     }
+    /// Gives how many it discarded.
+    template <class Unwanted>
+    std::uint32_t discard_if(LetterQueue& queue, const Unwanted& unwanted);
     bool open_first(Row row, LetterQueue& queue) {
         if (queue.size == 0) return false;
         if (desks_[row].event != 0) discard(desks_[row].event);

@@ -16,15 +16,30 @@ Crowd* PostOffice::route(const Message& message) {
     return nullptr;
 }
 
-void PostOffice::count(const Message& message, int change) {
-    if (Crowd* const crowd = message.counted ? simulation_.crowd_of_living(message.sender) : nullptr) {
-        std::uint16_t& outgoing = crowd->outgoing(message.sender.row);
-        outgoing = static_cast<std::uint16_t>(outgoing + change);
-    }
-    if (!message.cancellable) return;
-    Cancellations& cancellations = message.from_host ? by_host_ : by_agents_;
-    change > 0 ? cancellations.add(message.cancellation_key())
-               : cancellations.remove(message.cancellation_key());
+void PostOffice::count_outgoing(Agent sender, int change) {
+    if (Crowd* const crowd = simulation_.crowd_of_living(sender))
+        crowd->outgoing(sender.row) += static_cast<std::uint16_t>(change);
+}
+
+void PostOffice::forget(const Message& message, bool cancelled) {
+    if (message.payload != 0) payloads_.remove(message.payload, simulation_.shapes()[message.shape].words());
+    if (message.counted && !cancelled) count_outgoing(message.sender, -1);
+    if (message.cancellable)
+        (message.from_host ? by_host_ : by_agents_)
+            .remove(message.cancellation_key(), message.counted, cancelled);
+    cancelled_ -= cancelled ? 1 : 0;
+}
+
+void PostOffice::cancel(bool by_host, Cancellations::Key key) {
+    const Cancellations::Tally tally = (by_host ? by_host_ : by_agents_).cancel(key, next_serial_);
+    if (tally.counted > 0) count_outgoing(key.agent, -static_cast<int>(tally.counted));
+    cancelled_ += tally.all;
+    if (2 * cancelled_ <= calendar_.size()) return;
+    calendar_.remove_if([&](const Message& message) {
+        if (!is_cancelled(message)) return false;
+        forget(message, true);
+        return true;
+    });
 }
 
 void PostOffice::send(Message message, const Word* payload) {
@@ -34,44 +49,63 @@ void PostOffice::send(Message message, const Word* payload) {
         std::copy_n(payload, words, payloads_[message.payload]);
     }
     message.serial = next_serial_++;
-    count(message, 1);
+    if (message.counted) count_outgoing(message.sender, 1);
+    if (message.cancellable)
+        (message.from_host ? by_host_ : by_agents_).add(message.cancellation_key(), message.counted);
     calendar_.add(message);
 }
 
 void PostOffice::broadcast(Message message, const Word* payload, const Crowd& receivers) {
     message.counted = false;
+    const std::size_t before = calendar_.size();
     for (std::uint32_t row = 0; row < receivers.storage().rows(); ++row) {
         message.receiver = receivers.storage().agent_at(row);
         if (message.receiver != Agent{}) send(message, payload);
     }
+    wasted_ += receivers.storage().rows() - (calendar_.size() - before);
 }
 
 bool PostOffice::has_room(std::size_t messages) const {
-    if (calendar_.size() + messages <= shared_message_room) return true;
+    const std::size_t wanted = calendar_.size() - cancelled_ + wasted_ + messages;
+    if (wanted <= shared_message_room) return true;
     std::size_t room = shared_message_room;
     for (const auto& crowd : simulation_.crowds())
         room += std::size_t{own_message_room} * crowd->storage().living();
-    return calendar_.size() + messages <= room;
+    return wanted <= room;
 }
 
 void PostOffice::deliver() {
-    calendar_.take_due(simulation_.surroundings().now,
-                       [&](const Message& message) { return try_deliver(message); });
+    wasted_ = 0;
+    calendar_.take_due(simulation_.surroundings().now, due_);
+    for (std::size_t ahead = look_ahead; const Message& message : due_) {
+        if (ahead < due_.size()) {
+            const Message& coming = due_[ahead++];
+            simulation_.prefetch(coming.receiver);
+            simulation_.prefetch(coming.sender);
+            __builtin_prefetch(payloads_[coming.payload]);
+        }
+        if (!try_deliver(message)) calendar_.add(message);
+    }
+    due_.clear();
 }
 
 bool PostOffice::try_deliver(const Message& message) {
-    const std::uint32_t words = simulation_.shapes()[message.shape].words();
-    if (Crowd* const crowd = is_cancelled(message) ? nullptr : route(message)) {
+    const bool cancelled = is_cancelled(message);
+    if (Crowd* const crowd = cancelled ? nullptr : route(message)) {
         if (crowd->holds(message.receiver.row) != 0) return false;
         Block& block = crowd->block_of(message.receiver.row);
-        const WordPool::Id letter =
-            Letter::add(block.pool, {.shape = message.shape, .sender = message.sender}, words);
-        std::copy_n(payloads_[message.payload], words, Letter::payload(block.pool, letter));
+        const std::uint32_t words = simulation_.shapes()[message.shape].words();
+        const bool own = message.cancellable && !message.from_host && message.sender == message.receiver;
+        const WordPool::Id letter = Letter::add(
+            block.pool,
+            {.shape = message.shape, .sender = message.sender, .label = own ? message.label : Symbol()},
+            words);
+        for (std::uint32_t word = 0; word < words; ++word)
+            Letter::payload(block.pool, letter)[word] = payloads_[message.payload][word];
         block.inbox.push_back({message.due, message.from_host ? 0 : rank_of(message.sender), message.serial,
                                letter, static_cast<Row>(message.receiver.row % block_rows)});
     }
-    if (words > 0) payloads_.remove(message.payload, words);
-    count(message, -1);
+    forget(message, cancelled);
     return true;
 }
 

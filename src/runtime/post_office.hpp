@@ -33,29 +33,31 @@ struct Message {
 /// A world's messages, from their sending until they are due.
 class PostOffice {
 public:
+    /// How many messages ahead to fetch what they will need.
+    static constexpr std::size_t look_ahead = 16;
+
     PostOffice(Simulation& simulation, Allocator& allocator)
         : simulation_(simulation),
           calendar_(allocator),
           payloads_(allocator),
           by_agents_(allocator),
-          by_host_(allocator) {}
+          by_host_(allocator),
+          due_(allocator) {}
 
     void send(Message message, const Word* payload);
     void broadcast(Message message, const Word* payload, const Crowd& receivers);
-    void cancel(bool by_host, Cancellations::Key key) {
-        (by_host ? by_host_ : by_agents_).cancel(key, next_serial_);
-    }
+    void cancel(bool by_host, Cancellations::Key key);
     /// Whether this many more stay within the limit of the world.
     [[nodiscard]] bool has_room(std::size_t messages) const;
 
     /// Puts what is due into the inboxes. A message for an agent that does not run in this tick waits.
     void deliver();
 
-    /// Calls `visit(message, payload, cancelled)`, in no particular order.
+    /// Calls `visit(message, payload)` for each that has not been cancelled, in no particular order.
     template <class Visit>
     void for_each(const Visit& visit) const {
         calendar_.for_each([&](const Message& message) {
-            visit(message, payloads_[message.payload], is_cancelled(message));
+            if (!is_cancelled(message)) visit(message, payloads_[message.payload]);
         });
     }
 
@@ -67,7 +69,9 @@ private:
         return message.cancellable && (message.from_host ? by_host_ : by_agents_)
                                           .is_cancelled(message.cancellation_key(), message.serial);
     }
-    void count(const Message& message, int change);
+    void count_outgoing(Agent sender, int change);
+    /// For a message that leaves the calendar.
+    void forget(const Message& message, bool cancelled);
 
     Simulation& simulation_;
     Calendar<Message> calendar_;
@@ -75,6 +79,9 @@ private:
     Cancellations by_agents_;
     Cancellations by_host_;
     std::uint64_t next_serial_ = 0;
+    std::size_t cancelled_ = 0;  ///< Of those in the calendar.
+    std::size_t wasted_ = 0;     ///< Rows that this tick's broadcasts have gone through in vain.
+    Buffer<Message> due_;
 };
 
 }  // namespace formic::runtime

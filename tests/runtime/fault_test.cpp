@@ -140,11 +140,11 @@ TEST(Faults, MailThatDoublesInEveryTick) {
     EXPECT_EQ(trial.world.ticks(), 16U + 2);
 }
 
-TEST(Faults, DelayedMailThatPilesUpEvenIfItIsCancelled) {
+TEST(Faults, DelayedMailThatPilesUp) {
     Trial trial(R"(
 states:
   calm: {on: {go: spam}}
-  spam: {transitions: [{every: 0.25ms, do: send e after 1000s; cancel e}]}
+  spam: {transitions: [{every: 0.25ms, do: send e after 1000s}]}
 )");
     EXPECT_EQ(trial.fault(61), "");
     EXPECT_THAT(trial.fault(), is_fault("spam", "send e", "60000"));
