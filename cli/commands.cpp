@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include <formic/load.hpp>
-
 #include "convert.hpp"
+#include "formats/files.hpp"
+#include "formats/library.hpp"
 #include "graph/graph.hpp"
 #include "reporter.hpp"
+#include "scenario/cast.hpp"
 #include "scenario/find.hpp"
 #include "scenario/read.hpp"
 #include "scenario/run.hpp"
@@ -33,16 +34,30 @@ std::unique_ptr<Reporter> make_reporter(const RunFlags& flags) {
 }
 
 // What cannot be read as a scenario goes to the behaviour loader, which knows more formats.
-bool holds_scenario(const std::string& path) {
-    const Result<bool> answer = scenario::is_scenario(path);
+bool holds_scenario(const std::shared_ptr<const SourceFile>& file) {
+    const Result<bool> answer = scenario::is_scenario(file);
     return answer && *answer;
 }
 
+Result<formats::Draft> read_behavior(const std::string& path, const std::string& purpose) {
+    const auto file = formats::read_file(path);
+    if (!file) return file.error();
+    if (holds_scenario(*file)) return error_in(path, "this is a scenario; " + purpose);
+    return scenario::draft_of(**file);
+}
+
+Result<Scenario> read_test(const std::string& path) {
+    const auto file = formats::read_file(path);
+    if (!file) return file.error();
+    return scenario::read_scenario(*file);
+}
+
 Result<Scenario> prepare(const RunCommand& command) {
-    const bool written = holds_scenario(command.file);
-    Result<Scenario> plan = written
-                                ? scenario::read_scenario(command.file, command.agents)
-                                : scenario::scenario_for_behavior(command.file, command.agents.value_or(1));
+    const auto file = formats::read_file(command.file);
+    if (!file) return file.error();
+    const bool written = holds_scenario(*file);
+    Result<Scenario> plan = written ? scenario::read_scenario(*file, command.agents)
+                                    : scenario::scenario_for_behavior(**file, command.agents.value_or(1));
     if (plan)
         plan->steps.emplace_back(scenario::Advance{command.ticks.value_or(written ? 0 : default_ticks)});
     return plan;
@@ -72,7 +87,7 @@ Exit execute(const TestCommand& command) {
     Exit worst = Exit::Fine;
     std::size_t passed = 0;
     for (const std::string& file : *files) {
-        const Result<Summary> summary = play(scenario::read_scenario(file), command.flags, *reporter);
+        const Result<Summary> summary = play(read_test(file), command.flags, *reporter);
         if (summary) reporter->judge(file, *summary);
         const Exit exit = summary ? outcome(*summary) : refuse(summary.error());
         if (!summary) write_note("ERROR " + file + '\n');
@@ -84,18 +99,19 @@ Exit execute(const TestCommand& command) {
 }
 
 Exit execute(const GraphCommand& command) {
-    if (holds_scenario(command.file))
-        return refuse(error_in(command.file, "this is a scenario; graph draws a behaviour"));
-    const Result<Program> program = load(command.file);
+    const auto draft = read_behavior(command.file, "graph draws a behaviour");
+    if (!draft) return refuse(draft.error());
+    const Result<Program> program =
+        formats::Library({*draft}, formats::Library::Search::AlsoBesideTheFile).compile_first();
     if (!program) return refuse(program.error());
     write_output(command.format == "mermaid" ? graph::to_mermaid(*program) : graph::to_dot(*program));
     return Exit::Fine;
 }
 
 Exit execute(const ConvertCommand& command) {
-    if (holds_scenario(command.file))
-        return refuse(error_in(command.file, "this is a scenario; convert takes a behaviour"));
-    const Status converted = convert(command);
+    auto draft = read_behavior(command.file, "convert takes a behaviour");
+    if (!draft) return refuse(draft.error());
+    const Status converted = convert(command, std::move(*draft));
     return converted ? Exit::Fine : refuse(converted.error());
 }
 

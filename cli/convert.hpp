@@ -3,10 +3,11 @@
 #include <formic/result.hpp>
 
 #include "commands.hpp"
+#include "formats/draft.hpp"
 
 namespace formic::cli {
 
 /// Checks a behaviour, and writes it as YAML.
-Status convert(const ConvertCommand& command);
+Status convert(const ConvertCommand& command, formats::Draft draft);
 
 }  // namespace formic::cli

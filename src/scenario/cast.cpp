@@ -3,8 +3,7 @@
 #include <filesystem>
 #include <set>
 
-#include <formic/load.hpp>
-
+#include "formats/library.hpp"
 #include "runtime/program_data.hpp"
 #include "scenario/find.hpp"
 
@@ -34,16 +33,31 @@ std::vector<std::string> files_of_the_missing(const std::vector<Program>& progra
     return files;
 }
 
+Result<std::vector<Program>> compile_all(const std::vector<formats::Draft>& drafts) {
+    formats::Library library(drafts, formats::Library::Search::AlsoBesideTheFile);
+    Diagnostics diagnostics;
+    std::vector<Program> programs;
+    for (std::size_t i = 0; i < drafts.size(); ++i) {
+        if (auto program = library.compile(i, diagnostics)) programs.push_back(std::move(*program));
+    }
+    if (diagnostics.failed()) return diagnostics.to_error();
+    return programs;
+}
+
 }  // namespace
 
-Result<std::vector<Program>> load_cast(std::vector<std::string> paths) {
+formats::Draft draft_of(const SourceFile& file) {
+    return formats::read_draft(SourceText{file.name(), file.text()});
+}
+
+Result<std::vector<Program>> load_cast(std::vector<formats::Draft> drafts) {
     std::set<std::string> known;
     while (true) {
-        auto programs = load_all(paths);
+        auto programs = compile_all(drafts);
         if (!programs) return programs;
         const std::vector<std::string> more = files_of_the_missing(*programs, known);
         if (more.empty()) return programs;
-        paths.insert(paths.end(), more.begin(), more.end());
+        for (const std::string& path : more) drafts.push_back(formats::read_draft(path));
     }
 }
 

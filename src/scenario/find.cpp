@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/files.hpp"
 #include "formats/text_forms.hpp"
 #include "scenario/read.hpp"
 
@@ -28,7 +29,14 @@ bool is_document(const fs::path& path) {
     return ending == ".yaml" || ending == ".yml" || ending == ".json";
 }
 
-Result<std::vector<std::string>> documents_at(const std::string& path) {
+bool may_be_scenario(const std::string& path) {
+    const auto file = formats::read_file(path);
+    if (!file) return true;
+    const Result<bool> answer = is_scenario(*file);
+    return !answer || *answer;
+}
+
+Result<std::vector<std::string>> scenarios_at(const std::string& path) {
     std::error_code error;
     if (!fs::is_directory(path, error)) return std::vector{path};
     std::vector<std::string> files;
@@ -37,7 +45,8 @@ Result<std::vector<std::string>> documents_at(const std::string& path) {
         std::error_code ignored;  // Reading the file will report it.
         if (entry->path().filename().string().starts_with('.')) {
             entry.disable_recursion_pending();
-        } else if (is_document(entry->path()) && entry->is_regular_file(ignored)) {
+        } else if (is_document(entry->path()) && entry->is_regular_file(ignored) &&
+                   may_be_scenario(entry->path().string())) {
             files.push_back(entry->path().string());
         }
     }
@@ -66,12 +75,10 @@ Result<std::vector<std::string>> find_scenarios(std::span<const std::string> pat
     std::vector<std::string> found;
     std::set<fs::path> seen;
     for (const std::string& path : paths) {
-        const auto files = documents_at(path);
+        const auto files = scenarios_at(path);
         if (!files) return files.error();
         for (const std::string& file : *files) {
-            if (!seen.insert(fs::path(file).lexically_normal()).second) continue;
-            const Result<bool> answer = is_scenario(file);
-            if (!answer || *answer) found.push_back(file);
+            if (seen.insert(fs::path(file).lexically_normal()).second) found.push_back(file);
         }
     }
     if (found.empty()) return Error(fmt::format("found no scenario in '{}'", fmt::join(paths, "', '")));

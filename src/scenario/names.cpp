@@ -172,6 +172,32 @@ const runtime::Field* Names::field(const runtime::Event& event, const Text& name
     return nullptr;
 }
 
+const runtime::HostDeclaration* Names::host_function(const Selection& who, const Text& name) {
+    if (diagnostics_.full()) return nullptr;
+    NearestName nearest(name.value);
+    for (const runtime::HostDeclaration& function : program(who).host) {
+        if (function.name == name.value) return &function;
+        nearest.consider(function.name);
+    }
+    diagnostics_.error(name.where, fmt::format("'{}' has no host function '{}'{}", behavior_of(who),
+                                               name.value, nearest.hint()));
+    return nullptr;
+}
+
+bool Names::check_squad(const Selection& who, const Selection& leader) {
+    const runtime::ProgramData& squad = program(leader);
+    if (squad.members != behavior_of(who)) {
+        diagnostics_.error(leader.name.where,
+                           runtime::wrong_member(squad.name, squad.members, behavior_of(who)));
+        return false;
+    }
+    const bool leads_itself = scenario_.agents[who.entry].is_population ||
+                              (who.entry == leader.entry && (!who.member || who.member == leader.member));
+    if (!leads_itself || squad.name != squad.members) return true;
+    diagnostics_.error(leader.name.where, fmt::format("'{}' cannot join its own squad", leader.name.value));
+    return false;
+}
+
 bool Names::check_state(const Selection& who, const Text& name) {
     if (diagnostics_.full()) return false;
     const auto state = behavior(who).population->state(name.value);

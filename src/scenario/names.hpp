@@ -47,6 +47,9 @@ public:
     /// An event that the behaviour has an `emit` for.
     const runtime::Event* emitted_event(const Selection& who, const Text& name);
     const runtime::Field* field(const runtime::Event& event, const Text& name);
+    const runtime::HostDeclaration* host_function(const Selection& who, const Text& name);
+    /// Whether they can be members of that agent's squad.
+    bool check_squad(const Selection& who, const Selection& leader);
     bool check_state(const Selection& who, const Text& name);
     /// Reports a value that the runtime would refuse for a param.
     void check_param(const Selection& who, const Text& name, const Value& value);

@@ -72,12 +72,35 @@ public:
     }
 
     Failure variable() {
-        const auto value = [&](Agent agent) { return *population().get(agent, subject_); };
-        return every(
-            stage_.living(who_), [&](Agent agent) { return stage_.satisfies(value(agent), wanted_); },
-            [&](Agent agent) {
-                return mismatch(stage_.name_of(agent) + "." + subject_, stage_.show(value(agent)));
-            });
+        return values([&](Agent agent) { return *population().get(agent, subject_); });
+    }
+
+    Failure leader() {
+        return values([&](Agent agent) { return Value(stage_.world().leader(agent)); });
+    }
+
+    Failure slot() {
+        std::map<std::uint32_t, int> slots;  // By row. A squad is gone through once, for all its members.
+        return values([&](Agent agent) {
+            const Agent leader = stage_.world().leader(agent);
+            if (leader == Agent{}) return Value(-1);
+            if (slots.contains(agent.row)) return Value(slots[agent.row]);
+            for (int slot = 0; const Agent member : stage_.world().members(leader)) {
+                if (member != Agent{}) slots[member.row] = slot;
+                ++slot;
+            }
+            return Value(slots[agent.row]);
+        });
+    }
+
+    Failure called() {
+        return count(fmt::format("calls of '{}' by {}", subject_, who_.name.value),
+                     stage_.tally(who_, subject_).calls);
+    }
+
+    Failure halted() {
+        return count(fmt::format("halts of '{}' for {}", subject_, who_.name.value),
+                     stage_.tally(who_, subject_).halts);
     }
 
     Failure in() {
@@ -162,6 +185,14 @@ private:
         return number("the number of " + what, {static_cast<double>(found)});
     }
 
+    Failure values(const std::function<Value(Agent)>& value) {
+        return every(
+            stage_.living(who_), [&](Agent agent) { return stage_.satisfies(value(agent), wanted_); },
+            [&](Agent agent) {
+                return mismatch(stage_.name_of(agent) + "." + subject_, stage_.show(value(agent)));
+            });
+    }
+
     // With nobody to look at, the expectation fails: it would prove nothing.
     template <class Holds, class Explain>
     Failure every(std::span<const Agent> agents, Holds holds, Explain explain) {
@@ -225,6 +256,10 @@ std::optional<std::string> check(Stage& stage, const Chronicle& chronicle, const
     case Expectation::Kind::Fault: return checker.fault(chronicle);
     case Expectation::Kind::Emitted:
         return checker.emitted(chronicle.emissions(expectation), !expectation.data.empty());
+    case Expectation::Kind::Leader: return checker.leader();
+    case Expectation::Kind::Slot: return checker.slot();
+    case Expectation::Kind::Called: return checker.called();
+    case Expectation::Kind::Halted: return checker.halted();
     case Expectation::Kind::Sum: break;
     }
     return checker.total();

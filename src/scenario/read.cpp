@@ -1,11 +1,9 @@
 #include "scenario/read.hpp"
 
-#include <algorithm>
 #include <array>
 #include <filesystem>
 
 #include "base/time.hpp"
-#include "formats/files.hpp"
 #include "formats/reading.hpp"
 #include "scenario/cast.hpp"
 #include "scenario/reader.hpp"
@@ -18,11 +16,9 @@ using formats::Node;
 constexpr std::array<std::string_view, 8> scenario_keys{"scenario", "format", "seed",   "dt",
                                                         "globals",  "host",   "agents", "steps"};
 
-std::optional<Node> read_document(const std::string& path, Diagnostics& diagnostics) {
-    const auto file = formats::read_file(path);
-    if (file) return formats::parse_document(*file, diagnostics);
-    diagnostics.add(file.error());
-    return std::nullopt;
+bool has_scenario_keys(const Node& root) {
+    return root.find("scenario") != nullptr || root.find("agents") != nullptr ||
+           root.find("steps") != nullptr;
 }
 
 // A number, or one over another such as `1/64`.
@@ -75,61 +71,30 @@ void read_globals(Reader& reader, const Node& map) {
     }
 }
 
-void read_stand_in(Reader& reader, const formats::Entry& entry, std::size_t behavior,
-                   const runtime::HostDeclaration& function) {
-    StandIn stand_in{entry.key, behavior, function.arguments};
-    if (function.result) {
-        stand_in.result = read_constant(reader, entry.value, *function.result);
-    } else if (entry.value.kind != Node::Kind::Null) {
-        formats::report_expected(entry.value, "no value, since an action has no result", reader.diagnostics);
-    }
-    reader.scenario.host.push_back(std::move(stand_in));
-}
-
-void read_host(Reader& reader, const Node& map) {
-    std::unordered_multimap<std::string_view, std::pair<std::size_t, const runtime::HostDeclaration*>>
-        declared;
-    std::vector<std::string_view> names;
-    for (std::size_t i = 0; i < reader.scenario.behaviors.size(); ++i) {
-        for (const auto& function : runtime::ProgramData::of(reader.scenario.behaviors[i]).host) {
-            declared.insert({function.name, {i, &function}});
-            names.push_back(function.name);
-        }
-    }
-    for (const auto& entry :
-         formats::read_entries(map, "host functions and their results", reader.diagnostics)) {
-        const std::string& name = entry.key.value;
-        const auto [first, last] = declared.equal_range(name);
-        std::for_each(first, last, [&](const auto& found) {
-            read_stand_in(reader, entry, found.second.first, *found.second.second);
-        });
-        if (first != last || !reader.names.complete() || reader.diagnostics.full()) continue;
-        reader.diagnostics.error(entry.key.where, "no behaviour here has a host function '" + name + "'" +
-                                                      did_you_mean(name, names));
-    }
-}
-
 }  // namespace
 
-Result<bool> is_scenario(const std::string& path) {
+Result<bool> is_scenario(const std::shared_ptr<const SourceFile>& file) {
     Diagnostics diagnostics;
-    const std::optional<Node> root = read_document(path, diagnostics);
+    const std::optional<Node> root = formats::parse_document(file, diagnostics);
     if (!root) return diagnostics.to_error();
-    const auto has = [&](std::string_view key) { return root->find(key) != nullptr; };
-    return has("scenario") || (!has("behavior") && (has("agents") || has("steps")));
+    return has_scenario_keys(*root);
 }
 
-Result<Scenario> read_scenario(const std::string& path, std::optional<std::size_t> crowd_size) {
+Result<Scenario> read_scenario(const std::shared_ptr<const SourceFile>& file,
+                               std::optional<std::size_t> crowd_size) {
     Reader reader;
-    const std::optional<Node> root = read_document(path, reader.diagnostics);
+    const std::string& path = file->name();
+    const std::optional<Node> root = formats::parse_document(file, reader.diagnostics);
     if (!root) return reader.diagnostics.to_error();
+    if (!has_scenario_keys(*root))
+        return Error({Diagnostic{"this is no scenario: it has no 'scenario', 'agents' or 'steps'", path}});
     reader.scenario.name = std::filesystem::path(path).stem().string();
     const bool spelt_right = formats::check_keys(*root, scenario_keys, "a scenario", reader.diagnostics);
     read_header(reader, *root);
     if (const Node* agents = root->find("agents")) {
         read_agents(reader, *agents, path, crowd_size);
         if (const Node* globals = root->find("globals")) read_globals(reader, *globals);
-        if (const Node* host = root->find("host")) read_host(reader, *host);
+        if (const Node* host = root->find("host")) reader.scenario.host = read_host(reader, *host);
         if (const Node* steps = root->find("steps")) read_steps(reader, *steps);
     } else if (spelt_right) {
         reader.diagnostics.error(root->text.where, "a scenario needs 'agents'");
@@ -138,8 +103,8 @@ Result<Scenario> read_scenario(const std::string& path, std::optional<std::size_
     return std::move(reader.scenario);
 }
 
-Result<Scenario> scenario_for_behavior(const std::string& path, std::size_t count) {
-    const auto programs = load_cast({path});
+Result<Scenario> scenario_for_behavior(const SourceFile& file, std::size_t count) {
+    const auto programs = load_cast({draft_of(file)});
     if (!programs) return programs.error();
     return Scenario{.name = std::string(programs->front().name()),
                     .behaviors = *programs,

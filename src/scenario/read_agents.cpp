@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "formats/files.hpp"
+#include "formats/library.hpp"
 #include "formats/reading.hpp"
 #include "scenario/cast.hpp"
 #include "scenario/reader.hpp"
@@ -15,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 using formats::Node;
 
-constexpr std::array<std::string_view, 4> entry_keys{"name", "behavior", "count", "set"};
+constexpr std::array<std::string_view, 5> entry_keys{"name", "behavior", "count", "set", "squad"};
 
 // The behaviour files of a scenario. They load together, so that they can refer to each other.
 class BehaviorFiles {
@@ -29,26 +30,26 @@ public:
         std::error_code error;
         const std::string identity = fs::canonical(path, error).string();
         if (const auto found = numbers_.find(identity); found != numbers_.end()) return found->second;
-        if (const auto file = formats::read_file(path);
-            !file && file.error().diagnostics().front().line == 0) {
+        const auto file = formats::read_file(path);
+        if (!file && file.error().diagnostics().front().line == 0) {
             reader_.diagnostics.error(
                 written.where,
                 fmt::format("'{}': {}{}", path, file.error().diagnostics().front().text, hint(path)));
             return std::nullopt;
         }
-        paths_.push_back(path);
+        drafts_.push_back(file ? draft_of(**file) : formats::read_draft(path));
         places_.push_back(written.where);
-        return numbers_[identity] = paths_.size() - 1;
+        return numbers_[identity] = places_.size() - 1;
     }
 
     /// The behaviour for each file's number.
     std::vector<std::size_t> load() {
-        std::vector<std::size_t> behaviors(paths_.size(), unknown_behavior);
-        const auto programs = load_cast(paths_);
+        std::vector<std::size_t> behaviors(places_.size(), unknown_behavior);
+        const auto programs = load_cast(std::move(drafts_));
         if (!programs) reader_.diagnostics.add(programs.error());
         for (std::size_t i = 0; programs && i < programs->size(); ++i) {
             const Program& program = (*programs)[i];
-            if (i < paths_.size()) {
+            if (i < places_.size()) {
                 behaviors[i] = reader_.names.add_behavior(program, places_[i]);
             } else {
                 reader_.names.add_behavior(program, runtime::ProgramData::of(program).where);
@@ -71,7 +72,7 @@ private:
 
     Reader& reader_;
     fs::path folder_;
-    std::vector<std::string> paths_;
+    std::vector<formats::Draft> drafts_;
     std::vector<Location> places_;
     std::unordered_map<std::string, std::size_t> numbers_;
 };
@@ -137,6 +138,13 @@ void read_settings(Reader& reader, const Node& node, std::size_t index) {
     }
 }
 
+void read_squad(Reader& reader, const Node& node, std::size_t index) {
+    const Node* leader = node.find("squad");
+    if (leader == nullptr || reader.scenario.agents[index].behavior == unknown_behavior) return;
+    if (const auto join = read_join(reader, {.entry = index}, *leader))
+        reader.scenario.squads.push_back(*join);
+}
+
 }  // namespace
 
 void read_agents(Reader& reader, const Node& list, const std::string& path,
@@ -153,8 +161,11 @@ void read_agents(Reader& reader, const Node& list, const std::string& path,
     if (crowd_size) resize_crowd(reader, *crowd_size, list.text.where);
     check_total(reader);
     reader.names.add_populations();
-    // Values come last, because they can name any agent.
-    for (std::size_t i = 0; i < nodes.size(); ++i) read_settings(reader, nodes[i], i);
+    // These come last, because they can name any agent.
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        read_settings(reader, nodes[i], i);
+        read_squad(reader, nodes[i], i);
+    }
 }
 
 }  // namespace formic::scenario

@@ -1,7 +1,6 @@
 // The `send` step and the `emitted` expectation.
 #include <array>
 
-#include "base/time.hpp"
 #include "formats/reading.hpp"
 #include "scenario/reader.hpp"
 
@@ -27,14 +26,6 @@ void read_data(Reader& reader, const Node& map, const runtime::Event& event, Tak
         if (const runtime::Field* field = reader.names.field(event, name))
             take(name, field->initial.type(), value);
     }
-}
-
-double read_delay(Reader& reader, const Node& node) {
-    const double seconds = formats::read_number(node, reader.diagnostics).value_or(0);
-    if (!(seconds >= 0) || to_flicks(seconds) == longest_time) {
-        formats::report_expected(node, "a time of 0 or more, such as 2s", reader.diagnostics);
-    }
-    return seconds;
 }
 
 void add_send(Reader& reader, const Node& map, Send message) {

@@ -13,8 +13,8 @@ namespace {
 using formats::Node;
 using Kind = Expectation::Kind;
 
-constexpr std::array<std::string_view, 7> keywords{"in",      "alive",    "status", "fault",
-                                                   "emitted", "count_in", "sum_of"};
+constexpr std::array<std::string_view, 11> keywords{
+    "in", "alive", "status", "fault", "emitted", "count_in", "sum_of", "leader", "slot", "called", "halted"};
 
 class ExpectationReader {
 public:
@@ -32,6 +32,10 @@ public:
             if (name.value == "emitted") return read_emitted(reader_, *target_.who, target_.value);
             if (name.value == "count_in") return count_in();
             if (name.value == "sum_of") return sum_of();
+            if (name.value == "leader") return value(Kind::Leader, Type::Agent);
+            if (name.value == "slot") return value(Kind::Slot, Type::Int);
+            if (name.value == "called") return calls(Kind::Called);
+            if (name.value == "halted") return calls(Kind::Halted);
         }
         variable(Kind::Variable, reader_.names.variable(*target_.who, name, keywords));
     }
@@ -42,10 +46,13 @@ private:
             Expectation{kind, target_.who.value_or(Selection{}), subject, std::move(wanted)});
     }
 
-    void variable(Kind kind, const runtime::Variable* declared) {
-        if (declared == nullptr) return;
-        if (auto wanted = read_wanted(reader_, target_.value, declared->type()))
+    void value(Kind kind, Type type) {
+        if (auto wanted = read_wanted(reader_, target_.value, type))
             add(kind, target_.name, std::move(*wanted));
+    }
+
+    void variable(Kind kind, const runtime::Variable* declared) {
+        if (declared != nullptr) value(kind, declared->type());
     }
 
     void status() {
@@ -101,6 +108,15 @@ private:
             diagnostics_.error(name.where,
                                fmt::format("'{}' has type {}; only floats, ints and bools have a sum",
                                            name.value, name_of(declared->type())));
+        }
+    }
+
+    void calls(Kind kind) {
+        for (const auto& [name, count] : entries("host functions and counts, such as {walk_to: 2}")) {
+            add(kind, name, read_range(reader_, count));
+            const runtime::HostDeclaration* function = reader_.names.host_function(*target_.who, name);
+            if (function == nullptr || function->task || kind != Kind::Halted) continue;
+            diagnostics_.error(name.where, fmt::format("'{}' is no task, so it is never halted", name.value));
         }
     }
 

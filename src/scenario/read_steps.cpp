@@ -55,13 +55,29 @@ void read_tick_interval(Reader& reader, const Node& map) {
     }
 }
 
+void read_joins(Reader& reader, const Node& map) {
+    if (map.entries.empty())
+        formats::report_expected(map, "members and their leaders, such as {g: boss}", reader.diagnostics);
+    for (const auto& [name, leader] : map.entries) {
+        const auto who = reader.names.select(name);
+        if (auto join = who ? read_join(reader, *who, leader) : std::nullopt)
+            reader.scenario.steps.emplace_back(std::move(*join));
+    }
+}
+
+void read_new_stand_ins(Reader& reader, const Node& map) {
+    if (map.entries.empty())
+        return formats::report_expected(map, "host functions and their results", reader.diagnostics);
+    for (StandIn& stand_in : read_host(reader, map)) reader.scenario.steps.emplace_back(std::move(stand_in));
+}
+
 struct StepKind {
     std::string_view key;
     void (*read)(Reader& reader, const Node& node);
 };
 
 // To add a step: a row here, a type in `Step`, and a `perform` for it in run.cpp.
-constexpr std::array<StepKind, 10> step_kinds{{
+constexpr std::array<StepKind, 13> step_kinds{{
     {"set", read_set},
     {"send", read_send},
     {"tick", read_tick},
@@ -72,6 +88,9 @@ constexpr std::array<StepKind, 10> step_kinds{{
     {"pause", read_for_each_agent<Pause>},
     {"resume", read_for_each_agent<Resume>},
     {"tick_interval", read_tick_interval},
+    {"join", read_joins},
+    {"leave", read_for_each_agent<Leave>},
+    {"host", read_new_stand_ins},
 }};
 
 void read_step(Reader& reader, const formats::Entry& step) {

@@ -139,6 +139,26 @@ std::optional<Wanted> read_wanted(Reader& reader, const Node& node, Type type) {
     return read_constant(reader, node, type);
 }
 
+double read_delay(Reader& reader, const Node& node) {
+    const double seconds = formats::read_number(node, reader.diagnostics).value_or(0);
+    if (!(seconds >= 0) || to_flicks(seconds) == longest_time) {
+        formats::report_expected(node, "a time of 0 or more, such as 2s", reader.diagnostics);
+    }
+    return seconds;
+}
+
+std::optional<Join> read_join(Reader& reader, const Selection& who, const Node& leader) {
+    const std::optional<Given> given = read_agent(reader, leader, {});
+    if (!given) return std::nullopt;
+    const auto* const named = std::get_if<Selection>(&*given);
+    if (named == nullptr) {
+        formats::report_expected(leader, "the name of a leader", reader.diagnostics);
+        return std::nullopt;
+    }
+    if (!named->member || !reader.names.check_squad(who, *named)) return std::nullopt;
+    return Join{who, *named};
+}
+
 std::vector<Selection> read_selections(Reader& reader, const Node& node) {
     constexpr std::string_view what = "the name of an agent or a group";
     const std::span<const Node> items = formats::one_or_many(node);

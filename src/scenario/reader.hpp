@@ -35,6 +35,10 @@ std::optional<Given> read_given(Reader& reader, const formats::Node& node, Type 
 /// With no type it is for a count or a sum, which may be larger than any int.
 Range read_range(Reader& reader, const formats::Node& node, std::optional<Type> type = {});
 std::optional<Wanted> read_wanted(Reader& reader, const formats::Node& node, Type type);
+/// A time of 0 or more, in seconds.
+double read_delay(Reader& reader, const formats::Node& node);
+/// `leader` names the agent whose squad they join.
+std::optional<Join> read_join(Reader& reader, const Selection& who, const formats::Node& leader);
 /// One name of an agent or a group, or a list of them.
 std::vector<Selection> read_selections(Reader& reader, const formats::Node& node);
 std::optional<Setting> read_setting(Reader& reader, const Target& target);
@@ -44,6 +48,7 @@ std::vector<Target> read_targets(Reader& reader, const formats::Node& map);
 /// `path` is the scenario's own.
 void read_agents(Reader& reader, const formats::Node& list, const std::string& path,
                  std::optional<std::size_t> crowd_size);
+std::vector<StandIn> read_host(Reader& reader, const formats::Node& map);
 void read_expectations(Reader& reader, const formats::Node& map);
 /// What stands under `emitted`.
 void read_emitted(Reader& reader, const Selection& who, const formats::Node& node);

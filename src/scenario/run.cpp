@@ -107,6 +107,18 @@ private:
         });
     }
 
+    Status perform(const Join& step) {
+        fail_if_despawned(step.who);
+        fail_if_despawned(step.leader);
+        return stage_.join(step);
+    }
+
+    Status perform(const Leave& step) {
+        return for_each_living(step.who, [&](Population&, Agent agent) { return world().leave(agent); });
+    }
+
+    Status perform(const StandIn& step) { return stage_.bind(step); }
+
     Status set_paused(const Selection& who, bool paused) {
         return for_each_living(
             who, [=](Population& population, Agent agent) { return population.set_paused(agent, paused); });

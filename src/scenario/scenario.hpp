@@ -15,6 +15,7 @@
 #include <formic/value.hpp>
 
 #include "base/source.hpp"
+#include "base/time.hpp"
 
 namespace formic::scenario {
 
@@ -62,12 +63,18 @@ struct AgentEntry {
     std::vector<Setting> settings;
 };
 
+struct TaskEnd {
+    detail::TaskResult result = detail::TaskResult::Success;  ///< With `None` the task runs for ever.
+    Flicks after = 0;
+};
+
 /// Takes the place of a host function.
 struct StandIn {
     Text name;
     std::size_t behavior = 0;
     std::vector<Type> arguments;
-    std::optional<Given> result;
+    std::optional<Given> result;  ///< For a query.
+    std::optional<TaskEnd> task;
 };
 
 /// Limits for each part of a number or a vector. An empty list is no limit; equal lists ask for one value.
@@ -94,12 +101,17 @@ struct Expectation {
         Sum,
         Status,
         Fault,
-        Emitted
+        Emitted,
+        Leader,
+        Slot,
+        Called,
+        Halted
     };
 
     Kind kind = Kind::Variable;
     Selection who;  ///< Unused for a global.
-    /// The state, variable, status, event or part of a fault's message. A failure points to it.
+    /// The state, variable, status, event, host function or part of a fault's message. A failure points to
+    /// it.
     Text subject;
     Wanted wanted;
     std::vector<WantedField> data;  ///< Only emitted events with these values count.
@@ -147,9 +159,18 @@ struct SetTickInterval {
     std::uint32_t interval = 1;
 };
 
+struct Join {
+    Selection who;
+    Selection leader;  ///< One agent.
+};
+
+struct Leave {
+    Selection who;
+};
+
 /// A written step becomes one of these for each thing that it names.
 using Step = std::variant<SetAgents, SetGlobal, Advance, Expectation, Print, Despawn, Send, Pause, Resume,
-                          SetTickInterval>;
+                          SetTickInterval, Join, Leave, StandIn>;
 
 struct Scenario {
     std::string name;
@@ -158,6 +179,7 @@ struct Scenario {
     std::vector<Program> behaviors;
     std::vector<std::string> symbols;  ///< The text of the symbols among the values.
     std::vector<AgentEntry> agents;
+    std::vector<Join> squads;  ///< These join before anyone enters.
     std::vector<Setting> globals;
     std::vector<StandIn> host;
     std::vector<Step> steps;

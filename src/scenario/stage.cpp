@@ -1,14 +1,11 @@
 #include "scenario/stage.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <memory>
 
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
 #include "runtime/program_data.hpp"
-#include "runtime/tool_access.hpp"
 #include "scenario/numbers.hpp"
 
 namespace formic::scenario {
@@ -16,14 +13,6 @@ namespace {
 
 Status located(const Location& where, const Status& status) {
     return status ? status : error_at(where, status.error().diagnostics().front().text);
-}
-
-void fill_results(void* closure, const detail::Batch& batch) {
-    const Value& result = *static_cast<const Value*>(closure);
-    const std::size_t size = bytes_in(result.type());
-    for (std::size_t i = 0; i < batch.agents.size(); ++i) {
-        std::memcpy(static_cast<std::byte*>(batch.results) + i * size, result.bits().data(), size);
-    }
 }
 
 // The runtime reports an unbound function at its declaration.
@@ -48,6 +37,7 @@ std::vector<Agent> living_agents(const Population& population) {
 // Scatter has a seed of its own, so that it never repeats the numbers that `random()` gives an agent.
 Stage::Stage(const Scenario& scenario, std::uint32_t threads)
     : scenario_(scenario),
+      stand_ins_(scenario),
       world_({.seed = scenario.seed, .threads = threads}),
       scatter_seed_(~scenario.seed) {}
 
@@ -56,6 +46,9 @@ Status Stage::open() {
     if (Status status = give_values(); !status) return status;
     for (const StandIn& stand_in : scenario_.host) {
         if (Status status = bind(stand_in); !status) return status;
+    }
+    for (const Join& squad : scenario_.squads) {
+        if (Status status = join(squad); !status) return status;
     }
     return with_host_hint(world_.start());
 }
@@ -92,14 +85,8 @@ Status Stage::give_values() {
 }
 
 Status Stage::bind(const StandIn& stand_in) {
-    detail::HostFunction function{.arguments = stand_in.arguments,
-                                  .call = [](void*, const detail::Batch&) {}};
-    if (stand_in.result) {
-        const Value result = value_of(*stand_in.result);
-        function = {stand_in.arguments, result.type(), std::make_shared<Value>(result), fill_results};
-    }
-    return located(stand_in.name.where, runtime::bind(*populations_[stand_in.behavior], stand_in.name.value,
-                                                      std::move(function), Threading::ThreadSafe));
+    const auto result = stand_in.result ? std::optional(value_of(*stand_in.result)) : std::nullopt;
+    return located(stand_in.name.where, stand_ins_.set(*populations_[stand_in.behavior], stand_in, result));
 }
 
 Status Stage::with_host_hint(const Status& status) const {
@@ -138,6 +125,7 @@ Status Stage::set(const Selection& who, const Setting& setting) {
 }
 
 Status Stage::set_global(const Setting& setting) {
+    if (std::holds_alternative<Scatter>(setting.value)) next_scatter_seed();
     return located(setting.name.where, world_.set_global(setting.name.value, value_of(setting.value)));
 }
 
@@ -165,6 +153,16 @@ Status Stage::send(const Send& message) {
     return {};
 }
 
+Status Stage::join(const Join& step) {
+    for (const Agent leader : living(step.leader)) {
+        for (const Agent member : living(step.who)) {
+            if (const Status status = world_.join(member, leader); !status)
+                return located(step.leader.name.where, status);
+        }
+    }
+    return {};
+}
+
 Population& Stage::population(const Selection& who) const {
     return *populations_[scenario_.agents[who.entry].behavior];
 }
@@ -184,6 +182,11 @@ bool Stage::includes(const Selection& who, Agent agent) {
     if (scenario_.agents[who.entry].is_population) return world_.find(agent) == &population(who);
     const std::optional<Place> place = place_of(agent);
     return place && place->entry == who.entry && who.member.value_or(place->member) == place->member;
+}
+
+StandIns::Tally Stage::tally(const Selection& who, const std::string& function) {
+    return stand_ins_.tally(scenario_.agents[who.entry].behavior, function,
+                            [&](Agent agent) { return includes(who, agent); });
 }
 
 Value Stage::value_of(const Given& given, Agent agent) const {

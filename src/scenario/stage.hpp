@@ -13,6 +13,7 @@
 
 #include "scenario/report.hpp"
 #include "scenario/scenario.hpp"
+#include "scenario/stand_ins.hpp"
 
 namespace formic::scenario {
 
@@ -22,7 +23,7 @@ class Stage {
 public:
     Stage(const Scenario& scenario, std::uint32_t threads);
 
-    /// Gives all agents their handles, then their values, then enters them.
+    /// Gives all agents their handles, then their values and squads, then enters them.
     Status open();
     /// A fault is no failure of these calls: the world lists it.
     Status tick();
@@ -30,6 +31,9 @@ public:
     Status set(const Selection& who, const Setting& setting);
     Status set_global(const Setting& setting);
     Status send(const Send& message);
+    /// Leaves out despawned agents, and does nothing for a despawned leader.
+    Status join(const Join& step);
+    Status bind(const StandIn& stand_in);
 
     [[nodiscard]] World& world() { return world_; }
     [[nodiscard]] std::span<Population* const> populations() const { return populations_; }
@@ -38,6 +42,8 @@ public:
     [[nodiscard]] std::vector<Agent> agents(const Selection& who) const;
     [[nodiscard]] std::vector<Agent> living(const Selection& who) const;
     [[nodiscard]] bool includes(const Selection& who, Agent agent);
+    /// What they have asked of a host function since the run began.
+    StandIns::Tally tally(const Selection& who, const std::string& function);
 
     /// A scatter gives another value for each agent, and in each call of `set`.
     [[nodiscard]] Value value_of(const Given& given, Agent agent = {}) const;
@@ -58,10 +64,10 @@ private:
     std::uint64_t next_scatter_seed();
     Status create_agents();
     Status give_values();
-    Status bind(const StandIn& stand_in);
     [[nodiscard]] Status with_host_hint(const Status& status) const;
 
     const Scenario& scenario_;
+    StandIns stand_ins_;
     World world_;
     std::vector<Population*> populations_;     // For each behaviour.
     std::vector<std::vector<Agent>> handles_;  // For each entry.

@@ -1,0 +1,41 @@
+// The host functions of a running scenario.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <formic/population.hpp>
+
+#include "scenario/scenario.hpp"
+
+namespace formic::scenario {
+
+class StandIns {
+public:
+    struct Tally {
+        std::size_t calls = 0;  ///< For a task, its starts.
+        std::size_t halts = 0;
+    };
+    struct Function;
+
+    /// Calls are counted only for the functions that an expectation asks about.
+    explicit StandIns(const Scenario& scenario);
+
+    /// Binds the stand-in, or puts it in the place of an earlier one. `result` is that of a query.
+    Status set(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
+    /// The sum over the agents, dead or alive, for which `counts` holds.
+    [[nodiscard]] Tally tally(std::size_t behavior, const std::string& name,
+                              const std::function<bool(Agent)>& counts) const;
+
+private:
+    const std::shared_ptr<Function>& function(std::size_t behavior, const std::string& name);
+
+    std::map<std::pair<std::size_t, std::string>, std::shared_ptr<Function>> functions_;
+};
+
+}  // namespace formic::scenario
