@@ -1,0 +1,3 @@
+behavior: blue_captain
+use: captain
+members: blue

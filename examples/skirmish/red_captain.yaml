@@ -1,0 +1,3 @@
+behavior: red_captain
+use: captain
+members: red

@@ -1,0 +1,33 @@
+# formic run examples/skirmish/skirmish.yaml --trace
+#
+# For a larger battle, from a scenario or from C++:
+#   - load red.yaml, blue.yaml, red_captain.yaml and blue_captain.yaml together; they need no host function;
+#   - give each captain the inputs `camp` and `objective`, both vec2, such as the other side's camp 30 m away;
+#   - join the soldiers to their captains before they enter: `create`, then `World::join`, then `World::start`.
+# A soldier takes its place in the camp by its slot. Pairs of squads on a grid of 100 m never meet another pair.
+scenario: the larger squad flanks, and the smaller one retreats and regroups
+seed: 1
+dt: 1/16
+
+agents:
+  - {name: ruby, behavior: red_captain.yaml, set: {camp: [0, 0], objective: [30, 0]}}
+  - {name: reds, behavior: red.yaml, count: 8, squad: ruby}
+  - {name: cobalt, behavior: blue_captain.yaml, set: {camp: [30, 0], objective: [0, 0]}}
+  - {name: blues, behavior: blue.yaml, count: 5, squad: cobalt}
+
+steps:
+  - expect: {reds.3: {leader: ruby, slot: 3, position: [0, 3]}}
+  - wait: 2s
+  - expect: {reds: {in: advancing, enemies: 0}, blues: {in: advancing}}
+
+  # They meet. Every other red goes round the side.
+  - wait: 5s
+  - expect:
+      reds: {count_in: {fighting: 4, flanking: 4}}
+      blues: {in: fighting}
+
+  - wait: 8s
+  - expect: {cobalt: {in: retreating}, blues: {in: fleeing}, reds: {in: fighting, alive: 8}}
+  - wait: 4s
+  - expect: {cobalt: {in: regrouping}, blues: {in: regrouping}}
+  - print: [reds, blues]
