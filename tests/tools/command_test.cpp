@@ -19,6 +19,7 @@ TEST_F(Command, GivesVersionAndHelp) {
 }
 
 TEST_F(Command, RefusesBadUsage) {
+    write("empty/settings.json", "{}");
     const std::string run = "run examples/guard/guard.yaml ";
     const std::vector<std::pair<std::string, std::string>> cases{
         {"", "required"},
@@ -40,7 +41,9 @@ TEST_F(Command, RefusesBadUsage) {
         {"convert examples/guard/guard.yaml examples", "examples: error: cannot write"},
         {"run missing.yaml", "missing.yaml: error: cannot read"},
         {"test missing", "missing: error: cannot read"},
-        {"test examples/guard/guard.yaml", "found no scenario"},
+        {"test examples/guard/guard.yaml", "guard.yaml: error: this is no scenario"},
+        {"test examples/guard examples/guard/guard.yaml", "guard.yaml: error: this is no scenario"},
+        {"test empty", "found no scenario"},
         {"run examples/guard/intruder.yaml --agents 5", "no entry here has a 'count'"},
         {"run examples/host/lookout.yaml", "a scenario can stand in for it"},
     };
@@ -117,8 +120,36 @@ TEST_F(Command, TestRunsEveryScenarioAndGivesTheWorstStatus) {
     EXPECT_THAT(outcome.out, EndsWith("1 passed, 2 failed\n"));
 }
 
+TEST_F(Command, TestReportsAScenarioThatIsHeadedLikeABehavior) {
+    write("examples/guard/slip.yaml", "behavior: guard.yaml\nsteps: [tick: 1]");
+    const Outcome outcome = formic("test examples/guard");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("slip.yaml:1:1: error: unknown key 'behavior'"));
+}
+
+TEST_F(Command, ReadsFromAPipe) {
+    write("s.yaml", "agents: [{behavior: " FORMIC_SOURCE_DIR "/examples/guard/guard.yaml}]");
+    const std::string guard = "examples/guard/guard.yaml";
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"run", guard}, {"graph", guard}, {"convert", guard}, {"run", "s.yaml"}, {"test", "s.yaml"}};
+    for (const auto& [command, file] : cases) {
+        const Outcome outcome = shell("cat " + file + " | '" FORMIC_COMMAND "' " + command + " /dev/stdin");
+        EXPECT_EQ(outcome.status, 0) << command << '\n' << outcome.err;
+        EXPECT_THAT(outcome.out, HasSubstr(command == "test" ? "PASS" : "idle"));
+    }
+}
+
+TEST_F(Command, ScatteredGlobalsDrawTheirOwnNumbers) {
+    write("b.yaml", "globals: {x: 0, y: 0}\nvars: {same: true}\nenter: same = x == y");
+    write("s.yaml",
+          "globals: {x: {random: [0, 1]}, y: {random: [0, 1]}}\n"
+          "agents: [{behavior: b.yaml}]\nsteps: [expect: {b.same: false}]");
+    EXPECT_EQ(formic("test s.yaml").status, 0);
+}
+
 TEST_F(Command, ConvertedBehavioursPassTheSameScenarios) {
-    for (const std::string file : {"boss/boss", "dining/diner", "parade/scout", "parade/spectator"}) {
+    for (const std::string file : {"boss/boss", "dining/diner", "parade/scout", "parade/spectator",
+                                   "skirmish/moves", "skirmish/red", "worksite/foreman", "worksite/worker"}) {
         const std::string path = "examples/" + file + ".yaml";
         const std::string test = "test --json examples/" + file.substr(0, file.find('/'));
         const std::string before = formic(test).out;
@@ -149,6 +180,8 @@ TEST_F(Command, ConvertNeverDamagesAFile) {
     EXPECT_THAT(formic("convert good.yaml ./good.yaml").err, HasSubstr("this is the input"));
     EXPECT_THAT(formic("convert good.yaml -o alias.yaml").err, HasSubstr("this is the input"));
     EXPECT_THAT(formic("convert examples/dining/diner.yaml examples/dining/interact.yaml").err,
+                HasSubstr("uses this file"));
+    EXPECT_THAT(formic("convert examples/skirmish/red.yaml examples/skirmish/moves.yaml").err,
                 HasSubstr("uses this file"));
     const Outcome full =
         shell("trap '' XFSZ; ulimit -f 1; '" FORMIC_COMMAND "' convert examples/boss/boss.yaml good.yaml");
