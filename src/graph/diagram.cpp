@@ -4,9 +4,27 @@
 
 #include <fmt/core.h>
 
+#include "formats/tree_keys.hpp"
+
 namespace formic::graph {
 
 using runtime::Route;
+
+namespace {
+
+std::string caption_of(const runtime::TreeNode& node) {
+    const formats::NodeKey& key = formats::key_of(node.kind);
+    if (node.kind == TreeKind::Parallel && node.needs < node.children.size())
+        return fmt::format("parallel (needs {})", node.needs);
+    std::string code;
+    for (const char c : std::string_view(node.label).substr(0, node.label.find_last_not_of(" \n") + 1))
+        code += c == '\n' ? "; " : std::string(1, c);
+    if (code.empty()) return std::string(key.name);
+    return key.setting.empty() ? fmt::format("{} {}", key.name, code)
+                               : fmt::format("{} ({} {})", key.name, key.setting, code);
+}
+
+}  // namespace
 
 std::string Place::id() const {
     constexpr std::array prefixes{"s", "any", "pop", "back"};
@@ -74,8 +92,25 @@ std::vector<Place> Diagram::markers(StateIndex box) const {
     return places;
 }
 
+std::vector<Branch> Diagram::tree(StateIndex index) const {
+    std::vector<Branch> branches;
+    if (const std::optional<TreeIndex> root = state(index).tree) add(*root, branches);
+    return branches;
+}
+
+void Diagram::add(TreeIndex index, std::vector<Branch>& branches) const {
+    const runtime::TreeNode& node = program_.tree_nodes[index];
+    Branch branch{fmt::format("t{}", index), caption_of(node), {}, node.machine};
+    for (const TreeIndex child : node.children) {
+        const std::string place = std::to_string(branch.children.size() + 1);
+        branch.children.push_back({fmt::format("t{}", child), node.children.size() > 1 ? place : ""});
+    }
+    branches.push_back(std::move(branch));
+    for (const TreeIndex child : node.children) add(child, branches);
+}
+
 bool Diagram::is_box(StateIndex index) const {
-    return index == runtime::root_state || !program_.is_leaf(index);
+    return index == runtime::root_state || !program_.is_leaf(index) || state(index).tree;
 }
 
 std::string Diagram::title(StateIndex index) const {
@@ -84,7 +119,7 @@ std::string Diagram::title(StateIndex index) const {
     const auto note = [&](bool applies, std::string_view text) {
         if (applies) notes += fmt::format("{}{}", notes.empty() ? " (" : ", ", text);
     };
-    note(drawn.parallel, "parallel");
+    note(drawn.parallel && !drawn.tree, "parallel");
     note(drawn.history == History::Shallow || drawn.restores == History::Shallow, "H");
     note(drawn.history == History::Deep || drawn.restores == History::Deep, "H*");
     note(drawn.ending == Ending::Failure, "failure");

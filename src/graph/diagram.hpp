@@ -12,6 +12,7 @@
 namespace formic::graph {
 
 using runtime::StateIndex;
+using runtime::TreeIndex;
 
 /// The end of an arrow: a state, or a marker inside a box that stands for one that is known only at run time.
 struct Place {
@@ -41,6 +42,19 @@ struct Arrow {
     Kind kind = Kind::Goes;
 };
 
+/// A node of a tree, as it is drawn in the box of its state.
+struct Branch {
+    struct Link {
+        std::string to;
+        std::string label;  ///< The child's place among several.
+    };
+
+    std::string id;
+    std::string caption;
+    std::vector<Link> children;
+    StateIndex machine = runtime::no_state;
+};
+
 class Diagram {
 public:
     explicit Diagram(const Program& program);
@@ -51,7 +65,9 @@ public:
     /// With those that only stand for a history.
     [[nodiscard]] std::vector<StateIndex> children(StateIndex parent) const;
     [[nodiscard]] std::vector<Place> markers(StateIndex box) const;
-    /// Whether the state is drawn as a box around others.
+    /// The nodes of the state's tree, if it has one, each before its children.
+    [[nodiscard]] std::vector<Branch> tree(StateIndex index) const;
+    /// Whether the state is drawn as a box, around others or around its tree.
     [[nodiscard]] bool is_box(StateIndex index) const;
     /// The name, and what kind of state it is: `legs (history)`. For the root, the behaviour's.
     [[nodiscard]] std::string title(StateIndex index) const;
@@ -59,6 +75,7 @@ public:
 private:
     void add(const runtime::Transition& transition, const runtime::Route& route);
     void add(StateIndex source, Place to, const std::string& label);
+    void add(TreeIndex index, std::vector<Branch>& branches) const;
     Place mark(Place place);
 
     const runtime::ProgramData& program_;

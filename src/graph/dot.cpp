@@ -46,16 +46,27 @@ private:
             line(depth,
                  fmt::format(R"({} [label="{}", style="rounded,dashed"];)", marker.id(), marker.caption()));
         }
-        if (diagram_.program().is_leaf(box)) return;
+        const std::vector<Branch> tree = diagram_.tree(box);
+        if (diagram_.program().is_leaf(box) && tree.empty()) return;
         const std::vector<StateIndex>& initials = diagram_.state(box).initial;
         line(depth, fmt::format("s{} [shape=point, style={}, width=0.15];", box,
-                                initials.empty() ? "invis" : "filled"));
+                                initials.empty() && tree.empty() ? "invis" : "filled"));
         for (const StateIndex child : diagram_.children(box)) state(child, depth);
-        for (const StateIndex initial : initials) {
-            line(depth,
-                 fmt::format("s{} -> s{}{};", box, initial,
-                             diagram_.is_box(initial) ? fmt::format(" [lhead=cluster{}]", initial) : ""));
+        for (const StateIndex initial : initials) enter(Place{box}.id(), initial, depth);
+        for (const Branch& branch : tree)
+            line(depth, fmt::format("{} [label={}, style=solid];", branch.id, quoted(branch.caption)));
+        if (!tree.empty()) line(depth, fmt::format("s{} -> {};", box, tree.front().id));
+        for (const Branch& branch : tree) {
+            for (const auto& [child, label] : branch.children)
+                line(depth,
+                     fmt::format(R"({} -> {} [label=" {}", arrowhead=none];)", branch.id, child, label));
+            if (branch.machine != runtime::no_state) enter(branch.id, branch.machine, depth);
         }
+    }
+
+    void enter(std::string_view from, StateIndex to, std::size_t depth) {
+        line(depth, fmt::format("{} -> s{}{};", from, to,
+                                diagram_.is_box(to) ? fmt::format(" [lhead=cluster{}]", to) : ""));
     }
 
     void state(StateIndex index, std::size_t depth) {

@@ -1,4 +1,4 @@
-// A behaviour's states and transitions, as text for a drawing tool.
+// A behaviour's states, transitions and trees, as text for a drawing tool.
 #pragma once
 
 #include <string>

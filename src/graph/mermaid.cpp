@@ -29,6 +29,19 @@ std::string escaped(std::string_view text) {
     return result;
 }
 
+void write_tree(std::string& text, const std::vector<Branch>& tree, const std::string& indent) {
+    for (const Branch& branch : tree)
+        text += fmt::format("{}state \"{}\" as {}\n", indent, escaped(branch.caption), branch.id);
+    if (!tree.empty()) text += fmt::format("{}[*] --> {}\n", indent, tree.front().id);
+    for (const Branch& branch : tree) {
+        for (const auto& [child, label] : branch.children)
+            text +=
+                fmt::format("{}{} --> {}{}{}\n", indent, branch.id, child, label.empty() ? "" : " : ", label);
+        if (branch.machine != runtime::no_state)
+            text += fmt::format("{}{} --> s{}\n", indent, branch.id, branch.machine);
+    }
+}
+
 void write_contents(std::string& text, const Diagram& diagram, StateIndex box, const std::string& indent) {
     for (const StateIndex initial : diagram.state(box).initial)
         text += fmt::format("{}[*] --> s{}\n", indent, initial);
@@ -45,6 +58,7 @@ void write_contents(std::string& text, const Diagram& diagram, StateIndex box, c
         if (diagram.state(child).ending != Ending::None)
             text += fmt::format("{}s{} --> [*]\n", indent, child);
     }
+    write_tree(text, diagram.tree(box), indent);
 }
 
 }  // namespace
@@ -53,7 +67,7 @@ std::string to_mermaid(const Program& program) {
     const Diagram diagram(program);
     std::string text = "stateDiagram-v2\n";
     const runtime::State& root = diagram.state(runtime::root_state);
-    if (root.parallel || root.history != History::None) {
+    if ((root.parallel && !root.tree) || root.history != History::None) {
         // The top level has no title of its own.
         text += fmt::format("    state \"{}\" as s{} {{\n", escaped(diagram.title(runtime::root_state)),
                             runtime::root_state);

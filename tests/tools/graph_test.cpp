@@ -130,6 +130,56 @@ states:
     EXPECT_THAT(formic("graph boss.yaml | dot -Tsvg").err, ::testing::Not(HasSubstr("Warning")));
 }
 
+TEST_F(Graph, DrawsATreeInTheBoxOfItsState) {
+    write("hunter.yaml", R"(
+vars: {n: 0}
+trees: {pause: {wait: 1s}}
+states:
+  hunt:
+    tree:
+      parallel:
+        - timeout: {machine: stalk}
+          after: 2s
+        - do: [n = 1, log '"']
+      needs: any
+    on: {done: rest}
+    states:
+      stalk: {states: {creep: }}
+  rest:
+    tree: {subtree: pause}
+)");
+    EXPECT_EQ(formic("graph hunter.yaml --format mermaid").out, R"mermaid(stateDiagram-v2
+    [*] --> s2
+    state "hunt" as s2 {
+        state "stalk" as s3 {
+            [*] --> s4
+            state "creep" as s4
+        }
+        state "parallel (needs 1)" as t3
+        state "timeout (after 2s)" as t1
+        state "machine stalk" as t0
+        state "do n = 1#59; log '#34;'" as t2
+        [*] --> t3
+        t3 --> t1 : 1
+        t3 --> t2 : 2
+        t1 --> t0
+        t0 --> s3
+    }
+    state "rest" as s5 {
+        state "wait 1s" as t4
+        [*] --> t4
+    }
+    s2 --> s5 : on done
+)mermaid");
+    const std::string dot = formic("graph hunter.yaml").out;
+    EXPECT_THAT(dot, HasSubstr(R"(t2 [label="do n = 1; log '\"'")"));
+    EXPECT_THAT(dot, HasSubstr("t0 -> s3 [lhead=cluster3]"));
+    write("bare.yaml", "tree: {wait: 1s}");
+    EXPECT_THAT(formic("graph bare.yaml").out, HasSubstr("s1 -> t0;"));
+    if (shell("dot -V").status != 0) GTEST_SKIP() << "Graphviz is not installed";
+    EXPECT_THAT(formic("graph hunter.yaml | dot -Tsvg").err, ::testing::Not(HasSubstr("Warning")));
+}
+
 TEST_F(Graph, RefusesAScenario) {
     const Outcome outcome = formic("graph examples/ant/colony.yaml");
     EXPECT_EQ(outcome.status, 2);
