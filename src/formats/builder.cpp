@@ -136,7 +136,7 @@ Builder& Builder::task(const Snippet& name, const std::vector<Snippet>& argument
 
 Builder& Builder::subtree(const Snippet& name, const tree::Node& root,
                           const std::vector<FieldDeclaration>& params) {
-    model::Subtree subtree{text_of(name), {}, formats::assemble(root, built_->draft.diagnostics)};
+    model::Subtree subtree{text_of(name), {}, formats::assemble(root)};
     for (const FieldDeclaration& param : params)
         declare(subtree.params, Role::Param, param.name, param.declaration, built_->draft);
     built_->declarations.trees.push_back(std::move(subtree));

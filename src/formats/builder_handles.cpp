@@ -140,9 +140,8 @@ StateBuilder StateBuilder::recursive() {
 }
 
 StateBuilder StateBuilder::tree(const tree::Node& root) {
-    Diagnostics& diagnostics = state_->owner->draft.diagnostics;
-    model::TreeNode made = formats::assemble(root, diagnostics);
-    if (state_->own.tree) diagnostics.error(made.where, "this state has a tree already");
+    model::TreeNode made = formats::assemble(root);
+    if (state_->own.tree) state_->owner->draft.diagnostics.error(made.where, "this state has a tree already");
     state_->own.tree = std::move(made);
     return *this;
 }

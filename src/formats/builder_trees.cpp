@@ -1,11 +1,8 @@
 // The nodes of a tree that is built in C++.
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "formats/built.hpp"
 #include "formats/subtrees.hpp"
-#include "formats/tree_keys.hpp"
 
 namespace formic {
 
@@ -24,21 +21,11 @@ struct BuiltNode {
     std::size_t nodes = 1;
 };
 
-model::TreeNode assemble(const tree::Node& node, Diagnostics& diagnostics) {
+model::TreeNode assemble(const tree::Node& node) {
     const BuiltNode& built = BuiltNode::of(node);
     model::TreeNode made = built.own;
-    for (const tree::Node& child : built.children) made.children.push_back(assemble(child, diagnostics));
+    for (const tree::Node& child : built.children) made.children.push_back(assemble(child));
     for (std::size_t i = 0; i < built.weights.size(); ++i) made.children[i].weight = built.weights[i];
-    const NodeKey& key = key_of(made.kind);
-    if (made.children.empty() && (key.holds == NodeKey::Holds::Nodes || key.holds == NodeKey::Holds::Node)) {
-        diagnostics.error(made.where, fmt::format("'{}' needs a node in it", key.name));
-        return {.kind = model::TreeNode::Kind::Succeed, .where = made.where};
-    }
-    if (made.needs && (*made.needs == 0 || *made.needs > made.children.size())) {
-        diagnostics.error(made.where, fmt::format("'needs' must be from 1 to {}, not {}",
-                                                  made.children.size(), *made.needs));
-        made.needs.reset();
-    }
     return made;
 }
 

@@ -26,8 +26,7 @@ struct BuiltBehavior {
     std::list<BuiltState> states;  ///< The root is first.
 };
 
-/// Reports a list that is empty and a `needs` that cannot be met.
-model::TreeNode assemble(const tree::Node& node, Diagnostics& diagnostics);
+model::TreeNode assemble(const tree::Node& node);
 
 inline Text text_of(const Snippet& snippet) {
     const auto length = static_cast<std::uint32_t>(snippet.text.size());

@@ -13,6 +13,26 @@ namespace {
 
 using ::testing::HasSubstr;
 
+void add_patrol(Builder& keeper) {
+    using namespace tree;
+    keeper.members("keeper").leader("keeper").position("post").task("walk_to", {"vec2"});
+    keeper.subtree("pause", wait("0.1s"));
+    keeper.subtree("dash", timeout({run("speed = pace"), task("walk_to(goal)")}, "0.3s"),
+                   {{"goal", {.type = "vec2"}}, {"pace", {.initial = 4}}});
+    StateBuilder patrol = keeper.state("patrol").tree(parallel(
+        {reactive_sequence({check("armed"), succeed({subtree("dash", {{"goal", "post"}})}), machine("look")}),
+         round_robin({repeat({subtree("stroll", {}, "errand")}, "2"), retry({fail({})}, "9")}),
+         reactive_selector({invert({succeed({})}), cooldown({run("rounds += count_near(keeper, 1)")}, "0.5s"),
+                            random({{subtree("pause"), "3"}, {fail({wait("0.2s")}), "1"}})}),
+         best({{sequence({run("rounds += 100"), wait("0.6s")}), "dist"},
+               {selector({fail({}), wait("0.7s")}), "sight"}},
+              "1")},
+        3));
+    StateBuilder look = patrol.state("look");
+    look.state("left").after("0.2s").to("right");
+    look.state("right").final();
+}
+
 // The twin of samples/format_1.yaml.
 Builder keeper() {
     Builder keeper("keeper");
@@ -51,7 +71,8 @@ Builder keeper() {
     arms.state("aim").after("0.3s").best("fire", "sight").best("fumble", "dist").inertia("1");
     arms.state("fire").final();
     arms.state("fumble").final_failure();
-    keeper.state("errand").use("errand").with("pace", "speed + 1");
+    keeper.state("errand").use("errand").with("pace", "speed + 1").after("0.3s").to("patrol");
+    add_patrol(keeper);
     return keeper;
 }
 
@@ -95,9 +116,20 @@ TEST(Builder, ErrorsCarryTheLineOfTheirCall) {
     guard.root().when("true").cooldown("1s").cooldown("2s");
     guard.event("hit", {{"damage", {.type = "flaot"}}});
     guard.root().with("pace", "1");
-    const std::array messages{"'speed'",  "'idle'",       "'vec2'",  "default is float", ".symbol",
-                              "not both", "only be none", "'float'", "already",          "a cooldown already",
-                              "'float'",  "no 'use'"};
+    guard.state("a").tree(tree::sequence({}));
+    guard.state("b").tree(tree::parallel({tree::wait("1s")}, 2));
+    guard.state("c").tree(tree::repeat({tree::wait("1s")}, "sped"));
+    guard.state("d").tree(tree::subtree("gone"));
+    guard.state("e").tree(tree::fail({})).tree(tree::succeed({}));
+    const std::array messages{"'speed'",       "'idle'",
+                              "'vec2'",        "default is float",
+                              ".symbol",       "not both",
+                              "only be none",  "'float'",
+                              "already",       "a cooldown already",
+                              "'float'",       "no 'use'",
+                              "needs a child", "number of children, 1",
+                              "'speed'",       "no subtree",
+                              "a tree already"};
 
     const auto result = guard.build();
     ASSERT_FALSE(result);
@@ -124,6 +156,18 @@ TEST(Builder, RefersToBuildersAndFiles) {
 
 TEST(Builder, RefusesAStackOfNoDepth) {
     EXPECT_THAT(Builder("flat").stack_limit(0).build().error().message(), HasSubstr("from 1 to 1000000"));
+}
+
+TEST(Builder, RefusesEndlessTrees) {
+    tree::Node deep = tree::wait("1s");
+    tree::Node wide = deep;
+    for (int i = 0; i < 100'000; ++i) deep = tree::invert({deep});
+    for (int i = 0; i < 60; ++i) wide = tree::sequence({wide, wide});
+    for (const auto& [root, message] : {std::pair{deep, "100 deep"}, std::pair{wide, "100000 nodes"}}) {
+        Builder endless("endless");
+        endless.root().tree(root);
+        EXPECT_THAT(endless.build().error().message(), HasSubstr(message));
+    }
 }
 
 TEST(Builder, RefusesEndlessNesting) {

@@ -22,12 +22,21 @@ inline std::string read_sample(const std::string& name) {
     return {std::istreambuf_iterator<char>(file), {}};
 }
 
+/// A task that lasts until it is halted.
+struct EndlessWalk {
+    void start(Task<> /*run*/, Vec2 /*goal*/) { ++*starts; }
+
+    int* starts;
+};
+
 /// The world's hash after each tick.
 inline std::vector<std::uint64_t> story_of_keepers(const Program& program) {
+    int walks = 0;
     World world;
     Population& keepers = *world.add(program);
     *keepers.bind("can_see", [](Agent self, Agent) { return self.row == 2; });
     *keepers.bind("shout", [](Agent, Symbol, float) {});
+    *keepers.bind_task("walk_to", EndlessWalk{&walks});
     std::vector<Agent> agents;
     for (const int dist : {10, 50, 90, 15, 70}) agents.push_back(*keepers.spawn({{"dist", dist}}));
     std::vector<std::uint64_t> hashes;
@@ -45,9 +54,10 @@ inline std::vector<std::uint64_t> story_of_keepers(const Program& program) {
             for (const StateId leaf : keepers.active_states(agent)) leaves.insert(keepers.path(leaf));
         }
     }
-    for (const char* leaf :
-         {"chase", "watch.rest", "stunned", "drill.legs.halt", "drill.arms.aim", "errand.walk"})
+    for (const char* leaf : {"chase", "watch.rest", "stunned", "drill.legs.halt", "drill.arms.aim",
+                             "errand.walk", "patrol.look.left"})
         EXPECT_TRUE(leaves.contains(leaf)) << leaf;
+    EXPECT_GT(walks, 0);
     return hashes;
 }
 

@@ -8,6 +8,7 @@
 
 #include <formic/formic.hpp>
 
+#include "formats/keeper.hpp"
 #include "formats/library.hpp"
 #include "formats/yaml_writer.hpp"
 
@@ -45,11 +46,13 @@ protected:
 };
 
 TEST_F(Loader, FormatOneStillRuns) {
+    int walks = 0;
     World world;
     Population& keepers = *world.add(*load(FORMIC_SOURCE_DIR "/tests/formats/samples/format_1.yaml"));
     Symbol shouted;
     *keepers.bind("can_see", [](Agent, Agent) { return false; });
     *keepers.bind("shout", [&](Agent, Symbol word, float) { shouted = word; });
+    *keepers.bind_task("walk_to", testing::EndlessWalk{&walks});
     const Agent keeper = *keepers.spawn();
     *world.tick(0.5);
     EXPECT_TRUE(keepers.is_in(keeper, *keepers.state("watch.rest")));

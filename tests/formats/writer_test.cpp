@@ -28,6 +28,9 @@ TEST(Writer, TheSampleRunsTheSameAfterwards) {
 
 TEST(Writer, LeavesItsOwnLayoutAsItIs) {
     const std::string text = R"(behavior: 守卫
+members: wolf
+leader: chief
+position: post
 params:
   sight: {default: 20, min: 0.1, max: .inf}
 vars:
@@ -39,14 +42,26 @@ vars:
   foe: agent<wolf>
   mood: "calm"
   kind: {type: symbol, default: "vec2"}
+  slip: {type: symbol, default: "flaot"}
   rank: {type: symbol, default: "2s"}
 host:
   can_see: {query: [agent], returns: bool}
   nod: {action: []}
+  walk: {task: [vec2]}
 events:
   '*':
   hit: {damage: float, hard: true}
 stack_limit: 4
+trees:
+  idle: fail
+  dash:
+    params:
+      pace: 4
+    tree:
+      subtree: run
+      from: moves
+      with:
+        speed: pace
 enter: |
   let a = 1
   log a
@@ -78,6 +93,8 @@ transitions:
     a: 1
   inertia: 2
 - immediate: true
+- after: 1s
+  do: []
 initial:
   to: b
   do: nod()
@@ -97,9 +114,37 @@ states:
     exit: nod()
     suspend: nod()
     resume: nod()
+    tree:
+      best:
+      - succeed:
+        score: 1
+      - random:
+        - task: walk(post)
+          weight: 2
+        - fail:
+            machine: x
+        score: 2
+      - parallel:
+        - cooldown:
+            do:
+            - nod()
+            - nod()
+          for: 1s
+        - repeat: succeed
+        needs: any
+        score: 3
+      inertia: 1
     initial: [x, y]
 )";
     EXPECT_EQ(formats::write_yaml(read(text)), text);
+}
+
+TEST(Writer, AMovedFileFindsTheSameSubtrees) {
+    model::Behavior behavior =
+        read("tree: {invert: {subtree: a, from: x}}\ntrees: {b: {subtree: a, from: y}}");
+    formats::rebase_uses(behavior, sample("old.yaml"), sample("../new.yaml"));
+    EXPECT_THAT(formats::write_yaml(behavior), ::testing::AllOf(::testing::HasSubstr("from: samples/x"),
+                                                                ::testing::HasSubstr("from: samples/y")));
 }
 
 TEST(Writer, AnyTextStaysThatText) {

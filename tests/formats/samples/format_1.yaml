@@ -1,6 +1,9 @@
 # Every key of format 1. This file only grows, to show that old files still load.
 behavior: keeper
 format: 1
+members: keeper
+leader: keeper
+position: post
 params:
   sight: {default: 20, min: 5, max: 60}
   patience: 500ms
@@ -17,11 +20,21 @@ globals:
 host:
   can_see: {query: [agent], returns: bool}
   shout: {action: [symbol, float]}
+  walk_to: {task: [vec2]}
 events:
   hit: {damage: float, weight: {type: int, default: 2}}
   order:
   rally:
 stack_limit: 8
+trees:
+  pause: {wait: 0.1s}
+  dash:
+    params: {goal: vec2, pace: 4}
+    tree:
+      timeout:
+        - do: speed = pace
+        - task: walk_to(goal)
+      after: 0.3s
 
 enter: rounds += 1
 transitions:
@@ -93,3 +106,30 @@ states:
   errand:
     use: errand
     with: {pace: speed + 1}
+    transitions: [{after: 0.3s, to: patrol}]
+  patrol:
+    tree:
+      parallel:
+        - reactive_sequence:
+            - check: armed
+            - succeed: {subtree: dash, with: {goal: post}}
+            - machine: look
+        - round_robin:
+            - {repeat: {subtree: stroll, from: errand}, times: 2}
+            - {retry: fail, times: 9}
+        - reactive_selector:
+            - invert: succeed
+            - {cooldown: {do: "rounds += count_near(keeper, 1)"}, for: 0.5s}
+            - random:
+                - {subtree: pause, weight: 3}
+                - fail: {wait: 0.2s}
+        - best:
+            - {sequence: [{do: rounds += 100}, {wait: 0.6s}], score: dist}
+            - {selector: [fail, {wait: 0.7s}], score: sight}
+          inertia: 1
+      needs: 3
+    states:
+      look:
+        states:
+          left: {transitions: [{after: 0.2s, to: right}]}
+          right: {final: true}
