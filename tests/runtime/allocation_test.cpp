@@ -184,5 +184,68 @@ TEST(SteadyState, EventsMailStacksAndReportsAllocateNothing) {
     expect_no_allocation_with_events({.threads = 2}, 20'000);
 }
 
+// Each round of 16 ticks starts and halts the same tasks, and changes the same squads.
+constexpr std::string_view ranger = R"yaml(
+behavior: ranger
+members: ranger
+events: {rally: }
+inputs: {chief: agent<ranger>, position: vec2}
+vars: {seen: 0, closest: agent<ranger>, centre: vec2, rallies: 0, news: 0}
+host: {walk_to: {task: [vec2]}}
+update: |
+  seen = count_near(ranger, 2)
+  closest = nearest(ranger, 2)
+  centre = avg(members, position)
+transitions:
+  - {on: rally, do: rallies += 1}
+  - {on: [member_joined, member_left], do: news += 1}
+states:
+  range:
+    transitions: [{after: 0.25s, to: range}]
+    tree:
+      sequence:
+        - do: join chief
+        - task: walk_to(centre)
+        - do: send rally to members
+        - parallel: [task: walk_to(position), {repeat: {machine: scan}}, wait: 50ms]
+          needs: 2
+        - do: leave
+        - round_robin: [{repeat: {task: walk_to(centre)}}, wait: 1s]
+    states:
+      scan: {states: {look: {transitions: [{after: 0s, to: looked}]}, looked: {final: true}}}
+)yaml";
+
+void expect_no_allocation_with_trees(const WorldOptions& options, std::size_t agents) {
+    struct Walk {
+        void start(Task<Vec2> task, Vec2 goal) const { task.data() = goal; }
+        void update(Task<Vec2> task) const { task.token().succeed(); }
+    };
+    World world(options);
+    Population& population = *world.add(program(ranger));
+    *population.bind_task("walk_to", Walk{}, Threading::ThreadSafe);
+    const std::vector<Agent> all = *population.create(agents);
+    for (const Agent agent : all) {
+        *population.set(agent, "chief", all[agent.row % 10 == 0 ? agent.row + 1 : agent.row / 10 * 10]);
+        *population.set(agent, "position", Vec2{static_cast<float>(agent.row), 0});
+    }
+    const auto play = [&](int rounds) {
+        for (int tick = 0; tick < 16 * rounds; ++tick) *world.tick(1.0 / 64);
+    };
+    play(4);
+    const std::size_t warmed_up = allocations;
+    play(3);
+    EXPECT_EQ(allocations - warmed_up, 0U) << agents << " agents";
+    EXPECT_EQ(*population.get(all[5], "seen"), Value(4.0F));
+    EXPECT_EQ(*population.get(all[5], "rallies"), Value(7.0F));
+    EXPECT_GE(*population.get(all[0], "news")->as<float>(), 7 * 2 * 9);
+}
+
+TEST(SteadyState, TreesTasksSquadsAndSensingAllocateNothing) {
+    CountedAllocator allocator;
+    expect_no_allocation_with_trees({}, 10);
+    expect_no_allocation_with_trees({.allocator = &allocator}, 1000);
+    expect_no_allocation_with_trees({.threads = 2}, 20'000);
+}
+
 }  // namespace
 }  // namespace formic::testing

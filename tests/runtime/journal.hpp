@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -9,16 +10,17 @@
 
 namespace formic::testing {
 
-/// One agent whose behaviour writes down what happens to it, with `note('word')`.
+/// One agent whose behaviour writes down what happens to it, with `note('word')`. Its task `job('a')`
+/// writes `start:a`, then `a` for each update, and `halt:a`, `suspend:a` and `resume:a`.
 class Journal {
 public:
     /// `body` is a behaviour without `behavior` and `host`.
     explicit Journal(std::string_view body)
         : population(
-              *world.add(program("behavior: test\nhost: {note: {action: [symbol]}}\n" + std::string(body)))) {
-        *population.bind("note", [this](Agent, Symbol word) {
-            words_ += (words_.empty() ? "" : " ") + std::string(world.text(word));
-        });
+              *world.add(program("behavior: test\nhost: {note: {action: [symbol]}, job: {task: [symbol]}}\n" +
+                                 std::string(body)))) {
+        *population.bind("note", [this](Agent, Symbol word) { write("", word); });
+        *population.bind_task("job", Job{this});
         agent = *population.spawn();
     }
 
@@ -47,13 +49,60 @@ public:
         return all;
     }
 
+    /// Makes the job end in its next `start` or `update`.
+    void end(const std::string& job, bool success = true) { endings_[job] = success; }
+
     World world;
     Population& population;
     Agent agent;
+    std::map<std::string, TaskToken> tokens;  ///< Of each job's latest run.
 
 private:
+    struct Job {
+        void start(Task<Symbol> task, Symbol name) const {
+            task.data() = name;
+            journal->tokens[journal->write("start:", name)] = task.token();
+            end_if_told(task);
+        }
+        void update(Task<Symbol> task) const {
+            journal->write("", task.data());
+            end_if_told(task);
+        }
+        void halt(Task<Symbol> task) const { journal->write("halt:", task.data()); }
+        void suspend(Task<Symbol> task) const { journal->write("suspend:", task.data()); }
+        void resume(Task<Symbol> task) const { journal->write("resume:", task.data()); }
+        void end_if_told(Task<Symbol> task) const {
+            const auto ending = journal->endings_.extract(std::string(journal->world.text(task.data())));
+            if (ending) ending.mapped() ? task.succeed() : task.fail();
+        }
+
+        Journal* journal;
+    };
+
+    std::string write(const std::string& prefix, Symbol word) {
+        std::string text(world.text(word));
+        words_ += (words_.empty() ? "" : " ") + prefix + text;
+        return text;
+    }
+
+    std::map<std::string, bool> endings_;
     std::string words_;
 };
+
+/// A body for `Journal` whose first state has this tree, and which notes `done` or `failed` when that ends.
+inline std::string with_tree(const std::string& tree, const std::string& machines = "") {
+    return "inputs: {ok: true, x: 0}\nevents: {quit: , stun: , wake: , again: }\n"
+           "on: {again: busy}\n"
+           "states:\n"
+           "  busy:\n    tree: " +
+           tree + "\n" + (machines.empty() ? "" : "    states: " + machines + "\n") +
+           "    on: {done: won, failed: lost, quit: away}\n"
+           "    transitions: [{on: stun, push: stunned}]\n"
+           "  won: {enter: note('done')}\n"
+           "  lost: {enter: note('failed')}\n"
+           "  stunned: {on: {quit: away}, transitions: [{on: wake, pop: true}]}\n"
+           "  away:\n";
+}
 
 /// Several agents of one behaviour, which are made but not started.
 struct Troop {
