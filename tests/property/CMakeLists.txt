@@ -11,8 +11,11 @@ formic_add_test(property_tests
         lockstep.cpp
         outline.cpp
         post_writer.cpp
+        squad_writer.cpp
+        task_log.cpp
         traits.cpp
         transition_writer.cpp
+        tree_writer.cpp
         trial.cpp
         reference/chart.cpp
         reference/commit.cpp
@@ -26,8 +29,11 @@ formic_add_test(property_tests
         reference/post_office.cpp
         reference/posts.cpp
         reference/selector.cpp
+        reference/squads.cpp
         reference/statements.cpp
+        reference/surveys.cpp
         reference/targets.cpp
+        reference/tree_walker.cpp
         reference/universe.cpp
         reference/world.cpp
     LIBRARIES PkgConfig::formic_runtime_deps)

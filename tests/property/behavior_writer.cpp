@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "property/transition_writer.hpp"
+#include "property/tree_writer.hpp"
 #include "property/vocabulary.hpp"
 
 namespace formic::property {
@@ -43,7 +44,7 @@ std::string section(Dice dice, Role role, std::size_t which) {
     return fmt::format("{}", fmt::join(lines, ""));
 }
 
-std::string host_section() {
+std::string host_section(const Traits& traits) {
     std::string text = "host:\n";
     for_each_host_function([&]<class R, class... P>(const char* name, R (*)(P...)) {
         const std::vector<std::string_view> arguments{name_of(type_of<P>())...};
@@ -54,6 +55,19 @@ std::string host_section() {
                                 name_of(type_of<R>()));
         }
     });
+    if (!traits.tasks) return text;
+    for_each_task([&]<class... P>(const char* name, void (*)(P...)) {
+        const std::vector<std::string_view> arguments{name_of(type_of<P>())...};
+        text += fmt::format("  {}: {{task: [{}]}}\n", name, fmt::join(arguments, ", "));
+    });
+    return text;
+}
+
+std::string squad_keys(const Traits& traits) {
+    std::string text;
+    if (traits.members) text += fmt::format("members: {}\n", behavior_names[*traits.members]);
+    if (traits.names_leader) text += fmt::format("leader: {}\n", behavior_names[*traits.leader]);
+    if (!traits.position.empty()) text += fmt::format("position: {}\n", traits.position);
     return text;
 }
 
@@ -80,16 +94,34 @@ public:
           traits_(traits),
           outline_(dice, traits),
           code_(dice, traits, other, outline_.paths()),
-          transitions_(dice, traits, outline_, code_) {}
+          transitions_(dice, traits, outline_, code_),
+          trees_(dice, traits, code_, library()) {}
+
+    Lines write_root() {
+        Lines keys = write(0, true);
+        append(keys, trees_.subtrees(false));
+        if (const Lines shared = trees_.subtrees(true); !shared.empty()) files_[library()] = to_text(shared);
+        return keys;
+    }
+
+private:
+    [[nodiscard]] std::string library() const {
+        return fmt::format("{}_trees.yaml", behavior_names[traits_.which]);
+    }
 
     Lines write(std::size_t index, bool heads_file) {
         const Node& node = outline_[index];
         Lines keys = flags(index);
         append(keys, actions(index));
         append(keys, transitions_.write(index, heads_file));
+        if (node.has_tree) {
+            TreeWriter::Names machines;
+            for (const std::size_t child : node.children) machines.push_back(outline_[child].name);
+            append(keys, trees_.write(machines));
+        }
         if (node.children.empty()) return keys;
 
-        append(keys, initial(index, node.parallel ? 0 : 0.3));
+        if (!node.has_tree) append(keys, initial(index, node.parallel ? 0 : 0.3));
         Lines children;
         for (const std::size_t child : node.children)
             append(children, nested(outline_[child].name + ":", traits_.uses_files && dice_.chance(0.2)
@@ -106,7 +138,6 @@ public:
         return keys;
     }
 
-private:
     Lines write_elsewhere(std::size_t index) {
         Lines params;
         Lines arguments;
@@ -114,7 +145,7 @@ private:
             Dice defaults(1);  // Files that are used together must agree on them.
             params.push_back(fmt::format("a{}: {}", sort, declaration(defaults, sort, traits_.which)));
             if (dice_.chance(0.7))
-                arguments.push_back(fmt::format("a{}: \"{}\"", sort, code_.value_to_store(sort)));
+                arguments.push_back(fmt::format("a{}: \"{}\"", sort, code_.argument(sort)));
         }
         Lines body = nested("params:", params);
         code_.enter_used_file();
@@ -136,7 +167,7 @@ private:
         if (!node.ending.empty()) keys.push_back(fmt::format("final: {}", node.ending));
         if (!node.interruptible) keys.emplace_back("interruptible: false");
         if (node.pushed && dice_.chance(0.2)) keys.emplace_back("recursive: true");
-        if (traits_.history && index != 0 && !node.children.empty() && dice_.chance(0.5))
+        if (traits_.history && index != 0 && !node.children.empty() && !node.has_tree && dice_.chance(0.5))
             keys.emplace_back(dice_.one_of({"history: shallow", "history: deep"}));
         return keys;
     }
@@ -174,6 +205,7 @@ private:
     Outline outline_;
     CodeWriter code_;
     TransitionWriter transitions_;
+    TreeWriter trees_;
 };
 
 }  // namespace
@@ -187,13 +219,14 @@ Files write_behavior(Dice& dice, const Traits& traits, const Traits& other) {
     text += "vars:\n" + section(fresh_dice(), Role::Var, which) + "  fuel: {type: int, default: 3}\n";
     text += "globals:\n" + section(Dice(0), Role::Global, which);  // The behaviours must agree on these.
     if (traits.stacks && dice.chance(0.5)) text += fmt::format("stack_limit: {}\n", dice.between(1, 5));
+    text += squad_keys(traits);
 
     Lines lines = event_section(dice, traits);
     Files files;
-    append(lines, StateWriter(dice, traits, other, files).write(0, true));
+    append(lines, StateWriter(dice, traits, other, files).write_root());
     std::string& own = files[fmt::format("{}.yaml", behavior_names[which])] = text + to_text(lines);
     const auto calls_host = [](const auto& file) { return file.second.find("host_") != std::string::npos; };
-    if (std::any_of(files.begin(), files.end(), calls_host)) own += host_section();
+    if (traits.tasks || std::any_of(files.begin(), files.end(), calls_host)) own += host_section(traits);
     return files;
 }
 

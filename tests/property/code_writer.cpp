@@ -37,6 +37,17 @@ std::string CodeWriter::value_to_store(char sort) {
     return expression(sort == 'i' ? 'j' : sort == 'f' ? 'n' : sort, 1);
 }
 
+std::string CodeWriter::argument(char sort) {
+    in_argument_ = true;
+    const std::string text = value_to_store(sort);
+    in_argument_ = false;
+    return text;
+}
+
+std::string CodeWriter::task() {
+    return expand(grammar::tasks(), 1);
+}
+
 std::string CodeWriter::condition() {
     return expand(
         dice_.chance(traits_.shape.common_share) ? grammar::common_conditions() : grammar::conditions(),
@@ -64,6 +75,8 @@ std::vector<std::string> CodeWriter::statements(std::size_t count) {
 }
 
 std::string CodeWriter::statement() {
+    if (const auto text = traits_.knows_others() && dice_.chance(0.4) ? squad_statement() : std::nullopt)
+        return *text;
     if (const auto text = dice_.chance(0.4) ? post() : std::nullopt) return *text;
     if (dice_.chance(traits_.shape.common_share)) return expand(grammar::common_statements(), 0);
     if (dice_.chance(0.15)) return declaration();
@@ -128,6 +141,9 @@ std::string CodeWriter::expand(grammar::Patterns patterns, std::size_t depth, ch
 }
 
 std::string CodeWriter::fill(char marker, char sort, std::size_t depth) {
+    // A bare name is the member's, and its own kind may be our other one.
+    const bool is_foreign = asks_members_ && traits_.members != traits_.which && (sort == 'k' || sort == 'o');
+    if (is_foreign && (marker == '?' || marker == '^')) return variable("iv", sort == 'k' ? 'o' : 'k');
     switch (marker) {
     case '?': return variable("i", sort);
     case '^': return assignable(sort);
@@ -143,8 +159,12 @@ std::string CodeWriter::expression(char sort, std::size_t depth) {
     for (const Local& read : event_reads_) {
         if (read.sort == sort && dice_.chance(0.1)) return read.name;
     }
-    if (used_files_ > 0 && argument_sorts.find(sort) != std::string_view::npos && dice_.chance(0.2))
-        return fmt::format("a{}", sort);
+    if (used_files_ + subtrees_ > 0 && argument_sorts.find(sort) != std::string_view::npos &&
+        dice_.chance(0.2))
+        return fmt::format("{}{}", subtrees_ > 0 ? 't' : 'a', sort);
+    if (sort != 'j' && traits_.knows_others() && dice_.chance(0.08)) {
+        if (const std::optional<std::string> text = survey(sort, depth)) return *text;
+    }
     if (depth == 0 || dice_.chance(0.2)) return expand(grammar::leaves(sort), 0, sort);
     const std::string text = expand(grammar::operations(sort), depth - 1, sort);
     return may_wrap_literals(text) ? expression(sort, depth) : text;

@@ -23,8 +23,15 @@ public:
     /// Between these two calls, code belongs to a used file and may read its params.
     void enter_used_file() { ++used_files_; }
     void leave_used_file() { --used_files_; }
+    [[nodiscard]] bool is_in_used_file() const { return used_files_ > 0; }
+    /// Between these, it reads the params of a subtree instead.
+    void enter_subtree() { ++subtrees_; }
+    void leave_subtree() { --subtrees_; }
 
     std::string value_to_store(char sort);
+    /// For a param of a used file or a subtree.
+    std::string argument(char sort);
+    std::string task();
     std::string condition();
     std::string duration();
     std::string period();
@@ -53,6 +60,12 @@ private:
     std::string despawn();
     std::string event_with_fields(const Traits& declarer);
 
+    /// These two are empty if nothing fits what came up.
+    std::optional<std::string> survey(char sort, std::size_t depth);
+    std::optional<std::string> squad_statement();
+    [[nodiscard]] char sort_of(std::size_t kind) const;
+    [[nodiscard]] const Traits& traits_of(std::size_t kind) const;
+
     std::string expand(grammar::Patterns patterns, std::size_t depth, char vector_sort = 'u');
     std::string fill(char marker, char sort, std::size_t depth);
     std::string expression(char sort, std::size_t depth);
@@ -72,7 +85,10 @@ private:
     std::vector<Local> event_reads_;
     std::vector<std::string> labels_;  ///< Of the delayed messages that have been written.
     std::size_t used_files_ = 0;
+    std::size_t subtrees_ = 0;
     std::size_t nesting_ = 0;
+    bool asks_members_ = false;
+    bool in_argument_ = false;  ///< It may be read while the members are asked, so it cannot ask them.
 };
 
 }  // namespace formic::property

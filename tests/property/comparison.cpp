@@ -161,6 +161,8 @@ void compare(const Engine& engine, const reference::Universe& universe, std::spa
             try {
                 require_same(engine.logs[i].of_row(row), logs[i].of_row(row), "host calls");
                 compare_agent(*engine.populations[i], agent);
+                require_same(engine.world.leader(agent.handle), agent.leader, "the leader");
+                require_same(engine.world.members(agent.handle), agent.members, "the members");
             } catch (const Difference& difference) {
                 throw Difference(fmt::format("{} in row {}, in {}: {}", species.chart.model.name.value, row,
                                              reference::active_leaves(agent), difference.what()));

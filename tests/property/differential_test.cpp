@@ -68,6 +68,13 @@ std::optional<Evidence> expect_agreement(const Profile& profile, const std::vect
     return evidence;
 }
 
+// From the first of `reference::sights` up to the other, or to their end.
+void expect_sights(const std::optional<Evidence>& evidence, reference::Sight first,
+                   std::optional<reference::Sight> end = {}) {
+    for (std::size_t i = first.index; evidence && i < (end ? end->index : reference::sights.size()); ++i)
+        EXPECT_GT(evidence->counts[i], 0U) << "no run had " << reference::sights[i];
+}
+
 TEST(MatchesReference, AHandfulOfAgents) {
     expect_agreement({.seeds = 40, .ants = {1, 20}, .bees = {1, 5}, .states = {1, 8}, .ticks = 25},
                      every_vector_target());
@@ -77,8 +84,72 @@ TEST(MatchesReference, EveryFeatureOfStateMachines) {
     const auto evidence = expect_agreement(
         {.seeds = 70, .ants = {1, 20}, .bees = {1, 5}, .states = {1, 10}, .feature_share = 0.8, .ticks = 20},
         every_vector_target());
-    for (std::size_t i = 0; evidence && i < reference::sights.size(); ++i)
-        EXPECT_GT(evidence->counts[i], 0U) << "no run had " << reference::sights[i];
+    expect_sights(evidence, "a true condition", reference::Sight("a tree that ends"));
+}
+
+// Each run with trees ends by checking that every start of a task has had exactly one end or one halt.
+TEST(MatchesReference, EveryFeatureOfTreesAndTasks) {
+    const auto evidence = expect_agreement({.seeds = 30,
+                                            .ants = {1, 20},
+                                            .bees = {1, 5},
+                                            .states = {1, 6},
+                                            .feature_share = 0.8,
+                                            .trees = true,
+                                            .ticks = 20},
+                                           every_vector_target());
+    expect_sights(evidence, "a tree that ends", reference::Sight("a join from code"));
+    if (evidence) {
+        EXPECT_GT(evidence->tasks_open_at_the_end, 0U);
+    }
+}
+
+TEST(MatchesReference, EveryFeatureOfSquadsAndSensing) {
+    const auto evidence = expect_agreement({.seeds = 25,
+                                            .ants = {1, 20},
+                                            .bees = {1, 8},
+                                            .states = {1, 5},
+                                            .feature_share = 0.7,
+                                            .squads = true,
+                                            .sensing = true,
+                                            .ticks = 14},
+                                           every_vector_target());
+    expect_sights(evidence, "a join from code");
+}
+
+TEST(MatchesReference, CrowdsWithTreesSquadsAndSenses) {
+    expect_agreement({.seeds = 2,
+                      .ants = {256, 400},
+                      .bees = {20, 100},
+                      .states = {2, 8},
+                      .feature_share = 0.8,
+                      .trees = true,
+                      .squads = true,
+                      .sensing = true,
+                      .ticks = 7},
+                     every_vector_target());
+}
+
+TEST(MatchesReference, TreesInSeveralBlocks) {
+    expect_agreement({.seeds = 1,
+                      .ants = {16'600, 18'000},
+                      .bees = {20, 100},
+                      .states = {2, 5},
+                      .feature_share = 0.8,
+                      .trees = true,
+                      .ticks = 4,
+                      .stride = 41},
+                     one_and_three_threads());
+}
+
+TEST(MatchesReference, SquadsAcrossBlocks) {
+    expect_agreement({.seeds = 1,
+                      .ants = {16'400, 16'800},
+                      .bees = {100, 300},
+                      .states = {2, 3},
+                      .feature_share = 0.5,
+                      .squads = true,
+                      .ticks = 2},
+                     {{.threads = 3, .threading = Threading::ThreadSafe}});
 }
 
 TEST(MatchesReference, CrowdsOfStateMachines) {

@@ -51,6 +51,63 @@ void bind_logger(Population& population, CallLog& log, const Setup& setup, const
     }
 }
 
+template <class Data, class... P>
+struct TaskPlayer {
+    using Phase = reference::Phase;
+
+    void start(Task<Data> task, P... arguments) const {
+        play(task, Phase::Start, std::array<Value, sizeof...(P)>{arguments...});
+    }
+    void update(Task<Data> task) const { play(task, Phase::Update); }
+    void halt(Task<Data> task) const { play(task, Phase::Halt); }
+    void suspend(Task<Data> task) const { play(task, Phase::Suspend); }
+    void resume(Task<Data> task) const { play(task, Phase::Resume); }
+
+    void play(Task<Data> task, Phase phase, std::span<const Value> arguments = {}) const {
+        reference::TaskCall call{phase, task.agent(), function, arguments, task.dt()};
+        if constexpr (!std::is_void_v<Data>) call.data = &task.data();
+        call.token = [token = task.token()](reference::Outcome outcome) { end(token, outcome); };
+        end(task, log->call(call));
+    }
+
+    template <class Handle>
+    static void end(const Handle& handle, reference::Outcome outcome) {
+        if (outcome == reference::Outcome::Success) handle.succeed();
+        if (outcome == reference::Outcome::Failure) handle.fail();
+    }
+
+    CallLog* log;
+    Symbol function;
+};
+
+template <class Data, class... P>
+struct BatchPlayer {
+    using Phase = reference::Phase;
+
+    void start(Tasks<Data> tasks, std::span<const P>... arguments) const {
+        for (std::size_t i = 0; i < tasks.size(); ++i) one.start(tasks[i], arguments[i]...);
+    }
+    void update(Tasks<Data> tasks) const { play(tasks, Phase::Update); }
+    void halt(Tasks<Data> tasks) const { play(tasks, Phase::Halt); }
+    void suspend(Tasks<Data> tasks) const { play(tasks, Phase::Suspend); }
+    void resume(Tasks<Data> tasks) const { play(tasks, Phase::Resume); }
+
+    void play(Tasks<Data> tasks, Phase phase) const {
+        for (std::size_t i = 0; i < tasks.size(); ++i) one.play(tasks[i], phase);
+    }
+
+    TaskPlayer<Data, P...> one;
+};
+
+template <class... P>
+void bind_player(Population& population, CallLog& log, const Setup& setup, const char* name,
+                 void (* /*signature*/)(P...)) {
+    using Data = std::conditional_t<sizeof...(P) == 0, void, reference::TaskData>;
+    const TaskPlayer<Data, P...> one{&log, Symbol(name)};
+    *(setup.batches ? population.bind_task(name, BatchPlayer<Data, P...>{one}, setup.threading)
+                    : population.bind_task(name, one, setup.threading));
+}
+
 template <class... T>
 void write_column_of_any(Population& population, std::string_view name, std::span<const Value> values) {
     const auto write = [&]<class U>(std::type_identity<U>) {
@@ -85,7 +142,15 @@ Engine::Engine(const Setup& chosen, std::uint64_t seed, std::span<const formats:
         for_each_host_function([&](const char* name, auto signature) {
             bind_logger(*populations[i], logs[i], setup, name, signature);
         });
+        if (!has_tasks(behaviors[i].model)) continue;
+        for_each_task([&](const char* name, auto signature) {
+            bind_player(*populations[i], logs[i], setup, name, signature);
+        });
     }
+}
+
+bool has_tasks(const model::Behavior& behavior) {
+    return !behavior.host.empty() && behavior.host.back().kind == model::HostFunction::Kind::Task;
 }
 
 void write_column(Population& population, std::string_view name, std::span<const Value> values) {

@@ -38,6 +38,9 @@ struct Engine {
     std::vector<CallLog> logs;
 };
 
+/// A generated behaviour declares all the tasks or none, and last.
+bool has_tasks(const model::Behavior& behavior);
+
 /// Writes the first rows of an input through its column.
 void write_column(Population& population, std::string_view name, std::span<const Value> values);
 

@@ -17,6 +17,8 @@ void Game::populate(std::span<const std::size_t> sizes) {
         worlds_.create(population, sizes[population]);
     remember_handles();
     for (std::size_t population = 0; population < sizes.size(); ++population) write_inputs(population, 1);
+    for (std::size_t population = 0; population < sizes.size(); ++population)
+        change_squads(population, sizes[0] + sizes[1]);
     worlds_.start();
 }
 
@@ -32,6 +34,7 @@ void Game::play_frame() {
         write_inputs(population, 0.25);
         choose_the_lucky(population);
         change_detail(population);
+        change_squads(population, churn(population) + 1);
         if (!worlds_.behavior(population).events.empty()) send_mail(population);
     }
     if (dice_.chance(0.3)) worlds_.set_global(setting(Role::Global));
@@ -86,6 +89,23 @@ void Game::change_detail(std::size_t population) {
         if (pauses_ && dice_.chance(0.7)) worlds_.set_paused(population, agent, dice_.chance(0.35));
         if (sets_intervals_ && dice_.chance(0.4))
             worlds_.set_tick_interval(population, agent, dice_.one_of({1U, 1U, 2U, 3U, 4U}));
+    }
+}
+
+// Half the recruits go to the first rows, so that some squads are large.
+void Game::change_squads(std::size_t population, std::size_t changes) {
+    const std::optional<Text>& members = worlds_.behavior(population).members;
+    if (!members) return;
+    const std::size_t kind = members->value == behavior_names[0] ? 0 : 1;
+    for (; changes > 0; --changes) {
+        const Agent member = someone(dice_.chance(0.95) ? kind : 1 - kind);
+        const Agent leader =
+            dice_.chance(0.5)
+                ? someone(population)
+                : worlds_.agent_at(population,
+                                   dice_.below(std::min<std::size_t>(worlds_.rows(population), 3)));
+        if (member == Agent{} || leader == Agent{}) continue;
+        dice_.chance(0.8) ? worlds_.join(member, leader) : worlds_.leave(member);
     }
 }
 

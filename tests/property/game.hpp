@@ -27,6 +27,7 @@ private:
     void write_inputs(std::size_t population, double share_of_others);
     void choose_the_lucky(std::size_t population);
     void change_detail(std::size_t population);
+    void change_squads(std::size_t population, std::size_t changes);
     void send_mail(std::size_t population);
     Letter letter(std::size_t population);
 

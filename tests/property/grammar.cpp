@@ -168,6 +168,30 @@ Patterns operations(char sort) {
     return patterns.at(sort);
 }
 
+Patterns aggregates(char sort) {
+    static const List vectors{"sum(members, $v)", "avg(members, $v)", "sum(members, $v, $b)",
+                              "avg(members, ?v, $b)"};
+    static const std::map<char, List> patterns{
+        {'f',
+         {"sum(members, $f)", "sum(members, ?f, $b)", "avg(members, $n)", "avg(members, $n, $b)",
+          "min(members, $f)", "min(members, ?f, $b)", "max(members, ?f)", "max(members, $f, $b)"}},
+        {'i',
+         {"count(members)", "count(members, $b)", "sum(members, $i)", "sum(members, $i, $b)",
+          "min(members, $i)", "max(members, $i, $b)"}},
+        {'b', {"any(members, $b)", "all(members, $b)"}},
+        {'u', vectors},
+        {'w', vectors},
+        {'m', {"best(members, $n)", "best(members, ?f)", "best(members, $n, $b)"}},
+    };
+    const auto found = patterns.find(sort);
+    return found != patterns.end() ? Patterns(found->second) : Patterns();
+}
+
+Patterns tasks() {
+    static const List patterns{"task_walk($u, $n)", "task_greet($a, $j, $b)", "task_nap()"};
+    return patterns;
+}
+
 Patterns statements() {
     static const List patterns{"^f = $f",
                                "^f = $f",

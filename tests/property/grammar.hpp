@@ -16,7 +16,10 @@ using Patterns = std::span<const std::string_view>;
 /// Expressions of a sort that have no operands.
 Patterns leaves(char sort);
 Patterns operations(char sort);
+/// The functions over the members; `m` is the sort of a member. Some sorts have none.
+Patterns aggregates(char sort);
 
+Patterns tasks();
 Patterns statements();
 Patterns conditions();
 Patterns durations();

@@ -19,6 +19,20 @@ reference::Host logging_host(std::vector<CallLog>& logs) {
     };
 }
 
+reference::TaskHost logging_task_host(std::vector<CallLog>& logs) {
+    return [&logs](const reference::Individual& caller, reference::TaskCall call) {
+        CallLog& log = logs[caller.population];
+        log.make_room(std::max<std::size_t>(log.rows(), caller.handle.row + 1));
+        if (call.function == Symbol(bare_task)) call.data = nullptr;
+        return log.call(call);
+    };
+}
+
+template <class Visit>
+void for_each_task_log(std::vector<CallLog>& logs, Visit visit) {
+    for (CallLog& log : logs) std::ranges::for_each(log.tasks(), visit);
+}
+
 reference::Fields to_fields(std::span<const NamedValue> values) {
     reference::Fields fields;
     for (const auto& [name, value] : values) fields.emplace_back(name, value);
@@ -31,11 +45,15 @@ Lockstep::Lockstep(std::uint64_t seed, std::span<const formats::LoadedBehavior> 
                    std::span<const Setup> setups, std::size_t stride, Evidence& evidence)
     : logs_(behaviors.size()),
       reference_(
-          seed, logging_host(logs_), [this](Agent agent) { return follows(agent); }, evidence),
+          seed, logging_host(logs_), logging_task_host(logs_), [this](Agent agent) { return follows(agent); },
+          evidence),
       stride_(stride),
       evidence_(evidence) {
     for (const Setup& setup : setups) engines_.emplace_back(setup, seed, behaviors);
-    for (const formats::LoadedBehavior& behavior : behaviors) reference_.add(behavior.model);
+    for (const formats::LoadedBehavior& behavior : behaviors) {
+        reference_.add(behavior.model);
+        has_tasks_ = has_tasks_ || has_tasks(behavior.model);
+    }
     for (const char* text : symbols) reference_.add_symbol(text);
 }
 
@@ -82,10 +100,14 @@ void Lockstep::start() {
 }
 
 void Lockstep::tick(double dt) {
+    // The books close a run with its token, so no agent that enters may despawn another after that.
+    if (has_tasks_) start();
+    for_each_task_log(logs_, &TaskLog::use_tokens);
     reference_.tick(dt);
     const reference::Reports reports = reference_.take_reports();
     moves_ += reports.trace.size();
     on_all_engines([&](Engine& engine) {
+        for_each_task_log(engine.logs, &TaskLog::use_tokens);
         const bool succeeded = static_cast<bool>(engine.world.tick(dt));
         if (succeeded != engine.world.faults().empty())
             throw Difference("the tick must fail if it has faults");
@@ -176,6 +198,36 @@ void Lockstep::cancel(std::size_t population, Agent receiver, const std::string&
         *agents.cancel(receiver, *agents.event(event));
     }
     reference_.cancel(receiver, event);
+}
+
+void Lockstep::join(Agent member, Agent leader) {
+    const bool fits = reference_.join(member, leader);
+    on_all_engines([&](Engine& engine) {
+        if (static_cast<bool>(engine.world.join(member, leader)) != fits)
+            throw Difference(fits ? "a join is refused" : "a join should be refused");
+    });
+}
+
+void Lockstep::leave(Agent member) {
+    reference_.leave(member);
+    on_all_engines([&](Engine& engine) { *engine.world.leave(member); });
+}
+
+void Lockstep::close_tasks() {
+    for_each_task_log(engines_.front().logs,
+                      [&](const TaskLog& log) { evidence_.tasks_open_at_the_end += log.open_runs(); });
+    for (std::size_t population = 0; population < logs_.size(); ++population) {
+        for (std::size_t row = rows(population); row-- > 0;) {
+            if (const Agent agent = agent_at(population, row); agent != Agent{}) despawn(population, agent);
+        }
+    }
+    on_all_engines([&](Engine& engine) {
+        compare(engine, reference_.universe(), logs_);
+        for_each_task_log(engine.logs, [](const TaskLog& log) {
+            if (log.stray_calls() > 0) throw Difference("a task was called after its end or its halt");
+            if (log.open_runs() > 0) throw Difference("a task got neither an end nor a halt");
+        });
+    });
 }
 
 std::size_t Lockstep::rows(std::size_t population) const {

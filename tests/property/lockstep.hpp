@@ -17,6 +17,7 @@ struct Evidence : reference::Coverage {
     std::size_t agent_ticks = 0;
     std::size_t most_occupied_leaves = 0;
     std::size_t rows_reused = 0;
+    std::size_t tasks_open_at_the_end = 0;  ///< Before the agents were despawned.
     std::size_t stopped_agent_ticks = 0;
     std::size_t finite_floats = 0;  ///< Among the vars, after each tick.
     std::size_t other_floats = 0;
@@ -53,6 +54,10 @@ public:
     /// With no receiver, it is a broadcast.
     void send(std::size_t population, std::optional<Agent> receiver, const Letter& letter);
     void cancel(std::size_t population, Agent receiver, const std::string& event);
+    void join(Agent member, Agent leader);
+    void leave(Agent member);
+    /// Despawns all agents, after which each task that was started must have had one end or one halt.
+    void close_tasks();
 
     [[nodiscard]] bool follows(Agent agent) const;
     [[nodiscard]] std::size_t rows(std::size_t population) const;
@@ -70,6 +75,7 @@ private:
     std::vector<CallLog> logs_;
     reference::World reference_;
     std::uint64_t moves_ = 0;
+    bool has_tasks_ = false;
     std::size_t stride_;
     Evidence& evidence_;
 };

@@ -21,6 +21,11 @@ Outline::Outline(Dice& dice, const Traits& traits) : dice_(dice), nodes_(1) {
         const std::size_t children = nodes_[index].children.size();
         if (children > 0 && children <= 4 && dice.chance(index == 0 ? 0.2 : 0.5)) make_parallel(index);
     }
+    for (std::size_t index = 0; traits.shape.trees && index < nodes_.size(); ++index) {
+        const bool is_extra = index > traits.shape.states;
+        if (dice.chance(index == 0 || is_extra ? 0.12 : nodes_[index].children.empty() ? 0.65 : 0.3))
+            plant_tree(index);
+    }
     for (std::size_t index = 1; index < nodes_.size(); ++index) give_role(index, traits);
 }
 
@@ -41,15 +46,31 @@ void Outline::make_parallel(std::size_t index) {
     }
 }
 
+void Outline::plant_tree(std::size_t index) {
+    const auto is_parallel = [&](std::size_t state) { return nodes_[state].parallel; };
+    const std::vector<std::size_t> children = nodes_[index].children;
+    if (is_parallel(index) || children.size() > 3 || std::ranges::any_of(children, is_parallel)) return;
+    nodes_[index].has_tree = true;
+    while (nodes_[index].children.size() < 2 && nodes_[index].depth < deepest_state && dice_.chance(0.25))
+        add_child(index);
+    for (const std::size_t machine : std::vector(nodes_[index].children)) {
+        if (dice_.chance(0.15)) continue;
+        for (const std::size_t least = dice_.between(2, 3); nodes_[machine].children.size() < least;)
+            add_child(machine);
+    }
+}
+
 void Outline::give_role(std::size_t index, const Traits& traits) {
     Node& node = nodes_[index];
     const std::vector<std::size_t>& siblings = nodes_[node.parent].children;
     const bool is_leaf = node.children.empty();
-    if (traits.history && !is_leaf && dice_.chance(0.4)) node.restores = dice_.one_of({"shallow", "deep"});
-    if (is_region(index)) return;
+    if (traits.history && !is_leaf && !node.has_tree && dice_.chance(0.4))
+        node.restores = dice_.one_of({"shallow", "deep"});
+    if (is_region(index) || is_machine(index)) return;
 
     const double finality = node.parent == 0 ? 0.15 : is_region(node.parent) ? 0.8 : 0.5;
-    if (traits.finals && is_leaf && dice_.chance(index == siblings.back() ? finality : finality / 8)) {
+    const bool may_end = (traits.finals || is_machine(node.parent)) && is_leaf && !node.has_tree;
+    if (may_end && dice_.chance(index == siblings.back() ? finality : finality / 8)) {
         node.ending = dice_.one_of({"true", "true", "failure"});
         return;
     }
@@ -69,6 +90,20 @@ bool Outline::can_end(std::size_t index) const {
         return std::all_of(children.begin(), children.end(), [&](std::size_t one) { return can_end(one); });
     return std::any_of(children.begin(), children.end(),
                        [&](std::size_t one) { return !nodes_[one].ending.empty(); });
+}
+
+bool Outline::can_reach(std::size_t source, std::size_t target) const {
+    std::size_t machine = target;
+    while (machine != 0 && !is_machine(machine)) machine = nodes_[machine].parent;
+    while (source > machine) source = nodes_[source].parent;
+    return machine != target && source == machine;
+}
+
+bool Outline::can_reach_any(std::size_t source) const {
+    for (std::size_t target = 1; target < nodes_.size(); ++target) {
+        if (can_reach(source, target)) return true;
+    }
+    return false;
 }
 
 bool Outline::can_coexist(std::size_t a, std::size_t b) const {
@@ -99,7 +134,7 @@ std::size_t Outline::child(std::size_t index) {
 
 std::size_t Outline::descendant(std::size_t index) {
     const std::size_t one = child(index);
-    return nodes_[one].children.empty() || dice_.chance(0.6) ? one : descendant(one);
+    return nodes_[one].children.empty() || nodes_[one].has_tree || dice_.chance(0.6) ? one : descendant(one);
 }
 
 std::string Outline::target_text(std::size_t index) {
@@ -110,7 +145,7 @@ std::string Outline::target_text(std::size_t index) {
     for (const std::size_t region : node.children) {
         if (!targets.empty() && dice_.chance(0.2)) continue;
         const auto place = static_cast<std::ptrdiff_t>(dice_.below(targets.size() + 1));
-        const bool itself = nodes_[region].children.empty() || dice_.chance(0.2);
+        const bool itself = nodes_[region].children.empty() || nodes_[region].has_tree || dice_.chance(0.2);
         targets.insert(targets.begin() + place, target_text(itself ? region : descendant(region)));
     }
     return fmt::format("{}", fmt::join(targets, ", "));

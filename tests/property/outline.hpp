@@ -19,7 +19,8 @@ struct Node {
     std::vector<std::size_t> children;
 
     bool parallel = false;
-    bool pushed = false;  ///< Its parent has a transition that pushes it.
+    bool has_tree = false;  ///< Its children are machines.
+    bool pushed = false;    ///< Its parent has a transition that pushes it.
     bool interruptible = true;
     std::string_view ending;    ///< The value of `final`, if it has one.
     std::string_view restores;  ///< If not empty, it also has a child that restores its history this way.
@@ -36,7 +37,13 @@ public:
     /// Of all states but the root.
     [[nodiscard]] std::vector<std::string> paths() const;
     [[nodiscard]] bool is_region(std::size_t index) const { return nodes_[nodes_[index].parent].parallel; }
-    /// Whether it can raise `done` or `failed`.
+    [[nodiscard]] bool is_machine(std::size_t index) const {
+        return index != 0 && nodes_[nodes_[index].parent].has_tree;
+    }
+    /// Whether a transition may lead there. None leads into a machine from outside.
+    [[nodiscard]] bool can_reach(std::size_t source, std::size_t target) const;
+    [[nodiscard]] bool can_reach_any(std::size_t source) const;
+    /// Whether its children can make it raise `done` or `failed`.
     [[nodiscard]] bool can_end(std::size_t index) const;
 
     /// Whether the two can be active at the same time.
@@ -54,6 +61,7 @@ public:
 private:
     void add_child(std::size_t parent);
     void make_parallel(std::size_t index);
+    void plant_tree(std::size_t index);
     void give_role(std::size_t index, const Traits& traits);
 
     Dice& dice_;

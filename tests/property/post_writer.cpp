@@ -26,7 +26,8 @@ void CodeWriter::read_events(const std::vector<std::string>& patterns) {
         if (std::none_of(patterns.begin(), patterns.end(), matches)) continue;
         for (const char sort : event.sorts) event_reads_.push_back({fmt::format("event.e{}", sort), sort});
     }
-    if (patterns.empty() || traits_.events.empty()) return;
+    const bool is_squad_news = !patterns.empty() && patterns[0].find('_') != std::string::npos;
+    if (patterns.empty() || (traits_.events.empty() && !is_squad_news)) return;
     event_reads_.push_back({"event.sender", 'a'});
     event_reads_.push_back({"event.name", 's'});
 }

@@ -25,6 +25,25 @@ Traits::Traits(Dice& dice, std::size_t place, const BehaviorShape& wanted) : whi
     }
     breeds = breeds && !shape.solitary;
     runaway = !shape.solitary && dice.chance(share / 10);
+    tasks = shape.trees && dice.chance(0.7);
+}
+
+void form_squads(Dice& dice, std::span<Traits, 2> both) {
+    for (Traits& commander : both) {
+        if (commander.which == 0 && dice.chance(0.4)) continue;
+        Traits& member = both[dice.chance(0.7) ? 1 - commander.which : commander.which];
+        commander.members = member.which;
+        member.names_leader = member.leader || dice.chance(0.5);
+        member.leader = commander.which;
+    }
+}
+
+void give_senses(Dice& dice, std::span<Traits, 2> both) {
+    const bool flat = dice.chance(0.6);
+    for (Traits& traits : both) {
+        traits.position = flat ? dice.one_of({"iu0", "iu0", "vu0"}) : dice.one_of({"iw0", "iw0", "vw0"});
+        traits.senses = dice.chance(0.7);
+    }
 }
 
 }  // namespace formic::property

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +19,7 @@ struct BehaviorShape {
     /// The highest share of the features in `Traits` that it has. With 0 it is a plain hierarchy.
     double feature_share = 0;
     bool solitary = false;  ///< Its agents do nothing to others.
+    bool trees = false;
 };
 
 struct EventKind {
@@ -48,6 +51,19 @@ struct Traits {
     bool reports = false;  ///< `emit` and `log`
     bool breeds = false;   ///< `spawn` and `despawn`
     bool runaway = false;  ///< Lucky agents run into the limits of settling.
+    bool tasks = false;
+
+    std::optional<std::size_t> members;  ///< This and `leader` are places in `behavior_names`.
+    std::optional<std::size_t> leader;
+    bool names_leader = false;
+    std::string_view position;
+    bool senses = false;
+
+    [[nodiscard]] bool knows_others() const { return members || leader || senses; }
 };
+
+/// These take the traits of both behaviours.
+void form_squads(Dice& dice, std::span<Traits, 2> both);
+void give_senses(Dice& dice, std::span<Traits, 2> both);
 
 }  // namespace formic::property

@@ -22,7 +22,8 @@ Lines TransitionWriter::write(std::size_t source, bool heads_file) {
     }
     Lines rows;
     for (const auto& [event, transitions] : table) append(rows, nested("'" + event + "':", transitions));
-    if (!traits_.events.empty() && table.empty() && !traits_.raises && dice_.chance(0.3))
+    if (!traits_.events.empty() && table.empty() && !traits_.raises && outline_.can_reach_any(source) &&
+        dice_.chance(0.3))
         rows.push_back("hush: " + outline_.name_or_path(destination(source)));
 
     Lines first = list.empty() ? list : nested("transitions:", list);
@@ -39,8 +40,8 @@ std::vector<TransitionWriter::Draft> TransitionWriter::drafts(std::size_t source
     };
     const Node& node = outline_[source];
     const std::size_t extra = traits_.events.empty() ? 0 : 1;
-    for (std::size_t left = node.children.empty() ? dice_.between(1, 4) : dice_.below(3 + extra); left > 0;
-         --left)
+    const bool is_busy = node.has_tree || !node.children.empty();
+    for (std::size_t left = is_busy ? dice_.below(3 + extra) : dice_.between(1, 4); left > 0; --left)
         add(finish(trigger(), source));
 
     for (const std::size_t child : node.children) {
@@ -51,7 +52,8 @@ std::vector<TransitionWriter::Draft> TransitionWriter::drafts(std::size_t source
         add({.keys = {"after: " + in_quotes(code_.duration()),
                       "to: " + outline_.name_or_path(outline_.child(node.parent))}});
     }
-    if (outline_.can_end(source) && dice_.chance(0.8)) add(finish(ending(), source));
+    if ((node.has_tree || outline_.can_end(source)) && dice_.chance(0.8)) add(finish(ending(), source));
+    if ((traits_.members || traits_.leader) && dice_.chance(0.4)) add(finish(squad_news(), source));
     if (traits_.runaway && dice_.chance(0.3)) add(runaway(source));
     return all;
 }
@@ -83,6 +85,15 @@ TransitionWriter::Draft TransitionWriter::ending() {
     return draft;
 }
 
+TransitionWriter::Draft TransitionWriter::squad_news() {
+    Draft draft;
+    if (traits_.members) draft.on = {"member_joined", "member_left", "member_died"};
+    if (traits_.leader) draft.on.emplace_back("leader_died");
+    if (dice_.chance(0.5)) draft.on = {std::string(dice_.pick(draft.on))};
+    code_.read_events(draft.on);
+    return draft;
+}
+
 TransitionWriter::Draft TransitionWriter::finish(Draft draft, std::size_t source, Lines target) {
     if (target.empty() && dice_.chance(0.8)) target = any_target(source);
     Lines& keys = draft.keys;
@@ -108,7 +119,8 @@ TransitionWriter::Draft TransitionWriter::finish(Draft draft, std::size_t source
 
 TransitionWriter::Draft TransitionWriter::runaway(std::size_t source) {
     if (traits_.events.empty() || dice_.chance(0.15)) {
-        const bool moves = source != 0 && outline_[source].children.empty() && dice_.chance(0.5);
+        const bool moves =
+            outline_.can_reach(source, source) && outline_[source].children.empty() && dice_.chance(0.5);
         return {.keys = {"immediate: true", "when: lucky and ib0",
                          moves ? "to: " + outline_[source].name : "do: vi0 += 1"}};
     }
@@ -116,13 +128,16 @@ TransitionWriter::Draft TransitionWriter::runaway(std::size_t source) {
 }
 
 Lines TransitionWriter::any_target(std::size_t source) {
+    if (!outline_.can_reach_any(source)) return {};
     if (traits_.stacks && dice_.chance(0.2)) {
         if (is_in_pushed_state(source) && dice_.chance(0.5)) return {"pop: true"};
         const std::size_t pushed =
             outline_[source].pushed && dice_.chance(0.5) ? source : outline_.any_pushed_state();
-        if (pushed != 0 && (source == 0 || source == outline_[pushed].parent) && dice_.chance(0.2))
+        if (pushed != 0 && ((source == 0 && !traits_.shape.trees) || source == outline_[pushed].parent) &&
+            dice_.chance(0.2))
             return {"pop: true"};
-        if (pushed != 0 && outline_.can_coexist(source, outline_[pushed].parent)) return push(pushed);
+        if (outline_.can_reach(source, pushed) && outline_.can_coexist(source, outline_[pushed].parent))
+            return push(pushed);
     }
     if (can_go_back(source) && dice_.chance(0.2)) return {"back: true"};
 
@@ -159,9 +174,15 @@ Lines TransitionWriter::options(std::size_t source) {
 }
 
 std::size_t TransitionWriter::destination(std::size_t source) {
+    const std::size_t target = candidate(source);
+    return outline_.can_reach(source, target) ? target : destination(source);
+}
+
+std::size_t TransitionWriter::candidate(std::size_t source) {
     const Node& node = outline_[source];
     // Regions and stacks get to do little if most transitions leave them.
-    const bool stays_near = (traits_.parallel || traits_.stacks || traits_.finals) && dice_.chance(0.65);
+    const bool stays_near =
+        (traits_.parallel || traits_.stacks || traits_.finals || traits_.shape.trees) && dice_.chance(0.65);
     if (stays_near && outline_.is_region(source) && !node.children.empty()) return outline_.child(source);
     if (stays_near) return outline_.child(node.parent);
     if (source != 0 && dice_.chance(0.08)) return source;
@@ -171,8 +192,9 @@ std::size_t TransitionWriter::destination(std::size_t source) {
 }
 
 bool TransitionWriter::can_go_back(std::size_t source) const {
-    const Node& parent = outline_[heads_file_ ? source : outline_[source].parent];
-    return traits_.back && !parent.parallel && !parent.children.empty();
+    const Node& parent =
+        outline_[heads_file_ || outline_.is_machine(source) ? source : outline_[source].parent];
+    return traits_.back && !parent.parallel && !parent.has_tree && !parent.children.empty();
 }
 
 bool TransitionWriter::is_in_pushed_state(std::size_t source) const {

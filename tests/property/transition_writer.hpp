@@ -30,6 +30,7 @@ private:
     std::vector<Draft> drafts(std::size_t source);
     Draft trigger();
     Draft ending();
+    Draft squad_news();
     /// Adds the rest to a trigger. Unless `target` is given, it gets any or none.
     Draft finish(Draft draft, std::size_t source, Lines target = {});
     Draft runaway(std::size_t source);
@@ -38,6 +39,7 @@ private:
     Lines push(std::size_t state);
     Lines options(std::size_t source);
     std::size_t destination(std::size_t source);
+    std::size_t candidate(std::size_t source);
     [[nodiscard]] bool can_go_back(std::size_t source) const;
     [[nodiscard]] bool is_in_pushed_state(std::size_t source) const;
 

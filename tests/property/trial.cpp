@@ -32,11 +32,13 @@ std::string run_trial(std::uint64_t seed, const Profile& profile, std::span<cons
     Dice dice(seed * 1'000'003 + profile.ants.most);
     const auto roll = [&](Range range) { return dice.between(range.least, range.most); };
     const auto traits_of = [&](std::size_t which) {
-        return Traits(
-            dice, which,
-            {roll(profile.states), profile.common_share, profile.feature_share, profile.stride > 1});
+        return Traits(dice, which,
+                      {roll(profile.states), profile.common_share, profile.feature_share, profile.stride > 1,
+                       profile.trees});
     };
-    const std::array traits{traits_of(0), traits_of(1)};
+    std::array traits{traits_of(0), traits_of(1)};
+    if (profile.squads) form_squads(dice, traits);
+    if (profile.sensing) give_senses(dice, traits);
     Files files = write_behavior(dice, traits[0], traits[1]);
     files.merge(write_behavior(dice, traits[1], traits[0]));
     const std::array sizes{roll(profile.ants), roll(profile.bees)};
@@ -49,6 +51,7 @@ std::string run_trial(std::uint64_t seed, const Profile& profile, std::span<cons
         Game game(dice, worlds, profile.feature_share == 0);
         game.populate(sizes);
         while (++tick <= profile.ticks) game.play_frame();
+        if (profile.trees) worlds.close_tasks();
     } catch (const std::exception& failure) {
         std::string report = fmt::format("FORMIC_SEED={}, {} agents, tick {}: {}\n", seed,
                                          fmt::join(sizes, " and "), tick, failure.what());

@@ -22,6 +22,9 @@ struct Profile {
     Range states;
     double common_share = 0.15;  ///< See BehaviorShape.
     double feature_share = 0;
+    bool trees = false;
+    bool squads = false;
+    bool sensing = false;
     std::size_t ticks = 0;
     std::size_t stride = 1;  ///< See Lockstep.
 };

@@ -41,7 +41,7 @@ inline constexpr auto slots = std::to_array<Slot>({
     {"va0"}, {"gf0"}, {"gi0"}, {"gb0"}, {"gu0"}, {"gw0"}, {"gs0"}, {"ga0"},
 });
 
-/// A used file has a param for each, whose name is `a` and the sort.
+/// A used file has a param for each, whose name is `a` and the sort. In a subtree it is `t` and the sort.
 inline constexpr std::string_view argument_sorts = "fibu";
 
 // Besides, each has the var `fuel`, which keeps events and messages from multiplying, the input `lucky`,
@@ -60,6 +60,17 @@ void for_each_host_function(Visit visit) {
     visit("host_ping", static_cast<void (*)()>(nullptr));
     visit("host_note", static_cast<void (*)(float, int, bool)>(nullptr));
     visit("host_mark", static_cast<void (*)(Vec2, Vec3, Agent, Symbol)>(nullptr));
+}
+
+/// The one task that keeps no data.
+inline constexpr std::string_view bare_task = "task_nap";
+
+/// The same for the tasks.
+template <class Visit>
+void for_each_task(Visit visit) {
+    visit("task_walk", static_cast<void (*)(Vec2, float)>(nullptr));
+    visit("task_greet", static_cast<void (*)(Agent, int, bool)>(nullptr));
+    visit("task_nap", static_cast<void (*)()>(nullptr));
 }
 
 }  // namespace formic::property

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "expr/parser.hpp"
+#include "property/reference/events.hpp"
 
 namespace formic::reference {
 namespace {
@@ -25,12 +26,22 @@ std::optional<expr::Expression> parse(const std::optional<Text>& text) {
     return text ? expr::parse_expression(*text, diagnostics) : std::nullopt;
 }
 
+Arguments parse(const std::vector<model::Argument>& written) {
+    Arguments arguments;
+    for (const auto& [name, value, parameter] : written) {
+        arguments[name.value] = {parameter->type.type, value.value.empty() ? std::nullopt : parse(value),
+                                 parameter->initial};
+    }
+    return arguments;
+}
+
 }  // namespace
 
 Chart::Chart(const model::Behavior& behavior) : model(behavior) {
     for (const model::Variable& variable : model.variables) {
         variable_index.emplace(variable.name.value, variable_index.size());
     }
+    if (model.position) position = variable_index.at(model.position->value);
     number_states(behavior.root, root);
     for (StateIndex index = 0; index < states.size(); ++index) fill_state(index);
 }
@@ -53,12 +64,38 @@ void Chart::fill_state(StateIndex index) {
     state.resume = parse(written.resume);
     state.initial_actions = parse(written.initial_actions);
     state.initial = find_states(written.initial, state.children.empty() ? index : state.children.front());
-    for (const auto& [name, value, parameter] : written.arguments)
-        state.arguments[name.value] = {parameter->type.type, parse(value).value()};
+    state.arguments = parse(written.arguments);
+    if (written.tree) state.tree = add_node(*written.tree, index, std::nullopt);
     for (const model::Transition& transition : written.transitions) {
         state.transitions.push_back(read_transition(transition, index));
         if (transition.push) states[state.transitions.back().targets.front()].pushed = true;
+        for (const Text& event : transition.on) {
+            if (event.value.starts_with("member_") || event.value == "leader_died")
+                squad_events.insert(event.value);
+        }
     }
+}
+
+NodeIndex Chart::add_node(const model::TreeNode& written, StateIndex owner,
+                          std::optional<NodeIndex> subtree) {
+    const NodeIndex index = nodes.size();
+    nodes.push_back({.written = &written,
+                     .subtree = subtree,
+                     .weight = parse(written.weight),
+                     .actions = parse(written.actions),
+                     .arguments = parse(written.arguments)});
+    if (written.kind == TreeKind::Machine) {
+        nodes[index].machine = find_state(written.value->value, owner);
+    } else if (written.kind == TreeKind::Subtree) {
+        subtree = index;
+    } else {
+        nodes[index].value = parse(written.value);
+    }
+    for (const model::TreeNode& child : written.children) {
+        const NodeIndex added = add_node(child, owner, subtree);
+        nodes[index].children.push_back(added);
+    }
+    return index;
 }
 
 Transition Chart::read_transition(const model::Transition& written, StateIndex source) const {
@@ -88,6 +125,16 @@ bool Chart::is_within(StateIndex state, StateIndex outer) const {
 
 bool Chart::are_within(const States& inner, StateIndex outer) const {
     return std::all_of(inner.begin(), inner.end(), [&](StateIndex state) { return is_within(state, outer); });
+}
+
+bool Chart::is_machine(StateIndex state) const {
+    return state != root && states[states[state].parent].tree;
+}
+
+std::optional<std::string> Chart::handled_as(const std::string& event) const {
+    if (squad_events.contains(event)) return event;
+    const model::Event* declared = find_event(model, event);
+    return declared != nullptr ? std::optional(declared->name.value) : std::nullopt;
 }
 
 StateIndex Chart::child_towards(StateIndex state, StateIndex ancestor) const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -41,7 +42,24 @@ struct Transition {
 
 struct Argument {
     Type type = Type::Float;
-    expr::Expression value;
+    std::optional<expr::Expression> value;  ///< Empty if the param keeps its default.
+    Value initial;
+};
+
+using Arguments = std::unordered_map<std::string, Argument>;
+
+/// Nodes too are numbered in written order.
+using NodeIndex = std::size_t;
+
+struct Node {
+    const model::TreeNode* written = nullptr;
+    std::optional<NodeIndex> subtree;  ///< The innermost one around it.
+    std::vector<NodeIndex> children;
+    std::optional<expr::Expression> value;
+    std::optional<expr::Expression> weight;
+    expr::Block actions;
+    std::optional<StateIndex> machine;
+    Arguments arguments;
 };
 
 struct State {
@@ -58,7 +76,8 @@ struct State {
     expr::Block resume;
     expr::Block initial_actions;
     std::vector<Transition> transitions;
-    std::unordered_map<std::string, Argument> arguments;  ///< For the file that it uses.
+    Arguments arguments;  ///< For the file that it uses.
+    std::optional<NodeIndex> tree;
 };
 
 /// The model must be one that the compiler accepts, and must outlive the chart.
@@ -70,19 +89,26 @@ public:
     [[nodiscard]] bool is_descendant(StateIndex state, StateIndex ancestor) const;
     [[nodiscard]] bool is_within(StateIndex state, StateIndex outer) const;
     [[nodiscard]] bool are_within(const States& inner, StateIndex outer) const;
+    [[nodiscard]] bool is_machine(StateIndex state) const;
     /// The child of `ancestor` that is or holds `state`.
     [[nodiscard]] StateIndex child_towards(StateIndex state, StateIndex ancestor) const;
     /// The state that `name` means when it is written in the state `from`.
     [[nodiscard]] StateIndex find_state(const std::string& name, StateIndex from) const;
     [[nodiscard]] const model::HostFunction* find_host_function(const std::string& name) const;
+    /// The name by which it handles a message, if it accepts it.
+    [[nodiscard]] std::optional<std::string> handled_as(const std::string& event) const;
 
     const model::Behavior& model;
     std::vector<State> states;
+    std::vector<Node> nodes;
+    std::set<std::string> squad_events;   ///< Those that it names.
+    std::optional<std::size_t> position;  ///< Among the variables.
     std::unordered_map<std::string, std::size_t> variable_index;
 
 private:
     void number_states(const model::State& written, StateIndex parent);
     void fill_state(StateIndex index);
+    NodeIndex add_node(const model::TreeNode& written, StateIndex owner, std::optional<NodeIndex> subtree);
     [[nodiscard]] Transition read_transition(const model::Transition& written, StateIndex source) const;
     [[nodiscard]] States find_states(const std::vector<Text>& names, StateIndex from) const;
 };

@@ -31,6 +31,13 @@ void World::commit() {
     }
 }
 
+void World::refuse(const Stopped& fault, Sight reason) {
+    Individual* agent = universe_.find(fault.agent);
+    if (agent != nullptr && std::exchange(agent->faulted, true)) return;
+    universe_.coverage->saw(reason);
+    reports_.faults.push_back(fault);
+}
+
 void World::enter_together(const Group& agents) {
     for (Individual* agent : agents) Machine(universe_, *agent).start();
     if (!universe_.ticking) publish(agents);
@@ -38,7 +45,8 @@ void World::enter_together(const Group& agents) {
 
 void World::exit_together(const Group& agents) {
     for (Individual* agent : agents) Machine(universe_, *agent).stop();
-    for (const Individual* agent : agents) {
+    for (Individual* agent : agents) {
+        part_from_squads(*agent);
         Species& species = universe_.species[agent->population];
         species.free_rows.push_back(agent->handle.row);
         species.agents.erase(species.free_rows.back());
@@ -64,12 +72,7 @@ void World::apply(const Cancellation& cancellation, Round& round) {
 }
 
 void World::apply(const Birth& birth, Round& round) {
-    if (round.number > most_rounds_of_spawning) {
-        Individual* parent = universe_.find(birth.fault.agent);
-        if (parent != nullptr && std::exchange(parent->faulted, true)) return;
-        universe_.coverage->saw("too many rounds");
-        return reports_.faults.push_back(birth.fault);
-    }
+    if (round.number > most_rounds_of_spawning) return refuse(birth.fault, "too many rounds");
     universe_.coverage->saw("a spawn");
     const Agent handle = create(birth.population);
     for (const auto& [name, value] : birth.values) set(handle, name, value);

@@ -46,9 +46,26 @@ struct Death {
     Agent agent;
 };
 
+/// A message to the members of its sender.
+struct Order {
+    Message message;
+};
+
+struct Joining {
+    Agent member;
+    Agent leader;
+    Stopped fault;  ///< What to report if it is refused.
+};
+
+struct Leaving {
+    Agent member;
+};
+
 struct Effect {
     Place place;
-    std::variant<Message, Broadcast, Cancellation, Birth, Death, Move, Emitted, Logged, Stopped> what;
+    std::variant<Message, Broadcast, Cancellation, Birth, Death, Order, Joining, Leaving, Move, Emitted,
+                 Logged, Stopped>
+        what;
 };
 
 }  // namespace formic::reference

@@ -25,7 +25,8 @@ void Mover::enter(StateIndex state, const States& targets) {
         visit.deadlines[&transition] = self_.clock + to_flicks(number(seconds));
     }
     if (own.written->ending != Ending::None) announce_end(own.parent, state);
-    if (!own.children.empty()) enter_children(state, targets.empty() ? default_targets(state) : targets);
+    if (!own.children.empty() && !own.tree)
+        enter_children(state, targets.empty() ? default_targets(state) : targets);
 }
 
 void Mover::enter_children(StateIndex state, States targets) {
@@ -82,16 +83,20 @@ void Mover::announce_end(StateIndex state, StateIndex final_state) {
     const State& own = chart_.states[state];
     const Ending ending = ending_of(state);
     if (ending == Ending::None) return;
-    const bool done = ending == Ending::Success;
+    raise_end(state, ending == Ending::Success, final_state);
+    if (state != root && chart_.states[own.parent].written->parallel) announce_end(own.parent, final_state);
+}
+
+void Mover::raise_end(StateIndex state, bool done, StateIndex cause) {
+    const State& own = chart_.states[state];
     const Event event{
         .name = done ? "done" : "failed", .sender = self_.handle, .only_for = state, .is_ending = true};
     const auto listens = [&](const Transition& transition) { return listens_to(transition, event); };
     if (std::any_of(own.transitions.begin(), own.transitions.end(), listens)) {
         universe_.coverage->saw(done ? Sight("done") : Sight("failed"));
         if (own.written->parallel) universe_.coverage->saw("the end of a parallel state");
-        universe_.raise(self_, event, final_state);
+        universe_.raise(self_, event, cause);
     }
-    if (state != root && chart_.states[own.parent].written->parallel) announce_end(own.parent, final_state);
 }
 
 Ending Mover::ending_of(StateIndex state) const {

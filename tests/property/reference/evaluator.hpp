@@ -13,14 +13,16 @@ namespace formic::reference {
 /// Runs one piece of code, which belongs to the state `owner`, for one agent.
 class Evaluator {
 public:
-    Evaluator(Universe& universe, Individual& self, StateIndex owner)
-        : universe_(universe), self_(self), chart_(*self.chart), owner_(owner) {}
+    Evaluator(Universe& universe, Individual& self, StateIndex owner, std::optional<NodeIndex> subtree = {})
+        : universe_(universe), self_(self), chart_(*self.chart), owner_(owner), subtree_(subtree) {}
     Evaluator(Universe& universe, Individual& self, const Transition& transition)
         : Evaluator(universe, self, transition.source) {
         patterns_ = transition.written->on;
     }
 
     Value value_of(const expr::Expression& expression) { return evaluate(expression).value; }
+    Value value_as(Type type, const expr::Expression& expression);
+    std::vector<Value> arguments_for(const model::HostFunction& function, const expr::Expression& call);
     void run(const expr::Block& block);
     float draw();
 
@@ -34,12 +36,17 @@ private:
     Typed evaluate(const expr::Expression& expression, bool whole = false);
     Typed read_name(const std::string& name);
     std::optional<Value> read_argument(const std::string& name);
+    Value value_of(const Argument& argument, StateIndex scope, std::optional<NodeIndex> subtree);
+    Typed read_own(const std::string& name);
+    Typed read_other(Agent handle, const Chart& behavior, const std::string& name);
     Typed read_field(const expr::Expression& field);
     Typed read_event(const std::string& name);
     Value binary(const expr::Expression& expression, bool whole);
     Typed call(const expr::Expression& call, bool whole);
     Typed choose(const expr::Expression& call, bool whole);
     Typed call_host(const model::HostFunction& function, const expr::Expression& call);
+    Typed ask_members(const expr::Expression& call);
+    Typed sense(const expr::Expression& call);
     [[nodiscard]] bool is_active(const expr::Expression& state) const;
     float draw(float low, float high);
     Value wander(const Value& velocity, const Value& speed, const Value& jitter);
@@ -59,8 +66,10 @@ private:
     Individual& self_;
     const Chart& chart_;
     StateIndex owner_;
-    StateIndex scope_ = owner_;       ///< The innermost state whose arguments the code can read.
-    std::span<const Text> patterns_;  ///< The `on` of the transition that the code belongs to.
+    StateIndex scope_ = owner_;         ///< The innermost state whose arguments the code can read.
+    std::optional<NodeIndex> subtree_;  ///< The one that the code is in.
+    std::optional<Agent> member_;       ///< The one that is being asked.
+    std::span<const Text> patterns_;    ///< The `on` of the transition that the code belongs to.
     std::vector<std::pair<std::string, Typed>> locals_;
     /// Set while an expression is evaluated only to learn its type. It then has no effects.
     bool rehearsing_ = false;

@@ -40,6 +40,16 @@ Evaluator::Typed Evaluator::evaluate(const expr::Expression& expression, bool wh
 Evaluator::Typed Evaluator::read_name(const std::string& name) {
     if (const Typed* local = find_local(name)) return *local;
     if (const std::optional<Value> argument = read_argument(name)) return {*argument};
+    if (member_) {
+        const Chart& behavior = *universe_.members_chart(chart_);
+        if (name == "member") return {*member_, &behavior};
+        if (behavior.variable_index.contains(name) && !universe_.globals.contains(name))
+            return read_other(*member_, behavior, name);
+    }
+    return read_own(name);
+}
+
+Evaluator::Typed Evaluator::read_own(const std::string& name) {
     if (const auto found = chart_.variable_index.find(name); found != chart_.variable_index.end()) {
         const model::Variable& variable = chart_.model.variables[found->second];
         return {variable.role == Role::Global ? universe_.globals.at(name) : self_.values[found->second],
@@ -49,36 +59,56 @@ Evaluator::Typed Evaluator::read_name(const std::string& name) {
     if (name == "time_in_state") return {to_seconds(self_.clock - self_.entered_at.at(owner_))};
     if (name == "self") return {self_.handle, &chart_};
     if (name == "none") return {Agent{}};
+    if (name == "leader") return {self_.leader, universe_.leader_chart(chart_)};
+    if (name == "slot") return {self_.slot};
     if (name == "pi") return {std::numbers::pi_v<float>};
     throw std::logic_error("the reference knows no name " + name);
 }
 
 // Only a used file's code reads its params here, so it need not be asked where the code came from.
 std::optional<Value> Evaluator::read_argument(const std::string& name) {
+    if (subtree_) {
+        const Node& node = chart_.nodes[*subtree_];
+        if (const auto found = node.arguments.find(name); found != node.arguments.end()) {
+            universe_.coverage->saw("a subtree's argument");
+            return value_of(found->second, scope_, node.subtree);
+        }
+    }
     for (StateIndex state = scope_; state != root; state = chart_.states[state].parent) {
         const auto found = chart_.states[state].arguments.find(name);
         if (found == chart_.states[state].arguments.end()) continue;
         universe_.coverage->saw("an argument");
-        const auto& [type, value] = found->second;
-        Evaluator user(universe_, self_, owner_);
-        user.scope_ = chart_.states[state].parent;
-        user.rehearsing_ = rehearsing_;
-        return convert(user.evaluate(value, type == Type::Int).value, type);
+        return value_of(found->second, chart_.states[state].parent, std::nullopt);
     }
     return std::nullopt;
 }
 
+Value Evaluator::value_of(const Argument& argument, StateIndex scope, std::optional<NodeIndex> subtree) {
+    if (!argument.value) return argument.initial;
+    Evaluator user(universe_, self_, owner_, subtree);
+    user.scope_ = scope;
+    user.rehearsing_ = rehearsing_;
+    return user.value_as(argument.type, *argument.value);
+}
+
+Value Evaluator::value_as(Type type, const expr::Expression& expression) {
+    return convert(evaluate(expression, type == Type::Int).value, type).value();
+}
+
 Evaluator::Typed Evaluator::read_field(const expr::Expression& field) {
     const expr::Expression& object = field.operands[0];
-    if (object.kind == Kind::Name && object.name == "self") return read_name(field.name);
+    if (object.kind == Kind::Name && object.name == "self") return read_own(field.name);
     if (object.kind == Kind::Name && object.name == "event") return read_event(field.name);
     const auto [value, behavior] = evaluate(object);
     if (value.type() != Type::Agent) return {part(value, part_index(field.name))};
+    return read_other(value.as<Agent>().value(), *behavior, field.name);
+}
 
-    const std::size_t index = behavior->variable_index.at(field.name);
-    const model::Variable& variable = behavior->model.variables[index];
-    const Individual* other = universe_.find(value.as<Agent>().value());
-    const bool present = other != nullptr && other->chart == behavior;
+Evaluator::Typed Evaluator::read_other(Agent handle, const Chart& behavior, const std::string& name) {
+    const std::size_t index = behavior.variable_index.at(name);
+    const model::Variable& variable = behavior.model.variables[index];
+    const Individual* other = universe_.find(handle);
+    const bool present = other != nullptr && other->chart == &behavior;
     universe_.coverage->saw(present ? Sight("a read of the living") : Sight("a read of the absent"));
     return {present ? other->published[index] : variable.initial, universe_.chart_of(variable.type)};
 }
@@ -96,6 +126,8 @@ Evaluator::Typed Evaluator::call(const expr::Expression& call, bool whole) {
     if (name == "if") return choose(call, whole);
     if (name == "in") return {is_active(call.operands[0])};
     if (const auto* function = chart_.find_host_function(name)) return call_host(*function, call);
+    if (name == "nearest" || name == "count_near") return sense(call);
+    if (!call.operands.empty() && call.operands[0].name == "members") return ask_members(call);
 
     std::vector<Value> arguments;
     arguments.reserve(call.operands.size());
@@ -123,12 +155,18 @@ Evaluator::Typed Evaluator::choose(const expr::Expression& call, bool whole) {
     return chosen;
 }
 
-Evaluator::Typed Evaluator::call_host(const model::HostFunction& function, const expr::Expression& call) {
+std::vector<Value> Evaluator::arguments_for(const model::HostFunction& function,
+                                            const expr::Expression& call) {
     std::vector<Value> arguments;
     for (std::size_t i = 0; i < call.operands.size(); ++i) {
         const Type type = function.arguments[i].type;
-        arguments.push_back(stored_as(type, evaluate(call.operands[i], type == Type::Int).value));
+        arguments.push_back(stored_as(type, value_as(type, call.operands[i])));
     }
+    return arguments;
+}
+
+Evaluator::Typed Evaluator::call_host(const model::HostFunction& function, const expr::Expression& call) {
+    const std::vector<Value> arguments = arguments_for(function, call);
     const model::TypeName result = function.result.value_or(model::TypeName{});
     if (rehearsing_) return {Value(result.type, {}), universe_.chart_of(result)};
     universe_.coverage->saw("a host call");

@@ -55,11 +55,6 @@ float other_leg(float x) {
     return std::sqrt((1 - x) * (1 + x));
 }
 
-float dot(const Value& a, const Value& b) {
-    const float planar = part(a, 0) * part(b, 0) + part(a, 1) * part(b, 1);
-    return a.type() == Type::Vec2 ? planar : planar + part(a, 2) * part(b, 2);
-}
-
 Value cross(const Value& a, const Value& b) {
     const auto area = [&](std::size_t i, std::size_t j) {
         return part(a, i) * part(b, j) - part(a, j) * part(b, i);
@@ -96,6 +91,11 @@ Value arrive(const Value& position, const Value& target, const Value& speed, con
 }
 
 }  // namespace
+
+float dot(const Value& a, const Value& b) {
+    const float planar = part(a, 0) * part(b, 0) + part(a, 1) * part(b, 1);
+    return a.type() == Type::Vec2 ? planar : planar + part(a, 2) * part(b, 2);
+}
 
 Value normalize(const Value& vector) {
     return length(vector) > 0 ? vector / length(vector) : Value(vector.type(), {});

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <list>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "base/random.hpp"
 #include "base/time.hpp"
 #include "property/reference/events.hpp"
+#include "property/reference/tasks.hpp"
 
 namespace formic::reference {
 
@@ -23,9 +25,19 @@ struct Succession {
     std::optional<StateIndex> previous;
 };
 
+/// What a node holds while it is running.
+struct Progress {
+    std::size_t child = 0;
+    std::vector<Outcome> outcomes;  ///< Of its children.
+    std::int32_t times_left = 0;
+    Flicks deadline = 0;
+    std::shared_ptr<TaskRun> task;  ///< Tokens keep it too.
+};
+
 /// What a state holds from its entry to its exit.
 struct Visit {
     std::map<const Transition*, Flicks> deadlines;  ///< Of the timers that are running.
+    std::map<NodeIndex, Progress> running;
     Succession children;
     std::vector<Frame> stack;  ///< The suspended children, the latest last.
     bool may_update = false;
@@ -53,6 +65,11 @@ struct Individual {
     std::map<StateIndex, Flicks> entered_at;
     std::map<StateIndex, States> leaves_at_exit;  ///< For history.
     std::map<const Transition*, Flicks> cooling_until;
+    std::map<const Node*, Flicks> resting_until;
+
+    Agent leader;
+    std::int32_t slot = -1;
+    std::vector<Agent> members;  ///< By slot.
 
     std::optional<Event> event;  ///< The one that is being handled.
     std::list<Event> raised;
@@ -67,6 +84,11 @@ struct Individual {
     bool faulted = false;
 
     [[nodiscard]] bool has_stopped() const { return finished || faulted; }
+    /// Whether no state inside this one is active.
+    [[nodiscard]] bool is_innermost(StateIndex state) const {
+        const auto next = active.upper_bound(state);
+        return next == active.end() || !chart->is_descendant(next->first, state);
+    }
 };
 
 }  // namespace formic::reference

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "property/reference/evaluator.hpp"
+#include "property/reference/tree_walker.hpp"
 #include "property/reference/values.hpp"
 
 namespace formic::reference {
@@ -46,15 +47,29 @@ void Machine::test_conditions() {
 void Machine::update() {
     for (auto& [state, visit] : self_.active) visit.may_update = true;
     for (const StateIndex state : active_states()) {
-        const auto visit = self_.active.find(state);
-        if (self_.has_stopped() || visit == self_.active.end() || !visit->second.may_update) continue;
+        if (!may_update(state)) continue;
         Evaluator(universe_, self_, state).run(chart_.states[state].update);
         if (!self_.raised.empty()) settle();
+        if (chart_.states[state].tree && may_update(state)) drive_tree(state);
     }
 }
 
+bool Machine::may_update(StateIndex state) const {
+    const auto visit = self_.active.find(state);
+    return !self_.has_stopped() && visit != self_.active.end() && visit->second.may_update;
+}
+
+void Machine::drive_tree(StateIndex state) {
+    TreeWalker walker(universe_, self_, state, self_.active.at(state));
+    if (const Outcome outcome = walker.drive(*chart_.states[state].tree); outcome != Outcome::Running) {
+        universe_.coverage->saw("a tree that ends");
+        mover_.raise_end(state, outcome == Outcome::Success, state);
+    }
+    if (!self_.raised.empty() || walker.moved_a_machine()) settle();
+}
+
 void Machine::stop() {
-    if (!self_.faulted && !self_.active.empty()) mover_.exit_root();
+    if (!self_.active.empty()) mover_.exit_root();
 }
 
 void Machine::settle() {
@@ -174,7 +189,9 @@ bool Machine::may_be_tested(StateIndex state) const {
 
 StateIndex Machine::region_of(StateIndex state) const {
     const StateIndex parent = chart_.states[state].parent;
-    return state == root || chart_.states[parent].written->parallel ? state : region_of(parent);
+    return state == root || chart_.is_machine(state) || chart_.states[parent].written->parallel
+               ? state
+               : region_of(parent);
 }
 
 States Machine::active_states() const {
@@ -188,7 +205,7 @@ std::string active_leaves(const Individual& agent) {
     std::string paths;
     for (const auto& [index, visit] : agent.active) {
         const State& state = agent.chart->states[index];
-        if (state.children.empty()) paths += (paths.empty() ? "" : " ") + state.path;
+        if (agent.is_innermost(index)) paths += (paths.empty() ? "" : " ") + state.path;
     }
     return paths;
 }

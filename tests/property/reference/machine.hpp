@@ -26,6 +26,8 @@ public:
     void stop();
 
 private:
+    void drive_tree(StateIndex state);
+    [[nodiscard]] bool may_update(StateIndex state) const;
     void settle();
     void handle(Event event);
     void keep(Event event, StateIndex held);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "property/reference/evaluator.hpp"
+#include "property/reference/tree_walker.hpp"
 #include "property/reference/values.hpp"
 
 namespace formic::reference {
@@ -13,6 +14,11 @@ namespace {
 constexpr std::uint32_t default_stack_limit = 64;
 
 }  // namespace
+
+void Mover::exit_root() {
+    runs_code_ = !self_.faulted;
+    exit(root);
+}
 
 void Mover::take(std::span<const Choice> choices) {
     if (!std::all_of(choices.begin(), choices.end(), [&](const Choice& one) { return stacks_allow(one); }))
@@ -101,14 +107,20 @@ States Mover::active_children(StateIndex state) const {
 
 const std::string& Mover::innermost_path(StateIndex state) const {
     const State& own = chart_.states[state];
-    return own.children.empty() || own.written->parallel ? own.path
-                                                         : innermost_path(active_children(state).front());
+    return own.children.empty() || own.written->parallel || own.tree
+               ? own.path
+               : innermost_path(active_children(state).front());
 }
 
 States Mover::exit(StateIndex state) {
     const State& own = chart_.states[state];
     States leaves{state};
-    if (!own.children.empty()) self_.leaves_at_exit[state] = leaves = exit_children_and_stack(state);
+    if (own.tree) {
+        exit_children(state);
+        TreeWalker(universe_, self_, state, self_.active.at(state)).halt(*own.tree);
+    } else if (!own.children.empty()) {
+        self_.leaves_at_exit[state] = leaves = exit_children_and_stack(state);
+    }
     run(own.exit, state);
     self_.active.erase(state);
     if (!own.written->interruptible) self_.released.splice(self_.released.begin(), self_.kept);
@@ -143,6 +155,7 @@ void Mover::suspend_child(StateIndex parent) {
     }
     Frame frame{.siblings = self_.active.at(parent).children, .suspended_at = self_.clock};
     for (const StateIndex state : inside) {
+        TreeWalker(universe_, self_, state, self_.active.at(state)).tell_tasks(Phase::Suspend);
         run(chart_.states[state].suspend, state);
         frame.visits.insert(self_.active.extract(state));
         frame.entered_at[state] = self_.entered_at.at(state);
@@ -160,6 +173,7 @@ Frame Mover::pop_frame(StateIndex parent) {
     for (auto& [state, visit] : frame.visits) {
         self_.entered_at[state] = frame.entered_at.at(state) + pause;
         for (auto& [transition, deadline] : visit.deadlines) deadline += pause;
+        for (auto& [node, progress] : visit.running) progress.deadline += pause;
     }
     return frame;
 }
@@ -169,13 +183,15 @@ void Mover::resume_child(StateIndex parent) {
     for (auto& [state, visit] : pop_frame(parent).visits) {
         universe_.coverage->saw("a resumed timer", visit.deadlines.size());
         visit.may_update = false;
+        if (!visit.running.empty()) universe_.coverage->saw("a resumed tree");
         self_.active[state] = std::move(visit);
+        TreeWalker(universe_, self_, state, self_.active.at(state)).tell_tasks(Phase::Resume);
         run(chart_.states[state].resume, state);
     }
 }
 
 void Mover::run(const expr::Block& block, StateIndex owner) {
-    Evaluator(universe_, self_, owner).run(block);
+    if (runs_code_) Evaluator(universe_, self_, owner).run(block);
 }
 
 }  // namespace formic::reference

@@ -13,9 +13,14 @@ public:
     Mover(Universe& universe, Individual& self) : universe_(universe), self_(self), chart_(*self.chart) {}
 
     void enter_root() { enter(root, {}); }
-    void exit_root() { exit(root); }
+    void exit_root();
+    void enter_machine(StateIndex machine) { enter(machine, {}); }
+    void exit_machine(StateIndex machine) { exit(machine); }
     /// The `microstep` of the W3C algorithm. It faults the agent instead if a stack does not allow it.
     void take(std::span<const Choice> choices);
+    [[nodiscard]] model::Ending ending_of(StateIndex state) const;
+    /// Raises `done` or `failed`, if the state has a transition for it.
+    void raise_end(StateIndex state, bool done, StateIndex cause);
 
 private:
     bool stacks_allow(const Choice& choice);
@@ -41,13 +46,13 @@ private:
     States follow_initial(StateIndex state);
     [[nodiscard]] States remembered(StateIndex state, model::History depth) const;
     void announce_end(StateIndex state, StateIndex final_state);
-    [[nodiscard]] model::Ending ending_of(StateIndex state) const;
 
     void run(const expr::Block& block, StateIndex owner);
 
     Universe& universe_;
     Individual& self_;
     const Chart& chart_;
+    bool runs_code_ = true;
 };
 
 }  // namespace formic::reference

@@ -60,6 +60,7 @@ Evaluator::Typed Evaluator::read_event(const std::string& name) {
 void Evaluator::execute(const expr::Post& post) {
     using enum expr::Post::Verb;
     const std::string& name = post.subject.name;
+    const auto agent = [&] { return post.agent ? value_of(*post.agent).as<Agent>().value() : self_.handle; };
     switch (post.verb) {
     case Raise: return universe_.raise(self_, {name, name, payload(post, chart_), self_.handle}, owner_);
     case Send: return send(post);
@@ -70,8 +71,12 @@ void Evaluator::execute(const expr::Post& post) {
         const Fields values = fields_of(post, universe_.species[population].chart.model.variables);
         return universe_.post(self_, Birth{population, values, {self_.handle, chart_.states[owner_].path}});
     }
-    case Despawn:
-        return universe_.post(self_, Death{post.agent ? *value_of(*post.agent).as<Agent>() : self_.handle});
+    case Despawn: return universe_.post(self_, Death{agent()});
+    case Join:
+        return universe_.post(self_, Joining{agent(),
+                                             value_of(*post.leader).as<Agent>().value(),
+                                             {self_.handle, chart_.states[owner_].path}});
+    case Leave: return universe_.post(self_, Leaving{agent()});
     case Log: return log(post);
     }
 }
@@ -91,7 +96,10 @@ Fields Evaluator::payload(const expr::Post& post, const Chart& declarer) {
 }
 
 void Evaluator::send(const expr::Post& post) {
-    Typed receiver = post.agent ? evaluate(*post.agent) : Typed{self_.handle};
+    const bool to_members = post.agent && post.agent->name == "members";
+    Typed receiver = to_members   ? Typed{Agent{}, universe_.members_chart(chart_)}
+                     : post.agent ? evaluate(*post.agent)
+                                  : Typed{self_.handle};
     const std::size_t population =
         post.population ? universe_.population_of(post.population->name) : self_.population;
     if (receiver.behavior == nullptr) receiver.behavior = &universe_.species[population].chart;
@@ -106,6 +114,7 @@ void Evaluator::send(const expr::Post& post) {
         message.due += to_flicks(number(value_of(*post.delay)));
         message.label = post.label.value_or(post.subject).name;
     }
+    if (to_members) return universe_.post(self_, Order{std::move(message)});
     if (post.population) return universe_.post(self_, Broadcast{std::move(message), population});
     universe_.post(self_, std::move(message));
 }

@@ -42,7 +42,7 @@ std::vector<Choice> Selector::select(const Event* event) {
     std::vector<Choice> chosen;
     Answers answers;
     for (const auto& [leaf, visit] : self_.active) {
-        if (!chart_.states[leaf].children.empty()) continue;
+        if (!self_.is_innermost(leaf)) continue;
         States outward{leaf};
         while (outward.back() != root) outward.push_back(chart_.states[outward.back()].parent);
         bool found = false;

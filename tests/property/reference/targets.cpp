@@ -1,9 +1,9 @@
 // Where a transition leads.
 #include <algorithm>
-#include <cmath>
 #include <stdexcept>
 
 #include "property/reference/evaluator.hpp"
+#include "property/reference/options.hpp"
 #include "property/reference/selector.hpp"
 #include "property/reference/values.hpp"
 
@@ -26,7 +26,7 @@ Choice Selector::go(const Transition& transition, States targets) const {
         return !chart_.states[state].written->parallel && std::all_of(targets.begin(), targets.end(), inside);
     };
     StateIndex domain = transition.source;
-    if (transition.written->internal && can_be_domain(domain)) {
+    if ((transition.written->internal || chart_.is_machine(domain)) && can_be_domain(domain)) {
         universe_.coverage->saw("an internal transition");
     } else {
         do {
@@ -59,8 +59,9 @@ StateIndex Selector::stack_to_pop(StateIndex source) const {
 
 Choice Selector::go_back(const Transition& transition) const {
     const State& source = chart_.states[transition.source];
-    const StateIndex parent =
-        source.written->use && transition.written->internal ? transition.source : source.parent;
+    const bool stays_inside =
+        chart_.is_machine(transition.source) || (source.written->use && transition.written->internal);
+    const StateIndex parent = stays_inside ? transition.source : source.parent;
     const State& outer = chart_.states[parent];
     const StateIndex initial =
         outer.initial.empty() ? outer.children.front() : chart_.child_towards(outer.initial[0], parent);
@@ -83,20 +84,10 @@ std::vector<float> Selector::values_of_options(const Transition& transition) {
 
 std::optional<Choice> Selector::draw_target(const Transition& transition) {
     const std::vector<float> weights = values_of_options(transition);
-    float whole = 0;
-    for (const float weight : weights) whole += weight > 0 ? weight : 0;
-    const float mark = Evaluator(universe_, self_, transition).draw() * whole;
-
-    const Option* drawn = nullptr;
-    float total = 0;
-    for (std::size_t i = 0; i < weights.size() && !(total > mark); ++i) {
-        if (!(weights[i] > 0)) continue;
-        total += weights[i];
-        drawn = &transition.options[i];
-    }
-    universe_.coverage->saw(drawn != nullptr ? Sight("a random target") : Sight("no weight"));
-    if (drawn == nullptr) return std::nullopt;
-    return go_to(*drawn, transition);
+    const auto drawn = by_weight(weights, Evaluator(universe_, self_, transition).draw());
+    universe_.coverage->saw(drawn ? Sight("a random target") : Sight("no weight"));
+    if (!drawn) return std::nullopt;
+    return go_to(transition.options[*drawn], transition);
 }
 
 std::optional<Choice> Selector::best_target(const Transition& transition) {
@@ -108,19 +99,14 @@ std::optional<Choice> Selector::best_target(const Transition& transition) {
     const auto is_active = [&](const Option& option) {
         return option.target && self_.active.contains(*option.target);
     };
-    const Option* winner = nullptr;
-    float highest = 0;
     for (std::size_t i = 0; i < scores.size(); ++i) {
-        const Option& option = transition.options[i];
-        if (transition.inertia && is_active(option)) {
-            universe_.coverage->saw("inertia");
-            scores[i] += inertia;
-        }
-        if (std::isnan(scores[i]) || (winner != nullptr && scores[i] <= highest)) continue;
-        winner = &option;
-        highest = scores[i];
+        if (!transition.inertia || !is_active(transition.options[i])) continue;
+        universe_.coverage->saw("inertia");
+        scores[i] += inertia;
     }
-    if (winner == nullptr) return std::nullopt;
+    const std::optional<std::size_t> index = highest(scores);
+    if (!index) return std::nullopt;
+    const Option* winner = &transition.options[*index];
     const bool stays = is_active(*winner) && winner->target != transition.source;
     universe_.coverage->saw(stays ? Sight("a best that stays") : Sight("a best target"));
     return stays ? Choice{&transition} : go_to(*winner, transition);

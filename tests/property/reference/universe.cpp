@@ -10,6 +10,13 @@ constexpr std::size_t most_raised_events = 256;
 
 }  // namespace
 
+Species::Positions Species::positions() const {
+    Positions all;
+    if (!chart.position) return all;
+    for (const auto& [row, agent] : agents) all.emplace_back(agent.handle, agent.published[*chart.position]);
+    return all;
+}
+
 Individual* Universe::find(Agent handle) {
     for (Species& kind : species) {
         const auto found = kind.agents.find(handle.row);
@@ -27,6 +34,19 @@ std::size_t Universe::population_of(const std::string& behavior) const {
 
 const Chart* Universe::chart_of(const model::TypeName& type) const {
     return type.behavior ? &species[population_of(type.behavior->value)].chart : nullptr;
+}
+
+const Chart* Universe::members_chart(const Chart& chart) const {
+    return chart_of({Type::Agent, chart.model.members});
+}
+
+const Chart* Universe::leader_chart(const Chart& chart) const {
+    if (chart.model.leader) return chart_of({Type::Agent, chart.model.leader});
+    std::vector<const Chart*> commanders;
+    for (const Species& kind : species) {
+        if (members_chart(kind.chart) == &chart) commanders.push_back(&kind.chart);
+    }
+    return commanders.size() == 1 ? commanders[0] : nullptr;
 }
 
 void Universe::fault(Individual& agent, StateIndex state, Sight reason) {

@@ -17,11 +17,17 @@
 namespace formic::reference {
 
 struct Species {
+    using Positions = std::vector<std::pair<Agent, Value>>;
+
+    /// As the other agents see them, by row.
+    [[nodiscard]] Positions positions() const;
+
     Chart chart;
     std::vector<Value> initial_values;  ///< For a new agent: the defaults, and the params as last set.
     std::map<std::uint32_t, Individual> agents;  ///< Those that are followed, by row.
     std::vector<Agent> latest_handles;           ///< By row.
     std::vector<std::uint32_t> free_rows;
+    Positions positions_at_tick;
 };
 
 // Generations are opaque to a game, but they seed the random streams, so these must be the runtime's.
@@ -40,10 +46,15 @@ inline Place place_of(Agent agent) {
 using Host =
     std::function<Value(const Individual& caller, const model::HostFunction&, std::span<const Value>)>;
 
+using TaskHost = std::function<Outcome(const Individual& caller, const TaskCall&)>;
+
 struct Universe {
     [[nodiscard]] Individual* find(Agent handle);
     [[nodiscard]] std::size_t population_of(const std::string& behavior) const;
     [[nodiscard]] const Chart* chart_of(const model::TypeName& type) const;
+    /// These are null if the behaviour has none, or it is not known.
+    [[nodiscard]] const Chart* members_chart(const Chart& chart) const;
+    [[nodiscard]] const Chart* leader_chart(const Chart& chart) const;
 
     template <class What>
     void post(const Individual& agent, What what) {
@@ -60,7 +71,10 @@ struct Universe {
     Flicks dt = 0;  ///< What the code that is running reads.
     bool ticking = false;
     std::vector<Effect> effects;  ///< Since the last commit.
+    std::vector<std::pair<std::shared_ptr<TaskRun>, Outcome>>
+        completions;  ///< By token, since the last tick began.
     Host host;
+    TaskHost task_host;
     Coverage* coverage = nullptr;
 };
 

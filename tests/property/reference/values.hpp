@@ -34,6 +34,7 @@ Value apply_operator(expr::Operator op, const Value& a, const Value& b, bool who
 /// Any built-in function whose result depends on its arguments alone.
 Value apply_function(const std::string& function, std::span<const Value> arguments);
 
+float dot(const Value& a, const Value& b);
 Value normalize(const Value& vector);
 
 }  // namespace formic::reference

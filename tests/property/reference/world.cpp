@@ -8,8 +8,10 @@
 
 namespace formic::reference {
 
-World::World(std::uint64_t seed, Host host, Follows follows, Coverage& coverage)
-    : seed_(seed), follows_(std::move(follows)), universe_{.host = std::move(host), .coverage = &coverage} {
+World::World(std::uint64_t seed, Host host, TaskHost task_host, Follows follows, Coverage& coverage)
+    : seed_(seed),
+      follows_(std::move(follows)),
+      universe_{.host = std::move(host), .task_host = std::move(task_host), .coverage = &coverage} {
     for (const char* text : {"", "done", "failed"}) add_symbol(text);
 }
 
@@ -20,6 +22,7 @@ void World::add(const model::Behavior& behavior) {
         if (variable.role == Role::Global) universe_.globals.emplace(variable.name.value, variable.initial);
     }
     for (const model::Event& event : behavior.events) add_symbol(event.name.value);
+    for (const std::string& event : species.chart.squad_events) add_symbol(event);
 }
 
 Agent World::create(std::size_t population) {
@@ -68,6 +71,12 @@ void World::start() {
 
 void World::tick(double dt) {
     start();
+    for (const auto& [run, outcome] : std::exchange(universe_.completions, {})) {
+        const bool counts = run->outcome == Outcome::Running;
+        universe_.coverage->saw(counts ? Sight("a task that ends by its token") : Sight("a late token"));
+        if (counts) run->outcome = outcome;
+    }
+    for (Species& species : universe_.species) species.positions_at_tick = species.positions();
     const Flicks length = to_flicks(dt);
     ++ticks_;
     universe_.now += length;
@@ -107,7 +116,7 @@ void World::take_turn(Individual& agent, const std::vector<Message>& mail) {
     universe_.dt = agent.dt;
     for (const Message& message : mail) {
         if (drop_if_undeliverable(message)) continue;
-        const std::string& declared = find_event(agent.chart->model, message.event)->name.value;
+        const std::string declared = agent.chart->handled_as(message.event).value();
         universe_.coverage->saw(message.label ? Sight("a delayed message") : Sight("a message"));
         if (declared != message.event) universe_.coverage->saw("a message under another name");
         machine.receive({message.event, declared, message.fields, message.sender});
@@ -129,7 +138,7 @@ bool World::drop_if_undeliverable(const Message& message) {
         universe_.coverage->saw("a message to the dead");
     } else if (receiver->has_stopped()) {
         universe_.coverage->saw("a message to the stopped");
-    } else if (find_event(receiver->chart->model, message.event) == nullptr) {
+    } else if (!receiver->chart->handled_as(message.event)) {
         universe_.coverage->saw("an undeclared message");
     } else {
         return false;

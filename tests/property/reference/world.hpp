@@ -20,7 +20,7 @@ class World {
 public:
     using Follows = std::function<bool(Agent)>;
 
-    World(std::uint64_t seed, Host host, Follows follows, Coverage& coverage);
+    World(std::uint64_t seed, Host host, TaskHost task_host, Follows follows, Coverage& coverage);
 
     /// The behaviour must outlive the world.
     void add(const model::Behavior& behavior);
@@ -42,6 +42,10 @@ public:
     void send(std::size_t population, std::optional<Agent> receiver, const std::string& event,
               const Fields& fields, Agent sender, double delay);
     void cancel(Agent receiver, const std::string& event);
+
+    /// False if the member cannot be in that squad.
+    bool join(Agent member, Agent leader);
+    void leave(Agent member);
 
     [[nodiscard]] const Universe& universe() const { return universe_; }
     /// What has been reported since the last call.
@@ -65,15 +69,23 @@ private:
     void dispatch(Message message);
     bool drop_if_undeliverable(const Message& message);
 
+    void vacate_slot(Individual& member, const std::string& event);
+    void part_from_squads(Individual& dying);
+    void tell(const Individual& receiver, const std::string& event, Agent concerned);
+
     void enter_together(const Group& agents);
     void exit_together(const Group& agents);
     static void publish(const Group& agents);
     void commit();
+    void refuse(const Stopped& fault, Sight reason);
     void apply(Message message, Round& round);
     void apply(Broadcast sent, Round& round);
     void apply(const Cancellation& cancellation, Round& round);
     void apply(const Birth& birth, Round& round);
     void apply(Death death, Round& round);
+    void apply(Order order, Round& round);
+    void apply(const Joining& joining, Round& round);
+    void apply(Leaving leaving, Round& round);
     void apply(Move move, Round& round);
     void apply(Emitted emitted, Round& round);
     void apply(Logged logged, Round& round);

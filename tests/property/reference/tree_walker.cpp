@@ -1,0 +1,246 @@
+// Each node is its row in docs/trees.md, spelt in C++.
+#include "property/reference/tree_walker.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <stdexcept>
+
+#include "property/reference/options.hpp"
+#include "property/reference/values.hpp"
+
+namespace formic::reference {
+
+using enum Outcome;
+
+Outcome TreeWalker::drive(NodeIndex index) {
+    const Node& node = chart_.nodes[index];
+    const auto [entry, starts] = running_.try_emplace(index);
+    const Outcome outcome = step(node, entry->second, starts);
+    if (outcome == Running) return outcome;
+    halt_children(node);
+    running_.erase(index);
+    return outcome;
+}
+
+Outcome TreeWalker::step(const Node& node, Progress& progress, bool starts) {
+    using Kind = model::TreeNode::Kind;
+    switch (node.written->kind) {
+    case Kind::Sequence: return in_order(node, progress, Success);
+    case Kind::Selector: return in_order(node, progress, Failure);
+    case Kind::ReactiveSequence: return react(node, progress, Success);
+    case Kind::ReactiveSelector: return react(node, progress, Failure);
+    case Kind::Parallel: return parallel(node, progress);
+    case Kind::Random: return random(node, progress, starts);
+    case Kind::Best: return best(node, progress, starts);
+    case Kind::RoundRobin: return round_robin(node, progress);
+    case Kind::Invert: return overrule(node, Failure, Success);
+    case Kind::Repeat: return again(node, progress, starts, Success);
+    case Kind::Retry: return again(node, progress, starts, Failure);
+    case Kind::Timeout:
+        if (!time_is_up(node, progress, starts) || starts) return drive(node.children[0]);
+        saw("a timeout");
+        return Failure;
+    case Kind::Cooldown: return cooldown(node, starts);
+    case Kind::Succeed: return overrule(node, Success, Success);
+    case Kind::Fail: return overrule(node, Failure, Failure);
+    case Kind::Check: return truth(code(node).value_of(*node.value)) ? Success : Failure;
+    case Kind::Do: code(node).run(node.actions); return Success;
+    case Kind::Wait: return time_is_up(node, progress, starts) ? Success : Running;
+    case Kind::Task: return task(node, progress, starts);
+    case Kind::Machine: return machine(node, starts);
+    case Kind::Subtree: return drive(node.children[0]);
+    }
+    throw std::logic_error("unknown kind of node");
+}
+
+void TreeWalker::halt(NodeIndex index) {
+    const auto entry = running_.find(index);
+    if (entry == running_.end()) return;
+    const Node& node = chart_.nodes[index];
+    halt_children(node);
+    if (entry->second.task) call(entry->second, Phase::Halt);
+    if (node.machine && self_.active.contains(*node.machine)) {
+        saw("a halted machine");
+        moved_a_machine_ = true;
+        Mover(universe_, self_).exit_machine(*node.machine);
+    }
+    running_.erase(entry);
+}
+
+void TreeWalker::halt_children(const Node& node) {
+    for (const NodeIndex child : node.children) halt(child);
+}
+
+void TreeWalker::tell_tasks(Phase phase) {
+    for (const auto& [index, progress] : running_) {
+        if (progress.task) call(progress, phase);
+    }
+}
+
+Outcome TreeWalker::in_order(const Node& node, Progress& progress, Outcome goes_on) {
+    if (progress.child > 0) saw("a list that goes on");
+    for (; progress.child < node.children.size(); ++progress.child) {
+        if (const Outcome outcome = drive(node.children[progress.child]); outcome != goes_on) return outcome;
+    }
+    return goes_on;
+}
+
+Outcome TreeWalker::react(const Node& node, Progress& progress, Outcome goes_on) {
+    Progress afresh;
+    const Outcome outcome = in_order(node, afresh, goes_on);
+    if (afresh.child < progress.child) {
+        saw("a reactive halt");
+        halt(node.children[progress.child]);
+    }
+    progress.child = afresh.child;
+    return outcome;
+}
+
+Outcome TreeWalker::parallel(const Node& node, Progress& progress) {
+    progress.outcomes.resize(node.children.size(), Running);
+    for (std::size_t i = 0; i < node.children.size(); ++i) {
+        if (progress.outcomes[i] == Running) progress.outcomes[i] = drive(node.children[i]);
+    }
+    const auto count = [&](Outcome outcome) { return std::ranges::count(progress.outcomes, outcome); };
+    const std::ptrdiff_t needs = node.written->needs ? *node.written->needs : std::ssize(node.children);
+    const Outcome outcome = count(Success) >= needs                   ? Success
+                            : count(Success) + count(Running) < needs ? Failure
+                                                                      : Running;
+    if (outcome != Running && count(Running) > 0) saw("a parallel node that ends early");
+    return outcome;
+}
+
+std::vector<float> TreeWalker::weights(const Node& node) {
+    std::vector<float> values;
+    for (const NodeIndex child : node.children) {
+        const std::optional<expr::Expression>& weight = chart_.nodes[child].weight;
+        values.push_back(weight ? number(code(node).value_of(*weight)) : 1);
+    }
+    return values;
+}
+
+Outcome TreeWalker::random(const Node& node, Progress& progress, bool starts) {
+    if (starts) {
+        const std::vector<float> values = weights(node);
+        const std::optional<std::size_t> drawn = by_weight(values, code(node).draw());
+        saw(drawn ? Sight("a random child") : Sight("no child to choose"));
+        if (!drawn) return Failure;
+        progress.child = *drawn;
+    }
+    return drive(node.children[progress.child]);
+}
+
+Outcome TreeWalker::best(const Node& node, Progress& progress, bool starts) {
+    std::vector<float> scores = weights(node);
+    if (node.value) {
+        const float inertia = number(code(node).value_of(*node.value));
+        if (!starts) scores[progress.child] += inertia;
+    }
+    const std::optional<std::size_t> winner = highest(scores);
+    if (!winner) return Failure;
+    if (!starts && *winner != progress.child) {
+        saw("a better child");
+        halt(node.children[progress.child]);
+    }
+    progress.child = *winner;
+    return drive(node.children[progress.child]);
+}
+
+Outcome TreeWalker::round_robin(const Node& node, Progress& progress) {
+    const std::size_t count = node.children.size();
+    progress.outcomes.resize(count, Running);
+    for (; progress.outcomes[progress.child % count] != Running; ++progress.child)
+        saw("a child that has dropped out");
+    const std::size_t turn = progress.child++ % count;
+    progress.outcomes[turn] = drive(node.children[turn]);
+    if (progress.outcomes[turn] == Failure) return Failure;
+    return std::ranges::count(progress.outcomes, Running) == 0 ? Success : Running;
+}
+
+Outcome TreeWalker::again(const Node& node, Progress& progress, bool starts, Outcome counted) {
+    if (starts && node.value) {
+        progress.times_left = code(node).value_as(Type::Int, *node.value).as<std::int32_t>().value();
+        if (progress.times_left <= 0) return counted;
+    }
+    const Outcome outcome = drive(node.children[0]);
+    if (outcome != counted || (node.value && --progress.times_left == 0)) return outcome;
+    saw(counted == Success ? Sight("a repeat") : Sight("a retry"));
+    return Running;
+}
+
+Outcome TreeWalker::overrule(const Node& node, Outcome if_success, Outcome if_failure) {
+    const Outcome outcome = node.children.empty() ? Success : drive(node.children[0]);
+    return outcome == Running ? Running : outcome == Success ? if_success : if_failure;
+}
+
+bool TreeWalker::time_is_up(const Node& node, Progress& progress, bool starts) {
+    if (starts) progress.deadline = self_.clock + to_flicks(number(code(node).value_of(*node.value)));
+    return progress.deadline <= self_.clock;
+}
+
+Outcome TreeWalker::cooldown(const Node& node, bool starts) {
+    if (starts && self_.clock < self_.resting_until[&node]) {
+        saw("a node that cools down");
+        return Failure;
+    }
+    const Outcome outcome = drive(node.children[0]);
+    if (outcome == Success)
+        self_.resting_until[&node] = self_.clock + to_flicks(number(code(node).value_of(*node.value)));
+    return outcome;
+}
+
+Outcome TreeWalker::task(const Node& node, Progress& progress, bool starts) {
+    if (starts) {
+        const model::HostFunction* function = chart_.find_host_function(node.value->name);
+        const std::vector<Value> arguments = code(node).arguments_for(*function, *node.value);
+        progress.task = std::make_shared<TaskRun>(TaskRun{function});
+        call(progress, Phase::Start, arguments);
+    } else {
+        call(progress, Phase::Update);
+    }
+    return progress.task->outcome;
+}
+
+void TreeWalker::call(const Progress& progress, Phase phase, std::span<const Value> arguments) {
+    TaskRun& run = *progress.task;
+    if (run.outcome != Running) {
+        if (phase != Phase::Update) saw("a call that an ended task is spared");
+        return;
+    }
+    const auto token = [&universe = universe_, task = progress.task](Outcome outcome) {
+        universe.completions.emplace_back(task, outcome);
+    };
+    const Outcome answer =
+        universe_.task_host(self_, {phase, self_.handle, Symbol(run.function->name.value), arguments,
+                                    static_cast<float>(to_seconds(universe_.dt)), &run.data, token});
+    switch (phase) {
+    case Phase::Start:
+    case Phase::Update:
+        run.outcome = answer;
+        if (answer == Running) break;
+        return saw(phase == Phase::Start ? Sight("a task that ends at its start")
+                                         : Sight("a task that ends in an update"));
+    case Phase::Halt:
+        run.outcome = Failure;
+        return saw(self_.faulted ? Sight("a halted task of a faulted agent") : Sight("a halted task"));
+    case Phase::Suspend: return saw("a suspended task");
+    case Phase::Resume: return saw("a resumed task");
+    }
+}
+
+Outcome TreeWalker::machine(const Node& node, bool starts) {
+    Mover mover(universe_, self_);
+    if (starts) {
+        moved_a_machine_ = true;
+        mover.enter_machine(*node.machine);
+        return Running;
+    }
+    const model::Ending ending = mover.ending_of(*node.machine);
+    if (ending == model::Ending::None) return Running;
+    saw("a machine that ends");
+    moved_a_machine_ = true;
+    mover.exit_machine(*node.machine);
+    return ending == model::Ending::Success ? Success : Failure;
+}
+
+}  // namespace formic::reference

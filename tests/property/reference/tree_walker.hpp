@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "property/reference/evaluator.hpp"
+#include "property/reference/mover.hpp"
+
+namespace formic::reference {
+
+/// The tree of one visit to a state, walked by plain recursion.
+class TreeWalker {
+public:
+    TreeWalker(Universe& universe, Individual& self, StateIndex owner, Visit& visit)
+        : universe_(universe), self_(self), chart_(*self.chart), owner_(owner), running_(visit.running) {}
+
+    Outcome drive(NodeIndex index);
+    void halt(NodeIndex index);
+    /// Calls each task that has not ended, in written order.
+    void tell_tasks(Phase phase);
+    [[nodiscard]] bool moved_a_machine() const { return moved_a_machine_; }
+
+private:
+    Outcome step(const Node& node, Progress& progress, bool starts);
+    Outcome in_order(const Node& node, Progress& progress, Outcome goes_on);
+    Outcome react(const Node& node, Progress& progress, Outcome goes_on);
+    Outcome parallel(const Node& node, Progress& progress);
+    Outcome random(const Node& node, Progress& progress, bool starts);
+    Outcome best(const Node& node, Progress& progress, bool starts);
+    Outcome round_robin(const Node& node, Progress& progress);
+    Outcome again(const Node& node, Progress& progress, bool starts, Outcome counted);
+    Outcome overrule(const Node& node, Outcome if_success, Outcome if_failure);
+    Outcome cooldown(const Node& node, bool starts);
+    Outcome task(const Node& node, Progress& progress, bool starts);
+    Outcome machine(const Node& node, bool starts);
+
+    bool time_is_up(const Node& node, Progress& progress, bool starts);
+    std::vector<float> weights(const Node& node);
+    void halt_children(const Node& node);
+    void call(const Progress& progress, Phase phase, std::span<const Value> arguments = {});
+    Evaluator code(const Node& node) { return {universe_, self_, owner_, node.subtree}; }
+    void saw(Sight sight) { universe_.coverage->saw(sight); }
+
+    Universe& universe_;
+    Individual& self_;
+    const Chart& chart_;
+    StateIndex owner_;
+    std::map<NodeIndex, Progress>& running_;
+    bool moved_a_machine_ = false;
+};
+
+}  // namespace formic::reference

@@ -1,0 +1,45 @@
+#include "property/task_log.hpp"
+
+#include <utility>
+
+namespace formic::property {
+
+using reference::Outcome;
+using reference::Phase;
+
+Outcome TaskLog::answer(const reference::TaskCall& call, Dice dice) {
+    const auto any_end = [&] { return dice.chance(0.7) ? Outcome::Success : Outcome::Failure; };
+    if (call.data != nullptr) {
+        if (call.phase == Phase::Start) call.data->id = ++starts_;
+        ++call.data->calls;
+    }
+    const std::int32_t id = call.data != nullptr ? call.data->id : 0;
+    const auto run = call.phase == Phase::Start ? open_.insert(id) : open_.find(id);
+    if (run == open_.end()) {
+        ++stray_calls_;
+        return Outcome::Running;
+    }
+
+    if (id != 0 && dice.chance(0.15)) {
+        Promise& promise = promises_.emplace_back(Promise{id, call.token, any_end(), dice.below(4)});
+        if (promise.ticks_left == 0 && dice.chance(0.5)) std::exchange(promise.token, {})(promise.outcome);
+    }
+    // The other phases get an answer too, which must not count.
+    const Outcome outcome = dice.chance(0.15) ? any_end() : Outcome::Running;
+    const bool ends = outcome != Outcome::Running && call.phase <= Phase::Update;
+    if (ends || call.phase == Phase::Halt) open_.erase(run);
+    return outcome;
+}
+
+void TaskLog::use_tokens() {
+    for (Promise& promise : std::exchange(promises_, {})) {
+        if (promise.ticks_left-- > 0) {
+            promises_.push_back(std::move(promise));
+            continue;
+        }
+        if (promise.token) promise.token(promise.outcome);
+        open_.erase(promise.run);
+    }
+}
+
+}  // namespace formic::property
