@@ -45,6 +45,7 @@ inline constexpr auto sights = std::to_array<std::string_view>({
     "a conflict won by the first",
     "a conflict won by the inner",
     "a conflict won by force",
+    "a conflict won by the uninterruptible",
     "a second region changed by a condition",
     // Entering
     "initial actions",
@@ -55,6 +56,7 @@ inline constexpr auto sights = std::to_array<std::string_view>({
     "done",
     "failed",
     "the end of a parallel state",
+    "a forgotten end",
     "finishing",
     // Stacks
     "a push",
@@ -75,6 +77,7 @@ inline constexpr auto sights = std::to_array<std::string_view>({
     "a delayed message",
     "a broadcast",
     "a cancelled message",
+    "a due message that is cancelled",
     "a message that waits",
     "a message under another name",
     "a message to the dead",

@@ -59,6 +59,7 @@ private:
     Fields fields_of(const expr::Post& post, const std::vector<model::Variable>& declared);
     Fields payload(const expr::Post& post, const Chart& declarer);
     void send(const expr::Post& post);
+    void cancel(const std::string& label);
     void log(const expr::Post& post);
     Typed* find_local(const std::string& name);
 

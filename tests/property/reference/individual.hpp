@@ -12,7 +12,7 @@
 
 #include "base/random.hpp"
 #include "base/time.hpp"
-#include "property/reference/events.hpp"
+#include "property/reference/effects.hpp"
 #include "property/reference/tasks.hpp"
 
 namespace formic::reference {
@@ -72,6 +72,7 @@ struct Individual {
     std::vector<Agent> members;  ///< By slot.
 
     std::optional<Event> event;  ///< The one that is being handled.
+    std::list<Message> inbox;    ///< Due in this tick, and not handled yet.
     std::list<Event> raised;
     std::list<Event> kept;
     std::list<Event> released;

@@ -122,6 +122,7 @@ States Mover::exit(StateIndex state) {
         self_.leaves_at_exit[state] = leaves = exit_children_and_stack(state);
     }
     run(own.exit, state);
+    forget_ends(state);
     self_.active.erase(state);
     if (!own.written->interruptible) self_.released.splice(self_.released.begin(), self_.kept);
     return leaves;
@@ -148,6 +149,12 @@ States Mover::exit_children_and_stack(StateIndex state) {
     return leaves;
 }
 
+void Mover::forget_ends(StateIndex state) {
+    const auto is_its_end = [&](const Event& event) { return event.is_ending && event.only_for == state; };
+    for (std::list<Event>* events : {&self_.raised, &self_.kept, &self_.released})
+        universe_.coverage->saw("a forgotten end", events->remove_if(is_its_end));
+}
+
 void Mover::suspend_child(StateIndex parent) {
     States inside;
     for (const auto& [state, visit] : self_.active) {
@@ -157,6 +164,7 @@ void Mover::suspend_child(StateIndex parent) {
     for (const StateIndex state : inside) {
         TreeWalker(universe_, self_, state, self_.active.at(state)).tell_tasks(Phase::Suspend);
         run(chart_.states[state].suspend, state);
+        forget_ends(state);
         frame.visits.insert(self_.active.extract(state));
         frame.entered_at[state] = self_.entered_at.at(state);
     }

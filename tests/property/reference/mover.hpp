@@ -35,6 +35,7 @@ private:
     States exit(StateIndex state);
     States exit_children(StateIndex state);
     States exit_children_and_stack(StateIndex state);
+    void forget_ends(StateIndex state);
     void suspend_child(StateIndex parent);
     Frame pop_frame(StateIndex parent);
     void resume_child(StateIndex parent);

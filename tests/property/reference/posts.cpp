@@ -64,7 +64,7 @@ void Evaluator::execute(const expr::Post& post) {
     switch (post.verb) {
     case Raise: return universe_.raise(self_, {name, name, payload(post, chart_), self_.handle}, owner_);
     case Send: return send(post);
-    case Cancel: return universe_.post(self_, Cancellation{self_.handle, name});
+    case Cancel: return cancel(name);
     case Emit: return universe_.post(self_, Emitted{self_.handle, name, payload(post, chart_)});
     case Spawn: {
         const std::size_t population = universe_.population_of(name);
@@ -117,6 +117,14 @@ void Evaluator::send(const expr::Post& post) {
     if (to_members) return universe_.post(self_, Order{std::move(message)});
     if (post.population) return universe_.post(self_, Broadcast{std::move(message), population});
     universe_.post(self_, std::move(message));
+}
+
+void Evaluator::cancel(const std::string& label) {
+    const auto is_meant = [&](const Message& message) {
+        return message.origin && message.sender == self_.handle && message.label == label;
+    };
+    universe_.coverage->saw("a due message that is cancelled", self_.inbox.remove_if(is_meant));
+    universe_.post(self_, Cancellation{self_.handle, label});
 }
 
 void Evaluator::log(const expr::Post& post) {

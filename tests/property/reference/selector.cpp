@@ -95,6 +95,11 @@ bool Selector::beats(const Transition& later, const Transition& earlier) const {
         universe_.coverage->saw("a conflict won by force");
         return later.written->force;
     }
+    const bool is_interruptible = chart_.states[later.source].written->interruptible;
+    if (!later.written->force && is_interruptible != chart_.states[earlier.source].written->interruptible) {
+        universe_.coverage->saw("a conflict won by the uninterruptible");
+        return !is_interruptible;
+    }
     const bool is_inner = chart_.is_descendant(later.source, earlier.source);
     universe_.coverage->saw(is_inner ? Sight("a conflict won by the inner")
                                      : Sight("a conflict won by the first"));

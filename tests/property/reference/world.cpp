@@ -82,23 +82,23 @@ void World::tick(double dt) {
     universe_.now += length;
     universe_.ticking = true;
 
-    std::map<const Individual*, std::vector<Message>> mail;
     const auto must_wait = [&](const Message& message) {
         const Individual* receiver = universe_.find(message.receiver);
         const bool waits = receiver != nullptr && !receiver->has_stopped() && !has_turn(*receiver);
         if (waits) universe_.coverage->saw("a message that waits");
         return waits;
     };
-    for (Message& message : post_office_.collect(universe_.now, must_wait))
-        mail[universe_.find(message.receiver)].push_back(std::move(message));
-    for (const Message& message : mail[nullptr]) drop_if_undeliverable(message);
+    for (Message& message : post_office_.collect(universe_.now, must_wait)) {
+        if (!drop_if_undeliverable(message))
+            universe_.find(message.receiver)->inbox.push_back(std::move(message));
+    }
 
     for (Individual* agent : everyone()) {
         if (!agent->paused) {
             agent->clock += length;
             agent->dt += length;
         }
-        take_turn(*agent, mail[agent]);
+        take_turn(*agent);
     }
     universe_.dt = length;
     commit();
@@ -111,10 +111,12 @@ bool World::has_turn(const Individual& agent) const {
     return !agent.paused && (ticks_ + agent.handle.row) % agent.interval == 0;
 }
 
-void World::take_turn(Individual& agent, const std::vector<Message>& mail) {
+void World::take_turn(Individual& agent) {
     Machine machine(universe_, agent);
     universe_.dt = agent.dt;
-    for (const Message& message : mail) {
+    while (!agent.inbox.empty()) {
+        const Message message = std::move(agent.inbox.front());
+        agent.inbox.pop_front();
         if (drop_if_undeliverable(message)) continue;
         const std::string declared = agent.chart->handled_as(message.event).value();
         universe_.coverage->saw(message.label ? Sight("a delayed message") : Sight("a message"));

@@ -64,7 +64,7 @@ private:
 
     Group everyone();
     [[nodiscard]] bool has_turn(const Individual& agent) const;
-    void take_turn(Individual& agent, const std::vector<Message>& mail);
+    void take_turn(Individual& agent);
     void broadcast(Message message, std::size_t population);
     void dispatch(Message message);
     bool drop_if_undeliverable(const Message& message);
