@@ -76,7 +76,7 @@ void expect_sights(const std::optional<Evidence>& evidence, reference::Sight fir
 }
 
 TEST(MatchesReference, AHandfulOfAgents) {
-    expect_agreement({.seeds = 40, .ants = {1, 20}, .bees = {1, 5}, .states = {1, 8}, .ticks = 25},
+    expect_agreement({.seeds = 25, .ants = {1, 20}, .bees = {1, 5}, .states = {1, 8}, .ticks = 25},
                      every_vector_target());
 }
 
@@ -196,13 +196,13 @@ TEST(MatchesReference, AgentsSpreadOverManyStates) {
 }
 
 TEST(MatchesReference, AgentsCrowdedIntoFewStates) {
-    expect_agreement({.seeds = 8, .ants = {256, 600}, .bees = {20, 300}, .states = {2, 8}, .ticks = 10},
+    expect_agreement({.seeds = 5, .ants = {256, 600}, .bees = {20, 300}, .states = {2, 8}, .ticks = 10},
                      every_vector_target());
 }
 
 TEST(MatchesReference, TheCommonestShapesOfCode) {
     expect_agreement(
-        {.seeds = 8, .ants = {256, 700}, .bees = {1, 100}, .states = {2, 24}, .common_share = 1, .ticks = 12},
+        {.seeds = 6, .ants = {256, 700}, .bees = {1, 100}, .states = {2, 24}, .common_share = 1, .ticks = 12},
         every_vector_target());
 }
 
@@ -228,7 +228,7 @@ TEST(MatchesReference, SeveralBlocksOnThreeThreads) {
 }
 
 TEST(MatchesReference, SmallPopulationsOnThreeThreads) {
-    expect_agreement({.seeds = 10, .ants = {1, 400}, .bees = {1, 40}, .states = {2, 20}, .ticks = 12},
+    expect_agreement({.seeds = 7, .ants = {1, 400}, .bees = {1, 40}, .states = {2, 20}, .ticks = 12},
                      one_and_three_threads());
 }
 

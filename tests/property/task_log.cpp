@@ -31,6 +31,14 @@ Outcome TaskLog::answer(const reference::TaskCall& call, Dice dice) {
     return outcome;
 }
 
+std::size_t TaskLog::open_runs() const {
+    std::multiset<std::int32_t> runs = open_;
+    for (const Promise& promise : promises_) {
+        if (!promise.token) runs.erase(promise.run);
+    }
+    return runs.size();
+}
+
 void TaskLog::use_tokens() {
     for (Promise& promise : std::exchange(promises_, {})) {
         if (promise.ticks_left-- > 0) {

@@ -18,7 +18,8 @@ public:
     /// Uses the tokens whose time has come. Call it just before a tick.
     void use_tokens();
 
-    [[nodiscard]] std::size_t open_runs() const { return open_.size(); }
+    /// Without those whose token has been used: a despawn takes that for their end.
+    [[nodiscard]] std::size_t open_runs() const;
     [[nodiscard]] std::size_t stray_calls() const { return stray_calls_; }
 
 private:

@@ -56,6 +56,7 @@ Agent World::spawn(std::size_t population, const Fields& values) {
 }
 
 void World::despawn(std::size_t population, Agent handle) {
+    take_completions();
     Individual* agent = universe_.find(handle);
     if (agent == nullptr) return universe_.species[population].free_rows.push_back(handle.row);
     exit_together({agent});
@@ -71,11 +72,7 @@ void World::start() {
 
 void World::tick(double dt) {
     start();
-    for (const auto& [run, outcome] : std::exchange(universe_.completions, {})) {
-        const bool counts = run->outcome == Outcome::Running;
-        universe_.coverage->saw(counts ? Sight("a task that ends by its token") : Sight("a late token"));
-        if (counts) run->outcome = outcome;
-    }
+    take_completions();
     for (Species& species : universe_.species) species.positions_at_tick = species.positions();
     const Flicks length = to_flicks(dt);
     ++ticks_;
@@ -105,6 +102,14 @@ void World::tick(double dt) {
     universe_.dt = 0;
     universe_.ticking = false;
     publish(everyone());
+}
+
+void World::take_completions() {
+    for (const auto& [run, outcome] : std::exchange(universe_.completions, {})) {
+        const bool counts = run->outcome == Outcome::Running;
+        universe_.coverage->saw(counts ? Sight("a task that ends by its token") : Sight("a late token"));
+        if (counts) run->outcome = outcome;
+    }
 }
 
 bool World::has_turn(const Individual& agent) const {

@@ -63,6 +63,7 @@ private:
     };
 
     Group everyone();
+    void take_completions();
     [[nodiscard]] bool has_turn(const Individual& agent) const;
     void take_turn(Individual& agent);
     void broadcast(Message message, std::size_t population);
