@@ -103,7 +103,7 @@ void Committer::report(Crowd& crowd, Block& block) {
     block.faults.clear();
 }
 
-inline void Committer::anticipate(const Crowd& crowd, const Word* entry) const {
+[[gnu::always_inline]] inline void Committer::anticipate(const Crowd& crowd, const Word* entry) const {
     if (entry[0] == Block::undelivered || crowd.program().effects[entry[0]].kind != Kind::Send) return;
     const Word* const receiver = entry + 2 + simulation_.shapes()[crowd.effect_shape(entry[0])].words();
     simulation_.prefetch({receiver[0], receiver[1]});

@@ -81,7 +81,7 @@ void PostOffice::deliver() {
         if (ahead < due_.size()) {
             const Message& coming = due_[ahead++];
             simulation_.prefetch(coming.receiver);
-            simulation_.prefetch(coming.sender);
+            if (coming.counted) simulation_.prefetch(coming.sender, true);
             __builtin_prefetch(payloads_[coming.payload]);
         }
         if (!try_deliver(message)) calendar_.add(message);

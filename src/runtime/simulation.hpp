@@ -58,10 +58,12 @@ public:
         return crowd != nullptr && crowd->storage().roster().holds(agent) ? crowd : nullptr;
     }
     /// Fetches what tells whether the agent is alive. In a large world that is the dearest part of a message.
-    void prefetch(Agent agent) const {
+    // Inlined early, or GCC takes it for a function with no effect.
+    [[gnu::always_inline]] void prefetch(Agent agent, bool as_sender = false) const {
         const Crowd* const crowd = crowd_of(agent);
-        if (crowd != nullptr && agent.row < crowd->storage().rows())
-            __builtin_prefetch(crowd->storage().roster().generations + agent.row);
+        if (crowd == nullptr || agent.row >= crowd->storage().rows()) return;
+        __builtin_prefetch(crowd->storage().roster().generations + agent.row);
+        if (as_sender) __builtin_prefetch(&crowd->outgoing(agent.row));
     }
     /// Also true of a handle that a host function has been given for a spawn.
     [[nodiscard]] bool is_or_will_be_alive(Agent agent) const {
