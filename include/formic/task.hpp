@@ -94,18 +94,23 @@ private:
 
 namespace detail {
 
+// A member of the wrong signature fails to compile, rather than never being called.
 template <class Handler, class Runs>
 void continue_task(Handler& handler, TaskPhase phase, [[maybe_unused]] Runs runs) {
-    if constexpr (requires { &Handler::update; }) {
+    if constexpr (
+        requires { &Handler::update; } || requires { handler.update(runs); }) {
         if (phase == TaskPhase::Update) handler.update(runs);
     }
-    if constexpr (requires { &Handler::halt; }) {
+    if constexpr (
+        requires { &Handler::halt; } || requires { handler.halt(runs); }) {
         if (phase == TaskPhase::Halt) handler.halt(runs);
     }
-    if constexpr (requires { &Handler::suspend; }) {
+    if constexpr (
+        requires { &Handler::suspend; } || requires { handler.suspend(runs); }) {
         if (phase == TaskPhase::Suspend) handler.suspend(runs);
     }
-    if constexpr (requires { &Handler::resume; }) {
+    if constexpr (
+        requires { &Handler::resume; } || requires { handler.resume(runs); }) {
         if (phase == TaskPhase::Resume) handler.resume(runs);
     }
 }

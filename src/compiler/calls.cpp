@@ -90,6 +90,7 @@ Checked ExpressionCompiler::call(const Expression& call, Division division) {
         return refuse_call(call, fmt::format("'{}' is an action, so it has no value", call.name));
     }
     if (asks_members(call)) return ask_members(call);
+    if (member_ && (senses(call) || call.name == "in")) return refuse_among_members(call);
     if (senses(call)) return sense(call);
     if (call.name == "in") return in_state(call);
     const auto forms = find_builtin(call.name);

@@ -108,6 +108,7 @@ Checked ExpressionCompiler::name(const Expression& name) {
     if (member_ && unit_.declarations.field(member_->type.behavior, name.name) != nullptr)
         return agent_field(*member_, name);
     if (const auto index = unit_.declarations.variable(name.name)) return variable(*index);
+    if (member_ && (name.name == "slot" || name.name == "leader")) return refuse_among_members(name);
     const Checked builtin = unit_.declarations.function(name.name) ? std::nullopt : builtin_name(name.name);
     return builtin ? builtin : unknown_name(name);
 }

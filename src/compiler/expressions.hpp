@@ -89,6 +89,7 @@ private:
     [[nodiscard]] static bool reduces(std::string_view function);
     [[nodiscard]] bool asks_members(const Expression& call) const;
     Checked ask_members(const Expression& call);
+    std::nullopt_t refuse_among_members(const Expression& word);
     Checked squad_name(const std::string& name);
     [[nodiscard]] static bool senses(const Expression& call);
     Checked sense(const Expression& call);

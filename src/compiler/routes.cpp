@@ -25,7 +25,7 @@ public:
     explicit Router(Unit& unit) : unit_(unit), program_(unit.program), states_(unit.program.states) {}
 
     void run() {
-        for (StateIndex state = root_state; state < states_.size(); ++state) {
+        for (StateIndex state = root_state; state < program_.states_end(); ++state) {
             check_kind(state);
             states_[state].initial = initial_of(state);
             for (const model::Transition& transition : unit_.states.source(state).transitions) {

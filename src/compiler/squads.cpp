@@ -68,6 +68,12 @@ const model::Behavior* ExpressionCompiler::members(std::uint32_t offset) {
     return nullptr;
 }
 
+std::nullopt_t ExpressionCompiler::refuse_among_members(const Expression& word) {
+    return fail(word.offset, fmt::format("'{}' would be the leader's here, not the member's; have the member "
+                                         "keep it in a var, or use 'let' first",
+                                         word.name));
+}
+
 Checked ExpressionCompiler::squad_name(const std::string& name) {
     if (name == "member") return member_;
     if (name == "slot")
@@ -98,6 +104,7 @@ Checked ExpressionCompiler::ask_members(const Expression& call) {
         return fail(call.offset, "the members cannot be asked while they are being asked; use 'let' first");
     const model::Behavior* const behavior = members(call.operands[0].offset);
     if (behavior == nullptr) return std::nullopt;
+    if (call.operands.size() == 1) return calculator_.node(Type::Int, Op::MemberCount);
 
     const MemberLoop loop = emit_.begin_loop();
     const StaticType member_type{Type::Agent, behavior->name.value};

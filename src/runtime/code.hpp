@@ -21,8 +21,9 @@ enum class Op : std::uint8_t {
     Dt,
     SelfRow,
     SelfGeneration,
-    Leader,        ///< Word `word` of its handle.
-    SlotFromOne,   ///< 0 in no squad.
+    Leader,       ///< Word `word` of its handle.
+    SlotFromOne,  ///< 0 in no squad.
+    MemberCount,
     Cell,          ///< The cell `index`.
     InState,       ///< Whether `states[index]` is active.
     SecondsSince,  ///< The time since the one in clock `index`, as a float.

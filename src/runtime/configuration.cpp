@@ -42,16 +42,7 @@ void Configuration::leave_from(StateIndex innermost, StateIndex outer, StateInde
     if (states_[innermost].parallel) leave_regions_of(innermost, states_[innermost].end, domain, rows, how);
     for (StateIndex index = innermost; index != outer; index = states_[index].parent) {
         const LinkedState& state = states_[index];
-        if (!state.plain && exits) {
-            unwind(index, domain, rows, how);
-            if (!program_.states[index].interruptible) {
-                for (const Row row : rows) evaluator_.mailroom().release_kept(row);
-            }
-        }
-        if (!state.plain && state.tree != nullptr) {
-            show_inside_left(index, rows);
-            trees_.interrupt(*state.tree, exits ? detail::TaskPhase::Halt : detail::TaskPhase::Suspend, rows);
-        }
+        if (!state.plain) wind_up(index, domain, rows, how);
         const LinkedCode code = exits ? state.exit : state.suspend;
         if (!code.empty() && how != Leaving::Abandon) {
             show_inside_left(index, rows);
@@ -62,6 +53,18 @@ void Configuration::leave_from(StateIndex innermost, StateIndex outer, StateInde
         }
         count(index, rows, -1);
     }
+}
+
+void Configuration::wind_up(StateIndex index, StateIndex domain, Rows rows, Leaving how) {
+    const bool exits = how != Leaving::Suspend;
+    if (exits) unwind(index, domain, rows, how);
+    if (exits && !program_.states[index].interruptible) {
+        for (const Row row : rows) evaluator_.mailroom().release_kept(row);
+    }
+    if (states_[index].tree == nullptr) return;
+    show_inside_left(index, rows);
+    trees_.interrupt(*states_[index].tree, exits ? detail::TaskPhase::Halt : detail::TaskPhase::Suspend,
+                     rows);
 }
 
 void Configuration::leave_regions_of(StateIndex parallel, StateIndex end, StateIndex domain, Rows rows,

@@ -69,6 +69,8 @@ public:
 private:
     void leave_region(StateIndex region_state, StateIndex outer, StateIndex domain, Rows rows, Leaving how);
     void leave_from(StateIndex innermost, StateIndex outer, StateIndex domain, Rows rows, Leaving how);
+    /// Sees to the stack, the kept events and the tree of a state that is being left.
+    void wind_up(StateIndex index, StateIndex domain, Rows rows, Leaving how);
     void leave_whole_region(StateIndex head, StateIndex domain, Rows rows, Leaving how);
     void leave_regions_of(StateIndex parallel, StateIndex end, StateIndex domain, Rows rows, Leaving how);
     /// Copies the regions of `from`, which is `owner` or lies inside it, into the memory of `owner`.

@@ -198,6 +198,7 @@ Emitter::Place Emitter::place_of(NodeId id) const {
     if (node.op == Op::SelfGeneration) return {target_.columns.generations, Layout::Words, 0, false};
     if (node.op == Op::Leader) return {target_.columns.leader, Layout::Pairs, node.word, false};
     if (node.op == Op::SlotFromOne) return {target_.columns.squad_slot, Layout::Words, 0, false};
+    if (node.op == Op::MemberCount) return {target_.columns.squad_size, Layout::Words, 0, false};
     if (node.op == Op::Cell) return {target_.columns.cells + node.index, Layout::Words, 0, false};
     if (node.op == Op::Dt) return {target_.columns.dt, Layout::Words, 0, true};
     const Type type = target_.program.variables[node.index].type();

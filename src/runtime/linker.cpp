@@ -28,7 +28,7 @@ class Linker {
 public:
     Linker(const LinkTarget& target, std::pmr::memory_resource& memory)
         : target_(target), program_(target.program), memory_(memory) {
-        for (StateIndex state = root_state; state < program_.states.size(); ++state) {
+        for (StateIndex state = root_state; state < program_.states_end(); ++state) {
             if (!program_.states[state].interruptible) uninterruptible_.push_back(state);
         }
     }
@@ -301,7 +301,7 @@ LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage,
     scratch.temporaries = scratch.end = static_cast<Slot>(uniforms.table().size());
     const LinkTarget target{program, storage.slots(), kernels, uniforms, scratch};
     Linker linker(target, memory);
-    for (StateIndex index = root_state; index < program.states.size(); ++index) {
+    for (StateIndex index = root_state; index < program.states_end(); ++index) {
         LinkedDuty& duty = duties[program.states[index].duty];
         const auto depth = static_cast<std::uint8_t>(states[program.states[index].parent].depth + 1);
         const LinkedState& state = states.emplace_back(linker.link_state(index, depth, duty));

@@ -33,7 +33,7 @@ Result<StateIndex> ProgramData::find_state(std::string_view ending) const {
     std::vector<StateIndex> named;
     std::vector<StateIndex> matches;
     StateIndex exact = no_state;
-    for (StateIndex state = root_state + 1; state < states.size(); ++state) {
+    for (StateIndex state = root_state + 1; state < states_end(); ++state) {
         if (!ending.ends_with(states[state].name)) continue;
         const std::string whole = path(state);
         if (states[state].name == ending) named.push_back(state);
@@ -48,7 +48,7 @@ Result<StateIndex> ProgramData::find_state(std::string_view ending) const {
                                  path(matches[1])));
     }
     NearestName nearest(ending);
-    for (StateIndex state = root_state + 1; state < states.size(); ++state) {
+    for (StateIndex state = root_state + 1; state < states_end(); ++state) {
         nearest.consider(has_dots ? path(state) : states[state].name);
     }
     return Error(fmt::format("'{}' has no state '{}'{}", name, ending, nearest.hint()));

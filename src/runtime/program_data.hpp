@@ -266,6 +266,8 @@ struct ProgramData {
     [[nodiscard]] bool contains(StateIndex outer, StateIndex inner) const {
         return outer <= inner && inner < states[outer].end;
     }
+    /// One past the last state.
+    [[nodiscard]] StateIndex states_end() const { return states[root_state].end; }
     [[nodiscard]] bool is_leaf(StateIndex state) const { return states[state].end == state + 1; }
     /// The states that can be active as the children of `parent`.
     [[nodiscard]] std::vector<StateIndex> children(StateIndex parent) const;

@@ -137,6 +137,7 @@ void Simulation::start_together(Buffer<Agent> Crowd::*list) {
 }
 
 void Simulation::despawn_leaving() {
+    squads_.forget_buried();
     ++surroundings_.epoch;
     for (const auto& crowd : crowds_) {
         Buffer<Agent>& agents = crowd->leaving;
@@ -197,7 +198,8 @@ void Simulation::run_blocks() {
     jobs_.clear();
     std::size_t shared_rows = 0;
     for (const auto& crowd : crowds_) {
-        const bool shared = threads_ > 1 && crowd->thread_safe();
+        // Also on one thread, so that what host functions see of other populations does not depend on that.
+        const bool shared = crowd->thread_safe() && (threads_ > 1 || crowds_.size() > 1);
         if (shared) shared_rows += crowd->storage().rows();
         for (std::uint32_t block = 0, count = static_cast<std::uint32_t>(crowd->blocks().size());
              block < count; ++block) {
@@ -214,7 +216,7 @@ void Simulation::run_blocks() {
             job.crowd->tick_block(job.block, worker);
         }
     };
-    if (jobs_.size() == 1 || shared_rows < fewest_shared_rows) return work(this, 0);
+    if (threads_ == 1 || jobs_.size() == 1 || shared_rows < fewest_shared_rows) return work(this, 0);
     executor_->run(static_cast<std::uint32_t>(std::min<std::size_t>(threads_, jobs_.size())), work, this);
     for (const Job& job : jobs_) {
         if (job.block == 0) job.crowd->level_scratch();

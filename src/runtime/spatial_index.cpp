@@ -64,8 +64,8 @@ void SpatialIndex::collect(const RemoteColumn& positions, bool published) {
 
 void SpatialIndex::build(std::uint32_t leaf_size) {
     boxes_.clear();
-    // Room for twice the usual number, so that agents who merely move about cause no allocation.
-    if (!boxes_.try_make_room(points_.size() / 2 + 1)) out_of_memory();
+    // Room for well over the usual number, so that agents who merely move about cause no allocation.
+    if (!boxes_.try_make_room(points_.size() / 3 + 1)) out_of_memory();
     if (!points_.empty()) add_box(0, static_cast<std::uint32_t>(points_.size()), leaf_size);
     std::fill(places_.begin(), places_.end(), nowhere);
     for (std::uint32_t place = 0; const Point& point : points_) places_[point.agent.row] = place++;
@@ -73,7 +73,7 @@ void SpatialIndex::build(std::uint32_t leaf_size) {
 
 void SpatialIndex::add_box(std::uint32_t first, std::uint32_t end, std::uint32_t leaf_size) {
     const std::span points = points_.span().subspan(first, end - first);
-    Box box{points[0].position, points[0].position, first, end, nowhere, 0};
+    Box box{points[0].position, points[0].position, first, end, nowhere, 0, 0, 0, 0};
     for (const Point& point : points) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
             box.low[axis] = std::min(box.low[axis], point.position[axis]);
@@ -106,8 +106,28 @@ void SpatialIndex::add_box(std::uint32_t first, std::uint32_t end, std::uint32_t
     }
     const auto split = static_cast<std::uint32_t>(first + half);
     add_box(first, split, leaf_size);
-    boxes_[index].second_half = static_cast<std::uint32_t>(boxes_.size());
+    const auto second_half = static_cast<std::uint32_t>(boxes_.size());
     add_box(split, end, leaf_size);
+    boxes_[index].second_half = second_half;
+    boxes_[index].axis = static_cast<std::uint32_t>(axis);
+    boxes_[index].first_high = boxes_[index + 1].high[axis];
+    boxes_[index].second_low = boxes_[second_half].low[axis];
+}
+
+inline const SpatialIndex::Box& SpatialIndex::narrow(const Box& outer, const Position& from,
+                                                     float squared) const {
+    const auto is_beyond = [&](float gap) { return gap > 0 && gap * gap > squared; };
+    const Box* box = &outer;
+    while (box->second_half != 0) {
+        if (is_beyond(box->second_low - from[box->axis])) {
+            ++box;
+        } else if (is_beyond(from[box->axis] - box->first_high)) {
+            box = &boxes_[box->second_half];
+        } else {
+            break;
+        }
+    }
+    return *box;
 }
 
 float SpatialIndex::squared_distance(const Box& box, const Position& from) {
@@ -119,15 +139,16 @@ float SpatialIndex::squared_distance(const Box& box, const Position& from) {
 Agent SpatialIndex::nearest(const Position& from, float radius, Agent but) const {
     if (boxes_.empty() || !(radius >= 0) || !is_finite(from)) return {};
     Search best{from, radius * radius, but, {nowhere, 0}};
-    search(boxes_[0], squared_distance(boxes_[0], from), best);
+    search(boxes_[0], best);
     return best.found.row != nowhere ? best.found : Agent{};
 }
 
-void SpatialIndex::search(const Box& box, float squared_distance_of_box, Search& best) const {
+void SpatialIndex::search(const Box& outer, Search& best) const {
+    const Box& box = narrow(outer, best.from, best.squared);
     const auto improves = [&](float squared, std::uint32_t row) {
         return squared <= best.squared && (squared < best.squared || row < best.found.row);
     };
-    if (!improves(squared_distance_of_box, box.lowest_row)) return;
+    if (!improves(squared_distance(box, best.from), box.lowest_row)) return;
     if (box.second_half == 0) {
         for (const Point& point : points_.span().subspan(box.first, box.end - box.first)) {
             const float squared = squared_between(best.from, point.position);
@@ -137,11 +158,10 @@ void SpatialIndex::search(const Box& box, float squared_distance_of_box, Search&
         }
         return;
     }
-    std::array halves{std::pair(0.0F, &box + 1),
-                      std::pair<float, const Box*>(0.0F, &boxes_[box.second_half])};
-    for (auto& [squared, half] : halves) squared = squared_distance(*half, best.from);
-    if (halves[1].first < halves[0].first) std::swap(halves[0], halves[1]);
-    for (const auto& [squared, half] : halves) search(*half, squared, best);
+    std::array<const Box*, 2> halves{&box + 1, &boxes_[box.second_half]};
+    const float along = best.from[box.axis];
+    if (box.second_low - along < along - box.first_high) std::swap(halves[0], halves[1]);
+    for (const Box* half : halves) search(*half, best);
 }
 
 std::uint32_t SpatialIndex::count_near(const Position& from, float radius, Agent but) const {
@@ -153,7 +173,8 @@ std::uint32_t SpatialIndex::count_near(const Position& from, float radius, Agent
     return count(boxes_[0], from, squared) - (counted ? 1 : 0);
 }
 
-std::uint32_t SpatialIndex::count(const Box& box, const Position& from, float squared) const {
+std::uint32_t SpatialIndex::count(const Box& outer, const Position& from, float squared) const {
+    const Box& box = narrow(outer, from, squared);
     if (squared_distance(box, from) > squared) return 0;
     const auto farthest = [&](std::size_t axis) {
         return std::max(box.high[axis] - from[axis], from[axis] - box.low[axis]);

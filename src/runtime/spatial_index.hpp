@@ -37,6 +37,9 @@ private:
         std::uint32_t end;
         std::uint32_t lowest_row;
         std::uint32_t second_half;  ///< 0 in a leaf.
+        std::uint32_t axis;         ///< Along which the halves lie.
+        float first_high;
+        float second_low;
     };
     struct Search {
         Position from;
@@ -48,8 +51,10 @@ private:
     void collect(const RemoteColumn& positions, bool published);
     void build(std::uint32_t leaf_size);
     void add_box(std::uint32_t first, std::uint32_t end, std::uint32_t leaf_size);
-    void search(const Box& box, float squared_distance_of_box, Search& best) const;
-    [[nodiscard]] std::uint32_t count(const Box& box, const Position& from, float squared) const;
+    /// Goes down for as long as only one half is within reach, which takes one comparison a level.
+    [[nodiscard]] const Box& narrow(const Box& outer, const Position& from, float squared) const;
+    void search(const Box& outer, Search& best) const;
+    [[nodiscard]] std::uint32_t count(const Box& outer, const Position& from, float squared) const;
     [[nodiscard]] static float squared_distance(const Box& box, const Position& from);
 
     Buffer<Point> points_;

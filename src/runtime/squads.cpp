@@ -5,7 +5,7 @@
 namespace formic::runtime {
 
 Squads::Squads(Simulation& simulation, Shapes& shapes, Allocator& allocator)
-    : simulation_(simulation), pool_(allocator) {
+    : simulation_(simulation), pool_(allocator), buried_(allocator) {
     for (std::size_t i = 0; i < shapes_.size(); ++i) shapes_[i] = shapes.add(squad_event_names[i], {});
 }
 
@@ -40,6 +40,11 @@ void Squads::set_place(Agent member, Agent leader, std::uint32_t slot_from_one) 
     storage.values<std::uint32_t>(storage.slots().squad_slot)[member.row] = slot_from_one;
 }
 
+std::uint32_t& Squads::size_of(Agent leader) const {
+    const Storage& storage = simulation_.crowd_of(leader)->storage();
+    return storage.values<std::uint32_t>(storage.slots().squad_size)[leader.row];
+}
+
 void Squads::make_room(WordPool::Id& list) {
     const SlotList old = list != 0 ? SlotList::at(pool_, list) : SlotList{};
     if (old.used < old.capacity) return;
@@ -64,6 +69,7 @@ void Squads::join(Agent member, Agent leader) {
     const auto slot =
         static_cast<std::uint32_t>(std::find(slots + list.first_free, slots + list.used, Agent{}) - slots);
     slots[slot] = member;
+    ++size_of(leader);
     list.first_free = slot + 1;
     list.used = std::max(list.used, slot + 1);
     set_place(member, leader, slot + 1);
@@ -78,6 +84,7 @@ void Squads::remove(Agent member, SquadEvent reason) {
     SlotList& list = SlotList::at(pool_, *list_of(leader));
     Agent* const slots = SlotList::slots(pool_, *list_of(leader));
     slots[slot] = {};
+    --size_of(leader);
     while (list.used > 0 && slots[list.used - 1] == Agent{}) --list.used;
     list.first_free = std::min({list.first_free, slot, list.used});
     set_place(member, {}, 0);
@@ -93,8 +100,22 @@ void Squads::bury(Agent agent) {
         set_place(member, {}, 0);
         tell(member, SquadEvent::LeaderDied, agent);
     }
-    pool_.remove(*list, SlotList::words_for(SlotList::at(pool_, *list).capacity));
-    *list = 0;
+    size_of(agent) = 0;
+    buried_.push_back({agent, std::exchange(*list, 0)});
+}
+
+std::span<const Agent> Squads::last_members_of(Agent leader) const {
+    const auto* const found = std::partition_point(buried_.begin(), buried_.end(), [&](const Buried& buried) {
+        return rank_of(buried.leader) < rank_of(leader);
+    });
+    return found != buried_.end() && found->leader == leader ? SlotList::members(pool_, found->list)
+                                                             : members_of(leader);
+}
+
+void Squads::forget_buried() {
+    for (const Buried& buried : buried_)
+        pool_.remove(buried.list, SlotList::words_for(SlotList::at(pool_, buried.list).capacity));
+    buried_.clear();
 }
 
 void Squads::tell(Agent receiver, SquadEvent event, Agent sender) {

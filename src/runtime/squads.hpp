@@ -28,10 +28,15 @@ public:
 
     [[nodiscard]] Agent leader_of(Agent member) const;
     [[nodiscard]] std::span<const Agent> members_of(Agent leader) const;
+    /// Also of a leader that has just been buried, whose `exit` may have sent to them.
+    [[nodiscard]] std::span<const Agent> last_members_of(Agent leader) const;
+    /// Call it before each round of burials, which must come in the order of population and row.
+    void forget_buried();
     [[nodiscard]] const WordPool& pool() const { return pool_; }
 
 private:
     void remove(Agent member, SquadEvent reason);
+    [[nodiscard]] std::uint32_t& size_of(Agent leader) const;
     void make_room(WordPool::Id& list);
     void set_place(Agent member, Agent leader, std::uint32_t slot_from_one) const;
     void tell(Agent receiver, SquadEvent event, Agent sender);
@@ -39,7 +44,13 @@ private:
     [[nodiscard]] WordPool::Id* list_of(Agent leader) const;
 
     Simulation& simulation_;
+    struct Buried {
+        Agent leader;
+        WordPool::Id list;
+    };
+
     WordPool pool_;
+    Buffer<Buried> buried_;
     std::array<ShapeId, squad_event_names.size()> shapes_{};
 };
 

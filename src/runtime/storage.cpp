@@ -34,7 +34,7 @@ Storage::Storage(const ProgramData& program, std::uint32_t population, Allocator
     if (!std::all_of(program.states.begin(), program.states.end(),
                      [](const State& state) { return state.interruptible; }))
         columns_[slots_.kept].width = sizeof(LetterQueue);
-    if (!program.members.empty()) columns_[slots_.squad].width = sizeof(WordPool::Id);
+    if (!program.members.empty()) set_widths(slots_.squad, slots_.generations, sizeof(Word));
     if (std::any_of(program.nodes.begin(), program.nodes.end(),
                     [](const Node& node) { return node.op == Op::Leader || node.op == Op::SlotFromOne; })) {
         columns_[slots_.leader].width = sizeof(Agent);

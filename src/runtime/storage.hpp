@@ -28,7 +28,8 @@ struct ColumnSlots {
           leader(dt + 1),
           squad_slot(leader + 1),
           squad(squad_slot + 1),
-          generations(squad + 1),
+          squad_size(squad + 1),
+          generations(squad_size + 1),
           count(generations + 1) {}
 
     [[nodiscard]] std::uint32_t region_count() const { return duties - regions; }
@@ -47,6 +48,7 @@ struct ColumnSlots {
     Slot leader;
     Slot squad_slot;  ///< From 1.
     Slot squad;       ///< The `SlotList` of its members, if it has `members`.
+    Slot squad_size;
     Slot generations;
     Slot count;
 };

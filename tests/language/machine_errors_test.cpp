@@ -60,6 +60,16 @@ TEST(Errors, ATransitionHasOneTriggerAndOneKindOfTarget) {
     });
 }
 
+TEST(Errors, WhatCouldBeTakenForAMembersOwnIsRefused) {
+    const std::string squad = "members: test\nvars: {x: 0, position: vec2}\nstates: {a: }\nupdate: x = ";
+    expect_in_file({
+        {squad + "sum(members, @slot)", "'slot' would be the leader's here"},
+        {squad + "count(members, @leader == self)", "'leader' would be the leader's here"},
+        {squad + "count(members, @in(a))", "'in' would be the leader's here"},
+        {squad + "sum(members, @count_near(test, 1))", "'count_near' would be the leader's here"},
+    });
+}
+
 TEST(Errors, KindsOfStatesFitTheirPlaces) {
     expect_with_events({
         {"states: {@a: {final: true, states: {b: }}}", "only a leaf can be final"},

@@ -68,6 +68,23 @@ states:
     EXPECT_EQ(solo.states(), "job.work");
 }
 
+TEST(Leader, CanSendLastOrdersAsItIsDespawned) {
+    World world;
+    Population& wolves = *world.add(program(R"(
+members: test
+events: {scatter: }
+exit: send scatter to members
+states: {pack: {on: {scatter: alone}}, alone: }
+)"));
+    const std::vector<Agent> pack = *wolves.create(3);
+    *world.start();
+    *world.join(pack[1], pack[0]);
+    *world.join(pack[2], pack[0]);
+    *wolves.despawn(pack[0]);
+    *world.tick(1);
+    EXPECT_EQ(wolves.count_in(*wolves.state("alone")), 2);
+}
+
 std::string first_fault(std::string_view yaml, std::size_t agents) {
     World world;
     *world.add(program(yaml))->create(agents);

@@ -114,7 +114,7 @@ void lanewise(const Instruction& instruction, Frame& frame) {
     }
 }
 
-void alive(const Instruction& instruction, Frame& frame) {
+inline void alive(const Instruction& instruction, Frame& frame) {
     const Input<Word> rows(frame, instruction.a);
     const Input<Word> generations(frame, instruction.b);
     Word* const to = column_of(frame, instruction.to);
@@ -125,7 +125,7 @@ void alive(const Instruction& instruction, Frame& frame) {
     }
 }
 
-void remote(const Instruction& instruction, Frame& frame) {
+inline void remote(const Instruction& instruction, Frame& frame) {
     const Input<Word> rows(frame, instruction.a);
     const Input<Word> generations(frame, instruction.b);
     Word* const to = column_of(frame, instruction.to);

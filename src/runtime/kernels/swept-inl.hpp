@@ -128,8 +128,8 @@ struct Swept {
     static HWY_INLINE std::size_t row_at(const Frame& frame, std::size_t i) { return frame.first + i; }
 };
 
-std::uint32_t mask_states(const std::uint16_t* states, std::uint32_t rows, std::uint16_t first,
-                          std::uint16_t last, std::uint64_t* mask) {
+inline std::uint32_t mask_states(const std::uint16_t* states, std::uint32_t rows, std::uint16_t first,
+                                 std::uint16_t last, std::uint64_t* mask) {
     const hn::CappedTag<std::uint16_t, 2 * max_lanes> d;
     const auto lowest = hn::Set(d, first);
     const auto beyond = hn::Set(d, static_cast<std::uint16_t>(last - first + 1));
@@ -186,7 +186,7 @@ HWY_INLINE void list_by_vectors(const std::uint64_t* mask, std::size_t words, Ro
         list += keep_rows(from(piece * max_lanes), mask_from(d, pieces[piece]), list);
 }
 
-void list_mask(const std::uint64_t* mask, std::uint32_t rows, std::uint32_t set, Row* list) {
+inline void list_mask(const std::uint64_t* mask, std::uint32_t rows, std::uint32_t set, Row* list) {
     const std::uint32_t words = rows / mask_bits;
     if (hn::Lanes(Tag<std::int32_t>()) == max_lanes) return list_by_vectors(mask, words, list);
     if (2 * set < words) return list_by_words<2>(mask, words, list);
