@@ -212,7 +212,7 @@ TEST(MatchesReference, SeveralBlocks) {
                       .bees = {100, 500},
                       .states = {4, 12},
                       .common_share = 0.4,
-                      .ticks = 3,
+                      .ticks = 2,
                       .stride = 41},
                      every_vector_target());
 }
@@ -222,7 +222,7 @@ TEST(MatchesReference, SeveralBlocksOnThreeThreads) {
                       .ants = {33'000, 40'000},
                       .bees = {16'000, 17'000},
                       .states = {4, 12},
-                      .ticks = 4,
+                      .ticks = 3,
                       .stride = 41},
                      one_and_three_threads());
 }

@@ -47,14 +47,12 @@ void Outline::make_parallel(std::size_t index) {
 }
 
 void Outline::plant_tree(std::size_t index) {
-    const auto is_parallel = [&](std::size_t state) { return nodes_[state].parallel; };
-    const std::vector<std::size_t> children = nodes_[index].children;
-    if (is_parallel(index) || children.size() > 3 || std::ranges::any_of(children, is_parallel)) return;
+    if (nodes_[index].parallel || nodes_[index].children.size() > 3) return;
     nodes_[index].has_tree = true;
     while (nodes_[index].children.size() < 2 && nodes_[index].depth < deepest_state && dice_.chance(0.25))
         add_child(index);
     for (const std::size_t machine : std::vector(nodes_[index].children)) {
-        if (dice_.chance(0.15)) continue;
+        if (nodes_[machine].parallel || dice_.chance(0.15)) continue;
         for (const std::size_t least = dice_.between(2, 3); nodes_[machine].children.size() < least;)
             add_child(machine);
     }
@@ -93,10 +91,15 @@ bool Outline::can_end(std::size_t index) const {
 }
 
 bool Outline::can_reach(std::size_t source, std::size_t target) const {
-    std::size_t machine = target;
-    while (machine != 0 && !is_machine(machine)) machine = nodes_[machine].parent;
-    while (source > machine) source = nodes_[source].parent;
-    return machine != target && source == machine;
+    const auto can_be_domain = [&](std::size_t state) {
+        std::size_t outer = is_machine(source) ? source : nodes_[source].parent;
+        while (outer > state) outer = nodes_[outer].parent;
+        return outer == state && !nodes_[state].parallel;
+    };
+    for (std::size_t state = target; state != 0 && !is_machine(state); state = nodes_[state].parent) {
+        if (nodes_[state].parent == 0 || can_be_domain(nodes_[state].parent)) return true;
+    }
+    return false;
 }
 
 bool Outline::can_reach_any(std::size_t source) const {

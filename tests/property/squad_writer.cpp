@@ -26,7 +26,7 @@ std::optional<std::string> CodeWriter::survey(char sort, std::size_t depth) {
         return fmt::format("{}({}, {})", sort == 'i' ? "count_near" : "nearest", behavior_names[kind],
                            radius);
     }
-    if (traits_.leader && !asks_members_ && dice_.chance(0.3)) {
+    if (traits_.leader && dice_.chance(0.3)) {
         if (sort == 'i' && dice_.chance(0.6)) return "slot";
         if (sort == sort_of(*traits_.leader)) return "leader";
         if (sort == 'k' || sort == 'o') return std::nullopt;
