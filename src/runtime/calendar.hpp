@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -14,9 +15,7 @@ namespace formic::runtime {
 template <class Entry>
 class Calendar {
 public:
-    explicit Calendar(Allocator& allocator) {
-        for (std::size_t i = 0; i < shelf_count; ++i) shelves_.push_back({Buffer<Entry>(allocator)});
-    }
+    explicit Calendar(Allocator& allocator) : allocator_(allocator) {}
 
     void add(const Entry& entry) {
         ++size_;
@@ -46,7 +45,9 @@ public:
     }
     template <class Visit>
     void for_each(const Visit& visit) const {
-        for (const Shelf& shelf : shelves_) std::for_each(shelf.entries.begin(), shelf.entries.end(), visit);
+        for (const Shelf& shelf : shelves_) {
+            for (const Page& page : shelf.pages) std::for_each(page.begin(), page.end(), visit);
+        }
     }
     [[nodiscard]] std::size_t size() const { return size_; }
 
@@ -54,31 +55,52 @@ private:
     static constexpr std::size_t shelf_count = 6;
     static constexpr Flicks shortest_period = flicks_per_second / 8;
 
+    static constexpr std::size_t page_entries = 256;
+
+    /// Shelves take pages from one stock, so growing copies nothing, and what one gives up serves the next.
+    using Page = Buffer<Entry>;
     struct Shelf {
-        Buffer<Entry> entries;
-        Flicks next_visit = 0;  ///< Above the lowest shelf, all entries are due later than this.
+        std::vector<Page> pages;  ///< All but the last are full, and none is empty.
+        Flicks next_visit = 0;    ///< Above the lowest shelf, all entries are due later than this.
     };
+
+    void add_page(Shelf& shelf) {
+        if (stock_.empty() && !stock_.emplace_back(allocator_).try_reserve(page_entries)) out_of_memory();
+        shelf.pages.push_back(std::move(stock_.back()));
+        stock_.pop_back();
+    }
 
     // An entry goes no higher than its distance warrants, so each shelf is used alike at all times.
     void shelve(const Entry& entry, std::size_t highest) {
         std::size_t level = 0;
         while (level < highest && entry.due > shelves_[level + 1].next_visit) ++level;
-        shelves_[level].entries.push_back(entry);
+        Shelf& shelf = shelves_[level];
+        if (shelf.pages.empty() || shelf.pages.back().size() == page_entries) add_page(shelf);
+        shelf.pages.back().push_back(entry);
     }
 
     template <class Remove>
-    static std::size_t remove_from(Shelf& shelf, const Remove& remove) {
-        Buffer<Entry>& entries = shelf.entries;
-        const std::size_t before = entries.size();
-        for (std::size_t i = before; i-- > 0;) {
-            if (!remove(entries[i])) continue;
-            entries[i] = entries.back();
-            entries.pop_back();
+    std::size_t remove_from(Shelf& shelf, const Remove& remove) {
+        std::size_t removed = 0;
+        for (std::size_t page = shelf.pages.size(); page-- > 0;) {
+            Entry* const entries = shelf.pages[page].data();
+            for (std::size_t i = shelf.pages[page].size(); i-- > 0;) {
+                if (!remove(entries[i])) continue;
+                ++removed;
+                Page& last = shelf.pages.back();
+                entries[i] = last.back();
+                last.pop_back();
+                if (!last.empty()) continue;
+                stock_.push_back(std::move(last));
+                shelf.pages.pop_back();
+            }
         }
-        return before - entries.size();
+        return removed;
     }
 
-    std::vector<Shelf> shelves_;
+    Allocator& allocator_;
+    std::array<Shelf, shelf_count> shelves_;
+    std::vector<Page> stock_;
     std::size_t size_ = 0;
 };
 

@@ -157,6 +157,7 @@ void Mailroom::forget_kept(Row row) {
 void Mailroom::close(Row row) {
     Desk& desk = desks_[row];
     if (desk.event != 0) discard(std::exchange(desk.event, 0));
+    if (waiting_ == 0) return;
     waiting_ -= desk.raised.size + desk.released.size;
     discard_all(desk.raised);
     discard_all(desk.released);

@@ -17,7 +17,7 @@ constexpr std::uint32_t nowhere = std::numeric_limits<std::uint32_t>::max();
 
 // Rounding never reverses an order, so a box's bounds on this hold exactly for its points.
 template <class Part>
-float squared_length(const Part& part) {
+[[gnu::always_inline]] inline float squared_length(const Part& part) {
     return part(0) * part(0) + part(1) * part(1) + part(2) * part(2);
 }
 
@@ -130,9 +130,9 @@ inline const SpatialIndex::Box& SpatialIndex::narrow(const Box& outer, const Pos
     return *box;
 }
 
-float SpatialIndex::squared_distance(const Box& box, const Position& from) {
+inline float SpatialIndex::squared_distance(const Box& box, const Position& from) {
     return squared_length([&](std::size_t axis) {
-        return std::max({box.low[axis] - from[axis], from[axis] - box.high[axis], 0.0F});
+        return std::min(std::max(from[axis], box.low[axis]), box.high[axis]) - from[axis];
     });
 }
 
