@@ -125,7 +125,7 @@ std::string CodeWriter::expand(grammar::Patterns patterns, std::size_t depth, ch
     };
     do {
         pattern = dice_.pick(patterns);
-    } while (std::any_of(avoided_.begin(), avoided_.end(), uses));
+    } while (std::any_of(avoided_.begin(), avoided_.end(), uses) || (asks_members_ && uses("in($S")));
 
     std::string text;
     for (std::size_t i = 0; i < pattern.size(); ++i) {

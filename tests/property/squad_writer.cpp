@@ -17,6 +17,7 @@ const Traits& CodeWriter::traits_of(std::size_t kind) const {
 }
 
 std::optional<std::string> CodeWriter::survey(char sort, std::size_t depth) {
+    if (asks_members_) return sort == sort_of(*traits_.members) ? std::optional("member") : std::nullopt;
     const std::size_t below = depth == 0 ? 0 : depth - 1;
     if (traits_.senses && dice_.chance(0.4)) {
         const std::size_t kind = dice_.below(2);
@@ -33,7 +34,6 @@ std::optional<std::string> CodeWriter::survey(char sort, std::size_t depth) {
         return "leader." + variable("piv", sort);
     }
     if (!traits_.members || in_argument_) return std::nullopt;
-    if (asks_members_) return sort == sort_of(*traits_.members) ? std::optional("member") : std::nullopt;
     const grammar::Patterns patterns = grammar::aggregates(sort == sort_of(*traits_.members) ? 'm' : sort);
     if (patterns.empty()) return std::nullopt;
     asks_members_ = true;

@@ -136,6 +136,7 @@ inline constexpr auto sights = std::to_array<std::string_view>({
     "a leader that dies",
     "a squad's message",
     "a message to members",
+    "a dying leader's message",
     "a count of members",
     "any member",
     "all members",

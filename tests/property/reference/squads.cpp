@@ -43,7 +43,8 @@ void World::vacate_slot(Individual& member, const std::string& event) {
 void World::part_from_squads(Individual& dying) {
     if (dying.leader != Agent{}) universe_.coverage->saw("a member that dies");
     vacate_slot(dying, "member_died");
-    for (const Agent handle : std::exchange(dying.members, {})) {
+    last_members_[place_of(dying.handle)] = dying.members;
+    for (const Agent handle : dying.members) {
         Individual* member = universe_.find(handle);
         if (member == nullptr) continue;
         universe_.coverage->saw("a leader that dies");
@@ -71,10 +72,11 @@ void World::apply(Leaving leaving, Round& /*round*/) {
 
 void World::apply(Order order, Round& /*round*/) {
     const Individual* leader = universe_.find(order.message.sender);
-    if (leader == nullptr) return;
-    for (const Agent member : leader->members) {
+    for (const Agent member :
+         leader != nullptr ? leader->members : last_members_.at(place_of(order.message.sender))) {
         if (member == Agent{}) continue;
-        universe_.coverage->saw("a message to members");
+        universe_.coverage->saw(leader != nullptr ? Sight("a message to members")
+                                                  : Sight("a dying leader's message"));
         order.message.receiver = member;
         dispatch(order.message);
     }

@@ -95,6 +95,7 @@ private:
     std::uint64_t seed_;
     Follows follows_;
     Universe universe_;
+    std::map<Place, std::vector<Agent>> last_members_;  ///< Of those that have just exited.
     PostOffice post_office_;
     Reports reports_;
     std::uint64_t ticks_ = 0;
