@@ -22,3 +22,6 @@ target_link_libraries(formic_bench PRIVATE formic_bench_peers formic::formic Pkg
 if(FORMIC_BUILD_TESTS)
     add_test(NAME Bench.EveryContenderReachesTheTotals COMMAND formic_bench --runs 1 /1k)
 endif()
+
+# Each peer is compiled as it would be in a game of its own.
+set_target_properties(formic_bench_peers PROPERTIES UNITY_BUILD OFF)

@@ -10,20 +10,20 @@
 namespace formic::bench {
 namespace {
 
-constexpr std::size_t agents = 100'000;
+constexpr std::size_t crowd_size = 100'000;
 constexpr double declared_bytes = 7 * sizeof(float);  // Two inputs and five variables.
 
 void create_at_once(World& world, Population& sentries) {
-    *sentries.create(agents);
+    *sentries.create(crowd_size);
     *world.start();
 }
 
 void spawn_each(World& /*world*/, Population& sentries) {
-    for (std::size_t i = 0; i < agents; ++i) *sentries.spawn();
+    for (std::size_t i = 0; i < crowd_size; ++i) *sentries.spawn();
 }
 
 void reserve_and_spawn_each(World& world, Population& sentries) {
-    *sentries.reserve(agents);
+    *sentries.reserve(crowd_size);
     spawn_each(world, sentries);
 }
 
@@ -54,7 +54,7 @@ struct CountingAllocator final : Allocator {
 };
 
 double overhead(std::size_t bytes) {
-    return static_cast<double>(bytes) / agents - declared_bytes;
+    return static_cast<double>(bytes) / crowd_size - declared_bytes;
 }
 
 void run_workload(World& world, Population& sentries) {
@@ -89,11 +89,12 @@ void measure_spawning(const Settings& settings, Report& report) {
     Samples switch_times;
     std::array<Samples, fillings.size()> spawn_times;
     for (std::size_t run = 0; run < settings.runs; ++run) {
-        switch_times.push_back(time_switch(agents));
+        switch_times.push_back(time_switch(crowd_size));
         for (std::size_t i = 0; i < fillings.size(); ++i) {
             World world = make_world({}, settings.target);
             Population& sentries = *world.add(program);
-            spawn_times[i].push_back(nanoseconds_for([&] { fillings[i].fill(world, sentries); }) / agents);
+            spawn_times[i].push_back(nanoseconds_for([&] { fillings[i].fill(world, sentries); }) /
+                                     crowd_size);
         }
     }
     fmt::print("  {:<28}{:>12}{:>14}\n", "", "ns an agent", "switch ticks");

@@ -9,7 +9,7 @@
 namespace formic::bench {
 namespace {
 
-constexpr std::uint32_t ticks = 65;  // One to send in, and then a second.
+constexpr std::uint32_t mail_ticks = 65;  // One to send in, and then a second.
 // A prime, so everyone has one pen pal; and large, so that neighbours write to agents that are far apart.
 constexpr std::uint64_t pen_pal_stride = 2'654'435'761;
 
@@ -48,7 +48,7 @@ double time_a_message(std::size_t agents, const Settings& settings, Report& repo
     Couriers silent(agents, false, settings.target);
     Couriers writing(agents, true, settings.target);
     double added = 0;
-    for (std::uint32_t tick = 0; tick < ticks; ++tick) {
+    for (std::uint32_t tick = 0; tick < mail_ticks; ++tick) {
         added -= silent.time_a_tick();
         added += writing.time_a_tick();
     }

@@ -10,8 +10,8 @@
 namespace formic::bench {
 namespace {
 
-constexpr std::uint32_t ticks = 320;  // Time to meet, fight, retreat and regroup.
-constexpr double dt = 1.0 / 16;
+constexpr std::uint32_t battle_ticks = 320;  // Time to meet, fight, retreat and regroup.
+constexpr double battle_dt = 1.0 / 16;
 constexpr std::size_t red_soldiers = 8;
 constexpr std::size_t blue_soldiers = 5;
 constexpr std::size_t agents_a_field = red_soldiers + blue_soldiers + 2;
@@ -47,11 +47,11 @@ public:
     double time_a_tick(Report& report) {
         const std::size_t mustered = soldiers();
         const double time = nanoseconds_for([&] {
-            for (std::uint32_t tick = 0; tick < ticks; ++tick) *world_.tick(dt);
+            for (std::uint32_t tick = 0; tick < battle_ticks; ++tick) *world_.tick(battle_dt);
         });
         report.check(soldiers() < mustered && soldiers() > mustered / 2,
                      "some soldiers fell, and most did not");
-        return time / ticks;
+        return time / battle_ticks;
     }
 
 private:

@@ -40,7 +40,8 @@ struct TaskCall {
 }  // namespace detail
 
 /// Ends one run of a task from any thread, at any time, even after its world is gone. The result counts from
-/// the start of the next tick. It is ignored if the run has ended or been halted by then.
+/// the start of the next tick, or from an earlier despawn by the host. It is ignored if the run has ended or
+/// been halted by then.
 class TaskToken {
 public:
     TaskToken() = default;

@@ -11,8 +11,6 @@
 namespace formic::expr {
 namespace {
 
-using Kind = Token::Kind;
-
 struct Spelling {
     std::string_view text;
     std::string_view advice{};  // Given for what other languages have and this one has not.
@@ -118,7 +116,7 @@ std::size_t blank_length(std::string_view text) {
 }
 
 Token invalid(std::string_view text, std::string problem) {
-    return {.kind = Kind::Invalid, .text = text, .problem = std::move(problem)};
+    return {.kind = Token::Kind::Invalid, .text = text, .problem = std::move(problem)};
 }
 
 Token read_number(std::string_view rest) {
@@ -135,7 +133,7 @@ Token read_number(std::string_view rest) {
         return invalid(text, fmt::format("{} is out of the range of a float", text));
     }
     const bool whole = text.find_first_not_of("0123456789") == std::string_view::npos;
-    return {.kind = whole ? Kind::Digits : Kind::Number, .text = text, .number = number};
+    return {.kind = whole ? Token::Kind::Digits : Token::Kind::Number, .text = text, .number = number};
 }
 
 Token read_symbol(std::string_view rest) {
@@ -143,7 +141,7 @@ Token read_symbol(std::string_view rest) {
     if (end == std::string_view::npos || rest[end] != rest.front()) {
         return invalid(rest.substr(0, end), fmt::format("this symbol has no closing {}", rest.front()));
     }
-    return {.kind = Kind::Symbol, .text = rest.substr(0, end + 1)};
+    return {.kind = Token::Kind::Symbol, .text = rest.substr(0, end + 1)};
 }
 
 std::string plain_form(std::int32_t code) {
@@ -168,15 +166,15 @@ Token read_stray(std::string_view rest) {
 
 Token read_token(std::string_view rest) {
     const char first = rest.front();
-    if (first == '\n' || first == '\r') return {.kind = Kind::LineBreak, .text = rest.substr(0, 1)};
+    if (first == '\n' || first == '\r') return {.kind = Token::Kind::LineBreak, .text = rest.substr(0, 1)};
     if (first == '\'' || first == '"') return read_symbol(rest);
     if (digit_at(rest, first == '.' ? 1 : 0)) return read_number(rest);
     if (const std::size_t length = name_length(rest))
-        return {.kind = Kind::Word, .text = rest.substr(0, length)};
+        return {.kind = Token::Kind::Word, .text = rest.substr(0, length)};
     for (const auto& [text, advice] : spellings) {
         if (!rest.starts_with(text)) continue;
         if (!advice.empty()) return invalid(text, fmt::format("unexpected '{}'; {}", text, advice));
-        return {.kind = Kind::Punctuation, .text = text};
+        return {.kind = Token::Kind::Punctuation, .text = text};
     }
     return read_stray(rest);
 }
@@ -188,7 +186,7 @@ void join_lines_in_parentheses(std::vector<Token>& tokens) {
     std::vector<std::size_t> open;  // For each parenthesis, how many line breaks came before it.
     std::vector<bool> inside(tokens.size());
     for (std::size_t i = 0; i < tokens.size(); ++i) {
-        if (tokens[i].kind == Kind::LineBreak) line_breaks.push_back(i);
+        if (tokens[i].kind == Token::Kind::LineBreak) line_breaks.push_back(i);
         if (tokens[i].is("(")) open.push_back(line_breaks.size());
         if (!tokens[i].is(")") || open.empty()) continue;
         for (; line_breaks.size() > open.back(); line_breaks.pop_back()) inside[line_breaks.back()] = true;

@@ -11,8 +11,6 @@
 namespace formic::expr {
 namespace {
 
-using Kind = Token::Kind;
-
 constexpr auto advice_for_tokens = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"=", "to compare, write '=='"},
     {"AND", "write 'and'"},
@@ -25,13 +23,13 @@ constexpr auto advice_for_tokens = std::to_array<std::pair<std::string_view, std
 });
 
 bool is_number(const Token& token) {
-    return token.kind == Kind::Digits || token.kind == Kind::Number;
+    return token.kind == Token::Kind::Digits || token.kind == Token::Kind::Number;
 }
 
 std::string describe(const Token& token) {
-    if (token.kind == Kind::End) return "the end";
-    if (token.kind == Kind::LineBreak) return "the end of the line";
-    return token.kind == Kind::Symbol ? std::string(token.text) : fmt::format("'{}'", token.text);
+    if (token.kind == Token::Kind::End) return "the end";
+    if (token.kind == Token::Kind::LineBreak) return "the end of the line";
+    return token.kind == Token::Kind::Symbol ? std::string(token.text) : fmt::format("'{}'", token.text);
 }
 
 }  // namespace
@@ -40,7 +38,7 @@ TokenStream::TokenStream(const Text& text, Diagnostics& diagnostics)
     : text_(text), diagnostics_(diagnostics), tokens_(tokenize(text.value)) {}
 
 void TokenStream::drop_line_breaks() {
-    std::erase_if(tokens_, [](const Token& token) { return token.kind == Kind::LineBreak; });
+    std::erase_if(tokens_, [](const Token& token) { return token.kind == Token::Kind::LineBreak; });
 }
 
 const Token& TokenStream::peek(std::size_t ahead) const {
@@ -49,7 +47,7 @@ const Token& TokenStream::peek(std::size_t ahead) const {
 
 const Token& TokenStream::take() {
     const Token& token = peek();
-    if (token.kind != Kind::End) ++next_;
+    if (token.kind != Token::Kind::End) ++next_;
     return token;
 }
 
@@ -68,7 +66,7 @@ bool TokenStream::accept_past_line_breaks(std::string_view spelling) {
 }
 
 void TokenStream::skip_line_breaks() {
-    while (peek().kind == Kind::LineBreak) take();
+    while (peek().kind == Token::Kind::LineBreak) take();
 }
 
 void TokenStream::fail(const Token& at, std::string message) {
@@ -78,7 +76,7 @@ void TokenStream::fail(const Token& at, std::string message) {
 void TokenStream::fail_expecting(std::string_view wanted) {
     if (failed_) return;
     const Token& found = peek();
-    if (found.kind == Kind::Invalid) return fail(found, found.problem);
+    if (found.kind == Token::Kind::Invalid) return fail(found, found.problem);
     const std::string help = advice();
     fail(found,
          fmt::format("expected {}, found {}{}{}", wanted, describe(found), help.empty() ? "" : "; ", help));
@@ -98,7 +96,7 @@ std::string TokenStream::advice() const {
         return fmt::format("write {}{} with no space", before.text, found.text);
     }
     if (before.is("NOT") || before.is("Not")) return "write 'not'";
-    if (found.kind == Kind::Word && peek(1).text.ends_with('=')) {
+    if (found.kind == Token::Kind::Word && peek(1).text.ends_with('=')) {
         return "separate statements with ';', or give each a line of a '|' block";
     }
     return {};
@@ -107,12 +105,12 @@ std::string TokenStream::advice() const {
 void TokenStream::recover() {
     failed_ = false;
     std::size_t braces = 0;
-    while (peek().kind != Kind::End) {
+    while (peek().kind != Token::Kind::End) {
         if (braces == 0 && accept_past_line_breaks("else")) continue;
         if (braces == 0 && accept_past_line_breaks("{")) ++braces;
         const Token& token = peek();
         const bool closes_block = token.is("}") && nesting_ > 0;
-        if (braces == 0 && (token.kind == Kind::LineBreak || token.is(";") || closes_block)) return;
+        if (braces == 0 && (token.kind == Token::Kind::LineBreak || token.is(";") || closes_block)) return;
         if (token.is("{")) ++braces;
         if (token.is("}") && braces > 0) --braces;
         take();

@@ -26,12 +26,12 @@ struct Definition {
 using Catalog = std::map<std::string_view, Definition>;
 
 /// What a tree comes to with its subtrees in it. Sums stop just past their limits.
-struct Extent {
+struct TreeExtent {
     std::size_t depth = 0;
     std::size_t nodes = 0;
     std::size_t bytes = 0;
 
-    void add(const Extent& other) {
+    void add(const TreeExtent& other) {
         depth = std::max(depth, other.depth);
         nodes = std::min(nodes + other.nodes, most_tree_nodes + 1);
         bytes = std::min(bytes + other.bytes, most_tree_bytes + 1);
@@ -46,7 +46,8 @@ public:
     void expand(model::State& state) {
         if (state.tree) {
             TreeNode& tree = *state.tree;
-            const std::optional<Extent> extent = measure(tree, *links_.owners.at(tree.where.file.get()), 1);
+            const std::optional<TreeExtent> extent =
+                measure(tree, *links_.owners.at(tree.where.file.get()), 1);
             if (extent && fits(*extent, tree.where)) {
                 tree = copy(tree);
             } else {
@@ -124,11 +125,11 @@ private:
     }
 
     // These give nothing after an error. `level` counts the nodes down to this one.
-    std::optional<Extent> measure(const TreeNode& node, const Draft& file, std::size_t level) {
+    std::optional<TreeExtent> measure(const TreeNode& node, const Draft& file, std::size_t level) {
         if (level > deepest_tree) return too_deep(node.where);
-        Extent extent{.nodes = 1, .bytes = size_without_children(node).bytes};
+        TreeExtent extent{.nodes = 1, .bytes = size_without_children(node).bytes};
         bool sound = true;
-        const auto add = [&](const std::optional<Extent>& part) {
+        const auto add = [&](const std::optional<TreeExtent>& part) {
             if (part) extent.add(*part);
             sound = sound && part;
         };
@@ -144,10 +145,10 @@ private:
         return sound ? std::optional(extent) : std::nullopt;
     }
 
-    std::optional<Extent> measure(const Definition& definition, const Text& name, std::size_t level) {
+    std::optional<TreeExtent> measure(const Definition& definition, const Text& name, std::size_t level) {
         const Subtree& subtree = *definition.subtree;
         if (const auto known = extents_.find(&subtree); known != extents_.end()) {
-            const std::optional<Extent>& extent = known->second;
+            const std::optional<TreeExtent>& extent = known->second;
             return extent && level + extent->depth > deepest_tree ? too_deep(name.where) : extent;
         }
         if (const auto first = std::ranges::find(chain_, &subtree); first != chain_.end()) {
@@ -157,13 +158,13 @@ private:
             return std::nullopt;
         }
         chain_.push_back(&subtree);
-        std::optional<Extent> extent = measure(subtree.tree, *definition.file, level + 1);
+        std::optional<TreeExtent> extent = measure(subtree.tree, *definition.file, level + 1);
         chain_.pop_back();
         if (extent) extent->add({.bytes = size_of(subtree.params).bytes});
         return extents_[&subtree] = extent;
     }
 
-    std::optional<Extent> too_deep(const Location& where) {
+    std::optional<TreeExtent> too_deep(const Location& where) {
         if (!std::exchange(was_too_deep_, true)) {
             error(where,
                   fmt::format("nodes are more than {} deep here, counting those of subtrees", deepest_tree));
@@ -171,7 +172,7 @@ private:
         return std::nullopt;
     }
 
-    bool fits(const Extent& extent, const Location& where) {
+    bool fits(const TreeExtent& extent, const Location& where) {
         const auto is_full = [&] { return total_.nodes > most_tree_nodes || total_.bytes > most_tree_bytes; };
         if (is_full()) return false;
         total_.add(extent);
@@ -208,11 +209,11 @@ private:
     const FileLinks& links_;
     Draft& result_;
     std::map<const Draft*, Catalog> catalogs_;
-    std::unordered_map<const Subtree*, std::optional<Extent>> extents_;
+    std::unordered_map<const Subtree*, std::optional<TreeExtent>> extents_;
     std::unordered_map<const Subtree*, std::unordered_set<std::string_view>> params_;
     std::unordered_map<const TreeNode*, const Subtree*> targets_;
     std::vector<const Subtree*> chain_;  ///< Each names the next.
-    Extent total_;
+    TreeExtent total_;
     bool was_too_deep_ = false;
 };
 

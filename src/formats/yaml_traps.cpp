@@ -66,8 +66,8 @@ bool is_first_colon(const Location& where) {
 }
 
 bool starts_with_false_space(std::string_view text) {
-    constexpr std::array spaces{"\u00A0", "\u2007", "\u202F", "\u3000"};
-    return std::ranges::any_of(spaces, [&](std::string_view space) { return text.starts_with(space); });
+    constexpr std::array wide_spaces{"\u00A0", "\u2007", "\u202F", "\u3000"};
+    return std::ranges::any_of(wide_spaces, [&](std::string_view space) { return text.starts_with(space); });
 }
 
 void report_false_space(const Location& where, Diagnostics& diagnostics) {

@@ -8,7 +8,6 @@ target_sources(formic_runtime PRIVATE
 # Kernels see a column as words or as floats, whichever the operation needs.
 target_compile_options(formic_runtime PRIVATE -fno-strict-aliasing)
 # GCC would copy a small struct with wide loads right after writing it field by field, which stalls.
-set_source_files_properties(
-    committer.cpp configuration.cpp dispatcher.cpp evaluator.cpp host_messages.cpp machine.cpp post_office.cpp
-    simulation.cpp stepper.cpp tree_driver.cpp
-    TARGET_DIRECTORY formic_runtime PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+target_compile_options(formic_runtime PRIVATE -fno-tree-slp-vectorize)
+set_source_files_properties(kernels/kernels.cpp TARGET_DIRECTORY formic_runtime
+    PROPERTIES COMPILE_OPTIONS -ftree-slp-vectorize)

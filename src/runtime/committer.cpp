@@ -11,8 +11,6 @@
 namespace formic::runtime {
 namespace {
 
-using Kind = Effect::Kind;
-
 constexpr std::string_view world_is_full = "runaway mail: the world has no room for more messages";
 
 std::string describe(FaultKind kind, const ProgramData& program) {
@@ -104,7 +102,8 @@ void Committer::report(Crowd& crowd, Block& block) {
 }
 
 [[gnu::always_inline]] inline void Committer::anticipate(const Crowd& crowd, const Word* entry) const {
-    if (entry[0] == Block::undelivered || crowd.program().effects[entry[0]].kind != Kind::Send) return;
+    if (entry[0] == Block::undelivered || crowd.program().effects[entry[0]].kind != Effect::Kind::Send)
+        return;
     const Word* const receiver = entry + 2 + simulation_.shapes()[crowd.effect_shape(entry[0])].words();
     simulation_.prefetch({receiver[0], receiver[1]});
 }
@@ -164,17 +163,18 @@ void Committer::carry_out(const HostRequest& request, const Word* payload) {
 
 void Committer::carry_out(const Request& request) {
     switch (request.effect.kind) {
-    case Kind::Send:
-    case Kind::Broadcast:
-    case Kind::SendToMembers: return send(request);
-    case Kind::Cancel: return simulation_.post_office().cancel(false, {request.agent, request.effect.label});
-    case Kind::Emit: return emit(request);
-    case Kind::Log: return log(request);
-    case Kind::Spawn: return spawn(request);
-    case Kind::Despawn: return despawn({request.values[0], request.values[1]});
-    case Kind::Join: return join(request);
-    case Kind::Leave: return simulation_.squads().leave({request.values[0], request.values[1]});
-    case Kind::Raise: return;  // It never leaves its block.
+    case Effect::Kind::Send:
+    case Effect::Kind::Broadcast:
+    case Effect::Kind::SendToMembers: return send(request);
+    case Effect::Kind::Cancel:
+        return simulation_.post_office().cancel(false, {request.agent, request.effect.label});
+    case Effect::Kind::Emit: return emit(request);
+    case Effect::Kind::Log: return log(request);
+    case Effect::Kind::Spawn: return spawn(request);
+    case Effect::Kind::Despawn: return despawn({request.values[0], request.values[1]});
+    case Effect::Kind::Join: return join(request);
+    case Effect::Kind::Leave: return simulation_.squads().leave({request.values[0], request.values[1]});
+    case Effect::Kind::Raise: return;  // It never leaves its block.
     }
 }
 
@@ -220,12 +220,12 @@ void Committer::send(const Request& request) {
                     .label = effect.label,
                     .counted = true,
                     .cancellable = request.connection.cancellable};
-    if (effect.kind == Kind::Send) message.receiver = {rest[0], rest[1]};
+    if (effect.kind == Effect::Kind::Send) message.receiver = {rest[0], rest[1]};
     if (effect.delayed)
-        message.due += to_flicks(std::bit_cast<float>(rest[effect.kind == Kind::Send ? 2 : 0]));
+        message.due += to_flicks(std::bit_cast<float>(rest[effect.kind == Effect::Kind::Send ? 2 : 0]));
 
-    if (effect.kind == Kind::SendToMembers) return send_to_members(request, message);
-    if (effect.kind == Kind::Broadcast) {
+    if (effect.kind == Effect::Kind::SendToMembers) return send_to_members(request, message);
+    if (effect.kind == Effect::Kind::Broadcast) {
         const Crowd* const receivers = request.connection.crowd;
         if (receivers == nullptr) return;
         return office.has_room(receivers->storage().living())

@@ -5,7 +5,6 @@
 namespace formic::runtime {
 namespace {
 
-using Kind = Route::Kind;
 using Leaving = Configuration::Leaving;
 
 // A verdict on a route for one row is one of these, or the state that `back` leads to.
@@ -15,7 +14,7 @@ constexpr std::uint32_t restart = held_up + 1;
 constexpr std::uint32_t stack_fault = held_up + 2;
 
 bool is_certain(const LinkedRoute& route) {
-    return !route.may_wait && (route.kind == Kind::To || route.kind == Kind::Stay);
+    return !route.may_wait && (route.kind == Route::Kind::To || route.kind == Route::Kind::Stay);
 }
 
 }  // namespace
@@ -31,7 +30,7 @@ bool Stepper::try_reserve(std::uint32_t rows) {
 void Stepper::take(const LinkedRoute& route, Rows rows) {
     Move move{&route};
     const LinkedTransition& transition = *route.transition;
-    if (route.kind != Kind::To || route.may_wait || transition.cooldown != nullptr ||
+    if (route.kind != Route::Kind::To || route.may_wait || transition.cooldown != nullptr ||
         may_read_time(transition) || evaluator_.environment().surroundings.tracing)
         return take({&move, 1}, rows);
     // What `perform` comes to for the commonest transition.
@@ -54,7 +53,7 @@ void Stepper::decide(std::span<Move> moves, std::size_t next, const Waiting* wai
         [&](std::uint32_t found, Rows part) {
             if (found == stack_fault) {
                 const FaultKind kind =
-                    route.kind == Kind::Push ? FaultKind::StackOverflow : FaultKind::NothingPushed;
+                    route.kind == Route::Kind::Push ? FaultKind::StackOverflow : FaultKind::NothingPushed;
                 for (const Row row : part)
                     evaluator_.fault(row, kind, transition.state, transition.source->where);
             } else if (found == held_up) {
@@ -74,13 +73,13 @@ void Stepper::decide(std::span<Move> moves, std::size_t next, const Waiting* wai
 std::uint32_t Stepper::verdict(const LinkedRoute& route, Row row) const {
     if (is_held_up(route, row)) return held_up;
     switch (route.kind) {
-    case Kind::Back: return configuration_.previous_child(route.domain, row);
-    case Kind::Push:
+    case Route::Kind::Back: return configuration_.previous_child(route.domain, row);
+    case Route::Kind::Push:
         if (!route.recursive && configuration_.is_active(route.targets[0], row)) return restart;
         return configuration_.stack_depth(route.domain, row) < evaluator_.environment().program.stack_limit
                    ? clear
                    : stack_fault;
-    case Kind::Pop:
+    case Route::Kind::Pop:
         return configuration_.is_active(route.domain, row) &&
                        configuration_.stack_depth(route.domain, row) > 0
                    ? clear
@@ -108,7 +107,8 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
         std::sort(by_domain.begin(), by_domain.end(),
                   [](const Move& a, const Move& b) { return a.route->domain < b.route->domain; });
     }
-    while (!by_domain.empty() && by_domain[0].route->kind == Kind::Stay) by_domain = by_domain.subspan(1);
+    while (!by_domain.empty() && by_domain[0].route->kind == Route::Kind::Stay)
+        by_domain = by_domain.subspan(1);
 
     Block& block = evaluator_.block();
     const bool tracing = evaluator_.environment().surroundings.tracing;
@@ -150,14 +150,15 @@ void Stepper::leave_all(std::span<const Move> moves, std::span<const Move> by_do
 
 inline void Stepper::leave(const Move& move, Rows rows) {
     const LinkedRoute& route = *move.route;
-    if (route.kind == Kind::Push && !move.restarts) {
+    if (route.kind == Route::Kind::Push && !move.restarts) {
         configuration_.push(route.domain, rows);
     } else {
         const StateIndex source = route.transition->state;
         const bool inside = route.domain < source && source < states_[route.domain].end;
         configuration_.leave_inside(route.domain, inside ? source : route.domain, rows, Leaving::Exit);
-        const bool leaves_stack =
-            route.kind == Kind::Back ? move.back_to != source : route.kind == Kind::To && !route.keeps_stack;
+        const bool leaves_stack = route.kind == Route::Kind::Back
+                                      ? move.back_to != source
+                                      : route.kind == Route::Kind::To && !route.keeps_stack;
         if (leaves_stack) configuration_.unwind(route.domain, route.domain, rows, Leaving::Exit);
     }
     configuration_.show_inside_left(route.domain, rows);
@@ -165,9 +166,9 @@ inline void Stepper::leave(const Move& move, Rows rows) {
 
 inline void Stepper::enter(const Move& move, Rows rows) {
     const LinkedRoute& route = *move.route;
-    if (route.kind == Kind::Pop) return configuration_.pop(route.domain, rows);
-    configuration_.enter_inside(route.domain,
-                                route.kind == Kind::Back ? std::span(&move.back_to, 1) : route.targets, rows);
+    if (route.kind == Route::Kind::Pop) return configuration_.pop(route.domain, rows);
+    configuration_.enter_inside(
+        route.domain, route.kind == Route::Kind::Back ? std::span(&move.back_to, 1) : route.targets, rows);
 }
 
 void Stepper::trace_departure(const LinkedRoute& route, Rows rows) {

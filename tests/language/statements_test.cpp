@@ -10,7 +10,7 @@
 namespace formic::testing {
 namespace {
 
-constexpr std::string_view declarations = R"(behavior: test
+constexpr std::string_view statement_declarations = R"(behavior: test
 vars: {a: 1, b: 2, n: {type: int, default: 7}, v: vec2, t: true, f: false}
 host:
   note: {action: [float]}
@@ -30,7 +30,7 @@ std::string indented(std::string_view code) {
 // Runs the code once, and lists what it passed to `note` and `count`, and after a `?`, to `ask`.
 // `ask` tells whether its argument is odd. `bump` adds 10 to the var `a` and gives 100.
 std::string calls_of(std::string_view code) {
-    Solo solo(std::string(declarations) + indented(code));
+    Solo solo(std::string(statement_declarations) + indented(code));
     std::string calls;
     const auto record = [&](const std::string& call) { calls += (calls.empty() ? "" : " ") + call; };
     *solo.population.bind("note", [&](Agent, float x) { record(::testing::PrintToString(x)); });
@@ -48,12 +48,12 @@ std::string calls_of(std::string_view code) {
     return calls;
 }
 
-struct Case {
+struct Calls {
     std::string code;
     std::string calls;
 };
 
-void expect_calls(const std::vector<Case>& cases) {
+void expect_calls(const std::vector<Calls>& cases) {
     for (const auto& [code, calls] : cases) EXPECT_EQ(calls_of(code), calls) << code;
 }
 

@@ -44,7 +44,7 @@ vars:
   गति: 5
 )";
 
-struct Case {
+struct Outcome {
     std::string expression;
     Value expected;
 };
@@ -56,7 +56,7 @@ Value value_of(const std::string& expression, Type type) {
     return *solo.population.get(solo.agent, "result");
 }
 
-void expect_values(const std::vector<Case>& cases) {
+void expect_values(const std::vector<Outcome>& cases) {
     for (const auto& [expression, expected] : cases) {
         EXPECT_EQ(value_of(expression, expected.type()).bits(), expected.bits()) << expression;
     }

@@ -9,7 +9,7 @@ add_library(formic_headers_alone OBJECT ${sources})
 formic_compile_options(formic_headers_alone)
 target_compile_options(formic_headers_alone PRIVATE -fno-exceptions -fno-rtti -Wpedantic)
 target_link_libraries(formic_headers_alone PRIVATE formic::runtime)
-set_target_properties(formic_headers_alone PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(formic_headers_alone PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 
 # With the whole archive, any use of a higher layer fails the link, even in code that this program never calls.
 add_executable(formic_runtime_alone game/runtime_alone.cpp)

@@ -10,7 +10,7 @@
 namespace formic::reference {
 namespace {
 
-using Arguments = std::span<const Value>;
+using Operands = std::span<const Value>;
 
 Value choose(bool first, const Value& a, const Value& b) {
     const Value& chosen = first ? a : b;
@@ -26,7 +26,7 @@ Value max(const Value& a, const Value& b) {
 }
 
 template <Value (*Combine)(const Value&, const Value&)>
-Value left_to_right(Arguments arguments) {
+Value left_to_right(Operands arguments) {
     Value result = arguments.front();
     for (const Value& next : arguments.subspan(1)) result = Combine(result, next);
     return result;
@@ -101,47 +101,47 @@ Value normalize(const Value& vector) {
     return length(vector) > 0 ? vector / length(vector) : Value(vector.type(), {});
 }
 
-Value apply_function(const std::string& function, Arguments arguments) {
-    static const std::unordered_map<std::string_view, Value (*)(Arguments)> functions{
+Value apply_function(const std::string& function, Operands arguments) {
+    static const std::unordered_map<std::string_view, Value (*)(Operands)> functions{
         {"min", left_to_right<min>},
         {"max", left_to_right<max>},
-        {"clamp", [](Arguments a) { return min(max(a[0], a[1]), a[2]); }},
-        {"abs", [](Arguments a) { return abs(a[0]); }},
-        {"sign", [](Arguments a) { return sign(a[0]); }},
-        {"floor", [](Arguments a) -> Value { return std::floor(number(a[0])); }},
-        {"ceil", [](Arguments a) -> Value { return std::ceil(number(a[0])); }},
-        {"round", [](Arguments a) -> Value { return std::round(number(a[0])); }},
-        {"int", [](Arguments a) { return to_int(a[0]); }},
-        {"float", [](Arguments a) { return to_float(a[0]); }},
-        {"sqrt", [](Arguments a) -> Value { return std::sqrt(number(a[0])); }},
-        {"exp", [](Arguments a) -> Value { return maths::exp(number(a[0])); }},
-        {"log", [](Arguments a) -> Value { return maths::log(number(a[0])); }},
-        {"pow", [](Arguments a) -> Value { return maths::pow(number(a[0]), number(a[1])); }},
-        {"sin", [](Arguments a) -> Value { return maths::sin(number(a[0])); }},
-        {"cos", [](Arguments a) -> Value { return maths::cos(number(a[0])); }},
-        {"tan", [](Arguments a) -> Value { return maths::sin(number(a[0])) / maths::cos(number(a[0])); }},
-        {"atan2", [](Arguments a) -> Value { return maths::atan2(number(a[0]), number(a[1])); }},
-        {"asin", [](Arguments a) -> Value { return maths::atan2(number(a[0]), other_leg(number(a[0]))); }},
-        {"acos", [](Arguments a) -> Value { return maths::atan2(other_leg(number(a[0])), number(a[0])); }},
-        {"lerp", [](Arguments a) { return lerp(a[0], a[1], number(a[2])); }},
+        {"clamp", [](Operands a) { return min(max(a[0], a[1]), a[2]); }},
+        {"abs", [](Operands a) { return abs(a[0]); }},
+        {"sign", [](Operands a) { return sign(a[0]); }},
+        {"floor", [](Operands a) -> Value { return std::floor(number(a[0])); }},
+        {"ceil", [](Operands a) -> Value { return std::ceil(number(a[0])); }},
+        {"round", [](Operands a) -> Value { return std::round(number(a[0])); }},
+        {"int", [](Operands a) { return to_int(a[0]); }},
+        {"float", [](Operands a) { return to_float(a[0]); }},
+        {"sqrt", [](Operands a) -> Value { return std::sqrt(number(a[0])); }},
+        {"exp", [](Operands a) -> Value { return maths::exp(number(a[0])); }},
+        {"log", [](Operands a) -> Value { return maths::log(number(a[0])); }},
+        {"pow", [](Operands a) -> Value { return maths::pow(number(a[0]), number(a[1])); }},
+        {"sin", [](Operands a) -> Value { return maths::sin(number(a[0])); }},
+        {"cos", [](Operands a) -> Value { return maths::cos(number(a[0])); }},
+        {"tan", [](Operands a) -> Value { return maths::sin(number(a[0])) / maths::cos(number(a[0])); }},
+        {"atan2", [](Operands a) -> Value { return maths::atan2(number(a[0]), number(a[1])); }},
+        {"asin", [](Operands a) -> Value { return maths::atan2(number(a[0]), other_leg(number(a[0]))); }},
+        {"acos", [](Operands a) -> Value { return maths::atan2(other_leg(number(a[0])), number(a[0])); }},
+        {"lerp", [](Operands a) { return lerp(a[0], a[1], number(a[2])); }},
         {"vec2",
-         [](Arguments a) {
+         [](Operands a) {
              return Value(Vec2{number(a[0]), number(a[1])});
          }},
         {"vec3",
-         [](Arguments a) {
+         [](Operands a) {
              return Value(Vec3{number(a[0]), number(a[1]), number(a[2])});
          }},
-        {"dot", [](Arguments a) -> Value { return dot(a[0], a[1]); }},
-        {"cross", [](Arguments a) { return cross(a[0], a[1]); }},
-        {"length", [](Arguments a) -> Value { return length(a[0]); }},
-        {"distance", [](Arguments a) -> Value { return length(a[1] - a[0]); }},
-        {"normalize", [](Arguments a) { return normalize(a[0]); }},
-        {"limit", [](Arguments a) { return limit(a[0], number(a[1])); }},
-        {"rotate", [](Arguments a) { return rotate(a[0], number(a[1])); }},
-        {"seek", [](Arguments a) { return seek(a[0], a[1], a[2]); }},
-        {"flee", [](Arguments a) { return normalize(a[0] - a[1]) * a[2]; }},
-        {"arrive", [](Arguments a) { return arrive(a[0], a[1], a[2], a[3]); }},
+        {"dot", [](Operands a) -> Value { return dot(a[0], a[1]); }},
+        {"cross", [](Operands a) { return cross(a[0], a[1]); }},
+        {"length", [](Operands a) -> Value { return length(a[0]); }},
+        {"distance", [](Operands a) -> Value { return length(a[1] - a[0]); }},
+        {"normalize", [](Operands a) { return normalize(a[0]); }},
+        {"limit", [](Operands a) { return limit(a[0], number(a[1])); }},
+        {"rotate", [](Operands a) { return rotate(a[0], number(a[1])); }},
+        {"seek", [](Operands a) { return seek(a[0], a[1], a[2]); }},
+        {"flee", [](Operands a) { return normalize(a[0] - a[1]) * a[2]; }},
+        {"arrive", [](Operands a) { return arrive(a[0], a[1], a[2], a[3]); }},
     };
     return functions.at(function)(arguments);
 }
