@@ -4,7 +4,7 @@
 #include <bit>
 #include <iterator>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/simulation.hpp"
 

@@ -23,32 +23,31 @@ Outcome TreeWalker::drive(NodeIndex index) {
 }
 
 Outcome TreeWalker::step(const Node& node, Progress& progress, bool starts) {
-    using Kind = model::TreeNode::Kind;
     switch (node.written->kind) {
-    case Kind::Sequence: return in_order(node, progress, Success);
-    case Kind::Selector: return in_order(node, progress, Failure);
-    case Kind::ReactiveSequence: return react(node, progress, Success);
-    case Kind::ReactiveSelector: return react(node, progress, Failure);
-    case Kind::Parallel: return parallel(node, progress);
-    case Kind::Random: return random(node, progress, starts);
-    case Kind::Best: return best(node, progress, starts);
-    case Kind::RoundRobin: return round_robin(node, progress);
-    case Kind::Invert: return overrule(node, Failure, Success);
-    case Kind::Repeat: return again(node, progress, starts, Success);
-    case Kind::Retry: return again(node, progress, starts, Failure);
-    case Kind::Timeout:
+    case TreeKind::Sequence: return in_order(node, progress, Success);
+    case TreeKind::Selector: return in_order(node, progress, Failure);
+    case TreeKind::ReactiveSequence: return react(node, progress, Success);
+    case TreeKind::ReactiveSelector: return react(node, progress, Failure);
+    case TreeKind::Parallel: return parallel(node, progress);
+    case TreeKind::Random: return random(node, progress, starts);
+    case TreeKind::Best: return best(node, progress, starts);
+    case TreeKind::RoundRobin: return round_robin(node, progress);
+    case TreeKind::Invert: return overrule(node, Failure, Success);
+    case TreeKind::Repeat: return again(node, progress, starts, Success);
+    case TreeKind::Retry: return again(node, progress, starts, Failure);
+    case TreeKind::Timeout:
         if (!time_is_up(node, progress, starts) || starts) return drive(node.children[0]);
         saw("a timeout");
         return Failure;
-    case Kind::Cooldown: return cooldown(node, starts);
-    case Kind::Succeed: return overrule(node, Success, Success);
-    case Kind::Fail: return overrule(node, Failure, Failure);
-    case Kind::Check: return truth(code(node).value_of(*node.value)) ? Success : Failure;
-    case Kind::Do: code(node).run(node.actions); return Success;
-    case Kind::Wait: return time_is_up(node, progress, starts) ? Success : Running;
-    case Kind::Task: return task(node, progress, starts);
-    case Kind::Machine: return machine(node, starts);
-    case Kind::Subtree: return drive(node.children[0]);
+    case TreeKind::Cooldown: return cooldown(node, starts);
+    case TreeKind::Succeed: return overrule(node, Success, Success);
+    case TreeKind::Fail: return overrule(node, Failure, Failure);
+    case TreeKind::Check: return truth(code(node).value_of(*node.value)) ? Success : Failure;
+    case TreeKind::Do: code(node).run(node.actions); return Success;
+    case TreeKind::Wait: return time_is_up(node, progress, starts) ? Success : Running;
+    case TreeKind::Task: return task(node, progress, starts);
+    case TreeKind::Machine: return machine(node, starts);
+    case TreeKind::Subtree: return drive(node.children[0]);
     }
     throw std::logic_error("unknown kind of node");
 }
