@@ -1,5 +1,5 @@
 # The pkg-config modules that each library links. The installed package and formic.pc name the same ones.
-set(formic_runtime_modules libhwy fmt libutf8proc libxxhash)
+set(formic_runtime_modules libhwy fmt libutf8proc libxxhash libzstd)
 set(formic_format_modules yaml-0.1 pugixml)
 
 find_package(Threads REQUIRED)

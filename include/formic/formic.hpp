@@ -3,4 +3,5 @@
 
 #include <formic/builder.hpp>
 #include <formic/load.hpp>
+#include <formic/replay.hpp>
 #include <formic/world.hpp>

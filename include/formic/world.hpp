@@ -1,16 +1,19 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include <formic/explanation.hpp>
 #include <formic/host_services.hpp>
 #include <formic/population.hpp>
 #include <formic/program.hpp>
 #include <formic/reports.hpp>
 #include <formic/result.hpp>
+#include <formic/saving.hpp>
 #include <formic/value.hpp>
 
 namespace formic {
@@ -43,6 +46,8 @@ public:
     [[nodiscard]] Population* find(std::string_view behavior);
     /// The population that a handle came from, or null.
     [[nodiscard]] Population* find(Agent agent);
+    /// In the order in which they commit.
+    [[nodiscard]] std::vector<Population*> populations();
 
     /// Enters the initial states of all agents made by `Population::create`.
     Status start();
@@ -90,6 +95,35 @@ public:
 
     /// A digest of everything that decides what the world does next. Equal runs have equal hashes.
     [[nodiscard]] std::uint64_t hash() const;
+
+    // None of the calls below works from a host function. If one fails, the world and any file are as before.
+    // Populations, columns, states and events that were looked up stay valid; a column's `span` does not.
+
+    /// Copies the whole world, at about the speed of `memcpy`.
+    Status snapshot(Snapshot& into) const;
+    /// Goes back to a snapshot of this world, taken since its latest `add`, `load` or `reload`.
+    Status restore(const Snapshot& snapshot);
+
+    /// A save is portable, and opens in later versions of Formic and of its behaviours.
+    Status save(std::string_view path);
+    Result<std::vector<std::byte>> save_bytes();
+    /// Replaces all agents, mail and time with those of a save. Add its behaviours and bind them first.
+    Result<Migration> load(std::string_view path);
+    Result<Migration> load_bytes(std::span<const std::byte> bytes);
+
+    /// Replaces the behaviours of the same names, and keeps what their agents were doing.
+    Result<Migration> reload(std::span<const Program> programs);
+    Result<Migration> reload(const Program& program) { return reload({&program, 1}); }
+
+    /// Writes the world to a file, and from then on all that the host does to it, for `Replay`.
+    Status record(std::string_view path, const RecordOptions& options = {});
+    /// Completes the file, as the world's destructor does. Fails if any of it could not be written.
+    Status stop_recording();
+
+    /// Follows one agent, or with `none` no longer. Results do not depend on it.
+    Status explain(Agent agent);
+    /// What was tested for that agent, in order. It covers the same time as `trace`.
+    [[nodiscard]] std::span<const TransitionTest> explanation() const;
 
 private:
     friend class runtime::Simulation;

@@ -29,6 +29,7 @@ struct Variable {
     std::string symbol;  ///< The text of `initial`, if that is a symbol.
     std::optional<double> min;
     std::optional<double> max;
+    std::vector<Text> renamed_from;  ///< Its names in earlier versions of the behaviour.
 };
 
 struct HostFunction {
@@ -111,7 +112,8 @@ struct Subtree {
 };
 
 struct State {
-    Text name;  ///< Empty for the root.
+    Text name;                       ///< Empty for the root.
+    std::vector<Text> renamed_from;  ///< Its names, or its paths, in earlier versions of the behaviour.
     Statements enter;
     Statements update;
     Statements exit;

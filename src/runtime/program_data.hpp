@@ -16,6 +16,7 @@
 #include "base/source.hpp"
 #include "base/types.hpp"
 #include "runtime/code.hpp"
+#include "runtime/origin.hpp"
 
 namespace formic::runtime {
 
@@ -35,6 +36,7 @@ struct Variable {
     std::optional<double> min;
     std::optional<double> max;
     Location where;
+    std::vector<std::string> renamed_from;
 
     [[nodiscard]] Type type() const { return initial.type(); }
 };
@@ -229,6 +231,7 @@ struct State {
     /// The first of the `memories` that have its own region, and those inside it, as they were at its exit.
     std::optional<std::uint32_t> memory;
     Location where;
+    std::vector<std::string> renamed_from;  ///< Earlier names, or paths.
 };
 
 /// The two hidden ints that hold an agent's `RandomStream`. The runtime sets them at spawn.
@@ -240,6 +243,7 @@ struct RandomVariables {
 struct ProgramData {
     std::string name;
     Location where;
+    Origin origin;
     std::vector<Variable> variables;
     std::vector<HostDeclaration> host;
     std::vector<Remote> remotes;

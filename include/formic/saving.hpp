@@ -1,0 +1,59 @@
+// What World's calls for saving, reloading and recording take and give.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace formic {
+
+namespace runtime {
+class Rollback;
+}
+
+/// A copy of a world's memory, for rolling that same world back. Reuse it, and it allocates only to grow.
+class Snapshot {
+public:
+    [[nodiscard]] std::size_t bytes() const { return bytes_.size(); }
+
+private:
+    friend class runtime::Rollback;
+    std::vector<std::byte> bytes_;
+    std::weak_ptr<const void> layout_;
+};
+
+/// What became of one part of a behaviour when its agents were moved to another version of it.
+struct Change {
+    enum class Part : std::uint8_t { Variable, State, Timer, Tree, Stack, Squad };
+    enum class Fate : std::uint8_t { Kept, Added, Reset, Dropped };
+
+    std::string behavior;
+    Part part = Part::Variable;
+    Fate fate = Fate::Kept;
+    /// A variable's name or a state's path. The other parts go by their state, and the root's path is empty.
+    std::string name;
+    std::string detail;  ///< Such as "was 'velocity'" or "after 2s". Often empty.
+    /// How many agents lost something by it. It is counted for states, trees, stacks and squads.
+    std::size_t agents = 0;
+};
+
+/// The outcome of a reload, or of loading a save.
+struct Migration {
+    /// Every variable and state of both versions, and those of the other parts that were not kept.
+    std::vector<Change> changes;
+
+    /// For each behaviour a line that counts what was kept, then a line for each other change.
+    [[nodiscard]] std::string message() const;
+};
+
+struct RecordOptions {
+    /// The ticks from one full copy of the world to the next. A seek replays at most this many.
+    std::uint32_t keyframe_interval = 600;
+    /// The rows of each population whose values are kept for every tick, to name a difference exactly.
+    std::uint32_t detailed_rows = 1024;
+    std::string note{};  ///< Anything that the game wants to find there again, such as the level's name.
+};
+
+}  // namespace formic
