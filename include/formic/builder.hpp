@@ -47,6 +47,7 @@ struct Declaration {
     std::string symbol{};            ///< The default of a symbol, in place of `initial`.
     std::optional<double> min{};
     std::optional<double> max{};
+    std::vector<std::string> renamed_from{};  ///< Its earlier names. Not for a `FieldDeclaration`.
 };
 
 /// A field of an event, or a param of a subtree.
@@ -164,6 +165,8 @@ public:
     StateBuilder state(const Snippet& name);
     /// Each call adds a state to `initial`.
     StateBuilder initial(const Snippet& name);
+    /// Each call adds a name or a path that this state had in an earlier version.
+    StateBuilder renamed_from(const Snippet& name);
 
     /// These set the key of the same name.
     StateBuilder parallel();

@@ -57,8 +57,8 @@ void compile_state(StateIndex index, Unit& unit) {
 
 }  // namespace
 
-std::optional<Program> compile(const model::Behavior& behavior, const FindBehavior& find,
-                               Diagnostics& diagnostics) {
+std::optional<runtime::ProgramData> compile(const model::Behavior& behavior, const FindBehavior& find,
+                                            Diagnostics& diagnostics) {
     // A reader that found no name has said so.
     if (behavior.name.value.empty() && !diagnostics.failed()) {
         diagnostics.error(behavior.name.where, "a behaviour needs a name");
@@ -76,7 +76,7 @@ std::optional<Program> compile(const model::Behavior& behavior, const FindBehavi
     unit.program.name = behavior.name.value;
     unit.program.where = behavior.name.where;
     unit.program.nodes = std::move(unit.nodes).release();
-    return runtime::ProgramData::wrap(std::move(unit.program));
+    return std::move(unit.program);
 }
 
 }  // namespace formic::compiler

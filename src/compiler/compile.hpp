@@ -4,10 +4,9 @@
 #include <optional>
 #include <string_view>
 
-#include <formic/program.hpp>
-
 #include "base/diagnostics.hpp"
 #include "model/behavior.hpp"
+#include "runtime/program_data.hpp"
 
 namespace formic::compiler {
 
@@ -16,7 +15,7 @@ using FindBehavior = std::function<const model::Behavior*(std::string_view name)
 
 /// Checks all of the behaviour, even if `diagnostics` holds a reader's errors already, and gives a program
 /// only if there is no error in the end.
-std::optional<Program> compile(const model::Behavior& behavior, const FindBehavior& find,
-                               Diagnostics& diagnostics);
+std::optional<runtime::ProgramData> compile(const model::Behavior& behavior, const FindBehavior& find,
+                                            Diagnostics& diagnostics);
 
 }  // namespace formic::compiler

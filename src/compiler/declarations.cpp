@@ -75,6 +75,7 @@ Declarations::Declarations(const model::Behavior& behavior, const FindBehavior& 
     : own_(behavior), find_(find), program_(program), diagnostics_(diagnostics) {
     for (const model::Variable& variable : behavior.variables) declare(variable);
     for (const model::HostFunction& function : behavior.host) declare(function);
+    add_earlier_names();
     if (behavior.variables.size() > max_variables) {
         diagnostics.error(behavior.variables[max_variables].name.where,
                           fmt::format("a behaviour can declare at most {} values", max_variables));
@@ -111,6 +112,28 @@ void Declarations::declare(const model::HostFunction& function) {
     for (const model::TypeName& argument : function.arguments) declaration.arguments.push_back(argument.type);
     if (function.result) declaration.result = function.result->type;
     program_.host.push_back(std::move(declaration));
+}
+
+void Declarations::add_earlier_names() {
+    ByName<std::string_view> heirs;
+    for (std::size_t i = 0; i < own_.variables.size(); ++i) {
+        for (const Text& earlier : own_.variables[i].renamed_from) {
+            const std::string& name = earlier.value;
+            const auto [heir, is_first] = heirs.emplace(name, own_.variables[i].name.value);
+            if (!expr::is_identifier(name)) {
+                check_name(earlier);
+            } else if (const auto index = variable(name)) {
+                diagnostics_.error(
+                    earlier.where,
+                    fmt::format("'{}' is still declared as {}, so nothing can be renamed from it", name,
+                                describe(own_.variables[*index].role)));
+            } else if (!is_first) {
+                diagnostics_.error(earlier.where,
+                                   fmt::format("'{}' is already renamed to '{}'", name, heir->second));
+            }
+            program_.variables[i].renamed_from.push_back(name);
+        }
+    }
 }
 
 void Declarations::check_name(const Text& name) {

@@ -53,6 +53,7 @@ private:
     void declare(const model::Variable& variable);
     void declare(const model::HostFunction& function);
     void check_name(const Text& name);
+    void add_earlier_names();
 
     const model::Behavior& own_;
     const FindBehavior& find_;

@@ -29,6 +29,7 @@ StateTable::StateTable(const model::State& root, runtime::ProgramData& program, 
     : program_(program), diagnostics_(diagnostics) {
     program.states.emplace_back();
     add(root, no_state, 0);
+    add_earlier_names();
     by_ending_.resize(program.states.size() - root_state - 1);
     std::iota(by_ending_.begin(), by_ending_.end(), root_state + 1);
     std::sort(by_ending_.begin(), by_ending_.end(), [&](StateIndex a, StateIndex b) {
@@ -76,6 +77,37 @@ void StateTable::check_name(const Text& name, StateIndex parent, StateIndex stat
         diagnostics_.error(name.where, fmt::format("there is already a state '{}'",
                                                    program_.path(follow(parent, {name.value}))));
     }
+}
+
+void StateTable::add_earlier_names() {
+    std::map<Place, StateIndex> heirs;
+    for (StateIndex state = root_state + 1; state < sources_.size(); ++state) {
+        for (const Text& earlier : source(state).renamed_from) {
+            if (diagnostics_.full()) return;
+            const std::string& name = earlier.value;
+            const Place place = place_of(name, state);
+            const auto [heir, is_first] = heirs.emplace(place, state);
+            if (const Path path = split_path(name); std::ranges::find(path, "") != path.end()) {
+                diagnostics_.error(earlier.where, "expected an earlier name, or a path such as calm.idle");
+            } else if (const auto present = children_.find(place); present != children_.end()) {
+                diagnostics_.error(earlier.where,
+                                   fmt::format("there is still a state '{}', so none can be renamed from it",
+                                               program_.path(present->second)));
+            } else if (!is_first) {
+                diagnostics_.error(earlier.where, fmt::format("'{}' is already renamed to '{}'", name,
+                                                              program_.path(heir->second)));
+            }
+            program_.states[state].renamed_from.push_back(name);
+        }
+    }
+}
+
+StateTable::Place StateTable::place_of(std::string_view earlier, StateIndex heir) const {
+    const Place beside{program_.states[heir].parent, earlier};
+    const std::size_t dot = earlier.rfind('.');
+    if (dot == std::string_view::npos || children_.contains(beside)) return beside;
+    const StateIndex parent = follow(root_state, split_path(earlier.substr(0, dot)));
+    return {parent, parent == no_state ? earlier : earlier.substr(dot + 1)};
 }
 
 StateTable::Found StateTable::find(std::string_view name, StateIndex from) const {

@@ -39,9 +39,13 @@ public:
 
 private:
     using Path = std::vector<std::string_view>;
+    using Place = std::pair<StateIndex, std::string_view>;  ///< A parent and a name.
 
     void add(const model::State& state, StateIndex parent, std::size_t depth);
     void check_name(const Text& name, StateIndex parent, StateIndex state);
+    void add_earlier_names();
+    /// Where a state of an earlier version would be now. With no parent, the name is a whole path.
+    [[nodiscard]] Place place_of(std::string_view earlier, StateIndex heir) const;
     [[nodiscard]] StateIndex follow(StateIndex from, const Path& path) const;
     [[nodiscard]] int compare_ending(StateIndex state, const Path& ending) const;
     [[nodiscard]] StateIndex find_dotted(std::string_view name, StateIndex outer) const;
@@ -55,7 +59,7 @@ private:
     runtime::ProgramData& program_;
     Diagnostics& diagnostics_;
     std::vector<const model::State*> sources_{nullptr};
-    std::map<std::pair<StateIndex, std::string_view>, StateIndex> children_;
+    std::map<Place, StateIndex> children_;
     std::multimap<std::string_view, StateIndex> dotted_;  // Those with a dot in their own name.
     std::vector<StateIndex> by_ending_;  // Sorted by name, then by the parent's name, and so on.
     // YAML aliases can repeat one wrong name in every state.

@@ -38,7 +38,7 @@ model::Event read_event(const Entry& entry, Draft& draft) {
     model::Event event{.name = entry.key};
     for (const Entry& field :
          read_section(entry.value, "the event's fields, such as {damage: float}", draft)) {
-        declare(field, read_variable(field, Role::Var, draft.diagnostics), event.fields, draft);
+        declare(field, read_field(field, Role::Var, draft.diagnostics), event.fields, draft);
     }
     return event;
 }

@@ -1,9 +1,12 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include <formic/builder.hpp>
 
 #include "formats/built.hpp"
 #include "formats/library.hpp"
+#include "formats/yaml_writer.hpp"
 #include "model/type_name.hpp"
 
 namespace formic {
@@ -48,6 +51,8 @@ void declare(std::vector<model::Variable>& all, Role role, const Snippet& name,
         if (initial) {
             all.push_back(
                 {text_of(name), role, *type, *initial, declaration.symbol, declaration.min, declaration.max});
+            for (const std::string& earlier : declaration.renamed_from)
+                all.back().renamed_from.push_back(text_of({earlier, name.file, name.line}));
             return;
         }
         draft.diagnostics.error(text_of(name).where, initial.error().diagnostics().front().text);
@@ -57,6 +62,13 @@ void declare(std::vector<model::Variable>& all, Role role, const Snippet& name,
 
 void declare(BuiltBehavior& built, Role role, const Snippet& name, const Declaration& declaration) {
     declare(built.declarations.variables, role, name, declaration, built.draft);
+}
+
+void declare(std::vector<model::Variable>& all, Role role, const FieldDeclaration& field, Draft& draft) {
+    if (!field.declaration.renamed_from.empty())
+        draft.diagnostics.error(text_of(field.name).where,
+                                "a field of an event or a param of a subtree cannot have 'renamed_from'");
+    declare(all, role, field.name, field.declaration, draft);
 }
 
 void declare_host(BuiltBehavior& built, Kind kind, const Snippet& name, const std::vector<Snippet>& arguments,
@@ -82,9 +94,23 @@ model::State assemble(const BuiltState& built) {
     return state;
 }
 
+// As the sections of a file have them, so that the behaviour's YAML compiles to the same program.
+void group_by_role(std::vector<model::Variable>& variables) {
+    for (auto rest = variables.begin(); rest != variables.end();) {
+        rest = std::stable_partition(
+            rest, variables.end(), [role = rest->role](const model::Variable& v) { return v.role == role; });
+    }
+}
+
 Draft assemble(const BuiltBehavior& built) {
     Draft draft = built.draft;
-    draft.model.emplace(built.declarations).root = assemble(built.states.front());
+    model::Behavior& behavior = draft.model.emplace(built.declarations);
+    behavior.root = assemble(built.states.front());
+    group_by_role(behavior.variables);
+    std::string name = fmt::format("<{}>", behavior.name.value);
+    std::ranges::replace_if(
+        name, [](char c) { return c == '/' || c == '\\'; }, '_');  // It is in no folder.
+    draft.source = std::make_shared<const SourceFile>(std::move(name), formats::write_yaml(behavior));
     return draft;
 }
 
@@ -137,8 +163,7 @@ Builder& Builder::task(const Snippet& name, const std::vector<Snippet>& argument
 Builder& Builder::subtree(const Snippet& name, const tree::Node& root,
                           const std::vector<FieldDeclaration>& params) {
     model::Subtree subtree{text_of(name), {}, formats::assemble(root)};
-    for (const FieldDeclaration& param : params)
-        declare(subtree.params, Role::Param, param.name, param.declaration, built_->draft);
+    for (const FieldDeclaration& param : params) declare(subtree.params, Role::Param, param, built_->draft);
     built_->declarations.trees.push_back(std::move(subtree));
     return *this;
 }
@@ -160,8 +185,7 @@ Builder& Builder::position(const Snippet& variable) {
 
 Builder& Builder::event(const Snippet& name, const std::vector<FieldDeclaration>& fields) {
     model::Event& event = built_->declarations.events.emplace_back(model::Event{text_of(name)});
-    for (const FieldDeclaration& field : fields)
-        declare(event.fields, Role::Var, field.name, field.declaration, built_->draft);
+    for (const FieldDeclaration& field : fields) declare(event.fields, Role::Var, field, built_->draft);
     return *this;
 }
 
@@ -188,7 +212,7 @@ Result<Program> Builder::build(const std::vector<const Builder*>& builders,
         if (other != nullptr) drafts.push_back(assemble(*other->built_));
     }
     for (const SourceText& file : files) drafts.push_back(formats::read_draft(file));
-    return formats::Library(std::move(drafts), formats::Library::Search::DraftsOnly).compile_first();
+    return formats::Library(std::move(drafts), formats::Library::Search::DraftsOnly).compile(0);
 }
 
 }  // namespace formic

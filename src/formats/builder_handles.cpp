@@ -119,6 +119,16 @@ StateBuilder StateBuilder::initial(const Snippet& name) {
     return *this;
 }
 
+StateBuilder StateBuilder::renamed_from(const Snippet& name) {
+    const Text text = text_of(name);
+    if (state_->depth == 0) {
+        state_->owner->draft.diagnostics.error(text.where, "the root has no name, so it cannot be renamed");
+    } else {
+        state_->own.renamed_from.push_back(text);
+    }
+    return *this;
+}
+
 StateBuilder StateBuilder::parallel() {
     state_->own.parallel = true;
     return *this;

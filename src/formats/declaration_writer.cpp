@@ -59,7 +59,8 @@ void write_variable(const model::Variable& variable, bool is_field, YamlEmitter&
     const bool is_zero = variable.initial.bits() == Value::Bits{};
     const bool has_default = !is_zero || (!is_field && (type == Type::Float || type == Type::Bool));
     const bool has_type = !has_default || !default_tells_type(variable);
-    const bool is_long = (has_type && has_default) || variable.min || variable.max;
+    const bool is_long =
+        (has_type && has_default) || variable.min || variable.max || !variable.renamed_from.empty();
     const auto key = [&](std::string_view name) {
         if (is_long) out.text(name);
     };
@@ -78,6 +79,7 @@ void write_variable(const model::Variable& variable, bool is_field, YamlEmitter&
         key(name);
         out.text(spell_number(*bound));
     }
+    write_texts("renamed_from", variable.renamed_from, Layout::OneLine, out);
     if (is_long) out.end_map();
 }
 
@@ -117,6 +119,14 @@ void write_section(std::string_view key, const std::vector<Item>& items,
 }
 
 }  // namespace
+
+void write_texts(std::string_view key, const std::vector<Text>& texts, Layout layout, YamlEmitter& out) {
+    if (texts.empty()) return;
+    out.text(key);
+    if (texts.size() > 1) out.begin_list(layout);
+    for (const Text& text : texts) out.text(text.value);
+    if (texts.size() > 1) out.end_list();
+}
 
 void write_variables(const std::vector<model::Variable>& variables, YamlEmitter& out) {
     std::vector<Role> written;

@@ -5,6 +5,10 @@
 
 namespace formic::formats {
 
+/// A key with one text or a list of them. With none, it is left out.
+void write_texts(std::string_view key, const std::vector<Text>& texts, YamlEmitter::Layout layout,
+                 YamlEmitter& out);
+
 /// Writes the sections for data, host functions and events into the behaviour's open map.
 void write_declarations(const model::Behavior& behavior, YamlEmitter& out);
 /// A section for each role among them.

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <string_view>
 
 #include <fmt/core.h>
 
+#include "formats/keys.hpp"
 #include "formats/reading.hpp"
 #include "formats/text_forms.hpp"
 #include "formats/yaml_traps.hpp"
@@ -14,7 +16,8 @@
 namespace formic::formats {
 namespace {
 
-constexpr std::array<std::string_view, 4> variable_keys{"type", "default", "min", "max"};
+constexpr std::array<std::string_view, 5> variable_keys{"type", "default", "min", "max", "renamed_from"};
+constexpr auto field_keys = std::span(variable_keys).first<4>();
 constexpr std::array<std::string_view, 4> host_keys{"query", "returns", "action", "task"};
 
 std::optional<model::TypeName> read_type(const Node& node, Diagnostics& diagnostics) {
@@ -111,8 +114,9 @@ std::optional<model::Variable> read_short_form(const Entry& entry, Diagnostics& 
     return make_variable(type, type ? nullptr : &node, diagnostics);
 }
 
-std::optional<model::Variable> read_long_form(const Node& node, Diagnostics& diagnostics) {
-    const bool keys_known = check_keys(node, variable_keys, "a declaration", diagnostics);
+std::optional<model::Variable> read_long_form(const Node& node, std::span<const std::string_view> keys,
+                                              Diagnostics& diagnostics) {
+    const bool keys_known = check_keys(node, keys, "a declaration", diagnostics);
     const auto read_bound = [&](std::string_view key) {
         const Node* bound = node.find(key);
         return bound != nullptr ? read_number(*bound, diagnostics) : std::nullopt;
@@ -134,6 +138,21 @@ std::optional<model::Variable> read_long_form(const Node& node, Diagnostics& dia
     if (variable && keys_known) {
         variable->min = min;
         variable->max = max;
+        if (const Node* names = node.find("renamed_from"))
+            variable->renamed_from = read_names(*names, "an earlier name", diagnostics);
+    }
+    return variable;
+}
+
+std::optional<model::Variable> read_either_form(const Entry& entry, Role role,
+                                                std::span<const std::string_view> keys,
+                                                Diagnostics& diagnostics) {
+    std::optional<model::Variable> variable = entry.value.kind == Node::Kind::Map
+                                                  ? read_long_form(entry.value, keys, diagnostics)
+                                                  : read_short_form(entry, diagnostics);
+    if (variable) {
+        variable->name = entry.key;
+        variable->role = role;
     }
     return variable;
 }
@@ -178,14 +197,11 @@ std::string_view key_of(model::HostFunction::Kind kind) {
 }
 
 std::optional<model::Variable> read_variable(const Entry& entry, Role role, Diagnostics& diagnostics) {
-    std::optional<model::Variable> variable = entry.value.kind == Node::Kind::Map
-                                                  ? read_long_form(entry.value, diagnostics)
-                                                  : read_short_form(entry, diagnostics);
-    if (variable) {
-        variable->name = entry.key;
-        variable->role = role;
-    }
-    return variable;
+    return read_either_form(entry, role, variable_keys, diagnostics);
+}
+
+std::optional<model::Variable> read_field(const Entry& entry, Role role, Diagnostics& diagnostics) {
+    return read_either_form(entry, role, field_keys, diagnostics);
 }
 
 std::optional<model::HostFunction> read_host_function(const Entry& entry, Diagnostics& diagnostics) {

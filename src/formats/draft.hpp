@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_set>
@@ -18,6 +19,8 @@ struct Draft {
     Diagnostics diagnostics;
     /// Names that the model lacks because of an error. Their uses are not errors of their own.
     Names dropped;
+    /// The text that gives this draft again. Null if the file could not be read as text.
+    std::shared_ptr<const SourceFile> source;
 };
 
 }  // namespace formic::formats

@@ -54,8 +54,10 @@ Result<std::shared_ptr<const SourceFile>> decode_file(std::string name, std::str
     return file;
 }
 
-Result<std::shared_ptr<const SourceFile>> read_file(const std::string& path) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(path.c_str(), "rb"),
+Result<std::shared_ptr<const SourceFile>> read_file(const std::string& path,
+                                                    const std::filesystem::path& folder) {
+    const std::string whole_path = (folder / path).string();
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(whole_path.c_str(), "rb"),
                                                                  &std::fclose);
     if (!stream) return system_error(path);
     std::string bytes;

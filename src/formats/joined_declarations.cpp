@@ -1,6 +1,7 @@
 #include "formats/joined_declarations.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include <fmt/core.h>
 
@@ -32,6 +33,15 @@ bool check_same(const Text& name, std::string_view what, const Text& other_name,
                         name.value, what, other, place_of(other_name)));
     }
     return what == other;
+}
+
+void join_earlier_names(std::vector<Text>& names, const std::vector<Text>& more) {
+    if (more.empty()) return;
+    std::unordered_set<std::string> known;
+    for (const Text& name : names) known.insert(name.value);
+    for (const Text& name : more) {
+        if (known.insert(name.value).second) names.push_back(name);
+    }
 }
 
 }  // namespace
@@ -82,7 +92,8 @@ void JoinedDeclarations::join(std::vector<model::Variable>& all, Index& index, m
         all.push_back(std::move(variable));
         return;
     }
-    const model::Variable& first = all[place->second];
+    model::Variable& first = all[place->second];
+    join_earlier_names(first.renamed_from, variable.renamed_from);
     const auto same = [&](std::string_view prefix, std::string_view one, std::string_view other) {
         return check_same(first.name, fmt::format("{} {}", prefix, one), variable.name,
                           fmt::format("{} {}", prefix, other), diagnostics_);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <system_error>
 
 #include <fmt/core.h>
 
@@ -38,19 +37,6 @@ constexpr auto file_formats = std::to_array<Format>({{".yaml", read_yaml},
                                                      {".tsv", read_table},
                                                      {".scxml", read_scxml},
                                                      {".xml", read_scxml}});
-
-Draft read_by_ending(std::string name, const Result<std::shared_ptr<const SourceFile>>& file) {
-    Draft draft{.file = std::move(name)};
-    if (!file) {
-        draft.diagnostics.add(file.error());
-        return draft;
-    }
-    const std::string ending = fold_case(fs::path(draft.file).extension().string());
-    const auto* format = std::find_if(file_formats.begin(), file_formats.end(),
-                                      [&](const Format& f) { return f.ending == ending; });
-    (format != file_formats.end() ? *format : file_formats.front()).read(*file, draft);
-    return draft;
-}
 
 // An unreadable file is known only by its own name.
 bool is_called(const Draft& draft, std::string_view name) {
@@ -108,12 +94,29 @@ void add_own_errors(const Error& error, const Gaps& gaps, Diagnostics& diagnosti
 }  // namespace
 
 Draft read_draft(const std::string& path) {
-    return read_by_ending(path, read_file(path));
+    return read_draft(path, read_file(path));
 }
 
 Draft read_draft(SourceText source) {
-    return read_by_ending(std::string(source.name), decode_file(std::string(source.name), source.text));
+    return read_draft(std::string(source.name), decode_file(std::string(source.name), source.text));
 }
+
+Draft read_draft(const std::string& path, const Result<std::shared_ptr<const SourceFile>>& file) {
+    if (!file) {
+        Draft unreadable{.file = path};
+        unreadable.diagnostics.add(file.error());
+        return unreadable;
+    }
+    Draft draft{.file = (*file)->name(), .source = *file};
+    const std::string ending = fold_case(fs::path(draft.file).extension().string());
+    const auto* format = std::find_if(file_formats.begin(), file_formats.end(),
+                                      [&](const Format& f) { return f.ending == ending; });
+    (format != file_formats.end() ? *format : file_formats.front()).read(*file, draft);
+    return draft;
+}
+
+Library::Library(std::vector<Draft> drafts, Search search)
+    : Library(std::move(drafts), search == Search::DraftsOnly ? nullptr : std::make_unique<RealDisk>()) {}
 
 std::optional<Program> Library::compile(std::size_t index, Diagnostics& diagnostics) {
     const Draft& draft = completed(drafts_[index]);
@@ -129,7 +132,7 @@ std::optional<Program> Library::compile(std::size_t index, Diagnostics& diagnost
         return nullptr;
     };
     Diagnostics compiler_errors;
-    std::optional<Program> program;
+    std::optional<runtime::ProgramData> program;
     if (draft.model) program = compiler::compile(*draft.model, find_model, compiler_errors);
     for (const Draft* source : used) {
         if (!source->diagnostics.failed()) continue;
@@ -138,13 +141,48 @@ std::optional<Program> Library::compile(std::size_t index, Diagnostics& diagnost
         program.reset();
     }
     if (compiler_errors.failed()) add_own_errors(compiler_errors.to_error(), gaps, diagnostics);
-    return program;
+    if (!program) return std::nullopt;
+    program->origin = origin_of(index);
+    return runtime::ProgramData::wrap(std::move(*program));
 }
 
-Result<Program> Library::compile_first() {
+Result<Program> Library::compile(std::size_t index) {
     Diagnostics diagnostics;
-    if (std::optional<Program> program = compile(0, diagnostics)) return std::move(*program);
+    if (std::optional<Program> program = compile(index, diagnostics)) return std::move(*program);
     return diagnostics.to_error();
+}
+
+Result<std::vector<Program>> Library::compile_all() {
+    Diagnostics diagnostics;
+    std::vector<Program> programs;
+    for (std::size_t i = 0; i < drafts_.size(); ++i) {
+        if (auto program = compile(i, diagnostics)) programs.push_back(std::move(*program));
+    }
+    if (diagnostics.failed()) return diagnostics.to_error();
+    return programs;
+}
+
+std::vector<runtime::Origin::File> Library::files() const {
+    std::vector<runtime::Origin::File> files;
+    for (const Draft& draft : drafts_)
+        files.push_back({draft.source ? draft.source->name() : draft.file, draft.source});
+    if (!disk_) return files;
+    for (const auto& [path, draft] : tried_)
+        files.push_back({path, draft != nullptr ? draft->source : nullptr});
+    return files;
+}
+
+runtime::Origin Library::origin_of(std::size_t index) const {
+    runtime::Origin origin{.given = static_cast<std::uint32_t>(drafts_.size()),
+                           .own = static_cast<std::uint32_t>(index),
+                           .on_disk = disk_ != nullptr};
+    for (runtime::Origin::File& file : files()) {
+        // A given file that is not text keeps its place. An empty one adds as little to the program.
+        if (!file.source && origin.files.size() < origin.given)
+            file.source = std::make_shared<const SourceFile>(file.path, "");
+        if (file.source) origin.files.push_back(std::move(file));
+    }
+    return origin;
 }
 
 std::vector<Draft> Library::take_drafts() && {
@@ -187,50 +225,48 @@ const Draft& Library::expanded(const Draft& draft) {
 Result<const Draft*> Library::find_used(const Text& use, const Draft& user) {
     if (use.value.empty() || use.value.find('\0') != std::string::npos)
         return error_at(use.where, "expected the name of a file");
-    const std::string path = (fs::path(user.file).parent_path() / use.value).string();
+    const std::string path = (fs::path(user.file).parent_path() / use.value).generic_string();
     if (const Draft* exact = find_file(path)) return exact;
     for (const Format& format : file_formats) {
         if (const Draft* found = find_file(path + std::string(format.ending))) return found;
     }
-    const bool on_disk = search_ == Search::AlsoBesideTheFile;
     NearestName nearest(use.value);
     const auto consider = [&](fs::path name) {
         if (!fs::path(path).has_extension()) name.replace_extension();
         nearest.consider(fs::path(use.value).replace_filename(name.filename()).string());
     };
-    if (on_disk) {
-        std::error_code error;
-        for (fs::directory_iterator entry(real_folder_of(path), error); entry != fs::directory_iterator();
-             entry.increment(error)) {
-            if (entry->is_regular_file(error)) consider(entry->path());
-        }
+    if (disk_) {
+        for (const fs::path& file : disk_->files_beside(path)) consider(file);
     } else {
         for (const Draft& draft : drafts_) {
             if (fs::path(identify(draft.file)).parent_path() == fs::path(identify(path)).parent_path())
                 consider(draft.file);
         }
     }
-    return error_at(use.where,
-                    fmt::format("there is no file '{}'{}{}", path,
-                                on_disk ? "" : " among the texts that were given", nearest.hint()));
+    return error_at(use.where, fmt::format("there is no file '{}'{}{}", path,
+                                           disk_ ? "" : " among the texts that were given", nearest.hint()));
 }
 
 const Draft* Library::find_file(const std::string& path) {
+    const auto [known, is_new] = tried_.try_emplace(path);
+    if (is_new) known->second = open_file(path);
+    return known->second;
+}
+
+const Draft* Library::open_file(const std::string& path) {
     const std::string identity = identify(path);
     for (const Draft& draft : drafts_) {
         if (fs::path(draft.file).filename() == fs::path(path).filename() && identify(draft.file) == identity)
             return &draft;
     }
-    if (const auto known = used_files_.find(identity); known != used_files_.end()) return &known->second;
-    if (std::error_code ignored; search_ == Search::DraftsOnly || !fs::is_regular_file(path, ignored))
-        return nullptr;
-    return &used_files_.emplace(identity, read_draft(path)).first->second;
+    if (!disk_ || !disk_->has(path)) return nullptr;
+    const auto [known, is_new] = opened_.try_emplace(identity);
+    if (is_new) known->second = read_draft(path, disk_->read(path));
+    return &known->second;
 }
 
-// The same for all the ways to write the path of one file.
 std::string Library::identify(const std::string& path) const {
-    if (search_ == Search::DraftsOnly) return fs::path(path).lexically_normal().string();
-    return (real_folder_of(path) / fs::path(path).filename()).string();
+    return disk_ ? disk_->identify(path) : fs::path(path).lexically_normal().string();
 }
 
 const Draft* Library::find(std::string_view name, const Draft& from) {
@@ -238,7 +274,7 @@ const Draft* Library::find(std::string_view name, const Draft& from) {
     const auto found =
         std::find_if(drafts_.begin(), drafts_.end(), [&](const Draft& d) { return is_called(d, name); });
     if (found != drafts_.end()) return &*found;
-    if (search_ == Search::DraftsOnly) return nullptr;
+    if (!disk_) return nullptr;
     if (const Draft* neighbour = find_beside(name, from)) return neighbour;
     const auto expansion = expansions_.find(&from);
     if (expansion == expansions_.end()) return nullptr;
@@ -254,18 +290,19 @@ const Draft* Library::find_beside(std::string_view name, const Draft& from) {
     if (name.find_first_of("/\\:\0"sv) != std::string_view::npos) return nullptr;  // It would be a path.
     for (const Format& format : file_formats) {
         const std::string path =
-            fs::path(from.file).replace_filename(fmt::format("{}{}", name, format.ending)).string();
-        if (const auto known = neighbours_.find(path); known != neighbours_.end()) return &known->second;
-        if (std::error_code ignored; !fs::is_regular_file(path, ignored)) continue;
-        Draft draft = read_draft(path);
-        if (draft.model && draft.model->name.value != name) {
-            const Text& own = draft.model->name;
-            draft.diagnostics.error(
+            fs::path(from.file).replace_filename(fmt::format("{}{}", name, format.ending)).generic_string();
+        const Draft* found = find_file(path);
+        if (found == nullptr) continue;
+        if (!found->model || found->model->name.value == name) return found;
+        const auto [known, is_new] = misnamed_.try_emplace(
+            found, Draft{found->file, std::nullopt, found->diagnostics, found->dropped});
+        const Text& own = found->model->name;
+        if (is_new) {
+            known->second.diagnostics.error(
                 own.where, fmt::format("the name '{}' leads to this file, but its behaviour is called '{}'",
                                        name, own.value));
-            draft.model.reset();
         }
-        return &neighbours_.emplace(path, std::move(draft)).first->second;
+        return &known->second;
     }
     return nullptr;
 }

@@ -14,12 +14,10 @@ Result<std::vector<formats::LoadedBehavior>> formats::load_behaviors(std::span<c
     std::vector<Draft> drafts;
     for (const std::string& path : paths) drafts.push_back(read_draft(path));
     Library library(std::move(drafts), Library::Search::AlsoBesideTheFile);
-    Diagnostics diagnostics;
+    const Result<std::vector<Program>> programs = library.compile_all();
+    if (!programs) return programs.error();
     std::vector<LoadedBehavior> loaded;
-    for (std::size_t i = 0; i < paths.size(); ++i) {
-        if (auto program = library.compile(i, diagnostics)) loaded.push_back({{}, std::move(*program)});
-    }
-    if (diagnostics.failed()) return diagnostics.to_error();
+    for (const Program& program : *programs) loaded.push_back({{}, program});
     auto next = loaded.begin();
     for (Draft& draft : std::move(library).take_drafts()) {
         if (draft.model) (next++)->model = std::move(*draft.model);
@@ -30,7 +28,7 @@ Result<std::vector<formats::LoadedBehavior>> formats::load_behaviors(std::span<c
 Result<Program> load(std::string_view path) {
     std::vector<Draft> drafts;
     drafts.push_back(read_draft(std::string(path)));
-    return Library(std::move(drafts), Library::Search::AlsoBesideTheFile).compile_first();
+    return Library(std::move(drafts), Library::Search::AlsoBesideTheFile).compile(0);
 }
 
 Result<std::vector<Program>> load_all(std::span<const std::string> paths) {
@@ -45,7 +43,7 @@ Result<Program> load_text(SourceText source, std::span<const SourceText> others)
     std::vector<Draft> drafts;
     drafts.push_back(read_draft(source));
     for (const SourceText& other : others) drafts.push_back(read_draft(other));
-    return Library(std::move(drafts), Library::Search::DraftsOnly).compile_first();
+    return Library(std::move(drafts), Library::Search::DraftsOnly).compile(0);
 }
 
 }  // namespace formic

@@ -24,7 +24,7 @@ struct Counter {
     void add(const std::string& text) { size.bytes += text.size(); }
     void add(const Text& text) { size.bytes += sizeof text + text.value.size(); }
     void add(const model::TypeName& type) { add(type.behavior.value_or(Text{})); }
-    void add(const model::Variable& v) { add_part(v.name, v.type, v.symbol); }
+    void add(const model::Variable& v) { add_part(v.name, v.type, v.symbol, v.renamed_from); }
     void add(const model::HostFunction& f) { add_part(f.name, f.arguments, f.result); }
     void add(const model::Event& event) { add_part(event.name, event.fields); }
     void add(const model::Option& option) { add_part(option.target, option.value); }
@@ -48,7 +48,7 @@ struct Counter {
     void add(const model::Subtree& subtree) { add_part(subtree.name, subtree.params, subtree.tree); }
     void add(const model::State& s) {
         add_part(s.name, s.enter, s.update, s.exit, s.suspend, s.resume, s.transitions, s.initial,
-                 s.initial_actions, s.children, s.tree, s.use, s.arguments);
+                 s.initial_actions, s.children, s.tree, s.use, s.arguments, s.renamed_from);
     }
 };
 

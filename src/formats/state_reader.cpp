@@ -10,13 +10,21 @@ namespace {
 
 using model::State;
 
+/// What the root cannot have.
+constexpr auto inner_state_keys = std::to_array<Key<State>>({
+    {"renamed_from", read_state_names<&State::renamed_from>},
+});
+
 /// `name_node` is the entry's `name`, where states are a list.
 State read_state(Text name, const Node& body, const Node* name_node, Draft& draft) {
     State state{.name = std::move(name)};
     for (const Entry& entry :
          read_entries(body, "a state's keys, such as 'enter' and 'transitions'", draft.diagnostics)) {
-        if (&entry.value == name_node || read_key(entry, state_keys, state, draft)) continue;
-        refuse_key(entry, fmt::format("the state '{}'", state.name.value), draft, state_keys);
+        if (&entry.value == name_node || read_key(entry, state_keys, state, draft) ||
+            read_key(entry, inner_state_keys, state, draft))
+            continue;
+        refuse_key(entry, fmt::format("the state '{}'", state.name.value), draft, state_keys,
+                   inner_state_keys);
     }
     if (body.kind != Node::Kind::Map) drop(body, draft);
     return state;

@@ -255,7 +255,7 @@ private:
 
 void read_params(const Node& value, model::Subtree& subtree, Draft& draft) {
     for (const Entry& entry : read_section(value, "params, each as 'name: value'", draft))
-        declare(entry, read_variable(entry, Role::Param, draft.diagnostics), subtree.params, draft);
+        declare(entry, read_field(entry, Role::Param, draft.diagnostics), subtree.params, draft);
 }
 
 void read_body(const Node& value, model::Subtree& subtree, Draft& draft) {

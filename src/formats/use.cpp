@@ -149,12 +149,16 @@ public:
     }
 
 private:
+    /// A state and those around it in its own file, outermost first and without the root.
+    using Path = std::vector<const State*>;
+
     Behavior expand(const Draft& draft, const Behavior& written) {
         chain_.push_back(&draft);
         files_.links.try_emplace(&draft);
         Behavior behavior = written;
         JoinedDeclarations declarations(behavior, result_.draft.diagnostics);
-        expand(behavior.root, declarations);
+        Path path;
+        expand(behavior.root, path, declarations);
         std::vector<const Text*> sources;
         list_sources(written.root, sources);
         for (const model::Subtree& subtree : written.trees) list_sources(subtree.tree, sources);
@@ -186,8 +190,12 @@ private:
             declarations.join(known->second, from.where);
     }
 
-    void expand(State& state, JoinedDeclarations& declarations) {
-        for (State& child : state.children) expand(child, declarations);
+    void expand(State& state, Path& path, JoinedDeclarations& declarations) {
+        for (State& child : state.children) {
+            path.push_back(&child);
+            expand(child, path, declarations);
+            path.pop_back();
+        }
         if (state.tree) files_.owners.emplace(state.tree->where.file.get(), chain_.back());
         if (!state.use) {
             if (state.arguments.empty()) return;
@@ -209,8 +217,21 @@ private:
         // Declarations count from here, because they include those that the file has joined.
         if (gave_up_ || !fits(size_of_declarations(used), use)) return;
         bind_params(state, use.where, used, result_.draft);
+        move_earlier_paths(used.root, path, use);
         take_body(state, used.root, result_.draft.diagnostics);
         declarations.join(std::move(used), use.where);
+    }
+
+    // A path under `renamed_from` starts at the root of its file, which is now the `user`.
+    void move_earlier_paths(State& state, const Path& user, const Text& use) {
+        for (Text& earlier : state.renamed_from) {
+            if (earlier.value.find('.') == std::string::npos) continue;
+            std::string prefix;
+            for (const State* outer : user) prefix += outer->name.value + '.';
+            if (gave_up_ || !fits({.bytes = prefix.size()}, use)) return;
+            earlier.value.insert(0, prefix);
+        }
+        for (State& child : state.children) move_earlier_paths(child, user, use);
     }
 
     const Draft* find(const Text& use) {

@@ -44,7 +44,7 @@ std::vector<std::span<const Transition>> table_rows(std::span<const Transition> 
 bool has_body(const State& s) {
     return !(s.enter.empty() && s.update.empty() && s.exit.empty() && s.suspend.empty() && s.resume.empty() &&
              s.transitions.empty() && s.initial.empty() && s.initial_actions.empty() && s.children.empty() &&
-             s.arguments.empty()) ||
+             s.arguments.empty() && s.renamed_from.empty()) ||
            s.parallel || s.recursive || !s.interruptible || s.use || s.tree ||
            s.history != model::History::None || s.restores != model::History::None ||
            s.ending != model::Ending::None;
@@ -92,11 +92,7 @@ private:
     }
 
     void write(std::string_view key, const std::vector<Text>& texts, Layout layout = Layout::Lines) {
-        if (texts.empty()) return;
-        out_.text(key);
-        if (texts.size() > 1) out_.begin_list(layout);
-        for (const Text& text : texts) out_.text(text.value);
-        if (texts.size() > 1) out_.end_list();
+        write_texts(key, texts, layout, out_);
     }
 
     void write(std::string_view key, const std::vector<model::Option>& options) {
@@ -257,6 +253,7 @@ private:
     }
 
     void write_body(const State& state) {
+        write("renamed_from", state.renamed_from, Layout::OneLine);
         write("use", state.use);
         write(state.arguments);
         write_flag("parallel", state.parallel);

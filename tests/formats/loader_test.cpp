@@ -8,6 +8,7 @@
 
 #include <formic/formic.hpp>
 
+#include "formats/in_folder.hpp"
 #include "formats/keeper.hpp"
 #include "formats/library.hpp"
 #include "formats/yaml_writer.hpp"
@@ -22,27 +23,14 @@ constexpr const char* sheep = "vars: {foe: agent<wolf>, fear: 0}\nupdate: fear =
 constexpr const char* wolf =
     "behavior: wolf\nvars: {prey: agent<sheep>, hunger: 3}\nupdate: hunger = prey.fear\n";
 
-class Loader : public ::testing::Test {
+class Loader : public testing::InFolder {
 protected:
-    void TearDown() override { fs::remove_all(folder); }
-
-    // NOLINTNEXTLINE(modernize-use-nodiscard): many files are only found by the loader.
-    std::string write(const std::string& name, const std::string& text) const {
-        const fs::path path = folder / name;
-        fs::create_directories(path.parent_path());
-        std::ofstream(path) << text;
-        return path.string();
-    }
-
     static std::string only_error(const std::string& path) {
         const auto result = load(path);
         if (result) return "";
         EXPECT_EQ(result.error().diagnostics().size(), 1U) << result.error().message();
         return result.error().message();
     }
-
-    fs::path folder =
-        fs::current_path() / "scratch" / ::testing::UnitTest::GetInstance()->current_test_info()->name();
 };
 
 TEST_F(Loader, FormatOneStillRuns) {
