@@ -102,7 +102,7 @@ Exit execute(const GraphCommand& command) {
     const auto draft = read_behavior(command.file, "graph draws a behaviour");
     if (!draft) return refuse(draft.error());
     const Result<Program> program =
-        formats::Library({*draft}, formats::Library::Search::AlsoBesideTheFile).compile_first();
+        formats::Library({*draft}, formats::Library::Search::AlsoBesideTheFile).compile(0);
     if (!program) return refuse(program.error());
     write_output(command.format == "mermaid" ? graph::to_mermaid(*program) : graph::to_dot(*program));
     return Exit::Fine;

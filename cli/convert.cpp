@@ -59,7 +59,7 @@ Status check_output(const ConvertCommand& command, const model::Behavior& expand
 Status convert(const ConvertCommand& command, formats::Draft draft) {
     // The library's copy gets the used files inside it, and `draft` stays as it is written.
     formats::Library library({draft}, formats::Library::Search::AlsoBesideTheFile);
-    if (const Result<Program> program = library.compile_first(); !program) return program.error();
+    if (const Result<Program> program = library.compile(0); !program) return program.error();
     if (command.output == "-") {
         write_output(formats::write_yaml(*draft.model));
         return {};
