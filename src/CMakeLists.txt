@@ -16,6 +16,7 @@ add_subdirectory(model)
 add_subdirectory(expr)
 add_subdirectory(compiler)
 add_subdirectory(formats)
+add_subdirectory(replay)
 
 if(FORMIC_BUILD_TOOLS)
     add_subdirectory(graph)

@@ -21,7 +21,7 @@ enum class Threading : std::uint8_t {
 
 namespace detail {
 
-enum class TaskPhase : std::uint8_t { Start, Update, Halt, Suspend, Resume };
+enum class TaskPhase : std::uint8_t { Start, Update, Halt, Suspend, Resume, Save, Load };
 struct TaskCall;
 
 struct Batch {

@@ -21,7 +21,8 @@ namespace formic {
 
 namespace runtime {
 class Crowd;
-}
+class Front;
+}  // namespace runtime
 
 /// An event that one population's behaviour declares. The default is no event.
 struct EventId {
@@ -137,7 +138,7 @@ public:
         return bind_function(name, detail::per_batch(std::move(function), Signature{}), threading);
     }
     /// Supplies a task as an object with `void start(Task<Data>, Arguments...)` and any of `update`, `halt`,
-    /// `suspend` and `resume`, each `void (Task<Data>)`. For many agents a call, they all take `Tasks<Data>`,
+    /// `suspend`, `resume`, `save` and `load`, each `void (Task<Data>)`. For many agents a call, they all take `Tasks<Data>`,
     /// and `start` a `std::span<const Argument>` for each argument.
     template <class Handler>
     Status bind_task(std::string_view name, Handler handler, Threading threading = Threading::CallingThread) {
@@ -147,13 +148,14 @@ public:
 
 private:
     friend class runtime::Crowd;
-    explicit Population(runtime::Crowd& crowd) : crowd_(crowd) {}
+    friend class runtime::Front;
+    Population() = default;
     ~Population() = default;
 
     Result<const detail::ColumnView&> find_column(std::string_view name, Type type);
     Status bind_function(std::string_view name, detail::HostFunction function, Threading threading);
 
-    runtime::Crowd& crowd_;
+    runtime::Crowd* crowd_ = nullptr;
 };
 
 }  // namespace formic

@@ -72,7 +72,7 @@ public:
     [[nodiscard]] std::add_lvalue_reference_t<Data> data() const { return *static_cast<Data*>(call_->data); }
     [[nodiscard]] TaskToken token() const { return TaskToken(*call_); }
 
-    /// These end the run at once. They count in `start` and `update` only.
+    /// These end the run at once. They count in `start`, `update` and `load` only.
     void succeed() const { call_->result = detail::TaskResult::Success; }
     void fail() const { call_->result = detail::TaskResult::Failure; }
 
@@ -113,6 +113,14 @@ void continue_task(Handler& handler, TaskPhase phase, [[maybe_unused]] Runs runs
     if constexpr (
         requires { &Handler::resume; } || requires { handler.resume(runs); }) {
         if (phase == TaskPhase::Resume) handler.resume(runs);
+    }
+    if constexpr (
+        requires { &Handler::save; } || requires { handler.save(runs); }) {
+        if (phase == TaskPhase::Save) handler.save(runs);
+    }
+    if constexpr (
+        requires { &Handler::load; } || requires { handler.load(runs); }) {
+        if (phase == TaskPhase::Load) handler.load(runs);
     }
 }
 

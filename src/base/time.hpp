@@ -11,6 +11,8 @@ using Flicks = std::int64_t;
 inline constexpr Flicks flicks_per_second = 705'600'000;
 /// The deadline of a timer that will not fire.
 inline constexpr Flicks never = std::numeric_limits<Flicks>::max();
+/// The deadline of a timer that a reload has added, until its state can start it.
+inline constexpr Flicks unarmed = std::numeric_limits<Flicks>::min();
 /// The latest time and the longest duration, about 200 years. Their sum cannot overflow.
 inline constexpr Flicks longest_time = never / 2;
 

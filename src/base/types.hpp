@@ -29,6 +29,13 @@ constexpr std::uint32_t bytes_in(Type type) {
     return type == Type::Bool ? 1 : 4 * words_in(type);
 }
 
+/// The value whose C++ bytes are here. Any byte but 0 is a true bool.
+inline Value value_at(const void* bytes, Type type) {
+    Value::Bits bits{};
+    std::memcpy(bits.data(), bytes, bytes_in(type));
+    return type == Type::Bool ? Value(bits[0] != 0) : Value(type, bits);
+}
+
 constexpr bool holds_floats(Type type) {
     return type == Type::Float || type == Type::Vec2 || type == Type::Vec3;
 }
@@ -41,7 +48,7 @@ inline std::optional<Value> convert(const Value& value, Type type) {
     return std::nullopt;
 }
 
-/// Which part of a behaviour declares a name.
+/// Which part of a behaviour declares a name. Saves store these numbers, and those of `TreeKind`.
 enum class Role : std::uint8_t {
     Param,
     Input,
@@ -83,5 +90,10 @@ enum class TreeKind : std::uint8_t {
     /// An argument's value is empty if the param keeps its default.
     Subtree,
 };
+
+/// Whether it has a list of children, of which only one is ever running.
+constexpr bool chooses_child(TreeKind kind) {
+    return kind <= TreeKind::Best && kind != TreeKind::Parallel;
+}
 
 }  // namespace formic

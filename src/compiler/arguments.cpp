@@ -46,6 +46,7 @@ Checked ExpressionCompiler::argument(const Argument& given) {
     ExpressionCompiler outer(unit_, site_, emit_, none);
     outer.scope_ = given.user;
     outer.site_.subtree = given.subtree;
+    outer.site_.narrated = false;
     outer.in_loop_ = in_loop_;
     Checked value = outer.evaluate_text(*given.value, StaticType::of(given.parameter->type),
                                         fmt::format("'{}'", given.parameter->name.value));

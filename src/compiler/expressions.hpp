@@ -67,6 +67,7 @@ public:
 
 private:
     // expressions.cpp
+    Checked evaluate_by_kind(const Expression& expression, Division division);
     Checked name(const Expression& name);
     Checked builtin_name(const std::string& name);
     Checked unknown_name(const Expression& name);
@@ -84,6 +85,9 @@ private:
     };
     [[nodiscard]] Argument find_argument(std::string_view name) const;
     Checked argument(const Argument& given);
+
+    // narration.cpp
+    Checked narrate(const Expression& expression, Division division);
 
     // squads.cpp
     [[nodiscard]] static bool reduces(std::string_view function);
@@ -121,6 +125,8 @@ private:
     Calculator calculator_;
     const Text* text_ = nullptr;
     bool in_loop_ = false;
+    std::size_t shown_parts_ = 0;
+    const Expression* outer_ = nullptr;  // What the one that is being narrated is a part of.
     Checked member_;  // Whose data names mean, while the members are being asked.
 };
 

@@ -68,6 +68,18 @@ runtime::Computed choose_route(const model::Transition& source, const runtime::T
     return choose_by_score(values, source.inertia, incumbents, site, unit);
 }
 
+// A world that explains nothing must not pay for its locals, nor the file for its arguments.
+runtime::Computed narrate_guard(const Text& guard, Site site, Unit& unit) {
+    runtime::ProgramData& program = unit.program;
+    const std::size_t argument_bytes = std::exchange(unit.argument_bytes, 0);
+    site.narrated = true;
+    std::swap(program.local_words, program.narrated_local_words);
+    runtime::Computed narrated = compile_value(guard, Type::Bool, "'when'", site, unit);
+    std::swap(program.local_words, program.narrated_local_words);
+    unit.argument_bytes = argument_bytes;
+    return narrated;
+}
+
 }  // namespace
 
 void compile_transition(const model::Transition& source, runtime::Transition& transition, Unit& unit) {
@@ -87,6 +99,7 @@ void compile_transition(const model::Transition& source, runtime::Transition& tr
     }
     if (source.when) {
         transition.guard = compile_value(*source.when, Type::Bool, "'when'", site, unit);
+        if (!unit.diagnostics.failed()) transition.narrated_guard = narrate_guard(*source.when, site, unit);
         append_trigger(transition.cause, "when", *source.when);
     }
     if (!source.best.empty() || !source.random.empty())

@@ -60,6 +60,7 @@ struct Site {
     /// The events that it may be handling. Null if it cannot read `event`.
     const std::vector<std::uint32_t>* events = nullptr;
     const SubtreeUse* subtree = nullptr;
+    bool narrated = false;  ///< It shows its parts, for explanations.
 };
 
 }  // namespace formic::compiler

@@ -17,6 +17,16 @@ bool Block::admits_effect_in_full_outbox(Row row) {
     return effects_by_row[row]++ < own_effect_room;
 }
 
+void Block::clear() {
+    held = 0;
+    transitions = 0;
+    regrouped = false;
+    std::fill(occupants.begin(), occupants.end(), 0);
+    std::fill(on_duty.begin(), on_duty.end(), 0);
+    pool.clear();
+    tasks.clear();
+}
+
 void Block::regroup(const LinkedProgram& linked, const Storage& storage, std::uint16_t* cursors) {
     const LinkedDuty* const table = linked.duties.data();
     const ColumnSlots& slots = storage.slots();

@@ -9,6 +9,7 @@
 #include "runtime/letters.hpp"
 #include "runtime/limits.hpp"
 #include "runtime/linked.hpp"
+#include "runtime/tasks.hpp"
 
 namespace formic::runtime {
 
@@ -80,6 +81,20 @@ struct alignas(cache_line) Block {
     /// region.
     void regroup(const LinkedProgram& linked, const Storage& storage, std::uint16_t* cursors);
 
+    void copy(Tape& tape) {
+        tape(held, occupants, on_duty, transitions, pool, tasks);
+        regrouped = regrouped && !tape.restores();
+    }
+    /// Gives the record of a new run of a task.
+    WordPool::Id add_task(std::uint32_t words) {
+        const WordPool::Id id = tasks.add(words);
+        // Scrambled, since after a restore a stale token may point into the data of another run.
+        TaskRecord::at(tasks, id) = {0, detail::TaskResult::None, ++tasks_started * 0x9E3779B97F4A7C15U};
+        return id;
+    }
+    /// For a block whose rows are no longer in use.
+    void clear();
+
     /// `holds` is the entry of one of its rows.
     void set_holds(Holds& holds, Holds value) {
         held += (value != 0 ? 1 : 0) - (holds != 0 ? 1 : 0);
@@ -118,7 +133,7 @@ struct alignas(cache_line) Block {
 
     WordPool pool;  ///< Letters, and the frames of stacks.
     WordPool tasks;
-    std::uint64_t tasks_started = 0;
+    std::uint64_t tasks_started = 0;  ///< A restore leaves it, so that no token comes true again.
     Buffer<Delivery> inbox;
     Buffer<Word> outbox;
     Buffer<std::uint64_t> outbox_order;    ///< For each entry, its agent's row and then its place.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/time.hpp"
-#include "runtime/buffer.hpp"
+#include "runtime/tape.hpp"
 
 namespace formic::runtime {
 
@@ -51,6 +51,25 @@ public:
     }
     [[nodiscard]] std::size_t size() const { return size_; }
 
+    /// For a clock that starts anew.
+    void clear() {
+        for (Shelf& shelf : shelves_) {
+            while (!shelf.pages.empty()) give_up_page(shelf);
+            shelf.next_visit = 0;
+        }
+        size_ = 0;
+    }
+    void copy(Tape& tape) {
+        tape(size_);
+        for (Shelf& shelf : shelves_) {
+            tape(shelf.next_visit);
+            const std::size_t pages = tape.as_it_was(shelf.pages.size());
+            while (shelf.pages.size() < pages) add_page(shelf);
+            while (shelf.pages.size() > pages) give_up_page(shelf);
+            for (Page& page : shelf.pages) tape(page);
+        }
+    }
+
 private:
     static constexpr std::size_t shelf_count = 6;
     static constexpr Flicks shortest_period = flicks_per_second / 8;
@@ -68,6 +87,12 @@ private:
         if (stock_.empty() && !stock_.emplace_back(allocator_).try_reserve(page_entries)) out_of_memory();
         shelf.pages.push_back(std::move(stock_.back()));
         stock_.pop_back();
+    }
+
+    void give_up_page(Shelf& shelf) {
+        shelf.pages.back().clear();
+        stock_.push_back(std::move(shelf.pages.back()));
+        shelf.pages.pop_back();
     }
 
     // An entry goes no higher than its distance warrants, so each shelf is used alike at all times.
@@ -90,9 +115,7 @@ private:
                 Page& last = shelf.pages.back();
                 entries[i] = last.back();
                 last.pop_back();
-                if (!last.empty()) continue;
-                stock_.push_back(std::move(last));
-                shelf.pages.pop_back();
+                if (last.empty()) give_up_page(shelf);
             }
         }
         return removed;

@@ -4,7 +4,7 @@
 
 #include <formic/value.hpp>
 
-#include "runtime/buffer.hpp"
+#include "runtime/tape.hpp"
 
 namespace formic::runtime {
 
@@ -34,6 +34,12 @@ public:
     [[nodiscard]] bool is_cancelled(Key key, std::uint64_t serial) const {
         return serial < table_[find(key)].cancelled_below;
     }
+
+    void clear() {
+        table_.clear();
+        used_ = 0;
+    }
+    void copy(Tape& tape) { tape(table_, used_); }
 
 private:
     struct Entry {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <iterator>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "runtime/simulation.hpp"
+#include "runtime/value_text.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -29,28 +29,6 @@ std::string describe(FaultKind kind, const ProgramData& program) {
     case FaultKind::NothingPushed: break;
     }
     return "'pop' with nothing pushed";
-}
-
-template <class... Arguments>
-void append(Buffer<char>& text, std::string_view format, const Arguments&... arguments) {
-    fmt::vformat_to(std::back_inserter(text), format, fmt::make_format_args(arguments...));
-}
-
-void append_value(Buffer<char>& text, const Value& value, Simulation& simulation) {
-    const Value::Bits& bits = value.bits();
-    const auto part = [&](std::size_t index) { return std::bit_cast<float>(bits[index]); };
-    switch (value.type()) {
-    case Type::Float: return append(text, "{}", part(0));
-    case Type::Int: return append(text, "{}", static_cast<std::int32_t>(bits[0]));
-    case Type::Bool: return append(text, "{}", bits[0] != 0);
-    case Type::Vec2: return append(text, "({}, {})", part(0), part(1));
-    case Type::Vec3: return append(text, "({}, {}, {})", part(0), part(1), part(2));
-    case Type::Symbol:
-        return append(text, "{}", simulation.symbols().text(value.as<Symbol>().value_or(Symbol())));
-    case Type::Agent: break;
-    }
-    const Crowd* const crowd = simulation.crowd_of({bits[0], bits[1]});
-    crowd != nullptr ? append(text, "{}#{}", crowd->program().name, bits[0]) : append(text, "none");
 }
 
 template <class Visit>
@@ -91,8 +69,8 @@ void Committer::report(Crowd& crowd, Block& block) {
     });
     for (const TraceRecord& record : block.trace) {
         simulation_.pending_reports().trace.push_back(
-            {crowd.storage().agent_at(block.first_row + record.row), state_id(crowd.index(), record.from),
-             state_id(crowd.index(), record.to), simulation_.seconds(), record.transition->cause});
+            {crowd.storage().agent_at(block.first_row + record.row), crowd.front().id_of(record.from),
+             crowd.front().id_of(record.to), simulation_.seconds(), record.transition->cause});
     }
     for (const FaultRecord& record : block.faults)
         report_fault(crowd, record.agent, record.state, *record.where,
@@ -174,7 +152,8 @@ void Committer::carry_out(const Request& request) {
     case Effect::Kind::Despawn: return despawn({request.values[0], request.values[1]});
     case Effect::Kind::Join: return join(request);
     case Effect::Kind::Leave: return simulation_.squads().leave({request.values[0], request.values[1]});
-    case Effect::Kind::Raise: return;  // It never leaves its block.
+    case Effect::Kind::Show:
+    case Effect::Kind::Raise: return;  // These never leave their block.
     }
 }
 
@@ -278,7 +257,7 @@ void Committer::log(const Request& request) {
     const std::size_t first = reports.text.size();
     for_each_value(request.effect, request.values, [&](const Field& field, const Value& value) {
         if (&field != request.effect.event.fields.data()) reports.text.push_back(' ');
-        append_value(reports.text, value, simulation_);
+        write_value(reports.text, value, simulation_);
     });
     reports.logged.push_back(
         {request.agent, simulation_.seconds(), {reports.text.begin() + first, reports.text.size() - first}});
@@ -299,7 +278,7 @@ void Committer::report_fault(const Crowd& crowd, Agent agent, StateIndex state, 
     const ProgramData& program = crowd.program();
     const std::string place = state == root_state ? "" : fmt::format(" in '{}'", program.path(state));
     simulation_.pending_reports().faults.push_back(
-        {agent, state_id(crowd.index(), state),
+        {agent, crowd.front().id_of(state),
          where.diagnose(fmt::format("{}#{} has faulted{}: {}", program.name, agent.row, place, problem))});
 }
 

@@ -153,7 +153,24 @@ void Configuration::enter_by_kind(StateIndex outer, Targets targets, Rows rows) 
     }
 }
 
-// The cell `previous` has the latest child in its lower half, and the one before in its upper.
+void Configuration::arrive(const Arrival& arrival, Rows rows) {
+    switch (arrival.kind) {
+    case Arrival::Kind::Around: evaluator_.run(states_[arrival.state].enter, rows); [[fallthrough]];
+    case Arrival::Kind::Timers: return start_new_timers(arrival.state, rows);
+    case Arrival::Kind::Inside: return follow_initial(arrival.state, arrival.state, rows);
+    case Arrival::Kind::Region: return enter(arrival.state, {}, rows);
+    }
+}
+
+void Configuration::start_new_timers(StateIndex index, Rows rows) {
+    for (const LinkedTimer* timer : states_[index].timers) {
+        const Arena::Scope scope(evaluator_.arena());
+        const Flicks* const deadlines = evaluator_.column<Flicks>(timer->deadline);
+        const Rows fresh = evaluator_.filter(rows, [&](Row row) { return deadlines[row] == unarmed; });
+        if (!fresh.empty()) evaluator_.arm(*timer, fresh);
+    }
+}
+
 void Configuration::note_entry(StateIndex index, Rows rows) {
     const State& state = program_.states[index];
     for (const auto& cell : {state.stack, state.previous}) {
@@ -163,10 +180,7 @@ void Configuration::note_entry(StateIndex index, Rows rows) {
         evaluator_.fill(evaluator_.slots().cells + cell, rows, Word{0});
     const auto& previous = program_.states[state.parent].previous;
     if (!previous) return;
-    for (const Row row : rows) {
-        Word& children = cells(previous)[row];
-        if (static_cast<StateIndex>(children) != index) children = children << 16U | index;
-    }
+    for (const Row row : rows) note_child(cells(previous)[row], index);
 }
 
 StateIndex Configuration::previous_child(StateIndex parent, Row row) const {
@@ -174,39 +188,45 @@ StateIndex Configuration::previous_child(StateIndex parent, Row row) const {
     return previous != no_state ? previous : child_toward(parent, states_[parent].initial[0]);
 }
 
-template <class Innermost, class Arrive>
+template <class Innermost, class Reach, class FillIn>
 void Configuration::retrace(StateIndex outer, bool into_machines, Rows rows, const Innermost& innermost,
-                            const Arrive& arrive) {
+                            const Reach& reach, const FillIn& fill_in) {
     const LinkedState& state = states_[outer];
     const auto visit = [&](StateIndex child, Rows part) {
-        arrive(child, part);
-        retrace(child, into_machines, part, innermost, arrive);
+        if (child == outer) return fill_in(Arrival{Arrival::Kind::Inside, outer}, part);
+        reach(child, part);
+        retrace(child, into_machines, part, innermost, reach, fill_in);
     };
-    if (!state.ends_region)
-        return split_by(
-            evaluator_.arena(), rows,
-            [&](Row row) { return child_toward(outer, innermost(state.region, row)); }, visit);
+    if (!state.ends_region) {
+        const auto child_of = [&](Row row) {
+            const StateIndex inner = innermost(state.region, row);
+            return inner == outer ? outer : child_toward(outer, inner);
+        };
+        return split_by(evaluator_.arena(), rows, child_of, visit);
+    }
+    if (state.tree != nullptr && !into_machines) return;
     for (StateIndex child = outer + 1; child < state.end; child = states_[child].end) {
-        if (state.tree == nullptr) {
-            if (is_region(child)) visit(child, rows);
-        } else if (into_machines) {
-            const Arena::Scope scope(evaluator_.arena());
-            const Rows running = evaluator_.filter(
-                rows, [&](Row row) { return innermost(states_[child].region, row) != no_state; });
-            if (!running.empty()) visit(child, running);
-        }
+        if (!is_region(child)) continue;
+        split_by(
+            evaluator_.arena(), rows, [&](Row row) { return innermost(states_[child].region, row) != no_state; },
+            [&](bool active, Rows part) {
+                if (active) visit(child, part);
+                if (!active && state.tree == nullptr) fill_in(Arrival{Arrival::Kind::Region, child}, part);
+            });
     }
 }
 
 Rows Configuration::recall(StateIndex owner, History depth, Rows rows) {
     const State& state = program_.states[owner];
     const StateIndex* const own = memory(state, state.region);
-    const Rows known = evaluator_.filter(rows, [&](Row row) { return own[row] != no_state; });
+    const auto knows = [&](Row row) { return own[row] != no_state && (own[row] != owner || state.parallel); };
+    const Rows known = evaluator_.filter(rows, knows);
     if (known.empty()) return rows;
     if (depth == History::Deep) {
         retrace(
             owner, false, known, [&](std::uint32_t region, Row row) { return memory(state, region)[row]; },
-            [&](StateIndex index, Rows part) { enter_one(index, part); });
+            [&](StateIndex index, Rows part) { enter_one(index, part); },
+            [&](const Arrival& missing, Rows part) { arrive(missing, part); });
     } else if (state.parallel) {
         enter_inside(owner, {}, known);
     } else {
@@ -214,7 +234,7 @@ Rows Configuration::recall(StateIndex owner, History depth, Rows rows) {
             evaluator_.arena(), known, [&](Row row) { return child_toward(owner, own[row]); },
             [&](StateIndex child, Rows part) { enter(child, {}, part); });
     }
-    return evaluator_.filter(rows, [&](Row row) { return own[row] == no_state; });
+    return evaluator_.filter(rows, [&](Row row) { return !knows(row); });
 }
 
 // Endings.
@@ -307,6 +327,11 @@ void Configuration::restore(StateIndex owner, Rows rows, bool resuming) {
             if (states_[index].tree != nullptr)
                 trees_.interrupt(*states_[index].tree, detail::TaskPhase::Resume, part);
             evaluator_.run(states_[index].resume, part);
+            start_new_timers(index, part);
+        },
+        [&](const Arrival& missing, Rows part) {
+            if (missing.kind == Arrival::Kind::Inside) set_innermost(missing.state, part);
+            if (resuming) arrive(missing, part);
         });
     for (const Row row : rows) {
         const Word below = top_frame(state, row).below();

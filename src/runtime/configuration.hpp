@@ -9,6 +9,23 @@ namespace formic::runtime {
 
 class TreeDriver;
 
+/// What is left to do for agents that have been put into the states of another version of their behaviour.
+struct Arrival {
+    enum class Kind : std::uint8_t {
+        Timers,  ///< They were in the state, and it has new timers.
+        Around,  ///< It is new, and lies around states that they were in.
+        Inside,  ///< They are in none of its children.
+        Region,  ///< It is a region that they are not in.
+    };
+    Kind kind;
+    StateIndex state;
+};
+
+/// The cell `previous` has the latest child in its lower half, and the one before in its upper.
+inline void note_child(Word& previous, StateIndex child) {
+    if (static_cast<StateIndex>(previous) != child) previous = previous << 16U | child;
+}
+
 /// Which states the rows of a block are in. It exits, enters, suspends and resumes them, and runs their code.
 class Configuration {
 public:
@@ -25,6 +42,7 @@ public:
 
     void start(Rows rows) { enter(root_state, {}, rows); }
     void stop(Rows rows, Leaving how);
+    void arrive(const Arrival& arrival, Rows rows);
 
     /// Leaves the active states inside `outer`. `known` is a state that all the rows are in.
     void leave_inside(StateIndex outer, StateIndex known, Rows rows, Leaving how) {
@@ -84,11 +102,12 @@ private:
     void follow_initial(StateIndex index, StateIndex outer, Rows rows);
     /// Enters what `owner` remembers, and gives the rows for which that is nothing.
     Rows recall(StateIndex owner, History depth, Rows rows);
-    /// Calls `arrive` for each state inside `outer` that `innermost(region, row)` has active, in written
-    /// order.
-    template <class Innermost, class Arrive>
+    /// Calls `reach` for each state inside `outer` that `innermost(region, row)` has active, in written
+    /// order. Where a reload has left a gap, it calls `fill_in` with what is missing.
+    template <class Innermost, class Reach, class FillIn>
     void retrace(StateIndex outer, bool into_machines, Rows rows, const Innermost& innermost,
-                 const Arrive& arrive);
+                 const Reach& reach, const FillIn& fill_in);
+    void start_new_timers(StateIndex index, Rows rows);
     void exit_frames(StateIndex owner, StateIndex domain, Rows rows, Leaving how);
     void restore(StateIndex owner, Rows rows, bool resuming);
 

@@ -1,7 +1,5 @@
 #include "runtime/crowd.hpp"
 
-#include <unordered_set>
-
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
@@ -19,11 +17,12 @@ std::string signature(std::span<const Type> arguments, std::optional<Type> resul
 
 }  // namespace
 
-Crowd::Crowd(Simulation& simulation, Program program, std::uint32_t index)
+Crowd::Crowd(Simulation& simulation, Front& front, Program program, std::uint32_t index)
     : waiting(simulation.allocator()),
       spawned(simulation.allocator()),
       leaving(simulation.allocator()),
       simulation_(simulation),
+      front_(front),
       handle_(std::move(program)),
       program_(ProgramData::of(handle_)),
       index_(index),
@@ -33,6 +32,10 @@ Crowd::Crowd(Simulation& simulation, Program program, std::uint32_t index)
       host_threading_(program_.host.size(), Threading::ThreadSafe),
       remote_sources_(program_.remotes.size()) {
     for (const HostDeclaration& function : program_.host) unbound_ += function.called ? 1 : 0;
+    for (std::size_t i = 0; i < host_.size(); ++i) {
+        const Binding* const binding = front.binding(program_.host[i].name);
+        if (binding != nullptr && check_fit(i, binding->function)) install(i, *binding);
+    }
     for (const Remote& remote : program_.remotes) remotes_.push_back({.initial = remote.initial});
     for (std::size_t i = 0; i < squad_events_.size(); ++i)
         squad_events_[i] = program_.event_indexes.contains(squad_event_names[i]);
@@ -42,15 +45,14 @@ Crowd::Crowd(Simulation& simulation, Program program, std::uint32_t index)
 
 void Crowd::connect_effects() {
     using Kind = Effect::Kind;
-    std::unordered_set<std::uint32_t> cancelled;
     for (const Effect& effect : program_.effects) {
-        if (effect.kind == Kind::Cancel) cancelled.insert(effect.label.id);
+        if (effect.kind == Kind::Cancel) cancelled_.insert(effect.label.id);
     }
     for (const Effect& effect : program_.effects) {
         const bool is_event = effect.kind == Kind::Raise || effect.is_message();
         effect_shapes_.push_back(is_event ? simulation_.shapes().add(effect.event.name, effect.event.fields)
                                           : Shapes::none);
-        connections_.push_back({.cancellable = effect.delayed && cancelled.contains(effect.label.id)});
+        connections_.push_back({.cancellable = effect.delayed && cancels(effect.label)});
         if (effect.kind == Kind::Send && !outgoing_)
             outgoing_ = storage_.try_new_column(sizeof(std::uint16_t));
     }
@@ -154,7 +156,6 @@ void Crowd::in_blocks(std::span<const Agent> agents, bool started, const Run& ru
         std::size_t count = 0;
         for (; next != agents.end() && next->row / block_rows == block && count < rows.size(); ++next) {
             if (!storage_.roster().holds(*next) || (innermost(0, next->row) != no_state) != started) continue;
-            if (started) pacing_.reset(next->row);
             pacing_.set_dt(next->row, dt);
             rows[count++] = static_cast<Row>(next->row % block_rows);
         }
@@ -166,7 +167,35 @@ void Crowd::start(std::span<const Agent> agents) {
     in_blocks(agents, false, [&](Block& block, Rows rows) { machines_[0]->start(block, rows); });
 }
 
+void Crowd::arrive(std::span<const Agent> agents, std::span<const Arrival> arrivals) {
+    // Resuming brings a paused agent's clocks up to the present, from which its new ones count.
+    std::vector<std::uint32_t> paused;
+    for (const Agent agent : agents) {
+        if ((holds(agent.row) & hold::paused) != 0) paused.push_back(agent.row);
+    }
+    for (const std::uint32_t row : paused) *pacing_.set_paused(row, false);
+    in_blocks(agents, true, [&](Block& block, Rows rows) { machines_[0]->arrive(block, arrivals, rows); });
+    for (const std::uint32_t row : paused) *pacing_.set_paused(row, true);
+}
+
+void Crowd::take_tasks_from(const Crowd& earlier) {
+    for (std::size_t i = 0; i < std::min(blocks_.size(), earlier.blocks_.size()); ++i) {
+        std::swap(blocks_[i]->tasks, earlier.blocks_[i]->tasks);
+        blocks_[i]->tasks_started = earlier.blocks_[i]->tasks_started;
+    }
+}
+
+void Crowd::copy(Tape& tape) {
+    const std::size_t used = blocks().size();
+    tape(storage_, variables_, waiting);
+    for (const auto& block : blocks()) tape(*block);
+    for (std::size_t block = blocks().size(); block < used; ++block) blocks_[block]->clear();
+}
+
 void Crowd::stop(std::span<const Agent> agents) {
+    for (const Agent agent : agents) {
+        if (storage_.roster().holds(agent) && innermost(0, agent.row) != no_state) pacing_.reset(agent.row);
+    }
     in_blocks(agents, true, [&](Block& block, Rows rows) { machines_[0]->stop(block, rows); });
 }
 
@@ -183,31 +212,46 @@ Status Crowd::bind(std::string_view name, detail::HostFunction function, Threadi
     const auto found =
         std::find_if(declared.begin(), declared.end(), [&](const auto& host) { return host.name == name; });
     if (found == declared.end()) {
+        front_.keep_binding(name, {std::move(function), threading});  // For a later version.
         NearestName nearest(name);
         for (const HostDeclaration& host : declared) nearest.consider(host.name);
         return error_at(program_.where, fmt::format("'{}' declares no host function '{}'{}", program_.name,
                                                     name, nearest.hint()));
     }
-    if (function.task_bytes.has_value() != found->task) {
-        return error_at(found->where,
-                        fmt::format(fmt::runtime(found->task ? "'{}' is a task; bind it with bind_task"
-                                                             : "'{}' is not a task"),
-                                    name));
-    }
-    if (function.arguments != found->arguments || function.result != found->result) {
-        return error_at(found->where, fmt::format("'{}' {}, but the function bound to it {}", name,
-                                                  signature(found->arguments, found->result),
-                                                  signature(function.arguments, function.result)));
-    }
     const auto index = static_cast<std::size_t>(found - declared.begin());
-    if (found->task && host_[index].call != nullptr && storage_.living() > 0)
-        return error_at(found->where,
-                        fmt::format("the task '{}' cannot be bound again while there are agents", name));
-    if (found->called && host_[index].call == nullptr) --unbound_;
-    host_[index] = std::move(function);
-    host_threading_[index] = threading;
-    thread_safe_ = std::count(host_threading_.begin(), host_threading_.end(), Threading::CallingThread) == 0;
+    if (Status fits = check_fit(index, function); !fits) return fits;
+    if (found->task && is_bound(index)) {
+        if (storage_.living() > 0)
+            return error_at(found->where,
+                            fmt::format("the task '{}' cannot be bound again while there are agents", name));
+        simulation_.change_layout();
+    }
+    const Binding binding{std::move(function), threading};
+    install(index, binding);
+    front_.keep_binding(name, binding);
+    simulation_.record_outcome();
     return {};
+}
+
+Status Crowd::check_fit(std::size_t function, const detail::HostFunction& bound) const {
+    const HostDeclaration& declared = program_.host[function];
+    if (bound.task_bytes.has_value() != declared.task) {
+        return error_at(declared.where,
+                        fmt::format(fmt::runtime(declared.task ? "'{}' is a task; bind it with bind_task"
+                                                               : "'{}' is not a task"),
+                                    declared.name));
+    }
+    if (bound.arguments == declared.arguments && bound.result == declared.result) return {};
+    return error_at(declared.where, fmt::format("'{}' {}, but the function bound to it {}", declared.name,
+                                                signature(declared.arguments, declared.result),
+                                                signature(bound.arguments, bound.result)));
+}
+
+void Crowd::install(std::size_t function, const Binding& binding) {
+    if (program_.host[function].called && !is_bound(function)) --unbound_;
+    host_[function] = binding.function;
+    host_threading_[function] = binding.threading;
+    thread_safe_ = std::count(host_threading_.begin(), host_threading_.end(), Threading::CallingThread) == 0;
 }
 
 Status Crowd::check_bound() const {
@@ -215,10 +259,10 @@ Status Crowd::check_bound() const {
     Diagnostics diagnostics;
     for (std::size_t i = 0; i < host_.size(); ++i) {
         const HostDeclaration& declared = program_.host[i];
-        if (declared.called && host_[i].call == nullptr) {
-            diagnostics.error(declared.where,
-                              fmt::format("the host function '{}' is not bound", declared.name));
-        }
+        if (!declared.called || is_bound(i)) continue;
+        const Binding* const unfit = front_.binding(declared.name);
+        unfit != nullptr ? diagnostics.add(check_fit(i, unfit->function).error())
+                         : diagnostics.error(declared.where, fmt::format("the host function '{}' is not bound", declared.name));
     }
     return diagnostics.to_error();
 }
@@ -268,7 +312,8 @@ void Crowd::refresh(float dt) {
 
 void Crowd::link() {
     machines_.clear();
-    linked_ = std::make_unique<LinkedProgram>(program_, storage_, simulation_.kernels());
+    linked_ = std::make_unique<LinkedProgram>(program_, storage_, simulation_.kernels(),
+ population_of(simulation_.witness().agent) == index_);
     linked_columns_ = variables_.per_agent_count();
     const Environment environment{program_,
                                   *linked_,

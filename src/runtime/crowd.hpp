@@ -4,11 +4,13 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include <formic/population.hpp>
 
 #include "runtime/block.hpp"
+#include "runtime/front.hpp"
 #include "runtime/machine.hpp"
 #include "runtime/pacing.hpp"
 #include "runtime/spatial_index.hpp"
@@ -28,12 +30,13 @@ struct Connection {
 /// What is behind a `Population`: its agents' lives, and the machines that run them.
 class Crowd {
 public:
-    Crowd(Simulation& simulation, Program program, std::uint32_t index);
+    /// It takes the host functions that the front has, as far as they fit.
+    Crowd(Simulation& simulation, Front& front, Program program, std::uint32_t index);
     Crowd(const Crowd&) = delete;
     Crowd& operator=(const Crowd&) = delete;
     ~Crowd() = default;
 
-    static Crowd& of(const Population& population) { return population.crowd_; }
+    static Crowd& of(const Population& population) { return *population.crowd_; }
 
     /// Makes room for more agents. With `spare`, for as many again, so that adding one by one stays cheap.
     Status make_room(std::size_t count, bool spare);
@@ -51,6 +54,8 @@ public:
     // These two pass over agents that are not alive.
     void start(std::span<const Agent> agents);
     void stop(std::span<const Agent> agents);
+    /// Completes the states that a reload has put the agents in.
+    void arrive(std::span<const Agent> agents, std::span<const Arrival> arrivals);
     /// Frees the row of an agent that has been stopped.
     void release(Agent agent);
 
@@ -58,6 +63,8 @@ public:
     /// Fails if the code calls a host function that is not bound.
     [[nodiscard]] Status check_bound() const;
     [[nodiscard]] bool fully_bound() const { return unbound_ == 0; }
+    /// Whether the function has been bound, as it is declared.
+    [[nodiscard]] bool is_bound(std::size_t function) const { return host_[function].call != nullptr; }
     [[nodiscard]] bool thread_safe() const { return thread_safe_; }
 
     /// Makes the code ready to run, for the latest params, globals and columns.
@@ -99,15 +106,24 @@ public:
     [[nodiscard]] std::uint16_t& outgoing(std::uint32_t row) const {
         return storage_.values<std::uint16_t>(outgoing_.value_or(0))[row];
     }
+    [[nodiscard]] bool sends() const { return outgoing_.has_value(); }
+    [[nodiscard]] bool reacts() const { return linked_->reacts; }
+    [[nodiscard]] bool cancels(Symbol label) const { return cancelled_.contains(label.id); }
+    void copy(Tape& tape);
+    /// From a crowd that has the same rows.
+    void take_tasks_from(const Crowd& earlier);
+
     [[nodiscard]] Pacing& pacing() { return pacing_; }
     [[nodiscard]] const Pacing& pacing() const { return pacing_; }
     [[nodiscard]] Block& block_of(std::uint32_t row) const { return *blocks_[row / block_rows]; }
 
     [[nodiscard]] Simulation& simulation() const { return simulation_; }
-    [[nodiscard]] Population& population() { return population_; }
+    [[nodiscard]] Front& front() const { return front_; }
+    [[nodiscard]] Population& population() const { return front_.population(); }
     [[nodiscard]] const Program& handle() const { return handle_; }
     [[nodiscard]] const ProgramData& program() const { return program_; }
     [[nodiscard]] std::uint32_t index() const { return index_; }
+    [[nodiscard]] Storage& storage() { return storage_; }
     [[nodiscard]] const Storage& storage() const { return storage_; }
     [[nodiscard]] Variables& variables() { return variables_; }
     [[nodiscard]] const Variables& variables() const { return variables_; }
@@ -134,6 +150,8 @@ private:
     void refresh(float dt);
     void link();
     void connect_effects();
+    [[nodiscard]] Status check_fit(std::size_t function, const detail::HostFunction& bound) const;
+    void install(std::size_t function, const Binding& binding);
     /// Calls `run(block, rows)` for runs of the living agents that have started, or have not.
     template <class Run>
     void in_blocks(std::span<const Agent> agents, bool started, const Run& run);
@@ -141,7 +159,7 @@ private:
     [[nodiscard]] std::uint32_t columns_version() const;
 
     Simulation& simulation_;
-    Population population_{*this};
+    Front& front_;
     Program handle_;
     const ProgramData& program_;
     std::uint32_t index_;
@@ -153,6 +171,7 @@ private:
     std::vector<EventKey> keys_;
     std::vector<ShapeId> effect_shapes_;
     std::vector<Connection> connections_;
+    std::unordered_set<std::uint32_t> cancelled_;  ///< The labels that its code cancels.
     std::optional<Slot> outgoing_;
     std::array<bool, squad_event_names.size()> squad_events_{};
     std::map<std::uint32_t, SpatialIndex> indexes_;  ///< By the variable that is sensed.

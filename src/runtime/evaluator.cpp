@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "runtime/saving/recorder.hpp"
+
 namespace formic::runtime {
 namespace {
 
@@ -53,6 +55,10 @@ void Evaluator::open(Block& block) {
     const std::uint32_t first_row = block.first_row;
     const Storage& storage = environment_.storage;
     rows_ = std::min(block_rows, round_up(storage.rows(), mask_bits) - first_row);
+    if (environment_.linked.narrates) [[unlikely]] {
+        Witness* const witness = environment_.surroundings.witness;
+        witness_ = witness->agent.row - first_row < block_rows && storage.roster().holds(witness->agent) ? witness : nullptr;
+    }
     if (first_row == frame_.block_start && storage_version_ == storage.version()) return;
     frame_.block_start = first_row;
     storage_version_ = storage.version();
@@ -160,7 +166,12 @@ void Evaluator::call_host(std::uint32_t function, Rows rows, detail::Batch batch
     batch.agents = {agents, rows.size()};
     const HostCall call(environment_.surroundings, block_->requests,
                         environment_.host_threading[function] == Threading::ThreadSafe);
+    Recorder* const recorder = environment_.surroundings.recorder;
+    if (recorder != nullptr) [[unlikely]]
+        recorder->begin_call(function, batch);
     environment_.host[function].call(environment_.host[function].closure.get(), batch);
+    if (recorder != nullptr) [[unlikely]]
+        recorder->end_call(function, batch);
 }
 
 void Evaluator::perform(const LinkedCall& call, Selection& rows) {
@@ -184,6 +195,7 @@ void Evaluator::perform(const LinkedCall& call, Selection& rows) {
 void Evaluator::perform(const LinkedPost& post, Selection& rows) {
     const Effect& effect = environment_.program.effects[post.effect];
     const Rows listed = list(rows);
+    if (effect.kind == Effect::Kind::Show) return show(post, listed);
     void* const* const arrays = pack(post.arguments, listed);
     for (std::size_t i = 0; i < listed.size(); ++i) {
         const Row row = listed[i];
@@ -208,6 +220,13 @@ void Evaluator::perform(const LinkedPost& post, Selection& rows) {
     }
 }
 
+void Evaluator::show(const LinkedPost& post, Rows rows) {
+    if (witness_ == nullptr || !witness_->is_among(rows)) return;
+    const Row row = witness_->row();
+    witness_->read(environment_.program.effects[post.effect].event.fields[0].name,
+                   value_at(pack(post.arguments, {&row, 1})[0], post.arguments.types[0]));
+}
+
 Word* Evaluator::raise(Row row, ShapeId shape, StateIndex only, StateIndex state, const Location& where) {
     Word* const payload = mailroom_.raise(row, {.shape = shape, .only = only, .sender = agent(row)});
     if (payload == nullptr) fault(row, FaultKind::TooManyRaised, state, where);
@@ -216,6 +235,7 @@ Word* Evaluator::raise(Row row, ShapeId shape, StateIndex only, StateIndex state
 
 void Evaluator::fault(Row row, FaultKind kind, StateIndex state, const Location& where) {
     if ((holds()[row] & hold::faulted) == 0) block_->faults.push_back({agent(row), state, kind, &where});
+    if (witness_ != nullptr && witness_->row() == row) witness_->fault(where);
     hold(row, hold::faulted);
 }
 

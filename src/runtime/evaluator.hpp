@@ -7,6 +7,7 @@
 #include "runtime/block.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/mailroom.hpp"
+#include "runtime/witness.hpp"
 
 namespace formic::runtime {
 
@@ -117,6 +118,8 @@ public:
     [[nodiscard]] Flicks now() const { return frame_.surroundings->now; }
     [[nodiscard]] Arena& arena() { return arena_; }
     [[nodiscard]] Mailroom& mailroom() { return mailroom_; }
+    /// Null unless an agent of this block is being explained.
+    [[nodiscard]] Witness* witness() const { return witness_; }
     [[nodiscard]] Block& block() const { return *block_; }
     [[nodiscard]] const Environment& environment() const { return environment_; }
     [[nodiscard]] const ColumnSlots& slots() const { return slots_; }
@@ -142,6 +145,7 @@ private:
     void perform(const LinkedCall& call, Selection& rows);
     void perform(const LinkedPost& post, Selection& rows);
     void perform(const LinkedGather& gather, Selection& selection);
+    void show(const LinkedPost& post, Rows rows);
     void sense(const LinkedCall& call, Rows rows);
     void set_agent(Slot first_local, Row row, Agent value) const {
         column<Word>(first_local)[row] = value.row;
@@ -151,6 +155,7 @@ private:
     Environment environment_;
     ColumnSlots slots_;
     Block* block_ = nullptr;
+    Witness* witness_ = nullptr;
     Mailroom mailroom_{environment_};
     Frame frame_;
     std::vector<void*> table_;

@@ -26,6 +26,10 @@ public:
 
     [[nodiscard]] Result<Value> get(std::string_view name) const;
     Status set(std::string_view name, const Value& value);
+    /// The populations copy their own.
+    void copy(Tape& tape) {
+        for (auto& [name, global] : globals_) tape(global.value);
+    }
 
 private:
     [[nodiscard]] Error unknown(std::string_view name) const;

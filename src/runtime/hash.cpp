@@ -3,8 +3,8 @@
 #define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
 
+#include "runtime/agent_view.hpp"
 #include "runtime/simulation.hpp"
-#include "runtime/stack_frame.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -49,77 +49,65 @@ private:
 /// Goes through the states of one agent, those in its columns or those in a frame of one of its stacks.
 class StateWalk {
 public:
-    StateWalk(Digest& digest, const Crowd& crowd, std::uint32_t row, const StackFrame* frame = nullptr)
-        : digest_(digest), crowd_(crowd), slots_(crowd.storage().slots()), row_(row), frame_(frame) {}
+    StateWalk(Digest& digest, const ProgramData& program, const AgentView& view, std::vector<WordPool::Id>* tasks = nullptr)
+        : digest_(digest), program_(program), view_(view), tasks_(tasks) {}
 
     /// Adds the active states inside `outer`, starting with the region of `head`.
     void add_inside(StateIndex outer, StateIndex head) const {
-        const ProgramData& program = crowd_.program();
-        const std::uint32_t region = program.states[head].region;
-        const auto innermost = frame_ != nullptr ? static_cast<StateIndex>(frame_->region(region))
-                                                 : crowd_.innermost(region, row_);
+        const StateIndex innermost = view_.innermost(program_.states[head].region);
         digest_.add(std::uint64_t{innermost});
         if (innermost == no_state) return;
-        for (StateIndex index = innermost; index != outer; index = program.states[index].parent)
-            add_state(index);
-        if (!program.states[innermost].parallel) return;
-        for (const StateIndex child : program.children(innermost)) add_inside(innermost, child);
+        for (StateIndex index = innermost; index != outer; index = program_.states[index].parent) add_state(index);
+        if (!program_.states[innermost].parallel) return;
+        for (const StateIndex child : program_.children(innermost)) add_inside(innermost, child);
     }
 
 private:
     void add_state(StateIndex index) const {
-        const ProgramData& program = crowd_.program();
-        const State& state = program.states[index];
-        if (state.entered) digest_.add_time(clock(*state.entered));
+        const State& state = program_.states[index];
+        if (state.entered) digest_.add_time(view_.clock(*state.entered));
         for (const std::uint32_t transition : state.transitions) {
-            if (const auto& timer = program.transitions[transition].timer)
-                digest_.add_time(clock(timer->deadline));
+            if (const auto& timer = program_.transitions[transition].timer)
+                digest_.add_time(view_.clock(timer->deadline));
         }
         if (state.previous) digest_.add(cell(*state.previous));
         if (state.tree) add_running(*state.tree);
-        for (auto id = static_cast<WordPool::Id>(state.stack ? cell(*state.stack) : 0); id != 0;) {
-            const StackFrame frame(state, crowd_.block_of(row_).pool[id]);
-            digest_.add(std::uint64_t{frame.depth()});
-            if (state.previous) digest_.add(std::uint64_t{frame.cell(*state.previous)});
-            StateWalk(digest_, crowd_, row_, &frame).add_inside(index, index);
-            id = frame.below();
+        for (WordPool::Id id = state.stack ? view_.cell(*state.stack) : 0; id != 0;) {
+            const AgentView suspended = view_.in_frame(state, id);
+            digest_.add(std::uint64_t{suspended.frame().depth()});
+            if (state.previous) digest_.add(std::uint64_t{suspended.cell(*state.previous)});
+            StateWalk(digest_, program_, suspended, tasks_).add_inside(index, index);
+            id = suspended.frame().below();
         }
     }
     // What a task keeps is the host's, and may have padding, so it is left out.
     void add_running(TreeIndex index) const {
-        const TreeNode& node = crowd_.program().tree_nodes[index];
-        const std::uint64_t first = node.cell ? cell(*node.cell) : 0;
+        const TreeNode& node = program_.tree_nodes[index];
+        const Word first = node.cell ? view_.cell(*node.cell) : 0;
         digest_.add(std::uint64_t{first != 0 ? 1U : 0U});
         if (first == 0) return;
-        if (node.kind == TreeKind::Task)
-            return digest_.add(static_cast<std::uint64_t>(
-                TaskRecord::at(crowd_.block_of(row_).tasks, static_cast<WordPool::Id>(first)).result));
+        if (node.kind == TreeKind::Task) {
+            if (tasks_ != nullptr) tasks_->push_back(first);
+            return digest_.add(static_cast<std::uint64_t>(TaskRecord::at(view_.block().tasks, first).result));
+        }
         for (std::uint32_t which = 0; which < node.own_cells; ++which)
             digest_.add(cell(node.cell.value_or(0) + which));
-        if (node.timer && node.kind != TreeKind::Cooldown) digest_.add_time(clock(node.timer->deadline));
+        if (node.timer && node.kind != TreeKind::Cooldown) digest_.add_time(view_.clock(node.timer->deadline));
         if (node.numbers_child()) return add_running(node.children[first - 1]);
         for (const TreeIndex child : node.children) add_running(child);
     }
-    [[nodiscard]] Flicks clock(ClockIndex index) const {
-        return frame_ != nullptr ? frame_->clock(index)
-                                 : crowd_.storage().values<Flicks>(slots_.clocks + index)[row_];
-    }
-    [[nodiscard]] std::uint64_t cell(std::uint32_t index) const {
-        return frame_ != nullptr ? frame_->cell(index)
-                                 : crowd_.storage().values<Word>(slots_.cells + index)[row_];
-    }
+    [[nodiscard]] std::uint64_t cell(std::uint32_t index) const { return view_.cell(index); }
 
     Digest& digest_;
-    const Crowd& crowd_;
-    const ColumnSlots& slots_;
-    std::uint32_t row_;
-    const StackFrame* frame_;
+    const ProgramData& program_;
+    AgentView view_;
+    std::vector<WordPool::Id>* tasks_;
 };
 
 void add_machine(Digest& digest, const Crowd& crowd, std::uint32_t row) {
     const Storage& storage = crowd.storage();
     const ColumnSlots& slots = storage.slots();
-    StateWalk(digest, crowd, row).add_inside(no_state, root_state);
+    StateWalk(digest, crowd.program(), {crowd, row}).add_inside(no_state, root_state);
     for (Slot slot = slots.cooldowns; slot < slots.regions; ++slot)
         digest.add_time(storage.values<Flicks>(slot)[row]);
     for (Slot slot = slots.memories; slot < slots.kept; ++slot)
@@ -167,11 +155,28 @@ void add_crowd(Digest& digest, const Crowd& crowd) {
 
 }  // namespace
 
-std::uint64_t Simulation::hash() const {
+std::vector<WordPool::Id> tasks_of(const Crowd& crowd, std::uint32_t row) {
+    Digest unused;
+    std::vector<WordPool::Id> tasks;
+    StateWalk(unused, crowd.program(), {crowd, row}, &tasks).add_inside(no_state, root_state);
+    return tasks;
+}
+
+void digest_machines(const Crowd& crowd, std::span<Word> digests) {
+    Digest digest;
+    for (std::uint32_t row = 0; row < digests.size(); ++row) {
+        const bool living = crowd.storage().agent_at(row) != Agent{};
+        if (living) add_machine(digest, crowd, row);
+        digests[row] = living ? static_cast<Word>(digest.finish()) : 0;
+    }
+}
+
+std::uint64_t Simulation::hash() {
+    if (!busy_) take_completions();
     Digest digest;
     digest.add(seed_);
     digest.add(static_cast<std::uint64_t>(surroundings_.now));
-    for (const auto& crowd : crowds_) add_crowd(digest, *crowd);
+    for (const auto& crowd : cast_.crowds) add_crowd(digest, *crowd);
 
     // Messages lie in no order, so their digests are summed.
     std::uint64_t mail = 0;

@@ -77,31 +77,31 @@ Status submit(HostRequest::Kind kind, Crowd& crowd, Agent receiver, EventId even
 }  // namespace
 
 Result<EventId> Population::event(std::string_view name) {
-    Simulation& simulation = crowd_.simulation();
+    Simulation& simulation = crowd_->simulation();
     if (simulation.busy()) return Simulation::refuse_while_busy("look up an event");
-    const auto index = crowd_.program().find_event(name);
+    const auto index = crowd_->program().find_event(name);
     if (!index) return index.error();
     if (const Status fine = simulation.symbols().check(name); !fine) return fine.error();
     simulation.symbols().add(name);
-    return EventId{simulation.add_shape(name, crowd_.program().events[*index].fields)};
+    return EventId{simulation.add_shape(name, crowd_->program().events[*index].fields)};
 }
 
 Status Population::send(Agent to, EventId event, std::span<const NamedValue> fields,
                         const SendOptions& options) {
-    if (Status fine = check_receiver(crowd_, to); !fine) return fine;
-    return submit(HostRequest::Kind::Send, crowd_, to, event, fields, options);
+    if (Status fine = check_receiver(*crowd_, to); !fine) return fine;
+    return submit(HostRequest::Kind::Send, *crowd_, to, event, fields, options);
 }
 
 Status Population::broadcast(EventId event, std::span<const NamedValue> fields, const SendOptions& options) {
-    return submit(HostRequest::Kind::Broadcast, crowd_, {}, event, fields, options);
+    return submit(HostRequest::Kind::Broadcast, *crowd_, {}, event, fields, options);
 }
 
 Status Population::cancel(Agent to, EventId event) {
-    if (Status fine = check_receiver(crowd_, to); !fine) return fine;
-    if (Status fine = check_event(crowd_, event); !fine) return fine;
+    if (Status fine = check_receiver(*crowd_, to); !fine) return fine;
+    if (Status fine = check_event(*crowd_, event); !fine) return fine;
     const Message message{
-        .receiver = to, .label = crowd_.simulation().shapes()[event.id].symbol, .from_host = true};
-    return crowd_.simulation().submit({.kind = HostRequest::Kind::Cancel, .message = message});
+        .receiver = to, .label = crowd_->simulation().shapes()[event.id].symbol, .from_host = true};
+    return crowd_->simulation().submit({.kind = HostRequest::Kind::Cancel, .message = message});
 }
 
 }  // namespace formic

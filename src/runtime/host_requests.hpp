@@ -16,6 +16,7 @@ struct Assignment {
 };
 
 struct HostRequest {
+    /// Recordings store these numbers.
     enum class Kind : std::uint8_t { Send, Broadcast, Cancel, Spawn, Despawn, Join, Leave };
 
     Kind kind = Kind::Send;

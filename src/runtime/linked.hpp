@@ -123,6 +123,8 @@ struct LinkedTransition {
     const LinkedTimer* timer = nullptr;
     const LinkedTimer* cooldown = nullptr;
     LinkedCode actions;
+    /// Shows the parts of a guard that has no effects. Any other shows them in its prelude.
+    LinkedCode narration;
 };
 
 struct Handler {
@@ -183,7 +185,7 @@ struct ScratchSlots {
 };
 
 struct LinkedProgram {
-    LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels);
+    LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels, bool narrated);
 
     /// Holds all that the states point to, in the order in which a tick goes through it.
     std::pmr::monotonic_buffer_resource memory;
@@ -191,6 +193,7 @@ struct LinkedProgram {
     Uniforms uniforms;
     std::vector<LinkedState> states;
     std::vector<LinkedDuty> duties;
+    bool narrates;  ///< Whether one of the agents is being explained.
     /// Whether code can see which states are active in the middle of a transition.
     bool watches_states = false;
     /// Whether it has events, immediate transitions or final states. If not, an agent is always settled.

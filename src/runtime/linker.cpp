@@ -13,12 +13,12 @@ using Trigger = Transition::Trigger;
 // Past this many, the parts of an `and` are computed together: they may share much of their work.
 constexpr std::size_t most_separate_tests = 8;
 
-ScratchSlots plan_scratch(const ProgramData& program, const ColumnSlots& columns) {
+ScratchSlots plan_scratch(const ProgramData& program, const ColumnSlots& columns, bool narrated) {
     std::size_t arguments = 4;  // A vec3 from each member, and whether it counts.
     for (const HostDeclaration& function : program.host)
         arguments = std::max(arguments, function.arguments.size());
     for (const Effect& effect : program.effects) arguments = std::max(arguments, effect.types().size());
-    const Slot first_argument = columns.count + program.local_words;
+    const Slot first_argument = columns.count + std::max(program.local_words, narrated ? program.narrated_local_words : 0);
     return {.locals = columns.count,
             .arguments = first_argument,
             .uniforms = first_argument + static_cast<Slot>(arguments)};
@@ -26,8 +26,8 @@ ScratchSlots plan_scratch(const ProgramData& program, const ColumnSlots& columns
 
 class Linker {
 public:
-    Linker(const LinkTarget& target, std::pmr::memory_resource& memory)
-        : target_(target), program_(target.program), memory_(memory) {
+    Linker(const LinkTarget& target, std::pmr::memory_resource& memory, bool narrated)
+        : target_(target), program_(target.program), memory_(memory), narrated_(narrated) {
         for (StateIndex state = root_state; state < program_.states_end(); ++state) {
             if (!program_.states[state].interruptible) uninterruptible_.push_back(state);
         }
@@ -142,8 +142,10 @@ private:
             gates.push_back(routine([&](Emitter& emitter) { emitter.test_active(source.routes[0].domain); }));
         if (source.cooldown) linked->cooldown = add_timer(*source.cooldown, target_.columns.cooldowns);
         if (source.guard) {
-            const std::vector<const Routine*> guard = tests(source.guard->value);
-            linked->prelude = link(source.guard->prelude);
+            const Computed& shown = narrated_ && source.narrated_guard ? *source.narrated_guard : *source.guard;
+            const bool pure = source.guard->prelude.empty();
+            const std::vector<const Routine*> guard = tests(pure ? source.guard->value : shown.value);
+            (pure ? linked->narration : linked->prelude) = link(shown.prelude);
             if (linked->prelude.empty()) {
                 gates.insert(gates.end(), guard.begin(), guard.end());
             } else {
@@ -280,6 +282,7 @@ private:
     const LinkTarget& target_;
     const ProgramData& program_;
     std::pmr::memory_resource& memory_;
+    bool narrated_;
     std::unordered_map<std::string, const Routine*> routines_;  // By the bytes of their listed form.
     std::vector<StateIndex> uninterruptible_;
 };
@@ -292,15 +295,16 @@ std::span<const Handler> LinkedState::handlers_of(EventKey key) const {
     return {first, std::find_if(first, handlers.end(), [&](const Handler& h) { return h.key != key; })};
 }
 
-LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels)
+LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels, bool narrated)
     : memory(std::pmr::new_delete_resource()),
-      scratch(plan_scratch(program, storage.slots())),
+      scratch(plan_scratch(program, storage.slots(), narrated)),
       uniforms(program, storage, kernels, scratch.uniforms),
       states(1),
-      duties(program.duties.size()) {
+      duties(program.duties.size()),
+      narrates(narrated) {
     scratch.temporaries = scratch.end = static_cast<Slot>(uniforms.table().size());
     const LinkTarget target{program, storage.slots(), kernels, uniforms, scratch};
-    Linker linker(target, memory);
+    Linker linker(target, memory, narrated);
     for (StateIndex index = root_state; index < program.states_end(); ++index) {
         LinkedDuty& duty = duties[program.states[index].duty];
         const auto depth = static_cast<std::uint8_t>(states[program.states[index].parent].depth + 1);

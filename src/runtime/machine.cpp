@@ -49,6 +49,14 @@ void Machine::start(Block& block, Rows rows) {
     stepper_.forget_changes();
 }
 
+void Machine::arrive(Block& block, std::span<const Arrival> arrivals, Rows rows) {
+    evaluator_.open(block);
+    block.regrouped = false;
+    for (const Arrival& arrival : arrivals) configuration_.arrive(arrival, rows);
+    dispatcher_.settle(rows);
+    stepper_.forget_changes();
+}
+
 void Machine::stop(Block& block, Rows rows) {
     evaluator_.open(block);
     block.regrouped = false;
@@ -112,6 +120,8 @@ void Machine::settle_immediates() {
 // Few rows pass a first test, so it is cheaper to test those that have changed state too, and drop them
 // afterwards, than to take them out of every list.
 void Machine::test_conditions() {
+    Witness* const witness = evaluator_.witness();
+    if (witness != nullptr) witness->begin_conditions(evaluator_);
     for (const Group& group : evaluator_.block().groups) {
         const LinkedDuty& duty = linked_.duties[group.duty];
         if (duty.first_tests.empty()) continue;
@@ -123,9 +133,26 @@ void Machine::test_conditions() {
             Selection passed = rows;
             if (first != nullptr) passed = evaluator_.select(*first, passed);
             if (passed.count > 0) follow_up(duty, condition, passed);
+            if (witness != nullptr) [[unlikely]]
+                testify(group.duty, condition);
             ++condition;
         }
     }
+}
+
+void Machine::testify(DutyIndex duty, std::size_t condition) {
+    Witness& witness = *evaluator_.witness();
+    const StateIndex state = witness.state_on(duty, linked_);
+    if (state == no_state) return;
+    const LinkedTransition& transition = *linked_.states[state].conditions[condition];
+    const Row row = witness.row();
+    if (witness.has_just_seen(transition) || evaluator_.holds()[row] != 0) return;
+    const auto has_changed = [&](StateIndex inner) {
+        return stepper_.intact_depths(linked_.states[inner].region)[row] != Stepper::unchanged;
+    };
+    const LinkedRoute& first = transition.routes[0];
+    const bool stacks = first.kind == Route::Kind::Push || first.kind == Route::Kind::Pop;
+    witness.open(transition, evaluator_, has_changed(state) || (stacks && has_changed(first.domain)));
 }
 
 Rows Machine::unchanged(std::uint32_t region, Rows rows) {

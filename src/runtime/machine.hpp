@@ -17,6 +17,8 @@ public:
     void tick(Block& block);
     /// Enters the root and the initial states.
     void start(Block& block, Rows rows);
+    /// Completes the states that a reload has put the rows in.
+    void arrive(Block& block, std::span<const Arrival> arrivals, Rows rows);
     /// Exits every state.
     void stop(Block& block, Rows rows);
 
@@ -29,6 +31,8 @@ private:
     void test_conditions();
     /// Goes on with the rows that have passed the first test of a duty's condition.
     void follow_up(const LinkedDuty& duty, std::size_t condition, Selection& passed);
+    /// Tells the witness of a condition that its agent has not got as far as `Stepper::for_each_route` with.
+    void testify(DutyIndex duty, std::size_t condition);
     void fire(const LinkedTransition& transition, Rows rows);
     /// Drops the rows that have stopped, or in which the region has changed in this step.
     Rows unchanged(std::uint32_t region, Rows rows);

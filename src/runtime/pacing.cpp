@@ -28,18 +28,27 @@ Status Pacing::set_interval(std::uint32_t row, std::uint32_t interval) {
     constexpr std::uint32_t longest = std::numeric_limits<std::uint16_t>::max();
     if (interval < 1 || interval > longest)
         return Error(fmt::format("a tick interval must be from 1 to {}, not {}", longest, interval));
+    if (!paces_ && interval == 1) return {};
+    return set_pace(row, {pace(row).owed, static_cast<std::uint16_t>(interval == 1 ? 0 : interval),
+                          static_cast<std::uint16_t>(interval - 1 - (crowd_.simulation().ticks() + row) % interval)});
+}
+
+Status Pacing::set_pace(std::uint32_t row, const Pace& pace) {
     if (!paces_) {
-        if (interval == 1) return {};
         const auto paces = storage_.try_new_column(sizeof(Pace));
         if (!paces || !storage_.try_add_column(storage_.slots().dt, sizeof(float)))
             return no_memory_for_column();
         paces_ = paces;
         crowd_.relink_soon();
     }
-    Pace& pace = storage_.values<Pace>(*paces_)[row];
-    pace.interval = static_cast<std::uint16_t>(interval == 1 ? 0 : interval);
-    pace.wait = static_cast<std::uint16_t>(interval - 1 - (crowd_.simulation().ticks() + row) % interval);
+    storage_.values<Pace>(*paces_)[row] = pace;
     return {};
+}
+
+Status Pacing::pause_since(std::uint32_t row, Flicks time) {
+    Status paused = set_paused(row, true);
+    if (paused) storage_.values<Flicks>(pauses_.value_or(0))[row] = time;
+    return paused;
 }
 
 void Pacing::reset(std::uint32_t row) {

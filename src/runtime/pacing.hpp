@@ -26,6 +26,9 @@ public:
 
     Status set_paused(std::uint32_t row, bool paused);
     Status set_interval(std::uint32_t row, std::uint32_t interval);
+    // These two bring back what was saved.
+    Status pause_since(std::uint32_t row, Flicks time);
+    Status set_pace(std::uint32_t row, const Pace& pace);
     /// Gives each agent its `dt`, or holds it for this tick.
     void begin_tick(Flicks dt) {
         if (paces_) take_turns(dt);

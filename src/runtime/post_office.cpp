@@ -17,7 +17,7 @@ Crowd* PostOffice::route(const Message& message) {
 }
 
 void PostOffice::count_outgoing(Agent sender, int change) {
-    if (Crowd* const crowd = simulation_.crowd_of_living(sender))
+    if (Crowd* const crowd = simulation_.crowd_of_living(sender); crowd != nullptr && crowd->sends())
         crowd->outgoing(sender.row) += static_cast<std::uint16_t>(change);
 }
 
@@ -44,11 +44,24 @@ void PostOffice::cancel(bool by_host, Cancellations::Key key) {
 
 void PostOffice::send(Message message, const Word* payload) {
     if (route(message) == nullptr) return;
+    message.serial = next_serial_++;
+    put_back(message, payload);
+}
+
+void PostOffice::start_anew(std::uint64_t next_serial) {
+    calendar_.clear();
+    payloads_.clear();
+    by_agents_.clear();
+    by_host_.clear();
+    next_serial_ = next_serial;
+    cancelled_ = wasted_ = 0;
+}
+
+void PostOffice::put_back(Message message, const Word* payload) {
     if (const std::uint32_t words = simulation_.shapes()[message.shape].words(); words > 0) {
         message.payload = payloads_.add(words);
         std::copy_n(payload, words, payloads_[message.payload]);
     }
-    message.serial = next_serial_++;
     if (message.counted) count_outgoing(message.sender, 1);
     if (message.cancellable)
         (message.from_host ? by_host_ : by_agents_).add(message.cancellation_key(), message.counted);

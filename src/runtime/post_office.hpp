@@ -61,6 +61,13 @@ public:
         });
     }
 
+    [[nodiscard]] std::uint64_t next_serial() const { return next_serial_; }
+    /// Forgets all messages, for `put_back` to bring others.
+    void start_anew(std::uint64_t next_serial);
+    /// For a message that has its serial number. The agents' counts of their messages must have started at 0.
+    void put_back(Message message, const Word* payload);
+    void copy(Tape& tape) { tape(calendar_, payloads_, by_agents_, by_host_, next_serial_, cancelled_, wasted_); }
+
 private:
     /// The receiver's population. Null, and traced, if it cannot take the message.
     Crowd* route(const Message& message);

@@ -26,6 +26,18 @@ std::vector<StateIndex> ProgramData::children(StateIndex parent) const {
     return found;
 }
 
+std::string ProgramData::target_of(std::span<const Route> routes) const {
+    constexpr std::array<std::string_view, 5> verbs{"", "to", "push", "pop", "back"};
+    std::string text;
+    for (const Route& route : routes) {
+        text += text.empty() ? "" : " or ";
+        text += verbs[static_cast<std::size_t>(route.kind)];
+        if (route.kind != Route::Kind::To && route.kind != Route::Kind::Push) continue;
+        for (const StateIndex target : route.targets) text += (target == route.targets[0] ? " " : ", ") + path(target);
+    }
+    return text;
+}
+
 // A name may have dots of its own, so whole names are tried before endings of paths.
 Result<StateIndex> ProgramData::find_state(std::string_view ending) const {
     const bool has_dots = ending.find('.') != std::string_view::npos;

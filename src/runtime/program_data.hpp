@@ -1,10 +1,12 @@
 // What the compiler makes and the runtime runs.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +41,11 @@ struct Variable {
     std::vector<std::string> renamed_from;
 
     [[nodiscard]] Type type() const { return initial.type(); }
+    [[nodiscard]] bool is_or_was_called(std::string_view other) const {
+        return name == other || std::find(renamed_from.begin(), renamed_from.end(), other) != renamed_from.end();
+    }
+    /// Whether the host can get it as a `Column`.
+    [[nodiscard]] bool is_column() const { return role == Role::Input || role == Role::Var; }
 };
 
 /// A variable that code reads from other agents. It is looked up by name in the world.
@@ -87,6 +94,7 @@ struct Effect {
         Cancel,
         Emit,
         Log,
+        Show,  ///< A part of a condition, for an explanation.
         Spawn,
         Despawn,
         Join,
@@ -148,6 +156,7 @@ struct Transition {
     std::optional<Timer> timer;
     std::optional<Timer> cooldown;  ///< Its deadline is one of `ProgramData::cooldowns`.
     std::optional<Computed> guard;
+    std::optional<Computed> narrated_guard;  ///< The same, showing its parts.
     bool force = false;
     /// An index into `routes`, or any other int if the transition is not enabled. Without it there is one
     /// route.
@@ -178,7 +187,7 @@ struct TreeNode {
 
     /// Whether its cell has the number, from 1, of the only child that is running.
     [[nodiscard]] bool numbers_child() const {
-        return own_cells > 0 && kind <= TreeKind::Best && kind != TreeKind::Parallel;
+        return own_cells > 0 && chooses_child(kind);
     }
 };
 
@@ -265,6 +274,7 @@ struct ProgramData {
     std::uint32_t memories = 0;
     std::uint32_t stack_limit = 64;
     std::uint32_t local_words = 0;  ///< Locals last for one `Code` or `Computed`, so each counts from 0.
+    std::uint32_t narrated_local_words = 0;  ///< The same with the narrated guards.
 
     /// Whether `inner` is `outer` or lies inside it.
     [[nodiscard]] bool contains(StateIndex outer, StateIndex inner) const {
@@ -277,6 +287,9 @@ struct ProgramData {
     [[nodiscard]] std::vector<StateIndex> children(StateIndex parent) const;
     /// Dotted, and empty for the root.
     [[nodiscard]] std::string path(StateIndex state) const;
+
+    /// Such as `to combat` or `pop`. Empty if they stay.
+    [[nodiscard]] std::string target_of(std::span<const Route> routes) const;
 
     /// By its path, or by an ending of its path that no other state has.
     [[nodiscard]] Result<StateIndex> find_state(std::string_view ending) const;

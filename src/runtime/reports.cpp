@@ -18,6 +18,8 @@ void Reports::clear() {
     text.clear();
     dropped.clear();
     faults.clear();
+    explanation.clear();
+    programs.clear();
 }
 
 void Reports::finish() {

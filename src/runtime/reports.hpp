@@ -3,9 +3,11 @@
 #include <string_view>
 #include <vector>
 
+#include <formic/explanation.hpp>
+#include <formic/program.hpp>
 #include <formic/reports.hpp>
 
-#include "runtime/buffer.hpp"
+#include "runtime/tape.hpp"
 
 namespace formic::runtime {
 
@@ -22,9 +24,10 @@ struct Reports {
           dropped(allocator) {}
 
     [[nodiscard]] bool empty() const {
-        return trace.empty() && emitted.empty() && logged.empty() && dropped.empty() && faults.empty();
+        return trace.empty() && emitted.empty() && logged.empty() && dropped.empty() && faults.empty() && explanation.empty() && programs.empty();
     }
     void clear();
+    void copy(Tape& tape) { tape(trace, emitted, fields, logged, text, dropped); }
     /// Puts the lists in their order, and points their views at `fields` and `text`, which have stopped
     /// moving.
     void finish();
@@ -38,6 +41,8 @@ struct Reports {
     Buffer<char> text;
     Buffer<DroppedMessage> dropped;
     std::vector<Fault> faults;
+    std::vector<TransitionTest> explanation;
+    std::vector<Program> programs;  ///< Those that a reload has replaced, into which views may still point.
 };
 
 }  // namespace formic::runtime

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "runtime/connections.hpp"
+#include "runtime/saving/recorder.hpp"
 #include "runtime/thread_pool.hpp"
 #include "runtime/tool_access.hpp"
 
@@ -29,6 +30,12 @@ Simulation::Simulation(const WorldOptions& options)
       jobs_(allocator_) {
     // `event.name` can give these, although no behaviour declares them.
     for (const ShapeId ending : {Shapes::done, Shapes::failed}) symbols_.add(shapes_[ending].name);
+    surroundings_.witness = &witness_;
+    change_layout();
+}
+
+Simulation::~Simulation() {
+    if (recorder_) stop_recording();
 }
 
 Error Simulation::refuse_while_busy(std::string_view action) {
@@ -41,27 +48,41 @@ Result<Crowd&> Simulation::add(const Program& program) {
     if (find(data.name) != nullptr) {
         return error_at(data.where, fmt::format("the world already has a behaviour called '{}'", data.name));
     }
-    if (crowds_.size() == max_populations)
+    if (cast_.crowds.size() == max_populations)
         return Error(fmt::format("a world holds at most {} populations", max_populations));
 
-    auto added = std::make_unique<Crowd>(*this, program, static_cast<std::uint32_t>(crowds_.size()));
+    Front& front = fronts_.emplace_back(static_cast<std::uint32_t>(fronts_.size()));
+    auto crowd = admit(cast_, front, program);
+    if (!crowd) {
+        fronts_.pop_back();
+        return crowd;
+    }
+    front.attach(*crowd);
+    surroundings_.rosters.push_back(&crowd->storage().roster());
+    change_layout();
+    record_outcome();
+    return crowd;
+}
+
+Result<Crowd&> Simulation::admit(Cast& cast, Front& front, const Program& program) {
+    const ProgramData& data = ProgramData::of(program);
+    auto added = std::make_unique<Crowd>(*this, front, program, static_cast<std::uint32_t>(cast.crowds.size()));
     Diagnostics diagnostics;
-    globals_.check(data, diagnostics);
+    cast.globals.check(data, diagnostics);
     for (const std::string& text : data.symbols) {
         if (const Status fine = symbols_.check(text); !fine) diagnostics.add(fine.error());
     }
     check_references(*added, *added, diagnostics);
-    for (const auto& other : crowds_) {
+    for (const auto& other : cast.crowds) {
         check_references(*added, *other, diagnostics);
         check_references(*other, *added, diagnostics);
     }
     if (diagnostics.failed()) return diagnostics.to_error();
 
-    Crowd& crowd = *crowds_.emplace_back(std::move(added));
-    surroundings_.rosters.push_back(&crowd.storage().roster());
-    globals_.add(data, crowd.variables());
+    Crowd& crowd = *cast.crowds.emplace_back(std::move(added));
+    cast.globals.add(data, crowd.variables());
     for (const std::string& text : data.symbols) symbols_.add(text);
-    for (const auto& other : crowds_) {
+    for (const auto& other : cast.crowds) {
         connect(crowd, *other);
         connect(*other, crowd);
         other->learn_shapes();
@@ -69,14 +90,77 @@ Result<Crowd&> Simulation::add(const Program& program) {
     return crowd;
 }
 
+void Simulation::swap_cast(Cast& cast, std::uint64_t next_serial) {
+    std::swap(cast_, cast);
+    for (const auto& crowd : cast_.crowds) surroundings_.rosters[crowd->index()] = &crowd->storage().roster();
+    for (const auto& crowd : cast.crowds) {
+        if (&crowd->program() == &find(crowd->program().name)->program()) continue;
+        for (Reports* const reports : {&pending_, &shown_}) reports->programs.push_back(crowd->handle());
+    }
+    post_office_.start_anew(next_serial);
+    squads_.clear();
+    change_layout();
+}
+
+void Simulation::start_anew(std::uint64_t seed, Flicks now, std::uint64_t ticks) {
+    seed_ = seed;
+    surroundings_.now = now;
+    ticks_ = ticks;
+    completions_ = std::make_shared<Completions>();
+    pending_.clear();
+    witness_.take();
+}
+
+void Simulation::copy(Tape& tape) {
+    tape(surroundings_.now, ticks_, cast_.globals, post_office_, squads_, pending_);
+    for (const auto& crowd : cast_.crowds) tape(*crowd);
+    if (!tape.restores()) return;
+    completions_->drain([](const Completions::Completion&) {});
+    std::erase_if(pending_.faults, [&](const Fault& fault) {
+        const Crowd* const crowd = crowd_of_living(fault.agent);
+        return crowd == nullptr || (crowd->holds(fault.agent.row) & hold::faulted) == 0;
+    });
+    witness_.take();
+}
+
+Status Simulation::record(const std::string& path, const RecordOptions& options) {
+    if (recorder_) return Error("the world is being recorded already");
+    take_completions();
+    auto recorder = std::make_unique<Recorder>(*this, path, options);
+    if (Status opened = recorder->open(); !opened) return opened;
+    recorder_ = std::move(recorder);
+    surroundings_.recorder = recorder_.get();
+    return {};
+}
+
+Status Simulation::stop_recording() {
+    if (!recorder_) return Error("the world is not being recorded");
+    Status closed = recorder_->close();
+    recorder_.reset();
+    surroundings_.recorder = nullptr;
+    return closed;
+}
+
+void Simulation::record_outcome() {
+    if (recorder_) recorder_->jump();
+}
+
+void Simulation::explain(Agent agent) {
+    const Agent earlier = std::exchange(witness_.agent, agent);
+    if (population_of(earlier) == population_of(agent)) return;
+    for (const Agent concerned : {earlier, agent}) {
+        if (Crowd* const crowd = crowd_of(concerned)) crowd->relink_soon();
+    }
+}
+
 ShapeId Simulation::add_shape(std::string_view name, const std::vector<Field>& fields) {
     const ShapeId shape = shapes_.add(name, fields);
-    for (const auto& crowd : crowds_) crowd->learn_shapes();
+    for (const auto& crowd : cast_.crowds) crowd->learn_shapes();
     return shape;
 }
 
 Crowd* Simulation::find(std::string_view behavior) const {
-    for (const auto& crowd : crowds_) {
+    for (const auto& crowd : cast_.crowds) {
         if (crowd->program().name == behavior) return crowd.get();
     }
     return nullptr;
@@ -85,15 +169,16 @@ Crowd* Simulation::find(std::string_view behavior) const {
 Status Simulation::start() {
     if (busy_) return refuse_while_busy("start agents");
     bool waiting = false;
-    for (const auto& crowd : crowds_) {
+    for (const auto& crowd : cast_.crowds) {
         if (!crowd->fully_bound() && crowd->storage().living() > 0) return crowd->check_bound();
         waiting = waiting || !crowd->waiting.empty();
     }
     if (!waiting) return {};
+    const Recorder::Scene scene(recorder(), act::Start{});
     const Busy busy(*this);
     start_together(&Crowd::waiting);
     // A level's worth of agents comes once, and its list is not worth keeping.
-    for (const auto& crowd : crowds_) {
+    for (const auto& crowd : cast_.crowds) {
         if (crowd->waiting.capacity() > block_rows) crowd->waiting = Buffer<Agent>(allocator_);
     }
     commit();
@@ -107,6 +192,8 @@ Result<const HostCall&> Simulation::host_call() const {
 }
 
 Status Simulation::submit(const HostRequest& request, std::span<const Word> payload) {
+    const bool allowed = !busy_ || HostCall::in(surroundings_) != nullptr;
+    if (recorder_ && allowed) recorder_->note(act::Request::of(request, shapes_, payload));
     if (!busy_) {
         committer_.carry_out(request, payload.data());
         return {};
@@ -120,17 +207,22 @@ Status Simulation::submit(const HostRequest& request, std::span<const Word> payl
 void Simulation::take_completions() {
     completions_->drain([&](const Completions::Completion& completion) {
         const detail::TaskRun& run = completion.run;
-        TaskRecord& record = TaskRecord::at(crowd_of(run.agent)->block_of(run.agent.row).tasks, run.record);
-        if (record.serial == run.serial && record.result == detail::TaskResult::None)
-            record.result = completion.result;
+        const Crowd* const crowd = crowd_of_living(run.agent);
+        if (crowd == nullptr) return;
+        const WordPool& tasks = crowd->block_of(run.agent.row).tasks;
+        if (!tasks.reaches(std::size_t{run.record} + TaskRecord::header_words)) return;
+        TaskRecord& record = TaskRecord::at(tasks, run.record);
+        if (record.serial != run.serial || record.result != detail::TaskResult::None) return;
+        record.result = completion.result;
+        if (recorder_) recorder_->note_completion(run, completion.result);
     });
 }
 
 void Simulation::start_together(Buffer<Agent> Crowd::*list) {
     ++surroundings_.epoch;
-    for (const auto& crowd : crowds_) crowd->freeze_for_others(((*crowd).*list).span(), true);
-    for (const auto& crowd : crowds_) crowd->start(((*crowd).*list).span());
-    for (const auto& crowd : crowds_) {
+    for (const auto& crowd : cast_.crowds) crowd->freeze_for_others(((*crowd).*list).span(), true);
+    for (const auto& crowd : cast_.crowds) crowd->start(((*crowd).*list).span());
+    for (const auto& crowd : cast_.crowds) {
         crowd->freeze_for_others(((*crowd).*list).span(), false);
         ((*crowd).*list).clear();
     }
@@ -139,14 +231,14 @@ void Simulation::start_together(Buffer<Agent> Crowd::*list) {
 void Simulation::despawn_leaving() {
     squads_.forget_buried();
     ++surroundings_.epoch;
-    for (const auto& crowd : crowds_) {
+    for (const auto& crowd : cast_.crowds) {
         Buffer<Agent>& agents = crowd->leaving;
         std::sort(agents.begin(), agents.end(), [](Agent a, Agent b) { return a.row < b.row; });
         agents.resize(static_cast<std::size_t>(std::unique(agents.begin(), agents.end()) - agents.begin()));
         if (!surroundings_.ticking) crowd->freeze_for_others(agents.span(), true);
     }
-    for (const auto& crowd : crowds_) crowd->stop(crowd->leaving.span());
-    for (const auto& crowd : crowds_) {
+    for (const auto& crowd : cast_.crowds) crowd->stop(crowd->leaving.span());
+    for (const auto& crowd : cast_.crowds) {
         crowd->freeze_for_others(crowd->leaving.span(), false);
         for (const Agent agent : crowd->leaving) crowd->release(agent);
         crowd->leaving.clear();
@@ -167,13 +259,20 @@ Status Simulation::tick(double dt) {
         return Error("a world's clock stops at about 200 years");
     if (Status started = start(); !started) return started;
 
+    take_completions();
+    if (recorder_) recorder_->begin(act::Tick{dt});
+    advance();
+    if (recorder_) recorder_->end_tick();
+    return show_reports();
+}
+
+void Simulation::advance() {
     const Busy busy(*this);
     surroundings_.now += dt_flicks_;
     surroundings_.ticking = true;
     surroundings_.dt = dt_seconds_;
-    take_completions();
     ++ticks_;
-    for (const auto& crowd : crowds_) {
+    for (const auto& crowd : cast_.crowds) {
         crowd->pacing().begin_tick(dt_flicks_);
         crowd->prepare(dt_seconds_);
         crowd->publish();
@@ -183,10 +282,10 @@ Status Simulation::tick(double dt) {
     commit();
     surroundings_.ticking = false;
     surroundings_.dt = 0;
-    return show_reports();
 }
 
 Status Simulation::show_reports() {
+    if (witness_.has_news()) pending_.explanation = witness_.take();
     if (pending_.empty() && shown_.empty()) return {};
     std::swap(pending_, shown_);
     pending_.clear();
@@ -197,9 +296,9 @@ Status Simulation::show_reports() {
 void Simulation::run_blocks() {
     jobs_.clear();
     std::size_t shared_rows = 0;
-    for (const auto& crowd : crowds_) {
+    for (const auto& crowd : cast_.crowds) {
         // Also on one thread, so that what host functions see of other populations does not depend on that.
-        const bool shared = crowd->thread_safe() && (threads_ > 1 || crowds_.size() > 1);
+        const bool shared = crowd->thread_safe() && (threads_ > 1 || cast_.crowds.size() > 1);
         if (shared) shared_rows += crowd->storage().rows();
         for (std::uint32_t block = 0, count = static_cast<std::uint32_t>(crowd->blocks().size());
              block < count; ++block) {
@@ -216,7 +315,10 @@ void Simulation::run_blocks() {
             job.crowd->tick_block(job.block, worker);
         }
     };
-    if (threads_ == 1 || jobs_.size() == 1 || shared_rows < fewest_shared_rows) return work(this, 0);
+    const auto calls_host = [](const Job& job) { return !job.crowd->program().host.empty(); };
+    if (threads_ == 1 || jobs_.size() == 1 || shared_rows < fewest_shared_rows ||
+        (recorder_ && std::any_of(jobs_.begin(), jobs_.end(), calls_host)))
+        return work(this, 0);
     executor_->run(static_cast<std::uint32_t>(std::min<std::size_t>(threads_, jobs_.size())), work, this);
     for (const Job& job : jobs_) {
         if (job.block == 0) job.crowd->level_scratch();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <span>
@@ -20,9 +21,11 @@
 
 namespace formic::runtime {
 
-constexpr StateId state_id(std::uint32_t population, StateIndex state) {
-    return {population << 16U | state};
-}
+/// The populations of a world, and the globals that they share.
+struct Cast {
+    std::vector<std::unique_ptr<Crowd>> crowds;
+    Globals globals;
+};
 
 /// What is behind a `World`: its populations, its clock, and the order of a tick.
 class Simulation {
@@ -43,15 +46,38 @@ public:
     };
 
     explicit Simulation(const WorldOptions& options);
+    Simulation(const Simulation&) = delete;
+    Simulation& operator=(const Simulation&) = delete;
+    ~Simulation();
 
     static Simulation& of(World& world) { return *world.simulation_; }
     static Error refuse_while_busy(std::string_view action);
 
     Result<Crowd&> add(const Program& program);
+    /// Adds an empty crowd to the world's cast, or to one that is to replace it.
+    Result<Crowd&> admit(Cast& cast, Front& front, const Program& program);
+    /// Puts another cast in the place of the world's, and gives that one back. Mail and squads are forgotten.
+    void swap_cast(Cast& cast, std::uint64_t next_serial);
+    /// For a save that is loaded. Earlier tokens lapse, and what has not been reported is forgotten.
+    void start_anew(std::uint64_t seed, Flicks now, std::uint64_t ticks);
+    void copy(Tape& tape);
+    /// It is another whenever the columns of a snapshot would no longer fit.
+    [[nodiscard]] const std::shared_ptr<const void>& layout() const { return layout_; }
+    void change_layout() { layout_ = std::make_shared<char>(); }
+
+    Status record(const std::string& path, const RecordOptions& options);
+    Status stop_recording();
+    /// Null unless the world is being recorded.
+    [[nodiscard]] Recorder* recorder() const { return surroundings_.recorder; }
+    /// For a change that a recording holds as a keyframe.
+    void record_outcome();
+    void explain(Agent agent);
+    [[nodiscard]] Witness& witness() { return witness_; }
+
     [[nodiscard]] Crowd* find(std::string_view behavior) const;
     /// The population that a handle came from, or null.
     [[nodiscard]] Crowd* crowd_of(Agent agent) const {
-        return population_of(agent) < crowds_.size() ? crowds_[population_of(agent)].get() : nullptr;
+        return population_of(agent) < cast_.crowds.size() ? cast_.crowds[population_of(agent)].get() : nullptr;
     }
     [[nodiscard]] Crowd* crowd_of_living(Agent agent) const {
         Crowd* const crowd = crowd_of(agent);
@@ -96,7 +122,7 @@ public:
     Status tick(double dt);
     /// Replaces the lists that the host sees with what has happened since. Fails if there are faults in them.
     Status show_reports();
-    [[nodiscard]] std::uint64_t hash() const;
+    [[nodiscard]] std::uint64_t hash();
 
     void use_kernels(const KernelSet& kernels) { kernels_ = &kernels; }
     void set_tracing(bool enabled) { surroundings_.tracing = enabled; }
@@ -108,8 +134,8 @@ public:
     [[nodiscard]] Allocator& allocator() const { return allocator_; }
     [[nodiscard]] const KernelSet& kernels() const { return *kernels_; }
     [[nodiscard]] const Surroundings& surroundings() const { return surroundings_; }
-    [[nodiscard]] std::span<const std::unique_ptr<Crowd>> crowds() const { return crowds_; }
-    [[nodiscard]] Globals& globals() { return globals_; }
+    [[nodiscard]] std::span<const std::unique_ptr<Crowd>> crowds() const { return cast_.crowds; }
+    [[nodiscard]] Globals& globals() { return cast_.globals; }
     [[nodiscard]] Symbols& symbols() { return symbols_; }
     [[nodiscard]] Shapes& shapes() { return shapes_; }
     [[nodiscard]] PostOffice& post_office() { return post_office_; }
@@ -127,6 +153,7 @@ private:
         std::uint32_t block;
     };
 
+    void advance();
     void run_blocks();
 
     HeapAllocator heap_;
@@ -139,8 +166,9 @@ private:
 
     Surroundings surroundings_;
     std::uint64_t ticks_ = 0;
-    std::vector<std::unique_ptr<Crowd>> crowds_;
-    Globals globals_;
+    std::deque<Front> fronts_;
+    Cast cast_;
+    std::shared_ptr<const void> layout_;
     Symbols symbols_;
     bool busy_ = false;
 
@@ -159,6 +187,8 @@ private:
     Committer committer_{*this, allocator_};
     Reports pending_{allocator_};
     Reports shown_{allocator_};
+    Witness witness_{*this};
+    std::unique_ptr<Recorder> recorder_;
 };
 
 }  // namespace formic::runtime

@@ -76,6 +76,25 @@ void Squads::join(Agent member, Agent leader) {
     tell(leader, SquadEvent::MemberJoined, member);
 }
 
+bool Squads::put_back(Agent leader, std::span<const Agent> members) {
+    WordPool::Id* const id = list_of(leader);
+    if (id == nullptr || *id != 0) return false;
+    for (std::uint32_t slot = 0; slot < members.size(); ++slot) {
+        const Agent member = members[slot];
+        if (simulation_.crowd_of_living(member) == nullptr || objection(member, leader) || leader_of(member) != Agent{})
+            continue;
+        for (bool seated = false; !seated;) {
+            make_room(*id);
+            SlotList& list = SlotList::at(pool_, *id);
+            seated = list.used == slot;
+            SlotList::slots(pool_, *id)[list.used++] = seated ? member : Agent{};
+        }
+        ++size_of(leader);
+        set_place(member, leader, slot + 1);
+    }
+    return *id != 0;
+}
+
 void Squads::remove(Agent member, SquadEvent reason) {
     const Agent leader = leader_of(member);
     if (leader == Agent{}) return;

@@ -34,6 +34,15 @@ public:
     void forget_buried();
     [[nodiscard]] const WordPool& pool() const { return pool_; }
 
+    /// Forgets all squads, for crowds that have none yet.
+    void clear() {
+        pool_.clear();
+        buried_.clear();
+    }
+    /// Gives a leader its members back, by slot, and tells nobody. False if none of them may join it now.
+    bool put_back(Agent leader, std::span<const Agent> members);
+    void copy(Tape& tape) { tape(pool_, buried_); }
+
 private:
     void remove(Agent member, SquadEvent reason);
     [[nodiscard]] std::uint32_t& size_of(Agent leader) const;

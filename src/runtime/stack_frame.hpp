@@ -49,7 +49,7 @@ private:
 };
 
 constexpr Flicks shifted(Flicks time, Flicks by) {
-    return time == never ? never : time + by;
+    return time == never || time == unarmed ? time : time + by;
 }
 
 }  // namespace formic::runtime

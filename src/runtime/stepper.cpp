@@ -31,13 +31,22 @@ void Stepper::take(const LinkedRoute& route, Rows rows) {
     Move move{&route};
     const LinkedTransition& transition = *route.transition;
     if (route.kind != Route::Kind::To || route.may_wait || transition.cooldown != nullptr ||
-        may_read_time(transition) || evaluator_.environment().surroundings.tracing)
+        may_read_time(transition) || evaluator_.environment().surroundings.tracing || evaluator_.witness() != nullptr)
         return take({&move, 1}, rows);
     // What `perform` comes to for the commonest transition.
     note_change(route.domain, states_[route.domain].depth, rows);
     leave(move, rows);
     evaluator_.run(transition.actions, rows);
     enter(move, rows);
+}
+
+void Stepper::testify(const LinkedTransition& transition, Rows rows, const std::int32_t* picks) const {
+    Witness& witness = *evaluator_.witness();
+    const auto place = static_cast<std::size_t>(std::find(rows.begin(), rows.end(), witness.row()) - rows.begin());
+    if (place == rows.size()) return;
+    const auto route = static_cast<std::size_t>(picks != nullptr ? picks[place] : 0);
+    if (route >= transition.routes.size()) return witness.pass();
+    witness.choose(transition.routes[route], is_held_up(transition.routes[route], witness.row()));
 }
 
 void Stepper::decide(std::span<Move> moves, std::size_t next, const Waiting* waiting, Rows rows) {
@@ -115,6 +124,8 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
     std::size_t traced = block.trace.size();
     for (const Move& move : moves) {
         if (const LinkedTimer* cooldown = move.route->transition->cooldown) evaluator_.arm(*cooldown, rows);
+        if (Witness* const witness = evaluator_.witness(); witness != nullptr && witness->is_among(rows))
+            witness->fire(*move.route->transition);
     }
     for (const Move& move : by_domain) {
         note_change(move.route->domain, states_[move.route->domain].depth, rows);

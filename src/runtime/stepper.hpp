@@ -67,6 +67,8 @@ private:
         const Waiting* next;
     };
 
+    /// For the rows that have passed the guard, each with its choice of route if there is one.
+    void testify(const LinkedTransition& transition, Rows rows, const std::int32_t* picks) const;
     void decide(std::span<Move> moves, std::size_t next, const Waiting* waiting, Rows rows);
     [[nodiscard]] std::uint32_t verdict(const LinkedRoute& route, Row row) const;
     void keep_event(const Waiting* waiting, bool taken, Rows rows);
@@ -91,6 +93,9 @@ private:
 
 template <class Visit>
 void Stepper::for_each_route(const LinkedTransition& transition, Rows rows, const Visit& visit) {
+    Witness* const witness = evaluator_.witness();
+    if (witness != nullptr && witness->is_among(rows)) [[unlikely]]
+        witness->open(transition, evaluator_);
     if (!transition.gates.empty() || !transition.prelude.empty()) {
         Selection passed(rows);
         evaluator_.narrow(transition.gates, passed);
@@ -99,8 +104,10 @@ void Stepper::for_each_route(const LinkedTransition& transition, Rows rows, cons
         rows = Rows(passed.list, passed.count);
     }
     if (rows.empty()) return;
-    if (transition.choice == nullptr) return visit(transition.routes[0], rows);
-    const std::int32_t* const picks = evaluator_.integers(*transition.choice, rows);
+    const std::int32_t* const picks = transition.choice != nullptr ? evaluator_.integers(*transition.choice, rows) : nullptr;
+    if (witness != nullptr) [[unlikely]]
+        testify(transition, rows, picks);
+    if (picks == nullptr) return visit(transition.routes[0], rows);
     for (std::int32_t index = 0; const LinkedRoute& route : transition.routes) {
         const Arena::Scope scope(evaluator_.arena());
         const std::int32_t* pick = picks;

@@ -3,14 +3,6 @@
 #include "runtime/block.hpp"
 
 namespace formic::runtime {
-namespace {
-
-// A row is retired rather than let an old handle come true again.
-bool is_last(std::uint32_t generation) {
-    return (generation + 2) % (1U << population_shift) == 0;
-}
-
-}  // namespace
 
 Storage::Storage(const ProgramData& program, std::uint32_t population, Allocator& allocator)
     : allocator_(allocator),
@@ -21,7 +13,6 @@ Storage::Storage(const ProgramData& program, std::uint32_t population, Allocator
     for (Slot slot = 0; const Variable& variable : program.variables) {
         const bool shared = variable.role == Role::Param || variable.role == Role::Global;
         columns_[slot++].width = shared ? 0 : bytes_in(variable.type());
-        views_.push_back({nullptr, &roster_, variable.initial});
     }
     const auto set_widths = [&](Slot first, Slot end, std::uint32_t width) {
         for (Slot slot = first; slot < end; ++slot) columns_[slot].width = width;
@@ -56,8 +47,7 @@ bool Storage::try_add_column(Slot slot, std::uint32_t width) {
     Column& column = columns_[slot];
     if (!column.bytes.try_reserve(std::size_t{capacity_} * width)) return false;
     column.width = width;
-    column.bytes.resize(std::size_t{round_up(rows(), mask_bits)} * width);
-    std::fill(column.bytes.begin(), column.bytes.end(), std::byte{0});
+    clear(column);
     refresh_views();
     return true;
 }
@@ -74,9 +64,46 @@ bool Storage::try_reserve(std::uint32_t rows) {
 }
 
 void Storage::refresh_views() {
-    for (Slot slot = 0; slot < views_.size(); ++slot) views_[slot].data = columns_[slot].bytes.data();
+    for (const auto& [slot, view] : views_) view->data = columns_[slot].bytes.data();
     roster_.generations = values<std::uint32_t>(slots_.generations);
     ++version_;
+}
+
+void Storage::lend(Slot variable, detail::ColumnView& view) {
+    view.data = columns_[variable].bytes.data();
+    view.roster = &roster_;
+    views_.emplace_back(variable, &view);
+}
+
+void Storage::put_back(std::span<const std::uint32_t> generations, std::span<const std::uint32_t> free_rows) {
+    roster_.rows = static_cast<std::uint32_t>(generations.size());
+    for (Column& column : columns_) clear(column);
+    for (auto* next = values<std::uint32_t>(slots_.generations); const std::uint32_t generation : generations) {
+        *next++ = first_generation_ + generation;
+        living_ += is_living(generation) ? 1 : 0;
+    }
+    std::copy(free_rows.begin(), free_rows.end(), free_rows_.extend(free_rows.size()));
+}
+
+// Columns are never given up, so those of the snapshot have the room. One that has been added since starts anew.
+void Storage::copy(Tape& tape) {
+    tape(roster_.rows, living_, free_rows_);
+    const std::size_t count = tape.as_it_was(columns_.size());
+    for (Slot slot = 0; slot < columns_.size(); ++slot) {
+        Column& column = columns_[slot];
+        if (slot >= slots_.grouped && slot < slots_.cells) {  // The blocks make these again.
+            column.bytes.resize(std::size_t{round_up(rows(), mask_bits)} * column.width);
+        } else if (slot < count && tape.as_it_was(column.width) == column.width) {
+            tape(column.bytes);
+        } else {
+            clear(column);
+        }
+    }
+}
+
+void Storage::clear(Column& column) const {
+    column.bytes.resize(std::size_t{round_up(rows(), mask_bits)} * column.width);
+    std::fill(column.bytes.begin(), column.bytes.end(), std::byte{0});
 }
 
 Agent Storage::promise() {

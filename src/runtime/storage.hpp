@@ -9,6 +9,7 @@
 #include "runtime/buffer.hpp"
 #include "runtime/kernels/kernels.hpp"
 #include "runtime/program_data.hpp"
+#include "runtime/tape.hpp"
 
 namespace formic::runtime {
 
@@ -80,6 +81,14 @@ public:
     }
     [[nodiscard]] bool is_full() const { return free_rows_.empty() && rows() + promised_rows_ >= max_rows; }
     void release(Agent agent);
+    /// A row is retired rather than let an old handle come true again.
+    static bool is_last(std::uint32_t generation) { return (generation + 2) % (1U << population_shift) == 0; }
+
+    /// Fills an empty storage, that has the room, with rows of zeros. The generations count from 0.
+    void put_back(std::span<const std::uint32_t> generations, std::span<const std::uint32_t> free_rows);
+    void copy(Tape& tape);
+    /// Keeps the view pointed at a variable's column from now on.
+    void lend(Slot variable, detail::ColumnView& view);
 
     [[nodiscard]] bool has(Slot slot) const { return columns_[slot].width != 0; }
     [[nodiscard]] std::uint32_t width(Slot slot) const { return columns_[slot].width; }
@@ -101,7 +110,6 @@ public:
     }
 
     [[nodiscard]] const ColumnSlots& slots() const { return slots_; }
-    [[nodiscard]] const detail::ColumnView& view(Slot variable) const { return views_[variable]; }
     [[nodiscard]] const detail::RosterView& roster() const { return roster_; }
     [[nodiscard]] Agent agent_at(std::size_t row) const;
     [[nodiscard]] std::uint32_t rows() const { return roster_.rows; }
@@ -117,13 +125,14 @@ private:
         std::uint32_t width = 0;
     };
 
+    void clear(Column& column) const;
     void refresh_views();
     void add_zeroed_rows();
 
     Allocator& allocator_;
     ColumnSlots slots_;
     std::vector<Column> columns_;
-    std::vector<detail::ColumnView> views_;
+    std::vector<std::pair<Slot, detail::ColumnView*>> views_;
     detail::RosterView roster_;
     Buffer<std::uint32_t> free_rows_;
     std::uint32_t first_generation_;

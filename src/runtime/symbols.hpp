@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include <fmt/core.h>
 
@@ -28,6 +30,14 @@ public:
     [[nodiscard]] std::string_view text(Symbol symbol) const {
         const auto known = texts_.find(symbol.id);
         return known == texts_.end() ? std::string_view() : known->second;
+    }
+
+    [[nodiscard]] std::vector<std::string> texts() const {
+        std::vector<std::string> all;
+        all.reserve(texts_.size());
+        for (const auto& [id, text] : texts_) all.push_back(text);
+        std::sort(all.begin(), all.end());
+        return all;
     }
 
 private:

@@ -12,11 +12,7 @@ using detail::TaskPhase;
 using detail::TaskResult;
 
 void TaskRunner::start(const LinkedTreeNode& node, Rows rows) {
-    Block& block = evaluator_.block();
-    for (const Row row : rows) {
-        id(node, row) = block.tasks.add(words(node));
-        record(node, row) = {0, TaskResult::None, ++block.tasks_started};
-    }
+    for (const Row row : rows) id(node, row) = evaluator_.block().add_task(words(node));
     call(node, TaskPhase::Start, rows);
 }
 
@@ -43,10 +39,7 @@ void TaskRunner::call(const LinkedTreeNode& node, TaskPhase phase, Rows rows) {
 }
 
 void TaskRunner::end(const LinkedTreeNode& node, Rows rows) {
-    for (const Row row : rows) {
-        record(node, row).serial = 0;
-        evaluator_.block().tasks.remove(std::exchange(id(node, row), 0), words(node));
-    }
+    for (const Row row : rows) TaskRecord::end(evaluator_.block().tasks, std::exchange(id(node, row), 0), words(node));
 }
 
 }  // namespace runtime

@@ -23,6 +23,10 @@ struct TaskRecord {
     static TaskRecord& at(const WordPool& pool, WordPool::Id record) {
         return *reinterpret_cast<TaskRecord*>(pool[record]);
     }
+    static void end(WordPool& pool, WordPool::Id record, std::uint32_t words) {
+        at(pool, record).serial = 0;
+        pool.remove(record, words);
+    }
 };
 
 /// The results that tokens have brought from any thread. Tokens share it with their world, and may outlive

@@ -71,6 +71,13 @@ void Variables::set_shared(std::uint32_t variable, const Value& value) {
     }
 }
 
+Status Variables::set_param(std::uint32_t variable, const Value& value) {
+    const auto accepted = accept_value(program_.variables[variable], value);
+    if (!accepted) return accepted.error();
+    set_shared(variable, *accepted);
+    return {};
+}
+
 Status Variables::make_per_agent(std::uint32_t variable) {
     if (storage_.has(variable)) return {};
     const auto flags = storage_.try_new_column(sizeof(bool));
@@ -85,6 +92,14 @@ Status Variables::make_per_agent(std::uint32_t variable) {
 bool Variables::overridden(std::uint32_t variable, std::uint32_t row) const {
     const auto flags = companion(override_flags_, variable);
     return flags && storage_.values<bool>(*flags)[row];
+}
+
+void Variables::copy(Tape& tape) {
+    tape.copy_bytes(shared_.data(), shared_.size() * sizeof(Value));
+    changed_ = changed_ || tape.restores();
+    // Params that have got a column since then.
+    for (const auto& [variable, flags] : std::span(override_flags_).subspan(tape.as_it_was(override_flags_.size())))
+        set_shared(variable, shared_[variable]);
 }
 
 Status Variables::make_public(std::uint32_t variable) {

@@ -29,6 +29,8 @@ public:
     void set(std::uint32_t variable, std::uint32_t row, const Value& value);
     /// Changes a global, or a param for the agents that have not overridden it.
     void set_shared(std::uint32_t variable, const Value& value);
+    /// The same, if the param accepts the value.
+    Status set_param(std::uint32_t variable, const Value& value);
     /// Gives a param a column, so that agents can differ in it.
     Status make_per_agent(std::uint32_t variable);
     [[nodiscard]] bool overridden(std::uint32_t variable, std::uint32_t row) const;
@@ -52,6 +54,8 @@ public:
     /// Whether the code must be refreshed before it runs.
     [[nodiscard]] bool changed() const { return changed_; }
     void set_changed(bool changed) { changed_ = changed; }
+    /// After the storage.
+    void copy(Tape& tape);
 
 private:
     /// A column that goes with a variable's own.

@@ -6,6 +6,7 @@
 
 #include "runtime/buffer.hpp"
 #include "runtime/rows.hpp"
+#include "runtime/tape.hpp"
 
 namespace formic::runtime {
 
@@ -25,6 +26,13 @@ public:
     void remove(Id record, std::uint32_t size) { words_[record] = std::exchange(free_[size], record); }
 
     Word* operator[](Id record) const { return words_.data() + record; }
+    [[nodiscard]] bool reaches(std::size_t end) const { return end <= words_.size(); }
+
+    void clear() {
+        words_.clear();
+        free_.clear();
+    }
+    void copy(Tape& tape) { tape(words_, free_); }
 
 private:
     Id add_at_end(std::uint32_t size) {

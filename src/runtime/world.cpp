@@ -1,5 +1,6 @@
 #include <formic/world.hpp>
 
+#include "runtime/saving/recorder.hpp"
 #include "runtime/simulation.hpp"
 #include "runtime/tool_access.hpp"
 
@@ -26,6 +27,12 @@ Population* World::find(std::string_view behavior) {
 Population* World::find(Agent agent) {
     runtime::Crowd* const crowd = simulation_->crowd_of(agent);
     return crowd != nullptr ? &crowd->population() : nullptr;
+}
+
+std::vector<Population*> World::populations() {
+    std::vector<Population*> all;
+    for (const auto& crowd : simulation_->crowds()) all.push_back(&crowd->population());
+    return all;
 }
 
 Status World::start() {
@@ -70,7 +77,10 @@ std::vector<Agent> World::members(Agent leader) const {
 
 Status World::set_global(std::string_view name, Value value) {
     if (simulation_->busy()) return Simulation::refuse_while_busy("change a global");
-    return simulation_->globals().set(name, value);
+    Status set = simulation_->globals().set(name, value);
+    if (runtime::Recorder* const recorder = simulation_->recorder(); recorder != nullptr && set)
+        recorder->note(runtime::act::SetGlobal{{std::string(name), value}});
+    return set;
 }
 
 Result<Value> World::global(std::string_view name) const {
@@ -80,6 +90,8 @@ Result<Value> World::global(std::string_view name) const {
 Result<Symbol> World::symbol(std::string_view text) {
     if (const Status fine = simulation_->symbols().check(text); !fine) return fine.error();
     simulation_->symbols().add(text);
+    if (runtime::Recorder* const recorder = simulation_->recorder())
+        recorder->note(runtime::act::NameSymbol{std::string(text)});
     return Symbol(text);
 }
 
@@ -109,6 +121,17 @@ std::span<const LogLine> World::logged() const {
 
 std::span<const Fault> World::faults() const {
     return simulation_->reports().faults;
+}
+
+Status World::explain(Agent agent) {
+    if (simulation_->busy()) return Simulation::refuse_while_busy("choose the agent to explain");
+    if (agent != Agent{} && simulation_->crowd_of(agent) == nullptr) return Error("the handle is not from this world");
+    simulation_->explain(agent);
+    return {};
+}
+
+std::span<const TransitionTest> World::explanation() const {
+    return simulation_->reports().explanation;
 }
 
 std::uint64_t World::transitions() const {

@@ -48,6 +48,9 @@ struct RemoteColumn {
     SpatialIndex* index = nullptr;  ///< If it is sensed.
 };
 
+class Recorder;
+class Witness;
+
 /// What kernels need to know beyond the columns of their block.
 struct Surroundings {
     Flicks now = 0;
@@ -56,6 +59,8 @@ struct Surroundings {
     std::uint64_t epoch = 0;
     bool ticking = false;
     bool tracing = false;
+    Recorder* recorder = nullptr;  ///< While the world is being recorded.
+    Witness* witness = nullptr;
     std::vector<const detail::RosterView*> rosters;  ///< By population.
 };
 

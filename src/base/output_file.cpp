@@ -1,0 +1,71 @@
+#include "base/output_file.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include <fmt/core.h>
+
+namespace formic {
+namespace {
+
+namespace fs = std::filesystem;
+
+FileHandle open_file(const fs::path& path, const char* mode) {
+    return {std::fopen(path.c_str(), mode), &std::fclose};
+}
+
+Error failure(const std::string& path, std::string_view action, std::error_code error) {
+    return error_in(path, fmt::format("cannot {} the file: {}", action, error.message()));
+}
+
+}  // namespace
+
+Error error_in(std::string path, std::string message) {
+    return Error(std::vector{Diagnostic{std::move(message), std::move(path)}});
+}
+
+Error file_failure(const std::string& path, std::string_view action) {
+    return failure(path, action, {errno, std::generic_category()});
+}
+
+bool append_to(std::FILE& file, std::string_view bytes) {
+    return std::fwrite(bytes.data(), 1, bytes.size(), &file) == bytes.size() && std::fflush(&file) == 0;
+}
+
+Result<FileHandle> replace_file(const std::string& path, std::string_view bytes) {
+    std::error_code error;
+    const fs::file_status old = fs::status(path, error);
+    if (fs::exists(old) && !fs::is_regular_file(old)) {  // A pipe or a device cannot be replaced.
+        FileHandle file = open_file(path, "wb");
+        if (!file || !append_to(*file, bytes)) return file_failure(path, "write");
+        return file;
+    }
+    if (fs::exists(old) && access(path.c_str(), W_OK) != 0) return file_failure(path, "write");
+    const fs::path target = fs::weakly_canonical(path, error);  // A link stays a link.
+    if (error) return failure(path, "write", error);
+
+    fs::path draft;
+    FileHandle file(nullptr, &std::fclose);
+    for (unsigned attempt = 0; !file; ++attempt) {  // Another thread, or a crash, may have taken a name.
+        draft = fs::path(target).replace_filename(fmt::format(".formic-{}-{}.tmp", getpid(), attempt));
+        file = open_file(draft, "wbx");
+        if (!file && errno != EEXIST) return file_failure(path, "write");
+    }
+    if (!append_to(*file, bytes) || fsync(fileno(file.get())) != 0) error = {errno, std::generic_category()};
+    if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), error);
+    if (!error) fs::rename(draft, target, error);
+    if (!error) return file;
+    std::error_code ignored;
+    fs::remove(draft, ignored);
+    return failure(path, "write", error);
+}
+
+Status write_file(const std::string& path, std::string_view bytes) {
+    const auto file = replace_file(path, bytes);
+    return file ? Status() : file.error();
+}
+
+}  // namespace formic

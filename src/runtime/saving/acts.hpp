@@ -1,0 +1,178 @@
+// What a recording holds. Variables, functions and events go by name, so that it can be replayed with another
+// version of a behaviour.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "runtime/host_requests.hpp"
+#include "runtime/saving/saved_world.hpp"
+#include "runtime/saving/survey.hpp"
+
+namespace formic::runtime {
+namespace act {
+
+struct Write {
+    struct Run {
+        std::uint32_t gap = 0;  ///< Rows since the end of the run before.
+        std::uint32_t rows = 0;
+        void fields(auto& io) { io(gap, rows); }
+    };
+    std::uint32_t population = 0;
+    std::string variable;
+    Type type = Type::Float;
+    std::vector<Run> runs;
+    std::string values;
+    void fields(auto& io) { io(population, variable, type, runs, values); }
+};
+
+struct Create {
+    std::uint32_t population = 0;
+    std::uint32_t count = 0;
+    void fields(auto& io) { io(population, count); }
+};
+
+struct Spawn {
+    std::uint32_t population = 0;
+    std::vector<SavedValue> values;
+    void fields(auto& io) { io(population, values); }
+
+    static Spawn of(std::uint32_t population, std::span<const NamedValue> values) {
+        Spawn spawn{population};
+        for (const auto& [name, value] : values) spawn.values.push_back({std::string(name), value});
+        return spawn;
+    }
+};
+
+struct Despawn {
+    Agent agent;
+    void fields(auto& io) { io(agent); }
+};
+
+struct Start {
+    void fields(auto& /*io*/) {}
+};
+
+struct Tick {
+    double dt = 0;
+    void fields(auto& io) { io(dt); }
+};
+
+struct Override {
+    Agent agent;
+    SavedValue param;
+    void fields(auto& io) { io(agent, param); }
+};
+
+struct SetParam {
+    std::uint32_t population = 0;
+    SavedValue param;
+    void fields(auto& io) { io(population, param); }
+};
+
+struct SetGlobal {
+    SavedValue global;
+    void fields(auto& io) { io(global); }
+};
+
+struct Pause {
+    Agent agent;
+    bool paused = false;
+    void fields(auto& io) { io(agent, paused); }
+};
+
+struct Pace {
+    Agent agent;
+    std::uint32_t interval = 1;
+    void fields(auto& io) { io(agent, interval); }
+};
+
+struct NameSymbol {
+    std::string text;
+    void fields(auto& io) { io(text); }
+};
+
+/// A `HostRequest` other than a spawn.
+struct Request {
+    HostRequest::Kind kind = HostRequest::Kind::Send;
+    std::uint32_t population = 0;
+    Agent agent;
+    Agent leader;
+    SavedMessage message;
+    SavedShape shape;
+    std::vector<Word> payload;
+    void fields(auto& io) { io(kind, population, agent, leader, message, shape, payload); }
+
+    static Request of(const HostRequest& request, const Shapes& shapes, std::span<const Word> payload);
+};
+
+/// A token has ended a task.
+struct Complete {
+    Agent agent;
+    std::uint32_t task = 0;  ///< Its place in `tasks_of` the agent.
+    bool succeeded = false;
+    void fields(auto& io) { io(agent, task, succeeded); }
+};
+
+/// A host function is called. What it did follows, up to its `Return`.
+struct Call {
+    std::uint32_t population = 0;
+    std::string function;
+    detail::TaskPhase phase = detail::TaskPhase::Start;
+    std::vector<std::uint32_t> rows;
+    void fields(auto& io) { io(population, function, phase, rows); }
+};
+
+struct Return {
+    std::string results;  ///< Those of a query as they lie in memory, or a byte for each run of a task.
+    void fields(auto& io) { io(results); }
+};
+
+}  // namespace act
+
+using Act = std::variant<act::Write, act::Create, act::Spawn, act::Despawn, act::Start, act::Tick, act::Override,
+                         act::SetParam, act::SetGlobal, act::Pause, act::Pace, act::NameSymbol, act::Request,
+                         act::Complete, act::Call, act::Return>;
+
+/// The acts up to the end of a tick, and what they led to.
+struct Passage {
+    std::vector<Act> acts;
+    Survey outcome;  ///< `against` the one before, since the latest keyframe.
+    void fields(auto& io) { io(acts, outcome); }
+};
+
+struct Keyframe {
+    struct File {
+        std::string path;
+        std::string name;
+        std::string text;
+        void fields(auto& io) { io(path, name, text); }
+    };
+    struct Function {
+        std::string name;
+        bool thread_safe = false;
+        void fields(auto& io) { io(name, thread_safe); }
+    };
+    /// As an `Origin`.
+    struct Source {
+        std::vector<File> files;
+        std::uint32_t given = 0;
+        std::uint32_t own = 0;
+        bool on_disk = false;
+        void fields(auto& io) { io(files, given, own, on_disk); }
+    };
+    struct Behavior {
+        Source source;
+        std::vector<Function> bound;
+        void fields(auto& io) { io(source, bound); }
+    };
+
+    std::vector<Behavior> behaviors;
+    SavedWorld world;
+    void fields(auto& io) { io(behaviors, world); }
+};
+
+}  // namespace formic::runtime

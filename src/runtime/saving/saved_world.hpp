@@ -1,0 +1,119 @@
+// A world in terms of names. A save stores this, and a reload goes through it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <formic/task.hpp>
+
+#include "runtime/kernels/kernels.hpp"
+#include "runtime/letters.hpp"
+#include "runtime/saving/outline.hpp"
+
+namespace formic::runtime {
+
+class Simulation;
+
+/// For one from a file. A free row has an even generation, and a handle with that would pass for an agent.
+constexpr bool is_handle(Agent agent) {
+    return agent.generation >> population_shift == 0 || is_living(agent.generation);
+}
+
+struct SavedVariable {
+    Value shared;            ///< Of a param or a global.
+    std::string column;      ///< Empty for those, unless the param has been overridden.
+    std::string overridden;  ///< A flag for each row, or empty.
+    void fields(auto& io) { io(shared, column, overridden); }
+};
+
+struct SavedTask {
+    Agent agent;
+    std::string function;
+    detail::TaskResult result = detail::TaskResult::None;
+    std::string data;
+    WordPool::Id record = 0;  ///< Where it lies in a running world. It is not stored.
+    void fields(auto& io) { io(agent, function, result, data); }
+};
+
+struct SavedSquad {
+    Agent leader;
+    std::vector<Agent> members;
+    void fields(auto& io) { io(leader, members); }
+};
+
+/// The innermost state of each active region, in written order.
+using Tips = std::vector<StateIndex>;
+
+/// The first number of an agent's machine.
+namespace saved_flag {
+inline constexpr std::int64_t paused = 1;
+inline constexpr std::int64_t faulted = 2;
+inline constexpr std::int64_t paced = 4;
+}  // namespace saved_flag
+
+struct SavedCrowd {
+    Outline outline;
+    std::vector<std::uint32_t> generations;  ///< By row, without the number of the population.
+    std::vector<std::uint32_t> free_rows;
+    std::vector<Agent> waiting;
+    std::vector<SavedVariable> variables;
+    std::vector<Tips> configurations;
+    /// What each living agent's states remember, one after another. docs/file-formats.md has the order.
+    std::vector<std::int64_t> machines;
+    std::vector<SavedTask> tasks;  ///< In the order in which `machines` comes to them.
+    std::vector<SavedSquad> squads;
+    std::uint64_t transitions = 0;
+    void fields(auto& io) {
+        io(outline, generations, free_rows, waiting, variables, configurations, machines, tasks, squads, transitions);
+    }
+};
+
+struct SavedValue {
+    std::string name;
+    Value value;
+    void fields(auto& io) { io(name, value); }
+};
+
+struct SavedShape {
+    std::string name;
+    std::vector<SavedValue> defaults;
+    void fields(auto& io) { io(name, defaults); }
+
+    static SavedShape of(const Shape& shape);
+    [[nodiscard]] std::vector<Field> as_fields() const;
+    [[nodiscard]] std::size_t words() const;
+};
+
+struct SavedMessage {
+    Flicks due = 0;
+    std::uint64_t serial = 0;
+    Agent sender;
+    Agent receiver;
+    ShapeId shape = Shapes::none;
+    Symbol label;
+    bool from_host = false;
+    bool counted = false;
+    bool cancellable = false;
+    void fields(auto& io) { io(due, serial, sender, receiver, shape, label, from_host, counted, cancellable); }
+};
+
+struct SavedWorld {
+    std::uint64_t seed = 0;
+    Flicks now = 0;
+    std::uint64_t ticks = 0;
+    std::vector<std::string> symbols;
+    std::vector<SavedShape> shapes;
+    std::vector<SavedCrowd> crowds;
+    std::uint64_t next_serial = 0;
+    std::vector<SavedMessage> messages;
+    std::vector<Word> payloads;  ///< Of each message in turn.
+    void fields(auto& io) { io(seed, now, ticks, symbols, shapes, crowds, next_serial, messages, payloads); }
+
+    /// Whether one from a file holds together. The `machines` are checked as they are read.
+    [[nodiscard]] bool is_sound() const;
+};
+
+SavedWorld capture(Simulation& simulation);
+
+}  // namespace formic::runtime

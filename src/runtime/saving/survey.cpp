@@ -1,0 +1,78 @@
+#include "runtime/saving/survey.hpp"
+
+#include <xxhash.h>
+
+#include "runtime/agent_view.hpp"
+#include "runtime/simulation.hpp"
+
+namespace formic::runtime {
+namespace {
+
+using Trait = Survey::Trait;
+
+std::string_view bytes_of(std::span<const Word> words) {
+    return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
+}
+
+// The sum of the symbols for the paths of the innermost states.
+std::vector<Word> name_states(const Crowd& crowd) {
+    const ProgramData& program = crowd.program();
+    std::vector<Word> symbols(program.states.size());
+    std::vector<Word> sums(crowd.storage().rows());
+    for (std::uint32_t region = 0; region < program.workspace.regions; ++region) {
+        for (std::uint32_t row = 0; row < sums.size(); ++row) {
+            const StateIndex state = crowd.innermost(region, row);
+            if (symbols[state] == 0 && state > root_state) symbols[state] = Symbol(program.path(state)).id;
+            sums[row] += symbols[state];
+        }
+    }
+    return sums;
+}
+
+Survey::Population survey_crowd(const Crowd& crowd, std::uint32_t detailed_rows) {
+    const Storage& storage = crowd.storage();
+    const std::size_t detailed = std::min(detailed_rows, storage.rows());
+    Survey::Population surveyed;
+    std::string living;
+    const auto add = [&](Trait::Kind kind, const std::string& name, Type type, std::string_view column) {
+        const std::size_t width = bytes_in(type);
+        living = column;
+        for (std::uint32_t row = 0; storage.living() < storage.rows() && row < storage.rows(); ++row) {
+            if (!is_living(storage.roster().generations[row])) living.replace(row * width, width, width, '\0');
+        }
+        surveyed.traits.push_back({kind, name, type, XXH3_64bits(living.data(), living.size()), living.substr(0, detailed * width)});
+    };
+    add(Trait::Kind::Generation, {}, Type::Int, bytes_of({storage.roster().generations, storage.rows()}));
+    for (Slot slot = 0; const Variable& variable : crowd.program().variables) {
+        if (variable.is_column())
+            add(Trait::Kind::Variable, variable.name, variable.type(),
+                {storage.values<char>(slot), std::size_t{storage.rows()} * storage.width(slot)});
+        ++slot;
+    }
+    add(Trait::Kind::States, {}, Type::Symbol, bytes_of(name_states(crowd)));
+    std::vector<Word> machines(detailed);
+    digest_machines(crowd, machines);
+    surveyed.traits.push_back({Trait::Kind::Machine, {}, Type::Int, 0, std::string(bytes_of(machines))});
+    return surveyed;
+}
+
+}  // namespace
+
+Survey Survey::of(Simulation& simulation, std::uint32_t detailed_rows) {
+    Survey survey{simulation.hash(), detailed_rows};
+    for (const auto& crowd : simulation.crowds()) survey.populations.push_back(survey_crowd(*crowd, detailed_rows));
+    return survey;
+}
+
+void Survey::against(const Survey& earlier) {
+    for (std::size_t p = 0; p < std::min(populations.size(), earlier.populations.size()); ++p) {
+        std::vector<Trait>& traits = populations[p].traits;
+        const std::vector<Trait>& before = earlier.populations[p].traits;
+        for (std::size_t t = 0; t < std::min(traits.size(), before.size()); ++t) {
+            for (std::size_t i = 0; i < std::min(traits[t].values.size(), before[t].values.size()); ++i)
+                traits[t].values[i] = static_cast<char>(traits[t].values[i] ^ before[t].values[i]);
+        }
+    }
+}
+
+}  // namespace formic::runtime

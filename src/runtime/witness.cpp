@@ -1,0 +1,108 @@
+#include "runtime/witness.hpp"
+
+#include <fmt/core.h>
+
+#include "runtime/simulation.hpp"
+
+namespace formic::runtime {
+
+using Verdict = TransitionTest::Verdict;
+
+void Witness::judge(Entry& entry, Verdict verdict, std::string reason) {
+    entry.test.verdict = verdict;
+    entry.test.reason.text = std::move(reason);
+}
+
+void Witness::open(const LinkedTransition& transition, Evaluator& evaluator, bool too_late) {
+    const Crowd& crowd = *simulation_.crowd_of(agent);
+    const ProgramData& program = crowd.program();
+    const Transition& source = *transition.source;
+    Entry& entry = entries_.emplace_back(Entry{&source,
+                                               {.state = crowd.front().id_of(transition.state),
+                                                .cause = source.cause,
+                                                .target = program.target_of(source.routes),
+                                                .reason = source.where.diagnose({})}});
+    const auto left = [&](const LinkedTimer* timer) {
+        const Flicks deadline = timer != nullptr ? evaluator.column<Flicks>(timer->deadline)[row()] : 0;
+        return deadline == never ? never : deadline - evaluator.now();
+    };
+    const LinkedRoute& first = transition.routes[0];
+    if (too_late) return judge(entry, Verdict::Outranked, "it was not tested, as another transition had fired first");
+    if (const Flicks time = left(transition.timer); time > 0) {
+        return judge(entry, Verdict::NotDue,
+                     time == never ? "it has fired already in this visit"
+                                   : fmt::format("its timer has {:.6g} s to go", to_seconds(time)));
+    }
+    if (first.kind == Route::Kind::Push &&
+        !program.contains(first.domain, evaluator.region(program.states[first.domain].region)[row()]))
+        return judge(entry, Verdict::NoTarget, fmt::format("'{}' is not active", program.path(first.domain)));
+    if (const Flicks time = left(transition.cooldown); time > 0) {
+        return judge(entry, Verdict::CoolingDown,
+                     time > longest_time / 2 ? "it fires only once, and has done so"
+                                             : fmt::format("its cooldown has {:.6g} s to go", to_seconds(time)));
+    }
+    judge(entry, Verdict::ConditionFalse, "its condition is false");
+    const Row own = row();
+    evaluator.run(transition.narration, Rows(&own, 1));
+}
+
+void Witness::read(std::string_view code, const Value& value) {
+    std::vector<Reading>& values = entries_.back().test.values;
+    const auto is_same = [&](const Reading& other) { return other.code == code && other.value == value; };
+    if (std::none_of(values.begin(), values.end(), is_same)) values.push_back({std::string(code), value});
+}
+
+void Witness::pass() {
+    judge(entries_.back(), Verdict::NoTarget, "none of its targets was chosen");
+}
+
+void Witness::choose(const LinkedRoute& route, bool held_up) {
+    const auto index = static_cast<std::size_t>(&route - route.transition->routes.data());
+    entries_.back().test.target =
+        simulation_.crowd_of(agent)->program().target_of({&route.transition->source->routes[index], 1});
+    held_up ? judge(entries_.back(), Verdict::HeldUp, "it waits for an uninterruptible state")
+            : judge(entries_.back(), Verdict::Outranked, "it lost a conflict with another transition");
+}
+
+void Witness::fire(const LinkedTransition& transition) {
+    const auto found = std::find_if(entries_.rbegin(), entries_.rend(),
+                                    [&](const Entry& entry) { return entry.transition == transition.source; });
+    if (found != entries_.rend()) judge(*found, Verdict::Fired, "it fired");
+}
+
+void Witness::fault(const Location& where) {
+    const auto found = std::find_if(entries_.rbegin(), entries_.rend(),
+                                    [&](const Entry& entry) { return &entry.transition->where == &where; });
+    if (found != entries_.rend()) judge(*found, Verdict::Faulted, "it faulted the agent");
+}
+
+void Witness::begin_conditions(const Evaluator& evaluator) {
+    first_condition_ = entries_.size();
+    tested_states_.clear();
+    const std::vector<LinkedState>& states = evaluator.environment().linked.states;
+    for (std::uint32_t region = 0; region < evaluator.slots().region_count(); ++region) {
+        for (StateIndex state = evaluator.region(region)[row()]; state != no_state; state = states[state].parent)
+            tested_states_.push_back(state);
+    }
+}
+
+StateIndex Witness::state_on(DutyIndex duty, const LinkedProgram& linked) const {
+    const auto found = std::find_if(tested_states_.begin(), tested_states_.end(),
+                                    [&](StateIndex state) { return linked.states[state].duty == duty; });
+    return found != tested_states_.end() ? *found : no_state;
+}
+
+bool Witness::has_just_seen(const LinkedTransition& transition) const {
+    const std::span since = std::span(entries_).subspan(first_condition_);
+    return std::any_of(since.begin(), since.end(), [&](const Entry& entry) { return entry.transition == transition.source; });
+}
+
+std::vector<TransitionTest> Witness::take() {
+    std::vector<TransitionTest> tests;
+    tests.reserve(entries_.size());
+    for (Entry& entry : entries_) tests.push_back(std::move(entry.test));
+    entries_.clear();
+    return tests;
+}
+
+}  // namespace formic::runtime
