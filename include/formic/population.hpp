@@ -138,8 +138,8 @@ public:
         return bind_function(name, detail::per_batch(std::move(function), Signature{}), threading);
     }
     /// Supplies a task as an object with `void start(Task<Data>, Arguments...)` and any of `update`, `halt`,
-    /// `suspend`, `resume`, `save` and `load`, each `void (Task<Data>)`. For many agents a call, they all take `Tasks<Data>`,
-    /// and `start` a `std::span<const Argument>` for each argument.
+    /// `suspend`, `resume`, `save` and `load`, each `void (Task<Data>)`. For many agents a call, they all
+    /// take `Tasks<Data>`, and `start` a `std::span<const Argument>` for each argument.
     template <class Handler>
     Status bind_task(std::string_view name, Handler handler, Threading threading = Threading::CallingThread) {
         using Signature = decltype(detail::signature_of(&Handler::start));

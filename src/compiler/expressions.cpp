@@ -64,7 +64,8 @@ std::nullopt_t ExpressionCompiler::mismatch(const Expression& expression, std::s
 }
 
 Checked ExpressionCompiler::evaluate(const Expression& expression, Division division) {
-    return site_.narrated && !in_loop_ ? narrate(expression, division) : evaluate_by_kind(expression, division);
+    return site_.narrated && !in_loop_ ? narrate(expression, division)
+                                       : evaluate_by_kind(expression, division);
 }
 
 Checked ExpressionCompiler::evaluate_by_kind(const Expression& expression, Division division) {

@@ -127,7 +127,7 @@ private:
     bool in_loop_ = false;
     std::size_t shown_parts_ = 0;
     const Expression* outer_ = nullptr;  // What the one that is being narrated is a part of.
-    Checked member_;  // Whose data names mean, while the members are being asked.
+    Checked member_;                     // Whose data names mean, while the members are being asked.
 };
 
 /// Checks `members`, `leader` and `position`.

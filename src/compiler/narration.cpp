@@ -30,8 +30,9 @@ Checked ExpressionCompiler::narrate(const Expression& expression, Division divis
     if (std::all_of(words.begin(), words.end(), is_constant) && !is_argument(expression.name)) return value;
     ++shown_parts_;
     emit_.post(static_cast<std::uint32_t>(unit_.program.effects.size()), words);
-    unit_.program.effects.push_back({.kind = runtime::Effect::Kind::Show,
-                                     .event = {.fields = {{expr::spell(expression), Value(value->type.base, {})}}}});
+    unit_.program.effects.push_back(
+        {.kind = runtime::Effect::Kind::Show,
+         .event = {.fields = {{expr::spell(expression), Value(value->type.base, {})}}}});
     return value;
 }
 

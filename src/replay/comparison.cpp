@@ -21,7 +21,8 @@ struct Pair {
 
 Value value_in(const Trait& trait, std::size_t row) {
     const std::size_t width = bytes_in(trait.type);
-    return (row + 1) * width <= trait.values.size() ? value_at(&trait.values[row * width], trait.type) : Value(trait.type, {});
+    return (row + 1) * width <= trait.values.size() ? value_at(&trait.values[row * width], trait.type)
+                                                    : Value(trait.type, {});
 }
 
 std::optional<std::size_t> first_differing_row(const Pair& pair) {
@@ -44,7 +45,8 @@ std::string states_called(const Value& sum, const ProgramData& program) {
 
 class CrowdComparison {
 public:
-    CrowdComparison(const runtime::Crowd& crowd, const ProgramData& recorded) : crowd_(crowd), recorded_(recorded) {}
+    CrowdComparison(const runtime::Crowd& crowd, const ProgramData& recorded)
+        : crowd_(crowd), recorded_(recorded) {}
 
     void pair_up(const Survey::Population& now, const Survey::Population& then, bool by_name) {
         for (const Trait& trait : now.traits) {
@@ -85,10 +87,14 @@ public:
     [[nodiscard]] std::optional<Difference> in_a_digest() const {
         for (const auto& [now, then] : pairs_) {
             if (now->digest == then->digest) continue;
-            const std::string what = now->kind == Trait::Kind::Variable ? fmt::format("'{}' differs", now->name)
+            const std::string what = now->kind == Trait::Kind::Variable
+                                         ? fmt::format("'{}' differs", now->name)
                                      : now->kind == Trait::Kind::States ? "the states differ"
                                                                         : "who is alive differs";
-            return Difference{0, crowd_.program().name, {}, now->name,
+            return Difference{0,
+                              crowd_.program().name,
+                              {},
+                              now->name,
                               fmt::format("{} among the agents of '{}'", what, crowd_.program().name)};
         }
         return std::nullopt;
@@ -101,14 +107,18 @@ private:
         return {text.begin(), text.end()};
     }
 
-    [[nodiscard]] std::string describe(const Trait& trait, const Value& now, const Value& then, Agent agent) const {
+    [[nodiscard]] std::string describe(const Trait& trait, const Value& now, const Value& then,
+                                       Agent agent) const {
         switch (trait.kind) {
         case Trait::Kind::Variable:
-            return fmt::format("has {} = {}, but had {} in the recording", trait.name, shown(now), shown(then));
+            return fmt::format("has {} = {}, but had {} in the recording", trait.name, shown(now),
+                               shown(then));
         case Trait::Kind::States:
-            return fmt::format("is in {}, but was in {}", states_called(now, crowd_.program()), states_called(then, recorded_));
+            return fmt::format("is in {}, but was in {}", states_called(now, crowd_.program()),
+                               states_called(then, recorded_));
         case Trait::Kind::Generation:
-            return agent == Agent{} ? "is not alive, but was in the recording" : "is alive, but was not in the recording";
+            return agent == Agent{} ? "is not alive, but was in the recording"
+                                    : "is alive, but was not in the recording";
         case Trait::Kind::Machine: break;
         }
         return "differs from the recording in its timers, stacks, history, tree, pace or squad";
@@ -121,7 +131,8 @@ private:
 
 }  // namespace
 
-std::optional<Difference> compare(World& world, const Survey& survey, std::span<const Program> recorded, bool by_name) {
+std::optional<Difference> compare(World& world, const Survey& survey, std::span<const Program> recorded,
+                                  bool by_name) {
     runtime::Simulation& simulation = runtime::Simulation::of(world);
     const Survey now = Survey::of(simulation, survey.detailed_rows);
     for (std::size_t i = 0; i < std::min(now.populations.size(), survey.populations.size()); ++i) {
@@ -131,7 +142,8 @@ std::optional<Difference> compare(World& world, const Survey& survey, std::span<
         if (auto found = comparison.in_a_digest()) return found;
     }
     if (by_name || now.hash == survey.hash) return std::nullopt;
-    return Difference{.text = "the world differs in its mail, params, globals or random numbers, or in an agent's timers"};
+    return Difference{
+        .text = "the world differs in its mail, params, globals or random numbers, or in an agent's timers"};
 }
 
 }  // namespace formic::replay

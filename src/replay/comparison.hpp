@@ -9,10 +9,10 @@
 
 namespace formic::replay {
 
-/// The first way in which a world differs from a survey of the recorded one, which ran the `recorded` programs.
-/// With `by_name`, the world runs other versions of them, and only variables and states count. The `tick` is
-/// left for the caller.
-std::optional<Difference> compare(World& world, const runtime::Survey& survey, std::span<const Program> recorded,
-                                  bool by_name);
+/// The first way in which a world differs from a survey of the recorded one, which ran the `recorded`
+/// programs. With `by_name`, the world runs other versions of them, and only variables and states count. The
+/// `tick` is left for the caller.
+std::optional<Difference> compare(World& world, const runtime::Survey& survey,
+                                  std::span<const Program> recorded, bool by_name);
 
 }  // namespace formic::replay

@@ -17,7 +17,8 @@ Result<Reel> Reel::open(std::string path) {
 Status Reel::scan() {
     const auto start = bytes_at(0, runtime::signature_bytes);
     if (!start) return start.error();
-    if (auto objection = runtime::objection_to(*start, runtime::recording_file)) return error_in(path_, std::move(*objection));
+    if (auto objection = runtime::objection_to(*start, runtime::recording_file))
+        return error_in(path_, std::move(*objection));
     if (std::fseek(file_.get(), 0, SEEK_END) != 0) return file_failure(path_, "read");
     const auto size = static_cast<std::uint64_t>(std::ftell(file_.get()));
 

@@ -23,9 +23,10 @@ Error senseless_act() {
 // A replacement may have given the variable another name.
 std::optional<std::uint32_t> find_variable(const Crowd& crowd, const std::string& name) {
     const std::vector<runtime::Variable>& variables = crowd.program().variables;
-    const auto found = std::find_if(variables.begin(), variables.end(), [&](const runtime::Variable& variable) {
-        return variable.role != Role::Hidden && variable.is_or_was_called(name);
-    });
+    const auto found =
+        std::find_if(variables.begin(), variables.end(), [&](const runtime::Variable& variable) {
+            return variable.role != Role::Hidden && variable.is_or_was_called(name);
+        });
     if (found == variables.end()) return std::nullopt;
     return static_cast<std::uint32_t>(found - variables.begin());
 }
@@ -57,16 +58,18 @@ struct Reenactor::StandIn {
 void Reenactor::bind(Population& population, std::span<const runtime::Keyframe::Function> bound) {
     Crowd& crowd = Crowd::of(population);
     for (const runtime::HostDeclaration& declared : crowd.program().host) {
-        const auto recorded =
-            std::find_if(bound.begin(), bound.end(), [&](const auto& function) { return function.name == declared.name; });
+        const auto recorded = std::find_if(
+            bound.begin(), bound.end(), [&](const auto& function) { return function.name == declared.name; });
         const auto call = [](void* closure, const detail::Batch& batch) {
             const auto& function = *static_cast<const StandIn*>(closure);
             function.reenactor.answer(function, batch);
         };
         *crowd.bind(declared.name,
-                    {declared.arguments, declared.result, std::make_shared<StandIn>(StandIn{*this, declared.name, declared.result}),
-                     call, declared.task ? std::optional(0U) : std::nullopt},
-                    recorded == bound.end() || recorded->thread_safe ? Threading::ThreadSafe : Threading::CallingThread);
+                    {declared.arguments, declared.result,
+                     std::make_shared<StandIn>(StandIn{*this, declared.name, declared.result}), call,
+                     declared.task ? std::optional(0U) : std::nullopt},
+                    recorded == bound.end() || recorded->thread_safe ? Threading::ThreadSafe
+                                                                     : Threading::CallingThread);
     }
 }
 
@@ -83,7 +86,8 @@ void Reenactor::perform_some() {
     while (!acts_.empty() && !std::holds_alternative<act::Return>(acts_.front())) {
         const runtime::Act& next = std::exchange(acts_, acts_.subspan(1)).front();
         const Status done = std::visit([this](const auto& kind) { return this->repeat(kind); }, next);
-        if (!done) differ({}, "what the host did cannot be done again: " + done.error().diagnostics().front().text);
+        if (!done)
+            differ({}, "what the host did cannot be done again: " + done.error().diagnostics().front().text);
     }
 }
 
@@ -91,7 +95,11 @@ void Reenactor::differ(Agent agent, std::string text) {
     acts_ = {};
     if (difference_) return;
     const Population* const population = world_.find(agent);
-    difference_ = {0, std::string(population != nullptr ? population->program().name() : ""), agent, {}, std::move(text)};
+    difference_ = {0,
+                   std::string(population != nullptr ? population->program().name() : ""),
+                   agent,
+                   {},
+                   std::move(text)};
 }
 
 bool Reenactor::is_as_recorded(const StandIn& function, const detail::Batch& batch) {
@@ -99,14 +107,15 @@ bool Reenactor::is_as_recorded(const StandIn& function, const detail::Batch& bat
     const bool same = call != nullptr && call->population == population_of(batch.agents[0]) &&
                       call->function == function.name && call->phase == batch.phase;
     const std::span rows = same ? std::span(call->rows) : std::span<const std::uint32_t>();
-    const auto [agent, row] = std::mismatch(batch.agents.begin(), batch.agents.end(), rows.begin(), rows.end(),
-                                            [](Agent asking, std::uint32_t asked) { return asking.row == asked; });
+    const auto [agent, row] =
+        std::mismatch(batch.agents.begin(), batch.agents.end(), rows.begin(), rows.end(),
+                      [](Agent asking, std::uint32_t asked) { return asking.row == asked; });
     if (agent == batch.agents.end() && row == rows.end()) return true;
     if (agent == batch.agents.end() || (row != rows.end() && *row < agent->row)) {
         repeat(act::Call{call->population, call->function, call->phase, {*row}});
     } else {
-        differ(*agent, fmt::format("{} {} '{}', which it did not do then in the recording", name_of(world_, *agent),
-                                   verb_for(batch.phase), function.name));
+        differ(*agent, fmt::format("{} {} '{}', which it did not do then in the recording",
+                                   name_of(world_, *agent), verb_for(batch.phase), function.name));
     }
     return false;
 }
@@ -117,12 +126,15 @@ void Reenactor::answer(const StandIn& function, const detail::Batch& batch) {
     perform_some();
     const std::size_t width = function.result ? bytes_in(*function.result) : batch.tasks != nullptr ? 1 : 0;
     if (acts_.empty() || std::get<act::Return>(acts_.front()).results.size() != width * batch.agents.size())
-        return differ(batch.agents[0], fmt::format("the recording has no such result of '{}'", function.name));
-    const std::string& results = std::get<act::Return>(std::exchange(acts_, acts_.subspan(1)).front()).results;
+        return differ(batch.agents[0],
+                      fmt::format("the recording has no such result of '{}'", function.name));
+    const std::string& results =
+        std::get<act::Return>(std::exchange(acts_, acts_.subspan(1)).front()).results;
     for (std::size_t i = 0; i < results.size(); ++i) {
         const auto byte = static_cast<std::uint8_t>(results[i]);
         if (batch.tasks != nullptr) {
-            batch.tasks[i].result = std::min(static_cast<detail::TaskResult>(byte), detail::TaskResult::Failure);
+            batch.tasks[i].result =
+                std::min(static_cast<detail::TaskResult>(byte), detail::TaskResult::Failure);
         } else {
             static_cast<std::uint8_t*>(batch.results)[i] = function.result == Type::Bool ? byte & 1U : byte;
         }
@@ -142,8 +154,8 @@ Status Reenactor::repeat(const act::Call& call) {
     if (call.rows.empty()) return senseless_act();
     return in_population(call.population, [&](Population& population) {
         differ(population.agent_at(call.rows[0]),
-               fmt::format("in the recording {}#{} {} '{}', which it does not do now", population.program().name(),
-                           call.rows[0], verb_for(call.phase), call.function));
+               fmt::format("in the recording {}#{} {} '{}', which it does not do now",
+                           population.program().name(), call.rows[0], verb_for(call.phase), call.function));
         return Status();
     });
 }
@@ -156,7 +168,8 @@ Status Reenactor::repeat(const act::Write& write) {
     return in_population(write.population, [&](Population& population) -> Status {
         const Crowd& crowd = Crowd::of(population);
         const auto index = find_variable(crowd, write.variable);
-        if (!index || !crowd.program().variables[*index].is_column()) return {};  // A replacement does without it.
+        if (!index || !crowd.program().variables[*index].is_column())
+            return {};  // A replacement does without it.
         const std::size_t width = bytes_in(write.type);
         std::string_view values = write.values;
         std::uint64_t row = 0;
@@ -164,8 +177,10 @@ Status Reenactor::repeat(const act::Write& write) {
             row += gap;
             if (rows * width > values.size()) return senseless_act();
             for (const std::uint64_t end = row + rows; row < end; ++row, values.remove_prefix(width)) {
-                const auto value = convert(value_at(values.data(), write.type), crowd.program().variables[*index].type());
-                if (value && row < crowd.storage().rows()) crowd.storage().write(*index, static_cast<std::uint32_t>(row), *value);
+                const auto value =
+                    convert(value_at(values.data(), write.type), crowd.program().variables[*index].type());
+                if (value && row < crowd.storage().rows())
+                    crowd.storage().write(*index, static_cast<std::uint32_t>(row), *value);
             }
         }
         return {};
@@ -173,21 +188,24 @@ Status Reenactor::repeat(const act::Write& write) {
 }
 
 Status Reenactor::repeat(const act::Create& create) {
-    return in_population(create.population, [&](Population& population) { return population.create(create.count); });
+    return in_population(create.population,
+                         [&](Population& population) { return population.create(create.count); });
 }
 
 Status Reenactor::repeat(const act::Spawn& spawn) {
     return in_population(spawn.population, [&](Population& population) {
         std::vector<NamedValue> values;
         values.reserve(spawn.values.size());
-        for (const auto& [name, value] : spawn.values) values.push_back({present_name(population, name), value});
+        for (const auto& [name, value] : spawn.values)
+            values.push_back({present_name(population, name), value});
         return population.spawn(values);
     });
 }
 
 Status Reenactor::repeat(const act::Despawn& despawn) {
     if (!runtime::is_living(despawn.agent.generation)) return senseless_act();
-    return in_population(population_of(despawn.agent), [&](Population& population) { return population.despawn(despawn.agent); });
+    return in_population(population_of(despawn.agent),
+                         [&](Population& population) { return population.despawn(despawn.agent); });
 }
 
 Status Reenactor::repeat(const act::Start& /*start*/) {
@@ -221,13 +239,15 @@ Status Reenactor::repeat(const act::SetGlobal& set) {
 }
 
 Status Reenactor::repeat(const act::Pause& pause) {
-    return in_population(population_of(pause.agent),
-                         [&](Population& population) { return population.set_paused(pause.agent, pause.paused); });
+    return in_population(population_of(pause.agent), [&](Population& population) {
+        return population.set_paused(pause.agent, pause.paused);
+    });
 }
 
 Status Reenactor::repeat(const act::Pace& pace) {
-    return in_population(population_of(pace.agent),
-                         [&](Population& population) { return population.set_tick_interval(pace.agent, pace.interval); });
+    return in_population(population_of(pace.agent), [&](Population& population) {
+        return population.set_tick_interval(pace.agent, pace.interval);
+    });
 }
 
 Status Reenactor::repeat(const act::NameSymbol& name) {
@@ -246,19 +266,24 @@ Status Reenactor::repeat(const act::Request& recorded) {
     if (recorded.kind > Cancel || recorded.shape.words() != recorded.payload.size()) return senseless_act();
     return in_population(recorded.population, [&](Population& population) {
         Simulation& simulation = Simulation::of(world_);
-        const runtime::ShapeId shape = recorded.kind == Cancel ? 0 : simulation.add_shape(recorded.shape.name, recorded.shape.as_fields());
+        const runtime::ShapeId shape =
+            recorded.kind == Cancel ? 0
+                                    : simulation.add_shape(recorded.shape.name, recorded.shape.as_fields());
         simulation.symbols().add(recorded.shape.name);
-        return simulation.submit({.kind = recorded.kind,
-                                  .crowd = &Crowd::of(population),
-                                  .message = {m.due, m.sender, m.receiver, shape, m.label, m.from_host, false, m.cancellable}},
-                                 recorded.payload);
+        return simulation.submit(
+            {.kind = recorded.kind,
+             .crowd = &Crowd::of(population),
+             .message = {m.due, m.sender, m.receiver, shape, m.label, m.from_host, false, m.cancellable}},
+            recorded.payload);
     });
 }
 
 Status Reenactor::repeat(const act::Complete& complete) {
     const Crowd* const crowd = Simulation::of(world_).crowd_of_living(complete.agent);
-    const auto tasks = crowd != nullptr ? runtime::tasks_of(*crowd, complete.agent.row) : std::vector<runtime::WordPool::Id>();
-    if (complete.task >= tasks.size()) return Error(fmt::format("{} has no task to end", name_of(world_, complete.agent)));
+    const auto tasks = crowd != nullptr ? runtime::tasks_of(*crowd, complete.agent.row)
+                                        : std::vector<runtime::WordPool::Id>();
+    if (complete.task >= tasks.size())
+        return Error(fmt::format("{} has no task to end", name_of(world_, complete.agent)));
     runtime::TaskRecord::at(crowd->block_of(complete.agent.row).tasks, tasks[complete.task]).result =
         complete.succeeded ? detail::TaskResult::Success : detail::TaskResult::Failure;
     return {};

@@ -21,7 +21,9 @@ using runtime::Simulation;
 class Replay::Player {
 public:
     Player(std::shared_ptr<const Reel> source, std::span<const Program> replacements)
-        : reel(std::move(source)), parcels_(reel->parcels()), replacements_(replacements.begin(), replacements.end()) {}
+        : reel(std::move(source)),
+          parcels_(reel->parcels()),
+          replacements_(replacements.begin(), replacements.end()) {}
 
     /// Starts from a keyframe, in a new world.
     Status jump_to(std::size_t index) {
@@ -43,11 +45,13 @@ public:
             reenactor_.bind(*population, behavior.bound);
             by_name.emplace(program->name(), *program);
         }
-        if (const auto loaded = runtime::load_world(Simulation::of(fresh), std::move(keyframe->world)); !loaded)
+        if (const auto loaded = runtime::load_world(Simulation::of(fresh), std::move(keyframe->world));
+            !loaded)
             return error_in(reel->path(), loaded.error().diagnostics().front().text);
         world = std::move(fresh);
         recorded_.clear();
-        for (const Population* population : world.populations()) recorded_.push_back(by_name.at(population->program().name()));
+        for (const Population* population : world.populations())
+            recorded_.push_back(by_name.at(population->program().name()));
         last_survey_ = {};
         difference.reset();
         next_ = index + 1;
@@ -62,7 +66,8 @@ public:
             const auto keyframe = reel->read<runtime::Keyframe>(parcel);
             if (!keyframe) return keyframe.error();
             for (const runtime::SavedCrowd& crowd : keyframe->world.crowds)
-                std::erase_if(unknown, [&](const Program& program) { return program.name() == crowd.outline.name; });
+                std::erase_if(unknown,
+                              [&](const Program& program) { return program.name() == crowd.outline.name; });
         }
         if (unknown.empty()) return {};
         return error_at(runtime::ProgramData::of(unknown[0]).where,
@@ -70,9 +75,11 @@ public:
     }
 
     [[nodiscard]] bool finished() const {
-        return std::all_of(parcels_.begin() + static_cast<std::ptrdiff_t>(next_), parcels_.end(), [](const Reel::Parcel& parcel) {
-            return parcel.head.kind == Reel::Kind::Keyframe || parcel.head.kind == Reel::Kind::End;
-        });
+        return std::all_of(parcels_.begin() + static_cast<std::ptrdiff_t>(next_), parcels_.end(),
+                           [](const Reel::Parcel& parcel) {
+                               return parcel.head.kind == Reel::Kind::Keyframe ||
+                                      parcel.head.kind == Reel::Kind::End;
+                           });
     }
 
     Status step() {
@@ -94,8 +101,8 @@ public:
                 return parcel.head.tick == tick && parcel.head.kind == Reel::Kind::Jump;
             });
         if (found == parcels_.rend())
-            return error_in(reel->path(), fmt::format("the recording has no tick {}; it goes from {} to {}", tick,
-                                                      ticks().first, ticks().second));
+            return error_in(reel->path(), fmt::format("the recording has no tick {}; it goes from {} to {}",
+                                                      tick, ticks().first, ticks().second));
         const auto target = static_cast<std::size_t>(parcels_.rend() - found) - 1;
         Status status = jump_to(keyframe_before(target));
         while (status && next_ <= target) status = play_next();
@@ -103,8 +110,9 @@ public:
     }
 
     [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> ticks() const {
-        const auto [first, last] = std::minmax_element(
-            parcels_.begin(), parcels_.end(), [](const auto& a, const auto& b) { return a.head.tick < b.head.tick; });
+        const auto [first, last] =
+            std::minmax_element(parcels_.begin(), parcels_.end(),
+                                [](const auto& a, const auto& b) { return a.head.tick < b.head.tick; });
         return {first->head.tick, last->head.tick};
     }
 
@@ -117,7 +125,8 @@ private:
         std::string key = runtime::encode(source);
         if (const auto known = compiled_.find(key); known != compiled_.end()) return known->second;
         runtime::Origin origin{{}, source.given, source.own, source.on_disk};
-        for (const auto& [path, name, text] : source.files) origin.files.push_back({path, std::make_shared<SourceFile>(name, text)});
+        for (const auto& [path, name, text] : source.files)
+            origin.files.push_back({path, std::make_shared<SourceFile>(name, text)});
         auto program = formats::compile_origin(origin);
         if (program) compiled_.emplace(std::move(key), *program);
         return program;
@@ -148,23 +157,29 @@ private:
         }
         if (!difference) return {};
         difference->tick = parcel.head.tick;
-        difference->text = fmt::format("{} tick {}, {}", parcel.head.kind == Reel::Kind::Tick ? "in" : "after",
-                                       parcel.head.tick, difference->text);
+        difference->text =
+            fmt::format("{} tick {}, {}", parcel.head.kind == Reel::Kind::Tick ? "in" : "after",
+                        parcel.head.tick, difference->text);
         return error_in(reel->path(), difference->text);
     }
 
     /// Runs a copy of the world on to the next keyframe, which has every row.
     void look_ahead_for_agent(Difference& found) {
         Player runner(reel, replacements_);
-        if (!runner.jump_to(keyframe_before(next_ - 1)) || !runtime::load_world(Simulation::of(runner.world), runtime::capture(Simulation::of(world)))) return;
+        if (!runner.jump_to(keyframe_before(next_ - 1)) ||
+            !runtime::load_world(Simulation::of(runner.world), runtime::capture(Simulation::of(world))))
+            return;
         std::size_t index = next_;
         for (; index < parcels_.size() && !parcels_[index].is_keyframe(); ++index) {
             const auto passage = reel->read<runtime::Passage>(parcels_[index]);
             if (!passage || runner.reenactor_.perform(passage->acts)) return;
         }
         Player original(reel, {});
-        if (index == parcels_.size() || parcels_[index].head.kind == Reel::Kind::Jump || !original.jump_to(index)) return;
-        const auto survey = runtime::Survey::of(Simulation::of(original.world), std::numeric_limits<std::uint32_t>::max());
+        if (index == parcels_.size() || parcels_[index].head.kind == Reel::Kind::Jump ||
+            !original.jump_to(index))
+            return;
+        const auto survey =
+            runtime::Survey::of(Simulation::of(original.world), std::numeric_limits<std::uint32_t>::max());
         const auto later = replay::compare(runner.world, survey, original.recorded_, !replacements_.empty());
         if (!later || later->agent == Agent{}) return;
         found.behavior = later->behavior;

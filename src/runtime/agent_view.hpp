@@ -22,7 +22,8 @@ public:
     [[nodiscard]] StackFrame frame() const { return {*owner_, block().pool[frame_]}; }
 
     [[nodiscard]] StateIndex innermost(std::uint32_t region) const {
-        return owner_ != nullptr ? static_cast<StateIndex>(frame().region(region)) : crowd_.innermost(region, row_);
+        return owner_ != nullptr ? static_cast<StateIndex>(frame().region(region))
+                                 : crowd_.innermost(region, row_);
     }
     [[nodiscard]] Word& cell(std::uint32_t index) const {
         return owner_ != nullptr ? frame().cell(index) : column<Word>(slots().cells + index);
@@ -31,9 +32,12 @@ public:
         return owner_ != nullptr ? frame().clock(index) : column<Flicks>(slots().clocks + index);
     }
     void set_clock(ClockIndex index, Flicks time) const {
-        owner_ != nullptr ? frame().set_clock(index, time) : void(column<Flicks>(slots().clocks + index) = time);
+        owner_ != nullptr ? frame().set_clock(index, time)
+                          : void(column<Flicks>(slots().clocks + index) = time);
     }
-    [[nodiscard]] Flicks& cooldown(std::uint32_t index) const { return column<Flicks>(slots().cooldowns + index); }
+    [[nodiscard]] Flicks& cooldown(std::uint32_t index) const {
+        return column<Flicks>(slots().cooldowns + index);
+    }
     [[nodiscard]] StateIndex& memory(const State& owner, std::uint32_t region) const {
         return column<StateIndex>(slots().memories + owner.memory.value_or(0) + saved_region(owner, region));
     }

@@ -208,7 +208,8 @@ void Configuration::retrace(StateIndex outer, bool into_machines, Rows rows, con
     for (StateIndex child = outer + 1; child < state.end; child = states_[child].end) {
         if (!is_region(child)) continue;
         split_by(
-            evaluator_.arena(), rows, [&](Row row) { return innermost(states_[child].region, row) != no_state; },
+            evaluator_.arena(), rows,
+            [&](Row row) { return innermost(states_[child].region, row) != no_state; },
             [&](bool active, Rows part) {
                 if (active) visit(child, part);
                 if (!active && state.tree == nullptr) fill_in(Arrival{Arrival::Kind::Region, child}, part);

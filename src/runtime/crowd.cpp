@@ -261,8 +261,10 @@ Status Crowd::check_bound() const {
         const HostDeclaration& declared = program_.host[i];
         if (!declared.called || is_bound(i)) continue;
         const Binding* const unfit = front_.binding(declared.name);
-        unfit != nullptr ? diagnostics.add(check_fit(i, unfit->function).error())
-                         : diagnostics.error(declared.where, fmt::format("the host function '{}' is not bound", declared.name));
+        unfit != nullptr
+            ? diagnostics.add(check_fit(i, unfit->function).error())
+            : diagnostics.error(declared.where,
+                                fmt::format("the host function '{}' is not bound", declared.name));
     }
     return diagnostics.to_error();
 }
@@ -313,7 +315,7 @@ void Crowd::refresh(float dt) {
 void Crowd::link() {
     machines_.clear();
     linked_ = std::make_unique<LinkedProgram>(program_, storage_, simulation_.kernels(),
- population_of(simulation_.witness().agent) == index_);
+                                              population_of(simulation_.witness().agent) == index_);
     linked_columns_ = variables_.per_agent_count();
     const Environment environment{program_,
                                   *linked_,

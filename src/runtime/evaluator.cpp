@@ -57,7 +57,9 @@ void Evaluator::open(Block& block) {
     rows_ = std::min(block_rows, round_up(storage.rows(), mask_bits) - first_row);
     if (environment_.linked.narrates) [[unlikely]] {
         Witness* const witness = environment_.surroundings.witness;
-        witness_ = witness->agent.row - first_row < block_rows && storage.roster().holds(witness->agent) ? witness : nullptr;
+        witness_ = witness->agent.row - first_row < block_rows && storage.roster().holds(witness->agent)
+                       ? witness
+                       : nullptr;
     }
     if (first_row == frame_.block_start && storage_version_ == storage.version()) return;
     frame_.block_start = first_row;

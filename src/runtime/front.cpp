@@ -29,16 +29,19 @@ void Front::lend_columns(Crowd& crowd) {
     };
     for (Lent& lent : lent_) {
         const auto found = by_name.find(lent.name);
-        const bool remains = found != by_name.end() && variables[found->second].type() == lent.view.initial.type();
+        const bool remains =
+            found != by_name.end() && variables[found->second].type() == lent.view.initial.type();
         remains ? lend(lent, found->second) : void(lent.view = {nullptr, &nobody_, lent.view.initial});
     }
     for (std::uint32_t index = 0; index < variables.size(); ++index) {
-        if (variables[index].is_column() && views_by_variable_[index] == nullptr) lend(lent_.emplace_back(), index);
+        if (variables[index].is_column() && views_by_variable_[index] == nullptr)
+            lend(lent_.emplace_back(), index);
     }
 }
 
 void Front::number_states(const ProgramData& program, std::span<const StateIndex> successors) {
-    const std::vector<std::uint16_t> earlier = std::exchange(ids_, std::vector<std::uint16_t>(program.states.size()));
+    const std::vector<std::uint16_t> earlier =
+        std::exchange(ids_, std::vector<std::uint16_t>(program.states.size()));
     for (std::size_t state = root_state; state < earlier.size(); ++state) {
         states_[earlier[state]] = successors[state];
         if (successors[state] != no_state) {
@@ -54,7 +57,8 @@ void Front::number_states(const ProgramData& program, std::span<const StateIndex
         if (retired != retired_ids_.end()) {
             ids_[state] = retired_ids_.extract(retired).mapped();
         } else if (spent) {  // Any will do that no state has now.
-            ids_[state] = static_cast<std::uint16_t>(std::find(states_.begin() + 1, states_.end(), no_state) - states_.begin());
+            ids_[state] = static_cast<std::uint16_t>(std::find(states_.begin() + 1, states_.end(), no_state) -
+                                                     states_.begin());
             std::erase_if(retired_ids_, [&](const auto& entry) { return entry.second == ids_[state]; });
         } else {
             ids_[state] = static_cast<std::uint16_t>(states_.size());

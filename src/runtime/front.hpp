@@ -31,7 +31,9 @@ public:
     void attach(Crowd& crowd, std::span<const StateIndex> successors = {});
 
     [[nodiscard]] Population& population() { return population_; }
-    [[nodiscard]] const detail::ColumnView& view(std::uint32_t variable) const { return *views_by_variable_[variable]; }
+    [[nodiscard]] const detail::ColumnView& view(std::uint32_t variable) const {
+        return *views_by_variable_[variable];
+    }
     [[nodiscard]] StateId id_of(StateIndex state) const { return {number_ << 16U | ids_[state]}; }
     /// `no_state` for one that is gone, or is another population's.
     [[nodiscard]] StateIndex state_of(StateId state) const {
@@ -39,7 +41,9 @@ public:
         return id < states_.size() ? states_[id] : no_state;
     }
 
-    void keep_binding(std::string_view name, Binding binding) { bindings_[std::string(name)] = std::move(binding); }
+    void keep_binding(std::string_view name, Binding binding) {
+        bindings_[std::string(name)] = std::move(binding);
+    }
     /// Null if the host has given no function of that name.
     [[nodiscard]] const Binding* binding(std::string_view name) const {
         const auto found = bindings_.find(name);
@@ -60,8 +64,8 @@ private:
     std::deque<Lent> lent_;
     std::vector<const detail::ColumnView*> views_by_variable_;
     detail::RosterView nobody_;
-    std::vector<std::uint16_t> ids_;  ///< By state.
-    std::vector<StateIndex> states_{no_state};  ///< By id.
+    std::vector<std::uint16_t> ids_;                    ///< By state.
+    std::vector<StateIndex> states_{no_state};          ///< By id.
     std::map<std::string, std::uint16_t> retired_ids_;  ///< By path.
     std::map<std::string, Binding, std::less<>> bindings_;
 };

@@ -49,7 +49,8 @@ private:
 /// Goes through the states of one agent, those in its columns or those in a frame of one of its stacks.
 class StateWalk {
 public:
-    StateWalk(Digest& digest, const ProgramData& program, const AgentView& view, std::vector<WordPool::Id>* tasks = nullptr)
+    StateWalk(Digest& digest, const ProgramData& program, const AgentView& view,
+              std::vector<WordPool::Id>* tasks = nullptr)
         : digest_(digest), program_(program), view_(view), tasks_(tasks) {}
 
     /// Adds the active states inside `outer`, starting with the region of `head`.
@@ -57,7 +58,8 @@ public:
         const StateIndex innermost = view_.innermost(program_.states[head].region);
         digest_.add(std::uint64_t{innermost});
         if (innermost == no_state) return;
-        for (StateIndex index = innermost; index != outer; index = program_.states[index].parent) add_state(index);
+        for (StateIndex index = innermost; index != outer; index = program_.states[index].parent)
+            add_state(index);
         if (!program_.states[innermost].parallel) return;
         for (const StateIndex child : program_.children(innermost)) add_inside(innermost, child);
     }
@@ -92,7 +94,8 @@ private:
         }
         for (std::uint32_t which = 0; which < node.own_cells; ++which)
             digest_.add(cell(node.cell.value_or(0) + which));
-        if (node.timer && node.kind != TreeKind::Cooldown) digest_.add_time(view_.clock(node.timer->deadline));
+        if (node.timer && node.kind != TreeKind::Cooldown)
+            digest_.add_time(view_.clock(node.timer->deadline));
         if (node.numbers_child()) return add_running(node.children[first - 1]);
         for (const TreeIndex child : node.children) add_running(child);
     }

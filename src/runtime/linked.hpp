@@ -185,7 +185,8 @@ struct ScratchSlots {
 };
 
 struct LinkedProgram {
-    LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels, bool narrated);
+    LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels,
+                  bool narrated);
 
     /// Holds all that the states point to, in the order in which a tick goes through it.
     std::pmr::monotonic_buffer_resource memory;

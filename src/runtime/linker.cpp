@@ -18,7 +18,8 @@ ScratchSlots plan_scratch(const ProgramData& program, const ColumnSlots& columns
     for (const HostDeclaration& function : program.host)
         arguments = std::max(arguments, function.arguments.size());
     for (const Effect& effect : program.effects) arguments = std::max(arguments, effect.types().size());
-    const Slot first_argument = columns.count + std::max(program.local_words, narrated ? program.narrated_local_words : 0);
+    const Slot first_argument =
+        columns.count + std::max(program.local_words, narrated ? program.narrated_local_words : 0);
     return {.locals = columns.count,
             .arguments = first_argument,
             .uniforms = first_argument + static_cast<Slot>(arguments)};
@@ -142,7 +143,8 @@ private:
             gates.push_back(routine([&](Emitter& emitter) { emitter.test_active(source.routes[0].domain); }));
         if (source.cooldown) linked->cooldown = add_timer(*source.cooldown, target_.columns.cooldowns);
         if (source.guard) {
-            const Computed& shown = narrated_ && source.narrated_guard ? *source.narrated_guard : *source.guard;
+            const Computed& shown =
+                narrated_ && source.narrated_guard ? *source.narrated_guard : *source.guard;
             const bool pure = source.guard->prelude.empty();
             const std::vector<const Routine*> guard = tests(pure ? source.guard->value : shown.value);
             (pure ? linked->narration : linked->prelude) = link(shown.prelude);
@@ -295,7 +297,8 @@ std::span<const Handler> LinkedState::handlers_of(EventKey key) const {
     return {first, std::find_if(first, handlers.end(), [&](const Handler& h) { return h.key != key; })};
 }
 
-LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels, bool narrated)
+LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels,
+                             bool narrated)
     : memory(std::pmr::new_delete_resource()),
       scratch(plan_scratch(program, storage.slots(), narrated)),
       uniforms(program, storage, kernels, scratch.uniforms),

@@ -29,8 +29,9 @@ Status Pacing::set_interval(std::uint32_t row, std::uint32_t interval) {
     if (interval < 1 || interval > longest)
         return Error(fmt::format("a tick interval must be from 1 to {}, not {}", longest, interval));
     if (!paces_ && interval == 1) return {};
-    return set_pace(row, {pace(row).owed, static_cast<std::uint16_t>(interval == 1 ? 0 : interval),
-                          static_cast<std::uint16_t>(interval - 1 - (crowd_.simulation().ticks() + row) % interval)});
+    return set_pace(
+        row, {pace(row).owed, static_cast<std::uint16_t>(interval == 1 ? 0 : interval),
+              static_cast<std::uint16_t>(interval - 1 - (crowd_.simulation().ticks() + row) % interval)});
 }
 
 Status Pacing::set_pace(std::uint32_t row, const Pace& pace) {

@@ -20,7 +20,8 @@ using runtime::StateIndex;
 /// Records an act, if it has succeeded.
 template <class Act>
 Status noted(const Crowd& crowd, Status outcome, const Act& done) {
-    if (Recorder* const recorder = crowd.simulation().recorder(); recorder != nullptr && outcome) recorder->note(done);
+    if (Recorder* const recorder = crowd.simulation().recorder(); recorder != nullptr && outcome)
+        recorder->note(done);
     return outcome;
 }
 
@@ -57,7 +58,8 @@ Result<Agent> spawn_at_commit(Crowd& crowd, std::span<const NamedValue> values) 
     if (committer.is_spawning_spent())
         return Error("agents have spawned others as they entered too many times over");
     if (crowd.storage().is_full()) return Error("the population is full");
-    if (Recorder* const recorder = crowd.simulation().recorder()) recorder->note(act::Spawn::of(crowd.index(), values));
+    if (Recorder* const recorder = crowd.simulation().recorder())
+        recorder->note(act::Spawn::of(crowd.index(), values));
     // Which row a thread got would depend on the other threads.
     const Agent agent = call->thread_safe ? Agent{} : crowd.promise();
     runtime::HostRequests& requests = call->thread_safe ? call->requests : committer.promised;
@@ -173,7 +175,8 @@ Status Population::set(Agent agent, std::string_view name, Value value) {
     crowd_->variables().set(checked->variable, agent.row, checked->value);
     // The recorder finds the other writes in the columns.
     const runtime::Variable& variable = crowd_->program().variables[checked->variable];
-    return variable.role == Role::Param ? noted(*crowd_, {}, act::Override{agent, {variable.name, value}}) : Status();
+    return variable.role == Role::Param ? noted(*crowd_, {}, act::Override{agent, {variable.name, value}})
+                                        : Status();
 }
 
 Status Population::set_param(std::string_view name, Value value) {
@@ -183,7 +186,8 @@ Status Population::set_param(std::string_view name, Value value) {
     const runtime::Variable& variable = crowd_->program().variables[*index];
     if (variable.role != Role::Param)
         return error_at(variable.where, fmt::format("'{}' is not a param", name));
-    return noted(*crowd_, crowd_->variables().set_param(*index, value), act::SetParam{crowd_->index(), {variable.name, value}});
+    return noted(*crowd_, crowd_->variables().set_param(*index, value),
+                 act::SetParam{crowd_->index(), {variable.name, value}});
 }
 
 Result<StateId> Population::state(std::string_view name) const {
@@ -199,7 +203,8 @@ std::string Population::path(StateId state) const {
 bool Population::is_in(Agent agent, StateId state) const {
     const runtime::ProgramData& program = crowd_->program();
     const StateIndex index = crowd_->front().state_of(state);
-    return alive(agent) && program.contains(index, crowd_->innermost(program.states[index].region, agent.row));
+    return alive(agent) &&
+           program.contains(index, crowd_->innermost(program.states[index].region, agent.row));
 }
 
 std::vector<StateId> Population::active_states(Agent agent) const {
@@ -210,7 +215,9 @@ std::vector<StateId> Population::active_states(Agent agent) const {
         if (state > runtime::root_state && !has_active_child(*crowd_, state, agent))
             leaves.push_back(crowd_->front().id_of(state));
     }
-    std::sort(leaves.begin(), leaves.end(), [&](StateId a, StateId b) { return crowd_->front().state_of(a) < crowd_->front().state_of(b); });
+    std::sort(leaves.begin(), leaves.end(), [&](StateId a, StateId b) {
+        return crowd_->front().state_of(a) < crowd_->front().state_of(b);
+    });
     return leaves;
 }
 
@@ -224,12 +231,16 @@ AgentStatus Population::status(Agent agent) const {
 
 Status Population::set_paused(Agent agent, bool paused) {
     if (crowd_->simulation().busy()) return Simulation::refuse_while_busy("pause an agent");
-    return alive(agent) ? noted(*crowd_, crowd_->pacing().set_paused(agent.row, paused), act::Pause{agent, paused}) : stale_handle(*crowd_);
+    return alive(agent)
+               ? noted(*crowd_, crowd_->pacing().set_paused(agent.row, paused), act::Pause{agent, paused})
+               : stale_handle(*crowd_);
 }
 
 Status Population::set_tick_interval(Agent agent, std::uint32_t interval) {
     if (crowd_->simulation().busy()) return Simulation::refuse_while_busy("set a tick interval");
-    return alive(agent) ? noted(*crowd_, crowd_->pacing().set_interval(agent.row, interval), act::Pace{agent, interval}) : stale_handle(*crowd_);
+    return alive(agent) ? noted(*crowd_, crowd_->pacing().set_interval(agent.row, interval),
+                                act::Pace{agent, interval})
+                        : stale_handle(*crowd_);
 }
 
 std::size_t Population::count_in(StateId state) const {

@@ -66,7 +66,9 @@ public:
     void start_anew(std::uint64_t next_serial);
     /// For a message that has its serial number. The agents' counts of their messages must have started at 0.
     void put_back(Message message, const Word* payload);
-    void copy(Tape& tape) { tape(calendar_, payloads_, by_agents_, by_host_, next_serial_, cancelled_, wasted_); }
+    void copy(Tape& tape) {
+        tape(calendar_, payloads_, by_agents_, by_host_, next_serial_, cancelled_, wasted_);
+    }
 
 private:
     /// The receiver's population. Null, and traced, if it cannot take the message.

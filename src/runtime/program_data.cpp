@@ -33,7 +33,8 @@ std::string ProgramData::target_of(std::span<const Route> routes) const {
         text += text.empty() ? "" : " or ";
         text += verbs[static_cast<std::size_t>(route.kind)];
         if (route.kind != Route::Kind::To && route.kind != Route::Kind::Push) continue;
-        for (const StateIndex target : route.targets) text += (target == route.targets[0] ? " " : ", ") + path(target);
+        for (const StateIndex target : route.targets)
+            text += (target == route.targets[0] ? " " : ", ") + path(target);
     }
     return text;
 }

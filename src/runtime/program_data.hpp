@@ -42,7 +42,8 @@ struct Variable {
 
     [[nodiscard]] Type type() const { return initial.type(); }
     [[nodiscard]] bool is_or_was_called(std::string_view other) const {
-        return name == other || std::find(renamed_from.begin(), renamed_from.end(), other) != renamed_from.end();
+        return name == other ||
+               std::find(renamed_from.begin(), renamed_from.end(), other) != renamed_from.end();
     }
     /// Whether the host can get it as a `Column`.
     [[nodiscard]] bool is_column() const { return role == Role::Input || role == Role::Var; }
@@ -186,9 +187,7 @@ struct TreeNode {
     Location where;
 
     /// Whether its cell has the number, from 1, of the only child that is running.
-    [[nodiscard]] bool numbers_child() const {
-        return own_cells > 0 && chooses_child(kind);
-    }
+    [[nodiscard]] bool numbers_child() const { return own_cells > 0 && chooses_child(kind); }
 };
 
 using DutyIndex = std::uint16_t;

@@ -24,7 +24,8 @@ struct Reports {
           dropped(allocator) {}
 
     [[nodiscard]] bool empty() const {
-        return trace.empty() && emitted.empty() && logged.empty() && dropped.empty() && faults.empty() && explanation.empty() && programs.empty();
+        return trace.empty() && emitted.empty() && logged.empty() && dropped.empty() && faults.empty() &&
+               explanation.empty() && programs.empty();
     }
     void clear();
     void copy(Tape& tape) { tape(trace, emitted, fields, logged, text, dropped); }

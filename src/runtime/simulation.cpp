@@ -66,7 +66,8 @@ Result<Crowd&> Simulation::add(const Program& program) {
 
 Result<Crowd&> Simulation::admit(Cast& cast, Front& front, const Program& program) {
     const ProgramData& data = ProgramData::of(program);
-    auto added = std::make_unique<Crowd>(*this, front, program, static_cast<std::uint32_t>(cast.crowds.size()));
+    auto added =
+        std::make_unique<Crowd>(*this, front, program, static_cast<std::uint32_t>(cast.crowds.size()));
     Diagnostics diagnostics;
     cast.globals.check(data, diagnostics);
     for (const std::string& text : data.symbols) {

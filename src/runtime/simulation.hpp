@@ -77,7 +77,8 @@ public:
     [[nodiscard]] Crowd* find(std::string_view behavior) const;
     /// The population that a handle came from, or null.
     [[nodiscard]] Crowd* crowd_of(Agent agent) const {
-        return population_of(agent) < cast_.crowds.size() ? cast_.crowds[population_of(agent)].get() : nullptr;
+        return population_of(agent) < cast_.crowds.size() ? cast_.crowds[population_of(agent)].get()
+                                                          : nullptr;
     }
     [[nodiscard]] Crowd* crowd_of_living(Agent agent) const {
         Crowd* const crowd = crowd_of(agent);

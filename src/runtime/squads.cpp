@@ -81,7 +81,8 @@ bool Squads::put_back(Agent leader, std::span<const Agent> members) {
     if (id == nullptr || *id != 0) return false;
     for (std::uint32_t slot = 0; slot < members.size(); ++slot) {
         const Agent member = members[slot];
-        if (simulation_.crowd_of_living(member) == nullptr || objection(member, leader) || leader_of(member) != Agent{})
+        if (simulation_.crowd_of_living(member) == nullptr || objection(member, leader) ||
+            leader_of(member) != Agent{})
             continue;
         for (bool seated = false; !seated;) {
             make_room(*id);

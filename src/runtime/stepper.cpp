@@ -31,7 +31,8 @@ void Stepper::take(const LinkedRoute& route, Rows rows) {
     Move move{&route};
     const LinkedTransition& transition = *route.transition;
     if (route.kind != Route::Kind::To || route.may_wait || transition.cooldown != nullptr ||
-        may_read_time(transition) || evaluator_.environment().surroundings.tracing || evaluator_.witness() != nullptr)
+        may_read_time(transition) || evaluator_.environment().surroundings.tracing ||
+        evaluator_.witness() != nullptr)
         return take({&move, 1}, rows);
     // What `perform` comes to for the commonest transition.
     note_change(route.domain, states_[route.domain].depth, rows);
@@ -42,7 +43,8 @@ void Stepper::take(const LinkedRoute& route, Rows rows) {
 
 void Stepper::testify(const LinkedTransition& transition, Rows rows, const std::int32_t* picks) const {
     Witness& witness = *evaluator_.witness();
-    const auto place = static_cast<std::size_t>(std::find(rows.begin(), rows.end(), witness.row()) - rows.begin());
+    const auto place =
+        static_cast<std::size_t>(std::find(rows.begin(), rows.end(), witness.row()) - rows.begin());
     if (place == rows.size()) return;
     const auto route = static_cast<std::size_t>(picks != nullptr ? picks[place] : 0);
     if (route >= transition.routes.size()) return witness.pass();

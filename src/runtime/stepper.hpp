@@ -104,7 +104,8 @@ void Stepper::for_each_route(const LinkedTransition& transition, Rows rows, cons
         rows = Rows(passed.list, passed.count);
     }
     if (rows.empty()) return;
-    const std::int32_t* const picks = transition.choice != nullptr ? evaluator_.integers(*transition.choice, rows) : nullptr;
+    const std::int32_t* const picks =
+        transition.choice != nullptr ? evaluator_.integers(*transition.choice, rows) : nullptr;
     if (witness != nullptr) [[unlikely]]
         testify(transition, rows, picks);
     if (picks == nullptr) return visit(transition.routes[0], rows);

@@ -78,14 +78,16 @@ void Storage::lend(Slot variable, detail::ColumnView& view) {
 void Storage::put_back(std::span<const std::uint32_t> generations, std::span<const std::uint32_t> free_rows) {
     roster_.rows = static_cast<std::uint32_t>(generations.size());
     for (Column& column : columns_) clear(column);
-    for (auto* next = values<std::uint32_t>(slots_.generations); const std::uint32_t generation : generations) {
+    for (auto* next = values<std::uint32_t>(slots_.generations);
+         const std::uint32_t generation : generations) {
         *next++ = first_generation_ + generation;
         living_ += is_living(generation) ? 1 : 0;
     }
     std::copy(free_rows.begin(), free_rows.end(), free_rows_.extend(free_rows.size()));
 }
 
-// Columns are never given up, so those of the snapshot have the room. One that has been added since starts anew.
+// Columns are never given up, so those of the snapshot have the room. One that has been added since starts
+// anew.
 void Storage::copy(Tape& tape) {
     tape(roster_.rows, living_, free_rows_);
     const std::size_t count = tape.as_it_was(columns_.size());

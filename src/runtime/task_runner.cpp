@@ -39,7 +39,8 @@ void TaskRunner::call(const LinkedTreeNode& node, TaskPhase phase, Rows rows) {
 }
 
 void TaskRunner::end(const LinkedTreeNode& node, Rows rows) {
-    for (const Row row : rows) TaskRecord::end(evaluator_.block().tasks, std::exchange(id(node, row), 0), words(node));
+    for (const Row row : rows)
+        TaskRecord::end(evaluator_.block().tasks, std::exchange(id(node, row), 0), words(node));
 }
 
 }  // namespace runtime

@@ -98,7 +98,8 @@ void Variables::copy(Tape& tape) {
     tape.copy_bytes(shared_.data(), shared_.size() * sizeof(Value));
     changed_ = changed_ || tape.restores();
     // Params that have got a column since then.
-    for (const auto& [variable, flags] : std::span(override_flags_).subspan(tape.as_it_was(override_flags_.size())))
+    for (const auto& [variable, flags] :
+         std::span(override_flags_).subspan(tape.as_it_was(override_flags_.size())))
         set_shared(variable, shared_[variable]);
 }
 

@@ -27,7 +27,8 @@ void Witness::open(const LinkedTransition& transition, Evaluator& evaluator, boo
         return deadline == never ? never : deadline - evaluator.now();
     };
     const LinkedRoute& first = transition.routes[0];
-    if (too_late) return judge(entry, Verdict::Outranked, "it was not tested, as another transition had fired first");
+    if (too_late)
+        return judge(entry, Verdict::Outranked, "it was not tested, as another transition had fired first");
     if (const Flicks time = left(transition.timer); time > 0) {
         return judge(entry, Verdict::NotDue,
                      time == never ? "it has fired already in this visit"
@@ -38,8 +39,9 @@ void Witness::open(const LinkedTransition& transition, Evaluator& evaluator, boo
         return judge(entry, Verdict::NoTarget, fmt::format("'{}' is not active", program.path(first.domain)));
     if (const Flicks time = left(transition.cooldown); time > 0) {
         return judge(entry, Verdict::CoolingDown,
-                     time > longest_time / 2 ? "it fires only once, and has done so"
-                                             : fmt::format("its cooldown has {:.6g} s to go", to_seconds(time)));
+                     time > longest_time / 2
+                         ? "it fires only once, and has done so"
+                         : fmt::format("its cooldown has {:.6g} s to go", to_seconds(time)));
     }
     judge(entry, Verdict::ConditionFalse, "its condition is false");
     const Row own = row();
@@ -65,8 +67,9 @@ void Witness::choose(const LinkedRoute& route, bool held_up) {
 }
 
 void Witness::fire(const LinkedTransition& transition) {
-    const auto found = std::find_if(entries_.rbegin(), entries_.rend(),
-                                    [&](const Entry& entry) { return entry.transition == transition.source; });
+    const auto found = std::find_if(entries_.rbegin(), entries_.rend(), [&](const Entry& entry) {
+        return entry.transition == transition.source;
+    });
     if (found != entries_.rend()) judge(*found, Verdict::Fired, "it fired");
 }
 
@@ -81,7 +84,8 @@ void Witness::begin_conditions(const Evaluator& evaluator) {
     tested_states_.clear();
     const std::vector<LinkedState>& states = evaluator.environment().linked.states;
     for (std::uint32_t region = 0; region < evaluator.slots().region_count(); ++region) {
-        for (StateIndex state = evaluator.region(region)[row()]; state != no_state; state = states[state].parent)
+        for (StateIndex state = evaluator.region(region)[row()]; state != no_state;
+             state = states[state].parent)
             tested_states_.push_back(state);
     }
 }
@@ -94,7 +98,8 @@ StateIndex Witness::state_on(DutyIndex duty, const LinkedProgram& linked) const 
 
 bool Witness::has_just_seen(const LinkedTransition& transition) const {
     const std::span since = std::span(entries_).subspan(first_condition_);
-    return std::any_of(since.begin(), since.end(), [&](const Entry& entry) { return entry.transition == transition.source; });
+    return std::any_of(since.begin(), since.end(),
+                       [&](const Entry& entry) { return entry.transition == transition.source; });
 }
 
 std::vector<TransitionTest> Witness::take() {

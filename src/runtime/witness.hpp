@@ -20,7 +20,9 @@ public:
     explicit Witness(Simulation& simulation) : simulation_(simulation) {}
 
     [[nodiscard]] Row row() const { return static_cast<Row>(agent.row % block_rows); }
-    [[nodiscard]] bool is_among(Rows rows) const { return std::find(rows.begin(), rows.end(), row()) != rows.end(); }
+    [[nodiscard]] bool is_among(Rows rows) const {
+        return std::find(rows.begin(), rows.end(), row()) != rows.end();
+    }
 
     /// Starts a test. Until it hears more, it takes a condition that it comes to for false.
     void open(const LinkedTransition& transition, Evaluator& evaluator, bool too_late = false);

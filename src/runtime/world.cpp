@@ -125,7 +125,8 @@ std::span<const Fault> World::faults() const {
 
 Status World::explain(Agent agent) {
     if (simulation_->busy()) return Simulation::refuse_while_busy("choose the agent to explain");
-    if (agent != Agent{} && simulation_->crowd_of(agent) == nullptr) return Error("the handle is not from this world");
+    if (agent != Agent{} && simulation_->crowd_of(agent) == nullptr)
+        return Error("the handle is not from this world");
     simulation_->explain(agent);
     return {};
 }

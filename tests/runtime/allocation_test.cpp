@@ -26,6 +26,13 @@ void* operator new(std::size_t bytes) {
 void* operator new(std::size_t bytes, std::align_val_t alignment) {
     return counted_allocation(bytes, static_cast<std::size_t>(alignment));
 }
+// A sanitizer brings its own, which would not call the ones above.
+void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+    return operator new(bytes);
+}
+void* operator new(std::size_t bytes, std::align_val_t alignment, const std::nothrow_t& /*tag*/) noexcept {
+    return operator new(bytes, alignment);
+}
 void operator delete(void* memory) noexcept {
     std::free(memory);
 }

@@ -133,9 +133,9 @@ struct Return {
 
 }  // namespace act
 
-using Act = std::variant<act::Write, act::Create, act::Spawn, act::Despawn, act::Start, act::Tick, act::Override,
-                         act::SetParam, act::SetGlobal, act::Pause, act::Pace, act::NameSymbol, act::Request,
-                         act::Complete, act::Call, act::Return>;
+using Act = std::variant<act::Write, act::Create, act::Spawn, act::Despawn, act::Start, act::Tick,
+                         act::Override, act::SetParam, act::SetGlobal, act::Pause, act::Pace, act::NameSymbol,
+                         act::Request, act::Complete, act::Call, act::Return>;
 
 /// The acts up to the end of a tick, and what they led to.
 struct Passage {

@@ -1,6 +1,6 @@
 // The encoding of saves and recordings, which docs/file-formats.md describes. A struct lists its members in
-// `fields`, for reading and writing alike. Changing such a list, or the numbers of an enum in one, makes a new
-// version of the formats.
+// `fields`, for reading and writing alike. Changing such a list, or the numbers of an enum in one, makes a
+// new version of the formats.
 #pragma once
 
 #include <bit>

@@ -14,7 +14,8 @@ public:
     MachineWriter(const Crowd& crowd, SavedCrowd& saved)
         : crowd_(crowd), program_(crowd.program()), saved_(saved), by_only_tip_(program_.states.size()) {
         for (StateIndex index = root_state; index < program_.states_end(); ++index) {
-            for (const Outline::Timer& timer : saved.outline.states[index].cooldowns) cooldowns_.push_back(timer.column);
+            for (const Outline::Timer& timer : saved.outline.states[index].cooldowns)
+                cooldowns_.push_back(timer.column);
             if (program_.states[index].memory) remembering_.push_back(index);
         }
     }
@@ -32,7 +33,8 @@ public:
         add_inside(no_state, root_state, view);
         for (const std::uint32_t cooldown : cooldowns_) add(view.cooldown(cooldown));
         for (const StateIndex owner : remembering_)
-            add(configuration(owner, [&](std::uint32_t region) { return view.memory(program_.states[owner], region); }));
+            add(configuration(
+                owner, [&](std::uint32_t region) { return view.memory(program_.states[owner], region); }));
         add_kept_events(view);
     }
 
@@ -45,7 +47,8 @@ private:
         if (tip == no_state) return;
         tips_.push_back(tip);
         if (!program_.states[tip].parallel) return;
-        for (StateIndex child = tip + 1; child < program_.states[tip].end; child = program_.states[child].end) {
+        for (StateIndex child = tip + 1; child < program_.states[tip].end;
+             child = program_.states[child].end) {
             if (program_.states[child].restores == History::None) find_tips(child, innermost);
         }
     }
@@ -63,7 +66,8 @@ private:
     }
 
     void add_inside(StateIndex outer, StateIndex head, const AgentView& view) {
-        const std::uint32_t number = configuration(head, [&](std::uint32_t region) { return view.innermost(region); });
+        const std::uint32_t number =
+            configuration(head, [&](std::uint32_t region) { return view.innermost(region); });
         add(number);
         // By index, since a stack adds configurations meanwhile.
         for (std::size_t i = 0; number != 0 && i < saved_.configurations[number - 1].size(); ++i) {
@@ -101,7 +105,8 @@ private:
         if (chooses_child(node.kind)) {
             const Outline::Node* child = outlined + 1;
             Word number = 1;
-            for (; node.own_cells > 0 ? number != view.cell(cell) : !child->source->cell; ++number) child += child->size;
+            for (; node.own_cells > 0 ? number != view.cell(cell) : !child->source->cell; ++number)
+                child += child->size;
             add(number);
             return add_node(child, view);
         }
@@ -123,13 +128,15 @@ private:
     }
 
     void add_kept_events(const AgentView& view) {
-        LetterQueue kept = crowd_.storage().has(view.slots().kept) ? view.column<LetterQueue>(view.slots().kept) : LetterQueue();
+        LetterQueue kept = crowd_.storage().has(view.slots().kept)
+                               ? view.column<LetterQueue>(view.slots().kept)
+                               : LetterQueue();
         const WordPool& pool = view.block().pool;
         for (add(kept.size); kept.size > 0;) {
             const WordPool::Id id = kept.pop(pool);
             const Letter& letter = Letter::at(pool, id);
-            saved_.machines.insert(saved_.machines.end(),
-                                   {letter.shape, letter.only, letter.sender.row, letter.sender.generation, letter.label.id});
+            saved_.machines.insert(saved_.machines.end(), {letter.shape, letter.only, letter.sender.row,
+                                                           letter.sender.generation, letter.label.id});
             const Word* const payload = Letter::payload(pool, id);
             saved_.machines.insert(saved_.machines.end(), payload,
                                    payload + crowd_.simulation().shapes()[letter.shape].words());
@@ -188,9 +195,11 @@ SavedCrowd capture_crowd(const Crowd& crowd) {
 }  // namespace
 
 SavedWorld capture(Simulation& simulation) {
-    SavedWorld saved{simulation.seed(), simulation.surroundings().now, simulation.ticks(), simulation.symbols().texts()};
+    SavedWorld saved{simulation.seed(), simulation.surroundings().now, simulation.ticks(),
+                     simulation.symbols().texts()};
     const Shapes& shapes = simulation.shapes();
-    for (ShapeId shape = 0; shape < shapes.size(); ++shape) saved.shapes.push_back(SavedShape::of(shapes[shape]));
+    for (ShapeId shape = 0; shape < shapes.size(); ++shape)
+        saved.shapes.push_back(SavedShape::of(shapes[shape]));
     for (const auto& crowd : simulation.crowds()) saved.crowds.push_back(capture_crowd(*crowd));
     saved.next_serial = simulation.post_office().next_serial();
     simulation.post_office().for_each([&](const Message& m, const Word* payload) {

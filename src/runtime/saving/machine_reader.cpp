@@ -25,8 +25,8 @@ bool fits(const TreeNode& node, Word first, Word second) {
 
 }  // namespace
 
-MachineReader::MachineReader(Crowd& crowd, const SavedCrowd& saved, Matching& matching, std::span<const ShapeId> shapes,
-                             Flicks now)
+MachineReader::MachineReader(Crowd& crowd, const SavedCrowd& saved, Matching& matching,
+                             std::span<const ShapeId> shapes, Flicks now)
     : crowd_(crowd),
       program_(crowd.program()),
       saved_(saved),
@@ -39,7 +39,8 @@ MachineReader::MachineReader(Crowd& crowd, const SavedCrowd& saved, Matching& ma
       active_(saved.configurations.size()) {
     for (StateIndex index = root_state; index < earlier_.states.size(); ++index) {
         const std::size_t count = cooldowns_.size() + earlier_.states[index].cooldowns.size();
-        cooldowns_.insert(cooldowns_.end(), matching[index].cooldowns.begin(), matching[index].cooldowns.end());
+        cooldowns_.insert(cooldowns_.end(), matching[index].cooldowns.begin(),
+                          matching[index].cooldowns.end());
         cooldowns_.resize(count);
         if (earlier_.states[index].has_history) remembering_.push_back(index);
     }
@@ -111,11 +112,14 @@ void MachineReader::activate(Placement& placement, Agent agent, const AgentView&
 }
 
 Placement* MachineReader::read_placement(StateIndex earlier_outer, StateIndex outer, Mode mode) {
-    const auto number = static_cast<std::size_t>(next(0, static_cast<std::int64_t>(saved_.configurations.size())));
+    const auto number =
+        static_cast<std::size_t>(next(0, static_cast<std::int64_t>(saved_.configurations.size())));
     if (number == 0) return nullptr;
-    Placement*& known = mode == Mode::Active ? active_[number - 1] : inactive_[{number, earlier_outer, outer, mode}];
+    Placement*& known =
+        mode == Mode::Active ? active_[number - 1] : inactive_[{number, earlier_outer, outer, mode}];
     if (known == nullptr) {
-        auto planned = Placement::plan(matching_, program_, saved_.configurations[number - 1], earlier_outer, outer, mode);
+        auto planned = Placement::plan(matching_, program_, saved_.configurations[number - 1], earlier_outer,
+                                       outer, mode);
         planned ? void(known = &placements.emplace_back(std::move(*planned))) : void(fail());
     }
     return known;
@@ -154,8 +158,8 @@ void MachineReader::read_state(const Placement::Step& step, const Scope& scope) 
     if (!before.tree.empty()) {
         running_machines_.clear();
         const bool goes_on = kept && match.keeps_tree;
-        const bool ran =
-            read_node(before.tree.data(), goes_on ? matching_.present().states[step.now].tree.data() : nullptr, scope);
+        const bool ran = read_node(
+            before.tree.data(), goes_on ? matching_.present().states[step.now].tree.data() : nullptr, scope);
         if (ran && kept && !goes_on) matching_.lose(Change::Part::Tree, step.earlier, 1);
         std::sort(running_machines_.begin(), running_machines_.end());
         if (running_machines_ != step.children) fail();
@@ -168,7 +172,8 @@ void MachineReader::read_previous(StateIndex owner, const AgentView& view) {
     const auto& cell = program_.states[owner].previous;
     if (!cell) return;
     for (const Word child : {earlier >> 16U, earlier & 0xFFFFU}) {
-        const StateIndex now = child < earlier_.states.size() ? matching_[static_cast<StateIndex>(child)].now : no_state;
+        const StateIndex now =
+            child < earlier_.states.size() ? matching_[static_cast<StateIndex>(child)].now : no_state;
         if (program_.states[now].parent == owner) note_child(view.cell(*cell), now);
     }
 }
@@ -184,14 +189,16 @@ void MachineReader::read_stack(const Placement::Step& step, const Scope& scope) 
         if (owner.stack) {
             std::fill_n(pool[id], StackFrame::size(owner), 0);
             suspended.view.frame().depth() = depth;
-            (above != 0 ? scope.view.in_frame(owner, above).frame().below() : scope.view.cell(*owner.stack)) = id;
+            (above != 0 ? scope.view.in_frame(owner, above).frame().below() : scope.view.cell(*owner.stack)) =
+                id;
             above = id;
         }
         if (earlier_.states[step.earlier].has_previous) read_previous(step.stack_owner, suspended.view);
         Placement* const placement = read_placement(step.earlier, step.stack_owner, Mode::Suspended);
         if (placement == nullptr) return void(fail());
         read_states(*placement, suspended);
-        for (const StateIndex tip : placement->tips) suspended.view.frame().region(program_.states[tip].region) = tip;
+        for (const StateIndex tip : placement->tips)
+            suspended.view.frame().region(program_.states[tip].region) = tip;
         placement->uses += owner.stack ? 1 : 0;
     }
 }
@@ -202,7 +209,8 @@ bool MachineReader::read_node(const Outline::Node* node, const Outline::Node* pr
     if (first == 0) return false;
     const Word second = node->kind == Parallel || node->kind == RoundRobin ? next_word() : 0;
     const bool timed = node->kind == Wait || node->kind == Timeout;
-    const Flicks deadline = timed ? next_deadline(scope, present != nullptr ? lengthening(node->length, present->length) : 0) : 0;
+    const Flicks deadline =
+        timed ? next_deadline(scope, present != nullptr ? lengthening(node->length, present->length) : 0) : 0;
     if (node->kind == Task) first = read_task(*node, present != nullptr, scope);
     if (node->kind == Machine) running_machines_.push_back(node->machine);
 
@@ -213,7 +221,8 @@ bool MachineReader::read_node(const Outline::Node* node, const Outline::Node* pr
         const Outline::Node* const child = child_of(node, first);
         child != nullptr ? read_child(child) : void(fail());
     } else {
-        for (const auto* child = node + 1; child != node + node->size; child += child->size) read_child(child);
+        for (const auto* child = node + 1; child != node + node->size; child += child->size)
+            read_child(child);
     }
 
     if (present == nullptr || failed_) return true;
@@ -227,7 +236,8 @@ bool MachineReader::read_node(const Outline::Node* node, const Outline::Node* pr
 
 Word MachineReader::read_task(const Outline::Node& node, bool wanted, const Scope& scope) {
     const SavedTask* const task = next_task_ < saved_.tasks.size() ? &saved_.tasks[next_task_++] : nullptr;
-    if (task == nullptr || task->agent != crowd_.storage().agent_at(scope.view.row()) || task->function != node.task)
+    if (task == nullptr || task->agent != crowd_.storage().agent_at(scope.view.row()) ||
+        task->function != node.task)
         return static_cast<Word>(fail());
     if (!wanted && task->record != 0) lost_tasks.push_back(task);
     return task->record;
@@ -236,22 +246,26 @@ Word MachineReader::read_task(const Outline::Node& node, bool wanted, const Scop
 void MachineReader::read_history(StateIndex earlier, const AgentView& view) {
     const StateIndex now = matching_[earlier].now;
     const State& owner = program_.states[now];
-    const Placement* const placement = read_placement(earlier, owner.memory ? now : no_state, Mode::Remembered);
+    const Placement* const placement =
+        read_placement(earlier, owner.memory ? now : no_state, Mode::Remembered);
     if (placement == nullptr || (placement->active.empty() && !owner.parallel)) return;
     for (const StateIndex tip : placement->tips) view.memory(owner, program_.states[tip].region) = tip;
 }
 
 void MachineReader::read_kept_events(Agent agent, const AgentView& view) {
     for (std::int64_t left = next(0, most_kept_events); left > 0 && !failed_; --left) {
-        const ShapeId shape = shapes_[static_cast<std::size_t>(next(0, static_cast<std::int64_t>(shapes_.size()) - 1))];
-        const auto only = static_cast<StateIndex>(next(0, static_cast<std::int64_t>(earlier_.states.size()) - 1));
+        const ShapeId shape =
+            shapes_[static_cast<std::size_t>(next(0, static_cast<std::int64_t>(shapes_.size()) - 1))];
+        const auto only =
+            static_cast<StateIndex>(next(0, static_cast<std::int64_t>(earlier_.states.size()) - 1));
         Letter letter{.shape = shape, .only = matching_[only].now, .sender = {next_word(), next_word()}};
         letter.label.id = next_word();
         std::vector<Word> payload(crowd_.simulation().shapes()[shape].words());
         for (Word& word : payload) word = next_word();
 
         const bool is_ending = shape < first_event_key;
-        const bool has_taker = is_ending ? crowd_.reacts() && shape != Shapes::none : crowd_.key_of(shape) != undeclared_key;
+        const bool has_taker =
+            is_ending ? crowd_.reacts() && shape != Shapes::none : crowd_.key_of(shape) != undeclared_key;
         if (!has_taker || (only != no_state && letter.only == no_state)) continue;
         if (keeps_events_) {
             WordPool& pool = view.block().pool;
@@ -259,7 +273,8 @@ void MachineReader::read_kept_events(Agent agent, const AgentView& view) {
             std::copy(payload.begin(), payload.end(), Letter::payload(pool, id));
             view.column<LetterQueue>(view.slots().kept).push(pool, id);
         } else if (only == no_state && !is_ending) {
-            released.push_back({{.due = now_, .sender = letter.sender, .receiver = agent, .shape = shape}, std::move(payload)});
+            released.push_back({{.due = now_, .sender = letter.sender, .receiver = agent, .shape = shape},
+                                std::move(payload)});
         }
     }
 }

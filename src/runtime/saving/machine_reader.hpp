@@ -21,7 +21,8 @@ public:
     };
 
     /// Each task that can go on has its `record`. `shapes` gives the world's number for each saved one.
-    MachineReader(Crowd& crowd, const SavedCrowd& saved, Matching& matching, std::span<const ShapeId> shapes, Flicks now);
+    MachineReader(Crowd& crowd, const SavedCrowd& saved, Matching& matching, std::span<const ShapeId> shapes,
+                  Flicks now);
 
     /// False if the numbers make no sense.
     [[nodiscard]] bool read_all();
@@ -71,7 +72,7 @@ private:
     const std::int64_t* end_;
     std::size_t next_task_ = 0;
     bool failed_ = false;
-    bool keeps_events_ = false;          ///< For the agent that is being read.
+    bool keeps_events_ = false;                 ///< For the agent that is being read.
     std::vector<StateIndex> running_machines_;  ///< In the tree that is being read.
 
     std::vector<Matching::Timer> cooldowns_;

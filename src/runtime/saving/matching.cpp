@@ -97,8 +97,9 @@ void Matching::match_states() {
         if (program_.states[index].restores != History::None && sources[index] != no_state)
             states_[sources[index]].now = no_state;  // Nobody can be in it.
         const std::string path = program_.path(index);
-        sources[index] == no_state ? report(Part::State, Fate::Added, path)
-                                   : report(Part::State, Fate::Kept, path, was(earlier_.path(sources[index]), path));
+        sources[index] == no_state
+            ? report(Part::State, Fate::Added, path)
+            : report(Part::State, Fate::Kept, path, was(earlier_.path(sources[index]), path));
     }
     std::vector<bool> claimed(states_.size());
     for (const StateIndex source : sources) claimed[source] = true;
@@ -140,7 +141,8 @@ std::vector<Matching::Timer> Matching::match_timers(std::span<const Outline::Tim
                                                     std::vector<ClockIndex>* added) {
     std::vector<Timer> matches(before.size());
     std::vector<bool> taken(after.size());
-    for (const auto& [by_trigger, by_target] : {std::pair(true, true), std::pair(true, false), std::pair(false, true)}) {
+    for (const auto& [by_trigger, by_target] :
+         {std::pair(true, true), std::pair(true, false), std::pair(false, true)}) {
         const auto key_of = [trigger = by_trigger, target = by_target](const Outline::Timer& timer) {
             return std::tuple(timer.kind, trigger ? std::string_view(timer.trigger) : "",
                               target ? std::string_view(timer.target) : "");
@@ -152,7 +154,8 @@ std::vector<Matching::Timer> Matching::match_timers(std::span<const Outline::Tim
         for (std::size_t i = 0; i < before.size(); ++i) {
             const auto found = open.lower_bound(key_of(before[i]));
             if (matches[i].column || found == open.end() || found->first != key_of(before[i])) continue;
-            matches[i] = {after[found->second].column, lengthening(before[i].length, after[found->second].length)};
+            matches[i] = {after[found->second].column,
+                          lengthening(before[i].length, after[found->second].length)};
             taken[found->second] = true;
             open.erase(found);
         }
@@ -171,10 +174,11 @@ std::vector<Matching::Timer> Matching::match_timers(std::span<const Outline::Tim
 bool Matching::is_same_tree(StateIndex earlier) const {
     const auto& before = earlier_.states[earlier].tree;
     const auto& after = present_.states[states_[earlier].now].tree;
-    return !before.empty() &&
-           std::equal(before.begin(), before.end(), after.begin(), after.end(), [&](const auto& a, const auto& b) {
-               return a.kind == b.kind && a.size == b.size && a.task == b.task && states_[a.machine].now == b.machine;
-           });
+    return !before.empty() && std::equal(before.begin(), before.end(), after.begin(), after.end(),
+                                         [&](const auto& a, const auto& b) {
+                                             return a.kind == b.kind && a.size == b.size &&
+                                                    a.task == b.task && states_[a.machine].now == b.machine;
+                                         });
 }
 
 std::vector<StateIndex> Matching::states() const {
@@ -188,7 +192,8 @@ void Matching::lose(Part part, StateIndex earlier, std::size_t agents) {
     const auto [entry, added] = losses_.try_emplace({part, earlier});
     if (added) {
         const StateIndex now = states_[earlier].now;
-        const bool remains = now != no_state && (part == Part::State || (part == Part::Tree && program_.states[now].tree));
+        const bool remains =
+            now != no_state && (part == Part::State || (part == Part::Tree && program_.states[now].tree));
         entry->second = report(part, remains ? Fate::Reset : Fate::Dropped,
                                now != no_state ? program_.path(now) : earlier_.path(earlier));
     }

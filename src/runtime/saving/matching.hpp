@@ -30,7 +30,9 @@ public:
     Matching(const Outline& earlier, const ProgramData& program);
 
     /// The earlier variable that a present one takes its values from.
-    [[nodiscard]] std::optional<std::uint32_t> source_of(std::uint32_t variable) const { return sources_[variable]; }
+    [[nodiscard]] std::optional<std::uint32_t> source_of(std::uint32_t variable) const {
+        return sources_[variable];
+    }
     [[nodiscard]] const State& operator[](StateIndex earlier) const { return states_[earlier]; }
     /// For each earlier state, the present one or `no_state`.
     [[nodiscard]] std::vector<StateIndex> states() const;
@@ -47,8 +49,9 @@ private:
     void match_variables();
     void match_states();
     void match_by_parent(std::vector<StateIndex>& sources, bool movers);
-    std::vector<Timer> match_timers(std::span<const Outline::Timer> before, std::span<const Outline::Timer> after,
-                                    StateIndex state, std::vector<ClockIndex>* added);
+    std::vector<Timer> match_timers(std::span<const Outline::Timer> before,
+                                    std::span<const Outline::Timer> after, StateIndex state,
+                                    std::vector<ClockIndex>* added);
     [[nodiscard]] bool is_same_tree(StateIndex earlier) const;
     std::size_t report(Change::Part part, Change::Fate fate, std::string name, std::string detail = {});
 

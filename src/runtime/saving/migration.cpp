@@ -14,7 +14,8 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 std::string line_for(const Change& change) {
     constexpr std::array fates{"kept", "added", "reset", "dropped"};
-    constexpr std::array parts{"the variable", "the state", "a timer of", "the tree of", "the stack of", "the squads of"};
+    constexpr std::array parts{"the variable", "the state",    "a timer of",
+                               "the tree of",  "the stack of", "the squads of"};
     std::string line = fmt::format("  {} {} '{}'", fates[static_cast<std::size_t>(change.fate)],
                                    parts[static_cast<std::size_t>(change.part)],
                                    change.name.empty() ? change.behavior : change.name);
@@ -28,13 +29,15 @@ std::string line_for(const Change& change) {
 std::string Migration::message() const {
     std::string text;
     for (auto first = changes.begin(); first != changes.end();) {
-        const auto end = std::find_if(first, changes.end(), [&](const Change& c) { return c.behavior != first->behavior; });
+        const auto end = std::find_if(first, changes.end(),
+                                      [&](const Change& c) { return c.behavior != first->behavior; });
         const auto kept = [&](Change::Part part) {
-            return static_cast<std::size_t>(
-                std::count_if(first, end, [&](const Change& c) { return c.part == part && c.fate == Change::Fate::Kept; }));
+            return static_cast<std::size_t>(std::count_if(
+                first, end, [&](const Change& c) { return c.part == part && c.fate == Change::Fate::Kept; }));
         };
         text += fmt::format("{}{}: kept {} and {}", text.empty() ? "" : "\n", first->behavior,
-                            counted(kept(Change::Part::Variable), "variable"), counted(kept(Change::Part::State), "state"));
+                            counted(kept(Change::Part::Variable), "variable"),
+                            counted(kept(Change::Part::State), "state"));
         for (; first != end; ++first) {
             if (first->fate != Change::Fate::Kept || !first->detail.empty()) text += '\n' + line_for(*first);
         }

@@ -24,8 +24,11 @@ void add_node(TreeIndex index, const ProgramData& program, Outline::State& state
     if (node.kind == TreeKind::Task)
         outlined.task = program.host[std::get<CallHost>(node.code.back().action).function].name;
     if (node.timer && node.kind == TreeKind::Cooldown)
-        state.cooldowns.push_back(
-            {Outline::Timer::Kind::TreeCooldown, "cooldown " + node.label, {}, outlined.length, node.timer->deadline});
+        state.cooldowns.push_back({Outline::Timer::Kind::TreeCooldown,
+                                   "cooldown " + node.label,
+                                   {},
+                                   outlined.length,
+                                   node.timer->deadline});
     state.tree.push_back(std::move(outlined));
     for (const TreeIndex child : node.children) add_node(child, program, state);
     state.tree[place].size = static_cast<std::uint32_t>(state.tree.size() - place);
@@ -48,8 +51,9 @@ Outline::State outline_of(const State& state, const ProgramData& program) {
                                   length_of(timer, program), timer.deadline};
         };
         if (transition.timer)
-            outlined.timers.push_back(timer_of(
-                transition.trigger == Transition::Trigger::After ? Kind::After : Kind::Every, *transition.timer));
+            outlined.timers.push_back(
+                timer_of(transition.trigger == Transition::Trigger::After ? Kind::After : Kind::Every,
+                         *transition.timer));
         if (transition.cooldown) outlined.cooldowns.push_back(timer_of(Kind::Cooldown, *transition.cooldown));
     }
     if (state.tree) add_node(*state.tree, program, outlined);
@@ -63,8 +67,9 @@ bool is_sound_length(const auto& timed) {
 bool is_sound_forest(std::span<const Outline::Node> nodes, std::size_t states, std::size_t depth) {
     for (; !nodes.empty(); nodes = nodes.subspan(nodes[0].size)) {
         const Outline::Node& node = nodes[0];
-        if (depth > deepest_saved_node || node.size == 0 || node.size > nodes.size() || node.machine >= states ||
-            !is_sound_length(node) || !is_sound_forest(nodes.subspan(1, node.size - 1), states, depth + 1))
+        if (depth > deepest_saved_node || node.size == 0 || node.size > nodes.size() ||
+            node.machine >= states || !is_sound_length(node) ||
+            !is_sound_forest(nodes.subspan(1, node.size - 1), states, depth + 1))
             return false;
     }
     return true;

@@ -54,8 +54,8 @@ struct Outline {
         std::vector<Timer> cooldowns;
         std::vector<Node> tree;
         void fields(auto& io) {
-            io(name, parent, has_regions, interruptible, has_entry_time, has_previous, has_stack, has_history, timers,
-               cooldowns, tree);
+            io(name, parent, has_regions, interruptible, has_entry_time, has_previous, has_stack, has_history,
+               timers, cooldowns, tree);
         }
     };
 

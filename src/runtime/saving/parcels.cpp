@@ -27,7 +27,8 @@ std::optional<std::string> objection_to(std::string_view start, const FileKind& 
     if (start.empty()) return fmt::format("this is empty, and not a {}", kind.name);
     if (!start.starts_with(kind.magic) && !kind.magic.starts_with(start)) {
         for (const FileKind& other : {save_file, recording_file}) {
-            if (start.starts_with(other.magic)) return fmt::format("this is a {}, not a {}", other.name, kind.name);
+            if (start.starts_with(other.magic))
+                return fmt::format("this is a {}, not a {}", other.name, kind.name);
         }
         return fmt::format("this is not a Formic {}", kind.name);
     }
@@ -36,14 +37,16 @@ std::optional<std::string> objection_to(std::string_view start, const FileKind& 
     std::memcpy(&version, start.data() + kind.magic.size(), sizeof version);
     if (version == 0) return fmt::format("the {} is damaged", kind.name);
     if (version <= kind.version) return std::nullopt;
-    return fmt::format("the {} is from a newer Formic: its format has version {}, and this one reads up to {}",
-                       kind.name, version, kind.version);
+    return fmt::format(
+        "the {} is from a newer Formic: its format has version {}, and this one reads up to {}", kind.name,
+        version, kind.version);
 }
 
 std::optional<ParcelHead> ParcelHead::read(std::string_view bytes) {
     ParcelHead head;
     std::memcpy(static_cast<void*>(&head), bytes.data(), sizeof head);
-    const bool whole = head.own_checksum == checksum_of(head) && head.kind <= Kind::End && head.size <= largest_parcel;
+    const bool whole =
+        head.own_checksum == checksum_of(head) && head.kind <= Kind::End && head.size <= largest_parcel;
     return whole ? std::optional(head) : std::nullopt;
 }
 
@@ -53,7 +56,8 @@ std::optional<std::string> ParcelHead::unpack(std::string_view packed) const {
     // No block is smaller than 4 bytes, so a small file cannot claim much memory.
     if (full_size > largest_parcel || full_size > packed.size() / 4 * ZSTD_BLOCKSIZE_MAX) return std::nullopt;
     std::string body(full_size, '\0');
-    if (ZSTD_decompress(body.data(), body.size(), packed.data(), packed.size()) != full_size) return std::nullopt;
+    if (ZSTD_decompress(body.data(), body.size(), packed.data(), packed.size()) != full_size)
+        return std::nullopt;
     return body;
 }
 
@@ -65,8 +69,9 @@ Status Packer::add(std::string& file, ParcelHead::Kind kind, std::uint64_t tick,
     const std::size_t start = file.size();
     file.resize(start + sizeof(ParcelHead) + room);
     char* const packed = file.data() + start + sizeof(ParcelHead);
-    const std::size_t size =
-        context_ ? ZSTD_compressCCtx(context_.get(), packed, room, body.data(), body.size(), compression_level) : 0;
+    const std::size_t size = context_ ? ZSTD_compressCCtx(context_.get(), packed, room, body.data(),
+                                                          body.size(), compression_level)
+                                      : 0;
     if (size == 0 || ZSTD_isError(size) != 0) return Error("there is no memory for compressing the world");
     ParcelHead head{0, kind, tick, size, XXH3_64bits(packed, size)};
     head.own_checksum = checksum_of(head);

@@ -58,7 +58,8 @@ public:
         }
         plan_.tips.push_back(index);
         const auto own = wanted_.find(index);
-        const bool keeps_tree = own != wanted_.end() && matching_[plan_.steps[own->second.step].earlier].keeps_tree;
+        const bool keeps_tree =
+            own != wanted_.end() && matching_[plan_.steps[own->second.step].earlier].keeps_tree;
         for (const StateIndex child : program_.children(index)) {
             if (state.tree) {
                 if (keeps_tree && wanted_.contains(child)) visit(child);
@@ -126,14 +127,16 @@ private:
     const ProgramData& program_;
     Placement::Mode mode_;
     Placement plan_;
-    std::map<StateIndex, Wanted> wanted_;                      // By the present state.
-    std::vector<std::pair<std::size_t, std::size_t>> pushed_;  // The steps of each state and its active child.
+    std::map<StateIndex, Wanted> wanted_;  // By the present state.
+    std::vector<std::pair<std::size_t, std::size_t>>
+        pushed_;  // The steps of each state and its active child.
 };
 
 }  // namespace
 
-std::optional<Placement> Placement::plan(const Matching& matching, const ProgramData& program, const Tips& earlier_tips,
-                                         StateIndex earlier_outer, StateIndex outer, Mode mode) {
+std::optional<Placement> Placement::plan(const Matching& matching, const ProgramData& program,
+                                         const Tips& earlier_tips, StateIndex earlier_outer, StateIndex outer,
+                                         Mode mode) {
     Planner planner(matching, program, mode);
     if (!planner.list_steps(earlier_tips, earlier_outer)) return std::nullopt;
     if (mode == Mode::Active) planner.visit(root_state);

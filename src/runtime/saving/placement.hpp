@@ -16,8 +16,8 @@ struct Placement {
 
     struct Step {
         StateIndex earlier;
-        StateIndex now = no_state;          ///< If they stay in it.
-        StateIndex stack_owner = no_state;  ///< The state that gets its stack.
+        StateIndex now = no_state;           ///< If they stay in it.
+        StateIndex stack_owner = no_state;   ///< The state that gets its stack.
         std::vector<StateIndex> children{};  ///< Those that were active, in order.
     };
 
@@ -38,8 +38,9 @@ struct Placement {
 
     /// For the states that were inside `earlier_outer`, and go inside `outer`. With `no_state` for that, none
     /// of them is kept. Empty if the tips make no sense.
-    static std::optional<Placement> plan(const Matching& matching, const ProgramData& program, const Tips& earlier_tips,
-                                         StateIndex earlier_outer, StateIndex outer, Mode mode);
+    static std::optional<Placement> plan(const Matching& matching, const ProgramData& program,
+                                         const Tips& earlier_tips, StateIndex earlier_outer, StateIndex outer,
+                                         Mode mode);
 };
 
 }  // namespace formic::runtime

@@ -20,7 +20,7 @@ Error makes_no_sense() {
 
 void call_tasks(Simulation& simulation, SavedWorld& saved, TaskPhase phase) {
     const Simulation::Busy busy(simulation);
-    for (std::size_t index = 0; SavedCrowd& crowd : saved.crowds) {
+    for (std::size_t index = 0; SavedCrowd & crowd : saved.crowds) {
         for (SavedTask& task : crowd.tasks) call_task(*simulation.crowds()[index], task, phase);
         ++index;
     }
@@ -51,7 +51,8 @@ public:
         complete_agents();
         Migration migration;
         for (const Matching& matching : matchings_)
-            migration.changes.insert(migration.changes.end(), matching.changes().begin(), matching.changes().end());
+            migration.changes.insert(migration.changes.end(), matching.changes().begin(),
+                                     matching.changes().end());
         return migration;
     }
 
@@ -62,10 +63,11 @@ private:
         }
         for (const SavedShape& shape : saved_.shapes) {
             const auto own = static_cast<ShapeId>(shapes_.size());
-            shapes_.push_back(own < first_event_key ? own : simulation_.add_shape(shape.name, shape.as_fields()));
+            shapes_.push_back(own < first_event_key ? own
+                                                    : simulation_.add_shape(shape.name, shape.as_fields()));
         }
         for (const auto& crowd : cast_.crowds) crowd->learn_shapes();
-        for (std::size_t index = 0; SavedCrowd& saved : saved_.crowds) {
+        for (std::size_t index = 0; SavedCrowd & saved : saved_.crowds) {
             if (Status filled = fill(*cast_.crowds[index++], saved); !filled) return filled;
         }
         return {};
@@ -73,19 +75,24 @@ private:
 
     Status fill(Crowd& crowd, SavedCrowd& saved) {
         const auto rows = static_cast<std::uint32_t>(saved.generations.size());
-        const std::uint32_t capacity = cause_ == Cause::Reload ? earlier_[crowd.index()]->storage().capacity() : rows;
+        const std::uint32_t capacity =
+            cause_ == Cause::Reload ? earlier_[crowd.index()]->storage().capacity() : rows;
         if (Status room = crowd.make_room(capacity, false); !room) return room;
         crowd.storage().put_back(saved.generations, saved.free_rows);
-        if (Status bound = crowd.storage().living() > 0 ? crowd.check_bound() : Status(); !bound) return bound;
+        if (Status bound = crowd.storage().living() > 0 ? crowd.check_bound() : Status(); !bound)
+            return bound;
         std::copy(saved.waiting.begin(), saved.waiting.end(), crowd.waiting.extend(saved.waiting.size()));
         if (rows > 0) crowd.block_of(0).transitions = saved.transitions;
 
         Matching& matching = matchings_.emplace_back(saved.outline, crowd.program());
-        if (Status put = put_back_variables(crowd, cast_.globals, saved, matching, saved_.seed); !put) return put;
+        if (Status put = put_back_variables(crowd, cast_.globals, saved, matching, saved_.seed); !put)
+            return put;
         if (cause_ == Cause::Load) {
             for (SavedTask& task : saved.tasks) revive_task(crowd, task);
         }
-        return readers_.emplace_back(crowd, saved, matching, shapes_, saved_.now).read_all() ? Status() : makes_no_sense();
+        return readers_.emplace_back(crowd, saved, matching, shapes_, saved_.now).read_all()
+                   ? Status()
+                   : makes_no_sense();
     }
 
     void swap_in() {
@@ -110,17 +117,19 @@ private:
         for (const Word* payload = saved_.payloads.data(); const SavedMessage& saved : saved_.messages) {
             // The new version may cancel what the earlier one never did.
             const Crowd* const senders = saved.from_host ? nullptr : simulation_.crowd_of(saved.sender);
-            const bool cancellable =
-                saved.cancellable || (senders != nullptr && saved.due > saved_.now && senders->cancels(saved.label));
-            office.put_back({saved.due, saved.sender, saved.receiver, shapes_[saved.shape], saved.label, saved.from_host,
-                             saved.counted, cancellable, 0, saved.serial},
+            const bool cancellable = saved.cancellable || (senders != nullptr && saved.due > saved_.now &&
+                                                           senders->cancels(saved.label));
+            office.put_back({saved.due, saved.sender, saved.receiver, shapes_[saved.shape], saved.label,
+                             saved.from_host, saved.counted, cancellable, 0, saved.serial},
                             payload);
             payload += simulation_.shapes()[shapes_[saved.shape]].words();
         }
         for (std::size_t index = 0; index < readers_.size(); ++index) {
-            for (const auto& [message, payload] : readers_[index].released) office.send(message, payload.data());
+            for (const auto& [message, payload] : readers_[index].released)
+                office.send(message, payload.data());
             for (const auto& [leader, members] : saved_.crowds[index].squads) {
-                if (!simulation_.squads().put_back(leader, members)) matchings_[index].lose(Change::Part::Squad, root_state, 1);
+                if (!simulation_.squads().put_back(leader, members))
+                    matchings_[index].lose(Change::Part::Squad, root_state, 1);
             }
         }
     }
@@ -129,15 +138,20 @@ private:
         const Simulation::Busy busy(simulation_);
         const auto for_each_placement = [&](const auto& visit) {
             for (std::size_t index = 0; index < readers_.size(); ++index) {
-                for (const Placement& placement : readers_[index].placements) visit(*simulation_.crowds()[index], placement);
+                for (const Placement& placement : readers_[index].placements)
+                    visit(*simulation_.crowds()[index], placement);
             }
         };
         for (std::size_t index = 0; index < readers_.size(); ++index) {
-            for (const SavedTask* task : readers_[index].lost_tasks) halt_task(*simulation_.crowds()[index], *task);
+            for (const SavedTask* task : readers_[index].lost_tasks)
+                halt_task(*simulation_.crowds()[index], *task);
         }
-        for_each_placement([](Crowd& crowd, const Placement& place) { crowd.freeze_for_others(place.arriving, true); });
-        for_each_placement([](Crowd& crowd, const Placement& place) { crowd.arrive(place.arriving, place.arrivals); });
-        for_each_placement([](Crowd& crowd, const Placement& place) { crowd.freeze_for_others(place.arriving, false); });
+        for_each_placement(
+            [](Crowd& crowd, const Placement& place) { crowd.freeze_for_others(place.arriving, true); });
+        for_each_placement(
+            [](Crowd& crowd, const Placement& place) { crowd.arrive(place.arriving, place.arrivals); });
+        for_each_placement(
+            [](Crowd& crowd, const Placement& place) { crowd.freeze_for_others(place.arriving, false); });
         simulation_.commit();
     }
 
@@ -165,7 +179,8 @@ Result<Migration> load_world(Simulation& simulation, SavedWorld saved) {
     for (const SavedCrowd& crowd : saved.crowds) {
         const Crowd* const own = simulation.find(crowd.outline.name);
         if (own == nullptr)
-            return Error(fmt::format("the save has a population of '{}', and the world has none", crowd.outline.name));
+            return Error(
+                fmt::format("the save has a population of '{}', and the world has none", crowd.outline.name));
         if (std::count(order.begin(), order.end(), own) > 0) return makes_no_sense();
         order.push_back(own);
     }
@@ -187,7 +202,8 @@ Result<Migration> reload_world(Simulation& simulation, std::span<const Program> 
         if (simulation.find(program.name()) == nullptr) {
             NearestName nearest(program.name());
             for (const auto& crowd : simulation.crowds()) nearest.consider(crowd->program().name);
-            return error_at(where, fmt::format("the world has no behaviour called '{}'{}", program.name(), nearest.hint()));
+            return error_at(where, fmt::format("the world has no behaviour called '{}'{}", program.name(),
+                                               nearest.hint()));
         }
         if (!by_name.emplace(program.name(), &program).second)
             return error_at(where, fmt::format("there are two new versions of '{}'", program.name()));
@@ -196,11 +212,15 @@ Result<Migration> reload_world(Simulation& simulation, std::span<const Program> 
     Rebuild rebuild(simulation, capture(simulation), Rebuild::Cause::Reload);
     for (const auto& crowd : simulation.crowds()) {
         const auto newer = by_name.find(crowd->program().name);
-        if (const Status added = rebuild.add(*crowd, newer != by_name.end() ? *newer->second : crowd->handle()); !added)
+        if (const Status added =
+                rebuild.add(*crowd, newer != by_name.end() ? *newer->second : crowd->handle());
+            !added)
             return added.error();
     }
     auto migration = rebuild.run();
-    if (migration) std::erase_if(migration->changes, [&](const Change& change) { return !by_name.contains(change.behavior); });
+    if (migration)
+        std::erase_if(migration->changes,
+                      [&](const Change& change) { return !by_name.contains(change.behavior); });
     return migration;
 }
 

@@ -24,18 +24,21 @@ const Binding& binding_of(const Crowd& crowd, std::uint32_t function) {
 Keyframe::Behavior describe_behavior(const Crowd& crowd) {
     const Origin& origin = crowd.program().origin;
     Keyframe::Behavior behavior{{{}, origin.given, origin.own, origin.on_disk}};
-    for (const auto& [path, source] : origin.files) behavior.source.files.push_back({path, source->name(), source->text()});
+    for (const auto& [path, source] : origin.files)
+        behavior.source.files.push_back({path, source->name(), source->text()});
     for (std::uint32_t function = 0; function < crowd.program().host.size(); ++function) {
         if (!crowd.is_bound(function)) continue;
         const Binding& binding = binding_of(crowd, function);
-        behavior.bound.push_back({crowd.program().host[function].name, binding.threading == Threading::ThreadSafe});
+        behavior.bound.push_back(
+            {crowd.program().host[function].name, binding.threading == Threading::ThreadSafe});
     }
     return behavior;
 }
 
 }  // namespace
 
-act::Request act::Request::of(const HostRequest& request, const Shapes& shapes, std::span<const Word> payload) {
+act::Request act::Request::of(const HostRequest& request, const Shapes& shapes,
+                              std::span<const Word> payload) {
     const Message& m = request.message;
     return {request.kind,
             request.crowd != nullptr ? request.crowd->index() : 0,
@@ -78,7 +81,8 @@ void Recorder::note_creation(const Crowd& crowd, std::span<const Agent> agents) 
 
 void Recorder::note_completion(const detail::TaskRun& run, detail::TaskResult result) {
     const std::vector<WordPool::Id> tasks = tasks_of(*simulation_.crowd_of(run.agent), run.agent.row);
-    const auto place = static_cast<std::uint32_t>(std::find(tasks.begin(), tasks.end(), run.record) - tasks.begin());
+    const auto place =
+        static_cast<std::uint32_t>(std::find(tasks.begin(), tasks.end(), run.record) - tasks.begin());
     note(act::Complete{run.agent, place, result == detail::TaskResult::Success});
 }
 
@@ -105,7 +109,8 @@ void Recorder::begin_alone(const Crowd& crowd, Agent agent, Act act) {
 }
 
 void Recorder::end_alone(const Crowd& crowd, Agent agent) {
-    if (listens()) keeps_to_itself(crowd.program()) ? shadows_[crowd.index()].catch_up(crowd, {&agent, 1}) : catch_up();
+    if (listens())
+        keeps_to_itself(crowd.program()) ? shadows_[crowd.index()].catch_up(crowd, {&agent, 1}) : catch_up();
 }
 
 // A thread-safe function keeps to the data of its own agents.
@@ -123,9 +128,12 @@ void Recorder::end_call(std::uint32_t function, const detail::Batch& batch) {
     if (!listens() || batch.agents.empty()) return;
     const Crowd& crowd = *simulation_.crowd_of(batch.agents[0]);
     const auto& [bound, threading] = binding_of(crowd, function);
-    threading == Threading::ThreadSafe ? shadows_[crowd.index()].find_writes(crowd, batch.agents, acts_) : find_writes();
+    threading == Threading::ThreadSafe ? shadows_[crowd.index()].find_writes(crowd, batch.agents, acts_)
+                                       : find_writes();
     act::Return returned;
-    if (bound.result) returned.results.assign(static_cast<const char*>(batch.results), batch.agents.size() * bytes_in(*bound.result));
+    if (bound.result)
+        returned.results.assign(static_cast<const char*>(batch.results),
+                                batch.agents.size() * bytes_in(*bound.result));
     for (std::size_t i = 0; batch.tasks != nullptr && i < batch.agents.size(); ++i)
         returned.results.push_back(static_cast<char>(batch.tasks[i].result));
     note(std::move(returned));

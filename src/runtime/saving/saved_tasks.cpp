@@ -12,7 +12,8 @@ void revive_task(const Crowd& crowd, SavedTask& task) {
     Block& block = crowd.block_of(task.agent.row);
     task.record = block.add_task(TaskRecord::words_for(static_cast<std::uint32_t>(task.data.size())));
     TaskRecord::at(block.tasks, task.record).result = task.result;
-    task.data.copy(reinterpret_cast<char*>(block.tasks[task.record] + TaskRecord::header_words), task.data.size());
+    task.data.copy(reinterpret_cast<char*>(block.tasks[task.record] + TaskRecord::header_words),
+                   task.data.size());
 }
 
 void call_task(const Crowd& crowd, SavedTask& task, detail::TaskPhase phase) {
@@ -38,7 +39,8 @@ void halt_task(const Crowd& crowd, SavedTask task) {
     const HostCall call(crowd.simulation().surroundings(), block.requests,
                         crowd.front().binding(task.function)->threading == Threading::ThreadSafe);
     call_task(crowd, task, detail::TaskPhase::Halt);
-    TaskRecord::end(block.tasks, task.record, TaskRecord::words_for(static_cast<std::uint32_t>(task.data.size())));
+    TaskRecord::end(block.tasks, task.record,
+                    TaskRecord::words_for(static_cast<std::uint32_t>(task.data.size())));
 }
 
 }  // namespace formic::runtime

@@ -6,13 +6,15 @@ namespace formic::runtime {
 namespace {
 
 Value saved_value(const SavedVariable& saved, std::uint32_t row) {
-    return value_at(saved.column.data() + std::size_t{row} * bytes_in(saved.shared.type()), saved.shared.type());
+    return value_at(saved.column.data() + std::size_t{row} * bytes_in(saved.shared.type()),
+                    saved.shared.type());
 }
 
 void put_back_column(Crowd& crowd, std::uint32_t index, const SavedVariable& saved) {
     const Storage& storage = crowd.storage();
     const Value& initial = crowd.program().variables[index].initial;
-    if (saved.shared.type() == initial.type()) return void(saved.column.copy(storage.values<char>(index), saved.column.size()));
+    if (saved.shared.type() == initial.type())
+        return void(saved.column.copy(storage.values<char>(index), saved.column.size()));
     for (std::uint32_t row = 0; row < storage.rows(); ++row)
         storage.write(index, row, convert(saved_value(saved, row), initial.type()).value_or(initial));
 }
@@ -39,7 +41,8 @@ void start_random_streams(const Crowd& crowd, RandomVariables variables, std::ui
 
 }  // namespace
 
-Status put_back_variables(Crowd& crowd, Globals& globals, const SavedCrowd& saved, Matching& matching, std::uint64_t seed) {
+Status put_back_variables(Crowd& crowd, Globals& globals, const SavedCrowd& saved, Matching& matching,
+                          std::uint64_t seed) {
     const ProgramData& program = crowd.program();
     for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
         const Variable& variable = program.variables[index];
@@ -49,18 +52,23 @@ Status put_back_variables(Crowd& crowd, Globals& globals, const SavedCrowd& save
             put_back_column(crowd, index, saved.variables[*source]);
             continue;
         }
-        if (variable.role != Role::Global) crowd.variables().set_shared(index, variable.initial);  // Fills its column.
+        if (variable.role != Role::Global)
+            crowd.variables().set_shared(index, variable.initial);  // Fills its column.
         if (!source) continue;
         const SavedVariable& before = saved.variables[*source];
         if (before.shared != saved.outline.variables[*source].initial) {
-            const Status kept = variable.role == Role::Global ? globals.set(variable.name, before.shared)
-                                                              : crowd.variables().set_param(index, before.shared);
+            const Status kept = variable.role == Role::Global
+                                    ? globals.set(variable.name, before.shared)
+                                    : crowd.variables().set_param(index, before.shared);
             if (!kept) matching.reset_variable(index, kept.error().diagnostics().front().text);
         }
-        if (Status done = variable.role == Role::Param ? put_back_overrides(crowd, index, before, matching) : Status(); !done)
+        if (Status done =
+                variable.role == Role::Param ? put_back_overrides(crowd, index, before, matching) : Status();
+            !done)
             return done;
     }
-    if (program.random && !matching.source_of(program.random->key)) start_random_streams(crowd, *program.random, seed);
+    if (program.random && !matching.source_of(program.random->key))
+        start_random_streams(crowd, *program.random, seed);
     return {};
 }
 

@@ -6,7 +6,9 @@
 
 namespace formic::runtime {
 
-/// Fills the variables of a new crowd that has its rows, and the globals that it declares. `seed` is the world's.
-Status put_back_variables(Crowd& crowd, Globals& globals, const SavedCrowd& saved, Matching& matching, std::uint64_t seed);
+/// Fills the variables of a new crowd that has its rows, and the globals that it declares. `seed` is the
+/// world's.
+Status put_back_variables(Crowd& crowd, Globals& globals, const SavedCrowd& saved, Matching& matching,
+                          std::uint64_t seed);
 
 }  // namespace formic::runtime

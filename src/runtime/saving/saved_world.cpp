@@ -17,7 +17,8 @@ bool has_sound_rows(const SavedCrowd& crowd) {
     if (rows > Storage::max_rows) return false;
     std::vector<bool> listed(rows);
     for (const std::uint32_t row : crowd.free_rows) {
-        if (row >= rows || listed[row] || is_living(crowd.generations[row]) || Storage::is_last(crowd.generations[row]))
+        if (row >= rows || listed[row] || is_living(crowd.generations[row]) ||
+            Storage::is_last(crowd.generations[row]))
             return false;
         listed[row] = true;
     }
@@ -25,8 +26,9 @@ bool has_sound_rows(const SavedCrowd& crowd) {
         if (agent.row >= rows || listed[agent.row] || !is_living(agent.generation)) return false;
         listed[agent.row] = true;
     }
-    return std::all_of(crowd.generations.begin(), crowd.generations.end(),
-                       [](std::uint32_t generation) { return generation + std::uint64_t{1} < 1U << population_shift; });
+    return std::all_of(crowd.generations.begin(), crowd.generations.end(), [](std::uint32_t generation) {
+        return generation + std::uint64_t{1} < 1U << population_shift;
+    });
 }
 
 bool has_sound_variables(const SavedCrowd& crowd) {
@@ -35,8 +37,10 @@ bool has_sound_variables(const SavedCrowd& crowd) {
     for (std::size_t index = 0; const auto& [name, role, initial] : crowd.outline.variables) {
         const auto& [shared, column, overridden] = crowd.variables[index++];
         const bool has_column = role == Role::Param ? !overridden.empty() : role != Role::Global;
-        if (shared.type() != initial.type() || column.size() != (has_column ? rows * bytes_in(initial.type()) : 0) ||
-            (!overridden.empty() && overridden.size() != rows) || (initial.type() == Type::Bool && !are_flags(column)))
+        if (shared.type() != initial.type() ||
+            column.size() != (has_column ? rows * bytes_in(initial.type()) : 0) ||
+            (!overridden.empty() && overridden.size() != rows) ||
+            (initial.type() == Type::Bool && !are_flags(column)))
             return false;
     }
     return true;

@@ -65,7 +65,8 @@ struct SavedCrowd {
     std::vector<SavedSquad> squads;
     std::uint64_t transitions = 0;
     void fields(auto& io) {
-        io(outline, generations, free_rows, waiting, variables, configurations, machines, tasks, squads, transitions);
+        io(outline, generations, free_rows, waiting, variables, configurations, machines, tasks, squads,
+           transitions);
     }
 };
 
@@ -95,7 +96,9 @@ struct SavedMessage {
     bool from_host = false;
     bool counted = false;
     bool cancellable = false;
-    void fields(auto& io) { io(due, serial, sender, receiver, shape, label, from_host, counted, cancellable); }
+    void fields(auto& io) {
+        io(due, serial, sender, receiver, shape, label, from_host, counted, cancellable);
+    }
 };
 
 struct SavedWorld {

@@ -16,7 +16,9 @@ struct ShadowedColumn {
     [[nodiscard]] bool differs(std::size_t row, std::size_t rows = 1) const {
         return std::memcmp(live + row * width, copy + row * width, rows * width) != 0;
     }
-    void catch_up(std::size_t row, std::size_t rows = 1) const { std::copy_n(live + row * width, rows * width, copy + row * width); }
+    void catch_up(std::size_t row, std::size_t rows = 1) const {
+        std::copy_n(live + row * width, rows * width, copy + row * width);
+    }
 };
 
 /// Gathers the rows that differ, which must come in ascending order.
@@ -53,7 +55,8 @@ void Shadow::for_each_column(const Crowd& crowd, const Visit& visit) {
     for (Slot slot = 0; slot < variables.size(); ++slot) {
         if (!variables[slot].is_column()) continue;
         columns_[slot].resize(std::size_t{storage.rows()} * storage.width(slot));
-        visit(ShadowedColumn{variables[slot], storage.values<char>(slot), columns_[slot].data(), storage.width(slot)});
+        visit(ShadowedColumn{variables[slot], storage.values<char>(slot), columns_[slot].data(),
+                             storage.width(slot)});
     }
 }
 

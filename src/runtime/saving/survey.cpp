@@ -38,9 +38,11 @@ Survey::Population survey_crowd(const Crowd& crowd, std::uint32_t detailed_rows)
         const std::size_t width = bytes_in(type);
         living = column;
         for (std::uint32_t row = 0; storage.living() < storage.rows() && row < storage.rows(); ++row) {
-            if (!is_living(storage.roster().generations[row])) living.replace(row * width, width, width, '\0');
+            if (!is_living(storage.roster().generations[row]))
+                living.replace(row * width, width, width, '\0');
         }
-        surveyed.traits.push_back({kind, name, type, XXH3_64bits(living.data(), living.size()), living.substr(0, detailed * width)});
+        surveyed.traits.push_back({kind, name, type, XXH3_64bits(living.data(), living.size()),
+                                   living.substr(0, detailed * width)});
     };
     add(Trait::Kind::Generation, {}, Type::Int, bytes_of({storage.roster().generations, storage.rows()}));
     for (Slot slot = 0; const Variable& variable : crowd.program().variables) {
@@ -60,7 +62,8 @@ Survey::Population survey_crowd(const Crowd& crowd, std::uint32_t detailed_rows)
 
 Survey Survey::of(Simulation& simulation, std::uint32_t detailed_rows) {
     Survey survey{simulation.hash(), detailed_rows};
-    for (const auto& crowd : simulation.crowds()) survey.populations.push_back(survey_crowd(*crowd, detailed_rows));
+    for (const auto& crowd : simulation.crowds())
+        survey.populations.push_back(survey_crowd(*crowd, detailed_rows));
     return survey;
 }
 

@@ -35,7 +35,8 @@ namespace {
 Result<std::string> pack_world(Simulation& simulation) {
     if (simulation.busy()) return Simulation::refuse_while_busy("save its world");
     std::string file = signature_of(save_file);
-    const Status packed = Packer().add(file, ParcelHead::Kind::World, simulation.ticks(), encode(capture_for_file(simulation)));
+    const Status packed =
+        Packer().add(file, ParcelHead::Kind::World, simulation.ticks(), encode(capture_for_file(simulation)));
     if (!packed) return packed.error();
     return file;
 }
@@ -52,7 +53,8 @@ Result<Migration> unpack_world(Simulation& simulation, std::string_view file) {
     if (!head || head->kind != ParcelHead::Kind::World || file.size() > head->size) return damaged;
     if (file.size() < head->size) return cut_short;
     SavedWorld saved;
-    if (const auto body = head->unpack(file); !body || !decode(*body, saved) || !saved.is_sound()) return damaged;
+    if (const auto body = head->unpack(file); !body || !decode(*body, saved) || !saved.is_sound())
+        return damaged;
     return load_world(simulation, std::move(saved));
 }
 
@@ -64,7 +66,8 @@ Result<std::string> read_save(const std::string& path) {
     do {
         bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), stream.get()));
         if (std::ferror(stream.get()) != 0) return file_failure(path, "read");
-    } while (std::feof(stream.get()) == 0 && bytes.size() <= largest_parcel && !objection_to(bytes, save_file));
+    } while (std::feof(stream.get()) == 0 && bytes.size() <= largest_parcel &&
+             !objection_to(bytes, save_file));
     return bytes;
 }
 
