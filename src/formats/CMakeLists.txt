@@ -3,5 +3,5 @@ target_sources(formic PRIVATE
     declarations.cpp disk.cpp document.cpp files.cpp joined_declarations.cpp keys.cpp library.cpp loader.cpp
     model_size.cpp origin.cpp reading.cpp state_reader.cpp statements.cpp subtrees.cpp table_columns.cpp
     table_reader.cpp table_rows.cpp text_forms.cpp transition_reader.cpp tree_reader.cpp use.cpp
-    yaml_emitter.cpp yaml_events.cpp yaml_traps.cpp yaml_writer.cpp)
+    watched_file.cpp watcher.cpp yaml_emitter.cpp yaml_events.cpp yaml_traps.cpp yaml_writer.cpp)
 add_subdirectory(scxml)
