@@ -81,7 +81,7 @@ void StateTable::check_name(const Text& name, StateIndex parent, StateIndex stat
 
 void StateTable::add_earlier_names() {
     std::map<Place, StateIndex> heirs;
-    for (StateIndex state = root_state + 1; state < sources_.size(); ++state) {
+    for (StateIndex state = root_state + 1; state < program_.states_end(); ++state) {
         for (const Text& earlier : source(state).renamed_from) {
             if (diagnostics_.full()) return;
             const std::string& name = earlier.value;

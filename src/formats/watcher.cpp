@@ -207,6 +207,7 @@ private:
 
     Result<Migration> reload(const std::vector<WatchedBehavior*>& behaviors) {
         std::vector<Program> programs;
+        programs.reserve(behaviors.size());
         for (const WatchedBehavior* behavior : behaviors)
             programs.push_back(behavior->edited.value_or(behavior->running));
         Result<Migration> migration = world_.reload(programs);
