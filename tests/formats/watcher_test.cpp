@@ -139,8 +139,15 @@ TEST_F(Watching, CompanionsAreLoadedAgain) {
     write("a.yaml", "behavior: chief\nmembers: pup\nvars: {mood: 4}\n");
     EXPECT_EQ(news(watcher), "reloaded");
     EXPECT_EQ(step_of(pup), 4);
-    write("b.yaml", "behavior: cub\n");
-    EXPECT_THAT(news(watcher), HasSubstr("'pup' cannot change its name"));
+}
+
+TEST_F(Watching, ANewNameDoesNotReplaceAnotherBehaviour) {
+    add(*load(write("ant.yaml", stepping_by(1))));
+    const Agent bee = add(*load(write("bee.yaml", stepping_by(1))));
+    Watcher watcher(world);
+    write("ant.yaml", "behavior: bee\n" + stepping_by(2));
+    EXPECT_THAT(news(watcher), HasSubstr("'ant' cannot change its name"));
+    EXPECT_EQ(step_of(bee), 1);
 }
 
 TEST_F(Watching, TheWaysOfEditors) {
