@@ -2,8 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(formic_cli
-    arguments.cpp commands.cpp console.cpp convert.cpp json_reporter.cpp main.cpp output_file.cpp
-    text_reporter.cpp)
+    arguments.cpp commands.cpp console.cpp convert.cpp json_reporter.cpp main.cpp text_reporter.cpp)
 formic_compile_options(formic_cli)
 set_target_properties(formic_cli PROPERTIES OUTPUT_NAME formic RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(arguments.cpp PROPERTIES

@@ -25,7 +25,7 @@ struct NumberFlag {
 };
 
 // CLI11's own conversion would wrap -1 around and read 010 as octal.
-void add_number(CLI::App& app, const NumberFlag& flag, std::optional<std::uint64_t>& target) {
+CLI::Option* add_number(CLI::App& app, const NumberFlag& flag, std::optional<std::uint64_t>& target) {
     const auto store = [flag, &target](const std::string& text) {
         std::uint64_t value = 0;
         const char* last = text.data() + text.size();
@@ -36,7 +36,17 @@ void add_number(CLI::App& app, const NumberFlag& flag, std::optional<std::uint64
         }
         target = value;
     };
-    app.add_option_function<std::string>(flag.name, store, flag.help)->type_name(flag.placeholder);
+    return app.add_option_function<std::string>(flag.name, store, flag.help)->type_name(flag.placeholder);
+}
+
+CLI::Option* add_text(CLI::App& app, const char* name, std::optional<std::string>& target, const char* help) {
+    return app.add_option_function<std::string>(
+        name, [&target](const std::string& text) { target = text; }, help);
+}
+
+void add_output_flags(CLI::App& app, bool& json, bool& trace) {
+    app.add_flag("--json", json, "Print JSON Lines");
+    app.add_flag("--trace", trace, "List every transition, and every message that is dropped");
 }
 
 void add_run_flags(CLI::App& app, RunFlags& flags) {
@@ -46,8 +56,7 @@ void add_run_flags(CLI::App& app, RunFlags& flags) {
                flags.seed);
     add_number(app, {"--threads", "K", 1, max_threads, "Threads that share a tick (default: 1)"},
                flags.threads);
-    app.add_flag("--json", flags.json, "Print JSON Lines");
-    app.add_flag("--trace", flags.trace, "List every transition, and every message that is dropped");
+    add_output_flags(app, flags.json, flags.trace);
 }
 
 CLI::App& add_run(CLI::App& parent, RunCommand& command) {
@@ -61,7 +70,27 @@ CLI::App& add_run(CLI::App& parent, RunCommand& command) {
                {"--ticks", "T", 0, scenario::max_ticks,
                 "Ticks to run (default: 60); in a scenario, more ticks after its steps"},
                command.ticks);
+    add_text(app, "--record", command.record, "Write a recording for 'formic replay'")->type_name("OUT");
+    app.add_flag("--watch", command.watch,
+                 "Run in real time until Ctrl-C, and reload files as they are saved");
     add_run_flags(app, command.flags);
+    return app;
+}
+
+CLI::App& add_replay(CLI::App& parent, ReplayCommand& command) {
+    CLI::App& app = *parent.add_subcommand("replay", "Run a recording again, and compare it");
+    app.add_option("FILE", command.file, "A recording")->required()->type_name("");
+    CLI::Option* tick = add_number(
+        app,
+        {"--tick", "T", 0, std::numeric_limits<std::uint64_t>::max(), "Show the world right after this tick"},
+        command.tick);
+    add_text(app, "--why", command.why, "List the transitions that were tested for g, ants.3 or ant#7")
+        ->type_name("AGENT")
+        ->needs(tick);
+    app.add_option("--with", command.replacements, "Run this in place of the recorded behaviour of its name")
+        ->type_name("BEHAVIOUR")
+        ->allow_extra_args(false);
+    add_output_flags(app, command.json, command.trace);
     return app;
 }
 
@@ -122,16 +151,19 @@ Exit refuse_or_help(const CLI::App& app, const CLI::ParseError& error) {
 }  // namespace
 
 Exit dispatch(int argc, const char* const* argv) {
-    CLI::App app("Formic runs, tests, draws and converts the behaviours of game characters.", "formic");
+    CLI::App app("Formic runs, tests, replays, draws and converts the behaviours of game characters.",
+                 "formic");
     app.set_version_flag("--version", "formic " FORMIC_VERSION, "Print the version and exit");
-    app.footer("Exit status: 0 fine, 1 a failed expectation or a fault, 2 bad input or usage.");
+    app.footer("Exit status: 0 fine, 1 a failed expectation, a fault or a difference, 2 bad input or usage.");
     app.require_subcommand(1);
     RunCommand run;
     TestCommand test;
+    ReplayCommand replay;
     GraphCommand graph;
     ConvertCommand convert;
     const CLI::App& run_app = add_run(app, run);
     const CLI::App& test_app = add_test(app, test);
+    const CLI::App& replay_app = add_replay(app, replay);
     const CLI::App& graph_app = add_graph(app, graph);
     add_convert(app, convert);
     try {
@@ -141,6 +173,7 @@ Exit dispatch(int argc, const char* const* argv) {
     }
     if (run_app.parsed()) return execute(run);
     if (test_app.parsed()) return execute(test);
+    if (replay_app.parsed()) return execute(replay);
     return graph_app.parsed() ? execute(graph) : execute(convert);
 }
 

@@ -1,7 +1,11 @@
 #include "commands.hpp"
 
 #include <algorithm>
+#include <limits>
 
+#include <formic/load.hpp>
+
+#include "base/output_file.hpp"
 #include "convert.hpp"
 #include "formats/files.hpp"
 #include "formats/library.hpp"
@@ -10,6 +14,7 @@
 #include "scenario/cast.hpp"
 #include "scenario/find.hpp"
 #include "scenario/read.hpp"
+#include "scenario/replay.hpp"
 #include "scenario/run.hpp"
 
 namespace formic::cli {
@@ -26,11 +31,12 @@ Exit refuse(const Error& error) {
 }
 
 Exit outcome(const Summary& summary) {
+    if (summary.refusals > 0) return Exit::BadInput;
     return summary.passed() ? Exit::Fine : Exit::Failed;
 }
 
-std::unique_ptr<Reporter> make_reporter(const RunFlags& flags) {
-    return flags.json ? make_json_reporter() : make_text_reporter();
+std::unique_ptr<Reporter> make_reporter(bool json) {
+    return json ? make_json_reporter() : make_text_reporter();
 }
 
 // What cannot be read as a scenario goes to the behaviour loader, which knows more formats.
@@ -58,32 +64,54 @@ Result<Scenario> prepare(const RunCommand& command) {
     const bool written = holds_scenario(*file);
     Result<Scenario> plan = written ? scenario::read_scenario(*file, command.agents)
                                     : scenario::scenario_for_behavior(**file, command.agents.value_or(1));
-    if (plan)
-        plan->steps.emplace_back(scenario::Advance{command.ticks.value_or(written ? 0 : default_ticks)});
+    const std::uint64_t usual = written ? 0 : default_ticks;
+    const std::uint64_t ticks =
+        command.ticks.value_or(command.watch ? std::numeric_limits<std::uint64_t>::max() : usual);
+    if (plan) plan->steps.emplace_back(scenario::Advance{ticks});
     return plan;
 }
 
-Result<Summary> play(Result<Scenario> plan, const RunFlags& flags, Reporter& reporter) {
+Result<Summary> play(Result<Scenario> plan, const RunFlags& flags, Reporter& reporter,
+                     scenario::RunOptions options = {}) {
     if (!plan) return plan.error();
     plan->seed = flags.seed.value_or(plan->seed);
-    const auto threads = static_cast<std::uint32_t>(flags.threads.value_or(1));
-    return scenario::run(*plan, {.threads = threads, .trace = flags.trace}, reporter);
+    options.threads = static_cast<std::uint32_t>(flags.threads.value_or(1));
+    options.trace = flags.trace;
+    return scenario::run(*plan, options, reporter);
 }
 
 }  // namespace
 
 Exit execute(const RunCommand& command) {
-    const auto reporter = make_reporter(command.flags);
-    const Result<Summary> summary = play(prepare(command), command.flags, *reporter);
+    const auto reporter = make_reporter(command.flags.json);
+    Result<Scenario> plan = prepare(command);
+    scenario::RunOptions options{.record = command.record};
+    if (plan && command.watch) {
+        go_live();
+        options.watch_until = interrupted;
+        write_note("Watching the behaviours' files. Ctrl-C ends the run.\n");
+    }
+    const Result<Summary> summary = play(std::move(plan), command.flags, *reporter, std::move(options));
     if (!summary) return refuse(summary.error());
     reporter->summarize(*summary);
     return outcome(*summary);
 }
 
+Exit execute(const ReplayCommand& command) {
+    auto replacements = load_all(command.replacements);
+    if (!replacements) return refuse(replacements.error());
+    const auto reporter = make_reporter(command.json);
+    const auto summary = scenario::run_replay(
+        command.file, {command.tick, command.why, std::move(*replacements), command.trace}, *reporter);
+    if (!summary) return refuse(summary.error());
+    reporter->summarize(*summary);
+    return summary->difference ? Exit::Failed : Exit::Fine;
+}
+
 Exit execute(const TestCommand& command) {
     const auto files = scenario::find_scenarios(command.paths);
     if (!files) return refuse(files.error());
-    const auto reporter = make_reporter(command.flags);
+    const auto reporter = make_reporter(command.flags.json);
     Exit worst = Exit::Fine;
     std::size_t passed = 0;
     for (const std::string& file : *files) {

@@ -23,7 +23,18 @@ struct RunCommand {
     std::string file;
     std::optional<std::uint64_t> agents;
     std::optional<std::uint64_t> ticks;
+    std::optional<std::string> record;
+    bool watch = false;
     RunFlags flags;
+};
+
+struct ReplayCommand {
+    std::string file;
+    std::optional<std::uint64_t> tick;
+    std::optional<std::string> why;
+    std::vector<std::string> replacements;
+    bool json = false;
+    bool trace = false;
 };
 
 struct TestCommand {
@@ -42,6 +53,7 @@ struct ConvertCommand {
 };
 
 Exit execute(const RunCommand& command);
+Exit execute(const ReplayCommand& command);
 Exit execute(const TestCommand& command);
 Exit execute(const GraphCommand& command);
 Exit execute(const ConvertCommand& command);

@@ -3,21 +3,17 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/output_file.hpp"
 #include "console.hpp"
 #include "formats/library.hpp"
 #include "formats/yaml_writer.hpp"
-#include "output_file.hpp"
 #include "scenario/find.hpp"
 
 namespace formic::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool same_file(const fs::path& a, const fs::path& b) {
-    std::error_code ignored;
-    return fs::equivalent(a, b, ignored);
-}
+using scenario::same_file;
 
 bool leads_to(const std::optional<Text>& path, const std::string& file) {
     if (!path) return false;

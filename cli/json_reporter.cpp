@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -75,21 +76,57 @@ Members located(std::string_view key, const Diagnostic& diagnostic) {
             {"column", whole(diagnostic.column)}};
 }
 
-Members summary_members(const Summary& summary) {
-    Members populations;
-    for (const Census& census : summary.populations) {
-        populations.emplace_back(
-            census.name, object({{"agents", whole(census.agents)}, {"states", state_counts(census)}}));
+Json populations(const std::vector<Census>& list) {
+    Members members;
+    for (const Census& census : list) {
+        members.emplace_back(census.name,
+                             object({{"agents", whole(census.agents)}, {"states", state_counts(census)}}));
     }
+    return object(members);
+}
+
+Json hex(std::uint64_t hash) {
+    return string(fmt::format("{:016x}", hash));
+}
+
+Json string_or_null(const std::string& text) {
+    return text.empty() ? "null" : string(text);
+}
+
+Json change(const Change& changed) {
+    constexpr std::array parts{"variable", "state", "timer", "tree", "stack", "squad"};
+    constexpr std::array fates{"kept", "added", "reset", "dropped"};
+    return object({{"behavior", string(changed.behavior)},
+                   {"part", string(parts[static_cast<std::size_t>(changed.part)])},
+                   {"name", string(changed.name)},
+                   {"fate", string(fates[static_cast<std::size_t>(changed.fate)])},
+                   {"detail", string(changed.detail)},
+                   {"agents", whole(changed.agents)}});
+}
+
+Json reading(const scenario::Field& value) {
+    return object({{"code", string(value.name)}, {"value", shown(value.value)}});
+}
+
+Json difference(const scenario::DifferenceReport& found) {
+    return object({{"tick", whole(found.tick)},
+                   {"behavior", string_or_null(found.behavior)},
+                   {"agent", string_or_null(found.agent)},
+                   {"variable", string_or_null(found.variable)},
+                   {"text", string(found.text)}});
+}
+
+Members summary_members(const Summary& summary) {
     return {{"name", string(summary.name)},
             {"ticks", whole(summary.ticks)},
             {"time", number(summary.time)},
-            {"populations", object(populations)},
+            {"populations", populations(summary.populations)},
             {"transitions", whole(summary.transitions)},
             {"expectations", whole(summary.expectations)},
             {"failures", whole(summary.failures)},
             {"faults", whole(summary.faults)},
-            {"hash", string(fmt::format("{:016x}", summary.hash))}};
+            {"refusals", whole(summary.refusals)},
+            {"hash", hex(summary.hash)}};
 }
 
 class JsonReporter final : public Reporter {
@@ -149,6 +186,35 @@ public:
                     {"totals", fields(group.totals)}});
     }
 
+    void migrated(const scenario::MigrationReport& report) override {
+        write_line({{"migration", string(report.step)},
+                    {"tick", whole(report.tick)},
+                    {"changes", array(report.migration.changes, change)}});
+    }
+
+    void explained(const scenario::ExplanationReport& explanation) override {
+        const Members who{{"by", string(explanation.agent.name)}, {"tick", whole(explanation.agent.tick)}};
+        if (explanation.tests.empty())
+            write_line({{"untested", string(explanation.untested)}, who[0], who[1]});
+        for (const scenario::TestReport& test : explanation.tests) {
+            Members members = located("reason", test.reason);
+            members.insert(members.begin(), {{"tested", string(test.cause)},
+                                             who[0],
+                                             who[1],
+                                             {"state", string(test.state)},
+                                             {"target", string_or_null(test.target)},
+                                             {"verdict", string(name_of(test.verdict))},
+                                             {"values", array(test.values, reading)}});
+            write_line(members);
+        }
+        printed(explanation.agent);
+    }
+
+    void refused(const Error& error) override {
+        for (const Diagnostic& diagnostic : error.diagnostics()) write_line(located("refusal", diagnostic));
+        write_error(error);
+    }
+
     void failed(const Diagnostic& failure) override {
         write_line(located("failure", failure));
         write_error(Error(std::vector{failure}));
@@ -158,6 +224,17 @@ public:
     void summarize(const Summary& summary) override {
         write_line(summary_members(summary));
         write_note(time_per_tick(summary));
+    }
+
+    void summarize(const scenario::ReplaySummary& summary) override {
+        write_line({{"file", string(summary.file)},
+                    {"matched", summary.matched ? whole(*summary.matched) : "null"},
+                    {"cut_short", shown(summary.cut_short)},
+                    {"difference", summary.difference ? difference(*summary.difference) : "null"},
+                    {"tick", whole(summary.tick)},
+                    {"time", number(summary.time)},
+                    {"populations", populations(summary.populations)},
+                    {"hash", hex(summary.hash)}});
     }
 
     void judge(const std::string& path, const Summary& summary) override {

@@ -15,6 +15,8 @@ public:
     void ticked(std::uint64_t done, std::uint64_t total) final { show_progress(done, total); }
     /// The end of `run`.
     virtual void summarize(const scenario::Summary& summary) = 0;
+    /// The end of `replay`.
+    virtual void summarize(const scenario::ReplaySummary& summary) = 0;
     /// The end of one scenario under `test`.
     virtual void judge(const std::string& path, const scenario::Summary& summary) = 0;
     /// The end of `test`.
@@ -26,6 +28,9 @@ std::unique_ptr<Reporter> make_json_reporter();
 
 /// Writes an unexpected fault to standard error, unless there have been too many.
 void write_fault(const scenario::FaultReport& fault);
+
+/// Such as `condition_false`.
+std::string_view name_of(TransitionTest::Verdict verdict);
 
 /// A line of text, or nothing if no tick ran.
 std::string time_per_tick(const scenario::Summary& summary);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -45,9 +46,10 @@ std::string field_lines(std::string_view prefix, const std::vector<Field>& field
 }
 
 std::string verdict(const Summary& summary) {
-    return fmt::format("{}, {}{}", counted(summary.expectations, "expectation"),
+    return fmt::format("{}, {}{}{}", counted(summary.expectations, "expectation"),
                        counted(summary.failures, "failure"),
-                       summary.faults > 0 ? ", " + counted(summary.faults, "fault") : "");
+                       summary.faults > 0 ? ", " + counted(summary.faults, "fault") : "",
+                       summary.refusals > 0 ? ", " + counted(summary.refusals, "refusal") : "");
 }
 
 std::string who_faulted(const scenario::FaultReport& fault) {
@@ -56,6 +58,27 @@ std::string who_faulted(const scenario::FaultReport& fault) {
 
 void write_timed(double time, std::string_view text) {
     write_output(fmt::format("{:9.4f}s  {}\n", time, text));
+}
+
+void write_populations(const std::vector<Census>& populations) {
+    for (const Census& census : populations)
+        write_output(
+            fmt::format("{}: {}\n{}", census.name, counted(census.agents, "agent"), state_table(census)));
+}
+
+std::string test_lines(const scenario::TestReport& test) {
+    std::string outcome(name_of(test.verdict));
+    std::replace(outcome.begin(), outcome.end(), '_', ' ');
+    return fmt::format("  {}: {}{}{}: {}  ({}:{})\n    {}\n{}", test.state.empty() ? "the root" : test.state,
+                       test.cause, test.target.empty() ? "" : ", ", test.target, outcome, test.reason.file,
+                       test.reason.line, test.reason.text, field_lines("  ", test.values));
+}
+
+std::string difference_lines(const scenario::DifferenceReport& difference) {
+    std::string place = difference.agent.empty() ? difference.behavior : difference.agent;
+    if (!difference.variable.empty()) place += (place.empty() ? "" : ".") + difference.variable;
+    return fmt::format("The replay differs at tick {}{}{}:\n  {}\n", difference.tick,
+                       place.empty() ? "" : ", in ", place, difference.text);
 }
 
 class TextReporter final : public Reporter {
@@ -109,19 +132,49 @@ public:
                                  field_lines("total ", group.totals)));
     }
 
+    void migrated(const scenario::MigrationReport& report) override {
+        std::string lines = report.migration.message();
+        if (!lines.ends_with('\n')) lines += '\n';
+        write_timed(report.time, fmt::format("{}ed at tick {}", report.step, report.tick));
+        write_output(lines);
+    }
+
+    void explained(const scenario::ExplanationReport& explanation) override {
+        const scenario::AgentReport& agent = explanation.agent;
+        write_output(explanation.tests.empty()
+                         ? fmt::format("Nothing was tested for {} in tick {}: {}.\n", agent.name, agent.tick,
+                                       explanation.untested)
+                         : fmt::format("Tested for {} in tick {}:\n", agent.name, agent.tick));
+        for (const scenario::TestReport& test : explanation.tests) write_output(test_lines(test));
+        printed(agent);
+    }
+
+    void refused(const Error& error) override { write_error(error); }
+
     void failed(const Diagnostic& failure) override { write_error(Error(std::vector{failure})); }
 
     void summarize(const Summary& summary) override {
-        write_output(fmt::format("Ran {} for {} ({:.6g} s).\n", summary.name, counted(summary.ticks, "tick"),
-                                 summary.time));
-        for (const Census& census : summary.populations) {
-            write_output(
-                fmt::format("{}: {}\n{}", census.name, counted(census.agents, "agent"), state_table(census)));
-        }
+        const std::string end =
+            summary.ticks != summary.ticks_run ? fmt::format(", and ended at tick {}", summary.ticks) : "";
+        write_output(fmt::format("Ran {} for {}{} ({:.6g} s).\n", summary.name,
+                                 counted(summary.ticks_run, "tick"), end, summary.time));
+        write_populations(summary.populations);
         write_output(fmt::format("transitions: {}\n", summary.transitions));
         write_output(time_per_tick(summary));
         write_output(fmt::format("hash: {:016x}\n", summary.hash));
         if (summary.expectations > 0 || !summary.passed()) write_output(verdict(summary) + '\n');
+    }
+
+    void summarize(const scenario::ReplaySummary& summary) override {
+        if (summary.matched) {
+            write_output(
+                fmt::format("Replayed {}: {} matched.\n", summary.file, counted(*summary.matched, "tick")));
+        }
+        if (summary.cut_short) write_output("The recording was cut short, as by a crash.\n");
+        if (summary.difference) return write_output(difference_lines(*summary.difference));
+        write_output(fmt::format("At tick {} ({:.6g} s):\n", summary.tick, summary.time));
+        write_populations(summary.populations);
+        write_output(fmt::format("hash: {:016x}\n", summary.hash));
     }
 
     void judge(const std::string& path, const Summary& summary) override {
@@ -147,9 +200,15 @@ void write_fault(const scenario::FaultReport& fault) {
     write_error(Error(std::vector{diagnostic}));
 }
 
+std::string_view name_of(TransitionTest::Verdict verdict) {
+    constexpr std::array<std::string_view, 8> names{"fired",     "not_due", "cooling_down", "condition_false",
+                                                    "no_target", "held_up", "outranked",    "faulted"};
+    return names[static_cast<std::size_t>(verdict)];
+}
+
 std::string time_per_tick(const Summary& summary) {
-    if (summary.ticks == 0) return {};
-    const double seconds = summary.seconds_ticking / static_cast<double>(summary.ticks);
+    if (summary.ticks_run == 0) return {};
+    const double seconds = summary.seconds_ticking / static_cast<double>(summary.ticks_run);
     std::size_t agents = 0;
     for (const Census& census : summary.populations) agents += census.agents;
     const std::string share =

@@ -6,5 +6,8 @@ set_tests_properties(examples.host PROPERTIES
     PASS_REGULAR_EXPRESSION "^1.5 s: lookout 0 sounds the horn\n1 of 2 lookouts saw the player\n$")
 
 if(FORMIC_BUILD_TOOLS)
-    add_test(NAME examples.scenarios COMMAND formic_cli test ${CMAKE_CURRENT_SOURCE_DIR})
+    # On a copy, since a scenario saves beside itself.
+    set(copy ${CMAKE_CURRENT_BINARY_DIR}/copy)
+    add_test(NAME examples.scenarios COMMAND sh -c [[rm -rf "$2" && cp -R "$1" "$2" && "$0" test "$2"]]
+        $<TARGET_FILE:formic_cli> ${CMAKE_CURRENT_SOURCE_DIR} ${copy})
 endif()

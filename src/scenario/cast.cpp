@@ -3,6 +3,9 @@
 #include <filesystem>
 #include <set>
 
+#include <fmt/core.h>
+
+#include "formats/files.hpp"
 #include "formats/library.hpp"
 #include "runtime/program_data.hpp"
 #include "scenario/find.hpp"
@@ -10,8 +13,21 @@
 namespace formic::scenario {
 namespace {
 
+namespace fs = std::filesystem;
+
+std::string nearest_file(const fs::path& missing) {
+    std::error_code error;
+    if (fs::exists(missing, error)) return {};
+    NearestName nearest(missing.filename().string());
+    for (fs::directory_iterator file(missing.parent_path() / ".", error), end; !error && file != end;
+         file.increment(error)) {
+        nearest.consider(file->path().filename().string());
+    }
+    return nearest.hint();
+}
+
 std::optional<std::string> find_beside(const Location& place, const std::string& behavior) {
-    return complete_path(std::filesystem::path(place.file->name()).replace_filename(behavior).string());
+    return complete_path(fs::path(place.file->name()).replace_filename(behavior).string());
 }
 
 std::vector<std::string> files_of_the_missing(const std::vector<Program>& programs,
@@ -33,8 +49,11 @@ std::vector<std::string> files_of_the_missing(const std::vector<Program>& progra
     return files;
 }
 
-Result<std::vector<Program>> compile_all(const std::vector<formats::Draft>& drafts) {
-    formats::Library library(drafts, formats::Library::Search::AlsoBesideTheFile);
+Result<std::vector<Program>> compile_all(const std::vector<formats::Draft>& drafts,
+                                         std::span<const formats::Draft> present) {
+    std::vector<formats::Draft> all = drafts;
+    all.insert(all.end(), present.begin(), present.end());
+    formats::Library library(std::move(all), formats::Library::Search::AlsoBesideTheFile);
     Diagnostics diagnostics;
     std::vector<Program> programs;
     for (std::size_t i = 0; i < drafts.size(); ++i) {
@@ -50,10 +69,22 @@ formats::Draft draft_of(const SourceFile& file) {
     return formats::read_draft(SourceText{file.name(), file.text()});
 }
 
-Result<std::vector<Program>> load_cast(std::vector<formats::Draft> drafts) {
+std::optional<formats::Draft> read_named_behavior(const Text& path, Diagnostics& diagnostics) {
+    const auto file = formats::read_file(path.value);
+    if (file) return draft_of(**file);
+    const Diagnostic& cause = file.error().diagnostics().front();
+    if (cause.line > 0) return formats::read_draft(path.value);
+    diagnostics.error(path.where, fmt::format("'{}': {}{}", path.value, cause.text,
+                                              diagnostics.full() ? "" : nearest_file(path.value)));
+    return std::nullopt;
+}
+
+Result<std::vector<Program>> load_cast(std::vector<formats::Draft>& drafts,
+                                       std::span<const formats::Draft> present) {
     std::set<std::string> known;
+    for (const formats::Draft& draft : present) known.insert(draft.model->name.value);
     while (true) {
-        auto programs = compile_all(drafts);
+        auto programs = compile_all(drafts, present);
         if (!programs) return programs;
         const std::vector<std::string> more = files_of_the_missing(*programs, known);
         if (more.empty()) return programs;

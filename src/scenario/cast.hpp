@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <vector>
 
 #include <formic/program.hpp>
@@ -13,7 +15,12 @@ namespace formic::scenario {
 /// The behaviour in a file that has been read. A pipe could not be read again.
 formats::Draft draft_of(const SourceFile& file);
 
-/// These behaviours, in order, and then all the others that they can spawn.
-Result<std::vector<Program>> load_cast(std::vector<formats::Draft> drafts);
+/// The behaviour in a file that a scenario names. A file that cannot be opened is reported at its name.
+std::optional<formats::Draft> read_named_behavior(const Text& path, Diagnostics& diagnostics);
+
+/// These behaviours, in order, and then all the others that they can spawn, whose drafts are added.
+/// They can refer to those that are `present`, which have compiled before.
+Result<std::vector<Program>> load_cast(std::vector<formats::Draft>& drafts,
+                                       std::span<const formats::Draft> present = {});
 
 }  // namespace formic::scenario

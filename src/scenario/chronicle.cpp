@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scenario/narrate.hpp"
+
 namespace formic::scenario {
 namespace {
 
@@ -10,14 +12,6 @@ using Kind = Expectation::Kind;
 bool expects_fault(const Expectation& step) {
     return step.kind == Kind::Fault ||
            (step.kind == Kind::Status && step.subject.value == name_of(AgentStatus::Faulted));
-}
-
-// The world starts with the agent's row and its state. A scenario has a better name for the agent.
-Diagnostic without_preamble(Diagnostic fault, const std::string& state) {
-    const std::string end = state.empty() ? " has faulted: " : " has faulted in '" + state + "': ";
-    if (const std::size_t at = fault.text.find(end); at != std::string::npos)
-        fault.text.erase(0, at + end.size());
-    return fault;
 }
 
 }  // namespace
@@ -33,51 +27,34 @@ Chronicle::Chronicle(const Scenario& scenario, Stage& stage, Listener& listener)
 }
 
 void Chronicle::read_reports() {
-    const World& world = stage_.world();
-    for (const DroppedMessage& message : world.dropped()) {
-        listener_.dropped({message.event, stage_.show(message.sender), stage_.show(message.receiver),
-                           message.time, message.reason});
-    }
-    for (const TraceEntry& entry : world.trace()) note(entry);
-    for (const LogLine& line : world.logged())
-        listener_.logged({stage_.name_of(line.agent), line.time, line.text});
+    World& world = stage_.world();
+    narrate(world, stage_.names(), listener_);
     for (const Emission& emission : world.emitted()) note(emission);
     for (const Fault& fault : world.faults()) note(fault);
 }
 
 const std::string* Chronicle::fault_of(Agent agent) const {
-    const auto found = faults_.find({agent.row, agent.generation});
+    const Population* population = stage_.world().find(agent);
+    if (population->status(agent) != AgentStatus::Faulted) return nullptr;
+    const auto found = faults_.find({population, agent.row});
     return found != faults_.end() ? &found->second : nullptr;
-}
-
-void Chronicle::note(const TraceEntry& entry) {
-    const Population& population = *stage_.world().find(entry.agent);
-    listener_.moved({stage_.name_of(entry.agent), population.path(entry.from), population.path(entry.to),
-                     entry.time, entry.cause});
 }
 
 void Chronicle::note(const Emission& emission) {
     for (auto& [step, count] : emissions_) {
         if (matches(emission, *step)) ++count;
     }
-    EmissionReport report{stage_.name_of(emission.agent), stage_.world().time(), emission.event};
-    for (const NamedValue& field : emission.fields) {
-        report.data.push_back({std::string(field.name), stage_.show(field.value)});
-    }
-    listener_.emitted(report);
 }
 
 void Chronicle::note(const Fault& fault) {
     World& world = stage_.world();
-    const bool expected =
-        std::any_of(expected_to_fault_.begin(), expected_to_fault_.end(),
-                    [&](const Selection* who) { return stage_.includes(*who, fault.agent); });
-    const std::string state = world.find(fault.agent)->path(fault.state);
-    const Diagnostic cause = without_preamble(fault.diagnostic, state);
-    listener_.faulted({stage_.name_of(fault.agent), state, world.ticks(), world.time(), cause, expected,
-                       unexpected_faults_});
-    faults_[{fault.agent.row, fault.agent.generation}] = cause.text;
-    if (!expected) ++unexpected_faults_;
+    FaultReport report = report_fault(world, stage_.names(), fault);
+    report.expected = std::any_of(expected_to_fault_.begin(), expected_to_fault_.end(),
+                                  [&](const Selection* who) { return stage_.includes(*who, fault.agent); });
+    report.earlier = unexpected_faults_;
+    listener_.faulted(report);
+    faults_[{world.find(fault.agent), fault.agent.row}] = report.diagnostic.text;
+    if (!report.expected) ++unexpected_faults_;
 }
 
 bool Chronicle::matches(const Emission& emission, const Expectation& step) {

@@ -28,7 +28,6 @@ public:
     [[nodiscard]] std::size_t unexpected_faults() const { return unexpected_faults_; }
 
 private:
-    void note(const TraceEntry& entry);
     void note(const Emission& emission);
     void note(const Fault& fault);
     bool matches(const Emission& emission, const Expectation& step);
@@ -37,7 +36,7 @@ private:
     Listener& listener_;
     std::map<const Expectation*, std::size_t> emissions_;
     std::vector<const Selection*> expected_to_fault_;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, std::string> faults_;  // By row and generation.
+    std::map<std::pair<const Population*, std::uint32_t>, std::string> faults_;  // The latest in each row.
     std::size_t unexpected_faults_ = 0;
 };
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <fstream>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "formats/files.hpp"
 #include "formats/text_forms.hpp"
+#include "runtime/saving/parcels.hpp"
 #include "scenario/read.hpp"
 
 namespace formic::scenario {
@@ -29,7 +31,15 @@ bool is_document(const fs::path& path) {
     return ending == ".yaml" || ending == ".yml" || ending == ".json";
 }
 
+// A game can give these any ending.
+bool is_save_or_recording(const std::string& path) {
+    std::string start(runtime::signature_bytes, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start.starts_with(runtime::save_file.magic) || start.starts_with(runtime::recording_file.magic);
+}
+
 bool may_be_scenario(const std::string& path) {
+    if (is_save_or_recording(path)) return false;
     const auto file = formats::read_file(path);
     if (!file) return true;
     const Result<bool> answer = is_scenario(*file);
@@ -69,6 +79,23 @@ bool names_another_format(const std::string& path) {
     const std::string ending = ending_of(path);
     return ending != ".yaml" && ending != ".yml" &&
            std::find(behavior_endings.begin(), behavior_endings.end(), ending) != behavior_endings.end();
+}
+
+bool same_file(const std::string& a, const std::string& b) {
+    std::error_code error;
+    if (fs::equivalent(a, b, error)) return true;
+    // They may not be there yet.
+    const fs::path real = fs::weakly_canonical(fs::absolute(a, error), error);
+    return !error && real == fs::weakly_canonical(fs::absolute(b, error), error);
+}
+
+std::optional<std::string> objection_to_writing(const std::string& path, std::span<const std::string> inputs,
+                                                std::string_view ending) {
+    if (std::any_of(inputs.begin(), inputs.end(), [&](const auto& input) { return same_file(path, input); }))
+        return "the run uses this file; give the output another name";
+    if (is_document(path) || names_another_format(path))
+        return fmt::format("this ending is for behaviours and scenarios; use another, such as {}", ending);
+    return std::nullopt;
 }
 
 Result<std::vector<std::string>> find_scenarios(std::span<const std::string> paths) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <formic/result.hpp>
@@ -14,6 +15,10 @@ namespace formic::scenario {
 std::optional<std::string> complete_path(const std::string& path);
 /// Whether the ending is that of a format other than YAML.
 bool names_another_format(const std::string& path);
+bool same_file(const std::string& a, const std::string& b);
+/// Why a save or a recording may not go to this path, if there is a reason. `ending` is the one to suggest.
+std::optional<std::string> objection_to_writing(const std::string& path, std::span<const std::string> inputs,
+                                                std::string_view ending);
 
 /// The files, and the scenarios in the folders, each once. A file that cannot be parsed counts as a scenario,
 /// so that a typing mistake never hides a test. Finding none is an error.

@@ -1,8 +1,10 @@
 #include "scenario/names.hpp"
 
-#include <charconv>
+#include <algorithm>
 
 #include <fmt/core.h>
+
+#include "scenario/numbers.hpp"
 
 namespace formic::scenario {
 namespace {
@@ -13,13 +15,6 @@ std::string nearest_key(const Diagnostics& diagnostics, std::string_view wrong, 
     NearestName nearest(wrong);
     for (const auto& item : map) nearest.consider(item.first);
     return nearest.hint();
-}
-
-std::optional<std::size_t> parse_index(std::string_view text) {
-    std::size_t index = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
-    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-    return index;
 }
 
 }  // namespace
@@ -34,14 +29,43 @@ std::size_t Names::add_behavior(const Program& program, const Location& where) {
         report(where, population.error());
         return unknown_behavior;
     }
-    Behavior added{&*population};
-    for (const runtime::Variable& variable : runtime::ProgramData::of(program).variables) {
+    learn(*population);
+    scenario_.behaviors.push_back(program);
+    return behaviors_.size() - 1;
+}
+
+void Names::learn(Population& population) {
+    Behavior added{&population};
+    for (const runtime::Variable& variable : runtime::ProgramData::of(population.program()).variables) {
         if (variable.role == Role::Hidden) continue;
         (variable.role == Role::Global ? globals_ : added.variables).emplace(variable.name, &variable);
     }
     behaviors_.push_back(std::move(added));
-    scenario_.behaviors.push_back(program);
-    return behaviors_.size() - 1;
+    programs_.push_back(population.program());
+}
+
+Status Names::replace(std::span<const Program> versions) {
+    std::vector<Program> programs = programs_;
+    for (const Program& version : versions) {
+        const auto old = std::find_if(programs.begin(), programs.end(), [&](const Program& program) {
+            return program.name() == version.name();
+        });
+        (old != programs.end() ? *old : programs.emplace_back(version)) = version;
+    }
+    World world;
+    for (const Program& program : programs) {
+        if (const auto population = world.add(program); !population) return population.error();
+    }
+    for (const std::string& text : scenario_.symbols) {
+        if (const auto symbol = world.symbol(text); !symbol) return symbol.error();
+    }
+    behaviors_.clear();
+    programs_.clear();
+    globals_.clear();
+    world_ = std::move(world);
+    for (Population* population : world_.populations()) learn(*population);
+    add_populations();
+    return {};
 }
 
 void Names::add_entry(AgentEntry entry, const std::optional<Text>& name) {
@@ -59,7 +83,7 @@ void Names::add_entry(AgentEntry entry, const std::optional<Text>& name) {
 
 void Names::add_populations() {
     for (std::size_t i = 0; i < behaviors_.size(); ++i) {
-        const std::string name(scenario_.behaviors[i].name());
+        const std::string name(programs_[i].name());
         if (is_global(name) || !entries_.emplace(name, scenario_.agents.size()).second) continue;
         scenario_.agents.push_back(
             {.name = name, .behavior = i, .count = 0, .is_group = true, .is_population = true});

@@ -28,7 +28,11 @@ public:
     /// Lets the name of each behaviour stand for its population, unless that name is taken.
     void add_populations();
     void add_symbol(const Text& text);
+    /// Goes by these from now on, if they fit the others. One with a new name is added.
+    Status replace(std::span<const Program> versions);
 
+    /// The latest version of each behaviour.
+    [[nodiscard]] const std::vector<Program>& programs() const { return programs_; }
     /// Whether every entry has its behaviour, so that a name which none of them declares is a mistake.
     [[nodiscard]] bool complete() const { return complete_; }
     [[nodiscard]] bool is_entry(const std::string& name) const { return entries_.contains(name); }
@@ -64,12 +68,14 @@ private:
 
     [[nodiscard]] const Behavior& behavior(const Selection& who) const;
     [[nodiscard]] const runtime::ProgramData& program(const Selection& who) const;
+    void learn(Population& population);
     void report(const Location& where, const Error& error);
 
     Scenario& scenario_;
     Diagnostics& diagnostics_;
     World world_;  // It has no agents: it lets the runtime's own rules judge names and values.
     std::vector<Behavior> behaviors_;
+    std::vector<Program> programs_;
     Variables globals_;
     std::unordered_map<std::string, std::size_t> entries_;
     bool complete_ = true;

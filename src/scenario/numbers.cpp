@@ -54,6 +54,13 @@ bool contains(const Range& range, const Numbers& parts) {
     return true;
 }
 
+std::optional<std::size_t> parse_index(std::string_view text) {
+    std::size_t index = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
+    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+    return index;
+}
+
 Value draw(const Scatter& scatter, RandomStream stream) {
     const Type type = scatter.low.type();
     Value::Bits bits{};

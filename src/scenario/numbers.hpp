@@ -1,6 +1,9 @@
 // Numbers and vectors, handled alike as lists of parts.
 #pragma once
 
+#include <optional>
+#include <string_view>
+
 #include <formic/value.hpp>
 
 #include "base/random.hpp"
@@ -25,6 +28,9 @@ Numbers parts_of(const Value& value);
 
 /// Whether every part is in the range, give or take the rounding errors that floats gather.
 bool contains(const Range& range, const Numbers& parts);
+
+/// Digits and nothing else.
+std::optional<std::size_t> parse_index(std::string_view text);
 
 Value draw(const Scatter& scatter, RandomStream stream);
 

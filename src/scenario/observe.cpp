@@ -32,6 +32,14 @@ Census census_of(std::string name, const Population& population, std::span<const
         if (std::string path = population.path({id}); !path.empty())
             census.states.push_back({std::move(path), count});
     }
+    if (census.states.size() < 2) return census;
+    // After a reload, ids are no longer in written order.
+    const runtime::ProgramData& program = runtime::ProgramData::of(population.program());
+    std::map<std::string, runtime::StateIndex> places;
+    for (runtime::StateIndex state = runtime::root_state; state < program.states_end(); ++state)
+        places[program.path(state)] = state;
+    std::sort(census.states.begin(), census.states.end(),
+              [&](const StateCount& a, const StateCount& b) { return places[a.path] < places[b.path]; });
     return census;
 }
 
@@ -55,6 +63,29 @@ std::string describe(Stage& stage, const Wanted& wanted) {
     if (range->max.empty()) return "at least " + min;
     if (range->min.empty()) return "at most " + max;
     return min == max ? min : fmt::format("from {} to {}", min, max);
+}
+
+// After a refused reload, or an edit under `--watch`, a step can meet another version than it was read for.
+Failure missing_subject(Stage& stage, const Expectation& expectation) {
+    const std::string& subject = expectation.subject.value;
+    if (expectation.kind == Expectation::Kind::In || expectation.kind == Expectation::Kind::CountIn) {
+        const auto state = stage.population(expectation.who).state(subject);
+        return state ? Failure() : state.error().diagnostics().front().text;
+    }
+    if (!expectation.type) return std::nullopt;
+    if (expectation.kind == Expectation::Kind::Global) {
+        const auto value = stage.world().global(subject);
+        if (value && value->type() == expectation.type) return std::nullopt;
+    } else {
+        for (const auto& variable :
+             runtime::ProgramData::of(stage.population(expectation.who).program()).variables) {
+            const bool is_own = variable.role != Role::Global && variable.role != Role::Hidden;
+            if (is_own && variable.name == subject && variable.type() == expectation.type)
+                return std::nullopt;
+        }
+    }
+    return fmt::format("the version that is running has no {} '{}'", formic::name_of(*expectation.type),
+                       subject);
 }
 
 class Checker {
@@ -215,15 +246,15 @@ private:
 
 }  // namespace
 
-AgentReport report_agent(Stage& stage, const Selection& who) {
-    const Population& population = stage.population(who);
-    const Agent agent = stage.agents(who).front();
-    AgentReport report{who.name.value, stage.world().ticks(), population.status(agent)};
+AgentReport report_agent(World& world, const Namebook& names, Agent agent, std::string name, Detail detail) {
+    const Population& population = *world.find(agent);
+    AgentReport report{std::move(name), world.ticks(), population.status(agent)};
     if (!population.alive(agent)) return report;
     report.states = active_paths(population, agent);
     for (const runtime::Variable& variable : runtime::ProgramData::of(population.program()).variables) {
-        if (variable.role != Role::Var) continue;
-        report.vars.push_back({variable.name, stage.show(*population.get(agent, variable.name))});
+        const bool is_given = variable.role == Role::Input || variable.role == Role::Param;
+        if (variable.role != Role::Var && !(is_given && detail == Detail::AllVariables)) continue;
+        report.vars.push_back({variable.name, names.show(world, *population.get(agent, variable.name))});
     }
     return report;
 }
@@ -244,6 +275,7 @@ Census take_census(const Population& population) {
 }
 
 std::optional<std::string> check(Stage& stage, const Chronicle& chronicle, const Expectation& expectation) {
+    if (Failure missing = missing_subject(stage, expectation)) return missing;
     Checker checker(stage, expectation);
     switch (expectation.kind) {
     case Expectation::Kind::Global: return checker.global();

@@ -11,7 +11,9 @@
 
 namespace formic::scenario {
 
-AgentReport report_agent(Stage& stage, const Selection& who);
+enum class Detail : std::uint8_t { Vars, AllVariables };
+
+AgentReport report_agent(World& world, const Namebook& names, Agent agent, std::string name, Detail detail);
 GroupReport report_group(Stage& stage, const Selection& who);
 Census take_census(const Population& population);
 

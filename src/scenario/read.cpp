@@ -71,6 +71,16 @@ void read_globals(Reader& reader, const Node& map) {
     }
 }
 
+void check_whole(Reader& reader) {
+    add_inputs(reader.scenario, reader.scenario.behaviors);
+    check_saves(reader);
+    if (!reader.reload_errors.failed()) {  // A broken version may be the one that declares them.
+        for (const auto& [name, error] : reader.unclaimed_stand_ins) reader.diagnostics.add(error);
+    } else if (reader.diagnostics.failed()) {
+        reader.diagnostics.add(reader.reload_errors.to_error());
+    }
+}
+
 }  // namespace
 
 Result<bool> is_scenario(const std::shared_ptr<const SourceFile>& file) {
@@ -89,13 +99,16 @@ Result<Scenario> read_scenario(const std::shared_ptr<const SourceFile>& file,
     if (!has_scenario_keys(*root))
         return Error({Diagnostic{"this is no scenario: it has no 'scenario', 'agents' or 'steps'", path}});
     reader.scenario.name = std::filesystem::path(path).stem().string();
+    reader.scenario.inputs = {path};
+    reader.folder = std::filesystem::path(path).parent_path();
     const bool spelt_right = formats::check_keys(*root, scenario_keys, "a scenario", reader.diagnostics);
     read_header(reader, *root);
     if (const Node* agents = root->find("agents")) {
-        read_agents(reader, *agents, path, crowd_size);
+        read_agents(reader, *agents, crowd_size);
         if (const Node* globals = root->find("globals")) read_globals(reader, *globals);
         if (const Node* host = root->find("host")) reader.scenario.host = read_host(reader, *host);
         if (const Node* steps = root->find("steps")) read_steps(reader, *steps);
+        check_whole(reader);
     } else if (spelt_right) {
         reader.diagnostics.error(root->text.where, "a scenario needs 'agents'");
     }
@@ -104,11 +117,15 @@ Result<Scenario> read_scenario(const std::shared_ptr<const SourceFile>& file,
 }
 
 Result<Scenario> scenario_for_behavior(const SourceFile& file, std::size_t count) {
-    const auto programs = load_cast({draft_of(file)});
+    std::vector drafts{draft_of(file)};
+    const auto programs = load_cast(drafts);
     if (!programs) return programs.error();
-    return Scenario{.name = std::string(programs->front().name()),
-                    .behaviors = *programs,
-                    .agents = {{.count = count, .is_group = true}}};
+    Scenario scenario{.name = std::string(programs->front().name()),
+                      .behaviors = *programs,
+                      .agents = {{.count = count, .is_group = true}},
+                      .inputs = {file.name()}};
+    add_inputs(scenario, *programs);
+    return scenario;
 }
 
 }  // namespace formic::scenario

@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "formats/files.hpp"
-#include "formats/library.hpp"
 #include "formats/reading.hpp"
 #include "scenario/cast.hpp"
 #include "scenario/reader.hpp"
@@ -21,23 +19,17 @@ constexpr std::array<std::string_view, 5> entry_keys{"name", "behavior", "count"
 // The behaviour files of a scenario. They load together, so that they can refer to each other.
 class BehaviorFiles {
 public:
-    BehaviorFiles(Reader& reader, const std::string& scenario_path)
-        : reader_(reader), folder_(fs::path(scenario_path).parent_path()) {}
+    explicit BehaviorFiles(Reader& reader) : reader_(reader) {}
 
     /// The file's number, however its path is spelt.
     std::optional<std::size_t> add(const Text& written) {
-        const std::string path = (folder_ / written.value).string();
+        const std::string path = (reader_.folder / written.value).string();
         std::error_code error;
         const std::string identity = fs::canonical(path, error).string();
         if (const auto found = numbers_.find(identity); found != numbers_.end()) return found->second;
-        const auto file = formats::read_file(path);
-        if (!file && file.error().diagnostics().front().line == 0) {
-            reader_.diagnostics.error(
-                written.where,
-                fmt::format("'{}': {}{}", path, file.error().diagnostics().front().text, hint(path)));
-            return std::nullopt;
-        }
-        drafts_.push_back(file ? draft_of(**file) : formats::read_draft(path));
+        auto draft = read_named_behavior({path, written.where}, reader_.diagnostics);
+        if (!draft) return std::nullopt;
+        reader_.cast.push_back(std::move(*draft));
         places_.push_back(written.where);
         return numbers_[identity] = places_.size() - 1;
     }
@@ -45,7 +37,7 @@ public:
     /// The behaviour for each file's number.
     std::vector<std::size_t> load() {
         std::vector<std::size_t> behaviors(places_.size(), unknown_behavior);
-        const auto programs = load_cast(std::move(drafts_));
+        const auto programs = load_cast(reader_.cast);
         if (!programs) reader_.diagnostics.add(programs.error());
         for (std::size_t i = 0; programs && i < programs->size(); ++i) {
             const Program& program = (*programs)[i];
@@ -59,20 +51,7 @@ public:
     }
 
 private:
-    [[nodiscard]] std::string hint(const fs::path& missing) const {
-        std::error_code error;
-        if (reader_.diagnostics.full() || fs::exists(missing, error)) return {};
-        NearestName nearest(missing.filename().string());
-        for (fs::directory_iterator file(missing.parent_path() / ".", error), end; !error && file != end;
-             file.increment(error)) {
-            nearest.consider(file->path().filename().string());
-        }
-        return nearest.hint();
-    }
-
     Reader& reader_;
-    fs::path folder_;
-    std::vector<formats::Draft> drafts_;
     std::vector<Location> places_;
     std::unordered_map<std::string, std::size_t> numbers_;
 };
@@ -147,11 +126,10 @@ void read_squad(Reader& reader, const Node& node, std::size_t index) {
 
 }  // namespace
 
-void read_agents(Reader& reader, const Node& list, const std::string& path,
-                 std::optional<std::size_t> crowd_size) {
+void read_agents(Reader& reader, const Node& list, std::optional<std::size_t> crowd_size) {
     const std::span<const Node> nodes = formats::one_or_many(list);
     if (nodes.empty()) formats::report_expected(list, "at least one agent", reader.diagnostics);
-    BehaviorFiles files(reader, path);
+    BehaviorFiles files(reader);
     std::vector<std::optional<std::size_t>> numbers;
     for (const Node& node : nodes) numbers.push_back(read_file_number(node, files, reader.diagnostics));
     const std::vector<std::size_t> behaviors = files.load();

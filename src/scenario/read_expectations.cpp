@@ -41,18 +41,24 @@ public:
     }
 
 private:
-    void add(Kind kind, const Text& subject, Wanted wanted = {}) {
+    void add(Kind kind, const Text& subject, Wanted wanted = {},
+             const runtime::Variable* declared = nullptr) {
         reader_.scenario.steps.emplace_back(
-            Expectation{kind, target_.who.value_or(Selection{}), subject, std::move(wanted)});
+            Expectation{kind,
+                        target_.who.value_or(Selection{}),
+                        subject,
+                        std::move(wanted),
+                        {},
+                        declared != nullptr ? std::optional(declared->type()) : std::nullopt});
     }
 
-    void value(Kind kind, Type type) {
+    void value(Kind kind, Type type, const runtime::Variable* declared = nullptr) {
         if (auto wanted = read_wanted(reader_, target_.value, type))
-            add(kind, target_.name, std::move(*wanted));
+            add(kind, target_.name, std::move(*wanted), declared);
     }
 
     void variable(Kind kind, const runtime::Variable* declared) {
-        if (declared != nullptr) value(kind, declared->type());
+        if (declared != nullptr) value(kind, declared->type(), declared);
     }
 
     void status() {
@@ -102,8 +108,8 @@ private:
 
     void sum_of() {
         for (const auto& [name, total] : entries("variables and sums, such as {hp: 300}")) {
-            add(Kind::Sum, name, read_range(reader_, total));
             const runtime::Variable* declared = reader_.names.variable(*target_.who, name);
+            add(Kind::Sum, name, read_range(reader_, total), declared);
             if (declared == nullptr || can_sum(declared->type())) continue;
             diagnostics_.error(name.where,
                                fmt::format("'{}' has type {}; only floats, ints and bools have a sum",

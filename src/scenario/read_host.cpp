@@ -51,14 +51,23 @@ StandIn read_stand_in(Reader& reader, const formats::Entry& entry, std::size_t b
     return stand_in;
 }
 
+bool declares_alike(const Program& program, const runtime::HostDeclaration& function) {
+    const auto& declared = runtime::ProgramData::of(program).host;
+    return std::any_of(declared.begin(), declared.end(), [&](const runtime::HostDeclaration& other) {
+        return std::tie(other.name, other.arguments, other.result, other.task) ==
+               std::tie(function.name, function.arguments, function.result, function.task);
+    });
+}
+
 }  // namespace
 
 std::vector<StandIn> read_host(Reader& reader, const Node& map) {
     std::unordered_multimap<std::string_view, std::pair<std::size_t, const runtime::HostDeclaration*>>
         declared;
     std::vector<std::string_view> names;
-    for (std::size_t i = 0; i < reader.scenario.behaviors.size(); ++i) {
-        for (const auto& function : runtime::ProgramData::of(reader.scenario.behaviors[i]).host) {
+    const std::vector<Program>& programs = reader.names.programs();
+    for (std::size_t i = 0; i < programs.size(); ++i) {
+        for (const auto& function : runtime::ProgramData::of(programs[i]).host) {
             declared.insert({function.name, {i, &function}});
             names.push_back(function.name);
         }
@@ -67,13 +76,34 @@ std::vector<StandIn> read_host(Reader& reader, const Node& map) {
     for (const auto& entry :
          formats::read_entries(map, "host functions and their results", reader.diagnostics)) {
         const std::string& name = entry.key.value;
+        reader.written_stand_ins[name] = &entry;
         const auto [first, last] = declared.equal_range(name);
         std::for_each(first, last, [&](const auto& found) {
             stand_ins.push_back(read_stand_in(reader, entry, found.second.first, *found.second.second));
         });
-        if (first != last || !reader.names.complete() || reader.diagnostics.full()) continue;
-        reader.diagnostics.error(entry.key.where, "no behaviour here has a host function '" + name + "'" +
-                                                      did_you_mean(name, names));
+        if (first != last || !reader.names.complete()) continue;
+        const bool worth_a_hint = reader.unclaimed_stand_ins.size() < Diagnostics::limit;
+        reader.unclaimed_stand_ins.emplace(
+            name, error_at(entry.key.where, "no behaviour here has a host function '" + name + "'" +
+                                                (worth_a_hint ? did_you_mean(name, names) : "")));
+    }
+    return stand_ins;
+}
+
+std::vector<StandIn> stand_ins_for_new_functions(Reader& reader, std::span<const Program> before) {
+    if (const Node* next = reader.next_step != nullptr ? reader.next_step->find("host") : nullptr) {
+        for (const formats::Entry& entry : next->entries) reader.written_stand_ins[entry.key.value] = &entry;
+    }
+    std::vector<StandIn> stand_ins;
+    const std::vector<Program>& programs = reader.names.programs();
+    for (std::size_t i = 0; i < programs.size(); ++i) {
+        for (const auto& function : runtime::ProgramData::of(programs[i]).host) {
+            if (i < before.size() && declares_alike(before[i], function)) continue;
+            reader.unclaimed_stand_ins.erase(function.name);
+            const auto written = reader.written_stand_ins.find(function.name);
+            if (written != reader.written_stand_ins.end())
+                stand_ins.push_back(read_stand_in(reader, *written->second, i, function));
+        }
     }
     return stand_ins;
 }

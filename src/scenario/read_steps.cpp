@@ -1,4 +1,5 @@
 #include <array>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -77,7 +78,7 @@ struct StepKind {
 };
 
 // To add a step: a row here, a type in `Step`, and a `perform` for it in run.cpp.
-constexpr std::array<StepKind, 13> step_kinds{{
+constexpr std::array<StepKind, 16> step_kinds{{
     {"set", read_set},
     {"send", read_send},
     {"tick", read_tick},
@@ -91,6 +92,9 @@ constexpr std::array<StepKind, 13> step_kinds{{
     {"join", read_joins},
     {"leave", read_for_each_agent<Leave>},
     {"host", read_new_stand_ins},
+    {"save", read_save},
+    {"load", read_load},
+    {"reload", read_reload},
 }};
 
 void read_step(Reader& reader, const formats::Entry& step) {
@@ -102,15 +106,34 @@ void read_step(Reader& reader, const formats::Entry& step) {
     formats::report_unknown_key(step.key, keys, "a step", reader.diagnostics);
 }
 
+// The step may be meant for the version that is broken, so its errors do not keep the others from running.
+void read_step_leniently(Reader& reader, const formats::Entry& step) {
+    Diagnostics earlier = std::exchange(reader.diagnostics, {});
+    std::vector<Step>& steps = reader.scenario.steps;
+    const auto known = static_cast<std::ptrdiff_t>(steps.size());
+    read_step(reader, step);
+    const Diagnostics own = std::exchange(reader.diagnostics, std::move(earlier));
+    if (!own.failed()) return;
+    steps.erase(steps.begin() + known, steps.end());
+    steps.emplace_back(Refusal{own.to_error()});
+}
+
 }  // namespace
 
 void read_steps(Reader& reader, const Node& list) {
-    for (const Node& node : formats::one_or_many(list)) {
+    const std::span<const Node> nodes = formats::one_or_many(list);
+    for (const Node& node : nodes) {
+        reader.next_step = &node != &nodes.back() ? &node + 1 : nullptr;
         if (node.entries.empty()) {
             formats::report_expected(node, "a step such as 'tick: 1'", reader.diagnostics);
             continue;
         }
-        read_step(reader, node.entries.front());
+        const formats::Entry& step = node.entries.front();
+        if (reader.after_broken_reload && step.key.value != "reload") {
+            read_step_leniently(reader, step);
+        } else {
+            read_step(reader, step);
+        }
         if (node.entries.size() > 1) {
             reader.diagnostics.error(
                 node.entries[1].key.where,

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/diagnostics.hpp"
 #include "formats/document.hpp"
+#include "formats/draft.hpp"
 #include "scenario/names.hpp"
 #include "scenario/scenario.hpp"
 
@@ -17,6 +20,17 @@ struct Reader {
     Scenario scenario;
     Diagnostics diagnostics;
     Names names{scenario, diagnostics};
+    std::filesystem::path folder;      ///< The scenario's.
+    std::vector<formats::Draft> cast;  ///< The latest version of each behaviour.
+    const formats::Node* next_step = nullptr;
+
+    /// The latest stand-in that is written for each name.
+    std::map<std::string, const formats::Entry*> written_stand_ins;
+    /// Stand-ins that no behaviour has declared so far, with the error for each if no later version does.
+    std::multimap<std::string, Error> unclaimed_stand_ins;
+
+    Diagnostics reload_errors;
+    bool after_broken_reload = false;
 };
 
 /// What one value under `set` or `expect` is about.
@@ -45,14 +59,19 @@ std::optional<Setting> read_setting(Reader& reader, const Target& target);
 /// Takes `g.hp: 1`, `g: {hp: 1}` and `alarm: 1` alike.
 std::vector<Target> read_targets(Reader& reader, const formats::Node& map);
 
-/// `path` is the scenario's own.
-void read_agents(Reader& reader, const formats::Node& list, const std::string& path,
-                 std::optional<std::size_t> crowd_size);
+void read_agents(Reader& reader, const formats::Node& list, std::optional<std::size_t> crowd_size);
 std::vector<StandIn> read_host(Reader& reader, const formats::Node& map);
+/// What a reload has to bind, from the stand-ins so far and those of the next step.
+std::vector<StandIn> stand_ins_for_new_functions(Reader& reader, std::span<const Program> before);
 void read_expectations(Reader& reader, const formats::Node& map);
 /// What stands under `emitted`.
 void read_emitted(Reader& reader, const Selection& who, const formats::Node& node);
 void read_send(Reader& reader, const formats::Node& map);
+void read_save(Reader& reader, const formats::Node& node);
+void read_load(Reader& reader, const formats::Node& node);
+void read_reload(Reader& reader, const formats::Node& node);
+/// Call it once all inputs are known.
+void check_saves(Reader& reader);
 void read_steps(Reader& reader, const formats::Node& list);
 
 }  // namespace formic::scenario

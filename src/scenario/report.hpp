@@ -3,13 +3,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
+#include <formic/explanation.hpp>
 #include <formic/population.hpp>
 #include <formic/result.hpp>
+#include <formic/saving.hpp>
 
 namespace formic::scenario {
 
@@ -92,19 +95,63 @@ struct FaultReport {
     std::size_t earlier = 0;  ///< How many unexpected faults came before this one.
 };
 
+struct MigrationReport {
+    std::string_view step;  ///< `load` or `reload`.
+    std::uint64_t tick = 0;
+    double time = 0;
+    const Migration& migration;
+};
+
+struct TestReport {
+    std::string state;  ///< Empty for the root.
+    std::string cause;
+    std::string target;
+    TransitionTest::Verdict verdict = TransitionTest::Verdict::Fired;
+    Diagnostic reason;
+    std::vector<Field> values;
+};
+
+struct ExplanationReport {
+    AgentReport agent;
+    std::vector<TestReport> tests;
+    std::string untested;  ///< Why there are none.
+};
+
+struct DifferenceReport {
+    std::uint64_t tick = 0;
+    // Each of these three may be empty.
+    std::string behavior;
+    std::string agent;
+    std::string variable;
+    std::string text;
+};
+
+struct ReplaySummary {
+    std::string file;
+    std::optional<std::uint64_t> matched;  ///< How many ticks, unless it was a seek.
+    bool cut_short = false;
+    std::optional<DifferenceReport> difference;
+    std::uint64_t tick = 0;
+    double time = 0;
+    std::vector<Census> populations;
+    std::uint64_t hash = 0;
+};
+
 struct Summary {
     std::string name;
     std::uint64_t ticks = 0;
     double time = 0;
-    double seconds_ticking = 0;  ///< By the real clock.
+    std::uint64_t ticks_run = 0;  ///< A `load` sets `ticks`, but not this.
+    double seconds_ticking = 0;   ///< By the real clock.
     std::uint64_t transitions = 0;
     std::size_t expectations = 0;
     std::size_t failures = 0;
     std::size_t faults = 0;  ///< Those that the scenario does not expect.
+    std::size_t refusals = 0;
     std::vector<Census> populations;
     std::uint64_t hash = 0;
 
-    [[nodiscard]] bool passed() const { return failures + faults == 0; }
+    [[nodiscard]] bool passed() const { return failures + faults + refusals == 0; }
 };
 
 /// Hears of a run as it goes.
@@ -119,6 +166,10 @@ public:
     virtual void faulted(const FaultReport& fault) = 0;
     virtual void printed(const AgentReport& agent) = 0;
     virtual void printed(const GroupReport& group) = 0;
+    virtual void migrated(const MigrationReport& report) = 0;
+    virtual void explained(const ExplanationReport& explanation) = 0;
+    /// A file could not be saved, loaded or reloaded, and the run goes on.
+    virtual void refused(const Error& error) = 0;
     /// A step failed, and the run goes on.
     virtual void failed(const Diagnostic& failure) = 0;
 };

@@ -1,21 +1,46 @@
 #include "scenario/run.hpp"
 
+#include <algorithm>
 #include <chrono>
 
 #include <fmt/core.h>
 
+#include "base/output_file.hpp"
 #include "runtime/tool_access.hpp"
 #include "scenario/chronicle.hpp"
+#include "scenario/find.hpp"
 #include "scenario/observe.hpp"
 #include "scenario/stage.hpp"
+#include "scenario/watch.hpp"
 
 namespace formic::scenario {
 namespace {
+
+// A cause that has no place of its own is told at the step.
+Error refused_file(std::string_view verb, const Text& path, const Error& cause) {
+    const std::span<const Diagnostic> causes = cause.diagnostics();
+    const bool has_place = causes.front().line > 0;
+    std::vector all{path.where.diagnose(
+        fmt::format("cannot {} '{}'{}", verb, path.value, has_place ? "" : ": " + causes.front().text))};
+    all.insert(all.end(), causes.begin() + (has_place ? 0 : 1), causes.end());
+    return Error(std::move(all));
+}
+
+Status check_recording_path(const Scenario& scenario, const std::string& path) {
+    std::vector<std::string> used = scenario.inputs;
+    for (const Step& step : scenario.steps) {
+        if (const auto* save = std::get_if<Save>(&step)) used.push_back(save->path.value);
+        if (const auto* load = std::get_if<Load>(&step)) used.push_back(load->path.value);
+    }
+    const auto objection = objection_to_writing(path, used, ".rec");
+    return objection ? error_in(path, *objection) : Status();
+}
 
 class Runner {
 public:
     Runner(const Scenario& scenario, const RunOptions& options, Listener& listener)
         : scenario_(scenario),
+          options_(options),
           stage_(scenario, options.threads),
           listener_(listener),
           chronicle_(scenario, stage_, listener) {
@@ -26,13 +51,20 @@ public:
     }
 
     Result<Summary> run() {
-        if (const Status status = stage_.open(); !status) return status.error();
-        catch_up();
+        if (const Status status = begin(); !status) return status.error();
         for (const Step& step : scenario_.steps) {
             const Status status = std::visit([this](const auto& kind) { return perform(kind); }, step);
-            if (!status) return status.error();
+            if (!status) {
+                const bool needed =
+                    std::holds_alternative<Advance>(step) || std::holds_alternative<Reload>(step);
+                if (needed || !versions_differ_) return status.error();
+                refuse(status.error());
+            }
             catch_up();
+            if (interrupted_) break;
         }
+        if (const Status whole = options_.record ? world().stop_recording() : Status(); !whole)
+            refuse(whole.error());
         summary_.name = scenario_.name;
         summary_.ticks = world().ticks();
         summary_.time = world().time();
@@ -47,6 +79,29 @@ public:
 
 private:
     World& world() { return stage_.world(); }
+
+    Status begin() {
+        if (Status status = stage_.open(); !status) return status;
+        if (const std::optional<std::string>& path = options_.record) {
+            if (Status status = check_recording_path(scenario_, *path); !status) return status;
+            if (Status status = world().record(*path, {.note = stage_.names().to_note()}); !status)
+                return status;
+        }
+        if (Status status = stage_.enter(); !status) return status;
+        if (options_.watch_until)
+            watch_.emplace(world(), options_.watch_until,
+                           [this](const auto& outcome) { take_edit(outcome); });
+        catch_up();
+        return {};
+    }
+
+    // An edit that is broken is part of editing, so it does not count against the run.
+    void take_edit(const Result<Migration>& migration) {
+        if (!migration) return listener_.refused(migration.error());
+        versions_differ_ = true;
+        report("reload", *migration);
+        catch_up();
+    }
 
     // Entering and despawning run code outside a tick, and no tick may follow to report on it.
     void catch_up() {
@@ -64,11 +119,14 @@ private:
     Status perform(const Advance& step) {
         using Clock = std::chrono::steady_clock;
         for (std::uint64_t i = 0; i < step.ticks; ++i) {
+            interrupted_ = watch_ && !watch_->wait(scenario_.dt);
+            if (interrupted_) break;
             const Clock::time_point start = Clock::now();
             if (Status status = stage_.tick(); !status) return status;
             summary_.seconds_ticking += std::chrono::duration<double>(Clock::now() - start).count();
             chronicle_.read_reports();
-            listener_.ticked(world().ticks(), total_ticks_);
+            ++summary_.ticks_run;
+            if (!watch_) listener_.ticked(summary_.ticks_run, total_ticks_);
         }
         return {};
     }
@@ -83,7 +141,8 @@ private:
 
     Status perform(const Print& step) {
         if (step.who.member) {
-            listener_.printed(report_agent(stage_, step.who));
+            listener_.printed(report_agent(world(), stage_.names(), stage_.agents(step.who).front(),
+                                           step.who.name.value, Detail::Vars));
         } else {
             listener_.printed(report_group(stage_, step.who));
         }
@@ -119,6 +178,47 @@ private:
 
     Status perform(const StandIn& step) { return stage_.bind(step); }
 
+    Status perform(const Save& step) {
+        if (const Status saved = world().save(step.path.value); !saved)
+            refuse(refused_file("save", step.path, saved.error()));
+        return {};
+    }
+
+    Status perform(const Load& step) {
+        const Result<Migration> migration = world().load(step.path.value);
+        const auto is_news = [](const Change& change) { return change.fate != Change::Fate::Kept; };
+        if (!migration) {
+            refuse(refused_file("load", step.path, migration.error()));
+        } else if (std::any_of(migration->changes.begin(), migration->changes.end(), is_news)) {
+            report("load", *migration);
+        }
+        return {};
+    }
+
+    Status perform(const Reload& step) {
+        if (const Result<Migration> migration = stage_.reload(step)) {
+            report("reload", *migration);
+        } else {
+            versions_differ_ = true;
+            refuse(migration.error());
+        }
+        return stage_.add_missing(step);
+    }
+
+    Status perform(const Refusal& step) {
+        refuse(step.error);
+        return {};
+    }
+
+    void report(std::string_view step, const Migration& migration) {
+        listener_.migrated({step, world().ticks(), world().time(), migration});
+    }
+
+    void refuse(const Error& error) {
+        ++summary_.refusals;
+        listener_.refused(error);
+    }
+
     Status set_paused(const Selection& who, bool paused) {
         return for_each_living(
             who, [=](Population& population, Agent agent) { return population.set_paused(agent, paused); });
@@ -144,11 +244,15 @@ private:
     }
 
     const Scenario& scenario_;
+    const RunOptions& options_;
     Stage stage_;
     Listener& listener_;
     Chronicle chronicle_;
     Summary summary_;
+    std::optional<Watch> watch_;
     std::uint64_t total_ticks_ = 0;
+    bool interrupted_ = false;
+    bool versions_differ_ = false;  // From those that the steps were read for.
 };
 
 }  // namespace

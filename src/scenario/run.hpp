@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
 
 #include <formic/result.hpp>
 
@@ -12,9 +15,12 @@ namespace formic::scenario {
 struct RunOptions {
     std::uint32_t threads = 1;
     bool trace = false;
+    std::optional<std::string> record;  ///< The file to record to.
+    /// If set, the run keeps to the real clock, reloads files that change, and ends once this gives true.
+    std::function<bool()> watch_until;
 };
 
-/// Failed steps and faults are counted in the summary. An error means that the run could not go on.
+/// Failed steps, faults and refusals are counted in the summary. An error means that the run could not go on.
 Result<Summary> run(const Scenario& scenario, const RunOptions& options, Listener& listener);
 
 }  // namespace formic::scenario

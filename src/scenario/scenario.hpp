@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -55,7 +56,7 @@ struct Setting {
 struct AgentEntry {
     std::string name;  ///< May be empty.
     Location where;
-    std::size_t behavior = 0;  ///< Indexes `Scenario::behaviors`.
+    std::size_t behavior = 0;  ///< Indexes `Scenario::behaviors`, and then those that reloads add.
     std::size_t count = 1;
     bool is_group = false;
     /// It places no agents, and stands for all that have its behaviour, including those that others spawn.
@@ -115,6 +116,7 @@ struct Expectation {
     Text subject;
     Wanted wanted;
     std::vector<WantedField> data;  ///< Only emitted events with these values count.
+    std::optional<Type> type{};     ///< Set if the subject is a variable or a global.
 };
 
 struct SetAgents {
@@ -168,9 +170,29 @@ struct Leave {
     Selection who;
 };
 
+struct Save {
+    Text path;
+};
+
+struct Load {
+    Text path;
+};
+
+struct Reload {
+    Location where;
+    std::vector<Program> versions;
+    std::vector<Program> added;  ///< Behaviours that only the new versions spawn.
+    std::vector<StandIn> host;   ///< For the functions that are new, or have other types.
+};
+
+/// A reload that is broken, or a step after it that the old behaviour cannot follow. The run goes on.
+struct Refusal {
+    Error error;
+};
+
 /// A written step becomes one of these for each thing that it names.
 using Step = std::variant<SetAgents, SetGlobal, Advance, Expectation, Print, Despawn, Send, Pause, Resume,
-                          SetTickInterval, Join, Leave, StandIn>;
+                          SetTickInterval, Join, Leave, StandIn, Save, Load, Reload, Refusal>;
 
 struct Scenario {
     std::string name;
@@ -183,6 +205,11 @@ struct Scenario {
     std::vector<Setting> globals;
     std::vector<StandIn> host;
     std::vector<Step> steps;
+    std::vector<std::string> inputs;  ///< The paths of the scenario and of all its behaviours' files.
 };
+
+void add_inputs(Scenario& scenario, std::span<const Program> programs);
+/// The cause, and then what follows from it, at the step.
+Error refused_reload(const Location& step, const Error& cause);
 
 }  // namespace formic::scenario

@@ -50,6 +50,10 @@ Status Stage::open() {
     for (const Join& squad : scenario_.squads) {
         if (Status status = join(squad); !status) return status;
     }
+    return {};
+}
+
+Status Stage::enter() {
     return with_host_hint(world_.start());
 }
 
@@ -60,11 +64,13 @@ Status Stage::create_agents() {
         populations_.push_back(&*population);
     }
     for (const AgentEntry& entry : scenario_.agents) {
-        Population* population = populations_[entry.behavior];
-        auto agents = population->create(entry.count);
-        if (!agents) return located(entry.where, agents.error());
-        if (entry.count > 0) entries_by_last_row_[population][agents->back().row] = handles_.size();
-        handles_.push_back(std::move(*agents));
+        if (entry.is_population) break;  // These come last.
+        Population& population = *populations_[entry.behavior];
+        const auto first_row = static_cast<std::uint32_t>(population.size());
+        if (const auto agents = population.create(entry.count); !agents)
+            return located(entry.where, agents.error());
+        names_.add({entry.name, std::string(population.program().name()), first_row,
+                    static_cast<std::uint32_t>(entry.count), entry.is_group});
     }
     return {};
 }
@@ -84,19 +90,50 @@ Status Stage::give_values() {
     return {};
 }
 
-Status Stage::bind(const StandIn& stand_in) {
-    const auto result = stand_in.result ? std::optional(value_of(*stand_in.result)) : std::nullopt;
-    return located(stand_in.name.where, stand_ins_.set(*populations_[stand_in.behavior], stand_in, result));
+std::optional<Value> Stage::result_of(const StandIn& stand_in) const {
+    return stand_in.result ? std::optional(value_of(*stand_in.result)) : std::nullopt;
 }
 
-Status Stage::with_host_hint(const Status& status) const {
+Status Stage::bind(const StandIn& stand_in) {
+    return located(stand_in.name.where,
+                   stand_ins_.set(*populations_[stand_in.behavior], stand_in, result_of(stand_in)));
+}
+
+Result<Migration> Stage::reload(const Reload& step) {
+    // A new state may spawn at once. What fits only the new versions has to wait for them.
+    add_missing(step);
+    for (const StandIn& stand_in : step.host) {
+        if (stand_in.behavior < populations_.size())
+            stand_ins_.offer(*populations_[stand_in.behavior], stand_in, result_of(stand_in));
+    }
+    Result<Migration> migration = world_.reload(step.versions);
+    if (migration) return migration;
+    return refused_reload(step.where, with_host_hint(migration.error(), step.versions).error());
+}
+
+Status Stage::add_missing(const Reload& step) {
+    for (const Program& program : step.added) {
+        if (world_.find(program.name()) != nullptr) continue;
+        const auto population = world_.add(program);
+        if (!population) return population.error();
+        for (const StandIn& stand_in : step.host) {
+            if (stand_in.behavior == populations_.size())
+                stand_ins_.offer(*population, stand_in, result_of(stand_in));
+        }
+        populations_.push_back(&*population);
+    }
+    return {};
+}
+
+Status Stage::with_host_hint(const Status& status, std::vector<Program> programs) const {
     if (status) return status;
+    for (const Population* population : populations_) programs.push_back(population->program());
     std::vector<Diagnostic> diagnostics;
     for (Diagnostic diagnostic : status.error().diagnostics()) {
         const auto declares = [&](const Program& program) {
             return is_about_host_function(diagnostic, program);
         };
-        if (std::any_of(scenario_.behaviors.begin(), scenario_.behaviors.end(), declares)) {
+        if (std::any_of(programs.begin(), programs.end(), declares)) {
             diagnostic.text += "; a scenario can stand in for it under 'host'";
         }
         diagnostics.push_back(std::move(diagnostic));
@@ -168,8 +205,12 @@ Population& Stage::population(const Selection& who) const {
 }
 
 std::vector<Agent> Stage::agents(const Selection& who) const {
-    if (who.member) return {handles_[who.entry][*who.member]};
-    return scenario_.agents[who.entry].is_population ? living_agents(population(who)) : handles_[who.entry];
+    const AgentEntry& entry = scenario_.agents[who.entry];
+    if (entry.is_population) return living_agents(population(who));
+    std::vector<Agent> found(who.member ? 1 : entry.count,
+                             names_.handle(population(who), {who.entry, who.member.value_or(0)}));
+    for (std::uint32_t offset = 0; Agent & agent : found) agent.row += offset++;
+    return found;
 }
 
 std::vector<Agent> Stage::living(const Selection& who) const {
@@ -180,51 +221,25 @@ std::vector<Agent> Stage::living(const Selection& who) const {
 
 bool Stage::includes(const Selection& who, Agent agent) {
     if (scenario_.agents[who.entry].is_population) return world_.find(agent) == &population(who);
-    const std::optional<Place> place = place_of(agent);
+    const auto place = names_.place_of(world_, agent);
     return place && place->entry == who.entry && who.member.value_or(place->member) == place->member;
 }
 
 StandIns::Tally Stage::tally(const Selection& who, const std::string& function) {
     return stand_ins_.tally(scenario_.agents[who.entry].behavior, function,
-                            [&](Agent agent) { return includes(who, agent); });
+                            [&](Agent agent) { return includes(who, renumbered(agent, population(who))); });
 }
 
 Value Stage::value_of(const Given& given, Agent agent) const {
     if (const auto* value = std::get_if<Value>(&given)) return *value;
-    if (const auto* who = std::get_if<Selection>(&given)) return handles_[who->entry][*who->member];
+    if (const auto* who = std::get_if<Selection>(&given))
+        return names_.handle(population(*who), {who->entry, *who->member});
     return draw(std::get<Scatter>(given), random_stream(scatter_seed_, agent));
 }
 
 bool Stage::satisfies(const Value& value, const Wanted& wanted) const {
     if (const auto* range = std::get_if<Range>(&wanted)) return contains(*range, parts_of(value));
     return value == value_of(std::get<Given>(wanted));
-}
-
-std::optional<Stage::Place> Stage::place_of(Agent agent) {
-    const auto& entries = entries_by_last_row_[world_.find(agent)];
-    const auto found = entries.lower_bound(agent.row);
-    if (found == entries.end()) return std::nullopt;
-    const std::vector<Agent>& handles = handles_[found->second];
-    const std::size_t member = agent.row - handles.front().row;
-    if (handles[member] != agent) return std::nullopt;  // It was spawned into a row that had been freed.
-    return Place{found->second, member};
-}
-
-std::string Stage::name_of(Agent agent) {
-    if (const std::optional<Place> place = place_of(agent)) {
-        const AgentEntry& entry = scenario_.agents[place->entry];
-        if (!entry.name.empty())
-            return entry.is_group ? fmt::format("{}.{}", entry.name, place->member) : entry.name;
-    }
-    const Population* population = world_.find(agent);
-    return fmt::format("{}#{}", population != nullptr ? population->program().name() : "", agent.row);
-}
-
-Shown Stage::show(const Value& value) {
-    if (const auto flag = value.as<bool>()) return *flag;
-    if (const auto symbol = value.as<Symbol>()) return std::string(world_.text(*symbol));
-    if (const auto agent = value.as<Agent>()) return *agent == Agent{} ? Shown() : name_of(*agent);
-    return parts_of(value);
 }
 
 }  // namespace formic::scenario

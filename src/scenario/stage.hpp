@@ -2,15 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include <formic/world.hpp>
 
+#include "scenario/namebook.hpp"
 #include "scenario/report.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/stand_ins.hpp"
@@ -23,8 +22,9 @@ class Stage {
 public:
     Stage(const Scenario& scenario, std::uint32_t threads);
 
-    /// Gives all agents their handles, then their values and squads, then enters them.
+    /// Gives all agents their handles, then their values and squads.
     Status open();
+    Status enter();
     /// A fault is no failure of these calls: the world lists it.
     Status tick();
     /// Leaves out despawned agents.
@@ -34,8 +34,13 @@ public:
     /// Leaves out despawned agents, and does nothing for a despawned leader.
     Status join(const Join& step);
     Status bind(const StandIn& stand_in);
+    /// After it, even if it is refused, call `add_missing` with the same step.
+    Result<Migration> reload(const Reload& step);
+    /// Adds the behaviours that the step brings along, unless the world has them.
+    Status add_missing(const Reload& step);
 
     [[nodiscard]] World& world() { return world_; }
+    [[nodiscard]] const Namebook& names() const { return names_; }
     [[nodiscard]] std::span<Population* const> populations() const { return populations_; }
     [[nodiscard]] Population& population(const Selection& who) const;
     /// Despawned or not.
@@ -48,30 +53,22 @@ public:
     /// A scatter gives another value for each agent, and in each call of `set`.
     [[nodiscard]] Value value_of(const Given& given, Agent agent = {}) const;
     [[nodiscard]] bool satisfies(const Value& value, const Wanted& wanted) const;
-    /// `g`, `ants.3`, or for an agent with no name its behaviour and row: `ant#3`.
-    std::string name_of(Agent agent);
-    Shown show(const Value& value);
+    std::string name_of(Agent agent) { return names_.name_of(world_, agent); }
+    Shown show(const Value& value) { return names_.show(world_, value); }
 
 private:
-    /// Where the scenario lists an agent.
-    struct Place {
-        std::size_t entry;
-        std::size_t member;
-    };
-
-    std::optional<Place> place_of(Agent agent);
+    [[nodiscard]] std::optional<Value> result_of(const StandIn& stand_in) const;
     /// Takes a seed that no earlier scatter has had.
     std::uint64_t next_scatter_seed();
     Status create_agents();
     Status give_values();
-    [[nodiscard]] Status with_host_hint(const Status& status) const;
+    [[nodiscard]] Status with_host_hint(const Status& status, std::vector<Program> programs = {}) const;
 
     const Scenario& scenario_;
     StandIns stand_ins_;
     World world_;
-    std::vector<Population*> populations_;     // For each behaviour.
-    std::vector<std::vector<Agent>> handles_;  // For each entry.
-    std::unordered_map<const Population*, std::map<std::uint32_t, std::size_t>> entries_by_last_row_;
+    std::vector<Population*> populations_;  // For each behaviour.
+    Namebook names_;                        // With an entry for each of the scenario's.
     std::uint64_t scatter_seed_;
 };
 

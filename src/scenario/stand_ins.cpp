@@ -12,22 +12,25 @@ namespace formic::scenario {
 
 using detail::TaskPhase;
 
+struct StandIns::Tallies {
+    std::mutex mutex;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, Tally> by_handle;
+};
+
 struct StandIns::Function {
+    std::vector<Type> arguments;
     std::optional<Value> result;
-    TaskEnd end;
-    bool bound = false;
-    bool counted = false;
-    std::mutex tallies_mutex;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, Tally> tallies;  // By row and generation.
+    std::optional<TaskEnd> task;
+    std::shared_ptr<Tallies> tallies;  // Null unless it is counted.
 };
 
 namespace {
 
 void count(StandIns::Function& function, const detail::Batch& batch) {
-    if (!function.counted || (batch.phase != TaskPhase::Start && batch.phase != TaskPhase::Halt)) return;
-    const std::scoped_lock lock(function.tallies_mutex);
+    if (!function.tallies || (batch.phase != TaskPhase::Start && batch.phase != TaskPhase::Halt)) return;
+    const std::scoped_lock lock(function.tallies->mutex);
     for (const Agent agent : batch.agents) {
-        StandIns::Tally& tally = function.tallies[{agent.row, agent.generation}];
+        StandIns::Tally& tally = function.tallies->by_handle[{agent.row, agent.generation}];
         ++(batch.phase == TaskPhase::Halt ? tally.halts : tally.calls);
     }
 }
@@ -53,7 +56,11 @@ void call(void* closure, const detail::Batch& batch) {
     auto& function = *static_cast<StandIns::Function*>(closure);
     count(function, batch);
     if (function.result) fill_results(*function.result, batch);
-    if (batch.tasks != nullptr) drive_tasks(function.end, batch);
+    if (function.task) drive_tasks(*function.task, batch);
+}
+
+std::optional<Type> result_type(const std::optional<Value>& result) {
+    return result ? std::optional(result->type()) : std::nullopt;
 }
 
 }  // namespace
@@ -63,23 +70,32 @@ StandIns::StandIns(const Scenario& scenario) {
         const auto* asked = std::get_if<Expectation>(&step);
         if (asked == nullptr) continue;
         if (asked->kind == Expectation::Kind::Called || asked->kind == Expectation::Kind::Halted)
-            function(scenario.agents[asked->who.entry].behavior, asked->subject.value)->counted = true;
+            tallies_[{scenario.agents[asked->who.entry].behavior, asked->subject.value}] =
+                std::make_shared<Tallies>();
     }
 }
 
-const std::shared_ptr<StandIns::Function>& StandIns::function(std::size_t behavior, const std::string& name) {
-    std::shared_ptr<Function>& found = functions_[{behavior, name}];
-    if (!found) found = std::make_shared<Function>();
-    return found;
+Status StandIns::set(Population& population, const StandIn& stand_in, const std::optional<Value>& result) {
+    const std::shared_ptr<Function> bound = functions_[{stand_in.behavior, stand_in.name.value}];
+    if (!bound || bound->arguments != stand_in.arguments ||
+        result_type(bound->result) != result_type(result) ||
+        bound->task.has_value() != stand_in.task.has_value()) {
+        return bind(population, stand_in, result);
+    }
+    bound->result = result;
+    bound->task = stand_in.task;
+    return {};
 }
 
-Status StandIns::set(Population& population, const StandIn& stand_in, const std::optional<Value>& result) {
-    const std::shared_ptr<Function>& kept = function(stand_in.behavior, stand_in.name.value);
-    kept->result = result;
-    kept->end = stand_in.task.value_or(TaskEnd{});
-    if (std::exchange(kept->bound, true)) return {};
-    detail::HostFunction host{stand_in.arguments, std::nullopt, kept, call};
-    if (result) host.result = result->type();
+void StandIns::offer(Population& population, const StandIn& stand_in, const std::optional<Value>& result) {
+    bind(population, stand_in, result);  // The present version refuses it, but the world keeps it.
+}
+
+Status StandIns::bind(Population& population, const StandIn& stand_in, const std::optional<Value>& result) {
+    const Key key{stand_in.behavior, stand_in.name.value};
+    functions_[key] =
+        std::make_shared<Function>(Function{stand_in.arguments, result, stand_in.task, tallies_[key]});
+    detail::HostFunction host{stand_in.arguments, result_type(result), functions_[key], call};
     if (stand_in.task) host.task_bytes = sizeof(Flicks);
     return runtime::bind(population, stand_in.name.value, std::move(host), Threading::ThreadSafe);
 }
@@ -87,7 +103,7 @@ Status StandIns::set(Population& population, const StandIn& stand_in, const std:
 StandIns::Tally StandIns::tally(std::size_t behavior, const std::string& name,
                                 const std::function<bool(Agent)>& counts) const {
     Tally sum;
-    for (const auto& [agent, tally] : functions_.at({behavior, name})->tallies) {
+    for (const auto& [agent, tally] : tallies_.at({behavior, name})->by_handle) {
         if (!counts({agent.first, agent.second})) continue;
         sum.calls += tally.calls;
         sum.halts += tally.halts;

@@ -22,20 +22,26 @@ public:
         std::size_t halts = 0;
     };
     struct Function;
+    struct Tallies;
 
     /// Calls are counted only for the functions that an expectation asks about.
     explicit StandIns(const Scenario& scenario);
 
     /// Binds the stand-in, or puts it in the place of an earlier one. `result` is that of a query.
     Status set(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
+    /// Binds it for the version that a reload is about to bring, which judges whether it fits.
+    void offer(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
     /// The sum over the agents, dead or alive, for which `counts` holds.
     [[nodiscard]] Tally tally(std::size_t behavior, const std::string& name,
                               const std::function<bool(Agent)>& counts) const;
 
 private:
-    const std::shared_ptr<Function>& function(std::size_t behavior, const std::string& name);
+    using Key = std::pair<std::size_t, std::string>;  // A behaviour and a function.
 
-    std::map<std::pair<std::size_t, std::string>, std::shared_ptr<Function>> functions_;
+    Status bind(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
+
+    std::map<Key, std::shared_ptr<Function>> functions_;
+    std::map<Key, std::shared_ptr<Tallies>> tallies_;
 };
 
 }  // namespace formic::scenario
