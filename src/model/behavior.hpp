@@ -2,6 +2,7 @@
 // Names and code are kept as written and are not checked here.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,13 @@
 
 #include "base/source.hpp"
 #include "base/types.hpp"
+
+namespace formic::fuzzy {
+struct System;
+}
+namespace formic::neural {
+struct Network;
+}
 
 namespace formic::model {
 
@@ -39,6 +47,34 @@ struct HostFunction {
     Kind kind = Kind::Action;
     std::vector<TypeName> arguments;
     std::optional<TypeName> result;  ///< A query has one.
+};
+
+/// An entry of `fuzzy`.
+struct Fuzzy {
+    struct Default {
+        Text output;
+        float value = 0;
+    };
+
+    Text name;
+    std::optional<Text> file;
+    /// The compiler gets it with its file read. It is null if that has failed, which has been reported.
+    std::shared_ptr<const fuzzy::System> system;
+    std::vector<Default> defaults;  ///< Beside `file`, in place of the file's own.
+};
+
+/// An entry of `networks`.
+struct Network {
+    /// A name for the next one, two or three outputs.
+    struct Result {
+        Text name;
+        Type type = Type::Float;  ///< A float, a vec2, a vec3, or an int for an `argmax`.
+    };
+
+    Text name;
+    std::optional<Text> file;
+    std::shared_ptr<const neural::Network> network;  ///< As `Fuzzy::system`.
+    std::vector<Result> results;
 };
 
 struct Event {
@@ -143,6 +179,10 @@ struct Behavior {
     Text name;
     std::vector<Variable> variables;  ///< Params, inputs, vars and globals, in written order.
     std::vector<HostFunction> host;
+    std::vector<Fuzzy> fuzzy;
+    std::vector<Network> networks;
+    /// A file of values from `formic tune`. The compiler gets the behaviour with those in their places.
+    std::optional<Text> tuned;
     std::vector<Event> events;
     std::vector<Subtree> trees;
     std::optional<Text> members;               ///< A behaviour's name.
