@@ -1,0 +1,1 @@
+target_sources(formic PRIVATE declaration.cpp layers.cpp)
