@@ -5,6 +5,7 @@ formic_compile_options(formic_runtime)
 target_include_directories(formic_runtime PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(formic_runtime PRIVATE PkgConfig::formic_runtime_deps Threads::Threads)
 add_subdirectory(base)
+add_subdirectory(neural)
 add_subdirectory(runtime)
 
 # Adds loading, the builder and the compiler.
