@@ -21,5 +21,6 @@ add_subdirectory(replay)
 
 if(FORMIC_BUILD_TOOLS)
     add_subdirectory(graph)
+    add_subdirectory(onnx)
     add_subdirectory(scenario)
 endif()
