@@ -6,6 +6,7 @@ target_include_directories(formic_runtime PUBLIC $<BUILD_INTERFACE:${PROJECT_SOU
 target_link_libraries(formic_runtime PRIVATE PkgConfig::formic_runtime_deps Threads::Threads)
 add_subdirectory(base)
 add_subdirectory(neural)
+add_subdirectory(fuzzy)
 add_subdirectory(runtime)
 
 # Adds loading, the builder and the compiler.

@@ -5,4 +5,5 @@ target_sources(formic PRIVATE
     table_reader.cpp table_rows.cpp text_forms.cpp transition_reader.cpp tree_reader.cpp use.cpp
     watched_file.cpp watcher.cpp yaml_emitter.cpp yaml_events.cpp yaml_traps.cpp yaml_writer.cpp)
 add_subdirectory(neural)
+add_subdirectory(fuzzy)
 add_subdirectory(scxml)

@@ -8,8 +8,9 @@
 
 namespace formic::fuzzy {
 
-/// Null after errors. The inputs are the system's, and then a previous value, NaN at first, for each output with
-/// `lock_previous`. The outputs are the system's, and then the new previous values. An output with no value is NaN.
+/// Null after errors. The inputs are the system's, and then a previous value, NaN at first, for each output
+/// with `lock_previous`. The outputs are the system's, and then the new previous values. An output with no
+/// value is NaN.
 std::shared_ptr<const Calculation> compile(const System& system, Diagnostics& diagnostics);
 
 }  // namespace formic::fuzzy

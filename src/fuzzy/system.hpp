@@ -4,7 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/source.hpp"
@@ -13,6 +14,8 @@ namespace formic::fuzzy {
 
 inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double unbounded = std::numeric_limits<double>::infinity();
+
+inline constexpr std::uint32_t finest_resolution = 100'000;
 
 enum class Shape : std::uint8_t {
     Bell,
@@ -133,11 +136,27 @@ struct System {
     std::vector<RuleBlock> blocks;
 };
 
+/// What each parameter means. A shape that takes any number of them has none here.
+std::vector<std::string_view> parameter_names(Shape shape);
+
+/// Whether the term stands for a number, as in a Takagi-Sugeno system, and not for a curve.
+inline bool is_crisp(const Term& term) {
+    return term.shape == Shape::Constant || term.shape == Shape::Linear || term.shape == Shape::Function;
+}
+
+inline bool looks_across_range(const Defuzzifier& defuzzifier) {
+    return defuzzifier.method != Defuzzifier::Method::None &&
+           defuzzifier.method < Defuzzifier::Method::WeightedAverage;
+}
+
 /// The indices of those parameters that are places on the axis of the term's variable.
 std::vector<std::size_t> positions(const Term& term);
 
-/// Puts positions that have been moved back into an order that the shape allows. A ramp may go either way, so it
-/// keeps the direction that it has in `original`.
+/// Puts positions that have been moved back into an order that the shape allows. A ramp may go either way, so
+/// it keeps the direction that it has in `original`.
 void order_positions(Term& term, const Term& original);
+
+/// The variable's range. Where that is unbounded, the stretch on which its terms lie.
+std::pair<double, double> extent(const Variable& variable);
 
 }  // namespace formic::fuzzy

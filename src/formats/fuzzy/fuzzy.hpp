@@ -14,10 +14,11 @@ namespace formic::formats {
 class YamlEmitter;
 
 /// FLL or FCL, by the ending of the file's name. Any other ending is an error.
-std::optional<fuzzy::System> read_fuzzy_file(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics);
+std::optional<fuzzy::System> read_fuzzy_file(const std::shared_ptr<const SourceFile>& file,
+                                             Diagnostics& diagnostics);
 
-/// One entry of a behaviour's `fuzzy` map. It has either `file` or `system`. `default: 0` beside a file gives one
-/// `Default` whose `output` is empty, which stands for every output.
+/// One entry of a behaviour's `fuzzy` map. It has either `file` or `system`. `default: 0` beside a file gives
+/// one `Default` whose `output` is empty, which stands for every output.
 std::optional<model::Fuzzy> read_fuzzy_declaration(const Entry& entry, Diagnostics& diagnostics);
 
 /// Writes the key and the value into the open `fuzzy` map: the `file` if there is one, or else the `system`.

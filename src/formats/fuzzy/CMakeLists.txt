@@ -1,0 +1,1 @@
+target_sources(formic PRIVATE declaration.cpp fcl.cpp fcl_tokens.cpp fll.cpp fuzzy.cpp options.cpp phrase.cpp)

@@ -1,0 +1,36 @@
+#include "fuzzy/names.hpp"
+
+#include <charconv>
+#include <string>
+
+namespace formic::fuzzy {
+namespace {
+
+char small_letter(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+std::string without_joiners(std::string_view word) {
+    std::string joined(word);
+    std::erase_if(joined, [](char letter) { return letter == '_' || letter == '-'; });
+    return joined;
+}
+
+}  // namespace
+
+bool same_name(std::string_view a, std::string_view b) {
+    return std::ranges::equal(a, b, {}, small_letter, small_letter);
+}
+
+bool same_keyword(std::string_view a, std::string_view b) {
+    return same_name(without_joiners(a), without_joiners(b));
+}
+
+std::optional<double> number_in(std::string_view word) {
+    if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
+    double number = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+    return error == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace formic::fuzzy

@@ -1,0 +1,111 @@
+#include "fuzzy/outputs.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace formic::fuzzy {
+namespace {
+
+Figure::Curve without_margins(const std::vector<double>& degrees) {
+    const auto counts = [](double degree) { return degree != 0; };
+    const auto first = std::ranges::find_if(degrees, counts);
+    const auto last = std::find_if(degrees.rbegin(), std::make_reverse_iterator(first), counts).base();
+    return {static_cast<std::size_t>(first - degrees.begin()), {first, last}};
+}
+
+}  // namespace
+
+OutputPlanner::OutputPlanner(const Output& output, Planner& planner, Diagnostics& diagnostics)
+    : output_(output),
+      planner_(planner),
+      diagnostics_(diagnostics),
+      degrees_(output.terms.size(), Planner::zero) {}
+
+void OutputPlanner::conclude(std::size_t term, Norm implication, Column firing, Column degree) {
+    conclusions_.push_back({term, implication, degree});
+    fired_ = planner_.sum(fired_, firing);
+    degrees_[term] = output_.aggregation == Norm::None
+                         ? planner_.sum(degrees_[term], degree)
+                         : planner_.combine(output_.aggregation, degrees_[term], degree);
+}
+
+Column OutputPlanner::value(const Readable& readable, std::optional<Column> previous) {
+    if (!output_.enabled) return planner_.constant(no_value);
+    Column result = planner_.constant(output_.fallback);
+    if (previous) result = planner_.add(Op::NumberOr, {*previous, result});
+    if (!conclusions_.empty())
+        result = planner_.select(
+            fired_, looks_across_range(output_.defuzzifier) ? across_range() : weighted(readable), result);
+    return output_.lock_range ? planner_.add(Op::Clamp, {result}, {output_.min, output_.max}) : result;
+}
+
+Column OutputPlanner::across_range() {
+    Figure figure{output_.defuzzifier, output_.aggregation, output_.min, output_.max};
+    std::vector<double> places(figure.defuzzifier.resolution);
+    for (std::size_t i = 0; i < places.size(); ++i) places[i] = figure.point(static_cast<double>(i));
+    for (const Term& term : output_.terms)
+        figure.curves.push_back(
+            without_margins(degrees_at(term, places, diagnostics_).value_or(std::vector<double>())));
+
+    // Under the maximum, only the strongest of the rules for a term shows.
+    std::map<std::pair<std::size_t, Norm>, std::size_t> layer_of;
+    for (const auto& [term, implication, degree] : conclusions_) {
+        const auto [known, is_new] = layer_of.emplace(std::pair(term, implication), figure.layers.size());
+        if (is_new || output_.aggregation != Norm::Maximum) {
+            figure.layers.push_back({term, implication, degree});
+        } else {
+            Column& strongest = figure.layers[known->second].degree;
+            strongest = planner_.combine(Norm::Maximum, strongest, degree);
+        }
+    }
+    return planner_.defuzzify(std::move(figure));
+}
+
+bool OutputPlanner::reads_terms_backwards() {
+    if (output_.defuzzifier.kind != Defuzzifier::Kind::Automatic)
+        return output_.defuzzifier.kind == Defuzzifier::Kind::Tsukamoto;
+    const auto concludes = [&](bool (*is_kind)(const Term&)) {
+        return std::ranges::any_of(conclusions_,
+                                   [&](const Conclusion& each) { return is_kind(output_.terms[each.term]); });
+    };
+    if (concludes(is_crisp) && concludes(is_monotonic)) {
+        diagnostics_.error(
+            output_.name.where,
+            fmt::format("'{}' has both Takagi-Sugeno and Tsukamoto terms; name the kind in its defuzzifier, "
+                        "as in 'weighted_average tsukamoto'",
+                        output_.name.value));
+    }
+    return true;
+}
+
+Column OutputPlanner::weighted(const Readable& readable) {
+    const bool backwards = reads_terms_backwards();
+    if (output_.defuzzifier.method == Defuzzifier::Method::CentroidOfSingletons) {
+        conclusions_.clear();
+        for (std::size_t term = 0; term < degrees_.size(); ++term)
+            conclusions_.push_back({term, Norm::None, degrees_[term]});
+    }
+    Column sum = Planner::zero;
+    Column weights = Planner::zero;
+    for (const Conclusion& each : conclusions_) {
+        const Term& term = output_.terms[each.term];
+        weights = planner_.sum(weights, each.degree);
+        if (term.shape == Shape::Constant && std::isfinite(term.parameters[0])) {
+            sum = planner_.add(Op::Plane, {sum, each.degree}, {1, term.parameters[0]});
+            continue;
+        }
+        const Column value = backwards && is_monotonic(term)
+                                 ? plan_tsukamoto(term, output_, each.degree, planner_)
+                                 : plan_degree(term, each.degree, readable, planner_, diagnostics_);
+        sum = planner_.add(Op::Weigh, {sum, each.degree, value});
+    }
+    return output_.defuzzifier.method == Defuzzifier::Method::WeightedSum
+               ? sum
+               : planner_.add(Op::Divide, {sum, weights});
+}
+
+}  // namespace formic::fuzzy
