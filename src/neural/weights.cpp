@@ -23,6 +23,7 @@ std::size_t lines_of(const Part& part, const Step& step) {
 /// Each function is false once it has reported an error.
 class WeightsReader {
 public:
+    /// `origin` has no value if the text is the whole of its file.
     WeightsReader(std::string_view text, const Text& origin, Diagnostics& diagnostics)
         : text_(text), rest_(text), origin_(origin), diagnostics_(diagnostics) {}
 
@@ -34,8 +35,9 @@ public:
         } while (word_ != "end");
         next_word();
         if (!end_line()) return std::nullopt;
-        if (!word_.empty()) return expected("nothing after 'end'"), std::nullopt;
-        return assembler_.finish();
+        if (word_.empty()) return assembler_.finish();
+        expected("nothing after 'end'");
+        return std::nullopt;
     }
 
 private:
@@ -56,10 +58,9 @@ private:
     }
 
     bool fail(std::string_view at, std::string message) {
-        auto offset = static_cast<std::uint32_t>(at.data() - text_.data());
-        const bool is_whole_file = origin_.value.empty();
-        diagnostics_.error(is_whole_file ? Location{origin_.where.file, offset} : origin_.at(offset),
-                           std::move(message));
+        const auto offset = static_cast<std::uint32_t>(at.data() - text_.data());
+        const Location in_whole_file{origin_.where.file, origin_.where.offset + offset};
+        diagnostics_.error(origin_.value.empty() ? in_whole_file : origin_.at(offset), std::move(message));
         return false;
     }
 
@@ -83,10 +84,15 @@ private:
     }
 
     template <class Number>
+    std::errc parse_word(Number& number) const {
+        const std::string_view digits = word_.substr(word_.starts_with('+') && !word_.starts_with("+-") ? 1 : 0);
+        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+        return end == digits.data() + digits.size() ? error : std::errc::invalid_argument;
+    }
+
+    template <class Number>
     bool take_number(Number& number) {
-        const char* const last = word_.data() + word_.size();
-        const auto [end, error] = std::from_chars(word_.data(), last, number);
-        if (error != std::errc() || end != last) return false;
+        if (parse_word(number) != std::errc()) return false;
         next_word();
         return true;
     }
@@ -143,7 +149,11 @@ private:
             }
             for (std::size_t i = 0; i < count; ++i) {
                 float number = 0;
-                if (!take_number(number)) return expected(fmt::format("number {} of {}", i + 1, count));
+                if (!take_number(number)) {
+                    return parse_word(number) == std::errc::result_out_of_range
+                               ? fail(word_, fmt::format("'{}' does not fit in a float", word_))
+                               : expected(fmt::format("number {} of {}", i + 1, count));
+                }
                 step.numbers[first + i * lines + line] = maths::canonical(number);
             }
             if (!word_.empty()) return expected(fmt::format("the end of the line after number {}", count));
