@@ -238,6 +238,10 @@ public:
     Builder& action(const Snippet& name, const std::vector<Snippet>& arguments = {});
     Builder& task(const Snippet& name, const std::vector<Snippet>& arguments = {});
 
+    /// `declaration` is what a file has under the name: that of another file, or the YAML of the whole.
+    Builder& fuzzy(const Snippet& name, const Snippet& declaration);
+    Builder& network(const Snippet& name, const Snippet& declaration);
+
     /// Adds an entry to `trees`.
     Builder& subtree(const Snippet& name, const tree::Node& root,
                      const std::vector<FieldDeclaration>& params = {});
@@ -245,6 +249,7 @@ public:
     Builder& members(const Snippet& behavior);
     Builder& leader(const Snippet& behavior);
     Builder& position(const Snippet& variable);
+    Builder& tuned(const Snippet& file);
 
     /// As in `event("hit", {{"damage", {.type = "float"}}})`.
     Builder& event(const Snippet& name, const std::vector<FieldDeclaration>& fields = {});

@@ -19,6 +19,7 @@ public:
     [[nodiscard]] Term zero() const { return with(calculator_->constant(Value(value_.type.base, {}))); }
     [[nodiscard]] Term apply(Op op) const { return with(calculator_->each(op, value_)); }
     [[nodiscard]] Term apply(Op op, const Term& b) const { return with(calculator_->each(op, value_, b)); }
+    [[nodiscard]] Term is_nan() const { return with(calculator_->not_equal(value_, value_)); }
     [[nodiscard]] Term choose(const Term& a, const Term& b) const {
         return with(calculator_->select(value_, a, b));
     }
@@ -120,6 +121,20 @@ Term lerp(const Term& a, const Term& b, const Term& t) {
     return a + (b - a) * t;
 }
 
+// A NaN has the degree 0.
+Term ramp(const Term& x, const Term& from, const Term& to) {
+    return x.number(0).apply(Op::Max, ((x - from) / (to - from)).apply(Op::Min, x.number(1)));
+}
+
+Term trapezoid(const Term& x, const Term& a, const Term& b, const Term& c, const Term& d) {
+    return (x < b).choose((a < x).choose(ramp(x, a, b), x.number(0)),
+                          (c < x).choose((x < d).choose(ramp(x, d, c), x.number(0)), x.is_nan().choose(x.number(0), x.number(1))));
+}
+
+Term triangle(const Term& x, const Term& a, const Term& b, const Term& c) {
+    return trapezoid(x, a, b, b, c);
+}
+
 Term dot(const Term& a, const Term& b) {
     const Term products = a * b;
     const Term flat = products[0] + products[1];
@@ -205,6 +220,9 @@ constexpr auto table = std::to_array<Builtin>({
     {"asin", {any_number}, formula<asin>},
     {"acos", {any_number}, formula<acos>},
     {"lerp", {Parameter::NumberOrVector, Parameter::NumberOrVector, any_number}, formula<lerp>},
+    {"ramp", {any_number, any_number, any_number}, formula<ramp>},
+    {"triangle", {any_number, any_number, any_number, any_number}, formula<triangle>},
+    {"trapezoid", {any_number, any_number, any_number, any_number, any_number}, formula<trapezoid>},
     {"random", {}, random, Builtin::Draws},
     {"random", {any_number, any_number}, random, Builtin::Draws},
     {"vec2", {any_number, any_number}, formula<Term::vec2>},

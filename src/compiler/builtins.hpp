@@ -30,7 +30,7 @@ struct Builtin {
     };
 
     std::string_view name;
-    std::array<Parameter, 4> parameters;
+    std::array<Parameter, 5> parameters;
     Operand (*emit)(Calculator&, Arguments);
     unsigned traits = 0;
 

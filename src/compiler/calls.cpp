@@ -89,6 +89,7 @@ Checked ExpressionCompiler::call(const Expression& call, Division division) {
                                   call.name));
         return refuse_call(call, fmt::format("'{}' is an action, so it has no value", call.name));
     }
+    if (const DeclaredCalculation* function = calculation_in(call)) return only_result(call, *function);
     if (asks_members(call)) return ask_members(call);
     if (member_ && (senses(call) || call.name == "in")) return refuse_among_members(call);
     if (senses(call)) return sense(call);
@@ -166,6 +167,8 @@ Checked ExpressionCompiler::unknown_function(const Expression& call) {
         return refuse_call(call, fmt::format("'{0}' works on the squad, as in {0}(members, ...)", call.name));
     NearestName nearest(call.name);
     for (const model::HostFunction& function : unit_.behavior.host) nearest.consider(function.name.value);
+    for (const model::Fuzzy& system : unit_.behavior.fuzzy) nearest.consider(system.name.value);
+    for (const model::Network& network : unit_.behavior.networks) nearest.consider(network.name.value);
     for (const Builtin& builtin : builtins()) nearest.consider(builtin.name);
     for (const char* special : {"if", "in", "not", "nearest", "count_near"}) nearest.consider(special);
     const std::string hint = nearest.hint();

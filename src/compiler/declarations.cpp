@@ -75,6 +75,14 @@ Declarations::Declarations(const model::Behavior& behavior, const FindBehavior& 
     : own_(behavior), find_(find), program_(program), diagnostics_(diagnostics) {
     for (const model::Variable& variable : behavior.variables) declare(variable);
     for (const model::HostFunction& function : behavior.host) declare(function);
+    const auto declare_all = [&](const auto& calculations) {
+        for (const auto& declared : calculations) {
+            check_name(declared.name);
+            calculations_.emplace(declared.name.value, declare_calculation(declared, program, diagnostics));
+        }
+    };
+    declare_all(behavior.fuzzy);
+    declare_all(behavior.networks);
     add_earlier_names();
     if (behavior.variables.size() > max_variables) {
         diagnostics.error(behavior.variables[max_variables].name.where,
@@ -148,6 +156,11 @@ std::optional<std::uint32_t> Declarations::function(std::string_view name) const
     return lookup(functions_, name);
 }
 
+const DeclaredCalculation* Declarations::calculation(std::string_view name) const {
+    const auto found = calculations_.find(name);
+    return found == calculations_.end() ? nullptr : &found->second;
+}
+
 std::optional<std::string> Declarations::objection_to(std::string_view name) const {
     if (!expr::is_identifier(name)) {
         return fmt::format("'{}' cannot be a name; use letters, digits and '_', and start with no digit",
@@ -160,6 +173,7 @@ std::optional<std::string> Declarations::objection_to(std::string_view name) con
         return fmt::format("'{}' is already declared as {}", name, describe(own_.variables[*index].role));
     }
     if (function(name)) return fmt::format("'{}' is already declared as a host function", name);
+    if (calculation(name) != nullptr) return fmt::format("'{}' is already declared as a fuzzy system or a network", name);
     return std::nullopt;
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "compiler/calculations.hpp"
 #include "compiler/compile.hpp"
 #include "compiler/operand.hpp"
 #include "runtime/program_data.hpp"
@@ -24,6 +25,8 @@ public:
 
     [[nodiscard]] std::optional<std::uint32_t> variable(std::string_view name) const;
     [[nodiscard]] std::optional<std::uint32_t> function(std::string_view name) const;
+    /// A fuzzy system or a network, or null.
+    [[nodiscard]] const DeclaredCalculation* calculation(std::string_view name) const;
     /// Why nothing new can have this name, if that is so.
     [[nodiscard]] std::optional<std::string> objection_to(std::string_view name) const;
 
@@ -61,6 +64,7 @@ private:
     Diagnostics& diagnostics_;
     ByName<std::uint32_t> variables_;
     ByName<std::uint32_t> functions_;
+    ByName<DeclaredCalculation> calculations_;
     std::unordered_map<std::string, Fields> behaviors_;  // A name in code is gone once that is compiled.
     std::unordered_map<const model::Variable*, std::uint32_t> remotes_;
     std::unordered_map<std::uint32_t, std::string> symbols_{{Symbol().id, ""}};

@@ -1,7 +1,7 @@
 #include "compiler/draft.hpp"
 
 #include <algorithm>
-#include <array>
+#include <map>
 #include <utility>
 
 namespace formic::compiler {
@@ -129,7 +129,7 @@ private:
     NodeGraph& nodes_;
     std::vector<NodeId> copies_;
     std::vector<Use> uses_;
-    std::array<std::vector<std::uint32_t>, 4> free_;  // By their number of words.
+    std::map<std::uint32_t, std::vector<std::uint32_t>> free_;  // By their number of words.
     std::uint32_t local_words_ = 0;
     bool in_loop_ = false;
     std::vector<std::uint32_t> written_in_loop_;

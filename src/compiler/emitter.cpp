@@ -47,13 +47,22 @@ void Emitter::flush_stores() {
 }
 
 Words Emitter::call(runtime::CallHost call, std::span<const Word> arguments, std::uint32_t result_words) {
+    Words words;
+    const std::vector<Word> results = call_for_many(std::move(call), arguments, result_words);
+    std::copy(results.begin(), results.end(), words.begin());
+    return words;
+}
+
+std::vector<Word> Emitter::call_for_many(runtime::CallHost call, std::span<const Word> arguments, std::uint32_t result_words) {
     flush_stores();
     const NodeId result = add_temporary({.words = result_words});
     call.result = draft_.nodes[result].index;
     for (const Word argument : arguments) call.arguments.push_back(node_in(current_, argument));
     draft_.segments[current_].ending = std::move(call);
     flush();
-    return words_of(result, result_words);
+    std::vector<Word> words;
+    for (Node part = draft_.nodes[result]; part.word < result_words; ++part.word) words.push_back(compute(part));
+    return words;
 }
 
 Words Emitter::words_of(NodeId temporary, std::uint32_t count) {

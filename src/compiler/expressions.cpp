@@ -90,7 +90,10 @@ Checked ExpressionCompiler::evaluate_by_kind(const Expression& expression, Divis
 
 Checked ExpressionCompiler::evaluate_as(const Expression& expression, const StaticType& type,
                                         std::string_view subject) {
-    const Checked value = evaluate(expression, type.base == Type::Int ? Division::Whole : Division::Float);
+    return require(expression, evaluate(expression, type.base == Type::Int ? Division::Whole : Division::Float), type, subject);
+}
+
+Checked ExpressionCompiler::require(const Expression& expression, const Checked& value, const StaticType& type, std::string_view subject) {
     if (!value) return std::nullopt;
     if (type.accepts(value->type)) return calculator_.convert(*value, type);
     return mismatch(expression, subject, type.describe(), value->type,
@@ -106,6 +109,8 @@ Checked ExpressionCompiler::evaluate_text(const Text& text, const StaticType& ty
 
 Checked ExpressionCompiler::name(const Expression& name) {
     if (name.name.empty()) return std::nullopt;  // It stands for a syntax error.
+    if (locals_.holds_results(name.name))
+        return fail(name.offset, fmt::format("'{0}' has several outputs; read one, as in {0}.name", name.name));
     if (const auto local = locals_.find(name.name)) return locals_.value(*local);
     if (is_event(name))
         return fail(name.offset, "'event' is no value; read event.sender, event.name or one of its fields");
@@ -134,7 +139,7 @@ Checked ExpressionCompiler::builtin_name(const std::string& name) {
 
 Checked ExpressionCompiler::unknown_name(const Expression& name) {
     if (unit_.diagnostics.full()) return fail(name.offset, {});
-    if (unit_.declarations.function(name.name) || !find_builtin(name.name).empty()) {
+    if (unit_.declarations.function(name.name) || unit_.declarations.calculation(name.name) != nullptr || !find_builtin(name.name).empty()) {
         return fail(name.offset, fmt::format("'{0}' is a function; call it as {0}(...)", name.name));
     }
     if (is_members(name))
@@ -164,6 +169,7 @@ Operand ExpressionCompiler::variable(std::uint32_t index) {
 
 Checked ExpressionCompiler::field(const Expression& field) {
     if (is_event(field.operands[0])) return event_field(field);
+    if (const std::optional<Checked> result = named_result(field)) return *result;
     const Checked owner = evaluate(field.operands[0]);
     if (!owner) return std::nullopt;
     if (owner->type.base == Type::Agent) return agent_field(*owner, field);

@@ -42,6 +42,10 @@ public:
     void invoke(const Expression& call);
     /// The call of a tree's `task` node.
     void start_task(const Text& text);
+    /// The fuzzy system or network that this calls, or null.
+    [[nodiscard]] const DeclaredCalculation* calculation_in(const Expression& expression) const;
+    /// Gives all its results, or none after an error.
+    std::vector<Operand> calculate(const Expression& call, const DeclaredCalculation& function);
     /// Whether this is the word `members`, and nothing hides it.
     [[nodiscard]] bool is_members(const Expression& expression) const;
     /// Null, and reported, if the behaviour has none or they cannot be found.
@@ -68,6 +72,7 @@ public:
 private:
     // expressions.cpp
     Checked evaluate_by_kind(const Expression& expression, Division division);
+    Checked require(const Expression& expression, const Checked& value, const StaticType& type, std::string_view subject);
     Checked name(const Expression& name);
     Checked builtin_name(const std::string& name);
     Checked unknown_name(const Expression& name);
@@ -86,6 +91,12 @@ private:
     [[nodiscard]] Argument find_argument(std::string_view name) const;
     Checked argument(const Argument& given);
 
+    // calculations.cpp
+    std::optional<std::vector<Word>> calculation_inputs(const Expression& call, const DeclaredCalculation& function);
+    Checked only_result(const Expression& call, const DeclaredCalculation& function);
+    /// Empty if the field is of anything else.
+    std::optional<Checked> named_result(const Expression& field);
+
     // narration.cpp
     Checked narrate(const Expression& expression, Division division);
 
@@ -99,6 +110,7 @@ private:
     Checked sense(const Expression& call);
 
     // operators.cpp
+    Checked truth_or_degree(const Expression& operand, expr::Operator op);
     Checked unary(const Expression& operation, Division division);
     Checked binary(const Expression& operation, Division division);
     Checked arithmetic(const Expression& operation, const Operand& a, const Operand& b, Division division);

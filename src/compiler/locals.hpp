@@ -25,6 +25,8 @@ public:
 
     void declare(const std::string& name, const Checked& value);
     [[nodiscard]] std::optional<std::size_t> find(const std::string& name) const;
+    /// The results of a fuzzy system or a network are the locals `name.output`, after one called `name.`.
+    [[nodiscard]] bool holds_results(const std::string& name) const { return find(name + ".") > find(name); }
     /// Empty if the declaration had an error.
     [[nodiscard]] const Checked& value(std::size_t local) const { return locals_[local].value; }
     void assign(std::size_t local, const Operand& value);

@@ -39,11 +39,18 @@ private:
     }
 
     void add(const expr::Let& let, std::uint32_t offset) {
-        Checked value = expressions_.evaluate(let.value);
-        if (value) value->literal.reset();
         if (auto objection = unit_.declarations.objection_to(let.name))
             expressions_.fail(offset, std::move(*objection));
-        locals_.declare(let.name, value);
+        const DeclaredCalculation* const function = expressions_.calculation_in(let.value);
+        if (function == nullptr || function->results.size() <= 1) {
+            Checked value = expressions_.evaluate(let.value);
+            if (value) value->literal.reset();
+            return locals_.declare(let.name, value);
+        }
+        const std::vector<Operand> results = expressions_.calculate(let.value, *function);
+        locals_.declare(let.name + ".", std::nullopt);
+        for (std::size_t i = 0; i < function->results.size(); ++i)
+            locals_.declare(let.name + "." + function->results[i].name, results.empty() ? Checked() : results[i]);
     }
 
     void add(const expr::Assign& assign, std::uint32_t /*offset*/) {

@@ -9,7 +9,9 @@
 #include <fmt/core.h>
 
 #include "formats/declarations.hpp"
+#include "formats/fuzzy/declaration.hpp"
 #include "formats/keys.hpp"
+#include "formats/neural/declaration.hpp"
 #include "formats/state_reader.hpp"
 #include "formats/tree_reader.hpp"
 
@@ -32,6 +34,20 @@ void read_host(const Node& value, Behavior& behavior, Draft& draft) {
          read_section(value, "host functions, each as 'name: {action: [types]}'", draft)) {
         declare(entry, read_host_function(entry, draft.diagnostics), behavior.host, draft);
     }
+}
+
+void read_fuzzy_systems(const Node& value, Behavior& behavior, Draft& draft) {
+    for (const Entry& entry : read_section(value, "fuzzy systems, each as 'name: file.fll' or with its rules", draft))
+        declare(entry, read_fuzzy_declaration(entry, draft.diagnostics), behavior.fuzzy, draft);
+}
+
+void read_networks(const Node& value, Behavior& behavior, Draft& draft) {
+    for (const Entry& entry : read_section(value, "networks, each as 'name: file.weights' or with its layers", draft))
+        declare(entry, read_network_declaration(entry, draft.diagnostics), behavior.networks, draft);
+}
+
+void read_tuned(const Node& value, Behavior& behavior, Draft& draft) {
+    behavior.tuned = read_text(value, "the name of a file from 'formic tune'", draft.diagnostics);
 }
 
 model::Event read_event(const Entry& entry, Draft& draft) {
@@ -78,6 +94,9 @@ constexpr auto behavior_keys = std::to_array<Key<Behavior>>({
     {"vars", read_variables<Role::Var>},
     {"globals", read_variables<Role::Global>},
     {"host", read_host},
+    {"fuzzy", read_fuzzy_systems},
+    {"networks", read_networks},
+    {"tuned", read_tuned},
     {"events", read_events},
     {"trees", read_subtrees},
     {"members", read_relative<&Behavior::members>},

@@ -8,6 +8,8 @@
 #include <fmt/core.h>
 
 #include "formats/declarations.hpp"
+#include "formats/fuzzy/declaration.hpp"
+#include "formats/neural/declaration.hpp"
 #include "formats/reading.hpp"
 
 namespace formic::formats {
@@ -145,6 +147,8 @@ void write_variables(const std::vector<model::Variable>& variables, YamlEmitter&
 void write_declarations(const model::Behavior& behavior, YamlEmitter& out) {
     write_variables(behavior.variables, out);
     write_section("host", behavior.host, write_function, out);
+    write_section("fuzzy", behavior.fuzzy, write_fuzzy_declaration, out);
+    write_section("networks", behavior.networks, write_network_declaration, out);
     write_section("events", behavior.events, write_event, out);
 }
 

@@ -56,6 +56,8 @@ JoinedDeclarations::JoinedDeclarations(model::Behavior& user, Diagnostics& diagn
       diagnostics_(diagnostics),
       variables_(user.variables),
       host_(user.host),
+      fuzzy_(user.fuzzy),
+      networks_(user.networks),
       events_(user.events),
       has_own_stack_limit_(user.stack_limit.has_value()),
       has_own_members_(user.members.has_value()),
@@ -64,10 +66,22 @@ JoinedDeclarations::JoinedDeclarations(model::Behavior& user, Diagnostics& diagn
     for (const model::Event& event : user.events) fields_.emplace_back(event.fields);
 }
 
+template <class Calculation>
+void JoinedDeclarations::join(std::vector<Calculation>& all, Index& index, Calculation calculation, const Location& use) {
+    const auto [place, is_new] = index.places.emplace(calculation.name.value, all.size());
+    if (is_new) return all.push_back(std::move(calculation));
+    const Text& first = all[place->second].name;
+    if (place->second < index.own || first.where.file == calculation.name.where.file) return;
+    diagnostics_.error(use, fmt::format("{} and {} both declare '{}'; declare it in this file to choose", place_of(first),
+                                        place_of(calculation.name), first.value));
+}
+
 void JoinedDeclarations::join(model::Behavior used, const Location& use) {
     for (model::Variable& variable : used.variables)
         join(user_.variables, variables_, std::move(variable), use);
     for (model::HostFunction& function : used.host) join(std::move(function));
+    for (model::Fuzzy& system : used.fuzzy) join(user_.fuzzy, fuzzy_, std::move(system), use);
+    for (model::Network& network : used.networks) join(user_.networks, networks_, std::move(network), use);
     for (model::Event& event : used.events) join(std::move(event), use);
     if (!has_own_stack_limit_) user_.stack_limit = std::max(user_.stack_limit, used.stack_limit);
     if (!has_own_members_) join("members", user_.members, used.members, use);

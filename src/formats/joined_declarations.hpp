@@ -32,12 +32,17 @@ private:
     void join(std::string_view key, std::optional<Text>& first, const std::optional<Text>& other,
               const Location& use);
     void join(model::HostFunction function);
+    /// For fuzzy systems and networks.
+    template <class Calculation>
+    void join(std::vector<Calculation>& all, Index& index, Calculation calculation, const Location& use);
     void join(model::Event event, const Location& use);
 
     model::Behavior& user_;
     Diagnostics& diagnostics_;
     Index variables_;
     Index host_;
+    Index fuzzy_;
+    Index networks_;
     Index events_;
     std::vector<Index> fields_;  ///< For each event.
     bool has_own_stack_limit_;

@@ -8,6 +8,7 @@
 
 #include "base/unicode.hpp"
 #include "compiler/compile.hpp"
+#include "formats/attachments.hpp"
 #include "formats/behavior_reader.hpp"
 #include "formats/document.hpp"
 #include "formats/files.hpp"
@@ -108,6 +109,12 @@ Draft read_draft(const std::string& path, const Result<std::shared_ptr<const Sou
         return unreadable;
     }
     Draft draft{.file = (*file)->name(), .source = *file};
+    if (const AttachmentKind kind = attachment_kind(draft.file); kind != AttachmentKind::None) {
+        draft.diagnostics.error({*file}, kind == AttachmentKind::Fuzzy
+                                             ? "this file is a fuzzy system; a behaviour names it under 'fuzzy'"
+                                             : "this file is a network; a behaviour names it under 'networks'");
+        return draft;
+    }
     const std::string ending = fold_case(fs::path(draft.file).extension().string());
     const auto* format = std::find_if(file_formats.begin(), file_formats.end(),
                                       [&](const Format& f) { return f.ending == ending; });

@@ -77,6 +77,7 @@ ModelSize size_of_declarations(const model::Behavior& behavior) {
     counter.add(behavior.name);
     counter.add(behavior.variables);
     counter.add(behavior.host);
+    counter.size.parts += behavior.fuzzy.size() + behavior.networks.size();
     counter.add(behavior.events);
     counter.add(behavior.trees);
     return counter.size;

@@ -13,6 +13,7 @@
 #include "formats/joined_declarations.hpp"
 #include "formats/model_size.hpp"
 #include "formats/subtrees.hpp"
+#include "formats/tuned.hpp"
 
 namespace formic::formats {
 namespace {
@@ -156,6 +157,7 @@ private:
         chain_.push_back(&draft);
         files_.links.try_emplace(&draft);
         Behavior behavior = written;
+        attachments_.read(behavior, draft);
         JoinedDeclarations declarations(behavior, result_.draft.diagnostics);
         Path path;
         expand(behavior.root, path, declarations);
@@ -166,6 +168,7 @@ private:
         for (const Text* from : sources) {
             if (seen.insert(from->value).second) join_source(*from, declarations);
         }
+        if (!incomplete_) apply_tuned(behavior, draft, result_.used, attachments_, result_.draft.diagnostics);
         chain_.pop_back();
         return behavior;
     }
@@ -286,6 +289,7 @@ private:
 
     const FindUsed& find_;
     Expansion result_;
+    Attachments attachments_{find_, result_.draft.diagnostics};
     std::vector<const Draft*> chain_;  ///< Each uses the next, or takes a subtree from it.
     std::size_t first_user_ = 0;       ///< From here on, each uses the next.
     FileLinks files_;
@@ -298,7 +302,7 @@ private:
 }  // namespace
 
 bool needs_expansion(const Behavior& behavior) {
-    return !behavior.trees.empty() || has_use_or_tree(behavior.root);
+    return !behavior.trees.empty() || has_attachments(behavior) || has_use_or_tree(behavior.root);
 }
 
 Expansion expand_uses(const Draft& draft, const FindUsed& find) {

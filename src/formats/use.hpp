@@ -27,7 +27,7 @@ struct Expansion {
     std::vector<const Draft*> used;  ///< Each once.
 };
 
-/// Whether it has `use`, `with` or a tree anywhere.
+/// Whether it has `use`, `with` or a tree anywhere, or names any other file.
 bool needs_expansion(const model::Behavior& behavior);
 
 Expansion expand_uses(const Draft& draft, const FindUsed& find);

@@ -59,6 +59,7 @@ public:
         write("members", behavior.members);
         write("leader", behavior.leader);
         write("position", behavior.position);
+        write("tuned", behavior.tuned);
         write_declarations(behavior, out_);
         if (behavior.stack_limit) write("stack_limit", std::to_string(*behavior.stack_limit));
         write_subtrees(behavior.trees);
@@ -313,6 +314,9 @@ void rebase_uses(model::Behavior& behavior, const std::string& old_path, const s
     const Move move{real_folder_of(old_path), real_folder_of(new_path)};
     if (move.old_folder == move.new_folder) return;
     move.rebase(behavior.root);
+    move.rebase(behavior.tuned);
+    for (model::Fuzzy& system : behavior.fuzzy) move.rebase(system.file);
+    for (model::Network& network : behavior.networks) move.rebase(network.file);
     for (model::Subtree& subtree : behavior.trees) move.rebase(subtree.tree);
 }
 

@@ -122,7 +122,8 @@ struct Branch {
 /// The host may write any input or variable while it is called.
 struct CallHost {
     /// The senses are built in. They take a position and a radius, and `function` is the sensed `Remote`.
-    enum class Callee : std::uint8_t { Host, Nearest, CountNear };
+    /// For a `Calculation`, which takes and gives floats, it is an index into `ProgramData::calculations`.
+    enum class Callee : std::uint8_t { Host, Nearest, CountNear, Calculation };
 
     Callee callee = Callee::Host;
     std::uint32_t function = 0;

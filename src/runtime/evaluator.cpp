@@ -178,6 +178,7 @@ void Evaluator::call_host(std::uint32_t function, Rows rows, detail::Batch batch
 
 void Evaluator::perform(const LinkedCall& call, Selection& rows) {
     const Rows listed = list(rows);
+    if (call.callee == CallHost::Callee::Calculation) return calculate(call, listed);
     if (call.callee != CallHost::Callee::Host) return sense(call, listed);
     const detail::HostFunction& function = environment_.host[call.function];
     const std::size_t words = function.result ? words_in(*function.result) : 0;
@@ -191,6 +192,24 @@ void Evaluator::perform(const LinkedCall& call, Selection& rows) {
         Word* const local = column<Word>(call.result + word);
         for (std::size_t i = 0; i < listed.size(); ++i)
             local[listed[i]] = is_flag ? static_cast<Word>(flags[i]) : results[i * words + word];
+    }
+}
+
+void Evaluator::calculate(const LinkedCall& call, Rows rows) {
+    const Calculation& calculation = *environment_.program.calculations[call.function];
+    const std::span outputs(arena_.take<float*>(calculation.outputs()), calculation.outputs());
+    for (float*& output : outputs) output = arena_.take<float>(std::min(rows.size(), Calculation::most_rows));
+    auto* const scratch = arena_.take<float>(calculation.scratch_floats());
+    while (!rows.empty()) {
+        const Arena::Scope scope(arena_);
+        const Rows batch = rows.first(std::min(rows.size(), Calculation::most_rows));
+        calculation.evaluate({reinterpret_cast<const float* const*>(pack(call.arguments, batch)), outputs.data(),
+                              batch.size(), scratch, environment_.kernels.target});
+        for (Slot slot = call.result; const float* output : outputs) {
+            auto* const local = column<float>(slot++);
+            for (const Row row : batch) local[row] = *output++;
+        }
+        rows = rows.subspan(batch.size());
     }
 }
 

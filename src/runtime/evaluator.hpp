@@ -146,6 +146,7 @@ private:
     void perform(const LinkedPost& post, Selection& rows);
     void perform(const LinkedGather& gather, Selection& selection);
     void show(const LinkedPost& post, Rows rows);
+    void calculate(const LinkedCall& call, Rows rows);
     void sense(const LinkedCall& call, Rows rows);
     void set_agent(Slot first_local, Row row, Agent value) const {
         column<Word>(first_local)[row] = value.row;

@@ -17,6 +17,7 @@ ScratchSlots plan_scratch(const ProgramData& program, const ColumnSlots& columns
     std::size_t arguments = 4;  // A vec3 from each member, and whether it counts.
     for (const HostDeclaration& function : program.host)
         arguments = std::max(arguments, function.arguments.size());
+    for (const auto& calculation : program.calculations) arguments = std::max(arguments, calculation->inputs());
     for (const Effect& effect : program.effects) arguments = std::max(arguments, effect.types().size());
     const Slot first_argument =
         columns.count + std::max(program.local_words, narrated ? program.narrated_local_words : 0);
@@ -193,12 +194,14 @@ private:
             LinkedBranch{keep_all(tests(branch.condition)), link(branch.then), link(branch.otherwise)});
     }
 
+    [[nodiscard]] std::vector<Type> argument_types(const CallHost& call) const {
+        if (call.callee == CallHost::Callee::Host) return program_.host[call.function].arguments;
+        if (call.callee == CallHost::Callee::Calculation) return {call.arguments.size(), Type::Float};
+        return {program_.remotes[call.function].initial.type(), Type::Float};
+    }
+
     const LinkedCall* link(const CallHost& call) {
-        const std::vector<Type> types =
-            call.callee == CallHost::Callee::Host
-                ? program_.host[call.function].arguments
-                : std::vector{program_.remotes[call.function].initial.type(), Type::Float};
-        return keep(LinkedCall{call.callee, call.function, packed(types, call.arguments),
+        return keep(LinkedCall{call.callee, call.function, packed(argument_types(call), call.arguments),
                                target_.scratch.locals + call.result});
     }
 

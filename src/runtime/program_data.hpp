@@ -15,6 +15,7 @@
 #include <formic/result.hpp>
 #include <formic/value.hpp>
 
+#include "base/calculation.hpp"
 #include "base/source.hpp"
 #include "base/types.hpp"
 #include "runtime/code.hpp"
@@ -254,6 +255,7 @@ struct ProgramData {
     Origin origin;
     std::vector<Variable> variables;
     std::vector<HostDeclaration> host;
+    std::vector<std::shared_ptr<const Calculation>> calculations;  ///< Fuzzy systems and networks.
     std::vector<Remote> remotes;
     std::vector<Event> events;
     std::map<std::string, std::uint32_t, std::less<>> event_indexes;  ///< By name.

@@ -91,6 +91,7 @@ constexpr KernelSet kernel_set(std::index_sequence<O...> /*ops*/) {
         .mask_states = mask_states,
         .list_mask = list_mask,
         .lanes = static_cast<std::uint32_t>(hn::MaxLanes(Tag<Word>())),
+        .target = HWY_TARGET,
     };
 }
 

@@ -173,6 +173,7 @@ struct KernelSet {
                                  std::uint16_t last, std::uint64_t* mask);
     void (*list_mask)(const std::uint64_t* mask, std::uint32_t rows, std::uint32_t set, Row* list);
     std::uint32_t lanes;  ///< Words in a vector.
+    std::int64_t target;
 };
 
 /// For one of `vector_targets()`.
