@@ -104,19 +104,38 @@ CLI::App& add_test(CLI::App& parent, TestCommand& command) {
 }
 
 CLI::App& add_graph(CLI::App& parent, GraphCommand& command) {
-    CLI::App& app = *parent.add_subcommand("graph", "Draw a behaviour's states and transitions");
-    app.add_option("FILE", command.file, "A behaviour")->required()->type_name("");
-    app.add_option("--format", command.format, "For Graphviz or for Mermaid (default: dot)")
-        ->check(CLI::IsMember({"dot", "mermaid"}).description(""))
-        ->type_name("dot|mermaid");
+    CLI::App& app =
+        *parent.add_subcommand("graph", "Draw a behaviour's states and transitions, or a fuzzy system");
+    app.add_option("FILE", command.file, "A behaviour, or an FLL or FCL file")->required()->type_name("");
+    add_text(app, "--format", command.format,
+             "dot (the default) or mermaid for states, svg for a fuzzy system")
+        ->check(CLI::IsMember({"dot", "mermaid", "svg"}).description(""))
+        ->type_name("dot|mermaid|svg");
+    add_text(app, "--fuzzy", command.fuzzy, "Draw this fuzzy system of the behaviour")->type_name("NAME");
+    return app;
+}
+
+CLI::App& add_eval(CLI::App& parent, EvalCommand& command) {
+    CLI::App& app =
+        *parent.add_subcommand("eval", "Evaluate a fuzzy system or a network for rows of numbers");
+    app.add_option("MODEL", command.model, "An FLL, FCL, weights or ONNX file")->required()->type_name("");
+    app.add_option("ROWS", command.rows, "A row of inputs a line, or - for standard input")
+        ->required()
+        ->type_name("");
+    add_text(app, "--output", command.tensor, "The ONNX tensor to print (default: the first output)")
+        ->type_name("TENSOR");
+    app.add_flag("--json", command.json, "Print JSON");
     return app;
 }
 
 void add_convert(CLI::App& parent, ConvertCommand& command) {
-    CLI::App& app = *parent.add_subcommand("convert", "Write a behaviour in any format as YAML");
-    app.add_option("FILE", command.file, "A behaviour")->required()->type_name("");
+    CLI::App& app = *parent.add_subcommand(
+        "convert", "Write a behaviour in any format as YAML, or an ONNX network as weights");
+    app.add_option("FILE", command.file, "A behaviour, or an ONNX file")->required()->type_name("");
     app.add_option("OUT,-o,--output", command.output, "The file to write (default: standard output)")
         ->type_name("");
+    add_text(app, "--tensor", command.tensor, "The ONNX tensor to compute (default: the first policy)")
+        ->type_name("NAME");
 }
 
 std::string usage_problem(const CLI::App& app, const CLI::ParseError& error) {
@@ -160,11 +179,13 @@ Exit dispatch(int argc, const char* const* argv) {
     TestCommand test;
     ReplayCommand replay;
     GraphCommand graph;
+    EvalCommand eval;
     ConvertCommand convert;
     const CLI::App& run_app = add_run(app, run);
     const CLI::App& test_app = add_test(app, test);
     const CLI::App& replay_app = add_replay(app, replay);
     const CLI::App& graph_app = add_graph(app, graph);
+    const CLI::App& eval_app = add_eval(app, eval);
     add_convert(app, convert);
     try {
         app.parse(argc, argv);
@@ -174,6 +195,7 @@ Exit dispatch(int argc, const char* const* argv) {
     if (run_app.parsed()) return execute(run);
     if (test_app.parsed()) return execute(test);
     if (replay_app.parsed()) return execute(replay);
+    if (eval_app.parsed()) return execute(eval);
     return graph_app.parsed() ? execute(graph) : execute(convert);
 }
 

@@ -7,9 +7,11 @@
 
 #include "base/output_file.hpp"
 #include "convert.hpp"
+#include "formats/attachments.hpp"
 #include "formats/files.hpp"
 #include "formats/library.hpp"
 #include "graph/graph.hpp"
+#include "models.hpp"
 #include "reporter.hpp"
 #include "scenario/cast.hpp"
 #include "scenario/find.hpp"
@@ -28,6 +30,10 @@ constexpr std::uint64_t default_ticks = 60;
 Exit refuse(const Error& error) {
     write_error(error);
     return Exit::BadInput;
+}
+
+Exit outcome(const Status& status) {
+    return status ? Exit::Fine : refuse(status.error());
 }
 
 Exit outcome(const Summary& summary) {
@@ -127,20 +133,35 @@ Exit execute(const TestCommand& command) {
 }
 
 Exit execute(const GraphCommand& command) {
+    const bool is_fuzzy_file = formats::attachment_kind(command.file) == formats::AttachmentKind::Fuzzy;
+    const std::string format = command.format.value_or(is_fuzzy_file || command.fuzzy ? "svg" : "dot");
+    if ((is_fuzzy_file || command.fuzzy) && format != "svg")
+        return refuse(Error("a fuzzy system is drawn only as SVG"));
+    if (is_fuzzy_file) return outcome(draw_fuzzy_file(command.file));
     const auto draft = read_behavior(command.file, "graph draws a behaviour");
     if (!draft) return refuse(draft.error());
-    const Result<Program> program =
-        formats::Library({*draft}, formats::Library::Search::AlsoBesideTheFile).compile(0);
+    formats::Library library({*draft}, formats::Library::Search::AlsoBesideTheFile);
+    const Result<Program> program = library.compile(0);
     if (!program) return refuse(program.error());
-    write_output(command.format == "mermaid" ? graph::to_mermaid(*program) : graph::to_dot(*program));
+    if (format == "svg") {
+        const std::optional<model::Behavior> behavior =
+            std::move(std::move(library).take_drafts().front().model);
+        return behavior ? outcome(draw_fuzzy_system(*behavior, command.fuzzy)) : Exit::BadInput;
+    }
+    write_output(format == "mermaid" ? graph::to_mermaid(*program) : graph::to_dot(*program));
     return Exit::Fine;
 }
 
 Exit execute(const ConvertCommand& command) {
+    if (formats::attachment_kind(command.file) == formats::AttachmentKind::Onnx)
+        return outcome(convert_network(command));
+    if (command.tensor) return refuse(error_in(command.file, "--tensor is for an ONNX file"));
     auto draft = read_behavior(command.file, "convert takes a behaviour");
-    if (!draft) return refuse(draft.error());
-    const Status converted = convert(command, std::move(*draft));
-    return converted ? Exit::Fine : refuse(converted.error());
+    return draft ? outcome(convert(command, std::move(*draft))) : refuse(draft.error());
+}
+
+Exit execute(const EvalCommand& command) {
+    return outcome(evaluate_rows(command));
 }
 
 }  // namespace formic::cli

@@ -44,12 +44,21 @@ struct TestCommand {
 
 struct GraphCommand {
     std::string file;
-    std::string format = "dot";
+    std::optional<std::string> format;
+    std::optional<std::string> fuzzy;
 };
 
 struct ConvertCommand {
     std::string file;
     std::string output = "-";  ///< A file, or `-` for standard output.
+    std::optional<std::string> tensor;
+};
+
+struct EvalCommand {
+    std::string model;
+    std::string rows;
+    std::optional<std::string> tensor;
+    bool json = false;
 };
 
 Exit execute(const RunCommand& command);
@@ -57,5 +66,6 @@ Exit execute(const ReplayCommand& command);
 Exit execute(const TestCommand& command);
 Exit execute(const GraphCommand& command);
 Exit execute(const ConvertCommand& command);
+Exit execute(const EvalCommand& command);
 
 }  // namespace formic::cli

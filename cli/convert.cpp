@@ -5,6 +5,7 @@
 
 #include "base/output_file.hpp"
 #include "console.hpp"
+#include "formats/attachments.hpp"
 #include "formats/library.hpp"
 #include "formats/yaml_writer.hpp"
 #include "scenario/find.hpp"
@@ -34,7 +35,10 @@ bool uses(const model::State& state, const std::string& file) {
 }
 
 bool uses(const model::Behavior& behavior, const std::string& file) {
-    return uses(behavior.root, file) ||
+    const auto is_in_it = [&](const auto& declared) { return leads_to(declared.file, file); };
+    return uses(behavior.root, file) || leads_to(behavior.tuned, file) ||
+           std::any_of(behavior.fuzzy.begin(), behavior.fuzzy.end(), is_in_it) ||
+           std::any_of(behavior.networks.begin(), behavior.networks.end(), is_in_it) ||
            std::any_of(behavior.trees.begin(), behavior.trees.end(),
                        [&](const model::Subtree& subtree) { return uses(subtree.tree, file); });
 }
@@ -45,7 +49,8 @@ Status check_output(const ConvertCommand& command, const model::Behavior& expand
         return error_in(path, "this is the input; give the output another name");
     if (uses(expanded, path)) return error_in(path, "the input uses this file; give the output another name");
     // YAML under such a name could not be loaded, and the arguments may be the wrong way round.
-    if (scenario::names_another_format(path))
+    if (scenario::names_another_format(path) ||
+        formats::attachment_kind(path) != formats::AttachmentKind::None)
         return error_in(path, "convert writes YAML; give the output the ending .yaml");
     return {};
 }

@@ -128,7 +128,8 @@ Term ramp(const Term& x, const Term& from, const Term& to) {
 
 Term trapezoid(const Term& x, const Term& a, const Term& b, const Term& c, const Term& d) {
     return (x < b).choose((a < x).choose(ramp(x, a, b), x.number(0)),
-                          (c < x).choose((x < d).choose(ramp(x, d, c), x.number(0)), x.is_nan().choose(x.number(0), x.number(1))));
+                          (c < x).choose((x < d).choose(ramp(x, d, c), x.number(0)),
+                                         x.is_nan().choose(x.number(0), x.number(1))));
 }
 
 Term triangle(const Term& x, const Term& a, const Term& b, const Term& c) {

@@ -28,7 +28,9 @@ struct DeclaredCalculation {
     std::vector<std::uint32_t> memories;
 };
 
-DeclaredCalculation declare_calculation(const model::Fuzzy& declared, runtime::ProgramData& program, Diagnostics& diagnostics);
-DeclaredCalculation declare_calculation(const model::Network& declared, runtime::ProgramData& program, Diagnostics& diagnostics);
+DeclaredCalculation declare_calculation(const model::Fuzzy& declared, runtime::ProgramData& program,
+                                        Diagnostics& diagnostics);
+DeclaredCalculation declare_calculation(const model::Network& declared, runtime::ProgramData& program,
+                                        Diagnostics& diagnostics);
 
 }  // namespace formic::compiler

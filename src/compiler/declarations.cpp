@@ -173,7 +173,8 @@ std::optional<std::string> Declarations::objection_to(std::string_view name) con
         return fmt::format("'{}' is already declared as {}", name, describe(own_.variables[*index].role));
     }
     if (function(name)) return fmt::format("'{}' is already declared as a host function", name);
-    if (calculation(name) != nullptr) return fmt::format("'{}' is already declared as a fuzzy system or a network", name);
+    if (calculation(name) != nullptr)
+        return fmt::format("'{}' is already declared as a fuzzy system or a network", name);
     return std::nullopt;
 }
 

@@ -53,7 +53,8 @@ Words Emitter::call(runtime::CallHost call, std::span<const Word> arguments, std
     return words;
 }
 
-std::vector<Word> Emitter::call_for_many(runtime::CallHost call, std::span<const Word> arguments, std::uint32_t result_words) {
+std::vector<Word> Emitter::call_for_many(runtime::CallHost call, std::span<const Word> arguments,
+                                         std::uint32_t result_words) {
     flush_stores();
     const NodeId result = add_temporary({.words = result_words});
     call.result = draft_.nodes[result].index;
@@ -61,7 +62,8 @@ std::vector<Word> Emitter::call_for_many(runtime::CallHost call, std::span<const
     draft_.segments[current_].ending = std::move(call);
     flush();
     std::vector<Word> words;
-    for (Node part = draft_.nodes[result]; part.word < result_words; ++part.word) words.push_back(compute(part));
+    for (Node part = draft_.nodes[result]; part.word < result_words; ++part.word)
+        words.push_back(compute(part));
     return words;
 }
 

@@ -53,7 +53,8 @@ public:
 
     Words call(runtime::CallHost call, std::span<const Word> arguments, std::uint32_t result_words);
     /// The same for up to `most_result_words`.
-    std::vector<Word> call_for_many(runtime::CallHost call, std::span<const Word> arguments, std::uint32_t result_words);
+    std::vector<Word> call_for_many(runtime::CallHost call, std::span<const Word> arguments,
+                                    std::uint32_t result_words);
     static constexpr std::size_t most_result_words = 255;
 
     void post(std::uint32_t effect, std::span<const Word> arguments);

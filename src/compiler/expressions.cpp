@@ -90,10 +90,13 @@ Checked ExpressionCompiler::evaluate_by_kind(const Expression& expression, Divis
 
 Checked ExpressionCompiler::evaluate_as(const Expression& expression, const StaticType& type,
                                         std::string_view subject) {
-    return require(expression, evaluate(expression, type.base == Type::Int ? Division::Whole : Division::Float), type, subject);
+    return require(expression,
+                   evaluate(expression, type.base == Type::Int ? Division::Whole : Division::Float), type,
+                   subject);
 }
 
-Checked ExpressionCompiler::require(const Expression& expression, const Checked& value, const StaticType& type, std::string_view subject) {
+Checked ExpressionCompiler::require(const Expression& expression, const Checked& value,
+                                    const StaticType& type, std::string_view subject) {
     if (!value) return std::nullopt;
     if (type.accepts(value->type)) return calculator_.convert(*value, type);
     return mismatch(expression, subject, type.describe(), value->type,
@@ -110,7 +113,8 @@ Checked ExpressionCompiler::evaluate_text(const Text& text, const StaticType& ty
 Checked ExpressionCompiler::name(const Expression& name) {
     if (name.name.empty()) return std::nullopt;  // It stands for a syntax error.
     if (locals_.holds_results(name.name))
-        return fail(name.offset, fmt::format("'{0}' has several outputs; read one, as in {0}.name", name.name));
+        return fail(name.offset,
+                    fmt::format("'{0}' has several outputs; read one, as in {0}.name", name.name));
     if (const auto local = locals_.find(name.name)) return locals_.value(*local);
     if (is_event(name))
         return fail(name.offset, "'event' is no value; read event.sender, event.name or one of its fields");
@@ -139,7 +143,8 @@ Checked ExpressionCompiler::builtin_name(const std::string& name) {
 
 Checked ExpressionCompiler::unknown_name(const Expression& name) {
     if (unit_.diagnostics.full()) return fail(name.offset, {});
-    if (unit_.declarations.function(name.name) || unit_.declarations.calculation(name.name) != nullptr || !find_builtin(name.name).empty()) {
+    if (unit_.declarations.function(name.name) || unit_.declarations.calculation(name.name) != nullptr ||
+        !find_builtin(name.name).empty()) {
         return fail(name.offset, fmt::format("'{0}' is a function; call it as {0}(...)", name.name));
     }
     if (is_members(name))

@@ -72,7 +72,8 @@ public:
 private:
     // expressions.cpp
     Checked evaluate_by_kind(const Expression& expression, Division division);
-    Checked require(const Expression& expression, const Checked& value, const StaticType& type, std::string_view subject);
+    Checked require(const Expression& expression, const Checked& value, const StaticType& type,
+                    std::string_view subject);
     Checked name(const Expression& name);
     Checked builtin_name(const std::string& name);
     Checked unknown_name(const Expression& name);
@@ -92,7 +93,8 @@ private:
     Checked argument(const Argument& given);
 
     // calculations.cpp
-    std::optional<std::vector<Word>> calculation_inputs(const Expression& call, const DeclaredCalculation& function);
+    std::optional<std::vector<Word>> calculation_inputs(const Expression& call,
+                                                        const DeclaredCalculation& function);
     Checked only_result(const Expression& call, const DeclaredCalculation& function);
     /// Empty if the field is of anything else.
     std::optional<Checked> named_result(const Expression& field);

@@ -70,7 +70,8 @@ Operand compare(Calculator& calculator, Operator op, const Operand& left, const 
 
 Checked ExpressionCompiler::truth_or_degree(const Expression& operand, Operator op) {
     const Checked value = evaluate(operand);
-    return value && value->type.base == Type::Float ? value : require(operand, value, {Type::Bool}, quoted(op));
+    return value && value->type.base == Type::Float ? value
+                                                    : require(operand, value, {Type::Bool}, quoted(op));
 }
 
 Checked ExpressionCompiler::unary(const Expression& operation, Division division) {
@@ -78,8 +79,9 @@ Checked ExpressionCompiler::unary(const Expression& operation, Division division
     if (operation.op == Operator::Not) {
         const Checked truth = truth_or_degree(inner, operation.op);
         if (!truth) return std::nullopt;
-        return truth->type.base == Type::Float ? calculator_.each(Op::Subtract, calculator_.constant(1.0F), *truth)
-                                               : calculator_.node(Type::Bool, Op::Not, {truth->words[0]});
+        return truth->type.base == Type::Float
+                   ? calculator_.each(Op::Subtract, calculator_.constant(1.0F), *truth)
+                   : calculator_.node(Type::Bool, Op::Not, {truth->words[0]});
     }
     const Checked value = evaluate(inner, division);
     if (!value) return std::nullopt;
@@ -133,7 +135,8 @@ Checked ExpressionCompiler::logic(const Expression& operation) {
     const Checked left = truth_or_degree(operation.operands[0], operation.op);
     if (left && left->type.base == Type::Float) {
         const Checked right = evaluate(operation.operands[1]);
-        if (right && right->type.is_number()) return calculator_.each(both ? Op::Min : Op::Max, *left, *right);
+        if (right && right->type.is_number())
+            return calculator_.each(both ? Op::Min : Op::Max, *left, *right);
         return right ? require(operation.operands[0], left, {Type::Bool}, quoted(operation.op)) : right;
     }
     if (!left || !has_effects(operation.operands[1])) {
@@ -191,7 +194,8 @@ bool ExpressionCompiler::has_effects(const Expression& expression) const {
         return is_argument(expression.name);  // It may hide a call.
     if (expression.kind == Expression::Kind::Call) {
         const auto forms = find_builtin(expression.name);
-        if (unit_.declarations.function(expression.name) || calculation_in(expression) != nullptr) return true;
+        if (unit_.declarations.function(expression.name) || calculation_in(expression) != nullptr)
+            return true;
         if (asks_members(expression) || senses(expression)) return true;  // They are worth skipping.
         if (!forms.empty() && forms.front().has(Builtin::Draws)) return true;
     }

@@ -50,7 +50,8 @@ private:
         const std::vector<Operand> results = expressions_.calculate(let.value, *function);
         locals_.declare(let.name + ".", std::nullopt);
         for (std::size_t i = 0; i < function->results.size(); ++i)
-            locals_.declare(let.name + "." + function->results[i].name, results.empty() ? Checked() : results[i]);
+            locals_.declare(let.name + "." + function->results[i].name,
+                            results.empty() ? Checked() : results[i]);
     }
 
     void add(const expr::Assign& assign, std::uint32_t /*offset*/) {

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "base/unicode.hpp"
-#include "formats/fuzzy/files.hpp"
+#include "formats/fuzzy/fuzzy.hpp"
 #include "neural/weights.hpp"
 
 namespace formic::formats {
@@ -39,7 +39,8 @@ const Draft* Attachments::open(const Text& name, const Draft& owner) {
 
 std::shared_ptr<const neural::Network> Attachments::network(const Text& name, const Draft& owner) {
     if (attachment_kind(name.value) == AttachmentKind::Onnx) {
-        diagnostics_.error(name.where, "a game does not read ONNX; make a .weights file of it with 'formic convert'");
+        diagnostics_.error(name.where,
+                           "a game does not read ONNX; make a .weights file of it with 'formic convert'");
         return nullptr;
     }
     const Draft* const file = open(name, owner);

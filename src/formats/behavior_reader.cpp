@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include "formats/declarations.hpp"
-#include "formats/fuzzy/declaration.hpp"
+#include "formats/fuzzy/fuzzy.hpp"
 #include "formats/keys.hpp"
 #include "formats/neural/declaration.hpp"
 #include "formats/state_reader.hpp"
@@ -37,12 +37,14 @@ void read_host(const Node& value, Behavior& behavior, Draft& draft) {
 }
 
 void read_fuzzy_systems(const Node& value, Behavior& behavior, Draft& draft) {
-    for (const Entry& entry : read_section(value, "fuzzy systems, each as 'name: file.fll' or with its rules", draft))
+    for (const Entry& entry :
+         read_section(value, "fuzzy systems, each as 'name: file.fll' or with its rules", draft))
         declare(entry, read_fuzzy_declaration(entry, draft.diagnostics), behavior.fuzzy, draft);
 }
 
 void read_networks(const Node& value, Behavior& behavior, Draft& draft) {
-    for (const Entry& entry : read_section(value, "networks, each as 'name: file.weights' or with its layers", draft))
+    for (const Entry& entry :
+         read_section(value, "networks, each as 'name: file.weights' or with its layers", draft))
         declare(entry, read_network_declaration(entry, draft.diagnostics), behavior.networks, draft);
 }
 

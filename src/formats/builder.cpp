@@ -5,7 +5,7 @@
 #include <formic/builder.hpp>
 
 #include "formats/built.hpp"
-#include "formats/fuzzy/declaration.hpp"
+#include "formats/fuzzy/fuzzy.hpp"
 #include "formats/keys.hpp"
 #include "formats/library.hpp"
 #include "formats/neural/declaration.hpp"
@@ -93,8 +93,10 @@ void declare_host(BuiltBehavior& built, Kind kind, const Snippet& name, const st
 
 template <class Calculation>
 void declare_from_yaml(const Snippet& name, const Snippet& yaml, std::vector<Calculation>& all,
-                       std::optional<Calculation> (*read)(const formats::Entry&, Diagnostics&), Draft& draft) {
-    auto document = formats::parse_document(std::make_shared<const SourceFile>(yaml.file, yaml.text, yaml.line), draft.diagnostics);
+                       std::optional<Calculation> (*read)(const formats::Entry&, Diagnostics&),
+                       Draft& draft) {
+    auto document = formats::parse_document(
+        std::make_shared<const SourceFile>(yaml.file, yaml.text, yaml.line), draft.diagnostics);
     const formats::Entry entry{text_of(name), std::move(document).value_or(formats::Node{.rejected = true})};
     formats::declare(entry, read(entry, draft.diagnostics), all, draft);
 }
@@ -137,12 +139,14 @@ Builder& Builder::operator=(Builder&& other) noexcept = default;
 Builder::~Builder() = default;
 
 Builder& Builder::fuzzy(const Snippet& name, const Snippet& declaration) {
-    declare_from_yaml(name, declaration, built_->declarations.fuzzy, formats::read_fuzzy_declaration, built_->draft);
+    declare_from_yaml(name, declaration, built_->declarations.fuzzy, formats::read_fuzzy_declaration,
+                      built_->draft);
     return *this;
 }
 
 Builder& Builder::network(const Snippet& name, const Snippet& declaration) {
-    declare_from_yaml(name, declaration, built_->declarations.networks, formats::read_network_declaration, built_->draft);
+    declare_from_yaml(name, declaration, built_->declarations.networks, formats::read_network_declaration,
+                      built_->draft);
     return *this;
 }
 

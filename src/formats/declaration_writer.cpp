@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "formats/declarations.hpp"
-#include "formats/fuzzy/declaration.hpp"
+#include "formats/fuzzy/fuzzy.hpp"
 #include "formats/neural/declaration.hpp"
 #include "formats/reading.hpp"
 

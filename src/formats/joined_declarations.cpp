@@ -67,13 +67,14 @@ JoinedDeclarations::JoinedDeclarations(model::Behavior& user, Diagnostics& diagn
 }
 
 template <class Calculation>
-void JoinedDeclarations::join(std::vector<Calculation>& all, Index& index, Calculation calculation, const Location& use) {
+void JoinedDeclarations::join(std::vector<Calculation>& all, Index& index, Calculation calculation,
+                              const Location& use) {
     const auto [place, is_new] = index.places.emplace(calculation.name.value, all.size());
     if (is_new) return all.push_back(std::move(calculation));
     const Text& first = all[place->second].name;
     if (place->second < index.own || first.where.file == calculation.name.where.file) return;
-    diagnostics_.error(use, fmt::format("{} and {} both declare '{}'; declare it in this file to choose", place_of(first),
-                                        place_of(calculation.name), first.value));
+    diagnostics_.error(use, fmt::format("{} and {} both declare '{}'; declare it in this file to choose",
+                                        place_of(first), place_of(calculation.name), first.value));
 }
 
 void JoinedDeclarations::join(model::Behavior used, const Location& use) {

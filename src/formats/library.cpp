@@ -110,9 +110,10 @@ Draft read_draft(const std::string& path, const Result<std::shared_ptr<const Sou
     }
     Draft draft{.file = (*file)->name(), .source = *file};
     if (const AttachmentKind kind = attachment_kind(draft.file); kind != AttachmentKind::None) {
-        draft.diagnostics.error({*file}, kind == AttachmentKind::Fuzzy
-                                             ? "this file is a fuzzy system; a behaviour names it under 'fuzzy'"
-                                             : "this file is a network; a behaviour names it under 'networks'");
+        draft.diagnostics.error({*file},
+                                kind == AttachmentKind::Fuzzy
+                                    ? "this file is a fuzzy system; a behaviour names it under 'fuzzy'"
+                                    : "this file is a network; a behaviour names it under 'networks'");
         return draft;
     }
     const std::string ending = fold_case(fs::path(draft.file).extension().string());

@@ -17,7 +17,8 @@ constexpr std::uint64_t newest_tuned_format = 1;
 
 class TunedValues {
 public:
-    TunedValues(model::Behavior& behavior, const Draft& file, Attachments& attachments, Diagnostics& diagnostics)
+    TunedValues(model::Behavior& behavior, const Draft& file, Attachments& attachments,
+                Diagnostics& diagnostics)
         : behavior_(behavior), file_(file), attachments_(attachments), diagnostics_(diagnostics) {}
 
     void apply(const Node& document) {
@@ -29,7 +30,8 @@ public:
 private:
     std::span<const Entry> section(const Node& document, std::string_view key) {
         const Node* const node = document.find(key);
-        return node != nullptr ? read_entries(*node, "names, each with its values", diagnostics_) : std::span<const Entry>();
+        return node != nullptr ? read_entries(*node, "names, each with its values", diagnostics_)
+                               : std::span<const Entry>();
     }
 
     /// Null, and reported, if there is none.
@@ -40,7 +42,8 @@ private:
             if (item.name.value == name.value) return &item;
             nearest.consider(item.name.value);
         }
-        diagnostics_.error(name.where, fmt::format("'{}' has no {} '{}'{}", behavior_.name.value, what, name.value, nearest.hint()));
+        diagnostics_.error(name.where, fmt::format("'{}' has no {} '{}'{}", behavior_.name.value, what,
+                                                   name.value, nearest.hint()));
         return nullptr;
     }
 
@@ -48,7 +51,8 @@ private:
         model::Variable* const param = find(behavior_.variables, entry.key, "param");
         if (param == nullptr) return;
         if (param->role != Role::Param || param->type.type > Type::Int)
-            return diagnostics_.error(entry.key.where, fmt::format("'{}' is not a param that holds a number", entry.key.value));
+            return diagnostics_.error(
+                entry.key.where, fmt::format("'{}' is not a param that holds a number", entry.key.value));
         param->initial = read_value(entry.value, param->type.type, diagnostics_).value_or(param->initial);
     }
 
@@ -56,9 +60,11 @@ private:
         model::Fuzzy* const declared = find(behavior_.fuzzy, entry.key, "fuzzy system");
         if (declared == nullptr || !declared->system) return;
         fuzzy::System system = *declared->system;
-        for (const Entry& variable : read_entries(entry.value, "variables, each with its terms", diagnostics_)) {
+        for (const Entry& variable :
+             read_entries(entry.value, "variables, each with its terms", diagnostics_)) {
             const auto is_it = [&](const auto& input) { return input.name.value == variable.key.value; };
-            if (const auto input = std::find_if(system.inputs.begin(), system.inputs.end(), is_it); input != system.inputs.end()) {
+            if (const auto input = std::find_if(system.inputs.begin(), system.inputs.end(), is_it);
+                input != system.inputs.end()) {
                 set_terms(input->terms, variable.value);
             } else if (auto* const output = find(system.outputs, variable.key, "fuzzy variable")) {
                 set_terms(output->terms, variable.value);
@@ -73,8 +79,9 @@ private:
             if (term == nullptr) continue;
             const std::span<const Node> numbers = one_or_many(entry.value);
             if (numbers.size() != term->parameters.size()) {
-                diagnostics_.error(entry.key.where, fmt::format("the term '{}' has {} numbers, not {}", entry.key.value,
-                                                                term->parameters.size(), numbers.size()));
+                diagnostics_.error(entry.key.where,
+                                   fmt::format("the term '{}' has {} numbers, not {}", entry.key.value,
+                                               term->parameters.size(), numbers.size()));
                 continue;
             }
             for (std::size_t i = 0; i < numbers.size(); ++i)
@@ -91,9 +98,10 @@ private:
         if (network->inputs() == own.inputs() && network->outputs() == own.outputs()) {
             declared->network = network;
         } else {
-            diagnostics_.error(entry.value.text.where,
-                               fmt::format("this has {} inputs and {} outputs, but '{}' has {} and {}", network->inputs(),
-                                           network->outputs(), entry.key.value, own.inputs(), own.outputs()));
+            diagnostics_.error(
+                entry.value.text.where,
+                fmt::format("this has {} inputs and {} outputs, but '{}' has {} and {}", network->inputs(),
+                            network->outputs(), entry.key.value, own.inputs(), own.outputs()));
         }
     }
 
@@ -109,28 +117,37 @@ bool is_readable_tuning(const Node& document, Diagnostics& diagnostics) {
         return false;
     }
     const Node* const format = document.find("format");
-    const auto version = format != nullptr ? read_whole_number(*format, 1, std::numeric_limits<std::int32_t>::max(), diagnostics) : 1;
+    const auto version =
+        format != nullptr
+            ? read_whole_number(*format, 1, std::numeric_limits<std::int32_t>::max(), diagnostics)
+            : 1;
     if (version > newest_tuned_format) {
-        diagnostics.error(format->text.where, fmt::format("these values are in format {}, and need a newer Formic; this one reads format {}",
-                                                          version.value_or(0), newest_tuned_format));
+        diagnostics.error(
+            format->text.where,
+            fmt::format("these values are in format {}, and need a newer Formic; this one reads format {}",
+                        version.value_or(0), newest_tuned_format));
         return false;
     }
-    constexpr auto keys = std::to_array<std::string_view>({"format", "behavior", "params", "fuzzy", "networks"});
+    constexpr auto keys =
+        std::to_array<std::string_view>({"format", "behavior", "params", "fuzzy", "networks"});
     return check_keys(document, keys, "a file of tuned values", diagnostics);
 }
 
 }  // namespace
 
-void apply_tuned(model::Behavior& behavior, const Draft& owner, std::span<const Draft* const> used, Attachments& attachments,
-                 Diagnostics& diagnostics) {
+void apply_tuned(model::Behavior& behavior, const Draft& owner, std::span<const Draft* const> used,
+                 Attachments& attachments, Diagnostics& diagnostics) {
     const Draft* const file = behavior.tuned ? attachments.open(*behavior.tuned, owner) : nullptr;
     const auto document = file != nullptr ? parse_document(file->source, diagnostics) : std::nullopt;
     if (!document || !is_readable_tuning(*document, diagnostics)) return;
     if (const Node* const name = document->find("behavior")) {
-        const auto is_meant = [&](const Draft* draft) { return draft->model && draft->model->name.value == name->text.value; };
+        const auto is_meant = [&](const Draft* draft) {
+            return draft->model && draft->model->name.value == name->text.value;
+        };
         if (!is_meant(&owner) && std::none_of(used.begin(), used.end(), is_meant))
-            return diagnostics.error(name->text.where, fmt::format("these values are for '{}', which '{}' neither is nor uses",
-                                                                   name->text.value, behavior.name.value));
+            return diagnostics.error(name->text.where,
+                                     fmt::format("these values are for '{}', which '{}' neither is nor uses",
+                                                 name->text.value, behavior.name.value));
     }
     TunedValues(behavior, *file, attachments, diagnostics).apply(*document);
 }

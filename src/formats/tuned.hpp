@@ -8,7 +8,7 @@ namespace formic::formats {
 
 /// Puts the values of the file under `tuned` in their places. `behavior` is written in `owner`, and has the
 /// declarations of the files that it uses, which are among `used`.
-void apply_tuned(model::Behavior& behavior, const Draft& owner, std::span<const Draft* const> used, Attachments& attachments,
-                 Diagnostics& diagnostics);
+void apply_tuned(model::Behavior& behavior, const Draft& owner, std::span<const Draft* const> used,
+                 Attachments& attachments, Diagnostics& diagnostics);
 
 }  // namespace formic::formats

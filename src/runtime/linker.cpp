@@ -17,7 +17,8 @@ ScratchSlots plan_scratch(const ProgramData& program, const ColumnSlots& columns
     std::size_t arguments = 4;  // A vec3 from each member, and whether it counts.
     for (const HostDeclaration& function : program.host)
         arguments = std::max(arguments, function.arguments.size());
-    for (const auto& calculation : program.calculations) arguments = std::max(arguments, calculation->inputs());
+    for (const auto& calculation : program.calculations)
+        arguments = std::max(arguments, calculation->inputs());
     for (const Effect& effect : program.effects) arguments = std::max(arguments, effect.types().size());
     const Slot first_argument =
         columns.count + std::max(program.local_words, narrated ? program.narrated_local_words : 0);

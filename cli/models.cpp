@@ -1,0 +1,173 @@
+#include "models.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "base/maths.hpp"
+#include "base/output_file.hpp"
+#include "console.hpp"
+#include "formats/attachments.hpp"
+#include "formats/files.hpp"
+#include "formats/fuzzy/fuzzy.hpp"
+#include "fuzzy/engine.hpp"
+#include "graph/fuzzy.hpp"
+#include "neural/weights.hpp"
+#include "number_rows.hpp"
+#include "onnx/import.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/tool_access.hpp"
+
+namespace formic::cli {
+namespace {
+
+using formats::attachment_kind;
+using formats::AttachmentKind;
+
+struct Model {
+    std::shared_ptr<const Calculation> calculation;
+    std::size_t memories = 0;  ///< The last outputs of a row, which are the last inputs of the next.
+    std::vector<std::string> input_names{};
+    std::vector<std::string> output_names{};
+};
+
+template <class T>
+Result<T> read_with(std::optional<T> (*read)(const std::shared_ptr<const SourceFile>&, Diagnostics&),
+                    const std::string& path) {
+    const auto file = formats::read_file(path);
+    if (!file) return file.error();
+    Diagnostics diagnostics;
+    std::optional<T> value = read(*file, diagnostics);
+    if (!value || diagnostics.failed()) return diagnostics.to_error();
+    return std::move(*value);
+}
+
+Result<Model> model_of(const fuzzy::System& system) {
+    Diagnostics diagnostics;
+    Model model{fuzzy::compile(system, diagnostics)};
+    if (!model.calculation) return diagnostics.to_error();
+    model.memories = model.calculation->inputs() - system.inputs.size();
+    for (const auto& input : system.inputs) model.input_names.push_back(input.name.value);
+    for (const auto& output : system.outputs) model.output_names.push_back(output.name.value);
+    return model;
+}
+
+Result<Model> read_model(const EvalCommand& command) {
+    const AttachmentKind kind = attachment_kind(command.model);
+    if (kind == AttachmentKind::None)
+        return error_in(command.model,
+                        "eval takes a fuzzy system or a network: .fll, .fcl, .weights or .onnx");
+    if (command.tensor && kind != AttachmentKind::Onnx)
+        return error_in(command.model, "--output names a tensor, which only an ONNX file has");
+    if (kind == AttachmentKind::Fuzzy) {
+        const auto system = read_with(formats::read_fuzzy_file, command.model);
+        return system ? model_of(*system) : system.error();
+    }
+    auto network = kind == AttachmentKind::Onnx ? onnx::import_network(command.model, command.tensor)
+                                                : read_with(neural::read_weights, command.model);
+    if (!network) return network.error();
+    return Model{neural::compile(std::make_shared<const neural::Network>(std::move(*network)))};
+}
+
+std::vector<float> evaluate(const Model& model, std::span<const float> rows) {
+    const Calculation& calculation = *model.calculation;
+    const std::size_t inputs = calculation.inputs() - model.memories;
+    const std::size_t outputs = calculation.outputs() - model.memories;
+    const std::size_t batch = model.memories > 0 ? 1 : Calculation::most_rows;
+    runtime::HeapAllocator heap;
+    runtime::Buffer<float> memory(heap);
+    std::vector<float*> columns(calculation.inputs() + calculation.outputs());
+    memory.resize(columns.size() * Calculation::most_rows + calculation.scratch_floats() +
+                  Calculation::padding);
+    std::fill(memory.begin(), memory.end(), maths::stored_nan);
+    for (std::size_t i = 0; i < columns.size(); ++i) columns[i] = &memory[i * Calculation::most_rows];
+    float* const* const results = &columns[calculation.inputs()];
+
+    std::vector<float> all;
+    for (std::size_t count = 0; !rows.empty(); rows = rows.subspan(count * inputs)) {
+        count = std::min(batch, rows.size() / inputs);
+        for (std::size_t i = 0; i < count * inputs; ++i) columns[i % inputs][i / inputs] = rows[i];
+        calculation.evaluate({columns.data(), results, count,
+                              &memory[columns.size() * Calculation::most_rows],
+                              runtime::vector_targets().front()});
+        for (std::size_t i = 0; i < count * outputs; ++i) all.push_back(results[i % outputs][i / outputs]);
+        for (std::size_t i = 0; i < model.memories; ++i) columns[inputs + i][0] = results[outputs + i][0];
+    }
+    return all;
+}
+
+void print_rows(std::span<const float> values, std::size_t width, bool json) {
+    std::string text = json ? "[" : "";
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (json) text += i % width != 0 ? ", " : i > 0 ? ", [" : "[";
+        text += json && !std::isfinite(values[i]) ? "null" : fmt::format("{}", maths::canonical(values[i]));
+        const bool ends_row = (i + 1) % width == 0;
+        text += json ? (ends_row ? "]" : "") : (ends_row ? "\n" : " ");
+    }
+    write_output(json ? text + "]\n" : text);
+}
+
+Status draw(const fuzzy::System& system) {
+    if (const auto checked = model_of(system); !checked) return checked.error();
+    write_output(graph::fuzzy_svg(system));
+    return {};
+}
+
+}  // namespace
+
+Status evaluate_rows(const EvalCommand& command) {
+    const auto model = read_model(command);
+    if (!model) return model.error();
+    const auto file = formats::read_file(command.rows == "-" ? "/dev/stdin" : command.rows);
+    if (!file) return file.error();
+    const auto rows =
+        read_number_rows(*file, model->calculation->inputs() - model->memories, model->input_names);
+    if (!rows) return rows.error();
+    if (!command.json && !model->output_names.empty())
+        write_output(fmt::format("{}\n", fmt::join(model->output_names, " ")));
+    print_rows(evaluate(*model, *rows), model->calculation->outputs() - model->memories, command.json);
+    return {};
+}
+
+Status convert_network(const ConvertCommand& command) {
+    if (command.output != "-" && attachment_kind(command.output) != AttachmentKind::Weights)
+        return error_in(command.output,
+                        "a network is written as weights; give the output the ending .weights");
+    std::optional<std::string> tensor = command.tensor;
+    auto network = onnx::import_network(command.file, tensor);
+    if (!tensor && (!network || !network->uses_input())) {
+        const std::vector<std::string> policies = onnx::policy_tensors(command.file);
+        if (!policies.empty()) {
+            network = onnx::import_network(command.file, policies.front());
+            write_note(fmt::format(
+                "note: the first output is no policy, so this is '{}'; --tensor can choose among: {}\n",
+                policies.front(), fmt::join(policies, ", ")));
+        } else if (network) {
+            return error_in(command.file, "no output depends on the input; name a tensor with --tensor");
+        }
+    }
+    if (!network) return network.error();
+    if (command.output != "-") return write_file(command.output, neural::write_weights(*network));
+    write_output(neural::write_weights(*network));
+    return {};
+}
+
+Status draw_fuzzy_file(const std::string& path) {
+    const auto system = read_with(formats::read_fuzzy_file, path);
+    return system ? draw(*system) : system.error();
+}
+
+Status draw_fuzzy_system(const model::Behavior& behavior, const std::optional<std::string>& name) {
+    std::vector<std::string> names;
+    for (const model::Fuzzy& declared : behavior.fuzzy) {
+        if (name ? declared.name.value == *name : behavior.fuzzy.size() == 1) return draw(*declared.system);
+        names.push_back(declared.name.value);
+    }
+    return error_at(behavior.name.where,
+                    names.empty()
+                        ? fmt::format("'{}' has no fuzzy system", behavior.name.value)
+                        : fmt::format("choose a fuzzy system with --fuzzy: {}", fmt::join(names, ", ")));
+}
+
+}  // namespace formic::cli
