@@ -12,7 +12,7 @@
 #include "formats/files.hpp"
 #include "formats/fuzzy/fuzzy.hpp"
 #include "fuzzy/engine.hpp"
-#include "graph/fuzzy.hpp"
+#include "graph/fuzzy_svg.hpp"
 #include "neural/weights.hpp"
 #include "number_rows.hpp"
 #include "onnx/import.hpp"

@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
-#include "base/unicode.hpp"
+#include "formats/text_forms.hpp"
 
 namespace formic::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "base/unicode.hpp"
 #include "formats/fuzzy/fuzzy.hpp"
+#include "formats/text_forms.hpp"
 #include "neural/weights.hpp"
 
 namespace formic::formats {
