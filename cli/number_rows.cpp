@@ -88,8 +88,9 @@ private:
         for (const std::string& name : names_) {
             auto cell = std::find(cells.begin(), cells.end(), name);
             if (cell == cells.end())
-                cell = std::find_if(cells.begin(), cells.end(),
-                                    [&](std::string_view c) { return fold_case(c) == fold_case(name); });
+                cell = std::find_if(cells.begin(), cells.end(), [&](std::string_view c) {
+                    return formats::fold_case(std::string(c)) == formats::fold_case(name);
+                });
             if (cell != cells.end()) found.push_back(static_cast<std::size_t>(cell - cells.begin()));
         }
         partial_header_.reset();
