@@ -1,1 +1,2 @@
-target_sources(formic_runtime PRIVATE diagnostics.cpp output_file.cpp result.cpp source.cpp time.cpp unicode.cpp)
+target_sources(formic_runtime PRIVATE
+    calculate_rows.cpp diagnostics.cpp output_file.cpp result.cpp source.cpp time.cpp unicode.cpp)

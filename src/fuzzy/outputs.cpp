@@ -47,15 +47,20 @@ Column OutputPlanner::across_range() {
     Figure figure{output_.defuzzifier, output_.aggregation, output_.min, output_.max};
     std::vector<double> places(figure.defuzzifier.resolution);
     for (std::size_t i = 0; i < places.size(); ++i) places[i] = figure.point(static_cast<double>(i));
-    for (const Term& term : output_.terms)
-        figure.curves.push_back(
-            without_margins(degrees_at(term, places, diagnostics_).value_or(std::vector<double>())));
+    // Past a degree of 1, which sums can reach, these two lift a term where it is 0, and need not grow.
+    const bool is_tame = std::ranges::none_of(conclusions_, [](const Conclusion& each) {
+        return each.implication == Norm::BoundedDifference || each.implication == Norm::DrasticProduct;
+    });
+    for (const Term& term : output_.terms) {
+        std::vector<double> degrees = degrees_at(term, places, diagnostics_).value_or(std::vector<double>());
+        figure.curves.push_back(is_tame ? without_margins(degrees) : Figure::Curve{0, std::move(degrees)});
+    }
 
     // Under the maximum, only the strongest of the rules for a term shows.
     std::map<std::pair<std::size_t, Norm>, std::size_t> layer_of;
     for (const auto& [term, implication, degree] : conclusions_) {
         const auto [known, is_new] = layer_of.emplace(std::pair(term, implication), figure.layers.size());
-        if (is_new || output_.aggregation != Norm::Maximum) {
+        if (is_new || !is_tame || output_.aggregation != Norm::Maximum) {
             figure.layers.push_back({term, implication, degree});
         } else {
             Column& strongest = figure.layers[known->second].degree;

@@ -114,14 +114,15 @@ FORMIC_POINTWISE finite_or(double a, double b) {
     return std::abs(a) < unbounded ? a : b;
 }
 
+/// A degree that rounding has pushed just out of its range still has one.
 FORMIC_POINTWISE root(double x) {
-    return std::sqrt(x);
+    return std::sqrt(x > -1e-12 ? std::abs(x) : x);
 }
 FORMIC_POINTWISE extremely(double x) {
     return x <= 0.5 ? 2 * x * x : 1 - 2 * (1 - x) * (1 - x);
 }
 FORMIC_POINTWISE seldom(double x) {
-    const double part = std::sqrt(0.5 * (x <= 0.5 ? x : 1 - x));
+    const double part = root(0.5 * (x <= 0.5 ? x : 1 - x));
     return x <= 0.5 ? part : 1 - part;
 }
 
