@@ -75,11 +75,7 @@ inline void dense(const Work& work) {
         dense_across_outputs<1>(hn::CappedTag<float, 1>(), products, done, width);
         return;
     }
-    constexpr std::size_t outputs = float_lanes == 16 ? 8 : 4;  // The widest vectors have twice the registers.
     const Products products{work.from[0], work.rows, weights, width, work.from_width, biases, work.to};
-    if (work.rows % (2 * float_lanes) == 0) {
-        dense_across_rows<2, outputs>(products, 0, width);
-    } else if constexpr (2 * float_lanes > Calculation::padding) {
-        dense_across_rows<1, outputs>(products, 0, width);
-    }
+    constexpr std::size_t vectors = float_lanes == Calculation::padding ? 1 : 2;
+    dense_across_rows<vectors, 8 / vectors>(products, 0, width);
 }

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "neural/operations.hpp"
+#include "onnx/arithmetic.hpp"
 #include "onnx/operators.hpp"
 
 namespace formic::onnx {
@@ -177,18 +179,43 @@ Tensor slice(Call& call) {
     return result;
 }
 
+/// Takes from along an axis by positions that may depend on the input. One that is out of range gives 0.
+Tensor look_up(const Tensor& data, std::size_t axis, const Tensor& positions) {
+    constexpr std::int64_t most_choices = 512;
+    const std::int64_t size = data.shape[axis];
+    require(size <= most_choices, "the input may choose among at most {} positions, not {}", most_choices, size);
+    const Tensor forward = where(less(positions, 0.0F), positions + static_cast<float>(size), positions);
+    Shape part = data.shape;
+    part[axis] = 1;
+    require(count_of(common_shape(part, positions.shape)) <= neural::most_width, "too much is looked up");
+    Tensor result = 0.0F;
+    for (std::int64_t i = 0; i < size; ++i)
+        result = where(equal(forward, static_cast<float>(i)), data.taken(axis, {&i, 1}), result);
+    return result;
+}
+
+Tensor gather_elements(Call& call) {
+    require(call[0].rank() == call[1].rank(), "the data and the positions must have as many axes");
+    return look_up(call[0], call[0].axis(call.integer("axis", 0)), call[1]).reshaped(call[1].shape);
+}
+
 Tensor gather(Call& call) {
     const Tensor& data = call[0];
     const std::size_t axis = data.axis(call.integer("axis", 0));
+    Shape sizes = data.shape;
+    const auto place = sizes.erase(sizes.begin() + static_cast<std::ptrdiff_t>(axis));
+    sizes.insert(place, call[1].shape.begin(), call[1].shape.end());
+    if (!all_known(call[1].elements)) {
+        Shape along_axis(data.rank(), 1);
+        along_axis[axis] = std::ssize(call[1].elements);
+        return look_up(data, axis, call[1].reshaped(along_axis)).reshaped(sizes);
+    }
     const std::int64_t size = data.shape[axis];
     Shape positions = call[1].integers();
     for (std::int64_t& position : positions) {
         require(position >= -size && position < size, "there is no position {} among {}", position, size);
         position = from_end(position, size);
     }
-    Shape sizes = data.shape;
-    const auto place = sizes.erase(sizes.begin() + static_cast<std::ptrdiff_t>(axis));
-    sizes.insert(place, call[1].shape.begin(), call[1].shape.end());
     return data.taken(axis, positions).reshaped(sizes);
 }
 
@@ -228,6 +255,7 @@ Operators layout_operators() {
         {"Expand", expand},
         {"Flatten", flatten},
         {"Gather", gather},
+        {"GatherElements", gather_elements},
         {"Identity", [](Call& call) { return call[0]; }},
         {"Range", range},
         {"Reshape", reshape},

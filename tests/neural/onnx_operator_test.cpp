@@ -48,6 +48,8 @@ std::vector<OperatorCase> layout_cases() {
         {"int64[2] s = {1, 3}", "a, b = Split<axis = 1>(x, s) y = Concat<axis = -1>(b, a)", {-2, 3, 0.5, 1}},
         {"", "a, b = Split<axis = 1>(x) c = Tanh(a) y = Concat<axis = 1>(b, c)", {3, 0.5, 0.761594, -0.964028}},
         {"int64[2] i = {-1, 0}", "y = Gather<axis = 1>(x, i)", {0.5, 1}},
+        {"", "i = ArgMin<axis = 1>(x) y = GatherElements<axis = 1>(x, i)", {-2}},
+        {"float[3, 2] table = {1, 2, 3, 4, 5, 6}", "i = Cast<to = 7>(x) y = Gather(table, i)", {3, 4, 3, 4, 0, 0, 1, 2}},
         {"int64[2] r = {1, 2}, int64[2] i = {0, 1}", "g = Gather<axis = 1>(x, i) y = Tile(g, r)", {1, -2, 1, -2}},
         {"int64 one = {1}, int64 three = {3}, int64[1] zero = {0}, float[1, 1] k = {7}",
          "s = Shape(x) n = Gather(s, one) h = Div(n, three) u = Unsqueeze(h, zero) e = Expand(k, u) "
