@@ -1,20 +1,25 @@
 find_package(Boost 1.74 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 # The peers are tuned for this very processor. Formic is built as it ships.
 add_library(formic_bench_peers OBJECT
-    peers/boost_msm.cpp peers/event_switch.cpp peers/recursive_tree.cpp peers/state_pattern.cpp peers/switch.cpp)
+    peers/boost_msm.cpp peers/event_switch.cpp peers/recursive_tree.cpp peers/state_pattern.cpp peers/switch.cpp
+    peers/eigen_network.cpp)
 formic_compile_options(formic_bench_peers)
 target_compile_options(formic_bench_peers PRIVATE -O3 -march=native)
 target_include_directories(formic_bench_peers PUBLIC .)
-target_link_libraries(formic_bench_peers PRIVATE Boost::headers)
+target_link_libraries(formic_bench_peers PRIVATE Boost::headers Eigen3::Eigen)
 # Boost.MSM 1.74 is not valid C++20, and includes headers that Boost has deprecated.
 set_source_files_properties(peers/boost_msm.cpp PROPERTIES
     COMPILE_OPTIONS -std=c++17
     COMPILE_DEFINITIONS "BOOST_ALLOW_DEPRECATED_HEADERS;BOOST_BIND_GLOBAL_PLACEHOLDERS")
+# Eigen may fuse multiplies and adds. GCC 12 warns wrongly about its own AVX-512 header.
+set_source_files_properties(peers/eigen_network.cpp PROPERTIES
+    COMPILE_OPTIONS "-ffp-contract=fast;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
 
 add_executable(formic_bench
     cost_cases.cpp formic_sentry.cpp mail_cases.cpp main.cpp race.cpp report.cpp skirmish_cases.cpp speed_cases.cpp
-    variants.cpp)
+    network_cases.cpp variants.cpp)
 formic_compile_options(formic_bench)
 target_compile_definitions(formic_bench PRIVATE FORMIC_BENCH_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(formic_bench PRIVATE formic_bench_peers formic::formic PkgConfig::formic_runtime_deps)

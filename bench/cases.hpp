@@ -28,6 +28,8 @@ std::vector<Case> speed_cases();
 std::vector<Case> mail_cases();
 /// How trees, squads and sensing scale.
 std::vector<Case> skirmish_cases();
+/// How a neural network compares with Eigen.
+std::vector<Case> network_cases();
 /// What an agent costs to keep and to spawn.
 std::vector<Case> cost_cases();
 

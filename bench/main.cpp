@@ -27,6 +27,7 @@ std::vector<Case> all_cases() {
     std::vector<Case> cases = speed_cases();
     for (Case& mail : mail_cases()) cases.push_back(std::move(mail));
     for (Case& battle : skirmish_cases()) cases.push_back(std::move(battle));
+    for (Case& network : network_cases()) cases.push_back(std::move(network));
     for (Case& cost : cost_cases()) cases.push_back(std::move(cost));
     return cases;
 }

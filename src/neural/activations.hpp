@@ -28,8 +28,8 @@ struct Exponential {
     const float doublings = shifted - rounder;
     const float r = (x - doublings * ln2_head) - doublings * ln2_tail;
     const float square = r * r;
-    const float series = (1.0F / 2 + r * (1.0F / 6)) +
-                         square * ((1.0F / 24 + r * (1.0F / 120)) + square * (1.0F / 720));
+    const float series =
+        (1.0F / 2 + r * (1.0F / 6)) + square * ((1.0F / 24 + r * (1.0F / 120)) + square * (1.0F / 720));
     return {std::bit_cast<float>((std::bit_cast<std::uint32_t>(shifted) + 127) << 23U), r + square * series};
 }
 

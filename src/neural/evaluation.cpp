@@ -35,7 +35,8 @@ private:
 };
 
 // A step takes over the place of one that is as wide and no longer needed, which is still in the cache.
-NetworkCalculation::NetworkCalculation(std::shared_ptr<const Network> network) : network_(std::move(network)) {
+NetworkCalculation::NetworkCalculation(std::shared_ptr<const Network> network)
+    : network_(std::move(network)) {
     const std::vector<Step>& steps = network_->steps;
     std::vector<std::size_t> uses(steps.size());
     for (const Step& step : steps) {
@@ -81,13 +82,15 @@ void NetworkCalculation::run_steps(const Batch& batch, std::size_t rows) const {
     const std::vector<Step>& steps = network_->steps;
     for (std::size_t i = 1; i < steps.size(); ++i) {
         const Step& step = steps[i];
-        Work work{step, {}, step.from.empty() ? 0 : steps[step.from[0]].width, batch.scratch + places_[i], rows};
+        Work work{
+            step, {}, step.from.empty() ? 0 : steps[step.from[0]].width, batch.scratch + places_[i], rows};
         if (step.op == Op::Concat) {
             for (const std::uint32_t source : step.from)
                 work.to = std::copy_n(batch.scratch + places_[source], steps[source].width * rows, work.to);
             continue;
         }
-        for (std::size_t k = 0; k < step.from.size(); ++k) work.from[k] = batch.scratch + places_[step.from[k]];
+        for (std::size_t k = 0; k < step.from.size(); ++k)
+            work.from[k] = batch.scratch + places_[step.from[k]];
         kernel(work);
     }
 }
@@ -111,7 +114,8 @@ std::vector<float> evaluate(const Network& network, std::span<const float> rows)
     std::vector<float> results(total * outputs);
     for (std::size_t first = 0; first < total; first += tile_rows) {
         const std::size_t count = std::min(tile_rows, total - first);
-        for (std::size_t k = 0; k < count * inputs; ++k) arrays[k % inputs][k / inputs] = rows[first * inputs + k];
+        for (std::size_t k = 0; k < count * inputs; ++k)
+            arrays[k % inputs][k / inputs] = rows[first * inputs + k];
         calculation.evaluate({arrays.data(), arrays.data() + inputs, count, scratch, best_target()});
         for (std::size_t k = 0; k < count * outputs; ++k)
             results[first * outputs + k] = arrays[inputs + k % outputs][k / outputs];

@@ -113,7 +113,8 @@ void layer_norm(const Work& work) {
         return sum + (x - mean[row]) * (x - mean[row]);
     });
     for (float& sum : deviation) sum = std::sqrt(sum / count + work.step.numbers[0]);
-    map_by_row(work, work.from[0], [&](float x, std::size_t row) { return (x - mean[row]) / deviation[row]; });
+    map_by_row(work, work.from[0],
+               [&](float x, std::size_t row) { return (x - mean[row]) / deviation[row]; });
 }
 
 PerRow argmax(const Work& work) {
@@ -135,7 +136,8 @@ void store(const Work& work, const PerRow& values) {
 void constant(const Work& work) {
     const float* const values = work.step.numbers.data();
     float* const to = work.to;
-    each_value(work, work.step.width, [&](std::size_t i, std::size_t, std::size_t at) { to[at] = values[i]; });
+    each_value(work, work.step.width,
+               [&](std::size_t i, std::size_t, std::size_t at) { to[at] = values[i]; });
 }
 
 void pick(const Work& work) {
@@ -192,8 +194,9 @@ void run_step(const Work& work) {
     case Op::Equal: return map_two(work, [](float a, float b) { return a == b ? 1.0F : 0.0F; });
     case Op::Select:
         return map_arrays(
-            work.step.width * work.rows, work.to, [](float test, float a, float b) { return test != 0 ? a : b; },
-            work.from[0], work.from[1], work.from[2]);
+            work.step.width * work.rows, work.to,
+            [](float test, float a, float b) { return test != 0 ? a : b; }, work.from[0], work.from[1],
+            work.from[2]);
     }
 }
 

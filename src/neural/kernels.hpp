@@ -12,7 +12,8 @@ namespace formic::neural {
 /// A network runs on this many rows at a time, so that a layer's values stay in the first-level cache.
 inline constexpr std::size_t tile_rows = 32;
 
-/// One step for one tile. Value `i` of row `r` is at `[i * rows + r]`, and each array has room for a full tile.
+/// One step for one tile. Value `i` of row `r` is at `[i * rows + r]`, and each array has room for a full
+/// tile.
 struct Work {
     const Step& step;
     std::array<const float*, 3> from;

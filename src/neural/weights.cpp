@@ -67,7 +67,8 @@ private:
     bool expected(std::string_view what) {
         constexpr std::size_t longest_quoted = 40;
         std::string found = word_.size() > longest_quoted ? "a long word" : fmt::format("'{}'", word_);
-        if (word_.empty()) found = rest_.empty() ? "the end of the text; is it cut short?" : "the end of the line";
+        if (word_.empty())
+            found = rest_.empty() ? "the end of the text; is it cut short?" : "the end of the line";
         return fail(word_, fmt::format("expected {}, found {}", what, found));
     }
 
@@ -85,7 +86,8 @@ private:
 
     template <class Number>
     std::errc parse_word(Number& number) const {
-        const std::string_view digits = word_.substr(word_.starts_with('+') && !word_.starts_with("+-") ? 1 : 0);
+        const std::string_view digits =
+            word_.substr(word_.starts_with('+') && !word_.starts_with("+-") ? 1 : 0);
         const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
         return end == digits.data() + digits.size() ? error : std::errc::invalid_argument;
     }
@@ -112,7 +114,8 @@ private:
         const std::string_view start = word_;
         const std::size_t position = assembler_.steps().size();
         if (!take("step")) return expected(position == 0 ? "'step'" : "'step' or 'end'");
-        if (!take(std::to_string(position))) return expected(fmt::format("{}, the number of this step", position));
+        if (!take(std::to_string(position)))
+            return expected(fmt::format("{}, the number of this step", position));
         const std::optional<Op> op = find_operation(word_);
         if (!op) {
             const std::string hint = did_you_mean(word_, operation_names());
@@ -144,8 +147,9 @@ private:
         step.numbers.resize(first + lines * count);
         for (std::size_t line = 0; line < lines; ++line) {
             if (!take(part.name)) {
-                return expected(lines == 1 ? fmt::format("'{}'", part.name)
-                                           : fmt::format("line {} of {} with '{}'", line + 1, lines, part.name));
+                return expected(lines == 1
+                                    ? fmt::format("'{}'", part.name)
+                                    : fmt::format("line {} of {} with '{}'", line + 1, lines, part.name));
             }
             for (std::size_t i = 0; i < count; ++i) {
                 float number = 0;

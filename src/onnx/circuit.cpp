@@ -27,8 +27,10 @@ void join_pairs(std::vector<Step>& steps) {
                            return std::ranges::count(user.from, step.from[side]) > 0;
                        }) == 1;
             };
-            if (step.op == Op::Add && one.op == Op::Dense && other.op == Op::Constant && is_used_here_alone() &&
-                std::all_of(one.numbers.end() - one.width, one.numbers.end(), [](float x) { return x == 0; })) {
+            if (step.op == Op::Add && one.op == Op::Dense && other.op == Op::Constant &&
+                is_used_here_alone() &&
+                std::all_of(one.numbers.end() - one.width, one.numbers.end(),
+                            [](float x) { return x == 0; })) {
                 step = one;
                 std::ranges::copy(other.numbers, step.numbers.end() - step.width);
                 break;
@@ -65,7 +67,8 @@ std::uint32_t Circuit::append(Step step) {
 
 std::uint32_t Circuit::gather(std::span<const Element> elements) {
     require(!elements.empty(), "a tensor is empty");
-    // All that the elements come from is laid end to end, in the order of first use, and they are picked from it.
+    // All that the elements come from is laid end to end, in the order of first use, and they are picked from
+    // it.
     std::vector<float> numbers;
     for (const Element element : elements) {
         if (element.step == Element::known) numbers.push_back(element.value);

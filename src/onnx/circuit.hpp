@@ -12,7 +12,9 @@ namespace formic::onnx {
 class Circuit {
 public:
     /// Must come first.
-    Elements input(std::size_t width) { return add({neural::Op::Input, static_cast<std::uint32_t>(width)}, {}); }
+    Elements input(std::size_t width) {
+        return add({neural::Op::Input, static_cast<std::uint32_t>(width)}, {});
+    }
 
     /// Adds the step, made from `sources`, and gives its values.
     Elements add(neural::Step step, std::span<const std::span<const Element>> sources);
@@ -29,6 +31,7 @@ private:
 };
 
 /// The values of a step. If all sources are known, they are worked out now and the circuit is not used.
-Elements work_out(const neural::Step& step, std::span<const std::span<const Element>> sources, Circuit* circuit);
+Elements work_out(const neural::Step& step, std::span<const std::span<const Element>> sources,
+                  Circuit* circuit);
 
 }  // namespace formic::onnx

@@ -57,7 +57,8 @@ Tensor convert(Call& call, bool to_whole) {
 
 Tensor cast(Call& call) {
     const std::int64_t type = call.integer("to");
-    return is_bool_type(type) ? as_truth(call, negation(negation(call[0]))) : convert(call, is_whole_type(type));
+    return is_bool_type(type) ? as_truth(call, negation(negation(call[0])))
+                              : convert(call, is_whole_type(type));
 }
 
 Tensor clip(Call& call) {
@@ -118,7 +119,8 @@ Operators elementwise_operators() {
         {"Gelu", gelu},
         {"Greater", [](Call& c) { return as_truth(c, less(c[1], c[0])); }},
         {"GreaterOrEqual", [](Call& c) { return as_truth(c, at_most(c[1], c[0])); }},
-        {"HardSigmoid", [](Call& c) { return hard_sigmoid(c[0], c.number("alpha", 0.2F), c.number("beta", 0.5F)); }},
+        {"HardSigmoid",
+         [](Call& c) { return hard_sigmoid(c[0], c.number("alpha", 0.2F), c.number("beta", 0.5F)); }},
         {"HardSwish", [](Call& c) { return c[0] * hard_sigmoid(c[0], 1.0F / 6, 0.5F); }},
         {"IsNaN", [](Call& c) { return as_truth(c, negation(equal(c[0], c[0]))); }},
         {"LeakyRelu", [](Call& c) { return each(Op::LeakyRelu, {c[0]}, {c.number("alpha", 0.01F)}); }},

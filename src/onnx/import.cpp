@@ -64,7 +64,8 @@ void check_tensor_name(const Model& model, const std::string& tensor) {
 /// Names in the file may hold any bytes.
 Error error_in(const std::string& path, const std::string& message) {
     std::string text;
-    for (const char32_t character : decode_utf8(message)) append_utf8(text, character < ' ' ? U'\uFFFD' : character);
+    for (const char32_t character : decode_utf8(message))
+        append_utf8(text, character < ' ' ? U'\uFFFD' : character);
     return Error(std::vector{Diagnostic{text, path}});
 }
 

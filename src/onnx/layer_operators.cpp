@@ -34,8 +34,8 @@ bool is_weights(const Tensor& tensor) {
 Tensor matrix_product(const Tensor& a, const Tensor& b) {
     if (a.rank() == 1) return without_axis(matrix_product(with_axis(a, 1), b), b.rank() == 1 ? 0 : 1);
     if (b.rank() == 1) return without_axis(matrix_product(a, with_axis(b, 0)), 0);
-    require(a.shape[a.axis(-1)] == b.shape[b.axis(-2)], "shapes {} and {} cannot be multiplied", spell(a.shape),
-            spell(b.shape));
+    require(a.shape[a.axis(-1)] == b.shape[b.axis(-2)], "shapes {} and {} cannot be multiplied",
+            spell(a.shape), spell(b.shape));
     if (is_weights(b)) {
         neural::Step dense{Op::Dense, static_cast<std::uint32_t>(b.shape[1]), {}, b.numbers()};
         dense.numbers.resize(dense.numbers.size() + dense.width);
@@ -85,7 +85,8 @@ Tensor reduce_axes(const Call& call, const Shape& axes, Reduce reduce) {
     const auto reduced = std::ranges::stable_partition(order, [&](std::size_t i) { return !is_reduced[i]; });
     Shape sizes;
     for (std::size_t i = 0; i < x.rank(); ++i) {
-        if (!is_reduced[i] || call.integer("keepdims", 1) != 0) sizes.push_back(is_reduced[i] ? 1 : x.shape[i]);
+        if (!is_reduced[i] || call.integer("keepdims", 1) != 0)
+            sizes.push_back(is_reduced[i] ? 1 : x.shape[i]);
     }
     return reduce(as_rows(x.transposed(order), x.rank() - reduced.size())).reshaped(sizes);
 }
@@ -93,7 +94,8 @@ Tensor reduce_axes(const Call& call, const Shape& axes, Reduce reduce) {
 template <Tensor (*Reduce)(const Tensor&)>
 Tensor reduction(Call& call) {
     const Shape axes = call.integers("axes", 1);
-    if (axes.empty() && call.integer("noop_with_empty_axes", 0) != 0) return Reduce(with_axis(call[0], 0)).reshaped(call[0].shape);
+    if (axes.empty() && call.integer("noop_with_empty_axes", 0) != 0)
+        return Reduce(with_axis(call[0], 0)).reshaped(call[0].shape);
     const Tensor result = reduce_axes(call, axes, Reduce);
     return call.whole ? truncated(result) : result;
 }
@@ -134,7 +136,8 @@ Tensor row_log_sum_exp(const Tensor& rows) {
 Tensor row_product(const Tensor& rows) {
     require(rows.shape.back() > 0 && rows.shape.back() <= 1024, "a product must have from 1 to 1024 factors");
     Tensor product = 1.0F;
-    for (std::int64_t i = 0; i < rows.shape.back(); ++i) product = product * rows.taken(rows.rank() - 1, {&i, 1});
+    for (std::int64_t i = 0; i < rows.shape.back(); ++i)
+        product = product * rows.taken(rows.rank() - 1, {&i, 1});
     return product;
 }
 
@@ -191,13 +194,15 @@ Tensor instance_normalization(Call& call) {
 Tensor one_hot(Call& call) {
     const std::int64_t depth = single(call[1]).integers()[0];
     Tensor classes({depth}, Elements(count_of({&depth, 1})));
-    for (std::size_t i = 0; i < classes.elements.size(); ++i) classes.elements[i].value = static_cast<float>(i);
+    for (std::size_t i = 0; i < classes.elements.size(); ++i)
+        classes.elements[i].value = static_cast<float>(i);
     const std::vector<float> off_and_on = call[2].reshaped({2}).numbers();
     const Tensor index = with_axis(call[0].whole ? call[0] : truncated(call[0]), 0);
     const Tensor hits = equal(index, classes) + equal(index, classes - static_cast<float>(depth));
     std::vector<std::size_t> order(call[0].rank());
     std::iota(order.begin(), order.end(), 0);
-    order.insert(order.begin() + static_cast<std::ptrdiff_t>(hits.axis(call.integer("axis", -1))), order.size());
+    order.insert(order.begin() + static_cast<std::ptrdiff_t>(hits.axis(call.integer("axis", -1))),
+                 order.size());
     call.whole = call[2].whole;
     return where(hits, off_and_on[1], off_and_on[0]).transposed(order);
 }

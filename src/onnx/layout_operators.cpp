@@ -183,7 +183,8 @@ Tensor slice(Call& call) {
 Tensor look_up(const Tensor& data, std::size_t axis, const Tensor& positions) {
     constexpr std::int64_t most_choices = 512;
     const std::int64_t size = data.shape[axis];
-    require(size <= most_choices, "the input may choose among at most {} positions, not {}", most_choices, size);
+    require(size <= most_choices, "the input may choose among at most {} positions, not {}", most_choices,
+            size);
     const Tensor forward = where(less(positions, 0.0F), positions + static_cast<float>(size), positions);
     Shape part = data.shape;
     part[axis] = 1;

@@ -33,7 +33,8 @@ std::string read_bytes(const std::filesystem::path& path, std::uintmax_t offset 
     require(offset <= size && wanted <= size - offset, "the file is cut short");
     std::string bytes(wanted, '\0');
     std::ifstream stream(path, std::ios::binary);
-    stream.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), static_cast<std::streamsize>(wanted));
+    stream.seekg(static_cast<std::streamoff>(offset))
+        .read(bytes.data(), static_cast<std::streamsize>(wanted));
     if (!stream) refuse("cannot read the file: {}", std::generic_category().message(errno));
     return bytes;
 }
@@ -43,7 +44,8 @@ float from_half(std::uint16_t bits) {
     const auto fraction = static_cast<float>(bits & 1023U);
     float size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
     if (exponent == 31)
-        size = fraction == 0 ? std::numeric_limits<float>::infinity() : std::numeric_limits<float>::quiet_NaN();
+        size =
+            fraction == 0 ? std::numeric_limits<float>::infinity() : std::numeric_limits<float>::quiet_NaN();
     return bits >> 15U != 0 ? -size : size;
 }
 
@@ -73,7 +75,8 @@ public:
             Tensor tensor({proto.dims().begin(), proto.dims().end()}, {});
             const std::size_t count = count_of(tensor.shape);
             numbers_ += count;
-            require(numbers_ <= most_stored_numbers, "the model has more than {} numbers", most_stored_numbers);
+            require(numbers_ <= most_stored_numbers, "the model has more than {} numbers",
+                    most_stored_numbers);
             tensor.elements = read_elements(proto, count);
             tensor.whole = is_whole_type(proto.data_type());
             return {std::move(tensor)};
@@ -129,8 +132,9 @@ private:
                                       ? read_external(proto, count * sizeof(Raw))
                                       : proto.raw_data();
         const bool is_raw = !bytes.empty();
-        require(is_raw ? bytes.size() == count * sizeof(Raw) : static_cast<std::size_t>(typed.size()) == count,
-                "its data does not have the {} numbers of its shape", count);
+        require(
+            is_raw ? bytes.size() == count * sizeof(Raw) : static_cast<std::size_t>(typed.size()) == count,
+            "its data does not have the {} numbers of its shape", count);
         Elements elements(count);
         for (std::size_t i = 0; i < count; ++i) {
             Raw raw = is_raw ? Raw() : static_cast<Raw>(typed[static_cast<int>(i)]);
@@ -201,7 +205,8 @@ Model read_model(const std::string& path) {
     require(model.opset >= 7, "opset {} is too old; export the model with opset 7 or later", model.opset);
 
     ModelReader reader(std::filesystem::path(path).parent_path());
-    for (const Proto& tensor : graph.initializer()) model.initializers.emplace(tensor.name(), reader.read(tensor));
+    for (const Proto& tensor : graph.initializer())
+        model.initializers.emplace(tensor.name(), reader.read(tensor));
     for (const auto& node : graph.node()) model.nodes.push_back(reader.read(node));
     for (const auto& output : graph.output()) model.outputs.push_back(output.name());
     for (const auto& input : graph.input()) {

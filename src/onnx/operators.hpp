@@ -18,7 +18,9 @@ struct Call {
     std::vector<Tensor> further_outputs{};
     bool whole = false;  ///< Of the outputs. It starts as that of the first input.
 
-    [[nodiscard]] bool has(std::size_t input) const { return input < inputs.size() && inputs[input] != nullptr; }
+    [[nodiscard]] bool has(std::size_t input) const {
+        return input < inputs.size() && inputs[input] != nullptr;
+    }
     const Tensor& operator[](std::size_t input) const;
 
     /// Null if the node lacks it.

@@ -107,7 +107,8 @@ Tensor Tensor::stretched(const Shape& sizes) const {
 Tensor Tensor::transposed(const std::vector<std::size_t>& order) const {
     std::vector<std::size_t> all(rank());
     std::iota(all.begin(), all.end(), 0);
-    require(std::ranges::is_permutation(order, all), "the axes are not those of shape {}, each once", spell(shape));
+    require(std::ranges::is_permutation(order, all), "the axes are not those of shape {}, each once",
+            spell(shape));
     Shape sizes;
     std::vector<std::size_t> strides;
     for (const std::size_t i : order) {

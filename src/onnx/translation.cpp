@@ -23,7 +23,9 @@ std::vector<const Node*> needed_nodes(const Model& model, const std::string& ten
     std::set<std::string_view> needed{tensor};
     std::vector<const Node*> nodes;
     for (auto node = model.nodes.rbegin(); node != model.nodes.rend(); ++node) {
-        const auto is_needed = [&](const std::string& name) { return !name.empty() && needed.contains(name); };
+        const auto is_needed = [&](const std::string& name) {
+            return !name.empty() && needed.contains(name);
+        };
         if (std::ranges::none_of(node->outputs, is_needed)) continue;
         needed.insert(node->inputs.begin(), node->inputs.end());
         nodes.push_back(&*node);
@@ -45,7 +47,8 @@ public:
     }
 
     void run(const Node& node) {
-        require(!is_random(node), "operator '{}' in {} is random, and a network must give the same results each time",
+        require(!is_random(node),
+                "operator '{}' in {} is random, and a network must give the same results each time",
                 node.type, describe(node));
         const Operator apply = find_operator(node.type);
         require(apply != nullptr, "operator '{}' in {} is not supported", node.type, describe(node));

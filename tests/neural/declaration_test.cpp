@@ -10,7 +10,8 @@ namespace {
 
 Result<model::Network> declared(const std::string& yaml) {
     Diagnostics diagnostics;
-    const auto document = formats::parse_document(std::make_shared<const SourceFile>("n.yaml", yaml), diagnostics);
+    const auto document =
+        formats::parse_document(std::make_shared<const SourceFile>("n.yaml", yaml), diagnostics);
     const auto result = formats::read_network_declaration(document.value().entries.at(0), diagnostics);
     EXPECT_NE(result.has_value(), diagnostics.failed()) << yaml;
     if (!result) return diagnostics.to_error();
@@ -26,7 +27,8 @@ TEST(NetworkDeclaration, LayersRunInOrder) {
               (Floats{22, 43, 0}));
     EXPECT_EQ(through("clip: [-1, 2], leaky_relu: 0.5", {-4, 4}), (Floats{-0.5, 2}));
     EXPECT_EQ(through("clip: {max: 2, min: -1}, leaky_relu, pick: 0", {-4, 4}), (Floats{-0.01F}));
-    EXPECT_EQ(through("normalize: {means: [1, 2], deviations: [2, 4]}, pick: [1, 0]", {3, 10}), (Floats{2, 1}));
+    EXPECT_EQ(through("normalize: {means: [1, 2], deviations: [2, 4]}, pick: [1, 0]", {3, 10}),
+              (Floats{2, 1}));
     EXPECT_THAT(through("layer_norm, rescale: {scales: [2, 3], shifts: [0, 1]}", {0, 10}), near({-2, 4}));
     EXPECT_EQ(through("softmax, argmax", {0, 1}), (Floats{1}));
 }
@@ -41,8 +43,9 @@ TEST(NetworkDeclaration, WeightsThatAreLeftOutAreSmallAndFollowTheSeed) {
 }
 
 TEST(NetworkDeclaration, EachFormIsWrittenAndReadBack) {
-    for (const char* const yaml : {"f: 'a: b.weights'", "f: {file: x.weights, outputs: {move: vec2, jump: float}}",
-                                   "f: {inputs: 3, layers: [dense: 4, tanh, argmax], outputs: {choice: int}}"}) {
+    for (const char* const yaml :
+         {"f: 'a: b.weights'", "f: {file: x.weights, outputs: {move: vec2, jump: float}}",
+          "f: {inputs: 3, layers: [dense: 4, tanh, argmax], outputs: {choice: int}}"}) {
         const model::Network first = *declared(yaml);
         formats::YamlEmitter out;
         out.begin_map();

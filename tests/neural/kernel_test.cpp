@@ -63,7 +63,8 @@ void expect_same_bits(const neural::Network& network, std::mt19937& random) {
     constexpr std::array odd{0.0F, -0.0F, INFINITY, -INFINITY, NAN, -NAN, 1e-42F, 3e38F, -100.0F, 2.5F};
     Floats rows(network.inputs() * 70);
     for (float& value : rows)
-        value = random() % 12 == 0 ? odd[random() % odd.size()] : static_cast<float>(random() % 8001) / 997 - 4;
+        value =
+            random() % 12 == 0 ? odd[random() % odd.size()] : static_cast<float>(random() % 8001) / 997 - 4;
     const auto calculation = neural::compile(std::make_shared<const neural::Network>(network));
     Floats alone;
     for (std::size_t first = 0; first < rows.size(); first += network.inputs()) {
@@ -73,8 +74,10 @@ void expect_same_bits(const neural::Network& network, std::mt19937& random) {
     for (const std::int64_t target : runtime::vector_targets()) {
         for (const std::size_t count : {1, 4, 5, 16, 17, 33, 48, 70}) {
             const Floats expected(alone.data(), alone.data() + count * network.outputs());
-            const Floats results = run_batch(*calculation, std::span(rows).first(count * network.inputs()), target);
-            ASSERT_EQ(bits_of(results), bits_of(expected)) << runtime::vector_target_name(target) << ", " << count;
+            const Floats results =
+                run_batch(*calculation, std::span(rows).first(count * network.inputs()), target);
+            ASSERT_EQ(bits_of(results), bits_of(expected))
+                << runtime::vector_target_name(target) << ", " << count;
         }
     }
 }

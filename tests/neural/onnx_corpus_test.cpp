@@ -35,7 +35,8 @@ TEST(OnnxCorpus, EveryRecordedOutputMatches) {
     const char* const corpus = std::getenv("FORMIC_CORPUS");
     const std::string folder =
         std::string(corpus != nullptr ? corpus : FORMIC_SOURCE_DIR "/../shared/corpus") + "/onnx";
-    if (!std::filesystem::exists(folder)) GTEST_SKIP() << folder << " is absent; FORMIC_CORPUS names the folder";
+    if (!std::filesystem::exists(folder))
+        GTEST_SKIP() << folder << " is absent; FORMIC_CORPUS names the folder";
     std::size_t models = 0;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
         if (entry.path().extension() != ".onnx") continue;

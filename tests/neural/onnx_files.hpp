@@ -19,7 +19,8 @@ protected:
 
     static ::onnx::ModelProto parse(const std::string& graph, int opset = 17) {
         ::onnx::ModelProto model;
-        const std::string text = "<ir_version: 8, opset_import: [\"\": " + std::to_string(opset) + "]> g " + graph;
+        const std::string text =
+            "<ir_version: 8, opset_import: [\"\": " + std::to_string(opset) + "]> g " + graph;
         const auto status = ::onnx::OnnxParser::Parse(model, text.c_str());
         EXPECT_TRUE(status.IsOK()) << status.ErrorMessage();
         return model;
@@ -27,8 +28,8 @@ protected:
 
     /// From `x`, a batch of rows of four, to `y`.
     static ::onnx::ModelProto around(const std::string& constants, const std::string& nodes, int opset = 17) {
-        return parse("(float[N, 4] x) => (float y) " + (constants.empty() ? "" : "<" + constants + ">") + "{" +
-                         nodes + "}",
+        return parse("(float[N, 4] x) => (float y) " + (constants.empty() ? "" : "<" + constants + ">") +
+                         "{" + nodes + "}",
                      opset);
     }
 
@@ -38,7 +39,8 @@ protected:
         return folder_ / name;
     }
 
-    Result<neural::Network> convert(const ::onnx::ModelProto& model, const std::optional<std::string>& output = {}) {
+    Result<neural::Network> convert(const ::onnx::ModelProto& model,
+                                    const std::optional<std::string>& output = {}) {
         return onnx::import_network(save(model.SerializeAsString()), output);
     }
 

@@ -32,11 +32,15 @@ std::vector<OperatorCase> layer_cases() {
         {"", "s = Sign(x) y = ArgMax<axis = 1, select_last_index = 1>(s)", {3}},
         {square, "m = Reshape(x, s) y = ReduceMean<axes = [1]>(m)", {2, -0.75}},
         {"int64[1] a = {-1}", "n = ReduceL1(x, a) y = ReduceMax(n, a)", {6.5}, 18},
-        {"", "a = ReduceMin(x) b = ReduceProd(x) c = ReduceL2(x) y = Concat<axis = 1>(a, b, c)", {-2, -3, 3.774917}},
-        {"float[4] g = {1, 1, 2, 2}", "y = LayerNormalization<epsilon = 0.828125>(x, g, g)",
+        {"",
+         "a = ReduceMin(x) b = ReduceProd(x) c = ReduceL2(x) y = Concat<axis = 1>(a, b, c)",
+         {-2, -3, 3.774917}},
+        {"float[4] g = {1, 1, 2, 2}",
+         "y = LayerNormalization<epsilon = 0.828125>(x, g, g)",
          {1.1875, -0.3125, 4.375, 1.875}},
         {"float[4] a = {1, 2, 1, 2}, float[4] v = {3, 3, 3, 0}",
-         "y = BatchNormalization<epsilon = 1.0>(x, a, v, a, v)", {3, -1, 4, -3}},
+         "y = BatchNormalization<epsilon = 1.0>(x, a, v, a, v)",
+         {3, -1, 4, -3}},
         {"int64 n = {4}, float[2] v = {0, 5}", "i = ArgMax<axis = 1>(x) y = OneHot(i, n, v)", {0, 0, 5, 0}},
     };
 }
@@ -46,17 +50,25 @@ std::vector<OperatorCase> layout_cases() {
         {"", "y = Slice<starts = [1], ends = [9223372036854775807], axes = [1]>(x)", {-2, 3, 0.5}, 9},
         {"int64[1] m = {-1}, int64[1] e = {-99}, int64[1] s = {-2}", "y = Slice(x, m, e, m, s)", {0.5, -2}},
         {"int64[2] s = {1, 3}", "a, b = Split<axis = 1>(x, s) y = Concat<axis = -1>(b, a)", {-2, 3, 0.5, 1}},
-        {"", "a, b = Split<axis = 1>(x) c = Tanh(a) y = Concat<axis = 1>(b, c)", {3, 0.5, 0.761594, -0.964028}},
+        {"",
+         "a, b = Split<axis = 1>(x) c = Tanh(a) y = Concat<axis = 1>(b, c)",
+         {3, 0.5, 0.761594, -0.964028}},
         {"int64[2] i = {-1, 0}", "y = Gather<axis = 1>(x, i)", {0.5, 1}},
         {"", "i = ArgMin<axis = 1>(x) y = GatherElements<axis = 1>(x, i)", {-2}},
-        {"float[3, 2] table = {1, 2, 3, 4, 5, 6}", "i = Cast<to = 7>(x) y = Gather(table, i)", {3, 4, 3, 4, 0, 0, 1, 2}},
-        {"int64[2] r = {1, 2}, int64[2] i = {0, 1}", "g = Gather<axis = 1>(x, i) y = Tile(g, r)", {1, -2, 1, -2}},
+        {"float[3, 2] table = {1, 2, 3, 4, 5, 6}",
+         "i = Cast<to = 7>(x) y = Gather(table, i)",
+         {3, 4, 3, 4, 0, 0, 1, 2}},
+        {"int64[2] r = {1, 2}, int64[2] i = {0, 1}",
+         "g = Gather<axis = 1>(x, i) y = Tile(g, r)",
+         {1, -2, 1, -2}},
         {"int64 one = {1}, int64 three = {3}, int64[1] zero = {0}, float[1, 1] k = {7}",
          "s = Shape(x) n = Gather(s, one) h = Div(n, three) u = Unsqueeze(h, zero) e = Expand(k, u) "
          "y = Concat<axis = 1>(e, x)",
          {7, 1, -2, 3, 0.5}},
         {"int64 one = {1}", "n = Size(x) y = Range(one, n, one)", {1, 2, 3}},
-        {"", "s = Shape(x) c = ConstantOfShape<value = float[1] {2}>(s) d = Dropout(x) y = Mul(c, d)", {2, -4, 6, 1}},
+        {"",
+         "s = Shape(x) c = ConstantOfShape<value = float[1] {2}>(s) d = Dropout(x) y = Mul(c, d)",
+         {2, -4, 6, 1}},
     };
 }
 
@@ -102,8 +114,9 @@ TEST_F(OnnxOperators, APolicyBecomesItsLayersAndNothingElse) {
 }
 
 TEST_F(OnnxOperators, MasksAreOneAndOtherInputsZero) {
-    auto model = parse("(float[1] k, float[N, 1] x, float[N, 2] Action_Masks, float[N, 1] state) => (float y) "
-                       "<float[1] k = {3}> { m = Mul(x, k) y = Concat<axis = 1>(m, Action_Masks, state) }");
+    auto model = parse(
+        "(float[1] k, float[N, 1] x, float[N, 2] Action_Masks, float[N, 1] state) => (float y) "
+        "<float[1] k = {3}> { m = Mul(x, k) y = Concat<axis = 1>(m, Action_Masks, state) }");
     EXPECT_EQ(neural::evaluate(*convert(model), Floats{2}), (Floats{6, 1, 1, 0}));
     EXPECT_EQ(neural::evaluate(*convert(model, "m"), Floats{2}), (Floats{6}));
 }

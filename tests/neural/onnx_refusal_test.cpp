@@ -20,9 +20,10 @@ const char* const sampling_policy = R"((float[N, 2] x) => (float version, float 
 TEST_F(OnnxRefusals, ARandomOperatorIsNamedWithWhatToChooseInstead) {
     auto model = parse(sampling_policy);
     model.mutable_graph()->mutable_node(2)->set_name("sampler");
-    EXPECT_THAT(convert(model, "action").error().message(),
-                ::testing::AllOf(HasSubstr("模型.onnx"), HasSubstr("'RandomNormalLike' in node 'sampler' is random"),
-                                 HasSubstr("instead: 'best'"), HasSubstr("its mean: 'mean'")));
+    EXPECT_THAT(
+        convert(model, "action").error().message(),
+        ::testing::AllOf(HasSubstr("模型.onnx"), HasSubstr("'RandomNormalLike' in node 'sampler' is random"),
+                         HasSubstr("instead: 'best'"), HasSubstr("its mean: 'mean'")));
     EXPECT_THAT(convert(model, "bets").error().message(), HasSubstr("did you mean 'best'?"));
 }
 
@@ -72,7 +73,8 @@ TEST_F(OnnxRefusals, SoAreEmptyForeignAndShortenedFiles) {
     const std::string whole = parse(sampling_policy).SerializeAsString();
     for (std::size_t length = 1; length < whole.size(); ++length)
         EXPECT_THAT(error(whole.substr(0, length)), HasSubstr("cut short")) << length;
-    EXPECT_THAT(onnx::import_network(save("") + ".absent", {}).error().message(), HasSubstr("cannot read the file"));
+    EXPECT_THAT(onnx::import_network(save("") + ".absent", {}).error().message(),
+                HasSubstr("cannot read the file"));
 }
 
 TEST_F(OnnxRefusals, ADamagedFileIsRefusedOrGivesASoundNetwork) {

@@ -20,8 +20,9 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 
 TEST(Weights, Version1IsStillRead) {
     const neural::Network network = *from_weights(version_1());
-    EXPECT_EQ(neural::evaluate(network, Floats{3, 10, -1, 2}),
-              (Floats{5.25, -0.25, -0.75, -1.5, 5.25F * 0.1F, 0, -0.09375, 3, -1, -1.5, -0.09375F * 0.1F, 1}));
+    EXPECT_EQ(
+        neural::evaluate(network, Floats{3, 10, -1, 2}),
+        (Floats{5.25, -0.25, -0.75, -1.5, 5.25F * 0.1F, 0, -0.09375, 3, -1, -1.5, -0.09375F * 0.1F, 1}));
 }
 
 TEST(Weights, WritingAndReadingKeepsEveryBit) {
@@ -40,8 +41,12 @@ TEST(Weights, WritingAndReadingKeepsEveryBit) {
 
 TEST(Weights, SpacingAndLineEndsDoNotMatter) {
     const neural::Network sample = *from_weights(version_1());
-    for (const auto& [from, to] : {std::pair{"\n", "\r\n"}, {"\n", "\r"}, {"\n", " # вес\n\n"}, {" ", " \t"},
-                                   {"end\n", "end"}, {"biases 0.25", "biases +.25"}}) {
+    for (const auto& [from, to] : {std::pair{"\n", "\r\n"},
+                                   {"\n", "\r"},
+                                   {"\n", " # вес\n\n"},
+                                   {" ", " \t"},
+                                   {"end\n", "end"},
+                                   {"biases 0.25", "biases +.25"}}) {
         EXPECT_EQ(*from_weights(replaced(version_1(), from, to)), sample) << to;
     }
 }
@@ -80,8 +85,9 @@ TEST(Weights, MistakesAreNamedAtTheirLine) {
         ASSERT_FALSE(result) << to;
         EXPECT_THAT(result.error().message(), HasSubstr("n.weights" + message));
     }
-    EXPECT_THAT(from_weights("formic-weights 1\nstep 0 input 16384\nstep 1 dense 16384 from 0\n").error().message(),
-                HasSubstr("at most 1500000 numbers"));
+    EXPECT_THAT(
+        from_weights("formic-weights 1\nstep 0 input 16384\nstep 1 dense 16384 from 0\n").error().message(),
+        HasSubstr("at most 1500000 numbers"));
 }
 
 TEST(Weights, TheTrainedOnesFormOneList) {

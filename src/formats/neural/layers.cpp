@@ -20,7 +20,8 @@ using neural::Step;
 
 std::vector<std::string_view> layer_names() {
     std::vector<std::string_view> names = neural::operation_names();
-    std::erase_if(names, [](auto name) { return neural::operation(*neural::find_operation(name)).sources != 1; });
+    std::erase_if(names,
+                  [](auto name) { return neural::operation(*neural::find_operation(name)).sources != 1; });
     return names;
 }
 
@@ -89,7 +90,8 @@ private:
             return false;
         }
         for (std::size_t i = 0; i < step.width; ++i) {
-            if (!read_numbers(rows.items[i], width_so_far(), "the layer's inputs", &step.numbers[i], step.width))
+            if (!read_numbers(rows.items[i], width_so_far(), "the layer's inputs", &step.numbers[i],
+                              step.width))
                 return false;
         }
         return true;
@@ -110,7 +112,8 @@ private:
         const Node* const weights = layer.find("weights");
         const Node* const biases = layer.find("biases");
         if (weights != nullptr && !read_matrix(*weights, step)) return false;
-        if (biases != nullptr && !read_numbers(*biases, step.width, "the layer's outputs", &step.numbers[size]))
+        if (biases != nullptr &&
+            !read_numbers(*biases, step.width, "the layer's outputs", &step.numbers[size]))
             return false;
         assembler_.add(std::move(step));
         return true;
@@ -120,15 +123,17 @@ private:
         const std::vector<std::string_view> names = layer_names();
         if (std::ranges::find(names, name.value) == names.end()) {
             const std::string hint = did_you_mean(name.value, names);
-            return passes(fmt::format("unknown layer '{}'{}", name.value,
-                                      hint.empty() ? fmt::format("; the layers are {}", fmt::join(names, ", ")) : hint),
-                          name.where);
+            return passes(
+                fmt::format("unknown layer '{}'{}", name.value,
+                            hint.empty() ? fmt::format("; the layers are {}", fmt::join(names, ", ")) : hint),
+                name.where);
         }
         const Op op = *neural::find_operation(name.value);
         if (op == Op::Dense) return passes("a dense layer needs a width, as in 'dense: 8'", name.where);
         const bool gives_one = neural::operation(op).width == neural::Operation::Width::One;
         Step step = next_step(op, gives_one ? 1 : width_so_far());
-        if (op == Op::Pick && value != nullptr) step.width = static_cast<std::uint32_t>(one_or_many(*value).size());
+        if (op == Op::Pick && value != nullptr)
+            step.width = static_cast<std::uint32_t>(one_or_many(*value).size());
         if (!passes(assembler_.check_shape(step), name.where) || !read_settings(name, value, step) ||
             !passes(assembler_.check_numbers(step), name.where)) {
             return false;
@@ -149,7 +154,9 @@ private:
         std::vector<std::string_view> keys(parts.size());
         std::ranges::transform(parts, keys.begin(), &Part::name);
         const std::string what = fmt::format("'{}'", fmt::join(keys, "' and '"));
-        const auto lacks_parts = [&] { return passes(fmt::format("'{}' needs {}", name.value, what), name.where); };
+        const auto lacks_parts = [&] {
+            return passes(fmt::format("'{}' needs {}", name.value, what), name.where);
+        };
         if (is_bare) return lacks_parts();
         const std::size_t each = parts[0].count(step, assembler_.steps());
         step.numbers.resize(each * parts.size());
@@ -162,7 +169,8 @@ private:
         for (std::size_t i = 0; i < keys.size(); ++i) {
             const Node* const list = value->find(keys[i]);
             if (list == nullptr) return lacks_parts();
-            if (!read_numbers(*list, each, fmt::format("'{}'", keys[i]), &step.numbers[i * each])) return false;
+            if (!read_numbers(*list, each, fmt::format("'{}'", keys[i]), &step.numbers[i * each]))
+                return false;
         }
         return true;
     }
@@ -177,10 +185,11 @@ private:
 std::optional<neural::Network> read_layers(const Node& inputs, const Node& layers, const Node* seed,
                                            Diagnostics& diagnostics) {
     const auto width = read_whole_number(inputs, 1, neural::most_width, diagnostics);
-    const auto start = seed == nullptr
-                           ? std::optional<std::uint64_t>(0)
-                           : read_whole_number(*seed, 0, std::numeric_limits<std::uint64_t>::max(), diagnostics);
-    if (layers.items.empty()) report_expected(layers, "a list of layers, such as [dense: 8, tanh]", diagnostics);
+    const auto start =
+        seed == nullptr ? std::optional<std::uint64_t>(0)
+                        : read_whole_number(*seed, 0, std::numeric_limits<std::uint64_t>::max(), diagnostics);
+    if (layers.items.empty())
+        report_expected(layers, "a list of layers, such as [dense: 8, tanh]", diagnostics);
     if (!width || !start || layers.items.empty()) return std::nullopt;
     LayerReader reader(static_cast<std::uint32_t>(*width), *start, diagnostics);
     for (const Node& layer : layers.items) {
