@@ -82,13 +82,15 @@ Tensor reduce_axes(const Call& call, const Shape& axes, Reduce reduce) {
     for (const std::int64_t axis : axes) is_reduced[x.axis(axis)] = true;
     std::vector<std::size_t> order(x.rank());
     std::iota(order.begin(), order.end(), 0);
-    const auto reduced = std::ranges::stable_partition(order, [&](std::size_t i) { return !is_reduced[i]; });
+    const auto kept_end =
+        std::stable_partition(order.begin(), order.end(), [&](std::size_t i) { return !is_reduced[i]; });
     Shape sizes;
     for (std::size_t i = 0; i < x.rank(); ++i) {
         if (!is_reduced[i] || call.integer("keepdims", 1) != 0)
             sizes.push_back(is_reduced[i] ? 1 : x.shape[i]);
     }
-    return reduce(as_rows(x.transposed(order), x.rank() - reduced.size())).reshaped(sizes);
+    return reduce(as_rows(x.transposed(order), static_cast<std::size_t>(kept_end - order.begin())))
+        .reshaped(sizes);
 }
 
 template <Tensor (*Reduce)(const Tensor&)>

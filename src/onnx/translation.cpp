@@ -22,13 +22,14 @@ std::string describe(const Node& node) {
 std::vector<const Node*> needed_nodes(const Model& model, const std::string& tensor) {
     std::set<std::string_view> needed{tensor};
     std::vector<const Node*> nodes;
-    for (auto node = model.nodes.rbegin(); node != model.nodes.rend(); ++node) {
+    for (std::size_t i = model.nodes.size(); i-- > 0;) {
+        const Node& node = model.nodes[i];
         const auto is_needed = [&](const std::string& name) {
             return !name.empty() && needed.contains(name);
         };
-        if (std::ranges::none_of(node->outputs, is_needed)) continue;
-        needed.insert(node->inputs.begin(), node->inputs.end());
-        nodes.push_back(&*node);
+        if (std::ranges::none_of(node.outputs, is_needed)) continue;
+        needed.insert(node.inputs.begin(), node.inputs.end());
+        nodes.push_back(&node);
     }
     std::ranges::reverse(nodes);
     return nodes;
