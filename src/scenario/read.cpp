@@ -13,8 +13,8 @@ namespace {
 
 using formats::Node;
 
-constexpr std::array<std::string_view, 8> scenario_keys{"scenario", "format", "seed",   "dt",
-                                                        "globals",  "host",   "agents", "steps"};
+constexpr std::array<std::string_view, 9> scenario_keys{"scenario", "format", "seed",  "dt",  "globals",
+                                                        "host",     "agents", "steps", "tune"};
 
 bool has_scenario_keys(const Node& root) {
     return root.find("scenario") != nullptr || root.find("agents") != nullptr ||

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -74,6 +76,7 @@ public:
         for (const Population* population : stage_.populations()) {
             summary_.populations.push_back(take_census(*population));
         }
+        if (options_.at_end) options_.at_end(stage_);
         return summary_;
     }
 
@@ -179,13 +182,23 @@ private:
     Status perform(const StandIn& step) { return stage_.bind(step); }
 
     Status perform(const Save& step) {
-        if (const Status saved = world().save(step.path.value); !saved)
+        const std::string& path = step.path.value;
+        if (const Status saved = options_.saves_in_memory ? keep_save(path) : world().save(path); !saved)
             refuse(refused_file("save", step.path, saved.error()));
         return {};
     }
 
+    Status keep_save(const std::filesystem::path& path) {
+        auto bytes = world().save_bytes();
+        if (!bytes) return bytes.error();
+        kept_saves_[path.lexically_normal()] = std::move(*bytes);
+        return {};
+    }
+
     Status perform(const Load& step) {
-        const Result<Migration> migration = world().load(step.path.value);
+        const auto kept = kept_saves_.find(std::filesystem::path(step.path.value).lexically_normal());
+        const Result<Migration> migration =
+            kept != kept_saves_.end() ? world().load_bytes(kept->second) : world().load(step.path.value);
         const auto is_news = [](const Change& change) { return change.fate != Change::Fate::Kept; };
         if (!migration) {
             refuse(refused_file("load", step.path, migration.error()));
@@ -250,6 +263,7 @@ private:
     Chronicle chronicle_;
     Summary summary_;
     std::optional<Watch> watch_;
+    std::map<std::filesystem::path, std::vector<std::byte>> kept_saves_;
     std::uint64_t total_ticks_ = 0;
     bool interrupted_ = false;
     bool versions_differ_ = false;  // From those that the steps were read for.

@@ -12,12 +12,16 @@
 
 namespace formic::scenario {
 
+class Stage;
+
 struct RunOptions {
     std::uint32_t threads = 1;
     bool trace = false;
     std::optional<std::string> record;  ///< The file to record to.
     /// If set, the run keeps to the real clock, reloads files that change, and ends once this gives true.
     std::function<bool()> watch_until;
+    bool saves_in_memory = false;        ///< `save` writes no file, and `load` finds what it has kept.
+    std::function<void(Stage&)> at_end;  ///< It may change the world, which the summary does not show.
 };
 
 /// Failed steps, faults and refusals are counted in the summary. An error means that the run could not go on.
