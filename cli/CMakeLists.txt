@@ -11,3 +11,4 @@ set_source_files_properties(arguments.cpp PROPERTIES
     COMPILE_OPTIONS -O0)  # It runs once, and is slow to optimise.
 target_link_libraries(formic_cli PRIVATE
     formic_graph formic_onnx formic_scenario CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::formic_runtime_deps)
+include(tune.cmake)

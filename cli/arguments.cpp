@@ -10,6 +10,7 @@
 #include "base/diagnostics.hpp"
 #include "console.hpp"
 #include "scenario/scenario.hpp"
+#include "tune/settings.hpp"
 
 namespace formic::cli {
 namespace {
@@ -138,6 +139,23 @@ void add_convert(CLI::App& parent, ConvertCommand& command) {
         ->type_name("NAME");
 }
 
+CLI::App& add_tune(CLI::App& parent, TuneCommand& command) {
+    CLI::App& app = *parent.add_subcommand("tune", "Search for the values that do best in a scenario");
+    app.add_option("SCENARIO", command.file, "A scenario that has 'tune'")->required()->type_name("");
+    for (const tuning::Setting& setting : tuning::named_settings) {
+        const std::string flag = tuning::flag_of(setting);
+        const auto store = [flag, &command](const std::string& text) { command.settings[flag] = text; };
+        app.add_option_function<std::string>(flag, store, std::string(setting.help))->type_name("X");
+    }
+    add_number(app, {"--seed", "S", 0, UINT64_MAX, "The first seed (default: the scenario's)"}, command.seed);
+    add_number(app, {"--threads", "K", 1, max_threads, "Runs at a time (default: all cores)"},
+               command.threads);
+    app.add_option("-o,--output", command.output, "The folder for all files written")->type_name("FOLDER");
+    app.add_flag("--resume", command.resume, "Go on from the checkpoint");
+    app.add_flag("--json", command.json, "Print JSON Lines");
+    return app;
+}
+
 std::string usage_problem(const CLI::App& app, const CLI::ParseError& error) {
     const std::vector<std::string> unknown = app.remaining(true);
     if (unknown.empty()) return error.what();
@@ -187,12 +205,15 @@ Exit dispatch(int argc, const char* const* argv) {
     const CLI::App& graph_app = add_graph(app, graph);
     const CLI::App& eval_app = add_eval(app, eval);
     add_convert(app, convert);
+    TuneCommand tune;
+    const CLI::App& tune_app = add_tune(app, tune);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return refuse_or_help(app, error);
     }
     if (run_app.parsed()) return execute(run);
+    if (tune_app.parsed()) return execute(tune);
     if (test_app.parsed()) return execute(test);
     if (replay_app.parsed()) return execute(replay);
     if (eval_app.parsed()) return execute(eval);

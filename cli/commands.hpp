@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -61,6 +62,17 @@ struct EvalCommand {
     bool json = false;
 };
 
+struct TuneCommand {
+    std::string file;
+    std::map<std::string, std::string> settings;  ///< By flag.
+    std::optional<std::uint64_t> seed;
+    std::optional<std::uint64_t> threads;
+    std::string output;
+    bool resume = false;
+    bool json = false;
+};
+
+Exit execute(const TuneCommand& command);
 Exit execute(const RunCommand& command);
 Exit execute(const ReplayCommand& command);
 Exit execute(const TestCommand& command);

@@ -1,0 +1,169 @@
+// `formic tune`. Rank 0 runs the search, and hands each round of trials to all ranks, itself included.
+#include <cmath>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "base/output_file.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "runtime/saving/bytes.hpp"
+#include "scenario/find.hpp"
+#include "tune/arena/arena.hpp"
+#include "tune/arena/plot.hpp"
+#include "tune/settings.hpp"
+#include "tune_cluster.hpp"
+#include "tune_report.hpp"
+
+namespace formic::cli {
+namespace {
+
+using tuning::Arena;
+using tuning::Round;
+
+Result<Arena> open_arena(const TuneCommand& command) {
+    Result<Arena> arena = Arena::read(command.file);
+    if (!arena) return arena;
+    arena->settings.seed = command.seed.value_or(arena->settings.seed);
+    for (const tuning::Setting& setting : tuning::named_settings) {
+        const auto given = command.settings.find(tuning::flag_of(setting));
+        if (given == command.settings.end()) continue;
+        Diagnostics diagnostics;
+        const formats::Node node{.kind = formats::Node::Kind::Scalar, .text = {given->second, {}}};
+        tuning::read_setting(setting, node, arena->settings, diagnostics);
+        if (diagnostics.failed())
+            return Error(given->first + ": " + diagnostics.to_error().diagnostics().front().text);
+    }
+    return arena;
+}
+
+// On rank 0, fails unless all ranks have read the same.
+Status check_ranks(const Result<Arena>& arena, const Cluster& cluster) {
+    const std::string own = arena ? fmt::format("{}", arena->subject.fingerprint) : arena.error().message();
+    const std::vector<std::string> all = cluster.gather(own);
+    if (!arena) return arena.error();
+    for (std::size_t rank = 1; rank < all.size(); ++rank) {
+        if (all[rank] == own) continue;
+        const bool has_read = all[rank].find("error: ") == std::string::npos;
+        return Error(has_read ? fmt::format("rank {} has other versions of the scenario's files", rank)
+                              : fmt::format("rank {} cannot read the scenario:\n{}", rank, all[rank]));
+    }
+    return {};
+}
+
+class Team {
+public:
+    Team(const Arena& arena, const Cluster& cluster, std::uint32_t threads)
+        : cluster_(cluster),
+          trials_(
+              arena.subject.genome,
+              [&arena](std::span<const Program> candidate, std::uint64_t seed) {
+                  const Result<tuning::Verdict> verdict = arena.play(candidate, seed);
+                  return verdict ? verdict->fitness : tuning::no_fitness;
+              },
+              threads) {}
+
+    std::vector<double> lead(const Round& round) {
+        std::string bytes = runtime::encode(round);
+        cluster_.broadcast(bytes);
+        std::vector<double> fitness(round.trials(), tuning::no_fitness);
+        for (std::size_t rank = 0; const std::string& received : play_share(round)) {
+            std::vector<double> share;
+            if (!runtime::decode(received, share)) share.clear();
+            for (std::size_t i = 0; i < share.size(); ++i) fitness.at(rank + i * cluster_.size()) = share[i];
+            ++rank;
+        }
+        return fitness;
+    }
+
+    /// Until rank 0 sends something that is no round.
+    void follow() {
+        Round round;
+        for (std::string bytes; cluster_.broadcast(bytes), runtime::decode(bytes, round);) play_share(round);
+    }
+
+private:
+    std::vector<std::string> play_share(const Round& round) {
+        return cluster_.gather(runtime::encode(trials_.play(round, cluster_.rank(), cluster_.size())));
+    }
+
+    const Cluster& cluster_;
+    tuning::Trials trials_;
+};
+
+std::string output_path(const TuneCommand& command, const char* ending) {
+    const auto beside = std::filesystem::path(command.file).replace_extension(ending);
+    return (command.output.empty() ? beside : command.output / beside.filename()).string();
+}
+
+// No signal is caught: the checkpoint is whole at every moment, so Ctrl-C can take effect at once.
+Result<Exit> lead_search(const TuneCommand& command, const Arena& arena, Team& team) {
+    const auto first_try = arena.play(arena.subject.programs, arena.settings.seed);
+    if (!first_try) return first_try.error();
+    const std::string plot = output_path(command, ".fitness.svg");
+    if (const auto objection = scenario::objection_to_writing(plot, arena.scenario.inputs, ".svg"))
+        return error_in(plot, *objection);
+    for (const std::string& note : arena.notes) write_note(note + '\n');
+
+    Status shown;
+    bool has_heading = command.json;
+    const auto show = [&](std::span<const Generation> history) {
+        if (!std::exchange(has_heading, true)) write_output(tuning_heading(arena));
+        write_output(generation_line(history.back(), command.json));
+        finish_output();  // Shows the line now. Lost output is reported at the end, and does not stop the
+                          // search.
+        shown = write_file(plot, tuning::plot(arena.scenario.name, history));
+        return static_cast<bool>(shown);
+    };
+    const TuneOptions options{.settings = arena.settings,
+                              .checkpoint = output_path(command, ".checkpoint"),
+                              .resume = command.resume,
+                              .output = command.output,
+                              .progress = show};
+    const Result<Tuned> tuned = tuning::search(
+        arena.subject, [&](const Round& round) { return team.lead(round); }, options);
+    if (!tuned) return tuned.error();
+    if (shown) shown = write_file(plot, tuning::plot(arena.scenario.name, tuned->history));
+    if (!shown) return shown.error();
+    write_output(tuning_summary(*tuned, arena, plot, command.json));
+    if (std::isnan(tuned->winner.training)) {
+        if (first_try->fault) write_error(Error(std::vector{*first_try->fault}));
+        write_error(error_in(command.file, "every candidate has faulted, or has no finite fitness"));
+        return Exit::Failed;
+    }
+    if (!std::isnan(tuned->winner.unseen)) return Exit::Fine;
+    write_error(error_in(command.file, "the winner faults, or has no finite fitness, on an unseen seed"));
+    return Exit::Failed;
+}
+
+Result<Exit> take_part(const TuneCommand& command, const Cluster& cluster) {
+    const Result<Arena> arena = open_arena(command);
+    const Status agreed = check_ranks(arena, cluster);
+    std::string dismissal;
+    if (!agreed) {
+        cluster.broadcast(dismissal);
+        return agreed.error();
+    }
+    Team team(*arena, cluster, static_cast<std::uint32_t>(command.threads.value_or(cluster.cores())));
+    if (cluster.rank() > 0) {
+        team.follow();
+        return Exit::Fine;
+    }
+    Result<Exit> exit = lead_search(command, *arena, team);
+    cluster.broadcast(dismissal);
+    return exit;
+}
+
+}  // namespace
+
+Exit execute(const TuneCommand& command) {
+    const Cluster cluster;
+    const Result<Exit> exit = cluster.connected()
+                                  ? take_part(command, cluster)
+                                  : Error("this formic was built without MPI, so it cannot run under mpirun");
+    if (cluster.rank() > 0) return Exit::Fine;  // The launcher ends all ranks as soon as one fails.
+    if (!exit) write_error(exit.error());
+    return exit ? *exit : Exit::BadInput;
+}
+
+}  // namespace formic::cli
