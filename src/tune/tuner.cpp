@@ -35,7 +35,8 @@ public:
             if (const Status kept = keep(); !kept) return kept.error();
             goes_on = !options_.progress || options_.progress(state_.history);
         }
-        if (state_.history.size() <= settings_.generations || std::isnan(state_.history.back().record))
+        const Generation& last = state_.history.back();
+        if (last.number == 0 || last.number < settings_.generations || std::isnan(last.record))
             files_.clear();
         return conclude();
     }
@@ -73,7 +74,7 @@ private:
     }
 
     Status keep() {
-        if (options_.checkpoint.empty()) return {};
+        if (options_.checkpoint.empty() || settings_.generations == 0) return {};
         state_.memory = memory();
         return write_checkpoint(options_.checkpoint, state_);
     }

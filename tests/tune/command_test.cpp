@@ -82,6 +82,13 @@ TEST_F(TuneCommand, OverwritesNoOtherFile) {
     EXPECT_FALSE(exists("s.checkpoint"));
 }
 
+TEST_F(TuneCommand, ScoringTheStartKeepsAnEarlierWinner) {
+    ASSERT_EQ(formic("tune s.yaml --generations 2").status, 0);
+    const std::string earlier = contents("archer.tuned.yaml s.checkpoint");
+    EXPECT_EQ(formic("tune s.yaml --generations 0").status, 0);
+    EXPECT_EQ(contents("archer.tuned.yaml s.checkpoint"), earlier);
+}
+
 TEST_F(TuneCommand, PrintsATableOrJsonAndPlots) {
     write("s.yaml", range + "scenario: R&D <1>");
     EXPECT_THAT(
