@@ -18,5 +18,5 @@ tune:
   values: steer
   method: genetic
   spread: 1
-  generations: 40
+  generations: 16
   seeds: 2

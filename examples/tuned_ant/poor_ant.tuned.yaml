@@ -1,7 +1,7 @@
 format: 1
 behavior: poor_ant
 params:
-  speed: 8.450178
-  agility: 59.471756
-  danger_distance: 5.22453
-  safe_distance: 2.1117322
+  speed: 8.755103
+  agility: 58.487896
+  danger_distance: 3.290056
+  safe_distance: 2.9826846
