@@ -134,16 +134,15 @@ Status convert_network(const ConvertCommand& command) {
     if (command.output != "-" && attachment_kind(command.output) != AttachmentKind::Weights)
         return error_in(command.output,
                         "a network is written as weights; give the output the ending .weights");
-    std::optional<std::string> tensor = command.tensor;
-    auto network = onnx::import_network(command.file, tensor);
-    if (!tensor && (!network || !network->uses_input())) {
+    auto network = onnx::import_network(command.file, command.tensor);
+    if (!command.tensor && network && !network->uses_input()) {
         const std::vector<std::string> policies = onnx::policy_tensors(command.file);
         if (!policies.empty()) {
             network = onnx::import_network(command.file, policies.front());
             write_note(fmt::format(
-                "note: the first output is no policy, so this is '{}'; --tensor can choose among: {}\n",
+                "note: the first output is a constant, so this is '{}'; --tensor can choose among: {}\n",
                 policies.front(), fmt::join(policies, ", ")));
-        } else if (network) {
+        } else {
             return error_in(command.file, "no output depends on the input; name a tensor with --tensor");
         }
     }

@@ -22,7 +22,7 @@ formic_add_test(property_tests
         reference/entering.cpp
         reference/events.cpp
         reference/expressions.cpp
-        reference/functions.cpp
+        reference/calculations.cpp reference/functions.cpp
         reference/machine.cpp
         reference/mover.cpp
         reference/operators.cpp

@@ -45,7 +45,7 @@ std::string section(Dice dice, Role role, std::size_t which) {
 }
 
 std::string host_section(const Traits& traits) {
-    std::string text = "host:\n";
+    std::string text = std::string(calculations) + "host:\n";
     for_each_host_function([&]<class R, class... P>(const char* name, R (*)(P...)) {
         const std::vector<std::string_view> arguments{name_of(type_of<P>())...};
         if constexpr (std::is_void_v<R>) {

@@ -50,6 +50,14 @@ List float_operations() {
             "asin($n / 4)",
             "acos($n / 4)",
             "lerp($n, $n, $n)",
+            "ramp($n, $n, $n)",
+            "triangle($n, -1, $n, 3)",
+            "trapezoid($n, $n, 0, 1, $n)",
+            "($f and $n)",
+            "($f or $n)",
+            "(not $f)",
+            "blur($n, $n)",
+            "net($u, $b).y",
             "random($n, $n)",
             "dot($u, $u)",
             "dot($w, $w)",
@@ -157,7 +165,7 @@ Patterns operations(char sort) {
           "(-($j))", "abs($j)", "min($j, $j)", "max($j, $j)", "clamp($j, $j, $j)", "if($b, $j, $j)"}},
         {'b', bool_operations()},
         {'u', vector_operations() +
-                  List{"vec2($n, $n)", "vec2(^u.y, ^u.x)", "rotate($u, $n)", "host_flatten($w)"}},
+                  List{"vec2($n, $n)", "vec2(^u.y, ^u.x)", "rotate($u, $n)", "host_flatten($w)", "net($w)"}},
         {'w', vector_operations() +
                   List{"vec3($n, $n, $n)", "vec3(^w.z, ^w.x, ^w.y)", "cross($w, $w)", "host_lift($u, $b)"}},
         {'s', {"if($b, $s, $s)", "$k.@s", "$o.@s"}},

@@ -47,6 +47,20 @@ inline constexpr std::string_view argument_sorts = "fibu";
 // Besides, each has the var `fuel`, which keeps events and messages from multiplying, the input `lucky`,
 // which the game sets for a few agents at a time, and the input `heirs`: how many generations spawn at once.
 
+inline constexpr std::string_view calculations = R"(fuzzy:
+  blur:
+    inputs:
+      a: {range: [-4, 4], terms: {low: ramp 1 -2, high: gaussian 3 1.5}}
+      b: {range: [-4, 4], terms: {near: triangle -3 0 3}}
+    outputs:
+      y: {range: [0, 6], terms: {small: triangle 0 1 4, large: triangle 2 5 6}}
+    rules:
+      - if a is low and b is near then y is small
+      - if a is very high then y is large
+networks:
+  net: {inputs: 3, layers: [dense: 5, tanh, dense: 2]}
+)";
+
 /// Calls `visit(name, signature)` for each host function, where `signature` is a null function pointer.
 template <class Visit>
 void for_each_host_function(Visit visit) {

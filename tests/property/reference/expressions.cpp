@@ -2,6 +2,7 @@
 #include <stdexcept>
 
 #include "base/types.hpp"
+#include "property/reference/calculations.hpp"
 #include "property/reference/evaluator.hpp"
 #include "property/reference/values.hpp"
 
@@ -12,6 +13,10 @@ using Kind = expr::Expression::Kind;
 
 std::string dotted_path(const expr::Expression& path) {
     return path.kind == Kind::Field ? dotted_path(path.operands[0]) + "." + path.name : path.name;
+}
+
+Value opposite(const Value& value) {
+    return value.type() == Type::Float ? Value(1 - number(value)) : Value(!truth(value));
 }
 
 bool passes_on_whole(const std::string& function) {
@@ -30,7 +35,7 @@ Evaluator::Typed Evaluator::evaluate(const expr::Expression& expression, bool wh
     case Kind::Field: return read_field(expression);
     case Kind::Call: return call(expression, whole);
     case Kind::Unary:
-        if (expression.op == expr::Operator::Not) return {!truth(value_of(expression.operands[0]))};
+        if (expression.op == expr::Operator::Not) return {opposite(value_of(expression.operands[0]))};
         return {-evaluate(expression.operands[0], whole).value};
     case Kind::Binary: return {binary(expression, whole)};
     }
@@ -116,7 +121,10 @@ Evaluator::Typed Evaluator::read_other(Agent handle, const Chart& behavior, cons
 Value Evaluator::binary(const expr::Expression& expression, bool whole) {
     const Value left = evaluate(expression.operands[0], whole).value;
     const auto right = [&] { return evaluate(expression.operands[1], whole).value; };
-    if (expression.op == expr::Operator::And) return truth(left) && truth(right());
+    const bool both = expression.op == expr::Operator::And;
+    if (left.type() == Type::Float && (both || expression.op == expr::Operator::Or))
+        return apply_function(both ? "min" : "max", std::array{left, right()});
+    if (both) return truth(left) && truth(right());
     if (expression.op == expr::Operator::Or) return truth(left) || truth(right());
     return apply_operator(expression.op, left, right(), whole);
 }
@@ -134,6 +142,7 @@ Evaluator::Typed Evaluator::call(const expr::Expression& call, bool whole) {
     for (const expr::Expression& operand : call.operands) {
         arguments.push_back(evaluate(operand, whole && passes_on_whole(name)).value);
     }
+    if (const auto result = calculate(chart_.model, name, arguments)) return {*result};
     if (name == "alive") return {universe_.find(arguments[0].as<Agent>().value()) != nullptr};
     if (name == "random")
         return {arguments.empty() ? draw() : draw(number(arguments[0]), number(arguments[1]))};

@@ -72,6 +72,16 @@ Value lerp(const Value& a, const Value& b, float t) {
     return a + (b - a) * t;
 }
 
+Value ramp(float x, float from, float to) {
+    return max(0.0F, min((x - from) / (to - from), 1.0F));
+}
+
+Value trapezoid(float x, float a, float b, float c, float d) {
+    if (x < b) return a < x ? ramp(x, a, b) : Value(0.0F);
+    if (c < x) return x < d ? ramp(x, d, c) : Value(0.0F);
+    return std::isnan(x) ? 0.0F : 1.0F;
+}
+
 Value limit(const Value& v, float most) {
     return length(v) > most ? v * (most / length(v)) : v;
 }
@@ -124,6 +134,15 @@ Value apply_function(const std::string& function, Operands arguments) {
         {"asin", [](Operands a) -> Value { return maths::atan2(number(a[0]), other_leg(number(a[0]))); }},
         {"acos", [](Operands a) -> Value { return maths::atan2(other_leg(number(a[0])), number(a[0])); }},
         {"lerp", [](Operands a) { return lerp(a[0], a[1], number(a[2])); }},
+        {"ramp", [](Operands a) { return ramp(number(a[0]), number(a[1]), number(a[2])); }},
+        {"triangle",
+         [](Operands a) {
+             return trapezoid(number(a[0]), number(a[1]), number(a[2]), number(a[2]), number(a[3]));
+         }},
+        {"trapezoid",
+         [](Operands a) {
+             return trapezoid(number(a[0]), number(a[1]), number(a[2]), number(a[3]), number(a[4]));
+         }},
         {"vec2",
          [](Operands a) {
              return Value(Vec2{number(a[0]), number(a[1])});

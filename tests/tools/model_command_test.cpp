@@ -1,0 +1,90 @@
+// `eval`, and what `graph` and `convert` do with fuzzy systems and networks.
+#include <filesystem>
+#include <string>
+
+#include "tools/sandbox.hpp"
+
+namespace formic::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+class ModelCommand : public Sandbox {
+protected:
+    void SetUp() override {
+        Sandbox::SetUp();
+        write("mix.fll", R"(Engine: mix
+InputVariable: a
+  range: 0 10
+  term: some Rectangle 1 10
+InputVariable: b
+  range: 0 10
+OutputVariable: y
+  range: 0 100
+  defuzzifier: WeightedAverage TakagiSugeno
+  default: nan
+  term: sum Linear 10 1 0
+RuleBlock:
+  rule: if a is some then y is sum
+)");
+    }
+};
+
+TEST_F(ModelCommand, EvalPrintsALineOrAnArrayForEachRow) {
+    write("rows.txt", "1 2\n0 5\n");
+    EXPECT_EQ(formic("eval mix.fll rows.txt").out, "y\n12\nnan\n");
+    EXPECT_EQ(formic("eval mix.fll - --json < rows.txt").out, "[[12], [null]]\n");
+}
+
+TEST_F(ModelCommand, EvalReadsRowsAsPeopleSaveThem) {
+    for (const char* rows :
+         {"1.5 2\n3 4",
+          "\xEF\xBB\xBF"
+          "1.5,2\r\n\r\n3, 4\r\n",
+          "1,5;2\n3;4;\n", "1,5\t2\n3\t4\n", "Run 7 of the test\n\nA,B\n\"1.5\",\"2\"\n+3,4e0 # last\n",
+          "y b a\n0 2 1.5\n0 4 3\n", "[1.5, 2],\n[3, 4]\n", "  1.5   2\r3 4\r"}) {
+        write("rows.txt", rows);
+        EXPECT_EQ(formic("eval mix.fll rows.txt --json").out, "[[17], [34]]\n") << rows;
+    }
+}
+
+TEST_F(ModelCommand, EvalRefusesRowsThatItCouldMisread) {
+    for (const auto& [rows, message] :
+         {std::pair("1 2\n3\n", "rows.txt:2:1: error: expected 2 numbers in this row, found 1"),
+          std::pair("1,5 2,5\n", "expected 2 numbers"), std::pair("x 2\n", "'x' is not a number"),
+          std::pair(",2\n", "a number is missing"), std::pair("b c\n1 2\n", "names only some"),
+          std::pair("just words here\n", "no row of numbers")}) {
+        write("rows.txt", rows);
+        const Outcome outcome = formic("eval mix.fll rows.txt");
+        EXPECT_EQ(outcome.status, 2) << rows;
+        EXPECT_THAT(outcome.err, HasSubstr(message));
+        EXPECT_EQ(outcome.out, "");
+    }
+}
+
+TEST_F(ModelCommand, GraphDrawsAFuzzyFileOrABehavioursSystem) {
+    write("user.yaml", "fuzzy: {mix: mix.fll}\n");
+    const Outcome drawn = formic("graph mix.fll");
+    EXPECT_THAT(drawn.out, HasSubstr("<svg"));
+    EXPECT_EQ(formic("graph user.yaml --format svg").out, drawn.out);
+    EXPECT_EQ(formic("graph user.yaml --fuzzy mix").out, drawn.out);
+    EXPECT_THAT(formic("graph user.yaml --fuzzy max").err,
+                HasSubstr("choose a fuzzy system with --fuzzy: mix"));
+    EXPECT_THAT(formic("run mix.fll").err, HasSubstr("this file is a fuzzy system"));
+}
+
+TEST_F(ModelCommand, ConvertedWeightsGiveWhatTheirOnnxFileGives) {
+    const std::string model = FORMIC_SOURCE_DIR "/../shared/corpus/onnx/godot/3DCarParking.onnx";
+    if (!std::filesystem::exists(model)) GTEST_SKIP() << "the public test files are absent";
+    std::string row;
+    for (int i = 0; i < 26; ++i) row += std::to_string(i % 3 - 1) + " ";
+    write("rows.txt", row);
+    ASSERT_EQ(formic("convert " + model + " -o car.weights").status, 0);
+    const Outcome direct = formic("eval " + model + " rows.txt");
+    EXPECT_EQ(lines_of(direct.out).size(), 1);
+    EXPECT_EQ(formic("eval car.weights rows.txt").out, direct.out);
+    EXPECT_THAT(formic("convert " + model + " -o car.yaml").err, HasSubstr("the ending .weights"));
+}
+
+}  // namespace
+}  // namespace formic::testing
