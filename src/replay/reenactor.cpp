@@ -51,8 +51,7 @@ std::string name_of(World& world, Agent agent) {
 
 struct Reenactor::StandIn {
     Reenactor& reenactor;
-    std::string name;
-    std::optional<Type> result;
+    runtime::HostDeclaration declared;
 };
 
 void Reenactor::bind(Population& population, std::span<const runtime::Keyframe::Function> bound) {
@@ -62,12 +61,11 @@ void Reenactor::bind(Population& population, std::span<const runtime::Keyframe::
             bound.begin(), bound.end(), [&](const auto& function) { return function.name == declared.name; });
         const auto call = [](void* closure, const detail::Batch& batch) {
             const auto& function = *static_cast<const StandIn*>(closure);
-            function.reenactor.answer(function, batch);
+            function.reenactor.answer(function.declared, batch);
         };
         *crowd.bind(declared.name,
-                    {declared.arguments, declared.result,
-                     std::make_shared<StandIn>(StandIn{*this, declared.name, declared.result}), call,
-                     declared.task ? std::optional(0U) : std::nullopt},
+                    {declared.arguments, declared.result, std::make_shared<StandIn>(StandIn{*this, declared}),
+                     call, declared.task ? std::optional(0U) : std::nullopt},
                     recorded == bound.end() || recorded->thread_safe ? Threading::ThreadSafe
                                                                      : Threading::CallingThread);
     }
@@ -102,7 +100,7 @@ void Reenactor::differ(Agent agent, std::string text) {
                    std::move(text)};
 }
 
-bool Reenactor::is_as_recorded(const StandIn& function, const detail::Batch& batch) {
+bool Reenactor::is_as_recorded(const runtime::HostDeclaration& function, const detail::Batch& batch) {
     const auto* const call = acts_.empty() ? nullptr : std::get_if<act::Call>(&acts_.front());
     const bool same = call != nullptr && call->population == population_of(batch.agents[0]) &&
                       call->function == function.name && call->phase == batch.phase;
@@ -110,7 +108,16 @@ bool Reenactor::is_as_recorded(const StandIn& function, const detail::Batch& bat
     const auto [agent, row] =
         std::mismatch(batch.agents.begin(), batch.agents.end(), rows.begin(), rows.end(),
                       [](Agent asking, std::uint32_t asked) { return asking.row == asked; });
-    if (agent == batch.agents.end() && row == rows.end()) return true;
+    if (agent == batch.agents.end() && row == rows.end()) {
+        const std::vector<std::uint32_t> given = act::Call::of(function, batch).arguments;
+        if (given == call->arguments) return true;
+        const auto place =
+            static_cast<std::size_t>(std::ranges::mismatch(given, call->arguments).in1 - given.begin());
+        const Agent caller = batch.agents[std::min(place, batch.agents.size() - 1)];
+        differ(caller, fmt::format("{} calls '{}' with other arguments than in the recording",
+                                   name_of(world_, caller), function.name));
+        return false;
+    }
     if (agent == batch.agents.end() || (row != rows.end() && *row < agent->row)) {
         repeat(act::Call{call->population, call->function, call->phase, {*row}});
     } else {
@@ -120,7 +127,7 @@ bool Reenactor::is_as_recorded(const StandIn& function, const detail::Batch& bat
     return false;
 }
 
-void Reenactor::answer(const StandIn& function, const detail::Batch& batch) {
+void Reenactor::answer(const runtime::HostDeclaration& function, const detail::Batch& batch) {
     if (!performing_ || batch.agents.empty() || !is_as_recorded(function, batch)) return;
     acts_ = acts_.subspan(1);
     perform_some();

@@ -23,8 +23,8 @@ public:
 private:
     struct StandIn;
 
-    void answer(const StandIn& function, const detail::Batch& batch);
-    [[nodiscard]] bool is_as_recorded(const StandIn& function, const detail::Batch& batch);
+    void answer(const runtime::HostDeclaration& function, const detail::Batch& batch);
+    [[nodiscard]] bool is_as_recorded(const runtime::HostDeclaration& function, const detail::Batch& batch);
     /// Up to the next `Return`.
     void perform_some();
     void differ(Agent agent, std::string text);

@@ -123,7 +123,10 @@ struct Call {
     std::string function;
     detail::TaskPhase phase = detail::TaskPhase::Start;
     std::vector<std::uint32_t> rows;
-    void fields(auto& io) { io(population, function, phase, rows); }
+    std::vector<std::uint32_t> arguments{};  ///< A digest for each row, if it has any.
+    void fields(auto& io) { io(population, function, phase, rows, arguments); }
+
+    static Call of(const HostDeclaration& function, const detail::Batch& batch);
 };
 
 struct Return {

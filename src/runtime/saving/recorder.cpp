@@ -1,5 +1,7 @@
 #include "runtime/saving/recorder.hpp"
 
+#include <xxhash.h>
+
 #include "runtime/agent_view.hpp"
 #include "runtime/saving/bytes.hpp"
 #include "runtime/simulation.hpp"
@@ -47,6 +49,21 @@ act::Request act::Request::of(const HostRequest& request, const Shapes& shapes,
             {m.due, 0, m.sender, m.receiver, 0, m.label, m.from_host, m.counted, m.cancellable},
             SavedShape::of(shapes[m.shape]),
             {payload.begin(), payload.end()}};
+}
+
+act::Call act::Call::of(const HostDeclaration& function, const detail::Batch& batch) {
+    Call call{population_of(batch.agents[0]), function.name, batch.phase};
+    for (const Agent agent : batch.agents) call.rows.push_back(agent.row);
+    if (function.arguments.empty() || batch.phase != detail::TaskPhase::Start) return call;
+    call.arguments.resize(call.rows.size());
+    for (const void* const* column = batch.arguments; const Type type : function.arguments) {
+        const auto* next = static_cast<const char*>(*column++);
+        for (std::uint32_t& digest : call.arguments) {
+            digest = static_cast<std::uint32_t>(XXH3_64bits_withSeed(next, bytes_in(type), digest));
+            next += bytes_in(type);
+        }
+    }
+    return call;
 }
 
 Status Recorder::open() {
@@ -119,9 +136,7 @@ void Recorder::begin_call(std::uint32_t function, const detail::Batch& batch) {
     const Crowd& crowd = *simulation_.crowd_of(batch.agents[0]);
     const bool own_only = binding_of(crowd, function).threading == Threading::ThreadSafe;
     own_only ? shadows_[crowd.index()].catch_up(crowd, batch.agents) : catch_up();
-    act::Call call{crowd.index(), crowd.program().host[function].name, batch.phase};
-    for (const Agent agent : batch.agents) call.rows.push_back(agent.row);
-    note(std::move(call));
+    note(act::Call::of(crowd.program().host[function], batch));
 }
 
 void Recorder::end_call(std::uint32_t function, const detail::Batch& batch) {
