@@ -13,8 +13,8 @@ set_source_files_properties(peers/boost_msm.cpp PROPERTIES
     COMPILE_DEFINITIONS "BOOST_ALLOW_DEPRECATED_HEADERS;BOOST_BIND_GLOBAL_PLACEHOLDERS")
 
 add_executable(formic_bench
-    cost_cases.cpp formic_sentry.cpp mail_cases.cpp main.cpp race.cpp report.cpp skirmish_cases.cpp speed_cases.cpp
-    variants.cpp)
+    cost_cases.cpp formic_sentry.cpp mail_cases.cpp main.cpp race.cpp report.cpp saving_cases.cpp skirmish_cases.cpp
+    speed_cases.cpp variants.cpp)
 formic_compile_options(formic_bench)
 target_compile_definitions(formic_bench PRIVATE FORMIC_BENCH_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(formic_bench PRIVATE formic_bench_peers formic::formic PkgConfig::formic_runtime_deps)

@@ -30,5 +30,7 @@ std::vector<Case> mail_cases();
 std::vector<Case> skirmish_cases();
 /// What an agent costs to keep and to spawn.
 std::vector<Case> cost_cases();
+/// What a rollback, a reload and a save cost.
+std::vector<Case> saving_cases();
 
 }  // namespace formic::bench

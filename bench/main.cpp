@@ -24,10 +24,10 @@ struct Request {
 };
 
 std::vector<Case> all_cases() {
-    std::vector<Case> cases = speed_cases();
-    for (Case& mail : mail_cases()) cases.push_back(std::move(mail));
-    for (Case& battle : skirmish_cases()) cases.push_back(std::move(battle));
-    for (Case& cost : cost_cases()) cases.push_back(std::move(cost));
+    std::vector<Case> cases;
+    for (const auto group : {speed_cases, mail_cases, skirmish_cases, cost_cases, saving_cases}) {
+        for (Case& each : group()) cases.push_back(std::move(each));
+    }
     return cases;
 }
 
