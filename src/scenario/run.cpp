@@ -41,7 +41,7 @@ public:
     Runner(const Scenario& scenario, const RunOptions& options, Listener& listener)
         : scenario_(scenario),
           options_(options),
-          stage_(scenario, options.threads),
+          stage_(scenario, options),
           listener_(listener),
           chronicle_(scenario, stage_, listener) {
         world().set_tracing(options.trace);

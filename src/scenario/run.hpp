@@ -18,6 +18,8 @@ struct RunOptions {
     std::optional<std::string> record;  ///< The file to record to.
     /// If set, the run keeps to the real clock, reloads files that change, and ends once this gives true.
     std::function<bool()> watch_until;
+    Executor* executor = nullptr;
+    std::optional<std::int64_t> vector_target;  ///< By default the best.
 };
 
 /// Failed steps, faults and refusals are counted in the summary. An error means that the run could not go on.

@@ -6,6 +6,7 @@
 
 #include "base/diagnostics.hpp"
 #include "runtime/program_data.hpp"
+#include "runtime/tool_access.hpp"
 #include "scenario/numbers.hpp"
 
 namespace formic::scenario {
@@ -35,11 +36,13 @@ std::vector<Agent> living_agents(const Population& population) {
 }
 
 // Scatter has a seed of its own, so that it never repeats the numbers that `random()` gives an agent.
-Stage::Stage(const Scenario& scenario, std::uint32_t threads)
+Stage::Stage(const Scenario& scenario, const RunOptions& options)
     : scenario_(scenario),
       stand_ins_(scenario),
-      world_({.seed = scenario.seed, .threads = threads}),
-      scatter_seed_(~scenario.seed) {}
+      world_({.seed = scenario.seed, .threads = options.threads, .executor = options.executor}),
+      scatter_seed_(~scenario.seed) {
+    if (options.vector_target) runtime::use_vector_target(world_, *options.vector_target);
+}
 
 Status Stage::open() {
     if (Status status = create_agents(); !status) return status;

@@ -11,6 +11,7 @@
 
 #include "scenario/namebook.hpp"
 #include "scenario/report.hpp"
+#include "scenario/run.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/stand_ins.hpp"
 
@@ -20,7 +21,7 @@ std::vector<Agent> living_agents(const Population& population);
 
 class Stage {
 public:
-    Stage(const Scenario& scenario, std::uint32_t threads);
+    Stage(const Scenario& scenario, const RunOptions& options);
 
     /// Gives all agents their handles, then their values and squads.
     Status open();

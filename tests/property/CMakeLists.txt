@@ -5,12 +5,15 @@ formic_add_test(property_tests
         comparison.cpp
         dice.cpp
         differential_test.cpp
+        editor.cpp
         engine.cpp
         game.cpp
         grammar.cpp
         lockstep.cpp
+        match.cpp
         outline.cpp
         post_writer.cpp
+        saving_test.cpp
         squad_writer.cpp
         task_log.cpp
         traits.cpp

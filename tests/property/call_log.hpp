@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -17,19 +19,21 @@ namespace formic::property {
 /// Plays the game for one population. Calls for different agents may come from different threads.
 class CallLog {
 public:
-    /// Calls for rows beyond this room are not noted.
+    /// Calls for rows beyond this room make more, so they must not come from several threads.
     void make_room(std::size_t rows) {
+        if (rows <= calls_.size()) return;
         calls_.resize(rows);
         tasks_.resize(rows);
     }
 
     /// Notes the call. The answer changes from call to call, so a query that is wrongly reused shows.
     Value call(Agent caller, Symbol function, std::span<const Value> arguments, std::optional<Type> result) {
-        if (caller.row >= calls_.size()) return {result.value_or(Type::Float), {}};
+        make_room(caller.row + 1);
         std::vector<Value>& calls = calls_[caller.row];
         calls.emplace_back(function);
         calls.emplace_back(caller);
         calls.insert(calls.end(), arguments.begin(), arguments.end());
+        if (side_effect) side_effect(caller);
         if (!result) return {};
         Dice dice = dice_for(caller);
         return result == Type::Agent && dice.chance(0.7) ? Value(caller) : dice.value(*result);
@@ -43,6 +47,23 @@ public:
         return tasks_[task.agent.row].answer(task, dice_for(task.agent));
     }
 
+    /// Goes back to how it was at a save. The world's `load` comes between the two.
+    void begin_load(const CallLog& saved) {
+        make_room(saved.rows());
+        for (std::size_t row = 0; row < rows(); ++row)
+            tasks_[row].begin_load(row < saved.rows() ? saved.tasks_[row] : TaskLog());
+    }
+    void end_load(const CallLog& saved) {
+        for (TaskLog& log : tasks_) log.end_load();
+        calls_ = saved.calls_;
+        calls_.resize(tasks_.size());
+        round_ = saved.round_;
+    }
+
+    [[nodiscard]] TaskLog& tasks_of(Agent agent) {
+        make_room(agent.row + 1);
+        return tasks_[agent.row];
+    }
     /// By row.
     [[nodiscard]] std::span<TaskLog> tasks() { return tasks_; }
 
@@ -55,6 +76,9 @@ public:
         ++round_;
     }
 
+    /// Runs in each call.
+    std::function<void(Agent)> side_effect;
+
 private:
     [[nodiscard]] Dice dice_for(Agent caller) const {
         return Dice((round_ << 40U) + (calls_[caller.row].size() << 20U) + caller.row);
@@ -64,5 +88,10 @@ private:
     std::vector<std::vector<Value>> calls_;
     std::uint64_t round_ = 0;
 };
+
+template <class Visit>
+void for_each_task_log(std::vector<CallLog>& logs, Visit visit) {
+    for (CallLog& log : logs) std::ranges::for_each(log.tasks(), visit);
+}
 
 }  // namespace formic::property

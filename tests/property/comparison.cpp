@@ -206,6 +206,37 @@ void compare(Engine& engine, Engine& first) {
     }
 }
 
+void check_tasks_are_closed(Engine& engine) {
+    for_each_task_log(engine.logs, [](const TaskLog& log) {
+        if (log.stray_calls() > 0) throw Difference("a task was called after its end or its halt");
+        if (log.open_runs() > 0) throw Difference("a task got neither an end nor a halt");
+    });
+}
+
+void check_configuration(const Population& population, Agent agent, const reference::Chart& chart) {
+    const auto is_active = [&](reference::StateIndex index) {
+        return index == reference::root ||
+               population.is_in(agent, *population.state(chart.states[index].path));
+    };
+    std::vector<std::string> leaves;
+    for (reference::StateIndex index = 0; index < chart.states.size(); ++index) {
+        const reference::State& state = chart.states[index];
+        if (state.written->restores != model::History::None) continue;
+        const auto active = static_cast<std::size_t>(std::ranges::count_if(state.children, is_active));
+        const std::size_t all = is_active(index) ? state.children.size() : 0;
+        const bool legal = state.tree                ? active <= all
+                           : state.written->parallel ? active == all
+                                                     : active == std::min<std::size_t>(all, 1);
+        if (!legal)
+            throw Difference(
+                fmt::format("{} is in {} children of '{}'", describe(agent), active, state.path));
+        if (index != reference::root && is_active(index) && active == 0) leaves.push_back(state.path);
+    }
+    std::vector<std::string> listed;
+    for (const StateId state : population.active_states(agent)) listed.push_back(population.path(state));
+    require_same(listed, leaves, "the active states of " + describe(agent));
+}
+
 std::size_t check_counts(const Population& population, const reference::Chart& chart, std::size_t rows) {
     std::size_t occupied_leaves = 0;
     std::vector<Agent> agents(rows);

@@ -26,6 +26,13 @@ void compare_totals(const Engine& engine, const reference::Universe& universe, s
 /// Compares two engines: their hashes, and their host calls and reports for all agents.
 void compare(Engine& engine, Engine& first);
 
+/// Once all agents are despawned, each task that was started must have had one end or one halt.
+void check_tasks_are_closed(Engine& engine);
+
+/// Checks that the agent's states are a configuration of the behaviour, and that `active_states` has its
+/// leaves.
+void check_configuration(const Population& population, Agent agent, const reference::Chart& chart);
+
 /// Checks `count_in` against the states of the single agents. Gives the number of occupied leaves.
 std::size_t check_counts(const Population& population, const reference::Chart& chart, std::size_t rows);
 

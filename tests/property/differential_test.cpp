@@ -2,7 +2,6 @@
 // FORMIC_SEEDS=1000 runs more seeds of each test; FORMIC_SEED=7 runs that one alone.
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <optional>
 
 #include "property/trial.hpp"
@@ -10,11 +9,6 @@
 
 namespace formic::property {
 namespace {
-
-std::optional<std::uint64_t> environment_number(const char* name) {
-    const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets variables.
-    return text != nullptr ? std::optional(std::stoull(text)) : std::nullopt;
-}
 
 std::vector<Setup> every_vector_target() {
     std::vector<Setup> setups;
@@ -50,19 +44,17 @@ void expect_contact_with_others(const Evidence& seen) {
 
 // A single seed proves too little to be judged by its averages.
 std::optional<Evidence> expect_agreement(const Profile& profile, const std::vector<Setup>& setups) {
-    const auto only = environment_number("FORMIC_SEED");
-    const std::uint64_t last =
-        only.value_or(std::max(profile.seeds, environment_number("FORMIC_SEEDS").value_or(0)));
+    const Seeds seeds = seeds_of(profile);
     Evidence evidence;
-    for (std::uint64_t seed = only.value_or(1); seed <= last; ++seed) {
+    for (std::uint64_t seed = seeds.first; seed <= seeds.last; ++seed) {
         const std::string difference = run_trial(seed, profile, setups, evidence);
         if (difference.empty()) continue;
         ADD_FAILURE() << difference;
         return std::nullopt;
     }
-    if (only) return std::nullopt;
+    if (seeds.picked) return std::nullopt;
     EXPECT_GT(evidence.count("a move"), 0U);
-    if (last == 1) return evidence;
+    if (seeds.last == 1) return evidence;
     expect_lively(evidence);
     if (profile.common_share < 0.5) expect_contact_with_others(evidence);
     return evidence;

@@ -7,23 +7,10 @@
 
 #include "property/vocabulary.hpp"
 #include "runtime/tool_access.hpp"
+#include "support/shuffling_executor.hpp"
 
 namespace formic::property {
 namespace {
-
-class ShufflingExecutor final : public Executor {
-public:
-    void run(std::uint32_t count, Job job, void* context) override {
-        std::vector<std::uint32_t> order;
-        for (std::uint32_t i = 0; i < count; ++i) {
-            order.insert(order.begin() + static_cast<std::ptrdiff_t>(dice_.below(i + 1)), i);
-        }
-        for (const std::uint32_t index : order) job(context, index);
-    }
-
-private:
-    Dice dice_{1};
-};
 
 template <class R, class... P>
 void bind_logger(Population& population, CallLog& log, const Setup& setup, const char* name,
@@ -36,18 +23,19 @@ void bind_logger(Population& population, CallLog& log, const Setup& setup, const
             return log.call(caller, function, values, type_of<R>()).template as<R>().value();
         }
     };
-    if (!setup.batches) return *population.bind(name, one, setup.threading);
-    if constexpr (std::is_void_v<R>) {
+    if (!setup.batches) {
+        population.bind(name, one, setup.threading);
+    } else if constexpr (std::is_void_v<R>) {
         const auto many = [one](std::span<const Agent> callers, std::span<const P>... arguments) {
             for (std::size_t i = 0; i < callers.size(); ++i) one(callers[i], arguments[i]...);
         };
-        *population.bind_batch(name, many, setup.threading);
+        population.bind_batch(name, many, setup.threading);
     } else {
         const auto many = [one](std::span<const Agent> callers, std::span<const P>... arguments,
                                 std::span<R> results) {
             for (std::size_t i = 0; i < callers.size(); ++i) results[i] = one(callers[i], arguments[i]...);
         };
-        *population.bind_batch(name, many, setup.threading);
+        population.bind_batch(name, many, setup.threading);
     }
 }
 
@@ -63,11 +51,25 @@ struct TaskPlayer {
     void suspend(Task<Data> task) const { play(task, Phase::Suspend); }
     void resume(Task<Data> task) const { play(task, Phase::Resume); }
 
+    // The two undo each other, so a `save` that is not on a copy, or that is left out, shows.
+    void save(Task<Data> task) const {
+        if constexpr (!std::is_void_v<Data>) task.data().calls = -task.data().calls;
+    }
+    void load(Task<Data> task) const {
+        save(task);
+        log->tasks_of(task.agent()).load(describe(task, Phase::Resume, {}));
+    }
+
     void play(Task<Data> task, Phase phase, std::span<const Value> arguments = {}) const {
+        end(task, log->call(describe(task, phase, arguments)));
+    }
+
+    [[nodiscard]] reference::TaskCall describe(Task<Data> task, Phase phase,
+                                               std::span<const Value> arguments) const {
         reference::TaskCall call{phase, task.agent(), function, arguments, task.dt()};
         if constexpr (!std::is_void_v<Data>) call.data = &task.data();
         call.token = [token = task.token()](reference::Outcome outcome) { end(token, outcome); };
-        end(task, log->call(call));
+        return call;
     }
 
     template <class Handle>
@@ -91,6 +93,12 @@ struct BatchPlayer {
     void halt(Tasks<Data> tasks) const { play(tasks, Phase::Halt); }
     void suspend(Tasks<Data> tasks) const { play(tasks, Phase::Suspend); }
     void resume(Tasks<Data> tasks) const { play(tasks, Phase::Resume); }
+    void save(Tasks<Data> tasks) const {
+        for (std::size_t i = 0; i < tasks.size(); ++i) one.save(tasks[i]);
+    }
+    void load(Tasks<Data> tasks) const {
+        for (std::size_t i = 0; i < tasks.size(); ++i) one.load(tasks[i]);
+    }
 
     void play(Tasks<Data> tasks, Phase phase) const {
         for (std::size_t i = 0; i < tasks.size(); ++i) one.play(tasks[i], phase);
@@ -104,8 +112,8 @@ void bind_player(Population& population, CallLog& log, const Setup& setup, const
                  void (* /*signature*/)(P...)) {
     using Data = std::conditional_t<sizeof...(P) == 0, void, reference::TaskData>;
     const TaskPlayer<Data, P...> one{&log, Symbol(name)};
-    *(setup.batches ? population.bind_task(name, BatchPlayer<Data, P...>{one}, setup.threading)
-                    : population.bind_task(name, one, setup.threading));
+    setup.batches ? population.bind_task(name, BatchPlayer<Data, P...>{one}, setup.threading)
+                  : population.bind_task(name, one, setup.threading);
 }
 
 template <class... T>
@@ -130,23 +138,40 @@ std::string Setup::describe() const {
 
 Engine::Engine(const Setup& chosen, std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors)
     : setup(chosen),
-      executor(setup.shuffled_jobs ? std::make_unique<ShufflingExecutor>() : nullptr),
+      executor(setup.shuffled_jobs ? std::make_unique<testing::ShufflingExecutor>() : nullptr),
       world({.seed = seed, .threads = setup.threads, .executor = executor.get()}),
+      populations(behaviors.size()),
       logs(behaviors.size()) {
     if (setup.vector_target) runtime::use_vector_target(world, *setup.vector_target);
     world.set_tracing(setup.tracing);
     for (const char* text : symbols) static_cast<void>(*world.symbol(text));
-    for (std::size_t i = 0; i < behaviors.size(); ++i) {
-        populations.push_back(&*world.add(behaviors[i].program));
-        if (behaviors[i].model.host.empty()) continue;
-        for_each_host_function([&](const char* name, auto signature) {
-            bind_logger(*populations[i], logs[i], setup, name, signature);
-        });
-        if (!has_tasks(behaviors[i].model)) continue;
-        for_each_task([&](const char* name, auto signature) {
-            bind_player(*populations[i], logs[i], setup, name, signature);
-        });
+    for (std::size_t turn = 0; turn < behaviors.size(); ++turn) {
+        const std::size_t i = setup.adds_backwards ? behaviors.size() - 1 - turn : turn;
+        populations[i] = &*world.add(behaviors[i].program);
+        bind(i);
     }
+}
+
+// What a behaviour does not declare is refused, but kept for a later version. Any other refusal fails the
+// tick.
+void Engine::bind(std::size_t population) {
+    for_each_host_function([&](const char* name, auto signature) {
+        bind_logger(*populations[population], logs[population], setup, name, signature);
+    });
+    for_each_task([&](const char* name, auto signature) {
+        bind_player(*populations[population], logs[population], setup, name, signature);
+    });
+}
+
+Status Engine::send(std::size_t population, std::optional<Agent> receiver, const Letter& letter) {
+    Population& agents = *populations[population];
+    const EventId event = *agents.event(letter.event);
+    return receiver ? agents.send(*receiver, event, letter.fields, letter.options)
+                    : agents.broadcast(event, letter.fields, letter.options);
+}
+
+Status Engine::cancel(std::size_t population, Agent receiver, const std::string& event) {
+    return populations[population]->cancel(receiver, *populations[population]->event(event));
 }
 
 bool has_tasks(const model::Behavior& behavior) {

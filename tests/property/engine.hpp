@@ -12,6 +12,7 @@
 
 #include "formats/loader.hpp"
 #include "property/call_log.hpp"
+#include "property/playfield.hpp"
 
 namespace formic::property {
 
@@ -23,6 +24,7 @@ struct Setup {
     Threading threading = Threading::CallingThread;
     bool batches = false;
     bool tracing = true;
+    bool adds_backwards = false;
 
     [[nodiscard]] std::string describe() const;
 };
@@ -30,6 +32,10 @@ struct Setup {
 /// A real world with the generated behaviours in it.
 struct Engine {
     Engine(const Setup& chosen, std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors);
+
+    void bind(std::size_t population);
+    Status send(std::size_t population, std::optional<Agent> receiver, const Letter& letter);
+    Status cancel(std::size_t population, Agent receiver, const std::string& event);
 
     Setup setup;
     std::unique_ptr<Executor> executor;

@@ -5,7 +5,7 @@
 
 namespace formic::property {
 
-Game::Game(Dice& dice, Lockstep& worlds, bool plain)
+Game::Game(Dice& dice, Playfield& worlds, bool plain)
     : dice_(dice),
       worlds_(worlds),
       overrides_params_(dice.chance(0.6)),

@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "property/lockstep.hpp"
+#include "property/dice.hpp"
+#include "property/playfield.hpp"
 #include "property/vocabulary.hpp"
 
 namespace formic::property {
@@ -14,7 +15,7 @@ namespace formic::property {
 class Game {
 public:
     /// With `plain`, it neither pauses agents nor gives them tick intervals.
-    Game(Dice& dice, Lockstep& worlds, bool plain);
+    Game(Dice& dice, Playfield& worlds, bool plain);
 
     void populate(std::span<const std::size_t> sizes);
     void play_frame();
@@ -38,7 +39,7 @@ private:
     void remember_handles();
 
     Dice& dice_;
-    Lockstep& worlds_;
+    Playfield& worlds_;
     bool overrides_params_;
     bool pauses_;
     bool sets_intervals_;

@@ -13,7 +13,6 @@ reference::Host logging_host(std::vector<CallLog>& logs) {
     return [&logs](const reference::Individual& caller, const model::HostFunction& function,
                    std::span<const Value> arguments) {
         CallLog& log = logs[caller.population];
-        log.make_room(std::max<std::size_t>(log.rows(), caller.handle.row + 1));
         const auto result = function.result ? std::optional(function.result->type) : std::nullopt;
         return log.call(caller.handle, Symbol(function.name.value), arguments, result);
     };
@@ -22,15 +21,9 @@ reference::Host logging_host(std::vector<CallLog>& logs) {
 reference::TaskHost logging_task_host(std::vector<CallLog>& logs) {
     return [&logs](const reference::Individual& caller, reference::TaskCall call) {
         CallLog& log = logs[caller.population];
-        log.make_room(std::max<std::size_t>(log.rows(), caller.handle.row + 1));
         if (call.function == Symbol(bare_task)) call.data = nullptr;
         return log.call(call);
     };
-}
-
-template <class Visit>
-void for_each_task_log(std::vector<CallLog>& logs, Visit visit) {
-    for (CallLog& log : logs) std::ranges::for_each(log.tasks(), visit);
 }
 
 reference::Fields to_fields(std::span<const NamedValue> values) {
@@ -183,20 +176,12 @@ void Lockstep::set_tick_interval(std::size_t population, Agent agent, std::uint3
 
 void Lockstep::send(std::size_t population, std::optional<Agent> receiver, const Letter& letter) {
     const auto& [name, fields, options] = letter;
-    for (Engine& engine : engines_) {
-        Population& agents = *engine.populations[population];
-        const EventId event = *agents.event(name);
-        *(receiver ? agents.send(*receiver, event, fields, options)
-                   : agents.broadcast(event, fields, options));
-    }
+    for (Engine& engine : engines_) *engine.send(population, receiver, letter);
     reference_.send(population, receiver, name, to_fields(fields), options.sender, options.delay);
 }
 
 void Lockstep::cancel(std::size_t population, Agent receiver, const std::string& event) {
-    for (Engine& engine : engines_) {
-        Population& agents = *engine.populations[population];
-        *agents.cancel(receiver, *agents.event(event));
-    }
+    for (Engine& engine : engines_) *engine.cancel(population, receiver, event);
     reference_.cancel(receiver, event);
 }
 
@@ -223,10 +208,7 @@ void Lockstep::close_tasks() {
     }
     on_all_engines([&](Engine& engine) {
         compare(engine, reference_.universe(), logs_);
-        for_each_task_log(engine.logs, [](const TaskLog& log) {
-            if (log.stray_calls() > 0) throw Difference("a task was called after its end or its halt");
-            if (log.open_runs() > 0) throw Difference("a task got neither an end nor a halt");
-        });
+        check_tasks_are_closed(engine);
     });
 }
 

@@ -31,6 +31,29 @@ Outcome TaskLog::answer(const reference::TaskCall& call, Dice dice) {
     return outcome;
 }
 
+void TaskLog::begin_load(const TaskLog& saved) {
+    saved_runs_ = saved.open_;
+    saved_promises_ = saved.promises_;
+    starts_ = saved.starts_;
+}
+
+void TaskLog::load(const reference::TaskCall& call) {
+    end_load();
+    const std::int32_t id = call.data != nullptr ? call.data->id : 0;
+    if (!saved_runs_.extract(id)) ++stray_calls_;
+    open_.insert(id);
+    for (Promise& promise : promises_) {
+        if (promise.run == id && promise.token) promise.token = call.token;
+    }
+}
+
+void TaskLog::end_load() {
+    if (!saved_promises_) return;
+    stray_calls_ += open_runs();
+    open_.clear();
+    promises_ = *std::exchange(saved_promises_, std::nullopt);
+}
+
 std::size_t TaskLog::open_runs() const {
     std::multiset<std::int32_t> runs = open_;
     for (const Promise& promise : promises_) {

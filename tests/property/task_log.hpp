@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -18,6 +19,12 @@ public:
     /// Uses the tokens whose time has come. Call it just before a tick.
     void use_tokens();
 
+    /// The runs that are open must be halted before the first saved one comes back. Not all have to come
+    /// back.
+    void begin_load(const TaskLog& saved);
+    void load(const reference::TaskCall& call);
+    void end_load();
+
     /// Without those whose token has been used: a despawn takes that for their end.
     [[nodiscard]] std::size_t open_runs() const;
     [[nodiscard]] std::size_t stray_calls() const { return stray_calls_; }
@@ -32,6 +39,8 @@ private:
 
     std::multiset<std::int32_t> open_;  ///< Runs that keep no data all have the id 0.
     std::vector<Promise> promises_;
+    std::optional<std::vector<Promise>> saved_promises_;
+    std::multiset<std::int32_t> saved_runs_;  ///< Those that have not come back.
     std::int32_t starts_ = 0;
     std::size_t stray_calls_ = 0;
 };

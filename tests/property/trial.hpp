@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "property/behavior_writer.hpp"
 #include "property/lockstep.hpp"
 
 namespace formic::property {
@@ -12,6 +13,8 @@ namespace formic::property {
 struct Range {
     std::size_t least = 0;
     std::size_t most = 0;
+
+    std::size_t roll(Dice& dice) const { return dice.between(least, most); }
 };
 
 /// A kind of run. The runtime takes different paths for different sizes.
@@ -28,6 +31,20 @@ struct Profile {
     std::size_t ticks = 0;
     std::size_t stride = 1;  ///< See Lockstep.
 };
+
+struct Seeds {
+    std::uint64_t first = 1;
+    std::uint64_t last = 1;
+    bool picked = false;  ///< By FORMIC_SEED, which runs that one alone. FORMIC_SEEDS=1000 runs more.
+};
+
+Seeds seeds_of(const Profile& profile);
+
+/// Two random behaviours that share a world.
+Files write_behaviors(Dice& dice, const Profile& profile);
+/// In the order of `behavior_names`. Throws if they have errors.
+std::vector<formats::LoadedBehavior> load_behaviors(const Files& files);
+std::string listing(const Files& files);
 
 /// Plays a random game with two random behaviours. Gives the first difference and the behaviours, or nothing.
 std::string run_trial(std::uint64_t seed, const Profile& profile, std::span<const Setup> setups,

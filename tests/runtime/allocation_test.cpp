@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <functional>
 #include <new>
 
 #include "support/behaviors.hpp"
@@ -59,6 +60,20 @@ public:
     }
 };
 
+// It leaves the world as it found it.
+void expect_no_allocation_in_rollbacks(World& world, const std::function<void()>& play) {
+    Snapshot snapshot;
+    const auto roll_back = [&] {
+        *world.snapshot(snapshot);
+        play();
+        *world.restore(snapshot);
+    };
+    roll_back();
+    const std::size_t warmed_up = allocations;
+    roll_back();
+    EXPECT_EQ(allocations - warmed_up, 0U) << "in a rollback";
+}
+
 constexpr std::string_view busybody = R"yaml(
 behavior: busybody
 params: {pace: 2}
@@ -108,6 +123,7 @@ void expect_no_allocation(const WorldOptions& options, std::size_t agents) {
     EXPECT_EQ(allocations - warmed_up, 0U) << agents << " agents";
     EXPECT_GT(warmed_up, at_first);
     EXPECT_GT(world.transitions(), transitions + agents);
+    expect_no_allocation_in_rollbacks(world, [&] { play(5); });
 }
 
 TEST(SteadyState, ATickAllocatesNothing) {
@@ -182,6 +198,7 @@ void expect_no_allocation_with_events(const WorldOptions& options, std::size_t a
     EXPECT_EQ(allocations - warmed_up, 0U) << agents << " agents";
     EXPECT_EQ(emitted, 6 * (agents + 1));
     EXPECT_EQ(logged, emitted);
+    expect_no_allocation_in_rollbacks(world, [&] { play(1); });
 }
 
 TEST(SteadyState, EventsMailStacksAndReportsAllocateNothing) {
@@ -242,6 +259,7 @@ void expect_no_allocation_with_trees(const WorldOptions& options, std::size_t ag
     const std::size_t warmed_up = allocations;
     play(3);
     EXPECT_EQ(allocations - warmed_up, 0U) << agents << " agents";
+    expect_no_allocation_in_rollbacks(world, [&] { play(1); });
     EXPECT_EQ(*population.get(all[5], "seen"), Value(4.0F));
     EXPECT_EQ(*population.get(all[5], "rallies"), Value(7.0F));
     EXPECT_GE(*population.get(all[0], "news")->as<float>(), 7 * 2 * 9);

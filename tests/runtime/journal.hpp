@@ -15,15 +15,19 @@ namespace formic::testing {
 class Journal {
 public:
     /// `body` is a behaviour without `behavior` and `host`.
-    explicit Journal(std::string_view body)
-        : population(
-              *world.add(program("behavior: test\nhost: {note: {action: [symbol]}, job: {task: [symbol]}}\n" +
-                                 std::string(body)))) {
+    explicit Journal(std::string_view body) : population(*world.add(behavior(body))) {
         *population.bind("note", [this](Agent, Symbol word) { write("", word); });
         *population.bind_task("job", Job{this});
         agent = *population.spawn();
     }
 
+    static Program behavior(std::string_view body) {
+        return program("behavior: test\nhost: {note: {action: [symbol]}, job: {task: [symbol]}}\n" +
+                       std::string(body));
+    }
+
+    [[nodiscard]] Value get(std::string_view name) const { return *population.get(agent, name); }
+    [[nodiscard]] std::string states() const { return states_of(population, agent); }
     /// The words since the last call.
     std::string take() { return std::exchange(words_, {}); }
     /// The words of one more tick.

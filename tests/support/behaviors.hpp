@@ -19,6 +19,15 @@ inline std::string load_error(std::string_view yaml) {
     return result ? std::string() : result.error().message();
 }
 
+/// The paths of the innermost active states, separated by spaces.
+inline std::string states_of(const Population& population, Agent agent) {
+    std::string paths;
+    for (const StateId state : population.active_states(agent)) {
+        paths += (paths.empty() ? "" : " ") + population.path(state);
+    }
+    return paths;
+}
+
 /// A world with one agent.
 struct Solo {
     explicit Solo(std::string_view yaml)
@@ -35,14 +44,7 @@ struct Solo {
     [[nodiscard]] T get(std::string_view name) const {
         return population.get(agent, name)->as<T>().value();
     }
-    /// The paths of the innermost active states, separated by spaces.
-    [[nodiscard]] std::string states() const {
-        std::string paths;
-        for (const StateId state : population.active_states(agent)) {
-            paths += (paths.empty() ? "" : " ") + population.path(state);
-        }
-        return paths;
-    }
+    [[nodiscard]] std::string states() const { return states_of(population, agent); }
 
     World world;
     Population& population;

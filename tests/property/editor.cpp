@@ -1,0 +1,314 @@
+#include "property/editor.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <functional>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "compiler/compile.hpp"
+#include "property/vocabulary.hpp"
+
+namespace formic::property {
+namespace {
+
+using model::State;
+using model::TreeNode;
+
+/// Replaces each word in the names and the code of a behaviour.
+class Rewriter {
+public:
+    using Rule = std::function<std::string(std::string word)>;
+    explicit Rewriter(Rule rule) : rule_(std::move(rule)) {}
+
+    void operator()(model::Behavior& behavior) const {
+        all(behavior.variables, behavior.events, behavior.position, behavior.root);
+    }
+
+private:
+    // A path becomes its last name, which is unique, so that states can move.
+    void one(Text& text) const {
+        const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+        std::string result;
+        for (auto next = text.value.begin(); next != text.value.end();) {
+            const auto end = std::find_if_not(next, text.value.end(), is_letter);
+            const std::string word(next, end);
+            const bool is_state = word.size() > 1 && word[0] == 's' && std::isdigit(word[1]) != 0;
+            next = end == text.value.end() ? end : end + 1;
+            if (is_state && end != next && *end == '.') continue;
+            result += rule_(word) + std::string(end, next);
+        }
+        text.value = result;
+    }
+    void one(model::Variable& variable) const { one(variable.name); }
+    void one(model::Event& event) const { all(event.name, event.fields); }
+    void one(model::Option& option) const { all(option.target, option.value); }
+    void one(model::Argument& argument) const { one(argument.value); }
+    void one(TreeNode& node) const {
+        all(node.children, node.value, node.actions, node.weight, node.arguments);
+    }
+    void one(model::Transition& t) const {
+        all(t.on, t.when, t.after, t.every, t.actions, t.cooldown, t.to, t.push, t.random, t.best, t.inertia);
+    }
+    void one(State& s) const {
+        all(s.name, s.enter, s.update, s.exit, s.suspend, s.resume, s.transitions, s.initial,
+            s.initial_actions, s.children, s.tree, s.arguments);
+    }
+    template <class T>
+    void one(std::optional<T>& part) const {
+        if (part) one(*part);
+    }
+    template <class T>
+    void one(std::vector<T>& parts) const {
+        for (T& part : parts) one(part);
+    }
+    template <class... T>
+    void all(T&... parts) const {
+        (one(parts), ...);
+    }
+
+    Rule rule_;
+};
+
+template <class T>
+void gather(T& outer, std::vector<T*>& all) {
+    all.push_back(&outer);
+    for (T& child : outer.children) gather(child, all);
+}
+
+template <class T>
+std::vector<T*> all_within(T& outer) {
+    std::vector<T*> all;
+    gather(outer, all);
+    return all;
+}
+
+/// One attempt at an edit, around one state of one behaviour.
+struct Edit {
+    Edit(Dice& rolled, std::span<model::Behavior, 2> pair, std::string unused)
+        : dice(rolled), both(pair), behavior(pair[dice.below(2)]), fresh(std::move(unused)) {
+        for (model::Behavior& each : both) Rewriter(std::identity{})(each);
+        std::vector<State*> parents = all_within(behavior.root);
+        std::erase_if(parents, [](const State* state) { return state->children.empty(); });
+        parent = dice.pick(parents);
+        place = parent->children.begin() + static_cast<std::ptrdiff_t>(dice.below(parent->children.size()));
+        name = place->name.value;
+    }
+
+    [[nodiscard]] State& state() const { return *place; }
+    [[nodiscard]] State& any_state() const { return *dice.pick(all_within(behavior.root)); }
+    [[nodiscard]] State new_state() const {
+        return {.name = {fresh},
+                .enter = {{"vi0 += 1"}},
+                .transitions = {{.after = Text{"0.1s"}, .to = {{name}}}}};
+    }
+
+    State take_out() {
+        State taken = std::move(*place);
+        parent->children.erase(place);
+        for (State* each : all_within(behavior.root)) {
+            if (dice.chance(0.7)) each->initial.clear();
+        }
+        return taken;
+    }
+    void put_into(State& outer, State child) const {
+        const auto index = static_cast<std::ptrdiff_t>(dice.below(outer.children.size() + 1));
+        outer.children.insert(outer.children.begin() + index, std::move(child));
+    }
+    // Variables and events have the same names in both behaviours.
+    void swap_names(std::string_view a, std::string_view b) {
+        name = fmt::format("{} and {}", a, b);
+        const Rewriter swap([&](const std::string& word) {
+            return std::string(word == a ? b : word == b ? a : word);
+        });
+        for (model::Behavior& each : both) swap(each);
+    }
+
+    void remove() {
+        if (parent == &behavior.root && parent->children.size() == 1) return;
+        State gone = take_out();
+        const std::vector<State*> inside = all_within(gone);
+        const std::vector<State*> rest = all_within(behavior.root);
+        const std::string heir = rest[dice.between(1, rest.size() - 1)]->name.value;
+        Rewriter([&](const std::string& word) {
+            return std::ranges::any_of(inside, [&](State* one) { return one->name.value == word; }) ? heir
+                                                                                                    : word;
+        })(behavior);
+    }
+    void rename() {
+        Rewriter([&](const std::string& word) { return word == name ? fresh : word; })(behavior);
+        if (dice.chance(0.6)) state().renamed_from = {{name}};
+    }
+    void swap_states() {
+        const std::string other = any_state().name.value;
+        if (other.empty()) return;
+        Rewriter([&](const std::string& word) {
+            return word == name ? other : word == other ? name : word;
+        })(behavior);
+    }
+    void move() {
+        if (parent == &behavior.root && parent->children.size() == 1) return;
+        State moved = take_out();
+        put_into(any_state(), std::move(moved));
+    }
+    void reorder() { put_into(*parent, take_out()); }
+    void wrap() {
+        State outer = new_state();
+        outer.transitions.clear();
+        outer.parallel = dice.chance(0.4);
+        outer.children.push_back(std::move(state()));
+        if (dice.chance(0.6)) put_into(outer, {.name = {fresh + "0"}});
+        state() = std::move(outer);
+    }
+    void unwrap() {
+        if (state().children.empty()) return;
+        State outer = take_out();
+        Rewriter([&](const std::string& word) { return word == name ? outer.children[0].name.value : word; })(
+            behavior);
+        for (State& child : outer.children) put_into(*parent, std::move(child));
+    }
+    void add() { put_into(any_state(), new_state()); }
+
+    void toggle_parallel() { parent->parallel = !parent->parallel; }
+    void change_history() { parent->history = dice.one_of({History::None, History::Shallow, History::Deep}); }
+    void toggle_final() {
+        state() = {.name = state().name,
+                   .ending = state().ending == Ending::None ? Ending::Success : Ending::None};
+    }
+    void toggle_interruptible() { state().interruptible = !state().interruptible; }
+    void change_stack_limit() { behavior.stack_limit = dice.between(1, 3); }
+
+    void change_timer() {
+        const Text duration{dice.one_of({"0s", "0.05s", "2s", "random()", "vf0"})};
+        for (model::Transition& transition : state().transitions) {
+            if (transition.every || transition.after)
+                (transition.every ? transition.every : transition.after) = duration;
+            if (dice.chance(0.2)) std::swap(transition.every, transition.after);
+            if (dice.chance(0.3))
+                transition.cooldown = transition.cooldown ? std::nullopt : std::optional(duration);
+        }
+    }
+    void add_timer() {
+        std::vector<model::Transition>& list = any_state().transitions;
+        list.insert(list.begin(), {.every = Text{"0.1s"}, .actions = {{"vi1 += 1"}}});
+    }
+    void remove_transitions() {
+        std::erase_if(any_state().transitions, [&](const auto& /*transition*/) { return dice.chance(0.6); });
+    }
+
+    void change_tree() {
+        std::vector<State*> owners = all_within(behavior.root);
+        std::erase_if(owners, [](const State* one) { return !one->tree; });
+        if (owners.empty()) return;
+        TreeNode& node = *dice.pick(all_within(*dice.pick(owners)->tree));
+        const TreeNode wait{.kind = TreeKind::Wait, .value = Text{"0.2s"}};
+        if (node.children.size() > 1 && dice.chance(0.7)) {
+            dice.chance(0.5) ? std::ranges::reverse(node.children), void() : node.children.pop_back();
+        } else {
+            const std::optional<Text> weight = std::exchange(node.weight, std::nullopt);
+            node = {.kind = dice.one_of({TreeKind::Sequence, TreeKind::Parallel}),
+                    .children = {node, wait},
+                    .weight = weight};
+        }
+    }
+    void toggle_tree() {
+        State& owner = dice.chance(0.5) ? state() : *parent;
+        if (std::exchange(owner.tree, std::nullopt)) return;
+        owner.tree = {.kind = TreeKind::Parallel,
+                      .children = {{.kind = TreeKind::Wait, .value = Text{"0.5s"}}}};
+        for (const State& machine : owner.children)
+            owner.tree->children.push_back({.kind = TreeKind::Machine, .value = machine.name});
+    }
+
+    void retype_variables() { swap_names(dice.pick(slots).name, dice.pick(slots).name); }
+    void rename_variable() {
+        const std::string old(dice.pick(slots).name);
+        swap_names(old, old + "x");
+        for (model::Behavior& each : both) {
+            for (model::Variable& variable : each.variables) {
+                if (variable.name.value == old + "x" && dice.chance(0.6)) variable.renamed_from = {{old}};
+            }
+        }
+    }
+    void change_events() {
+        dice.chance(0.5) ? swap_names("ef", dice.one_of({"ei", "eu", "efx"}))
+                         : swap_names("hush", dice.one_of({"call", "shush"}));
+    }
+
+    Dice& dice;
+    std::span<model::Behavior, 2> both;
+    model::Behavior& behavior;
+    std::string fresh;
+    State* parent = nullptr;
+    std::vector<State>::iterator place;
+    std::string name;
+};
+
+struct EditKind {
+    std::string_view name;
+    void (Edit::*apply)();
+};
+
+constexpr auto edit_kinds = std::to_array<EditKind>({
+    {"remove", &Edit::remove},
+    {"rename", &Edit::rename},
+    {"swap states", &Edit::swap_states},
+    {"move", &Edit::move},
+    {"reorder", &Edit::reorder},
+    {"wrap", &Edit::wrap},
+    {"unwrap", &Edit::unwrap},
+    {"add", &Edit::add},
+    {"toggle parallel", &Edit::toggle_parallel},
+    {"change history", &Edit::change_history},
+    {"toggle final", &Edit::toggle_final},
+    {"toggle interruptible", &Edit::toggle_interruptible},
+    {"change the stack limit", &Edit::change_stack_limit},
+    {"change timers", &Edit::change_timer},
+    {"add a timer", &Edit::add_timer},
+    {"remove transitions", &Edit::remove_transitions},
+    {"change a tree", &Edit::change_tree},
+    {"toggle a tree", &Edit::toggle_tree},
+    {"retype variables", &Edit::retype_variables},
+    {"rename a variable", &Edit::rename_variable},
+    {"change events", &Edit::change_events},
+});
+
+std::vector<formats::LoadedBehavior> compile_pair(const std::array<model::Behavior, 2>& both) {
+    const auto find = [&](std::string_view name) { return &both[name == behavior_names[0] ? 0 : 1]; };
+    std::vector<formats::LoadedBehavior> compiled;
+    for (const model::Behavior& behavior : both) {
+        Diagnostics diagnostics;
+        std::optional<runtime::ProgramData> program = compiler::compile(behavior, find, diagnostics);
+        if (!program) return {};
+        compiled.push_back({behavior, runtime::ProgramData::wrap(std::move(*program))});
+    }
+    return compiled;
+}
+
+}  // namespace
+
+Editor::Tally Editor::no_edits() {
+    Tally none;
+    for (const EditKind& kind : edit_kinds) none[kind.name] = 0;
+    return none;
+}
+
+std::vector<formats::LoadedBehavior> Editor::edit(std::vector<formats::LoadedBehavior> behaviors) {
+    for (std::size_t attempts = dice_.between(2, 6); attempts > 0; --attempts) {
+        std::array both{behaviors[0].model, behaviors[1].model};
+        Edit attempt(dice_, both, fmt::format("s9{:02}", ++names_));
+        const EditKind& kind = dice_.pick(edit_kinds);
+        (attempt.*kind.apply)();
+        std::vector<formats::LoadedBehavior> compiled = compile_pair(both);
+        if (compiled.empty()) continue;
+        behaviors = std::move(compiled);
+        ++tally[kind.name];
+        story_ += fmt::format("{}: {}, at {}\n", attempt.behavior.name.value, kind.name, attempt.name);
+    }
+    story_ += "\n";
+    return behaviors;
+}
+
+}  // namespace formic::property

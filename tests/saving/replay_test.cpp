@@ -1,0 +1,230 @@
+#include <gmock/gmock.h>
+
+#include <formic/replay.hpp>
+
+#include "saving/garrison.hpp"
+#include "support/temporary_folder.hpp"
+
+namespace formic::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+
+class ARecording : public ::testing::Test {
+protected:
+    /// The message of the first step that fails.
+    static std::string play_out(Replay& replay) {
+        while (!replay.finished()) {
+            if (const Status same = replay.step(); !same) return same.error().message();
+        }
+        return "";
+    }
+    void expect_to_replay(World& world) const {
+        *world.stop_recording();
+        Replay replay = *Replay::open(path);
+        EXPECT_EQ(play_out(replay), "");
+        EXPECT_EQ(replay.world().hash(), world.hash());
+    }
+    /// Of a replay with another version of the behaviour.
+    [[nodiscard]] std::optional<Difference> difference_with(std::string_view yaml) const {
+        Replay replay = *Replay::open(path, std::vector{program(yaml)});
+        const std::string message = play_out(replay);
+        EXPECT_EQ(message.empty(), !replay.difference());
+        return replay.difference();
+    }
+
+    TemporaryFolder folder;
+    std::string path = folder / "game.rec";
+};
+
+TEST_F(ARecording, ReplaysWithoutTheGameOrItsFiles) {
+    Garrison garrison;
+    garrison.tick(2);
+    *garrison.world.record(path, {.note = "level 3"});
+    garrison.muster();
+    garrison.drill();
+    expect_to_replay(garrison.world);
+    const Replay replay = *Replay::open(path);
+    EXPECT_EQ(replay.first_tick(), 2U);
+    EXPECT_EQ(replay.last_tick(), 8U);
+    EXPECT_EQ(replay.note(), "level 3");
+    EXPECT_FALSE(replay.cut_short());
+}
+
+TEST_F(ARecording, ChangesNothingInTheWorld) {
+    DrilledGarrison recorded;
+    DrilledGarrison plain;
+    *recorded.world.record(path, {.keyframe_interval = 2});
+    EXPECT_EQ(future_of(recorded), future_of(plain));
+}
+
+TEST_F(ARecording, HasBehavioursThatWereBuiltInCode) {
+    Builder builder("built");
+    builder.var("x", 0).state("a").update("x += random()");
+    World world;
+    static_cast<void>(*world.add(*builder.build())->spawn());
+    *world.record(path);
+    *world.tick(1);
+    expect_to_replay(world);
+}
+
+TEST_F(ARecording, FindsWritesToColumnsAlsoFromHostFunctions) {
+    Troop troop(
+        "inputs: {x: 0}\nvars: {sum: 0}\nhost: {poke: {action: []}}\nupdate: sum += x; poke(); sum += x", 3);
+    const Column<float> x = *troop.population.column<float>("x");
+    *troop.population.bind("poke", [&](Agent self) { x[troop.agents[(self.row + 1) % 3]] += 1; });
+    *troop.world.record(path);
+    for (const float value : {2.0F, -0.0F, 7.0F}) {
+        x.span()[1] = value;
+        troop.tick();
+    }
+    expect_to_replay(troop.world);
+}
+
+TEST_F(ARecording, HasAnAddABindAReloadALoadAndARestore) {
+    DrilledGarrison garrison;
+    World& world = garrison.world;
+    const std::vector<std::byte> saved = *world.save_bytes();
+    *world.record(path);
+    Population& horses = *world.add(program(
+        "behavior: horse\nvars: {x: 0}\nhost: {speed: {query: [], returns: float}}\nupdate: x += speed()"));
+    *horses.bind("speed", [](Agent) { return 3.0F; });
+    static_cast<void>(*horses.spawn());
+    garrison.tick(2);
+    static_cast<void>(*world.reload(program("behavior: horse\nvars: {x: 0}\nupdate: x *= 2")));
+    Snapshot snapshot;
+    *world.snapshot(snapshot);
+    garrison.tick(2);
+    *world.restore(snapshot);
+    garrison.tick();
+    static_cast<void>(*world.load_bytes(saved));
+    garrison.tick();
+    expect_to_replay(world);
+}
+
+TEST_F(ARecording, IsWrittenTickByTickAndCompletedByTheWorldsEnd) {
+    {
+        DrilledGarrison garrison;
+        *garrison.world.record(path);
+        garrison.tick(3);
+        Replay so_far = *Replay::open(path);
+        EXPECT_TRUE(so_far.cut_short());
+        EXPECT_EQ(play_out(so_far), "");
+        EXPECT_EQ(so_far.world().hash(), garrison.world.hash());
+    }
+    EXPECT_FALSE(Replay::open(path)->cut_short());
+}
+
+TEST_F(ARecording, GoesOnPastAFault) {
+    Troop troop("transitions: [{after: 0.5s, pop: true}, {when: false, push: b}]\nstates: {a: , b: }", 1);
+    *troop.world.record(path);
+    EXPECT_FALSE(troop.world.tick(1));
+    troop.tick();
+    expect_to_replay(troop.world);
+}
+
+TEST_F(ARecording, SeeksToAnyTickAndHasItsTraceAndExplanation) {
+    Garrison garrison;
+    garrison.muster();
+    *garrison.world.record(path, {.keyframe_interval = 2});
+    const std::vector<std::uint64_t> hashes = future_of(garrison);
+    *garrison.world.stop_recording();
+
+    Replay replay = *Replay::open(path);
+    replay.world().set_tracing(true);
+    *replay.world().explain(garrison.captain);
+    for (const std::uint64_t tick : {15U, 4U, 0U, 9U, 10U, 2U, 2U}) {
+        EXPECT_EQ(refusal(replay.seek(tick)), "");
+        EXPECT_EQ(replay.world().hash(), hashes[tick]);
+    }
+    ASSERT_EQ(replay.world().trace().size(), 1U);
+    EXPECT_EQ(replay.world().trace()[0].agent, garrison.captain);
+    ASSERT_EQ(replay.world().explanation().size(), 1U);
+    EXPECT_EQ(replay.world().explanation()[0].target, "to command");
+    EXPECT_THAT(refusal(replay.seek(16)), HasSubstr("15"));
+    EXPECT_EQ(play_out(replay), "");
+}
+
+constexpr std::string_view counter = "inputs: {step: 0}\nvars: {other: 0, total: 0}\nupdate: total += step";
+constexpr std::string_view capped =
+    "inputs: {step: 0}\nvars: {total: 0, other: 0}\nupdate: total = min(total + step, 5)";
+
+TEST_F(ARecording, SeeksToTheLastRunOfATickThatWasRepeated) {
+    Troop troop(counter, 1);
+    *troop.world.record(path);
+    troop.tick();
+    Snapshot snapshot;
+    *troop.world.snapshot(snapshot);
+    troop.tick(2);
+    *troop.world.restore(snapshot);
+    troop.set(0, "step", 4);
+    troop.tick();
+    *troop.world.stop_recording();
+    Replay replay = *Replay::open(path);
+    EXPECT_EQ(replay.last_tick(), 3U);
+    *replay.seek(2);
+    EXPECT_EQ(replay.world().hash(), troop.world.hash());
+}
+
+TEST_F(ARecording, NamesTheFirstTickAgentAndVariableThatAnEditChanges) {
+    for (const std::uint32_t detailed_rows : {1024U, 2U}) {
+        Troop troop(counter, 6);
+        troop.set(3, "step", 2);
+        troop.set(4, "step", 2);
+        *troop.world.record(path, {.keyframe_interval = 4, .detailed_rows = detailed_rows});
+        troop.tick(5);
+        *troop.world.stop_recording();
+
+        const Difference difference = difference_with(capped).value();
+        EXPECT_EQ(difference.tick, 3U);
+        EXPECT_EQ(difference.behavior, "test");
+        EXPECT_EQ(difference.agent, troop.agents[3]);
+        EXPECT_EQ(difference.variable, "total");
+        if (detailed_rows > 3) {
+            EXPECT_THAT(difference.text, AllOf(HasSubstr("5"), HasSubstr("6")));
+        }
+    }
+}
+
+TEST_F(ARecording, ComparesAnotherVersionByNameInVariablesStatesAndHostCalls) {
+    const auto version = [](const std::string& states) {
+        return "vars: {x: 0}\nhost: {say: {action: [float]}}\nstates: {" + states + "}";
+    };
+    Troop troop(version("a: {transitions: [{after: 0.5s, to: b}]}, b: {update: say(1)}"), 1);
+    *troop.population.bind("say", [](Agent, float) {});
+    *troop.world.record(path);
+    troop.tick(4);
+    *troop.world.stop_recording();
+
+    EXPECT_FALSE(
+        difference_with("inputs: {y: 0}\ninitial: a\n" +
+                        version("c: , b: {update: say(2 - 1)}, a: {transitions: [{after: 500ms, to: b}]}")));
+    const Difference late =
+        difference_with(version("a: {transitions: [{after: 9s, to: b}]}, b: {update: say(1)}")).value();
+    EXPECT_EQ(late.tick, 2U);
+    EXPECT_EQ(late.agent, troop.agents[0]);
+    for (const std::string update : {"say(2)", "x = 0", "say(1); say(1)"}) {
+        const std::string edited =
+            version("a: {transitions: [{after: 0.5s, to: b}]}, b: {update: " + update + "}");
+        EXPECT_THAT(difference_with(edited).value_or(Difference()).text, HasSubstr("say")) << update;
+    }
+}
+
+TEST_F(ARecording, GoesOnFromADifferenceOnlyByASeek) {
+    Troop troop(counter, 1);
+    troop.set(0, "step", 3);
+    *troop.world.record(path);
+    troop.tick(4);
+    *troop.world.stop_recording();
+    Replay replay = *Replay::open(path, std::vector{program(capped)});
+    EXPECT_NE(play_out(replay), "");
+    EXPECT_FALSE(replay.step());
+    EXPECT_EQ(replay.world().ticks(), 2U);
+    EXPECT_EQ(refusal(replay.seek(1)), "");
+    EXPECT_FALSE(replay.difference());
+    EXPECT_THAT(refusal(Replay::open(path, std::vector{program("behavior: horse")})), HasSubstr("horse"));
+}
+
+}  // namespace
+}  // namespace formic::testing

@@ -1,0 +1,68 @@
+// Files that earlier versions of the formats wrote. They must open for ever, so never write them again.
+// They are of a Garrison. The save follows `drill`. The recording has that too, then a reload and each other
+// act.
+#include <gmock/gmock.h>
+
+#include <formic/replay.hpp>
+
+#include "saving/garrison.hpp"
+
+namespace formic::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::Pair;
+
+TEST(Version1, OfASaveHasAllThatWasInItsWorld) {
+    const DrilledGarrison original;
+    const std::vector<Agent>& men = original.men;
+    Garrison loaded({.seed = 0});
+    Population& knights = loaded.knights;
+    ASSERT_EQ(refusal(loaded.world.load(sample_path("version1.snap"))), "");
+
+    EXPECT_EQ(loaded.world.time(), 1.5);
+    EXPECT_EQ(*loaded.world.global("night"), Value(true));
+    EXPECT_EQ(*knights.get(men[0], "courage"), Value(3.0F));
+    EXPECT_EQ(*knights.get(men[1], "courage"), Value(8.0F));
+    EXPECT_EQ(*knights.get(men[1], "rival"), Value(men[0]));
+    EXPECT_EQ(*knights.get(men[1], "mood"), Value(Symbol("angry")));
+    EXPECT_EQ(*knights.get(men[4], "steps"), Value(2));
+    EXPECT_EQ(states_of(knights, men[0]), "stunned");
+    EXPECT_EQ(states_of(knights, men[1]), "duty.legs.march duty.eyes.shout");
+    EXPECT_EQ(knights.status(men[2]), AgentStatus::Paused);
+    EXPECT_THAT(loaded.world.members(original.captain), ElementsAre(men[0], men[1], men[2], Agent{}, men[4]));
+    const Vec2 post{3, 4};
+    EXPECT_THAT(loaded.loaded_goals, ElementsAre(Pair(0, post), Pair(1, post), Pair(2, post)));
+    EXPECT_EQ(knights.create(1)->front().row, men[3].row);
+
+    loaded.tick(5);
+    EXPECT_EQ(states_of(knights, men[0]), "duty.legs.march duty.eyes.watch");
+    EXPECT_EQ(*knights.get(men[1], "hp"), Value(80.0F));
+    EXPECT_EQ(states_of(knights, men[4]), "duty.legs.stand duty.eyes.watch");
+    EXPECT_EQ(*knights.get(men[5], "hp"), Value(70.0F));
+}
+
+TEST(Version1, OfASaveGoesOnAsItsWorldDid) {
+    DrilledGarrison original;
+    Garrison loaded({.seed = 0});
+    ASSERT_EQ(refusal(loaded.world.load(sample_path("version1.snap"))), "");
+    EXPECT_EQ(future_of(loaded), future_of(original));
+}
+
+TEST(Version1, OfARecordingReplaysAndSeeks) {
+    const DrilledGarrison original;
+    Replay replay = *Replay::open(sample_path("version1.rec"));
+    EXPECT_EQ(replay.note(), "a drill");
+    EXPECT_EQ(replay.first_tick(), 0U);
+    EXPECT_EQ(replay.last_tick(), 9U);
+    EXPECT_FALSE(replay.cut_short());
+    while (!replay.finished()) ASSERT_EQ(refusal(replay.step()), "");
+    EXPECT_EQ(replay.world().find("knight")->size(), 7U);
+    EXPECT_EQ(replay.world().text(Symbol("weary")), "weary");
+
+    ASSERT_EQ(refusal(replay.seek(6)), "");
+    EXPECT_EQ(replay.world().hash(), original.world.hash());
+}
+
+}  // namespace
+}  // namespace formic::testing
