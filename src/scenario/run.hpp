@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include <formic/host_services.hpp>
 #include <formic/result.hpp>
 
 #include "scenario/report.hpp"
