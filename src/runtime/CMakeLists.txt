@@ -15,3 +15,5 @@ target_compile_options(formic_runtime PRIVATE -fno-strict-aliasing)
 target_compile_options(formic_runtime PRIVATE -fno-tree-slp-vectorize)
 set_source_files_properties(kernels/kernels.cpp TARGET_DIRECTORY formic_runtime
     PROPERTIES COMPILE_OPTIONS -ftree-slp-vectorize)
+# As one unit the folder is past the size at which GCC stops inlining, and the interpreter is made of small functions.
+target_compile_options(formic_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)

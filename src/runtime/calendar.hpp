@@ -9,9 +9,9 @@
 
 namespace formic::runtime {
 
-/// Entries that have a time `due`, kept in no order on shelves by how far off they are. Each shelf is looked
-/// through an eighth as often as the one below, so an entry costs a few sequential reads however many there
-/// are.
+/// Entries that have a time `due`, in no order. Those of the next two seconds lie in a wheel of short slots,
+/// and are read when their slot comes. Later ones lie on shelves, of which each is looked through an eighth
+/// as often as the one below. So an entry costs a few sequential reads however many there are.
 template <class Entry>
 class Calendar {
 public:
@@ -19,111 +19,131 @@ public:
 
     void add(const Entry& entry) {
         ++size_;
-        shelve(entry, shelf_count - 1);
+        file(entry, shelf_count);
     }
 
     /// Moves the entries that are due to `due`.
     void take_due(Flicks now, Buffer<Entry>& due) {
-        for (std::size_t level = shelf_count - 1; level > 0; --level) {
-            Shelf& shelf = shelves_[level];
+        const Flicks first = std::exchange(slot_, now / slot_length);
+        const std::size_t before = due.size();
+        if (size_ == 0) return;
+        // Piles are taken off first, since the wheel may come round to one that is being filled anew.
+        std::array<Pile, slot_count> past;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+        const auto count = static_cast<std::size_t>(std::min<Flicks>(slot_ - first + 1, slot_count));
+        for (std::size_t i = 0; i < count; ++i)
+            past[i] = std::exchange(wheel_[(first + i) % slot_count], no_page);
+        for (std::size_t i = 0; i < count; ++i)
+            empty(past[i],
+                  [&](const Entry& entry) { entry.due <= now ? due.push_back(entry) : file(entry, 0); });
+        for (std::size_t level = shelf_count; level > 0; --level) {
+            Shelf& shelf = shelves_[level - 1];
             if (now < shelf.next_visit) continue;
-            const Flicks next_visit = shelf.next_visit = now + (shortest_period << 3 * (level - 1));
-            remove_from(shelf, [&](const Entry& entry) {
-                if (entry.due <= next_visit) shelve(entry, level - 1);
-                return entry.due <= next_visit;
-            });
+            shelf.next_visit = now + (flicks_per_second << 3 * (level - 1));
+            empty(std::exchange(shelf.pile, no_page),
+                  [&](const Entry& entry) { entry.due <= now ? due.push_back(entry) : file(entry, level); });
         }
-        size_ -= remove_from(shelves_[0], [&](const Entry& entry) {
-            if (entry.due <= now) due.push_back(entry);
-            return entry.due <= now;
-        });
+        size_ -= due.size() - before;
     }
 
     template <class Remove>
     void remove_if(const Remove& remove) {
-        for (Shelf& shelf : shelves_) size_ -= remove_from(shelf, remove);
+        for_each_pile(*this, [&](Pile& pile) {
+            empty(std::exchange(pile, no_page),
+                  [&](const Entry& entry) { remove(entry) ? void(--size_) : put(pile, entry); });
+        });
     }
     template <class Visit>
     void for_each(const Visit& visit) const {
-        for (const Shelf& shelf : shelves_) {
-            for (const Page& page : shelf.pages) std::for_each(page.begin(), page.end(), visit);
-        }
+        for_each_pile(*this, [&](Pile pile) {
+            for (; pile != no_page; pile = pages_[pile].below)
+                std::for_each(pages_[pile].entries.begin(), pages_[pile].entries.end(), visit);
+        });
     }
     [[nodiscard]] std::size_t size() const { return size_; }
 
     /// For a clock that starts anew.
     void clear() {
-        for (Shelf& shelf : shelves_) {
-            while (!shelf.pages.empty()) give_up_page(shelf);
-            shelf.next_visit = 0;
-        }
-        size_ = 0;
+        remove_if([](const Entry&) { return true; });
+        shelves_ = {};
+        slot_ = 0;
     }
     void copy(Tape& tape) {
-        tape(size_);
-        for (Shelf& shelf : shelves_) {
-            tape(shelf.next_visit);
-            const std::size_t pages = tape.as_it_was(shelf.pages.size());
-            while (shelf.pages.size() < pages) add_page(shelf);
-            while (shelf.pages.size() > pages) give_up_page(shelf);
-            for (Page& page : shelf.pages) tape(page);
-        }
+        tape(wheel_, shelves_, slot_, stock_, size_);
+        const std::size_t pages = tape.as_it_was(pages_.size());
+        for (Pile page = 0; page < pages; ++page) tape(pages_[page].entries, pages_[page].below);
+        for (auto page = static_cast<Pile>(pages); page < pages_.size(); ++page) give_up(page);
     }
 
 private:
-    static constexpr std::size_t shelf_count = 6;
-    static constexpr Flicks shortest_period = flicks_per_second / 8;
+    static constexpr std::size_t slot_count = 128;
+    static constexpr Flicks slot_length = flicks_per_second / 64;
+    static constexpr std::size_t shelf_count = 4;
+    static constexpr std::size_t page_entries = 128;
 
-    static constexpr std::size_t page_entries = 256;
-
-    /// Shelves take pages from one stock, so growing copies nothing, and what one gives up serves the next.
-    using Page = Buffer<Entry>;
+    /// Its top page. Piles take pages from one stock, so growing copies nothing.
+    using Pile = std::uint32_t;
+    static constexpr Pile no_page = 0;
+    struct Page {
+        Buffer<Entry> entries;
+        Pile below = no_page;
+    };
     struct Shelf {
-        std::vector<Page> pages;  ///< All but the last are full, and none is empty.
-        Flicks next_visit = 0;    ///< Above the lowest shelf, all entries are due later than this.
+        Pile pile = no_page;
+        Flicks next_visit = 0;  ///< All its entries are due later than this.
     };
 
-    void add_page(Shelf& shelf) {
-        if (stock_.empty() && !stock_.emplace_back(allocator_).try_reserve(page_entries)) out_of_memory();
-        shelf.pages.push_back(std::move(stock_.back()));
-        stock_.pop_back();
+    template <class Self, class Visit>
+    static void for_each_pile(Self& self, const Visit& visit) {
+        if (self.size_ == 0) return;
+        for (auto& pile : self.wheel_) visit(pile);
+        for (auto& shelf : self.shelves_) visit(shelf.pile);
     }
 
-    void give_up_page(Shelf& shelf) {
-        shelf.pages.back().clear();
-        stock_.push_back(std::move(shelf.pages.back()));
-        shelf.pages.pop_back();
-    }
-
-    // An entry goes no higher than its distance warrants, so each shelf is used alike at all times.
-    void shelve(const Entry& entry, std::size_t highest) {
+    /// Onto the wheel, or onto one of the lowest so many shelves.
+    void file(const Entry& entry, std::size_t shelves) {
+        const Flicks slot = std::max(entry.due / slot_length, slot_);
+        if (slot - slot_ < static_cast<Flicks>(slot_count))
+            return put(wheel_[static_cast<std::size_t>(slot) % slot_count], entry);
         std::size_t level = 0;
-        while (level < highest && entry.due > shelves_[level + 1].next_visit) ++level;
-        Shelf& shelf = shelves_[level];
-        if (shelf.pages.empty() || shelf.pages.back().size() == page_entries) add_page(shelf);
-        shelf.pages.back().push_back(entry);
+        while (level + 1 < shelves && entry.due > shelves_[level + 1].next_visit) ++level;
+        put(shelves_[level].pile, entry);
     }
 
-    template <class Remove>
-    std::size_t remove_from(Shelf& shelf, const Remove& remove) {
-        std::size_t removed = 0;
-        for (std::size_t page = shelf.pages.size(); page-- > 0;) {
-            Entry* const entries = shelf.pages[page].data();
-            for (std::size_t i = shelf.pages[page].size(); i-- > 0;) {
-                if (!remove(entries[i])) continue;
-                ++removed;
-                Page& last = shelf.pages.back();
-                entries[i] = last.back();
-                last.pop_back();
-                if (last.empty()) give_up_page(shelf);
-            }
+    void put(Pile& pile, const Entry& entry) {
+        if (pile == no_page || pages_[pile].entries.size() == page_entries) [[unlikely]]
+            pile = take_page(pile);
+        pages_[pile].entries.push_back(entry);
+    }
+
+    Pile take_page(Pile below) {
+        while (stock_ == no_page) {  // The first page stands for none.
+            pages_.push_back({Buffer<Entry>(allocator_)});
+            stock_ = static_cast<Pile>(pages_.size() - 1);
         }
-        return removed;
+        if (!pages_[stock_].entries.try_reserve(page_entries)) out_of_memory();
+        return std::exchange(stock_, std::exchange(pages_[stock_].below, below));
+    }
+
+    void give_up(Pile page) {
+        if (page == no_page) return;
+        pages_[page].entries.clear();
+        pages_[page].below = std::exchange(stock_, page);
+    }
+
+    template <class Visit>
+    void empty(Pile pile, const Visit& visit) {
+        while (pile != no_page) {
+            for (const Entry& entry : pages_[pile].entries.span()) visit(entry);
+            give_up(std::exchange(pile, pages_[pile].below));
+        }
     }
 
     Allocator& allocator_;
-    std::array<Shelf, shelf_count> shelves_;
-    std::vector<Page> stock_;
+    std::vector<Page> pages_;
+    Pile stock_ = no_page;
+    std::array<Pile, slot_count> wheel_{};
+    Flicks slot_ = 0;  ///< That of the latest `take_due`, counted from the start of time.
+    std::array<Shelf, shelf_count> shelves_{};
     std::size_t size_ = 0;
 };
 

@@ -22,7 +22,7 @@ void PostOffice::count_outgoing(Agent sender, int change) {
 }
 
 void PostOffice::forget(const Message& message, bool cancelled) {
-    if (message.payload != 0) payloads_.remove(message.payload, simulation_.shapes()[message.shape].words());
+    if (message.pooled) payloads_.remove(message.payload, simulation_.shapes()[message.shape].words());
     if (message.counted && !cancelled) count_outgoing(message.sender, -1);
     if (message.cancellable)
         (message.from_host ? by_host_ : by_agents_)
@@ -58,7 +58,10 @@ void PostOffice::start_anew(std::uint64_t next_serial) {
 }
 
 void PostOffice::put_back(Message message, const Word* payload) {
-    if (const std::uint32_t words = simulation_.shapes()[message.shape].words(); words > 0) {
+    if (const std::uint32_t words = simulation_.shapes()[message.shape].words(); words == 1) {
+        message.payload = *payload;
+    } else if (words > 1) {
+        message.pooled = true;
         message.payload = payloads_.add(words);
         std::copy_n(payload, words, payloads_[message.payload]);
     }
@@ -95,7 +98,7 @@ void PostOffice::deliver() {
             const Message& coming = due_[ahead++];
             simulation_.prefetch(coming.receiver);
             if (coming.counted) simulation_.prefetch(coming.sender, true);
-            __builtin_prefetch(payloads_[coming.payload]);
+            if (coming.pooled) __builtin_prefetch(payloads_[coming.payload]);
         }
         if (!try_deliver(message)) calendar_.add(message);
     }
@@ -114,7 +117,7 @@ bool PostOffice::try_deliver(const Message& message) {
             {.shape = message.shape, .sender = message.sender, .label = own ? message.label : Symbol()},
             words);
         for (std::uint32_t word = 0; word < words; ++word)
-            Letter::payload(block.pool, letter)[word] = payloads_[message.payload][word];
+            Letter::payload(block.pool, letter)[word] = payload_of(message)[word];
         block.inbox.push_back({message.due, message.from_host ? 0 : rank_of(message.sender), message.serial,
                                letter, static_cast<Row>(message.receiver.row % block_rows)});
     }

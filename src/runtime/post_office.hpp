@@ -21,7 +21,8 @@ struct Message {
     bool counted = false;  ///< Against its sender's limit.
     bool cancellable = false;
     // The post office sets these.
-    WordPool::Id payload = 0;
+    bool pooled = false;
+    Word payload = 0;  ///< A single word itself, and otherwise a record.
     std::uint64_t serial = 0;
 
     /// An agent cancels what it has sent, and the host what it has sent to an agent.
@@ -57,7 +58,7 @@ public:
     template <class Visit>
     void for_each(const Visit& visit) const {
         calendar_.for_each([&](const Message& message) {
-            if (!is_cancelled(message)) visit(message, payloads_[message.payload]);
+            if (!is_cancelled(message)) visit(message, payload_of(message));
         });
     }
 
@@ -73,6 +74,9 @@ public:
 private:
     /// The receiver's population. Null, and traced, if it cannot take the message.
     Crowd* route(const Message& message);
+    [[nodiscard]] const Word* payload_of(const Message& message) const {
+        return message.pooled ? payloads_[message.payload] : &message.payload;
+    }
     bool try_deliver(const Message& message);
     [[nodiscard]] bool is_cancelled(const Message& message) const {
         return message.cancellable && (message.from_host ? by_host_ : by_agents_)

@@ -20,19 +20,24 @@ public:
     explicit WordPool(Allocator& allocator) : words_(allocator), free_(allocator) {}
 
     Id add(std::uint32_t size) {
+        ++records_;
         if (size < free_.size() && free_[size] != 0) return std::exchange(free_[size], words_[free_[size]]);
         return add_at_end(size);
     }
-    void remove(Id record, std::uint32_t size) { words_[record] = std::exchange(free_[size], record); }
+    void remove(Id record, std::uint32_t size) {
+        words_[record] = std::exchange(free_[size], record);
+        if (--records_ == 0) clear();  // The next ones then lie in a row, not wherever the free list leads.
+    }
 
     Word* operator[](Id record) const { return words_.data() + record; }
     [[nodiscard]] bool reaches(std::size_t end) const { return end <= words_.size(); }
 
     void clear() {
         words_.clear();
-        free_.clear();
+        std::fill(free_.begin(), free_.end(), 0);
+        records_ = 0;
     }
-    void copy(Tape& tape) { tape(words_, free_); }
+    void copy(Tape& tape) { tape(words_, free_, records_); }
 
 private:
     Id add_at_end(std::uint32_t size) {
@@ -45,6 +50,7 @@ private:
 
     Buffer<Word> words_;
     Buffer<Id> free_;  ///< By size. A free record starts with the next one.
+    std::size_t records_ = 0;
 };
 
 }  // namespace formic::runtime

@@ -120,7 +120,7 @@ private:
             const bool cancellable = saved.cancellable || (senders != nullptr && saved.due > saved_.now &&
                                                            senders->cancels(saved.label));
             office.put_back({saved.due, saved.sender, saved.receiver, shapes_[saved.shape], saved.label,
-                             saved.from_host, saved.counted, cancellable, 0, saved.serial},
+                             saved.from_host, saved.counted, cancellable, false, 0, saved.serial},
                             payload);
             payload += simulation_.shapes()[shapes_[saved.shape]].words();
         }
