@@ -104,6 +104,10 @@ void compile_transition(const model::Transition& source, runtime::Transition& tr
     }
     if (!source.best.empty() || !source.random.empty())
         transition.choice = choose_route(source, transition, site, unit);
+    std::string written;
+    for (const Text& statement : source.actions) written += statement.value;
+    std::erase_if(written, [](char c) { return c == ' ' || c == '\n' || c == '\r' || c == ';'; });
+    transition.actions_text = Symbol(written);
     transition.actions = compile_statements(source.actions, site, unit);
 }
 

@@ -16,7 +16,9 @@ using Trait = Survey::Trait;
 
 struct Pair {
     const Trait* now;
-    const Trait* then;
+    const Trait* then;  ///< It may be an int where the other is a float.
+
+    [[nodiscard]] Value value_then(std::size_t row) const;
 };
 
 Value value_in(const Trait& trait, std::size_t row) {
@@ -25,20 +27,26 @@ Value value_in(const Trait& trait, std::size_t row) {
                                                     : Value(trait.type, {});
 }
 
+Value Pair::value_then(std::size_t row) const {
+    return convert(value_in(*then, row), now->type).value_or(Value());
+}
+
 std::optional<std::size_t> first_differing_row(const Pair& pair) {
     const std::string& now = pair.now->values;
     const std::string& then = pair.then->values;
-    if (now == then) return std::nullopt;
+    if (now == then && pair.now->type == pair.then->type) return std::nullopt;
     const std::size_t rows = std::max(now.size(), then.size()) / bytes_in(pair.now->type);
     for (std::size_t row = 0; row < rows; ++row) {
-        if (value_in(*pair.now, row) != value_in(*pair.then, row)) return row;
+        if (value_in(*pair.now, row) != pair.value_then(row)) return row;
     }
     return std::nullopt;
 }
 
-std::string states_called(const Value& sum, const ProgramData& program) {
-    for (runtime::StateIndex state = runtime::root_state + 1; state < program.states_end(); ++state) {
-        if (Value(Symbol(program.path(state))) == sum) return fmt::format("'{}'", program.path(state));
+std::string states_called(const Value& sum, std::initializer_list<const ProgramData*> programs) {
+    for (const ProgramData* program : programs) {
+        for (runtime::StateIndex state = runtime::root_state + 1; state < program->states_end(); ++state) {
+            if (Value(Symbol(program->path(state))) == sum) return fmt::format("'{}'", program->path(state));
+        }
     }
     return "other states";
 }
@@ -53,7 +61,7 @@ public:
             if (by_name && trait.kind == Trait::Kind::Machine) continue;
             const auto index = crowd_.variables().find(trait.name);
             const auto twin = std::find_if(then.traits.begin(), then.traits.end(), [&](const Trait& other) {
-                return other.kind == trait.kind && other.type == trait.type &&
+                return other.kind == trait.kind && convert(Value(other.type, {}), trait.type) &&
                        (!index || crowd_.program().variables[*index].is_or_was_called(other.name));
             });
             if (twin != then.traits.end()) pairs_.push_back({&trait, &*twin});
@@ -71,7 +79,7 @@ public:
         const char* joint = "";
         for (const Pair& pair : pairs_) {
             const Value now = value_in(*pair.now, *first);
-            const Value then = value_in(*pair.then, *first);
+            const Value then = pair.value_then(*first);
             const Trait::Kind kind = pair.now->kind;
             const bool says_more = *joint == '\0' || kind == Trait::Kind::States;
             if (now == then || !says_more) continue;
@@ -86,7 +94,7 @@ public:
 
     [[nodiscard]] std::optional<Difference> in_a_digest() const {
         for (const auto& [now, then] : pairs_) {
-            if (now->digest == then->digest) continue;
+            if (now->digest == then->digest || now->type != then->type) continue;
             const std::string what = now->kind == Trait::Kind::Variable
                                          ? fmt::format("'{}' differs", now->name)
                                      : now->kind == Trait::Kind::States ? "the states differ"
@@ -114,8 +122,8 @@ private:
             return fmt::format("has {} = {}, but had {} in the recording", trait.name, shown(now),
                                shown(then));
         case Trait::Kind::States:
-            return fmt::format("is in {}, but was in {}", states_called(now, crowd_.program()),
-                               states_called(then, recorded_));
+            return fmt::format("is in {}, but was in {}", states_called(now, {&crowd_.program(), &recorded_}),
+                               states_called(then, {&recorded_}));
         case Trait::Kind::Generation:
             return agent == Agent{} ? "is not alive, but was in the recording"
                                     : "is alive, but was not in the recording";
@@ -134,7 +142,7 @@ private:
 std::optional<Difference> compare(World& world, const Survey& survey, std::span<const Program> recorded,
                                   bool by_name) {
     runtime::Simulation& simulation = runtime::Simulation::of(world);
-    const Survey now = Survey::of(simulation, survey.detailed_rows);
+    const Survey now = Survey::of(simulation, survey.detailed_rows, recorded);
     for (std::size_t i = 0; i < std::min(now.populations.size(), survey.populations.size()); ++i) {
         CrowdComparison comparison(*simulation.crowds()[i], ProgramData::of(recorded[i]));
         comparison.pair_up(now.populations[i], survey.populations[i], by_name);

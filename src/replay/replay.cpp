@@ -104,7 +104,8 @@ public:
             return error_in(reel->path(), fmt::format("the recording has no tick {}; it goes from {} to {}",
                                                       tick, ticks().first, ticks().second));
         const auto target = static_cast<std::size_t>(parcels_.rend() - found) - 1;
-        Status status = jump_to(keyframe_before(target));
+        // A keyframe on the way has what the recorded behaviours made of it.
+        Status status = jump_to(replacements_.empty() ? keyframe_before(target) : 0);
         while (status && next_ <= target) status = play_next();
         return status;
     }

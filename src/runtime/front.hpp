@@ -10,7 +10,7 @@
 
 #include <formic/population.hpp>
 
-#include "runtime/program_data.hpp"
+#include "runtime/letters.hpp"
 
 namespace formic::runtime {
 
@@ -41,6 +41,17 @@ public:
         return id < states_.size() ? states_[id] : no_state;
     }
 
+    /// Notes an event that the host has looked up.
+    void lend(ShapeId event) {
+        renewed_.resize(std::max<std::size_t>(renewed_.size(), event + 1));
+        renewed_[event] = event;
+    }
+    /// The event with the fields that it has now.
+    [[nodiscard]] ShapeId renewed(ShapeId event) const {
+        return event < renewed_.size() && renewed_[event] != Shapes::none ? renewed_[event] : event;
+    }
+    void renew_events(const Crowd& crowd);
+
     void keep_binding(std::string_view name, Binding binding) {
         bindings_[std::string(name)] = std::move(binding);
     }
@@ -52,7 +63,7 @@ public:
 
 private:
     struct Lent {
-        std::string name;
+        std::vector<std::string> names;  ///< All that it has had, the latest first.
         detail::ColumnView view;
     };
 
@@ -66,7 +77,8 @@ private:
     detail::RosterView nobody_;
     std::vector<std::uint16_t> ids_;                    ///< By state.
     std::vector<StateIndex> states_{no_state};          ///< By id.
-    std::map<std::string, std::uint16_t> retired_ids_;  ///< By path.
+    std::map<std::string, std::uint16_t> earlier_ids_;  ///< By the paths that states have lost.
+    std::vector<ShapeId> renewed_;
     std::map<std::string, Binding, std::less<>> bindings_;
 };
 

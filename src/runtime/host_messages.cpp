@@ -54,6 +54,7 @@ Status submit(HostRequest::Kind kind, Crowd& crowd, Agent receiver, EventId even
     if (Status fine = check_event(crowd, event); !fine) return fine;
     if (!(options.delay >= 0)) return Error(fmt::format("a delay cannot be {}", options.delay));
     Simulation& simulation = crowd.simulation();
+    event.id = crowd.front().renewed(event.id);
     const Shape& shape = simulation.shapes()[event.id];
     Payload payload;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     std::copy(shape.defaults.begin(), shape.defaults.end(), payload.begin());
@@ -83,7 +84,9 @@ Result<EventId> Population::event(std::string_view name) {
     if (!index) return index.error();
     if (const Status fine = simulation.symbols().check(name); !fine) return fine.error();
     simulation.symbols().add(name);
-    return EventId{simulation.add_shape(name, crowd_->program().events[*index].fields)};
+    const runtime::ShapeId shape = simulation.add_shape(name, crowd_->program().events[*index].fields);
+    crowd_->front().lend(shape);
+    return EventId{shape};
 }
 
 Status Population::send(Agent to, EventId event, std::span<const NamedValue> fields,

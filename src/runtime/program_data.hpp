@@ -164,7 +164,8 @@ struct Transition {
     std::optional<Computed> choice;
     std::vector<Route> routes;
     Code actions;
-    std::string cause;  ///< For traces: `when dist < sight`, `after 2s`, `on hit when hp > 0`.
+    Symbol actions_text;  ///< Of its `do`, which tells it from a like transition in another version.
+    std::string cause;    ///< For traces: `when dist < sight`, `after 2s`, `on hit when hp > 0`.
     Location where;
 };
 

@@ -130,7 +130,8 @@ Flicks MachineReader::next_deadline(const Scope& scope, Flicks longer_by) {
     const Flicks deadline = next(unarmed, never);
     if (deadline == never || deadline == unarmed) return deadline;
     const Flicks left = std::clamp(deadline, scope.now - longest_time, scope.now + longest_time) - scope.now;
-    return scope.now + std::clamp(left + longer_by, -longest_time, longest_time);
+    // An `every` that has been shortened must not make up for beats that it never owed.
+    return scope.now + std::clamp(left + longer_by, std::min(left, Flicks{0}), longest_time);
 }
 
 void MachineReader::read_states(const Placement& placement, const Scope& scope) {

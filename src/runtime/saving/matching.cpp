@@ -20,6 +20,17 @@ std::string was(const std::string& before, const std::string& after) {
     return before == after ? "" : fmt::format("was '{}'", before);
 }
 
+constexpr unsigned by_trigger = 1;
+constexpr unsigned by_targets = 2;
+constexpr unsigned by_actions = 4;
+using TimerKey = std::tuple<Outline::Timer::Kind, std::string, std::vector<StateIndex>, std::uint32_t>;
+
+TimerKey key_of(const Outline::Timer& timer, unsigned likeness) {
+    return {timer.kind, (likeness & by_trigger) != 0 ? timer.trigger : "",
+            (likeness & by_targets) != 0 ? timer.targets : std::vector<StateIndex>(),
+            (likeness & by_actions) != 0 ? timer.actions.id : 0};
+}
+
 /// The states by their names. A name that several have leads to `no_state`.
 std::unordered_map<std::string_view, StateIndex> by_unique_name(const Outline& outline) {
     std::unordered_map<std::string_view, StateIndex> found;
@@ -141,23 +152,32 @@ std::vector<Matching::Timer> Matching::match_timers(std::span<const Outline::Tim
                                                     std::vector<ClockIndex>* added) {
     std::vector<Timer> matches(before.size());
     std::vector<bool> taken(after.size());
-    for (const auto& [by_trigger, by_target] :
-         {std::pair(true, true), std::pair(true, false), std::pair(false, true)}) {
-        const auto key_of = [trigger = by_trigger, target = by_target](const Outline::Timer& timer) {
-            return std::tuple(timer.kind, trigger ? std::string_view(timer.trigger) : "",
-                              target ? std::string_view(timer.target) : "");
-        };
-        std::multimap<decltype(key_of(before[0])), std::size_t> open;
-        for (std::size_t i = 0; i < after.size(); ++i) {
-            if (!taken[i]) open.emplace(key_of(after[i]), i);
-        }
+    if (before.empty() && after.empty()) return matches;
+    // From the most that two can have in common to the least. Like ones pair up in order, if that is all of
+    // them.
+    for (const unsigned likeness :
+         {by_trigger | by_targets | by_actions, by_trigger | by_targets, by_trigger | by_actions,
+          by_targets | by_actions, by_trigger, by_targets, by_actions}) {
+        std::map<TimerKey, std::array<std::vector<std::size_t>, 2>> alike;
         for (std::size_t i = 0; i < before.size(); ++i) {
-            const auto found = open.lower_bound(key_of(before[i]));
-            if (matches[i].column || found == open.end() || found->first != key_of(before[i])) continue;
-            matches[i] = {after[found->second].column,
-                          lengthening(before[i].length, after[found->second].length)};
-            taken[found->second] = true;
-            open.erase(found);
+            Outline::Timer timer = before[i];
+            for (StateIndex& target : timer.targets)
+                target = target < states_.size() ? states_[target].now : no_state;
+            if (!matches[i].column) alike[key_of(timer, likeness)][0].push_back(i);
+        }
+        for (std::size_t i = 0; i < after.size(); ++i) {
+            if (!taken[i]) alike[key_of(after[i], likeness)][1].push_back(i);
+        }
+        for (const auto& [key, sides] : alike) {
+            const auto& [earlier, present] = sides;
+            const bool exact = likeness == (by_trigger | by_targets | by_actions);
+            if (key == TimerKey{std::get<0>(key), {}, {}, 0} || (!exact && earlier.size() != present.size()))
+                continue;
+            for (std::size_t i = 0; i < std::min(earlier.size(), present.size()); ++i) {
+                const Outline::Timer& timer = after[present[i]];
+                matches[earlier[i]] = {timer.column, lengthening(before[earlier[i]].length, timer.length)};
+                taken[present[i]] = true;
+            }
         }
     }
     for (std::size_t i = 0; i < before.size(); ++i) {

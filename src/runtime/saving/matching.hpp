@@ -67,6 +67,7 @@ private:
 
 /// How much later a running timer ends, now that its length has been edited.
 constexpr Flicks lengthening(Flicks before, Flicks after) {
+    if (before == longest_time && after == Outline::computed) return -longest_time;  // It would never end.
     return before == Outline::computed || after == Outline::computed ? 0 : after - before;
 }
 

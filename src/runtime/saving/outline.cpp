@@ -27,11 +27,21 @@ void add_node(TreeIndex index, const ProgramData& program, Outline::State& state
         state.cooldowns.push_back({Outline::Timer::Kind::TreeCooldown,
                                    "cooldown " + node.label,
                                    {},
+                                   {},
                                    outlined.length,
                                    node.timer->deadline});
     state.tree.push_back(std::move(outlined));
     for (const TreeIndex child : node.children) add_node(child, program, state);
     state.tree[place].size = static_cast<std::uint32_t>(state.tree.size() - place);
+}
+
+std::vector<StateIndex> targets_of(const Transition& transition) {
+    std::vector<StateIndex> targets;
+    for (const Route& route : transition.routes) {
+        targets.insert(targets.end(), route.targets.begin(), route.targets.end());
+        if (route.kind == Route::Kind::Pop || route.kind == Route::Kind::Back) targets.push_back(no_state);
+    }
+    return targets;
 }
 
 Outline::State outline_of(const State& state, const ProgramData& program) {
@@ -47,8 +57,12 @@ Outline::State outline_of(const State& state, const ProgramData& program) {
     for (const std::uint32_t index : state.transitions) {
         const Transition& transition = program.transitions[index];
         const auto timer_of = [&](Kind kind, const Timer& timer) {
-            return Outline::Timer{kind, transition.cause, program.target_of(transition.routes),
-                                  length_of(timer, program), timer.deadline};
+            return Outline::Timer{kind,
+                                  transition.cause,
+                                  targets_of(transition),
+                                  transition.actions_text,
+                                  length_of(timer, program),
+                                  timer.deadline};
         };
         if (transition.timer)
             outlined.timers.push_back(

@@ -25,10 +25,11 @@ struct Outline {
         enum class Kind : std::uint8_t { After, Every, Cooldown, TreeCooldown };
         Kind kind = Kind::After;
         std::string trigger;
-        std::string target;
+        std::vector<StateIndex> targets;  ///< With `no_state` for `pop` and `back`.
+        Symbol actions;
         Flicks length = computed;
         std::uint32_t column = 0;  ///< Its clock or cooldown in the program. It is not stored.
-        void fields(auto& io) { io(kind, trigger, target, length); }
+        void fields(auto& io) { io(kind, trigger, targets, actions, length); }
     };
 
     struct Node {

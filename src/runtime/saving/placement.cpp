@@ -87,7 +87,8 @@ private:
 
     // No `enter` can run for a state that is suspended.
     [[nodiscard]] bool may_enter(StateIndex index) const {
-        return mode_ != Placement::Mode::Suspended || wanted_.contains(index);
+        return mode_ != Placement::Mode::Suspended || wanted_.contains(index) ||
+               program_.states[index].enter.empty();
     }
 
     /// The one that leads to the state which was innermost.

@@ -110,6 +110,7 @@ private:
         }
         for (const std::string& text : saved_.symbols) simulation_.symbols().add(text);
         simulation_.swap_cast(cast_, saved_.next_serial);
+        for (const auto& crowd : simulation_.crowds()) crowd->front().renew_events(*crowd);
     }
 
     void put_back_mail_and_squads() {
@@ -180,7 +181,9 @@ Result<Migration> load_world(Simulation& simulation, SavedWorld saved) {
         const Crowd* const own = simulation.find(crowd.outline.name);
         if (own == nullptr)
             return Error(
-                fmt::format("the save has a population of '{}', and the world has none", crowd.outline.name));
+                fmt::format("the save has a population of '{}', and the world has none; add a behaviour of "
+                            "that name, if only an empty one",
+                            crowd.outline.name));
         if (std::count(order.begin(), order.end(), own) > 0) return makes_no_sense();
         order.push_back(own);
     }

@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "runtime/agent_view.hpp"
+#include "runtime/saving/matching.hpp"
 #include "runtime/simulation.hpp"
 
 namespace formic::runtime {
@@ -15,9 +16,17 @@ std::string_view bytes_of(std::span<const Word> words) {
 }
 
 // The sum of the symbols for the paths of the innermost states.
-std::vector<Word> name_states(const Crowd& crowd) {
+std::vector<Word> name_states(const Crowd& crowd, const ProgramData& earlier) {
     const ProgramData& program = crowd.program();
     std::vector<Word> symbols(program.states.size());
+    if (&earlier != &program) {
+        const Outline outline = Outline::of(earlier);
+        const Matching matching(outline, program);
+        for (StateIndex state = root_state + 1; state < earlier.states_end(); ++state) {
+            if (matching[state].now != no_state)
+                symbols[matching[state].now] = Symbol(earlier.path(state)).id;
+        }
+    }
     std::vector<Word> sums(crowd.storage().rows());
     for (std::uint32_t region = 0; region < program.workspace.regions; ++region) {
         for (std::uint32_t row = 0; row < sums.size(); ++row) {
@@ -29,7 +38,7 @@ std::vector<Word> name_states(const Crowd& crowd) {
     return sums;
 }
 
-Survey::Population survey_crowd(const Crowd& crowd, std::uint32_t detailed_rows) {
+Survey::Population survey_crowd(const Crowd& crowd, const ProgramData& earlier, std::uint32_t detailed_rows) {
     const Storage& storage = crowd.storage();
     const std::size_t detailed = std::min(detailed_rows, storage.rows());
     Survey::Population surveyed;
@@ -51,7 +60,7 @@ Survey::Population survey_crowd(const Crowd& crowd, std::uint32_t detailed_rows)
                 {storage.values<char>(slot), std::size_t{storage.rows()} * storage.width(slot)});
         ++slot;
     }
-    add(Trait::Kind::States, {}, Type::Symbol, bytes_of(name_states(crowd)));
+    add(Trait::Kind::States, {}, Type::Symbol, bytes_of(name_states(crowd, earlier)));
     std::vector<Word> machines(detailed);
     digest_machines(crowd, machines);
     surveyed.traits.push_back({Trait::Kind::Machine, {}, Type::Int, 0, std::string(bytes_of(machines))});
@@ -60,10 +69,12 @@ Survey::Population survey_crowd(const Crowd& crowd, std::uint32_t detailed_rows)
 
 }  // namespace
 
-Survey Survey::of(Simulation& simulation, std::uint32_t detailed_rows) {
+Survey Survey::of(Simulation& simulation, std::uint32_t detailed_rows, std::span<const Program> earlier) {
     Survey survey{simulation.hash(), detailed_rows};
     for (const auto& crowd : simulation.crowds())
-        survey.populations.push_back(survey_crowd(*crowd, detailed_rows));
+        survey.populations.push_back(survey_crowd(
+            *crowd, earlier.empty() ? crowd->program() : ProgramData::of(earlier[crowd->index()]),
+            detailed_rows));
     return survey;
 }
 

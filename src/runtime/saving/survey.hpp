@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
+#include <formic/program.hpp>
 #include <formic/value.hpp>
 
 namespace formic::runtime {
@@ -32,7 +34,9 @@ struct Survey {
     std::vector<Population> populations;
     void fields(auto& io) { io(hash, detailed_rows, populations); }
 
-    static Survey of(Simulation& simulation, std::uint32_t detailed_rows);
+    /// With `earlier` versions of the populations' behaviours, states go by the names that they had there.
+    static Survey of(Simulation& simulation, std::uint32_t detailed_rows,
+                     std::span<const Program> earlier = {});
     /// Turns the values into their differences from earlier ones, which compress well; or turns them back.
     void against(const Survey& earlier);
 };
