@@ -19,6 +19,13 @@ public:
         view.frame_ = frame;
         return view;
     }
+    /// The same for another agent. A frame has only one.
+    [[nodiscard]] AgentView at(std::uint32_t row) const {
+        AgentView view = *this;
+        view.row_ = row;
+        return view;
+    }
+    [[nodiscard]] bool is_suspended() const { return owner_ != nullptr; }
     [[nodiscard]] StackFrame frame() const { return {*owner_, block().pool[frame_]}; }
 
     [[nodiscard]] StateIndex innermost(std::uint32_t region) const {

@@ -16,7 +16,7 @@ Status Pacing::set_paused(std::uint32_t row, bool paused) {
     const Flicks now = crowd_.simulation().surroundings().now;
     const Flicks since = std::exchange(storage_.values<Flicks>(*pauses_)[row], now);
     crowd_.set_hold(row, hold::paused, paused);
-    if (paused) return {};
+    if (paused || crowd_.innermost(0, row) == no_state) return {};
     for (Slot slot = storage_.slots().clocks; slot < storage_.slots().regions; ++slot) {
         Flicks& time = storage_.values<Flicks>(slot)[row];
         time = shifted(time, now - since);

@@ -12,33 +12,36 @@ namespace {
 class MachineWriter {
 public:
     MachineWriter(const Crowd& crowd, SavedCrowd& saved)
-        : crowd_(crowd), program_(crowd.program()), saved_(saved), by_only_tip_(program_.states.size()) {
-        for (StateIndex index = root_state; index < program_.states_end(); ++index) {
-            for (const Outline::Timer& timer : saved.outline.states[index].cooldowns)
-                cooldowns_.push_back(timer.column);
-            if (program_.states[index].memory) remembering_.push_back(index);
-        }
-    }
+        : crowd_(crowd), program_(crowd.program()), saved_(saved), by_only_tip_(program_.states.size()) {}
 
-    void add_agent(std::uint32_t row) {
-        const AgentView view(crowd_, row);
-        const Holds holds = crowd_.holds(row);
-        const Pacing::Pace pace = crowd_.pacing().pace(row);
-        const bool paused = (holds & hold::paused) != 0;
-        const bool paced = pace.interval != 0 || pace.wait != 0 || pace.owed != 0;
-        add((paused ? saved_flag::paused : 0) | ((holds & hold::faulted) != 0 ? saved_flag::faulted : 0) |
-            (paced ? saved_flag::paced : 0));
-        if (paused) add(crowd_.pacing().paused_at(row));
-        if (paced) saved_.machines.insert(saved_.machines.end(), {pace.interval, pace.wait, pace.owed});
-        add_inside(no_state, root_state, view);
-        for (const std::uint32_t cooldown : cooldowns_) add(view.cooldown(cooldown));
-        for (const StateIndex owner : remembering_)
-            add(configuration(
-                owner, [&](std::uint32_t region) { return view.memory(program_.states[owner], region); }));
-        add_kept_events(view);
+    void add_all() {
+        const AgentView view(crowd_, 0);
+        const std::uint32_t rows = crowd_.storage().rows();
+        saved_.active.resize(rows);
+        for (std::uint32_t row = 0; row < rows; ++row)
+            saved_.active[row] = configuration(
+                root_state, [&](std::uint32_t region) { return crowd_.innermost(region, row); });
+        const std::vector<StateIndex> lasting = saved_.outline.with_lasting_memory();
+        saved_.for_each_group([&](std::uint32_t number, AgentRows group) {
+            add_inside(no_state, number, view, group);
+            for (const StateIndex index : lasting) add_lasting(index, view, group);
+        });
     }
 
 private:
+    using AgentRows = std::span<const std::uint32_t>;
+
+    void add_lasting(StateIndex index, const AgentView& view, AgentRows rows) {
+        const State& state = program_.states[index];
+        for (const Outline::Timer& timer : saved_.outline.states[index].cooldowns) {
+            for (const std::uint32_t row : rows) add(view.at(row).cooldown(timer.column));
+        }
+        if (!state.memory) return;
+        for (const std::uint32_t row : rows)
+            add(configuration(index,
+                              [&](std::uint32_t region) { return view.at(row).memory(state, region); }));
+    }
+
     void add(std::int64_t number) { saved_.machines.push_back(number); }
 
     template <class Innermost>
@@ -56,43 +59,55 @@ private:
     /// Its number, from 1, or 0 if no state is active.
     template <class Innermost>
     std::uint32_t configuration(StateIndex head, const Innermost& innermost) {
+        if (const std::uint32_t known = by_only_tip_[innermost(program_.states[head].region)]) return known;
         tips_.clear();
         find_tips(head, innermost);
         if (tips_.empty()) return 0;
-        std::uint32_t& number = tips_.size() == 1 ? by_only_tip_[tips_[0]] : by_tips_[tips_];
+        std::uint32_t& number =
+            !program_.states[tips_[0]].parallel ? by_only_tip_[tips_[0]] : by_tips_[tips_];
         if (number != 0) return number;
         saved_.configurations.push_back(tips_);
         return number = static_cast<std::uint32_t>(saved_.configurations.size());
     }
 
-    void add_inside(StateIndex outer, StateIndex head, const AgentView& view) {
-        const std::uint32_t number =
-            configuration(head, [&](std::uint32_t region) { return view.innermost(region); });
-        add(number);
+    void add_inside(StateIndex outer, std::uint32_t number, const AgentView& view, AgentRows rows) {
         // By index, since a stack adds configurations meanwhile.
-        for (std::size_t i = 0; number != 0 && i < saved_.configurations[number - 1].size(); ++i) {
+        for (std::size_t i = 0; i < saved_.configurations[number - 1].size(); ++i) {
             for (StateIndex index = saved_.configurations[number - 1][i]; index != outer;) {
-                add_state(index, view);
+                add_state(index, view, rows);
                 index = program_.states[index].parent;
                 if (program_.states[index].parallel) break;
             }
         }
     }
 
-    void add_state(StateIndex index, const AgentView& view) {
+    void add_state(StateIndex index, const AgentView& view, AgentRows rows) {
         const State& state = program_.states[index];
         const Outline::State& outlined = saved_.outline.states[index];
-        if (state.entered) add(view.clock(*state.entered));
-        for (const Outline::Timer& timer : outlined.timers) add(view.clock(timer.column));
-        if (state.previous) add(view.cell(*state.previous));
-        if (state.tree) add_node(outlined.tree.data(), view);
-        if (!state.stack) return;
-        WordPool::Id id = view.cell(*state.stack);
-        add(id != 0 ? view.in_frame(state, id).frame().depth() : 0);
-        for (; id != 0; id = view.in_frame(state, id).frame().below()) {
+        const auto add_clock = [&](ClockIndex clock) {
+            for (const std::uint32_t row : rows) add(view.at(row).clock(clock));
+        };
+        if (state.entered) add_clock(*state.entered);
+        for (const Outline::Timer& timer : outlined.timers) add_clock(timer.column);
+        if (!state.previous && !state.tree && !state.stack) return;
+        for (const std::uint32_t row : rows) {
+            if (state.previous) add(view.at(row).cell(*state.previous));
+            if (state.tree) add_node(outlined.tree.data(), view.at(row));
+            if (state.stack) add_stack(index, view.at(row).cell(*state.stack), view.at(row));
+        }
+    }
+
+    void add_stack(StateIndex owner, WordPool::Id top, const AgentView& view) {
+        const State& state = program_.states[owner];
+        const std::uint32_t row = view.row();
+        add(top != 0 ? view.in_frame(state, top).frame().depth() : 0);
+        for (WordPool::Id id = top; id != 0; id = view.in_frame(state, id).frame().below()) {
             const AgentView suspended = view.in_frame(state, id);
             if (state.previous) add(suspended.cell(*state.previous));
-            add_inside(index, index, suspended);
+            const std::uint32_t number =
+                configuration(owner, [&](std::uint32_t region) { return suspended.innermost(region); });
+            add(number);
+            add_inside(owner, number, suspended, {&row, 1});
         }
     }
 
@@ -127,27 +142,9 @@ private:
                                 record});
     }
 
-    void add_kept_events(const AgentView& view) {
-        LetterQueue kept = crowd_.storage().has(view.slots().kept)
-                               ? view.column<LetterQueue>(view.slots().kept)
-                               : LetterQueue();
-        const WordPool& pool = view.block().pool;
-        for (add(kept.size); kept.size > 0;) {
-            const WordPool::Id id = kept.pop(pool);
-            const Letter& letter = Letter::at(pool, id);
-            saved_.machines.insert(saved_.machines.end(), {letter.shape, letter.only, letter.sender.row,
-                                                           letter.sender.generation, letter.label.id});
-            const Word* const payload = Letter::payload(pool, id);
-            saved_.machines.insert(saved_.machines.end(), payload,
-                                   payload + crowd_.simulation().shapes()[letter.shape].words());
-        }
-    }
-
     const Crowd& crowd_;
     const ProgramData& program_;
     SavedCrowd& saved_;
-    std::vector<std::uint32_t> cooldowns_;
-    std::vector<StateIndex> remembering_;
     Tips tips_;
     std::vector<std::uint32_t> by_only_tip_;
     std::map<Tips, std::uint32_t> by_tips_;
@@ -166,8 +163,41 @@ SavedVariable capture_variable(const Crowd& crowd, std::uint32_t index) {
     return saved;
 }
 
+void capture_holds(const Crowd& crowd, SavedCrowd& saved) {
+    const auto has_holds = [](const auto& block) { return block->held > 0; };
+    if (!crowd.storage().has(crowd.storage().slots().dt) &&
+        std::none_of(crowd.blocks().begin(), crowd.blocks().end(), has_holds))
+        return;
+    for (std::uint32_t row = 0; row < crowd.storage().rows(); ++row) {
+        const bool faulted = (crowd.holds(row) & hold::faulted) != 0;
+        const bool paused = (crowd.holds(row) & hold::paused) != 0;
+        const auto [owed, interval, wait] = crowd.pacing().pace(row);
+        if (is_living(saved.generations[row]) &&
+            (faulted || paused || interval != 0 || wait != 0 || owed != 0))
+            saved.holds.push_back(
+                {row, faulted, paused, paused ? crowd.pacing().paused_at(row) : 0, interval, wait, owed});
+    }
+}
+
+void capture_kept_events(const Crowd& crowd, SavedCrowd& saved) {
+    const Storage& storage = crowd.storage();
+    for (std::uint32_t row = 0; storage.has(storage.slots().kept) && row < storage.rows(); ++row) {
+        const WordPool& pool = crowd.block_of(row).pool;
+        for (LetterQueue kept = storage.values<LetterQueue>(storage.slots().kept)[row]; kept.size > 0;) {
+            const WordPool::Id id = kept.pop(pool);
+            const Letter& letter = Letter::at(pool, id);
+            const Word* const payload = Letter::payload(pool, id);
+            saved.kept.push_back({row,
+                                  letter.shape,
+                                  static_cast<StateIndex>(letter.only),
+                                  letter.sender,
+                                  letter.label,
+                                  {payload, payload + crowd.simulation().shapes()[letter.shape].words()}});
+        }
+    }
+}
+
 SavedCrowd capture_crowd(const Crowd& crowd) {
-    constexpr std::size_t usual_numbers_an_agent = 4;
     const Storage& storage = crowd.storage();
     SavedCrowd saved{Outline::of(crowd.program())};
     saved.free_rows.assign(storage.free_rows().begin(), storage.free_rows().end());
@@ -177,17 +207,17 @@ SavedCrowd capture_crowd(const Crowd& crowd) {
         saved.variables.push_back(capture_variable(crowd, index));
     for (const auto& block : crowd.blocks()) saved.transitions += block->transitions;
 
-    MachineWriter machines(crowd, saved);
-    saved.generations.reserve(storage.rows());
-    saved.machines.reserve(usual_numbers_an_agent * storage.living());
-    const bool leads = !crowd.program().members.empty();
-    for (std::uint32_t row = 0; row < storage.rows(); ++row) {
-        const Agent agent{row, storage.roster().generations[row]};
-        saved.generations.push_back(agent.generation % (1U << population_shift));
-        if (!is_living(agent.generation)) continue;
-        machines.add_agent(row);
-        const auto members = leads ? crowd.simulation().squads().members_of(agent) : std::span<const Agent>();
-        if (!members.empty()) saved.squads.push_back({agent, {members.begin(), members.end()}});
+    saved.generations.assign(storage.roster().generations, storage.roster().generations + storage.rows());
+    for (std::uint32_t& generation : saved.generations) generation %= 1U << population_shift;
+
+    saved.machines.reserve(storage.living());
+    MachineWriter(crowd, saved).add_all();
+    capture_holds(crowd, saved);
+    capture_kept_events(crowd, saved);
+    for (std::uint32_t row = 0; !crowd.program().members.empty() && row < storage.rows(); ++row) {
+        const std::span members = crowd.simulation().squads().members_of(storage.agent_at(row));
+        if (!members.empty())
+            saved.squads.push_back({storage.agent_at(row), {members.begin(), members.end()}});
     }
     return saved;
 }

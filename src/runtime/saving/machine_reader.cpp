@@ -1,7 +1,6 @@
 #include "runtime/saving/machine_reader.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "runtime/simulation.hpp"
 
@@ -9,6 +8,8 @@ namespace formic::runtime {
 namespace {
 
 using Mode = Placement::Mode;
+
+constexpr Matching::Timer gone{};
 
 const Outline::Node* child_of(const Outline::Node* node, std::int64_t number) {
     const Outline::Node* child = node + 1;
@@ -36,15 +37,7 @@ MachineReader::MachineReader(Crowd& crowd, const SavedCrowd& saved, Matching& ma
       now_(now),
       next_(saved.machines.data()),
       end_(next_ + saved.machines.size()),
-      active_(saved.configurations.size()) {
-    for (StateIndex index = root_state; index < earlier_.states.size(); ++index) {
-        const std::size_t count = cooldowns_.size() + earlier_.states[index].cooldowns.size();
-        cooldowns_.insert(cooldowns_.end(), matching[index].cooldowns.begin(),
-                          matching[index].cooldowns.end());
-        cooldowns_.resize(count);
-        if (earlier_.states[index].has_history) remembering_.push_back(index);
-    }
-}
+      keeps_events_(saved.active.size()) {}
 
 std::int64_t MachineReader::fail() {
     failed_ = true;
@@ -53,11 +46,16 @@ std::int64_t MachineReader::fail() {
 }
 
 bool MachineReader::read_all() {
-    const Storage& storage = crowd_.storage();
-    for (std::uint32_t row = 0; row < storage.rows() && !failed_; ++row) {
-        const std::uint32_t generation = storage.roster().generations[row];
-        if (is_living(generation)) read_agent({row, generation});
-    }
+    for (const SavedHold& hold : saved_.holds) put_back(hold);
+    const std::vector<StateIndex> lasting = earlier_.with_lasting_memory();
+    saved_.for_each_group([&](std::uint32_t number, AgentRows rows) {
+        Placement* const placement = failed_ ? nullptr : place(number, no_state, no_state, Mode::Active);
+        if (placement == nullptr) return;
+        read_states(*placement, {crowd_, 0}, rows);
+        activate(*placement, rows);
+        for (const StateIndex state : lasting) read_lasting(state, rows);
+    });
+    for (const SavedLetter& letter : saved_.kept) put_back(letter);
     for (const Placement& placement : placements) {
         for (const Placement::Step& step : placement.steps) {
             if (step.now == no_state && placement.uses > 0)
@@ -67,56 +65,44 @@ bool MachineReader::read_all() {
     return !failed_ && next_ == end_ && next_task_ == saved_.tasks.size();
 }
 
-void MachineReader::read_agent(Agent agent) {
-    constexpr std::int64_t longest_interval = std::numeric_limits<std::uint16_t>::max();
-    const std::int64_t flags = next(0, saved_flag::paused | saved_flag::faulted | saved_flag::paced);
-    const bool paused = (flags & saved_flag::paused) != 0;
-    const Scope scope{{crowd_, agent.row}, paused ? next(0, now_) : now_};
-    if (paused && !crowd_.pacing().pause_since(agent.row, scope.now)) fail();
-    if ((flags & saved_flag::faulted) != 0) crowd_.set_hold(agent.row, hold::faulted, true);
-    if ((flags & saved_flag::paced) != 0) {
-        const auto interval = static_cast<std::uint16_t>(next(0, longest_interval));
-        const auto wait = static_cast<std::uint16_t>(next(0, longest_interval));
-        if (!crowd_.pacing().set_pace(agent.row, {next(0, now_), interval, wait})) fail();
-    }
-
-    keeps_events_ = false;
-    if (Placement* const placement = read_placement(no_state, no_state, Mode::Active)) {
-        read_states(*placement, scope);
-        activate(*placement, agent, scope.view);
-    }
-    for (const auto& [column, longer_by] : cooldowns_) {
-        const bool running = next_ != end_ && *next_ > scope.now;
-        const Flicks deadline = next_deadline(scope, running ? longer_by : 0);
-        if (column) scope.view.cooldown(*column) = deadline;
-    }
-    for (const StateIndex owner : remembering_) read_history(owner, scope.view);
-    read_kept_events(agent, scope.view);
+void MachineReader::put_back(const SavedHold& hold) {
+    const bool paced = hold.interval != 0 || hold.wait != 0 || hold.owed != 0;
+    if (hold.faulted) crowd_.set_hold(hold.row, hold::faulted, true);
+    if (hold.paused && !crowd_.pacing().pause_since(hold.row, hold.paused_at)) fail();
+    if (paced && !crowd_.pacing().set_pace(hold.row, {hold.owed, hold.interval, hold.wait})) fail();
 }
 
-void MachineReader::activate(Placement& placement, Agent agent, const AgentView& view) {
-    Block& block = view.block();
+void MachineReader::activate(Placement& placement, AgentRows rows) {
+    const Storage& storage = crowd_.storage();
     for (const StateIndex tip : placement.tips) {
         const State& state = program_.states[tip];
-        view.column<StateIndex>(view.slots().regions + state.region) = tip;
-        view.column<DutyIndex>(view.slots().duties + state.region) = state.duty;
+        auto* const innermost = storage.values<StateIndex>(storage.slots().regions + state.region);
+        auto* const duties = storage.values<DutyIndex>(storage.slots().duties + state.region);
+        for (const std::uint32_t row : rows) {
+            innermost[row] = tip;
+            duties[row] = state.duty;
+        }
     }
-    for (const StateIndex state : placement.active) {
-        ++block.occupants[state];
-        ++block.on_duty[program_.states[state].duty];
+    for (auto first = rows.begin(); first != rows.end();) {
+        Block& block = crowd_.block_of(*first);
+        const auto end = std::lower_bound(first, rows.end(), block.first_row + block_rows);
+        const auto count = static_cast<std::uint16_t>(end - std::exchange(first, end));
+        for (const StateIndex state : placement.active) {
+            block.occupants[state] += count;
+            block.on_duty[program_.states[state].duty] += count;
+        }
+        block.regrouped = false;
     }
-    block.regrouped = false;
-    ++placement.uses;
-    if (placement.finished) crowd_.set_hold(agent.row, hold::finished, true);
-    if (!placement.arrivals.empty()) placement.arriving.push_back(agent);
+    placement.uses = rows.size();
+    if (!placement.finished && placement.arrivals.empty()) return;
+    for (const std::uint32_t row : rows) {
+        if (placement.finished) crowd_.set_hold(row, hold::finished, true);
+        if (!placement.arrivals.empty()) placement.arriving.push_back(storage.agent_at(row));
+    }
 }
 
-Placement* MachineReader::read_placement(StateIndex earlier_outer, StateIndex outer, Mode mode) {
-    const auto number =
-        static_cast<std::size_t>(next(0, static_cast<std::int64_t>(saved_.configurations.size())));
-    if (number == 0) return nullptr;
-    Placement*& known =
-        mode == Mode::Active ? active_[number - 1] : inactive_[{number, earlier_outer, outer, mode}];
+Placement* MachineReader::place(std::size_t number, StateIndex earlier_outer, StateIndex outer, Mode mode) {
+    Placement*& known = planned_[{number, earlier_outer, outer, mode}];
     if (known == nullptr) {
         auto planned = Placement::plan(matching_, program_, saved_.configurations[number - 1], earlier_outer,
                                        outer, mode);
@@ -125,47 +111,61 @@ Placement* MachineReader::read_placement(StateIndex earlier_outer, StateIndex ou
     return known;
 }
 
-// In a frame, times count from its suspension, and `scope.now` is 0.
-Flicks MachineReader::next_deadline(const Scope& scope, Flicks longer_by) {
+Placement* MachineReader::read_placement(StateIndex earlier_outer, StateIndex outer, Mode mode) {
+    const auto number =
+        static_cast<std::size_t>(next(0, static_cast<std::int64_t>(saved_.configurations.size())));
+    return number != 0 ? place(number, earlier_outer, outer, mode) : nullptr;
+}
+
+inline Flicks MachineReader::next_deadline(const AgentView& view, Flicks longer_by) {
     const Flicks deadline = next(unarmed, never);
     if (deadline == never || deadline == unarmed) return deadline;
-    const Flicks left = std::clamp(deadline, scope.now - longest_time, scope.now + longest_time) - scope.now;
+    const Flicks now = now_for(view);
+    const Flicks left = std::clamp(deadline, now - longest_time, now + longest_time) - now;
     // An `every` that has been shortened must not make up for beats that it never owed.
-    return scope.now + std::clamp(left + longer_by, std::min(left, Flicks{0}), longest_time);
+    return now + std::clamp(left + longer_by, std::min(left, Flicks{0}), longest_time);
 }
 
-void MachineReader::read_states(const Placement& placement, const Scope& scope) {
-    for (const Placement::Step& step : placement.steps) read_state(step, scope);
-    for (const ClockIndex clock : placement.new_timers) scope.view.set_clock(clock, unarmed);
-    for (const ClockIndex clock : placement.new_entry_times) scope.view.set_clock(clock, scope.now);
-    for (const auto& [cell, child] : placement.latest_children) note_child(scope.view.cell(cell), child);
-    keeps_events_ = keeps_events_ || placement.keeps_events;
+void MachineReader::read_states(const Placement& placement, const AgentView& view, AgentRows rows) {
+    for (const Placement::Step& step : placement.steps) read_state(step, view, rows);
+    for (const std::uint32_t row : rows) {
+        const AgentView own = view.at(row);
+        for (const ClockIndex clock : placement.new_timers) own.set_clock(clock, unarmed);
+        for (const ClockIndex clock : placement.new_entry_times) own.set_clock(clock, now_for(own));
+        for (const auto& [cell, child] : placement.latest_children) note_child(own.cell(cell), child);
+        if (placement.keeps_events) keeps_events_[row] = true;
+    }
 }
 
-void MachineReader::read_state(const Placement::Step& step, const Scope& scope) {
+void MachineReader::read_state(const Placement::Step& step, const AgentView& view, AgentRows rows) {
     const Outline::State& before = earlier_.states[step.earlier];
-    const Matching::State& match = matching_[step.earlier];
-    const bool kept = step.now != no_state;
-    if (before.has_entry_time) {
+    for (const std::uint32_t row : before.has_entry_time ? rows : AgentRows()) {
         const Flicks entered = next(-longest_time, longest_time);
-        if (const auto& clock = program_.states[step.now].entered) scope.view.set_clock(*clock, entered);
+        if (const auto& clock = program_.states[step.now].entered) view.at(row).set_clock(*clock, entered);
     }
     for (std::size_t i = 0; i < before.timers.size(); ++i) {
-        const Matching::Timer timer = kept ? match.timers[i] : Matching::Timer();
-        const Flicks deadline = next_deadline(scope, timer.longer_by);
-        if (timer.column) scope.view.set_clock(*timer.column, deadline);
+        const Matching::Timer& timer = step.now != no_state ? matching_[step.earlier].timers[i] : gone;
+        for (const std::uint32_t row : rows) {
+            const Flicks deadline = next_deadline(view.at(row), timer.longer_by);
+            if (timer.column) view.at(row).set_clock(*timer.column, deadline);
+        }
     }
-    if (before.has_previous) read_previous(step.now, scope.view);
-    if (!before.tree.empty()) {
-        running_machines_.clear();
-        const bool goes_on = kept && match.keeps_tree;
-        const bool ran = read_node(
-            before.tree.data(), goes_on ? matching_.present().states[step.now].tree.data() : nullptr, scope);
-        if (ran && kept && !goes_on) matching_.lose(Change::Part::Tree, step.earlier, 1);
-        std::sort(running_machines_.begin(), running_machines_.end());
-        if (running_machines_ != step.children) fail();
+    if (!before.has_previous && before.tree.empty() && !before.has_stack) return;
+    for (const std::uint32_t row : rows) {
+        if (before.has_previous) read_previous(step.now, view.at(row));
+        if (!before.tree.empty()) read_tree(step, view.at(row));
+        if (before.has_stack) read_stack(step, view.at(row));
     }
-    if (before.has_stack) read_stack(step, scope);
+}
+
+void MachineReader::read_tree(const Placement::Step& step, const AgentView& view) {
+    running_machines_.clear();
+    const bool goes_on = step.now != no_state && matching_[step.earlier].keeps_tree;
+    const bool ran = read_node(earlier_.states[step.earlier].tree.data(),
+                               goes_on ? matching_.present().states[step.now].tree.data() : nullptr, view);
+    if (ran && step.now != no_state && !goes_on) matching_.lose(Change::Part::Tree, step.earlier, 1);
+    std::sort(running_machines_.begin(), running_machines_.end());
+    if (running_machines_ != step.children) fail();
 }
 
 void MachineReader::read_previous(StateIndex owner, const AgentView& view) {
@@ -179,44 +179,45 @@ void MachineReader::read_previous(StateIndex owner, const AgentView& view) {
     }
 }
 
-void MachineReader::read_stack(const Placement::Step& step, const Scope& scope) {
+void MachineReader::read_stack(const Placement::Step& step, const AgentView& view) {
     const State& owner = program_.states[step.stack_owner];
-    WordPool& pool = scope.view.block().pool;
+    WordPool& pool = view.block().pool;
     auto depth = static_cast<Word>(next(0, end_ - next_));
     if (depth > 0 && !owner.stack) matching_.lose(Change::Part::Stack, step.earlier, 1);
     for (WordPool::Id above = 0; depth > 0 && !failed_; --depth) {
         const WordPool::Id id = owner.stack ? pool.add(StackFrame::size(owner)) : 0;
-        const Scope suspended{scope.view.in_frame(owner, id), 0};
+        const AgentView suspended = view.in_frame(owner, id);
         if (owner.stack) {
             std::fill_n(pool[id], StackFrame::size(owner), 0);
-            suspended.view.frame().depth() = depth;
-            (above != 0 ? scope.view.in_frame(owner, above).frame().below() : scope.view.cell(*owner.stack)) =
-                id;
+            suspended.frame().depth() = depth;
+            (above != 0 ? view.in_frame(owner, above).frame().below() : view.cell(*owner.stack)) = id;
             above = id;
         }
-        if (earlier_.states[step.earlier].has_previous) read_previous(step.stack_owner, suspended.view);
+        if (earlier_.states[step.earlier].has_previous) read_previous(step.stack_owner, suspended);
         Placement* const placement = read_placement(step.earlier, step.stack_owner, Mode::Suspended);
         if (placement == nullptr) return void(fail());
-        read_states(*placement, suspended);
+        const std::uint32_t row = view.row();
+        read_states(*placement, suspended, {&row, 1});
         for (const StateIndex tip : placement->tips)
-            suspended.view.frame().region(program_.states[tip].region) = tip;
+            suspended.frame().region(program_.states[tip].region) = tip;
         placement->uses += owner.stack ? 1 : 0;
     }
 }
 
-bool MachineReader::read_node(const Outline::Node* node, const Outline::Node* present, const Scope& scope) {
+bool MachineReader::read_node(const Outline::Node* node, const Outline::Node* present,
+                              const AgentView& view) {
     using enum TreeKind;
     Word first = next_word();
     if (first == 0) return false;
     const Word second = node->kind == Parallel || node->kind == RoundRobin ? next_word() : 0;
     const bool timed = node->kind == Wait || node->kind == Timeout;
     const Flicks deadline =
-        timed ? next_deadline(scope, present != nullptr ? lengthening(node->length, present->length) : 0) : 0;
-    if (node->kind == Task) first = read_task(*node, present != nullptr, scope);
+        timed ? next_deadline(view, present != nullptr ? lengthening(node->length, present->length) : 0) : 0;
+    if (node->kind == Task) first = read_task(*node, present != nullptr, view);
     if (node->kind == Machine) running_machines_.push_back(node->machine);
 
     const auto read_child = [&](const Outline::Node* child) {
-        read_node(child, present != nullptr ? present + (child - node) : nullptr, scope);
+        read_node(child, present != nullptr ? present + (child - node) : nullptr, view);
     };
     if (chooses_child(node->kind)) {
         const Outline::Node* const child = child_of(node, first);
@@ -229,19 +230,35 @@ bool MachineReader::read_node(const Outline::Node* node, const Outline::Node* pr
     if (present == nullptr || failed_) return true;
     const TreeNode& target = *present->source;
     if (!fits(target, first, second)) fail();
-    if (target.own_cells > 0) scope.view.cell(target.cell.value_or(0)) = first;
-    if (target.own_cells > 1) scope.view.cell(target.cell.value_or(0) + 1) = second;
-    if (timed && target.timer) scope.view.set_clock(target.timer->deadline, deadline);
+    if (target.own_cells > 0) view.cell(target.cell.value_or(0)) = first;
+    if (target.own_cells > 1) view.cell(target.cell.value_or(0) + 1) = second;
+    if (timed && target.timer) view.set_clock(target.timer->deadline, deadline);
     return true;
 }
 
-Word MachineReader::read_task(const Outline::Node& node, bool wanted, const Scope& scope) {
+Word MachineReader::read_task(const Outline::Node& node, bool wanted, const AgentView& view) {
     const SavedTask* const task = next_task_ < saved_.tasks.size() ? &saved_.tasks[next_task_++] : nullptr;
-    if (task == nullptr || task->agent != crowd_.storage().agent_at(scope.view.row()) ||
+    if (task == nullptr || task->agent != crowd_.storage().agent_at(view.row()) ||
         task->function != node.task)
         return static_cast<Word>(fail());
     if (!wanted && task->record != 0) lost_tasks.push_back(task);
     return task->record;
+}
+
+void MachineReader::read_lasting(StateIndex earlier, AgentRows rows) {
+    const Outline::State& before = earlier_.states[earlier];
+    for (std::size_t i = 0; i < before.cooldowns.size(); ++i) {
+        const Matching::Timer& timer =
+            matching_[earlier].now != no_state ? matching_[earlier].cooldowns[i] : gone;
+        for (const std::uint32_t row : rows) {
+            const AgentView view(crowd_, row);
+            const bool running = next_ != end_ && *next_ > now_for(view);
+            const Flicks deadline = next_deadline(view, running ? timer.longer_by : 0);
+            if (timer.column) view.cooldown(*timer.column) = deadline;
+        }
+    }
+    for (const std::uint32_t row : before.has_history ? rows : AgentRows())
+        read_history(earlier, {crowd_, row});
 }
 
 void MachineReader::read_history(StateIndex earlier, const AgentView& view) {
@@ -253,30 +270,22 @@ void MachineReader::read_history(StateIndex earlier, const AgentView& view) {
     for (const StateIndex tip : placement->tips) view.memory(owner, program_.states[tip].region) = tip;
 }
 
-void MachineReader::read_kept_events(Agent agent, const AgentView& view) {
-    for (std::int64_t left = next(0, most_kept_events); left > 0 && !failed_; --left) {
-        const ShapeId shape =
-            shapes_[static_cast<std::size_t>(next(0, static_cast<std::int64_t>(shapes_.size()) - 1))];
-        const auto only =
-            static_cast<StateIndex>(next(0, static_cast<std::int64_t>(earlier_.states.size()) - 1));
-        Letter letter{.shape = shape, .only = matching_[only].now, .sender = {next_word(), next_word()}};
-        letter.label.id = next_word();
-        std::vector<Word> payload(crowd_.simulation().shapes()[shape].words());
-        for (Word& word : payload) word = next_word();
-
-        const bool is_ending = shape < first_event_key;
-        const bool has_taker =
-            is_ending ? crowd_.reacts() && shape != Shapes::none : crowd_.key_of(shape) != undeclared_key;
-        if (!has_taker || (only != no_state && letter.only == no_state)) continue;
-        if (keeps_events_) {
-            WordPool& pool = view.block().pool;
-            const WordPool::Id id = Letter::add(pool, letter, static_cast<std::uint32_t>(payload.size()));
-            std::copy(payload.begin(), payload.end(), Letter::payload(pool, id));
-            view.column<LetterQueue>(view.slots().kept).push(pool, id);
-        } else if (only == no_state && !is_ending) {
-            released.push_back({{.due = now_, .sender = letter.sender, .receiver = agent, .shape = shape},
-                                std::move(payload)});
-        }
+void MachineReader::put_back(const SavedLetter& letter) {
+    const ShapeId shape = shapes_[letter.shape];
+    const StateIndex only = matching_[letter.only].now;
+    const bool is_ending = shape < first_event_key;
+    const bool has_taker = is_ending ? crowd_.reacts() : crowd_.key_of(shape) != undeclared_key;
+    if (!has_taker || (letter.only != no_state && only == no_state)) return;
+    if (keeps_events_[letter.row]) {
+        const AgentView view(crowd_, letter.row);
+        WordPool& pool = view.block().pool;
+        const WordPool::Id id = Letter::add(pool, {0, shape, only, letter.sender, letter.label},
+                                            static_cast<std::uint32_t>(letter.payload.size()));
+        std::copy(letter.payload.begin(), letter.payload.end(), Letter::payload(pool, id));
+        view.column<LetterQueue>(view.slots().kept).push(pool, id);
+    } else if (only == no_state && !is_ending) {
+        released.push_back(
+            {{now_, letter.sender, crowd_.storage().agent_at(letter.row), shape}, letter.payload});
     }
 }
 

@@ -32,11 +32,7 @@ public:
     std::vector<Released> released;
 
 private:
-    /// Where the states that are being read go.
-    struct Scope {
-        AgentView view;
-        Flicks now;
-    };
+    using AgentRows = std::span<const std::uint32_t>;
 
     std::int64_t next(std::int64_t least, std::int64_t most) {
         if (next_ != end_ && *next_ >= least && *next_ <= most) [[likely]]
@@ -44,21 +40,29 @@ private:
         return fail();
     }
     Word next_word() { return static_cast<Word>(next(0, ~Word{0})); }
-    Flicks next_deadline(const Scope& scope, Flicks longer_by);
+    Flicks next_deadline(const AgentView& view, Flicks longer_by);
     std::int64_t fail();
+    /// What the times of these states count from.
+    [[nodiscard]] Flicks now_for(const AgentView& view) const {
+        if (view.is_suspended()) return 0;
+        return (crowd_.holds(view.row()) & hold::paused) != 0 ? crowd_.pacing().paused_at(view.row()) : now_;
+    }
 
-    void read_agent(Agent agent);
+    void put_back(const SavedHold& hold);
+    void put_back(const SavedLetter& letter);
+    Placement* place(std::size_t number, StateIndex earlier_outer, StateIndex outer, Placement::Mode mode);
     Placement* read_placement(StateIndex earlier_outer, StateIndex outer, Placement::Mode mode);
-    void read_states(const Placement& placement, const Scope& scope);
-    void read_state(const Placement::Step& step, const Scope& scope);
+    void activate(Placement& placement, AgentRows rows);
+    void read_states(const Placement& placement, const AgentView& view, AgentRows rows);
+    void read_state(const Placement::Step& step, const AgentView& view, AgentRows rows);
     void read_previous(StateIndex owner, const AgentView& view);
-    void read_stack(const Placement::Step& step, const Scope& scope);
+    void read_tree(const Placement::Step& step, const AgentView& view);
+    void read_stack(const Placement::Step& step, const AgentView& view);
     /// `present` is null if the tree is not kept. Gives whether the node was running.
-    bool read_node(const Outline::Node* node, const Outline::Node* present, const Scope& scope);
-    Word read_task(const Outline::Node& node, bool wanted, const Scope& scope);
+    bool read_node(const Outline::Node* node, const Outline::Node* present, const AgentView& view);
+    Word read_task(const Outline::Node& node, bool wanted, const AgentView& view);
+    void read_lasting(StateIndex earlier, AgentRows rows);
     void read_history(StateIndex earlier, const AgentView& view);
-    void read_kept_events(Agent agent, const AgentView& view);
-    void activate(Placement& placement, Agent agent, const AgentView& view);
 
     Crowd& crowd_;
     const ProgramData& program_;
@@ -72,13 +76,10 @@ private:
     const std::int64_t* end_;
     std::size_t next_task_ = 0;
     bool failed_ = false;
-    bool keeps_events_ = false;                 ///< For the agent that is being read.
+    std::vector<bool> keeps_events_;            ///< By row.
     std::vector<StateIndex> running_machines_;  ///< In the tree that is being read.
 
-    std::vector<Matching::Timer> cooldowns_;
-    std::vector<StateIndex> remembering_;
-    std::vector<Placement*> active_;  ///< By configuration.
-    std::map<std::tuple<std::size_t, StateIndex, StateIndex, Placement::Mode>, Placement*> inactive_;
+    std::map<std::tuple<std::size_t, StateIndex, StateIndex, Placement::Mode>, Placement*> planned_;
 };
 
 }  // namespace formic::runtime

@@ -116,6 +116,15 @@ bool Outline::is_sound() const {
     return true;
 }
 
+std::vector<StateIndex> Outline::with_lasting_memory() const {
+    std::vector<StateIndex> found;
+    for (std::size_t index = root_state; index < states.size(); ++index) {
+        if (states[index].has_history || !states[index].cooldowns.empty())
+            found.push_back(static_cast<StateIndex>(index));
+    }
+    return found;
+}
+
 std::string Outline::path(StateIndex state) const {
     if (state <= root_state) return {};
     const State& inner = states[state];

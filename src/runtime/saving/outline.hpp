@@ -68,6 +68,8 @@ struct Outline {
     static Outline of(const ProgramData& program);
     /// Whether one from a file can be walked safely.
     [[nodiscard]] bool is_sound() const;
+    /// The states that have a cooldown or a history, which last while they are not active.
+    [[nodiscard]] std::vector<StateIndex> with_lasting_memory() const;
     [[nodiscard]] std::string path(StateIndex state) const;
 };
 

@@ -46,6 +46,27 @@ bool has_sound_variables(const SavedCrowd& crowd) {
     return true;
 }
 
+bool has_sound_agents(const SavedCrowd& crowd, const SavedWorld& world) {
+    const auto lives = [&](std::size_t row) {
+        return row < crowd.generations.size() && is_living(crowd.generations[row]);
+    };
+    for (std::size_t row = 0; row < crowd.active.size(); ++row) {
+        if (crowd.active[row] > (lives(row) ? crowd.configurations.size() : 0)) return false;
+    }
+    const auto is_sound_hold = [&](const SavedHold& hold) {
+        return lives(hold.row) && std::min(hold.paused_at, hold.owed) >= 0 &&
+               std::max(hold.paused_at, hold.owed) <= world.now;
+    };
+    const auto is_sound_letter = [&](const SavedLetter& letter) {
+        return lives(letter.row) && letter.shape != Shapes::none && letter.shape < world.shapes.size() &&
+               letter.only < crowd.outline.states.size() && is_handle(letter.sender) &&
+               letter.payload.size() == world.shapes[letter.shape].words();
+    };
+    return crowd.active.size() == crowd.generations.size() &&
+           std::all_of(crowd.holds.begin(), crowd.holds.end(), is_sound_hold) &&
+           std::all_of(crowd.kept.begin(), crowd.kept.end(), is_sound_letter);
+}
+
 bool is_sound_crowd(const SavedCrowd& crowd) {
     const auto is_sound_squad = [](const SavedSquad& squad) {
         return is_handle(squad.leader) && std::all_of(squad.members.begin(), squad.members.end(), is_handle);
@@ -89,7 +110,10 @@ bool SavedWorld::is_sound() const {
             return false;
         words += shapes[message.shape].words();
     }
-    return words == payloads.size() && std::all_of(crowds.begin(), crowds.end(), is_sound_crowd);
+    return words == payloads.size() &&
+           std::all_of(crowds.begin(), crowds.end(), [&](const SavedCrowd& crowd) {
+               return is_sound_crowd(crowd) && has_sound_agents(crowd, *this);
+           });
 }
 
 }  // namespace formic::runtime

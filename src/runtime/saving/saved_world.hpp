@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -45,12 +47,28 @@ struct SavedSquad {
 /// The innermost state of each active region, in written order.
 using Tips = std::vector<StateIndex>;
 
-/// The first number of an agent's machine.
-namespace saved_flag {
-inline constexpr std::int64_t paused = 1;
-inline constexpr std::int64_t faulted = 2;
-inline constexpr std::int64_t paced = 4;
-}  // namespace saved_flag
+/// For an agent that does not simply run in every tick.
+struct SavedHold {
+    std::uint32_t row = 0;
+    bool faulted = false;
+    bool paused = false;
+    Flicks paused_at = 0;
+    std::uint16_t interval = 0;
+    std::uint16_t wait = 0;
+    Flicks owed = 0;
+    void fields(auto& io) { io(row, faulted, paused, paused_at, interval, wait, owed); }
+};
+
+/// An event that waits for an uninterruptible state.
+struct SavedLetter {
+    std::uint32_t row = 0;
+    ShapeId shape = Shapes::none;
+    StateIndex only = no_state;
+    Agent sender;
+    Symbol label;
+    std::vector<Word> payload;
+    void fields(auto& io) { io(row, shape, only, sender, label, payload); }
+};
 
 struct SavedCrowd {
     Outline outline;
@@ -59,14 +77,33 @@ struct SavedCrowd {
     std::vector<Agent> waiting;
     std::vector<SavedVariable> variables;
     std::vector<Tips> configurations;
-    /// What each living agent's states remember, one after another. docs/file-formats.md has the order.
+    std::vector<std::uint32_t> active;  ///< By row: its configuration, from 1, or 0 if it is in no state.
+    std::vector<SavedHold> holds;
+    /// What the agents' states remember. docs/file-formats.md has the order.
     std::vector<std::int64_t> machines;
     std::vector<SavedTask> tasks;  ///< In the order in which `machines` comes to them.
+    std::vector<SavedLetter> kept;
     std::vector<SavedSquad> squads;
     std::uint64_t transitions = 0;
     void fields(auto& io) {
-        io(outline, generations, free_rows, waiting, variables, configurations, machines, tasks, squads,
-           transitions);
+        io(outline, generations, free_rows, waiting, variables, configurations, active, holds, machines,
+           tasks, kept, squads, transitions);
+    }
+
+    /// Calls `visit(number, rows)` for each configuration that is active. Going through agents that are alike
+    /// is several times quicker than row by row.
+    template <class Visit>
+    void for_each_group(const Visit& visit) const {
+        std::vector<std::uint32_t> ends(configurations.size() + 1);
+        for (const std::uint32_t number : active) ++ends[number];
+        std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
+        std::vector<std::uint32_t> rows(active.size());
+        for (std::uint32_t row = 0; row < active.size(); ++row) rows[ends[active[row]]++] = row;
+        for (std::uint32_t number = 1; number < ends.size(); ++number) {
+            if (ends[number] > ends[number - 1])
+                visit(number, std::span<const std::uint32_t>(&rows[ends[number - 1]],
+                                                             ends[number] - ends[number - 1]));
+        }
     }
 };
 
