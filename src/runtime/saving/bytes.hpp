@@ -18,6 +18,14 @@ namespace formic::runtime {
 
 static_assert(std::endian::native == std::endian::little, "columns are stored as they lie in memory");
 
+/// Bytes that are its own if it has been read, and are otherwise borrowed, to save copying a column.
+struct Blob {
+    std::string_view borrowed;
+    std::string own{};
+
+    [[nodiscard]] std::string_view bytes() const { return own.empty() ? borrowed : own; }
+};
+
 class ByteWriter {
 public:
     template <class... T>
@@ -32,7 +40,9 @@ private:
         for (; number >= 0x80; number >>= 7U) bytes.push_back(static_cast<char>(number | 0x80U));
         bytes.push_back(static_cast<char>(number));
     }
-    void put(const std::string& text) {
+    void put(const Blob& blob) { put(blob.bytes()); }
+    void put(const std::string& text) { put(std::string_view(text)); }
+    void put(std::string_view text) {
         put_number(text.size());
         bytes += text;
     }
@@ -102,6 +112,7 @@ private:
         text = rest_.substr(0, size);
         rest_.remove_prefix(size);
     }
+    void get(Blob& blob) { get(blob.own); }
     void get(double& value) { value = std::bit_cast<double>(number()); }
     void get(bool& flag) { flag = number(1) != 0; }
     void get(Type& type) { type = static_cast<Type>(number(type_names.size() - 1)); }

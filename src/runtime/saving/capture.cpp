@@ -159,7 +159,7 @@ SavedVariable capture_variable(const Crowd& crowd, std::uint32_t index) {
             saved.overridden.push_back(crowd.variables().overridden(index, row) ? 1 : 0);
         if (saved.overridden.find('\1') == std::string::npos) return {saved.shared};
     }
-    saved.column.assign(storage.values<char>(index), std::size_t{storage.rows()} * storage.width(index));
+    saved.column.borrowed = {storage.values<char>(index), std::size_t{storage.rows()} * storage.width(index)};
     return saved;
 }
 

@@ -6,7 +6,7 @@ namespace formic::runtime {
 namespace {
 
 Value saved_value(const SavedVariable& saved, std::uint32_t row) {
-    return value_at(saved.column.data() + std::size_t{row} * bytes_in(saved.shared.type()),
+    return value_at(saved.column.bytes().data() + std::size_t{row} * bytes_in(saved.shared.type()),
                     saved.shared.type());
 }
 
@@ -14,7 +14,7 @@ void put_back_column(Crowd& crowd, std::uint32_t index, const SavedVariable& sav
     const Storage& storage = crowd.storage();
     const Value& initial = crowd.program().variables[index].initial;
     if (saved.shared.type() == initial.type())
-        return void(saved.column.copy(storage.values<char>(index), saved.column.size()));
+        return void(saved.column.bytes().copy(storage.values<char>(index), saved.column.bytes().size()));
     for (std::uint32_t row = 0; row < storage.rows(); ++row)
         storage.write(index, row, convert(saved_value(saved, row), initial.type()).value_or(initial));
 }

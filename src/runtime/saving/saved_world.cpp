@@ -8,7 +8,7 @@
 namespace formic::runtime {
 namespace {
 
-bool are_flags(const std::string& bytes) {
+bool are_flags(std::string_view bytes) {
     return std::all_of(bytes.begin(), bytes.end(), [](char byte) { return byte == 0 || byte == 1; });
 }
 
@@ -38,9 +38,9 @@ bool has_sound_variables(const SavedCrowd& crowd) {
         const auto& [shared, column, overridden] = crowd.variables[index++];
         const bool has_column = role == Role::Param ? !overridden.empty() : role != Role::Global;
         if (shared.type() != initial.type() ||
-            column.size() != (has_column ? rows * bytes_in(initial.type()) : 0) ||
+            column.bytes().size() != (has_column ? rows * bytes_in(initial.type()) : 0) ||
             (!overridden.empty() && overridden.size() != rows) ||
-            (initial.type() == Type::Bool && !are_flags(column)))
+            (initial.type() == Type::Bool && !are_flags(column.bytes())))
             return false;
     }
     return true;

@@ -11,6 +11,7 @@
 
 #include "runtime/kernels/kernels.hpp"
 #include "runtime/letters.hpp"
+#include "runtime/saving/bytes.hpp"
 #include "runtime/saving/outline.hpp"
 
 namespace formic::runtime {
@@ -24,7 +25,7 @@ constexpr bool is_handle(Agent agent) {
 
 struct SavedVariable {
     Value shared;            ///< Of a param or a global.
-    std::string column;      ///< Empty for those, unless the param has been overridden.
+    Blob column;             ///< Empty for those, unless the param has been overridden.
     std::string overridden;  ///< A flag for each row, or empty.
     void fields(auto& io) { io(shared, column, overridden); }
 };
@@ -154,6 +155,7 @@ struct SavedWorld {
     [[nodiscard]] bool is_sound() const;
 };
 
+/// It borrows the columns of variables.
 SavedWorld capture(Simulation& simulation);
 
 }  // namespace formic::runtime
