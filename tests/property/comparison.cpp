@@ -214,10 +214,11 @@ void check_tasks_are_closed(Engine& engine) {
 }
 
 void check_configuration(const Population& population, Agent agent, const reference::Chart& chart) {
-    const auto is_active = [&](reference::StateIndex index) {
-        return index == reference::root ||
-               population.is_in(agent, *population.state(chart.states[index].path));
-    };
+    std::vector<bool> inside{true};
+    for (const reference::State& state : std::span(chart.states).subspan(1))
+        inside.push_back(state.written->restores == model::History::None &&
+                         population.is_in(agent, *population.state(state.path)));
+    const auto is_active = [&](reference::StateIndex index) -> bool { return inside[index]; };
     std::vector<std::string> leaves;
     for (reference::StateIndex index = 0; index < chart.states.size(); ++index) {
         const reference::State& state = chart.states[index];

@@ -19,8 +19,15 @@
 namespace formic::property {
 namespace {
 
+// The sanitizers make a seed some ten times as slow.
+#ifdef NDEBUG
+constexpr std::uint64_t seed_divisor = 1;
+#else
+constexpr std::uint64_t seed_divisor = 4;
+#endif
+
 Profile every_feature(std::uint64_t seeds) {
-    return {.seeds = seeds,
+    return {.seeds = std::max<std::uint64_t>(seeds / seed_divisor, 2),
             .ants = {1, 20},
             .bees = {1, 8},
             .states = {2, 9},
@@ -109,7 +116,7 @@ struct Session {
     std::size_t interruptions = 0;
 };
 
-/// False if the run says nothing about what it has covered.
+/// False if it has run too few seeds to have tried everything.
 bool for_each_session(const Profile& profile, const std::function<void(Session&)>& test) {
     const Seeds seeds = seeds_of(profile);
     std::size_t interruptions = 0;
@@ -125,7 +132,7 @@ bool for_each_session(const Profile& profile, const std::function<void(Session&)
     }
     if (seeds.picked) return false;
     EXPECT_GE(interruptions, seeds.last);
-    return true;
+    return seed_divisor == 1;
 }
 
 void move_to_a_new_world(Session& session) {

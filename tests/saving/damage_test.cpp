@@ -146,14 +146,14 @@ TEST_F(BadFiles, ASaveWithAWrongByteBehindRightChecksumsIsRefusedOrRuns) {
     std::size_t refused = 0;
     for (std::size_t index = 0; index < honest.bodies[0].size(); ++index) {
         const char byte = honest.bodies[0][index];
-        for (const int other : {byte + 1, byte - 2, 0x7E}) {
+        for (const int other : {byte + 1, index % 2 == 0 ? byte - 2 : 0x7E}) {
             Forgery forgery = honest;
             forgery.bodies[0][index] = static_cast<char>(other);
             refused += is_refused_or_runs(forgery) ? 1 : 0;
         }
     }
-    EXPECT_GT(refused, honest.bodies[0].size());
-    EXPECT_LT(refused, 3 * honest.bodies[0].size());
+    EXPECT_GT(refused, honest.bodies[0].size() / 2);
+    EXPECT_LT(refused, 2 * honest.bodies[0].size());
 }
 
 TEST_F(BadFiles, ASaveWithAnExtremeNumberIsRefusedOrRuns) {

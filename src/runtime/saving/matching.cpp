@@ -47,7 +47,7 @@ Matching::Matching(const Outline& earlier, const ProgramData& program)
     : earlier_(earlier), program_(program), present_(Outline::of(program)), states_(earlier.states.size()) {
     match_variables();
     match_states();
-    for (StateIndex index = root_state; index < states_.size(); ++index) {
+    for (StateIndex index = root_state; index < earlier_end(); ++index) {
         State& state = states_[index];
         if (state.now == no_state) continue;
         const Outline::State& before = earlier_.states[index];
@@ -114,7 +114,7 @@ void Matching::match_states() {
     }
     std::vector<bool> claimed(states_.size());
     for (const StateIndex source : sources) claimed[source] = true;
-    for (StateIndex index = root_state + 1; index < states_.size(); ++index) {
+    for (StateIndex index = root_state + 1; index < earlier_end(); ++index) {
         if (!claimed[index]) lose(Part::State, index, 0);
     }
 }
@@ -122,7 +122,7 @@ void Matching::match_states() {
 void Matching::match_by_parent(std::vector<StateIndex>& sources, bool movers) {
     std::map<std::pair<StateIndex, std::string_view>, StateIndex> children;
     std::unordered_map<std::string, StateIndex> paths;
-    for (StateIndex index = root_state + 1; index < states_.size(); ++index) {
+    for (StateIndex index = root_state + 1; index < earlier_end(); ++index) {
         if (states_[index].now != no_state) continue;
         children.try_emplace({earlier_.states[index].parent, earlier_.states[index].name}, index);
         if (movers) paths.try_emplace(earlier_.path(index), index);

@@ -46,6 +46,7 @@ public:
     [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
 
 private:
+    [[nodiscard]] StateIndex earlier_end() const { return static_cast<StateIndex>(states_.size()); }
     void match_variables();
     void match_states();
     void match_by_parent(std::vector<StateIndex>& sources, bool movers);

@@ -120,8 +120,10 @@ private:
             const Crowd* const senders = saved.from_host ? nullptr : simulation_.crowd_of(saved.sender);
             const bool cancellable = saved.cancellable || (senders != nullptr && saved.due > saved_.now &&
                                                            senders->cancels(saved.label));
+            // Or it may send nothing, and then has nowhere to count.
+            const bool counted = saved.counted && senders != nullptr && senders->sends();
             office.put_back({saved.due, saved.sender, saved.receiver, shapes_[saved.shape], saved.label,
-                             saved.from_host, saved.counted, cancellable, false, 0, saved.serial},
+                             saved.from_host, counted, cancellable, false, 0, saved.serial},
                             payload);
             payload += simulation_.shapes()[shapes_[saved.shape]].words();
         }
