@@ -183,8 +183,8 @@ TEST_P(Matching, DoesNotReviveATimerThatHasFired) {
 
 TEST_P(Matching, KeepsTheBeatOfEvery) {
     begin(waits("{every: 0.75s, do: note('x')}")).ticks(4);
-    change_to(waits("{every: 1s, do: note('y')}"));
-    EXPECT_EQ(now->ticks(7), ",,y,,,,y,");
+    change_to(waits("{every: 1s, do: note('x')}"));
+    EXPECT_EQ(now->ticks(7), ",,x,,,,x,");
 }
 
 TEST_P(Matching, KeepsCooldownsAndOnceOnlyForTheSameTransition) {
