@@ -32,5 +32,7 @@ std::vector<Case> skirmish_cases();
 std::vector<Case> network_cases();
 /// What an agent costs to keep and to spawn.
 std::vector<Case> cost_cases();
+/// What a rollback, a reload and a save cost.
+std::vector<Case> saving_cases();
 
 }  // namespace formic::bench

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include <formic/host_services.hpp>
 #include <formic/result.hpp>
 
 #include "scenario/report.hpp"
@@ -22,6 +23,8 @@ struct RunOptions {
     std::function<bool()> watch_until;
     bool saves_in_memory = false;        ///< `save` writes no file, and `load` finds what it has kept.
     std::function<void(Stage&)> at_end;  ///< It may change the world, which the summary does not show.
+    Executor* executor = nullptr;
+    std::optional<std::int64_t> vector_target;  ///< By default the best.
 };
 
 /// Failed steps, faults and refusals are counted in the summary. An error means that the run could not go on.

@@ -46,6 +46,7 @@ public:
     [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
 
 private:
+    [[nodiscard]] StateIndex earlier_end() const { return static_cast<StateIndex>(states_.size()); }
     void match_variables();
     void match_states();
     void match_by_parent(std::vector<StateIndex>& sources, bool movers);
@@ -67,6 +68,7 @@ private:
 
 /// How much later a running timer ends, now that its length has been edited.
 constexpr Flicks lengthening(Flicks before, Flicks after) {
+    if (before == longest_time && after == Outline::computed) return -longest_time;  // It would never end.
     return before == Outline::computed || after == Outline::computed ? 0 : after - before;
 }
 

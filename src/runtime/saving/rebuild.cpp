@@ -110,6 +110,7 @@ private:
         }
         for (const std::string& text : saved_.symbols) simulation_.symbols().add(text);
         simulation_.swap_cast(cast_, saved_.next_serial);
+        for (const auto& crowd : simulation_.crowds()) crowd->front().renew_events(*crowd);
     }
 
     void put_back_mail_and_squads() {
@@ -119,8 +120,10 @@ private:
             const Crowd* const senders = saved.from_host ? nullptr : simulation_.crowd_of(saved.sender);
             const bool cancellable = saved.cancellable || (senders != nullptr && saved.due > saved_.now &&
                                                            senders->cancels(saved.label));
+            // Or it may send nothing, and then has nowhere to count.
+            const bool counted = saved.counted && senders != nullptr && senders->sends();
             office.put_back({saved.due, saved.sender, saved.receiver, shapes_[saved.shape], saved.label,
-                             saved.from_host, saved.counted, cancellable, 0, saved.serial},
+                             saved.from_host, counted, cancellable, false, 0, saved.serial},
                             payload);
             payload += simulation_.shapes()[shapes_[saved.shape]].words();
         }
@@ -180,7 +183,9 @@ Result<Migration> load_world(Simulation& simulation, SavedWorld saved) {
         const Crowd* const own = simulation.find(crowd.outline.name);
         if (own == nullptr)
             return Error(
-                fmt::format("the save has a population of '{}', and the world has none", crowd.outline.name));
+                fmt::format("the save has a population of '{}', and the world has none; add a behaviour of "
+                            "that name, if only an empty one",
+                            crowd.outline.name));
         if (std::count(order.begin(), order.end(), own) > 0) return makes_no_sense();
         order.push_back(own);
     }
