@@ -95,7 +95,7 @@ void Storage::copy(Tape& tape) {
         Column& column = columns_[slot];
         if (slot >= slots_.grouped && slot < slots_.cells) {  // The blocks make these again.
             column.bytes.resize(std::size_t{round_up(rows(), mask_bits)} * column.width);
-        } else if (slot < count && tape.as_it_was(column.width) == column.width) {
+        } else if (slot < count && tape.as_it_was(column.width) != 0) {
             tape(column.bytes);
         } else {
             clear(column);

@@ -58,11 +58,11 @@ void Witness::pass() {
     judge(entries_.back(), Verdict::NoTarget, "none of its targets was chosen");
 }
 
-void Witness::choose(const LinkedRoute& route, bool held_up) {
+void Witness::choose(const LinkedRoute& route, bool is_held_up) {
     const auto index = static_cast<std::size_t>(&route - route.transition->routes.data());
     entries_.back().test.target =
         simulation_.crowd_of(agent)->program().target_of({&route.transition->source->routes[index], 1});
-    held_up ? judge(entries_.back(), Verdict::HeldUp, "it waits for an uninterruptible state")
+    is_held_up ? judge(entries_.back(), Verdict::HeldUp, "it waits for an uninterruptible state")
             : judge(entries_.back(), Verdict::Outranked, "it lost a conflict with another transition");
 }
 

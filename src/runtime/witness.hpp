@@ -29,7 +29,7 @@ public:
     void read(std::string_view code, const Value& value);
     /// Its guard holds, but it has chosen no route.
     void pass();
-    void choose(const LinkedRoute& route, bool held_up);
+    void choose(const LinkedRoute& route, bool is_held_up);
     void fire(const LinkedTransition& transition);
     void fault(const Location& where);
 
