@@ -30,6 +30,8 @@ std::vector<Case> mail_cases();
 std::vector<Case> skirmish_cases();
 /// How a neural network compares with Eigen.
 std::vector<Case> network_cases();
+/// How fuzzy systems compare with fuzzylite.
+std::vector<Case> fuzzy_cases();
 /// What an agent costs to keep and to spawn.
 std::vector<Case> cost_cases();
 

@@ -28,6 +28,7 @@ std::vector<Case> all_cases() {
     for (Case& mail : mail_cases()) cases.push_back(std::move(mail));
     for (Case& battle : skirmish_cases()) cases.push_back(std::move(battle));
     for (Case& network : network_cases()) cases.push_back(std::move(network));
+    for (Case& system : fuzzy_cases()) cases.push_back(std::move(system));
     for (Case& cost : cost_cases()) cases.push_back(std::move(cost));
     return cases;
 }

@@ -22,7 +22,8 @@ std::vector<float> calculate_rows(const Calculation& calculation, std::span<cons
     std::vector<float> results(total * outputs);
     for (std::size_t first = 0; first < total; first += batch) {
         const std::size_t count = std::min(batch, total - first);
-        for (std::size_t k = 0; k < count * inputs; ++k) arrays[k % inputs][k / inputs] = rows[first * inputs + k];
+        for (std::size_t k = 0; k < count * inputs; ++k)
+            arrays[k % inputs][k / inputs] = rows[first * inputs + k];
         calculation.evaluate({arrays.data(), arrays.data() + inputs, count, scratch, *target});
         for (std::size_t k = 0; k < count * outputs; ++k)
             results[first * outputs + k] = arrays[inputs + k % outputs][k / outputs];

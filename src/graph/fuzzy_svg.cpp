@@ -30,7 +30,8 @@ constexpr double letter_width = 7;
 constexpr std::size_t curve_points = 331;
 constexpr std::size_t map_cells = 48;
 
-constexpr std::array term_colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"};
+constexpr std::array term_colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                  "#e69f00", "#56b4e9", "#555555"};
 constexpr std::array term_dashes{"none", "7 3", "2 3"};
 constexpr const char* no_value_colour = "#dddddd";
 
@@ -52,7 +53,8 @@ struct Axis {
 
     [[nodiscard]] std::vector<double> places() const {
         std::vector<double> all(curve_points);
-        for (std::size_t i = 0; i < curve_points; ++i) all[i] = at(static_cast<double>(i) / (curve_points - 1));
+        for (std::size_t i = 0; i < curve_points; ++i)
+            all[i] = at(static_cast<double>(i) / (curve_points - 1));
         return all;
     }
 };
@@ -64,7 +66,8 @@ Axis axis_of(const fuzzy::Variable& variable) {
 
 /// From dark blue through green to yellow, growing lighter all the way.
 std::string heat_colour(double share) {
-    constexpr std::array<std::array<double, 3>, 5> stops{{{50, 20, 100}, {50, 90, 150}, {30, 150, 140}, {110, 205, 90}, {250, 230, 60}}};
+    constexpr std::array<std::array<double, 3>, 5> stops{
+        {{50, 20, 100}, {50, 90, 150}, {30, 150, 140}, {110, 205, 90}, {250, 230, 60}}};
     if (!std::isfinite(share)) return no_value_colour;
     const double place = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
     const std::size_t stop = std::min(static_cast<std::size_t>(place), stops.size() - 2);
@@ -93,19 +96,32 @@ public:
     }
 
     pugi::xml_node text(double x, double y, const std::string& words, const char* anchor = "start") {
-        pugi::xml_node element = add_element(group_, "text", {{"x", pixels(x)}, {"y", pixels(y)}, {"text-anchor", anchor}});
+        pugi::xml_node element =
+            add_element(group_, "text", {{"x", pixels(x)}, {"y", pixels(y)}, {"text-anchor", anchor}});
         element.text() = words.c_str();
-        if (*anchor == 's') width_ = std::max(width_, x + letter_width * static_cast<double>(display_width(words)));
+        if (*anchor == 's')
+            width_ = std::max(width_, x + letter_width * static_cast<double>(display_width(words)));
         height_ = std::max(height_, y + line_height);
         return element;
     }
 
     void box(double x, double y, double width, double height, const std::string& colour) {
-        add_element(group_, "rect", {{"x", pixels(x)}, {"y", pixels(y)}, {"width", pixels(width)}, {"height", pixels(height)}, {"fill", colour}, {"shape-rendering", "crispEdges"}});
+        add_element(group_, "rect",
+                    {{"x", pixels(x)},
+                     {"y", pixels(y)},
+                     {"width", pixels(width)},
+                     {"height", pixels(height)},
+                     {"fill", colour},
+                     {"shape-rendering", "crispEdges"}});
     }
 
     void line(const std::string& path, const char* colour, const char* dashes = "none", double width = 2) {
-        add_element(group_, "path", {{"d", path}, {"fill", "none"}, {"stroke", colour}, {"stroke-width", pixels(width)}, {"stroke-dasharray", dashes}});
+        add_element(group_, "path",
+                    {{"d", path},
+                     {"fill", "none"},
+                     {"stroke", colour},
+                     {"stroke-width", pixels(width)},
+                     {"stroke-dasharray", dashes}});
     }
 
     void axes(const Axis& across, const Axis& up) {
@@ -119,22 +135,27 @@ public:
         }
         line(path, "#333333", "none", 1);
         text(plot_left + plot_width / 2, plot_bottom + 35, across.name, "middle");
-        text(-plot_top - plot_height / 2, 16, up.name, "middle").append_attribute("transform") = "rotate(-90)";
+        text(-plot_top - plot_height / 2, 16, up.name, "middle").append_attribute("transform") =
+            "rotate(-90)";
     }
 
     /// The values are evenly spaced across the plot. There is a gap where one is not a number.
-    void curve(const std::vector<double>& values, const Axis& up, const char* colour, const char* dashes = "none") {
+    void curve(const std::vector<double>& values, const Axis& up, const char* colour,
+               const char* dashes = "none") {
         std::string path;
         for (std::size_t i = 0; i < values.size(); ++i) {
             if (!std::isfinite(values[i])) continue;
-            path += fmt::format("{}{:.1f} {:.1f}", i > 0 && std::isfinite(values[i - 1]) ? 'L' : 'M',
-                                plot_left + plot_width * static_cast<double>(i) / static_cast<double>(values.size() - 1),
-                                plot_bottom - up.share_of(values[i]) * plot_height);
+            path += fmt::format(
+                "{}{:.1f} {:.1f}", i > 0 && std::isfinite(values[i - 1]) ? 'L' : 'M',
+                plot_left + plot_width * static_cast<double>(i) / static_cast<double>(values.size() - 1),
+                plot_bottom - up.share_of(values[i]) * plot_height);
         }
         line(path, colour, dashes);
     }
 
-    void place(double x, double y) { group_.append_attribute("transform") = fmt::format("translate({} {})", x, y).c_str(); }
+    void place(double x, double y) {
+        group_.append_attribute("transform") = fmt::format("translate({} {})", x, y).c_str();
+    }
     [[nodiscard]] double width() const { return width_; }
     [[nodiscard]] double height() const { return height_; }
 
@@ -150,13 +171,15 @@ std::string formula_of(const fuzzy::Term& term, const fuzzy::System& system) {
     std::string sum;
     for (std::size_t i = 0; i < term.parameters.size(); ++i) {
         const double factor = term.parameters[i];
-        sum += i == 0 ? fmt::format("{:.4g}", factor) : fmt::format(" {} {:.4g}", factor < 0 ? '-' : '+', std::abs(factor));
+        sum += i == 0 ? fmt::format("{:.4g}", factor)
+                      : fmt::format(" {} {:.4g}", factor < 0 ? '-' : '+', std::abs(factor));
         if (i < system.inputs.size()) sum += " " + system.inputs[i].name.value;
     }
     return sum;
 }
 
-Panel draw_terms(pugi::xml_node svg, std::string_view role, const fuzzy::Variable& variable, const fuzzy::System& system) {
+Panel draw_terms(pugi::xml_node svg, std::string_view role, const fuzzy::Variable& variable,
+                 const fuzzy::System& system) {
     Panel panel(svg, fmt::format("{} {}", role, variable.name.value));
     Axis across = axis_of(variable);
     Axis up{"degree"};
@@ -175,7 +198,8 @@ Panel draw_terms(pugi::xml_node svg, std::string_view role, const fuzzy::Variabl
         const fuzzy::Term& term = variable.terms[i];
         const double y = plot_top + line_height * static_cast<double>(i);
         if (!curves[i]) {
-            panel.text(has_plot ? legend_left : plot_left, y + 4, fmt::format("{} = {}", term.name.value, formula_of(term, system)));
+            panel.text(has_plot ? legend_left : plot_left, y + 4,
+                       fmt::format("{} = {}", term.name.value, formula_of(term, system)));
             continue;
         }
         const char* const colour = term_colours[i % term_colours.size()];
@@ -183,7 +207,10 @@ Panel draw_terms(pugi::xml_node svg, std::string_view role, const fuzzy::Variabl
         if (term.shape != fuzzy::Shape::Constant) {
             panel.curve(*curves[i], up, colour, dashes);
         } else if (std::isfinite(term.parameters[0])) {
-            panel.line(fmt::format("M{:.1f} {}V{}", plot_left + across.share_of(term.parameters[0]) * plot_width, plot_bottom, plot_top), colour, dashes);
+            panel.line(
+                fmt::format("M{:.1f} {}V{}", plot_left + across.share_of(term.parameters[0]) * plot_width,
+                            plot_bottom, plot_top),
+                colour, dashes);
         }
         panel.line(fmt::format("M{} {}h20", legend_left, y), colour, dashes);
         panel.text(legend_left + 26, y + 4, term.name.value);
@@ -194,7 +221,8 @@ Panel draw_terms(pugi::xml_node svg, std::string_view role, const fuzzy::Variabl
 /// What each output gives along the first input, or on a grid of the first two.
 class Surfaces {
 public:
-    Surfaces(const fuzzy::System& system, const Calculation& engine) : system_(system), stride_(engine.outputs()) {
+    Surfaces(const fuzzy::System& system, const Calculation& engine)
+        : system_(system), stride_(engine.outputs()) {
         std::vector<float> row(engine.inputs(), static_cast<float>(fuzzy::no_value));
         for (const fuzzy::Variable& input : system.inputs) {
             axes_.push_back(axis_of(input));
@@ -239,20 +267,24 @@ private:
         for (std::size_t up = 0; up < map_cells; ++up) {
             const double y = plot_bottom - height * static_cast<double>(up + 1);
             for (std::size_t across = 0; across < map_cells; ++across) {
-                panel.box(plot_left + width * static_cast<double>(across), y, width + 0.1, height + 0.1, heat_colour(scale.share_of(values[up * map_cells + across])));
+                panel.box(plot_left + width * static_cast<double>(across), y, width + 0.1, height + 0.1,
+                          heat_colour(scale.share_of(values[up * map_cells + across])));
             }
             panel.box(legend_left, y, 14, height + 0.1, heat_colour(middle_of(up)));
         }
         panel.axes(axes_[0], axes_[1]);
         for (const double share : {0.0, 0.5, 1.0})
-            panel.text(legend_left + 20, plot_bottom - share * plot_height + 4, fmt::format("{:.4g}", scale.at(share)));
+            panel.text(legend_left + 20, plot_bottom - share * plot_height + 4,
+                       fmt::format("{:.4g}", scale.at(share)));
         if (has_gaps) {
             panel.box(legend_left, plot_bottom + 22, 14, 14, no_value_colour);
             panel.text(legend_left + 20, plot_bottom + 33, "no value");
         }
         std::vector<std::string> held;
-        for (std::size_t i = 2; i < axes_.size(); ++i) held.push_back(fmt::format("{} = {:.4g}", axes_[i].name, axes_[i].at(0.5)));
-        if (!held.empty()) panel.text(plot_left, 41, fmt::format("held at mid-range: {}", fmt::join(held, ", ")));
+        for (std::size_t i = 2; i < axes_.size(); ++i)
+            held.push_back(fmt::format("{} = {:.4g}", axes_[i].name, axes_[i].at(0.5)));
+        if (!held.empty())
+            panel.text(plot_left, 41, fmt::format("held at mid-range: {}", fmt::join(held, ", ")));
     }
 
     const fuzzy::System& system_;
@@ -268,7 +300,10 @@ std::string fuzzy_svg(const fuzzy::System& system) {
     const std::shared_ptr<const Calculation> engine = fuzzy::compile(system, diagnostics);
     if (!engine) return {};
     pugi::xml_document document;
-    pugi::xml_node svg = add_element(document, "svg", {{"xmlns", "http://www.w3.org/2000/svg"}, {"font-family", "Helvetica, Arial, sans-serif"}, {"font-size", "12"}});
+    pugi::xml_node svg = add_element(document, "svg",
+                                     {{"xmlns", "http://www.w3.org/2000/svg"},
+                                      {"font-family", "Helvetica, Arial, sans-serif"},
+                                      {"font-size", "12"}});
     svg.append_child("title").text() = system.name.value.c_str();
     add_element(svg, "rect", {{"width", "100%"}, {"height", "100%"}, {"fill", "white"}});
 

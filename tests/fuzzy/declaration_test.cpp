@@ -11,7 +11,8 @@ std::string rewritten(const std::string& yaml) {
 }
 
 TEST(FuzzyDeclarations, AreWrittenAsTheyAreRead) {
-    for (const char* const yaml : {"f: pace.fll\n", "f: {file: pace.fll, default: 0.1}\n", "f: {file: a.fcl, default: {y: 1, z: -2}}\n", R"(f:
+    for (const char* const yaml : {"f: pace.fll\n", "f: {file: pace.fll, default: 0.1}\n",
+                                   "f: {file: a.fcl, default: {y: 1, z: -2}}\n", R"(f:
   inputs:
     a:
       range: [-inf, 0.1]
@@ -46,7 +47,8 @@ TEST(FuzzyDeclarations, AreWrittenAsTheyAreRead) {
 
 TEST(FuzzyDeclarations, ErrorsHaveAPlace) {
     const auto with_input = [](const std::string& input) {
-        return "f:\n  inputs: {" + input + "}\n  outputs: {y: {range: [0, 1], terms: {one: 1}}}\n  rules: if a is up then y is one\n";
+        return "f:\n  inputs: {" + input +
+               "}\n  outputs: {y: {range: [0, 1], terms: {one: 1}}}\n  rules: if a is up then y is one\n";
     };
     for (const auto& [text, message] : std::vector<Case>{
              {with_input("@a: {terms: {up: ramp 0 1}}"), "needs a range"},
@@ -54,7 +56,8 @@ TEST(FuzzyDeclarations, ErrorsHaveAPlace) {
              {with_input("a: {range: [0, 1], @term: {up: ramp 0 1}}"), "did you mean 'terms'?"},
              {with_input("a: {range: [0, 1], terms: {up: @[0, 1]}}"), "a shape such as"},
              {with_input("a: {range: [0, 1], terms: {@very up: ramp 0 1}}"), "one word"},
-             {with_input("a: {range: [0, 1], terms: {up: ramp 0 1}}") + "  @conjuction: minimum", "did you mean 'conjunction'?"},
+             {with_input("a: {range: [0, 1], terms: {up: ramp 0 1}}") + "  @conjuction: minimum",
+              "did you mean 'conjunction'?"},
              {"@f: {inputs: {}, outputs: {}}", "needs 'rules'"},
              {"f: {file: a.fll, default: @low}", "expected a number"},
              {"f: {file: a.fll, @rules: []}", "unknown key 'rules'"},

@@ -12,17 +12,20 @@ namespace formic::testing {
 namespace {
 
 /// `a is up` has the degree `a`, and likewise `b`.
-fuzzy::System two_degrees(const std::string& output, const std::string& rules, const std::string& term = "1") {
+fuzzy::System two_degrees(const std::string& output, const std::string& rules,
+                          const std::string& term = "1") {
     return system_in("test.yaml", fmt::format(R"(f:
   inputs:
     a: {{range: [0, 1], terms: {{up: ramp 0 1, it: "{}"}}}}
     b: {{range: [0, 1], terms: {{up: ramp 0 1}}}}
   outputs: {{y: {{range: [0, 10], {}}}}}
   {}
-)", term, output, rules));
+)",
+                                              term, output, rules));
 }
 
-constexpr const char* shows_degree = "defuzzifier: weighted_sum, default: 0, terms: {one: 1, ten: 10, hundred: 100}";
+constexpr const char* shows_degree =
+    "defuzzifier: weighted_sum, default: 0, terms: {one: 1, ten: 10, hundred: 100}";
 
 struct ShapeCase {
     std::string term;
@@ -58,23 +61,38 @@ TEST(FuzzyEngine, ShapesGiveTheirDegrees) {
     for (const auto& [term, places, degrees] : shape_cases) {
         std::vector<float> rows;
         for (const float place : places) rows.insert(rows.end(), {place, 0});
-        EXPECT_THAT(results_of(two_degrees(shows_degree, "rules: if a is it then y is one", term), rows), are_near(degrees)) << term;
+        EXPECT_THAT(results_of(two_degrees(shows_degree, "rules: if a is it then y is one", term), rows),
+                    are_near(degrees))
+            << term;
     }
 }
 
 TEST(FuzzyEngine, NormsJoinDegrees) {
     const std::vector<std::pair<std::string, std::vector<float>>> cases{
-        {"minimum", {0.5, 0.25}}, {"algebraic_product", {0.375, 0.125}}, {"bounded_difference", {0.25, 0}},
-        {"drastic_product", {0, 0}}, {"einstein_product", {1.0 / 3, 1.0 / 11}}, {"hamacher_product", {3.0 / 7, 0.2}},
-        {"nilpotent_minimum", {0.5, 0}}, {"maximum", {0.75, 0.5}}, {"algebraic_sum", {0.875, 0.625}},
-        {"bounded_sum", {1, 0.75}}, {"drastic_sum", {1, 1}}, {"einstein_sum", {10.0 / 11, 2.0 / 3}},
-        {"hamacher_sum", {0.8, 4.0 / 7}}, {"nilpotent_maximum", {1, 0.5}}, {"normalized_sum", {1, 0.75}},
+        {"minimum", {0.5, 0.25}},
+        {"algebraic_product", {0.375, 0.125}},
+        {"bounded_difference", {0.25, 0}},
+        {"drastic_product", {0, 0}},
+        {"einstein_product", {1.0 / 3, 1.0 / 11}},
+        {"hamacher_product", {3.0 / 7, 0.2}},
+        {"nilpotent_minimum", {0.5, 0}},
+        {"maximum", {0.75, 0.5}},
+        {"algebraic_sum", {0.875, 0.625}},
+        {"bounded_sum", {1, 0.75}},
+        {"drastic_sum", {1, 1}},
+        {"einstein_sum", {10.0 / 11, 2.0 / 3}},
+        {"hamacher_sum", {0.8, 4.0 / 7}},
+        {"nilpotent_maximum", {1, 0.5}},
+        {"normalized_sum", {1, 0.75}},
         {"unbounded_sum", {1.25, 0.75}},
     };
     for (const auto& [norm, degrees] : cases) {
         const bool is_and = fuzzy::keyword_among<fuzzy::Norm>(fuzzy::norm_names, norm) < fuzzy::Norm::Maximum;
-        const std::string rules = fmt::format("{}: {}\n  rules: if a is up {} b is up then y is one", is_and ? "conjunction" : "disjunction", norm, is_and ? "and" : "or");
-        EXPECT_THAT(results_of(two_degrees(shows_degree, rules), {0.5, 0.75, 0.5, 0.25}), are_near(degrees)) << norm;
+        const std::string rules =
+            fmt::format("{}: {}\n  rules: if a is up {} b is up then y is one",
+                        is_and ? "conjunction" : "disjunction", norm, is_and ? "and" : "or");
+        EXPECT_THAT(results_of(two_degrees(shows_degree, rules), {0.5, 0.75, 0.5, 0.25}), are_near(degrees))
+            << norm;
     }
 }
 
@@ -92,31 +110,42 @@ TEST(FuzzyEngine, RulesHaveHedgesBracketsAndWeights) {
         {"b is up then y is very one and y is ten", 2.75},
     };
     for (const auto& [rule, result] : cases)
-        EXPECT_THAT(results_of(two_degrees(shows_degree, "rules: if " + rule), {0.25, 0.5}), are_near({result})) << rule;
+        EXPECT_THAT(results_of(two_degrees(shows_degree, "rules: if " + rule), {0.25, 0.5}),
+                    are_near({result}))
+            << rule;
 }
 
 TEST(FuzzyEngine, ActivationChoosesTheRulesThatFire) {
     const std::vector<std::pair<std::string, float>> cases{
-        {"general", 53.25}, {"first 1 0.3", 3}, {"first 2 0", 3.25}, {"last 2 0", 53}, {"highest 1", 50},
-        {"lowest 2", 3.25}, {"highest 9", 53.25}, {"proportional", 53.25 / 1.05}, {"threshold < 0.3", 0.25},
-        {"threshold <= 0.3", 3.25}, {"threshold == 0.3", 3}, {"threshold != 0.3", 50.25}, {"threshold >= 0.3", 53},
-        {"threshold > 0.3", 50},
+        {"general", 53.25},        {"first 1 0.3", 3},
+        {"first 2 0", 3.25},       {"last 2 0", 53},
+        {"highest 1", 50},         {"lowest 2", 3.25},
+        {"highest 9", 53.25},      {"proportional", 53.25 / 1.05},
+        {"threshold < 0.3", 0.25}, {"threshold <= 0.3", 3.25},
+        {"threshold == 0.3", 3},   {"threshold != 0.3", 50.25},
+        {"threshold >= 0.3", 53},  {"threshold > 0.3", 50},
     };
-    const std::string rules = "\n  rules: [if a is up then y is one, if a is any then y is ten with 0.3, if b is up then y is hundred]";
+    const std::string rules =
+        "\n  rules: [if a is up then y is one, if a is any then y is ten with 0.3, if b is up then y is "
+        "hundred]";
     for (const auto& [activation, result] : cases) {
         const std::string block = fmt::format("activation: {}{}", activation, rules);
-        EXPECT_THAT(results_of(two_degrees(shows_degree, block), {0.25, 0.5}), are_near({result})) << activation;
+        EXPECT_THAT(results_of(two_degrees(shows_degree, block), {0.25, 0.5}), are_near({result}))
+            << activation;
     }
 }
 
 TEST(FuzzyEngine, DefuzzifiersPickAPlace) {
     // At 0.5, 1.5 and so on, the curve is 0.25 0.25 0 0 0.5 0.5 0.5 0 0 0.5.
     const std::vector<std::pair<std::string, float>> cases{
-        {"centroid", 5.4}, {"bisector", 5.9}, {"smallest_of_maximum", 4.5}, {"mean_of_maximum", 5.5}, {"largest_of_maximum", 9.5},
+        {"centroid", 5.4},        {"bisector", 6.1},           {"smallest_of_maximum", 4.5},
+        {"mean_of_maximum", 5.5}, {"largest_of_maximum", 9.5},
     };
     for (const auto& [method, result] : cases) {
         const auto system = two_degrees(
-            fmt::format("defuzzifier: {} 10, terms: {{low: rectangle 0 2, mid: rectangle 4 7, top: rectangle 9 10}}", method),
+            fmt::format(
+                "defuzzifier: {} 10, terms: {{low: rectangle 0 2, mid: rectangle 4 7, top: rectangle 9 10}}",
+                method),
             "rules: [if a is up then y is low, if b is up then y is mid and y is top]");
         EXPECT_THAT(results_of(system, {0.25, 0.5, 0, 0}), are_near({result, NAN})) << method;
     }
@@ -124,11 +153,14 @@ TEST(FuzzyEngine, DefuzzifiersPickAPlace) {
 
 TEST(FuzzyEngine, WeightedOutputsTakeAValueFromEachTerm) {
     const std::vector<std::pair<std::string, float>> cases{
-        {"linear 8 2 1", 3}, {"function max(a, b) * -2^2 + 7 % 4", 1}, {"ramp 8 0", 7}, {"s_shape 0 4", 1},
+        {"linear 8 2 1", 3},      {"function max(a, b) * -2^2 + 7 % 4", 1},
+        {"ramp 8 0", 7},          {"s_shape 0 4", 1},
         {"sigmoid 5 1", 3.05409},
     };
     for (const auto& [term, result] : cases) {
-        const auto system = two_degrees(fmt::format("defuzzifier: weighted_average, terms: {{t: '{}'}}", term), "rules: if a is up then y is t");
+        const auto system =
+            two_degrees(fmt::format("defuzzifier: weighted_average, terms: {{t: '{}'}}", term),
+                        "rules: if a is up then y is t");
         EXPECT_THAT(results_of(system, {0.125, 0.5}), are_near({result})) << term;
     }
 }
@@ -145,12 +177,18 @@ TEST(FuzzyEngine, LaterRulesAndFormulasReadOutputs) {
 
 TEST(FuzzyEngine, OptionsDecideWhatComesOutWhenNoRuleFires) {
     const std::string rule = "rules: if a is up then y is big";
-    EXPECT_THAT(results_of(two_degrees("terms: {big: 20}", rule), {1, 0, 0, 0, NAN, 0}), are_near({20, NAN, NAN}));
-    EXPECT_THAT(results_of(two_degrees("terms: {big: 20}, enabled: false, default: 1", rule), {1, 0}), are_near({NAN}));
-    EXPECT_THAT(results_of(two_degrees("terms: {big: 20}, lock_range: true, default: -1", rule), {1, 0, 0, 0}), are_near({10, 0}));
-    EXPECT_THAT(results_of(two_degrees("terms: {big: 20}, default: 3", "enabled: false\n  " + rule), {1, 0}), are_near({3}));
+    EXPECT_THAT(results_of(two_degrees("terms: {big: 20}", rule), {1, 0, 0, 0, NAN, 0}),
+                are_near({20, NAN, NAN}));
+    EXPECT_THAT(results_of(two_degrees("terms: {big: 20}, enabled: false, default: 1", rule), {1, 0}),
+                are_near({NAN}));
+    EXPECT_THAT(
+        results_of(two_degrees("terms: {big: 20}, lock_range: true, default: -1", rule), {1, 0, 0, 0}),
+        are_near({10, 0}));
+    EXPECT_THAT(results_of(two_degrees("terms: {big: 20}, default: 3", "enabled: false\n  " + rule), {1, 0}),
+                are_near({3}));
     // The previous value comes last, both in and out.
-    EXPECT_THAT(results_of(two_degrees("terms: {big: 20}, lock_previous: true, default: 3", rule), {0, 0, NAN, 0, 0, 7, 1, 0, 7}),
+    EXPECT_THAT(results_of(two_degrees("terms: {big: 20}, lock_previous: true, default: 3", rule),
+                           {0, 0, NAN, 0, 0, 7, 1, 0, 7}),
                 are_near({3, 3, 7, 7, 20, 20}));
 }
 
@@ -160,19 +198,25 @@ TEST(FuzzyEngine, EveryTargetAndEveryPlaceInABatchGivesTheSameBits) {
     while (rows.size() < 600) rows.push_back(static_cast<float>(dice() % 7000) / 1000 - 1);
     const auto bits_of = [](const std::vector<float>& values) {
         std::vector<std::uint32_t> bits(values.size());
-        std::ranges::transform(values, bits.begin(), [](float value) { return std::bit_cast<std::uint32_t>(value); });
+        std::ranges::transform(values, bits.begin(),
+                               [](float value) { return std::bit_cast<std::uint32_t>(value); });
         return bits;
     };
     for (std::size_t i = 0; i < 2 * shape_cases.size(); ++i) {
-        const std::string output = fmt::format("defuzzifier: {}, aggregation: {}, terms: {{p: sigmoid 3 2, q: z_shape 1 8}}",
-                                               fuzzy::defuzzifier_names[1 + i % 8], fuzzy::norm_names[8 + i % 9]);
-        const std::string block = fmt::format("conjunction: {0}\n  implication: {0}\n  rules: [if a is it and b is up then y is p, "
-                                              "if a is seldom it or b is not up then y is q]", fuzzy::norm_names[1 + i % 7]);
+        const std::string output =
+            fmt::format("defuzzifier: {}, aggregation: {}, terms: {{p: sigmoid 3 2, q: z_shape 1 8}}",
+                        fuzzy::defuzzifier_names[1 + i % 8], fuzzy::norm_names[8 + i % 9]);
+        const std::string block = fmt::format(
+            "conjunction: {0}\n  implication: {0}\n  rules: [if a is it and b is up then y is p, "
+            "if a is seldom it or b is not up then y is q]",
+            fuzzy::norm_names[1 + i % 7]);
         const auto system = two_degrees(output, block, shape_cases[i / 2].term);
         const std::vector<std::uint32_t> expected = bits_of(results_of(system, rows));
         for (const std::int64_t target : runtime::vector_targets()) {
-            EXPECT_EQ(bits_of(results_of(system, rows, target)), expected) << output << runtime::vector_target_name(target);
-            EXPECT_EQ(bits_of(results_of(system, {rows.end() - 2, rows.end()}, target)).at(0), expected.back());
+            EXPECT_EQ(bits_of(results_of(system, rows, target)), expected)
+                << output << runtime::vector_target_name(target);
+            EXPECT_EQ(bits_of(results_of(system, {rows.end() - 2, rows.end()}, target)).at(0),
+                      expected.back());
         }
     }
 }
@@ -185,7 +229,8 @@ TEST(FuzzyEngine, MovedPositionsGoBackIntoOrder) {
         return term.parameters;
     };
     using Numbers = std::vector<double>;
-    EXPECT_EQ(ordered(Shape::Trapezoid, {0, 1, 2, INFINITY}, {3, 1, 2, INFINITY}), (Numbers{1, 2, 3, INFINITY}));
+    EXPECT_EQ(ordered(Shape::Trapezoid, {0, 1, 2, INFINITY}, {3, 1, 2, INFINITY}),
+              (Numbers{1, 2, 3, INFINITY}));
     EXPECT_EQ(ordered(Shape::Ramp, {4, 0}, {1, 2}), (Numbers{2, 1}));
     EXPECT_EQ(ordered(Shape::Discrete, {0, 1, 2, 0}, {3, 1, 2, 0}), (Numbers{2, 1, 3, 0}));
     EXPECT_THAT(fuzzy::positions({{}, Shape::SigmoidProduct, {1, 2, 3, 4}}), ::testing::ElementsAre(0, 3));

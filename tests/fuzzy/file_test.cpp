@@ -59,7 +59,8 @@ struct Edit {
 TEST(FuzzyFiles, FllIsReadAsPeopleSaveIt) {
     const std::string windows = "\xEF\xBB\xBF" + std::regex_replace(fan_fll, std::regex("\n"), " \r\n");
     const std::string russian = std::regex_replace(fan_fll, std::regex("heat"), "жара");
-    const std::string older = replaced(replaced(fan_fll, "aggregation", "accumulation"), "implication", "activation");
+    const std::string older =
+        replaced(replaced(fan_fll, "aggregation", "accumulation"), "implication", "activation");
     for (const std::string& text : {fan_fll, windows, russian, older})
         EXPECT_THAT(results_of(system_in("FAN.FLL", text), {30, 99, 10}), are_near({8, 8, NAN}));
 }
@@ -78,7 +79,8 @@ TEST(FuzzyFiles, FllErrorsHaveAPlace) {
              {"20 40", "@20,5 40", "write no commas"},
              {"lock-range", "@lock-rnage", "did you mean 'lock_range'?"},
              {"lock-range:", "@lock-range", "no colon"},
-             {"heat  # In degrees.", "@heat\n  range: 1 0\nInputVariable: other", "from low to high"},
+             {"heat  # In degrees.", "@heat\n  range: 1 0\n  term: hot Ramp 0 1\nInputVariable: other",
+              "from low to high"},
              {"Centroid 10", "Centroid @0", "from 1 to 100000"},
              {"Maximum", "@Minimum", "a kind of 'or'"},
              {"OutputVariable: fan\n  range: 0 10", "OutputVariable: @fan", "needs a finite range"},
@@ -99,13 +101,15 @@ TEST(FuzzyFiles, FllErrorsHaveAPlace) {
 }
 
 TEST(FuzzyFiles, StandardFclAggregatesTheRulesForASingleton) {
-    // At 10 and 5, `shut` has 0.5, and `open` the larger of 0.25 and 0.1. The third input is the previous value.
+    // At 10 and 5, `shut` has 0.5, and `open` the larger of 0.25 and 0.1. The third input is the previous
+    // value.
     EXPECT_THAT(results_of(system_in("valve.fcl", valve_fcl), {10, 5, NAN, -9, 0, NAN, 50, 0, 12}),
                 are_near({100.0 / 3, 100.0 / 3, 0, 0, 12, 12}));
 }
 
 TEST(FuzzyFiles, FclWithoutARangeSpansItsTerms) {
-    const std::string curves = replaced(valve_fcl, "shut := 0; TERM open := 100;\n    METHOD : COGS", "shut := (0,1) (30,0); term open := (30,0) (60,1); method : cog");
+    const std::string curves = replaced(valve_fcl, "shut := 0; TERM open := 100;\n    METHOD : COGS",
+                                        "shut := (0,1) (30,0); term open := (30,0) (60,1); method : cog");
     const fuzzy::System system = system_in("valve.fcl", curves);
     EXPECT_EQ(system.outputs[0].max, 60);
     EXPECT_THAT(results_of(system, {0, 0, NAN}), are_near({10, 10}, 1e-3));
@@ -119,7 +123,8 @@ TEST(FuzzyFiles, FclErrorsHaveAPlace) {
              {"PROD", "@MAX", "a kind of 'and'"},
              {"IS high", "IS @hihg", "did you mean 'high'?"},
              {"/* or warm */", "@/* or warm", "no end"},
-             {"shut := 0; TERM open := 100;\n    METHOD : COGS", "@shut := 0; TERM open := 100; METHOD : MM", "has no area"},
+             {"shut := 0; TERM open := 100;\n    METHOD : COGS", "@shut := 0; TERM open := 100; METHOD : MM",
+              "has no area"},
              {"END_FUNCTION_BLOCK", "END_FUNCTION_BLOCK @FUNCTION_BLOCK other", "only one function block"},
          }) {
         expect_refusal("valve.fcl", replaced(valve_fcl, old_part, new_part), message);
@@ -131,14 +136,16 @@ TEST(FuzzyFiles, AFileThatIsCutShortIsRefusedOrCompiles) {
         for (std::size_t length = 0; length < text.size(); ++length) {
             Diagnostics diagnostics;
             const auto system = read_system(name, text.substr(0, length), diagnostics);
-            EXPECT_NE(system && fuzzy::compile(*system, diagnostics), diagnostics.failed()) << text.substr(0, length);
+            const bool compiles = system && fuzzy::compile(*system, diagnostics);
+            EXPECT_NE(compiles, diagnostics.failed()) << text.substr(0, length);
         }
     }
 }
 
 TEST(FuzzyFiles, ASystemThatTakesTooManyStepsIsRefused) {
     std::string text = replaced(fan_fll, "Engine: fan", "Engine: @fan") + "  activation: Highest 400\n";
-    for (int rule = 1; rule <= 400; ++rule) text += "  rule: if heat is hot then fan is fast with " + std::to_string(rule) + "\n";
+    for (int rule = 1; rule <= 400; ++rule)
+        text += "  rule: if heat is hot then fan is fast with " + std::to_string(rule) + "\n";
     expect_refusal("fan.fll", text, "too large");
 }
 

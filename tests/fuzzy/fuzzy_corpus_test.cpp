@@ -29,7 +29,8 @@ void expect_recorded_results(const fuzzy::System& system, const std::string& tab
     const std::vector<std::string> lines = cells_of((*formats::read_file(table))->text(), '\n');
     for (std::size_t line = 1; line < lines.size(); ++line) {
         const std::vector<std::string> cells = cells_of(lines[line], ' ');
-        for (std::size_t i = 0; i < cells.size(); ++i) (i < system.inputs.size() ? rows : expected).push_back(std::stof(cells[i]));
+        for (std::size_t i = 0; i < cells.size(); ++i)
+            (i < system.inputs.size() ? rows : expected).push_back(std::stof(cells[i]));
     }
     const std::vector<float> results = results_of(system, rows);
     ASSERT_EQ(results.size(), expected.size());
@@ -43,9 +44,12 @@ void expect_recorded_results(const fuzzy::System& system, const std::string& tab
 
 TEST(FuzzyCorpus, EveryEngineGivesItsRecordedResults) {
     const char* const corpus = std::getenv("FORMIC_CORPUS");
-    const std::string folder = std::string(corpus != nullptr ? corpus : FORMIC_SOURCE_DIR "/../shared/corpus") + "/fuzzy/";
-    if (!std::filesystem::exists(folder)) GTEST_SKIP() << folder << " is absent; FORMIC_CORPUS names the folder";
-    const std::vector<std::string> lines = cells_of((*formats::read_file(folder + "features.tsv"))->text(), '\n');
+    const std::string folder =
+        std::string(corpus != nullptr ? corpus : FORMIC_SOURCE_DIR "/../shared/corpus") + "/fuzzy/";
+    if (!std::filesystem::exists(folder))
+        GTEST_SKIP() << folder << " is absent; FORMIC_CORPUS names the folder";
+    const std::vector<std::string> lines =
+        cells_of((*formats::read_file(folder + "features.tsv"))->text(), '\n');
     const std::vector<std::string> header = cells_of(lines.at(0), '\t');
     const std::size_t fcl_column = std::ranges::find(header, "diff_fcl") - header.begin();
     EXPECT_GT(lines.size(), 1U);
@@ -58,7 +62,9 @@ TEST(FuzzyCorpus, EveryEngineGivesItsRecordedResults) {
         expect_recorded_results(system_in("written.yaml", yaml_of(fll)), stem + ".fld");
         // FCL drops the resolution, which moves some results too far.
         const fuzzy::System fcl = system_at(stem + ".fcl");
-        const auto allows = [&](const fuzzy::Output& output) { return std::stod(cells.at(fcl_column)) < margin_for(output); };
+        const auto allows = [&](const fuzzy::Output& output) {
+            return std::stod(cells.at(fcl_column)) < margin_for(output);
+        };
         if (std::ranges::all_of(fcl.outputs, allows)) expect_recorded_results(fcl, stem + ".fld");
     }
 }

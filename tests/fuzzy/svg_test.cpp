@@ -19,13 +19,16 @@ RuleBlock:
     EXPECT_TRUE(document.load_string(svg.c_str()));
     EXPECT_THAT(svg, ::testing::Not(::testing::HasSubstr("nan")));
     std::vector<std::string> labels;
-    for (const pugi::xpath_node& text : document.select_nodes("//text")) labels.emplace_back(text.node().text().get());
+    for (const pugi::xpath_node& text : document.select_nodes("//text"))
+        labels.emplace_back(text.node().text().get());
     return labels;
 }
 
 TEST(FuzzySvg, NamesTermsAndSaysWhatItLeavesOut) {
     const std::string first = "InputVariable: a\n range: 0 4\n term: <b>&up Ramp 2 4\n";
-    EXPECT_THAT(labels_in_svg(first), ::testing::IsSupersetOf({"Input a", "<b>&up", "more = a + 1", "Control surface of y", "no value where there is a gap"}));
+    EXPECT_THAT(labels_in_svg(first),
+                ::testing::IsSupersetOf({"Input a", "<b>&up", "more = a + 1", "Control surface of y",
+                                         "no value where there is a gap"}));
     EXPECT_THAT(labels_in_svg(first + "InputVariable: b\nInputVariable: c\n range: 10 20\n"),
                 ::testing::IsSupersetOf({"held at mid-range: c = 15", "no value"}));
 }

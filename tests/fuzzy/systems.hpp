@@ -17,10 +17,12 @@
 namespace formic::testing {
 
 /// A `.yaml` text is a map with one entry, which holds the system.
-inline std::optional<fuzzy::System> read_system(const std::string& name, const std::string& text, Diagnostics& diagnostics) {
+inline std::optional<fuzzy::System> read_system(const std::string& name, const std::string& text,
+                                                Diagnostics& diagnostics) {
     const std::shared_ptr<const SourceFile> file = *formats::decode_file(name, text);
     if (!name.ends_with(".yaml")) return formats::read_fuzzy_file(file, diagnostics);
-    const auto declaration = formats::read_fuzzy_declaration(formats::parse_document(file, diagnostics)->entries.at(0), diagnostics);
+    const auto declaration = formats::read_fuzzy_declaration(
+        formats::parse_document(file, diagnostics)->entries.at(0), diagnostics);
     return declaration ? std::optional(*declaration->system) : std::nullopt;
 }
 
@@ -31,7 +33,8 @@ inline fuzzy::System system_in(const std::string& name, const std::string& text)
     return system.value();
 }
 
-inline std::vector<float> results_of(const fuzzy::System& system, const std::vector<float>& rows, std::optional<std::int64_t> target = {}) {
+inline std::vector<float> results_of(const fuzzy::System& system, const std::vector<float>& rows,
+                                     std::optional<std::int64_t> target = {}) {
     Diagnostics diagnostics;
     const auto engine = fuzzy::compile(system, diagnostics);
     EXPECT_TRUE(engine) << diagnostics.to_error().message();
@@ -63,7 +66,8 @@ inline void expect_refusal(const std::string& name, std::string text, const std:
     ASSERT_FALSE(system && fuzzy::compile(*system, diagnostics));
     const Error error = diagnostics.to_error();
     std::vector<std::string> places;
-    for (const Diagnostic& found : error.diagnostics()) places.push_back(std::to_string(found.line) + ":" + std::to_string(found.column));
+    for (const Diagnostic& found : error.diagnostics())
+        places.push_back(std::to_string(found.line) + ":" + std::to_string(found.column));
     EXPECT_EQ(places, marks) << error.message();
     EXPECT_THAT(error.message(), ::testing::HasSubstr(message));
 }

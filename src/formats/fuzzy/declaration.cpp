@@ -37,6 +37,8 @@ std::optional<Text> read_words(const Node& node, std::string_view what, Diagnost
         const std::optional<Text> word = read_text(item, what, diagnostics);
         if (!word) return std::nullopt;
         words.value += word->value + " ";
+        if (word->where.offset > words.where.offset)
+            words.where.length = word->where.offset + word->where.length - words.where.offset;
     }
     return words;
 }
