@@ -13,7 +13,7 @@
 namespace formic::bench {
 namespace {
 
-constexpr int fuzzy_ticks = 10;
+constexpr int fuzzy_ticks = 50;         // So that both take about as long, and meet the same disturbances.
 constexpr double fuzzy_margin = 0.001;  // Of the output's range, which is 1.
 
 class Runners {

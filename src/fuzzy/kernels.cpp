@@ -52,9 +52,9 @@ constexpr auto norms =
                hamacher_product, nilpotent_minimum, maximum, algebraic_sum, bounded_sum, drastic_sum,
                einstein_sum, hamacher_sum, nilpotent_maximum, normalized_sum, unbounded_sum>;
 constexpr auto operations =
-    kernels_of<fill, plane, divide, distance, band, clamp, pointwise::select, same, weigh, number_or,
-               finite_or, root, extremely, seldom, trapezoid, segment, s_curve, sigmoid, inverse_sigmoid,
-               gaussian, bell, spike, cosine, concave>;
+    kernels_of<fill, plane, divide, distance, band, band_of_product, band_of_minimum, clamp,
+               pointwise::select, same, weigh, number_or, finite_or, root, extremely, seldom, trapezoid,
+               segment, s_curve, sigmoid, inverse_sigmoid, gaussian, bell, spike, cosine, concave>;
 
 constexpr std::size_t place_of(Norm norm) {
     return static_cast<std::size_t>(norm) - static_cast<std::size_t>(Norm::Minimum);

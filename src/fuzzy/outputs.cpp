@@ -28,6 +28,7 @@ OutputPlanner::OutputPlanner(const Output& output, Planner& planner, Diagnostics
 void OutputPlanner::conclude(std::size_t term, Norm implication, Column firing, Column degree) {
     conclusions_.push_back({term, implication, degree});
     fired_ = planner_.sum(fired_, firing);
+    has_hedges_ = has_hedges_ || degree != firing;
     degrees_[term] = output_.aggregation == Norm::None
                          ? planner_.sum(degrees_[term], degree)
                          : planner_.combine(output_.aggregation, degrees_[term], degree);
@@ -37,9 +38,11 @@ Column OutputPlanner::value(const Readable& readable, std::optional<Column> prev
     if (!output_.enabled) return planner_.constant(no_value);
     Column result = planner_.constant(output_.fallback);
     if (previous) result = planner_.add(Op::NumberOr, {*previous, result});
-    if (!conclusions_.empty())
-        result = planner_.select(
-            fired_, looks_across_range(output_.defuzzifier) ? across_range() : weighted(readable), result);
+    if (!conclusions_.empty()) {
+        const Column concluded =
+            looks_across_range(output_.defuzzifier) ? across_range() : weighted(readable);
+        result = planner_.select(fired_, concluded, result);
+    }
     return output_.lock_range ? planner_.add(Op::Clamp, {result}, {output_.min, output_.max}) : result;
 }
 
@@ -87,16 +90,29 @@ bool OutputPlanner::reads_terms_backwards() {
     return true;
 }
 
+/// The rules for a term count as one where its value does not depend on their degrees.
+std::vector<OutputPlanner::Conclusion> OutputPlanner::weighings() {
+    const bool aggregates = output_.defuzzifier.method == Defuzzifier::Method::CentroidOfSingletons;
+    std::vector<Conclusion> all;
+    std::map<std::size_t, std::size_t> place_of_term;
+    for (const Conclusion& each : conclusions_) {
+        const Shape shape = output_.terms[each.term].shape;
+        const auto [known, is_new] = place_of_term.emplace(each.term, all.size());
+        if (is_new || !(aggregates || shape == Shape::Constant || shape == Shape::Linear)) {
+            all.push_back(each);
+        } else {
+            Column& weight = all[known->second].degree;
+            weight = aggregates ? degrees_[each.term] : planner_.sum(weight, each.degree);
+        }
+    }
+    return all;
+}
+
 Column OutputPlanner::weighted(const Readable& readable) {
     const bool backwards = reads_terms_backwards();
-    if (output_.defuzzifier.method == Defuzzifier::Method::CentroidOfSingletons) {
-        conclusions_.clear();
-        for (std::size_t term = 0; term < degrees_.size(); ++term)
-            conclusions_.push_back({term, Norm::None, degrees_[term]});
-    }
     Column sum = Planner::zero;
     Column weights = Planner::zero;
-    for (const Conclusion& each : conclusions_) {
+    for (const Conclusion& each : weighings()) {
         const Term& term = output_.terms[each.term];
         weights = planner_.sum(weights, each.degree);
         if (term.shape == Shape::Constant && std::isfinite(term.parameters[0])) {
@@ -108,6 +124,7 @@ Column OutputPlanner::weighted(const Readable& readable) {
                                  : plan_degree(term, each.degree, readable, planner_, diagnostics_);
         sum = planner_.add(Op::Weigh, {sum, each.degree, value});
     }
+    if (!has_hedges_) fired_ = weights;  // It is 0 in the same rows, and saves a step for each rule.
     return output_.defuzzifier.method == Defuzzifier::Method::WeightedSum
                ? sum
                : planner_.add(Op::Divide, {sum, weights});

@@ -29,6 +29,7 @@ private:
 
     Column across_range();
     Column weighted(const Readable& readable);
+    std::vector<Conclusion> weighings();
     bool reads_terms_backwards();
 
     const Output& output_;
@@ -37,6 +38,7 @@ private:
     std::vector<Conclusion> conclusions_;
     std::vector<Column> degrees_;
     Column fired_ = Planner::zero;
+    bool has_hedges_ = false;
 };
 
 }  // namespace formic::fuzzy

@@ -36,6 +36,8 @@ enum class Op : std::uint8_t {
     Divide,
     Distance,
     Band,
+    BandOfProduct,
+    BandOfMinimum,
     Clamp,
     Select,
     Same,

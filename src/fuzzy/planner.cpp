@@ -14,6 +14,15 @@ Column Planner::add(Op op, std::array<Column, 3> from, const Numbers& numbers, s
     return place->second;
 }
 
+Column Planner::band(Column value, double least, double most) {
+    // Most rules end in one of these, and one pass over the rows can do both.
+    const Step& source = plan_.steps[value];
+    const Norm norm = source.op == Op::Combine ? static_cast<Norm>(source.index) : Norm::None;
+    if (norm == Norm::AlgebraicProduct) return add(Op::BandOfProduct, source.from, {least, most});
+    if (norm == Norm::Minimum) return add(Op::BandOfMinimum, source.from, {least, most});
+    return add(Op::Band, {value}, {least, most});
+}
+
 Column Planner::call(Function function, Column a, Column b) {
     const std::size_t index = std::ranges::find(plan_.functions, function) - plan_.functions.begin();
     if (index == plan_.functions.size()) plan_.functions.push_back(function);

@@ -29,9 +29,7 @@ public:
         return factor == 1 && offset == 0 ? value : add(Op::Plane, {value}, {factor, 0, offset});
     }
     /// The value where it is from `least` to `most`, and 0 elsewhere.
-    Column band(Column value, double least, double most = unbounded) {
-        return add(Op::Band, {value}, {least, most});
-    }
+    Column band(Column value, double least, double most = unbounded);
     Column select(Column flag, Column unless_zero, Column if_zero) {
         return add(Op::Select, {flag, unless_zero, if_zero});
     }

@@ -93,6 +93,12 @@ FORMIC_POINTWISE band(double x, const Numbers& k) {
     const double above = x >= k[0] ? x : 0;
     return x <= k[1] ? above : 0;
 }
+FORMIC_POINTWISE band_of_product(double a, double b, const Numbers& k) {
+    return band(a * b, k);
+}
+FORMIC_POINTWISE band_of_minimum(double a, double b, const Numbers& k) {
+    return band(minimum(a, b), k);
+}
 FORMIC_POINTWISE clamp(double x, const Numbers& k) {
     const double above = x < k[0] ? k[0] : x;
     return above > k[1] ? k[1] : above;
