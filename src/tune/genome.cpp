@@ -79,6 +79,7 @@ std::vector<Gene> genes_of(const Part& part, const model::Behavior& behavior) {
         return genes_of_term(variable, variable.terms[part.term]);
     }
     std::vector<Gene> genes;
+    genes.reserve(numbers.size());
     for (const double weight : numbers) genes.push_back({genes.size(), weight});
     return genes;
 }

@@ -117,6 +117,7 @@ std::vector<Part> choose_parts(std::span<const model::Behavior> behaviors, std::
         chosen.insert(found.begin(), found.end());
     }
     std::vector<Part> parts;
+    parts.reserve(chosen.size());
     for (const std::size_t i : chosen) parts.push_back(std::move(all[i]));
     return parts;
 }

@@ -82,6 +82,7 @@ std::vector<std::string> drop_overridden(std::vector<Part>& parts, const Scenari
     });
     if (!dropped.empty() && (asked_for || parts.empty())) diagnostics.add(Error(dropped));
     std::vector<std::string> notes;
+    notes.reserve(dropped.size());
     for (const Diagnostic& note : dropped)
         notes.push_back(fmt::format("{}:{}:{}: note: {}", note.file, note.line, note.column, note.text));
     return notes;
