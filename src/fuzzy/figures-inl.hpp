@@ -32,7 +32,7 @@ constexpr std::array implications{
     imply<nilpotent_minimum, KeepsHighest>,
 };
 
-void build_curve(const Figure& figure, const double* columns, double* heights, double* implied) {
+inline void build_curve(const Figure& figure, const double* columns, double* heights, double* implied) {
     std::fill_n(heights, figure.defuzzifier.resolution * strip_rows, 0.0);
     for (const Figure::Layer& layer : figure.layers) {
         const Figure::Curve& term = figure.curves[layer.curve];
@@ -47,7 +47,7 @@ void build_curve(const Figure& figure, const double* columns, double* heights, d
     }
 }
 
-void centroid(const Figure& figure, const double* HWY_RESTRICT heights, double* HWY_RESTRICT to) {
+inline void centroid(const Figure& figure, const double* HWY_RESTRICT heights, double* HWY_RESTRICT to) {
     const hn::CappedTag<double, strip_rows / 2> tag;
     const std::size_t lanes = hn::Lanes(tag);
     const std::size_t points = figure.defuzzifier.resolution;
@@ -76,7 +76,7 @@ void centroid(const Figure& figure, const double* HWY_RESTRICT heights, double* 
 }
 
 /// Walks in from both ends, always on the side that has less area behind it.
-double bisector(const Figure& figure, const double* heights) {
+inline double bisector(const Figure& figure, const double* heights) {
     std::size_t left = 0;
     std::size_t right = figure.defuzzifier.resolution;
     double left_area = 0;
@@ -93,7 +93,7 @@ double bisector(const Figure& figure, const double* heights) {
     return (left_area * right_end + right_area * left_end) / (left_area + right_area);
 }
 
-void last_maximum(const Figure& figure, const double* HWY_RESTRICT heights, double* HWY_RESTRICT to) {
+inline void last_maximum(const Figure& figure, const double* HWY_RESTRICT heights, double* HWY_RESTRICT to) {
     Strip highest;
     highest.fill(-1);
     std::fill_n(to, strip_rows, figure.max);
@@ -109,8 +109,8 @@ void last_maximum(const Figure& figure, const double* HWY_RESTRICT heights, doub
 }
 
 /// A place on the first plateau of the greatest height: its start at `along` 0, and its middle at a half.
-void first_maximum(const Figure& figure, double along, const double* HWY_RESTRICT heights,
-                   double* HWY_RESTRICT to) {
+inline void first_maximum(const Figure& figure, double along, const double* HWY_RESTRICT heights,
+                          double* HWY_RESTRICT to) {
     Strip highest;
     Strip starts;
     Strip ends;
@@ -134,7 +134,7 @@ void first_maximum(const Figure& figure, double along, const double* HWY_RESTRIC
         to[row] = starts[row] + (ends[row] - starts[row]) * along;
 }
 
-void defuzzify(const Figure& figure, const double* columns, double* heights, double* to) {
+inline void defuzzify(const Figure& figure, const double* columns, double* heights, double* to) {
     build_curve(figure, columns, heights, heights + figure.defuzzifier.resolution * strip_rows);
     switch (figure.defuzzifier.method) {
     case Defuzzifier::Method::Bisector:
