@@ -188,7 +188,7 @@ Exit refuse_or_help(const CLI::App& app, const CLI::ParseError& error) {
 }  // namespace
 
 Exit dispatch(int argc, const char* const* argv) {
-    CLI::App app("Formic runs, tests, replays, draws and converts the behaviours of game characters.",
+    CLI::App app("Formic runs, tests, replays, tunes, draws and converts the behaviours of game characters.",
                  "formic");
     app.set_version_flag("--version", "formic " FORMIC_VERSION, "Print the version and exit");
     app.footer("Exit status: 0 fine, 1 a failed expectation, a fault or a difference, 2 bad input or usage.");

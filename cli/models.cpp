@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/calculate_rows.hpp"
 #include "base/maths.hpp"
 #include "base/output_file.hpp"
 #include "console.hpp"
@@ -16,8 +17,6 @@
 #include "neural/weights.hpp"
 #include "number_rows.hpp"
 #include "onnx/import.hpp"
-#include "runtime/buffer.hpp"
-#include "runtime/tool_access.hpp"
 
 namespace formic::cli {
 namespace {
@@ -71,28 +70,16 @@ Result<Model> read_model(const EvalCommand& command) {
 }
 
 std::vector<float> evaluate(const Model& model, std::span<const float> rows) {
-    const Calculation& calculation = *model.calculation;
-    const std::size_t inputs = calculation.inputs() - model.memories;
-    const std::size_t outputs = calculation.outputs() - model.memories;
-    const std::size_t batch = model.memories > 0 ? 1 : Calculation::most_rows;
-    runtime::HeapAllocator heap;
-    runtime::Buffer<float> memory(heap);
-    std::vector<float*> columns(calculation.inputs() + calculation.outputs());
-    memory.resize(columns.size() * Calculation::most_rows + calculation.scratch_floats() +
-                  Calculation::padding);
-    std::fill(memory.begin(), memory.end(), maths::stored_nan);
-    for (std::size_t i = 0; i < columns.size(); ++i) columns[i] = &memory[i * Calculation::most_rows];
-    float* const* const results = &columns[calculation.inputs()];
-
+    if (model.memories == 0) return calculate_rows(*model.calculation, rows);
+    const std::size_t inputs = model.calculation->inputs() - model.memories;
+    const auto memories = static_cast<std::ptrdiff_t>(model.memories);
     std::vector<float> all;
-    for (std::size_t count = 0; !rows.empty(); rows = rows.subspan(count * inputs)) {
-        count = std::min(batch, rows.size() / inputs);
-        for (std::size_t i = 0; i < count * inputs; ++i) columns[i % inputs][i / inputs] = rows[i];
-        calculation.evaluate({columns.data(), results, count,
-                              &memory[columns.size() * Calculation::most_rows],
-                              runtime::vector_targets().front()});
-        for (std::size_t i = 0; i < count * outputs; ++i) all.push_back(results[i % outputs][i / outputs]);
-        for (std::size_t i = 0; i < model.memories; ++i) columns[inputs + i][0] = results[outputs + i][0];
+    for (std::vector<float> row(model.calculation->inputs(), maths::stored_nan); !rows.empty();
+         rows = rows.subspan(inputs)) {
+        std::copy_n(rows.begin(), inputs, row.begin());
+        const std::vector<float> results = calculate_rows(*model.calculation, row);
+        all.insert(all.end(), results.begin(), results.end() - memories);
+        std::copy(results.end() - memories, results.end(), row.end() - memories);
     }
     return all;
 }

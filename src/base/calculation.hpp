@@ -5,13 +5,14 @@
 
 namespace formic {
 
-/// A pure function from floats to floats, for many rows at a time: a fuzzy system or a network. A row's results
-/// depend on its own inputs alone, and have the same bits on every instruction set. Threads can share one.
+/// A pure function from floats to floats, for many rows at a time: a fuzzy system or a network. A row's
+/// results depend on its own inputs alone, and have the same bits on every instruction set. Threads can share
+/// one.
 class Calculation {
 public:
     static constexpr std::size_t most_rows = 256;
-    /// Each array starts on 64 bytes, and can be read and written up to the next multiple of this many floats.
-    /// What lies past `rows` is arbitrary.
+    /// Each array starts on 64 bytes, and can be read and written up to the next multiple of this many
+    /// floats. What lies past `rows` is arbitrary.
     static constexpr std::size_t padding = 16;
 
     struct Batch {

@@ -5,6 +5,7 @@
 
 #include <hwy/aligned_allocator.h>
 
+#include "base/calculate_rows.hpp"
 #include "base/maths.hpp"
 #include "neural/kernels.hpp"
 #include "neural/network.hpp"
@@ -102,25 +103,7 @@ std::shared_ptr<const Calculation> compile(std::shared_ptr<const Network> networ
 }
 
 std::vector<float> evaluate(const Network& network, std::span<const float> rows) {
-    const NetworkCalculation calculation({std::shared_ptr<void>(), &network});
-    const std::size_t inputs = network.inputs();
-    const std::size_t outputs = network.outputs();
-    std::vector<float*> arrays(inputs + outputs);
-    const auto memory = hwy::AllocateAligned<float>(arrays.size() * tile_rows + calculation.scratch_floats());
-    for (std::size_t i = 0; i < arrays.size(); ++i) arrays[i] = memory.get() + i * tile_rows;
-    float* const scratch = memory.get() + arrays.size() * tile_rows;
-
-    const std::size_t total = rows.size() / inputs;
-    std::vector<float> results(total * outputs);
-    for (std::size_t first = 0; first < total; first += tile_rows) {
-        const std::size_t count = std::min(tile_rows, total - first);
-        for (std::size_t k = 0; k < count * inputs; ++k)
-            arrays[k % inputs][k / inputs] = rows[first * inputs + k];
-        calculation.evaluate({arrays.data(), arrays.data() + inputs, count, scratch, best_target()});
-        for (std::size_t k = 0; k < count * outputs; ++k)
-            results[first * outputs + k] = arrays[inputs + k % outputs][k / outputs];
-    }
-    return results;
+    return calculate_rows(NetworkCalculation({std::shared_ptr<void>(), &network}), rows);
 }
 
 }  // namespace formic::neural

@@ -63,7 +63,7 @@ void Witness::choose(const LinkedRoute& route, bool is_held_up) {
     entries_.back().test.target =
         simulation_.crowd_of(agent)->program().target_of({&route.transition->source->routes[index], 1});
     is_held_up ? judge(entries_.back(), Verdict::HeldUp, "it waits for an uninterruptible state")
-            : judge(entries_.back(), Verdict::Outranked, "it lost a conflict with another transition");
+               : judge(entries_.back(), Verdict::Outranked, "it lost a conflict with another transition");
 }
 
 void Witness::fire(const LinkedTransition& transition) {

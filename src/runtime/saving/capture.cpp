@@ -72,6 +72,7 @@ private:
 
     void add_inside(StateIndex outer, std::uint32_t number, const AgentView& view, AgentRows rows) {
         // By index, since a stack adds configurations meanwhile.
+        // NOLINTNEXTLINE(modernize-loop-convert)
         for (std::size_t i = 0; i < saved_.configurations[number - 1].size(); ++i) {
             for (StateIndex index = saved_.configurations[number - 1][i]; index != outer;) {
                 add_state(index, view, rows);

@@ -31,6 +31,29 @@ TimerKey key_of(const Outline::Timer& timer, unsigned likeness) {
             (likeness & by_actions) != 0 ? timer.actions.id : 0};
 }
 
+// Several that are alike pair up in order, if they are quite the same or as many as before.
+void pair_like_timers(std::span<const Outline::Timer> before, std::span<const Outline::Timer> after,
+                      unsigned likeness, std::vector<Matching::Timer>& matches, std::vector<bool>& taken) {
+    std::map<TimerKey, std::array<std::vector<std::size_t>, 2>> alike;
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        if (!matches[i].column) alike[key_of(before[i], likeness)][0].push_back(i);
+    }
+    for (std::size_t i = 0; i < after.size(); ++i) {
+        if (!taken[i]) alike[key_of(after[i], likeness)][1].push_back(i);
+    }
+    const bool exact = likeness == (by_trigger | by_targets | by_actions);
+    for (const auto& [key, sides] : alike) {
+        const auto& [earlier, present] = sides;
+        if (key == TimerKey{std::get<0>(key), {}, {}, 0} || (!exact && earlier.size() != present.size()))
+            continue;
+        for (std::size_t i = 0; i < std::min(earlier.size(), present.size()); ++i) {
+            const Outline::Timer& timer = after[present[i]];
+            matches[earlier[i]] = {timer.column, lengthening(before[earlier[i]].length, timer.length)};
+            taken[present[i]] = true;
+        }
+    }
+}
+
 /// The states by their names. A name that several have leads to `no_state`.
 std::unordered_map<std::string_view, StateIndex> by_unique_name(const Outline& outline) {
     std::unordered_map<std::string_view, StateIndex> found;
@@ -153,33 +176,16 @@ std::vector<Matching::Timer> Matching::match_timers(std::span<const Outline::Tim
     std::vector<Timer> matches(before.size());
     std::vector<bool> taken(after.size());
     if (before.empty() && after.empty()) return matches;
-    // From the most that two can have in common to the least. Like ones pair up in order, if that is all of
-    // them.
+    std::vector<Outline::Timer> renumbered(before.begin(), before.end());
+    for (Outline::Timer& timer : renumbered) {
+        for (StateIndex& target : timer.targets)
+            target = target < states_.size() ? states_[target].now : no_state;
+    }
+    // From the most that two can have in common to the least.
     for (const unsigned likeness :
          {by_trigger | by_targets | by_actions, by_trigger | by_targets, by_trigger | by_actions,
-          by_targets | by_actions, by_trigger, by_targets, by_actions}) {
-        std::map<TimerKey, std::array<std::vector<std::size_t>, 2>> alike;
-        for (std::size_t i = 0; i < before.size(); ++i) {
-            Outline::Timer timer = before[i];
-            for (StateIndex& target : timer.targets)
-                target = target < states_.size() ? states_[target].now : no_state;
-            if (!matches[i].column) alike[key_of(timer, likeness)][0].push_back(i);
-        }
-        for (std::size_t i = 0; i < after.size(); ++i) {
-            if (!taken[i]) alike[key_of(after[i], likeness)][1].push_back(i);
-        }
-        for (const auto& [key, sides] : alike) {
-            const auto& [earlier, present] = sides;
-            const bool exact = likeness == (by_trigger | by_targets | by_actions);
-            if (key == TimerKey{std::get<0>(key), {}, {}, 0} || (!exact && earlier.size() != present.size()))
-                continue;
-            for (std::size_t i = 0; i < std::min(earlier.size(), present.size()); ++i) {
-                const Outline::Timer& timer = after[present[i]];
-                matches[earlier[i]] = {timer.column, lengthening(before[earlier[i]].length, timer.length)};
-                taken[present[i]] = true;
-            }
-        }
-    }
+          by_targets | by_actions, by_trigger, by_targets, by_actions})
+        pair_like_timers(renumbered, after, likeness, matches, taken);
     for (std::size_t i = 0; i < before.size(); ++i) {
         if (!matches[i].column) report(Part::Timer, Fate::Dropped, program_.path(state), before[i].trigger);
     }
