@@ -45,7 +45,7 @@ std::string section(Dice dice, Role role, std::size_t which) {
 }
 
 std::string host_section(const Traits& traits) {
-    std::string text = std::string(calculations) + "host:\n";
+    std::string text = "host:\n";
     for_each_host_function([&]<class R, class... P>(const char* name, R (*)(P...)) {
         const std::vector<std::string_view> arguments{name_of(type_of<P>())...};
         if constexpr (std::is_void_v<R>) {
@@ -227,6 +227,11 @@ Files write_behavior(Dice& dice, const Traits& traits, const Traits& other) {
     std::string& own = files[fmt::format("{}.yaml", behavior_names[which])] = text + to_text(lines);
     const auto calls_host = [](const auto& file) { return file.second.find("host_") != std::string::npos; };
     if (traits.tasks || std::any_of(files.begin(), files.end(), calls_host)) own += host_section(traits);
+    const auto calculates = [](const auto& file) {
+        return file.second.find("blur(") != std::string::npos ||
+               file.second.find("net(") != std::string::npos;
+    };
+    if (std::any_of(files.begin(), files.end(), calculates)) own += calculations;
     return files;
 }
 
