@@ -123,7 +123,7 @@ CLI::App& add_eval(CLI::App& parent, EvalCommand& command) {
     app.add_option("ROWS", command.rows, "A row of inputs a line, or - for standard input")
         ->required()
         ->type_name("");
-    add_text(app, "--output", command.tensor, "The ONNX tensor to print (default: the first output)")
+    add_text(app, "--output,--tensor", command.tensor, "The ONNX tensor to print (default: the first output)")
         ->type_name("TENSOR");
     app.add_flag("--json", command.json, "Print JSON");
     return app;

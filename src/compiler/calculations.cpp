@@ -56,6 +56,9 @@ DeclaredCalculation declare_calculation(const model::Fuzzy& declared, runtime::P
     DeclaredCalculation function;
     if (!declared.system) return function;
     const fuzzy::System system = with_defaults(declared, diagnostics);
+    if (std::all_of(system.blocks.begin(), system.blocks.end(),
+                    [](const auto& block) { return block.rules.empty(); }))
+        diagnostics.error(declared.name.where, fmt::format("'{}' has no rules", declared.name.value));
     function.inputs = system.inputs.size();
     for (const auto& input : system.inputs) function.input_names.push_back(input.name.value);
     for (const auto& output : system.outputs) {
@@ -76,8 +79,15 @@ DeclaredCalculation declare_calculation(const model::Network& declared, runtime:
     if (!declared.network) return function;
     const std::size_t outputs = declared.network->outputs();
     function.inputs = declared.network->inputs();
+    const std::vector<neural::Step>& steps = declared.network->steps;
+    const auto is_argmax = [](const neural::Step& step) { return step.op == neural::Op::Argmax; };
     std::size_t named = 0;
     for (const auto& [name, type] : declared.results) {
+        const auto is_twin = [&own = name](const auto& result) { return result.name == own.value; };
+        if (std::any_of(function.results.begin(), function.results.end(), is_twin))
+            diagnostics.error(name.where, fmt::format("there is already an output '{}'", name.value));
+        if (type == Type::Int && std::none_of(steps.begin(), steps.end(), is_argmax))
+            diagnostics.error(name.where, "only an 'argmax' gives an int");
         function.results.push_back({name.value, type});
         named += words_in(type);
     }

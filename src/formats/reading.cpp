@@ -176,6 +176,15 @@ std::span<const Entry> read_entries(const Node& node, std::string_view what, Dia
     return node.entries;
 }
 
+std::vector<const Entry*> read_ordered_entries(const Node& node, std::string_view what,
+                                               Diagnostics& diagnostics) {
+    std::vector<const Entry*> entries;
+    for (const Node& map : one_or_many(node)) {
+        for (const Entry& entry : read_entries(map, what, diagnostics)) entries.push_back(&entry);
+    }
+    return entries;
+}
+
 std::span<const Node> one_or_many(const Node& node) {
     if (node.kind == Node::Kind::List || node.kind == Node::Kind::Null) return node.items;
     return {&node, 1};

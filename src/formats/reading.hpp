@@ -30,6 +30,9 @@ bool check_keys(const Node& map, std::span<const std::string_view> known, std::s
 
 /// The entries of a map. An empty value has none.
 std::span<const Entry> read_entries(const Node& node, std::string_view what, Diagnostics& diagnostics);
+/// The same where the order counts, so that it may be a list of such maps too.
+std::vector<const Entry*> read_ordered_entries(const Node& node, std::string_view what,
+                                               Diagnostics& diagnostics);
 /// The items of a list. An empty value has none, and anything else is a list of one.
 std::span<const Node> one_or_many(const Node& node);
 

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/fuzzy/phrase.hpp"
 #include "formats/reading.hpp"
 #include "fuzzy/system.hpp"
 #include "neural/network.hpp"
@@ -74,18 +75,22 @@ private:
     }
 
     void set_terms(std::vector<fuzzy::Term>& terms, const Node& values) {
-        for (const Entry& entry : read_entries(values, "terms, each with its numbers", diagnostics_)) {
+        for (const Entry& entry : read_entries(values, "terms, each with its shape", diagnostics_)) {
             fuzzy::Term* const term = find(terms, entry.key, "term");
             if (term == nullptr) continue;
-            const std::span<const Node> numbers = one_or_many(entry.value);
-            if (numbers.size() != term->parameters.size()) {
-                diagnostics_.error(entry.key.where,
-                                   fmt::format("the term '{}' has {} numbers, not {}", entry.key.value,
-                                               term->parameters.size(), numbers.size()));
-                continue;
+            const std::optional<Text> text =
+                read_text(entry.value, "a shape such as 'ramp 4 0'", diagnostics_);
+            if (!text) continue;
+            const std::size_t errors = diagnostics_.count();
+            Phrase phrase(*text, diagnostics_);
+            const fuzzy::Term tuned = read_term(entry.key, phrase);
+            if (tuned.shape == term->shape && tuned.parameters.size() == term->parameters.size()) {
+                term->parameters = tuned.parameters;
+            } else if (diagnostics_.count() == errors) {
+                diagnostics_.error(text->where,
+                                   fmt::format("'{}' has another shape now, {}; delete this, or tune it anew",
+                                               entry.key.value, spell_term(*term)));
             }
-            for (std::size_t i = 0; i < numbers.size(); ++i)
-                term->parameters[i] = read_number(numbers[i], diagnostics_).value_or(term->parameters[i]);
         }
     }
 
@@ -94,14 +99,15 @@ private:
         const auto name = read_text(entry.value, "the name of a .weights file", diagnostics_);
         const auto network = name ? attachments_.network(*name, file_) : nullptr;
         if (declared == nullptr || !declared->network || !network) return;
-        const neural::Network& own = *declared->network;
-        if (network->inputs() == own.inputs() && network->outputs() == own.outputs()) {
+        const auto is_alike = [](const neural::Step& a, const neural::Step& b) {
+            return a.op == b.op && a.width == b.width && a.from == b.from;
+        };
+        if (std::ranges::equal(network->steps, declared->network->steps, is_alike)) {
             declared->network = network;
         } else {
             diagnostics_.error(
                 entry.value.text.where,
-                fmt::format("this has {} inputs and {} outputs, but '{}' has {} and {}", network->inputs(),
-                            network->outputs(), entry.key.value, own.inputs(), own.outputs()));
+                fmt::format("'{}' has other layers now; delete this, or tune it anew", entry.key.value));
         }
     }
 

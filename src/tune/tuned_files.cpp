@@ -14,6 +14,7 @@
 #include "base/output_file.hpp"
 #include "formats/document.hpp"
 #include "formats/files.hpp"
+#include "formats/fuzzy/phrase.hpp"
 #include "formats/yaml_emitter.hpp"
 #include "neural/weights.hpp"
 #include "runtime/program_data.hpp"
@@ -185,9 +186,8 @@ Status write_tuned_file(const TunedFile& file, const model::Behavior& behavior) 
         if (part.kind == Part::Kind::Param) {
             yaml.text(param_text(behavior.variables[part.entry], numbers_of(part, behavior).front()));
         } else if (part.kind == Part::Kind::Term) {
-            yaml.begin_list(YamlEmitter::Layout::OneLine);
-            for (const double number : numbers_of(part, behavior)) yaml.text(exact_text(number));
-            yaml.end_list();
+            yaml.text(formats::spell_term(
+                variable_of(*behavior.fuzzy[part.entry].system, part.variable).terms[part.term]));
         } else {
             const fs::path weights = weights_path(file, part);
             Status written =

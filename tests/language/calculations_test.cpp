@@ -4,7 +4,9 @@
 
 #include <gmock/gmock.h>
 
+#include "formats/library.hpp"
 #include "language/marked_errors.hpp"
+#include "neural/weights.hpp"
 #include "support/behaviors.hpp"
 
 namespace formic::testing {
@@ -29,7 +31,7 @@ networks:
   split:
     inputs: 1
     layers: [{dense: 4, weights: [[1], [2], [3], [4]], biases: [0, 0, 0, 0]}]
-    outputs: {one: float, pair: vec2, four: float}
+    outputs: [one: float, pair: vec2, four: float]
 )";
 
 TEST(Degrees, AndOrAndNotAreMinMaxAndComplement) {
@@ -110,6 +112,8 @@ TEST(Calculations, WrongCallsAreNamedWithTheirPlace) {
         {top + "let r = split(1); v = r.@ones", "did you mean 'r.one'?"},
         {"networks: {@n: {inputs: 1, layers: [dense: 4]}}", "'n' has 4 outputs; name them"},
         {"vars: {n: 0}\nnetworks: {@n: {inputs: 1, layers: [dense: 1]}}", "already declared as a var"},
+        {"networks: {n: {inputs: 1, layers: [dense: 1], outputs: {@k: int}}}",
+         "only an 'argmax' gives an int"},
         {"networks: {n: @policy.onnx}", "formic convert"},
         {"fuzzy: {f: @missing.fll}", "there is no file 'missing.fll'"},
     });
@@ -139,8 +143,23 @@ protected:
 TEST_F(Tuned, ValuesReplaceThoseOfAUsedFile) {
     World world;
     Population& lamps =
-        *world.add(*load_with("format: 1\nbehavior: lamp\nparams: {gain: 3}\nfuzzy: {dim: {y: {top: [2]}}}"));
+        *world.add(*load_with("format: 1\nbehavior: lamp\nparams: {gain: 3}\nfuzzy: {dim: {y: {top: 2}}}"));
     EXPECT_FLOAT_EQ(lamps.get(*lamps.spawn(), "y")->as<float>().value(), 6);
+}
+
+TEST_F(Tuned, WeightsOfOtherLayersAreRefused) {
+    const auto load_onto = [](const std::string& layers) {
+        const formats::Draft start =
+            formats::read_draft(SourceText{"n.yaml", "networks: {n: {inputs: 1, layers: [dense: 2, tanh]}}"});
+        const std::string weights = neural::write_weights(*start.model->networks[0].network);
+        const std::array<SourceText, 2> others{
+            {{"v.yaml", "networks: {n: n.weights}"}, {"n.weights", weights}}};
+        return load_text({"n.yaml", "tuned: v.yaml\nnetworks: {n: {inputs: 1, layers: " + layers + "}}"},
+                         others);
+    };
+    EXPECT_TRUE(load_onto("[dense: 2, tanh]"));
+    EXPECT_THAT(load_onto("[dense: 2, relu]").error().message(),
+                ::testing::HasSubstr("has other layers now"));
 }
 
 TEST_F(Tuned, ValuesThatDoNotFitAreRefused) {
@@ -148,7 +167,7 @@ TEST_F(Tuned, ValuesThatDoNotFitAreRefused) {
              {"params: {gian: 3}", "did you mean 'gain'?"},
              {"params: {gain: 9}", "above its max"},
              {"params: {y: 1}", "is not a param"},
-             {"fuzzy: {dim: {x: {high: [1, 2, 3]}}}", "has 2 numbers, not 3"},
+             {"fuzzy: {dim: {x: {high: gaussian 1 2}}}", "has another shape now"},
              {"behavior: wolf", "these values are for 'wolf'"},
              {"format: 2", "need a newer Formic"}}) {
         const auto loaded = load_with(values);

@@ -42,7 +42,8 @@ TEST_F(ModelCommand, EvalReadsRowsAsPeopleSaveThem) {
           "\xEF\xBB\xBF"
           "1.5,2\r\n\r\n3, 4\r\n",
           "1,5;2\n3;4;\n", "1,5\t2\n3\t4\n", "Run 7 of the test\n\nA,B\n\"1.5\",\"2\"\n+3,4e0 # last\n",
-          "y b a\n0 2 1.5\n0 4 3\n", "[1.5, 2],\n[3, 4]\n", "  1.5   2\r3 4\r"}) {
+          "y b a\n0 2 1.5\n0 4 3\n", "[1.5, 2],\n[3, 4]\n", "# b,a\n2,1.5\n4,3", "b (m/s),'a'\n2,1.5\n4,3",
+          "name,a,b,note\nant #1,1.5,2,\nx,3,4,\"y, z\"", "  1.5   2\r3 4\r"}) {
         write("rows.txt", rows);
         EXPECT_EQ(formic("eval mix.fll rows.txt --json").out, "[[17], [34]]\n") << rows;
     }
@@ -53,6 +54,8 @@ TEST_F(ModelCommand, EvalRefusesRowsThatItCouldMisread) {
          {std::pair("1 2\n3\n", "rows.txt:2:1: error: expected 2 numbers in this row, found 1"),
           std::pair("1,5 2,5\n", "expected 2 numbers"), std::pair("x 2\n", "'x' is not a number"),
           std::pair(",2\n", "a number is missing"), std::pair("b c\n1 2\n", "names only some"),
+          std::pair("a,b\n#N/A,5\n1,2", "is not a number"), std::pair("a,b\nNA,NA\n1,2", "is not a number"),
+          std::pair("b;a\n1,5;1.200", "thousands"), std::pair("a,b\n\"1,5\"", "found 1"),
           std::pair("just words here\n", "no row of numbers")}) {
         write("rows.txt", rows);
         const Outcome outcome = formic("eval mix.fll rows.txt");

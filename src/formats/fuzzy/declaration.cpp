@@ -117,12 +117,13 @@ fuzzy::System read_inline_system(const Entry& declaration, Diagnostics& diagnost
     for (const Entry& entry : declaration.value.entries) {
         const std::string& key = entry.key.value;
         if (key == "inputs") {
-            for (const Entry& input : read_entries(entry.value, "a map of inputs", diagnostics))
-                system.inputs.push_back(read_fuzzy_variable<fuzzy::Variable>(input, "an input", diagnostics));
+            for (const Entry* input : read_ordered_entries(entry.value, "a map of inputs", diagnostics))
+                system.inputs.push_back(
+                    read_fuzzy_variable<fuzzy::Variable>(*input, "an input", diagnostics));
         } else if (key == "outputs") {
-            for (const Entry& output : read_entries(entry.value, "a map of outputs", diagnostics))
+            for (const Entry* output : read_ordered_entries(entry.value, "a map of outputs", diagnostics))
                 system.outputs.push_back(
-                    read_fuzzy_variable<fuzzy::Output>(output, "an output", diagnostics));
+                    read_fuzzy_variable<fuzzy::Output>(*output, "an output", diagnostics));
         } else if (key == "rules") {
             read_sentences(entry.value, first, diagnostics);
         } else if (key != "blocks") {

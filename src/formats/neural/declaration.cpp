@@ -14,20 +14,20 @@ namespace formic::formats {
 namespace {
 
 bool read_network_results(const Node& outputs, model::Network& declared, Diagnostics& diagnostics) {
-    if (outputs.entries.empty()) {
-        report_expected(outputs, "names with types, such as {move: vec2, jump: float}", diagnostics);
-        return false;
-    }
-    for (const Entry& entry : outputs.entries) {
-        const auto name = model::parse_type_name(entry.value.text);
+    constexpr std::string_view wanted = "names with types, such as {move: vec2, jump: float}";
+    const std::size_t errors = diagnostics.count();
+    for (const Entry* entry : read_ordered_entries(outputs, wanted, diagnostics)) {
+        const auto name = model::parse_type_name(entry->value.text);
         const Type type = name ? name->type : Type::Symbol;
         if (type == Type::Float || type == Type::Vec2 || type == Type::Vec3 || type == Type::Int) {
-            declared.results.push_back({entry.key, type});
+            declared.results.push_back({entry->key, type});
         } else {
-            report_expected(entry.value, "float, vec2, vec3 or int", diagnostics);
+            report_expected(entry->value, "float, vec2, vec3 or int", diagnostics);
         }
     }
-    return declared.results.size() == outputs.entries.size();
+    if (declared.results.empty() && diagnostics.count() == errors)
+        report_expected(outputs, wanted, diagnostics);
+    return !declared.results.empty() && diagnostics.count() == errors;
 }
 
 /// Whether the map has just one of the ways to give a network, with the keys that go with it.
