@@ -32,11 +32,11 @@ private:
     std::size_t size_;
 };
 
-/// Orders the rows by their keys' first appearance, keeping their order otherwise. Moves the
-/// distinct keys to the front of `keys`, and gives how many rows each has.
+/// Brings the rows with equal keys together, keeping their order. Moves the distinct keys to the front of
+/// `keys`, and gives how many rows each has.
 std::span<const std::uint16_t> sort_by_key(Arena& arena, Rows rows, std::uint32_t* keys, Row* sorted);
 
-/// Calls `visit(key, rows)` for each key that `key_of(row)` gives, in the order in which they first come,
+/// Calls `visit(key, rows)` for each key that `key_of(row)` gives, in a repeatable order,
 /// with the rows that have it. Keys fit 32 bits.
 template <class KeyOf, class Visit>
 void split_by(Arena& arena, Rows rows, const KeyOf& key_of, const Visit& visit) {

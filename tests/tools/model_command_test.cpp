@@ -38,11 +38,9 @@ TEST_F(ModelCommand, EvalPrintsALineOrAnArrayForEachRow) {
 
 TEST_F(ModelCommand, EvalReadsRowsAsPeopleSaveThem) {
     for (const char* rows :
-         {"1.5 2\n3 4",
-          "\xEF\xBB\xBF"
-          "1.5,2\r\n\r\n3, 4\r\n",
-          "1,5;2\n3;4;\n", "1,5\t2\n3\t4\n", "Run 7 of the test\n\nA,B\n\"1.5\",\"2\"\n+3,4e0 # last\n",
-          "y b a\n0 2 1.5\n0 4 3\n", "[1.5, 2],\n[3, 4]\n", "# b,a\n2,1.5\n4,3", "b (m/s),'a'\n2,1.5\n4,3",
+         {"1.5 2\n3 4", "\uFEFF1.5,2\r\n\r\n3, 4\r\n", "1,5;2\n3;4;\n", "1,5\t2\n3\t4\n",
+          "Run 7 of the test\n\nA,B\n\"1.5\",\"2\"\n+3,4e0 # last\n", "y b a\n0 2 1.5\n0 4 3\n",
+          "[1.5, 2],\n[3, 4]\n", "# b,a\n2,1.5\n4,3", "b (m/s),'a'\n2,1.5\n4,3",
           "name,a,b,note\nant #1,1.5,2,\nx,3,4,\"y, z\"", "  1.5   2\r3 4\r"}) {
         write("rows.txt", rows);
         EXPECT_EQ(formic("eval mix.fll rows.txt --json").out, "[[17], [34]]\n") << rows;
