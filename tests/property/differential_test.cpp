@@ -74,7 +74,7 @@ TEST(MatchesReference, AHandfulOfAgents) {
 
 TEST(MatchesReference, EveryFeatureOfStateMachines) {
     const auto evidence = expect_agreement(
-        {.seeds = 70, .ants = {1, 20}, .bees = {1, 5}, .states = {1, 10}, .feature_share = 0.8, .ticks = 20},
+        {.seeds = 140, .ants = {1, 20}, .bees = {1, 5}, .states = {1, 10}, .feature_share = 0.8, .ticks = 20},
         every_vector_target());
     expect_sights(evidence, "a true condition", reference::Sight("a tree that ends"));
 }
