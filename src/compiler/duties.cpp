@@ -58,6 +58,70 @@ Spelling duty_of(StateIndex index, const ProgramData& program) {
     return out;
 }
 
+/// Numbers the states so that those which are copies of each other, with all inside them, get the same. A
+/// state that has more inside it than a plain hierarchy gets 0.
+std::vector<std::size_t> number_copies(const ProgramData& program) {
+    std::vector<std::size_t> numbers(program.states.size());
+    std::map<Spelling, std::size_t> known;
+    for (StateIndex index = program.states_end(); --index > root_state;) {
+        const State& state = program.states[index];
+        bool plain = !state.parallel && !state.tree && !state.stack && !state.memory && !state.previous &&
+                     state.interruptible && state.ending == Ending::None;
+        Spelling out{state.duty, state.entered ? 1 + *state.entered : 0, state.initial.size()};
+        for (const StateIndex target : state.initial) out.push_back(target - index);
+        for (const Code* code : {&state.enter, &state.exit, &state.initial_actions}) spell(*code, out);
+        for (const std::uint32_t transition : state.transitions) {
+            const std::optional<Timer>& timer = program.transitions[transition].timer;
+            if (!timer) continue;
+            out.insert(out.end(), {timer->deadline, timer->seconds.value});
+            spell(timer->seconds.prelude, out);
+        }
+        for (const StateIndex child : program.children(index)) {
+            plain = plain && numbers[child] != 0;
+            out.push_back(numbers[child]);
+        }
+        if (plain) numbers[index] = known.try_emplace(std::move(out), known.size() + 1).first->second;
+    }
+    return numbers;
+}
+
+/// Empty unless it simply goes to other states within its domain.
+Spelling move_of(const Transition& transition, const std::vector<std::size_t>& copies) {
+    const Route& route = transition.routes[0];
+    if (route.kind != Route::Kind::To || copies[route.domain] == 0 || transition.choice ||
+        transition.cooldown || transition.trigger == Trigger::Every)
+        return {};
+    Spelling out{copies[route.domain], static_cast<std::size_t>(transition.source - route.domain),
+                 transition.guard ? 1U : 0U};
+    if (transition.guard) {
+        out.push_back(transition.guard->value);
+        spell(transition.guard->prelude, out);
+    }
+    spell(transition.actions, out);
+    for (const StateIndex target : route.targets) out.push_back(target - route.domain);
+    return out;
+}
+
+void find_twins(ProgramData& program) {
+    const std::vector<std::size_t> copies = number_copies(program);
+    std::vector<std::vector<Spelling>> examples(program.duties.size());
+    for (const State& state : program.states) {
+        Duty& duty = program.duties[state.duty];
+        std::vector<Spelling>& moves = examples[state.duty];
+        for (std::size_t condition = 0; const std::uint32_t index : state.transitions) {
+            const Transition& transition = program.transitions[index];
+            if (transition.trigger == Trigger::Event || transition.trigger == Trigger::Immediate) continue;
+            const Spelling move = duty.shared ? move_of(transition, copies) : Spelling();
+            if (condition == moves.size()) {
+                moves.push_back(move);
+                duty.twins.push_back(!move.empty());
+            }
+            if (move != moves[condition]) duty.twins[condition] = false;
+            ++condition;
+        }
+    }
+}
+
 void add_duty(const std::vector<StateIndex>& states, ProgramData& program) {
     const auto duty = static_cast<DutyIndex>(program.duties.size());
     program.duties.push_back({.example = states.front(), .shared = states.size() > 1});
@@ -76,6 +140,7 @@ void add_duty(const std::vector<StateIndex>& states, ProgramData& program) {
 void assign_duties(ProgramData& program) {
     program.duties.resize(root_duty);
     add_duty({root_state}, program);
+    find_twins(program);
 }
 
 }  // namespace formic::compiler

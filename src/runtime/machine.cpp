@@ -171,6 +171,10 @@ void Machine::follow_up(const LinkedDuty& duty, std::size_t condition, Selection
     if (passed.count == 0) return;
     const Rows rows = unchanged(duty.region, evaluator_.list(passed));
     if (!duty.shared) return fire(example, rows);
+    const Environment& environment = evaluator_.environment();
+    const bool unwatched = !linked_.watches_states && !linked_.narrates && !environment.surroundings.tracing;
+    if (unwatched && environment.program.duties[states[duty.example].duty].twins[condition])
+        return fire_in_copies(example, rows);
     evaluator_.warm_rows(rows);
     const StateIndex* const innermost = evaluator_.region(duty.region);
     const auto state_of = [&](Row row) {
@@ -192,6 +196,36 @@ void Machine::fire(const LinkedTransition& transition, Rows rows) {
             enabled = evaluator_.filter(enabled, [&](Row row) { return !stepper_.is_held_up(route, row); });
         if (transition.timer != nullptr) evaluator_.fill(transition.timer->deadline, enabled, never);
         take(route, enabled);
+    });
+}
+
+// The rows are moved into the example's states, take its transition together, and are moved back.
+void Machine::fire_in_copies(const LinkedTransition& example, Rows rows) {
+    const LinkedState* const states = linked_.states.data();
+    StateIndex* const innermost = evaluator_.region(states[example.state].region);
+    std::uint16_t* const occupants = evaluator_.block().occupants.data();
+    stepper_.for_each_route(example, rows, [&](const LinkedRoute& route, Rows enabled) {
+        const std::uint8_t domain_depth = states[route.domain].depth;
+        // Gives the row's own domain.
+        const auto count = [&](Row row, int change) {
+            StateIndex state = innermost[row];
+            for (; states[state].depth > domain_depth; state = states[state].parent)
+                occupants[state] += change;
+            return state;
+        };
+        auto* const offsets = evaluator_.arena().take<StateIndex>(enabled.size());
+        for (std::size_t i = 0; const Row row : enabled) {
+            innermost[row] -= offsets[i++] = count(row, -1) - route.domain;
+            count(row, 1);
+        }
+        if (example.timer != nullptr) evaluator_.fill(example.timer->deadline, enabled, never);
+        stepper_.take(route, enabled);
+        for (std::size_t i = 0; const Row row : enabled) {
+            count(row, -1);
+            innermost[row] += offsets[i++];
+            count(row, 1);
+        }
+        dispatcher_.settle(enabled);
     });
 }
 

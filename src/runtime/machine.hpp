@@ -34,6 +34,8 @@ private:
     /// Tells the witness of a condition that its agent has not got as far as `Stepper::for_each_route` with.
     void testify(DutyIndex duty, std::size_t condition);
     void fire(const LinkedTransition& transition, Rows rows);
+    /// For rows that are in the transition's state, or in a copy of it.
+    void fire_in_copies(const LinkedTransition& example, Rows rows);
     /// Drops the rows that have stopped, or in which the region has changed in this step.
     Rows unchanged(std::uint32_t region, Rows rows);
     void beat(const LinkedTransition& transition, Rows due);

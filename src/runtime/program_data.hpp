@@ -205,6 +205,9 @@ struct Duty {
     StateIndex example = no_state;
     DutyIndex end = no_duty;
     bool shared = false;
+    /// For each condition, whether it does the very same in all the states, within domains that are copies of
+    /// each other. Their agents can then take it together, as if they were in the example.
+    std::vector<bool> twins;
 };
 
 struct State {

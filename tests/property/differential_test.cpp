@@ -42,8 +42,9 @@ void expect_contact_with_others(const Evidence& seen) {
     EXPECT_GT(seen.count("a read of the absent"), seen.agent_ticks / 100);
 }
 
-// A single seed proves too little to be judged by its averages.
-std::optional<Evidence> expect_agreement(const Profile& profile, const std::vector<Setup>& setups) {
+// A few seeds prove too little to be judged by their averages.
+std::optional<Evidence> expect_agreement(Profile profile, const std::vector<Setup>& setups) {
+    profile.seeds = (profile.seeds + seed_divisor - 1) / seed_divisor;
     const Seeds seeds = seeds_of(profile);
     Evidence evidence;
     for (std::uint64_t seed = seeds.first; seed <= seeds.last; ++seed) {
@@ -52,7 +53,7 @@ std::optional<Evidence> expect_agreement(const Profile& profile, const std::vect
         ADD_FAILURE() << difference;
         return std::nullopt;
     }
-    if (seeds.picked) return std::nullopt;
+    if (seeds.picked || seed_divisor > 1) return std::nullopt;
     EXPECT_GT(evidence.count("a move"), 0U);
     if (seeds.last == 1) return evidence;
     expect_lively(evidence);

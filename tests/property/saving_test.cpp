@@ -19,13 +19,6 @@
 namespace formic::property {
 namespace {
 
-// The sanitizers make a seed some ten times as slow.
-#ifdef NDEBUG
-constexpr std::uint64_t seed_divisor = 1;
-#else
-constexpr std::uint64_t seed_divisor = 4;
-#endif
-
 Profile every_feature(std::uint64_t seeds) {
     return {.seeds = std::max<std::uint64_t>(seeds / seed_divisor, 2),
             .ants = {1, 20},

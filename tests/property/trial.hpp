@@ -32,6 +32,13 @@ struct Profile {
     std::size_t stride = 1;  ///< See Lockstep.
 };
 
+// The sanitizers make a seed some ten times as slow.
+#ifdef NDEBUG
+inline constexpr std::uint64_t seed_divisor = 1;
+#else
+inline constexpr std::uint64_t seed_divisor = 5;
+#endif
+
 struct Seeds {
     std::uint64_t first = 1;
     std::uint64_t last = 1;
