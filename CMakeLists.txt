@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(formic VERSION 0.1.0 DESCRIPTION "An engine for game characters' behaviour" LANGUAGES CXX)
+project(formic VERSION 0.1.0 DESCRIPTION "An engine for game characters' behaviour" LANGUAGES C CXX)
 
 option(FORMIC_BUILD_TOOLS "Build the formic command" ${PROJECT_IS_TOP_LEVEL})
 option(FORMIC_INSTALL "Add Formic to what is installed" ${PROJECT_IS_TOP_LEVEL})
@@ -16,6 +16,9 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(src)
+add_subdirectory(bindings/c)
+add_subdirectory(bindings/lua)
+add_subdirectory(inspector)
 if(FORMIC_BUILD_TOOLS)
     add_subdirectory(cli)
 endif()

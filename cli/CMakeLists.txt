@@ -1,14 +1,22 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+add_library(formic_arguments OBJECT
+    arguments/automaton.cpp arguments/check.cpp arguments/dispatch.cpp arguments/flags.cpp arguments/inspect.cpp)
+formic_compile_options(formic_arguments)
+target_compile_definitions(formic_arguments PRIVATE FORMIC_VERSION="${PROJECT_VERSION}")
+target_compile_options(formic_arguments PRIVATE -O0)  # It runs once, and is slow to optimise.
+target_include_directories(formic_arguments PUBLIC .)
+target_link_libraries(formic_arguments PRIVATE formic CLI11::CLI11)
+
 add_executable(formic_cli
-    arguments.cpp commands.cpp console.cpp convert.cpp json_reporter.cpp main.cpp models.cpp number_rows.cpp
-    text_reporter.cpp)
+    commands.cpp console.cpp convert.cpp json_reporter.cpp main.cpp models.cpp number_rows.cpp text_reporter.cpp)
 formic_compile_options(formic_cli)
 set_target_properties(formic_cli PROPERTIES OUTPUT_NAME formic RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-set_source_files_properties(arguments.cpp PROPERTIES
-    COMPILE_DEFINITIONS FORMIC_VERSION="${PROJECT_VERSION}"
-    COMPILE_OPTIONS -O0)  # It runs once, and is slow to optimise.
 target_link_libraries(formic_cli PRIVATE
-    formic_graph formic_onnx formic_scenario CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::formic_runtime_deps)
+    formic_arguments formic_graph formic_onnx formic_scenario nlohmann_json::nlohmann_json
+    PkgConfig::formic_runtime_deps)
+include(automaton/sources.cmake)
+include(check/sources.cmake)
+include(inspect/sources.cmake)
 include(tune.cmake)

@@ -1,7 +1,7 @@
 #include <exception>
 #include <new>
 
-#include "arguments.hpp"
+#include "arguments/dispatch.hpp"
 #include "console.hpp"
 
 int main(int argc, char** argv) {

@@ -2,7 +2,8 @@
 cmake_minimum_required(VERSION 3.25)
 
 # The folders of src, from the bottom up. Those that share an entry do not know each other.
-set(layers base "fuzzy neural" "model expr" runtime compiler formats replay "graph onnx scenario" tune)
+set(layers base "automata fuzzy neural" "model expr" runtime compiler formats "lua replay"
+    "analysis automaton_files graph onnx scenario" "bridge tune")
 
 # Reports each include in `folder` that matches `forbidden` and does not match `allowed`.
 function(check_includes folder forbidden allowed)

@@ -1,12 +1,12 @@
-#include "arguments.hpp"
+#include "arguments/dispatch.hpp"
 
-#include <charconv>
 #include <limits>
 #include <sstream>
 
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
+#include "arguments/flags.hpp"
 #include "base/diagnostics.hpp"
 #include "console.hpp"
 #include "scenario/scenario.hpp"
@@ -16,34 +16,6 @@ namespace formic::cli {
 namespace {
 
 constexpr std::uint64_t max_threads = 256;
-
-struct NumberFlag {
-    const char* name;
-    const char* placeholder;
-    std::uint64_t min;
-    std::uint64_t max;
-    const char* help;
-};
-
-// CLI11's own conversion would wrap -1 around and read 010 as octal.
-CLI::Option* add_number(CLI::App& app, const NumberFlag& flag, std::optional<std::uint64_t>& target) {
-    const auto store = [flag, &target](const std::string& text) {
-        std::uint64_t value = 0;
-        const char* last = text.data() + text.size();
-        const auto [end, error] = std::from_chars(text.data(), last, value);
-        if (error != std::errc() || end != last || value < flag.min || value > flag.max) {
-            throw CLI::ValidationError(fmt::format("{} takes a whole number from {} to {}, not '{}'",
-                                                   flag.name, flag.min, flag.max, text));
-        }
-        target = value;
-    };
-    return app.add_option_function<std::string>(flag.name, store, flag.help)->type_name(flag.placeholder);
-}
-
-CLI::Option* add_text(CLI::App& app, const char* name, std::optional<std::string>& target, const char* help) {
-    return app.add_option_function<std::string>(
-        name, [&target](const std::string& text) { target = text; }, help);
-}
 
 void add_output_flags(CLI::App& app, bool& json, bool& trace) {
     app.add_flag("--json", json, "Print JSON Lines");
@@ -207,11 +179,16 @@ Exit dispatch(int argc, const char* const* argv) {
     add_convert(app, convert);
     TuneCommand tune;
     const CLI::App& tune_app = add_tune(app, tune);
+    Action action;
+    add_check(app, action);
+    add_inspect(app, action);
+    add_automaton(app, action);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return refuse_or_help(app, error);
     }
+    if (action) return action();
     if (run_app.parsed()) return execute(run);
     if (tune_app.parsed()) return execute(tune);
     if (test_app.parsed()) return execute(test);
