@@ -5,9 +5,9 @@ cmake_minimum_required(VERSION 3.25)
 set(layers base "automata fuzzy neural" "model expr" runtime compiler formats "lua replay"
     "analysis automaton_files graph onnx scenario" "bridge tune")
 
-# Reports each include in `folder` that matches `forbidden` and does not match `allowed`.
-function(check_includes folder forbidden allowed)
-    file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${folder}/*.[ch]pp ${ROOT}/${folder}/*.h)
+# Reports each include, in the files that fit `pattern`, that matches `forbidden` and does not match `allowed`.
+function(check_includes pattern forbidden allowed)
+    file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${pattern})
     foreach(file IN LISTS files)
         file(STRINGS ${ROOT}/${file} lines REGEX "^ *# *include *${forbidden}")
         list(FILTER lines EXCLUDE REGEX "include *${allowed}")
@@ -24,13 +24,14 @@ set(below formic)
 foreach(layer IN LISTS layers)
     string(REPLACE " " ";" folders ${layer})
     foreach(folder IN LISTS folders)
-        check_includes(src/${folder} ${project_header} "[<\"](${folder}|${below})/")
+        check_includes(src/${folder}/*.[ch]* ${project_header} "[<\"](${folder}|${below})/")
     endforeach()
     string(JOIN "|" below ${below} ${folders})
 endforeach()
 
 # A public header includes only its fellows and the standard library.
-check_includes(include/formic "." "<(formic/.*|[a-z_]+)>")
+check_includes(include/formic/*.hpp "." "<(formic/.*|[a-z_]+)>")
+check_includes(include/formic/*.h "." "<(std[a-z]+|float|inttypes|limits|math|string)\\.h>")
 
 file(GLOB entries RELATIVE ${ROOT}/src ${ROOT}/src/*)
 foreach(entry IN LISTS entries)
