@@ -12,13 +12,19 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+if(FORMIC_INSTALL)
+    include(GNUInstallDirs)
+endif()
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
-add_subdirectory(src)
-add_subdirectory(bindings/c)
-add_subdirectory(bindings/lua)
-add_subdirectory(inspector)
+foreach(folder src bindings/c bindings/lua inspector)
+    if(PROJECT_IS_TOP_LEVEL OR FORMIC_INSTALL)
+        add_subdirectory(${folder})
+    else()
+        add_subdirectory(${folder} EXCLUDE_FROM_ALL)  # A parent project compiles only what it links.
+    endif()
+endforeach()
 if(FORMIC_BUILD_TOOLS)
     add_subdirectory(cli)
 endif()

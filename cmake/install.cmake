@@ -1,5 +1,20 @@
 # The installed tree names no path of its own, so it can be moved.
-include(GNUInstallDirs)
+#
+# An optional library installs itself from its own folder:
+#
+#     formic_find_optional(lua lua5.4)
+#     if(NOT formic_lua_deps_FOUND)
+#         return()
+#     endif()
+#     add_library(formic_lua STATIC ...)
+#     target_link_libraries(formic_lua PUBLIC formic PRIVATE PkgConfig::formic_lua_deps)
+#     set_target_properties(formic_lua PROPERTIES EXPORT_NAME lua)
+#     if(FORMIC_INSTALL)
+#         install(TARGETS formic_lua EXPORT formic-targets)
+#     endif()
+#
+# formic-config.cmake repeats each such search, quietly. So only a project that links formic::lua needs Lua, and
+# find_package(formic COMPONENTS lua) says whether it can.
 include(CMakePackageConfigHelpers)
 
 set_target_properties(formic_runtime PROPERTIES EXPORT_NAME runtime)
@@ -13,6 +28,7 @@ endif()
 
 string(JOIN " " formic_modules ${formic_runtime_modules} ${formic_format_modules})
 file(RELATIVE_PATH formic_headers_from_libdir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+get_property(formic_find_optional_again GLOBAL PROPERTY formic_find_optional_again)
 set(generated ${PROJECT_BINARY_DIR}/package)
 configure_file(cmake/formic.pc.in ${generated}/formic.pc @ONLY)
 configure_file(cmake/formic-config.cmake.in ${generated}/formic-config.cmake @ONLY)
