@@ -1,0 +1,51 @@
+import type { Model } from "../data/model";
+import type { AgentDetail, Test } from "../data/protocol";
+import { Icon, type IconName } from "../shell/Icon";
+import { PlaceLink } from "../shell/links";
+import { Values } from "./Values";
+
+const VERDICTS: Record<Test["verdict"], [string, IconName]> = {
+  fired: ["Fired", "success"],
+  condition_false: ["False", "failure"],
+  not_due: ["Not due", "clock"],
+  cooling_down: ["Cooling down", "clock"],
+  no_target: ["No target", "barred"],
+  held_up: ["Held up", "pause"],
+  outranked: ["Outranked", "barred"],
+  faulted: ["Faulted", "error"],
+};
+
+function TestCard({ test, model }: { test: Test; model: Model }) {
+  const [verdict, icon] = VERDICTS[test.verdict];
+  const source = test.place.source.trim();
+  return (
+    <article className={`test ${test.verdict}`}>
+      <header>
+        <span className="verdict">
+          <Icon name={icon} /> {verdict}
+        </span>
+        <span className="clipped">
+          {model.states[test.state]?.name} <strong>{test.target}</strong>
+        </span>
+        <PlaceLink place={test.place} />
+      </header>
+      {source && <pre>{source}</pre>}
+      {!source.includes(test.cause.replace(/^\w+ /, "")) && <pre>{test.cause}</pre>}
+      <Values values={test.values} />
+      <p>{test.reason}</p>
+    </article>
+  );
+}
+
+export function Tests({ agent, model }: { agent: AgentDetail; model: Model }) {
+  if (!agent.explained)
+    return <p className="hint">This tick ran before the agent was chosen. The next one will be explained.</p>;
+  if (agent.tests.length === 0) {
+    return (
+      <p className="hint">
+        No transition was tested in this tick{agent.status === "running" ? "" : `: the agent is ${agent.status}`}.
+      </p>
+    );
+  }
+  return agent.tests.map((test, index) => <TestCard key={index} test={test} model={model} />);
+}
