@@ -1,0 +1,109 @@
+// Inputs, variables and params, by name and through columns.
+#include <bit>
+
+#include "conversions.hpp"
+#include "hosted_world.hpp"
+
+using namespace formic;
+using namespace formic::c;
+
+namespace {
+
+// A `Column` is a pointer to its view, whatever its type. So one kind of handle serves all types.
+template <class T>
+Column<T> column_as(const detail::ColumnView& view, T /*type*/) {
+    return std::bit_cast<Column<T>>(&view);
+}
+
+const detail::ColumnView& view_of(formic_column column) {
+    return *HostedWorld::part(Kind::Column, column.id).column;
+}
+
+// Games meet dead agents in the ordinary course of things, so this throws nothing.
+formic_status report_missing_row() {
+    return report(FORMIC_STALE_HANDLE, Error("the column has no value for this handle"));
+}
+
+}  // namespace
+
+formic_status formic_population_get(formic_population population, formic_agent agent, const char* name,
+                                    formic_value* value) {
+    return guarded([&] {
+        formic_value& read = required(value, "value");
+        return about(population_of(population), agent, [&](Population& agents, Agent one) -> Status {
+            const Result<Value> found = agents.get(one, required_text(name, "name"));
+            if (!found) return found.error();
+            read = to_c(*found);
+            return {};
+        });
+    });
+}
+
+formic_status formic_population_set(formic_population population, formic_agent agent, const char* name,
+                                    const formic_value* value) {
+    return guarded([&] {
+        return about(population_of(population), agent, [&](Population& agents, Agent one) {
+            return agents.set(one, required_text(name, "name"), from_c(required(value, "value")));
+        });
+    });
+}
+
+formic_status formic_population_set_param(formic_population population, const char* name,
+                                          const formic_value* value) {
+    return guarded([&] {
+        return status_of(idle_population(population)
+                             .set_param(required_text(name, "name"), from_c(required(value, "value"))));
+    });
+}
+
+formic_status formic_population_column(formic_population population, const char* name, formic_type type,
+                                       formic_column* column) {
+    return guarded([&] {
+        Population& agents = population_of(population);
+        const std::string_view variable = required_text(name, "name");
+        const auto* const view = with_type(type_from_c(type), [&]<class T>(T /*type*/) {
+            return std::bit_cast<const detail::ColumnView*>(value_of(agents.column<T>(variable)));
+        });
+        required(column, "column") = world_of(population).handle_of(*view);
+    });
+}
+
+formic_status formic_column_get(formic_column column, formic_agent agent, formic_value* value) {
+    return guarded([&] {
+        const detail::ColumnView& view = view_of(column);
+        formic_value& read = required(value, "value");
+        return with_type(view.initial.type(), [&](auto type) -> formic_status {
+            const auto* const found = column_as(view, type).find(from_c(agent));
+            if (found == nullptr) return report_missing_row();
+            read = to_c(Value(*found));
+            return FORMIC_OK;
+        });
+    });
+}
+
+formic_status formic_column_set(formic_column column, formic_agent agent, const formic_value* value) {
+    return guarded([&] {
+        const detail::ColumnView& view = view_of(column);
+        const Value given = from_c(required(value, "value"));
+        const std::optional<Value> converted = convert(given, view.initial.type());
+        if (!converted) {
+            refuse(FORMIC_FAILED, "the column has the type " + std::string(name_of(view.initial.type())) +
+                                      ", not " + std::string(name_of(given.type())));
+        }
+        return with_type(view.initial.type(), [&]<class T>(T type) -> formic_status {
+            T* const found = column_as(view, type).find(from_c(agent));
+            if (found == nullptr) return report_missing_row();
+            *found = *converted->as<T>();
+            return FORMIC_OK;
+        });
+    });
+}
+
+formic_status formic_column_span(formic_column column, void** data, uint32_t* rows) {
+    return guarded([&] {
+        const detail::ColumnView& view = view_of(column);
+        uint32_t& count = required(rows, "rows");
+        required(data, "data") = view.data;
+        count = view.roster->rows;
+    });
+}

@@ -1,0 +1,108 @@
+// Values and lists, between their C and C++ forms.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include <formic/reports.hpp>
+#include <formic/value.hpp>
+
+#include "base/types.hpp"
+#include "boundary.hpp"
+
+namespace formic::c {
+
+// Columns and batches are handed over as they are.
+static_assert(sizeof(formic_agent) == sizeof(Agent) && sizeof(formic_vec2) == sizeof(Vec2) &&
+              sizeof(formic_vec3) == sizeof(Vec3) && sizeof(formic_symbol) == sizeof(Symbol) &&
+              sizeof(formic_bool) == sizeof(bool));
+static_assert(FORMIC_TYPE_FLOAT + static_cast<int>(Type::Symbol) == FORMIC_TYPE_SYMBOL);
+
+inline Agent from_c(formic_agent agent) {
+    return {agent.row, agent.generation};
+}
+
+inline formic_agent to_c(Agent agent) {
+    return {agent.row, agent.generation};
+}
+
+inline formic_state_id to_c(StateId state) {
+    return {state.id};
+}
+
+inline Type type_from_c(formic_type type) {
+    if (type < FORMIC_TYPE_FLOAT || type > FORMIC_TYPE_SYMBOL)
+        refuse(FORMIC_INVALID_ARGUMENT, std::to_string(type) + " is not the type of a value");
+    return static_cast<Type>(type - FORMIC_TYPE_FLOAT);
+}
+
+/// Calls `visit` with a value of the C++ type.
+template <class Visit>
+auto with_type(Type type, const Visit& visit) {
+    switch (type) {
+    case Type::Float: return visit(float{});
+    case Type::Int: return visit(std::int32_t{});
+    case Type::Bool: return visit(bool{});
+    case Type::Vec2: return visit(Vec2{});
+    case Type::Vec3: return visit(Vec3{});
+    case Type::Agent: return visit(Agent{});
+    case Type::Symbol: break;
+    }
+    return visit(Symbol{});
+}
+
+inline Value from_c(const formic_value& value) {
+    if (value.type == FORMIC_TYPE_BOOL) return value.as.boolean != 0;
+    return with_type(type_from_c(value.type), [&](auto typed) {
+        std::memcpy(static_cast<void*>(&typed), &value.as, sizeof typed);
+        return Value(typed);
+    });
+}
+
+inline formic_value to_c(const Value& value) {
+    formic_value converted{FORMIC_TYPE_FLOAT + static_cast<formic_type>(value.type()), {}};
+    std::memcpy(&converted.as, value.bits().data(), sizeof converted.as);
+    return converted;
+}
+
+/// The values of a spawn or a message. A few need no heap.
+class NamedValues {
+public:
+    NamedValues(const formic_named_value* first, std::uint32_t count, const char* name) {
+        const std::span given = required(first, count, name);
+        values_.reserve(count);
+        for (const formic_named_value& named : given)
+            values_.push_back({required_text(named.name, "name"), from_c(named.value)});
+    }
+
+    [[nodiscard]] std::span<const NamedValue> span() const { return values_; }
+
+private:
+    alignas(NamedValue) std::array<std::byte, 16 * sizeof(NamedValue)> room_;
+    std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
+    std::pmr::vector<NamedValue> values_{&memory_};
+};
+
+/// Gives the caller a list that Formic owns.
+template <class T>
+void lend(std::span<const T> items, const T** list, std::uint32_t* count) {
+    std::uint32_t& size = required(count, "count");
+    required(list, "list") = items.data();
+    size = static_cast<std::uint32_t>(items.size());
+}
+
+/// Fills a list that the caller owns, as far as it goes.
+template <class Item, class T, class Convert>
+void fill(const std::vector<Item>& items, T* list, std::uint32_t capacity, std::uint32_t* count,
+          const Convert& convert) {
+    const std::span room = required(list, capacity, "list");
+    required(count, "count") = static_cast<std::uint32_t>(items.size());
+    for (std::size_t i = 0; i < std::min(items.size(), room.size()); ++i) room[i] = convert(items[i]);
+}
+
+}  // namespace formic::c

@@ -1,0 +1,120 @@
+// Queries, actions and tasks that the game supplies as C functions.
+#include "conversions.hpp"
+#include "hosted_world.hpp"
+#include "runtime/tool_access.hpp"
+
+using namespace formic;
+using namespace formic::c;
+
+namespace {
+
+using detail::TaskPhase;
+using detail::TaskResult;
+
+constexpr std::size_t most_task_bytes = 1024;
+
+struct BoundTask {
+    formic_task_handler handler;
+    HostedWorld* world;
+};
+
+void call_back(formic_callback callback, void* user, const detail::Batch& batch, formic_task* tasks) {
+    const formic_batch shown{static_cast<std::uint32_t>(batch.agents.size()),
+                             reinterpret_cast<const formic_agent*>(batch.agents.data()), batch.arguments,
+                             batch.results, tasks};
+    callback(user, &shown);
+}
+
+void call_function(void* closure, const detail::Batch& batch) {
+    const auto& function = *static_cast<const formic_host_function*>(closure);
+    call_back(function.call, function.user, batch, nullptr);
+    if (function.result != FORMIC_TYPE_BOOL) return;
+    for (formic_bool& flag : std::span(static_cast<formic_bool*>(batch.results), batch.agents.size()))
+        flag = flag != 0;
+}
+
+formic_callback callback_for(const formic_task_handler& handler, TaskPhase phase) {
+    switch (phase) {
+    case TaskPhase::Start: return handler.start;
+    case TaskPhase::Update: return handler.update;
+    case TaskPhase::Halt: return handler.halt;
+    case TaskPhase::Suspend: return handler.suspend;
+    case TaskPhase::Resume: return handler.resume;
+    case TaskPhase::Save: return handler.save;
+    case TaskPhase::Load: break;
+    }
+    return handler.load;
+}
+
+void call_task(void* closure, const detail::Batch& batch) {
+    const auto& [handler, world] = *static_cast<const BoundTask*>(closure);
+    const formic_callback callback = callback_for(handler, batch.phase);
+    if (callback == nullptr) return;
+
+    // The memory is kept for the next call. It is taken out meanwhile, as a callback may tick another world.
+    static thread_local std::vector<formic_task> spare;
+    std::vector<formic_task> tasks = std::exchange(spare, {});
+    tasks.clear();
+    for (const detail::TaskCall& call : std::span(batch.tasks, batch.agents.size())) {
+        if (batch.phase == TaskPhase::Start) std::memset(call.data, 0, handler.data_bytes);
+        tasks.push_back({call.data, world->token_for(call), call.dt, FORMIC_TASK_RUNNING});
+    }
+    call_back(callback, handler.user, batch, tasks.data());
+    for (std::size_t i = 0; i < tasks.size(); ++i) {
+        if (tasks[i].result == FORMIC_TASK_RUNNING) continue;
+        batch.tasks[i].result =
+            tasks[i].result == FORMIC_TASK_SUCCESS ? TaskResult::Success : TaskResult::Failure;
+    }
+    spare = std::move(tasks);
+}
+
+/// Binds a function after adding what its C description says of its arguments and threading.
+template <class Description>
+formic_status bind_described(formic_population population, const char* name, const Description& description,
+                             detail::HostFunction function) {
+    for (const formic_type type : required(description.arguments, description.argument_count, "arguments"))
+        function.arguments.push_back(type_from_c(type));
+    const bool thread_safe = description.threading == FORMIC_THREAD_SAFE;
+    if (!thread_safe && description.threading != FORMIC_CALLING_THREAD)
+        refuse(FORMIC_INVALID_ARGUMENT, "'threading' cannot be " + std::to_string(description.threading));
+    return status_of(runtime::bind(idle_population(population), required_text(name, "name"),
+                                   std::move(function),
+                                   thread_safe ? Threading::ThreadSafe : Threading::CallingThread));
+}
+
+}  // namespace
+
+formic_status formic_population_bind_batch(formic_population population, const char* name,
+                                           const formic_host_function* function) {
+    return guarded([&] {
+        const auto given = read_sized(&required(function, "function"), &formic_host_function::reserved);
+        if (given.call == nullptr) refuse_null("call");
+        if (given.reserved != 0) refuse(FORMIC_INVALID_ARGUMENT, "'reserved' must be 0");
+        detail::HostFunction bound{.closure = std::make_shared<formic_host_function>(given),
+                                   .call = call_function};
+        if (given.result != FORMIC_TYPE_NONE) bound.result = type_from_c(given.result);
+        return bind_described(population, name, given, std::move(bound));
+    });
+}
+
+formic_status formic_population_bind_task(formic_population population, const char* name,
+                                          const formic_task_handler* handler) {
+    return guarded([&] {
+        const auto given = read_sized(&required(handler, "handler"), &formic_task_handler::load);
+        if (given.start == nullptr) refuse_null("start");
+        if (given.data_bytes > most_task_bytes)
+            refuse(FORMIC_INVALID_ARGUMENT, "a task keeps at most 1,024 bytes of data");
+        return bind_described(population, name, given,
+                              {.closure = std::make_shared<BoundTask>(BoundTask{given, &world_of(population)}),
+                               .call = call_task,
+                               .task_bytes = static_cast<std::uint32_t>(given.data_bytes)});
+    });
+}
+
+formic_status formic_task_token_succeed(const formic_task_token* token) {
+    return guarded([&] { HostedWorld::complete(required(token, "token"), TaskResult::Success); });
+}
+
+formic_status formic_task_token_fail(const formic_task_token* token) {
+    return guarded([&] { HostedWorld::complete(required(token, "token"), TaskResult::Failure); });
+}

@@ -1,0 +1,2 @@
+// The C API under its short name.
+#include "formic/formic.h"
