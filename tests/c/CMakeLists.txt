@@ -1,0 +1,44 @@
+# A C99 program that passes if it exits with 0. It runs in `folder`, where it may write files.
+function(formic_add_c_test target source test_name folder)
+    add_executable(${target} ${source})
+    set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 20)
+    target_compile_options(${target} PRIVATE -O0 -UNDEBUG
+        -pedantic -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${FORMIC_WARNINGS_AS_ERRORS}>:-Werror>)
+    target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L FORMIC_PROJECT_VERSION="${PROJECT_VERSION}")
+    target_link_libraries(${target} PRIVATE formic::c Threads::Threads)
+    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)  # For a sanitizer's C++ part.
+    add_test(NAME ${test_name} COMMAND ${target} WORKING_DIRECTORY ${folder})
+endfunction()
+
+set(here ${CMAKE_CURRENT_BINARY_DIR})
+formic_add_c_test(c_agents_test agents_test.c C.AgentsDataMailAndReports ${here})
+formic_add_c_test(c_host_test host_test.c C.HostFunctionsTasksAndServices ${here})
+formic_add_c_test(c_saving_test saving_test.c C.SavingAndReloading ${here})
+formic_add_c_test(c_options_test options_test.c C.OlderAndNewerOptions ${here})
+formic_add_c_test(c_bad_input_test bad_input_test.c C.BadInput ${here})
+formic_add_c_test(c_exception_test exception_test.cpp C.NoExceptionLeaves ${here})
+formic_add_c_test(c_sentry game/sentry.c C.TheSentryReachesItsTotals ${PROJECT_SOURCE_DIR}/bench)
+
+set(page ${PROJECT_SOURCE_DIR}/docs/c-api.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+file(READ ${page} page_text)
+formic_code_blocks("${page_text}" c page_c)
+formic_code_blocks("${page_text}" yaml page_yaml)
+file(CONFIGURE OUTPUT page/page.c CONTENT "@page_c@" @ONLY)
+file(CONFIGURE OUTPUT page/guard.yaml CONTENT "@page_yaml@" @ONLY)
+formic_add_c_test(c_page ${here}/page/page.c Docs.TheCExampleRuns ${here}/page)
+formic_code_blocks("${page_text}" text page_output)
+set_tests_properties(Docs.TheCExampleRuns PROPERTIES PASS_REGULAR_EXPRESSION "^${page_output}$")
+
+set(compare ${CMAKE_COMMAND} -E env CC=${CMAKE_C_COMPILER}
+    ${CMAKE_CURRENT_SOURCE_DIR}/compare-symbols ${PROJECT_SOURCE_DIR}/include/formic/formic.h)
+add_test(NAME C.OnlyTheHeaderIsExported COMMAND ${compare} --defined-only $<TARGET_FILE:formic_c>)
+add_test(NAME C.EveryFunctionIsTested COMMAND ${compare} --undefined-only
+    $<TARGET_FILE:c_agents_test> $<TARGET_FILE:c_host_test> $<TARGET_FILE:c_saving_test>)
+
+if(FORMIC_TEST_PACKAGE)
+    add_test(NAME Package.CGamesBuildAgainstAnInstallation
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-games ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${here}/page)
+    set_property(TEST Package.CGamesBuildAgainstAnInstallation PROPERTY ENVIRONMENT
+        CC=${CMAKE_C_COMPILER} CMAKE_GENERATOR=${CMAKE_GENERATOR} LIBDIR=${CMAKE_INSTALL_LIBDIR})
+endif()
