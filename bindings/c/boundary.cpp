@@ -12,12 +12,14 @@ namespace {
 // Beyond this, a size is more likely to be uninitialised than to come from a later header.
 constexpr std::size_t largest_struct = 512;
 
+thread_local const char* latest_message = "";
+
 struct LatestFailure {
+    ~LatestFailure() { latest_message = ""; }
+
     std::optional<Error> error;
     std::vector<formic_diagnostic> diagnostics;
-    const char* message = "";
 };
-thread_local LatestFailure latest_failure;
 
 formic_status describe_exception() {
     try {
@@ -42,12 +44,15 @@ void refuse_null(const char* name) {
 }
 
 formic_status report(formic_status status, const Error& error) {
-    LatestFailure failure{error, {}, error.message().c_str()};
+    std::vector<formic_diagnostic> diagnostics;
     for (const Diagnostic& diagnostic : error.diagnostics()) {
-        failure.diagnostics.push_back({diagnostic.text.c_str(), diagnostic.file.c_str(), diagnostic.line,
+        diagnostics.push_back({diagnostic.text.c_str(), diagnostic.file.c_str(), diagnostic.line,
                                        diagnostic.column, diagnostic.source_line.c_str()});
     }
-    latest_failure = std::move(failure);
+    auto& latest = per_thread<LatestFailure>();
+    latest.error = error;
+    latest.diagnostics = std::move(diagnostics);
+    latest_message = error.message().c_str();
     return status;
 }
 
@@ -55,7 +60,7 @@ formic_status report_exception() noexcept {
     try {
         return describe_exception();
     } catch (...) {
-        latest_failure = {.message = "error: out of memory"};
+        latest_message = "error: out of memory";
         return FORMIC_EXCEPTION;
     }
 }
@@ -78,11 +83,11 @@ void copy_sized(const void* given, std::size_t first_size, std::span<std::byte> 
 using namespace formic::c;
 
 const char* formic_error_message() {
-    return latest_failure.message;
+    return latest_message;
 }
 
 formic_status formic_error_diagnostics(const formic_diagnostic** list, uint32_t* count) {
-    return guarded([&] { lend<formic_diagnostic>(latest_failure.diagnostics, list, count); });
+    return guarded([&] { lend<formic_diagnostic>(per_thread<LatestFailure>().diagnostics, list, count); });
 }
 
 const char* formic_version() {

@@ -31,6 +31,20 @@ formic_status report_exception() noexcept;
 /// Set while the game's allocator runs, when the engine may be halfway through anything.
 inline thread_local bool in_allocator = false;
 
+/// This thread's `T`. Unlike a plain thread_local, it also serves the calls that `atexit` handlers make.
+template <class T>
+T& per_thread() {
+    static thread_local T* own = nullptr;
+    struct Reaper {
+        ~Reaper() { delete std::exchange(own, nullptr); }
+    };
+    if (own == nullptr) {
+        own = new T;
+        static thread_local const Reaper reaper;
+    }
+    return *own;
+}
+
 /// Runs the body of a function of the API. It gives nothing or a `formic_status`.
 template <class Body>
 formic_status guarded(const Body& body) noexcept {

@@ -52,7 +52,7 @@ void call_task(void* closure, const detail::Batch& batch) {
     if (callback == nullptr) return;
 
     // The memory is kept for the next call. It is taken out meanwhile, as a callback may tick another world.
-    static thread_local std::vector<formic_task> spare;
+    auto& spare = per_thread<std::vector<formic_task>>();
     std::vector<formic_task> tasks = std::exchange(spare, {});
     tasks.clear();
     for (const detail::TaskCall& call : std::span(batch.tasks, batch.agents.size())) {

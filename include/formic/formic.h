@@ -9,6 +9,7 @@
 #ifndef FORMIC_FORMIC_H
 #define FORMIC_FORMIC_H
 
+// NOLINTBEGIN: this is C, and has its style.
 #include <stddef.h>
 #include <stdint.h>
 
@@ -389,6 +390,7 @@ formic_status formic_watcher_new(formic_world world, formic_watcher* watcher);
 /// Fails once for an edit that has errors. It writes `migration` only if it has reloaded.
 formic_status formic_watcher_poll(formic_watcher watcher, formic_bool* reloaded, formic_migration* migration);
 formic_status formic_watcher_destroy(formic_watcher watcher);
+// NOLINTEND
 
 #ifdef __cplusplus
 }

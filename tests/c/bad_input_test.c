@@ -338,7 +338,14 @@ static void wrong_types_and_dead_agents_are_refused(void) {
     tear_down(&k);
 }
 
+// By now the main thread's thread-local objects are gone.
+static void calls_work_as_the_process_ends(void) {
+    CHECK(equal(formic_error_message(), ""));
+    callbacks_cannot_pull_their_world_away();
+}
+
 int main(void) {
+    CHECK(atexit(calls_work_as_the_process_ends) == 0);
     handles_lapse_for_good();
     callbacks_cannot_pull_their_world_away();
     null_pointers_are_refused();

@@ -16,7 +16,7 @@
 static inline void check(int holds, const char* code, const char* file, int line) {
     if (holds) return;
     fprintf(stderr, "%s:%d: %s\nThe latest failure: %s\n", file, line, code, formic_error_message());
-    exit(1);
+    _Exit(1);
 }
 
 static inline int equal(const char* a, const char* b) {
