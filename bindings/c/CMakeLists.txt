@@ -4,7 +4,6 @@ add_library(formic_c SHARED
     reports.cpp saving.cpp worlds.cpp)
 add_library(formic::c ALIAS formic_c)
 formic_compile_options(formic_c)
-target_compile_options(formic_c PRIVATE $<$<CONFIG:Release>:-O1>)  # The calls are thin, and it compiles sooner.
 target_compile_definitions(formic_c PRIVATE FORMIC_VERSION="${PROJECT_VERSION}")
 target_include_directories(formic_c PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

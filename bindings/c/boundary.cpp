@@ -47,7 +47,7 @@ formic_status report(formic_status status, const Error& error) {
     std::vector<formic_diagnostic> diagnostics;
     for (const Diagnostic& diagnostic : error.diagnostics()) {
         diagnostics.push_back({diagnostic.text.c_str(), diagnostic.file.c_str(), diagnostic.line,
-                                       diagnostic.column, diagnostic.source_line.c_str()});
+                               diagnostic.column, diagnostic.source_line.c_str()});
     }
     auto& latest = per_thread<LatestFailure>();
     latest.error = error;

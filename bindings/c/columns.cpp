@@ -9,14 +9,14 @@ using namespace formic::c;
 
 namespace {
 
-// A `Column` is a pointer to its view, whatever its type. So one kind of handle serves all types.
-template <class T>
-Column<T> column_as(const detail::ColumnView& view, T /*type*/) {
-    return std::bit_cast<Column<T>>(&view);
-}
-
 const detail::ColumnView& view_of(formic_column column) {
     return *HostedWorld::part(Kind::Column, column.id).column;
+}
+
+formic_value converted(const Value& value, Type type) {
+    if (const std::optional<Value> fitting = convert(value, type)) return to_c(*fitting);
+    refuse(FORMIC_FAILED, "the column has the type " + std::string(name_of(type)) + ", not " +
+                              std::string(name_of(value.type())));
 }
 
 // Games meet dead agents in the ordinary course of things, so this throws nothing.
@@ -61,6 +61,7 @@ formic_status formic_population_column(formic_population population, const char*
     return guarded([&] {
         Population& agents = population_of(population);
         const std::string_view variable = required_text(name, "name");
+        // A `Column` is a pointer to its view, whatever its type. So one kind of handle serves all types.
         const auto* const view = with_type(type_from_c(type), [&]<class T>(T /*type*/) {
             return std::bit_cast<const detail::ColumnView*>(value_of(agents.column<T>(variable)));
         });
@@ -69,33 +70,29 @@ formic_status formic_population_column(formic_population population, const char*
 }
 
 formic_status formic_column_get(formic_column column, formic_agent agent, formic_value* value) {
-    return guarded([&] {
+    return guarded([&]() -> formic_status {
         const detail::ColumnView& view = view_of(column);
         formic_value& read = required(value, "value");
-        return with_type(view.initial.type(), [&](auto type) -> formic_status {
-            const auto* const found = column_as(view, type).find(from_c(agent));
-            if (found == nullptr) return report_missing_row();
-            read = to_c(Value(*found));
-            return FORMIC_OK;
+        if (!view.roster->holds(from_c(agent))) return report_missing_row();
+        read = {to_c(view.initial.type()), {}};
+        with_type(view.initial.type(), [&]<class T>(T /*type*/) {
+            std::memcpy(&read.as, static_cast<const T*>(view.data) + agent.row, sizeof(T));
         });
+        return FORMIC_OK;
     });
 }
 
 formic_status formic_column_set(formic_column column, formic_agent agent, const formic_value* value) {
-    return guarded([&] {
+    return guarded([&]() -> formic_status {
         const detail::ColumnView& view = view_of(column);
-        const Value given = from_c(required(value, "value"));
-        const std::optional<Value> converted = convert(given, view.initial.type());
-        if (!converted) {
-            refuse(FORMIC_FAILED, "the column has the type " + std::string(name_of(view.initial.type())) +
-                                      ", not " + std::string(name_of(given.type())));
-        }
-        return with_type(view.initial.type(), [&]<class T>(T type) -> formic_status {
-            T* const found = column_as(view, type).find(from_c(agent));
-            if (found == nullptr) return report_missing_row();
-            *found = *converted->as<T>();
-            return FORMIC_OK;
+        const Type type = view.initial.type();
+        if (!view.roster->holds(from_c(agent))) return report_missing_row();
+        formic_value given = required(value, "value");
+        if (given.type != to_c(type) || type == Type::Bool) given = converted(from_c(given), type);
+        with_type(type, [&]<class T>(T /*type*/) {
+            std::memcpy(static_cast<std::byte*>(view.data) + agent.row * sizeof(T), &given.as, sizeof(T));
         });
+        return FORMIC_OK;
     });
 }
 

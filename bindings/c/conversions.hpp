@@ -35,6 +35,10 @@ inline formic_state_id to_c(StateId state) {
     return {state.id};
 }
 
+inline formic_type to_c(Type type) {
+    return FORMIC_TYPE_FLOAT + static_cast<formic_type>(type);
+}
+
 inline Type type_from_c(formic_type type) {
     if (type < FORMIC_TYPE_FLOAT || type > FORMIC_TYPE_SYMBOL)
         refuse(FORMIC_INVALID_ARGUMENT, std::to_string(type) + " is not the type of a value");
@@ -65,7 +69,7 @@ inline Value from_c(const formic_value& value) {
 }
 
 inline formic_value to_c(const Value& value) {
-    formic_value converted{FORMIC_TYPE_FLOAT + static_cast<formic_type>(value.type()), {}};
+    formic_value converted{to_c(value.type()), {}};
     std::memcpy(&converted.as, value.bits().data(), sizeof converted.as);
     return converted;
 }

@@ -104,10 +104,11 @@ formic_status formic_population_bind_task(formic_population population, const ch
         if (given.start == nullptr) refuse_null("start");
         if (given.data_bytes > most_task_bytes)
             refuse(FORMIC_INVALID_ARGUMENT, "a task keeps at most 1,024 bytes of data");
-        return bind_described(population, name, given,
-                              {.closure = std::make_shared<BoundTask>(BoundTask{given, &world_of(population)}),
-                               .call = call_task,
-                               .task_bytes = static_cast<std::uint32_t>(given.data_bytes)});
+        return bind_described(
+            population, name, given,
+            {.closure = std::make_shared<BoundTask>(BoundTask{given, &world_of(population)}),
+             .call = call_task,
+             .task_bytes = static_cast<std::uint32_t>(given.data_bytes)});
     });
 }
 

@@ -26,9 +26,12 @@ void lend_migration(HostedWorld& hosted, const Migration& migration, formic_migr
     Loans& loans = hosted.migration;
     loans.clear();
     const auto changes = loans.list(migration.changes, [&](const Change& change) {
-        return formic_change{loans.text(change.behavior),           loans.text(change.name),
-                             loans.text(change.detail),             static_cast<formic_part>(change.part),
-                             static_cast<formic_fate>(change.fate), static_cast<uint32_t>(change.agents)};
+        return formic_change{loans.text(change.behavior),
+                             loans.text(change.name),
+                             loans.text(change.detail),
+                             static_cast<formic_part>(change.part),
+                             static_cast<formic_fate>(change.fate),
+                             static_cast<uint32_t>(change.agents)};
     });
     *into = {loans.text(migration.message()), changes.data(), static_cast<uint32_t>(changes.size())};
 }

@@ -31,7 +31,8 @@ static void programs_load_from_files_and_memory(void) {
     write_file("волк.yaml", wolf);
     write_file("羊.yaml", sheep);
     const char* const paths[] = {"羊.yaml", "волк.yaml"};
-    const formic_source_text texts[] = {{"sheep.yaml", sheep, strlen(sheep)}, {"wolf.yaml", wolf, strlen(wolf)}};
+    const formic_source_text texts[] = {{"sheep.yaml", sheep, strlen(sheep)},
+                                        {"wolf.yaml", wolf, strlen(wolf)}};
     formic_program programs[4];
     OK(formic_load_all(paths, 2, programs));
     OK(formic_load_text(&texts[0], &texts[1], 1, &programs[2]));
@@ -73,7 +74,8 @@ static void errors_have_places(void) {
     uint32_t count;
     FAILS(formic_load_text(&source, NULL, 0, &program), FORMIC_FAILED, "b.yaml:2:9: error:");
     OK(formic_error_diagnostics(&list, &count));
-    CHECK(program.id == 7 && count == 1 && equal(list->file, "b.yaml") && list->line == 2 && list->column == 9);
+    CHECK(program.id == 7 && count == 1 && equal(list->file, "b.yaml") && list->line == 2 &&
+          list->column == 9);
     CHECK(equal(list->source_line, "update: sped = 1") && strstr(list->text, "sped") != NULL);
     FAILS(formic_load("missing.yaml", &program), FORMIC_FAILED, "missing.yaml");
 }
@@ -157,7 +159,13 @@ static void every_type_goes_through_names_columns_and_spans(void) {
         CHECK(rows == 2 && memcmp((char*)data + bytes, &value->as, bytes) == 0);
     }
     OK(formic_population_set(stage.cast, one, "armed", &(formic_value){FORMIC_TYPE_BOOL, {.boolean = 64}}));
-    CHECK(get(stage, one, "armed").as.boolean == 1);
+    formic_column armed, dist;
+    OK(formic_population_column(stage.cast, "armed", FORMIC_TYPE_BOOL, &armed));
+    OK(formic_population_column(stage.cast, "dist", FORMIC_TYPE_FLOAT, &dist));
+    OK(formic_column_set(armed, other, &(formic_value){FORMIC_TYPE_BOOL, {.boolean = 64}}));
+    OK(formic_column_set(dist, other, &(formic_value){FORMIC_TYPE_INT, {.integer = 8}}));
+    CHECK(get(stage, one, "armed").as.boolean == 1 && get(stage, other, "armed").as.boolean == 1);
+    CHECK(get(stage, other, "dist").as.real == 8);
     OK(formic_world_destroy(stage.world));
 }
 
@@ -235,11 +243,13 @@ static void messages_arrive_and_are_answered(void) {
     CHECK(count == 0);
     tick(stage);
     OK(formic_world_emitted(stage.world, &emitted, &count));
-    CHECK(count == 1 && same(emitted->agent, a) && equal(emitted->event, "hurt") && emitted->field_count == 2);
+    CHECK(count == 1 && same(emitted->agent, a) && equal(emitted->event, "hurt") &&
+          emitted->field_count == 2);
     CHECK(equal(emitted->fields[0].name, "damage") && emitted->fields[0].value.as.real == 40);
     CHECK(same(emitted->fields[1].value.as.agent, b));
     OK(formic_world_logged(stage.world, &logged, &count));
-    CHECK(count == 2 && equal(logged[0].text, "ouch") && equal(logged[1].text, "again") && logged->time == 0.5);
+    CHECK(count == 2 && equal(logged[0].text, "ouch") && equal(logged[1].text, "again") &&
+          logged->time == 0.5);
 
     formic_named_value many[40];
     for (int i = 0; i < 40; ++i) many[i] = (formic_named_value){"damage", real((float)i)};
@@ -251,7 +261,8 @@ static void messages_arrive_and_are_answered(void) {
     OK(formic_world_emitted(stage.world, &emitted, &count));
     CHECK(count == 1 && emitted->fields[0].value.as.real == 39);
     OK(formic_world_dropped(stage.world, &dropped, &count));
-    CHECK(count == 1 && equal(dropped->event, "hit") && same(dropped->receiver, b) && same(dropped->sender, none));
+    CHECK(count == 1 && equal(dropped->event, "hit") && same(dropped->receiver, b) &&
+          same(dropped->sender, none));
     CHECK(strstr(dropped->reason, "not alive") != NULL);
     OK(formic_world_destroy(stage.world));
 }
@@ -267,7 +278,8 @@ static void a_fault_stops_one_agent(void) {
     FAILS(formic_world_tick(stage.world, 0.25), FORMIC_FAULTED, "stack overflow");
     OK(formic_world_faults(stage.world, &faults, &count));
     CHECK(count == 1 && same(faults->agent, clumsy) && faults->diagnostic.line == 13);
-    CHECK(equal(faults->diagnostic.file, "test.yaml") && strstr(faults->diagnostic.source_line, "push") != NULL);
+    CHECK(equal(faults->diagnostic.file, "test.yaml") &&
+          strstr(faults->diagnostic.source_line, "push") != NULL);
     OK(formic_population_status(stage.cast, clumsy, &status));
     CHECK(status == FORMIC_AGENT_FAULTED && get(stage, other, "clock").as.real == 0.25F);
     OK(formic_world_destroy(stage.world));

@@ -284,7 +284,8 @@ static void null_pointers_are_refused(void) {
         formic_population_bind_batch(cast, "ring", &(formic_host_function){0}),
         formic_population_bind_task(cast, "swing", NULL),
         formic_population_bind_task(cast, "swing", &(formic_task_handler){0}),
-        formic_population_bind_task(cast, "swing", &(formic_task_handler){.start = meddle, .argument_count = 1}),
+        formic_population_bind_task(cast, "swing",
+                                    &(formic_task_handler){.start = meddle, .argument_count = 1}),
         formic_column_get(k.column, k.agent, NULL),
         formic_column_set(k.column, k.agent, NULL),
         formic_column_span(k.column, NULL, &k.count),
@@ -294,7 +295,8 @@ static void null_pointers_are_refused(void) {
         formic_watcher_new(world, NULL),
         formic_watcher_poll(k.watcher, NULL, NULL),
     };
-    for (size_t i = 0; i < sizeof statuses / sizeof *statuses; ++i) CHECK(statuses[i] == FORMIC_INVALID_ARGUMENT);
+    for (size_t i = 0; i < sizeof statuses / sizeof *statuses; ++i)
+        CHECK(statuses[i] == FORMIC_INVALID_ARGUMENT);
     FAILS(formic_column_span(k.column, &k.data, NULL), FORMIC_INVALID_ARGUMENT, "'rows' is null");
     CHECK(hash(k.stage) == before && k.data == NULL);
     tear_down(&k);
@@ -308,8 +310,10 @@ static void wrong_types_and_dead_agents_are_refused(void) {
     const formic_named_value flag = {"force", {FORMIC_TYPE_BOOL, {.boolean = 1}}};
     OK(formic_population_despawn(cast, dead));
     const uint64_t before = hash(k.stage);
-    FAILS(formic_population_column(cast, "pitch", FORMIC_TYPE_INT, &k.column), FORMIC_FAILED, "float, not int");
-    FAILS(formic_population_column(cast, "pitch", 8, &k.column), FORMIC_INVALID_ARGUMENT, "8 is not the type");
+    FAILS(formic_population_column(cast, "pitch", FORMIC_TYPE_INT, &k.column), FORMIC_FAILED,
+          "float, not int");
+    FAILS(formic_population_column(cast, "pitch", 8, &k.column), FORMIC_INVALID_ARGUMENT,
+          "8 is not the type");
     FAILS(formic_column_set(k.column, k.agent, &flag.value), FORMIC_FAILED, "float, not bool");
     FAILS(formic_column_set(k.column, k.agent, &(formic_value){0}), FORMIC_INVALID_ARGUMENT, "type");
     FAILS(formic_population_set(cast, k.agent, "pitch", &flag.value), FORMIC_FAILED, "float, not bool");
@@ -320,7 +324,8 @@ static void wrong_types_and_dead_agents_are_refused(void) {
     FAILS(formic_population_bind_task(cast, "ring", &task), FORMIC_FAILED, "not a task");
     FAILS(formic_population_bind_batch(cast, "ring", &(formic_host_function){.call = meddle, .threading = 2}),
           FORMIC_INVALID_ARGUMENT, "threading");
-    FAILS(formic_population_bind_task(cast, "swing", &(formic_task_handler){.start = meddle, .data_bytes = 1025}),
+    FAILS(formic_population_bind_task(cast, "swing",
+                                      &(formic_task_handler){.start = meddle, .data_bytes = 1025}),
           FORMIC_INVALID_ARGUMENT, "1,024");
     OK(formic_population_count_in(cast, (formic_state_id){UINT32_MAX}, &k.count));
     const formic_status statuses[] = {

@@ -8,7 +8,8 @@
 int main() {
     constexpr std::string_view text = "behavior: bell\nhost: {ring: {action: []}}\nupdate: ring()\n";
     const formic_source_text source{"bell.yaml", text.data(), text.size()};
-    const formic_host_function ring{.call = [](void*, const formic_batch*) { throw std::runtime_error("cracked"); }};
+    const formic_host_function ring{
+        .call = [](void*, const formic_batch*) { throw std::runtime_error("cracked"); }};
     formic_program program{};
     formic_world world{};
     formic_population bells{};

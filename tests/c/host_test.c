@@ -56,7 +56,7 @@ static Stage stage_scouts(const formic_world_options* options) {
     OK(formic_population_bind_batch(stage.cast, "can_see", &function));
     FAILS(formic_population_spawn(stage.cast, NULL, 0, NULL), FORMIC_FAILED, "find_cover");
     FAILS(formic_population_bind_batch(stage.cast, "find_cover", &function), FORMIC_FAILED, "vec2");
-    function = (formic_host_function){sizeof function, find_cover,       NULL, situation, 2,
+    function = (formic_host_function){sizeof function,  find_cover,         NULL, situation, 2,
                                       FORMIC_TYPE_VEC3, FORMIC_THREAD_SAFE, 0};
     OK(formic_population_bind_batch(stage.cast, "find_cover", &function));
     return stage;
@@ -85,8 +85,8 @@ static void split(void* user, const formic_batch* batch) {
 
 static void actions_spawn_and_despawn(formic_threading threading) {
     const formic_world_options options = {.size = sizeof options, .threads = 2};
-    Stage stage = stage_with("behavior: cell\nvars: {age: 0}\nhost: {split: {action: []}}\nupdate: age += 1; split()\n",
-                             &options);
+    Stage stage = stage_with(
+        "behavior: cell\nvars: {age: 0}\nhost: {split: {action: []}}\nupdate: age += 1; split()\n", &options);
     const formic_host_function action = {.call = split, .user = &stage, .threading = threading};
     uint32_t size;
     OK(formic_population_bind_batch(stage.cast, "split", &action));
@@ -152,8 +152,9 @@ static void load(void* user, const formic_batch* batch) {
 static Stage stage_walkers(Diary* diary) {
     const Stage stage = stage_with(walker, NULL);
     const formic_type place = FORMIC_TYPE_VEC2;
-    const formic_task_handler handler = {sizeof handler, start,  diary, &place,  1,      FORMIC_CALLING_THREAD,
-                                         sizeof(Trip),   update, halt,  suspend, resume, save, load};
+    const formic_task_handler handler = {
+        sizeof handler, start,   diary,  &place, 1,   FORMIC_CALLING_THREAD, sizeof(Trip), update,
+        halt,           suspend, resume, save,   load};
     OK(formic_population_bind_task(stage.cast, "walk_to", &handler));
     return stage;
 }
@@ -241,7 +242,8 @@ static void run_backwards(void* user, uint32_t count, formic_job job, void* cont
 static void the_game_lends_threads_and_memory(void) {
     Heap heap = {.limit = 1 << 26};
     uint32_t jobs = 0;
-    const formic_world_options options = {sizeof options, 0, 2, {run_backwards, &jobs}, {allocate, deallocate, &heap}};
+    const formic_world_options options = {
+        sizeof options, 0, 2, {run_backwards, &jobs}, {allocate, deallocate, &heap}};
     const Stage lent = stage_scouts(&options), plain = stage_scouts(NULL);
     OK(formic_population_create(lent.cast, 17000, NULL));
     OK(formic_population_create(plain.cast, 17000, NULL));

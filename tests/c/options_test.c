@@ -15,7 +15,8 @@ static void* never_allocate(void* user, size_t bytes, size_t alignment) {
 
 int main(void) {
     const float by_default = first_random_number(NULL);
-    const float seeded = first_random_number(&(formic_world_options){sizeof(formic_world_options), .seed = 9});
+    const float seeded =
+        first_random_number(&(formic_world_options){sizeof(formic_world_options), .seed = 9});
     CHECK(seeded != by_default);
     CHECK(first_random_number(&(formic_world_options){0}) == by_default);
     CHECK(first_random_number(&(formic_world_options){.seed = 9}) == seeded);

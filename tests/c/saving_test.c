@@ -27,7 +27,8 @@ static void snapshots_roll_back(void) {
 }
 
 static void saves_open_in_another_world(void) {
-    const Stage stage = stage_with(first, &(formic_world_options){.seed = 5}), later = stage_with(first, NULL);
+    const Stage stage = stage_with(first, &(formic_world_options){.seed = 5}),
+                later = stage_with(first, NULL);
     formic_migration migration;
     const void* data;
     size_t bytes;
@@ -114,7 +115,8 @@ static void the_watcher_follows_edits(void) {
     write_file("drifter.yaml", second);
     OK(await(watcher, &migration));
     tick(stage);
-    CHECK(change_of(&migration, "old")->fate == FORMIC_FATE_DROPPED && get(stage, agent, "place").as.real == -1);
+    CHECK(change_of(&migration, "old")->fate == FORMIC_FATE_DROPPED &&
+          get(stage, agent, "place").as.real == -1);
 
     OK(formic_world_destroy(stage.world));
     FAILS(formic_watcher_poll(watcher, &reloaded, NULL), FORMIC_STALE_HANDLE, "world has been destroyed");

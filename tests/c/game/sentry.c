@@ -14,7 +14,8 @@ typedef struct Total {
 
 static const Total in_states[] = {{"idle", 149},  {"patrol", 86},  {"chase", 161}, {"attack", 54},
                                   {"reload", 53}, {"search", 263}, {"flee", 234},  {NULL, 0}};
-static const Total sums[] = {{"stamina", 95995}, {"ammo", 4427}, {"x", -1043.984375}, {"alerts", 5126}, {NULL, 0}};
+static const Total sums[] = {
+    {"stamina", 95995}, {"ammo", 4427}, {"x", -1043.984375}, {"alerts", 5126}, {NULL, 0}};
 
 static void must(formic_status status) {
     if (status == FORMIC_OK) return;
