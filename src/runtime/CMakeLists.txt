@@ -15,6 +15,6 @@ target_compile_options(formic_runtime PRIVATE -fno-strict-aliasing)
 target_compile_options(formic_runtime PRIVATE -fno-tree-slp-vectorize)
 set_source_files_properties(kernels/kernels.cpp TARGET_DIRECTORY formic_runtime
     PROPERTIES COMPILE_OPTIONS -ftree-slp-vectorize)
-# Under the sanitizers, only the runtime wins back the time that optimising it takes.
+# Under the sanitizers, the runtime wins back the time that optimising it takes.
 target_compile_options(formic_runtime PRIVATE $<$<CONFIG:Sanitize>:-O1>
     $<$<AND:$<CONFIG:Sanitize>,$<CXX_COMPILER_ID:GNU>>:-Wno-maybe-uninitialized>)

@@ -20,25 +20,32 @@ formic_add_test(property_tests
         transition_writer.cpp
         tree_writer.cpp
         trial.cpp
-        reference/chart.cpp
-        reference/commit.cpp
-        reference/entering.cpp
-        reference/events.cpp
-        reference/expressions.cpp
-        reference/calculations.cpp reference/functions.cpp
-        reference/machine.cpp
-        reference/mover.cpp
-        reference/operators.cpp
-        reference/post_office.cpp
-        reference/posts.cpp
-        reference/selector.cpp
-        reference/squads.cpp
-        reference/statements.cpp
-        reference/surveys.cpp
-        reference/targets.cpp
-        reference/tree_walker.cpp
-        reference/universe.cpp
-        reference/world.cpp
-    LIBRARIES PkgConfig::formic_runtime_deps)
+    LIBRARIES property_reference PkgConfig::formic_runtime_deps)
 # Unlike the other tests, these take longer to run than to compile. The last -O wins.
 target_compile_options(property_tests PRIVATE -O1)
+
+add_library(property_reference OBJECT
+    reference/chart.cpp
+    reference/commit.cpp
+    reference/entering.cpp
+    reference/events.cpp
+    reference/expressions.cpp
+    reference/calculations.cpp reference/functions.cpp
+    reference/machine.cpp
+    reference/mover.cpp
+    reference/operators.cpp
+    reference/post_office.cpp
+    reference/posts.cpp
+    reference/selector.cpp
+    reference/squads.cpp
+    reference/statements.cpp
+    reference/surveys.cpp
+    reference/targets.cpp
+    reference/tree_walker.cpp
+    reference/universe.cpp
+    reference/world.cpp)
+formic_compile_options(property_reference)
+# It is not the product, and the sanitizers would spend most of their time on it.
+target_compile_options(property_reference PRIVATE -O1 -fno-sanitize=all)
+target_include_directories(property_reference PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(property_reference PRIVATE formic::formic PkgConfig::formic_runtime_deps)
