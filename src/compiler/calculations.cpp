@@ -70,6 +70,9 @@ DeclaredCalculation declare_calculation(const model::Fuzzy& declared, runtime::P
                                      .initial = maths::stored_nan});
     }
     add_to_program(fuzzy::compile(system, diagnostics), declared.name, function, program, diagnostics);
+    if (function.index)
+        program.fuzzy_sources.push_back(
+            {declared.name.value, *function.index, std::make_shared<fuzzy::System>(system)});
     return function;
 }
 

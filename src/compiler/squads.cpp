@@ -41,6 +41,8 @@ void check_squad(Unit& unit) {
         unit.diagnostics.error(
             own.position->where,
             fmt::format("there is no input or var '{}' that is a vec2 or a vec3", own.position->value));
+    if (const model::Variable* const position = position_of(own))
+        unit.program.position = static_cast<std::uint32_t>(position - own.variables.data());
     if (own.members) {
         unit.program.members = own.members->value;
         unit.program.members_where = own.members->where;

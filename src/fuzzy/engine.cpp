@@ -107,11 +107,15 @@ public:
 
     void add(const RuleBlock& block, const std::vector<Rule>& rules) {
         const auto degree = [&](std::size_t rule) { return degree_of(rules[rule], block); };
-        const auto fire = [&](std::size_t rule, Column firing) { conclude(rules[rule], block, firing); };
+        const std::size_t first = firings_.size();
+        firings_.resize(first + rules.size(), Planner::zero);
+        const auto fire = [&](std::size_t rule, Column firing) {
+            conclude(rules[rule], block, firings_[first + rule] = firing);
+        };
         plan_activation(block.activation, {rules.size(), degree, fire}, planner_);
     }
 
-    std::shared_ptr<const Calculation> finish() {
+    std::shared_ptr<const Calculation> finish(bool with_degrees) {
         std::size_t locks = 0;
         for (std::size_t i = 0; i < outputs_.size(); ++i) {
             const Output& output = system_.outputs[i];
@@ -123,16 +127,30 @@ public:
             if (previous)
                 planner_.output(outputs_.size() + locks++, planner_.add(Op::FiniteOr, {value, *previous}));
         }
+        std::size_t outputs = outputs_.size() + locks;
+        for (const Column degree : with_degrees ? degrees() : std::vector<Column>())
+            planner_.output(outputs++, degree);
         if (planner_.full()) {
             diagnostics_.error(system_.name.where,
                                fmt::format("this fuzzy system is too large: it takes more than {} steps",
                                            Planner::most_steps));
         }
-        return std::make_shared<Engine>(std::move(planner_).finish(), readable_.inputs + locks,
-                                        outputs_.size() + locks);
+        return std::make_shared<Engine>(std::move(planner_).finish(), readable_.inputs + locks, outputs);
     }
 
 private:
+    [[nodiscard]] std::vector<Column> degrees() const {
+        std::vector<Column> all;
+        for (const std::vector<Column>& terms : input_degrees_)
+            all.insert(all.end(), terms.begin(), terms.end());
+        for (std::size_t i = 0; i < outputs_.size(); ++i) {
+            for (std::size_t term = 0; term < system_.outputs[i].terms.size(); ++term)
+                all.push_back(outputs_[i].degree_of(term));
+        }
+        all.insert(all.end(), firings_.begin(), firings_.end());
+        return all;
+    }
+
     Column hedged(Column degree, const std::vector<Hedge>& hedges) {
         for (const Hedge hedge : hedges) {
             switch (hedge) {
@@ -191,6 +209,7 @@ private:
     Readable readable_;
     std::vector<std::vector<Column>> input_degrees_;
     std::vector<OutputPlanner> outputs_;
+    std::vector<Column> firings_;
 };
 
 std::vector<Rule> parse_rules(const System& system, const RuleBlock& block, Diagnostics& diagnostics) {
@@ -210,9 +229,8 @@ std::vector<Rule> parse_rules(const System& system, const RuleBlock& block, Diag
     return rules;
 }
 
-}  // namespace
-
-std::shared_ptr<const Calculation> compile(const System& system, Diagnostics& diagnostics) {
+std::shared_ptr<const Calculation> make_engine(const System& system, bool with_degrees,
+                                               Diagnostics& diagnostics) {
     const std::size_t errors = diagnostics.count();
     check_variables(system, diagnostics);
     std::vector<std::vector<Rule>> rules;
@@ -222,8 +240,18 @@ std::shared_ptr<const Calculation> compile(const System& system, Diagnostics& di
 
     SystemPlanner planner(system, diagnostics);
     for (std::size_t i = 0; i < rules.size(); ++i) planner.add(system.blocks[i], rules[i]);
-    std::shared_ptr<const Calculation> engine = planner.finish();
+    std::shared_ptr<const Calculation> engine = planner.finish(with_degrees);
     return diagnostics.count() == errors ? engine : nullptr;
+}
+
+}  // namespace
+
+std::shared_ptr<const Calculation> compile(const System& system, Diagnostics& diagnostics) {
+    return make_engine(system, false, diagnostics);
+}
+
+std::shared_ptr<const Calculation> compile_with_degrees(const System& system, Diagnostics& diagnostics) {
+    return make_engine(system, true, diagnostics);
 }
 
 }  // namespace formic::fuzzy

@@ -203,8 +203,10 @@ void Evaluator::calculate(const LinkedCall& call, Rows rows) {
     while (!rows.empty()) {
         const Arena::Scope scope(arena_);
         const Rows batch = rows.first(std::min(rows.size(), Calculation::most_rows));
-        calculation.evaluate({reinterpret_cast<const float* const*>(pack(call.arguments, batch)),
-                              outputs.data(), batch.size(), scratch, environment_.kernels.target});
+        const auto* const inputs = reinterpret_cast<const float* const*>(pack(call.arguments, batch));
+        if (witness_ != nullptr) [[unlikely]]
+            witness_->calculate(call.function, {inputs, calculation.inputs()}, batch);
+        calculation.evaluate({inputs, outputs.data(), batch.size(), scratch, environment_.kernels.target});
         for (Slot slot = call.result; const float* output : outputs) {
             auto* const local = column<float>(slot++);
             for (const Row row : batch) local[row] = *output++;

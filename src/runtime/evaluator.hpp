@@ -120,6 +120,7 @@ public:
     [[nodiscard]] Mailroom& mailroom() { return mailroom_; }
     /// Null unless an agent of this block is being explained.
     [[nodiscard]] Witness* witness() const { return witness_; }
+    [[nodiscard]] bool witnesses(Rows rows) const { return witness_ != nullptr && witness_->is_among(rows); }
     [[nodiscard]] Block& block() const { return *block_; }
     [[nodiscard]] const Environment& environment() const { return environment_; }
     [[nodiscard]] const ColumnSlots& slots() const { return slots_; }

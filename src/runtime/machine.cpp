@@ -30,6 +30,9 @@ bool Machine::try_reserve(std::uint32_t rows) {
 
 void Machine::tick(Block& block) {
     evaluator_.open(block);
+    Witness* const witness = evaluator_.witness();
+    if (witness != nullptr) [[unlikely]]
+        witness->begin_tick(block);
     if (!block.swept) evaluator_.warm_columns();
     if (!block.inbox.empty()) dispatcher_.handle_messages();
     if (linked_.has_immediates) settle_immediates();
@@ -39,6 +42,8 @@ void Machine::tick(Block& block) {
     update();
     stepper_.forget_changes();
     block.sort_outbox();
+    if (witness != nullptr) [[unlikely]]
+        witness->end_tick(block);
 }
 
 void Machine::start(Block& block, Rows rows) {
@@ -172,7 +177,8 @@ void Machine::follow_up(const LinkedDuty& duty, std::size_t condition, Selection
     const Rows rows = unchanged(duty.region, evaluator_.list(passed));
     if (!duty.shared) return fire(example, rows);
     const Environment& environment = evaluator_.environment();
-    const bool unwatched = !linked_.watches_states && !linked_.narrates && !environment.surroundings.tracing;
+    const bool unwatched =
+        !linked_.watches_states && !evaluator_.witnesses(rows) && !environment.surroundings.tracing;
     if (unwatched && environment.program.duties[states[duty.example].duty].twins[condition])
         return fire_in_copies(example, rows);
     evaluator_.warm_rows(rows);

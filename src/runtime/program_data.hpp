@@ -21,6 +21,10 @@
 #include "runtime/code.hpp"
 #include "runtime/origin.hpp"
 
+namespace formic::fuzzy {
+struct System;
+}
+
 namespace formic::runtime {
 
 /// States are numbered in written order, parents first, so those inside one are a range.
@@ -253,6 +257,13 @@ struct RandomVariables {
     std::uint32_t counter;
 };
 
+/// What one of the `calculations` was made from.
+struct FuzzySource {
+    std::string name;
+    std::uint32_t calculation = 0;
+    std::shared_ptr<const fuzzy::System> system;
+};
+
 struct ProgramData {
     std::string name;
     Location where;
@@ -260,6 +271,8 @@ struct ProgramData {
     std::vector<Variable> variables;
     std::vector<HostDeclaration> host;
     std::vector<std::shared_ptr<const Calculation>> calculations;  ///< Fuzzy systems and networks.
+    std::vector<FuzzySource> fuzzy_sources;
+    std::optional<std::uint32_t> position;  ///< The variable that others sense its agents by.
     std::vector<Remote> remotes;
     std::vector<Event> events;
     std::map<std::string, std::uint32_t, std::less<>> event_indexes;  ///< By name.

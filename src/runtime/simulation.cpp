@@ -125,6 +125,7 @@ void Simulation::copy(Tape& tape) {
 }
 
 Status Simulation::record(const std::string& path, const RecordOptions& options) {
+    if (recorder_ && recorder_->gives_way) stop_recording();
     if (recorder_) return Error("the world is being recorded already");
     take_completions();
     auto recorder = std::make_unique<Recorder>(*this, path, options);

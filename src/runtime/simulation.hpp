@@ -126,7 +126,9 @@ public:
     [[nodiscard]] std::uint64_t hash();
 
     void use_kernels(const KernelSet& kernels) { kernels_ = &kernels; }
-    void set_tracing(bool enabled) { surroundings_.tracing = enabled; }
+    void set_tracing(bool enabled) { surroundings_.tracing = (host_traces_ = enabled) || tool_traces_; }
+    /// For a tool that is attached to the host's world.
+    void set_tool_tracing(bool enabled) { surroundings_.tracing = (tool_traces_ = enabled) || host_traces_; }
 
     [[nodiscard]] bool busy() const { return busy_; }
     [[nodiscard]] std::uint64_t seed() const { return seed_; }
@@ -172,6 +174,8 @@ private:
     std::shared_ptr<const void> layout_;
     Symbols symbols_;
     bool busy_ = false;
+    bool host_traces_ = false;
+    bool tool_traces_ = false;
 
     // The last `dt` and what it converts to, since it seldom changes.
     double dt_given_ = 0;

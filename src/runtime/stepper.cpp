@@ -32,7 +32,7 @@ void Stepper::take(const LinkedRoute& route, Rows rows) {
     const LinkedTransition& transition = *route.transition;
     if (route.kind != Route::Kind::To || route.may_wait || transition.cooldown != nullptr ||
         may_read_time(transition) || evaluator_.environment().surroundings.tracing ||
-        evaluator_.witness() != nullptr)
+        evaluator_.witnesses(rows))
         return take({&move, 1}, rows);
     // What `perform` comes to for the commonest transition.
     note_change(route.domain, states_[route.domain].depth, rows);

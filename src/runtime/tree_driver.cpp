@@ -20,7 +20,6 @@ Word bit_for_each(std::size_t children) {
 
 template <class Test>
 void TreeDriver::Sink::share(Rows rows, Sink& other, const Test& goes_here) {
-    if (&other == this) return add(rows);
     Row* here = rows_ + size_;
     Row* there = other.rows_ + other.size_;
     for (const Row row : rows) {
@@ -60,9 +59,18 @@ Rows TreeDriver::drive_tree(StateIndex state, Rows rows) {
     });
 }
 
-void TreeDriver::drive(const LinkedTreeNode& node, Rows rows, Statuses out) {
+void TreeDriver::drive_witnessed(const LinkedTreeNode& node, Rows rows, Statuses out) {
+    using enum Sightings::Drive::Status;
+    Witness& witness = *evaluator_.witness();
+    const std::array before{out.success.size(), out.failure.size()};
+    drive_by_kind(node, rows, out);
+    witness.drive(*node.source, witness.is_among(out.success.since(before[0]))   ? Success
+                                : witness.is_among(out.failure.since(before[1])) ? Failure
+                                                                                 : Running);
+}
+
+void TreeDriver::drive_by_kind(const LinkedTreeNode& node, Rows rows, Statuses out) {
     using enum TreeKind;
-    if (rows.empty()) return;
     const Arena::Scope scope(evaluator_.arena());
     switch (node.kind) {
     case Sequence:
@@ -82,8 +90,10 @@ void TreeDriver::drive(const LinkedTreeNode& node, Rows rows, Statuses out) {
     case Succeed:
     case Fail: {
         Sink& ended = node.kind == Succeed ? out.success : out.failure;
-        return node.children.empty() ? ended.add(rows)
-                                     : drive(node.children[0], rows, {ended, ended, out.running});
+        if (node.children.empty()) return ended.add(rows);
+        Sink failed = sink(rows);
+        drive(node.children[0], rows, {ended, failed, out.running});
+        return ended.add(failed.rows());
     }
     case Check: return drive_check(node, rows, out);
     case Do: evaluator_.run(node.code, rows); return out.success.add(rows);

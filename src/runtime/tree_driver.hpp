@@ -47,7 +47,6 @@ private:
         Row* rows_;
         std::size_t size_ = 0;
     };
-    /// The first two may be one list.
     struct Statuses {
         Sink& success;
         Sink& failure;
@@ -58,7 +57,12 @@ private:
         Sink running;
     };
 
-    void drive(const LinkedTreeNode& node, Rows rows, Statuses out);
+    void drive(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        if (rows.empty()) return;
+        evaluator_.witnesses(rows) ? drive_witnessed(node, rows, out) : drive_by_kind(node, rows, out);
+    }
+    void drive_witnessed(const LinkedTreeNode& node, Rows rows, Statuses out);
+    void drive_by_kind(const LinkedTreeNode& node, Rows rows, Statuses out);
     void drive_in_order(const LinkedTreeNode& node, Rows rows, Statuses out);
     void drive_reactively(const LinkedTreeNode& node, Rows rows, Statuses out);
     void drive_parallel(const LinkedTreeNode& node, Rows rows, Statuses out);

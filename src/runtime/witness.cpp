@@ -102,6 +102,63 @@ bool Witness::has_just_seen(const LinkedTransition& transition) const {
                        [&](const Entry& entry) { return entry.transition == transition.source; });
 }
 
+const Word* Witness::note(Sightings::Note::Kind kind, const std::string& event,
+                          const std::vector<Field>& fields, const Word* payload) {
+    Sightings::Note& added = sightings_.notes.emplace_back(Sightings::Note{kind, event});
+    for (const Field& field : fields) {
+        added.fields.push_back({field.name, value_from(payload, field.initial.type())});
+        payload += words_in(field.initial.type());
+    }
+    return payload;
+}
+
+void Witness::begin_tick(const Block& block) {
+    sightings_.tick = simulation_.ticks();
+    sightings_.agent = agent;
+    sightings_.drives.clear();
+    sightings_.calls.clear();
+    sightings_.notes.clear();
+    for (const Delivery& delivery : block.inbox) {
+        if (delivery.row != row() || sightings_.notes.size() == Sightings::most) continue;
+        const Letter& letter = Letter::at(block.pool, delivery.letter);
+        const Shape& shape = simulation_.shapes()[letter.shape];
+        note(Sightings::Note::Kind::Received, shape.name, shape.fields,
+             Letter::payload(block.pool, delivery.letter));
+        sightings_.notes.back().other = letter.sender;
+    }
+}
+
+void Witness::end_tick(const Block& block) {
+    using Kind = Sightings::Note::Kind;
+    const std::uint64_t first = std::uint64_t{agent.row} << 32U;
+    for (const auto* order = std::lower_bound(block.outbox_order.begin(), block.outbox_order.end(), first);
+         order != block.outbox_order.end() && *order >> 32U == agent.row; ++order) {
+        const Word* const entry = &block.outbox[static_cast<Word>(*order)];
+        if (entry[0] == Block::undelivered || sightings_.notes.size() == Sightings::most) continue;
+        const Effect& effect = simulation_.crowd_of(agent)->program().effects[entry[0]];
+        const bool logs = effect.kind == Effect::Kind::Log;
+        if (!logs && !effect.is_message() && effect.kind != Effect::Kind::Emit) continue;
+        const Kind kind = logs ? Kind::Logged : effect.is_message() ? Kind::Sent : Kind::Emitted;
+        const Word* const rest = note(kind, effect.event.name, effect.event.fields, entry + 2);
+        if (effect.kind == Effect::Kind::Send) sightings_.notes.back().other = {rest[0], rest[1]};
+    }
+}
+
+void Witness::drive(const TreeNode& node, Sightings::Drive::Status status) {
+    const auto index =
+        static_cast<TreeIndex>(&node - simulation_.crowd_of(agent)->program().tree_nodes.data());
+    sightings_.drives.push_back({index, status});
+}
+
+void Witness::calculate(std::uint32_t calculation, std::span<const float* const> inputs, Rows rows) {
+    const auto place = static_cast<std::size_t>(std::find(rows.begin(), rows.end(), row()) - rows.begin());
+    std::vector<Sightings::Call>& calls = sightings_.calls;
+    if (place == rows.size() || calls.size() == Sightings::most) return;
+    Sightings::Call call{calculation};
+    for (const float* input : inputs) call.inputs.push_back(input[place]);
+    if (std::find(calls.begin(), calls.end(), call) == calls.end()) calls.push_back(std::move(call));
+}
+
 std::vector<TransitionTest> Witness::take() {
     std::vector<TransitionTest> tests;
     tests.reserve(entries_.size());

@@ -8,9 +8,11 @@
 #include <formic/explanation.hpp>
 
 #include "runtime/linked.hpp"
+#include "runtime/sightings.hpp"
 
 namespace formic::runtime {
 
+struct Block;
 class Evaluator;
 class Simulation;
 
@@ -40,6 +42,14 @@ public:
     /// Whether the transition has been tested since then.
     [[nodiscard]] bool has_just_seen(const LinkedTransition& transition) const;
 
+    // These two bracket the tick of the agent's block.
+    void begin_tick(const Block& block);
+    void end_tick(const Block& block);
+    void drive(const TreeNode& node, Sightings::Drive::Status status);
+    /// `inputs` has an array for each, in step with `rows`.
+    void calculate(std::uint32_t calculation, std::span<const float* const> inputs, Rows rows);
+    [[nodiscard]] const Sightings& sightings() const { return sightings_; }
+
     [[nodiscard]] bool has_news() const { return !entries_.empty(); }
     /// Gives the tests so far, and starts a new list.
     std::vector<TransitionTest> take();
@@ -53,9 +63,13 @@ private:
     };
 
     static void judge(Entry& entry, TransitionTest::Verdict verdict, std::string reason);
+    /// Gives the end of the payload.
+    const Word* note(Sightings::Note::Kind kind, const std::string& event, const std::vector<Field>& fields,
+                     const Word* payload);
 
     Simulation& simulation_;
     std::vector<Entry> entries_;
+    Sightings sightings_;
     std::vector<StateIndex> tested_states_;
     std::size_t first_condition_ = 0;
 };

@@ -72,9 +72,13 @@ Agent Namebook::handle(const Population& population, Place place) const {
 
 std::optional<Namebook::Place> Namebook::place_of(World& world, Agent agent) const {
     const Population* population = world.find(agent);
+    return population != nullptr ? place_of(population->program().name(), agent) : std::nullopt;
+}
+
+std::optional<Namebook::Place> Namebook::place_of(std::string_view behavior, Agent agent) const {
     // Another may have been spawned into a row that had been freed.
-    if (population == nullptr || agent != first_in_row(*population, agent.row)) return std::nullopt;
-    const auto entries = entries_by_last_row_.find(population->program().name());
+    if (agent.generation % (1U << runtime::population_shift) != 1) return std::nullopt;
+    const auto entries = entries_by_last_row_.find(behavior);
     if (entries == entries_by_last_row_.end()) return std::nullopt;
     const auto found = entries->second.lower_bound(agent.row);
     if (found == entries->second.end() || agent.row < entries_[found->second].first_row) return std::nullopt;
@@ -82,13 +86,17 @@ std::optional<Namebook::Place> Namebook::place_of(World& world, Agent agent) con
 }
 
 std::string Namebook::name_of(World& world, Agent agent) const {
-    if (const std::optional<Place> place = place_of(world, agent)) {
+    const Population* population = world.find(agent);
+    return name_of(population != nullptr ? population->program().name() : "", agent);
+}
+
+std::string Namebook::name_of(std::string_view behavior, Agent agent) const {
+    if (const std::optional<Place> place = place_of(behavior, agent)) {
         const Entry& entry = entries_[place->entry];
         if (!entry.name.empty())
             return entry.is_group ? fmt::format("{}.{}", entry.name, place->member) : entry.name;
     }
-    const Population* population = world.find(agent);
-    return fmt::format("{}#{}", population != nullptr ? population->program().name() : "", agent.row);
+    return fmt::format("{}#{}", behavior, agent.row);
 }
 
 Shown Namebook::show(World& world, const Value& value) const {

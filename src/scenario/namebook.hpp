@@ -47,11 +47,13 @@ public:
     [[nodiscard]] std::optional<Place> place_of(World& world, Agent agent) const;
     /// `g`, `ants.3`, or for an agent with no name its behaviour and row: `ant#3`.
     [[nodiscard]] std::string name_of(World& world, Agent agent) const;
+    [[nodiscard]] std::string name_of(std::string_view behavior, Agent agent) const;
     [[nodiscard]] Shown show(World& world, const Value& value) const;
     /// Takes what `name_of` gives, or a bare row if there is one population. The agent may be dead.
     Result<Agent> find(World& world, std::string_view name) const;
 
 private:
+    [[nodiscard]] std::optional<Place> place_of(std::string_view behavior, Agent agent) const;
     Result<Agent> find_member(World& world, std::size_t entry, std::string_view name) const;
     [[nodiscard]] Error unknown(World& world, std::string_view name) const;
 

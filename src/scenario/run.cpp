@@ -122,7 +122,8 @@ private:
     Status perform(const Advance& step) {
         using Clock = std::chrono::steady_clock;
         for (std::uint64_t i = 0; i < step.ticks; ++i) {
-            interrupted_ = watch_ && !watch_->wait(scenario_.dt);
+            interrupted_ =
+                watch_ ? !watch_->wait(scenario_.dt) : options_.before_tick && !options_.before_tick(stage_);
             if (interrupted_) break;
             const Clock::time_point start = Clock::now();
             if (Status status = stage_.tick(); !status) return status;
@@ -266,7 +267,8 @@ private:
     std::map<std::filesystem::path, std::vector<std::byte>> kept_saves_;
     std::uint64_t total_ticks_ = 0;
     bool interrupted_ = false;
-    bool versions_differ_ = false;  // From those that the steps were read for.
+    bool versions_differ_ =
+        options_.before_tick != nullptr;  // They may, from those that the steps were read for.
 };
 
 }  // namespace

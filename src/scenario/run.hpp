@@ -21,6 +21,8 @@ struct RunOptions {
     std::optional<std::string> record;  ///< The file to record to.
     /// If set, the run keeps to the real clock, reloads files that change, and ends once this gives true.
     std::function<bool()> watch_until;
+    /// If set, it is called before each tick, and may wait, or change the world. False ends the run.
+    std::function<bool(Stage&)> before_tick;
     bool saves_in_memory = false;        ///< `save` writes no file, and `load` finds what it has kept.
     std::function<void(Stage&)> at_end;  ///< It may change the world, which the summary does not show.
     Executor* executor = nullptr;

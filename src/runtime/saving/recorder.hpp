@@ -52,6 +52,11 @@ public:
     void begin_call(std::uint32_t function, const detail::Batch& batch);
     void end_call(std::uint32_t function, const detail::Batch& batch);
 
+    [[nodiscard]] std::FILE& file() const { return *file_; }
+    [[nodiscard]] const Status& status() const { return status_; }
+
+    bool gives_way = false;  ///< It is a tool's, and ends if the host starts a recording of its own.
+
 private:
     [[nodiscard]] bool listens() const { return !jumped_ && status_; }
     void catch_up();
