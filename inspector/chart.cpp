@@ -1,0 +1,179 @@
+#include "inspector/chart.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "formats/tree_keys.hpp"
+#include "fuzzy/engine.hpp"
+#include "inspector/lens.hpp"
+
+namespace formic::inspector {
+namespace {
+
+using runtime::no_state;
+using runtime::ProgramData;
+using runtime::root_state;
+using runtime::Route;
+
+constexpr std::size_t most_plots = 64;
+
+Json state_or_null(StateIndex state) {
+    return state == no_state ? Json() : Json(shown_index(state));
+}
+
+Json place_of(const Location& where) {
+    return json_of(where.diagnose({}));
+}
+
+Json word_or_null(const std::array<const char*, 2>& words, auto kind) {
+    const auto index = static_cast<std::size_t>(kind);
+    return index == 0 ? Json() : Json(words[index - 1]);
+}
+
+Json describe_state(const runtime::State& state, const std::string& path) {
+    Json initial = Json::array();
+    for (const StateIndex target : state.initial) initial.push_back(shown_index(target));
+    const bool pseudo = state.restores != History::None;
+    return {{"name", state.name},
+            {"path", path},
+            {"parent", state_or_null(state.parent)},
+            {"initial", initial},
+            {"parallel", state.parallel && !state.tree},
+            {"interruptible", state.interruptible},
+            {"final", word_or_null({"success", "failure"}, state.ending)},
+            {"history", word_or_null({"shallow", "deep"}, pseudo ? state.restores : state.history)},
+            {"pseudo", pseudo},
+            {"tree", state.tree ? Json(*state.tree) : Json()},
+            {"place", place_of(state.where)}};
+}
+
+Json describe_arrow(const Chart::Arrow& arrow, const runtime::Transition& transition) {
+    constexpr std::array kinds{"stay", "to", "push", "pop", "back"};
+    return {{"transition", arrow.transition}, {"from", shown_index(transition.source)},
+            {"to", state_or_null(arrow.to)},  {"kind", kinds[static_cast<std::size_t>(arrow.route->kind)]},
+            {"cause", transition.cause},      {"option", arrow.route->label},
+            {"force", transition.force},      {"place", place_of(transition.where)}};
+}
+
+Json describe_default(const Value& value, const ProgramData& program) {
+    const auto symbol = value.as<Symbol>();
+    if (!symbol) return json_of_plain(value);
+    const auto found = std::find_if(program.symbols.begin(), program.symbols.end(),
+                                    [&](const std::string& text) { return Symbol(text) == *symbol; });
+    return found != program.symbols.end() ? *found : "";
+}
+
+Json describe_variables(const ProgramData& program) {
+    constexpr std::array roles{"param", "input", "var", "global"};
+    Json list = Json::array();
+    for (const runtime::Variable& variable : program.variables) {
+        if (variable.role == Role::Hidden) continue;
+        list.push_back({{"name", variable.name},
+                        {"role", roles[static_cast<std::size_t>(variable.role)]},
+                        {"type", name_of(variable.type())},
+                        {"initial", describe_default(variable.initial, program)},
+                        {"min", variable.min ? Json(*variable.min) : Json()},
+                        {"max", variable.max ? Json(*variable.max) : Json()}});
+    }
+    return list;
+}
+
+Json describe_events(const ProgramData& program) {
+    Json list = Json::array();
+    for (const runtime::Event& event : program.events) {
+        Json fields = Json::array();
+        for (const runtime::Field& field : event.fields)
+            fields.push_back({{"name", field.name},
+                              {"type", name_of(field.initial.type())},
+                              {"initial", describe_default(field.initial, program)}});
+        list.push_back({{"name", event.name}, {"fields", fields}});
+    }
+    return list;
+}
+
+}  // namespace
+
+Chart::Chart(std::size_t number, Program source)
+    : id(number), handle(std::move(source)), program(ProgramData::of(handle)) {
+    for (StateIndex state = no_state; state < program.states_end(); ++state)
+        paths.push_back(program.path(state));
+    for (std::uint32_t index = 0; const runtime::Transition& transition : program.transitions) {
+        first_arrows.push_back(arrows.size());
+        for (const Route& route : transition.routes) {
+            for (const StateIndex target : route.targets) arrows.push_back({index, &route, target});
+            if (route.kind == Route::Kind::Pop || route.kind == Route::Kind::Back)
+                arrows.push_back({index, &route, std::max(route.domain, root_state)});
+            // `best` has one more route, for a winner that is active already.
+            if (route.kind == Route::Kind::Stay && transition.routes.size() == 1)
+                arrows.push_back({index, &route, no_state});
+        }
+        ++index;
+    }
+    first_arrows.push_back(arrows.size());
+    for (std::uint32_t index = 0; index < program.variables.size() && plots.size() < most_plots; ++index) {
+        const runtime::Variable& variable = program.variables[index];
+        if (!variable.is_column() || variable.type() == Type::Agent || variable.type() == Type::Symbol)
+            continue;
+        const std::uint32_t parts = words_in(variable.type());
+        for (std::uint32_t part = 0; part < parts; ++part)
+            plots.push_back({parts == 1 ? variable.name : variable.name + '.' + "xyz"[part], index, part});
+    }
+    for (const runtime::FuzzySource& declared : program.fuzzy_sources) {
+        Diagnostics too_large;
+        degrees.push_back(fuzzy::compile_with_degrees(*declared.system, too_large));
+    }
+}
+
+Json Chart::describe() const {
+    Json chart{{"id", id},
+               {"behavior", program.name},
+               {"variables", describe_variables(program)},
+               {"events", describe_events(program)},
+               {"position", program.position ? Json(program.variables[*program.position].name) : Json()}};
+    for (const char* list : {"states", "arrows", "nodes", "files"}) chart[list] = Json::array();
+    std::set<const SourceFile*> files{program.where.file.get()};
+    for (StateIndex state = root_state; state < program.states_end(); ++state) {
+        chart["states"].push_back(describe_state(program.states[state], paths[state]));
+        files.insert(program.states[state].where.file.get());
+    }
+    chart["states"][0]["place"] = place_of(program.where);
+    for (const Arrow& arrow : arrows) {
+        chart["arrows"].push_back(describe_arrow(arrow, program.transitions[arrow.transition]));
+        files.insert(program.transitions[arrow.transition].where.file.get());
+    }
+    for (const runtime::TreeNode& node : program.tree_nodes) {
+        chart["nodes"].push_back({{"kind", formats::key_of(node.kind).name},
+                                  {"label", node.label},
+                                  {"children", node.children},
+                                  {"machine", state_or_null(node.machine)},
+                                  {"place", place_of(node.where)}});
+        files.insert(node.where.file.get());
+    }
+    std::map<std::string_view, std::string_view> texts;
+    for (const SourceFile* file : files) {
+        if (file != nullptr) texts.emplace(file->name(), file->text());
+    }
+    for (const auto& [name, text] : texts) chart["files"].push_back({{"name", name}, {"text", text}});
+    return chart;
+}
+
+const Chart& Atlas::chart_of(const Program& program) {
+    std::string source(program.name());
+    for (const auto& file : ProgramData::of(program).origin.files) {
+        if (file.source) source += fmt::format("\n{}\n{}", file.source->name(), file.source->text());
+    }
+    const std::lock_guard lock(mutex_);
+    return by_source_.try_emplace(std::move(source), by_source_.size(), program).first->second;
+}
+
+const Chart* Atlas::find(std::size_t id) {
+    const std::lock_guard lock(mutex_);
+    for (const auto& [source, chart] : by_source_) {
+        if (chart.id == id) return &chart;
+    }
+    return nullptr;
+}
+
+}  // namespace formic::inspector

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "inspector/json.hpp"
+#include "runtime/program_data.hpp"
+
+namespace formic::inspector {
+
+using runtime::StateIndex;
+
+/// The page counts states from the root.
+constexpr int shown_index(StateIndex state) {
+    return state - runtime::root_state;
+}
+
+/// One version of a behaviour. It serves every program that was compiled from the same text.
+struct Chart {
+    struct Arrow {
+        std::uint32_t transition;
+        const runtime::Route* route;
+        StateIndex to;
+    };
+    struct Plot {
+        std::string name;
+        std::uint32_t variable;
+        std::uint32_t part;
+    };
+
+    Chart(std::size_t number, Program source);
+
+    [[nodiscard]] Json describe() const;
+    /// The degrees in a call of one of its fuzzy systems. Null for a network.
+    [[nodiscard]] Json explain_call(std::uint32_t calculation, std::span<const float> inputs) const;
+
+    std::size_t id;
+    Program handle;
+    const runtime::ProgramData& program;
+    std::vector<std::string> paths;  ///< By state.
+    std::vector<Arrow> arrows;
+    std::vector<std::size_t> first_arrows;  ///< By transition, and then their end.
+    std::vector<Plot> plots;
+    std::vector<std::shared_ptr<const Calculation>> degrees;  ///< For each of `program.fuzzy_sources`.
+};
+
+/// The charts of a session, which last as long as it does. Threads can share it.
+class Atlas {
+public:
+    const Chart& chart_of(const Program& program);
+    /// Null if there is none.
+    const Chart* find(std::size_t id);
+
+private:
+    std::mutex mutex_;
+    std::map<std::string, Chart> by_source_;
+};
+
+}  // namespace formic::inspector

@@ -1,0 +1,128 @@
+#include "inspector/condition.hpp"
+
+#include <map>
+
+#include "compiler/compile.hpp"
+
+namespace formic::inspector {
+namespace {
+
+model::State bare_state(const runtime::ProgramData& program, runtime::StateIndex index) {
+    const runtime::State& state = program.states[index];
+    model::State bare{.name = {state.name}, .parallel = state.parallel, .restores = state.restores};
+    for (runtime::StateIndex child = index + 1; child < state.end; child = program.states[child].end)
+        bare.children.push_back(bare_state(program, child));
+    return bare;
+}
+
+// The behaviour's names without its code. They compile to the same columns for variables and regions.
+model::Behavior skeleton_of(const runtime::Crowd& crowd) {
+    const runtime::ProgramData& program = crowd.program();
+    model::Behavior bare{.name = {program.name}, .root = bare_state(program, runtime::root_state)};
+    for (const runtime::Variable& variable : program.variables) {
+        if (variable.role == Role::Hidden) break;
+        model::TypeName type{variable.type()};
+        if (crowd.simulation().find(variable.behavior) != nullptr) type.behavior = Text{variable.behavior};
+        bare.variables.push_back({{variable.name}, variable.role, type, Value(variable.type(), {})});
+        if (variable.type() != Type::Symbol) bare.variables.back().initial = variable.initial;
+    }
+    if (program.position) bare.position = Text{program.variables[*program.position].name};
+    if (crowd.simulation().find(program.members) != nullptr) bare.members = Text{program.members};
+    for (const auto& other : crowd.simulation().crowds()) {
+        if (other->program().members == program.name) bare.leader = Text{other->program().name};
+    }
+    return bare;
+}
+
+const char* unavailable_in(const runtime::ProgramData& test, const runtime::Storage& storage) {
+    using runtime::Op;
+    for (const runtime::Node& node : test.nodes) {
+        if (node.op == Op::Random) return "random numbers";
+        if (node.op == Op::Dt) return "'dt'";
+        if (node.op == Op::SecondsSince) return "'time_in_state'";
+        if ((node.op == Op::Leader || node.op == Op::SlotFromOne) && !storage.has(storage.slots().leader))
+            return "a squad, as this behaviour is in none";
+    }
+    const auto is_sensed = [](const runtime::Remote& remote) { return remote.sensed; };
+    return std::any_of(test.remotes.begin(), test.remotes.end(), is_sensed) ? "sensing" : nullptr;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Condition>> Condition::compile(const runtime::Crowd& crowd, const std::string& text) {
+    std::map<std::string_view, model::Behavior> skeletons;
+    for (const auto& each : crowd.simulation().crowds())
+        skeletons.emplace(each->program().name, skeleton_of(*each));
+    const Location where{std::make_shared<SourceFile>("condition", text), 0,
+                         static_cast<std::uint32_t>(text.size())};
+    model::Behavior& own = skeletons.at(crowd.program().name);
+    own.root.transitions.push_back({.where = where, .when = Text{text, where}});
+
+    Diagnostics diagnostics;
+    const auto find = [&](std::string_view name) {
+        return skeletons.contains(name) ? &skeletons.at(name) : nullptr;
+    };
+    std::optional<runtime::ProgramData> test = compiler::compile(own, find, diagnostics);
+    if (!test) return diagnostics.to_error();
+    if (const char* const what = unavailable_in(*test, crowd.storage()))
+        return Error(fmt::format("a breakpoint's condition cannot use {}", what));
+    return std::make_unique<Condition>(crowd, std::move(*test));
+}
+
+Condition::Condition(const runtime::Crowd& crowd, runtime::ProgramData program)
+    : crowd_(crowd), program_(std::move(program)), remotes_(program_.remotes.size()) {
+    surroundings_.ticking = true;  // Others are then read from `published`, which here is the column itself.
+    surroundings_.rosters = crowd.simulation().surroundings().rosters;
+    link();
+}
+
+void Condition::link() {
+    static const std::vector<detail::HostFunction> no_host;
+    static const std::vector<Threading> no_threading;
+    static const std::vector<runtime::EventKey> no_keys;
+    static const std::vector<runtime::ShapeId> no_shapes;
+    runtime::Simulation& simulation = crowd_.simulation();
+    evaluator_.reset();
+    linked_ =
+        std::make_unique<runtime::LinkedProgram>(program_, crowd_.storage(), simulation.kernels(), false);
+    linked_columns_ = crowd_.variables().per_agent_count();
+    evaluator_ = std::make_unique<runtime::Evaluator>(
+        runtime::Environment{program_, *linked_, simulation.kernels(), crowd_.storage(), no_host,
+                             no_threading, remotes_, surroundings_, simulation.shapes(), no_keys, no_shapes,
+                             simulation.squads().pool(), simulation.completions(), heap_});
+    if (!evaluator_->try_reserve(runtime::block_rows)) runtime::out_of_memory();
+}
+
+void Condition::find_remotes() {
+    for (std::size_t index = 0; const runtime::Remote& remote : program_.remotes) {
+        const runtime::Crowd& owner = *crowd_.simulation().find(remote.behavior);
+        const std::uint32_t variable = *owner.variables().find(remote.variable);
+        const runtime::Storage& storage = owner.storage();
+        // A param that has no column is read as if from a dead agent.
+        remotes_[index++] =
+            storage.has(variable)
+                ? runtime::RemoteColumn{.roster = &storage.roster(),
+                                        .published = storage.at(variable, 0),
+                                        .initial = owner.program().variables[variable].initial}
+                : runtime::RemoteColumn{.initial = owner.variables().shared()[variable]};
+    }
+}
+
+runtime::Rows Condition::select(runtime::Block& block, runtime::Rows rows) {
+    if (linked_columns_ != crowd_.variables().per_agent_count()) link();
+    linked_->uniforms.refresh(crowd_.variables().shared(), 0);
+    find_remotes();
+    evaluator_->open(block);
+    const runtime::Arena::Scope scope(evaluator_->arena());
+    const runtime::LinkedTransition& transition = *linked_->states[runtime::root_state].conditions[0];
+    runtime::Selection passed(rows);
+    if (const runtime::Routine* const first = linked_->duties[runtime::root_duty].first_tests[0])
+        evaluator_->narrow({&first, 1}, passed);
+    evaluator_->narrow(transition.gates, passed);
+    if (passed.count > 0) evaluator_->run(transition.prelude, passed);
+    evaluator_->narrow(transition.guard, passed);
+    passed_.assign(passed.list, passed.list + passed.count);
+    return passed_;
+}
+
+}  // namespace formic::inspector

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "runtime/simulation.hpp"
+
+namespace formic::inspector {
+
+/// An expression that is tested on a crowd's own columns, between ticks, and changes nothing. It holds for as
+/// long as the world's `layout` does.
+class Condition {
+public:
+    static Result<std::unique_ptr<Condition>> compile(const runtime::Crowd& crowd, const std::string& text);
+
+    Condition(const runtime::Crowd& crowd, runtime::ProgramData program);
+
+    /// Gives those for which it is true. They last until the next call.
+    runtime::Rows select(runtime::Block& block, runtime::Rows rows);
+
+private:
+    void link();
+    void find_remotes();
+
+    const runtime::Crowd& crowd_;
+    runtime::ProgramData program_;
+    runtime::HeapAllocator heap_;
+    runtime::Surroundings surroundings_;
+    std::vector<runtime::RemoteColumn> remotes_;
+    std::unique_ptr<runtime::LinkedProgram> linked_;
+    std::unique_ptr<runtime::Evaluator> evaluator_;
+    std::size_t linked_columns_ = 0;
+    std::vector<runtime::Row> passed_;
+};
+
+}  // namespace formic::inspector

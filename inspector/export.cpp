@@ -1,0 +1,138 @@
+#include "inspector/export.hpp"
+
+#include <set>
+
+#include "inspector/frame.hpp"
+#include "inspector/page.hpp"
+#include "replay/reel.hpp"
+
+namespace formic::inspector {
+namespace {
+
+constexpr std::size_t sampled_agents = 6;
+constexpr std::size_t most_frames = 200;
+constexpr std::uint32_t most_exported_dots = 1000;
+constexpr std::size_t most_details = 6000;
+
+// A load can leave a gap of any length.
+std::vector<std::uint64_t> recorded_ticks(const std::string& path, std::uint64_t last) {
+    using replay::Reel;
+    std::set<std::uint64_t> ticks;
+    const Reel reel = require(Reel::open(path));
+    for (const Reel::Parcel& parcel : reel.parcels()) {
+        const bool can_be_sought =
+            parcel.head.kind == Reel::Kind::Tick || parcel.head.kind == Reel::Kind::Jump;
+        if (can_be_sought && parcel.head.tick <= last) ticks.insert(parcel.head.tick);
+    }
+    return {ticks.begin(), ticks.end()};
+}
+
+void add_sample(const runtime::Simulation& simulation, std::vector<Agent>& chosen) {
+    std::vector<std::vector<Agent>> crowds;
+    const auto choose = [&](Agent agent, std::size_t most) {
+        if (chosen.size() < most && std::find(chosen.begin(), chosen.end(), agent) == chosen.end())
+            chosen.push_back(agent);
+    };
+    for (const auto& crowd : simulation.crowds()) {
+        std::vector<Agent>& living = crowds.emplace_back();
+        for (std::uint32_t row = 0; row < crowd->storage().rows(); ++row) {
+            const Agent agent = crowd->storage().agent_at(row);
+            if (agent != Agent{}) living.push_back(agent);
+            if (crowd->population().status(agent) == AgentStatus::Faulted) choose(agent, sampled_agents / 2);
+        }
+    }
+    for (std::size_t round = 0; round < sampled_agents; ++round) {
+        for (const std::vector<Agent>& living : crowds) {
+            if (!living.empty()) choose(living[living.size() * round / sampled_agents], sampled_agents);
+        }
+    }
+}
+
+class Exporter {
+public:
+    Exporter(Session& session, std::vector<Agent> agents, const Progress& progress)
+        : session_(session),
+          playhead_(session.archive, session.atlas, session.naming),
+          agents_(std::move(agents)),
+          progress_(progress) {
+        const std::uint64_t last = session.board.standing().tick;
+        ticks_ = recorded_ticks(session.archive.find(last)->path, last);
+        if (agents_.empty()) add_sample(playhead_.go(last, {}).simulation(), agents_);
+        if (agents_.empty()) add_sample(playhead_.go(ticks_[ticks_.size() / 2], {}).simulation(), agents_);
+    }
+
+    Json gather() {
+        Json all{{"status", session_.board.describe()}};
+        for (const char* list : {"charts", "frames", "agents"}) all[list] = Json::array();
+        for (std::size_t index = 0; index < ticks_.size(); ++index) {
+            if (!has_frame(index)) continue;
+            const FrameRequest request{.most_dots = most_exported_dots, .always_drawn = agents_};
+            all["frames"].push_back(Frame::of(playhead_.go(ticks_[index], {}), request).describe());
+            progress_(index, total());
+        }
+        for (const Agent agent : agents_) all["agents"].push_back(follow(agent, all["agents"].size() + 1));
+        for (std::size_t id = 0; const Chart* chart = session_.atlas.find(id); ++id)
+            all["charts"].push_back(chart->describe());
+        return all;
+    }
+
+private:
+    [[nodiscard]] std::uint64_t total() const { return ticks_.size() * (agents_.size() + 1); }
+    [[nodiscard]] bool has_frame(std::size_t index) const {
+        return index % ((ticks_.size() - 1) / most_frames + 1) == 0 || index + 1 == ticks_.size();
+    }
+
+    Json follow(Agent agent, std::size_t pass) {
+        const std::size_t share = most_details / agents_.size();
+        const auto is_transition = [](const Moment::Mark& mark) {
+            return std::string_view(mark.kind) == "transition";
+        };
+        Journal journal;
+        Json details = Json::array();
+        std::size_t extra = 0;
+        for (std::size_t index = 0; index < ticks_.size(); ++index) {
+            Lens& lens = playhead_.go(ticks_[index], agent);
+            Moment moment = Moment::of(lens, agent);
+            const bool wanted =
+                ticks_.size() <= share || has_frame(index) ||
+                (std::any_of(moment.marks.begin(), moment.marks.end(), is_transition) && extra++ < share);
+            if (wanted && moment.chart != nullptr) details.push_back(describe_agent(lens, agent));
+            journal.add(std::move(moment));
+            progress_(pass * ticks_.size() + index, total());
+        }
+        if (details.empty()) require(Error("one of the agents is not alive in any tick that is exported"));
+        Json shown{{"history", journal.describe(ticks_.front(), ticks_.back(), false)}};
+        for (const char* key : {"id", "name", "behavior"}) shown[key] = details[0][key];
+        shown["details"] = std::move(details);
+        return shown;
+    }
+
+    Session& session_;
+    Playhead playhead_;
+    std::vector<Agent> agents_;
+    const Progress& progress_;
+    std::vector<std::uint64_t> ticks_;
+};
+
+}  // namespace
+
+Result<std::string> export_page(Session& session, std::vector<Agent> agents, const Progress& progress) {
+    constexpr std::string_view head = "<head>";
+    const auto html = page();
+    if (!html) return html.error();
+    if (html->find(head) == std::string_view::npos) return Error("the inspector's page has no <head>");
+    const std::size_t place = html->find(head) + head.size();
+    std::string file(html->substr(0, place));
+    // A browser looks for the encoding only near the start.
+    file += R"(<meta charset="utf-8"><script type="application/json" id="formic-export">)";
+    try {
+        // With no `<` in it, nothing from a file can end the element or start a comment.
+        for (const char c : to_text(Exporter(session, std::move(agents), progress).gather()))
+            c == '<' ? file += "\\u003c" : file += c;
+    } catch (const Refusal& refusal) {
+        return Error(refusal.text);
+    }
+    return file.append("</script>").append(html->substr(place));
+}
+
+}  // namespace formic::inspector

@@ -1,0 +1,154 @@
+#include "inspector/frame.hpp"
+
+#include <bit>
+#include <cmath>
+#include <set>
+
+namespace formic::inspector {
+namespace {
+
+// So that a few bosses all show among a multitude.
+constexpr std::uint64_t fewest_dots_of_a_crowd = 200;
+
+StateIndex first_leaf(const runtime::Crowd& crowd, std::uint32_t row) {
+    const std::vector<runtime::State>& states = crowd.program().states;
+    StateIndex leaf = std::max(crowd.innermost(0, row), runtime::root_state);
+    for (StateIndex child = leaf + 1; states[leaf].parallel && child < states[leaf].end;) {
+        const StateIndex inner = crowd.innermost(states[child].region, row);
+        const bool active = crowd.program().contains(child, inner);
+        leaf = active ? inner : leaf;
+        child = active ? leaf + 1 : states[child].end;
+    }
+    return leaf;
+}
+
+class DotPicker {
+public:
+    DotPicker(const runtime::Crowd& crowd, const FrameRequest& request, std::uint32_t wanted)
+        : crowd_(crowd), storage_(crowd.storage()), request_(request), wanted_(wanted) {}
+
+    void pick(Frame::Crowd& shown) {
+        shown.stride = stride_for(storage_.living());
+        if (request_.view && crowd_.program().position && shown.stride > 1) {
+            std::uint64_t inside = 0;
+            for (std::uint32_t row = 0; row < storage_.rows(); row += shown.stride)
+                inside += shows(row) ? 1 : 0;
+            // In steps, or the choice would change with every agent that comes into view.
+            shown.stride = std::min(shown.stride, std::bit_ceil(stride_for(inside * shown.stride)));
+        }
+        shown.dots.reserve(std::min(wanted_, storage_.living()));
+        for (std::uint32_t row = 0; row < storage_.rows() && shown.dots.size() < 2 * wanted_;
+             row += shown.stride)
+            add(row, shown);
+        for (const Agent agent : request_.always_drawn) {
+            if (storage_.roster().holds(agent) && agent.row % shown.stride != 0) add(agent.row, shown);
+        }
+    }
+
+private:
+    [[nodiscard]] std::uint32_t stride_for(std::uint64_t agents) const {
+        return static_cast<std::uint32_t>(std::max<std::uint64_t>(1, (agents + wanted_ - 1) / wanted_));
+    }
+
+    [[nodiscard]] bool shows(std::uint32_t row) const {
+        const auto [x, y] = position_of(crowd_, row);
+        const auto& view = request_.view;
+        const bool inside = view && crowd_.program().position ? x >= view->low.x && x <= view->high.x &&
+                                                                    y >= view->low.y && y <= view->high.y
+                                                              : std::isfinite(x) && std::isfinite(y);
+        return inside && runtime::is_living(storage_.roster().generations[row]);
+    }
+
+    void add(std::uint32_t row, Frame::Crowd& shown) const {
+        if (shows(row))
+            shown.dots.push_back({{row, storage_.roster().generations[row]},
+                                  first_leaf(crowd_, row),
+                                  position_of(crowd_, row)});
+    }
+
+    const runtime::Crowd& crowd_;
+    const runtime::Storage& storage_;
+    const FrameRequest& request_;
+    std::uint32_t wanted_;
+};
+
+Json describe_dots(const Frame::Crowd& crowd) {
+    Json::array_t rows;
+    Json::array_t generations;
+    Json::array_t states;
+    Json::array_t xs;
+    Json::array_t ys;
+    for (const Frame::Dot& dot : crowd.dots) {
+        rows.push_back(dot.agent.row);
+        generations.push_back(dot.agent.generation);
+        states.push_back(shown_index(dot.state));
+        if (!crowd.chart->program.position) continue;
+        xs.push_back(shortest(dot.position.x));
+        ys.push_back(shortest(dot.position.y));
+    }
+    return {{"stride", crowd.stride},     {"row", std::move(rows)}, {"generation", std::move(generations)},
+            {"state", std::move(states)}, {"x", std::move(xs)},     {"y", std::move(ys)}};
+}
+
+}  // namespace
+
+Vec2 position_of(const runtime::Crowd& crowd, std::uint32_t row) {
+    const std::optional<std::uint32_t> variable = crowd.program().position;
+    if (!variable) return {};
+    const std::size_t parts = crowd.storage().width(*variable) / sizeof(float);
+    const float* const position = crowd.storage().values<float>(*variable) + row * parts;
+    return {position[0], position[parts - 1]};
+}
+
+Frame Frame::of(Lens& lens, const FrameRequest& request) {
+    Frame frame{
+        lens.world().ticks(), lens.world().time(), {}, Json::array(), describe_agent(lens, request.agent)};
+    std::uint64_t everyone = 1;
+    for (const auto& crowd : lens.simulation().crowds()) everyone += crowd->storage().living();
+    std::set<std::string_view> globals;
+    for (const auto& crowd : lens.simulation().crowds()) {
+        const runtime::ProgramData& program = crowd->program();
+        Crowd shown{&lens.chart_of(*crowd), crowd->storage().living(),
+                    std::vector<std::uint32_t>(shown_index(program.states_end())), lens.rates_of(*crowd),
+                    Json::array()};
+        for (const auto& block : crowd->blocks()) {
+            for (StateIndex state = runtime::root_state; state < program.states_end(); ++state)
+                shown.counts[shown_index(state)] += block->occupants[state];
+        }
+        for (std::size_t index = 0; index < program.variables.size(); ++index) {
+            const runtime::Variable& variable = program.variables[index];
+            const Value& value = crowd->variables().shared()[index];
+            if (variable.role == Role::Param) shown.params.push_back(lens.show(variable.name, value));
+            if (variable.role == Role::Global && globals.insert(variable.name).second)
+                frame.globals.push_back(lens.show(variable.name, value));
+        }
+        const std::uint64_t share = (request.most_dots * shown.size + everyone - 1) / everyone;
+        const std::uint64_t wanted =
+            everyone <= request.most_dots ? everyone : std::max(fewest_dots_of_a_crowd, share);
+        DotPicker(*crowd, request, static_cast<std::uint32_t>(wanted)).pick(shown);
+        frame.crowds.push_back(std::move(shown));
+    }
+    return frame;
+}
+
+Json Frame::describe() && {
+    Json list = Json::array();
+    for (Crowd& crowd : crowds) {
+        Json rates = Json::array();
+        for (const float rate : crowd.rates) rates.push_back(std::round(rate * 1000.0) / 1000);
+        list.push_back({{"behavior", crowd.chart->program.name},
+                        {"chart", crowd.chart->id},
+                        {"size", crowd.size},
+                        {"counts", crowd.counts},
+                        {"rates", std::move(rates)},
+                        {"params", std::move(crowd.params)},
+                        {"dots", describe_dots(crowd)}});
+    }
+    return {{"tick", tick},
+            {"time", time},
+            {"crowds", std::move(list)},
+            {"globals", std::move(globals)},
+            {"agent", std::move(agent)}};
+}
+
+}  // namespace formic::inspector

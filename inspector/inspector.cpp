@@ -1,0 +1,45 @@
+#include <formic/inspector.hpp>
+
+#include "inspector/live.hpp"
+#include "inspector/server.hpp"
+
+namespace formic {
+
+struct Inspector::Parts {
+    Parts(World& world, const InspectorOptions& options)
+        : session(options.title), live(session, world, options.history_megabytes) {}
+    Parts(const Parts&) = delete;
+    Parts& operator=(const Parts&) = delete;
+    ~Parts() { live.detach(); }
+
+    inspector::Session session;
+    inspector::Live live;
+    std::unique_ptr<inspector::Server> server;
+};
+
+Result<Inspector> Inspector::attach(World& world, const InspectorOptions& options) {
+    auto parts = std::make_unique<Parts>(world, options);
+    auto server = inspector::Server::start(parts->session, options.port);
+    if (!server) return server.error();
+    parts->server = std::move(*server);
+    return Inspector(std::move(parts));
+}
+
+Inspector::Inspector(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Inspector::Inspector(Inspector&& other) noexcept = default;
+Inspector& Inspector::operator=(Inspector&& other) noexcept = default;
+Inspector::~Inspector() = default;
+
+const std::string& Inspector::url() const {
+    return parts_->server->url();
+}
+
+bool Inspector::poll() {
+    return parts_->live.poll();
+}
+
+void Inspector::show(const Result<Migration>& reload) {
+    parts_->session.board.show_reload(reload);
+}
+
+}  // namespace formic

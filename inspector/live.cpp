@@ -1,0 +1,187 @@
+#include "inspector/live.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace formic::inspector {
+namespace {
+
+// Tracing is dear, so a busy world has it in only some ticks. They are drawn by lot, since timers keep in
+// step.
+constexpr double traced_transitions_a_tick = 50;
+constexpr double least_traced_share = 1.0 / 40;
+
+// A large world is looked at less often, since a look finds little of it in the cache.
+constexpr std::chrono::nanoseconds rest_for_each_agent{1250};
+constexpr std::chrono::nanoseconds longest_rest = std::chrono::milliseconds(250);
+
+constexpr std::size_t most_waiting_moments = 10'000;
+constexpr std::size_t most_faults_a_tick = 5;
+constexpr double slowest_speed = 0.01;
+constexpr double fastest_speed = 1000;
+
+std::optional<std::string> text_in(const Json& order, const char* key) {
+    return order.contains(key) ? std::optional(order.at(key).get<std::string>()) : std::nullopt;
+}
+
+}  // namespace
+
+Live::Live(Session& session, World& world, std::uint64_t history_megabytes)
+    : session_(session),
+      lens_(world, session.atlas, session.naming),
+      archivist_(session.archive, history_megabytes << 20U),
+      standing_{.live = true, .tick = world.ticks(), .time = world.time()},
+      layout_(lens_.simulation().layout()),
+      transitions_(world.transitions()) {
+    session.live = this;
+    publish();
+}
+
+void Live::keep_pace(bool paused) {
+    standing_.speed = 1;
+    standing_.paused = paused;
+    publish();
+}
+
+void Live::observe() {
+    const World& world = lens_.world();
+    const bool same_layout = layout_ == lens_.simulation().layout();
+    if (!same_layout) {
+        layout_ = lens_.simulation().layout();
+        breakpoints_.refit(lens_);
+        list_breakpoints();
+        ++standing_.revision;
+    }
+    if (world.ticks() == standing_.tick) return;
+    if (world.ticks() > standing_.tick) {
+        observe_tick(same_layout);
+    } else {
+        ++standing_.rewinds;
+        take_moments();
+    }
+    standing_.tick = world.ticks();
+    standing_.time = world.time();
+}
+
+void Live::observe_tick(bool same_layout) {
+    const World& world = lens_.world();
+    const auto ticks = static_cast<double>(world.ticks() - standing_.tick);
+    stepping_ = false;
+    note_faults();
+    if (const std::optional<Hit> hit = breakpoints_.test(lens_)) {
+        standing_.paused = true;
+        standing_.hit = hit;
+        list_breakpoints();
+    }
+    const std::uint64_t earlier = std::exchange(transitions_, world.transitions());
+    const auto taken = static_cast<double>(transitions_ - std::min(earlier, transitions_)) / ticks;
+    transitions_a_tick_ += (taken - transitions_a_tick_) / 8;
+    if (sampling_) lens_.count_transitions(std::max(world.time() - standing_.time, 0.0) / ticks);
+    choose_tracing();
+    if (followed_ == Agent{}) return;
+    if (same_layout) lens_.take_testimony();
+    Moment moment = Moment::of(lens_, followed_);
+    const std::lock_guard lock(moments_mutex_);
+    if (moments_.size() == most_waiting_moments) moments_.pop_front();
+    moments_.push_back(std::move(moment));
+}
+
+void Live::note_faults() {
+    const std::span faults = lens_.world().faults();
+    for (const Fault& fault : faults.first(std::min(faults.size(), most_faults_a_tick))) {
+        const Population* const population = lens_.world().find(fault.agent);
+        if (population == nullptr) continue;
+        session_.board.add({Notice::Kind::Fault, Notice::Severity::Error, fault.diagnostic,
+                            std::string(population->program().name()), population->path(fault.state),
+                            fault.agent, lens_.name_of(fault.agent)});
+    }
+}
+
+void Live::choose_tracing() {
+    const double share = std::max(least_traced_share, traced_transitions_a_tick / (transitions_a_tick_ + 1));
+    sampling_ = watched_ && (breakpoints_.need_trace() || std::generate_canonical<double, 20>(dice_) < share);
+}
+
+bool Live::poll() {
+    runtime::Simulation& simulation = lens_.simulation();
+    if (simulation.busy()) return true;
+    observe();
+    archivist_.tend(lens_.world());
+    const Clock::time_point now = Clock::now();
+    if (errands_.run(Errands::Kind::Command)) ++standing_.revision;
+    if ((standing_.paused || now >= next_look_) && errands_.run(Errands::Kind::Look)) {
+        std::size_t agents = 0;
+        for (const auto& crowd : simulation.crowds()) agents += crowd->storage().living();
+        next_look_ = now + std::min(longest_rest, rest_for_each_agent * static_cast<std::int64_t>(agents));
+    }
+    if (std::exchange(watched_, session_.is_watched(now)) != watched_) choose_tracing();
+    if (!watched_ && !standing_.speed) set_paused(false);  // A page that is closed must not hold up a game.
+    simulation.set_tool_tracing(sampling_);
+    if (const Agent wanted = watched_ ? wanted_.load() : Agent{}; wanted != followed_)
+        simulation.explain(followed_ = wanted);
+    publish();
+    return !standing_.paused || stepping_;
+}
+
+void Live::publish() {
+    standing_.first_tick = std::min(archivist_.first_tick().value_or(standing_.tick), standing_.tick);
+    standing_.past_note = archivist_.problem();
+    session_.board.set(standing_);
+}
+
+void Live::detach() {
+    errands_.close();
+    archivist_.stop(lens_.world());
+    lens_.simulation().set_tool_tracing(false);
+    if (followed_ != Agent{}) lens_.simulation().explain({});
+}
+
+void Live::look(const std::function<void(Lens&)>& work) {
+    errands_.send(Errands::Kind::Look, [&] { work(lens_); });
+}
+
+void Live::command(const Json& order) {
+    errands_.send(Errands::Kind::Command, [&] {
+        obey(order);
+        publish();  // The page may ask for the status as soon as it has its answer.
+    });
+}
+
+std::deque<Moment> Live::take_moments() {
+    const std::lock_guard lock(moments_mutex_);
+    return std::exchange(moments_, {});
+}
+
+void Live::set_paused(bool paused) {
+    standing_.paused = paused;
+    standing_.hit.reset();
+    stepping_ = false;
+}
+
+void Live::list_breakpoints() {
+    standing_.breakpoints = std::make_shared<std::vector<Breakpoint>>(breakpoints_.list());
+}
+
+void Live::obey(const Json& order) {
+    const auto verb = order.at("do").get<std::string>();
+    if (verb == "pause" || verb == "resume" || verb == "step") {
+        set_paused(verb != "resume");
+        stepping_ = verb == "step";
+    } else if (verb == "speed") {
+        if (!standing_.speed) require(Error("a game keeps its own pace"));
+        standing_.speed = std::clamp(order.at("speed").get<double>(), slowest_speed, fastest_speed);
+    } else if (verb == "break") {
+        const Agent agent = agent_in(lens_, order);
+        breakpoints_.add(lens_, {0, order.at("behavior").get<std::string>(), text_in(order, "state"),
+                                 text_in(order, "condition"), agent, lens_.name_of(agent)});
+        list_breakpoints();
+        choose_tracing();
+    } else if (verb == "unbreak") {
+        if (!order.at("id").is_number_unsigned()) require(Error("that is not the id of a breakpoint"));
+        breakpoints_.remove(order.at("id").get<std::uint64_t>());
+        list_breakpoints();
+    } else if (!change_world(lens_, order)) {
+        require(Error(fmt::format("there is no command '{}'", verb)));
+    }
+}
+
+}  // namespace formic::inspector

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <chrono>
+#include <random>
+
+#include "inspector/breakpoints.hpp"
+#include "inspector/errands.hpp"
+#include "inspector/session.hpp"
+
+namespace formic::inspector {
+
+/// The side of a session that is on the game's thread. Its destructor does not touch the world.
+class Live {
+public:
+    Live(Session& session, World& world, std::uint64_t history_megabytes);
+
+    /// Takes in the latest tick, unless it has done so. `poll` does that too.
+    void observe();
+    /// Serves the pages, and gives whether the next tick may run.
+    bool poll();
+    /// Leaves the world as it found it.
+    void detach();
+
+    /// For the command, which sets the pace itself, and stays paused while no page is open.
+    void keep_pace(bool paused);
+    [[nodiscard]] double speed() const { return standing_.speed.value_or(1); }
+
+    // These are for the server's threads.
+    void look(const std::function<void(Lens&)>& work);
+    void command(const Json& order);
+    void follow(Agent agent) { wanted_ = agent; }
+    /// Of the followed agents, since the last call.
+    std::deque<Moment> take_moments();
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    void observe_tick(bool same_layout);
+    void note_faults();
+    void obey(const Json& order);
+    void set_paused(bool paused);
+    void choose_tracing();
+    void list_breakpoints();
+    void publish();
+
+    Session& session_;
+    Lens lens_;
+    Archivist archivist_;
+    Breakpoints breakpoints_;
+    Errands errands_;
+    Standing standing_;
+    std::shared_ptr<const void> layout_;
+
+    bool watched_ = false;
+    bool stepping_ = false;
+    bool sampling_ = false;
+    std::uint64_t transitions_ = 0;
+    double transitions_a_tick_ = 0;
+    std::minstd_rand dice_;
+    Clock::time_point next_look_;
+
+    std::atomic<Agent> wanted_;
+    Agent followed_;
+    std::mutex moments_mutex_;
+    std::deque<Moment> moments_;
+};
+
+/// Carries out a command that changes the world itself. False if it is of another kind.
+bool change_world(Lens& lens, const Json& order);
+/// The order's `agent`, which must be alive and of its `behavior` if it names one, or else `none`.
+Agent agent_in(Lens& lens, const Json& order);
+
+}  // namespace formic::inspector

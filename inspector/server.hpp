@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include <formic/result.hpp>
+
+namespace formic::inspector {
+
+class Session;
+
+/// Serves the page and a session to this machine, on threads of its own, for as long as it lasts.
+class Server {
+public:
+    /// With port 0 it takes one that is free.
+    static Result<std::unique_ptr<Server>> start(Session& session, std::uint16_t port);
+
+    virtual ~Server() = default;
+    [[nodiscard]] virtual const std::string& url() const = 0;
+};
+
+}  // namespace formic::inspector

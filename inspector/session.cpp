@@ -1,0 +1,202 @@
+#include "inspector/session.hpp"
+
+#include <charconv>
+
+#include "inspector/frame.hpp"
+#include "inspector/live.hpp"
+#include "inspector/roll.hpp"
+
+namespace formic::inspector {
+namespace {
+
+// Long enough for a page to be reloaded.
+constexpr std::chrono::seconds longest_absence{3};
+constexpr std::chrono::milliseconds time_for_history{300};
+constexpr std::uint64_t shortest_stretch = 120;
+constexpr std::size_t most_journals = 8;
+
+const std::string* find_in(const Query& query, const char* key) {
+    const auto found = query.find(key);
+    return found != query.end() && !found->second.empty() ? &found->second : nullptr;
+}
+
+template <class Number>
+Number number_from(std::string_view text, const char* key) {
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size())
+        throw Refusal{Refusal::BadRequest, fmt::format("'{}' is not a number that '{}' can take", text, key)};
+    return number;
+}
+
+std::optional<std::uint64_t> number_in(const Query& query, const char* key) {
+    const std::string* const text = find_in(query, key);
+    return text != nullptr ? std::optional(number_from<std::uint64_t>(*text, key)) : std::nullopt;
+}
+
+Agent agent_of(const Query& query) {
+    const std::string* const id = find_in(query, "agent");
+    return id != nullptr ? parse_agent(*id) : Agent{};
+}
+
+FrameRequest::Box box_from(std::string_view text) {
+    constexpr double largest = std::numeric_limits<float>::max();
+    std::array<float, 4> sides{};
+    for (float& side : sides) {
+        const std::string_view part = &side == &sides.back() ? text : text.substr(0, text.find(','));
+        side = static_cast<float>(std::clamp(number_from<double>(part, "view"), -largest, largest));
+        text.remove_prefix(std::min(text.size(), part.size() + 1));
+    }
+    return {{sides[0], sides[1]}, {sides[2], sides[3]}};
+}
+
+std::string plain_name(std::string_view behavior, Agent agent) {
+    return fmt::format("{}#{}", behavior, agent.row);
+}
+
+}  // namespace
+
+Session::Session(std::string title, Naming names)
+    : naming(names ? std::move(names) : plain_name), board(std::move(title)) {}
+
+Status Session::open_recording(const std::string& path) {
+    auto replay = Replay::open(path);
+    if (!replay) return replay.error();
+    Standing standing{.tick = replay->last_tick(), .first_tick = replay->first_tick()};
+    if (const Status reached = replay->seek(standing.tick); !reached) {
+        standing.past_note = fmt::format("It ends early: {}.", reached.error().diagnostics().front().text);
+        const auto& difference = replay->difference();
+        standing.tick =
+            std::max(standing.first_tick + 1, difference ? difference->tick : replay->world().ticks()) - 1;
+        if (const Status earlier = replay->seek(standing.tick); !earlier) return reached;
+    } else if (replay->cut_short()) {
+        standing.past_note = "The recording was cut short here, as by a crash.";
+    }
+    standing.time = replay->world().time();
+    archive.add(std::make_shared<Volume>(Volume{path, standing.first_tick}));
+    board.set(standing);
+    return {};
+}
+
+bool Session::is_watched(std::chrono::steady_clock::time_point now) const {
+    const auto visit = last_visit_.load();
+    return visit != decltype(visit)() && now - visit < longest_absence;
+}
+
+bool Session::Reader::keep_up(const Standing& standing) {
+    if (std::exchange(rewinds, standing.rewinds) == rewinds) return true;
+    playhead.forget();
+    return false;
+}
+
+void Session::look(const Query& query, std::optional<Agent> followed,
+                   const std::function<void(Lens&)>& work) {
+    const std::optional<std::uint64_t> tick = number_in(query, "tick");
+    const std::uint64_t latest = board.standing().tick;
+    bool done = false;
+    if (live != nullptr && tick.value_or(latest) >= latest) {
+        live->look([&](Lens& lens) {
+            done = !tick || *tick == lens.world().ticks();
+            if (done) work(lens);
+        });
+    }
+    if (!done) look_back(tick.value_or(latest), followed, work);
+}
+
+void Session::look_back(std::uint64_t tick, std::optional<Agent> followed,
+                        const std::function<void(Lens&)>& work) {
+    const std::lock_guard lock(viewer_.mutex);
+    const Standing standing = board.standing();
+    if (tick > standing.tick) throw Refusal{Refusal::NotFound, fmt::format("there is no tick {} yet", tick)};
+    viewer_.keep_up(standing);
+    work(viewer_.playhead.go(tick, followed.value_or(viewer_.playhead.followed())));
+}
+
+Json Session::answer(std::string_view route, const Query& query) {
+    if (route == "frame") return frame(query);
+    if (route == "history") return history(query);
+    if (route == "search") {
+        std::optional<Roll> roll;
+        look(query, std::nullopt, [&](Lens& lens) { roll.emplace(lens); });
+        const std::string* const text = find_in(query, "text");
+        return roll->search(text != nullptr ? *text : "", number_in(query, "offset").value_or(0), naming);
+    }
+    const Chart* const chart =
+        route == "chart" ? atlas.find(number_in(query, "id").value_or(SIZE_MAX)) : nullptr;
+    if (chart == nullptr) throw Refusal{Refusal::NotFound, "there is no such thing here"};
+    return chart->describe();
+}
+
+void Session::command(const Json& order) {
+    if (live == nullptr) throw Refusal{Refusal::BadRequest, "a recording cannot be changed"};
+    live->command(order);
+}
+
+Json Session::frame(const Query& query) {
+    FrameRequest request{agent_of(query)};
+    if (const std::string* const view = find_in(query, "view")) request.view = box_from(*view);
+    if (live != nullptr) live->follow(request.agent);
+    Frame taken;
+    look(query, request.agent, [&](Lens& lens) { taken = Frame::of(lens, request); });
+    if (!taken.agent.is_null() && taken.agent["explained"] == false) explain_afterwards(request.agent, taken);
+    return std::move(taken).describe();
+}
+
+// A world that stands still has no next tick in which to follow an agent that has just been chosen.
+void Session::explain_afterwards(Agent agent, Frame& frame) {
+    const Standing standing = board.standing();
+    if (!standing.paused || frame.tick != standing.tick || frame.tick == standing.first_tick) return;
+    try {
+        look_back(frame.tick, agent, [&](Lens& lens) {
+            Json replayed = describe_agent(lens, agent);
+            if (replayed.is_null() || replayed["chart"] != frame.agent["chart"]) return;
+            for (const char* part : {"explained", "tests", "fuzzy", "nodes"})
+                frame.agent[part] = std::move(replayed[part]);
+        });
+    } catch (const Refusal&) {
+        return;  // The rest of the frame is still worth having.
+    }
+}
+
+Json Session::history(const Query& query) {
+    const Agent agent = agent_of(query);
+    if (agent == Agent{}) throw Refusal{Refusal::BadRequest, "a history needs an agent"};
+    const std::lock_guard lock(historian_.mutex);
+    const Standing standing = board.standing();
+    if (!historian_.keep_up(standing)) journals_.clear();
+    const auto journal_of = [&](Agent own) -> Journal& {
+        const std::uint64_t key = std::uint64_t{own.generation} << 32U | own.row;
+        if (journals_.size() == most_journals && !journals_.contains(key)) journals_.clear();
+        return journals_[key];
+    };
+    if (live != nullptr) {
+        for (Moment& moment : live->take_moments()) journal_of(moment.agent).add(std::move(moment));
+    }
+    const std::uint64_t to = std::min(number_in(query, "to").value_or(standing.tick), standing.tick);
+    const std::uint64_t from =
+        std::max(number_in(query, "from").value_or(0), to - std::min(to, Journal::most_ticks - 1));
+    Journal& journal = journal_of(agent);
+    const bool is_recorded = !standing.live || standing.first_tick < standing.tick;
+    const bool partial = is_recorded && fill(journal, agent, std::max(from, standing.first_tick), to);
+    return journal.describe(from, to, partial);
+}
+
+// The latest stretch comes first, and each is twice as long as the one before, to save seeks.
+bool Session::fill(Journal& journal, Agent agent, std::uint64_t from, std::uint64_t to) {
+    const auto deadline = std::chrono::steady_clock::now() + time_for_history;
+    try {
+        for (std::uint64_t length = shortest_stretch; const auto last = journal.last_gap(from, to);
+             length *= 2) {
+            if (std::chrono::steady_clock::now() > deadline) return true;
+            std::uint64_t tick = *last;
+            while (tick > from && *last - tick < length && journal.last_gap(tick - 1, tick - 1)) --tick;
+            to = tick;
+            for (; tick <= *last; ++tick) journal.add(Moment::of(historian_.playhead.go(tick, agent), agent));
+        }
+    } catch (const Refusal&) {
+        return false;  // What lies before has been forgotten meanwhile, or was never recorded.
+    }
+    return false;
+}
+
+}  // namespace formic::inspector

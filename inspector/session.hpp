@@ -1,0 +1,70 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <map>
+
+#include "inspector/board.hpp"
+#include "inspector/journal.hpp"
+#include "inspector/playhead.hpp"
+
+namespace formic::inspector {
+
+class Live;
+struct Frame;
+struct FrameRequest;
+
+using Query = std::multimap<std::string, std::string>;
+
+/// Answers a page: about the present of a live world from that world, and about the past from its recordings.
+/// Threads can share it.
+class Session {
+public:
+    /// Without `names`, agents are called as in `ant#3`.
+    explicit Session(std::string title, Naming names = {});
+
+    /// For a session that is not live.
+    Status open_recording(const std::string& path);
+
+    /// The answer to a GET of `/api/<route>`.
+    Json answer(std::string_view route, const Query& query);
+    void command(const Json& order);
+
+    /// Call it while a page is there.
+    void note_visit() { last_visit_ = std::chrono::steady_clock::now(); }
+    [[nodiscard]] bool is_watched(std::chrono::steady_clock::time_point now) const;
+
+    const Naming naming;
+    Board board;
+    Atlas atlas;
+    Archive archive;
+    Live* live = nullptr;
+
+private:
+    /// A playhead, for one thread at a time.
+    struct Reader {
+        explicit Reader(Session& session) : playhead(session.archive, session.atlas, session.naming) {}
+        /// False if the world has gone back in time since the last call.
+        bool keep_up(const Standing& standing);
+
+        std::mutex mutex;
+        Playhead playhead;
+        std::uint64_t rewinds = 0;
+    };
+
+    /// At the query's `tick`.
+    void look(const Query& query, std::optional<Agent> followed, const std::function<void(Lens&)>& work);
+    void look_back(std::uint64_t tick, std::optional<Agent> followed, const std::function<void(Lens&)>& work);
+    Json frame(const Query& query);
+    void explain_afterwards(Agent agent, Frame& frame);
+    Json history(const Query& query);
+    /// Gives whether it has run out of time.
+    bool fill(Journal& journal, Agent agent, std::uint64_t from, std::uint64_t to);
+
+    std::atomic<std::chrono::steady_clock::time_point> last_visit_{};
+    Reader viewer_{*this};
+    Reader historian_{*this};
+    std::map<std::uint64_t, Journal> journals_;  ///< By agent. They are the historian's.
+};
+
+}  // namespace formic::inspector
