@@ -7,7 +7,7 @@ file(GLOB settings CONFIGURE_DEPENDS LIST_DIRECTORIES false ${web}/*)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${web}/src/*)
 
 add_custom_command(OUTPUT ${copy}/node_modules/.package-lock.json
-    COMMAND ${CMAKE_COMMAND} -E copy ${web}/package.json ${web}/package-lock.json ${copy}
+    COMMAND ${CMAKE_COMMAND} -E copy ${settings} ${copy}
     COMMAND ${FORMIC_NPM} --prefix ${copy} ci --no-audit --no-fund --prefer-offline --loglevel=error
     DEPENDS ${web}/package-lock.json
     COMMENT "Fetching the packages of the inspector's page (-DFORMIC_INSPECTOR_PAGE=OFF leaves it out)"
