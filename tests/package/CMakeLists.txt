@@ -31,7 +31,7 @@ foreach(way find_package pkg_config fetch_content)
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-game ${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     set_property(TEST Package.GameBuildsThrough.${way} PROPERTY ENVIRONMENT
         CXX=${CMAKE_CXX_COMPILER} CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}
-        CMAKE_GENERATOR=${CMAKE_GENERATOR} LIBDIR=${CMAKE_INSTALL_LIBDIR})
+        CMAKE_GENERATOR=${CMAKE_GENERATOR} LIBDIR=${CMAKE_INSTALL_LIBDIR} MODULES=${formic_modules})
 endforeach()
 # It compiles both libraries again, so it starts first.
 set_tests_properties(Package.GameBuildsThrough.fetch_content PROPERTIES COST 1000 TIMEOUT 1200)
