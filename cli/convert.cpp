@@ -61,6 +61,8 @@ Status convert(const ConvertCommand& command, formats::Draft draft) {
     // The library's copy gets the used files inside it, and `draft` stays as it is written.
     formats::Library library({draft}, formats::Library::Search::AlsoBesideTheFile);
     if (const Result<Program> program = library.compile(0); !program) return program.error();
+    if (draft.model->scripted)
+        return error_in(command.file, "YAML cannot hold Lua functions; write their code as strings");
     if (command.output == "-") {
         write_output(formats::write_yaml(*draft.model));
         return {};

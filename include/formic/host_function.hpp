@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <formic/result.hpp>
 #include <formic/value.hpp>
 
 namespace formic {
@@ -24,12 +25,23 @@ namespace detail {
 enum class TaskPhase : std::uint8_t { Start, Update, Halt, Suspend, Resume, Save, Load };
 struct TaskCall;
 
+struct Failure {
+    std::size_t index = 0;  // Into the agents of a batch.
+    Diagnostic diagnostic;
+};
+
 struct Batch {
     std::span<const Agent> agents;
     const void* const* arguments = nullptr;  // An array for each argument, in step with `agents`.
     void* results = nullptr;
     TaskCall* tasks = nullptr;  // In step with `agents`. A task has arguments only at its start.
     TaskPhase phase = TaskPhase::Start;
+    std::vector<Failure>* failures = nullptr;  // Null while a task is saved or loaded.
+
+    // Faults one of the agents.
+    void fail(std::size_t index, Diagnostic diagnostic) const {
+        if (failures != nullptr && index < agents.size()) failures->push_back({index, std::move(diagnostic)});
+    }
 };
 
 struct HostFunction {

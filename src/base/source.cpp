@@ -36,6 +36,11 @@ Diagnostic SourceFile::diagnose(std::size_t offset, std::string message) const {
             .source_line = std::string(rest.substr(0, rest.find_first_of("\r\n")))};
 }
 
+std::string SourceFile::line(std::uint32_t number) const {
+    const std::uint32_t index = number - first_line_;
+    return index < line_starts_.size() ? diagnose(line_starts_[index], {}).source_line : std::string();
+}
+
 Diagnostic Location::diagnose(std::string message) const {
     return file ? file->diagnose(offset, std::move(message)) : Diagnostic{std::move(message)};
 }

@@ -18,6 +18,8 @@ public:
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const std::string& text() const { return text_; }
+    /// Counting from 1. Empty if there is none.
+    [[nodiscard]] std::string line(std::uint32_t number) const;
     [[nodiscard]] Diagnostic diagnose(std::size_t offset, std::string message) const;
 
 private:
@@ -36,10 +38,21 @@ struct Location {
     [[nodiscard]] Diagnostic diagnose(std::string message) const;
 };
 
+namespace runtime {
+class Script;
+}
+
+/// A function of a scripting language that stands in the place of code.
+struct ScriptFunction {
+    std::shared_ptr<const runtime::Script> script;
+    std::uint32_t index = 0;
+};
+
 /// A string from a file. `where` covers it as written, with any quotes, escapes and folded lines.
 struct Text {
     std::string value;
     Location where;
+    std::shared_ptr<const ScriptFunction> function{};  ///< If set, `value` is only a label for it.
 
     /// Where byte `index` of the value was written.
     [[nodiscard]] Location at(std::size_t index) const;

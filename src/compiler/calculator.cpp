@@ -10,6 +10,12 @@ std::uint32_t add_hidden_int(runtime::ProgramData& program, const char* name) {
 
 }  // namespace
 
+runtime::RandomVariables provide_random_stream(runtime::ProgramData& program) {
+    if (!program.random)
+        program.random = {add_hidden_int(program, "random key"), add_hidden_int(program, "random counter")};
+    return *program.random;
+}
+
 Operand Calculator::constant(const Value& value) {
     Operand result{{value.type()}};
     for (std::uint32_t i = 0; i < result.type.words(); ++i) result.words[i] = emit_.constant(value.bits()[i]);
@@ -101,11 +107,7 @@ Operand Calculator::select(const Operand& condition, const Operand& a, const Ope
 }
 
 Operand Calculator::random() {
-    if (!program_.random) {
-        program_.random = {add_hidden_int(program_, "random key"),
-                           add_hidden_int(program_, "random counter")};
-    }
-    const auto [key, counter] = *program_.random;
+    const auto [key, counter] = provide_random_stream(program_);
     const Word count = emit_.load(counter, 0);
     emit_.store(counter, 0, emit_.compute(Op::IntAdd, {count, emit_.constant(1)}));
     return node(Type::Float, Op::Random, {emit_.load(key, 0), count});

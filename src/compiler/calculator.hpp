@@ -55,4 +55,7 @@ inline Operand part_of(const Operand& vector, std::uint32_t index) {
     return {{Type::Float}, {vector.words[index]}};
 }
 
+/// Adds the variables, unless the program has them.
+runtime::RandomVariables provide_random_stream(runtime::ProgramData& program);
+
 }  // namespace formic::compiler

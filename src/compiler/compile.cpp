@@ -5,7 +5,9 @@
 
 #include "compiler/duties.hpp"
 #include "compiler/posts.hpp"
+#include "compiler/requests.hpp"
 #include "compiler/routes.hpp"
+#include "compiler/scripting.hpp"
 #include "compiler/statements.hpp"
 #include "compiler/transitions.hpp"
 #include "compiler/trees.hpp"
@@ -66,8 +68,11 @@ std::optional<runtime::ProgramData> compile(const model::Behavior& behavior, con
     Unit unit(behavior, find, diagnostics);
     if (!unit.states.complete()) return std::nullopt;
     check_squad(unit);
+    if (behavior.scripted) unit.program.script.emplace();
     add_routes(unit);
     compile_state(runtime::root_state, unit);
+    if (unit.program.script && !diagnostics.failed()) add_requests(unit, *unit.program.script);
+    if (unit.program.script && !diagnostics.failed()) provide_for_scripts(unit, *unit.program.script);
     if (!diagnostics.failed()) check_cancels(unit);
     if (diagnostics.failed()) return std::nullopt;
     unit.program.workspace = unit.program.states[runtime::root_state].inside_end;

@@ -48,7 +48,8 @@ EventTable::EventTable(const model::Behavior& behavior, Declarations& declaratio
 }
 
 void EventTable::declare(const model::Event& event, Declarations& declarations) {
-    const auto& [name, where] = event.name;
+    const std::string& name = event.name.value;
+    const Location& where = event.name.where;
     all_.push_back(static_cast<std::uint32_t>(all_.size()));
     program_.events.push_back(compile_event(event));
     if (name.empty() || name.ends_with(".*")) {

@@ -105,6 +105,7 @@ Checked ExpressionCompiler::require(const Expression& expression, const Checked&
 
 Checked ExpressionCompiler::evaluate_text(const Text& text, const StaticType& type,
                                           std::string_view subject) {
+    if (text.function) return call_hook(text, type);
     const auto expression = expr::parse_expression(text, unit_.diagnostics);
     read_from(text);
     return expression ? evaluate_as(*expression, type, subject) : std::nullopt;

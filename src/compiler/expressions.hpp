@@ -40,6 +40,8 @@ public:
     Checked evaluate_text(const Text& text, const StaticType& type, std::string_view subject);
     /// A call that stands as a statement.
     void invoke(const Expression& call);
+    /// For a text that is a function of a script. As a statement it has no `result`.
+    Checked call_hook(const Text& text, const std::optional<StaticType>& result);
     /// The call of a tree's `task` node.
     void start_task(const Text& text);
     /// The fuzzy system or network that this calls, or null.

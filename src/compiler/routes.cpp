@@ -38,9 +38,29 @@ public:
             Route& route = transition.routes.front();
             if (route.kind == Route::Kind::Pop) route.domain = stack_popped_from(transition.source);
         }
+        if (program_.script) open_all_stacks();
     }
 
 private:
+    // A script may push any state that takes turns with its siblings.
+    void open_all_stacks() {
+        for (StateIndex state = root_state; state < program_.states_end(); ++state) {
+            if (!states_[state].parallel && !program_.is_leaf(state)) states_[state].stack = 0;
+        }
+        for (runtime::Transition& transition : program_.transitions) {
+            if (transition.routes[0].kind != Route::Kind::Pop) continue;
+            const StateIndex source = transition.source;
+            const StateIndex written = transition.routes[0].domain;
+            std::vector<Route> routes;
+            for (StateIndex state = states_[source].parent; state != no_state; state = states_[state].parent) {
+                if (states_[state].stack) routes.push_back({Route::Kind::Pop, state});
+            }
+            if (states_[source].stack) routes.push_back({Route::Kind::Pop, source});
+            if (written > source || routes.empty()) routes.push_back({Route::Kind::Pop, written});
+            transition.routes = std::move(routes);
+        }
+    }
+
     void require(bool met, const Location& where, std::string_view message) {
         if (!met) unit_.diagnostics.error(where, std::string(message));
     }
@@ -58,7 +78,7 @@ private:
         if (!state.interruptible) {
             require(leaf, where, "only a leaf can have 'interruptible: false'");
             require(
-                std::any_of(state.transitions.begin(), state.transitions.end(), kinds_of_target), where,
+                program_.script || std::any_of(state.transitions.begin(), state.transitions.end(), kinds_of_target), where,
                 "a state with 'interruptible: false' needs a way out of its own: a transition with a target");
         }
         require(!state.tree || (!state.parallel && state.initial.empty() && state.history == History::None),

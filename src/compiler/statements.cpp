@@ -26,7 +26,11 @@ public:
     runtime::Code compile(const model::Statements& statements) {
         for (const Text& text : statements) {
             expressions_.read_from(text);
-            add(expr::parse_statements(text, unit_.diagnostics));
+            if (text.function) {
+                expressions_.call_hook(text, std::nullopt);
+            } else {
+                add(expr::parse_statements(text, unit_.diagnostics));
+            }
         }
         return emit_.finish(unit_.nodes, unit_.program);
     }

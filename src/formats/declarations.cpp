@@ -102,13 +102,14 @@ std::optional<model::Variable> read_short_form(const Entry& entry, Diagnostics& 
     const std::optional<model::TypeName> type = model::parse_type_name(node.text);
     // In YAML, quotes mark a symbol. JSON, known by the quotes of its keys, has them around types too.
     const bool is_json = node.style == Node::Style::Quoted && written(entry.key.where).starts_with('"');
-    if (!type && is_json && looks_like_type(node.text.value)) {
+    if (!type && (is_json || node.style == Node::Style::Script) && looks_like_type(node.text.value)) {
         const std::string hint = did_you_mean(node.text.value, type_names);
         diagnostics.error(
             node.text.where,
-            fmt::format(R"(unknown type '{0}'{1} For a symbol, write {{"type": "symbol", "default": "{0}"}})",
-                        node.text.value,
-                        hint.empty() ? "; a type looks like float, bool or agent<guard>." : hint));
+            fmt::format(R"(unknown type '{}'{} For a symbol, write {{{} "{}"}})", node.text.value,
+                        hint.empty() ? "; a type looks like float, bool or agent<guard>." : hint,
+                        is_json ? R"("type": "symbol", "default":)" : R"(type = "symbol", default =)",
+                        node.text.value));
         return std::nullopt;
     }
     return make_variable(type, type ? nullptr : &node, diagnostics);

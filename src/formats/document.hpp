@@ -25,12 +25,13 @@ struct Entry;
 
 struct Node {
     enum class Kind : std::uint8_t { Null, Scalar, List, Map };
-    enum class Style : std::uint8_t { Plain, Quoted, Block, Flow };
+    enum class Style : std::uint8_t { Plain, Quoted, Block, Flow, Script };
 
     Kind kind = Kind::Null;
     Style style = Style::Plain;
     /// An error about this node has been given. It is null, and readers say no more about it.
     bool rejected = false;
+    bool unordered = false;  ///< It is a map from a language that does not keep keys in order.
     Text text;  ///< A scalar's value. Every node has `text.where`.
     std::vector<Node> items;
     std::vector<Entry> entries;  ///< In written order, with no key twice.

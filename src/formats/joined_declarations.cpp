@@ -84,6 +84,7 @@ void JoinedDeclarations::join(model::Behavior used, const Location& use) {
     for (model::Fuzzy& system : used.fuzzy) join(user_.fuzzy, fuzzy_, std::move(system), use);
     for (model::Network& network : used.networks) join(user_.networks, networks_, std::move(network), use);
     for (model::Event& event : used.events) join(std::move(event), use);
+    user_.scripted = user_.scripted || used.scripted;
     if (!has_own_stack_limit_) user_.stack_limit = std::max(user_.stack_limit, used.stack_limit);
     if (!has_own_members_) join("members", user_.members, used.members, use);
     if (!has_own_leader_) join("leader", user_.leader, used.leader, use);

@@ -12,6 +12,7 @@
 #include "formats/behavior_reader.hpp"
 #include "formats/document.hpp"
 #include "formats/files.hpp"
+#include "formats/lua_reader.hpp"
 #include "formats/scxml/reader.hpp"
 #include "formats/table_reader.hpp"
 #include "formats/text_forms.hpp"
@@ -23,6 +24,11 @@ namespace fs = std::filesystem;
 
 void read_yaml(const std::shared_ptr<const SourceFile>& file, Draft& draft) {
     if (const auto document = parse_document(file, draft.diagnostics)) read_behavior(*document, draft);
+}
+
+void read_lua(const std::shared_ptr<const SourceFile>& file, Draft& draft) {
+    if (formic_read_lua != nullptr) return formic_read_lua(file, draft);
+    draft.diagnostics.error({file}, "this program cannot read Lua; link it with formic::lua");
 }
 
 struct Format {
@@ -37,7 +43,7 @@ constexpr auto file_formats = std::to_array<Format>({{".yaml", read_yaml},
                                                      {".csv", read_table},
                                                      {".tsv", read_table},
                                                      {".scxml", read_scxml},
-                                                     {".xml", read_scxml}});
+                                                     {".xml", read_scxml}, {".lua", read_lua}});
 
 // An unreadable file is known only by its own name.
 bool is_called(const Draft& draft, std::string_view name) {

@@ -73,6 +73,7 @@ std::string describe(const Node& node) {
     if (node.kind == Node::Kind::Null) return "nothing";
     if (node.kind == Node::Kind::List) return fmt::format("a list of {}", node.items.size());
     if (node.kind == Node::Kind::Map) return "a map";
+    if (node.text.function) return "a function";
     const std::string& text = node.text.value;
     if (text.size() > longest_quoted_value || text.find('\n') != std::string::npos) return "a long text";
     return fmt::format("'{}'", text);
@@ -180,6 +181,9 @@ std::vector<const Entry*> read_ordered_entries(const Node& node, std::string_vie
                                                Diagnostics& diagnostics) {
     std::vector<const Entry*> entries;
     for (const Node& map : one_or_many(node)) {
+        if (map.unordered && map.entries.size() > 1)
+            diagnostics.error(map.text.where,
+                              "the order counts here, and a keyed table has none; write {{a = ...}, {b = ...}}");
         for (const Entry& entry : read_entries(map, what, diagnostics)) entries.push_back(&entry);
     }
     return entries;
@@ -191,7 +195,7 @@ std::span<const Node> one_or_many(const Node& node) {
 }
 
 std::optional<Text> read_text(const Node& node, std::string_view what, Diagnostics& diagnostics) {
-    if (node.kind == Node::Kind::Scalar) return node.text;
+    if (node.kind == Node::Kind::Scalar && !node.text.function) return node.text;
     report_expected(node, what, diagnostics);
     return std::nullopt;
 }

@@ -30,7 +30,7 @@ std::string_view unfolded(const Node& scalar) {
 }
 
 bool is_folded(const Node& scalar) {
-    return count_filled_lines(unfolded(scalar)) > count_filled_lines(scalar.text.value);
+    return scalar.style != Node::Style::Script && count_filled_lines(unfolded(scalar)) > count_filled_lines(scalar.text.value);
 }
 
 bool parses(std::string_view code) {
@@ -80,7 +80,7 @@ bool check_statement(const Node& node, Diagnostics& diagnostics) {
 
 std::optional<Text> read_expression(const Node& node, Diagnostics& diagnostics) {
     if (check_folded_comment(node, diagnostics)) return std::nullopt;
-    return read_text(node, "an expression", diagnostics);
+    return node.text.function ? node.text : read_text(node, "an expression", diagnostics);
 }
 
 model::Statements read_statements(const Node& node, Diagnostics& diagnostics) {

@@ -1,0 +1,29 @@
+# Behaviours and host functions in Lua. The modules for Lua and LuaJIT each get a build of their own.
+function(formic_add_lua_library name)
+    set(sources
+        agent_data.cpp agent_methods.cpp api.cpp constructors.cpp dialect.cpp hooks.cpp host_file.cpp host_functions.cpp
+        reader.cpp realm.cpp sandbox.cpp tables.cpp vectors.cpp)
+    add_library(${name} STATIC ${sources})
+    formic_compile_options(${name})
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2>)
+    target_link_libraries(${name} PUBLIC formic PRIVATE PkgConfig::formic_runtime_deps)
+    target_link_options(${name} INTERFACE LINKER:-u,formic_read_lua)
+endfunction()
+
+pkg_check_modules(formic_lua_deps IMPORTED_TARGET GLOBAL lua5.4)
+if(formic_lua_deps_FOUND)
+    # It links no Lua, since a module uses that of its host.
+    formic_add_lua_library(formic_lua54)
+    target_include_directories(formic_lua54 SYSTEM PUBLIC $<BUILD_INTERFACE:${formic_lua_deps_INCLUDE_DIRS}>)
+
+    add_library(formic_lua INTERFACE)
+    add_library(formic::lua ALIAS formic_lua)
+    target_link_libraries(formic_lua INTERFACE formic_lua54 PkgConfig::formic_lua_deps)
+endif()
+
+pkg_check_modules(formic_luajit_deps luajit)
+if(formic_luajit_deps_FOUND)
+    formic_add_lua_library(formic_luajit)
+    target_include_directories(formic_luajit SYSTEM PUBLIC ${formic_luajit_deps_INCLUDE_DIRS})
+    set_target_properties(formic_luajit PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+endif()

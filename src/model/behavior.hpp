@@ -189,6 +189,7 @@ struct Behavior {
     std::optional<Text> leader;                ///< A behaviour's name.
     std::optional<Text> position;              ///< A variable's name.
     std::optional<std::uint32_t> stack_limit;  ///< From 1 to `deepest_stack`.
+    bool scripted = false;                     ///< Whether any of its code is a `ScriptFunction`.
     State root;
 };
 

@@ -130,7 +130,9 @@ bool Reenactor::is_as_recorded(const runtime::HostDeclaration& function, const d
 void Reenactor::answer(const runtime::HostDeclaration& function, const detail::Batch& batch) {
     if (!performing_ || batch.agents.empty() || !is_as_recorded(function, batch)) return;
     acts_ = acts_.subspan(1);
+    answering_ = &batch;
     perform_some();
+    answering_ = nullptr;
     const std::size_t width = function.result ? bytes_in(*function.result) : batch.tasks != nullptr ? 1 : 0;
     if (acts_.empty() || std::get<act::Return>(acts_.front()).results.size() != width * batch.agents.size())
         return differ(batch.agents[0],
@@ -165,6 +167,12 @@ Status Reenactor::repeat(const act::Call& call) {
                            population.program().name(), call.rows[0], verb_for(call.phase), call.function));
         return Status();
     });
+}
+
+Status Reenactor::repeat(const act::Fail& fail) {
+    if (answering_ == nullptr) return senseless_act();
+    answering_->fail(fail.index, {fail.text, fail.file, fail.line});
+    return {};
 }
 
 Status Reenactor::repeat(const act::Return& /*returned*/) {

@@ -46,10 +46,12 @@ private:
     Status repeat(const runtime::act::Request& recorded);
     Status repeat(const runtime::act::Complete& complete);
     Status repeat(const runtime::act::Call& call);
+    Status repeat(const runtime::act::Fail& fail);
     static Status repeat(const runtime::act::Return& returned);
 
     World& world_;
     std::span<const runtime::Act> acts_;
+    const detail::Batch* answering_ = nullptr;
     bool performing_ = false;
     std::optional<Difference> difference_;
 };

@@ -140,6 +140,7 @@ struct alignas(cache_line) Block {
     Buffer<std::uint32_t> effects_by_row;  ///< Empty unless the outbox is full.
     Buffer<TraceRecord> trace;
     Buffer<FaultRecord> faults;
+    std::vector<Diagnostic> told_faults;  ///< For those of `faults` that are `Told`.
     HostRequests requests;
 };
 

@@ -123,7 +123,8 @@ struct Branch {
 struct CallHost {
     /// The senses are built in. They take a position and a radius, and `function` is the sensed `Remote`.
     /// For a `Calculation`, which takes and gives floats, it is an index into `ProgramData::calculations`.
-    enum class Callee : std::uint8_t { Host, Nearest, CountNear, Calculation };
+    /// For a `Hook`, which takes `dt` and `time_in_state`, it is one into `Scripting::hooks`.
+    enum class Callee : std::uint8_t { Host, Nearest, CountNear, Calculation, Hook };
 
     Callee callee = Callee::Host;
     std::uint32_t function = 0;

@@ -26,7 +26,8 @@ std::string describe(FaultKind kind, const ProgramData& program) {
         return "runaway mail: it sends, spawns, emits or logs too much in one tick";
     case FaultKind::StackOverflow:
         return fmt::format("stack overflow: this pushes past the stack_limit of {}", program.stack_limit);
-    case FaultKind::NothingPushed: break;
+    case FaultKind::NothingPushed:
+    case FaultKind::Told: break;
     }
     return "'pop' with nothing pushed";
 }
@@ -72,9 +73,13 @@ void Committer::report(Crowd& crowd, Block& block) {
             {crowd.storage().agent_at(block.first_row + record.row), crowd.front().id_of(record.from),
              crowd.front().id_of(record.to), simulation_.seconds(), record.transition->cause});
     }
-    for (const FaultRecord& record : block.faults)
-        report_fault(crowd, record.agent, record.state, *record.where,
-                     describe(record.kind, crowd.program()));
+    for (auto told = block.told_faults.begin(); const FaultRecord& record : block.faults) {
+        report_fault(crowd, record.agent, record.state,
+                     record.kind == FaultKind::Told
+                         ? std::move(*told++)
+                         : record.where->diagnose(describe(record.kind, crowd.program())));
+    }
+    block.told_faults.clear();
     block.trace.clear();
     block.faults.clear();
 }
@@ -139,7 +144,22 @@ void Committer::carry_out(const HostRequest& request, const Word* payload) {
     }
 }
 
+void Committer::carry_out_scripted(const Request& request) {
+    const Word* const rest = request.values + 1;
+    if (request.effect.kind == Effect::Kind::Send) {
+        const ShapeId shape = request.values[0];
+        const Connection connection{.cancellable = request.crowd.cancels(simulation_.shapes()[shape].symbol)};
+        return send({request.crowd, request.agent, request.effect, connection, shape, rest});
+    }
+    Reports& reports = simulation_.pending_reports();
+    char* const text = reports.text.extend(request.values[0]);
+    std::copy_n(reinterpret_cast<const char*>(rest), request.values[0], text);
+    reports.logged.push_back({request.agent, simulation_.seconds(), {text, request.values[0]}});
+}
+
 void Committer::carry_out(const Request& request) {
+    if (request.effect.scripted) [[unlikely]]
+        return carry_out_scripted(request);
     switch (request.effect.kind) {
     case Effect::Kind::Send:
     case Effect::Kind::Broadcast:
@@ -196,7 +216,7 @@ void Committer::send(const Request& request) {
     Message message{.due = simulation_.surroundings().now,
                     .sender = request.agent,
                     .shape = request.shape,
-                    .label = effect.label,
+                    .label = effect.scripted ? simulation_.shapes()[request.shape].symbol : effect.label,
                     .counted = true,
                     .cancellable = request.connection.cancellable};
     if (effect.kind == Effect::Kind::Send) message.receiver = {rest[0], rest[1]};
@@ -270,16 +290,14 @@ void Committer::fault(const Request& request, std::string_view problem) {
         if ((crowd.holds(row) & hold::faulted) != 0) return;
         crowd.set_hold(row, hold::faulted, true);
     }
-    report_fault(crowd, request.agent, request.effect.state, request.effect.event.where, problem);
+    report_fault(crowd, request.agent, request.effect.state, request.effect.event.where.diagnose(std::string(problem)));
 }
 
-void Committer::report_fault(const Crowd& crowd, Agent agent, StateIndex state, const Location& where,
-                             std::string_view problem) {
+void Committer::report_fault(const Crowd& crowd, Agent agent, StateIndex state, Diagnostic problem) {
     const ProgramData& program = crowd.program();
     const std::string place = state == root_state ? "" : fmt::format(" in '{}'", program.path(state));
-    simulation_.pending_reports().faults.push_back(
-        {agent, crowd.front().id_of(state),
-         where.diagnose(fmt::format("{}#{} has faulted{}: {}", program.name, agent.row, place, problem))});
+    problem.text = fmt::format("{}#{} has faulted{}: {}", program.name, agent.row, place, problem.text);
+    simulation_.pending_reports().faults.push_back({agent, crowd.front().id_of(state), std::move(problem)});
 }
 
 }  // namespace formic::runtime

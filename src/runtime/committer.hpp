@@ -44,12 +44,12 @@ private:
     void join(const Request& request);
     void send_to_members(const Request& request, Message message);
     void send(const Request& request);
+    void carry_out_scripted(const Request& request);
     void spawn(const Request& request);
     void emit(const Request& request);
     void log(const Request& request);
     void fault(const Request& request, std::string_view problem);
-    void report_fault(const Crowd& crowd, Agent agent, StateIndex state, const Location& where,
-                      std::string_view problem);
+    void report_fault(const Crowd& crowd, Agent agent, StateIndex state, Diagnostic problem);
 
     Simulation& simulation_;
     std::uint32_t round_ = 0;

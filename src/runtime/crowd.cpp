@@ -39,6 +39,9 @@ Crowd::Crowd(Simulation& simulation, Front& front, Program program, std::uint32_
     for (const Remote& remote : program_.remotes) remotes_.push_back({.initial = remote.initial});
     for (std::size_t i = 0; i < squad_events_.size(); ++i)
         squad_events_[i] = program_.event_indexes.contains(squad_event_names[i]);
+    if (program_.script) {
+        for (const auto& script : program_.script->scripts) scripts_.push_back(script->instantiate(*this));
+    }
     connect_effects();
     link();
 }
@@ -49,7 +52,7 @@ void Crowd::connect_effects() {
         if (effect.kind == Kind::Cancel) cancelled_.insert(effect.label.id);
     }
     for (const Effect& effect : program_.effects) {
-        const bool is_event = effect.kind == Kind::Raise || effect.is_message();
+        const bool is_event = effect.kind == Kind::Raise || (effect.is_message() && !effect.scripted);
         effect_shapes_.push_back(is_event ? simulation_.shapes().add(effect.event.name, effect.event.fields)
                                           : Shapes::none);
         connections_.push_back({.cancellable = effect.delayed && cancels(effect.label)});
@@ -323,6 +326,7 @@ void Crowd::link() {
                                   storage_,
                                   host_,
                                   host_threading_,
+                                  scripts_,
                                   remotes_,
                                   simulation_.surroundings(),
                                   simulation_.shapes(),

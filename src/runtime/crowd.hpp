@@ -65,7 +65,7 @@ public:
     [[nodiscard]] bool fully_bound() const { return unbound_ == 0; }
     /// Whether the function has been bound, as it is declared.
     [[nodiscard]] bool is_bound(std::size_t function) const { return host_[function].call != nullptr; }
-    [[nodiscard]] bool thread_safe() const { return thread_safe_; }
+    [[nodiscard]] bool thread_safe() const { return thread_safe_ && scripts_.empty(); }
 
     /// Makes the code ready to run, for the latest params, globals and columns.
     void prepare(float dt) {
@@ -180,6 +180,7 @@ private:
     std::vector<Threading> host_threading_;
     std::size_t unbound_ = 0;
     bool thread_safe_ = true;
+    std::vector<std::unique_ptr<ScriptInstance>> scripts_;
 
     std::vector<RemoteSource> remote_sources_;
     std::vector<RemoteColumn> remotes_;

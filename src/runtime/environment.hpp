@@ -16,6 +16,7 @@ struct Environment {
     const Storage& storage;
     const std::vector<detail::HostFunction>& host;
     const std::vector<Threading>& host_threading;
+    const std::vector<std::unique_ptr<ScriptInstance>>& scripts;
     const std::vector<RemoteColumn>& remotes;
     const Surroundings& surroundings;
     const Shapes& shapes;

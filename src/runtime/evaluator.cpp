@@ -166,6 +166,8 @@ void Evaluator::call_host(std::uint32_t function, Rows rows, detail::Batch batch
     const std::uint32_t first_row = frame_.block_start;
     for (std::size_t i = 0; i < rows.size(); ++i) agents[i] = {first_row + rows[i], generations[rows[i]]};
     batch.agents = {agents, rows.size()};
+    std::vector<detail::Failure> failures;
+    batch.failures = &failures;
     const HostCall call(environment_.surroundings, block_->requests,
                         environment_.host_threading[function] == Threading::ThreadSafe);
     Recorder* const recorder = environment_.surroundings.recorder;
@@ -174,24 +176,47 @@ void Evaluator::call_host(std::uint32_t function, Rows rows, detail::Batch batch
     environment_.host[function].call(environment_.host[function].closure.get(), batch);
     if (recorder != nullptr) [[unlikely]]
         recorder->end_call(function, batch);
+    for (auto& [index, diagnostic] : failures) {
+        fault(rows[index], std::move(diagnostic), std::max(root_state, region(0)[rows[index]]),
+              environment_.program.host[function].where);
+    }
 }
 
 void Evaluator::perform(const LinkedCall& call, Selection& rows) {
     const Rows listed = list(rows);
     if (call.callee == CallHost::Callee::Calculation) return calculate(call, listed);
+    if (call.callee == CallHost::Callee::Hook) return call_hook(call, listed);
     if (call.callee != CallHost::Callee::Host) return sense(call, listed);
-    const detail::HostFunction& function = environment_.host[call.function];
-    const std::size_t words = function.result ? words_in(*function.result) : 0;
-    Word* const results = arena_.take<Word>(words * listed.size());
-    std::fill_n(results, words * listed.size(), 0);
+    const std::optional<Type> type = environment_.host[call.function].result;
+    Word* const results = zeroed_results(type, listed);
     call_host(call.function, listed, {.arguments = pack(call.arguments, listed), .results = results});
+    keep_results(call, type, results, listed);
+}
 
+void Evaluator::call_hook(const LinkedCall& call, Rows rows) {
+    if (!environment_.program.script) return;
+    const Hook& hook = environment_.program.script->hooks[call.function];
+    Word* const results = zeroed_results(hook.result, rows);
+    const auto* const times = reinterpret_cast<const float* const*>(pack(call.arguments, rows));
+    const HostCall scope(environment_.surroundings, block_->requests, false);
+    environment_.scripts[hook.script]->run({hook, *this, rows, times[0], times[1], results});
+    keep_results(call, hook.result, results, rows);
+}
+
+Word* Evaluator::zeroed_results(std::optional<Type> type, Rows rows) {
+    const std::size_t words = type ? words_in(*type) * rows.size() : 0;
+    return std::fill_n(arena_.take<Word>(words), words, 0) - words;
+}
+
+void Evaluator::keep_results(const LinkedCall& call, std::optional<Type> type, const Word* results,
+                             Rows rows) const {
+    const std::size_t words = type ? words_in(*type) : 0;
     const auto* const flags = reinterpret_cast<const bool*>(results);
-    const bool is_flag = function.result == Type::Bool;
+    const bool is_flag = type == Type::Bool;
     for (std::uint32_t word = 0; word < words; ++word) {
         Word* const local = column<Word>(call.result + word);
-        for (std::size_t i = 0; i < listed.size(); ++i)
-            local[listed[i]] = is_flag ? static_cast<Word>(flags[i]) : results[i * words + word];
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            local[rows[i]] = is_flag ? static_cast<Word>(flags[i]) : results[i * words + word];
     }
 }
 
@@ -260,6 +285,12 @@ void Evaluator::fault(Row row, FaultKind kind, StateIndex state, const Location&
     if ((holds()[row] & hold::faulted) == 0) block_->faults.push_back({agent(row), state, kind, &where});
     if (witness_ != nullptr && witness_->row() == row) witness_->fault(where);
     hold(row, hold::faulted);
+}
+
+void Evaluator::fault(Row row, Diagnostic told, StateIndex state, const Location& where) {
+    if ((holds()[row] & hold::faulted) == 0)
+        block_->told_faults.push_back(told.file.empty() ? where.diagnose(std::move(told.text)) : std::move(told));
+    fault(row, FaultKind::Told, state, where);
 }
 
 void* const* Evaluator::pack(const Packed& values, Rows rows) {

@@ -98,6 +98,8 @@ public:
     Word* raise(Row row, ShapeId shape, StateIndex only, StateIndex state, const Location& where);
     void hold(Row row, Holds reason) { block_->set_holds(holds()[row], holds()[row] | reason); }
     void fault(Row row, FaultKind kind, StateIndex state, const Location& where);
+    /// `told` is put at `where` unless it has a place of its own.
+    void fault(Row row, Diagnostic told, StateIndex state, const Location& where);
     [[nodiscard]] Holds* holds() const { return column<Holds>(slots_.holds); }
     [[nodiscard]] StateIndex* region(std::uint32_t index) const {
         return column<StateIndex>(slots_.regions + index);
@@ -147,6 +149,10 @@ private:
     void perform(const LinkedPost& post, Selection& rows);
     void perform(const LinkedGather& gather, Selection& selection);
     void show(const LinkedPost& post, Rows rows);
+    void call_hook(const LinkedCall& call, Rows rows);
+    /// Room for the results of a call, and then their way into its locals.
+    Word* zeroed_results(std::optional<Type> type, Rows rows);
+    void keep_results(const LinkedCall& call, std::optional<Type> type, const Word* results, Rows rows) const;
     void calculate(const LinkedCall& call, Rows rows);
     void sense(const LinkedCall& call, Rows rows);
     void set_agent(Slot first_local, Row row, Agent value) const {

@@ -79,7 +79,11 @@ Status submit(HostRequest::Kind kind, Crowd& crowd, Agent receiver, EventId even
 
 Result<EventId> Population::event(std::string_view name) {
     Simulation& simulation = crowd_->simulation();
-    if (simulation.busy()) return Simulation::refuse_while_busy("look up an event");
+    if (simulation.busy()) {
+        const auto call = simulation.host_call();
+        if (!call) return call.error();
+        if (call->thread_safe) return Error("a thread-safe host function cannot look up an event");
+    }
     const auto index = crowd_->program().find_event(name);
     if (!index) return index.error();
     if (const Status fine = simulation.symbols().check(name); !fine) return fine.error();

@@ -55,7 +55,8 @@ struct Letter {
     ShapeId shape;
     Word only;  ///< The one state that may take it, or `no_state` for any.
     Agent sender;
-    Symbol label;  ///< Set if its own agent sent it, and can cancel it.
+    /// Set if its own agent sent it, and can cancel it. A request of a script has the asking state here.
+    Symbol label;
 
     static constexpr std::uint32_t header_words = 6;
 

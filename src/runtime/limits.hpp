@@ -28,7 +28,8 @@ enum class FaultKind : std::uint8_t {
     TooManyKept,
     TooManyEffects,
     StackOverflow,
-    NothingPushed
+    NothingPushed,
+    Told,  ///< By a script or a host function, in words of its own.
 };
 
 }  // namespace formic::runtime

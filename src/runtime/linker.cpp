@@ -129,7 +129,7 @@ private:
         for (const Route& route : source.routes) {
             routes.push_back({linked, keep_all(route.targets), route.kind, route.domain, route.keeps_stack,
                               route.recursive,
-                              !source.force && has_uninterruptible(route.domain, source.source)});
+                              !source.force && has_uninterruptible(route.domain, source.requested ? no_state : source.source)});
         }
         linked->routes = keep_all(routes);
 
@@ -197,7 +197,7 @@ private:
 
     [[nodiscard]] std::vector<Type> argument_types(const CallHost& call) const {
         if (call.callee == CallHost::Callee::Host) return program_.host[call.function].arguments;
-        if (call.callee == CallHost::Callee::Calculation) return {call.arguments.size(), Type::Float};
+        if (call.callee == CallHost::Callee::Calculation || call.callee == CallHost::Callee::Hook) return {call.arguments.size(), Type::Float};
         return {program_.remotes[call.function].initial.type(), Type::Float};
     }
 
@@ -326,7 +326,7 @@ LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage,
     const auto has_node = [&](auto is_wanted) {
         return std::any_of(program.nodes.begin(), program.nodes.end(), is_wanted);
     };
-    watches_states = !program.host.empty() || program.workspace.regions > 1 ||
+    watches_states = !program.host.empty() || program.script || program.workspace.regions > 1 ||
                      has_node([](const Node& node) { return node.op == Op::InState; });
     reacts =
         reacts || !program.events.empty() || has_node([](const Node& node) { return reads_event(node.op); });

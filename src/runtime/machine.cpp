@@ -175,7 +175,12 @@ void Machine::follow_up(const LinkedDuty& duty, std::size_t condition, Selection
     if (passed.mask != nullptr && example.timer == nullptr) evaluator_.narrow(example.gates, passed);
     if (passed.count == 0) return;
     const Rows rows = unchanged(duty.region, evaluator_.list(passed));
-    if (!duty.shared) return fire(example, rows);
+    if (!duty.shared) {
+        fire(example, rows);
+        // A script can ask for a transition in a guard that fails.
+        if (evaluator_.mailroom().any_waiting()) settle_waiting(rows);
+        return;
+    }
     const Environment& environment = evaluator_.environment();
     const bool unwatched =
         !linked_.watches_states && !evaluator_.witnesses(rows) && !environment.surroundings.tracing;
@@ -190,6 +195,12 @@ void Machine::follow_up(const LinkedDuty& duty, std::size_t condition, Selection
     };
     split_by(evaluator_.arena(), rows, state_of,
              [&](StateIndex state, Rows part) { fire(*states[state].conditions[condition], part); });
+    if (evaluator_.mailroom().any_waiting()) settle_waiting(rows);
+}
+
+void Machine::settle_waiting(Rows rows) {
+    const Mailroom& mailroom = evaluator_.mailroom();
+    dispatcher_.settle(evaluator_.filter(rows, [&](Row row) { return mailroom.has_waiting(row); }));
 }
 
 void Machine::fire(const LinkedTransition& transition, Rows rows) {
@@ -287,8 +298,7 @@ void Machine::update() {
         if (rows.count == 0) continue;
         evaluator_.run(duty.update, rows);
         if (mailroom.any_waiting()) {
-            dispatcher_.settle(
-                evaluator_.filter(evaluator_.list(rows), [&](Row row) { return mailroom.has_waiting(row); }));
+            settle_waiting(evaluator_.list(rows));
             if (duty.tree != nullptr) rows = running_and_intact(duty, rows);
         }
         if (duty.tree != nullptr) dispatcher_.settle(trees_.drive_tree(duty.example, evaluator_.list(rows)));

@@ -33,6 +33,8 @@ private:
     void follow_up(const LinkedDuty& duty, std::size_t condition, Selection& passed);
     /// Tells the witness of a condition that its agent has not got as far as `Stepper::for_each_route` with.
     void testify(DutyIndex duty, std::size_t condition);
+    /// Those of the rows that have raised an event.
+    void settle_waiting(Rows rows);
     void fire(const LinkedTransition& transition, Rows rows);
     /// For rows that are in the transition's state, or in a copy of it.
     void fire_in_copies(const LinkedTransition& example, Rows rows);

@@ -53,6 +53,11 @@ public:
     void close(Row row);
 
     [[nodiscard]] const Letter& event(Row row) const { return letter(desks_[row].event); }
+    /// That of the row's event, or null if it has none.
+    [[nodiscard]] const Word* payload(Row row) const {
+        const bool has_one = environment_.linked.reacts && desks_[row].event != 0;
+        return has_one ? Letter::payload(block_->pool, desks_[row].event) : nullptr;
+    }
     [[nodiscard]] EventKey key(Row row) const { return environment_.keys[event(row).shape]; }
 
 private:

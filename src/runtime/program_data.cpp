@@ -30,7 +30,7 @@ std::string ProgramData::target_of(std::span<const Route> routes) const {
     constexpr std::array<std::string_view, 5> verbs{"", "to", "push", "pop", "back"};
     std::string text;
     for (const Route& route : routes) {
-        if (route.kind == Route::Kind::Stay) continue;
+        if (route.kind == Route::Kind::Stay || (route.kind == Route::Kind::Pop && !text.empty())) continue;
         text += text.empty() ? "" : " or ";
         text += verbs[static_cast<std::size_t>(route.kind)];
         if (route.kind != Route::Kind::To && route.kind != Route::Kind::Push) continue;

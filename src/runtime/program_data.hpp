@@ -20,6 +20,7 @@
 #include "base/types.hpp"
 #include "runtime/code.hpp"
 #include "runtime/origin.hpp"
+#include "runtime/script.hpp"
 
 namespace formic::fuzzy {
 struct System;
@@ -113,6 +114,8 @@ struct Effect {
     std::string behavior;  ///< What is spawned or broadcast to, or what the receiver is known to be.
     Symbol label;
     bool delayed = false;
+    /// A script's `Send` has a shape before its values, and its `Log` is a length and then so many bytes.
+    bool scripted = false;
     StateIndex state = no_state;  ///< Whose code it is in.
 
     [[nodiscard]] bool is_message() const {
@@ -164,6 +167,7 @@ struct Transition {
     std::optional<Computed> guard;
     std::optional<Computed> narrated_guard;  ///< The same, showing its parts.
     bool force = false;
+    bool requested = false;  ///< It is not written anywhere, but takes a request of a script.
     /// An index into `routes`, or any other int if the transition is not enabled. Without it there is one
     /// route.
     std::optional<Computed> choice;
@@ -287,6 +291,7 @@ struct ProgramData {
     Location members_where;
     std::vector<Node> nodes;
     std::optional<RandomVariables> random;
+    std::optional<Scripting> script;
     Workspace workspace{.regions = 1};
     std::uint32_t cooldowns = 0;  ///< Clocks that last for an agent's life.
     std::uint32_t memories = 0;

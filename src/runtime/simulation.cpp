@@ -155,6 +155,13 @@ void Simulation::explain(Agent agent) {
     }
 }
 
+Result<Symbol> Simulation::name_symbol(std::string_view text) {
+    if (const Status fine = symbols_.check(text); !fine) return fine.error();
+    symbols_.add(text);
+    if (recorder_) recorder_->note(act::NameSymbol{std::string(text)});
+    return Symbol(text);
+}
+
 ShapeId Simulation::add_shape(std::string_view name, const std::vector<Field>& fields) {
     const ShapeId shape = shapes_.add(name, fields);
     for (const auto& crowd : cast_.crowds) crowd->learn_shapes();

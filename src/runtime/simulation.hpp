@@ -63,7 +63,11 @@ public:
     void copy(Tape& tape);
     /// It is another whenever the columns of a snapshot would no longer fit.
     [[nodiscard]] const std::shared_ptr<const void>& layout() const { return layout_; }
-    void change_layout() { layout_ = std::make_shared<char>(); }
+    void change_layout() {
+        layout_ = std::make_shared<char>();
+        ++layout_changes_;
+    }
+    [[nodiscard]] std::uint64_t layout_changes() const { return layout_changes_; }
 
     Status record(const std::string& path, const RecordOptions& options);
     Status stop_recording();
@@ -98,6 +102,8 @@ public:
         return crowd != nullptr && (crowd->storage().roster().holds(agent) ||
                                     (busy_ && crowd->storage().is_next_in_its_row(agent)));
     }
+    /// For the host: it is recorded.
+    Result<Symbol> name_symbol(std::string_view text);
     ShapeId add_shape(std::string_view name, const std::vector<Field>& fields);
 
     // These two take one list of every population, and empty it.
@@ -172,6 +178,7 @@ private:
     std::deque<Front> fronts_;
     Cast cast_;
     std::shared_ptr<const void> layout_;
+    std::uint64_t layout_changes_ = 0;
     Symbols symbols_;
     bool busy_ = false;
     bool host_traces_ = false;

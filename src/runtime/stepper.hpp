@@ -34,7 +34,7 @@ public:
     [[nodiscard]] bool is_held_up(const LinkedRoute& route, Row row) const {
         // Only a `pop` can have a domain that is not active, and then it faults.
         return route.may_wait && configuration_.is_active(route.domain, row) &&
-               configuration_.holds_up(route.domain, route.transition->state, row);
+               configuration_.holds_up(route.domain, owner(*route.transition, row), row);
     }
 
     /// Takes routes that do not conflict, in one step. For rows in which one is held up, the event is kept.
@@ -67,6 +67,11 @@ private:
         const Waiting* next;
     };
 
+    [[nodiscard]] StateIndex owner(const LinkedTransition& transition, Row row) const {
+        return transition.source->requested
+                   ? static_cast<StateIndex>(evaluator_.mailroom().event(row).label.id)
+                   : transition.state;
+    }
     /// For the rows that have passed the guard, each with its choice of route if there is one.
     void testify(const LinkedTransition& transition, Rows rows, const std::int32_t* picks) const;
     void decide(std::span<Move> moves, std::size_t next, const Waiting* waiting, Rows rows);

@@ -88,11 +88,7 @@ Result<Value> World::global(std::string_view name) const {
 }
 
 Result<Symbol> World::symbol(std::string_view text) {
-    if (const Status fine = simulation_->symbols().check(text); !fine) return fine.error();
-    simulation_->symbols().add(text);
-    if (runtime::Recorder* const recorder = simulation_->recorder())
-        recorder->note(runtime::act::NameSymbol{std::string(text)});
-    return Symbol(text);
+    return simulation_->name_symbol(text);
 }
 
 std::string_view World::text(Symbol symbol) const {

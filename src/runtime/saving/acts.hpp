@@ -134,11 +134,20 @@ struct Return {
     void fields(auto& io) { io(results); }
 };
 
+/// The host function that is being called faults an agent.
+struct Fail {
+    std::uint32_t index = 0;  ///< Into the rows of the call.
+    std::string text;
+    std::string file;
+    std::uint32_t line = 0;
+    void fields(auto& io) { io(index, text, file, line); }
+};
+
 }  // namespace act
 
 using Act = std::variant<act::Write, act::Create, act::Spawn, act::Despawn, act::Start, act::Tick,
                          act::Override, act::SetParam, act::SetGlobal, act::Pause, act::Pace, act::NameSymbol,
-                         act::Request, act::Complete, act::Call, act::Return>;
+                         act::Request, act::Complete, act::Call, act::Return, act::Fail>;
 
 /// The acts up to the end of a tick, and what they led to.
 struct Passage {

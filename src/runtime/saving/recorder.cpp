@@ -19,6 +19,12 @@ bool keeps_to_itself(const ProgramData& program) {
            });
 }
 
+Status check_recordable(const ProgramData& program) {
+    const auto has_source = [](const auto& script) { return script->has_source(); };
+    if (!program.script || std::ranges::all_of(program.script->scripts, has_source)) return {};
+    return Error("a recording cannot hold the functions of '" + program.name + "'; load it from a file");
+}
+
 const Binding& binding_of(const Crowd& crowd, std::uint32_t function) {
     return *crowd.front().binding(crowd.program().host[function].name);
 }
@@ -145,6 +151,8 @@ void Recorder::end_call(std::uint32_t function, const detail::Batch& batch) {
     const auto& [bound, threading] = binding_of(crowd, function);
     threading == Threading::ThreadSafe ? shadows_[crowd.index()].find_writes(crowd, batch.agents, acts_)
                                        : find_writes();
+    for (const auto& [index, why] : *batch.failures)
+        note(act::Fail{static_cast<std::uint32_t>(index), why.text, why.file, why.line});
     act::Return returned;
     if (bound.result)
         returned.results.assign(static_cast<const char*>(batch.results),
@@ -174,6 +182,9 @@ void Recorder::write_passage(ParcelKind kind) {
 }
 
 void Recorder::write_keyframe(ParcelKind kind) {
+    for (const auto& crowd : simulation_.crowds()) {
+        if (status_) status_ = check_recordable(crowd->program());
+    }
     if (!status_) return;
     Keyframe keyframe{.world = capture(simulation_)};
     for (const auto& crowd : simulation_.crowds()) keyframe.behaviors.push_back(describe_behavior(*crowd));

@@ -1,0 +1,221 @@
+// Reading and writing an agent's data by name.
+#include <algorithm>
+
+#include "base/diagnostics.hpp"
+#include "lua/agents.hpp"
+
+namespace formic::lua {
+namespace {
+
+using runtime::Crowd;
+
+// In a population's table of names, a variable has its index, and these have theirs below zero.
+enum class Extra : std::uint8_t { Event, TimeInState, Leader, Members };
+constexpr std::array<const char*, 4> extra_names{"event", "time_in_state", "leader", "members"};
+
+// By population.
+constexpr int name_tables = lua_upvalueindex(1);
+
+void push_new_names(lua_State* lua, const runtime::ProgramData& program) {
+    lua_newtable(lua);
+    add_agent_methods(lua, program);
+    for (int code = 0; const char* name : extra_names) {
+        lua_pushinteger(lua, --code);
+        lua_setfield(lua, -2, name);
+    }
+    for (int index = 0; const runtime::Variable& variable : program.variables) {
+        lua_pushinteger(lua, index++);
+        variable.role == Role::Hidden ? lua_pop(lua, 1) : lua_setfield(lua, -2, variable.name.c_str());
+    }
+}
+
+/// Pushes what the key at 2 means for the agent at 1.
+Crowd& look_up(lua_State* lua, const AgentBox& box) {
+    runtime::Simulation& simulation = box.realm->simulation();
+    if (box.realm->layout != simulation.layout_changes()) [[unlikely]] {
+        for (const auto& crowd : simulation.crowds()) {
+            lua_pushnil(lua);
+            lua_rawseti(lua, name_tables, static_cast<int>(crowd->index()) + 1);
+        }
+        box.realm->layout = simulation.layout_changes();
+    }
+    Crowd& crowd = *simulation.crowd_of(box.agent);
+    const int place = static_cast<int>(crowd.index()) + 1;
+    lua_rawgeti(lua, name_tables, place);
+    if (lua_isnil(lua, -1)) [[unlikely]] {
+        push_new_names(lua, crowd.program());
+        lua_pushvalue(lua, -1);
+        lua_rawseti(lua, name_tables, place);
+    }
+    lua_pushvalue(lua, 2);
+    lua_rawget(lua, -2);
+    return crowd;
+}
+
+[[noreturn]] void refuse_name(lua_State* lua, const Crowd& crowd) {
+    const std::string_view name = expect_text(lua, 2, "the name of a variable");
+    NearestName nearest(name);
+    const int names = lua_gettop(lua) - 1;
+    for (lua_pushnil(lua); lua_next(lua, names) != 0; lua_pop(lua, 1)) nearest.consider(text_at(lua, -2));
+    const std::string hint = nearest.hint();
+    refuse("'{}' has no param, input or var '{}'{}", crowd.program().name, name,
+           hint.empty() ? "; declare it under 'vars'" : hint);
+}
+
+const Visit* hook_visit(const AgentBox& box) {
+    const Visit* const visit = box.realm->visit;
+    return visit != nullptr && visit->call != nullptr ? visit : nullptr;
+}
+
+// As it was when the tick began.
+Value read_other(const Visit& visit, Agent agent, const Crowd& owner, const runtime::Variable& variable) {
+    const std::vector<runtime::Remote>& remotes = visit.crowd->program().remotes;
+    const auto found = std::ranges::find_if(remotes, [&](const runtime::Remote& remote) {
+        return remote.variable == variable.name && remote.behavior == owner.program().name;
+    });
+    if (found == remotes.end())
+        refuse("to read '{}' of another agent, declare a variable or a field of the type agent<{}>", variable.name,
+               owner.program().name);
+    const runtime::Environment& environment = visit.call->evaluator.environment();
+    const runtime::RemoteColumn& column = environment.remotes[static_cast<std::size_t>(found - remotes.begin())];
+    if (column.roster == nullptr || !column.roster->holds(agent)) return variable.initial;
+    const bool frozen = environment.surroundings.ticking || column.entering[agent.row] != 0;
+    return value_at(static_cast<const std::byte*>(frozen ? column.published : column.live) +
+                        std::size_t{agent.row} * bytes_in(variable.type()),
+                    variable.type());
+}
+
+void push_event(lua_State* lua, Realm& realm, const Visit& visit) {
+    const runtime::Mailroom& mailroom = visit.call->evaluator.mailroom();
+    const runtime::Word* payload = mailroom.payload(visit.row());
+    if (payload == nullptr) return lua_pushnil(lua);
+    const runtime::ProgramData& program = visit.crowd->program();
+    const runtime::Letter& letter = mailroom.event(visit.row());
+    const runtime::Shape& shape = realm.simulation().shapes()[letter.shape];
+    const std::optional<std::uint32_t> declared = program.match_event(shape.name);
+    if (declared && program.script && *declared >= program.script->declared_events) return lua_pushnil(lua);
+    lua_newtable(lua);
+    push_text(lua, shape.name);
+    lua_setfield(lua, -2, "name");
+    const auto set = [&](const char* name, const Value& value) {
+        realm.push(lua, value);
+        lua_setfield(lua, -2, name);
+    };
+    set("sender", letter.sender);
+    if (!declared) return;
+    const std::vector<runtime::Field>& fields = program.events[*declared].fields;
+    for (const runtime::Field& field : fields) set(field.name.c_str(), field.initial);
+    for (const runtime::Field& sent : shape.fields) {
+        const Type type = sent.initial.type();
+        if (std::ranges::any_of(fields, [&](const auto& own) { return own.id == sent.id && own.initial.type() == type; }))
+            set(sent.name.c_str(), runtime::value_from(payload, type));
+        payload += words_in(type);
+    }
+}
+
+void push_extra(lua_State* lua, const AgentBox& box, Extra extra) {
+    Realm& realm = *box.realm;
+    const runtime::Squads& squads = realm.simulation().squads();
+    if (extra == Extra::Leader) return realm.push(lua, squads.leader_of(box.agent));
+    if (extra == Extra::Members) {
+        lua_newtable(lua);
+        for (int count = 0; const Agent member : squads.members_of(box.agent)) {
+            if (member == Agent{}) continue;
+            realm.push(lua, member);
+            lua_rawseti(lua, -2, ++count);
+        }
+        return;
+    }
+    const Visit* const visit = hook_visit(box);
+    if (visit == nullptr || visit->self != box.agent)
+        refuse("only a behaviour's own functions have '{}', and only of self", text_at(lua, 2));
+    extra == Extra::Event ? push_event(lua, realm, *visit)
+                          : lua_pushnumber(lua, visit->call->time_in_state[visit->index]);
+}
+
+void check_alive(const Crowd& crowd, Agent agent) {
+    if (!crowd.storage().roster().holds(agent)) refuse("this '{}' is not alive", crowd.program().name);
+}
+
+int read_agent(lua_State* lua) {
+    const AgentBox& box = expect_agent(lua, 1);
+    const Crowd& crowd = look_up(lua, box);
+    const int meaning = lua_type(lua, -1);
+    if (meaning == LUA_TFUNCTION) return 1;
+    if (meaning != LUA_TNUMBER) refuse_name(lua, crowd);
+    const lua_Integer code = lua_tointeger(lua, -1);
+    if (code < 0) return push_extra(lua, box, static_cast<Extra>(-1 - code)), 1;
+
+    const auto index = static_cast<std::uint32_t>(code);
+    const runtime::Variable& variable = crowd.program().variables[index];
+    const Visit* const visit = hook_visit(box);
+    if (visit == nullptr) {
+        check_alive(crowd, box.agent);
+    } else if (visit->self != box.agent && variable.role != Role::Global) {
+        return box.realm->push(lua, read_other(*visit, box.agent, crowd, variable)), 1;
+    }
+    if (variable.type() == Type::Float && crowd.storage().has(index)) [[likely]]
+        return lua_pushnumber(lua, crowd.storage().values<float>(index)[box.agent.row]), 1;
+    return box.realm->push(lua, crowd.variables().get(index, box.agent.row)), 1;
+}
+
+int write_agent(lua_State* lua) {
+    const AgentBox& box = expect_agent(lua, 1);
+    const Crowd& crowd = look_up(lua, box);
+    if (lua_isnil(lua, -1)) refuse_name(lua, crowd);
+    const lua_Integer code = lua_type(lua, -1) == LUA_TNUMBER ? lua_tointeger(lua, -1) : -1;
+    if (code < 0) refuse("'{}' cannot be assigned to", text_at(lua, 2));
+    const auto index = static_cast<std::uint32_t>(code);
+    const Visit* const visit = hook_visit(box);
+    if (visit == nullptr) {
+        // Reading a table can run Lua, which can change the world.
+        const std::string_view name = text_at(lua, 2);
+        const Value value = box.realm->read(lua, 3, crowd.program().variables[index].type(), name);
+        accept(box.realm->simulation().crowd_of(box.agent)->population().set(box.agent, name, value));
+        return 0;
+    }
+    const runtime::Variable& variable = crowd.program().variables[index];
+    if (visit->self != box.agent) refuse("another agent's '{}' can only be read", variable.name);
+    if (variable.role != Role::Var)
+        refuse("only the host writes '{}'; to assign to it, declare it under 'vars'", variable.name);
+    crowd.storage().write(index, box.agent.row, box.realm->read(lua, 3, variable.type(), variable.name));
+    return 0;
+}
+
+int compare_agents(lua_State* lua) {
+    const AgentBox* const a = box_at<AgentBox>(lua, 1);
+    const AgentBox* const b = box_at<AgentBox>(lua, 2);
+    lua_pushboolean(lua, static_cast<int>(a != nullptr && b != nullptr && a->realm == b->realm && a->agent == b->agent));
+    return 1;
+}
+
+int show_agent(lua_State* lua) {
+    const AgentBox& box = expect_agent(lua, 1);
+    lua_pushfstring(lua, "%s#%d", box.realm->simulation().crowd_of(box.agent)->program().name.c_str(),
+                    static_cast<int>(box.agent.row));
+    return 1;
+}
+
+}  // namespace
+
+const AgentBox& expect_agent(lua_State* lua, int index) {
+    const AgentBox* const box = box_at<AgentBox>(lua, index);
+    if (box == nullptr) [[unlikely]]
+        refuse("expected an agent, not {}{}", describe(lua, index), index == 1 ? "; call a method with ':'" : "");
+    return *box;
+}
+
+void push_agent_metatable(lua_State* lua) {
+    constexpr auto operations = std::to_array<luaL_Reg>({{"__index", guarded<read_agent>},
+                                                         {"__newindex", guarded<write_agent>},
+                                                         {"__eq", guarded<compare_agents>},
+                                                         {"__tostring", guarded<show_agent>},
+                                                         {nullptr, nullptr}});
+    lua_newtable(lua);
+    lua_newtable(lua);
+    luaL_setfuncs(lua, operations.data(), 1);
+    lua_pushliteral(lua, "agent");
+    lua_setfield(lua, -2, "__metatable");
+}
+
+}  // namespace formic::lua

@@ -1,0 +1,320 @@
+// What an agent can ask for. From a hook, effects take the same way as those of statements.
+#include <algorithm>
+
+#include "base/diagnostics.hpp"
+#include "lua/agents.hpp"
+
+namespace formic::lua {
+namespace {
+
+using runtime::no_state;
+using runtime::ProgramData;
+using runtime::StateIndex;
+using runtime::Word;
+using FieldValues = std::array<Value, runtime::max_event_fields>;
+
+constexpr std::size_t longest_log_line = 1'000;
+
+/// The agent at 1, which must be the one whose hook is running.
+struct Self {
+    explicit Self(lua_State* lua) : Self(expect_agent(lua, 1)) {}
+
+    Realm& realm;
+    const Visit& visit;
+    const ProgramData& program = visit.crowd->program();
+    const runtime::Scripting& scripting = *program.script;  // NOLINT(bugprone-unchecked-optional-access)
+
+private:
+    explicit Self(const AgentBox& box) : realm(*box.realm), visit(own_visit(box)) {}
+    static const Visit& own_visit(const AgentBox& box) {
+        const Visit* const visit = box.realm->visit;
+        if (visit == nullptr || visit->call == nullptr || visit->self != box.agent)
+            refuse("only a behaviour's own functions can call this, and only on self");
+        return *visit;
+    }
+};
+
+bool is_in_hook(const Realm& realm) {
+    return realm.visit != nullptr && realm.visit->call != nullptr;
+}
+
+// A sibling comes first, as in a file. A name that is not unique means the nearest state that has it.
+StateIndex find_target(const ProgramData& program, std::string_view name, StateIndex from) {
+    const auto child_of = [&](StateIndex parent) {
+        for (StateIndex child = parent + 1; child < program.states[parent].end; child = program.states[child].end) {
+            if (program.states[child].name == name) return child;
+        }
+        return no_state;
+    };
+    const StateIndex parent = program.states[from].parent;
+    StateIndex found = child_of(parent);
+    if (found == no_state) found = child_of(from);
+    for (StateIndex outer = parent; outer != no_state && found == no_state; outer = program.states[outer].parent)
+        found = child_of(outer);
+    return found != no_state ? found : accept(program.find_state(name));
+}
+
+Word* put_values(std::span<const Value> values, Word* to) {
+    for (const Value& value : values) to = std::copy_n(value.bits().begin(), words_in(value.type()), to);
+    return to;
+}
+
+/// Null after a fault.
+Word* post(const Visit& visit, std::uint32_t effect, std::size_t words) {
+    runtime::Evaluator& evaluator = visit.call->evaluator;
+    if (evaluator.block().admits_effect(visit.row()))
+        return evaluator.block().post(effect, visit.self, static_cast<std::uint32_t>(words));
+    evaluator.fault(visit.row(), runtime::FaultKind::TooManyEffects, visit.call->hook.state, visit.call->hook.where);
+    return nullptr;
+}
+
+std::size_t words_of(const runtime::Event& event) {
+    std::size_t words = 0;
+    for (const runtime::Field& field : event.fields) words += words_in(field.initial.type());
+    return words;
+}
+
+/// Null after a fault.
+Word* raise_event(const Self& self, const runtime::Event& event, Symbol label = {}) {
+    runtime::Evaluator& evaluator = self.visit.call->evaluator;
+    const runtime::Hook& hook = self.visit.call->hook;
+    const runtime::ShapeId shape = self.realm.simulation().add_shape(event.name, event.fields);
+    Word* const payload = evaluator.mailroom().raise(self.visit.row(), {.shape = shape, .sender = self.visit.self, .label = label});
+    if (payload == nullptr) evaluator.fault(self.visit.row(), runtime::FaultKind::TooManyRaised, hook.state, hook.where);
+    return payload;
+}
+
+int request(const Self& self, std::uint32_t event) {
+    Symbol asker;
+    asker.id = self.visit.call->hook.state;
+    raise_event(self, self.program.events[event], asker);
+    return 0;
+}
+
+StateIndex target_at(lua_State* lua, const Self& self) {
+    return find_target(self.program, expect_text(lua, 2, "the name of a state"), self.visit.call->hook.state);
+}
+
+int request_transition(lua_State* lua) {
+    const Self self(lua);
+    const StateIndex target = target_at(lua, self);
+    const auto event = self.scripting.requests[target].to;
+    if (!event) refuse("only its tree can enter the machine '{}'", self.program.path(target));
+    return request(self, *event);
+}
+
+int request_push(lua_State* lua) {
+    const Self self(lua);
+    const StateIndex target = target_at(lua, self);
+    const auto event = self.scripting.requests[target].push;
+    if (!event) refuse("'{}' cannot be pushed, as it does not take turns with its siblings", self.program.path(target));
+    return request(self, *event);
+}
+
+int request_pop(lua_State* lua) {
+    const Self self(lua);
+    const auto event = self.scripting.requests[self.visit.call->hook.state].pop;
+    if (!event) refuse("'pop' with nothing pushed");
+    return request(self, *event);
+}
+
+std::optional<std::uint32_t> declared_event(const ProgramData& program, std::string_view name) {
+    const auto found = program.event_indexes.find(name);
+    if (found == program.event_indexes.end() || (program.script && found->second >= program.script->declared_events))
+        return std::nullopt;
+    return found->second;
+}
+
+std::uint32_t expect_event(const ProgramData& program, std::string_view name) {
+    if (const auto event = declared_event(program, name)) return *event;
+    NearestName nearest(name);
+    for (const runtime::Event& event : program.events) nearest.consider(event.name);
+    refuse("'{}' has no event '{}'{}", program.name, name, nearest.hint());
+}
+
+template <bool Emits>
+int raise_or_emit(lua_State* lua) {
+    const Self self(lua);
+    const std::uint32_t index = expect_event(self.program, expect_text(lua, 2, "the name of an event"));
+    const runtime::Event& event = self.program.events[index];
+    FieldValues values;
+    read_event_fields(lua, 3, self.realm, event, values);
+    Word* const payload = Emits ? post(self.visit, self.scripting.first_emit + index, words_of(event)) : raise_event(self, event);
+    if (payload != nullptr) put_values(std::span(values).first(event.fields.size()), payload);
+    return 0;
+}
+
+void send_as_host(runtime::Crowd& receivers, Agent to, const runtime::Event& event, const FieldValues& values,
+                  const SendOptions& options) {
+    std::vector<NamedValue> fields;
+    for (const runtime::Field& field : event.fields) fields.push_back({field.name, values[fields.size()]});
+    Population& population = receivers.population();
+    accept(population.send(to, accept(population.event(event.name)), fields, options));
+}
+
+// self:send(to, event, fields, delay)
+int send_message(lua_State* lua) {
+    const AgentBox& box = expect_agent(lua, 1);
+    Realm& realm = *box.realm;
+    if (realm.visit == nullptr) refuse("outside a call from its world, send through the receiver's population");
+    const Agent to = lua_isnoneornil(lua, 2) ? Agent{} : expect_agent(lua, 2).agent;
+    realm.read(lua, 2, Type::Agent, "send");
+    const std::string_view name = expect_text(lua, 3, "the name of an event, after the receiver");
+    const float delay = lua_isnoneornil(lua, 5) ? 0 : realm.read(lua, 5, Type::Float, "delay").as<float>().value_or(0);
+    runtime::Crowd* const receivers = realm.simulation().crowd_of(to);
+    if (receivers == nullptr) return 0;
+    // A receiver that does not declare the event drops it.
+    const ProgramData& sender = realm.simulation().crowd_of(box.agent)->program();
+    const bool only_own = !declared_event(receivers->program(), name) && declared_event(sender, name);
+    const ProgramData& declarer = only_own ? sender : receivers->program();
+    const runtime::Event& event = declarer.events[expect_event(declarer, name)];
+    FieldValues values;
+    read_event_fields(lua, 4, realm, event, values);
+    if (!is_in_hook(realm)) return send_as_host(*receivers, to, event, values, {box.agent, delay}), 0;
+
+    const Self self(lua);
+    Word* next = post(self.visit, self.scripting.send, words_of(event) + 4);
+    if (next == nullptr) return 0;
+    *next = realm.simulation().add_shape(event.name, event.fields);
+    next = put_values(std::span(values).first(event.fields.size()), next + 1);
+    put_values(std::array{Value(to), Value(delay)}, next);
+    return 0;
+}
+
+int despawn_agent(lua_State* lua) {
+    const AgentBox& box = expect_agent(lua, 1);
+    const Visit* const visit = box.realm->visit;
+    if (visit == nullptr) refuse("outside a call from its world, despawn an agent through its population");
+    if (visit->call == nullptr)
+        return accept(box.realm->simulation().crowd_of(box.agent)->population().despawn(box.agent)), 0;
+    const auto& scripting = visit->crowd->program().script;
+    if (Word* const words = scripting ? post(*visit, scripting->despawn, 2) : nullptr)
+        put_values(std::array{Value(box.agent)}, words);
+    return 0;
+}
+
+int is_agent_alive(lua_State* lua) {
+    const AgentBox& box = expect_agent(lua, 1);
+    lua_pushboolean(lua, static_cast<int>(box.realm->simulation().crowd_of_living(box.agent) != nullptr));
+    return 1;
+}
+
+int is_agent_in(lua_State* lua) {
+    const AgentBox& box = expect_agent(lua, 1);
+    const runtime::Crowd& crowd = *box.realm->simulation().crowd_of(box.agent);
+    // Another agent may be anywhere in its tick.
+    const StateIndex state = is_in_hook(*box.realm)
+                                 ? target_at(lua, Self(lua))
+                                 : accept(crowd.program().find_state(expect_text(lua, 2, "the name of a state")));
+    lua_pushboolean(lua, static_cast<int>(crowd.population().is_in(box.agent, crowd.front().id_of(state))));
+    return 1;
+}
+
+int draw_for_agent(lua_State* lua) {
+    const AgentBox& box = expect_agent(lua, 1);
+    const Visit* const visit = box.realm->visit;
+    if (visit == nullptr || visit->self != box.agent) refuse("only self can draw a random number");
+    return draw_random(lua, *visit, 2);
+}
+
+// The upvalue is the function's name, since the method can outlive its version of the behaviour.
+int call_host_function(lua_State* lua) {
+    constexpr std::size_t most_arguments = 16;
+    const Self self(lua);
+    const std::string_view name = text_at(lua, lua_upvalueindex(1));
+    const auto declared = std::ranges::find(self.program.host, name, &runtime::HostDeclaration::name);
+    const auto function = static_cast<std::uint32_t>(declared - self.program.host.begin());
+    if (declared == self.program.host.end() || !self.visit.crowd->is_bound(function))
+        refuse("the host function '{}' is not bound", name);
+    if (declared->task) refuse("'{}' is a task, which only a tree can start", name);
+    const std::size_t count = declared->arguments.size();
+    if (static_cast<std::size_t>(lua_gettop(lua)) != count + 1)
+        refuse("'{}' takes {} argument{}, not {}", name, count, count == 1 ? "" : "s", lua_gettop(lua) - 1);
+    std::array<Value::Bits, most_arguments> values{};
+    std::array<const void*, most_arguments> arguments{};
+    for (std::size_t i = 0; i < count; ++i) {
+        values[i] = self.realm.read(lua, static_cast<int>(i) + 2, declared->arguments[i], name).bits();
+        arguments[i] = values[i].data();
+    }
+    Value::Bits result{};
+    runtime::Evaluator& evaluator = self.visit.call->evaluator;
+    {
+        const runtime::Arena::Scope scope(evaluator.arena());
+        evaluator.call_host(function, self.visit.call->rows.subspan(self.visit.index, 1),
+                            {.arguments = arguments.data(), .results = result.data()});
+    }
+    if ((evaluator.holds()[self.visit.row()] & runtime::hold::faulted) != 0) refuse("'{}' has failed", name);
+    if (!declared->result) return 0;
+    return self.realm.push(lua, value_at(result.data(), *declared->result)), 1;
+}
+
+float next_random(const Visit& visit) {
+    if (visit.call == nullptr) {
+        const RandomStream own = random_stream(visit.host_stream->key, visit.self);
+        return random_draw(own.key, own.counter + visit.host_stream->counter++);
+    }
+    const runtime::Evaluator& evaluator = visit.call->evaluator;
+    const auto [key, counter] = visit.crowd->program().random.value_or(runtime::RandomVariables{});
+    return random_draw(evaluator.column<Word>(key)[visit.row()], evaluator.column<Word>(counter)[visit.row()]++);
+}
+
+}  // namespace
+
+void add_agent_methods(lua_State* lua, const ProgramData& program) {
+    constexpr auto methods = std::to_array<luaL_Reg>({{"transition", guarded<request_transition>},
+                                                      {"push", guarded<request_push>},
+                                                      {"pop", guarded<request_pop>},
+                                                      {"raise", guarded<raise_or_emit<false>>},
+                                                      {"emit", guarded<raise_or_emit<true>>},
+                                                      {"send", guarded<send_message>},
+                                                      {"despawn", guarded<despawn_agent>},
+                                                      {"alive", guarded<is_agent_alive>},
+                                                      {"is_in", guarded<is_agent_in>},
+                                                      {"random", guarded<draw_for_agent>},
+                                                      {nullptr, nullptr}});
+    luaL_setfuncs(lua, methods.data(), 0);
+    for (const runtime::HostDeclaration& function : program.host) {
+        push_text(lua, function.name);
+        lua_pushcclosure(lua, guarded<call_host_function>, 1);
+        lua_setfield(lua, -2, function.name.c_str());
+    }
+}
+
+void read_event_fields(lua_State* lua, int index, Realm& realm, const runtime::Event& event, std::span<Value> values) {
+    std::ranges::transform(event.fields, values.begin(), &runtime::Field::initial);
+    if (lua_isnoneornil(lua, index)) return;
+    if (!lua_istable(lua, index)) refuse("expected a table of the event's fields, not {}", describe(lua, index));
+    for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
+        const std::string_view name = expect_text(lua, -2, "the name of a field");
+        const auto field = std::ranges::find(event.fields, name, &runtime::Field::name);
+        if (field == event.fields.end()) {
+            NearestName nearest(name);
+            for (const runtime::Field& other : event.fields) nearest.consider(other.name);
+            refuse("'{}' has no field '{}'{}", event.name, name, nearest.hint());
+        }
+        values[static_cast<std::size_t>(field - event.fields.begin())] =
+            realm.read(lua, lua_gettop(lua), field->initial.type(), name);
+    }
+}
+
+int draw_random(lua_State* lua, const Visit& visit, int first) {
+    if (lua_gettop(lua) < first) return lua_pushnumber(lua, next_random(visit)), 1;
+    const bool has_low = lua_gettop(lua) > first;
+    const lua_Integer low = has_low ? luaL_checkinteger(lua, first) : 1;
+    const lua_Integer high = luaL_checkinteger(lua, has_low ? first + 1 : first);
+    const double span = static_cast<double>(high) - static_cast<double>(low) + 1;
+    if (low > high || span > 0x1p24) refuse("a range for a random number holds from 1 to 16,777,216 numbers");
+    lua_pushinteger(lua, low + std::min(high - low, static_cast<lua_Integer>(next_random(visit) * span)));
+    return 1;
+}
+
+void log_line(const Visit& visit, std::string_view text) {
+    text = text.substr(0, longest_log_line);
+    const auto& scripting = visit.crowd->program().script;
+    Word* const words = scripting ? post(visit, scripting->log, 2 + text.size() / sizeof(Word)) : nullptr;
+    if (words == nullptr) return;
+    words[0] = static_cast<Word>(text.size());
+    std::copy(text.begin(), text.end(), reinterpret_cast<char*>(words + 1));
+}
+
+}  // namespace formic::lua

@@ -1,0 +1,23 @@
+// What Lua can do with an agent.
+#pragma once
+
+#include "lua/realm.hpp"
+
+namespace formic::lua {
+
+/// For the agents of one realm.
+void push_agent_metatable(lua_State* lua);
+const AgentBox& expect_agent(lua_State* lua, int index);
+
+/// Puts the methods of the population's agents, with one for each host function, into the table on top.
+void add_agent_methods(lua_State* lua, const runtime::ProgramData& program);
+/// Gives a value for each field of the event, from a table that may lack some or be nil.
+void read_event_fields(lua_State* lua, int index, Realm& realm, const runtime::Event& event,
+                       std::span<Value> values);
+
+/// As `math.random` with the arguments from `first` on.
+int draw_random(lua_State* lua, const Visit& visit, int first);
+/// Adds a line to the world's log, from a hook.
+void log_line(const Visit& visit, std::string_view text);
+
+}  // namespace formic::lua

@@ -1,0 +1,117 @@
+#include "lua/constructors.hpp"
+
+#include <algorithm>
+
+namespace formic::lua {
+namespace {
+
+bool is_word_part(char c) {
+    return c == '_' || (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z') || (c & 0x80) != 0;
+}
+
+bool is_any_of(std::string_view token, std::initializer_list<std::string_view> words) {
+    return std::find(words.begin(), words.end(), token) != words.end();
+}
+
+// The length of a `[==[ ... ]==]` that starts the text, or 0.
+std::size_t long_bracket(std::string_view text) {
+    const std::size_t second = text.find_first_not_of('=', 1);
+    if (!text.starts_with('[') || second == std::string_view::npos || text[second] != '[') return 0;
+    const std::size_t close = text.find("]" + std::string(second - 1, '=') + "]", second);
+    return close == std::string_view::npos ? text.size() : close + second + 1;
+}
+
+// A number may come in pieces, which does no harm.
+std::size_t token_length(std::string_view text) {
+    if (const std::size_t length = long_bracket(text)) return length;
+    if (text.starts_with("--")) {
+        const std::size_t length = long_bracket(text.substr(2));
+        return length > 0 ? length + 2 : std::min(text.find_first_of("\r\n"), text.size());
+    }
+    std::size_t end = 1;
+    if (text[0] == '"' || text[0] == '\'') {
+        while (end < text.size() && text[end] != text[0]) end += text[end] == '\\' ? 2 : 1;
+        return std::min(end + 1, text.size());
+    }
+    while (is_word_part(text[0]) && end < text.size() && is_word_part(text[end])) ++end;
+    return text.starts_with("==") ? 2 : end;
+}
+
+class Marker {
+public:
+    explicit Marker(std::string_view source) : source_(source) {}
+
+    MarkedSource run() && {
+        result_.text = "local formic_mark = ... ";
+        for (std::string_view rest = source_; !rest.empty();) {
+            const std::string_view token = rest.substr(0, token_length(rest));
+            rest.remove_prefix(token.size());
+            if (token == "{") result_.text += "(formic_mark(" + std::to_string(result_.constructors.size()) + ",";
+            result_.text += token;
+            if (token == "}") result_.text += "))";
+            if (static_cast<unsigned char>(token[0]) > ' ' && !token.starts_with("--")) take(token);
+        }
+        return std::move(result_);
+    }
+
+private:
+    struct Open {
+        std::size_t constructor;
+        int depth = 0;                           // Of the brackets and blocks inside it.
+        std::vector<std::string_view> tokens{};  // Of the present field.
+    };
+
+    [[nodiscard]] Span span(std::string_view first, std::string_view last) const {
+        return {static_cast<std::uint32_t>(first.data() - source_.data()),
+                static_cast<std::uint32_t>(last.data() + last.size() - first.data())};
+    }
+
+    void take(std::string_view token) {
+        if (token == "}" && !open_.empty()) {
+            end_field();
+            Span& whole = result_.constructors[open_.back().constructor].whole;
+            whole.length = span(source_.substr(whole.offset), token).length;
+            open_.pop_back();
+        }
+        if (!open_.empty()) {
+            Open& table = open_.back();
+            if (is_any_of(token, {"(", "[", "function", "if", "do", "repeat"})) ++table.depth;
+            if (is_any_of(token, {")", "]", "end", "until"})) --table.depth;
+            table.depth == 0 && is_any_of(token, {",", ";"}) ? end_field() : table.tokens.push_back(token);
+        }
+        if (token != "{") return;
+        open_.push_back({result_.constructors.size()});
+        result_.constructors.push_back({span(token, token)});
+    }
+
+    void end_field() {
+        std::vector<std::string_view>& tokens = open_.back().tokens;
+        Constructor& table = result_.constructors[open_.back().constructor];
+        const std::size_t count = tokens.size();
+        const auto add = [&](std::string_view name, std::string_view key, std::size_t value) {
+            const char start = tokens[value][0];
+            const bool is_variable = value + 1 == count && is_word_part(start) && (start < '0' || start > '9') && tokens[value] != "nil";
+            table.fields.push_back({name, span(key, key), span(tokens[value], tokens.back()), is_variable});
+        };
+        if (count > 2 && tokens[1] == "=") {
+            add(tokens[0], tokens[0], 2);
+        } else if (count > 4 && tokens[0] == "[" && tokens[3] == "=" && tokens[1].size() > 1 && is_any_of(tokens[1].substr(0, 1), {"\"", "'"})) {
+            add(tokens[1].substr(1, tokens[1].size() - 2), tokens[1], 4);
+        } else if (count > 0 && tokens[0] != "[") {
+            table.items.push_back(span(tokens[0], tokens.back()));
+        }
+        tokens.clear();
+    }
+
+    std::string_view source_;
+    MarkedSource result_;
+    std::vector<Open> open_;
+};
+
+}  // namespace
+
+MarkedSource mark_constructors(std::string_view source) {
+    return Marker(source).run();
+}
+
+}  // namespace formic::lua

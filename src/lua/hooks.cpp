@@ -1,0 +1,110 @@
+#include "lua/hooks.hpp"
+
+#include "lua/runaways.hpp"
+#include "lua/sandbox.hpp"
+
+namespace formic::lua {
+namespace {
+
+using runtime::HookCall;
+
+void fault_all(const HookCall& call, const Diagnostic& why) {
+    for (const runtime::Row row : call.rows) call.evaluator.fault(row, why, call.hook.state, call.hook.where);
+}
+
+// The list of functions is in the weak registry, under `key`.
+void run_hook(lua_State* lua, Realm& realm, const void* key, runtime::Crowd& crowd, const HookCall& call,
+              Runaways& runaways) {
+    constexpr int function = 3;
+    constexpr int roster = 4;
+    const std::optional<Type> result = call.hook.result;
+    const runtime::Holds* const holds = call.evaluator.holds();
+    Visit visit{.crowd = &crowd, .call = &call};
+    const Visiting visiting(realm, visit);
+    const auto prepare = [&] {
+        push_weak_registry(lua);
+        lua_pushlightuserdata(lua, const_cast<void*>(key));  // NOLINT(cppcoreguidelines-pro-type-const-cast)
+        lua_rawget(lua, 1);
+        if (!lua_istable(lua, 2)) refuse("the behaviour's functions are gone");
+        lua_rawgeti(lua, 2, static_cast<int>(call.hook.function) + 1);
+        realm.push_roster(lua, crowd.index());
+    };
+    const auto call_one = [&](std::size_t i) {
+        if ((holds[call.rows[i]] & runtime::hold::faulted) != 0) return;
+        visit.index = i;
+        visit.self = call.evaluator.agent(call.rows[i]);
+        lua_pushvalue(lua, function);
+        realm.push_agent(lua, visit.self, roster);
+        lua_pushnumber(lua, call.dt[i]);
+        lua_call(lua, 2, result ? 1 : 0);
+        if (result) take_result(lua, realm, *result, "the function's result", call.results, i);
+    };
+    call_each(lua, call.rows.size(), runaways, crowd.simulation().surroundings().epoch, prepare, call_one,
+              [&](std::size_t i, Diagnostic why) {
+                  call.evaluator.fault(call.rows[i], std::move(why), call.hook.state, call.hook.where);
+              });
+}
+
+class FileInstance final : public runtime::ScriptInstance {
+public:
+    FileInstance(const FileScript& script, runtime::Crowd& crowd)
+        : script_(script), crowd_(crowd), runaways_(script.functions.size()) {}
+
+    void run(const HookCall& call) override {
+        if (sandbox_.state() == nullptr && opened_) opened_ = open();
+        if (!opened_) return fault_all(call, opened_.error().diagnostics().front());
+        run_hook(sandbox_.state(), *sandbox_.realm(), this, crowd_, call, runaways_[call.hook.function]);
+    }
+
+private:
+    Status open() {
+        return sandbox_.run(*script_.file, script_.file->text(), [this] {
+            lua_State* const lua = sandbox_.state();
+            push_weak_registry(lua);
+            lua_pushlightuserdata(lua, this);
+            push_functions(lua, 1, script_.functions);
+            lua_pushvalue(lua, -1);
+            lua_setfield(lua, LUA_REGISTRYINDEX, "formic.functions");
+            lua_rawset(lua, -3);
+            sandbox_.join(crowd_.simulation());
+        });
+    }
+
+    const FileScript& script_;
+    runtime::Crowd& crowd_;
+    std::vector<Runaways> runaways_;
+    Sandbox sandbox_;
+    Status opened_;
+};
+
+class TableInstance final : public runtime::ScriptInstance {
+public:
+    TableInstance(const TableScript& script, runtime::Crowd& crowd)
+        : script_(script), crowd_(crowd), runaways_(script.functions.size()) {}
+
+    void run(const HookCall& call) override {
+        if (realm_ == nullptr) {
+            const auto failure = protect(script_.lua, [this] { realm_ = &Realm::of(script_.lua, crowd_.simulation()); });
+            if (failure) return fault_all(call, *failure);
+        }
+        run_hook(script_.lua, *realm_, &script_, crowd_, call, runaways_[call.hook.function]);
+    }
+
+private:
+    const TableScript& script_;
+    runtime::Crowd& crowd_;
+    std::vector<Runaways> runaways_;
+    Realm* realm_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<runtime::ScriptInstance> FileScript::instantiate(runtime::Crowd& crowd) const {
+    return std::make_unique<FileInstance>(*this, crowd);
+}
+
+std::unique_ptr<runtime::ScriptInstance> TableScript::instantiate(runtime::Crowd& crowd) const {
+    return std::make_unique<TableInstance>(*this, crowd);
+}
+
+}  // namespace formic::lua

@@ -1,0 +1,142 @@
+#include "lua/host_functions.hpp"
+
+#include <algorithm>
+
+#include "base/diagnostics.hpp"
+#include "lua/runaways.hpp"
+#include "runtime/tool_access.hpp"
+
+namespace formic::lua {
+namespace {
+
+using detail::TaskPhase;
+
+/// In the order of `TaskPhase`.
+constexpr std::array<const char*, 5> phase_names{"start", "update", "halt", "suspend", "resume"};
+
+/// The realm's table has its functions, by phase, under `key`.
+struct BoundFunction {
+    std::shared_ptr<void> owner;
+    lua_State* lua;
+    Realm& realm;
+    runtime::Simulation& simulation;
+    std::string key;
+    runtime::HostDeclaration declared;
+    std::array<bool, phase_names.size()> has_phase;
+    Runaways runaways{};
+    RandomStream stream{};
+    std::uint64_t stream_epoch = 0;
+};
+
+// A replay has the results and does not draw again, so a host function must leave the agent's own stream alone.
+void renew_stream(BoundFunction& bound) {
+    const runtime::Surroundings& surroundings = bound.simulation.surroundings();
+    if (std::exchange(bound.stream_epoch, surroundings.epoch) == surroundings.epoch) return;
+    bound.stream = random_stream(bound.simulation.seed() + bound.simulation.ticks(), {Symbol(bound.declared.name).id, 0});
+}
+
+void call_for_agent(BoundFunction& bound, const detail::Batch& batch, std::size_t i) {
+    lua_State* const lua = bound.lua;
+    const int before = lua_gettop(lua);
+    if (batch.phase == TaskPhase::Update) lua_pushnumber(lua, batch.tasks[i].dt);
+    for (const void* const* column = batch.arguments; const Type type : bound.declared.arguments) {
+        if (batch.phase != TaskPhase::Start) break;
+        bound.realm.push(lua, value_at(static_cast<const std::byte*>(*column++) + i * bytes_in(type), type));
+    }
+    lua_call(lua, lua_gettop(lua) - before + 1, 1);
+    if (const auto type = bound.declared.result)
+        return take_result(lua, bound.realm, *type, bound.declared.name, batch.results, i);
+    if (batch.tasks != nullptr && batch.phase <= TaskPhase::Update && !lua_isnil(lua, -1)) {
+        if (!lua_isboolean(lua, -1))
+            refuse("a task returns true, false, or nothing to go on; not {}", describe(lua, -1));
+        batch.tasks[i].result = lua_toboolean(lua, -1) != 0 ? detail::TaskResult::Success : detail::TaskResult::Failure;
+    }
+    lua_pop(lua, 1);
+}
+
+void call_bound(void* closure, const detail::Batch& batch) {
+    constexpr int function = 3;
+    constexpr int roster = 4;
+    auto& bound = *static_cast<BoundFunction*>(closure);
+    const auto phase = static_cast<std::size_t>(batch.phase);
+    if (batch.agents.empty() || phase >= phase_names.size() || !bound.has_phase[phase]) return;
+    lua_State* const lua = bound.lua;
+    renew_stream(bound);
+    Visit visit{.crowd = bound.simulation.crowd_of(batch.agents[0]), .host_stream = &bound.stream};
+    const Visiting visiting(bound.realm, visit);
+    const auto prepare = [&] {
+        luaL_checkstack(lua, 2 * LUA_MINSTACK, nullptr);
+        bound.realm.push_table(lua);
+        lua_getfield(lua, 1, bound.key.c_str());
+        lua_rawgeti(lua, 2, static_cast<int>(phase) + 1);
+        bound.realm.push_roster(lua, visit.crowd->index());
+    };
+    const auto call_one = [&](std::size_t i) {
+        visit.self = batch.agents[i];
+        lua_pushvalue(lua, function);
+        bound.realm.push_agent(lua, visit.self, roster);
+        call_for_agent(bound, batch, i);
+    };
+    call_each(lua, batch.agents.size(), bound.runaways, bound.simulation.surroundings().epoch, prepare, call_one,
+              [&](std::size_t i, Diagnostic why) { batch.fail(i, std::move(why)); });
+}
+
+const runtime::HostDeclaration& expect_declared(const runtime::ProgramData& program, std::string_view name) {
+    const auto found = std::ranges::find(program.host, name, &runtime::HostDeclaration::name);
+    if (found != program.host.end()) return *found;
+    NearestName nearest(name);
+    for (const runtime::HostDeclaration& function : program.host) nearest.consider(function.name);
+    refuse("'{}' declares no host function '{}'{}", program.name, name, nearest.hint());
+}
+
+// Pushes them as a list by phase.
+void push_phases(lua_State* lua, int index, const runtime::HostDeclaration& declared) {
+    if (lua_type(lua, index) != (declared.task ? LUA_TTABLE : LUA_TFUNCTION))
+        refuse("'{}' needs {}, not {}", declared.name,
+               declared.task ? "a table of functions such as 'start' and 'update', as it is a task" : "a function",
+               describe(lua, index));
+    lua_newtable(lua);
+    const int list = lua_gettop(lua);
+    const auto add = [&](std::ptrdiff_t phase) {
+        keep_interpreted(lua, lua_gettop(lua));
+        lua_rawseti(lua, list, static_cast<int>(phase) + 1);
+    };
+    if (!declared.task) return lua_pushvalue(lua, index), add(0);
+    for (lua_pushnil(lua); lua_next(lua, index) != 0;) {
+        const std::string_view key = expect_text(lua, -2, "the name of a part of a task");
+        const auto* const phase = std::find(phase_names.begin(), phase_names.end(), key);
+        if (phase == phase_names.end())
+            refuse("the task '{}' has '{}', but takes only start, update, halt, suspend and resume", declared.name, key);
+        if (!lua_isfunction(lua, -1)) refuse("'{}' of the task '{}' must be a function", key, declared.name);
+        add(phase - phase_names.begin());
+    }
+}
+
+}  // namespace
+
+void bind_host_function(lua_State* lua, Realm& realm, Population& population, std::string_view name, int index,
+                        const std::shared_ptr<void>& owner) {
+    index = absolute(lua, index);
+    const runtime::Crowd& crowd = runtime::Crowd::of(population);
+    const runtime::HostDeclaration& declared = expect_declared(crowd.program(), name);
+    lua_State* const worker = worker_of(lua);
+    realm.push_table(lua);
+    const char* const key = lua_pushfstring(lua, "%d %s", static_cast<int>(crowd.index()), declared.name.c_str());
+    push_phases(lua, index, declared);
+    std::array<bool, phase_names.size()> has_phase{};
+    for (int phase = 0; bool& has : has_phase) {
+        lua_rawgeti(lua, -1, ++phase);
+        has = !lua_isnil(lua, -1);
+        lua_pop(lua, 1);
+    }
+    accept(runtime::bind(
+        population, name,
+        {declared.arguments, declared.result,
+         std::make_shared<BoundFunction>(BoundFunction{owner, worker, realm, realm.simulation(), key, declared, has_phase}),
+         call_bound, declared.task ? std::optional(0U) : std::nullopt},
+        Threading::CallingThread));
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+}
+
+}  // namespace formic::lua

@@ -1,0 +1,165 @@
+#include "lua/realm.hpp"
+
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "base/maths.hpp"
+#include "lua/agents.hpp"
+#include "lua/vectors.hpp"
+
+namespace formic::lua {
+namespace {
+
+// A world never forgets a symbol.
+constexpr std::size_t longest_symbol = 1'000;
+constexpr std::uint32_t most_symbols_of_hooks = 100'000;
+
+// Places in a realm's table.
+constexpr int realm_slot = 1;
+constexpr int metatable_slot = 2;
+constexpr int first_roster_slot = 3;
+
+void push_known(lua_State* lua, void* key) {
+    push_weak_registry(lua);
+    lua_pushlightuserdata(lua, key);
+    lua_rawget(lua, -2);
+    lua_remove(lua, -2);
+    if (!lua_istable(lua, -1)) refuse("the world has been closed");
+}
+
+float float_from(double number) {
+    return maths::canonical(static_cast<float>(number));
+}
+
+}  // namespace
+
+Realm& Realm::open(lua_State* lua, runtime::Simulation& simulation) {
+    static_assert(std::is_trivially_destructible_v<Realm>);
+    lua_newtable(lua);
+    const int table = lua_gettop(lua);
+    auto* const realm = new (lua_newuserdata(lua, sizeof(Realm))) Realm(simulation);
+    lua_rawseti(lua, table, realm_slot);
+    push_agent_metatable(lua);
+    lua_pushvalue(lua, table);
+    lua_setfield(lua, -2, "realm");
+    lua_rawseti(lua, table, metatable_slot);
+    push_weak_registry(lua);
+    for (void* const key : std::array<void*, 2>{realm, &simulation}) {
+        lua_pushlightuserdata(lua, key);
+        lua_pushvalue(lua, table);
+        lua_rawset(lua, -3);
+    }
+    lua_settop(lua, table);
+    return *realm;
+}
+
+Realm& Realm::of(lua_State* lua, runtime::Simulation& simulation) {
+    push_known(lua, &simulation);
+    lua_rawgeti(lua, -1, realm_slot);
+    auto* const realm = static_cast<Realm*>(lua_touserdata(lua, -1));
+    lua_pop(lua, 2);
+    return *realm;
+}
+
+void Realm::push_table(lua_State* lua) {
+    push_known(lua, this);
+}
+
+void Realm::push_roster(lua_State* lua, std::uint32_t population) {
+    const int slot = first_roster_slot + static_cast<int>(population);
+    push_table(lua);
+    lua_rawgeti(lua, -1, slot);
+    if (lua_isnil(lua, -1)) {
+        lua_pop(lua, 1);
+        lua_newtable(lua);
+        lua_pushvalue(lua, -1);
+        lua_rawseti(lua, -3, slot);
+    }
+    lua_remove(lua, -2);
+}
+
+void Realm::push_agent(lua_State* lua, Agent agent, int roster) {
+    const int place = static_cast<int>(agent.row % runtime::Storage::max_rows) + 1;
+    lua_rawgeti(lua, roster, place);
+    const auto* const known = static_cast<const AgentBox*>(lua_touserdata(lua, -1));
+    if (known != nullptr && known->agent == agent) [[likely]]
+        return;
+    lua_pop(lua, 1);
+    new (lua_newuserdata(lua, sizeof(AgentBox))) AgentBox{.realm = this, .agent = agent};
+    push_table(lua);
+    lua_rawgeti(lua, -1, metatable_slot);
+    lua_setmetatable(lua, -3);
+    lua_pop(lua, 1);
+    if (!simulation().is_or_will_be_alive(agent)) return;
+    lua_pushvalue(lua, -1);
+    lua_rawseti(lua, roster, place);
+}
+
+void Realm::push(lua_State* lua, const Value& value) {
+    const Value::Bits& bits = value.bits();
+    const auto part = [&](std::size_t i) { return double{std::bit_cast<float>(bits[i])}; };
+    switch (value.type()) {
+    case Type::Float: return lua_pushnumber(lua, part(0));
+    case Type::Int: return lua_pushinteger(lua, static_cast<std::int32_t>(bits[0]));
+    case Type::Bool: return lua_pushboolean(lua, static_cast<int>(bits[0]));
+    case Type::Vec2:
+    case Type::Vec3: return push_vector(lua, {.parts = {part(0), part(1), part(2)}, .size = words_in(value.type())});
+    case Type::Symbol: return push_text(lua, simulation().symbols().text(value.as<Symbol>().value_or(Symbol())));
+    case Type::Agent: break;
+    }
+    const Agent agent{bits[0], bits[1]};
+    if (simulation().crowd_of(agent) == nullptr) return lua_pushnil(lua);
+    push_roster(lua, runtime::population_of(agent));
+    push_agent(lua, agent, lua_gettop(lua));
+    lua_remove(lua, -2);
+}
+
+Value Realm::read(lua_State* lua, int index, Type type, std::string_view name) {
+    const int given = lua_type(lua, index);
+    switch (type) {
+    case Type::Float:
+        if (given == LUA_TNUMBER) return float_from(lua_tonumber(lua, index));
+        break;
+    case Type::Int:
+        if (given != LUA_TNUMBER) break;
+        if (const double number = lua_tonumber(lua, index); number == std::trunc(number) &&
+            number >= std::numeric_limits<std::int32_t>::min() && number <= std::numeric_limits<std::int32_t>::max())
+            return static_cast<std::int32_t>(number);
+        refuse("'{}' is an int, which cannot hold {}", name, lua_tonumber(lua, index));
+    case Type::Bool:
+        if (given == LUA_TBOOLEAN) return lua_toboolean(lua, index) != 0;
+        break;
+    case Type::Vec2:
+    case Type::Vec3: {
+        const Vector vector = vector_at(lua, index);
+        if (vector.size != words_in(type)) break;
+        const auto [x, y, z] = vector.parts;
+        return type == Type::Vec2 ? Value(Vec2{float_from(x), float_from(y)})
+                                  : Value(Vec3{float_from(x), float_from(y), float_from(z)});
+    }
+    case Type::Symbol:
+        if (given == LUA_TSTRING) return read_symbol(text_at(lua, index));
+        break;
+    case Type::Agent:
+        if (given <= LUA_TNIL) return Agent{};
+        if (const AgentBox* const box = box_at<AgentBox>(lua, index)) {
+            if (box->realm != this) refuse("'{}' cannot take an agent of another world", name);
+            return box->agent;
+        }
+    }
+    refuse("'{}' has the type {}, and cannot take {}", name, name_of(type), describe(lua, index));
+}
+
+Symbol Realm::read_symbol(std::string_view text) {
+    if (simulation().symbols().text(Symbol(text)) == text) return Symbol(text);
+    if (text.size() > longest_symbol) refuse("a symbol has at most {} bytes", longest_symbol);
+    if (visit == nullptr || visit->call == nullptr) return accept(simulation().name_symbol(text));
+    if (++symbols_of_hooks_ > most_symbols_of_hooks)
+        refuse("a behaviour's functions can make at most {} new symbols", most_symbols_of_hooks);
+    accept(simulation().symbols().check(text));
+    simulation().symbols().add(text);
+    return Symbol(text);
+}
+
+}  // namespace formic::lua

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <formic/value.hpp>
+
+#include "base/random.hpp"
+#include "lua/api.hpp"
+#include "runtime/simulation.hpp"
+
+namespace formic::lua {
+
+/// The call of a Lua function for one agent.
+struct Visit {
+    Agent self;
+    runtime::Crowd* crowd = nullptr;
+    const runtime::HookCall* call = nullptr;  ///< Null in a host function.
+    std::size_t index = 0;                    ///< Into the rows of the call.
+    RandomStream* host_stream = nullptr;      ///< Null in a hook, which has the agent's own.
+
+    [[nodiscard]] runtime::Row row() const { return call->rows[index]; }
+};
+
+/// One world as one Lua state sees it. Lua owns its memory, and each of its agents keeps it alive.
+class Realm {
+public:
+    /// Pushes the realm's table, which the caller must keep alive for as long as the world. A field `owner` of
+    /// that table is the caller's to use.
+    static Realm& open(lua_State* lua, runtime::Simulation& simulation);
+    /// That of a world which has been opened in this state.
+    static Realm& of(lua_State* lua, runtime::Simulation& simulation);
+    /// Call it before the world is destroyed. From then on its agents raise errors. It does not call Lua.
+    void close() { simulation_ = nullptr; }
+
+    [[nodiscard]] runtime::Simulation& simulation() const {
+        if (simulation_ == nullptr) refuse("the world has been closed");
+        return *simulation_;
+    }
+    void push_table(lua_State* lua);
+
+    /// A symbol is a string, `none` is nil, and a living agent is always the same object.
+    void push(lua_State* lua, const Value& value);
+    /// Refuses a value of another type, as one for `name`.
+    Value read(lua_State* lua, int index, Type type, std::string_view name);
+
+    /// For pushing many agents of one population: `push_agent` takes the place of what this pushed.
+    void push_roster(lua_State* lua, std::uint32_t population);
+    void push_agent(lua_State* lua, Agent agent, int roster);
+
+    const Visit* visit = nullptr;
+    std::uint64_t layout = 0;  ///< For which the names of the agents' data were listed.
+
+private:
+    explicit Realm(runtime::Simulation& simulation) : simulation_(&simulation) {}
+    Symbol read_symbol(std::string_view text);
+
+    runtime::Simulation* simulation_;
+    std::uint32_t symbols_of_hooks_ = 0;
+};
+
+struct AgentBox {
+    std::uint64_t tag = 0x746E6567616D66;
+    Realm* realm = nullptr;
+    Agent agent{};
+};
+
+/// Pops the result of a call into its place in an array. Any value serves as a bool, as it does for Lua's `if`.
+inline void take_result(lua_State* lua, Realm& realm, Type type, std::string_view name, void* results, std::size_t index) {
+    if (type == Type::Bool) {
+        static_cast<bool*>(results)[index] = lua_toboolean(lua, -1) != 0;
+    } else {
+        const Value value = realm.read(lua, lua_gettop(lua), type, name);
+        std::memcpy(static_cast<std::byte*>(results) + index * bytes_in(type), value.bits().data(), bytes_in(type));
+    }
+    lua_pop(lua, 1);
+}
+
+/// Makes a visit the realm's, for as long as it lives.
+class Visiting {
+public:
+    Visiting(Realm& realm, const Visit& visit) : realm_(realm), outer_(std::exchange(realm.visit, &visit)) {}
+    Visiting(const Visiting&) = delete;
+    Visiting& operator=(const Visiting&) = delete;
+    ~Visiting() { realm_.visit = outer_; }
+
+private:
+    Realm& realm_;
+    const Visit* outer_;
+};
+
+}  // namespace formic::lua
