@@ -14,7 +14,7 @@ add_executable(formic_cli
 formic_compile_options(formic_cli)
 set_target_properties(formic_cli PROPERTIES OUTPUT_NAME formic RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(formic_cli PRIVATE
-    formic_arguments formic_graph formic_lua formic_onnx formic_scenario nlohmann_json::nlohmann_json
+    formic_arguments formic_graph formic_onnx formic_scenario nlohmann_json::nlohmann_json
     PkgConfig::formic_runtime_deps)
 include(automaton/sources.cmake)
 include(check/sources.cmake)

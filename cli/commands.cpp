@@ -70,6 +70,12 @@ Result<Scenario> prepare(const RunCommand& command) {
     const bool written = holds_scenario(*file);
     Result<Scenario> plan = written ? scenario::read_scenario(*file, command.agents)
                                     : scenario::scenario_for_behavior(**file, command.agents.value_or(1));
+    if (plan && command.host) {
+        const auto functions = formats::read_file(*command.host);
+        if (!functions) return functions.error();
+        plan->host_files.push_back(*functions);
+        plan->inputs.push_back(*command.host);
+    }
     const std::uint64_t usual = written ? 0 : default_ticks;
     const std::uint64_t ticks =
         command.ticks.value_or(command.watch ? std::numeric_limits<std::uint64_t>::max() : usual);

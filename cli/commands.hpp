@@ -24,6 +24,7 @@ struct RunCommand {
     std::string file;
     std::optional<std::uint64_t> agents;
     std::optional<std::uint64_t> ticks;
+    std::optional<std::string> host;
     std::optional<std::string> record;
     bool watch = false;
     RunFlags flags;

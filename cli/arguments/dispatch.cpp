@@ -43,6 +43,7 @@ CLI::App& add_run(CLI::App& parent, RunCommand& command) {
                {"--ticks", "T", 0, scenario::max_ticks,
                 "Ticks to run (default: 60); in a scenario, more ticks after its steps"},
                command.ticks);
+    add_text(app, "--host", command.host, "Take host functions from this Lua file")->type_name("FILE");
     add_text(app, "--record", command.record, "Write a recording for 'formic replay'")->type_name("OUT");
     app.add_flag("--watch", command.watch,
                  "Run in real time until Ctrl-C, and reload files as they are saved");

@@ -27,7 +27,7 @@ void add_remotes_for_scripts(Unit& unit) {
 }
 
 void add_effects_for_scripts(Unit& unit, runtime::Scripting& scripting) {
-    using Kind = runtime::Effect::Kind;
+    using enum runtime::Effect::Kind;
     std::vector<runtime::Effect>& effects = unit.program.effects;
     const auto add = [&](runtime::Effect effect) {
         effect.state = runtime::root_state;
@@ -35,12 +35,12 @@ void add_effects_for_scripts(Unit& unit, runtime::Scripting& scripting) {
         effects.push_back(std::move(effect));
         return static_cast<std::uint32_t>(effects.size() - 1);
     };
-    scripting.send = add({.kind = Kind::Send, .delayed = true, .scripted = true});
-    scripting.log = add({.kind = Kind::Log, .scripted = true});
-    scripting.despawn = add({.kind = Kind::Despawn});
+    scripting.send = add({.kind = Send, .delayed = true, .scripted = true});
+    scripting.log = add({.kind = Log, .scripted = true});
+    scripting.despawn = add({.kind = Despawn});
     scripting.first_emit = scripting.despawn + 1;
     for (std::uint32_t event = 0; event < scripting.declared_events; ++event)
-        add({.kind = Kind::Emit, .event = unit.program.events[event]});
+        add({.kind = Emit, .event = unit.program.events[event]});
 }
 
 NodeId has_pushed(StateIndex state, Unit& unit) {

@@ -139,8 +139,9 @@ bool is_readable(const Node& document, Diagnostics& diagnostics) {
 void read_behavior(const Node& document, Draft& draft) {
     if (!is_readable(document, draft.diagnostics)) return;
     const Location start{document.text.where.file, document.text.where.offset};
-    Behavior behavior{.name = {std::filesystem::path(draft.file).stem().string(), start},
-                      .root = {.name = {"", start}}};
+    Behavior behavior;
+    behavior.name = {std::filesystem::path(draft.file).stem().string(), start};
+    behavior.root.name.where = start;
     for (const Entry& entry : document.entries) {
         if (read_key(entry, behavior_keys, behavior, draft) ||
             read_key(entry, state_keys, behavior.root, draft))

@@ -4,4 +4,4 @@ add_library(formic_scenario STATIC
     read_agents.cpp read_events.cpp read_expectations.cpp read_files.cpp read_host.cpp read_steps.cpp
     read_values.cpp replay.cpp report.cpp run.cpp scenario.cpp stage.cpp stand_ins.cpp watch.cpp)
 formic_compile_options(formic_scenario)
-target_link_libraries(formic_scenario PUBLIC formic PRIVATE PkgConfig::formic_runtime_deps)
+target_link_libraries(formic_scenario PUBLIC formic formic_lua PRIVATE PkgConfig::formic_runtime_deps)

@@ -106,7 +106,7 @@ Result<Scenario> read_scenario(const std::shared_ptr<const SourceFile>& file,
     if (const Node* agents = root->find("agents")) {
         read_agents(reader, *agents, crowd_size);
         if (const Node* globals = root->find("globals")) read_globals(reader, *globals);
-        if (const Node* host = root->find("host")) reader.scenario.host = read_host(reader, *host);
+        if (const Node* host = root->find("host")) read_first_host(reader, *host);
         if (const Node* steps = root->find("steps")) read_steps(reader, *steps);
         check_whole(reader);
     } else if (spelt_right) {

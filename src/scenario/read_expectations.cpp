@@ -121,6 +121,8 @@ private:
         for (const auto& [name, count] : entries("host functions and counts, such as {walk_to: 2}")) {
             add(kind, name, read_range(reader_, count));
             const runtime::HostDeclaration* function = reader_.names.host_function(*target_.who, name);
+            if (!reader_.scenario.host_files.empty() && !reader_.written_stand_ins.contains(name.value))
+                diagnostics_.error(name.where, "only the calls of a stand-in are counted, not those of Lua");
             if (function == nullptr || function->task || kind != Kind::Halted) continue;
             diagnostics_.error(name.where, fmt::format("'{}' is no task, so it is never halted", name.value));
         }

@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/files.hpp"
 #include "formats/reading.hpp"
+#include "formats/text_forms.hpp"
 #include "scenario/reader.hpp"
 
 namespace formic::scenario {
@@ -88,6 +90,20 @@ std::vector<StandIn> read_host(Reader& reader, const Node& map) {
                                                 (worth_a_hint ? did_you_mean(name, names) : "")));
     }
     return stand_ins;
+}
+
+void read_first_host(Reader& reader, const Node& node) {
+    Scenario& scenario = reader.scenario;
+    for (const Node& part : formats::one_or_many(node)) {
+        if (part.kind != Node::Kind::Scalar || !formats::fold_case(part.text.value).ends_with(".lua")) {
+            std::ranges::move(read_host(reader, part), std::back_inserter(scenario.host));
+            continue;
+        }
+        scenario.inputs.push_back((reader.folder / part.text.value).string());
+        const auto file = formats::read_file(scenario.inputs.back());
+        file ? scenario.host_files.push_back(*file)
+             : reader.diagnostics.error(part.text.where, file.error().diagnostics().front().text);
+    }
 }
 
 std::vector<StandIn> stand_ins_for_new_functions(Reader& reader, std::span<const Program> before) {

@@ -60,6 +60,8 @@ std::optional<Setting> read_setting(Reader& reader, const Target& target);
 std::vector<Target> read_targets(Reader& reader, const formats::Node& map);
 
 void read_agents(Reader& reader, const formats::Node& list, std::optional<std::size_t> crowd_size);
+/// The `host` at the top, which can name Lua files too.
+void read_first_host(Reader& reader, const formats::Node& node);
 std::vector<StandIn> read_host(Reader& reader, const formats::Node& map);
 /// What a reload has to bind, from the stand-ins so far and those of the next step.
 std::vector<StandIn> stand_ins_for_new_functions(Reader& reader, std::span<const Program> before);

@@ -203,6 +203,7 @@ struct Scenario {
     std::vector<AgentEntry> agents;
     std::vector<Join> squads;  ///< These join before anyone enters.
     std::vector<Setting> globals;
+    std::vector<std::shared_ptr<const SourceFile>> host_files;  ///< In Lua. Stand-ins go before them.
     std::vector<StandIn> host;
     std::vector<Step> steps;
     std::vector<std::string> inputs;  ///< The paths of the scenario and of all its behaviours' files.

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <formic/lua.hpp>
+
 #include "base/diagnostics.hpp"
 #include "runtime/program_data.hpp"
 #include "runtime/tool_access.hpp"
@@ -47,6 +49,9 @@ Stage::Stage(const Scenario& scenario, const RunOptions& options)
 Status Stage::open() {
     if (Status status = create_agents(); !status) return status;
     if (Status status = give_values(); !status) return status;
+    for (const auto& file : scenario_.host_files) {
+        if (Status status = bind_lua_text(world_, {file->name(), file->text()}); !status) return status;
+    }
     for (const StandIn& stand_in : scenario_.host) {
         if (Status status = bind(stand_in); !status) return status;
     }

@@ -95,7 +95,7 @@ std::vector<Part> choose_parts(std::span<const model::Behavior> behaviors, std::
     for (std::size_t i = 0; names.empty() && i < all.size(); ++i) {
         if (all[i].kind == Part::Kind::Param && !is_fixed(i)) chosen.insert(i);
     }
-    for (const auto& [written, where] : names) {
+    for (const auto& [written, where, function] : names) {
         std::vector<std::size_t> found = parts_called(written, all);
         if (found.empty()) {
             diagnostics.error(where, fmt::format("'{}' is no numeric param, fuzzy system or network{}",

@@ -55,9 +55,9 @@ void Facts::declare_variables(const std::vector<Text>& ids) {
     // Those that can keep their names go first, so that no new name takes one of theirs.
     for (const bool renaming : {false, true}) {
         for (std::size_t i = 0; i < ids.size(); ++i) {
-            const auto& [id, where] = ids[i];
+            const std::string& id = ids[i].value;
             if (variables_.contains(id) || !(renaming || names_.is_free(id))) continue;
-            variables_[id] = {.name = {names_.take(id), where}, .order = i};
+            variables_[id] = {.name = {names_.take(id), ids[i].where}, .order = i};
         }
     }
     failure_local_ = names_.take("failed");
