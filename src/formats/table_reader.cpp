@@ -171,8 +171,9 @@ void read_table(const std::shared_ptr<const SourceFile>& file, Draft& draft) {
     std::vector<Row> rows = read_table_rows(std::move(*header), draft.diagnostics);
     drop_incomplete(rows, draft.diagnostics);
     drop_overruled(rows, draft.diagnostics);
-    model::Behavior behavior{.name = {std::filesystem::path(draft.file).stem().string(), {file}},
-                             .root = {.name = {"", {file}}}};
+    model::Behavior behavior;
+    behavior.name = {std::filesystem::path(draft.file).stem().string(), {file}};
+    behavior.root.name.where = {file};
     fill(behavior, std::move(rows), draft.diagnostics);
     draft.model = std::move(behavior);
 }
