@@ -1,0 +1,20 @@
+// The readers throw an `Error`, and the writers a `Refusal`.
+#pragma once
+
+#include <string>
+
+#include "automaton_files/assembly.hpp"
+
+namespace formic::automaton_files {
+
+void read_dot(Assembly& assembly);
+std::string write_dot(const Automaton& automaton);
+
+void read_kiss2(Assembly& assembly);
+std::string write_kiss2(const Automaton& automaton);
+
+bool has_automaton_header(const File& file);
+void read_csv(Assembly& assembly);
+std::string write_csv(const Automaton& automaton);
+
+}  // namespace formic::automaton_files
