@@ -74,9 +74,9 @@ private:
     // The tail of an arrow that comes from nowhere, or a caption.
     static bool is_no_state(const DotNode& node, const Uses& uses) {
         if (uses.is_head) return false;
-        if (node.name.starts_with("__start")) return true;
+        if (node.name.starts_with("__start") || node.shape == "point" || is_invisible(node.style)) return true;
         if (uses.has_arcs) return false;
-        return is_among(node.shape, " point none plaintext plain ") || is_invisible(node.style) ||
+        return is_among(node.shape, " none plaintext plain ") ||
                shown_text({node.name}).empty() ||
                (uses.is_tail && is_among(formats::fold_case(node.name), " start init initial entry "));
     }
@@ -85,7 +85,7 @@ private:
         std::vector<Uses> uses(graph_.nodes.size());
         for (const DotEdge& edge : graph_.edges) {
             uses[edge.head].is_head = uses[edge.tail].is_tail = true;
-            if (!edge.label.text.empty() && edge.label.text != "start") uses[edge.tail].has_arcs = true;
+            if (!edge.label.text.empty()) uses[edge.tail].has_arcs = true;
         }
         for (std::size_t i = 0; i < graph_.nodes.size(); ++i) {
             const DotNode& node = graph_.nodes[i];

@@ -1,0 +1,74 @@
+// What the verbs of `formic automaton` share. They throw an `Error` for bad input.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <formic/automata.hpp>
+
+#include "automaton/command.hpp"
+#include "automaton/json_line.hpp"
+#include "automaton_files/files.hpp"
+
+namespace formic::cli {
+
+struct Operand {
+    std::string path;
+    automata::Automaton automaton;
+    automaton_files::Format format = automaton_files::Format::Dot;
+
+    [[nodiscard]] const std::string& name(automata::Index state) const { return automaton.states[state].name; }
+};
+
+/// A command with its files read.
+class Job {
+public:
+    explicit Job(const AutomatonCommand& given);
+
+    [[nodiscard]] const Operand& first() const { return operands_.front(); }
+    [[nodiscard]] const Operand& second() const { return operands_.back(); }
+    [[nodiscard]] bool has_second() const { return operands_.size() > 1; }
+    /// The automaton, with no initial state if the command says to ignore it.
+    [[nodiscard]] automata::Automaton to_pair(const Operand& operand) const;
+
+    /// The value, or its error with the names of the files.
+    template <class T>
+    T take(Result<T> result) const {
+        if (!result) fail(result.error());
+        return *std::move(result);
+    }
+
+    /// Prints one of the two, unless standard output is for the automaton.
+    void say(const std::string& text, const JsonLine& json) const;
+    /// For people only.
+    void say(const std::string& text) const;
+    /// Writes the automaton, if the command asks for it.
+    void deliver(const automata::Automaton& automaton) const;
+
+    const AutomatonCommand& command;
+    automata::Budget budget;
+
+private:
+    [[noreturn]] void fail(const Error& error) const;
+    void check_output() const;
+    void note_gaps() const;
+    [[nodiscard]] Operand load(const std::string& path) const;
+
+    std::optional<std::string> output_;
+    std::vector<Operand> operands_;
+};
+
+/// With a space between them, and each in quotes if a shell would need them.
+std::string as_arguments(const std::vector<std::string>& words);
+/// "1 state" or "2 states".
+std::string counted(std::size_t count, std::string_view noun);
+
+Exit show_partitions(const Job& job);
+Exit apply_transfers(const Job& job);
+Exit show_degradation(const Job& job);
+Exit find_morph(const Job& job);
+/// Prints each state of the first machine with its counterpart, and returns them as a JSON object.
+std::string show_mapping(const Job& job, const std::vector<automata::Index>& counterparts);
+
+}  // namespace formic::cli
