@@ -1,0 +1,86 @@
+#include "tools/sandbox.hpp"
+
+namespace formic::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+class AutomatonCommand : public Sandbox {
+protected:
+    void SetUp() override {
+        Sandbox::SetUp();
+        write("a.csv", "state,input,next,output\np,[x,p,0\np,\"[x,y]\",q,0\nq,[x,q,0\nq,\"[x,y]\",p,1\n");
+        write("n.dot", R"(digraph { q0 -> q0 [label="a,b"]; q0 -> q1 [label=a]; q1 [shape=doublecircle] })");
+        write("k.kiss2", ".i 2\n.o 1\n0- a b 0\n1- a c 0\n-- b a 1\n-- c a 1\n-- d a 0\n");
+    }
+
+    [[nodiscard]] std::string last_line(const std::string& arguments, int status = 0) const {
+        const Outcome outcome = formic("automaton " + arguments);
+        EXPECT_EQ(outcome.status, status) << arguments << '\n' << outcome.err;
+        return outcome.out.empty() ? outcome.err : lines_of(outcome.out).back();
+    }
+};
+
+TEST_F(AutomatonCommand, EachVerbEndsWithItsJson) {
+    EXPECT_EQ(formic("automaton minimize k.kiss2 --json -o m.dot").out,
+              "{\"dropped\": [\"d\"]}\n{\"merged\": [\"b\", \"c\"]}\n{\"states\": 4, \"reachable\": 3, \"minimal\": 2}\n");
+    EXPECT_EQ(last_line("equivalent k.kiss2 m.dot --json"), R"({"equivalent": true})");
+    EXPECT_EQ(last_line("isomorphic k.kiss2 m.dot --json", 1), R"({"isomorphic": false})");
+    EXPECT_EQ(last_line("isomorphic a.csv a.csv --json"), R"({"isomorphic": true, "mapping": {"p": "p", "q": "q"}})");
+    EXPECT_EQ(last_line("transfer k.kiss2 --move a -1 a --move d -- b -o t.csv --json"), R"({"transfers": 2})");
+    EXPECT_EQ(last_line("equivalent k.kiss2 t.csv --json", 1), R"({"equivalent": false, "witness": ["01", "00"]})");
+    EXPECT_EQ(last_line("degradation k.kiss2 t.csv --length 2 --json"), R"({"length": 2, "share": 0.5, "agreeing": "8", "words": "16"})");
+    EXPECT_THAT(last_line("morph t.csv k.kiss2 -o back.kiss2 --json"), HasSubstr(R"({"possible": true, "transfers": 3, "proven": true, "at_least": 3, )"));
+    EXPECT_EQ(last_line("isomorphic back.kiss2 k.kiss2"), "isomorphic");
+    EXPECT_EQ(last_line("morph k.kiss2 m.dot --json", 1), R"({"possible": false, "reason": "the first has 4 states and the second 2"})");
+    EXPECT_EQ(last_line("partitions k.kiss2 m.dot --json"), R"({"final": 2, "classes": 3, "balanced": false})");
+    EXPECT_EQ(last_line("determinize n.dot --json"), R"({"states": 2, "deterministic": 2})");
+    EXPECT_EQ(last_line("run n.dot b a --json"), R"({"accepted": true, "states": ["q0", "q1"]})");
+    EXPECT_EQ(last_line("run a.csv '[x,y]' '[x,y]' --json"), R"({"outputs": ["0", "1"], "states": ["p"]})");
+    EXPECT_EQ(last_line("run k.kiss2 -- 1- --"), "-- -> a / 1");
+}
+
+TEST_F(AutomatonCommand, PrintedTransfersAndMachinesCanBeUsedAgain) {
+    const std::string line = last_line("degradation a.csv --top 1");
+    EXPECT_THAT(last_line("degradation a.csv --length 2 " + line.substr(0, line.find(':'))), HasSubstr("0.75 (3 of 4)"));
+    EXPECT_EQ(last_line("determinize n.dot | '" FORMIC_COMMAND "' automaton equivalent /dev/stdin n.dot"), "equivalent");
+}
+
+TEST_F(AutomatonCommand, RefusalsSayWhatToDoAndLoseNothing) {
+    write("old.kiss2", "precious");
+    EXPECT_THAT(last_line("minimize a.csv -o old.kiss2", 2), HasSubstr("old.kiss2: error: KISS2 needs inputs that are bits"));
+    EXPECT_EQ(shell("cat old.kiss2").out, "precious");
+    EXPECT_THAT(last_line("minimize a.csv -o ./a.csv", 2), HasSubstr("this is an input"));
+    EXPECT_THAT(last_line("minimize a.csv -o a.png", 2), HasSubstr("give the output the ending"));
+    EXPECT_THAT(last_line("minimize gone.dot", 2), HasSubstr("cannot read the file"));
+    EXPECT_THAT(last_line("determinize n.dot --max-states 1", 2), HasSubstr("budget of 1 states; raise it with --max-states"));
+    EXPECT_THAT(last_line("determinize n.dot --max-steps 1", 2), HasSubstr("raise it with --max-steps"));
+    EXPECT_THAT(last_line("transfer a.csv --move p '[x' r", 2), HasSubstr("no state 'r'"));
+    EXPECT_THAT(last_line("equivalent a.csv n.dot", 2), HasSubstr("cannot be compared"));
+    EXPECT_THAT(last_line("degradation a.csv --length 3", 2), HasSubstr("something to compare with"));
+}
+
+// A block whose first line is a comment with a file's name is that file. In the others, `$` starts a command.
+TEST_F(AutomatonCommand, TheManualsExamplesPrintWhatItSays) {
+    const std::string page = read_text_file(FORMIC_SOURCE_DIR "/docs/automata.md");
+    std::size_t commands = 0;
+    for (std::size_t fence = page.find("```"); fence != std::string::npos;) {
+        const std::size_t start = page.find('\n', fence) + 1;
+        const std::size_t end = page.find("```", start);
+        const std::string block = page.substr(start, end - start);
+        fence = page.find("```", end + 3);
+        if (block.starts_with("# ")) write(block.substr(2, block.find('\n') - 2), block);
+        if (!block.starts_with("$ formic ")) continue;
+        std::string transcript;
+        for (const std::string& line : lines_of(block)) {
+            if (!line.starts_with("$ formic ")) continue;
+            transcript += line + '\n' + formic(line.substr(9) + " 2>&1").out;
+            ++commands;
+        }
+        EXPECT_EQ(transcript, block);
+    }
+    EXPECT_GE(commands, 9U);
+}
+
+}  // namespace
+}  // namespace formic::testing
