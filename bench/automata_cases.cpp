@@ -34,9 +34,12 @@ automata::Automaton make_dfa(DfaShape shape, Index states) {
     automata::Automaton dfa{automata::Kind::Dfa, std::vector<automata::State>(states), {"a", "b", "c", "d"}};
     dfa.arcs.reserve(std::size_t{dfa_letters} * states);
     for (Index from = 0; from < states; ++from) {
-        dfa.states[from] = {std::to_string(from), automata::none, from == 0, is_chain ? from == states - 1 : random() % 2 == 0};
+        dfa.states[from] = {std::to_string(from), automata::none, from == 0,
+                            is_chain ? from == states - 1 : random() % 2 == 0};
         for (Index letter = 0; letter < dfa_letters; ++letter)
-            dfa.arcs.push_back({from, letter, is_chain ? std::min(from + 1, states - 1) : static_cast<Index>(random() % states)});
+            dfa.arcs.push_back(
+                {from, letter,
+                 is_chain ? std::min(from + 1, states - 1) : static_cast<Index>(random() % states)});
     }
     return dfa;
 }
@@ -105,12 +108,16 @@ struct Minimising {
 };
 
 /// Formic's figures and OpenFst's.
-std::pair<Minimising, Minimising> race_minimisers(DfaShape shape, Index states, const Settings& settings, Report& report) {
+std::pair<Minimising, Minimising> race_minimisers(DfaShape shape, Index states, const Settings& settings,
+                                                  Report& report) {
     const Workshop workshop;
-    bool fine = workshop.process([&] {
-        const automata::Automaton dfa = make_dfa(shape, states);
-        return compile_fst(dfa, "given.fst") && compile_fst(automata::minimize(dfa)->automaton, "ours.fst");
-    }).succeeded;
+    bool fine = workshop
+                    .process([&] {
+                        const automata::Automaton dfa = make_dfa(shape, states);
+                        return compile_fst(dfa, "given.fst") &&
+                               compile_fst(automata::minimize(dfa)->automaton, "ours.fst");
+                    })
+                    .succeeded;
     Minimising ours;
     Minimising theirs;
     for (std::size_t run = 0; run < settings.runs; ++run) {
@@ -141,16 +148,20 @@ void measure_minimising(Index states, const Settings& settings, Report& report) 
     const auto [ours, theirs] = race_minimisers(DfaShape::Random, states, settings, report);
     const Minimising chain = race_minimisers(DfaShape::Chain, states, settings, report).first;
     if (states < 1'000'000) return;
-    report.at_least(5, median_ratio(theirs.seconds, ours.seconds), "speed on the random DFA, against OpenFst");
+    report.at_least(5, median_ratio(theirs.seconds, ours.seconds),
+                    "speed on the random DFA, against OpenFst");
     report.at_most(1, median_ratio(ours.mebibytes, theirs.mebibytes), "peak memory, against OpenFst");
-    report.at_most(2, median_ratio(chain.seconds, ours.seconds), "time for the chain, against the random DFA");
+    report.at_most(2, median_ratio(chain.seconds, ours.seconds),
+                   "time for the chain, against the random DFA");
 }
 
 }  // namespace
 
 std::vector<Case> automata_cases() {
     const auto with = [](Index states) {
-        return [states](const Settings& settings, Report& report) { measure_minimising(states, settings, report); };
+        return [states](const Settings& settings, Report& report) {
+            measure_minimising(states, settings, report);
+        };
     };
     return {
         {"minimize/1k", "a random DFA and a chain of 1,000 states, against OpenFst", with(1'000)},

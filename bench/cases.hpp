@@ -36,5 +36,7 @@ std::vector<Case> fuzzy_cases();
 std::vector<Case> cost_cases();
 /// What a rollback, a reload and a save cost.
 std::vector<Case> saving_cases();
+/// How minimising compares with OpenFst.
+std::vector<Case> automata_cases();
 
 }  // namespace formic::bench

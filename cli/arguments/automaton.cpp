@@ -22,11 +22,19 @@ public:
 
     CLI::App& add(Verb verb, const char* name, Second second, const char* help) {
         CLI::App& app = *parent_.add_subcommand(name, help);
-        app.add_option("FILE", command->first, "An automaton in DOT, KISS2 or CSV")->required()->type_name("");
+        app.add_option("FILE", command->first, "An automaton in DOT, KISS2 or CSV")
+            ->required()
+            ->type_name("");
         if (second != Second::None)
-            add_text(app, "OTHER", command->second, "Another")->required(second == Second::Required)->type_name("");
-        add_number(app, {"--max-states", "N", 1, UINT32_MAX, "The budget of states to make (default: 1000000)"}, command->max_states);
-        add_number(app, {"--max-steps", "N", 1, UINT64_MAX, "The budget of steps to take (default: 200000000)"}, command->max_steps);
+            add_text(app, "OTHER", command->second, "Another")
+                ->required(second == Second::Required)
+                ->type_name("");
+        add_number(app,
+                   {"--max-states", "N", 1, UINT32_MAX, "The budget of states to make (default: 1000000)"},
+                   command->max_states);
+        add_number(app,
+                   {"--max-steps", "N", 1, UINT64_MAX, "The budget of steps to take (default: 200000000)"},
+                   command->max_steps);
         app.add_flag("--json", command->json, "Print JSON Lines");
         app.callback([verb, chosen = command, &action = action_] {
             chosen->verb = verb;
@@ -42,11 +50,14 @@ public:
 
     void with_moves(CLI::App& app) const {
         const auto store = [&moves = command->moves](const CLI::results_t& words) {
-            for (std::size_t i = 0; i + 3 <= words.size(); i += 3) moves.push_back({words[i], words[i + 1], words[i + 2]});
+            for (std::size_t i = 0; i + 3 <= words.size(); i += 3)
+                moves.push_back({words[i], words[i + 1], words[i + 2]});
             return words.size() % 3 == 0;
         };
         app.add_option("--move", store, "Point the arc that leaves FROM on INPUT at TO; may be repeated")
-            ->type_size(3)->take_all()->type_name("FROM INPUT TO");
+            ->type_size(3)
+            ->take_all()
+            ->type_name("FROM INPUT TO");
     }
 
     void with_pairing(CLI::App& app) const {
@@ -72,9 +83,12 @@ void add_automaton(CLI::App& parent, Action& action) {
     const char* const to_file = "Write the result to this file, or to - for standard output";
     const char* const to_terminal = "Write the result to this file (default: standard output)";
 
-    verbs.with_output(verbs.add(Minimize, "minimize", None, "Drop unreachable states and merge equivalent ones"), to_file);
-    verbs.add(Equivalent, "equivalent", Required, "Prove two equivalent, or find a shortest word that tells them apart");
-    verbs.with_pairing(verbs.add(Isomorphic, "isomorphic", Required, "Find a renaming of states that turns one into the other"));
+    verbs.with_output(
+        verbs.add(Minimize, "minimize", None, "Drop unreachable states and merge equivalent ones"), to_file);
+    verbs.add(Equivalent, "equivalent", Required,
+              "Prove two equivalent, or find a shortest word that tells them apart");
+    verbs.with_pairing(verbs.add(Isomorphic, "isomorphic", Required,
+                                 "Find a renaming of states that turns one into the other"));
     verbs.with_output(verbs.add(Determinize, "determinize", None, "Make a DFA from an NFA"), to_terminal);
 
     // In a list of open length, CLI11 would take the input `[a,b]` for two.
@@ -86,19 +100,26 @@ void add_automaton(CLI::App& parent, Action& action) {
     verbs.add(Run, "run", None, "Show the states and outputs for a word")
         .formatter(std::make_shared<WordFormatter>())
         ->add_option("INPUT", store_word, "The word; put -- before it if an input starts with -")
-        ->expected(longest_word)->take_all()->option_text("...");
+        ->expected(longest_word)
+        ->take_all()
+        ->option_text("...");
 
     verbs.add(Partitions, "partitions", Optional, "Print the Pk tables of one, or of the union of two");
-    verbs.with_moves(verbs.with_output(verbs.add(Transfer, "transfer", None, "Point arcs at other states"), to_terminal));
+    verbs.with_moves(
+        verbs.with_output(verbs.add(Transfer, "transfer", None, "Point arcs at other states"), to_terminal));
 
-    CLI::App& degradation = verbs.add(Degradation, "degradation", Optional,
-                                      "Give the share of words on which two agree, or rank the transfers of one by how soon they show");
+    CLI::App& degradation = verbs.add(
+        Degradation, "degradation", Optional,
+        "Give the share of words on which two agree, or rank the transfers of one by how soon they show");
     verbs.with_moves(degradation);
     add_number(degradation, {"--length", "K", 0, 10'000, "The longest words (default: 10)"}, command.length);
-    add_number(degradation, {"--top", "N", 1, UINT32_MAX, "How many transfers to list (default: 20)"}, command.top);
+    add_number(degradation, {"--top", "N", 1, UINT32_MAX, "How many transfers to list (default: 20)"},
+               command.top);
 
-    verbs.with_pairing(verbs.with_output(
-        verbs.add(Morph, "morph", Required, "Find the fewest transfers that make one isomorphic to the other"), to_file));
+    verbs.with_pairing(
+        verbs.with_output(verbs.add(Morph, "morph", Required,
+                                    "Find the fewest transfers that make one isomorphic to the other"),
+                          to_file));
 }
 
 }  // namespace formic::cli

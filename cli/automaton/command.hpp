@@ -12,7 +12,17 @@
 namespace formic::cli {
 
 struct AutomatonCommand {
-    enum class Verb : std::uint8_t { Minimize, Equivalent, Isomorphic, Determinize, Run, Partitions, Transfer, Degradation, Morph };
+    enum class Verb : std::uint8_t {
+        Minimize,
+        Equivalent,
+        Isomorphic,
+        Determinize,
+        Run,
+        Partitions,
+        Transfer,
+        Degradation,
+        Morph
+    };
 
     Verb verb = Verb::Minimize;
     std::string first;

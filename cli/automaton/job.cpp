@@ -20,7 +20,8 @@ using Verb = AutomatonCommand::Verb;
 Error with_advice(const Error& error, const std::string& file) {
     Diagnostic problem = error.diagnostics().front();
     if (problem.text.find("more than the budget of") != std::string::npos)
-        problem.text += problem.text.ends_with(" steps") ? "; raise it with --max-steps" : "; raise it with --max-states";
+        problem.text +=
+            problem.text.ends_with(" steps") ? "; raise it with --max-steps" : "; raise it with --max-states";
     if (problem.file.empty()) problem.file = file;
     return Error(std::vector{problem});
 }
@@ -41,7 +42,9 @@ void Job::note_gaps() const {
     for (const Operand& operand : operands_) {
         const auto find_gap = [&] { return automata::Table(operand.automaton, nullptr, budget).gap(); };
         if (const std::optional<std::string> gap = take(automata::guarded(find_gap))) {
-            write_note(fmt::format("{}: note: {}; what is unspecified matches only what is unspecified alike\n", operand.path, *gap));
+            write_note(
+                fmt::format("{}: note: {}; what is unspecified matches only what is unspecified alike\n",
+                            operand.path, *gap));
         }
     }
 }
@@ -49,10 +52,12 @@ void Job::note_gaps() const {
 void Job::check_output() const {
     if (!output_) return;
     if (*output_ == "-") {
-        if (command.json) throw Error("--json and the automaton cannot share standard output; give -o a file");
+        if (command.json)
+            throw Error("--json and the automaton cannot share standard output; give -o a file");
         return;
     }
-    if (scenario::same_file(*output_, command.first) || (command.second && scenario::same_file(*output_, *command.second)))
+    if (scenario::same_file(*output_, command.first) ||
+        (command.second && scenario::same_file(*output_, *command.second)))
         throw error_in(*output_, "this is an input; give the output another name");
     if (!automaton_files::format_named(*output_))
         throw error_in(*output_, "give the output the ending .dot, .kiss2 or .csv");
@@ -76,7 +81,8 @@ automata::Automaton Job::to_pair(const Operand& operand) const {
 }
 
 void Job::fail(const Error& error) const {
-    throw with_advice(error, has_second() ? fmt::format("{} and {}", first().path, second().path) : first().path);
+    throw with_advice(error,
+                      has_second() ? fmt::format("{} and {}", first().path, second().path) : first().path);
 }
 
 void Job::say(const std::string& text, const JsonLine& json) const {
@@ -90,7 +96,8 @@ void Job::say(const std::string& text) const {
 
 void Job::deliver(const automata::Automaton& automaton) const {
     if (!output_) return;
-    const Result<std::string> text = automaton_files::write(automaton, automaton_files::format_named(*output_).value_or(first().format));
+    const Result<std::string> text =
+        automaton_files::write(automaton, automaton_files::format_named(*output_).value_or(first().format));
     if (!text) throw with_advice(text.error(), *output_);
     if (*output_ == "-") {
         write_output(*text);
@@ -101,7 +108,8 @@ void Job::deliver(const automata::Automaton& automaton) const {
 
 std::string as_arguments(const std::vector<std::string>& words) {
     const auto is_plain = [](unsigned char c) {
-        return c >= 0x80 || std::isalnum(c) != 0 || std::string_view("_-+.,:/@").find(static_cast<char>(c)) != std::string_view::npos;
+        return c >= 0x80 || std::isalnum(c) != 0 ||
+               std::string_view("_-+.,:/@").find(static_cast<char>(c)) != std::string_view::npos;
     };
     std::string line;
     for (const std::string& word : words) {

@@ -18,7 +18,9 @@ struct Operand {
     automata::Automaton automaton;
     automaton_files::Format format = automaton_files::Format::Dot;
 
-    [[nodiscard]] const std::string& name(automata::Index state) const { return automaton.states[state].name; }
+    [[nodiscard]] const std::string& name(automata::Index state) const {
+        return automaton.states[state].name;
+    }
 };
 
 /// A command with its files read.

@@ -19,13 +19,19 @@ Exit minimize(const Job& job) {
         const Index merged = result.new_states[state];
         (merged == automata::none ? dropped : members[merged]).push_back(given.name(state));
     }
-    if (!dropped.empty()) job.say(fmt::format("dropped: {}", fmt::join(dropped, ", ")), JsonLine().texts("dropped", dropped));
+    if (!dropped.empty())
+        job.say(fmt::format("dropped: {}", fmt::join(dropped, ", ")), JsonLine().texts("dropped", dropped));
     for (const std::vector<std::string>& names : members) {
-        if (names.size() > 1) job.say(fmt::format("merged: {}", fmt::join(names, ", ")), JsonLine().texts("merged", names));
+        if (names.size() > 1)
+            job.say(fmt::format("merged: {}", fmt::join(names, ", ")), JsonLine().texts("merged", names));
     }
     const std::size_t states = given.automaton.states.size();
-    job.say(fmt::format("{}, {} reachable, {} when minimal", counted(states, "state"), result.reachable, members.size()),
-            JsonLine().count("states", states).count("reachable", result.reachable).count("minimal", members.size()));
+    job.say(fmt::format("{}, {} reachable, {} when minimal", counted(states, "state"), result.reachable,
+                        members.size()),
+            JsonLine()
+                .count("states", states)
+                .count("reachable", result.reachable)
+                .count("minimal", members.size()));
     return Exit::Fine;
 }
 
@@ -36,7 +42,8 @@ Exit compare(const Job& job) {
         job.say("equivalent", JsonLine().flag("equivalent", true));
         return Exit::Fine;
     }
-    job.say(fmt::format("{}: {}\n{}: {}", job.first().path, found->output_of_a, job.second().path, found->output_of_b),
+    job.say(fmt::format("{}: {}\n{}: {}", job.first().path, found->output_of_a, job.second().path,
+                        found->output_of_b),
             JsonLine().texts("outputs", {found->output_of_a, found->output_of_b}));
     job.say(found->word.empty() ? "not equivalent: they differ before any input"
                                 : "not equivalent: they differ at the end of " + as_arguments(found->word),

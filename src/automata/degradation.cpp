@@ -15,18 +15,20 @@ Crowd after_one_input(Table& table, const Crowd& crowd, Natural& parted) {
     Crowd next;
     for (const auto& entry : crowd) {
         const Natural& words = entry.second;
-        table.for_each_move(entry.first.first, entry.first.second, [&](Index guard, const Edge& x, const Edge& y) {
-            const Natural weight = table.weight(guard);
-            table.meter.spend(10 + words.limbs() * weight.limbs());
-            const bool agree = x.output == y.output && own[x.to] == own[y.to];
-            (agree ? next[{x.to, y.to}] : parted).add_product(words, weight);
-        });
+        table.for_each_move(entry.first.first, entry.first.second,
+                            [&](Index guard, const Edge& x, const Edge& y) {
+                                const Natural weight = table.weight(guard);
+                                table.meter.spend(10 + words.limbs() * weight.limbs());
+                                const bool agree = x.output == y.output && own[x.to] == own[y.to];
+                                (agree ? next[{x.to, y.to}] : parted).add_product(words, weight);
+                            });
         table.meter.hold(next.size(), "pairs of states");
     }
     return next;
 }
 
-std::vector<Share> shares_up_to(const Automaton& a, const Automaton& b, std::size_t length, const Budget& budget) {
+std::vector<Share> shares_up_to(const Automaton& a, const Automaton& b, std::size_t length,
+                                const Budget& budget) {
     Table table(a, &b, budget);
     table.require_same_inputs();
     const std::pair start(table.initial_of_a(), table.initial_of_b());
@@ -49,8 +51,10 @@ std::vector<Share> shares_up_to(const Automaton& a, const Automaton& b, std::siz
 
 }  // namespace
 
-Result<std::vector<Share>> degradation(const Automaton& a, const Automaton& b, std::size_t length, const Budget& budget) {
-    return guarded([&] { return shares_up_to(*Deterministic(a, budget), *Deterministic(b, budget), length, budget); });
+Result<std::vector<Share>> degradation(const Automaton& a, const Automaton& b, std::size_t length,
+                                       const Budget& budget) {
+    return guarded(
+        [&] { return shares_up_to(*Deterministic(a, budget), *Deterministic(b, budget), length, budget); });
 }
 
 }  // namespace formic::automata

@@ -27,7 +27,8 @@ Automaton dfa_of(const Automaton& nfa, const Budget& budget) {
     for (Index from = 0; from < sets.size(); ++from) {
         table.meter.hold(sets.size(), "states");
         table.meter.spend(4 * dfa.inputs.size());
-        dfa.states.push_back({subset_name(table, sets[from], from), none, from == 0, subsets.accepts(sets[from])});
+        dfa.states.push_back(
+            {subset_name(table, sets[from], from), none, from == 0, subsets.accepts(sets[from])});
         for (Index letter = 0; letter < dfa.inputs.size(); ++letter)
             dfa.arcs.push_back({from, letter, sets.number(subsets.after(sets[from], letter))});
     }

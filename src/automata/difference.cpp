@@ -1,5 +1,6 @@
-// Hopcroft and Karp's test: states that are reached together are taken for equivalent until an output differs.
-// So fewer pairs are visited than there are states, and breadth first the word is still a shortest one.
+// Hopcroft and Karp's test: states that are reached together are taken for equivalent until an output
+// differs. So fewer pairs are visited than there are states, and breadth first the word is still a shortest
+// one.
 #include <algorithm>
 #include <numeric>
 #include <tuple>
@@ -25,7 +26,8 @@ public:
         const std::vector<Index>& own = table_.own_outputs();
         const auto reach = [&](const Visit& visit, Index x_output, Index y_output) {
             if (found_) return;
-            if (table_.states_have_outputs()) std::tie(x_output, y_output) = std::pair(own[visit.p], own[visit.q]);
+            if (table_.states_have_outputs())
+                std::tie(x_output, y_output) = std::pair(own[visit.p], own[visit.q]);
             if (x_output != y_output) {
                 found_ = {word_to(visit), table_.output_name(x_output), table_.output_name(y_output)};
             } else if (leader(visit.p) != leader(visit.q)) {
@@ -35,9 +37,10 @@ public:
         };
         reach({table_.initial_of_a(), table_.initial_of_b(), none, none}, none, none);
         for (Index next = 0; next < visits_.size() && !found_; ++next) {
-            table_.for_each_move(visits_[next].p, visits_[next].q, [&](Index guard, const Edge& x, const Edge& y) {
-                reach({x.to, y.to, next, guard}, x.output, y.output);
-            });
+            table_.for_each_move(visits_[next].p, visits_[next].q,
+                                 [&](Index guard, const Edge& x, const Edge& y) {
+                                     reach({x.to, y.to, next, guard}, x.output, y.output);
+                                 });
         }
         return std::move(found_);
     }
@@ -95,7 +98,8 @@ private:
 }  // namespace
 
 Result<std::optional<Difference>> difference(const Automaton& a, const Automaton& b, const Budget& budget) {
-    return guarded([&] { return Comparison(*Deterministic(a, budget), *Deterministic(b, budget), budget).search(); });
+    return guarded(
+        [&] { return Comparison(*Deterministic(a, budget), *Deterministic(b, budget), budget).search(); });
 }
 
 }  // namespace formic::automata

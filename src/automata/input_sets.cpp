@@ -25,7 +25,8 @@ Index InputSets::make(Index bit, Index low, Index high) {
 
 Index InputSets::of_cube(std::string_view cube) {
     Index set = everything;
-    for (Index bit = bits_; bit-- > 0;) set = make(bit, cube[bit] == '1' ? nothing : set, cube[bit] == '0' ? nothing : set);
+    for (Index bit = bits_; bit-- > 0;)
+        set = make(bit, cube[bit] == '1' ? nothing : set, cube[bit] == '0' ? nothing : set);
     return set;
 }
 

@@ -1,4 +1,5 @@
-// Arcs force the counterparts of all that a deterministic machine can reach. The rest is found by backtracking.
+// Arcs force the counterparts of all that a deterministic machine can reach. The rest is found by
+// backtracking.
 #include <algorithm>
 #include <unordered_map>
 
@@ -10,7 +11,8 @@ namespace {
 
 class Matcher {
 public:
-    explicit Matcher(Table& table) : table_(table), incoming_(table.reversed()), partner_(table.size(), none) {
+    explicit Matcher(Table& table)
+        : table_(table), incoming_(table.reversed()), partner_(table.size(), none) {
         partner_[table.sink()] = table.sink();
     }
 
@@ -110,7 +112,8 @@ private:
         while (choice.tried < (by_edge ? edges.size() : alike.states.size())) {
             table_.meter.spend(1);
             // Starting past as many as are taken finds a free one at once where all will do.
-            const Index other = by_edge ? edges[choice.tried].to : alike.states[(alike.taken + choice.tried) % alike.states.size()];
+            const Index other = by_edge ? edges[choice.tried].to
+                                        : alike.states[(alike.taken + choice.tried) % alike.states.size()];
             ++choice.tried;
             if (partner_[other] != none || looks_[other] != looks_[choice.state]) continue;
             partner_[choice.state] = other;
@@ -135,15 +138,18 @@ private:
         const Index other = partner_[state];
         const auto has = [&](Index from, const Edge& edge, Index to) {
             const std::span<const Edge> edges = from == none ? std::span<const Edge>() : table_.edges(from);
-            return from == none || to == none || std::binary_search(edges.begin(), edges.end(), Edge{edge.guard, to, edge.output});
+            return from == none || to == none ||
+                   std::binary_search(edges.begin(), edges.end(), Edge{edge.guard, to, edge.output});
         };
         const std::span<const Edge> out = table_.edges(state);
         const std::span<const Edge> in = incoming_[state];
         table_.meter.spend(out.size() + in.size());
         return table_.own_outputs()[state] == table_.own_outputs()[other] &&
                table_.is_initial(state) == table_.is_initial(other) &&
-               std::all_of(out.begin(), out.end(), [&](const Edge& edge) { return has(other, edge, partner_[edge.to]); }) &&
-               std::all_of(in.begin(), in.end(), [&](const Edge& edge) { return has(partner_[edge.to], edge, other); });
+               std::all_of(out.begin(), out.end(),
+                           [&](const Edge& edge) { return has(other, edge, partner_[edge.to]); }) &&
+               std::all_of(in.begin(), in.end(),
+                           [&](const Edge& edge) { return has(partner_[edge.to], edge, other); });
     }
 
     Table& table_;
@@ -156,7 +162,8 @@ private:
 
 }  // namespace
 
-Result<std::optional<std::vector<Index>>> isomorphism(const Automaton& a, const Automaton& b, const Budget& budget) {
+Result<std::optional<std::vector<Index>>> isomorphism(const Automaton& a, const Automaton& b,
+                                                      const Budget& budget) {
     return guarded([&] {
         Table table(a, &b, budget);
         table.require_same_kind();

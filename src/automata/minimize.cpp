@@ -56,7 +56,8 @@ Automaton quotient(const Automaton& automaton, const std::vector<Index>& new_sta
     for (const Arc& arc : automaton.arcs) {
         if (!stands[arc.from]) continue;
         const Index to = arc.to == none ? none : new_states[arc.to];
-        if (to != none || arc.to == none) merged.arcs.push_back({new_states[arc.from], arc.input, to, arc.output});
+        if (to != none || arc.to == none)
+            merged.arcs.push_back({new_states[arc.from], arc.input, to, arc.output});
     }
     return merged;
 }

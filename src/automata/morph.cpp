@@ -12,7 +12,8 @@
 namespace formic::automata {
 namespace {
 
-// What no transfer changes: a state's outputs, and which arcs it has. For a complete Mealy machine this is P1.
+// What no transfer changes: a state's outputs, and which arcs it has. For a complete Mealy machine this is
+// P1.
 Classes lasting_kinds(Table& table) {
     std::vector<Index> is_real(table.size(), 1);
     is_real[table.sink()] = 0;
@@ -22,7 +23,8 @@ Classes lasting_kinds(Table& table) {
 // By class: how many states each machine has there.
 std::vector<std::array<Index, 2>> census(const Table& table, const Classes& classes) {
     std::vector<std::array<Index, 2>> counts(classes.count);
-    for (Index state = 0; state < table.sink(); ++state) ++counts[classes.of[state]][state < table.first_of_b() ? 0 : 1];
+    for (Index state = 0; state < table.sink(); ++state)
+        ++counts[classes.of[state]][state < table.first_of_b() ? 0 : 1];
     return counts;
 }
 
@@ -34,8 +36,11 @@ std::string imbalance(const Table& table, const Classes& kinds) {
     for (Index state = 0; state < count; ++state) {
         const auto [in_a, in_b] = counts[kinds.of[state]];
         if (in_a == in_b) continue;
-        return fmt::format("no transfer changes a state's outputs or which arcs it has, and the states that are like '{}' in "
-                           "that number {} in the first and {} in the second", table.state(state).name, in_a, in_b);
+        return fmt::format(
+            "no transfer changes a state's outputs or which arcs it has, and the states that are like '{}' "
+            "in "
+            "that number {} in the first and {} in the second",
+            table.state(state).name, in_a, in_b);
     }
     return {};
 }
@@ -49,7 +54,8 @@ std::string set_initials_apart(const Table& table, Classes& kinds) {
     if (initials.empty()) return {};
     if (initials.size() == 1) return "only one of them has an initial state";
     if (kinds.of[initials[0]] != kinds.of[initials[1]])
-        return "the initial states differ in their outputs or in which arcs they have, and no transfer changes that";
+        return "the initial states differ in their outputs or in which arcs they have, and no transfer "
+               "changes that";
     for (const Index state : initials) kinds.of[state] = kinds.count;
     kinds = classes_by(kinds.of);
     return {};
@@ -89,9 +95,12 @@ private:
     static constexpr std::size_t deepest_table = 12;
 
     [[nodiscard]] bool spent(std::uint64_t parts = 1) const { return pairing_.steps() > budget_ / parts; }
-    [[nodiscard]] const std::vector<Index>& others_for(Index state) const { return others_[tables_[0].of[state]]; }
+    [[nodiscard]] const std::vector<Index>& others_for(Index state) const {
+        return others_[tables_[0].of[state]];
+    }
 
-    // Only a transfer of one of its own arcs moves a state to another class of P2, which must end up balanced.
+    // Only a transfer of one of its own arcs moves a state to another class of P2, which must end up
+    // balanced.
     std::size_t bound_from_below() {
         const Classes& second = tables_[std::min<std::size_t>(1, tables_.size() - 1)];
         const std::vector<std::array<Index, 2>> counts = census(table_, second);
@@ -112,7 +121,8 @@ private:
         std::vector<Index> ties(table_.size());
         std::priority_queue<std::tuple<bool, Index, std::size_t, Index>> queue;
         const auto offer = [&](Index state) {
-            queue.emplace(others_for(state).size() == 1, ties[state], count_ - others_for(state).size(), state);
+            queue.emplace(others_for(state).size() == 1, ties[state], count_ - others_for(state).size(),
+                          state);
         };
         for (Index state = 0; state < count_; ++state) offer(state);
         ties[table_.sink()] = none;
@@ -131,13 +141,15 @@ private:
         }
     }
 
-    // The partners that keep within the limit, with the best last: the fewest transfers, then the most tables shared.
+    // The partners that keep within the limit, with the best last: the fewest transfers, then the most tables
+    // shared.
     std::vector<Index> candidates(Index state, std::size_t limit) {
         std::vector<std::tuple<std::size_t, std::size_t, Index>> rated;
         const std::size_t elsewhere = pairing_.transfers() - pairing_.transfers_of(state);
         pairing_.spend(others_for(state).size());
         for (const Index other : others_for(state)) {
-            if (pairing_.partners()[other] != none || elsewhere + pairing_.cost(state, other) > limit) continue;
+            if (pairing_.partners()[other] != none || elsewhere + pairing_.cost(state, other) > limit)
+                continue;
             pairing_.pair(state, other);
             const auto apart = std::count_if(tables_.begin(), tables_.end(), [&](const Classes& classes) {
                 return classes.of[state] != classes.of[other];

@@ -36,7 +36,8 @@ Index Pairing::cost(Index state, Index other) {
     ++steps_;
     table_.for_each_move(state, other, [&](Index /*guard*/, const Edge& x, const Edge& y) {
         ++steps_;
-        const bool may_pair = partners_[x.to] == none && partners_[y.to] == none && kinds_[x.to] == kinds_[y.to];
+        const bool may_pair =
+            partners_[x.to] == none && partners_[y.to] == none && kinds_[x.to] == kinds_[y.to];
         if (partners_[x.to] != y.to && !may_pair) ++astray;
     });
     return astray;

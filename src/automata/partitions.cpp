@@ -11,7 +11,8 @@ namespace {
 // Input sets that now lead to the same must be one, or equal states would not look it.
 void join_alike(std::vector<Edge>& edges, InputSets& sets) {
     const auto effect = [](const Edge& edge) { return std::pair(edge.to, edge.output); };
-    std::sort(edges.begin(), edges.end(), [&](const Edge& x, const Edge& y) { return effect(x) < effect(y); });
+    std::sort(edges.begin(), edges.end(),
+              [&](const Edge& x, const Edge& y) { return effect(x) < effect(y); });
     std::size_t kept = 0;
     for (const Edge& edge : edges) {
         if (kept > 0 && effect(edges[kept - 1]) == effect(edge)) {
@@ -43,11 +44,13 @@ std::vector<Partition> visible_partitions(const Automaton& a, const Automaton* b
 Classes classes_by(std::span<const Index> keys) {
     Sequences seen;
     std::vector<Index> classes(keys.size());
-    for (std::size_t state = 0; state < keys.size(); ++state) classes[state] = seen.number(keys.subspan(state, 1));
+    for (std::size_t state = 0; state < keys.size(); ++state)
+        classes[state] = seen.number(keys.subspan(state, 1));
     return {std::move(classes), seen.size()};
 }
 
-Classes refine(Table& table, const std::vector<Index>& own, const std::vector<Index>& reached, std::size_t expected) {
+Classes refine(Table& table, const std::vector<Index>& own, const std::vector<Index>& reached,
+               std::size_t expected) {
     // Fetching the successors' classes for many states at a time lets the cache misses overlap.
     constexpr Index batch = 256;
     Sequences seen(expected, expected * (1 + 3 * table.edge_count() / table.size() + 3));
@@ -56,12 +59,14 @@ Classes refine(Table& table, const std::vector<Index>& own, const std::vector<In
     std::vector<Index> signature;
     const Index lost = reached[table.sink()];
     for (Index state = 0; state < table.size(); ++state) {
-        for (Index ahead = state; state % batch == 0 && ahead < std::min(state + batch, table.size()); ++ahead) {
+        for (Index ahead = state; state % batch == 0 && ahead < std::min(state + batch, table.size());
+             ++ahead) {
             for (const Edge& edge : table.edges(ahead)) __builtin_prefetch(&reached[edge.to]);
         }
         edges.clear();
         for (const Edge& edge : table.edges(state)) {
-            if (reached[edge.to] != lost || edge.output != none) edges.push_back({edge.guard, reached[edge.to], edge.output});
+            if (reached[edge.to] != lost || edge.output != none)
+                edges.push_back({edge.guard, reached[edge.to], edge.output});
         }
         if (InputSets* sets = table.sets()) join_alike(edges, *sets);
         signature.assign(1, own[state]);

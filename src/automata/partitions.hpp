@@ -20,7 +20,8 @@ Classes classes_by(std::span<const Index> keys);
 
 /// States share a class if they do in `own`, and on each input give the same output and reach the same class
 /// of `reached`. `expected` is a guess at the number of classes.
-Classes refine(Table& table, const std::vector<Index>& own, const std::vector<Index>& reached, std::size_t expected = 0);
+Classes refine(Table& table, const std::vector<Index>& own, const std::vector<Index>& reached,
+               std::size_t expected = 0);
 
 /// `first` and its refinements, while something splits.
 std::vector<Classes> refinements(Table& table, Classes first,

@@ -13,7 +13,8 @@ namespace {
 
 class Ranking {
 public:
-    Ranking(const Automaton& automaton, const Budget& budget) : automaton_(automaton), table_(automaton, nullptr, budget) {
+    Ranking(const Automaton& automaton, const Budget& budget)
+        : automaton_(automaton), table_(automaton, nullptr, budget) {
         table_.require_deterministic();
         tables_ = refinements(table_, classes_by(table_.own_outputs()));
         find_shortest_ways();
@@ -90,8 +91,9 @@ private:
 
     // The length of the shortest words that tell two states apart, or `none`.
     [[nodiscard]] Index separation(Index p, Index q) const {
-        const auto first = std::partition_point(tables_.begin(), tables_.end(),
-                                                [&](const Classes& classes) { return classes.of[p] == classes.of[q]; });
+        const auto first = std::partition_point(tables_.begin(), tables_.end(), [&](const Classes& classes) {
+            return classes.of[p] == classes.of[q];
+        });
         return first == tables_.end() ? none : static_cast<Index>(first - tables_.begin());
     }
 
@@ -116,7 +118,8 @@ private:
         Candidate candidate{&arc, to, distance == none || rest == none ? none : distance + 1 + rest};
         if (best.size() == count && candidate.length > best.front().length) return;
         if (candidate.length != none)
-            add_product(candidate.showing, ways_[arc.from] * table_.weight(guard), separating(arc.to, to, rest));
+            add_product(candidate.showing, ways_[arc.from] * table_.weight(guard),
+                        separating(arc.to, to, rest));
         best.push_back(std::move(candidate));
         std::push_heap(best.begin(), best.end());
         if (best.size() > count) {
@@ -128,7 +131,7 @@ private:
 
     const Automaton& automaton_;
     Table table_;
-    std::vector<Classes> tables_;                      ///< From P0.
+    std::vector<Classes> tables_;                     ///< From P0.
     std::vector<std::pair<const Arc*, Index>> arcs_;  ///< With their guards, the nearest first.
     std::vector<Index> distances_;
     std::vector<Natural> ways_;  ///< How many shortest words lead to each state.
@@ -138,7 +141,8 @@ private:
 
 }  // namespace
 
-Result<std::vector<RankedTransfer>> rank_transfers(const Automaton& automaton, std::size_t count, const Budget& budget) {
+Result<std::vector<RankedTransfer>> rank_transfers(const Automaton& automaton, std::size_t count,
+                                                   const Budget& budget) {
     return guarded([&] { return Ranking(automaton, budget).first(count); });
 }
 

@@ -20,7 +20,8 @@ Index Sequences::number(std::span<const Index> sequence) {
     for (; slots_[at].number != none; at = (at + 1) & mask) {
         if (slots_[at].hash != hash) continue;
         const std::span<const Index> known = (*this)[slots_[at].number];
-        if (std::equal(known.begin(), known.end(), sequence.begin(), sequence.end())) return slots_[at].number;
+        if (std::equal(known.begin(), known.end(), sequence.begin(), sequence.end()))
+            return slots_[at].number;
     }
     slots_[at] = {hash, size()};
     words_.insert(words_.end(), sequence.begin(), sequence.end());

@@ -82,7 +82,8 @@ private:
                 leading_in_[edge.to] = sets->join(leading_in_[edge.to], edge.guard);
             }
         }
-        for (const Index state : joined) add_source(std::exchange(leading_in_[state], InputSets::nothing), state);
+        for (const Index state : joined)
+            add_source(std::exchange(leading_in_[state], InputSets::nothing), state);
     }
 
     void mark(Index state) {
@@ -115,8 +116,9 @@ private:
     std::vector<Block> blocks_;
     std::vector<Index> waiting_;
     std::vector<Index> touched_;
-    std::vector<std::vector<Index>> sources_;  ///< By guard: the states that it takes into the splitting block.
-    std::vector<Index> guards_;                ///< Those that have sources.
+    std::vector<std::vector<Index>>
+        sources_;                ///< By guard: the states that it takes into the splitting block.
+    std::vector<Index> guards_;  ///< Those that have sources.
     std::vector<Index> leading_in_;
 };
 

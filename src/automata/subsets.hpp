@@ -28,7 +28,8 @@ public:
     }
 
     [[nodiscard]] bool accepts(std::span<const Index> states) const {
-        return std::any_of(states.begin(), states.end(), [&](Index state) { return table_.state(state).accepting; });
+        return std::any_of(states.begin(), states.end(),
+                           [&](Index state) { return table_.state(state).accepting; });
     }
 
 private:

@@ -30,7 +30,8 @@ void check_shape(const Automaton& automaton) {
         if (!fits(arc.from, automaton.states, false) || !fits(arc.output, automaton.outputs, true) ||
             !fits(arc.to, automaton.states, automaton.kind == Kind::Mealy) ||
             !fits(arc.input, automaton.inputs, automaton.kind == Kind::Nfa))
-            refuse("arc {} has a state, an input or an output that does not exist", &arc - automaton.arcs.data());
+            refuse("arc {} has a state, an input or an output that does not exist",
+                   &arc - automaton.arcs.data());
     }
 }
 
@@ -75,7 +76,8 @@ Table::Table(const Automaton& a, const Automaton* b, const Budget& budget) : met
 void Table::choose_inputs() {
     bits_ = std::max(a_.input_bits, b_ != nullptr ? b_->input_bits : 0);
     if (b_ != nullptr && a_.input_bits > 0 && b_->input_bits > 0 && a_.input_bits != b_->input_bits)
-        refuse("one has {} input bits and the other {}, so they cannot be compared", a_.input_bits, b_->input_bits);
+        refuse("one has {} input bits and the other {}, so they cannot be compared", a_.input_bits,
+               b_->input_bits);
     if (bits_ > 0) sets_.emplace(bits_, meter);
 }
 
@@ -87,14 +89,16 @@ Index Table::output_number(const std::string& name) {
 void Table::add(const Automaton& automaton, Index first) {
     std::vector<Index> guards;
     std::vector<Index> outputs;
-    for (const std::string& name : automaton.inputs) guards.push_back(sets_ ? guard_of(name) : letters_.number(name));
+    for (const std::string& name : automaton.inputs)
+        guards.push_back(sets_ ? guard_of(name) : letters_.number(name));
     for (const std::string& name : automaton.outputs) outputs.push_back(output_number(name));
     const auto renumbered = [](Index index, const std::vector<Index>& numbers) {
         return index == none ? none : numbers[index];
     };
     const auto output_of = [&](const Arc& arc) {
         if (states_have_outputs_) return none;
-        return renumbered(automaton.kind == Kind::Moore ? automaton.states[arc.to].output : arc.output, outputs);
+        return renumbered(automaton.kind == Kind::Moore ? automaton.states[arc.to].output : arc.output,
+                          outputs);
     };
 
     std::vector<Index> order;
@@ -105,7 +109,8 @@ void Table::add(const Automaton& automaton, Index first) {
     for (Index from = 0; from < automaton.states.size(); ++from) {
         const State& state = automaton.states[from];
         if (states_have_outputs_)
-            own_outputs_[first + from] = is_acceptor(automaton) ? Index{state.accepting} : renumbered(state.output, outputs);
+            own_outputs_[first + from] =
+                is_acceptor(automaton) ? Index{state.accepting} : renumbered(state.output, outputs);
         arcs.clear();
         for (Index i = starts[from]; i < starts[from + 1]; ++i) {
             const Arc& arc = automaton.arcs[order[i]];
@@ -192,8 +197,9 @@ std::string Table::output_name(Index output) const {
 }
 
 std::span<const Edge> Table::edges_on(Index index, Index guard) const {
-    const auto [first, last] = std::equal_range(edges(index).begin(), edges(index).end(), Edge{guard, 0, 0},
-                                                [](const Edge& x, const Edge& y) { return x.guard < y.guard; });
+    const auto [first, last] =
+        std::equal_range(edges(index).begin(), edges(index).end(), Edge{guard, 0, 0},
+                         [](const Edge& x, const Edge& y) { return x.guard < y.guard; });
     return {first, last};
 }
 
@@ -234,8 +240,8 @@ void Table::require_same_inputs() const {
         for (const std::string& name : automaton->inputs) known[letters_.find(name)] = true;
         const auto lacking = std::find(known.begin(), known.end(), false);
         if (lacking == known.end()) continue;
-        refuse("only the {} has the input '{}', so they cannot be compared", automaton == &a_ ? "second" : "first",
-               letters_[static_cast<Index>(lacking - known.begin())]);
+        refuse("only the {} has the input '{}', so they cannot be compared",
+               automaton == &a_ ? "second" : "first", letters_[static_cast<Index>(lacking - known.begin())]);
     }
 }
 
@@ -256,7 +262,8 @@ std::optional<std::string> Table::gap_in(Index index) const {
     for (const Edge& edge : edges(index)) {
         if (!sets_ && edge.guard != letter) break;
         ++letter;
-        if (edge.to == sink()) return on(edge.output == none ? "has no arc" : "has no next state", edge.guard);
+        if (edge.to == sink())
+            return on(edge.output == none ? "has no arc" : "has no next state", edge.guard);
         if (states_have_outputs_) continue;
         if (edge.output == none) return on("has no output", edge.guard);
         const std::string& output = outputs_[edge.output];

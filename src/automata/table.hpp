@@ -39,7 +39,8 @@ struct Adjacency {
 
 /// The states are those of `a`, those of `b`, and a sink to which everything leads that is not specified.
 /// A state's edges are in order, and do not overlap except in an NFA. With letters, edges that only lead to
-/// the sink are left out. With cubes, a state has one edge for each target and output, and they cover all inputs.
+/// the sink are left out. With cubes, a state has one edge for each target and output, and they cover all
+/// inputs.
 class Table {
 public:
     Table(const Automaton& a, const Automaton* b, const Budget& budget);
@@ -125,7 +126,8 @@ void Table::for_each_move(Index p, Index q, const Visit& visit) {
         meter.spend(xs.size() * ys.size());
         for (const Edge& x : xs) {
             for (const Edge& y : ys) {
-                if (const Index both = sets_->meet(x.guard, y.guard); both != InputSets::nothing) visit(both, x, y);
+                if (const Index both = sets_->meet(x.guard, y.guard); both != InputSets::nothing)
+                    visit(both, x, y);
             }
         }
         return;

@@ -19,21 +19,24 @@ public:
     }
 
     void apply(const Transfer& transfer) {
-        if (std::max(transfer.from, transfer.to) >= arcs_of_.size()) refuse("a transfer has a state that does not exist");
+        if (std::max(transfer.from, transfer.to) >= arcs_of_.size())
+            refuse("a transfer has a state that does not exist");
         const std::string& input = transfer.input;
         for (std::size_t start = 0, end = 0; start <= input.size(); start = end + 1) {
             end = std::min(result_.input_bits > 0 ? input.find('|', start) : input.size(), input.size());
             const std::string part = input.substr(start, end - start);
             table_.guard_of(part);
             if (!move(arcs_of_[transfer.from], part, transfer.to))
-                refuse("the state '{}' has no arc on '{}' to transfer", result_.states[transfer.from].name, part);
+                refuse("the state '{}' has no arc on '{}' to transfer", result_.states[transfer.from].name,
+                       part);
         }
     }
 
     Automaton finish() && {
         result_.inputs = inputs_.all();
         result_.arcs.clear();
-        for (const std::vector<Arc>& arcs : arcs_of_) result_.arcs.insert(result_.arcs.end(), arcs.begin(), arcs.end());
+        for (const std::vector<Arc>& arcs : arcs_of_)
+            result_.arcs.insert(result_.arcs.end(), arcs.begin(), arcs.end());
         return std::move(result_);
     }
 
@@ -44,7 +47,8 @@ private:
         std::vector<Arc> changed;
         for (const Arc& arc : arcs) {
             const std::string own = inputs_[arc.input];
-            std::optional<std::string> moved = result_.input_bits > 0 ? common_cube(own, input) : std::nullopt;
+            std::optional<std::string> moved =
+                result_.input_bits > 0 ? common_cube(own, input) : std::nullopt;
             if (own == input) moved = own;
             if (!moved || arc.to == none) {
                 changed.push_back(arc);
@@ -74,7 +78,8 @@ private:
 
 }  // namespace
 
-Result<Automaton> transfer(const Automaton& automaton, const std::vector<Transfer>& transfers, const Budget& budget) {
+Result<Automaton> transfer(const Automaton& automaton, const std::vector<Transfer>& transfers,
+                           const Budget& budget) {
     return guarded([&] {
         Mover mover(automaton, budget);
         for (const Transfer& each : transfers) mover.apply(each);

@@ -18,7 +18,8 @@ std::string_view trim(std::string_view text) {
 }
 
 bool is_among(std::string_view word, std::string_view list) {
-    return word.find(' ') == std::string_view::npos && list.find(fmt::format(" {} ", word)) != std::string_view::npos;
+    return word.find(' ') == std::string_view::npos &&
+           list.find(fmt::format(" {} ", word)) != std::string_view::npos;
 }
 
 bool is_epsilon(std::string_view input) {
@@ -43,7 +44,8 @@ void check_writable(const Automaton& automaton) {
     for (const State& state : automaton.states) {
         if (trim(state.name).empty()) refuse("a state has no name");
         if (names.find(state.name) != none) refuse("two states are called '{}'", state.name);
-        if (automaton.kind == Kind::Moore && state.output == none) refuse("the state '{}' has no output", state.name);
+        if (automaton.kind == Kind::Moore && state.output == none)
+            refuse("the state '{}' has no output", state.name);
         names.number(state.name);
         has_initial = has_initial || state.initial;
     }
@@ -85,20 +87,23 @@ void Assembly::make_initial(Index state, std::size_t place) {
     initials_.push_back(state);
 }
 
-void Assembly::add_arc(Index from, const std::string& input, Index to, const std::string& output, std::size_t place) {
+void Assembly::add_arc(Index from, const std::string& input, Index to, const std::string& output,
+                       std::size_t place) {
     if (automaton_.arcs.size() == most_arcs) fail(place, "the file has more than {} arcs", most_arcs);
     const bool reads_nothing = automata::is_acceptor(automaton_) && is_epsilon(input);
-    automaton_.arcs.push_back(
-        {from, reads_nothing ? none : inputs_.number(input), to, kind() == Kind::Mealy ? outputs_.number(output) : none});
+    automaton_.arcs.push_back({from, reads_nothing ? none : inputs_.number(input), to,
+                               kind() == Kind::Mealy ? outputs_.number(output) : none});
     arc_places_.push_back(place);
 }
 
 bool Assembly::has_a_choice() const {
     std::unordered_map<std::uint64_t, Index> targets;
-    return initials_.size() > 1 || std::any_of(automaton_.arcs.begin(), automaton_.arcs.end(), [&](const Arc& arc) {
-        return arc.input == none ||
-               targets.emplace(std::uint64_t{arc.from} << 32U | arc.input, arc.to).first->second != arc.to;
-    });
+    return initials_.size() > 1 ||
+           std::any_of(automaton_.arcs.begin(), automaton_.arcs.end(), [&](const Arc& arc) {
+               return arc.input == none ||
+                      targets.emplace(std::uint64_t{arc.from} << 32U | arc.input, arc.to).first->second !=
+                          arc.to;
+           });
 }
 
 Automaton Assembly::finish(const automata::Budget& budget) && {

@@ -41,7 +41,8 @@ public:
 
     [[nodiscard]] const File& file() const { return file_; }
     template <class... Arguments>
-    [[noreturn]] void fail(std::size_t place, fmt::format_string<Arguments...> message, Arguments&&... arguments) const {
+    [[noreturn]] void fail(std::size_t place, fmt::format_string<Arguments...> message,
+                           Arguments&&... arguments) const {
         fail_with(place, fmt::format(message, std::forward<Arguments>(arguments)...));
     }
     [[nodiscard]] std::size_t whole_number(std::string_view text, std::size_t place, std::size_t most) const;
@@ -60,7 +61,8 @@ public:
     /// If none is made initial, the first is.
     void make_initial(Index state, std::size_t place);
     /// Only a Mealy machine keeps the output.
-    void add_arc(Index from, const std::string& input, Index to, const std::string& output, std::size_t place);
+    void add_arc(Index from, const std::string& input, Index to, const std::string& output,
+                 std::size_t place);
 
     Automaton finish(const automata::Budget& budget) &&;
 

@@ -1,4 +1,5 @@
-// A row for each arc. The header is found as that of a behaviour's table is, and has a column that one cannot.
+// A row for each arc. The header is found as that of a behaviour's table is, and has a column that one
+// cannot.
 #include <algorithm>
 #include <array>
 #include <map>
@@ -12,7 +13,18 @@
 namespace formic::automaton_files {
 namespace {
 
-enum class Heading : std::uint8_t { State, Input, Next, Output, StateOutput, Accepting, Initial, InputBits, Comment, Unknown };
+enum class Heading : std::uint8_t {
+    State,
+    Input,
+    Next,
+    Output,
+    StateOutput,
+    Accepting,
+    Initial,
+    InputBits,
+    Comment,
+    Unknown
+};
 
 // A spreadsheet takes a cell that starts with one of these for a formula, or the reader for more than a name.
 constexpr std::string_view special_starts = "=+-@#*'";
@@ -35,7 +47,8 @@ bool gives_the_kind(Heading heading) {
 
 class CsvTableReader {
 public:
-    CsvTableReader(Assembly& assembly, formats::TableHeader header) : assembly_(assembly), header_(std::move(header)) {}
+    CsvTableReader(Assembly& assembly, formats::TableHeader header)
+        : assembly_(assembly), header_(std::move(header)) {}
 
     void read() {
         read_header();
@@ -47,11 +60,14 @@ public:
 private:
     using Row = std::array<Text, static_cast<std::size_t>(Heading::Comment)>;
 
-    static const Text& cell(const Row& row, Heading heading) { return row[static_cast<std::size_t>(heading)]; }
+    static const Text& cell(const Row& row, Heading heading) {
+        return row[static_cast<std::size_t>(heading)];
+    }
 
     static std::string name_in(const Text& text) {
         const std::string& value = text.value;
-        const bool is_escaped = value.size() > 1 && value[0] == '\'' && special_starts.find(value[1]) != std::string_view::npos;
+        const bool is_escaped =
+            value.size() > 1 && value[0] == '\'' && special_starts.find(value[1]) != std::string_view::npos;
         return value.substr(is_escaped ? 1 : 0);
     }
 
@@ -61,18 +77,24 @@ private:
             const Text& text = header_.headings[i];
             const Heading heading = heading_of(text, header_.columns[i]);
             if (heading == Heading::Unknown && header_.columns[i] != formats::TableColumn::Other)
-                assembly_.fail(text.where.offset, "an automaton has no column '{}'; put '#' before it if it is a comment", text.value);
+                assembly_.fail(text.where.offset,
+                               "an automaton has no column '{}'; put '#' before it if it is a comment",
+                               text.value);
             if (heading < Heading::Comment && std::count(headings_.begin(), headings_.end(), heading) > 0)
                 assembly_.fail(text.where.offset, "an earlier column means the same as '{}'", text.value);
             headings_.push_back(heading);
             if (!gives_the_kind(heading)) continue;
             if (kind != nullptr)
-                assembly_.fail(text.where.offset, "'{}' and '{}' belong to different kinds of automaton", kind->value, text.value);
+                assembly_.fail(text.where.offset, "'{}' and '{}' belong to different kinds of automaton",
+                               kind->value, text.value);
             kind = &text;
-            assembly_.set_kind(heading == Heading::Output ? Kind::Mealy : heading == Heading::StateOutput ? Kind::Moore : Kind::Dfa);
+            assembly_.set_kind(heading == Heading::Output        ? Kind::Mealy
+                               : heading == Heading::StateOutput ? Kind::Moore
+                                                                 : Kind::Dfa);
         }
         if (kind == nullptr)
-            assembly_.fail(header_.headings.front().where.offset, "an automaton needs a column 'output', 'state output' or 'accepting'");
+            assembly_.fail(header_.headings.front().where.offset,
+                           "an automaton needs a column 'output', 'state output' or 'accepting'");
     }
 
     template <class Visit>
@@ -85,10 +107,14 @@ private:
             for (std::size_t i = 0; i < cells->size(); ++i) {
                 const Text& text = (*cells)[i];
                 if (i >= headings_.size() && !text.value.empty())
-                    assembly_.fail(text.where.offset, "this cell has no heading; put quotes around a name with a separator in it");
-                if (i < headings_.size() && headings_[i] < Heading::Comment) row[static_cast<std::size_t>(headings_[i])] = text;
+                    assembly_.fail(
+                        text.where.offset,
+                        "this cell has no heading; put quotes around a name with a separator in it");
+                if (i < headings_.size() && headings_[i] < Heading::Comment)
+                    row[static_cast<std::size_t>(headings_[i])] = text;
             }
-            if (std::all_of(row.begin(), row.end(), [](const Text& text) { return text.value.empty(); })) continue;
+            if (std::all_of(row.begin(), row.end(), [](const Text& text) { return text.value.empty(); }))
+                continue;
             check_length(*cells);
             visit(row);
         }
@@ -104,44 +130,54 @@ private:
     void check_length(const std::vector<Text>& cells) const {
         for (std::size_t i = cells.size(); i < headings_.size(); ++i) {
             if (headings_[i] <= Heading::Output)
-                assembly_.fail(cells.back().where.offset, "this row ends before the column '{}'", header_.headings[i].value);
+                assembly_.fail(cells.back().where.offset, "this row ends before the column '{}'",
+                               header_.headings[i].value);
         }
     }
 
     [[nodiscard]] bool is_yes(const Text& text) const {
         const std::string word = formats::fold_case(text.value);
         const bool yes = is_among(word, " yes y true 1 x ");
-        if (!yes && !is_among(word, " no n false 0 ")) assembly_.fail(text.where.offset, "expected yes or no, not '{}'", text.value);
+        if (!yes && !is_among(word, " no n false 0 "))
+            assembly_.fail(text.where.offset, "expected yes or no, not '{}'", text.value);
         return yes;
     }
 
     // What belongs to a state may be said in any of its rows, but only in one way.
     std::size_t said_once(Index state, Heading heading, std::size_t value, const Text& text) {
-        const auto& [first_value, first] = said_.try_emplace({state, heading}, value, text.where).first->second;
-        if (first_value != value) assembly_.fail(text.where.offset, "this contradicts line {}", first.diagnose("").line);
+        const auto& [first_value, first] =
+            said_.try_emplace({state, heading}, value, text.where).first->second;
+        if (first_value != value)
+            assembly_.fail(text.where.offset, "this contradicts line {}", first.diagnose("").line);
         return value;
     }
 
     void read_state(const Row& row) {
         const Text& name = cell(row, Heading::State);
-        if (name.value.empty() || name.value == "*") assembly_.fail(name.where.offset, "this row must name its state");
+        if (name.value.empty() || name.value == "*")
+            assembly_.fail(name.where.offset, "this row must name its state");
         const Index state = assembly_.state(name_in(name));
         if (const Text& text = cell(row, Heading::Initial); !text.value.empty()) {
-            if (said_once(state, Heading::Initial, is_yes(text) ? 1 : 0, text) == 1) assembly_.make_initial(state, text.where.offset);
+            if (said_once(state, Heading::Initial, is_yes(text) ? 1 : 0, text) == 1)
+                assembly_.make_initial(state, text.where.offset);
         }
         if (const Text& text = cell(row, Heading::Accepting); !text.value.empty())
-            assembly_[state].accepting = said_once(state, Heading::Accepting, is_yes(text) ? 1 : 0, text) == 1;
+            assembly_[state].accepting =
+                said_once(state, Heading::Accepting, is_yes(text) ? 1 : 0, text) == 1;
         if (const Text& text = cell(row, Heading::StateOutput); !text.value.empty())
-            assembly_[state].output = static_cast<Index>(said_once(state, Heading::StateOutput, assembly_.output(name_in(text)), text));
+            assembly_[state].output = static_cast<Index>(
+                said_once(state, Heading::StateOutput, assembly_.output(name_in(text)), text));
         if (const Text& text = cell(row, Heading::InputBits); !text.value.empty()) {
-            const std::size_t bits = assembly_.whole_number(text.value, text.where.offset, automata::most_input_bits);
+            const std::size_t bits =
+                assembly_.whole_number(text.value, text.where.offset, automata::most_input_bits);
             assembly_.set_input_bits(said_once(none, Heading::InputBits, bits, text));
         }
     }
 
     Index state_in(const Text& text) {
         const Index state = assembly_.state(name_in(text));
-        if (assembly_.kind() == Kind::Moore && assembly_[state].output == none) assembly_[state].output = assembly_.output("");
+        if (assembly_.kind() == Kind::Moore && assembly_[state].output == none)
+            assembly_[state].output = assembly_.output("");
         return state;
     }
 
@@ -152,13 +188,16 @@ private:
         const Text& output = cell(row, Heading::Output);
         if (input.value.empty() && next.value.empty() && output.value.empty()) return;
         if (input.value.empty())
-            assembly_.fail(input.where.offset, "this row has no input{}", assembly_.kind() == Kind::Dfa ? "; write ε for none" : "");
-        if (next.value.empty()) assembly_.fail(next.where.offset, "this row has no next state; write - to leave it unspecified");
+            assembly_.fail(input.where.offset, "this row has no input{}",
+                           assembly_.kind() == Kind::Dfa ? "; write ε for none" : "");
+        if (next.value.empty())
+            assembly_.fail(next.where.offset, "this row has no next state; write - to leave it unspecified");
         const Index to = is_among(next.value, " - * ") ? none : state_in(next);
         if (to == none && assembly_.kind() != Kind::Mealy) {
             assembly_.add_input(name_in(input));
         } else {
-            assembly_.add_arc(from, name_in(input), to, name_in(output), cell(row, Heading::State).where.offset);
+            assembly_.add_arc(from, name_in(input), to, name_in(output),
+                              cell(row, Heading::State).where.offset);
         }
     }
 
@@ -202,7 +241,8 @@ std::string write_csv(const Automaton& automaton) {
         if (kind == Kind::Moore) output = state.output;
         std::string effect = output == none ? "" : csv_cell(automaton.outputs[output]);
         if (kind == Kind::Dfa || kind == Kind::Nfa) effect = state.accepting ? "yes" : "no";
-        rows[from] += fmt::format("{},{},{},{},{}{}\n", csv_cell(state.name), input, next, effect, state.initial ? "yes" : "",
+        rows[from] += fmt::format("{},{},{},{},{}{}\n", csv_cell(state.name), input, next, effect,
+                                  state.initial ? "yes" : "",
                                   gives_bits ? fmt::format(",{}", automaton.input_bits) : "");
     };
     for (const Arc& arc : automaton.arcs) {
@@ -210,7 +250,9 @@ std::string write_csv(const Automaton& automaton) {
                 arc.to == none ? "-" : csv_cell(automaton.states[arc.to].name), arc.output);
     }
     std::string text = fmt::format("state,input,next,{},initial{}\n",
-                                   kind == Kind::Mealy ? "output" : kind == Kind::Moore ? "state output" : "accepting",
+                                   kind == Kind::Mealy   ? "output"
+                                   : kind == Kind::Moore ? "state output"
+                                                         : "accepting",
                                    gives_bits ? ",input bits" : "");
     for (Index state = 0; state < rows.size(); ++state) {
         if (rows[state].empty()) add_row(state, "", "", none);

@@ -3,6 +3,7 @@
 #include "automaton_files/dot_graph.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <memory>
 #include <unordered_map>
 
@@ -31,8 +32,14 @@ struct DotFeed {
     /// The latest mention in the last lines read.
     [[nodiscard]] std::size_t place_of(std::string_view word) const {
         const std::size_t from = fed - std::min<std::size_t>(fed, 1000);
-        const std::size_t found = text.substr(from, fed - from).rfind(word);
-        return found == std::string_view::npos || word.empty() ? here() : from + found;
+        const auto is_in_a_word = [&](std::size_t at) {
+            return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+        };
+        for (std::size_t at = fed; at-- > from;) {
+            if (text.substr(at).starts_with(word) && !is_in_a_word(at - 1) && !is_in_a_word(at + word.size()))
+                return at;
+        }
+        return here();
     }
 };
 
@@ -42,9 +49,9 @@ DotFeed* feed = nullptr;  // Graphviz gives its error handler no context.
 int read_piece(void* /*channel*/, char* buffer, int size) {
     const std::string_view rest = feed->text.substr(feed->fed, static_cast<std::size_t>(size));
     if (rest.starts_with('>') && feed->fed > 0 && feed->text[feed->fed - 1] == '-') {
-feed->last_arrow = feed->fed - 1;
-++feed->arrows;
-}
+        feed->last_arrow = feed->fed - 1;
+        ++feed->arrows;
+    }
     std::size_t length = std::min<std::size_t>(1, rest.size());
     while (length < rest.size() && rest[length - 1] != '\n' && rest.substr(length - 1, 2) != "->") ++length;
     rest.copy(buffer, length);
@@ -64,7 +71,8 @@ long number_object(void* state, int type, char* name, IDTYPE* id, int create) {
 }
 
 void note_object(void* /*state*/, int type, void* object) {
-    if (type == AGNODE) feed->nodes.emplace_back(static_cast<Agnode_t*>(object), feed->place_of(agnameof(object)));
+    if (type == AGNODE)
+        feed->nodes.emplace_back(static_cast<Agnode_t*>(object), feed->place_of(agnameof(object)));
     if (type == AGEDGE) feed->edges.emplace_back(static_cast<Agedge_t*>(object), feed->last_arrow);
 }
 
@@ -85,14 +93,18 @@ DotLabel label_of(void* object) {
     const std::string_view line = all.substr(0, all.find('\n'));
     const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
     const std::size_t open = line.find('\'');
-    const std::string_view token = open == std::string_view::npos ? "" : line.substr(open + 1, line.rfind('\'') - open - 1);
+    const std::string_view token =
+        open == std::string_view::npos ? "" : line.substr(open + 1, line.rfind('\'') - open - 1);
     const std::size_t line_start = fed.text.rfind('\n', fed.complaint_place) + 1;
     const std::size_t found = fed.text.substr(0, fed.complaint_place + 2).find(token, line_start);
     const std::size_t place = token.empty() || found == std::string_view::npos ? fed.complaint_place : found;
     if (has("badly delimited")) assembly.fail(place, "a name that starts with a digit needs quotes");
-    if (has("quoted string")) assembly.fail(std::min(fed.text.rfind('"', place), place), "this quote is never closed, or an earlier one is not");
+    if (has("quoted string"))
+        assembly.fail(std::min(fed.text.rfind('"', place), place),
+                      "this quote is never closed, or an earlier one is not");
     if (has("HTML string")) assembly.fail(place, "a label that starts with '<' is never closed");
-    if (has("comment")) assembly.fail(std::min(fed.text.rfind("/*", place), place), "this comment is never closed");
+    if (has("comment"))
+        assembly.fail(std::min(fed.text.rfind("/*", place), place), "this comment is never closed");
     if (!has("syntax error")) assembly.fail(place, "Graphviz cannot read this: {}", line);
     if (token.empty()) assembly.fail(place, "the file ends in the middle of the graph");
     assembly.fail(place, "this is not DOT: unexpected '{}'", token);
@@ -122,18 +134,21 @@ DotGraph parse_dot(const Assembly& assembly) {
     if (!fed.complaint.empty()) report_complaint(assembly, fed);
     if (!graph) assembly.fail(0, "the file has no graph");
     if (has_more) assembly.fail(end, "another graph follows this one; a file holds one automaton");
-    if (agisdirected(graph.get()) == 0) assembly.fail(0, "arcs have a direction, so this must be a 'digraph'");
+    if (agisdirected(graph.get()) == 0)
+        assembly.fail(0, "arcs have a direction, so this must be a 'digraph'");
     if (fed.edges_asked_for > most_arcs) assembly.fail(end, "the file has more than {} arcs", most_arcs);
 
     DotGraph result{.input_bits = attribute(graph.get(), "input_bits")};
     std::unordered_map<Agnode_t*, Index> numbers;
     for (const auto& [node, place] : fed.nodes) {
         numbers.emplace(node, result.nodes.size());
-        result.nodes.push_back({agnameof(node), place, label_of(node), attribute(node, "shape"), attribute(node, "style"),
-                                attribute(node, "color"), attribute(node, "peripheries")});
+        result.nodes.push_back({agnameof(node), place, label_of(node), attribute(node, "shape"),
+                                attribute(node, "style"), attribute(node, "color"),
+                                attribute(node, "peripheries")});
     }
     for (const auto& [edge, place] : fed.edges)
-        result.edges.push_back({numbers.at(agtail(edge)), numbers.at(aghead(edge)), place, label_of(edge), attribute(edge, "style")});
+        result.edges.push_back({numbers.at(agtail(edge)), numbers.at(aghead(edge)), place, label_of(edge),
+                                attribute(edge, "style")});
     if (agisstrict(graph.get()) != 0 && fed.arrows > fed.edges.size())
         assembly.fail(0, "'strict' makes one of all the arcs between two states; remove it");
     return result;

@@ -47,14 +47,17 @@ public:
         add_states();
         assembly_.set_kind(kind());
         if (!graph_.input_bits.empty()) {
-            const std::size_t place = std::min(assembly_.file()->text().find("input_bits"), assembly_.file()->text().size());
-            assembly_.set_input_bits(assembly_.whole_number(graph_.input_bits, place, automata::most_input_bits));
+            const std::size_t place =
+                std::min(assembly_.file()->text().find("input_bits"), assembly_.file()->text().size());
+            assembly_.set_input_bits(
+                assembly_.whole_number(graph_.input_bits, place, automata::most_input_bits));
         }
         for (const DotNode* node : state_nodes_) describe(*node);
         bool has_start = false;
         for (const DotEdge& edge : graph_.edges) {
             if (states_[edge.tail] == none) {
-                if (states_[edge.head] == none) assembly_.fail(edge.place, "this must point at the initial state");
+                if (states_[edge.head] == none)
+                    assembly_.fail(edge.place, "this must point at the initial state");
                 assembly_.make_initial(states_[edge.head], edge.place);
                 has_start = true;
             } else {
@@ -74,10 +77,10 @@ private:
     // The tail of an arrow that comes from nowhere, or a caption.
     static bool is_no_state(const DotNode& node, const Uses& uses) {
         if (uses.is_head) return false;
-        if (node.name.starts_with("__start") || node.shape == "point" || is_invisible(node.style)) return true;
+        if (node.name.starts_with("__start") || node.shape == "point" || is_invisible(node.style))
+            return true;
         if (uses.has_arcs) return false;
-        return is_among(node.shape, " none plaintext plain ") ||
-               shown_text({node.name}).empty() ||
+        return is_among(node.shape, " none plaintext plain ") || shown_text({node.name}).empty() ||
                (uses.is_tail && is_among(formats::fold_case(node.name), " start init initial entry "));
     }
 
@@ -93,10 +96,12 @@ private:
                 states_.push_back(none);
             } else if (node.name == unspecified_node) {
                 states_.push_back(none);
-                if (uses[i].is_tail) assembly_.fail(node.place, "'{}' is no state, and can have no arcs", node.name);
+                if (uses[i].is_tail)
+                    assembly_.fail(node.place, "'{}' is no state, and can have no arcs", node.name);
             } else {
                 states_.push_back(assembly_.state(decode_entities(node.name)));
-                if (states_.back() < state_nodes_.size()) assembly_.fail(node.place, "this is another spelling of an earlier state");
+                if (states_.back() < state_nodes_.size())
+                    assembly_.fail(node.place, "this is another spelling of an earlier state");
                 state_nodes_.push_back(&node);
             }
         }
@@ -117,10 +122,12 @@ private:
         const auto count = [&](const auto& holds) {
             return static_cast<std::size_t>(std::count_if(state_nodes_.begin(), state_nodes_.end(), holds));
         };
-        const std::size_t with_output = count([](const DotNode* node) { return moore_output(*node).has_value(); });
+        const std::size_t with_output =
+            count([](const DotNode* node) { return moore_output(*node).has_value(); });
         const std::size_t accepting = count([](const DotNode* node) { return is_accepting(*node); });
         if (with_output == state_nodes_.size() && (with_slash < arcs || arcs == 0)) return Kind::Moore;
-        if (with_slash > 0 || !graph_.input_bits.empty() || (with_break > 0 && accepting == 0)) return Kind::Mealy;
+        if (with_slash > 0 || !graph_.input_bits.empty() || (with_break > 0 && accepting == 0))
+            return Kind::Mealy;
         return with_output > 0 && accepting == 0 ? Kind::Moore : Kind::Dfa;
     }
 
@@ -129,7 +136,10 @@ private:
         state.accepting = assembly_.kind() == Kind::Dfa && is_accepting(node);
         if (assembly_.kind() != Kind::Moore) return;
         const std::optional<std::string> output = moore_output(node);
-        if (!output) assembly_.fail(node.place, "other states have an output, and '{0}' has none; label it \"{0}|output\"", state.name);
+        if (!output)
+            assembly_.fail(node.place,
+                           "other states have an output, and '{0}' has none; label it \"{0}|output\"",
+                           state.name);
         state.output = assembly_.output(*output);
     }
 
@@ -141,7 +151,8 @@ private:
         for (Index state = 0; state < state_nodes_.size(); ++state) {
             if (!is_red(state_nodes_[state])) continue;
             if (std::exchange(found, true))
-                assembly_.fail(state_nodes_[state]->place, "several states are red; mark the initial one with '__start0 -> STATE'");
+                assembly_.fail(state_nodes_[state]->place,
+                               "several states are red; mark the initial one with '__start0 -> STATE'");
             assembly_.make_initial(state, state_nodes_[state]->place);
         }
     }
@@ -149,9 +160,11 @@ private:
     void add_arcs(const DotEdge& edge) {
         const std::string_view text = edge.label.text;
         if (text.empty())
-            assembly_.fail(edge.place, "this arc has no label{}", assembly_.kind() == Kind::Dfa ? "; write ε if it reads no letter" : "");
+            assembly_.fail(edge.place, "this arc has no label{}",
+                           assembly_.kind() == Kind::Dfa ? "; write ε if it reads no letter" : "");
         if (assembly_.kind() != Kind::Mealy) {
-            if (states_[edge.head] == none) assembly_.fail(edge.place, "only a Mealy machine can leave the next state open");
+            if (states_[edge.head] == none)
+                assembly_.fail(edge.place, "only a Mealy machine can leave the next state open");
             add_for_each_input(edge, text, "");
             return;
         }
@@ -162,22 +175,27 @@ private:
         for (const std::string_view line : arcs_in(text, "\n")) {
             for (const std::string_view arc : arcs_in(line, ",")) {
                 const std::size_t slash = arc.find('/');
-                if (slash == absent) assembly_.fail(edge.place, "other arcs have an output, and this has none; label it \"input/output\"");
+                if (slash == absent)
+                    assembly_.fail(edge.place,
+                                   "other arcs have an output, and this has none; label it \"input/output\"");
                 add_for_each_input(edge, arc.substr(0, slash), arc.substr(slash + 1));
             }
         }
     }
 
-    // An output may have the separator in it too, so a label is several arcs only if each part looks like one.
+    // An output may have the separator in it too, so a label is several arcs only if each part looks like
+    // one.
     static std::vector<std::string_view> arcs_in(std::string_view text, std::string_view separator) {
         std::vector<std::string_view> parts = split_outside_brackets(text, separator);
         return std::all_of(parts.begin(), parts.end(), has_output) ? parts : std::vector{text};
     }
 
     void add_for_each_input(const DotEdge& edge, std::string_view inputs, std::string_view output) {
-        for (const std::string_view input : split_outside_brackets(trim(inputs), edge.label.is_html ? ",\n|" : ",\n")) {
+        for (const std::string_view input :
+             split_outside_brackets(trim(inputs), edge.label.is_html ? ",\n|" : ",\n")) {
             if (input.empty()) assembly_.fail(edge.place, "this arc has no input before its output");
-            assembly_.add_arc(states_[edge.tail], decode_entities(input), states_[edge.head], decode_entities(trim(output)), edge.place);
+            assembly_.add_arc(states_[edge.tail], decode_entities(input), states_[edge.head],
+                              decode_entities(trim(output)), edge.place);
         }
     }
 

@@ -45,16 +45,25 @@ std::string without_codes(std::string_view plain) {
 
 // The character for what is between `&` and `;`, or 0.
 char32_t entity_named(std::string_view name) {
-    constexpr std::array<std::pair<std::string_view, char32_t>, 8> known{{{"amp", '&'}, {"lt", '<'}, {"gt", '>'}, {"quot", '"'},
-        {"apos", '\''}, {"nbsp", 0xA0}, {"epsilon", U'ε'}, {"lambda", U'λ'}}};
+    constexpr std::array<std::pair<std::string_view, char32_t>, 8> known{{{"amp", '&'},
+                                                                          {"lt", '<'},
+                                                                          {"gt", '>'},
+                                                                          {"quot", '"'},
+                                                                          {"apos", '\''},
+                                                                          {"nbsp", 0xA0},
+                                                                          {"epsilon", U'ε'},
+                                                                          {"lambda", U'λ'}}};
     for (const auto& [word, character] : known) {
         if (word == name) return character;
     }
     if (!name.starts_with('#')) return 0;
     const bool is_hex = name.starts_with("#x") || name.starts_with("#X");
     std::int32_t code = 0;
-    const char* end = std::from_chars(name.data() + (is_hex ? 2 : 1), name.data() + name.size(), code, is_hex ? 16 : 10).ptr;
-    return end == name.data() + name.size() && utf8proc_codepoint_valid(code) ? static_cast<char32_t>(code) : 0;
+    const char* end =
+        std::from_chars(name.data() + (is_hex ? 2 : 1), name.data() + name.size(), code, is_hex ? 16 : 10)
+            .ptr;
+    return end == name.data() + name.size() && utf8proc_codepoint_valid(code) ? static_cast<char32_t>(code)
+                                                                              : 0;
 }
 
 }  // namespace
@@ -71,9 +80,12 @@ std::vector<std::string_view> split_outside_brackets(std::string_view text, std:
         const char c = text[at];
         // A bracket that is never closed is a letter.
         const std::size_t opener = std::string_view("([{").find(c);
-        if (opener != std::string_view::npos && text.substr(at, 200).find(")]}"[opener]) != std::string_view::npos) ++depth;
+        if (opener != std::string_view::npos &&
+            text.substr(at, 200).find(")]}"[opener]) != std::string_view::npos)
+            ++depth;
         if ((c == ')' || c == ']' || c == '}') && depth > 0) --depth;
-        if (depth > 0 || separators.find(c) == std::string_view::npos || text.substr(at, 2) == ",\n") continue;
+        if (depth > 0 || separators.find(c) == std::string_view::npos || text.substr(at, 2) == ",\n")
+            continue;
         std::string_view part = trim(text.substr(start, at - start));
         if (c == '\n' && part.ends_with(',')) part.remove_suffix(1);
         parts.push_back(part);
@@ -87,8 +99,10 @@ std::vector<std::string_view> split_outside_brackets(std::string_view text, std:
 std::string decode_entities(std::string_view text) {
     std::string decoded;
     for (std::size_t at = 0; at < text.size(); ++at) {
-        const std::size_t length = text[at] == '&' ? text.substr(at, longest_entity).find(';') : std::string_view::npos;
-        const char32_t character = length == std::string_view::npos ? 0 : entity_named(text.substr(at + 1, length - 1));
+        const std::size_t length =
+            text[at] == '&' ? text.substr(at, longest_entity).find(';') : std::string_view::npos;
+        const char32_t character =
+            length == std::string_view::npos ? 0 : entity_named(text.substr(at + 1, length - 1));
         if (character == 0) {
             decoded += text[at];
         } else {
@@ -103,9 +117,11 @@ std::string encode_entities(std::string_view text, std::string_view special) {
     std::string encoded;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const auto c = static_cast<unsigned char>(text[at]);
-        const bool starts_entity = c == '&' && text.substr(at, longest_entity).find(';') != std::string_view::npos;
+        const bool starts_entity =
+            c == '&' && text.substr(at, longest_entity).find(';') != std::string_view::npos;
         const bool is_outer_space = c == ' ' && (at == 0 || at + 1 == text.size());
-        if (c < ' ' || c == '"' || c == '\\' || starts_entity || is_outer_space || special.find(text[at]) != std::string_view::npos) {
+        if (c < ' ' || c == '"' || c == '\\' || starts_entity || is_outer_space ||
+            special.find(text[at]) != std::string_view::npos) {
             encoded += fmt::format("&#{};", static_cast<int>(c));
         } else {
             encoded += text[at];

@@ -52,7 +52,9 @@ Result<Automaton> read(const File& file, Format format, const automata::Budget& 
 Result<std::string> write(const Automaton& automaton, Format format) {
     return automata::guarded([&] {
         check_writable(automaton);
-        return (format == Format::Dot ? write_dot : format == Format::Kiss2 ? write_kiss2 : write_csv)(automaton);
+        return (format == Format::Dot     ? write_dot
+                : format == Format::Kiss2 ? write_kiss2
+                                          : write_csv)(automaton);
     });
 }
 

@@ -53,7 +53,9 @@ private:
         return words;
     }
 
-    [[nodiscard]] std::size_t place(std::string_view word) const { return static_cast<std::size_t>(word.data() - text_.data()); }
+    [[nodiscard]] std::size_t place(std::string_view word) const {
+        return static_cast<std::size_t>(word.data() - text_.data());
+    }
 
     void read_directive(const Words& words) {
         const std::string name = formats::fold_case(std::string(words.front()));
@@ -62,10 +64,13 @@ private:
             return;
         }
         // These name or encode things, and change nothing that the machine does.
-        if (is_among(name, " .model .start_kiss .ilb .ob .inputs .outputs .code .latch_order .clock .type ")) return;
-        if (!is_among(name, " .i .o .p .s .r ")) assembly_.fail(place(words[0]), "KISS2 has no directive '{}'", words[0]);
+        if (is_among(name, " .model .start_kiss .ilb .ob .inputs .outputs .code .latch_order .clock .type "))
+            return;
+        if (!is_among(name, " .i .o .p .s .r "))
+            assembly_.fail(place(words[0]), "KISS2 has no directive '{}'", words[0]);
         if (words.size() != 2) assembly_.fail(place(words[0]), "'{}' takes one value", name);
-        if (!values_.emplace(name, words[1]).second) assembly_.fail(place(words[0]), "this is the second '{}'", name);
+        if (!values_.emplace(name, words[1]).second)
+            assembly_.fail(place(words[0]), "this is the second '{}'", name);
         if (name == ".o") output_bits_ = assembly_.whole_number(words[1], place(words[1]), 1'000'000);
         if (name != ".i") return;
         input_bits_ = assembly_.whole_number(words[1], place(words[1]), automata::most_input_bits);
@@ -77,9 +82,12 @@ private:
         const std::size_t start = place(row.front());
         if (ended_) assembly_.fail(start, "this row comes after the end of the machine");
         if (!values_.contains(".i") || !values_.contains(".o"))
-            assembly_.fail(start, "'.i' and '.o' must give the numbers of input and output bits before the first row");
+            assembly_.fail(
+                start, "'.i' and '.o' must give the numbers of input and output bits before the first row");
         if (row.size() != (output_bits_ == 0 ? 3 : 4))
-            assembly_.fail(start, "a row is an input, a state, the next state and an output, but this has {} fields", row.size());
+            assembly_.fail(start,
+                           "a row is an input, a state, the next state and an output, but this has {} fields",
+                           row.size());
         check_bits(row.front(), input_bits_, "input");
         if (output_bits_ > 0) check_bits(row.back(), output_bits_, "output");
     }
@@ -88,7 +96,8 @@ private:
         if (!automata::is_cube(word))
             assembly_.fail(place(word) + word.find_first_not_of("01-"), "an {} bit must be 0, 1 or -", what);
         if (word.size() != bits)
-            assembly_.fail(place(word), "this {} has {} bits, but '.{}' says {}", what, word.size(), what[0], bits);
+            assembly_.fail(place(word), "this {} has {} bits, but '.{}' says {}", what, word.size(), what[0],
+                           bits);
     }
 
     // A wrong count is the only sign of a file that was cut short, or of a misspelt state.
@@ -96,7 +105,8 @@ private:
         const auto value = values_.find(directive);
         if (value == values_.end()) return;
         if (assembly_.whole_number(value->second, place(value->second), most_arcs) != count)
-            assembly_.fail(place(value->second), "'{}' says {} {}, but the file has {}", directive, value->second, what, count);
+            assembly_.fail(place(value->second), "'{}' says {} {}, but the file has {}", directive,
+                           value->second, what, count);
     }
 
     void read_reset_state() {
@@ -105,7 +115,8 @@ private:
         const std::string name(value->second);
         const Index state = assembly_.state_names().find(name);
         if (state == none)
-            assembly_.fail(place(value->second), "no row has the state '{}'{}", name, did_you_mean(name, assembly_.state_names().all()));
+            assembly_.fail(place(value->second), "no row has the state '{}'{}", name,
+                           did_you_mean(name, assembly_.state_names().all()));
         assembly_.make_initial(state, place(value->second));
     }
 
@@ -115,7 +126,8 @@ private:
         const Index end = is_any_state(row[1]) ? states.size() : first + 1;
         const Index to = states.find(std::string(row[2]));
         for (Index from = first; from < end; ++from)
-            assembly_.add_arc(from, std::string(row[0]), to, std::string(output_bits_ > 0 ? row[3] : ""), place(row[0]));
+            assembly_.add_arc(from, std::string(row[0]), to, std::string(output_bits_ > 0 ? row[3] : ""),
+                              place(row[0]));
     }
 
     Assembly& assembly_;
@@ -130,8 +142,11 @@ private:
 // A `-` among letters is only a character, and must not turn into an open bit.
 std::size_t kiss2_width(const std::vector<std::string>& names, bool cubes, const char* what) {
     for (const std::string& name : names) {
-        if (name.size() != names.front().size() || name.find_first_not_of(cubes ? "01-" : "01") != std::string::npos)
-            automata::refuse("KISS2 needs {}s that are bits, all equally many, and '{}' is not; use DOT or CSV", what, name);
+        if (name.size() != names.front().size() ||
+            name.find_first_not_of(cubes ? "01-" : "01") != std::string::npos)
+            automata::refuse(
+                "KISS2 needs {}s that are bits, all equally many, and '{}' is not; use DOT or CSV", what,
+                name);
     }
     return names.empty() ? 0 : names.front().size();
 }
@@ -145,14 +160,16 @@ void read_kiss2(Assembly& assembly) {
 std::string write_kiss2(const Automaton& automaton) {
     if (automaton.kind != Kind::Mealy) automata::refuse("KISS2 holds only Mealy machines; use DOT or CSV");
     const bool cubes = automaton.input_bits > 0;
-    const std::size_t input_bits = std::max<std::size_t>(kiss2_width(automaton.inputs, cubes, "input"), automaton.input_bits);
+    const std::size_t input_bits =
+        std::max<std::size_t>(kiss2_width(automaton.inputs, cubes, "input"), automaton.input_bits);
     const std::size_t output_bits = kiss2_width(automaton.outputs, cubes, "output");
     if (input_bits == 0) automata::refuse("KISS2 needs at least one input bit; use DOT or CSV");
     std::string rows;
     std::vector<bool> mentioned(automaton.states.size());
     for (const Arc& arc : automaton.arcs) {
-        rows += fmt::format("{} {} {} {}\n", automaton.inputs[arc.input], automaton.states[arc.from].name,
-                            arc.to == none ? "*" : automaton.states[arc.to].name, automaton.outputs[arc.output]);
+        rows +=
+            fmt::format("{} {} {} {}\n", automaton.inputs[arc.input], automaton.states[arc.from].name,
+                        arc.to == none ? "*" : automaton.states[arc.to].name, automaton.outputs[arc.output]);
         mentioned[arc.from] = true;
         if (arc.to != none) mentioned[arc.to] = true;
     }
@@ -162,7 +179,9 @@ std::string write_kiss2(const Automaton& automaton) {
         if (is_any_state(name) || name.starts_with('#') || name.find_first_of(" \t\r\n") != std::string::npos)
             automata::refuse("KISS2 cannot hold a state called '{}'; use DOT or CSV", name);
         if (automaton.states[index].initial) initial = name;
-        if (!mentioned[index]) rows += fmt::format("{} {} * {}\n", std::string(input_bits, '-'), name, std::string(output_bits, '-'));
+        if (!mentioned[index])
+            rows += fmt::format("{} {} * {}\n", std::string(input_bits, '-'), name,
+                                std::string(output_bits, '-'));
     }
     return fmt::format(".i {}\n.o {}\n.p {}\n.s {}\n.r {}\n{}.e\n", input_bits, output_bits,
                        std::count(rows.begin(), rows.end(), '\n'), automaton.states.size(), initial, rows);

@@ -9,7 +9,8 @@
 namespace formic::testing {
 
 bool stands_for(const std::string& input, const std::string& letter) {
-    return std::equal(input.begin(), input.end(), letter.begin(), letter.end(), [](char x, char y) { return x == y || x == '-'; });
+    return std::equal(input.begin(), input.end(), letter.begin(), letter.end(),
+                      [](char x, char y) { return x == y || x == '-'; });
 }
 
 std::vector<std::vector<Index>> all_words(std::size_t letters, std::size_t length) {
@@ -32,7 +33,9 @@ Spelt::Spelt(const Automaton& automaton) : letters(automaton.inputs) {
     const bool accepts = automaton.kind == Kind::Dfa;
     for (const State& state : automaton.states) {
         if (state.initial) initial = static_cast<Index>(own.size());
-        own.push_back(accepts ? (state.accepting ? "accept" : "reject") : state.output == none ? "" : automaton.outputs[state.output]);
+        own.push_back(accepts                ? (state.accepting ? "accept" : "reject")
+                      : state.output == none ? ""
+                                             : automaton.outputs[state.output]);
     }
     own.emplace_back(accepts ? "reject" : automaton.kind == Kind::Moore ? "(unspecified)" : "");
     next.assign(own.size(), std::vector(letters.size(), size()));
@@ -41,7 +44,8 @@ Spelt::Spelt(const Automaton& automaton) : letters(automaton.inputs) {
         for (Index letter = 0; letter < letters.size(); ++letter) {
             if (!stands_for(automaton.inputs[arc.input], letters[letter])) continue;
             next[arc.from][letter] = arc.to;
-            output[arc.from][letter] = automaton.kind == Kind::Mealy ? automaton.outputs[arc.output] : own[arc.to];
+            output[arc.from][letter] =
+                automaton.kind == Kind::Mealy ? automaton.outputs[arc.output] : own[arc.to];
         }
     }
 }
@@ -85,7 +89,8 @@ std::optional<std::size_t> arcs_astray(const Spelt& a, const Spelt& b, const std
             if ((x == a.size()) != (y == b.size())) return std::nullopt;
             if (x == a.size() || renaming[x] == y) continue;
             // Input vectors that do the same before and after are one arc.
-            astray.insert({std::to_string(p), std::to_string(x), std::to_string(y), cubes ? a.output[p][letter] : a.letters[letter]});
+            astray.insert({std::to_string(p), std::to_string(x), std::to_string(y),
+                           cubes ? a.output[p][letter] : a.letters[letter]});
         }
     }
     return astray.size();
@@ -134,10 +139,14 @@ void Maker::add_cubes(std::string cube, std::vector<std::string>& cubes) {
 
 Automaton Maker::machine(Shape shape, Index states, Index width, Index rarity) {
     Automaton made{shape.kind, {}, {}, {"0", "1"}, {}, shape.cubes ? width : 0};
-    for (Index letter = 0; letter < width && !shape.cubes; ++letter) made.inputs.emplace_back(1, 'a' + letter);
-    const auto pick_output = [&](Kind kind) { return shape.kind != kind ? none : below(rarity) == 0 ? 1 : 0; };
+    for (Index letter = 0; letter < width && !shape.cubes; ++letter)
+        made.inputs.emplace_back(1, 'a' + letter);
+    const auto pick_output = [&](Kind kind) {
+        return shape.kind != kind ? none : below(rarity) == 0 ? 1 : 0;
+    };
     for (Index from = 0; from < states; ++from) {
-        made.states.push_back({"s" + std::to_string(from), pick_output(Kind::Moore), from == 0, pick_output(Kind::Dfa) == 1});
+        made.states.push_back(
+            {"s" + std::to_string(from), pick_output(Kind::Moore), from == 0, pick_output(Kind::Dfa) == 1});
         const auto first = static_cast<Index>(shape.cubes ? made.inputs.size() : 0);
         if (shape.cubes) add_cubes(std::string(width, '-'), made.inputs);
         for (Index input = first, end = static_cast<Index>(made.inputs.size()); input < end; ++input) {
@@ -158,7 +167,8 @@ Automaton Maker::machine(Shape shape, Index states, Index width, Index rarity) {
 Automaton Maker::nfa(Index states) {
     Automaton made{Kind::Nfa, {}, {"a", "b"}};
     for (Index state = 0; state < states; ++state)
-        made.states.push_back({"q" + std::to_string(state), none, state == 0 || below(5) == 0, below(3) == 0});
+        made.states.push_back(
+            {"q" + std::to_string(state), none, state == 0 || below(5) == 0, below(3) == 0});
     for (Index count = below(3 * states + 1); count > 0; --count)
         made.arcs.push_back({below(states), below(6) == 0 ? none : below(2), below(states)});
     return made;
@@ -169,8 +179,10 @@ Automaton Maker::shuffled(const Automaton& automaton) {
     std::iota(places.begin(), places.end(), 0);
     std::shuffle(places.begin(), places.end(), random_);
     Automaton made = automaton;
-    for (Index state = 0; state < places.size(); ++state) made.states[places[state]] = automaton.states[state];
-    for (Arc& arc : made.arcs) arc = {places[arc.from], arc.input, arc.to == none ? none : places[arc.to], arc.output};
+    for (Index state = 0; state < places.size(); ++state)
+        made.states[places[state]] = automaton.states[state];
+    for (Arc& arc : made.arcs)
+        arc = {places[arc.from], arc.input, arc.to == none ? none : places[arc.to], arc.output};
     std::shuffle(made.arcs.begin(), made.arcs.end(), random_);
     return made;
 }

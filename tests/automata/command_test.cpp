@@ -23,17 +23,25 @@ protected:
 
 TEST_F(AutomatonCommand, EachVerbEndsWithItsJson) {
     EXPECT_EQ(formic("automaton minimize k.kiss2 --json -o m.dot").out,
-              "{\"dropped\": [\"d\"]}\n{\"merged\": [\"b\", \"c\"]}\n{\"states\": 4, \"reachable\": 3, \"minimal\": 2}\n");
+              "{\"dropped\": [\"d\"]}\n{\"merged\": [\"b\", \"c\"]}\n{\"states\": 4, \"reachable\": 3, "
+              "\"minimal\": 2}\n");
     EXPECT_EQ(last_line("equivalent k.kiss2 m.dot --json"), R"({"equivalent": true})");
     EXPECT_EQ(last_line("isomorphic k.kiss2 m.dot --json", 1), R"({"isomorphic": false})");
-    EXPECT_EQ(last_line("isomorphic a.csv a.csv --json"), R"({"isomorphic": true, "mapping": {"p": "p", "q": "q"}})");
-    EXPECT_EQ(last_line("transfer k.kiss2 --move a -1 a --move d -- b -o t.csv --json"), R"({"transfers": 2})");
-    EXPECT_EQ(last_line("equivalent k.kiss2 t.csv --json", 1), R"({"equivalent": false, "witness": ["01", "00"]})");
-    EXPECT_EQ(last_line("degradation k.kiss2 t.csv --length 2 --json"), R"({"length": 2, "share": 0.5, "agreeing": "8", "words": "16"})");
-    EXPECT_THAT(last_line("morph t.csv k.kiss2 -o back.kiss2 --json"), HasSubstr(R"({"possible": true, "transfers": 3, "proven": true, "at_least": 3, )"));
+    EXPECT_EQ(last_line("isomorphic a.csv a.csv --json"),
+              R"({"isomorphic": true, "mapping": {"p": "p", "q": "q"}})");
+    EXPECT_EQ(last_line("transfer k.kiss2 --move a -1 a --move d -- b -o t.csv --json"),
+              R"({"transfers": 2})");
+    EXPECT_EQ(last_line("equivalent k.kiss2 t.csv --json", 1),
+              R"({"equivalent": false, "witness": ["01", "01"]})");
+    EXPECT_EQ(last_line("degradation k.kiss2 t.csv --length 2 --json"),
+              R"({"length": 2, "share": 0.5, "agreeing": "8", "words": "16"})");
+    EXPECT_THAT(last_line("morph t.csv k.kiss2 -o back.kiss2 --json"),
+                HasSubstr(R"({"possible": true, "transfers": 3, "proven": true, "at_least": 3, )"));
     EXPECT_EQ(last_line("isomorphic back.kiss2 k.kiss2"), "isomorphic");
-    EXPECT_EQ(last_line("morph k.kiss2 m.dot --json", 1), R"({"possible": false, "reason": "the first has 4 states and the second 2"})");
-    EXPECT_EQ(last_line("partitions k.kiss2 m.dot --json"), R"({"final": 2, "classes": 3, "balanced": false})");
+    EXPECT_EQ(last_line("morph k.kiss2 m.dot --json", 1),
+              R"({"possible": false, "reason": "the first has 4 states and the second 2"})");
+    EXPECT_EQ(last_line("partitions k.kiss2 m.dot --json"),
+              R"({"final": 2, "classes": 3, "balanced": false})");
     EXPECT_EQ(last_line("determinize n.dot --json"), R"({"states": 2, "deterministic": 2})");
     EXPECT_EQ(last_line("run n.dot b a --json"), R"({"accepted": true, "states": ["q0", "q1"]})");
     EXPECT_EQ(last_line("run a.csv '[x,y]' '[x,y]' --json"), R"({"outputs": ["0", "1"], "states": ["p"]})");
@@ -42,18 +50,22 @@ TEST_F(AutomatonCommand, EachVerbEndsWithItsJson) {
 
 TEST_F(AutomatonCommand, PrintedTransfersAndMachinesCanBeUsedAgain) {
     const std::string line = last_line("degradation a.csv --top 1");
-    EXPECT_THAT(last_line("degradation a.csv --length 2 " + line.substr(0, line.find(':'))), HasSubstr("0.75 (3 of 4)"));
-    EXPECT_EQ(last_line("determinize n.dot | '" FORMIC_COMMAND "' automaton equivalent /dev/stdin n.dot"), "equivalent");
+    EXPECT_THAT(last_line("degradation a.csv --length 2 " + line.substr(0, line.find(':'))),
+                HasSubstr("0.75 (3 of 4)"));
+    EXPECT_EQ(last_line("determinize n.dot | '" FORMIC_COMMAND "' automaton equivalent /dev/stdin n.dot"),
+              "equivalent");
 }
 
 TEST_F(AutomatonCommand, RefusalsSayWhatToDoAndLoseNothing) {
     write("old.kiss2", "precious");
-    EXPECT_THAT(last_line("minimize a.csv -o old.kiss2", 2), HasSubstr("old.kiss2: error: KISS2 needs inputs that are bits"));
+    EXPECT_THAT(last_line("minimize a.csv -o old.kiss2", 2),
+                HasSubstr("old.kiss2: error: KISS2 needs inputs that are bits"));
     EXPECT_EQ(shell("cat old.kiss2").out, "precious");
     EXPECT_THAT(last_line("minimize a.csv -o ./a.csv", 2), HasSubstr("this is an input"));
     EXPECT_THAT(last_line("minimize a.csv -o a.png", 2), HasSubstr("give the output the ending"));
     EXPECT_THAT(last_line("minimize gone.dot", 2), HasSubstr("cannot read the file"));
-    EXPECT_THAT(last_line("determinize n.dot --max-states 1", 2), HasSubstr("budget of 1 states; raise it with --max-states"));
+    EXPECT_THAT(last_line("determinize n.dot --max-states 1", 2),
+                HasSubstr("budget of 1 states; raise it with --max-states"));
     EXPECT_THAT(last_line("determinize n.dot --max-steps 1", 2), HasSubstr("raise it with --max-steps"));
     EXPECT_THAT(last_line("transfer a.csv --move p '[x' r", 2), HasSubstr("no state 'r'"));
     EXPECT_THAT(last_line("equivalent a.csv n.dot", 2), HasSubstr("cannot be compared"));

@@ -16,7 +16,8 @@ std::vector<Index> instance_of(const Word& word, const Spelt& spelt, char open_b
     std::vector<Index> letters;
     for (std::string input : word) {
         std::replace(input.begin(), input.end(), '-', open_bit);
-        letters.push_back(static_cast<Index>(std::find(spelt.letters.begin(), spelt.letters.end(), input) - spelt.letters.begin()));
+        letters.push_back(static_cast<Index>(std::find(spelt.letters.begin(), spelt.letters.end(), input) -
+                                             spelt.letters.begin()));
     }
     return letters;
 }
@@ -28,7 +29,8 @@ TEST(Automata, DifferenceIsAShortestWordThatTellsThemApart) {
         const Spelt x(a);
         const Spelt y(b);
         const std::optional<Difference> found = *difference(a, b);
-        ASSERT_EQ(found ? std::optional(found->word.size()) : std::nullopt, separation(x, x.initial, y, y.initial));
+        ASSERT_EQ(found ? std::optional(found->word.size()) : std::nullopt,
+                  separation(x, x.initial, y, y.initial));
         if (!found) return;
         EXPECT_NE(found->output_of_a, found->output_of_b);
         for (const char open_bit : {'0', '1'}) {
@@ -40,8 +42,10 @@ TEST(Automata, DifferenceIsAShortestWordThatTellsThemApart) {
 }
 
 TEST(Automata, MachinesOfDifferentKindsAreComparedWhereThatMeansSomething) {
-    const Automaton moore{Kind::Moore, {{"off", 0, true}, {"on", 1}}, {"1"}, {"dark", "lit"}, {{0, 0, 1}, {1, 0, 0}}};
-    Automaton mealy{Kind::Mealy, {{"a", none, true}, {"b"}}, {"1"}, {"lit", "dark"}, {{0, 0, 1, 0}, {1, 0, 0, 1}}};
+    const Automaton moore{
+        Kind::Moore, {{"off", 0, true}, {"on", 1}}, {"1"}, {"dark", "lit"}, {{0, 0, 1}, {1, 0, 0}}};
+    Automaton mealy{
+        Kind::Mealy, {{"a", none, true}, {"b"}}, {"1"}, {"lit", "dark"}, {{0, 0, 1, 0}, {1, 0, 0, 1}}};
     EXPECT_FALSE(*difference(moore, mealy));
     EXPECT_FALSE(isomorphism(moore, mealy));
     EXPECT_FALSE(difference(mealy, Maker(0).nfa(2)));
@@ -49,7 +53,8 @@ TEST(Automata, MachinesOfDifferentKindsAreComparedWhereThatMeansSomething) {
     EXPECT_FALSE(*difference(moore, mealy));
     mealy.input_bits = 0;
     mealy.inputs = {"push"};
-    EXPECT_THAT(difference(moore, mealy).error().message(), ::testing::HasSubstr("only the second has the input 'push'"));
+    EXPECT_THAT(difference(moore, mealy).error().message(),
+                ::testing::HasSubstr("only the second has the input 'push'"));
 }
 
 TEST(Automata, IsomorphismIsFoundExactlyIfARenamingFits) {
@@ -69,7 +74,8 @@ std::set<std::tuple<Index, Index, Index>> facts_of(const Automaton& nfa, const s
     std::set<std::tuple<Index, Index, Index>> facts;
     for (const Arc& arc : nfa.arcs) facts.emplace(renaming[arc.from], arc.input, renaming[arc.to]);
     for (Index state = 0; state < renaming.size(); ++state)
-        facts.emplace(none, renaming[state], (nfa.states[state].initial ? 2 : 0) + (nfa.states[state].accepting ? 1 : 0));
+        facts.emplace(none, renaming[state],
+                      (nfa.states[state].initial ? 2 : 0) + (nfa.states[state].accepting ? 1 : 0));
     return facts;
 }
 
@@ -104,7 +110,8 @@ TEST(Automata, IsomorphismBacktracksWithinItsBudget) {
     };
     EXPECT_TRUE(*isomorphism(rings({3, 6, 4}), Maker(1).shuffled(rings({4, 3, 6}))));
     EXPECT_FALSE(*isomorphism(rings({3, 3, 6}), rings({3, 3, 3, 3})));
-    EXPECT_THAT(isomorphism(rings({3, 3, 6}), rings({3, 3, 3, 3}), {.steps = 50}).error().message(), ::testing::HasSubstr("budget of 50 steps"));
+    EXPECT_THAT(isomorphism(rings({3, 3, 6}), rings({3, 3, 3, 3}), {.steps = 50}).error().message(),
+                ::testing::HasSubstr("budget of 50 steps"));
 }
 
 TEST(Automata, PartitionsGroupTheStatesThatNoWordOfTheirLengthTellsApart) {
@@ -119,9 +126,11 @@ TEST(Automata, PartitionsGroupTheStatesThatNoWordOfTheirLengthTellsApart) {
         for (Index p = 0; p < split + spelt[1].size(); ++p) {
             for (Index q = 0; q < p; ++q) {
                 const std::optional<std::size_t> length =
-                    separation(spelt[p < split ? 0 : 1], p < split ? p : p - split, spelt[q < split ? 0 : 1], q < split ? q : q - split);
+                    separation(spelt[p < split ? 0 : 1], p < split ? p : p - split, spelt[q < split ? 0 : 1],
+                               q < split ? q : q - split);
                 last = std::max(last, length.value_or(0));
-                for (const Partition& table : tables) EXPECT_EQ(table.classes[p] == table.classes[q], !length || *length > table.k);
+                for (const Partition& table : tables)
+                    EXPECT_EQ(table.classes[p] == table.classes[q], !length || *length > table.k);
             }
         }
         EXPECT_EQ(tables.back().k, last);

@@ -17,9 +17,13 @@ protected:
     void SetUp() override {
         Sandbox::SetUp();
         const char* const corpus = std::getenv("FORMIC_CORPUS");
-        corpus_ = std::filesystem::absolute(corpus != nullptr ? corpus : FORMIC_SOURCE_DIR "/../shared/corpus").string() + "/";
+        corpus_ =
+            std::filesystem::absolute(corpus != nullptr ? corpus : FORMIC_SOURCE_DIR "/../shared/corpus")
+                .string() +
+            "/";
         for (const char* table : {"kiss2/expected.tsv", "mealy-dot/expected.tsv"}) {
-            if (!std::filesystem::exists(corpus_ + table)) GTEST_SKIP() << corpus_ << table << " is absent; FORMIC_CORPUS names the folder";
+            if (!std::filesystem::exists(corpus_ + table))
+                GTEST_SKIP() << corpus_ << table << " is absent; FORMIC_CORPUS names the folder";
         }
     }
 
@@ -53,13 +57,15 @@ protected:
             EXPECT_EQ(machine.states[run(machine, {})->front().states.front()].name, row["initial"]);
             EXPECT_TRUE(format != Format::Dot || std::to_string(machine.arcs.size()) == row["transitions"]);
             for (const Format other : {format, Format::Csv}) expect_round_trip(machine, other);
-            const Outcome outcome = formic("automaton minimize --json '" + corpus_ + folder + row["files"] + "'");
+            const Outcome outcome =
+                formic("automaton minimize --json '" + corpus_ + folder + row["files"] + "'");
             if (row["min_states"] == "-") {
                 EXPECT_EQ(outcome.status, 2);
                 EXPECT_THAT(outcome.err, ::testing::HasSubstr("incompletely specified"));
                 continue;
             }
-            EXPECT_THAT(outcome.out, ::testing::EndsWith("{\"states\": " + row["states"] + ", \"reachable\": " + row["reachable"] +
+            EXPECT_THAT(outcome.out, ::testing::EndsWith("{\"states\": " + row["states"] +
+                                                         ", \"reachable\": " + row["reachable"] +
                                                          ", \"minimal\": " + row["min_states"] + "}\n"));
             EXPECT_FALSE(*difference(machine, minimize(machine)->automaton));
         }

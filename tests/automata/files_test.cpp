@@ -14,10 +14,12 @@ std::string summary(const std::string& text, Format format) {
     if (read->input_bits > 0) all += std::to_string(read->input_bits);
     const auto output = [&](Index index) { return index == none ? "" : "=" + read->outputs[index]; };
     for (const State& state : read->states)
-        all += (state.initial ? " >" : " ") + state.name + (state.accepting ? "!" : "") + output(state.output);
+        all +=
+            (state.initial ? " >" : " ") + state.name + (state.accepting ? "!" : "") + output(state.output);
     for (const Arc& arc : read->arcs) {
-        all += "; " + read->states[arc.from].name + " " + (arc.input == none ? "()" : read->inputs[arc.input]) + output(arc.output) +
-               " " + (arc.to == none ? "?" : read->states[arc.to].name);
+        all += "; " + read->states[arc.from].name + " " +
+               (arc.input == none ? "()" : read->inputs[arc.input]) + output(arc.output) + " " +
+               (arc.to == none ? "?" : read->states[arc.to].name);
     }
     return all;
 }
@@ -25,65 +27,86 @@ std::string summary(const std::string& text, Format format) {
 using Cases = std::vector<std::pair<std::string, std::string>>;
 
 void expect_readings(Format format, const Cases& cases) {
-    for (const auto& [text, expected] : cases) EXPECT_THAT(summary(text, format), ::testing::StartsWith(expected)) << text;
+    for (const auto& [text, expected] : cases)
+        EXPECT_THAT(summary(text, format), ::testing::StartsWith(expected)) << text;
 }
 
 TEST(AutomatonFiles, ReadsTheHabitsOfDot) {
-    expect_readings(Format::Dot, {
-        {"digraph{7 3 7->3[label=\" a / x/y \"] 3->7[label=\"f(1,2)/\"]}", "Mealy >7 3; 7 a=x/y 3; 3 f(1,2)= 7"},
-        {"\xEF\xBB\xBF" "DIGRAPH {\r\na; b [color=red]\r\na -> b [label=\"да/是\"]\r\n}", "Mealy a >b; a да=是 b"},
-        {"digraph{a->b[label=<i | j<br />x / y &amp; z>] __start0->b[label=<i<br />x>]}", "Mealy a >b; a i=x / y & z b; a j=x / y & z b"},
-        {R"(digraph{a->a[label="0/1, 1/0\n2,3/x, y"]})", "Mealy >a; a 0=1 a; a 1=0 a; a 2=x, y a; a 3=x, y a"},
-        {R"(digraph{a->a[label="0-/1"] a->a[label="1-/0"]})", "Mealy2 >a; a 0-=1 a; a 1-=0 a"},
-        {R"(digraph{a[label="a|x",shape=record] b[label="{ b | y }"] c[label="2 / z"] a->b[label=i]})", "Moore >a=x b=y c=z; a i b"},
-        {R"(digraph{node[shape=doublecircle]; b; node[shape=circle]; i[shape=point]; i->a; a->b[label="0, 1,/"]})", "DFA b! >a; a 0 b; a 1 b; a / b"},
-        {R"(digraph{"" -> a; a->{a b}[label=x]; b->a[label="&epsilon;"]; a->b[style=invis]; "\n"})", "NFA >a b; a x a; a x b; b () a"},
-        {"digraph{start->a; start->b; b[peripheries=2]}", "NFA >a >b!"},
-        {"digraph{init->a[label=start]}", "DFA >init a; init start a"},
-    });
+    expect_readings(
+        Format::Dot,
+        {
+            {"digraph{7 3 7->3[label=\" a / x/y \"] 3->7[label=\"f(1,2)/\"]}",
+             "Mealy >7 3; 7 a=x/y 3; 3 f(1,2)= 7"},
+            {"\xEF\xBB\xBF"
+             "DIGRAPH {\r\na; b [color=red]\r\na -> b [label=\"да/是\"]\r\n}",
+             "Mealy a >b; a да=是 b"},
+            {"digraph{a->b[label=<i | j<br />x / y &amp; z>] __start0->b[label=<i<br />x>]}",
+             "Mealy a >b; a i=x / y & z b; a j=x / y & z b"},
+            {R"(digraph{a->a[label="0/1, 1/0\n2,3/x, y"]})",
+             "Mealy >a; a 0=1 a; a 1=0 a; a 2=x, y a; a 3=x, y a"},
+            {R"(digraph{a->a[label="0-/1"] a->a[label="1-/0"]})", "Mealy2 >a; a 0-=1 a; a 1-=0 a"},
+            {R"(digraph{a[label="a|x",shape=record] b[label="{ b | y }"] c[label="2 / z"] a->b[label=i]})",
+             "Moore >a=x b=y c=z; a i b"},
+            {R"(digraph{node[shape=doublecircle]; b; node[shape=circle]; i[shape=point]; i->a; a->b[label="0, 1,/"]})",
+             "DFA b! >a; a 0 b; a 1 b; a / b"},
+            {R"(digraph{"" -> a; a->{a b}[label=x]; b->a[label="&epsilon;"]; a->b[style=invis]; "\n"})",
+             "NFA >a b; a x a; a x b; b () a"},
+            {"digraph{start->a; start->b; b[peripheries=2]}", "NFA >a >b!"},
+            {"digraph{init->a[label=start]}", "DFA >init a; init start a"},
+        });
 }
 
 TEST(AutomatonFiles, BadDotGetsALineAndACause) {
-    expect_readings(Format::Dot, {
-        {"", "f:1:1: error: the file has no graph"},
-        {"digraph {\n}", "f:1:1: error: the file has no states"},
-        {"digraph {\na -> b [label=x]\nb -> ]\n}\n", "f:3:6: error: this is not DOT: unexpected ']'"},
-        {"digraph {\na -> b [label=\"x]\n}\n", "f:2:15: error: this quote is never closed"},
-        {"digraph {\na -> b [label=<x]\n}\n", "f:3:1: error: a label that starts with '<'"},
-        {"digraph {\n/* a -> b\n}\n", "f:2:1: error: this comment is never closed"},
-        {"digraph {\na -> b [label=x]\n\n", "f:2:16: error: the file ends in the middle"},
-        {"digraph {\n1a -> b [label=x]\n}\n", "f:2:1: error: a name that starts with a digit"},
-        {"digraph { a }\ndigraph { b }\n", "f:1:13: error: another graph follows"},
-        {"graph { a -- b [label=x] }", "f:1:1: error: arcs have a direction"},
-        {"strict digraph { a -> b [label=x] a -> b [label=y] }", "f:1:1: error: 'strict'"},
-        {"digraph {\na -> b\nb->a [label=x]\n}", "f:2:3: error: this arc has no label"},
-        {"digraph {\na -> b [label=\"i/x\"]\nb -> a [label=i]\n}", "f:3:3: error: other arcs have an output"},
-        {"digraph {\na -> b [label=\"/x\"]\n}", "f:2:3: error: this arc has no input"},
-        {"digraph {\na -> b [label=\"i/x\"]\na -> b [label=\"i/y\"]\n}", "f:3:3: error: the state 'a' has two arcs on 'i'"},
-        {"digraph {\na [label=\"a|x\"]\na -> b [label=i]\n}", "f:3:6: error: other states have an output"},
-        {"digraph {\na -> b [label=\"i/x\"]\n__start0 -> a\n__start0 -> b\n}", "f:4:10: error: 'b' is marked as initial"},
-        {"digraph {\ninput_bits=2\na -> b [label=\"0/x\"]\n}", "f:3:3: error: the input '0' is not 2"},
-        {"digraph { a -> b [label=x] }", "DFA >a b; a x b"},
-    });
+    expect_readings(
+        Format::Dot,
+        {
+            {"", "f:1:1: error: the file has no graph"},
+            {"digraph {\n}", "f:1:1: error: the file has no states"},
+            {"digraph {\na -> b [label=x]\nb -> ]\n}\n", "f:3:6: error: this is not DOT: unexpected ']'"},
+            {"digraph {\na -> b [label=\"x]\n}\n", "f:2:15: error: this quote is never closed"},
+            {"digraph {\na -> b [label=<x]\n}\n", "f:3:1: error: a label that starts with '<'"},
+            {"digraph {\n/* a -> b\n}\n", "f:2:1: error: this comment is never closed"},
+            {"digraph {\na -> b [label=x]\n\n", "f:2:16: error: the file ends in the middle"},
+            {"digraph {\n1a -> b [label=x]\n}\n", "f:2:1: error: a name that starts with a digit"},
+            {"digraph { a }\ndigraph { b }\n", "f:1:13: error: another graph follows"},
+            {"graph { a -- b [label=x] }", "f:1:1: error: arcs have a direction"},
+            {"strict digraph { a -> b [label=x] a -> b [label=y] }", "f:1:1: error: 'strict'"},
+            {"digraph {\na -> b\nb->a [label=x]\n}", "f:2:3: error: this arc has no label"},
+            {"digraph {\na -> b [label=\"i/x\"]\nb -> a [label=i]\n}",
+             "f:3:3: error: other arcs have an output"},
+            {"digraph {\na -> b [label=\"/x\"]\n}", "f:2:3: error: this arc has no input"},
+            {"digraph {\na -> b [label=\"i/x\"]\na -> b [label=\"i/y\"]\n}",
+             "f:3:3: error: the state 'a' has two arcs on 'i'"},
+            {"digraph {\na [label=\"a|x\"]\na -> b [label=i]\n}",
+             "f:3:6: error: other states have an output"},
+            {"digraph {\na -> b [label=\"i/x\"]\n__start0 -> a\n__start0 -> b\n}",
+             "f:4:10: error: 'b' is marked as initial"},
+            {"digraph {\ninput_bits=2\na -> b [label=\"0/x\"]\n}", "f:3:3: error: the input '0' is not 2"},
+            {"digraph { a -> b [label=x] }", "DFA >a b; a x b"},
+        });
 }
 
 TEST(AutomatonFiles, ReadsKiss2) {
-    expect_readings(Format::Kiss2, {
-        {"# c\r\n.I 2\r\n.o 1\r\n\r\n1- * b 1 # all\r\n0-\ta * -\r\n.E\r\n", "Mealy2 >a b; a 1-=1 b; b 1-=1 b; a 0-=- ?"},
-        {".model m\n.start_kiss\n.i 1\n.o 0\n.r 01\n- 00 01\n.end_kiss\n.code 00 0\n.end", "Mealy1 00 >01; 00 -= 01"},
-        {"0 a b 1\n", "f:1:1: error: '.i' and '.o' must"},
-        {".i x\n", "f:1:4: error: expected a whole number"},
-        {".i 1\n.i 1\n", "f:2:1: error: this is the second"},
-        {".q 1\n", "f:1:1: error: KISS2 has no directive"},
-        {".i 2\n.o 1\n0 a b 1\n", "f:3:1: error: this input has 1 bits"},
-        {".i 1\n.o 2\n0 a b 1x\n", "f:3:8: error: an output bit must be"},
-        {".i 1\n.o 1\n0 a b\n", "f:3:1: error: a row is"},
-        {".i 1\n.o 1\n.p 2\n0 a b 1\n", "f:3:4: error: '.p' says 2 rows, but the file has 1"},
-        {".i 1\n.o 1\n.s 1\n0 a b 1\n", "f:3:4: error: '.s' says 1 states"},
-        {".i 1\n.o 1\n.r c\n0 a b 1\n", "f:3:4: error: no row has the state 'c'"},
-        {".i 1\n.o 1\n.e\n0 a b 1\n", "f:4:1: error: this row comes after"},
-        {".i 2\n.o 1\n0- a a 1\n-1 a a 0\n", "f:4:1: error: the state 'a' has two arcs on '01'"},
-    });
+    expect_readings(
+        Format::Kiss2,
+        {
+            {"# c\r\n.I 2\r\n.o 1\r\n\r\n1- * b 1 # all\r\n0-\ta * -\r\n.E\r\n",
+             "Mealy2 >a b; a 1-=1 b; b 1-=1 b; a 0-=- ?"},
+            {".model m\n.start_kiss\n.i 1\n.o 0\n.r 01\n- 00 01\n.end_kiss\n.code 00 0\n.end",
+             "Mealy1 00 >01; 00 -= 01"},
+            {"0 a b 1\n", "f:1:1: error: '.i' and '.o' must"},
+            {".i x\n", "f:1:4: error: expected a whole number"},
+            {".i 1\n.i 1\n", "f:2:1: error: this is the second"},
+            {".q 1\n", "f:1:1: error: KISS2 has no directive"},
+            {".i 2\n.o 1\n0 a b 1\n", "f:3:1: error: this input has 1 bits"},
+            {".i 1\n.o 2\n0 a b 1x\n", "f:3:8: error: an output bit must be"},
+            {".i 1\n.o 1\n0 a b\n", "f:3:1: error: a row is"},
+            {".i 1\n.o 1\n.p 2\n0 a b 1\n", "f:3:4: error: '.p' says 2 rows, but the file has 1"},
+            {".i 1\n.o 1\n.s 1\n0 a b 1\n", "f:3:4: error: '.s' says 1 states"},
+            {".i 1\n.o 1\n.r c\n0 a b 1\n", "f:3:4: error: no row has the state 'c'"},
+            {".i 1\n.o 1\n.e\n0 a b 1\n", "f:4:1: error: this row comes after"},
+            {".i 2\n.o 1\n0- a a 1\n-1 a a 0\n", "f:4:1: error: the state 'a' has two arcs on '01'"},
+        });
 }
 
 TEST(AutomatonFiles, OverlappingRowsFillEachOtherIn) {
@@ -95,22 +118,25 @@ TEST(AutomatonFiles, OverlappingRowsFillEachOtherIn) {
 }
 
 TEST(AutomatonFiles, ReadsTables) {
-    expect_readings(Format::Csv, {
-        {"Title\r\nInput;Next State;State;Output;Notes\r\ni;c;a;x;first\r\n;;;;\r\ni;-;b;;\r\n", "Mealy >a b c; a i=x c; b i= ?"},
-        {"state,input,next,state output,initial\na,i,b,x,\nb,,,y,yes\n", "Moore a=x >b=y; a i b"},
-        {"state,input,next,accepting\na,ε,b,\na,'+,b,TRUE\n", "NFA >a! b; a () b; a + b"},
-        {"state,input,next\n", "f:1:1: error: an automaton needs a column"},
-        {"state,input,next,output,accepting\n", "f:1:25: error: 'output' and 'accepting' belong"},
-        {"state,input,next,output,when\n", "f:1:25: error: an automaton has no column 'when'"},
-        {"state,input,next,output\na,i,b\n", "f:2:5: error: this row ends before the column 'output'"},
-        {"state,input,next,output\na,i,b,x,y\n", "f:2:9: error: this cell has no heading"},
-        {"state,input,next,output\na,i,,x\n", "f:2:5: error: this row has no next state"},
-        {"state,input,next,output\n,i,a,x\n", "f:2:1: error: this row must name its state"},
-        {"state,input,next,output\na,i,a,\"x\n", "f:2:7: error: this quote is never closed"},
-        {"state,input,next,output\na,i,a,x\na,i,b,x\n", "f:3:1: error: the state 'a' has two arcs"},
-        {"state,input,next,accepting\na,i,a,yes\na,j,a,no\n", "f:3:7: error: this contradicts line 2"},
-        {"state,input,next,accepting\na,i,a,maybe\n", "f:2:7: error: expected yes or no"},
-    });
+    expect_readings(
+        Format::Csv,
+        {
+            {"Title\r\nInput;Next State;State;Output;Notes\r\ni;c;a;x;first\r\n;;;;\r\ni;-;b;;\r\n",
+             "Mealy >a b c; a i=x c; b i= ?"},
+            {"state,input,next,state output,initial\na,i,b,x,\nb,,,y,yes\n", "Moore a=x >b=y; a i b"},
+            {"state,input,next,accepting\na,ε,b,\na,'+,b,TRUE\n", "NFA >a! b; a () b; a + b"},
+            {"state,input,next\n", "f:1:1: error: an automaton needs a column"},
+            {"state,input,next,output,accepting\n", "f:1:25: error: 'output' and 'accepting' belong"},
+            {"state,input,next,output,when\n", "f:1:25: error: an automaton has no column 'when'"},
+            {"state,input,next,output\na,i,b\n", "f:2:5: error: this row ends before the column 'output'"},
+            {"state,input,next,output\na,i,b,x,y\n", "f:2:9: error: this cell has no heading"},
+            {"state,input,next,output\na,i,,x\n", "f:2:5: error: this row has no next state"},
+            {"state,input,next,output\n,i,a,x\n", "f:2:1: error: this row must name its state"},
+            {"state,input,next,output\na,i,a,\"x\n", "f:2:7: error: this quote is never closed"},
+            {"state,input,next,output\na,i,a,x\na,i,b,x\n", "f:3:1: error: the state 'a' has two arcs"},
+            {"state,input,next,accepting\na,i,a,yes\na,j,a,no\n", "f:3:7: error: this contradicts line 2"},
+            {"state,input,next,accepting\na,i,a,maybe\n", "f:2:7: error: expected yes or no"},
+        });
 }
 
 TEST(AutomatonFiles, RandomMachinesComeBack) {
@@ -125,10 +151,13 @@ TEST(AutomatonFiles, RandomMachinesComeBack) {
 }
 
 TEST(AutomatonFiles, AwkwardNamesComeBack) {
-    const std::vector<std::string> names{"a/b", "a, b/c", "\"q\"", "end\\", "\\n", "two\nlines", "&amp;", "<b>{x|y}", "%1", "__start0", "__unspecified",
-        "=1+1", "'", "'-", "-", "*", "#", "node", "start", "f(a,b)", "(,", ",", "a->b", "状态", "01-"};
+    const std::vector<std::string> names{
+        "a/b",      "a, b/c",        "\"q\"", "end\\", "\\n",  "two\nlines", "&amp;", "<b>{x|y}", "%1",
+        "__start0", "__unspecified", "=1+1",  "'",     "'-",   "-",          "*",     "#",        "node",
+        "start",    "f(a,b)",        "(,",    ",",     "a->b", "状态",       "01-"};
     for (const Kind kind : {Kind::Mealy, Kind::Moore, Kind::Dfa}) {
-        Automaton machine = Maker(3).machine({kind}, static_cast<Index>(names.size()), static_cast<Index>(names.size()));
+        Automaton machine =
+            Maker(3).machine({kind}, static_cast<Index>(names.size()), static_cast<Index>(names.size()));
         machine.inputs = machine.outputs = names;
         for (Index state = 0; state < names.size(); ++state) {
             machine.states[state].name = names[state];
@@ -136,7 +165,8 @@ TEST(AutomatonFiles, AwkwardNamesComeBack) {
         }
         for (Arc& arc : machine.arcs) arc.output = kind == Kind::Mealy ? arc.from : none;
         for (const Format format : {Format::Dot, Format::Csv}) expect_round_trip(machine, format);
-        EXPECT_THAT(*automaton_files::write(machine, Format::Csv), ::testing::Not(::testing::HasSubstr(",=")));
+        EXPECT_THAT(*automaton_files::write(machine, Format::Csv),
+                    ::testing::Not(::testing::HasSubstr(",=")));
         EXPECT_FALSE(automaton_files::write(machine, Format::Kiss2));
     }
 }

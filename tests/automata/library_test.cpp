@@ -25,7 +25,8 @@ TEST(Automata, RunGivesTheOutputsOfEachWord) {
             const auto steps = run(machine, word_of(spelt.letters, word));
             const std::vector<std::string> expected = spelt.outputs(spelt.initial, word);
             ASSERT_EQ(static_cast<bool>(steps), expected.back() != "(unspecified)");
-            for (std::size_t i = 0; steps && i < expected.size(); ++i) EXPECT_EQ((*steps)[i].output, expected[i]);
+            for (std::size_t i = 0; steps && i < expected.size(); ++i)
+                EXPECT_EQ((*steps)[i].output, expected[i]);
         }
     });
 }
@@ -44,9 +45,9 @@ std::set<Index> reachable_states(const Spelt& spelt) {
 void check_minimal(const Automaton& machine) {
     const Spelt spelt(machine);
     const auto result = minimize(machine);
-    const bool is_complete = std::none_of(spelt.next.begin(), spelt.next.end() - 1, [&](const std::vector<Index>& row) {
-        return std::count(row.begin(), row.end(), spelt.size()) > 0;
-    });
+    const bool is_complete = std::none_of(
+        spelt.next.begin(), spelt.next.end() - 1,
+        [&](const std::vector<Index>& row) { return std::count(row.begin(), row.end(), spelt.size()) > 0; });
     if (!is_complete && machine.kind != Kind::Dfa) {
         ASSERT_FALSE(result);
         EXPECT_THAT(result.error().message(), HasSubstr("incompletely specified"));
@@ -74,7 +75,8 @@ void check_minimal(const Automaton& machine) {
 }
 
 TEST(Automata, MinimizeKeepsOneStateOfEachReachableClass) {
-    for_each_shape(60, [](Shape shape, Maker& maker) { check_minimal(maker.machine(shape, 1 + maker.below(7))); });
+    for_each_shape(
+        60, [](Shape shape, Maker& maker) { check_minimal(maker.machine(shape, 1 + maker.below(7))); });
 }
 
 // With rare outputs and mostly one way to go, the states come apart a few at a time.
@@ -103,7 +105,8 @@ TEST(Automata, MinimizeSplitsSlowMachines) {
 TEST(Automata, MinimizesALongChain) {
     constexpr Index length = 20'000;
     Automaton chain{Kind::Dfa, std::vector<State>(length), {"a"}};
-    for (Index state = 0; state < length; ++state) chain.arcs.push_back({state, 0, std::min(state + 1, length - 1)});
+    for (Index state = 0; state < length; ++state)
+        chain.arcs.push_back({state, 0, std::min(state + 1, length - 1)});
     chain.states.front().initial = chain.states[length - 2].accepting = chain.states.back().accepting = true;
     EXPECT_EQ(minimize(chain)->automaton.states.size(), length - 1);
 }
@@ -129,7 +132,8 @@ TEST(Automata, DeterminizeAndRunAcceptWhatTheNfaAccepts) {
 TEST(Automata, DeterminizeStopsAtItsBudget) {
     // The 8th letter from the end is an `a`.
     Automaton nfa{Kind::Nfa, std::vector<State>(9), {"a", "b"}, {}, {{0, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-    for (Index state = 1; state < 8; ++state) nfa.arcs.insert(nfa.arcs.end(), {{state, 0, state + 1}, {state, 1, state + 1}});
+    for (Index state = 1; state < 8; ++state)
+        nfa.arcs.insert(nfa.arcs.end(), {{state, 0, state + 1}, {state, 1, state + 1}});
     nfa.states.front().initial = nfa.states.back().accepting = true;
     EXPECT_EQ(determinize(nfa, {.states = 256})->states.size(), 256U);
     EXPECT_THAT(determinize(nfa, {.states = 255}).error().message(), HasSubstr("budget of 255 states"));
@@ -142,13 +146,15 @@ TEST(Automata, WideCubesAreNeverSpeltOut) {
     for (Index state = 0; state < 100; ++state) {
         for (const char bit : {'0', '1'}) {
             machine.inputs.emplace_back(100, '-')[state] = bit;
-            machine.arcs.push_back({state, static_cast<Index>(machine.arcs.size()), (state + 1) % 100, bit == '1' ? 1U : 0U});
+            machine.arcs.push_back(
+                {state, static_cast<Index>(machine.arcs.size()), (state + 1) % 100, bit == '1' ? 1U : 0U});
         }
     }
     machine.states.front().initial = true;
     EXPECT_EQ(minimize(machine)->automaton.states.size(), 100U);
     const Automaton faulty = *transfer(machine, {{0, machine.inputs[1], 0}});
-    EXPECT_THAT((*difference(machine, faulty))->word, ::testing::ElementsAre(machine.inputs[1], ::testing::EndsWith(std::string(98, '-'))));
+    EXPECT_THAT((*difference(machine, faulty))->word,
+                ::testing::ElementsAre(machine.inputs[1], ::testing::EndsWith(std::string(98, '-'))));
     const Share share = degradation(machine, faulty, 2)->back();
     EXPECT_EQ(share.words, "1606938044258990275541962092341162602522202993782792835301376");
     EXPECT_EQ(share.agreeing, "1205203533194242706656471569255871951891652245337094626476032");

@@ -49,7 +49,8 @@ TEST(Automata, DegradationCountsTheWordsThatAgree) {
         const std::size_t longest = shape.cubes ? 3 : 5;
         const std::vector<Share> shares = *degradation(a, b, longest);
         ASSERT_EQ(shares.size(), longest + 1);
-        for (std::size_t length = 0; length <= longest; ++length) expect_share(shares[length], Spelt(a), Spelt(b), length);
+        for (std::size_t length = 0; length <= longest; ++length)
+            expect_share(shares[length], Spelt(a), Spelt(b), length);
     });
 }
 
@@ -69,7 +70,8 @@ TEST(Automata, RankingGivesEachTransferItsFirstShowing) {
         EXPECT_TRUE(std::is_sorted(order.begin(), order.end()));
         const std::vector<RankedTransfer> few = *rank_transfers(machine, 5);
         ASSERT_EQ(few.size(), std::min<std::size_t>(5, all.size()));
-        for (std::size_t i = 0; i < few.size(); ++i) EXPECT_EQ(std::pair(few[i].length.value_or(1000), few[i].share.value), order[i]);
+        for (std::size_t i = 0; i < few.size(); ++i)
+            EXPECT_EQ(std::pair(few[i].length.value_or(1000), few[i].share.value), order[i]);
     });
 }
 
@@ -81,13 +83,15 @@ TEST(Automata, MorphFindsTheFewestTransfersOrSaysWhyNot) {
         a.states.front().initial = b.states.front().initial = maker.below(2) == 0;
         b = maker.shuffled(b);
         const std::optional<std::size_t> fewest = fewest_astray(Spelt(a), Spelt(b));
-        for (const std::uint64_t steps : {Budget{}.steps, std::uint64_t{1}, std::uint64_t{maker.below(600)}}) {
+        for (const std::uint64_t steps :
+             {Budget{}.steps, std::uint64_t{1}, std::uint64_t{maker.below(600)}}) {
             const Morph found = *morph(a, b, {.steps = steps});
             ASSERT_EQ(found.obstacle.empty(), fewest.has_value());
             if (!fewest) return;
             EXPECT_EQ(arcs_astray(Spelt(*transfer(a, found.transfers)), Spelt(b), found.counterparts), 0U);
             EXPECT_LE(found.at_least, *fewest);
-            EXPECT_TRUE(steps != Budget{}.steps || (found.at_least == *fewest && found.transfers.size() == *fewest));
+            EXPECT_TRUE(steps != Budget{}.steps ||
+                        (found.at_least == *fewest && found.transfers.size() == *fewest));
         }
     });
 }
@@ -105,7 +109,8 @@ constexpr std::array<Index, 7> powers_of_six{1, 6, 36, 216, 1296, 7776, 46'656};
 
 Automaton machine_numbered(Index code) {
     Automaton machine{Kind::Mealy, std::vector<State>(3), {"a", "b"}, {"0", "1"}};
-    for (Index at = 0; at < 6; ++at, code /= 6) machine.arcs.push_back({at / 2, at % 2, code % 6 / 2, code % 2});
+    for (Index at = 0; at < 6; ++at, code /= 6)
+        machine.arcs.push_back({at / 2, at % 2, code % 6 / 2, code % 2});
     return machine;
 }
 
@@ -118,7 +123,8 @@ std::set<Index> renamings_of(const Automaton& machine) {
             Index code = 0;
             for (const Arc& arc : machine.arcs) {
                 const Index output = (arc.output ^ (swaps >> (1 + arc.input))) & 1U;
-                code += (2 * states[arc.to] + output) * powers_of_six[2 * states[arc.from] + ((arc.input ^ swaps) & 1U)];
+                code += (2 * states[arc.to] + output) *
+                        powers_of_six[2 * states[arc.from] + ((arc.input ^ swaps) & 1U)];
             }
             codes.insert(code);
         }
@@ -140,7 +146,8 @@ bool can_return(const Automaton& machine, const Automaton& changed, Index transf
 }
 
 TEST(Automata, CountsOfAllMachinesWithThreeStates) {
-    std::array<std::size_t, 3> counts{};  // The minimal ones, and those that can return in 1 and in 2 transfers.
+    std::array<std::size_t, 3>
+        counts{};  // The minimal ones, and those that can return in 1 and in 2 transfers.
     std::vector<bool> counted(powers_of_six.back());
     for (Index code = 0; code < counted.size(); ++code) {
         if (counted[code]) continue;
@@ -148,7 +155,8 @@ TEST(Automata, CountsOfAllMachinesWithThreeStates) {
         const std::set<Index> alike = renamings_of(machine);
         for (const Index each : alike) counted[each] = true;
         if (partitions(machine)->back().classes.back() != 2) continue;
-        for (Index transfers = 0; transfers < 3; ++transfers) counts[transfers] += can_return(machine, machine, transfers) ? alike.size() : 0;
+        for (Index transfers = 0; transfers < 3; ++transfers)
+            counts[transfers] += can_return(machine, machine, transfers) ? alike.size() : 0;
     }
     EXPECT_THAT(counts, ::testing::ElementsAre(35'640, 0, 864));
 }
