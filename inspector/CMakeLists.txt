@@ -20,9 +20,11 @@ if(FORMIC_INSTALL)
 endif()
 
 set(FORMIC_INSPECTOR_PAGE "" CACHE STRING "The inspector's index.html if it is built already, or OFF for none")
-set(page ${FORMIC_INSPECTOR_PAGE})
+set(page "${FORMIC_INSPECTOR_PAGE}")
 find_program(FORMIC_NPM npm)
-if(FORMIC_INSPECTOR_PAGE STREQUAL "" AND FORMIC_NPM AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/web/package-lock.json)
+if(page STREQUAL "" AND CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+    set(page ${CMAKE_CURRENT_SOURCE_DIR}/web/index.html)  # No browser runs there, so the page's frame will do.
+elseif(page STREQUAL "" AND FORMIC_NPM AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/web/package-lock.json)
     include(page.cmake)
 endif()
 set_source_files_properties(page.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

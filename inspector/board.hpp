@@ -52,6 +52,7 @@ struct Notice {
 struct Standing {
     bool live = false;
     bool paused = false;
+    bool at_rest = false;  ///< It is paused, or has had no tick of late.
     std::uint64_t tick = 0;
     double time = 0;
     std::uint64_t first_tick = 0;

@@ -66,6 +66,7 @@ void Live::observe_tick(bool same_layout) {
     const World& world = lens_.world();
     const auto ticks = static_cast<double>(world.ticks() - standing_.tick);
     stepping_ = false;
+    last_tick_ = Clock::now();
     note_faults();
     if (const std::optional<Hit> hit = breakpoints_.test(lens_)) {
         standing_.paused = true;
@@ -108,12 +109,13 @@ bool Live::poll() {
     archivist_.tend(lens_.world());
     const Clock::time_point now = Clock::now();
     if (errands_.run(Errands::Kind::Command)) ++standing_.revision;
-    if ((standing_.paused || now >= next_look_) && errands_.run(Errands::Kind::Look)) {
+    if ((standing_.at_rest || now >= next_look_) && errands_.run(Errands::Kind::Look)) {
         std::size_t agents = 0;
         for (const auto& crowd : simulation.crowds()) agents += crowd->storage().living();
         next_look_ = now + std::min(longest_rest, rest_for_each_agent * static_cast<std::int64_t>(agents));
     }
-    if (std::exchange(watched_, session_.is_watched(now)) != watched_) choose_tracing();
+    if (const bool watched = session_.is_watched(now); std::exchange(watched_, watched) != watched)
+        choose_tracing();
     if (!watched_ && !standing_.speed) set_paused(false);  // A page that is closed must not hold up a game.
     simulation.set_tool_tracing(sampling_);
     if (const Agent wanted = watched_ ? wanted_.load() : Agent{}; wanted != followed_)
@@ -123,6 +125,7 @@ bool Live::poll() {
 }
 
 void Live::publish() {
+    standing_.at_rest = standing_.paused || Clock::now() - last_tick_ > longest_rest;
     standing_.first_tick = std::min(archivist_.first_tick().value_or(standing_.tick), standing_.tick);
     standing_.past_note = archivist_.problem();
     session_.board.set(standing_);

@@ -58,6 +58,7 @@ private:
     double transitions_a_tick_ = 0;
     std::minstd_rand dice_;
     Clock::time_point next_look_;
+    Clock::time_point last_tick_;
 
     std::atomic<Agent> wanted_;
     Agent followed_;

@@ -12,14 +12,9 @@ constexpr std::uint64_t longest_walk = 120;
 Lens& Playhead::go(std::uint64_t tick, Agent agent) {
     std::shared_ptr<const Volume> volume = archive_.find(tick);
     if (!volume) throw Refusal{Refusal::NotFound, fmt::format("tick {} is not in the recording", tick)};
-    if (volume != volume_ || tick > last_tick_) {
-        is_placed_ = false;
-        replay_ = require(Replay::open(volume->path));
-        lens_.emplace(replay_->world(), atlas_, naming_);
-        volume_ = std::move(volume);
-        first_tick_ = replay_->first_tick();
-        last_tick_ = replay_->last_tick();
-    }
+    if (volume != volume_ || tick > last_tick_) open(std::move(volume));
+    // A tick that ran between two recordings is there only as the start of the second.
+    if (const auto next = archive_.find(tick + 1); tick > last_tick_ && next && next != volume_) open(next);
     const std::uint64_t now = replay_->world().ticks();
     const bool can_walk =
         is_placed_ && (tick > now ? tick - now <= longest_walk : tick == now && agent == followed_);
@@ -34,6 +29,15 @@ Lens& Playhead::go(std::uint64_t tick, Agent agent) {
     lens_->take_testimony();
     is_placed_ = true;
     return *lens_;
+}
+
+void Playhead::open(std::shared_ptr<const Volume> volume) {
+    is_placed_ = false;
+    replay_ = require(Replay::open(volume->path));
+    lens_.emplace(replay_->world(), atlas_, naming_);
+    volume_ = std::move(volume);
+    first_tick_ = replay_->first_tick();
+    last_tick_ = replay_->last_tick();
 }
 
 bool Playhead::walk_to(std::uint64_t tick) {

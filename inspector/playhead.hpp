@@ -20,6 +20,7 @@ public:
     [[nodiscard]] Agent followed() const { return followed_; }
 
 private:
+    void open(std::shared_ptr<const Volume> volume);
     /// False if the ticks on the way do not follow each other.
     bool walk_to(std::uint64_t tick);
 

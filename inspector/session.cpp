@@ -13,7 +13,7 @@ namespace {
 constexpr std::chrono::seconds longest_absence{3};
 constexpr std::chrono::milliseconds time_for_history{300};
 constexpr std::uint64_t shortest_stretch = 120;
-constexpr std::size_t most_journals = 8;
+constexpr std::size_t most_journals = 3;
 
 const std::string* find_in(const Query& query, const char* key) {
     const auto found = query.find(key);
@@ -84,7 +84,7 @@ bool Session::is_watched(std::chrono::steady_clock::time_point now) const {
 }
 
 bool Session::Reader::keep_up(const Standing& standing) {
-    if (std::exchange(rewinds, standing.rewinds) == rewinds) return true;
+    if (std::exchange(rewinds, standing.rewinds) == standing.rewinds) return true;
     playhead.forget();
     return false;
 }
@@ -145,7 +145,7 @@ Json Session::frame(const Query& query) {
 // A world that stands still has no next tick in which to follow an agent that has just been chosen.
 void Session::explain_afterwards(Agent agent, Frame& frame) {
     const Standing standing = board.standing();
-    if (!standing.paused || frame.tick != standing.tick || frame.tick == standing.first_tick) return;
+    if (!standing.at_rest || frame.tick != standing.tick || frame.tick == standing.first_tick) return;
     try {
         look_back(frame.tick, agent, [&](Lens& lens) {
             Json replayed = describe_agent(lens, agent);
