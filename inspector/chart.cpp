@@ -32,6 +32,22 @@ Json word_or_null(const std::array<const char*, 2>& words, auto kind) {
     return index == 0 ? Json() : Json(words[index - 1]);
 }
 
+// A script can ask for any transition, and has a route of each `pop` for every stack.
+std::span<const Route> drawn_routes(const runtime::Transition& transition) {
+    const std::span routes(transition.routes);
+    return transition.requested                 ? routes.first(0)
+           : routes[0].kind == Route::Kind::Pop ? routes.first(1)
+                                                : routes;
+}
+
+// Then two versions of it can look alike.
+bool lacks_source(const ProgramData& program) {
+    const auto has_source = [](const auto& script) { return script->has_source(); };
+    return program.origin.files.empty() ||
+           (program.script &&
+            !std::all_of(program.script->scripts.begin(), program.script->scripts.end(), has_source));
+}
+
 Json describe_state(const runtime::State& state, const std::string& path) {
     Json initial = Json::array();
     for (const StateIndex target : state.initial) initial.push_back(shown_index(target));
@@ -82,7 +98,8 @@ Json describe_variables(const ProgramData& program) {
 
 Json describe_events(const ProgramData& program) {
     Json list = Json::array();
-    for (const runtime::Event& event : program.events) {
+    const std::size_t declared = program.script ? program.script->declared_events : program.events.size();
+    for (const runtime::Event& event : std::span(program.events).first(declared)) {
         Json fields = Json::array();
         for (const runtime::Field& field : event.fields)
             fields.push_back({{"name", field.name},
@@ -101,7 +118,7 @@ Chart::Chart(std::size_t number, Program source)
         paths.push_back(program.path(state));
     for (std::uint32_t index = 0; const runtime::Transition& transition : program.transitions) {
         first_arrows.push_back(arrows.size());
-        for (const Route& route : transition.routes) {
+        for (const Route& route : drawn_routes(transition)) {
             for (const StateIndex target : route.targets) arrows.push_back({index, &route, target});
             if (route.kind == Route::Kind::Pop || route.kind == Route::Kind::Back)
                 arrows.push_back({index, &route, std::max(route.domain, root_state)});
@@ -160,8 +177,10 @@ Json Chart::describe() const {
 }
 
 const Chart& Atlas::chart_of(const Program& program) {
-    std::string source(program.name());
-    for (const auto& file : ProgramData::of(program).origin.files) {
+    const ProgramData& data = ProgramData::of(program);
+    std::string source =
+        fmt::format("{} {}", data.name, lacks_source(data) ? static_cast<const void*>(&data) : nullptr);
+    for (const auto& file : data.origin.files) {
         if (file.source) source += fmt::format("\n{}\n{}", file.source->name(), file.source->text());
     }
     const std::lock_guard lock(mutex_);

@@ -79,6 +79,7 @@ Condition::Condition(const runtime::Crowd& crowd, runtime::ProgramData program)
 void Condition::link() {
     static const std::vector<detail::HostFunction> no_host;
     static const std::vector<Threading> no_threading;
+    static const std::vector<std::unique_ptr<runtime::ScriptInstance>> no_scripts;
     static const std::vector<runtime::EventKey> no_keys;
     static const std::vector<runtime::ShapeId> no_shapes;
     runtime::Simulation& simulation = crowd_.simulation();
@@ -88,8 +89,8 @@ void Condition::link() {
     linked_columns_ = crowd_.variables().per_agent_count();
     evaluator_ = std::make_unique<runtime::Evaluator>(
         runtime::Environment{program_, *linked_, simulation.kernels(), crowd_.storage(), no_host,
-                             no_threading, remotes_, surroundings_, simulation.shapes(), no_keys, no_shapes,
-                             simulation.squads().pool(), simulation.completions(), heap_});
+                             no_threading, no_scripts, remotes_, surroundings_, simulation.shapes(), no_keys,
+                             no_shapes, simulation.squads().pool(), simulation.completions(), heap_});
     if (!evaluator_->try_reserve(runtime::block_rows)) runtime::out_of_memory();
 }
 

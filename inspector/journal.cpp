@@ -22,7 +22,8 @@ Moment::Mark mark_of(const Lens& lens, const Note& note) {
         text += text.empty() ? "" : logs ? " " : ", ";
         text += logs ? lens.spell(value) : fmt::format("{} = {}", name, lens.spell(value));
     }
-    if (!logs) text = note.fields.empty() ? note.event : fmt::format("{}({})", note.event, text);
+    if (note.fields.empty()) text = note.event;  // Also what a script has logged.
+    if (!logs && !note.fields.empty()) text = fmt::format("{}({})", note.event, text);
     if (note.other != Agent{})
         text +=
             fmt::format(" {} {}", note.kind == Note::Kind::Sent ? "to" : "from", lens.name_of(note.other));

@@ -65,11 +65,11 @@ void Live::observe() {
 void Live::observe_tick(bool same_layout) {
     const World& world = lens_.world();
     const auto ticks = static_cast<double>(world.ticks() - standing_.tick);
-    stepping_ = false;
+    steps_ -= std::min(steps_, world.ticks() - standing_.tick);
     last_tick_ = Clock::now();
     note_faults();
     if (const std::optional<Hit> hit = breakpoints_.test(lens_)) {
-        standing_.paused = true;
+        set_paused(true);
         standing_.hit = hit;
         list_breakpoints();
     }
@@ -121,7 +121,7 @@ bool Live::poll() {
     if (const Agent wanted = watched_ ? wanted_.load() : Agent{}; wanted != followed_)
         simulation.explain(followed_ = wanted);
     publish();
-    return !standing_.paused || stepping_;
+    return !standing_.paused || steps_ > 0;
 }
 
 void Live::publish() {
@@ -157,7 +157,7 @@ std::deque<Moment> Live::take_moments() {
 void Live::set_paused(bool paused) {
     standing_.paused = paused;
     standing_.hit.reset();
-    stepping_ = false;
+    steps_ = 0;
 }
 
 void Live::list_breakpoints() {
@@ -167,8 +167,9 @@ void Live::list_breakpoints() {
 void Live::obey(const Json& order) {
     const auto verb = order.at("do").get<std::string>();
     if (verb == "pause" || verb == "resume" || verb == "step") {
+        const std::uint64_t steps = verb == "step" ? steps_ + 1 : 0;
         set_paused(verb != "resume");
-        stepping_ = verb == "step";
+        steps_ = steps;
     } else if (verb == "speed") {
         if (!standing_.speed) require(Error("a game keeps its own pace"));
         standing_.speed = std::clamp(order.at("speed").get<double>(), slowest_speed, fastest_speed);

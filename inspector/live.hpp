@@ -52,7 +52,7 @@ private:
     std::shared_ptr<const void> layout_;
 
     bool watched_ = false;
-    bool stepping_ = false;
+    std::uint64_t steps_ = 0;  ///< The ticks that may yet run although it is paused.
     bool sampling_ = false;
     std::uint64_t transitions_ = 0;
     double transitions_a_tick_ = 0;

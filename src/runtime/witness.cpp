@@ -138,8 +138,15 @@ void Witness::end_tick(const Block& block) {
         const Effect& effect = simulation_.crowd_of(agent)->program().effects[entry[0]];
         const bool logs = effect.kind == Effect::Kind::Log;
         if (!logs && !effect.is_message() && effect.kind != Effect::Kind::Emit) continue;
+        if (logs && effect.scripted) {
+            note(Kind::Logged, std::string(reinterpret_cast<const char*>(entry + 3), entry[2]), {}, nullptr);
+            continue;
+        }
         const Kind kind = logs ? Kind::Logged : effect.is_message() ? Kind::Sent : Kind::Emitted;
-        const Word* const rest = note(kind, effect.event.name, effect.event.fields, entry + 2);
+        const Shape* const shape = effect.scripted ? &simulation_.shapes()[entry[2]] : nullptr;
+        const Word* const rest = shape != nullptr
+                                     ? note(kind, shape->name, shape->fields, entry + 3)
+                                     : note(kind, effect.event.name, effect.event.fields, entry + 2);
         if (effect.kind == Effect::Kind::Send) sightings_.notes.back().other = {rest[0], rest[1]};
     }
 }

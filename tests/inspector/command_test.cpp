@@ -99,6 +99,30 @@ TEST_F(InspectCommand, RunsAScenarioAndReloadsItsFiles) {
     EXPECT_EQ(await_notice(client, "kind", "scenario")["place"]["line"], 7);
 }
 
+TEST_F(InspectCommand, ShowsWhatALuaFunctionDoes) {
+    overwrite(folder_ / "caller.lua", R"(return {
+  behavior = "caller",
+  events = { call = { volume = "float" } },
+  initial = "quiet",
+  states = {
+    quiet = { update = function(self)
+      self:send(self, "call", { volume = 3 })
+      self:log("calling")
+      self:transition("hoarse")
+    end },
+    hoarse = {},
+  },
+})");
+    run("run caller.lua --ticks 2 --record walk.rec");
+    const Json page = export_with("");
+    EXPECT_EQ(page["charts"][0]["arrows"], Json::array());
+    EXPECT_EQ(page["charts"][0]["events"].size(), 1);
+    const Json marks = page["agents"][0]["history"]["marks"];
+    EXPECT_EQ(entry_of(marks, "kind", "sent")["text"], "call(volume = 3) to caller#0");
+    EXPECT_EQ(entry_of(marks, "kind", "logged")["text"], "calling");
+    EXPECT_THAT(entry_of(marks, "kind", "transition").value("text", ""), HasSubstr("-> hoarse on request"));
+}
+
 TEST_F(InspectCommand, ServesARecordingUpToWhereItWasCut) {
     run("run walk.yaml --record walk.rec");
     const std::string whole = contents_of(folder_ / "walk.rec");

@@ -14,8 +14,8 @@ TEST(InspectorControl, PausesStepsAndResumes) {
     Game game;
     EXPECT_EQ(game.order({{"do", "pause"}}), "");
     EXPECT_EQ(game.run(3), 0);
-    game.order({{"do", "step"}});
-    EXPECT_EQ(game.run(3), 1);
+    for (int i = 0; i < 2; ++i) game.order({{"do", "step"}});
+    EXPECT_EQ(game.run(5), 2);
     EXPECT_EQ(game.client.status()["paused"], true);
     game.order({{"do", "resume"}});
     EXPECT_EQ(game.run(3), 3);
