@@ -37,7 +37,7 @@ struct Comparison {
     Verdict verdict = Verdict::Equivalent;
     // These are empty if they are equivalent.
     automata::Word witness;    ///< Empty too if they differ when they are spawned.
-    std::string actions_of_a;  ///< In the last tick of the witness.
+    std::string actions_of_a;  ///< From where they part, to the end of that tick.
     std::string actions_of_b;
     std::string scenario;  ///< YAML, if they are different.
     /// Sentences for the user: what the scenario shows or why there is none, and what a proof leaves out.

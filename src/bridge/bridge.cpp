@@ -1,0 +1,135 @@
+#include "bridge/bridge.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/diagnostics.hpp"
+#include "bridge/evidence.hpp"
+#include "bridge/write_back.hpp"
+#include "formats/library.hpp"
+#include "formats/yaml_writer.hpp"
+
+namespace formic::bridge {
+namespace {
+
+constexpr std::size_t most_witnesses_tried = 50;
+
+automata::Word word_of(const Flat& flat, const Witness& witness) {
+    automata::Word word;
+    if (flat.machines[0].start_varies() || flat.machines[1].start_varies())
+        word.push_back(flat.alphabet.with_conditions("(spawn)", witness.start));
+    // Where a tick ends matters only if something happens then, or the inputs change.
+    std::array states{flat.machines[0].starts[witness.start].to, flat.machines[1].starts[witness.start].to};
+    for (const Letter letter : witness.word) {
+        bool matters = letter.event != Letter::tick;
+        for (std::size_t side = 0; side < 2; ++side) {
+            const Move move = flat.move(flat.machines[side], states[side], letter);
+            matters = move != Move{std::exchange(states[side], move.to)} || matters;
+        }
+        if (matters || (&letter != &witness.word.back() && !flat.alphabet.conditions.empty()))
+            word.push_back(flat.alphabet.name_of(letter));
+    }
+    return word;
+}
+
+std::vector<std::string> limits_of_proof(const Flat& flat) {
+    std::vector<std::string> notes;
+    for (const Machine& machine : flat.machines) {
+        for (const std::string& event : flat.alphabet.events) {
+            if (!machine.source.catalogue.match_event(event)) {
+                notes.push_back(
+                    fmt::format("{} does not accept the event '{}', which is taken to be dropped.",
+                                machine.source.path, event));
+            }
+        }
+        const Machine& other = flat.machines[&machine == flat.machines.data() ? 1 : 0];
+        for (const runtime::Variable& own : machine.source.catalogue.variables) {
+            if (own.role == Role::Var && find_variable(other, own.name) == nullptr)
+                notes.push_back(fmt::format("Only {} has the var '{}'.", machine.source.path, own.name));
+        }
+    }
+    if (flat.machines[0].source.acts_on_exit || flat.machines[1].source.acts_on_exit)
+        notes.emplace_back("What 'exit' does when an agent is despawned is left out.");
+    return notes;
+}
+
+}  // namespace
+
+Result<std::vector<automata::Automaton>> flatten(std::span<const std::string> paths, const Budget& budget) {
+    std::vector<formats::Draft> drafts;
+    for (const std::string& path : paths) drafts.push_back(formats::read_draft(path));
+    const Result<Flat> flat = flatten_drafts(std::move(drafts), budget);
+    if (!flat) return flat.error();
+    std::vector<automata::Automaton> machines;
+    for (const Machine& machine : flat->machines) machines.push_back(to_automaton(*flat, machine));
+    return machines;
+}
+
+Result<Comparison> compare(const std::string& a, const std::string& b, const std::string& scenario_path,
+                           const Budget& budget) {
+    const Result<Flat> flat = flatten_drafts({formats::read_draft(a), formats::read_draft(b)}, budget);
+    if (!flat) return flat.error();
+    const Result<std::vector<Witness>> witnesses = find_witnesses(*flat, most_witnesses_tried, budget.search);
+    if (!witnesses) return witnesses.error();
+    Comparison comparison{.notes = flat->notes};
+    if (witnesses->empty()) {
+        for (std::string& note : limits_of_proof(*flat)) comparison.notes.push_back(std::move(note));
+        return comparison;
+    }
+
+    const std::optional<Evidence> evidence = find_evidence(*flat, *witnesses, scenario_path);
+    const Witness& witness = evidence ? *evidence->witness : witnesses->front();
+    comparison.verdict = evidence ? Comparison::Verdict::Different : Comparison::Verdict::Unproven;
+    comparison.witness = word_of(*flat, witness);
+    comparison.actions_of_a = flat->actions.name_of(witness.actions[0]);
+    comparison.actions_of_b = flat->actions.name_of(witness.actions[1]);
+    if (evidence) {
+        comparison.scenario = evidence->scenario;
+        comparison.notes.push_back(evidence->note);
+        return comparison;
+    }
+    const auto has_values = [&](Letter letter) {
+        return flat->alphabet.combinations[letter.combination].shown;
+    };
+    comparison.notes.emplace_back(has_values({.combination = witness.start}) &&
+                                          std::all_of(witness.word.begin(), witness.word.end(), has_values)
+                                      ? "No scenario was found that shows this. The actions may differ only "
+                                        "in how they are written, or in "
+                                        "what a scenario cannot see, such as the arguments of a host action."
+                                      : "No scenario was found that shows this. The solver could neither "
+                                        "rule out these conditions nor find "
+                                        "values for them.");
+    return comparison;
+}
+
+Result<Rewritten> rewrite_minimal(const std::string& path, const std::string& new_path,
+                                  const Budget& budget) {
+    const formats::Draft original = formats::read_draft(path);
+    const Result<Flat> flat = flatten_drafts({original}, budget);
+    if (!flat) return flat.error();
+    Result<model::Behavior> minimal = minimal_behavior(*flat, budget.search);
+    if (!minimal) return minimal.error();
+
+    // The proof reads the text itself, as if it lay beside the original.
+    const std::string text = formats::write_yaml(*minimal);
+    const std::string name = path + ".minimal.yaml";
+    const Result<Flat> both = flatten_drafts({original, formats::read_draft(SourceText{name, text})}, budget);
+    const Result<std::vector<Witness>> witnesses =
+        both ? find_witnesses(*both, 1, budget.search) : both.error();
+    if (!witnesses || !witnesses->empty()) {
+        return error_at(
+            minimal->name.where,
+            fmt::format("the minimal machine is not written back, since it could not be proven to run "
+                        "alike: {}",
+                        witnesses ? "an action means something else in its new place"
+                                  : witnesses.error().diagnostics()[0].text));
+    }
+    formats::rebase_uses(*minimal, path, new_path);
+    Rewritten rewritten{formats::write_yaml(*minimal), minimal->root.children.size()};
+    if (flat->machines[0].source.acts_on_exit)
+        rewritten.notes.emplace_back("It has no 'exit', so it does nothing when an agent is despawned.");
+    return rewritten;
+}
+
+}  // namespace formic::bridge

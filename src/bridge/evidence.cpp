@@ -1,0 +1,183 @@
+#include "bridge/evidence.hpp"
+
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "bridge/scenario_text.hpp"
+#include "formats/files.hpp"
+#include "scenario/read.hpp"
+#include "scenario/stage.hpp"
+
+namespace formic::bridge {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What came of running a scenario.
+struct Outcome final : scenario::Listener {
+    std::map<std::pair<Fact::Kind, std::string>, Fact> facts;  ///< By their subjects.
+    std::vector<std::string> printed_lines;
+    std::size_t failures = 0;
+
+    void add(const Fact& fact) { facts[{fact.kind, fact.subject()}] = fact; }
+    void count(Fact fact) {
+        fact.value = scenario::Numbers{0};
+        Fact& kept = facts.try_emplace({fact.kind, fact.subject()}, fact).first->second;
+        ++std::get<scenario::Numbers>(kept.value)[0];
+    }
+
+    void emitted(const scenario::EmissionReport& emission) override {
+        const Fact fact{
+            .kind = Fact::Kind::Emitted, .name = std::string(emission.event), .data = emission.data};
+        printed_lines.push_back(fact.subject());
+        if (emission.agent != subject_agent) return;
+        count(fact);
+        if (!fact.data.empty()) count({.kind = fact.kind, .name = fact.name});
+    }
+    void logged(const scenario::LogReport& line) override { printed_lines.emplace_back(line.text); }
+    void printed(const scenario::AgentReport& agent) override {
+        add({Fact::Kind::Status, "status", std::string(scenario::name_of(agent.status))});
+        for (const auto& [name, value] : agent.vars) add({Fact::Kind::Var, name, value});
+    }
+    void failed(const Diagnostic& /*failure*/) override { ++failures; }
+
+    void ticked(std::uint64_t /*done*/, std::uint64_t /*total*/) override {}
+    void moved(const scenario::TransitionReport& /*transition*/) override {}
+    void dropped(const scenario::DropReport& /*message*/) override {}
+    void faulted(const scenario::FaultReport& /*fault*/) override {}
+    void printed(const scenario::GroupReport& /*group*/) override {}
+    void migrated(const scenario::MigrationReport& /*report*/) override {}
+    void explained(const scenario::ExplanationReport& /*explanation*/) override {}
+    void refused(const Error& /*error*/) override {}
+};
+
+/// One of the two behaviours, ready to be run.
+class Contender {
+public:
+    explicit Contender(const Machine& machine)
+        : machine_(machine), file_(formats::real_folder_of(path()) / fs::path(path()).filename()) {
+        const runtime::Origin& origin = runtime::ProgramData::of(machine.source.original).origin;
+        if (const auto alone = scenario::scenario_for_behavior(*origin.files[origin.own].source, 1))
+            cast_ = alone->behaviors;
+    }
+
+    [[nodiscard]] const std::string& path() const { return machine_.source.path; }
+
+    [[nodiscard]] std::string text(const Staging& staging, const std::vector<Fact>& expected,
+                                   const std::string& saved_as) const {
+        const fs::path file = file_.lexically_proximate(formats::real_folder_of(saved_as));
+        return scenario_text(staging, machine_, cast_, file.generic_string(), expected);
+    }
+
+    /// Empty if the scenario cannot be run, as when it expects something that the behaviour has no name for.
+    [[nodiscard]] std::optional<Outcome> run(const Staging& staging,
+                                             const std::vector<Fact>& expected) const {
+        const std::string name = fs::path(file_).replace_filename("difference").string();
+        const auto read =
+            scenario::read_scenario(std::make_shared<const SourceFile>(name, text(staging, expected, name)));
+        if (!read) return std::nullopt;
+        Outcome outcome;
+        const auto count_calls = [&](scenario::Stage& stage) {
+            for (const Fact& fact : expected) {
+                if (fact.kind != Fact::Kind::Called) continue;
+                const std::size_t calls = stage.tally({.member = 0}, fact.name).calls;
+                outcome.add({fact.kind, fact.name, scenario::Numbers{static_cast<double>(calls)}});
+            }
+        };
+        return scenario::run(*read, {.at_end = count_calls}, outcome) ? std::optional(outcome) : std::nullopt;
+    }
+
+    /// Calls are counted only where a step asks about them.
+    [[nodiscard]] std::optional<Outcome> observe(const Staging& staging) const {
+        std::vector<Fact> calls;
+        for (const runtime::HostDeclaration& function :
+             runtime::ProgramData::of(machine_.source.original).host) {
+            if (function.called) calls.push_back({Fact::Kind::Called, function.name, scenario::Numbers{0}});
+        }
+        return run(staging, calls);
+    }
+
+private:
+    const Machine& machine_;
+    fs::path file_;
+    std::vector<Program> cast_;
+};
+
+// What each found, for each subject on which they disagree.
+std::vector<std::array<Fact, 2>> disagreements(const std::array<Outcome, 2>& outcomes) {
+    auto subjects = outcomes[0].facts;
+    subjects.insert(outcomes[1].facts.begin(), outcomes[1].facts.end());
+    std::vector<std::array<Fact, 2>> found;
+    for (auto [subject, absent] : subjects) {
+        const bool shared = outcomes[0].facts.contains(subject) && outcomes[1].facts.contains(subject);
+        if (!shared && absent.kind <= Fact::Kind::Var) continue;
+        absent.value = scenario::Numbers{0};
+        std::array facts{absent, absent};
+        for (std::size_t side = 0; side < 2; ++side) {
+            if (outcomes[side].facts.contains(subject)) facts[side] = outcomes[side].facts.at(subject);
+        }
+        if (scenario::to_text(facts[0].value) != scenario::to_text(facts[1].value)) found.push_back(facts);
+    }
+    return found;
+}
+
+class Trial {
+public:
+    Trial(const Flat& flat, const std::string& scenario_path)
+        : contenders_{Contender(flat.machines[0]), Contender(flat.machines[1])},
+          scenario_path_(scenario_path) {}
+
+    /// Gives a scenario that fails, and keeps the first one that only prints something else.
+    std::optional<Evidence> attempt(const Staging& staging) {
+        const std::optional<Outcome> first = contenders_[0].observe(staging);
+        const std::optional<Outcome> second = contenders_[1].observe(staging);
+        if (!first || !second) return std::nullopt;
+        for (const std::array<Fact, 2>& facts : disagreements({*first, *second})) {
+            for (const std::size_t side : {1, 0}) {
+                const Contender& failing = contenders_[side];
+                const std::vector expected{facts[1 - side]};
+                const std::optional<Outcome> outcome = failing.run(staging, expected);
+                if (!outcome || outcome->failures == 0) continue;
+                return Evidence{
+                    &staging.witness, failing.text(staging, expected, scenario_path_),
+                    fmt::format("The scenario fails with {}: {} is {}, and with {} it is {}.", failing.path(),
+                                facts[0].subject(), scenario::to_text(facts[side].value),
+                                contenders_[1 - side].path(), scenario::to_text(expected[0].value))};
+            }
+        }
+        if (!printed && first->printed_lines != second->printed_lines) {
+            printed = {
+                &staging.witness, contenders_[1].text(staging, {}, scenario_path_),
+                fmt::format("No step can expect this, but 'formic run' prints other logs or emissions for "
+                            "the scenario with {} than with {}.",
+                            contenders_[1].path(), contenders_[0].path())};
+        }
+        return std::nullopt;
+    }
+
+    std::optional<Evidence> printed;
+
+private:
+    std::array<Contender, 2> contenders_;
+    const std::string& scenario_path_;
+};
+
+}  // namespace
+
+std::optional<Evidence> find_evidence(const Flat& flat, std::span<const Witness> witnesses,
+                                      const std::string& scenario_path) {
+    // A scenario names a file, and a pipe cannot be read again.
+    for (const Machine& machine : flat.machines) {
+        if (std::error_code unknown; !fs::is_regular_file(machine.source.path, unknown)) return std::nullopt;
+    }
+    Trial trial(flat, scenario_path);
+    for (const Witness& witness : witnesses) {
+        for (const bool stirred : {false, true}) {
+            if (std::optional<Evidence> evidence = trial.attempt({flat, witness, stirred})) return evidence;
+        }
+    }
+    return trial.printed;
+}
+
+}  // namespace formic::bridge

@@ -1,0 +1,73 @@
+// Tells when two pieces of code mean the same, even in different behaviours.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "bridge/instrument.hpp"
+
+namespace formic::bridge {
+
+struct Meaning {
+    std::string key;  ///< Equal for code that compiles to the same operations on data of the same names.
+    std::set<std::string> reads;
+    std::set<std::string> writes;
+    bool opaque = false;   ///< It may read and write anything, as a call of the host does.
+    bool cancels = false;  ///< So it decides which messages the rest of the tick brings.
+};
+
+/// Keys can be compared if they came from one of these.
+class Meanings {
+public:
+    /// That of each transition of the catalogue.
+    std::vector<Meaning> of(const Instrumented& behavior);
+
+private:
+    std::map<std::string, std::size_t> terms_;
+};
+
+using ActionId = std::uint32_t;
+using Actions = std::vector<ActionId>;
+
+struct Action {
+    /// What it finds if it reads `event`.
+    enum class Event : std::uint8_t { Unread, Message, NoMessage };
+
+    Meaning meaning;
+    Text code;
+    std::string name;  ///< No other action has it.
+    Event event = Event::Unread;
+};
+
+/// The actions of behaviours that are flattened together.
+class ActionTable {
+public:
+    static constexpr ActionId finish = 0;
+    static constexpr ActionId fault = 1;
+
+    ActionTable();
+
+    /// Finds the one with the same key, if there is one.
+    ActionId add(Action action);
+    const Action& operator[](ActionId id) const { return actions_[id]; }
+
+    /// Whether neither can tell which ran first.
+    [[nodiscard]] bool commute(ActionId a, ActionId b) const;
+    /// Adds an action so that lists which differ only in the order of commuting ones come out equal.
+    void append(Actions& actions, ActionId id) const;
+    [[nodiscard]] Actions joined(Actions first, const Actions& second) const;
+    [[nodiscard]] std::string name_of(const Actions& actions) const;
+
+private:
+    std::vector<Action> actions_;
+    std::map<std::string, ActionId> by_key_;
+    std::set<std::string> names_;
+};
+
+/// An event's name and fields, as part of a key.
+std::string key_of(const runtime::Event& event);
+
+}  // namespace formic::bridge

@@ -1,0 +1,129 @@
+// Scenarios that show a difference, run by the command.
+#include "bridge/workshop.hpp"
+
+namespace formic::testing {
+namespace {
+
+class Difference : public Workshop {
+protected:
+    /// The scenario must fail with the new behaviour, and pass with the old one.
+    bridge::Comparison shown(const std::string& old_text, const std::string& new_text) const {
+        bridge::Comparison comparison = compare(old_text, new_text);
+        EXPECT_EQ(comparison.verdict, Verdict::Different);
+        EXPECT_EQ(formic("test", comparison.scenario), 1) << comparison.scenario << printed();
+        EXPECT_THAT(printed(), HasSubstr("expected"));
+        EXPECT_EQ(formic("test", replaced(comparison.scenario, "new.yaml", "old.yaml")), 0) << printed();
+        return comparison;
+    }
+};
+
+TEST_F(Difference, TheWitnessIsAShortestWord) {
+    const std::string old_text = declarations + R"(
+states:
+  closed: {on: {a: half}}
+  half: {on: {b: open, c: closed}}
+  open: {enter: n += 1, on: {c: closed}}
+)";
+    const bridge::Comparison comparison = shown(old_text, replaced(old_text, "n += 1", "n += 2"));
+    EXPECT_THAT(comparison.witness, ElementsAre("a", "b"));
+    EXPECT_EQ(comparison.actions_of_a, "n += 1");
+    EXPECT_EQ(comparison.actions_of_b, "n += 2");
+    EXPECT_THAT(comparison.notes, ElementsAre(HasSubstr("'n' is 2, and with")));
+}
+
+TEST_F(Difference, ItMayTakeTwoMessagesInOneTick) {
+    const std::string old_text = declarations + R"(
+states:
+  idle: {on: {a: brief}}
+  brief: {transitions: [{when: true, to: idle}], on: {b: {do: n += 1}}}
+)";
+    const bridge::Comparison comparison =
+        shown(old_text, replaced(old_text, "when: true", "immediate: true"));
+    EXPECT_THAT(comparison.scenario, HasSubstr("event: a}\n- send: {to: it, event: b}\n- tick: 1"));
+}
+
+TEST_F(Difference, InputsOfEveryKindAreSet) {
+    const std::string old_text = R"(
+params: {reach: {default: 5, min: 1, max: 9}}
+globals: {alarm: false}
+inputs: {mood: symbol, place: vec2, count: int}
+vars: {n: 0}
+states:
+  calm: {transitions: [{when: "alarm and mood == 'very cross' and count == -3", to: cross}]}
+  cross: {transitions: [{when: place.y > reach and not alarm, do: n = 1}]}
+)";
+    EXPECT_THAT(shown(old_text, replaced(old_text, "> reach", ">= reach")).witness,
+                ElementsAre(HasSubstr("tick [alarm and"), HasSubstr("tick [place.y >= reach")));
+}
+
+TEST_F(Difference, InputsAtSpawningCount) {
+    const std::string old_text =
+        declarations +
+        "states: {first: {transitions: [{immediate: true, when: x > 1, to: second}]}, second: }\n";
+    const std::string entering = replaced(old_text, "first: {", "first: {enter: 'if x > 1 { n = 1 }', ");
+    EXPECT_THAT(shown(entering, old_text).witness, ElementsAre("(spawn) [x > 1]"));
+}
+
+TEST_F(Difference, EmissionsCallsStatusAndFirstValuesShow) {
+    const std::string head = "host: {ring: {action: []}}\nvars: {n: 0}\nevents: {a: , out: {size: int}}\n";
+    shown(head + "on: {a: {do: emit out(size = 1)}}", head + "on: {a: {do: emit out(size = 2)}}");
+    shown(head + "on: {a: {do: ring()}}", head + "on: {a: {do: [ring(), ring()]}}");
+    shown(head + "states: {s: {on: {a: t}}, t: {final: true}}", head + "states: {s: {on: {a: t}}, t: }");
+    shown(head + "states: {s: {on: {a: {pop: true}}}}", head + "states: {s: }");
+    EXPECT_THAT(shown(head, replaced(head, "n: 0", "n: 1")).witness, IsEmpty());
+}
+
+TEST_F(Difference, AnAssignmentOfTheDefaultIsMadeToShow) {
+    EXPECT_THAT(shown(declarations + "on: {a: {do: n = 0}}", declarations).scenario, HasSubstr("it.n: "));
+}
+
+TEST_F(Difference, AMessageToItselfIsWaitedFor) {
+    const std::string old_text = declarations + "on: {a: {do: send b after 2s}, b: {do: n += 1}}";
+    shown(old_text, replaced(old_text, "send b", "send c"));
+}
+
+TEST_F(Difference, ASpawnedBehaviourGetsItsStandIns) {
+    overwrite(folder / "cub.yaml", "host: {purr: {action: []}}\nenter: purr()");
+    shown(declarations + "on: {a: {do: [spawn cub, n = 1]}}",
+          declarations + "on: {a: {do: [spawn cub, n = 2]}}");
+}
+
+TEST_F(Difference, AnEventThatOnlyAWildcardTakesIsTried) {
+    const std::string old_text = "vars: {n: 0}\nevents: {a: , '*': }\non: {'*': {do: n += 1}}";
+    EXPECT_THAT(shown(old_text, replaced(old_text, "on: {'*'", "on: {a")).witness, ElementsAre("other"));
+}
+
+TEST_F(Difference, TheScenarioRunsTheOneThatCanBeAsked) {
+    const bridge::Comparison comparison = compare(declarations + "on: {a: {do: emit b}}", declarations);
+    EXPECT_THAT(comparison.scenario, HasSubstr("behavior: old.yaml"));
+    EXPECT_EQ(formic("test", comparison.scenario), 1) << printed();
+}
+
+TEST_F(Difference, LogsShowInWhatRunPrints) {
+    const bridge::Comparison comparison =
+        compare(declarations + "on: {a: {do: log 'before'}}", declarations + "on: {a: {do: log 'after'}}");
+    EXPECT_THAT(comparison.notes, ElementsAre(HasSubstr("'formic run' prints")));
+    EXPECT_EQ(formic("run", comparison.scenario), 0);
+    EXPECT_THAT(printed(), HasSubstr("after"));
+    EXPECT_EQ(formic("run", replaced(comparison.scenario, "new.yaml", "old.yaml")), 0);
+    EXPECT_THAT(printed(), HasSubstr("before"));
+}
+
+TEST_F(Difference, WhatNoScenarioShowsIsNeitherProvenNorRefuted) {
+    const bridge::Comparison comparison =
+        compare(declarations + "on: {a: {do: n = x * 2}}", declarations + "on: {a: {do: n = x + x}}");
+    EXPECT_EQ(comparison.verdict, Verdict::Unproven);
+    EXPECT_THAT(comparison.witness, ElementsAre("a"));
+    EXPECT_THAT(comparison.scenario, IsEmpty());
+    EXPECT_THAT(comparison.notes, ElementsAre(HasSubstr("only in how they are written")));
+}
+
+TEST_F(Difference, AHarmlessOneDoesNotHideARealOne) {
+    const std::string old_text =
+        declarations + "states: {s: {on: {a: {do: n = x * 2, to: t}}}, t: {on: {b: {do: m = 1}}}}";
+    EXPECT_THAT(shown(old_text, replaced(replaced(old_text, "x * 2", "x + x"), "m = 1", "m = 2")).witness,
+                ElementsAre("a", "b"));
+}
+
+}  // namespace
+}  // namespace formic::testing
