@@ -12,6 +12,7 @@ target_link_libraries(formic_arguments PRIVATE formic CLI11::CLI11)
 add_executable(formic_cli
     commands.cpp console.cpp convert.cpp json_reporter.cpp main.cpp models.cpp number_rows.cpp text_reporter.cpp)
 formic_compile_options(formic_cli)
+formic_optimize_lightly(formic_cli)
 set_target_properties(formic_cli PROPERTIES OUTPUT_NAME formic RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(formic_cli PRIVATE
     formic_arguments formic_graph formic_onnx formic_scenario nlohmann_json::nlohmann_json

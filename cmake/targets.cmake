@@ -9,6 +9,11 @@ function(formic_compile_options target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 
+# For code that no tick runs. It compiles in two thirds of the time.
+function(formic_optimize_lightly target)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
 # A test program for one area of the product.
 function(formic_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")

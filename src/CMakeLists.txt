@@ -13,6 +13,7 @@ add_subdirectory(runtime)
 add_library(formic STATIC)
 add_library(formic::formic ALIAS formic)
 formic_compile_options(formic)
+formic_optimize_lightly(formic)
 # Every test loads behaviours, so this wins back its time under the address sanitizer.
 target_compile_options(formic PRIVATE $<$<AND:$<CONFIG:Sanitize>,$<CXX_COMPILER_ID:Clang>>:-O1>)
 target_link_libraries(formic PUBLIC formic_runtime PRIVATE PkgConfig::formic_runtime_deps PkgConfig::formic_format_deps)

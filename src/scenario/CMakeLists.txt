@@ -5,3 +5,4 @@ add_library(formic_scenario STATIC
     read_values.cpp replay.cpp report.cpp run.cpp scenario.cpp stage.cpp stand_ins.cpp watch.cpp)
 formic_compile_options(formic_scenario)
 target_link_libraries(formic_scenario PUBLIC formic formic_lua PRIVATE PkgConfig::formic_runtime_deps)
+formic_optimize_lightly(formic_scenario)

@@ -13,5 +13,6 @@ if(FORMIC_BUILD_TOOLS)
     # A scenario as the fitness.
     add_library(formic_arena STATIC arena/arena.cpp arena/excerpt.cpp arena/fitness.cpp arena/plot.cpp)
     formic_compile_options(formic_arena)
+    formic_optimize_lightly(formic_arena)
     target_link_libraries(formic_arena PUBLIC formic_tune formic_scenario PRIVATE PkgConfig::formic_runtime_deps)
 endif()
