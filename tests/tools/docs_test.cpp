@@ -17,20 +17,23 @@ struct Block {
 };
 
 void add_line(Block& block, const std::string& line) {
-    const bool names_file = line.starts_with("# ") && line.ends_with(".yaml") && line.rfind(' ') == 1;
-    if (block.text.empty() && names_file) block.file = line.substr(2);
-    block.is_behavior = block.is_behavior || line.starts_with("behavior:");
+    const std::size_t space = line.rfind(' ');
+    const bool names_file = (line.starts_with("# ") && line.ends_with(".yaml") && space == 1) ||
+                            (line.starts_with("-- ") && line.ends_with(".lua") && space == 2);
+    if (block.text.empty() && names_file) block.file = line.substr(space + 1);
+    block.is_behavior = block.is_behavior || line.starts_with("behavior:") ||
+                        (block.file.ends_with(".lua") && line.starts_with("  behavior ="));
     block.is_scenario = block.is_scenario || line.starts_with("scenario:");
     block.text += line + '\n';
 }
 
-std::vector<Block> yaml_blocks(const fs::path& page) {
+std::vector<Block> code_blocks(const fs::path& page) {
     std::vector<Block> blocks;
     std::size_t indent = std::string::npos;  // Of the open block's fence.
     std::size_t number = 0;
     for (const std::string& line : lines_of(read_text_file(page))) {
         ++number;
-        if (line.ends_with("```yaml")) {
+        if (line.ends_with("```yaml") || line.ends_with("```lua")) {
             indent = line.find('`');
             blocks.push_back({"line_" + std::to_string(number) + ".yaml"});
         } else if (line.ends_with("```")) {
@@ -56,7 +59,7 @@ TEST_F(Docs, WholeExamplesWork) {
     std::set<std::string> covered;
     for (const fs::path& page : pages()) {
         const std::string folder = page.stem().string() + "/";
-        const std::vector<Block> blocks = yaml_blocks(page);
+        const std::vector<Block> blocks = code_blocks(page);
         for (const Block& block : blocks) write(folder + block.file, block.text);
         for (const Block& block : blocks) {
             if (!block.is_behavior && !block.is_scenario) continue;
@@ -66,7 +69,7 @@ TEST_F(Docs, WholeExamplesWork) {
             EXPECT_EQ(outcome.status, 0) << page << '\n' << outcome.err;
         }
     }
-    EXPECT_THAT(covered, ::testing::IsSupersetOf({"README.md", "events.md", "scenarios.md", "squads.md",
+    EXPECT_THAT(covered, ::testing::IsSupersetOf({"README.md", "events.md", "lua.md", "scenarios.md", "squads.md",
                                                   "states.md", "trees.md"}));
 }
 
