@@ -16,4 +16,4 @@ exit: attentive = false
 
 transitions:
   - after: patience
-    do: raise bored
+    do: raise bored      # formic: allow unhandled (its user does that)

@@ -13,5 +13,5 @@ states:
     transitions:
       - when: can_see_player(position)
         to: alarmed
-  alarmed:
+  alarmed:               # formic: allow dead-end (it stays alarmed)
     enter: play_sound('horn')

@@ -16,6 +16,7 @@ void Footprint::add(const runtime::ProgramData& program, const runtime::Code& co
             add(program, branch->otherwise);
         } else if (const auto* call = std::get_if<runtime::CallHost>(&step.action)) {
             if (call->callee == Callee::Calculation) calculations.insert(call->function);
+            if (call->callee == Callee::Hook) add_hook(program);
             calls_host |= call->callee == Callee::Host && !program.host[call->function].result;
         } else if (const auto* post = std::get_if<runtime::Post>(&step.action)) {
             effects.insert(post->effect);
@@ -33,6 +34,13 @@ void Footprint::add(const runtime::ProgramData& program, const runtime::Transiti
     for (const auto* timer : {&transition.timer, &transition.cooldown}) {
         if (*timer) add(program, (*timer)->seconds.prelude);
     }
+}
+
+void Footprint::add_hook(const runtime::ProgramData& program) {
+    for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
+        if (program.variables[index].is_column()) assigned.insert(index);
+    }
+    effects.insert(program.script->despawn);
 }
 
 void Footprint::add_tree(const runtime::ProgramData& program, runtime::TreeIndex tree) {

@@ -17,6 +17,8 @@ struct Footprint {
 
     void add(const runtime::ProgramData& program, const runtime::Code& code);
     void add(const runtime::ProgramData& program, const runtime::Transition& transition);
+    /// A script may write any data, and do the worst that a statement can.
+    void add_hook(const runtime::ProgramData& program);
     void add_tree(const runtime::ProgramData& program, runtime::TreeIndex tree);
 };
 

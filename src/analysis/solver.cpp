@@ -51,7 +51,7 @@ Answer Solver::ask(Term condition) {
     if (terms_.bits(condition)) return {condition == Terms::no ? Verdict::Impossible : Verdict::Possible};
     Answer whole;
     for (const Term part : independent_parts(condition)) {
-        if (!answers_.contains(part)) answers_[part] = solve(part);
+        if (!answers_.contains(part)) answers_.emplace(part, solve(part));
         const Answer& answer = answers_[part];
         if (answer.verdict == Verdict::Impossible) return answer;
         whole.verdict = std::max(whole.verdict, answer.verdict);
@@ -92,8 +92,32 @@ std::vector<Term> Solver::independent_parts(Term condition) {
     return parts;
 }
 
+Term Solver::outline(Term condition) {
+    const auto opaque = [&](Term term, const Value& like) {
+        if (terms_.bits(term) || terms_.is_leaf(term)) return term;
+        return terms_.word_of(terms_.declare(fmt::format("outline {}", term), {.initial = like}));
+    };
+    std::unordered_map<Term, Term> outlines;
+    const auto truth = [&](Term term) {
+        return outlines.contains(term) ? outlines[term] : opaque(term, false);
+    };
+    for (const Term term : terms_.parts(condition)) {
+        const Op op = terms_[term].op;
+        const auto [a, b, c] = terms_[term].operands;
+        if (op == Op::And || op == Op::Or || op == Op::Not) {
+            outlines.emplace(term, terms_.make(op, truth(a), truth(b)));
+        } else if (is_comparison(op) && (terms_.bits(a) || terms_.bits(b))) {
+            const Value like = op < Op::IntAdd ? Value(0.0F) : Value(0);
+            outlines.emplace(term, terms_.make(op, opaque(a, like), opaque(b, like)));
+        }
+    }
+    return truth(condition);
+}
+
 // From the cheapest way to the dearest.
 Answer Solver::solve(Term condition) {
+    const Term coarse = outline(condition);
+    if (coarse != condition && ask(coarse).verdict == Verdict::Impossible) return {Verdict::Impossible};
     const Formula formula(terms_, condition);
     Search search(formula);
     std::optional<std::vector<Bits>> found = search.try_likely();

@@ -43,6 +43,8 @@ public:
 private:
     /// Conditions that together are this one, and share no quantity's word.
     std::vector<Term> independent_parts(Term condition);
+    /// With a free quantity for each computed value that is compared. It holds wherever the condition does.
+    Term outline(Term condition);
     Answer solve(Term condition);
     Proof prove(const Formula& formula, Prover::Arithmetic arithmetic);
 

@@ -5,8 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/code_walk.hpp"
-
 namespace formic::analysis {
 
 using Source = Quantity::Source;
@@ -82,11 +80,14 @@ Term Symbolic::anything(Type type) {
     return terms_.word_of(declare({}, {.initial = {type, {}}, .source = Source::Entangled}));
 }
 
-void Symbolic::forget(std::uint32_t variable, Memory& memory) {
-    const Type type = program_.variables[variable].type();
-    const std::uint32_t quantity = terms_[anything(type)].index;
-    for (std::uint32_t word = 0; word < words_in(type); ++word)
-        memory.stored[{Op::Variable, variable, word}] = terms_.word_of(quantity, word);
+void Symbolic::forget(const Footprint& code, Memory& memory) {
+    for (const std::uint32_t variable : code.assigned) {
+        const Type type = program_.variables[variable].type();
+        const Term first = anything(type);
+        for (std::uint32_t word = 0; word < words_in(type); ++word)
+            memory.stored[{Op::Variable, variable, word}] = terms_.word_of(terms_[first].index, word);
+    }
+    memory.effects.insert(code.effects.begin(), code.effects.end());
 }
 
 // Reading.
@@ -241,6 +242,14 @@ void Symbolic::take(const runtime::CallHost& step, Moment moment, Memory& memory
                         {host.name + (arguments.empty() ? "()" : "(...)"), {*host.result, {}}}, memory);
         }
         break;
+    case Callee::Hook: {
+        Footprint hook;
+        hook.add_hook(program_);
+        forget(hook, memory);
+        if (const auto type = program_.script->hooks[step.function].result)
+            keep_result(step.result, {}, {.initial = {*type, {}}, .source = Source::Entangled}, memory);
+        break;
+    }
     case Callee::Nearest:
         keep_result(step.result, key, {"nearest(...)", Agent{}, Source::Entangled}, memory);
         break;

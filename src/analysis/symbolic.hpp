@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "analysis/code_walk.hpp"
 #include "analysis/terms.hpp"
 
 namespace formic::analysis {
@@ -45,8 +46,8 @@ public:
 
     Term value(const runtime::Computed& computed, Moment moment, Memory memory = {});
     void run(const runtime::Code& code, Moment moment, Memory& memory);
-    /// From now on the variable may have any value.
-    void forget(std::uint32_t variable, Memory& memory);
+    /// The code may have run, with any outcome.
+    void forget(const Footprint& code, Memory& memory);
     /// A value that nothing else is known to equal.
     Term anything(Type type);
 

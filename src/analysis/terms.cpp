@@ -60,6 +60,12 @@ std::optional<Term> Terms::simplified(Op op, Term a, Term b, Term c) const {
 Term Terms::make(Op op, Term a, Term b, Term c) {
     if (const auto simpler = simplified(op, a, b, c)) return *simpler;
     if (bits(a) && bits(b) && bits(c)) return constant(compute(op, {*bits(a), *bits(b), *bits(c)}));
+    // One spelling for each of these makes `distance(a, b)` the very same as `distance(b, a)`.
+    if (const Node squared = graph_[a]; op == Op::Multiply && a == b && squared.op == Op::Subtract) {
+        const auto [first, second] = std::minmax(squared.operands[0], squared.operands[1]);
+        a = b = make(Op::Subtract, first, second);
+    }
+    if ((op == Op::Add || op == Op::Multiply) && b < a) std::swap(a, b);
     return graph_.add({.op = op, .operands = {a, b, c}});
 }
 

@@ -1,0 +1,161 @@
+#include "check/behaviors.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "console.hpp"
+#include "formats/files.hpp"
+#include "formats/library.hpp"
+#include "formats/text_forms.hpp"
+#include "runtime/program_data.hpp"
+#include "scenario/find.hpp"
+#include "scenario/read.hpp"
+
+namespace formic::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string identity_of(const std::string& path) {
+    std::error_code error;
+    const fs::path real = fs::weakly_canonical(path, error);
+    return error ? path : real.string();
+}
+
+bool ends_in(const std::string& path, std::initializer_list<std::string_view> endings) {
+    const std::string folded = formats::fold_case(path);
+    return std::ranges::any_of(endings, [&](std::string_view ending) { return folded.ends_with(ending); });
+}
+
+class Gathering {
+public:
+    void add(const std::string& path) {
+        if (std::error_code ignored; fs::is_directory(path, ignored)) return add_folder(path);
+        add_file(path, named_, true);
+    }
+
+    Result<std::vector<Program>> finish() && {
+        load(std::move(named_));
+        // A file that is made to be used by others need not load alone.
+        std::set<std::string> used;
+        for (const Program& program : programs_) {
+            const runtime::Origin& origin = runtime::ProgramData::of(program).origin;
+            for (const auto& file : std::span(origin.files).subspan(origin.given))
+                used.insert(identity_of(file.path));
+        }
+        for (const auto& [path, error] : failures_) {
+            if (used.contains(identity_of(path))) continue;
+            if (doubtful_.contains(path))
+                write_note(fmt::format("{}: skipped, as it is no behaviour\n", path));
+            if (!doubtful_.contains(path)) errors_.add(error);
+        }
+        if (errors_.failed()) return errors_.to_error();
+        return std::move(programs_);
+    }
+
+private:
+    // Each folder is loaded by itself, since two of them may use one name for different behaviours.
+    void add_folder(const std::string& path) {
+        std::map<fs::path, std::set<std::string>> by_folder;
+        std::error_code error;
+        for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
+             entry.increment(error)) {
+            const std::string file = entry->path().string();
+            std::error_code ignored;  // Reading the file will report it.
+            if (entry->path().filename().string().starts_with('.')) {
+                entry.disable_recursion_pending();
+            } else if ((ends_in(file, {".yaml", ".yml"}) || scenario::names_another_format(file)) &&
+                       entry->is_regular_file(ignored)) {
+                by_folder[entry->path().parent_path()].insert(file);
+            }
+        }
+        if (error) errors_.add(Error({Diagnostic{"cannot search this folder: " + error.message(), path}}));
+        for (const auto& entry : by_folder) {
+            std::vector<formats::Draft> drafts;
+            for (const std::string& file : entry.second) add_file(file, drafts, false);
+            load(std::move(drafts));
+        }
+    }
+
+    void add_file(const std::string& path, std::vector<formats::Draft>& drafts, bool is_named) {
+        if (!seen_.insert(identity_of(path)).second) return;
+        if (ends_in(path, {".tuned.yaml"})) {
+            if (is_named) write_note(fmt::format("{}: skipped, as it holds tuned values\n", path));
+            return;
+        }
+        const auto file = formats::read_file(path);
+        if (const Result<bool> is_scenario = file ? scenario::is_scenario(*file) : false;
+            is_scenario && *is_scenario) {
+            if (is_named) add_cast(scenario::read_scenario(*file));
+            return;
+        }
+        // A game keeps other things in such files too.
+        const std::string text = file ? formats::fold_case((*file)->text()) : "";
+        const bool seems_one =
+            text.find("state") != std::string::npos || text.find("behavior") != std::string::npos;
+        if (!is_named && !ends_in(path, {".yaml", ".yml", ".scxml"}) && !seems_one) doubtful_.insert(path);
+        drafts.push_back(formats::read_draft(path, file));
+    }
+
+    void add_cast(const Result<scenario::Scenario>& plan) {
+        if (!plan) return errors_.add(plan.error());
+        programs_.insert(programs_.end(), plan->behaviors.begin(), plan->behaviors.end());
+        for (const scenario::Step& step : plan->steps) {
+            if (const auto* refusal = std::get_if<scenario::Refusal>(&step)) errors_.add(refusal->error);
+            const auto* const reload = std::get_if<scenario::Reload>(&step);
+            if (reload == nullptr) continue;
+            programs_.insert(programs_.end(), reload->versions.begin(), reload->versions.end());
+            programs_.insert(programs_.end(), reload->added.begin(), reload->added.end());
+        }
+    }
+
+    // It goes again without those that fail, so that the origins of the rest show which of them they use.
+    void load(std::vector<formats::Draft> drafts) {
+        formats::Library library(drafts, formats::Library::Search::AlsoBesideTheFile);
+        std::vector<Program> programs;
+        std::vector<formats::Draft> sound;
+        for (std::size_t i = 0; i < drafts.size(); ++i) {
+            const Result<Program> program = library.compile(i);
+            if (program) programs.push_back(*program);
+            if (program) sound.push_back(std::move(drafts[i]));
+            if (!program) failures_.emplace_back(drafts[i].file, program.error());
+        }
+        if (sound.size() < drafts.size()) return load(std::move(sound));
+        programs_.insert(programs_.end(), programs.begin(), programs.end());
+    }
+
+    std::set<std::string> seen_;
+    std::set<std::string> doubtful_;
+    std::vector<formats::Draft> named_;
+    std::vector<Program> programs_;
+    std::vector<std::pair<std::string, Error>> failures_;
+    Diagnostics errors_;
+};
+
+/// Without repeats, as when several scenarios have one behaviour.
+std::vector<Program> distinct(const std::vector<Program>& programs) {
+    std::vector<Program> kept;
+    std::set<std::string> files;
+    for (const Program& program : programs) {
+        const runtime::Origin& origin = runtime::ProgramData::of(program).origin;
+        if (files.insert(identity_of(origin.files[origin.own].path)).second) kept.push_back(program);
+    }
+    return kept;
+}
+
+}  // namespace
+
+Result<std::vector<Program>> behaviors_at(std::span<const std::string> paths) {
+    Gathering gathering;
+    for (const std::string& path : paths) gathering.add(path);
+    Result<std::vector<Program>> programs = std::move(gathering).finish();
+    if (!programs) return programs;
+    if (programs->empty()) return Error(fmt::format("found no behaviour in '{}'", fmt::join(paths, "', '")));
+    return distinct(*programs);
+}
+
+}  // namespace formic::cli
