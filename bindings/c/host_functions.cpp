@@ -18,16 +18,40 @@ struct BoundTask {
     HostedWorld* world;
 };
 
-void call_back(formic_callback callback, void* user, const detail::Batch& batch, formic_task* tasks) {
-    const formic_batch shown{static_cast<std::uint32_t>(batch.agents.size()),
-                             reinterpret_cast<const formic_agent*>(batch.agents.data()), batch.arguments,
-                             batch.results, tasks};
-    callback(user, &shown);
-}
+/// A callback that is under way on this thread.
+class OpenBatch {
+public:
+    OpenBatch(const detail::Batch& batch, formic_task* tasks)
+        : shown{static_cast<std::uint32_t>(batch.agents.size()),
+                reinterpret_cast<const formic_agent*>(batch.agents.data()), batch.arguments, batch.results,
+                tasks},
+          batch_(batch),
+          outer_(std::exchange(innermost, this)) {}
+    OpenBatch(const OpenBatch&) = delete;
+    OpenBatch& operator=(const OpenBatch&) = delete;
+    ~OpenBatch() { innermost = outer_; }
+
+    /// It goes by the agents' array, since some languages hand their callbacks a copy of the struct.
+    static const detail::Batch& behind(const formic_batch& given) {
+        const OpenBatch* open = innermost;
+        while (open != nullptr && open->shown.agents != given.agents) open = open->outer_;
+        if (open == nullptr)
+            refuse(FORMIC_STALE_HANDLE, "the batch is not that of a callback on this thread");
+        return open->batch_;
+    }
+
+    const formic_batch shown;
+
+private:
+    static inline thread_local const OpenBatch* innermost = nullptr;
+    const detail::Batch& batch_;
+    const OpenBatch* outer_;
+};
 
 void call_function(void* closure, const detail::Batch& batch) {
     const auto& function = *static_cast<const formic_host_function*>(closure);
-    call_back(function.call, function.user, batch, nullptr);
+    const OpenBatch open(batch, nullptr);
+    function.call(function.user, &open.shown);
     if (function.result != FORMIC_TYPE_BOOL) return;
     for (formic_bool& flag : std::span(static_cast<formic_bool*>(batch.results), batch.agents.size()))
         flag = flag != 0;
@@ -59,7 +83,8 @@ void call_task(void* closure, const detail::Batch& batch) {
         if (batch.phase == TaskPhase::Start) std::memset(call.data, 0, handler.data_bytes);
         tasks.push_back({call.data, world->token_for(call), call.dt, FORMIC_TASK_RUNNING});
     }
-    call_back(callback, handler.user, batch, tasks.data());
+    const OpenBatch open(batch, tasks.data());
+    callback(handler.user, &open.shown);
     for (std::size_t i = 0; i < tasks.size(); ++i) {
         if (tasks[i].result == FORMIC_TASK_RUNNING) continue;
         batch.tasks[i].result =
@@ -109,6 +134,16 @@ formic_status formic_population_bind_task(formic_population population, const ch
             {.closure = std::make_shared<BoundTask>(BoundTask{given, &world_of(population)}),
              .call = call_task,
              .task_bytes = static_cast<std::uint32_t>(given.data_bytes)});
+    });
+}
+
+formic_status formic_batch_fail(const formic_batch* batch, uint32_t index, const char* text) {
+    return guarded([&] {
+        const detail::Batch& open = OpenBatch::behind(required(batch, "batch"));
+        if (index >= open.agents.size())
+            refuse(FORMIC_INVALID_ARGUMENT, "the batch has no agent " + std::to_string(index));
+        if (open.failures == nullptr) refuse(FORMIC_BUSY, "this callback cannot fault an agent");
+        open.fail(index, {std::string(required_text(text, "text"))});
     });
 }
 

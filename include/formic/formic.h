@@ -8,7 +8,6 @@
 // no longjmp may leave it.
 #ifndef FORMIC_FORMIC_H
 #define FORMIC_FORMIC_H
-
 // NOLINTBEGIN: this is C, and has its style.
 #include <stddef.h>
 #include <stdint.h>
@@ -298,6 +297,8 @@ formic_status formic_population_bind_batch(formic_population population, const c
                                            const formic_host_function* function);
 formic_status formic_population_bind_task(formic_population population, const char* name,
                                           const formic_task_handler* handler);
+/// From inside a callback, faults `batch->agents[index]` with this explanation.
+formic_status formic_batch_fail(const formic_batch* batch, uint32_t index, const char* text);
 /// These two end a run from any thread, at any time. They do nothing if it has ended or been halted.
 formic_status formic_task_token_succeed(const formic_task_token* token);
 formic_status formic_task_token_fail(const formic_task_token* token);

@@ -289,6 +289,7 @@ static void null_pointers_are_refused(void) {
         formic_column_get(k.column, k.agent, NULL),
         formic_column_set(k.column, k.agent, NULL),
         formic_column_span(k.column, NULL, &k.count),
+        formic_batch_fail(NULL, 0, ""),
         formic_task_token_succeed(NULL),
         formic_snapshot_new(NULL),
         formic_snapshot_bytes(k.snapshot, NULL),

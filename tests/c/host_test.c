@@ -97,6 +97,29 @@ static void actions_spawn_and_despawn(formic_threading threading) {
     OK(formic_world_destroy(stage.world));
 }
 
+static void jam(void* user, const formic_batch* batch) {
+    *(formic_batch*)user = *batch;
+    FAILS(formic_batch_fail(batch, batch->count, "jammed"), FORMIC_INVALID_ARGUMENT, "no agent 2");
+    FAILS(formic_batch_fail(batch, 0, NULL), FORMIC_INVALID_ARGUMENT, "null");
+    OK(formic_batch_fail(batch, 1, "the gun has jammed"));
+}
+
+static void a_callback_can_fault_an_agent(void) {
+    const Stage stage = stage_with(
+        "behavior: gunner\nvars: {shots: 0}\nhost: {fire: {action: []}}\nupdate: fire(); shots += 1\n", NULL);
+    formic_batch kept;
+    const formic_fault* faults;
+    uint32_t count;
+    OK(formic_population_bind_batch(stage.cast, "fire", &(formic_host_function){.call = jam, .user = &kept}));
+    const formic_agent lucky = spawn(stage), unlucky = spawn(stage);
+    FAILS(formic_world_tick(stage.world, 1), FORMIC_FAULTED, "the gun has jammed");
+    OK(formic_world_faults(stage.world, &faults, &count));
+    CHECK(count == 1 && same(faults->agent, unlucky) && faults->diagnostic.line == 3);
+    CHECK(get(stage, lucky, "shots").as.real == 1);
+    FAILS(formic_batch_fail(&kept, 0, "too late"), FORMIC_STALE_HANDLE, "batch");
+    OK(formic_world_destroy(stage.world));
+}
+
 typedef struct Trip {
     double seconds;
     float distance;
@@ -142,6 +165,7 @@ static void resume(void* user, const formic_batch* batch) {
 }
 
 static void save(void* user, const formic_batch* batch) {
+    FAILS(formic_batch_fail(batch, 0, "no room"), FORMIC_BUSY, "cannot fault");
     note(user, batch, 'S')->distance *= -1;
 }
 
@@ -279,6 +303,7 @@ int main(void) {
     queries_take_and_give_arrays();
     actions_spawn_and_despawn(FORMIC_CALLING_THREAD);
     actions_spawn_and_despawn(FORMIC_THREAD_SAFE);
+    a_callback_can_fault_an_agent();
     tasks_go_through_their_phases();
     tokens_work_from_any_thread_until_a_load();
     the_game_lends_threads_and_memory();
