@@ -13,8 +13,10 @@ if(TARGET formic_lua)
 endif()
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(formic_c PRIVATE
-    "LINKER:$<IF:$<PLATFORM_ID:Darwin>,-exported_symbol$<COMMA>_formic_*,--version-script=${exports}>")
+# Without --exclude-libs, the names with C linkage inside the static libraries would match the map too.
+if(NOT APPLE AND NOT WIN32)
+    target_link_options(formic_c PRIVATE "LINKER:--version-script=${exports}" LINKER:--exclude-libs=ALL)
+endif()
 set_target_properties(formic_c PROPERTIES
     EXPORT_NAME c VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${exports}
     INTERFACE_COMPILE_FEATURES "")  # Its users need no C++ compiler.
