@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/diagnostics.hpp"
+#include "base/maths.hpp"
 #include "lua/agents.hpp"
 
 namespace formic::lua {
@@ -37,6 +38,7 @@ Crowd& look_up(lua_State* lua, const AgentBox& box) {
             lua_pushnil(lua);
             lua_rawseti(lua, name_tables, static_cast<int>(crowd->index()) + 1);
         }
+        box.realm->known_floats = {};
         box.realm->layout = simulation.layout_changes();
     }
     Crowd& crowd = *simulation.crowd_of(box.agent);
@@ -74,10 +76,11 @@ Value read_other(const Visit& visit, Agent agent, const Crowd& owner, const runt
         return remote.variable == variable.name && remote.behavior == owner.program().name;
     });
     if (found == remotes.end())
-        refuse("to read '{}' of another agent, declare a variable or a field of the type agent<{}>", variable.name,
-               owner.program().name);
+        refuse("to read '{}' of another agent, declare a variable or a field of the type agent<{}>",
+               variable.name, owner.program().name);
     const runtime::Environment& environment = visit.call->evaluator.environment();
-    const runtime::RemoteColumn& column = environment.remotes[static_cast<std::size_t>(found - remotes.begin())];
+    const runtime::RemoteColumn& column =
+        environment.remotes[static_cast<std::size_t>(found - remotes.begin())];
     if (column.roster == nullptr || !column.roster->holds(agent)) return variable.initial;
     const bool frozen = environment.surroundings.ticking || column.entering[agent.row] != 0;
     return value_at(static_cast<const std::byte*>(frozen ? column.published : column.live) +
@@ -107,7 +110,8 @@ void push_event(lua_State* lua, Realm& realm, const Visit& visit) {
     for (const runtime::Field& field : fields) set(field.name.c_str(), field.initial);
     for (const runtime::Field& sent : shape.fields) {
         const Type type = sent.initial.type();
-        if (std::ranges::any_of(fields, [&](const auto& own) { return own.id == sent.id && own.initial.type() == type; }))
+        if (std::ranges::any_of(
+                fields, [&](const auto& own) { return own.id == sent.id && own.initial.type() == type; }))
             set(sent.name.c_str(), runtime::value_from(payload, type));
         payload += words_in(type);
     }
@@ -119,7 +123,9 @@ void push_extra(lua_State* lua, const AgentBox& box, Extra extra) {
     if (extra == Extra::Leader) return realm.push(lua, squads.leader_of(box.agent));
     if (extra == Extra::Members) {
         lua_newtable(lua);
-        for (int count = 0; const Agent member : squads.members_of(box.agent)) {
+        // A finalizer can change the squad at each step.
+        for (int count = 0, slot = 0; slot < std::ssize(squads.members_of(box.agent)); ++slot) {
+            const Agent member = squads.members_of(box.agent)[static_cast<std::size_t>(slot)];
             if (member == Agent{}) continue;
             realm.push(lua, member);
             lua_rawseti(lua, -2, ++count);
@@ -137,6 +143,50 @@ void check_alive(const Crowd& crowd, Agent agent) {
     if (!crowd.storage().roster().holds(agent)) refuse("this '{}' is not alive", crowd.program().name);
 }
 
+// Two places, so that a pair of names which meet in one do not keep pushing each other out.
+std::span<KnownFloat, 2> places_for(Realm& realm, const void* name, std::uint32_t population) {
+    const std::uint64_t mixed = (reinterpret_cast<std::uintptr_t>(name) + population) * 0x9E3779B97F4A7C15U;
+    return std::span(realm.known_floats)
+        .subspan((mixed >> 32U) % (realm.known_floats.size() / 2) * 2)
+        .first<2>();
+}
+
+// For the name at 2. Only a short string is the very one that the table of names keeps alive.
+void remember_float(lua_State* lua, Realm& realm, const Crowd& crowd, std::uint32_t index) {
+    constexpr std::size_t longest_shared_string = 40;
+    const runtime::Variable& variable = crowd.program().variables[index];
+    if (variable.type() != Type::Float || !crowd.storage().has(index) ||
+        variable.name.size() > longest_shared_string)
+        return;
+    const void* const name = lua_topointer(lua, 2);
+    const auto places = places_for(realm, name, crowd.index());
+    if (name == nullptr || (places[0].name == name && places[0].population == crowd.index())) return;
+    places[1] = std::exchange(places[0], {name, crowd.index(), index, &crowd.storage(), variable.role});
+}
+
+/// What the key at 2 means for the agent at 1, if that is a known float and all is as usual. It calls Lua
+/// only twice.
+template <bool Writes>
+float* known_float(lua_State* lua) {
+    const auto* const box = static_cast<const AgentBox*>(lua_touserdata(lua, 1));
+    if (box == nullptr || box->tag != AgentBox{}.tag) return nullptr;
+    Realm& realm = *box->realm;
+    if (!realm.is_open() || realm.layout != realm.simulation().layout_changes()) return nullptr;
+    const void* const name = lua_topointer(lua, 2);
+    const std::uint32_t population = runtime::population_of(box->agent);
+    for (const KnownFloat& known : places_for(realm, name, population)) {
+        if (known.name != name || known.population != population || known.storage == nullptr) continue;
+        const Visit* const visit = hook_visit(*box);
+        const bool reachable =
+            visit != nullptr ? visit->self == box->agent : known.storage->roster().holds(box->agent);
+        const bool writable = known.role == Role::Var || (known.role == Role::Input && visit == nullptr);
+        return reachable && (writable || !Writes)
+                   ? known.storage->values<float>(known.variable) + box->agent.row
+                   : nullptr;
+    }
+    return nullptr;
+}
+
 int read_agent(lua_State* lua) {
     const AgentBox& box = expect_agent(lua, 1);
     const Crowd& crowd = look_up(lua, box);
@@ -147,6 +197,7 @@ int read_agent(lua_State* lua) {
     if (code < 0) return push_extra(lua, box, static_cast<Extra>(-1 - code)), 1;
 
     const auto index = static_cast<std::uint32_t>(code);
+    remember_float(lua, *box.realm, crowd, index);
     const runtime::Variable& variable = crowd.program().variables[index];
     const Visit* const visit = hook_visit(box);
     if (visit == nullptr) {
@@ -154,8 +205,6 @@ int read_agent(lua_State* lua) {
     } else if (visit->self != box.agent && variable.role != Role::Global) {
         return box.realm->push(lua, read_other(*visit, box.agent, crowd, variable)), 1;
     }
-    if (variable.type() == Type::Float && crowd.storage().has(index)) [[likely]]
-        return lua_pushnumber(lua, crowd.storage().values<float>(index)[box.agent.row]), 1;
     return box.realm->push(lua, crowd.variables().get(index, box.agent.row)), 1;
 }
 
@@ -166,6 +215,7 @@ int write_agent(lua_State* lua) {
     const lua_Integer code = lua_type(lua, -1) == LUA_TNUMBER ? lua_tointeger(lua, -1) : -1;
     if (code < 0) refuse("'{}' cannot be assigned to", text_at(lua, 2));
     const auto index = static_cast<std::uint32_t>(code);
+    remember_float(lua, *box.realm, crowd, index);
     const Visit* const visit = hook_visit(box);
     if (visit == nullptr) {
         // Reading a table can run Lua, which can change the world.
@@ -185,7 +235,8 @@ int write_agent(lua_State* lua) {
 int compare_agents(lua_State* lua) {
     const AgentBox* const a = box_at<AgentBox>(lua, 1);
     const AgentBox* const b = box_at<AgentBox>(lua, 2);
-    lua_pushboolean(lua, static_cast<int>(a != nullptr && b != nullptr && a->realm == b->realm && a->agent == b->agent));
+    lua_pushboolean(
+        lua, static_cast<int>(a != nullptr && b != nullptr && a->realm == b->realm && a->agent == b->agent));
     return 1;
 }
 
@@ -196,24 +247,59 @@ int show_agent(lua_State* lua) {
     return 1;
 }
 
+/// Any allocation can run a finalizer, so unless the world is calling, it is held. `Function` is the second
+/// upvalue too.
+template <int (*Function)(lua_State*)>
+int holding_world(lua_State* lua) {
+    const AgentBox* const box = box_at<AgentBox>(lua, 1);
+    if (box == nullptr || box->realm->visit != nullptr || !box->realm->is_open())
+        return guarded<Function>(lua);
+    int status = 0;
+    {
+        const std::shared_ptr<void> held = box->realm->hold();
+        status = call_arguments(lua, lua_upvalueindex(2));
+    }
+    return pass_on(lua, status);
+}
+
+int read_agent_quickly(lua_State* lua) {
+    const float* const value = known_float<false>(lua);
+    return value != nullptr ? (lua_pushnumber(lua, *value), 1) : holding_world<read_agent>(lua);
+}
+
+int write_agent_quickly(lua_State* lua) {
+    float* const value = known_float<true>(lua);
+    if (value == nullptr || lua_type(lua, 3) != LUA_TNUMBER) return holding_world<write_agent>(lua);
+    *value = maths::canonical(static_cast<float>(lua_tonumber(lua, 3)));
+    return 0;
+}
+
 }  // namespace
 
 const AgentBox& expect_agent(lua_State* lua, int index) {
     const AgentBox* const box = box_at<AgentBox>(lua, index);
     if (box == nullptr) [[unlikely]]
-        refuse("expected an agent, not {}{}", describe(lua, index), index == 1 ? "; call a method with ':'" : "");
+        refuse("expected an agent, not {}{}", describe(lua, index),
+               index == 1 ? "; call a method with ':'" : "");
     return *box;
 }
 
 void push_agent_metatable(lua_State* lua) {
-    constexpr auto operations = std::to_array<luaL_Reg>({{"__index", guarded<read_agent>},
-                                                         {"__newindex", guarded<write_agent>},
-                                                         {"__eq", guarded<compare_agents>},
-                                                         {"__tostring", guarded<show_agent>},
-                                                         {nullptr, nullptr}});
     lua_newtable(lua);
     lua_newtable(lua);
-    luaL_setfuncs(lua, operations.data(), 1);
+    const auto add = [lua](const char* name, lua_CFunction outer, lua_CFunction inner) {
+        lua_pushvalue(lua, -1);
+        lua_pushvalue(lua, -1);
+        lua_pushcclosure(lua, inner, 1);
+        lua_pushcclosure(lua, outer, 2);
+        lua_setfield(lua, -3, name);
+    };
+    add("__index", read_agent_quickly, guarded<read_agent>);
+    add("__newindex", write_agent_quickly, guarded<write_agent>);
+    add("__tostring", holding_world<show_agent>, guarded<show_agent>);
+    lua_pop(lua, 1);
+    lua_pushcfunction(lua, compare_agents);
+    lua_setfield(lua, -2, "__eq");
     lua_pushliteral(lua, "agent");
     lua_setfield(lua, -2, "__metatable");
 }

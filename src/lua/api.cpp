@@ -19,7 +19,8 @@ int locate_error(lua_State* lua) {
     for (int level = 1; lua_getstack(lua, level, &frame) != 0; ++level) {
         lua_getinfo(lua, "Sl", &frame);
         if (frame.source[0] != '@' || frame.currentline <= 0) continue;
-        const std::string_view place = lua_pushfstring(lua, "%s:%d: ", &frame.short_src[0], frame.currentline);
+        const std::string_view place =
+            lua_pushfstring(lua, "%s:%d: ", &frame.short_src[0], frame.currentline);
         if (std::string_view(text).starts_with(place)) text += place.size();
         lua_pushstring(lua, frame.source + 1);
         lua_rawseti(lua, result, 2);
@@ -41,7 +42,8 @@ Diagnostic take_error(lua_State* lua) {
     for (int part = 1; part <= 3; ++part) lua_rawgeti(lua, error, part);
     std::string_view text = text_at(lua, error + 1);
     // The last frames are Formic's own.
-    for (std::size_t last = text.rfind("\n\t"); last != std::string_view::npos && text.substr(last).starts_with("\n\t[C]");
+    for (std::size_t last = text.rfind("\n\t");
+         last != std::string_view::npos && text.substr(last).starts_with("\n\t[C]");
          last = text.rfind("\n\t"))
         text = text.substr(0, last);
     if (constexpr std::string_view heading = "\nstack traceback:"; text.ends_with(heading))
@@ -100,6 +102,21 @@ std::optional<Diagnostic> protect(lua_State* lua, void (*body)(const void* conte
     if (status != 0) attempt.failure = take_error(lua);
     lua_settop(lua, top);
     return std::move(attempt.failure);
+}
+
+int pass_on(lua_State* lua, int status) {
+    if (status == 0) return lua_gettop(lua);
+#ifdef LUAJIT_VERSION  // Its compiled code takes the thread of the latest call for its own, and an error
+                       // leaves that so.
+    lua_pushcfunction(lua, [](lua_State*) { return 0; });
+    lua_call(lua, 0, 0);
+#endif
+    if (lua_type(lua, -1) == LUA_TSTRING) {
+        luaL_where(lua, 1);
+        lua_insert(lua, -2);
+        lua_concat(lua, 2);
+    }
+    return lua_error(lua);
 }
 
 lua_State* worker_of(lua_State* lua) {

@@ -1,8 +1,8 @@
 // Lua 5.4 or LuaJIT, and the two ways across the border.
 //
-// A Lua error jumps over C++ frames without running destructors. So no object that has one may be alive across a
-// Lua call that can raise, as any that allocates or runs a metamethod can. Formic's own errors are thrown, and
-// become Lua errors in `guarded`.
+// A Lua error jumps over C++ frames without running destructors. So no object that has one may be alive
+// across a Lua call that can raise, as any that allocates or runs a metamethod can. Formic's own errors are
+// thrown, and become Lua errors in `guarded`.
 #pragma once
 
 #include <cstddef>
@@ -47,12 +47,23 @@ int guarded(lua_State* lua) {
     return raise_refusal(lua);
 }
 
-/// Runs `body` on an empty stack. It may raise or throw, which gives the message with its place and traceback.
+/// Runs `body` on an empty stack. It may raise or throw, which gives the message with its place and
+/// traceback.
 std::optional<Diagnostic> protect(lua_State* lua, void (*body)(const void* context), const void* context);
 template <class Body>
 std::optional<Diagnostic> protect(lua_State* lua, const Body& body) {
-    return protect(lua, [](const void* context) { (*static_cast<const Body*>(context))(); }, &body);
+    return protect(
+        lua, [](const void* context) { (*static_cast<const Body*>(context))(); }, &body);
 }
+
+/// Gives all the values on the stack to `function`, and leaves its results or its error. It does not raise.
+inline int call_arguments(lua_State* lua, int function) {
+    lua_pushvalue(lua, function);
+    lua_insert(lua, 1);
+    return lua_pcall(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0);
+}
+/// Ends a function with the outcome of `call_arguments`. An error gets the place of that function's caller.
+int pass_on(lua_State* lua, int status);
 
 /// A thread that lasts as long as the Lua state, on which to call it back whichever coroutine is running.
 lua_State* worker_of(lua_State* lua);

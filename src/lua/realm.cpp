@@ -34,11 +34,11 @@ float float_from(double number) {
 
 }  // namespace
 
-Realm& Realm::open(lua_State* lua, runtime::Simulation& simulation) {
+Realm& Realm::open(lua_State* lua, runtime::Simulation& simulation, const std::shared_ptr<void>* owner) {
     static_assert(std::is_trivially_destructible_v<Realm>);
     lua_newtable(lua);
     const int table = lua_gettop(lua);
-    auto* const realm = new (lua_newuserdata(lua, sizeof(Realm))) Realm(simulation);
+    auto* const realm = new (lua_newuserdata(lua, sizeof(Realm))) Realm(simulation, owner);
     lua_rawseti(lua, table, realm_slot);
     push_agent_metatable(lua);
     lua_pushvalue(lua, table);
@@ -104,8 +104,10 @@ void Realm::push(lua_State* lua, const Value& value) {
     case Type::Int: return lua_pushinteger(lua, static_cast<std::int32_t>(bits[0]));
     case Type::Bool: return lua_pushboolean(lua, static_cast<int>(bits[0]));
     case Type::Vec2:
-    case Type::Vec3: return push_vector(lua, {.parts = {part(0), part(1), part(2)}, .size = words_in(value.type())});
-    case Type::Symbol: return push_text(lua, simulation().symbols().text(value.as<Symbol>().value_or(Symbol())));
+    case Type::Vec3:
+        return push_vector(lua, {.parts = {part(0), part(1), part(2)}, .size = words_in(value.type())});
+    case Type::Symbol:
+        return push_text(lua, simulation().symbols().text(value.as<Symbol>().value_or(Symbol())));
     case Type::Agent: break;
     }
     const Agent agent{bits[0], bits[1]};
@@ -123,8 +125,9 @@ Value Realm::read(lua_State* lua, int index, Type type, std::string_view name) {
         break;
     case Type::Int:
         if (given != LUA_TNUMBER) break;
-        if (const double number = lua_tonumber(lua, index); number == std::trunc(number) &&
-            number >= std::numeric_limits<std::int32_t>::min() && number <= std::numeric_limits<std::int32_t>::max())
+        if (const double number = lua_tonumber(lua, index);
+            number == std::trunc(number) && number >= std::numeric_limits<std::int32_t>::min() &&
+            number <= std::numeric_limits<std::int32_t>::max())
             return static_cast<std::int32_t>(number);
         refuse("'{}' is an int, which cannot hold {}", name, lua_tonumber(lua, index));
     case Type::Bool:

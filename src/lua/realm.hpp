@@ -19,19 +19,35 @@ struct Visit {
     [[nodiscard]] runtime::Row row() const { return call->rows[index]; }
 };
 
+/// A float that Lua has reached by name before, as it is in the present layout.
+struct KnownFloat {
+    const void* name = nullptr;  ///< Lua's own string.
+    std::uint32_t population = 0;
+    std::uint32_t variable = 0;
+    const runtime::Storage* storage = nullptr;
+    Role role = Role::Var;
+};
+
 /// One world as one Lua state sees it. Lua owns its memory, and each of its agents keeps it alive.
 class Realm {
 public:
-    /// Pushes the realm's table, which the caller must keep alive for as long as the world. A field `owner` of
-    /// that table is the caller's to use.
-    static Realm& open(lua_State* lua, runtime::Simulation& simulation);
+    /// Pushes the realm's table, which the caller must keep alive for as long as the world. A field `owner`
+    /// of that table is the caller's to use. If Lua code can end the world, `owner` is what keeps it alive.
+    static Realm& open(lua_State* lua, runtime::Simulation& simulation,
+                       const std::shared_ptr<void>* owner = nullptr);
     /// That of a world which has been opened in this state.
     static Realm& of(lua_State* lua, runtime::Simulation& simulation);
     /// Call it before the world is destroyed. From then on its agents raise errors. It does not call Lua.
-    void close() { simulation_ = nullptr; }
+    void close() { open_ = false; }
+    [[nodiscard]] const bool& is_open() const { return open_; }
+    /// Keeps the world from being destroyed, as by a finalizer. Null if it has no `owner`.
+    [[nodiscard]] std::shared_ptr<void> hold() const {
+        if (!open_) refuse("the world has been closed");
+        return owner_ != nullptr ? *owner_ : nullptr;
+    }
 
     [[nodiscard]] runtime::Simulation& simulation() const {
-        if (simulation_ == nullptr) refuse("the world has been closed");
+        if (!open_) refuse("the world has been closed");
         return *simulation_;
     }
     void push_table(lua_State* lua);
@@ -47,12 +63,16 @@ public:
 
     const Visit* visit = nullptr;
     std::uint64_t layout = 0;  ///< For which the names of the agents' data were listed.
+    std::array<KnownFloat, 64> known_floats{};
 
 private:
-    explicit Realm(runtime::Simulation& simulation) : simulation_(&simulation) {}
+    Realm(runtime::Simulation& simulation, const std::shared_ptr<void>* owner)
+        : simulation_(&simulation), owner_(owner) {}
     Symbol read_symbol(std::string_view text);
 
     runtime::Simulation* simulation_;
+    const std::shared_ptr<void>* owner_;
+    bool open_ = true;
     std::uint32_t symbols_of_hooks_ = 0;
 };
 
@@ -62,13 +82,16 @@ struct AgentBox {
     Agent agent{};
 };
 
-/// Pops the result of a call into its place in an array. Any value serves as a bool, as it does for Lua's `if`.
-inline void take_result(lua_State* lua, Realm& realm, Type type, std::string_view name, void* results, std::size_t index) {
+/// Pops the result of a call into its place in an array. Any value serves as a bool, as it does for Lua's
+/// `if`.
+inline void take_result(lua_State* lua, Realm& realm, Type type, std::string_view name, void* results,
+                        std::size_t index) {
     if (type == Type::Bool) {
         static_cast<bool*>(results)[index] = lua_toboolean(lua, -1) != 0;
     } else {
         const Value value = realm.read(lua, lua_gettop(lua), type, name);
-        std::memcpy(static_cast<std::byte*>(results) + index * bytes_in(type), value.bits().data(), bytes_in(type));
+        std::memcpy(static_cast<std::byte*>(results) + index * bytes_in(type), value.bits().data(),
+                    bytes_in(type));
     }
     lua_pop(lua, 1);
 }

@@ -49,11 +49,41 @@ private:
     int count_;
 };
 
+/// LuaJIT counts no instructions in code that it has compiled, so it compiles none while this lives.
+class Interpreting {
+public:
+#ifdef LUAJIT_VERSION
+    explicit Interpreting(lua_State* lua) : lua_(lua) {
+        protect(lua, [this] {
+            lua_getfield(lua_, LUA_REGISTRYINDEX, "_LOADED");
+            if (lua_istable(lua_, -1)) lua_getfield(lua_, -1, "jit");
+            if (!lua_istable(lua_, -1)) return;
+            lua_getfield(lua_, -1, "status");
+            lua_call(lua_, 0, 1);
+            stopped_ = lua_toboolean(lua_, -1) != 0 &&
+                       luaJIT_setmode(lua_, 0, LUAJIT_MODE_ENGINE | LUAJIT_MODE_OFF) != 0;
+        });
+    }
+    Interpreting(const Interpreting&) = delete;
+    Interpreting& operator=(const Interpreting&) = delete;
+    ~Interpreting() {
+        if (stopped_) luaJIT_setmode(lua_, 0, LUAJIT_MODE_ENGINE | LUAJIT_MODE_ON);
+    }
+
+private:
+    lua_State* lua_;
+    bool stopped_ = false;
+#else
+    explicit Interpreting(lua_State* /*lua*/) {}
+#endif
+};
+
 /// `prepare()` fills the stack that each `call(i)` finds and leaves. An error goes to `fail(i, diagnostic)`.
 template <class Prepare, class Call, class Fail>
-void call_each(lua_State* lua, std::size_t count, Runaways& runaways, std::uint64_t tick, const Prepare& prepare,
-               const Call& call, const Fail& fail) {
+void call_each(lua_State* lua, std::size_t count, Runaways& runaways, std::uint64_t tick,
+               const Prepare& prepare, const Call& call, const Fail& fail) {
     if (runaways.tick != tick) runaways = {tick};
+    const Interpreting interpreting(lua);
     const InstructionLimit limit(lua);
     for (std::size_t next = 0; next < count; ++next) {
         const int instructions =
@@ -71,7 +101,7 @@ void call_each(lua_State* lua, std::size_t count, Runaways& runaways, std::uint6
     }
 }
 
-/// LuaJIT counts no instructions in code that it has compiled, so the function is kept from that.
+/// Nor may it compile the function when the game calls that itself.
 inline void keep_interpreted([[maybe_unused]] lua_State* lua, [[maybe_unused]] int index) {
 #ifdef LUAJIT_VERSION
     if (lua_iscfunction(lua, index) == 0) luaJIT_setmode(lua, index, LUAJIT_MODE_ALLFUNC | LUAJIT_MODE_OFF);
