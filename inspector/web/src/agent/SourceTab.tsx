@@ -8,6 +8,12 @@ import { shownCrowd, update, useStore } from "../data/store";
 /** A long file is shown this far to either side of the line. */
 const MOST_LINES = 400;
 
+/** What is wrapped of a line stays further in than its start. */
+function hanging(line: string) {
+  const indent = Math.min(line.length - line.trimStart().length + 2, 24);
+  return { paddingLeft: `${indent}ch`, textIndent: `-${indent}ch` };
+}
+
 export function SourceTab() {
   const model = useStore((state) => shownCrowd(state)?.model);
   const place = useStore((state) => state.place);
@@ -53,7 +59,7 @@ export function SourceTab() {
       {!file && <p className="hint">The text of this file is not at hand.</p>}
       {edited && (
         <p className="hint">
-          Line {place.line} {file && "differs in the version that runs, and "}was: <code>{place.source}</code>
+          {file && "Below is the version that runs. "}The line in question is: <code>{place.source.trim()}</code>
         </p>
       )}
       <div className="scroll source">
@@ -69,7 +75,9 @@ export function SourceTab() {
               className={fired ? "fired" : undefined}
             >
               <span className="number">{here.line}</span>
-              <code className={text.trimStart().startsWith("#") ? "comment" : undefined}>{text}</code>
+              <code style={hanging(text)} className={text.trimStart().startsWith("#") ? "comment" : undefined}>
+                {text}
+              </code>
               {notices
                 .filter((notice) => sameLine(here, notice.place))
                 .map(({ id, severity, text }) => (

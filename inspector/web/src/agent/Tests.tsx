@@ -1,4 +1,5 @@
 import type { Model } from "../data/model";
+import { shortenPaths } from "../data/names";
 import type { AgentDetail, Test } from "../data/protocol";
 import { Icon, type IconName } from "../shell/Icon";
 import { PlaceLink } from "../shell/links";
@@ -15,6 +16,8 @@ const VERDICTS: Record<Test["verdict"], [string, IconName]> = {
   faulted: ["Faulted", "error"],
 };
 
+const SELF_EVIDENT: Test["verdict"][] = ["fired", "condition_false"];
+
 function TestCard({ test, model }: { test: Test; model: Model }) {
   const [verdict, icon] = VERDICTS[test.verdict];
   const source = test.place.source.trim();
@@ -24,22 +27,23 @@ function TestCard({ test, model }: { test: Test; model: Model }) {
         <span className="verdict">
           <Icon name={icon} /> {verdict}
         </span>
-        <span className="clipped">
-          {model.states[test.state]?.name} <strong>{test.target}</strong>
+        <span className="clipped" title={`${model.states[test.state]?.path} ${test.target}`}>
+          {model.states[test.state]?.name} <strong>{shortenPaths(test.target)}</strong>
         </span>
         <PlaceLink place={test.place} />
       </header>
       {source && <pre>{source}</pre>}
       {!source.includes(test.cause.replace(/^\w+ /, "")) && <pre>{test.cause}</pre>}
       <Values values={test.values} />
-      <p>{test.reason}</p>
+      {!SELF_EVIDENT.includes(test.verdict) && <p>{test.reason}</p>}
     </article>
   );
 }
 
 export function Tests({ agent, model }: { agent: AgentDetail; model: Model }) {
+  if (agent.tick === 0) return <p className="hint">No tick has run yet.</p>;
   if (!agent.explained)
-    return <p className="hint">This tick ran before the agent was chosen. The next one will be explained.</p>;
+    return <p className="hint">This tick cannot be run again to explain it. Go one tick forward.</p>;
   if (agent.tests.length === 0) {
     return (
       <p className="hint">

@@ -3,6 +3,7 @@ import { outlineOf } from "../chart/plan";
 import { seek, showSource } from "../data/actions";
 import { formatCount, formatTime, oneLine } from "../data/format";
 import { innermost, item, type Model } from "../data/model";
+import { shortenPaths } from "../data/names";
 import type { AgentDetail } from "../data/protocol";
 import { useStore } from "../data/store";
 import { Icon } from "../shell/Icon";
@@ -54,7 +55,7 @@ export function Recent({ agent }: Props) {
         .map(({ tick, kind, text }, index) => (
           <button key={index} className={`entry mark ${kind}`} title={`${kind}: ${text}`} onClick={() => seek(tick)}>
             <Icon name={MARK_ICONS[kind]} />
-            <span className="clipped">{text}</span>
+            <span className="clipped">{kind === "transition" ? shortenPaths(text) : text}</span>
             <small>{formatCount(tick)}</small>
           </button>
         ))}

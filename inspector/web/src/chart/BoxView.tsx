@@ -81,6 +81,8 @@ export function BoxView({ model, box, activity, picked, breaks, detailed, onFold
     parent?.parallel && "region",
     active && "active",
     suspended && "suspended",
+    !detailed && "far",
+    colored && count > 0 && "occupied",
   ];
   const nameX = NAME_X + (box.foldable && colored ? 14 : 0) - (box.foldable || colored ? 0 : 14);
 
@@ -98,45 +100,47 @@ export function BoxView({ model, box, activity, picked, breaks, detailed, onFold
     >
       {picked && <rect className="halo" x={-4} y={-4} width={width + 8} height={height + 8} rx={11} />}
       <rect className="body" width={width} height={height} rx={7} />
-      {state.final && <rect className="ring" x={2.5} y={2.5} width={width - 5} height={height - 5} rx={5} />}
-      {initial && (
-        <path
-          className="initial"
-          d="M-11 -7a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0 -5 0M-8 -6.5L0 1.5m-4.5 -.5L0 1.5l-.5 -4.5"
-        />
-      )}
-      {colored && <circle className="swatch" cx={nameX - 11} cy={15} r={4.5} />}
-      <text className="name" x={nameX} y={19.5}>
-        {box.name}
-        {box.name !== state.name && <title>{state.name}</title>}
-      </text>
-      {parent && count > 0 && (
-        <rect
-          className="share"
-          x={7}
-          y={HEADER - 5}
-          width={Math.max(((width - 14) * count) / activity.size, 2)}
-          height={2}
-          rx={1}
-        />
-      )}
-      {box.foldable && (
-        <g
-          className="fold"
-          role="button"
-          aria-label={`${box.folded ? "Unfold" : "Fold"} ${state.name}`}
-          onClick={(event) => {
-            event.stopPropagation();
-            onFold(state.path);
-          }}
-          onDoubleClick={(event) => event.stopPropagation()}
-        >
-          <rect x={4} y={5} width={20} height={20} rx={4} />
-          <Glyph name={box.folded ? "right" : "down"} x={14} y={15} size={13} />
-        </g>
-      )}
       {detailed && (
         <>
+          {state.final && <rect className="ring" x={2.5} y={2.5} width={width - 5} height={height - 5} rx={5} />}
+          {initial && (
+            <path
+              className="initial"
+              d="M-11 -7a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0 -5 0M-8 -6.5L0 1.5m-4.5 -.5L0 1.5l-.5 -4.5"
+            />
+          )}
+          {colored && <circle className="swatch" cx={nameX - 11} cy={15} r={4.5} />}
+          <text className="name" x={nameX} y={19.5}>
+            {box.name}
+            {box.name !== state.name && <title>{state.name}</title>}
+          </text>
+          {(colored || box.folded) && count > 0 && (
+            <>
+              <rect className="trough" x={9} y={HEADER - 5} width={width - 18} height={2} />
+              <rect
+                className="share"
+                x={9}
+                y={HEADER - 5}
+                width={Math.max(((width - 18) * count) / activity.size, 2)}
+                height={2}
+              />
+            </>
+          )}
+          {box.foldable && (
+            <g
+              className="fold"
+              role="button"
+              aria-label={`${box.folded ? "Unfold" : "Fold"} ${state.name}`}
+              onClick={(event) => {
+                event.stopPropagation();
+                onFold(state.path);
+              }}
+              onDoubleClick={(event) => event.stopPropagation()}
+            >
+              <rect x={4} y={5} width={20} height={20} rx={4} />
+              <Glyph name={box.folded ? "right" : "down"} x={14} y={15} size={13} />
+            </g>
+          )}
           {box.traits && (
             <text className="traits" x={nameX + box.nameWidth + 8} y={19.5}>
               {box.traits}
@@ -169,7 +173,7 @@ export function BoxView({ model, box, activity, picked, breaks, detailed, onFold
         </g>
       )}
       {breaks && (
-        <circle className="breakpoint" cx={0} cy={15} r={5}>
+        <circle className="breakpoint" cx={width - 22} cy={-1} r={5}>
           <title>Breakpoint</title>
         </circle>
       )}

@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 
 import { clamp } from "../data/format";
-import { innermost, type ModelledCrowd, type StateModel } from "../data/model";
+import { innermost, type ModelledCrowd } from "../data/model";
 import { update, useStore } from "../data/store";
 import { useSurface } from "../shell/surface";
 import { Tool } from "../shell/Tool";
@@ -17,10 +17,10 @@ interface Camera {
   scale: number;
 }
 
-const MARGIN = 18;
+const MARGIN = 12;
 const LARGEST_FIT = 1.25;
 const SMALLEST_READABLE = 0.75;
-const SMALLEST_DETAILED = 0.4;
+const SMALLEST_DETAILED = 0.33;
 /** What is drawn changes only when the camera has moved this far. */
 const TILE = 400;
 
@@ -82,21 +82,23 @@ export function ChartView({ crowd }: { crowd: ModelledCrowd }) {
     setSought(null);
   }
 
-  function reveal(states: StateModel[]) {
-    const open = states.flatMap((state) => [...state.ancestors, state]).map((state) => state.path);
+  function locate(withTrees: boolean) {
+    const states = innermost(model, agent?.active ?? []);
+    const open = states
+      .flatMap((state) => (withTrees ? [...state.ancestors, state] : state.ancestors))
+      .map(({ path }) => path);
     if (open.some((path) => folded.has(path))) setFolded(new Set([...folded].filter((path) => !open.includes(path))));
-    setSought(
-      states.map((state) => (state.ancestors[1] && state.ancestors.length < 4 ? state.ancestors[1] : state).path),
-    );
+    // The state two levels up shows where the agent can go next.
+    setSought(states.map((state) => (state.ancestors.slice(1).slice(-2)[0] ?? state).path));
   }
-  const locate = () => agent && reveal(innermost(model, agent.active));
 
+  // The camera goes to a newly chosen agent, and to one that has hit a breakpoint.
   const located = useRef<unknown[]>([]);
   useEffect(() => {
     const occasion = [agent?.id, hit ?? located.current[1]];
     if (agent && occasion.some((part, index) => part !== located.current[index]) && (!hit || agent.tick >= hit.tick)) {
       located.current = occasion;
-      locate();
+      locate(false);
     }
   });
 
@@ -109,10 +111,11 @@ export function ChartView({ crowd }: { crowd: ModelledCrowd }) {
     },
     [folded, setFolded],
   );
-  const foldAll = (paths: Set<string>) => {
+  function fit(paths = folded) {
     setFolded(paths);
     setMoved(null);
-  };
+    setSought(null);
+  }
 
   const tiles = (length: number) => (Math.ceil(length / camera.scale / TILE) + 2) * TILE;
   return (
@@ -128,7 +131,8 @@ export function ChartView({ crowd }: { crowd: ModelledCrowd }) {
             <g transform={`scale(${camera.scale}) translate(${-camera.x} ${-camera.y})`}>
               <Drawing
                 {...{ layout, activity, picked, breakpoints, onFold }}
-                detailed={camera.scale >= SMALLEST_DETAILED}
+
+                landmarkSize={camera.scale < SMALLEST_DETAILED ? Math.round(12 / camera.scale) : 0}
                 x={Math.floor(camera.x / TILE - 0.1) * TILE}
                 y={Math.floor(camera.y / TILE - 0.1) * TILE}
                 width={tiles(size.width)}
@@ -140,10 +144,10 @@ export function ChartView({ crowd }: { crowd: ModelledCrowd }) {
         {!layout && <p className="empty">Laying out the chart…</p>}
       </div>
       <div className="tools">
-        <Tool action="locate" disabled={!agent} onUse={locate} />
-        <Tool action="unfold" onUse={() => foldAll(new Set())} />
-        <Tool action="fold" onUse={() => foldAll(allFolded(model))} />
-        <Tool action="fit" onUse={() => setMoved(null)} />
+        <Tool action="locate" disabled={!agent} onUse={() => locate(true)} />
+        <Tool action="unfold" onUse={() => fit(new Set())} />
+        <Tool action="fold" onUse={() => fit(allFolded(model))} />
+        <Tool action="fit" onUse={() => fit()} />
       </div>
     </div>
   );

@@ -13,7 +13,7 @@ function NoticeRow({ notice: { kind, severity, text, behavior, state, place, age
       <span className={severity}>
         <Icon name={severity} />
       </span>
-      <small>{kind}</small>
+      <small>{kind === "reload" && severity === "error" ? "not reloaded" : kind}</small>
       <span className="text">{text}</span>
       {agent && <AgentLink agent={agent} />}
       {place && <PlaceLink place={place} />}

@@ -22,12 +22,15 @@ export interface End {
 
 export interface Level {
   /** A gate is where a line crosses the border of the level. */
-  nodes: (Size & { gate?: "in" | "out" })[];
+  nodes: (Size & { gate?: "left" | "right" })[];
   edges: { from: End; to: End; label?: Size }[];
+  /** Whether the nodes belong side by side, as regions do. */
+  abreast?: boolean;
 }
 
 export interface Arrangement extends Size {
-  nodes: Point[];
+  /** A node may have grown taller, to make room for its lines. */
+  nodes: Rect[];
   edges: { points: Point[]; label?: Point }[];
 }
 
@@ -35,7 +38,8 @@ type Direction = "RIGHT" | "DOWN";
 
 const GAP = 20;
 /** The shape that the chart's panel usually has. */
-const ASPECT = 1.4;
+const ASPECT = 1.45;
+const PORT_GAP = 12;
 const MOST_REMEMBERED = 500;
 
 const elk = new ELK({
@@ -55,21 +59,30 @@ function solve(graph: ElkNode): Promise<ElkNode> {
 
 const pointOf = ({ x = 0, y = 0 }: Partial<Point>) => ({ x, y });
 
-export const moved = (point: Point, by: Point) => ({ x: point.x + by.x, y: point.y + by.y });
+export const moved = <T extends Point>(point: T, by: Point): T => ({ ...point, x: point.x + by.x, y: point.y + by.y });
 
 async function layered({ nodes, edges }: Level, direction: Direction): Promise<Arrangement> {
-  if (edges.length === 0 && nodes.length === 1) return { ...item(nodes, 0), nodes: [{ x: 0, y: 0 }], edges: [] };
+  if (edges.length === 0 && nodes.length === 1)
+    return { ...item(nodes, 0), nodes: [{ ...item(nodes, 0), x: 0, y: 0 }], edges: [] };
+  const ends = edges.flatMap(({ from, to }) => [from, to]);
   const children = nodes.map(({ width, height, gate }, index): ElkNode => {
-    const layoutOptions = gate && {
-      "elk.layered.layering.layerConstraint": gate === "in" ? "FIRST_SEPARATE" : "LAST_SEPARATE",
-    };
-    return { id: `n${index}`, width, height, layoutOptions, ports: [] };
+    const own = ends.filter(({ node }) => node === index);
+    const node = { id: `n${index}`, width, height };
+    if (gate)
+      return {
+        ...node,
+        layoutOptions: { "elk.layered.layering.layerConstraint": gate === "left" ? "FIRST_SEPARATE" : "LAST_SEPARATE" },
+      };
+    if (own.some((end) => end.port))
+      return { ...node, ports: [], layoutOptions: { "elk.portConstraints": "FIXED_POS" } };
+    return direction === "DOWN" ? node : { ...node, height: Math.max(height, own.length * PORT_GAP) };
   });
-  const attach = ({ node, port }: End, id: string, side: string) => {
-    const child = item(children, node);
-    if (!port) return child.id;
-    child.layoutOptions = { "elk.portConstraints": "FIXED_POS" };
-    child.ports?.push({ id, ...port, width: 0, height: 0, layoutOptions: { "elk.port.side": side } });
+  const attach = ({ node, port }: End, id: string, leaving: boolean) => {
+    const { id: whole, ports, width = 0 } = item(children, node);
+    if (!ports) return whole;
+    // Once one port of a node is fixed, all must be. Lines that end at the node itself do so beside its name.
+    const at = port ?? { x: leaving ? width : 0, y: 10 + (ports.length % 3) * 8 };
+    ports.push({ id, ...at, width: 0, height: 0, layoutOptions: { "elk.port.side": at.x === 0 ? "WEST" : "EAST" } });
     return id;
   };
   const solved = await solve({
@@ -77,8 +90,8 @@ async function layered({ nodes, edges }: Level, direction: Direction): Promise<A
     children,
     edges: edges.map(({ from, to, label }, index) => ({
       id: `e${index}`,
-      sources: [attach(from, `s${index}`, "EAST")],
-      targets: [attach(to, `t${index}`, "WEST")],
+      sources: [attach(from, `s${index}`, true)],
+      targets: [attach(to, `t${index}`, false)],
       labels: label && [{ ...label, text: "label", layoutOptions: { "elk.edgeLabels.inline": "true" } }],
     })),
     layoutOptions: {
@@ -99,7 +112,7 @@ async function layered({ nodes, edges }: Level, direction: Direction): Promise<A
   return {
     width: solved.width ?? 0,
     height: solved.height ?? 0,
-    nodes: (solved.children ?? []).map(pointOf),
+    nodes: (solved.children ?? []).map(({ width = 0, height = 0, ...at }) => ({ ...pointOf(at), width, height })),
     edges: (solved.edges ?? []).map(({ sections = [], labels }) => ({
       points: sections.flatMap(({ startPoint, bendPoints = [], endPoint }) => [startPoint, ...bendPoints, endPoint]),
       label: labels?.[0] && pointOf(labels[0]),
@@ -114,7 +127,7 @@ const smallest = <T extends Size>(options: T[]) =>
   options.reduce((best, next) => (bulk(next) < bulk(best) ? next : best));
 
 /** Sets parts in rows, in their order, like words in a paragraph. */
-function shelve(parts: Size[]): Size & { places: Point[] } {
+function shelve(parts: Size[], abreast = false): Size & { places: Point[] } {
   const within = (limit: number) => {
     const shelf = { width: 0, height: 0, places: [] as Point[] };
     let at = { x: 0, y: 0 };
@@ -128,7 +141,11 @@ function shelve(parts: Size[]): Size & { places: Point[] } {
     return shelf;
   };
   const ideal = Math.sqrt(ASPECT * parts.reduce((area, part) => area + (part.width + GAP) * (part.height + GAP), 0));
-  return smallest([2.5, 2, 1.7, 1.5, 1.3, 1.2, 1.1, 1, 0.9, 0.7].map((factor) => within(ideal * factor)));
+  const compact = smallest(
+    [2.5, 2, 1.7, 1.5, 1.3, 1.2, 1.1, 1.05, 1, 0.95, 0.9, 0.8, 0.7].map((factor) => within(ideal * factor)),
+  );
+  const row = within(Infinity);
+  return abreast && bulk(row) < 1.4 * bulk(compact) ? row : compact;
 }
 
 /** The sets of nodes that lines join. */
@@ -153,10 +170,10 @@ async function arrangeIslands(level: Level, direction: Direction): Promise<Arran
       return { island, own, ...(await layered({ nodes, edges }, direction)) };
     }),
   );
-  const { width, height, places } = shelve(parts);
+  const { width, height, places } = shelve(parts, level.abreast);
   const whole: Arrangement = { width, height, nodes: [], edges: [] };
   for (const [index, part] of parts.entries()) {
-    const shift = (point: Point) => moved(point, item(places, index));
+    const shift = <T extends Point>(point: T) => moved(point, item(places, index));
     part.island.forEach((node, local) => (whole.nodes[node] = shift(item(part.nodes, local))));
     part.own.forEach(([edge], local) => {
       const { points, label } = item(part.edges, local);
@@ -169,5 +186,8 @@ async function arrangeIslands(level: Level, direction: Direction): Promise<Arran
 export async function arrange(level: Level): Promise<Arrangement> {
   // Gates must be at the far left and right, with nothing beside them.
   if (level.nodes.some((node) => node.gate)) return layered(level, "RIGHT");
-  return smallest(await Promise.all([arrangeIslands(level, "DOWN"), arrangeIslands(level, "RIGHT")]));
+  const down = await arrangeIslands(level, "DOWN");
+  // Lines to ports run down the sides of their nodes.
+  if (level.edges.some(({ from, to }) => from.port ?? to.port)) return down;
+  return smallest([down, await arrangeIslands(level, "RIGHT")]);
 }

@@ -18,7 +18,7 @@ const RATE_WIDTH = 46;
 const FOLDED_WIDTH = 150;
 const ROWS_IN_A_COLUMN = 12;
 const MOST_COLUMNS = 3;
-const LABEL_GAP = 9;
+const LABEL_GAP = 11;
 
 /** A transition in writing, as a row in a box or as a label on a line. */
 export interface Caption extends Rect {
@@ -105,7 +105,7 @@ export function contentsOf(model: Model, state: StateModel, arrows: IndexedArrow
 export function labelsOf(arrows: IndexedArrow[]): Size & { captions: Caption[] } {
   const texts = arrows.map((arrow) => ({
     arrow,
-    lines: wrap(arrow.kind === "push" ? `${causeOf(arrow)} (push)` : causeOf(arrow), 26, 4),
+    lines: wrap(arrow.kind === "push" ? `${causeOf(arrow)} (push)` : causeOf(arrow), 32, 4),
   }));
   const width = widest(texts.flatMap(({ lines }) => lines.map((line) => widthOf(line)))) + 14;
   let y = 0;

@@ -53,7 +53,7 @@ export function CaptionView({
 }) {
   const { arrow, lines, outcome, x, y, width, height } = caption;
   const rate = rateOf(activity, arrow) ? formatRate(rateOf(activity, arrow)) : "";
-  const badge = widthOf(rate) + 2;
+  const badge = widthOf(rate) + 4;
   return (
     <g
       className={`caption ${kind}${hasFired(activity, arrow) ? " fired" : ""}`}
@@ -83,7 +83,7 @@ export function CaptionView({
             </text>
           ))}
           {rate && (
-            <g transform={`translate(${width - badge + 6} -8)`}>
+            <g transform={`translate(${Math.max(width - badge + 5, width / 2 + 4)} -10)`}>
               <rect className="badge" width={badge} height={13} rx={6.5} />
               <text className="rate" x={badge / 2} y={10} textAnchor="middle">
                 {rate}

@@ -84,6 +84,5 @@ export const causeOf = ({ cause, option, force }: Arrow) =>
   [oneLine(cause), option && `[${oneLine(option)}]`, force && "(force)"].filter(Boolean).join(" ");
 
 export function outcomeOf(model: Model, { kind, to }: Arrow): string {
-  if (kind === "stay") return "";
-  return kind === "pop" || kind === "back" || to === null ? kind : `${kind} ${item(model.states, to).name}`;
+  return to !== null && (kind === "to" || kind === "push") ? `${kind} ${item(model.states, to).name}` : kind;
 }

@@ -22,16 +22,25 @@ export function clip(text: string, length: number): string {
         .trimEnd()}…`;
 }
 
-/** Breaks text at spaces into at most `count` lines. */
-export function wrap(text: string, length: number, count: number): string[] {
+/** Where code is best broken, in order: before a clause, before a comparison, at any space. */
+const BREAKS = [/ (?=(?:when|and|or|&&|\|\|) )/, / (?=[<>=!]=? )/, / /];
+
+function linesOf(text: string, length: number, rank = 0): string[] {
+  const breaks = BREAKS[rank];
+  if (text.length <= length || !breaks) return [text];
   const lines: string[] = [];
-  for (const word of text.trim().split(/\s+/)) {
+  for (const part of text.split(breaks)) {
     const last = lines.at(-1);
-    if (last !== undefined && (last.length + word.length < length || lines.length === count)) {
-      lines[lines.length - 1] = `${last} ${word}`;
-    } else {
-      lines.push(word);
-    }
+    if (last !== undefined && last.length + part.length < length) lines[lines.length - 1] = `${last} ${part}`;
+    else lines.push(...linesOf(part, length, rank + 1));
   }
-  return lines.map((line) => clip(line, length + 2));
+  return lines;
+}
+
+/** Breaks code into at most `count` lines of at most `length` letters. */
+export function wrap(text: string, length: number, count: number): string[] {
+  const lines = linesOf(text.trim().replace(/\s+/g, " "), length);
+  return [...lines.slice(0, count - 1), lines.slice(count - 1).join(" ")]
+    .filter(Boolean)
+    .map((line) => clip(line, length));
 }

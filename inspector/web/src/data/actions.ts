@@ -22,7 +22,7 @@ export function choose(agent: AgentRef | null) {
   if (agent && source.only && !source.only.includes(agent.id)) {
     update({ refusal: "This export tells only about the agents in the list." });
   } else if (agent?.id !== current().agent?.id) {
-    update({ agent, history: null, refusal: null });
+    update({ agent, history: null, historyFailure: null, refusal: null });
   }
 }
 

@@ -1,3 +1,5 @@
+import { lastName } from "./names";
+
 // The theme defines --hue-0 to --hue-7, after Okabe and Ito's palette for colour-blind readers.
 const HUES = 8;
 
@@ -19,8 +21,6 @@ export function paint(names: string[]) {
     count(hues.get(name), nearby);
   }
 }
-
-export const lastName = (path: string) => path.slice(path.lastIndexOf(".") + 1);
 
 /** The CSS property that holds the colour of a state, given its name or its path. */
 export function hueOf(state: string): string {

@@ -19,8 +19,10 @@ export function exported({ status, charts, frames, agents }: Export): Source {
     frame({ tick, agent: id }) {
       const frame = latest(frames, tick) ?? frames[0];
       const agent = agentOf(id);
-      const detail = agent && statesOf(agent, tick).length > 0 ? latest(agent.details, tick) : undefined;
-      return answer(frame && { ...frame, agent: detail ?? null });
+      const detail = agent && latest(agent.details, tick);
+      const band = agent && latest(agent.history.bands, tick);
+      const hasDied = detail && band?.states.length === 0 && band.tick > detail.tick;
+      return answer(frame && { ...frame, agent: detail && !hasDied ? detail : null });
     },
     search({ tick, text, offset }) {
       const words = text.toLowerCase().split(/\s+/);

@@ -1,4 +1,5 @@
 import { paint } from "./colors";
+import { learnNames } from "./names";
 import type { AgentId, Chart, ChartState, Crowd, Frame } from "./protocol";
 
 /** A state with its relatives at hand. */
@@ -48,7 +49,13 @@ export function modelOf(chart: Chart): Model {
     parent?.children.push(state);
     states.push(state);
   }
-  paint(states.filter((state) => state.parent !== null && isInnermost(state)).map((state) => state.name));
+  learnNames(states);
+  paint(
+    states
+      .slice(1)
+      .filter(isInnermost)
+      .map((state) => state.name),
+  );
   return { ...chart, root: item(states, 0), states };
 }
 

@@ -22,6 +22,8 @@ export interface State {
   /** The scene again, but changing slowly enough for its numbers to be read. */
   readout: Scene | null;
   history: History | null;
+  /** Why there is none. */
+  historyFailure: string | null;
   matches: Matches | null;
 
   /** The tick on show, or null to keep up with the latest. */
@@ -56,6 +58,7 @@ let state: State = {
   scene: null,
   readout: null,
   history: null,
+  historyFailure: null,
   matches: null,
   cursor: null,
   replaying: false,
@@ -91,6 +94,10 @@ export const shownTick = ({ cursor, status }: State) => cursor ?? status?.tick ?
 
 export const isMoving = ({ replaying, status, lost }: State) =>
   replaying || (!lost && !!status?.live && !status.paused);
+
+/** Whether the scene is still that of another tick. In a large world, going back takes a while. */
+export const isSeeking = (state: State) =>
+  !source.only && !state.lost && !isMoving(state) && !!state.scene && state.scene.tick !== shownTick(state);
 
 /** Commands act on the present, so they are offered only while that is on show. */
 export const canCommand = ({ status, lost, cursor }: State) => !!status?.live && !lost && cursor === null;

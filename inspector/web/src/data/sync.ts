@@ -122,9 +122,10 @@ const history: Feed = {
   async load({ agent, zoom }, { tick }) {
     if (!agent) return false;
     const found = await source.history({ agent: agent.id, ...(zoom ?? { from: 0, to: tick }) });
-    if (current().agent?.id === agent.id) update({ history: found });
+    if (current().agent?.id === agent.id) update({ history: found, historyFailure: null });
     return found.partial;
   },
+  fail: (historyFailure) => update({ historyFailure }),
 };
 
 function receive(status: Status) {

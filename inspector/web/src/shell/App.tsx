@@ -2,7 +2,7 @@ import { useEffect, useLayoutEffect, useState, type CSSProperties, type MouseEve
 
 import { ChartPanel } from "../chart/ChartPanel";
 import { clamp } from "../data/format";
-import { source, useStore, type State } from "../data/store";
+import { isSeeking, source, useStore, type State } from "../data/store";
 import { TimelinePanel } from "../timeline/TimelinePanel";
 import { WorldPanel } from "../world/WorldPanel";
 import { Banner, Refusal } from "./Banner";
@@ -53,7 +53,7 @@ export function App() {
   const [right, setRight] = useSetting<number>("right", 360);
   const [bottom, setBottom] = useSetting<number>("bottom", 220);
   const [wide, setWide] = useState(false);
-  const lost = useStore((state) => state.lost !== null);
+  const stale = useStore((state) => state.lost !== null || isSeeking(state));
   useLayoutEffect(() => void (document.documentElement.dataset.theme = theme), [theme]);
 
   const sizes = { "--left": `${left}px`, "--right": `${right}px`, "--bottom": `${bottom}px` } as CSSProperties;
@@ -68,7 +68,7 @@ export function App() {
         <Tool action="theme" onUse={() => setTheme(theme === "dark" ? "light" : "dark")} />
         <Help />
       </header>
-      <main className={`${wide ? "wide" : ""} ${lost ? "stale" : ""}`} style={sizes}>
+      <main className={`${wide ? "wide" : ""} ${stale ? "stale" : ""}`} style={sizes}>
         <WorldPanel />
         <Divider name="left" onMove={(by) => setLeft(clamp(left + by, 200, innerWidth * 0.45))} />
         <ChartPanel />

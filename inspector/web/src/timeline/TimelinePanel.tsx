@@ -98,7 +98,11 @@ function Playhead({ scale }: { scale: Scale }) {
 
 export function TimelinePanel() {
   const history = useStore((state) => state.history);
-  const chosen = useStore(({ agent }) => agent !== null);
+  const absence = useStore(({ agent, historyFailure }) =>
+    agent
+      ? (historyFailure ?? "Loading its past…")
+      : "Choose an agent to see its states, messages and variables over time.",
+  );
   const zoom = useStore((state) => state.zoom);
   const pace = useStore((state) => Number(secondsPerTick(state).toPrecision(4)));
   const whole = { from: useStore(earliest), to: useStore(latest) };
@@ -150,13 +154,7 @@ export function TimelinePanel() {
               <Ruler secondsPerTick={pace} {...scale} />
             </div>
           </div>
-          {history ? (
-            <AgentTracks history={history} scale={scale} />
-          ) : (
-            <p className="hint">
-              {chosen ? "Loading its past…" : "Choose an agent to see its states, messages and variables over time."}
-            </p>
-          )}
+          {history ? <AgentTracks history={history} scale={scale} /> : <p className="hint">{absence}</p>}
           <Playhead scale={scale} />
         </div>
       </div>

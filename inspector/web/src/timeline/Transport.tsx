@@ -1,6 +1,6 @@
 import { command, playOrPause, seek, skip, step } from "../data/actions";
 import { formatCount, formatTime } from "../data/format";
-import { current, isMoving, secondsPerTick, shownTick, update, useStore, type State } from "../data/store";
+import { current, isMoving, isSeeking, secondsPerTick, shownTick, update, useStore, type State } from "../data/store";
 import { useShortcut } from "../shell/shortcuts";
 import { Tool } from "../shell/Tool";
 
@@ -13,9 +13,11 @@ const timeOf = (state: State) =>
 function Clock() {
   const tick = useStore(shownTick);
   const time = useStore(timeOf);
+  const seeking = useStore(isSeeking);
   return (
     <span className="clock">
       <strong>{formatTime(Math.max(time, 0))}</strong> <span role="timer">tick {formatCount(tick)}</span>
+      {seeking && <span className="seeking">seeking…</span>}
     </span>
   );
 }

@@ -2,8 +2,9 @@
 import { memo } from "react";
 
 import { clip } from "../chart/text";
-import { colorOf, lastName } from "../data/colors";
+import { colorOf } from "../data/colors";
 import { formatFloat } from "../data/format";
+import { lastName } from "../data/names";
 import type { History, Mark } from "../data/protocol";
 import { Glyph } from "../shell/Icon";
 import { roundStep } from "../world/draw";
@@ -20,7 +21,8 @@ export const Ruler = memo(function Ruler({ secondsPerTick, ...scale }: Scale & {
   const step = roundStep(least / unit.seconds);
   const ticks = (step * unit.seconds) / secondsPerTick;
   const marks = [];
-  for (let count = Math.ceil(scale.from / ticks); count * ticks <= scale.to; ++count) marks.push(count);
+  for (let count = Math.ceil(scale.from / ticks); xOf(scale, count * ticks) < scale.width - 30; ++count)
+    marks.push(count);
   return (
     <svg height={LANE}>
       {marks.map((count) => (

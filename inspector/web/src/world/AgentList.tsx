@@ -1,8 +1,8 @@
 import { useEffect, useRef } from "react";
 
 import { choose, search } from "../data/actions";
-import { lastName } from "../data/colors";
 import { formatCount, plural } from "../data/format";
+import { lastName } from "../data/names";
 import { MATCHES_PER_PAGE } from "../data/source";
 import { update, useStore } from "../data/store";
 import { Icon } from "../shell/Icon";

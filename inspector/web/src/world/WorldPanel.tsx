@@ -7,7 +7,8 @@ import { AgentList } from "./AgentList";
 import { hasPositions } from "./spots";
 import { WorldMap } from "./WorldMap";
 
-const MOST_IN_LEGEND = 10;
+/** A longer legend leaves out the states that nobody is in. */
+const SHORT_LEGEND = 12;
 
 function Legend() {
   const crowd = useStore(shownCrowd);
@@ -15,10 +16,10 @@ function Legend() {
   for (const { name, index } of crowd?.model.states.slice(1).filter(isInnermost) ?? []) {
     counts.set(name, (counts.get(name) ?? 0) + (crowd?.counts[index] ?? 0));
   }
-  const entries = [...counts].filter(([, count]) => count > 0 || counts.size <= MOST_IN_LEGEND);
+  const entries = [...counts].filter(([, count]) => count > 0 || counts.size <= SHORT_LEGEND);
   return (
     <div className="legend">
-      {entries.slice(0, MOST_IN_LEGEND).map(([name, count]) => (
+      {entries.map(([name, count]) => (
         <button key={name} onClick={() => search(name)}>
           <StateName name={name} /> <small>{formatShort(count)}</small>
         </button>

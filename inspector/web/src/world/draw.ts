@@ -43,9 +43,11 @@ function drawGrid(pen: CanvasRenderingContext2D, picture: Picture, color: (name:
   pen.fillText(formatFloat(step), 8, height - 13);
 }
 
+/** The dots of a larger crowd are too small to have a shape, and squares take a fifth of the time. */
+const MOST_SHAPED = 1500;
+
 const stamps = new Map<string, HTMLCanvasElement>();
 
-/** Copying a small picture is several times quicker than filling a path. */
 function stampOf(shape: number, radius: number, fill: string, rim: string): HTMLCanvasElement {
   const key = [shape, radius, fill, rim].join();
   const known = stamps.get(key);
@@ -79,17 +81,21 @@ export function draw(canvas: HTMLCanvasElement, picture: Picture) {
 
   pen.resetTransform();
   for (const { crowd, shape, x, y } of layers) {
-    const radius = Math.round(2 * ratio * clamp(Math.sqrt((size.width * size.height) / x.length) / 5, 1.3, 5)) / 2;
+    const radius = Math.round(2 * ratio * clamp(Math.sqrt((size.width * size.height) / x.length) / 4, 1.3, 5)) / 2;
+    const colors: string[] = [];
     const byState: HTMLCanvasElement[] = [];
+    const side = Math.round(1.5 * radius);
     crowd.dots.state.slice(0, x.length).forEach((state, index) => {
-      const stamp = (byState[state] ??= stampOf(
-        shape,
-        radius,
-        color(hueOf(crowd.model.states[state]?.name ?? "")),
-        color("--canvas"),
-      ));
+      const fill = (colors[state] ??= color(hueOf(crowd.model.states[state]?.name ?? "")));
       const at = toScreen(picture, x[index] ?? 0, y[index] ?? 0);
-      pen.drawImage(stamp, Math.round(at.x * ratio - stamp.width / 2), Math.round(at.y * ratio - stamp.height / 2));
+      const corner = (middle: number, length: number) => Math.round(middle * ratio - length / 2);
+      if (x.length > MOST_SHAPED) {
+        pen.fillStyle = fill;
+        pen.fillRect(corner(at.x, side), corner(at.y, side), side, side);
+      } else {
+        const stamp = (byState[state] ??= stampOf(shape, radius, fill, color("--canvas")));
+        pen.drawImage(stamp, corner(at.x, stamp.width), corner(at.y, stamp.height));
+      }
     });
   }
 

@@ -1,0 +1,240 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, before, describe, it } from "node:test";
+import { pathToFileURL } from "node:url";
+
+import { Desk, eventually, launchBrowser } from "./harness.js";
+
+const FLIGHT = `
+scenario: an ant walks into the spider
+dt: 1/30
+agents:
+  - {name: spider, behavior: ant/spider.yaml, set: {position: [10, 0]}}
+  - {name: scout, behavior: ant/ant.yaml, set: {threat: spider, leaf: [20, 10]}}
+steps:
+  - wait: 3s
+`;
+
+const panel = (page, name) => page.getByRole("region", { name, exact: true });
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const section = (page, name) => page.locator(`details[aria-label="${name}"]`);
+const box = (page, path) => page.locator(`.box[data-state=${JSON.stringify(path)}]`);
+const active = (page, path) => box(page, path).and(page.locator(".active"));
+const agents = (page) => page.getByRole("group", { name: "Agents" }).getByRole("button");
+const tickOf = async (page) => Number(await page.getByRole("slider", { name: "Tick" }).getAttribute("aria-valuenow"));
+const shows = (locator, text) => locator.filter({ hasText: text }).first().waitFor();
+const valueIn = (within, name) => within.locator(`dt:text-is(${JSON.stringify(name)}) + dd`).innerText();
+
+/** Runs a paused world on by ten ticks at a time. */
+async function leap(page, times) {
+  const goal = (await tickOf(page)) + 10 * times;
+  for (let done = 0; done < times; ++done) await page.keyboard.press("Shift+ArrowRight");
+  await eventually(async () => assert.equal(await tickOf(page), goal));
+}
+
+async function chooseFirst(page, words) {
+  await page.getByRole("searchbox").fill(words);
+  await eventually(async () => {
+    const rows = await agents(page).allInnerTexts();
+    assert(rows.length > 0 && rows.every((row) => row.includes(words)), rows.join());
+  });
+  await agents(page).first().click();
+}
+
+/** Scrubs to the start of the ant's first flight, and checks the reasons for that tick and for the one before. */
+async function findWhyItFled(page) {
+  const band = page.locator(".band[data-state=run_away]").first();
+  await page.getByText("loading…").waitFor({ state: "detached" });
+  const { x, y, height } = await band.boundingBox();
+  await page.mouse.click(x + 1, y + height / 2);
+
+  const distance = "distance(position, threat.position)";
+  const test = page.locator(".test", { hasText: "to run_away" });
+  await shows(test, "Fired");
+  await active(page, "run_away").waitFor();
+  assert.match(await test.innerText(), /ant\.yaml:\d+[^]*- when: alive\(threat\) and/);
+  assert.equal(await valueIn(test, "danger_distance"), "4");
+  const near = Number(await valueIn(test, distance));
+  assert(near > 3 && near < 4, `it fled at ${near}`);
+
+  await page.keyboard.press("ArrowLeft");
+  await shows(test, "False");
+  await active(page, "find_leaf").waitFor();
+  assert(Number(await valueIn(test, distance)) >= 4);
+}
+
+describe("the inspector's page", () => {
+  let browser;
+  before(async () => (browser = await launchBrowser()));
+  after(() => browser?.close());
+
+  const check = (name, body) =>
+    it(name, async () => {
+      const desk = new Desk(browser);
+      try {
+        await body(desk);
+        assert.deepEqual(desk.complaints, []);
+      } finally {
+        await desk.clear();
+      }
+    });
+
+  check("scrubs back to where an ant fled, and shows the condition's values", async (desk) => {
+    const page = await desk.inspect("ant/colony.yaml", "--paused");
+    await leap(page, 4);
+    await chooseFirst(page, "run_away");
+    await active(page, "run_away").waitFor();
+    await findWhyItFled(page);
+    assert((await tickOf(page)) < 40);
+
+    await page.keyboard.press("Space");
+    await eventually(async () => assert((await tickOf(page)) > 40));
+  });
+
+  check("pauses at a breakpoint on a state, and at one on a condition", async (desk) => {
+    const page = await desk.inspect("ant/colony.yaml", "--paused", "--agents", "100");
+    await box(page, "go_home").click();
+    await button(page, "Break on entry").click();
+    await box(page, "go_home").locator(".breakpoint").waitFor();
+    await button(page, "Play or pause").click();
+    await shows(page.getByRole("status"), "enters go_home");
+    await active(page, "go_home").waitFor();
+    await shows(page.locator(".test.fired"), "to go_home");
+    await shows(page.locator(".mode"), "Paused");
+
+    await button(page, "Remove breakpoint").click();
+    await page.getByRole("tab", { name: "Controls" }).click();
+    await page.getByLabel("Condition to break on").fill("deliverd == 1");
+    await button(page, "Add").click();
+    await shows(page.getByRole("alert"), "deliverd");
+    await page.getByLabel("Condition to break on").fill("delivered == 1");
+    await button(page, "Add").click();
+    await button(page, "Play or pause").click();
+    await shows(page.getByRole("status"), "delivered == 1");
+    await eventually(async () => assert.equal(await valueIn(section(page, "Variables"), "delivered"), "1"));
+  });
+
+  check("moves a slider, and the crowd responds", async (desk) => {
+    const page = await desk.inspect("ant/colony.yaml", "--paused", "--agents", "100");
+    const fleeing = () => box(page, "run_away").locator(".count").textContent();
+    await page.keyboard.press("ArrowRight");
+    await eventually(async () => assert.equal(await tickOf(page), 1));
+    assert.equal(await fleeing(), "0");
+
+    await page.getByRole("tab", { name: "Controls" }).click();
+    const slider = page.getByRole("slider", { name: "danger_distance" });
+    const { x, y, width, height } = await slider.boundingBox();
+    await slider.hover();
+    await page.mouse.down();
+    await page.mouse.move(x + width, y + height / 2, { steps: 4 });
+    await page.mouse.up();
+    const field = page.getByRole("textbox", { name: "danger_distance" });
+    await eventually(async () => assert.equal(await field.inputValue(), "20"));
+    await button(page, "One tick forward").click();
+    await eventually(async () => assert.equal(await fleeing(), "100"));
+  });
+
+  check("follows edits to the file, and explains one that is refused", async (desk) => {
+    const page = await desk.inspect("ant/colony.yaml", "--agents", "10");
+    await box(page, "run_away").waitFor();
+    desk.edit("ant/ant.yaml", "  run_away:", "  nap:\n\n  run_away:");
+    await box(page, "nap").waitFor();
+    await shows(page.getByRole("list", { name: "Notices" }), "reload");
+
+    desk.edit("ant/ant.yaml", "to: go_home", "to: nowhere");
+    await shows(page.getByRole("list", { name: "Notices" }), "nowhere");
+    await shows(page.locator(".caption .notice-mark.error"), "nowhere");
+  });
+
+  check("sets an input and sends an event, and shows the suspended states", async (desk) => {
+    const page = await desk.inspect("boss/boss.yaml", "--paused");
+    await active(page, "fighting.movement.closing_in").waitFor();
+    await page.keyboard.press("3");
+    await page.getByRole("textbox", { name: "dist" }).fill("3");
+    await page.keyboard.press("Enter");
+    await page.keyboard.press("ArrowRight");
+    await active(page, "fighting.movement.circling").waitFor();
+
+    await page.getByLabel("Event", { exact: true }).selectOption("stun");
+    await button(page, "Send").click();
+    await page.keyboard.press("1");
+    await shows(section(page, "Pending mail"), "stun");
+    await page.keyboard.press("ArrowRight");
+    await active(page, "stunned").waitFor();
+    await box(page, "fighting.movement.circling").and(page.locator(".suspended")).waitFor();
+    await shows(section(page, "Stack"), "circling");
+    await shows(section(page, "Timers"), "frozen");
+
+    await button(page, "Fold fighting").click();
+    await box(page, "fighting.movement").waitFor({ state: "detached" });
+  });
+
+  check("shows a recorded soldier's tree and squad", async (desk) => {
+    desk.run("run", "skirmish/skirmish.yaml", "--record", "skirmish.rec");
+    const page = await desk.inspect("skirmish.rec");
+    await chooseFirst(page, "reds.3");
+    await shows(section(page, "Squad"), "ruby");
+    await page.keyboard.press("Home");
+    await page.keyboard.press("ArrowRight");
+    await active(page, "regrouping").waitFor();
+    await shows(page.locator(".band"), "advancing");
+    await page.keyboard.press("]");
+    await active(page, "advancing").waitFor();
+    await page.keyboard.press("l");
+    await shows(box(page, "advancing").locator(".node.running"), "retry");
+    await button(page, "ruby").click();
+    await page.getByRole("img", { name: "Chart of red_captain" }).waitFor();
+  });
+
+  check("opens an export from disk", async (desk) => {
+    desk.write("flight.yaml", FLIGHT);
+    desk.run("run", "flight.yaml", "--record", "flight.rec");
+    desk.run("inspect", "flight.rec", "--export", "flight.html", "--agent", "scout");
+    const page = await desk.open(pathToFileURL(join(desk.folder, "flight.html")).href);
+    await shows(panel(page, "Details"), "scout");
+    await findWhyItFled(page);
+    assert.equal(await page.getByRole("tab", { name: "Controls" }).count(), 0);
+  });
+
+  check("shows a state named with markup as text, served and exported", async (desk) => {
+    const name = "</script><img src=x onerror=alert(1)>";
+    const behavior = {
+      vars: { position: "vec2" },
+      states: { calm: { transitions: [{ when: "true", to: name }] }, [name]: {} },
+    };
+    desk.write("odd.json", JSON.stringify(behavior));
+    desk.run("run", "odd.json", "--ticks", "30", "--record", "odd.rec");
+    desk.run("inspect", "odd.rec", "--export", "odd.html");
+
+    for (const open of [
+      () => desk.inspect("odd.rec"),
+      () => desk.open(pathToFileURL(join(desk.folder, "odd.html")).href),
+    ]) {
+      const page = await open();
+      assert.equal(await active(page, name).locator(".name").textContent(), name);
+      for (const place of ["World", "Timeline", "Details"]) await shows(panel(page, place), name);
+      await page.keyboard.press("2");
+      await shows(page.locator(".source"), name);
+      assert.equal(await page.locator("img").count(), 0);
+      await page.close();
+    }
+  });
+
+  check("chooses an agent in the world, switches the theme, and explains a lost connection", async (desk) => {
+    const page = await desk.inspect("ant/spider.yaml", "--paused");
+    await button(page, "Let go of the agent").click();
+    await shows(panel(page, "Details"), "Click an agent");
+    await page.getByRole("img", { name: "Agents" }).click();
+    await active(page, "prowl").waitFor();
+
+    await page.keyboard.press("t");
+    await page.locator("html[data-theme=dark]").waitFor();
+    await page.keyboard.press("?");
+    await shows(page.getByRole("dialog"), "Play or pause");
+    await page.keyboard.press("Escape");
+
+    await desk.stopServer();
+    await shows(page.getByRole("alert"), "The connection is lost");
+    assert(await active(page, "prowl").isVisible());
+  });
+});
