@@ -52,7 +52,8 @@ private:
             const StateIndex source = transition.source;
             const StateIndex written = transition.routes[0].domain;
             std::vector<Route> routes;
-            for (StateIndex state = states_[source].parent; state != no_state; state = states_[state].parent) {
+            for (StateIndex state = states_[source].parent; state != no_state;
+                 state = states_[state].parent) {
                 if (states_[state].stack) routes.push_back({Route::Kind::Pop, state});
             }
             if (states_[source].stack) routes.push_back({Route::Kind::Pop, source});
@@ -78,7 +79,9 @@ private:
         if (!state.interruptible) {
             require(leaf, where, "only a leaf can have 'interruptible: false'");
             require(
-                program_.script || std::any_of(state.transitions.begin(), state.transitions.end(), kinds_of_target), where,
+                program_.script ||
+                    std::any_of(state.transitions.begin(), state.transitions.end(), kinds_of_target),
+                where,
                 "a state with 'interruptible: false' needs a way out of its own: a transition with a target");
         }
         require(!state.tree || (!state.parallel && state.initial.empty() && state.history == History::None),

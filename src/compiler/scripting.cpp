@@ -44,7 +44,8 @@ void add_effects_for_scripts(Unit& unit, runtime::Scripting& scripting) {
 }
 
 NodeId has_pushed(StateIndex state, Unit& unit) {
-    const NodeId top = unit.nodes.add({.op = Op::Cell, .index = unit.program.states[state].stack.value_or(0)});
+    const NodeId top =
+        unit.nodes.add({.op = Op::Cell, .index = unit.program.states[state].stack.value_or(0)});
     return unit.nodes.add({.op = Op::IntNotEqual, .operands = {top, unit.nodes.add({.op = Op::Constant})}});
 }
 
@@ -56,7 +57,8 @@ void choose_stacks(Unit& unit) {
     for (runtime::Transition& transition : unit.program.transitions) {
         const std::vector<runtime::Route>& routes = transition.routes;
         if (routes[0].kind != runtime::Route::Kind::Pop) continue;
-        if (transition.guard && transition.requested) transition.guard->value = has_pushed(transition.source, unit);
+        if (transition.guard && transition.requested)
+            transition.guard->value = has_pushed(transition.source, unit);
         if (routes.size() == 1) continue;
         NodeId choice = number(routes.size() - 1);
         for (std::size_t i = routes.size() - 1; i-- > 0;) {
@@ -72,7 +74,8 @@ void choose_stacks(Unit& unit) {
 Checked ExpressionCompiler::call_hook(const Text& text, const std::optional<StaticType>& result) {
     if (!unit_.program.script) return std::nullopt;
     auto& scripts = unit_.program.script->scripts;
-    const auto script = static_cast<std::uint32_t>(std::ranges::find(scripts, text.function->script) - scripts.begin());
+    const auto script =
+        static_cast<std::uint32_t>(std::ranges::find(scripts, text.function->script) - scripts.begin());
     if (script == scripts.size()) scripts.push_back(text.function->script);
     std::vector<runtime::Hook>& hooks = unit_.program.script->hooks;
     hooks.push_back({script, text.function->index, site_.state,
@@ -80,9 +83,11 @@ Checked ExpressionCompiler::call_hook(const Text& text, const std::optional<Stat
 
     emit_.flush();
     std::vector<Word> times;
-    for (const char* name : {"dt", "time_in_state"}) times.push_back(builtin_name(name).value_or(Operand{}).words[0]);
-    const Words words = emit_.call({runtime::CallHost::Callee::Hook, static_cast<std::uint32_t>(hooks.size() - 1)},
-                                   times, result ? result->words() : 0);
+    for (const char* name : {"dt", "time_in_state"})
+        times.push_back(builtin_name(name).value_or(Operand{}).words[0]);
+    const Words words =
+        emit_.call({runtime::CallHost::Callee::Hook, static_cast<std::uint32_t>(hooks.size() - 1)}, times,
+                   result ? result->words() : 0);
     return result ? Checked({*result, words}) : std::nullopt;
 }
 

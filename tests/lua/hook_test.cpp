@@ -11,7 +11,8 @@ std::string updating(std::string_view lua) {
     return R"(return {behavior = "b", params = {pace = 2}, inputs = {dist = 5}, globals = {night = true},
       vars = {n = 0, i = "int", on = false, at = vec2(1, 2), mood = "calm", friend = "agent<b>", any = "agent"},
       events = {hit = {damage = 1, from = "vec3"}}, update = function(self, dt)
-)" + std::string(lua) + "\nend}";
+)" + std::string(lua) +
+           "\nend}";
 }
 
 TEST(LuaHooks, ReadAndWriteEveryType) {
@@ -69,7 +70,9 @@ TEST(LuaHooks, OneAgentsFaultLeavesTheOthersRunning) {
         while self.dist == 3 do end
         self.n = self.n + 1)")));
     const std::vector<Agent> agents = *crowd.create(2000);
-    for (const Agent agent : agents) *crowd.set(agent, "dist", agent.row < 3 ? static_cast<int>(agent.row) : 3 + static_cast<int>(agent.row % 2));
+    for (const Agent agent : agents)
+        *crowd.set(agent, "dist",
+                   agent.row < 3 ? static_cast<int>(agent.row) : 3 + static_cast<int>(agent.row % 2));
     EXPECT_FALSE(world.tick(1));
     EXPECT_EQ(world.faults().size(), 2 + 998U);
     EXPECT_THAT(world.faults()[1].diagnostic.text, HasSubstr("not enough memory"));
@@ -172,14 +175,17 @@ TEST(LuaHooks, SurviveRollbackSavesAndReplay) {
     Replay replay = *Replay::open(folder / "run.rec");
     while (!replay.finished()) *replay.step();
     Replay edited = *Replay::open(folder / "run.rec", std::array{wanderer_with("60")});
-    while (edited.step()) {}
+    while (edited.step()) {
+    }
     EXPECT_EQ(edited.difference().value().variable, "n");
 }
 
 TEST(LuaHooks, AReloadKeepsTheDataAndNotTheUpvalues) {
     const auto counter = [](std::string_view vars, std::string_view step) {
-        return "local calls = 0 return {vars = {" + std::string(vars) + "}, update = function(self)\n"
-               "calls = calls + 1 self.calls, self.n = calls, self.n + " + std::string(step) + " end}";
+        return "local calls = 0 return {vars = {" + std::string(vars) +
+               "}, update = function(self)\n"
+               "calls = calls + 1 self.calls, self.n = calls, self.n + " +
+               std::string(step) + " end}";
     };
     Scripted one(counter("n = 0, calls = 0", "1"));
     one.tick(3);

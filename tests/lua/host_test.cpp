@@ -47,7 +47,8 @@ TEST(LuaHost, AFileSuppliesQueriesAndTasksAndIsReplayed) {
     for (const int x : {0, -5, 100, 0}) agents.push_back(*porters.spawn({{"x", x}}));
     *world.tick(1);
     *porters.send(agents[3], *porters.event("stop"));
-    EXPECT_THAT(world.tick(1).error().message(), HasSubstr("game.lua:5: error: porter#2 has faulted in 'go': too far"));
+    EXPECT_THAT(world.tick(1).error().message(),
+                HasSubstr("game.lua:5: error: porter#2 has faulted in 'go': too far"));
     for (int i = 0; i < 3; ++i) *world.tick(1);
     EXPECT_EQ(states_of(porters, agents[0]), "there");
     EXPECT_EQ(*porters.get(agents[0], "pokes"), Value(3.0F));

@@ -13,7 +13,8 @@ TEST(LuaReader, StringsAloneGiveTheSameBitsAsYaml) {
         for (int i = 0; i < 100; ++i) *world.tick(1.0 / 16);
         return world.hash();
     };
-    EXPECT_EQ(hash_of(lua_program(R"lua(return {behavior = "b", vars = {z = 0, a = {1, 2}, m = "calm"}, initial = "idle",
+    EXPECT_EQ(hash_of(lua_program(
+                  R"lua(return {behavior = "b", vars = {z = 0, a = {1, 2}, m = "calm"}, initial = "idle",
         states = {idle = {transitions = {{after = 0.5, random = {walk = 3, idle = 1}, action = "z += 1"}}},
                   walk = {tree = {repeat_ = {cooldown = {do_ = "a.x += random()"}, for_ = "1s"}, times = 3},
                           on = {failed = "idle"}}}})lua")),
@@ -29,7 +30,8 @@ states:
 TEST(LuaReader, ErrorsPointAtTheirPlace) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"return {vars = {hp = 1},\n  update = 'hp = hpp + 1'}", "test.lua:2:18: error: unknown name 'hpp'"},
-        {"local s = {\n  entr = 'x'} -- {\nreturn {states = {a = s}}", "test.lua:2:3: error: unknown key 'entr'"},
+        {"local s = {\n  entr = 'x'} -- {\nreturn {states = {a = s}}",
+         "test.lua:2:3: error: unknown key 'entr'"},
         {"return {states = {a = {}, b = {}}}", "test.lua:1:9: error: a Lua table has no first key"},
         {"return {transitions = {{when = 'true', to = chase}}}", "test.lua:1:45: error: 'chase' is nil"},
         {"return {vars = {a = 1, a = 2}}", "test.lua:1:24: error: the key 'a' is given twice"},
@@ -55,8 +57,10 @@ TEST(LuaReader, ErrorsPointAtTheirPlace) {
 }
 
 TEST(LuaReader, BracesInStringsCommentsAndCallsAreLeftAlone) {
-    Scripted one("\xEF\xBB\xBF--[==[ { ]] ]==]\r\nlocal function same(t) local a, b = t, '}' return a or b end\r\n"
-                 "return same{vars = {m = \"\\\"{\"; n = #{1, 2}}, states = {['покой'] = {}}, enter = [[\r\nn += 1\r\nn *= 2]]}");
+    Scripted one(
+        "\xEF\xBB\xBF--[==[ { ]] ]==]\r\nlocal function same(t) local a, b = t, '}' return a or b end\r\n"
+        "return same{vars = {m = \"\\\"{\"; n = #{1, 2}}, states = {['покой'] = {}}, enter = [[\r\nn += "
+        "1\r\nn *= 2]]}");
     EXPECT_EQ(one.get("n"), 6);
     EXPECT_EQ(one.get<Symbol>("m"), Symbol("\"{"));
     EXPECT_EQ(one.states(), "покой");
@@ -79,7 +83,8 @@ TEST(LuaReader, YamlCanUseALuaFile) {
         {{"part.lua", R"(return {params = {step = 1}, vars = {n = 0}, initial = "a", states = {b = {},
               a = {update = function(self) self.n = self.n + 1 self:transition("b") end}}})"}}};
     World world;
-    Population& users = *world.add(*load_text({"user.yaml", "parallel: true\nstates: {l: {use: part}, r: {use: part}}"}, others));
+    Population& users = *world.add(
+        *load_text({"user.yaml", "parallel: true\nstates: {l: {use: part}, r: {use: part}}"}, others));
     const Agent agent = *users.spawn();
     *world.tick(1);
     EXPECT_EQ(states_of(users, agent), "l.b r.b");

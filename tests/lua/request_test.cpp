@@ -77,8 +77,10 @@ TEST(LuaRequests, AnUninterruptibleStateHoldsUpAllButItsOwn) {
 TEST(LuaRequests, EveryKindOfHookCanAsk) {
     for (const std::string hook : {"enter = ask", "update = ask", "transitions = {{when = ask, to = 'a'}}",
                                    "transitions = {{after = 0, action = ask}}", "tree = {check = ask}"}) {
-        Scripted one("local function ask(self) self:transition('b') end\n"
-                     "return {on = {['*'] = 'c'}, events = {e = {}}, initial = 'a', states = {b = {}, c = {}, a = {" + hook + "}}}");
+        Scripted one(
+            "local function ask(self) self:transition('b') end\n"
+            "return {on = {['*'] = 'c'}, events = {e = {}}, initial = 'a', states = {b = {}, c = {}, a = {" +
+            hook + "}}}");
         EXPECT_EQ(one.tick(), "");
         EXPECT_EQ(one.states(), "b") << hook;
     }
@@ -87,13 +89,15 @@ TEST(LuaRequests, EveryKindOfHookCanAsk) {
 TEST(LuaRequests, MistakesFaultTheAgent) {
     Scripted misspelt(obedient(nested));
     EXPECT_THAT(order(misspelt, "self:transition('atack')"), ::testing::HasSubstr("did you mean 'attack'"));
-    Scripted endless(R"(return {initial = "a", states = {a = {enter = function(self) self:transition("a") end}}})");
+    Scripted endless(
+        R"(return {initial = "a", states = {a = {enter = function(self) self:transition("a") end}}})");
     EXPECT_THAT(endless.tick(), ::testing::HasSubstr("has not settled"));
 }
 
 // A request does what a written transition of the active leaf does.
 TEST(LuaRequests, AgreeWithWrittenTransitions) {
-    const std::vector<std::string> names{"calm", "combat", "chase", "attack", "dodge", "stunned", "reel", "rise"};
+    const std::vector<std::string> names{"calm",  "combat",  "chase", "attack",
+                                         "dodge", "stunned", "reel",  "rise"};
     std::string events;
     std::string rows;
     for (const std::string& name : names) {
@@ -102,9 +106,10 @@ TEST(LuaRequests, AgreeWithWrittenTransitions) {
     }
     const std::string leaf = "{on = {" + rows + "stun = {push = 'stunned'}}}";
     const auto state = [&](const std::string& name) { return "state('" + name + "', " + leaf + ")"; };
-    const std::string states = "states = {" + state("calm") + ", state('combat', {states = {" + state("chase") + "," +
-                               state("attack") + "," + state("dodge") + "}}), state('stunned', {states = {" +
-                               state("reel") + "," + state("rise") + "}})}";
+    const std::string states = "states = {" + state("calm") + ", state('combat', {states = {" +
+                               state("chase") + "," + state("attack") + "," + state("dodge") +
+                               "}}), state('stunned', {states = {" + state("reel") + "," + state("rise") +
+                               "}})}";
     std::string written_text = obedient(states);
     written_text.insert(written_text.find("order = {lua"), events + "stun = {}, ");
     Scripted written(written_text);
@@ -114,8 +119,10 @@ TEST(LuaRequests, AgreeWithWrittenTransitions) {
         const std::size_t pick = random() % (names.size() + 2);
         written.send(pick < names.size() ? names[pick] : "stun");
         written.tick();
-        ASSERT_EQ(order(asking, pick < names.size() ? "self:transition('" + names[pick] + "')" : "self:push('stunned')"),
-                  written.log()) << step;
+        ASSERT_EQ(order(asking, pick < names.size() ? "self:transition('" + names[pick] + "')"
+                                                    : "self:push('stunned')"),
+                  written.log())
+            << step;
     }
 }
 

@@ -17,7 +17,8 @@ inline std::string lua_error(std::string_view lua) {
 
 /// A world with one agent of a Lua behaviour.
 struct Scripted {
-    explicit Scripted(std::string_view lua) : population(*world.add(lua_program(lua))), agent(*population.spawn()) {}
+    explicit Scripted(std::string_view lua)
+        : population(*world.add(lua_program(lua))), agent(*population.spawn()) {}
 
     /// Gives the message of any fault.
     std::string tick(int count = 1) {

@@ -69,8 +69,8 @@ TEST_F(Docs, WholeExamplesWork) {
             EXPECT_EQ(outcome.status, 0) << page << '\n' << outcome.err;
         }
     }
-    EXPECT_THAT(covered, ::testing::IsSupersetOf({"README.md", "events.md", "lua.md", "scenarios.md", "squads.md",
-                                                  "states.md", "trees.md"}));
+    EXPECT_THAT(covered, ::testing::IsSupersetOf({"README.md", "events.md", "lua.md", "scenarios.md",
+                                                  "squads.md", "states.md", "trees.md"}));
 }
 
 }  // namespace
