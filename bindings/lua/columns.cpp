@@ -1,0 +1,236 @@
+// One variable of all agents, or one part of a vector, by row.
+#include <algorithm>
+#include <cmath>
+
+#include "base/maths.hpp"
+#include "compiled_access.hpp"
+#include "parts.hpp"
+
+namespace formic::lua {
+namespace {
+
+/// Its view is asked anew for each element that may have run a finalizer.
+struct Lane {
+    const detail::ColumnView& view;
+    std::string name;
+    Type type;
+    std::size_t stride;
+    std::size_t offset;
+
+    [[nodiscard]] std::size_t rows() const { return view.roster->rows; }
+    [[nodiscard]] std::byte* at(std::size_t row) const {
+        return static_cast<std::byte*>(view.data) + row * stride + offset;
+    }
+    [[nodiscard]] float& real(std::size_t row) const { return *reinterpret_cast<float*>(at(row)); }
+    void write(std::size_t row, const Value& value) const {
+        std::memcpy(at(row), value.bits().data(), bytes_in(type));
+    }
+};
+
+const Lane& lane_of(Call& call) {
+    return call.object<Lane>(1, column_class);
+}
+
+// The key is at 2.
+std::size_t keyed_row(const Call& call, const Lane& lane) {
+    if (lua_type(call.lua, 2) == LUA_TNUMBER) return call.whole(2, "a row", 1, lane.rows()) - 1;
+    if (box_at<AgentBox>(call.lua, 2) == nullptr)
+        refuse("expected a row or an agent, not {}", describe(call.lua, 2));
+    const Agent agent = call.agent(2);
+    if (!lane.view.roster->holds(agent))
+        refuse("the agent is not a living one of those that have this '{}'", lane.name);
+    return agent.row;
+}
+
+int get_element(Call& call) {
+    const Lane& lane = lane_of(call);
+    return call.give(value_at(lane.at(keyed_row(call, lane)), lane.type));
+}
+
+int set_element(Call& call) {
+    const Lane& lane = lane_of(call);
+    const Value value = call.realm().read(call.lua, 3, lane.type, lane.name);
+    return lane.write(keyed_row(call, lane), value), 0;
+}
+
+int read_column(Call& call) {
+    lua_State* const lua = call.lua;
+    const Lane& lane = lane_of(call);
+    lua_settop(lua, 2);
+    if (lua_isnil(lua, 2)) {
+        lua_createtable(lua, static_cast<int>(lane.rows()), 0);
+        lua_replace(lua, 2);
+    }
+    if (!lua_istable(lua, 2)) refuse("expected a list to fill, not {}", describe(lua, 2));
+    for (std::size_t row = 0; row < lane.rows(); ++row) {
+        lane.type == Type::Float ? lua_pushnumber(lua, lane.real(row))
+                                 : void(call.give(value_at(lane.at(row), lane.type)));
+        lua_rawseti(lua, 2, static_cast<int>(row) + 1);
+    }
+    for (std::size_t last = raw_length(lua, 2); last > lane.rows(); --last) {
+        lua_pushnil(lua);
+        lua_rawseti(lua, 2, static_cast<int>(last));
+    }
+    return 1;
+}
+
+// Gives the first row whose item is not a number. Popping many at once saves a third of the calls.
+std::size_t write_floats(lua_State* lua, const Lane& lane) {
+    constexpr std::size_t at_once = 64;
+    luaL_checkstack(lua, at_once + LUA_MINSTACK, nullptr);
+    for (std::size_t row = 0; row < lane.rows(); ++row) {
+        if (row % at_once == 0) lua_settop(lua, 2);
+#if LUA_VERSION_NUM == 501
+        lua_rawgeti(lua, 2, static_cast<int>(row) + 1);
+        if (lua_type(lua, -1) != LUA_TNUMBER) return row;
+#else
+        if (lua_rawgeti(lua, 2, static_cast<lua_Integer>(row) + 1) != LUA_TNUMBER) return row;
+#endif
+        lane.real(row) = maths::canonical(static_cast<float>(lua_tonumber(lua, -1)));
+    }
+    return lane.rows();
+}
+
+int write_column(Call& call) {
+    lua_State* const lua = call.lua;
+    const Lane& lane = lane_of(call);
+    if (!lua_istable(lua, 2)) refuse("expected a list with a value for each row, not {}", describe(lua, 2));
+    // A list of agents may end in nils.
+    if (const std::size_t given = raw_length(lua, 2);
+        given > lane.rows() || (given < lane.rows() && lane.type != Type::Agent))
+        refuse("'{}' has {} rows, and the list has {}", lane.name, lane.rows(), given);
+    for (std::size_t row = lane.type == Type::Float ? write_floats(lua, lane) : 0; row < lane.rows(); ++row) {
+        lua_settop(lua, 2);
+        lua_rawgeti(lua, 2, static_cast<int>(row) + 1);
+        lane.write(row, call.realm().read(lua, 3, lane.type, lane.name));
+    }
+    return 0;
+}
+
+int fill_column(Call& call) {
+    const Lane& lane = lane_of(call);
+    const Value value = call.realm().read(call.lua, 2, lane.type, lane.name);
+    for (std::size_t row = 0; row < lane.rows(); ++row) lane.write(row, value);
+    return 0;
+}
+
+// Other types have bit patterns that mean nothing.
+const Lane& packed_lane_of(Call& call) {
+    const Lane& lane = lane_of(call);
+    if (lane.stride != bytes_in(lane.type) || lane.type == Type::Bool || lane.type == Type::Agent ||
+        lane.type == Type::Symbol)
+        refuse("only a whole column of floats, ints or vectors has bytes, and '{}' is not one", lane.name);
+    return lane;
+}
+
+int read_packed(Call& call) {
+    const Lane& lane = packed_lane_of(call);
+    // A copy, since LuaJIT may run a finalizer before it has read a text.
+    const std::string& bytes = call.keep(
+        std::string(std::string_view(static_cast<const char*>(lane.view.data), lane.rows() * lane.stride)));
+    return call.give_text(bytes);
+}
+
+int write_packed(Call& call) {
+    const Lane& lane = packed_lane_of(call);
+    const std::string_view bytes = call.text(2, "a string of bytes");
+    if (bytes.size() != lane.rows() * lane.stride)
+        refuse("'{}' has {} rows of {} bytes, and the string has {} bytes", lane.name, lane.rows(),
+               lane.stride, bytes.size());
+    if (lane.type == Type::Int) return std::ranges::copy(bytes, static_cast<char*>(lane.view.data)), 0;
+    auto* const floats = static_cast<float*>(lane.view.data);
+    for (std::size_t i = 0; i < bytes.size() / sizeof(float); ++i) {
+        float value = 0;
+        std::memcpy(&value, bytes.data() + i * sizeof value, sizeof value);
+        floats[i] = maths::canonical(value);
+    }
+    return 0;
+}
+
+/// The float that the key at 2 means, if that takes no more than a look.
+float* plain_element(lua_State* lua) {
+    const Handle* const handle = box_at<Handle>(lua, 1);
+    if (handle == nullptr || handle->kind != &column_class || !handle->object || !handle->realm->is_open())
+        return nullptr;
+    const Lane& lane = *static_cast<const Lane*>(handle->object.get());
+    if (lane.type != Type::Float || lua_type(lua, 2) != LUA_TNUMBER) return nullptr;
+    const double row = lua_tonumber(lua, 2);
+    if (!(row >= 1 && row <= static_cast<double>(lane.rows()))) return nullptr;
+    const auto whole = static_cast<std::uint32_t>(row);
+    return whole == row ? &lane.real(whole - 1) : nullptr;
+}
+
+// The upvalues of these two are the method that does any other case, and the table of methods.
+int index_column(lua_State* lua) {
+    if (const float* const element = plain_element(lua)) return lua_pushnumber(lua, *element), 1;
+    if (lua_type(lua, 2) == LUA_TSTRING) return lua_gettable(lua, lua_upvalueindex(2)), 1;
+    return pass_on(lua, call_arguments(lua, lua_upvalueindex(1)));
+}
+
+int assign_to_column(lua_State* lua) {
+    float* const element = plain_element(lua);
+    if (element == nullptr || lua_type(lua, 3) != LUA_TNUMBER)
+        return pass_on(lua, call_arguments(lua, lua_upvalueindex(1)));
+    *element = maths::canonical(static_cast<float>(lua_tonumber(lua, 3)));
+    return 0;
+}
+
+constexpr auto column_methods = std::to_array<Method>({
+    {"__len", [](Call& call) { return call.give_count(lane_of(call).rows()); }},
+    {"__get", get_element},
+    {"__set", set_element},
+    {"read", read_column},
+    {"write", write_column},
+    {"fill", fill_column},
+    {"read_bytes", read_packed},
+    {"write_bytes", write_packed},
+});
+
+void push_column_metatable(lua_State* lua) {
+    push_metatable(lua, column_class);
+    lua_getfield(lua, -1, "__get");
+    lua_getfield(lua, -2, "__index");
+    lua_pushcclosure(lua, index_column, 2);
+    lua_setfield(lua, -2, "__index");
+    lua_getfield(lua, -1, "__set");
+    lua_pushcclosure(lua, assign_to_column, 1);
+    lua_setfield(lua, -2, "__newindex");
+}
+
+Lane find_lane(const runtime::Crowd& crowd, std::string_view name) {
+    const std::string_view whole = name.substr(0, name.find('.'));
+    const std::uint32_t index = accept(crowd.variables().find(whole));
+    const runtime::Variable& variable = crowd.program().variables[index];
+    if (!variable.is_column()) refuse("'{}' is a param, which has no column; use set_param or set", whole);
+    const Type type = variable.type();
+    Lane lane{crowd.front().view(index), std::string(name), type, bytes_in(type), 0};
+    if (whole == name) return lane;
+    constexpr std::array<std::string_view, 3> parts{".x", ".y", ".z"};
+    const auto part =
+        static_cast<std::size_t>(std::ranges::find(parts, name.substr(whole.size())) - parts.begin());
+    if ((type != Type::Vec2 && type != Type::Vec3) || part >= words_in(type))
+        refuse("'{}' has the type {}, which has no part '{}'", whole, name_of(type),
+               name.substr(whole.size() + 1));
+    lane.type = Type::Float;
+    lane.offset = part * sizeof(float);
+    return lane;
+}
+
+}  // namespace
+
+const Class column_class{"column", column_methods};
+
+int make_column(Call& call) {
+    lua_State* const lua = call.lua;
+    const Population& population = *call.object<Population*>(1, population_class);
+    const std::string_view name = call.text(2, "the name of a variable");
+    Handle& handle = push_handle(lua, column_class, &call.realm());
+    handle.object = std::make_shared<Lane>(find_lane(runtime::Crowd::of(population), name));
+    const Lane& lane = *static_cast<const Lane*>(handle.object.get());
+    push_column_metatable(lua);
+    compile_access(lua, call.realm(), {lane.view, lane.type, lane.stride, lane.offset});
+    lua_setmetatable(lua, -2);
+    return 1;
+}
+
+}  // namespace formic::lua

@@ -1,0 +1,374 @@
+---@meta formic
+-- Annotations for the Lua language server. docs/lua-module.md is the manual.
+-- luacheck: no unused, no unused args
+
+---@alias formic.VectorLike formic.Vector|{x: number, y: number, z: number?}|number[]
+---A symbol is a string, and `none` is nil.
+---@alias formic.Value number|boolean|string|formic.VectorLike|formic.Agent|nil
+---@alias formic.Values table<string, formic.Value>
+---@alias formic.Hook fun(self: formic.Agent, dt: number): any
+
+---@class formic
+---@field version string
+local formic = {}
+
+---Reads, checks and compiles a behaviour in any format. A `.lua` file runs in a sandbox of its own.
+---@param path string
+---@return formic.Program? program, string? problem
+function formic.load(path) end
+
+---Loads behaviours that may refer to each other.
+---@param paths string[]
+---@return formic.Program[]? programs, string? problem
+function formic.load_all(paths) end
+
+---Touches no file.
+---@param name string Its ending tells the format.
+---@param text string
+---@param others table<string, string>? The texts of the files that it refers to, by name.
+---@return formic.Program? program, string? problem
+function formic.load_text(name, text, others) end
+
+---Compiles a table, whose functions stay closures of the game.
+---@param behavior table
+---@return formic.Program? program, string? problem
+function formic.behavior(behavior) end
+
+---The same for tables that may refer to each other.
+---@param behaviors table[]
+---@return formic.Program[]? programs, string? problem
+function formic.behaviors(behaviors) end
+
+---@param options {seed: integer?, threads: integer?}?
+---@return formic.World
+function formic.world(options) end
+
+---Follows the files of a world's behaviours.
+---@param world formic.World
+---@return formic.Watcher
+function formic.watcher(world) end
+
+---@param x number
+---@param y number
+---@return formic.Vector
+function formic.vec2(x, y) end
+
+---@param x number
+---@param y number
+---@param z number
+---@return formic.Vector
+function formic.vec3(x, y, z) end
+
+---@class formic.Program
+local Program = {}
+
+---@return string
+function Program:name() end
+
+---@class formic.World
+local World = {}
+
+---Completes any recording, and frees the world. Closing it again does nothing.
+---@return true? closed, string? problem
+function World:close() end
+
+---@param program formic.Program
+---@return formic.Population
+function World:add(program) end
+
+---@param key string|formic.Agent The name of a behaviour, or one of its agents.
+---@return formic.Population?
+function World:find(key) end
+
+---@return formic.Population[]
+function World:populations() end
+
+---Enters the initial states of the agents that `create` has made.
+function World:start() end
+
+---Gives nil and a message if agents have faulted. The tick has then run in full.
+---@param dt number In seconds.
+---@return true? fine, string? problem
+function World:tick(dt) end
+
+---@return number seconds
+function World:time() end
+
+---@return integer
+function World:ticks() end
+
+---@param member formic.Agent
+---@param leader formic.Agent
+function World:join(member, leader) end
+
+---@param member formic.Agent
+function World:leave(member) end
+
+---@param member formic.Agent
+---@return formic.Agent?
+function World:leader(member) end
+
+---In the order of their slots.
+---@param leader formic.Agent
+---@return formic.Agent[]
+function World:members(leader) end
+
+---@param name string
+---@return any
+function World:global(name) end
+
+---@param name string
+---@param value formic.Value
+function World:set_global(name, value) end
+
+---@return {agent: formic.Agent, event: string, fields: table<string, any>}[]
+function World:emitted() end
+
+---@return {agent: formic.Agent, time: number, text: string}[]
+function World:logged() end
+
+---@return {agent: formic.Agent, state: string, text: string, file: string, line: integer}[]
+function World:faults() end
+
+---Tracing is off at first. It fills `trace` and `dropped`.
+---@param enabled boolean
+function World:set_tracing(enabled) end
+
+---@return {from: string, to: string, time: number, agent: formic.Agent, cause: string}[]
+function World:trace() end
+
+---@return {event: string, sender: formic.Agent?, receiver: formic.Agent?, time: number, reason: string}[]
+function World:dropped() end
+
+---How many transitions with a target have been taken in all.
+---@return integer
+function World:transitions() end
+
+---@return string digits 16, in hexadecimal.
+function World:hash() end
+
+---@param into formic.Snapshot? One whose memory is to be used again.
+---@return formic.Snapshot
+function World:snapshot(into) end
+
+---@param snapshot formic.Snapshot Of this world, since its latest `add`, `load` or `reload`.
+function World:restore(snapshot) end
+
+---@param path string
+---@return true? saved, string? problem
+function World:save(path) end
+
+---@return string
+function World:save_bytes() end
+
+---@param path string
+---@return formic.Migration? migration, string? problem
+function World:load(path) end
+
+---@param bytes string
+---@return formic.Migration? migration, string? problem
+function World:load_bytes(bytes) end
+
+---@param programs formic.Program|formic.Program[]
+---@return formic.Migration? migration, string? problem
+function World:reload(programs) end
+
+---@param path string
+---@param options {keyframe_interval: integer?, detailed_rows: integer?, note: string?}?
+---@return true? recording, string? problem
+function World:record(path, options) end
+
+---@return true? written, string? problem
+function World:stop_recording() end
+
+---@class formic.SendOptions
+---@field sender formic.Agent?
+---@field delay number? In seconds.
+
+---It succeeds when `start` or `update` returns true, and fails on false.
+---@class formic.Task
+---@field start (fun(agent: formic.Agent, ...: any): boolean?)?
+---@field update (fun(agent: formic.Agent, dt: number): boolean?)?
+---@field halt fun(agent: formic.Agent)?
+---@field suspend fun(agent: formic.Agent)?
+---@field resume fun(agent: formic.Agent)?
+
+---@class formic.Population
+local Population = {}
+
+---@return formic.Program
+function Population:program() end
+
+---@param values formic.Values? Inputs, vars and params.
+---@return formic.Agent
+function Population:spawn(values) end
+
+---Adds agents that are in no state until `start` or the next tick.
+---@param count integer
+---@return formic.Agent[]
+function Population:create(count) end
+
+---@param agent formic.Agent
+function Population:despawn(agent) end
+
+---@param count integer
+function Population:reserve(count) end
+
+---@return integer
+function Population:size() end
+
+---@param agent formic.Agent?
+---@return boolean
+function Population:alive(agent) end
+
+---@param row integer From 1.
+---@return formic.Agent?
+function Population:agent_at(row) end
+
+---@param agent formic.Agent
+---@return integer? row From 1.
+function Population:row(agent) end
+
+---@param name string An input or a var, or a part of one, such as "position.x".
+---@return formic.Column
+function Population:column(name) end
+
+---@param agent formic.Agent
+---@param name string
+---@return any
+function Population:get(agent, name) end
+
+---Writes an input or a var, or overrides a param.
+---@param agent formic.Agent
+---@param name string
+---@param value formic.Value
+function Population:set(agent, name, value) end
+
+---@param name string
+---@param value formic.Value
+function Population:set_param(name, value) end
+
+---@param agent formic.Agent
+---@param state string
+---@return boolean
+function Population:is_in(agent, state) end
+
+---@param agent formic.Agent
+---@return string[] paths
+function Population:active_states(agent) end
+
+---@param state string
+---@return integer
+function Population:count_in(state) end
+
+---@param to formic.Agent
+---@param event string
+---@param fields formic.Values?
+---@param options formic.SendOptions?
+function Population:send(to, event, fields, options) end
+
+---@param event string
+---@param fields formic.Values?
+---@param options formic.SendOptions?
+function Population:broadcast(event, fields, options) end
+
+---Withdraws the delayed messages of this event that the game has sent to the agent.
+---@param to formic.Agent
+---@param event string
+function Population:cancel(to, event) end
+
+---@param agent formic.Agent
+---@return "dead"|"running"|"paused"|"finished"|"faulted"
+function Population:status(agent) end
+
+---@param agent formic.Agent
+---@param paused boolean
+function Population:set_paused(agent, paused) end
+
+---@param agent formic.Agent
+---@param interval integer
+function Population:set_tick_interval(agent, interval) end
+
+---@param name string
+---@param handler formic.Task|fun(agent: formic.Agent, ...: any): any
+function Population:bind(name, handler) end
+
+---One variable, by row from 1 or by agent.
+---@class formic.Column
+---@field [integer|formic.Agent] any
+---@operator len: integer
+local Column = {}
+
+---@param into any[]? A list to use again.
+---@return any[]
+function Column:read(into) end
+
+---@param values formic.Value[] One for each row.
+function Column:write(values) end
+
+---@param value formic.Value
+function Column:fill(value) end
+
+---@return string bytes 32-bit numbers in the machine's byte order.
+function Column:read_bytes() end
+
+---@param bytes string
+function Column:write_bytes(bytes) end
+
+---@class formic.Snapshot
+local Snapshot = {}
+
+---@return integer
+function Snapshot:bytes() end
+
+---@class formic.Change
+---@field behavior string
+---@field part "variable"|"state"|"timer"|"tree"|"stack"|"squad"
+---@field fate "kept"|"added"|"reset"|"dropped"
+---@field name string
+---@field detail string
+---@field agents integer
+
+---@class formic.Migration
+---@field message string
+---@field changes formic.Change[]
+
+---@class formic.Watcher
+local Watcher = {}
+
+---Gives nil alone until an edit has stood still for two calls.
+---@return formic.Migration? migration, string? problem
+function Watcher:poll() end
+
+---Its params, inputs, vars and globals are fields, and its host functions are methods.
+---@class formic.Agent
+---@field event {name: string, sender: formic.Agent?, [string]: any}?
+---@field time_in_state number
+---@field leader formic.Agent?
+---@field members formic.Agent[]
+---@field alive fun(self: formic.Agent): boolean
+---@field is_in fun(self: formic.Agent, state: string): boolean
+---@field transition fun(self: formic.Agent, state: string)
+---@field push fun(self: formic.Agent, state: string)
+---@field pop fun(self: formic.Agent)
+---@field raise fun(self: formic.Agent, event: string, fields: formic.Values?)
+---@field emit fun(self: formic.Agent, event: string, fields: formic.Values?)
+---@field send fun(self: formic.Agent, to: formic.Agent?, event: string, fields: table?, delay: number?)
+---@field despawn fun(self: formic.Agent)
+---@field random fun(self: formic.Agent, m: integer?, n: integer?): number
+---@field [string] any
+
+---It cannot be changed.
+---@class formic.Vector
+---@field x number
+---@field y number
+---@field z number Only of a vec3.
+---@field length fun(self: formic.Vector): number
+---@field normalize fun(self: formic.Vector): formic.Vector
+---@operator add(formic.VectorLike): formic.Vector
+---@operator sub(formic.VectorLike): formic.Vector
+---@operator mul(formic.VectorLike|number): formic.Vector
+---@operator div(formic.VectorLike|number): formic.Vector
+---@operator unm: formic.Vector
+
+return formic

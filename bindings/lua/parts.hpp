@@ -1,0 +1,42 @@
+// What the module's files offer each other.
+#pragma once
+
+#include "call.hpp"
+
+namespace formic::lua {
+
+// The functions of the module itself.
+int load_file(Call& call);
+int load_files(Call& call);
+int load_source(Call& call);
+int load_table(Call& call);
+int load_tables(Call& call);
+int make_world(Call& call);
+int make_watcher(Call& call);
+
+// The methods of a world that tell what happened.
+int list_emitted(Call& call);
+int list_logged(Call& call);
+int list_faults(Call& call);
+int list_trace(Call& call);
+int list_dropped(Call& call);
+
+// Those that save and reload.
+int take_snapshot(Call& call);
+int restore_snapshot(Call& call);
+int save_to_file(Call& call);
+int save_to_bytes(Call& call);
+int load_from_file(Call& call);
+int load_from_bytes(Call& call);
+int reload_programs(Call& call);
+int start_recording(Call& call);
+int stop_recording(Call& call);
+
+int give_program(Call& call, const Program& program);
+/// Always the same object. Nil for null.
+int give_population(Call& call, Population* population);
+/// Has a population keep the functions of the program at `index` alive, in place of those of its earlier one.
+void adopt_program(Call& call, Population& population, int index);
+int make_column(Call& call);
+
+}  // namespace formic::lua

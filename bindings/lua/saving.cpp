@@ -1,0 +1,143 @@
+// Snapshots, saves, reloads and recordings.
+#include <limits>
+
+#include <formic/watcher.hpp>
+
+#include "parts.hpp"
+
+namespace formic::lua {
+namespace {
+
+// In the order of their enumerations.
+constexpr std::array part_words{"variable", "state", "timer", "tree", "stack", "squad"};
+constexpr std::array fate_words{"kept", "added", "reset", "dropped"};
+
+int give_migration(Call& call, const Result<Migration>& migration) {
+    if (!migration) return call.give_failure(migration.error());
+    const std::string& message = call.keep(migration->message());
+    lua_newtable(call.lua);
+    call.set_field("message", call.give_text(message));
+    call.set_field("changes", call.give_list(migration->changes, [&](const Change& change) {
+        lua_newtable(call.lua);
+        call.set_field("behavior", call.give_text(change.behavior));
+        call.set_field("part", call.give_text(part_words[static_cast<std::size_t>(change.part)]));
+        call.set_field("fate", call.give_text(fate_words[static_cast<std::size_t>(change.fate)]));
+        call.set_field("name", call.give_text(change.name));
+        call.set_field("detail", call.give_text(change.detail));
+        call.set_field("agents", call.give_count(change.agents));
+    }));
+    return 1;
+}
+
+int poll_watcher(Call& call) {
+    auto& watcher = call.object<Watcher>(1, watcher_class);
+    call.check_idle();
+    const auto& outcome = call.keep(watcher.poll());
+    return outcome ? give_migration(call, *outcome) : (lua_pushnil(call.lua), 1);
+}
+
+constexpr auto watcher_methods = std::to_array<Method>({{"poll", poll_watcher}});
+constexpr auto snapshot_methods = std::to_array<Method>({
+    {"bytes", [](Call& call) { return call.give_count(call.object<Snapshot>(1, snapshot_class).bytes()); }},
+});
+
+}  // namespace
+
+const Class watcher_class{"watcher", watcher_methods};
+const Class snapshot_class{"snapshot", snapshot_methods};
+
+int make_watcher(Call& call) {
+    World& world = call.world();
+    Handle& handle = push_handle(call.lua, watcher_class, &call.realm());
+    handle.object = std::make_shared<Watcher>(world);
+    return 1;
+}
+
+int take_snapshot(Call& call) {
+    const World& world = call.idle_world();
+    lua_settop(call.lua, 2);
+    const bool is_new = lua_isnil(call.lua, 2);
+    if (is_new) {
+        Handle& handle = push_handle(call.lua, snapshot_class);
+        handle.object = std::make_shared<Snapshot>();
+    }
+    auto& snapshot = call.object<Snapshot>(lua_gettop(call.lua), snapshot_class);
+    accept(world.snapshot(snapshot));
+    if (is_new) weigh(call.lua, snapshot.bytes());
+    return 1;
+}
+
+int restore_snapshot(Call& call) {
+    World& world = call.idle_world();
+    return accept(world.restore(call.object<Snapshot>(2, snapshot_class))), 0;
+}
+
+int save_to_file(Call& call) {
+    World& world = call.idle_world();
+    const Status& outcome = call.keep(world.save(call.path(2)));
+    return call.give_outcome(outcome);
+}
+
+int save_to_bytes(Call& call) {
+    const auto& bytes = call.keep(accept(call.idle_world().save_bytes()));
+    return call.give_text({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+int load_from_file(Call& call) {
+    World& world = call.idle_world();
+    const auto& migration = call.keep(world.load(call.path(2)));
+    return give_migration(call, migration);
+}
+
+int load_from_bytes(Call& call) {
+    World& world = call.idle_world();
+    const std::string_view bytes = call.text(2, "the bytes of a save");
+    const auto& migration = call.keep(world.load_bytes(std::as_bytes(std::span(bytes))));
+    return give_migration(call, migration);
+}
+
+int reload_programs(Call& call) {
+    lua_State* const lua = call.lua;
+    World& world = call.idle_world();
+    lua_settop(lua, 2);
+    const bool is_list = lua_istable(lua, 2);
+    const int count = is_list ? static_cast<int>(raw_length(lua, 2)) : 1;
+    luaL_checkstack(lua, count + LUA_MINSTACK, nullptr);
+    auto& programs = call.keep(std::vector<Program>());
+    for (int i = 1; i <= count; ++i) {
+        is_list ? void(lua_rawgeti(lua, 2, i)) : lua_pushvalue(lua, 2);
+        programs.push_back(call.object<Program>(2 + i, program_class));
+    }
+    const auto& migration = call.keep(world.reload(programs));
+    for (int index = 2; const Program& program : programs) {
+        Population* const population = world.find(program.name());
+        ++index;
+        if (migration && population != nullptr) adopt_program(call, *population, index);
+    }
+    return give_migration(call, migration);
+}
+
+int start_recording(Call& call) {
+    constexpr std::uint64_t most = std::numeric_limits<std::uint32_t>::max();
+    World& world = call.idle_world();
+    const std::string_view path = call.path(2);
+    const int interval = call.options(3, {"keyframe_interval", "detailed_rows", "note"});
+    const int rows = interval + 1;
+    const int note = interval + 2;
+    auto& options = call.keep(RecordOptions());
+    if (!lua_isnil(call.lua, interval))
+        options.keyframe_interval =
+            static_cast<std::uint32_t>(call.whole(interval, "keyframe_interval", 1, most));
+    if (!lua_isnil(call.lua, rows))
+        options.detailed_rows = static_cast<std::uint32_t>(call.whole(rows, "detailed_rows", 0, most));
+    if (!lua_isnil(call.lua, note)) options.note = call.text(note, "a note");
+    const Status& outcome = call.keep(world.record(path, options));
+    return call.give_outcome(outcome);
+}
+
+int stop_recording(Call& call) {
+    const Status& outcome = call.keep(call.idle_world().stop_recording());
+    return call.give_outcome(outcome);
+}
+
+}  // namespace formic::lua

@@ -1,0 +1,152 @@
+#include "parts.hpp"
+
+namespace formic::lua {
+namespace {
+
+constexpr std::size_t usual_world_bytes = 256 << 10U;
+constexpr std::uint64_t largest_seed = std::uint64_t{1} << 53U;  // Of those that LuaJIT can tell apart.
+constexpr std::uint64_t most_threads = 256;
+
+int close_world(Call& call) {
+    Handle& handle = call.handle(1, world_class);
+    if (!handle.object) return call.give_flag(true);
+    World& world = call.idle_world();
+    const bool recording = call.realm().simulation().recorder() != nullptr;
+    handle.realm->close();
+    handle.object.reset();
+    const Status& outcome = call.keep(recording ? world.stop_recording() : Status());
+    return call.give_outcome(outcome);
+}
+
+int add_population(Call& call) {
+    World& world = call.idle_world();
+    const auto& added = call.keep(world.add(call.object<Program>(2, program_class)));
+    if (!added) refuse("{}", added.error().message());
+    adopt_program(call, *added, 2);
+    return give_population(call, &*added);
+}
+
+int find_population(Call& call) {
+    World& world = call.world();
+    const bool by_name = lua_type(call.lua, 2) == LUA_TSTRING;
+    return give_population(call, by_name ? world.find(text_at(call.lua, 2)) : world.find(call.agent(2)));
+}
+
+int list_populations(Call& call) {
+    const auto& populations = call.keep(call.world().populations());
+    return call.give_list(populations, [&](Population* population) { give_population(call, population); });
+}
+
+int tick_world(Call& call) {
+    World& world = call.idle_world();
+    const std::uint64_t before = world.ticks();
+    const Status& outcome = call.keep(world.tick(call.number(2, "dt")));
+    if (!outcome && world.ticks() == before) refuse(outcome.error());
+    return call.give_outcome(outcome);
+}
+
+int join_squad(Call& call) {
+    World& world = call.world();
+    return accept(world.join(call.agent(2), call.agent(3))), 0;
+}
+
+int leave_squad(Call& call) {
+    World& world = call.world();
+    return accept(world.leave(call.agent(2))), 0;
+}
+
+int find_leader(Call& call) {
+    const World& world = call.world();
+    return call.give(world.leader(call.agent(2)));
+}
+
+int list_members(Call& call) {
+    const World& world = call.world();
+    auto& members = call.keep(world.members(call.agent(2)));
+    std::erase(members, Agent{});  // A list in Lua has no gaps.
+    return call.give_list(members, [&](Agent member) { call.give(member); });
+}
+
+int get_global(Call& call) {
+    const World& world = call.world();
+    const Value value = accept(world.global(call.text(2, "the name of a global")));
+    return call.give(value);
+}
+
+int set_global(Call& call) {
+    World& world = call.world();
+    const std::string_view name = call.text(2, "the name of a global");
+    const Type type = accept(world.global(name)).type();
+    const Value value = call.realm().read(call.lua, 3, type, name);
+    return accept(world.set_global(name, value)), 0;
+}
+
+int hash_world(Call& call) {
+    const std::string& digits = call.keep(fmt::format("{:016x}", call.idle_world().hash()));
+    return call.give_text(digits);
+}
+
+constexpr auto world_methods = std::to_array<Method>({
+    {"close", close_world},
+    {"__close", close_world},
+    {"add", add_population},
+    {"find", find_population},
+    {"populations", list_populations},
+    {"start", [](Call& call) { return accept(call.idle_world().start()), 0; }},
+    {"tick", tick_world},
+    {"time", [](Call& call) { return lua_pushnumber(call.lua, call.world().time()), 1; }},
+    {"ticks", [](Call& call) { return call.give_count(call.world().ticks()); }},
+    {"join", join_squad},
+    {"leave", leave_squad},
+    {"leader", find_leader},
+    {"members", list_members},
+    {"global", get_global},
+    {"set_global", set_global},
+    {"emitted", list_emitted},
+    {"logged", list_logged},
+    {"faults", list_faults},
+    {"set_tracing", [](Call& call) { return call.idle_world().set_tracing(call.flag(2)), 0; }},
+    {"trace", list_trace},
+    {"dropped", list_dropped},
+    {"transitions", [](Call& call) { return call.give_count(call.world().transitions()); }},
+    {"hash", hash_world},
+    {"snapshot", take_snapshot},
+    {"restore", restore_snapshot},
+    {"save", save_to_file},
+    {"save_bytes", save_to_bytes},
+    {"load", load_from_file},
+    {"load_bytes", load_from_bytes},
+    {"reload", reload_programs},
+    {"record", start_recording},
+    {"stop_recording", stop_recording},
+});
+
+}  // namespace
+
+const Class world_class{"world", world_methods};
+
+int make_world(Call& call) {
+    lua_State* const lua = call.lua;
+    const int seed = call.options(1, {"seed", "threads"});
+    const int threads = seed + 1;
+    WorldOptions options;
+    if (!lua_isnil(lua, seed)) options.seed = call.whole(seed, "the seed", 0, largest_seed);
+    if (!lua_isnil(lua, threads))
+        options.threads = static_cast<std::uint32_t>(call.whole(threads, "threads", 1, most_threads));
+
+    Handle& handle = push_handle(lua, world_class);
+    const int world = lua_gettop(lua);
+    handle.object = std::make_shared<World>(options);
+    push_belongings(lua, world);
+    Realm& realm =
+        Realm::open(lua, runtime::Simulation::of(*static_cast<World*>(handle.object.get())), &handle.object);
+    lua_pushvalue(lua, world);
+    lua_setfield(lua, -2, "owner");
+    lua_setfield(lua, -2, "realm");
+    handle.realm = &realm;
+    lua_settop(lua, world);
+    weigh(lua, usual_world_bytes);
+    return 1;
+}
+
+}  // namespace formic::lua
