@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "analysis/budget.hpp"
 #include "arguments/flags.hpp"
 #include "automaton/command.hpp"
 
@@ -22,7 +23,7 @@ public:
 
     CLI::App& add(Verb verb, const char* name, Second second, const char* help) {
         CLI::App& app = *parent_.add_subcommand(name, help);
-        app.add_option("FILE", command->first, "An automaton in DOT, KISS2 or CSV")
+        app.add_option("FILE", command->first, "An automaton in DOT, KISS2 or CSV, or a behaviour")
             ->required()
             ->type_name("");
         if (second != Second::None)
@@ -35,6 +36,14 @@ public:
         add_number(app,
                    {"--max-steps", "N", 1, UINT64_MAX, "The budget of steps to take (default: 200000000)"},
                    command->max_steps);
+        add_number(app,
+                   {"--max-combinations", "N", 1, UINT32_MAX,
+                    "The budget of combinations of a behaviour's conditions (default: 1024)"},
+                   command->max_combinations);
+        add_number(app,
+                   {"--effort", "N", 1, analysis::Budget::most_effort,
+                    "The solver's budget for those conditions (default: 5000)"},
+                   command->effort);
         app.add_flag("--json", command->json, "Print JSON Lines");
         app.callback([verb, chosen = command, &action = action_] {
             chosen->verb = verb;
@@ -85,8 +94,11 @@ void add_automaton(CLI::App& parent, Action& action) {
 
     verbs.with_output(
         verbs.add(Minimize, "minimize", None, "Drop unreachable states and merge equivalent ones"), to_file);
-    verbs.add(Equivalent, "equivalent", Required,
-              "Prove two equivalent, or find a shortest word that tells them apart");
+    CLI::App& equivalent = verbs.add(Equivalent, "equivalent", Required,
+                                     "Prove two equivalent, or find a shortest word that tells them apart");
+    add_text(equivalent, "-o,--scenario", command.output,
+             "For behaviours: write the scenario that shows a difference to this file")
+        ->type_name("OUT");
     verbs.with_pairing(verbs.add(Isomorphic, "isomorphic", Required,
                                  "Find a renaming of states that turns one into the other"));
     verbs.with_output(verbs.add(Determinize, "determinize", None, "Make a DFA from an NFA"), to_terminal);

@@ -34,6 +34,8 @@ struct AutomatonCommand {
     std::optional<std::uint64_t> top;
     std::optional<std::uint64_t> max_states;
     std::optional<std::uint64_t> max_steps;
+    std::optional<std::uint64_t> max_combinations;
+    std::optional<std::uint64_t> effort;
     bool ignore_initial = false;
     bool json = false;
 };

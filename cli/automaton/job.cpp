@@ -9,6 +9,8 @@
 #include "base/output_file.hpp"
 #include "console.hpp"
 #include "formats/files.hpp"
+#include "formats/library.hpp"
+#include "formats/text_forms.hpp"
 #include "scenario/find.hpp"
 
 namespace formic::cli {
@@ -16,14 +18,37 @@ namespace {
 
 using Verb = AutomatonCommand::Verb;
 
-// The library does not know the flags that set its budget.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 4> budget_flags{
+    {{" steps", "--max-steps"},
+     {" combinations", "--max-combinations"},
+     {" effort", "--effort"},
+     {"", "--max-states"}}};
+
+bool is_yaml(const std::string& path) {
+    const std::string name = formats::fold_case(path);
+    return name.ends_with(".yaml") || name.ends_with(".yml");
+}
+
+// With those that it uses.
+std::vector<runtime::Origin::File> files_of_behavior(const std::string& path) {
+    formats::Library library({formats::read_draft(path)}, formats::Library::Search::AlsoBesideTheFile);
+    if (const Result<Program> program = library.compile(0); !program) throw program.error();
+    return library.files();
+}
+
+// The libraries do not know the flags that set their budgets.
 Error with_advice(const Error& error, const std::string& file) {
-    Diagnostic problem = error.diagnostics().front();
-    if (problem.text.find("more than the budget of") != std::string::npos)
-        problem.text +=
-            problem.text.ends_with(" steps") ? "; raise it with --max-steps" : "; raise it with --max-states";
-    if (problem.file.empty()) problem.file = file;
-    return Error(std::vector{problem});
+    std::vector<Diagnostic> problems(error.diagnostics().begin(), error.diagnostics().end());
+    for (Diagnostic& problem : problems) {
+        if (problem.file.empty()) problem.file = file;
+        const std::size_t budget =
+            std::min(problem.text.find("the budget of"), problem.text.find("its budget,"));
+        if (budget == std::string::npos) continue;
+        const auto* flag = budget_flags.begin();
+        while (problem.text.find(flag->first, budget) == std::string::npos) ++flag;
+        problem.text += fmt::format("; raise it with {}", flag->second);
+    }
+    return Error(std::move(problems));
 }
 
 }  // namespace
@@ -32,10 +57,42 @@ Job::Job(const AutomatonCommand& given) : command(given), output_(given.output) 
     budget = {command.max_states.value_or(budget.states), command.max_steps.value_or(budget.steps)};
     const bool is_for_the_automaton = command.verb == Verb::Determinize || command.verb == Verb::Transfer;
     if (is_for_the_automaton && !output_ && !command.json) output_ = "-";
-    check_output();
     operands_.push_back(load(command.first));
     if (command.second) operands_.push_back(load(*command.second));
+    if (output_) check_output();
+    if (compares_behaviors()) return;
+    flatten_behaviors();
     if (has_second() || command.verb == Verb::Partitions || command.verb == Verb::Degradation) note_gaps();
+}
+
+bool Job::compares_behaviors() const {
+    return command.verb == Verb::Equivalent && !first().format && !second().format;
+}
+
+bool Job::writes_behavior() const {
+    return command.verb == Verb::Minimize && !first().format && output_ &&
+           (output_ == "-" || is_yaml(*output_));
+}
+
+bridge::Budget Job::bridge_budget() const {
+    bridge::Budget whole{budget};
+    whole.combinations = command.max_combinations.value_or(whole.combinations);
+    whole.solver.effort = static_cast<std::uint32_t>(command.effort.value_or(whole.solver.effort));
+    return whole;
+}
+
+// Together, so that they have the same letters.
+void Job::flatten_behaviors() {
+    std::vector<std::string> paths;
+    for (const Operand& operand : operands_) {
+        if (!operand.format) paths.push_back(operand.path);
+    }
+    if (paths.empty()) return;
+    std::vector<automata::Automaton> machines = take(bridge::flatten(paths, bridge_budget()));
+    auto next = machines.begin();
+    for (Operand& operand : operands_) {
+        if (!operand.format) operand.automaton = std::move(*next++);
+    }
 }
 
 void Job::note_gaps() const {
@@ -50,28 +107,38 @@ void Job::note_gaps() const {
 }
 
 void Job::check_output() const {
-    if (!output_) return;
-    if (*output_ == "-") {
-        if (command.json)
-            throw Error("--json and the automaton cannot share standard output; give -o a file");
+    const std::string& path = *output_;
+    if (command.verb == Verb::Equivalent && !compares_behaviors())
+        throw Error("--scenario needs two behaviours");
+    if (path == "-") {
+        if (command.json) throw Error("--json and the result cannot share standard output; give it a file");
         return;
     }
-    if (scenario::same_file(*output_, command.first) ||
-        (command.second && scenario::same_file(*output_, *command.second)))
-        throw error_in(*output_, "this is an input; give the output another name");
-    if (!automaton_files::format_named(*output_))
-        throw error_in(*output_, "give the output the ending .dot, .kiss2 or .csv");
+    for (const Operand& operand : operands_) {
+        if (scenario::same_file(path, operand.path))
+            throw error_in(path, "this is an input; give the output another name");
+        if (operand.format) continue;
+        for (const runtime::Origin::File& used : files_of_behavior(operand.path)) {
+            if (used.source && scenario::same_file(path, used.path))
+                throw error_in(path, "an input uses this file; give the output another name");
+        }
+    }
+    if (compares_behaviors()) {
+        if (!is_yaml(path)) throw error_in(path, "give the scenario the ending .yaml");
+    } else if (!writes_behavior() && !automaton_files::format_named(path)) {
+        throw error_in(
+            path, "give the output the ending .dot, .kiss2 or .csv; only a minimised behaviour can be .yaml");
+    }
 }
 
 Operand Job::load(const std::string& path) const {
     const Result<automaton_files::File> file = formats::read_file(path);
     if (!file) throw file.error();
-    std::optional<automaton_files::Format> format = automaton_files::format_of(*file);
-    if (!format) format = automaton_files::format_named(path);
-    if (!format) throw error_in(path, "this is no automaton in DOT, KISS2 or CSV");
+    const std::optional<automaton_files::Format> format = automaton_files::format_of(*file);
+    if (!format) return {path};
     Result<automata::Automaton> automaton = automaton_files::read(*file, *format, budget);
     if (!automaton) throw with_advice(automaton.error(), path);
-    return {path, *std::move(automaton), *format};
+    return {path, *std::move(automaton), format};
 }
 
 automata::Automaton Job::to_pair(const Operand& operand) const {
@@ -96,12 +163,17 @@ void Job::say(const std::string& text) const {
 
 void Job::deliver(const automata::Automaton& automaton) const {
     if (!output_) return;
+    const automaton_files::Format own = first().format.value_or(automaton_files::Format::Dot);
     const Result<std::string> text =
-        automaton_files::write(automaton, automaton_files::format_named(*output_).value_or(first().format));
+        automaton_files::write(automaton, automaton_files::format_named(*output_).value_or(own));
     if (!text) throw with_advice(text.error(), *output_);
-    if (*output_ == "-") {
-        write_output(*text);
-    } else if (const Status written = write_file(*output_, *text); !written) {
+    deliver(*text);
+}
+
+void Job::deliver(const std::string& text) const {
+    if (output_ == "-") {
+        write_output(text);
+    } else if (const Status written = write_file(*output_, text); !written) {
         throw written.error();
     }
 }

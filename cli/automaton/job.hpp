@@ -10,13 +10,14 @@
 #include "automaton/command.hpp"
 #include "automaton/json_line.hpp"
 #include "automaton_files/files.hpp"
+#include "bridge/bridge.hpp"
 
 namespace formic::cli {
 
 struct Operand {
     std::string path;
-    automata::Automaton automaton;
-    automaton_files::Format format = automaton_files::Format::Dot;
+    automata::Automaton automaton{};
+    std::optional<automaton_files::Format> format{};  ///< None for a behaviour.
 
     [[nodiscard]] const std::string& name(automata::Index state) const {
         return automaton.states[state].name;
@@ -30,7 +31,13 @@ public:
 
     [[nodiscard]] const Operand& first() const { return operands_.front(); }
     [[nodiscard]] const Operand& second() const { return operands_.back(); }
-    [[nodiscard]] bool has_second() const { return operands_.size() > 1; }
+    [[nodiscard]] bool has_second() const {
+        return operands_.size() > 1;
+    }  /// Then they are not flattened, and have no automata.
+    [[nodiscard]] bool compares_behaviors() const;
+    [[nodiscard]] bool writes_behavior() const;
+    [[nodiscard]] bridge::Budget bridge_budget() const;
+
     /// The automaton, with no initial state if the command says to ignore it.
     [[nodiscard]] automata::Automaton to_pair(const Operand& operand) const;
 
@@ -47,6 +54,8 @@ public:
     void say(const std::string& text) const;
     /// Writes the automaton, if the command asks for it.
     void deliver(const automata::Automaton& automaton) const;
+    /// The command asks for it.
+    void deliver(const std::string& text) const;
 
     const AutomatonCommand& command;
     automata::Budget budget;
@@ -54,6 +63,7 @@ public:
 private:
     [[noreturn]] void fail(const Error& error) const;
     void check_output() const;
+    void flatten_behaviors();
     void note_gaps() const;
     [[nodiscard]] Operand load(const std::string& path) const;
 
@@ -66,10 +76,14 @@ std::string as_arguments(const std::vector<std::string>& words);
 /// "1 state" or "2 states".
 std::string counted(std::size_t count, std::string_view noun);
 
+Exit compare_behaviors(const Job& job);
+void deliver_minimal_behavior(const Job& job);
 Exit show_partitions(const Job& job);
 Exit apply_transfers(const Job& job);
 Exit show_degradation(const Job& job);
 Exit find_morph(const Job& job);
+Exit show_difference(const Job& job, const std::optional<automata::Difference>& found,
+                     bool is_certain = true);
 /// Prints each state of the first machine with its counterpart, and returns them as a JSON object.
 std::string show_mapping(const Job& job, const std::vector<automata::Index>& counterparts);
 

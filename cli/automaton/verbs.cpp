@@ -12,7 +12,11 @@ using automata::Index;
 Exit minimize(const Job& job) {
     const Operand& given = job.first();
     const automata::Minimized result = job.take(automata::minimize(given.automaton, job.budget));
-    job.deliver(result.automaton);
+    if (job.writes_behavior()) {
+        deliver_minimal_behavior(job);
+    } else {
+        job.deliver(result.automaton);
+    }
     std::vector<std::vector<std::string>> members(result.automaton.states.size());
     std::vector<std::string> dropped;
     for (Index state = 0; state < result.new_states.size(); ++state) {
@@ -36,19 +40,9 @@ Exit minimize(const Job& job) {
 }
 
 Exit compare(const Job& job) {
-    const std::optional<automata::Difference> found =
-        job.take(automata::difference(job.first().automaton, job.second().automaton, job.budget));
-    if (!found) {
-        job.say("equivalent", JsonLine().flag("equivalent", true));
-        return Exit::Fine;
-    }
-    job.say(fmt::format("{}: {}\n{}: {}", job.first().path, found->output_of_a, job.second().path,
-                        found->output_of_b),
-            JsonLine().texts("outputs", {found->output_of_a, found->output_of_b}));
-    job.say(found->word.empty() ? "not equivalent: they differ before any input"
-                                : "not equivalent: they differ at the end of " + as_arguments(found->word),
-            JsonLine().flag("equivalent", false).texts("witness", found->word));
-    return Exit::Failed;
+    if (job.compares_behaviors()) return compare_behaviors(job);
+    return show_difference(
+        job, job.take(automata::difference(job.first().automaton, job.second().automaton, job.budget)));
 }
 
 Exit find_isomorphism(const Job& job) {
@@ -103,6 +97,21 @@ Exit run_word(const Job& job) {
 }
 
 }  // namespace
+
+Exit show_difference(const Job& job, const std::optional<automata::Difference>& found, bool is_certain) {
+    if (!found) {
+        job.say("equivalent", JsonLine().flag("equivalent", true));
+        return Exit::Fine;
+    }
+    job.say(fmt::format("{}: {}\n{}: {}", job.first().path, found->output_of_a, job.second().path,
+                        found->output_of_b),
+            JsonLine().texts("outputs", {found->output_of_a, found->output_of_b}));
+    job.say(fmt::format(
+                "{} differ {}", is_certain ? "not equivalent: they" : "not proven equivalent: their actions",
+                found->word.empty() ? "before any input" : "at the end of " + as_arguments(found->word)),
+            JsonLine().raw("equivalent", is_certain ? "false" : "null").texts("witness", found->word));
+    return Exit::Failed;
+}
 
 std::string show_mapping(const Job& job, const std::vector<Index>& counterparts) {
     JsonLine mapping;

@@ -41,7 +41,8 @@ std::optional<Format> format_of(const File& file) {
 
 Result<Automaton> read(const File& file, Format format, const automata::Budget& budget) {
     try {
-        Assembly assembly(std::make_shared<const SourceFile>(file->name(), formats::compose_accents(file->text())));
+        Assembly assembly(
+            std::make_shared<const SourceFile>(file->name(), formats::compose_accents(file->text())));
         (format == Format::Dot ? read_dot : format == Format::Kiss2 ? read_kiss2 : read_csv)(assembly);
         return std::move(assembly).finish(budget);
     } catch (const Error& error) {

@@ -72,6 +72,31 @@ TEST_F(AutomatonCommand, RefusalsSayWhatToDoAndLoseNothing) {
     EXPECT_THAT(last_line("degradation a.csv --length 3", 2), HasSubstr("something to compare with"));
 }
 
+TEST_F(AutomatonCommand, TakesBehavioursAndTellsTheirTablesFromAutomata) {
+    const std::string start = "behavior: lamp\nvars: {lit: 0}\nevents: {press: }\nstates:\n";
+    write("old.yaml", start +
+                          "  a: {enter: lit = 0, on: {press: b}}\n  b: {enter: lit = 1, on: {press: c}}\n"
+                          "  c: {enter: lit = 0, on: {press: b}}\n");
+    write("stuck.yaml", start + "  a: {enter: lit = 0, on: {press: b}}\n  b: {enter: lit = 1}\n");
+    EXPECT_EQ(last_line("minimize old.yaml -o new.yaml --json"),
+              R"({"states": 3, "reachable": 3, "minimal": 2})");
+    EXPECT_EQ(last_line("equivalent old.yaml new.yaml --json"), R"({"equivalent": true})");
+    EXPECT_THAT(last_line("equivalent old.yaml stuck.yaml --scenario s.yaml --json", 1),
+                HasSubstr(R"({"equivalent": false, "witness": ["press", "press")"));
+    EXPECT_EQ(formic("test s.yaml").status, 1);
+    EXPECT_THAT(formic("automaton equivalent old.yaml stuck.yaml").out, HasSubstr("scenario:"));
+    EXPECT_EQ(last_line("transfer old.yaml -o flat.csv"), "0 transfers made");
+    EXPECT_EQ(last_line("equivalent flat.csv new.yaml"), "equivalent");
+    write("table.csv", "state,event,next\na,go,b\nb,go,a\n");
+    EXPECT_EQ(last_line("minimize table.csv --json"), R"({"states": 2, "reachable": 2, "minimal": 1})");
+
+    write("user.yaml", start + "  a: {use: new.yaml}\n");
+    EXPECT_THAT(last_line("minimize user.yaml -o new.yaml", 2), HasSubstr("an input uses this file"));
+    EXPECT_THAT(formic("automaton minimize old.yaml --max-states 1").err,
+                HasSubstr("raise it with --max-states"));
+    EXPECT_THAT(last_line("minimize a.csv -o a.yaml", 2), HasSubstr("give the output the ending"));
+}
+
 // A block whose first line is a comment with a file's name is that file. In the others, `$` starts a command.
 TEST_F(AutomatonCommand, TheManualsExamplesPrintWhatItSays) {
     const std::string page = read_text_file(FORMIC_SOURCE_DIR "/docs/automata.md");
