@@ -12,9 +12,13 @@
 namespace formic::automaton_files {
 namespace {
 
+// Graphviz takes quadratic time for one long token.
+constexpr std::size_t longest_statement = std::size_t{256} << 10U;
+
 struct DotFeed {
     std::string_view text;
     std::size_t fed = 0;
+    std::size_t last_name = 0;
     std::size_t arrows = 0;
     std::size_t last_arrow = 0;
     std::size_t edges_asked_for = 0;
@@ -22,6 +26,8 @@ struct DotFeed {
     std::vector<std::pair<Agedge_t*, std::size_t>> edges{};
     std::string complaint{};
     std::size_t complaint_place = 0;
+
+    [[nodiscard]] bool is_overlong() const { return fed - last_name > longest_statement; }
 
     /// The last character read that is not a space.
     [[nodiscard]] std::size_t here() const {
@@ -47,6 +53,7 @@ DotFeed* feed = nullptr;  // Graphviz gives its error handler no context.
 
 // A piece ends with a line or in the middle of an arrow, since the parser looks one token ahead.
 int read_piece(void* /*channel*/, char* buffer, int size) {
+    if (feed->is_overlong()) return 0;
     const std::string_view rest = feed->text.substr(feed->fed, static_cast<std::size_t>(size));
     if (rest.starts_with('>') && feed->fed > 0 && feed->text[feed->fed - 1] == '-') {
         feed->last_arrow = feed->fed - 1;
@@ -66,6 +73,7 @@ int note_complaint(char* text) {  // NOLINT(readability-non-const-parameter): Gr
 }
 
 long number_object(void* state, int type, char* name, IDTYPE* id, int create) {
+    if (!feed->is_overlong()) feed->last_name = feed->fed;
     if (type == AGEDGE && create != 0 && ++feed->edges_asked_for > most_arcs) return 0;
     return AgIdDisc.map(state, type, name, id, create);
 }
@@ -105,6 +113,7 @@ DotLabel label_of(void* object) {
     if (has("HTML string")) assembly.fail(place, "a label that starts with '<' is never closed");
     if (has("comment"))
         assembly.fail(std::min(fed.text.rfind("/*", place), place), "this comment is never closed");
+    if (has("memory exhausted")) assembly.fail(place, "this statement is too long or too deeply nested");
     if (!has("syntax error")) assembly.fail(place, "Graphviz cannot read this: {}", line);
     if (token.empty()) assembly.fail(place, "the file ends in the middle of the graph");
     assembly.fail(place, "this is not DOT: unexpected '{}'", token);
@@ -131,6 +140,9 @@ DotGraph parse_dot(const Assembly& assembly) {
     while (graph && Graph(agread(&fed, &discipline), agclose)) has_more = true;
     agseterrf(nullptr);
 
+    if (fed.is_overlong())
+        assembly.fail(fed.last_name, "a label or a comment from here on has more than {} KiB",
+                      longest_statement >> 10U);
     if (!fed.complaint.empty()) report_complaint(assembly, fed);
     if (!graph) assembly.fail(0, "the file has no graph");
     if (has_more) assembly.fail(end, "another graph follows this one; a file holds one automaton");

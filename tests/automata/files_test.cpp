@@ -69,6 +69,8 @@ TEST(AutomatonFiles, BadDotGetsALineAndACause) {
             {"digraph {\na -> b [label=x]\n\n", "f:2:16: error: the file ends in the middle"},
             {"digraph {\n1a -> b [label=x]\n}\n", "f:2:1: error: a name that starts with a digit"},
             {"digraph { a }\ndigraph { b }\n", "f:1:13: error: another graph follows"},
+            {"digraph {\na [label=\n" + std::string(300'000, 'x') + "]}",
+             "f:3:1: error: a label or a comment"},
             {"graph { a -- b [label=x] }", "f:1:1: error: arcs have a direction"},
             {"strict digraph { a -> b [label=x] a -> b [label=y] }", "f:1:1: error: 'strict'"},
             {"digraph {\na -> b\nb->a [label=x]\n}", "f:2:3: error: this arc has no label"},
