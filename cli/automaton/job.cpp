@@ -16,8 +16,6 @@
 namespace formic::cli {
 namespace {
 
-using Verb = AutomatonCommand::Verb;
-
 constexpr std::array<std::pair<std::string_view, std::string_view>, 4> budget_flags{
     {{" steps", "--max-steps"},
      {" combinations", "--max-combinations"},

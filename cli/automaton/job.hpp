@@ -14,6 +14,8 @@
 
 namespace formic::cli {
 
+using Verb = AutomatonCommand::Verb;
+
 struct Operand {
     std::string path;
     automata::Automaton automaton{};

@@ -123,7 +123,6 @@ std::string show_mapping(const Job& job, const std::vector<Index>& counterparts)
 }
 
 Exit execute(const AutomatonCommand& command) {
-    using Verb = AutomatonCommand::Verb;
     try {
         const Job job(command);
         switch (command.verb) {

@@ -65,7 +65,7 @@ public:
     [[nodiscard]] const std::vector<Index>& own_outputs() const { return own_outputs_; }
     [[nodiscard]] std::string output_name(Index output) const;
     [[nodiscard]] std::span<const Edge> edges(Index state) const { return forward_[state]; }
-    [[nodiscard]] std::span<const Edge> edges_on(Index state, Index guard) const;
+    [[nodiscard]] std::span<const Edge> edges_on(Index index, Index guard) const;
     [[nodiscard]] std::size_t edge_count() const { return forward_.edges.size(); }
     /// Each edge turned round.
     [[nodiscard]] Adjacency reversed() const;
@@ -104,8 +104,8 @@ private:
     void add_letter_edges(Index state, std::vector<std::pair<Edge, Index>>& arcs, bool may_choose);
     void add_cube_edges(Index state, const std::vector<std::pair<Edge, Index>>& arcs);
     std::optional<Edge> reconciled(const Edge& earlier, const Edge& later);
-    [[noreturn]] void refuse_conflict(Index state, const std::string& input, Index arc) const;
-    [[nodiscard]] std::optional<std::string> gap_in(Index state) const;
+    [[noreturn]] void refuse_conflict(Index index, const std::string& input, Index arc) const;
+    [[nodiscard]] std::optional<std::string> gap_in(Index index) const;
 
     const Automaton& a_;
     const Automaton* b_;
