@@ -186,6 +186,27 @@ describe("the inspector's page", () => {
     await page.getByRole("img", { name: "Chart of red_captain" }).waitFor();
   });
 
+  check("folds a large chart, and draws every line when it is unfolded", async (desk) => {
+    const inner = (next) => ({ states: { a: { on: { go: "b" } }, b: { on: { go: `${next}.a`, undo: "a" } } } });
+    const names = Array.from({ length: 24 }, (_, index) => `part${index}`);
+    const states = Object.fromEntries(names.map((name, index) => [name, inner(names[(index + 1) % names.length])]));
+    desk.write("ring.json", JSON.stringify({ events: { go: {}, undo: {} }, states }));
+    const page = await desk.inspect("ring.json", "--paused");
+    await active(page, "part0.a").waitFor();
+    assert.equal(await box(page, "part1.a").count(), 0);
+
+    await page.keyboard.press("e");
+    await shows(page.locator(".landmark"), "part23");
+    await eventually(async () => assert.equal(await page.locator(".line").count(), 3 * names.length));
+    await page.keyboard.press("l");
+    await shows(page.locator(".caption"), "on undo");
+
+    const before = await active(page, "part0.a").boundingBox();
+    await active(page, "part0.a").hover();
+    await page.mouse.wheel(0, -200);
+    await eventually(async () => assert((await active(page, "part0.a").boundingBox()).width > 1.2 * before.width));
+  });
+
   check("opens an export from disk", async (desk) => {
     desk.write("flight.yaml", FLIGHT);
     desk.run("run", "flight.yaml", "--record", "flight.rec");

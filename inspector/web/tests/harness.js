@@ -78,6 +78,8 @@ export class Desk {
     const page = (this.page = await this.browser.newPage({ viewport: { width: 1440, height: 900 } }));
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.complaints.push(error.stack));
+    // React reports here what it has caught.
+    page.on("console", (message) => /^\w*Error/.test(message.text()) && this.complaints.push(message.text()));
     const served = address.startsWith("http");
     const allowed = ["data:", "blob:", served ? `${new URL(address).origin}/` : address];
     page.on("request", (request) => {

@@ -29,10 +29,10 @@ export const Drawing = memo(function Drawing({
 }: Props) {
   const { model } = layout;
   const detailed = landmarkSize === 0;
-  const landmarks = detailed ? [] : layout.boxes.filter((box) => box.state.parent === 0 && inSight(box));
   const inSight = ({ x, y, width, height }: Rect) =>
     x < seen.x + seen.width && x + width > seen.x && y < seen.y + seen.height && y + height > seen.y;
   const breaks = new Set(breakpoints.filter(({ behavior }) => behavior === model.behavior).map(({ state }) => state));
+  const landmarks = detailed ? [] : layout.boxes.filter((box) => box.state.parent === 0 && inSight(box));
   const captions = detailed ? layout.lines.flatMap((line) => line.captions).filter(inSight) : [];
   return (
     <>

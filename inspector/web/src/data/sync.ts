@@ -13,7 +13,7 @@ const RETRY_MS = 500;
 
 /** A new `wish` is loaded at once. While time moves, a new `moment` waits for `interval`. */
 interface Feed {
-  interval: number;
+  interval(state: State): number;
   wish(state: State): unknown[];
   moment(state: State): unknown[];
   /** Resolves to true if there is more to load. */
@@ -37,7 +37,7 @@ function run(feed: Feed) {
       const state = current();
       const { wish, moment } = keysOf(state);
       if (!state.status || state.lost || (wish === loaded.wish && moment === loaded.moment)) break;
-      if (wish === loaded.wish && isMoving(state) && performance.now() < loaded.at + feed.interval) continue;
+      if (wish === loaded.wish && isMoving(state) && performance.now() < loaded.at + feed.interval(state)) continue;
       loaded = { wish, moment, at: performance.now() };
       try {
         if (await feed.load(state, state.status)) loaded.moment = "";
@@ -81,7 +81,8 @@ function welcome({ crowds }: Scene) {
 let readoutAt = 0;
 
 const frames: Feed = {
-  interval: FRAME_MS,
+  // Thousands of dots are costly to send and to draw, and no eye follows one of them.
+  interval: ({ scene }) => (scene?.crowds.some(({ dots }) => dots.row.length > 1500) ? 2 * FRAME_MS : FRAME_MS),
   wish: ({ agent }) => [agent?.id],
   moment: (state) => [shownTick(state), state.view],
   async load({ cursor, agent, view }, { firstTick }) {
@@ -105,7 +106,7 @@ const frames: Feed = {
 };
 
 const matches: Feed = {
-  interval: SEARCH_MS,
+  interval: () => SEARCH_MS,
   wish: ({ query, offset }) => [query, offset],
   moment: (state) => [shownTick(state)],
   async load({ cursor, query, offset }) {
@@ -116,7 +117,7 @@ const matches: Feed = {
 };
 
 const history: Feed = {
-  interval: HISTORY_MS,
+  interval: () => HISTORY_MS,
   wish: ({ agent, zoom }) => [agent?.id, zoom],
   moment: ({ status, zoom }) => [Math.min(status?.tick ?? 0, zoom?.to ?? Infinity)],
   async load({ agent, zoom }, { tick }) {
