@@ -1,10 +1,7 @@
 #include "inspector/export.hpp"
 
-#include <set>
-
 #include "inspector/frame.hpp"
 #include "inspector/page.hpp"
-#include "replay/reel.hpp"
 
 namespace formic::inspector {
 namespace {
@@ -13,19 +10,6 @@ constexpr std::size_t sampled_agents = 6;
 constexpr std::size_t most_frames = 200;
 constexpr std::uint32_t most_exported_dots = 1000;
 constexpr std::size_t most_details = 6000;
-
-// A load can leave a gap of any length.
-std::vector<std::uint64_t> recorded_ticks(const std::string& path, std::uint64_t last) {
-    using replay::Reel;
-    std::set<std::uint64_t> ticks;
-    const Reel reel = require(Reel::open(path));
-    for (const Reel::Parcel& parcel : reel.parcels()) {
-        const bool can_be_sought =
-            parcel.head.kind == Reel::Kind::Tick || parcel.head.kind == Reel::Kind::Jump;
-        if (can_be_sought && parcel.head.tick <= last) ticks.insert(parcel.head.tick);
-    }
-    return {ticks.begin(), ticks.end()};
-}
 
 void add_sample(const runtime::Simulation& simulation, std::vector<Agent>& chosen) {
     std::vector<std::vector<Agent>> crowds;
@@ -56,8 +40,10 @@ public:
           agents_(std::move(agents)),
           progress_(progress) {
         const std::uint64_t last = session.board.standing().tick;
-        ticks_ = recorded_ticks(session.archive.find(last)->path, last);
-        if (agents_.empty()) add_sample(playhead_.go(last, {}).simulation(), agents_);
+        const Lens& end = playhead_.go(last, {});
+        ticks_ = playhead_.ticks();
+        std::erase_if(ticks_, [&](std::uint64_t tick) { return tick > last; });
+        if (agents_.empty()) add_sample(end.simulation(), agents_);
         if (agents_.empty()) add_sample(playhead_.go(ticks_[ticks_.size() / 2], {}).simulation(), agents_);
     }
 

@@ -1,5 +1,7 @@
 #include "inspector/playhead.hpp"
 
+#include "replay/reel.hpp"
+
 namespace formic::inspector {
 namespace {
 
@@ -10,21 +12,30 @@ constexpr std::uint64_t longest_walk = 120;
 }  // namespace
 
 Lens& Playhead::go(std::uint64_t tick, Agent agent) {
-    std::shared_ptr<const Volume> volume = archive_.find(tick);
-    if (!volume) throw Refusal{Refusal::NotFound, fmt::format("tick {} is not in the recording", tick)};
-    if (volume != volume_ || tick > last_tick_) open(std::move(volume));
+    const auto reaches = [&](std::shared_ptr<const Volume> volume) {
+        if (!volume) return false;
+        if (volume != volume_ || !runs_.contains(tick)) open(std::move(volume));
+        return runs_.contains(tick);
+    };
     // A tick that ran between two recordings is there only as the start of the second.
-    if (const auto next = archive_.find(tick + 1); tick > last_tick_ && next && next != volume_) open(next);
-    const std::uint64_t now = replay_->world().ticks();
-    const bool can_walk =
-        is_placed_ && (tick > now ? tick - now <= longest_walk : tick == now && agent == followed_);
-    is_placed_ = false;
+    if (!reaches(archive_.find(tick)) && !reaches(archive_.find(tick + 1)))
+        throw Refusal{Refusal::NotFound, fmt::format("tick {} is not in the recording", tick)};
+
+    World& world = replay_->world();
+    const std::uint64_t now = world.ticks();
+    const bool is_near = tick > now ? tick - now <= longest_walk : tick == now && agent == followed_;
+    const bool can_walk = std::exchange(is_placed_, false) && is_near && start_of_walk(tick, now) == now;
     lens_->simulation().explain(followed_ = agent);
-    if (!can_walk || !walk_to(tick)) {
+    if (!can_walk) {
         lens_->forget_transitions();
-        replay_->world().set_tracing(false);
-        if (!replay_->seek(std::max(first_tick_, tick - std::min(tick, run_up))) || !walk_to(tick))
-            require(replay_->seek(tick));
+        world.set_tracing(false);
+        require(replay_->seek(start_of_walk(tick, tick - std::min(tick, run_up))));
+    }
+    world.set_tracing(true);
+    while (world.ticks() < tick) {
+        const double began = world.time();
+        require(replay_->step());
+        lens_->count_transitions(std::max(world.time() - began, 0.0));
     }
     lens_->take_testimony();
     is_placed_ = true;
@@ -32,24 +43,36 @@ Lens& Playhead::go(std::uint64_t tick, Agent agent) {
 }
 
 void Playhead::open(std::shared_ptr<const Volume> volume) {
+    using replay::Reel;
+    volume_.reset();
     is_placed_ = false;
+    runs_.clear();
+    // The reel first, so that the replay has at least its ticks if the file grows meanwhile.
+    const Reel reel = require(Reel::open(volume->path));
+    std::map<std::uint64_t, std::uint64_t> jumps;
+    for (std::uint64_t run = 0; const Reel::Parcel& parcel : reel.parcels()) {
+        if (parcel.head.kind == Reel::Kind::Tick) runs_.insert_or_assign(runs_.end(), parcel.head.tick, ++run);
+        if (parcel.head.kind == Reel::Kind::Jump) jumps[parcel.head.tick] = run;
+    }
+    runs_.merge(jumps);
     replay_ = require(Replay::open(volume->path));
     lens_.emplace(replay_->world(), atlas_, naming_);
     volume_ = std::move(volume);
-    first_tick_ = replay_->first_tick();
-    last_tick_ = replay_->last_tick();
 }
 
-bool Playhead::walk_to(std::uint64_t tick) {
-    World& world = replay_->world();
-    world.set_tracing(true);
-    while (world.ticks() < tick) {
-        const std::uint64_t before = world.ticks();
-        const double began = world.time();
-        if (!replay_->step() || world.ticks() != before + 1) return false;
-        lens_->count_transitions(world.time() - began);
+std::uint64_t Playhead::start_of_walk(std::uint64_t tick, std::uint64_t earliest) const {
+    for (auto later = runs_.find(tick); tick > earliest && later != runs_.begin(); --tick, --later) {
+        const auto [before, run] = *std::prev(later);
+        if (before + 1 != tick || run + 1 != later->second) break;
     }
-    return world.ticks() == tick;
+    return tick;
+}
+
+std::vector<std::uint64_t> Playhead::ticks() const {
+    std::vector<std::uint64_t> all;
+    all.reserve(runs_.size());
+    for (const auto& [tick, run] : runs_) all.push_back(tick);
+    return all;
 }
 
 }  // namespace formic::inspector

@@ -17,12 +17,14 @@ public:
     Lens& go(std::uint64_t tick, Agent agent);
     /// For ticks that have run anew since it read them.
     void forget() { volume_.reset(); }
+    /// Those of the recording that it is in. A load can leave a gap of any length.
+    [[nodiscard]] std::vector<std::uint64_t> ticks() const;
     [[nodiscard]] Agent followed() const { return followed_; }
 
 private:
     void open(std::shared_ptr<const Volume> volume);
-    /// False if the ticks on the way do not follow each other.
-    bool walk_to(std::uint64_t tick);
+    /// The first tick from which steps lead to this one. A rollback or a load lies before it.
+    [[nodiscard]] std::uint64_t start_of_walk(std::uint64_t tick, std::uint64_t earliest) const;
 
     Archive& archive_;
     Atlas& atlas_;
@@ -30,8 +32,7 @@ private:
     std::shared_ptr<const Volume> volume_;
     std::optional<Replay> replay_;
     std::optional<Lens> lens_;
-    std::uint64_t first_tick_ = 0;
-    std::uint64_t last_tick_ = 0;
+    std::map<std::uint64_t, std::uint64_t> runs_;  ///< By tick, how many have run up to its last run.
     Agent followed_;
     bool is_placed_ = false;
 };

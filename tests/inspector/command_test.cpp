@@ -107,7 +107,7 @@ TEST_F(InspectCommand, ShowsWhatALuaFunctionDoes) {
   states = {
     quiet = { update = function(self)
       self:send(self, "call", { volume = 3 })
-      self:log("calling")
+      print("calling")
       self:transition("hoarse")
     end },
     hoarse = {},

@@ -80,7 +80,7 @@ TEST(InspectorPast, ARollbackReplacesTheTicksThatItRepeats) {
     *game.world.restore(snapshot);
     *game.population.set_param("pace", 10);
     game.run(5);
-    EXPECT_EQ(x_at(game, 7), 25);
+    for (const int tick : {7, 4, 5, 6, 9}) EXPECT_EQ(x_at(game, tick), tick <= 5 ? tick : 10 * tick - 45);
 }
 
 TEST(InspectorPast, TheGameCanRecordAsWell) {
