@@ -32,12 +32,24 @@ Json word_or_null(const std::array<const char*, 2>& words, auto kind) {
     return index == 0 ? Json() : Json(words[index - 1]);
 }
 
-// A script can ask for any transition, and has a route of each `pop` for every stack.
-std::span<const Route> drawn_routes(const runtime::Transition& transition) {
+void add_arrows(const runtime::Transition& transition, std::uint32_t index, Chart& chart) {
     const std::span routes(transition.routes);
-    return transition.requested                 ? routes.first(0)
-           : routes[0].kind == Route::Kind::Pop ? routes.first(1)
-                                                : routes;
+    const std::size_t first = std::exchange(chart.routes, chart.routes + routes.size());
+    if (transition.requested) return;          // A script can ask for any.
+    if (routes[0].kind == Route::Kind::Pop) {  // Beside a script it has a route for every stack.
+        chart.arrows.push_back(
+            {index, routes.data(), std::max(routes[0].domain, root_state), first, routes.size()});
+        return;
+    }
+    for (std::size_t number = first; const Route& route : routes) {
+        for (const StateIndex target : route.targets) chart.arrows.push_back({index, &route, target, number});
+        if (route.kind == Route::Kind::Back)
+            chart.arrows.push_back({index, &route, std::max(route.domain, root_state), number});
+        // `best` has one more route, for a winner that is active already.
+        if (route.kind == Route::Kind::Stay && routes.size() == 1)
+            chart.arrows.push_back({index, &route, no_state, number});
+        ++number;
+    }
 }
 
 // Then two versions of it can look alike.
@@ -116,19 +128,8 @@ Chart::Chart(std::size_t number, Program source)
     : id(number), handle(std::move(source)), program(ProgramData::of(handle)) {
     for (StateIndex state = no_state; state < program.states_end(); ++state)
         paths.push_back(program.path(state));
-    for (std::uint32_t index = 0; const runtime::Transition& transition : program.transitions) {
-        first_arrows.push_back(arrows.size());
-        for (const Route& route : drawn_routes(transition)) {
-            for (const StateIndex target : route.targets) arrows.push_back({index, &route, target});
-            if (route.kind == Route::Kind::Pop || route.kind == Route::Kind::Back)
-                arrows.push_back({index, &route, std::max(route.domain, root_state)});
-            // `best` has one more route, for a winner that is active already.
-            if (route.kind == Route::Kind::Stay && transition.routes.size() == 1)
-                arrows.push_back({index, &route, no_state});
-        }
-        ++index;
-    }
-    first_arrows.push_back(arrows.size());
+    for (std::uint32_t index = 0; index < program.transitions.size(); ++index)
+        add_arrows(program.transitions[index], index, *this);
     for (std::uint32_t index = 0; index < program.variables.size() && plots.size() < most_plots; ++index) {
         const runtime::Variable& variable = program.variables[index];
         if (!variable.is_column() || variable.type() == Type::Agent || variable.type() == Type::Symbol)

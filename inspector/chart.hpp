@@ -24,6 +24,8 @@ struct Chart {
         std::uint32_t transition;
         const runtime::Route* route;
         StateIndex to;
+        std::size_t first_route;  ///< It stands for so many of the runtime's numbered routes.
+        std::size_t routes = 1;
     };
     struct Plot {
         std::string name;
@@ -42,7 +44,7 @@ struct Chart {
     const runtime::ProgramData& program;
     std::vector<std::string> paths;  ///< By state.
     std::vector<Arrow> arrows;
-    std::vector<std::size_t> first_arrows;  ///< By transition, and then their end.
+    std::size_t routes = 0;
     std::vector<Plot> plots;
     std::vector<std::shared_ptr<const Calculation>> degrees;  ///< For each of `program.fuzzy_sources`.
 };

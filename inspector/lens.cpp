@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include <nlohmann/json.hpp>
 
@@ -11,25 +12,7 @@ namespace formic::inspector {
 namespace {
 
 constexpr double fading_seconds = 2;
-
-// A trace does not tell which way a transition went, but where the agent came to does.
-void count_arrows(const Chart& chart, std::uint32_t transition, StateIndex came_to,
-                  std::vector<float>& taken) {
-    const std::size_t first = chart.first_arrows[transition];
-    const std::size_t end = chart.first_arrows[transition + 1];
-    std::size_t other = first;
-    bool found = false;
-    for (std::size_t index = first; index < end && first + 1 < end; ++index) {
-        const Chart::Arrow& arrow = chart.arrows[index];
-        if (arrow.route->targets.empty()) {
-            other = index;
-        } else if (chart.program.contains(arrow.to, came_to) || chart.program.contains(came_to, arrow.to)) {
-            found = true;
-            ++taken[index];
-        }
-    }
-    if (!found && other < end) ++taken[other];
-}
+constexpr double seconds_between_counts = 0.25;
 
 }  // namespace
 
@@ -90,37 +73,47 @@ Lens::Tally& Lens::tally_of(const runtime::Crowd& crowd) {
     Tally& tally = tallies_[crowd.index()];
     if (tally.program && &runtime::ProgramData::of(*tally.program) == &crowd.program()) return tally;
     tally = {crowd.handle(), &atlas_.chart_of(crowd.handle())};
-    tally.taken.resize(tally.chart->arrows.size());
-    for (std::uint32_t index = 0; const runtime::Transition& transition : crowd.program().transitions)
-        tally.by_cause.emplace(transition.cause.data(), index++);
+    tally.taken.resize(tally.chart->routes);
     return tally;
 }
 
-void Lens::count_transitions(double dt) {
-    const double since = std::abs(world_.time() - std::exchange(counted_at_, world_.time()));
-    const auto kept = static_cast<float>(std::exp(-since / fading_seconds));
-    for (const auto& crowd : simulation().crowds()) {
-        Tally& tally = tally_of(*crowd);
-        tally.seconds = tally.seconds * kept + static_cast<float>(dt);
-        for (float& count : tally.taken) count = count < 0.01F ? 0 : count * kept;
+const Lens::Tally& Lens::take_counts(const runtime::Crowd& crowd, double least_seconds) {
+    Tally& tally = tally_of(crowd);
+    const double since = world_.time() - tally.counted_at.value_or(world_.time());
+    if (tally.counted_at && since >= 0 && since < least_seconds) return tally;
+    tally.counted_at = world_.time();
+    const auto kept = static_cast<float>(std::exp(-std::abs(since) / fading_seconds));
+    tally.seconds = tally.seconds * kept + static_cast<float>(std::max(since, 0.0));
+    for (float& count : tally.taken) count = count < 0.01F ? 0 : count * kept;
+    for (const auto& block : crowd.blocks()) {
+        for (std::size_t route = 0; route < block->taken.size(); ++route)
+            tally.taken[route] += static_cast<float>(block->taken[route]);
+        block->taken.resize(tally.taken.size());
+        std::fill(block->taken.begin(), block->taken.end(), 0);
     }
-    for (const TraceEntry& entry : world_.trace()) {
-        const runtime::Crowd* const crowd = simulation().crowd_of(entry.agent);
-        if (crowd == nullptr) continue;
-        Tally& tally = tallies_[crowd->index()];
-        if (const auto found = tally.by_cause.find(entry.cause.data()); found != tally.by_cause.end())
-            count_arrows(*tally.chart, found->second, crowd->front().state_of(entry.to), tally.taken);
-    }
+    return tally;
 }
 
-void Lens::forget_transitions() {
+void Lens::count_transitions() {
+    for (const auto& crowd : simulation().crowds()) take_counts(*crowd, seconds_between_counts);
+}
+
+void Lens::stop_counting() {
     tallies_.clear();
+    for (const auto& crowd : simulation().crowds()) {
+        for (const auto& block : crowd->blocks()) block->taken.clear();
+    }
 }
 
 std::vector<float> Lens::rates_of(const runtime::Crowd& crowd) {
-    const Tally& tally = tally_of(crowd);
-    std::vector<float> rates = tally.taken;
-    for (float& rate : rates) rate = tally.seconds > 0 ? rate / tally.seconds : 0;
+    const Tally& tally = take_counts(crowd, 0);
+    std::vector<float> rates;
+    rates.reserve(tally.chart->arrows.size());
+    for (const Chart::Arrow& arrow : tally.chart->arrows) {
+        const float* const first = &tally.taken[arrow.first_route];
+        rates.push_back(tally.seconds > 0 ? std::accumulate(first, first + arrow.routes, 0.0F) / tally.seconds
+                                          : 0);
+    }
     return rates;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <unordered_map>
 
 #include "inspector/chart.hpp"
 #include "runtime/simulation.hpp"
@@ -37,9 +36,9 @@ public:
     /// Null unless the agent was followed in the latest tick.
     const Testimony* testimony_of(Agent agent);
 
-    /// Counts the trace of the latest tick, which took `dt` seconds.
-    void count_transitions(double dt);
-    void forget_transitions();
+    /// Has the runtime count transitions from now on. Call it again between ticks, to take the counts in.
+    void count_transitions();
+    void stop_counting();
     /// By arrow, per second.
     std::vector<float> rates_of(const runtime::Crowd& crowd);
 
@@ -47,19 +46,18 @@ private:
     struct Tally {
         std::optional<Program> program;
         const Chart* chart = nullptr;
-        std::unordered_map<const char*, std::uint32_t>
-            by_cause;              ///< A trace names a transition only by that.
-        std::vector<float> taken;  ///< By arrow. It fades, as `seconds` does.
+        std::optional<double> counted_at;
+        std::vector<float> taken;  ///< By route. It fades, as `seconds` does.
         float seconds = 0;
     };
 
     Tally& tally_of(const runtime::Crowd& crowd);
+    const Tally& take_counts(const runtime::Crowd& crowd, double least_seconds);
 
     World& world_;
     Atlas& atlas_;
     const Naming& naming_;
     std::vector<Tally> tallies_;  ///< By population.
-    double counted_at_ = 0;
     Testimony testimony_;
 };
 

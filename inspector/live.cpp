@@ -5,11 +5,6 @@
 namespace formic::inspector {
 namespace {
 
-// Tracing is dear, so a busy world has it in only some ticks. They are drawn by lot, since timers keep in
-// step.
-constexpr double traced_transitions_a_tick = 50;
-constexpr double least_traced_share = 1.0 / 40;
-
 // A large world is looked at less often, since a look finds little of it in the cache.
 constexpr std::chrono::nanoseconds rest_for_each_agent{1250};
 constexpr std::chrono::nanoseconds longest_rest = std::chrono::milliseconds(250);
@@ -30,8 +25,7 @@ Live::Live(Session& session, World& world, std::uint64_t history_megabytes)
       lens_(world, session.atlas, session.naming),
       archivist_(session.archive, history_megabytes << 20U),
       standing_{.live = true, .tick = world.ticks(), .time = world.time()},
-      layout_(lens_.simulation().layout()),
-      transitions_(world.transitions()) {
+      layout_(lens_.simulation().layout()) {
     session.live = this;
     publish();
 }
@@ -64,7 +58,6 @@ void Live::observe() {
 
 void Live::observe_tick(bool same_layout) {
     const World& world = lens_.world();
-    const auto ticks = static_cast<double>(world.ticks() - standing_.tick);
     steps_ -= std::min(steps_, world.ticks() - standing_.tick);
     last_tick_ = Clock::now();
     note_faults();
@@ -73,11 +66,6 @@ void Live::observe_tick(bool same_layout) {
         standing_.hit = hit;
         list_breakpoints();
     }
-    const std::uint64_t earlier = std::exchange(transitions_, world.transitions());
-    const auto taken = static_cast<double>(transitions_ - std::min(earlier, transitions_)) / ticks;
-    transitions_a_tick_ += (taken - transitions_a_tick_) / 8;
-    if (sampling_) lens_.count_transitions(std::max(world.time() - standing_.time, 0.0) / ticks);
-    choose_tracing();
     if (followed_ == Agent{}) return;
     if (same_layout) lens_.take_testimony();
     Moment moment = Moment::of(lens_, followed_);
@@ -97,11 +85,6 @@ void Live::note_faults() {
     }
 }
 
-void Live::choose_tracing() {
-    const double share = std::max(least_traced_share, traced_transitions_a_tick / (transitions_a_tick_ + 1));
-    sampling_ = watched_ && (breakpoints_.need_trace() || std::generate_canonical<double, 20>(dice_) < share);
-}
-
 bool Live::poll() {
     runtime::Simulation& simulation = lens_.simulation();
     if (simulation.busy()) return true;
@@ -114,10 +97,11 @@ bool Live::poll() {
         for (const auto& crowd : simulation.crowds()) agents += crowd->storage().living();
         next_look_ = now + std::min(longest_rest, rest_for_each_agent * static_cast<std::int64_t>(agents));
     }
-    if (const bool watched = session_.is_watched(now); std::exchange(watched_, watched) != watched)
-        choose_tracing();
+    const bool was_watched = std::exchange(watched_, session_.is_watched(now));
+    if (watched_) lens_.count_transitions();
+    if (was_watched && !watched_) lens_.stop_counting();
     if (!watched_ && !standing_.speed) set_paused(false);  // A page that is closed must not hold up a game.
-    simulation.set_tool_tracing(sampling_);
+    simulation.set_tool_tracing(watched_ && breakpoints_.need_trace());
     if (const Agent wanted = watched_ ? wanted_.load() : Agent{}; wanted != followed_)
         simulation.explain(followed_ = wanted);
     publish();
@@ -134,6 +118,7 @@ void Live::publish() {
 void Live::detach() {
     errands_.close();
     archivist_.stop(lens_.world());
+    lens_.stop_counting();
     lens_.simulation().set_tool_tracing(false);
     if (followed_ != Agent{}) lens_.simulation().explain({});
 }
@@ -178,7 +163,6 @@ void Live::obey(const Json& order) {
         breakpoints_.add(lens_, {0, order.at("behavior").get<std::string>(), text_in(order, "state"),
                                  text_in(order, "condition"), agent, lens_.name_of(agent)});
         list_breakpoints();
-        choose_tracing();
     } else if (verb == "unbreak") {
         if (!order.at("id").is_number_unsigned()) require(Error("that is not the id of a breakpoint"));
         breakpoints_.remove(order.at("id").get<std::uint64_t>());

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <random>
 
 #include "inspector/breakpoints.hpp"
 #include "inspector/errands.hpp"
@@ -39,7 +38,6 @@ private:
     void note_faults();
     void obey(const Json& order);
     void set_paused(bool paused);
-    void choose_tracing();
     void list_breakpoints();
     void publish();
 
@@ -53,10 +51,6 @@ private:
 
     bool watched_ = false;
     std::uint64_t steps_ = 0;  ///< The ticks that may yet run although it is paused.
-    bool sampling_ = false;
-    std::uint64_t transitions_ = 0;
-    double transitions_a_tick_ = 0;
-    std::minstd_rand dice_;
     Clock::time_point next_look_;
     Clock::time_point last_tick_;
 

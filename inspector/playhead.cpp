@@ -5,8 +5,6 @@
 namespace formic::inspector {
 namespace {
 
-// The ticks before a seek's goal that are counted, for the rates of transitions.
-constexpr std::uint64_t run_up = 30;
 constexpr std::uint64_t longest_walk = 120;
 
 }  // namespace
@@ -27,15 +25,12 @@ Lens& Playhead::go(std::uint64_t tick, Agent agent) {
     const bool can_walk = std::exchange(is_placed_, false) && is_near && start_of_walk(tick, now) == now;
     lens_->simulation().explain(followed_ = agent);
     if (!can_walk) {
-        lens_->forget_transitions();
-        world.set_tracing(false);
-        require(replay_->seek(start_of_walk(tick, tick - std::min(tick, run_up))));
+        lens_->stop_counting();
+        require(replay_->seek(start_of_walk(tick, tick - std::min(tick, run_up_))));
     }
-    world.set_tracing(true);
     while (world.ticks() < tick) {
-        const double began = world.time();
+        lens_->count_transitions();
         require(replay_->step());
-        lens_->count_transitions(std::max(world.time() - began, 0.0));
     }
     lens_->take_testimony();
     is_placed_ = true;
@@ -51,7 +46,8 @@ void Playhead::open(std::shared_ptr<const Volume> volume) {
     const Reel reel = require(Reel::open(volume->path));
     std::map<std::uint64_t, std::uint64_t> jumps;
     for (std::uint64_t run = 0; const Reel::Parcel& parcel : reel.parcels()) {
-        if (parcel.head.kind == Reel::Kind::Tick) runs_.insert_or_assign(runs_.end(), parcel.head.tick, ++run);
+        if (parcel.head.kind == Reel::Kind::Tick)
+            runs_.insert_or_assign(runs_.end(), parcel.head.tick, ++run);
         if (parcel.head.kind == Reel::Kind::Jump) jumps[parcel.head.tick] = run;
     }
     runs_.merge(jumps);

@@ -10,8 +10,9 @@ namespace formic::inspector {
 /// A replayed world that moves about in an archive.
 class Playhead {
 public:
-    Playhead(Archive& archive, Atlas& atlas, const Naming& naming)
-        : archive_(archive), atlas_(atlas), naming_(naming) {}
+    /// A seek starts `run_up` ticks early, for the rates of transitions.
+    Playhead(Archive& archive, Atlas& atlas, const Naming& naming, std::uint64_t run_up = 30)
+        : archive_(archive), atlas_(atlas), naming_(naming), run_up_(run_up) {}
 
     /// Gives the world right after the tick, with the agent explained. Refuses if the archive lacks the tick.
     Lens& go(std::uint64_t tick, Agent agent);
@@ -29,6 +30,7 @@ private:
     Archive& archive_;
     Atlas& atlas_;
     const Naming& naming_;
+    std::uint64_t run_up_;
     std::shared_ptr<const Volume> volume_;
     std::optional<Replay> replay_;
     std::optional<Lens> lens_;

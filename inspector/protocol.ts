@@ -215,7 +215,7 @@ export interface Crowd {
   size: number;
   /** By state: how many agents are in it or inside it. */
   counts: number[];
-  /** By arrow: how often it was taken per second of late. Estimated in a large world, and 0 for `stay`. */
+  /** By arrow: how often it was taken per second of late. */
   rates: number[];
   params: NamedValue[];
   dots: Dots;

@@ -11,7 +11,7 @@ namespace {
 
 // Long enough for a page to be reloaded.
 constexpr std::chrono::seconds longest_absence{3};
-constexpr std::chrono::milliseconds time_for_history{300};
+constexpr std::chrono::milliseconds time_for_history{200};
 constexpr std::uint64_t shortest_stretch = 120;
 constexpr std::size_t most_journals = 3;
 
@@ -187,11 +187,13 @@ bool Session::fill(Journal& journal, Agent agent, std::uint64_t from, std::uint6
     try {
         for (std::uint64_t length = shortest_stretch; const auto last = journal.last_gap(from, to);
              length *= 2) {
-            if (std::chrono::steady_clock::now() > deadline) return true;
             std::uint64_t tick = *last;
             while (tick > from && *last - tick < length && journal.last_gap(tick - 1, tick - 1)) --tick;
             to = tick;
-            for (; tick <= *last; ++tick) journal.add(Moment::of(historian_.playhead.go(tick, agent), agent));
+            for (; tick <= *last; ++tick) {
+                journal.add(Moment::of(historian_.playhead.go(tick, agent), agent));
+                if (std::chrono::steady_clock::now() > deadline) return true;
+            }
         }
     } catch (const Refusal&) {
         return false;  // What lies before has been forgotten meanwhile, or was never recorded.

@@ -43,12 +43,11 @@ public:
 private:
     /// A playhead, for one thread at a time.
     struct Reader {
-        explicit Reader(Session& session) : playhead(session.archive, session.atlas, session.naming) {}
         /// False if the world has gone back in time since the last call.
         bool keep_up(const Standing& standing);
 
-        std::mutex mutex;
         Playhead playhead;
+        std::mutex mutex{};
         std::uint64_t rewinds = 0;
     };
 
@@ -62,8 +61,8 @@ private:
     bool fill(Journal& journal, Agent agent, std::uint64_t from, std::uint64_t to);
 
     std::atomic<std::chrono::steady_clock::time_point> last_visit_{};
-    Reader viewer_{*this};
-    Reader historian_{*this};
+    Reader viewer_{{archive, atlas, naming}};
+    Reader historian_{{archive, atlas, naming, 0}};
     std::map<std::uint64_t, Journal> journals_;  ///< By agent. They are the historian's.
 };
 

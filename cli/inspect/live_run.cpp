@@ -8,6 +8,7 @@
 
 #include "console.hpp"
 #include "formats/files.hpp"
+#include "inspect/findings.hpp"
 #include "inspector/live.hpp"
 #include "scenario/read.hpp"
 #include "scenario/stage.hpp"
@@ -32,7 +33,7 @@ public:
         if (!server_ && !(status = attach(stage))) return false;
         while (!interrupted()) {
             const Clock::time_point now = Clock::now();
-            if (now >= next_watch_) watch();
+            if (now >= next_watch_) watch(stage.world());
             const bool may_tick = live_->poll();
             const auto due =
                 last_tick_ + std::chrono::duration_cast<Clock::duration>(
@@ -87,9 +88,10 @@ private:
         return {};
     }
 
-    void watch() {
+    void watch(World& world) {
         if (const auto outcome = watcher_->poll()) session_->board.show_reload(*outcome);
         for (Notice& notice : std::exchange(untold_, {})) session_->board.add(std::move(notice));
+        findings_.keep_up(world, session_->board);
         next_watch_ = Clock::now() + watching_interval;
     }
 
@@ -98,6 +100,7 @@ private:
     std::optional<inspector::Session> session_;
     std::optional<inspector::Live> live_;
     std::optional<Watcher> watcher_;
+    Findings findings_;
     std::unique_ptr<inspector::Server> server_;
     std::vector<Notice> untold_;
     Clock::time_point last_tick_;

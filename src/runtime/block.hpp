@@ -67,6 +67,7 @@ struct alignas(cache_line) Block {
           occupants(allocator),
           on_duty(allocator),
           groups(allocator),
+          taken(allocator),
           pool(allocator),
           tasks(allocator),
           inbox(allocator),
@@ -113,6 +114,10 @@ struct alignas(cache_line) Block {
         entry[1] = agent.generation;
         return entry + 2;
     }
+    void count(const LinkedRoute& route, Rows rows) {
+        if (!taken.empty()) [[unlikely]]
+            taken[route.number] += static_cast<std::uint32_t>(rows.size());
+    }
     void sort_outbox() const {
         if (!std::is_sorted(outbox_order.begin(), outbox_order.end()))
             std::sort(outbox_order.begin(), outbox_order.end());
@@ -130,6 +135,8 @@ struct alignas(cache_line) Block {
     Buffer<std::uint16_t> on_duty;    ///< The same by duty.
     Buffer<Group> groups;             ///< Of the duties that some rows have, parents first.
     std::uint64_t transitions = 0;
+    Buffer<std::uint32_t>
+        taken;  ///< How often each route was. It is empty unless a tool has given it a size.
 
     WordPool pool;  ///< Letters, and the frames of stacks.
     WordPool tasks;

@@ -107,7 +107,8 @@ struct LinkedRoute {
     StateIndex domain = no_state;
     bool keeps_stack = false;
     bool recursive = false;
-    bool may_wait = false;  ///< It could exit an uninterruptible state that is not its source.
+    bool may_wait = false;     ///< It could exit an uninterruptible state that is not its source.
+    std::uint32_t number = 0;  ///< Routes are counted in the order of the program's transitions.
 };
 
 struct LinkedTransition {

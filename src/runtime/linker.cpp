@@ -34,6 +34,8 @@ public:
         for (StateIndex state = root_state; state < program_.states_end(); ++state) {
             if (!program_.states[state].interruptible) uninterruptible_.push_back(state);
         }
+        for (std::uint32_t count = 0; const Transition& transition : program_.transitions)
+            first_routes_.push_back(std::exchange(count, count + transition.routes.size()));
     }
 
     /// Also fills in `duty`, whose tests and code are the same for all its states.
@@ -127,10 +129,15 @@ private:
             .source = &source, .state = source.source, .trigger = source.trigger, .force = source.force});
         std::vector<LinkedRoute> routes;
         for (const Route& route : source.routes) {
-            routes.push_back({linked, keep_all(route.targets), route.kind, route.domain, route.keeps_stack,
-                              route.recursive,
-                              !source.force && has_uninterruptible(route.domain, source.requested ? no_state : source.source)});
+            routes.push_back(
+                {linked, keep_all(route.targets), route.kind, route.domain, route.keeps_stack,
+                 route.recursive,
+                 !source.force &&
+                     has_uninterruptible(route.domain, source.requested ? no_state : source.source)});
         }
+        for (std::uint32_t number = first_routes_[&source - program_.transitions.data()];
+             LinkedRoute & route : routes)
+            route.number = number++;
         linked->routes = keep_all(routes);
 
         std::vector<const Routine*> gates;
@@ -197,7 +204,8 @@ private:
 
     [[nodiscard]] std::vector<Type> argument_types(const CallHost& call) const {
         if (call.callee == CallHost::Callee::Host) return program_.host[call.function].arguments;
-        if (call.callee == CallHost::Callee::Calculation || call.callee == CallHost::Callee::Hook) return {call.arguments.size(), Type::Float};
+        if (call.callee == CallHost::Callee::Calculation || call.callee == CallHost::Callee::Hook)
+            return {call.arguments.size(), Type::Float};
         return {program_.remotes[call.function].initial.type(), Type::Float};
     }
 
@@ -291,6 +299,7 @@ private:
     bool narrated_;
     std::unordered_map<std::string, const Routine*> routines_;  // By the bytes of their listed form.
     std::vector<StateIndex> uninterruptible_;
+    std::vector<std::uint32_t> first_routes_;  ///< By transition.
 };
 
 }  // namespace

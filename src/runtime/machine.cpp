@@ -222,6 +222,8 @@ void Machine::fire_in_copies(const LinkedTransition& example, Rows rows) {
     StateIndex* const innermost = evaluator_.region(states[example.state].region);
     std::uint16_t* const occupants = evaluator_.block().occupants.data();
     stepper_.for_each_route(example, rows, [&](const LinkedRoute& route, Rows enabled) {
+        if (!evaluator_.block().taken.empty()) [[unlikely]]
+            count_in_copies(route, enabled);
         const std::uint8_t domain_depth = states[route.domain].depth;
         // Gives the row's own domain.
         const auto count = [&](Row row, int change) {
@@ -244,6 +246,23 @@ void Machine::fire_in_copies(const LinkedTransition& example, Rows rows) {
         }
         dispatcher_.settle(enabled);
     });
+}
+
+// Taking the example's route counts them all for that.
+void Machine::count_in_copies(const LinkedRoute& route, Rows rows) {
+    const LinkedState* const states = linked_.states.data();
+    const LinkedState& example = states[route.transition->state];
+    const auto condition =
+        std::ranges::find(example.conditions, route.transition) - example.conditions.begin();
+    const auto way = &route - route.transition->routes.data();
+    const StateIndex* const innermost = evaluator_.region(example.region);
+    Buffer<std::uint32_t>& taken = evaluator_.block().taken;
+    taken[route.number] -= static_cast<std::uint32_t>(rows.size());
+    for (const Row row : rows) {
+        StateIndex state = innermost[row];
+        while (states[state].depth > example.depth) state = states[state].parent;
+        ++taken[states[state].conditions[condition]->routes[way].number];
+    }
 }
 
 void Machine::beat(const LinkedTransition& transition, Rows due) {

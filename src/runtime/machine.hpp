@@ -38,6 +38,7 @@ private:
     void fire(const LinkedTransition& transition, Rows rows);
     /// For rows that are in the transition's state, or in a copy of it.
     void fire_in_copies(const LinkedTransition& example, Rows rows);
+    void count_in_copies(const LinkedRoute& route, Rows rows);
     /// Drops the rows that have stopped, or in which the region has changed in this step.
     Rows unchanged(std::uint32_t region, Rows rows);
     void beat(const LinkedTransition& transition, Rows due);

@@ -35,6 +35,7 @@ void Stepper::take(const LinkedRoute& route, Rows rows) {
         evaluator_.witnesses(rows))
         return take({&move, 1}, rows);
     // What `perform` comes to for the commonest transition.
+    evaluator_.block().count(route, rows);
     note_change(route.domain, states_[route.domain].depth, rows);
     leave(move, rows);
     evaluator_.run(transition.actions, rows);
@@ -125,6 +126,7 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
     const bool tracing = evaluator_.environment().surroundings.tracing;
     std::size_t traced = block.trace.size();
     for (const Move& move : moves) {
+        block.count(*move.route, rows);
         if (const LinkedTimer* cooldown = move.route->transition->cooldown) evaluator_.arm(*cooldown, rows);
         if (Witness* const witness = evaluator_.witness(); witness != nullptr && witness->is_among(rows))
             witness->fire(*move.route->transition);

@@ -76,10 +76,11 @@ steps:
     static Json get(const Client& client, const std::string& route) {
         return Json::parse(client.exchange(client.request("GET", "/api/" + route)).body);
     }
-    static Json await_notice(const Client& client, const char* key, const char* value) {
+    static Json await_notice(const Client& client, const char* kind, const Json& state = {}) {
         for (;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
-            if (Json notice = entry_of(client.status()["notices"], key, value); !notice.empty())
-                return notice;
+            for (const Json& notice : client.status().value("notices", Json())) {
+                if (notice["kind"] == kind && notice.value("state", Json()) == state) return notice;
+            }
         }
     }
 
@@ -92,11 +93,12 @@ TEST_F(InspectCommand, RunsAScenarioAndReloadsItsFiles) {
     EXPECT_EQ(client.status()["tick"], 0);
     EXPECT_EQ(get(client, "search?text=rest.")["total"], 7);
     overwrite(folder_ / "walker.yaml", std::string(walker_yaml) + "  forgotten:\n");
-    EXPECT_EQ(await_notice(client, "kind", "reload")["severity"], "info");
+    EXPECT_EQ(await_notice(client, "reload")["severity"], "info");
     EXPECT_EQ(get(client, "frame")["crowds"][0]["counts"].size(), 5);
+    EXPECT_THAT(await_notice(client, "check", "forgotten").value("text", ""), HasSubstr("unreachable"));
     for (const char* order : {R"({"do": "speed", "speed": 20})", R"({"do": "resume"})"})
         EXPECT_EQ(client.exchange(client.command(order)).status, 200);
-    EXPECT_EQ(await_notice(client, "kind", "scenario")["place"]["line"], 7);
+    EXPECT_EQ(await_notice(client, "scenario")["place"]["line"], 7);
 }
 
 TEST_F(InspectCommand, ShowsWhatALuaFunctionDoes) {

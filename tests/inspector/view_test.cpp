@@ -30,7 +30,7 @@ TEST(InspectorView, AFrameHasCountsPositionsAndRates) {
     EXPECT_EQ(crowd["rates"][1], 0);
 }
 
-TEST(InspectorView, RatesOfABusyCrowdAreEstimatedForEachTarget) {
+TEST(InspectorView, EachTargetHasItsRate) {
     Game game(R"(
 behavior: coin
 states:
@@ -39,11 +39,30 @@ states:
   tails: {transitions: [{when: 'true', to: toss}]}
 )",
               2000, {.history_megabytes = 0});
-    game.run(200);
+    game.run(20);
     const Json rates = game.get("frame")["crowds"][0]["rates"];
     const auto rate = [&](std::size_t arrow) { return rates[arrow].get<double>(); };
     EXPECT_NEAR(rate(0) + rate(1) + rate(2) + rate(3), 2000, 1);
     EXPECT_NEAR(rate(0) + rate(2), 1500, 100);
+}
+
+TEST(InspectorView, CopiesOfAMachineHaveTheirOwnRates) {
+    Game game(R"(
+behavior: twins
+inputs: {side: 0}
+states:
+  lobby: {transitions: [{when: side > 0, to: right}, {when: 'true', to: left}]}
+  left: {states: {up: {transitions: [{after: 1s, to: down}]}, down: {transitions: [{after: 1s, to: up}]}}}
+  right: {states: {up: {transitions: [{after: 1s, to: down}]}, down: {transitions: [{after: 1s, to: up}]}}}
+)",
+              100);
+    for (const Agent agent : std::span(game.agents).first(30)) *game.population.set(agent, "side", 1);
+    game.run(60);
+    for (const char* route : {"frame", "frame?tick=50"}) {
+        const auto rates = game.get(route)["crowds"][0]["rates"].get<std::vector<double>>();
+        EXPECT_NEAR(rates[2] + rates[3], 70, 0.1);
+        EXPECT_NEAR(rates[4] + rates[5], 30, 0.1);
+    }
 }
 
 TEST(InspectorView, ALargeCrowdIsSampledWithinTheView) {
