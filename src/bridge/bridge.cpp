@@ -33,6 +33,14 @@ automata::Word word_of(const Flat& flat, const Witness& witness) {
     return word;
 }
 
+std::string in_brief(const ActionTable& table, const Actions& actions) {
+    constexpr std::ptrdiff_t at_each_end = 10;
+    if (std::ssize(actions) <= 3 * at_each_end) return table.name_of(actions);
+    return fmt::format("{}; ({} more); {}", table.name_of({actions.begin(), actions.begin() + at_each_end}),
+                       std::ssize(actions) - 2 * at_each_end,
+                       table.name_of({actions.end() - at_each_end, actions.end()}));
+}
+
 std::vector<std::string> limits_of_proof(const Flat& flat) {
     std::vector<std::string> notes;
     for (const Machine& machine : flat.machines) {
@@ -82,8 +90,8 @@ Result<Comparison> compare(const std::string& a, const std::string& b, const std
     const Witness& witness = evidence ? *evidence->witness : witnesses->front();
     comparison.verdict = evidence ? Comparison::Verdict::Different : Comparison::Verdict::Unproven;
     comparison.witness = word_of(*flat, witness);
-    comparison.actions_of_a = flat->actions.name_of(witness.actions[0]);
-    comparison.actions_of_b = flat->actions.name_of(witness.actions[1]);
+    comparison.actions_of_a = in_brief(flat->actions, witness.actions[0]);
+    comparison.actions_of_b = in_brief(flat->actions, witness.actions[1]);
     if (evidence) {
         comparison.scenario = evidence->scenario;
         comparison.notes.push_back(evidence->note);

@@ -44,7 +44,7 @@ std::string statement_code(const expr::Let& let) {
 }
 
 std::string statement_code(const expr::If& choice) {
-    const std::string first = fmt::format("if {} {{ {} }}", code_of(choice.condition), code_of(choice.then));
+    std::string first = fmt::format("if {} {{ {} }}", code_of(choice.condition), code_of(choice.then));
     if (choice.otherwise.empty()) return first;
     const std::string rest = code_of(choice.otherwise);
     const bool chains =

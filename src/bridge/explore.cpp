@@ -25,15 +25,15 @@ using Key = std::u32string;
 void add_states(Key& key, const ProgramData& program, const runtime::AgentView& view, StateIndex outer,
                 StateIndex head) {
     const StateIndex innermost = view.innermost(program.states[head].region);
-    key += innermost;
+    key.push_back(innermost);
     if (innermost == runtime::no_state) return;
     for (StateIndex index = innermost; index != outer; index = program.states[index].parent) {
         const runtime::State& state = program.states[index];
-        if (state.previous) key += view.cell(*state.previous);
+        if (state.previous) key.push_back(view.cell(*state.previous));
         for (runtime::WordPool::Id id = state.stack ? view.cell(*state.stack) : 0; id != 0;) {
             const runtime::AgentView suspended = view.in_frame(state, id);
             key += U'+';
-            if (state.previous) key += suspended.cell(*state.previous);
+            if (state.previous) key.push_back(suspended.cell(*state.previous));
             add_states(key, program, suspended, index, index);
             id = suspended.frame().below();
         }
@@ -53,7 +53,8 @@ Key configuration_of(const runtime::Crowd& crowd, std::uint32_t row) {
     add_states(key, crowd.program(), view, runtime::no_state, runtime::root_state);
     // The only cooldowns are those of `once`, which never end.
     for (std::uint32_t i = 0; i < crowd.program().cooldowns; ++i) key += view.cooldown(i) > 0 ? U'1' : U'0';
-    for (runtime::Slot slot = slots.memories; slot < slots.kept; ++slot) key += view.column<StateIndex>(slot);
+    for (runtime::Slot slot = slots.memories; slot < slots.kept; ++slot)
+        key.push_back(view.column<StateIndex>(slot));
     if (!crowd.storage().has(slots.kept)) return key;
     const runtime::WordPool& pool = view.block().pool;
     for (auto kept = view.column<runtime::LetterQueue>(slots.kept); kept.size > 0;) {
@@ -75,6 +76,7 @@ public:
           program_(ProgramData::of(machine.source.original)),
           outputs_(outputs),
           meter_(budget),
+          most_steps_(budget.steps),
           population_(*world_.add(machine.source.skeleton)),
           ticking_(*population_.column<bool>(skeleton::ticking)) {}
 
@@ -91,6 +93,7 @@ public:
 private:
     static constexpr std::uint64_t steps_for_an_agent = 200;
     static constexpr std::uint64_t steps_for_a_move = 30;
+    static constexpr std::uint64_t steps_for_an_action = 4;
 
     /// How to bring every agent to a configuration.
     struct Way {
@@ -135,7 +138,9 @@ private:
     using Event = std::optional<std::pair<std::uint32_t, std::int32_t>>;  ///< A name and an origin.
 
     void note(Agent agent, std::int32_t index, const Event& event) {
-        if (machine_.actions[index].key.empty()) return;
+        // One tick can be past the budget, and cannot be stopped.
+        action_steps_ += steps_for_an_action;
+        if (action_steps_ > most_steps_ || machine_.actions[index].key.empty()) return;
         const auto [known, is_new] = actions_.try_emplace({index, event});
         if (is_new) known->second = flat_.actions.add(action_for(index, event));
         flat_.actions.append(done_[agent.row], known->second);
@@ -208,7 +213,7 @@ private:
             if (is_new_output) flat_.outputs.push_back(done);
 
             Key key = configuration_of(runtime::Crowd::of(population_), agent.row);
-            steps += steps_for_a_move + key.size() + done.size() + conditions_.size();
+            steps += steps_for_a_move + key.size() + conditions_.size();
             const auto [state, is_new] = states_.try_emplace(std::move(key), machine_.names.size());
             if (is_new) {
                 machine_.names.push_back(unique_name(name_for(agent), names_));
@@ -216,7 +221,7 @@ private:
             }
             (way.from ? machine_.moves : machine_.starts).push_back({state->second, output->second});
         }
-        return spend(steps);
+        return spend(steps + std::exchange(action_steps_, 0));
     }
 
     [[nodiscard]] std::string name_for(Agent agent) const {
@@ -234,6 +239,8 @@ private:
     const ProgramData& program_;
     std::map<Actions, Index>& outputs_;
     Meter meter_;
+    std::uint64_t most_steps_;
+    std::uint64_t action_steps_ = 0;  ///< Not yet on the meter.
     Diagnostics refusals_;
 
     World world_;

@@ -293,6 +293,13 @@ Result<Instrumented> instrument(formats::Draft draft) {
     formats::Library library({std::move(draft)}, formats::Library::Search::AlsoBesideTheFile);
     const Result<Program> original = library.compile(0);
     if (!original) return original.error();
+    if (const ProgramData& program = ProgramData::of(*original); program.script) {
+        Diagnostics scripted;
+        for (const runtime::Hook& hook : program.script->hooks)
+            refuse(scripted, hook.where, "it has a function in Lua");
+        if (!scripted.failed()) refuse(scripted, program.where, "it has a function in Lua");
+        return scripted.to_error();
+    }
     model::Behavior behavior = std::move(library).take_drafts()[0].model.value_or(model::Behavior());
     model::State root = std::exchange(behavior.root, {});
     behavior.trees.clear();

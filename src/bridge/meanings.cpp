@@ -207,6 +207,7 @@ bool ActionTable::commute(ActionId a, ActionId b) const {
 
 // This keeps the list the least, by ids, of those that it could be turned into.
 void ActionTable::append(Actions& actions, ActionId id) const {
+    if (actions.size() >= most_sorted) return actions.push_back(id);
     auto place = actions.end();
     for (auto next = place; next != actions.begin() && commute(*(next - 1), id);) {
         if (*--next > id) place = next;

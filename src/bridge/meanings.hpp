@@ -47,6 +47,9 @@ class ActionTable {
 public:
     static constexpr ActionId finish = 0;
     static constexpr ActionId fault = 1;
+    /// Later actions of a list keep their order, since sorting the thousands of an endless loop takes
+    /// minutes.
+    static constexpr std::size_t most_sorted = 64;
 
     ActionTable();
 

@@ -118,6 +118,34 @@ TEST_F(Difference, WhatNoScenarioShowsIsNeitherProvenNorRefuted) {
     EXPECT_THAT(comparison.notes, ElementsAre(HasSubstr("only in how they are written")));
 }
 
+TEST_F(Difference, AnEndlessLoopIsToldInBrief) {
+    const std::string once = declarations + "on: {a: {do: [log 1, n += 1, m += 1]}}";
+    const bridge::Comparison comparison = shown(once, replaced(once, "log 1", "raise a"));
+    EXPECT_THAT(comparison.actions_of_b,
+                ::testing::AllOf(HasSubstr(" more); "), ::testing::EndsWith("(faults)")));
+}
+
+TEST_F(Difference, TheExampleInTheManualWorks) {
+    const std::string page = contents_of(FORMIC_SOURCE_DIR "/docs/equivalence.md");
+    const auto block = [&](const std::string& name) {
+        const std::size_t start = page.find("# " + name);
+        return page.substr(start, page.find("```", start) - start);
+    };
+    const std::string command = "automaton equivalent old.yaml new.yaml --scenario difference.yaml";
+    overwrite(old_path, block("old.yaml"));
+    overwrite(new_path, block("new.yaml"));
+    EXPECT_EQ(formic(command), 1) << printed();
+    EXPECT_THAT(contents_of(folder / "difference.yaml"), HasSubstr("dist: .nan"));
+    EXPECT_EQ(formic("test difference.yaml"), 1) << printed();
+    EXPECT_EQ(formic("automaton minimize old.yaml -o smaller.yaml"), 0) << printed();
+    EXPECT_EQ(formic("automaton equivalent old.yaml smaller.yaml"), 0) << printed();
+
+    for (const char* name : {"old.yaml", "new.yaml"})
+        overwrite(folder / name,
+                  replaced(block(name), "dist: 100", "dist: {default: 100, min: 0, max: 500}"));
+    EXPECT_EQ(formic(command), 0) << printed();
+}
+
 TEST_F(Difference, AHarmlessOneDoesNotHideARealOne) {
     const std::string old_text =
         declarations + "states: {s: {on: {a: {do: n = x * 2, to: t}}}, t: {on: {b: {do: m = 1}}}}";

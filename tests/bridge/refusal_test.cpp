@@ -72,6 +72,14 @@ transitions: [{when: ready, do: [let limit = 1, n = limit]}]
                 ::testing::AllOf(HasSubstr("to the members"), HasSubstr("both a local")));
 }
 
+TEST_F(Refusal, LuaFlattensUnlessItHasFunctions) {
+    overwrite(folder / "plain.lua", "return { enter = 'log 1' }");
+    EXPECT_EQ(formic("automaton minimize plain.lua"), 0) << printed();
+    overwrite(folder / "hooked.lua", "return {\n  enter = function(self) end,\n}");
+    EXPECT_EQ(formic("automaton minimize hooked.lua"), 2);
+    EXPECT_THAT(printed(), ::testing::AllOf(HasSubstr("hooked.lua:2"), HasSubstr("a function in Lua")));
+}
+
 TEST_F(Refusal, ListsAllThatIsWrongInBothFiles) {
     overwrite(old_path, "states: {s: {transitions: [{after: 1s, to: s}, {every: 1s, to: s}]}}");
     overwrite(new_path, "states: {s: {on: {a: nowhere}}}");

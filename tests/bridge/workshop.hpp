@@ -86,11 +86,14 @@ protected:
         return bridge::flatten({&old_path, 1}, budget);
     }
 
-    /// The exit status of the command on the scenario. Its output is in `printed()`.
     int formic(const std::string& command, const std::string& scenario) const {
         overwrite(folder / "difference.yaml", scenario);
+        return formic(command + " difference.yaml");
+    }
+    /// Gives the exit status of the command. Its output is in `printed()`.
+    int formic(const std::string& arguments) const {
         const std::string line =
-            "cd " + folder / "" + " && " FORMIC_COMMAND " " + command + " difference.yaml >printed 2>&1";
+            "cd " + folder / "" + " && " FORMIC_COMMAND " " + arguments + " >printed 2>&1";
         return WEXITSTATUS(std::system(line.c_str()));
     }
     [[nodiscard]] std::string printed() const { return contents_of(folder / "printed"); }
