@@ -43,6 +43,7 @@ private:
     expr number(float value) { return made(Z3_mk_fpa_numeral_float, value, floats()); }
     expr whole_number(std::int32_t value) { return z3_.bv_val(value, 32); }
     expr is_nan(const expr& a) { return made(Z3_mk_fpa_is_nan, a); }
+    expr is_finite(const expr& a) { return !is_nan(a) && !made(Z3_mk_fpa_is_infinite, a); }
     expr less(const expr& a, const expr& b) { return made(Z3_mk_fpa_lt, a, b); }
     expr at_most(const expr& a, const expr& b) { return made(Z3_mk_fpa_leq, a, b); }
     expr any_word() { return z3_.bv_const(std::to_string(parts_.size()).c_str(), 32); }
@@ -74,7 +75,7 @@ private:
         if (quantity.type() == Type::Bool) facts_.push_back(z3::ule(bits, 1));
         if (holds_floats(quantity.type())) {
             const expr value = real(bits);
-            if (quantity.finite) facts_.push_back(!is_nan(value) && !made(Z3_mk_fpa_is_infinite, value));
+            if (quantity.finite) facts_.push_back(is_finite(value));
             if (quantity.min) facts_.push_back(at_most(number(static_cast<float>(*quantity.min)), value));
             if (quantity.max) facts_.push_back(at_most(value, number(static_cast<float>(*quantity.max))));
             return bits;
@@ -147,16 +148,40 @@ private:
         if (op == Op::Sqrt || op == Op::Exp) facts_.push_back(!less(result, number(0)));
         if (op == Op::Sin || op == Op::Cos) facts_.push_back(!less(number(1), size));
         if (op == Op::Remainder) facts_.push_back(!at_most(made(Z3_mk_fpa_abs, b), size));
-        if (op == Op::Multiply) scale(a, b, result), scale(b, a, result);
+        if (op == Op::Multiply) keep_order({false, a, b, result});
+        if (op == Op::Add || op == Op::Subtract)
+            keep_order({true, a, op == Op::Add ? b : made(Z3_mk_fpa_neg, b), result});
         return result;
     }
 
-    // Rounding keeps order, so a factor of at least 1 cannot make a product smaller.
-    void scale(const expr& a, const expr& factor, const expr& product) {
-        const expr positive = at_most(number(0), a) && at_most(number(0), factor);
-        facts_.push_back(z3::implies(positive && at_most(number(1), factor), !less(product, a)));
-        facts_.push_back(z3::implies(positive && at_most(factor, number(1)),
-                                     !less(a, product) && !less(product, number(0))));
+    struct Operation {
+        bool adds;
+        expr a;
+        expr b;
+        expr result;
+    };
+
+    // Rounding keeps order, so of two sums or products that share an operand, the other operand says which is
+    // less.
+    void keep_order(const Operation& latest) {
+        constexpr std::size_t most_compared = 16;
+        const auto& [adds, a, b, result] = latest;
+        const expr is_tame = adds ? is_finite(a) || is_finite(b) : is_finite(a) && is_finite(b);
+        facts_.push_back(z3::ite(is_nan(a) || is_nan(b), is_nan(result), !(is_tame && is_nan(result))));
+        for (const Operation& own : {latest, Operation{adds, b, a, result}}) {
+            compare(own, {adds, own.a, number(adds ? 0 : 1), own.a});
+            if (!adds) compare(own, {adds, own.a, number(0), number(0)});
+            for (const Operation& other : operations_) {
+                if (other.adds == adds && z3::eq(other.a, own.a)) compare(own, other);
+            }
+            if (operations_.size() < most_compared) operations_.push_back(own);
+        }
+    }
+
+    void compare(const Operation& one, const Operation& other) {
+        const expr rises = one.adds ? z3_.bool_val(true) : at_most(number(0), one.a);
+        facts_.push_back(z3::implies(rises && at_most(one.b, other.b), !less(other.result, one.result)));
+        facts_.push_back(z3::implies(rises && at_most(other.b, one.b), !less(one.result, other.result)));
     }
 
     z3::context& z3_;
@@ -165,6 +190,7 @@ private:
     z3::expr_vector facts_;
     std::vector<expr> parts_;
     std::vector<expr> leaves_;
+    std::vector<Operation> operations_;  ///< Those that were left open, each with a shared operand first.
 };
 
 std::uint64_t steps_of(const z3::solver& solver) {
