@@ -285,7 +285,7 @@ const AgentBox& expect_agent(lua_State* lua, int index) {
 }
 
 void push_agent_metatable(lua_State* lua) {
-    lua_newtable(lua);
+    lua_createtable(lua, 0, 64);  // With room to spare, `__index` is found at the first try.
     lua_newtable(lua);
     const auto add = [lua](const char* name, lua_CFunction outer, lua_CFunction inner) {
         lua_pushvalue(lua, -1);

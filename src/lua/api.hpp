@@ -78,6 +78,15 @@ inline std::size_t raw_length(lua_State* lua, int index) {
 #endif
 }
 
+/// In Lua 5.4 it has no room for a value of the user's.
+inline void* new_userdata(lua_State* lua, std::size_t bytes) {
+#if LUA_VERSION_NUM == 501
+    return lua_newuserdata(lua, bytes);
+#else
+    return lua_newuserdatauv(lua, bytes, 0);
+#endif
+}
+
 inline int absolute(lua_State* lua, int index) {
     return index < 0 && index > LUA_REGISTRYINDEX ? lua_gettop(lua) + index + 1 : index;
 }

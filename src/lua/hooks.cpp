@@ -12,13 +12,31 @@ void fault_all(const HookCall& call, const Diagnostic& why) {
     for (const runtime::Row row : call.rows) call.evaluator.fault(row, why, call.hook.state, call.hook.where);
 }
 
+/// What a population's hooks keep from call to call.
+struct HookMemory {
+    explicit HookMemory(std::size_t functions) : runaways(functions) {}
+
+    std::vector<Runaways> runaways;
+    /// By row, where the agent's object last was. It is only ever prefetched, so it may be stale.
+    std::vector<const AgentBox*> boxes;
+};
+
+// The objects lie all over the heap, and waiting for one takes as long as a short function.
+[[gnu::always_inline]] inline void prefetch_box(const AgentBox* box) {
+    if (box == nullptr) return;
+    __builtin_prefetch(&box->agent);
+    __builtin_prefetch(reinterpret_cast<const char*>(box) - sizeof(AgentBox));  // Lua's header.
+}
+
 // The list of functions is in the weak registry, under `key`.
 void run_hook(lua_State* lua, Realm& realm, const void* key, runtime::Crowd& crowd, const HookCall& call,
-              Runaways& runaways) {
+              HookMemory& memory) {
+    constexpr std::size_t lookahead = 4;
     constexpr int function = 3;
     constexpr int roster = 4;
     const std::optional<Type> result = call.hook.result;
     const runtime::Holds* const holds = call.evaluator.holds();
+    memory.boxes.resize(std::max<std::size_t>(memory.boxes.size(), crowd.storage().rows()));
     Visit visit{.crowd = &crowd, .call = &call};
     const Visiting visiting(realm, visit);
     const auto prepare = [&] {
@@ -31,16 +49,18 @@ void run_hook(lua_State* lua, Realm& realm, const void* key, runtime::Crowd& cro
     };
     const auto call_one = [&](std::size_t i) {
         if ((holds[call.rows[i]] & runtime::hold::faulted) != 0) return;
+        if (i + lookahead < call.rows.size())
+            prefetch_box(memory.boxes[call.evaluator.agent(call.rows[i + lookahead]).row]);
         visit.index = i;
         visit.self = call.evaluator.agent(call.rows[i]);
         lua_pushvalue(lua, function);
-        realm.push_agent(lua, visit.self, roster);
+        memory.boxes[visit.self.row] = realm.push_agent(lua, visit.self, roster);
         lua_pushnumber(lua, call.dt[i]);
         lua_call(lua, 2, result ? 1 : 0);
         if (result) take_result(lua, realm, *result, "the function's result", call.results, i);
     };
-    call_each(lua, call.rows.size(), runaways, crowd.simulation().surroundings().epoch, prepare, call_one,
-              [&](std::size_t i, Diagnostic why) {
+    call_each(lua, call.rows.size(), memory.runaways[call.hook.function],
+              crowd.simulation().surroundings().epoch, prepare, call_one, [&](std::size_t i, Diagnostic why) {
                   call.evaluator.fault(call.rows[i], std::move(why), call.hook.state, call.hook.where);
               });
 }
@@ -48,12 +68,12 @@ void run_hook(lua_State* lua, Realm& realm, const void* key, runtime::Crowd& cro
 class FileInstance final : public runtime::ScriptInstance {
 public:
     FileInstance(const FileScript& script, runtime::Crowd& crowd)
-        : script_(script), crowd_(crowd), runaways_(script.functions.size()) {}
+        : script_(script), crowd_(crowd), memory_(script.functions.size()) {}
 
     void run(const HookCall& call) override {
         if (sandbox_.state() == nullptr && opened_) opened_ = open();
         if (!opened_) return fault_all(call, opened_.error().diagnostics().front());
-        run_hook(sandbox_.state(), *sandbox_.realm(), this, crowd_, call, runaways_[call.hook.function]);
+        run_hook(sandbox_.state(), *sandbox_.realm(), this, crowd_, call, memory_);
     }
 
 private:
@@ -72,7 +92,7 @@ private:
 
     const FileScript& script_;
     runtime::Crowd& crowd_;
-    std::vector<Runaways> runaways_;
+    HookMemory memory_;
     Sandbox sandbox_;
     Status opened_;
 };
@@ -80,20 +100,21 @@ private:
 class TableInstance final : public runtime::ScriptInstance {
 public:
     TableInstance(const TableScript& script, runtime::Crowd& crowd)
-        : script_(script), crowd_(crowd), runaways_(script.functions.size()) {}
+        : script_(script), crowd_(crowd), memory_(script.functions.size()) {}
 
     void run(const HookCall& call) override {
         if (realm_ == nullptr) {
-            const auto failure = protect(script_.lua, [this] { realm_ = &Realm::of(script_.lua, crowd_.simulation()); });
+            const auto failure =
+                protect(script_.lua, [this] { realm_ = &Realm::of(script_.lua, crowd_.simulation()); });
             if (failure) return fault_all(call, *failure);
         }
-        run_hook(script_.lua, *realm_, &script_, crowd_, call, runaways_[call.hook.function]);
+        run_hook(script_.lua, *realm_, &script_, crowd_, call, memory_);
     }
 
 private:
     const TableScript& script_;
     runtime::Crowd& crowd_;
-    std::vector<Runaways> runaways_;
+    HookMemory memory_;
     Realm* realm_ = nullptr;
 };
 

@@ -79,21 +79,17 @@ void Realm::push_roster(lua_State* lua, std::uint32_t population) {
     lua_remove(lua, -2);
 }
 
-void Realm::push_agent(lua_State* lua, Agent agent, int roster) {
-    const int place = static_cast<int>(agent.row % runtime::Storage::max_rows) + 1;
-    lua_rawgeti(lua, roster, place);
-    const auto* const known = static_cast<const AgentBox*>(lua_touserdata(lua, -1));
-    if (known != nullptr && known->agent == agent) [[likely]]
-        return;
+const AgentBox* Realm::renew_agent(lua_State* lua, Agent agent, int roster) {
     lua_pop(lua, 1);
-    new (lua_newuserdata(lua, sizeof(AgentBox))) AgentBox{.realm = this, .agent = agent};
+    const auto* const box = new (new_userdata(lua, sizeof(AgentBox))) AgentBox{.realm = this, .agent = agent};
     push_table(lua);
     lua_rawgeti(lua, -1, metatable_slot);
     lua_setmetatable(lua, -3);
     lua_pop(lua, 1);
-    if (!simulation().is_or_will_be_alive(agent)) return;
+    if (!simulation().is_or_will_be_alive(agent)) return box;
     lua_pushvalue(lua, -1);
-    lua_rawseti(lua, roster, place);
+    lua_rawseti(lua, roster, place_of(agent));
+    return box;
 }
 
 void Realm::push(lua_State* lua, const Value& value) {

@@ -19,6 +19,14 @@ struct Visit {
     [[nodiscard]] runtime::Row row() const { return call->rows[index]; }
 };
 
+class Realm;
+
+struct AgentBox {
+    std::uint64_t tag = 0x746E6567616D66;
+    Realm* realm = nullptr;
+    Agent agent{};
+};
+
 /// A float that Lua has reached by name before, as it is in the present layout.
 struct KnownFloat {
     const void* name = nullptr;  ///< Lua's own string.
@@ -59,7 +67,11 @@ public:
 
     /// For pushing many agents of one population: `push_agent` takes the place of what this pushed.
     void push_roster(lua_State* lua, std::uint32_t population);
-    void push_agent(lua_State* lua, Agent agent, int roster);
+    const AgentBox* push_agent(lua_State* lua, Agent agent, int roster) {
+        lua_rawgeti(lua, roster, place_of(agent));
+        const auto* const known = static_cast<const AgentBox*>(lua_touserdata(lua, -1));
+        return known != nullptr && known->agent == agent ? known : renew_agent(lua, agent, roster);
+    }
 
     const Visit* visit = nullptr;
     std::uint64_t layout = 0;  ///< For which the names of the agents' data were listed.
@@ -68,18 +80,15 @@ public:
 private:
     Realm(runtime::Simulation& simulation, const std::shared_ptr<void>* owner)
         : simulation_(&simulation), owner_(owner) {}
+    static int place_of(Agent agent) { return static_cast<int>(agent.row % runtime::Storage::max_rows) + 1; }
+    /// Replaces the value on top.
+    const AgentBox* renew_agent(lua_State* lua, Agent agent, int roster);
     Symbol read_symbol(std::string_view text);
 
     runtime::Simulation* simulation_;
     const std::shared_ptr<void>* owner_;
     bool open_ = true;
     std::uint32_t symbols_of_hooks_ = 0;
-};
-
-struct AgentBox {
-    std::uint64_t tag = 0x746E6567616D66;
-    Realm* realm = nullptr;
-    Agent agent{};
 };
 
 /// Pops the result of a call into its place in an array. Any value serves as a bool, as it does for Lua's
