@@ -9,7 +9,7 @@ function(formic_add_lua_module version library)
         call.cpp columns.cpp compiled_access.cpp module.cpp populations.cpp programs.cpp reports.cpp saving.cpp
         worlds.cpp)
     formic_compile_options(${name})
-    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2 -ftree-vectorize>)
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2 -fno-plt -ftree-vectorize>)
     target_compile_definitions(${name} PRIVATE FORMIC_VERSION="${PROJECT_VERSION}")
     target_link_libraries(${name} PRIVATE ${library} PkgConfig::formic_runtime_deps)
 

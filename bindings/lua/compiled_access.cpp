@@ -19,7 +19,7 @@ local has_ffi, ffi = pcall(require, "ffi")
 if not has_ffi then return function() end end
 local type, tobit = type, require("bit").tobit
 local function view_of(element)
-  return ffi.typeof("const struct { $* data; const struct { void* generations; uint32_t rows; }* roster; }*",
+  return ffi.typeof("const struct { $* data; const struct { void* generations; int32_t rows; }* roster; }*",
                     ffi.typeof(element))
 end
 local views = { float = view_of("float"), int = view_of("int32_t"), bool = view_of("bool") }
@@ -32,16 +32,17 @@ return function(meta, kind, open, view, stride, offset)
   local get, set, fit = meta.__index, meta.__newindex, fits[kind]
   if not fit then return end
   open, view = ffi.cast("const bool*", open), ffi.cast(views[kind], view)
+  stride, offset = ffi.cast("intptr_t", stride), ffi.cast("intptr_t", offset - stride)
   local function has(row)
     return type(row) == "number" and open[0] and row == tobit(row) and row >= 1 and row <= view.roster.rows
   end
   function meta.__index(column, row)
-    if has(row) then return view.data[(row - 1) * stride + offset] end
+    if has(row) then return view.data[row * stride + offset] end
     return get(column, row)
   end
   function meta.__newindex(column, row, value)
     if not (has(row) and fit(value)) then return set(column, row, value) end
-    view.data[(row - 1) * stride + offset] = value
+    view.data[row * stride + offset] = value
   end
 end
 )";
