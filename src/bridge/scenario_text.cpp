@@ -58,7 +58,10 @@ public:
         write_entry("scenario", "difference");
         write_stand_ins(cast);
         const std::vector<Letter>& word = staging_.witness.word;
-        const std::vector<Field> values = changes_for(staging_.witness.start, word.empty());
+        const std::vector<Machine>& both = staging_.flat.machines;
+        const bool start_matters = word.empty() || both[0].start_varies() || both[1].start_varies();
+        const std::vector<Field> values =
+            changes_for(start_matters ? staging_.witness.start : word[0].combination, word.empty());
         write_table("globals", among(values, true));
         out_.text("agents");
         out_.begin_list();
@@ -82,8 +85,7 @@ public:
             const std::vector<runtime::Effect>& effects = any.source.catalogue.effects;
             return std::any_of(effects.begin(), effects.end(), is_message);
         };
-        if (staging_.stirred &&
-            std::any_of(staging_.flat.machines.begin(), staging_.flat.machines.end(), sends))
+        if (staging_.stirred && std::any_of(both.begin(), both.end(), sends))
             write_step([&] { write_entry("wait", "10s"); });
         for (const Fact& fact : expected) write_step([&] { write_expectation(fact); });
         write_step([&] { write_entry("print", subject_agent); });

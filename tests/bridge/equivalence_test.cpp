@@ -49,7 +49,7 @@ TEST_F(Equivalence, ConditionsAreComparedByWhatTheyMean) {
 TEST_F(Equivalence, NanFailsBothComparisonsUnlessARangeRulesItOut) {
     const bridge::Comparison open =
         compare(declarations + guarded_by("x >= 5"), declarations + guarded_by("not x < 5"));
-    EXPECT_THAT(open.scenario, HasSubstr("it.x: .nan"));
+    EXPECT_THAT(open.scenario, HasSubstr("x: .nan"));
     EXPECT_EQ(formic("test", open.scenario), 1) << printed();
 
     const std::string ranged = replaced(declarations, "x: 0", "x: {default: 0, min: 0, max: 100}");
