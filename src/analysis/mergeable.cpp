@@ -130,6 +130,7 @@ public:
         for (const std::set<StateIndex>& members : classes_) {
             if (members.size() < 2) continue;
             std::vector<std::string> names;
+            names.reserve(members.size());
             for (const StateIndex state : members) names.push_back(subject_.name(state));
             subject_.notes.push_back({FindingKind::Mergeable,
                                       program_.states[*std::next(members.begin())].where,

@@ -45,10 +45,11 @@ void Reach::spread() {
             unready.push_back(index);
         }
         if (!waiting_.empty()) continue;
-        const auto ready = std::ranges::partition(
-            unready, [&](TransitionIndex other) { return !is_ready(program_.transitions[other]); });
-        waiting_.assign(ready.begin(), ready.end());
-        unready.erase(ready.begin(), ready.end());
+        const auto ready = std::partition(unready.begin(), unready.end(), [&](TransitionIndex other) {
+            return !is_ready(program_.transitions[other]);
+        });
+        waiting_.assign(ready, unready.end());
+        unready.erase(ready, unready.end());
     }
 }
 

@@ -183,8 +183,9 @@ void Rehearsal::move(const Hop& hop) {
     if (route.kind == Route::Kind::Push) suspended_ = left;
     if (route.kind == Route::Kind::To) left.insert(left.begin(), suspended_.begin(), suspended_.end());
     if (route.kind != Route::Kind::Push) suspended_.clear();
-    for (auto state = left.rbegin(); state != left.rend(); ++state)
-        run(route.kind == Route::Kind::Push ? program.states[*state].suspend : program.states[*state].exit);
+    std::reverse(left.begin(), left.end());
+    for (const StateIndex state : left)
+        run(route.kind == Route::Kind::Push ? program.states[state].suspend : program.states[state].exit);
     run(transition.actions);
     for (const StateIndex state : states_between(program, route.domain, hop.to)) {
         const bool resumes = route.kind == Route::Kind::Pop;

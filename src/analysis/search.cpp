@@ -84,9 +84,10 @@ std::vector<Bits> candidates_of(const Terms& terms, Term leaf, const std::vector
 struct Landmarks {
     explicit Landmarks(const Formula& formula) {
         const Terms& terms = formula.terms();
-        for (auto part = formula.parts().rbegin(); part != formula.parts().rend(); ++part) {
-            const Op op = terms[part->term].op;
-            const std::span<const Term> operands = terms.operands(part->term);
+        for (std::size_t index = formula.parts().size(); index-- > 0;) {
+            const Term part = formula.parts()[index].term;
+            const Op op = terms[part].op;
+            const std::span<const Term> operands = terms.operands(part);
             for (std::size_t i = 0; i < operands.size(); ++i) {
                 if (const auto bits = terms.bits(operands[i])) add_constant(op, *bits);
                 if (!terms.is_leaf(operands[i])) continue;
