@@ -95,8 +95,9 @@ private:
         }
         // A game keeps other things in such files too.
         const std::string text = file ? formats::fold_case((*file)->text()) : "";
-        const bool seems_one =
-            text.find("state") != std::string::npos || text.find("behavior") != std::string::npos;
+        const auto has = [&](std::string_view word) { return text.find(word) != std::string::npos; };
+        const bool is_game_code = ends_in(path, {".lua"}) && has("require");
+        const bool seems_one = (has("state") || has("behavior")) && !is_game_code;
         if (!is_named && !ends_in(path, {".yaml", ".yml", ".scxml"}) && !seems_one) doubtful_.insert(path);
         drafts.push_back(formats::read_draft(path, file));
     }
