@@ -104,10 +104,9 @@ public:
             return error_in(reel->path(), fmt::format("the recording has no tick {}; it goes from {} to {}",
                                                       tick, ticks().first, ticks().second));
         const auto target = static_cast<std::size_t>(parcels_.rend() - found) - 1;
-        // A keyframe on the way has what the recorded behaviours made of it.
-        Status status = jump_to(replacements_.empty() ? keyframe_before(target) : 0);
-        while (status && next_ <= target) status = play_next();
-        return status;
+        // Comparing takes longer than a tick, and if the last is as recorded, the others do not matter.
+        if (replacements_.empty() && play_up_to(target, false)) return {};
+        return play_up_to(target, true);
     }
 
     [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> ticks() const {
@@ -138,7 +137,14 @@ private:
         return index;
     }
 
-    Status play_next() {
+    Status play_up_to(std::size_t target, bool compares_all) {
+        // A keyframe on the way has what the recorded behaviours made of it.
+        Status status = jump_to(replacements_.empty() ? keyframe_before(target) : 0);
+        while (status && next_ <= target) status = play_next(compares_all || next_ == target);
+        return status;
+    }
+
+    Status play_next(bool compares = true) {
         const Reel::Parcel& parcel = parcels_[next_];
         if (parcel.head.kind == Reel::Kind::Jump) return jump_to(next_);
         if (parcel.is_keyframe()) {
@@ -152,7 +158,7 @@ private:
         passage->outcome.against(last_survey_);
         last_survey_ = std::move(passage->outcome);
         difference = reenactor_.perform(passage->acts);
-        if (!difference) {
+        if (!difference && compares) {
             difference = replay::compare(world, last_survey_, recorded_, !replacements_.empty());
             if (difference && difference->agent == Agent{}) look_ahead_for_agent(*difference);
         }

@@ -83,8 +83,9 @@ void Survey::against(const Survey& earlier) {
         std::vector<Trait>& traits = populations[p].traits;
         const std::vector<Trait>& before = earlier.populations[p].traits;
         for (std::size_t t = 0; t < std::min(traits.size(), before.size()); ++t) {
-            for (std::size_t i = 0; i < std::min(traits[t].values.size(), before[t].values.size()); ++i)
-                traits[t].values[i] = static_cast<char>(traits[t].values[i] ^ before[t].values[i]);
+            char* const values = traits[t].values.data();
+            const std::size_t size = std::min(traits[t].values.size(), before[t].values.size());
+            std::transform(values, values + size, before[t].values.data(), values, std::bit_xor<char>());
         }
     }
 }
