@@ -193,7 +193,7 @@ void add_testimony(Lens& lens, const runtime::Crowd& crowd, const Testimony& tes
             detail["tests"].push_back(std::move(shown));
     }
     for (const auto& [calculation, inputs] : testimony.sightings.calls) {
-        if (Json shown = testimony.chart->explain_call(calculation, inputs); !shown.is_null())
+        if (Json shown = testimony.chart.explain_call(calculation, inputs); !shown.is_null())
             detail["fuzzy"].push_back(std::move(shown));
     }
 }
@@ -227,9 +227,9 @@ Json describe_agent(Lens& lens, Agent agent) {
     }
 
     MachineWalk walk(*crowd, agent.row);
-    const Testimony* const testimony = lens.testimony_of(agent);
-    detail["explained"] = testimony != nullptr;
-    if (testimony != nullptr) add_testimony(lens, *crowd, *testimony, walk, detail);
+    const std::optional<Testimony> testimony = lens.testimony_of(agent);
+    detail["explained"] = testimony.has_value();
+    if (testimony) add_testimony(lens, *crowd, *testimony, walk, detail);
     for (const auto& [node, status] : walk.nodes)
         detail["nodes"].push_back({{"node", node}, {"status", status}});
     detail["active"] = walk.active;

@@ -73,7 +73,7 @@ void Archivist::tend(World& world) {
 void Archivist::begin(World& world) {
     if (most_bytes_ == 0 || has_given_up_) {
         while (!entries_.empty()) forget_oldest();
-        if (!has_given_up_) problem_ = "The past is not being recorded.";
+        if (problem_.empty()) problem_ = "The past is not being recorded.";
         return;
     }
     const char* const folder = std::getenv("TMPDIR");

@@ -39,7 +39,7 @@ void add_marks(const Lens& lens, const runtime::Crowd& crowd, const Testimony& t
     add_notes(true);
     for (const TransitionTest& test : testimony.tests) {
         if (test.verdict != TransitionTest::Verdict::Fired || test.target.empty()) continue;
-        const std::string& source = testimony.chart->paths[crowd.front().state_of(test.state)];
+        const std::string& source = testimony.chart.paths[crowd.front().state_of(test.state)];
         moment.marks.push_back(
             {"transition",
              fmt::format("{} -> {} {}", source.empty() ? "any state" : source,
@@ -91,7 +91,7 @@ Json band_of(std::uint64_t tick, const Moment& moment) {
 
 Moment Moment::of(Lens& lens, Agent agent) {
     Moment moment{agent, lens.world().ticks()};
-    if (const Testimony* const testimony = lens.testimony_of(agent))
+    if (const std::optional<Testimony> testimony = lens.testimony_of(agent))
         add_marks(lens, *lens.simulation().crowd_of(agent), *testimony, moment);
     for (const Fault& fault : lens.world().faults()) {
         if (fault.agent == agent) moment.marks.push_back({"fault", fault.diagnostic.text});

@@ -53,19 +53,22 @@ std::string Lens::spell(const Value& value) const {
 }
 
 void Lens::take_testimony() {
-    const runtime::Witness& witness = simulation().witness();
-    const runtime::Crowd* const crowd = simulation().crowd_of(witness.agent);
-    testimony_.chart = crowd != nullptr ? &chart_of(*crowd) : nullptr;
-    if (crowd == nullptr) return;
-    testimony_.sightings = witness.sightings();
-    testimony_.tests.assign(world_.explanation().begin(), world_.explanation().end());
+    const runtime::Crowd* const crowd = simulation().crowd_of(simulation().witness().agent);
+    witnessed_ = crowd != nullptr ? &chart_of(*crowd) : nullptr;
+    kept_tests_.reset();
 }
 
-const Testimony* Lens::testimony_of(Agent agent) {
+void Lens::keep_testimony() {
+    kept_tests_.emplace(world_.explanation().begin(), world_.explanation().end());
+}
+
+std::optional<Testimony> Lens::testimony_of(Agent agent) {
     const runtime::Crowd* const crowd = simulation().crowd_of(agent);
-    const bool fits = crowd != nullptr && testimony_.chart == &chart_of(*crowd) &&
-                      testimony_.sightings.agent == agent && testimony_.sightings.tick == world_.ticks();
-    return fits ? &testimony_ : nullptr;
+    const runtime::Sightings& sightings = simulation().witness().sightings();
+    if (crowd == nullptr || witnessed_ != &chart_of(*crowd) || sightings.agent != agent ||
+        sightings.tick != world_.ticks())
+        return std::nullopt;
+    return Testimony{*witnessed_, kept_tests_ ? *kept_tests_ : world_.explanation(), sightings};
 }
 
 Lens::Tally& Lens::tally_of(const runtime::Crowd& crowd) {

@@ -12,9 +12,9 @@ Json json_of_plain(const Value& value);
 
 /// What one tick has shown of the agent that was followed in it.
 struct Testimony {
-    const Chart* chart = nullptr;
-    std::vector<TransitionTest> tests;
-    runtime::Sightings sightings;
+    const Chart& chart;
+    std::span<const TransitionTest> tests;
+    const runtime::Sightings& sightings;
 };
 
 /// Reads one world, live or replayed, and remembers what its latest ticks have shown.
@@ -33,8 +33,11 @@ public:
 
     /// Call it right after a tick, with no reload since.
     void take_testimony();
-    /// Null unless the agent was followed in the latest tick.
-    const Testimony* testimony_of(Agent agent);
+    /// Call it after that, if the world's lists may be emptied before the next tick.
+    void keep_testimony();
+    void forget_testimony() { witnessed_ = nullptr; }
+    /// Empty unless the agent was followed in the latest tick.
+    std::optional<Testimony> testimony_of(Agent agent);
 
     /// Has the runtime count transitions from now on. Call it again between ticks, to take the counts in.
     void count_transitions();
@@ -58,7 +61,8 @@ private:
     Atlas& atlas_;
     const Naming& naming_;
     std::vector<Tally> tallies_;  ///< By population.
-    Testimony testimony_;
+    const Chart* witnessed_ = nullptr;
+    std::optional<std::vector<TransitionTest>> kept_tests_;
 };
 
 }  // namespace formic::inspector

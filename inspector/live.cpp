@@ -6,7 +6,7 @@ namespace formic::inspector {
 namespace {
 
 // A large world is looked at less often, since a look finds little of it in the cache.
-constexpr std::chrono::nanoseconds rest_for_each_agent{1250};
+constexpr std::chrono::nanoseconds rest_for_each_agent{1600};
 constexpr std::chrono::nanoseconds longest_rest = std::chrono::milliseconds(250);
 
 constexpr std::size_t most_waiting_moments = 10'000;
@@ -34,6 +34,11 @@ void Live::keep_pace(bool paused) {
     standing_.speed = 1;
     standing_.paused = paused;
     publish();
+}
+
+void Live::keep_tick() {
+    observe();
+    lens_.keep_testimony();
 }
 
 void Live::observe() {
@@ -67,7 +72,7 @@ void Live::observe_tick(bool same_layout) {
         list_breakpoints();
     }
     if (followed_ == Agent{}) return;
-    if (same_layout) lens_.take_testimony();
+    same_layout ? lens_.take_testimony() : lens_.forget_testimony();
     Moment moment = Moment::of(lens_, followed_);
     const std::lock_guard lock(moments_mutex_);
     if (moments_.size() == most_waiting_moments) moments_.pop_front();

@@ -13,8 +13,8 @@ class Live {
 public:
     Live(Session& session, World& world, std::uint64_t history_megabytes);
 
-    /// Takes in the latest tick, unless it has done so. `poll` does that too.
-    void observe();
+    /// Call it right after a tick, if the world's lists may be emptied before the next `poll`.
+    void keep_tick();
     /// Serves the pages, and gives whether the next tick may run.
     bool poll();
     /// Leaves the world as it found it.
@@ -34,6 +34,7 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
+    void observe();
     void observe_tick(bool same_layout);
     void note_faults();
     void obey(const Json& order);

@@ -49,8 +49,7 @@ public:
         return false;
     }
 
-    // Before the scenario's next step empties the world's lists.
-    void ticked(std::uint64_t /*done*/, std::uint64_t /*total*/) override { live_->observe(); }
+    void ticked(std::uint64_t /*done*/, std::uint64_t /*total*/) override { live_->keep_tick(); }
     void migrated(const scenario::MigrationReport& report) override {
         if (session_) session_->board.show_reload(report.migration);
     }
