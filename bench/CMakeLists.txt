@@ -25,6 +25,9 @@ target_compile_definitions(formic_bench PRIVATE FORMIC_BENCH_DIR="${CMAKE_CURREN
 target_link_libraries(formic_bench PRIVATE formic_bench_peers formic::formic formic::automata PkgConfig::formic_runtime_deps)
 pkg_check_modules(fuzzylite REQUIRED IMPORTED_TARGET fuzzylite)
 target_link_libraries(formic_bench PRIVATE PkgConfig::fuzzylite)
+target_sources(formic_bench PRIVATE inspector_cases.cpp)
+target_include_directories(formic_bench PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(formic_bench PRIVATE formic::inspector PkgConfig::formic_inspector_deps)
 
 if(FORMIC_BUILD_TESTS)
     add_test(NAME Bench.EveryContenderReachesTheTotals COMMAND formic_bench --runs 1 /1k)

@@ -38,5 +38,7 @@ std::vector<Case> cost_cases();
 std::vector<Case> saving_cases();
 /// How minimising compares with OpenFst.
 std::vector<Case> automata_cases();
+/// What the inspector costs a game, and how quickly it seeks.
+std::vector<Case> inspector_cases();
 
 }  // namespace formic::bench
