@@ -15,7 +15,7 @@ formic_add_test(inspector_test SOURCES ${sources} LIBRARIES formic::inspector Th
 if(FORMIC_BUILD_TOOLS)
     target_compile_definitions(inspector_test PRIVATE FORMIC_COMMAND="$<TARGET_FILE:formic_cli>")
     add_dependencies(inspector_test formic_cli)
-    include(${PROJECT_SOURCE_DIR}/inspector/web/tests.cmake OPTIONAL)
+    include(${PROJECT_SOURCE_DIR}/inspector/web/tests.cmake)
 endif()
 
 formic_add_page_test(inspector sentry.yaml TheInspectorExampleRuns)

@@ -140,6 +140,8 @@ describe("the inspector's page", () => {
     desk.edit("ant/ant.yaml", "  run_away:", "  nap:\n\n  run_away:");
     await box(page, "nap").waitFor();
     await shows(page.getByRole("list", { name: "Notices" }), "reload");
+    // Nothing leads to the new state, and the check says so.
+    await shows(box(page, "nap").locator(".notice-mark"), "nap");
 
     desk.edit("ant/ant.yaml", "to: go_home", "to: nowhere");
     await shows(page.getByRole("list", { name: "Notices" }), "nowhere");

@@ -13,7 +13,7 @@ import { xOf, type Scale } from "./scale";
 const LANE = 20;
 const PLOT = 26;
 const MOST_LANES = 8;
-const LETTER = 6.5;
+const LETTER = 6;
 
 export const Ruler = memo(function Ruler({ secondsPerTick, ...scale }: Scale & { secondsPerTick: number }) {
   const least = Math.max(((scale.to - scale.from) * secondsPerTick * 70) / Math.max(scale.width, 1), secondsPerTick);
@@ -80,9 +80,11 @@ export const Bands = memo(function Bands({ history, ...scale }: Scale & { histor
               <rect className="wash" width={width} height={LANE - 2} rx={2} fill={colorOf(path)} />
               <rect y={LANE - 5} width={width} height={3} fill={colorOf(path)} />
               {width > 30 && (
-                <text x={4} y={11.5}>
-                  {clip(lastName(path), Math.floor((width - 4) / LETTER))}
-                </text>
+                <svg width={width - 1}>
+                  <text x={4} y={11.5}>
+                    {clip(lastName(path), Math.floor(width / LETTER))}
+                  </text>
+                </svg>
               )}
             </g>
           );
