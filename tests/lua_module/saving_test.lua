@@ -58,6 +58,16 @@ function tests.a_reload_takes_the_new_functions_and_keeps_them_alive()
   equal(agent.n, 21)
 end
 
+function tests.reports_can_be_read_after_their_behaviour_is_gone()
+  local world, guards = world_of()
+  world:set_tracing(true)
+  guards:send(guards:spawn({ dist = 0 }), "hit", { damage = 1 })
+  assert(world:tick(1))
+  assert(world:reload(assert(formic.load_text("guard.yaml", "vars: {other: 0}"))))
+  support.collect()
+  equal({ world:trace()[1].cause, world:emitted()[1].fields }, { "when dist < sight + alarm", { left = 99 } })
+end
+
 function tests.the_watcher_gives_edits_and_their_errors()
   local text = "return {behavior = 'walker', vars = {x = 0}, update = function(self) self.x = %s end}"
   local path = support.write(support.new_path(".lua"), text:format("1"))
