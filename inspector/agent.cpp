@@ -228,7 +228,7 @@ Json describe_agent(Lens& lens, Agent agent) {
 
     MachineWalk walk(*crowd, agent.row);
     const std::optional<Testimony> testimony = lens.testimony_of(agent);
-    detail["explained"] = testimony.has_value();
+    detail["explained"] = testimony && !testimony->sightings.terse;
     if (testimony) add_testimony(lens, *crowd, *testimony, walk, detail);
     for (const auto& [node, status] : walk.nodes)
         detail["nodes"].push_back({{"node", node}, {"status", status}});

@@ -17,6 +17,7 @@ public:
     /// Waits until it is done, and throws what it has thrown. Refuses if the game does not come to it.
     void send(Kind kind, const std::function<void()>& work);
 
+    [[nodiscard]] bool any_waiting() const { return any_waiting_; }
     /// Does those that wait now. False if there was none of that kind.
     bool run(Kind kind);
     /// Refuses all, from now on.

@@ -30,20 +30,21 @@ Moment::Mark mark_of(const Lens& lens, const Note& note) {
     return {kinds[static_cast<std::size_t>(note.kind)], text};
 }
 
-void add_marks(const Lens& lens, const runtime::Crowd& crowd, const Testimony& testimony, Moment& moment) {
+void add_marks(const Lens& lens, const Testimony& testimony, Moment& moment) {
     const auto add_notes = [&](bool received) {
         for (const Note& note : testimony.sightings.notes) {
             if ((note.kind == Note::Kind::Received) == received) moment.marks.push_back(mark_of(lens, note));
         }
     };
     add_notes(true);
-    for (const TransitionTest& test : testimony.tests) {
-        if (test.verdict != TransitionTest::Verdict::Fired || test.target.empty()) continue;
-        const std::string& source = testimony.chart.paths[crowd.front().state_of(test.state)];
+    const runtime::ProgramData& program = testimony.chart.program;
+    for (const auto& [index, route] : testimony.sightings.firings) {
+        const runtime::Transition& transition = program.transitions[index];
+        const std::string& source = testimony.chart.paths[transition.source];
+        const std::string target = program.target_of({&transition.routes[route], 1});
         moment.marks.push_back(
-            {"transition",
-             fmt::format("{} -> {} {}", source.empty() ? "any state" : source,
-                         test.target.substr(test.target.starts_with("to ") ? 3 : 0), test.cause)});
+            {"transition", fmt::format("{} -> {} {}", source.empty() ? "any state" : source,
+                                       target.substr(target.starts_with("to ") ? 3 : 0), transition.cause)});
     }
     add_notes(false);
 }
@@ -92,7 +93,7 @@ Json band_of(std::uint64_t tick, const Moment& moment) {
 Moment Moment::of(Lens& lens, Agent agent) {
     Moment moment{agent, lens.world().ticks()};
     if (const std::optional<Testimony> testimony = lens.testimony_of(agent))
-        add_marks(lens, *lens.simulation().crowd_of(agent), *testimony, moment);
+        add_marks(lens, *testimony, moment);
     for (const Fault& fault : lens.world().faults()) {
         if (fault.agent == agent) moment.marks.push_back({"fault", fault.diagnostic.text});
     }

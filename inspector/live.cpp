@@ -9,6 +9,9 @@ namespace {
 constexpr std::chrono::nanoseconds rest_for_each_agent{1600};
 constexpr std::chrono::nanoseconds longest_rest = std::chrono::milliseconds(250);
 
+// From here on, an agent is explained in full only in the ticks that a page can come to see.
+constexpr std::size_t fewest_agents_for_terseness = 20'000;
+
 constexpr std::size_t most_waiting_moments = 10'000;
 constexpr std::size_t most_faults_a_tick = 5;
 constexpr double slowest_speed = 0.01;
@@ -65,6 +68,7 @@ void Live::observe_tick(bool same_layout) {
     const World& world = lens_.world();
     steps_ -= std::min(steps_, world.ticks() - standing_.tick);
     last_tick_ = Clock::now();
+    was_terse_ = lens_.simulation().witness().terse;
     note_faults();
     if (const std::optional<Hit> hit = breakpoints_.test(lens_)) {
         set_paused(true);
@@ -90,6 +94,18 @@ void Live::note_faults() {
     }
 }
 
+void Live::serve_looks(Clock::time_point now) {
+    std::size_t agents = 0;
+    for (const auto& crowd : lens_.simulation().crowds()) agents += crowd->storage().living();
+    const bool is_due = now >= next_look_;
+    if ((standing_.at_rest || (is_due && !was_terse_)) && errands_.run(Errands::Kind::Look))
+        next_look_ = now + std::min(longest_rest, rest_for_each_agent * static_cast<std::int64_t>(agents));
+    const bool may_be_seen =
+        standing_.paused || !standing_.breakpoints->empty() || (is_due && errands_.any_waiting());
+    lens_.simulation().witness().terse =
+        followed_ != Agent{} && agents >= fewest_agents_for_terseness && !may_be_seen;
+}
+
 bool Live::poll() {
     runtime::Simulation& simulation = lens_.simulation();
     if (simulation.busy()) return true;
@@ -97,11 +113,7 @@ bool Live::poll() {
     archivist_.tend(lens_.world());
     const Clock::time_point now = Clock::now();
     if (errands_.run(Errands::Kind::Command)) ++standing_.revision;
-    if ((standing_.at_rest || now >= next_look_) && errands_.run(Errands::Kind::Look)) {
-        std::size_t agents = 0;
-        for (const auto& crowd : simulation.crowds()) agents += crowd->storage().living();
-        next_look_ = now + std::min(longest_rest, rest_for_each_agent * static_cast<std::int64_t>(agents));
-    }
+    serve_looks(now);
     const bool was_watched = std::exchange(watched_, session_.is_watched(now));
     if (watched_) lens_.count_transitions();
     if (was_watched && !watched_) lens_.stop_counting();
@@ -124,6 +136,7 @@ void Live::detach() {
     errands_.close();
     archivist_.stop(lens_.world());
     lens_.stop_counting();
+    lens_.simulation().witness().terse = false;
     lens_.simulation().set_tool_tracing(false);
     if (followed_ != Agent{}) lens_.simulation().explain({});
 }
@@ -157,7 +170,10 @@ void Live::list_breakpoints() {
 void Live::obey(const Json& order) {
     const auto verb = order.at("do").get<std::string>();
     if (verb == "pause" || verb == "resume" || verb == "step") {
-        const std::uint64_t steps = verb == "step" ? steps_ + 1 : 0;
+        // A pause waits for a tick that is explained.
+        const std::uint64_t steps = verb == "step"                                        ? steps_ + 1
+                                    : verb == "pause" && was_terse_ && !standing_.at_rest ? 1
+                                                                                          : 0;
         set_paused(verb != "resume");
         steps_ = steps;
     } else if (verb == "speed") {

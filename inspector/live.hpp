@@ -37,6 +37,7 @@ private:
     void observe();
     void observe_tick(bool same_layout);
     void note_faults();
+    void serve_looks(Clock::time_point now);
     void obey(const Json& order);
     void set_paused(bool paused);
     void list_breakpoints();
@@ -51,6 +52,7 @@ private:
     std::shared_ptr<const void> layout_;
 
     bool watched_ = false;
+    bool was_terse_ = false;   ///< In the latest tick.
     std::uint64_t steps_ = 0;  ///< The ticks that may yet run although it is paused.
     Clock::time_point next_look_;
     Clock::time_point last_tick_;

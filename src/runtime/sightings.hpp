@@ -17,6 +17,10 @@ struct Sightings {
         TreeIndex node = 0;
         Status status = Status::Running;
     };
+    struct Firing {
+        std::uint32_t transition = 0;
+        std::uint32_t route = 0;
+    };
     struct Call {
         std::uint32_t calculation = 0;
         std::vector<float> inputs;
@@ -35,6 +39,8 @@ struct Sightings {
 
     std::uint64_t tick = 0;
     Agent agent;
+    bool terse = false;  ///< The witness was.
+    std::vector<Firing> firings;
     std::vector<Drive> drives;
     std::vector<Call> calls;
     std::vector<Note> notes;

@@ -129,7 +129,7 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
         block.count(*move.route, rows);
         if (const LinkedTimer* cooldown = move.route->transition->cooldown) evaluator_.arm(*cooldown, rows);
         if (Witness* const witness = evaluator_.witness(); witness != nullptr && witness->is_among(rows))
-            witness->fire(*move.route->transition);
+            witness->fire(*move.route);
     }
     for (const Move& move : by_domain) {
         note_change(move.route->domain, states_[move.route->domain].depth, rows);

@@ -14,6 +14,7 @@ void Witness::judge(Entry& entry, Verdict verdict, std::string reason) {
 }
 
 void Witness::open(const LinkedTransition& transition, Evaluator& evaluator, bool too_late) {
+    if (terse) return;
     const Crowd& crowd = *simulation_.crowd_of(agent);
     const ProgramData& program = crowd.program();
     const Transition& source = *transition.source;
@@ -49,16 +50,18 @@ void Witness::open(const LinkedTransition& transition, Evaluator& evaluator, boo
 }
 
 void Witness::read(std::string_view code, const Value& value) {
+    if (terse) return;
     std::vector<Reading>& values = entries_.back().test.values;
     const auto is_same = [&](const Reading& other) { return other.code == code && other.value == value; };
     if (std::none_of(values.begin(), values.end(), is_same)) values.push_back({std::string(code), value});
 }
 
 void Witness::pass() {
-    judge(entries_.back(), Verdict::NoTarget, "none of its targets was chosen");
+    if (!terse) judge(entries_.back(), Verdict::NoTarget, "none of its targets was chosen");
 }
 
 void Witness::choose(const LinkedRoute& route, bool is_held_up) {
+    if (terse) return;
     const auto index = static_cast<std::size_t>(&route - route.transition->routes.data());
     entries_.back().test.target =
         simulation_.crowd_of(agent)->program().target_of({&route.transition->source->routes[index], 1});
@@ -66,7 +69,13 @@ void Witness::choose(const LinkedRoute& route, bool is_held_up) {
                : judge(entries_.back(), Verdict::Outranked, "it lost a conflict with another transition");
 }
 
-void Witness::fire(const LinkedTransition& transition) {
+void Witness::fire(const LinkedRoute& route) {
+    const LinkedTransition& transition = *route.transition;
+    if (route.kind != Route::Kind::Stay && sightings_.firings.size() < Sightings::most) {
+        const Transition* const first = simulation_.crowd_of(agent)->program().transitions.data();
+        sightings_.firings.push_back({static_cast<std::uint32_t>(transition.source - first),
+                                      static_cast<std::uint32_t>(&route - transition.routes.data())});
+    }
     const auto found = std::find_if(entries_.rbegin(), entries_.rend(), [&](const Entry& entry) {
         return entry.transition == transition.source;
     });
@@ -115,6 +124,8 @@ const Word* Witness::note(Sightings::Note::Kind kind, const std::string& event,
 void Witness::begin_tick(const Block& block) {
     sightings_.tick = simulation_.ticks();
     sightings_.agent = agent;
+    sightings_.terse = terse;
+    sightings_.firings.clear();
     sightings_.drives.clear();
     sightings_.calls.clear();
     sightings_.notes.clear();

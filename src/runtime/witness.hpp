@@ -32,7 +32,7 @@ public:
     /// Its guard holds, but it has chosen no route.
     void pass();
     void choose(const LinkedRoute& route, bool is_held_up);
-    void fire(const LinkedTransition& transition);
+    void fire(const LinkedRoute& route);
     void fault(const Location& where);
 
     /// Notes the states that the agent is in as conditions come to be tested.
@@ -55,6 +55,7 @@ public:
     std::vector<TransitionTest> take();
 
     Agent agent;
+    bool terse = false;  ///< It leaves the tests out, which are most of its cost.
 
 private:
     struct Entry {

@@ -77,6 +77,25 @@ TEST(InspectorView, ALargeCrowdIsSampledWithinTheView) {
               (Json{17001, 17002, 17003}));
 }
 
+TEST(InspectorView, InALargeCrowdAnAgentIsExplainedWhenItIsSeen) {
+    Game game(walker_yaml, 20'000, {.history_megabytes = 0});
+    const Agent agent = game.agents[19'999];
+    *game.population.set(agent, "goal", 3);
+    game.detail(agent);
+    game.run(5);
+    EXPECT_TRUE(game.world.explanation().empty());
+    EXPECT_EQ(game.history(agent)["marks"][0]["tick"], 4);
+    const std::string request = game.client.request("GET", "/api/frame?agent=" + id_of(agent));
+    Json detail;
+    while (!detail.is_object() ||
+           detail["explained"] != true) {  // The first may come while the world is at rest.
+        auto answer = std::async(std::launch::async, [&] { return game.client.exchange(request); });
+        while (answer.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) game.run(1);
+        detail = Json::parse(answer.get().body).value("agent", Json());
+    }
+    EXPECT_EQ(detail["active"], (Json{0, 2}));
+}
+
 TEST(InspectorView, SearchGoesByNameAndStateInPages) {
     Game game("behavior: Страж\nstates: {Покой: {transitions: [{when: 'true', to: бой}]}, бой: }", 120);
     *game.population.set_paused(game.agents[117], true);
