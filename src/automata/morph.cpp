@@ -2,6 +2,8 @@
 // A greedy pairing gives an answer, and a search with a rising limit betters it or proves it the least.
 #include <algorithm>
 #include <array>
+#include <climits>
+#include <map>
 #include <queue>
 #include <tuple>
 #include <utility>
@@ -93,10 +95,18 @@ public:
 
 private:
     static constexpr std::size_t deepest_table = 12;
+    /// States of `b` that may still be free, by table and class.
+    using FreeStates = std::vector<std::vector<std::vector<Index>>>;
 
     [[nodiscard]] bool spent(std::uint64_t parts = 1) const { return pairing_.steps() > budget_ / parts; }
     [[nodiscard]] const std::vector<Index>& others_for(Index state) const {
         return others_[tables_[0].of[state]];
+    }
+
+    [[nodiscard]] std::size_t tables_apart(Index state, Index other) const {
+        return static_cast<std::size_t>(
+            std::count_if(tables_.begin(), tables_.end(),
+                          [&](const Classes& classes) { return classes.of[state] != classes.of[other]; }));
     }
 
     // Only a transfer of one of its own arcs moves a state to another class of P2, which must end up
@@ -151,10 +161,8 @@ private:
             if (pairing_.partners()[other] != none || elsewhere + pairing_.cost(state, other) > limit)
                 continue;
             pairing_.pair(state, other);
-            const auto apart = std::count_if(tables_.begin(), tables_.end(), [&](const Classes& classes) {
-                return classes.of[state] != classes.of[other];
-            });
-            if (pairing_.transfers() <= limit) rated.emplace_back(pairing_.transfers(), apart, other);
+            if (pairing_.transfers() <= limit)
+                rated.emplace_back(pairing_.transfers(), tables_apart(state, other), other);
             pairing_.unpair(state);
         }
         std::sort(rated.begin(), rated.end());
@@ -163,14 +171,42 @@ private:
         return others;
     }
 
-    // Out of budget, any partner will do: there must be an answer.
+    // There must be an answer, so where trying every partner takes too long, only likely ones are tried.
     void pair_greedily() {
-        std::vector<std::size_t> first_free(others_.size());
-        for (const Index state : order_) {
-            std::size_t& free = first_free[tables_[0].of[state]];
-            while (pairing_.partners()[others_for(state)[free]] != none) ++free;
-            pairing_.pair(state, spent() ? others_for(state)[free] : candidates(state, SIZE_MAX).back());
+        auto next = order_.begin();
+        for (; next != order_.end() && !spent(4); ++next)
+            pairing_.pair(*next, candidates(*next, SIZE_MAX).back());
+        if (next == order_.end()) return;
+        FreeStates free;
+        for (const Classes& classes : tables_) {
+            std::vector<std::vector<Index>>& by_class = free.emplace_back(classes.count);
+            for (Index other = count_; other < table_.sink(); ++other)
+                by_class[classes.of[other]].push_back(other);
         }
+        for (; next != order_.end(); ++next) pairing_.pair(*next, likely_partner(*next, free));
+    }
+
+    // Of one free state from each of its classes, and those that the partners of its predecessors lead to.
+    Index likely_partner(Index state, FreeStates& free) {
+        const std::vector<Index>& partners = pairing_.partners();
+        std::map<Index, int> arcs_kept;
+        for (std::size_t k = 0; k < tables_.size(); ++k) {
+            std::vector<Index>& others = free[k][tables_[k].of[state]];
+            while (!others.empty() && partners[others.back()] != none) others.pop_back();
+            if (!others.empty()) arcs_kept.try_emplace(others.back());
+        }
+        for (const Edge& back : pairing_.incoming()[state]) {
+            if (partners[back.to] == none) continue;
+            for (const Edge& edge : table_.edges_on(partners[back.to], back.guard)) {
+                if (partners[edge.to] == none && tables_[0].of[edge.to] == tables_[0].of[state])
+                    ++arcs_kept[edge.to];
+            }
+        }
+        std::tuple<int, std::size_t, Index> best{INT_MAX, 0, none};
+        for (const auto& [other, kept] : arcs_kept)
+            best = std::min(best, {static_cast<int>(pairing_.cost(state, other)) - kept,
+                                   tables_apart(state, other), other});
+        return std::get<2>(best);
     }
 
     void swap_partners(Index state, Index rival) {

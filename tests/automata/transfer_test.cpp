@@ -104,6 +104,13 @@ TEST(Automata, MorphUndoesAFewTransfersInALargeMachine) {
     EXPECT_EQ(found.at_least, 5U);
 }
 
+TEST(Automata, MorphStaysCloseWhenItsBudgetIsFarTooSmall) {
+    Maker maker(7);
+    const Automaton a = maker.machine({}, 2000, 4);
+    EXPECT_EQ(morph(a, maker.shuffled(a), {.steps = 1})->transfers.size(), 0U);
+    EXPECT_LE(morph(a, maker.shuffled(maker.with_transfers(a, 5)), {.steps = 1})->transfers.size(), 50U);
+}
+
 // A machine with 3 states and 2 inputs has a digit in base 6 for each arc: twice its target, plus its output.
 constexpr std::array<Index, 7> powers_of_six{1, 6, 36, 216, 1296, 7776, 46'656};
 
