@@ -129,15 +129,20 @@ CLI::App& add_tune(CLI::App& parent, TuneCommand& command) {
     return app;
 }
 
+// The command, and each subcommand that was given.
+std::vector<const CLI::App*> chosen_commands(const CLI::App& app) {
+    std::vector<const CLI::App*> chosen{&app};
+    while (!chosen.back()->get_subcommands().empty())
+        chosen.push_back(chosen.back()->get_subcommands().front());
+    return chosen;
+}
+
 std::string usage_problem(const CLI::App& app, const CLI::ParseError& error) {
     const std::vector<std::string> unknown = app.remaining(true);
     if (unknown.empty()) return error.what();
-    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    const CLI::App& scope = *chosen_commands(app).back();
     NearestName nearest(unknown.front());
-    if (chosen.empty()) {
-        for (const CLI::App* command : app.get_subcommands(nullptr)) nearest.consider(command->get_name());
-    }
-    const CLI::App& scope = chosen.empty() ? app : *chosen.front();
+    for (const CLI::App* command : scope.get_subcommands(nullptr)) nearest.consider(command->get_name());
     for (const CLI::Option* option : scope.get_options()) {
         if (option->nonpositional()) nearest.consider(option->get_name());
     }
@@ -151,10 +156,10 @@ Exit refuse_or_help(const CLI::App& app, const CLI::ParseError& error) {
         write_output(help.str());
         return Exit::Fine;
     }
-    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    std::string words;
+    for (const CLI::App* command : chosen_commands(app)) words += command->get_name() + ' ';
     write_error(Error(usage_problem(app, error)));
-    write_note(
-        fmt::format("Try 'formic {}--help'.\n", chosen.empty() ? "" : chosen.front()->get_name() + " "));
+    write_note(fmt::format("Try '{}--help'.\n", words));
     return Exit::BadInput;
 }
 
