@@ -96,7 +96,7 @@ void add_automaton(CLI::App& parent, Action& action) {
         verbs.add(Minimize, "minimize", None, "Drop unreachable states and merge equivalent ones"), to_file);
     CLI::App& equivalent = verbs.add(Equivalent, "equivalent", Required,
                                      "Prove two equivalent, or find a shortest word that tells them apart");
-    add_text(equivalent, "-o,--scenario", command.output,
+    add_text(equivalent, "--scenario", command.output,
              "For behaviours: write the scenario that shows a difference to this file")
         ->type_name("OUT");
     verbs.with_pairing(verbs.add(Isomorphic, "isomorphic", Required,

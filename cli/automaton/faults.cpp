@@ -93,7 +93,7 @@ void show_shares(const Job& job) {
 }  // namespace
 
 Exit apply_transfers(const Job& job) {
-    job.deliver(with_moves(job));
+    job.deliver(job.command.moves.empty() ? job.first().automaton : with_moves(job));
     job.say(counted(job.command.moves.size(), "transfer") + " made",
             JsonLine().count("transfers", job.command.moves.size()));
     return Exit::Fine;

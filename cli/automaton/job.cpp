@@ -27,6 +27,11 @@ bool is_yaml(const std::string& path) {
     return name.ends_with(".yaml") || name.ends_with(".yml");
 }
 
+void write_doubts(const automaton_files::Doubts& doubts) {
+    for (const Diagnostic& doubt : doubts)
+        write_note(fmt::format("{}:{}:{}: note: {}\n", doubt.file, doubt.line, doubt.column, doubt.text));
+}
+
 // With those that it uses.
 std::vector<runtime::Origin::File> files_of_behavior(const std::string& path) {
     formats::Library library({formats::read_draft(path)}, formats::Library::Search::AlsoBesideTheFile);
@@ -133,8 +138,12 @@ Operand Job::load(const std::string& path) const {
     const Result<automaton_files::File> file = formats::read_file(path);
     if (!file) throw file.error();
     const std::optional<automaton_files::Format> format = automaton_files::format_of(*file);
+    if ((format ? format : automaton_files::format_named(path)) == automaton_files::Format::Csv)
+        write_doubts(automaton_files::ignored_columns(*file));
     if (!format) return {path};
-    Result<automata::Automaton> automaton = automaton_files::read(*file, *format, budget);
+    automaton_files::Doubts doubts;
+    Result<automata::Automaton> automaton = automaton_files::read(*file, *format, doubts, budget);
+    write_doubts(doubts);
     if (!automaton) throw with_advice(automaton.error(), path);
     return {path, *std::move(automaton), format};
 }

@@ -33,9 +33,9 @@ public:
 
     [[nodiscard]] const Operand& first() const { return operands_.front(); }
     [[nodiscard]] const Operand& second() const { return operands_.back(); }
-    [[nodiscard]] bool has_second() const {
-        return operands_.size() > 1;
-    }  /// Then they are not flattened, and have no automata.
+    [[nodiscard]] bool has_second() const { return operands_.size() > 1; }
+
+    /// Then they are not flattened, and have no automata.
     [[nodiscard]] bool compares_behaviors() const;
     [[nodiscard]] bool writes_behavior() const;
     [[nodiscard]] bridge::Budget bridge_budget() const;

@@ -219,8 +219,12 @@ Index Table::guard_of(const std::string& input) {
         return sets_->of_cube(input);
     }
     const Index letter = letters_.find(input);
-    if (letter == none) refuse("there is no input '{}'{}", input, did_you_mean(input, letters_.all()));
-    return letter;
+    if (letter != none) return letter;
+    const bool is_a_word = input.size() > 1 && std::all_of(input.begin(), input.end(), [&](char c) {
+                               return c == ' ' || c == ',' || letters_.find(std::string(1, c)) != none;
+                           });
+    refuse("there is no input '{}'{}", input,
+           is_a_word ? "; give each input by itself" : did_you_mean(input, letters_.all()));
 }
 
 void Table::require_deterministic() const {

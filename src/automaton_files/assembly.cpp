@@ -18,12 +18,15 @@ std::string_view trim(std::string_view text) {
 }
 
 bool is_among(std::string_view word, std::string_view list) {
-    return word.find(' ') == std::string_view::npos &&
-           list.find(fmt::format(" {} ", word)) != std::string_view::npos;
+    if (word.empty() || word.find(' ') != std::string_view::npos) return false;
+    for (std::size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
+        if (list[at - 1] == ' ' && list[at + word.size()] == ' ') return true;
+    }
+    return false;
 }
 
 bool is_epsilon(std::string_view input) {
-    return is_among(input, " ε ϵ λ epsilon eps <eps> ");
+    return is_among(input, " ε ϵ ɛ 𝜀 𝜖 λ Λ epsilon Epsilon EPSILON eps <eps> ");
 }
 
 std::size_t evident_bits(const Automaton& automaton) {
@@ -64,6 +67,10 @@ void Assembly::fail_with(std::size_t place, std::string message) const {
     throw error_at({file_, static_cast<std::uint32_t>(place)}, std::move(message));
 }
 
+void Assembly::add_doubt(std::size_t place, std::string message) {
+    doubts_.push_back(Location{file_, static_cast<std::uint32_t>(place)}.diagnose(std::move(message)));
+}
+
 std::size_t Assembly::whole_number(std::string_view text, std::size_t place, std::size_t most) const {
     std::size_t number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -76,6 +83,10 @@ Index Assembly::state(const std::string& name) {
     const Index number = states_.number(name);
     if (number == automaton_.states.size()) automaton_.states.push_back({name});
     return number;
+}
+
+void Assembly::add_input(const std::string& name) {
+    if (!automata::is_acceptor(automaton_) || !is_epsilon(name)) inputs_.number(name);
 }
 
 void Assembly::make_initial(Index state, std::size_t place) {

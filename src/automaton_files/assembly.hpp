@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,13 +38,19 @@ void check_writable(const Automaton& automaton);
 /// An automaton that is being read. Places are offsets in the file.
 class Assembly {
 public:
-    explicit Assembly(File file) : file_(std::move(file)) {}
+    Assembly(File file, Doubts& doubts) : file_(std::move(file)), doubts_(doubts) {}
 
     [[nodiscard]] const File& file() const { return file_; }
     template <class... Arguments>
     [[noreturn]] void fail(std::size_t place, fmt::format_string<Arguments...> message,
                            Arguments&&... arguments) const {
         fail_with(place, fmt::format(message, std::forward<Arguments>(arguments)...));
+    }
+    /// Only the first doubt with each wording is kept.
+    template <class... Arguments>
+    void doubt(std::size_t place, const char* wording, const Arguments&... arguments) {
+        if (wordings_.insert(wording).second)
+            add_doubt(place, fmt::format(fmt::runtime(wording), arguments...));
     }
     [[nodiscard]] std::size_t whole_number(std::string_view text, std::size_t place, std::size_t most) const;
 
@@ -57,9 +64,11 @@ public:
     State& operator[](Index state) { return automaton_.states[state]; }
     [[nodiscard]] const automata::Names& state_names() const { return states_; }
     Index output(const std::string& name) { return outputs_.number(name); }
-    void add_input(const std::string& name) { inputs_.number(name); }
+    /// One that may have no arc.
+    void add_input(const std::string& name);
     /// If none is made initial, the first is.
     void make_initial(Index state, std::size_t place);
+    [[nodiscard]] bool has_initial() const { return !initials_.empty(); }
     /// Only a Mealy machine keeps the output.
     void add_arc(Index from, const std::string& input, Index to, const std::string& output,
                  std::size_t place);
@@ -68,9 +77,12 @@ public:
 
 private:
     [[noreturn]] void fail_with(std::size_t place, std::string message) const;
+    void add_doubt(std::size_t place, std::string message);
     [[nodiscard]] bool has_a_choice() const;
 
     File file_;
+    Doubts& doubts_;
+    std::set<std::string_view> wordings_;
     Automaton automaton_;
     automata::Names states_;
     automata::Names inputs_;

@@ -6,6 +6,7 @@
 
 #include "automata/cubes.hpp"
 #include "automata/refusal.hpp"
+#include "automaton_files/dot_text.hpp"
 #include "automaton_files/formats.hpp"
 #include "formats/table_columns.hpp"
 #include "formats/text_forms.hpp"
@@ -34,10 +35,11 @@ Heading heading_of(const Text& text, formats::TableColumn column) {
     if (column == formats::TableColumn::Comment) return Heading::Comment;
     std::string word = formats::fold_case(text.value);
     std::erase_if(word, [](char c) { return c == ' ' || c == '_' || c == '-'; });
-    if (is_among(word, " output outputs ")) return Heading::Output;
+    if (is_among(word, " output outputs out ")) return Heading::Output;
     if (word == "stateoutput") return Heading::StateOutput;
-    if (is_among(word, " accepting accept final ")) return Heading::Accepting;
-    if (is_among(word, " initial start ")) return Heading::Initial;
+    if (is_among(word, " accepting accept accepted final isaccepting isfinal acceptingstate finalstate "))
+        return Heading::Accepting;
+    if (is_among(word, " initial start isinitial isstart initialstate startstate ")) return Heading::Initial;
     return word == "inputbits" ? Heading::InputBits : Heading::Unknown;
 }
 
@@ -54,6 +56,10 @@ public:
         read_header();
         // States are numbered as their rows come, and not as they are first aimed at.
         for_each_row([&](const Row& row) { read_state(row); });
+        states_with_rows_ = assembly_.state_names().size();
+        if (const auto first = said_.find({0, Heading::Initial});
+            first != said_.end() && !assembly_.has_initial())
+            assembly_.fail(first->second.second.offset, "no state is initial; write yes for one");
         for_each_row([&](const Row& row) { read_arc(row); });
     }
 
@@ -101,7 +107,7 @@ private:
     void for_each_row(const Visit& visit) {
         formats::CsvReader reader = header_.rows;
         while (const std::optional<std::vector<Text>> cells = reader.next_row()) {
-            if (cells->front().value.starts_with('#') || repeats_header(*cells)) continue;
+            if (is_comment(*cells) || repeats_header(*cells)) continue;
             Row row;
             row.fill({"", cells->front().where});
             for (std::size_t i = 0; i < cells->size(); ++i) {
@@ -119,6 +125,13 @@ private:
             visit(row);
         }
         if (reader.problem()) assembly_.fail(reader.problem()->where.offset, "{}", reader.problem()->value);
+    }
+
+    // `#` is a common letter too.
+    [[nodiscard]] bool is_comment(const std::vector<Text>& cells) const {
+        const bool is_letter = headings_.front() == Heading::Input && cells.front().value == "#" &&
+                               cells.size() > 1 && !cells[1].value.empty();
+        return cells.front().value.starts_with('#') && !is_letter;
     }
 
     [[nodiscard]] bool repeats_header(const std::vector<Text>& cells) const {
@@ -156,6 +169,11 @@ private:
         const Text& name = cell(row, Heading::State);
         if (name.value.empty() || name.value == "*")
             assembly_.fail(name.where.offset, "this row must name its state");
+        if (name.value.starts_with('*') || name.value.starts_with("->") || name.value.starts_with("→"))
+            assembly_.doubt(
+                name.where.offset,
+                "the mark in '{}' is read as part of the name; use the columns 'initial' and 'accepting'",
+                name.value);
         const Index state = assembly_.state(name_in(name));
         if (const Text& text = cell(row, Heading::Initial); !text.value.empty()) {
             if (said_once(state, Heading::Initial, is_yes(text) ? 1 : 0, text) == 1)
@@ -176,9 +194,26 @@ private:
 
     Index state_in(const Text& text) {
         const Index state = assembly_.state(name_in(text));
+        if (state >= states_with_rows_ && assembly_.kind() != Kind::Mealy)
+            assembly_.doubt(text.where.offset, "the state '{}' has no row of its own", text.value);
         if (assembly_.kind() == Kind::Moore && assembly_[state].output == none)
             assembly_[state].output = assembly_.output("");
         return state;
+    }
+
+    // An NFA's table has sets, such as `{p, q}` and `∅`. But a state with a row may be called that too.
+    std::vector<Index> targets_in(const Text& next) {
+        if (is_among(next.value, " - * ")) return {};
+        if (assembly_.kind() != Kind::Dfa || assembly_.state_names().find(name_in(next)) < states_with_rows_)
+            return {state_in(next)};
+        std::string_view members = next.value;
+        if (members.starts_with('{') && members.ends_with('}'))
+            members = trim(members.substr(1, members.size() - 2));
+        if (members.empty() || is_among(members, " ∅ Ø ")) return {};
+        std::vector<Index> targets;
+        for (const std::string_view member : split_outside_brackets(members, ","))
+            targets.push_back(state_in({std::string(member), next.where}));
+        return targets;
     }
 
     void read_arc(const Row& row) {
@@ -192,18 +227,21 @@ private:
                            assembly_.kind() == Kind::Dfa ? "; write ε for none" : "");
         if (next.value.empty())
             assembly_.fail(next.where.offset, "this row has no next state; write - to leave it unspecified");
-        const Index to = is_among(next.value, " - * ") ? none : state_in(next);
-        if (to == none && assembly_.kind() != Kind::Mealy) {
-            assembly_.add_input(name_in(input));
-        } else {
+        if (split_outside_brackets(input.value, ",").size() > 1)
+            assembly_.doubt(input.where.offset, "'{}' is read as one input; several need a row each",
+                            input.value);
+        std::vector<Index> targets = targets_in(next);
+        if (targets.empty() && assembly_.kind() == Kind::Mealy) targets.push_back(none);
+        if (targets.empty()) assembly_.add_input(name_in(input));
+        for (const Index to : targets)
             assembly_.add_arc(from, name_in(input), to, name_in(output),
                               cell(row, Heading::State).where.offset);
-        }
     }
 
     Assembly& assembly_;
     formats::TableHeader header_;
     std::vector<Heading> headings_;
+    Index states_with_rows_ = 0;
     std::map<std::pair<Index, Heading>, std::pair<std::size_t, Location>> said_;
 };
 
@@ -223,6 +261,21 @@ bool has_automaton_header(const File& file) {
         if (gives_the_kind(heading_of(header->headings[i], header->columns[i]))) return true;
     }
     return false;
+}
+
+Doubts ignored_columns(const File& table) {
+    Diagnostics unused;
+    const std::optional<formats::TableHeader> header = formats::find_table_header(table, unused);
+    for (std::size_t i = 0; header && i < header->headings.size(); ++i) {
+        const Text& text = header->headings[i];
+        if (text.value.empty() || header->columns[i] != formats::TableColumn::Other ||
+            heading_of(text, header->columns[i]) != Heading::Unknown)
+            continue;
+        return {text.where.diagnose(fmt::format(
+            "the column '{}' is ignored, since it is not 'output', 'state output', 'accepting' or 'initial'",
+            text.value))};
+    }
+    return {};
 }
 
 void read_csv(Assembly& assembly) {

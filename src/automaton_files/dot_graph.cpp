@@ -89,8 +89,7 @@ std::string attribute(void* object, std::string name) {
     return value != nullptr ? value : "";
 }
 
-DotLabel label_of(void* object) {
-    std::string name = "label";
+DotLabel label_of(void* object, std::string name = "label") {
     char* value = agget(object, name.data());
     return value != nullptr ? DotLabel{value, aghtmlstr(value) != 0} : DotLabel{};
 }
@@ -158,9 +157,18 @@ DotGraph parse_dot(const Assembly& assembly) {
                                 attribute(node, "style"), attribute(node, "color"),
                                 attribute(node, "peripheries")});
     }
-    for (const auto& [edge, place] : fed.edges)
-        result.edges.push_back({numbers.at(agtail(edge)), numbers.at(aghead(edge)), place, label_of(edge),
-                                attribute(edge, "style")});
+    for (const auto& [edge, place] : fed.edges) {
+        DotEdge drawn{numbers.at(agtail(edge)), numbers.at(aghead(edge)), place, label_of(edge),
+                      attribute(edge, "style")};
+        if (drawn.label.text.empty()) drawn.label = label_of(edge, "xlabel");
+        const std::string direction = attribute(edge, "dir");
+        if (direction != "back") result.edges.push_back(drawn);
+        std::swap(drawn.tail, drawn.head);
+        // Any other shape at the tail is an ornament.
+        const std::string tail = attribute(edge, "arrowtail");
+        if (direction == "back" || (direction == "both" && (tail.empty() || is_among(tail, " normal vee "))))
+            result.edges.push_back(std::move(drawn));
+    }
     if (agisstrict(graph.get()) != 0 && fed.arrows > fed.edges.size())
         assembly.fail(0, "'strict' makes one of all the arcs between two states; remove it");
     return result;

@@ -32,7 +32,7 @@ struct DotEdge {
     std::string style{};
 };
 
-/// Both lists are in the order of the file.
+/// Both lists are in the order of the file. Edges point as they are drawn.
 struct DotGraph {
     std::vector<DotNode> nodes;
     std::vector<DotEdge> edges;

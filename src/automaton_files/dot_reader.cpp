@@ -24,11 +24,21 @@ bool is_accepting(const DotNode& node) {
     return formats::fold_case(node.shape).starts_with("double") || node.peripheries == "2";
 }
 
-// What follows the name in `s0|out`, `{s0|out}` or `s0 / out`.
+bool is_shapeless(const DotNode& node) {
+    return is_among(node.shape, " none plaintext plain ");
+}
+
+bool says_start(const std::string& text) {
+    return is_among(formats::fold_case(text), " start init initial entry reset ");
+}
+
+// What follows the name in `s0|out`, `{s0|out}` or `s0 / out`. A node with no label shows its name.
 std::optional<std::string> moore_output(const DotNode& node) {
-    const std::string label = shown_text(node.label);
+    const bool shows_name = node.label.text.empty() || node.label.text == "\\N";
+    if (shows_name && is_accepting(node)) return std::nullopt;
+    const std::string label = shown_text(shows_name ? DotLabel{node.name} : node.label);
     std::string_view text = label;
-    if (decode_entities(text) == decode_entities(node.name)) return std::nullopt;
+    if (!shows_name && decode_entities(text) == decode_entities(node.name)) return std::nullopt;
     const std::size_t bar = text.find('|');
     const std::size_t split = bar != absent ? bar : text.find('/');
     if (split == absent) return std::nullopt;
@@ -53,18 +63,18 @@ public:
                 assembly_.whole_number(graph_.input_bits, place, automata::most_input_bits));
         }
         for (const DotNode* node : state_nodes_) describe(*node);
-        bool has_start = false;
         for (const DotEdge& edge : graph_.edges) {
             if (states_[edge.tail] == none) {
                 if (states_[edge.head] == none)
                     assembly_.fail(edge.place, "this must point at the initial state");
                 assembly_.make_initial(states_[edge.head], edge.place);
-                has_start = true;
             } else {
                 add_arcs(edge);
             }
         }
-        if (!has_start) start_at_red();
+        if (!assembly_.has_initial()) start_at_red();
+        doubt_the_start();
+        doubt_the_kind();
     }
 
 private:
@@ -77,18 +87,19 @@ private:
     // The tail of an arrow that comes from nowhere, or a caption.
     static bool is_no_state(const DotNode& node, const Uses& uses) {
         if (uses.is_head) return false;
-        if (node.name.starts_with("__start") || node.shape == "point" || is_invisible(node.style))
+        if (node.name.starts_with("__start") || node.shape == "point" || is_invisible(node.style) ||
+            shown_text({node.name}).empty())
             return true;
-        if (uses.has_arcs) return false;
-        return is_among(node.shape, " none plaintext plain ") || shown_text({node.name}).empty() ||
-               (uses.is_tail && is_among(formats::fold_case(node.name), " start init initial entry "));
+        return !uses.has_arcs && (is_shapeless(node) || (uses.is_tail && says_start(node.name)));
     }
 
     void add_states() {
         std::vector<Uses> uses(graph_.nodes.size());
         for (const DotEdge& edge : graph_.edges) {
             uses[edge.head].is_head = uses[edge.tail].is_tail = true;
-            if (!edge.label.text.empty()) uses[edge.tail].has_arcs = true;
+            const std::string& text = edge.label.text;
+            if (!text.empty() && !(is_shapeless(graph_.nodes[edge.tail]) && says_start(text)))
+                uses[edge.tail].has_arcs = true;
         }
         for (std::size_t i = 0; i < graph_.nodes.size(); ++i) {
             const DotNode& node = graph_.nodes[i];
@@ -157,14 +168,59 @@ private:
         }
     }
 
+    // A drawing often names its accepting states first, only to give them their shape.
+    void doubt_the_start() {
+        if (assembly_.has_initial() || graph_.edges.empty() || states_[graph_.edges.front().tail] == 0)
+            return;
+        assembly_.doubt(
+            state_nodes_.front()->place,
+            "no state is marked as initial, so it is the first, '{}'; to choose, add '__start0 -> STATE'",
+            assembly_[0].name);
+    }
+
+    void doubt_the_kind() {
+        if (state_nodes_.empty()) return;
+        const auto accepting = std::find_if(state_nodes_.begin(), state_nodes_.end(),
+                                            [](const DotNode* node) { return is_accepting(*node); });
+        if (assembly_.kind() == Kind::Dfa && accepting == state_nodes_.end())
+            assembly_.doubt(
+                state_nodes_.front()->place,
+                "nothing accepts or has an output, so this rejects every word; use shape=doublecircle, "
+                "or label arcs \"input/output\" or states \"name|output\"");
+        if (assembly_.kind() != Kind::Dfa && accepting != state_nodes_.end())
+            assembly_.doubt((*accepting)->place,
+                            "the {} have outputs, so the double outline of '{}' is ignored; "
+                            "write &#47; or &#124; for a / or | that starts no output",
+                            assembly_.kind() == Kind::Mealy ? "arcs" : "states", (*accepting)->name);
+        if (assembly_.kind() == Kind::Mealy &&
+            std::all_of(state_nodes_.begin(), state_nodes_.end(),
+                        [](const DotNode* node) { return moore_output(*node).has_value(); }))
+            assembly_.doubt(state_nodes_.front()->place,
+                            "the arcs have outputs, so those of the states are ignored");
+    }
+
+    void doubt_one_arc(const DotEdge& edge, std::string_view arc) {
+        if (arc.find('/') == arc.rfind('/')) return;
+        for (const char* separator : {",", ";", "|", " "}) {
+            const std::vector<std::string_view> parts = split_outside_brackets(arc, separator);
+            if (std::count_if(parts.begin(), parts.end(), has_output) > 1)
+                assembly_.doubt(edge.place,
+                                "all after the first / is one output; write several arcs as \"a/x, b/y\"");
+        }
+    }
+
     void add_arcs(const DotEdge& edge) {
         const std::string_view text = edge.label.text;
         if (text.empty())
-            assembly_.fail(edge.place, "this arc has no label{}",
-                           assembly_.kind() == Kind::Dfa ? "; write ε if it reads no letter" : "");
+            assembly_.fail(
+                edge.place,
+                "this arc has no label{}; an arrow to the initial state comes from a node with shape=point",
+                assembly_.kind() == Kind::Dfa ? " (ε reads no letter)" : "");
         if (assembly_.kind() != Kind::Mealy) {
             if (states_[edge.head] == none)
                 assembly_.fail(edge.place, "only a Mealy machine can leave the next state open");
+            if (assembly_.kind() == Kind::Moore && has_output(text))
+                assembly_.doubt(edge.place, "the states have outputs, so the / here is part of the input");
             add_for_each_input(edge, text, "");
             return;
         }
@@ -178,6 +234,7 @@ private:
                 if (slash == absent)
                     assembly_.fail(edge.place,
                                    "other arcs have an output, and this has none; label it \"input/output\"");
+                doubt_one_arc(edge, arc);
                 add_for_each_input(edge, arc.substr(0, slash), arc.substr(slash + 1));
             }
         }
@@ -193,7 +250,10 @@ private:
     void add_for_each_input(const DotEdge& edge, std::string_view inputs, std::string_view output) {
         for (const std::string_view input :
              split_outside_brackets(trim(inputs), edge.label.is_html ? ",\n|" : ",\n")) {
-            if (input.empty()) assembly_.fail(edge.place, "this arc has no input before its output");
+            if (input.empty())
+                assembly_.fail(
+                    edge.place,
+                    "this arc has no input before its output; write &#47; for a / that is a letter");
             assembly_.add_arc(states_[edge.tail], decode_entities(input), states_[edge.head],
                               decode_entities(trim(output)), edge.place);
         }

@@ -43,6 +43,18 @@ std::string without_codes(std::string_view plain) {
     return text;
 }
 
+// Lexers quote their letters, as in `'a', ',', '/'`.
+std::string with_quoted_letters_kept(std::string text) {
+    for (std::size_t at = 0; at + 2 < text.size(); ++at) {
+        const bool starts_word = at == 0 || std::string_view(" ,/\n").find(text[at - 1]) != std::string::npos;
+        if (!starts_word || text[at] != '\'' || text[at + 2] != '\'') continue;
+        const char letter = text[at + 1];
+        if (letter == ',' || letter == '/') text.replace(at + 1, 1, letter == ',' ? "&#44;" : "&#47;");
+        at += 2;
+    }
+    return text;
+}
+
 // The character for what is between `&` and `;`, or 0.
 char32_t entity_named(std::string_view name) {
     constexpr std::array<std::pair<std::string_view, char32_t>, 8> known{{{"amp", '&'},
@@ -69,7 +81,8 @@ char32_t entity_named(std::string_view name) {
 }  // namespace
 
 std::string shown_text(const DotLabel& label) {
-    return std::string(trim(label.is_html ? without_tags(label.text) : without_codes(label.text)));
+    return with_quoted_letters_kept(
+        std::string(trim(label.is_html ? without_tags(label.text) : without_codes(label.text))));
 }
 
 std::vector<std::string_view> split_outside_brackets(std::string_view text, std::string_view separators) {

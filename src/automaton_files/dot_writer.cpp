@@ -26,8 +26,8 @@ std::string arc_label(const Automaton& automaton, const Arc& arc) {
     std::string label = encode_entities(
         input, split_outside_brackets(input, ",").size() > 1 || input.ends_with(',') ? ",/" : "/");
     if (automaton.kind != Kind::Mealy) return label;
-    const std::string& output = automaton.outputs[arc.output];
-    return label + '/' + encode_entities(output, output.find(',') != std::string::npos ? "/" : "");
+    // `'/'` would be a quoted letter.
+    return label + '/' + encode_entities(automaton.outputs[arc.output], input.ends_with('\'') ? "/'" : "/");
 }
 
 }  // namespace

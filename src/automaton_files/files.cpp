@@ -39,10 +39,10 @@ std::optional<Format> format_of(const File& file) {
     return std::nullopt;
 }
 
-Result<Automaton> read(const File& file, Format format, const automata::Budget& budget) {
+Result<Automaton> read(const File& file, Format format, Doubts& doubts, const automata::Budget& budget) {
     try {
         Assembly assembly(
-            std::make_shared<const SourceFile>(file->name(), formats::compose_accents(file->text())));
+            std::make_shared<const SourceFile>(file->name(), formats::compose_accents(file->text())), doubts);
         (format == Format::Dot ? read_dot : format == Format::Kiss2 ? read_kiss2 : read_csv)(assembly);
         return std::move(assembly).finish(budget);
     } catch (const Error& error) {

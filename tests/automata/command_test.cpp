@@ -72,6 +72,28 @@ TEST_F(AutomatonCommand, RefusalsSayWhatToDoAndLoseNothing) {
     EXPECT_THAT(last_line("degradation a.csv --length 3", 2), HasSubstr("something to compare with"));
 }
 
+TEST_F(AutomatonCommand, SlipsGetAHint) {
+    EXPECT_THAT(formic("automaton minimise a.csv").err, HasSubstr("did you mean 'minimize'?"));
+    EXPECT_EQ(formic("automaton minimize a.csv --jsno").err,
+              "error: unexpected argument '--jsno'; did you mean '--json'?\n"
+              "Try 'formic automaton minimize --help'.\n");
+    EXPECT_THAT(last_line("run n.dot abba", 2), HasSubstr("give each input by itself"));
+    write("z.csv", "state,input,next,Z\na,go,b,1\nb,go,a,0\n");
+    EXPECT_THAT(formic("automaton minimize z.csv").err,
+                HasSubstr("z.csv:1:18: note: the column 'Z' is ignored"));
+    write("plain.dot", "digraph { a -> b [label=i] }");
+    EXPECT_THAT(formic("automaton minimize plain.dot").err,
+                HasSubstr("plain.dot:1:11: note: nothing accepts"));
+}
+
+TEST_F(AutomatonCommand, ConvertsAnNfa) {
+    EXPECT_EQ(last_line("transfer n.dot -o n.csv"), "0 transfers made");
+    EXPECT_EQ(last_line("equivalent n.dot n.csv"), "equivalent");
+    write("sets.csv", "state,input,next,accepting\np,a,\"{p,q}\",\np,b,{p},\np,ε,∅,\nq,a,∅,yes\n");
+    EXPECT_EQ(last_line("determinize sets.csv -o d.dot"), "2 states, 2 when deterministic");
+    EXPECT_EQ(last_line("equivalent n.dot d.dot"), "equivalent");
+}
+
 TEST_F(AutomatonCommand, TakesBehavioursAndTellsTheirTablesFromAutomata) {
     const std::string start = "behavior: lamp\nvars: {lit: 0}\nevents: {press: }\nstates:\n";
     write("old.yaml", start +

@@ -53,6 +53,12 @@ TEST(AutomatonFiles, ReadsTheHabitsOfDot) {
              "NFA >a b; a x a; a x b; b () a"},
             {"digraph{start->a; start->b; b[peripheries=2]}", "NFA >a >b!"},
             {"digraph{init->a[label=start]}", "DFA >init a; init start a"},
+            {R"(digraph{a b n[shape=none] n->b[label=Start] ""->a[label=go]})", "NFA >a >b"},
+            {R"(digraph{"A/0"->"B/1"[label=i]})", "Moore >A/0=0 B/1=1; A/0 i B/1"},
+            {"digraph{a->b[label=x,dir=back] a->b[xlabel=y,dir=both] a->b[label=z,dir=both,arrowtail=dot]}",
+             "DFA >a b; b x a; a y b; b y a; a z b"},
+            {R"(digraph{a->a[label="' ','a',',', '/'"]})", "DFA >a; a ' ' a; a 'a' a; a ',' a; a '/' a"},
+            {R"(digraph{a->a[label="Λ, 𝜀"]})", "NFA >a; a () a; a () a"},
         });
 }
 
@@ -127,6 +133,11 @@ TEST(AutomatonFiles, ReadsTables) {
              "Mealy >a b c; a i=x c; b i= ?"},
             {"state,input,next,state output,initial\na,i,b,x,\nb,,,y,yes\n", "Moore a=x >b=y; a i b"},
             {"state,input,next,accepting\na,ε,b,\na,'+,b,TRUE\n", "NFA >a! b; a () b; a + b"},
+            {"state,input,next,Is final\np,a,\"{p, q}\",\np,b,\"p,q\",\nq,a,∅,x\nq,b,{},\n",
+             "NFA >p q!; p a p; p a q; p b p; p b q"},
+            {"state,input,next,accepting\n{p},a,{p},\n", "DFA >{p}; {p} a {p}"},
+            {"input,state,next,output\n# note,,,\n#,a,a,x\n", "Mealy >a; a #=x a"},
+            {"state,input,next,output,initial\na,i,b,x,no\n", "f:2:9: error: no state is initial"},
             {"state,input,next\n", "f:1:1: error: an automaton needs a column"},
             {"state,input,next,output,accepting\n", "f:1:25: error: 'output' and 'accepting' belong"},
             {"state,input,next,output,when\n", "f:1:25: error: an automaton has no column 'when'"},
@@ -139,6 +150,43 @@ TEST(AutomatonFiles, ReadsTables) {
             {"state,input,next,accepting\na,i,a,yes\na,j,a,no\n", "f:3:7: error: this contradicts line 2"},
             {"state,input,next,accepting\na,i,a,maybe\n", "f:2:7: error: expected yes or no"},
         });
+}
+
+void expect_doubts(Format format, const Cases& cases) {
+    for (const auto& [text, expected] : cases) {
+        automaton_files::Doubts doubts;
+        EXPECT_TRUE(automaton_files::read(*formats::decode_file("f", text), format, doubts)) << text;
+        ASSERT_EQ(doubts.size(), expected.empty() ? 0U : 1U) << text;
+        for (const Diagnostic& doubt : doubts)
+            EXPECT_THAT(std::to_string(doubt.line) + ": " + doubt.text, ::testing::StartsWith(expected));
+    }
+}
+
+TEST(AutomatonFiles, WhatMayMeanSomethingElseIsDoubtedOnce) {
+    expect_doubts(Format::Dot, {
+                                   {"digraph{\nb[peripheries=2]\na->b[label=i]}",
+                                    "2: no state is marked as initial, so it is the first, 'b'"},
+                                   {"digraph{a->b[label=i] b[peripheries=2]}", ""},
+                                   {"digraph{a->b[label=\"i:x\"]}", "1: nothing accepts or has an output"},
+                                   {"digraph{a->b[label=\"i/x\"]\nb[peripheries=2]}",
+                                    "1: the arcs have outputs, so the double outline"},
+                                   {R"(digraph{a[label="p|q",shape=doublecircle]})",
+                                    "1: the states have outputs, so the double outline"},
+                                   {R"(digraph{a[label="a|y"] a->a[label="i/x"]})",
+                                    "1: the arcs have outputs, so those of the states"},
+                                   {R"(digraph{a[label="a|y"] a->a[label="i/x"] a->a[label=j]})",
+                                    "1: the states have outputs, so the /"},
+                                   {R"(digraph{a->b[label="0/x; 1/y"] b->a[label="0/x 1/y"]})",
+                                    "1: all after the first /"},
+                                   {R"dot(digraph{a->b[label="0/x / y"] b->a[label="0/f(x, y/z)"]})dot", ""},
+                               });
+    expect_doubts(Format::Csv,
+                  {
+                      {"state,input,next,accepting\na,i,A,x\na,j,B,\n", "2: the state 'A' has no row"},
+                      {"state,input,next,output\n->a,i,a,x\n", "2: the mark in '->a'"},
+                      {"state,input,next,output\na,\"0,1\",a,x\n", "2: '0,1' is read as one input"},
+                      {"state,input,next,output\n'*a,\"f(0,1)\",'*a,x\n", ""},
+                  });
 }
 
 TEST(AutomatonFiles, RandomMachinesComeBack) {
@@ -154,9 +202,10 @@ TEST(AutomatonFiles, RandomMachinesComeBack) {
 
 TEST(AutomatonFiles, AwkwardNamesComeBack) {
     const std::vector<std::string> names{
-        "a/b",      "a, b/c",        "\"q\"", "end\\", "\\n",  "two\nlines", "&amp;", "<b>{x|y}", "%1",
-        "__start0", "__unspecified", "=1+1",  "'",     "'-",   "-",          "*",     "#",        "node",
-        "start",    "f(a,b)",        "(,",    ",",     "a->b", "状态",       "01-"};
+        "a/b", "a, b/c",   "\"q\"",         "end\\",  "\\n", "two\nlines", "&amp;", "<b>{x|y}",
+        "%1",  "__start0", "__unspecified", "=1+1",   "'",   "'-",         "-",     "*",
+        "#",   "node",     "start",         "f(a,b)", "(,",  ",",          "a->b",  "状态",
+        "01-", "','",      "'/'",           "∅",      "{}"};
     for (const Kind kind : {Kind::Mealy, Kind::Moore, Kind::Dfa}) {
         Automaton machine =
             Maker(3).machine({kind}, static_cast<Index>(names.size()), static_cast<Index>(names.size()));

@@ -12,7 +12,8 @@ namespace formic::testing {
 using automaton_files::Format;
 
 inline Result<automata::Automaton> read_automaton(const std::string& text, Format format) {
-    return automaton_files::read(*formats::decode_file("f", text), format);
+    automaton_files::Doubts doubts;
+    return automaton_files::read(*formats::decode_file("f", text), format, doubts);
 }
 
 /// What is read back is the same machine, with the same names.
