@@ -6,7 +6,7 @@ WERROR ?= OFF
 
 configure := cmake --preset release --log-level=WARNING -DFORMIC_WARNINGS_AS_ERRORS=$(WERROR)
 
-.PHONY: build run test bench install lint format asan tsan clean
+.PHONY: build run love test bench install lint format asan tsan clean
 .NOTPARALLEL:
 
 # The libraries and build/release/formic.
@@ -17,6 +17,11 @@ build:
 
 run: build
 	build/release/formic run examples/ant/colony.yaml --agents 100000
+	@echo "To watch the colony in the inspector, run: build/release/formic inspect examples/ant/colony.yaml"
+
+love: build
+	@scripts/install-packages love
+	LUA_CPATH="$(CURDIR)/build/release/lua/5.1/?.so;;" love examples/love
 
 install: build
 	cmake --install build/release --prefix "$(PREFIX)"
