@@ -39,7 +39,9 @@ std::string_view Place::caption() const {
 Diagram::Diagram(const Program& program)
     : program_(runtime::ProgramData::of(program)), markers_(program_.states.size()) {
     for (const runtime::Transition& transition : program_.transitions) {
+        if (transition.requested) continue;
         for (const Route& route : transition.routes) {
+            if (route.kind == Route::Kind::Pop && &route != transition.routes.data()) break;
             // `best` has one more route, for a winner that is active already.
             if (route.kind != Route::Kind::Stay || transition.routes.size() == 1) add(transition, route);
         }

@@ -29,7 +29,7 @@ private:
     static const Visit& own_visit(const AgentBox& box) {
         const Visit* const visit = box.realm->visit;
         if (visit == nullptr || visit->call == nullptr || visit->self != box.agent)
-            refuse("only a behaviour's own functions can call this, and only on self");
+            refuse("this is only for self, in a behaviour's own functions");
         return *visit;
     }
 };
@@ -84,11 +84,35 @@ Word* raise_event(const Self& self, const runtime::Event& event, Symbol label = 
     return payload;
 }
 
-int request(const Self& self, std::uint32_t event) {
+// A function that asks in every tick must not fill the queue of an uninterruptible state.
+bool is_waiting(const Self& self, const runtime::Event& event, Symbol asker) {
+    const runtime::Evaluator& evaluator = self.visit.call->evaluator;
+    if (!self.visit.crowd->storage().has(evaluator.slots().kept)) return false;
+    for (auto kept = evaluator.column<runtime::LetterQueue>(evaluator.slots().kept)[self.visit.row()]; kept.size > 0;) {
+        const runtime::Letter& letter = runtime::Letter::at(evaluator.block().pool, kept.pop(evaluator.block().pool));
+        if (letter.label == asker && self.realm.simulation().shapes()[letter.shape].name == event.name) return true;
+    }
+    return false;
+}
+
+int request(const Self& self, std::uint32_t index) {
+    const runtime::Event& event = self.program.events[index];
     Symbol asker;
     asker.id = self.visit.call->hook.state;
-    raise_event(self, self.program.events[event], asker);
+    if (!is_waiting(self, event, asker)) raise_event(self, event, asker);
     return 0;
+}
+
+// Where that is plain already, the fault can have the script's own line.
+bool has_nothing_to_pop(const Self& self) {
+    const runtime::Evaluator& evaluator = self.visit.call->evaluator;
+    StateIndex state = self.visit.call->hook.state;
+    if (!self.program.is_leaf(state) || self.visit.call->evaluator.mailroom().has_waiting(self.visit.row())) return false;
+    for (; state != no_state; state = self.program.states[state].parent) {
+        const auto cell = self.program.states[state].stack;
+        if (cell && evaluator.column<Word>(evaluator.slots().cells + *cell)[self.visit.row()] != 0) return false;
+    }
+    return true;
 }
 
 StateIndex target_at(lua_State* lua, const Self& self) {
@@ -114,7 +138,7 @@ int request_push(lua_State* lua) {
 int request_pop(lua_State* lua) {
     const Self self(lua);
     const auto event = self.scripting.requests[self.visit.call->hook.state].pop;
-    if (!event) refuse("'pop' with nothing pushed");
+    if (!event || has_nothing_to_pop(self)) refuse("'pop' with nothing pushed");
     return request(self, *event);
 }
 
@@ -250,8 +274,8 @@ int call_host_function(lua_State* lua) {
 
 float next_random(const Visit& visit) {
     if (visit.call == nullptr) {
-        const RandomStream own = random_stream(visit.host_stream->key, visit.self);
-        return random_draw(own.key, own.counter + visit.host_stream->counter++);
+        const RandomStream own = random_stream(visit.host_stream->seed, visit.self);
+        return random_draw(own.key, own.counter + visit.host_stream->draws[visit.self.row]++);
     }
     const runtime::Evaluator& evaluator = visit.call->evaluator;
     const auto [key, counter] = visit.crowd->program().random.value_or(runtime::RandomVariables{});

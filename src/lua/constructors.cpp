@@ -1,6 +1,8 @@
 #include "lua/constructors.hpp"
 
 #include <algorithm>
+#include <span>
+#include <unordered_map>
 
 namespace formic::lua {
 namespace {
@@ -11,6 +13,10 @@ bool is_word_part(char c) {
 
 bool is_any_of(std::string_view token, std::initializer_list<std::string_view> words) {
     return std::find(words.begin(), words.end(), token) != words.end();
+}
+
+bool is_name(std::string_view token) {
+    return is_word_part(token[0]) && (token[0] < '0' || token[0] > '9') && !is_any_of(token, {"nil", "and", "or", "not"});
 }
 
 // The length of a `[==[ ... ]==]` that starts the text, or 0.
@@ -51,6 +57,14 @@ public:
             if (token == "}") result_.text += "))";
             if (static_cast<unsigned char>(token[0]) > ' ' && !token.starts_with("--")) take(token);
         }
+        for (Constructor& table : result_.constructors) {
+            for (auto* const part : {&table.fields, &table.items}) {
+                for (Constructor::Field& field : *part) {
+                    const auto found = other_mentions_.find(source_.substr(field.value.offset, field.value.length));
+                    field.must_exist = field.must_exist || (found != other_mentions_.end() && found->second == 0);
+                }
+            }
+        }
         return std::move(result_);
     }
 
@@ -66,7 +80,13 @@ private:
                 static_cast<std::uint32_t>(last.data() + last.size() - first.data())};
     }
 
+    [[nodiscard]] bool is_in_function() const { return !blocks_.empty() && blocks_.back(); }
+
     void take(std::string_view token) {
+        if (is_name(token)) ++other_mentions_[token];
+        if (is_any_of(token, {"function", "if", "do", "repeat"}))
+            blocks_.push_back(token == "function" || is_in_function());
+        if (is_any_of(token, {"end", "until"}) && !blocks_.empty()) blocks_.pop_back();
         if (token == "}" && !open_.empty()) {
             end_field();
             Span& whole = result_.constructors[open_.back().constructor].whole;
@@ -89,16 +109,17 @@ private:
         Constructor& table = result_.constructors[open_.back().constructor];
         const std::size_t count = tokens.size();
         const auto add = [&](std::string_view name, std::string_view key, std::size_t value) {
-            const char start = tokens[value][0];
-            const bool is_variable = value + 1 == count && is_word_part(start) && (start < '0' || start > '9') && tokens[value] != "nil";
-            table.fields.push_back({name, span(key, key), span(tokens[value], tokens.back()), is_variable});
+            const std::span parts = std::span(tokens).subspan(value);
+            const bool is_path = is_name(parts[0]) && std::ranges::all_of(parts, [](std::string_view part) { return part == "." || is_name(part); });
+            if (is_path && parts.size() == 1) --other_mentions_[parts[0]];
+            (value > 0 ? table.fields : table.items).push_back({name, span(key, key), span(parts[0], parts.back()), is_path && !is_in_function()});
         };
         if (count > 2 && tokens[1] == "=") {
             add(tokens[0], tokens[0], 2);
         } else if (count > 4 && tokens[0] == "[" && tokens[3] == "=" && tokens[1].size() > 1 && is_any_of(tokens[1].substr(0, 1), {"\"", "'"})) {
             add(tokens[1].substr(1, tokens[1].size() - 2), tokens[1], 4);
         } else if (count > 0 && tokens[0] != "[") {
-            table.items.push_back(span(tokens[0], tokens.back()));
+            add({}, tokens[0], 0);
         }
         tokens.clear();
     }
@@ -106,6 +127,8 @@ private:
     std::string_view source_;
     MarkedSource result_;
     std::vector<Open> open_;
+    std::vector<bool> blocks_;  // For each that is open, whether it is in a function.
+    std::unordered_map<std::string_view, int> other_mentions_;  // Than as the whole value of a field.
 };
 
 }  // namespace

@@ -16,15 +16,17 @@ struct Span {
 /// What stands between one pair of braces.
 struct Constructor {
     struct Field {
-        std::string_view name;
+        std::string_view name;  ///< Empty for an item of a list.
         Span key;
         Span value;
-        bool is_variable = false;  ///< The value is one name.
+        /// The value is a name such as `a` or `a.b`, and if that is nil it must be a slip. In a function that makes
+        /// tables it may well be optional, unless it is mentioned nowhere else.
+        bool must_exist = false;
     };
 
     Span whole;
     std::vector<Field> fields;
-    std::vector<Span> items;
+    std::vector<Field> items;
 };
 
 struct MarkedSource {

@@ -56,8 +56,10 @@ void run_hook(lua_State* lua, Realm& realm, const void* key, runtime::Crowd& cro
         lua_pushvalue(lua, function);
         memory.boxes[visit.self.row] = realm.push_agent(lua, visit.self, roster);
         lua_pushnumber(lua, call.dt[i]);
-        lua_call(lua, 2, result ? 1 : 0);
-        if (result) take_result(lua, realm, *result, "the function's result", call.results, i);
+        lua_call(lua, 2, 1);
+        if (result) return take_result(lua, realm, *result, "the function's result", call.results, i);
+        if (lua_type(lua, -1) == LUA_TSTRING) refuse("returning a name does nothing; call self:transition(name)");
+        lua_pop(lua, 1);
     };
     call_each(lua, call.rows.size(), memory.runaways[call.hook.function],
               crowd.simulation().surroundings().epoch, prepare, call_one, [&](std::size_t i, Diagnostic why) {
@@ -78,7 +80,7 @@ public:
 
 private:
     Status open() {
-        return sandbox_.run(*script_.file, script_.file->text(), [this] {
+        return sandbox_.run(*script_.file, chunk_of(*script_.file), [this] {
             lua_State* const lua = sandbox_.state();
             push_weak_registry(lua);
             lua_pushlightuserdata(lua, this);

@@ -29,7 +29,7 @@ Status bind_file(World& world, const Result<std::shared_ptr<const SourceFile>>& 
     runtime::Simulation& simulation = runtime::Simulation::of(world);
     const auto sandbox = std::make_shared<Sandbox>();
     const std::shared_ptr<void> owner = sandbox;
-    return sandbox->run(**file, (*file)->text(), [&] {
+    return sandbox->run(**file, chunk_of(**file), [&] {
         lua_State* const lua = sandbox->state();
         for (lua_pushnil(lua); lua_next(lua, 1) != 0; lua_pop(lua, 1))
             check_declared(simulation, expect_text(lua, -2, "the name of a host function"));

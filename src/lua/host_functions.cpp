@@ -24,7 +24,7 @@ struct BoundFunction {
     runtime::HostDeclaration declared;
     std::array<bool, phase_names.size()> has_phase;
     Runaways runaways{};
-    RandomStream stream{};
+    HostStream stream{};
     std::uint64_t stream_epoch = 0;
 };
 
@@ -32,7 +32,9 @@ struct BoundFunction {
 void renew_stream(BoundFunction& bound) {
     const runtime::Surroundings& surroundings = bound.simulation.surroundings();
     if (std::exchange(bound.stream_epoch, surroundings.epoch) == surroundings.epoch) return;
-    bound.stream = random_stream(bound.simulation.seed() + bound.simulation.ticks(), {Symbol(bound.declared.name).id, 0});
+    const RandomStream mixed = random_stream(
+        bound.simulation.seed(), {Symbol(bound.declared.name).id, static_cast<std::uint32_t>(bound.simulation.ticks())});
+    bound.stream = {std::uint64_t{mixed.key} << 32U | mixed.counter};
 }
 
 void call_for_agent(BoundFunction& bound, const detail::Batch& batch, std::size_t i) {

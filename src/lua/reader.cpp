@@ -69,8 +69,9 @@ void read_behavior_table(lua_State* lua, int index, const char* file, formats::D
 
 void formic_read_lua(const std::shared_ptr<const formic::SourceFile>& file, formic::formats::Draft& draft) {
     using namespace formic::lua;
-    const MarkedSource marked = mark_constructors(file->text());
+    const std::string chunk = chunk_of(*file);
+    const MarkedSource marked = mark_constructors(chunk);
     if (read_in_sandbox(marked.text, marked.constructors, draft)) return;
     // An error is to be about the file's own text. And with its marks, a deep table may be too much for Lua.
-    if (const formic::Status plain = read_in_sandbox(file->text(), {}, draft); !plain) draft.diagnostics.add(plain.error());
+    if (const formic::Status plain = read_in_sandbox(chunk, {}, draft); !plain) draft.diagnostics.add(plain.error());
 }

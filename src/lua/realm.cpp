@@ -80,12 +80,30 @@ void Realm::push_roster(lua_State* lua, std::uint32_t population) {
 }
 
 const AgentBox* Realm::renew_agent(lua_State* lua, Agent agent, int roster) {
-    lua_pop(lua, 1);
-    const auto* const box = new (new_userdata(lua, sizeof(AgentBox))) AgentBox{.realm = this, .agent = agent};
-    push_table(lua);
-    lua_rawgeti(lua, -1, metatable_slot);
-    lua_setmetatable(lua, -3);
-    lua_pop(lua, 1);
+    const auto push_key = [&](Agent of) {
+        const std::array<std::uintptr_t, 3> key{reinterpret_cast<std::uintptr_t>(this), of.row, of.generation};
+        lua_pushlstring(lua, reinterpret_cast<const char*>(key.data()), sizeof key);
+    };
+    // The object of the row's last agent is remembered while Lua has it, since a rollback can bring that agent back.
+    if (const AgentBox* const last = box_at<AgentBox>(lua, -1)) {
+        push_weak_registry(lua);
+        push_key(last->agent);
+        lua_pushvalue(lua, -3);
+        lua_rawset(lua, -3);
+        push_key(agent);
+        lua_rawget(lua, -2);
+        lua_replace(lua, -3);
+        lua_pop(lua, 1);
+    }
+    const AgentBox* box = box_at<AgentBox>(lua, -1);
+    if (box == nullptr) {
+        lua_pop(lua, 1);
+        box = new (new_userdata(lua, sizeof(AgentBox))) AgentBox{.realm = this, .agent = agent};
+        push_table(lua);
+        lua_rawgeti(lua, -1, metatable_slot);
+        lua_setmetatable(lua, -3);
+        lua_pop(lua, 1);
+    }
     if (!simulation().is_or_will_be_alive(agent)) return box;
     lua_pushvalue(lua, -1);
     lua_rawseti(lua, roster, place_of(agent));

@@ -8,13 +8,19 @@
 
 namespace formic::lua {
 
+/// What a host function draws from in one tick.
+struct HostStream {
+    std::uint64_t seed = 0;
+    std::unordered_map<std::uint32_t, std::uint32_t> draws;  ///< By row.
+};
+
 /// The call of a Lua function for one agent.
 struct Visit {
     Agent self;
     runtime::Crowd* crowd = nullptr;
     const runtime::HookCall* call = nullptr;  ///< Null in a host function.
     std::size_t index = 0;                    ///< Into the rows of the call.
-    RandomStream* host_stream = nullptr;      ///< Null in a hook, which has the agent's own.
+    HostStream* host_stream = nullptr;      ///< Null in a hook, which has the agent's own.
 
     [[nodiscard]] runtime::Row row() const { return call->rows[index]; }
 };

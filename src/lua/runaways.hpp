@@ -38,8 +38,10 @@ public:
 private:
     // From now on every instruction fails, so `pcall` is no way on.
     static void stop(lua_State* lua, lua_Debug* /*frame*/) {
+        const bool reduced = lua_gethookcount(lua) == most_instructions_of_a_known_runaway;
         lua_sethook(lua, stop, LUA_MASKCOUNT, 1);
-        lua_pushliteral(lua, "it has run too many instructions; is there an endless loop?");
+        lua_pushstring(lua, reduced ? "it has run too many instructions, after other agents ran out in this function"
+                                    : "it has run too many instructions; is there an endless loop?");
         lua_error(lua);
     }
 

@@ -1,5 +1,7 @@
 #include "lua/sandbox.hpp"
 
+#include <dlfcn.h>
+
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
@@ -19,11 +21,15 @@ constexpr std::size_t sandbox_bytes_an_agent = 256;
 // from run to run.
 constexpr std::string_view prelude = R"(
 local load, setmetatable, pcall, next, type, rawget = load, setmetatable, pcall, next, type, rawget
-local rep, sort, concat, write = string.rep, table.sort, table.concat, ...
+local rep, sort, concat, move, write = string.rep, table.sort, table.concat, table.move, ...
 for _, name in ipairs{"dofile", "loadfile", "loadstring", "collectgarbage", "gcinfo", "getfenv", "setfenv",
                       "newproxy", "coroutine", "warn"} do _G[name] = nil end
 string.dump, math.randomseed = nil, nil
 function string.rep(text, count, gap) return text == "" and (gap or "") == "" and "" or rep(text, count, gap) end
+function table.move(from, first, last, ...)
+  if last + 0.0 - first > 1e7 then error("table.move takes at most 10,000,000 items", 2) end
+  return move(from, first, last, ...)
+end
 function _G.load(chunk, name, _, environment) return load(chunk, name, "t", environment or _G) end
 function _G.setmetatable(object, meta)
   if type(meta) == "table" and rawget(meta, "__gc") ~= nil then error("__gc is not available here", 2) end
@@ -35,10 +41,13 @@ local function before(a, b)
   local kind, other = type(a), type(b)
   if kind ~= other then return kind < other end
   if kind == "number" or kind == "string" then return a < b end
+  if kind == "table" or kind == "function" then error("pairs cannot order keys that are " .. kind .. "s; use a list", 0) end
   return tostring(a) < tostring(b)
 end
 function pairs(object)
   if type(object) ~= "table" then error("pairs needs a table, not " .. type(object), 2) end
+  local meta = getmetatable(object)
+  if type(meta) == "table" and meta.__pairs then return meta.__pairs(object) end
   local keys, place = {}, 0
   for key in next, object do keys[#keys + 1] = key end
   sort(keys, before)
@@ -106,6 +115,19 @@ void open_libraries(lua_State* lua) {
     lua_settop(lua, 0);
 }
 
+// A program that exports an older Lua takes over those calls of a shared library that both versions have.
+bool is_lua_whole() {
+#if LUA_VERSION_NUM > 501
+    Dl_info common{};
+    Dl_info newer{};
+    dladdr(reinterpret_cast<void*>(lua_newstate), &common);
+    dladdr(reinterpret_cast<void*>(lua_newuserdatauv), &newer);
+    return common.dli_fbase == newer.dli_fbase;
+#else
+    return true;
+#endif
+}
+
 // Lua has the place of a syntax error only in its text, as "name:line: ", where a long name is cut short.
 void locate_syntax_error(Diagnostic& error) {
     for (std::size_t colon = error.text.find(':'); colon != std::string::npos; colon = error.text.find(':', colon + 1)) {
@@ -118,6 +140,11 @@ void locate_syntax_error(Diagnostic& error) {
 }
 
 }  // namespace
+
+std::string chunk_of(const SourceFile& file) {
+    std::string text = file.text();
+    return text.starts_with("#!") ? text.replace(0, 2, "--") : text;
+}
 
 Sandbox::~Sandbox() {
     realm_ = nullptr;
@@ -143,6 +170,8 @@ void* Sandbox::allocate(void* self, void* memory, std::size_t old_size, std::siz
 }
 
 Status Sandbox::run(const SourceFile& file, std::string_view text, const std::function<void()>& take) {
+    if (!is_lua_whole())
+        return Error({Diagnostic{"this program has another Lua than 5.4; from Lua, use require \"formic\"", file.name()}});
     lua_ = lua_newstate(allocate, this);
     if (lua_ == nullptr) return Error("there is no memory for Lua");
     const std::string chunk_name = "@" + file.name();

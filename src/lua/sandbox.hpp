@@ -7,6 +7,9 @@
 
 namespace formic::lua {
 
+/// The text, with a first line such as `#!/usr/bin/lua` made a comment.
+std::string chunk_of(const SourceFile& file);
+
 /// A Lua state of its own for one file, with no way to the disk or the clock, and with limited memory.
 class Sandbox {
 public:

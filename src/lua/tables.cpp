@@ -89,6 +89,11 @@ private:
         return {.rejected = true, .text = {"", where}};
     }
 
+    Node reject_nil(const Constructor::Field& field) {
+        const std::string word = source_.file->text().substr(field.value.offset, field.value.length);
+        return reject(at(field.value), fmt::format("'{0}' is nil here. For a name, write \"{0}\"; if it is optional, write {0} or nil", word));
+    }
+
     Node give_up(const Location& where, std::string message) {
         gave_up_ = true;
         return reject(where, std::move(message));
@@ -119,13 +124,16 @@ private:
         std::size_t names = 0;
         for (lua_pushnil(lua_); lua_next(lua_, -2) != 0; lua_pop(lua_, 1), ++keys)
             names += lua_type(lua_, -2) == LUA_TSTRING ? 1 : 0;
+        for (std::size_t i = keys - names; written != nullptr && i < written->items.size(); ++i) {
+            if (written->items[i].must_exist) return reject_nil(written->items[i]);
+        }
         if (names == keys) return map(where, written);
         if (names > 0) return reject(where, "this table has both keys and items without one; is a name or a pair of braces missing?");
         Node list{.kind = Node::Kind::List, .text = {"", where}};
         for (std::size_t i = 0; i < keys; ++i) {
             const bool has_place = written != nullptr && i < written->items.size();
             path_.emplace_back(static_cast<int>(i) + 1);
-            const Location place = has_place ? at(written->items[i]) : listed("", where);
+            const Location place = has_place ? at(written->items[i].value) : listed("", where);
             lua_rawgeti(lua_, -1, static_cast<int>(i) + 1);
             list.items.push_back(lua_isnil(lua_, -1) ? reject(place, fmt::format("item {} of this list is nil", i + 1)) : read(place));
             lua_pop(lua_, 1);
@@ -151,10 +159,7 @@ private:
         }
         // Lua has dropped these without a word.
         for (const auto& [name, field] : fields) {
-            if (!field->is_variable) continue;
-            const std::string_view word = std::string_view(source_.file->text()).substr(field->value.offset, field->value.length);
-            node.entries.push_back({{std::string(name), at(field->key)},
-                                    reject(at(field->value), fmt::format("'{0}' is nil here; for a name, write \"{0}\" in quotes", word))});
+            if (field->must_exist) node.entries.push_back({{std::string(name), at(field->key)}, reject_nil(*field)});
         }
         put_in_order(node.entries, where);
         if (node.entries.empty()) node.kind = Node::Kind::Null;

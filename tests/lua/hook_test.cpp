@@ -46,6 +46,8 @@ TEST(LuaHooks, MistakesFaultWithTheirLine) {
         {"self:send('hit')", "expected an agent"},
         {"self:emit('hitt')", "did you mean 'hit'?"},
         {"self.friend.n = 1", "attempt to index a nil value"},
+        {"self:pop()", "'pop' with nothing pushed"},
+        {"error(setmetatable({}, {__tostring = function() return 'mine' end}))", "mine"},
         {"error({})", "it raised a table"},
         {"math.random(2, 1)", "a range for a random number"},
         {"while true do end", "too many instructions"},

@@ -90,6 +90,20 @@ TEST(LuaHost, EachCallHasItsOwnLimit) {
     EXPECT_EQ(world.faults()[0].agent.row, 2U);
 }
 
+TEST(LuaHost, RandomNumbersDependOnNoOtherAgent) {
+    const auto last_draw = [](std::uint64_t seed, int ticks, bool pausing) {
+        World world({.seed = seed});
+        Population& crowd = *world.add(program("vars: {n: 0}\nhost: {roll: {query: [], returns: float}}\nupdate: n = roll()"));
+        *bind_lua_text(world, {"game.lua", "return {roll = function() return math.random() end}"});
+        *crowd.set_paused(*crowd.spawn(), pausing);
+        const Agent agent = *crowd.spawn();
+        while (ticks-- > 0) *world.tick(1);
+        return *crowd.get(agent, "n");
+    };
+    EXPECT_EQ(last_draw(1, 2, true), last_draw(1, 2, false));
+    EXPECT_NE(last_draw(1, 2, false), last_draw(2, 1, false));
+}
+
 TEST(LuaHost, AHookCallsTheHost) {
     Scripted one(R"(return {vars = {n = 0}, host = {twice = {query = {"float"}, returns = "float"}},
                             update = function(self) self.n = self:twice(self.n + 1) end})");

@@ -34,6 +34,11 @@ TEST(LuaReader, ErrorsPointAtTheirPlace) {
          "test.lua:2:3: error: unknown key 'entr'"},
         {"return {states = {a = {}, b = {}}}", "test.lua:1:9: error: a Lua table has no first key"},
         {"return {transitions = {{when = 'true', to = chase}}}", "test.lua:1:45: error: 'chase' is nil"},
+        {"local h = {} return {transitions = {{after = 1, when = h.seez, pop = true}}}", "'h.seez' is nil"},
+        {"return {enter = {'log 1', missing}}", "'missing' is nil"},
+        {"local function make() return {initial = idle} end return make()", "'idle' is nil"},
+        {"for _ in pairs{[{}] = 1, [{}] = 2} do end", "pairs cannot order keys that are tables"},
+        {"table.move({}, 1, 1 << 40, 2)", "at most 10,000,000"},
         {"return {vars = {a = 1, a = 2}}", "test.lua:1:24: error: the key 'a' is given twice"},
         {"return {vars = {a = 'flaot'}}", "did you mean 'float'"},
         {"return {vars = {'a', b = 1}}", "both keys and items"},
@@ -64,6 +69,13 @@ TEST(LuaReader, BracesInStringsCommentsAndCallsAreLeftAlone) {
     EXPECT_EQ(one.get("n"), 6);
     EXPECT_EQ(one.get<Symbol>("m"), Symbol("\"{"));
     EXPECT_EQ(one.states(), "покой");
+}
+
+TEST(LuaReader, PartsCanBeOptional) {
+    EXPECT_EQ(lua_error(R"(#!/usr/bin/env lua
+        local function state(enter, more) return {enter = enter, update = more.update} end
+        local none = {}
+        return {exit = none.exit or nil, states = {a = state(nil, {update = "log 1"})}})"), "");
 }
 
 TEST(LuaReader, TheFileHasNoWayOut) {

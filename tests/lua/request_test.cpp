@@ -70,6 +70,7 @@ TEST(LuaRequests, AnUninterruptibleStateHoldsUpAllButItsOwn) {
                                        state("rest", {}), state("flee", {})})"));
     one.tick();
     EXPECT_EQ(order(one, "self:transition('flee')"), "");
+    for (int i = 0; i < 300; ++i) ASSERT_EQ(order(one, "self:transition('flee')"), "");
     *one.world.load_bytes(*one.world.save_bytes());
     EXPECT_EQ(order(one, "self:transition('rest')", "own"), "exit swing, enter rest, exit rest, enter flee");
 }
@@ -89,6 +90,10 @@ TEST(LuaRequests, EveryKindOfHookCanAsk) {
 TEST(LuaRequests, MistakesFaultTheAgent) {
     Scripted misspelt(obedient(nested));
     EXPECT_THAT(order(misspelt, "self:transition('atack')"), ::testing::HasSubstr("did you mean 'attack'"));
+    Scripted returning("return {update = function() return 'flee' end}");
+    EXPECT_THAT(returning.tick(), ::testing::HasSubstr("call self:transition"));
+    Scripted popping("return {initial = 'a', states = {b = {}, a = {\nupdate = function(self) self:pop() end}}}");
+    EXPECT_THAT(popping.tick(), ::testing::StartsWith("test.lua:2: error"));
     Scripted endless(
         R"(return {initial = "a", states = {a = {enter = function(self) self:transition("a") end}}})");
     EXPECT_THAT(endless.tick(), ::testing::HasSubstr("has not settled"));
