@@ -16,7 +16,7 @@ constexpr std::array<std::string_view, 3> required_headings{"state", "event", "n
 
 /// In the order of `TableColumn`. Each is between spaces, and has none of its own.
 constexpr auto known_headings = std::to_array<std::string_view>({
-    " state states from fromstate current currentstate source sourcestate ",
+    " state states from fromstate current currentstate presentstate source sourcestate ",
     " event events on trigger input ",
     " next nextstate to tostate newstate target targetstate destination ",
     " when guard guards condition conditions if ",

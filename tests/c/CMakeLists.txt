@@ -21,6 +21,10 @@ formic_add_c_test(c_sentry game/sentry.c C.TheSentryReachesItsTotals ${PROJECT_S
 if(TARGET formic_lua)
     formic_add_c_test(c_lua_test lua_test.c C.LuaBehavioursLoad ${here})
 endif()
+if(TARGET formic_module_5.1)
+    add_test(NAME C.AHostWithAnotherLuaIsRefusedLuaFiles WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+        COMMAND luajit tests/c/foreign_lua_test.lua $<TARGET_FILE:formic_c>)
+endif()
 
 set(page ${PROJECT_SOURCE_DIR}/docs/c-api.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})

@@ -22,6 +22,16 @@ function tests.a_snapshot_rolls_functions_back()
   raises("another world", world.restore, world_of(), snapshot)
 end
 
+function tests.an_agent_is_the_same_key_after_a_rollback()
+  local world, counters = world_of(counter(1))
+  local agent = counters:spawn()
+  local snapshot = world:snapshot()
+  counters:despawn(agent)
+  counters:spawn()
+  world:restore(snapshot)
+  assert(rawequal(counters:agent_at(1), agent))
+end
+
 function tests.a_save_opens_in_another_world()
   local world, counters = world_of(counter(1))
   local path = support.new_path(".снимок")

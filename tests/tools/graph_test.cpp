@@ -180,6 +180,12 @@ states:
     EXPECT_THAT(formic("graph hunter.yaml | dot -Tsvg").err, ::testing::Not(HasSubstr("Warning")));
 }
 
+TEST_F(Graph, LeavesOutWhatLuaMightAskFor) {
+    const Outcome outcome = formic("graph examples/enemy/enemy.lua");
+    EXPECT_THAT(outcome.out, HasSubstr("when dist > 3"));
+    EXPECT_THAT(outcome.out, ::testing::Not(HasSubstr("request")));
+}
+
 TEST_F(Graph, RefusesAScenario) {
     const Outcome outcome = formic("graph examples/ant/colony.yaml");
     EXPECT_EQ(outcome.status, 2);
