@@ -37,9 +37,10 @@ private:
         std::vector<StateIndex> chain;
         for (StateIndex state = tip; state != outer; state = program_.states[state].parent)
             chain.push_back(state);
-        for (auto state = chain.rbegin(); state != chain.rend(); ++state) {
-            found.push_back(shown_index(*state));
-            visit(*state, view);
+        std::reverse(chain.begin(), chain.end());
+        for (const StateIndex state : chain) {
+            found.push_back(shown_index(state));
+            visit(state, view);
         }
         if (!program_.states[tip].parallel) return;
         for (const StateIndex child : program_.children(tip)) descend(tip, child, view, found);

@@ -39,9 +39,9 @@ void Archive::drop_oldest() {
 
 std::shared_ptr<const Volume> Archive::find(std::uint64_t tick) {
     const std::lock_guard lock(mutex_);
-    for (auto volume = volumes_.rbegin(); volume != volumes_.rend(); ++volume) {
-        if ((*volume)->first_tick < tick) return *volume;
-    }
+    const auto found = std::find_if(volumes_.rbegin(), volumes_.rend(),
+                                    [&](const auto& volume) { return volume->first_tick < tick; });
+    if (found != volumes_.rend()) return *found;
     return !volumes_.empty() && volumes_.front()->first_tick == tick ? volumes_.front() : nullptr;
 }
 

@@ -34,16 +34,23 @@ Status Breakpoints::Armed::fit(Lens& lens) {
     return {};
 }
 
+std::vector<bool> Breakpoints::Armed::rows_that_entered(std::span<const TraceEntry> trace) const {
+    if (trace.empty() || !shown.state) return {};
+    const auto is_inside = [&](StateId id) {
+        return crowd->program().contains(state, crowd->front().state_of(id));
+    };
+    std::vector<bool> entered(crowd->storage().rows());
+    for (const TraceEntry& entry : trace) {
+        if (crowd->storage().roster().holds(entry.agent) && is_inside(entry.to) && !is_inside(entry.from))
+            entered[entry.agent.row] = true;
+    }
+    return entered;
+}
+
 Agent Breakpoints::Armed::update(std::span<const TraceEntry> trace) {
     const runtime::ProgramData& program = crowd->program();
     const runtime::Storage& storage = crowd->storage();
-    std::vector<bool> entered(trace.empty() || !shown.state ? 0 : storage.rows());
-    for (const TraceEntry& entry : shown.state ? trace : trace.first(0)) {
-        if (storage.roster().holds(entry.agent) &&
-            program.contains(state, crowd->front().state_of(entry.to)) &&
-            !program.contains(state, crowd->front().state_of(entry.from)))
-            entered[entry.agent.row] = true;
-    }
+    const std::vector<bool> entered = rows_that_entered(trace);
     const StateIndex* const innermost =
         storage.values<StateIndex>(storage.slots().regions + program.states[state].region);
     const auto has_entered = [&](std::uint32_t row) { return !entered.empty() && entered[row]; };

@@ -29,6 +29,8 @@ private:
         std::vector<Agent> holding;  ///< Those for which it held after the latest tick, by row.
 
         Status fit(Lens& lens);
+        /// Empty if there are none.
+        [[nodiscard]] std::vector<bool> rows_that_entered(std::span<const TraceEntry> trace) const;
         /// Gives an agent for which it has begun to hold, or `none`.
         Agent update(std::span<const TraceEntry> trace);
     };

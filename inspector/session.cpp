@@ -63,7 +63,7 @@ Status Session::open_recording(const std::string& path) {
     auto replay = Replay::open(path);
     if (!replay) return replay.error();
     Standing standing{.tick = replay->last_tick(), .first_tick = replay->first_tick()};
-    if (const Status reached = replay->seek(standing.tick); !reached) {
+    if (Status reached = replay->seek(standing.tick); !reached) {
         standing.past_note = fmt::format("It ends early: {}.", reached.error().diagnostics().front().text);
         const auto& difference = replay->difference();
         standing.tick =
@@ -170,7 +170,10 @@ Json Session::history(const Query& query) {
         return journals_[key];
     };
     if (live != nullptr) {
-        for (Moment& moment : live->take_moments()) journal_of(moment.agent).add(std::move(moment));
+        for (Moment& moment : live->take_moments()) {
+            Journal& own = journal_of(moment.agent);
+            own.add(std::move(moment));
+        }
     }
     const std::uint64_t to = std::min(number_in(query, "to").value_or(standing.tick), standing.tick);
     const std::uint64_t from =
