@@ -29,6 +29,12 @@ public:
 
     void visit(StateIndex index, Earlier earlier) {
         const runtime::State& state = program_.states[index];
+        // An agent has settled whenever these are tested, so no immediate transition holds.
+        for (const TransitionIndex transition : state.transitions) {
+            if (program_.transitions[transition].trigger == Trigger::Immediate &&
+                is_dependable(subject_, transition))
+                add({transition, subject_.guard(transition, {index})}, earlier);
+        }
         for (const TransitionIndex transition : state.transitions) {
             const Trigger trigger = program_.transitions[transition].trigger;
             if (trigger != Trigger::Event && trigger != Trigger::Immediate) test(transition, earlier);
@@ -44,8 +50,10 @@ private:
         const Term holds = subject_.guard(index, {transition.source});
         std::vector<Rival> timed;
         Term wins = earlier.none_fires;
-        for (const auto& [rival, takes] : transition.timer ? earlier.timed : std::vector<Rival>()) {
-            timed.push_back({rival, terms_.both(is_due_first(rival, index), takes)});
+        for (const auto& [rival, takes] : earlier.timed) {
+            const Term due = transition.timer ? is_due_first(rival, index) : is_overdue(rival, index, holds);
+            if (due == Terms::no) continue;
+            timed.push_back({rival, terms_.both(due, takes)});
             wins = terms_.both(wins, terms_.negation(timed.back().takes));
         }
         const auto rivals = [&] {
@@ -60,9 +68,14 @@ private:
                                  [&](const Route& route) { return ends_testing(transition, route); }))
             return let_code_run(earlier);
         if (!is_dependable(subject_, index) || (transition.timer && !is_deadline(index))) return;
-        (transition.timer ? earlier.timed : earlier.untimed).push_back({index, holds});
-        if (!transition.timer) earlier.none_fires = terms_.both(earlier.none_fires, terms_.negation(holds));
-        earlier.may_change = earlier.may_change || may_change(holds);
+        add({index, holds}, earlier);
+    }
+
+    void add(const Rival& rival, Earlier& earlier) {
+        const bool is_timed = program_.transitions[rival.transition].timer.has_value();
+        (is_timed ? earlier.timed : earlier.untimed).push_back(rival);
+        if (!is_timed) earlier.none_fires = terms_.both(earlier.none_fires, terms_.negation(rival.takes));
+        earlier.may_change = earlier.may_change || may_change(rival.takes);
     }
 
     [[nodiscard]] bool ends_testing(const Transition& transition, const Route& route) const {
@@ -95,6 +108,19 @@ private:
         return terms_.bits(sooner) || (together && std::ranges::all_of(terms_.leaves(sooner), is_param))
                    ? sooner
                    : Terms::no;
+    }
+
+    /// When the timer has run out, going by the `time_in_state` that the other's condition reads.
+    Term is_overdue(TransitionIndex rival, TransitionIndex other, Term condition) {
+        const StateIndex source = program_.transitions[other].source;
+        const auto clock = program_.states[source].entered;
+        if (!clock || program_.transitions[rival].source != source || !terms_.bits(duration(rival)))
+            return Terms::no;
+        const Term elapsed = subject_.in_any_game.seconds_on(*clock);
+        const std::vector<Term> read = terms_.leaves(condition);
+        return std::ranges::find(read, elapsed) == read.end()
+                   ? Terms::no
+                   : terms_.make(Op::Less, duration(rival), elapsed);
     }
 
     // A shorter timer that is written later loses only when both run out in one tick.

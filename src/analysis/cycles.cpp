@@ -27,7 +27,10 @@ public:
         for (TransitionIndex index = 0; index < program_.transitions.size(); ++index) {
             const Transition& transition = program_.transitions[index];
             const Route& route = transition.routes[0];
-            if (transition.trigger != trigger || route.kind == Route::Kind::Stay) continue;
+            // A state that is always left at once is a way to run code, and no flicker.
+            const bool may_return = transition.trigger == trigger ||
+                                    (transition.trigger == Trigger::Immediate && transition.guard);
+            if (!may_return || route.kind == Route::Kind::Stay) continue;
             (route.targets.empty() ? returning_from_[transition.source] : leading_to_[route.targets[0]])
                 .push_back(index);
         }
@@ -83,10 +86,11 @@ private:
             return program_.transitions[index].routes[0].kind == Route::Kind::To;
         };
         for (const TransitionIndex second : candidates) {
+            const bool is_peer = program_.transitions[second].trigger == trigger_;
             const bool seen_in_reverse =
-                second <= outward.transition && is_plain(second) && is_plain(outward.transition);
+                is_peer && second <= outward.transition && is_plain(second) && is_plain(outward.transition);
             if (seen_in_reverse || !program_.contains(program_.transitions[second].source, outward.to) ||
-                is_tested_alike(outward, second))
+                (is_peer && is_tested_alike(outward, second)))
                 continue;
             const auto back = hop_of(subject_, second, outward.to, true, &outward);
             if (back && back->to == outward.from && examine({outward, *back})) return;
@@ -163,7 +167,7 @@ private:
         Rehearsal rehearsal(subject_, surroundings_, with_rivals);
         std::array<Term, 3> rounds{};
         for (Term& round : rounds) {
-            for (const Hop& hop : cycle) rehearsal.take(hop);
+            rehearsal.go_round(cycle);
             round = rehearsal.take_condition();
             if (round == Terms::no) break;
         }

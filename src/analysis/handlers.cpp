@@ -12,21 +12,6 @@
 namespace formic::analysis {
 namespace {
 
-/// The index of an event, or one of these.
-using Cue = std::int32_t;
-constexpr Cue immediate_cue = -1;
-constexpr Cue done_cue = -2;
-constexpr Cue failed_cue = -3;
-
-std::vector<Cue> cues_of(const Transition& transition) {
-    if (transition.requested) return {};
-    std::vector<Cue> cues(transition.events.begin(), transition.events.end());
-    if (transition.trigger == Trigger::Immediate) cues.push_back(immediate_cue);
-    if (transition.on_done) cues.push_back(done_cue);
-    if (transition.on_failed) cues.push_back(failed_cue);
-    return cues;
-}
-
 Moment moment_of(StateIndex state, Cue cue) {
     return {state, cue >= 0 ? std::optional<std::uint32_t>(cue) : std::nullopt};
 }
@@ -87,9 +72,21 @@ private:
         return cue == immediate_cue || (cue >= 0 && !(keeps_events_ && handlers(source, cue).size() > 1));
     }
 
+    /// The immediate transitions that always hold there. No others count, since a message is handled before
+    /// they are tested on new inputs.
+    [[nodiscard]] std::vector<Rival> unsettling(StateIndex inner) const {
+        std::vector<Rival> rivals;
+        for (StateIndex state = inner; state != no_state; state = program_.states[state].parent) {
+            for (const Handler& other : handlers(state, immediate_cue)) {
+                if (other.takes == Terms::yes) rivals.push_back({other.transition, other.takes});
+            }
+        }
+        return rivals;
+    }
+
     [[nodiscard]] std::vector<Rival> outer_rivals(TransitionIndex index, Cue cue) const {
         const Transition& own = program_.transitions[index];
-        std::vector<Rival> rivals;
+        std::vector<Rival> rivals = cue == immediate_cue ? std::vector<Rival>() : unsettling(own.source);
         for (StateIndex state = own.source; state != no_state; state = program_.states[state].parent) {
             for (const Handler& other : handlers(state, cue)) {
                 const bool forced = program_.transitions[other.transition].force;

@@ -12,6 +12,20 @@ namespace {
 
 using Words = std::vector<std::uint32_t>;
 
+using Reactions = std::vector<std::pair<std::optional<Cue>, TransitionIndex>>;
+
+/// A state's transitions, once for each cue. The written order counts only among those of one cue.
+Reactions reactions_of(const ProgramData& program, const runtime::State& state) {
+    Reactions reactions;
+    for (const TransitionIndex index : state.transitions) {
+        const std::vector<Cue> cues = cues_of(program.transitions[index]);
+        if (cues.empty()) reactions.emplace_back(std::nullopt, index);
+        for (const Cue cue : cues) reactions.emplace_back(cue, index);
+    }
+    std::ranges::sort(reactions);
+    return reactions;
+}
+
 /// All that a state does, except where its transitions lead. Equal expressions have one node.
 class Signature {
 public:
@@ -20,7 +34,10 @@ public:
         for (const runtime::Code* code :
              {&state.enter, &state.update, &state.exit, &state.suspend, &state.resume})
             add_code(*code);
-        for (const TransitionIndex index : state.transitions) add_transition(program.transitions[index]);
+        for (const auto& [cue, index] : reactions_of(program, state)) {
+            add(cue.has_value(), cue.value_or(0));
+            add_transition(program.transitions[index]);
+        }
     }
 
     Words words;
@@ -39,9 +56,7 @@ private:
     }
 
     void add_transition(const Transition& transition) {
-        add(transition.trigger, transition.on_done, transition.on_failed, transition.force,
-            transition.routes.size());
-        add_list(transition.events);
+        add(transition.trigger, transition.force, transition.routes.size());
         add_value(transition.timer ? &transition.timer->seconds : nullptr);
         add_value(transition.guard ? &*transition.guard : nullptr);
         add_value(transition.choice ? &*transition.choice : nullptr);
@@ -105,12 +120,12 @@ public:
         for (const Node& node : program_.nodes) {
             if (node.op == Op::InState) named.insert(node.index);
         }
-        for (const Transition& transition : program_.transitions) {
-            for (const Route& route : transition.routes) {
-                if (route.kind == Route::Kind::Push) named.insert(route.targets[0]);
-                for (const StateIndex target : route.targets) {
-                    targets_[transition.source].push_back(target);
-                    sources_[target].push_back(transition.source);
+        for (StateIndex state = root_state; state < program_.states_end(); ++state) {
+            for (const auto& reaction : reactions_of(program_, program_.states[state])) {
+                for (const Route& route : program_.transitions[reaction.second].routes) {
+                    if (route.kind == Route::Kind::Push) named.insert(route.targets[0]);
+                    std::ranges::copy(route.targets, std::back_inserter(targets_[state]));
+                    for (const StateIndex target : route.targets) sources_[target].push_back(state);
                 }
             }
         }
@@ -204,7 +219,7 @@ private:
 
     Subject& subject_;
     const ProgramData& program_;
-    std::vector<std::vector<StateIndex>> targets_;  ///< By source, in written order.
+    std::vector<std::vector<StateIndex>> targets_;  ///< By source, in the order of its reactions.
     std::vector<std::vector<StateIndex>> sources_;
     std::vector<std::uint32_t> class_of_;
     std::vector<std::set<StateIndex>> classes_;

@@ -79,16 +79,20 @@ public:
     void note() {
         for (StateIndex index = root_state; index < program_.states_end(); ++index) {
             const runtime::State& state = program_.states[index];
-            if (!program_.is_leaf(index) || !subject_.reachable[index] || state.ending != Ending::None)
-                continue;
-            if (can_leave(index) || !takes_turns(index)) {
+            if (!program_.is_leaf(index) || !subject_.reachable[index]) continue;
+            const bool is_final = state.ending != Ending::None;
+            if (can_leave(index) || !takes_turns(index) || (is_final && !ends_unheeded(index))) {
                 subject_.clear(FindingKind::DeadEnd, state.where);
                 continue;
             }
             subject_.notes.push_back(
                 {FindingKind::DeadEnd,
                  state.where,
-                 fmt::format("nothing can lead out of {}, and it is not final", subject_.name(index)),
+                 is_final
+                     ? fmt::format(
+                           "{} ends {}, but nothing leads on from there, and the agent does not finish",
+                           subject_.name(index), subject_.name(state.parent))
+                     : fmt::format("nothing can lead out of {}, and it is not final", subject_.name(index)),
                  {index}});
         }
     }
@@ -135,6 +139,16 @@ private:
             if (std::ranges::any_of(exits_[state], leads_out)) return true;
         }
         return false;
+    }
+
+    /// A region or a tree's machine may well rest at its end, and so may a file that was written for others.
+    [[nodiscard]] bool ends_unheeded(StateIndex leaf) const {
+        const StateIndex parent = program_.states[leaf].parent;
+        for (StateIndex state = parent; state != no_state; state = program_.states[state].parent) {
+            if (program_.states[state].parallel || program_.states[state].tree) return false;
+        }
+        return parent != root_state && !awaits_ending(program_, program_.states[parent]) &&
+               subject_.is_in_own_file(program_.states[leaf].where);
     }
 
     /// A state that is always active is not meant to be left.

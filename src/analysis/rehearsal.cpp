@@ -4,15 +4,6 @@
 #include <bit>
 
 namespace formic::analysis {
-namespace {
-
-bool awaits_ending(const ProgramData& program, const runtime::State& state) {
-    return std::ranges::any_of(state.transitions, [&](TransitionIndex index) {
-        return program.transitions[index].on_done || program.transitions[index].on_failed;
-    });
-}
-
-}  // namespace
 
 const Surroundings::Activity& Surroundings::of_region(StateIndex region) {
     const auto [entry, is_new] = by_region_.try_emplace(region);
@@ -70,7 +61,17 @@ void Rehearsal::take(const Hop& hop) {
     }
     move(hop);
     forget(around.code);
-    if (ticks) end_tick(hop);
+}
+
+// An immediate transition that follows a `when` is taken in the same tick.
+void Rehearsal::go_round(const std::vector<Hop>& cycle) {
+    const auto ticks = [&](const Hop& hop) {
+        return subject_->program.transitions[hop.transition].trigger == Trigger::When;
+    };
+    for (std::size_t i = 0; i < cycle.size(); ++i) {
+        take(cycle[i]);
+        if (ticks(cycle[(i + 1) % cycle.size()])) end_tick(cycle[i]);
+    }
 }
 
 void Rehearsal::require(TransitionIndex index, StateIndex active, bool holds) {

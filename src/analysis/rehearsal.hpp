@@ -36,8 +36,10 @@ public:
     Rehearsal(Subject& subject, Surroundings& surroundings, bool with_rivals)
         : subject_(&subject), surroundings_(&surroundings), with_rivals_(with_rivals) {}
 
-    /// A whole tick for a `when`, or one step of settling for an immediate transition.
+    /// The start of a tick for a `when`, or one step of settling for an immediate transition.
     void take(const Hop& hop);
+    /// Each of the hops, and the rest of their ticks.
+    void go_round(const std::vector<Hop>& cycle);
     /// What it takes for the hops since the last call to happen.
     Term take_condition() { return std::exchange(condition_, Terms::yes); }
     [[nodiscard]] Term condition() const { return condition_; }

@@ -41,6 +41,20 @@ std::string ranges_in(const Terms& terms, Term condition) {
     return ranges.empty() ? "" : ", with " + in_words(ranges);
 }
 
+bool fails_at_defaults(Subject& subject, Term condition) {
+    const Term narrowed = with_default_thresholds(subject.terms, condition);
+    return narrowed != condition && subject.solver.ask(narrowed).verdict == Verdict::Impossible;
+}
+
+void add_defaults(const Terms& terms, Term condition, std::vector<Example>& examples) {
+    for (const Term leaf : terms.leaves(condition)) {
+        const Quantity& param = terms.quantity(leaf);
+        if (is_plain_threshold(param) &&
+            std::ranges::find(examples, param.name, &Example::name) == examples.end())
+            examples.push_back(example_of(param.name, param.initial, param.role));
+    }
+}
+
 class Shadow {
 public:
     Shadow(Subject& subject, const Contest& contest, bool at_defaults)
@@ -66,13 +80,7 @@ public:
             "{} never fires{}: {} always come{} first", subject_.describe(contest_.transition),
             at_defaults_ ? " with the params' defaults" : "", in_words(names), names.size() == 1 ? "s" : "");
         note.examples = subject_.examples(ask(contest_.holds));
-        for (const Term leaf : at_defaults_ ? terms_.leaves(involved) : std::vector<Term>()) {
-            const Quantity& param = terms_.quantity(leaf);
-            const bool shown =
-                std::ranges::find(note.examples, param.name, &Example::name) != note.examples.end();
-            if (is_plain_threshold(param) && !shown)
-                note.examples.push_back(example_of(param.name, param.initial, param.role));
-        }
+        if (at_defaults_) add_defaults(terms_, involved, note.examples);
         subject_.notes.push_back(std::move(note));
     }
 
@@ -110,15 +118,19 @@ private:
 
 bool judge_condition(Subject& subject, Term condition, Note note) {
     const Verdict verdict = subject.solver.ask(condition).verdict;
-    if (verdict == Verdict::Possible) {
+    const bool at_defaults = verdict == Verdict::Possible;
+    if (at_defaults && !fails_at_defaults(subject, condition)) {
         subject.clear(FindingKind::Never, note.where);
         return true;
     }
-    for (const TransitionIndex transition : note.transitions) subject.live[transition] = is_open(verdict);
+    for (const TransitionIndex transition : note.transitions)
+        subject.live[transition] = verdict != Verdict::Impossible;
+    if (at_defaults) add_defaults(subject.terms, condition, note.examples);
     note.unknown = is_open(verdict);
-    note.text = note.unknown
-                    ? fmt::format("it is unknown whether {} can hold", note.text)
-                    : fmt::format("{} can never hold{}", note.text, ranges_in(subject.terms, condition));
+    note.text = note.unknown ? fmt::format("it is unknown whether {} can hold", note.text)
+                             : fmt::format("{} can never hold{}{}", note.text,
+                                           at_defaults ? " with the params' defaults" : "",
+                                           ranges_in(subject.terms, condition));
     subject.notes.push_back(std::move(note));
     return false;
 }
@@ -136,13 +148,8 @@ bool judge(Subject& subject, const Contest& contest) {
         subject.notes.push_back(std::move(note));
         return false;
     }
-    const auto fails_at_defaults = [&](Term term) {
-        const Term narrowed = with_default_thresholds(subject.terms, term);
-        return narrowed != term && subject.solver.ask(narrowed).verdict == Verdict::Impossible;
-    };
     subject.live[index] = verdict == Verdict::Possible;
-    if (subject.live[index] && (contest.wins == contest.holds || !fails_at_defaults(contest.wins) ||
-                                fails_at_defaults(contest.holds))) {
+    if (subject.live[index] && (contest.wins == contest.holds || !fails_at_defaults(subject, contest.wins))) {
         subject.clear(FindingKind::Shadowed, transition.where);
         return true;
     }

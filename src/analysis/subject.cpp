@@ -21,6 +21,21 @@ std::optional<model::Behavior> model_of(const runtime::Origin& origin) {
 
 }  // namespace
 
+std::vector<Cue> cues_of(const Transition& transition) {
+    if (transition.requested) return {};
+    std::vector<Cue> cues(transition.events.begin(), transition.events.end());
+    if (transition.trigger == Trigger::Immediate) cues.push_back(immediate_cue);
+    if (transition.on_done) cues.push_back(done_cue);
+    if (transition.on_failed) cues.push_back(failed_cue);
+    return cues;
+}
+
+bool awaits_ending(const ProgramData& program, const runtime::State& state) {
+    return std::ranges::any_of(state.transitions, [&](TransitionIndex index) {
+        return program.transitions[index].on_done || program.transitions[index].on_failed;
+    });
+}
+
 bool is_transparent(const ProgramData& program) {
     return !program.script;
 }

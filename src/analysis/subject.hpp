@@ -20,6 +20,18 @@ using runtime::Transition;
 using Trigger = Transition::Trigger;
 using TransitionIndex = std::uint32_t;
 
+/// The index of an event, or one of these.
+using Cue = std::int32_t;
+constexpr Cue immediate_cue = -1;
+constexpr Cue done_cue = -2;
+constexpr Cue failed_cue = -3;
+
+/// None for a transition that is tested in every tick, or that a script requests.
+std::vector<Cue> cues_of(const Transition& transition);
+
+/// Whether it has a transition for `done` or `failed`.
+bool awaits_ending(const ProgramData& program, const runtime::State& state);
+
 /// Whether the program shows all that its agents can do. Only then can it be said that nothing reaches,
 /// leaves, reads or handles something.
 bool is_transparent(const ProgramData& program);

@@ -102,8 +102,12 @@ Term Symbolic::load(const Memory::Place& place, const Memory& memory) {
     const auto [op, index, word] = place;
     if (op == Op::Variable) return read_variable(index, word);
     if (op == Op::Local) return Terms::no;  // No code reads a local that it has not set.
+    return seconds_on(index);
+}
+
+Term Symbolic::seconds_on(std::uint32_t clock) {
     return terms_.word_of(
-        declare(fmt::format("clock {}", index), {.name = "time_in_state", .source = Source::Time, .min = 0}));
+        declare(fmt::format("clock {}", clock), {.name = "time_in_state", .source = Source::Time, .min = 0}));
 }
 
 Term Symbolic::read_variable(std::uint32_t index, std::uint32_t word) {

@@ -50,6 +50,8 @@ public:
     void forget(const Footprint& code, Memory& memory);
     /// A value that nothing else is known to equal.
     Term anything(Type type);
+    /// The `time_in_state` of the state that has this clock.
+    Term seconds_on(std::uint32_t clock);
 
 private:
     class Evaluation;

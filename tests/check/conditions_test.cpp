@@ -93,6 +93,39 @@ TEST(Never, CoversTreesEventsAndEndings) {
                               {{"final: true", "final: failure"}, {"failed", "done"}}});
 }
 
+TEST(Never, WithThresholdsAtTheirDefaults) {
+    const SeededBug bug{
+        Never,
+        "params: {far: 5, near: 20}\ninputs: {dist: 100}\n"
+        "states: {idle: {transitions: [{when: dist > near and dist < far, to: shoot}]}, shoot: }",
+        "idle",
+        {{"far: 5", "far: 25"}, {"far: 5", "far: {default: 5, max: 30}"}}};
+    expect_found_until_cured(bug);
+    EXPECT_EQ(summary(findings_in(bug.yaml), Unreachable), "");
+}
+
+TEST(Shadowed, ByAnImmediateTransition) {
+    const auto before_immediate = [](const std::string& transition, const std::string& condition) {
+        return "inputs: {x: 0}\nevents: {go: }\nstates: {a: {transitions: [{" + transition +
+               ", to: b}, {immediate: true, when: " + condition + ", to: c}]}, b: , c: }";
+    };
+    expect_found_until_cured(
+        {Shadowed,
+         before_immediate("when: x < 5", "x < 20"),
+         "a",
+         {{"x < 20", "x < 4"}, {"to: c", "to: c, once: true"}, {"when: x < 5", "on: go"}}});
+    expect_found_until_cured(
+        {Shadowed, before_immediate("on: go", "true"), "a", {{"when: true", "when: x < 1"}}});
+}
+
+TEST(Shadowed, ByATimerThatEndsTheStateSooner) {
+    expect_found_until_cured(
+        {Shadowed,
+         "states: {a: {transitions: [{after: 1s, to: b}, {when: time_in_state > 5, to: b}]}, b: }",
+         "a",
+         {{"> 5", "> 0.9"}, {"1s, to", "1s, push"}}});
+}
+
 TEST(Shadowed, ByAnEarlierCondition) {
     expect_found_until_cured({Shadowed,
                               R"(

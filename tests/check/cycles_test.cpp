@@ -42,6 +42,18 @@ TEST(Flicker, NeedsBothConditionsToLast) {
           {"states:", "transitions: [{when: dist < near + tired, to: rest}]\nstates:"}}});
 }
 
+TEST(Flicker, MayComeBackWithinTheTick) {
+    expect_found_until_cured({Flicker,
+                              R"(
+inputs: {dist: 100}
+states:
+  idle: {transitions: [{when: dist < 10, to: chase}]}
+  chase: {transitions: [{immediate: true, when: dist > 5, to: idle}]}
+)",
+                              "idle chase",
+                              {{"> 5", "> 10"}, {"when: dist > 5, ", ""}}});
+}
+
 TEST(Flicker, HasAnExampleThatFlickers) {
     const std::vector<Finding> findings = findings_in(dithering);
     const auto flicker = std::ranges::find(findings, Flicker, &Finding::kind);

@@ -48,6 +48,20 @@ states:
               "");
 }
 
+TEST(DeadEnd, IsAnEndThatNothingFollows) {
+    expect_found_until_cured({DeadEnd,
+                              R"(
+events: {go: }
+states:
+  idle: {on: {go: errand}}
+  errand: {states: {walk: {on: {go: there}}, there: {final: true}}}
+)",
+                              "errand.there",
+                              {{"errand: {", "errand: {on: {done: idle}, "},
+                               {"errand: {", "errand: {on: {done: {do: log 1}}, "},
+                               {"states:", "parallel: true\nstates:"}}});
+}
+
 TEST(DeadEnd, IsALeafWithNoWayOut) {
     expect_found_until_cured({DeadEnd,
                               R"(
@@ -202,6 +216,27 @@ states:
     EXPECT_EQ(summary(findings_in("events: {go: }\nstates: {red: {on: {go: green}}, green: {on: {go: red}}}"),
                       Mergeable),
               "");
+}
+
+TEST(Mergeable, TheOrderOfOtherEventsDoesNotCount) {
+    const std::string head =
+        "events: {x: , y: }\ninputs: {n: 0}\nstates:\n  fork: {on: {x: a, y: b}}\n  end:\n";
+    expect_found_until_cured({Mergeable,
+                              head + "  a: {on: {x: fork, y: end}}\n  b: {on: {y: end, x: fork}}",
+                              "a b",
+                              {{"y: end, x: fork", "y: fork, x: end"}}});
+    expect_found_until_cured(
+        {Mergeable,
+         head + "  a: {on: {x: end, y: end}}\n  b: {transitions: [{on: [y, x], to: end}]}",
+         "a b",
+         {{"[y, x]", "y"}}});
+    const std::string low = "{when: n < 5, to: end}";
+    const std::string high = "{when: n > 1, to: fork}";
+    expect_found_until_cured(
+        {Mergeable,
+         head + "  a: {on: {x: [" + low + ", " + high + "]}}\n  b: {on: {x: [" + low + ", " + high + "]}}",
+         "a b",
+         {{low + ", " + high, high + ", " + low}}});
 }
 
 TEST(Check, TakesThousandsOfStates) {
