@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/diagnostics.hpp"
 #include "bridge/evidence.hpp"
@@ -41,8 +41,17 @@ std::string in_brief(const ActionTable& table, const Actions& actions) {
                        table.name_of({actions.end() - at_each_end, actions.end()}));
 }
 
-std::vector<std::string> limits_of_proof(const Flat& flat) {
+std::vector<std::string> limits_of_proof(const Flat& flat, const std::optional<Witness>& of_states) {
     std::vector<std::string> notes;
+    if (const auto apart = of_states ? leaves_apart(flat, of_states->states) : std::nullopt) {
+        notes.push_back(
+            fmt::format("Only actions are compared. A host that reads states can tell them apart: after "
+                        "'{}', {} is in '{}' and {} in '{}'.",
+                        fmt::join(word_of(flat, *of_states), "', '"), flat.machines[0].source.path,
+                        (*apart)[0], flat.machines[1].source.path, (*apart)[1]));
+    } else if (flat.outputs.size() == 1) {
+        notes.emplace_back("Only actions are compared, and neither ever runs one.");
+    }
     for (const Machine& machine : flat.machines) {
         for (const std::string& event : flat.alphabet.events) {
             if (!machine.source.catalogue.match_event(event)) {
@@ -78,16 +87,18 @@ Result<Comparison> compare(const std::string& a, const std::string& b, const std
                            const Budget& budget) {
     const Result<Flat> flat = flatten_drafts({formats::read_draft(a), formats::read_draft(b)}, budget);
     if (!flat) return flat.error();
-    const Result<std::vector<Witness>> witnesses = find_witnesses(*flat, most_witnesses_tried, budget.search);
-    if (!witnesses) return witnesses.error();
+    const Result<Witnesses> found = find_witnesses(*flat, most_witnesses_tried, budget.search);
+    if (!found) return found.error();
+    const std::vector<Witness>& witnesses = found->of_actions;
     Comparison comparison{.notes = flat->notes};
-    if (witnesses->empty()) {
-        for (std::string& note : limits_of_proof(*flat)) comparison.notes.push_back(std::move(note));
+    if (witnesses.empty()) {
+        for (std::string& note : limits_of_proof(*flat, found->of_states))
+            comparison.notes.push_back(std::move(note));
         return comparison;
     }
 
-    const std::optional<Evidence> evidence = find_evidence(*flat, *witnesses, scenario_path);
-    const Witness& witness = evidence ? *evidence->witness : witnesses->front();
+    const std::optional<Evidence> evidence = find_evidence(*flat, witnesses, scenario_path);
+    const Witness& witness = evidence ? *evidence->witness : witnesses.front();
     comparison.verdict = evidence ? Comparison::Verdict::Different : Comparison::Verdict::Unproven;
     comparison.witness = word_of(*flat, witness);
     comparison.actions_of_a = in_brief(flat->actions, witness.actions[0]);
@@ -97,17 +108,13 @@ Result<Comparison> compare(const std::string& a, const std::string& b, const std
         comparison.notes.push_back(evidence->note);
         return comparison;
     }
-    const auto has_values = [&](Letter letter) {
-        return flat->alphabet.combinations[letter.combination].shown;
-    };
-    comparison.notes.emplace_back(has_values({.combination = witness.start}) &&
-                                          std::all_of(witness.word.begin(), witness.word.end(), has_values)
-                                      ? "No scenario was found that shows this. The actions may differ only "
-                                        "in how they are written, or in "
-                                        "what a scenario cannot see, such as the arguments of a host action."
-                                      : "No scenario was found that shows this. The solver could neither "
-                                        "rule out these conditions nor find "
-                                        "values for them.");
+    comparison.notes.emplace_back(
+        has_values(*flat, witness) ? "No scenario was found that shows this. The actions may differ only "
+                                     "in how they are written, or in "
+                                     "what a scenario cannot see, such as what is computed for a host action."
+                                   : "No scenario was found that shows this. The solver could neither "
+                                     "rule out these conditions nor find "
+                                     "values for them.");
     return comparison;
 }
 
@@ -123,9 +130,8 @@ Result<Rewritten> rewrite_minimal(const std::string& path, const std::string& ne
     const std::string text = formats::write_yaml(*minimal);
     const std::string name = path + ".minimal.yaml";
     const Result<Flat> both = flatten_drafts({original, formats::read_draft(SourceText{name, text})}, budget);
-    const Result<std::vector<Witness>> witnesses =
-        both ? find_witnesses(*both, 1, budget.search) : both.error();
-    if (!witnesses || !witnesses->empty()) {
+    const Result<Witnesses> witnesses = both ? find_witnesses(*both, 1, budget.search) : both.error();
+    if (!witnesses || !witnesses->of_actions.empty()) {
         return error_at(
             minimal->name.where,
             fmt::format("the minimal machine is not written back, since it could not be proven to run "

@@ -30,7 +30,7 @@ Result<std::vector<automata::Automaton>> flatten(std::span<const std::string> pa
 struct Comparison {
     enum class Verdict : std::uint8_t {
         Equivalent,
-        Different,  ///< `scenario` has been run with both, and shows it.
+        Different,  ///< `scenario` shows it, or leads to calls of the host that are sure to differ.
         Unproven,   ///< Their actions differ, but no scenario was found that shows it.
     };
 

@@ -1,5 +1,6 @@
 #include "bridge/evidence.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include <fmt/core.h>
@@ -122,6 +123,41 @@ std::vector<std::array<Fact, 2>> disagreements(const std::array<Outcome, 2>& out
     return found;
 }
 
+/// Whether the host is sure to get other calls from the two, or the same in another order.
+bool calls_differ(const Flat& flat, const Witness& witness) {
+    std::array<Actions, 2> calls;
+    std::array<Actions, 2> others;  // These may make any calls.
+    for (std::size_t side = 0; side < 2; ++side) {
+        for (const ActionId id : witness.actions[side]) {
+            const Meaning& meaning = flat.actions[id].meaning;
+            if (meaning.cancels) return false;  // The witness may have only a part of the tick's actions.
+            if (meaning.opaque) (meaning.is_fixed_call ? calls : others)[side].push_back(id);
+        }
+    }
+    return calls[0] != calls[1] && others[0] == others[1] && has_values(flat, witness);
+}
+
+/// The plainest come first. One stops as each delayed message arrives, to tell it from a later one.
+std::vector<Staging> stagings_of(const Flat& flat, const Witness& witness) {
+    constexpr float usual_wait = 10;
+    constexpr float longest_wait = 600;
+    constexpr std::size_t most_waits = 4;
+    std::set<float> waits;
+    for (const Actions& actions : witness.actions) {
+        for (const ActionId id : actions) {
+            const float delay = flat.actions[id].meaning.delay.value_or(0);
+            if (delay > 0 && delay <= longest_wait && waits.size() < most_waits) waits.insert(delay);
+        }
+    }
+    for (const Machine& machine : flat.machines) {
+        if (std::ranges::any_of(machine.source.catalogue.effects, &runtime::Effect::is_message))
+            waits.insert(usual_wait);
+    }
+    std::vector<Staging> stagings{{flat, witness}, {flat, witness, true}};
+    for (const float wait : waits) stagings.push_back({flat, witness, true, wait});
+    return stagings;
+}
+
 class Trial {
 public:
     Trial(const Flat& flat, const std::string& scenario_path)
@@ -134,17 +170,7 @@ public:
         const std::optional<Outcome> second = contenders_[1].observe(staging);
         if (!first || !second) return std::nullopt;
         for (const std::array<Fact, 2>& facts : disagreements({*first, *second})) {
-            for (const std::size_t side : {1, 0}) {
-                const Contender& failing = contenders_[side];
-                const std::vector expected{facts[1 - side]};
-                const std::optional<Outcome> outcome = failing.run(staging, expected);
-                if (!outcome || outcome->failures == 0) continue;
-                return Evidence{
-                    &staging.witness, failing.text(staging, expected, scenario_path_),
-                    fmt::format("The scenario fails with {}: {} is {}, and with {} it is {}.", failing.path(),
-                                facts[0].subject(), scenario::to_text(facts[side].value),
-                                contenders_[1 - side].path(), scenario::to_text(expected[0].value))};
-            }
+            if (std::optional<Evidence> evidence = failing_on(staging, facts)) return evidence;
         }
         if (!printed && first->printed_lines != second->printed_lines) {
             printed = {
@@ -156,9 +182,39 @@ public:
         return std::nullopt;
     }
 
+    /// For a witness whose calls differ. No step can expect their arguments, but the states may differ too.
+    [[nodiscard]] std::optional<Evidence> attempt_states(const Staging& staging) const {
+        const auto apart = leaves_apart(staging.flat, staging.witness.states);
+        if (!apart) return std::nullopt;
+        return failing_on(staging, {Fact{Fact::Kind::State, "in", (*apart)[0]},
+                                    Fact{Fact::Kind::State, "in", (*apart)[1]}});
+    }
+
+    [[nodiscard]] Evidence leading_to_calls(const Staging& staging) const {
+        return {&staging.witness, contenders_[1].text(staging, {}, scenario_path_),
+                "The scenario leads to these calls of the host, but no step can expect their arguments or "
+                "order."};
+    }
+
     std::optional<Evidence> printed;
 
 private:
+    [[nodiscard]] std::optional<Evidence> failing_on(const Staging& staging,
+                                                     const std::array<Fact, 2>& facts) const {
+        for (const std::size_t side : {1, 0}) {
+            const Contender& failing = contenders_[side];
+            const std::vector expected{facts[1 - side]};
+            const std::optional<Outcome> outcome = failing.run(staging, expected);
+            if (!outcome || outcome->failures == 0) continue;
+            return Evidence{
+                &staging.witness, failing.text(staging, expected, scenario_path_),
+                fmt::format("The scenario fails with {}: {} is {}, and with {} it is {}.", failing.path(),
+                            facts[0].subject(), scenario::to_text(facts[side].value),
+                            contenders_[1 - side].path(), scenario::to_text(expected[0].value))};
+        }
+        return std::nullopt;
+    }
+
     std::array<Contender, 2> contenders_;
     const std::string& scenario_path_;
 };
@@ -172,12 +228,16 @@ std::optional<Evidence> find_evidence(const Flat& flat, std::span<const Witness>
         if (std::error_code unknown; !fs::is_regular_file(machine.source.path, unknown)) return std::nullopt;
     }
     Trial trial(flat, scenario_path);
+    const Witness* calling = nullptr;
     for (const Witness& witness : witnesses) {
-        for (const bool stirred : {false, true}) {
-            if (std::optional<Evidence> evidence = trial.attempt({flat, witness, stirred})) return evidence;
+        for (const Staging& staging : stagings_of(flat, witness)) {
+            if (std::optional<Evidence> evidence = trial.attempt(staging)) return evidence;
         }
+        if (!calls_differ(flat, witness)) continue;
+        if (std::optional<Evidence> evidence = trial.attempt_states({flat, witness})) return evidence;
+        if (calling == nullptr) calling = &witness;
     }
-    return trial.printed;
+    return trial.printed || calling == nullptr ? trial.printed : trial.leading_to_calls({flat, *calling});
 }
 
 }  // namespace formic::bridge

@@ -4,7 +4,7 @@
 #include <memory>
 #include <unordered_map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <formic/world.hpp>
 
 #include "base/diagnostics.hpp"
@@ -118,6 +118,8 @@ private:
         if (!agents) return agents.error();
         agents_ = std::move(*agents);
         done_.resize(agents_.size());
+        for (StateIndex state = runtime::root_state + 1; state < program_.states_end(); ++state)
+            machine_.paths.insert(program_.path(state));
         for (std::size_t i = 0; i < machine_.conditions.size(); ++i)
             conditions_.push_back(*population_.column<bool>(skeleton::condition(i)));
         for (const std::string& name : alphabet_.events) {
@@ -216,7 +218,7 @@ private:
             steps += steps_for_a_move + key.size() + conditions_.size();
             const auto [state, is_new] = states_.try_emplace(std::move(key), machine_.names.size());
             if (is_new) {
-                machine_.names.push_back(unique_name(name_for(agent), names_));
+                add_state_of(agent);
                 frontier_.push_back({here, letter, way.length + 1});
             }
             (way.from ? machine_.moves : machine_.starts).push_back({state->second, output->second});
@@ -224,13 +226,17 @@ private:
         return spend(steps + std::exchange(action_steps_, 0));
     }
 
-    [[nodiscard]] std::string name_for(Agent agent) const {
-        if (population_.status(agent) == AgentStatus::Faulted) return "faulted";
-        std::string name;
-        for (const StateId leaf : population_.active_states(agent))
-            name += (name.empty() ? "" : "+") + population_.path(leaf);
+    void add_state_of(Agent agent) {
+        const bool faulted = population_.status(agent) == AgentStatus::Faulted;
+        std::vector<std::string>& leaves = machine_.leaves.emplace_back();
+        if (!faulted) {
+            for (const StateId leaf : population_.active_states(agent))
+                leaves.emplace_back(population_.path(leaf));
+        }
+        std::string name = fmt::format("{}", fmt::join(leaves, "+"));
         std::replace(name.begin(), name.end(), '.', '_');
-        return name.empty() ? "root" : name;
+        if (name.empty()) name = faulted ? "faulted" : "root";
+        machine_.names.push_back(unique_name(name, names_));
     }
 
     Flat& flat_;

@@ -231,6 +231,23 @@ automata::Automaton to_automaton(const Flat& flat, const Machine& machine) {
     return automaton;
 }
 
+std::optional<std::array<std::string, 2>> leaves_apart(const Flat& flat, std::array<Index, 2> states) {
+    std::array<std::string, 2> apart;
+    for (std::size_t side = 0; side < 2; ++side) {
+        const Machine& other = flat.machines[1 - side];
+        const std::vector<std::string>& theirs = other.leaves[states[1 - side]];
+        for (const std::string& leaf : flat.machines[side].leaves[states[side]]) {
+            const auto is_in_it = [&](const std::string& path) {
+                return (path + '.').starts_with(leaf + '.');
+            };
+            if (other.paths.contains(leaf) && std::none_of(theirs.begin(), theirs.end(), is_in_it))
+                apart[side] = leaf;
+        }
+        if (apart[side].empty()) return std::nullopt;
+    }
+    return apart;
+}
+
 std::string unique_name(const std::string& name, std::set<std::string>& taken) {
     if (taken.insert(name).second) return name;
     // Doubling, then halving, finds a free number quickly among thousands of like names.

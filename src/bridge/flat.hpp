@@ -1,6 +1,7 @@
 // Behaviours that have been flattened together.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -56,10 +57,12 @@ struct Machine {
     std::vector<Meaning> actions;   ///< For each of the source's.
     Actions first_values;           ///< They stand for the vars that start otherwise than in the others.
 
-    std::vector<std::string> names;   ///< Of each state. They differ.
-    std::vector<Move> starts;         ///< For each combination at spawning.
-    std::vector<Move> moves;          ///< By state, then by letter.
-    std::optional<Diagnostic> fault;  ///< The first that was met.
+    std::vector<std::string> names;                ///< Of each state. They differ.
+    std::vector<std::vector<std::string>> leaves;  ///< Of each state: the paths of those that are active.
+    std::set<std::string> paths;                   ///< Of all the behaviour's own states.
+    std::vector<Move> starts;                      ///< For each combination at spawning.
+    std::vector<Move> moves;                       ///< By state, then by letter.
+    std::optional<Diagnostic> fault;               ///< The first that was met.
 
     [[nodiscard]] bool start_varies() const;
 };
@@ -95,6 +98,10 @@ Result<Flat> flatten_drafts(std::vector<formats::Draft> drafts, const Budget& bu
 Status explore(Flat& flat, const automata::Budget& budget);
 /// Its first states are those of the machine.
 automata::Automaton to_automaton(const Flat& flat, const Machine& machine);
+
+/// With the two machines in those states: an active leaf of each that the other behaviour has too, and is not
+/// in.
+std::optional<std::array<std::string, 2>> leaves_apart(const Flat& flat, std::array<Index, 2> states);
 
 /// Adds a number to the name if it is taken.
 std::string unique_name(const std::string& name, std::set<std::string>& taken);

@@ -1,6 +1,7 @@
 #include "bridge/meanings.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <unordered_map>
 
 #include <fmt/format.h>
@@ -45,6 +46,12 @@ public:
             add_nodes({holder.guard->value});
         }
         add(holder.actions);
+        const auto* const call =
+            holder.actions.size() == 1 ? std::get_if<runtime::CallHost>(&holder.actions[0].action) : nullptr;
+        meaning_.is_fixed_call = call != nullptr && call->callee == runtime::CallHost::Callee::Host &&
+                                 std::all_of(call->arguments.begin(), call->arguments.end(), [&](NodeId id) {
+                                     return program_.nodes[id].op == Op::Constant;
+                                 });
         return std::move(meaning_);
     }
 
@@ -138,6 +145,8 @@ private:
                                     behavior_key(effect.behavior), effect.label.id, effect.delayed);
         meaning_.cancels = meaning_.cancels || effect.kind == runtime::Effect::Kind::Cancel;
         meaning_.writes.insert("the order of effects");
+        if (effect.delayed && program_.nodes[post.arguments.back()].op == Op::Constant)
+            meaning_.delay = std::bit_cast<float>(program_.nodes[post.arguments.back()].index);
         add_nodes(post.arguments);
     }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -17,6 +18,9 @@ struct Meaning {
     std::set<std::string> writes;
     bool opaque = false;   ///< It may read and write anything, as a call of the host does.
     bool cancels = false;  ///< So it decides which messages the rest of the tick brings.
+    bool is_fixed_call =
+        false;  ///< It is one call of the host with constants, so another key is another call.
+    std::optional<float> delay;  ///< That of a message that it sends, if that is a constant.
 };
 
 /// Keys can be compared if they came from one of these.

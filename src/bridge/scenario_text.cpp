@@ -80,13 +80,7 @@ public:
             write_tick({first, end}, end == word.end());
             first = end;
         }
-        const auto is_message = [](const runtime::Effect& effect) { return effect.is_message(); };
-        const auto sends = [&](const Machine& any) {
-            const std::vector<runtime::Effect>& effects = any.source.catalogue.effects;
-            return std::any_of(effects.begin(), effects.end(), is_message);
-        };
-        if (staging_.stirred && std::any_of(both.begin(), both.end(), sends))
-            write_step([&] { write_entry("wait", "10s"); });
+        if (staging_.wait > 0) write_step([&] { write_entry("wait", fmt::format("{}s", staging_.wait)); });
         for (const Fact& fact : expected) write_step([&] { write_expectation(fact); });
         write_step([&] { write_entry("print", subject_agent); });
         out_.end_list();
@@ -217,7 +211,7 @@ private:
     void write_expectation(const Fact& fact) {
         out_.text("expect");
         out_.begin_map(Layout::OneLine);
-        if (fact.kind == Fact::Kind::Status || fact.kind == Fact::Kind::Var) {
+        if (fact.kind <= Fact::Kind::Var) {
             write_table(subject_agent, {{fact.name, fact.value}});
             return out_.end_map();
         }
@@ -249,6 +243,7 @@ private:
 
 std::string Fact::subject() const {
     if (kind == Kind::Status) return "the status";
+    if (kind == Kind::State) return "the state";
     if (kind == Kind::Var) return fmt::format("'{}'", name);
     if (kind == Kind::Called) return fmt::format("the number of calls of '{}'", name);
     std::string text = fmt::format("the number of emissions of '{}'", name);

@@ -11,7 +11,7 @@ namespace formic::bridge {
 
 /// Something that a scenario can expect of an agent.
 struct Fact {
-    enum class Kind : std::uint8_t { Status, Var, Emitted, Called };
+    enum class Kind : std::uint8_t { Status, State, Var, Emitted, Called };
 
     Kind kind = Kind::Status;
     std::string name;
@@ -25,9 +25,9 @@ struct Fact {
 struct Staging {
     const Flat& flat;
     const Witness& witness;
-    /// Gives odd values to all that the witness leaves open, so that actions leave a mark, and runs on for a
-    /// while, so that messages arrive.
+    /// Gives odd values to all that the witness leaves open, so that actions leave a mark.
     bool stirred = false;
+    float wait = 0;  ///< How many seconds it runs on, so that messages arrive.
 };
 
 /// The name of the scenario's one agent.

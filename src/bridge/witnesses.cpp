@@ -12,12 +12,15 @@ public:
     PairSearch(const Flat& flat, std::size_t most, const automata::Budget& budget)
         : flat_(flat), most_(most), meter_(budget) {}
 
-    Result<std::vector<Witness>> run() && {
+    Result<Witnesses> run() && {
         const auto combinations = static_cast<Index>(flat_.alphabet.combinations.size());
         for (Index start = 0; start < combinations; ++start) {
             const std::array moves{flat_.machines[0].starts[start], flat_.machines[1].starts[start]};
             if (moves[0].output != moves[1].output)
-                note({start, {}, {flat_.outputs[moves[0].output], flat_.outputs[moves[1].output]}});
+                note({start,
+                      {},
+                      {flat_.outputs[moves[0].output], flat_.outputs[moves[1].output]},
+                      {moves[0].to, moves[1].to}});
             begin_ticks({.states = {moves[0].to, moves[1].to}, .by = {Letter::tick, start}});
         }
         for (std::size_t next = 0; next < points_.size() && witnesses_.size() < most_; ++next) {
@@ -31,7 +34,7 @@ public:
                 arrive(after(points_[next], next, {event, combination}));
             begin_ticks(after(points_[next], next, {Letter::tick, combination}));
         }
-        return std::move(witnesses_);
+        return Witnesses{std::move(witnesses_), std::move(of_states_)};
     }
 
 private:
@@ -81,18 +84,21 @@ private:
         steps_ += steps_for_a_look + ended.done[0].size() + ended.done[1].size();
         const bool cancel_alike = cancellations(point.done[0]) == cancellations(point.done[1]);
         const std::array<Actions, 2>& done = cancel_alike ? ended.done : point.done;
-        if (done[0] != done[1] && !told_.contains(done)) {
-            Witness witness{.word = {tick}, .actions = done};
-            const Point* step = &point;
-            for (; step->earlier != no_point; step = &points_[step->earlier])
-                witness.word.push_back(step->by);
-            std::reverse(witness.word.begin(), witness.word.end());
-            witness.start = step->by.combination;
-            note(std::move(witness));
-        }
+        if (done[0] != done[1] && !told_.contains(done)) note(way_to(point, {0, {tick}, done, ended.states}));
         if (!seen_.insert({point.states[0], point.states[1], point.combination}).second) return;
+        if (!of_states_ && leaves_apart(flat_, ended.states))
+            of_states_ = way_to(point, {0, {tick}, {}, ended.states});
         steps_ += steps_for_a_point;
         points_.push_back(std::move(point));
+    }
+
+    /// Puts all that leads to the point before the witness's one letter.
+    [[nodiscard]] Witness way_to(const Point& point, Witness witness) const {
+        const Point* step = &point;
+        for (; step->earlier != no_point; step = &points_[step->earlier]) witness.word.push_back(step->by);
+        std::reverse(witness.word.begin(), witness.word.end());
+        witness.start = step->by.combination;
+        return witness;
     }
 
     void note(Witness witness) {
@@ -109,12 +115,18 @@ private:
     std::set<std::array<Index, 2>> between_ticks_;
     std::set<std::array<Actions, 2>> told_;
     std::vector<Witness> witnesses_;
+    std::optional<Witness> of_states_;
 };
 
 }  // namespace
 
-Result<std::vector<Witness>> find_witnesses(const Flat& flat, std::size_t most,
-                                            const automata::Budget& budget) {
+bool has_values(const Flat& flat, const Witness& witness) {
+    const auto is_shown = [&](Letter letter) { return flat.alphabet.combinations[letter.combination].shown; };
+    return is_shown({.combination = witness.start}) &&
+           std::all_of(witness.word.begin(), witness.word.end(), is_shown);
+}
+
+Result<Witnesses> find_witnesses(const Flat& flat, std::size_t most, const automata::Budget& budget) {
     return PairSearch(flat, most, budget).run();
 }
 

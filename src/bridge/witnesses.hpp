@@ -12,11 +12,19 @@ struct Witness {
     /// Whole ticks: some messages and then `Letter::tick`, all with one combination.
     std::vector<Letter> word;
     std::array<Actions, 2> actions;  ///< From where they part, to the end of the tick or the spawning.
+    std::array<Index, 2> states{};   ///< At the end.
 };
 
-/// The shortest first, and only one for each pair of actions. With none, the first two machines do the same
-/// in every tick of every run.
-Result<std::vector<Witness>> find_witnesses(const Flat& flat, std::size_t most,
-                                            const automata::Budget& budget);
+struct Witnesses {
+    /// The shortest first, and only one for each pair of actions. With none, the first two machines do the
+    /// same in every tick of every run.
+    std::vector<Witness> of_actions;
+    std::optional<Witness> of_states;  ///< A run that ends with `leaves_apart`.
+};
+
+/// Whether the solver found values for all its letters, so that it can be run.
+bool has_values(const Flat& flat, const Witness& witness);
+
+Result<Witnesses> find_witnesses(const Flat& flat, std::size_t most, const automata::Budget& budget);
 
 }  // namespace formic::bridge

@@ -82,6 +82,40 @@ TEST_F(Difference, AMessageToItselfIsWaitedFor) {
     shown(old_text, replaced(old_text, "send b", "send c"));
 }
 
+TEST_F(Difference, AnotherDelayShows) {
+    const std::string old_text = declarations + "on: {a: {do: send b after 20s}, b: {do: n += 1}}";
+    shown(old_text, replaced(old_text, "20s", "20.5s"));
+}
+
+TEST_F(Difference, OtherConstantsForTheHostCount) {
+    const std::string old_text = declarations + R"(
+host: {play: {action: [symbol]}, turn: {action: [float]}}
+update: turn(x * 2)
+states:
+  stand: {on: {a: walk}}
+  walk: {enter: play('walk')}
+  run: {enter: play('run')}
+)";
+    EXPECT_THAT(shown(old_text, replaced(old_text, "a: walk", "a: run")).scenario, HasSubstr("in: "));
+    const bridge::Comparison renamed = compare(old_text, replaced(old_text, "'walk'", "'limp'"));
+    EXPECT_EQ(renamed.verdict, Verdict::Different);
+    EXPECT_EQ(formic("run", renamed.scenario), 0) << printed();
+    EXPECT_THAT(printed(), HasSubstr("walk"));
+    EXPECT_EQ(compare(old_text, replaced(old_text, "x * 2", "x + x")).verdict, Verdict::Unproven);
+}
+
+TEST_F(Difference, OneOfStatesAloneIsPointedOut) {
+    const std::string old_text =
+        declarations +
+        "states: {shut: {on: {a: open}}, open: {on: {b: shut, c: {do: log 1}}}}\non: {c: {do: log 1}}";
+    const bridge::Comparison slip = compare(old_text, replaced(old_text, "b: shut", "b: open"));
+    EXPECT_EQ(slip.verdict, Verdict::Equivalent);
+    EXPECT_THAT(slip.notes, ElementsAre(HasSubstr("after 'a', 'b', " + old_path + " is in 'shut'")));
+    const std::string renamed = replaced(replaced(old_text, "shut:", "closed:"), "b: shut", "b: closed");
+    EXPECT_THAT(compare(old_text, renamed).notes, IsEmpty());
+    EXPECT_THAT(compare(declarations, declarations).notes, ElementsAre(HasSubstr("neither ever runs one")));
+}
+
 TEST_F(Difference, ASpawnedBehaviourGetsItsStandIns) {
     overwrite(folder / "cub.yaml", "host: {purr: {action: []}}\nenter: purr()");
     shown(declarations + "on: {a: {do: [spawn cub, n = 1]}}",
