@@ -167,7 +167,10 @@ private:
         const Transition& own = program_.transitions[inner.transition];
         const Transition& missed = program_.transitions[outer.transition];
         const bool catches_all = missed.cause.starts_with("on *");
-        if (missed.force || catches_all || missed.routes[0].kind == Route::Kind::Stay) return;
+        // One action in place of another is how a child refines its parent.
+        const bool is_refined =
+            missed.routes[0].kind == Route::Kind::Stay && (missed.actions.empty() || !own.actions.empty());
+        if (missed.force || catches_all || is_refined) return;
         const Term holds = subject_.guard(outer.transition, moment_of(own.source, cue));
         const Answer answer = subject_.solver.ask(terms_.both(holds, winning(inner.transition, cue)));
         if (answer.verdict != Verdict::Possible ||

@@ -7,14 +7,18 @@
 namespace formic::analysis {
 namespace {
 
-std::optional<model::Behavior> model_of(const runtime::Origin& origin) {
-    if (origin.own >= origin.files.size()) return std::nullopt;
+formats::Library library_of(const runtime::Origin& origin) {
     std::vector<formats::Draft> drafts;
     for (const auto& [path, source] : origin.files) {
         drafts.push_back(source->name() == path ? formats::read_draft(path, source)
                                                 : formats::read_draft(SourceText{path, source->text()}));
     }
-    formats::Library library(std::move(drafts), formats::Library::Search::DraftsOnly);
+    return formats::Library(std::move(drafts), formats::Library::Search::DraftsOnly);
+}
+
+std::optional<model::Behavior> model_of(const runtime::Origin& origin) {
+    if (origin.own >= origin.files.size()) return std::nullopt;
+    formats::Library library = library_of(origin);
     if (!library.compile(origin.own)) return std::nullopt;
     return std::move(std::move(library).take_drafts()[origin.own].model);
 }
@@ -56,6 +60,18 @@ Subject::Subject(const ProgramData& checked, Budget allowed)
 const model::Behavior* Subject::model() {
     if (!std::exchange(has_read_model_, true)) model_ = model_of(program.origin);
     return model_ ? &*model_ : nullptr;
+}
+
+const ProgramData* Subject::neighbour(const std::string& behavior) {
+    if (!std::exchange(has_read_neighbours_, true)) {
+        formats::Library library = library_of(program.origin);
+        for (std::size_t file = 0; file < program.origin.files.size(); ++file) {
+            if (const Result<Program> other = library.compile(file))
+                neighbours_.emplace(ProgramData::of(*other).name, *other);
+        }
+    }
+    const auto found = neighbours_.find(behavior);
+    return found == neighbours_.end() ? nullptr : &ProgramData::of(found->second);
 }
 
 Term Subject::guard(TransitionIndex transition, Moment moment) {

@@ -1,6 +1,7 @@
 // One behaviour while it is being checked.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <utility>
@@ -56,6 +57,8 @@ struct Subject {
 
     /// For what compiling leaves out. It is read again from the program's text, and is null without that.
     const model::Behavior* model();
+    /// A behaviour that this one names, such as its members', from the files that were read with it. Or null.
+    const ProgramData* neighbour(const std::string& behavior);
 
     /// For any values that the host could give.
     Term guard(TransitionIndex transition, Moment moment);
@@ -85,6 +88,8 @@ private:
     std::vector<std::uint32_t> uninterruptible_before_;
     std::optional<model::Behavior> model_;
     bool has_read_model_ = false;
+    std::map<std::string, Program> neighbours_;
+    bool has_read_neighbours_ = false;
 };
 
 /// Such as `a, b and c`. A long list is cut short.

@@ -139,7 +139,7 @@ private:
         });
     }
 
-    /// None if the receiver may be a behaviour that is not being checked.
+    /// None if the receiver may be a behaviour that is not known here.
     [[nodiscard]] std::vector<const ProgramData*> receivers_of(const Effect& effect) const {
         if (effect.kind == Effect::Kind::Raise || effect.behavior == program_.name) return {&program_};
         std::vector<const ProgramData*> receivers;
@@ -148,6 +148,9 @@ private:
                                            : other->name == effect.behavior;
         });
         if (receivers == std::vector{&program_}) receivers.clear();  // A sender has to declare what it sends.
+        const bool is_unchecked = receivers.empty() && !effect.behavior.empty();
+        if (const ProgramData* const named = is_unchecked ? subject_.neighbour(effect.behavior) : nullptr)
+            receivers.push_back(named);
         return receivers;
     }
 

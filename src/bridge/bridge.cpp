@@ -141,6 +141,9 @@ Result<Rewritten> rewrite_minimal(const std::string& path, const std::string& ne
     }
     formats::rebase_uses(*minimal, path, new_path);
     Rewritten rewritten{formats::write_yaml(*minimal), minimal->root.children.size()};
+    if (flat->outputs.size() == 1)
+        rewritten.notes.emplace_back(
+            "The behaviour never runs an action, so nothing tells its states apart.");
     if (flat->machines[0].source.acts_on_exit)
         rewritten.notes.emplace_back("It has no 'exit', so it does nothing when an agent is despawned.");
     return rewritten;

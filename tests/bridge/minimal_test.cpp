@@ -119,6 +119,11 @@ TEST_F(Minimal, ItSaysThatDespawningIsLeftOut) {
                 ElementsAre(HasSubstr("despawned")));
 }
 
+TEST_F(Minimal, ItSaysWhyStatesWithNoActionsBecomeOne) {
+    EXPECT_THAT(rewrite(declarations + "states: {s: {on: {a: t}}, t: }").notes,
+                ElementsAre(HasSubstr("never runs an action")));
+}
+
 TEST_F(Minimal, WhatCannotBeWrittenIsRefusedAtItsPlace) {
     EXPECT_THAT(refusal(declarations + "states: {s: {on: {a: {pop: true}}}}"),
                 ::testing::AllOf(HasSubstr("old.yaml:5:"), HasSubstr("can fault")));

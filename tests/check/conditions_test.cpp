@@ -234,6 +234,14 @@ TEST(Shadowed, ByAForcedOrEarlierHandler) {
                               {{"hit: a, hit.fire: b", "hit.fire: b, hit: a"}}});
 }
 
+TEST(Swallowed, ByAChildThatDoesNothingInPlaceOfAnAction) {
+    expect_found_until_cured({Swallowed,
+                              "events: {hit: }\nvars: {hp: 9}\non: {hit: {do: hp -= 2}}\n"
+                              "states: {block: {transitions: [{on: hit}]}}",
+                              "block .",
+                              {{"{on: hit}", "{on: hit, do: hp -= 1}"}}});
+}
+
 TEST(Swallowed, ByAChildThatStays) {
     const SeededBug bug{Swallowed,
                         R"(

@@ -150,6 +150,18 @@ TEST(Unhandled, AndUnusedLookAtTheOtherBehaviours) {
     EXPECT_EQ(together(sheep + "on: {bite: {do: despawn}}").size(), 0U);
 }
 
+TEST(Unhandled, LooksAtANamedReceiverThatIsNotBeingChecked) {
+    const auto commanding = [](const std::string& more) {
+        const std::string text = "events: {retreat: }\n" + more;
+        const std::array<SourceText, 1> soldier{{{"soldier.yaml", text}}};
+        const Program captain =
+            *load_text({"captain.yaml", "members: soldier\nenter: send retreat to members"}, soldier);
+        return summary(*analysis::check({&captain, 1}), Unhandled);
+    };
+    EXPECT_EQ(commanding(""), ".");
+    EXPECT_EQ(commanding("on: {retreat: {do: despawn}}"), "");
+}
+
 TEST(Unused, IsWhatNoCodeNames) {
     const auto unused = [](const std::string& declaration, const std::string& text, const std::string& use) {
         expect_found_until_cured({Unused, declaration + "\n# use", text, {{"# use", use}}});
