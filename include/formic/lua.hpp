@@ -9,8 +9,8 @@
 
 namespace formic {
 
-/// Runs a Lua file that returns a table of host functions by name, and binds each for every population of the world
-/// that declares it. One that none declares is an error, and then nothing is bound.
+/// Runs a Lua file that returns a table of host functions by name, and binds each for every population of the
+/// world that declares it. One that none declares is an error, and then nothing is bound.
 Status bind_lua(World& world, std::string_view path);
 /// The same for the text of such a file.
 Status bind_lua_text(World& world, SourceText source);

@@ -32,7 +32,7 @@ struct Node {
     /// An error about this node has been given. It is null, and readers say no more about it.
     bool rejected = false;
     bool unordered = false;  ///< It is a map from a language that does not keep keys in order.
-    Text text;  ///< A scalar's value. Every node has `text.where`.
+    Text text;               ///< A scalar's value. Every node has `text.where`.
     std::vector<Node> items;
     std::vector<Entry> entries;  ///< In written order, with no key twice.
 

@@ -43,7 +43,8 @@ constexpr auto file_formats = std::to_array<Format>({{".yaml", read_yaml},
                                                      {".csv", read_table},
                                                      {".tsv", read_table},
                                                      {".scxml", read_scxml},
-                                                     {".xml", read_scxml}, {".lua", read_lua}});
+                                                     {".xml", read_scxml},
+                                                     {".lua", read_lua}});
 
 // An unreadable file is known only by its own name.
 bool is_called(const Draft& draft, std::string_view name) {

@@ -182,8 +182,9 @@ std::vector<const Entry*> read_ordered_entries(const Node& node, std::string_vie
     std::vector<const Entry*> entries;
     for (const Node& map : one_or_many(node)) {
         if (map.unordered && map.entries.size() > 1)
-            diagnostics.error(map.text.where,
-                              "the order counts here, and a keyed table has none; write {{a = ...}, {b = ...}}");
+            diagnostics.error(
+                map.text.where,
+                "the order counts here, and a keyed table has none; write {{a = ...}, {b = ...}}");
         for (const Entry& entry : read_entries(map, what, diagnostics)) entries.push_back(&entry);
     }
     return entries;

@@ -30,7 +30,8 @@ std::string_view unfolded(const Node& scalar) {
 }
 
 bool is_folded(const Node& scalar) {
-    return scalar.style != Node::Style::Script && count_filled_lines(unfolded(scalar)) > count_filled_lines(scalar.text.value);
+    return scalar.style != Node::Style::Script &&
+           count_filled_lines(unfolded(scalar)) > count_filled_lines(scalar.text.value);
 }
 
 bool parses(std::string_view code) {

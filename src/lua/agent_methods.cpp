@@ -41,7 +41,8 @@ bool is_in_hook(const Realm& realm) {
 // A sibling comes first, as in a file. A name that is not unique means the nearest state that has it.
 StateIndex find_target(const ProgramData& program, std::string_view name, StateIndex from) {
     const auto child_of = [&](StateIndex parent) {
-        for (StateIndex child = parent + 1; child < program.states[parent].end; child = program.states[child].end) {
+        for (StateIndex child = parent + 1; child < program.states[parent].end;
+             child = program.states[child].end) {
             if (program.states[child].name == name) return child;
         }
         return no_state;
@@ -49,7 +50,8 @@ StateIndex find_target(const ProgramData& program, std::string_view name, StateI
     const StateIndex parent = program.states[from].parent;
     StateIndex found = child_of(parent);
     if (found == no_state) found = child_of(from);
-    for (StateIndex outer = parent; outer != no_state && found == no_state; outer = program.states[outer].parent)
+    for (StateIndex outer = parent; outer != no_state && found == no_state;
+         outer = program.states[outer].parent)
         found = child_of(outer);
     return found != no_state ? found : accept(program.find_state(name));
 }
@@ -64,7 +66,8 @@ Word* post(const Visit& visit, std::uint32_t effect, std::size_t words) {
     runtime::Evaluator& evaluator = visit.call->evaluator;
     if (evaluator.block().admits_effect(visit.row()))
         return evaluator.block().post(effect, visit.self, static_cast<std::uint32_t>(words));
-    evaluator.fault(visit.row(), runtime::FaultKind::TooManyEffects, visit.call->hook.state, visit.call->hook.where);
+    evaluator.fault(visit.row(), runtime::FaultKind::TooManyEffects, visit.call->hook.state,
+                    visit.call->hook.where);
     return nullptr;
 }
 
@@ -79,8 +82,10 @@ Word* raise_event(const Self& self, const runtime::Event& event, Symbol label = 
     runtime::Evaluator& evaluator = self.visit.call->evaluator;
     const runtime::Hook& hook = self.visit.call->hook;
     const runtime::ShapeId shape = self.realm.simulation().add_shape(event.name, event.fields);
-    Word* const payload = evaluator.mailroom().raise(self.visit.row(), {.shape = shape, .sender = self.visit.self, .label = label});
-    if (payload == nullptr) evaluator.fault(self.visit.row(), runtime::FaultKind::TooManyRaised, hook.state, hook.where);
+    Word* const payload = evaluator.mailroom().raise(
+        self.visit.row(), {.shape = shape, .sender = self.visit.self, .label = label});
+    if (payload == nullptr)
+        evaluator.fault(self.visit.row(), runtime::FaultKind::TooManyRaised, hook.state, hook.where);
     return payload;
 }
 
@@ -88,9 +93,12 @@ Word* raise_event(const Self& self, const runtime::Event& event, Symbol label = 
 bool is_waiting(const Self& self, const runtime::Event& event, Symbol asker) {
     const runtime::Evaluator& evaluator = self.visit.call->evaluator;
     if (!self.visit.crowd->storage().has(evaluator.slots().kept)) return false;
-    for (auto kept = evaluator.column<runtime::LetterQueue>(evaluator.slots().kept)[self.visit.row()]; kept.size > 0;) {
-        const runtime::Letter& letter = runtime::Letter::at(evaluator.block().pool, kept.pop(evaluator.block().pool));
-        if (letter.label == asker && self.realm.simulation().shapes()[letter.shape].name == event.name) return true;
+    for (auto kept = evaluator.column<runtime::LetterQueue>(evaluator.slots().kept)[self.visit.row()];
+         kept.size > 0;) {
+        const runtime::Letter& letter =
+            runtime::Letter::at(evaluator.block().pool, kept.pop(evaluator.block().pool));
+        if (letter.label == asker && self.realm.simulation().shapes()[letter.shape].name == event.name)
+            return true;
     }
     return false;
 }
@@ -107,10 +115,12 @@ int request(const Self& self, std::uint32_t index) {
 bool has_nothing_to_pop(const Self& self) {
     const runtime::Evaluator& evaluator = self.visit.call->evaluator;
     StateIndex state = self.visit.call->hook.state;
-    if (!self.program.is_leaf(state) || self.visit.call->evaluator.mailroom().has_waiting(self.visit.row())) return false;
+    if (!self.program.is_leaf(state) || self.visit.call->evaluator.mailroom().has_waiting(self.visit.row()))
+        return false;
     for (; state != no_state; state = self.program.states[state].parent) {
         const auto cell = self.program.states[state].stack;
-        if (cell && evaluator.column<Word>(evaluator.slots().cells + *cell)[self.visit.row()] != 0) return false;
+        if (cell && evaluator.column<Word>(evaluator.slots().cells + *cell)[self.visit.row()] != 0)
+            return false;
     }
     return true;
 }
@@ -131,7 +141,9 @@ int request_push(lua_State* lua) {
     const Self self(lua);
     const StateIndex target = target_at(lua, self);
     const auto event = self.scripting.requests[target].push;
-    if (!event) refuse("'{}' cannot be pushed, as it does not take turns with its siblings", self.program.path(target));
+    if (!event)
+        refuse("'{}' cannot be pushed, as it does not take turns with its siblings",
+               self.program.path(target));
     return request(self, *event);
 }
 
@@ -144,7 +156,8 @@ int request_pop(lua_State* lua) {
 
 std::optional<std::uint32_t> declared_event(const ProgramData& program, std::string_view name) {
     const auto found = program.event_indexes.find(name);
-    if (found == program.event_indexes.end() || (program.script && found->second >= program.script->declared_events))
+    if (found == program.event_indexes.end() ||
+        (program.script && found->second >= program.script->declared_events))
         return std::nullopt;
     return found->second;
 }
@@ -163,7 +176,8 @@ int raise_or_emit(lua_State* lua) {
     const runtime::Event& event = self.program.events[index];
     FieldValues values;
     read_event_fields(lua, 3, self.realm, event, values);
-    Word* const payload = Emits ? post(self.visit, self.scripting.first_emit + index, words_of(event)) : raise_event(self, event);
+    Word* const payload = Emits ? post(self.visit, self.scripting.first_emit + index, words_of(event))
+                                : raise_event(self, event);
     if (payload != nullptr) put_values(std::span(values).first(event.fields.size()), payload);
     return 0;
 }
@@ -180,11 +194,13 @@ void send_as_host(runtime::Crowd& receivers, Agent to, const runtime::Event& eve
 int send_message(lua_State* lua) {
     const AgentBox& box = expect_agent(lua, 1);
     Realm& realm = *box.realm;
-    if (realm.visit == nullptr) refuse("outside a call from its world, send through the receiver's population");
+    if (realm.visit == nullptr)
+        refuse("outside a call from its world, send through the receiver's population");
     const Agent to = lua_isnoneornil(lua, 2) ? Agent{} : expect_agent(lua, 2).agent;
     realm.read(lua, 2, Type::Agent, "send");
     const std::string_view name = expect_text(lua, 3, "the name of an event, after the receiver");
-    const float delay = lua_isnoneornil(lua, 5) ? 0 : realm.read(lua, 5, Type::Float, "delay").as<float>().value_or(0);
+    const float delay =
+        lua_isnoneornil(lua, 5) ? 0 : realm.read(lua, 5, Type::Float, "delay").as<float>().value_or(0);
     runtime::Crowd* const receivers = realm.simulation().crowd_of(to);
     if (receivers == nullptr) return 0;
     // A receiver that does not declare the event drops it.
@@ -227,9 +243,10 @@ int is_agent_in(lua_State* lua) {
     const AgentBox& box = expect_agent(lua, 1);
     const runtime::Crowd& crowd = *box.realm->simulation().crowd_of(box.agent);
     // Another agent may be anywhere in its tick.
-    const StateIndex state = is_in_hook(*box.realm)
-                                 ? target_at(lua, Self(lua))
-                                 : accept(crowd.program().find_state(expect_text(lua, 2, "the name of a state")));
+    const StateIndex state =
+        is_in_hook(*box.realm)
+            ? target_at(lua, Self(lua))
+            : accept(crowd.program().find_state(expect_text(lua, 2, "the name of a state")));
     lua_pushboolean(lua, static_cast<int>(crowd.population().is_in(box.agent, crowd.front().id_of(state))));
     return 1;
 }
@@ -279,7 +296,8 @@ float next_random(const Visit& visit) {
     }
     const runtime::Evaluator& evaluator = visit.call->evaluator;
     const auto [key, counter] = visit.crowd->program().random.value_or(runtime::RandomVariables{});
-    return random_draw(evaluator.column<Word>(key)[visit.row()], evaluator.column<Word>(counter)[visit.row()]++);
+    return random_draw(evaluator.column<Word>(key)[visit.row()],
+                       evaluator.column<Word>(counter)[visit.row()]++);
 }
 
 }  // namespace
@@ -304,10 +322,12 @@ void add_agent_methods(lua_State* lua, const ProgramData& program) {
     }
 }
 
-void read_event_fields(lua_State* lua, int index, Realm& realm, const runtime::Event& event, std::span<Value> values) {
+void read_event_fields(lua_State* lua, int index, Realm& realm, const runtime::Event& event,
+                       std::span<Value> values) {
     std::ranges::transform(event.fields, values.begin(), &runtime::Field::initial);
     if (lua_isnoneornil(lua, index)) return;
-    if (!lua_istable(lua, index)) refuse("expected a table of the event's fields, not {}", describe(lua, index));
+    if (!lua_istable(lua, index))
+        refuse("expected a table of the event's fields, not {}", describe(lua, index));
     for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
         const std::string_view name = expect_text(lua, -2, "the name of a field");
         const auto field = std::ranges::find(event.fields, name, &runtime::Field::name);

@@ -16,7 +16,8 @@ bool is_any_of(std::string_view token, std::initializer_list<std::string_view> w
 }
 
 bool is_name(std::string_view token) {
-    return is_word_part(token[0]) && (token[0] < '0' || token[0] > '9') && !is_any_of(token, {"nil", "and", "or", "not"});
+    return is_word_part(token[0]) && (token[0] < '0' || token[0] > '9') &&
+           !is_any_of(token, {"nil", "and", "or", "not"});
 }
 
 // The length of a `[==[ ... ]==]` that starts the text, or 0.
@@ -52,7 +53,8 @@ public:
         for (std::string_view rest = source_; !rest.empty();) {
             const std::string_view token = rest.substr(0, token_length(rest));
             rest.remove_prefix(token.size());
-            if (token == "{") result_.text += "(formic_mark(" + std::to_string(result_.constructors.size()) + ",";
+            if (token == "{")
+                result_.text += "(formic_mark(" + std::to_string(result_.constructors.size()) + ",";
             result_.text += token;
             if (token == "}") result_.text += "))";
             if (static_cast<unsigned char>(token[0]) > ' ' && !token.starts_with("--")) take(token);
@@ -60,8 +62,10 @@ public:
         for (Constructor& table : result_.constructors) {
             for (auto* const part : {&table.fields, &table.items}) {
                 for (Constructor::Field& field : *part) {
-                    const auto found = other_mentions_.find(source_.substr(field.value.offset, field.value.length));
-                    field.must_exist = field.must_exist || (found != other_mentions_.end() && found->second == 0);
+                    const auto found =
+                        other_mentions_.find(source_.substr(field.value.offset, field.value.length));
+                    field.must_exist =
+                        field.must_exist || (found != other_mentions_.end() && found->second == 0);
                 }
             }
         }
@@ -110,13 +114,18 @@ private:
         const std::size_t count = tokens.size();
         const auto add = [&](std::string_view name, std::string_view key, std::size_t value) {
             const std::span parts = std::span(tokens).subspan(value);
-            const bool is_path = is_name(parts[0]) && std::ranges::all_of(parts, [](std::string_view part) { return part == "." || is_name(part); });
+            const bool is_path = is_name(parts[0]) && std::ranges::all_of(parts, [](std::string_view part) {
+                                     return part == "." || is_name(part);
+                                 });
             if (is_path && parts.size() == 1) --other_mentions_[parts[0]];
-            (value > 0 ? table.fields : table.items).push_back({name, span(key, key), span(parts[0], parts.back()), is_path && !is_in_function()});
+            (value > 0 ? table.fields : table.items)
+                .push_back(
+                    {name, span(key, key), span(parts[0], parts.back()), is_path && !is_in_function()});
         };
         if (count > 2 && tokens[1] == "=") {
             add(tokens[0], tokens[0], 2);
-        } else if (count > 4 && tokens[0] == "[" && tokens[3] == "=" && tokens[1].size() > 1 && is_any_of(tokens[1].substr(0, 1), {"\"", "'"})) {
+        } else if (count > 4 && tokens[0] == "[" && tokens[3] == "=" && tokens[1].size() > 1 &&
+                   is_any_of(tokens[1].substr(0, 1), {"\"", "'"})) {
             add(tokens[1].substr(1, tokens[1].size() - 2), tokens[1], 4);
         } else if (count > 0 && tokens[0] != "[") {
             add({}, tokens[0], 0);

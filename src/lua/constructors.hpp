@@ -19,8 +19,8 @@ struct Constructor {
         std::string_view name;  ///< Empty for an item of a list.
         Span key;
         Span value;
-        /// The value is a name such as `a` or `a.b`, and if that is nil it must be a slip. In a function that makes
-        /// tables it may well be optional, unless it is mentioned nowhere else.
+        /// The value is a name such as `a` or `a.b`, and if that is nil it must be a slip. In a function that
+        /// makes tables it may well be optional, unless it is mentioned nowhere else.
         bool must_exist = false;
     };
 
@@ -30,8 +30,8 @@ struct Constructor {
 };
 
 struct MarkedSource {
-    /// The same chunk with the same lines, but it hands each table to `mark(index into constructors, table)`, which
-    /// it takes as its argument.
+    /// The same chunk with the same lines, but it hands each table to `mark(index into constructors, table)`,
+    /// which it takes as its argument.
     std::string text;
     std::vector<Constructor> constructors;
 };

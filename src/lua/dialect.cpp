@@ -17,7 +17,8 @@ void respell(formats::Node& node, Diagnostics& diagnostics) {
         for (const auto& [alias, keyword] : aliases) {
             if (key.value != alias) continue;
             if (node.find(keyword) != nullptr)
-                diagnostics.error(key.where, fmt::format("'{}' means '{}', which is given already", alias, keyword));
+                diagnostics.error(key.where,
+                                  fmt::format("'{}' means '{}', which is given already", alias, keyword));
             key.value = keyword;
         }
     }
@@ -33,8 +34,8 @@ void respell_tree(formats::Node& node, Diagnostics& diagnostics) {
 
 bool says_where_to_start(const formats::Node& state) {
     const formats::Node* const parallel = state.find("parallel");
-    return state.find("initial") != nullptr || state.find("tree") != nullptr || state.find("use") != nullptr ||
-           (parallel != nullptr && parallel->text.value == "true");
+    return state.find("initial") != nullptr || state.find("tree") != nullptr ||
+           state.find("use") != nullptr || (parallel != nullptr && parallel->text.value == "true");
 }
 
 }  // namespace
@@ -51,7 +52,9 @@ void translate_dialect(formats::Node& behavior, Diagnostics& diagnostics) {
         if (key.value != "states") continue;
         for (formats::Node& state : value.items) translate_dialect(state, diagnostics);
         if (value.entries.size() > 1 && !says_where_to_start(behavior))
-            diagnostics.error(key.where, fmt::format("a Lua table has no first key; beside 'states', add initial = \"{}\"", value.entries[0].key.value));
+            diagnostics.error(
+                key.where, fmt::format("a Lua table has no first key; beside 'states', add initial = \"{}\"",
+                                       value.entries[0].key.value));
     }
 }
 

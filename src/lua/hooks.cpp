@@ -58,7 +58,8 @@ void run_hook(lua_State* lua, Realm& realm, const void* key, runtime::Crowd& cro
         lua_pushnumber(lua, call.dt[i]);
         lua_call(lua, 2, 1);
         if (result) return take_result(lua, realm, *result, "the function's result", call.results, i);
-        if (lua_type(lua, -1) == LUA_TSTRING) refuse("returning a name does nothing; call self:transition(name)");
+        if (lua_type(lua, -1) == LUA_TSTRING)
+            refuse("returning a name does nothing; call self:transition(name)");
         lua_pop(lua, 1);
     };
     call_each(lua, call.rows.size(), memory.runaways[call.hook.function],

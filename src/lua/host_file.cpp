@@ -19,7 +19,8 @@ void check_declared(const runtime::Simulation& simulation, std::string_view name
     NearestName nearest(name);
     for (const auto& crowd : simulation.crowds()) {
         if (declares(*crowd, name)) return;
-        for (const runtime::HostDeclaration& function : crowd->program().host) nearest.consider(function.name);
+        for (const runtime::HostDeclaration& function : crowd->program().host)
+            nearest.consider(function.name);
     }
     refuse("no behaviour here has a host function '{}'{}", name, nearest.hint());
 }
@@ -37,7 +38,8 @@ Status bind_file(World& world, const Result<std::shared_ptr<const SourceFile>>& 
         for (lua_pushnil(lua); lua_next(lua, 1) != 0; lua_pop(lua, 1)) {
             for (const auto& crowd : simulation.crowds()) {
                 if (declares(*crowd, text_at(lua, -2)))
-                    bind_host_function(lua, *sandbox->realm(), crowd->population(), text_at(lua, -2), -1, owner);
+                    bind_host_function(lua, *sandbox->realm(), crowd->population(), text_at(lua, -2), -1,
+                                       owner);
             }
         }
     });

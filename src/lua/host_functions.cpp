@@ -28,12 +28,14 @@ struct BoundFunction {
     std::uint64_t stream_epoch = 0;
 };
 
-// A replay has the results and does not draw again, so a host function must leave the agent's own stream alone.
+// A replay has the results and does not draw again, so a host function must leave the agent's own stream
+// alone.
 void renew_stream(BoundFunction& bound) {
     const runtime::Surroundings& surroundings = bound.simulation.surroundings();
     if (std::exchange(bound.stream_epoch, surroundings.epoch) == surroundings.epoch) return;
-    const RandomStream mixed = random_stream(
-        bound.simulation.seed(), {Symbol(bound.declared.name).id, static_cast<std::uint32_t>(bound.simulation.ticks())});
+    const RandomStream mixed =
+        random_stream(bound.simulation.seed(),
+                      {Symbol(bound.declared.name).id, static_cast<std::uint32_t>(bound.simulation.ticks())});
     bound.stream = {std::uint64_t{mixed.key} << 32U | mixed.counter};
 }
 
@@ -51,7 +53,8 @@ void call_for_agent(BoundFunction& bound, const detail::Batch& batch, std::size_
     if (batch.tasks != nullptr && batch.phase <= TaskPhase::Update && !lua_isnil(lua, -1)) {
         if (!lua_isboolean(lua, -1))
             refuse("a task returns true, false, or nothing to go on; not {}", describe(lua, -1));
-        batch.tasks[i].result = lua_toboolean(lua, -1) != 0 ? detail::TaskResult::Success : detail::TaskResult::Failure;
+        batch.tasks[i].result =
+            lua_toboolean(lua, -1) != 0 ? detail::TaskResult::Success : detail::TaskResult::Failure;
     }
     lua_pop(lua, 1);
 }
@@ -79,8 +82,8 @@ void call_bound(void* closure, const detail::Batch& batch) {
         bound.realm.push_agent(lua, visit.self, roster);
         call_for_agent(bound, batch, i);
     };
-    call_each(lua, batch.agents.size(), bound.runaways, bound.simulation.surroundings().epoch, prepare, call_one,
-              [&](std::size_t i, Diagnostic why) { batch.fail(i, std::move(why)); });
+    call_each(lua, batch.agents.size(), bound.runaways, bound.simulation.surroundings().epoch, prepare,
+              call_one, [&](std::size_t i, Diagnostic why) { batch.fail(i, std::move(why)); });
 }
 
 const runtime::HostDeclaration& expect_declared(const runtime::ProgramData& program, std::string_view name) {
@@ -95,7 +98,8 @@ const runtime::HostDeclaration& expect_declared(const runtime::ProgramData& prog
 void push_phases(lua_State* lua, int index, const runtime::HostDeclaration& declared) {
     if (lua_type(lua, index) != (declared.task ? LUA_TTABLE : LUA_TFUNCTION))
         refuse("'{}' needs {}, not {}", declared.name,
-               declared.task ? "a table of functions such as 'start' and 'update', as it is a task" : "a function",
+               declared.task ? "a table of functions such as 'start' and 'update', as it is a task"
+                             : "a function",
                describe(lua, index));
     lua_newtable(lua);
     const int list = lua_gettop(lua);
@@ -108,7 +112,8 @@ void push_phases(lua_State* lua, int index, const runtime::HostDeclaration& decl
         const std::string_view key = expect_text(lua, -2, "the name of a part of a task");
         const auto* const phase = std::find(phase_names.begin(), phase_names.end(), key);
         if (phase == phase_names.end())
-            refuse("the task '{}' has '{}', but takes only start, update, halt, suspend and resume", declared.name, key);
+            refuse("the task '{}' has '{}', but takes only start, update, halt, suspend and resume",
+                   declared.name, key);
         if (!lua_isfunction(lua, -1)) refuse("'{}' of the task '{}' must be a function", key, declared.name);
         add(phase - phase_names.begin());
     }
@@ -116,14 +121,15 @@ void push_phases(lua_State* lua, int index, const runtime::HostDeclaration& decl
 
 }  // namespace
 
-void bind_host_function(lua_State* lua, Realm& realm, Population& population, std::string_view name, int index,
-                        const std::shared_ptr<void>& owner) {
+void bind_host_function(lua_State* lua, Realm& realm, Population& population, std::string_view name,
+                        int index, const std::shared_ptr<void>& owner) {
     index = absolute(lua, index);
     const runtime::Crowd& crowd = runtime::Crowd::of(population);
     const runtime::HostDeclaration& declared = expect_declared(crowd.program(), name);
     lua_State* const worker = worker_of(lua);
     realm.push_table(lua);
-    const char* const key = lua_pushfstring(lua, "%d %s", static_cast<int>(crowd.index()), declared.name.c_str());
+    const char* const key =
+        lua_pushfstring(lua, "%d %s", static_cast<int>(crowd.index()), declared.name.c_str());
     push_phases(lua, index, declared);
     std::array<bool, phase_names.size()> has_phase{};
     for (int phase = 0; bool& has : has_phase) {
@@ -131,12 +137,12 @@ void bind_host_function(lua_State* lua, Realm& realm, Population& population, st
         has = !lua_isnil(lua, -1);
         lua_pop(lua, 1);
     }
-    accept(runtime::bind(
-        population, name,
-        {declared.arguments, declared.result,
-         std::make_shared<BoundFunction>(BoundFunction{owner, worker, realm, realm.simulation(), key, declared, has_phase}),
-         call_bound, declared.task ? std::optional(0U) : std::nullopt},
-        Threading::CallingThread));
+    accept(runtime::bind(population, name,
+                         {declared.arguments, declared.result,
+                          std::make_shared<BoundFunction>(BoundFunction{
+                              owner, worker, realm, realm.simulation(), key, declared, has_phase}),
+                          call_bound, declared.task ? std::optional(0U) : std::nullopt},
+                         Threading::CallingThread));
     lua_rawset(lua, -3);
     lua_pop(lua, 1);
 }

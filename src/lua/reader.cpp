@@ -20,7 +20,8 @@ void read_document(formats::Node document, bool scripted, formats::Draft& draft)
     if (draft.model) draft.model->scripted = scripted;
 }
 
-Status read_in_sandbox(std::string_view text, std::span<const Constructor> constructors, formats::Draft& draft) {
+Status read_in_sandbox(std::string_view text, std::span<const Constructor> constructors,
+                       formats::Draft& draft) {
     const auto script = std::make_shared<FileScript>(draft.source);
     Sandbox sandbox;
     return sandbox.run(*draft.source, text, [&] {
@@ -39,7 +40,8 @@ TableScript* read_listed(lua_State* lua, lua_State* worker, int index, formats::
     read_table(lua, index, {.listing = &listing}, script, script->functions, ignored);
     script->functions.clear();
     const auto file = std::make_shared<const SourceFile>(draft.file + " (table)", std::exchange(listing, {}));
-    formats::Node document = read_table(lua, index, {.file = file, .listing = &listing}, script, script->functions, draft.diagnostics);
+    formats::Node document = read_table(lua, index, {.file = file, .listing = &listing}, script,
+                                        script->functions, draft.diagnostics);
     read_document(std::move(document), !script->functions.empty(), draft);
     if (!draft.model || draft.diagnostics.failed()) return nullptr;
     // A recording keeps this in place of a file.
@@ -73,5 +75,6 @@ void formic_read_lua(const std::shared_ptr<const formic::SourceFile>& file, form
     const MarkedSource marked = mark_constructors(chunk);
     if (read_in_sandbox(marked.text, marked.constructors, draft)) return;
     // An error is to be about the file's own text. And with its marks, a deep table may be too much for Lua.
-    if (const formic::Status plain = read_in_sandbox(chunk, {}, draft); !plain) draft.diagnostics.add(plain.error());
+    if (const formic::Status plain = read_in_sandbox(chunk, {}, draft); !plain)
+        draft.diagnostics.add(plain.error());
 }

@@ -81,10 +81,12 @@ void Realm::push_roster(lua_State* lua, std::uint32_t population) {
 
 const AgentBox* Realm::renew_agent(lua_State* lua, Agent agent, int roster) {
     const auto push_key = [&](Agent of) {
-        const std::array<std::uintptr_t, 3> key{reinterpret_cast<std::uintptr_t>(this), of.row, of.generation};
+        const std::array<std::uintptr_t, 3> key{reinterpret_cast<std::uintptr_t>(this), of.row,
+                                                of.generation};
         lua_pushlstring(lua, reinterpret_cast<const char*>(key.data()), sizeof key);
     };
-    // The object of the row's last agent is remembered while Lua has it, since a rollback can bring that agent back.
+    // The object of the row's last agent is remembered while Lua has it, since a rollback can bring that
+    // agent back.
     if (const AgentBox* const last = box_at<AgentBox>(lua, -1)) {
         push_weak_registry(lua);
         push_key(last->agent);

@@ -20,7 +20,7 @@ struct Visit {
     runtime::Crowd* crowd = nullptr;
     const runtime::HookCall* call = nullptr;  ///< Null in a host function.
     std::size_t index = 0;                    ///< Into the rows of the call.
-    HostStream* host_stream = nullptr;      ///< Null in a hook, which has the agent's own.
+    HostStream* host_stream = nullptr;        ///< Null in a hook, which has the agent's own.
 
     [[nodiscard]] runtime::Row row() const { return call->rows[index]; }
 };

@@ -40,8 +40,9 @@ private:
     static void stop(lua_State* lua, lua_Debug* /*frame*/) {
         const bool reduced = lua_gethookcount(lua) == most_instructions_of_a_known_runaway;
         lua_sethook(lua, stop, LUA_MASKCOUNT, 1);
-        lua_pushstring(lua, reduced ? "it has run too many instructions, after other agents ran out in this function"
-                                    : "it has run too many instructions; is there an endless loop?");
+        lua_pushstring(
+            lua, reduced ? "it has run too many instructions, after other agents ran out in this function"
+                         : "it has run too many instructions; is there an endless loop?");
         lua_error(lua);
     }
 

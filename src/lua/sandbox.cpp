@@ -17,8 +17,8 @@ namespace {
 constexpr std::size_t sandbox_bytes = std::size_t{128} << 20U;
 constexpr std::size_t sandbox_bytes_an_agent = 256;
 
-// No instructions are counted in a finalizer or in the handler of `xpcall`. The order of Lua's own `pairs` differs
-// from run to run.
+// No instructions are counted in a finalizer or in the handler of `xpcall`. The order of Lua's own `pairs`
+// differs from run to run.
 constexpr std::string_view prelude = R"(
 local load, setmetatable, pcall, next, type, rawget = load, setmetatable, pcall, next, type, rawget
 local rep, sort, concat, move, write = string.rep, table.sort, table.concat, table.move, ...
@@ -79,7 +79,8 @@ int write_line(lua_State* lua) {
 
 int draw_in_sandbox(lua_State* lua) {
     const Visit* const visit = present_visit(lua);
-    if (visit == nullptr) refuse("math.random draws from an agent's stream, so it works only in a function for one");
+    if (visit == nullptr)
+        refuse("math.random draws from an agent's stream, so it works only in a function for one");
     return draw_random(lua, *visit, 1);
 }
 
@@ -95,7 +96,7 @@ void open_libraries(lua_State* lua) {
     constexpr auto libraries = std::to_array<luaL_Reg>({
         {"_G", luaopen_base}, {"table", luaopen_table}, {"string", luaopen_string}, {"math", luaopen_math},
 #if LUA_VERSION_NUM > 501
-        {"utf8", luaopen_utf8},
+            {"utf8", luaopen_utf8},
 #endif
     });
     for (const auto& [name, open] : libraries) {
@@ -130,8 +131,10 @@ bool is_lua_whole() {
 
 // Lua has the place of a syntax error only in its text, as "name:line: ", where a long name is cut short.
 void locate_syntax_error(Diagnostic& error) {
-    for (std::size_t colon = error.text.find(':'); colon != std::string::npos; colon = error.text.find(':', colon + 1)) {
-        const char* const end = std::from_chars(&error.text[colon + 1], error.text.data() + error.text.size(), error.line).ptr;
+    for (std::size_t colon = error.text.find(':'); colon != std::string::npos;
+         colon = error.text.find(':', colon + 1)) {
+        const char* const end =
+            std::from_chars(&error.text[colon + 1], error.text.data() + error.text.size(), error.line).ptr;
         if (error.line == 0 || !std::string_view(end).starts_with(": ")) continue;
         error.text = end + 2;
         return;
@@ -154,7 +157,8 @@ Sandbox::~Sandbox() {
 std::size_t Sandbox::most_bytes() const {
     std::size_t bytes = sandbox_bytes;
     if (realm_ == nullptr) return bytes;
-    for (const auto& crowd : realm_->simulation().crowds()) bytes += sandbox_bytes_an_agent * crowd->storage().rows();
+    for (const auto& crowd : realm_->simulation().crowds())
+        bytes += sandbox_bytes_an_agent * crowd->storage().rows();
     return bytes;
 }
 
@@ -171,7 +175,8 @@ void* Sandbox::allocate(void* self, void* memory, std::size_t old_size, std::siz
 
 Status Sandbox::run(const SourceFile& file, std::string_view text, const std::function<void()>& take) {
     if (!is_lua_whole())
-        return Error({Diagnostic{"this program has another Lua than 5.4; from Lua, use require \"formic\"", file.name()}});
+        return Error({Diagnostic{"this program has another Lua than 5.4; from Lua, use require \"formic\"",
+                                 file.name()}});
     lua_ = lua_newstate(allocate, this);
     if (lua_ == nullptr) return Error("there is no memory for Lua");
     const std::string chunk_name = "@" + file.name();
@@ -188,7 +193,8 @@ Status Sandbox::run(const SourceFile& file, std::string_view text, const std::fu
         limit.renew(most_instructions);
         lua_call(lua_, 1, 1);
         lua_replace(lua_, 1);
-        if (!lua_istable(lua_, 1)) refuse("the file must end with 'return {{...}}', but it gives {}", describe(lua_, 1));
+        if (!lua_istable(lua_, 1))
+            refuse("the file must end with 'return {{...}}', but it gives {}", describe(lua_, 1));
         take();
     });
     if (!failure) return {};

@@ -18,8 +18,8 @@ public:
     Sandbox& operator=(const Sandbox&) = delete;
     ~Sandbox();
 
-    /// Runs `text` as the file's own, and then `take`, as `protect` does, with the table that it returned at 1. The
-    /// chunk gets a function `mark(id, table)`, and at 2 is a table of those ids by their tables.
+    /// Runs `text` as the file's own, and then `take`, as `protect` does, with the table that it returned
+    /// at 1. The chunk gets a function `mark(id, table)`, and at 2 is a table of those ids by their tables.
     Status run(const SourceFile& file, std::string_view text, const std::function<void()>& take);
     /// From `take`, to call the file's functions for the agents of a world.
     void join(runtime::Simulation& simulation);

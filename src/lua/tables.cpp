@@ -22,8 +22,9 @@ std::string spell_number(double number) {
 
 class TableReader {
 public:
-    TableReader(lua_State* lua, const TableSource& source, const std::shared_ptr<const runtime::Script>& script,
-                std::vector<Path>& functions, Diagnostics& diagnostics)
+    TableReader(lua_State* lua, const TableSource& source,
+                const std::shared_ptr<const runtime::Script>& script, std::vector<Path>& functions,
+                Diagnostics& diagnostics)
         : lua_(lua), source_(source), script_(script), functions_(functions), diagnostics_(diagnostics) {}
 
     /// The value on top.
@@ -36,16 +37,19 @@ public:
         case LUA_TNUMBER: return scalar(spell_number(lua_tonumber(lua_, -1)), where);
         case LUA_TSTRING:
             if ((bytes_ += raw_length(lua_, -1)) > most_bytes)
-                return give_up(where, fmt::format("the table has more than {} MiB of text", most_bytes >> 20U));
+                return give_up(where,
+                               fmt::format("the table has more than {} MiB of text", most_bytes >> 20U));
             return scalar(std::string(text_at(lua_, -1)), where, Node::Style::Script);
         case LUA_TFUNCTION: return function(where);
         case LUA_TTABLE: return table(where);
         default: break;
         }
         const Vector* const vector = box_at<Vector>(lua_, -1);
-        if (vector == nullptr) return reject(where, fmt::format("a behaviour cannot hold {}", describe(lua_, -1)));
+        if (vector == nullptr)
+            return reject(where, fmt::format("a behaviour cannot hold {}", describe(lua_, -1)));
         Node list{.kind = Node::Kind::List, .text = {"", where}};
-        for (std::size_t i = 0; i < vector->size; ++i) list.items.push_back(scalar(spell_number(vector->parts[i]), where));
+        for (std::size_t i = 0; i < vector->size; ++i)
+            list.items.push_back(scalar(spell_number(vector->parts[i]), where));
         return list;
     }
 
@@ -68,7 +72,8 @@ private:
         }
         if (!text.empty()) start = (listing += " = ").size();
         (listing += text) += '\n';
-        return at({static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(listing.size() - 1 - start)});
+        return at(
+            {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(listing.size() - 1 - start)});
     }
 
     Node scalar(std::string text, const Location& where, Node::Style style = Node::Style::Plain) {
@@ -91,7 +96,10 @@ private:
 
     Node reject_nil(const Constructor::Field& field) {
         const std::string word = source_.file->text().substr(field.value.offset, field.value.length);
-        return reject(at(field.value), fmt::format("'{0}' is nil here. For a name, write \"{0}\"; if it is optional, write {0} or nil", word));
+        return reject(
+            at(field.value),
+            fmt::format("'{0}' is nil here. For a name, write \"{0}\"; if it is optional, write {0} or nil",
+                        word));
     }
 
     Node give_up(const Location& where, std::string message) {
@@ -103,7 +111,8 @@ private:
         if (source_.marks == 0) return nullptr;
         lua_pushvalue(lua_, -1);
         lua_rawget(lua_, source_.marks);
-        const auto index = lua_isnumber(lua_, -1) != 0 ? static_cast<std::size_t>(lua_tointeger(lua_, -1)) : SIZE_MAX;
+        const auto index =
+            lua_isnumber(lua_, -1) != 0 ? static_cast<std::size_t>(lua_tointeger(lua_, -1)) : SIZE_MAX;
         lua_pop(lua_, 1);
         return index < source_.constructors.size() ? &source_.constructors[index] : nullptr;
     }
@@ -116,10 +125,12 @@ private:
 
     Node table(const Location& outer) {
         if (path_.size() >= formats::deepest_nesting || lua_checkstack(lua_, LUA_MINSTACK) == 0)
-            return give_up(outer, fmt::format("tables are nested more than {} deep, or one holds itself", formats::deepest_nesting));
+            return give_up(outer, fmt::format("tables are nested more than {} deep, or one holds itself",
+                                              formats::deepest_nesting));
         const Constructor* const written = constructor();
         const Location where = written != nullptr ? at(written->whole) : outer;
-        if (inherits()) return reject(where, "this table has a metatable, which would be passed over; copy its keys in");
+        if (inherits())
+            return reject(where, "this table has a metatable, which would be passed over; copy its keys in");
         std::size_t keys = 0;
         std::size_t names = 0;
         for (lua_pushnil(lua_); lua_next(lua_, -2) != 0; lua_pop(lua_, 1), ++keys)
@@ -128,14 +139,19 @@ private:
             if (written->items[i].must_exist) return reject_nil(written->items[i]);
         }
         if (names == keys) return map(where, written);
-        if (names > 0) return reject(where, "this table has both keys and items without one; is a name or a pair of braces missing?");
+        if (names > 0)
+            return reject(
+                where,
+                "this table has both keys and items without one; is a name or a pair of braces missing?");
         Node list{.kind = Node::Kind::List, .text = {"", where}};
         for (std::size_t i = 0; i < keys; ++i) {
             const bool has_place = written != nullptr && i < written->items.size();
             path_.emplace_back(static_cast<int>(i) + 1);
             const Location place = has_place ? at(written->items[i].value) : listed("", where);
             lua_rawgeti(lua_, -1, static_cast<int>(i) + 1);
-            list.items.push_back(lua_isnil(lua_, -1) ? reject(place, fmt::format("item {} of this list is nil", i + 1)) : read(place));
+            list.items.push_back(lua_isnil(lua_, -1)
+                                     ? reject(place, fmt::format("item {} of this list is nil", i + 1))
+                                     : read(place));
             lua_pop(lua_, 1);
             path_.pop_back();
         }
@@ -144,7 +160,8 @@ private:
 
     Node map(const Location& where, const Constructor* written) {
         Fields fields;
-        for (const Constructor::Field& field : written != nullptr ? std::span(written->fields) : std::span<const Constructor::Field>()) {
+        for (const Constructor::Field& field :
+             written != nullptr ? std::span(written->fields) : std::span<const Constructor::Field>()) {
             if (!fields.emplace(field.name, &field).second)
                 diagnostics_.error(at(field.key), fmt::format("the key '{}' is given twice", field.name));
         }
@@ -159,7 +176,8 @@ private:
         }
         // Lua has dropped these without a word.
         for (const auto& [name, field] : fields) {
-            if (field->must_exist) node.entries.push_back({{std::string(name), at(field->key)}, reject_nil(*field)});
+            if (field->must_exist)
+                node.entries.push_back({{std::string(name), at(field->key)}, reject_nil(*field)});
         }
         put_in_order(node.entries, where);
         if (node.entries.empty()) node.kind = Node::Kind::Null;
@@ -170,7 +188,8 @@ private:
     void put_in_order(std::vector<Entry>& entries, const Location& table) const {
         const auto order = [&](const Entry& entry) {
             const bool written = source_.listing == nullptr && entry.key.where.offset != table.offset;
-            return std::tuple(written ? entry.key.where.offset : UINT32_MAX, entry.key.value.ends_with('*'), std::string_view(entry.key.value));
+            return std::tuple(written ? entry.key.where.offset : UINT32_MAX, entry.key.value.ends_with('*'),
+                              std::string_view(entry.key.value));
         };
         std::ranges::sort(entries, {}, order);
     }

@@ -24,8 +24,8 @@ struct TableSource {
     std::string* listing = nullptr;
 };
 
-/// Adds the path of each function to `functions`; its index there is the one that `script` will be called with.
-/// It runs no Lua, and cannot raise.
+/// Adds the path of each function to `functions`; its index there is the one that `script` will be called
+/// with. It runs no Lua, and cannot raise.
 formats::Node read_table(lua_State* lua, int index, const TableSource& source,
                          const std::shared_ptr<const runtime::Script>& script, std::vector<Path>& functions,
                          Diagnostics& diagnostics);

@@ -290,7 +290,8 @@ void Committer::fault(const Request& request, std::string_view problem) {
         if ((crowd.holds(row) & hold::faulted) != 0) return;
         crowd.set_hold(row, hold::faulted, true);
     }
-    report_fault(crowd, request.agent, request.effect.state, request.effect.event.where.diagnose(std::string(problem)));
+    report_fault(crowd, request.agent, request.effect.state,
+                 request.effect.event.where.diagnose(std::string(problem)));
 }
 
 void Committer::report_fault(const Crowd& crowd, Agent agent, StateIndex state, Diagnostic problem) {

@@ -289,7 +289,8 @@ void Evaluator::fault(Row row, FaultKind kind, StateIndex state, const Location&
 
 void Evaluator::fault(Row row, Diagnostic told, StateIndex state, const Location& where) {
     if ((holds()[row] & hold::faulted) == 0)
-        block_->told_faults.push_back(told.file.empty() ? where.diagnose(std::move(told.text)) : std::move(told));
+        block_->told_faults.push_back(told.file.empty() ? where.diagnose(std::move(told.text))
+                                                        : std::move(told));
     fault(row, FaultKind::Told, state, where);
 }
 

@@ -51,7 +51,8 @@ public:
 
 /// What a program that calls scripts has ready for them.
 struct Scripting {
-    /// A script asks for a transition by raising one of these hidden events. There is none for what cannot be.
+    /// A script asks for a transition by raising one of these hidden events. There is none for what cannot
+    /// be.
     struct Requests {
         std::optional<std::uint32_t> to;
         std::optional<std::uint32_t> push;
@@ -60,7 +61,7 @@ struct Scripting {
 
     std::vector<std::shared_ptr<const Script>> scripts;
     std::vector<Hook> hooks;
-    std::vector<Requests> requests;  ///< By state.
+    std::vector<Requests> requests;     ///< By state.
     std::uint32_t declared_events = 0;  ///< The hidden ones follow.
     // Effects.
     std::uint32_t send = 0;

@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 // In the order in which the loader tries them.
 constexpr std::array<std::string_view, 8> behavior_endings{".yaml", ".yml",   ".json", ".csv",
-                                                           ".tsv",  ".scxml", ".xml", ".lua"};
+                                                           ".tsv",  ".scxml", ".xml",  ".lua"};
 
 std::string ending_of(const fs::path& path) {
     return formats::fold_case(path.extension().string());

@@ -93,7 +93,8 @@ TEST(LuaHost, EachCallHasItsOwnLimit) {
 TEST(LuaHost, RandomNumbersDependOnNoOtherAgent) {
     const auto last_draw = [](std::uint64_t seed, int ticks, bool pausing) {
         World world({.seed = seed});
-        Population& crowd = *world.add(program("vars: {n: 0}\nhost: {roll: {query: [], returns: float}}\nupdate: n = roll()"));
+        Population& crowd = *world.add(
+            program("vars: {n: 0}\nhost: {roll: {query: [], returns: float}}\nupdate: n = roll()"));
         *bind_lua_text(world, {"game.lua", "return {roll = function() return math.random() end}"});
         *crowd.set_paused(*crowd.spawn(), pausing);
         const Agent agent = *crowd.spawn();

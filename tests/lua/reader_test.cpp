@@ -75,7 +75,8 @@ TEST(LuaReader, PartsCanBeOptional) {
     EXPECT_EQ(lua_error(R"(#!/usr/bin/env lua
         local function state(enter, more) return {enter = enter, update = more.update} end
         local none = {}
-        return {exit = none.exit or nil, states = {a = state(nil, {update = "log 1"})}})"), "");
+        return {exit = none.exit or nil, states = {a = state(nil, {update = "log 1"})}})"),
+              "");
 }
 
 TEST(LuaReader, TheFileHasNoWayOut) {

@@ -92,7 +92,8 @@ TEST(LuaRequests, MistakesFaultTheAgent) {
     EXPECT_THAT(order(misspelt, "self:transition('atack')"), ::testing::HasSubstr("did you mean 'attack'"));
     Scripted returning("return {update = function() return 'flee' end}");
     EXPECT_THAT(returning.tick(), ::testing::HasSubstr("call self:transition"));
-    Scripted popping("return {initial = 'a', states = {b = {}, a = {\nupdate = function(self) self:pop() end}}}");
+    Scripted popping(
+        "return {initial = 'a', states = {b = {}, a = {\nupdate = function(self) self:pop() end}}}");
     EXPECT_THAT(popping.tick(), ::testing::StartsWith("test.lua:2: error"));
     Scripted endless(
         R"(return {initial = "a", states = {a = {enter = function(self) self:transition("a") end}}})");

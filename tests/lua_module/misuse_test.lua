@@ -25,7 +25,7 @@ function tests.an_error_says_what_is_wrong_and_where()
     ["belongs to another world"] = function() guards:despawn(stranger) end,
     ["an agent of another world"] = function() guard.target = stranger end,
     ["declares no host function"] = function() guards:bind("see", print) end,
-    ["only a behaviour's own functions"] = function() guard:transition("combat") end,
+    ["only for self"] = function() guard:transition("combat") end,
     ["zero byte"] = function() formic.load("a\0b") end,
   }) do
     raises(part, mistake)
