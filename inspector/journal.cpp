@@ -11,7 +11,7 @@ using Note = runtime::Sightings::Note;
 
 constexpr std::uint64_t most_points = 1000;
 constexpr std::size_t most_marks = 5000;
-// A game that ticks several times in a frame leaves short gaps, and a band goes on across those.
+// A game that ticks several times in a frame leaves short gaps, and bands and plots go on across those.
 constexpr std::uint64_t longest_bridged_gap = 10;
 
 Moment::Mark mark_of(const Lens& lens, const Note& note) {
@@ -139,10 +139,14 @@ Json Journal::describe(std::uint64_t from, std::uint64_t to, bool partial) const
     for (auto entry = first; entry != end; earlier = &entry++->second) {
         const Moment& moment = entry->second;
         const bool gap = earlier != nullptr && moment.tick - earlier->tick > longest_bridged_gap;
-        if (gap) bands.push_back(band_of(earlier->tick + 1, {}));
+        if (gap) {
+            bands.push_back(band_of(earlier->tick + 1, {}));
+            if (plotter.ticks.back() != earlier->tick) plotter.add(*earlier);
+            plotter.add({.tick = earlier->tick + 1});
+        }
         if (earlier == nullptr || gap || earlier->chart != moment.chart || earlier->leaves != moment.leaves)
             bands.push_back(band_of(moment.tick, moment));
-        if (earlier == nullptr || moment.tick / spacing != earlier->tick / spacing || moment.tick == to)
+        if (earlier == nullptr || gap || moment.tick / spacing != earlier->tick / spacing || moment.tick == to)
             plotter.add(moment);
     }
     auto marked = end;

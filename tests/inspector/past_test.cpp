@@ -57,6 +57,17 @@ TEST(InspectorPast, WithoutRecordingThePresentStillWorks) {
     EXPECT_FALSE(game.world.stop_recording());
 }
 
+TEST(InspectorPast, PlotsBreakOffWhereTicksAreMissing) {
+    Game game(walker_yaml, 2, {.history_megabytes = 0});
+    for (const auto& [agent, ticks] : {std::pair{0U, 2}, {1U, 20}, {0U, 2}}) {
+        game.detail(game.agents[agent]);
+        game.run(ticks);
+    }
+    const Json history = game.history(game.agents[0]);
+    EXPECT_EQ(history["ticks"], Json::parse("[1, 2, 3, 23, 24]"));
+    EXPECT_EQ(entry_of(history["plots"], "name", "position.x")["values"], Json::parse("[1, 2, null, 23, 24]"));
+}
+
 TEST(InspectorPast, EachTickHasTheChartOfItsTime) {
     Game game;
     game.run(5);
