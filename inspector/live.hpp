@@ -27,7 +27,8 @@ public:
     // These are for the server's threads.
     void look(const std::function<void(Lens&)>& work);
     void command(const Json& order);
-    void follow(Agent agent) { wanted_ = agent; }
+    /// Gives whether it was following another.
+    bool follow(Agent agent) { return wanted_.exchange(agent) != agent; }
     /// Of the followed agents, since the last call.
     std::deque<Moment> take_moments();
 

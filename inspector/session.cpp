@@ -1,6 +1,7 @@
 #include "inspector/session.hpp"
 
 #include <charconv>
+#include <thread>
 
 #include "inspector/frame.hpp"
 #include "inspector/live.hpp"
@@ -12,6 +13,7 @@ namespace {
 // Long enough for a page to be reloaded.
 constexpr std::chrono::seconds longest_absence{3};
 constexpr std::chrono::milliseconds time_for_history{200};
+constexpr std::chrono::seconds longest_wait_for_tick{1};
 constexpr std::uint64_t shortest_stretch = 120;
 constexpr std::size_t most_journals = 3;
 
@@ -135,11 +137,25 @@ void Session::command(const Json& order) {
 Json Session::frame(const Query& query) {
     FrameRequest request{agent_of(query)};
     if (const std::string* const view = find_in(query, "view")) request.view = box_from(*view);
-    if (live != nullptr) live->follow(request.agent);
     Frame taken;
-    look(query, request.agent, [&](Lens& lens) { taken = Frame::of(lens, request); });
+    {
+        const std::lock_guard turn(following_mutex_);
+        const bool is_new = live != nullptr && live->follow(request.agent);
+        if (is_new && request.agent != Agent{} && find_in(query, "tick") == nullptr) await_whole_tick();
+        look(query, request.agent, [&](Lens& lens) { taken = Frame::of(lens, request); });
+    }
     if (!taken.agent.is_null() && taken.agent["explained"] == false) explain_afterwards(request.agent, taken);
     return std::move(taken).describe();
+}
+
+// The tick that is under way still explains the agent that was followed before.
+void Session::await_whole_tick() {
+    const auto deadline = std::chrono::steady_clock::now() + longest_wait_for_tick;
+    const std::uint64_t goal = board.standing().tick + 2;
+    while (std::chrono::steady_clock::now() < deadline) {
+        if (const Standing standing = board.standing(); standing.at_rest || standing.tick >= goal) return;
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
 }
 
 // A world that stands still has no next tick in which to follow an agent that has just been chosen.

@@ -55,12 +55,14 @@ private:
     void look(const Query& query, std::optional<Agent> followed, const std::function<void(Lens&)>& work);
     void look_back(std::uint64_t tick, std::optional<Agent> followed, const std::function<void(Lens&)>& work);
     Json frame(const Query& query);
+    void await_whole_tick();
     void explain_afterwards(Agent agent, Frame& frame);
     Json history(const Query& query);
     /// Gives whether it has run out of time.
     bool fill(Journal& journal, Agent agent, std::uint64_t from, std::uint64_t to);
 
     std::atomic<std::chrono::steady_clock::time_point> last_visit_{};
+    std::mutex following_mutex_;  ///< A world explains one agent in a tick, so pages take turns.
     Reader viewer_{{archive, atlas, naming}};
     Reader historian_{{archive, atlas, naming, 0}};
     std::map<std::uint64_t, Journal> journals_;  ///< By agent. They are the historian's.

@@ -68,6 +68,20 @@ TEST(InspectorPast, PlotsBreakOffWhereTicksAreMissing) {
     EXPECT_EQ(entry_of(history["plots"], "name", "position.x")["values"], Json::parse("[1, 2, null, 23, 24]"));
 }
 
+TEST(InspectorPast, PagesThatFollowDifferentAgentsOfARunningWorldAllGetReasons) {
+    Game game(walker_yaml, 3, {.history_megabytes = 0});
+    game.run(1);
+    std::vector<std::future<Answer>> pages;
+    for (const Agent agent : game.agents) {
+        const std::string request = game.client.request("GET", "/api/frame?agent=" + id_of(agent));
+        pages.push_back(std::async(std::launch::async, [&, request] { return game.client.exchange(request); }));
+    }
+    for (std::future<Answer>& page : pages) {
+        while (page.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) game.run(1);
+        EXPECT_EQ(Json::parse(page.get().body)["agent"]["explained"], true);
+    }
+}
+
 TEST(InspectorPast, EachTickHasTheChartOfItsTime) {
     Game game;
     game.run(5);
