@@ -209,6 +209,15 @@ describe("the inspector's page", () => {
     await eventually(async () => assert((await active(page, "part0.a").boundingBox()).width > 1.2 * before.width));
   });
 
+  check("shows a condition without its line if the whole file is one line", async (desk) => {
+    const others = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`other${index}`, {}]));
+    const calm = { transitions: [{ when: "hp < 3", to: "other0" }] };
+    desk.write("line.json", JSON.stringify({ inputs: { hp: 9 }, states: { calm, ...others } }));
+    const page = await desk.inspect("line.json");
+    await shows(page.locator(".test"), "False");
+    assert.deepEqual(await page.locator(".test pre").allInnerTexts(), ["when hp < 3"]);
+  });
+
   check("opens an export from disk", async (desk) => {
     desk.write("flight.yaml", FLIGHT);
     desk.run("run", "flight.yaml", "--record", "flight.rec");

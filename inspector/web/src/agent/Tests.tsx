@@ -17,10 +17,13 @@ const VERDICTS: Record<Test["verdict"], [string, IconName]> = {
 };
 
 const SELF_EVIDENT: Test["verdict"][] = ["fired", "condition_false"];
+/** A longer line, as in JSON without line breaks, is mostly about other things. */
+const LONGEST_SOURCE = 240;
 
 function TestCard({ test, model }: { test: Test; model: Model }) {
   const [verdict, icon] = VERDICTS[test.verdict];
-  const source = test.place.source.trim();
+  const line = test.place.source.trim();
+  const source = line.length <= LONGEST_SOURCE ? line : "";
   return (
     <article className={`test ${test.verdict}`}>
       <header>
