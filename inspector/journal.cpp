@@ -146,7 +146,8 @@ Json Journal::describe(std::uint64_t from, std::uint64_t to, bool partial) const
         }
         if (earlier == nullptr || gap || earlier->chart != moment.chart || earlier->leaves != moment.leaves)
             bands.push_back(band_of(moment.tick, moment));
-        if (earlier == nullptr || gap || moment.tick / spacing != earlier->tick / spacing || moment.tick == to)
+        if (earlier == nullptr || gap || moment.tick / spacing != earlier->tick / spacing ||
+            moment.tick == to)
             plotter.add(moment);
     }
     auto marked = end;

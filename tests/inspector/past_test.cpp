@@ -65,7 +65,8 @@ TEST(InspectorPast, PlotsBreakOffWhereTicksAreMissing) {
     }
     const Json history = game.history(game.agents[0]);
     EXPECT_EQ(history["ticks"], Json::parse("[1, 2, 3, 23, 24]"));
-    EXPECT_EQ(entry_of(history["plots"], "name", "position.x")["values"], Json::parse("[1, 2, null, 23, 24]"));
+    EXPECT_EQ(entry_of(history["plots"], "name", "position.x")["values"],
+              Json::parse("[1, 2, null, 23, 24]"));
 }
 
 TEST(InspectorPast, PagesThatFollowDifferentAgentsOfARunningWorldAllGetReasons) {
@@ -74,7 +75,8 @@ TEST(InspectorPast, PagesThatFollowDifferentAgentsOfARunningWorldAllGetReasons) 
     std::vector<std::future<Answer>> pages;
     for (const Agent agent : game.agents) {
         const std::string request = game.client.request("GET", "/api/frame?agent=" + id_of(agent));
-        pages.push_back(std::async(std::launch::async, [&, request] { return game.client.exchange(request); }));
+        pages.push_back(
+            std::async(std::launch::async, [&, request] { return game.client.exchange(request); }));
     }
     for (std::future<Answer>& page : pages) {
         while (page.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) game.run(1);
