@@ -119,7 +119,7 @@ bool Live::poll() {
     if (was_watched && !watched_) lens_.stop_counting();
     if (!watched_ && !standing_.speed) set_paused(false);  // A page that is closed must not hold up a game.
     simulation.set_tool_tracing(watched_ && breakpoints_.need_trace());
-    if (const Agent wanted = watched_ ? wanted_.load() : Agent{}; wanted != followed_)
+    if (const Agent wanted = watched_ ? std::bit_cast<Agent>(wanted_.load()) : Agent{}; wanted != followed_)
         simulation.explain(followed_ = wanted);
     publish();
     return !standing_.paused || steps_ > 0;

@@ -28,7 +28,10 @@ public:
     void look(const std::function<void(Lens&)>& work);
     void command(const Json& order);
     /// Gives whether it was following another.
-    bool follow(Agent agent) { return wanted_.exchange(agent) != agent; }
+    bool follow(Agent agent) {
+        const auto bits = std::bit_cast<std::uint64_t>(agent);
+        return wanted_.exchange(bits) != bits;
+    }
     /// Of the followed agents, since the last call.
     std::deque<Moment> take_moments();
 
@@ -58,7 +61,7 @@ private:
     Clock::time_point next_look_;
     Clock::time_point last_tick_;
 
-    std::atomic<Agent> wanted_;
+    std::atomic<std::uint64_t> wanted_ = 0;  // An atomic `Agent` would need libatomic.
     Agent followed_;
     std::mutex moments_mutex_;
     std::deque<Moment> moments_;
