@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <bit>
 #include <chrono>
 
 #include "inspector/breakpoints.hpp"

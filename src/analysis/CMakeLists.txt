@@ -6,5 +6,5 @@ add_library(formic_analysis STATIC
     hops.cpp mergeable.cpp paths.cpp prover.cpp reach.cpp rehearsal.cpp rivalry.cpp search.cpp solver.cpp subject.cpp
     symbolic.cpp terms.cpp usage.cpp)
 formic_compile_options(formic_analysis)
-target_compile_options(formic_analysis PRIVATE -O1)  # Build time counts for more here.
+formic_optimize_lightly(formic_analysis)
 target_link_libraries(formic_analysis PUBLIC formic PRIVATE PkgConfig::formic_z3 PkgConfig::formic_runtime_deps)

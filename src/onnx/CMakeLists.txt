@@ -6,5 +6,5 @@ add_library(formic_onnx STATIC
     arithmetic.cpp circuit.cpp elementwise_operators.cpp import.cpp layer_operators.cpp layout_operators.cpp
     model.cpp operators.cpp tensor.cpp translation.cpp)
 formic_compile_options(formic_onnx)
-target_compile_options(formic_onnx PRIVATE -O1)  # It runs once for each model, so build time counts for more.
+formic_optimize_lightly(formic_onnx)
 target_link_libraries(formic_onnx PUBLIC formic PRIVATE onnx_proto PkgConfig::formic_runtime_deps)

@@ -22,7 +22,8 @@ formic_add_test(property_tests
         trial.cpp
     LIBRARIES property_reference PkgConfig::formic_runtime_deps)
 # Unlike the other tests, these take longer to run than to compile. The last -O wins.
-target_compile_options(property_tests PRIVATE -O1)
+# Under the sanitizers it is the libraries that are checked.
+target_compile_options(property_tests PRIVATE -O1 -fno-sanitize=all)
 
 add_library(property_reference OBJECT
     reference/chart.cpp
