@@ -12,6 +12,7 @@
 #include "formats/library.hpp"
 #include "graph/graph.hpp"
 #include "models.hpp"
+#include "plan.hpp"
 #include "reporter.hpp"
 #include "scenario/cast.hpp"
 #include "scenario/find.hpp"
@@ -45,12 +46,6 @@ std::unique_ptr<Reporter> make_reporter(bool json) {
     return json ? make_json_reporter() : make_text_reporter();
 }
 
-// What cannot be read as a scenario goes to the behaviour loader, which knows more formats.
-bool holds_scenario(const std::shared_ptr<const SourceFile>& file) {
-    const Result<bool> answer = scenario::is_scenario(file);
-    return answer && *answer;
-}
-
 Result<formats::Draft> read_behavior(const std::string& path, const std::string& purpose) {
     const auto file = formats::read_file(path);
     if (!file) return file.error();
@@ -67,16 +62,8 @@ Result<Scenario> read_test(const std::string& path) {
 Result<Scenario> prepare(const RunCommand& command) {
     const auto file = formats::read_file(command.file);
     if (!file) return file.error();
-    const bool written = holds_scenario(*file);
-    Result<Scenario> plan = written ? scenario::read_scenario(*file, command.agents)
-                                    : scenario::scenario_for_behavior(**file, command.agents.value_or(1));
-    if (plan && command.host) {
-        const auto functions = formats::read_file(*command.host);
-        if (!functions) return functions.error();
-        plan->host_files.push_back(*functions);
-        plan->inputs.push_back(*command.host);
-    }
-    const std::uint64_t usual = written ? 0 : default_ticks;
+    Result<Scenario> plan = plan_for(*file, command.agents, command.host);
+    const std::uint64_t usual = holds_scenario(*file) ? 0 : default_ticks;
     const std::uint64_t ticks =
         command.ticks.value_or(command.watch ? std::numeric_limits<std::uint64_t>::max() : usual);
     if (plan) plan->steps.emplace_back(scenario::Advance{ticks});

@@ -29,9 +29,6 @@ std::unique_ptr<Reporter> make_json_reporter();
 /// Writes an unexpected fault to standard error, unless there have been too many.
 void write_fault(const scenario::FaultReport& fault);
 
-/// Such as `condition_false`.
-std::string_view name_of(TransitionTest::Verdict verdict);
-
 /// A line of text, or nothing if no tick ran.
 std::string time_per_tick(const scenario::Summary& summary);
 

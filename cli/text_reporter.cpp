@@ -5,6 +5,7 @@
 
 #include "base/diagnostics.hpp"
 #include "base/unicode.hpp"
+#include "base/wording.hpp"
 #include "reporter.hpp"
 #include "scenario/scenario.hpp"
 
@@ -14,10 +15,6 @@ namespace {
 using scenario::Census;
 using scenario::Field;
 using scenario::Summary;
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string duration(double seconds) {
     if (seconds < 1e-6) return fmt::format("{:.1f} ns", seconds * 1e9);
@@ -67,7 +64,7 @@ void write_populations(const std::vector<Census>& populations) {
 }
 
 std::string test_lines(const scenario::TestReport& test) {
-    std::string outcome(name_of(test.verdict));
+    std::string outcome(spelling_of(test.verdict));
     std::replace(outcome.begin(), outcome.end(), '_', ' ');
     return fmt::format("  {}: {}{}{}: {}  ({}:{})\n    {}\n{}", test.state.empty() ? "the root" : test.state,
                        test.cause, test.target.empty() ? "" : ", ", test.target, outcome, test.reason.file,
@@ -119,7 +116,7 @@ public:
     void printed(const scenario::AgentReport& agent) override {
         std::string states = fmt::format("{}", fmt::join(agent.states, ", "));
         if (agent.status != AgentStatus::Running) {
-            const std::string_view status = scenario::name_of(agent.status);
+            const std::string_view status = spelling_of(agent.status);
             states = states.empty() ? std::string(status) : fmt::format("{} ({})", states, status);
         }
         write_output(fmt::format("{} at tick {}: {}\n{}", agent.name, agent.tick, states,
@@ -198,12 +195,6 @@ void write_fault(const scenario::FaultReport& fault) {
     Diagnostic diagnostic = fault.diagnostic;
     diagnostic.text = fmt::format("at tick {}, {}: {}", fault.tick, who_faulted(fault), diagnostic.text);
     write_error(Error(std::vector{diagnostic}));
-}
-
-std::string_view name_of(TransitionTest::Verdict verdict) {
-    constexpr std::array<std::string_view, 8> names{"fired",     "not_due", "cooling_down", "condition_false",
-                                                    "no_target", "held_up", "outranked",    "faulted"};
-    return names[static_cast<std::size_t>(verdict)];
 }
 
 std::string time_per_tick(const Summary& summary) {

@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "formats/files.hpp"
+#include "json_line.hpp"
 #include "runtime/program_data.hpp"
 #include "tune/settings.hpp"
 
@@ -14,11 +14,6 @@ namespace formic::cli {
 namespace {
 
 using tuning::Part;
-using Record = nlohmann::ordered_json;
-
-std::string json_line(const Record& record) {
-    return record.dump(-1, ' ', false, Record::error_handler_t::replace) + '\n';
-}
 
 std::string fitness_text(double fitness) {
     return std::isnan(fitness) ? "none" : fmt::format("{:.6g}", fitness);
@@ -32,22 +27,25 @@ std::string change_text(const TunedValue& value, Part::Kind kind) {
 
 std::string summary_json(const Tuned& tuned, const tuning::Arena& arena, const std::string& plot) {
     const auto scores = [](const TuneScores& of) {
-        return Record{{"training", of.training}, {"unseen", of.unseen}};
+        return JsonLine().number("training", of.training).number("unseen", of.unseen).object();
     };
-    Record values = Record::object();
+    JsonLine values;
     for (std::size_t i = 0; i < tuned.values.size(); ++i) {
         const auto& [name, start, winner] = tuned.values[i];
         const Part::Kind kind = arena.subject.genome.parts()[i].kind;
         if (kind != Part::Kind::Network)
-            values[name] = kind == Part::Kind::Param ? Record(winner[0]) : Record(winner);
+            values.raw(name,
+                       kind == Part::Kind::Param ? json_number(winner[0]) : json_array(winner, json_number));
     }
-    return json_line({{"scenario", arena.scenario.name},
-                      {"generations", tuned.history.back().number},
-                      {"start", scores(tuned.start)},
-                      {"winner", scores(tuned.winner)},
-                      {"values", values},
-                      {"files", tuned.files},
-                      {"plot", plot}});
+    return JsonLine()
+        .text("scenario", arena.scenario.name)
+        .count("generations", tuned.history.back().number)
+        .raw("start", scores(tuned.start))
+        .raw("winner", scores(tuned.winner))
+        .raw("values", values.object())
+        .texts("files", tuned.files)
+        .text("plot", plot)
+        .line();
 }
 
 // What to add to a behaviour that does not load the file yet.
@@ -75,16 +73,18 @@ std::string tuning_heading(const tuning::Arena& arena) {
 }
 
 std::string generation_line(const Generation& generation, bool json) {
-    const auto& [number, record, best, median, failed] = generation;
+    const auto& [number, best_so_far, best, median, failed] = generation;
     if (json) {
-        return json_line({{"generation", number},
-                          {"record", record},
-                          {"best", best},
-                          {"median", median},
-                          {"failed", failed}});
+        return JsonLine()
+            .count("generation", number)
+            .number("best_so_far", best_so_far)
+            .number("best", best)
+            .number("median", median)
+            .count("failed", failed)
+            .line();
     }
-    return fmt::format("{:10} {:>12} {:>12} {:>12} {:7}\n", number, fitness_text(record), fitness_text(best),
-                       fitness_text(median), failed);
+    return fmt::format("{:10} {:>12} {:>12} {:>12} {:7}\n", number, fitness_text(best_so_far),
+                       fitness_text(best), fitness_text(median), failed);
 }
 
 std::string tuning_summary(const Tuned& tuned, const tuning::Arena& arena, const std::string& plot,

@@ -18,7 +18,7 @@ function(check_includes pattern forbidden allowed)
 endfunction()
 
 string(REGEX REPLACE "[; ]" "|" any_layer "${layers}")
-set(project_header "[<\"](\\.\\.|cli|${any_layer})/")
+set(project_header "[<\"](\\.\\.|cli|inspector|bindings|${any_layer})/")
 
 set(below formic)
 foreach(layer IN LISTS layers)
@@ -27,6 +27,12 @@ foreach(layer IN LISTS layers)
         check_includes(src/${folder}/*.[ch]* ${project_header} "[<\"](${folder}|${below})/")
     endforeach()
     string(JOIN "|" below ${below} ${folders})
+endforeach()
+
+# What a game can link stays clear of the tools and of the command.
+set(tool_header "[<\"](\\.\\.|cli|analysis|automaton_files|bridge|graph|onnx|scenario|tune)/")
+foreach(pattern bindings/*.[ch]* inspector/*.[ch]pp)
+    check_includes(${pattern} ${tool_header} "<formic/")
 endforeach()
 
 # A public header includes only its fellows and the standard library.

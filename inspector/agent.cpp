@@ -1,6 +1,7 @@
 // All that there is to see of one agent.
 #include <map>
 
+#include "base/wording.hpp"
 #include "formats/tree_keys.hpp"
 #include "inspector/frame.hpp"
 #include "runtime/agent_view.hpp"
@@ -159,8 +160,6 @@ Json describe_mail(Lens& lens, const runtime::Crowd& crowd, Agent agent) {
 }
 
 Json describe_test(Lens& lens, const runtime::Crowd& crowd, const TransitionTest& test) {
-    constexpr std::array verdicts{"fired",     "not_due", "cooling_down", "condition_false",
-                                  "no_target", "held_up", "outranked",    "faulted"};
     const runtime::ProgramData& program = crowd.program();
     const StateIndex state = crowd.front().state_of(test.state);
     const std::vector<std::uint32_t>& own = program.states[state].transitions;
@@ -172,14 +171,10 @@ Json describe_test(Lens& lens, const runtime::Crowd& crowd, const TransitionTest
     if (transition == own.end()) return nullptr;  // It was tested before a reload.
     Json values = Json::array();
     for (const Reading& reading : test.values) values.push_back(lens.show(reading.code, reading.value));
-    return {{"transition", *transition},
-            {"state", shown_index(state)},
-            {"cause", test.cause},
-            {"target", test.target},
-            {"verdict", verdicts[static_cast<std::size_t>(test.verdict)]},
-            {"reason", test.reason.text},
-            {"place", json_of(test.reason)},
-            {"values", std::move(values)}};
+    return {
+        {"transition", *transition},     {"state", shown_index(state)},          {"cause", test.cause},
+        {"target", test.target},         {"verdict", spelling_of(test.verdict)}, {"reason", test.reason.text},
+        {"place", json_of(test.reason)}, {"values", std::move(values)}};
 }
 
 void add_testimony(Lens& lens, const runtime::Crowd& crowd, const Testimony& testimony, MachineWalk& walk,
@@ -202,7 +197,6 @@ void add_testimony(Lens& lens, const runtime::Crowd& crowd, const Testimony& tes
 }  // namespace
 
 Json describe_agent(Lens& lens, Agent agent) {
-    constexpr std::array statuses{"", "running", "paused", "finished", "faulted"};
     const runtime::Crowd* const crowd = lens.simulation().crowd_of_living(agent);
     if (crowd == nullptr) return nullptr;
     const runtime::ProgramData& program = crowd->program();
@@ -211,7 +205,7 @@ Json describe_agent(Lens& lens, Agent agent) {
     detail["tick"] = lens.world().ticks();
     detail["behavior"] = program.name;
     detail["chart"] = lens.chart_of(*crowd).id;
-    detail["status"] = statuses[static_cast<std::size_t>(crowd->population().status(agent))];
+    detail["status"] = spelling_of(crowd->population().status(agent));
     const Vec2 position = position_of(*crowd, agent.row);
     const bool placed = program.position && std::isfinite(position.x) && std::isfinite(position.y);
     detail["position"] = placed ? json_of_plain(position) : Json();

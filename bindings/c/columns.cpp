@@ -1,8 +1,7 @@
 // Inputs, variables and params, by name and through columns.
-#include <bit>
-
 #include "conversions.hpp"
 #include "hosted_world.hpp"
+#include "runtime/tool_access.hpp"
 
 using namespace formic;
 using namespace formic::c;
@@ -61,11 +60,8 @@ formic_status formic_population_column(formic_population population, const char*
     return guarded([&] {
         Population& agents = population_of(population);
         const std::string_view variable = required_text(name, "name");
-        // A `Column` is a pointer to its view, whatever its type. So one kind of handle serves all types.
-        const auto* const view = with_type(type_from_c(type), [&]<class T>(T /*type*/) {
-            return std::bit_cast<const detail::ColumnView*>(value_of(agents.column<T>(variable)));
-        });
-        required(column, "column") = world_of(population).handle_of(*view);
+        const detail::ColumnView& view = value_of(runtime::find_column(agents, variable, type_from_c(type)));
+        required(column, "column") = world_of(population).handle_of(view);
     });
 }
 

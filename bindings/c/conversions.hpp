@@ -1,6 +1,7 @@
 // Values and lists, between their C and C++ forms.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -69,8 +70,8 @@ inline Value from_c(const formic_value& value) {
 }
 
 inline formic_value to_c(const Value& value) {
-    formic_value converted{to_c(value.type()), {}};
-    std::memcpy(&converted.as, value.bits().data(), sizeof converted.as);
+    formic_value converted{to_c(value.type()), {.reserved = {}}};
+    std::ranges::copy(value.bits(), converted.as.reserved);
     return converted;
 }
 

@@ -51,8 +51,8 @@ formic_status formic_snapshot_new(formic_snapshot* snapshot) {
     });
 }
 
-formic_status formic_snapshot_bytes(formic_snapshot snapshot, size_t* bytes) {
-    return guarded([&] { required(bytes, "bytes") = snapshot_of(snapshot).bytes(); });
+formic_status formic_snapshot_size(formic_snapshot snapshot, size_t* bytes) {
+    return guarded([&] { required(bytes, "bytes") = snapshot_of(snapshot).size(); });
 }
 
 formic_status formic_snapshot_destroy(formic_snapshot snapshot) {

@@ -1,3 +1,4 @@
+#include "base/wording.hpp"
 #include "lua/agents.hpp"
 #include "lua/host_functions.hpp"
 #include "parts.hpp"
@@ -10,7 +11,6 @@ using runtime::Crowd;
 constexpr std::uint64_t most_agents = runtime::Storage::max_rows;
 constexpr std::uint64_t longest_tick_interval = 65'535;
 /// In the order of `AgentStatus`.
-constexpr std::array status_words{"dead", "running", "paused", "finished", "faulted"};
 
 /// A method whose first argument is a population.
 template <int (*Run)(Call&, Population&)>
@@ -154,7 +154,7 @@ int cancel_messages(Call& call, Population& population) {
 }
 
 int get_status(Call& call, Population& population) {
-    return call.give_text(status_words[static_cast<std::size_t>(population.status(call.agent(2)))]);
+    return call.give_text(spelling_of(population.status(call.agent(2))));
 }
 
 int set_paused(Call& call, Population& population) {

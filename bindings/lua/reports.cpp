@@ -55,6 +55,7 @@ int list_faults(Call& call) {
         call.set_field("text", call.give_text(fault.diagnostic.text));
         call.set_field("file", call.give_text(fault.diagnostic.file));
         call.set_field("line", call.give_count(fault.diagnostic.line));
+        call.set_field("column", call.give_count(fault.diagnostic.column));
     });
 }
 

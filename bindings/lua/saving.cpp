@@ -3,14 +3,13 @@
 
 #include <formic/watcher.hpp>
 
+#include "base/wording.hpp"
 #include "parts.hpp"
 
 namespace formic::lua {
 namespace {
 
 // In the order of their enumerations.
-constexpr std::array part_words{"variable", "state", "timer", "tree", "stack", "squad"};
-constexpr std::array fate_words{"kept", "added", "reset", "dropped"};
 
 int give_migration(Call& call, const Result<Migration>& migration) {
     if (!migration) return call.give_failure(migration.error());
@@ -20,8 +19,8 @@ int give_migration(Call& call, const Result<Migration>& migration) {
     call.set_field("changes", call.give_list(migration->changes, [&](const Change& change) {
         lua_newtable(call.lua);
         call.set_field("behavior", call.give_text(change.behavior));
-        call.set_field("part", call.give_text(part_words[static_cast<std::size_t>(change.part)]));
-        call.set_field("fate", call.give_text(fate_words[static_cast<std::size_t>(change.fate)]));
+        call.set_field("part", call.give_text(spelling_of(change.part)));
+        call.set_field("fate", call.give_text(spelling_of(change.fate)));
         call.set_field("name", call.give_text(change.name));
         call.set_field("detail", call.give_text(change.detail));
         call.set_field("agents", call.give_count(change.agents));
@@ -38,7 +37,7 @@ int poll_watcher(Call& call) {
 
 constexpr auto watcher_methods = std::to_array<Method>({{"poll", poll_watcher}});
 constexpr auto snapshot_methods = std::to_array<Method>({
-    {"bytes", [](Call& call) { return call.give_count(call.object<Snapshot>(1, snapshot_class).bytes()); }},
+    {"size", [](Call& call) { return call.give_count(call.object<Snapshot>(1, snapshot_class).size()); }},
 });
 
 }  // namespace
@@ -63,7 +62,7 @@ int take_snapshot(Call& call) {
     }
     auto& snapshot = call.object<Snapshot>(lua_gettop(call.lua), snapshot_class);
     accept(world.snapshot(snapshot));
-    if (is_new) weigh(call.lua, snapshot.bytes());
+    if (is_new) weigh(call.lua, snapshot.size());
     return 1;
 }
 

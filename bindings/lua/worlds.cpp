@@ -5,7 +5,6 @@ namespace {
 
 constexpr std::size_t usual_world_bytes = 256 << 10U;
 constexpr std::uint64_t largest_seed = std::uint64_t{1} << 53U;  // Of those that LuaJIT can tell apart.
-constexpr std::uint64_t most_threads = 256;
 
 int close_world(Call& call) {
     Handle& handle = call.handle(1, world_class);
@@ -132,7 +131,8 @@ int make_world(Call& call) {
     WorldOptions options;
     if (!lua_isnil(lua, seed)) options.seed = call.whole(seed, "the seed", 0, largest_seed);
     if (!lua_isnil(lua, threads))
-        options.threads = static_cast<std::uint32_t>(call.whole(threads, "threads", 1, most_threads));
+        options.threads =
+            static_cast<std::uint32_t>(call.whole(threads, "threads", 1, runtime::most_threads));
 
     Handle& handle = push_handle(lua, world_class);
     const int world = lua_gettop(lua);

@@ -9,13 +9,12 @@
 #include "arguments/flags.hpp"
 #include "base/diagnostics.hpp"
 #include "console.hpp"
+#include "runtime/limits.hpp"
 #include "scenario/scenario.hpp"
 #include "tune/settings.hpp"
 
 namespace formic::cli {
 namespace {
-
-constexpr std::uint64_t max_threads = 256;
 
 void add_output_flags(CLI::App& app, bool& json, bool& trace) {
     app.add_flag("--json", json, "Print JSON Lines");
@@ -23,36 +22,28 @@ void add_output_flags(CLI::App& app, bool& json, bool& trace) {
 }
 
 void add_run_flags(CLI::App& app, RunFlags& flags) {
-    add_number(app,
-               {"--seed", "S", 0, std::numeric_limits<std::uint64_t>::max(),
-                "Seed for random numbers (default: the scenario's, or 0)"},
-               flags.seed);
-    add_number(app, {"--threads", "K", 1, max_threads, "Threads that share a tick (default: 1)"},
-               flags.threads);
+    add_world_flags(app, flags.seed, flags.threads);
     add_output_flags(app, flags.json, flags.trace);
 }
 
-CLI::App& add_run(CLI::App& parent, RunCommand& command) {
+void add_run(CLI::App& parent, Action& action) {
     CLI::App& app = *parent.add_subcommand("run", "Run a behaviour or a scenario");
+    auto& command = command_of<RunCommand>(app, action);
     app.add_option("FILE", command.file, "A behaviour or a scenario")->required()->type_name("");
-    add_number(app,
-               {"--agents", "N", 0, scenario::max_agents,
-                "Agents to spawn (default: 1); in a scenario, the size of its largest group"},
-               command.agents);
+    add_cast_flags(app, command.agents, command.host);
     add_number(app,
                {"--ticks", "T", 0, scenario::max_ticks,
                 "Ticks to run (default: 60); in a scenario, more ticks after its steps"},
                command.ticks);
-    add_text(app, "--host", command.host, "Take host functions from this Lua file")->type_name("FILE");
     add_text(app, "--record", command.record, "Write a recording for 'formic replay'")->type_name("OUT");
     app.add_flag("--watch", command.watch,
                  "Run in real time until Ctrl-C, and reload files as they are saved");
     add_run_flags(app, command.flags);
-    return app;
 }
 
-CLI::App& add_replay(CLI::App& parent, ReplayCommand& command) {
+void add_replay(CLI::App& parent, Action& action) {
     CLI::App& app = *parent.add_subcommand("replay", "Run a recording again, and compare it");
+    auto& command = command_of<ReplayCommand>(app, action);
     app.add_option("FILE", command.file, "A recording")->required()->type_name("");
     CLI::Option* tick = add_number(
         app,
@@ -65,33 +56,33 @@ CLI::App& add_replay(CLI::App& parent, ReplayCommand& command) {
         ->type_name("BEHAVIOUR")
         ->allow_extra_args(false);
     add_output_flags(app, command.json, command.trace);
-    return app;
 }
 
-CLI::App& add_test(CLI::App& parent, TestCommand& command) {
+void add_test(CLI::App& parent, Action& action) {
     CLI::App& app = *parent.add_subcommand("test", "Run scenarios and say which of them pass");
+    auto& command = command_of<TestCommand>(app, action);
     app.add_option("PATH", command.paths, "Scenarios, or folders to search for them")
         ->required()
         ->type_name("");
     add_run_flags(app, command.flags);
-    return app;
 }
 
-CLI::App& add_graph(CLI::App& parent, GraphCommand& command) {
+void add_graph(CLI::App& parent, Action& action) {
     CLI::App& app =
         *parent.add_subcommand("graph", "Draw a behaviour's states and transitions, or a fuzzy system");
+    auto& command = command_of<GraphCommand>(app, action);
     app.add_option("FILE", command.file, "A behaviour, or an FLL or FCL file")->required()->type_name("");
     add_text(app, "--format", command.format,
              "dot (the default) or mermaid for states, svg for a fuzzy system")
         ->check(CLI::IsMember({"dot", "mermaid", "svg"}).description(""))
         ->type_name("dot|mermaid|svg");
     add_text(app, "--fuzzy", command.fuzzy, "Draw this fuzzy system of the behaviour")->type_name("NAME");
-    return app;
 }
 
-CLI::App& add_eval(CLI::App& parent, EvalCommand& command) {
+void add_eval(CLI::App& parent, Action& action) {
     CLI::App& app =
         *parent.add_subcommand("eval", "Evaluate a fuzzy system or a network for rows of numbers");
+    auto& command = command_of<EvalCommand>(app, action);
     app.add_option("MODEL", command.model, "An FLL, FCL, weights or ONNX file")->required()->type_name("");
     app.add_option("ROWS", command.rows, "A row of inputs a line, or - for standard input")
         ->required()
@@ -99,21 +90,22 @@ CLI::App& add_eval(CLI::App& parent, EvalCommand& command) {
     add_text(app, "--output,--tensor", command.tensor, "The ONNX tensor to print (default: the first output)")
         ->type_name("TENSOR");
     app.add_flag("--json", command.json, "Print JSON");
-    return app;
 }
 
-void add_convert(CLI::App& parent, ConvertCommand& command) {
+void add_convert(CLI::App& parent, Action& action) {
     CLI::App& app = *parent.add_subcommand(
         "convert", "Write a behaviour in any format as YAML, or an ONNX network as weights");
+    auto& command = command_of<ConvertCommand>(app, action);
     app.add_option("FILE", command.file, "A behaviour, or an ONNX file")->required()->type_name("");
     app.add_option("OUT,-o,--output", command.output, "The file to write (default: standard output)")
         ->type_name("");
     add_text(app, "--tensor", command.tensor, "The ONNX tensor to compute (default: the first policy)")
-        ->type_name("NAME");
+        ->type_name("TENSOR");
 }
 
-CLI::App& add_tune(CLI::App& parent, TuneCommand& command) {
+void add_tune(CLI::App& parent, Action& action) {
     CLI::App& app = *parent.add_subcommand("tune", "Search for the values that do best in a scenario");
+    auto& command = command_of<TuneCommand>(app, action);
     app.add_option("SCENARIO", command.file, "A scenario that has 'tune'")->required()->type_name("");
     for (const tuning::Setting& setting : tuning::named_settings) {
         const std::string flag = tuning::flag_of(setting);
@@ -121,12 +113,11 @@ CLI::App& add_tune(CLI::App& parent, TuneCommand& command) {
         app.add_option_function<std::string>(flag, store, std::string(setting.help))->type_name("X");
     }
     add_number(app, {"--seed", "S", 0, UINT64_MAX, "The first seed (default: the scenario's)"}, command.seed);
-    add_number(app, {"--threads", "K", 1, max_threads, "Runs at a time (default: all cores)"},
+    add_number(app, {"--threads", "K", 1, runtime::most_threads, "Runs at a time (default: all cores)"},
                command.threads);
     app.add_option("-o,--output", command.output, "The folder for all files written")->type_name("FOLDER");
     app.add_flag("--resume", command.resume, "Go on from the checkpoint");
     app.add_flag("--json", command.json, "Print JSON Lines");
-    return app;
 }
 
 // The command, and each subcommand that was given.
@@ -166,41 +157,23 @@ Exit refuse_or_help(const CLI::App& app, const CLI::ParseError& error) {
 }  // namespace
 
 Exit dispatch(int argc, const char* const* argv) {
-    CLI::App app("Formic runs, tests, replays, tunes, draws and converts the behaviours of game characters.",
+    CLI::App app("Formic runs, tests, checks, inspects and tunes the behaviours of game characters.",
                  "formic");
     app.set_version_flag("--version", "formic " FORMIC_VERSION, "Print the version and exit");
-    app.footer("Exit status: 0 fine, 1 a failed expectation, a fault or a difference, 2 bad input or usage.");
+    app.footer(
+        "Exit status: 0 fine, 1 a failed expectation, a fault, a finding or a difference, 2 bad input or "
+        "usage.");
     app.require_subcommand(1);
-    RunCommand run;
-    TestCommand test;
-    ReplayCommand replay;
-    GraphCommand graph;
-    EvalCommand eval;
-    ConvertCommand convert;
-    const CLI::App& run_app = add_run(app, run);
-    const CLI::App& test_app = add_test(app, test);
-    const CLI::App& replay_app = add_replay(app, replay);
-    const CLI::App& graph_app = add_graph(app, graph);
-    const CLI::App& eval_app = add_eval(app, eval);
-    add_convert(app, convert);
-    TuneCommand tune;
-    const CLI::App& tune_app = add_tune(app, tune);
     Action action;
-    add_check(app, action);
-    add_inspect(app, action);
-    add_automaton(app, action);
+    for (const auto add : {add_run, add_test, add_check, add_graph, add_inspect, add_replay, add_eval,
+                           add_convert, add_tune, add_automaton})
+        add(app, action);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return refuse_or_help(app, error);
     }
-    if (action) return action();
-    if (run_app.parsed()) return execute(run);
-    if (tune_app.parsed()) return execute(tune);
-    if (test_app.parsed()) return execute(test);
-    if (replay_app.parsed()) return execute(replay);
-    if (eval_app.parsed()) return execute(eval);
-    return graph_app.parsed() ? execute(graph) : execute(convert);
+    return action();
 }
 
 }  // namespace formic::cli

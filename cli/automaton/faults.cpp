@@ -54,7 +54,7 @@ std::string as_text(const automata::Share& share) {
 // The counts are strings, since few readers of JSON keep more than 53 bits of a number.
 JsonLine& add_share(JsonLine& json, std::size_t length, const automata::Share& share) {
     return json.count("length", length)
-        .raw("share", fmt::format("{}", share.value))
+        .number("share", share.value)
         .text("agreeing", share.agreeing)
         .text("words", share.words);
 }

@@ -160,7 +160,7 @@ void Job::fail(const Error& error) const {
 }
 
 void Job::say(const std::string& text, const JsonLine& json) const {
-    if (command.json) write_output(json.object() + '\n');
+    if (command.json) write_output(json.line());
     say(text);
 }
 
@@ -202,10 +202,6 @@ std::string as_arguments(const std::vector<std::string>& words) {
         line += '\'';
     }
     return line;
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace formic::cli

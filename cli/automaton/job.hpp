@@ -8,9 +8,10 @@
 #include <formic/automata.hpp>
 
 #include "automaton/command.hpp"
-#include "automaton/json_line.hpp"
 #include "automaton_files/files.hpp"
+#include "base/wording.hpp"
 #include "bridge/bridge.hpp"
+#include "json_line.hpp"
 
 namespace formic::cli {
 
@@ -75,8 +76,6 @@ private:
 
 /// With a space between them, and each in quotes if a shell would need them.
 std::string as_arguments(const std::vector<std::string>& words);
-/// "1 state" or "2 states".
-std::string counted(std::size_t count, std::string_view noun);
 
 Exit compare_behaviors(const Job& job);
 void deliver_minimal_behavior(const Job& job);

@@ -7,9 +7,10 @@
 #include <fmt/format.h>
 
 #include "analysis/check.hpp"
-#include "automaton/json_line.hpp"
+#include "base/wording.hpp"
 #include "check/behaviors.hpp"
 #include "console.hpp"
+#include "json_line.hpp"
 
 namespace formic::cli {
 namespace {
@@ -53,21 +54,20 @@ std::string json_of(const Finding& finding) {
     JsonLine values;
     for (const Example& example : finding.examples) add_example(example, values);
     return JsonLine()
-               .text("finding", name_of(finding.kind))
-               .flag("unknown", finding.unknown)
-               .text("behavior", finding.behavior)
-               .text("file", place.file)
-               .count("line", place.line)
-               .count("column", place.column)
-               .texts("states", finding.states)
-               .text("text", finding.text)
-               .raw("example", values.object())
-               .object() +
-           '\n';
+        .text("finding", name_of(finding.kind))
+        .flag("unknown", finding.unknown)
+        .text("behavior", finding.behavior)
+        .text("file", place.file)
+        .count("line", place.line)
+        .count("column", place.column)
+        .texts("states", finding.states)
+        .text("text", finding.text)
+        .raw("example", values.object())
+        .line();
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count == 0 ? "no" : fmt::to_string(count), noun, count == 1 ? "" : "s");
+std::string counted_or_no(std::size_t count, std::string_view noun) {
+    return count == 0 ? fmt::format("no {}s", noun) : counted(count, noun);
 }
 
 void write_tally(const std::vector<Finding>& findings, std::size_t behaviors, bool json) {
@@ -78,9 +78,9 @@ void write_tally(const std::vector<Finding>& findings, std::size_t behaviors, bo
                                 .count("behaviors", behaviors)
                                 .count("findings", sure)
                                 .count("unknown", unknown)
-                                .object() +
-                            '\n');
-    write_output(fmt::format("checked {}: {}{}\n", counted(behaviors, "behaviour"), counted(sure, "finding"),
+                                .line());
+    write_output(fmt::format("checked {}: {}{}\n", counted_or_no(behaviors, "behaviour"),
+                             counted_or_no(sure, "finding"),
                              unknown > 0 ? fmt::format(", and {} unknown", unknown) : ""));
     if (findings.empty()) return;
     write_note(

@@ -1,2 +1,3 @@
 target_sources(formic_cli PRIVATE check/behaviors.cpp check/command.cpp)
 target_link_libraries(formic_cli PRIVATE formic_analysis)
+target_sources(formic_cli PRIVATE json_line.cpp plan.cpp)

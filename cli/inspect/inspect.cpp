@@ -34,11 +34,16 @@ Status write_export(const InspectCommand& command, inspector::Session& session, 
         if (std::find(agents.begin(), agents.end(), *agent) == agents.end()) agents.push_back(*agent);
     }
     const Result<std::string> page = inspector::export_page(session, std::move(agents), show_progress);
-    return page ? write_file(path, *page) : page.error();
+    if (!page) return page.error();
+    if (const inspector::Standing end = session.board.standing(); !end.past_note.empty())
+        write_note(fmt::format("{}: warning: the page ends at tick {}. {}\n", command.file, end.tick,
+                               end.past_note));
+    return write_file(path, *page);
 }
 
 Status inspect_recording(const InspectCommand& command) {
-    if (command.agents || command.seed || command.threads || command.history || command.paused)
+    if (command.agents || command.seed || command.threads || command.history || command.host ||
+        command.paused)
         return error_in(command.file, "a recording takes only --port, --export and --agent");
     Result<Replay> replay = Replay::open(command.file);
     if (!replay) return replay.error();

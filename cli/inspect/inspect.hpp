@@ -12,6 +12,7 @@ struct InspectCommand {
     std::optional<std::uint64_t> seed;
     std::optional<std::uint64_t> threads;
     std::optional<std::uint64_t> history;
+    std::optional<std::string> host;
     bool paused = false;
     // For a recording.
     std::optional<std::string> export_to;

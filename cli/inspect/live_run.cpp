@@ -10,7 +10,7 @@
 #include "formats/files.hpp"
 #include "inspect/findings.hpp"
 #include "inspector/live.hpp"
-#include "scenario/read.hpp"
+#include "plan.hpp"
 #include "scenario/stage.hpp"
 
 namespace formic::cli {
@@ -112,9 +112,7 @@ Result<scenario::Scenario> read_plan(const InspectCommand& command) {
     if (!file) return file.error();
     if (command.export_to)
         return error_in(command.file, "--export takes a recording, which 'formic run --record' makes");
-    const Result<bool> is_scenario = scenario::is_scenario(*file);
-    return is_scenario && *is_scenario ? scenario::read_scenario(*file, command.agents)
-                                       : scenario::scenario_for_behavior(**file, command.agents.value_or(1));
+    return plan_for(*file, command.agents, command.host);
 }
 
 }  // namespace

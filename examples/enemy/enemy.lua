@@ -12,7 +12,7 @@ return {
 
   on = {
     hit = {
-      action = function(self)
+      run = function(self)
         self.hp = self.hp - self.event.damage
         if self.event.damage > 30 then
           self:push("stunned")
@@ -43,7 +43,7 @@ return {
         { when = "dist > 3", to = "chase" },
         {
           every = "0.5s",
-          action = function(self)
+          run = function(self)
             self.blows = self.blows + 1
             self:emit("strike")
           end,

@@ -1,4 +1,4 @@
 format: 1
-behavior: naive_ant
+tuned_for: naive_ant
 networks:
   steer: naive_ant.tuned.steer.weights

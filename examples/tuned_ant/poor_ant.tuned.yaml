@@ -1,5 +1,5 @@
 format: 1
-behavior: poor_ant
+tuned_for: poor_ant
 params:
   speed: 8.755103
   agility: 58.487896

@@ -42,9 +42,9 @@ struct Snippet {
 
 /// The long form of a declaration. As in a file, a number is a float unless `type` is "int".
 struct Declaration {
-    std::string type{};              ///< Such as "agent<wolf>". If empty, that of the default.
-    std::optional<Value> initial{};  ///< The default. If empty, zero.
-    std::string symbol{};            ///< The default of a symbol, in place of `initial`.
+    std::string type{};                    ///< Such as "agent<wolf>". If empty, that of the default.
+    std::optional<Value> default_value{};  ///< `default` in a file. If empty, zero.
+    std::string symbol{};                  ///< The default of a symbol, in place of `default_value`.
     std::optional<double> min{};
     std::optional<double> max{};
     std::vector<std::string> renamed_from{};  ///< Its earlier names. Not for a `FieldDeclaration`.
@@ -222,15 +222,15 @@ public:
     Builder& input(const Snippet& name, const Declaration& declaration);
     Builder& var(const Snippet& name, const Declaration& declaration);
     Builder& global(const Snippet& name, const Declaration& declaration);
-    Builder& param(const Snippet& name, Value initial) {
-        return param(name, Declaration{.initial = initial});
+    Builder& param(const Snippet& name, Value value) {
+        return param(name, Declaration{.default_value = value});
     }
-    Builder& input(const Snippet& name, Value initial) {
-        return input(name, Declaration{.initial = initial});
+    Builder& input(const Snippet& name, Value value) {
+        return input(name, Declaration{.default_value = value});
     }
-    Builder& var(const Snippet& name, Value initial) { return var(name, Declaration{.initial = initial}); }
-    Builder& global(const Snippet& name, Value initial) {
-        return global(name, Declaration{.initial = initial});
+    Builder& var(const Snippet& name, Value value) { return var(name, Declaration{.default_value = value}); }
+    Builder& global(const Snippet& name, Value value) {
+        return global(name, Declaration{.default_value = value});
     }
 
     /// Declares a host function. Types are given by name.

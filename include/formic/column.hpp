@@ -24,12 +24,18 @@ struct ColumnView {
     Value initial;
 };
 
+inline constexpr RosterView no_roster{};
+inline constexpr ColumnView no_column{nullptr, &no_roster, {}};
+
 }  // namespace detail
 
 /// One input or variable of every agent in a population. Valid for as long as the world, however it grows.
 template <class T>
 class Column {
 public:
+    /// It has no rows until one from `Population::column` is assigned to it.
+    Column() = default;
+
     /// The agent's value, or null if the handle is stale or belongs to another population.
     [[nodiscard]] T* find(Agent agent) const {
         return view_->roster->holds(agent) ? static_cast<T*>(view_->data) + agent.row : nullptr;
@@ -45,13 +51,13 @@ public:
     }
 
     /// Every row, including those of despawned agents. Valid until the population next spawns, creates or
-    /// reserves, which a tick does if a behaviour says `spawn`.
+    /// reserves, which a tick does if a behaviour says `spawn`, or its world restores, loads or reloads.
     [[nodiscard]] std::span<T> span() const { return {static_cast<T*>(view_->data), view_->roster->rows}; }
 
 private:
     friend class Population;
     explicit Column(const detail::ColumnView* view) : view_(view) {}
-    const detail::ColumnView* view_;
+    const detail::ColumnView* view_ = &detail::no_column;
 };
 
 }  // namespace formic

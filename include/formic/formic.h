@@ -68,6 +68,7 @@ typedef struct formic_value {
         formic_vec3 vec3;
         formic_agent agent;
         formic_symbol symbol;
+        uint32_t reserved[4];  ///< Room for a later type.
     } as;
 } formic_value;
 
@@ -370,7 +371,7 @@ typedef struct formic_record_options {
 } formic_record_options;
 
 formic_status formic_snapshot_new(formic_snapshot* snapshot);
-formic_status formic_snapshot_bytes(formic_snapshot snapshot, size_t* bytes);
+formic_status formic_snapshot_size(formic_snapshot snapshot, size_t* bytes);
 formic_status formic_snapshot_destroy(formic_snapshot snapshot);
 formic_status formic_world_snapshot(formic_world world, formic_snapshot into);
 formic_status formic_world_restore(formic_world world, formic_snapshot snapshot);

@@ -24,12 +24,6 @@ class Crowd;
 class Front;
 }  // namespace runtime
 
-/// An event that one population's behaviour declares. The default is no event.
-struct EventId {
-    std::uint32_t id = 0;  ///< Opaque.
-    friend bool operator==(const EventId&, const EventId&) = default;
-};
-
 struct SendOptions {
     Agent sender{};    ///< What the receiver reads as `event.sender`.
     double delay = 0;  ///< In seconds from the world's present time.

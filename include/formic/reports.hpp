@@ -10,12 +10,6 @@
 
 namespace formic {
 
-/// A state of one population's behaviour. The default is no state.
-struct StateId {
-    std::uint32_t id = 0;  ///< Opaque.
-    friend bool operator==(const StateId&, const StateId&) = default;
-};
-
 /// A transition with a target that an agent took. Across parallel regions, `from` and `to` stop at the
 /// parallel state.
 struct TraceEntry {

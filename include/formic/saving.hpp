@@ -16,7 +16,8 @@ class Rollback;
 /// A copy of a world's memory, for rolling that same world back. Reuse it, and it allocates only to grow.
 class Snapshot {
 public:
-    [[nodiscard]] std::size_t bytes() const { return bytes_.size(); }
+    /// In bytes.
+    [[nodiscard]] std::size_t size() const { return bytes_.size(); }
 
 private:
     friend class runtime::Rollback;

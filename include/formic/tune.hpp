@@ -36,7 +36,7 @@ struct TuneSettings {
 /// How one generation did. A fitness is NaN where no candidate has one.
 struct Generation {
     std::uint32_t number = 0;  ///< From 1. The start alone is generation 0.
-    double record = 0;         ///< The best fitness so far.
+    double best_so_far = 0;
     double best = 0;
     double median = 0;  ///< Of those that have not failed.
     std::uint32_t failed = 0;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <compare>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -25,10 +27,21 @@ struct Vec3 {
 
 /// A handle to an agent. The default is `none`. Once its agent is despawned a handle is stale for good.
 struct Agent {
-    std::uint32_t row = 0;  ///< The agent's index in every column of its population.
-    std::uint32_t generation =
-        0;  ///< Opaque: tells the populations, and the agents that had this row, apart.
-    friend bool operator==(const Agent&, const Agent&) = default;
+    std::uint32_t row = 0;         ///< The agent's index in every column of its population.
+    std::uint32_t generation = 0;  ///< Opaque: tells apart the populations, and the agents that had this row.
+    friend auto operator<=>(const Agent&, const Agent&) = default;
+};
+
+/// A state of one population's behaviour. The default is no state.
+struct StateId {
+    std::uint32_t id = 0;  ///< Opaque.
+    friend auto operator<=>(const StateId&, const StateId&) = default;
+};
+
+/// An event that one population's behaviour declares. The default is no event.
+struct EventId {
+    std::uint32_t id = 0;  ///< Opaque.
+    friend auto operator<=>(const EventId&, const EventId&) = default;
 };
 
 /// A word such as 'angry', reduced to a number that is the same in every world and on every run.
@@ -41,7 +54,7 @@ struct Symbol {
         id = 2166136261U;  // FNV-1a
         for (const char c : text) id = (id ^ static_cast<unsigned char>(c)) * 16777619U;
     }
-    friend bool operator==(const Symbol&, const Symbol&) = default;
+    friend auto operator<=>(const Symbol&, const Symbol&) = default;
 };
 
 enum class Type : std::uint8_t { Float, Int, Bool, Vec2, Vec3, Agent, Symbol };
@@ -70,7 +83,7 @@ constexpr Type type_of() {
 /// A value of any type, for the calls that go by name. An int is accepted where a float is wanted.
 class Value {
 public:
-    /// The bytes of the C++ value, padded with zeros.
+    /// The bytes of the C++ value, padded with zeros. A later release may have more of them.
     using Bits = std::array<std::uint32_t, 3>;
 
     Value() = default;
@@ -117,4 +130,23 @@ struct NamedValue {
     Value value;
 };
 
+namespace detail {
+struct HashOfId {
+    std::size_t operator()(const auto& key) const noexcept { return key.id; }
+};
+}  // namespace detail
+
 }  // namespace formic
+
+template <>
+struct std::hash<formic::Agent> {
+    std::size_t operator()(formic::Agent agent) const noexcept {
+        return std::size_t{agent.generation} * 0x9E3779B1U + agent.row;
+    }
+};
+template <>
+struct std::hash<formic::StateId> : formic::detail::HashOfId {};
+template <>
+struct std::hash<formic::EventId> : formic::detail::HashOfId {};
+template <>
+struct std::hash<formic::Symbol> : formic::detail::HashOfId {};

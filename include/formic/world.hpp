@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -28,6 +29,7 @@ struct WorldOptions {
     std::uint32_t threads = 1;
     /// Runs up to `threads` jobs at a time, in place of a pool of the world's own.
     Executor* executor = nullptr;
+    /// Gives the memory for agents, in place of the heap.
     Allocator* allocator = nullptr;
 };
 
@@ -113,7 +115,10 @@ public:
 
     /// Replaces the behaviours of the same names, and keeps what their agents were doing.
     Result<Migration> reload(std::span<const Program> programs);
-    Result<Migration> reload(const Program& program) { return reload({&program, 1}); }
+    Result<Migration> reload(std::initializer_list<Program> programs) {
+        return reload(std::span(programs.begin(), programs.size()));
+    }
+    Result<Migration> reload(const Program& program) { return reload(std::span(&program, 1)); }
 
     /// Writes the world to a file, and from then on all that the host does to it, for `Replay`.
     Status record(std::string_view path, const RecordOptions& options = {});

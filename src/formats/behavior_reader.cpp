@@ -120,6 +120,10 @@ bool is_readable(const Node& document, Diagnostics& diagnostics) {
         report_expected(document, "a behaviour, with keys such as 'vars' and 'states'", diagnostics);
     } else if (is_scenario(document)) {
         diagnostics.error(document.text.where, "this file is a scenario, not a behaviour");
+    } else if (document.find("tuned_for") != nullptr) {
+        diagnostics.error(
+            document.text.where,
+            "this file holds tuned values, not a behaviour; name it under a behaviour's 'tuned'");
     } else if (const Node* format = document.find("format")) {
         const auto version =
             read_whole_number(*format, 1, std::numeric_limits<std::int32_t>::max(), diagnostics).value_or(1);

@@ -27,15 +27,16 @@ std::optional<model::TypeName> type_in(const Snippet& name, const Declaration& d
         return model::expect_type_name(text_of({declaration.type, name.file, name.line}), diagnostics);
     }
     if (!declaration.symbol.empty()) return model::TypeName{Type::Symbol};
-    const Type type = declaration.initial.value_or(Value()).type();
+    const Type type = declaration.default_value.value_or(Value()).type();
     return model::TypeName{type == Type::Int ? Type::Float : type};
 }
 
 Result<Value> default_in(const Declaration& declaration, Type type) {
     const Value zero(type, {});
     const bool has_symbol = !declaration.symbol.empty();
-    if (has_symbol && declaration.initial) return Error("give either 'initial' or 'symbol', not both");
-    const Value given = has_symbol ? Symbol(declaration.symbol) : declaration.initial.value_or(zero);
+    if (has_symbol && declaration.default_value)
+        return Error("give either 'default_value' or 'symbol', not both");
+    const Value given = has_symbol ? Symbol(declaration.symbol) : declaration.default_value.value_or(zero);
     const std::optional<Value> value = convert(given, type);
     if (!value) {
         return Error(fmt::format("the type is {}, but that of the default is {}", name_of(type),

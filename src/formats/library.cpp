@@ -101,6 +101,12 @@ void add_own_errors(const Error& error, const Gaps& gaps, Diagnostics& diagnosti
 
 }  // namespace
 
+std::vector<std::string_view> behavior_endings() {
+    std::vector<std::string_view> endings(file_formats.size());
+    std::ranges::transform(file_formats, endings.begin(), &Format::ending);
+    return endings;
+}
+
 Draft read_draft(const std::string& path) {
     return read_draft(path, read_file(path));
 }

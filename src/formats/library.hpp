@@ -21,6 +21,9 @@
 
 namespace formic::formats {
 
+/// Those of every format that a behaviour can be in, in the order in which they are tried.
+std::vector<std::string_view> behavior_endings();
+
 /// These read one file, and leave each `use` as it is written.
 Draft read_draft(const std::string& path);
 Draft read_draft(SourceText source);

@@ -135,7 +135,7 @@ bool is_readable_tuning(const Node& document, Diagnostics& diagnostics) {
         return false;
     }
     constexpr auto keys =
-        std::to_array<std::string_view>({"format", "behavior", "params", "fuzzy", "networks"});
+        std::to_array<std::string_view>({"format", "tuned_for", "params", "fuzzy", "networks"});
     return check_keys(document, keys, "a file of tuned values", diagnostics);
 }
 
@@ -146,7 +146,7 @@ void apply_tuned(model::Behavior& behavior, const Draft& owner, std::span<const 
     const Draft* const file = behavior.tuned ? attachments.open(*behavior.tuned, owner) : nullptr;
     const auto document = file != nullptr ? parse_document(file->source, diagnostics) : std::nullopt;
     if (!document || !is_readable_tuning(*document, diagnostics)) return;
-    if (const Node* const name = document->find("behavior")) {
+    if (const Node* const name = document->find("tuned_for")) {
         const auto is_meant = [&](const Draft* draft) {
             return draft->model && draft->model->name.value == name->text.value;
         };

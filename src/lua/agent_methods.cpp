@@ -190,7 +190,20 @@ void send_as_host(runtime::Crowd& receivers, Agent to, const runtime::Event& eve
     accept(population.send(to, accept(population.event(event.name)), fields, options));
 }
 
-// self:send(to, event, fields, delay)
+float delay_in_options(lua_State* lua, int index, Realm& realm) {
+    if (lua_isnoneornil(lua, index)) return 0;
+    if (!lua_istable(lua, index))
+        refuse("expected a table of options, such as {{delay = 2}}, not {}", describe(lua, index));
+    float delay = 0;
+    for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
+        const std::string_view name = expect_text(lua, -2, "the name of an option");
+        if (name != "delay") refuse("an agent's 'send' has no option '{}', only 'delay'", name);
+        delay = realm.read(lua, lua_gettop(lua), Type::Float, name).as<float>().value_or(0);
+    }
+    return delay;
+}
+
+// self:send(to, event, fields, options)
 int send_message(lua_State* lua) {
     const AgentBox& box = expect_agent(lua, 1);
     Realm& realm = *box.realm;
@@ -199,8 +212,7 @@ int send_message(lua_State* lua) {
     const Agent to = lua_isnoneornil(lua, 2) ? Agent{} : expect_agent(lua, 2).agent;
     realm.read(lua, 2, Type::Agent, "send");
     const std::string_view name = expect_text(lua, 3, "the name of an event, after the receiver");
-    const float delay =
-        lua_isnoneornil(lua, 5) ? 0 : realm.read(lua, 5, Type::Float, "delay").as<float>().value_or(0);
+    const float delay = delay_in_options(lua, 5, realm);
     runtime::Crowd* const receivers = realm.simulation().crowd_of(to);
     if (receivers == nullptr) return 0;
     // A receiver that does not declare the event drops it.

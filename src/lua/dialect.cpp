@@ -8,7 +8,7 @@ namespace formic::lua {
 namespace {
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 4> aliases{
-    {{"action", "do"}, {"do_", "do"}, {"repeat_", "repeat"}, {"for_", "for"}}};
+    {{"run", "do"}, {"do_", "do"}, {"repeat_", "repeat"}, {"for_", "for"}}};
 
 // For a transition or a node of a tree, or a list of them.
 void respell(formats::Node& node, Diagnostics& diagnostics) {

@@ -219,10 +219,5 @@ Kernel kernel_for([[maybe_unused]] std::int64_t target) {
 #endif
 }
 
-std::int64_t best_target() {
-    static const std::int64_t best = hwy::SupportedAndGeneratedTargets().front();
-    return best;
-}
-
 }  // namespace formic::neural
 #endif

@@ -26,6 +26,5 @@ struct Work {
 using Kernel = void (*)(const Work&);
 
 Kernel kernel_for(std::int64_t target);
-std::int64_t best_target();
 
 }  // namespace formic::neural

@@ -1,10 +1,11 @@
-// What stops a runaway agent. docs/tick.md and docs/events.md give the same figures.
+// The limits of a world, and what stops a runaway agent. The manual gives the same figures.
 #pragma once
 
 #include <cstdint>
 
 namespace formic::runtime {
 
+inline constexpr std::uint32_t most_threads = 256;
 inline constexpr std::uint32_t most_settling_steps = 10'000;
 inline constexpr std::uint32_t most_raised_events = 256;
 inline constexpr std::uint32_t most_kept_events = 256;

@@ -6,6 +6,7 @@
 #include "runtime/crowd.hpp"
 #include "runtime/saving/recorder.hpp"
 #include "runtime/simulation.hpp"
+#include "runtime/tool_access.hpp"
 
 namespace formic {
 namespace {
@@ -146,10 +147,12 @@ Agent Population::agent_at(std::size_t row) const {
     return crowd_->storage().agent_at(row);
 }
 
-Result<const detail::ColumnView&> Population::find_column(std::string_view name, Type type) {
-    const auto index = crowd_->variables().find(name);
+Result<const detail::ColumnView&> runtime::find_column(Population& population, std::string_view name,
+                                                       Type type) {
+    Crowd& crowd = Crowd::of(population);
+    const auto index = crowd.variables().find(name);
     if (!index) return index.error();
-    const runtime::Variable& variable = crowd_->program().variables[*index];
+    const Variable& variable = crowd.program().variables[*index];
     if (variable.role == Role::Param) {
         return error_at(variable.where,
                         fmt::format("'{}' is a param, which has no column; use set_param or set", name));
@@ -158,7 +161,11 @@ Result<const detail::ColumnView&> Population::find_column(std::string_view name,
         return error_at(variable.where, fmt::format("'{}' has the type {}, not {}", name,
                                                     name_of(variable.type()), name_of(type)));
     }
-    return crowd_->front().view(*index);
+    return crowd.front().view(*index);
+}
+
+Result<const detail::ColumnView&> Population::find_column(std::string_view name, Type type) {
+    return runtime::find_column(*this, name, type);
 }
 
 Result<Value> Population::get(Agent agent, std::string_view name) const {

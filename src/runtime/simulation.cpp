@@ -13,7 +13,6 @@
 namespace formic::runtime {
 namespace {
 
-constexpr std::uint32_t max_threads = 256;
 constexpr std::size_t max_populations = (1U << (32 - population_shift)) - 1;
 // Below this, waking other threads costs more than they save.
 constexpr std::size_t fewest_shared_rows = 4096;
@@ -23,7 +22,7 @@ constexpr std::size_t fewest_shared_rows = 4096;
 Simulation::Simulation(const WorldOptions& options)
     : allocator_(options.allocator != nullptr ? *options.allocator : heap_),
       seed_(options.seed),
-      threads_(std::clamp(options.threads, 1U, max_threads)),
+      threads_(std::clamp(options.threads, 1U, most_threads)),
       pool_(options.executor == nullptr && threads_ > 1 ? std::make_unique<ThreadPool>(threads_) : nullptr),
       executor_(pool_ ? pool_.get() : options.executor),
       kernels_(&kernels_for(vector_targets().front())),

@@ -18,6 +18,9 @@ void use_vector_target(World& world, std::int64_t target);
 /// Fills the world's lists with what has run since the latest tick, which the next one then leaves out.
 void show_reports(World& world);
 
+/// Looks up a column whose type is known only at run time.
+Result<const detail::ColumnView&> find_column(Population& population, std::string_view name, Type type);
+
 /// Binds a host function whose types are known only at run time.
 Status bind(Population& population, std::string_view name, detail::HostFunction function,
             Threading threading);

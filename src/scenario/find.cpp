@@ -1,7 +1,6 @@
 #include "scenario/find.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -9,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "formats/files.hpp"
+#include "formats/library.hpp"
 #include "formats/text_forms.hpp"
 #include "runtime/saving/parcels.hpp"
 #include "scenario/read.hpp"
@@ -17,10 +17,6 @@ namespace formic::scenario {
 namespace {
 
 namespace fs = std::filesystem;
-
-// In the order in which the loader tries them.
-constexpr std::array<std::string_view, 8> behavior_endings{".yaml", ".yml",   ".json", ".csv",
-                                                           ".tsv",  ".scxml", ".xml",  ".lua"};
 
 std::string ending_of(const fs::path& path) {
     return formats::fold_case(path.extension().string());
@@ -68,7 +64,7 @@ Result<std::vector<std::string>> scenarios_at(const std::string& path) {
 }  // namespace
 
 std::optional<std::string> complete_path(const std::string& path) {
-    for (const std::string_view ending : behavior_endings) {
+    for (const std::string_view ending : formats::behavior_endings()) {
         std::string whole = path + std::string(ending);
         if (std::error_code ignored; fs::is_regular_file(whole, ignored)) return whole;
     }
@@ -78,7 +74,7 @@ std::optional<std::string> complete_path(const std::string& path) {
 bool names_another_format(const std::string& path) {
     const std::string ending = ending_of(path);
     return ending != ".yaml" && ending != ".yml" &&
-           std::find(behavior_endings.begin(), behavior_endings.end(), ending) != behavior_endings.end();
+           std::ranges::count(formats::behavior_endings(), ending) > 0;
 }
 
 bool same_file(const std::string& a, const std::string& b) {

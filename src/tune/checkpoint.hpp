@@ -34,7 +34,7 @@ private:
         Row(const Generation& generation = {}) : Generation(generation) {}
         template <class Archive>
         void fields(Archive& archive) {
-            archive(number, record, best, median, failed);
+            archive(number, best_so_far, best, median, failed);
         }
     };
 };

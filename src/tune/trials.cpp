@@ -4,12 +4,14 @@
 #include <cmath>
 #include <thread>
 
+#include "runtime/limits.hpp"
+
 namespace formic::tuning {
 
 Trials::Trials(const Genome& genome, Fitness fitness, std::uint32_t threads)
     : genome_(genome),
       fitness_(std::move(fitness)),
-      pool_(std::min(threads > 0 ? threads : std::thread::hardware_concurrency(), most_threads)) {}
+      pool_(std::min(threads > 0 ? threads : std::thread::hardware_concurrency(), runtime::most_threads)) {}
 
 std::vector<double> Trials::play(const Round& round, std::size_t first, std::size_t stride) {
     std::vector<double> results((round.trials() + stride - 1 - first) / stride, no_fitness);

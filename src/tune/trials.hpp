@@ -12,8 +12,6 @@
 
 namespace formic::tuning {
 
-inline constexpr std::uint32_t most_threads = 256;
-
 /// Each candidate on each seed. The trials are numbered with those of one candidate together.
 struct Round {
     std::vector<Point> candidates;

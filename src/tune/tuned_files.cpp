@@ -63,10 +63,10 @@ bool is_same(const fs::path& a, const fs::path& b) {
 }
 
 bool holds_values_of(const Node& document, const model::Behavior& behavior) {
-    const Node* name = document.find("behavior");
+    const Node* name = document.find("tuned_for");
     return document.kind == Node::Kind::Map && (name == nullptr || name->text.value == behavior.name.value) &&
            std::all_of(document.entries.begin(), document.entries.end(), [](const formats::Entry& entry) {
-               return entry.key.value == "format" || entry.key.value == "behavior" ||
+               return entry.key.value == "format" || entry.key.value == "tuned_for" ||
                       std::find(sections.begin(), sections.end(), entry.key.value) != sections.end();
            });
 }
@@ -170,7 +170,7 @@ Result<std::vector<TunedFile>> plan_files(const Genome& genome, std::span<const 
 Status write_tuned_file(const TunedFile& file, const model::Behavior& behavior) {
     YamlEmitter yaml;
     yaml.begin_map();
-    for (const char* text : {"format", "1", "behavior"}) yaml.text(text);
+    for (const char* text : {"format", "1", "tuned_for"}) yaml.text(text);
     yaml.text(behavior.name.value);
     std::vector<std::string> open;  // The keys of the maps that have begun.
     for (const Part& part : file.parts) {

@@ -36,7 +36,7 @@ public:
             goes_on = !options_.progress || options_.progress(state_.history);
         }
         const Generation& last = state_.history.back();
-        if (last.number == 0 || last.number < settings_.generations || std::isnan(last.record))
+        if (last.number == 0 || last.number < settings_.generations || std::isnan(last.best_so_far))
             files_.clear();
         return conclude();
     }
@@ -98,12 +98,12 @@ private:
         const auto failed = static_cast<std::uint32_t>(
             std::count_if(fitness.begin(), fitness.end(), [](double one) { return std::isnan(one); }));
         Generation generation{.number = number,
-                              .record = number > 0 ? state_.history.back().record : no_fitness,
+                              .best_so_far = number > 0 ? state_.history.back().best_so_far : no_fitness,
                               .best = fitness[ranking.front()],
                               .median = fitness[ranking[(fitness.size() - failed) / 2]],
                               .failed = failed};
-        if (is_fitter(generation.best, generation.record)) {
-            generation.record = generation.best;
+        if (is_fitter(generation.best, generation.best_so_far)) {
+            generation.best_so_far = generation.best;
             state_.winner = round.candidates[ranking.front()];
         }
         state_.history.push_back(generation);
@@ -116,8 +116,8 @@ private:
         const std::vector<double> unseen =
             mean_fitness({{start_, state_.winner}, settings_.seed + settings_.seeds, settings_.unseen_seeds});
         Tuned tuned{.programs = std::move(*programs),
-                    .start = {state_.history.front().record, unseen[0]},
-                    .winner = {state_.history.back().record, unseen[1]},
+                    .start = {state_.history.front().best_so_far, unseen[0]},
+                    .winner = {state_.history.back().best_so_far, unseen[1]},
                     .history = state_.history};
         for (const Part& part : subject_.genome.parts()) {
             tuned.values.push_back({part.name, numbers_of(part, subject_.genome.start().own[part.behavior]),

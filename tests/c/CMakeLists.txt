@@ -15,6 +15,7 @@ formic_add_c_test(c_agents_test agents_test.c C.AgentsDataMailAndReports ${here}
 formic_add_c_test(c_host_test host_test.c C.HostFunctionsTasksAndServices ${here})
 formic_add_c_test(c_saving_test saving_test.c C.SavingAndReloading ${here})
 formic_add_c_test(c_options_test options_test.c C.OlderAndNewerOptions ${here})
+formic_add_c_test(c_layout_test layout_test.c C.LayoutsAndConstantsStay ${here})
 formic_add_c_test(c_bad_input_test bad_input_test.c C.BadInput ${here})
 formic_add_c_test(c_exception_test exception_test.cpp C.NoExceptionLeaves ${here})
 formic_add_c_test(c_sentry game/sentry.c C.TheSentryReachesItsTotals ${PROJECT_SOURCE_DIR}/bench)

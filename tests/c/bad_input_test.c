@@ -121,7 +121,7 @@ static void all_calls_give(formic_status status, Kit* k) {
     const formic_status statuses[] = {
         formic_program_name(k->program, &k->text),
         formic_program_destroy(k->program),
-        formic_snapshot_bytes(k->snapshot, &k->bytes),
+        formic_snapshot_size(k->snapshot, &k->bytes),
         formic_snapshot_destroy(k->snapshot),
         formic_watcher_destroy(k->watcher),
         formic_world_find(world, "bell", &k->population),
@@ -292,7 +292,7 @@ static void null_pointers_are_refused(void) {
         formic_batch_fail(NULL, 0, ""),
         formic_task_token_succeed(NULL),
         formic_snapshot_new(NULL),
-        formic_snapshot_bytes(k.snapshot, NULL),
+        formic_snapshot_size(k.snapshot, NULL),
         formic_watcher_new(world, NULL),
         formic_watcher_poll(k.watcher, NULL, NULL),
     };

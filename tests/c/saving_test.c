@@ -20,7 +20,7 @@ static void snapshots_roll_back(void) {
     CHECK(hash(stage) == before);
     OK(formic_world_destroy(stage.world));
     FAILS(formic_world_restore(other.world, snapshot), FORMIC_FAILED, "another world");
-    OK(formic_snapshot_bytes(snapshot, &bytes));
+    OK(formic_snapshot_size(snapshot, &bytes));
     CHECK(bytes > 0);
     OK(formic_snapshot_destroy(snapshot));
     OK(formic_world_destroy(other.world));

@@ -18,7 +18,7 @@ void add_patrol(Builder& keeper) {
     keeper.members("keeper").leader("keeper").position("post").task("walk_to", {"vec2"});
     keeper.subtree("pause", wait("0.1s"));
     keeper.subtree("dash", timeout({run("speed = pace"), task("walk_to(goal)")}, "0.3s"),
-                   {{"goal", {.type = "vec2"}}, {"pace", {.initial = 4}}});
+                   {{"goal", {.type = "vec2"}}, {"pace", {.default_value = 4}}});
     StateBuilder patrol = keeper.state("patrol").tree(parallel(
         {reactive_sequence({check("armed"), succeed({subtree("dash", {{"goal", "post"}})}), machine("look")}),
          round_robin({repeat({subtree("stroll", {}, "errand")}, "2"), retry({fail({})}, "9")}),
@@ -36,13 +36,13 @@ void add_patrol(Builder& keeper) {
 // The twin of samples/format_1.yaml.
 Builder keeper() {
     Builder keeper("keeper");
-    keeper.param("sight", {.initial = 20, .min = 5, .max = 60}).param("patience", 0.5);
+    keeper.param("sight", {.default_value = 20, .min = 5, .max = 60}).param("patience", 0.5);
     keeper.input("dist", 100).input("armed", true);
-    keeper.var("speed", 0.5).var("rounds", {.type = "int", .initial = 3}).var("post", Vec2{1, 2});
+    keeper.var("speed", 0.5).var("rounds", {.type = "int", .default_value = 3}).var("post", Vec2{1, 2});
     keeper.var("heading", Vec3{}).var("partner", {.type = "agent<keeper>"}).var("mood", {.symbol = "calm"});
     keeper.global("alarm", false);
     keeper.query("can_see", {"agent"}, "bool").action("shout", {"symbol", "float"});
-    keeper.event("hit", {{"damage", {.type = "float"}}, {"weight", {.type = "int", .initial = 2}}});
+    keeper.event("hit", {{"damage", {.type = "float"}}, {"weight", {.type = "int", .default_value = 2}}});
     keeper.event("order").event("rally").stack_limit(8);
     StateBuilder root = keeper.root().enter("rounds += 1").initial("watch");
     root.when("alarm and not in(chase)").to("chase").cooldown("0.1s");
@@ -107,9 +107,9 @@ TEST(Builder, ErrorsCarryTheLineOfTheirCall) {
     guard.state("idle").enter("sped = 1");
     guard.root().when("true").to("idel");
     guard.var("aim", {.type = "vce2"});
-    guard.var("count", {.type = "int", .initial = 1.5});
+    guard.var("count", {.type = "int", .default_value = 1.5});
     guard.var("mood", Symbol("calm"));
-    guard.var("mode", {.initial = 1, .symbol = "calm"});
+    guard.var("mode", {.default_value = 1, .symbol = "calm"});
     guard.var("foe", Agent{1, 1});
     guard.action("shout", {"flaot"});
     guard.root().when("true").when("false").to("idle");

@@ -57,7 +57,7 @@ TEST(Renaming, UsedFilesKeepTheirs) {
 
 TEST(Renaming, BuiltAndWritten) {
     Builder sentry("sentry");
-    sentry.var("pace", {.initial = 0, .renamed_from = {"speed", "v"}});
+    sentry.var("pace", {.default_value = 0, .renamed_from = {"speed", "v"}});
     sentry.state("rest").renamed_from("idle").renamed_from("calm.idle");
     const Program built = *sentry.build();
     EXPECT_THAT(renamings(built),

@@ -138,6 +138,26 @@ TEST_F(InspectCommand, ServesARecordingUpToWhereItWasCut) {
     EXPECT_EQ(client.exchange(client.command(R"({"do": "pause"})")).status, 400);
 }
 
+TEST_F(InspectCommand, WarnsThatAnExportEndsEarly) {
+    run("run walk.yaml --record walk.rec");
+    export_with("");
+    EXPECT_EQ(contents_of(folder_ / "errors"), "");
+    const std::string whole = contents_of(folder_ / "walk.rec");
+    overwrite(folder_ / "walk.rec", whole.substr(0, whole.size() - 10));
+    export_with("");
+    EXPECT_THAT(contents_of(folder_ / "errors"), HasSubstr("walk.rec: warning: the page ends at tick 30."));
+}
+
+TEST_F(InspectCommand, TakesHostFunctionsFromALuaFile) {
+    overwrite(folder_ / "asker.yaml",
+              "host: {ask: {query: [], returns: float}}\nvars: {answer: 0}\nenter: answer = ask()");
+    overwrite(folder_ / "game.lua", "return {ask = function() return 42 end}");
+    Running command(folder_, "inspect asker.yaml --host game.lua --paused");
+    const Client client(command.read_line());
+    const std::string asker = get(client, "search?text=asker")["agents"][0]["id"];
+    EXPECT_EQ(value_in(get(client, "frame?agent=" + asker)["agent"]["values"], "answer"), 42);
+}
+
 TEST_F(InspectCommand, ExportsChosenAgentsAndKeepsTextAsText) {
     run("run walk.yaml --record walk.rec");
     const Json chosen = export_with("--agent lead --agent rest.3");

@@ -119,7 +119,7 @@ TEST(InspectorControl, AConditionReadsStatesParamsAndOtherAgentsInAnyBlock) {
 TEST(InspectorControl, AConditionAsksTheSquad) {
     Game game;
     Population& squads = *game.world.add(
-        *load_text({"squad.yaml", "behavior: squad\nmembers: walker"}, {{{"walker.yaml", walker_yaml}}}));
+        *load_text({"squad.yaml", "behavior: squad\nmembers: walker"}, {{"walker.yaml", walker_yaml}}));
     const Agent leader = *squads.spawn();
     for (const Agent member : game.agents) *game.world.join(member, leader);
     EXPECT_EQ(game.order(break_on("condition", "sum(members, position.x) > 10", "squad")), "");

@@ -143,8 +143,14 @@ protected:
 TEST_F(Tuned, ValuesReplaceThoseOfAUsedFile) {
     World world;
     Population& lamps =
-        *world.add(*load_with("format: 1\nbehavior: lamp\nparams: {gain: 3}\nfuzzy: {dim: {y: {top: 2}}}"));
+        *world.add(*load_with("format: 1\ntuned_for: lamp\nparams: {gain: 3}\nfuzzy: {dim: {y: {top: 2}}}"));
     EXPECT_FLOAT_EQ(lamps.get(*lamps.spawn(), "y")->as<float>().value(), 6);
+}
+
+TEST_F(Tuned, ValuesAreNotTakenForABehaviour) {
+    EXPECT_THAT(
+        load_text({"lamp.tuned.yaml", "format: 1\ntuned_for: lamp\nparams: {gain: 3}"}).error().message(),
+        ::testing::HasSubstr("holds tuned values, not a behaviour"));
 }
 
 TEST_F(Tuned, WeightsOfOtherLayersAreRefused) {
@@ -168,7 +174,7 @@ TEST_F(Tuned, ValuesThatDoNotFitAreRefused) {
              {"params: {gain: 9}", "above its max"},
              {"params: {y: 1}", "is not a param"},
              {"fuzzy: {dim: {x: {high: gaussian 1 2}}}", "has another shape now"},
-             {"behavior: wolf", "these values are for 'wolf'"},
+             {"tuned_for: wolf", "these values are for 'wolf'"},
              {"format: 2", "need a newer Formic"}}) {
         const auto loaded = load_with(values);
         ASSERT_FALSE(loaded) << values;

@@ -43,6 +43,8 @@ TEST(LuaHooks, MistakesFaultWithTheirLine) {
         {"self.dist = 1", "only the host writes 'dist'"},
         {"self.transition('a')", "call a method with ':'"},
         {"self:send(self, 'hit', {damag = 1})", "did you mean 'damage'?"},
+        {"self:send(self, 'hit', nil, 2)", "such as {delay = 2}, not a number"},
+        {"self:send(self, 'hit', nil, {after = 2})", "no option 'after'"},
         {"self:send('hit')", "expected an agent"},
         {"self:emit('hitt')", "did you mean 'hit'?"},
         {"self.friend.n = 1", "attempt to index a nil value"},
@@ -100,16 +102,16 @@ TEST(LuaHooks, OthersAreReadAsTheyWereWhenTheTickBegan) {
 TEST(LuaHooks, SendRaiseEmitAndDespawn) {
     Scripted one(R"(return {events = {hit = {damage = 1, why = "fall"}, ouch = {hp = 0}, gone = {}},
       enter = {function(self)
-        self:send(self, "hit", {damage = 4}, 2 / 64)
-        self:send(self, "gone", nil, 1 / 64)
+        self:send(self, "hit", {damage = 4}, {delay = 2 / 64})
+        self:send(self, "gone", nil, {delay = 1 / 64})
         self:send(nil, "hit")
       end, "cancel gone"},
-      on = {hit = {action = function(self)
+      on = {hit = {run = function(self)
               print(self.event.name, self.event.damage, self.event.why, self.event.sender == self)
               self:raise("ouch", {hp = 6})
             end},
-            gone = {action = "log 'gone'"},
-            ouch = {action = function(self) self:emit("ouch", {hp = self.event.hp}) self:despawn() end}}})");
+            gone = {run = "log 'gone'"},
+            ouch = {run = function(self) self:emit("ouch", {hp = self.event.hp}) self:despawn() end}}})");
     one.tick();
     EXPECT_EQ(one.log(), "");
     one.tick();
@@ -141,11 +143,11 @@ TEST(LuaHooks, FunctionsGiveDurationsAndScores) {
 }
 
 constexpr std::string_view wanderer = R"(return {behavior = "b", vars = {n = 0, mood = "calm"}, initial = "a",
-    events = {poke = {}}, on = {poke = {action = "n += 1"}}, states = {
+    events = {poke = {}}, on = {poke = {run = "n += 1"}}, states = {
     a = {update = function(self) if math.random() < 0.3 then self:push("b") end end},
     b = {update = function(self)
       self.n, self.mood = self.n + math.random(STEP), "mood " .. math.random(3)
-      self:send(self, "poke", nil, 2)
+      self:send(self, "poke", nil, {delay = 2})
       if math.random() < 0.3 then self:pop() end
     end}}})";
 

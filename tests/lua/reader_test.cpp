@@ -15,7 +15,7 @@ TEST(LuaReader, StringsAloneGiveTheSameBitsAsYaml) {
     };
     EXPECT_EQ(hash_of(lua_program(
                   R"lua(return {behavior = "b", vars = {z = 0, a = {1, 2}, m = "calm"}, initial = "idle",
-        states = {idle = {transitions = {{after = 0.5, random = {walk = 3, idle = 1}, action = "z += 1"}}},
+        states = {idle = {transitions = {{after = 0.5, random = {walk = 3, idle = 1}, run = "z += 1"}}},
                   walk = {tree = {repeat_ = {cooldown = {do_ = "a.x += random()"}, for_ = "1s"}, times = 3},
                           on = {failed = "idle"}}}})lua")),
               hash_of(program(R"(
@@ -45,7 +45,7 @@ TEST(LuaReader, ErrorsPointAtTheirPlace) {
         {"return {update = {'log 1', nil, 'log 2'}}", "item 2 of this list is nil"},
         {"return {initial = print}", "found a function"},
         {"return {vars = setmetatable({}, {__index = {a = 1}})}", "has a metatable"},
-        {"return {transitions = {{after = 1, action = 'log 1', ['do'] = 'log 2'}}}", "is given already"},
+        {"return {transitions = {{after = 1, run = 'log 1', ['do'] = 'log 2'}}}", "is given already"},
         {"return {fuzzy = {f = {inputs = {a = {}, b = {}}}}}", "the order counts here"},
         {"local t = {} t.states = {a = t} return t", "or one holds itself"},
         {"local t = {1} for _ = 1, 40 do t = {t, t} end return {update = t}", "more than 1000000 values"},

@@ -16,7 +16,7 @@ std::string obedient(std::string_view states) {
                 return body
               end
               local function obey(self) load("local self = ... " .. self.event.lua)(self) end
-              return {events = {order = {lua = "symbol"}, own = {lua = "symbol"}}, on = {order = {action = obey}}, )" +
+              return {events = {order = {lua = "symbol"}, own = {lua = "symbol"}}, on = {order = {run = obey}}, )" +
            std::string(states) + "}";
 }
 
@@ -56,7 +56,7 @@ TEST(LuaRequests, APopTakesTheInnermostStackInUse) {
 
 TEST(LuaRequests, ARegionLeavesItsNeighbourAlone) {
     Scripted one(obedient(R"(states = {state("both", {parallel = true, states = {
-        state("legs", {states = {state("stand", {}), state("jump", {on = {own = {action = obey}}})}}),
+        state("legs", {states = {state("stand", {}), state("jump", {on = {own = {run = obey}}})}}),
         state("arms", {states = {state("rest", {}), state("aim", {}), state("wave", {})}})}})})"));
     one.tick();
     EXPECT_EQ(order(one, "self:transition('aim')"), "exit rest, enter aim");
@@ -66,7 +66,7 @@ TEST(LuaRequests, ARegionLeavesItsNeighbourAlone) {
 }
 
 TEST(LuaRequests, AnUninterruptibleStateHoldsUpAllButItsOwn) {
-    Scripted one(obedient(R"(states = {state("swing", {interruptible = false, on = {own = {action = obey}}}),
+    Scripted one(obedient(R"(states = {state("swing", {interruptible = false, on = {own = {run = obey}}}),
                                        state("rest", {}), state("flee", {})})"));
     one.tick();
     EXPECT_EQ(order(one, "self:transition('flee')"), "");
@@ -77,7 +77,7 @@ TEST(LuaRequests, AnUninterruptibleStateHoldsUpAllButItsOwn) {
 
 TEST(LuaRequests, EveryKindOfHookCanAsk) {
     for (const std::string hook : {"enter = ask", "update = ask", "transitions = {{when = ask, to = 'a'}}",
-                                   "transitions = {{after = 0, action = ask}}", "tree = {check = ask}"}) {
+                                   "transitions = {{after = 0, run = ask}}", "tree = {check = ask}"}) {
         Scripted one(
             "local function ask(self) self:transition('b') end\n"
             "return {on = {['*'] = 'c'}, events = {e = {}}, initial = 'a', states = {b = {}, c = {}, a = {" +

@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <set>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -54,6 +56,55 @@ protected:
     Population& guards = add("guard");
     Column<float> dist = *guards.column<float>("dist");
 };
+
+TEST_F(Guards, AColumnHasNoRowsUntilItIsLookedUp) {
+    const Agent agent = *guards.spawn();
+    Column<float> later;
+    later[agent] = 1;
+    EXPECT_EQ(later[agent], 0);
+    EXPECT_TRUE(later.span().empty());
+    later = dist;
+    EXPECT_EQ(later[agent], 100);
+}
+
+TEST_F(Guards, HandlesAreKeys) {
+    const Agent first = *guards.spawn();
+    *guards.despawn(first);
+    const Agent second = *guards.spawn();
+    ASSERT_EQ(first.row, second.row);
+    EXPECT_EQ((std::set{first, second, first}).size(), 2);
+    EXPECT_EQ((std::unordered_set{first, second, first}).size(), 2);
+    const StateId calm = *guards.state("calm");
+    EXPECT_EQ((std::unordered_set{calm, *guards.state("combat"), calm}).size(), 2);
+    EXPECT_EQ((std::unordered_set{Symbol("a"), Symbol("b"), Symbol("a")}).size(), 2);
+}
+
+TEST_F(Guards, ListsOfFilesAndProgramsCanBeInBraces) {
+    const Program wolf = *load_text({"wolf.yaml", "vars: {prey: agent<hare>, far: 0}\nenter: far = prey.hp"},
+                                    {{"hare.yaml", "vars: {hp: 7}"}});
+    Population& wolves = *world.add(wolf);
+    EXPECT_EQ(*wolves.get(*wolves.spawn(), "far"), Value(7.0F));
+    EXPECT_THAT(world.reload({wolf, guards.program()})->message(), HasSubstr("wolf: kept 2 variables"));
+    EXPECT_THAT(load_all({"no_wolf.yaml", "no_hare.yaml"}).error().message(), HasSubstr("no_hare.yaml"));
+}
+
+TEST(Vectors, TheHostsArithmeticIsThatOfTheLanguage) {
+    Solo solo(R"(
+vars: {a: [3, -4], b: [1, 2, 6], flat: vec2, deep: vec3, number: 0}
+enter:
+  - flat = normalize(-a) * 2 + a / 4 - normalize(a - a)
+  - deep = (2 * b - vec3(0, 0, 8)) / 4
+  - number = distance(deep, b) + dot(a, a)
+)");
+    const Vec2 a{3, -4};
+    const Vec3 b{1, 2, 6};
+    Vec3 deep = 2 * b;
+    deep -= Vec3{0, 0, 8};
+    deep /= 4;
+    EXPECT_LT(distance(solo.get<Vec2>("flat"), normalize(-a) * 2 + a / 4 - normalize(a - a)), 1e-6);
+    EXPECT_EQ(solo.get<Vec3>("deep"), deep);
+    EXPECT_FLOAT_EQ(solo.get("number"), distance(deep, b) + dot(a, a));
+}
 
 TEST_F(Guards, AnInputWrittenThroughItsColumnChangesTheState) {
     const Agent near = *guards.spawn();

@@ -33,7 +33,7 @@ TEST(ASnapshot, OfALaterTickCanBeRestoredAfterAnEarlierOne) {
     garrison.muster();
     garrison.drill();
     const Snapshot drilled = snapshot_of(garrison.world);
-    EXPECT_GT(drilled.bytes(), empty.bytes());
+    EXPECT_GT(drilled.size(), empty.size());
     const std::vector<std::uint64_t> future = future_of(garrison);
 
     *garrison.world.restore(empty);

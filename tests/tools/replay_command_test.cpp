@@ -91,7 +91,7 @@ TEST_F(Recording, ExplainsAnAgentByAnyOfItsNames) {
             R"j({"tested": "when dist < sight and can_see()", "by": "g", "tick": 3, "state": "calm", )j"
             R"("target": "to alert", "verdict": "fired", "values": [{"code": "dist", "value": 12})"));
     EXPECT_THAT(formic("replay a.rec --why 5 --tick 4").out,
-                AllOf(HasSubstr("when dist == 77: fired"), HasSubstr("at tick 4: despawned")));
+                AllOf(HasSubstr("when dist == 77: fired"), HasSubstr("at tick 4: dead")));
 }
 
 TEST_F(Recording, SaysWhyNothingWasTested) {

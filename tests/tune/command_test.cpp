@@ -42,9 +42,9 @@ TEST_F(TuneCommand, EvolvesANetworkThatDeliversLeaves) {
 
 TEST_F(TuneCommand, ParamsLoadToTheBit) {
     expect_exact_values("s", "archer", "");
-    EXPECT_THAT(
-        contents("archer.tuned.yaml"),
-        ::testing::MatchesRegex("format: 1\nbehavior: archer\nparams:\n  aim: [67][.][0-9]+\n  arrows: 4\n"));
+    EXPECT_THAT(contents("archer.tuned.yaml"),
+                ::testing::MatchesRegex(
+                    "format: 1\ntuned_for: archer\nparams:\n  aim: [67][.][0-9]+\n  arrows: 4\n"));
 }
 
 TEST_F(TuneCommand, FuzzyTermsLoadToTheBit) {

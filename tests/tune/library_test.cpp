@@ -86,7 +86,8 @@ TEST(TuneLibrary, TheGeneticAlgorithmLeavesLocalOptima) {
     EXPECT_NEAR(tuned.start.training, -2, 1e-6);
     EXPECT_GT(tuned.winner.training, -0.01);
     for (std::size_t i = 1; i < tuned.history.size(); ++i)
-        EXPECT_EQ(tuned.history[i].best, tuned.history[i].record) << "an elite is lost in generation " << i;
+        EXPECT_EQ(tuned.history[i].best, tuned.history[i].best_so_far)
+            << "an elite is lost in generation " << i;
 }
 
 TEST(TuneLibrary, CrossoverAndMutationEachMakeProgress) {
@@ -95,7 +96,7 @@ TEST(TuneLibrary, CrossoverAndMutationEachMakeProgress) {
         options.settings.crossover = crossover;
         options.settings.mutation = mutation;
         const Tuned tuned = *tune(with_params(4), minimizing(4, sphere), options);
-        return tuned.winner.training - tuned.history[1].record;
+        return tuned.winner.training - tuned.history[1].best_so_far;
     };
     EXPECT_EQ(gain(0, 0), 0);
     EXPECT_GT(gain(1, 0), 0);

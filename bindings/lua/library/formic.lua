@@ -127,7 +127,7 @@ function World:emitted() end
 ---@return {agent: formic.Agent, time: number, text: string}[]
 function World:logged() end
 
----@return {agent: formic.Agent, state: string, text: string, file: string, line: integer}[]
+---@return {agent: formic.Agent, state: string, text: string, file: string, line: integer, column: integer}[]
 function World:faults() end
 
 ---Tracing is off at first. It fills `trace` and `dropped`.
@@ -186,7 +186,7 @@ function World:stop_recording() end
 ---@field delay number? In seconds.
 
 ---It succeeds when `start` or `update` returns true, and fails on false.
----@class formic.Task
+---@class formic.TaskHandler
 ---@field start (fun(agent: formic.Agent, ...: any): boolean?)?
 ---@field update (fun(agent: formic.Agent, dt: number): boolean?)?
 ---@field halt fun(agent: formic.Agent)?
@@ -290,7 +290,7 @@ function Population:set_paused(agent, paused) end
 function Population:set_tick_interval(agent, interval) end
 
 ---@param name string
----@param handler formic.Task|fun(agent: formic.Agent, ...: any): any
+---@param handler formic.TaskHandler|fun(agent: formic.Agent, ...: any): any
 function Population:bind(name, handler) end
 
 ---One variable, by row from 1 or by agent.
@@ -318,8 +318,8 @@ function Column:write_bytes(bytes) end
 ---@class formic.Snapshot
 local Snapshot = {}
 
----@return integer
-function Snapshot:bytes() end
+---@return integer bytes
+function Snapshot:size() end
 
 ---@class formic.Change
 ---@field behavior string
@@ -353,7 +353,7 @@ function Watcher:poll() end
 ---@field pop fun(self: formic.Agent)
 ---@field raise fun(self: formic.Agent, event: string, fields: formic.Values?)
 ---@field emit fun(self: formic.Agent, event: string, fields: formic.Values?)
----@field send fun(self: formic.Agent, to: formic.Agent?, event: string, fields: table?, delay: number?)
+---@field send fun(self: formic.Agent, to: formic.Agent?, event: string, fields: table?, options: {delay: number?}?)
 ---@field despawn fun(self: formic.Agent)
 ---@field random fun(self: formic.Agent, m: integer?, n: integer?): number
 ---@field [string] any

@@ -5,20 +5,17 @@
 
 #include <formic/saving.hpp>
 
+#include "base/wording.hpp"
+
 namespace formic {
 namespace {
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string line_for(const Change& change) {
-    constexpr std::array fates{"kept", "added", "reset", "dropped"};
     constexpr std::array parts{"the variable", "the state",    "a timer of",
                                "the tree of",  "the stack of", "the squads of"};
-    std::string line = fmt::format("  {} {} '{}'", fates[static_cast<std::size_t>(change.fate)],
-                                   parts[static_cast<std::size_t>(change.part)],
-                                   change.name.empty() ? change.behavior : change.name);
+    std::string line =
+        fmt::format("  {} {} '{}'", spelling_of(change.fate), parts[static_cast<std::size_t>(change.part)],
+                    change.name.empty() ? change.behavior : change.name);
     if (!change.detail.empty()) line += fmt::format(" ({})", change.detail);
     if (change.agents > 0) line += ", for " + counted(change.agents, "agent");
     return line;

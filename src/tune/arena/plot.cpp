@@ -25,7 +25,7 @@ struct Curve {
 constexpr auto curves = std::to_array<Curve>({
     {"median", &Generation::median, R"(stroke="#777" stroke-width="1.5" stroke-dasharray="5 4")"},
     {"best", &Generation::best, R"(stroke="#e69f00" stroke-width="1.5")"},
-    {"best so far", &Generation::record, R"(stroke="#0072b2" stroke-width="2.5")"},
+    {"best so far", &Generation::best_so_far, R"(stroke="#0072b2" stroke-width="2.5")"},
 });
 
 // From one round number to another, in at most about six steps.
