@@ -2,7 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_library(formic_arguments OBJECT
-    arguments/automaton.cpp arguments/check.cpp arguments/dispatch.cpp arguments/flags.cpp arguments/inspect.cpp)
+    arguments/automaton.cpp arguments/check.cpp arguments/completion.cpp arguments/dispatch.cpp arguments/flags.cpp
+    arguments/inspect.cpp)
 formic_compile_options(formic_arguments)
 target_compile_definitions(formic_arguments PRIVATE FORMIC_VERSION="${PROJECT_VERSION}")
 target_compile_options(formic_arguments PRIVATE -O0)  # It runs once, and is slow to optimise.
