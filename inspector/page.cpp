@@ -15,10 +15,10 @@ namespace formic::inspector {
 
 Result<std::string_view> page() {
 #ifdef FORMIC_PAGE_FILE
-    return std::string_view(formic_inspector_page);
-#else
-    return Error("this build has no page for the inspector; install Node.js and npm, and build Formic again");
+    if (formic_inspector_page[0] != 0) return std::string_view(formic_inspector_page);
 #endif
+    return Error(
+        "this build has no page for the inspector; build Formic again, with Node.js, npm and a network");
 }
 
 }  // namespace formic::inspector
