@@ -26,6 +26,6 @@ function(formic_find_optional part)
     if(formic_${part}_deps_FOUND)
         string(JOIN " " modules ${ARGN})
         set_property(GLOBAL APPEND_STRING PROPERTY formic_find_optional_again
-            "pkg_check_modules(formic_${part}_deps QUIET IMPORTED_TARGET ${modules})\n")
+            "    pkg_check_modules(formic_${part}_deps QUIET IMPORTED_TARGET ${modules})\n")
     endif()
 endfunction()

@@ -24,6 +24,15 @@ install(DIRECTORY include/formic TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 if(TARGET formic_cli)
     install(TARGETS formic_cli)
+    install(FILES README.md TYPE DOC)
+    install(DIRECTORY docs TYPE DOC)
+    # Not among the docs, which small systems leave out.
+    install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/formic
+        REGEX "/examples/(CMakeLists\\.txt|\\.gitignore)$|\\.(snap|checkpoint|fitness\\.svg)$" EXCLUDE)
+    install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/formic)
+    install(FILES cli/completion/formic.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME formic)
+    install(FILES cli/completion/_formic DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+    install(FILES cli/completion/formic.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 endif()
 
 string(JOIN " " formic_modules ${formic_runtime_modules} ${formic_format_modules})
@@ -32,7 +41,7 @@ get_property(formic_find_optional_again GLOBAL PROPERTY formic_find_optional_aga
 set(generated ${PROJECT_BINARY_DIR}/package)
 configure_file(cmake/formic.pc.in ${generated}/formic.pc @ONLY)
 configure_file(cmake/formic-config.cmake.in ${generated}/formic-config.cmake @ONLY)
-write_basic_package_version_file(${generated}/formic-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${generated}/formic-config-version.cmake COMPATIBILITY SameMajorVersion)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/formic)
 install(EXPORT formic-targets NAMESPACE formic:: DESTINATION ${package_dir})
