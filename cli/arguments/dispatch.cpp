@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
+#include "arguments/completion.hpp"
 #include "arguments/flags.hpp"
 #include "base/diagnostics.hpp"
 #include "console.hpp"
@@ -110,7 +111,8 @@ void add_tune(CLI::App& parent, Action& action) {
     for (const tuning::Setting& setting : tuning::named_settings) {
         const std::string flag = tuning::flag_of(setting);
         const auto store = [flag, &command](const std::string& text) { command.settings[flag] = text; };
-        app.add_option_function<std::string>(flag, store, std::string(setting.help))->type_name("X");
+        app.add_option_function<std::string>(flag, store, std::string(setting.help))
+            ->type_name(setting.name == "method" ? "cmaes|genetic" : "X");
     }
     add_number(app, {"--seed", "S", 0, UINT64_MAX, "The first seed (default: the scenario's)"}, command.seed);
     add_number(app, {"--threads", "K", 1, runtime::most_threads, "Runs at a time (default: all cores)"},
@@ -168,6 +170,10 @@ Exit dispatch(int argc, const char* const* argv) {
     for (const auto add : {add_run, add_test, add_check, add_graph, add_inspect, add_replay, add_eval,
                            add_convert, add_tune, add_automaton})
         add(app, action);
+    if (argc > 1 && argv[1] == completion_request) {
+        write_output(completions(app, {argv + 2, argv + argc}));
+        return Exit::Fine;
+    }
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -1,3 +1,2 @@
 target_sources(formic_cli PRIVATE check/behaviors.cpp check/command.cpp)
 target_link_libraries(formic_cli PRIVATE formic_analysis)
-target_sources(formic_cli PRIVATE json_line.cpp plan.cpp)
