@@ -24,7 +24,7 @@ constexpr std::chrono::milliseconds watching_interval{100};
 constexpr std::chrono::milliseconds longest_lag{250};
 
 /// Plays the game's part between the ticks of a scenario. What the run has to say goes to the page.
-class Attendant final : public scenario::Listener {
+class Attendant final : public scenario::QuietListener {
 public:
     Attendant(const InspectCommand& command, double dt) : command_(command), dt_(dt) {}
 
@@ -59,15 +59,6 @@ public:
             untold_.push_back({Notice::Kind::Scenario, Notice::Severity::Error, diagnostic});
     }
     void failed(const Diagnostic& failure) override { refused(Error(std::vector{failure})); }
-
-    void moved(const scenario::TransitionReport& /*transition*/) override {}
-    void logged(const scenario::LogReport& /*line*/) override {}
-    void emitted(const scenario::EmissionReport& /*emission*/) override {}
-    void dropped(const scenario::DropReport& /*message*/) override {}
-    void faulted(const scenario::FaultReport& /*fault*/) override {}
-    void printed(const scenario::AgentReport& /*agent*/) override {}
-    void printed(const scenario::GroupReport& /*group*/) override {}
-    void explained(const scenario::ExplanationReport& /*explanation*/) override {}
 
     Status status;
 

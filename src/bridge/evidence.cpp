@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/wording.hpp"
 #include "bridge/scenario_text.hpp"
 #include "formats/files.hpp"
 #include "scenario/read.hpp"
@@ -16,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// What came of running a scenario.
-struct Outcome final : scenario::Listener {
+struct Outcome final : scenario::QuietListener {
     std::map<std::pair<Fact::Kind, std::string>, Fact> facts;  ///< By their subjects.
     std::vector<std::string> printed_lines;
     std::size_t failures = 0;
@@ -37,20 +38,12 @@ struct Outcome final : scenario::Listener {
         if (!fact.data.empty()) count({.kind = fact.kind, .name = fact.name});
     }
     void logged(const scenario::LogReport& line) override { printed_lines.emplace_back(line.text); }
+    using QuietListener::printed;
     void printed(const scenario::AgentReport& agent) override {
-        add({Fact::Kind::Status, "status", std::string(scenario::name_of(agent.status))});
+        add({Fact::Kind::Status, "status", std::string(spelling_of(agent.status))});
         for (const auto& [name, value] : agent.vars) add({Fact::Kind::Var, name, value});
     }
     void failed(const Diagnostic& /*failure*/) override { ++failures; }
-
-    void ticked(std::uint64_t /*done*/, std::uint64_t /*total*/) override {}
-    void moved(const scenario::TransitionReport& /*transition*/) override {}
-    void dropped(const scenario::DropReport& /*message*/) override {}
-    void faulted(const scenario::FaultReport& /*fault*/) override {}
-    void printed(const scenario::GroupReport& /*group*/) override {}
-    void migrated(const scenario::MigrationReport& /*report*/) override {}
-    void explained(const scenario::ExplanationReport& /*explanation*/) override {}
-    void refused(const Error& /*error*/) override {}
 };
 
 /// One of the two behaviours, ready to be run.

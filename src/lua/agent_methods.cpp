@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/diagnostics.hpp"
+#include "compiler/declarations.hpp"
 #include "lua/agents.hpp"
 
 namespace formic::lua {
@@ -272,7 +273,6 @@ int draw_for_agent(lua_State* lua) {
 
 // The upvalue is the function's name, since the method can outlive its version of the behaviour.
 int call_host_function(lua_State* lua) {
-    constexpr std::size_t most_arguments = 16;
     const Self self(lua);
     const std::string_view name = text_at(lua, lua_upvalueindex(1));
     const auto declared = std::ranges::find(self.program.host, name, &runtime::HostDeclaration::name);
@@ -283,8 +283,8 @@ int call_host_function(lua_State* lua) {
     const std::size_t count = declared->arguments.size();
     if (static_cast<std::size_t>(lua_gettop(lua)) != count + 1)
         refuse("'{}' takes {} argument{}, not {}", name, count, count == 1 ? "" : "s", lua_gettop(lua) - 1);
-    std::array<Value::Bits, most_arguments> values{};
-    std::array<const void*, most_arguments> arguments{};
+    std::array<Value::Bits, compiler::max_host_arguments> values{};
+    std::array<const void*, compiler::max_host_arguments> arguments{};
     for (std::size_t i = 0; i < count; ++i) {
         values[i] = self.realm.read(lua, static_cast<int>(i) + 2, declared->arguments[i], name).bits();
         arguments[i] = values[i].data();

@@ -174,4 +174,21 @@ public:
     virtual void failed(const Diagnostic& failure) = 0;
 };
 
+/// For a listener that cares for only some of it.
+class QuietListener : public Listener {
+public:
+    void ticked(std::uint64_t /*done*/, std::uint64_t /*total*/) override {}
+    void moved(const TransitionReport& /*transition*/) override {}
+    void logged(const LogReport& /*line*/) override {}
+    void emitted(const EmissionReport& /*emission*/) override {}
+    void dropped(const DropReport& /*message*/) override {}
+    void faulted(const FaultReport& /*fault*/) override {}
+    void printed(const AgentReport& /*agent*/) override {}
+    void printed(const GroupReport& /*group*/) override {}
+    void migrated(const MigrationReport& /*report*/) override {}
+    void explained(const ExplanationReport& /*explanation*/) override {}
+    void refused(const Error& /*error*/) override {}
+    void failed(const Diagnostic& /*failure*/) override {}
+};
+
 }  // namespace formic::scenario

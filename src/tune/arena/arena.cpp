@@ -110,7 +110,7 @@ std::vector<std::string> outside_saves(const Scenario& scenario) {
     return contents;
 }
 
-class Onlooker final : public scenario::Listener {
+class Onlooker final : public scenario::QuietListener {
 public:
     void faulted(const scenario::FaultReport& report) override {
         if (report.expected || fault) return;
@@ -121,18 +121,6 @@ public:
 
     std::optional<Diagnostic> fault;
     std::optional<Error> refusal;
-
-private:
-    void ticked(std::uint64_t /*done*/, std::uint64_t /*total*/) override {}
-    void moved(const scenario::TransitionReport& /*transition*/) override {}
-    void logged(const scenario::LogReport& /*line*/) override {}
-    void emitted(const scenario::EmissionReport& /*emission*/) override {}
-    void dropped(const scenario::DropReport& /*message*/) override {}
-    void printed(const scenario::AgentReport& /*agent*/) override {}
-    void printed(const scenario::GroupReport& /*group*/) override {}
-    void migrated(const scenario::MigrationReport& /*report*/) override {}
-    void explained(const scenario::ExplanationReport& /*explanation*/) override {}
-    void failed(const Diagnostic& /*failure*/) override {}
 };
 
 }  // namespace
