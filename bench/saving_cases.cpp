@@ -43,7 +43,7 @@ void measure_rollback(const Settings& settings, Report& report) {
     Watch watch(settings);
     Snapshot snapshot;
     *watch.world.snapshot(snapshot);
-    const std::vector<std::byte> from(snapshot.bytes(), std::byte{1});
+    const std::vector<std::byte> from(snapshot.size(), std::byte{1});
     std::vector<std::byte> to(from.size());
     Samples copies;
     Samples snapshots;
@@ -61,7 +61,7 @@ void measure_rollback(const Settings& settings, Report& report) {
     *watch.world.restore(snapshot);
     report.check(watch.world.hash() == hash && to == from, "the copies equal their originals");
 
-    fmt::print("  {:<28}{:>10}\n", "bytes", snapshot.bytes());
+    fmt::print("  {:<28}{:>10}\n", "bytes", snapshot.size());
     print_time("memcpy", copies);
     print_time("snapshot", snapshots);
     print_time("restore", restores);

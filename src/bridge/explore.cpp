@@ -196,7 +196,7 @@ private:
         feed(way.length, [&](std::size_t row) { return alphabet_.at(row); });
         if (refusals_.failed()) return refusals_.to_error();
 
-        std::uint64_t steps = here->bytes() / 4 + world_.transitions() - transitions;
+        std::uint64_t steps = here->size() / 4 + world_.transitions() - transitions;
         for (const Agent agent :
              std::span(agents_).first(way.from ? agents_.size() : alphabet_.combinations.size())) {
             const Letter letter = alphabet_.at(agent.row);
