@@ -6,7 +6,7 @@ WERROR ?= OFF
 
 configure := cmake --preset release --log-level=WARNING -DFORMIC_WARNINGS_AS_ERRORS=$(WERROR)
 
-.PHONY: build run love test bench install lint format asan tsan clean
+.PHONY: build run love test bench install package lint format asan tsan clean
 .NOTPARALLEL:
 
 # The libraries and build/release/formic.
@@ -25,6 +25,11 @@ love: build
 
 install: build
 	cmake --install build/release --prefix "$(PREFIX)"
+
+# A .deb and a tarball, in build/release/packages.
+package: build
+	@scripts/install-packages package
+	cmake --build --preset release --target package
 
 test:
 	@scripts/install-packages test

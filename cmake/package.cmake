@@ -1,5 +1,8 @@
 # A .deb and a tarball of what is installed. `cpack`, in the build folder, writes both to its folder `packages`.
-set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_GENERATOR TGZ)
+if(EXISTS /etc/debian_version)
+    list(APPEND CPACK_GENERATOR DEB)
+endif()
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 string(TOLOWER formic-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_PACKAGE_FILE_NAME)
 set(CPACK_PACKAGE_VENDOR "The Formic authors")
@@ -16,11 +19,9 @@ set(CPACK_SOURCE_GENERATOR "")
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# CPack could write these, but it would warn of each Lua module.
-set(control ${PROJECT_BINARY_DIR}/package)
-file(WRITE ${control}/shlibs "libformic_c 0 formic (>= ${PROJECT_VERSION})\n")
-file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
+# CPack could write this, but it would warn of each Lua module.
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/package/shlibs)
+file(WRITE ${CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA} "libformic_c 0 formic (>= ${PROJECT_VERSION})\n")
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
     pkgconf libhwy-dev libfmt-dev libutf8proc-dev libxxhash-dev libzstd-dev libyaml-dev libpugixml-dev
     liblua5.4-dev libcpp-httplib-dev nlohmann-json3-dev)

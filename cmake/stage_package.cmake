@@ -15,6 +15,7 @@ endif()
 if(CPACK_GENERATOR STREQUAL "DEB")
     set(usr ${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX})
     file(RENAME ${usr}/share/doc/formic/LICENSE ${usr}/share/doc/formic/copyright)
+    file(CREATE_LINK ../../formic/examples ${usr}/share/doc/formic/examples SYMBOLIC)  # The manual links to them.
 
     # Under /usr, Debian's LuaJIT looks only in the folder of its architecture.
     set(modules ${usr}/${CPACK_FORMIC_LIBDIR}/lua)

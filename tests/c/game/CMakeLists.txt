@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(sentry LANGUAGES C)
 
-find_package(formic 0.1 REQUIRED)
+if(GAME_HAS_CXX)
+    enable_language(CXX)
+    find_package(formic 0.1 REQUIRED COMPONENTS c)
+else()
+    find_package(formic 0.1 REQUIRED)
+endif()
 add_executable(sentry sentry.c)
 target_link_libraries(sentry PRIVATE formic::c)

@@ -19,3 +19,9 @@ target_link_libraries(game PRIVATE formic::formic)
 
 add_executable(runtime_alone runtime_alone.cpp)
 target_link_libraries(runtime_alone PRIVATE formic::runtime)
+
+if(WITH_EVERY_PART)
+    find_package(formic 0.1 REQUIRED COMPONENTS automata inspector lua tune)
+    add_executable(every_part every_part.cpp)
+    target_link_libraries(every_part PRIVATE formic::automata formic::inspector formic::lua formic::tune)
+endif()
