@@ -7,6 +7,10 @@ function(formic_compile_options target)
         -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${FORMIC_WARNINGS_AS_ERRORS}>:-Werror>)
     target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3>)  # A parent project may have no build type.
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    # The kernels keep vectors in arrays, and those of SVE have no size. NEON serves instead.
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+        target_compile_definitions(${target} PRIVATE HWY_DISABLED_TARGETS=HWY_SVE+HWY_SVE2+HWY_SVE_256+HWY_SVE2_128)
+    endif()
 endfunction()
 
 # For code that no tick runs. It compiles in two thirds of the time.
