@@ -75,7 +75,8 @@ public:
         const auto count_calls = [&](scenario::Stage& stage) {
             for (const Fact& fact : expected) {
                 if (fact.kind != Fact::Kind::Called) continue;
-                const std::size_t calls = stage.tally({.member = 0}, fact.name).calls;
+                const std::size_t calls =
+                    stage.tally({scenario::Expectation::Kind::Called, {.member = 0}, {fact.name}}).calls;
                 outcome.add({fact.kind, fact.name, scenario::Numbers{static_cast<double>(calls)}});
             }
         };
@@ -175,7 +176,7 @@ public:
         return std::nullopt;
     }
 
-    /// For a witness whose calls differ. No step can expect their arguments, but the states may differ too.
+    /// For a witness whose calls differ. No fact covers their arguments, but the states may differ too.
     [[nodiscard]] std::optional<Evidence> attempt_states(const Staging& staging) const {
         const auto apart = leaves_apart(staging.flat, staging.witness.states);
         if (!apart) return std::nullopt;
@@ -185,7 +186,7 @@ public:
 
     [[nodiscard]] Evidence leading_to_calls(const Staging& staging) const {
         return {&staging.witness, contenders_[1].text(staging, {}, scenario_path_),
-                "The scenario leads to these calls of the host, but no step can expect their arguments or "
+                "The scenario leads to these calls of the host, but expects nothing of their arguments or "
                 "order."};
     }
 

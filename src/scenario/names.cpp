@@ -149,6 +149,8 @@ const runtime::Variable* Names::variable(const Selection& who, const Text& name,
     if (const auto found = variables.find(name.value); found != variables.end()) return found->second;
     std::string hint = nearest_key(diagnostics_, name.value, variables);
     if (hint.empty()) hint = did_you_mean(name.value, keywords);
+    if (!keywords.empty() && (name.value == "state" || name.value == "states"))
+        hint = "; expect a state with 'in'";
     if (is_global(name.value)) hint = "; that is a global, which is named without an agent";
     diagnostics_.error(name.where, fmt::format("'{}' has no param, input or var '{}'{}", behavior_of(who),
                                                name.value, hint));

@@ -124,14 +124,18 @@ public:
         });
     }
 
-    Failure called() {
-        return count(fmt::format("calls of '{}' by {}", subject_, who_.name.value),
-                     stage_.tally(who_, subject_).calls);
+    Failure called(const StandIns::Tally& tally, bool has_arguments) {
+        Failure failure = count(
+            fmt::format("{}calls of '{}' by {}", has_arguments ? "such " : "", subject_, who_.name.value),
+            tally.calls);
+        if (!failure || tally.other_arguments.empty()) return failure;
+        std::vector<std::string> values;
+        for (const Value& value : tally.other_arguments) values.push_back(to_text(stage_.show(value)));
+        return fmt::format("{}; another was {}({})", *failure, subject_, fmt::join(values, ", "));
     }
 
-    Failure halted() {
-        return count(fmt::format("halts of '{}' for {}", subject_, who_.name.value),
-                     stage_.tally(who_, subject_).halts);
+    Failure halted(const StandIns::Tally& tally) {
+        return count(fmt::format("halts of '{}' for {}", subject_, who_.name.value), tally.halts);
     }
 
     Failure in() {
@@ -290,8 +294,9 @@ std::optional<std::string> check(Stage& stage, const Chronicle& chronicle, const
         return checker.emitted(chronicle.emissions(expectation), !expectation.data.empty());
     case Expectation::Kind::Leader: return checker.leader();
     case Expectation::Kind::Slot: return checker.slot();
-    case Expectation::Kind::Called: return checker.called();
-    case Expectation::Kind::Halted: return checker.halted();
+    case Expectation::Kind::Called:
+        return checker.called(stage.tally(expectation), !expectation.arguments.empty());
+    case Expectation::Kind::Halted: return checker.halted(stage.tally(expectation));
     case Expectation::Kind::Sum: break;
     }
     return checker.total();

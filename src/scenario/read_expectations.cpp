@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/reading.hpp"
 #include "scenario/numbers.hpp"
@@ -15,6 +15,13 @@ using Kind = Expectation::Kind;
 
 constexpr std::array<std::string_view, 11> keywords{
     "in", "alive", "status", "fault", "emitted", "count_in", "sum_of", "leader", "slot", "called", "halted"};
+constexpr std::array<std::string_view, 2> call_keys{"arguments", "count"};
+
+// Any other value is a count, or a range of counts.
+bool describes_calls(const Node& node) {
+    if (node.find("arguments") != nullptr) return true;
+    return !node.entries.empty() && node.find("min") == nullptr && node.find("max") == nullptr;
+}
 
 class ExpectationReader {
 public:
@@ -119,13 +126,44 @@ private:
 
     void calls(Kind kind) {
         for (const auto& [name, count] : entries("host functions and counts, such as {walk_to: 2}")) {
-            add(kind, name, read_range(reader_, count));
             const runtime::HostDeclaration* function = reader_.names.host_function(*target_.who, name);
+            if (kind == Kind::Halted || !describes_calls(count)) {
+                add(kind, name, read_range(reader_, count));
+            } else if (function != nullptr) {
+                calls_with_arguments(name, *function, count);
+            }
             if (!reader_.scenario.host_files.empty() && !reader_.written_stand_ins.contains(name.value))
                 diagnostics_.error(name.where, "only the calls of a stand-in are counted, not those of Lua");
             if (function == nullptr || function->task || kind != Kind::Halted) continue;
             diagnostics_.error(name.where, fmt::format("'{}' is no task, so it is never halted", name.value));
         }
+    }
+
+    void calls_with_arguments(const Text& name, const runtime::HostDeclaration& function, const Node& map) {
+        formats::check_keys(map, call_keys, "an expected call", diagnostics_);
+        const Node* count = map.find("count");
+        Expectation step{Kind::Called, *target_.who, name,
+                         count != nullptr ? read_range(reader_, *count) : Range{.min = {1}}};
+        if (const Node* list = map.find("arguments")) step.arguments = read_arguments(function, *list);
+        reader_.scenario.steps.emplace_back(std::move(step));
+    }
+
+    std::vector<WantedArgument> read_arguments(const runtime::HostDeclaration& function, const Node& list) {
+        std::vector<WantedArgument> arguments;
+        if (list.kind != Node::Kind::List || list.items.size() != function.arguments.size()) {
+            std::vector<std::string_view> types;
+            for (const Type type : function.arguments) types.push_back(name_of(type));
+            diagnostics_.error(list.text.where,
+                               fmt::format("expected a list with a value for each argument of '{}': [{}]",
+                                           function.name, fmt::join(types, ", ")));
+            return arguments;
+        }
+        for (const Node& item : list.items) {
+            const Type type = function.arguments[arguments.size()];
+            arguments.push_back(
+                {type, item.kind == Node::Kind::Null ? std::nullopt : read_wanted(reader_, item, type)});
+        }
+        return arguments;
     }
 
     Reader& reader_;

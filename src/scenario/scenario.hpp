@@ -91,6 +91,11 @@ struct WantedField {
     Wanted wanted;
 };
 
+struct WantedArgument {
+    Type type = Type::Float;
+    std::optional<Wanted> wanted;  ///< With none, any value will do.
+};
+
 struct Expectation {
     enum class Kind : std::uint8_t {
         Global,
@@ -115,8 +120,9 @@ struct Expectation {
     /// it.
     Text subject;
     Wanted wanted;
-    std::vector<WantedField> data;  ///< Only emitted events with these values count.
-    std::optional<Type> type{};     ///< Set if the subject is a variable or a global.
+    std::vector<WantedField> data;            ///< Only emitted events with these values count.
+    std::optional<Type> type{};               ///< Set if the subject is a variable or a global.
+    std::vector<WantedArgument> arguments{};  ///< If there are any, only calls with these count.
 };
 
 struct SetAgents {

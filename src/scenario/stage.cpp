@@ -40,7 +40,8 @@ std::vector<Agent> living_agents(const Population& population) {
 // Scatter has a seed of its own, so that it never repeats the numbers that `random()` gives an agent.
 Stage::Stage(const Scenario& scenario, const RunOptions& options)
     : scenario_(scenario),
-      stand_ins_(scenario),
+      stand_ins_(scenario,
+                 [this](const Value& value, const Wanted& wanted) { return satisfies(value, wanted); }),
       world_({.seed = scenario.seed, .threads = options.threads, .executor = options.executor}),
       scatter_seed_(~scenario.seed) {
     if (options.vector_target) runtime::use_vector_target(world_, *options.vector_target);
@@ -233,8 +234,9 @@ bool Stage::includes(const Selection& who, Agent agent) {
     return place && place->entry == who.entry && who.member.value_or(place->member) == place->member;
 }
 
-StandIns::Tally Stage::tally(const Selection& who, const std::string& function) {
-    return stand_ins_.tally(scenario_.agents[who.entry].behavior, function,
+StandIns::Tally Stage::tally(const Expectation& asked) {
+    const Selection& who = asked.who;
+    return stand_ins_.tally(scenario_.agents[who.entry].behavior, asked,
                             [&](Agent agent) { return includes(who, renumbered(agent, population(who))); });
 }
 

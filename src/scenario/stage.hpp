@@ -48,8 +48,8 @@ public:
     [[nodiscard]] std::vector<Agent> agents(const Selection& who) const;
     [[nodiscard]] std::vector<Agent> living(const Selection& who) const;
     [[nodiscard]] bool includes(const Selection& who, Agent agent);
-    /// What they have asked of a host function since the run began.
-    StandIns::Tally tally(const Selection& who, const std::string& function);
+    /// The calls since the run began. One that has arguments must be the scenario's own step, not a copy.
+    StandIns::Tally tally(const Expectation& asked);
 
     /// A scatter gives another value for each agent, and in each call of `set`.
     [[nodiscard]] Value value_of(const Given& given, Agent agent = {}) const;

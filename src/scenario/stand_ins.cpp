@@ -13,8 +13,12 @@ namespace formic::scenario {
 using detail::TaskPhase;
 
 struct StandIns::Tallies {
+    using ByHandle = std::map<std::pair<std::uint32_t, std::uint32_t>, Tally>;
+
     std::mutex mutex;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, Tally> by_handle;
+    Satisfies satisfies;
+    ByHandle of_all_calls;
+    std::map<const Expectation*, ByHandle> with_arguments;
 };
 
 struct StandIns::Function {
@@ -26,13 +30,36 @@ struct StandIns::Function {
 
 namespace {
 
+void count_by_arguments(StandIns::Function& function, const detail::Batch& batch, std::size_t index) {
+    std::vector<Value> values;
+    for (const Type type : function.arguments) {
+        const auto* column = static_cast<const std::byte*>(batch.arguments[values.size()]);
+        values.push_back(value_at(column + index * bytes_in(type), type));
+    }
+    // The types differ if the expectation is about another version of the behaviour.
+    const auto fits = [&](const Value& value, const WantedArgument& argument) {
+        return value.type() == argument.type &&
+               (!argument.wanted || function.tallies->satisfies(value, *argument.wanted));
+    };
+    for (auto& [asked, by_handle] : function.tallies->with_arguments) {
+        StandIns::Tally& tally = by_handle[{batch.agents[index].row, batch.agents[index].generation}];
+        if (std::ranges::equal(values, asked->arguments, fits)) {
+            ++tally.calls;
+        } else {
+            tally.other_arguments = values;
+        }
+    }
+}
+
 void count(StandIns::Function& function, const detail::Batch& batch) {
     if (!function.tallies || (batch.phase != TaskPhase::Start && batch.phase != TaskPhase::Halt)) return;
     const std::scoped_lock lock(function.tallies->mutex);
     for (const Agent agent : batch.agents) {
-        StandIns::Tally& tally = function.tallies->by_handle[{agent.row, agent.generation}];
+        StandIns::Tally& tally = function.tallies->of_all_calls[{agent.row, agent.generation}];
         ++(batch.phase == TaskPhase::Halt ? tally.halts : tally.calls);
     }
+    if (batch.phase == TaskPhase::Halt || function.tallies->with_arguments.empty()) return;
+    for (std::size_t i = 0; i < batch.agents.size(); ++i) count_by_arguments(function, batch, i);
 }
 
 void fill_results(const Value& result, const detail::Batch& batch) {
@@ -65,13 +92,15 @@ std::optional<Type> result_type(const std::optional<Value>& result) {
 
 }  // namespace
 
-StandIns::StandIns(const Scenario& scenario) {
+StandIns::StandIns(const Scenario& scenario, const Satisfies& satisfies) {
     for (const Step& step : scenario.steps) {
         const auto* asked = std::get_if<Expectation>(&step);
         if (asked == nullptr) continue;
-        if (asked->kind == Expectation::Kind::Called || asked->kind == Expectation::Kind::Halted)
-            tallies_[{scenario.agents[asked->who.entry].behavior, asked->subject.value}] =
-                std::make_shared<Tallies>();
+        if (asked->kind != Expectation::Kind::Called && asked->kind != Expectation::Kind::Halted) continue;
+        auto& tallies = tallies_[{scenario.agents[asked->who.entry].behavior, asked->subject.value}];
+        if (!tallies) tallies = std::make_shared<Tallies>();
+        tallies->satisfies = satisfies;
+        if (!asked->arguments.empty()) tallies->with_arguments.try_emplace(asked);
     }
 }
 
@@ -100,13 +129,16 @@ Status StandIns::bind(Population& population, const StandIn& stand_in, const std
     return runtime::bind(population, stand_in.name.value, std::move(host), Threading::ThreadSafe);
 }
 
-StandIns::Tally StandIns::tally(std::size_t behavior, const std::string& name,
+StandIns::Tally StandIns::tally(std::size_t behavior, const Expectation& asked,
                                 const std::function<bool(Agent)>& counts) const {
+    const Tallies& tallies = *tallies_.at({behavior, asked.subject.value});
     Tally sum;
-    for (const auto& [agent, tally] : tallies_.at({behavior, name})->by_handle) {
+    for (const auto& [agent, tally] :
+         asked.arguments.empty() ? tallies.of_all_calls : tallies.with_arguments.at(&asked)) {
         if (!counts({agent.first, agent.second})) continue;
         sum.calls += tally.calls;
         sum.halts += tally.halts;
+        if (sum.other_arguments.empty()) sum.other_arguments = tally.other_arguments;
     }
     return sum;
 }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <formic/population.hpp>
 
@@ -20,19 +21,22 @@ public:
     struct Tally {
         std::size_t calls = 0;  ///< For a task, its starts.
         std::size_t halts = 0;
+        std::vector<Value> other_arguments;  ///< Of the latest call that lacked the expected ones.
     };
     struct Function;
     struct Tallies;
+    /// It is called on any of the world's threads.
+    using Satisfies = std::function<bool(const Value&, const Wanted&)>;
 
     /// Calls are counted only for the functions that an expectation asks about.
-    explicit StandIns(const Scenario& scenario);
+    StandIns(const Scenario& scenario, const Satisfies& satisfies);
 
     /// Binds the stand-in, or puts it in the place of an earlier one. `result` is that of a query.
     Status set(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
     /// Binds it for the version that a reload is about to bring, which judges whether it fits.
     void offer(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
     /// The sum over the agents, dead or alive, for which `counts` holds.
-    [[nodiscard]] Tally tally(std::size_t behavior, const std::string& name,
+    [[nodiscard]] Tally tally(std::size_t behavior, const Expectation& asked,
                               const std::function<bool(Agent)>& counts) const;
 
 private:

@@ -120,6 +120,7 @@ PROBES = {
         "step": [scene("steps: [{@}]")],
         "message": [scene("steps: [send: {to: a, event: e, @}]")],
         "emitted": [scene("steps: [expect: {a: {emitted: {event: e, @}}}]")],
+        "calls": [scene("steps: [expect: {a: {called: {t: {@}}}}]")],
         "task": [scene("host: {t: {@}}")],
         "tune": [scene("tune: {fitness: 1, @}")],
         "range": [scene("steps: [expect: {a: {x: {@}}}]")],

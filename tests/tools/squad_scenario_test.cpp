@@ -132,6 +132,39 @@ TEST_F(SquadScenario, StandInsChangeInMidRunAndCallsAreCounted) {
                 "running");
 }
 
+TEST_F(SquadScenario, CallsAreCountedByTheirArguments) {
+    write("crier.yaml", R"(
+vars: {word: symbol, place: vec2, loud: false, turn: int, friend: agent}
+host: {cry: {action: [symbol, vec2, bool, int, agent]}}
+update: turn += 1; cry(word, place, loud, turn, friend)
+)");
+    const auto expecting = [&](const std::string& expected) {
+        write("s.yaml", R"(
+host: {cry: }
+agents:
+- {name: a, behavior: crier.yaml, set: {word: news, place: [1, 2], loud: true, friend: crowd.1}}
+- {name: crowd, behavior: crier.yaml, count: 2, set: {word: hush}}
+steps:
+- tick: 3
+- expect: )" + expected);
+        return formic("run s.yaml");
+    };
+    for (const std::string expected : {
+             "{a.called: {cry: {arguments: [news, [1, 2], true, 2, crowd.1], count: 1}}}",
+             "{a.called: {cry: {arguments: [~, {min: [0, 0]}, ~, {min: 2}, ~], count: 2}}}",
+             "{a.called: {cry: {arguments: [hush, ~, ~, ~, ~], count: 0}}}",
+             "{a.called: {cry: {arguments: [~, ~, ~, ~, crowd.0], count: 0}}}",
+             "{crowd.called: {cry: {arguments: [hush, ~, false, ~, none], count: {min: 6, max: 6}}}}",
+             "{crier.called: {cry: {arguments: [~, ~, ~, 3, ~]}}, crowd.0.called: {cry: {count: 3}}}",
+         }) {
+        const Outcome outcome = expecting(expected);
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+    }
+    EXPECT_THAT(errors(expecting("{a.called: {cry: {arguments: [news, ~, false, ~, ~]}}}")),
+                ElementsAre(HasSubstr("such calls of 'cry' by a to be at least 1, but it is 0; another was "
+                                      "cry(news, [1, 2], true, 3, crowd.1)")));
+}
+
 TEST_F(SquadScenario, RefusesWrongSteps) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"join: a", "members and their leaders"},
@@ -151,7 +184,13 @@ TEST_F(SquadScenario, RefusesWrongSteps) {
         {"host: {carry: {result: running, after: 1s}}", "never ends"},
         {"expect: {a.called: carry}", "host functions and counts"},
         {"expect: {a.called: {grnt: 1}}", "did you mean 'grunt'?"},
+        {"expect: {a.called: {carry: {argumnts: [1]}}}", "did you mean 'arguments'?"},
+        {"expect: {a.called: {carry: {arguments: [1], min: 1}}}", "'min'"},
+        {"expect: {a.called: {carry: {arguments: [1, 2]}}}", "each argument of 'carry': [float]"},
+        {"expect: {a.called: {carry: {arguments: 1}}}", "each argument of 'carry': [float]"},
+        {"expect: {a.called: {carry: {arguments: [heavy]}}}", "expected a number"},
         {"expect: {a.halted: {grunt: 1}}", "is no task"},
+        {"expect: {a.state: idle}", "expect a state with 'in'"},
         {"expect: {a.leader: nobody}", "unknown agent"},
     };
     std::string steps;
