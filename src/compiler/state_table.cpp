@@ -189,6 +189,7 @@ StateTable::Found StateTable::find_ending(std::string_view name, StateIndex oute
 // A wrong path is compared with endings of as many parts.
 std::string StateTable::hint(std::string_view name, StateIndex outer) const {
     if (diagnostics_.full()) return {};
+    if (name == "pop") return "; to return from a push, write 'pop: true'";
     const auto [known, added] = hints_.try_emplace({outer, std::string(name)});
     if (!added) return known->second;
     const auto dots = std::count(name.begin(), name.end(), '.');

@@ -73,6 +73,14 @@ std::optional<Type> type_of_value(const Node& node, Diagnostics& diagnostics) {
         return node.style == Node::Style::Plain ? type_of_bare_word(node.text, diagnostics)
                                                 : type_of_string(node.text, diagnostics);
     }
+    const auto is_list = [](const Node& item) { return item.kind == Node::Kind::List; };
+    if (node.items.size() > 3 || std::ranges::any_of(node.items, is_list)) {
+        diagnostics.error(
+            node.text.where,
+            "expected a vector of 2 or 3 numbers; there are no lists, so keep this one in the game, "
+            "and ask for its items with a host query");
+        return std::nullopt;
+    }
     if (node.items.size() == 2) return Type::Vec2;
     if (node.items.size() == 3) return Type::Vec3;
     report_expected(node, node.kind == Node::Kind::List ? "a vector of 2 or 3 numbers" : "a value or a type",
