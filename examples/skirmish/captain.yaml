@@ -1,5 +1,6 @@
 # What the captains of both sides do: gather what the soldiers know, and decide for them.
 behavior: captain
+members: soldier
 
 params:
   nerve: 60            # the squad retreats when its average hp is below this

@@ -1,8 +1,9 @@
 # What the soldiers of both sides do. red.yaml and blue.yaml add whom they look out for.
 behavior: soldier
+leader: captain
 
 params:
-  sight: 12
+  sight: 12        # formic: allow unused (red and blue use it)
   range: 6
   damage: 8
 
