@@ -142,6 +142,7 @@ TEST_P(Matching, MovesAFaultedAgentAtOnce) {
     EXPECT_FALSE(now->world.tick(1));
     change_to("states: {c: }");
     EXPECT_EQ(now->states(), "c");
+    EXPECT_EQ(now->population.status(now->agent), AgentStatus::Faulted);
 }
 
 std::string waits(const std::string& transition) {
