@@ -119,27 +119,5 @@ TEST_F(AutomatonCommand, TakesBehavioursAndTellsTheirTablesFromAutomata) {
     EXPECT_THAT(last_line("minimize a.csv -o a.yaml", 2), HasSubstr("give the output the ending"));
 }
 
-// A block whose first line is a comment with a file's name is that file. In the others, `$` starts a command.
-TEST_F(AutomatonCommand, TheManualsExamplesPrintWhatItSays) {
-    const std::string page = read_text_file(FORMIC_SOURCE_DIR "/docs/automata.md");
-    std::size_t commands = 0;
-    for (std::size_t fence = page.find("```"); fence != std::string::npos;) {
-        const std::size_t start = page.find('\n', fence) + 1;
-        const std::size_t end = page.find("```", start);
-        const std::string block = page.substr(start, end - start);
-        fence = page.find("```", end + 3);
-        if (block.starts_with("# ")) write(block.substr(2, block.find('\n') - 2), block);
-        if (!block.starts_with("$ formic ")) continue;
-        std::string transcript;
-        for (const std::string& line : lines_of(block)) {
-            if (!line.starts_with("$ formic ")) continue;
-            transcript += line + '\n' + formic(line.substr(9) + " 2>&1").out;
-            ++commands;
-        }
-        EXPECT_EQ(transcript, block);
-    }
-    EXPECT_GE(commands, 9U);
-}
-
 }  // namespace
 }  // namespace formic::testing

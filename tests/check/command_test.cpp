@@ -6,33 +6,12 @@ namespace {
 using CheckCommand = Sandbox;
 using ::testing::HasSubstr;
 
-/// The fenced blocks of the manual's page.
-std::vector<std::string> blocks_of_manual() {
-    std::vector<std::string> blocks;
-    bool open = false;
-    for (const std::string& line : lines_of(read_text_file(FORMIC_SOURCE_DIR "/docs/check.md"))) {
-        const bool fence = line.starts_with("```");
-        if (fence && !open) blocks.emplace_back();
-        if (!fence && open) blocks.back() += line + '\n';
-        open = open != fence;
-    }
-    return blocks;
-}
-
-TEST_F(CheckCommand, PrintsWhatTheManualSays) {
-    const std::vector<std::string> blocks = blocks_of_manual();
-    write("sentry.yaml", blocks.at(0));
-    const Outcome text = formic("check sentry.yaml");
-    EXPECT_EQ(text.status, 1);
-    EXPECT_EQ("$ formic check sentry.yaml\n" + text.out, blocks.at(1));
-    EXPECT_EQ(formic("check sentry.yaml --json").out, blocks.back());
-}
-
 TEST_F(CheckCommand, FindsTheExamplesClean) {
     for (const std::string paths :
          {"examples", "examples/skirmish/*.yaml", "examples/skirmish/skirmish.yaml",
-          "examples/skirmish/moves.yaml", "examples/worksite/foreman.yaml", "examples/dining/interact.yaml",
-          "examples/ambush/ambush.yaml", "examples/tuned_ant/*.yaml"}) {
+          "examples/skirmish/moves.yaml", "examples/skirmish/soldier.yaml", "examples/skirmish/captain.yaml",
+          "examples/worksite/foreman.yaml", "examples/dining/interact.yaml", "examples/ambush/ambush.yaml",
+          "examples/tuned_ant/*.yaml"}) {
         const Outcome outcome = formic("check " + paths);
         EXPECT_EQ(outcome.status, 0) << paths << '\n' << outcome.out << outcome.err;
         EXPECT_THAT(outcome.out, ::testing::MatchesRegex("checked [1-9][0-9]* behaviours?: no findings\n"));

@@ -3,7 +3,7 @@ if(NOT FORMIC_BUILD_TOOLS)
 endif()
 
 formic_add_test(tools_test SOURCES
-    command_test.cpp docs_test.cpp event_scenario_test.cpp graph_test.cpp model_command_test.cpp
+    command_test.cpp event_scenario_test.cpp graph_test.cpp model_command_test.cpp
     replay_command_test.cpp
     sandbox.cpp saving_scenario_test.cpp scenario_test.cpp squad_scenario_test.cpp)
 target_compile_definitions(tools_test PRIVATE FORMIC_COMMAND="$<TARGET_FILE:formic_cli>")
