@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <unordered_map>
 
 #include "automata/cubes.hpp"
 #include "automata/refusal.hpp"
@@ -165,6 +166,18 @@ private:
         return value;
     }
 
+    // `a` and `A` may well be two states, but `idle` and `Idle` hardly are.
+    Index state_called(const Text& text) {
+        const std::size_t known = assembly_.state_names().size();
+        const Index state = assembly_.state(name_in(text));
+        if (state < known || text.value.size() == 1) return state;
+        const Index twin = by_likeness_.emplace(formats::likeness_of(text.value), state).first->second;
+        if (twin != state)
+            assembly_.doubt(text.where.offset, "'{}' and '{}' are read as two states", text.value,
+                            assembly_.state_names()[twin]);
+        return state;
+    }
+
     void read_state(const Row& row) {
         const Text& name = cell(row, Heading::State);
         if (name.value.empty() || name.value == "*")
@@ -174,7 +187,7 @@ private:
                 name.where.offset,
                 "the mark in '{}' is read as part of the name; use the columns 'initial' and 'accepting'",
                 name.value);
-        const Index state = assembly_.state(name_in(name));
+        const Index state = state_called(name);
         if (const Text& text = cell(row, Heading::Initial); !text.value.empty()) {
             if (said_once(state, Heading::Initial, is_yes(text) ? 1 : 0, text) == 1)
                 assembly_.make_initial(state, text.where.offset);
@@ -193,7 +206,7 @@ private:
     }
 
     Index state_in(const Text& text) {
-        const Index state = assembly_.state(name_in(text));
+        const Index state = state_called(text);
         if (state >= states_with_rows_ && assembly_.kind() != Kind::Mealy)
             assembly_.doubt(text.where.offset, "the state '{}' has no row of its own", text.value);
         if (assembly_.kind() == Kind::Moore && assembly_[state].output == none)
@@ -243,6 +256,7 @@ private:
     std::vector<Heading> headings_;
     Index states_with_rows_ = 0;
     std::map<std::pair<Index, Heading>, std::pair<std::size_t, Location>> said_;
+    std::unordered_map<std::string, Index> by_likeness_;
 };
 
 std::string csv_cell(const std::string& name) {

@@ -14,6 +14,8 @@ namespace {
 
 // Graphviz takes quadratic time for one long token.
 constexpr std::size_t longest_statement = std::size_t{256} << 10U;
+// Each takes it half a kilobyte, and it crashes when memory runs out.
+constexpr std::size_t most_drawn_things = 250'000;
 
 struct DotFeed {
     std::string_view text;
@@ -21,13 +23,14 @@ struct DotFeed {
     std::size_t last_name = 0;
     std::size_t arrows = 0;
     std::size_t last_arrow = 0;
-    std::size_t edges_asked_for = 0;
+    std::size_t things_asked_for = 0;
     std::vector<std::pair<Agnode_t*, std::size_t>> nodes{};
     std::vector<std::pair<Agedge_t*, std::size_t>> edges{};
     std::string complaint{};
     std::size_t complaint_place = 0;
 
     [[nodiscard]] bool is_overlong() const { return fed - last_name > longest_statement; }
+    [[nodiscard]] bool is_overfull() const { return things_asked_for > most_drawn_things; }
 
     /// The last character read that is not a space.
     [[nodiscard]] std::size_t here() const {
@@ -53,7 +56,7 @@ DotFeed* feed = nullptr;  // Graphviz gives its error handler no context.
 
 // A piece ends with a line or in the middle of an arrow, since the parser looks one token ahead.
 int read_piece(void* /*channel*/, char* buffer, int size) {
-    if (feed->is_overlong()) return 0;
+    if (feed->is_overlong() || feed->is_overfull()) return 0;
     const std::string_view rest = feed->text.substr(feed->fed, static_cast<std::size_t>(size));
     if (rest.starts_with('>') && feed->fed > 0 && feed->text[feed->fed - 1] == '-') {
         feed->last_arrow = feed->fed - 1;
@@ -74,7 +77,8 @@ int note_complaint(char* text) {  // NOLINT(readability-non-const-parameter): Gr
 
 long number_object(void* state, int type, char* name, IDTYPE* id, int create) {
     if (!feed->is_overlong()) feed->last_name = feed->fed;
-    if (type == AGEDGE && create != 0 && ++feed->edges_asked_for > most_arcs) return 0;
+    if (create != 0) ++feed->things_asked_for;
+    if (type == AGEDGE && feed->is_overfull()) return 0;
     return AgIdDisc.map(state, type, name, id, create);
 }
 
@@ -139,6 +143,9 @@ DotGraph parse_dot(const Assembly& assembly) {
     while (graph && Graph(agread(&fed, &discipline), agclose)) has_more = true;
     agseterrf(nullptr);
 
+    if (fed.is_overfull())
+        assembly.fail(end, "the file has more than {} nodes, edges and subgraphs; a CSV table can be larger",
+                      most_drawn_things);
     if (fed.is_overlong())
         assembly.fail(fed.last_name, "a label or a comment from here on has more than {} KiB",
                       longest_statement >> 10U);
@@ -147,7 +154,6 @@ DotGraph parse_dot(const Assembly& assembly) {
     if (has_more) assembly.fail(end, "another graph follows this one; a file holds one automaton");
     if (agisdirected(graph.get()) == 0)
         assembly.fail(0, "arcs have a direction, so this must be a 'digraph'");
-    if (fed.edges_asked_for > most_arcs) assembly.fail(end, "the file has more than {} arcs", most_arcs);
 
     DotGraph result{.input_bits = attribute(graph.get(), "input_bits")};
     std::unordered_map<Agnode_t*, Index> numbers;

@@ -1,6 +1,7 @@
 #include "base/diagnostics.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <tuple>
 
@@ -16,16 +17,23 @@ constexpr std::size_t longest_compared_name = 256;
 
 std::u32string lower_case(std::string_view text) {
     std::u32string characters = decode_utf8(text.substr(0, longest_compared_name));
-    for (char32_t& c : characters) c = static_cast<char32_t>(utf8proc_tolower(static_cast<std::int32_t>(c)));
+    for (char32_t& c : characters) {
+        const bool may_change = c >= U'\x80' || (c >= U'A' && c <= U'Z');
+        if (may_change) c = static_cast<char32_t>(utf8proc_tolower(static_cast<std::int32_t>(c)));
+    }
     return characters;
 }
 
-// Insertions, deletions, replacements and swaps of neighbours.
-std::size_t edit_distance(const std::u32string& a, const std::u32string& b) {
-    std::vector<std::size_t> older(b.size() + 1);
-    std::vector<std::size_t> previous(b.size() + 1);
-    std::vector<std::size_t> current(b.size() + 1);
-    std::iota(previous.begin(), previous.end(), 0);
+// Insertions, deletions, replacements and swaps of neighbours. Any distance from `enough` on is as good as
+// another.
+std::size_t edit_distance(std::u32string_view a, std::u32string_view b, std::size_t enough) {
+    for (; !a.empty() && b.starts_with(a.front()); a.remove_prefix(1)) b.remove_prefix(1);
+    for (; !a.empty() && b.ends_with(a.back()); a.remove_suffix(1)) b.remove_suffix(1);
+    std::array<std::array<std::size_t, longest_compared_name + 1>, 3> rows;
+    std::size_t* older = rows[0].data();
+    std::size_t* previous = rows[1].data();
+    std::size_t* current = rows[2].data();
+    std::iota(previous, previous + b.size() + 1, 0);
     for (std::size_t i = 1; i <= a.size(); ++i) {
         current[0] = i;
         for (std::size_t j = 1; j <= b.size(); ++j) {
@@ -35,6 +43,7 @@ std::size_t edit_distance(const std::u32string& a, const std::u32string& b) {
                 current[j] = std::min(current[j], older[j - 2] + 1);
             }
         }
+        if (*std::min_element(current, current + b.size() + 1) >= enough) return enough;
         std::swap(older, previous);
         std::swap(previous, current);
     }
@@ -82,7 +91,7 @@ void NearestName::consider(std::string_view candidate) {
     const std::u32string other = lower_case(candidate);
     const auto [shorter, longer] = std::minmax({other.size(), wrong_.size()});
     if (longer - shorter >= best_distance_) return;
-    const std::size_t distance = edit_distance(wrong_, other);
+    const std::size_t distance = edit_distance(wrong_, other, best_distance_);
     if (distance < best_distance_ && distance < longer) {
         best_distance_ = distance;
         best_ = candidate;

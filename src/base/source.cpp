@@ -6,6 +6,9 @@
 namespace formic {
 namespace {
 
+// Each of many errors on one line holds a copy of it.
+constexpr std::size_t longest_quoted_line = std::size_t{256} << 10U;
+
 bool is_space(char c) {
     return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
@@ -26,14 +29,16 @@ SourceFile::SourceFile(std::string name, std::string text, std::uint32_t first_l
 Diagnostic SourceFile::diagnose(std::size_t offset, std::string message) const {
     offset = std::min(offset, text_.size());
     const auto line = std::upper_bound(line_starts_.begin(), line_starts_.end(), offset) - 1;
-    const std::string_view rest = std::string_view(text_).substr(*line);
-    const std::string_view before = rest.substr(0, offset - *line);
+    const std::size_t end = line + 1 == line_starts_.end() ? text_.size() : line[1];
+    const std::string_view whole = std::string_view(text_).substr(*line, end - *line);
+    const std::string_view before = whole.substr(0, offset - *line);
+    const std::string_view quoted = whole.size() <= longest_quoted_line ? whole : std::string_view();
     return {.text = std::move(message),
             .file = name_,
             .line = first_line_ + static_cast<std::uint32_t>(line - line_starts_.begin()),
             .column =
                 1 + static_cast<std::uint32_t>(std::count_if(before.begin(), before.end(), starts_character)),
-            .source_line = std::string(rest.substr(0, rest.find_first_of("\r\n")))};
+            .source_line = std::string(quoted.substr(0, quoted.find_last_not_of("\r\n") + 1))};
 }
 
 std::string SourceFile::line(std::uint32_t number) const {

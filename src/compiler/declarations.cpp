@@ -81,13 +81,12 @@ Declarations::Declarations(const model::Behavior& behavior, const FindBehavior& 
             calculations_.emplace(declared.name.value, declare_calculation(declared, program, diagnostics));
         }
     };
-    declare_all(behavior.fuzzy);
-    declare_all(behavior.networks);
+    if (check_count(behavior.fuzzy, &model::Fuzzy::name, max_fuzzy_systems, "fuzzy systems", diagnostics))
+        declare_all(behavior.fuzzy);
+    if (check_count(behavior.networks, &model::Network::name, max_networks, "networks", diagnostics))
+        declare_all(behavior.networks);
     add_earlier_names();
-    if (behavior.variables.size() > max_variables) {
-        diagnostics.error(behavior.variables[max_variables].name.where,
-                          fmt::format("a behaviour can declare at most {} values", max_variables));
-    }
+    check_count(behavior.variables, &model::Variable::name, max_variables, "values", diagnostics);
 }
 
 void Declarations::check_default(const model::Variable& variable) {

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <unordered_map>
 
+#include <fmt/core.h>
+
 #include "compiler/calculations.hpp"
 #include "compiler/compile.hpp"
 #include "compiler/operand.hpp"
@@ -15,6 +17,19 @@ namespace formic::compiler {
 
 inline constexpr std::size_t max_variables = 10'000;
 inline constexpr std::size_t max_host_arguments = 16;
+// A line can ask for megabytes of either.
+inline constexpr std::size_t max_fuzzy_systems = 256;
+inline constexpr std::size_t max_networks = 64;
+
+/// Whether there are no more than `most`. The error is at the first that is too many.
+template <class Items, class Name>
+bool check_count(const Items& items, Name name, std::size_t most, std::string_view things,
+                 Diagnostics& diagnostics) {
+    if (items.size() <= most) return true;
+    diagnostics.error((items[most].*name).where,
+                      fmt::format("a behaviour can declare at most {} {}", most, things));
+    return false;
+}
 
 /// The names that a behaviour declares, and those that it reads from others.
 class Declarations {

@@ -11,6 +11,9 @@ namespace formic::compiler {
 
 namespace {
 
+// Each is an entry in a table, and one wildcard can make thousands.
+constexpr std::size_t most_matches = 4'000'000;
+
 const Text* find_pattern(const model::State& state, std::string_view name) {
     for (const model::Transition& transition : state.transitions) {
         for (const Text& pattern : transition.on) {
@@ -41,10 +44,7 @@ EventTable::EventTable(const model::Behavior& behavior, Declarations& declaratio
             program.event_indexes.contains(name) ? nullptr : find_pattern(behavior.root, name);
         if (named != nullptr) declare({*named}, declarations);
     }
-    if (behavior.events.size() > runtime::max_events) {
-        diagnostics.error(behavior.events[runtime::max_events].name.where,
-                          fmt::format("a behaviour can declare at most {} events", runtime::max_events));
-    }
+    check_count(behavior.events, &model::Event::name, runtime::max_events, "events", diagnostics);
 }
 
 void EventTable::declare(const model::Event& event, Declarations& declarations) {
@@ -66,7 +66,9 @@ void EventTable::declare(const model::Event& event, Declarations& declarations) 
     for (const model::Variable& field : event.fields) {
         declarations.check_default(field);
         const std::string& word = field.name.value;
-        by_field_[word].emplace_back(all_.back(), &field);
+        Namesakes& namesakes = by_field_[word];
+        namesakes.fields.emplace_back(all_.back(), &field);
+        namesakes.of_any_event.add(field);
         if (!expr::is_identifier(word) || expr::is_keyword(word)) {
             diagnostics_.error(field.name.where, fmt::format("'{}' cannot be the name of a field", word));
         } else if (!seen.insert(word).second) {
@@ -75,11 +77,32 @@ void EventTable::declare(const model::Event& event, Declarations& declarations) 
     }
 }
 
-void EventTable::match(const Text& pattern, runtime::Transition& transition) const {
+void EventTable::match(std::span<const Text> patterns, runtime::Transition& transition) {
+    std::vector<std::uint32_t>& events = transition.events;
+    for (const Text& pattern : patterns) {
+        if (too_many_matches()) break;
+        const std::size_t before = events.size();
+        add_matches(pattern, transition);
+        matches_ += events.size() - before;
+        if (too_many_matches())
+            diagnostics_.error(pattern.where,
+                               fmt::format("the transitions up to here match more than {} events in all; "
+                                           "let a parent state handle what its children have in common",
+                                           most_matches));
+    }
+    if (!std::ranges::is_sorted(events)) std::ranges::sort(events);
+    events.erase(std::unique(events.begin(), events.end()), events.end());
+}
+
+bool EventTable::too_many_matches() const {
+    return matches_ > most_matches;
+}
+
+void EventTable::add_matches(const Text& pattern, runtime::Transition& transition) const {
     std::vector<std::uint32_t>& events = transition.events;
     std::string name = pattern.value;
     if (name == "*" || name == ".*") {
-        events = all_;
+        events.insert(events.end(), all_.begin(), all_.end());
         return;
     }
     const bool completion = name == "done" || name == "failed";
@@ -94,8 +117,6 @@ void EventTable::match(const Text& pattern, runtime::Transition& transition) con
          ++next)
         events.push_back(next->second);
     if (events.size() == before && !completion) diagnostics_.error(pattern.where, unknown(own_, name));
-    std::sort(events.begin(), events.end());
-    events.erase(std::unique(events.begin(), events.end()), events.end());
 }
 
 const model::Event* EventTable::find(const model::Behavior& owner, std::string_view name) const {
@@ -120,11 +141,23 @@ std::string EventTable::unknown(const model::Behavior& owner, std::string_view n
     return fmt::format("unknown event '{}'{}", name, hint.empty() ? "; declare it under 'events'" : hint);
 }
 
-std::span<const std::pair<std::uint32_t, const model::Variable*>> EventTable::with_field(
-    std::string_view name) const {
+void EventTable::Declared::add(const model::Variable& field) {
+    if (first == nullptr) first = &field;
+    if (of_other_type == nullptr && field.type.type != first->type.type) of_other_type = &field;
+}
+
+EventTable::Declared EventTable::field_among(std::string_view name,
+                                             std::span<const std::uint32_t> events) const {
     const auto found = by_field_.find(name);
     if (found == by_field_.end()) return {};
-    return found->second;
+    const auto& [fields, of_any_event] = found->second;
+    if (events.size() == all_.size()) return of_any_event;
+    Declared declared;
+    for (const std::uint32_t event : events) {
+        const auto field = std::ranges::lower_bound(fields, event, {}, &EventsField::first);
+        if (field != fields.end() && field->first == event) declared.add(*field->second);
+    }
+    return declared;
 }
 
 std::uint32_t EventTable::read_field(const model::Variable& field) {

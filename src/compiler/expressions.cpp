@@ -241,15 +241,12 @@ Checked ExpressionCompiler::event_field(const Expression& field) {
         return fail(start_of(field),
                     "there is no event here; read it in a transition with 'on', or in 'enter' or 'exit'");
     }
-    const model::Variable* declared = nullptr;
-    const bool any_event = site_.events->size() == unit_.events.all().size();
-    for (const auto& [event, candidate] : unit_.events.with_field(field.name)) {
-        if (!any_event && !std::binary_search(site_.events->begin(), site_.events->end(), event)) continue;
-        if (declared == nullptr) declared = candidate;
-        if (candidate->type.type == declared->type.type) continue;
+    if (unit_.events.too_many_matches()) return std::nullopt;
+    const auto [declared, of_other_type] = unit_.events.field_among(field.name, *site_.events);
+    if (of_other_type != nullptr) {
         return fail(field.offset, fmt::format("'{}' is {} in one event that can come here, and {} in another",
                                               field.name, StaticType::of(declared->type).describe(),
-                                              StaticType::of(candidate->type).describe()));
+                                              StaticType::of(of_other_type->type).describe()));
     }
     Operand value{{field.name == "name" ? Type::Symbol : Type::Agent}};
     Node read{field.name == "name" ? Op::EventName : Op::EventSender};

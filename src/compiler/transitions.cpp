@@ -43,8 +43,8 @@ void add_trigger(const model::Transition& source, runtime::Transition& transitio
                                                              {transition.source}, unit)};
         append_trigger(transition.cause, key, *period);
     }
+    unit.events.match(source.on, transition);
     for (const Text& pattern : source.on) {
-        unit.events.match(pattern, transition);
         append_trigger(transition.cause, transition.trigger == Trigger::Event ? "or" : "on", pattern);
         transition.trigger = Trigger::Event;
     }

@@ -11,6 +11,9 @@
 namespace formic::expr {
 namespace {
 
+// Its tokens take over a hundred times as much.
+constexpr std::size_t longest_piece_of_code = std::size_t{1} << 20U;
+
 constexpr auto advice_for_tokens = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"=", "to compare, write '=='"},
     {"AND", "write 'and'"},
@@ -35,7 +38,13 @@ std::string describe(const Token& token) {
 }  // namespace
 
 TokenStream::TokenStream(const Text& text, Diagnostics& diagnostics)
-    : text_(text), diagnostics_(diagnostics), tokens_(tokenize(text.value)) {}
+    : text_(text), diagnostics_(diagnostics) {
+    const bool fits = text.value.size() <= longest_piece_of_code;
+    tokens_ = tokenize(fits ? text.value : std::string_view());
+    if (!fits)
+        fail(peek(),
+             fmt::format("this code is longer than {} MiB; split it up", longest_piece_of_code >> 20U));
+}
 
 void TokenStream::drop_line_breaks() {
     std::erase_if(tokens_, [](const Token& token) { return token.kind == Token::Kind::LineBreak; });

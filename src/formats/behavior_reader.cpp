@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/declarations.hpp"
 #include "formats/declarations.hpp"
 #include "formats/fuzzy/fuzzy.hpp"
 #include "formats/keys.hpp"
@@ -43,8 +44,12 @@ void read_fuzzy_systems(const Node& value, Behavior& behavior, Draft& draft) {
 }
 
 void read_networks(const Node& value, Behavior& behavior, Draft& draft) {
-    for (const Entry& entry :
-         read_section(value, "networks, each as 'name: file.weights' or with its layers", draft))
+    const auto entries =
+        read_section(value, "networks, each as 'name: file.weights' or with its layers", draft);
+    // Reading one makes its weights.
+    if (!compiler::check_count(entries, &Entry::key, compiler::max_networks, "networks", draft.diagnostics))
+        return;
+    for (const Entry& entry : entries)
         declare(entry, read_network_declaration(entry, draft.diagnostics), behavior.networks, draft);
 }
 

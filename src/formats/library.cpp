@@ -13,6 +13,7 @@
 #include "formats/document.hpp"
 #include "formats/files.hpp"
 #include "formats/lua_reader.hpp"
+#include "formats/model_size.hpp"
 #include "formats/scxml/reader.hpp"
 #include "formats/table_reader.hpp"
 #include "formats/text_forms.hpp"
@@ -21,6 +22,8 @@ namespace formic::formats {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::size_t most_code = std::size_t{8} << 20U;
 
 void read_yaml(const std::shared_ptr<const SourceFile>& file, Draft& draft) {
     if (const auto document = parse_document(file, draft.diagnostics)) read_behavior(*document, draft);
@@ -91,6 +94,15 @@ struct Gaps {
     }
 };
 
+bool check_amount_of_code(const model::Behavior& behavior, Diagnostics& diagnostics) {
+    if (size_of(behavior.root).text <= most_code) return true;
+    diagnostics.error(behavior.name.where,
+                      fmt::format("the states of this behaviour have more than {} MiB of names and code, "
+                                  "counting each use of an alias, a file or a subtree",
+                                  most_code >> 20U));
+    return false;
+}
+
 void add_own_errors(const Error& error, const Gaps& gaps, Diagnostics& diagnostics) {
     std::vector<Diagnostic> own;
     for (const Diagnostic& diagnostic : error.diagnostics()) {
@@ -154,7 +166,8 @@ std::optional<Program> Library::compile(std::size_t index, Diagnostics& diagnost
     };
     Diagnostics compiler_errors;
     std::optional<runtime::ProgramData> program;
-    if (draft.model) program = compiler::compile(*draft.model, find_model, compiler_errors);
+    if (draft.model && check_amount_of_code(*draft.model, compiler_errors))
+        program = compiler::compile(*draft.model, find_model, compiler_errors);
     for (const Draft* source : used) {
         if (!source->diagnostics.failed()) continue;
         diagnostics.add(source->diagnostics.to_error());

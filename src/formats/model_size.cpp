@@ -21,8 +21,14 @@ struct Counter {
         if (item) add(*item);
     }
 
-    void add(const std::string& text) { size.bytes += text.size(); }
-    void add(const Text& text) { size.bytes += sizeof text + text.value.size(); }
+    void add(const std::string& text) {
+        size.bytes += text.size();
+        size.text += text.size();
+    }
+    void add(const Text& text) {
+        size.bytes += sizeof text;
+        add(text.value);
+    }
     void add(const model::TypeName& type) { add(type.behavior.value_or(Text{})); }
     void add(const model::Variable& v) { add_part(v.name, v.type, v.symbol, v.renamed_from); }
     void add(const model::HostFunction& f) { add_part(f.name, f.arguments, f.result); }

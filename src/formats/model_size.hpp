@@ -9,7 +9,8 @@ namespace formic::formats {
 
 struct ModelSize {
     std::size_t parts = 0;  ///< States, transitions and declarations.
-    std::size_t bytes = 0;  ///< Of names and code.
+    std::size_t bytes = 0;  ///< Of names and code, with what holds them.
+    std::size_t text = 0;   ///< The bytes of names and code alone.
 };
 
 /// With all the states inside it.

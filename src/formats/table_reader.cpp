@@ -22,17 +22,6 @@ std::uint32_t line_of(const Text& cell) {
     return cell.where.diagnose("").line;
 }
 
-// The same for names that differ only in letter case, in how words are set apart, or in a full stop.
-std::string likeness_of(const std::string& name) {
-    std::string likeness;
-    for (const char c : fold_case(name)) {
-        const bool is_gap = c == ' ' || c == '_' || c == '\t';
-        if (!is_gap || !likeness.ends_with(' ')) likeness += is_gap ? ' ' : c;
-    }
-    if (likeness.ends_with('.')) likeness.pop_back();
-    return likeness;
-}
-
 /// The states or the events of a table, in the order of their first mention.
 class Mentions {
 public:

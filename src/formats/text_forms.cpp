@@ -24,4 +24,14 @@ std::string fold_case(const std::string& text) {
     return normalized(text, utf8proc_NFKC_Casefold);
 }
 
+std::string likeness_of(const std::string& name) {
+    std::string likeness;
+    for (const char c : fold_case(name)) {
+        const bool is_gap = c == ' ' || c == '_' || c == '\t';
+        if (!is_gap || !likeness.ends_with(' ')) likeness += is_gap ? ' ' : c;
+    }
+    if (likeness.ends_with('.')) likeness.pop_back();
+    return likeness;
+}
+
 }  // namespace formic::formats

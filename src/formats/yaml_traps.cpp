@@ -76,12 +76,21 @@ void report_false_space(const Location& where, Diagnostics& diagnostics) {
 }
 
 // YAML stumbles only on a later line.
-bool explain_by_false_space(const Location& error, Diagnostics& diagnostics) {
+bool explain_by_earlier_line(const Location& error, Diagnostics& diagnostics) {
     const std::string_view text = error.file->text();
+    const std::size_t first = text.find_first_not_of(" \t\r\n");
+    const bool is_json = first != nowhere && (text[first] == '{' || text[first] == '/');
     for (std::size_t start = 0, end = 0; start <= error.offset && start < text.size(); start = end + 1) {
         end = std::min(text.find_first_of("\r\n", start), text.size());
-        if (const auto place = find_false_space(text.substr(start, end - start))) {
+        const std::string_view line = text.substr(start, end - start);
+        if (const auto place = find_false_space(line)) {
             report_false_space({error.file, static_cast<std::uint32_t>(start + *place)}, diagnostics);
+            return true;
+        }
+        const std::size_t indent = std::min(line.find_first_not_of(" \t"), line.size());
+        if (is_json && (line.substr(indent).starts_with("//") || line.substr(indent).starts_with("/*"))) {
+            diagnostics.error({error.file, static_cast<std::uint32_t>(start + indent)},
+                              "JSON has no comments; remove this one, or start its lines with '#'");
             return true;
         }
     }
@@ -120,7 +129,7 @@ std::string indicator_trap(char indicator) {
 }
 
 void explain(const SyntaxError& error, Diagnostics& diagnostics) {
-    if (explain_by_false_space(error.where, diagnostics)) return;
+    if (explain_by_earlier_line(error.where, diagnostics)) return;
     const Location value = value_start(error.where);
     const char first = character_at(value);
     if (is_tab_indent(error)) {

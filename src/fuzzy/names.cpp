@@ -33,4 +33,12 @@ std::optional<double> number_in(std::string_view word) {
     return error == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
 }
 
+std::string with_plain_spaces(std::string text) {
+    for (const std::string_view space : {"\u00A0", "\u2007", "\u202F", "\u3000"}) {
+        for (std::size_t at = text.find(space); at != std::string::npos; at = text.find(space, at))
+            text.replace(at, space.size(), space.size(), ' ');
+    }
+    return text;
+}
+
 }  // namespace formic::fuzzy

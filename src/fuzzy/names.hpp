@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace formic::fuzzy {
@@ -73,5 +74,7 @@ std::optional<std::size_t> index_named(const Items& items, std::string_view name
 std::optional<double> number_in(std::string_view word);
 
 inline constexpr std::string_view blanks = " \t\r\n\f\v";
+/// With a plain space for each byte of a no-break or wide one, so that offsets stay as they are.
+std::string with_plain_spaces(std::string text);
 
 }  // namespace formic::fuzzy

@@ -17,7 +17,11 @@ constexpr auto hedge_names =
 class RuleParser {
 public:
     RuleParser(const Text& text, const System& system, const RuleBlock& block, Diagnostics& diagnostics)
-        : text_(text), system_(system), block_(block), diagnostics_(diagnostics), word_(word_from(0)) {}
+        : text_{with_plain_spaces(text.value), text.where},
+          system_(system),
+          block_(block),
+          diagnostics_(diagnostics),
+          word_(word_from(0)) {}
 
     std::optional<Rule> parse() {
         if (!expect("if") || !either(0) || !expect("then", "'and', 'or' or 'then'")) return std::nullopt;
@@ -152,10 +156,11 @@ private:
 
     bool weight() {
         rule_.weight = number_in(word_).value_or(no_value);
+        if (rule_.weight < 0) return fail("a rule's weight cannot be negative");
         return std::isfinite(rule_.weight) ? take(word_) : fail_to_find("a weight such as 0.5");
     }
 
-    const Text& text_;
+    Text text_;
     const System& system_;
     const RuleBlock& block_;
     Diagnostics& diagnostics_;

@@ -24,6 +24,7 @@ std::string fault_of(const Term& term, std::size_t inputs) {
     const auto is_nan = [](double number) { return std::isnan(number); };
     if (term.shape != Shape::Constant && (std::ranges::any_of(p, is_nan) || is_nan(term.height)))
         return "has nan among its numbers";
+    if (term.height < 0) return "has a negative height";
     if (term.shape == Shape::Discrete) return fault_of_points(p);
     if (term.shape == Shape::Linear) {
         if (p.size() == inputs || p.size() == inputs + 1) return {};

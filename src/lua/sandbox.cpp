@@ -184,7 +184,11 @@ Status Sandbox::run(const SourceFile& file, std::string_view text, const std::fu
     const InstructionLimit limit(lua_);
     std::optional<Diagnostic> failure = protect(lua_, [&] {
         open_libraries(lua_);
-        if (luaL_loadbufferx(lua_, text.data(), text.size(), chunk_name.c_str(), "t") != 0) lua_error(lua_);
+        if (luaL_loadbufferx(lua_, text.data(), text.size(), chunk_name.c_str(), "t") != 0) {
+            // Only an overflow of the parser's stack has been through the handler, which makes a table.
+            if (lua_istable(lua_, -1)) refuse("the code nests more deeply than Lua allows, about 200 levels");
+            lua_error(lua_);
+        }
         parsed = true;
         lua_newtable(lua_);
         lua_pushvalue(lua_, 1);

@@ -126,6 +126,13 @@ std::optional<std::string> Assembler::check_width(const Step& step) const {
 }
 
 std::optional<std::string> Assembler::check_numbers(const Step& step) const {
+    const std::span<const float> numbers = step.numbers;
+    if (step.op == Op::Clip && numbers[0] > numbers[1])
+        return fmt::format("the 'min' of a clip, {}, is above its 'max', {}", numbers[0], numbers[1]);
+    if (step.op == Op::Normalize && std::ranges::count(numbers.subspan(step.width), 0.0F) > 0)
+        return "a deviation cannot be 0, since values are divided by it; give 1 for a value that never "
+               "varies";
+    if (step.op == Op::LayerNorm && numbers[0] < 0) return "'epsilon' cannot be negative";
     if (step.op != Op::Pick) return std::nullopt;
     const std::uint32_t width = steps()[step.from[0]].width;
     for (const float position : step.numbers) {

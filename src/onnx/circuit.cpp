@@ -61,6 +61,7 @@ neural::Network needed_part(std::vector<Step> steps, std::uint32_t last) {
 
 std::uint32_t Circuit::append(Step step) {
     if (const auto problem = assembler_.check_shape(step)) throw Refusal(*problem);
+    if (const auto problem = assembler_.check_numbers(step)) throw Refusal(*problem);
     std::ranges::transform(step.numbers, step.numbers.begin(), maths::canonical);
     return assembler_.add(std::move(step));
 }

@@ -66,8 +66,10 @@ Tensor clip(Call& call) {
     const Tensor* const given_max = call.setting("max", 2);
     const Tensor min = given_min != nullptr ? *given_min : -std::numeric_limits<float>::infinity();
     const Tensor max = given_max != nullptr ? *given_max : std::numeric_limits<float>::infinity();
-    if (all_known(min.elements) && all_known(max.elements))
-        return each(Op::Clip, {call[0]}, {single(min).numbers()[0], single(max).numbers()[0]});
+    if (all_known(min.elements) && all_known(max.elements)) {
+        const float high = single(max).numbers()[0];  // In ONNX it wins if the two are reversed.
+        return each(Op::Clip, {call[0]}, {std::min(single(min).numbers()[0], high), high});
+    }
     return each(Op::Min, {each(Op::Max, {call[0], min}), max});
 }
 

@@ -32,7 +32,7 @@ Error damaged(const std::string& path) {
 }
 
 Result<Checkpoint> read_checkpoint(const std::string& path) {
-    const auto bytes = read_bytes(path);
+    const auto bytes = read_bytes(path, checkpoint_file);
     if (!bytes) return bytes.error();
     if (const auto objection = runtime::objection_to(*bytes, checkpoint_file))
         return error_in(path, *objection);
@@ -86,13 +86,15 @@ std::uint64_t fingerprint(std::span<const Program> programs, std::span<const std
     return hash_of(all.bytes);
 }
 
-Result<std::string> read_bytes(const std::string& path) {
+Result<std::string> read_bytes(const std::string& path, const runtime::FileKind& kind) {
     if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored))
         return error_in(path, "there is no such file");
     std::ifstream file(path, std::ios::binary);
     if (!file) return file_failure(path, "read");
-    std::ostringstream bytes;
-    bytes << file.rdbuf();
+    std::string start(runtime::signature_bytes, '\0');
+    start.resize(static_cast<std::size_t>(file.rdbuf()->sgetn(start.data(), std::ssize(start))));
+    std::ostringstream bytes(start, std::ios::ate);
+    if (!runtime::objection_to(start, kind)) bytes << file.rdbuf();
     return bytes.str();
 }
 

@@ -9,6 +9,7 @@
 
 #include <formic/tune.hpp>
 
+#include "runtime/saving/parcels.hpp"
 #include "tune/genome.hpp"
 
 namespace formic::tuning {
@@ -44,7 +45,8 @@ std::uint64_t fingerprint(std::span<const Program> programs, std::span<const std
                           std::span<const Part> parts);
 
 /// All the bytes of a regular file.
-Result<std::string> read_bytes(const std::string& path);
+/// Of a file that is not of this kind, it gives only the start.
+Result<std::string> read_bytes(const std::string& path, const runtime::FileKind& kind);
 
 Status write_checkpoint(const std::string& path, Checkpoint checkpoint);
 /// `fresh` is the search before it has begun. A checkpoint of any other is refused.

@@ -180,13 +180,15 @@ TEST(AutomatonFiles, WhatMayMeanSomethingElseIsDoubtedOnce) {
                                     "1: all after the first /"},
                                    {R"dot(digraph{a->b[label="0/x / y"] b->a[label="0/f(x, y/z)"]})dot", ""},
                                });
-    expect_doubts(Format::Csv,
-                  {
-                      {"state,input,next,accepting\na,i,A,x\na,j,B,\n", "2: the state 'A' has no row"},
-                      {"state,input,next,output\n->a,i,a,x\n", "2: the mark in '->a'"},
-                      {"state,input,next,output\na,\"0,1\",a,x\n", "2: '0,1' is read as one input"},
-                      {"state,input,next,output\n'*a,\"f(0,1)\",'*a,x\n", ""},
-                  });
+    expect_doubts(
+        Format::Csv,
+        {
+            {"state,input,next,accepting\na,i,A,x\na,j,B,\n", "2: the state 'A' has no row"},
+            {"state,input,next,output\n->a,i,a,x\n", "2: the mark in '->a'"},
+            {"state,input,next,output\nidle,0,Idle,x\n", "2: 'Idle' and 'idle' are read as two states"},
+            {"state,input,next,output\na,\"0,1\",a,x\n", "2: '0,1' is read as one input"},
+            {"state,input,next,output\n'*a,\"f(0,1)\",'*a,x\n", ""},
+        });
 }
 
 TEST(AutomatonFiles, RandomMachinesComeBack) {

@@ -54,6 +54,7 @@ TEST(Yaml, JsonEscapesBecomeCharacters) {
 
 TEST(Yaml, ASpaceThatIsNoneToYamlIsNamed) {
     expect_refused({
+        {"{\n  // Exported.\n  \"behavior\": \"guard\"\n}", "2:3", "JSON has no comments"},
         {"behavior:\u00A0guard\nvars: {a: 1}\n", "1:10", "no-break"},
         {"vars: {a: 1}\nenter:\u00A0a = 2\n", "2:7", "no-break"},
         {"states:\n  idle:\u00A0\n    enter: log 1\n", "2:8", "no-break"},

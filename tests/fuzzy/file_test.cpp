@@ -61,7 +61,8 @@ TEST(FuzzyFiles, FllIsReadAsPeopleSaveIt) {
     const std::string russian = std::regex_replace(fan_fll, std::regex("heat"), "жара");
     const std::string older =
         replaced(replaced(fan_fll, "aggregation", "accumulation"), "implication", "activation");
-    for (const std::string& text : {fan_fll, windows, russian, older})
+    const std::string pasted = std::regex_replace(fan_fll, std::regex(" "), "\u00A0");
+    for (const std::string& text : {fan_fll, windows, russian, older, pasted})
         EXPECT_THAT(results_of(system_in("FAN.FLL", text), {30, 99, 10}), are_near({8, 8, NAN}));
 }
 
@@ -92,6 +93,8 @@ TEST(FuzzyFiles, FllErrorsHaveAPlace) {
              {"then fan", "then @heat", "is an input"},
              {"is hot", "is hot @or heat is hot", "needs a disjunction"},
              {"is fast", "is fast with @much", "a weight"},
+             {"is fast", "is fast with @-0.5", "a rule's weight cannot be negative"},
+             {"hot Ramp 20 40", "@hot Ramp 20 40 -1", "has a negative height"},
              {"is fast", "is fast @or slow", "the end of the rule"},
          }) {
         expect_refusal("fan.fll", replaced(fan_fll, old_part, new_part), message);
@@ -105,6 +108,11 @@ TEST(FuzzyFiles, StandardFclAggregatesTheRulesForASingleton) {
     // value.
     EXPECT_THAT(results_of(system_in("valve.fcl", valve_fcl), {10, 5, NAN, -9, 0, NAN, 50, 0, 12}),
                 are_near({100.0 / 3, 100.0 / 3, 0, 0, 12, 12}));
+}
+
+TEST(FuzzyFiles, FclMayHaveNoBreakSpaces) {
+    const std::string pasted = std::regex_replace(valve_fcl, std::regex(" "), "\u00A0");
+    EXPECT_THAT(results_of(system_in("valve.fcl", pasted), {10, 5, NAN}), are_near({100.0 / 3, 100.0 / 3}));
 }
 
 TEST(FuzzyFiles, FclWithoutARangeSpansItsTerms) {

@@ -87,6 +87,9 @@ TEST(NetworkDeclaration, MistakesAreNamedAtTheirPlace) {
         {layers("tanh: 3"), "'tanh' takes no value"},
         {layers("clip"), "'clip' needs 'min' and 'max'"},
         {layers("normalize: {means: [0, 0]}"), "'normalize' needs 'means' and 'deviations'"},
+        {layers("clip: [1, -1]"), "the 'min' of a clip, 1, is above its 'max', -1"},
+        {layers("normalize: {means: [0, 0], deviations: [1, 0]}"), "a deviation cannot be 0"},
+        {layers("layer_norm: -1"), "'epsilon' cannot be negative"},
         {layers("pick: [2]"), "a position must be a whole number from 0 to 1"},
     };
     for (const auto& [yaml, message] : cases) {

@@ -75,6 +75,7 @@ std::vector<OperatorCase> layout_cases() {
 std::vector<OperatorCase> elementwise_cases() {
     return {
         {"", "y = Clip<min = -1.0, max = 2.0>(x)", {1, -1, 2, 0.5}, 9},
+        {"", "y = Clip<min = 3.0, max = 2.0>(x)", {2, 2, 2, 2}, 9},
         {"float lo = {0}", "y = Clip(x, lo)", {1, 0, 3, 0.5}},
         {"", "y = Selu(x)", {1.050701, -1.520166, 3.152103, 0.525351}},
         {"", "y = Celu<alpha = 2.0>(x)", {1, -1.264241, 3, 0.5}},

@@ -14,7 +14,7 @@ constexpr std::string_view fcl_signs = "():;,|=";
 }  // namespace
 
 FclTokens::FclTokens(std::shared_ptr<const SourceFile> file, Diagnostics& diagnostics)
-    : file_(std::move(file)), diagnostics_(diagnostics), text_(file_->text()) {
+    : file_(std::move(file)), diagnostics_(diagnostics), text_(fuzzy::with_plain_spaces(file_->text())) {
     blank_comments();
     advance();
 }

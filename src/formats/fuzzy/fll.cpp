@@ -72,7 +72,8 @@ private:
 fuzzy::System read_fll(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics) {
     fuzzy::System system{.name = {"", {file}}};
     FllReader reader(system, diagnostics);
-    const std::string_view text = file->text();
+    const std::string plain = fuzzy::with_plain_spaces(file->text());
+    const std::string_view text = plain;
     for (std::size_t start = 0, end = 0; start < text.size() && !diagnostics.full(); start = end + 1) {
         end = std::min(text.find_first_of("\r\n", start), text.size());
         std::string_view line = text.substr(start, end - start);

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include <fmt/core.h>
+
 #include "formats/fuzzy/files.hpp"
 #include "fuzzy/names.hpp"
 
@@ -13,6 +15,12 @@ std::optional<fuzzy::System> read_fuzzy_file(const std::shared_ptr<const SourceF
     const bool is_fll = fuzzy::same_name(ending, ".fll");
     if (!is_fll && !fuzzy::same_name(ending, ".fcl")) {
         diagnostics.error({file}, "the name of a fuzzy system's file must end in .fll or .fcl");
+        return std::nullopt;
+    }
+    constexpr std::size_t largest_system = std::size_t{8} << 20U;
+    if (file->text().size() > largest_system) {
+        diagnostics.error(
+            {file}, fmt::format("a fuzzy system's file can have at most {} MiB", largest_system >> 20U));
         return std::nullopt;
     }
     const std::size_t errors = diagnostics.count();

@@ -10,7 +10,7 @@
 namespace formic::formats {
 
 Phrase::Phrase(Text text, Diagnostics& diagnostics)
-    : text_(std::move(text)),
+    : text_{fuzzy::with_plain_spaces(std::move(text.value)), std::move(text.where)},
       diagnostics_(diagnostics),
       offset_(std::min(text_.value.find_first_not_of(fuzzy::blanks), text_.value.size())) {}
 

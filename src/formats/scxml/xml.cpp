@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::string_view white_space = " \t\r\n";
 constexpr std::size_t deepest_element = 128;
+constexpr std::size_t most_elements_and_attributes = 1'000'000;
 constexpr auto known_entities =
     std::to_array<std::string_view>({"&lt;", "&gt;", "&amp;", "&apos;", "&quot;"});
 
@@ -104,6 +105,13 @@ private:
         return where;
     }
 
+    bool count(const Location& where) {
+        if (++counted_ <= most_elements_and_attributes) return true;
+        diagnostics_.error(where, fmt::format("the file has more than {} elements and attributes",
+                                              most_elements_and_attributes));
+        return false;
+    }
+
     Text escaped_text(const char* parsed, char terminator) {
         Location where = at(parsed);
         std::string_view written = std::string_view(file_->text()).substr(where.offset);
@@ -125,6 +133,7 @@ private:
         for (const pugi::xml_attribute attribute : node.attributes()) {
             const std::string_view name = attribute.name();
             const Location where = at(attribute.name());
+            if (!count(where)) break;
             if (!seen.insert(name).second)
                 diagnostics_.error(where, fmt::format("'{}' is given twice", name));
             if (name == "xmlns" || name.starts_with("xmlns:")) {
@@ -156,9 +165,11 @@ private:
             diagnostics_.error(result.where, fmt::format("elements nest more than {} deep", deepest_element));
             return result;
         }
+        if (!count(result.where)) return result;
         const std::vector<std::string_view> declared = read_attributes(node, result);
         read_name(node.name(), result);
         for (const pugi::xml_node child : node.children()) {
+            if (counted_ > most_elements_and_attributes) break;
             if (child.type() == pugi::node_element) {
                 result.children.push_back(element(child, depth + 1));
                 continue;
@@ -176,6 +187,7 @@ private:
     Diagnostics& diagnostics_;
     std::string buffer_;
     std::map<std::string_view, std::vector<std::string_view>> spaces_;  ///< By prefix, the innermost last.
+    std::size_t counted_ = 0;
 };
 
 }  // namespace

@@ -105,7 +105,8 @@ std::vector<std::string> outside_saves(const Scenario& scenario) {
         if (const auto* save = std::get_if<scenario::Save>(&step)) made.insert(normal(save->path));
         const auto* load = std::get_if<scenario::Load>(&step);
         if (load == nullptr || made.contains(normal(load->path))) continue;
-        if (auto bytes = read_bytes(load->path.value)) contents.push_back(std::move(*bytes));
+        if (auto bytes = read_bytes(load->path.value, runtime::save_file))
+            contents.push_back(std::move(*bytes));
     }
     return contents;
 }
