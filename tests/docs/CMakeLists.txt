@@ -34,9 +34,8 @@ formic_follow_page(Docs.BadExamplesAreFound ${CMAKE_CURRENT_SOURCE_DIR}/bad_exam
 set_tests_properties(Docs.BadExamplesAreFound PROPERTIES PASS_REGULAR_EXPRESSION
     ":3: nothing runs this.*:7: [^\n]* exits with 2.*:11: [^\n]* prints something else.*:16: [^\n]* does not run")
 
-# The tutorial's game is built against an installation.
-set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
-add_test(NAME Docs.Install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
-set_tests_properties(Docs.Install PROPERTIES FIXTURES_SETUP installed)
-set_tests_properties(Docs.Page.tutorial PROPERTIES FIXTURES_REQUIRED installed
+# The tutorial is followed with the tarball that tests/package unpacks.
+set(prefix ${PROJECT_BINARY_DIR}/tests/package/unpacked/tarball)
+set_tests_properties(Docs.Page.tutorial PROPERTIES FIXTURES_REQUIRED unpacked
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${prefix}/bin
     ENVIRONMENT "CMAKE_PREFIX_PATH=${prefix};CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
