@@ -75,7 +75,10 @@ public:
         must_relink_ = true;
         variables_.set_changed(true);
     }
-    void tick_block(std::size_t block, std::uint32_t worker) { machines_[worker]->tick(*blocks_[block]); }
+    /// `workers` take the blocks in turn.
+    void tick_block(std::uint32_t block, std::uint32_t worker, std::uint32_t workers) {
+        machines_[worker]->tick(*blocks_[block], (block + workers) * block_rows);
+    }
     /// Gives every worker the scratch memory that one has needed, since any may get that block next.
     void level_scratch();
 

@@ -18,7 +18,7 @@ void Dispatcher::handle_messages() {
     const Arena::Scope scope(evaluator_.arena());
     const std::span mask = evaluator_.empty_mask();
     mailroom.sort_inbox(mask.data());
-    Selection receivers = Evaluator::selection_of(mask);
+    Selection receivers = evaluator_.selection_of(mask);
     RowList rows(evaluator_.arena(), evaluator_.list(receivers));
     for (;;) {
         rows.keep_if([&](Row row) {

@@ -1,7 +1,5 @@
 #include "runtime/evaluator.hpp"
 
-#include <bit>
-
 #include "runtime/saving/recorder.hpp"
 
 namespace formic::runtime {
@@ -91,7 +89,11 @@ void Evaluator::sweep(Instructions instructions, const std::uint64_t* mask) {
     frame_.mask = mask;
     for (frame_.first = 0; frame_.first < rows_; frame_.first += chunk_rows) {
         frame_.count = std::min(chunk_rows, rows_ - frame_.first);
-        for (const Instruction& instruction : instructions) instruction.kernel(instruction, frame_);
+        for (const Instruction& instruction : instructions) {
+            // Only the kernels that write a column, or test, fetch ahead.
+            if (instruction.to.lane_mask == instruction.to.chunk_mask) frame_.ahead = lookahead_.next();
+            instruction.kernel(instruction, frame_);
+        }
     }
 }
 
@@ -110,12 +112,6 @@ std::span<std::uint64_t> Evaluator::empty_mask() {
     const std::span mask(arena_.take<std::uint64_t>(rows_ / mask_bits), rows_ / mask_bits);
     std::fill(mask.begin(), mask.end(), 0);
     return mask;
-}
-
-Selection Evaluator::selection_of(std::span<const std::uint64_t> mask) {
-    int count = 0;
-    for (const std::uint64_t bits : mask) count += std::popcount(bits);
-    return {mask.data(), static_cast<std::uint32_t>(count)};
 }
 
 Selection Evaluator::without(Selection& all, Selection& some) {

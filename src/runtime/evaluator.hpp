@@ -44,16 +44,21 @@ public:
 
     /// The rows that pass, in the same order.
     Selection select(const Routine& test, Selection& rows) {
-        frame_.hits = 0;
         if (sweeps(test, rows)) {
-            frame_.hit_mask = arena_.take<std::uint64_t>(rows_ / mask_bits);
-            sweep(test.swept, rows.mask);
-            return {frame_.hit_mask, frame_.hits};
+            auto* const passed = arena_.take<std::uint64_t>(rows_ / mask_bits);
+            test_all(test, passed);
+            return {passed, environment_.kernels.intersect(passed, rows.mask, rows_, passed)};
         }
         const Rows listed = list(rows);
+        frame_.hits = 0;
         frame_.hit_rows = arena_.take<Row>(rows.count);
         run(test.listed, listed);
         return Rows(frame_.hit_rows, frame_.hits);
+    }
+    /// Marks the rows of the whole block that pass.
+    void test_all(const Routine& test, std::uint64_t* passed) {
+        frame_.hit_mask = passed;
+        sweep(test.swept, nullptr);
     }
     /// Keeps the rows that pass them all.
     void narrow(Tests tests, Selection& rows) {
@@ -75,7 +80,16 @@ public:
     /// The rows in which the column has a state from `first` to `last`.
     Selection mask_states(Slot slot, StateIndex first, StateIndex last);
     std::span<std::uint64_t> empty_mask();
-    static Selection selection_of(std::span<const std::uint64_t> mask);
+    Selection selection_of(std::span<std::uint64_t> mask) const {
+        return {mask.data(), environment_.kernels.intersect(mask.data(), mask.data(), rows_, mask.data())};
+    }
+    Selection in_both(const std::uint64_t* a, const std::uint64_t* b) {
+        auto* const mask = arena_.take<std::uint64_t>(rows_ / mask_bits);
+        return {mask, environment_.kernels.intersect(a, b, rows_, mask)};
+    }
+    [[nodiscard]] bool sweeps(const Routine& routine, const Selection& rows) const {
+        return rows.mask != nullptr && rows.count * 256 > routine.sweep_from * rows_;
+    }
 
     Rows list(Selection& rows) {
         if (rows.list == nullptr) [[unlikely]]
@@ -119,6 +133,7 @@ public:
     }
     [[nodiscard]] Flicks now() const { return frame_.surroundings->now; }
     [[nodiscard]] Arena& arena() { return arena_; }
+    [[nodiscard]] Lookahead& lookahead() { return lookahead_; }
     [[nodiscard]] Mailroom& mailroom() { return mailroom_; }
     /// Null unless an agent of this block is being explained.
     [[nodiscard]] Witness* witness() const { return witness_; }
@@ -130,9 +145,6 @@ public:
     [[nodiscard]] std::uint32_t rows() const { return rows_; }
 
 private:
-    [[nodiscard]] bool sweeps(const Routine& routine, const Selection& rows) const {
-        return rows.mask != nullptr && rows.count * 256 > routine.sweep_from * rows_;
-    }
     void run(Instructions instructions, Rows rows) {
         for (std::size_t first = 0; first < rows.size(); first += chunk_rows) {
             frame_.first = static_cast<std::uint32_t>(first);
@@ -166,6 +178,7 @@ private:
     Witness* witness_ = nullptr;
     Mailroom mailroom_{environment_};
     Frame frame_;
+    Lookahead lookahead_{environment_.storage, environment_.linked.swept_columns};
     std::vector<void*> table_;
     Buffer<Word> scratch_;
     Arena arena_;

@@ -11,6 +11,7 @@
 
 #include "runtime/kernels/kernels.hpp"
 #include "runtime/letters.hpp"
+#include "runtime/lookahead.hpp"
 #include "runtime/program_data.hpp"
 #include "runtime/storage.hpp"
 #include "runtime/uniforms.hpp"
@@ -25,6 +26,7 @@ struct Routine {
     Instructions swept;
     /// Sweeping pays when more than this many rows in 256 are selected.
     std::uint32_t sweep_from = 0;
+    bool tests_deadline = false;
 };
 
 /// Tests that must all pass. Each sees only the rows that passed the one before.
@@ -195,6 +197,7 @@ struct LinkedProgram {
     Uniforms uniforms;
     std::vector<LinkedState> states;
     std::vector<LinkedDuty> duties;
+    SweptColumns swept_columns;
     bool narrates;  ///< Whether one of the agents is being explained.
     /// Whether code can see which states are active in the middle of a transition.
     bool watches_states = false;

@@ -267,8 +267,9 @@ private:
         Emitter swept(target_, Emitter::Mode::Swept);
         emit(swept);
         const auto sweep_from = static_cast<std::uint32_t>(256 * swept.cost() / (listed.cost() + 1));
-        return known =
-                   keep(Routine{keep_all(listed.instructions()), keep_all(swept.instructions()), sweep_from});
+        const bool tests_deadline = !bytes.empty() && bytes[0].kernel == target_.kernels.listed.test_deadline;
+        return known = keep(Routine{keep_all(listed.instructions()), keep_all(swept.instructions()),
+                                    sweep_from, tests_deadline});
     }
 
     std::vector<const Routine*> tests(NodeId condition) {
@@ -302,6 +303,33 @@ private:
     std::vector<std::uint32_t> first_routes_;  ///< By transition.
 };
 
+SweptColumns find_swept_columns(std::span<const LinkedDuty> duties, const ColumnSlots& slots) {
+    SweptColumns found{.tested = {slots.duties}, .changed = {slots.regions}};
+    std::vector<bool> known(slots.count);
+    known[slots.duties] = known[slots.regions] = true;
+    const auto add = [&](const Routine& routine, std::vector<Slot>& columns) {
+        for (const Instruction& instruction : routine.swept) {
+            for (const Operand operand : {instruction.to, instruction.a, instruction.b, instruction.c}) {
+                if (operand.chunk_mask == 0 || operand.slot >= slots.count || known[operand.slot]) continue;
+                known[operand.slot] = true;
+                columns.push_back(operand.slot);
+            }
+        }
+    };
+    for (const LinkedDuty& duty : duties) {
+        for (const Routine* test : duty.first_tests) {
+            if (test != nullptr) add(*test, found.tested);
+        }
+    }
+    for (const LinkedDuty& duty : duties) {
+        for (const LinkedStep& step : duty.update) {
+            if (const auto* const* routine = std::get_if<const Routine*>(&step))
+                add(**routine, found.changed);
+        }
+    }
+    return found;
+}
+
 }  // namespace
 
 std::span<const Handler> LinkedState::handlers_of(EventKey key) const {
@@ -332,6 +360,7 @@ LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage,
         for (const Handler& handler : state.handlers)
             has_forced_handlers = has_forced_handlers || handler.force;
     }
+    swept_columns = find_swept_columns(duties, storage.slots());
     const auto has_node = [&](auto is_wanted) {
         return std::any_of(program.nodes.begin(), program.nodes.end(), is_wanted);
     };

@@ -20,20 +20,24 @@ Flicks next_beat(Flicks due, Flicks period, Flicks now, bool skipping) {
 }  // namespace
 
 Machine::Machine(const Environment& environment)
-    : linked_(environment.linked), evaluator_(environment), cursors_(environment.allocator) {}
+    : linked_(environment.linked),
+      evaluator_(environment),
+      cursors_(environment.allocator),
+      due_(environment.allocator) {}
 
 bool Machine::try_reserve(std::uint32_t rows) {
     return evaluator_.try_reserve(rows) && stepper_.try_reserve(rows) && dispatcher_.try_reserve(rows) &&
-           trees_.try_reserve(rows) &&
+           trees_.try_reserve(rows) && due_.try_reserve(rows / mask_bits) &&
            cursors_.try_reserve(linked_.duties.size() + evaluator_.slots().region_count());
 }
 
-void Machine::tick(Block& block) {
+void Machine::tick(Block& block, std::uint32_t following_row) {
     evaluator_.open(block);
     Witness* const witness = evaluator_.witness();
     if (witness != nullptr) [[unlikely]]
         witness->begin_tick(block);
     if (!block.swept) evaluator_.warm_columns();
+    evaluator_.lookahead().begin(block.first_row, following_row);
     if (!block.inbox.empty()) dispatcher_.handle_messages();
     if (linked_.has_immediates) settle_immediates();
     regroup();
@@ -103,7 +107,7 @@ Selection Machine::running_and_intact(const LinkedDuty& duty, Selection rows) {
     const Selection running = evaluator_.mask_states(evaluator_.slots().holds, 0, 0);
     for (std::size_t i = 0; i < mask.size(); ++i) mask[i] = rows.mask[i] & running.mask[i];
     stepper_.unmark_changed(duty, mask);
-    return Evaluator::selection_of(mask);
+    return evaluator_.selection_of(mask);
 }
 
 void Machine::settle_immediates() {
@@ -118,8 +122,20 @@ void Machine::settle_immediates() {
         for (const Row row : evaluator_.list(rows))
             mask[row / mask_bits] |= std::uint64_t{1} << row % mask_bits;
     }
-    Selection rows = Evaluator::selection_of(mask);
+    Selection rows = evaluator_.selection_of(mask);
     if (rows.count > 0) dispatcher_.settle(evaluator_.list(rows));
+}
+
+// States that are never active together share a clock, and one sweep of it serves them all: in this step, a
+// row's deadline moves only through the transitions of the state that it was in, or once that has been left.
+inline Selection Machine::first_test(const Routine& test, Selection rows) {
+    if (!test.tests_deadline || rows.mask == nullptr) return evaluator_.select(test, rows);
+    if (due_clock_ != &test) {
+        if (!evaluator_.sweeps(test, rows)) return evaluator_.select(test, rows);
+        evaluator_.test_all(test, due_.data());
+        due_clock_ = &test;
+    }
+    return evaluator_.in_both(rows.mask, due_.data());
 }
 
 // Few rows pass a first test, so it is cheaper to test those that have changed state too, and drop them
@@ -127,6 +143,7 @@ void Machine::settle_immediates() {
 void Machine::test_conditions() {
     Witness* const witness = evaluator_.witness();
     if (witness != nullptr) witness->begin_conditions(evaluator_);
+    due_clock_ = nullptr;
     for (const Group& group : evaluator_.block().groups) {
         const LinkedDuty& duty = linked_.duties[group.duty];
         if (duty.first_tests.empty()) continue;
@@ -136,7 +153,7 @@ void Machine::test_conditions() {
         for (std::size_t condition = 0; const Routine* first : duty.first_tests) {
             const Arena::Scope inner(evaluator_.arena());
             Selection passed = rows;
-            if (first != nullptr) passed = evaluator_.select(*first, passed);
+            if (first != nullptr) passed = first_test(*first, rows);
             if (passed.count > 0) follow_up(duty, condition, passed);
             if (witness != nullptr) [[unlikely]]
                 testify(group.duty, condition);

@@ -14,7 +14,8 @@ public:
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
     [[nodiscard]] Arena& arena() { return evaluator_.arena(); }
 
-    void tick(Block& block);
+    /// `following_row` is the first of the block that this thread is likely to have next.
+    void tick(Block& block, std::uint32_t following_row);
     /// Enters the root and the initial states.
     void start(Block& block, Rows rows);
     /// Completes the states that a reload has put the rows in.
@@ -29,6 +30,7 @@ private:
 
     void settle_immediates();
     void test_conditions();
+    Selection first_test(const Routine& test, Selection rows);
     /// Goes on with the rows that have passed the first test of a duty's condition.
     void follow_up(const LinkedDuty& duty, std::size_t condition, Selection& passed);
     /// Tells the witness of a condition that its agent has not got as far as `Stepper::for_each_route` with.
@@ -52,6 +54,8 @@ private:
     Dispatcher dispatcher_{evaluator_, configuration_, stepper_};
     TreeDriver trees_{evaluator_, configuration_, stepper_};
     Buffer<std::uint16_t> cursors_;
+    Buffer<std::uint64_t> due_;  ///< The rows that passed `due_clock_` in this step.
+    const Routine* due_clock_ = nullptr;
 };
 
 }  // namespace formic::runtime

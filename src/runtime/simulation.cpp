@@ -310,7 +310,7 @@ void Simulation::run_blocks() {
         if (shared) shared_rows += crowd->storage().rows();
         for (std::uint32_t block = 0, count = static_cast<std::uint32_t>(crowd->blocks().size());
              block < count; ++block) {
-            shared ? jobs_.push_back({crowd.get(), block}) : crowd->tick_block(block, 0);
+            shared ? jobs_.push_back({crowd.get(), block}) : crowd->tick_block(block, 0, 1);
         }
     }
     if (jobs_.empty()) return;
@@ -320,7 +320,7 @@ void Simulation::run_blocks() {
         auto& self = *static_cast<Simulation*>(context);
         for (std::size_t next = self.next_job_++; next < self.jobs_.size(); next = self.next_job_++) {
             const Job& job = self.jobs_[next];
-            job.crowd->tick_block(job.block, worker);
+            job.crowd->tick_block(job.block, worker, self.threads_);
         }
     };
     const auto calls_host = [](const Job& job) { return !job.crowd->program().host.empty(); };

@@ -1,6 +1,7 @@
 #include "runtime/kernels/kernels.hpp"
 
 #include <bit>
+#include <cstring>
 #include <type_traits>
 #include <utility>
 
@@ -24,6 +25,7 @@ namespace {
 
 #include "runtime/kernels/compute-inl.hpp"
 #include "runtime/kernels/listed-inl.hpp"
+#include "runtime/kernels/masks-inl.hpp"
 #include "runtime/kernels/swept-inl.hpp"
 
 template <class Access>
@@ -89,6 +91,7 @@ constexpr KernelSet kernel_set(std::index_sequence<O...> /*ops*/) {
         .pack_float = {Listed::pack<Words, true>, Listed::pack<Pairs, true>, Listed::pack<Triples, true>,
                        nullptr},
         .mask_states = mask_states,
+        .intersect = intersect,
         .list_mask = list_mask,
         .lanes = static_cast<std::uint32_t>(hn::MaxLanes(Tag<Word>())),
         .target = HWY_TARGET,

@@ -8,6 +8,7 @@
 #include <formic/column.hpp>
 
 #include "base/time.hpp"
+#include "runtime/buffer.hpp"
 #include "runtime/code.hpp"
 #include "runtime/rows.hpp"
 
@@ -17,6 +18,10 @@ namespace formic::runtime {
 inline constexpr std::uint32_t chunk_rows = 1024;
 /// The widest vector, in words. A uniform holds this many copies of its value.
 inline constexpr std::uint32_t max_lanes = 16;
+
+/// More would make sweeps wait for memory themselves.
+inline constexpr std::size_t lines_ahead_a_word = 2;
+inline constexpr std::size_t bytes_ahead = chunk_rows / mask_bits * lines_ahead_a_word * cache_line;
 
 /// An index into `Frame::table`.
 using Slot = std::uint32_t;
@@ -91,8 +96,9 @@ struct Frame {
     const Row* rows = nullptr;            ///< The chunk of the list.
     const std::uint64_t* mask = nullptr;  ///< The sweep's mask for the whole block.
     Row* hit_rows = nullptr;              ///< Where a test on a list puts the rows that pass.
-    std::uint64_t* hit_mask = nullptr;
     std::uint32_t hits = 0;
+    std::uint64_t* hit_mask = nullptr;  ///< Where a swept test marks all that pass, in `mask` or not.
+    const std::byte* ahead = nullptr;   ///< `bytes_ahead` that a sweep fetches into the cache as it goes.
     std::uint32_t block_start = 0;
     const Surroundings* surroundings = nullptr;
     const RemoteColumn* remotes = nullptr;
@@ -171,6 +177,9 @@ struct KernelSet {
     /// Marks the rows whose state is from `first` to `last`, and counts them.
     std::uint32_t (*mask_states)(const std::uint16_t* states, std::uint32_t rows, std::uint16_t first,
                                  std::uint16_t last, std::uint64_t* mask);
+    /// Marks the rows that both masks do, and counts them. `both` may be one of the two.
+    std::uint32_t (*intersect)(const std::uint64_t* a, const std::uint64_t* b, std::uint32_t rows,
+                               std::uint64_t* both);
     void (*list_mask)(const std::uint64_t* mask, std::uint32_t rows, std::uint32_t set, Row* list);
     std::uint32_t lanes;  ///< Words in a vector.
     std::int64_t target;

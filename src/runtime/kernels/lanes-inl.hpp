@@ -116,22 +116,36 @@ using Stored = std::conditional_t<L == Layout::Bytes, std::uint8_t, Word>;
 template <Layout L>
 constexpr std::size_t stride_of = L == Layout::Bytes ? 1 : static_cast<std::size_t>(L) + 1;
 
-/// The mask whose lanes are the lowest bits.
+/// The mask whose lanes are the bits of a word from the `first` on.
 template <class D>
-HWY_INLINE auto mask_from(D d, std::uint64_t bits) {
+HWY_INLINE auto mask_from(D d, const void* word, std::size_t first) {
+    const std::uint8_t* const bytes = static_cast<const std::uint8_t*>(word) + first / 8;
+    if constexpr (hn::MaxLanes(d) >= 8) return hn::LoadMaskBits(d, bytes);
+    const std::uint64_t bits = *bytes >> first % 8;
     return hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&bits));
 }
 
-/// Gathers a bit for each of 64 rows from `test(i)`, a mask for the rows from `i`.
+/// Writes a bit for each of 64 rows from `test(i)`, a mask for the rows from `i`.
 template <class D, class Test>
-HWY_INLINE std::uint64_t bits_from(D d, const Test& test) {
-    std::uint64_t word = 0;
+HWY_INLINE void store_bits(D d, const Test& test, std::uint64_t* word) {
+    std::uint64_t gathered = 0;
     for (std::size_t i = 0; i < mask_bits; i += hn::Lanes(d)) {
         std::uint64_t bits = 0;
         hn::StoreMaskBits(d, test(i), reinterpret_cast<std::uint8_t*>(&bits));
-        word |= bits << i;
+        if constexpr (hn::MaxLanes(d) >= 8)
+            std::memcpy(reinterpret_cast<std::byte*>(word) + i / 8, &bits, hn::MaxLanes(d) / 8);
+        gathered |= bits << i;
     }
-    return word;
+    if constexpr (hn::MaxLanes(d) < 8) *word = gathered;
+}
+
+/// Without masks of its own, a processor is quicker to write the other lanes back as they were.
+template <class D, class V, class M, class T>
+HWY_INLINE void store_masked(D d, M mask, V value, T* at) {
+    if constexpr (HWY_TARGET <= HWY_AVX3)
+        hn::BlendedStore(value, mask, d, at);
+    else
+        hn::Store(hn::IfThenElse(mask, value, hn::Load(d, at)), d, at);
 }
 
 /// Writes the rows that `keep` marks, and possibly more after them. Gives how many it kept.
