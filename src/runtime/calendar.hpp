@@ -17,9 +17,11 @@ class Calendar {
 public:
     explicit Calendar(Allocator& allocator) : allocator_(allocator) {}
 
-    void add(const Entry& entry) {
+    void add(const Entry& entry) { add_for(entry.due) = entry; }
+    /// Gives the place for an entry, which must get that time.
+    Entry& add_for(Flicks due) {
         ++size_;
-        file(entry, shelf_count);
+        return room_in(pile_for(due, shelf_count));
     }
 
     /// Moves the entries that are due to `due`.
@@ -99,21 +101,23 @@ private:
         for (auto& shelf : self.shelves_) visit(shelf.pile);
     }
 
-    /// Onto the wheel, or onto one of the lowest so many shelves.
-    void file(const Entry& entry, std::size_t shelves) {
-        const Flicks slot = std::max(entry.due / slot_length, slot_);
+    /// On the wheel, or on one of the lowest so many shelves.
+    Pile& pile_for(Flicks due, std::size_t shelves) {
+        const Flicks slot = std::max(due / slot_length, slot_);
         if (slot - slot_ < static_cast<Flicks>(slot_count))
-            return put(wheel_[static_cast<std::size_t>(slot) % slot_count], entry);
+            return wheel_[static_cast<std::size_t>(slot) % slot_count];
         std::size_t level = 0;
-        while (level + 1 < shelves && entry.due > shelves_[level + 1].next_visit) ++level;
-        put(shelves_[level].pile, entry);
+        while (level + 1 < shelves && due > shelves_[level + 1].next_visit) ++level;
+        return shelves_[level].pile;
     }
 
-    void put(Pile& pile, const Entry& entry) {
+    Entry& room_in(Pile& pile) {
         if (pile == no_page || pages_[pile].entries.size() == page_entries) [[unlikely]]
             pile = take_page(pile);
-        pages_[pile].entries.push_back(entry);
+        return *pages_[pile].entries.extend(1);
     }
+    void put(Pile& pile, const Entry& entry) { room_in(pile) = entry; }
+    void file(const Entry& entry, std::size_t shelves) { put(pile_for(entry.due, shelves), entry); }
 
     Pile take_page(Pile below) {
         while (stock_ == no_page) {  // The first page stands for none.

@@ -199,7 +199,7 @@ void Committer::join(const Request& request) {
     objection ? fault(request, *objection) : simulation_.squads().join(member, leader);
 }
 
-void Committer::send_to_members(const Request& request, Message message) {
+void Committer::send_to_members(const Request& request, Message& message) {
     const std::span members = simulation_.squads().last_members_of(request.agent);
     if (!simulation_.post_office().has_room(members.size())) return fault(request, world_is_full);
     message.counted = false;

@@ -42,7 +42,7 @@ private:
     /// Fetches what an entry of an outbox will need.
     void anticipate(const Crowd& crowd, const Word* entry) const;
     void join(const Request& request);
-    void send_to_members(const Request& request, Message message);
+    void send_to_members(const Request& request, Message& message);
     void send(const Request& request);
     void carry_out_scripted(const Request& request);
     void spawn(const Request& request);

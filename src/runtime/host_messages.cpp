@@ -64,14 +64,16 @@ Status submit(HostRequest::Kind kind, Crowd& crowd, Agent receiver, EventId even
     if (!simulation.post_office().has_room(kind == HostRequest::Kind::Send ? 1 : crowd.storage().living()))
         return Error("the world has no room for more messages");
     const bool delayed = options.delay > 0;
-    const Message message{.due = simulation.surroundings().now + (delayed ? to_flicks(options.delay) : 0),
-                          .sender = options.sender,
-                          .receiver = receiver,
-                          .shape = event.id,
-                          .label = shape.symbol,
-                          .from_host = true,
-                          .cancellable = delayed};
-    return simulation.submit({.kind = kind, .crowd = &crowd, .message = message},
+    const Flicks due = simulation.surroundings().now + (delayed ? to_flicks(options.delay) : 0);
+    return simulation.submit({.kind = kind,
+                              .crowd = &crowd,
+                              .message = {.due = due,
+                                          .sender = options.sender,
+                                          .receiver = receiver,
+                                          .shape = event.id,
+                                          .label = shape.symbol,
+                                          .from_host = true,
+                                          .cancellable = delayed}},
                              {payload.data(), shape.words()});
 }
 

@@ -42,10 +42,8 @@ void PostOffice::cancel(bool by_host, Cancellations::Key key) {
     });
 }
 
-void PostOffice::send(Message message, const Word* payload) {
-    if (route(message) == nullptr) return;
-    message.serial = next_serial_++;
-    put_back(message, payload);
+void PostOffice::send(const Message& message, const Word* payload) {
+    if (route(message) != nullptr) file(message, next_serial_++, payload);
 }
 
 void PostOffice::start_anew(std::uint64_t next_serial) {
@@ -57,18 +55,28 @@ void PostOffice::start_anew(std::uint64_t next_serial) {
     cancelled_ = wasted_ = 0;
 }
 
-void PostOffice::put_back(Message message, const Word* payload) {
-    if (const std::uint32_t words = simulation_.shapes()[message.shape].words(); words == 1) {
-        message.payload = *payload;
-    } else if (words > 1) {
-        message.pooled = true;
-        message.payload = payloads_.add(words);
-        std::copy_n(payload, words, payloads_[message.payload]);
+void PostOffice::file(const Message& message, std::uint64_t serial, const Word* payload) {
+    // Field by field: wider loads of what the sender has just written would wait for all earlier stores.
+    Message& filed = calendar_.add_for(message.due);
+    filed.due = message.due;
+    filed.sender = {message.sender.row, message.sender.generation};
+    filed.receiver = {message.receiver.row, message.receiver.generation};
+    filed.shape = message.shape;
+    filed.label = message.label;
+    filed.from_host = message.from_host;
+    filed.counted = message.counted;
+    filed.cancellable = message.cancellable;
+    filed.serial = serial;
+    const std::uint32_t words = simulation_.shapes()[message.shape].words();
+    filed.pooled = words > 1;
+    filed.payload = words == 1 ? *payload : 0;
+    if (words > 1) {
+        filed.payload = payloads_.add(words);
+        std::copy_n(payload, words, payloads_[filed.payload]);
     }
     if (message.counted) count_outgoing(message.sender, 1);
     if (message.cancellable)
         (message.from_host ? by_host_ : by_agents_).add(message.cancellation_key(), message.counted);
-    calendar_.add(message);
 }
 
 void PostOffice::broadcast(Message message, const Word* payload, const Crowd& receivers) {

@@ -45,7 +45,7 @@ public:
           by_host_(allocator),
           due_(allocator) {}
 
-    void send(Message message, const Word* payload);
+    void send(const Message& message, const Word* payload);
     void broadcast(Message message, const Word* payload, const Crowd& receivers);
     void cancel(bool by_host, Cancellations::Key key);
     /// Whether this many more stay within the limit of the world.
@@ -66,7 +66,7 @@ public:
     /// Forgets all messages, for `put_back` to bring others.
     void start_anew(std::uint64_t next_serial);
     /// For a message that has its serial number. The agents' counts of their messages must have started at 0.
-    void put_back(Message message, const Word* payload);
+    void put_back(const Message& message, const Word* payload) { file(message, message.serial, payload); }
     void copy(Tape& tape) {
         tape(calendar_, payloads_, by_agents_, by_host_, next_serial_, cancelled_, wasted_);
     }
@@ -77,6 +77,7 @@ private:
     [[nodiscard]] const Word* payload_of(const Message& message) const {
         return message.pooled ? payloads_[message.payload] : &message.payload;
     }
+    void file(const Message& message, std::uint64_t serial, const Word* payload);
     bool try_deliver(const Message& message);
     [[nodiscard]] bool is_cancelled(const Message& message) const {
         return message.cancellable && (message.from_host ? by_host_ : by_agents_)
