@@ -28,6 +28,8 @@ std::vector<Case> speed_cases();
 std::vector<Case> mail_cases();
 /// How trees, squads and sensing scale.
 std::vector<Case> skirmish_cases();
+/// What a tick of a whole game costs, on average and at worst.
+std::vector<Case> mixed_cases();
 /// How a neural network compares with Eigen.
 std::vector<Case> network_cases();
 /// How fuzzy systems compare with fuzzylite.

@@ -91,7 +91,7 @@ std::vector<Case> speed_cases() {
     return {
         {"sentry/16", "16 agents", against_peers(Variant::Plain, 16, close_to_switch(6))},
         {"sentry/1k", "1,000 agents", against_peers(Variant::Plain, 1'000)},
-        {"sentry/100k", "100,000 agents", against_peers(Variant::Plain, 100'000, faster_than_switch(2))},
+        {"sentry/100k", "100,000 agents", against_peers(Variant::Plain, 100'000, faster_than_switch(3))},
         {"sentry/1m", "1,000,000 agents", against_peers(Variant::Plain, 1'000'000, faster_than_switch(1.5))},
         {"wide/1k", "1,000 agents; Formic's are spread over 32 copies of the machine",
          against_peers(Variant::Wide, 1'000)},

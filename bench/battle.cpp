@@ -1,0 +1,62 @@
+#include "battle.hpp"
+
+#include <cmath>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "sentry_inputs.hpp"
+
+namespace formic::bench {
+namespace {
+
+constexpr std::size_t red_soldiers = 8;
+constexpr std::size_t blue_soldiers = 5;
+constexpr std::size_t agents_a_field = red_soldiers + blue_soldiers + 2;
+constexpr float field_width = 100;
+
+}  // namespace
+
+Battle::Battle(std::string_view folder, VectorTarget target) : world(make_world({.seed = 1}, target)) {
+    std::vector<std::string> paths;
+    for (const char* name : {"red_captain", "red", "blue_captain", "blue"})
+        paths.push_back(fmt::format("{}/{}.yaml", folder, name));
+    const std::vector<Program> programs = *load_all(paths);
+    for (const Program& program : programs) *world.add(program);
+}
+
+std::size_t Battle::muster(std::size_t agents) {
+    const auto fields = static_cast<std::uint32_t>((agents + agents_a_field / 2) / agents_a_field);
+    const auto columns = static_cast<std::uint32_t>(std::ceil(std::sqrt(fields)));
+    for (std::uint32_t field = 0; field < fields; ++field) {
+        const std::uint32_t row = field / columns;
+        const Vec2 red_camp{field_width * static_cast<float>(field % columns),
+                            field_width * static_cast<float>(row)};
+        // The camps are at different distances, so that the fields are not in step.
+        const Vec2 blue_camp{red_camp.x + static_cast<float>(16 + sentry::hash(field) % 24), red_camp.y};
+        muster_squad("red", red_soldiers, red_camp, blue_camp);
+        muster_squad("blue", blue_soldiers, blue_camp, red_camp);
+    }
+    *world.start();
+    mustered_ = soldiers();
+    return fields * agents_a_field;
+}
+
+bool Battle::some_fell_and_most_did_not() {
+    return soldiers() < mustered_ && soldiers() > mustered_ / 2;
+}
+
+void Battle::muster_squad(const std::string& side, std::size_t count, Vec2 camp, Vec2 objective) {
+    Population& captains = *world.find(side + "_captain");
+    const Agent captain = captains.create(1)->front();
+    *captains.set(captain, "camp", camp);
+    *captains.set(captain, "objective", objective);
+    const std::vector<Agent> squad = *world.find(side)->create(count);
+    for (const Agent soldier : squad) *world.join(soldier, captain);
+}
+
+std::size_t Battle::soldiers() {
+    return world.find("red")->size() + world.find("blue")->size();
+}
+
+}  // namespace formic::bench

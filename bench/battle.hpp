@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "formic_sentry.hpp"
+
+namespace formic::bench {
+
+/// A square of fields, on each of which a red and a blue squad meet.
+class Battle {
+public:
+    static constexpr double seconds = 20;  ///< Time to meet, fight, retreat and regroup.
+
+    /// The folder has `red`, `blue` and their captains.
+    Battle(std::string_view folder, VectorTarget target);
+
+    /// Gives how many agents there are: the nearest number that fills whole fields.
+    std::size_t muster(std::size_t agents);
+    [[nodiscard]] bool some_fell_and_most_did_not();
+
+    World world;
+
+private:
+    void muster_squad(const std::string& side, std::size_t count, Vec2 camp, Vec2 objective);
+    std::size_t soldiers();
+
+    std::size_t mustered_ = 0;
+};
+
+}  // namespace formic::bench

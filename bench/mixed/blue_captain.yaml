@@ -1,0 +1,3 @@
+behavior: blue_captain
+use: ../../examples/skirmish/captain
+members: blue

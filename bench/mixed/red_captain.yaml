@@ -1,0 +1,3 @@
+behavior: red_captain
+use: ../../examples/skirmish/captain
+members: red
