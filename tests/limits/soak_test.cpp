@@ -53,91 +53,84 @@ transitions:
     do: |
       pings += 1
       if event.hops > 0 { send ping(hops = event.hops - 1) to event.sender after 50ms }
-  - {after: 0.25s, when: not heir, do: "spawn mayfly(parent = self, heir = true)"
-}
-- {after : 1s, when : heir, do : "log 'gone'; despawn"} states:flying:{
-tree : {
-timeout : {
-task:
-    fly()
-}
-    , after : 0.2s
-}
-    , on : {
-    failed: )" +
+  - after: 0.25s
+    when: not heir
+    do: spawn mayfly(parent = self, heir = true)
+  - {after: 1s, when: heir, do: "log 'gone'; despawn"}
+states:
+  flying: {tree: {timeout: {task: fly()}, after: 0.2s}, on: {failed: )" +
                    extra + R"(}}
   stunned: {transitions: [{after: 0.1s, pop: true}]}
   )" + extra + R"(: {transitions: [{after: 0.1s, to: flying}]}
 )");
+}
+
+struct Flight {
+    void start(Task<Vec2> /*task*/) const {}
+};
+
+struct Peaks {
+    std::size_t lent = 0;
+    std::size_t heap = 0;
+};
+
+class Soak : public ::testing::Test {
+protected:
+    static constexpr std::uint64_t ticks_between_reloads = 100;
+
+    Soak() {
+        *flies.bind_task("fly", Flight{});
+        world.set_tracing(true);
     }
 
-    struct Flight {
-        void start(Task<Vec2> /*task*/) const {}
-    };
-
-    struct Peaks {
-        std::size_t lent = 0;
-        std::size_t heap = 0;
-    };
-
-    class Soak : public ::testing::Test {
-    protected:
-        static constexpr std::uint64_t ticks_between_reloads = 100;
-
-        Soak() {
-            *flies.bind_task("fly", Flight{});
-            world.set_tracing(true);
+    void play_tick() {
+        const std::uint64_t tick = world.ticks();
+        const Agent youngest = hosted.emplace_back(*flies.spawn());
+        *flies.send(hosted.front(), *flies.event("ping"), {{"hops", 2}}, {.sender = youngest, .delay = 0.5});
+        if (tick % 4 != 0) *world.join(youngest, hosted[hosted.size() - 1 - tick % 4]);
+        if (tick % 16 == 0) *flies.broadcast(*flies.event("stun"));
+        if (tick % 8 == 0) *flies.set_paused(hosted[hosted.size() / 4], true);
+        if (hosted.size() > 40) {
+            *flies.despawn(hosted.front());
+            hosted.pop_front();
         }
-
-        void play_tick() {
-            const std::uint64_t tick = world.ticks();
-            const Agent youngest = hosted.emplace_back(*flies.spawn());
-            *flies.send(hosted.front(), *flies.event("ping"), {{"hops", 2}},
-                        {.sender = youngest, .delay = 0.5});
-            if (tick % 4 != 0) *world.join(youngest, hosted[hosted.size() - 1 - tick % 4]);
-            if (tick % 16 == 0) *flies.broadcast(*flies.event("stun"));
-            if (tick % 8 == 0) *flies.set_paused(hosted[hosted.size() / 4], true);
-            if (hosted.size() > 40) {
-                *flies.despawn(hosted.front());
-                hosted.pop_front();
-            }
-            if (tick % ticks_between_reloads == 0) *world.reload(mayfly(++reloads % 2 != 0));
-            *world.tick(1.0 / 64);
-            hatched += world.emitted().size();
-        }
-
-        Peaks play(std::uint64_t ticks) {
-            Peaks peaks;
-            for (std::uint64_t i = 0; i < ticks; ++i) {
-                play_tick();
-                peaks.lent = std::max(peaks.lent, allocator.held);
-                if (i % 10 == 0) peaks.heap = std::max(peaks.heap, heap_in_use());
-            }
-            std::cout << "to tick " << world.ticks() << ": " << hatched << " spawns, " << reloads
-                      << " reloads, at most " << peaks.lent << " bytes from the allocator and " << peaks.heap
-                      << " on the heap\n";
-            return peaks;
-        }
-
-        MeasuredAllocator allocator;
-        World world{{.allocator = &allocator}};
-        Population& flies = *world.add(mayfly(false));
-        std::deque<Agent> hosted;
-        std::size_t reloads = 0;
-        std::size_t hatched = 0;
-    };
-
-    TEST_F(Soak, MemoryStaysFlat) {
-        constexpr std::size_t play_of_the_heap = 16 << 10;  // Its caches count as in use.
-        const char* const wanted = std::getenv("FORMIC_SOAK_TICKS");
-        const std::uint64_t ticks = wanted != nullptr ? std::stoull(wanted) : 2'400;
-        const Peaks early = play(ticks / 3);
-        const Peaks late = play(ticks - ticks / 3);
-        EXPECT_GT(hatched, ticks * 3 / 2);
-        EXPECT_GT(early.lent, 0U);
-        EXPECT_LE(late.lent, early.lent);
-        EXPECT_LE(late.heap, early.heap + play_of_the_heap);
+        if (tick % ticks_between_reloads == 0) *world.reload(mayfly(++reloads % 2 != 0));
+        *world.tick(1.0 / 64);
+        hatched += world.emitted().size();
     }
+
+    Peaks play(std::uint64_t ticks) {
+        Peaks peaks;
+        for (std::uint64_t i = 0; i < ticks; ++i) {
+            play_tick();
+            peaks.lent = std::max(peaks.lent, allocator.held);
+            if (i % 10 == 0) peaks.heap = std::max(peaks.heap, heap_in_use());
+        }
+        std::cout << "to tick " << world.ticks() << ": " << hatched << " spawns, " << reloads
+                  << " reloads, at most " << peaks.lent << " bytes from the allocator and " << peaks.heap
+                  << " on the heap\n";
+        return peaks;
+    }
+
+    MeasuredAllocator allocator;
+    World world{{.allocator = &allocator}};
+    Population& flies = *world.add(mayfly(false));
+    std::deque<Agent> hosted;
+    std::size_t reloads = 0;
+    std::size_t hatched = 0;
+};
+
+TEST_F(Soak, MemoryStaysFlat) {
+    constexpr std::size_t play_of_the_heap = 16 << 10;  // Its caches count as in use.
+    const char* const wanted = std::getenv("FORMIC_SOAK_TICKS");
+    const std::uint64_t ticks = wanted != nullptr ? std::stoull(wanted) : 2'400;
+    const Peaks early = play(ticks / 3);
+    const Peaks late = play(ticks - ticks / 3);
+    EXPECT_GT(hatched, ticks * 3 / 2);
+    EXPECT_GT(early.lent, 0U);
+    EXPECT_LE(late.lent, early.lent);
+    EXPECT_LE(late.heap, early.heap + play_of_the_heap);
+}
 
 }  // namespace
 }  // namespace formic::testing

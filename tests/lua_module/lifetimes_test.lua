@@ -98,7 +98,7 @@ function tests.resurrected_objects_raise()
     collect()
     for _, use in ipairs(back.uses) do raises("the world has been closed", use) end
     raises("collected", back.program.name, back.program)
-    raises("collected", back.snapshot.bytes, back.snapshot)
+    raises("collected", back.snapshot.size, back.snapshot)
   end
 end
 
