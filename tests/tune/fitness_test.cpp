@@ -95,7 +95,7 @@ TEST_F(TuneSection, AParamThatTheScenarioSetsIsNotTuned) {
     write("s.yaml", agents + "tune: {fitness: -a.miss, generations: 3}");
     const Outcome outcome = formic("tune s.yaml --json");
     EXPECT_EQ(outcome.err, "s.yaml:1:49: note: 'archer.aim' cannot be tuned, because the scenario sets it\n");
-    EXPECT_EQ(last_json(outcome)["values"].dump(), R"({"archer.arrows":4.0})");
+    EXPECT_EQ(last_json(outcome)["values"].dump(), R"({"archer.arrows":4})");
 
     write("s.yaml", agents + "tune: {fitness: -a.miss, values: [aim, arrows]}");
     expect_refusals(formic("tune s.yaml"), 1, {{"", "'archer.aim' cannot be tuned"}});
