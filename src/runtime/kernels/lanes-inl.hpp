@@ -116,33 +116,61 @@ using Stored = std::conditional_t<L == Layout::Bytes, std::uint8_t, Word>;
 template <Layout L>
 constexpr std::size_t stride_of = L == Layout::Bytes ? 1 : static_cast<std::size_t>(L) + 1;
 
-/// The mask whose lanes are the bits of a word from the `first` on.
-template <class D>
-HWY_INLINE auto mask_from(D d, const void* word, std::size_t first) {
-    const std::uint8_t* const bytes = static_cast<const std::uint8_t*>(word) + first / 8;
-    if constexpr (hn::MaxLanes(d) >= 8) return hn::LoadMaskBits(d, bytes);
-    const std::uint64_t bits = *bytes >> first % 8;
-    return hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&bits));
+inline constexpr bool has_mask_registers = HWY_TARGET <= HWY_AVX3;
+
+/// Calls `visit(i, mask)` for each vector of 64 rows, with the bits of the word from the `i`th on.
+template <class D, class Visit>
+HWY_INLINE void each_mask_in(D d, const std::uint64_t* word, const Visit& visit) {
+    if constexpr (has_mask_registers) {
+        for (std::size_t i = 0; i < mask_bits; i += hn::Lanes(d))
+            visit(i, hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(word) + i / 8));
+    } else {
+        static constexpr auto single_bits = [] {
+            std::array<std::uint32_t, 32> bits{};
+            for (std::size_t i = 0; i < bits.size(); ++i) bits[i] = 1U << i;
+            return bits;
+        }();
+        const hn::RebindToUnsigned<D> du;
+        for (std::size_t half = 0; half < mask_bits; half += single_bits.size()) {
+            const auto bits = hn::Set(du, static_cast<std::uint32_t>(*word >> half));
+            for (std::size_t i = 0; i < single_bits.size(); i += hn::Lanes(d))
+                visit(half + i, hn::RebindMask(d, hn::TestBit(bits, hn::LoadU(du, single_bits.data() + i))));
+        }
+    }
 }
 
-/// Writes a bit for each of 64 rows from `test(i)`, a mask for the rows from `i`.
+template <class D, class M>
+HWY_INLINE std::uint64_t bits_in(D d, M mask) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(d, mask, reinterpret_cast<std::uint8_t*>(&bits));
+    return bits;
+}
+
+/// A bit for each of 64 rows from `test(i)`, a mask for the rows from `i`.
+template <class D, class Test>
+HWY_INLINE std::uint64_t bits_of(D d, const Test& test) {
+    std::uint64_t word = 0;
+    for (std::size_t i = 0; i < mask_bits; i += hn::Lanes(d)) word |= bits_in(d, test(i)) << i;
+    return word;
+}
+
+/// Writes the same, without shifts where a vector gives whole bytes.
 template <class D, class Test>
 HWY_INLINE void store_bits(D d, const Test& test, std::uint64_t* word) {
-    std::uint64_t gathered = 0;
-    for (std::size_t i = 0; i < mask_bits; i += hn::Lanes(d)) {
-        std::uint64_t bits = 0;
-        hn::StoreMaskBits(d, test(i), reinterpret_cast<std::uint8_t*>(&bits));
-        if constexpr (hn::MaxLanes(d) >= 8)
+    if constexpr (hn::MaxLanes(d) < 8) {
+        *word = bits_of(d, test);
+    } else {
+        for (std::size_t i = 0; i < mask_bits; i += hn::Lanes(d)) {
+            const std::uint64_t bits = bits_in(d, test(i));
             std::memcpy(reinterpret_cast<std::byte*>(word) + i / 8, &bits, hn::MaxLanes(d) / 8);
-        gathered |= bits << i;
+        }
     }
-    if constexpr (hn::MaxLanes(d) < 8) *word = gathered;
 }
 
 /// Without masks of its own, a processor is quicker to write the other lanes back as they were.
 template <class D, class V, class M, class T>
 HWY_INLINE void store_masked(D d, M mask, V value, T* at) {
-    if constexpr (HWY_TARGET <= HWY_AVX3)
+    if constexpr (has_mask_registers)
         hn::BlendedStore(value, mask, d, at);
     else
         hn::Store(hn::IfThenElse(mask, value, hn::Load(d, at)), d, at);

@@ -6,7 +6,7 @@ inline std::uint32_t intersect(const std::uint64_t* a, const std::uint64_t* b, s
     const std::size_t words = rows / mask_bits;
     std::size_t word = 0;
     std::size_t count = 0;
-    if (hn::Lanes(d) >= 4) {
+    if constexpr (has_mask_registers) {
         auto counts = hn::Zero(d);
         for (; word + hn::Lanes(d) <= words; word += hn::Lanes(d)) {
             const auto bits = hn::And(hn::LoadU(d, a + word), hn::LoadU(d, b + word));
@@ -19,21 +19,38 @@ inline std::uint32_t intersect(const std::uint64_t* a, const std::uint64_t* b, s
     return static_cast<std::uint32_t>(count);
 }
 
+/// Marks the rows whose state is `wanted`, and counts them.
+template <class D, class Wanted>
+HWY_INLINE std::uint32_t mark_states(D d, const std::uint16_t* states, std::uint32_t rows,
+                                     const Wanted& wanted, std::uint64_t* mask) {
+    const std::uint64_t* const end = mask + rows / mask_bits;
+    const auto test = [&](std::size_t i) HWY_ATTR { return wanted(hn::Load(d, states + i)); };
+    if constexpr (has_mask_registers || hn::MaxLanes(d) == 1) {
+        for (std::uint64_t* word = mask; word < end; ++word, states += mask_bits) store_bits(d, test, word);
+        return intersect(mask, mask, rows, mask);
+    } else {
+        // Getting bits out of a vector is the slow part, so two vectors are packed into one first.
+        const hn::Repartition<std::uint8_t, D> bytes;
+        const auto part = [&](std::size_t i) HWY_ATTR { return BitCast(bytes, VecFromMask(d, test(i))); };
+        const auto packed = [&](std::size_t i) HWY_ATTR {
+            return MaskFromVec(ConcatEven(bytes, part(i + hn::Lanes(d)), part(i)));
+        };
+        std::size_t count = 0;
+        for (; mask < end; ++mask, states += mask_bits)
+            count += hwy::PopCount(*mask = bits_of(bytes, packed));
+        return static_cast<std::uint32_t>(count);
+    }
+}
+
 inline std::uint32_t mask_states(const std::uint16_t* states, std::uint32_t rows, std::uint16_t first,
                                  std::uint16_t last, std::uint64_t* mask) {
     const hn::CappedTag<std::uint16_t, 2 * max_lanes> d;
     const auto lowest = hn::Set(d, first);
     const auto beyond = hn::Set(d, static_cast<std::uint16_t>(last - first + 1));
-    const auto mark = [&](const auto& wanted) HWY_ATTR {
-        for (std::size_t word = 0; word < rows / mask_bits; ++word, states += mask_bits)
-            store_bits(
-                d, [&](std::size_t i) HWY_ATTR { return wanted(hn::Load(d, states + i)); }, mask + word);
-    };
-    if (first == last)
-        mark([&](auto state) HWY_ATTR { return hn::Eq(state, lowest); });
-    else
-        mark([&](auto state) HWY_ATTR { return hn::Lt(hn::Sub(state, lowest), beyond); });
-    return intersect(mask, mask, rows, mask);
+    const auto is_first = [&](auto state) HWY_ATTR { return hn::Eq(state, lowest); };
+    const auto is_within = [&](auto state) HWY_ATTR { return hn::Lt(hn::Sub(state, lowest), beyond); };
+    return first == last ? mark_states(d, states, rows, is_first, mask)
+                         : mark_states(d, states, rows, is_within, mask);
 }
 
 /// A bit for each of up to 64 words that has any.
@@ -41,12 +58,8 @@ HWY_INLINE std::uint64_t occupied_words(const std::uint64_t* mask, std::size_t w
     const Tag<std::uint64_t> d;
     std::uint64_t occupied = 0;
     std::size_t word = 0;
-    for (; word + hn::Lanes(d) <= words; word += hn::Lanes(d)) {
-        std::uint64_t bits = 0;
-        hn::StoreMaskBits(d, hn::Not(hn::Eq(hn::LoadU(d, mask + word), hn::Zero(d))),
-                          reinterpret_cast<std::uint8_t*>(&bits));
-        occupied |= bits << word;
-    }
+    for (; word + hn::Lanes(d) <= words; word += hn::Lanes(d))
+        occupied |= bits_in(d, hn::Not(hn::Eq(hn::LoadU(d, mask + word), hn::Zero(d)))) << word;
     for (; word < words; ++word) occupied |= static_cast<std::uint64_t>(mask[word] != 0) << word;
     return occupied;
 }
@@ -88,7 +101,8 @@ HWY_INLINE void list_by_vectors(const std::uint64_t* mask, std::size_t words, Ro
         count += keep_rows(from(i), hn::And(any, hn::FirstN(d, piece_count - i)), occupied.data() + count);
     }
     for (const std::size_t piece : Rows(occupied.data(), count))
-        list += keep_rows(from(piece * max_lanes), mask_from(d, pieces + piece, 0), list);
+        list += keep_rows(from(piece * max_lanes),
+                          hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(pieces + piece)), list);
 }
 
 inline void list_mask(const std::uint64_t* mask, std::uint32_t rows, std::uint32_t set, Row* list) {

@@ -18,8 +18,8 @@ struct Swept {
     static HWY_INLINE void each_vector(D d, const Frame& frame, const Change& change) {
         const std::uint64_t* const mask = frame.mask;
         each_word(frame, [&](std::size_t word) HWY_ATTR {
-            for (std::size_t i = 0; i < mask_bits; i += hn::Lanes(d))
-                change(word * mask_bits + i, mask_from(d, mask + word, i));
+            each_mask_in(d, mask + word,
+                         [&](std::size_t i, auto marked) HWY_ATTR { change(word * mask_bits + i, marked); });
         });
     }
 
