@@ -39,16 +39,9 @@ public:
     }
 
     Result<std::vector<Program>> finish() && {
-        load(std::move(named_));
-        // A file that is made to be used by others need not load alone.
-        std::set<std::string> used;
-        for (const Program& program : programs_) {
-            const runtime::Origin& origin = runtime::ProgramData::of(program).origin;
-            for (const auto& file : std::span(origin.files).subspan(origin.given))
-                used.insert(identity_of(file.path));
-        }
+        load(named_);
         for (const auto& [path, error] : failures_) {
-            if (used.contains(identity_of(path))) continue;
+            if (used_.contains(identity_of(path))) continue;  // It need not load alone.
             if (doubtful_.contains(path))
                 write_note(fmt::format("{}: skipped, as it is no behaviour\n", path));
             if (!doubtful_.contains(path)) errors_.add(error);
@@ -77,7 +70,7 @@ private:
         for (const auto& entry : by_folder) {
             std::vector<formats::Draft> drafts;
             for (const std::string& file : entry.second) add_file(file, drafts, false);
-            load(std::move(drafts));
+            load(drafts);
         }
     }
 
@@ -114,21 +107,20 @@ private:
         }
     }
 
-    // It goes again without those that fail, so that the origins of the rest show which of them they use.
-    void load(std::vector<formats::Draft> drafts) {
+    void load(const std::vector<formats::Draft>& drafts) {
         formats::Library library(drafts, formats::Library::Search::AlsoBesideTheFile);
-        std::vector<Program> programs;
-        std::vector<formats::Draft> sound;
         for (std::size_t i = 0; i < drafts.size(); ++i) {
             const Result<Program> program = library.compile(i);
-            if (program) programs.push_back(*program);
-            if (program) sound.push_back(std::move(drafts[i]));
-            if (!program) failures_.emplace_back(drafts[i].file, program.error());
+            if (!program) {
+                failures_.emplace_back(drafts[i].file, program.error());
+                continue;
+            }
+            programs_.push_back(*program);
+            for (const std::string& part : library.parts_of(i)) used_.insert(identity_of(part));
         }
-        if (sound.size() < drafts.size()) return load(std::move(sound));
-        programs_.insert(programs_.end(), programs.begin(), programs.end());
     }
 
+    std::set<std::string> used_;
     std::set<std::string> seen_;
     std::set<std::string> doubtful_;
     std::vector<formats::Draft> named_;

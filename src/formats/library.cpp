@@ -206,6 +206,13 @@ std::vector<runtime::Origin::File> Library::files() const {
     return files;
 }
 
+std::vector<std::string> Library::parts_of(std::size_t index) const {
+    std::vector<std::string> files;
+    for (auto [part, end] = parts_.equal_range(&drafts_[index]); part != end; ++part)
+        files.push_back(part->second->file);
+    return files;
+}
+
 runtime::Origin Library::origin_of(std::size_t index) const {
     runtime::Origin origin{.given = static_cast<std::uint32_t>(drafts_.size()),
                            .own = static_cast<std::uint32_t>(index),
@@ -252,7 +259,11 @@ const Text* Library::only_leader_of(std::string_view name) {
 const Draft& Library::expanded(const Draft& draft) {
     if (const auto known = expansions_.find(&draft); known != expansions_.end()) return known->second.draft;
     if (!draft.model || !needs_expansion(*draft.model)) return draft;
-    const auto find_one = [this](const Text& use, const Draft& user) { return find_used(use, user); };
+    const auto find_one = [&](const Text& use, const Draft& user) {
+        Result<const Draft*> part = find_used(use, user);
+        if (part) parts_.emplace(&draft, *part);
+        return part;
+    };
     return expansions_.emplace(&draft, expand_uses(draft, find_one)).first->second.draft;
 }
 

@@ -46,6 +46,8 @@ public:
     /// The drafts' own files, then every path that was tried so far. Where there was no text, the source is
     /// null.
     [[nodiscard]] std::vector<runtime::Origin::File> files() const;
+    /// The files that a compiled draft has brought in, as opposed to the behaviours that it only names.
+    [[nodiscard]] std::vector<std::string> parts_of(std::size_t index) const;
     /// With the files that they use brought in, as the compiler gets them.
     std::vector<Draft> take_drafts() &&;
 
@@ -68,6 +70,7 @@ private:
     std::map<std::string, Draft> opened_;        ///< By what `identify` gives.
     std::map<const Draft*, Draft> misnamed_;     ///< Neighbours that hold another behaviour, with that error.
     std::map<const Draft*, Expansion> expansions_;
+    std::multimap<const Draft*, const Draft*> parts_;
     std::unique_ptr<const Disk> disk_;
 };
 

@@ -51,6 +51,20 @@ TEST_F(CheckCommand, ACommentSilencesOneKindOnItsLineOrTheNext) {
                 HasSubstr("expected a kind of finding; the kinds are"));
 }
 
+TEST_F(CheckCommand, OnlyAFileThatIsBroughtInNeedNotLoadAlone) {
+    write("pack/wolf.yaml", "update: x += 1");
+    for (const char* naming : {"members: wolf", "leader: wolf", "vars: {prey: agent<wolf>}"}) {
+        write("pack/other.yaml", naming);
+        for (const std::string paths : {"pack", "pack/other.yaml pack/wolf.yaml"}) {
+            const Outcome outcome = formic("check " + paths);
+            EXPECT_EQ(outcome.status, 2) << naming;
+            EXPECT_THAT(outcome.err, HasSubstr("wolf.yaml:1:9: error: unknown name 'x'"));
+        }
+    }
+    write("pack/other.yaml", "vars: {x: 0}\nstates: {a: {use: wolf}}");
+    EXPECT_THAT(formic("check pack").out, HasSubstr("checked 1 behaviour"));
+}
+
 TEST_F(CheckCommand, AUsedFileIsAtFaultOnlyIfItIsInEveryUse) {
     write("near.yaml",
           "params: {range: 1}\ninputs: {dist: {default: 0, min: 0}}\nevents: {go: }\non: {go: far}\n"
