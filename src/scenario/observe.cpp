@@ -68,12 +68,13 @@ std::string describe(Stage& stage, const Wanted& wanted) {
 // After a refused reload, or an edit under `--watch`, a step can meet another version than it was read for.
 Failure missing_subject(Stage& stage, const Expectation& expectation) {
     const std::string& subject = expectation.subject.value;
-    if (expectation.kind == Expectation::Kind::In || expectation.kind == Expectation::Kind::CountIn) {
+    using enum Expectation::Kind;
+    if (expectation.kind == In || expectation.kind == NotIn || expectation.kind == CountIn) {
         const auto state = stage.population(expectation.who).state(subject);
         return state ? Failure() : state.error().diagnostics().front().text;
     }
     if (!expectation.type) return std::nullopt;
-    if (expectation.kind == Expectation::Kind::Global) {
+    if (expectation.kind == Global) {
         const auto value = stage.world().global(subject);
         if (value && value->type() == expectation.type) return std::nullopt;
     } else {
@@ -138,13 +139,14 @@ public:
         return count(fmt::format("halts of '{}' for {}", subject_, who_.name.value), tally.halts);
     }
 
-    Failure in() {
+    Failure in(bool wanted) {
         const StateId state = *population().state(subject_);
         return every(
-            stage_.living(who_), [&](Agent agent) { return population().is_in(agent, state); },
+            stage_.living(who_), [&](Agent agent) { return population().is_in(agent, state) == wanted; },
             [&](Agent agent) {
-                return fmt::format("expected {} to be in {}, but it is in {}", stage_.name_of(agent),
-                                   subject_, fmt::join(active_paths(population(), agent), " and "));
+                return fmt::format("expected {} {}to be in {}, but it is in {}", stage_.name_of(agent),
+                                   wanted ? "" : "not ", subject_,
+                                   fmt::join(active_paths(population(), agent), " and "));
             });
     }
 
@@ -284,7 +286,8 @@ std::optional<std::string> check(Stage& stage, const Chronicle& chronicle, const
     switch (expectation.kind) {
     case Expectation::Kind::Global: return checker.global();
     case Expectation::Kind::Variable: return checker.variable();
-    case Expectation::Kind::In: return checker.in();
+    case Expectation::Kind::In: return checker.in(true);
+    case Expectation::Kind::NotIn: return checker.in(false);
     case Expectation::Kind::Alive: return checker.alive();
     case Expectation::Kind::CountAlive: return checker.count_alive();
     case Expectation::Kind::CountIn: return checker.count_in();

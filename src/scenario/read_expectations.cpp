@@ -13,8 +13,9 @@ namespace {
 using formats::Node;
 using Kind = Expectation::Kind;
 
-constexpr std::array<std::string_view, 11> keywords{
-    "in", "alive", "status", "fault", "emitted", "count_in", "sum_of", "leader", "slot", "called", "halted"};
+constexpr std::array<std::string_view, 12> keywords{"in",     "not_in",  "alive",    "status",
+                                                    "fault",  "emitted", "count_in", "sum_of",
+                                                    "leader", "slot",    "called",   "halted"};
 constexpr std::array<std::string_view, 2> call_keys{"arguments", "count"};
 
 // Any other value is a count, or a range of counts.
@@ -32,7 +33,8 @@ public:
         const Text& name = target_.name;
         if (!target_.who) return variable(Kind::Global, reader_.names.global(name));
         if (!reader_.names.declares(*target_.who, name.value)) {
-            if (name.value == "in") return in();
+            if (name.value == "in") return in(Kind::In);
+            if (name.value == "not_in") return in(Kind::NotIn);
             if (name.value == "alive") return alive();
             if (name.value == "status") return status();
             if (name.value == "fault") return fault();
@@ -82,12 +84,12 @@ private:
         if (part) add(Kind::Fault, *part);
     }
 
-    void in() {
+    void in(Kind kind) {
         const std::span<const Node> states = formats::one_or_many(target_.value);
         if (states.empty()) formats::report_expected(target_.value, "a state", diagnostics_);
         for (const Node& node : states) {
             const auto state = formats::read_text(node, "a state", diagnostics_);
-            if (state && reader_.names.check_state(*target_.who, *state)) add(Kind::In, *state);
+            if (state && reader_.names.check_state(*target_.who, *state)) add(kind, *state);
         }
     }
 

@@ -53,6 +53,27 @@ StandIn read_stand_in(Reader& reader, const formats::Entry& entry, std::size_t b
     return stand_in;
 }
 
+// Such as `gate.has_key: true`.
+std::optional<StandIn> read_own_result(Reader& reader, const formats::Entry& entry, std::size_t dot) {
+    const Text& key = entry.key;
+    const Text name{key.value.substr(dot + 1), key.where};
+    const std::optional<Selection> who = reader.names.select({key.value.substr(0, dot), key.where});
+    const runtime::HostDeclaration* function = who ? reader.names.host_function(*who, name) : nullptr;
+    if (function == nullptr) return std::nullopt;
+    if (!function->result) {
+        reader.diagnostics.error(key.where, "only the result of a query can differ by agent");
+        return std::nullopt;
+    }
+    if (!reader.written_stand_ins.contains(name.value))
+        reader.diagnostics.error(key.where, "give '" + name.value + "' a stand-in for all agents too");
+    return StandIn{name,
+                   reader.scenario.agents[who->entry].behavior,
+                   function->arguments,
+                   read_constant(reader, entry.value, *function->result),
+                   std::nullopt,
+                   who};
+}
+
 bool declares_alike(const Program& program, const runtime::HostDeclaration& function) {
     const auto& declared = runtime::ProgramData::of(program).host;
     return std::any_of(declared.begin(), declared.end(), [&](const runtime::HostDeclaration& other) {
@@ -75,9 +96,10 @@ std::vector<StandIn> read_host(Reader& reader, const Node& map) {
         }
     }
     std::vector<StandIn> stand_ins;
-    for (const auto& entry :
-         formats::read_entries(map, "host functions and their results", reader.diagnostics)) {
+    const auto entries = formats::read_entries(map, "host functions and their results", reader.diagnostics);
+    for (const auto& entry : entries) {
         const std::string& name = entry.key.value;
+        if (name.find('.') != std::string::npos) continue;
         reader.written_stand_ins[name] = &entry;
         const auto [first, last] = declared.equal_range(name);
         std::for_each(first, last, [&](const auto& found) {
@@ -88,6 +110,11 @@ std::vector<StandIn> read_host(Reader& reader, const Node& map) {
         reader.unclaimed_stand_ins.emplace(
             name, error_at(entry.key.where, "no behaviour here has a host function '" + name + "'" +
                                                 (worth_a_hint ? did_you_mean(name, names) : "")));
+    }
+    for (const auto& entry : entries) {
+        const std::size_t dot = entry.key.value.rfind('.');
+        if (auto own = dot != std::string::npos ? read_own_result(reader, entry, dot) : std::nullopt)
+            stand_ins.push_back(std::move(*own));
     }
     return stand_ins;
 }

@@ -76,6 +76,7 @@ struct StandIn {
     std::vector<Type> arguments;
     std::optional<Given> result;  ///< For a query.
     std::optional<TaskEnd> task;
+    std::optional<Selection> who;  ///< If only they get this result.
 };
 
 /// Limits for each part of a number or a vector. An empty list is no limit; equal lists ask for one value.
@@ -101,6 +102,7 @@ struct Expectation {
         Global,
         Variable,
         In,
+        NotIn,
         Alive,
         CountAlive,
         CountIn,

@@ -104,6 +104,9 @@ std::optional<Value> Stage::result_of(const StandIn& stand_in) const {
 }
 
 Status Stage::bind(const StandIn& stand_in) {
+    if (stand_in.who)
+        return located(stand_in.name.where,
+                       stand_ins_.set_for(living(*stand_in.who), stand_in, *result_of(stand_in)));
     return located(stand_in.name.where,
                    stand_ins_.set(*populations_[stand_in.behavior], stand_in, result_of(stand_in)));
 }

@@ -11,9 +11,10 @@
 namespace formic::scenario {
 
 using detail::TaskPhase;
+using Handle = std::pair<std::uint32_t, std::uint32_t>;  // A row and a generation.
 
 struct StandIns::Tallies {
-    using ByHandle = std::map<std::pair<std::uint32_t, std::uint32_t>, Tally>;
+    using ByHandle = std::map<Handle, Tally>;
 
     std::mutex mutex;
     Satisfies satisfies;
@@ -26,6 +27,7 @@ struct StandIns::Function {
     std::optional<Value> result;
     std::optional<TaskEnd> task;
     std::shared_ptr<Tallies> tallies;  // Null unless it is counted.
+    std::map<Handle, Value> own_results{};
 };
 
 namespace {
@@ -62,9 +64,11 @@ void count(StandIns::Function& function, const detail::Batch& batch) {
     for (std::size_t i = 0; i < batch.agents.size(); ++i) count_by_arguments(function, batch, i);
 }
 
-void fill_results(const Value& result, const detail::Batch& batch) {
-    const std::size_t size = bytes_in(result.type());
+void fill_results(const StandIns::Function& query, const detail::Batch& batch) {
+    const std::size_t size = bytes_in(query.result->type());
     for (std::size_t i = 0; i < batch.agents.size(); ++i) {
+        const auto own = query.own_results.find({batch.agents[i].row, batch.agents[i].generation});
+        const Value& result = own != query.own_results.end() ? own->second : *query.result;
         std::memcpy(static_cast<std::byte*>(batch.results) + i * size, result.bits().data(), size);
     }
 }
@@ -82,7 +86,7 @@ void drive_tasks(const TaskEnd& end, const detail::Batch& batch) {
 void call(void* closure, const detail::Batch& batch) {
     auto& function = *static_cast<StandIns::Function*>(closure);
     count(function, batch);
-    if (function.result) fill_results(*function.result, batch);
+    if (function.result) fill_results(function, batch);
     if (function.task) drive_tasks(*function.task, batch);
 }
 
@@ -113,6 +117,16 @@ Status StandIns::set(Population& population, const StandIn& stand_in, const std:
     }
     bound->result = result;
     bound->task = stand_in.task;
+    bound->own_results.clear();
+    return {};
+}
+
+Status StandIns::set_for(std::span<const Agent> agents, const StandIn& stand_in, const Value& result) {
+    const std::shared_ptr<Function> bound = functions_[{stand_in.behavior, stand_in.name.value}];
+    if (!bound || result_type(bound->result) != result.type())
+        return Error("the version that is running has no such query");
+    for (const Agent agent : agents)
+        bound->own_results.insert_or_assign({agent.row, agent.generation}, result);
     return {};
 }
 

@@ -33,6 +33,8 @@ public:
 
     /// Binds the stand-in, or puts it in the place of an earlier one. `result` is that of a query.
     Status set(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
+    /// Gives these agents a result of their own, until the next `set` of that query.
+    Status set_for(std::span<const Agent> agents, const StandIn& stand_in, const Value& result);
     /// Binds it for the version that a reload is about to bring, which judges whether it fits.
     void offer(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
     /// The sum over the agents, dead or alive, for which `counts` holds.

@@ -165,6 +165,33 @@ steps:
                                       "cry(news, [1, 2], true, 3, crowd.1)")));
 }
 
+TEST_F(SquadScenario, AQueryCanDifferByAgent) {
+    write("watcher.yaml", R"(
+host: {sees: {query: [], returns: bool}}
+states:
+  calm: {transitions: [{when: sees(), to: alert}]}
+  alert: {transitions: [{when: not sees(), to: calm}]}
+)");
+    write("s.yaml", R"(
+host: {a.sees: true, sees: false}
+agents:
+- {name: a, behavior: watcher.yaml}
+- {name: crowd, behavior: watcher.yaml, count: 3}
+steps:
+- tick: 1
+- expect: {a.in: alert, crowd.not_in: alert}
+- host: {crowd.sees: true, crowd.1.sees: false}
+- tick: 1
+- expect: {a.not_in: calm, crowd.count_in: {alert: 2}, crowd.1.in: calm}
+- host: {sees: false}
+- tick: 1
+- expect: {watcher.in: calm}
+- expect: {a.not_in: [alert, calm]}
+)");
+    EXPECT_THAT(errors(formic("run s.yaml")),
+                ElementsAre(HasSubstr("expected a not to be in calm, but it is in calm")));
+}
+
 TEST_F(SquadScenario, RefusesWrongSteps) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"join: a", "members and their leaders"},
@@ -182,6 +209,9 @@ TEST_F(SquadScenario, RefusesWrongSteps) {
         {"host: {carry: {afte: 2s}}", "did you mean 'after'?"},
         {"host: {carry: {after: -1}}", "a time of 0 or more"},
         {"host: {carry: {result: running, after: 1s}}", "never ends"},
+        {"host: {a.carry: failure}", "only the result of a query"},
+        {"host: {a.tird: true}", "did you mean 'tired'?"},
+        {"host: {bos.tired: true}", "did you mean 'boss'?"},
         {"expect: {a.called: carry}", "host functions and counts"},
         {"expect: {a.called: {grnt: 1}}", "did you mean 'grunt'?"},
         {"expect: {a.called: {carry: {argumnts: [1]}}}", "did you mean 'arguments'?"},
