@@ -66,6 +66,13 @@ bool is_heading_of(std::string_view cell, const std::string& name) {
            formats::fold_case(name);
 }
 
+// Wide digits, or one word such as `N/A` in every column.
+bool is_no_heading(const Cells& cells) {
+    const std::string_view first = cells[0].substr(0, 3);
+    return (first >= "０" && first <= "９") ||
+           (cells.size() > 1 && std::ranges::count(cells, cells[0]) == std::ssize(cells));
+}
+
 class RowReader {
 public:
     RowReader(std::shared_ptr<const SourceFile> file, std::size_t width, std::span<const std::string> names)
@@ -107,7 +114,7 @@ private:
         while (cells.size() > width_ && cells.back().empty()) cells.pop_back();
         // A title may have a number in it, and a row a slip.
         const bool is_row = in_rows_ || has_header_ || number_in(cells[0]) ||
-                            cells[0].find_first_of("#+-.0123456789") == 0 ||
+                            cells[0].find_first_of("#+-.0123456789") == 0 || is_no_heading(cells) ||
                             (cells.size() == width_ && numbers > 0) || 2 * numbers > cells.size();
         if (is_row) return read_row(cells);
         text_ = line;
@@ -119,17 +126,22 @@ private:
     /// Whether it has the names of all the inputs.
     bool read_header(const Cells& cells) {
         std::vector<std::size_t> found;
+        std::optional<std::string_view> repeated;
         for (const std::string& name : names_) {
             auto cell = std::find(cells.begin(), cells.end(), name);
             if (cell == cells.end())
                 cell = std::find_if(cells.begin(), cells.end(),
                                     [&](std::string_view c) { return is_heading_of(c, name); });
-            if (cell != cells.end()) found.push_back(static_cast<std::size_t>(cell - cells.begin()));
+            if (cell == cells.end()) continue;
+            found.push_back(static_cast<std::size_t>(cell - cells.begin()));
+            if (const auto twin = std::find(cell + 1, cells.end(), *cell); twin != cells.end())
+                repeated = *twin;
         }
         partial_header_.reset();
         if (!found.empty() && found.size() < names_.size() && cells.size() == width_)
             partial_header_ = cells[0];
         if (found.empty() || found.size() < names_.size()) return false;
+        if (repeated) report(*repeated, fmt::format("an earlier column is called '{}' too", *repeated));
         columns_ = found;
         width_ = cells.size();
         return picks_columns_ = true;

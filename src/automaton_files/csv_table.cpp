@@ -108,6 +108,7 @@ private:
     void for_each_row(const Visit& visit) {
         formats::CsvReader reader = header_.rows;
         while (const std::optional<std::vector<Text>> cells = reader.next_row()) {
+            check_value(cells->front(), 0);
             if (is_comment(*cells) || repeats_header(*cells)) continue;
             Row row;
             row.fill({"", cells->front().where});
@@ -117,6 +118,7 @@ private:
                     assembly_.fail(
                         text.where.offset,
                         "this cell has no heading; put quotes around a name with a separator in it");
+                check_value(text, i);
                 if (i < headings_.size() && headings_[i] < Heading::Comment)
                     row[static_cast<std::size_t>(headings_[i])] = text;
             }
@@ -126,6 +128,12 @@ private:
             visit(row);
         }
         if (reader.problem()) assembly_.fail(reader.problem()->where.offset, "{}", reader.problem()->value);
+    }
+
+    void check_value(const Text& text, std::size_t column) const {
+        if (column >= headings_.size() || headings_[column] >= Heading::Comment) return;
+        if (const auto objection = formats::objection_to_cell(text.value))
+            assembly_.fail(text.where.offset, "{}", *objection);
     }
 
     // `#` is a common letter too.

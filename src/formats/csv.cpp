@@ -27,6 +27,14 @@ std::string_view trimmed(std::string_view text) {
 
 }  // namespace
 
+std::optional<std::string> objection_to_cell(const std::string& cell) {
+    if (!cell.starts_with('#')) return std::nullopt;
+    const bool shouts = cell.size() > 3 && (cell.ends_with('!') || cell.ends_with('?')) &&
+                        std::ranges::none_of(cell, [](char c) { return c == ' ' || (c >= 'a' && c <= 'z'); });
+    if (!shouts && cell != "#N/A" && cell != "#NV" && cell != "#Н/Д") return std::nullopt;
+    return fmt::format("'{}' is a spreadsheet's error; mend the formula of this cell", cell);
+}
+
 std::optional<std::vector<Text>> CsvReader::next_row() {
     const std::string& text = file_->text();
     if (next_ >= text.size()) return std::nullopt;

@@ -38,4 +38,7 @@ private:
     std::optional<Text> problem_;
 };
 
+/// The complaint about a cell such as `#REF!`, which a spreadsheet has left in the place of a value.
+std::optional<std::string> objection_to_cell(const std::string& cell);
+
 }  // namespace formic::formats

@@ -201,6 +201,7 @@ private:
             diagnostics_.error(key.text.where, "expected a name as the key");
             return false;
         }
+        if (check_wide_punctuation(key.text, diagnostics_)) return false;
         return value.kind != Node::Kind::Null || !check_decimal_comma(key.text, diagnostics_);
     }
 

@@ -1,6 +1,7 @@
 #include "formats/table_reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <map>
 #include <tuple>
@@ -22,6 +23,14 @@ std::uint32_t line_of(const Text& cell) {
     return cell.where.diagnose("").line;
 }
 
+// A name such as `{p, q}` has its commas in brackets.
+bool looks_like_a_list(std::string_view name) {
+    const std::string_view bare = name.substr(0, name.find_first_of("([{"));
+    constexpr std::array separators{",", ";", "|", "，", "、", "；"};
+    return std::ranges::any_of(separators,
+                               [&](const char* mark) { return bare.find(mark) != std::string_view::npos; });
+}
+
 /// The states or the events of a table, in the order of their first mention.
 class Mentions {
 public:
@@ -32,6 +41,8 @@ public:
         names_.push_back(name);
         if (name.value.find_first_of("\r\n") != std::string::npos) {
             diagnostics.error(name.where, "this name runs over several lines; write a row for each name");
+        } else if (looks_like_a_list(name.value)) {
+            diagnostics.error(name.where, "a cell holds one name, and no list; write a row for each name");
         } else if (!is_new && !diagnostics.full()) {
             const Text& first = names_[twin->second];
             diagnostics.error(
@@ -40,6 +51,7 @@ public:
         }
     }
 
+    [[nodiscard]] bool has(const std::string& name) const { return places_.contains(name); }
     [[nodiscard]] std::size_t place_of(const std::string& name) const { return places_.at(name); }
     [[nodiscard]] const std::vector<Text>& names() const { return names_; }
 
@@ -126,7 +138,10 @@ void declare_states(const std::vector<Row>& rows, Mentions& states, Diagnostics&
         if (row.state.value != any) states.add(row.state, diagnostics);
     }
     for (const Row& row : rows) {
-        if (!row.next.value.empty() && row.next.value != "back") states.add(row.next, diagnostics);
+        if (row.next.value.empty() || row.next.value == "back") continue;
+        if (!states.has(row.next.value) && fold_case(row.next.value) == "back")
+            diagnostics.error(row.next.where, "write 'back' in small letters, or give this state a row");
+        states.add(row.next, diagnostics);
     }
 }
 

@@ -38,7 +38,7 @@ public:
     std::vector<Row> read() {
         std::vector<Row> rows;
         while (std::optional<std::vector<Text>> cells = header_.rows.next_row()) {
-            if (says_nothing(*cells) || !check_width(*cells)) continue;
+            if (!check_values(*cells) || says_nothing(*cells) || !check_width(*cells)) continue;
             if (rows.size() == longest_table) {
                 diagnostics_.error(cells->front().where,
                                    fmt::format("a table can have at most {} rows", longest_table));
@@ -55,6 +55,17 @@ public:
 private:
     [[nodiscard]] bool is_read(std::size_t column) const {
         return column < header_.columns.size() && header_.columns[column] < TableColumn::Comment;
+    }
+
+    bool check_values(const std::vector<Text>& cells) {
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            if (auto objection = is_read(i) ? objection_to_cell(cells[i].value) : std::nullopt) {
+                diagnostics_.error(cells[i].where, std::move(*objection));
+                return false;
+            }
+            if (cells.front().value.starts_with('#') && is_read(0)) break;  // The rest is a comment.
+        }
+        return true;
     }
 
     // An empty row, a comment, or the header once more.

@@ -75,6 +75,16 @@ void report_false_space(const Location& where, Diagnostics& diagnostics) {
                       "this is a no-break or wide space, which YAML reads as a letter; type a plain space");
 }
 
+std::size_t find_c_comment(std::string_view line) {
+    bool quoted = false;
+    for (std::size_t i = 0; i < line.size() && (quoted || line[i] != '#'); ++i) {
+        if (!quoted && (line.substr(i).starts_with("//") || line.substr(i).starts_with("/*"))) return i;
+        if (line[i] == '"') quoted = !quoted;
+        if (line[i] == '\\') ++i;
+    }
+    return nowhere;
+}
+
 // YAML stumbles only on a later line.
 bool explain_by_earlier_line(const Location& error, Diagnostics& diagnostics) {
     const std::string_view text = error.file->text();
@@ -87,9 +97,8 @@ bool explain_by_earlier_line(const Location& error, Diagnostics& diagnostics) {
             report_false_space({error.file, static_cast<std::uint32_t>(start + *place)}, diagnostics);
             return true;
         }
-        const std::size_t indent = std::min(line.find_first_not_of(" \t"), line.size());
-        if (is_json && (line.substr(indent).starts_with("//") || line.substr(indent).starts_with("/*"))) {
-            diagnostics.error({error.file, static_cast<std::uint32_t>(start + indent)},
+        if (const std::size_t comment = is_json ? find_c_comment(line) : nowhere; comment != nowhere) {
+            diagnostics.error({error.file, static_cast<std::uint32_t>(start + comment)},
                               "JSON has no comments; remove this one, or start its lines with '#'");
             return true;
         }
@@ -205,6 +214,18 @@ bool check_false_space(const Text& plain, Diagnostics& diagnostics) {
     // Code may start with one.
     if (!place || (*place == 0 && line_before(where).find_first_not_of(' ') != nowhere)) return false;
     report_false_space({where.file, where.offset + static_cast<std::uint32_t>(*place)}, diagnostics);
+    return true;
+}
+
+bool check_wide_punctuation(const Text& key, Diagnostics& diagnostics) {
+    const std::string_view text = written(key.where);
+    const std::size_t place = std::min({text.find("，"), text.find("、"), text.find("：")});
+    if (place == nowhere || is_quote(text[0]) ||
+        (key.where.offset > 0 && is_quote(key.where.file->text()[key.where.offset - 1])))
+        return false;
+    diagnostics.error(
+        {key.where.file, key.where.offset + static_cast<std::uint32_t>(place)},
+        "YAML reads a wide comma or colon as a letter; type ', ' or ': ', or put the name in quotes");
     return true;
 }
 

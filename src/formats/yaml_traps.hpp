@@ -49,6 +49,9 @@ bool check_false_space(const Text& plain, Diagnostics& diagnostics);
 /// Reports the `5` of `{speed: 1,5}`, which YAML takes for a key.
 bool check_decimal_comma(const Text& key, Diagnostics& diagnostics);
 
+/// Reports the wide comma or colon of `{a，b}` or `{a：1}`, which YAML takes for one key.
+bool check_wide_punctuation(const Text& key, Diagnostics& diagnostics);
+
 /// The text of the file that a location covers.
 std::string_view written(const Location& where);
 

@@ -55,6 +55,9 @@ TEST(Yaml, JsonEscapesBecomeCharacters) {
 TEST(Yaml, ASpaceThatIsNoneToYamlIsNamed) {
     expect_refused({
         {"{\n  // Exported.\n  \"behavior\": \"guard\"\n}", "2:3", "JSON has no comments"},
+        {"{\n  \"behavior\": \"a//b\", // Exported.\n  \"vars\": {}\n}", "2:23", "JSON has no comments"},
+        {"states: {巡逻，搜索}", "1:12", "a wide comma or colon"},
+        {"vars: {a：1}", "1:9", "a wide comma or colon"},
         {"behavior:\u00A0guard\nvars: {a: 1}\n", "1:10", "no-break"},
         {"vars: {a: 1}\nenter:\u00A0a = 2\n", "2:7", "no-break"},
         {"states:\n  idle:\u00A0\n    enter: log 1\n", "2:8", "no-break"},
@@ -63,6 +66,10 @@ TEST(Yaml, ASpaceThatIsNoneToYamlIsNamed) {
         {"vars: {a:\u30001}\n", "1:10", "wide space"},
     });
     EXPECT_EQ(load_error("# Note:\u00A0none\nenter: \u00A0log 'a:\u00A0b'\n"), "");
+}
+
+TEST(Yaml, AQuotedNameMayHaveAWideComma) {
+    EXPECT_TRUE(load_text({"a.yaml", "states: {'巡逻，搜索': , \"甲：乙\": }"}));
 }
 
 TEST(Yaml, OnAndNoAreWords) {

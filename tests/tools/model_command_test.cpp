@@ -54,7 +54,8 @@ TEST_F(ModelCommand, EvalRefusesRowsThatItCouldMisread) {
           std::pair(",2\n", "a number is missing"), std::pair("b c\n1 2\n", "names only some"),
           std::pair("a,b\n#N/A,5\n1,2", "is not a number"), std::pair("a,b\nNA,NA\n1,2", "is not a number"),
           std::pair("b;a\n1,5;1.200", "thousands"), std::pair("a,b\n\"1,5\"", "found 1"),
-          std::pair("just words here\n", "no row of numbers")}) {
+          std::pair("N/A,N/A\n1,2", "is not a number"), std::pair("１,２\n1,2", "is not a number"),
+          std::pair("a,b,b\n1,2,3", "called 'b' too"), std::pair("just words here\n", "no row of numbers")}) {
         write("rows.txt", rows);
         const Outcome outcome = formic("eval mix.fll rows.txt");
         EXPECT_EQ(outcome.status, 2) << rows;
