@@ -9,13 +9,13 @@
 
 #include <cgraph.h>
 
+#include "automaton_files/formats.hpp"
+
 namespace formic::automaton_files {
 namespace {
 
 // Graphviz takes quadratic time for one long token.
 constexpr std::size_t longest_statement = std::size_t{256} << 10U;
-// Each takes it half a kilobyte, and it crashes when memory runs out.
-constexpr std::size_t most_drawn_things = 250'000;
 
 struct DotFeed {
     std::string_view text;

@@ -1,4 +1,5 @@
 // In the form that AALpy and LearnLib write.
+#include "automata/refusal.hpp"
 #include "automaton_files/dot_text.hpp"
 #include "automaton_files/formats.hpp"
 
@@ -52,6 +53,9 @@ std::string write_dot(const Automaton& automaton) {
             arc.to == none ? std::string(unspecified_node) : node_id(automaton.states[arc.to].name),
             arc_label(automaton, arc));
     }
+    const std::size_t beside = 2 * start_count + 2;  // The graph itself, and the node for open arcs.
+    if (automaton.states.size() + automaton.arcs.size() + beside > most_drawn_things)
+        automata::refuse("DOT can have at most {} nodes and edges; write a CSV table", most_drawn_things);
     if (has_open_arc) text += fmt::format("    {} [label=\"?\", shape=none];\n", unspecified_node);
     return text + starts + "}\n";
 }

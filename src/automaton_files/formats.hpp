@@ -7,6 +7,9 @@
 
 namespace formic::automaton_files {
 
+/// In a DOT file. Each takes Graphviz half a kilobyte, and it crashes when memory runs out.
+inline constexpr std::size_t most_drawn_things = 250'000;
+
 void read_dot(Assembly& assembly);
 std::string write_dot(const Automaton& automaton);
 

@@ -153,6 +153,12 @@ EventTable::Declared EventTable::field_among(std::string_view name,
     const auto& [fields, of_any_event] = found->second;
     if (events.size() == all_.size()) return of_any_event;
     Declared declared;
+    if (fields.size() < events.size()) {
+        for (const auto& [event, field] : fields) {
+            if (std::ranges::binary_search(events, event)) declared.add(*field);
+        }
+        return declared;
+    }
     for (const std::uint32_t event : events) {
         const auto field = std::ranges::lower_bound(fields, event, {}, &EventsField::first);
         if (field != fields.end() && field->first == event) declared.add(*field->second);

@@ -34,6 +34,7 @@ public:
     [[nodiscard]] const model::Event* find(const model::Behavior& owner, std::string_view name) const;
     /// The message for a name that `owner` does not declare.
     [[nodiscard]] std::string unknown(const model::Behavior& owner, std::string_view name) const;
+    /// The events are in order.
     [[nodiscard]] Declared field_among(std::string_view name, std::span<const std::uint32_t> events) const;
     /// The index in `ProgramData::event_fields`.
     std::uint32_t read_field(const model::Variable& field);

@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/declarations.hpp"
 #include "formats/declarations.hpp"
 #include "formats/joined_declarations.hpp"
 #include "formats/model_size.hpp"
@@ -139,6 +140,7 @@ public:
         : find_(find), result_{{draft.file, std::nullopt, draft.diagnostics, draft.dropped}} {}
 
     Expansion run(const Draft& draft) && {
+        if (draft.model) networks_ = draft.model->networks.size();
         if (draft.model) result_.draft.model = expand(draft, *draft.model);
         if (incomplete_) result_.draft.model.reset();
         if (result_.draft.model) {
@@ -250,6 +252,7 @@ private:
             result_.used.push_back(*file);
             if ((*file)->diagnostics.failed()) draft.diagnostics.add((*file)->diagnostics.to_error());
             draft.dropped.insert((*file)->dropped.begin(), (*file)->dropped.end());
+            count_networks(**file, use);
         }
         return known->second = *file;
     }
@@ -281,6 +284,14 @@ private:
         return !gave_up_;
     }
 
+    // Reading a file makes the weights of its networks, so this cannot wait for the compiler.
+    void count_networks(const Draft& file, const Text& use) {
+        if (file.model && &file != chain_.front()) networks_ += file.model->networks.size();
+        if (networks_ > compiler::max_networks)
+            give_up(use, fmt::format("with this file, the behaviour has more than {} networks",
+                                     compiler::max_networks));
+    }
+
     void give_up(const Text& use, std::string message) {
         result_.draft.diagnostics.error(use.where, std::move(message));
         gave_up_ = true;
@@ -295,6 +306,7 @@ private:
     FileLinks files_;
     std::map<const Draft*, Behavior> sources_;  ///< The declarations of the files that `from` names.
     ModelSize total_;
+    std::size_t networks_ = 0;
     bool incomplete_ = false;
     bool gave_up_ = false;
 };

@@ -166,6 +166,8 @@ refused("weights in a file", "1500000 numbers",
         lambda: "formic-weights 1\nstep 0 input 16384\nstep 1 dense 16384 from 0\n", "b.weights", "eval {0} {0}")
 refused("outputs of a network", "at most 255", lambda: f"networks: {{n: {{inputs: 1, layers: [dense: 256], outputs: {{{each('o@: float, ', 256)}}}}}}}")
 refused("many large networks", "64 networks", lambda: "networks:\n" + each("  n@: {inputs: 1000, layers: [dense: 1400, sum]}\n", 5_000), slow=True)
+refused("large networks in many files", "64 networks", lambda: {"b.yaml": "states:\n" + each("  s@: {use: f@}\n", 20), **{
+    f"f{i}.yaml": "networks:\n" + each(f"  n{i}_@: {{inputs: 1000, layers: [dense: 1400, sum]}}\n", 16) for i in range(20)}}, slow=True)
 refused("many large fuzzy systems", "256 fuzzy systems", lambda: {"b.yaml": "fuzzy:\n" + each("  f@: f.fll\n", 5_000), "f.fll": system(
     points=100_000, more=each("term: u@ Triangle 0 1 2\n", 90)) + each("rule: if a is t then o is u@\n", 90)}, slow=True)
 
@@ -200,6 +202,8 @@ refused_tuning("questions of a fitness", "64", f"fitness: '{'avg(a, p) + ' * 65}
 refused_automaton("input bits", "1024", lambda: ".i 1025\n.o 1\n", "b.kiss2")
 refused_automaton("arcs of KISS2", "4000000", lambda: ".i 1\n.o 1\n" + each("0 s@ s@ 0\n", 3_000) + "1 * s0 0\n" * 3_000, "b.kiss2")
 refused_automaton("arcs of DOT", "250000", lambda: f"digraph {{ {{{each('a@ ', 3_000)}}} -> {{{each('b@ ', 3_000)}}} [label=a] }}", "b.dot", slow=True)
+REFUSALS.append(Case("DOT that could not be read back", lambda: {"b.csv": "state,input,next,output\n" + each("s@,a,s^,o\n", 130_000)},
+                     "at most 250000 nodes", 2, "automaton transfer {} -o b.dot", False))
 refused_automaton("nested DOT", "too deeply nested", lambda: "digraph " + nested("{", "a", "}", DEEP), "b.dot")
 refused_automaton("a label of DOT", "256 KiB", lambda: f'digraph {{ a -> a [label="{"x" * MIB}"] }}', "b.dot")
 refused_automaton("30 MiB of DOT", "250000", lambda: "digraph {\n" + each("a@->a^\n", 1_700_000) + "}", "b.dot", slow=True)
