@@ -10,7 +10,6 @@ using runtime::Crowd;
 
 constexpr std::uint64_t most_agents = runtime::Storage::max_rows;
 constexpr std::uint64_t longest_tick_interval = 65'535;
-/// In the order of `AgentStatus`.
 
 /// A method whose first argument is a population.
 template <int (*Run)(Call&, Population&)>

@@ -9,8 +9,6 @@
 namespace formic::lua {
 namespace {
 
-// In the order of their enumerations.
-
 int give_migration(Call& call, const Result<Migration>& migration) {
     if (!migration) return call.give_failure(migration.error());
     const std::string& message = call.keep(migration->message());

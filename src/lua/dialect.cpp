@@ -7,8 +7,8 @@
 namespace formic::lua {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 4> aliases{
-    {{"run", "do"}, {"do_", "do"}, {"repeat_", "repeat"}, {"for_", "for"}}};
+constexpr std::array<std::pair<std::string_view, std::string_view>, 3> aliases{
+    {{"run", "do"}, {"repeat_", "repeat"}, {"for_", "for"}}};
 
 // For a transition or a node of a tree, or a list of them.
 void respell(formats::Node& node, Diagnostics& diagnostics) {

@@ -137,6 +137,8 @@ void locate_syntax_error(Diagnostic& error) {
             std::from_chars(&error.text[colon + 1], error.text.data() + error.text.size(), error.line).ptr;
         if (error.line == 0 || !std::string_view(end).starts_with(": ")) continue;
         error.text = end + 2;
+        if (error.text.find("near '<\\") != std::string::npos)
+            error.text += "; outside strings Lua has only Latin letters, so write such a key as [\"name\"]";
         return;
     }
     error.line = 0;

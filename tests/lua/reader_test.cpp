@@ -16,7 +16,7 @@ TEST(LuaReader, StringsAloneGiveTheSameBitsAsYaml) {
     EXPECT_EQ(hash_of(lua_program(
                   R"lua(return {behavior = "b", vars = {z = 0, a = {1, 2}, m = "calm"}, initial = "idle",
         states = {idle = {transitions = {{after = 0.5, random = {walk = 3, idle = 1}, run = "z += 1"}}},
-                  walk = {tree = {repeat_ = {cooldown = {do_ = "a.x += random()"}, for_ = "1s"}, times = 3},
+                  walk = {tree = {repeat_ = {cooldown = {run = "a.x += random()"}, for_ = "1s"}, times = 3},
                           on = {failed = "idle"}}}})lua")),
               hash_of(program(R"(
 behavior: b
@@ -49,6 +49,7 @@ TEST(LuaReader, ErrorsPointAtTheirPlace) {
         {"return {fuzzy = {f = {inputs = {a = {}, b = {}}}}}", "the order counts here"},
         {"local t = {} t.states = {a = t} return t", "or one holds itself"},
         {"local t = {1} for _ = 1, 40 do t = {t, t} end return {update = t}", "more than 1000000 values"},
+        {"return {vars = {цель = 1}}", "write such a key as [\"name\"]"},
         {"\nreturn {a = }", "test.lua:2: error: unexpected symbol near '}'"},
         {"\n\nerror('no')", "test.lua:3: error: no"},
         {"local t = {}", "must end with 'return {...}'"},

@@ -18,19 +18,9 @@
 namespace formic::scenario {
 namespace {
 
-struct Silence final : Listener {
-    void ticked(std::uint64_t /*done*/, std::uint64_t /*total*/) override {}
-    void moved(const TransitionReport& /*transition*/) override {}
-    void logged(const LogReport& /*line*/) override {}
-    void emitted(const EmissionReport& /*emission*/) override {}
-    void dropped(const DropReport& /*message*/) override {}
-    void faulted(const FaultReport& /*fault*/) override {}
-    void printed(const AgentReport& /*agent*/) override {}
-    void printed(const GroupReport& /*group*/) override {}
-    void migrated(const MigrationReport& /*report*/) override {}
-    void explained(const ExplanationReport& /*explanation*/) override {}
+// It passes over failures, since a crowd fails what is expected of a few.
+struct Silence final : QuietListener {
     void refused(const Error& error) override { ADD_FAILURE() << error.message(); }
-    void failed(const Diagnostic& /*failure*/) override {}  // A crowd fails what is expected of a few.
 };
 
 const std::string examples = FORMIC_SOURCE_DIR "/examples/";
