@@ -181,9 +181,11 @@ function World:record(path, options) end
 ---@return true? written, string? problem
 function World:stop_recording() end
 
----@class formic.SendOptions
----@field sender formic.Agent?
+---@class formic.Delay
 ---@field delay number? In seconds.
+
+---@class formic.SendOptions: formic.Delay
+---@field sender formic.Agent?
 
 ---It succeeds when `start` or `update` returns true, and fails on false.
 ---@class formic.TaskHandler
@@ -353,7 +355,7 @@ function Watcher:poll() end
 ---@field pop fun(self: formic.Agent)
 ---@field raise fun(self: formic.Agent, event: string, fields: formic.Values?)
 ---@field emit fun(self: formic.Agent, event: string, fields: formic.Values?)
----@field send fun(self: formic.Agent, to: formic.Agent?, event: string, fields: table?, options: {delay: number?}?)
+---@field send fun(self: formic.Agent, to: formic.Agent?, event: string, fields: table?, opts: formic.Delay?)
 ---@field despawn fun(self: formic.Agent)
 ---@field random fun(self: formic.Agent, m: integer?, n: integer?): number
 ---@field [string] any
