@@ -34,6 +34,16 @@ auto against_peers(Variant variant, std::size_t agents, const Goal& goal = {}) {
     };
 }
 
+// The peers' 15 MB would push both out of the cache between their turns.
+auto against_switch(std::size_t agents, const Goal& goal) {
+    return [=](const Settings& settings, Report& report) {
+        const auto standings = race({{"switch", make_switch}, formic_entrant(settings, Variant::Plain)},
+                                    agents, settings.runs, sentry::expected_totals(agents));
+        report.standings(standings);
+        goal({.hand_written = standings[0].tick_times, .formic = standings[1].tick_times}, report);
+    };
+}
+
 Goal faster_than_switch(double factor) {
     return [=](const Times& times, Report& report) {
         report.at_least(factor, median_ratio(times.hand_written, times.formic), "speed vs the switch");
@@ -91,7 +101,8 @@ std::vector<Case> speed_cases() {
     return {
         {"sentry/16", "16 agents", against_peers(Variant::Plain, 16, close_to_switch(6))},
         {"sentry/1k", "1,000 agents", against_peers(Variant::Plain, 1'000)},
-        {"sentry/100k", "100,000 agents", against_peers(Variant::Plain, 100'000, faster_than_switch(3))},
+        {"sentry/100k", "100,000 agents", against_switch(100'000, faster_than_switch(3))},
+        {"peers/100k", "the same, in turns with two more", against_peers(Variant::Plain, 100'000)},
         {"sentry/1m", "1,000,000 agents", against_peers(Variant::Plain, 1'000'000, faster_than_switch(1.5))},
         {"wide/1k", "1,000 agents; Formic's are spread over 32 copies of the machine",
          against_peers(Variant::Wide, 1'000)},
