@@ -23,11 +23,13 @@ Machine::Machine(const Environment& environment)
     : linked_(environment.linked),
       evaluator_(environment),
       cursors_(environment.allocator),
+      small_duties_(environment.allocator),
       due_(environment.allocator) {}
 
 bool Machine::try_reserve(std::uint32_t rows) {
     return evaluator_.try_reserve(rows) && stepper_.try_reserve(rows) && dispatcher_.try_reserve(rows) &&
-           trees_.try_reserve(rows) && due_.try_reserve(rows / mask_bits) &&
+           trees_.try_reserve(rows) && small_duties_.try_reserve(rows) &&
+           due_.try_reserve(rows / mask_bits) &&
            cursors_.try_reserve(linked_.duties.size() + evaluator_.slots().region_count());
 }
 
@@ -84,6 +86,7 @@ void Machine::stop(Block& block, Rows rows) {
 // Each step of a tick starts from the states as they then are.
 void Machine::regroup() {
     stepper_.forget_changes();
+    copied_region_ = -1;
     Block& block = evaluator_.block();
     if (!block.regrouped) block.regroup(linked_, evaluator_.environment().storage, cursors_.data());
 }
@@ -91,9 +94,18 @@ void Machine::regroup() {
 inline Selection Machine::rows_in(const Group& group) {
     const LinkedDuty& duty = linked_.duties[group.duty];
     const ColumnSlots& slots = evaluator_.slots();
-    if (evaluator_.block().swept)
+    if (!evaluator_.block().swept)
+        return Rows(evaluator_.column<Row>(slots.grouped + duty.region) + group.first, group.count);
+    if (linked_.duties.size() > UINT8_MAX)
         return evaluator_.mask_states(slots.duties + duty.region, group.duty, duty.end - 1);
-    return Rows(evaluator_.column<Row>(slots.grouped + duty.region) + group.first, group.count);
+    // Like a list, the copy still has the rows that have left the duty in this step.
+    const KernelSet& kernels = evaluator_.environment().kernels;
+    const std::uint32_t rows = evaluator_.rows();
+    if (std::exchange(copied_region_, duty.region) != duty.region)
+        kernels.to_bytes(evaluator_.column<DutyIndex>(slots.duties + duty.region), rows,
+                         small_duties_.data());
+    auto* const mask = evaluator_.arena().take<std::uint64_t>(rows / mask_bits);
+    return {mask, kernels.mask_bytes(small_duties_.data(), rows, group.duty, duty.end - 1, mask)};
 }
 
 Selection Machine::running_and_intact(const LinkedDuty& duty, Selection rows) {

@@ -54,6 +54,8 @@ private:
     Dispatcher dispatcher_{evaluator_, configuration_, stepper_};
     TreeDriver trees_{evaluator_, configuration_, stepper_};
     Buffer<std::uint16_t> cursors_;
+    Buffer<std::uint8_t> small_duties_;  ///< The duties of `copied_region_`, as bytes.
+    std::int32_t copied_region_ = -1;
     Buffer<std::uint64_t> due_;  ///< The rows that passed `due_clock_` in this step.
     const Routine* due_clock_ = nullptr;
 };

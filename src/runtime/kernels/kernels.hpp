@@ -177,6 +177,10 @@ struct KernelSet {
     /// Marks the rows whose state is from `first` to `last`, and counts them.
     std::uint32_t (*mask_states)(const std::uint16_t* states, std::uint32_t rows, std::uint16_t first,
                                  std::uint16_t last, std::uint64_t* mask);
+    /// The same, at twice the speed or more, for what `to_bytes` has made of values below 256.
+    std::uint32_t (*mask_bytes)(const std::uint8_t* bytes, std::uint32_t rows, std::uint8_t first,
+                                std::uint8_t last, std::uint64_t* mask);
+    void (*to_bytes)(const std::uint16_t* values, std::uint32_t rows, std::uint8_t* bytes);
     /// Marks the rows that both masks do, and counts them. `both` may be one of the two.
     std::uint32_t (*intersect)(const std::uint64_t* a, const std::uint64_t* b, std::uint32_t rows,
                                std::uint64_t* both);

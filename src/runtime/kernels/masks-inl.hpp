@@ -6,7 +6,7 @@ inline std::uint32_t intersect(const std::uint64_t* a, const std::uint64_t* b, s
     const std::size_t words = rows / mask_bits;
     std::size_t word = 0;
     std::size_t count = 0;
-    if constexpr (has_mask_registers) {
+    if (hn::Lanes(d) >= 4) {
         auto counts = hn::Zero(d);
         for (; word + hn::Lanes(d) <= words; word += hn::Lanes(d)) {
             const auto bits = hn::And(hn::LoadU(d, a + word), hn::LoadU(d, b + word));
@@ -19,38 +19,32 @@ inline std::uint32_t intersect(const std::uint64_t* a, const std::uint64_t* b, s
     return static_cast<std::uint32_t>(count);
 }
 
-/// Marks the rows whose state is `wanted`, and counts them.
-template <class D, class Wanted>
-HWY_INLINE std::uint32_t mark_states(D d, const std::uint16_t* states, std::uint32_t rows,
-                                     const Wanted& wanted, std::uint64_t* mask) {
-    const std::uint64_t* const end = mask + rows / mask_bits;
-    const auto test = [&](std::size_t i) HWY_ATTR { return wanted(hn::Load(d, states + i)); };
-    if constexpr (has_mask_registers || hn::MaxLanes(d) == 1) {
-        for (std::uint64_t* word = mask; word < end; ++word, states += mask_bits) store_bits(d, test, word);
-        return intersect(mask, mask, rows, mask);
-    } else {
-        // Getting bits out of a vector is the slow part, so two vectors are packed into one first.
-        const hn::Repartition<std::uint8_t, D> bytes;
-        const auto part = [&](std::size_t i) HWY_ATTR { return BitCast(bytes, VecFromMask(d, test(i))); };
-        const auto packed = [&](std::size_t i) HWY_ATTR {
-            return MaskFromVec(ConcatEven(bytes, part(i + hn::Lanes(d)), part(i)));
-        };
-        std::size_t count = 0;
-        for (; mask < end; ++mask, states += mask_bits)
-            count += hwy::PopCount(*mask = bits_of(bytes, packed));
-        return static_cast<std::uint32_t>(count);
-    }
+template <class T>
+std::uint32_t mask_range(const T* values, std::uint32_t rows, T first, T last, std::uint64_t* mask) {
+    const hn::CappedTag<T, mask_bits / sizeof(T)> d;
+    const auto lowest = hn::Set(d, first);
+    const auto beyond = hn::Set(d, static_cast<T>(last - first + 1));
+    std::size_t count = 0;
+    const auto mark = [&](const auto& wanted) HWY_ATTR {
+        for (const std::uint64_t* const end = mask + rows / mask_bits; mask < end;
+             ++mask, values += mask_bits)
+            count += hwy::PopCount(*mask = bits_of(d, [&](std::size_t i) HWY_ATTR {
+                                       return wanted(hn::Load(d, values + i));
+                                   }));
+    };
+    if (first == last)
+        mark([&](auto value) HWY_ATTR { return hn::Eq(value, lowest); });
+    else
+        mark([&](auto value) HWY_ATTR { return hn::Lt(hn::Sub(value, lowest), beyond); });
+    return static_cast<std::uint32_t>(count);
 }
 
-inline std::uint32_t mask_states(const std::uint16_t* states, std::uint32_t rows, std::uint16_t first,
-                                 std::uint16_t last, std::uint64_t* mask) {
-    const hn::CappedTag<std::uint16_t, 2 * max_lanes> d;
-    const auto lowest = hn::Set(d, first);
-    const auto beyond = hn::Set(d, static_cast<std::uint16_t>(last - first + 1));
-    const auto is_first = [&](auto state) HWY_ATTR { return hn::Eq(state, lowest); };
-    const auto is_within = [&](auto state) HWY_ATTR { return hn::Lt(hn::Sub(state, lowest), beyond); };
-    return first == last ? mark_states(d, states, rows, is_first, mask)
-                         : mark_states(d, states, rows, is_within, mask);
+inline void to_bytes(const std::uint16_t* values, std::uint32_t rows, std::uint8_t* bytes) {
+    const hn::CappedTag<std::int16_t, 2 * max_lanes> d;
+    const hn::Rebind<std::uint8_t, decltype(d)> narrow;
+    for (std::size_t i = 0; i < rows; i += hn::Lanes(d))
+        hn::Store(hn::DemoteTo(narrow, hn::Load(d, reinterpret_cast<const std::int16_t*>(values) + i)),
+                  narrow, bytes + i);
 }
 
 /// A bit for each of up to 64 words that has any.
