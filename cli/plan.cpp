@@ -6,6 +6,9 @@
 namespace formic::cli {
 
 bool holds_scenario(const std::shared_ptr<const SourceFile>& file) {
+    // This spares most behaviours from being parsed twice.
+    const auto has = [&](std::string_view key) { return file->text().find(key) != std::string::npos; };
+    if (!has("scenario") && !has("agents") && !has("steps")) return false;
     const Result<bool> answer = scenario::is_scenario(file);
     return answer && *answer;
 }

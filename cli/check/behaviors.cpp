@@ -11,6 +11,7 @@
 #include "formats/files.hpp"
 #include "formats/library.hpp"
 #include "formats/text_forms.hpp"
+#include "plan.hpp"
 #include "runtime/program_data.hpp"
 #include "scenario/find.hpp"
 #include "scenario/read.hpp"
@@ -81,8 +82,7 @@ private:
             return;
         }
         const auto file = formats::read_file(path);
-        if (const Result<bool> is_scenario = file ? scenario::is_scenario(*file) : false;
-            is_scenario && *is_scenario) {
+        if (file && holds_scenario(*file)) {
             if (is_named) add_cast(scenario::read_scenario(*file));
             return;
         }

@@ -157,7 +157,7 @@ void read_behavior(const Node& document, Draft& draft) {
             continue;
         refuse_key(entry, "a behaviour", draft, behavior_keys, state_keys);
     }
-    draft.model = std::move(behavior);
+    if (draft.states_read <= runtime::max_states) draft.model = std::move(behavior);
 }
 
 }  // namespace formic::formats

@@ -208,6 +208,8 @@ private:
     void add_entry(Node& map, Entry entry, KeyIndex& keys) {
         const auto [known, is_new] = keys.emplace(entry.key.value, map.entries.size());
         if (is_new) {
+            if (map.entries.size() == most_keys_in_a_map)
+                stop(entry.key.where, fmt::format("this map has more than {} keys", most_keys_in_a_map));
             map.entries.push_back(std::move(entry));
         } else if (!diagnostics_.full()) {
             Entry& first = map.entries[known->second];

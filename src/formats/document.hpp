@@ -20,6 +20,7 @@ namespace formic::formats {
 inline constexpr std::size_t deepest_nesting = 256;
 /// How many values a document may hold, counting those that aliases repeat.
 inline constexpr std::size_t most_values = 1'000'000;
+inline constexpr std::size_t most_keys_in_a_map = 100'000;
 
 struct Entry;
 

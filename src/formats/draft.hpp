@@ -21,6 +21,7 @@ struct Draft {
     Names dropped;
     /// The text that gives this draft again. Null if the file could not be read as text.
     std::shared_ptr<const SourceFile> source;
+    std::size_t states_read = 0;
 };
 
 }  // namespace formic::formats

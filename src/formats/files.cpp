@@ -26,6 +26,10 @@ Error system_error(const std::string& path) {
 std::size_t valid_utf8_length(std::string_view text) {
     std::size_t valid = 0;
     while (valid < text.size()) {
+        if (static_cast<unsigned char>(text[valid]) < 0x80) {
+            ++valid;
+            continue;
+        }
         utf8proc_int32_t character = 0;
         const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data() + valid),
                                              static_cast<utf8proc_ssize_t>(text.size() - valid), &character);

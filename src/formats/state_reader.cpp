@@ -4,6 +4,7 @@
 
 #include "formats/transition_reader.hpp"
 #include "formats/tree_reader.hpp"
+#include "runtime/program_data.hpp"
 
 namespace formic::formats {
 namespace {
@@ -42,7 +43,18 @@ void read_listed_state(const Node& item, State& parent, Draft& draft) {
     drop(item, draft);
 }
 
+// The compiler counts them too, but each takes a kilobyte until then.
+bool admits_states(const Node& value, Draft& draft) {
+    if (draft.states_read > runtime::max_states) return false;
+    draft.states_read += value.items.size() + value.entries.size();
+    if (draft.states_read <= runtime::max_states) return true;
+    draft.diagnostics.error(value.text.where,
+                            fmt::format("a behaviour can have at most {} states", runtime::max_states));
+    return false;
+}
+
 void read_children(const Node& value, State& parent, Draft& draft) {
+    if (!admits_states(value, draft)) return;
     if (value.kind == Node::Kind::List) {
         for (const Node& item : value.items) read_listed_state(item, parent, draft);
         return;

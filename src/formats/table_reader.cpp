@@ -6,11 +6,13 @@
 #include <map>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 
 #include <fmt/core.h>
 
 #include "formats/table_rows.hpp"
 #include "formats/text_forms.hpp"
+#include "runtime/program_data.hpp"
 
 namespace formic::formats {
 namespace {
@@ -133,6 +135,19 @@ std::ptrdiff_t narrowness(const Row& row) {
     return std::count(event.begin(), event.end(), '.') - (event.ends_with(any) ? 1 : 0);
 }
 
+bool has_few_enough_states(const std::vector<Row>& rows, Diagnostics& diagnostics) {
+    std::unordered_set<std::string_view> states{"", any, "back"};
+    const std::size_t most = states.size() + runtime::max_states;
+    for (const Row& row : rows) {
+        states.insert({row.state.value, row.next.value});
+        if (states.size() <= most) continue;
+        diagnostics.error(row.state.where,
+                          fmt::format("a behaviour can have at most {} states", runtime::max_states));
+        return false;
+    }
+    return true;
+}
+
 void declare_states(const std::vector<Row>& rows, Mentions& states, Diagnostics& diagnostics) {
     for (const Row& row : rows) {
         if (row.state.value != any) states.add(row.state, diagnostics);
@@ -173,6 +188,7 @@ void read_table(const std::shared_ptr<const SourceFile>& file, Draft& draft) {
     std::optional<TableHeader> header = find_table_header(file, draft.diagnostics);
     if (!header) return;
     std::vector<Row> rows = read_table_rows(std::move(*header), draft.diagnostics);
+    if (!has_few_enough_states(rows, draft.diagnostics)) return;
     drop_incomplete(rows, draft.diagnostics);
     drop_overruled(rows, draft.diagnostics);
     model::Behavior behavior;
