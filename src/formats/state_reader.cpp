@@ -46,9 +46,11 @@ void read_listed_state(const Node& item, State& parent, Draft& draft) {
 // The compiler counts them too, but each takes a kilobyte until then.
 bool admits_states(const Node& value, Draft& draft) {
     if (draft.states_read > runtime::max_states) return false;
+    const std::size_t room = runtime::max_states - draft.states_read;
     draft.states_read += value.items.size() + value.entries.size();
     if (draft.states_read <= runtime::max_states) return true;
-    draft.diagnostics.error(value.text.where,
+    const auto& first_too_many = value.items.empty() ? value.entries[room].key : value.items[room].text;
+    draft.diagnostics.error(first_too_many.where,
                             fmt::format("a behaviour can have at most {} states", runtime::max_states));
     return false;
 }

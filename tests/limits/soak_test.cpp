@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <deque>
 #include <iostream>
+#include <string>
+#include <vector>
 
 #include "support/behaviors.hpp"
 
@@ -27,7 +29,16 @@ public:
     std::size_t held = 0;
 };
 
+// glibc counts as in use the few freed blocks of each small size that it keeps at hand. With all those caches
+// full, they weigh the same in every measurement.
+void fill_caches_of_the_heap() {
+    for (std::size_t size = 24; size <= 1032; size += 16) {
+        const std::vector<std::string> blocks(8, std::string(size - 1, ' '));
+    }
+}
+
 std::size_t heap_in_use() {
+    fill_caches_of_the_heap();
     const struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
 }
@@ -121,7 +132,7 @@ protected:
 };
 
 TEST_F(Soak, MemoryStaysFlat) {
-    constexpr std::size_t play_of_the_heap = 16 << 10;  // Its caches count as in use.
+    constexpr std::size_t play_of_the_heap = 8 << 10;  // A block may be a little larger than was asked for.
     const char* const wanted = std::getenv("FORMIC_SOAK_TICKS");
     const std::uint64_t ticks = wanted != nullptr ? std::stoull(wanted) : 2'400;
     const Peaks early = play(ticks / 3);
