@@ -75,9 +75,9 @@ public:
         must_relink_ = true;
         variables_.set_changed(true);
     }
-    /// `workers` take the blocks in turn.
-    void tick_block(std::uint32_t block, std::uint32_t worker, std::uint32_t workers) {
-        machines_[worker]->tick(*blocks_[block], (block + workers) * block_rows);
+    /// `following` is the block that this worker is likely to tick next. It need not exist.
+    void tick_block(std::uint32_t block, std::uint32_t worker, std::uint32_t following) {
+        machines_[worker]->tick(*blocks_[block], following * block_rows);
     }
     /// Gives every worker the scratch memory that one has needed, since any may get that block next.
     void level_scratch();

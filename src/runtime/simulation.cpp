@@ -310,7 +310,7 @@ void Simulation::run_blocks() {
         if (shared) shared_rows += crowd->storage().rows();
         for (std::uint32_t block = 0, count = static_cast<std::uint32_t>(crowd->blocks().size());
              block < count; ++block) {
-            shared ? jobs_.push_back({crowd.get(), block}) : crowd->tick_block(block, 0, 1);
+            shared ? jobs_.push_back({crowd.get(), block}) : crowd->tick_block(block, 0, block + 1);
         }
     }
     if (jobs_.empty()) return;
@@ -318,9 +318,14 @@ void Simulation::run_blocks() {
     next_job_ = 0;
     const auto work = [](void* context, std::uint32_t worker) {
         auto& self = *static_cast<Simulation*>(context);
-        for (std::size_t next = self.next_job_++; next < self.jobs_.size(); next = self.next_job_++) {
+        const std::size_t count = self.jobs_.size();
+        for (std::size_t next = self.next_job_++; next < count;) {
             const Job& job = self.jobs_[next];
-            job.crowd->tick_block(job.block, worker, self.threads_);
+            // A worker that has claimed its next block can fetch it early. The last ones go to whoever is free.
+            const bool claims_early = next + 2 * std::size_t{self.threads_} < count;
+            const std::size_t following = claims_early ? self.next_job_++ : next + self.threads_;
+            job.crowd->tick_block(job.block, worker, job.block + static_cast<std::uint32_t>(following - next));
+            next = claims_early ? following : self.next_job_++;
         }
     };
     const auto calls_host = [](const Job& job) { return !job.crowd->program().host.empty(); };
