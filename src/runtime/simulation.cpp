@@ -321,10 +321,12 @@ void Simulation::run_blocks() {
         const std::size_t count = self.jobs_.size();
         for (std::size_t next = self.next_job_++; next < count;) {
             const Job& job = self.jobs_[next];
-            // A worker that has claimed its next block can fetch it early. The last ones go to whoever is free.
+            // A worker that has claimed its next block can fetch it early. The last ones go to whoever is
+            // free.
             const bool claims_early = next + 2 * std::size_t{self.threads_} < count;
             const std::size_t following = claims_early ? self.next_job_++ : next + self.threads_;
-            job.crowd->tick_block(job.block, worker, job.block + static_cast<std::uint32_t>(following - next));
+            job.crowd->tick_block(job.block, worker,
+                                  job.block + static_cast<std::uint32_t>(following - next));
             next = claims_early ? following : self.next_job_++;
         }
     };

@@ -1,7 +1,5 @@
 #include "tune/checkpoint.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -27,10 +25,6 @@ std::uint64_t hash_of(std::string_view text) {
     return XXH3_64bits(text.data(), text.size());
 }
 
-Error damaged(const std::string& path) {
-    return error_in(path, "the checkpoint is damaged");
-}
-
 Result<Checkpoint> read_checkpoint(const std::string& path) {
     const auto bytes = read_bytes(path, checkpoint_file);
     if (!bytes) return bytes.error();
@@ -42,7 +36,7 @@ Result<Checkpoint> read_checkpoint(const std::string& path) {
     Checkpoint checkpoint;
     if (!body || !runtime::decode(*body, checkpoint) || checkpoint.history.empty() ||
         checkpoint.settings.method > TuneMethod::Genetic)
-        return damaged(path);
+        return damaged_checkpoint(path);
     return checkpoint;
 }
 
@@ -66,11 +60,14 @@ std::optional<std::string> other_setting(TuneSettings was, const TuneSettings& n
 }
 
 bool fits(const std::vector<double>& numbers, const std::vector<double>& fresh) {
-    return numbers.size() == fresh.size() &&
-           std::all_of(numbers.begin(), numbers.end(), [](double number) { return std::isfinite(number); });
+    return numbers.size() == fresh.size() && all_finite(numbers);
 }
 
 }  // namespace
+
+Error damaged_checkpoint(const std::string& path) {
+    return error_in(path, "the checkpoint is damaged");
+}
 
 std::uint64_t fingerprint(std::span<const Program> programs, std::span<const std::string> more,
                           std::span<const Part> parts) {
@@ -115,7 +112,8 @@ Result<Checkpoint> resume_checkpoint(const std::string& path, const Checkpoint& 
                         "the checkpoint is of another search: its files, or the values to tune, differ");
     if (const auto difference = other_setting(found->settings, fresh.settings))
         return error_in(path, *difference);
-    if (!fits(found->winner, fresh.winner) || !fits(found->memory, fresh.memory)) return damaged(path);
+    if (!fits(found->winner, fresh.winner) || !fits(found->memory, fresh.memory))
+        return damaged_checkpoint(path);
     if (const std::size_t done = found->history.size() - 1; done > fresh.settings.generations) {
         return error_in(
             path, fmt::format("the checkpoint is at generation {}, which is past the last one, {}", done,

@@ -48,6 +48,7 @@ std::uint64_t fingerprint(std::span<const Program> programs, std::span<const std
 /// Of a file that is not of this kind, it gives only the start.
 Result<std::string> read_bytes(const std::string& path, const runtime::FileKind& kind);
 
+Error damaged_checkpoint(const std::string& path);
 Status write_checkpoint(const std::string& path, Checkpoint checkpoint);
 /// `fresh` is the search before it has begun. A checkpoint of any other is refused.
 Result<Checkpoint> resume_checkpoint(const std::string& path, const Checkpoint& fresh);

@@ -13,6 +13,10 @@ double Interval::fold(double x) const {
     return low + (along <= width ? along : 2 * width - along);
 }
 
+bool all_finite(std::span<const double> numbers) {
+    return std::all_of(numbers.begin(), numbers.end(), [](double number) { return std::isfinite(number); });
+}
+
 bool is_fitter(double a, double b) {
     return std::isnan(b) ? !std::isnan(a) : a > b;
 }

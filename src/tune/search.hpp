@@ -40,6 +40,7 @@ public:
 std::unique_ptr<Search> make_genetic(const TuneSettings& settings, std::vector<Interval> bounds);
 std::unique_ptr<Search> make_cma_es(const TuneSettings& settings, std::vector<Interval> bounds);
 
+bool all_finite(std::span<const double> numbers);
 /// Any number is fitter than NaN.
 bool is_fitter(double a, double b);
 /// The indices from the fittest down. Equals keep their order.

@@ -31,7 +31,7 @@ public:
         if (const Status ready = prepare(); !ready) return ready.error();
         bool goes_on = true;
         while (goes_on && state_.history.size() <= settings_.generations) {
-            advance();
+            if (const Status advanced = advance(); !advanced) return advanced.error();
             if (const Status kept = keep(); !kept) return kept.error();
             goes_on = !options_.progress || options_.progress(state_.history);
         }
@@ -87,10 +87,14 @@ private:
         return means;
     }
 
-    void advance() {
+    Status advance() {
         const auto number = static_cast<std::uint32_t>(state_.history.size());
         const Round round{number == 0 ? std::vector(1, start_) : search_->propose(number), settings_.seed,
                           settings_.seeds};
+        // A search keeps its own numbers in range, but those of a checkpoint can be finite and still
+        // overflow.
+        if (!std::all_of(round.candidates.begin(), round.candidates.end(), all_finite))
+            return damaged_checkpoint(options_.checkpoint);
         const std::vector<double> fitness = mean_fitness(round);
         const std::vector<std::size_t> ranking = rank(fitness);
         if (number > 0) search_->learn(ranking);
@@ -107,6 +111,7 @@ private:
             state_.winner = round.candidates[ranking.front()];
         }
         state_.history.push_back(generation);
+        return {};
     }
 
     Result<Tuned> conclude() {

@@ -1,3 +1,6 @@
+#include "tune/checkpoint.hpp"
+#include "runtime/saving/bytes.hpp"
+#include "support/forgery.hpp"
 #include "tune/tuning.hpp"
 
 namespace formic::testing {
@@ -72,6 +75,23 @@ TEST_F(TuneCheckpoint, ThatOfAnotherSearchIsRefused) {
         write("s.checkpoint", bytes);
         EXPECT_THAT(refusal("--resume"), HasSubstr(text));
         EXPECT_THAT(refusal(""), HasSubstr(text));
+    }
+}
+
+TEST_F(TuneCheckpoint, NumbersThatOverflowAreRefused) {
+    for (const std::string method : {"cmaes", "genetic"}) {
+        Forgery forgery(read_text_file(FORMIC_SOURCE_DIR "/tests/tune/v1_" + method + ".checkpoint"));
+        tuning::Checkpoint checkpoint;
+        ASSERT_TRUE(runtime::decode(forgery.bodies[0], checkpoint));
+        for (std::size_t i = 0; i < checkpoint.memory.size(); ++i)
+            checkpoint.memory[i] = i % 3 == 0 ? 1.7e308 : -1.7e308;
+        forgery.bodies[0] = runtime::encode(checkpoint);
+        write("s.checkpoint", forgery.file());
+
+        const Outcome outcome = formic("tune s.yaml --resume --method " + method);
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_THAT(outcome.err, HasSubstr("s.checkpoint: error: the checkpoint is damaged"));
+        EXPECT_FALSE(exists("archer.tuned.yaml"));
     }
 }
 
