@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/tool_access.hpp"
+#include "runtime/world/tool_access.hpp"
 #include "sentry_inputs.hpp"
 #include "variants.hpp"
 

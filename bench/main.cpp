@@ -12,7 +12,7 @@
 #include <fmt/core.h>
 
 #include "cases.hpp"
-#include "runtime/tool_access.hpp"
+#include "runtime/world/tool_access.hpp"
 
 namespace formic::bench {
 namespace {

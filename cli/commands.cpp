@@ -7,18 +7,18 @@
 
 #include "base/output_file.hpp"
 #include "convert.hpp"
-#include "formats/attachments.hpp"
 #include "formats/files.hpp"
-#include "formats/library.hpp"
-#include "graph/graph.hpp"
+#include "loader/attachments.hpp"
+#include "loader/library.hpp"
 #include "models.hpp"
 #include "plan.hpp"
 #include "reporter.hpp"
-#include "scenario/cast.hpp"
-#include "scenario/find.hpp"
-#include "scenario/read.hpp"
-#include "scenario/replay.hpp"
-#include "scenario/run.hpp"
+#include "tools/graph/graph.hpp"
+#include "tools/scenario/cast.hpp"
+#include "tools/scenario/find.hpp"
+#include "tools/scenario/read.hpp"
+#include "tools/scenario/replay.hpp"
+#include "tools/scenario/run.hpp"
 
 namespace formic::cli {
 namespace {

@@ -5,10 +5,10 @@
 
 #include "base/output_file.hpp"
 #include "console.hpp"
-#include "formats/attachments.hpp"
-#include "formats/library.hpp"
-#include "formats/yaml_writer.hpp"
-#include "scenario/find.hpp"
+#include "formats/yaml/yaml_writer.hpp"
+#include "loader/attachments.hpp"
+#include "loader/library.hpp"
+#include "tools/scenario/find.hpp"
 
 namespace formic::cli {
 namespace {

@@ -9,14 +9,14 @@
 #include "base/maths.hpp"
 #include "base/output_file.hpp"
 #include "console.hpp"
-#include "formats/attachments.hpp"
 #include "formats/files.hpp"
 #include "formats/fuzzy/fuzzy.hpp"
 #include "fuzzy/engine.hpp"
-#include "graph/fuzzy_svg.hpp"
+#include "loader/attachments.hpp"
 #include "neural/weights.hpp"
 #include "number_rows.hpp"
-#include "onnx/import.hpp"
+#include "tools/graph/fuzzy_svg.hpp"
+#include "tools/onnx/import.hpp"
 
 namespace formic::cli {
 namespace {

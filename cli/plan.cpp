@@ -1,7 +1,7 @@
 #include "plan.hpp"
 
 #include "formats/files.hpp"
-#include "scenario/read.hpp"
+#include "tools/scenario/read.hpp"
 
 namespace formic::cli {
 

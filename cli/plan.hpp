@@ -7,7 +7,7 @@
 #include <string>
 
 #include "base/source.hpp"
-#include "scenario/scenario.hpp"
+#include "tools/scenario/scenario.hpp"
 
 namespace formic::cli {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "console.hpp"
-#include "scenario/report.hpp"
+#include "tools/scenario/report.hpp"
 
 namespace formic::cli {
 

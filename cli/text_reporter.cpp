@@ -7,7 +7,7 @@
 #include "base/unicode.hpp"
 #include "base/wording.hpp"
 #include "reporter.hpp"
-#include "scenario/scenario.hpp"
+#include "tools/scenario/scenario.hpp"
 
 namespace formic::cli {
 namespace {

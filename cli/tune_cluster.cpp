@@ -11,7 +11,7 @@
 #include <mpi.h>
 #endif
 
-#include "scenario/numbers.hpp"
+#include "tools/scenario/numbers.hpp"
 
 namespace formic::cli {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "formats/files.hpp"
 #include "json_line.hpp"
-#include "runtime/program_data.hpp"
-#include "tune/settings.hpp"
+#include "program/program_data.hpp"
+#include "tools/tune/settings.hpp"
 
 namespace formic::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <formic/tune.hpp>
 
-#include "tune/arena/arena.hpp"
+#include "tools/tune/arena/arena.hpp"
 
 namespace formic::cli {
 

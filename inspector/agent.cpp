@@ -2,9 +2,8 @@
 #include <map>
 
 #include "base/wording.hpp"
-#include "formats/tree_keys.hpp"
 #include "inspector/frame.hpp"
-#include "runtime/agent_view.hpp"
+#include "runtime/agents/agent_view.hpp"
 
 namespace formic::inspector {
 namespace {
@@ -20,7 +19,7 @@ class MachineWalk {
 public:
     MachineWalk(const runtime::Crowd& crowd, std::uint32_t row)
         : program_(crowd.program()),
-          world_now_(crowd.simulation().surroundings().now),
+          world_now_(crowd.simulation().context().now),
           now_((crowd.holds(row) & runtime::hold::paused) != 0 ? crowd.pacing().paused_at(row) : world_now_) {
         descend(runtime::no_state, runtime::root_state, AgentView(crowd, row), active);
     }
@@ -71,7 +70,7 @@ private:
         const bool running = has_turn && view.is_running(node);
         if (running) nodes.emplace(index, view.is_suspended() ? "suspended" : "running");
         if (node.timer) {
-            const std::string text = fmt::format("{} {}", formats::key_of(node.kind).name, node.label);
+            const std::string text = fmt::format("{} {}", info_of(node.kind).name, node.label);
             if (node.kind == TreeKind::Cooldown) {
                 add_cooldown(state, text, *node.timer, view);
             } else if (running) {
@@ -118,42 +117,42 @@ Json describe_mail(Lens& lens, const runtime::Crowd& crowd, Agent agent) {
         Flicks due;
         std::uint64_t serial;
         Agent sender;
-        runtime::ShapeId shape;
+        runtime::EventTypeId event_type;
         const runtime::Word* payload;
     };
     std::vector<Waiting> mail;
     const runtime::Storage& storage = crowd.storage();
     if (storage.has(storage.slots().kept)) {
         const runtime::WordPool& pool = crowd.block_of(agent.row).pool;
-        for (auto kept = storage.values<runtime::LetterQueue>(storage.slots().kept)[agent.row];
+        for (auto kept = storage.values<runtime::EventQueue>(storage.slots().kept)[agent.row];
              kept.size > 0;) {
             const runtime::WordPool::Id id = kept.pop(pool);
-            const runtime::Letter& letter = runtime::Letter::at(pool, id);
+            const runtime::QueuedEvent& letter = runtime::QueuedEvent::at(pool, id);
             mail.push_back(
-                {-1, mail.size(), letter.sender, letter.shape, runtime::Letter::payload(pool, id)});
+                {-1, mail.size(), letter.sender, letter.event_type, runtime::QueuedEvent::payload(pool, id)});
         }
     }
     lens.simulation().post_office().for_each(
         [&](const runtime::Message& message, const runtime::Word* payload) {
             if (message.receiver == agent)
-                mail.push_back({message.due, message.serial, message.sender, message.shape, payload});
+                mail.push_back({message.due, message.serial, message.sender, message.event_type, payload});
         });
     std::sort(mail.begin(), mail.end(), [](const Waiting& a, const Waiting& b) {
         return a.due != b.due ? a.due < b.due : a.serial < b.serial;
     });
     Json list = Json::array();
     for (Waiting& letter : std::span(mail).first(std::min(mail.size(), most_letters))) {
-        const runtime::Shape& shape = lens.simulation().shapes()[letter.shape];
+        const runtime::EventType& event_type = lens.simulation().event_types()[letter.event_type];
         Json fields = Json::array();
-        for (const runtime::Field& field : shape.fields) {
+        for (const runtime::Field& field : event_type.fields) {
             fields.push_back(
                 lens.show(field.name, runtime::value_from(letter.payload, field.initial.type())));
             letter.payload += words_in(field.initial.type());
         }
         list.push_back(
-            {{"event", shape.name},
+            {{"event", event_type.name},
              {"sender", lens.refer_to(letter.sender)},
-             {"due", to_seconds(std::max<Flicks>(letter.due - lens.simulation().surroundings().now, 0))},
+             {"due", to_seconds(std::max<Flicks>(letter.due - lens.simulation().context().now, 0))},
              {"fields", std::move(fields)}});
     }
     return list;
@@ -179,8 +178,8 @@ Json describe_test(Lens& lens, const runtime::Crowd& crowd, const TransitionTest
 
 void add_testimony(Lens& lens, const runtime::Crowd& crowd, const Testimony& testimony, MachineWalk& walk,
                    Json& detail) {
-    using Status = runtime::Sightings::Drive::Status;
-    for (const auto& [node, status] : testimony.sightings.drives) {
+    using Status = runtime::Observations::Drive::Status;
+    for (const auto& [node, status] : testimony.observations.drives) {
         if (status != Status::Running)
             walk.nodes.emplace(node, status == Status::Success ? "success" : "failure");
     }
@@ -188,7 +187,7 @@ void add_testimony(Lens& lens, const runtime::Crowd& crowd, const Testimony& tes
         if (Json shown = describe_test(lens, crowd, test); !shown.is_null())
             detail["tests"].push_back(std::move(shown));
     }
-    for (const auto& [calculation, inputs] : testimony.sightings.calls) {
+    for (const auto& [calculation, inputs] : testimony.observations.calls) {
         if (Json shown = testimony.chart.explain_call(calculation, inputs); !shown.is_null())
             detail["fuzzy"].push_back(std::move(shown));
     }
@@ -223,7 +222,7 @@ Json describe_agent(Lens& lens, Agent agent) {
 
     MachineWalk walk(*crowd, agent.row);
     const std::optional<Testimony> testimony = lens.testimony_of(agent);
-    detail["explained"] = testimony && !testimony->sightings.terse;
+    detail["explained"] = testimony && !testimony->observations.terse;
     if (testimony) add_testimony(lens, *crowd, *testimony, walk, detail);
     for (const auto& [node, status] : walk.nodes)
         detail["nodes"].push_back({{"node", node}, {"status", status}});

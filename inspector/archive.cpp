@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "runtime/saving/recorder.hpp"
-#include "runtime/simulation.hpp"
+#include "record/recorder.hpp"
+#include "runtime/world/simulation.hpp"
 
 namespace formic::inspector {
 namespace {

@@ -60,15 +60,15 @@ void send_event(Lens& lens, const Json& order) {
     const runtime::Crowd& crowd = crowd_in(lens, order);
     const Agent agent = agent_in(lens, order);
     const EventId event = require(crowd.population().event(order.at("event").get<std::string>()));
-    const runtime::Shape& shape = lens.simulation().shapes()[event.id];
+    const runtime::EventType& event_type = lens.simulation().event_types()[event.id];
     std::vector<NamedValue> fields;
     if (order.contains("fields")) {
         for (const auto& [name, given] : order.at("fields").get_ref<const Json::object_t&>()) {
             const auto field =
-                std::find_if(shape.fields.begin(), shape.fields.end(),
+                std::find_if(event_type.fields.begin(), event_type.fields.end(),
                              [&key = name](const runtime::Field& own) { return own.name == key; });
             // Sending refuses a name that is unknown.
-            fields.push_back({name, field != shape.fields.end()
+            fields.push_back({name, field != event_type.fields.end()
                                         ? value_from(lens.world(), name, given, field->initial.type())
                                         : Value()});
         }

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "formats/tree_keys.hpp"
 #include "fuzzy/engine.hpp"
 #include "inspector/lens.hpp"
 
@@ -162,7 +161,7 @@ Json Chart::describe() const {
         files.insert(program.transitions[arrow.transition].where.file.get());
     }
     for (const runtime::TreeNode& node : program.tree_nodes) {
-        chart["nodes"].push_back({{"kind", formats::key_of(node.kind).name},
+        chart["nodes"].push_back({{"kind", info_of(node.kind).name},
                                   {"label", node.label},
                                   {"children", node.children},
                                   {"machine", state_or_null(node.machine)},

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "inspector/json.hpp"
-#include "runtime/program_data.hpp"
+#include "program/program_data.hpp"
 
 namespace formic::inspector {
 

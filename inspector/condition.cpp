@@ -71,8 +71,8 @@ Result<std::unique_ptr<Condition>> Condition::compile(const runtime::Crowd& crow
 
 Condition::Condition(const runtime::Crowd& crowd, runtime::ProgramData program)
     : crowd_(crowd), program_(std::move(program)), remotes_(program_.remotes.size()) {
-    surroundings_.ticking = true;  // Others are then read from `published`, which here is the column itself.
-    surroundings_.rosters = crowd.simulation().surroundings().rosters;
+    context_.ticking = true;  // Others are then read from `published`, which here is the column itself.
+    context_.rosters = crowd.simulation().context().rosters;
     link();
 }
 
@@ -81,7 +81,7 @@ void Condition::link() {
     static const std::vector<Threading> no_threading;
     static const std::vector<std::unique_ptr<runtime::ScriptInstance>> no_scripts;
     static const std::vector<runtime::EventKey> no_keys;
-    static const std::vector<runtime::ShapeId> no_shapes;
+    static const std::vector<runtime::EventTypeId> no_event_types;
     runtime::Simulation& simulation = crowd_.simulation();
     evaluator_.reset();
     linked_ =
@@ -89,8 +89,8 @@ void Condition::link() {
     linked_columns_ = crowd_.variables().per_agent_count();
     evaluator_ = std::make_unique<runtime::Evaluator>(
         runtime::Environment{program_, *linked_, simulation.kernels(), crowd_.storage(), no_host,
-                             no_threading, no_scripts, remotes_, surroundings_, simulation.shapes(), no_keys,
-                             no_shapes, simulation.squads().pool(), simulation.completions(), heap_});
+                             no_threading, no_scripts, remotes_, context_, simulation.event_types(), no_keys,
+                             no_event_types, simulation.squads().pool(), simulation.completions(), heap_});
     if (!evaluator_->try_reserve(runtime::block_rows)) runtime::out_of_memory();
 }
 
@@ -117,7 +117,7 @@ runtime::Rows Condition::select(runtime::Block& block, runtime::Rows rows) {
     const runtime::Arena::Scope scope(evaluator_->arena());
     const runtime::LinkedTransition& transition = *linked_->states[runtime::root_state].conditions[0];
     runtime::Selection passed(rows);
-    if (const runtime::Routine* const first = linked_->duties[runtime::root_duty].first_tests[0])
+    if (const runtime::Routine* const first = linked_->state_groups[runtime::root_state_group].first_tests[0])
         evaluator_->narrow({&first, 1}, passed);
     evaluator_->narrow(transition.gates, passed);
     if (passed.count > 0) evaluator_->run(transition.prelude, passed);

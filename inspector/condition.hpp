@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "runtime/simulation.hpp"
+#include "runtime/world/simulation.hpp"
 
 namespace formic::inspector {
 
@@ -25,7 +25,7 @@ private:
     const runtime::Crowd& crowd_;
     runtime::ProgramData program_;
     runtime::HeapAllocator heap_;
-    runtime::Surroundings surroundings_;
+    runtime::TickContext context_;
     std::vector<runtime::RemoteColumn> remotes_;
     std::unique_ptr<runtime::LinkedProgram> linked_;
     std::unique_ptr<runtime::Evaluator> evaluator_;

@@ -3,7 +3,7 @@
 
 #include "fuzzy/system.hpp"
 #include "inspector/chart.hpp"
-#include "runtime/tool_access.hpp"
+#include "runtime/world/tool_access.hpp"
 
 namespace formic::inspector {
 namespace {

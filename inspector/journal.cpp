@@ -7,7 +7,7 @@
 namespace formic::inspector {
 namespace {
 
-using Note = runtime::Sightings::Note;
+using Note = runtime::Observations::Note;
 
 constexpr std::uint64_t most_points = 1000;
 constexpr std::size_t most_marks = 5000;
@@ -32,13 +32,13 @@ Moment::Mark mark_of(const Lens& lens, const Note& note) {
 
 void add_marks(const Lens& lens, const Testimony& testimony, Moment& moment) {
     const auto add_notes = [&](bool received) {
-        for (const Note& note : testimony.sightings.notes) {
+        for (const Note& note : testimony.observations.notes) {
             if ((note.kind == Note::Kind::Received) == received) moment.marks.push_back(mark_of(lens, note));
         }
     };
     add_notes(true);
     const runtime::ProgramData& program = testimony.chart.program;
-    for (const auto& [index, route] : testimony.sightings.firings) {
+    for (const auto& [index, route] : testimony.observations.firings) {
         const runtime::Transition& transition = program.transitions[index];
         const std::string& source = testimony.chart.paths[transition.source];
         const std::string target = program.target_of({&transition.routes[route], 1});

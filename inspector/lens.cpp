@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "runtime/value_text.hpp"
+#include "runtime/world/value_text.hpp"
 
 namespace formic::inspector {
 namespace {
@@ -64,11 +64,11 @@ void Lens::keep_testimony() {
 
 std::optional<Testimony> Lens::testimony_of(Agent agent) {
     const runtime::Crowd* const crowd = simulation().crowd_of(agent);
-    const runtime::Sightings& sightings = simulation().witness().sightings();
-    if (crowd == nullptr || witnessed_ != &chart_of(*crowd) || sightings.agent != agent ||
-        sightings.tick != world_.ticks())
+    const runtime::Observations& observations = simulation().witness().observations();
+    if (crowd == nullptr || witnessed_ != &chart_of(*crowd) || observations.agent != agent ||
+        observations.tick != world_.ticks())
         return std::nullopt;
-    return Testimony{*witnessed_, kept_tests_ ? *kept_tests_ : world_.explanation(), sightings};
+    return Testimony{*witnessed_, kept_tests_ ? *kept_tests_ : world_.explanation(), observations};
 }
 
 Lens::Tally& Lens::tally_of(const runtime::Crowd& crowd) {

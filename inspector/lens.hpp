@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "inspector/chart.hpp"
-#include "runtime/simulation.hpp"
+#include "runtime/world/simulation.hpp"
 
 namespace formic::inspector {
 
@@ -14,7 +14,7 @@ Json json_of_plain(const Value& value);
 struct Testimony {
     const Chart& chart;
     std::span<const TransitionTest> tests;
-    const runtime::Sightings& sightings;
+    const runtime::Observations& observations;
 };
 
 /// Reads one world, live or replayed, and remembers what its latest ticks have shown.

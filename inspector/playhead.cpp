@@ -1,6 +1,6 @@
 #include "inspector/playhead.hpp"
 
-#include "replay/reel.hpp"
+#include "record/recording_file.hpp"
 
 namespace formic::inspector {
 namespace {
@@ -38,17 +38,17 @@ Lens& Playhead::go(std::uint64_t tick, Agent agent) {
 }
 
 void Playhead::open(std::shared_ptr<const Volume> volume) {
-    using replay::Reel;
+    using replay::RecordingFile;
     volume_.reset();
     is_placed_ = false;
     runs_.clear();
-    // The reel first, so that the replay has at least its ticks if the file grows meanwhile.
-    const Reel reel = require(Reel::open(volume->path));
+    // The recording first, so that the replay has at least its ticks if the file grows meanwhile.
+    const RecordingFile recording = require(RecordingFile::open(volume->path));
     std::map<std::uint64_t, std::uint64_t> jumps;
-    for (std::uint64_t run = 0; const Reel::Parcel& parcel : reel.parcels()) {
-        if (parcel.head.kind == Reel::Kind::Tick)
+    for (std::uint64_t run = 0; const RecordingFile::Parcel& parcel : recording.parcels()) {
+        if (parcel.head.kind == RecordingFile::Kind::Tick)
             runs_.insert_or_assign(runs_.end(), parcel.head.tick, ++run);
-        if (parcel.head.kind == Reel::Kind::Jump) jumps[parcel.head.tick] = run;
+        if (parcel.head.kind == RecordingFile::Kind::Jump) jumps[parcel.head.tick] = run;
     }
     runs_.merge(jumps);
     replay_ = require(Replay::open(volume->path));

@@ -1,7 +1,7 @@
 // Inputs, variables and params, by name and through columns.
 #include "conversions.hpp"
 #include "hosted_world.hpp"
-#include "runtime/tool_access.hpp"
+#include "runtime/world/tool_access.hpp"
 
 using namespace formic;
 using namespace formic::c;

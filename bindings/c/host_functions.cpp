@@ -1,7 +1,7 @@
 // Queries, actions and tasks that the game supplies as C functions.
 #include "conversions.hpp"
 #include "hosted_world.hpp"
-#include "runtime/tool_access.hpp"
+#include "runtime/world/tool_access.hpp"
 
 using namespace formic;
 using namespace formic::c;

@@ -3,7 +3,7 @@
 
 #include <formic/load.hpp>
 
-#include "formats/library.hpp"
+#include "loader/library.hpp"
 #include "lua/reader.hpp"
 #include "parts.hpp"
 

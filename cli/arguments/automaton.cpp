@@ -1,8 +1,8 @@
 #include <memory>
 
-#include "analysis/budget.hpp"
 #include "arguments/flags.hpp"
 #include "automaton/command.hpp"
+#include "tools/analysis/budget.hpp"
 
 namespace formic::cli {
 namespace {

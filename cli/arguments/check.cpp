@@ -1,6 +1,6 @@
-#include "analysis/budget.hpp"
 #include "arguments/flags.hpp"
 #include "check/command.hpp"
+#include "tools/analysis/budget.hpp"
 
 namespace formic::cli {
 

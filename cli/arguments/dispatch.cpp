@@ -10,9 +10,9 @@
 #include "arguments/flags.hpp"
 #include "base/diagnostics.hpp"
 #include "console.hpp"
-#include "runtime/limits.hpp"
-#include "scenario/scenario.hpp"
-#include "tune/settings.hpp"
+#include "runtime/agents/limits.hpp"
+#include "tools/scenario/scenario.hpp"
+#include "tools/tune/settings.hpp"
 
 namespace formic::cli {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "runtime/limits.hpp"
-#include "scenario/scenario.hpp"
+#include "runtime/agents/limits.hpp"
+#include "tools/scenario/scenario.hpp"
 
 namespace formic::cli {
 

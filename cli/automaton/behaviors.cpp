@@ -25,21 +25,21 @@ std::string place_of_output(const Job& job) {
 }  // namespace
 
 Exit compare_behaviors(const Job& job) {
-    using Verdict = bridge::Comparison::Verdict;
-    const bridge::Comparison found = job.take(
-        bridge::compare(job.first().path, job.second().path, place_of_output(job), job.bridge_budget()));
+    using Verdict = equivalence::Comparison::Verdict;
+    const equivalence::Comparison found = job.take(equivalence::compare(
+        job.first().path, job.second().path, place_of_output(job), job.flattening_budget()));
     show_notes(job, found.notes);
     if (found.verdict == Verdict::Equivalent) return show_difference(job, std::nullopt);
     const bool is_shown = found.verdict == Verdict::Different;
     if (is_shown && job.command.output) job.deliver(found.scenario);
     if (is_shown && !job.command.output) job.say(found.scenario, JsonLine().text("scenario", found.scenario));
-    return show_difference(job, automata::Difference{found.witness, found.actions_of_a, found.actions_of_b},
-                           is_shown);
+    return show_difference(
+        job, automata::Difference{found.counterexample, found.actions_of_a, found.actions_of_b}, is_shown);
 }
 
 void deliver_minimal_behavior(const Job& job) {
-    const bridge::Rewritten written =
-        job.take(bridge::rewrite_minimal(job.first().path, place_of_output(job), job.bridge_budget()));
+    const equivalence::Rewritten written = job.take(
+        equivalence::rewrite_minimal(job.first().path, place_of_output(job), job.flattening_budget()));
     job.deliver(written.yaml);
     show_notes(job, written.notes);
 }

@@ -9,9 +9,9 @@
 #include "base/output_file.hpp"
 #include "console.hpp"
 #include "formats/files.hpp"
-#include "formats/library.hpp"
 #include "formats/text_forms.hpp"
-#include "scenario/find.hpp"
+#include "loader/library.hpp"
+#include "tools/scenario/find.hpp"
 
 namespace formic::cli {
 namespace {
@@ -77,8 +77,8 @@ bool Job::writes_behavior() const {
            (output_ == "-" || is_yaml(*output_));
 }
 
-bridge::Budget Job::bridge_budget() const {
-    bridge::Budget whole{budget};
+equivalence::Budget Job::flattening_budget() const {
+    equivalence::Budget whole{budget};
     whole.combinations = command.max_combinations.value_or(whole.combinations);
     whole.solver.effort = static_cast<std::uint32_t>(command.effort.value_or(whole.solver.effort));
     return whole;
@@ -91,7 +91,7 @@ void Job::flatten_behaviors() {
         if (!operand.format) paths.push_back(operand.path);
     }
     if (paths.empty()) return;
-    std::vector<automata::Automaton> machines = take(bridge::flatten(paths, bridge_budget()));
+    std::vector<automata::Automaton> machines = take(equivalence::flatten(paths, flattening_budget()));
     auto next = machines.begin();
     for (Operand& operand : operands_) {
         if (!operand.format) operand.automaton = std::move(*next++);

@@ -8,10 +8,10 @@
 #include <formic/automata.hpp>
 
 #include "automaton/command.hpp"
-#include "automaton_files/files.hpp"
 #include "base/wording.hpp"
-#include "bridge/bridge.hpp"
 #include "json_line.hpp"
+#include "tools/automaton_files/files.hpp"
+#include "tools/equivalence/equivalence.hpp"
 
 namespace formic::cli {
 
@@ -39,7 +39,7 @@ public:
     /// Then they are not flattened, and have no automata.
     [[nodiscard]] bool compares_behaviors() const;
     [[nodiscard]] bool writes_behavior() const;
-    [[nodiscard]] bridge::Budget bridge_budget() const;
+    [[nodiscard]] equivalence::Budget flattening_budget() const;
 
     /// The automaton, with no initial state if the command says to ignore it.
     [[nodiscard]] automata::Automaton to_pair(const Operand& operand) const;

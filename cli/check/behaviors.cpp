@@ -9,12 +9,12 @@
 
 #include "console.hpp"
 #include "formats/files.hpp"
-#include "formats/library.hpp"
 #include "formats/text_forms.hpp"
+#include "loader/library.hpp"
 #include "plan.hpp"
-#include "runtime/program_data.hpp"
-#include "scenario/find.hpp"
-#include "scenario/read.hpp"
+#include "program/program_data.hpp"
+#include "tools/scenario/find.hpp"
+#include "tools/scenario/read.hpp"
 
 namespace formic::cli {
 namespace {

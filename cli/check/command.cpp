@@ -6,11 +6,11 @@
 
 #include <fmt/format.h>
 
-#include "analysis/check.hpp"
 #include "base/wording.hpp"
 #include "check/behaviors.hpp"
 #include "console.hpp"
 #include "json_line.hpp"
+#include "tools/analysis/check.hpp"
 
 namespace formic::cli {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/check.hpp"
-#include "runtime/program_data.hpp"
+#include "program/program_data.hpp"
+#include "tools/analysis/check.hpp"
 
 namespace formic::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include "inspect/live_run.hpp"
 #include "inspector/export.hpp"
 #include "inspector/page.hpp"
-#include "runtime/saving/parcels.hpp"
-#include "scenario/find.hpp"
+#include "save/parcels.hpp"
+#include "tools/scenario/find.hpp"
 
 namespace formic::cli {
 namespace {

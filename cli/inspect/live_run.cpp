@@ -11,7 +11,7 @@
 #include "inspect/findings.hpp"
 #include "inspector/live.hpp"
 #include "plan.hpp"
-#include "scenario/stage.hpp"
+#include "tools/scenario/stage.hpp"
 
 namespace formic::cli {
 namespace {

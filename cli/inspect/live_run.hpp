@@ -3,7 +3,7 @@
 #include "inspect/inspect.hpp"
 #include "inspector/json.hpp"
 #include "inspector/server.hpp"
-#include "scenario/namebook.hpp"
+#include "tools/scenario/namebook.hpp"
 
 namespace formic::cli {
 

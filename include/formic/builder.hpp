@@ -122,6 +122,10 @@ Node retry(const List<Node>& body, const Snippet& times = "");
 Node timeout(const List<Node>& body, const Snippet& duration);
 Node cooldown(const List<Node>& body, const Snippet& duration);
 
+/// A node by the key that a file gives it. `value` is a leaf's text, or the setting beside the key, such as
+/// the `after` of a `timeout`.
+Node node(const Snippet& key, const List<Node>& children, const Snippet& value = "");
+
 }  // namespace tree
 
 /// A handle to a transition. It is valid for as long as its `Builder` lives.

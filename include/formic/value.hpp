@@ -57,7 +57,7 @@ struct Symbol {
     friend auto operator<=>(const Symbol&, const Symbol&) = default;
 };
 
-enum class Type : std::uint8_t { Float, Int, Bool, Vec2, Vec3, Agent, Symbol };
+enum class Type : std::uint8_t { Float = 0, Int = 1, Bool = 2, Vec2 = 3, Vec3 = 4, Agent = 5, Symbol = 6 };
 
 /// The behaviour type that the C++ type `T` stands for.
 template <class T>

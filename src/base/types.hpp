@@ -8,25 +8,50 @@
 
 #include <formic/value.hpp>
 
+#include "base/id_table.hpp"
+
 namespace formic {
 
-/// In the order of `Type`.
-inline constexpr std::array<std::string_view, 7> type_names{"float", "int",   "bool",  "vec2",
-                                                            "vec3",  "agent", "symbol"};
+struct TypeInfo {
+    Type kind;
+    std::string_view name;
+    std::uint32_t words;  ///< Code works on 32-bit words.
+    std::uint32_t bytes;  ///< Of the C++ value.
+    bool floats;
+};
+
+/// Saves store the numbers of `Type`, so a new one takes the next.
+inline constexpr auto value_types = std::to_array<TypeInfo>({
+    {Type::Float, "float", 1, sizeof(float), true},
+    {Type::Int, "int", 1, sizeof(std::int32_t), false},
+    {Type::Bool, "bool", 1, sizeof(bool), false},
+    {Type::Vec2, "vec2", 2, sizeof(Vec2), true},
+    {Type::Vec3, "vec3", 3, sizeof(Vec3), true},
+    {Type::Agent, "agent", 2, sizeof(Agent), false},
+    {Type::Symbol, "symbol", 1, sizeof(Symbol), false},
+});
+static_assert(is_in_order_of_ids(value_types));
+
+inline constexpr auto type_names = [] {
+    std::array<std::string_view, value_types.size()> names;
+    for (std::size_t id = 0; id < names.size(); ++id) names[id] = value_types[id].name;
+    return names;
+}();
+
+constexpr const TypeInfo& info_of(Type type) {
+    return value_types[static_cast<std::size_t>(type)];
+}
 
 constexpr std::string_view name_of(Type type) {
-    return type_names[static_cast<std::size_t>(type)];
+    return info_of(type).name;
 }
 
-/// Code works on 32-bit words: one for each part of a vector, and an agent's row and generation.
 constexpr std::uint32_t words_in(Type type) {
-    if (type == Type::Vec3) return 3;
-    return type == Type::Vec2 || type == Type::Agent ? 2 : 1;
+    return info_of(type).words;
 }
 
-/// The size of the C++ value.
 constexpr std::uint32_t bytes_in(Type type) {
-    return type == Type::Bool ? 1 : 4 * words_in(type);
+    return info_of(type).bytes;
 }
 
 /// The value whose C++ bytes are here. Any byte but 0 is a true bool.
@@ -37,7 +62,7 @@ inline Value value_at(const void* bytes, Type type) {
 }
 
 constexpr bool holds_floats(Type type) {
-    return type == Type::Float || type == Type::Vec2 || type == Type::Vec3;
+    return info_of(type).floats;
 }
 
 /// The value as a `type`, if it is one or is an int where a float is wanted.
@@ -48,7 +73,7 @@ inline std::optional<Value> convert(const Value& value, Type type) {
     return std::nullopt;
 }
 
-/// Which part of a behaviour declares a name. Saves store these numbers, and those of `TreeKind`.
+/// Which part of a behaviour declares a name. Saves store these numbers.
 enum class Role : std::uint8_t {
     Param,
     Input,
@@ -60,40 +85,5 @@ enum class Role : std::uint8_t {
 enum class History : std::uint8_t { None, Shallow, Deep };
 /// What `final` says of a state.
 enum class Ending : std::uint8_t { None, Success, Failure };
-
-enum class TreeKind : std::uint8_t {
-    // With a list of children.
-    Sequence,
-    Selector,
-    ReactiveSequence,
-    ReactiveSelector,
-    Parallel,
-    Random,
-    Best,
-    RoundRobin,
-    // With one child, which `Succeed` and `Fail` may lack.
-    Invert,
-    Repeat,
-    Retry,
-    Timeout,
-    Cooldown,
-    Succeed,
-    Fail,
-    // Leaves.
-    Check,
-    Do,
-    Wait,
-    Task,
-    Machine,
-    /// The compiler gets it with the subtree's body as its one child, and with an argument for every
-    /// param.
-    /// An argument's value is empty if the param keeps its default.
-    Subtree,
-};
-
-/// Whether it has a list of children, of which only one is ever running.
-constexpr bool chooses_child(TreeKind kind) {
-    return kind <= TreeKind::Best && kind != TreeKind::Parallel;
-}
 
 }  // namespace formic

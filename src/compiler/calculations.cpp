@@ -16,10 +16,10 @@ namespace {
 void add_to_program(std::shared_ptr<const Calculation> calculation, const Text& name,
                     DeclaredCalculation& declared, runtime::ProgramData& program, Diagnostics& diagnostics) {
     if (!calculation) return;
-    if (calculation->outputs() > Emitter::most_result_words)
+    if (calculation->outputs() > StepEmitter::most_result_words)
         return diagnostics.error(
             name.where, fmt::format("'{}' has {} outputs, and a behaviour can use at most {}", name.value,
-                                    calculation->outputs(), Emitter::most_result_words));
+                                    calculation->outputs(), StepEmitter::most_result_words));
     declared.index = static_cast<std::uint32_t>(program.calculations.size());
     program.calculations.push_back(std::move(calculation));
 }

@@ -2,16 +2,16 @@
 
 #include <cstdint>
 
-#include "compiler/emitter.hpp"
 #include "compiler/operand.hpp"
-#include "runtime/program_data.hpp"
+#include "compiler/step_emitter.hpp"
+#include "program/program_data.hpp"
 
 namespace formic::compiler {
 
 /// Operations on whole values, whose types have been checked.
 class Calculator {
 public:
-    Calculator(Emitter& emitter, runtime::ProgramData& program) : emit_(emitter), program_(program) {}
+    Calculator(StepEmitter& emitter, runtime::ProgramData& program) : emit_(emitter), program_(program) {}
 
     Operand constant(const Value& value);
     /// Turns an int into a float if `type` asks for one.
@@ -47,7 +47,7 @@ private:
     Word float_part(const Operand& value, std::uint32_t index);
     Operand compare(Op for_floats, Op for_words, Op across_parts, const Operand& a, const Operand& b);
 
-    Emitter& emit_;
+    StepEmitter& emit_;
     runtime::ProgramData& program_;
 };
 

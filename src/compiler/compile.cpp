@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler/duties.hpp"
 #include "compiler/posts.hpp"
 #include "compiler/requests.hpp"
 #include "compiler/routes.hpp"
 #include "compiler/scripting.hpp"
+#include "compiler/state_groups.hpp"
 #include "compiler/statements.hpp"
 #include "compiler/transitions.hpp"
 #include "compiler/trees.hpp"
@@ -76,7 +76,7 @@ std::optional<runtime::ProgramData> compile(const model::Behavior& behavior, con
     if (!diagnostics.failed()) check_cancels(unit);
     if (diagnostics.failed()) return std::nullopt;
     unit.program.workspace = unit.program.states[runtime::root_state].inside_end;
-    assign_duties(unit.program);
+    assign_state_groups(unit.program);
     unit.program.stack_limit = behavior.stack_limit.value_or(unit.program.stack_limit);
     unit.program.name = behavior.name.value;
     unit.program.where = behavior.name.where;

@@ -11,7 +11,7 @@
 #include "compiler/calculations.hpp"
 #include "compiler/compile.hpp"
 #include "compiler/operand.hpp"
-#include "runtime/program_data.hpp"
+#include "program/program_data.hpp"
 
 namespace formic::compiler {
 

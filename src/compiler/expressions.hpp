@@ -22,7 +22,7 @@ public:
     /// What `/` does with two ints.
     enum class Division : std::uint8_t { Float, Whole };
 
-    ExpressionCompiler(Unit& unit, Site site, Emitter& emitter, const Locals& locals)
+    ExpressionCompiler(Unit& unit, Site site, StepEmitter& emitter, const Locals& locals)
         : unit_(unit),
           site_(site),
           scope_(site.state),
@@ -136,7 +136,7 @@ private:
     Unit& unit_;
     Site site_;
     StateIndex scope_;  // From which names of states and arguments are looked for.
-    Emitter& emit_;
+    StepEmitter& emit_;
     const Locals& locals_;
     Calculator calculator_;
     const Text* text_ = nullptr;

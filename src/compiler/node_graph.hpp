@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/code.hpp"
+#include "program/code.hpp"
 
 namespace formic::compiler {
 

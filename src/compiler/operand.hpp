@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/types.hpp"
-#include "compiler/emitter.hpp"
+#include "compiler/step_emitter.hpp"
 #include "model/behavior.hpp"
 
 namespace formic::compiler {

@@ -9,7 +9,7 @@
 namespace formic::compiler {
 namespace {
 
-using Verb = expr::Post::Verb;
+using Form = EffectKindInfo::Form;
 using runtime::Effect;
 
 constexpr std::size_t most_values = 64;
@@ -19,24 +19,25 @@ public:
     PostCompiler(const expr::Post& post, ExpressionCompiler& expressions, Unit& unit)
         : post_(post), expressions_(expressions), unit_(unit) {}
 
-    void compile(std::uint32_t offset, Emitter& emitter) {
+    void compile(std::uint32_t offset, StepEmitter& emitter) {
         effect_.state = expressions_.state();
         if (post_.fields.size() + post_.shown.size() > most_values) {
             expressions_.fail(offset, fmt::format("a statement takes at most {} values", most_values));
             return;
         }
-        switch (post_.verb) {
-        case Verb::Raise: own_event(Effect::Kind::Raise); break;
-        case Verb::Emit: own_event(Effect::Kind::Emit); break;
-        case Verb::Send: send(); break;
-        case Verb::Cancel: cancel(); break;
-        case Verb::Spawn: spawn(); break;
-        case Verb::Despawn: despawn(); break;
-        case Verb::Log: log(); break;
-        case Verb::Join: join(); break;
-        case Verb::Leave: leave(); break;
+        const EffectKindInfo& info = info_of(post_.kind);
+        effect_.kind = post_.kind;
+        switch (info.form) {
+        case Form::None: break;
+        case Form::Event: event_of(unit_.behavior); break;
+        case Form::Message: send(); break;
+        case Form::Label: label(); break;
+        case Form::Behavior: spawn(); break;
+        case Form::Values: values(); break;
+        case Form::Agent: add(agent(post_.agent, fmt::format("'{}'", info.name))); break;
+        case Form::AgentToAgent: two_agents(fmt::format("'{}'", info.name)); break;
         }
-        effect_.event.where = expressions_.locate(post_.verb == Verb::Cancel ? post_.subject.offset : offset);
+        effect_.event.where = expressions_.locate(info.form == Form::Label ? post_.subject.offset : offset);
         emitter.post(static_cast<std::uint32_t>(unit_.program.effects.size()), words_);
         unit_.program.effects.push_back(std::move(effect_));
     }
@@ -96,11 +97,6 @@ private:
             add(values[i] ? values[i] : expressions_.calculator().constant(event->fields[i].initial));
     }
 
-    void own_event(Effect::Kind kind) {
-        effect_.kind = kind;
-        event_of(unit_.behavior);
-    }
-
     // The receiver comes first, since its type says what the fields are.
     void send() {
         Checked receiver;
@@ -113,7 +109,6 @@ private:
             effect_.behavior = unit_.program.members;
             owner = expressions_.members(post_.agent->offset);
         } else {
-            effect_.kind = Effect::Kind::Send;
             receiver = agent(post_.agent, "'to'");
         }
         if (receiver && !receiver->type.behavior.empty()) {
@@ -131,14 +126,12 @@ private:
                               "only a message that is sent with 'after' can be cancelled, and needs a label");
     }
 
-    void cancel() {
-        effect_.kind = Effect::Kind::Cancel;
+    void label() {
         effect_.event.name = post_.subject.name;
         effect_.label = Symbol(post_.subject.name);
     }
 
     void spawn() {
-        effect_.kind = Effect::Kind::Spawn;
         const model::Behavior* spawned = behavior(post_.subject);
         if (spawned == nullptr) return;
         std::vector<model::Variable> settable;
@@ -152,23 +145,14 @@ private:
         }
     }
 
-    void despawn() {
-        effect_.kind = Effect::Kind::Despawn;
-        add(agent(post_.agent, "'despawn'"));
-    }
-
-    void leave() {
-        effect_.kind = Effect::Kind::Leave;
-        add(agent(post_.agent, "'leave'"));
-    }
-
-    void join() {
-        effect_.kind = Effect::Kind::Join;
-        const Checked member = agent(post_.agent, "'join'");
-        const Checked leader = agent(post_.leader, "'join'");
+    void two_agents(std::string_view verb) {
+        const Checked member = agent(post_.agent, verb);
+        const Checked leader = agent(post_.leader, verb);
         add(member);
         add(leader);
-        if (!member || !leader || !post_.leader || leader->type.behavior.empty()) return;
+        if (post_.kind != EffectKind::Join || !member || !leader || !post_.leader ||
+            leader->type.behavior.empty())
+            return;
         const model::Behavior* const squad = unit_.declarations.behavior(leader->type.behavior);
         const std::string_view members =
             squad != nullptr && squad->members ? std::string_view(squad->members->value) : "";
@@ -182,8 +166,7 @@ private:
         }
     }
 
-    void log() {
-        effect_.kind = Effect::Kind::Log;
+    void values() {
         for (const Expression& shown : post_.shown) {
             const Checked value = expressions_.evaluate(shown);
             if (value) effect_.event.fields.push_back({"", Value(value->type.base, {})});
@@ -201,7 +184,7 @@ private:
 }  // namespace
 
 void compile_post(const expr::Post& post, std::uint32_t offset, ExpressionCompiler& expressions,
-                  Emitter& emitter, Unit& unit) {
+                  StepEmitter& emitter, Unit& unit) {
     PostCompiler(post, expressions, unit).compile(offset, emitter);
 }
 

@@ -27,7 +27,7 @@ void add_remotes_for_scripts(Unit& unit) {
 }
 
 void add_effects_for_scripts(Unit& unit, runtime::Scripting& scripting) {
-    using enum runtime::Effect::Kind;
+    using enum EffectKind;
     std::vector<runtime::Effect>& effects = unit.program.effects;
     const auto add = [&](runtime::Effect effect) {
         effect.state = runtime::root_state;

@@ -9,7 +9,7 @@
 
 #include "base/diagnostics.hpp"
 #include "model/behavior.hpp"
-#include "runtime/program_data.hpp"
+#include "program/program_data.hpp"
 
 namespace formic::compiler {
 

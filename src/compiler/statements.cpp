@@ -73,7 +73,7 @@ private:
         const Expression& call = invoke.call;
         if (call.name == "log" && !unit_.declarations.function(call.name)) {
             expr::Post post;
-            post.verb = expr::Post::Verb::Log;
+            post.kind = EffectKind::Log;
             post.shown = call.operands;
             return add(post, offset);
         }
@@ -167,7 +167,7 @@ private:
     }
 
     Unit& unit_;
-    Emitter emit_;
+    StepEmitter emit_;
     Locals locals_;
     ExpressionCompiler expressions_;
 };

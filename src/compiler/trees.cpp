@@ -14,15 +14,10 @@ namespace {
 
 using runtime::TreeIndex;
 using runtime::TreeNode;
+using Progress = TreeKindInfo::Progress;
 
 // A cell has a bit for each.
 constexpr std::size_t most_simultaneous_children = 32;
-
-// Only one of the children is ever running, so they can share their memory.
-bool children_take_turns(TreeKind kind) {
-    return kind == TreeKind::Sequence || kind == TreeKind::Selector || kind == TreeKind::Random ||
-           kind == TreeKind::Best;
-}
 
 class TreeCompiler {
 public:
@@ -42,7 +37,7 @@ public:
         runtime::Workspace start = unit_.taken;
         for (const model::TreeNode& child : source.children) {
             const runtime::Workspace earlier = unit_.taken;
-            if (children_take_turns(source.kind)) unit_.taken = start;
+            if (info_of(source.kind).children_take_turns) unit_.taken = start;
             node.children.push_back(compile(child, subtree));
             unit_.take_too(earlier);
             // A child may have taken a clock for `time_in_state`, which no other can share.
@@ -73,23 +68,20 @@ public:
 private:
     // Readers report all of this in their own words; the builder does not.
     bool is_well_formed(const model::TreeNode& node) {
-        using enum TreeKind;
+        const TreeKindInfo& info = info_of(node.kind);
         const std::size_t children = node.children.size();
-        const bool needs_value =
-            node.kind == Timeout || node.kind == Cooldown || (node.kind >= Check && node.kind != Do);
         std::string problem;
-        if (node.kind == Subtree) {
+        if (node.kind == TreeKind::Subtree) {
             problem = "this subtree was not found";
-        } else if (needs_value && !node.value) {
+        } else if (info.needs_value() && !node.value) {
             problem = "this node lacks its value";
-        } else if (children == 0 && node.kind < Succeed) {
+        } else if (children == 0 && info.needs_child()) {
             problem = "this node needs a child";
-        } else if ((node.kind == Parallel || node.kind == RoundRobin) &&
-                   children > most_simultaneous_children) {
+        } else if (info.progress == Progress::ChildSet && children > most_simultaneous_children) {
             problem = fmt::format("this node can have at most {} children", most_simultaneous_children);
         } else if (node.needs && (*node.needs < 1 || *node.needs > children)) {
             problem = fmt::format("'needs' must be from 1 to the number of children, {}", children);
-        } else if (node.kind == Best &&
+        } else if (info.value == TreeKindInfo::Meaning::Scores &&
                    !std::all_of(node.children.begin(), node.children.end(),
                                 [](const auto& child) { return child.weight.has_value(); })) {
             problem = "each child of 'best' needs a 'score'";
@@ -99,63 +91,49 @@ private:
     }
 
     void add_memory(TreeNode& node) {
-        using enum TreeKind;
+        const TreeKindInfo& info = info_of(node.kind);
         std::size_t runners = 0;
         for (const TreeIndex child : node.children) {
             if (!nodes_[child].cell) continue;
             node.cell = nodes_[child].cell;
             ++runners;
         }
-        switch (node.kind) {
-        case Sequence:
-        case Selector:
-        case ReactiveSequence:
-        case ReactiveSelector: node.own_cells = runners > 1 ? 1 : 0; break;
-        case Random:
-        case Best: node.own_cells = runners > 0 ? 1 : 0; break;
-        case Parallel: node.own_cells = runners > 0 ? 2 : 0; break;
-        case RoundRobin: node.own_cells = 2; break;
-        case Repeat:
-        case Retry:
-        case Wait:
-        case Task:
-        case Machine: node.own_cells = 1; break;
-        default: break;
-        }
-        if (node.own_cells > 0)
-            node.cell = std::exchange(unit_.taken.cells, unit_.taken.cells + node.own_cells);
+        if (info.progress == Progress::None || runners < info.fewest_runners) return;
+        node.own_cells = info.counter.empty() ? 1 : 2;
+        node.cell = std::exchange(unit_.taken.cells, unit_.taken.cells + node.own_cells);
     }
 
     void add_code(const model::TreeNode& source, Site site, TreeNode& node) {
-        using enum TreeKind;
+        using enum TreeKindInfo::Meaning;
+        const TreeKindInfo& info = info_of(source.kind);
         const Text text = source.value.value_or(Text());
-        const auto seconds = [&](std::string_view key) {
-            return compile_value(text, Type::Float, key, site, unit_);
+        const auto value = [&](Type type) {
+            const std::string_view key = info.setting.empty() ? info.name : info.setting;
+            return compile_value(text, type, fmt::format("'{}'", key), site, unit_);
         };
         std::vector<Text> weights;
         weights.reserve(source.children.size());
         for (const model::TreeNode& child : source.children)
             weights.push_back(child.weight.value_or(Text{"1", child.where}));
-        switch (source.kind) {
-        case Parallel: node.needs = source.needs.value_or(node.children.size()); break;
-        case Random: node.value = choose_by_chance(weights, site, unit_); break;
-        case Best:
+        if (source.kind == TreeKind::Parallel) node.needs = source.needs.value_or(node.children.size());
+        if (info.holds == TreeKindInfo::Holds::Statements)
+            node.code = compile_statements(source.actions, site, unit_);
+        switch (info.value) {
+        case None: break;
+        case Condition: node.value = value(Type::Bool); break;
+        case Count:
+            if (source.value) node.value = value(Type::Int);
+            break;
+        case Timer: node.timer = {unit_.take_clock(), value(Type::Float)}; break;
+        case Cooldown: node.timer = {unit_.program.cooldowns++, value(Type::Float)}; break;
+        case Weights: node.value = choose_by_chance(weights, site, unit_); break;
+        case Scores:
             node.value =
                 choose_by_score(weights, source.value,
                                 std::vector(weights.size(), Incumbent{.cell = node.cell}), site, unit_);
             break;
-        case Repeat:
-        case Retry:
-            if (source.value) node.value = compile_value(text, Type::Int, "'times'", site, unit_);
-            break;
-        case Timeout: node.timer = {unit_.take_clock(), seconds("'after'")}; break;
-        case Wait: node.timer = {unit_.take_clock(), seconds("'wait'")}; break;
-        case Cooldown: node.timer = {unit_.program.cooldowns++, seconds("'for'")}; break;
-        case Check: node.value = compile_value(text, Type::Bool, "'check'", site, unit_); break;
-        case Do: node.code = compile_statements(source.actions, site, unit_); break;
-        case Task: node.code = ValueCompiler(site, unit_).task(text); break;
-        case Machine: node.machine = find_machine(text); break;
-        default: break;
+        case Call: node.code = ValueCompiler(site, unit_).task(text); break;
+        case Name: node.machine = find_machine(text); break;
         }
     }
 

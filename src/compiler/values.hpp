@@ -26,7 +26,7 @@ public:
 
 private:
     Unit& unit_;
-    Emitter emitter_;
+    StepEmitter emitter_;
     Locals locals_;
     ExpressionCompiler expressions_;
 };

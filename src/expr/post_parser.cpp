@@ -1,7 +1,7 @@
 #include "expr/post_parser.hpp"
 
 #include <algorithm>
-#include <array>
+
 #include <utility>
 
 #include "expr/expression_parser.hpp"
@@ -9,19 +9,15 @@
 namespace formic::expr {
 namespace {
 
-using Verb = Post::Verb;
-
-// In the order of `Verb`.
-constexpr auto verbs = std::to_array<std::string_view>(
-    {"raise", "send", "cancel", "emit", "spawn", "despawn", "log", "join", "leave"});
+using Form = EffectKindInfo::Form;
 
 bool is_label(const Token& token) {
     return token.kind == Token::Kind::Word || token.kind == Token::Kind::Symbol;
 }
 
 // Tells `log x` from `log = 1`, and `send hit` from a call of a host function named `send`.
-bool starts_post(Verb verb, const Token& next) {
-    if (verb == Verb::Log) return next.kind != Token::Kind::Punctuation || next.is("-") || next.is("!");
+bool starts_post(Form form, const Token& next) {
+    if (form == Form::Values) return next.kind != Token::Kind::Punctuation || next.is("-") || next.is("!");
     return is_label(next) || ends_statement(next);
 }
 
@@ -83,24 +79,24 @@ bool ends_statement(const Token& token) {
 }
 
 std::optional<Post> read_post(TokenStream& tokens) {
-    const auto* const word = std::find(verbs.begin(), verbs.end(), tokens.peek().text);
-    if (word == verbs.end()) return std::nullopt;
-    Post post{.verb = static_cast<Verb>(word - verbs.begin())};
-    if (!starts_post(post.verb, tokens.peek(1))) return std::nullopt;
+    const auto* const info = std::ranges::find(effect_kinds, tokens.peek().text, &EffectKindInfo::name);
+    if (info == effect_kinds.end() || info->form == Form::None || !starts_post(info->form, tokens.peek(1)))
+        return std::nullopt;
     tokens.take();
-    if (post.verb == Verb::Log) {
+    Post post{.kind = info->kind};
+    if (info->form == Form::Values) {
         do {
             post.shown.push_back(read_expression(tokens));
         } while (tokens.accept(","));
-    } else if (post.verb == Verb::Join) {
+    } else if (info->form == Form::AgentToAgent) {
         post.leader = read_expression(tokens);
         if (tokens.accept("to")) post.agent = std::exchange(post.leader, read_expression(tokens));
-    } else if (post.verb == Verb::Despawn || post.verb == Verb::Leave) {
+    } else if (info->form == Form::Agent) {
         if (!ends_statement(tokens.peek())) post.agent = read_expression(tokens);
     } else {
-        post.subject = read_label(tokens, post.verb == Verb::Spawn ? "a behaviour" : "an event");
-        if (post.verb != Verb::Cancel) post.fields = read_fields(tokens);
-        if (post.verb == Verb::Send) read_address(tokens, post);
+        post.subject = read_label(tokens, info->form == Form::Behavior ? "a behaviour" : "an event");
+        if (info->form != Form::Label) post.fields = read_fields(tokens);
+        if (info->form == Form::Message) read_address(tokens, post);
     }
     return post;
 }

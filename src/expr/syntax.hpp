@@ -7,6 +7,8 @@
 #include <variant>
 #include <vector>
 
+#include "base/effect_kinds.hpp"
+
 namespace formic::expr {
 
 enum class Operator : std::uint8_t {
@@ -87,9 +89,7 @@ struct FieldValue {
 
 /// A statement that reaches beyond the agent's own data.
 struct Post {
-    enum class Verb : std::uint8_t { Raise, Send, Cancel, Emit, Spawn, Despawn, Log, Join, Leave };
-
-    Verb verb = Verb::Raise;
+    EffectKind kind = EffectKind::Raise;
     Label subject;  ///< The event, the label that is cancelled, or the behaviour that is spawned.
     std::vector<FieldValue> fields;
     std::optional<Expression>

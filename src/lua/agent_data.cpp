@@ -82,7 +82,7 @@ Value read_other(const Visit& visit, Agent agent, const Crowd& owner, const runt
     const runtime::RemoteColumn& column =
         environment.remotes[static_cast<std::size_t>(found - remotes.begin())];
     if (column.roster == nullptr || !column.roster->holds(agent)) return variable.initial;
-    const bool frozen = environment.surroundings.ticking || column.entering[agent.row] != 0;
+    const bool frozen = environment.context.ticking || column.entering[agent.row] != 0;
     return value_at(static_cast<const std::byte*>(frozen ? column.published : column.live) +
                         std::size_t{agent.row} * bytes_in(variable.type()),
                     variable.type());
@@ -93,12 +93,12 @@ void push_event(lua_State* lua, Realm& realm, const Visit& visit) {
     const runtime::Word* payload = mailroom.payload(visit.row());
     if (payload == nullptr) return lua_pushnil(lua);
     const runtime::ProgramData& program = visit.crowd->program();
-    const runtime::Letter& letter = mailroom.event(visit.row());
-    const runtime::Shape& shape = realm.simulation().shapes()[letter.shape];
-    const std::optional<std::uint32_t> declared = program.match_event(shape.name);
+    const runtime::QueuedEvent& letter = mailroom.event(visit.row());
+    const runtime::EventType& event_type = realm.simulation().event_types()[letter.event_type];
+    const std::optional<std::uint32_t> declared = program.match_event(event_type.name);
     if (declared && program.script && *declared >= program.script->declared_events) return lua_pushnil(lua);
     lua_newtable(lua);
-    push_text(lua, shape.name);
+    push_text(lua, event_type.name);
     lua_setfield(lua, -2, "name");
     const auto set = [&](const char* name, const Value& value) {
         realm.push(lua, value);
@@ -108,7 +108,7 @@ void push_event(lua_State* lua, Realm& realm, const Visit& visit) {
     if (!declared) return;
     const std::vector<runtime::Field>& fields = program.events[*declared].fields;
     for (const runtime::Field& field : fields) set(field.name.c_str(), field.initial);
-    for (const runtime::Field& sent : shape.fields) {
+    for (const runtime::Field& sent : event_type.fields) {
         const Type type = sent.initial.type();
         if (std::ranges::any_of(
                 fields, [&](const auto& own) { return own.id == sent.id && own.initial.type() == type; }))

@@ -82,9 +82,9 @@ std::size_t words_of(const runtime::Event& event) {
 Word* raise_event(const Self& self, const runtime::Event& event, Symbol label = {}) {
     runtime::Evaluator& evaluator = self.visit.call->evaluator;
     const runtime::Hook& hook = self.visit.call->hook;
-    const runtime::ShapeId shape = self.realm.simulation().add_shape(event.name, event.fields);
+    const runtime::EventTypeId event_type = self.realm.simulation().add_event_type(event.name, event.fields);
     Word* const payload = evaluator.mailroom().raise(
-        self.visit.row(), {.shape = shape, .sender = self.visit.self, .label = label});
+        self.visit.row(), {.event_type = event_type, .sender = self.visit.self, .label = label});
     if (payload == nullptr)
         evaluator.fault(self.visit.row(), runtime::FaultKind::TooManyRaised, hook.state, hook.where);
     return payload;
@@ -94,11 +94,12 @@ Word* raise_event(const Self& self, const runtime::Event& event, Symbol label = 
 bool is_waiting(const Self& self, const runtime::Event& event, Symbol asker) {
     const runtime::Evaluator& evaluator = self.visit.call->evaluator;
     if (!self.visit.crowd->storage().has(evaluator.slots().kept)) return false;
-    for (auto kept = evaluator.column<runtime::LetterQueue>(evaluator.slots().kept)[self.visit.row()];
+    for (auto kept = evaluator.column<runtime::EventQueue>(evaluator.slots().kept)[self.visit.row()];
          kept.size > 0;) {
-        const runtime::Letter& letter =
-            runtime::Letter::at(evaluator.block().pool, kept.pop(evaluator.block().pool));
-        if (letter.label == asker && self.realm.simulation().shapes()[letter.shape].name == event.name)
+        const runtime::QueuedEvent& letter =
+            runtime::QueuedEvent::at(evaluator.block().pool, kept.pop(evaluator.block().pool));
+        if (letter.label == asker &&
+            self.realm.simulation().event_types()[letter.event_type].name == event.name)
             return true;
     }
     return false;
@@ -228,7 +229,7 @@ int send_message(lua_State* lua) {
     const Self self(lua);
     Word* next = post(self.visit, self.scripting.send, words_of(event) + 4);
     if (next == nullptr) return 0;
-    *next = realm.simulation().add_shape(event.name, event.fields);
+    *next = realm.simulation().add_event_type(event.name, event.fields);
     next = put_values(std::span(values).first(event.fields.size()), next + 1);
     put_values(std::array{Value(to), Value(delay)}, next);
     return 0;

@@ -62,8 +62,8 @@ void run_hook(lua_State* lua, Realm& realm, const void* key, runtime::Crowd& cro
             refuse("returning a name does nothing; call self:transition(name)");
         lua_pop(lua, 1);
     };
-    call_each(lua, call.rows.size(), memory.runaways[call.hook.function],
-              crowd.simulation().surroundings().epoch, prepare, call_one, [&](std::size_t i, Diagnostic why) {
+    call_each(lua, call.rows.size(), memory.runaways[call.hook.function], crowd.simulation().context().epoch,
+              prepare, call_one, [&](std::size_t i, Diagnostic why) {
                   call.evaluator.fault(call.rows[i], std::move(why), call.hook.state, call.hook.where);
               });
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lua/tables.hpp"
-#include "runtime/script.hpp"
+#include "program/script.hpp"
 
 namespace formic::lua {
 

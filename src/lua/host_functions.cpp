@@ -4,7 +4,7 @@
 
 #include "base/diagnostics.hpp"
 #include "lua/runaways.hpp"
-#include "runtime/tool_access.hpp"
+#include "runtime/world/tool_access.hpp"
 
 namespace formic::lua {
 namespace {
@@ -31,8 +31,8 @@ struct BoundFunction {
 // A replay has the results and does not draw again, so a host function must leave the agent's own stream
 // alone.
 void renew_stream(BoundFunction& bound) {
-    const runtime::Surroundings& surroundings = bound.simulation.surroundings();
-    if (std::exchange(bound.stream_epoch, surroundings.epoch) == surroundings.epoch) return;
+    const runtime::TickContext& context = bound.simulation.context();
+    if (std::exchange(bound.stream_epoch, context.epoch) == context.epoch) return;
     const RandomStream mixed =
         random_stream(bound.simulation.seed(),
                       {Symbol(bound.declared.name).id, static_cast<std::uint32_t>(bound.simulation.ticks())});
@@ -82,8 +82,8 @@ void call_bound(void* closure, const detail::Batch& batch) {
         bound.realm.push_agent(lua, visit.self, roster);
         call_for_agent(bound, batch, i);
     };
-    call_each(lua, batch.agents.size(), bound.runaways, bound.simulation.surroundings().epoch, prepare,
-              call_one, [&](std::size_t i, Diagnostic why) { batch.fail(i, std::move(why)); });
+    call_each(lua, batch.agents.size(), bound.runaways, bound.simulation.context().epoch, prepare, call_one,
+              [&](std::size_t i, Diagnostic why) { batch.fail(i, std::move(why)); });
 }
 
 const runtime::HostDeclaration& expect_declared(const runtime::ProgramData& program, std::string_view name) {

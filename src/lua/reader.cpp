@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "formats/behavior_reader.hpp"
-#include "formats/lua_reader.hpp"
-#include "formats/yaml_writer.hpp"
+#include "formats/yaml/behavior_reader.hpp"
+#include "formats/yaml/yaml_writer.hpp"
+#include "loader/lua_reader.hpp"
 #include "lua/dialect.hpp"
 #include "lua/hooks.hpp"
 #include "lua/sandbox.hpp"

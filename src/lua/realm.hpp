@@ -4,7 +4,7 @@
 
 #include "base/random.hpp"
 #include "lua/api.hpp"
-#include "runtime/simulation.hpp"
+#include "runtime/world/simulation.hpp"
 
 namespace formic::lua {
 

@@ -10,6 +10,7 @@
 #include <formic/value.hpp>
 
 #include "base/source.hpp"
+#include "base/tree_kinds.hpp"
 #include "base/types.hpp"
 
 namespace formic::fuzzy {

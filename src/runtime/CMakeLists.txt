@@ -1,19 +1,18 @@
 target_sources(formic_runtime PRIVATE
-    block.cpp buffer.cpp cancellations.cpp committer.cpp configuration.cpp connections.cpp crowd.cpp dispatcher.cpp
-    emitter.cpp evaluator.cpp front.cpp globals.cpp hash.cpp host_messages.cpp kernels/kernels.cpp letters.cpp linker.cpp
-    machine.cpp mailroom.cpp pacing.cpp perception.cpp population.cpp post_office.cpp program_data.cpp
-    reductions.cpp reports.cpp simulation.cpp spatial_index.cpp split.cpp squads.cpp stepper.cpp storage.cpp
-    task_runner.cpp thread_pool.cpp tree_driver.cpp uniforms.cpp value_text.cpp variables.cpp
-    witness.cpp world.cpp
-    saving/capture.cpp saving/machine_reader.cpp saving/matching.cpp saving/migration.cpp saving/outline.cpp
-    saving/parcels.cpp saving/placement.cpp saving/rebuild.cpp saving/recorder.cpp saving/saved_tasks.cpp
-    saving/saved_variables.cpp saving/saved_world.cpp saving/shadow.cpp saving/survey.cpp saving/world_saving.cpp)
+    agents/block.cpp agents/events.cpp agents/globals.cpp agents/pacing.cpp agents/storage.cpp agents/variables.cpp
+    interpret/configuration.cpp interpret/dispatcher.cpp interpret/evaluator.cpp interpret/interpreter.cpp
+    interpret/perception.cpp interpret/stepper.cpp interpret/task_runner.cpp interpret/tree_driver.cpp
+    link/instruction_emitter.cpp link/kernels/kernels.cpp link/linker.cpp link/uniforms.cpp mail/cancellations.cpp
+    mail/mailroom.cpp mail/post_office.cpp memory/buffer.cpp memory/split.cpp social/reductions.cpp
+    social/spatial_index.cpp social/squads.cpp world/committer.cpp world/connections.cpp world/host_messages.cpp
+    world/population.cpp world/population_handles.cpp world/population_runner.cpp world/reports.cpp
+    world/simulation.cpp world/thread_pool.cpp world/value_text.cpp world/world.cpp)
 
 # Kernels see a column as words or as floats, whichever the operation needs.
 target_compile_options(formic_runtime PRIVATE -fno-strict-aliasing)
 # GCC would copy a small struct with wide loads right after writing it field by field, which stalls.
 target_compile_options(formic_runtime PRIVATE -fno-tree-slp-vectorize)
-set_source_files_properties(kernels/kernels.cpp TARGET_DIRECTORY formic_runtime
+set_source_files_properties(link/kernels/kernels.cpp TARGET_DIRECTORY formic_runtime
     PROPERTIES COMPILE_OPTIONS -ftree-slp-vectorize)
 # Under the sanitizers, the runtime wins back the time that optimising it takes.
 target_compile_options(formic_runtime PRIVATE $<$<CONFIG:Sanitize>:-O1>

@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
-#include "automaton_files/files.hpp"
 #include "formats/files.hpp"
+#include "tools/automaton_files/files.hpp"
 
 namespace formic::testing {
 

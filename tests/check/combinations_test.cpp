@@ -1,4 +1,4 @@
-#include "analysis/combinations.hpp"
+#include "tools/analysis/combinations.hpp"
 
 #include "check/findings.hpp"
 

@@ -7,8 +7,8 @@
 
 #include <gmock/gmock.h>
 
-#include "analysis/check.hpp"
 #include "support/behaviors.hpp"
+#include "tools/analysis/check.hpp"
 
 namespace formic::testing {
 

@@ -6,7 +6,7 @@
 
 #include "check/chart_writer.hpp"
 #include "check/findings.hpp"
-#include "runtime/program_data.hpp"
+#include "program/program_data.hpp"
 
 namespace formic::testing {
 namespace {

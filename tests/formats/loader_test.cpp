@@ -10,8 +10,8 @@
 
 #include "formats/in_folder.hpp"
 #include "formats/keeper.hpp"
-#include "formats/library.hpp"
-#include "formats/yaml_writer.hpp"
+#include "formats/yaml/yaml_writer.hpp"
+#include "loader/library.hpp"
 
 namespace formic {
 namespace {

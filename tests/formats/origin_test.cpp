@@ -1,5 +1,5 @@
 // Compiling a program again from the text that it keeps.
-#include "formats/origin.hpp"
+#include "loader/origin.hpp"
 
 #include <array>
 #include <filesystem>
@@ -12,7 +12,7 @@
 
 #include "formats/in_folder.hpp"
 #include "formats/keeper.hpp"
-#include "runtime/program_data.hpp"
+#include "program/program_data.hpp"
 
 namespace formic::testing {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <gmock/gmock.h>
 
-#include "formats/origin.hpp"
 #include "formats/refusals.hpp"
-#include "runtime/program_data.hpp"
+#include "loader/origin.hpp"
+#include "program/program_data.hpp"
 
 namespace formic::testing {
 namespace {

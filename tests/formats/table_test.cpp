@@ -2,9 +2,9 @@
 #include <array>
 #include <string>
 
-#include "formats/library.hpp"
 #include "formats/refusals.hpp"
-#include "formats/yaml_writer.hpp"
+#include "formats/yaml/yaml_writer.hpp"
+#include "loader/library.hpp"
 
 namespace formic::testing {
 namespace {

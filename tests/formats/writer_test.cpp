@@ -6,8 +6,8 @@
 #include <gmock/gmock.h>
 
 #include "formats/keeper.hpp"
-#include "formats/library.hpp"
-#include "formats/yaml_writer.hpp"
+#include "formats/yaml/yaml_writer.hpp"
+#include "loader/library.hpp"
 
 namespace formic::testing {
 namespace {

@@ -1,9 +1,9 @@
 // The formats of behaviours.
-#include "formats/library.hpp"
-#include "formats/yaml_writer.hpp"
+#include "formats/yaml/yaml_writer.hpp"
 #include "fuzz/exercise.hpp"
 #include "fuzz/input.hpp"
 #include "fuzz/targets.hpp"
+#include "loader/library.hpp"
 
 namespace formic::fuzz {
 namespace {

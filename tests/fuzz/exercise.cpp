@@ -6,8 +6,8 @@
 
 #include "base/types.hpp"
 #include "fuzz/input.hpp"
-#include "runtime/program_data.hpp"
-#include "runtime/tool_access.hpp"
+#include "program/program_data.hpp"
+#include "runtime/world/tool_access.hpp"
 
 namespace formic::fuzz {
 namespace {

@@ -10,7 +10,7 @@
 #include "fuzz/targets.hpp"
 #include "fuzzy/engine.hpp"
 #include "neural/weights.hpp"
-#include "onnx/import.hpp"
+#include "tools/onnx/import.hpp"
 
 namespace formic::fuzz {
 namespace {

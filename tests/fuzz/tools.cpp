@@ -3,13 +3,13 @@
 #include <cctype>
 #include <filesystem>
 
-#include "automaton_files/files.hpp"
 #include "formats/files.hpp"
 #include "fuzz/input.hpp"
 #include "fuzz/targets.hpp"
-#include "scenario/read.hpp"
-#include "scenario/run.hpp"
-#include "tune/arena/arena.hpp"
+#include "tools/automaton_files/files.hpp"
+#include "tools/scenario/read.hpp"
+#include "tools/scenario/run.hpp"
+#include "tools/tune/arena/arena.hpp"
 
 namespace formic::fuzz {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "fuzzy/names.hpp"
 #include "fuzzy/systems.hpp"
-#include "runtime/tool_access.hpp"
+#include "runtime/world/tool_access.hpp"
 
 namespace formic::testing {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <gmock/gmock.h>
 
-#include "formats/library.hpp"
 #include "language/marked_errors.hpp"
+#include "loader/library.hpp"
 #include "neural/weights.hpp"
 #include "support/behaviors.hpp"
 

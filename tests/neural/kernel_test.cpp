@@ -4,7 +4,7 @@
 
 #include "neural/networks.hpp"
 #include "neural/operations.hpp"
-#include "runtime/tool_access.hpp"
+#include "runtime/world/tool_access.hpp"
 
 namespace formic::testing {
 namespace {

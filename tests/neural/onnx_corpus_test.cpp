@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "neural/networks.hpp"
-#include "onnx/import.hpp"
+#include "tools/onnx/import.hpp"
 
 namespace formic::testing {
 namespace {

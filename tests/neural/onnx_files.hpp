@@ -8,7 +8,7 @@
 #include <onnx/defs/parser.h>
 
 #include "neural/networks.hpp"
-#include "onnx/import.hpp"
+#include "tools/onnx/import.hpp"
 
 namespace formic::testing {
 

@@ -172,7 +172,7 @@ class Keys(unittest.TestCase):
 
     def test_the_expectations_are_the_readers(self):
         # Any variable's name may stand there, so no message lists them.
-        source = (ROOT / "src/scenario/read_expectations.cpp").read_text()
+        source = (ROOT / "src/tools/scenario/read_expectations.cpp").read_text()
         keywords = re.findall(r'"(\w+)"', re.search(r"keywords\{(.*?)\}", source, re.DOTALL)[1])
         self.assertEqual(keys_of("scenario", "expectations"), set(keywords))
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "property/trial.hpp"
-#include "runtime/tool_access.hpp"
+#include "runtime/world/tool_access.hpp"
 
 namespace formic::property {
 namespace {

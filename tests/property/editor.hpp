@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/loader.hpp"
+#include "loader/loader.hpp"
 #include "property/dice.hpp"
 
 namespace formic::property {

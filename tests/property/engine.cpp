@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "property/vocabulary.hpp"
-#include "runtime/tool_access.hpp"
+#include "runtime/world/tool_access.hpp"
 #include "support/shuffling_executor.hpp"
 
 namespace formic::property {

@@ -10,7 +10,7 @@
 
 #include <formic/world.hpp>
 
-#include "formats/loader.hpp"
+#include "loader/loader.hpp"
 #include "property/call_log.hpp"
 #include "property/playfield.hpp"
 

@@ -6,8 +6,8 @@
 
 #include <formic/replay.hpp>
 
-#include "runtime/saving/bytes.hpp"
-#include "runtime/saving/saved_world.hpp"
+#include "save/bytes.hpp"
+#include "save/saved_world.hpp"
 #include "saving/garrison.hpp"
 #include "support/forgery.hpp"
 #include "support/temporary_folder.hpp"
@@ -162,7 +162,7 @@ TEST_F(BadFiles, ASaveWithAnExtremeNumberIsRefusedOrRuns) {
     ASSERT_TRUE(runtime::decode(forgery.bodies[0], saved));
     std::vector<std::int64_t*> numbers{&saved.now};
     for (runtime::SavedMessage& message : saved.messages) numbers.push_back(&message.due);
-    for (runtime::SavedCrowd& crowd : saved.crowds) {
+    for (runtime::SavedPopulation& crowd : saved.crowds) {
         for (std::int64_t& number : crowd.machines) numbers.push_back(&number);
     }
     std::size_t refused = 0;

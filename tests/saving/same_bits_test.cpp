@@ -8,12 +8,12 @@
 #include <sstream>
 
 #include "formats/files.hpp"
-#include "runtime/tool_access.hpp"
-#include "scenario/find.hpp"
-#include "scenario/read.hpp"
-#include "scenario/run.hpp"
+#include "runtime/world/tool_access.hpp"
 #include "support/shuffling_executor.hpp"
 #include "support/temporary_folder.hpp"
+#include "tools/scenario/find.hpp"
+#include "tools/scenario/read.hpp"
+#include "tools/scenario/run.hpp"
 
 namespace formic::scenario {
 namespace {

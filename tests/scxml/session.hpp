@@ -10,8 +10,8 @@
 
 #include <formic/formic.hpp>
 
-#include "formats/library.hpp"
-#include "formats/yaml_writer.hpp"
+#include "formats/yaml/yaml_writer.hpp"
+#include "loader/library.hpp"
 
 namespace formic::testing {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/saving/parcels.hpp"
+#include "save/parcels.hpp"
 
 namespace formic::testing {
 

@@ -1,5 +1,5 @@
-#include "tune/checkpoint.hpp"
-#include "runtime/saving/bytes.hpp"
+#include "tools/tune/checkpoint.hpp"
+#include "save/bytes.hpp"
 #include "support/forgery.hpp"
 #include "tune/tuning.hpp"
 

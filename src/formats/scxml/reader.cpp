@@ -21,9 +21,10 @@ constexpr auto system_variables =
     std::to_array<std::string_view>({"_event", "_sessionid", "_name", "_ioprocessors", "_x", "undefined"});
 
 // Finds the states and variables, which code may name before they are declared.
-class Survey {
+class NameCollector {
 public:
-    Survey(Element& root, Chart& chart, Diagnostics& diagnostics) : chart_(chart), diagnostics_(diagnostics) {
+    NameCollector(Element& root, Chart& chart, Diagnostics& diagnostics)
+        : chart_(chart), diagnostics_(diagnostics) {
         visit(root);
         std::size_t number = 0;
         for (Element* state : nameless_) {
@@ -108,7 +109,7 @@ void read_scxml(const std::shared_ptr<const SourceFile>& file, Draft& draft) {
     scxml::check_schema(*root, draft.diagnostics);
     if (draft.diagnostics.failed()) return;
     scxml::Chart chart{*root};
-    const scxml::Survey survey(*root, chart, draft.diagnostics);
+    const scxml::NameCollector survey(*root, chart, draft.diagnostics);
     if (draft.diagnostics.failed()) return;
     model::Behavior behavior = scxml::translate(chart);
     if (chart.diagnostics.failed()) return draft.diagnostics.add(chart.diagnostics.to_error());

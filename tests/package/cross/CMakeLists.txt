@@ -10,6 +10,6 @@ include(GoogleTest)
 
 # Formic adds the scenarios only along with all other tools.
 set(PROJECT_SOURCE_DIR ${formic_SOURCE_DIR})
-add_subdirectory(${root}/src/scenario scenario)
-formic_join_sources(${formic_SOURCE_DIR}/src/scenario)
+add_subdirectory(${root}/src/tools/scenario scenario)
+formic_join_sources(${formic_SOURCE_DIR}/src/tools/scenario)
 formic_add_test(same_bits_test SOURCES ${root}/tests/saving/same_bits_test.cpp LIBRARIES formic_scenario)

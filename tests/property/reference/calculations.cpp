@@ -8,7 +8,7 @@
 #include "fuzzy/engine.hpp"
 #include "neural/network.hpp"
 #include "property/reference/values.hpp"
-#include "runtime/tool_access.hpp"
+#include "runtime/world/tool_access.hpp"
 
 namespace formic::reference {
 namespace {

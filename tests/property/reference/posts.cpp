@@ -58,10 +58,10 @@ Evaluator::Typed Evaluator::read_event(const std::string& name) {
 }
 
 void Evaluator::execute(const expr::Post& post) {
-    using enum expr::Post::Verb;
+    using enum EffectKind;
     const std::string& name = post.subject.name;
     const auto agent = [&] { return post.agent ? value_of(*post.agent).as<Agent>().value() : self_.handle; };
-    switch (post.verb) {
+    switch (post.kind) {
     case Raise: return universe_.raise(self_, {name, name, payload(post, chart_), self_.handle}, owner_);
     case Send: return send(post);
     case Cancel: return cancel(name);
@@ -78,6 +78,9 @@ void Evaluator::execute(const expr::Post& post) {
                                              {self_.handle, chart_.states[owner_].path}});
     case Leave: return universe_.post(self_, Leaving{agent()});
     case Log: return log(post);
+    case Broadcast:
+    case SendToMembers:
+    case Show: return;  // No statement starts with these.
     }
 }
 

@@ -1,0 +1,249 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <formic/builder.hpp>
+
+#include "builder/built.hpp"
+#include "formats/fuzzy/fuzzy.hpp"
+#include "formats/neural/declaration.hpp"
+#include "formats/yaml/keys.hpp"
+#include "formats/yaml/yaml_writer.hpp"
+#include "loader/library.hpp"
+#include "model/type_name.hpp"
+
+namespace formic {
+namespace {
+
+using formats::BuiltBehavior;
+using formats::BuiltState;
+using formats::Draft;
+using formats::text_of;
+using Kind = model::HostFunction::Kind;
+
+std::optional<model::TypeName> type_in(const Snippet& name, const Declaration& declaration,
+                                       Diagnostics& diagnostics) {
+    if (!declaration.type.empty()) {
+        return model::expect_type_name(text_of({declaration.type, name.file, name.line}), diagnostics);
+    }
+    if (!declaration.symbol.empty()) return model::TypeName{Type::Symbol};
+    const Type type = declaration.default_value.value_or(Value()).type();
+    return model::TypeName{type == Type::Int ? Type::Float : type};
+}
+
+Result<Value> default_in(const Declaration& declaration, Type type) {
+    const Value zero(type, {});
+    const bool has_symbol = !declaration.symbol.empty();
+    if (has_symbol && declaration.default_value)
+        return Error("give either 'default_value' or 'symbol', not both");
+    const Value given = has_symbol ? Symbol(declaration.symbol) : declaration.default_value.value_or(zero);
+    const std::optional<Value> value = convert(given, type);
+    if (!value) {
+        return Error(fmt::format("the type is {}, but that of the default is {}", name_of(type),
+                                 name_of(given.type())));
+    }
+    if (*value == zero) return zero;
+    if (type == Type::Symbol && !has_symbol)
+        return Error("give the default of a symbol as {.symbol = \"text\"}");
+    return *value;
+}
+
+void declare(std::vector<model::Variable>& all, Role role, const Snippet& name,
+             const Declaration& declaration, Draft& draft) {
+    if (const auto type = type_in(name, declaration, draft.diagnostics)) {
+        const Result<Value> initial = default_in(declaration, type->type);
+        if (initial) {
+            all.push_back(
+                {text_of(name), role, *type, *initial, declaration.symbol, declaration.min, declaration.max});
+            for (const std::string& earlier : declaration.renamed_from)
+                all.back().renamed_from.push_back(text_of({earlier, name.file, name.line}));
+            return;
+        }
+        draft.diagnostics.error(text_of(name).where, initial.error().diagnostics().front().text);
+    }
+    draft.dropped.insert(name.text);
+}
+
+void declare(BuiltBehavior& built, Role role, const Snippet& name, const Declaration& declaration) {
+    declare(built.declarations.variables, role, name, declaration, built.draft);
+}
+
+void declare(std::vector<model::Variable>& all, Role role, const FieldDeclaration& field, Draft& draft) {
+    if (!field.declaration.renamed_from.empty())
+        draft.diagnostics.error(text_of(field.name).where,
+                                "a field of an event or a param of a subtree cannot have 'renamed_from'");
+    declare(all, role, field.name, field.declaration, draft);
+}
+
+void declare_host(BuiltBehavior& built, Kind kind, const Snippet& name, const std::vector<Snippet>& arguments,
+                  const Snippet* result = nullptr) {
+    Diagnostics& diagnostics = built.draft.diagnostics;
+    const std::size_t errors = diagnostics.count();
+    model::HostFunction function{.name = text_of(name), .kind = kind};
+    for (const Snippet& argument : arguments) {
+        if (auto type = model::expect_type_name(text_of(argument), diagnostics))
+            function.arguments.push_back(std::move(*type));
+    }
+    if (result != nullptr) function.result = model::expect_type_name(text_of(*result), diagnostics);
+    if (diagnostics.count() == errors) {
+        built.declarations.host.push_back(std::move(function));
+    } else {
+        built.draft.dropped.insert(name.text);
+    }
+}
+
+template <class Calculation>
+void declare_from_yaml(const Snippet& name, const Snippet& yaml, std::vector<Calculation>& all,
+                       std::optional<Calculation> (*read)(const formats::Entry&, Diagnostics&),
+                       Draft& draft) {
+    auto document = formats::parse_document(
+        std::make_shared<const SourceFile>(yaml.file, yaml.text, yaml.line), draft.diagnostics);
+    const formats::Entry entry{text_of(name), std::move(document).value_or(formats::Node{.rejected = true})};
+    formats::declare(entry, read(entry, draft.diagnostics), all, draft);
+}
+
+model::State assemble(const BuiltState& built) {
+    model::State state = built.own;
+    for (const BuiltState* child : built.children) state.children.push_back(assemble(*child));
+    return state;
+}
+
+// As the sections of a file have them, so that the behaviour's YAML compiles to the same program.
+void group_by_role(std::vector<model::Variable>& variables) {
+    for (auto rest = variables.begin(); rest != variables.end();) {
+        rest = std::stable_partition(
+            rest, variables.end(), [role = rest->role](const model::Variable& v) { return v.role == role; });
+    }
+}
+
+Draft assemble(const BuiltBehavior& built) {
+    Draft draft = built.draft;
+    model::Behavior& behavior = draft.model.emplace(built.declarations);
+    behavior.root = assemble(built.states.front());
+    group_by_role(behavior.variables);
+    std::string name = fmt::format("<{}>", behavior.name.value);
+    std::ranges::replace_if(
+        name, [](char c) { return c == '/' || c == '\\'; }, '_');  // It is in no folder.
+    draft.source = std::make_shared<const SourceFile>(std::move(name), formats::write_yaml(behavior));
+    return draft;
+}
+
+}  // namespace
+
+Builder::Builder(const Snippet& name) : built_(std::make_unique<BuiltBehavior>()) {
+    built_->declarations.name = text_of(name);
+    built_->states.push_back({.owner = built_.get(), .own = {.name = {"", built_->declarations.name.where}}});
+}
+
+Builder::Builder(Builder&& other) noexcept = default;
+Builder& Builder::operator=(Builder&& other) noexcept = default;
+Builder::~Builder() = default;
+
+Builder& Builder::fuzzy(const Snippet& name, const Snippet& declaration) {
+    declare_from_yaml(name, declaration, built_->declarations.fuzzy, formats::read_fuzzy_declaration,
+                      built_->draft);
+    return *this;
+}
+
+Builder& Builder::network(const Snippet& name, const Snippet& declaration) {
+    declare_from_yaml(name, declaration, built_->declarations.networks, formats::read_network_declaration,
+                      built_->draft);
+    return *this;
+}
+
+Builder& Builder::tuned(const Snippet& file) {
+    built_->declarations.tuned = text_of(file);
+    return *this;
+}
+
+Builder& Builder::param(const Snippet& name, const Declaration& declaration) {
+    declare(*built_, Role::Param, name, declaration);
+    return *this;
+}
+
+Builder& Builder::input(const Snippet& name, const Declaration& declaration) {
+    declare(*built_, Role::Input, name, declaration);
+    return *this;
+}
+
+Builder& Builder::var(const Snippet& name, const Declaration& declaration) {
+    declare(*built_, Role::Var, name, declaration);
+    return *this;
+}
+
+Builder& Builder::global(const Snippet& name, const Declaration& declaration) {
+    declare(*built_, Role::Global, name, declaration);
+    return *this;
+}
+
+Builder& Builder::query(const Snippet& name, const std::vector<Snippet>& arguments, const Snippet& result) {
+    declare_host(*built_, Kind::Query, name, arguments, &result);
+    return *this;
+}
+
+Builder& Builder::action(const Snippet& name, const std::vector<Snippet>& arguments) {
+    declare_host(*built_, Kind::Action, name, arguments);
+    return *this;
+}
+
+Builder& Builder::task(const Snippet& name, const std::vector<Snippet>& arguments) {
+    declare_host(*built_, Kind::Task, name, arguments);
+    return *this;
+}
+
+Builder& Builder::subtree(const Snippet& name, const tree::Node& root,
+                          const std::vector<FieldDeclaration>& params) {
+    model::Subtree subtree{text_of(name), {}, formats::assemble(root, built_->draft.diagnostics)};
+    for (const FieldDeclaration& param : params) declare(subtree.params, Role::Param, param, built_->draft);
+    built_->declarations.trees.push_back(std::move(subtree));
+    return *this;
+}
+
+Builder& Builder::members(const Snippet& behavior) {
+    built_->declarations.members = text_of(behavior);
+    return *this;
+}
+
+Builder& Builder::leader(const Snippet& behavior) {
+    built_->declarations.leader = text_of(behavior);
+    return *this;
+}
+
+Builder& Builder::position(const Snippet& variable) {
+    built_->declarations.position = text_of(variable);
+    return *this;
+}
+
+Builder& Builder::event(const Snippet& name, const std::vector<FieldDeclaration>& fields) {
+    model::Event& event = built_->declarations.events.emplace_back(model::Event{text_of(name)});
+    for (const FieldDeclaration& field : fields) declare(event.fields, Role::Var, field, built_->draft);
+    return *this;
+}
+
+Builder& Builder::stack_limit(std::uint32_t depth) {
+    if (depth >= 1 && depth <= model::deepest_stack) {
+        built_->declarations.stack_limit = depth;
+    } else {
+        built_->draft.diagnostics.error(
+            built_->declarations.name.where,
+            fmt::format("the stack limit must be from 1 to {}, not {}", model::deepest_stack, depth));
+    }
+    return *this;
+}
+
+StateBuilder Builder::root() {
+    return StateBuilder(built_->states.front());
+}
+
+Result<Program> Builder::build(const std::vector<const Builder*>& builders,
+                               std::span<const SourceText> files) const {
+    std::vector<Draft> drafts;
+    drafts.push_back(assemble(*built_));
+    for (const Builder* other : builders) {
+        if (other != nullptr) drafts.push_back(assemble(*other->built_));
+    }
+    for (const SourceText& file : files) drafts.push_back(formats::read_draft(file));
+    return formats::Library(std::move(drafts), formats::Library::Search::DraftsOnly).compile(0);
+}
+
+}  // namespace formic

@@ -1,0 +1,52 @@
+// One piece of code while it is being compiled. It differs from `runtime::Code` in that a step can still be
+// added to after later ones have been written, and in that no local is written twice on any path.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "compiler/node_graph.hpp"
+#include "program/program_data.hpp"
+
+namespace formic::compiler {
+
+using SegmentId = std::uint32_t;
+
+/// A run of code with no branch or host call in it. Its stores all happen at its end.
+struct Segment {
+    struct Split {
+        NodeId condition;
+        SegmentId then;
+        SegmentId otherwise;
+    };
+
+    struct Loop {
+        runtime::Gather gather;
+        SegmentId body;
+    };
+
+    std::vector<runtime::Store> stores;
+    std::variant<std::monostate, Split, runtime::CallHost, runtime::Post, Loop> ending;
+    std::optional<SegmentId> next;
+};
+
+/// `Op::Local` nodes and the results of calls name one of these by its index.
+struct Temporary {
+    std::uint32_t words = 1;
+    std::uint32_t writes = 1;  ///< One in each arm, for a value that comes out of a branch.
+};
+
+struct CodeDraft {
+    NodeGraph nodes;
+    std::vector<Segment> segments{1};
+    std::vector<Temporary> temporaries;
+};
+
+/// Drops what is never read, packs the temporaries into local words and copies the nodes into `nodes`.
+/// `value`, if given, is read after the last step.
+runtime::Computed finish(const CodeDraft& draft, std::optional<NodeId> value, NodeGraph& nodes,
+                         runtime::ProgramData& program);
+
+}  // namespace formic::compiler

@@ -1,0 +1,142 @@
+#include "formats/table/table_columns.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "formats/text_forms.hpp"
+
+namespace formic::formats {
+namespace {
+
+constexpr std::size_t most_rows_above_header = 100;
+constexpr std::size_t longest_heading = 200;
+constexpr std::array<std::string_view, 3> required_headings{"state", "event", "next"};
+
+/// In the order of `TableColumn`. Each is between spaces, and has none of its own.
+constexpr auto known_headings = std::to_array<std::string_view>({
+    " state states from fromstate current currentstate presentstate source sourcestate ",
+    " event events on trigger input ",
+    " next nextstate to tostate newstate target targetstate destination ",
+    " when guard guards condition conditions if ",
+    " do action actions ",
+    " comment comments note notes remark remarks description ",
+});
+
+/// A heading with one of these words is not to be taken for a comment.
+constexpr std::string_view meaningful_words =
+    " when guard guards condition conditions cond if unless do action actions effect effects output outputs "
+    "emit send "
+    "raise after every delay timeout timer duration cooldown once force immediate internal recursive push "
+    "pop back "
+    "random best weight weights chance probability prob score inertia priority initial start final parent "
+    "enter "
+    "entry exit update enabled disabled ";
+
+bool is_listed(std::string_view word, std::string_view list) {
+    return list.find(fmt::format(" {} ", word)) != std::string_view::npos;
+}
+
+std::vector<std::string> words_of(const std::string& heading) {
+    std::vector<std::string> words(1);
+    for (const char c : fold_case(heading.substr(0, longest_heading))) {
+        const bool in_word =
+            (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || static_cast<unsigned char>(c) >= 0x80;
+        if (in_word) words.back() += c;
+        if (!in_word && !words.back().empty()) words.emplace_back();
+    }
+    return words;
+}
+
+TableColumn meaning_of(const std::string& heading) {
+    if (heading.starts_with('#')) return TableColumn::Comment;
+    const std::vector<std::string> words = words_of(heading);
+    std::string joined;
+    for (const std::string& word : words) joined += word;
+    for (std::size_t i = 0; i < known_headings.size(); ++i) {
+        if (is_listed(joined, known_headings[i])) return static_cast<TableColumn>(i);
+    }
+    const auto has_word_of = [&](std::string_view list) {
+        return std::any_of(words.begin(), words.end(),
+                           [&](const auto& word) { return is_listed(word, list); });
+    };
+    if (has_word_of(known_headings.back())) return TableColumn::Comment;
+    return has_word_of(meaningful_words) ? TableColumn::Unsupported : TableColumn::Other;
+}
+
+std::vector<TableColumn> meanings_of(const std::vector<Text>& headings) {
+    std::vector<TableColumn> columns;
+    columns.reserve(headings.size());
+    for (const Text& heading : headings)
+        columns.push_back(heading.value.empty() ? TableColumn::Other : meaning_of(heading.value));
+    return columns;
+}
+
+std::vector<std::string_view> missing_from(const std::vector<TableColumn>& columns) {
+    std::vector<std::string_view> missing;
+    for (std::size_t i = 0; i < required_headings.size(); ++i) {
+        if (std::find(columns.begin(), columns.end(), static_cast<TableColumn>(i)) == columns.end())
+            missing.push_back(required_headings[i]);
+    }
+    return missing;
+}
+
+// Excel takes the separator from a first line such as `sep=;`.
+std::string separators_to_try(std::string_view text) {
+    if (text.starts_with('"')) text.remove_prefix(1);
+    const bool given = text.size() > 4 && fold_case(std::string(text.substr(0, 4))) == "sep=";
+    return (given ? std::string(1, text[4]) : "") + ",;\t|";
+}
+
+bool has_each_column_once(const TableHeader& header, Diagnostics& diagnostics) {
+    const std::size_t errors = diagnostics.count();
+    std::array<const Text*, static_cast<std::size_t>(TableColumn::Comment)> seen{};
+    for (std::size_t i = 0; i < header.columns.size(); ++i) {
+        if (header.columns[i] >= TableColumn::Comment) continue;
+        const Text*& first = seen[static_cast<std::size_t>(header.columns[i])];
+        if (first != nullptr) {
+            diagnostics.error(
+                header.headings[i].where,
+                fmt::format(
+                    "the columns '{}' and '{}' mean the same; remove one, or put '#' before its heading",
+                    first->value, header.headings[i].value));
+        }
+        first = &header.headings[i];
+    }
+    return diagnostics.count() == errors;
+}
+
+}  // namespace
+
+std::optional<TableHeader> find_table_header(const std::shared_ptr<const SourceFile>& file,
+                                             Diagnostics& diagnostics) {
+    constexpr std::string_view needed =
+        "a transition table needs a header with the columns state, event and next";
+    std::optional<TableHeader> found;
+    std::optional<Text> problem;
+    for (const char separator : separators_to_try(file->text())) {
+        CsvReader reader(file, separator);
+        for (std::size_t count = 0;
+             count <= most_rows_above_header && (!found || reader.offset() < found->rows.offset()); ++count) {
+            std::optional<std::vector<Text>> row = reader.next_row();
+            if (!row && !reader.problem()) break;
+            if (!row) {
+                reader.skip_line();  // A title need not be good CSV.
+                continue;
+            }
+            std::vector<TableColumn> columns = meanings_of(*row);
+            const std::vector<std::string_view> missing = missing_from(columns);
+            if (missing.size() == 1 && !problem)
+                problem = {fmt::format("there is no column '{}'; {}", missing.front(), needed),
+                           row->front().where};
+            if (missing.empty()) found = {std::move(*row), std::move(columns), reader};
+        }
+    }
+    if (found) return has_each_column_once(*found, diagnostics) ? std::move(found) : std::nullopt;
+    diagnostics.error(problem ? problem->where : Location{file},
+                      problem ? problem->value : std::string(needed));
+    return std::nullopt;
+}
+
+}  // namespace formic::formats

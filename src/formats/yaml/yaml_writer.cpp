@@ -1,0 +1,323 @@
+#include "formats/yaml/yaml_writer.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <span>
+#include <unordered_set>
+
+#include "formats/files.hpp"
+#include "formats/yaml/declaration_writer.hpp"
+#include "formats/yaml/transition_reader.hpp"
+#include "formats/yaml_emitter.hpp"
+
+namespace formic::formats {
+namespace {
+
+namespace fs = std::filesystem;
+
+using model::State;
+using model::Transition;
+using model::TreeNode;
+using Layout = YamlEmitter::Layout;
+
+bool only_goes_to_one_state(const Transition& t) {
+    return t.to.size() == 1 && t.actions.empty() && t.random.empty() && t.best.empty() &&
+           !(t.when || t.after || t.every || t.cooldown || t.push || t.inertia) &&
+           !(t.immediate || t.once || t.force || t.internal || t.recursive || t.pop || t.back);
+}
+
+// The first transitions, as far as a table can keep their order: a run of them for each event.
+std::vector<std::span<const Transition>> table_rows(std::span<const Transition> rest) {
+    std::vector<std::span<const Transition>> rows;
+    std::unordered_set<std::string_view> events;
+    while (!rest.empty() && rest[0].on.size() == 1 && events.insert(rest[0].on[0].value).second) {
+        const auto end = std::find_if(rest.begin(), rest.end(), [&](const Transition& t) {
+            return t.on.size() != 1 || t.on[0].value != rest[0].on[0].value;
+        });
+        rows.emplace_back(rest.begin(), end);
+        rest = rest.subspan(rows.back().size());
+    }
+    return rows;
+}
+
+bool has_body(const State& s) {
+    return !(s.enter.empty() && s.update.empty() && s.exit.empty() && s.suspend.empty() && s.resume.empty() &&
+             s.transitions.empty() && s.initial.empty() && s.initial_actions.empty() && s.children.empty() &&
+             s.arguments.empty() && s.renamed_from.empty()) ||
+           s.parallel || s.recursive || !s.interruptible || s.use || s.tree ||
+           s.history != model::History::None || s.restores != model::History::None ||
+           s.ending != model::Ending::None;
+}
+
+// Each `write` adds a key and its value to the open map, unless the value is the default.
+class Writer {
+public:
+    std::string write(const model::Behavior& behavior) {
+        out_.begin_map();
+        write("behavior", behavior.name.value);
+        write("members", behavior.members);
+        write("leader", behavior.leader);
+        write("position", behavior.position);
+        write("tuned", behavior.tuned);
+        write_declarations(behavior, out_);
+        if (behavior.stack_limit) write("stack_limit", std::to_string(*behavior.stack_limit));
+        write_subtrees(behavior.trees);
+        write_body(behavior.root);
+        out_.end_map();
+        return out_.finish();
+    }
+
+private:
+    void write(std::string_view key, std::string_view value) {
+        out_.text(key);
+        out_.text(value);
+    }
+
+    void write(std::string_view key, const std::optional<Text>& text) {
+        if (text) write(key, text->value);
+    }
+
+    void write_flag(std::string_view key, bool set) {
+        if (set) write(key, "true");
+    }
+
+    void write_empty_list(std::string_view key) {
+        out_.text(key);
+        out_.begin_list(Layout::OneLine);
+        out_.end_list();
+    }
+
+    void write(std::string_view key, model::History history) {
+        if (history != model::History::None) write(key, history == model::History::Deep ? "deep" : "shallow");
+    }
+
+    void write(std::string_view key, const std::vector<Text>& texts, Layout layout = Layout::Lines) {
+        write_texts(key, texts, layout, out_);
+    }
+
+    void write(std::string_view key, const std::vector<model::Option>& options) {
+        if (options.empty()) return;
+        std::unordered_set<std::string_view> targets;
+        for (const model::Option& option : options) targets.insert(option.target.value);
+        const bool repeats = targets.size() < options.size();
+        out_.text(key);
+        repeats ? out_.begin_list() : out_.begin_map();
+        for (const model::Option& option : options) {
+            if (repeats) out_.begin_map();
+            write(option.target.value, option.value.value);
+            if (repeats) out_.end_map();
+        }
+        repeats ? out_.end_list() : out_.end_map();
+    }
+
+    void write_transition(const Transition& transition, bool in_table) {
+        out_.begin_map();
+        if (!in_table) write("on", transition.on, Layout::OneLine);
+        write("after", transition.after);
+        write("every", transition.every);
+        write_flag("immediate", transition.immediate);
+        write("when", transition.when);
+        write("do", transition.actions);
+        if (is_idle(transition)) write_empty_list("do");
+        write("to", transition.to, Layout::OneLine);
+        write("push", transition.push);
+        write_flag("pop", transition.pop);
+        write_flag("back", transition.back);
+        write("random", transition.random);
+        write("best", transition.best);
+        write("inertia", transition.inertia);
+        write_flag("once", transition.once);
+        write("cooldown", transition.cooldown);
+        write_flag("force", transition.force);
+        write_flag("internal", transition.internal);
+        write_flag("recursive", transition.recursive);
+        out_.end_map();
+    }
+
+    void write_list(std::span<const Transition> transitions, bool in_table) {
+        out_.begin_list();
+        for (const Transition& transition : transitions) write_transition(transition, in_table);
+        out_.end_list();
+    }
+
+    void write_row(std::span<const Transition> row) {
+        out_.text(row[0].on[0].value);
+        if (row.size() > 1) {
+            write_list(row, true);
+        } else if (only_goes_to_one_state(row[0])) {
+            out_.text(row[0].to[0].value);
+        } else {
+            write_transition(row[0], true);
+        }
+    }
+
+    void write_transitions(std::span<const Transition> rest) {
+        if (const auto rows = table_rows(rest); !rows.empty()) {
+            out_.text("on");
+            out_.begin_map();
+            for (const auto row : rows) {
+                write_row(row);
+                rest = rest.subspan(row.size());
+            }
+            out_.end_map();
+        }
+        if (rest.empty()) return;
+        out_.text("transitions");
+        write_list(rest, false);
+    }
+
+    void write_initial(const State& state) {
+        if (state.initial_actions.empty()) {
+            write("initial", state.initial, Layout::OneLine);
+            return;
+        }
+        out_.text("initial");
+        out_.begin_map();
+        write("to", state.initial, Layout::OneLine);
+        write("do", state.initial_actions);
+        out_.end_map();
+    }
+
+    void write(const std::vector<model::Argument>& arguments) {
+        if (arguments.empty()) return;
+        out_.text("with");
+        out_.begin_map();
+        for (const model::Argument& argument : arguments) write(argument.name.value, argument.value.value);
+        out_.end_map();
+    }
+
+    void write_content(const TreeNode& node) {
+        const TreeKindInfo& key = info_of(node.kind);
+        if (key.holds == TreeKindInfo::Holds::Text) return write(key.name, node.value);
+        if (key.holds == TreeKindInfo::Holds::Statements) return write(key.name, node.actions);
+        out_.text(key.name);
+        if (key.holds == TreeKindInfo::Holds::Nodes) {
+            out_.begin_list();
+            for (const TreeNode& child : node.children) write_node(child, node.kind);
+            out_.end_list();
+        } else if (node.children.empty()) {
+            out_.nothing();
+        } else {
+            write_node(node.children.front());
+        }
+        if (!key.setting.empty()) write(key.setting, node.value);
+    }
+
+    void write_node(const TreeNode& node, std::optional<TreeNode::Kind> parent = std::nullopt) {
+        const TreeKindInfo& key = info_of(node.kind);
+        if (key.holds == TreeKindInfo::Holds::NodeOrNothing && node.children.empty() && !node.weight)
+            return out_.text(key.name);
+        out_.begin_map();
+        write_content(node);
+        if (node.needs) write("needs", *node.needs == 1 ? "any" : std::to_string(*node.needs));
+        write("from", node.file);
+        write(node.arguments);
+        write(parent && info_of(*parent).value == TreeKindInfo::Meaning::Scores ? "score" : "weight",
+              node.weight);
+        out_.end_map();
+    }
+
+    void write_subtrees(const std::vector<model::Subtree>& subtrees) {
+        if (subtrees.empty()) return;
+        out_.text("trees");
+        out_.begin_map();
+        for (const model::Subtree& subtree : subtrees) {
+            out_.text(subtree.name.value);
+            if (subtree.params.empty()) {
+                write_node(subtree.tree);
+                continue;
+            }
+            out_.begin_map();
+            write_variables(subtree.params, out_);
+            out_.text("tree");
+            write_node(subtree.tree);
+            out_.end_map();
+        }
+        out_.end_map();
+    }
+
+    void write_children(const std::vector<State>& children) {
+        if (children.empty()) return;
+        out_.text("states");
+        out_.begin_map();
+        for (const State& child : children) {
+            out_.text(child.name.value);
+            if (!has_body(child)) {
+                out_.nothing();
+                continue;
+            }
+            out_.begin_map();
+            write_body(child);
+            out_.end_map();
+        }
+        out_.end_map();
+    }
+
+    void write_body(const State& state) {
+        write("renamed_from", state.renamed_from, Layout::OneLine);
+        write("use", state.use);
+        write(state.arguments);
+        write_flag("parallel", state.parallel);
+        write("history", state.history);
+        write("restores", state.restores);
+        if (state.ending != model::Ending::None)
+            write("final", state.ending == model::Ending::Failure ? "failure" : "true");
+        if (!state.interruptible) write("interruptible", "false");
+        write_flag("recursive", state.recursive);
+        write("enter", state.enter);
+        write("update", state.update);
+        write("exit", state.exit);
+        write("suspend", state.suspend);
+        write("resume", state.resume);
+        if (state.tree) {
+            out_.text("tree");
+            write_node(*state.tree);
+        }
+        write_transitions(state.transitions);
+        write_initial(state);
+        write_children(state.children);
+    }
+
+    YamlEmitter out_;
+};
+
+struct Move {
+    fs::path old_folder;
+    fs::path new_folder;
+
+    void rebase(std::optional<Text>& file) const {
+        if (!file || !fs::path(file->value).is_relative()) return;
+        const fs::path used = old_folder / file->value;
+        file->value =
+            (real_folder_of(used) / used.filename()).lexically_proximate(new_folder).generic_string();
+    }
+
+    void rebase(TreeNode& node) const {
+        rebase(node.file);
+        for (TreeNode& child : node.children) rebase(child);
+    }
+
+    void rebase(State& state) const {
+        rebase(state.use);
+        if (state.tree) rebase(*state.tree);
+        for (State& child : state.children) rebase(child);
+    }
+};
+
+}  // namespace
+
+std::string write_yaml(const model::Behavior& behavior) {
+    return Writer().write(behavior);
+}
+
+void rebase_uses(model::Behavior& behavior, const std::string& old_path, const std::string& new_path) {
+    const Move move{real_folder_of(old_path), real_folder_of(new_path)};
+    if (move.old_folder == move.new_folder) return;
+    move.rebase(behavior.root);
+    move.rebase(behavior.tuned);
+    for (model::Fuzzy& system : behavior.fuzzy) move.rebase(system.file);
+    for (model::Network& network : behavior.networks) move.rebase(network.file);
+    for (model::Subtree& subtree : behavior.trees) move.rebase(subtree.tree);
+}
+
+}  // namespace formic::formats

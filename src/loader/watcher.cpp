@@ -1,0 +1,237 @@
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include <formic/watcher.hpp>
+
+#include "formats/files.hpp"
+#include "loader/library.hpp"
+#include "loader/watched_file.hpp"
+#include "program/program_data.hpp"
+
+namespace formic {
+
+namespace fs = std::filesystem;
+
+using runtime::Origin;
+using runtime::ProgramData;
+
+namespace formats {
+
+/// A path that compiling a behaviour led to, and what was there.
+struct Dependency {
+    std::shared_ptr<WatchedFile> file;
+    std::shared_ptr<const SourceFile> text;
+    std::uint64_t version_seen = 0;
+};
+
+/// The working folder, and the files that were loaded together.
+using LoadRequest = std::pair<fs::path, std::vector<std::string>>;
+
+struct LoadAttempt {
+    Result<std::vector<Program>> programs;
+    std::vector<Dependency> dependencies;
+};
+
+struct WatchedBehavior {
+    Program running;
+    LoadRequest request{};
+    std::vector<Dependency> dependencies{};  ///< Those of the latest attempt, which may have failed.
+    std::optional<Program> edited{};         ///< Compiled, but not yet taken by the world.
+    bool due = false;                        ///< It is to be compiled again.
+    bool behind = false;                     ///< The latest attempt did not get into the world.
+
+    void notice_saves() {
+        for (Dependency& dependency : dependencies) {
+            const WatchedFile& file = *dependency.file;
+            if (std::exchange(dependency.version_seen, file.version()) == file.version()) continue;
+            if (file.missing_or_empty()) continue;
+            due = due || behind || !dependency.text || !file.holds(dependency.text.get());
+        }
+    }
+
+    void take(const LoadAttempt& attempt, Diagnostics& diagnostics) {
+        due = false;
+        behind = true;
+        edited.reset();
+        if (!attempt.programs) return diagnostics.add(attempt.programs.error());
+        const Program& program = (*attempt.programs)[ProgramData::of(running).origin.own];
+        if (program.name() == running.name()) {
+            edited = program;
+        } else {
+            diagnostics.error(
+                ProgramData::of(program).where,
+                fmt::format("the behaviour '{}' cannot change its name while it is running", running.name()));
+        }
+    }
+};
+
+}  // namespace formats
+
+namespace {
+
+using formats::Dependency;
+using formats::LoadAttempt;
+using formats::LoadRequest;
+using formats::WatchedBehavior;
+using formats::WatchedFile;
+
+fs::path working_folder() {
+    std::error_code ignored;
+    return fs::current_path(ignored);
+}
+
+}  // namespace
+
+class Watcher::Watch {
+public:
+    explicit Watch(World& world) : world_(world) { follow_populations(); }
+
+    std::optional<Result<Migration>> poll() {
+        std::erase_if(files_, [](const auto& entry) { return entry.second.expired(); });
+        for (const auto& [path, file] : files_) file.lock()->look();
+        follow_populations();
+        if (!all_steady()) return std::nullopt;
+        std::vector<WatchedBehavior*> due;
+        for (auto& [name, behavior] : behaviors_) {
+            behavior.notice_saves();
+            if (behavior.due) due.push_back(&behavior);
+        }
+        if (due.empty()) return std::nullopt;
+        return update(due);
+    }
+
+private:
+    // The host may have added a behaviour, or reloaded one itself.
+    void follow_populations() {
+        for (const Population* population : world_.populations()) {
+            const Program& program = population->program();
+            const auto known = behaviors_.find(program.name());
+            if (known == behaviors_.end() ||
+                &ProgramData::of(known->second.running) != &ProgramData::of(program))
+                behaviors_.insert_or_assign(std::string(program.name()), follow(program));
+        }
+    }
+
+    WatchedBehavior follow(const Program& program) {
+        WatchedBehavior behavior{program};
+        const Origin& origin = ProgramData::of(program).origin;
+        if (!origin.on_disk) return behavior;
+        auto& [folder, given] = behavior.request;
+        folder = folder_of(origin.files[origin.own]);
+        for (const auto& [path, source] : origin.files) {
+            if (given.size() < origin.given) given.push_back(path);
+            behavior.dependencies.push_back({watch(folder / path), source});
+        }
+        return behavior;
+    }
+
+    // If the working folder has changed, a behaviour that is new here may have been loaded before or after.
+    [[nodiscard]] fs::path folder_of(const Origin::File& own) const {
+        const fs::path current = working_folder();
+        if (current == first_folder_ || !formats::RealDisk(current).has(own.path)) return first_folder_;
+        return WatchedFile(first_folder_ / own.path).holds(own.source.get()) ? first_folder_ : current;
+    }
+
+    std::shared_ptr<WatchedFile> watch(const fs::path& path) {
+        std::weak_ptr<WatchedFile>& known = files_[path];
+        std::shared_ptr<WatchedFile> file = known.lock();
+        if (!file) known = file = std::make_shared<WatchedFile>(path);
+        return file;
+    }
+
+    [[nodiscard]] bool all_steady() const {
+        return std::ranges::all_of(files_, [](const auto& entry) {
+            const auto file = entry.second.lock();
+            return !file || file->steady();
+        });
+    }
+
+    LoadAttempt load(const LoadRequest& request) {
+        const auto& [folder, given] = request;
+        std::vector<formats::Draft> drafts;
+        for (const std::string& path : given)
+            drafts.push_back(formats::read_draft(path, formats::read_file(path, folder)));
+        formats::Library library(std::move(drafts), std::make_unique<formats::RealDisk>(folder));
+        LoadAttempt attempt{library.compile_all(), {}};
+        for (const auto& [path, source] : library.files()) {
+            const std::shared_ptr<WatchedFile> file = watch(folder / path);
+            attempt.dependencies.push_back({file, source, file->version()});
+        }
+        return attempt;
+    }
+
+    // A file that is new to the behaviour, or was written since the look, may have been read half-written.
+    static bool read_steady_files(const LoadAttempt& attempt) {
+        bool steady = true;
+        for (const Dependency& dependency : attempt.dependencies) {
+            if (dependency.file->steady() && dependency.file->holds(dependency.text.get())) continue;
+            dependency.file->doubt();
+            steady = false;
+        }
+        return steady;
+    }
+
+    std::optional<Result<Migration>> update(const std::vector<WatchedBehavior*>& due) {
+        std::map<LoadRequest, LoadAttempt> attempts;
+        bool steady = true;
+        for (WatchedBehavior* behavior : due) {
+            if (!attempts.contains(behavior->request))
+                attempts.emplace(behavior->request, load(behavior->request));
+            const LoadAttempt& attempt = attempts.at(behavior->request);
+            behavior->dependencies = attempt.dependencies;
+            steady = read_steady_files(attempt) && steady;
+        }
+        if (!steady) return std::nullopt;
+        Diagnostics diagnostics;
+        for (WatchedBehavior* behavior : due) behavior->take(attempts.at(behavior->request), diagnostics);
+        if (diagnostics.failed()) return diagnostics.to_error();
+
+        // An edit that was held back may have needed this one. If it still does not fit, it must not block
+        // it.
+        std::vector<WatchedBehavior*> edited;
+        for (auto& [name, behavior] : behaviors_) {
+            if (behavior.edited) edited.push_back(&behavior);
+        }
+        Result<Migration> together = reload(edited);
+        if (together || edited.size() == due.size()) return together;
+        Result<Migration> alone = reload(due);
+        return alone ? std::move(alone) : std::move(together);
+    }
+
+    Result<Migration> reload(const std::vector<WatchedBehavior*>& behaviors) {
+        std::vector<Program> programs;
+        programs.reserve(behaviors.size());
+        for (const WatchedBehavior* behavior : behaviors)
+            programs.push_back(behavior->edited.value_or(behavior->running));
+        Result<Migration> migration = world_.reload(programs);
+        for (std::size_t i = 0; migration && i < behaviors.size(); ++i) {
+            behaviors[i]->running = programs[i];
+            behaviors[i]->edited.reset();
+            behaviors[i]->behind = false;
+        }
+        return migration;
+    }
+
+    World& world_;
+    fs::path first_folder_ = working_folder();
+    std::map<std::string, WatchedBehavior, std::less<>> behaviors_;  ///< By name.
+    std::map<fs::path, std::weak_ptr<WatchedFile>> files_;
+};
+
+Watcher::Watcher(World& world) : watch_(std::make_unique<Watch>(world)) {}
+Watcher::Watcher(Watcher&& other) noexcept = default;
+Watcher& Watcher::operator=(Watcher&& other) noexcept = default;
+Watcher::~Watcher() = default;
+
+std::optional<Result<Migration>> Watcher::poll() {
+    return watch_->poll();
+}
+
+}  // namespace formic

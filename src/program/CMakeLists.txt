@@ -1,0 +1,2 @@
+target_sources(formic_runtime PRIVATE
+    program_data.cpp)

@@ -1,0 +1,319 @@
+// What the compiler makes and the runtime runs.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <formic/program.hpp>
+#include <formic/result.hpp>
+#include <formic/value.hpp>
+
+#include "base/calculation.hpp"
+#include "base/effect_kinds.hpp"
+#include "base/source.hpp"
+#include "base/tree_kinds.hpp"
+#include "base/types.hpp"
+#include "program/code.hpp"
+#include "program/origin.hpp"
+#include "program/script.hpp"
+
+namespace formic::fuzzy {
+struct System;
+}
+
+namespace formic::runtime {
+
+/// States are numbered in written order, parents first, so those inside one are a range.
+using StateIndex = std::uint16_t;
+inline constexpr StateIndex no_state = 0;
+inline constexpr StateIndex root_state = 1;
+inline constexpr std::size_t max_states = 60'000;
+inline constexpr std::size_t max_events = 60'000;
+inline constexpr std::size_t max_event_fields = 16;
+
+struct Variable {
+    std::string name;
+    Role role = Role::Var;
+    Value initial;         ///< Gives the type too.
+    std::string behavior;  ///< The `guard` of `agent<guard>`, or empty.
+    std::optional<double> min;
+    std::optional<double> max;
+    Location where;
+    std::vector<std::string> renamed_from;
+
+    [[nodiscard]] Type type() const { return initial.type(); }
+    [[nodiscard]] bool is_or_was_called(std::string_view other) const {
+        return name == other ||
+               std::find(renamed_from.begin(), renamed_from.end(), other) != renamed_from.end();
+    }
+    /// Whether the host can get it as a `Column`.
+    [[nodiscard]] bool is_column() const { return role == Role::Input || role == Role::Var; }
+};
+
+/// A variable that code reads from other agents. It is looked up by name in the world.
+struct Remote {
+    std::string behavior;
+    std::string variable;
+    Value initial;  ///< What a dead agent reads as.
+    Location where;
+    bool sensed = false;  ///< It is a position that code searches by.
+};
+
+struct HostDeclaration {
+    std::string name;
+    std::vector<Type> arguments;
+    std::optional<Type> result;
+    bool task = false;
+    bool called = false;  ///< Only a function that the code calls needs binding.
+    Location where;
+};
+
+struct Field {
+    std::string name;
+    Value initial;  ///< Gives the type too.
+    Symbol id{name};
+    friend bool operator==(const Field&, const Field&) = default;
+};
+
+struct Event {
+    std::string name;  ///< `*` stands for every name that is not declared.
+    std::vector<Field> fields;
+    Location where;
+};
+
+/// The events by which squads tell of their changes.
+enum class SquadEvent : std::uint8_t { MemberJoined, MemberLeft, MemberDied, LeaderDied };
+inline constexpr std::array<std::string_view, 4> squad_event_names{"member_joined", "member_left",
+                                                                   "member_died", "leader_died"};
+
+/// What a `Post` step does. Its values are those of `event.fields`, then the agents, then the delay.
+struct Effect {
+    using Kind = EffectKind;
+
+    Kind kind = Kind::Raise;
+    /// As the receiver declares it. For a spawn the fields are the given values, and for a log those shown.
+    Event event;
+    std::string behavior;  ///< What is spawned or broadcast to, or what the receiver is known to be.
+    Symbol label;
+    bool delayed = false;
+    /// A script's `Send` has a event type before its values, and its `Log` is a length and then so many
+    /// bytes.
+    bool scripted = false;
+    StateIndex state = no_state;  ///< Whose code it is in.
+
+    [[nodiscard]] bool is_message() const { return info_of(kind).is_message; }
+    [[nodiscard]] std::vector<Type> types() const;
+};
+
+/// How many columns of each kind states need while they are active. Those that are never active together
+/// share them, so the states inside one use a range of each kind.
+struct Workspace {
+    std::uint32_t regions = 0;  ///< The innermost active state of a region.
+    std::uint32_t clocks = 0;   ///< A time.
+    std::uint32_t cells = 0;    ///< A word.
+};
+
+using ClockIndex = std::uint32_t;
+
+struct Timer {
+    ClockIndex deadline = 0;
+    Computed seconds;  ///< A float.
+};
+
+/// One way in which a transition can go.
+struct Route {
+    enum class Kind : std::uint8_t { Stay, To, Push, Pop, Back };
+
+    Kind kind = Kind::Stay;
+    /// The innermost state that is neither exited nor entered. `no_state` if the route stays, and for a `pop`
+    /// that has no stack to pop.
+    StateIndex domain = no_state;
+    std::vector<StateIndex> targets;  ///< In ascending order.
+    bool keeps_stack = false;         ///< It does not leave the child of the domain that it starts in.
+    bool recursive = false;
+    std::string label;  ///< A weight or a score, as written.
+};
+
+struct Transition {
+    enum class Trigger : std::uint8_t { When, After, Every, Event, Immediate };
+
+    StateIndex source = no_state;
+    Trigger trigger = Trigger::When;
+    std::vector<std::uint32_t>
+        events;  ///< Those of `ProgramData::events` that it matches, in ascending order.
+    bool on_done = false;
+    bool on_failed = false;
+    std::optional<Timer> timer;
+    std::optional<Timer> cooldown;  ///< Its deadline is one of `ProgramData::cooldowns`.
+    std::optional<Computed> guard;
+    std::optional<Computed> narrated_guard;  ///< The same, showing its parts.
+    bool force = false;
+    bool requested = false;  ///< It is not written anywhere, but takes a request of a script.
+    /// An index into `routes`, or any other int if the transition is not enabled. Without it there is one
+    /// route.
+    std::optional<Computed> choice;
+    std::vector<Route> routes;
+    Code actions;
+    Symbol actions_text;  ///< Of its `do`, which tells it from a like transition in another version.
+    std::string cause;    ///< For traces: `when dist < sight`, `after 2s`, `on hit when hp > 0`.
+    Location where;
+};
+
+using TreeIndex = std::uint32_t;
+
+/// A node of a behaviour tree. Subtrees have been put in their places.
+struct TreeNode {
+    TreeKind kind = TreeKind::Sequence;
+    std::vector<TreeIndex> children;
+    std::optional<Computed> value;  ///< A condition, a number of times, or the index of the child to drive.
+    std::optional<Timer> timer;     ///< The deadline of a `Cooldown` is one of `ProgramData::cooldowns`.
+    Code code;                      ///< That of a `Task` ends with its call.
+    StateIndex machine = no_state;
+    std::uint32_t needs = 0;
+    /// A cell that is 0 unless the node is running. There is none if it never is.
+    std::optional<std::uint32_t> cell;
+    /// How many cells from there on are its own. With none, it is running whenever one certain child is.
+    std::uint32_t own_cells = 0;
+    std::string label;  ///< What it holds, as written.
+    Location where;
+
+    /// Whether its cell has the number, from 1, of the only child that is running.
+    [[nodiscard]] bool numbers_child() const {
+        return own_cells > 0 && info_of(kind).progress == TreeKindInfo::Progress::Child;
+    }
+};
+
+using StateGroupIndex = std::uint16_t;
+inline constexpr StateGroupIndex no_state_group = 0;
+inline constexpr StateGroupIndex root_state_group = 1;
+
+/// What a state does in every tick: the first test of each condition, and its update. States share a state
+/// group if theirs are the same and their parents share one, and their agents are then run together. That is
+/// so for states that only wait for events, and for those from a file that is used many times.
+///
+/// State groups form a tree, and are numbered as states are.
+struct StateGroup {
+    StateIndex example = no_state;
+    StateGroupIndex end = no_state_group;
+    bool shared = false;
+};
+
+struct State {
+    std::string name;
+    StateIndex parent = no_state;
+    StateIndex end = no_state;  ///< One past the last state inside this one.
+    /// Its children are regions. If it has a tree too, they are its machines, and need not be active.
+    bool parallel = false;
+    bool interruptible = true;
+    Ending ending = Ending::None;
+    History history = History::None;
+    History restores = History::None;  ///< If set, this is only a target, and is never active.
+    /// Where entering it goes on to, in ascending order. Empty for a leaf; optional if it is parallel.
+    std::vector<StateIndex> initial;
+    Code initial_actions;
+    Code enter;
+    Code update;
+    Code exit;
+    Code suspend;
+    Code resume;
+    std::vector<std::uint32_t> transitions;  ///< Indexes into `ProgramData::transitions`, in written order.
+
+    std::optional<TreeIndex> tree;
+
+    std::uint32_t region = 0;
+    std::uint32_t first_tree_cell = 0;  ///< They go on up to `inside`.
+    StateGroupIndex state_group = no_state_group;
+    /// The states inside this one use the columns from `inside` up to `inside_end`.
+    Workspace inside;
+    Workspace inside_end;
+    std::optional<ClockIndex> entered;      ///< Set before `enter`, if the code uses `time_in_state`.
+    std::optional<std::uint32_t> stack;     ///< The cell that has the top of its stack.
+    std::optional<std::uint32_t> previous;  ///< The cell that has its last two children, for `back`.
+    /// The first of the `memories` that have its own region, and those inside it, as they were at its exit.
+    std::optional<std::uint32_t> memory;
+    Location where;
+    std::vector<std::string> renamed_from;  ///< Earlier names, or paths.
+};
+
+/// The two hidden ints that hold an agent's `RandomStream`. The runtime sets them at spawn.
+struct RandomVariables {
+    std::uint32_t key;
+    std::uint32_t counter;
+};
+
+/// What one of the `calculations` was made from.
+struct FuzzySource {
+    std::string name;
+    std::uint32_t calculation = 0;
+    std::shared_ptr<const fuzzy::System> system;
+};
+
+struct ProgramData {
+    std::string name;
+    Location where;
+    Origin origin;
+    std::vector<Variable> variables;
+    std::vector<HostDeclaration> host;
+    std::vector<std::shared_ptr<const Calculation>> calculations;  ///< Fuzzy systems and networks.
+    std::vector<FuzzySource> fuzzy_sources;
+    std::optional<std::uint32_t> position;  ///< The variable that others sense its agents by.
+    std::vector<Remote> remotes;
+    std::vector<Event> events;
+    std::map<std::string, std::uint32_t, std::less<>> event_indexes;  ///< By name.
+    std::vector<Field> event_fields;                                  ///< Those that code reads.
+    std::vector<Effect> effects;
+    std::vector<std::string> symbols;  ///< The text of every symbol in the code and the defaults.
+    std::vector<State> states;         ///< `states[no_state]` is an empty placeholder.
+    std::vector<Transition> transitions;
+    std::vector<StateGroup> state_groups;
+    std::vector<TreeNode> tree_nodes;
+    std::string members;  ///< Their behaviour, if its agents lead squads.
+    Location members_where;
+    std::vector<Node> nodes;
+    std::optional<RandomVariables> random;
+    std::optional<Scripting> script;
+    Workspace workspace{.regions = 1};
+    std::uint32_t cooldowns = 0;  ///< Clocks that last for an agent's life.
+    std::uint32_t memories = 0;
+    std::uint32_t stack_limit = 64;
+    std::uint32_t local_words = 0;  ///< Locals last for one `Code` or `Computed`, so each counts from 0.
+    std::uint32_t narrated_local_words = 0;  ///< The same with the narrated guards.
+
+    /// Whether `inner` is `outer` or lies inside it.
+    [[nodiscard]] bool contains(StateIndex outer, StateIndex inner) const {
+        return outer <= inner && inner < states[outer].end;
+    }
+    /// One past the last state.
+    [[nodiscard]] StateIndex states_end() const { return states[root_state].end; }
+    [[nodiscard]] bool is_leaf(StateIndex state) const { return states[state].end == state + 1; }
+    /// The states that can be active as the children of `parent`.
+    [[nodiscard]] std::vector<StateIndex> children(StateIndex parent) const;
+    /// Dotted, and empty for the root.
+    [[nodiscard]] std::string path(StateIndex state) const;
+
+    /// Such as `to combat` or `pop`. Empty if they stay.
+    [[nodiscard]] std::string target_of(std::span<const Route> routes) const;
+
+    /// By its path, or by an ending of its path that no other state has.
+    [[nodiscard]] Result<StateIndex> find_state(std::string_view ending) const;
+
+    /// The declared event that one of this name is handled as.
+    [[nodiscard]] std::optional<std::uint32_t> match_event(std::string_view event) const;
+    /// The same, but says what is wrong.
+    [[nodiscard]] Result<std::uint32_t> find_event(std::string_view event) const;
+
+    static Program wrap(ProgramData data);
+    static const ProgramData& of(const Program& program) { return *program.data_; }
+};
+
+/// Why an agent of the behaviour `joining` cannot join a `leader` that has these `members`.
+std::string wrong_member(std::string_view leader, std::string_view members, std::string_view joining);
+
+}  // namespace formic::runtime

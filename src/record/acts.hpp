@@ -1,0 +1,191 @@
+// What a recording holds. Variables, functions and events go by name, so that it can be replayed with another
+// version of a behaviour.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "record/world_digest.hpp"
+#include "runtime/agents/host_requests.hpp"
+#include "save/saved_world.hpp"
+
+namespace formic::runtime {
+namespace act {
+
+struct Write {
+    struct Run {
+        std::uint32_t gap = 0;  ///< Rows since the end of the run before.
+        std::uint32_t rows = 0;
+        void fields(auto& io) { io(gap, rows); }
+    };
+    std::uint32_t population = 0;
+    std::string variable;
+    Type type = Type::Float;
+    std::vector<Run> runs;
+    std::string values;
+    void fields(auto& io) { io(population, variable, type, runs, values); }
+};
+
+struct Create {
+    std::uint32_t population = 0;
+    std::uint32_t count = 0;
+    void fields(auto& io) { io(population, count); }
+};
+
+struct Spawn {
+    std::uint32_t population = 0;
+    std::vector<SavedValue> values;
+    void fields(auto& io) { io(population, values); }
+
+    static Spawn of(std::uint32_t population, std::span<const NamedValue> values) {
+        Spawn spawn{population};
+        for (const auto& [name, value] : values) spawn.values.push_back({std::string(name), value});
+        return spawn;
+    }
+};
+
+struct Despawn {
+    Agent agent;
+    void fields(auto& io) { io(agent); }
+};
+
+struct Start {
+    void fields(auto& /*io*/) {}
+};
+
+struct Tick {
+    double dt = 0;
+    void fields(auto& io) { io(dt); }
+};
+
+struct Override {
+    Agent agent;
+    SavedValue param;
+    void fields(auto& io) { io(agent, param); }
+};
+
+struct SetParam {
+    std::uint32_t population = 0;
+    SavedValue param;
+    void fields(auto& io) { io(population, param); }
+};
+
+struct SetGlobal {
+    SavedValue global;
+    void fields(auto& io) { io(global); }
+};
+
+struct Pause {
+    Agent agent;
+    bool paused = false;
+    void fields(auto& io) { io(agent, paused); }
+};
+
+struct Pace {
+    Agent agent;
+    std::uint32_t interval = 1;
+    void fields(auto& io) { io(agent, interval); }
+};
+
+struct NameSymbol {
+    std::string text;
+    void fields(auto& io) { io(text); }
+};
+
+/// A `HostRequest` other than a spawn.
+struct Request {
+    HostRequest::Kind kind = HostRequest::Kind::Send;
+    std::uint32_t population = 0;
+    Agent agent;
+    Agent leader;
+    SavedMessage message;
+    SavedEventType event_type;
+    std::vector<Word> payload;
+    void fields(auto& io) { io(kind, population, agent, leader, message, event_type, payload); }
+
+    static Request of(const HostRequest& request, const EventTypes& event_types,
+                      std::span<const Word> payload);
+};
+
+/// A token has ended a task.
+struct Complete {
+    Agent agent;
+    std::uint32_t task = 0;  ///< Its place in `tasks_of` the agent.
+    bool succeeded = false;
+    void fields(auto& io) { io(agent, task, succeeded); }
+};
+
+/// A host function is called. What it did follows, up to its `Return`.
+struct Call {
+    std::uint32_t population = 0;
+    std::string function;
+    detail::TaskPhase phase = detail::TaskPhase::Start;
+    std::vector<std::uint32_t> rows;
+    std::vector<std::uint32_t> arguments{};  ///< A digest for each row, if it has any.
+    void fields(auto& io) { io(population, function, phase, rows, arguments); }
+
+    static Call of(const HostDeclaration& function, const detail::Batch& batch);
+};
+
+struct Return {
+    std::string results;  ///< Those of a query as they lie in memory, or a byte for each run of a task.
+    void fields(auto& io) { io(results); }
+};
+
+/// The host function that is being called faults an agent.
+struct Fail {
+    std::uint32_t index = 0;  ///< Into the rows of the call.
+    std::string text;
+    std::string file;
+    std::uint32_t line = 0;
+    void fields(auto& io) { io(index, text, file, line); }
+};
+
+}  // namespace act
+
+using Act = std::variant<act::Write, act::Create, act::Spawn, act::Despawn, act::Start, act::Tick,
+                         act::Override, act::SetParam, act::SetGlobal, act::Pause, act::Pace, act::NameSymbol,
+                         act::Request, act::Complete, act::Call, act::Return, act::Fail>;
+
+/// The acts up to the end of a tick, and what they led to.
+struct Passage {
+    std::vector<Act> acts;
+    WorldDigest outcome;  ///< `against` the one before, since the latest keyframe.
+    void fields(auto& io) { io(acts, outcome); }
+};
+
+struct Keyframe {
+    struct File {
+        std::string path;
+        std::string name;
+        std::string text;
+        void fields(auto& io) { io(path, name, text); }
+    };
+    struct Function {
+        std::string name;
+        bool thread_safe = false;
+        void fields(auto& io) { io(name, thread_safe); }
+    };
+    /// As an `Origin`.
+    struct Source {
+        std::vector<File> files;
+        std::uint32_t given = 0;
+        std::uint32_t own = 0;
+        bool on_disk = false;
+        void fields(auto& io) { io(files, given, own, on_disk); }
+    };
+    struct Behavior {
+        Source source;
+        std::vector<Function> bound;
+        void fields(auto& io) { io(source, bound); }
+    };
+
+    std::vector<Behavior> behaviors;
+    SavedWorld world;
+    void fields(auto& io) { io(behaviors, world); }
+};
+
+}  // namespace formic::runtime

@@ -1,0 +1,157 @@
+#include "record/comparison.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "runtime/world/simulation.hpp"
+#include "runtime/world/value_text.hpp"
+
+namespace formic::replay {
+namespace {
+
+using runtime::ProgramData;
+using runtime::WorldDigest;
+using Trait = WorldDigest::Trait;
+
+struct Pair {
+    const Trait* now;
+    const Trait* then;  ///< It may be an int where the other is a float.
+
+    [[nodiscard]] Value value_then(std::size_t row) const;
+};
+
+Value value_in(const Trait& trait, std::size_t row) {
+    const std::size_t width = bytes_in(trait.type);
+    return (row + 1) * width <= trait.values.size() ? value_at(&trait.values[row * width], trait.type)
+                                                    : Value(trait.type, {});
+}
+
+Value Pair::value_then(std::size_t row) const {
+    return convert(value_in(*then, row), now->type).value_or(Value());
+}
+
+std::optional<std::size_t> first_differing_row(const Pair& pair) {
+    const std::string& now = pair.now->values;
+    const std::string& then = pair.then->values;
+    if (now == then && pair.now->type == pair.then->type) return std::nullopt;
+    const std::size_t rows = std::max(now.size(), then.size()) / bytes_in(pair.now->type);
+    for (std::size_t row = 0; row < rows; ++row) {
+        if (value_in(*pair.now, row) != pair.value_then(row)) return row;
+    }
+    return std::nullopt;
+}
+
+std::string states_called(const Value& sum, std::initializer_list<const ProgramData*> programs) {
+    for (const ProgramData* program : programs) {
+        for (runtime::StateIndex state = runtime::root_state + 1; state < program->states_end(); ++state) {
+            if (Value(Symbol(program->path(state))) == sum) return fmt::format("'{}'", program->path(state));
+        }
+    }
+    return "other states";
+}
+
+class CrowdComparison {
+public:
+    CrowdComparison(const runtime::Crowd& crowd, const ProgramData& recorded)
+        : crowd_(crowd), recorded_(recorded) {}
+
+    void pair_up(const WorldDigest::Population& now, const WorldDigest::Population& then, bool by_name) {
+        for (const Trait& trait : now.traits) {
+            if (by_name && trait.kind == Trait::Kind::Machine) continue;
+            const auto index = crowd_.variables().find(trait.name);
+            const auto twin = std::find_if(then.traits.begin(), then.traits.end(), [&](const Trait& other) {
+                return other.kind == trait.kind && convert(Value(other.type, {}), trait.type) &&
+                       (!index || crowd_.program().variables[*index].is_or_was_called(other.name));
+            });
+            if (twin != then.traits.end()) pairs_.push_back({&trait, &*twin});
+        }
+    }
+
+    [[nodiscard]] std::optional<Difference> in_a_row() const {
+        std::optional<std::size_t> first;
+        for (const Pair& pair : pairs_) {
+            if (const auto row = first_differing_row(pair)) first = std::min(*row, first.value_or(*row));
+        }
+        if (!first) return std::nullopt;
+        Difference found{0, crowd_.program().name, crowd_.storage().agent_at(*first)};
+        found.text = fmt::format("{}#{} ", found.behavior, *first);
+        const char* joint = "";
+        for (const Pair& pair : pairs_) {
+            const Value now = value_in(*pair.now, *first);
+            const Value then = pair.value_then(*first);
+            const Trait::Kind kind = pair.now->kind;
+            const bool says_more = *joint == '\0' || kind == Trait::Kind::States;
+            if (now == then || !says_more) continue;
+            if (kind == Trait::Kind::Variable) found.variable = pair.now->name;
+            found.text += std::exchange(joint, "; it ") + describe(*pair.now, now, then, found.agent);
+            if (kind != Trait::Kind::Generation) continue;
+            if (found.agent == Agent{}) found.agent = {static_cast<std::uint32_t>(*first), then.bits()[0]};
+            break;
+        }
+        return found;
+    }
+
+    [[nodiscard]] std::optional<Difference> in_a_digest() const {
+        for (const auto& [now, then] : pairs_) {
+            if (now->digest == then->digest || now->type != then->type) continue;
+            const std::string what = now->kind == Trait::Kind::Variable
+                                         ? fmt::format("'{}' differs", now->name)
+                                     : now->kind == Trait::Kind::States ? "the states differ"
+                                                                        : "who is alive differs";
+            return Difference{0,
+                              crowd_.program().name,
+                              {},
+                              now->name,
+                              fmt::format("{} among the agents of '{}'", what, crowd_.program().name)};
+        }
+        return std::nullopt;
+    }
+
+private:
+    [[nodiscard]] std::string shown(const Value& value) const {
+        runtime::Buffer<char> text(crowd_.simulation().allocator());
+        runtime::write_value(text, value, crowd_.simulation());
+        return {text.begin(), text.end()};
+    }
+
+    [[nodiscard]] std::string describe(const Trait& trait, const Value& now, const Value& then,
+                                       Agent agent) const {
+        switch (trait.kind) {
+        case Trait::Kind::Variable:
+            return fmt::format("has {} = {}, but had {} in the recording", trait.name, shown(now),
+                               shown(then));
+        case Trait::Kind::States:
+            return fmt::format("is in {}, but was in {}", states_called(now, {&crowd_.program(), &recorded_}),
+                               states_called(then, {&recorded_}));
+        case Trait::Kind::Generation:
+            return agent == Agent{} ? "is not alive, but was in the recording"
+                                    : "is alive, but was not in the recording";
+        case Trait::Kind::Machine: break;
+        }
+        return "differs from the recording in its timers, stacks, history, tree, pace or squad";
+    }
+
+    const runtime::Crowd& crowd_;
+    const ProgramData& recorded_;
+    std::vector<Pair> pairs_;
+};
+
+}  // namespace
+
+std::optional<Difference> compare(World& world, const WorldDigest& digest, std::span<const Program> recorded,
+                                  bool by_name) {
+    runtime::Simulation& simulation = runtime::Simulation::of(world);
+    const WorldDigest now = WorldDigest::of(simulation, digest.detailed_rows, recorded);
+    for (std::size_t i = 0; i < std::min(now.populations.size(), digest.populations.size()); ++i) {
+        CrowdComparison comparison(*simulation.crowds()[i], ProgramData::of(recorded[i]));
+        comparison.pair_up(now.populations[i], digest.populations[i], by_name);
+        if (auto found = comparison.in_a_row()) return found;
+        if (auto found = comparison.in_a_digest()) return found;
+    }
+    if (by_name || now.hash == digest.hash) return std::nullopt;
+    return Difference{
+        .text = "the world differs in its mail, params, globals or random numbers, or in an agent's timers"};
+}
+
+}  // namespace formic::replay

@@ -1,0 +1,309 @@
+#include "record/host_playback.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "runtime/agents/agent_view.hpp"
+#include "runtime/world/simulation.hpp"
+
+namespace formic::replay {
+namespace {
+
+namespace act = runtime::act;
+using runtime::Crowd;
+using runtime::HostRequest;
+using runtime::population_of;
+using runtime::Simulation;
+
+Error senseless_act() {
+    return Error("it makes no sense");
+}
+
+// A replacement may have given the variable another name.
+std::optional<std::uint32_t> find_variable(const Crowd& crowd, const std::string& name) {
+    const std::vector<runtime::Variable>& variables = crowd.program().variables;
+    const auto found =
+        std::find_if(variables.begin(), variables.end(), [&](const runtime::Variable& variable) {
+            return variable.role != Role::Hidden && variable.is_or_was_called(name);
+        });
+    if (found == variables.end()) return std::nullopt;
+    return static_cast<std::uint32_t>(found - variables.begin());
+}
+
+std::string_view present_name(const Population& population, const std::string& name) {
+    const Crowd& crowd = Crowd::of(population);
+    const auto variable = find_variable(crowd, name);
+    return variable ? crowd.program().variables[*variable].name : name;
+}
+
+std::string_view verb_for(detail::TaskPhase phase) {
+    constexpr std::array<std::string_view, 5> verbs{"calls", "updates", "halts", "suspends", "resumes"};
+    return verbs[std::min(static_cast<std::size_t>(phase), verbs.size() - 1)];
+}
+
+}  // namespace
+
+std::string name_of(World& world, Agent agent) {
+    const Population* const population = world.find(agent);
+    return population != nullptr ? fmt::format("{}#{}", population->program().name(), agent.row) : "none";
+}
+
+struct HostPlayback::StandIn {
+    HostPlayback& playback;
+    runtime::HostDeclaration declared;
+};
+
+void HostPlayback::bind(Population& population, std::span<const runtime::Keyframe::Function> bound) {
+    Crowd& crowd = Crowd::of(population);
+    for (const runtime::HostDeclaration& declared : crowd.program().host) {
+        const auto recorded = std::find_if(
+            bound.begin(), bound.end(), [&](const auto& function) { return function.name == declared.name; });
+        const auto call = [](void* closure, const detail::Batch& batch) {
+            const auto& function = *static_cast<const StandIn*>(closure);
+            function.playback.answer(function.declared, batch);
+        };
+        *crowd.bind(declared.name,
+                    {declared.arguments, declared.result, std::make_shared<StandIn>(StandIn{*this, declared}),
+                     call, declared.task ? std::optional(0U) : std::nullopt},
+                    recorded == bound.end() || recorded->thread_safe ? Threading::ThreadSafe
+                                                                     : Threading::CallingThread);
+    }
+}
+
+std::optional<Difference> HostPlayback::perform(std::span<const runtime::Act> acts) {
+    acts_ = acts;
+    performing_ = true;
+    perform_some();
+    if (!acts_.empty()) differ({}, "a host function returns that was not called");
+    performing_ = false;
+    return std::exchange(difference_, std::nullopt);
+}
+
+void HostPlayback::perform_some() {
+    while (!acts_.empty() && !std::holds_alternative<act::Return>(acts_.front())) {
+        const runtime::Act& next = std::exchange(acts_, acts_.subspan(1)).front();
+        const Status done = std::visit([this](const auto& kind) { return this->repeat(kind); }, next);
+        if (!done)
+            differ({}, "what the host did cannot be done again: " + done.error().diagnostics().front().text);
+    }
+}
+
+void HostPlayback::differ(Agent agent, std::string text) {
+    acts_ = {};
+    if (difference_) return;
+    const Population* const population = world_.find(agent);
+    difference_ = {0,
+                   std::string(population != nullptr ? population->program().name() : ""),
+                   agent,
+                   {},
+                   std::move(text)};
+}
+
+bool HostPlayback::is_as_recorded(const runtime::HostDeclaration& function, const detail::Batch& batch) {
+    const auto* const call = acts_.empty() ? nullptr : std::get_if<act::Call>(&acts_.front());
+    const bool same = call != nullptr && call->population == population_of(batch.agents[0]) &&
+                      call->function == function.name && call->phase == batch.phase;
+    const std::span rows = same ? std::span(call->rows) : std::span<const std::uint32_t>();
+    const auto [agent, row] =
+        std::mismatch(batch.agents.begin(), batch.agents.end(), rows.begin(), rows.end(),
+                      [](Agent asking, std::uint32_t asked) { return asking.row == asked; });
+    if (agent == batch.agents.end() && row == rows.end()) {
+        const std::vector<std::uint32_t> given = act::Call::of(function, batch).arguments;
+        if (given == call->arguments) return true;
+        const auto place =
+            static_cast<std::size_t>(std::ranges::mismatch(given, call->arguments).in1 - given.begin());
+        const Agent caller = batch.agents[std::min(place, batch.agents.size() - 1)];
+        differ(caller, fmt::format("{} calls '{}' with other arguments than in the recording",
+                                   name_of(world_, caller), function.name));
+        return false;
+    }
+    if (agent == batch.agents.end() || (row != rows.end() && *row < agent->row)) {
+        repeat(act::Call{call->population, call->function, call->phase, {*row}});
+    } else {
+        differ(*agent, fmt::format("{} {} '{}', which it did not do then in the recording",
+                                   name_of(world_, *agent), verb_for(batch.phase), function.name));
+    }
+    return false;
+}
+
+void HostPlayback::answer(const runtime::HostDeclaration& function, const detail::Batch& batch) {
+    if (!performing_ || batch.agents.empty() || !is_as_recorded(function, batch)) return;
+    acts_ = acts_.subspan(1);
+    answering_ = &batch;
+    perform_some();
+    answering_ = nullptr;
+    const std::size_t width = function.result ? bytes_in(*function.result) : batch.tasks != nullptr ? 1 : 0;
+    if (acts_.empty() || std::get<act::Return>(acts_.front()).results.size() != width * batch.agents.size())
+        return differ(batch.agents[0],
+                      fmt::format("the recording has no such result of '{}'", function.name));
+    const std::string& results =
+        std::get<act::Return>(std::exchange(acts_, acts_.subspan(1)).front()).results;
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        const auto byte = static_cast<std::uint8_t>(results[i]);
+        if (batch.tasks != nullptr) {
+            batch.tasks[i].result =
+                std::min(static_cast<detail::TaskResult>(byte), detail::TaskResult::Failure);
+        } else {
+            static_cast<std::uint8_t*>(batch.results)[i] = function.result == Type::Bool ? byte & 1U : byte;
+        }
+    }
+}
+
+template <class Do>
+Status HostPlayback::in_population(std::uint32_t index, const Do& action) {
+    const std::span crowds = Simulation::of(world_).crowds();
+    if (index >= crowds.size()) return senseless_act();
+    const auto done = action(crowds[index]->population());
+    return done ? Status() : done.error();
+}
+
+// It comes here only if the agents have not made it.
+Status HostPlayback::repeat(const act::Call& call) {
+    if (call.rows.empty()) return senseless_act();
+    return in_population(call.population, [&](Population& population) {
+        differ(population.agent_at(call.rows[0]),
+               fmt::format("in the recording {}#{} {} '{}', which it does not do now",
+                           population.program().name(), call.rows[0], verb_for(call.phase), call.function));
+        return Status();
+    });
+}
+
+Status HostPlayback::repeat(const act::Fail& fail) {
+    if (answering_ == nullptr) return senseless_act();
+    answering_->fail(fail.index, {fail.text, fail.file, fail.line});
+    return {};
+}
+
+Status HostPlayback::repeat(const act::Return& /*returned*/) {
+    return {};
+}
+
+Status HostPlayback::repeat(const act::Write& write) {
+    return in_population(write.population, [&](Population& population) -> Status {
+        const Crowd& crowd = Crowd::of(population);
+        const auto index = find_variable(crowd, write.variable);
+        if (!index || !crowd.program().variables[*index].is_column())
+            return {};  // A replacement does without it.
+        const std::size_t width = bytes_in(write.type);
+        std::string_view values = write.values;
+        std::uint64_t row = 0;
+        for (const auto& [gap, rows] : write.runs) {
+            row += gap;
+            if (rows * width > values.size()) return senseless_act();
+            for (const std::uint64_t end = row + rows; row < end; ++row, values.remove_prefix(width)) {
+                const auto value =
+                    convert(value_at(values.data(), write.type), crowd.program().variables[*index].type());
+                if (value && row < crowd.storage().rows())
+                    crowd.storage().write(*index, static_cast<std::uint32_t>(row), *value);
+            }
+        }
+        return {};
+    });
+}
+
+Status HostPlayback::repeat(const act::Create& create) {
+    return in_population(create.population,
+                         [&](Population& population) { return population.create(create.count); });
+}
+
+Status HostPlayback::repeat(const act::Spawn& spawn) {
+    return in_population(spawn.population, [&](Population& population) {
+        std::vector<NamedValue> values;
+        values.reserve(spawn.values.size());
+        for (const auto& [name, value] : spawn.values)
+            values.push_back({present_name(population, name), value});
+        return population.spawn(values);
+    });
+}
+
+Status HostPlayback::repeat(const act::Despawn& despawn) {
+    if (!runtime::is_living(despawn.agent.generation)) return senseless_act();
+    return in_population(population_of(despawn.agent),
+                         [&](Population& population) { return population.despawn(despawn.agent); });
+}
+
+Status HostPlayback::repeat(const act::Start& /*start*/) {
+    return world_.start();
+}
+
+Status HostPlayback::repeat(const act::Tick& tick) {
+    const std::uint64_t before = world_.ticks();
+    const Status ticked = world_.tick(tick.dt);
+    return world_.ticks() != before ? Status() : ticked;  // A fault was one in the recording too.
+}
+
+Status HostPlayback::repeat(const act::Override& set) {
+    return in_population(population_of(set.agent), [&](Population& population) {
+        return population.set(set.agent, present_name(population, set.param.name), set.param.value);
+    });
+}
+
+Status HostPlayback::repeat(const act::SetParam& set) {
+    return in_population(set.population, [&](Population& population) {
+        return population.set_param(present_name(population, set.param.name), set.param.value);
+    });
+}
+
+Status HostPlayback::repeat(const act::SetGlobal& set) {
+    std::string_view name = set.global.name;
+    for (const Population* population : world_.populations()) {
+        if (!world_.global(name)) name = present_name(*population, set.global.name);
+    }
+    return world_.set_global(name, set.global.value);
+}
+
+Status HostPlayback::repeat(const act::Pause& pause) {
+    return in_population(population_of(pause.agent), [&](Population& population) {
+        return population.set_paused(pause.agent, pause.paused);
+    });
+}
+
+Status HostPlayback::repeat(const act::Pace& pace) {
+    return in_population(population_of(pace.agent), [&](Population& population) {
+        return population.set_tick_interval(pace.agent, pace.interval);
+    });
+}
+
+Status HostPlayback::repeat(const act::NameSymbol& name) {
+    const auto symbol = world_.symbol(name.text);
+    return symbol ? Status() : symbol.error();
+}
+
+Status HostPlayback::repeat(const act::Request& recorded) {
+    using enum HostRequest::Kind;
+    const runtime::SavedMessage& m = recorded.message;
+    const auto agents = {recorded.agent, recorded.leader, m.receiver};
+    if (!std::all_of(agents.begin(), agents.end(), runtime::is_handle) || m.counted) return senseless_act();
+    if (recorded.kind == Despawn) return repeat(act::Despawn{recorded.agent});
+    if (recorded.kind == Join) return world_.join(recorded.agent, recorded.leader);
+    if (recorded.kind == Leave) return world_.leave(recorded.agent);
+    if (recorded.kind > Cancel || recorded.event_type.words() != recorded.payload.size())
+        return senseless_act();
+    return in_population(recorded.population, [&](Population& population) {
+        Simulation& simulation = Simulation::of(world_);
+        const runtime::EventTypeId event_type =
+            recorded.kind == Cancel
+                ? 0
+                : simulation.add_event_type(recorded.event_type.name, recorded.event_type.as_fields());
+        simulation.symbols().add(recorded.event_type.name);
+        return simulation.submit({.kind = recorded.kind,
+                                  .crowd = &Crowd::of(population),
+                                  .message = {m.due, m.sender, m.receiver, event_type, m.label, m.from_host,
+                                              false, m.cancellable}},
+                                 recorded.payload);
+    });
+}
+
+Status HostPlayback::repeat(const act::Complete& complete) {
+    const Crowd* const crowd = Simulation::of(world_).crowd_of_living(complete.agent);
+    const auto tasks = crowd != nullptr ? runtime::tasks_of(*crowd, complete.agent.row)
+                                        : std::vector<runtime::WordPool::Id>();
+    if (complete.task >= tasks.size())
+        return Error(fmt::format("{} has no task to end", name_of(world_, complete.agent)));
+    runtime::TaskRecord::at(crowd->block_of(complete.agent.row).tasks, tasks[complete.task]).result =
+        complete.succeeded ? detail::TaskResult::Success : detail::TaskResult::Failure;
+    return {};
+}
+
+}  // namespace formic::replay

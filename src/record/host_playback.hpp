@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include <formic/replay.hpp>
+
+#include "record/acts.hpp"
+
+namespace formic::replay {
+
+/// Plays the host's part: does what it did, and answers as it answered.
+class HostPlayback {
+public:
+    explicit HostPlayback(World& world) : world_(world) {}
+
+    /// Stands in for all the host functions of a population that has just been added.
+    void bind(Population& population, std::span<const runtime::Keyframe::Function> bound);
+    /// Gives the first act that could not be repeated. Its `tick` is left for the caller.
+    std::optional<Difference> perform(std::span<const runtime::Act> acts);
+
+private:
+    struct StandIn;
+
+    void answer(const runtime::HostDeclaration& function, const detail::Batch& batch);
+    [[nodiscard]] bool is_as_recorded(const runtime::HostDeclaration& function, const detail::Batch& batch);
+    /// Up to the next `Return`.
+    void perform_some();
+    void differ(Agent agent, std::string text);
+    template <class Do>
+    Status in_population(std::uint32_t index, const Do& action);
+
+    Status repeat(const runtime::act::Write& write);
+    Status repeat(const runtime::act::Create& create);
+    Status repeat(const runtime::act::Spawn& spawn);
+    Status repeat(const runtime::act::Despawn& despawn);
+    Status repeat(const runtime::act::Start& start);
+    Status repeat(const runtime::act::Tick& tick);
+    Status repeat(const runtime::act::Override& set);
+    Status repeat(const runtime::act::SetParam& set);
+    Status repeat(const runtime::act::SetGlobal& set);
+    Status repeat(const runtime::act::Pause& pause);
+    Status repeat(const runtime::act::Pace& pace);
+    Status repeat(const runtime::act::NameSymbol& name);
+    Status repeat(const runtime::act::Request& recorded);
+    Status repeat(const runtime::act::Complete& complete);
+    Status repeat(const runtime::act::Call& call);
+    Status repeat(const runtime::act::Fail& fail);
+    static Status repeat(const runtime::act::Return& returned);
+
+    World& world_;
+    std::span<const runtime::Act> acts_;
+    const detail::Batch* answering_ = nullptr;
+    bool performing_ = false;
+    std::optional<Difference> difference_;
+};
+
+/// Such as `guard#3`.
+std::string name_of(World& world, Agent agent);
+
+}  // namespace formic::replay

@@ -1,0 +1,210 @@
+#include "record/recorder.hpp"
+
+#include <xxhash.h>
+
+#include "runtime/agents/agent_view.hpp"
+#include "runtime/world/simulation.hpp"
+#include "save/bytes.hpp"
+
+namespace formic::runtime {
+namespace {
+
+using ParcelKind = ParcelHead::Kind;
+
+// Whether the code that one of its agents runs can neither read nor change the columns of another.
+bool keeps_to_itself(const ProgramData& program) {
+    return program.remotes.empty() && program.host.empty() &&
+           std::none_of(program.effects.begin(), program.effects.end(), [](const Effect& effect) {
+               return effect.kind == Effect::Kind::Spawn || effect.kind == Effect::Kind::Despawn;
+           });
+}
+
+Status check_recordable(const ProgramData& program) {
+    const auto has_source = [](const auto& script) { return script->has_source(); };
+    if (!program.script || std::ranges::all_of(program.script->scripts, has_source)) return {};
+    return Error("a recording cannot hold the functions of '" + program.name + "'; load it from a file");
+}
+
+const Binding& binding_of(const Crowd& crowd, std::uint32_t function) {
+    return *crowd.front().binding(crowd.program().host[function].name);
+}
+
+Keyframe::Behavior describe_behavior(const Crowd& crowd) {
+    const Origin& origin = crowd.program().origin;
+    Keyframe::Behavior behavior{{{}, origin.given, origin.own, origin.on_disk}};
+    for (const auto& [path, source] : origin.files)
+        behavior.source.files.push_back({path, source->name(), source->text()});
+    for (std::uint32_t function = 0; function < crowd.program().host.size(); ++function) {
+        if (!crowd.is_bound(function)) continue;
+        const Binding& binding = binding_of(crowd, function);
+        behavior.bound.push_back(
+            {crowd.program().host[function].name, binding.threading == Threading::ThreadSafe});
+    }
+    return behavior;
+}
+
+}  // namespace
+
+act::Request act::Request::of(const HostRequest& request, const EventTypes& event_types,
+                              std::span<const Word> payload) {
+    const Message& m = request.message;
+    return {request.kind,
+            request.crowd != nullptr ? request.crowd->index() : 0,
+            request.agent,
+            request.leader,
+            {m.due, 0, m.sender, m.receiver, 0, m.label, m.from_host, m.counted, m.cancellable},
+            SavedEventType::of(event_types[m.event_type]),
+            {payload.begin(), payload.end()}};
+}
+
+act::Call act::Call::of(const HostDeclaration& function, const detail::Batch& batch) {
+    Call call{population_of(batch.agents[0]), function.name, batch.phase};
+    for (const Agent agent : batch.agents) call.rows.push_back(agent.row);
+    if (function.arguments.empty() || batch.phase != detail::TaskPhase::Start) return call;
+    call.arguments.resize(call.rows.size());
+    for (const void* const* column = batch.arguments; const Type type : function.arguments) {
+        const auto* next = static_cast<const char*>(*column++);
+        for (std::uint32_t& digest : call.arguments) {
+            digest = static_cast<std::uint32_t>(XXH3_64bits_withSeed(next, bytes_in(type), digest));
+            next += bytes_in(type);
+        }
+    }
+    return call;
+}
+
+Status Recorder::open() {
+    unwritten_ = signature_of(recording_file);
+    write(ParcelKind::Note, options_.note);
+    write_keyframe(ParcelKind::Jump);
+    if (!status_) return status_;
+    auto file = replace_file(path_, std::exchange(unwritten_, {}));
+    if (!file) return file.error();
+    file_ = std::move(*file);
+    return {};
+}
+
+Status Recorder::close() {
+    simulation_.take_completions();
+    if (jumped_) write_keyframe(ParcelKind::Jump);
+    find_writes();
+    if (!acts_.empty()) write_passage(ParcelKind::Acts);
+    write_keyframe(ParcelKind::End);
+    return status_;
+}
+
+void Recorder::note(Act act) {
+    if (listens()) acts_.push_back(std::move(act));
+}
+
+void Recorder::note_creation(const Crowd& crowd, std::span<const Agent> agents) {
+    if (!listens()) return;
+    note(act::Create{crowd.index(), static_cast<std::uint32_t>(agents.size())});
+    trackers_[crowd.index()].catch_up(crowd, agents);
+}
+
+void Recorder::note_completion(const detail::TaskRun& run, detail::TaskResult result) {
+    const std::vector<WordPool::Id> tasks = tasks_of(*simulation_.crowd_of(run.agent), run.agent.row);
+    const auto place =
+        static_cast<std::uint32_t>(std::find(tasks.begin(), tasks.end(), run.record) - tasks.begin());
+    note(act::Complete{run.agent, place, result == detail::TaskResult::Success});
+}
+
+void Recorder::jump() {
+    jumped_ = true;
+    acts_.clear();
+}
+
+void Recorder::begin(Act act) {
+    if (jumped_) write_keyframe(ParcelKind::Jump);
+    find_writes();
+    note(std::move(act));
+}
+
+void Recorder::end_tick() {
+    write_passage(ParcelKind::Tick);
+    ++ticks_since_keyframe_ < options_.keyframe_interval ? catch_up() : write_keyframe(ParcelKind::Keyframe);
+}
+
+void Recorder::begin_alone(const Crowd& crowd, Agent agent, Act act) {
+    if (!listens() || !keeps_to_itself(crowd.program())) return begin(std::move(act));
+    if (agent != Agent{}) trackers_[crowd.index()].find_writes(crowd, {&agent, 1}, acts_);
+    note(std::move(act));
+}
+
+void Recorder::end_alone(const Crowd& crowd, Agent agent) {
+    if (listens())
+        keeps_to_itself(crowd.program()) ? trackers_[crowd.index()].catch_up(crowd, {&agent, 1}) : catch_up();
+}
+
+// A thread-safe function keeps to the data of its own agents.
+void Recorder::begin_call(std::uint32_t function, const detail::Batch& batch) {
+    if (!listens() || batch.agents.empty()) return;
+    const Crowd& crowd = *simulation_.crowd_of(batch.agents[0]);
+    const bool own_only = binding_of(crowd, function).threading == Threading::ThreadSafe;
+    own_only ? trackers_[crowd.index()].catch_up(crowd, batch.agents) : catch_up();
+    note(act::Call::of(crowd.program().host[function], batch));
+}
+
+void Recorder::end_call(std::uint32_t function, const detail::Batch& batch) {
+    if (!listens() || batch.agents.empty()) return;
+    const Crowd& crowd = *simulation_.crowd_of(batch.agents[0]);
+    const auto& [bound, threading] = binding_of(crowd, function);
+    threading == Threading::ThreadSafe ? trackers_[crowd.index()].find_writes(crowd, batch.agents, acts_)
+                                       : find_writes();
+    for (const auto& [index, why] : *batch.failures)
+        note(act::Fail{static_cast<std::uint32_t>(index), why.text, why.file, why.line});
+    act::Return returned;
+    if (bound.result)
+        returned.results.assign(static_cast<const char*>(batch.results),
+                                batch.agents.size() * bytes_in(*bound.result));
+    for (std::size_t i = 0; batch.tasks != nullptr && i < batch.agents.size(); ++i)
+        returned.results.push_back(static_cast<char>(batch.tasks[i].result));
+    note(std::move(returned));
+}
+
+void Recorder::catch_up() {
+    if (!listens()) return;
+    trackers_.resize(simulation_.crowds().size());
+    for (const auto& crowd : simulation_.crowds()) trackers_[crowd->index()].catch_up(*crowd);
+}
+
+void Recorder::find_writes() {
+    if (!listens()) return;
+    for (const auto& crowd : simulation_.crowds()) trackers_[crowd->index()].find_writes(*crowd, acts_);
+}
+
+void Recorder::write_passage(ParcelKind kind) {
+    if (!status_) return;
+    WorldDigest digest =
+        WorldDigest::of(simulation_, options_.detailed_rows);  // First, as it notes the latest tokens.
+    Passage passage{std::exchange(acts_, {}), digest};
+    passage.outcome.against(std::exchange(last_digest_, std::move(digest)));
+    write(kind, encode(passage));
+}
+
+void Recorder::write_keyframe(ParcelKind kind) {
+    for (const auto& crowd : simulation_.crowds()) {
+        if (status_) status_ = check_recordable(crowd->program());
+    }
+    if (!status_) return;
+    Keyframe keyframe{.world = capture(simulation_)};
+    for (const auto& crowd : simulation_.crowds()) keyframe.behaviors.push_back(describe_behavior(*crowd));
+    // A replay has no use for what tasks keep, and it may be pointers.
+    for (SavedPopulation& crowd : keyframe.world.crowds) {
+        for (SavedTask& task : crowd.tasks) task.data.clear();
+    }
+    write(kind, encode(keyframe));
+    jumped_ = false;
+    last_digest_ = {};
+    ticks_since_keyframe_ = 0;
+    catch_up();
+}
+
+void Recorder::write(ParcelKind kind, const std::string& body) {
+    if (status_) status_ = packer_.add(unwritten_, kind, simulation_.ticks(), body);
+    if (!status_ || !file_) return;
+    if (!append_to(*file_, unwritten_)) status_ = file_failure(path_, "write");
+    unwritten_.clear();
+}
+
+}  // namespace formic::runtime

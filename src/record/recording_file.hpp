@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/output_file.hpp"
+#include "save/bytes.hpp"
+#include "save/parcels.hpp"
+
+namespace formic::replay {
+
+/// The parcels of a recording, up to where it ends or is cut. It reads one only when it is asked for.
+class RecordingFile {
+public:
+    using Kind = runtime::ParcelHead::Kind;
+    struct Parcel {
+        runtime::ParcelHead head;
+        std::uint64_t offset;
+
+        [[nodiscard]] bool is_keyframe() const { return head.kind != Kind::Tick && head.kind != Kind::Acts; }
+    };
+
+    static Result<RecordingFile> open(std::string path);
+
+    /// The first is a keyframe.
+    [[nodiscard]] std::span<const Parcel> parcels() const { return parcels_; }
+    [[nodiscard]] const std::string& path() const { return path_; }
+    [[nodiscard]] const std::string& note() const { return note_; }
+
+    template <class T>
+    Result<T> read(const Parcel& parcel) const {
+        const auto body = unpack(parcel);
+        if (!body) return body.error();
+        if (T value; runtime::decode(*body, value)) return value;
+        return damaged_at(parcel.head.tick);
+    }
+    [[nodiscard]] Error damaged_at(std::uint64_t tick) const;
+
+private:
+    RecordingFile(std::string path, FileHandle file) : path_(std::move(path)), file_(std::move(file)) {}
+
+    Status scan();
+    [[nodiscard]] Result<std::string> bytes_at(std::uint64_t offset, std::size_t count) const;
+    [[nodiscard]] Result<std::string> unpack(const Parcel& parcel) const;
+
+    std::string path_;
+    FileHandle file_;
+    std::string note_;
+    std::vector<Parcel> parcels_;
+};
+
+}  // namespace formic::replay

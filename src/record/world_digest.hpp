@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <formic/program.hpp>
+#include <formic/value.hpp>
+
+namespace formic::runtime {
+
+class Simulation;
+
+/// What a replay is compared by: digests of the whole world, and the values in its first rows.
+struct WorldDigest {
+    /// One thing that each agent has. It is all zeros in a free row.
+    struct Trait {
+        enum class Kind : std::uint8_t { Generation, Variable, States, Machine };
+        Kind kind = Kind::Variable;
+        std::string name;
+        Type type = Type::Int;
+        std::uint64_t digest = 0;  ///< Of all rows. It is 0 for `Machine`, which the world's hash covers.
+        std::string values;
+        void fields(auto& io) { io(kind, name, type, digest, values); }
+    };
+    struct Population {
+        std::vector<Trait> traits;
+        void fields(auto& io) { io(traits); }
+    };
+
+    std::uint64_t hash = 0;
+    std::uint32_t detailed_rows = 0;
+    std::vector<Population> populations;
+    void fields(auto& io) { io(hash, detailed_rows, populations); }
+
+    /// With `earlier` versions of the populations' behaviours, states go by the names that they had there.
+    static WorldDigest of(Simulation& simulation, std::uint32_t detailed_rows,
+                          std::span<const Program> earlier = {});
+    /// Turns the values into their differences from earlier ones, which compress well; or turns them back.
+    void against(const WorldDigest& earlier);
+};
+
+}  // namespace formic::runtime

@@ -1,0 +1,98 @@
+#include "record/write_tracker.hpp"
+
+#include <algorithm>
+
+#include "runtime/world/population_runner.hpp"
+
+namespace formic::runtime {
+namespace {
+
+struct TrackedColumn {
+    const Variable& variable;
+    const char* live;
+    char* copy;
+    std::size_t width;
+
+    [[nodiscard]] bool differs(std::size_t row, std::size_t rows = 1) const {
+        return std::memcmp(live + row * width, copy + row * width, rows * width) != 0;
+    }
+    void catch_up(std::size_t row, std::size_t rows = 1) const {
+        std::copy_n(live + row * width, rows * width, copy + row * width);
+    }
+};
+
+/// Gathers the rows that differ, which must come in ascending order.
+class WriteFinder {
+public:
+    WriteFinder(const Crowd& crowd, const TrackedColumn& column)
+        : column_(column), write_{crowd.index(), column.variable.name, column.variable.type()} {}
+
+    void look_at(std::uint32_t row) {
+        if (!column_.differs(row)) return;
+        if (write_.runs.empty() || row != end_) write_.runs.push_back({row - end_});
+        ++write_.runs.back().rows;
+        end_ = row + 1;
+        write_.values.append(column_.live + row * column_.width, column_.width);
+        column_.catch_up(row);
+    }
+    void add_to(std::vector<Act>& acts) {
+        if (!write_.runs.empty()) acts.emplace_back(std::move(write_));
+    }
+
+private:
+    const TrackedColumn& column_;
+    act::Write write_;
+    std::uint32_t end_ = 0;
+};
+
+}  // namespace
+
+template <class Visit>
+void WriteTracker::for_each_column(const Crowd& crowd, const Visit& visit) {
+    const Storage& storage = crowd.storage();
+    const std::vector<Variable>& variables = crowd.program().variables;
+    columns_.resize(variables.size());
+    for (Slot slot = 0; slot < variables.size(); ++slot) {
+        if (!variables[slot].is_column()) continue;
+        columns_[slot].resize(std::size_t{storage.rows()} * storage.width(slot));
+        visit(TrackedColumn{variables[slot], storage.values<char>(slot), columns_[slot].data(),
+                            storage.width(slot)});
+    }
+}
+
+void WriteTracker::catch_up(const Crowd& crowd) {
+    for_each_column(crowd, [&](const TrackedColumn& column) { column.catch_up(0, crowd.storage().rows()); });
+}
+
+void WriteTracker::catch_up(const Crowd& crowd, std::span<const Agent> agents) {
+    for_each_column(crowd, [&](const TrackedColumn& column) {
+        for (const Agent agent : agents) column.catch_up(agent.row);
+    });
+}
+
+void WriteTracker::find_writes(const Crowd& crowd, std::vector<Act>& acts) {
+    const std::uint32_t rows = crowd.storage().rows();
+    for_each_column(crowd, [&](const TrackedColumn& column) {
+        WriteFinder finder(crowd, column);
+        for (std::uint32_t first = 0; first < rows; first += mask_bits) {
+            const std::uint32_t end = std::min(rows, first + mask_bits);
+            if (!column.differs(first, end - first)) continue;
+            for (std::uint32_t row = first; row < end; ++row) finder.look_at(row);
+        }
+        finder.add_to(acts);
+    });
+}
+
+void WriteTracker::find_writes(const Crowd& crowd, std::span<const Agent> agents, std::vector<Act>& acts) {
+    std::vector<std::uint32_t> rows;
+    rows.reserve(agents.size());
+    for (const Agent agent : agents) rows.push_back(agent.row);
+    std::sort(rows.begin(), rows.end());
+    for_each_column(crowd, [&](const TrackedColumn& column) {
+        WriteFinder finder(crowd, column);
+        for (const std::uint32_t row : rows) finder.look_at(row);
+        finder.add_to(acts);
+    });
+}
+
+}  // namespace formic::runtime

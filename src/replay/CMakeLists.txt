@@ -1,1 +1,0 @@
-target_sources(formic PRIVATE comparison.cpp reel.cpp reenactor.cpp replay.cpp)

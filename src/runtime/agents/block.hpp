@@ -1,0 +1,154 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/agents/events.hpp"
+#include "runtime/agents/host_requests.hpp"
+#include "runtime/agents/limits.hpp"
+#include "runtime/agents/tasks.hpp"
+#include "runtime/link/linked.hpp"
+#include "runtime/memory/buffer.hpp"
+
+namespace formic::runtime {
+
+/// Why an agent does not run. With none of these it does.
+using Holds = std::uint16_t;
+namespace hold {
+inline constexpr Holds paused = 1;
+inline constexpr Holds between_turns = 2;
+inline constexpr Holds finished = 4;
+inline constexpr Holds faulted = 8;
+inline constexpr Holds stopped = finished | faulted;
+}  // namespace hold
+
+struct TraceRecord {
+    std::uint32_t order;  ///< Within the block's tick.
+    Row row;
+    StateIndex from;
+    StateIndex to;
+    const Transition* transition;
+};
+
+struct FaultRecord {
+    Agent agent;
+    StateIndex state;
+    FaultKind kind;
+    const Location* where;
+};
+
+/// A message that is due, and what orders it among those for its agent.
+struct Delivery {
+    Flicks due;
+    std::uint64_t sender_rank;
+    std::uint64_t serial;
+    WordPool::Id letter;
+    Row row;
+};
+
+/// The rows of a block that have a state group.
+struct RowGroup {
+    StateGroupIndex state_group;
+    std::uint16_t first;  ///< Their place in the region's column of grouped rows, if the block is listed.
+    std::uint16_t count;
+};
+
+/// What a population keeps for each run of `block_rows` rows. One thread works on it at a time.
+///
+/// The groups follow from the columns of active states alone, with rows in ascending order. So they need no
+/// saving, and the order of host calls does not depend on how the agents came to their states.
+struct alignas(cache_line) Block {
+    /// In place of an effect's index in `outbox`: a message that its receiver could no longer take.
+    static constexpr Word undelivered = ~Word{0};
+
+    Block(std::uint32_t start, Allocator& allocator)
+        : first_row(start),
+          occupants(allocator),
+          state_group_sizes(allocator),
+          groups(allocator),
+          taken(allocator),
+          pool(allocator),
+          tasks(allocator),
+          inbox(allocator),
+          outbox(allocator),
+          outbox_order(allocator),
+          effects_by_row(allocator),
+          trace(allocator),
+          faults(allocator),
+          requests(allocator) {}
+
+    /// Brings `groups` and the grouped rows up to date. `cursors` is scratch, with room for each state group
+    /// and region.
+    void regroup(const LinkedProgram& linked, const Storage& storage, std::uint16_t* cursors);
+
+    void copy(SnapshotStream& stream) {
+        stream(held, occupants, state_group_sizes, transitions, pool, tasks);
+        regrouped = regrouped && !stream.restores();
+    }
+    /// Gives the record of a new run of a task.
+    WordPool::Id add_task(std::uint32_t words) {
+        const WordPool::Id id = tasks.add(words);
+        // Scrambled, since after a restore a stale token may point into the data of another run.
+        TaskRecord::at(tasks, id) = {0, detail::TaskResult::None, ++tasks_started * 0x9E3779B97F4A7C15U};
+        return id;
+    }
+    /// For a block whose rows are no longer in use.
+    void clear();
+
+    /// `holds` is the entry of one of its rows.
+    void set_holds(Holds& holds, Holds value) {
+        held += (value != 0 ? 1 : 0) - (holds != 0 ? 1 : 0);
+        holds = value;
+    }
+    /// Whether the row may add to `outbox`, and if so counts that.
+    bool admits_effect(Row row) {
+        return outbox_order.size() < shared_effect_room || admits_effect_in_full_outbox(row);
+    }
+    bool admits_effect_in_full_outbox(Row row);
+    /// Adds an entry to `outbox`, and gives the place for its values.
+    Word* post(Word effect, Agent agent, std::uint32_t words) {
+        outbox_order.push_back(std::uint64_t{agent.row} << 32U | outbox.size());
+        Word* const entry = outbox.extend(2 + words);
+        entry[0] = effect;
+        entry[1] = agent.generation;
+        return entry + 2;
+    }
+    void count(const LinkedRoute& route, Rows rows) {
+        if (!taken.empty()) [[unlikely]]
+            taken[route.number] += static_cast<std::uint32_t>(rows.size());
+    }
+    void sort_outbox() const {
+        if (!std::is_sorted(outbox_order.begin(), outbox_order.end()))
+            std::sort(outbox_order.begin(), outbox_order.end());
+    }
+    [[nodiscard]] bool has_output() const {
+        return !outbox.empty() || !trace.empty() || !faults.empty() || !requests.list.empty();
+    }
+
+    std::uint32_t first_row;
+    std::int32_t held = 0;  ///< How many rows do not run.
+    /// Whether the groups are large enough to be swept through masks. If so, no lists are kept.
+    bool swept = false;
+    bool regrouped = true;
+    Buffer<std::uint16_t> occupants;          ///< By state.
+    Buffer<std::uint16_t> state_group_sizes;  ///< The same by state group.
+    Buffer<RowGroup> groups;                  ///< Of the state groups that some rows have, parents first.
+    std::uint64_t transitions = 0;
+    Buffer<std::uint32_t>
+        taken;  ///< How often each route was. It is empty unless a tool has given it a size.
+
+    WordPool pool;  ///< Letters, and the frames of stacks.
+    WordPool tasks;
+    std::uint64_t tasks_started = 0;  ///< A restore leaves it, so that no token comes true again.
+    Buffer<Delivery> inbox;
+    Buffer<Word> outbox;
+    Buffer<std::uint64_t> outbox_order;    ///< For each entry, its agent's row and then its place.
+    Buffer<std::uint32_t> effects_by_row;  ///< Empty unless the outbox is full.
+    Buffer<TraceRecord> trace;
+    Buffer<FaultRecord> faults;
+    std::vector<Diagnostic> told_faults;  ///< For those of `faults` that are `Told`.
+    HostRequests requests;
+};
+
+}  // namespace formic::runtime

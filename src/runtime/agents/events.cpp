@@ -1,0 +1,24 @@
+#include "runtime/agents/events.hpp"
+
+namespace formic::runtime {
+
+EventTypes::EventTypes() {
+    for (const char* name : {"", "done", "failed"})
+        event_types_.push_back(std::make_unique<EventType>(EventType{name, Symbol(name)}));
+}
+
+EventTypeId EventTypes::add(std::string_view name, const std::vector<Field>& fields) {
+    const Symbol symbol(name);
+    for (auto [next, end] = by_symbol_.equal_range(symbol.id); next != end; ++next) {
+        const EventType& known = *event_types_[next->second];
+        if (known.name == name && known.fields == fields) return next->second;
+    }
+    EventType event_type{std::string(name), symbol, fields};
+    for (const Field& field : fields)
+        std::copy_n(field.initial.bits().begin(), words_in(field.initial.type()),
+                    std::back_inserter(event_type.defaults));
+    event_types_.push_back(std::make_unique<EventType>(std::move(event_type)));
+    return by_symbol_.emplace(symbol.id, event_types_.size() - 1)->second;
+}
+
+}  // namespace formic::runtime

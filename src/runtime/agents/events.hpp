@@ -1,0 +1,104 @@
+// Events as they travel, and as they wait for an agent.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "program/program_data.hpp"
+#include "runtime/memory/word_pool.hpp"
+
+namespace formic::runtime {
+
+using EventTypeId = std::uint32_t;
+
+/// An event as its sender knows it. Receivers find its fields by name, so they need not declare it alike.
+struct EventType {
+    std::string name;
+    Symbol symbol;
+    std::vector<Field> fields;
+    std::vector<Word> defaults;  ///< A whole payload.
+
+    [[nodiscard]] std::uint32_t words() const { return static_cast<std::uint32_t>(defaults.size()); }
+};
+
+/// The event types that a world has met.
+class EventTypes {
+public:
+    // These stand for no event, and for the end of a state.
+    static constexpr EventTypeId none = 0;
+    static constexpr EventTypeId done = 1;
+    static constexpr EventTypeId failed = 2;
+
+    EventTypes();
+
+    EventTypeId add(std::string_view name, const std::vector<Field>& fields);
+    const EventType& operator[](EventTypeId event_type) const { return *event_types_[event_type]; }
+    [[nodiscard]] std::size_t size() const { return event_types_.size(); }
+
+private:
+    std::vector<std::unique_ptr<EventType>> event_types_;
+    std::unordered_multimap<std::uint32_t, EventTypeId> by_symbol_;
+};
+
+/// What a behaviour's transitions wait for. The first three are the number of a event type too.
+using EventKey = std::uint16_t;
+inline constexpr EventKey immediate_key = 0;
+inline constexpr EventKey first_event_key = 3;
+inline constexpr EventKey undeclared_key = 0xFFFF;
+
+/// An event for one agent, in its block's pool. The payload follows.
+struct QueuedEvent {
+    WordPool::Id next;
+    EventTypeId event_type;
+    Word only;  ///< The one state that may take it, or `no_state` for any.
+    Agent sender;
+    /// Set if its own agent sent it, and can cancel it. A request of a script has the asking state here.
+    Symbol label;
+
+    static constexpr std::uint32_t header_words = 6;
+
+    static QueuedEvent& at(const WordPool& pool, WordPool::Id letter) {
+        return *reinterpret_cast<QueuedEvent*>(pool[letter]);
+    }
+    static Word* payload(const WordPool& pool, WordPool::Id letter) { return pool[letter] + header_words; }
+    static WordPool::Id add(WordPool& pool, const QueuedEvent& header, std::uint32_t payload_words) {
+        const WordPool::Id letter = pool.add(header_words + payload_words);
+        at(pool, letter) = header;
+        return letter;
+    }
+};
+static_assert(sizeof(QueuedEvent) == QueuedEvent::header_words * sizeof(Word));
+
+struct EventQueue {
+    WordPool::Id first = 0;
+    WordPool::Id last = 0;
+    std::uint32_t size = 0;
+
+    void push(const WordPool& pool, WordPool::Id letter) {
+        (size++ == 0 ? first : QueuedEvent::at(pool, last).next) = letter;
+        QueuedEvent::at(pool, last = letter).next = 0;
+    }
+    WordPool::Id pop(const WordPool& pool) {
+        --size;
+        return std::exchange(first, QueuedEvent::at(pool, first).next);
+    }
+    /// Moves all of `other` to the front of this one.
+    void take_ahead(const WordPool& pool, EventQueue& other) {
+        if (other.size == 0) return;
+        QueuedEvent::at(pool, other.last).next = first;
+        *this = {other.first, size == 0 ? other.last : last, size + other.size};
+        other = {};
+    }
+};
+
+/// The value whose words start here.
+inline Value value_from(const Word* words, Type type) {
+    Value::Bits bits{};
+    std::copy_n(words, words_in(type), bits.begin());
+    return {type, bits};
+}
+
+}  // namespace formic::runtime

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "runtime/agents/variables.hpp"
+
+namespace formic::runtime {
+
+/// The values that a world's behaviours share. Each population keeps a copy of those that it declares.
+class Globals {
+public:
+    struct Global {
+        const Variable* declaration;  ///< The first.
+        Value value;
+        std::vector<std::pair<Variables*, std::uint32_t>> copies;
+    };
+
+    /// Reports the globals that the program declares otherwise than an earlier one did.
+    void check(const ProgramData& program, Diagnostics& diagnostics) const;
+    void add(const ProgramData& program, Variables& variables);
+
+    [[nodiscard]] Result<Value> get(std::string_view name) const;
+    Status set(std::string_view name, const Value& value);
+    /// The populations copy their own.
+    void copy(SnapshotStream& stream) {
+        for (auto& [name, global] : globals_) stream(global.value);
+    }
+
+private:
+    [[nodiscard]] Error unknown(std::string_view name) const;
+
+    std::map<std::string, Global, std::less<>> globals_;
+};
+
+}  // namespace formic::runtime

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <formic/result.hpp>
+
+#include "base/time.hpp"
+#include "runtime/agents/storage.hpp"
+
+namespace formic::runtime {
+
+class Crowd;
+
+/// Level of detail: which agents of a population are paused, or run only in some ticks. Its columns exist
+/// only once it is used.
+class Pacing {
+public:
+    struct Pace {
+        Flicks owed;             ///< The time since its last turn.
+        std::uint16_t interval;  ///< 0 for every tick.
+        std::uint16_t wait;      ///< Ticks before its next turn.
+    };
+
+    Pacing(Crowd& crowd, Storage& storage) : crowd_(crowd), storage_(storage) {}
+
+    Status set_paused(std::uint32_t row, bool paused);
+    Status set_interval(std::uint32_t row, std::uint32_t interval);
+    // These two bring back what was saved.
+    Status pause_since(std::uint32_t row, Flicks time);
+    Status set_pace(std::uint32_t row, const Pace& pace);
+    /// Gives each agent its `dt`, or holds it for this tick.
+    void begin_tick(Flicks dt) {
+        if (paces_) take_turns(dt);
+    }
+    /// For code that runs outside the agent's turn.
+    void set_dt(std::uint32_t row, float dt) const {
+        if (paces_) storage_.values<float>(storage_.slots().dt)[row] = dt;
+    }
+    /// Lets the agent run in every tick again.
+    void reset(std::uint32_t row);
+
+    [[nodiscard]] Pace pace(std::uint32_t row) const {
+        return paces_ ? storage_.values<Pace>(*paces_)[row] : Pace{};
+    }
+    /// For a paused agent.
+    [[nodiscard]] Flicks paused_at(std::uint32_t row) const {
+        return storage_.values<Flicks>(pauses_.value_or(0))[row];
+    }
+
+private:
+    void take_turns(Flicks dt);
+
+    Crowd& crowd_;
+    Storage& storage_;
+    std::optional<Slot> paces_;
+    std::optional<Slot> pauses_;
+};
+
+}  // namespace formic::runtime

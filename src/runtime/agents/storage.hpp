@@ -1,0 +1,145 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <formic/column.hpp>
+
+#include "program/program_data.hpp"
+#include "runtime/link/kernels/kernels.hpp"
+#include "runtime/memory/buffer.hpp"
+#include "runtime/memory/snapshot_stream.hpp"
+
+namespace formic::runtime {
+
+/// Where each column of a population is, in its storage and in a `Frame`'s table. Variables come first.
+struct ColumnSlots {
+    explicit ColumnSlots(const ProgramData& program)
+        : clocks(static_cast<Slot>(program.variables.size())),
+          cooldowns(clocks + program.workspace.clocks),
+          regions(cooldowns + program.cooldowns),
+          state_groups(regions + program.workspace.regions),
+          grouped(state_groups + program.workspace.regions),
+          cells(grouped + program.workspace.regions),
+          memories(cells + program.workspace.cells),
+          kept(memories + program.memories),
+          holds(kept + 1),
+          dt(holds + 1),
+          leader(dt + 1),
+          squad_slot(leader + 1),
+          squad(squad_slot + 1),
+          squad_size(squad + 1),
+          generations(squad_size + 1),
+          count(generations + 1) {}
+
+    [[nodiscard]] std::uint32_t region_count() const { return state_groups - regions; }
+
+    Slot clocks;
+    Slot cooldowns;
+    Slot regions;       ///< For each region, its innermost active state.
+    Slot state_groups;  ///< For each region, the state group of that state.
+    Slot grouped;       ///< For each region, each block's rows in the order of those state groups.
+    Slot cells;
+    Slot memories;
+    Slot kept;  ///< The events that wait for an uninterruptible state, if there is one.
+    Slot holds;
+    Slot dt;  ///< There is a column only once agents differ in it.
+    // There are these two if its agents can be members, or if its code reads them.
+    Slot leader;
+    Slot squad_slot;  ///< From 1.
+    Slot squad;       ///< The `SlotList` of its members, if it has `members`.
+    Slot squad_size;
+    Slot generations;
+    Slot count;
+};
+
+inline Error no_memory_for_column() {
+    return Error("there is no memory for another column");
+}
+
+/// A population's columns, and which of their rows hold agents.
+class Storage {
+public:
+    static constexpr std::uint32_t max_rows = 1U << 26U;
+
+    Storage(const ProgramData& program, std::uint32_t population, Allocator& allocator);
+
+    /// Adds a column, or gives a param one. It starts as zeros.
+    [[nodiscard]] bool try_add_column(Slot slot, std::uint32_t width);
+    /// The same, in a slot after those of `ColumnSlots`.
+    [[nodiscard]] std::optional<Slot> try_new_column(std::uint32_t width);
+    [[nodiscard]] bool try_reserve(std::uint32_t rows);
+
+    /// Sets aside a free row with a new generation. No column changes.
+    Agent promise();
+    /// Brings promised agents to life, in the order of their promises. There must be room for the row.
+    void claim(Agent promised);
+    [[nodiscard]] bool is_next_in_its_row(Agent agent) const {
+        return agent.generation ==
+               (agent.row < rows() ? roster_.generations[agent.row] : first_generation_) + 1;
+    }
+    [[nodiscard]] bool is_full() const { return free_rows_.empty() && rows() + promised_rows_ >= max_rows; }
+    void release(Agent agent);
+    /// A row is retired rather than let an old handle come true again.
+    static bool is_last(std::uint32_t generation) { return (generation + 2) % (1U << population_shift) == 0; }
+
+    /// Fills an empty storage, that has the room, with rows of zeros. The generations count from 0.
+    void put_back(std::span<const std::uint32_t> generations, std::span<const std::uint32_t> free_rows);
+    void copy(SnapshotStream& stream);
+    /// Keeps the view pointed at a variable's column from now on.
+    void lend(Slot variable, detail::ColumnView& view);
+
+    [[nodiscard]] bool has(Slot slot) const { return columns_[slot].width != 0; }
+    [[nodiscard]] std::uint32_t width(Slot slot) const { return columns_[slot].width; }
+    [[nodiscard]] std::byte* at(Slot slot, std::size_t row) const {
+        return columns_[slot].bytes.data() + row * columns_[slot].width;
+    }
+    template <class T>
+    [[nodiscard]] T* values(Slot slot) const {
+        return reinterpret_cast<T*>(columns_[slot].bytes.data());
+    }
+    [[nodiscard]] Value read(Slot slot, std::uint32_t row, Type type) const;
+    void write(Slot slot, std::uint32_t row, const Value& value) const {
+        std::byte* const to = at(slot, row);
+        if (width(slot) == sizeof(Word)) {
+            std::memcpy(to, value.bits().data(), sizeof(Word));  // The usual case, without a call.
+        } else {
+            std::memcpy(to, value.bits().data(), width(slot));
+        }
+    }
+
+    [[nodiscard]] const ColumnSlots& slots() const { return slots_; }
+    [[nodiscard]] const detail::RosterView& roster() const { return roster_; }
+    [[nodiscard]] Agent agent_at(std::size_t row) const;
+    [[nodiscard]] std::uint32_t rows() const { return roster_.rows; }
+    [[nodiscard]] std::uint32_t living() const { return living_; }
+    [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
+    [[nodiscard]] const Buffer<std::uint32_t>& free_rows() const { return free_rows_; }
+    /// Changes whenever a column moves.
+    [[nodiscard]] std::uint32_t version() const { return version_; }
+
+private:
+    struct Column {
+        Buffer<std::byte> bytes;
+        std::uint32_t width = 0;
+    };
+
+    void clear(Column& column) const;
+    void refresh_views();
+    void add_zeroed_rows();
+
+    Allocator& allocator_;
+    ColumnSlots slots_;
+    std::vector<Column> columns_;
+    std::vector<std::pair<Slot, detail::ColumnView*>> views_;
+    detail::RosterView roster_;
+    Buffer<std::uint32_t> free_rows_;
+    std::uint32_t first_generation_;
+    std::uint32_t living_ = 0;
+    std::uint32_t promised_rows_ = 0;  ///< Past `rows()`.
+    std::uint32_t capacity_ = 0;
+    std::uint32_t version_ = 0;
+};
+
+}  // namespace formic::runtime

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <vector>
+
+#include <formic/task.hpp>
+
+#include "runtime/memory/word_pool.hpp"
+
+namespace formic::runtime {
+
+/// A running task, in its block's pool of them. The host's data follows, on a multiple of 8 bytes.
+struct TaskRecord {
+    Word next_free;
+    detail::TaskResult result;  ///< From its token, until its node is driven.
+    std::uint64_t serial;       ///< 0 once it has ended.
+
+    static constexpr std::uint32_t header_words = 4;
+    static constexpr std::uint32_t words_for(std::uint32_t data_bytes) {
+        return header_words + round_up(data_bytes, 8) / sizeof(Word);
+    }
+    static TaskRecord& at(const WordPool& pool, WordPool::Id record) {
+        return *reinterpret_cast<TaskRecord*>(pool[record]);
+    }
+    static void end(WordPool& pool, WordPool::Id record, std::uint32_t words) {
+        at(pool, record).serial = 0;
+        pool.remove(record, words);
+    }
+};
+
+/// The results that tokens have brought from any thread. Tokens share it with their world, and may outlive
+/// that.
+class Completions {
+public:
+    struct Completion {
+        detail::TaskRun run;
+        detail::TaskResult result;
+    };
+
+    void add(const Completion& completion) {
+        const std::lock_guard lock(mutex_);
+        arrived_.push_back(completion);
+        any_.store(true, std::memory_order_release);
+    }
+
+    /// For the world's own thread. It takes no lock unless something has arrived.
+    template <class Visit>
+    void drain(const Visit& visit) {
+        if (!any_.load(std::memory_order_acquire)) return;
+        const std::lock_guard lock(mutex_);
+        for (const Completion& completion : arrived_) visit(completion);
+        arrived_.clear();
+        any_.store(false, std::memory_order_relaxed);
+    }
+
+private:
+    std::mutex mutex_;
+    std::vector<Completion> arrived_;
+    std::atomic<bool> any_{false};
+};
+
+}  // namespace formic::runtime

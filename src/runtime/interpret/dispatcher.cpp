@@ -1,0 +1,223 @@
+#include "runtime/interpret/dispatcher.hpp"
+
+#include <algorithm>
+
+namespace formic::runtime {
+
+bool Dispatcher::try_reserve(std::uint32_t rows) {
+    if (!linked_.reacts) return true;
+    const std::size_t marks = std::size_t{rows} * (evaluator_.slots().region_count() + 1);
+    if (!chosen_.try_reserve(rows) || !marks_.try_reserve(marks)) return false;
+    chosen_.resize(rows);
+    std::fill_n(marks_.data(), marks, 0);
+    return true;
+}
+
+void Dispatcher::handle_messages() {
+    Mailroom& mailroom = evaluator_.mailroom();
+    const Arena::Scope scope(evaluator_.arena());
+    const std::span mask = evaluator_.empty_mask();
+    mailroom.sort_inbox(mask.data());
+    Selection receivers = evaluator_.selection_of(mask);
+    RowList rows(evaluator_.arena(), evaluator_.list(receivers));
+    for (;;) {
+        rows.keep_if([&](Row row) {
+            if (evaluator_.block().held > 0 && evaluator_.holds()[row] != 0)
+                mailroom.refuse_messages(row, evaluator_.agent(row));
+            return mailroom.open_message(row);
+        });
+        if (rows.empty()) return;
+        handle_open_events(rows);
+        run_to_completion(rows);
+    }
+}
+
+void Dispatcher::run_to_completion(Rows rows) {
+    Mailroom& mailroom = evaluator_.mailroom();
+    const Holds* const holds = evaluator_.holds();
+    if (linked_.has_immediates || mailroom.any_waiting()) {
+        const Arena::Scope scope(evaluator_.arena());
+        RowList unsettled(evaluator_.arena(), rows);
+        for (std::uint32_t steps = 0; !unsettled.empty(); ++steps) {
+            out_of_steps_ = steps >= most_settling_steps;
+            unsettled.keep_if([&](Row row) { return (holds[row] & hold::stopped) == 0; });
+            take_step(unsettled);
+        }
+        out_of_steps_ = false;
+    }
+    for (const Row row : rows) mailroom.close(row);
+    if (!linked_.can_finish) return;
+    for (const Row row : rows) {
+        const State& state = evaluator_.environment().program.states[evaluator_.region(0)[row]];
+        if (state.parent == root_state && state.ending != Ending::None) evaluator_.hold(row, hold::finished);
+    }
+}
+
+// Keeps the rows that had a step to take.
+void Dispatcher::take_step(RowList& rows) {
+    const Arena::Scope scope(evaluator_.arena());
+    const bool immediates = linked_.has_immediates;
+    if (immediates) offer(immediate_key, no_state, rows);
+    Row* const opened = evaluator_.arena().take<Row>(rows.rows().size());
+    std::size_t count = 0;
+    rows.keep_if([&](Row row) {
+        if (immediates && chosen_[row] != 0) return true;
+        if (!evaluator_.mailroom().open_waiting(row)) return false;
+        opened[count++] = row;
+        return true;
+    });
+    handle_open_events({opened, count});
+}
+
+void Dispatcher::handle_open_events(Rows rows) {
+    const Mailroom& mailroom = evaluator_.mailroom();
+    split_by(
+        evaluator_.arena(), rows,
+        [&](Row row) { return mailroom.event(row).only << 16U | mailroom.key(row); },
+        [&](std::uint32_t both, Rows part) {
+            offer(static_cast<EventKey>(both), static_cast<StateIndex>(both >> 16U), part);
+        });
+}
+
+void Dispatcher::offer(EventKey key, StateIndex only, Rows rows) {
+    const Arena::Scope scope(evaluator_.arena());
+    choices_.clear();
+    choices_.push_back({});
+    for (const Row row : rows) chosen_[row] = 0;
+    if (only == no_state) {
+        choose_in_region(root_state, key, rows);
+    } else {
+        const Rows active =
+            evaluator_.filter(rows, [&](Row row) { return configuration_.is_active(only, row); });
+        ask(only, key, false, ask(only, key, true, active));
+    }
+    if (choices_.size() == 1) return;
+    split_by(
+        evaluator_.arena(), rows, [&](Row row) { return chosen_[row]; },
+        [&](std::uint32_t choice, Rows part) { take_choice(choice, part); });
+}
+
+void Dispatcher::choose_in_region(StateIndex head, EventKey key, Rows rows) {
+    const std::uint32_t region = linked_.states[head].region;
+    const StateIndex* const innermost = evaluator_.region(region);
+    split_by(
+        evaluator_.arena(), rows, [&](Row row) { return innermost[row]; },
+        [&](StateIndex index, Rows part) {
+            if (index == no_state) return;  // A machine that its tree is not running.
+            const Arena::Scope scope(evaluator_.arena());
+            const LinkedState& state = linked_.states[index];
+            if (linked_.has_forced_handlers) part = ask_forced(head, index, key, part);
+            if (!state.parallel) return ask_outward(index, key, part);
+            for (const Row row : part) marks(region)[row] = 0;
+            for (StateIndex child = index + 1; child < state.end; child = linked_.states[child].end) {
+                if (linked_.states[child].region != region) choose_in_region(child, key, part);
+            }
+            if (state.tree != nullptr) ask_outward(index, key, without_machines(index, part));
+        });
+}
+
+Rows Dispatcher::without_machines(StateIndex state, Rows rows) {
+    for (StateIndex child = state + 1; child < linked_.states[state].end; child = linked_.states[child].end)
+        rows = evaluator_.filter(rows, [&](Row row) { return !configuration_.is_active(child, row); });
+    return rows;
+}
+
+Rows Dispatcher::ask_forced(StateIndex head, StateIndex state, EventKey key, Rows rows) {
+    if (state != head) rows = ask_forced(head, linked_.states[state].parent, key, rows);
+    return ask(state, key, true, rows);
+}
+
+void Dispatcher::ask_outward(StateIndex leaf, EventKey key, Rows rows) {
+    for (StateIndex index = leaf; index != no_state && !rows.empty(); index = linked_.states[index].parent) {
+        const LinkedState& state = linked_.states[index];
+        if (state.parallel) {
+            std::uint8_t* const asked = marks(state.region);
+            rows = evaluator_.filter(rows, [&](Row row) { return std::exchange(asked[row], 1) == 0; });
+        }
+        if (!state.handlers.empty()) rows = ask(index, key, false, rows);
+    }
+}
+
+Rows Dispatcher::ask(StateIndex state, EventKey key, bool forced, Rows rows) {
+    std::uint8_t* const answered = marks(evaluator_.slots().region_count());
+    for (const Handler& handler : linked_.states[state].handlers_of(key)) {
+        if (handler.force != forced || rows.empty()) continue;
+        std::size_t answers = 0;
+        {
+            const Arena::Scope scope(evaluator_.arena());
+            stepper_.for_each_route(*handler.transition, rows, [&](const LinkedRoute& route, Rows enabled) {
+                if (key == immediate_key && route.may_wait)
+                    enabled =
+                        evaluator_.filter(enabled, [&](Row row) { return !stepper_.is_held_up(route, row); });
+                choose(route, enabled);
+                answers += enabled.size();
+                for (const Row row : enabled) answered[row] = 1;
+            });
+        }
+        if (answers > 0)
+            rows = evaluator_.filter(rows, [&](Row row) { return std::exchange(answered[row], 0) == 0; });
+    }
+    return rows;
+}
+
+void Dispatcher::choose(const LinkedRoute& route, Rows rows) {
+    std::uint32_t from = ~0U;
+    std::uint32_t to = 0;
+    for (const Row row : rows) {
+        if (chosen_[row] != from) {
+            from = chosen_[row];
+            to = choices_[from].first_later;
+            while (to != 0 && choices_[to].route != &route) to = choices_[to].next_sibling;
+        }
+        if (to == 0) {
+            to = static_cast<std::uint32_t>(choices_.size());
+            choices_.push_back({&route, from, 0, std::exchange(choices_[from].first_later, to)});
+        }
+        chosen_[row] = to;
+    }
+}
+
+void Dispatcher::take_choice(std::uint32_t choice, Rows rows) {
+    if (choice == 0) return;
+    const Arena::Scope scope(evaluator_.arena());
+    const std::size_t most = evaluator_.slots().region_count();  // Each chooses one route at most.
+    Move* const end = evaluator_.arena().take<Move>(most) + most;
+    Move* first = end;
+    for (; choice != 0; choice = choices_[choice].earlier) *--first = {choices_[choice].route};
+    const std::span<Move> moves = without_conflicts({first, end});
+    if (!out_of_steps_) return stepper_.take(moves, rows);
+    const LinkedTransition& transition = *moves[0].route->transition;
+    for (const Row row : rows)
+        evaluator_.fault(row, FaultKind::Unsettled, transition.state, transition.source->where);
+}
+
+std::span<Move> Dispatcher::without_conflicts(std::span<Move> moves) const {
+    if (moves.size() == 1) return moves;
+    const auto contains = [&](StateIndex outer, StateIndex inner) {
+        return outer <= inner && inner < linked_.states[outer].end;
+    };
+    // An uninterruptible state must not lose its own way out to a transition that would only wait for it.
+    const auto rank = [&](const LinkedTransition& transition) {
+        const bool interruptible = evaluator_.environment().program.states[transition.state].interruptible;
+        return transition.force ? 2 : static_cast<int>(!interruptible);
+    };
+    auto end = moves.begin();
+    for (const Move move : moves) {
+        const auto conflicts = [&](const Move& other) {
+            return contains(move.route->domain, other.route->domain) ||
+                   contains(other.route->domain, move.route->domain);
+        };
+        const auto wins_over_it = [&](const Move& other) {
+            const LinkedTransition& later = *move.route->transition;
+            const LinkedTransition& earlier = *other.route->transition;
+            return conflicts(other) && (rank(earlier) != rank(later) ? rank(earlier) > rank(later)
+                                                                     : !contains(earlier.state, later.state));
+        };
+        if (std::any_of(moves.begin(), end, wins_over_it)) continue;
+        end = std::remove_if(moves.begin(), end, conflicts);
+        *end++ = move;
+    }
+    return {moves.begin(), end};
+}
+
+}  // namespace formic::runtime

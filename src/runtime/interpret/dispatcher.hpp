@@ -1,0 +1,69 @@
+#pragma once
+
+#include "runtime/interpret/stepper.hpp"
+
+namespace formic::runtime {
+
+/// Handles events and immediate transitions by the W3C SCXML algorithm, for many rows at once.
+///
+/// Each row's chosen routes are a path in a tree that all rows share. Rows that end at one node have chosen
+/// the same, and take their step together.
+class Dispatcher {
+public:
+    Dispatcher(Evaluator& evaluator, Configuration& configuration, Stepper& stepper)
+        : evaluator_(evaluator),
+          configuration_(configuration),
+          stepper_(stepper),
+          linked_(evaluator.environment().linked),
+          choices_(evaluator.environment().allocator),
+          chosen_(evaluator.environment().allocator),
+          marks_(evaluator.environment().allocator) {}
+
+    [[nodiscard]] bool try_reserve(std::uint32_t rows);
+
+    /// Handles the block's inbox in rounds, each of which gives every agent one message.
+    void handle_messages();
+    void settle(Rows rows) {
+        if (linked_.reacts) run_to_completion(rows);
+    }
+
+private:
+    struct Choice {
+        const LinkedRoute* route;
+        std::uint32_t earlier;
+        std::uint32_t first_later;
+        std::uint32_t next_sibling;
+    };
+
+    void run_to_completion(Rows rows);
+    void take_step(RowList& rows);
+    void handle_open_events(Rows rows);
+    /// Chooses transitions for the key and takes them. `chosen_` then tells which rows had any.
+    void offer(EventKey key, StateIndex only, Rows rows);
+    void choose_in_region(StateIndex head, EventKey key, Rows rows);
+    /// Those for which a state with a tree is a leaf just now.
+    Rows without_machines(StateIndex state, Rows rows);
+    Rows ask_forced(StateIndex head, StateIndex state, EventKey key, Rows rows);
+    void ask_outward(StateIndex leaf, EventKey key, Rows rows);
+    /// Gives the rows for which the state has no enabled transition.
+    Rows ask(StateIndex state, EventKey key, bool forced, Rows rows);
+    void choose(const LinkedRoute& route, Rows rows);
+    void take_choice(std::uint32_t choice, Rows rows);
+    [[nodiscard]] std::span<Move> without_conflicts(std::span<Move> moves) const;
+
+    /// By row, whether a parallel state of this region has been asked; the last is for `ask` itself.
+    [[nodiscard]] std::uint8_t* marks(std::uint32_t region) const {
+        return &marks_[std::size_t{region} * chosen_.size()];
+    }
+
+    Evaluator& evaluator_;
+    Configuration& configuration_;
+    Stepper& stepper_;
+    const LinkedProgram& linked_;
+    Buffer<Choice> choices_;        ///< The first stands for no routes.
+    Buffer<std::uint32_t> chosen_;  ///< By row.
+    Buffer<std::uint8_t> marks_;
+    bool out_of_steps_ = false;
+};
+
+}  // namespace formic::runtime

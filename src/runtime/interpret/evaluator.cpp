@@ -1,0 +1,328 @@
+#include "runtime/interpret/evaluator.hpp"
+
+#include "record/recorder.hpp"
+
+namespace formic::runtime {
+namespace {
+
+// Enough for the lists that most behaviours have in hand at once. The arena grows if it is not.
+constexpr std::size_t arena_bytes_a_row = 8;
+constexpr std::size_t least_arena_bytes = 4096;
+constexpr std::uint32_t fewest_cold_rows = 4096;
+// With more, most would be fetched in vain.
+constexpr Slot most_warmed_columns = 24;
+
+}  // namespace
+
+Evaluator::Evaluator(const Environment& environment)
+    : environment_(environment),
+      slots_(environment.storage.slots()),
+      table_(environment.linked.uniforms.table()),
+      scratch_(environment.allocator),
+      arena_(environment.allocator) {
+    table_.resize(environment.linked.scratch.end);
+    frame_.table = table_.data();
+    frame_.context = &environment.context;
+    frame_.mailroom = &mailroom_;
+    frame_.remotes = environment.remotes.data();
+}
+
+bool Evaluator::try_reserve(std::uint32_t rows) {
+    const ScratchSlots& slots = environment_.linked.scratch;
+    const std::size_t chunk = std::min(rows, chunk_rows);
+    const std::size_t words =
+        std::size_t{slots.arguments - slots.locals} * rows + (slots.end - slots.temporaries) * chunk;
+    Buffer<Word> scratch(environment_.allocator);
+    if (!scratch.try_reserve(words) || !mailroom_.try_reserve(rows) ||
+        !arena_.try_reset(least_arena_bytes + arena_bytes_a_row * rows))
+        return false;
+    // Kernels compute on the unused lanes too.
+    Word* next = scratch.extend(words);
+    std::fill_n(next, words, 0);
+    for (Slot slot = slots.locals; slot < slots.arguments; ++slot)
+        table_[slot] = std::exchange(next, next + rows);
+    for (Slot slot = slots.temporaries; slot < slots.end; ++slot)
+        table_[slot] = std::exchange(next, next + chunk);
+    scratch_ = std::move(scratch);
+    return true;
+}
+
+void Evaluator::open(Block& block) {
+    block_ = &block;
+    mailroom_.open(block);
+    const std::uint32_t first_row = block.first_row;
+    const Storage& storage = environment_.storage;
+    rows_ = std::min(block_rows, round_up(storage.rows(), mask_bits) - first_row);
+    if (environment_.linked.narrates) [[unlikely]] {
+        Witness* const witness = environment_.context.witness;
+        witness_ = witness->agent.row - first_row < block_rows && storage.roster().holds(witness->agent)
+                       ? witness
+                       : nullptr;
+    }
+    if (first_row == frame_.block_start && storage_version_ == storage.version()) return;
+    frame_.block_start = first_row;
+    storage_version_ = storage.version();
+    for (Slot slot = 0; slot < storage.slots().count; ++slot) table_[slot] = storage.at(slot, first_row);
+}
+
+void Evaluator::warm_columns() const {
+    const Storage& storage = environment_.storage;
+    if (storage.rows() < fewest_cold_rows || slots_.grouped > most_warmed_columns) return;
+    for (Slot slot = 0; slot < slots_.cells; ++slot) {
+        const std::byte* const bytes = column<std::byte>(slot);
+        for (std::size_t i = 0, end = std::size_t{rows_} * storage.width(slot); i < end; i += cache_line)
+            __builtin_prefetch(bytes + i);
+    }
+}
+
+void Evaluator::warm_rows(Rows rows) const {
+    const Storage& storage = environment_.storage;
+    if (storage.rows() < fewest_cold_rows || slots_.grouped > most_warmed_columns) return;
+    for (Slot slot = 0; slot < slots_.grouped; ++slot) {
+        const std::byte* const bytes = column<std::byte>(slot);
+        const std::size_t width = storage.width(slot);
+        for (const Row row : rows) __builtin_prefetch(bytes + row * width);
+    }
+}
+
+void Evaluator::sweep(Instructions instructions, const std::uint64_t* mask) {
+    frame_.mask = mask;
+    for (frame_.first = 0; frame_.first < rows_; frame_.first += chunk_rows) {
+        frame_.count = std::min(chunk_rows, rows_ - frame_.first);
+        for (const Instruction& instruction : instructions) {
+            // Only the kernels that write a column, or test, fetch ahead.
+            if (instruction.to.lane_mask == instruction.to.chunk_mask) frame_.ahead = lookahead_.next();
+            instruction.kernel(instruction, frame_);
+        }
+    }
+}
+
+void Evaluator::list_mask(Selection& rows) {
+    Row* const list = arena_.take<Row>(rows.count);
+    if (rows.count > 0) environment_.kernels.list_mask(rows.mask, rows_, rows.count, list);
+    rows.list = list;
+}
+
+Selection Evaluator::mask_states(Slot slot, StateIndex first, StateIndex last) {
+    auto* const mask = arena_.take<std::uint64_t>(rows_ / mask_bits);
+    return {mask, environment_.kernels.mask_states(column<StateIndex>(slot), rows_, first, last, mask)};
+}
+
+std::span<std::uint64_t> Evaluator::empty_mask() {
+    const std::span mask(arena_.take<std::uint64_t>(rows_ / mask_bits), rows_ / mask_bits);
+    std::fill(mask.begin(), mask.end(), 0);
+    return mask;
+}
+
+Selection Evaluator::without(Selection& all, Selection& some) {
+    if (some.count == 0) return all;
+    const std::uint32_t count = all.count - some.count;
+    if (count == 0) return {};
+    if (all.mask != nullptr && some.mask != nullptr) {
+        auto* const mask = arena_.take<std::uint64_t>(rows_ / mask_bits);
+        for (std::uint32_t i = 0; i < rows_ / mask_bits; ++i) mask[i] = all.mask[i] & ~some.mask[i];
+        return {mask, count};
+    }
+    const Rows skipped = list(some);
+    Row* const rest = arena_.take<Row>(count);
+    const Row* next = list(all).data();
+    std::size_t kept = 0;
+    for (std::size_t passed = 0; passed < skipped.size(); ++next) {
+        const bool skip = *next == skipped[passed];
+        rest[kept] = *next;
+        kept += skip ? 0 : 1;
+        passed += skip ? 1 : 0;
+    }
+    std::copy_n(next, count - kept, rest + kept);
+    return Rows(rest, count);
+}
+
+// It takes a copy of the selection, since a list made here does not outlive the scope.
+void Evaluator::run_control(const LinkedStep& step, Selection rows) {
+    const Arena::Scope scope(arena_);
+    std::visit(
+        [&]<class Action>(const Action* action) {
+            if constexpr (!std::is_same_v<Action, Routine>) perform(*action, rows);
+        },
+        step);
+}
+
+void Evaluator::perform(const LinkedBranch& branch, Selection& rows) {
+    Selection passed = rows;
+    narrow(branch.condition, passed);
+    if (passed.count > 0) run(branch.then, passed);
+    if (branch.otherwise.empty() || passed.count == rows.count) return;
+    Selection failed = without(rows, passed);
+    run(branch.otherwise, failed);
+}
+
+void Evaluator::call_host(std::uint32_t function, Rows rows, detail::Batch batch) {
+    auto* const agents = arena_.take<Agent>(rows.size());
+    const auto* const generations = column<std::uint32_t>(slots_.generations);
+    const std::uint32_t first_row = frame_.block_start;
+    for (std::size_t i = 0; i < rows.size(); ++i) agents[i] = {first_row + rows[i], generations[rows[i]]};
+    batch.agents = {agents, rows.size()};
+    std::vector<detail::Failure> failures;
+    batch.failures = &failures;
+    const HostCall call(environment_.context, block_->requests,
+                        environment_.host_threading[function] == Threading::ThreadSafe);
+    Recorder* const recorder = environment_.context.recorder;
+    if (recorder != nullptr) [[unlikely]]
+        recorder->begin_call(function, batch);
+    environment_.host[function].call(environment_.host[function].closure.get(), batch);
+    if (recorder != nullptr) [[unlikely]]
+        recorder->end_call(function, batch);
+    for (auto& [index, diagnostic] : failures) {
+        fault(rows[index], std::move(diagnostic), std::max(root_state, region(0)[rows[index]]),
+              environment_.program.host[function].where);
+    }
+}
+
+void Evaluator::perform(const LinkedCall& call, Selection& rows) {
+    const Rows listed = list(rows);
+    if (call.callee == CallHost::Callee::Calculation) return calculate(call, listed);
+    if (call.callee == CallHost::Callee::Hook) return call_hook(call, listed);
+    if (call.callee != CallHost::Callee::Host) return sense(call, listed);
+    const std::optional<Type> type = environment_.host[call.function].result;
+    Word* const results = zeroed_results(type, listed);
+    call_host(call.function, listed, {.arguments = pack(call.arguments, listed), .results = results});
+    keep_results(call, type, results, listed);
+}
+
+void Evaluator::call_hook(const LinkedCall& call, Rows rows) {
+    if (!environment_.program.script) return;
+    const Hook& hook = environment_.program.script->hooks[call.function];
+    Word* const results = zeroed_results(hook.result, rows);
+    const auto* const times = reinterpret_cast<const float* const*>(pack(call.arguments, rows));
+    const HostCall scope(environment_.context, block_->requests, false);
+    environment_.scripts[hook.script]->run({hook, *this, rows, times[0], times[1], results});
+    keep_results(call, hook.result, results, rows);
+}
+
+Word* Evaluator::zeroed_results(std::optional<Type> type, Rows rows) {
+    const std::size_t words = type ? words_in(*type) * rows.size() : 0;
+    return std::fill_n(arena_.take<Word>(words), words, 0) - words;
+}
+
+void Evaluator::keep_results(const LinkedCall& call, std::optional<Type> type, const Word* results,
+                             Rows rows) const {
+    const std::size_t words = type ? words_in(*type) : 0;
+    const auto* const flags = reinterpret_cast<const bool*>(results);
+    const bool is_flag = type == Type::Bool;
+    for (std::uint32_t word = 0; word < words; ++word) {
+        Word* const local = column<Word>(call.result + word);
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            local[rows[i]] = is_flag ? static_cast<Word>(flags[i]) : results[i * words + word];
+    }
+}
+
+void Evaluator::calculate(const LinkedCall& call, Rows rows) {
+    const Calculation& calculation = *environment_.program.calculations[call.function];
+    const std::span outputs(arena_.take<float*>(calculation.outputs()), calculation.outputs());
+    for (float*& output : outputs) output = arena_.take<float>(std::min(rows.size(), Calculation::most_rows));
+    auto* const scratch = arena_.take<float>(calculation.scratch_floats());
+    while (!rows.empty()) {
+        const Arena::Scope scope(arena_);
+        const Rows batch = rows.first(std::min(rows.size(), Calculation::most_rows));
+        const auto* const inputs = reinterpret_cast<const float* const*>(pack(call.arguments, batch));
+        if (witness_ != nullptr) [[unlikely]]
+            witness_->calculate(call.function, {inputs, calculation.inputs()}, batch);
+        calculation.evaluate({inputs, outputs.data(), batch.size(), scratch, environment_.kernels.target});
+        for (Slot slot = call.result; const float* output : outputs) {
+            auto* const local = column<float>(slot++);
+            for (const Row row : batch) local[row] = *output++;
+        }
+        rows = rows.subspan(batch.size());
+    }
+}
+
+void Evaluator::perform(const LinkedPost& post, Selection& rows) {
+    const Effect& effect = environment_.program.effects[post.effect];
+    const Rows listed = list(rows);
+    if (effect.kind == Effect::Kind::Show) return show(post, listed);
+    void* const* const arrays = pack(post.arguments, listed);
+    for (std::size_t i = 0; i < listed.size(); ++i) {
+        const Row row = listed[i];
+        if (effect.kind == Effect::Kind::Cancel) mailroom_.cancel_messages(row, effect.label);
+        Word* to = nullptr;
+        if (effect.kind == Effect::Kind::Raise) {
+            to = raise(row, environment_.effect_event_types[post.effect], no_state, effect.state,
+                       effect.event.where);
+        } else if (block_->admits_effect(row)) {
+            to = block_->post(post.effect, agent(row), post.words);
+        } else {
+            fault(row, FaultKind::TooManyEffects, effect.state, effect.event.where);
+        }
+        if (to == nullptr) continue;
+        for (void* const* array = arrays; const Type type : post.arguments.types) {
+            for (std::uint32_t word = 0; word < words_in(type); ++word) {
+                *to++ = type == Type::Bool ? static_cast<const std::uint8_t*>(*array)[i]
+                                           : static_cast<const Word*>(*array)[i * words_in(type) + word];
+            }
+            ++array;
+        }
+    }
+}
+
+void Evaluator::show(const LinkedPost& post, Rows rows) {
+    if (witness_ == nullptr || !witness_->is_among(rows)) return;
+    const Row row = witness_->row();
+    witness_->read(environment_.program.effects[post.effect].event.fields[0].name,
+                   value_at(pack(post.arguments, {&row, 1})[0], post.arguments.types[0]));
+}
+
+Word* Evaluator::raise(Row row, EventTypeId event_type, StateIndex only, StateIndex state,
+                       const Location& where) {
+    Word* const payload =
+        mailroom_.raise(row, {.event_type = event_type, .only = only, .sender = agent(row)});
+    if (payload == nullptr) fault(row, FaultKind::TooManyRaised, state, where);
+    return payload;
+}
+
+void Evaluator::fault(Row row, FaultKind kind, StateIndex state, const Location& where) {
+    if ((holds()[row] & hold::faulted) == 0) block_->faults.push_back({agent(row), state, kind, &where});
+    if (witness_ != nullptr && witness_->row() == row) witness_->fault(where);
+    hold(row, hold::faulted);
+}
+
+void Evaluator::fault(Row row, Diagnostic told, StateIndex state, const Location& where) {
+    if ((holds()[row] & hold::faulted) == 0)
+        block_->told_faults.push_back(told.file.empty() ? where.diagnose(std::move(told.text))
+                                                        : std::move(told));
+    fault(row, FaultKind::Told, state, where);
+}
+
+void* const* Evaluator::pack(const Packed& values, Rows rows) {
+    void** const arrays = table_.data() + environment_.linked.scratch.arguments;
+    for (std::size_t i = 0; i < values.types.size(); ++i)
+        arrays[i] = arena_.take<std::byte>(rows.size() * bytes_in(values.types[i]));
+    run(values.instructions, rows);
+    return arrays;
+}
+
+const std::int32_t* Evaluator::integers(const LinkedValue& value, Rows rows) {
+    run(value.prelude, rows);
+    return static_cast<const std::int32_t*>(pack(value.value, rows)[0]);
+}
+
+const Flicks* Evaluator::durations(const LinkedTimer& timer, Rows rows) {
+    run(timer.seconds.prelude, rows);
+    auto* const flicks = arena_.take<Flicks>(rows.size());
+    if (timer.shared) {
+        std::fill_n(flicks, rows.size(), environment_.linked.uniforms.duration(*timer.shared));
+    } else {
+        const auto* const seconds = static_cast<const float*>(pack(timer.seconds.value, rows)[0]);
+        std::transform(seconds, seconds + rows.size(), flicks, to_flicks);
+    }
+    return flicks;
+}
+
+void Evaluator::arm(const LinkedTimer& timer, Rows rows) {
+    if (timer.shared && timer.seconds.prelude.empty())
+        return fill(timer.deadline, rows, now() + environment_.linked.uniforms.duration(*timer.shared));
+    const Arena::Scope scope(arena_);
+    const Flicks* duration = durations(timer, rows);
+    for (const Row row : rows) column<Flicks>(timer.deadline)[row] = now() + *duration++;
+}
+
+}  // namespace formic::runtime

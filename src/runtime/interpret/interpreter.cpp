@@ -1,0 +1,308 @@
+#include "runtime/interpret/interpreter.hpp"
+
+#include <algorithm>
+
+namespace formic::runtime {
+namespace {
+
+using Trigger = Transition::Trigger;
+using Leaving = Configuration::Leaving;
+
+bool has_target(const LinkedRoute& route) {
+    return route.kind != Route::Kind::Stay;
+}
+
+Flicks next_beat(Flicks due, Flicks period, Flicks now, bool skipping) {
+    if (period == 0) return now + 1;
+    return due + period * (skipping ? (now - due) / period + 1 : 1);
+}
+
+}  // namespace
+
+Interpreter::Interpreter(const Environment& environment)
+    : linked_(environment.linked),
+      evaluator_(environment),
+      cursors_(environment.allocator),
+      small_state_groups_(environment.allocator),
+      due_(environment.allocator) {}
+
+bool Interpreter::try_reserve(std::uint32_t rows) {
+    return evaluator_.try_reserve(rows) && stepper_.try_reserve(rows) && dispatcher_.try_reserve(rows) &&
+           trees_.try_reserve(rows) && small_state_groups_.try_reserve(rows) &&
+           due_.try_reserve(rows / mask_bits) &&
+           cursors_.try_reserve(linked_.state_groups.size() + evaluator_.slots().region_count());
+}
+
+void Interpreter::tick(Block& block, std::uint32_t following_row) {
+    evaluator_.open(block);
+    Witness* const witness = evaluator_.witness();
+    if (witness != nullptr) [[unlikely]]
+        witness->begin_tick(block);
+    if (!block.swept) evaluator_.warm_columns();
+    evaluator_.lookahead().begin(block.first_row, following_row);
+    if (!block.inbox.empty()) dispatcher_.handle_messages();
+    if (linked_.has_immediates) settle_immediates();
+    regroup();
+    test_conditions();
+    regroup();
+    update();
+    stepper_.forget_changes();
+    block.sort_outbox();
+    if (witness != nullptr) [[unlikely]]
+        witness->end_tick(block);
+}
+
+void Interpreter::start(Block& block, Rows rows) {
+    evaluator_.open(block);
+    block.regrouped = false;
+    configuration_.start(rows);
+    dispatcher_.settle(rows);
+    stepper_.forget_changes();
+}
+
+void Interpreter::arrive(Block& block, std::span<const Arrival> arrivals, Rows rows) {
+    evaluator_.open(block);
+    block.regrouped = false;
+    for (const Arrival& arrival : arrivals) configuration_.arrive(arrival, rows);
+    dispatcher_.settle(rows);
+    stepper_.forget_changes();
+}
+
+void Interpreter::stop(Block& block, Rows rows) {
+    evaluator_.open(block);
+    block.regrouped = false;
+    split_by(
+        evaluator_.arena(), rows, [&](Row row) { return (evaluator_.holds()[row] & hold::faulted) != 0; },
+        [&](bool faulted, Rows part) {
+            configuration_.stop(part, faulted ? Leaving::Abandon : Leaving::Exit);
+        });
+    if (!linked_.reacts) return;
+    for (const Row row : rows) {
+        evaluator_.mailroom().close(row);
+        evaluator_.mailroom().forget_kept(row);
+    }
+}
+
+// Each step of a tick starts from the states as they then are.
+void Interpreter::regroup() {
+    stepper_.forget_changes();
+    copied_region_ = -1;
+    Block& block = evaluator_.block();
+    if (!block.regrouped) block.regroup(linked_, evaluator_.environment().storage, cursors_.data());
+}
+
+inline Selection Interpreter::rows_in(const RowGroup& group) {
+    const LinkedStateGroup& state_group = linked_.state_groups[group.state_group];
+    const ColumnSlots& slots = evaluator_.slots();
+    if (!evaluator_.block().swept)
+        return Rows(evaluator_.column<Row>(slots.grouped + state_group.region) + group.first, group.count);
+    if (linked_.state_groups.size() > UINT8_MAX)
+        return evaluator_.mask_states(slots.state_groups + state_group.region, group.state_group,
+                                      state_group.end - 1);
+    // Like a list, the copy still has the rows that have left the state group in this step.
+    const KernelSet& kernels = evaluator_.environment().kernels;
+    const std::uint32_t rows = evaluator_.rows();
+    if (std::exchange(copied_region_, state_group.region) != state_group.region)
+        kernels.to_bytes(evaluator_.column<StateGroupIndex>(slots.state_groups + state_group.region), rows,
+                         small_state_groups_.data());
+    auto* const mask = evaluator_.arena().take<std::uint64_t>(rows / mask_bits);
+    return {mask, kernels.mask_bytes(small_state_groups_.data(), rows, group.state_group, state_group.end - 1,
+                                     mask)};
+}
+
+Selection Interpreter::running_and_intact(const LinkedStateGroup& state_group, Selection rows) {
+    if (rows.mask == nullptr) {
+        const Holds* const holds = evaluator_.holds();
+        const std::uint8_t* const intact = stepper_.intact_depths(state_group.region);
+        return evaluator_.filter(evaluator_.list(rows), [&](Row row) {
+            return holds[row] == 0 && state_group.depth <= intact[row];
+        });
+    }
+    const std::span mask = evaluator_.empty_mask();
+    const Selection running = evaluator_.mask_states(evaluator_.slots().holds, 0, 0);
+    for (std::size_t i = 0; i < mask.size(); ++i) mask[i] = rows.mask[i] & running.mask[i];
+    stepper_.unmark_changed(state_group, mask);
+    return evaluator_.selection_of(mask);
+}
+
+void Interpreter::settle_immediates() {
+    regroup();
+    const Arena::Scope scope(evaluator_.arena());
+    const std::span mask = evaluator_.empty_mask();
+    for (const RowGroup& group : evaluator_.block().groups) {
+        const LinkedStateGroup& state_group = linked_.state_groups[group.state_group];
+        if (!state_group.has_immediates) continue;
+        const Arena::Scope inner(evaluator_.arena());
+        Selection rows = running_and_intact(state_group, rows_in(group));
+        for (const Row row : evaluator_.list(rows))
+            mask[row / mask_bits] |= std::uint64_t{1} << row % mask_bits;
+    }
+    Selection rows = evaluator_.selection_of(mask);
+    if (rows.count > 0) dispatcher_.settle(evaluator_.list(rows));
+}
+
+// States that are never active together share a clock, and one sweep of it serves them all: in this step, a
+// row's deadline moves only through the transitions of the state that it was in, or once that has been left.
+inline Selection Interpreter::first_test(const Routine& test, Selection rows) {
+    if (!test.tests_deadline || rows.mask == nullptr) return evaluator_.select(test, rows);
+    if (due_clock_ != &test) {
+        if (!evaluator_.sweeps(test, rows)) return evaluator_.select(test, rows);
+        evaluator_.test_all(test, due_.data());
+        due_clock_ = &test;
+    }
+    return evaluator_.in_both(rows.mask, due_.data());
+}
+
+// Few rows pass a first test, so it is cheaper to test those that have changed state too, and drop them
+// afterwards, than to take them out of every list.
+void Interpreter::test_conditions() {
+    Witness* const witness = evaluator_.witness();
+    if (witness != nullptr) witness->begin_conditions(evaluator_);
+    due_clock_ = nullptr;
+    for (const RowGroup& group : evaluator_.block().groups) {
+        const LinkedStateGroup& state_group = linked_.state_groups[group.state_group];
+        if (state_group.first_tests.empty()) continue;
+        const Arena::Scope scope(evaluator_.arena());
+        Selection rows = rows_in(group);
+        if (evaluator_.block().held > 0) rows = running_and_intact(state_group, rows);
+        for (std::size_t condition = 0; const Routine* first : state_group.first_tests) {
+            const Arena::Scope inner(evaluator_.arena());
+            Selection passed = rows;
+            if (first != nullptr) passed = first_test(*first, rows);
+            if (passed.count > 0) follow_up(state_group, condition, passed);
+            if (witness != nullptr) [[unlikely]]
+                testify(group.state_group, condition);
+            ++condition;
+        }
+    }
+}
+
+void Interpreter::testify(StateGroupIndex state_group, std::size_t condition) {
+    Witness& witness = *evaluator_.witness();
+    const StateIndex state = witness.state_on(state_group, linked_);
+    if (state == no_state) return;
+    const LinkedTransition& transition = *linked_.states[state].conditions[condition];
+    const Row row = witness.row();
+    if (witness.has_just_seen(transition) || evaluator_.holds()[row] != 0) return;
+    const auto has_changed = [&](StateIndex inner) {
+        return stepper_.intact_depths(linked_.states[inner].region)[row] != Stepper::unchanged;
+    };
+    const LinkedRoute& first = transition.routes[0];
+    const bool stacks = first.kind == Route::Kind::Push || first.kind == Route::Kind::Pop;
+    witness.open(transition, evaluator_, has_changed(state) || (stacks && has_changed(first.domain)));
+}
+
+Rows Interpreter::unchanged(std::uint32_t region, Rows rows) {
+    if (evaluator_.block().held > 0)
+        rows = evaluator_.filter(rows, [&](Row row) { return evaluator_.holds()[row] == 0; });
+    if (!stepper_.any_changes()) return rows;
+    const std::uint8_t* const intact = stepper_.intact_depths(region);
+    return evaluator_.filter(rows, [&](Row row) { return intact[row] == Stepper::unchanged; });
+}
+
+void Interpreter::follow_up(const LinkedStateGroup& state_group, std::size_t condition, Selection& passed) {
+    const LinkedState* const states = linked_.states.data();
+    const LinkedTransition& example = *states[state_group.example].conditions[condition];
+    // While the rows are a mask, the other gates can be swept too. Beside a timer they may differ by state.
+    if (passed.mask != nullptr && example.timer == nullptr) evaluator_.narrow(example.gates, passed);
+    if (passed.count == 0) return;
+    const Rows rows = unchanged(state_group.region, evaluator_.list(passed));
+    if (!state_group.shared) {
+        fire(example, rows);
+        // A script can ask for a transition in a guard that fails.
+        if (evaluator_.mailroom().any_waiting()) settle_waiting(rows);
+        return;
+    }
+    evaluator_.warm_rows(rows);
+    const StateIndex* const innermost = evaluator_.region(state_group.region);
+    const auto state_of = [&](Row row) {
+        StateIndex state = innermost[row];
+        while (!state_group.ends_region && states[state].depth > state_group.depth)
+            state = states[state].parent;
+        return state;
+    };
+    split_by(evaluator_.arena(), rows, state_of,
+             [&](StateIndex state, Rows part) { fire(*states[state].conditions[condition], part); });
+    if (evaluator_.mailroom().any_waiting()) settle_waiting(rows);
+}
+
+void Interpreter::settle_waiting(Rows rows) {
+    const Mailroom& mailroom = evaluator_.mailroom();
+    dispatcher_.settle(evaluator_.filter(rows, [&](Row row) { return mailroom.has_waiting(row); }));
+}
+
+void Interpreter::fire(const LinkedTransition& transition, Rows rows) {
+    const LinkedRoute& first = transition.routes[0];
+    if (first.kind == Route::Kind::Push || first.kind == Route::Kind::Pop)
+        rows = unchanged(linked_.states[first.domain].region, rows);
+    if (transition.trigger == Trigger::Every) return beat(transition, rows);
+    stepper_.for_each_route(transition, rows, [&](const LinkedRoute& route, Rows enabled) {
+        if (route.may_wait)
+            enabled = evaluator_.filter(enabled, [&](Row row) { return !stepper_.is_held_up(route, row); });
+        if (transition.timer != nullptr) evaluator_.fill(transition.timer->deadline, enabled, never);
+        take(route, enabled);
+    });
+}
+
+void Interpreter::beat(const LinkedTransition& transition, Rows due) {
+    Flicks* const deadlines = evaluator_.column<Flicks>(transition.timer->deadline);
+    const Flicks now = evaluator_.now();
+    const bool catches_up = std::none_of(transition.routes.begin(), transition.routes.end(), has_target);
+    // The route of each row that passes, or `held_up`.
+    constexpr std::int32_t lost = -1;
+    constexpr std::int32_t held_up = -2;
+    auto* const outcomes = evaluator_.arena().take<std::int32_t>(evaluator_.rows());
+    RowList rows(evaluator_.arena(), due);
+    for (std::uint32_t beats = 1; !rows.empty(); ++beats) {
+        const Arena::Scope scope(evaluator_.arena());
+        for (const Row row : rows.rows()) outcomes[row] = lost;
+        stepper_.for_each_route(transition, rows, [&](const LinkedRoute& route, Rows enabled) {
+            const auto index = static_cast<std::int32_t>(&route - transition.routes.data());
+            for (const Row row : enabled) outcomes[row] = stepper_.is_held_up(route, row) ? held_up : index;
+        });
+        rows.keep_if([&](Row row) { return outcomes[row] != held_up; });
+        if (rows.empty()) return;
+        const Flicks* period = evaluator_.durations(*transition.timer, rows);
+        for (const Row row : rows.rows())
+            deadlines[row] =
+                next_beat(deadlines[row], *period++, now, !catches_up || beats == most_beats_a_tick);
+        split_by(
+            evaluator_.arena(), rows, [&](Row row) { return static_cast<std::uint32_t>(outcomes[row]); },
+            [&](std::uint32_t index, Rows part) {
+                if (index < transition.routes.size()) take(transition.routes[index], part);
+            });
+        if (!catches_up) return;
+        const std::uint8_t* const intact = stepper_.intact_depths(linked_.states[transition.state].region);
+        rows.keep_if([&](Row row) {
+            return deadlines[row] <= now && intact[row] == Stepper::unchanged && evaluator_.holds()[row] == 0;
+        });
+    }
+}
+
+inline void Interpreter::take(const LinkedRoute& route, Rows rows) {
+    if (rows.empty()) return;
+    stepper_.take(route, rows);
+    dispatcher_.settle(rows);
+}
+
+void Interpreter::update() {
+    Mailroom& mailroom = evaluator_.mailroom();
+    for (const RowGroup& group : evaluator_.block().groups) {
+        const LinkedStateGroup& state_group = linked_.state_groups[group.state_group];
+        if (state_group.update.empty() && state_group.tree == nullptr) continue;
+        const Arena::Scope scope(evaluator_.arena());
+        Selection rows = rows_in(group);
+        if (evaluator_.block().held > 0 || stepper_.any_changes())
+            rows = running_and_intact(state_group, rows);
+        if (rows.count == 0) continue;
+        evaluator_.run(state_group.update, rows);
+        if (mailroom.any_waiting()) {
+            settle_waiting(evaluator_.list(rows));
+            if (state_group.tree != nullptr) rows = running_and_intact(state_group, rows);
+        }
+        if (state_group.tree != nullptr)
+            dispatcher_.settle(trees_.drive_tree(state_group.example, evaluator_.list(rows)));
+    }
+}
+
+}  // namespace formic::runtime

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "runtime/interpret/dispatcher.hpp"
+#include "runtime/interpret/tree_driver.hpp"
+
+namespace formic::runtime {
+
+/// The interpreter: takes the rows of a block through the steps of a tick. Each thread has its own.
+class alignas(cache_line) Interpreter {
+public:
+    explicit Interpreter(const Environment& environment);
+
+    /// Sets aside scratch memory for blocks of up to `rows` rows.
+    [[nodiscard]] bool try_reserve(std::uint32_t rows);
+    [[nodiscard]] Arena& arena() { return evaluator_.arena(); }
+
+    /// `following_row` is the first of the block that this thread is likely to have next.
+    void tick(Block& block, std::uint32_t following_row);
+    /// Enters the root and the initial states.
+    void start(Block& block, Rows rows);
+    /// Completes the states that a reload has put the rows in.
+    void arrive(Block& block, std::span<const Arrival> arrivals, Rows rows);
+    /// Exits every state.
+    void stop(Block& block, Rows rows);
+
+private:
+    void regroup();
+    Selection rows_in(const RowGroup& group);
+    Selection running_and_intact(const LinkedStateGroup& state_group, Selection rows);
+
+    void settle_immediates();
+    void test_conditions();
+    Selection first_test(const Routine& test, Selection rows);
+    /// Goes on with the rows that have passed the first test of a state group's condition.
+    void follow_up(const LinkedStateGroup& state_group, std::size_t condition, Selection& passed);
+    /// Tells the witness of a condition that its agent has not got as far as `Stepper::for_each_route` with.
+    void testify(StateGroupIndex state_group, std::size_t condition);
+    /// Those of the rows that have raised an event.
+    void settle_waiting(Rows rows);
+    void fire(const LinkedTransition& transition, Rows rows);
+    /// Drops the rows that have stopped, or in which the region has changed in this step.
+    Rows unchanged(std::uint32_t region, Rows rows);
+    void beat(const LinkedTransition& transition, Rows due);
+    void take(const LinkedRoute& route, Rows rows);
+    void update();
+
+    const LinkedProgram& linked_;
+    Evaluator evaluator_;
+    Configuration configuration_{evaluator_, trees_};
+    Stepper stepper_{evaluator_, configuration_};
+    Dispatcher dispatcher_{evaluator_, configuration_, stepper_};
+    TreeDriver trees_{evaluator_, configuration_, stepper_};
+    Buffer<std::uint16_t> cursors_;
+    Buffer<std::uint8_t> small_state_groups_;  ///< The state groups of `copied_region_`, as bytes.
+    std::int32_t copied_region_ = -1;
+    Buffer<std::uint64_t> due_;  ///< The rows that passed `due_clock_` in this step.
+    const Routine* due_clock_ = nullptr;
+};
+
+}  // namespace formic::runtime

@@ -1,0 +1,167 @@
+// Arithmetic on operands. These kernels are the same for lists and sweeps, and may run past `count` to the
+// end of a vector. The result never shares its memory with an operand.
+
+template <Op O>
+using VectorType =
+    std::conditional_t<(O < Op::ToFloat) || (O >= Op::Add && O < Op::IntAdd), float,
+                       std::conditional_t<O >= Op::IntAdd && O <= Op::IntMultiply, Word, std::int32_t>>;
+
+template <class M>
+HWY_INLINE auto flag(M mask) {
+    const Tag<std::int32_t> d;
+    return hn::IfThenElseZero(hn::RebindMask(d, mask), hn::Set(d, 1));
+}
+
+template <Op O, class V>
+HWY_INLINE auto apply(V a, V b, V c) {
+    using C = Comparison;
+    const hn::DFromV<V> d;
+    if constexpr (O == Op::Negate)
+        return hn::Neg(a);
+    else if constexpr (O == Op::Abs)
+        return hn::Abs(a);
+    else if constexpr (O == Op::Sqrt)
+        return hn::Sqrt(a);
+    else if constexpr (O == Op::ToFloat)
+        return hn::ConvertTo(Tag<float>(), a);
+    else if constexpr (O == Op::Not)
+        return hn::Xor(a, hn::Set(d, 1));
+    else if constexpr (O == Op::Add || O == Op::IntAdd)
+        return hn::Add(a, b);
+    else if constexpr (O == Op::Subtract || O == Op::IntSubtract)
+        return hn::Sub(a, b);
+    else if constexpr (O == Op::Multiply || O == Op::IntMultiply)
+        return hn::Mul(a, b);
+    else if constexpr (O == Op::Divide)
+        return hn::Div(a, b);
+    else if constexpr (O == Op::Min || O == Op::IntMin)
+        return lesser(a, b);
+    else if constexpr (O == Op::Max || O == Op::IntMax)
+        return greater(a, b);
+    else if constexpr (O == Op::Less || O == Op::IntLess)
+        return flag(compare<C::Less>(a, b));
+    else if constexpr (O == Op::LessEqual)
+        return flag(compare<C::LessEqual>(a, b));
+    else if constexpr (O == Op::IntLessEqual)
+        return flag(compare<C::IntLessEqual>(a, b));
+    else if constexpr (O == Op::Equal || O == Op::IntEqual)
+        return flag(compare<C::Equal>(a, b));
+    else if constexpr (O == Op::NotEqual || O == Op::IntNotEqual)
+        return flag(compare<C::NotEqual>(a, b));
+    else if constexpr (O == Op::And)
+        return hn::And(a, b);
+    else if constexpr (O == Op::Or)
+        return hn::Or(a, b);
+    else
+        return hn::IfThenElse(hn::Eq(a, hn::Zero(d)), c, b);
+}
+
+template <Op O>
+void vectorwise(const Instruction& instruction, Frame& frame) {
+    using T = VectorType<O>;
+    const Input<T> a(frame, instruction.a);
+    const Input<T> b(frame, operand_count(O) > 1 ? instruction.b : instruction.a);
+    const Input<T> c(frame, operand_count(O) > 2 ? instruction.c : instruction.a);
+    Word* const to = column_of(frame, instruction.to);
+    const Tag<Word> d;
+    for (std::size_t i = 0, count = frame.count; i < count; i += hn::Lanes(d)) {
+        hn::Store(hn::BitCast(d, apply<O>(a(i), b(i), c(i))), d, to + i);
+    }
+}
+
+template <Op O, class T>
+HWY_INLINE auto apply_to_one(T a, T b) {
+    if constexpr (O == Op::Floor)
+        return std::floor(a);
+    else if constexpr (O == Op::Ceil)
+        return std::ceil(a);
+    else if constexpr (O == Op::Round)
+        return maths::round(a);
+    else if constexpr (O == Op::Sin)
+        return maths::sin(a);
+    else if constexpr (O == Op::Cos)
+        return maths::cos(a);
+    else if constexpr (O == Op::Exp)
+        return maths::exp(a);
+    else if constexpr (O == Op::Log)
+        return maths::log(a);
+    else if constexpr (O == Op::ToInt)
+        return maths::to_int(a);
+    else if constexpr (O == Op::Atan2)
+        return maths::atan2(a, b);
+    else if constexpr (O == Op::Pow)
+        return maths::pow(a, b);
+    else if constexpr (O == Op::IntDivide)
+        return maths::divide(a, b);
+    else if constexpr (O == Op::Random)
+        return random_draw(a, b);
+    else
+        return maths::remainder(a, b);
+}
+
+/// For operations that are defined on one value. The compiler vectorises the inner loop where it can.
+template <Op O, class T = float>
+void lanewise(const Instruction& instruction, Frame& frame) {
+    const Input<T> a(frame, instruction.a);
+    const Input<T> b(frame, operand_count(O) > 1 ? instruction.b : instruction.a);
+    auto* const HWY_RESTRICT to = column_of<decltype(apply_to_one<O>(T(), T()))>(frame, instruction.to);
+    for (std::size_t i = 0, count = frame.count; i < count; i += max_lanes) {
+        const T* const HWY_RESTRICT left = a.at(i);
+        const T* const HWY_RESTRICT right = b.at(i);
+        const std::size_t lanes = HWY_MIN(count - i, max_lanes);
+        for (std::size_t lane = 0; lane < lanes; ++lane)
+            to[i + lane] = apply_to_one<O>(left[lane], right[lane]);
+    }
+}
+
+inline void alive(const Instruction& instruction, Frame& frame) {
+    const Input<Word> rows(frame, instruction.a);
+    const Input<Word> generations(frame, instruction.b);
+    Word* const to = column_of(frame, instruction.to);
+    const std::span rosters(frame.context->rosters);
+    for (std::size_t i = 0, count = frame.count; i < count; ++i) {
+        const Agent agent{*rows.at(i), *generations.at(i)};
+        to[i] = population_of(agent) < rosters.size() && rosters[population_of(agent)]->holds(agent) ? 1 : 0;
+    }
+}
+
+inline void remote(const Instruction& instruction, Frame& frame) {
+    const Input<Word> rows(frame, instruction.a);
+    const Input<Word> generations(frame, instruction.b);
+    Word* const to = column_of(frame, instruction.to);
+    const RemoteColumn source = frame.remotes[instruction.index];
+    const detail::RosterView roster = source.roster != nullptr ? *source.roster : detail::RosterView();
+    const bool ticking = frame.context->ticking;
+    const bool bytes = source.initial.type() == Type::Bool;
+    const std::size_t stride = words_in(source.initial.type());
+    const std::size_t word = instruction.word;
+    for (std::size_t i = 0, count = frame.count; i < count; ++i) {
+        const Agent agent{*rows.at(i), *generations.at(i)};
+        if (!roster.holds(agent)) {
+            to[i] = source.initial.bits()[word];
+            continue;
+        }
+        const void* values = ticking || source.entering[agent.row] != 0 ? source.published : source.live;
+        to[i] = bytes ? static_cast<const std::uint8_t*>(values)[agent.row]
+                      : static_cast<const Word*>(values)[agent.row * stride + word];
+    }
+}
+
+template <Op O>
+constexpr Kernel compute_kernel() {
+    using enum Op;
+    if constexpr (operand_count(O) == 0)
+        return nullptr;
+    else if constexpr (O == Alive)
+        return alive;
+    else if constexpr (O == Remote)
+        return remote;
+    else if constexpr (O == Random)
+        return lanewise<O, Word>;
+    else if constexpr (O == IntDivide || O == IntRemainder)
+        return lanewise<O, std::int32_t>;
+    else if constexpr ((O >= Floor && O <= ToInt) || O == Remainder || O == Atan2 || O == Pow)
+        return lanewise<O>;
+    else
+        return vectorwise<O>;
+}

@@ -1,0 +1,211 @@
+// A program made ready for one population: its code as kernel calls on that population's columns.
+// It is made again when a param or `dt` stops being the same for every agent.
+#pragma once
+
+#include <cstdint>
+#include <memory_resource>
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "program/program_data.hpp"
+#include "runtime/agents/events.hpp"
+#include "runtime/agents/storage.hpp"
+#include "runtime/link/kernels/kernels.hpp"
+#include "runtime/link/lookahead.hpp"
+#include "runtime/link/uniforms.hpp"
+
+namespace formic::runtime {
+
+using Instructions = std::span<const Instruction>;
+
+/// A run of instructions that stores values or ends in a test, in a form for lists and one for sweeps.
+struct Routine {
+    Instructions listed;
+    Instructions swept;
+    /// Sweeping pays when more than this many rows in 256 are selected.
+    std::uint32_t sweep_from = 0;
+    bool tests_deadline = false;
+};
+
+/// Tests that must all pass. Each sees only the rows that passed the one before.
+using Tests = std::span<const Routine* const>;
+
+struct LinkedBranch;
+struct LinkedCall;
+struct LinkedPost;
+struct LinkedGather;
+using LinkedStep = std::variant<const Routine*, const LinkedBranch*, const LinkedCall*, const LinkedPost*,
+                                const LinkedGather*>;
+using LinkedCode = std::span<const LinkedStep>;
+
+struct LinkedBranch {
+    Tests condition;
+    LinkedCode then;
+    LinkedCode otherwise;
+};
+
+/// Values computed into arrays that are in step with a list of rows.
+struct Packed {
+    std::span<const Type> types;
+    Instructions instructions;
+};
+
+struct LinkedCall {
+    CallHost::Callee callee;
+    std::uint32_t function;
+    Packed arguments;
+    Slot result;
+};
+
+struct LinkedPost {
+    std::uint32_t effect;
+    Packed arguments;
+    std::uint32_t words;
+};
+
+struct LinkedGather {
+    Reduction reduction;
+    Slot member;
+    LinkedCode body;
+    Packed values;
+    Slot result;
+};
+
+/// One word for each row, with the steps that must come before it.
+struct LinkedValue {
+    LinkedCode prelude;
+    Packed value;
+};
+
+struct LinkedTimer {
+    Slot deadline = 0;
+    std::optional<std::uint32_t>
+        shared;  ///< An index into `Uniforms::duration`, if all agents have the same.
+    LinkedValue seconds;
+};
+
+struct LinkedTreeNode {
+    const TreeNode* source = nullptr;
+    TreeKind kind = TreeKind::Sequence;
+    bool can_run = false;
+    bool has_own_cell = false;
+    Slot cell = 0;
+    std::span<const LinkedTreeNode> children;
+    LinkedCode code;  ///< All of a `Do`, and what comes before a test or a call.
+    Tests tests;      ///< Of a `Check`.
+    const LinkedValue* value = nullptr;
+    const LinkedTimer* timer = nullptr;
+    const LinkedCall* call = nullptr;
+};
+
+struct LinkedTransition;
+
+struct LinkedRoute {
+    const LinkedTransition* transition = nullptr;
+    std::span<const StateIndex> targets;
+    Route::Kind kind = Route::Kind::Stay;
+    StateIndex domain = no_state;
+    bool keeps_stack = false;
+    bool recursive = false;
+    bool may_wait = false;     ///< It could exit an uninterruptible state that is not its source.
+    std::uint32_t number = 0;  ///< Routes are counted in the order of the program's transitions.
+};
+
+struct LinkedTransition {
+    const Transition* source = nullptr;
+    StateIndex state = no_state;
+    Transition::Trigger trigger = Transition::Trigger::When;
+    bool force = false;
+    Tests gates;  ///< The tests that have no effects, but for a condition's first.
+    LinkedCode prelude;
+    Tests guard;  ///< What follows the prelude.
+    const LinkedValue* choice = nullptr;
+    std::span<const LinkedRoute> routes;
+    const LinkedTimer* timer = nullptr;
+    const LinkedTimer* cooldown = nullptr;
+    LinkedCode actions;
+    /// Shows the parts of a guard that has no effects. Any other shows them in its prelude.
+    LinkedCode narration;
+};
+
+struct Handler {
+    EventKey key;
+    bool force;
+    const LinkedTransition* transition;
+};
+
+/// What the interpreter needs of a state, close together.
+struct alignas(cache_line) LinkedState {
+    StateIndex parent = no_state;
+    StateIndex end = no_state;
+    std::uint16_t region = 0;
+    bool leaf = false;
+    bool parallel = false;
+    bool ends_region = false;  ///< It is one or the other, so its region has no state inside it.
+    /// It has no stack, memory, ending or the like, and neither has its parent.
+    bool plain = false;
+    bool awaits_ending = false;  ///< It handles `done` or `failed`.
+    std::uint8_t depth = 0;      ///< 1 for the root.
+    StateGroupIndex state_group = no_state_group;
+    std::optional<Slot> entered;
+    LinkedCode enter;
+    LinkedCode exit;
+    std::span<const LinkedTimer* const> timers;
+    std::span<const StateIndex> initial;
+    std::span<const LinkedTransition* const> conditions;
+    LinkedCode initial_actions;
+    const LinkedTreeNode* tree = nullptr;
+    LinkedCode suspend;
+    LinkedCode resume;
+    std::span<const Handler> handlers;  ///< By key, then in written order.
+
+    [[nodiscard]] std::span<const Handler> handlers_of(EventKey key) const;
+};
+
+struct LinkedStateGroup {
+    StateIndex example = no_state;
+    StateGroupIndex end = no_state_group;
+    std::uint16_t region = 0;
+    std::uint8_t depth = 0;
+    bool shared = false;
+    bool ends_region = false;
+    bool has_immediates = false;
+    /// For each condition, its first test or null. Most rows fail it, and then nothing else is read.
+    std::span<const Routine* const> first_tests;
+    LinkedCode update;
+    const LinkedTreeNode* tree = nullptr;
+};
+
+/// Where things start in a `Frame`'s table, after the columns.
+struct ScratchSlots {
+    Slot locals = 0;
+    Slot arguments = 0;
+    Slot uniforms = 0;
+    Slot temporaries = 0;
+    Slot end = 0;
+};
+
+struct LinkedProgram {
+    LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels,
+                  bool narrated);
+
+    /// Holds all that the states point to, in the order in which a tick goes through it.
+    std::pmr::monotonic_buffer_resource memory;
+    ScratchSlots scratch;
+    Uniforms uniforms;
+    std::vector<LinkedState> states;
+    std::vector<LinkedStateGroup> state_groups;
+    SweptColumns swept_columns;
+    bool narrates;  ///< Whether one of the agents is being explained.
+    /// Whether code can see which states are active in the middle of a transition.
+    bool watches_states = false;
+    /// Whether it has events, immediate transitions or final states. If not, an agent is always settled.
+    bool reacts = false;
+    bool has_immediates = false;
+    bool has_forced_handlers = false;
+    bool can_finish = false;
+};
+
+}  // namespace formic::runtime

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "runtime/agents/block.hpp"
+#include "runtime/interpret/environment.hpp"
+
+namespace formic::runtime {
+
+/// The events of the block that a thread is working on: the one that each row is handling, and those that
+/// wait. Between calls into the interpreter only kept events remain, and they are in a column.
+class Mailroom {
+public:
+    explicit Mailroom(const Environment& environment)
+        : environment_(environment), desks_(environment.allocator) {}
+
+    [[nodiscard]] bool try_reserve(std::uint32_t rows);
+    void open(Block& block) { block_ = &block; }
+    /// For an operation that reads the event. It works on lists only.
+    static Kernel kernel_for(Op op);
+
+    /// Empties the inbox onto the rows, and marks those that got anything.
+    void sort_inbox(std::uint64_t* mask);
+    /// Makes the row's next message its event. False if there is none.
+    bool open_message(Row row) {
+        Desk& desk = desks_[row];
+        if (!open_first(row, desk.messages)) return false;
+        if (desk.own_messages > 0 && event(row).label != Symbol()) --desk.own_messages;
+        return true;
+    }
+    /// Drops the messages that the row has not opened.
+    void refuse_messages(Row row, Agent agent);
+
+    /// Drops those that it has sent to itself with this label. They are due, so the commit would be too late.
+    void cancel_messages(Row row, Symbol label);
+
+    /// Gives the place for the payload, or null if too many events wait.
+    Word* raise(Row row, const QueuedEvent& header);
+    /// Makes the oldest raised event, or else the oldest released one, the row's event. False if there is
+    /// none.
+    bool open_waiting(Row row);
+    [[nodiscard]] bool has_waiting(Row row) const {
+        return desks_[row].raised.size + desks_[row].released.size > 0;
+    }
+    /// Whether some row has an event waiting.
+    [[nodiscard]] bool any_waiting() const { return waiting_ > 0; }
+
+    /// Keeps a copy of the row's event for later. False if too many are kept.
+    bool keep(Row row, StateIndex only);
+    void release_kept(Row row);
+    void forget_kept(Row row);
+    /// Forgets a `done` or `failed` that waits for the state, so that no later visit gets it.
+    void forget_endings(Row row, StateIndex state);
+    /// Ends the row's event, and forgets those that wait.
+    void close(Row row);
+
+    [[nodiscard]] const QueuedEvent& event(Row row) const { return letter(desks_[row].event); }
+    /// That of the row's event, or null if it has none.
+    [[nodiscard]] const Word* payload(Row row) const {
+        const bool has_one = environment_.linked.reacts && desks_[row].event != 0;
+        return has_one ? QueuedEvent::payload(block_->pool, desks_[row].event) : nullptr;
+    }
+    [[nodiscard]] EventKey key(Row row) const { return environment_.keys[event(row).event_type]; }
+
+private:
+    struct Desk {
+        WordPool::Id event = 0;
+        std::uint32_t own_messages = 0;  ///< How many of `messages` have a label.
+        EventQueue messages;
+        EventQueue raised;
+        EventQueue released;
+    };
+
+    template <Op O>
+    static void read_event(const Instruction& instruction, Frame& frame);
+
+    [[nodiscard]] QueuedEvent& letter(WordPool::Id id) const { return QueuedEvent::at(block_->pool, id); }
+    [[nodiscard]] std::uint32_t payload_words(WordPool::Id id) const {
+        return environment_.event_types[letter(id).event_type].words();
+    }
+    [[nodiscard]] EventQueue& kept(Row row) const {
+        return environment_.storage.values<EventQueue>(
+            environment_.storage.slots().kept)[block_->first_row + row];
+    }
+    void discard(WordPool::Id id) { block_->pool.remove(id, QueuedEvent::header_words + payload_words(id)); }
+    void discard_all(EventQueue& queue) {
+        while (queue.size > 0) discard(queue.pop(block_->pool));
+    }
+    /// Gives how many it discarded.
+    template <class Unwanted>
+    std::uint32_t discard_if(EventQueue& queue, const Unwanted& unwanted);
+    bool open_first(Row row, EventQueue& queue) {
+        if (queue.size == 0) return false;
+        if (desks_[row].event != 0) discard(desks_[row].event);
+        desks_[row].event = queue.pop(block_->pool);
+        return true;
+    }
+
+    const Environment& environment_;
+    Block* block_ = nullptr;
+    Buffer<Desk> desks_;  ///< By row.
+    std::size_t waiting_ = 0;
+};
+
+}  // namespace formic::runtime

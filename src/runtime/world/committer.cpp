@@ -1,0 +1,307 @@
+#include "runtime/world/committer.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <fmt/core.h>
+
+#include "runtime/world/simulation.hpp"
+#include "runtime/world/value_text.hpp"
+
+namespace formic::runtime {
+namespace {
+
+constexpr std::string_view world_is_full = "runaway mail: the world has no room for more messages";
+
+std::string describe(FaultKind kind, const ProgramData& program) {
+    switch (kind) {
+    case FaultKind::Unsettled:
+        return fmt::format("it has not settled after {} immediate transitions and raised events",
+                           most_settling_steps);
+    case FaultKind::TooManyRaised:
+        return fmt::format("more than {} raised events are waiting", most_raised_events);
+    case FaultKind::TooManyKept:
+        return fmt::format("more than {} events are kept for an uninterruptible state", most_kept_events);
+    case FaultKind::TooManyEffects:
+        return "runaway mail: it sends, spawns, emits or logs too much in one tick";
+    case FaultKind::StackOverflow:
+        return fmt::format("stack overflow: this pushes past the stack_limit of {}", program.stack_limit);
+    case FaultKind::NothingPushed:
+    case FaultKind::Told: break;
+    }
+    return "'pop' with nothing pushed";
+}
+
+template <class Visit>
+void for_each_value(const Effect& effect, const Word* words, const Visit& visit) {
+    for (const Field& field : effect.event.fields) {
+        visit(field, value_from(words, field.initial.type()));
+        words += words_in(field.initial.type());
+    }
+}
+
+}  // namespace
+
+void Committer::run() {
+    for (round_ = 0;; ++round_) {
+        changed_crowds_ = false;
+        if (!promised.list.empty()) carry_out(promised);
+        for (const auto& crowd : simulation_.crowds()) {
+            for (std::size_t i = 0; i < crowd->blocks().size();
+                 ++i) {  // NOLINT(modernize-loop-convert): spawns add blocks.
+                Block& block = *crowd->blocks()[i];
+                if (!block.has_output()) continue;
+                report(*crowd, block);
+                empty_outbox(*crowd, block);
+                carry_out(block.requests);
+            }
+        }
+        if (!changed_crowds_) break;
+        simulation_.despawn_leaving();
+        simulation_.start_together(&Crowd::spawned);
+    }
+    round_ = 0;
+    later_spawns_left_ = most_later_spawns;
+}
+
+void Committer::report(Crowd& crowd, Block& block) {
+    std::sort(block.trace.begin(), block.trace.end(), [](const TraceRecord& a, const TraceRecord& b) {
+        return a.row != b.row ? a.row < b.row : a.order < b.order;
+    });
+    for (const TraceRecord& record : block.trace) {
+        simulation_.pending_reports().trace.push_back(
+            {crowd.storage().agent_at(block.first_row + record.row), crowd.front().id_of(record.from),
+             crowd.front().id_of(record.to), simulation_.seconds(), record.transition->cause});
+    }
+    for (auto told = block.told_faults.begin(); const FaultRecord& record : block.faults) {
+        report_fault(crowd, record.agent, record.state,
+                     record.kind == FaultKind::Told
+                         ? std::move(*told++)
+                         : record.where->diagnose(describe(record.kind, crowd.program())));
+    }
+    block.told_faults.clear();
+    block.trace.clear();
+    block.faults.clear();
+}
+
+[[gnu::always_inline]] inline void Committer::anticipate(const Crowd& crowd, const Word* entry) const {
+    if (entry[0] == Block::undelivered || crowd.program().effects[entry[0]].kind != Effect::Kind::Send)
+        return;
+    const Word* const receiver =
+        entry + 2 + simulation_.event_types()[crowd.effect_event_type(entry[0])].words();
+    simulation_.prefetch({receiver[0], receiver[1]});
+}
+
+void Committer::empty_outbox(Crowd& crowd, Block& block) {
+    block.sort_outbox();
+    for (std::size_t ahead = PostOffice::look_ahead; const std::uint64_t order : block.outbox_order) {
+        if (ahead < block.outbox_order.size())
+            anticipate(crowd, &block.outbox[static_cast<Word>(block.outbox_order[ahead++])]);
+        const Word* const entry = &block.outbox[static_cast<Word>(order)];
+        const Word effect = entry[0];
+        const Agent agent{static_cast<std::uint32_t>(order >> 32U), entry[1]};
+        if (effect == Block::undelivered) {
+            simulation_.note_dropped(entry[2], {entry[3], entry[4]}, agent, receiver_has_stopped);
+        } else {
+            carry_out({crowd, agent, crowd.program().effects[effect], crowd.connection(effect),
+                       crowd.effect_event_type(effect), entry + 2});
+        }
+    }
+    block.outbox.clear();
+    block.outbox_order.clear();
+    block.effects_by_row.clear();
+}
+
+void Committer::carry_out(HostRequests& requests) {
+    for (const HostRequest& request : requests.list) {
+        if (request.kind != HostRequest::Kind::Spawn) {
+            carry_out(request, requests.payloads.data() + request.first);
+            continue;
+        }
+        // The host has been told that it succeeded, so there is nothing to do about a lack of memory.
+        Crowd& crowd = *request.crowd;
+        const bool has_handle = request.agent != Agent{};
+        *(has_handle ? crowd.make_room_for_row(request.agent.row, true) : crowd.make_room(1, true));
+        const Agent agent = has_handle ? crowd.create(request.agent) : crowd.create();
+        for (const auto& [variable, value] :
+             requests.assignments.span().subspan(request.first, request.count))
+            crowd.variables().set(variable, agent.row, value);
+        note_spawn(crowd, agent);
+    }
+    requests.clear();
+}
+
+void Committer::carry_out(const HostRequest& request, const Word* payload) {
+    using enum HostRequest::Kind;
+    PostOffice& office = simulation_.post_office();
+    switch (request.kind) {
+    case Send: return office.send(request.message, payload);
+    case Broadcast: return office.broadcast(request.message, payload, *request.crowd);
+    case Cancel: return office.cancel(true, request.message.cancellation_key());
+    case Despawn: return despawn(request.agent);
+    case Join: return simulation_.squads().join(request.agent, request.leader);
+    case Leave: return simulation_.squads().leave(request.agent);
+    case Spawn: return;
+    }
+}
+
+void Committer::carry_out_scripted(const Request& request) {
+    const Word* const rest = request.values + 1;
+    if (request.effect.kind == Effect::Kind::Send) {
+        const EventTypeId event_type = request.values[0];
+        const Connection connection{.cancellable =
+                                        request.crowd.cancels(simulation_.event_types()[event_type].symbol)};
+        return send({request.crowd, request.agent, request.effect, connection, event_type, rest});
+    }
+    Reports& reports = simulation_.pending_reports();
+    char* const text = reports.text.extend(request.values[0]);
+    std::copy_n(reinterpret_cast<const char*>(rest), request.values[0], text);
+    reports.logged.push_back({request.agent, simulation_.seconds(), {text, request.values[0]}});
+}
+
+void Committer::carry_out(const Request& request) {
+    if (request.effect.scripted) [[unlikely]]
+        return carry_out_scripted(request);
+    switch (request.effect.kind) {
+    case Effect::Kind::Send:
+    case Effect::Kind::Broadcast:
+    case Effect::Kind::SendToMembers: return send(request);
+    case Effect::Kind::Cancel:
+        return simulation_.post_office().cancel(false, {request.agent, request.effect.label});
+    case Effect::Kind::Emit: return emit(request);
+    case Effect::Kind::Log: return log(request);
+    case Effect::Kind::Spawn: return spawn(request);
+    case Effect::Kind::Despawn: return despawn({request.values[0], request.values[1]});
+    case Effect::Kind::Join: return join(request);
+    case Effect::Kind::Leave: return simulation_.squads().leave({request.values[0], request.values[1]});
+    case Effect::Kind::Show:
+    case Effect::Kind::Raise: return;  // These never leave their block.
+    }
+}
+
+void Committer::note_spawn(Crowd& crowd, Agent agent) {
+    crowd.spawned.push_back(agent);
+    changed_crowds_ = true;
+    later_spawns_left_ += round_ == 0 ? std::int64_t{spawns_for_each_first} : -1;
+}
+
+void Committer::despawn(Agent agent) {
+    Crowd* const crowd = simulation_.crowd_of_living(agent);
+    if (crowd == nullptr) return;
+    crowd->leaving.push_back(agent);
+    changed_crowds_ = true;
+}
+
+void Committer::join(const Request& request) {
+    const Agent member{request.values[0], request.values[1]};
+    const Agent leader{request.values[2], request.values[3]};
+    if (simulation_.crowd_of_living(member) == nullptr || simulation_.crowd_of_living(leader) == nullptr)
+        return;
+    const auto objection = simulation_.squads().objection(member, leader);
+    objection ? fault(request, *objection) : simulation_.squads().join(member, leader);
+}
+
+void Committer::send_to_members(const Request& request, Message& message) {
+    const std::span members = simulation_.squads().last_members_of(request.agent);
+    if (!simulation_.post_office().has_room(members.size())) return fault(request, world_is_full);
+    message.counted = false;
+    for (const Agent member : members) {
+        message.receiver = member;
+        if (member != Agent{}) simulation_.post_office().send(message, request.values);
+    }
+}
+
+void Committer::send(const Request& request) {
+    const Effect& effect = request.effect;
+    PostOffice& office = simulation_.post_office();
+    const Word* rest = request.values + simulation_.event_types()[request.event_type].words();
+    Message message{
+        .due = simulation_.context().now,
+        .sender = request.agent,
+        .event_type = request.event_type,
+        .label = effect.scripted ? simulation_.event_types()[request.event_type].symbol : effect.label,
+        .counted = true,
+        .cancellable = request.connection.cancellable};
+    if (effect.kind == Effect::Kind::Send) message.receiver = {rest[0], rest[1]};
+    if (effect.delayed)
+        message.due += to_flicks(std::bit_cast<float>(rest[effect.kind == Effect::Kind::Send ? 2 : 0]));
+
+    if (effect.kind == Effect::Kind::SendToMembers) return send_to_members(request, message);
+    if (effect.kind == Effect::Kind::Broadcast) {
+        const Crowd* const receivers = request.connection.crowd;
+        if (receivers == nullptr) return;
+        return office.has_room(receivers->storage().living())
+                   ? office.broadcast(message, request.values, *receivers)
+                   : fault(request, world_is_full);
+    }
+    const std::uint32_t outgoing = request.crowd.outgoing(request.agent.row);
+    if (outgoing >= own_message_room && !office.has_room(1)) return fault(request, world_is_full);
+    if (outgoing < most_messages_from_one_agent) return office.send(message, request.values);
+    fault(request,
+          fmt::format("runaway mail: {} of its messages are on their way", most_messages_from_one_agent));
+}
+
+void Committer::spawn(const Request& request) {
+    Crowd* const crowd = request.connection.crowd;
+    const std::string& name = request.effect.behavior;
+    if (crowd == nullptr)
+        return fault(request,
+                     fmt::format("it cannot spawn a '{}', as the world has no such population", name));
+    if (is_spawning_spent())
+        return fault(
+            request,
+            fmt::format(
+                "runaway spawning: enters and exits have led to new agents {} times over, or to too many",
+                most_spawning_rounds));
+    if (const Status ready = crowd->fully_bound() ? crowd->make_room(1, true) : crowd->check_bound(); !ready)
+        return fault(request, fmt::format("it cannot spawn a '{}': {}", name,
+                                          ready.error().diagnostics().front().text));
+
+    const Agent agent = crowd->create();
+    const std::uint32_t* variable = request.connection.variables.data();
+    for_each_value(request.effect, request.values, [&](const Field&, const Value& value) {
+        crowd->variables().set(*variable++, agent.row, value);
+    });
+    note_spawn(*crowd, agent);
+}
+
+void Committer::emit(const Request& request) {
+    Reports& reports = simulation_.pending_reports();
+    const std::size_t first = reports.fields.size();
+    for_each_value(request.effect, request.values, [&](const Field& field, const Value& value) {
+        reports.fields.push_back({field.name, value});
+    });
+    reports.emitted.push_back(
+        {request.agent, request.effect.event.name, reports.fields.span().subspan(first)});
+}
+
+void Committer::log(const Request& request) {
+    Reports& reports = simulation_.pending_reports();
+    const std::size_t first = reports.text.size();
+    for_each_value(request.effect, request.values, [&](const Field& field, const Value& value) {
+        if (&field != request.effect.event.fields.data()) reports.text.push_back(' ');
+        write_value(reports.text, value, simulation_);
+    });
+    reports.logged.push_back(
+        {request.agent, simulation_.seconds(), {reports.text.begin() + first, reports.text.size() - first}});
+}
+
+void Committer::fault(const Request& request, std::string_view problem) {
+    Crowd& crowd = request.crowd;
+    const std::uint32_t row = request.agent.row;
+    if (crowd.storage().roster().holds(request.agent)) {
+        if ((crowd.holds(row) & hold::faulted) != 0) return;
+        crowd.set_hold(row, hold::faulted, true);
+    }
+    report_fault(crowd, request.agent, request.effect.state,
+                 request.effect.event.where.diagnose(std::string(problem)));
+}
+
+void Committer::report_fault(const Crowd& crowd, Agent agent, StateIndex state, Diagnostic problem) {
+    const ProgramData& program = crowd.program();
+    const std::string place = state == root_state ? "" : fmt::format(" in '{}'", program.path(state));
+    problem.text = fmt::format("{}#{} has faulted{}: {}", program.name, agent.row, place, problem.text);
+    simulation_.pending_reports().faults.push_back({agent, crowd.front().id_of(state), std::move(problem)});
+}
+
+}  // namespace formic::runtime

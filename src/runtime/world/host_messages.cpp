@@ -1,0 +1,118 @@
+// The part of `Population` through which the host sends messages.
+#include <array>
+
+#include <fmt/core.h>
+
+#include <formic/population.hpp>
+
+#include "base/diagnostics.hpp"
+#include "runtime/world/simulation.hpp"
+
+namespace formic {
+namespace {
+
+using runtime::Crowd;
+using runtime::EventType;
+using runtime::HostRequest;
+using runtime::Message;
+using runtime::Simulation;
+using Payload = std::array<runtime::Word, 3 * runtime::max_event_fields>;
+
+Status check_event(Crowd& crowd, EventId event) {
+    const bool known =
+        event.id >= runtime::first_event_key && event.id < crowd.simulation().event_types().size();
+    if (known && crowd.key_of(event.id) != runtime::undeclared_key) return {};
+    return Error(fmt::format("the event is not one of '{}'", crowd.program().name));
+}
+
+Status check_receiver(const Crowd& crowd, Agent receiver) {
+    if (crowd.simulation().crowd_of(receiver) == &crowd) return {};
+    return Error(fmt::format("the handle is not that of a '{}'", crowd.program().name));
+}
+
+Status set_field(const EventType& event_type, const NamedValue& named, Payload& payload) {
+    runtime::Word* to = payload.data();
+    for (const runtime::Field& field : event_type.fields) {
+        const Type type = field.initial.type();
+        if (field.name == named.name) {
+            const auto value = convert(named.value, type);
+            if (!value)
+                return Error(fmt::format("'{}' has the type {}, not {}", field.name, name_of(type),
+                                         name_of(named.value.type())));
+            std::copy_n(value->bits().begin(), words_in(type), to);
+            return {};
+        }
+        to += words_in(type);
+    }
+    NearestName nearest(named.name);
+    for (const runtime::Field& field : event_type.fields) nearest.consider(field.name);
+    return Error(fmt::format("'{}' has no field '{}'{}", event_type.name, named.name, nearest.hint()));
+}
+
+/// Checks all of a message but its receiver, and submits it.
+Status submit(HostRequest::Kind kind, Crowd& crowd, Agent receiver, EventId event,
+              std::span<const NamedValue> fields, const SendOptions& options) {
+    if (Status fine = check_event(crowd, event); !fine) return fine;
+    if (!(options.delay >= 0)) return Error(fmt::format("a delay cannot be {}", options.delay));
+    Simulation& simulation = crowd.simulation();
+    event.id = crowd.front().renewed(event.id);
+    const EventType& event_type = simulation.event_types()[event.id];
+    Payload payload;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::copy(event_type.defaults.begin(), event_type.defaults.end(), payload.begin());
+    for (const NamedValue& named : fields) {
+        if (Status fine = set_field(event_type, named, payload); !fine) return fine;
+    }
+    if (!simulation.post_office().has_room(kind == HostRequest::Kind::Send ? 1 : crowd.storage().living()))
+        return Error("the world has no room for more messages");
+    const bool delayed = options.delay > 0;
+    const Flicks due = simulation.context().now + (delayed ? to_flicks(options.delay) : 0);
+    return simulation.submit({.kind = kind,
+                              .crowd = &crowd,
+                              .message = {.due = due,
+                                          .sender = options.sender,
+                                          .receiver = receiver,
+                                          .event_type = event.id,
+                                          .label = event_type.symbol,
+                                          .from_host = true,
+                                          .cancellable = delayed}},
+                             {payload.data(), event_type.words()});
+}
+
+}  // namespace
+
+Result<EventId> Population::event(std::string_view name) {
+    Simulation& simulation = crowd_->simulation();
+    if (simulation.busy()) {
+        const auto call = simulation.host_call();
+        if (!call) return call.error();
+        if (call->thread_safe) return Error("a thread-safe host function cannot look up an event");
+    }
+    const auto index = crowd_->program().find_event(name);
+    if (!index) return index.error();
+    if (const Status fine = simulation.symbols().check(name); !fine) return fine.error();
+    simulation.symbols().add(name);
+    const runtime::EventTypeId event_type =
+        simulation.add_event_type(name, crowd_->program().events[*index].fields);
+    crowd_->front().lend(event_type);
+    return EventId{event_type};
+}
+
+Status Population::send(Agent to, EventId event, std::span<const NamedValue> fields,
+                        const SendOptions& options) {
+    if (Status fine = check_receiver(*crowd_, to); !fine) return fine;
+    return submit(HostRequest::Kind::Send, *crowd_, to, event, fields, options);
+}
+
+Status Population::broadcast(EventId event, std::span<const NamedValue> fields, const SendOptions& options) {
+    return submit(HostRequest::Kind::Broadcast, *crowd_, {}, event, fields, options);
+}
+
+Status Population::cancel(Agent to, EventId event) {
+    if (Status fine = check_receiver(*crowd_, to); !fine) return fine;
+    if (Status fine = check_event(*crowd_, event); !fine) return fine;
+    const Message message{
+        .receiver = to, .label = crowd_->simulation().event_types()[event.id].symbol, .from_host = true};
+    return crowd_->simulation().submit({.kind = HostRequest::Kind::Cancel, .message = message});
+}
+
+}  // namespace formic

@@ -1,0 +1,81 @@
+#include "runtime/world/population_handles.hpp"
+
+#include <limits>
+#include <unordered_map>
+
+#include "runtime/world/simulation.hpp"
+
+namespace formic::runtime {
+
+void Front::attach(Crowd& crowd, std::span<const StateIndex> successors) {
+    lend_columns(crowd);
+    number_states(crowd.program(), successors);
+    population_.crowd_ = &crowd;
+}
+
+void Front::renew_events(const Crowd& crowd) {
+    Simulation& simulation = crowd.simulation();
+    for (EventTypeId& event : renewed_) {
+        const std::string& name = simulation.event_types()[event].name;
+        const auto declared = event != EventTypes::none ? crowd.program().match_event(name) : std::nullopt;
+        if (declared) event = simulation.add_event_type(name, crowd.program().events[*declared].fields);
+    }
+}
+
+void Front::lend_columns(Crowd& crowd) {
+    const std::vector<Variable>& variables = crowd.program().variables;
+    std::unordered_map<std::string_view, std::uint32_t> by_name;
+    for (std::uint32_t index = 0; index < variables.size(); ++index) {
+        if (!variables[index].is_column()) continue;
+        by_name.emplace(variables[index].name, index);
+        for (const std::string& earlier : variables[index].renamed_from) by_name.emplace(earlier, index);
+    }
+    views_by_variable_.assign(variables.size(), nullptr);
+    const auto point = [&](Lent& lent, std::uint32_t index) {
+        std::erase(lent.names, variables[index].name);
+        lent.names.insert(lent.names.begin(), variables[index].name);
+        lent.view.initial = variables[index].initial;
+        crowd.storage().lend(index, lent.view);
+        views_by_variable_[index] = &lent.view;
+    };
+    for (Lent& lent : lent_) {
+        const auto name = std::find_if(lent.names.begin(), lent.names.end(), [&](const std::string& had) {
+            const auto found = by_name.find(had);
+            return found != by_name.end() && variables[found->second].type() == lent.view.initial.type();
+        });
+        name != lent.names.end() ? point(lent, by_name[*name])
+                                 : void(lent.view = {nullptr, &nobody_, lent.view.initial});
+    }
+    for (std::uint32_t index = 0; index < variables.size(); ++index) {
+        if (variables[index].is_column() && views_by_variable_[index] == nullptr)
+            point(lent_.emplace_back(), index);
+    }
+}
+
+void Front::number_states(const ProgramData& program, std::span<const StateIndex> successors) {
+    const std::vector<std::uint16_t> earlier =
+        std::exchange(ids_, std::vector<std::uint16_t>(program.states.size()));
+    for (std::size_t state = root_state; state < earlier.size(); ++state) {
+        states_[earlier[state]] = successors[state];
+        if (successors[state] != no_state) ids_[successors[state]] = earlier[state];
+        if (&program == &population_.crowd_->program()) continue;
+        std::string path = population_.crowd_->program().path(static_cast<StateIndex>(state));
+        if (path != program.path(successors[state])) earlier_ids_[std::move(path)] = earlier[state];
+    }
+    for (StateIndex state = root_state; state < program.states_end(); ++state) {
+        if (ids_[state] != 0) continue;
+        const auto known = earlier_ids_.empty() ? earlier_ids_.end() : earlier_ids_.find(program.path(state));
+        if (known != earlier_ids_.end() && states_[known->second] == no_state) {
+            ids_[state] = known->second;
+        } else if (states_.size() > std::numeric_limits<std::uint16_t>::max()) {  // Any free one must do.
+            ids_[state] = static_cast<std::uint16_t>(std::find(states_.begin() + 1, states_.end(), no_state) -
+                                                     states_.begin());
+        } else {
+            ids_[state] = static_cast<std::uint16_t>(states_.size());
+            states_.push_back(no_state);
+        }
+        states_[ids_[state]] = state;
+    }
+}
+
+}  // namespace formic::runtime

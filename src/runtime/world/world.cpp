@@ -1,0 +1,162 @@
+#include <formic/world.hpp>
+
+#include "record/recorder.hpp"
+#include "runtime/world/simulation.hpp"
+#include "runtime/world/tool_access.hpp"
+
+namespace formic {
+
+using runtime::Simulation;
+
+World::World(const WorldOptions& options) : simulation_(std::make_unique<Simulation>(options)) {}
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+Result<Population&> World::add(const Program& program) {
+    const auto crowd = simulation_->add(program);
+    if (!crowd) return crowd.error();
+    return crowd->population();
+}
+
+Population* World::find(std::string_view behavior) {
+    runtime::Crowd* const crowd = simulation_->find(behavior);
+    return crowd != nullptr ? &crowd->population() : nullptr;
+}
+
+Population* World::find(Agent agent) {
+    runtime::Crowd* const crowd = simulation_->crowd_of(agent);
+    return crowd != nullptr ? &crowd->population() : nullptr;
+}
+
+std::vector<Population*> World::populations() {
+    std::vector<Population*> all;
+    for (const auto& crowd : simulation_->crowds()) all.push_back(&crowd->population());
+    return all;
+}
+
+Status World::start() {
+    return simulation_->start();
+}
+
+Status World::tick(double dt) {
+    return simulation_->tick(dt);
+}
+
+double World::time() const {
+    return simulation_->seconds();
+}
+
+std::uint64_t World::ticks() const {
+    return simulation_->ticks();
+}
+
+Status World::join(Agent member, Agent leader) {
+    if (!simulation_->is_or_will_be_alive(member) || !simulation_->is_or_will_be_alive(leader))
+        return Error("a squad needs the handles of a living member and a living leader");
+    if (auto objection = simulation_->squads().objection(member, leader)) {
+        const runtime::ProgramData& squad = simulation_->crowd_of(leader)->program();
+        return error_at(squad.members.empty() ? squad.where : squad.members_where, std::move(*objection));
+    }
+    return simulation_->submit({.kind = runtime::HostRequest::Kind::Join, .agent = member, .leader = leader});
+}
+
+Status World::leave(Agent member) {
+    if (!simulation_->is_or_will_be_alive(member)) return Error("the handle is not that of a living agent");
+    return simulation_->submit({.kind = runtime::HostRequest::Kind::Leave, .agent = member});
+}
+
+Agent World::leader(Agent member) const {
+    return simulation_->squads().leader_of(member);
+}
+
+std::vector<Agent> World::members(Agent leader) const {
+    const std::span members = simulation_->squads().members_of(leader);
+    return {members.begin(), members.end()};
+}
+
+Status World::set_global(std::string_view name, Value value) {
+    if (simulation_->busy()) return Simulation::refuse_while_busy("change a global");
+    Status set = simulation_->globals().set(name, value);
+    if (runtime::Recorder* const recorder = simulation_->recorder(); recorder != nullptr && set)
+        recorder->note(runtime::act::SetGlobal{{std::string(name), value}});
+    return set;
+}
+
+Result<Value> World::global(std::string_view name) const {
+    return simulation_->globals().get(name);
+}
+
+Result<Symbol> World::symbol(std::string_view text) {
+    return simulation_->name_symbol(text);
+}
+
+std::string_view World::text(Symbol symbol) const {
+    return simulation_->symbols().text(symbol);
+}
+
+void World::set_tracing(bool enabled) {
+    simulation_->set_tracing(enabled);
+}
+
+std::span<const TraceEntry> World::trace() const {
+    return simulation_->reports().trace.span();
+}
+
+std::span<const DroppedMessage> World::dropped() const {
+    return simulation_->reports().dropped.span();
+}
+
+std::span<const Emission> World::emitted() const {
+    return simulation_->reports().emitted.span();
+}
+
+std::span<const LogLine> World::logged() const {
+    return simulation_->reports().logged.span();
+}
+
+std::span<const Fault> World::faults() const {
+    return simulation_->reports().faults;
+}
+
+Status World::explain(Agent agent) {
+    if (simulation_->busy()) return Simulation::refuse_while_busy("choose the agent to explain");
+    if (agent != Agent{} && simulation_->crowd_of(agent) == nullptr)
+        return Error("the handle is not from this world");
+    simulation_->explain(agent);
+    return {};
+}
+
+std::span<const TransitionTest> World::explanation() const {
+    return simulation_->reports().explanation;
+}
+
+std::uint64_t World::transitions() const {
+    std::uint64_t count = 0;
+    for (const auto& crowd : simulation_->crowds()) {
+        for (const auto& block : crowd->blocks()) count += block->transitions;
+    }
+    return count;
+}
+
+std::uint64_t World::hash() const {
+    return simulation_->hash();
+}
+
+namespace runtime {
+
+void use_vector_target(World& world, std::int64_t target) {
+    Simulation::of(world).use_kernels(kernels_for(target));
+}
+
+void show_reports(World& world) {
+    Simulation::of(world).show_reports();
+}
+
+Status bind(Population& population, std::string_view name, detail::HostFunction function,
+            Threading threading) {
+    return Crowd::of(population).bind(name, std::move(function), threading);
+}
+
+}  // namespace runtime
+}  // namespace formic

@@ -1,0 +1,83 @@
+#include "save/parcels.hpp"
+
+#include <cstring>
+
+#include <fmt/core.h>
+#include <xxhash.h>
+#include <zstd.h>
+
+namespace formic::runtime {
+namespace {
+
+static_assert(sizeof(ParcelHead) == 32 && std::has_unique_object_representations_v<ParcelHead>);
+constexpr int compression_level = 1;
+
+std::uint32_t checksum_of(ParcelHead head) {
+    head.own_checksum = 0;
+    return static_cast<std::uint32_t>(XXH3_64bits(&head, sizeof head));
+}
+
+}  // namespace
+
+std::string signature_of(const FileKind& kind) {
+    return std::string(kind.magic).append(reinterpret_cast<const char*>(&kind.version), sizeof kind.version);
+}
+
+std::optional<std::string> objection_to(std::string_view start, const FileKind& kind) {
+    if (start.empty()) return fmt::format("this is empty, and not a {}", kind.name);
+    if (!start.starts_with(kind.magic) && !kind.magic.starts_with(start)) {
+        for (const FileKind& other : {save_file, recording_file}) {
+            if (start.starts_with(other.magic))
+                return fmt::format("this is a {}, not a {}", other.name, kind.name);
+        }
+        return fmt::format("this is not a Formic {}", kind.name);
+    }
+    if (start.size() < signature_bytes) return fmt::format("the {} is cut short", kind.name);
+    std::uint32_t version = 0;
+    std::memcpy(&version, start.data() + kind.magic.size(), sizeof version);
+    if (version == 0) return fmt::format("the {} is damaged", kind.name);
+    if (version <= kind.version) return std::nullopt;
+    return fmt::format(
+        "the {} is from a newer Formic: its format has version {}, and this one reads up to {}", kind.name,
+        version, kind.version);
+}
+
+std::optional<ParcelHead> ParcelHead::read(std::string_view bytes) {
+    ParcelHead head;
+    std::memcpy(static_cast<void*>(&head), bytes.data(), sizeof head);
+    const bool whole =
+        head.own_checksum == checksum_of(head) && head.kind <= Kind::End && head.size <= largest_parcel;
+    return whole ? std::optional(head) : std::nullopt;
+}
+
+std::optional<std::string> ParcelHead::unpack(std::string_view packed) const {
+    if (XXH3_64bits(packed.data(), packed.size()) != checksum) return std::nullopt;
+    const std::uint64_t full_size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+    // No block is smaller than 4 bytes, so a small file cannot claim much memory.
+    if (full_size > largest_parcel || full_size > packed.size() / 4 * ZSTD_BLOCKSIZE_MAX) return std::nullopt;
+    std::string body(full_size, '\0');
+    if (ZSTD_decompress(body.data(), body.size(), packed.data(), packed.size()) != full_size)
+        return std::nullopt;
+    return body;
+}
+
+Packer::Packer() : context_(ZSTD_createCCtx(), &ZSTD_freeCCtx) {}
+
+Status Packer::add(std::string& file, ParcelHead::Kind kind, std::uint64_t tick, std::string_view body) {
+    const std::size_t room = ZSTD_compressBound(body.size());
+    if (room > largest_parcel) return Error("the world is too large to be stored: it takes 4 GiB or more");
+    const std::size_t start = file.size();
+    file.resize(start + sizeof(ParcelHead) + room);
+    char* const packed = file.data() + start + sizeof(ParcelHead);
+    const std::size_t size = context_ ? ZSTD_compressCCtx(context_.get(), packed, room, body.data(),
+                                                          body.size(), compression_level)
+                                      : 0;
+    if (size == 0 || ZSTD_isError(size) != 0) return Error("there is no memory for compressing the world");
+    ParcelHead head{0, kind, tick, size, XXH3_64bits(packed, size)};
+    head.own_checksum = checksum_of(head);
+    std::memcpy(file.data() + start, &head, sizeof head);
+    file.resize(start + sizeof head + size);
+    return {};
+}
+
+}  // namespace formic::runtime

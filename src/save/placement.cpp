@@ -1,0 +1,148 @@
+#include "save/placement.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace formic::runtime {
+namespace {
+
+class Planner {
+public:
+    Planner(const Matching& matching, const ProgramData& program, Placement::Mode mode)
+        : matching_(matching), program_(program), mode_(mode) {}
+
+    bool list_steps(const Tips& tips, StateIndex outer) {
+        const auto& states = matching_.earlier().states;
+        std::map<StateIndex, std::size_t> listed;
+        for (const StateIndex tip : tips) {
+            if (tip == no_state || tip >= states.size()) return false;
+            std::size_t depth = 0;
+            for (StateIndex index = tip; index != outer; index = states[index].parent, ++depth) {
+                if (index == no_state) return false;
+            }
+            for (StateIndex index = tip; index != outer; --depth) {
+                if (!listed.emplace(index, plan_.steps.size()).second) return false;
+                if (const StateIndex now = matching_[index].now) wanted_[now] = {plan_.steps.size(), depth};
+                plan_.steps.push_back({index});
+                index = states[index].parent;
+                if (states[index].has_regions) break;
+            }
+        }
+        for (const auto& [index, step] : listed) {
+            const auto parent = listed.find(states[index].parent);
+            if (parent == listed.end()) continue;
+            plan_.steps[parent->second].children.push_back(index);
+            if (!states[parent->first].has_regions) pushed_.emplace_back(parent->second, step);
+        }
+        return true;
+    }
+
+    void visit(StateIndex index) {
+        const State& state = program_.states[index];
+        plan_.active.push_back(index);
+        if (const auto& previous = program_.states[state.parent].previous)
+            plan_.latest_children.emplace_back(*previous, index);
+        const auto wanted = wanted_.find(index);
+        wanted != wanted_.end() ? keep(index, plan_.steps[wanted->second.step]) : add(index);
+        plan_.finished = plan_.finished || (state.parent == root_state && state.ending != Ending::None);
+        descend(index);
+    }
+
+    void descend(StateIndex index) {
+        const State& state = program_.states[index];
+        if (!state.parallel) {
+            if (const StateIndex child = child_of(index)) return visit(child);
+            plan_.tips.push_back(index);
+            if (!program_.is_leaf(index)) plan_.arrivals.push_back({Arrival::Kind::Inside, index});
+            return;
+        }
+        plan_.tips.push_back(index);
+        const auto own = wanted_.find(index);
+        const bool keeps_tree =
+            own != wanted_.end() && matching_[plan_.steps[own->second.step].earlier].keeps_tree;
+        for (const StateIndex child : program_.children(index)) {
+            if (state.tree) {
+                if (keeps_tree && wanted_.contains(child)) visit(child);
+            } else if (wanted_.contains(child) || (may_enter(child) && child_of(child) != no_state)) {
+                visit(child);
+            } else {
+                plan_.arrivals.push_back({Arrival::Kind::Region, child});
+            }
+        }
+    }
+
+    Placement finish(StateIndex outer) && {
+        for (const auto& [owner, top] : pushed_) {
+            const StateIndex parent = program_.states[plan_.steps[top].now].parent;
+            if (parent != outer && program_.states[parent].stack) plan_.steps[owner].stack_owner = parent;
+        }
+        return std::move(plan_);
+    }
+
+private:
+    struct Wanted {
+        std::size_t step;
+        std::size_t depth;
+    };
+
+    // No `enter` can run for a state that is suspended.
+    [[nodiscard]] bool may_enter(StateIndex index) const {
+        return mode_ != Placement::Mode::Suspended || wanted_.contains(index) ||
+               program_.states[index].enter.empty();
+    }
+
+    /// The one that leads to the state which was innermost.
+    [[nodiscard]] StateIndex child_of(StateIndex parent) const {
+        StateIndex best = no_state;
+        std::size_t deepest = 0;
+        const auto end = wanted_.lower_bound(program_.states[parent].end);
+        for (auto next = wanted_.upper_bound(parent); next != end; ++next) {
+            StateIndex child = next->first;
+            while (program_.states[child].parent != parent) child = program_.states[child].parent;
+            if (next->second.depth <= deepest || !may_enter(child)) continue;
+            best = child;
+            deepest = next->second.depth;
+        }
+        return best;
+    }
+
+    void keep(StateIndex index, Placement::Step& step) {
+        const State& state = program_.states[index];
+        const Outline::State& before = matching_.earlier().states[step.earlier];
+        const std::vector<ClockIndex>& timers = matching_[step.earlier].new_timers;
+        step.now = index;
+        if (state.entered && !before.has_entry_time) plan_.new_entry_times.push_back(*state.entered);
+        plan_.new_timers.insert(plan_.new_timers.end(), timers.begin(), timers.end());
+        if (!timers.empty()) plan_.arrivals.push_back({Arrival::Kind::Timers, index});
+        plan_.keeps_events = plan_.keeps_events || (!state.interruptible && !before.interruptible);
+    }
+
+    void add(StateIndex index) {
+        if (const auto& entered = program_.states[index].entered) plan_.new_entry_times.push_back(*entered);
+        for (const Outline::Timer& timer : matching_.present().states[index].timers)
+            plan_.new_timers.push_back(timer.column);
+        plan_.arrivals.push_back({Arrival::Kind::Around, index});
+    }
+
+    const Matching& matching_;
+    const ProgramData& program_;
+    Placement::Mode mode_;
+    Placement plan_;
+    std::map<StateIndex, Wanted> wanted_;  // By the present state.
+    std::vector<std::pair<std::size_t, std::size_t>>
+        pushed_;  // The steps of each state and its active child.
+};
+
+}  // namespace
+
+std::optional<Placement> Placement::plan(const Matching& matching, const ProgramData& program,
+                                         const Tips& earlier_tips, StateIndex earlier_outer, StateIndex outer,
+                                         Mode mode) {
+    Planner planner(matching, program, mode);
+    if (!planner.list_steps(earlier_tips, earlier_outer)) return std::nullopt;
+    if (mode == Mode::Active) planner.visit(root_state);
+    if (outer != no_state) planner.descend(outer);
+    return std::move(planner).finish(outer);
+}
+
+}  // namespace formic::runtime

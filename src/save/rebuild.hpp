@@ -1,0 +1,18 @@
+// Loading and reloading: both build new crowds beside the world's, fill them by name, and then swap them in.
+#pragma once
+
+#include <span>
+
+#include <formic/saving.hpp>
+
+#include "save/saved_world.hpp"
+
+namespace formic::runtime {
+
+/// `capture`, with the tasks' data as their `save` functions leave it.
+SavedWorld capture_for_file(Simulation& simulation);
+/// `saved` must be sound.
+Result<Migration> load_world(Simulation& simulation, SavedWorld saved);
+Result<Migration> reload_world(Simulation& simulation, std::span<const Program> programs);
+
+}  // namespace formic::runtime

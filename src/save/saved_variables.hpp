@@ -1,0 +1,14 @@
+#pragma once
+
+#include "runtime/world/simulation.hpp"
+#include "save/matching.hpp"
+#include "save/saved_world.hpp"
+
+namespace formic::runtime {
+
+/// Fills the variables of a new crowd that has its rows, and the globals that it declares. `seed` is the
+/// world's.
+Status put_back_variables(Crowd& crowd, Globals& globals, const SavedPopulation& saved, Matching& matching,
+                          std::uint64_t seed);
+
+}  // namespace formic::runtime

@@ -1,0 +1,121 @@
+#include "save/saved_world.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/agents/storage.hpp"
+
+namespace formic::runtime {
+namespace {
+
+bool are_flags(std::string_view bytes) {
+    return std::all_of(bytes.begin(), bytes.end(), [](char byte) { return byte == 0 || byte == 1; });
+}
+
+bool has_sound_rows(const SavedPopulation& crowd) {
+    const std::size_t rows = crowd.generations.size();
+    if (rows > Storage::max_rows) return false;
+    std::vector<bool> listed(rows);
+    for (const std::uint32_t row : crowd.free_rows) {
+        if (row >= rows || listed[row] || is_living(crowd.generations[row]) ||
+            Storage::is_last(crowd.generations[row]))
+            return false;
+        listed[row] = true;
+    }
+    for (const Agent agent : crowd.waiting) {
+        if (agent.row >= rows || listed[agent.row] || !is_living(agent.generation)) return false;
+        listed[agent.row] = true;
+    }
+    return std::all_of(crowd.generations.begin(), crowd.generations.end(), [](std::uint32_t generation) {
+        return generation + std::uint64_t{1} < 1U << population_shift;
+    });
+}
+
+bool has_sound_variables(const SavedPopulation& crowd) {
+    if (crowd.variables.size() != crowd.outline.variables.size()) return false;
+    const std::size_t rows = crowd.generations.size();
+    for (std::size_t index = 0; const auto& [name, role, initial] : crowd.outline.variables) {
+        const auto& [shared, column, overridden] = crowd.variables[index++];
+        const bool has_column = role == Role::Param ? !overridden.empty() : role != Role::Global;
+        if (shared.type() != initial.type() ||
+            column.bytes().size() != (has_column ? rows * bytes_in(initial.type()) : 0) ||
+            (!overridden.empty() && overridden.size() != rows) ||
+            (initial.type() == Type::Bool && !are_flags(column.bytes())))
+            return false;
+    }
+    return true;
+}
+
+bool has_sound_agents(const SavedPopulation& crowd, const SavedWorld& world) {
+    const auto lives = [&](std::size_t row) {
+        return row < crowd.generations.size() && is_living(crowd.generations[row]);
+    };
+    for (std::size_t row = 0; row < crowd.active.size(); ++row) {
+        if (crowd.active[row] > (lives(row) ? crowd.configurations.size() : 0)) return false;
+    }
+    const auto is_sound_hold = [&](const SavedHold& hold) {
+        return lives(hold.row) && std::min(hold.paused_at, hold.owed) >= 0 &&
+               std::max(hold.paused_at, hold.owed) <= world.now;
+    };
+    const auto is_sound_letter = [&](const SavedKeptEvent& letter) {
+        return lives(letter.row) && letter.event_type != EventTypes::none &&
+               letter.event_type < world.event_types.size() && letter.only < crowd.outline.states.size() &&
+               is_handle(letter.sender) &&
+               letter.payload.size() == world.event_types[letter.event_type].words();
+    };
+    return crowd.active.size() == crowd.generations.size() &&
+           std::all_of(crowd.holds.begin(), crowd.holds.end(), is_sound_hold) &&
+           std::all_of(crowd.kept.begin(), crowd.kept.end(), is_sound_letter);
+}
+
+bool is_sound_crowd(const SavedPopulation& crowd) {
+    const auto is_sound_squad = [](const SavedSquad& squad) {
+        return is_handle(squad.leader) && std::all_of(squad.members.begin(), squad.members.end(), is_handle);
+    };
+    return crowd.outline.is_sound() && has_sound_rows(crowd) && has_sound_variables(crowd) &&
+           std::all_of(crowd.squads.begin(), crowd.squads.end(), is_sound_squad) &&
+           std::all_of(crowd.tasks.begin(), crowd.tasks.end(),
+                       [](const SavedTask& task) { return task.result <= detail::TaskResult::Failure; });
+}
+
+}  // namespace
+
+SavedEventType SavedEventType::of(const EventType& event_type) {
+    SavedEventType saved{event_type.name};
+    for (const Field& field : event_type.fields) saved.defaults.push_back({field.name, field.initial});
+    return saved;
+}
+
+std::vector<Field> SavedEventType::as_fields() const {
+    std::vector<Field> all;
+    all.reserve(defaults.size());
+    for (const SavedValue& field : defaults) all.push_back({field.name, field.value});
+    return all;
+}
+
+std::size_t SavedEventType::words() const {
+    std::size_t sum = 0;
+    for (const SavedValue& field : defaults) sum += words_in(field.value.type());
+    return sum;
+}
+
+bool SavedWorld::is_sound() const {
+    if (now < 0 || now >= longest_time || event_types.size() < first_event_key) return false;
+    for (std::size_t index = 0; const SavedEventType& event_type : event_types) {
+        if (event_type.defaults.size() > (index++ < first_event_key ? 0 : max_event_fields)) return false;
+    }
+    std::size_t words = 0;
+    for (const SavedMessage& message : messages) {
+        if (message.event_type < first_event_key || message.event_type >= event_types.size() ||
+            message.due < 0 || message.serial >= next_serial || !is_handle(message.sender) ||
+            !is_handle(message.receiver))
+            return false;
+        words += event_types[message.event_type].words();
+    }
+    return words == payloads.size() &&
+           std::all_of(crowds.begin(), crowds.end(), [&](const SavedPopulation& crowd) {
+               return is_sound_crowd(crowd) && has_sound_agents(crowd, *this);
+           });
+}
+
+}  // namespace formic::runtime

@@ -1,0 +1,163 @@
+// A world in terms of names. A save stores this, and a reload goes through it.
+#pragma once
+
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <formic/task.hpp>
+
+#include "runtime/agents/events.hpp"
+#include "runtime/link/kernels/kernels.hpp"
+#include "save/bytes.hpp"
+#include "save/outline.hpp"
+
+namespace formic::runtime {
+
+class Simulation;
+
+/// For one from a file. A free row has an even generation, and a handle with that would pass for an agent.
+constexpr bool is_handle(Agent agent) {
+    return agent.generation >> population_shift == 0 || is_living(agent.generation);
+}
+
+struct SavedVariable {
+    Value shared;            ///< Of a param or a global.
+    Blob column;             ///< Empty for those, unless the param has been overridden.
+    std::string overridden;  ///< A flag for each row, or empty.
+    void fields(auto& io) { io(shared, column, overridden); }
+};
+
+struct SavedTask {
+    Agent agent;
+    std::string function;
+    detail::TaskResult result = detail::TaskResult::None;
+    std::string data;
+    WordPool::Id record = 0;  ///< Where it lies in a running world. It is not stored.
+    void fields(auto& io) { io(agent, function, result, data); }
+};
+
+struct SavedSquad {
+    Agent leader;
+    std::vector<Agent> members;
+    void fields(auto& io) { io(leader, members); }
+};
+
+/// The innermost state of each active region, in written order.
+using Tips = std::vector<StateIndex>;
+
+/// For an agent that does not simply run in every tick.
+struct SavedHold {
+    std::uint32_t row = 0;
+    bool faulted = false;
+    bool paused = false;
+    Flicks paused_at = 0;
+    std::uint16_t interval = 0;
+    std::uint16_t wait = 0;
+    Flicks owed = 0;
+    void fields(auto& io) { io(row, faulted, paused, paused_at, interval, wait, owed); }
+};
+
+/// An event that waits for an uninterruptible state.
+struct SavedKeptEvent {
+    std::uint32_t row = 0;
+    EventTypeId event_type = EventTypes::none;
+    StateIndex only = no_state;
+    Agent sender;
+    Symbol label;
+    std::vector<Word> payload;
+    void fields(auto& io) { io(row, event_type, only, sender, label, payload); }
+};
+
+struct SavedPopulation {
+    Outline outline;
+    std::vector<std::uint32_t> generations;  ///< By row, without the number of the population.
+    std::vector<std::uint32_t> free_rows;
+    std::vector<Agent> waiting;
+    std::vector<SavedVariable> variables;
+    std::vector<Tips> configurations;
+    std::vector<std::uint32_t> active;  ///< By row: its configuration, from 1, or 0 if it is in no state.
+    std::vector<SavedHold> holds;
+    /// What the agents' states remember. docs/file-formats.md has the order.
+    std::vector<std::int64_t> machines;
+    std::vector<SavedTask> tasks;  ///< In the order in which `machines` comes to them.
+    std::vector<SavedKeptEvent> kept;
+    std::vector<SavedSquad> squads;
+    std::uint64_t transitions = 0;
+    void fields(auto& io) {
+        io(outline, generations, free_rows, waiting, variables, configurations, active, holds, machines,
+           tasks, kept, squads, transitions);
+    }
+
+    /// Calls `visit(number, rows)` for each configuration that is active. Going through agents that are alike
+    /// is several times quicker than row by row.
+    template <class Visit>
+    void for_each_group(const Visit& visit) const {
+        std::vector<std::uint32_t> ends(configurations.size() + 1);
+        for (const std::uint32_t number : active) ++ends[number];
+        std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
+        std::vector<std::uint32_t> rows(active.size());
+        for (std::uint32_t row = 0; row < active.size(); ++row) rows[ends[active[row]]++] = row;
+        for (std::uint32_t number = 1; number < ends.size(); ++number) {
+            if (ends[number] > ends[number - 1])
+                visit(number, std::span<const std::uint32_t>(&rows[ends[number - 1]],
+                                                             ends[number] - ends[number - 1]));
+        }
+    }
+};
+
+struct SavedValue {
+    std::string name;
+    Value value;
+    void fields(auto& io) { io(name, value); }
+};
+
+struct SavedEventType {
+    std::string name;
+    std::vector<SavedValue> defaults;
+    void fields(auto& io) { io(name, defaults); }
+
+    static SavedEventType of(const EventType& event_type);
+    [[nodiscard]] std::vector<Field> as_fields() const;
+    [[nodiscard]] std::size_t words() const;
+};
+
+struct SavedMessage {
+    Flicks due = 0;
+    std::uint64_t serial = 0;
+    Agent sender;
+    Agent receiver;
+    EventTypeId event_type = EventTypes::none;
+    Symbol label;
+    bool from_host = false;
+    bool counted = false;
+    bool cancellable = false;
+    void fields(auto& io) {
+        io(due, serial, sender, receiver, event_type, label, from_host, counted, cancellable);
+    }
+};
+
+struct SavedWorld {
+    std::uint64_t seed = 0;
+    Flicks now = 0;
+    std::uint64_t ticks = 0;
+    std::vector<std::string> symbols;
+    std::vector<SavedEventType> event_types;
+    std::vector<SavedPopulation> crowds;
+    std::uint64_t next_serial = 0;
+    std::vector<SavedMessage> messages;
+    std::vector<Word> payloads;  ///< Of each message in turn.
+    void fields(auto& io) {
+        io(seed, now, ticks, symbols, event_types, crowds, next_serial, messages, payloads);
+    }
+
+    /// Whether one from a file holds together. The `machines` are checked as they are read.
+    [[nodiscard]] bool is_sound() const;
+};
+
+/// It borrows the columns of variables.
+SavedWorld capture(Simulation& simulation);
+
+}  // namespace formic::runtime

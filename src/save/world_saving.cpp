@@ -1,0 +1,130 @@
+// The part of `World` that saves, loads, reloads and records.
+#include <formic/world.hpp>
+
+#include "base/output_file.hpp"
+#include "runtime/world/simulation.hpp"
+#include "save/bytes.hpp"
+#include "save/parcels.hpp"
+#include "save/rebuild.hpp"
+
+namespace formic {
+namespace runtime {
+
+class Rollback {
+public:
+    static void take(Simulation& simulation, Snapshot& snapshot) {
+        simulation.take_completions();
+        SnapshotStream stream(snapshot.bytes_);
+        simulation.copy(stream);
+        snapshot.layout_ = simulation.layout();
+    }
+
+    static Status restore(Simulation& simulation, const Snapshot& snapshot) {
+        if (snapshot.bytes_.empty()) return Error("the snapshot is empty");
+        if (snapshot.layout_.lock() != simulation.layout())
+            return Error("the snapshot is of another world, or from before an add, a load or a reload");
+        SnapshotStream stream(snapshot.bytes_.data());
+        simulation.copy(stream);
+        simulation.record_outcome();
+        return {};
+    }
+};
+
+namespace {
+
+Result<std::string> pack_world(Simulation& simulation) {
+    if (simulation.busy()) return Simulation::refuse_while_busy("save its world");
+    std::string file = signature_of(save_file);
+    const Status packed =
+        Packer().add(file, ParcelHead::Kind::World, simulation.ticks(), encode(capture_for_file(simulation)));
+    if (!packed) return packed.error();
+    return file;
+}
+
+Result<Migration> unpack_world(Simulation& simulation, std::string_view file) {
+    if (simulation.busy()) return Simulation::refuse_while_busy("load a save");
+    if (auto objection = objection_to(file, save_file)) return Error(std::move(*objection));
+    const Error cut_short("the save is cut short");
+    const Error damaged("the save is damaged");
+    file.remove_prefix(signature_bytes);
+    if (file.size() < sizeof(ParcelHead)) return cut_short;
+    const auto head = ParcelHead::read(file);
+    file.remove_prefix(sizeof(ParcelHead));
+    if (!head || head->kind != ParcelHead::Kind::World || file.size() > head->size) return damaged;
+    if (file.size() < head->size) return cut_short;
+    SavedWorld saved;
+    if (const auto body = head->unpack(file); !body || !decode(*body, saved) || !saved.is_sound())
+        return damaged;
+    return load_world(simulation, std::move(saved));
+}
+
+Result<std::string> read_save(const std::string& path) {
+    const FileHandle stream(std::fopen(path.c_str(), "rb"), &std::fclose);
+    if (!stream) return file_failure(path, "read");
+    std::string bytes;
+    std::vector<char> chunk(std::size_t{1} << 16U);
+    do {
+        bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), stream.get()));
+        if (std::ferror(stream.get()) != 0) return file_failure(path, "read");
+    } while (std::feof(stream.get()) == 0 && bytes.size() <= largest_parcel &&
+             !objection_to(bytes, save_file));
+    return bytes;
+}
+
+}  // namespace
+}  // namespace runtime
+
+using runtime::Simulation;
+
+Status World::snapshot(Snapshot& into) const {
+    if (simulation_->busy()) return Simulation::refuse_while_busy("take a snapshot");
+    runtime::Rollback::take(*simulation_, into);
+    return {};
+}
+
+Status World::restore(const Snapshot& snapshot) {
+    if (simulation_->busy()) return Simulation::refuse_while_busy("restore a snapshot");
+    return runtime::Rollback::restore(*simulation_, snapshot);
+}
+
+Status World::save(std::string_view path) {
+    const auto file = runtime::pack_world(*simulation_);
+    return file ? write_file(std::string(path), *file) : file.error();
+}
+
+Result<std::vector<std::byte>> World::save_bytes() {
+    const auto file = runtime::pack_world(*simulation_);
+    if (!file) return file.error();
+    const std::span bytes = std::as_bytes(std::span(*file));
+    return std::vector(bytes.begin(), bytes.end());
+}
+
+Result<Migration> World::load(std::string_view path) {
+    const auto file = runtime::read_save(std::string(path));
+    if (!file) return file.error();
+    auto migration = runtime::unpack_world(*simulation_, *file);
+    if (migration || !migration.error().diagnostics().front().file.empty()) return migration;
+    return error_in(std::string(path), migration.error().diagnostics().front().text);
+}
+
+Result<Migration> World::load_bytes(std::span<const std::byte> bytes) {
+    return runtime::unpack_world(*simulation_, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+Result<Migration> World::reload(std::span<const Program> programs) {
+    if (simulation_->busy()) return Simulation::refuse_while_busy("reload a behaviour");
+    return runtime::reload_world(*simulation_, programs);
+}
+
+Status World::record(std::string_view path, const RecordOptions& options) {
+    if (simulation_->busy()) return Simulation::refuse_while_busy("start a recording");
+    if (options.keyframe_interval == 0) return Error("a keyframe interval must be at least 1");
+    return simulation_->record(std::string(path), options);
+}
+
+Status World::stop_recording() {
+    if (simulation_->busy()) return Simulation::refuse_while_busy("stop a recording");
+    return simulation_->stop_recording();
+}
+
+}  // namespace formic

@@ -1,0 +1,60 @@
+// Finds bugs in behaviours without running them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <formic/program.hpp>
+#include <formic/result.hpp>
+
+#include "base/source.hpp"
+#include "tools/analysis/budget.hpp"
+#include "tools/analysis/example.hpp"
+
+namespace formic::analysis {
+
+enum class FindingKind : std::uint8_t {
+    Unreachable,
+    DeadEnd,
+    Never,
+    Shadowed,
+    Flicker,
+    Loop,
+    Unhandled,
+    Swallowed,
+    EmptyPop,
+    Unused,
+    FuzzyGap,
+    Mergeable,
+};
+
+/// In the order of `FindingKind`.
+inline constexpr std::array<std::string_view, 12> finding_names{
+    "unreachable", "dead-end",  "never",     "shadowed", "flicker",   "loop",
+    "unhandled",   "swallowed", "empty-pop", "unused",   "fuzzy-gap", "mergeable"};
+
+constexpr std::string_view name_of(FindingKind kind) {
+    return finding_names[static_cast<std::size_t>(kind)];
+}
+
+struct Finding {
+    FindingKind kind = FindingKind::Unreachable;
+    bool unknown = false;  ///< The budget ran out, so it may or may not be so.
+    std::string behavior;
+    std::string text;  ///< One sentence, without the kind and the examples.
+    Location where;
+    std::vector<std::string> states;  ///< Dotted paths, the one it is most about first. The root has "".
+    std::vector<std::uint32_t> transitions;  ///< Indexes into `ProgramData::transitions`, in the same manner.
+    std::vector<Example> examples;
+};
+
+/// Checks the programs together. The findings come by program and then by place, without those that a comment
+/// silences. It fails only if such a comment is wrong. Threads can call it at once.
+Result<std::vector<Finding>> check(std::span<const Program> programs, Budget budget = {});
+
+}  // namespace formic::analysis

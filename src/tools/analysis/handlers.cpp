@@ -1,0 +1,206 @@
+// The transitions that are chosen from the innermost state outward: those with `on`, and immediate ones.
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "tools/analysis/code_walk.hpp"
+#include "tools/analysis/passes.hpp"
+#include "tools/analysis/rivalry.hpp"
+
+namespace formic::analysis {
+namespace {
+
+Moment moment_of(StateIndex state, Cue cue) {
+    return {state, cue >= 0 ? std::optional<std::uint32_t>(cue) : std::nullopt};
+}
+
+class HandlerCheck {
+public:
+    explicit HandlerCheck(Subject& subject)
+        : subject_(subject), program_(subject.program), terms_(subject.terms) {
+        for (TransitionIndex index = 0; index < program_.transitions.size(); ++index) {
+            const Transition& transition = program_.transitions[index];
+            for (const Cue cue : cues_of(transition)) {
+                const Term holds = subject.guard(index, moment_of(transition.source, cue));
+                handlers_[{cue, transition.source}].push_back(
+                    {index, holds, is_dependable(subject, index) ? holds : Terms::no});
+            }
+        }
+        keeps_events_ = subject.uninterruptible_in(root_state) > 0 &&
+                        std::ranges::any_of(program_.states, &runtime::State::parallel);
+    }
+
+    // Inner states come first, so that it is known what they swallow.
+    void run() {
+        for (TransitionIndex index = program_.transitions.size(); index-- > 0;) {
+            const std::vector<Cue> cues = cues_of(program_.transitions[index]);
+            if (cues.empty()) continue;
+            Term holds = Terms::no;
+            Term wins = Terms::no;
+            for (const Cue cue : cues) {
+                holds = terms_.make(Op::Or, holds, handler(index, cue).holds);
+                if (wins != Terms::yes) wins = terms_.make(Op::Or, wins, winning(index, cue));
+            }
+            const auto rivals = [&] { return all_rivals(index, cues); };
+            if (judge(subject_, {index, holds, wins, rivals, swallowed_.contains(index)}))
+                check_swallowing(index);
+        }
+    }
+
+private:
+    struct Handler {
+        TransitionIndex transition;
+        Term holds;
+        Term takes;
+    };
+
+    [[nodiscard]] std::span<const Handler> handlers(StateIndex state, Cue cue) const {
+        const auto found = handlers_.find({cue, state});
+        return found == handlers_.end() ? std::span<const Handler>() : found->second;
+    }
+
+    [[nodiscard]] const Handler& handler(TransitionIndex index, Cue cue) const {
+        return *std::ranges::lower_bound(handlers(program_.transitions[index].source, cue), index, {},
+                                         &Handler::transition);
+    }
+
+    /// The end of a state is for it alone, and so may be an event that was kept for one of its other
+    /// transitions.
+    [[nodiscard]] bool meets_other_states(StateIndex source, Cue cue) const {
+        return cue == immediate_cue || (cue >= 0 && !(keeps_events_ && handlers(source, cue).size() > 1));
+    }
+
+    /// The immediate transitions that always hold there. No others count, since a message is handled before
+    /// they are tested on new inputs.
+    [[nodiscard]] std::vector<Rival> unsettling(StateIndex inner) const {
+        std::vector<Rival> rivals;
+        for (StateIndex state = inner; state != no_state; state = program_.states[state].parent) {
+            for (const Handler& other : handlers(state, immediate_cue)) {
+                if (other.takes == Terms::yes) rivals.push_back({other.transition, other.takes});
+            }
+        }
+        return rivals;
+    }
+
+    [[nodiscard]] std::vector<Rival> outer_rivals(TransitionIndex index, Cue cue) const {
+        const Transition& own = program_.transitions[index];
+        std::vector<Rival> rivals = cue == immediate_cue ? std::vector<Rival>() : unsettling(own.source);
+        for (StateIndex state = own.source; state != no_state; state = program_.states[state].parent) {
+            for (const Handler& other : handlers(state, cue)) {
+                const bool forced = program_.transitions[other.transition].force;
+                if (state != own.source || forced != own.force ? forced : other.transition < index)
+                    rivals.push_back({other.transition, other.takes});
+            }
+            if (!meets_other_states(own.source, cue)) break;
+        }
+        return rivals;
+    }
+
+    [[nodiscard]] bool has_inner_rivals(TransitionIndex index, Cue cue) const {
+        const Transition& own = program_.transitions[index];
+        return !own.force && meets_other_states(own.source, cue);
+    }
+
+    Term winning(TransitionIndex index, Cue cue) {
+        Term wins = has_inner_rivals(index, cue) ? bubbles_up_to(program_.transitions[index].source, cue)
+                                                 : Terms::yes;
+        for (const Rival& rival : outer_rivals(index, cue))
+            wins = terms_.both(wins, terms_.negation(rival.takes));
+        return terms_.both(wins, handler(index, cue).holds);
+    }
+
+    /// Whether some leaf inside may leave it to this state.
+    Term bubbles_up_to(StateIndex outer, Cue cue) {
+        const runtime::State& state = program_.states[outer];
+        if (program_.is_leaf(outer) || state.tree) return Terms::yes;
+        const auto [known, is_new] = bubbling_.try_emplace({cue, outer}, Terms::no);
+        Term& some = known->second;
+        for (StateIndex child = outer + 1; is_new && child < state.end && some != Terms::yes;
+             child = program_.states[child].end) {
+            if (program_.states[child].restores != History::None) continue;
+            Term passes = bubbles_up_to(child, cue);
+            for (const Handler& own : handlers(child, cue))
+                passes = terms_.both(passes, terms_.negation(own.takes));
+            some = terms_.make(Op::Or, some, passes);
+        }
+        return some;
+    }
+
+    std::vector<Rival> all_rivals(TransitionIndex index, const std::vector<Cue>& cues) {
+        const StateIndex source = program_.transitions[index].source;
+        std::vector<Rival> rivals;
+        for (const Cue cue : cues) {
+            std::ranges::copy(outer_rivals(index, cue), std::back_inserter(rivals));
+            if (!has_inner_rivals(index, cue) || bubbles_up_to(source, cue) == Terms::yes) continue;
+            for (StateIndex inner = source + 1; inner < program_.states[source].end; ++inner) {
+                for (const Handler& other : handlers(inner, cue))
+                    rivals.push_back({other.transition, other.takes});
+            }
+        }
+        return rivals;
+    }
+
+    void check_swallowing(TransitionIndex index) {
+        const Transition& own = program_.transitions[index];
+        if (own.choice || own.routes[0].kind != Route::Kind::Stay) return;
+        Footprint actions;
+        actions.add(program_, own.actions);
+        const auto passes_it_on = [&](std::uint32_t effect) {
+            return program_.effects[effect].kind == runtime::Effect::Kind::Raise;
+        };
+        if (std::ranges::any_of(actions.effects, passes_it_on)) return;
+        for (const std::uint32_t event : own.events) {
+            const auto cue = static_cast<Cue>(event);
+            // Above a parallel state, the other regions still pass the event on.
+            StateIndex outer = program_.states[own.source].parent;
+            while (outer != no_state && !program_.states[outer].parallel && handlers(outer, cue).empty())
+                outer = program_.states[outer].parent;
+            if (outer == no_state || program_.states[outer].parallel) continue;
+            for (const Handler& other : handlers(outer, cue))
+                check_swallowing(handler(index, cue), other, cue);
+        }
+    }
+
+    void check_swallowing(const Handler& inner, const Handler& outer, Cue cue) {
+        const Transition& own = program_.transitions[inner.transition];
+        const Transition& missed = program_.transitions[outer.transition];
+        const bool catches_all = missed.cause.starts_with("on *");
+        // One action in place of another is how a child refines its parent.
+        const bool is_refined =
+            missed.routes[0].kind == Route::Kind::Stay && (missed.actions.empty() || !own.actions.empty());
+        if (missed.force || catches_all || is_refined) return;
+        const Term holds = subject_.guard(outer.transition, moment_of(own.source, cue));
+        const Answer answer = subject_.solver.ask(terms_.both(holds, winning(inner.transition, cue)));
+        if (answer.verdict != Verdict::Possible ||
+            subject_.solver.ask(terms_.both(holds, terms_.negation(inner.takes))).verdict !=
+                Verdict::Impossible)
+            return;
+        swallowed_.insert(outer.transition);
+        subject_.notes.push_back(
+            {FindingKind::Swallowed,
+             own.where,
+             fmt::format("{} takes '{}' and stays, so {} does not fire there", subject_.name(own.source),
+                         program_.events[cue].name, subject_.describe(outer.transition)),
+             {own.source, missed.source},
+             {inner.transition, outer.transition},
+             subject_.examples(answer)});
+    }
+
+    Subject& subject_;
+    const ProgramData& program_;
+    Terms& terms_;
+    std::map<std::pair<Cue, StateIndex>, std::vector<Handler>> handlers_;  ///< In written order.
+    std::map<std::pair<Cue, StateIndex>, Term> bubbling_;
+    std::set<TransitionIndex> swallowed_;
+    bool keeps_events_ = false;
+};
+
+}  // namespace
+
+void check_handlers(Subject& subject) {
+    HandlerCheck(subject).run();
+}
+
+}  // namespace formic::analysis

@@ -1,0 +1,295 @@
+#include "tools/analysis/symbolic.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include <fmt/format.h>
+
+namespace formic::analysis {
+
+using Source = Quantity::Source;
+
+/// The nodes of one step, which all see the same memory.
+class Symbolic::Evaluation {
+public:
+    Evaluation(Symbolic& owner, Moment moment, const Memory& memory)
+        : owner_(owner), moment_(moment), memory_(memory) {}
+
+    Term operator()(runtime::NodeId whole) {
+        for (std::vector waiting{whole}; !waiting.empty();) {
+            const runtime::NodeId id = waiting.back();
+            const Node& node = owner_.program_.nodes[id];
+            std::array<Term, 3> operands{};
+            for (std::uint32_t i = 0; i < operand_count(node.op); ++i) {
+                const auto found = known_.find(node.operands[i]);
+                if (found == known_.end()) waiting.push_back(node.operands[i]);
+                if (found != known_.end()) operands[i] = found->second;
+            }
+            if (waiting.back() != id) continue;
+            waiting.pop_back();
+            if (!known_.contains(id)) known_[id] = term_of(node, operands);
+        }
+        return known_[whole];
+    }
+
+    std::vector<Term> operator()(const std::vector<runtime::NodeId>& nodes) {
+        std::vector<Term> terms(nodes.size());
+        std::transform(nodes.begin(), nodes.end(), terms.begin(), std::ref(*this));
+        return terms;
+    }
+
+private:
+    Term term_of(const Node& node, const std::array<Term, 3>& operands) {
+        Terms& terms = owner_.terms_;
+        if (operand_count(node.op) == 0) return owner_.read(node, moment_, memory_);
+        if (node.op == Op::Alive || node.op == Op::Remote)
+            return owner_.read_other(node, operands[0], operands[1]);
+        if (node.op == Op::Random)
+            return terms.word_of(terms.declare({}, {.name = "random()", .min = 0, .max = 1 - 0x1p-24}));
+        return terms.make(node.op, operands[0], operands[1], operands[2]);
+    }
+
+    Symbolic& owner_;
+    Moment moment_;
+    const Memory& memory_;
+    std::unordered_map<runtime::NodeId, Term> known_;
+};
+
+Symbolic::Symbolic(const ProgramData& program, Terms& terms, Assumptions assumptions)
+    : program_(program), terms_(terms), assumptions_(assumptions) {
+    const std::set<std::uint32_t> assigned = footprint(program, runtime::root_state).assigned;
+    for (const runtime::Variable& variable : program.variables) {
+        Quantity quantity{variable.name, variable.initial, Source::Data, variable.role};
+        quantity.assigned = assigned.contains(quantities_.size());
+        if (!quantity.assigned || assumptions.steady) {  // Nothing holds code to a range.
+            quantity.min = variable.min;
+            quantity.max = variable.max;
+        }
+        quantities_.push_back(declare("data " + variable.name, std::move(quantity)));
+    }
+}
+
+std::uint32_t Symbolic::declare(const std::string& key, Quantity quantity) {
+    quantity.finite = assumptions_.finite;
+    if (key.empty()) return terms_.declare(key, std::move(quantity));
+    const std::string whole = fmt::format("{} {} {}", assumptions_.steady, name_of(quantity.type()), key);
+    return terms_.declare(whole, std::move(quantity));
+}
+
+Term Symbolic::anything(Type type) {
+    return terms_.word_of(declare({}, {.initial = {type, {}}, .source = Source::Entangled}));
+}
+
+void Symbolic::forget(const Footprint& code, Memory& memory) {
+    for (const std::uint32_t variable : code.assigned) {
+        const Type type = program_.variables[variable].type();
+        const Term first = anything(type);
+        for (std::uint32_t word = 0; word < words_in(type); ++word)
+            memory.stored[{Op::Variable, variable, word}] = terms_.word_of(terms_[first].index, word);
+    }
+    memory.effects.insert(code.effects.begin(), code.effects.end());
+}
+
+// Reading.
+
+Term Symbolic::value(const runtime::Computed& computed, Moment moment, Memory memory) {
+    run(computed.prelude, moment, memory);
+    return Evaluation(*this, moment, memory)(computed.value);
+}
+
+Term Symbolic::load(const Memory::Place& place, const Memory& memory) {
+    if (const auto found = memory.stored.find(place); found != memory.stored.end()) return found->second;
+    const auto [op, index, word] = place;
+    if (op == Op::Variable) return read_variable(index, word);
+    if (op == Op::Local) return Terms::no;  // No code reads a local that it has not set.
+    return seconds_on(index);
+}
+
+Term Symbolic::seconds_on(std::uint32_t clock) {
+    return terms_.word_of(
+        declare(fmt::format("clock {}", clock), {.name = "time_in_state", .source = Source::Time, .min = 0}));
+}
+
+Term Symbolic::read_variable(std::uint32_t index, std::uint32_t word) {
+    const runtime::Variable& variable = program_.variables[index];
+    if (variable.role == Role::Hidden) return anything(variable.type());  // Conditions change these too.
+    if (variable.role == Role::Param && assumptions_.default_params)
+        return terms_.constant(variable.initial.bits()[word]);
+    return terms_.word_of(quantities_[index], word);
+}
+
+Term Symbolic::read(const Node& node, Moment moment, const Memory& memory) {
+    const auto named = [&](const char* name, const Value& initial, Source source, std::uint32_t word) {
+        Quantity quantity{name, initial, source};
+        if (initial.type() != Type::Agent) quantity.min = 0;
+        return terms_.word_of(declare(name, std::move(quantity)), word);
+    };
+    switch (node.op) {
+    case Op::Constant: return terms_.constant(node.index);
+    case Op::Variable:
+    case Op::Local:
+    case Op::SecondsSince: return load({node.op, node.index, node.word}, memory);
+    case Op::Dt: return assumptions_.steady ? terms_.number(short_tick) : named("dt", 0.0F, Source::Time, 0);
+    case Op::SelfRow: return named("self", Agent{0, 1}, Source::Entangled, 0);
+    case Op::SelfGeneration: return named("self", Agent{0, 1}, Source::Entangled, 1);
+    case Op::Leader: return named("leader", Agent{}, Source::Outside, node.word);
+    case Op::SlotFromOne: return named("slot + 1", 0, Source::Entangled, 0);
+    case Op::MemberCount: return named("count(members)", 0, Source::Entangled, 0);
+    case Op::InState: return is_active(node.index, moment.active);
+    default: return reads_event(node.op) ? read_event(node, moment) : anything(Type::Int);
+    }
+}
+
+Term Symbolic::read_event(const Node& node, Moment moment) {
+    runtime::Field field{"sender", Agent{}};
+    if (node.op == Op::EventName) field = {"name", Symbol()};
+    if (node.op == Op::EventField) field = program_.event_fields[node.index];
+    bool absent = assumptions_.steady;
+    if (moment.event) {
+        const runtime::Event& event = program_.events[*moment.event];
+        if (node.op == Op::EventName && !program_.event_indexes.contains("*"))
+            return terms_.constant(Symbol(event.name).id);
+        absent = node.op == Op::EventField &&
+                 std::ranges::find(event.fields, field.name, &runtime::Field::name) == event.fields.end();
+    }
+    if (absent) return terms_.constant(field.initial.bits()[node.word]);
+    const std::string name = "event." + field.name;
+    const Source source = node.op == Op::EventField ? Source::Data : Source::Outside;
+    return terms_.word_of(declare(name, {name, field.initial, source}), node.word);
+}
+
+std::string Symbolic::name_of_agent(Term generation) const {
+    const bool named = terms_.is_leaf(generation) && !terms_.quantity(generation).name.empty();
+    return named ? terms_.quantity(generation).name : "(an agent)";
+}
+
+Term Symbolic::read_other(const Node& node, Term row, Term generation) {
+    const std::string agent = name_of_agent(generation);
+    const Term lives = terms_.word_of(
+        declare(fmt::format("alive {} {}", row, generation), {fmt::format("alive({})", agent), true}));
+    const Term alive = terms_.both(terms_.make(Op::IntNotEqual, generation, Terms::no), lives);
+    if (node.op == Op::Alive) return alive;
+    const runtime::Remote& remote = program_.remotes[node.index];
+    const std::uint32_t quantity =
+        declare(fmt::format("remote {} {} {} {}", row, generation, remote.behavior, remote.variable),
+                {agent + "." + remote.variable, remote.initial});
+    return terms_.make(Op::Select, alive, terms_.word_of(quantity, node.word),
+                       terms_.constant(remote.initial.bits()[node.word]));
+}
+
+// Each state whose children take turns has a quantity that says which of them is active.
+Term Symbolic::is_active(StateIndex state, StateIndex known) {
+    if (known == runtime::no_state) return anything(Type::Bool);
+    Term active = Terms::yes;
+    for (; !program_.contains(state, known); state = program_.states[state].parent) {
+        const StateIndex above = program_.states[state].parent;
+        const runtime::State& parent = program_.states[above];
+        if (parent.parallel && !parent.tree) continue;
+        if (!parent.parallel && above != known && program_.contains(above, known)) return Terms::no;
+        const std::string key =
+            parent.tree ? fmt::format("machine {}", state) : fmt::format("child {}", above);
+        const Term child = terms_.word_of(declare(key, {.initial = 0, .source = Source::Entangled}));
+        active = terms_.both(active, terms_.make(Op::IntEqual, child, terms_.constant(state)));
+    }
+    return active;
+}
+
+// Steps.
+
+void Symbolic::run(const runtime::Code& code, Moment moment, Memory& memory) {
+    for (const runtime::Step& step : code)
+        std::visit([&](const auto& action) { this->take(action, moment, memory); }, step.action);
+}
+
+void Symbolic::take(const runtime::Assign& step, Moment moment, Memory& memory) {
+    Evaluation evaluate(*this, moment, memory);
+    for (const runtime::Store& store : step.stores) evaluate(store.value);
+    for (const runtime::Store& store : step.stores) {
+        const Node& place = program_.nodes[store.place];
+        memory.stored[{place.op, place.index, place.word}] = evaluate(store.value);
+    }
+}
+
+void Symbolic::take(const runtime::Branch& step, Moment moment, Memory& memory) {
+    const Term condition = Evaluation(*this, moment, memory)(step.condition);
+    if (terms_.bits(condition))
+        return run(condition == Terms::no ? step.otherwise : step.then, moment, memory);
+    Memory otherwise = memory;
+    run(step.then, moment, memory);
+    run(step.otherwise, moment, otherwise);
+    for (const auto& entry : otherwise.stored) memory.stored.emplace(entry.first, load(entry.first, memory));
+    for (auto& [place, term] : memory.stored)
+        term = terms_.make(Op::Select, condition, term, load(place, otherwise));
+    memory.effects.merge(otherwise.effects);
+}
+
+void Symbolic::take(const runtime::Post& step, Moment /*moment*/, Memory& memory) {
+    memory.effects.insert(step.effect);
+}
+
+void Symbolic::keep_result(std::uint32_t local, const std::string& key, Quantity result, Memory& memory) {
+    const std::uint32_t words = words_in(result.type());
+    const std::uint32_t quantity = declare(key, std::move(result));
+    for (std::uint32_t word = 0; word < words; ++word)
+        memory.stored[{Op::Local, local + word, 0}] = terms_.word_of(quantity, word);
+}
+
+void Symbolic::take(const runtime::CallHost& step, Moment moment, Memory& memory) {
+    using Callee = runtime::CallHost::Callee;
+    const std::vector<Term> arguments = Evaluation(*this, moment, memory)(step.arguments);
+    const std::string key = fmt::format("call {} {} {} {}", program_.name, static_cast<int>(step.callee),
+                                        step.function, fmt::join(arguments, " "));
+    switch (step.callee) {
+    case Callee::Host:
+        if (const runtime::HostDeclaration& host = program_.host[step.function]; host.result) {
+            keep_result(step.result, assumptions_.steady ? key : "",
+                        {host.name + (arguments.empty() ? "()" : "(...)"), {*host.result, {}}}, memory);
+        }
+        break;
+    case Callee::Hook: {
+        Footprint hook;
+        hook.add_hook(program_);
+        forget(hook, memory);
+        if (const auto type = program_.script->hooks[step.function].result)
+            keep_result(step.result, {}, {.initial = {*type, {}}, .source = Source::Entangled}, memory);
+        break;
+    }
+    case Callee::Nearest:
+        keep_result(step.result, key, {"nearest(...)", Agent{}, Source::Entangled}, memory);
+        break;
+    case Callee::CountNear:
+        keep_result(step.result, key,
+                    {.name = "count_near(...)", .initial = 0, .source = Source::Entangled, .min = 0}, memory);
+        break;
+    case Callee::Calculation:
+        const Calculation* const calculation = program_.calculations[step.function].get();
+        for (std::uint32_t output = 0; output < calculation->outputs(); ++output) {
+            keep_result(step.result + output, fmt::format("{} {} {}", fmt::ptr(calculation), output, key),
+                        {.source = Source::Calculated,
+                         .calculation = calculation,
+                         .output = output,
+                         .arguments = arguments},
+                        memory);
+        }
+    }
+}
+
+// Two that compute the same for a member come to the same.
+void Symbolic::take(const runtime::Gather& step, Moment moment, Memory& memory) {
+    using runtime::Reduction;
+    keep_result(step.member, "member", {"member", Agent{}, Source::Entangled}, memory);
+    run(step.body, moment, memory);
+    const std::vector<Term> values = Evaluation(*this, moment, memory)(step.values);
+    constexpr std::array floats{Type::Float, Type::Vec2, Type::Vec3};
+    const Type type = step.reduction == Reduction::Best ? Type::Agent
+                      : step.reduction < Reduction::Sum ? Type::Int
+                                                        : floats.at(values.size() - 2);
+    constexpr std::array names{"sum", "min", "max", "sum", "avg", "min", "max", "best"};
+    const bool counts = step.reduction == Reduction::IntSum && values[0] == terms_.constant(1);
+    const char* const name = counts ? "count" : names[static_cast<std::size_t>(step.reduction)];
+    Quantity result{fmt::format("{}(members, ...)", name), {type, {}}, Source::Entangled};
+    if (counts) result.min = 0;
+    keep_result(step.result, fmt::format("{} {}", name, fmt::join(values, " ")), std::move(result), memory);
+}
+
+}  // namespace formic::analysis

@@ -1,0 +1,81 @@
+// Runs compiled code on terms in place of values.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "tools/analysis/code_walk.hpp"
+#include "tools/analysis/terms.hpp"
+
+namespace formic::analysis {
+
+using runtime::ProgramData;
+using runtime::StateIndex;
+
+struct Assumptions {
+    bool default_params = false;
+    bool finite = false;
+    /// For showing that something does happen. There is no event, a tick is `short_tick` long, a query gives
+    /// the same answer to the same arguments, and vars are in their ranges.
+    bool steady = false;
+};
+
+inline constexpr float short_tick = 1.0F / 60;
+
+/// What is known of the moment at which code runs.
+struct Moment {
+    StateIndex active = runtime::no_state;  ///< With `no_state`, nothing is known of any state.
+    std::optional<std::uint32_t> event;
+};
+
+/// What the code that has run so far has done.
+struct Memory {
+    /// The `op`, `index` and `word` of the node that reads it: a variable, a local or a clock.
+    using Place = std::tuple<Op, std::uint32_t, std::uint32_t>;
+
+    std::map<Place, Term> stored;
+    std::set<std::uint32_t> effects;  ///< Those that it may have had.
+};
+
+class Symbolic {
+public:
+    Symbolic(const ProgramData& program, Terms& terms, Assumptions assumptions);
+
+    Term value(const runtime::Computed& computed, Moment moment, Memory memory = {});
+    void run(const runtime::Code& code, Moment moment, Memory& memory);
+    /// The code may have run, with any outcome.
+    void forget(const Footprint& code, Memory& memory);
+    /// A value that nothing else is known to equal.
+    Term anything(Type type);
+    /// The `time_in_state` of the state that has this clock.
+    Term seconds_on(std::uint32_t clock);
+
+private:
+    class Evaluation;
+
+    Term load(const Memory::Place& place, const Memory& memory);
+    Term read(const Node& node, Moment moment, const Memory& memory);
+    Term read_variable(std::uint32_t index, std::uint32_t word);
+    Term read_event(const Node& node, Moment moment);
+    Term read_other(const Node& node, Term row, Term generation);
+    Term is_active(StateIndex state, StateIndex known);
+    std::uint32_t declare(const std::string& key, Quantity quantity);
+    [[nodiscard]] std::string name_of_agent(Term generation) const;
+
+    void take(const runtime::Assign& step, Moment moment, Memory& memory);
+    void take(const runtime::Branch& step, Moment moment, Memory& memory);
+    void take(const runtime::CallHost& step, Moment moment, Memory& memory);
+    void take(const runtime::Gather& step, Moment moment, Memory& memory);
+    static void take(const runtime::Post& step, Moment moment, Memory& memory);
+    void keep_result(std::uint32_t local, const std::string& key, Quantity result, Memory& memory);
+
+    const ProgramData& program_;
+    Terms& terms_;
+    Assumptions assumptions_;
+    std::vector<std::uint32_t> quantities_;  ///< By variable.
+};
+
+}  // namespace formic::analysis

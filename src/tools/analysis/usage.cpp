@@ -1,0 +1,181 @@
+// Events that nobody handles, and declarations that nothing uses.
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "tools/analysis/code_walk.hpp"
+#include "tools/analysis/passes.hpp"
+
+namespace formic::analysis {
+namespace {
+
+using runtime::Effect;
+
+bool mentions(std::string_view text, std::string_view name) {
+    const auto is_letter = [&](std::size_t at) {
+        return at < text.size() &&
+               (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+    };
+    for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+        if (!is_letter(at - 1) && !is_letter(at + name.size())) return true;
+    }
+    return false;
+}
+
+bool mentions(const model::TreeNode& node, std::string_view name) {
+    std::string code = node.value.value_or(Text()).value + ' ' + node.weight.value_or(Text()).value;
+    for (const Text& statement : node.actions) code += ' ' + statement.value;
+    for (const model::Argument& argument : node.arguments) code += ' ' + argument.value.value;
+    return mentions(code, name) || std::ranges::any_of(node.children, [&](const model::TreeNode& child) {
+               return mentions(child, name);
+           });
+}
+
+class UsageCheck {
+public:
+    UsageCheck(Subject& subject, std::span<const ProgramData* const> all)
+        : subject_(subject), program_(subject.program), all_(all) {}
+
+    void check_messages() {
+        for (const Effect& effect : program_.effects) {
+            if (effect.kind != Effect::Kind::Raise && !effect.is_message()) continue;
+            const std::string& name = effect.event.name;
+            // SCXML raises these whether or not they are wanted.
+            const bool automatic = name.starts_with("done.state.") || name.starts_with("error.");
+            const std::vector<const ProgramData*> receivers = receivers_of(effect);
+            if (automatic || receivers.empty() ||
+                std::ranges::any_of(receivers,
+                                    [&](const ProgramData* other) { return handles(*other, name); })) {
+                subject_.clear(FindingKind::Unhandled, effect.event.where);
+                continue;
+            }
+            const bool raised = effect.kind == Effect::Kind::Raise;
+            const std::string who = !raised && effect.behavior.empty() ? "any behaviour that declares it"
+                                                                       : "'" + receivers[0]->name + "'";
+            subject_.notes.push_back(
+                {FindingKind::Unhandled,
+                 effect.event.where,
+                 fmt::format("{} {} '{}', but no transition of {} handles it", subject_.name(effect.state),
+                             raised ? "raises" : "sends", name, who),
+                 {effect.state}});
+        }
+    }
+
+    void check_data() {
+        std::set<std::string_view> used;
+        for (const Node& node : program_.nodes) {
+            if (node.op == Op::Variable) used.insert(program_.variables[node.index].name);
+        }
+        bool may_be_read = false;
+        for (const ProgramData* other : all_) {
+            may_be_read = may_be_read || !is_transparent(*other);
+            for (const runtime::Remote& remote : other->remotes) {
+                if (remote.behavior == program_.name) used.insert(remote.variable);
+            }
+        }
+        if (program_.position)
+            used.insert(program_.variables[*program_.position].name);  // Anyone can sense it.
+        constexpr std::array roles{"param", "input", "var", "global"};
+        for (const runtime::Variable& variable : program_.variables) {
+            if (variable.role == Role::Hidden) continue;
+            const bool is_used =
+                may_be_read || used.contains(variable.name) || neighbour_mentions(variable.name);
+            judge_use(is_used, {variable.name, variable.where},
+                      fmt::format("no code uses the {}", roles[static_cast<std::size_t>(variable.role)]));
+        }
+    }
+
+    void check_declarations() {
+        for (const runtime::HostDeclaration& function : program_.host)
+            judge_use(function.called, {function.name, function.where}, "no code calls the host function");
+        if (!program_.calculations.empty() && subject_.model() != nullptr) {
+            const std::set<std::uint32_t> called = footprint(program_, root_state).calculations;
+            std::uint32_t index = 0;
+            for (const model::Fuzzy& system : subject_.model()->fuzzy)
+                judge_use(called.contains(index++), system.name, "no code calls the fuzzy system");
+            for (const model::Network& network : subject_.model()->networks)
+                judge_use(called.contains(index++), network.name, "no code calls the network");
+        }
+        std::set<std::string_view> named{"*"};
+        for (const ProgramData* other : all_) {
+            for (const Effect& effect : other->effects) {
+                if (other == &program_ || effect.is_message()) named.insert(effect.event.name);
+            }
+        }
+        for (const runtime::Event& event : program_.events) {
+            judge_use(named.contains(event.name) || handles(program_, event.name), {event.name, event.where},
+                      "nothing handles or sends the event");
+        }
+    }
+
+private:
+    // A used file may well declare more than this user needs.
+    void judge_use(bool used, const Text& name, std::string_view complaint) {
+        if (!used && !subject_.is_in_own_file(name.where)) return;
+        if (used || subtree_mentions(name.value)) return subject_.clear(FindingKind::Unused, name.where);
+        subject_.notes.push_back(
+            {FindingKind::Unused, name.where, fmt::format("{} '{}'", complaint, name.value)});
+    }
+
+    /// A subtree that is there for other files is not compiled into this one.
+    bool subtree_mentions(std::string_view name) {
+        const model::Behavior* const model = subject_.model();
+        return model != nullptr && std::ranges::any_of(model->trees, [&](const model::Subtree& subtree) {
+                   return mentions(subtree.tree, name);
+               });
+    }
+
+    /// Of a behaviour that this one refers to, such as its members', and that is not being checked.
+    [[nodiscard]] bool neighbour_mentions(std::string_view name) const {
+        return std::ranges::any_of(program_.origin.files, [&](const runtime::Origin::File& file) {
+            const auto is_its = [&](const ProgramData* checked) {
+                const runtime::Origin& origin = checked->origin;
+                return origin.own < origin.files.size() &&
+                       origin.files[origin.own].source->name() == file.source->name();
+            };
+            return std::ranges::none_of(all_, is_its) && mentions(file.source->text(), name);
+        });
+    }
+
+    /// None if the receiver may be a behaviour that is not known here.
+    [[nodiscard]] std::vector<const ProgramData*> receivers_of(const Effect& effect) const {
+        if (effect.kind == Effect::Kind::Raise || effect.behavior == program_.name) return {&program_};
+        std::vector<const ProgramData*> receivers;
+        std::ranges::copy_if(all_, std::back_inserter(receivers), [&](const ProgramData* other) {
+            return effect.behavior.empty() ? other->event_indexes.contains(effect.event.name)
+                                           : other->name == effect.behavior;
+        });
+        if (receivers == std::vector{&program_}) receivers.clear();  // A sender has to declare what it sends.
+        const bool is_unchecked = receivers.empty() && !effect.behavior.empty();
+        if (const ProgramData* const named = is_unchecked ? subject_.neighbour(effect.behavior) : nullptr)
+            receivers.push_back(named);
+        return receivers;
+    }
+
+    bool handles(const ProgramData& receiver, std::string_view name) {
+        const auto [known, is_new] = handled_.try_emplace(&receiver);
+        for (const Transition& transition :
+             is_new ? std::span(receiver.transitions) : std::span<const Transition>())
+            known->second.insert(transition.events.begin(), transition.events.end());
+        const auto event = receiver.match_event(name);
+        return !is_transparent(receiver) || (event && known->second.contains(*event));
+    }
+
+    Subject& subject_;
+    const ProgramData& program_;
+    std::span<const ProgramData* const> all_;
+    std::map<const ProgramData*, std::set<std::uint32_t>> handled_;
+};
+
+}  // namespace
+
+void check_usage(Subject& subject, std::span<const ProgramData* const> all) {
+    UsageCheck check(subject, all);
+    check.check_messages();
+    check.check_data();
+    check.check_declarations();
+}
+
+}  // namespace formic::analysis

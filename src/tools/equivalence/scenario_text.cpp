@@ -1,0 +1,262 @@
+#include "tools/equivalence/scenario_text.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "formats/yaml_emitter.hpp"
+#include "tools/scenario/numbers.hpp"
+
+namespace formic::equivalence {
+namespace {
+
+using Layout = formats::YamlEmitter::Layout;
+using scenario::Field;
+using scenario::Shown;
+
+Shown shown_from(const analysis::Example& example) {
+    const Value& value = example.value;
+    if (const auto flag = value.as<bool>()) return *flag;
+    if (value.type() == Type::Symbol) return example.text.substr(1, example.text.size() - 2);
+    if (const auto agent = value.as<Agent>()) return *agent == Agent() ? Shown() : std::string(subject_agent);
+    scenario::Numbers parts = scenario::parts_of(value);
+    // A file's floats are read by way of a double, which a few short decimals do not survive.
+    for (std::size_t i = 0; i < parts.size() && holds_floats(value.type()); ++i) {
+        const auto exact = std::bit_cast<float>(value.bits()[i]);
+        if (static_cast<float>(parts[i]) != exact) parts[i] = exact;
+    }
+    return parts;
+}
+
+Shown plain_value(Type type) {
+    if (type == Type::Bool) return false;
+    if (type == Type::Symbol) return std::string();
+    return type == Type::Agent ? Shown() : scenario::Numbers(words_in(type), 0);
+}
+
+// The same for one name in both behaviours, and unlike what code usually assigns.
+Shown odd_value(const std::string& name, const Value& initial) {
+    if (const auto flag = initial.as<bool>()) return !*flag;
+    if (initial.type() == Type::Symbol) return std::string("odd");
+    if (initial.type() == Type::Agent) return {};
+    return scenario::Numbers(words_in(initial.type()), 11 + Symbol(name).id % 79);
+}
+
+class ScenarioWriter {
+public:
+    ScenarioWriter(const Staging& staging, const FlatMachine& machine)
+        : staging_(staging),
+          alphabet_(staging.flat.alphabet),
+          machine_(machine),
+          program_(runtime::ProgramData::of(machine.source.original)) {}
+
+    std::string write(std::span<const Program> cast, const std::string& file,
+                      const std::vector<Fact>& expected) {
+        out_.begin_map();
+        write_entry("scenario", "difference");
+        write_stand_ins(cast);
+        const std::vector<Letter>& word = staging_.counterexample.word;
+        const std::vector<FlatMachine>& both = staging_.flat.machines;
+        const bool start_matters = word.empty() || both[0].start_varies() || both[1].start_varies();
+        const std::vector<Field> values =
+            changes_for(start_matters ? staging_.counterexample.start : word[0].combination, word.empty());
+        write_table("globals", among(values, true));
+        out_.text("agents");
+        out_.begin_list();
+        out_.begin_map();
+        write_entry("name", subject_agent);
+        write_entry("behavior", file);
+        write_table("set", among(values, false));
+        out_.end_map();
+        out_.end_list();
+
+        out_.text("steps");
+        out_.begin_list();
+        for (auto first = word.begin(); first != word.end();) {
+            const auto end =
+                std::find_if(first, word.end(), [](Letter l) { return l.event == Letter::tick; }) + 1;
+            write_tick({first, end}, end == word.end());
+            first = end;
+        }
+        if (staging_.wait > 0) write_step([&] { write_entry("wait", fmt::format("{}s", staging_.wait)); });
+        for (const Fact& fact : expected) write_step([&] { write_expectation(fact); });
+        write_step([&] { write_entry("print", subject_agent); });
+        out_.end_list();
+        out_.end_map();
+        return out_.finish();
+    }
+
+private:
+    void write_entry(std::string_view key, std::string_view text) {
+        out_.text(key);
+        out_.text(text);
+    }
+
+    void write_value(const Shown& value) {
+        if (const auto* text = std::get_if<std::string>(&value)) return out_.quoted(*text);
+        const auto* const parts = std::get_if<scenario::Numbers>(&value);
+        if (parts == nullptr) return out_.text(scenario::to_text(value));
+        if (parts->size() > 1) out_.begin_list(Layout::OneLine);
+        for (const double part : *parts) {
+            const std::string infinity = part > 0 ? ".inf" : "-.inf";
+            out_.text(std::isnan(part) ? ".nan" : std::isinf(part) ? infinity : fmt::format("{}", part));
+        }
+        if (parts->size() > 1) out_.end_list();
+    }
+
+    void write_table(std::string_view key, const std::vector<Field>& fields) {
+        if (fields.empty()) return;
+        out_.text(key);
+        out_.begin_map(Layout::OneLine);
+        for (const auto& [name, value] : fields) {
+            out_.text(name);
+            write_value(value);
+        }
+        out_.end_map();
+    }
+
+    void write_step(const std::function<void()>& write_body) {
+        out_.begin_map();
+        write_body();
+        out_.end_map();
+    }
+
+    void write_stand_ins(std::span<const Program> cast) {
+        std::map<std::string, const runtime::HostDeclaration*> functions;
+        for (const Program& program : cast) {
+            for (const auto& function : runtime::ProgramData::of(program).host)
+                functions[function.name] = &function;
+        }
+        if (functions.empty()) return;
+        out_.text("host");
+        out_.begin_map();
+        for (const auto& [name, function] : functions) {
+            out_.text(name);
+            if (const std::optional<Type> type = function->result) {
+                write_value(staging_.stirred ? odd_value(name, {*type, {}}) : plain_value(*type));
+            } else {
+                out_.nothing();
+            }
+        }
+        out_.end_map();
+    }
+
+    [[nodiscard]] bool is_global(const Field& field) const {
+        return find_variable(machine_, field.name)->role == Role::Global;
+    }
+
+    [[nodiscard]] std::vector<Field> among(std::vector<Field> values, bool globals) const {
+        std::erase_if(values, [&](const Field& field) { return is_global(field) != globals; });
+        return values;
+    }
+
+    /// The values to set for the combination, without those that are set already.
+    std::vector<Field> changes_for(Index combination, bool last) {
+        const std::vector<analysis::Example>& examples = alphabet_.combinations[combination].examples;
+        std::vector<Field> changes;
+        for (const runtime::Variable& own : program_.variables) {
+            if (own.role == Role::Hidden ||
+                (own.role == Role::Param && staging_.flat.fixed_params.contains(own.name)))
+                continue;
+            const auto example =
+                std::find_if(examples.begin(), examples.end(), [&](const analysis::Example& e) {
+                    return e.name == own.name && e.value.type() == own.type();
+                });
+            const auto is_open = [&](const FlatMachine& machine) {
+                const runtime::Variable* const there = find_variable(machine, own.name);
+                return there != nullptr && there->role != Role::Param && there->initial == own.initial &&
+                       !there->min && !there->max;
+            };
+            const std::vector<FlatMachine>& both = staging_.flat.machines;
+            const bool stirs = last && staging_.stirred && std::all_of(both.begin(), both.end(), is_open);
+            if (example == examples.end() && !stirs) continue;
+            Shown value = example != examples.end() ? shown_from(*example) : odd_value(own.name, own.initial);
+            const std::string text = scenario::to_text(value);
+            if (std::exchange(latest_[own.name], text) != text)
+                changes.push_back({own.name, std::move(value)});
+        }
+        return changes;
+    }
+
+    void write_tick(std::span<const Letter> letters, bool last) {
+        std::vector<Field> changes = changes_for(letters[0].combination, last);
+        for (Field& change : changes) {
+            if (!is_global(change)) change.name = fmt::format("{}.{}", subject_agent, change.name);
+        }
+        if (!changes.empty()) write_step([&] { write_table("set", changes); });
+        for (const Letter letter : letters.first(letters.size() - 1)) {
+            const std::string& name = alphabet_.events[letter.event];
+            if (const auto declared = program_.match_event(name))
+                write_step([&] { write_send(name, program_.events[*declared]); });
+        }
+        write_step([&] { write_entry("tick", "1"); });
+    }
+
+    void write_send(const std::string& name, const runtime::Event& event) {
+        std::vector<Field> data;
+        for (const runtime::Field& field : event.fields) {
+            if (staging_.stirred)
+                data.push_back({field.name, odd_value(field.name, {field.initial.type(), {}})});
+        }
+        out_.text("send");
+        out_.begin_map(Layout::OneLine);
+        write_entry("to", subject_agent);
+        write_entry("event", name);
+        write_table("data", data);
+        out_.end_map();
+    }
+
+    void write_expectation(const Fact& fact) {
+        out_.text("expect");
+        out_.begin_map(Layout::OneLine);
+        if (fact.kind <= Fact::Kind::Var) {
+            write_table(subject_agent, {{fact.name, fact.value}});
+            return out_.end_map();
+        }
+        out_.text(subject_agent);
+        out_.begin_map(Layout::OneLine);
+        if (fact.kind == Fact::Kind::Called) {
+            write_table("called", {{fact.name, fact.value}});
+        } else {
+            out_.text("emitted");
+            out_.begin_map(Layout::OneLine);
+            write_entry("event", fact.name);
+            write_table("data", fact.data);
+            write_entry("count", scenario::to_text(fact.value));
+            out_.end_map();
+        }
+        out_.end_map();
+        out_.end_map();
+    }
+
+    const Staging& staging_;
+    const Alphabet& alphabet_;
+    const FlatMachine& machine_;
+    const runtime::ProgramData& program_;
+    std::map<std::string, std::string> latest_;
+    formats::YamlEmitter out_;
+};
+
+}  // namespace
+
+std::string Fact::subject() const {
+    if (kind == Kind::Status) return "the status";
+    if (kind == Kind::State) return "the state";
+    if (kind == Kind::Var) return fmt::format("'{}'", name);
+    if (kind == Kind::Called) return fmt::format("the number of calls of '{}'", name);
+    std::string text = fmt::format("the number of emissions of '{}'", name);
+    for (const Field& field : data) {
+        text += fmt::format("{} {} = {}", &field == data.data() ? " with" : ",", field.name,
+                            scenario::to_text(field.value));
+    }
+    return text;
+}
+
+std::string scenario_text(const Staging& staging, const FlatMachine& machine, std::span<const Program> cast,
+                          const std::string& file, const std::vector<Fact>& expected) {
+    return ScenarioWriter(staging, machine).write(cast, file, expected);
+}
+
+}  // namespace formic::equivalence

@@ -1,0 +1,37 @@
+// The network that is being made from a model.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "neural/operations.hpp"
+#include "tools/onnx/tensor.hpp"
+
+namespace formic::onnx {
+
+class Circuit {
+public:
+    /// Must come first.
+    Elements input(std::size_t width) {
+        return add({neural::Op::Input, static_cast<std::uint32_t>(width)}, {});
+    }
+
+    /// Adds the step, made from `sources`, and gives its values.
+    Elements add(neural::Step step, std::span<const std::span<const Element>> sources);
+
+    /// The network with this result, and with only the steps that it needs.
+    neural::Network finish(std::span<const Element> result);
+
+private:
+    /// A step with just these values.
+    std::uint32_t gather(std::span<const Element> elements);
+    std::uint32_t append(neural::Step step);
+
+    neural::Assembler assembler_;
+};
+
+/// The values of a step. If all sources are known, they are worked out now and the circuit is not used.
+Elements work_out(const neural::Step& step, std::span<const std::span<const Element>> sources,
+                  Circuit* circuit);
+
+}  // namespace formic::onnx

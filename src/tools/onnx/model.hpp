@@ -1,0 +1,54 @@
+// An ONNX file as plain data, so that only its reader needs protobuf's headers.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/onnx/tensor.hpp"
+
+namespace formic::onnx {
+
+/// A tensor in the file. One that cannot be used matters only if it is needed.
+struct Stored {
+    Tensor tensor;
+    std::string problem{};
+};
+
+struct Attribute {
+    Stored value;  ///< A number or a list of them is a tensor too.
+    std::string text{};
+};
+
+struct Node {
+    std::string name;
+    std::string type;                 ///< With its domain in front, unless that is the standard one.
+    std::vector<std::string> inputs;  ///< One that is left out has no name.
+    std::vector<std::string> outputs;
+    std::map<std::string, Attribute, std::less<>> attributes;
+};
+
+struct Input {
+    std::string name;
+    std::optional<Shape> shape;  ///< A size that is left open, such as that of the batch, is 1.
+    bool whole = false;
+};
+
+struct Model {
+    std::int64_t opset = 0;
+    std::vector<Input> inputs;  ///< Without those that have an initializer. There is at least one.
+    std::vector<std::string> outputs;
+    std::map<std::string, Stored> initializers;
+    std::vector<Node> nodes;
+};
+
+/// Throws a `Refusal`.
+Model read_model(const std::string& path);
+
+/// Whether ONNX's number for a type stands for an integer or a bool.
+bool is_whole_type(std::int64_t type);
+bool is_bool_type(std::int64_t type);
+
+}  // namespace formic::onnx

@@ -1,0 +1,111 @@
+#include "tools/scenario/find.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "formats/files.hpp"
+#include "formats/text_forms.hpp"
+#include "loader/library.hpp"
+#include "save/parcels.hpp"
+#include "tools/scenario/read.hpp"
+
+namespace formic::scenario {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string ending_of(const fs::path& path) {
+    return formats::fold_case(path.extension().string());
+}
+
+bool is_document(const fs::path& path) {
+    const std::string ending = ending_of(path);
+    return ending == ".yaml" || ending == ".yml" || ending == ".json";
+}
+
+// A game can give these any ending.
+bool is_save_or_recording(const std::string& path) {
+    std::string start(runtime::signature_bytes, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start.starts_with(runtime::save_file.magic) || start.starts_with(runtime::recording_file.magic);
+}
+
+bool may_be_scenario(const std::string& path) {
+    if (is_save_or_recording(path)) return false;
+    const auto file = formats::read_file(path);
+    if (!file) return true;
+    const Result<bool> answer = is_scenario(*file);
+    return !answer || *answer;
+}
+
+Result<std::vector<std::string>> scenarios_at(const std::string& path) {
+    std::error_code error;
+    if (!fs::is_directory(path, error)) return std::vector{path};
+    std::vector<std::string> files;
+    for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
+         entry.increment(error)) {
+        std::error_code ignored;  // Reading the file will report it.
+        if (entry->path().filename().string().starts_with('.')) {
+            entry.disable_recursion_pending();
+        } else if (is_document(entry->path()) && entry->is_regular_file(ignored) &&
+                   may_be_scenario(entry->path().string())) {
+            files.push_back(entry->path().string());
+        }
+    }
+    if (error) return Error({Diagnostic{"cannot search this folder: " + error.message(), path}});
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+}  // namespace
+
+std::optional<std::string> complete_path(const std::string& path) {
+    for (const std::string_view ending : formats::behavior_endings()) {
+        std::string whole = path + std::string(ending);
+        if (std::error_code ignored; fs::is_regular_file(whole, ignored)) return whole;
+    }
+    return std::nullopt;
+}
+
+bool names_another_format(const std::string& path) {
+    const std::string ending = ending_of(path);
+    return ending != ".yaml" && ending != ".yml" &&
+           std::ranges::count(formats::behavior_endings(), ending) > 0;
+}
+
+bool same_file(const std::string& a, const std::string& b) {
+    std::error_code error;
+    if (fs::equivalent(a, b, error)) return true;
+    // They may not be there yet.
+    const fs::path real = fs::weakly_canonical(fs::absolute(a, error), error);
+    return !error && real == fs::weakly_canonical(fs::absolute(b, error), error);
+}
+
+std::optional<std::string> objection_to_writing(const std::string& path, std::span<const std::string> inputs,
+                                                std::string_view ending) {
+    if (std::any_of(inputs.begin(), inputs.end(), [&](const auto& input) { return same_file(path, input); }))
+        return "the run uses this file; give the output another name";
+    if (is_document(path) || names_another_format(path))
+        return fmt::format("this ending is for behaviours and scenarios; use another, such as {}", ending);
+    return std::nullopt;
+}
+
+Result<std::vector<std::string>> find_scenarios(std::span<const std::string> paths) {
+    std::vector<std::string> found;
+    std::set<fs::path> seen;
+    for (const std::string& path : paths) {
+        const auto files = scenarios_at(path);
+        if (!files) return files.error();
+        for (const std::string& file : *files) {
+            if (seen.insert(fs::path(file).lexically_normal()).second) found.push_back(file);
+        }
+    }
+    if (found.empty()) return Error(fmt::format("found no scenario in '{}'", fmt::join(paths, "', '")));
+    return found;
+}
+
+}  // namespace formic::scenario

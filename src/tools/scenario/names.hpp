@@ -1,0 +1,84 @@
+// The names that a scenario can use. A lookup that gives nothing has reported why, or an earlier error has.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include <formic/world.hpp>
+
+#include "base/diagnostics.hpp"
+#include "program/program_data.hpp"
+#include "tools/scenario/scenario.hpp"
+
+namespace formic::scenario {
+
+/// The `behavior` of an entry whose file did not load.
+inline constexpr std::size_t unknown_behavior = static_cast<std::size_t>(-1);
+
+class Names {
+public:
+    Names(Scenario& scenario, Diagnostics& diagnostics) : scenario_(scenario), diagnostics_(diagnostics) {}
+
+    /// These add to the scenario too.
+    std::size_t add_behavior(const Program& program, const Location& where);
+    void add_entry(AgentEntry entry, const std::optional<Text>& name);
+    /// Lets the name of each behaviour stand for its population, unless that name is taken.
+    void add_populations();
+    void add_symbol(const Text& text);
+    /// Goes by these from now on, if they fit the others. One with a new name is added.
+    Status replace(std::span<const Program> versions);
+
+    /// The latest version of each behaviour.
+    [[nodiscard]] const std::vector<Program>& programs() const { return programs_; }
+    /// Whether every entry has its behaviour, so that a name which none of them declares is a mistake.
+    [[nodiscard]] bool complete() const { return complete_; }
+    [[nodiscard]] bool is_entry(const std::string& name) const { return entries_.contains(name); }
+    [[nodiscard]] bool is_global(std::string_view name) const { return globals_.contains(name); }
+    [[nodiscard]] bool declares(const Selection& who, std::string_view name) const;
+    [[nodiscard]] std::string_view behavior_of(const Selection& who) const;
+
+    /// `guard`, `ants` or `ants.3`.
+    std::optional<Selection> select(const Text& name);
+    /// `keywords` are other names that the writer may have meant.
+    const runtime::Variable* variable(const Selection& who, const Text& name,
+                                      std::span<const std::string_view> keywords = {});
+    const runtime::Variable* global(const Text& name);
+    /// The declared event that a message of this name is handled as.
+    const runtime::Event* event(const Selection& who, const Text& name);
+    /// An event that the behaviour has an `emit` for.
+    const runtime::Event* emitted_event(const Selection& who, const Text& name);
+    const runtime::Field* field(const runtime::Event& event, const Text& name);
+    const runtime::HostDeclaration* host_function(const Selection& who, const Text& name);
+    /// Whether they can be members of that agent's squad.
+    bool check_squad(const Selection& who, const Selection& leader);
+    bool check_state(const Selection& who, const Text& name);
+    /// Reports a value that the runtime would refuse for a param.
+    void check_param(const Selection& who, const Text& name, const Value& value);
+
+private:
+    using Variables = std::unordered_map<std::string_view, const runtime::Variable*>;
+
+    struct Behavior {
+        Population* population;
+        Variables variables;
+    };
+
+    [[nodiscard]] const Behavior& behavior(const Selection& who) const;
+    [[nodiscard]] const runtime::ProgramData& program(const Selection& who) const;
+    void learn(Population& population);
+    void report(const Location& where, const Error& error);
+
+    Scenario& scenario_;
+    Diagnostics& diagnostics_;
+    World world_;  // It has no agents: it lets the runtime's own rules judge names and values.
+    std::vector<Behavior> behaviors_;
+    std::vector<Program> programs_;
+    Variables globals_;
+    std::unordered_map<std::string, std::size_t> entries_;
+    bool complete_ = true;
+};
+
+}  // namespace formic::scenario

@@ -1,0 +1,77 @@
+#include "tools/scenario/numbers.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cmath>
+
+namespace formic::scenario {
+namespace {
+
+constexpr double tolerance = 1e-5;
+
+double shortest_decimal(float value) {
+    std::array<char, 32> text{};
+    const char* end = std::to_chars(text.begin(), text.end(), value).ptr;
+    double result = 0;
+    std::from_chars(text.begin(), end, result);
+    return result;
+}
+
+bool matches(double found, double wanted) {
+    if (found == wanted || (std::isnan(found) && std::isnan(wanted))) return true;
+    // Whole numbers are usually counts, where one too many is no rounding error.
+    const bool whole = std::trunc(found) == found && std::trunc(wanted) == wanted;
+    if (whole || std::isinf(wanted)) return false;
+    return std::abs(found - wanted) <= tolerance * std::max(1.0, std::abs(wanted));
+}
+
+}  // namespace
+
+double part_of(const Value& value, std::size_t index) {
+    const std::uint32_t word = value.bits()[index];
+    if (holds_floats(value.type())) return std::bit_cast<float>(word);
+    return std::bit_cast<std::int32_t>(word);
+}
+
+Numbers parts_of(const Value& value) {
+    Numbers parts(words_in(value.type()));
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        parts[i] = part_of(value, i);
+        if (holds_floats(value.type())) parts[i] = shortest_decimal(static_cast<float>(parts[i]));
+    }
+    return parts;
+}
+
+bool contains(const Range& range, const Numbers& parts) {
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const bool high_enough =
+            range.min.empty() || parts[i] >= range.min[i] || matches(parts[i], range.min[i]);
+        const bool low_enough =
+            range.max.empty() || parts[i] <= range.max[i] || matches(parts[i], range.max[i]);
+        if (!high_enough || !low_enough) return false;
+    }
+    return true;
+}
+
+std::optional<std::size_t> parse_index(std::string_view text) {
+    std::size_t index = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
+    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+    return index;
+}
+
+Value draw(const Scatter& scatter, RandomStream stream) {
+    const Type type = scatter.low.type();
+    Value::Bits bits{};
+    for (std::uint32_t i = 0; i < words_in(type); ++i) {
+        const double low = part_of(scatter.low, i);
+        const double width = part_of(scatter.high, i) - low;
+        const double fraction = random_draw(stream.key, stream.counter + i);
+        if (type == Type::Int) return static_cast<std::int32_t>(low + std::floor((width + 1) * fraction));
+        bits[i] = std::bit_cast<std::uint32_t>(static_cast<float>(low + width * fraction));
+    }
+    return {type, bits};
+}
+
+}  // namespace formic::scenario

@@ -1,0 +1,37 @@
+// Numbers and vectors, handled alike as lists of parts.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include <formic/value.hpp>
+
+#include "base/random.hpp"
+#include "base/types.hpp"
+#include "tools/scenario/report.hpp"
+#include "tools/scenario/scenario.hpp"
+
+namespace formic::scenario {
+
+constexpr bool is_numeric(Type type) {
+    return type == Type::Int || holds_floats(type);
+}
+
+constexpr bool can_sum(Type type) {
+    return type == Type::Float || type == Type::Int || type == Type::Bool;
+}
+
+/// Part `index` of a number or a vector. A bool counts as 0 or 1.
+double part_of(const Value& value, std::size_t index);
+/// All the parts, as they are shown.
+Numbers parts_of(const Value& value);
+
+/// Whether every part is in the range, give or take the rounding errors that floats gather.
+bool contains(const Range& range, const Numbers& parts);
+
+/// Digits and nothing else.
+std::optional<std::size_t> parse_index(std::string_view text);
+
+Value draw(const Scatter& scatter, RandomStream stream);
+
+}  // namespace formic::scenario

@@ -1,0 +1,182 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "formats/reading.hpp"
+#include "tools/scenario/numbers.hpp"
+#include "tools/scenario/reader.hpp"
+
+namespace formic::scenario {
+namespace {
+
+using formats::Node;
+using Kind = Expectation::Kind;
+
+constexpr std::array<std::string_view, 12> keywords{"in",     "not_in",  "alive",    "status",
+                                                    "fault",  "emitted", "count_in", "sum_of",
+                                                    "leader", "slot",    "called",   "halted"};
+constexpr std::array<std::string_view, 2> call_keys{"arguments", "count"};
+
+// Any other value is a count, or a range of counts.
+bool describes_calls(const Node& node) {
+    if (node.find("arguments") != nullptr) return true;
+    return !node.entries.empty() && node.find("min") == nullptr && node.find("max") == nullptr;
+}
+
+class ExpectationReader {
+public:
+    ExpectationReader(Reader& reader, const Target& target)
+        : reader_(reader), diagnostics_(reader.diagnostics), target_(target) {}
+
+    void read() {
+        const Text& name = target_.name;
+        if (!target_.who) return variable(Kind::Global, reader_.names.global(name));
+        if (!reader_.names.declares(*target_.who, name.value)) {
+            if (name.value == "in") return in(Kind::In);
+            if (name.value == "not_in") return in(Kind::NotIn);
+            if (name.value == "alive") return alive();
+            if (name.value == "status") return status();
+            if (name.value == "fault") return fault();
+            if (name.value == "emitted") return read_emitted(reader_, *target_.who, target_.value);
+            if (name.value == "count_in") return count_in();
+            if (name.value == "sum_of") return sum_of();
+            if (name.value == "leader") return value(Kind::Leader, Type::Agent);
+            if (name.value == "slot") return value(Kind::Slot, Type::Int);
+            if (name.value == "called") return calls(Kind::Called);
+            if (name.value == "halted") return calls(Kind::Halted);
+        }
+        variable(Kind::Variable, reader_.names.variable(*target_.who, name, keywords));
+    }
+
+private:
+    void add(Kind kind, const Text& subject, Wanted wanted = {},
+             const runtime::Variable* declared = nullptr) {
+        reader_.scenario.steps.emplace_back(
+            Expectation{kind,
+                        target_.who.value_or(Selection{}),
+                        subject,
+                        std::move(wanted),
+                        {},
+                        declared != nullptr ? std::optional(declared->type()) : std::nullopt});
+    }
+
+    void value(Kind kind, Type type, const runtime::Variable* declared = nullptr) {
+        if (auto wanted = read_wanted(reader_, target_.value, type))
+            add(kind, target_.name, std::move(*wanted), declared);
+    }
+
+    void variable(Kind kind, const runtime::Variable* declared) {
+        if (declared != nullptr) value(kind, declared->type(), declared);
+    }
+
+    void status() {
+        constexpr std::string_view what = "running, paused, finished, faulted or despawned";
+        const Node& node = target_.value;
+        if (std::find(status_names.begin(), status_names.end(), node.text.value) == status_names.end()) {
+            return formats::report_expected(node, what, diagnostics_);
+        }
+        add(Kind::Status, node.text);
+    }
+
+    void fault() {
+        const auto part = formats::read_text(target_.value, "a part of the fault's message", diagnostics_);
+        if (part) add(Kind::Fault, *part);
+    }
+
+    void in(Kind kind) {
+        const std::span<const Node> states = formats::one_or_many(target_.value);
+        if (states.empty()) formats::report_expected(target_.value, "a state", diagnostics_);
+        for (const Node& node : states) {
+            const auto state = formats::read_text(node, "a state", diagnostics_);
+            if (state && reader_.names.check_state(*target_.who, *state)) add(kind, *state);
+        }
+    }
+
+    void alive() {
+        const Node& node = target_.value;
+        const bool is_population = reader_.scenario.agents[target_.who->entry].is_population;
+        if (is_population || (!target_.who->member && !formats::parse_bool(node.text.value))) {
+            add(Kind::CountAlive, target_.name, read_range(reader_, node));
+        } else if (const auto flag = formats::read_bool(node, diagnostics_)) {
+            add(Kind::Alive, target_.name, Given(Value(*flag)));
+        }
+    }
+
+    std::span<const formats::Entry> entries(std::string_view what) {
+        if (target_.value.entries.empty()) formats::report_expected(target_.value, what, diagnostics_);
+        return target_.value.entries;
+    }
+
+    void count_in() {
+        for (const auto& [state, count] : entries("states and counts, such as {idle: 3}")) {
+            const Range wanted = read_range(reader_, count);
+            if (reader_.names.check_state(*target_.who, state)) add(Kind::CountIn, state, wanted);
+        }
+    }
+
+    void sum_of() {
+        for (const auto& [name, total] : entries("variables and sums, such as {hp: 300}")) {
+            const runtime::Variable* declared = reader_.names.variable(*target_.who, name);
+            add(Kind::Sum, name, read_range(reader_, total), declared);
+            if (declared == nullptr || can_sum(declared->type())) continue;
+            diagnostics_.error(name.where,
+                               fmt::format("'{}' has type {}; only floats, ints and bools have a sum",
+                                           name.value, name_of(declared->type())));
+        }
+    }
+
+    void calls(Kind kind) {
+        for (const auto& [name, count] : entries("host functions and counts, such as {walk_to: 2}")) {
+            const runtime::HostDeclaration* function = reader_.names.host_function(*target_.who, name);
+            if (kind == Kind::Halted || !describes_calls(count)) {
+                add(kind, name, read_range(reader_, count));
+            } else if (function != nullptr) {
+                calls_with_arguments(name, *function, count);
+            }
+            if (!reader_.scenario.host_files.empty() && !reader_.written_stand_ins.contains(name.value))
+                diagnostics_.error(name.where, "only the calls of a stand-in are counted, not those of Lua");
+            if (function == nullptr || function->task || kind != Kind::Halted) continue;
+            diagnostics_.error(name.where, fmt::format("'{}' is no task, so it is never halted", name.value));
+        }
+    }
+
+    void calls_with_arguments(const Text& name, const runtime::HostDeclaration& function, const Node& map) {
+        formats::check_keys(map, call_keys, "an expected call", diagnostics_);
+        const Node* count = map.find("count");
+        Expectation step{Kind::Called, *target_.who, name,
+                         count != nullptr ? read_range(reader_, *count) : Range{.min = {1}}};
+        if (const Node* list = map.find("arguments")) step.arguments = read_arguments(function, *list);
+        reader_.scenario.steps.emplace_back(std::move(step));
+    }
+
+    std::vector<WantedArgument> read_arguments(const runtime::HostDeclaration& function, const Node& list) {
+        std::vector<WantedArgument> arguments;
+        if (list.kind != Node::Kind::List || list.items.size() != function.arguments.size()) {
+            std::vector<std::string_view> types;
+            for (const Type type : function.arguments) types.push_back(name_of(type));
+            diagnostics_.error(list.text.where,
+                               fmt::format("expected a list with a value for each argument of '{}': [{}]",
+                                           function.name, fmt::join(types, ", ")));
+            return arguments;
+        }
+        for (const Node& item : list.items) {
+            const Type type = function.arguments[arguments.size()];
+            arguments.push_back(
+                {type, item.kind == Node::Kind::Null ? std::nullopt : read_wanted(reader_, item, type)});
+        }
+        return arguments;
+    }
+
+    Reader& reader_;
+    Diagnostics& diagnostics_;
+    const Target& target_;
+};
+
+}  // namespace
+
+void read_expectations(Reader& reader, const Node& map) {
+    for (const Target& target : read_targets(reader, map)) ExpectationReader(reader, target).read();
+}
+
+}  // namespace formic::scenario

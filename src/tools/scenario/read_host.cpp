@@ -1,0 +1,154 @@
+// Stand-ins for host functions.
+#include <algorithm>
+#include <array>
+
+#include "formats/files.hpp"
+#include "formats/reading.hpp"
+#include "formats/text_forms.hpp"
+#include "tools/scenario/reader.hpp"
+
+namespace formic::scenario {
+namespace {
+
+using detail::TaskResult;
+using formats::Node;
+
+constexpr std::array<std::string_view, 2> task_keys{"result", "after"};
+
+TaskResult read_task_result(const Node& node, Diagnostics& diagnostics) {
+    if (node.text.value == "running") return TaskResult::None;
+    if (node.text.value == "failure") return TaskResult::Failure;
+    if (node.text.value != "success") {
+        formats::report_expected(
+            node, "success, failure or running for a task, or a map such as {result: success, after: 2s}",
+            diagnostics);
+    }
+    return TaskResult::Success;
+}
+
+TaskEnd read_task(Reader& reader, const Node& node) {
+    if (node.kind == Node::Kind::Null) return {};
+    if (node.kind != Node::Kind::Map) return {read_task_result(node, reader.diagnostics)};
+    formats::check_keys(node, task_keys, "the stand-in for a task", reader.diagnostics);
+    TaskEnd end;
+    if (const Node* result = node.find("result")) end.result = read_task_result(*result, reader.diagnostics);
+    if (const Node* after = node.find("after")) {
+        end.after = to_flicks(read_delay(reader, *after));
+        if (end.result == TaskResult::None)
+            reader.diagnostics.error(after->text.where, "'running' never ends, so it takes no 'after'");
+    }
+    return end;
+}
+
+StandIn read_stand_in(Reader& reader, const formats::Entry& entry, std::size_t behavior,
+                      const runtime::HostDeclaration& function) {
+    StandIn stand_in{entry.key, behavior, function.arguments};
+    if (function.task) {
+        stand_in.task = read_task(reader, entry.value);
+    } else if (function.result) {
+        stand_in.result = read_constant(reader, entry.value, *function.result);
+    } else if (entry.value.kind != Node::Kind::Null) {
+        formats::report_expected(entry.value, "no value, since an action has no result", reader.diagnostics);
+    }
+    return stand_in;
+}
+
+// Such as `gate.has_key: true`.
+std::optional<StandIn> read_own_result(Reader& reader, const formats::Entry& entry, std::size_t dot) {
+    const Text& key = entry.key;
+    const Text name{key.value.substr(dot + 1), key.where};
+    const std::optional<Selection> who = reader.names.select({key.value.substr(0, dot), key.where});
+    const runtime::HostDeclaration* function = who ? reader.names.host_function(*who, name) : nullptr;
+    if (function == nullptr) return std::nullopt;
+    if (!function->result) {
+        reader.diagnostics.error(key.where, "only the result of a query can differ by agent");
+        return std::nullopt;
+    }
+    if (!reader.written_stand_ins.contains(name.value))
+        reader.diagnostics.error(key.where, "give '" + name.value + "' a stand-in for all agents too");
+    return StandIn{name,
+                   reader.scenario.agents[who->entry].behavior,
+                   function->arguments,
+                   read_constant(reader, entry.value, *function->result),
+                   std::nullopt,
+                   who};
+}
+
+bool declares_alike(const Program& program, const runtime::HostDeclaration& function) {
+    const auto& declared = runtime::ProgramData::of(program).host;
+    return std::any_of(declared.begin(), declared.end(), [&](const runtime::HostDeclaration& other) {
+        return std::tie(other.name, other.arguments, other.result, other.task) ==
+               std::tie(function.name, function.arguments, function.result, function.task);
+    });
+}
+
+}  // namespace
+
+std::vector<StandIn> read_host(Reader& reader, const Node& map) {
+    std::unordered_multimap<std::string_view, std::pair<std::size_t, const runtime::HostDeclaration*>>
+        declared;
+    std::vector<std::string_view> names;
+    const std::vector<Program>& programs = reader.names.programs();
+    for (std::size_t i = 0; i < programs.size(); ++i) {
+        for (const auto& function : runtime::ProgramData::of(programs[i]).host) {
+            declared.insert({function.name, {i, &function}});
+            names.push_back(function.name);
+        }
+    }
+    std::vector<StandIn> stand_ins;
+    const auto entries = formats::read_entries(map, "host functions and their results", reader.diagnostics);
+    for (const auto& entry : entries) {
+        const std::string& name = entry.key.value;
+        if (name.find('.') != std::string::npos) continue;
+        reader.written_stand_ins[name] = &entry;
+        const auto [first, last] = declared.equal_range(name);
+        std::for_each(first, last, [&](const auto& found) {
+            stand_ins.push_back(read_stand_in(reader, entry, found.second.first, *found.second.second));
+        });
+        if (first != last || !reader.names.complete()) continue;
+        const bool worth_a_hint = reader.unclaimed_stand_ins.size() < Diagnostics::limit;
+        reader.unclaimed_stand_ins.emplace(
+            name, error_at(entry.key.where, "no behaviour here has a host function '" + name + "'" +
+                                                (worth_a_hint ? did_you_mean(name, names) : "")));
+    }
+    for (const auto& entry : entries) {
+        const std::size_t dot = entry.key.value.rfind('.');
+        if (auto own = dot != std::string::npos ? read_own_result(reader, entry, dot) : std::nullopt)
+            stand_ins.push_back(std::move(*own));
+    }
+    return stand_ins;
+}
+
+void read_first_host(Reader& reader, const Node& node) {
+    Scenario& scenario = reader.scenario;
+    for (const Node& part : formats::one_or_many(node)) {
+        if (part.kind != Node::Kind::Scalar || !formats::fold_case(part.text.value).ends_with(".lua")) {
+            std::ranges::move(read_host(reader, part), std::back_inserter(scenario.host));
+            continue;
+        }
+        scenario.inputs.push_back((reader.folder / part.text.value).string());
+        const auto file = formats::read_file(scenario.inputs.back());
+        file ? scenario.host_files.push_back(*file)
+             : reader.diagnostics.error(part.text.where, file.error().diagnostics().front().text);
+    }
+}
+
+std::vector<StandIn> stand_ins_for_new_functions(Reader& reader, std::span<const Program> before) {
+    if (const Node* next = reader.next_step != nullptr ? reader.next_step->find("host") : nullptr) {
+        for (const formats::Entry& entry : next->entries) reader.written_stand_ins[entry.key.value] = &entry;
+    }
+    std::vector<StandIn> stand_ins;
+    const std::vector<Program>& programs = reader.names.programs();
+    for (std::size_t i = 0; i < programs.size(); ++i) {
+        for (const auto& function : runtime::ProgramData::of(programs[i]).host) {
+            if (i < before.size() && declares_alike(before[i], function)) continue;
+            reader.unclaimed_stand_ins.erase(function.name);
+            const auto written = reader.written_stand_ins.find(function.name);
+            if (written != reader.written_stand_ins.end())
+                stand_ins.push_back(read_stand_in(reader, *written->second, i, function));
+        }
+    }
+    return stand_ins;
+}
+
+}  // namespace formic::scenario

@@ -1,0 +1,145 @@
+#include <array>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "base/time.hpp"
+#include "formats/reading.hpp"
+#include "tools/scenario/reader.hpp"
+
+namespace formic::scenario {
+namespace {
+
+using formats::Node;
+
+void read_set(Reader& reader, const Node& node) {
+    for (const Target& target : read_targets(reader, node)) {
+        const std::optional<Setting> setting = read_setting(reader, target);
+        if (!setting) continue;
+        reader.scenario.steps.push_back(target.who ? Step(SetAgents{*target.who, *setting})
+                                                   : SetGlobal{*setting});
+    }
+}
+
+void read_tick(Reader& reader, const Node& node) {
+    if (const auto ticks = formats::read_whole_number(node, 0, max_ticks, reader.diagnostics)) {
+        reader.scenario.steps.emplace_back(Advance{*ticks});
+    }
+}
+
+void read_wait(Reader& reader, const Node& node) {
+    const std::optional<double> seconds = formats::read_number(node, reader.diagnostics);
+    if (!seconds) return;
+    const Flicks time = to_flicks(*seconds);
+    const Flicks dt = to_flicks(reader.scenario.dt);
+    const auto ticks = static_cast<std::uint64_t>((time + dt - 1) / dt);
+    if (!(*seconds >= 0) || time == longest_time || ticks > max_ticks) {
+        formats::report_expected(node, fmt::format("a time of 0 to {} ticks", max_ticks), reader.diagnostics);
+    }
+    reader.scenario.steps.emplace_back(Advance{ticks});
+}
+
+template <class Action>
+void read_for_each_agent(Reader& reader, const Node& node) {
+    for (Selection& who : read_selections(reader, node))
+        reader.scenario.steps.emplace_back(Action{std::move(who)});
+}
+
+void read_tick_interval(Reader& reader, const Node& map) {
+    if (map.entries.empty())
+        formats::report_expected(map, "names and intervals, such as {g: 4}", reader.diagnostics);
+    for (const auto& [name, value] : map.entries) {
+        const auto who = reader.names.select(name);
+        const auto interval = formats::read_whole_number(value, 1, UINT16_MAX, reader.diagnostics);
+        if (!who || !interval) continue;
+        reader.scenario.steps.emplace_back(SetTickInterval{*who, static_cast<std::uint32_t>(*interval)});
+    }
+}
+
+void read_joins(Reader& reader, const Node& map) {
+    if (map.entries.empty())
+        formats::report_expected(map, "members and their leaders, such as {g: boss}", reader.diagnostics);
+    for (const auto& [name, leader] : map.entries) {
+        const auto who = reader.names.select(name);
+        if (auto join = who ? read_join(reader, *who, leader) : std::nullopt)
+            reader.scenario.steps.emplace_back(std::move(*join));
+    }
+}
+
+void read_new_stand_ins(Reader& reader, const Node& map) {
+    if (map.entries.empty())
+        return formats::report_expected(map, "host functions and their results", reader.diagnostics);
+    for (StandIn& stand_in : read_host(reader, map)) reader.scenario.steps.emplace_back(std::move(stand_in));
+}
+
+struct StepKind {
+    std::string_view key;
+    void (*read)(Reader& reader, const Node& node);
+};
+
+// To add a step: a row here, a type in `Step`, and a `perform` for it in run.cpp.
+constexpr std::array<StepKind, 16> step_kinds{{
+    {"set", read_set},
+    {"send", read_send},
+    {"tick", read_tick},
+    {"wait", read_wait},
+    {"expect", read_expectations},
+    {"print", read_for_each_agent<Print>},
+    {"despawn", read_for_each_agent<Despawn>},
+    {"pause", read_for_each_agent<Pause>},
+    {"resume", read_for_each_agent<Resume>},
+    {"tick_interval", read_tick_interval},
+    {"join", read_joins},
+    {"leave", read_for_each_agent<Leave>},
+    {"host", read_new_stand_ins},
+    {"save", read_save},
+    {"load", read_load},
+    {"reload", read_reload},
+}};
+
+void read_step(Reader& reader, const formats::Entry& step) {
+    std::vector<std::string_view> keys;
+    for (const StepKind& kind : step_kinds) {
+        if (kind.key == step.key.value) return kind.read(reader, step.value);
+        keys.push_back(kind.key);
+    }
+    formats::report_unknown_key(step.key, keys, "a step", reader.diagnostics);
+}
+
+// The step may be meant for the version that is broken, so its errors do not keep the others from running.
+void read_step_leniently(Reader& reader, const formats::Entry& step) {
+    Diagnostics earlier = std::exchange(reader.diagnostics, {});
+    std::vector<Step>& steps = reader.scenario.steps;
+    const auto known = static_cast<std::ptrdiff_t>(steps.size());
+    read_step(reader, step);
+    const Diagnostics own = std::exchange(reader.diagnostics, std::move(earlier));
+    if (!own.failed()) return;
+    steps.erase(steps.begin() + known, steps.end());
+    steps.emplace_back(Refusal{own.to_error()});
+}
+
+}  // namespace
+
+void read_steps(Reader& reader, const Node& list) {
+    const std::span<const Node> nodes = formats::one_or_many(list);
+    for (const Node& node : nodes) {
+        reader.next_step = &node != &nodes.back() ? &node + 1 : nullptr;
+        if (node.entries.empty()) {
+            formats::report_expected(node, "a step such as 'tick: 1'", reader.diagnostics);
+            continue;
+        }
+        const formats::Entry& step = node.entries.front();
+        if (reader.after_broken_reload && step.key.value != "reload") {
+            read_step_leniently(reader, step);
+        } else {
+            read_step(reader, step);
+        }
+        if (node.entries.size() > 1) {
+            reader.diagnostics.error(
+                node.entries[1].key.where,
+                "a step has one key; start a new step with '- ', or indent this further");
+        }
+    }
+}
+
+}  // namespace formic::scenario

@@ -1,0 +1,79 @@
+// The parts of the scenario reader. Each reports what is wrong and goes on.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "formats/document.hpp"
+#include "formats/draft.hpp"
+#include "tools/scenario/names.hpp"
+#include "tools/scenario/scenario.hpp"
+
+namespace formic::scenario {
+
+struct Reader {
+    Scenario scenario;
+    Diagnostics diagnostics;
+    Names names{scenario, diagnostics};
+    std::filesystem::path folder;      ///< The scenario's.
+    std::vector<formats::Draft> cast;  ///< The latest version of each behaviour.
+    const formats::Node* next_step = nullptr;
+
+    /// The latest stand-in that is written for each name.
+    std::map<std::string, const formats::Entry*> written_stand_ins;
+    /// Stand-ins that no behaviour has declared so far, with the error for each if no later version does.
+    std::multimap<std::string, Error> unclaimed_stand_ins;
+
+    Diagnostics reload_errors;
+    bool after_broken_reload = false;
+};
+
+/// What one value under `set` or `expect` is about.
+struct Target {
+    std::optional<Selection> who;  ///< Nothing for a global.
+    Text name;
+    const formats::Node& value;
+};
+
+/// `behavior` is the `wolf` of `agent<wolf>`, or empty.
+std::optional<Given> read_constant(Reader& reader, const formats::Node& node, Type type,
+                                   std::string_view behavior = {});
+/// A constant, or a scatter.
+std::optional<Given> read_given(Reader& reader, const formats::Node& node, Type type,
+                                std::string_view behavior = {});
+/// With no type it is for a count or a sum, which may be larger than any int.
+Range read_range(Reader& reader, const formats::Node& node, std::optional<Type> type = {});
+std::optional<Wanted> read_wanted(Reader& reader, const formats::Node& node, Type type);
+/// A time of 0 or more, in seconds.
+double read_delay(Reader& reader, const formats::Node& node);
+/// `leader` names the agent whose squad they join.
+std::optional<Join> read_join(Reader& reader, const Selection& who, const formats::Node& leader);
+/// One name of an agent or a group, or a list of them.
+std::vector<Selection> read_selections(Reader& reader, const formats::Node& node);
+std::optional<Setting> read_setting(Reader& reader, const Target& target);
+/// Takes `g.hp: 1`, `g: {hp: 1}` and `alarm: 1` alike.
+std::vector<Target> read_targets(Reader& reader, const formats::Node& map);
+
+void read_agents(Reader& reader, const formats::Node& list, std::optional<std::size_t> crowd_size);
+/// The `host` at the top, which can name Lua files too.
+void read_first_host(Reader& reader, const formats::Node& node);
+std::vector<StandIn> read_host(Reader& reader, const formats::Node& map);
+/// What a reload has to bind, from the stand-ins so far and those of the next step.
+std::vector<StandIn> stand_ins_for_new_functions(Reader& reader, std::span<const Program> before);
+void read_expectations(Reader& reader, const formats::Node& map);
+/// What stands under `emitted`.
+void read_emitted(Reader& reader, const Selection& who, const formats::Node& node);
+void read_send(Reader& reader, const formats::Node& map);
+void read_save(Reader& reader, const formats::Node& node);
+void read_load(Reader& reader, const formats::Node& node);
+void read_reload(Reader& reader, const formats::Node& node);
+/// Call it once all inputs are known.
+void check_saves(Reader& reader);
+void read_steps(Reader& reader, const formats::Node& list);
+
+}  // namespace formic::scenario

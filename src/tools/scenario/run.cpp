@@ -1,0 +1,280 @@
+#include "tools/scenario/run.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "base/output_file.hpp"
+#include "runtime/world/tool_access.hpp"
+#include "tools/scenario/chronicle.hpp"
+#include "tools/scenario/find.hpp"
+#include "tools/scenario/observe.hpp"
+#include "tools/scenario/stage.hpp"
+#include "tools/scenario/watch.hpp"
+
+namespace formic::scenario {
+namespace {
+
+// A cause that has no place of its own is told at the step.
+Error refused_file(std::string_view verb, const Text& path, const Error& cause) {
+    const std::span<const Diagnostic> causes = cause.diagnostics();
+    const bool has_place = causes.front().line > 0;
+    std::vector all{path.where.diagnose(
+        fmt::format("cannot {} '{}'{}", verb, path.value, has_place ? "" : ": " + causes.front().text))};
+    all.insert(all.end(), causes.begin() + (has_place ? 0 : 1), causes.end());
+    return Error(std::move(all));
+}
+
+Status check_recording_path(const Scenario& scenario, const std::string& path) {
+    std::vector<std::string> used = scenario.inputs;
+    for (const Step& step : scenario.steps) {
+        if (const auto* save = std::get_if<Save>(&step)) used.push_back(save->path.value);
+        if (const auto* load = std::get_if<Load>(&step)) used.push_back(load->path.value);
+    }
+    const auto objection = objection_to_writing(path, used, ".rec");
+    return objection ? error_in(path, *objection) : Status();
+}
+
+class Runner {
+public:
+    Runner(const Scenario& scenario, const RunOptions& options, Listener& listener)
+        : scenario_(scenario),
+          options_(options),
+          stage_(scenario, options),
+          listener_(listener),
+          chronicle_(scenario, stage_, listener) {
+        world().set_tracing(options.trace);
+        for (const Step& step : scenario.steps) {
+            if (const auto* advance = std::get_if<Advance>(&step)) total_ticks_ += advance->ticks;
+        }
+    }
+
+    Result<Summary> run() {
+        if (const Status status = begin(); !status) return status.error();
+        for (const Step& step : scenario_.steps) {
+            const Status status = std::visit([this](const auto& kind) { return perform(kind); }, step);
+            if (!status) {
+                const bool needed =
+                    std::holds_alternative<Advance>(step) || std::holds_alternative<Reload>(step);
+                if (needed || !versions_differ_) return status.error();
+                refuse(status.error());
+            }
+            catch_up();
+            if (interrupted_) break;
+        }
+        if (const Status whole = options_.record ? world().stop_recording() : Status(); !whole)
+            refuse(whole.error());
+        summary_.name = scenario_.name;
+        summary_.ticks = world().ticks();
+        summary_.time = world().time();
+        summary_.transitions = world().transitions();
+        summary_.faults = chronicle_.unexpected_faults();
+        summary_.hash = world().hash();
+        for (const Population* population : stage_.populations()) {
+            summary_.populations.push_back(take_census(*population));
+        }
+        if (options_.at_end) options_.at_end(stage_);
+        return summary_;
+    }
+
+private:
+    World& world() { return stage_.world(); }
+
+    Status begin() {
+        if (Status status = stage_.open(); !status) return status;
+        if (const std::optional<std::string>& path = options_.record) {
+            if (Status status = check_recording_path(scenario_, *path); !status) return status;
+            if (Status status = world().record(*path, {.note = stage_.names().to_note()}); !status)
+                return status;
+        }
+        if (Status status = stage_.enter(); !status) return status;
+        if (options_.watch_until)
+            watch_.emplace(world(), options_.watch_until,
+                           [this](const auto& outcome) { take_edit(outcome); });
+        catch_up();
+        return {};
+    }
+
+    // An edit that is broken is part of editing, so it does not count against the run.
+    void take_edit(const Result<Migration>& migration) {
+        if (!migration) return listener_.refused(migration.error());
+        versions_differ_ = true;
+        report("reload", *migration);
+        catch_up();
+    }
+
+    // Entering and despawning run code outside a tick, and no tick may follow to report on it.
+    void catch_up() {
+        runtime::show_reports(world());
+        chronicle_.read_reports();
+    }
+
+    Status perform(const SetAgents& step) {
+        fail_if_despawned(step.who);
+        return stage_.set(step.who, step.setting);
+    }
+
+    Status perform(const SetGlobal& step) { return stage_.set_global(step.setting); }
+
+    Status perform(const Advance& step) {
+        using Clock = std::chrono::steady_clock;
+        for (std::uint64_t i = 0; i < step.ticks; ++i) {
+            interrupted_ =
+                watch_ ? !watch_->wait(scenario_.dt) : options_.before_tick && !options_.before_tick(stage_);
+            if (interrupted_) break;
+            const Clock::time_point start = Clock::now();
+            if (Status status = stage_.tick(); !status) return status;
+            summary_.seconds_ticking += std::chrono::duration<double>(Clock::now() - start).count();
+            chronicle_.read_reports();
+            ++summary_.ticks_run;
+            if (!watch_) listener_.ticked(summary_.ticks_run, total_ticks_);
+        }
+        return {};
+    }
+
+    Status perform(const Expectation& step) {
+        ++summary_.expectations;
+        if (const auto failure = check(stage_, chronicle_, step)) {
+            fail(step.subject.where, fmt::format("at tick {}, {}", world().ticks(), *failure));
+        }
+        return {};
+    }
+
+    Status perform(const Print& step) {
+        if (step.who.member) {
+            listener_.printed(report_agent(world(), stage_.names(), stage_.agents(step.who).front(),
+                                           step.who.name.value, Detail::Vars));
+        } else {
+            listener_.printed(report_group(stage_, step.who));
+        }
+        return {};
+    }
+
+    Status perform(const Despawn& step) {
+        return for_each_living(step.who, [](Population& population, Agent agent) {
+            return population.alive(agent) ? population.despawn(agent)
+                                           : Status();  // An `exit` can despawn others.
+        });
+    }
+
+    Status perform(const Send& step) { return stage_.send(step); }
+    Status perform(const Pause& step) { return set_paused(step.who, true); }
+    Status perform(const Resume& step) { return set_paused(step.who, false); }
+
+    Status perform(const SetTickInterval& step) {
+        return for_each_living(step.who, [&](Population& population, Agent agent) {
+            return population.set_tick_interval(agent, step.interval);
+        });
+    }
+
+    Status perform(const Join& step) {
+        fail_if_despawned(step.who);
+        fail_if_despawned(step.leader);
+        return stage_.join(step);
+    }
+
+    Status perform(const Leave& step) {
+        return for_each_living(step.who, [&](Population&, Agent agent) { return world().leave(agent); });
+    }
+
+    Status perform(const StandIn& step) { return stage_.bind(step); }
+
+    Status perform(const Save& step) {
+        const std::string& path = step.path.value;
+        if (const Status saved = options_.saves_in_memory ? keep_save(path) : world().save(path); !saved)
+            refuse(refused_file("save", step.path, saved.error()));
+        return {};
+    }
+
+    Status keep_save(const std::filesystem::path& path) {
+        auto bytes = world().save_bytes();
+        if (!bytes) return bytes.error();
+        kept_saves_[path.lexically_normal()] = std::move(*bytes);
+        return {};
+    }
+
+    Status perform(const Load& step) {
+        const auto kept = kept_saves_.find(std::filesystem::path(step.path.value).lexically_normal());
+        const Result<Migration> migration =
+            kept != kept_saves_.end() ? world().load_bytes(kept->second) : world().load(step.path.value);
+        const auto is_news = [](const Change& change) { return change.fate != Change::Fate::Kept; };
+        if (!migration) {
+            refuse(refused_file("load", step.path, migration.error()));
+        } else if (std::any_of(migration->changes.begin(), migration->changes.end(), is_news)) {
+            report("load", *migration);
+        }
+        return {};
+    }
+
+    Status perform(const Reload& step) {
+        if (const Result<Migration> migration = stage_.reload(step)) {
+            report("reload", *migration);
+        } else {
+            versions_differ_ = true;
+            refuse(migration.error());
+        }
+        return stage_.add_missing(step);
+    }
+
+    Status perform(const Refusal& step) {
+        refuse(step.error);
+        return {};
+    }
+
+    void report(std::string_view step, const Migration& migration) {
+        listener_.migrated({step, world().ticks(), world().time(), migration});
+    }
+
+    void refuse(const Error& error) {
+        ++summary_.refusals;
+        listener_.refused(error);
+    }
+
+    Status set_paused(const Selection& who, bool paused) {
+        return for_each_living(
+            who, [=](Population& population, Agent agent) { return population.set_paused(agent, paused); });
+    }
+
+    template <class Action>
+    Status for_each_living(const Selection& who, Action action) {
+        fail_if_despawned(who);
+        for (const Agent agent : stage_.living(who)) {
+            if (Status status = action(stage_.population(who), agent); !status) return status;
+        }
+        return {};
+    }
+
+    void fail_if_despawned(const Selection& who) {
+        if (who.member && stage_.living(who).empty())
+            fail(who.name.where, who.name.value + " has been despawned");
+    }
+
+    void fail(const Location& where, std::string message) {
+        ++summary_.failures;
+        listener_.failed(where.diagnose(std::move(message)));
+    }
+
+    const Scenario& scenario_;
+    const RunOptions& options_;
+    Stage stage_;
+    Listener& listener_;
+    Chronicle chronicle_;
+    Summary summary_;
+    std::optional<Watch> watch_;
+    std::map<std::filesystem::path, std::vector<std::byte>> kept_saves_;
+    std::uint64_t total_ticks_ = 0;
+    bool interrupted_ = false;
+    bool versions_differ_ =
+        options_.before_tick != nullptr;  // They may, from those that the steps were read for.
+};
+
+}  // namespace
+
+Result<Summary> run(const Scenario& scenario, const RunOptions& options, Listener& listener) {
+    return Runner(scenario, options, listener).run();
+}
+
+}  // namespace formic::scenario

@@ -1,0 +1,20 @@
+#include "tools/scenario/scenario.hpp"
+
+#include "program/program_data.hpp"
+
+namespace formic::scenario {
+
+void add_inputs(Scenario& scenario, std::span<const Program> programs) {
+    for (const Program& program : programs) {
+        for (const auto& file : runtime::ProgramData::of(program).origin.files)
+            scenario.inputs.push_back(file.path);
+    }
+}
+
+Error refused_reload(const Location& step, const Error& cause) {
+    std::vector<Diagnostic> all(cause.diagnostics().begin(), cause.diagnostics().end());
+    all.push_back(step.diagnose("nothing is reloaded, and the old behaviour goes on"));
+    return Error(std::move(all));
+}
+
+}  // namespace formic::scenario

@@ -1,0 +1,258 @@
+#include "tools/scenario/stage.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <formic/lua.hpp>
+
+#include "base/diagnostics.hpp"
+#include "program/program_data.hpp"
+#include "runtime/world/tool_access.hpp"
+#include "tools/scenario/numbers.hpp"
+
+namespace formic::scenario {
+namespace {
+
+Status located(const Location& where, const Status& status) {
+    return status ? status : error_at(where, status.error().diagnostics().front().text);
+}
+
+// The runtime reports an unbound function at its declaration.
+bool is_about_host_function(const Diagnostic& diagnostic, const Program& program) {
+    const auto& functions = runtime::ProgramData::of(program).host;
+    return std::any_of(functions.begin(), functions.end(), [&](const runtime::HostDeclaration& function) {
+        const Diagnostic place = function.where.diagnose({});
+        return place.line == diagnostic.line && place.file == diagnostic.file;
+    });
+}
+
+}  // namespace
+
+std::vector<Agent> living_agents(const Population& population) {
+    std::vector<Agent> agents;
+    for (std::size_t row = 0; agents.size() < population.size(); ++row) {
+        if (const Agent agent = population.agent_at(row); agent != Agent{}) agents.push_back(agent);
+    }
+    return agents;
+}
+
+// Scatter has a seed of its own, so that it never repeats the numbers that `random()` gives an agent.
+Stage::Stage(const Scenario& scenario, const RunOptions& options)
+    : scenario_(scenario),
+      stand_ins_(scenario,
+                 [this](const Value& value, const Wanted& wanted) { return satisfies(value, wanted); }),
+      world_({.seed = scenario.seed, .threads = options.threads, .executor = options.executor}),
+      scatter_seed_(~scenario.seed) {
+    if (options.vector_target) runtime::use_vector_target(world_, *options.vector_target);
+}
+
+Status Stage::open() {
+    if (Status status = create_agents(); !status) return status;
+    if (Status status = give_values(); !status) return status;
+    for (const auto& file : scenario_.host_files) {
+        if (Status status = bind_lua_text(world_, {file->name(), file->text()}); !status) return status;
+    }
+    for (const StandIn& stand_in : scenario_.host) {
+        if (Status status = bind(stand_in); !status) return status;
+    }
+    for (const Join& squad : scenario_.squads) {
+        if (Status status = join(squad); !status) return status;
+    }
+    return {};
+}
+
+Status Stage::enter() {
+    return with_host_hint(world_.start());
+}
+
+Status Stage::create_agents() {
+    for (const Program& program : scenario_.behaviors) {
+        const auto population = world_.add(program);
+        if (!population) return population.error();
+        populations_.push_back(&*population);
+    }
+    for (const AgentEntry& entry : scenario_.agents) {
+        if (entry.is_population) break;  // These come last.
+        Population& population = *populations_[entry.behavior];
+        const auto first_row = static_cast<std::uint32_t>(population.size());
+        if (const auto agents = population.create(entry.count); !agents)
+            return located(entry.where, agents.error());
+        names_.add({entry.name, std::string(population.program().name()), first_row,
+                    static_cast<std::uint32_t>(entry.count), entry.is_group});
+    }
+    return {};
+}
+
+Status Stage::give_values() {
+    for (const std::string& text : scenario_.symbols) {
+        if (const auto symbol = world_.symbol(text); !symbol) return symbol.error();
+    }
+    for (const Setting& setting : scenario_.globals) {
+        if (Status status = set_global(setting); !status) return status;
+    }
+    for (std::size_t entry = 0; entry < scenario_.agents.size(); ++entry) {
+        for (const Setting& setting : scenario_.agents[entry].settings) {
+            if (Status status = set({.entry = entry}, setting); !status) return status;
+        }
+    }
+    return {};
+}
+
+std::optional<Value> Stage::result_of(const StandIn& stand_in) const {
+    return stand_in.result ? std::optional(value_of(*stand_in.result)) : std::nullopt;
+}
+
+Status Stage::bind(const StandIn& stand_in) {
+    if (stand_in.who)
+        return located(stand_in.name.where,
+                       stand_ins_.set_for(living(*stand_in.who), stand_in, *result_of(stand_in)));
+    return located(stand_in.name.where,
+                   stand_ins_.set(*populations_[stand_in.behavior], stand_in, result_of(stand_in)));
+}
+
+Result<Migration> Stage::reload(const Reload& step) {
+    // A new state may spawn at once. What fits only the new versions has to wait for them.
+    add_missing(step);
+    for (const StandIn& stand_in : step.host) {
+        if (stand_in.behavior < populations_.size())
+            stand_ins_.offer(*populations_[stand_in.behavior], stand_in, result_of(stand_in));
+    }
+    Result<Migration> migration = world_.reload(step.versions);
+    if (migration) return migration;
+    return refused_reload(step.where, with_host_hint(migration.error(), step.versions).error());
+}
+
+Status Stage::add_missing(const Reload& step) {
+    for (const Program& program : step.added) {
+        if (world_.find(program.name()) != nullptr) continue;
+        const auto population = world_.add(program);
+        if (!population) return population.error();
+        for (const StandIn& stand_in : step.host) {
+            if (stand_in.behavior == populations_.size())
+                stand_ins_.offer(*population, stand_in, result_of(stand_in));
+        }
+        populations_.push_back(&*population);
+    }
+    return {};
+}
+
+Status Stage::with_host_hint(const Status& status, std::vector<Program> programs) const {
+    if (status) return status;
+    for (const Population* population : populations_) programs.push_back(population->program());
+    std::vector<Diagnostic> diagnostics;
+    for (Diagnostic diagnostic : status.error().diagnostics()) {
+        const auto declares = [&](const Program& program) {
+            return is_about_host_function(diagnostic, program);
+        };
+        if (std::any_of(programs.begin(), programs.end(), declares)) {
+            diagnostic.text += "; a scenario can stand in for it under 'host'";
+        }
+        diagnostics.push_back(std::move(diagnostic));
+    }
+    return Error(std::move(diagnostics));
+}
+
+Status Stage::tick() {
+    const std::uint64_t before = world_.ticks();
+    const Status status = world_.tick(scenario_.dt);
+    return world_.ticks() > before ? Status() : with_host_hint(status);
+}
+
+std::uint64_t Stage::next_scatter_seed() {
+    const RandomStream next = random_stream(scatter_seed_, {});
+    return scatter_seed_ = std::uint64_t{next.key} << 32U | next.counter;
+}
+
+Status Stage::set(const Selection& who, const Setting& setting) {
+    if (std::holds_alternative<Scatter>(setting.value)) next_scatter_seed();
+    for (const Agent agent : living(who)) {
+        const Status status = population(who).set(agent, setting.name.value, value_of(setting.value, agent));
+        if (!status) return located(setting.name.where, status);
+    }
+    return {};
+}
+
+Status Stage::set_global(const Setting& setting) {
+    if (std::holds_alternative<Scatter>(setting.value)) next_scatter_seed();
+    return located(setting.name.where, world_.set_global(setting.name.value, value_of(setting.value)));
+}
+
+Status Stage::send(const Send& message) {
+    Population& receivers = population(message.to);
+    const auto event = receivers.event(message.event.value);
+    if (!event) return located(message.event.where, event.error());
+    const SendOptions options{*value_of(message.sender).as<Agent>(), message.delay};
+    std::vector<NamedValue> data;
+    std::vector<std::pair<std::size_t, std::uint64_t>> scattered;  // Fields, each with a seed of its own.
+    for (const Setting& field : message.data) {
+        if (std::holds_alternative<Scatter>(field.value))
+            scattered.emplace_back(data.size(), next_scatter_seed());
+        data.push_back({field.name.value, value_of(field.value)});
+    }
+    // One that is named is sent to even if it is dead, so that the trace shows the loss.
+    for (const Agent agent : message.to.member ? agents(message.to) : living(message.to)) {
+        for (const auto& [field, seed] : scattered) {
+            data[field].value =
+                draw(std::get<Scatter>(message.data[field].value), random_stream(seed, agent));
+        }
+        const Status status = receivers.send(agent, *event, data, options);
+        if (!status) return located(message.event.where, status);
+    }
+    return {};
+}
+
+Status Stage::join(const Join& step) {
+    for (const Agent leader : living(step.leader)) {
+        for (const Agent member : living(step.who)) {
+            if (const Status status = world_.join(member, leader); !status)
+                return located(step.leader.name.where, status);
+        }
+    }
+    return {};
+}
+
+Population& Stage::population(const Selection& who) const {
+    return *populations_[scenario_.agents[who.entry].behavior];
+}
+
+std::vector<Agent> Stage::agents(const Selection& who) const {
+    const AgentEntry& entry = scenario_.agents[who.entry];
+    if (entry.is_population) return living_agents(population(who));
+    std::vector<Agent> found(who.member ? 1 : entry.count,
+                             names_.handle(population(who), {who.entry, who.member.value_or(0)}));
+    for (std::uint32_t offset = 0; Agent & agent : found) agent.row += offset++;
+    return found;
+}
+
+std::vector<Agent> Stage::living(const Selection& who) const {
+    std::vector<Agent> found = agents(who);
+    std::erase_if(found, [&](Agent agent) { return !population(who).alive(agent); });
+    return found;
+}
+
+bool Stage::includes(const Selection& who, Agent agent) {
+    if (scenario_.agents[who.entry].is_population) return world_.find(agent) == &population(who);
+    const auto place = names_.place_of(world_, agent);
+    return place && place->entry == who.entry && who.member.value_or(place->member) == place->member;
+}
+
+StandIns::Tally Stage::tally(const Expectation& asked) {
+    const Selection& who = asked.who;
+    return stand_ins_.tally(scenario_.agents[who.entry].behavior, asked,
+                            [&](Agent agent) { return includes(who, renumbered(agent, population(who))); });
+}
+
+Value Stage::value_of(const Given& given, Agent agent) const {
+    if (const auto* value = std::get_if<Value>(&given)) return *value;
+    if (const auto* who = std::get_if<Selection>(&given))
+        return names_.handle(population(*who), {who->entry, *who->member});
+    return draw(std::get<Scatter>(given), random_stream(scatter_seed_, agent));
+}
+
+bool Stage::satisfies(const Value& value, const Wanted& wanted) const {
+    if (const auto* range = std::get_if<Range>(&wanted)) return contains(*range, parts_of(value));
+    return value == value_of(std::get<Given>(wanted));
+}
+
+}  // namespace formic::scenario

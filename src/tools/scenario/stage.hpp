@@ -1,0 +1,76 @@
+// The world of a running scenario, and who is who in it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <formic/world.hpp>
+
+#include "tools/scenario/namebook.hpp"
+#include "tools/scenario/report.hpp"
+#include "tools/scenario/run.hpp"
+#include "tools/scenario/scenario.hpp"
+#include "tools/scenario/stand_ins.hpp"
+
+namespace formic::scenario {
+
+std::vector<Agent> living_agents(const Population& population);
+
+class Stage {
+public:
+    Stage(const Scenario& scenario, const RunOptions& options);
+
+    /// Gives all agents their handles, then their values and squads.
+    Status open();
+    Status enter();
+    /// A fault is no failure of these calls: the world lists it.
+    Status tick();
+    /// Leaves out despawned agents.
+    Status set(const Selection& who, const Setting& setting);
+    Status set_global(const Setting& setting);
+    Status send(const Send& message);
+    /// Leaves out despawned agents, and does nothing for a despawned leader.
+    Status join(const Join& step);
+    Status bind(const StandIn& stand_in);
+    /// After it, even if it is refused, call `add_missing` with the same step.
+    Result<Migration> reload(const Reload& step);
+    /// Adds the behaviours that the step brings along, unless the world has them.
+    Status add_missing(const Reload& step);
+
+    [[nodiscard]] World& world() { return world_; }
+    [[nodiscard]] const Namebook& names() const { return names_; }
+    [[nodiscard]] std::span<Population* const> populations() const { return populations_; }
+    [[nodiscard]] Population& population(const Selection& who) const;
+    /// Despawned or not.
+    [[nodiscard]] std::vector<Agent> agents(const Selection& who) const;
+    [[nodiscard]] std::vector<Agent> living(const Selection& who) const;
+    [[nodiscard]] bool includes(const Selection& who, Agent agent);
+    /// The calls since the run began. One that has arguments must be the scenario's own step, not a copy.
+    StandIns::Tally tally(const Expectation& asked);
+
+    /// A scatter gives another value for each agent, and in each call of `set`.
+    [[nodiscard]] Value value_of(const Given& given, Agent agent = {}) const;
+    [[nodiscard]] bool satisfies(const Value& value, const Wanted& wanted) const;
+    std::string name_of(Agent agent) { return names_.name_of(world_, agent); }
+    Shown show(const Value& value) { return names_.show(world_, value); }
+
+private:
+    [[nodiscard]] std::optional<Value> result_of(const StandIn& stand_in) const;
+    /// Takes a seed that no earlier scatter has had.
+    std::uint64_t next_scatter_seed();
+    Status create_agents();
+    Status give_values();
+    [[nodiscard]] Status with_host_hint(const Status& status, std::vector<Program> programs = {}) const;
+
+    const Scenario& scenario_;
+    StandIns stand_ins_;
+    World world_;
+    std::vector<Population*> populations_;  // For each behaviour.
+    Namebook names_;                        // With an entry for each of the scenario's.
+    std::uint64_t scatter_seed_;
+};
+
+}  // namespace formic::scenario

@@ -1,0 +1,160 @@
+#include "tools/scenario/stand_ins.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+
+#include "base/time.hpp"
+#include "base/types.hpp"
+#include "runtime/world/tool_access.hpp"
+
+namespace formic::scenario {
+
+using detail::TaskPhase;
+using Handle = std::pair<std::uint32_t, std::uint32_t>;  // A row and a generation.
+
+struct StandIns::Tallies {
+    using ByHandle = std::map<Handle, Tally>;
+
+    std::mutex mutex;
+    Satisfies satisfies;
+    ByHandle of_all_calls;
+    std::map<const Expectation*, ByHandle> with_arguments;
+};
+
+struct StandIns::Function {
+    std::vector<Type> arguments;
+    std::optional<Value> result;
+    std::optional<TaskEnd> task;
+    std::shared_ptr<Tallies> tallies;  // Null unless it is counted.
+    std::map<Handle, Value> own_results{};
+};
+
+namespace {
+
+void count_by_arguments(StandIns::Function& function, const detail::Batch& batch, std::size_t index) {
+    std::vector<Value> values;
+    for (const Type type : function.arguments) {
+        const auto* column = static_cast<const std::byte*>(batch.arguments[values.size()]);
+        values.push_back(value_at(column + index * bytes_in(type), type));
+    }
+    // The types differ if the expectation is about another version of the behaviour.
+    const auto fits = [&](const Value& value, const WantedArgument& argument) {
+        return value.type() == argument.type &&
+               (!argument.wanted || function.tallies->satisfies(value, *argument.wanted));
+    };
+    for (auto& [asked, by_handle] : function.tallies->with_arguments) {
+        StandIns::Tally& tally = by_handle[{batch.agents[index].row, batch.agents[index].generation}];
+        if (std::ranges::equal(values, asked->arguments, fits)) {
+            ++tally.calls;
+        } else {
+            tally.other_arguments = values;
+        }
+    }
+}
+
+void count(StandIns::Function& function, const detail::Batch& batch) {
+    if (!function.tallies || (batch.phase != TaskPhase::Start && batch.phase != TaskPhase::Halt)) return;
+    const std::scoped_lock lock(function.tallies->mutex);
+    for (const Agent agent : batch.agents) {
+        StandIns::Tally& tally = function.tallies->of_all_calls[{agent.row, agent.generation}];
+        ++(batch.phase == TaskPhase::Halt ? tally.halts : tally.calls);
+    }
+    if (batch.phase == TaskPhase::Halt || function.tallies->with_arguments.empty()) return;
+    for (std::size_t i = 0; i < batch.agents.size(); ++i) count_by_arguments(function, batch, i);
+}
+
+void fill_results(const StandIns::Function& query, const detail::Batch& batch) {
+    const std::size_t size = bytes_in(query.result->type());
+    for (std::size_t i = 0; i < batch.agents.size(); ++i) {
+        const auto own = query.own_results.find({batch.agents[i].row, batch.agents[i].generation});
+        const Value& result = own != query.own_results.end() ? own->second : *query.result;
+        std::memcpy(static_cast<std::byte*>(batch.results) + i * size, result.bits().data(), size);
+    }
+}
+
+// A run adds up the `dt` of its updates, so no time passes for it while it is suspended or paused.
+void drive_tasks(const TaskEnd& end, const detail::Batch& batch) {
+    if (batch.phase != TaskPhase::Start && batch.phase != TaskPhase::Update) return;
+    for (detail::TaskCall& call : detail::open_tasks<Flicks>(batch)) {
+        Flicks& elapsed = Task<Flicks>(call).data();
+        if (batch.phase == TaskPhase::Update) elapsed = std::min(elapsed + to_flicks(call.dt), longest_time);
+        if (elapsed >= end.after) call.result = end.result;
+    }
+}
+
+void call(void* closure, const detail::Batch& batch) {
+    auto& function = *static_cast<StandIns::Function*>(closure);
+    count(function, batch);
+    if (function.result) fill_results(function, batch);
+    if (function.task) drive_tasks(*function.task, batch);
+}
+
+std::optional<Type> result_type(const std::optional<Value>& result) {
+    return result ? std::optional(result->type()) : std::nullopt;
+}
+
+}  // namespace
+
+StandIns::StandIns(const Scenario& scenario, const Satisfies& satisfies) {
+    for (const Step& step : scenario.steps) {
+        const auto* asked = std::get_if<Expectation>(&step);
+        if (asked == nullptr) continue;
+        if (asked->kind != Expectation::Kind::Called && asked->kind != Expectation::Kind::Halted) continue;
+        auto& tallies = tallies_[{scenario.agents[asked->who.entry].behavior, asked->subject.value}];
+        if (!tallies) tallies = std::make_shared<Tallies>();
+        tallies->satisfies = satisfies;
+        if (!asked->arguments.empty()) tallies->with_arguments.try_emplace(asked);
+    }
+}
+
+Status StandIns::set(Population& population, const StandIn& stand_in, const std::optional<Value>& result) {
+    const std::shared_ptr<Function> bound = functions_[{stand_in.behavior, stand_in.name.value}];
+    if (!bound || bound->arguments != stand_in.arguments ||
+        result_type(bound->result) != result_type(result) ||
+        bound->task.has_value() != stand_in.task.has_value()) {
+        return bind(population, stand_in, result);
+    }
+    bound->result = result;
+    bound->task = stand_in.task;
+    bound->own_results.clear();
+    return {};
+}
+
+Status StandIns::set_for(std::span<const Agent> agents, const StandIn& stand_in, const Value& result) {
+    const std::shared_ptr<Function> bound = functions_[{stand_in.behavior, stand_in.name.value}];
+    if (!bound || result_type(bound->result) != result.type())
+        return Error("the version that is running has no such query");
+    for (const Agent agent : agents)
+        bound->own_results.insert_or_assign({agent.row, agent.generation}, result);
+    return {};
+}
+
+void StandIns::offer(Population& population, const StandIn& stand_in, const std::optional<Value>& result) {
+    bind(population, stand_in, result);  // The present version refuses it, but the world keeps it.
+}
+
+Status StandIns::bind(Population& population, const StandIn& stand_in, const std::optional<Value>& result) {
+    const Key key{stand_in.behavior, stand_in.name.value};
+    functions_[key] =
+        std::make_shared<Function>(Function{stand_in.arguments, result, stand_in.task, tallies_[key]});
+    detail::HostFunction host{stand_in.arguments, result_type(result), functions_[key], call};
+    if (stand_in.task) host.task_bytes = sizeof(Flicks);
+    return runtime::bind(population, stand_in.name.value, std::move(host), Threading::ThreadSafe);
+}
+
+StandIns::Tally StandIns::tally(std::size_t behavior, const Expectation& asked,
+                                const std::function<bool(Agent)>& counts) const {
+    const Tallies& tallies = *tallies_.at({behavior, asked.subject.value});
+    Tally sum;
+    for (const auto& [agent, tally] :
+         asked.arguments.empty() ? tallies.of_all_calls : tallies.with_arguments.at(&asked)) {
+        if (!counts({agent.first, agent.second})) continue;
+        sum.calls += tally.calls;
+        sum.halts += tally.halts;
+        if (sum.other_arguments.empty()) sum.other_arguments = tally.other_arguments;
+    }
+    return sum;
+}
+
+}  // namespace formic::scenario

@@ -1,0 +1,53 @@
+// The host functions of a running scenario.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <formic/population.hpp>
+
+#include "tools/scenario/scenario.hpp"
+
+namespace formic::scenario {
+
+class StandIns {
+public:
+    struct Tally {
+        std::size_t calls = 0;  ///< For a task, its starts.
+        std::size_t halts = 0;
+        std::vector<Value> other_arguments;  ///< Of the latest call that lacked the expected ones.
+    };
+    struct Function;
+    struct Tallies;
+    /// It is called on any of the world's threads.
+    using Satisfies = std::function<bool(const Value&, const Wanted&)>;
+
+    /// Calls are counted only for the functions that an expectation asks about.
+    StandIns(const Scenario& scenario, const Satisfies& satisfies);
+
+    /// Binds the stand-in, or puts it in the place of an earlier one. `result` is that of a query.
+    Status set(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
+    /// Gives these agents a result of their own, until the next `set` of that query.
+    Status set_for(std::span<const Agent> agents, const StandIn& stand_in, const Value& result);
+    /// Binds it for the version that a reload is about to bring, which judges whether it fits.
+    void offer(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
+    /// The sum over the agents, dead or alive, for which `counts` holds.
+    [[nodiscard]] Tally tally(std::size_t behavior, const Expectation& asked,
+                              const std::function<bool(Agent)>& counts) const;
+
+private:
+    using Key = std::pair<std::size_t, std::string>;  // A behaviour and a function.
+
+    Status bind(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
+
+    std::map<Key, std::shared_ptr<Function>> functions_;
+    std::map<Key, std::shared_ptr<Tallies>> tallies_;
+};
+
+}  // namespace formic::scenario

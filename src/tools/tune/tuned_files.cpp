@@ -1,0 +1,203 @@
+#include "tools/tune/tuned_files.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <filesystem>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "base/output_file.hpp"
+#include "formats/document.hpp"
+#include "formats/files.hpp"
+#include "formats/fuzzy/phrase.hpp"
+#include "formats/yaml_emitter.hpp"
+#include "neural/weights.hpp"
+#include "program/program_data.hpp"
+
+namespace formic::tuning {
+namespace {
+
+namespace fs = std::filesystem;
+using formats::Node;
+using formats::YamlEmitter;
+
+/// In the order of `Part::Kind`.
+constexpr std::array<std::string_view, 3> sections{"params", "fuzzy", "networks"};
+
+std::vector<std::string> keys_in_file(const Part& part) {
+    std::vector<std::string> keys = part.keys;
+    keys.emplace(keys.begin(), sections[static_cast<std::size_t>(part.kind)]);
+    return keys;
+}
+
+fs::path resolved(const Text& path) {
+    return fs::path(path.where.file ? path.where.file->name() : "").parent_path() / path.value;
+}
+
+fs::path weights_path(const TunedFile& file, const Part& network) {
+    return fs::path(file.path).replace_extension(network.keys.front() + ".weights");
+}
+
+Node document_at(const fs::path& path) {
+    const auto file = formats::read_file(path.string());
+    Diagnostics ignored;
+    return file ? formats::parse_document(*file, ignored).value_or(Node{}) : Node{};
+}
+
+const Node* value_in(const Node& document, const Part& part) {
+    const Node* node = &document;
+    for (const std::string& key : keys_in_file(part)) {
+        if (node != nullptr) node = node->find(key);
+    }
+    return node;
+}
+
+bool is_same(const fs::path& a, const fs::path& b) {
+    std::error_code ignored;
+    return fs::equivalent(a, b, ignored);
+}
+
+bool holds_values_of(const Node& document, const model::Behavior& behavior) {
+    const Node* name = document.find("tuned_for");
+    return document.kind == Node::Kind::Map && (name == nullptr || name->text.value == behavior.name.value) &&
+           std::all_of(document.entries.begin(), document.entries.end(), [](const formats::Entry& entry) {
+               return entry.key.value == "format" || entry.key.value == "tuned_for" ||
+                      std::find(sections.begin(), sections.end(), entry.key.value) != sections.end();
+           });
+}
+
+class Planner {
+public:
+    Planner(const Genome& genome, std::vector<std::string> inputs)
+        : genome_(genome), inputs_(std::move(inputs)) {}
+
+    Result<TunedFile> plan(std::size_t index, const fs::path& source, const std::string& folder) {
+        const model::Behavior& behavior = genome_.start().own[index];
+        const fs::path loaded = behavior.tuned ? resolved(*behavior.tuned) : fs::path();
+        const Node earlier = behavior.tuned ? document_at(loaded) : Node{};
+        // It may have loaded the values of a behaviour that it uses.
+        fs::path path =
+            holds_values_of(earlier, behavior) ? loaded : fs::path(source).replace_extension(".tuned.yaml");
+        if (!folder.empty()) path = folder / path.filename();
+        TunedFile file{path.string(), index};
+        for (Part& part : parts_of(behavior, index)) {
+            const auto is_it = [&](const Part& tuned) { return tuned.name == part.name; };
+            if (value_in(earlier, part) != nullptr ||
+                std::any_of(genome_.parts().begin(), genome_.parts().end(), is_it))
+                file.parts.push_back(std::move(part));
+        }
+
+        if (const Status free = claim(path, loaded); !free) return free.error();
+        if (std::error_code ignored;
+            fs::exists(path, ignored) && !holds_values_of(document_at(path), behavior)) {
+            return error_in(file.path,
+                            fmt::format("the values of '{}' would go here, but this is another file",
+                                        behavior.name.value));
+        }
+        for (const Part& part : file.parts) {
+            if (part.kind != Part::Kind::Network) continue;
+            const Node* weights = is_same(path, loaded) ? value_in(earlier, part) : nullptr;
+            fs::path replaceable = weights != nullptr ? resolved(weights->text) : fs::path();
+            for (const model::Network& network : behavior.networks) {
+                if (network.file && is_same(resolved(*network.file), replaceable)) replaceable.clear();
+            }
+            if (const Status free = claim(weights_path(file, part), replaceable); !free) return free.error();
+        }
+        return file;
+    }
+
+private:
+    // `replaceable` is the one input that it may be.
+    Status claim(const fs::path& path, const fs::path& replaceable) {
+        const auto is_it = [&](const std::string& input) { return is_same(path, input); };
+        if (!is_same(path, replaceable) && std::any_of(inputs_.begin(), inputs_.end(), is_it))
+            return error_in(path.string(), "tuned values would go here, but the search reads this file");
+        const fs::path folder = formats::real_folder_of(path);
+        if (!claimed_.insert(folder / path.filename()).second)
+            return error_in(path.string(), "the values of two behaviours would go here; rename one's file");
+        std::error_code ignored;
+        if (access(folder.c_str(), W_OK) != 0 ||
+            (fs::exists(path, ignored) && access(path.c_str(), W_OK) != 0))
+            return file_failure(path.string(), "write");
+        return {};
+    }
+
+    const Genome& genome_;
+    std::vector<std::string> inputs_;
+    std::set<fs::path> claimed_;
+};
+
+// The shortest text that gives the same bits.
+std::string exact_text(double number) {
+    if (std::isnan(number)) return ".nan";
+    if (std::isinf(number)) return number > 0 ? ".inf" : "-.inf";
+    return fmt::to_string(number);
+}
+
+// The reader goes by way of a double, which rounds a very few of the shortest texts to the next float.
+std::string param_text(const model::Variable& param, double number) {
+    if (param.type.type == Type::Int || !std::isfinite(number)) return exact_text(number);
+    const std::string shortest = fmt::to_string(static_cast<float>(number));
+    double read = 0;
+    std::from_chars(shortest.data(), shortest.data() + shortest.size(), read);
+    return static_cast<float>(read) == number ? shortest : exact_text(number);
+}
+
+}  // namespace
+
+Result<std::vector<TunedFile>> plan_files(const Genome& genome, std::span<const Program> programs,
+                                          const std::string& folder, std::vector<std::string> inputs) {
+    for (const Program& program : programs) {
+        for (const auto& file : runtime::ProgramData::of(program).origin.files) inputs.push_back(file.path);
+    }
+    Planner planner(genome, std::move(inputs));
+    std::vector<TunedFile> files;
+    for (const Part& part : genome.parts()) {
+        if (!files.empty() && files.back().behavior == part.behavior) continue;
+        const runtime::Origin& origin = runtime::ProgramData::of(programs[part.behavior]).origin;
+        auto file = planner.plan(part.behavior, origin.files[origin.own].path, folder);
+        if (!file) return file.error();
+        files.push_back(std::move(*file));
+    }
+    return files;
+}
+
+Status write_tuned_file(const TunedFile& file, const model::Behavior& behavior) {
+    YamlEmitter yaml;
+    yaml.begin_map();
+    for (const char* text : {"format", "1", "tuned_for"}) yaml.text(text);
+    yaml.text(behavior.name.value);
+    std::vector<std::string> open;  // The keys of the maps that have begun.
+    for (const Part& part : file.parts) {
+        const std::vector<std::string> keys = keys_in_file(part);
+        for (; open.size() >= keys.size() || !std::equal(open.begin(), open.end(), keys.begin());
+             open.pop_back())
+            yaml.end_map();
+        while (open.size() + 1 < keys.size()) {
+            yaml.text(open.emplace_back(keys[open.size()]));
+            yaml.begin_map();
+        }
+        yaml.text(keys.back());
+        if (part.kind == Part::Kind::Param) {
+            yaml.text(param_text(behavior.variables[part.entry], numbers_of(part, behavior).front()));
+        } else if (part.kind == Part::Kind::Term) {
+            yaml.text(formats::spell_term(
+                variable_of(*behavior.fuzzy[part.entry].system, part.variable).terms[part.term]));
+        } else {
+            const fs::path weights = weights_path(file, part);
+            Status written =
+                write_file(weights.string(), neural::write_weights(*behavior.networks[part.entry].network));
+            if (!written) return written;
+            yaml.text(weights.filename().string());
+        }
+    }
+    for (std::size_t i = 0; i <= open.size(); ++i) yaml.end_map();
+    return write_file(file.path, yaml.finish());
+}
+
+}  // namespace formic::tuning
