@@ -11,6 +11,10 @@
 
 namespace formic {
 
+namespace replay {
+class Player;
+}
+
 /// Where a replay first parts from its recording.
 struct Difference {
     std::uint64_t tick = 0;
@@ -51,9 +55,9 @@ public:
     [[nodiscard]] const std::optional<Difference>& difference() const;
 
 private:
-    class Player;
-    explicit Replay(std::unique_ptr<Player> player);
-    std::unique_ptr<Player> player_;
+    friend class replay::Player;
+    explicit Replay(std::unique_ptr<replay::Player> player);
+    std::unique_ptr<replay::Player> player_;
 };
 
 }  // namespace formic

@@ -1,12 +1,11 @@
+#include "record/player.hpp"
+
 #include <algorithm>
 #include <limits>
 #include <map>
 
 #include <fmt/core.h>
 
-#include <formic/replay.hpp>
-
-#include "loader/origin.hpp"
 #include "record/comparison.hpp"
 #include "record/host_playback.hpp"
 #include "record/recording_file.hpp"
@@ -18,12 +17,16 @@ namespace formic {
 using replay::RecordingFile;
 using runtime::Simulation;
 
-class Replay::Player {
+class replay::Player {
 public:
-    Player(std::shared_ptr<const RecordingFile> source, std::span<const Program> replacements)
+    Player(std::shared_ptr<const RecordingFile> source, std::span<const Program> replacements,
+           CompileOrigin compile)
         : recording(std::move(source)),
           parcels_(recording->parcels()),
-          replacements_(replacements.begin(), replacements.end()) {}
+          replacements_(replacements.begin(), replacements.end()),
+          compile_origin_(std::move(compile)) {}
+
+    static Replay wrap(std::unique_ptr<Player> player) { return Replay(std::move(player)); }
 
     /// Starts from a keyframe, in a new world.
     Status jump_to(std::size_t index) {
@@ -130,7 +133,7 @@ private:
         runtime::Origin origin{{}, source.given, source.own, source.on_disk};
         for (const auto& [path, name, text] : source.files)
             origin.files.push_back({path, std::make_shared<SourceFile>(name, text)});
-        auto program = formats::compile_origin(origin);
+        auto program = compile_origin_(origin);
         if (program) compiled_.emplace(std::move(key), *program);
         return program;
     }
@@ -175,7 +178,7 @@ private:
 
     /// Runs a copy of the world on to the next keyframe, which has every row.
     void look_ahead_for_agent(Difference& found) {
-        Player runner(recording, replacements_);
+        Player runner(recording, replacements_, compile_origin_);
         if (!runner.jump_to(keyframe_before(next_ - 1)) ||
             !runtime::load_world(Simulation::of(runner.world), runtime::capture(Simulation::of(world))))
             return;
@@ -184,7 +187,7 @@ private:
             const auto passage = recording->read<runtime::Passage>(parcels_[index]);
             if (!passage || runner.playback_.perform(passage->acts)) return;
         }
-        Player original(recording, {});
+        Player original(recording, {}, compile_origin_);
         if (index == parcels_.size() || parcels_[index].head.kind == RecordingFile::Kind::Jump ||
             !original.jump_to(index))
             return;
@@ -199,6 +202,7 @@ private:
 
     std::span<const RecordingFile::Parcel> parcels_;
     std::vector<Program> replacements_;
+    CompileOrigin compile_origin_;
     std::map<std::string, Program> compiled_;  // By their sources.
     std::vector<Program> recorded_;            // For each population.
     replay::HostPlayback playback_{world};
@@ -206,17 +210,18 @@ private:
     std::size_t next_ = 0;
 };
 
-Result<Replay> Replay::open(std::string_view path, std::span<const Program> replacements) {
+Result<Replay> replay::open(std::string_view path, std::span<const Program> replacements,
+                            CompileOrigin compile) {
     auto recording = RecordingFile::open(std::string(path));
     if (!recording) return recording.error();
-    auto player =
-        std::make_unique<Player>(std::make_shared<const RecordingFile>(std::move(*recording)), replacements);
+    auto player = std::make_unique<Player>(std::make_shared<const RecordingFile>(std::move(*recording)),
+                                           replacements, std::move(compile));
     if (const Status started = player->jump_to(0); !started) return started.error();
     if (const Status known = player->check_replacements(); !known) return known.error();
-    return Replay(std::move(player));
+    return Player::wrap(std::move(player));
 }
 
-Replay::Replay(std::unique_ptr<Player> player) : player_(std::move(player)) {}
+Replay::Replay(std::unique_ptr<replay::Player> player) : player_(std::move(player)) {}
 Replay::Replay(Replay&& other) noexcept = default;
 Replay& Replay::operator=(Replay&& other) noexcept = default;
 Replay::~Replay() = default;
