@@ -15,6 +15,7 @@
 
 #include <formic/load.hpp>
 #include <formic/program.hpp>
+#include <formic/reflection.hpp>
 #include <formic/result.hpp>
 #include <formic/value.hpp>
 
@@ -55,8 +56,6 @@ struct FieldDeclaration {
     Snippet name;
     Declaration declaration;
 };
-
-enum class HistoryDepth : std::uint8_t { Shallow, Deep };
 
 /// The nodes of a behaviour tree, by their keys in a file, with `run` for `do`. An empty string leaves
 /// an optional setting out.

@@ -4,6 +4,7 @@
 
 #include <formic/builder.hpp>
 #include <formic/load.hpp>
+#include <formic/reflection.hpp>
 #include <formic/replay.hpp>
 #include <formic/vectors.hpp>
 #include <formic/watcher.hpp>

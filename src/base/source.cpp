@@ -26,18 +26,27 @@ SourceFile::SourceFile(std::string name, std::string text, std::uint32_t first_l
     }
 }
 
-Diagnostic SourceFile::diagnose(std::size_t offset, std::string message) const {
+SourceFile::Position SourceFile::position(std::size_t offset, const Position& earlier) const {
     offset = std::min(offset, text_.size());
-    const auto line = std::upper_bound(line_starts_.begin(), line_starts_.end(), offset) - 1;
+    const auto start = std::upper_bound(line_starts_.begin(), line_starts_.end(), offset) - 1;
+    Position found{*start, first_line_ + static_cast<std::uint32_t>(start - line_starts_.begin()), 1};
+    if (earlier.offset > found.offset && earlier.offset <= offset) found = earlier;
+    for (; found.offset < offset; ++found.offset) {
+        if (starts_character(text_[found.offset])) ++found.column;
+    }
+    return found;
+}
+
+Diagnostic SourceFile::diagnose(std::size_t offset, std::string message) const {
+    const Position at = position(offset);
+    const auto line = line_starts_.begin() + (at.line - first_line_);
     const std::size_t end = line + 1 == line_starts_.end() ? text_.size() : line[1];
     const std::string_view whole = std::string_view(text_).substr(*line, end - *line);
-    const std::string_view before = whole.substr(0, offset - *line);
     const std::string_view quoted = whole.size() <= longest_quoted_line ? whole : std::string_view();
     return {.text = std::move(message),
             .file = name_,
-            .line = first_line_ + static_cast<std::uint32_t>(line - line_starts_.begin()),
-            .column =
-                1 + static_cast<std::uint32_t>(std::count_if(before.begin(), before.end(), starts_character)),
+            .line = at.line,
+            .column = at.column,
             .source_line = std::string(quoted.substr(0, quoted.find_last_not_of("\r\n") + 1))};
 }
 

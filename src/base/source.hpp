@@ -13,6 +13,13 @@ namespace formic {
 
 class SourceFile {
 public:
+    /// The line and the column of a byte, as a `Diagnostic` has them.
+    struct Position {
+        std::size_t offset;
+        std::uint32_t line;
+        std::uint32_t column;
+    };
+
     /// `text` is UTF-8. It may be an excerpt that starts at `first_line` of the file.
     SourceFile(std::string name, std::string text, std::uint32_t first_line = 1);
 
@@ -20,6 +27,8 @@ public:
     [[nodiscard]] const std::string& text() const { return text_; }
     /// Counting from 1. Empty if there is none.
     [[nodiscard]] std::string line(std::uint32_t number) const;
+    /// It counts on from `earlier` if that is before `offset` on the same line, which helps on a long line.
+    [[nodiscard]] Position position(std::size_t offset, const Position& earlier = {}) const;
     [[nodiscard]] Diagnostic diagnose(std::size_t offset, std::string message) const;
 
 private:

@@ -70,6 +70,16 @@ std::string_view describe(Role role) {
     return descriptions[static_cast<std::size_t>(role)];
 }
 
+runtime::Variable compile_variable(const model::Variable& variable) {
+    return {.name = variable.name.value,
+            .role = variable.role,
+            .initial = variable.initial,
+            .behavior = std::string(StaticType::of(variable.type).behavior),
+            .min = variable.min,
+            .max = variable.max,
+            .where = variable.name.where};
+}
+
 Declarations::Declarations(const model::Behavior& behavior, const FindBehavior& find,
                            runtime::ProgramData& program, Diagnostics& diagnostics)
     : own_(behavior), find_(find), program_(program), diagnostics_(diagnostics) {
@@ -99,13 +109,7 @@ void Declarations::declare(const model::Variable& variable) {
     check_name(variable.name);
     check_default(variable);
     variables_.emplace(variable.name.value, program_.variables.size());
-    program_.variables.push_back({.name = variable.name.value,
-                                  .role = variable.role,
-                                  .initial = variable.initial,
-                                  .behavior = std::string(StaticType::of(variable.type).behavior),
-                                  .min = variable.min,
-                                  .max = variable.max,
-                                  .where = variable.name.where});
+    program_.variables.push_back(compile_variable(variable));
 }
 
 void Declarations::declare(const model::HostFunction& function) {
@@ -116,8 +120,14 @@ void Declarations::declare(const model::HostFunction& function) {
     runtime::HostDeclaration declaration{.name = function.name.value,
                                          .task = function.kind == model::HostFunction::Kind::Task,
                                          .where = function.name.where};
-    for (const model::TypeName& argument : function.arguments) declaration.arguments.push_back(argument.type);
-    if (function.result) declaration.result = function.result->type;
+    for (const model::TypeName& argument : function.arguments) {
+        declaration.arguments.push_back(argument.type);
+        declaration.argument_behaviors.emplace_back(StaticType::of(argument).behavior);
+    }
+    if (function.result) {
+        declaration.result = function.result->type;
+        declaration.result_behavior = StaticType::of(*function.result).behavior;
+    }
     program_.host.push_back(std::move(declaration));
 }
 

@@ -88,4 +88,6 @@ private:
 /// "a param", "an input" and so on.
 std::string_view describe(Role role);
 
+runtime::Variable compile_variable(const model::Variable& variable);
+
 }  // namespace formic::compiler

@@ -65,6 +65,7 @@ void EventTable::declare(const model::Event& event, Declarations& declarations) 
     std::set<std::string_view> seen;
     for (const model::Variable& field : event.fields) {
         declarations.check_default(field);
+        program_.events.back().declared_fields.push_back(compile_variable(field));
         const std::string& word = field.name.value;
         Namesakes& namesakes = by_field_[word];
         namesakes.fields.emplace_back(all_.back(), &field);

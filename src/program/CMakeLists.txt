@@ -1,2 +1,2 @@
 target_sources(formic_runtime PRIVATE
-    program_data.cpp)
+    program.cpp program_data.cpp reflect.cpp)

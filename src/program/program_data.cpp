@@ -4,13 +4,7 @@
 
 #include "base/diagnostics.hpp"
 
-namespace formic {
-
-std::string_view Program::name() const {
-    return data_->name;
-}
-
-namespace runtime {
+namespace formic::runtime {
 
 std::string ProgramData::path(StateIndex state) const {
     if (state <= root_state) return {};
@@ -99,9 +93,4 @@ std::string wrong_member(std::string_view leader, std::string_view members, std:
     return fmt::format("the members of '{}' are of the behaviour '{}', not '{}'", leader, members, joining);
 }
 
-Program ProgramData::wrap(ProgramData data) {
-    return Program(std::make_shared<const ProgramData>(std::move(data)));
-}
-
-}  // namespace runtime
-}  // namespace formic
+}  // namespace formic::runtime

@@ -73,6 +73,8 @@ struct HostDeclaration {
     bool task = false;
     bool called = false;  ///< Only a function that the code calls needs binding.
     Location where;
+    std::vector<std::string> argument_behaviors;  ///< For each argument, as `Variable::behavior`.
+    std::string result_behavior;
 };
 
 struct Field {
@@ -86,6 +88,8 @@ struct Event {
     std::string name;  ///< `*` stands for every name that is not declared.
     std::vector<Field> fields;
     Location where;
+    std::vector<Variable>
+        declared_fields;  ///< The same with all that is written of them. An effect has none.
 };
 
 /// The events by which squads tell of their changes.
@@ -309,6 +313,7 @@ struct ProgramData {
     /// The same, but says what is wrong.
     [[nodiscard]] Result<std::uint32_t> find_event(std::string_view event) const;
 
+    /// The only way to make a `Program`.
     static Program wrap(ProgramData data);
     static const ProgramData& of(const Program& program) { return *program.data_; }
 };
