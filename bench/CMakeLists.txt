@@ -18,9 +18,9 @@ set_source_files_properties(peers/eigen_network.cpp PROPERTIES
     COMPILE_OPTIONS "-ffp-contract=fast;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
 
 add_executable(formic_bench
-    automata_cases.cpp battle.cpp cost_cases.cpp formic_sentry.cpp fuzzy_cases.cpp inspector_cases.cpp mail_cases.cpp
-    main.cpp mixed_cases.cpp network_cases.cpp race.cpp report.cpp saving_cases.cpp skirmish_cases.cpp speed_cases.cpp
-    variants.cpp)
+    automata_cases.cpp battle.cpp cost_cases.cpp formic_sentry.cpp fuzzy_cases.cpp inspector_cases.cpp loading_cases.cpp
+    mail_cases.cpp main.cpp mixed_cases.cpp network_cases.cpp race.cpp report.cpp saving_cases.cpp
+    skirmish_cases.cpp speed_cases.cpp variants.cpp)
 formic_compile_options(formic_bench)
 target_compile_definitions(formic_bench PRIVATE FORMIC_BENCH_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(formic_bench PRIVATE formic_bench_peers formic::formic formic::automata PkgConfig::formic_runtime_deps)

@@ -38,6 +38,8 @@ std::vector<Case> fuzzy_cases();
 std::vector<Case> cost_cases();
 /// What a rollback, a reload and a save cost.
 std::vector<Case> saving_cases();
+/// What it costs to load many behaviours.
+std::vector<Case> loading_cases();
 /// How minimising compares with OpenFst.
 std::vector<Case> automata_cases();
 /// What the inspector costs a game, and how quickly it seeks.

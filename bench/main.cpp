@@ -26,7 +26,7 @@ struct Request {
 std::vector<Case> all_cases() {
     std::vector<Case> cases;
     for (const auto group : {speed_cases, mail_cases, skirmish_cases, mixed_cases, fuzzy_cases, network_cases,
-                             cost_cases, saving_cases, automata_cases, inspector_cases}) {
+                             cost_cases, saving_cases, loading_cases, automata_cases, inspector_cases}) {
         for (Case& each : group()) cases.push_back(std::move(each));
     }
     return cases;

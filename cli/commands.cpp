@@ -126,19 +126,18 @@ Exit execute(const TestCommand& command) {
 }
 
 Exit execute(const GraphCommand& command) {
-    const bool is_fuzzy_file = formats::attachment_kind(command.file) == formats::AttachmentKind::Fuzzy;
+    const bool is_fuzzy_file = loader::attachment_kind(command.file) == loader::AttachmentKind::Fuzzy;
     const std::string format = command.format.value_or(is_fuzzy_file || command.fuzzy ? "svg" : "dot");
     if ((is_fuzzy_file || command.fuzzy) && format != "svg")
         return refuse(Error("a fuzzy system is drawn only as SVG"));
     if (is_fuzzy_file) return outcome(draw_fuzzy_file(command.file));
     const auto draft = read_behavior(command.file, "graph draws a behaviour");
     if (!draft) return refuse(draft.error());
-    formats::Library library({*draft}, formats::Library::Search::AlsoBesideTheFile);
+    loader::Library library({*draft});
     const Result<Program> program = library.compile(0);
     if (!program) return refuse(program.error());
     if (format == "svg") {
-        const std::optional<model::Behavior> behavior =
-            std::move(std::move(library).take_drafts().front().model);
+        const std::optional<model::Behavior> behavior = library.model_of(0);
         return behavior ? outcome(draw_fuzzy_system(*behavior, command.fuzzy)) : Exit::BadInput;
     }
     write_output(format == "mermaid" ? graph::to_mermaid(*program) : graph::to_dot(*program));
@@ -146,7 +145,7 @@ Exit execute(const GraphCommand& command) {
 }
 
 Exit execute(const ConvertCommand& command) {
-    if (formats::attachment_kind(command.file) == formats::AttachmentKind::Onnx)
+    if (loader::attachment_kind(command.file) == loader::AttachmentKind::Onnx)
         return outcome(convert_network(command));
     if (command.tensor) return refuse(error_in(command.file, "--tensor is for an ONNX file"));
     auto draft = read_behavior(command.file, "convert takes a behaviour");

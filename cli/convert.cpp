@@ -49,8 +49,7 @@ Status check_output(const ConvertCommand& command, const model::Behavior& expand
         return error_in(path, "this is the input; give the output another name");
     if (uses(expanded, path)) return error_in(path, "the input uses this file; give the output another name");
     // YAML under such a name could not be loaded, and the arguments may be the wrong way round.
-    if (scenario::names_another_format(path) ||
-        formats::attachment_kind(path) != formats::AttachmentKind::None)
+    if (scenario::names_another_format(path) || loader::attachment_kind(path) != loader::AttachmentKind::None)
         return error_in(path, "convert writes YAML; give the output the ending .yaml");
     return {};
 }
@@ -59,7 +58,7 @@ Status check_output(const ConvertCommand& command, const model::Behavior& expand
 
 Status convert(const ConvertCommand& command, formats::Draft draft) {
     // The library's copy gets the used files inside it, and `draft` stays as it is written.
-    formats::Library library({draft}, formats::Library::Search::AlsoBesideTheFile);
+    loader::Library library({draft});
     if (const Result<Program> program = library.compile(0); !program) return program.error();
     if (draft.model->scripted)
         return error_in(command.file, "YAML cannot hold Lua functions; write their code as strings");
@@ -67,8 +66,7 @@ Status convert(const ConvertCommand& command, formats::Draft draft) {
         write_output(formats::write_yaml(*draft.model));
         return {};
     }
-    const std::vector<formats::Draft> expanded = std::move(library).take_drafts();
-    if (Status fine = check_output(command, *expanded.front().model); !fine) return fine;
+    if (Status fine = check_output(command, *library.model_of(0)); !fine) return fine;
     formats::rebase_uses(*draft.model, command.file, command.output);
     return write_file(command.output, formats::write_yaml(*draft.model));
 }

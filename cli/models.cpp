@@ -21,8 +21,8 @@
 namespace formic::cli {
 namespace {
 
-using formats::attachment_kind;
-using formats::AttachmentKind;
+using loader::attachment_kind;
+using loader::AttachmentKind;
 
 struct Model {
     std::shared_ptr<const Calculation> calculation;

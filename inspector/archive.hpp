@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include <formic/format.hpp>
 #include <formic/world.hpp>
 
 #include "base/output_file.hpp"
@@ -28,6 +29,8 @@ public:
     void drop_oldest();
     /// The one in which that tick ran, or which starts right after it. Null if it is before them all.
     std::shared_ptr<const Volume> find(std::uint64_t tick);
+
+    Formats formats;  ///< For replaying the volumes. It is set before other threads start.
 
 private:
     std::mutex mutex_;

@@ -17,8 +17,9 @@ struct Inspector::Parts {
     std::unique_ptr<inspector::Server> server;
 };
 
-Result<Inspector> Inspector::attach(World& world, const InspectorOptions& options) {
+Result<Inspector> Inspector::attach(World& world, const InspectorOptions& options, Formats formats) {
     auto parts = std::make_unique<Parts>(world, options);
+    parts->session.archive.formats = std::move(formats);
     auto server = inspector::Server::start(parts->session, options.port);
     if (!server) return server.error();
     parts->server = std::move(*server);

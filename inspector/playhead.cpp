@@ -51,7 +51,7 @@ void Playhead::open(std::shared_ptr<const Volume> volume) {
         if (parcel.head.kind == RecordingFile::Kind::Jump) jumps[parcel.head.tick] = run;
     }
     runs_.merge(jumps);
-    replay_ = require(Replay::open(volume->path));
+    replay_ = require(Replay::open(volume->path, {}, archive_.formats));
     lens_.emplace(replay_->world(), atlas_, naming_);
     volume_ = std::move(volume);
 }

@@ -58,11 +58,13 @@ std::string plain_name(std::string_view behavior, Agent agent) {
 
 }  // namespace
 
-Session::Session(std::string title, Naming names)
-    : naming(names ? std::move(names) : plain_name), board(std::move(title)) {}
+Session::Session(std::string title, Naming names, Formats formats)
+    : naming(names ? std::move(names) : plain_name), board(std::move(title)) {
+    archive.formats = std::move(formats);
+}
 
 Status Session::open_recording(const std::string& path) {
-    auto replay = Replay::open(path);
+    auto replay = Replay::open(path, {}, archive.formats);
     if (!replay) return replay.error();
     Standing standing{.tick = replay->last_tick(), .first_tick = replay->first_tick()};
     if (Status reached = replay->seek(standing.tick); !reached) {

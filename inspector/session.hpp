@@ -21,7 +21,7 @@ using Query = std::multimap<std::string, std::string>;
 class Session {
 public:
     /// Without `names`, agents are called as in `ant#3`.
-    explicit Session(std::string title, Naming names = {});
+    explicit Session(std::string title, Naming names = {}, Formats formats = linked_formats());
 
     /// For a session that is not live.
     Status open_recording(const std::string& path);

@@ -36,8 +36,7 @@ int give_from_tables(Call& call, int count) {
             refuse("expected the table of a behaviour, not {}", describe(lua, table));
         read_behavior_table(lua, table, calling_file(lua), draft);
     }
-    const auto& programs = call.keep(
-        formats::Library(std::move(drafts), formats::Library::Search::AlsoBesideTheFile).compile_all());
+    const auto& programs = call.keep(loader::Library(std::move(drafts)).compile_all());
     if (!programs) return call.give_failure(programs.error());
     for (int functions = last; const Program& program : *programs) {
         give_program(call, program);

@@ -34,7 +34,7 @@ void write_doubts(const automaton_files::Doubts& doubts) {
 
 // With those that it uses.
 std::vector<runtime::Origin::File> files_of_behavior(const std::string& path) {
-    formats::Library library({formats::read_draft(path)}, formats::Library::Search::AlsoBesideTheFile);
+    loader::Library library({loader::read_draft(path)});
     if (const Result<Program> program = library.compile(0); !program) throw program.error();
     return library.files();
 }

@@ -92,7 +92,7 @@ private:
         const bool is_game_code = ends_in(path, {".lua"}) && has("require");
         const bool seems_one = (has("state") || has("behavior")) && !is_game_code;
         if (!is_named && !ends_in(path, {".yaml", ".yml", ".scxml"}) && !seems_one) doubtful_.insert(path);
-        drafts.push_back(formats::read_draft(path, file));
+        drafts.push_back(loader::read_draft(path, file));
     }
 
     void add_cast(const Result<scenario::Scenario>& plan) {
@@ -108,7 +108,7 @@ private:
     }
 
     void load(const std::vector<formats::Draft>& drafts) {
-        formats::Library library(drafts, formats::Library::Search::AlsoBesideTheFile);
+        loader::Library library(drafts);
         for (std::size_t i = 0; i < drafts.size(); ++i) {
             const Result<Program> program = library.compile(i);
             if (!program) {

@@ -21,11 +21,11 @@
 
 namespace formic {
 
-namespace formats {
+namespace builder {
 struct BuiltBehavior;
 struct BuiltNode;
 struct BuiltState;
-}  // namespace formats
+}  // namespace builder
 
 /// A name or a piece of code, and the place in the C++ source that errors in it point to. Any string
 /// converts to one. The builder copies it.
@@ -63,10 +63,10 @@ namespace tree {
 
 /// A node with all below it. It never changes, and can be used in many places.
 class Node {
-    friend struct formats::BuiltNode;
-    explicit Node(std::shared_ptr<const formats::BuiltNode> built) : built_(std::move(built)) {}
+    friend struct builder::BuiltNode;
+    explicit Node(std::shared_ptr<const builder::BuiltNode> built) : built_(std::move(built)) {}
 
-    std::shared_ptr<const formats::BuiltNode> built_;
+    std::shared_ptr<const builder::BuiltNode> built_;
 };
 
 /// Items in braces or in a vector, and the place that errors about their node point to.
@@ -155,9 +155,9 @@ public:
 
 private:
     friend class StateBuilder;
-    TransitionBuilder(formats::BuiltState& state, std::size_t index) : state_(&state), index_(index) {}
+    TransitionBuilder(builder::BuiltState& state, std::size_t index) : state_(&state), index_(index) {}
 
-    formats::BuiltState* state_;
+    builder::BuiltState* state_;
     std::size_t index_;
 };
 
@@ -207,9 +207,9 @@ public:
 
 private:
     friend class Builder;
-    explicit StateBuilder(formats::BuiltState& state) : state_(&state) {}
+    explicit StateBuilder(builder::BuiltState& state) : state_(&state) {}
 
-    formats::BuiltState* state_;
+    builder::BuiltState* state_;
 };
 
 /// Gathers a behaviour. Mistakes are kept until `build`, which reports all of them.
@@ -265,10 +265,10 @@ public:
     /// Checks and compiles what has been gathered so far. `agent<name>` is looked for among this behaviour,
     /// the other `builders` and the `files`.
     Result<Program> build(const std::vector<const Builder*>& builders = {},
-                          std::span<const SourceText> files = {}) const;
+                          std::span<const SourceText> files = {}, Formats formats = linked_formats()) const;
 
 private:
-    std::unique_ptr<formats::BuiltBehavior> built_;
+    std::unique_ptr<builder::BuiltBehavior> built_;
 };
 
 }  // namespace formic

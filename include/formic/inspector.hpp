@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include <formic/format.hpp>
 #include <formic/result.hpp>
 #include <formic/saving.hpp>
 #include <formic/world.hpp>
@@ -22,8 +23,9 @@ struct InspectorOptions {
 /// the calls below and in its destructor.
 class Inspector {
 public:
-    /// The world must stay where it is, and outlive the inspector.
-    static Result<Inspector> attach(World& world, const InspectorOptions& options = {});
+    /// The world must stay where it is, and outlive the inspector. `formats` are for replaying its past.
+    static Result<Inspector> attach(World& world, const InspectorOptions& options = {},
+                                    Formats formats = linked_formats());
 
     Inspector(Inspector&& other) noexcept;
     Inspector& operator=(Inspector&& other) noexcept;

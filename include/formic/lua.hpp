@@ -1,4 +1,4 @@
-// Lua 5.4. In a program that links `formic::lua`, all that loads behaviours reads `.lua` files too.
+// Host functions in Lua 5.4. In code that links `formic::lua`, `load` and the like read `.lua` files too.
 #pragma once
 
 #include <string_view>

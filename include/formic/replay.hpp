@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include <formic/format.hpp>
 #include <formic/world.hpp>
 
 namespace formic {
@@ -28,8 +29,9 @@ struct Difference {
 class Replay {
 public:
     /// Starts at the recording's beginning. `replacements` run in place of the recorded behaviours of the
-    /// same names, which shows where an edit first changes the outcome.
-    static Result<Replay> open(std::string_view path, std::span<const Program> replacements = {});
+    /// same names, which shows where an edit first changes the outcome. `formats` read the recorded sources.
+    static Result<Replay> open(std::string_view path, std::span<const Program> replacements = {},
+                               Formats formats = linked_formats());
 
     Replay(Replay&& other) noexcept;
     Replay& operator=(Replay&& other) noexcept;

@@ -81,8 +81,8 @@ struct Tuned {
     std::vector<std::string> files;  ///< Those that were written for `tuned`.
 };
 
-/// Searches from the programs' own values for the fittest. Their files must not have changed since they were
-/// loaded. The same arguments give the same winner on every machine, with any number of threads.
+/// Searches from the programs' own values for the fittest. The same arguments give the same winner on every
+/// machine, with any number of threads.
 Result<Tuned> tune(std::span<const Program> programs, const Fitness& fitness,
                    const TuneOptions& options = {});
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include <formic/load.hpp>
 #include <formic/result.hpp>
 #include <formic/saving.hpp>
 #include <formic/world.hpp>
@@ -14,8 +15,10 @@ namespace formic {
 class Watcher {
 public:
     /// The world must stay where it is for as long as `poll` is called. Make the watcher before changing the
-    /// working folder, if behaviours were loaded by relative paths.
-    explicit Watcher(World& world);
+    /// working folder, if behaviours were loaded by relative paths. If `source` has a `FileReader`, the
+    /// watcher shares it, and reads every watched file through it on each `poll`. The loader itself need not
+    /// stay.
+    explicit Watcher(World& world, const Loader& source = Loader());
     Watcher(Watcher&& other) noexcept;
     Watcher& operator=(Watcher&& other) noexcept;
     ~Watcher();

@@ -15,10 +15,10 @@
 namespace formic {
 namespace {
 
-using formats::BuiltBehavior;
-using formats::BuiltState;
+using builder::BuiltBehavior;
+using builder::BuiltState;
+using builder::text_of;
 using formats::Draft;
-using formats::text_of;
 using Kind = model::HostFunction::Kind;
 
 std::optional<model::TypeName> type_in(const Snippet& name, const Declaration& declaration,
@@ -193,7 +193,7 @@ Builder& Builder::task(const Snippet& name, const std::vector<Snippet>& argument
 
 Builder& Builder::subtree(const Snippet& name, const tree::Node& root,
                           const std::vector<FieldDeclaration>& params) {
-    model::Subtree subtree{text_of(name), {}, formats::assemble(root, built_->draft.diagnostics)};
+    model::Subtree subtree{text_of(name), {}, builder::assemble(root, built_->draft.diagnostics)};
     for (const FieldDeclaration& param : params) declare(subtree.params, Role::Param, param, built_->draft);
     built_->declarations.trees.push_back(std::move(subtree));
     return *this;
@@ -235,15 +235,15 @@ StateBuilder Builder::root() {
     return StateBuilder(built_->states.front());
 }
 
-Result<Program> Builder::build(const std::vector<const Builder*>& builders,
-                               std::span<const SourceText> files) const {
-    std::vector<Draft> drafts;
-    drafts.push_back(assemble(*built_));
+Result<Program> Builder::build(const std::vector<const Builder*>& builders, std::span<const SourceText> files,
+                               Formats formats) const {
+    loader::Library library(std::make_shared<loader::Parser>(std::move(formats)), nullptr);
+    library.add(assemble(*built_));
     for (const Builder* other : builders) {
-        if (other != nullptr) drafts.push_back(assemble(*other->built_));
+        if (other != nullptr) library.add(assemble(*other->built_));
     }
-    for (const SourceText& file : files) drafts.push_back(formats::read_draft(file));
-    return formats::Library(std::move(drafts), formats::Library::Search::DraftsOnly).compile(0);
+    library.add_texts(files);
+    return library.compile(0);
 }
 
 }  // namespace formic

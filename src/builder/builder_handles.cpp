@@ -5,9 +5,9 @@
 namespace formic {
 namespace {
 
-using formats::BuiltBehavior;
-using formats::BuiltState;
-using formats::text_of;
+using builder::BuiltBehavior;
+using builder::BuiltState;
+using builder::text_of;
 
 void set_once(std::optional<Text>& part, const Snippet& text, std::string_view problem, BuiltState& state) {
     if (part) state.owner->draft.diagnostics.error(text_of(text).where, std::string(problem));
@@ -150,7 +150,7 @@ StateBuilder StateBuilder::recursive() {
 }
 
 StateBuilder StateBuilder::tree(const tree::Node& root) {
-    model::TreeNode made = formats::assemble(root, state_->owner->draft.diagnostics);
+    model::TreeNode made = builder::assemble(root, state_->owner->draft.diagnostics);
     if (state_->own.tree) state_->owner->draft.diagnostics.error(made.where, "this state has a tree already");
     state_->own.tree = std::move(made);
     return *this;

@@ -8,7 +8,7 @@
 
 namespace formic {
 
-namespace formats {
+namespace builder {
 
 struct BuiltNode {
     static const BuiltNode& of(const tree::Node& node) { return *node.built_; }
@@ -37,13 +37,13 @@ model::TreeNode assemble(const tree::Node& node, Diagnostics& diagnostics) {
     return made;
 }
 
-}  // namespace formats
+}  // namespace builder
 
 namespace tree {
 namespace {
 
-using formats::BuiltNode;
-using formats::text_of;
+using builder::BuiltNode;
+using builder::text_of;
 using Kind = model::TreeNode::Kind;
 
 std::optional<Text> if_given(const Snippet& setting) {
@@ -54,7 +54,7 @@ Node finish(BuiltNode built) {
     for (const Node& child : built.children) {
         const BuiltNode& below = BuiltNode::of(child);
         // `build` refuses this child. With more around it, copying it could exhaust the stack or the memory.
-        if (below.depth > formats::deepest_tree || below.nodes > formats::most_tree_nodes) return child;
+        if (below.depth > loader::deepest_tree || below.nodes > loader::most_tree_nodes) return child;
         built.depth = std::max(built.depth, below.depth + 1);
         built.nodes += below.nodes;
     }

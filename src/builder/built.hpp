@@ -10,7 +10,7 @@
 
 #include "formats/draft.hpp"
 
-namespace formic::formats {
+namespace formic::builder {
 
 /// The model keeps children in a vector, where a handle could not point to them.
 struct BuiltState {
@@ -21,7 +21,7 @@ struct BuiltState {
 };
 
 struct BuiltBehavior {
-    Draft draft;  ///< All but the model.
+    formats::Draft draft;  ///< All but the model.
     model::Behavior declarations;
     std::list<BuiltState> states;  ///< The root is first.
 };
@@ -34,4 +34,4 @@ inline Text text_of(const Snippet& snippet) {
             {std::make_shared<SourceFile>(snippet.file, snippet.text, snippet.line), 0, length}};
 }
 
-}  // namespace formic::formats
+}  // namespace formic::builder

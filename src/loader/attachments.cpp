@@ -7,7 +7,7 @@
 #include "formats/text_forms.hpp"
 #include "neural/weights.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
 namespace {
 
 template <class T>
@@ -18,7 +18,7 @@ std::shared_ptr<const T> shared(std::optional<T> value) {
 }  // namespace
 
 AttachmentKind attachment_kind(const std::string& path) {
-    const std::string ending = fold_case(std::filesystem::path(path).extension().string());
+    const std::string ending = formats::fold_case(std::filesystem::path(path).extension().string());
     if (ending == ".fll" || ending == ".fcl") return AttachmentKind::Fuzzy;
     if (ending == ".weights") return AttachmentKind::Weights;
     return ending == ".onnx" ? AttachmentKind::Onnx : AttachmentKind::None;
@@ -55,7 +55,7 @@ void Attachments::read(model::Behavior& behavior, const Draft& owner) {
         const Draft* const file = declared.file ? open(*declared.file, owner) : nullptr;
         if (file == nullptr) continue;
         const auto [known, is_new] = systems_.try_emplace(file);
-        if (is_new) known->second = shared(read_fuzzy_file(file->source, diagnostics_));
+        if (is_new) known->second = shared(formats::read_fuzzy_file(file->source, diagnostics_));
         declared.system = known->second;
     }
     for (model::Network& declared : behavior.networks) {
@@ -63,4 +63,4 @@ void Attachments::read(model::Behavior& behavior, const Draft& owner) {
     }
 }
 
-}  // namespace formic::formats
+}  // namespace formic::loader

@@ -7,7 +7,7 @@
 
 #include "loader/use.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
 
 class Attachments {
 public:
@@ -33,4 +33,4 @@ enum class AttachmentKind : std::uint8_t { None, Fuzzy, Weights, Onnx };
 /// By the ending of a file's name.
 AttachmentKind attachment_kind(const std::string& path);
 
-}  // namespace formic::formats
+}  // namespace formic::loader

@@ -7,7 +7,7 @@
 
 #include "formats/yaml/declarations.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
 namespace {
 
 std::string place_of(const Text& name) {
@@ -18,9 +18,10 @@ std::string place_of(const Text& name) {
 std::string signature_of(const model::HostFunction& function) {
     std::string arguments;
     for (const model::TypeName& type : function.arguments)
-        arguments += (arguments.empty() ? "" : ", ") + spell(type);
-    return function.result ? fmt::format("{{query: [{}], returns: {}}}", arguments, spell(*function.result))
-                           : fmt::format("{{{}: [{}]}}", key_of(function.kind), arguments);
+        arguments += (arguments.empty() ? "" : ", ") + formats::spell(type);
+    return function.result
+               ? fmt::format("{{query: [{}], returns: {}}}", arguments, formats::spell(*function.result))
+               : fmt::format("{{{}: [{}]}}", formats::key_of(function.kind), arguments);
 }
 
 // True if they agree.
@@ -114,8 +115,8 @@ void JoinedDeclarations::join(std::vector<model::Variable>& all, Index& index, m
         return check_same(first.name, fmt::format("{} {}", prefix, one), variable.name,
                           fmt::format("{} {}", prefix, other), diagnostics_);
     };
-    if (!same("under", section_of(first.role), section_of(variable.role)) ||
-        !same("of type", spell(first.type), spell(variable.type)))
+    if (!same("under", formats::section_of(first.role), formats::section_of(variable.role)) ||
+        !same("of type", formats::spell(first.type), formats::spell(variable.type)))
         return;
     const bool same_values =
         first.initial == variable.initial && first.min == variable.min && first.max == variable.max;
@@ -143,4 +144,4 @@ void JoinedDeclarations::join(model::Event event, const Location& use) {
         join(user_.events[place->second].fields, fields_[place->second], std::move(field), use);
 }
 
-}  // namespace formic::formats
+}  // namespace formic::loader

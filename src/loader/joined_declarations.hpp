@@ -8,7 +8,7 @@
 #include "base/diagnostics.hpp"
 #include "model/behavior.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
 
 /// Adds to a behaviour what the files that it uses declare.
 class JoinedDeclarations {
@@ -51,4 +51,4 @@ private:
     bool has_own_position_;
 };
 
-}  // namespace formic::formats
+}  // namespace formic::loader

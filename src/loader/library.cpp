@@ -1,57 +1,31 @@
 #include "loader/library.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include <fmt/core.h>
 
 #include "base/unicode.hpp"
 #include "compiler/compile.hpp"
-#include "formats/document.hpp"
 #include "formats/files.hpp"
-#include "formats/scxml/reader.hpp"
-#include "formats/table/table_reader.hpp"
-#include "formats/text_forms.hpp"
-#include "formats/yaml/behavior_reader.hpp"
-#include "loader/attachments.hpp"
-#include "loader/lua_reader.hpp"
+#include "loader/mentions.hpp"
 #include "loader/model_size.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr std::size_t most_code = std::size_t{8} << 20U;
 
-void read_yaml(const std::shared_ptr<const SourceFile>& file, Draft& draft) {
-    if (const auto document = parse_document(file, draft.diagnostics)) read_behavior(*document, draft);
-}
-
-void read_lua(const std::shared_ptr<const SourceFile>& file, Draft& draft) {
-    if (formic_read_lua != nullptr) return formic_read_lua(file, draft);
-    draft.diagnostics.error({file}, "this program cannot read Lua; link it with formic::lua");
-}
-
-struct Format {
-    std::string_view ending;
-    void (*read)(const std::shared_ptr<const SourceFile>& file, Draft& draft);
-};
-
-/// Every format that a behaviour can be in. A file with any other ending is taken to be in the first.
-constexpr auto file_formats = std::to_array<Format>({{".yaml", read_yaml},
-                                                     {".yml", read_yaml},
-                                                     {".json", read_yaml},
-                                                     {".csv", read_table},
-                                                     {".tsv", read_table},
-                                                     {".scxml", read_scxml},
-                                                     {".xml", read_scxml},
-                                                     {".lua", read_lua}});
-
 // An unreadable file is known only by its own name.
 bool is_called(const Draft& draft, std::string_view name) {
     return draft.model ? draft.model->name.value == name : fs::path(draft.file).stem() == name;
+}
+
+bool may_be_called(SourceText file, std::string_view name) {
+    return (file.name.find(name) != std::string_view::npos && fs::path(file.name).stem() == name) ||
+           may_set(file, "behavior", name) || may_set(file, "name", name);
 }
 
 bool is_in_name(char32_t c) {
@@ -60,7 +34,7 @@ bool is_in_name(char32_t c) {
 }
 
 // Whether the caret is on one of the names, or on a dotted path through one.
-bool points_at(const Diagnostic& diagnostic, const Names& names) {
+bool points_at(const Diagnostic& diagnostic, const formats::Names& names) {
     if (diagnostic.column == 0) return false;
     const std::u32string line = decode_utf8(diagnostic.source_line) + U' ';
     std::size_t i = diagnostic.column - 1;
@@ -80,7 +54,7 @@ bool points_at(const Diagnostic& diagnostic, const Names& names) {
 
 // What the compiler did not get to see, because of errors that have been reported.
 struct Gaps {
-    Names dropped;
+    formats::Names dropped;
     std::vector<std::string> unreadable;  ///< Behaviours, in quotes as a message has them.
 
     [[nodiscard]] bool explain(const Diagnostic& diagnostic) const {
@@ -113,50 +87,42 @@ void add_own_errors(const Error& error, const Gaps& gaps, Diagnostics& diagnosti
 
 }  // namespace
 
-std::vector<std::string_view> behavior_endings() {
-    std::vector<std::string_view> endings(file_formats.size());
-    std::ranges::transform(file_formats, endings.begin(), &Format::ending);
-    return endings;
+Library::Library(std::vector<Draft> drafts, Formats added)
+    : Library(std::make_shared<Parser>(std::move(added)), real_disk()) {
+    for (Draft& draft : drafts) add(std::move(draft));
 }
 
-Draft read_draft(const std::string& path) {
-    return read_draft(path, read_file(path));
+void Library::add(Draft draft) {
+    add(std::make_shared<const Draft>(std::move(draft)));
 }
 
-Draft read_draft(SourceText source) {
-    return read_draft(std::string(source.name), decode_file(std::string(source.name), source.text));
+void Library::add(const std::string& path, const FileText& file) {
+    add(parser_->parse(path, file));
 }
 
-Draft read_draft(const std::string& path, const Result<std::shared_ptr<const SourceFile>>& file) {
-    if (!file) {
-        Draft unreadable{.file = path};
-        unreadable.diagnostics.add(file.error());
-        return unreadable;
+void Library::add(std::shared_ptr<const Draft> draft) {
+    given_.push_back({{draft->file}, std::move(draft)});
+}
+
+void Library::add_texts(std::span<const SourceText> texts) {
+    for (const SourceText& text : texts) given_.push_back({text});
+}
+
+const Draft& Library::parsed(Given& given) {
+    if (!given.draft) {
+        const std::string name(given.file.name);
+        given.draft = parser_->parse(name, formats::decode_file(name, given.file.text));
     }
-    Draft draft{.file = (*file)->name(), .source = *file};
-    if (const AttachmentKind kind = attachment_kind(draft.file); kind != AttachmentKind::None) {
-        draft.diagnostics.error({*file},
-                                kind == AttachmentKind::Fuzzy
-                                    ? "this file is a fuzzy system; a behaviour names it under 'fuzzy'"
-                                    : "this file is a network; a behaviour names it under 'networks'");
-        return draft;
-    }
-    const std::string ending = fold_case(fs::path(draft.file).extension().string());
-    const auto* format = std::find_if(file_formats.begin(), file_formats.end(),
-                                      [&](const Format& f) { return f.ending == ending; });
-    (format != file_formats.end() ? *format : file_formats.front()).read(*file, draft);
-    return draft;
+    return *given.draft;
 }
-
-Library::Library(std::vector<Draft> drafts, Search search)
-    : Library(std::move(drafts), search == Search::DraftsOnly ? nullptr : std::make_unique<RealDisk>()) {}
 
 std::optional<Program> Library::compile(std::size_t index, Diagnostics& diagnostics) {
-    const Draft& draft = completed(drafts_[index]);
+    const Draft& written = parsed(given_[index]);
+    const Draft& draft = completed(written);
     std::vector<const Draft*> used{&draft};
     Gaps gaps;
     const auto find_model = [&](std::string_view name) -> const model::Behavior* {
-        const Draft* found = find(name, drafts_[index]);
+        const Draft* found = find(name, written);
         if (found == nullptr) return nullptr;
         found = &completed(*found);
         if (std::find(used.begin(), used.end(), found) == used.end()) used.push_back(found);
@@ -189,7 +155,7 @@ Result<Program> Library::compile(std::size_t index) {
 Result<std::vector<Program>> Library::compile_all() {
     Diagnostics diagnostics;
     std::vector<Program> programs;
-    for (std::size_t i = 0; i < drafts_.size(); ++i) {
+    for (std::size_t i = 0; i < given_.size(); ++i) {
         if (auto program = compile(i, diagnostics)) programs.push_back(std::move(*program));
     }
     if (diagnostics.failed()) return diagnostics.to_error();
@@ -198,8 +164,11 @@ Result<std::vector<Program>> Library::compile_all() {
 
 std::vector<runtime::Origin::File> Library::files() const {
     std::vector<runtime::Origin::File> files;
-    for (const Draft& draft : drafts_)
-        files.push_back({draft.source ? draft.source->name() : draft.file, draft.source});
+    for (const Given& given : given_) {
+        const Draft* const draft = given.draft.get();
+        if (draft != nullptr)
+            files.push_back({draft->source ? draft->source->name() : draft->file, draft->source});
+    }
     if (!disk_) return files;
     for (const auto& [path, draft] : tried_)
         files.push_back({path, draft != nullptr ? draft->source : nullptr});
@@ -208,15 +177,20 @@ std::vector<runtime::Origin::File> Library::files() const {
 
 std::vector<std::string> Library::parts_of(std::size_t index) const {
     std::vector<std::string> files;
-    for (auto [part, end] = parts_.equal_range(&drafts_[index]); part != end; ++part)
+    for (auto [part, end] = parts_.equal_range(given_[index].draft.get()); part != end; ++part)
         files.push_back(part->second->file);
     return files;
 }
 
 runtime::Origin Library::origin_of(std::size_t index) const {
-    runtime::Origin origin{.given = static_cast<std::uint32_t>(drafts_.size()),
-                           .own = static_cast<std::uint32_t>(index),
-                           .on_disk = disk_ != nullptr};
+    const auto parsed_before = [&](std::size_t end) {
+        const auto is_parsed = [](const Given& given) { return given.draft != nullptr; };
+        return static_cast<std::uint32_t>(std::ranges::count_if(std::span(given_).first(end), is_parsed));
+    };
+    runtime::Origin origin{.given = parsed_before(given_.size()),
+                           .own = parsed_before(index),
+                           .on_disk = disk_ != nullptr,
+                           .formats = parser_->added_formats()};
     for (runtime::Origin::File& file : files()) {
         // A given file that is not text keeps its place. An empty one adds as little to the program.
         if (!file.source && origin.files.size() < origin.given)
@@ -224,14 +198,6 @@ runtime::Origin Library::origin_of(std::size_t index) const {
         if (file.source) origin.files.push_back(std::move(file));
     }
     return origin;
-}
-
-std::vector<Draft> Library::take_drafts() && {
-    for (Draft& draft : drafts_) {
-        if (const auto found = expansions_.find(&draft); found != expansions_.end())
-            draft = std::move(found->second.draft);
-    }
-    return std::move(drafts_);
 }
 
 const Draft& Library::completed(const Draft& draft) {
@@ -246,12 +212,28 @@ const Draft& Library::completed(const Draft& draft) {
 }
 
 const Text* Library::only_leader_of(std::string_view name) {
+    std::vector<Given*> candidates;
+    std::vector<Given*> others;
+    for (Given& given : given_) {
+        std::vector<Given*>& list = given.draft || may_set(given.file, "members", name) ? candidates : others;
+        list.push_back(&given);
+    }
     const Text* leader = nullptr;
-    for (const Draft& draft : drafts_) {
-        const std::optional<model::Behavior>& other = expanded(draft).model;
-        if (!other || !other->members || other->members->value != name) continue;
-        if (leader != nullptr && leader->value != other->name.value) return nullptr;
-        leader = &other->name;
+    while (!candidates.empty()) {
+        Given& given = *candidates.back();
+        candidates.pop_back();
+        if (given.expanded == nullptr) given.expanded = &expanded(parsed(given));
+        if (const std::optional<model::Behavior>& other = given.expanded->model) {
+            if (!other->members || other->members->value != name) continue;
+            if (leader != nullptr && leader->value != other->name.value) return nullptr;
+            leader = &other->name;
+        }
+        // A file that uses this one may get its `members` from it.
+        const std::string stem = fs::path(given.file.name).stem().string();
+        const auto users = std::partition(others.begin(), others.end(),
+                                          [&](const Given* user) { return !may_mention(user->file, stem); });
+        candidates.insert(candidates.end(), users, others.end());
+        others.erase(users, others.end());
     }
     return leader;
 }
@@ -272,8 +254,8 @@ Result<const Draft*> Library::find_used(const Text& use, const Draft& user) {
         return error_at(use.where, "expected the name of a file");
     const std::string path = (fs::path(user.file).parent_path() / use.value).generic_string();
     if (const Draft* exact = find_file(path)) return exact;
-    for (const Format& format : file_formats) {
-        if (const Draft* found = find_file(path + std::string(format.ending))) return found;
+    for (const std::string_view ending : behavior_endings()) {
+        if (const Draft* found = find_file(path + std::string(ending))) return found;
     }
     NearestName nearest(use.value);
     const auto consider = [&](fs::path name) {
@@ -283,9 +265,10 @@ Result<const Draft*> Library::find_used(const Text& use, const Draft& user) {
     if (disk_) {
         for (const fs::path& file : disk_->files_beside(path)) consider(file);
     } else {
-        for (const Draft& draft : drafts_) {
-            if (fs::path(identify(draft.file)).parent_path() == fs::path(identify(path)).parent_path())
-                consider(draft.file);
+        const fs::path folder = fs::path(identify(path)).parent_path();
+        for (const Given& given : given_) {
+            if (fs::path(identify(std::string(given.file.name))).parent_path() == folder)
+                consider(given.file.name);
         }
     }
     return error_at(use.where, fmt::format("there is no file '{}'{}{}", path,
@@ -300,14 +283,15 @@ const Draft* Library::find_file(const std::string& path) {
 
 const Draft* Library::open_file(const std::string& path) {
     const std::string identity = identify(path);
-    for (const Draft& draft : drafts_) {
-        if (fs::path(draft.file).filename() == fs::path(path).filename() && identify(draft.file) == identity)
-            return &draft;
+    const std::string filename = fs::path(path).filename().string();
+    for (Given& given : given_) {
+        if (given.file.name.ends_with(filename) && identify(std::string(given.file.name)) == identity)
+            return &parsed(given);
     }
-    if (!disk_ || !disk_->has(path)) return nullptr;
-    const auto [known, is_new] = opened_.try_emplace(identity);
-    if (is_new) known->second = read_draft(path, disk_->read(path));
-    return &known->second;
+    if (const auto known = opened_.find(identity); known != opened_.end()) return known->second.get();
+    const std::optional<FileText> file = disk_ ? disk_->find(path) : std::nullopt;
+    if (!file) return nullptr;
+    return opened_.emplace(identity, parser_->parse(path, *file)).first->second.get();
 }
 
 std::string Library::identify(const std::string& path) const {
@@ -316,9 +300,10 @@ std::string Library::identify(const std::string& path) const {
 
 const Draft* Library::find(std::string_view name, const Draft& from) {
     if (is_called(from, name)) return &from;
-    const auto found =
-        std::find_if(drafts_.begin(), drafts_.end(), [&](const Draft& d) { return is_called(d, name); });
-    if (found != drafts_.end()) return &*found;
+    for (Given& given : given_) {
+        if ((given.draft || may_be_called(given.file, name)) && is_called(parsed(given), name))
+            return given.draft.get();
+    }
     if (!disk_) return nullptr;
     if (const Draft* neighbour = find_beside(name, from)) return neighbour;
     const auto expansion = expansions_.find(&from);
@@ -333,9 +318,9 @@ const Draft* Library::find(std::string_view name, const Draft& from) {
 const Draft* Library::find_beside(std::string_view name, const Draft& from) {
     using namespace std::string_view_literals;
     if (name.find_first_of("/\\:\0"sv) != std::string_view::npos) return nullptr;  // It would be a path.
-    for (const Format& format : file_formats) {
+    for (const std::string_view ending : behavior_endings()) {
         const std::string path =
-            fs::path(from.file).replace_filename(fmt::format("{}{}", name, format.ending)).generic_string();
+            fs::path(from.file).replace_filename(fmt::format("{}{}", name, ending)).generic_string();
         const Draft* found = find_file(path);
         if (found == nullptr) continue;
         if (!found->model || found->model->name.value == name) return found;
@@ -352,4 +337,4 @@ const Draft* Library::find_beside(std::string_view name, const Draft& from) {
     return nullptr;
 }
 
-}  // namespace formic::formats
+}  // namespace formic::loader

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <formic/load.hpp>
@@ -16,42 +17,49 @@
 #include "base/diagnostics.hpp"
 #include "formats/draft.hpp"
 #include "loader/disk.hpp"
+#include "loader/parser.hpp"
 #include "loader/use.hpp"
 #include "program/origin.hpp"
 
-namespace formic::formats {
-
-/// Those of every format that a behaviour can be in, in the order in which they are tried.
-std::vector<std::string_view> behavior_endings();
-
-/// These read one file, and leave each `use` as it is written.
-Draft read_draft(const std::string& path);
-Draft read_draft(SourceText source);
-Draft read_draft(const std::string& path, const Result<std::shared_ptr<const SourceFile>>& file);
+namespace formic::loader {
 
 class Library {
 public:
-    /// Where `agent<wolf>` and a used file are looked for.
-    enum class Search : std::uint8_t { DraftsOnly, AlsoBesideTheFile };
+    /// Looks on `disk`, if there is one, for what is not among the behaviours that are added.
+    Library(std::shared_ptr<Parser> parser, std::shared_ptr<const Disk> disk)
+        : parser_(std::move(parser)), disk_(std::move(disk)) {}
+    /// With these drafts and the real disk.
+    explicit Library(std::vector<Draft> drafts, Formats added = linked_formats());
 
-    Library(std::vector<Draft> drafts, Search search);
-    /// Looks on `disk` for what is not among the drafts. With none, it is `DraftsOnly`.
-    Library(std::vector<Draft> drafts, std::unique_ptr<const Disk> disk)
-        : drafts_(std::move(drafts)), disk_(std::move(disk)) {}
+    void add(Draft draft);
+    void add(const std::string& path, const FileText& file);
+    void add_file(const std::string& path) { add(path, disk_->read(path)); }
+    /// Each is parsed only if it may be needed. The texts must outlive the library.
+    void add_texts(std::span<const SourceText> texts);
 
     /// Reports the errors of this draft and of those that it refers to.
     std::optional<Program> compile(std::size_t index, Diagnostics& diagnostics);
     Result<Program> compile(std::size_t index);
     Result<std::vector<Program>> compile_all();
-    /// The drafts' own files, then every path that was tried so far. Where there was no text, the source is
-    /// null.
+    /// The added files that were parsed, then every path that was tried so far. Where there was no text, the
+    /// source is null.
     [[nodiscard]] std::vector<runtime::Origin::File> files() const;
     /// The files that a compiled draft has brought in, as opposed to the behaviours that it only names.
     [[nodiscard]] std::vector<std::string> parts_of(std::size_t index) const;
-    /// With the files that they use brought in, as the compiler gets them.
-    std::vector<Draft> take_drafts() &&;
+    /// With the files that it uses brought in, as the compiler gets it. Empty if it could not be read.
+    std::optional<model::Behavior> model_of(std::size_t index) {
+        return completed(parsed(given_[index])).model;
+    }
 
 private:
+    struct Given {
+        SourceText file;  ///< Only the name, if it came with its draft.
+        std::shared_ptr<const Draft> draft{};
+        const Draft* expanded = nullptr;
+    };
+
+    void add(std::shared_ptr<const Draft> draft);
+    const Draft& parsed(Given& given);
     [[nodiscard]] runtime::Origin origin_of(std::size_t index) const;
     /// As the compiler gets it: expanded, and with the leader that the others imply.
     const Draft& completed(const Draft& draft);
@@ -65,13 +73,14 @@ private:
     const Draft* find(std::string_view name, const Draft& from);
     const Draft* find_beside(std::string_view name, const Draft& from);
 
-    std::vector<Draft> drafts_;
-    std::map<std::string, const Draft*> tried_;  ///< By path. Null where there is no file.
-    std::map<std::string, Draft> opened_;        ///< By what `identify` gives.
-    std::map<const Draft*, Draft> misnamed_;     ///< Neighbours that hold another behaviour, with that error.
+    std::shared_ptr<Parser> parser_;
+    std::shared_ptr<const Disk> disk_;
+    std::vector<Given> given_;
+    std::map<std::string, const Draft*> tried_;                   ///< By path. Null where there is no file.
+    std::map<std::string, std::shared_ptr<const Draft>> opened_;  ///< By what `identify` gives.
+    std::map<const Draft*, Draft> misnamed_;  ///< Neighbours that hold another behaviour, with that error.
     std::map<const Draft*, Expansion> expansions_;
     std::multimap<const Draft*, const Draft*> parts_;
-    std::unique_ptr<const Disk> disk_;
 };
 
-}  // namespace formic::formats
+}  // namespace formic::loader

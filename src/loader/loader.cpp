@@ -1,49 +1,43 @@
-#include "loader/loader.hpp"
+#include <memory>
+#include <utility>
 
 #include <formic/load.hpp>
+#include <formic/replay.hpp>
 
 #include "loader/library.hpp"
+#include "loader/origin.hpp"
+#include "record/player.hpp"
 
 namespace formic {
 
-using formats::Draft;
-using formats::Library;
-using formats::read_draft;
+Loader::Loader(FileReader read_file, Formats formats)
+    : parser_(std::make_shared<loader::Parser>(std::move(formats))),
+      served_(read_file ? loader::served_disk(std::move(read_file)) : nullptr) {}
 
-Result<std::vector<formats::LoadedBehavior>> formats::load_behaviors(std::span<const std::string> paths) {
-    std::vector<Draft> drafts;
-    for (const std::string& path : paths) drafts.push_back(read_draft(path));
-    Library library(std::move(drafts), Library::Search::AlsoBesideTheFile);
-    const Result<std::vector<Program>> programs = library.compile_all();
+Result<Program> Loader::load(std::string_view path) {
+    const Result<std::vector<Program>> programs = load_all({std::string(path)});
     if (!programs) return programs.error();
-    std::vector<LoadedBehavior> loaded;
-    for (const Program& program : *programs) loaded.push_back({{}, program});
-    auto next = loaded.begin();
-    for (Draft& draft : std::move(library).take_drafts()) {
-        if (draft.model) (next++)->model = std::move(*draft.model);
-    }
-    return loaded;
+    return programs->front();
 }
 
-Result<Program> load(std::string_view path) {
-    std::vector<Draft> drafts;
-    drafts.push_back(read_draft(std::string(path)));
-    return Library(std::move(drafts), Library::Search::AlsoBesideTheFile).compile(0);
+Result<std::vector<Program>> Loader::load_all(std::span<const std::string> paths) {
+    loader::Library library(parser_, served_ ? served_ : loader::real_disk());
+    for (const std::string& path : paths) library.add_file(path);
+    return library.compile_all();
 }
 
-Result<std::vector<Program>> load_all(std::span<const std::string> paths) {
-    const auto loaded = formats::load_behaviors(paths);
-    if (!loaded) return loaded.error();
-    std::vector<Program> programs;
-    for (const formats::LoadedBehavior& behavior : *loaded) programs.push_back(behavior.program);
-    return programs;
+Result<Program> Loader::load_text(SourceText source, std::span<const SourceText> others) {
+    loader::Library library(parser_, nullptr);
+    library.add_texts({&source, 1});
+    library.add_texts(others);
+    return library.compile(0);
 }
 
-Result<Program> load_text(SourceText source, std::span<const SourceText> others) {
-    std::vector<Draft> drafts;
-    drafts.push_back(read_draft(source));
-    for (const SourceText& other : others) drafts.push_back(read_draft(other));
-    return Library(std::move(drafts), Library::Search::DraftsOnly).compile(0);
+Result<Replay> Replay::open(std::string_view path, std::span<const Program> replacements, Formats formats) {
+    const auto parser = std::make_shared<loader::Parser>(std::move(formats));
+    return replay::open(path, replacements, [parser](const runtime::Origin& origin) {
+        return loader::compile_origin(origin, parser);
+    });
 }
 
 }  // namespace formic

@@ -1,6 +1,6 @@
 #include "loader/model_size.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
 namespace {
 
 struct Counter {
@@ -89,4 +89,4 @@ ModelSize size_of_declarations(const model::Behavior& behavior) {
     return counter.size;
 }
 
-}  // namespace formic::formats
+}  // namespace formic::loader

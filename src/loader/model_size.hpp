@@ -5,7 +5,7 @@
 
 #include "model/behavior.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
 
 struct ModelSize {
     std::size_t parts = 0;  ///< States, transitions and declarations.
@@ -19,4 +19,4 @@ ModelSize size_of(const std::vector<model::Variable>& variables);
 ModelSize size_without_children(const model::TreeNode& node);
 ModelSize size_of_declarations(const model::Behavior& behavior);
 
-}  // namespace formic::formats
+}  // namespace formic::loader

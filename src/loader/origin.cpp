@@ -1,14 +1,15 @@
 #include "loader/origin.hpp"
 
 #include <map>
+#include <optional>
 #include <span>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "formats/files.hpp"
-#include "loader/library.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
 namespace {
 
 using runtime::Origin;
@@ -21,15 +22,11 @@ public:
     }
 
     [[nodiscard]] std::string identify(const std::string& path) const override {
-        return has(path) ? sources_.at(path)->name() : path;
+        return sources_.contains(path) ? sources_.at(path)->name() : path;
     }
-    [[nodiscard]] bool has(const std::string& path) const override { return sources_.contains(path); }
-    [[nodiscard]] Result<std::shared_ptr<const SourceFile>> read(const std::string& path) const override {
+    [[nodiscard]] std::optional<FileText> find(const std::string& path) const override {
+        if (!sources_.contains(path)) return std::nullopt;
         return sources_.at(path);
-    }
-    [[nodiscard]] std::vector<std::filesystem::path> files_beside(
-        const std::string& /*path*/) const override {
-        return {};
     }
 
 private:
@@ -50,7 +47,8 @@ Status check_origin(const Origin& origin) {
     for (std::size_t i = 0; i < origin.files.size(); ++i) {
         const auto& [path, source] = origin.files[i];
         if (!source) return contradiction(fmt::format("'{}' has no text", path));
-        if (const auto text = decode_file(source->name(), source->text()); !text) return text.error();
+        if (const auto text = formats::decode_file(source->name(), source->text()); !text)
+            return text.error();
         const SourceFile* namesake = by_name.emplace(source->name(), source.get()).first->second;
         if (i < origin.given) continue;  // A host can give one name to two texts.
         const SourceFile* first = by_path.emplace(path, source.get()).first->second;
@@ -62,14 +60,18 @@ Status check_origin(const Origin& origin) {
 
 }  // namespace
 
-Result<Program> compile_origin(const Origin& origin) {
-    if (const Status sound = check_origin(origin); !sound) return sound.error();
+Library library_of(const Origin& origin, std::shared_ptr<Parser> parser) {
+    if (!parser) parser = std::make_shared<Parser>(origin.formats);
     const std::span files(origin.files);
-    std::vector<Draft> drafts;
-    for (const Origin::File& file : files.first(origin.given))
-        drafts.push_back(read_draft(file.path, file.source));
-    auto disk = origin.on_disk ? std::make_unique<RememberedDisk>(files.subspan(origin.given)) : nullptr;
-    return Library(std::move(drafts), std::move(disk)).compile(origin.own);
+    Library library(std::move(parser),
+                    origin.on_disk ? std::make_shared<RememberedDisk>(files.subspan(origin.given)) : nullptr);
+    for (const Origin::File& file : files.first(origin.given)) library.add(file.path, file.source);
+    return library;
 }
 
-}  // namespace formic::formats
+Result<Program> compile_origin(const Origin& origin, std::shared_ptr<Parser> parser) {
+    if (const Status sound = check_origin(origin); !sound) return sound.error();
+    return library_of(origin, std::move(parser)).compile(origin.own);
+}
+
+}  // namespace formic::loader

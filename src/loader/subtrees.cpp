@@ -11,7 +11,7 @@
 
 #include "loader/model_size.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
 namespace {
 
 using model::Subtree;
@@ -226,4 +226,4 @@ void expand_subtrees(model::State& root, const std::vector<const Draft*>& files,
     for (const Draft* file : files) expander.check(*file);
 }
 
-}  // namespace formic::formats
+}  // namespace formic::loader

@@ -8,7 +8,9 @@
 
 #include "formats/draft.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
+
+using formats::Draft;
 
 /// These count the nodes of a subtree each time that it is used.
 inline constexpr std::size_t deepest_tree = 100;
@@ -31,4 +33,4 @@ struct FileLinks {
 void expand_subtrees(model::State& root, const std::vector<const Draft*>& files, const FileLinks& links,
                      Draft& result);
 
-}  // namespace formic::formats
+}  // namespace formic::loader

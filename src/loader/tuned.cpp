@@ -11,8 +11,11 @@
 #include "fuzzy/system.hpp"
 #include "neural/network.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
 namespace {
+
+using formats::Entry;
+using formats::Node;
 
 constexpr std::uint64_t newest_tuned_format = 1;
 
@@ -79,24 +82,24 @@ private:
             fuzzy::Term* const term = find(terms, entry.key, "term");
             if (term == nullptr) continue;
             const std::optional<Text> text =
-                read_text(entry.value, "a shape such as 'ramp 4 0'", diagnostics_);
+                formats::read_text(entry.value, "a shape such as 'ramp 4 0'", diagnostics_);
             if (!text) continue;
             const std::size_t errors = diagnostics_.count();
-            Phrase phrase(*text, diagnostics_);
+            formats::Phrase phrase(*text, diagnostics_);
             const fuzzy::Term tuned = read_term(entry.key, phrase);
             if (tuned.shape == term->shape && tuned.parameters.size() == term->parameters.size()) {
                 term->parameters = tuned.parameters;
             } else if (diagnostics_.count() == errors) {
                 diagnostics_.error(text->where,
                                    fmt::format("'{}' has another shape now, {}; delete this, or tune it anew",
-                                               entry.key.value, spell_term(*term)));
+                                               entry.key.value, formats::spell_term(*term)));
             }
         }
     }
 
     void set_weights(const Entry& entry) {
         model::Network* const declared = find(behavior_.networks, entry.key, "network");
-        const auto name = read_text(entry.value, "the name of a .weights file", diagnostics_);
+        const auto name = formats::read_text(entry.value, "the name of a .weights file", diagnostics_);
         const auto network = name ? attachments_.network(*name, file_) : nullptr;
         if (declared == nullptr || !declared->network || !network) return;
         const auto is_alike = [](const neural::Step& a, const neural::Step& b) {
@@ -144,7 +147,7 @@ bool is_readable_tuning(const Node& document, Diagnostics& diagnostics) {
 void apply_tuned(model::Behavior& behavior, const Draft& owner, std::span<const Draft* const> used,
                  Attachments& attachments, Diagnostics& diagnostics) {
     const Draft* const file = behavior.tuned ? attachments.open(*behavior.tuned, owner) : nullptr;
-    const auto document = file != nullptr ? parse_document(file->source, diagnostics) : std::nullopt;
+    const auto document = file != nullptr ? formats::parse_document(file->source, diagnostics) : std::nullopt;
     if (!document || !is_readable_tuning(*document, diagnostics)) return;
     if (const Node* const name = document->find("tuned_for")) {
         const auto is_meant = [&](const Draft* draft) {
@@ -158,4 +161,4 @@ void apply_tuned(model::Behavior& behavior, const Draft& owner, std::span<const 
     TunedValues(behavior, *file, attachments, diagnostics).apply(*document);
 }
 
-}  // namespace formic::formats
+}  // namespace formic::loader

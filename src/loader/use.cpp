@@ -16,7 +16,7 @@
 #include "loader/subtrees.hpp"
 #include "loader/tuned.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
 namespace {
 
 using model::Behavior;
@@ -80,7 +80,7 @@ void report_unknown_param(const Text& name, const Behavior& used, Diagnostics& d
         if (variable.role == Role::Param) {
             nearest.consider(variable.name.value);
         } else if (variable.name.value == name.value) {
-            hint = fmt::format("; it is one of its {}", section_of(variable.role));
+            hint = fmt::format("; it is one of its {}", formats::section_of(variable.role));
         }
     }
     diagnostics.error(name.where, fmt::format("'{}' has no param '{}'{}", used.name.value, name.value,
@@ -321,4 +321,4 @@ Expansion expand_uses(const Draft& draft, const FindUsed& find) {
     return Expander(draft, find).run(draft);
 }
 
-}  // namespace formic::formats
+}  // namespace formic::loader

@@ -9,7 +9,9 @@
 
 #include "formats/draft.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
+
+using formats::Draft;
 
 /// How many files may use each other in a row.
 inline constexpr std::size_t longest_use_chain = 32;
@@ -32,4 +34,4 @@ bool needs_expansion(const model::Behavior& behavior);
 
 Expansion expand_uses(const Draft& draft, const FindUsed& find);
 
-}  // namespace formic::formats
+}  // namespace formic::loader

@@ -6,7 +6,7 @@
 
 #include "formats/files.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
 namespace {
 
 // Some file systems keep times in steps of two seconds, so the next save may get this time again.
@@ -18,20 +18,27 @@ bool may_recur(std::filesystem::file_time_type time) {
 
 }  // namespace
 
-WatchedFile::WatchedFile(std::filesystem::path path) : path_(std::move(path)) {
+WatchedFile::WatchedFile(std::filesystem::path path, const Disk* served)
+    : path_(std::move(path)), served_(served) {
     look();
 }
 
 void WatchedFile::look() {
-    const std::optional<Stamp> stamp = current_stamp();
-    steady_ = stamp == stamp_;
-    if (steady_ && stamp_tells_all_) return;
-    stamp_ = stamp;
-    stamp_tells_all_ = !stamp || !may_recur(stamp->time);
-    std::shared_ptr<const SourceFile> text;
-    if (stamp) {
-        if (const auto read = read_file(path_.string())) text = *read;
+    std::optional<FileText> file;
+    std::optional<Stamp> stamp;
+    if (served_ != nullptr) {
+        file = served_->find(path_.generic_string());
+        if (file) stamp = Stamp{*file ? (**file)->text().size() : 1};  // What is not text is not empty.
+    } else {
+        stamp = current_stamp();
     }
+    steady_ = stamp == std::exchange(stamp_, stamp);
+    if (served_ == nullptr) {
+        if (steady_ && stamp_tells_all_) return;
+        stamp_tells_all_ = !stamp || !may_recur(stamp->time);
+        if (stamp) file = formats::read_file(path_.string());
+    }
+    std::shared_ptr<const SourceFile> text = file && *file ? **file : nullptr;
     steady_ = steady_ && holds(text.get());
     text_ = std::move(text);
     if (!steady_) ++version_;
@@ -48,4 +55,4 @@ std::optional<WatchedFile::Stamp> WatchedFile::current_stamp() const {
     return Stamp{size, std::filesystem::last_write_time(path_, error)};
 }
 
-}  // namespace formic::formats
+}  // namespace formic::loader

@@ -6,14 +6,15 @@
 #include <optional>
 
 #include "base/source.hpp"
+#include "loader/disk.hpp"
 
-namespace formic::formats {
+namespace formic::loader {
 
 /// What is at one path, as of the latest look. There need be no file.
 class WatchedFile {
 public:
-    /// Takes the first look.
-    explicit WatchedFile(std::filesystem::path path);
+    /// Takes the first look. With `served`, each look reads the file from there and not from the real disk.
+    explicit WatchedFile(std::filesystem::path path, const Disk* served = nullptr);
 
     void look();
     /// Has the next look read the file, whatever its size and time.
@@ -38,6 +39,7 @@ private:
     [[nodiscard]] std::optional<Stamp> current_stamp() const;
 
     std::filesystem::path path_;
+    const Disk* served_;
     std::optional<Stamp> stamp_;
     std::shared_ptr<const SourceFile> text_;
     std::uint64_t version_ = 1;
@@ -45,4 +47,4 @@ private:
     bool steady_ = true;
 };
 
-}  // namespace formic::formats
+}  // namespace formic::loader

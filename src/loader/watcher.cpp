@@ -10,7 +10,6 @@
 
 #include <formic/watcher.hpp>
 
-#include "formats/files.hpp"
 #include "loader/library.hpp"
 #include "loader/watched_file.hpp"
 #include "program/program_data.hpp"
@@ -22,7 +21,7 @@ namespace fs = std::filesystem;
 using runtime::Origin;
 using runtime::ProgramData;
 
-namespace formats {
+namespace loader {
 
 /// A path that compiling a behaviour led to, and what was there.
 struct Dependency {
@@ -72,15 +71,15 @@ struct WatchedBehavior {
     }
 };
 
-}  // namespace formats
+}  // namespace loader
 
 namespace {
 
-using formats::Dependency;
-using formats::LoadAttempt;
-using formats::LoadRequest;
-using formats::WatchedBehavior;
-using formats::WatchedFile;
+using loader::Dependency;
+using loader::LoadAttempt;
+using loader::LoadRequest;
+using loader::WatchedBehavior;
+using loader::WatchedFile;
 
 fs::path working_folder() {
     std::error_code ignored;
@@ -91,7 +90,10 @@ fs::path working_folder() {
 
 class Watcher::Watch {
 public:
-    explicit Watch(World& world) : world_(world) { follow_populations(); }
+    Watch(World& world, std::shared_ptr<const loader::Disk> served)
+        : world_(world), served_(std::move(served)) {
+        follow_populations();
+    }
 
     std::optional<Result<Migration>> poll() {
         std::erase_if(files_, [](const auto& entry) { return entry.second.expired(); });
@@ -124,7 +126,7 @@ private:
         const Origin& origin = ProgramData::of(program).origin;
         if (!origin.on_disk) return behavior;
         auto& [folder, given] = behavior.request;
-        folder = folder_of(origin.files[origin.own]);
+        if (!served_) folder = folder_of(origin.files[origin.own]);
         for (const auto& [path, source] : origin.files) {
             if (given.size() < origin.given) given.push_back(path);
             behavior.dependencies.push_back({watch(folder / path), source});
@@ -135,14 +137,14 @@ private:
     // If the working folder has changed, a behaviour that is new here may have been loaded before or after.
     [[nodiscard]] fs::path folder_of(const Origin::File& own) const {
         const fs::path current = working_folder();
-        if (current == first_folder_ || !formats::RealDisk(current).has(own.path)) return first_folder_;
+        if (current == first_folder_ || !loader::real_disk(current)->find(own.path)) return first_folder_;
         return WatchedFile(first_folder_ / own.path).holds(own.source.get()) ? first_folder_ : current;
     }
 
     std::shared_ptr<WatchedFile> watch(const fs::path& path) {
         std::weak_ptr<WatchedFile>& known = files_[path];
         std::shared_ptr<WatchedFile> file = known.lock();
-        if (!file) known = file = std::make_shared<WatchedFile>(path);
+        if (!file) known = file = std::make_shared<WatchedFile>(path, served_.get());
         return file;
     }
 
@@ -153,12 +155,12 @@ private:
         });
     }
 
-    LoadAttempt load(const LoadRequest& request) {
-        const auto& [folder, given] = request;
-        std::vector<formats::Draft> drafts;
-        for (const std::string& path : given)
-            drafts.push_back(formats::read_draft(path, formats::read_file(path, folder)));
-        formats::Library library(std::move(drafts), std::make_unique<formats::RealDisk>(folder));
+    LoadAttempt load(const WatchedBehavior& behavior) {
+        const auto& [folder, given] = behavior.request;
+        const Formats& added = ProgramData::of(behavior.running).origin.formats;
+        loader::Library library(std::make_shared<loader::Parser>(added),
+                                served_ ? served_ : loader::real_disk(folder));
+        for (const std::string& path : given) library.add_file(path);
         LoadAttempt attempt{library.compile_all(), {}};
         for (const auto& [path, source] : library.files()) {
             const std::shared_ptr<WatchedFile> file = watch(folder / path);
@@ -182,8 +184,7 @@ private:
         std::map<LoadRequest, LoadAttempt> attempts;
         bool steady = true;
         for (WatchedBehavior* behavior : due) {
-            if (!attempts.contains(behavior->request))
-                attempts.emplace(behavior->request, load(behavior->request));
+            if (!attempts.contains(behavior->request)) attempts.emplace(behavior->request, load(*behavior));
             const LoadAttempt& attempt = attempts.at(behavior->request);
             behavior->dependencies = attempt.dependencies;
             steady = read_steady_files(attempt) && steady;
@@ -220,12 +221,14 @@ private:
     }
 
     World& world_;
+    std::shared_ptr<const loader::Disk> served_;  ///< Null for the real disk.
     fs::path first_folder_ = working_folder();
     std::map<std::string, WatchedBehavior, std::less<>> behaviors_;  ///< By name.
     std::map<fs::path, std::weak_ptr<WatchedFile>> files_;
 };
 
-Watcher::Watcher(World& world) : watch_(std::make_unique<Watch>(world)) {}
+Watcher::Watcher(World& world, const Loader& source)
+    : watch_(std::make_unique<Watch>(world, source.served_)) {}
 Watcher::Watcher(Watcher&& other) noexcept = default;
 Watcher& Watcher::operator=(Watcher&& other) noexcept = default;
 Watcher::~Watcher() = default;

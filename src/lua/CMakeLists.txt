@@ -7,7 +7,7 @@ function(formic_add_lua_library name)
     formic_compile_options(${name})
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2 -fno-plt>)
     target_link_libraries(${name} PUBLIC formic PRIVATE PkgConfig::formic_runtime_deps ${CMAKE_DL_LIBS})
-    target_link_options(${name} INTERFACE LINKER:-u,formic_read_lua)
+    target_compile_definitions(${name} PUBLIC FORMIC_WITH_LUA)
 endfunction()
 
 formic_find_optional(lua lua5.4)

@@ -4,7 +4,7 @@
 
 #include "formats/yaml/behavior_reader.hpp"
 #include "formats/yaml/yaml_writer.hpp"
-#include "loader/lua_reader.hpp"
+#include "loader/parser.hpp"
 #include "lua/dialect.hpp"
 #include "lua/hooks.hpp"
 #include "lua/sandbox.hpp"
@@ -50,6 +50,14 @@ TableScript* read_listed(lua_State* lua, lua_State* worker, int index, formats::
     return script.use_count() > 1 ? script.get() : nullptr;
 }
 
+void read_lua_file(const std::shared_ptr<const SourceFile>& file, formats::Draft& draft) {
+    const std::string chunk = chunk_of(*file);
+    const MarkedSource marked = mark_constructors(chunk);
+    if (read_in_sandbox(marked.text, marked.constructors, draft)) return;
+    // An error is to be about the file's own text. And with its marks, a deep table may be too much for Lua.
+    if (const Status plain = read_in_sandbox(chunk, {}, draft); !plain) draft.diagnostics.add(plain.error());
+}
+
 }  // namespace
 
 void read_behavior_table(lua_State* lua, int index, const char* file, formats::Draft& draft) {
@@ -69,12 +77,7 @@ void read_behavior_table(lua_State* lua, int index, const char* file, formats::D
 
 }  // namespace formic::lua
 
-void formic_read_lua(const std::shared_ptr<const formic::SourceFile>& file, formic::formats::Draft& draft) {
-    using namespace formic::lua;
-    const std::string chunk = chunk_of(*file);
-    const MarkedSource marked = mark_constructors(chunk);
-    if (read_in_sandbox(marked.text, marked.constructors, draft)) return;
-    // An error is to be about the file's own text. And with its marks, a deep table may be too much for Lua.
-    if (const formic::Status plain = read_in_sandbox(chunk, {}, draft); !plain)
-        draft.diagnostics.add(plain.error());
+const formic::FileFormat* formic::lua_format() {
+    static constexpr FileFormat format{".lua", lua::read_lua_file};
+    return &format;
 }

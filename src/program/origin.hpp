@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <formic/format.hpp>
+
 #include "base/source.hpp"
 
 namespace formic::runtime {
@@ -20,6 +22,7 @@ struct Origin {
     std::uint32_t given = 0;  ///< The first so many were loaded together, and the rest were found from them.
     std::uint32_t own = 0;    ///< Which of the given ones this program is.
     bool on_disk = false;     ///< Whether they were read from files, and others looked for beside them.
+    Formats formats{};        ///< Those that its loader had. A recording does not keep them.
 };
 
 }  // namespace formic::runtime

@@ -23,7 +23,7 @@ constexpr const char* sheep = "vars: {foe: agent<wolf>, fear: 0}\nupdate: fear =
 constexpr const char* wolf =
     "behavior: wolf\nvars: {prey: agent<sheep>, hunger: 3}\nupdate: hunger = prey.fear\n";
 
-class Loader : public testing::InFolder {
+class Loading : public testing::InFolder {
 protected:
     static std::string only_error(const std::string& path) {
         const auto result = load(path);
@@ -33,7 +33,7 @@ protected:
     }
 };
 
-TEST_F(Loader, FormatOneStillRuns) {
+TEST_F(Loading, FormatOneStillRuns) {
     int walks = 0;
     World world;
     Population& keepers = *world.add(*load(FORMIC_SOURCE_DIR "/tests/formats/samples/format_1.yaml"));
@@ -51,21 +51,21 @@ TEST_F(Loader, FormatOneStillRuns) {
     EXPECT_EQ(*keepers.get(keeper, "speed"), Value(2.5F));
 }
 
-TEST_F(Loader, UnreadableFilesAreNamed) {
+TEST_F(Loading, UnreadableFilesAreNamed) {
     write("other.yaml", "{}");
     EXPECT_THAT(only_error(folder / "gone.yaml"),
                 HasSubstr("gone.yaml: error: cannot read the file: No such file"));
     EXPECT_THAT(only_error(folder), HasSubstr("directory"));
 }
 
-TEST_F(Loader, FindsABehaviourBesideTheFile) {
+TEST_F(Loading, FindsABehaviourBesideTheFile) {
     for (const std::string ending : {".yaml", ".yml", ".json"}) {
         write("in" + ending + "/wolf" + ending, R"({"vars": {"hunger": 1, "prey": "agent<sheep>"}})");
         EXPECT_EQ(only_error(write("in" + ending + "/sheep.yaml", sheep)), "") << ending;
     }
 }
 
-TEST_F(Loader, LooksNowhereElse) {
+TEST_F(Loading, LooksNowhereElse) {
     write("wolf.yaml", wolf);
     EXPECT_THAT(only_error(write("pen/sheep.yaml", sheep)), HasSubstr("'wolf'"));
     write("lair.yaml", "[");
@@ -74,7 +74,7 @@ TEST_F(Loader, LooksNowhereElse) {
     EXPECT_FALSE(load_text({(folder / "sheep.yaml").string(), sheep}));
 }
 
-TEST_F(Loader, ABrokenNeighbourIsTheOnlyError) {
+TEST_F(Loading, ABrokenNeighbourIsTheOnlyError) {
     const std::string path = write("sheep.yaml", sheep);
     write("wolf.yaml", "vars: [");
     EXPECT_THAT(only_error(path), HasSubstr("wolf.yaml:"));
@@ -84,7 +84,7 @@ TEST_F(Loader, ABrokenNeighbourIsTheOnlyError) {
     EXPECT_THAT(only_error(path), HasSubstr("its behaviour is called 'fox'"));
 }
 
-TEST_F(Loader, BehavioursLoadedTogetherComeBeforeNeighbours) {
+TEST_F(Loading, BehavioursLoadedTogetherComeBeforeNeighbours) {
     write("wolf.yaml", "[");
     const std::array paths{write("sheep.yaml", sheep), write("wild/grey.yaml", wolf)};
     const auto programs = load_all(paths);
@@ -94,7 +94,7 @@ TEST_F(Loader, BehavioursLoadedTogetherComeBeforeNeighbours) {
     EXPECT_EQ((*programs)[1].name(), "wolf");
 }
 
-TEST_F(Loader, ReportsEveryFileOnce) {
+TEST_F(Loading, ReportsEveryFileOnce) {
     const std::array paths{write("sheep.yaml", std::string(sheep) + "exit: fera = 1\n"),
                            write("wolf.yaml", std::string(wolf) + "stats:\n")};
     const auto programs = load_all(paths);
@@ -104,7 +104,7 @@ TEST_F(Loader, ReportsEveryFileOnce) {
     EXPECT_EQ(programs.error().diagnostics()[1].file, paths[1]);
 }
 
-TEST_F(Loader, AUsedFileIsRelativeToItsUser) {
+TEST_F(Loading, AUsedFileIsRelativeToItsUser) {
     write("parts/legs.json",
           R"({"use": "../tables/gait", "vars": {"foe": "agent<wolf>"}, "enter": "log foe.hunger"})");
     write("parts/wolf.yaml", "vars: {hunger: 1}");
@@ -116,22 +116,22 @@ TEST_F(Loader, AUsedFileIsRelativeToItsUser) {
     EXPECT_THAT(only_error(write("ram.yaml", "use: parts")), HasSubstr("there is no file"));
 }
 
-TEST_F(Loader, ACycleIsFoundHoweverItsPathsAreSpelt) {
+TEST_F(Loading, ACycleIsFoundHoweverItsPathsAreSpelt) {
     write("parts/b.yaml", "use: ../parts/../a.yaml");
     EXPECT_THAT(only_error(write("a.yaml", "use: ./parts/b")), HasSubstr("cannot use itself"));
 }
 
-TEST_F(Loader, AWrittenCopyFindsItsUsedFilesFromAnotherFolder) {
+TEST_F(Loading, AWrittenCopyFindsItsUsedFilesFromAnotherFolder) {
     write("game/parts/legs.yaml", "states: {walk: }");
     const std::string original = write("game/sheep.yaml", "states: {move: {use: parts/legs}}");
-    model::Behavior behavior = formats::read_draft(original).model.value();
+    model::Behavior behavior = loader::read_draft(original).model.value();
     formats::rebase_uses(behavior, original, folder / "out/deep/sheep.yaml");
     const std::string text = formats::write_yaml(behavior);
     EXPECT_THAT(text, HasSubstr("use: ../../game/parts/legs\n"));
     EXPECT_EQ(only_error(write("out/deep/sheep.yaml", text)), "");
 }
 
-TEST_F(Loader, TextFindsWhatItNeedsAmongOthers) {
+TEST_F(Loading, TextFindsWhatItNeedsAmongOthers) {
     const std::array others{SourceText{"unused.yaml", "["}, SourceText{"grey.yaml", wolf}};
     const auto program = load_text({"sheep.yaml", sheep}, others);
     ASSERT_TRUE(program) << program.error().message();

@@ -44,8 +44,8 @@ protected:
     [[nodiscard]] std::string without_files(const Program& program) const {
         std::filesystem::current_path(start);
         std::filesystem::remove_all(folder);
-        const Program once = *formats::compile_origin(stored_origin(program));
-        const Program twice = *formats::compile_origin(stored_origin(once));
+        const Program once = *loader::compile_origin(stored_origin(program));
+        const Program twice = *loader::compile_origin(stored_origin(once));
         EXPECT_EQ(outline(twice), outline(program));
         EXPECT_EQ(ProgramData::of(twice).nodes.size(), ProgramData::of(program).nodes.size());
         return outline(twice);
@@ -54,7 +54,7 @@ protected:
 
 TEST_F(Origins, TheSampleRunsTheSame) {
     const Program keeper = *load(sample("format_1.yaml"));
-    EXPECT_EQ(story_of_keepers(*formats::compile_origin(stored_origin(keeper))), story_of_keepers(keeper));
+    EXPECT_EQ(story_of_keepers(*loader::compile_origin(stored_origin(keeper))), story_of_keepers(keeper));
     EXPECT_EQ(ProgramData::of(keeper).origin.files[0].source, ProgramData::of(keeper).where.file);
 }
 
@@ -130,11 +130,11 @@ TEST_F(Origins, NonsenseIsRefused) {
         [&](Origin& o) { o.files[1] = with_text("use: whole"); },
         [&](Origin& o) { o.files.push_back(with_text("states: {out: }")); },
     };
-    EXPECT_TRUE(formats::compile_origin(sound));
+    EXPECT_TRUE(loader::compile_origin(sound));
     for (std::size_t i = 0; i < damages.size(); ++i) {
         Origin damaged = sound;
         damages[i](damaged);
-        EXPECT_FALSE(formats::compile_origin(damaged)) << i;
+        EXPECT_FALSE(loader::compile_origin(damaged)) << i;
     }
 }
 

@@ -62,7 +62,7 @@ TEST(Renaming, BuiltAndWritten) {
     const Program built = *sentry.build();
     EXPECT_THAT(renamings(built),
                 ::testing::ElementsAre("speed>pace", "v>pace", "idle>rest", "calm.idle>rest"));
-    EXPECT_EQ(renamings(*formats::compile_origin(runtime::ProgramData::of(built).origin)), renamings(built));
+    EXPECT_EQ(renamings(*loader::compile_origin(runtime::ProgramData::of(built).origin)), renamings(built));
 
     sentry.root().renamed_from("top");
     sentry.event("hit", {{"damage", {.type = "float", .renamed_from = {"harm"}}}});

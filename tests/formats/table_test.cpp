@@ -12,7 +12,7 @@ namespace {
 std::string as_yaml(const std::string& table, std::string_view file = "door.csv") {
     const auto program = load_text({file, table});
     if (!program) return program.error().message();
-    return formats::write_yaml(formats::read_draft(SourceText{file, table}).model.value());
+    return formats::write_yaml(loader::read_draft(SourceText{file, table}).model.value());
 }
 
 /// The states that an agent is in after each event.

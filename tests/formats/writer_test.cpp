@@ -13,7 +13,7 @@ namespace formic::testing {
 namespace {
 
 model::Behavior read(const std::string& text, std::string_view file = "test.yaml") {
-    const formats::Draft draft = formats::read_draft(SourceText{file, text});
+    const formats::Draft draft = loader::read_draft(SourceText{file, text});
     EXPECT_FALSE(draft.diagnostics.failed()) << text << draft.diagnostics.to_error().message();
     return draft.model.value_or(model::Behavior{});
 }

@@ -35,7 +35,7 @@ void load_run_and_convert(std::vector<SourceText> files) {
     const Result<Program> program = load_text(files.front(), others);
     if (!accepted(program)) return;
     exercise(*program);
-    const std::string yaml = formats::write_yaml(formats::read_draft(files.front()).model.value());
+    const std::string yaml = formats::write_yaml(loader::read_draft(files.front()).model.value());
     *load_text({"main.yaml", yaml}, others);
 }
 

@@ -156,7 +156,7 @@ TEST_F(Tuned, ValuesAreNotTakenForABehaviour) {
 TEST_F(Tuned, WeightsOfOtherLayersAreRefused) {
     const auto load_onto = [](const std::string& layers) {
         const formats::Draft start =
-            formats::read_draft(SourceText{"n.yaml", "networks: {n: {inputs: 1, layers: [dense: 2, tanh]}}"});
+            loader::read_draft(SourceText{"n.yaml", "networks: {n: {inputs: 1, layers: [dense: 2, tanh]}}"});
         const std::string weights = neural::write_weights(*start.model->networks[0].network);
         const std::array<SourceText, 2> others{
             {{"v.yaml", "networks: {n: n.weights}"}, {"n.weights", weights}}};

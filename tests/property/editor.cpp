@@ -275,9 +275,9 @@ constexpr auto edit_kinds = std::to_array<EditKind>({
     {"change events", &Edit::change_events},
 });
 
-std::vector<formats::LoadedBehavior> compile_pair(const std::array<model::Behavior, 2>& both) {
+std::vector<LoadedBehavior> compile_pair(const std::array<model::Behavior, 2>& both) {
     const auto find = [&](std::string_view name) { return &both[name == behavior_names[0] ? 0 : 1]; };
-    std::vector<formats::LoadedBehavior> compiled;
+    std::vector<LoadedBehavior> compiled;
     for (const model::Behavior& behavior : both) {
         Diagnostics diagnostics;
         std::optional<runtime::ProgramData> program = compiler::compile(behavior, find, diagnostics);
@@ -295,13 +295,13 @@ Editor::Tally Editor::no_edits() {
     return none;
 }
 
-std::vector<formats::LoadedBehavior> Editor::edit(std::vector<formats::LoadedBehavior> behaviors) {
+std::vector<LoadedBehavior> Editor::edit(std::vector<LoadedBehavior> behaviors) {
     for (std::size_t attempts = dice_.between(2, 6); attempts > 0; --attempts) {
         std::array both{behaviors[0].model, behaviors[1].model};
         Edit attempt(dice_, both, fmt::format("s9{:02}", ++names_));
         const EditKind& kind = dice_.pick(edit_kinds);
         (attempt.*kind.apply)();
-        std::vector<formats::LoadedBehavior> compiled = compile_pair(both);
+        std::vector<LoadedBehavior> compiled = compile_pair(both);
         if (compiled.empty()) continue;
         behaviors = std::move(compiled);
         ++tally[kind.name];

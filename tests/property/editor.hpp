@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "loader/loader.hpp"
 #include "property/dice.hpp"
+#include "property/loaded_behavior.hpp"
 
 namespace formic::property {
 
@@ -16,7 +16,7 @@ public:
     explicit Editor(Dice& dice) : dice_(dice) {}
 
     /// Makes a few edits to the pair. Those that do not compile are taken back.
-    std::vector<formats::LoadedBehavior> edit(std::vector<formats::LoadedBehavior> behaviors);
+    std::vector<LoadedBehavior> edit(std::vector<LoadedBehavior> behaviors);
 
     /// What was done, a line for each edit.
     [[nodiscard]] const std::string& story() const { return story_; }

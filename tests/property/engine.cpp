@@ -136,7 +136,7 @@ std::string Setup::describe() const {
                        batches ? "batch" : "agent");
 }
 
-Engine::Engine(const Setup& chosen, std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors)
+Engine::Engine(const Setup& chosen, std::uint64_t seed, std::span<const LoadedBehavior> behaviors)
     : setup(chosen),
       executor(setup.shuffled_jobs ? std::make_unique<testing::ShufflingExecutor>() : nullptr),
       world({.seed = seed, .threads = setup.threads, .executor = executor.get()}),

@@ -10,8 +10,8 @@
 
 #include <formic/world.hpp>
 
-#include "loader/loader.hpp"
 #include "property/call_log.hpp"
+#include "property/loaded_behavior.hpp"
 #include "property/playfield.hpp"
 
 namespace formic::property {
@@ -31,7 +31,7 @@ struct Setup {
 
 /// A real world with the generated behaviours in it.
 struct Engine {
-    Engine(const Setup& chosen, std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors);
+    Engine(const Setup& chosen, std::uint64_t seed, std::span<const LoadedBehavior> behaviors);
 
     void bind(std::size_t population);
     Status send(std::size_t population, std::optional<Agent> receiver, const Letter& letter);

@@ -34,7 +34,7 @@ reference::Fields to_fields(std::span<const NamedValue> values) {
 
 }  // namespace
 
-Lockstep::Lockstep(std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors,
+Lockstep::Lockstep(std::uint64_t seed, std::span<const LoadedBehavior> behaviors,
                    std::span<const Setup> setups, std::size_t stride, Evidence& evidence)
     : logs_(behaviors.size()),
       reference_(
@@ -43,7 +43,7 @@ Lockstep::Lockstep(std::uint64_t seed, std::span<const formats::LoadedBehavior> 
       stride_(stride),
       evidence_(evidence) {
     for (const Setup& setup : setups) engines_.emplace_back(setup, seed, behaviors);
-    for (const formats::LoadedBehavior& behavior : behaviors) {
+    for (const LoadedBehavior& behavior : behaviors) {
         reference_.add(behavior.model);
         has_tasks_ = has_tasks_ || has_tasks(behavior.model);
     }

@@ -28,8 +28,8 @@ class Lockstep final : public Playfield {
 public:
     /// The reference follows the first rows, those where blocks meet and every `stride`th one. An agent that
     /// is followed must be given no handle to one that is not, nor be sent anything by one.
-    Lockstep(std::uint64_t seed, std::span<const formats::LoadedBehavior> behaviors,
-             std::span<const Setup> setups, std::size_t stride, Evidence& evidence);
+    Lockstep(std::uint64_t seed, std::span<const LoadedBehavior> behaviors, std::span<const Setup> setups,
+             std::size_t stride, Evidence& evidence);
 
     void create(std::size_t population, std::size_t count) override;
     void spawn(std::size_t population, std::span<const NamedValue> values) override;

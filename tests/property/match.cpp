@@ -24,7 +24,7 @@ Match::Match(std::uint64_t seed, const Behaviors& behaviors, const Setup& setup)
 void Match::adopt(const Behaviors& behaviors) {
     charts_.clear();
     versions_.push_back(behaviors);
-    for (const formats::LoadedBehavior& each : versions_.back()) charts_.emplace_back(each.model);
+    for (const LoadedBehavior& each : versions_.back()) charts_.emplace_back(each.model);
     for (std::size_t population = 0; population < events_.size(); ++population) {
         events_[population].clear();
         for (const model::Event& event : behavior(population).events) {
@@ -87,7 +87,7 @@ void Match::load(const SaveGame& saved) {
 
 Migration Match::reload(const Behaviors& behaviors) {
     std::vector<Program> programs;
-    for (const formats::LoadedBehavior& each : behaviors) programs.push_back(each.program);
+    for (const LoadedBehavior& each : behaviors) programs.push_back(each.program);
     Migration migration = *require(world().reload(programs));
     adopt(behaviors);
     return migration;

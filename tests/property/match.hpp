@@ -13,7 +13,7 @@
 
 namespace formic::property {
 
-using Behaviors = std::vector<formats::LoadedBehavior>;
+using Behaviors = std::vector<LoadedBehavior>;
 
 /// How a tick ended.
 struct Moment {

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "loader/library.hpp"
 #include "property/game.hpp"
 #include "support/temporary_folder.hpp"
 
@@ -37,14 +38,18 @@ Files write_behaviors(Dice& dice, const Profile& profile) {
     return files;
 }
 
-std::vector<formats::LoadedBehavior> load_behaviors(const Files& files) {
+std::vector<LoadedBehavior> load_behaviors(const Files& files) {
     const testing::TemporaryFolder folder;
-    std::vector<std::string> paths;
     for (const auto& [name, text] : files) testing::overwrite(folder / name, text);
-    for (const std::string_view name : behavior_names) paths.push_back(folder / fmt::format("{}.yaml", name));
-    auto behaviors = formats::load_behaviors(paths);
-    if (!behaviors) throw std::runtime_error(behaviors.error().message());
-    return *std::move(behaviors);
+    loader::Library library(std::vector<formats::Draft>{});
+    for (const std::string_view name : behavior_names)
+        library.add_file(folder / fmt::format("{}.yaml", name));
+    const auto programs = library.compile_all();
+    if (!programs) throw std::runtime_error(programs.error().message());
+    std::vector<LoadedBehavior> behaviors;
+    for (const Program& program : *programs)
+        behaviors.push_back({*library.model_of(behaviors.size()), program});
+    return behaviors;
 }
 
 std::string listing(const Files& files) {

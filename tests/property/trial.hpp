@@ -50,7 +50,7 @@ Seeds seeds_of(const Profile& profile);
 /// Two random behaviours that share a world.
 Files write_behaviors(Dice& dice, const Profile& profile);
 /// In the order of `behavior_names`. Throws if they have errors.
-std::vector<formats::LoadedBehavior> load_behaviors(const Files& files);
+std::vector<LoadedBehavior> load_behaviors(const Files& files);
 std::string listing(const Files& files);
 
 /// Plays a random game with two random behaviours. Gives the first difference and the behaviours, or nothing.

@@ -22,7 +22,7 @@ inline std::string contents(const std::string& path) {
 
 /// The YAML that a chart, which must load, is converted to.
 inline std::string as_yaml(SourceText chart) {
-    return formats::write_yaml(formats::read_draft(chart).model.value());
+    return formats::write_yaml(loader::read_draft(chart).model.value());
 }
 
 class Session {

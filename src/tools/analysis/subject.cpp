@@ -1,29 +1,12 @@
 #include "tools/analysis/subject.hpp"
 
+#include <span>
+
 #include <fmt/format.h>
 
-#include "loader/library.hpp"
+#include "loader/origin.hpp"
 
 namespace formic::analysis {
-namespace {
-
-formats::Library library_of(const runtime::Origin& origin) {
-    std::vector<formats::Draft> drafts;
-    for (const auto& [path, source] : origin.files) {
-        drafts.push_back(source->name() == path ? formats::read_draft(path, source)
-                                                : formats::read_draft(SourceText{path, source->text()}));
-    }
-    return formats::Library(std::move(drafts), formats::Library::Search::DraftsOnly);
-}
-
-std::optional<model::Behavior> model_of(const runtime::Origin& origin) {
-    if (origin.own >= origin.files.size()) return std::nullopt;
-    formats::Library library = library_of(origin);
-    if (!library.compile(origin.own)) return std::nullopt;
-    return std::move(std::move(library).take_drafts()[origin.own].model);
-}
-
-}  // namespace
 
 std::vector<Cue> cues_of(const Transition& transition) {
     if (transition.requested) return {};
@@ -58,13 +41,16 @@ Subject::Subject(const ProgramData& checked, Budget allowed)
 }
 
 const model::Behavior* Subject::model() {
-    if (!std::exchange(has_read_model_, true)) model_ = model_of(program.origin);
+    if (!std::exchange(has_read_model_, true) && !program.origin.files.empty())
+        model_ = loader::library_of(program.origin).model_of(program.origin.own);
     return model_ ? &*model_ : nullptr;
 }
 
 const ProgramData* Subject::neighbour(const std::string& behavior) {
     if (!std::exchange(has_read_neighbours_, true)) {
-        formats::Library library = library_of(program.origin);
+        loader::Library library = loader::library_of(program.origin);
+        for (const auto& found : std::span(program.origin.files).subspan(program.origin.given))
+            library.add(found.path, found.source);
         for (std::size_t file = 0; file < program.origin.files.size(); ++file) {
             if (const Result<Program> other = library.compile(file))
                 neighbours_.emplace(ProgramData::of(*other).name, *other);

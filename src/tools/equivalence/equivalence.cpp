@@ -76,7 +76,7 @@ std::vector<std::string> limits_of_proof(const Flat& flat, const std::optional<C
 
 Result<std::vector<automata::Automaton>> flatten(std::span<const std::string> paths, const Budget& budget) {
     std::vector<formats::Draft> drafts;
-    for (const std::string& path : paths) drafts.push_back(formats::read_draft(path));
+    for (const std::string& path : paths) drafts.push_back(loader::read_draft(path));
     const Result<Flat> flat = flatten_drafts(std::move(drafts), budget);
     if (!flat) return flat.error();
     std::vector<automata::Automaton> machines;
@@ -86,7 +86,7 @@ Result<std::vector<automata::Automaton>> flatten(std::span<const std::string> pa
 
 Result<Comparison> compare(const std::string& a, const std::string& b, const std::string& scenario_path,
                            const Budget& budget) {
-    const Result<Flat> flat = flatten_drafts({formats::read_draft(a), formats::read_draft(b)}, budget);
+    const Result<Flat> flat = flatten_drafts({loader::read_draft(a), loader::read_draft(b)}, budget);
     if (!flat) return flat.error();
     const Result<Counterexamples> found =
         find_counterexamples(*flat, most_counterexamples_tried, budget.search);
@@ -123,7 +123,7 @@ Result<Comparison> compare(const std::string& a, const std::string& b, const std
 
 Result<Rewritten> rewrite_minimal(const std::string& path, const std::string& new_path,
                                   const Budget& budget) {
-    const formats::Draft original = formats::read_draft(path);
+    const formats::Draft original = loader::read_draft(path);
     const Result<Flat> flat = flatten_drafts({original}, budget);
     if (!flat) return flat.error();
     Result<model::Behavior> minimal = minimal_behavior(*flat, budget.search);
@@ -132,7 +132,7 @@ Result<Rewritten> rewrite_minimal(const std::string& path, const std::string& ne
     // The proof reads the text itself, as if it lay beside the original.
     const std::string text = formats::write_yaml(*minimal);
     const std::string name = path + ".minimal.yaml";
-    const Result<Flat> both = flatten_drafts({original, formats::read_draft(SourceText{name, text})}, budget);
+    const Result<Flat> both = flatten_drafts({original, loader::read_draft(SourceText{name, text})}, budget);
     const Result<Counterexamples> counterexamples =
         both ? find_counterexamples(*both, 1, budget.search) : both.error();
     if (!counterexamples || !counterexamples->of_actions.empty()) {

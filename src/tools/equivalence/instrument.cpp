@@ -281,16 +281,14 @@ Result<Program> compile_catalogue(const std::string& path, model::Behavior behav
     behavior.root.transitions = parts.conditions;
     behavior.root.transitions.insert(behavior.root.transitions.end(), parts.actions.begin(),
                                      parts.actions.end());
-    return formats::Library({{.file = path, .model = std::move(behavior)}},
-                            formats::Library::Search::AlsoBesideTheFile)
-        .compile(0);
+    return loader::Library({formats::Draft{.file = path, .model = std::move(behavior)}}).compile(0);
 }
 
 }  // namespace
 
 Result<Instrumented> instrument(formats::Draft draft) {
     const std::string path = draft.file;
-    formats::Library library({std::move(draft)}, formats::Library::Search::AlsoBesideTheFile);
+    loader::Library library({std::move(draft)});
     const Result<Program> original = library.compile(0);
     if (!original) return original.error();
     if (const ProgramData& program = ProgramData::of(*original); program.script) {
@@ -300,7 +298,7 @@ Result<Instrumented> instrument(formats::Draft draft) {
         if (!scripted.failed()) refuse(scripted, program.where, "it has a function in Lua");
         return scripted.to_error();
     }
-    model::Behavior behavior = std::move(library).take_drafts()[0].model.value_or(model::Behavior());
+    model::Behavior behavior = library.model_of(0).value_or(model::Behavior());
     model::State root = std::exchange(behavior.root, {});
     behavior.trees.clear();
     // A squad's events need no declaration.

@@ -53,7 +53,7 @@ Result<std::vector<Program>> compile_all(const std::vector<formats::Draft>& draf
                                          std::span<const formats::Draft> present) {
     std::vector<formats::Draft> all = drafts;
     all.insert(all.end(), present.begin(), present.end());
-    formats::Library library(std::move(all), formats::Library::Search::AlsoBesideTheFile);
+    loader::Library library(std::move(all));
     Diagnostics diagnostics;
     std::vector<Program> programs;
     for (std::size_t i = 0; i < drafts.size(); ++i) {
@@ -66,14 +66,14 @@ Result<std::vector<Program>> compile_all(const std::vector<formats::Draft>& draf
 }  // namespace
 
 formats::Draft draft_of(const SourceFile& file) {
-    return formats::read_draft(SourceText{file.name(), file.text()});
+    return loader::read_draft(SourceText{file.name(), file.text()});
 }
 
 std::optional<formats::Draft> read_named_behavior(const Text& path, Diagnostics& diagnostics) {
     const auto file = formats::read_file(path.value);
     if (file) return draft_of(**file);
     const Diagnostic& cause = file.error().diagnostics().front();
-    if (cause.line > 0) return formats::read_draft(path.value);
+    if (cause.line > 0) return loader::read_draft(path.value);
     diagnostics.error(path.where, fmt::format("'{}': {}{}", path.value, cause.text,
                                               diagnostics.full() ? "" : nearest_file(path.value)));
     return std::nullopt;
@@ -88,7 +88,7 @@ Result<std::vector<Program>> load_cast(std::vector<formats::Draft>& drafts,
         if (!programs) return programs;
         const std::vector<std::string> more = files_of_the_missing(*programs, known);
         if (more.empty()) return programs;
-        for (const std::string& path : more) drafts.push_back(formats::read_draft(path));
+        for (const std::string& path : more) drafts.push_back(loader::read_draft(path));
     }
 }
 

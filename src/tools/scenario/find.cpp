@@ -64,7 +64,7 @@ Result<std::vector<std::string>> scenarios_at(const std::string& path) {
 }  // namespace
 
 std::optional<std::string> complete_path(const std::string& path) {
-    for (const std::string_view ending : formats::behavior_endings()) {
+    for (const std::string_view ending : loader::behavior_endings()) {
         std::string whole = path + std::string(ending);
         if (std::error_code ignored; fs::is_regular_file(whole, ignored)) return whole;
     }
@@ -74,7 +74,7 @@ std::optional<std::string> complete_path(const std::string& path) {
 bool names_another_format(const std::string& path) {
     const std::string ending = ending_of(path);
     return ending != ".yaml" && ending != ".yml" &&
-           std::ranges::count(formats::behavior_endings(), ending) > 0;
+           std::ranges::count(loader::behavior_endings(), ending) > 0;
 }
 
 bool same_file(const std::string& a, const std::string& b) {

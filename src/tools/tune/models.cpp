@@ -6,27 +6,20 @@
 #include <fmt/core.h>
 
 #include "compiler/compile.hpp"
-#include "loader/library.hpp"
+#include "loader/origin.hpp"
 
 namespace formic::tuning {
 namespace {
 
-using formats::Draft;
-using formats::Library;
 using runtime::Origin;
 
 // One of the origin's files as the compiler got it, in the company of those that were loaded together.
 Result<model::Behavior> model_in(const Origin& origin, std::size_t file) {
-    std::vector<Draft> drafts;
-    for (std::size_t i = 0; i < origin.files.size(); ++i) {
-        if (i < origin.given || i == file)
-            drafts.push_back(formats::read_draft(origin.files[i].path, origin.files[i].source));
-    }
+    loader::Library library = loader::library_of(origin);
+    if (file >= origin.given) library.add(origin.files[file].path, origin.files[file].source);
     const std::size_t index = std::min<std::size_t>(file, origin.given);
-    Library library(std::move(drafts),
-                    origin.on_disk ? Library::Search::AlsoBesideTheFile : Library::Search::DraftsOnly);
     const Result<Program> program = library.compile(index);
-    std::optional<model::Behavior> model = std::move(std::move(library).take_drafts()[index].model);
+    std::optional<model::Behavior> model = library.model_of(index);
     // Of another behaviour only the declarations are needed, so its code may be broken.
     if (!program && (file == origin.own || !model)) return program.error();
     return std::move(*model);

@@ -12,7 +12,8 @@ int main() {
                                             .inputs = {"x"},
                                             .arcs = {{0, 0, 1}, {1, 0, 0}}};
     const bool minimizes = formic::automata::minimize(twins)->automaton.states.size() == 1;
-    const bool runs_lua = static_cast<bool>(formic::bind_lua_text(world, {"host.lua", "return {}"}));
+    const bool runs_lua = formic::bind_lua_text(world, {"host.lua", "return {}"}) &&
+                          formic::load_text({"ant.lua", "return {vars = {x = 0}}"});
     const bool serves = static_cast<bool>(formic::Inspector::attach(world, {.history_megabytes = 0}));
     const bool has_nothing_to_tune = !formic::tune({}, [](auto, auto) { return 0.0; });
     return minimizes && runs_lua && serves && has_nothing_to_tune ? 0 : 1;
