@@ -5,9 +5,10 @@
 
 #include <fmt/format.h>
 
+#include <formic/reflection.hpp>
+
 #include "formats/files.hpp"
 #include "json_line.hpp"
-#include "program/program_data.hpp"
 #include "tools/tune/settings.hpp"
 
 namespace formic::cli {
@@ -51,8 +52,7 @@ std::string summary_json(const Tuned& tuned, const tuning::Arena& arena, const s
 // What to add to a behaviour that does not load the file yet.
 std::string advice_on_loading(const std::filesystem::path& file, const tuning::Arena& arena,
                               std::size_t behavior) {
-    const runtime::Origin& origin = runtime::ProgramData::of(arena.subject.programs[behavior]).origin;
-    const std::string& source = origin.files[origin.own].path;
+    const std::string source(arena.subject.programs[behavior].reflection().file);
     const auto path = (formats::real_folder_of(file) / file.filename())
                           .lexically_proximate(formats::real_folder_of(source));
     const std::optional<Text>& loaded = arena.subject.genome.start().own[behavior].tuned;

@@ -7,6 +7,7 @@
 
 #include "fuzzy/engine.hpp"
 #include "inspector/lens.hpp"
+#include "program/reflection_words.hpp"
 
 namespace formic::inspector {
 namespace {
@@ -84,38 +85,29 @@ Json describe_arrow(const Chart::Arrow& arrow, const runtime::Transition& transi
             {"force", transition.force},      {"place", place_of(transition.where)}};
 }
 
-Json describe_default(const Value& value, const ProgramData& program) {
-    const auto symbol = value.as<Symbol>();
-    if (!symbol) return json_of_plain(value);
-    const auto found = std::find_if(program.symbols.begin(), program.symbols.end(),
-                                    [&](const std::string& text) { return Symbol(text) == *symbol; });
-    return found != program.symbols.end() ? *found : "";
+Json describe_field(const ReflectedVariable& field) {
+    const bool is_symbol = field.type.base == Type::Symbol;
+    return {{"name", field.name},
+            {"type", name_of(field.type.base)},
+            {"initial", is_symbol ? Json(field.default_symbol) : json_of_plain(field.default_value)}};
 }
 
-Json describe_variables(const ProgramData& program) {
-    constexpr std::array roles{"param", "input", "var", "global"};
+Json describe_variables(const Reflection& program) {
     Json list = Json::array();
-    for (const runtime::Variable& variable : program.variables) {
-        if (variable.role == Role::Hidden) continue;
-        list.push_back({{"name", variable.name},
-                        {"role", roles[static_cast<std::size_t>(variable.role)]},
-                        {"type", name_of(variable.type())},
-                        {"initial", describe_default(variable.initial, program)},
-                        {"min", variable.min ? Json(*variable.min) : Json()},
-                        {"max", variable.max ? Json(*variable.max) : Json()}});
+    for (const ReflectedVariable& variable : program.variables) {
+        list.push_back(describe_field(variable));
+        list.back().update({{"role", spelling_of(variable.kind)},
+                            {"min", variable.min ? Json(*variable.min) : Json()},
+                            {"max", variable.max ? Json(*variable.max) : Json()}});
     }
     return list;
 }
 
-Json describe_events(const ProgramData& program) {
+Json describe_events(const Reflection& program) {
     Json list = Json::array();
-    const std::size_t declared = program.script ? program.script->declared_events : program.events.size();
-    for (const runtime::Event& event : std::span(program.events).first(declared)) {
+    for (const ReflectedEvent& event : program.events) {
         Json fields = Json::array();
-        for (const runtime::Field& field : event.fields)
-            fields.push_back({{"name", field.name},
-                              {"type", name_of(field.initial.type())},
-                              {"initial", describe_default(field.initial, program)}});
+        for (const ReflectedVariable& field : event.fields) fields.push_back(describe_field(field));
         list.push_back({{"name", event.name}, {"fields", fields}});
     }
     return list;
@@ -146,8 +138,8 @@ Chart::Chart(std::size_t number, Program source)
 Json Chart::describe() const {
     Json chart{{"id", id},
                {"behavior", program.name},
-               {"variables", describe_variables(program)},
-               {"events", describe_events(program)},
+               {"variables", describe_variables(handle.reflection())},
+               {"events", describe_events(handle.reflection())},
                {"position", program.position ? Json(program.variables[*program.position].name) : Json()}};
     for (const char* list : {"states", "arrows", "nodes", "files"}) chart[list] = Json::array();
     std::set<const SourceFile*> files{program.where.file.get()};

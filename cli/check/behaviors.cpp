@@ -7,12 +7,13 @@
 
 #include <fmt/format.h>
 
+#include <formic/reflection.hpp>
+
 #include "console.hpp"
 #include "formats/files.hpp"
 #include "formats/text_forms.hpp"
 #include "loader/library.hpp"
 #include "plan.hpp"
-#include "program/program_data.hpp"
 #include "tools/scenario/find.hpp"
 #include "tools/scenario/read.hpp"
 
@@ -134,8 +135,7 @@ std::vector<Program> distinct(const std::vector<Program>& programs) {
     std::vector<Program> kept;
     std::set<std::string> files;
     for (const Program& program : programs) {
-        const runtime::Origin& origin = runtime::ProgramData::of(program).origin;
-        if (files.insert(identity_of(origin.files[origin.own].path)).second) kept.push_back(program);
+        if (files.insert(identity_of(std::string(program.reflection().file))).second) kept.push_back(program);
     }
     return kept;
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "program/program_data.hpp"
 #include "tools/analysis/check.hpp"
 
 namespace formic::cli {
@@ -32,11 +31,7 @@ std::vector<inspector::Notice> notices_about(const std::vector<Program>& program
 void Findings::keep_up(World& world, inspector::Board& board) {
     std::vector<Program> programs;
     for (const Population* population : world.populations()) programs.push_back(population->program());
-    const bool is_current =
-        std::equal(programs.begin(), programs.end(), checked_.begin(), checked_.end(),
-                   [](const Program& a, const Program& b) {
-                       return &runtime::ProgramData::of(a) == &runtime::ProgramData::of(b);
-                   });
+    const bool is_current = programs == checked_;
     if (!is_current) board.replace(inspector::Notice::Kind::Check, {});
     if (coming_.valid()) {
         if (coming_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;

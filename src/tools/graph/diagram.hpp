@@ -2,17 +2,19 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "program/program_data.hpp"
+#include <formic/reflection.hpp>
 
 namespace formic::graph {
 
-using runtime::StateIndex;
-using runtime::TreeIndex;
+/// Into `Reflection::states`.
+using StateIndex = std::uint32_t;
+inline constexpr StateIndex root_state = 0;
 
 /// The end of an arrow: a state, or a marker inside a box that stands for one that is known only at run time.
 struct Place {
@@ -23,7 +25,7 @@ struct Place {
     Kind kind = Kind::State;
 
     [[nodiscard]] bool is_state() const { return kind == Kind::State; }
-    /// What both formats call its node.
+    /// What both formats call its node. They number states from 1.
     [[nodiscard]] std::string id() const;
     /// What a marker says.
     [[nodiscard]] std::string_view caption() const;
@@ -52,18 +54,17 @@ struct Branch {
     std::string id;
     std::string caption;
     std::vector<Link> children;
-    StateIndex machine = runtime::no_state;
+    std::optional<StateIndex> machine;
 };
 
 class Diagram {
 public:
     explicit Diagram(const Program& program);
 
-    [[nodiscard]] const runtime::ProgramData& program() const { return program_; }
-    [[nodiscard]] const runtime::State& state(StateIndex index) const { return program_.states[index]; }
+    [[nodiscard]] const ReflectedState& state(StateIndex index) const { return program_.states[index]; }
     [[nodiscard]] const std::vector<Arrow>& arrows() const { return arrows_; }
-    /// With those that only stand for a history.
-    [[nodiscard]] std::vector<StateIndex> children(StateIndex parent) const;
+    /// Whether `inner` is `outer` or lies inside it.
+    [[nodiscard]] bool contains(StateIndex outer, StateIndex inner) const;
     [[nodiscard]] std::vector<Place> markers(StateIndex box) const;
     /// The nodes of the state's tree, if it has one, each before its children.
     [[nodiscard]] std::vector<Branch> tree(StateIndex index) const;
@@ -73,12 +74,12 @@ public:
     [[nodiscard]] std::string title(StateIndex index) const;
 
 private:
-    void add(const runtime::Transition& transition, const runtime::Route& route);
+    void add(const ReflectedTransition& transition);
     void add(StateIndex source, Place to, const std::string& label);
-    void add(TreeIndex index, std::vector<Branch>& branches) const;
+    void add(std::uint32_t index, std::vector<Branch>& branches) const;
     Place mark(Place place);
 
-    const runtime::ProgramData& program_;
+    const Reflection& program_;
     std::vector<Arrow> arrows_;
     std::vector<std::set<Place::Kind>> markers_;  ///< For each state.
 };

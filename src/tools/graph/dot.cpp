@@ -25,14 +25,13 @@ class DotWriter {
 public:
     explicit DotWriter(const Program& program) : diagram_(program) {}
 
-    std::string write() {
-        const std::string name = quoted(diagram_.program().name);
-        line(0, fmt::format("digraph {} {{", name));
+    std::string write(std::string_view name) {
+        line(0, fmt::format("digraph {} {{", quoted(name)));
         line(1, fmt::format("graph [label={}, labelloc=t, compound=true, nodesep=0.6, fontname=Helvetica];",
-                            quoted(diagram_.title(runtime::root_state))));
+                            quoted(diagram_.title(root_state))));
         line(1, "node [shape=box, style=rounded, fontname=Helvetica];");
         line(1, "edge [fontname=Helvetica, fontsize=10];");
-        contents(runtime::root_state, 1);
+        contents(root_state, 1);
         for (const Arrow& arrow : diagram_.arrows()) edge(arrow);
         line(0, "}");
         return std::move(text_);
@@ -47,38 +46,38 @@ private:
                  fmt::format(R"({} [label="{}", style="rounded,dashed"];)", marker.id(), marker.caption()));
         }
         const std::vector<Branch> tree = diagram_.tree(box);
-        if (diagram_.program().is_leaf(box) && tree.empty()) return;
+        if (diagram_.state(box).children.empty() && tree.empty()) return;
         const std::vector<StateIndex>& initials = diagram_.state(box).initial;
-        line(depth, fmt::format("s{} [shape=point, style={}, width=0.15];", box,
+        line(depth, fmt::format("{} [shape=point, style={}, width=0.15];", Place{box}.id(),
                                 initials.empty() && tree.empty() ? "invis" : "filled"));
-        for (const StateIndex child : diagram_.children(box)) state(child, depth);
+        for (const StateIndex child : diagram_.state(box).children) state(child, depth);
         for (const StateIndex initial : initials) enter(Place{box}.id(), initial, depth);
         for (const Branch& branch : tree)
             line(depth, fmt::format("{} [label={}, style=solid];", branch.id, quoted(branch.caption)));
-        if (!tree.empty()) line(depth, fmt::format("s{} -> {};", box, tree.front().id));
+        if (!tree.empty()) line(depth, fmt::format("{} -> {};", Place{box}.id(), tree.front().id));
         for (const Branch& branch : tree) {
             for (const auto& [child, label] : branch.children)
                 line(depth,
                      fmt::format(R"({} -> {} [label=" {}", arrowhead=none];)", branch.id, child, label));
-            if (branch.machine != runtime::no_state) enter(branch.id, branch.machine, depth);
+            if (branch.machine) enter(branch.id, *branch.machine, depth);
         }
     }
 
     void enter(std::string_view from, StateIndex to, std::size_t depth) {
-        line(depth, fmt::format("{} -> s{}{};", from, to,
-                                diagram_.is_box(to) ? fmt::format(" [lhead=cluster{}]", to) : ""));
+        line(depth, fmt::format("{} -> {}{};", from, Place{to}.id(),
+                                diagram_.is_box(to) ? fmt::format(" [lhead=cluster{}]", to + 1) : ""));
     }
 
     void state(StateIndex index, std::size_t depth) {
-        const runtime::State& drawn = diagram_.state(index);
+        const ReflectedState& drawn = diagram_.state(index);
         const std::string title = quoted(diagram_.title(index));
         if (!diagram_.is_box(index)) {
-            return line(depth, fmt::format("s{} [label={}{}{}];", index, title,
-                                           drawn.ending != Ending::None ? ", peripheries=2" : "",
-                                           drawn.restores != History::None ? ", shape=ellipse" : ""));
+            return line(depth, fmt::format("{} [label={}{}{}];", Place{index}.id(), title,
+                                           drawn.final ? ", peripheries=2" : "",
+                                           drawn.restores ? ", shape=ellipse" : ""));
         }
-        const bool is_region = diagram_.state(drawn.parent).parallel;
-        line(depth, fmt::format("subgraph cluster{} {{", index));
+        const bool is_region = diagram_.state(*drawn.parent).parallel || diagram_.state(*drawn.parent).tree;
+        line(depth, fmt::format("subgraph cluster{} {{", index + 1));
         line(depth + 1, fmt::format("graph [label={}, labeljust=l, style={}, margin=16];", title,
                                     is_region ? "dashed" : "rounded"));
         contents(index, depth + 1);
@@ -93,9 +92,9 @@ private:
             attributes += kind == Arrow::Kind::Stays ? ", style=dashed" : ", style=dotted";
         const bool leaves_box = from.is_state() && diagram_.is_box(from.state);
         const bool enters_box =
-            to.is_state() && diagram_.is_box(to.state) && !diagram_.program().contains(to.state, from.state);
-        if (leaves_box) attributes += fmt::format(", ltail=cluster{}", from.state);
-        if (enters_box) attributes += fmt::format(", lhead=cluster{}", to.state);
+            to.is_state() && diagram_.is_box(to.state) && !diagram_.contains(to.state, from.state);
+        if (leaves_box) attributes += fmt::format(", ltail=cluster{}", from.state + 1);
+        if (enters_box) attributes += fmt::format(", lhead=cluster{}", to.state + 1);
         if (leaves_box || enters_box) attributes += ", minlen=2";  // Leaves the label room outside the box.
         line(1, fmt::format("{} -> {} [{}];", from.id(), to.id(), attributes));
     }
@@ -107,7 +106,7 @@ private:
 }  // namespace
 
 std::string to_dot(const Program& program) {
-    return DotWriter(program).write();
+    return DotWriter(program).write(program.name());
 }
 
 }  // namespace formic::graph

@@ -37,26 +37,25 @@ void write_tree(std::string& text, const std::vector<Branch>& tree, const std::s
         for (const auto& [child, label] : branch.children)
             text +=
                 fmt::format("{}{} --> {}{}{}\n", indent, branch.id, child, label.empty() ? "" : " : ", label);
-        if (branch.machine != runtime::no_state)
-            text += fmt::format("{}{} --> s{}\n", indent, branch.id, branch.machine);
+        if (branch.machine)
+            text += fmt::format("{}{} --> {}\n", indent, branch.id, Place{*branch.machine}.id());
     }
 }
 
 void write_contents(std::string& text, const Diagram& diagram, StateIndex box, const std::string& indent) {
     for (const StateIndex initial : diagram.state(box).initial)
-        text += fmt::format("{}[*] --> s{}\n", indent, initial);
+        text += fmt::format("{}[*] --> {}\n", indent, Place{initial}.id());
     for (const Place& marker : diagram.markers(box))
         text += fmt::format("{}state \"{}\" as {}\n", indent, marker.caption(), marker.id());
-    for (const StateIndex child : diagram.children(box)) {
-        text += fmt::format("{}state \"{}\" as s{}", indent, escaped(diagram.title(child)), child);
+    for (const StateIndex child : diagram.state(box).children) {
+        text += fmt::format("{}state \"{}\" as {}", indent, escaped(diagram.title(child)), Place{child}.id());
         if (diagram.is_box(child)) {
             text += " {\n";
             write_contents(text, diagram, child, indent + "    ");
             text += indent + "}";
         }
         text += '\n';
-        if (diagram.state(child).ending != Ending::None)
-            text += fmt::format("{}s{} --> [*]\n", indent, child);
+        if (diagram.state(child).final) text += fmt::format("{}{} --> [*]\n", indent, Place{child}.id());
     }
     write_tree(text, diagram.tree(box), indent);
 }
@@ -66,15 +65,15 @@ void write_contents(std::string& text, const Diagram& diagram, StateIndex box, c
 std::string to_mermaid(const Program& program) {
     const Diagram diagram(program);
     std::string text = "stateDiagram-v2\n";
-    const runtime::State& root = diagram.state(runtime::root_state);
-    if ((root.parallel && !root.tree) || root.history != History::None) {
+    const ReflectedState& root = diagram.state(root_state);
+    if (root.parallel || root.history) {
         // The top level has no title of its own.
-        text += fmt::format("    state \"{}\" as s{} {{\n", escaped(diagram.title(runtime::root_state)),
-                            runtime::root_state);
-        write_contents(text, diagram, runtime::root_state, "        ");
+        text += fmt::format("    state \"{}\" as {} {{\n", escaped(diagram.title(root_state)),
+                            Place{root_state}.id());
+        write_contents(text, diagram, root_state, "        ");
         text += "    }\n";
     } else {
-        write_contents(text, diagram, runtime::root_state, "    ");
+        write_contents(text, diagram, root_state, "    ");
     }
     // Arrows stand at the top level, because naming a state inside a box moves it there.
     for (const Arrow& arrow : diagram.arrows()) {

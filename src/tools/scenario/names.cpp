@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "program/program_data.hpp"
 #include "tools/scenario/numbers.hpp"
 
 namespace formic::scenario {
@@ -36,9 +37,9 @@ std::size_t Names::add_behavior(const Program& program, const Location& where) {
 
 void Names::learn(Population& population) {
     Behavior added{&population};
-    for (const runtime::Variable& variable : runtime::ProgramData::of(population.program()).variables) {
-        if (variable.role == Role::Hidden) continue;
-        (variable.role == Role::Global ? globals_ : added.variables).emplace(variable.name, &variable);
+    for (const ReflectedVariable& variable : population.program().reflection().variables) {
+        Variables& scope = variable.kind == ReflectedVariable::Kind::Global ? globals_ : added.variables;
+        scope.emplace(variable.name, &variable);
     }
     behaviors_.push_back(std::move(added));
     programs_.push_back(population.program());
@@ -99,8 +100,8 @@ const Names::Behavior& Names::behavior(const Selection& who) const {
     return behaviors_[scenario_.agents[who.entry].behavior];
 }
 
-const runtime::ProgramData& Names::program(const Selection& who) const {
-    return runtime::ProgramData::of(behavior(who).population->program());
+const Program& Names::program(const Selection& who) const {
+    return behavior(who).population->program();
 }
 
 bool Names::declares(const Selection& who, std::string_view name) const {
@@ -108,7 +109,7 @@ bool Names::declares(const Selection& who, std::string_view name) const {
 }
 
 std::string_view Names::behavior_of(const Selection& who) const {
-    return behavior(who).population->program().name();
+    return program(who).name();
 }
 
 std::optional<Selection> Names::select(const Text& name) {
@@ -143,7 +144,7 @@ std::optional<Selection> Names::select(const Text& name) {
     return std::nullopt;
 }
 
-const runtime::Variable* Names::variable(const Selection& who, const Text& name,
+const ReflectedVariable* Names::variable(const Selection& who, const Text& name,
                                          std::span<const std::string_view> keywords) {
     const Variables& variables = behavior(who).variables;
     if (const auto found = variables.find(name.value); found != variables.end()) return found->second;
@@ -157,7 +158,7 @@ const runtime::Variable* Names::variable(const Selection& who, const Text& name,
     return nullptr;
 }
 
-const runtime::Variable* Names::global(const Text& name) {
+const ReflectedVariable* Names::global(const Text& name) {
     if (const auto found = globals_.find(name.value); found != globals_.end()) return found->second;
     if (!complete_) return nullptr;
     diagnostics_.error(name.where, fmt::format("no behaviour here has a global '{}'{}", name.value,
@@ -165,31 +166,30 @@ const runtime::Variable* Names::global(const Text& name) {
     return nullptr;
 }
 
-const runtime::Event* Names::event(const Selection& who, const Text& name) {
+const ReflectedEvent* Names::event(const Selection& who, const Text& name) {
     if (diagnostics_.full()) return nullptr;
-    if (const auto known = behavior(who).population->event(name.value); !known) {
-        report(name.where, known.error());
-        return nullptr;
-    }
-    return &program(who).events[*program(who).find_event(name.value)];
+    const Result<std::uint32_t> index = runtime::ProgramData::of(program(who)).find_event(name.value);
+    if (index) return &program(who).reflection().events[*index];
+    report(name.where, index.error());
+    return nullptr;
 }
 
-const runtime::Event* Names::emitted_event(const Selection& who, const Text& name) {
+const ReflectedEvent* Names::emitted_event(const Selection& who, const Text& name) {
     if (diagnostics_.full()) return nullptr;
     NearestName nearest(name.value);
-    for (const runtime::Effect& effect : program(who).effects) {
-        if (effect.kind != runtime::Effect::Kind::Emit) continue;
-        if (effect.event.name == name.value) return &effect.event;
-        nearest.consider(effect.event.name);
+    for (const ReflectedEvent& declared : program(who).reflection().events) {
+        if (!declared.emitted) continue;
+        if (declared.name == name.value) return &declared;
+        nearest.consider(declared.name);
     }
     diagnostics_.error(name.where,
                        fmt::format("'{}' never emits '{}'{}", behavior_of(who), name.value, nearest.hint()));
     return nullptr;
 }
 
-const runtime::Field* Names::field(const runtime::Event& event, const Text& name) {
+const ReflectedVariable* Names::field(const ReflectedEvent& event, const Text& name) {
     NearestName nearest(name.value);
-    for (const runtime::Field& declared : event.fields) {
+    for (const ReflectedVariable& declared : event.fields) {
         if (declared.name == name.value) return &declared;
         nearest.consider(declared.name);
     }
@@ -198,10 +198,10 @@ const runtime::Field* Names::field(const runtime::Event& event, const Text& name
     return nullptr;
 }
 
-const runtime::HostDeclaration* Names::host_function(const Selection& who, const Text& name) {
+const ReflectedFunction* Names::host_function(const Selection& who, const Text& name) {
     if (diagnostics_.full()) return nullptr;
     NearestName nearest(name.value);
-    for (const runtime::HostDeclaration& function : program(who).host) {
+    for (const ReflectedFunction& function : program(who).reflection().host_functions) {
         if (function.name == name.value) return &function;
         nearest.consider(function.name);
     }
@@ -211,7 +211,7 @@ const runtime::HostDeclaration* Names::host_function(const Selection& who, const
 }
 
 bool Names::check_squad(const Selection& who, const Selection& leader) {
-    const runtime::ProgramData& squad = program(leader);
+    const Reflection& squad = program(leader).reflection();
     if (squad.members != behavior_of(who)) {
         diagnostics_.error(leader.name.where,
                            runtime::wrong_member(squad.name, squad.members, behavior_of(who)));

@@ -7,10 +7,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include <formic/reflection.hpp>
 #include <formic/world.hpp>
 
 #include "base/diagnostics.hpp"
-#include "program/program_data.hpp"
 #include "tools/scenario/scenario.hpp"
 
 namespace formic::scenario {
@@ -43,15 +43,15 @@ public:
     /// `guard`, `ants` or `ants.3`.
     std::optional<Selection> select(const Text& name);
     /// `keywords` are other names that the writer may have meant.
-    const runtime::Variable* variable(const Selection& who, const Text& name,
+    const ReflectedVariable* variable(const Selection& who, const Text& name,
                                       std::span<const std::string_view> keywords = {});
-    const runtime::Variable* global(const Text& name);
+    const ReflectedVariable* global(const Text& name);
     /// The declared event that a message of this name is handled as.
-    const runtime::Event* event(const Selection& who, const Text& name);
+    const ReflectedEvent* event(const Selection& who, const Text& name);
     /// An event that the behaviour has an `emit` for.
-    const runtime::Event* emitted_event(const Selection& who, const Text& name);
-    const runtime::Field* field(const runtime::Event& event, const Text& name);
-    const runtime::HostDeclaration* host_function(const Selection& who, const Text& name);
+    const ReflectedEvent* emitted_event(const Selection& who, const Text& name);
+    const ReflectedVariable* field(const ReflectedEvent& event, const Text& name);
+    const ReflectedFunction* host_function(const Selection& who, const Text& name);
     /// Whether they can be members of that agent's squad.
     bool check_squad(const Selection& who, const Selection& leader);
     bool check_state(const Selection& who, const Text& name);
@@ -59,7 +59,7 @@ public:
     void check_param(const Selection& who, const Text& name, const Value& value);
 
 private:
-    using Variables = std::unordered_map<std::string_view, const runtime::Variable*>;
+    using Variables = std::unordered_map<std::string_view, const ReflectedVariable*>;
 
     struct Behavior {
         Population* population;
@@ -67,7 +67,7 @@ private:
     };
 
     [[nodiscard]] const Behavior& behavior(const Selection& who) const;
-    [[nodiscard]] const runtime::ProgramData& program(const Selection& who) const;
+    [[nodiscard]] const Program& program(const Selection& who) const;
     void learn(Population& population);
     void report(const Location& where, const Error& error);
 

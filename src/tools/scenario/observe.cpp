@@ -7,7 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "program/program_data.hpp"
+#include <formic/reflection.hpp>
+
 #include "tools/scenario/numbers.hpp"
 
 namespace formic::scenario {
@@ -34,10 +35,10 @@ Census census_of(std::string name, const Population& population, std::span<const
     }
     if (census.states.size() < 2) return census;
     // After a reload, ids are no longer in written order.
-    const runtime::ProgramData& program = runtime::ProgramData::of(population.program());
-    std::map<std::string, runtime::StateIndex> places;
-    for (runtime::StateIndex state = runtime::root_state; state < program.states_end(); ++state)
-        places[program.path(state)] = state;
+    const Program& program = population.program();
+    std::map<std::string, std::uint32_t> places;
+    for (std::uint32_t state = 0; state < program.reflection().states.size(); ++state)
+        places[program.state_path(state)] = state;
     std::sort(census.states.begin(), census.states.end(),
               [&](const StateCount& a, const StateCount& b) { return places[a.path] < places[b.path]; });
     return census;
@@ -78,10 +79,9 @@ Failure missing_subject(Stage& stage, const Expectation& expectation) {
         const auto value = stage.world().global(subject);
         if (value && value->type() == expectation.type) return std::nullopt;
     } else {
-        for (const auto& variable :
-             runtime::ProgramData::of(stage.population(expectation.who).program()).variables) {
-            const bool is_own = variable.role != Role::Global && variable.role != Role::Hidden;
-            if (is_own && variable.name == subject && variable.type() == expectation.type)
+        for (const auto& variable : stage.population(expectation.who).program().reflection().variables) {
+            const bool is_own = variable.kind != ReflectedVariable::Kind::Global;
+            if (is_own && variable.name == subject && variable.type.base == expectation.type)
                 return std::nullopt;
         }
     }
@@ -257,10 +257,11 @@ AgentReport report_agent(World& world, const Namebook& names, Agent agent, std::
     AgentReport report{std::move(name), world.ticks(), population.status(agent)};
     if (!population.alive(agent)) return report;
     report.states = active_paths(population, agent);
-    for (const runtime::Variable& variable : runtime::ProgramData::of(population.program()).variables) {
-        const bool is_given = variable.role == Role::Input || variable.role == Role::Param;
-        if (variable.role != Role::Var && !(is_given && detail == Detail::AllVariables)) continue;
-        report.vars.push_back({variable.name, names.show(world, *population.get(agent, variable.name))});
+    for (const ReflectedVariable& variable : population.program().reflection().variables) {
+        if (variable.kind == ReflectedVariable::Kind::Global) continue;
+        if (variable.kind != ReflectedVariable::Kind::Var && detail != Detail::AllVariables) continue;
+        report.vars.push_back(
+            {std::string(variable.name), names.show(world, *population.get(agent, variable.name))});
     }
     return report;
 }
@@ -269,9 +270,9 @@ GroupReport report_group(Stage& stage, const Selection& who) {
     const Population& population = stage.population(who);
     const std::vector<Agent> agents = stage.living(who);
     GroupReport report{census_of(who.name.value, population, agents), stage.world().ticks()};
-    for (const runtime::Variable& variable : runtime::ProgramData::of(population.program()).variables) {
-        if (variable.role != Role::Var || !can_sum(variable.type())) continue;
-        report.totals.push_back({variable.name, sum(population, agents, variable.name)});
+    for (const ReflectedVariable& variable : population.program().reflection().variables) {
+        if (variable.kind != ReflectedVariable::Kind::Var || !can_sum(variable.type.base)) continue;
+        report.totals.push_back({std::string(variable.name), sum(population, agents, variable.name)});
     }
     return report;
 }

@@ -18,18 +18,18 @@ std::optional<Text> read_event_name(Reader& reader, const Node& node) {
 
 /// Calls `take(name, type, value)` for each field under `data` that the event has.
 template <class Take>
-void read_data(Reader& reader, const Node& map, const runtime::Event& event, Take take) {
+void read_data(Reader& reader, const Node& map, const ReflectedEvent& event, Take take) {
     const Node* data = map.find("data");
     if (data == nullptr) return;
     for (const auto& [name, value] :
          formats::read_entries(*data, "fields and values, such as {damage: 40}", reader.diagnostics)) {
-        if (const runtime::Field* field = reader.names.field(event, name))
-            take(name, field->initial.type(), value);
+        if (const ReflectedVariable* field = reader.names.field(event, name))
+            take(name, field->type.base, value);
     }
 }
 
 void add_send(Reader& reader, const Node& map, Send message) {
-    const runtime::Event* event = reader.names.event(message.to, message.event);
+    const ReflectedEvent* event = reader.names.event(message.to, message.event);
     if (event == nullptr) return;
     read_data(reader, map, *event, [&](const Text& name, Type type, const Node& value) {
         if (const auto given = read_given(reader, value, type)) message.data.push_back({name, *given});
@@ -45,7 +45,7 @@ void read_one_emitted(Reader& reader, const Selection& who, const Node& node) {
         return;
     }
     const std::optional<Text> name = read_event_name(reader, *written);
-    const runtime::Event* event = name ? reader.names.emitted_event(who, *name) : nullptr;
+    const ReflectedEvent* event = name ? reader.names.emitted_event(who, *name) : nullptr;
     if (event == nullptr) return;
     const Node* count = node.find("count");
     Expectation step{Expectation::Kind::Emitted, who, *name,

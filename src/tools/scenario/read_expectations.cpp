@@ -51,23 +51,23 @@ public:
 
 private:
     void add(Kind kind, const Text& subject, Wanted wanted = {},
-             const runtime::Variable* declared = nullptr) {
+             const ReflectedVariable* declared = nullptr) {
         reader_.scenario.steps.emplace_back(
             Expectation{kind,
                         target_.who.value_or(Selection{}),
                         subject,
                         std::move(wanted),
                         {},
-                        declared != nullptr ? std::optional(declared->type()) : std::nullopt});
+                        declared != nullptr ? std::optional(declared->type.base) : std::nullopt});
     }
 
-    void value(Kind kind, Type type, const runtime::Variable* declared = nullptr) {
+    void value(Kind kind, Type type, const ReflectedVariable* declared = nullptr) {
         if (auto wanted = read_wanted(reader_, target_.value, type))
             add(kind, target_.name, std::move(*wanted), declared);
     }
 
-    void variable(Kind kind, const runtime::Variable* declared) {
-        if (declared != nullptr) value(kind, declared->type(), declared);
+    void variable(Kind kind, const ReflectedVariable* declared) {
+        if (declared != nullptr) value(kind, declared->type.base, declared);
     }
 
     void status() {
@@ -117,18 +117,18 @@ private:
 
     void sum_of() {
         for (const auto& [name, total] : entries("variables and sums, such as {hp: 300}")) {
-            const runtime::Variable* declared = reader_.names.variable(*target_.who, name);
+            const ReflectedVariable* declared = reader_.names.variable(*target_.who, name);
             add(Kind::Sum, name, read_range(reader_, total), declared);
-            if (declared == nullptr || can_sum(declared->type())) continue;
+            if (declared == nullptr || can_sum(declared->type.base)) continue;
             diagnostics_.error(name.where,
                                fmt::format("'{}' has type {}; only floats, ints and bools have a sum",
-                                           name.value, name_of(declared->type())));
+                                           name.value, name_of(declared->type.base)));
         }
     }
 
     void calls(Kind kind) {
         for (const auto& [name, count] : entries("host functions and counts, such as {walk_to: 2}")) {
-            const runtime::HostDeclaration* function = reader_.names.host_function(*target_.who, name);
+            const ReflectedFunction* function = reader_.names.host_function(*target_.who, name);
             if (kind == Kind::Halted || !describes_calls(count)) {
                 add(kind, name, read_range(reader_, count));
             } else if (function != nullptr) {
@@ -136,12 +136,14 @@ private:
             }
             if (!reader_.scenario.host_files.empty() && !reader_.written_stand_ins.contains(name.value))
                 diagnostics_.error(name.where, "only the calls of a stand-in are counted, not those of Lua");
-            if (function == nullptr || function->task || kind != Kind::Halted) continue;
+            if (function == nullptr || function->kind == ReflectedFunction::Kind::Task ||
+                kind != Kind::Halted)
+                continue;
             diagnostics_.error(name.where, fmt::format("'{}' is no task, so it is never halted", name.value));
         }
     }
 
-    void calls_with_arguments(const Text& name, const runtime::HostDeclaration& function, const Node& map) {
+    void calls_with_arguments(const Text& name, const ReflectedFunction& function, const Node& map) {
         formats::check_keys(map, call_keys, "an expected call", diagnostics_);
         const Node* count = map.find("count");
         Expectation step{Kind::Called, *target_.who, name,
@@ -150,18 +152,18 @@ private:
         reader_.scenario.steps.emplace_back(std::move(step));
     }
 
-    std::vector<WantedArgument> read_arguments(const runtime::HostDeclaration& function, const Node& list) {
+    std::vector<WantedArgument> read_arguments(const ReflectedFunction& function, const Node& list) {
         std::vector<WantedArgument> arguments;
         if (list.kind != Node::Kind::List || list.items.size() != function.arguments.size()) {
             std::vector<std::string_view> types;
-            for (const Type type : function.arguments) types.push_back(name_of(type));
+            for (const ReflectedType& type : function.arguments) types.push_back(name_of(type.base));
             diagnostics_.error(list.text.where,
                                fmt::format("expected a list with a value for each argument of '{}': [{}]",
                                            function.name, fmt::join(types, ", ")));
             return arguments;
         }
         for (const Node& item : list.items) {
-            const Type type = function.arguments[arguments.size()];
+            const Type type = function.arguments[arguments.size()].base;
             arguments.push_back(
                 {type, item.kind == Node::Kind::Null ? std::nullopt : read_wanted(reader_, item, type)});
         }

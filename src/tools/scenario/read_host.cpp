@@ -40,13 +40,19 @@ TaskEnd read_task(Reader& reader, const Node& node) {
     return end;
 }
 
+std::vector<Type> argument_types(const ReflectedFunction& function) {
+    std::vector<Type> types(function.arguments.size());
+    std::ranges::transform(function.arguments, types.begin(), &ReflectedType::base);
+    return types;
+}
+
 StandIn read_stand_in(Reader& reader, const formats::Entry& entry, std::size_t behavior,
-                      const runtime::HostDeclaration& function) {
-    StandIn stand_in{entry.key, behavior, function.arguments};
-    if (function.task) {
+                      const ReflectedFunction& function) {
+    StandIn stand_in{entry.key, behavior, argument_types(function)};
+    if (function.kind == ReflectedFunction::Kind::Task) {
         stand_in.task = read_task(reader, entry.value);
     } else if (function.result) {
-        stand_in.result = read_constant(reader, entry.value, *function.result);
+        stand_in.result = read_constant(reader, entry.value, function.result->base);
     } else if (entry.value.kind != Node::Kind::Null) {
         formats::report_expected(entry.value, "no value, since an action has no result", reader.diagnostics);
     }
@@ -58,7 +64,7 @@ std::optional<StandIn> read_own_result(Reader& reader, const formats::Entry& ent
     const Text& key = entry.key;
     const Text name{key.value.substr(dot + 1), key.where};
     const std::optional<Selection> who = reader.names.select({key.value.substr(0, dot), key.where});
-    const runtime::HostDeclaration* function = who ? reader.names.host_function(*who, name) : nullptr;
+    const ReflectedFunction* function = who ? reader.names.host_function(*who, name) : nullptr;
     if (function == nullptr) return std::nullopt;
     if (!function->result) {
         reader.diagnostics.error(key.where, "only the result of a query can differ by agent");
@@ -68,29 +74,29 @@ std::optional<StandIn> read_own_result(Reader& reader, const formats::Entry& ent
         reader.diagnostics.error(key.where, "give '" + name.value + "' a stand-in for all agents too");
     return StandIn{name,
                    reader.scenario.agents[who->entry].behavior,
-                   function->arguments,
-                   read_constant(reader, entry.value, *function->result),
+                   argument_types(*function),
+                   read_constant(reader, entry.value, function->result->base),
                    std::nullopt,
                    who};
 }
 
-bool declares_alike(const Program& program, const runtime::HostDeclaration& function) {
-    const auto& declared = runtime::ProgramData::of(program).host;
-    return std::any_of(declared.begin(), declared.end(), [&](const runtime::HostDeclaration& other) {
-        return std::tie(other.name, other.arguments, other.result, other.task) ==
-               std::tie(function.name, function.arguments, function.result, function.task);
+bool declares_alike(const Program& program, const ReflectedFunction& function) {
+    const auto& declared = program.reflection().host_functions;
+    return std::any_of(declared.begin(), declared.end(), [&](const ReflectedFunction& other) {
+        return other.name == function.name && other.kind == function.kind &&
+               argument_types(other) == argument_types(function) &&
+               (!other.result || other.result->base == function.result->base);
     });
 }
 
 }  // namespace
 
 std::vector<StandIn> read_host(Reader& reader, const Node& map) {
-    std::unordered_multimap<std::string_view, std::pair<std::size_t, const runtime::HostDeclaration*>>
-        declared;
+    std::unordered_multimap<std::string_view, std::pair<std::size_t, const ReflectedFunction*>> declared;
     std::vector<std::string_view> names;
     const std::vector<Program>& programs = reader.names.programs();
     for (std::size_t i = 0; i < programs.size(); ++i) {
-        for (const auto& function : runtime::ProgramData::of(programs[i]).host) {
+        for (const auto& function : programs[i].reflection().host_functions) {
             declared.insert({function.name, {i, &function}});
             names.push_back(function.name);
         }
@@ -140,10 +146,11 @@ std::vector<StandIn> stand_ins_for_new_functions(Reader& reader, std::span<const
     std::vector<StandIn> stand_ins;
     const std::vector<Program>& programs = reader.names.programs();
     for (std::size_t i = 0; i < programs.size(); ++i) {
-        for (const auto& function : runtime::ProgramData::of(programs[i]).host) {
+        for (const auto& function : programs[i].reflection().host_functions) {
             if (i < before.size() && declares_alike(before[i], function)) continue;
-            reader.unclaimed_stand_ins.erase(function.name);
-            const auto written = reader.written_stand_ins.find(function.name);
+            const std::string name(function.name);
+            reader.unclaimed_stand_ins.erase(name);
+            const auto written = reader.written_stand_ins.find(name);
             if (written != reader.written_stand_ins.end())
                 stand_ins.push_back(read_stand_in(reader, *written->second, i, function));
         }

@@ -173,12 +173,12 @@ std::vector<Selection> read_selections(Reader& reader, const Node& node) {
 }
 
 std::optional<Setting> read_setting(Reader& reader, const Target& target) {
-    const runtime::Variable* variable =
+    const ReflectedVariable* variable =
         target.who ? reader.names.variable(*target.who, target.name) : reader.names.global(target.name);
     if (variable == nullptr) return std::nullopt;
-    const auto given = read_given(reader, target.value, variable->type(), variable->behavior);
+    const auto given = read_given(reader, target.value, variable->type.base, variable->type.behavior);
     if (!given) return std::nullopt;
-    if (variable->role == Role::Param) check_param(reader.names, target, *given);
+    if (variable->kind == ReflectedVariable::Kind::Param) check_param(reader.names, target, *given);
     return Setting{target.name, *given};
 }
 

@@ -1,13 +1,12 @@
 #include "tools/scenario/scenario.hpp"
 
-#include "program/program_data.hpp"
+#include <formic/reflection.hpp>
 
 namespace formic::scenario {
 
 void add_inputs(Scenario& scenario, std::span<const Program> programs) {
     for (const Program& program : programs) {
-        for (const auto& file : runtime::ProgramData::of(program).origin.files)
-            scenario.inputs.push_back(file.path);
+        for (const std::string_view file : program.reflection().files) scenario.inputs.emplace_back(file);
     }
 }
 

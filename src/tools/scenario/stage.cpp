@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include <formic/lua.hpp>
+#include <formic/reflection.hpp>
 
 #include "base/diagnostics.hpp"
-#include "program/program_data.hpp"
 #include "runtime/world/tool_access.hpp"
 #include "tools/scenario/numbers.hpp"
 
@@ -20,10 +20,9 @@ Status located(const Location& where, const Status& status) {
 
 // The runtime reports an unbound function at its declaration.
 bool is_about_host_function(const Diagnostic& diagnostic, const Program& program) {
-    const auto& functions = runtime::ProgramData::of(program).host;
-    return std::any_of(functions.begin(), functions.end(), [&](const runtime::HostDeclaration& function) {
-        const Diagnostic place = function.where.diagnose({});
-        return place.line == diagnostic.line && place.file == diagnostic.file;
+    const auto& functions = program.reflection().host_functions;
+    return std::any_of(functions.begin(), functions.end(), [&](const ReflectedFunction& function) {
+        return function.place.line == diagnostic.line && function.place.file == diagnostic.file;
     });
 }
 

@@ -11,13 +11,14 @@
 
 #include <fmt/format.h>
 
+#include <formic/reflection.hpp>
+
 #include "base/output_file.hpp"
 #include "formats/document.hpp"
 #include "formats/files.hpp"
 #include "formats/fuzzy/phrase.hpp"
 #include "formats/yaml_emitter.hpp"
 #include "neural/weights.hpp"
-#include "program/program_data.hpp"
 
 namespace formic::tuning {
 namespace {
@@ -153,14 +154,14 @@ std::string param_text(const model::Variable& param, double number) {
 Result<std::vector<TunedFile>> plan_files(const Genome& genome, std::span<const Program> programs,
                                           const std::string& folder, std::vector<std::string> inputs) {
     for (const Program& program : programs) {
-        for (const auto& file : runtime::ProgramData::of(program).origin.files) inputs.push_back(file.path);
+        for (const std::string_view file : program.reflection().files) inputs.emplace_back(file);
     }
     Planner planner(genome, std::move(inputs));
     std::vector<TunedFile> files;
     for (const Part& part : genome.parts()) {
         if (!files.empty() && files.back().behavior == part.behavior) continue;
-        const runtime::Origin& origin = runtime::ProgramData::of(programs[part.behavior]).origin;
-        auto file = planner.plan(part.behavior, origin.files[origin.own].path, folder);
+        auto file =
+            planner.plan(part.behavior, std::string(programs[part.behavior].reflection().file), folder);
         if (!file) return file.error();
         files.push_back(std::move(*file));
     }
