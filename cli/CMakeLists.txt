@@ -17,7 +17,7 @@ formic_compile_options(formic_cli)
 formic_optimize_lightly(formic_cli)
 set_target_properties(formic_cli PROPERTIES OUTPUT_NAME formic RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(formic_cli PRIVATE
-    formic_graph formic_onnx formic_scenario formic formic_runtime nlohmann_json::nlohmann_json
+    formic_disassembler formic_graph formic_onnx formic_scenario formic formic_runtime nlohmann_json::nlohmann_json
     PkgConfig::formic_runtime_deps)
 # Of the copies of a template, the linker keeps the first. So the parts that are not optimised are archives, and come
 # after those that are: their copy of std::string would make loading three times slower.

@@ -13,6 +13,7 @@
 #include "models.hpp"
 #include "plan.hpp"
 #include "reporter.hpp"
+#include "tools/disassembler/disassemble.hpp"
 #include "tools/graph/graph.hpp"
 #include "tools/scenario/cast.hpp"
 #include "tools/scenario/find.hpp"
@@ -141,6 +142,16 @@ Exit execute(const GraphCommand& command) {
         return behavior ? outcome(draw_fuzzy_system(*behavior, command.fuzzy)) : Exit::BadInput;
     }
     write_output(format == "mermaid" ? graph::to_mermaid(*program) : graph::to_dot(*program));
+    return Exit::Fine;
+}
+
+Exit execute(const DisassembleCommand& command) {
+    const auto draft = read_behavior(command.file, "disassemble takes a behaviour");
+    if (!draft) return refuse(draft.error());
+    loader::Library library({*draft});
+    const Result<Program> program = library.compile(0);
+    if (!program) return refuse(program.error());
+    write_output(disassembler::disassemble(*program));
     return Exit::Fine;
 }
 

@@ -50,6 +50,10 @@ struct GraphCommand {
     std::optional<std::string> fuzzy;
 };
 
+struct DisassembleCommand {
+    std::string file;
+};
+
 struct ConvertCommand {
     std::string file;
     std::string output = "-";  ///< A file, or `-` for standard output.
@@ -78,6 +82,7 @@ Exit execute(const RunCommand& command);
 Exit execute(const ReplayCommand& command);
 Exit execute(const TestCommand& command);
 Exit execute(const GraphCommand& command);
+Exit execute(const DisassembleCommand& command);
 Exit execute(const ConvertCommand& command);
 Exit execute(const EvalCommand& command);
 

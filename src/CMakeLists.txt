@@ -31,6 +31,7 @@ add_subdirectory(automata)
 add_subdirectory(lua)
 
 if(FORMIC_BUILD_TOOLS)
+    add_subdirectory(tools/disassembler)
     add_subdirectory(tools/graph)
     add_subdirectory(tools/onnx)
     add_subdirectory(tools/scenario)

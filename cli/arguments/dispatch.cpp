@@ -80,6 +80,12 @@ void add_graph(CLI::App& parent, Action& action) {
     add_text(app, "--fuzzy", command.fuzzy, "Draw this fuzzy system of the behaviour")->type_name("NAME");
 }
 
+void add_disassemble(CLI::App& parent, Action& action) {
+    CLI::App& app = *parent.add_subcommand("disassemble", "Show what a behaviour is compiled to");
+    auto& command = command_of<DisassembleCommand>(app, action);
+    app.add_option("FILE", command.file, "A behaviour")->required()->type_name("");
+}
+
 void add_eval(CLI::App& parent, Action& action) {
     CLI::App& app =
         *parent.add_subcommand("eval", "Evaluate a fuzzy system or a network for rows of numbers");
@@ -168,7 +174,7 @@ Exit dispatch(int argc, const char* const* argv) {
     app.require_subcommand(1);
     Action action;
     for (const auto add : {add_run, add_test, add_check, add_graph, add_inspect, add_replay, add_eval,
-                           add_convert, add_tune, add_automaton})
+                           add_convert, add_disassemble, add_tune, add_automaton})
         add(app, action);
     if (argc > 1 && argv[1] == completion_request) {
         write_output(completions(app, {argv + 2, argv + argc}));

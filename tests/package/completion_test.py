@@ -56,7 +56,7 @@ class Tab(unittest.TestCase):
         self.assertEqual({line: self.completed(line) for line in cases}, cases)
 
     def test_commands(self):
-        self.expect({"ru": "run", "automaton mini": "minimize", "gu": "gu"})
+        self.expect({"ru": "run", "dis": "disassemble", "automaton mini": "minimize", "gu": "gu"})
 
     def test_flags_are_those_of_the_command(self):
         self.expect({"--vers": "--version", "run guard.yaml --ag": "--agents", "graph --ag": "--ag",

@@ -33,6 +33,8 @@ TEST_F(Command, RefusesBadUsage) {
         {run + "--seed 18446744073709551616", "--seed"},
         {run + "--threads 0", "from 1 to 256"},
         {"graph examples/guard/guard.yaml --format png", "mermaid"},
+        {"disassemble", "FILE"},
+        {"disassemble examples/guard/intruder.yaml", "this is a scenario"},
         {"convert", "FILE"},
         {"convert examples/guard/intruder.yaml", "this is a scenario"},
         {"convert examples/guard/guard.yaml a.yaml -o b.yaml", "--output"},
@@ -130,8 +132,9 @@ TEST_F(Command, TestReportsAScenarioThatIsHeadedLikeABehavior) {
 TEST_F(Command, ReadsFromAPipe) {
     write("s.yaml", "agents: [{behavior: " FORMIC_SOURCE_DIR "/examples/guard/guard.yaml}]");
     const std::string guard = "examples/guard/guard.yaml";
-    const std::vector<std::pair<std::string, std::string>> cases{
-        {"run", guard}, {"graph", guard}, {"convert", guard}, {"run", "s.yaml"}, {"test", "s.yaml"}};
+    const std::vector<std::pair<std::string, std::string>> cases{{"run", guard},         {"graph", guard},
+                                                                 {"disassemble", guard}, {"convert", guard},
+                                                                 {"run", "s.yaml"},      {"test", "s.yaml"}};
     for (const auto& [command, file] : cases) {
         const Outcome outcome = shell("cat " + file + " | '" FORMIC_COMMAND "' " + command + " /dev/stdin");
         EXPECT_EQ(outcome.status, 0) << command << '\n' << outcome.err;

@@ -1,0 +1,215 @@
+#include "tools/disassembler/code_listing.hpp"
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "base/effect_kinds.hpp"
+
+namespace formic::disassembler {
+namespace {
+
+using runtime::NodeId;
+using runtime::Op;
+
+// In the order of their enums.
+// clang-format off
+constexpr auto op_names = std::to_array<std::string_view>({
+    "constant", "variable", "local", "dt", "self.row", "self.generation", "leader", "slot_from_one",
+    "member_count", "cell", "in_state", "seconds_since", "event.name", "event.sender", "event",
+    "negate", "abs", "sqrt", "floor", "ceil", "round", "sin", "cos", "exp", "log", "to_int", "to_float", "not",
+    "add", "subtract", "multiply", "divide", "remainder", "min", "max", "atan2", "pow",
+    "less", "less_equal", "equal", "not_equal",
+    "int_add", "int_subtract", "int_multiply", "int_divide", "int_remainder", "int_min", "int_max",
+    "int_less", "int_less_equal", "int_equal", "int_not_equal",
+    "and", "or", "random", "alive", "remote", "select"});
+// clang-format on
+static_assert(op_names.size() == static_cast<std::size_t>(Op::Select) + 1);
+
+constexpr auto reduction_names = std::to_array<std::string_view>(
+    {"int_sum", "int_min", "int_max", "sum", "average", "min", "max", "best"});
+static_assert(reduction_names.size() == static_cast<std::size_t>(runtime::Reduction::Best) + 1);
+
+/// One word of a value: `hp`, `position.y` or `target.row`.
+std::string spell_word(std::string_view name, Type type, std::uint8_t word) {
+    if (words_in(type) == 1) return std::string(name);
+    if (type == Type::Agent) return fmt::format("{}.{}", name, word == 0 ? "row" : "generation");
+    return fmt::format("{}.{}", name, "xyz"[word]);
+}
+
+class CodeListing {
+public:
+    explicit CodeListing(Listing& listing) : listing_(listing), program_(listing.program()) {}
+
+    void write(const runtime::Code& code, std::size_t depth) {
+        for (const runtime::Step& step : code) {
+            computed_.clear();
+            std::visit([&](const auto& action) { write_step(action, depth); }, step.action);
+        }
+        computed_.clear();
+    }
+
+    /// Writes the lines that compute these, and gives their names with commas between.
+    std::string values(std::span<const NodeId> nodes, std::size_t depth) {
+        std::vector<std::string> names;
+        for (const NodeId node : nodes) {
+            compute(node, depth);
+            names.push_back(operand(node));
+        }
+        return fmt::to_string(fmt::join(names, ", "));
+    }
+
+private:
+    void write_step(const runtime::Assign& assign, std::size_t depth) {
+        std::vector<std::string> stores;
+        for (const runtime::Store& store : assign.stores) {
+            const runtime::Node& place = program_.nodes[store.place];
+            const bool is_int =
+                place.op == Op::Variable && program_.variables[place.index].type() == Type::Int;
+            compute(store.value, depth);
+            stores.push_back(operand(store.place) + " = " + operand(store.value, is_int));
+        }
+        listing_.line(depth, fmt::format("store {}", fmt::join(stores, ", ")));
+    }
+
+    void write_step(const runtime::Branch& branch, std::size_t depth) {
+        listing_.line(depth, "if " + values({&branch.condition, 1}, depth));
+        write(branch.then, depth + 1);
+        if (!branch.otherwise.empty()) listing_.line(depth, "else");
+        write(branch.otherwise, depth + 1);
+    }
+
+    void write_step(const runtime::CallHost& call, std::size_t depth) {
+        using enum runtime::CallHost::Callee;
+        std::string callee;
+        bool has_result = true;
+        switch (call.callee) {
+        case Host:
+            callee = spell_name(program_.host[call.function].name);
+            has_result = program_.host[call.function].result.has_value();
+            break;
+        case Nearest: callee = "@nearest " + spell_name(program_.remotes[call.function].behavior); break;
+        case CountNear: callee = "@count_near " + spell_name(program_.remotes[call.function].behavior); break;
+        case Calculation: callee = fmt::format("@calculation{}", call.function); break;
+        case Hook:
+            callee = fmt::format("@hook{}", call.function);
+            has_result = program_.script->hooks[call.function].result.has_value();
+            break;
+        }
+        std::string text = fmt::format("call {}({})", callee, values(call.arguments, depth));
+        if (has_result) text += fmt::format(" -> @local{}", call.result);
+        listing_.line(depth, text);
+    }
+
+    void write_step(const runtime::Post& post, std::size_t depth) {
+        const runtime::Effect& effect = program_.effects[post.effect];
+        std::string text = fmt::format("post {}", info_of(effect.kind).name);
+        if (!effect.behavior.empty()) text += " " + spell_name(effect.behavior);
+        if (!effect.event.name.empty()) text += " " + spell_name(effect.event.name);
+        text += fmt::format("({})", values(post.arguments, depth));
+        if (effect.delayed) text += ", delayed";
+        if (effect.label != Symbol()) text += ", label " + listing_.constant(effect.label.id, true);
+        listing_.line(depth, text);
+    }
+
+    void write_step(const runtime::Gather& gather, std::size_t depth) {
+        listing_.line(depth, fmt::format("gather {} for @local{} -> @local{}",
+                                         reduction_names[static_cast<std::size_t>(gather.reduction)],
+                                         gather.member, gather.result));
+        write(gather.body, depth + 1);
+        listing_.line(depth + 1, "yield " + values(gather.values, depth + 1));
+    }
+
+    [[nodiscard]] bool is_ready(NodeId id) const {
+        return operand_count(program_.nodes[id].op) == 0 || computed_.contains(id);
+    }
+
+    // A run of assignments can make a chain of any length, so this does not recurse.
+    void compute(NodeId root, std::size_t depth) {
+        std::vector<NodeId> pending{root};
+        while (!pending.empty()) {
+            const NodeId id = pending.back();
+            if (is_ready(id)) {
+                pending.pop_back();
+                continue;
+            }
+            const runtime::Node& node = program_.nodes[id];
+            for (std::uint32_t i = operand_count(node.op); i-- > 0;) {
+                if (!is_ready(node.operands[i])) pending.push_back(node.operands[i]);
+            }
+            if (pending.back() != id) continue;
+            listing_.line(depth, fmt::format("%{} = {}", next_number_, operation(node)));
+            computed_.emplace(id, next_number_++);
+        }
+    }
+
+    [[nodiscard]] std::string operation(const runtime::Node& node) const {
+        std::string text(op_names[static_cast<std::size_t>(node.op)]);
+        const bool takes_ints = text.starts_with("int_") || node.op == Op::ToFloat;
+        if (node.op == Op::Remote) {
+            const runtime::Remote& remote = program_.remotes[node.index];
+            text += fmt::format(" {}.{} of", spell_name(remote.behavior),
+                                spell_word(spell_name(remote.variable), remote.initial.type(), node.word));
+        }
+        for (std::uint32_t i = 0; i < operand_count(node.op); ++i)
+            text += (i == 0 ? " " : ", ") + operand(node.operands[i], takes_ints);
+        return text;
+    }
+
+    [[nodiscard]] std::string operand(NodeId id, bool expect_int = false) const {
+        const runtime::Node& node = program_.nodes[id];
+        if (operand_count(node.op) > 0) return fmt::format("%{}", computed_.at(id));
+        std::string name = fmt::format("@{}", op_names[static_cast<std::size_t>(node.op)]);
+        switch (node.op) {
+        case Op::Constant: return listing_.constant(node.index, expect_int);
+        case Op::Variable: {
+            const runtime::Variable& variable = program_.variables[node.index];
+            return spell_word(spell_name(variable.name), variable.type(), node.word);
+        }
+        case Op::EventField: {
+            const runtime::Field& field = program_.event_fields[node.index];
+            return spell_word(name + "." + spell_name(field.name), field.initial.type(), node.word);
+        }
+        case Op::Local:
+        case Op::Cell: return name + std::to_string(node.index);
+        case Op::Leader:
+        case Op::EventSender: return spell_word(name, Type::Agent, node.word);
+        case Op::InState:
+            return fmt::format("{}({})", name, listing_.state(static_cast<runtime::StateIndex>(node.index)));
+        case Op::SecondsSince: return fmt::format("{}(clock{})", name, node.index);
+        default: return name;
+        }
+    }
+
+    Listing& listing_;
+    const runtime::ProgramData& program_;
+    std::map<NodeId, std::size_t> computed_;  // In the current step: each computes its nodes afresh.
+    std::size_t next_number_ = 0;
+};
+
+}  // namespace
+
+void list_code(Listing& listing, std::size_t depth, std::string_view title, const runtime::Code& code) {
+    if (code.empty()) return;
+    listing.line(depth, fmt::format("{}:", title));
+    CodeListing(listing).write(code, depth + 1);
+}
+
+void list_code(Listing& listing, std::size_t depth, std::string_view title, const runtime::Computed& code) {
+    CodeListing lines(listing);
+    if (code.prelude.empty() && operand_count(listing.program().nodes[code.value].op) == 0) {
+        listing.line(depth, fmt::format("{}: {}", title, lines.values({&code.value, 1}, depth)));
+        return;
+    }
+    listing.line(depth, fmt::format("{}:", title));
+    lines.write(code.prelude, depth + 1);
+    listing.line(depth + 1, "yield " + lines.values({&code.value, 1}, depth + 1));
+}
+
+}  // namespace formic::disassembler
