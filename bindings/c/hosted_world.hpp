@@ -17,6 +17,7 @@
 #include "boundary.hpp"
 #include "conversions.hpp"
 #include "handles.hpp"
+#include "hosted_program.hpp"
 #include "loans.hpp"
 
 namespace formic::c {
@@ -145,7 +146,7 @@ inline World& idle_world(formic_world world) {
 }
 
 inline const Program& program_of(formic_program program) {
-    return *static_cast<const Program*>(Handles::find(Kind::Program, program.id));
+    return HostedProgram::of(program).program();
 }
 
 /// The status of a call about an agent, if it has failed.

@@ -16,6 +16,11 @@ public:
         return copy;
     }
 
+    template <class T>
+    const T* one(const T& item) {
+        return allocator_.new_object<T>(item);
+    }
+
     template <class Items, class Convert>
     auto list(const Items& items, const Convert& convert) {
         using T = decltype(convert(items.front()));

@@ -8,7 +8,7 @@ using namespace formic::c;
 namespace {
 
 formic_program handle_for(const Program& program) {
-    return {adopt(Kind::Program, std::make_unique<Program>(program))};
+    return {adopt(Kind::Program, std::make_unique<HostedProgram>(program))};
 }
 
 SourceText source_from_c(const formic_source_text& source) {
@@ -52,5 +52,5 @@ formic_status formic_program_name(formic_program program, const char** name) {
 }
 
 formic_status formic_program_destroy(formic_program program) {
-    return guarded([&] { destroy<Program>(Kind::Program, program.id); });
+    return guarded([&] { destroy<HostedProgram>(Kind::Program, program.id); });
 }

@@ -6,8 +6,8 @@ function(formic_add_lua_module version library)
     endif()
     set(name formic_module_${version})
     add_library(${name} MODULE
-        call.cpp columns.cpp compiled_access.cpp module.cpp populations.cpp programs.cpp reports.cpp saving.cpp
-        worlds.cpp)
+        call.cpp columns.cpp compiled_access.cpp module.cpp populations.cpp programs.cpp reflection.cpp reports.cpp
+        saving.cpp worlds.cpp)
     formic_compile_options(${name})
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2 -fno-plt -ftree-vectorize>)
     target_compile_definitions(${name} PRIVATE FORMIC_VERSION="${PROJECT_VERSION}")

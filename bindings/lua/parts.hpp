@@ -14,6 +14,10 @@ int load_tables(Call& call);
 int make_world(Call& call);
 int make_watcher(Call& call);
 
+// The methods of a program that tell what it declares.
+int give_reflection(Call& call);
+int give_state_path(Call& call);
+
 // The methods of a world that tell what happened.
 int list_emitted(Call& call);
 int list_logged(Call& call);

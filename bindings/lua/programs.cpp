@@ -50,6 +50,8 @@ int give_from_tables(Call& call, int count) {
 
 constexpr auto program_methods = std::to_array<Method>({
     {"name", [](Call& call) { return call.give_text(call.object<Program>(1, program_class).name()); }},
+    {"reflection", give_reflection},
+    {"state_path", give_state_path},
 });
 
 }  // namespace

@@ -14,6 +14,7 @@ set(here ${CMAKE_CURRENT_BINARY_DIR})
 formic_add_c_test(c_agents_test agents_test.c C.AgentsDataMailAndReports ${here})
 formic_add_c_test(c_host_test host_test.c C.HostFunctionsTasksAndServices ${here})
 formic_add_c_test(c_saving_test saving_test.c C.SavingAndReloading ${here})
+formic_add_c_test(c_reflection_test reflection_test.c C.Reflection ${here})
 formic_add_c_test(c_options_test options_test.c C.OlderAndNewerOptions ${here})
 formic_add_c_test(c_layout_test layout_test.c C.LayoutsAndConstantsStay ${here})
 formic_add_c_test(c_bad_input_test bad_input_test.c C.BadInput ${here})
@@ -27,22 +28,29 @@ if(TARGET formic_module_5.1)
         COMMAND luajit tests/c/foreign_lua_test.lua $<TARGET_FILE:formic_c>)
 endif()
 
-set(page ${PROJECT_SOURCE_DIR}/docs/c-api.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
-file(READ ${page} page_text)
-formic_code_blocks("${page_text}" c page_c)
-formic_code_blocks("${page_text}" yaml page_yaml)
-file(CONFIGURE OUTPUT page/page.c CONTENT "@page_c@" @ONLY)
-file(CONFIGURE OUTPUT page/guard.yaml CONTENT "@page_yaml@" @ONLY)
-formic_add_c_test(c_page ${here}/page/page.c Docs.TheCExampleRuns ${here}/page)
-formic_code_blocks("${page_text}" text page_output)
-set_tests_properties(Docs.TheCExampleRuns PROPERTIES PASS_REGULAR_EXPRESSION "^${page_output}$")
+# Runs the C example of a page of docs/ in `folder`, beside its guard.yaml. It must print the page's text.
+function(formic_add_c_page_test page folder test_name)
+    set(path ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(READ ${path} page_text)
+    formic_code_blocks("${page_text}" c page_c)
+    formic_code_blocks("${page_text}" yaml page_yaml)
+    file(CONFIGURE OUTPUT ${folder}/page.c CONTENT "@page_c@" @ONLY)
+    file(CONFIGURE OUTPUT ${folder}/guard.yaml CONTENT "@page_yaml@" @ONLY)
+    formic_add_c_test(c_${folder} ${here}/${folder}/page.c ${test_name} ${here}/${folder})
+    formic_code_blocks("${page_text}" text page_output)
+    set_tests_properties(${test_name} PROPERTIES PASS_REGULAR_EXPRESSION "^${page_output}$")
+endfunction()
+
+formic_add_c_page_test(c-api page Docs.TheCExampleRuns)
+formic_add_c_page_test(reflection reflection_page Docs.TheCReflectionExampleRuns)
 
 set(compare ${CMAKE_COMMAND} -E env CC=${CMAKE_C_COMPILER}
     ${CMAKE_CURRENT_SOURCE_DIR}/compare-symbols ${PROJECT_SOURCE_DIR}/include/formic/formic.h)
 add_test(NAME C.OnlyTheHeaderIsExported COMMAND ${compare} --defined-only $<TARGET_FILE:formic_c>)
 add_test(NAME C.EveryFunctionIsTested COMMAND ${compare} --undefined-only
-    $<TARGET_FILE:c_agents_test> $<TARGET_FILE:c_host_test> $<TARGET_FILE:c_saving_test>)
+    $<TARGET_FILE:c_agents_test> $<TARGET_FILE:c_host_test> $<TARGET_FILE:c_saving_test>
+    $<TARGET_FILE:c_reflection_test>)
 
 if(FORMIC_TEST_PACKAGE)
     add_test(NAME Package.CGamesBuildAgainstAnInstallation

@@ -10,6 +10,11 @@ static void check_constants(void) {
     CHECK(FORMIC_FATE_KEPT == 0 && FORMIC_FATE_DROPPED == 3);
     CHECK(FORMIC_CALLING_THREAD == 0 && FORMIC_THREAD_SAFE == 1);
     CHECK(FORMIC_TASK_RUNNING == 0 && FORMIC_TASK_FAILURE == 2);
+    CHECK(FORMIC_VARIABLE_PARAM == 0 && FORMIC_VARIABLE_FIELD == 4);
+    CHECK(FORMIC_TRANSITION_WHEN == 0 && FORMIC_TRANSITION_IMMEDIATE == 4);
+    CHECK(FORMIC_FUNCTION_QUERY == 0 && FORMIC_FUNCTION_TASK == 2);
+    CHECK(FORMIC_ROUTE_TO == 0 && FORMIC_ROUTE_BACK == 3);
+    CHECK(FORMIC_HISTORY_NONE == 0 && FORMIC_HISTORY_DEEP == 2);
     CHECK(FORMIC_OK == 0 && FORMIC_STALE_HANDLE == 3 && FORMIC_EXCEPTION == 6);
 }
 
@@ -22,6 +27,7 @@ static void check_fixed_structs(void) {
     CHECK(sizeof(formic_emission) == 32 && sizeof(formic_log_line) == 24 && sizeof(formic_fault) == 48);
     CHECK(sizeof(formic_trace_entry) == 32 && sizeof(formic_dropped_message) == 40);
     CHECK(sizeof(formic_change) == 40 && sizeof(formic_migration) == 24);
+    CHECK(sizeof(formic_source_place) == 16);
 }
 
 // These can gain fields after the one that first ended them.
@@ -32,6 +38,15 @@ static void check_growing_structs(void) {
     ENDS_AT(formic_host_function, reserved, 48);
     ENDS_AT(formic_task_handler, load, 96);
     ENDS_AT(formic_batch, tasks, 40);
+    ENDS_AT(formic_reflected_type, behavior, 32);
+    ENDS_AT(formic_reflected_variable, place, 112);
+    ENDS_AT(formic_reflected_event, place, 48);
+    ENDS_AT(formic_reflected_function, place, 72);
+    ENDS_AT(formic_reflected_state, place, 120);
+    ENDS_AT(formic_reflected_route, weight, 40);
+    ENDS_AT(formic_reflected_transition, place, 72);
+    ENDS_AT(formic_reflected_node, place, 80);
+    ENDS_AT(formic_reflection, place, 136);
 }
 
 int main(void) {

@@ -10,7 +10,7 @@ foreach(pair "5.4;lua5.4" "5.1;luajit")
         list(APPEND environment FORMIC=$<TARGET_FILE:formic_cli>)
     endif()
     set(run ${CMAKE_COMMAND} -E env ${environment})
-    foreach(area callbacks columns enemy lifetimes manual misuse saving worlds)
+    foreach(area callbacks columns enemy lifetimes manual misuse reflection saving worlds)
         add_test(NAME LuaModule.${lua}.${area} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
             COMMAND ${run} ${FORMIC_TEST_${lua}} tests/lua_module/run.lua ${area})
     endforeach()

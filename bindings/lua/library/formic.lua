@@ -65,6 +65,95 @@ local Program = {}
 ---@return string
 function Program:name() end
 
+---What the behaviour declares, in new tables. docs/reflection.md explains the fields.
+---@return formic.Reflection
+function Program:reflection() end
+
+---@param state integer An index into the `states` of the reflection.
+---@return string path Dotted, and empty for the root.
+function Program:state_path(state) end
+
+---@class formic.Reflection
+---@field name string
+---@field members string
+---@field file string
+---@field files string[]
+---@field variables formic.ReflectedVariable[]
+---@field events formic.ReflectedEvent[]
+---@field host_functions formic.ReflectedFunction[]
+---@field states formic.ReflectedState[]
+---@field transitions formic.ReflectedTransition[]
+---@field nodes formic.ReflectedNode[]
+---@field place formic.SourcePlace
+
+---@alias formic.SourcePlace {file: string, line: integer, column: integer}
+---@alias formic.ReflectedType {name: string, base: string, behavior: string}
+
+---@class formic.ReflectedVariable
+---@field name string
+---@field kind "param"|"input"|"var"|"global"|"field"
+---@field type formic.ReflectedType
+---@field default_value formic.Value
+---@field default_symbol string
+---@field min number?
+---@field max number?
+---@field renamed_from string[]
+---@field place formic.SourcePlace
+
+---@class formic.ReflectedEvent
+---@field name string
+---@field fields formic.ReflectedVariable[]
+---@field emitted boolean
+---@field place formic.SourcePlace
+
+---@class formic.ReflectedFunction
+---@field name string
+---@field kind "query"|"action"|"task"
+---@field arguments formic.ReflectedType[]
+---@field result formic.ReflectedType?
+---@field called boolean
+---@field place formic.SourcePlace
+
+---@class formic.ReflectedState
+---@field name string
+---@field parent integer?
+---@field children integer[]
+---@field initial integer[]
+---@field transitions integer[]
+---@field tree integer?
+---@field parallel boolean
+---@field interruptible boolean
+---@field final boolean
+---@field failure boolean
+---@field history "shallow"|"deep"|nil
+---@field restores "shallow"|"deep"|nil
+---@field renamed_from string[]
+---@field place formic.SourcePlace
+
+---@class formic.ReflectedRoute
+---@field kind "to"|"push"|"pop"|"back"
+---@field targets integer[]
+---@field domain integer
+---@field weight string
+
+---@class formic.ReflectedTransition
+---@field source integer
+---@field kind "when"|"after"|"every"|"on"|"immediate"
+---@field cause string
+---@field events integer[]
+---@field routes formic.ReflectedRoute[]
+---@field force boolean
+---@field place formic.SourcePlace
+
+---@class formic.ReflectedNode
+---@field kind string
+---@field code string
+---@field setting string
+---@field children integer[]
+---@field needs integer?
+---@field machine integer?
+---@field place formic.SourcePlace
+
 ---@class formic.World
 local World = {}
 

@@ -1,0 +1,93 @@
+// Every field of the reflection reaches C.
+#include "checks.h"
+
+static const char* const guard =
+    "behavior: guard\n"
+    "params: {sight: {default: 20, max: 60, renamed_from: range}}\n"
+    "vars: {mood: 'calm'}\n"
+    "events: {hit: {by: agent<guard>}}\n"
+    "host: {sees: {query: [vec2], returns: bool}, walk: {task: []}}\n"
+    "members: guard\n"
+    "states:\n"
+    "  calm:\n"
+    "    history: deep\n"
+    "    renamed_from: quiet\n"
+    "    states: {idle: , gone: {final: failure}}\n"
+    "    transitions: [{on: hit, random: {combat: 3}, force: true, do: emit hit}]\n"
+    "  combat:\n"
+    "    tree: {parallel: [{retry: {task: walk()}, times: 2}, {machine: fight}], needs: any}\n"
+    "    states: {fight: {states: {swing: }}}\n";
+
+static void check_declarations(const formic_reflection* about) {
+    CHECK(about->size == sizeof *about && equal(about->name, "guard") && equal(about->members, "guard"));
+    CHECK(equal(about->file, "test.yaml") && about->file_count == 1 && equal(about->files[0], "test.yaml"));
+    CHECK(about->variable_count == 2 && about->event_count == 1 && about->host_function_count == 2);
+
+    const formic_reflected_variable* const sight = about->variables[0];
+    CHECK(sight->size == sizeof *sight && equal(sight->name, "sight") &&
+          sight->kind == FORMIC_VARIABLE_PARAM);
+    CHECK(sight->type->base == FORMIC_TYPE_FLOAT && equal(sight->type->behavior, ""));
+    CHECK(sight->default_value.as.real == 20 && equal(sight->default_symbol, ""));
+    CHECK(sight->min == NULL && *sight->max == 60);
+    CHECK(sight->renamed_from_count == 1 && equal(sight->renamed_from[0], "range"));
+    CHECK(equal(sight->place.file, "test.yaml") && sight->place.line == 2 && sight->place.column == 10);
+    CHECK(equal(about->variables[1]->default_symbol, "calm"));
+
+    const formic_reflected_event* const hit = about->events[0];
+    CHECK(equal(hit->name, "hit") && hit->emitted && hit->field_count == 1 && hit->place.line == 4);
+    CHECK(hit->fields[0]->kind == FORMIC_VARIABLE_FIELD && equal(hit->fields[0]->type->name, "agent<guard>"));
+
+    const formic_reflected_function* const sees = about->host_functions[0];
+    const formic_reflected_function* const walk = about->host_functions[1];
+    CHECK(equal(sees->name, "sees") && sees->kind == FORMIC_FUNCTION_QUERY && !sees->called);
+    CHECK(sees->argument_count == 1 && sees->arguments[0]->base == FORMIC_TYPE_VEC2);
+    CHECK(sees->result->base == FORMIC_TYPE_BOOL && sees->place.line == 5);
+    CHECK(walk->kind == FORMIC_FUNCTION_TASK && walk->called && walk->result == NULL);
+}
+
+static void check_machine(const formic_reflection* about) {
+    CHECK(about->state_count == 7 && about->transition_count == 1 && about->node_count == 4);
+    const formic_reflected_state* const calm = about->states[1];
+    CHECK(about->states[0]->parent == NULL && *calm->parent == 0 && equal(calm->name, "calm"));
+    CHECK(calm->child_count == 2 && calm->children[1] == 3 && calm->initial_count == 1 &&
+          calm->initial[0] == 2);
+    CHECK(calm->history == FORMIC_HISTORY_DEEP && calm->restores == FORMIC_HISTORY_NONE);
+    CHECK(!calm->parallel && calm->interruptible && !calm->final && calm->tree == NULL);
+    CHECK(calm->renamed_from_count == 1 && equal(calm->renamed_from[0], "quiet") && calm->place.line == 8);
+    CHECK(about->states[3]->final && about->states[3]->failure && calm->transition_count == 1);
+
+    const formic_reflected_transition* const hit = about->transitions[calm->transitions[0]];
+    CHECK(hit->source == 1 && hit->kind == FORMIC_TRANSITION_ON && equal(hit->cause, "on hit") && hit->force);
+    CHECK(hit->event_count == 1 && hit->events[0] == 0 && hit->route_count == 1 && hit->place.line == 12);
+    const formic_reflected_route* const route = hit->routes[0];
+    CHECK(route->kind == FORMIC_ROUTE_TO && route->target_count == 1 && route->targets[0] == 4);
+    CHECK(route->domain == 0 && equal(route->weight, "3"));
+
+    const formic_reflected_node* const top = about->nodes[*about->states[4]->tree];
+    CHECK(equal(top->kind, "parallel") && *top->needs == 1 && top->child_count == 2 && top->machine == NULL);
+    const formic_reflected_node* const retry = about->nodes[top->children[0]];
+    CHECK(equal(retry->setting, "times") && equal(retry->code, "2") && retry->place.line == 14);
+    CHECK(*about->nodes[top->children[1]]->machine == 5);
+}
+
+int main(void) {
+    const formic_program program = compile(guard);
+    const formic_reflection *about, *again;
+    const char *path, *other;
+    OK(formic_program_reflection(program, &about));
+    OK(formic_program_reflection(program, &again));
+    CHECK(about == again);
+    check_declarations(about);
+    check_machine(about);
+    OK(formic_program_state_path(program, 6, &path));
+    OK(formic_program_state_path(program, 0, &other));
+    CHECK(equal(path, "combat.fight.swing") && equal(other, ""));
+
+    FAILS(formic_program_state_path(program, 7, &path), FORMIC_INVALID_ARGUMENT, "not the index of a state");
+    FAILS(formic_program_state_path(program, 0, NULL), FORMIC_INVALID_ARGUMENT, "path");
+    FAILS(formic_program_reflection(program, NULL), FORMIC_INVALID_ARGUMENT, "reflection");
+    OK(formic_program_destroy(program));
+    CHECK(formic_program_reflection(program, &about) == FORMIC_STALE_HANDLE);
+    CHECK(formic_program_state_path(program, 0, &path) == FORMIC_STALE_HANDLE);
+    return 0;
+}

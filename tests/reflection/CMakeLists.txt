@@ -1,0 +1,12 @@
+set(page ${PROJECT_SOURCE_DIR}/docs/reflection.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+file(READ ${page} page_text)
+formic_code_blocks("${page_text}" cpp page_cpp)
+formic_code_blocks("${page_text}" yaml page_yaml)
+formic_code_blocks("${page_text}" text page_output)
+file(CONFIGURE OUTPUT page.inc CONTENT "@page_cpp@" @ONLY)
+file(CONFIGURE OUTPUT page_output.inc CONTENT "R\"(@page_output@)\"" @ONLY)
+file(CONFIGURE OUTPUT guard.yaml CONTENT "@page_yaml@" @ONLY)
+
+formic_add_test(reflection_tests SOURCES page_test.cpp reflection_test.cpp LIBRARIES Threads::Threads)
+target_include_directories(reflection_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
