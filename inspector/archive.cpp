@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "record/recorder.hpp"
-#include "runtime/world/simulation.hpp"
+#include "runtime/world/internals.hpp"
 
 namespace formic::inspector {
 namespace {
@@ -46,7 +46,7 @@ std::shared_ptr<const Volume> Archive::find(std::uint64_t tick) {
 }
 
 void Archivist::tend(World& world) {
-    const runtime::Recorder* const recorder = runtime::Simulation::of(world).recorder();
+    const runtime::Recorder* const recorder = runtime::Recorder::of(runtime::simulation_of(world));
     if (recorder == nullptr) return begin(world);
     if (!recorder->status()) return give_up(world, Error(recorder->status().error()));
     struct stat file {};
@@ -89,12 +89,12 @@ void Archivist::begin(World& world) {
     const Status started = world.record(path, {.keyframe_interval = keyframe_interval, .detailed_rows = 0});
     unlink(path.c_str());  // So that not even a crash leaves it behind.
     if (!started) return give_up(world, started.error());
-    runtime::Simulation::of(world).recorder()->gives_way = true;
+    runtime::Recorder::of(runtime::simulation_of(world))->gives_way = true;
     tend(world);
 }
 
 void Archivist::adopt(World& world, std::uint64_t inode) {
-    const std::string written = path_through(runtime::Simulation::of(world).recorder()->file());
+    const std::string written = path_through(runtime::Recorder::of(runtime::simulation_of(world))->file());
     FileHandle file(std::fopen(written.c_str(), "rbe"), &std::fclose);
     if (!file) return give_up(world, file_failure(written, "read"));
     if (entries_.size() == most_volumes) forget_oldest();
@@ -112,7 +112,7 @@ void Archivist::give_up(World& world, const Error& error) {
 }
 
 void Archivist::stop(World& world) {
-    const runtime::Recorder* const recorder = runtime::Simulation::of(world).recorder();
+    const runtime::Recorder* const recorder = runtime::Recorder::of(runtime::simulation_of(world));
     if (recorder != nullptr && recorder->gives_way) world.stop_recording();
 }
 

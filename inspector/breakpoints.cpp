@@ -12,9 +12,9 @@ bool comes_before(Agent a, Agent b) {
 }  // namespace
 
 Status Breakpoints::Armed::fit(Lens& lens) {
-    crowd = nullptr;
+    table = nullptr;
     condition.reset();
-    const runtime::Crowd* const found = lens.simulation().find(shown.behavior);
+    const runtime::AgentTable* const found = lens.simulation().agents().find(shown.behavior);
     if (found == nullptr) return Error(fmt::format("there is no behaviour '{}'", shown.behavior));
     if (shown.state) {
         const std::vector<std::string>& paths = lens.chart_of(*found).paths;
@@ -25,11 +25,12 @@ Status Breakpoints::Armed::fit(Lens& lens) {
         shown.state = paths[state = *index];
     }
     if (shown.condition) {
-        auto compiled = Condition::compile(*found, *shown.condition);
+        auto compiled = Condition::compile(lens.simulation(), *found, *shown.condition);
         if (!compiled) return compiled.error();
         condition = std::move(*compiled);
     }
-    crowd = found;
+    table = found;
+    handles = &lens.simulation().handles_of(*found);
     update({});
     return {};
 }
@@ -37,19 +38,19 @@ Status Breakpoints::Armed::fit(Lens& lens) {
 std::vector<bool> Breakpoints::Armed::rows_that_entered(std::span<const TraceEntry> trace) const {
     if (trace.empty() || !shown.state) return {};
     const auto is_inside = [&](StateId id) {
-        return crowd->program().contains(state, crowd->front().state_of(id));
+        return table->program().contains(state, handles->state_of(id));
     };
-    std::vector<bool> entered(crowd->storage().rows());
+    std::vector<bool> entered(table->storage().rows());
     for (const TraceEntry& entry : trace) {
-        if (crowd->storage().roster().holds(entry.agent) && is_inside(entry.to) && !is_inside(entry.from))
+        if (table->storage().roster().holds(entry.agent) && is_inside(entry.to) && !is_inside(entry.from))
             entered[entry.agent.row] = true;
     }
     return entered;
 }
 
 Agent Breakpoints::Armed::update(std::span<const TraceEntry> trace) {
-    const runtime::ProgramData& program = crowd->program();
-    const runtime::Storage& storage = crowd->storage();
+    const runtime::ProgramData& program = table->program();
+    const runtime::Storage& storage = table->storage();
     const std::vector<bool> entered = rows_that_entered(trace);
     const StateIndex* const innermost =
         storage.values<StateIndex>(storage.slots().regions + program.states[state].region);
@@ -59,7 +60,7 @@ Agent Breakpoints::Armed::update(std::span<const TraceEntry> trace) {
     Agent hit;
     std::vector<runtime::Row> rows;
     auto known = earlier.begin();
-    for (const auto& block : crowd->blocks()) {
+    for (const auto& block : table->blocks()) {
         std::uint32_t first = block->first_row;
         std::uint32_t end = std::min(storage.rows(), first + runtime::block_rows);
         if (shown.agent != Agent{}) {
@@ -108,7 +109,7 @@ void Breakpoints::refit(Lens& lens) {
 std::optional<Hit> Breakpoints::test(Lens& lens) {
     std::optional<Hit> first;
     for (Armed& armed : armed_) {
-        const Agent agent = armed.crowd != nullptr ? armed.update(lens.world().trace()) : Agent{};
+        const Agent agent = armed.table != nullptr ? armed.update(lens.world().trace()) : Agent{};
         if (agent == Agent{}) continue;
         ++armed.shown.hits;
         if (!first) first = {armed.shown.id, agent, lens.name_of(agent), lens.world().ticks()};

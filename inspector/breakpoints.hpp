@@ -23,7 +23,8 @@ public:
 private:
     struct Armed {
         Breakpoint shown;
-        const runtime::Crowd* crowd = nullptr;  ///< Null while it does not fit.
+        const runtime::AgentTable* table = nullptr;  ///< Null while it does not fit.
+        const runtime::PopulationHandles* handles = nullptr;
         StateIndex state = runtime::root_state;
         std::unique_ptr<Condition> condition;
         std::vector<Agent> holding;  ///< Those for which it held after the latest tick, by row.

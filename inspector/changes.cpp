@@ -48,18 +48,19 @@ Value value_from(World& world, std::string_view name, const Json& given, Type ty
     return *value;
 }
 
-runtime::Crowd& crowd_in(Lens& lens, const Json& order) {
+runtime::AgentTable& table_in(Lens& lens, const Json& order) {
     const auto behavior = order.at("behavior").get<std::string>();
-    runtime::Crowd* const crowd = lens.simulation().find(behavior);
-    if (crowd == nullptr)
+    runtime::AgentTable* const table = lens.simulation().agents().find(behavior);
+    if (table == nullptr)
         throw Refusal{Refusal::BadRequest, fmt::format("there is no behaviour '{}'", behavior)};
-    return *crowd;
+    return *table;
 }
 
 void send_event(Lens& lens, const Json& order) {
-    const runtime::Crowd& crowd = crowd_in(lens, order);
+    const runtime::AgentTable& table = table_in(lens, order);
     const Agent agent = agent_in(lens, order);
-    const EventId event = require(crowd.population().event(order.at("event").get<std::string>()));
+    const EventId event =
+        require(lens.simulation().population_of(table).event(order.at("event").get<std::string>()));
     const runtime::EventType& event_type = lens.simulation().event_types()[event.id];
     std::vector<NamedValue> fields;
     if (order.contains("fields")) {
@@ -73,8 +74,8 @@ void send_event(Lens& lens, const Json& order) {
                                         : Value()});
         }
     }
-    require(agent != Agent{} ? crowd.population().send(agent, event, fields)
-                             : crowd.population().broadcast(event, fields));
+    require(agent != Agent{} ? lens.simulation().population_of(table).send(agent, event, fields)
+                             : lens.simulation().population_of(table).broadcast(event, fields));
 }
 
 }  // namespace
@@ -82,9 +83,9 @@ void send_event(Lens& lens, const Json& order) {
 Agent agent_in(Lens& lens, const Json& order) {
     if (!order.contains("agent")) return {};
     const Agent agent = parse_agent(order.at("agent").get<std::string>());
-    const runtime::Crowd* const crowd = lens.simulation().crowd_of_living(agent);
-    if (crowd == nullptr) require(Error("the agent is not alive"));
-    if (order.contains("behavior") && crowd != &crowd_in(lens, order))
+    const runtime::AgentTable* const table = lens.simulation().agents().table_of_living(agent);
+    if (table == nullptr) require(Error("the agent is not alive"));
+    if (order.contains("behavior") && table != &table_in(lens, order))
         require(Error("the agent has another behaviour"));
     return agent;
 }
@@ -102,9 +103,9 @@ bool change_world(Lens& lens, const Json& order) {
     if (verb == "global") {
         require(world.set_global(name, value_as(require(world.global(name)).type())));
     } else if (verb == "param") {
-        const runtime::Crowd& crowd = crowd_in(lens, order);
-        const Type type = crowd.program().variables[require(crowd.variables().find(name))].type();
-        require(crowd.population().set_param(name, value_as(type)));
+        const runtime::AgentTable& table = table_in(lens, order);
+        const Type type = table.program().variables[require(table.variables().find(name))].type();
+        require(lens.simulation().population_of(table).set_param(name, value_as(type)));
     } else {
         const Agent agent = agent_in(lens, order);
         Population* const population = world.find(agent);

@@ -16,19 +16,19 @@ model::State bare_state(const runtime::ProgramData& program, runtime::StateIndex
 }
 
 // The behaviour's names without its code. They compile to the same columns for variables and regions.
-model::Behavior skeleton_of(const runtime::Crowd& crowd) {
-    const runtime::ProgramData& program = crowd.program();
+model::Behavior skeleton_of(const runtime::Simulation& simulation, const runtime::AgentTable& table) {
+    const runtime::ProgramData& program = table.program();
     model::Behavior bare{.name = {program.name}, .root = bare_state(program, runtime::root_state)};
     for (const runtime::Variable& variable : program.variables) {
         if (variable.role == Role::Hidden) break;
         model::TypeName type{variable.type()};
-        if (crowd.simulation().find(variable.behavior) != nullptr) type.behavior = Text{variable.behavior};
+        if (simulation.agents().find(variable.behavior) != nullptr) type.behavior = Text{variable.behavior};
         bare.variables.push_back({{variable.name}, variable.role, type, Value(variable.type(), {})});
         if (variable.type() != Type::Symbol) bare.variables.back().initial = variable.initial;
     }
     if (program.position) bare.position = Text{program.variables[*program.position].name};
-    if (crowd.simulation().find(program.members) != nullptr) bare.members = Text{program.members};
-    for (const auto& other : crowd.simulation().crowds()) {
+    if (simulation.agents().find(program.members) != nullptr) bare.members = Text{program.members};
+    for (const runtime::AgentTable* const other : simulation.agents().tables()) {
         if (other->program().members == program.name) bare.leader = Text{other->program().name};
     }
     return bare;
@@ -49,13 +49,15 @@ const char* unavailable_in(const runtime::ProgramData& test, const runtime::Stor
 
 }  // namespace
 
-Result<std::unique_ptr<Condition>> Condition::compile(const runtime::Crowd& crowd, const std::string& text) {
+Result<std::unique_ptr<Condition>> Condition::compile(runtime::Simulation& simulation,
+                                                      const runtime::AgentTable& table,
+                                                      const std::string& text) {
     std::map<std::string_view, model::Behavior> skeletons;
-    for (const auto& each : crowd.simulation().crowds())
-        skeletons.emplace(each->program().name, skeleton_of(*each));
+    for (const runtime::AgentTable* const each : simulation.agents().tables())
+        skeletons.emplace(each->program().name, skeleton_of(simulation, *each));
     const Location where{std::make_shared<SourceFile>("condition", text), 0,
                          static_cast<std::uint32_t>(text.size())};
-    model::Behavior& own = skeletons.at(crowd.program().name);
+    model::Behavior& own = skeletons.at(table.program().name);
     own.root.transitions.push_back({.where = where, .when = Text{text, where}});
 
     Diagnostics diagnostics;
@@ -64,39 +66,36 @@ Result<std::unique_ptr<Condition>> Condition::compile(const runtime::Crowd& crow
     };
     std::optional<runtime::ProgramData> test = compiler::compile(own, find, diagnostics);
     if (!test) return diagnostics.to_error();
-    if (const char* const what = unavailable_in(*test, crowd.storage()))
+    if (const char* const what = unavailable_in(*test, table.storage()))
         return Error(fmt::format("a breakpoint's condition cannot use {}", what));
-    return std::make_unique<Condition>(crowd, std::move(*test));
+    return std::make_unique<Condition>(simulation, table, std::move(*test));
 }
 
-Condition::Condition(const runtime::Crowd& crowd, runtime::ProgramData program)
-    : crowd_(crowd), program_(std::move(program)), remotes_(program_.remotes.size()) {
+Condition::Condition(runtime::Simulation& simulation, const runtime::AgentTable& table,
+                     runtime::ProgramData program)
+    : simulation_(simulation),
+      table_(table),
+      program_(std::move(program)),
+      remotes_(program_.remotes.size()) {
     context_.ticking = true;  // Others are then read from `published`, which here is the column itself.
-    context_.rosters = crowd.simulation().context().rosters;
+    context_.rosters = simulation.context().rosters;
     link();
 }
 
 void Condition::link() {
-    static const std::vector<detail::HostFunction> no_host;
-    static const std::vector<Threading> no_threading;
-    static const std::vector<std::unique_ptr<runtime::ScriptInstance>> no_scripts;
-    static const std::vector<runtime::EventKey> no_keys;
-    static const std::vector<runtime::EventTypeId> no_event_types;
-    runtime::Simulation& simulation = crowd_.simulation();
     evaluator_.reset();
     linked_ =
-        std::make_unique<runtime::LinkedProgram>(program_, crowd_.storage(), simulation.kernels(), false);
-    linked_columns_ = crowd_.variables().per_agent_count();
-    evaluator_ = std::make_unique<runtime::Evaluator>(
-        runtime::Environment{program_, *linked_, simulation.kernels(), crowd_.storage(), no_host,
-                             no_threading, no_scripts, remotes_, context_, simulation.event_types(), no_keys,
-                             no_event_types, simulation.squads().pool(), simulation.completions(), heap_});
+        std::make_unique<runtime::LinkedProgram>(program_, table_.storage(), simulation_.kernels(), false);
+    linked_columns_ = table_.variables().per_agent_count();
+    evaluator_ = std::make_unique<runtime::Evaluator>(runtime::Environment{
+        program_, *linked_, simulation_.kernels(), table_, context_, simulation_.squads().pool(),
+        simulation_.completions(), no_observers_, heap_, remotes_});
     if (!evaluator_->try_reserve(runtime::block_rows)) runtime::out_of_memory();
 }
 
 void Condition::find_remotes() {
     for (std::size_t index = 0; const runtime::Remote& remote : program_.remotes) {
-        const runtime::Crowd& owner = *crowd_.simulation().find(remote.behavior);
+        const runtime::AgentTable& owner = *simulation_.agents().find(remote.behavior);
         const std::uint32_t variable = *owner.variables().find(remote.variable);
         const runtime::Storage& storage = owner.storage();
         // A param that has no column is read as if from a dead agent.
@@ -110,8 +109,8 @@ void Condition::find_remotes() {
 }
 
 runtime::Rows Condition::select(runtime::Block& block, runtime::Rows rows) {
-    if (linked_columns_ != crowd_.variables().per_agent_count()) link();
-    linked_->uniforms.refresh(crowd_.variables().shared(), 0);
+    if (linked_columns_ != table_.variables().per_agent_count()) link();
+    linked_->uniforms.refresh(table_.variables().shared(), 0);
     find_remotes();
     evaluator_->open(block);
     const runtime::Arena::Scope scope(evaluator_->arena());

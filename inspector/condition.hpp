@@ -3,17 +3,21 @@
 #include <memory>
 #include <string>
 
+#include "runtime/interpret/evaluator.hpp"
 #include "runtime/world/simulation.hpp"
 
 namespace formic::inspector {
 
-/// An expression that is tested on a crowd's own columns, between ticks, and changes nothing. It holds for as
-/// long as the world's `layout` does.
+/// An expression that is tested on a population's own columns, between ticks, and changes nothing. It holds
+/// for as long as the world's `layout` does.
 class Condition {
 public:
-    static Result<std::unique_ptr<Condition>> compile(const runtime::Crowd& crowd, const std::string& text);
+    static Result<std::unique_ptr<Condition>> compile(runtime::Simulation& simulation,
+                                                      const runtime::AgentTable& table,
+                                                      const std::string& text);
 
-    Condition(const runtime::Crowd& crowd, runtime::ProgramData program);
+    Condition(runtime::Simulation& simulation, const runtime::AgentTable& table,
+              runtime::ProgramData program);
 
     /// Gives those for which it is true. They last until the next call.
     runtime::Rows select(runtime::Block& block, runtime::Rows rows);
@@ -22,10 +26,12 @@ private:
     void link();
     void find_remotes();
 
-    const runtime::Crowd& crowd_;
+    runtime::Simulation& simulation_;
+    const runtime::AgentTable& table_;
     runtime::ProgramData program_;
     runtime::HeapAllocator heap_;
     runtime::TickContext context_;
+    runtime::Observers no_observers_;
     std::vector<runtime::RemoteColumn> remotes_;
     std::unique_ptr<runtime::LinkedProgram> linked_;
     std::unique_ptr<runtime::Evaluator> evaluator_;

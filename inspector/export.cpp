@@ -12,21 +12,22 @@ constexpr std::uint32_t most_exported_dots = 1000;
 constexpr std::size_t most_details = 6000;
 
 void add_sample(const runtime::Simulation& simulation, std::vector<Agent>& chosen) {
-    std::vector<std::vector<Agent>> crowds;
+    std::vector<std::vector<Agent>> populations;
     const auto choose = [&](Agent agent, std::size_t most) {
         if (chosen.size() < most && std::find(chosen.begin(), chosen.end(), agent) == chosen.end())
             chosen.push_back(agent);
     };
-    for (const auto& crowd : simulation.crowds()) {
-        std::vector<Agent>& living = crowds.emplace_back();
-        for (std::uint32_t row = 0; row < crowd->storage().rows(); ++row) {
-            const Agent agent = crowd->storage().agent_at(row);
+    for (const runtime::AgentTable* const table : simulation.agents().tables()) {
+        std::vector<Agent>& living = populations.emplace_back();
+        for (std::uint32_t row = 0; row < table->storage().rows(); ++row) {
+            const Agent agent = table->storage().agent_at(row);
             if (agent != Agent{}) living.push_back(agent);
-            if (crowd->population().status(agent) == AgentStatus::Faulted) choose(agent, sampled_agents / 2);
+            if (simulation.population_of(*table).status(agent) == AgentStatus::Faulted)
+                choose(agent, sampled_agents / 2);
         }
     }
     for (std::size_t round = 0; round < sampled_agents; ++round) {
-        for (const std::vector<Agent>& living : crowds) {
+        for (const std::vector<Agent>& living : populations) {
             if (!living.empty()) choose(living[living.size() * round / sampled_agents], sampled_agents);
         }
     }

@@ -8,14 +8,14 @@ namespace formic::inspector {
 namespace {
 
 // So that a few bosses all show among a multitude.
-constexpr std::uint64_t fewest_dots_of_a_crowd = 200;
+constexpr std::uint64_t fewest_dots_of_a_population = 200;
 
-StateIndex first_leaf(const runtime::Crowd& crowd, std::uint32_t row) {
-    const std::vector<runtime::State>& states = crowd.program().states;
-    StateIndex leaf = std::max(crowd.innermost(0, row), runtime::root_state);
+StateIndex first_leaf(const runtime::AgentTable& table, std::uint32_t row) {
+    const std::vector<runtime::State>& states = table.program().states;
+    StateIndex leaf = std::max(table.innermost(0, row), runtime::root_state);
     for (StateIndex child = leaf + 1; states[leaf].parallel && child < states[leaf].end;) {
-        const StateIndex inner = crowd.innermost(states[child].region, row);
-        const bool active = crowd.program().contains(child, inner);
+        const StateIndex inner = table.innermost(states[child].region, row);
+        const bool active = table.program().contains(child, inner);
         leaf = active ? inner : leaf;
         child = active ? leaf + 1 : states[child].end;
     }
@@ -24,12 +24,12 @@ StateIndex first_leaf(const runtime::Crowd& crowd, std::uint32_t row) {
 
 class DotPicker {
 public:
-    DotPicker(const runtime::Crowd& crowd, const FrameRequest& request, std::uint32_t wanted)
-        : crowd_(crowd), storage_(crowd.storage()), request_(request), wanted_(wanted) {}
+    DotPicker(const runtime::AgentTable& table, const FrameRequest& request, std::uint32_t wanted)
+        : table_(table), storage_(table.storage()), request_(request), wanted_(wanted) {}
 
-    void pick(Frame::Crowd& shown) {
+    void pick(Frame::Population& shown) {
         shown.stride = stride_for(storage_.living());
-        if (request_.view && crowd_.program().position && shown.stride > 1) {
+        if (request_.view && table_.program().position && shown.stride > 1) {
             std::uint64_t inside = 0;
             for (std::uint32_t row = 0; row < storage_.rows(); row += shown.stride)
                 inside += shows(row) ? 1 : 0;
@@ -51,52 +51,52 @@ private:
     }
 
     [[nodiscard]] bool shows(std::uint32_t row) const {
-        const auto [x, y] = position_of(crowd_, row);
+        const auto [x, y] = position_of(table_, row);
         const auto& view = request_.view;
-        const bool inside = view && crowd_.program().position ? x >= view->low.x && x <= view->high.x &&
+        const bool inside = view && table_.program().position ? x >= view->low.x && x <= view->high.x &&
                                                                     y >= view->low.y && y <= view->high.y
                                                               : std::isfinite(x) && std::isfinite(y);
         return inside && runtime::is_living(storage_.roster().generations[row]);
     }
 
-    void add(std::uint32_t row, Frame::Crowd& shown) const {
+    void add(std::uint32_t row, Frame::Population& shown) const {
         if (shows(row))
             shown.dots.push_back({{row, storage_.roster().generations[row]},
-                                  first_leaf(crowd_, row),
-                                  position_of(crowd_, row)});
+                                  first_leaf(table_, row),
+                                  position_of(table_, row)});
     }
 
-    const runtime::Crowd& crowd_;
+    const runtime::AgentTable& table_;
     const runtime::Storage& storage_;
     const FrameRequest& request_;
     std::uint32_t wanted_;
 };
 
-Json describe_dots(const Frame::Crowd& crowd) {
+Json describe_dots(const Frame::Population& population) {
     Json::array_t rows;
     Json::array_t generations;
     Json::array_t states;
     Json::array_t xs;
     Json::array_t ys;
-    for (const Frame::Dot& dot : crowd.dots) {
+    for (const Frame::Dot& dot : population.dots) {
         rows.push_back(dot.agent.row);
         generations.push_back(dot.agent.generation);
         states.push_back(shown_index(dot.state));
-        if (!crowd.chart->program.position) continue;
+        if (!population.chart->program.position) continue;
         xs.push_back(shortest(dot.position.x));
         ys.push_back(shortest(dot.position.y));
     }
-    return {{"stride", crowd.stride},     {"row", std::move(rows)}, {"generation", std::move(generations)},
-            {"state", std::move(states)}, {"x", std::move(xs)},     {"y", std::move(ys)}};
+    return {{"stride", population.stride}, {"row", std::move(rows)}, {"generation", std::move(generations)},
+            {"state", std::move(states)},  {"x", std::move(xs)},     {"y", std::move(ys)}};
 }
 
 }  // namespace
 
-Vec2 position_of(const runtime::Crowd& crowd, std::uint32_t row) {
-    const std::optional<std::uint32_t> variable = crowd.program().position;
+Vec2 position_of(const runtime::AgentTable& table, std::uint32_t row) {
+    const std::optional<std::uint32_t> variable = table.program().position;
     if (!variable) return {};
-    const std::size_t parts = crowd.storage().width(*variable) / sizeof(float);
-    const float* const position = crowd.storage().values<float>(*variable) + row * parts;
+    const std::size_t parts = table.storage().width(*variable) / sizeof(float);
+    const float* const position = table.storage().values<float>(*variable) + row * parts;
     return {position[0], position[parts - 1]};
 }
 
@@ -104,45 +104,46 @@ Frame Frame::of(Lens& lens, const FrameRequest& request) {
     Frame frame{
         lens.world().ticks(), lens.world().time(), {}, Json::array(), describe_agent(lens, request.agent)};
     std::uint64_t everyone = 1;
-    for (const auto& crowd : lens.simulation().crowds()) everyone += crowd->storage().living();
+    for (const runtime::AgentTable* const table : lens.simulation().agents().tables())
+        everyone += table->storage().living();
     std::set<std::string_view> globals;
-    for (const auto& crowd : lens.simulation().crowds()) {
-        const runtime::ProgramData& program = crowd->program();
-        Crowd shown{&lens.chart_of(*crowd), crowd->storage().living(),
-                    std::vector<std::uint32_t>(shown_index(program.states_end())), lens.rates_of(*crowd),
-                    Json::array()};
-        for (const auto& block : crowd->blocks()) {
+    for (const runtime::AgentTable* const table : lens.simulation().agents().tables()) {
+        const runtime::ProgramData& program = table->program();
+        Population shown{&lens.chart_of(*table), table->storage().living(),
+                         std::vector<std::uint32_t>(shown_index(program.states_end())), lens.rates_of(*table),
+                         Json::array()};
+        for (const auto& block : table->blocks()) {
             for (StateIndex state = runtime::root_state; state < program.states_end(); ++state)
                 shown.counts[shown_index(state)] += block->occupants[state];
         }
         for (std::size_t index = 0; index < program.variables.size(); ++index) {
             const runtime::Variable& variable = program.variables[index];
-            const Value& value = crowd->variables().shared()[index];
+            const Value& value = table->variables().shared()[index];
             if (variable.role == Role::Param) shown.params.push_back(lens.show(variable.name, value));
             if (variable.role == Role::Global && globals.insert(variable.name).second)
                 frame.globals.push_back(lens.show(variable.name, value));
         }
         const std::uint64_t share = (request.most_dots * shown.size + everyone - 1) / everyone;
         const std::uint64_t wanted =
-            everyone <= request.most_dots ? everyone : std::max(fewest_dots_of_a_crowd, share);
-        DotPicker(*crowd, request, static_cast<std::uint32_t>(wanted)).pick(shown);
-        frame.crowds.push_back(std::move(shown));
+            everyone <= request.most_dots ? everyone : std::max(fewest_dots_of_a_population, share);
+        DotPicker(*table, request, static_cast<std::uint32_t>(wanted)).pick(shown);
+        frame.populations.push_back(std::move(shown));
     }
     return frame;
 }
 
 Json Frame::describe() && {
     Json list = Json::array();
-    for (Crowd& crowd : crowds) {
+    for (Population& population : populations) {
         Json rates = Json::array();
-        for (const float rate : crowd.rates) rates.push_back(std::round(rate * 1000.0) / 1000);
-        list.push_back({{"behavior", crowd.chart->program.name},
-                        {"chart", crowd.chart->id},
-                        {"size", crowd.size},
-                        {"counts", crowd.counts},
+        for (const float rate : population.rates) rates.push_back(std::round(rate * 1000.0) / 1000);
+        list.push_back({{"behavior", population.chart->program.name},
+                        {"chart", population.chart->id},
+                        {"size", population.size},
+                        {"counts", population.counts},
                         {"rates", std::move(rates)},
-                        {"params", std::move(crowd.params)},
-                        {"dots", describe_dots(crowd)}});
+                        {"params", std::move(population.params)},
+                        {"dots", describe_dots(population)}});
     }
     return {{"tick", tick},
             {"time", time},

@@ -1,4 +1,4 @@
-// A world's crowds at one tick. Taking a frame is quick, and writing it out needs no world.
+// A world's populations at one tick. Taking a frame is quick, and writing it out needs no world.
 #pragma once
 
 #include <optional>
@@ -28,7 +28,7 @@ struct Frame {
         StateIndex state;
         Vec2 position;
     };
-    struct Crowd {
+    struct Population {
         const Chart* chart = nullptr;
         std::size_t size = 0;
         std::vector<std::uint32_t> counts;
@@ -43,13 +43,13 @@ struct Frame {
 
     std::uint64_t tick = 0;
     double time = 0;
-    std::vector<Crowd> crowds;
+    std::vector<Population> populations;
     Json globals;
     Json agent;
 };
 
 /// On the ground, if it is a vec3. The origin if the behaviour has no position.
-Vec2 position_of(const runtime::Crowd& crowd, std::uint32_t row);
+Vec2 position_of(const runtime::AgentTable& table, std::uint32_t row);
 /// An `AgentDetail`, or null if the agent is not alive.
 Json describe_agent(Lens& lens, Agent agent);
 

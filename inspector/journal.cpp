@@ -97,14 +97,14 @@ Moment Moment::of(Lens& lens, Agent agent) {
     for (const Fault& fault : lens.world().faults()) {
         if (fault.agent == agent) moment.marks.push_back({"fault", fault.diagnostic.text});
     }
-    const runtime::Crowd* const crowd = lens.simulation().crowd_of_living(agent);
-    if (crowd == nullptr) return moment;
-    moment.chart = &lens.chart_of(*crowd);
-    for (const StateId leaf : crowd->population().active_states(agent))
-        moment.leaves.push_back(crowd->front().state_of(leaf));
+    const runtime::AgentTable* const table = lens.simulation().agents().table_of_living(agent);
+    if (table == nullptr) return moment;
+    moment.chart = &lens.chart_of(*table);
+    for (const StateId leaf : lens.simulation().population_of(*table).active_states(agent))
+        moment.leaves.push_back(lens.simulation().handles_of(*table).state_of(leaf));
     moment.values.reserve(moment.chart->plots.size());
     for (const Chart::Plot& plot : moment.chart->plots)
-        moment.values.push_back(plotted(crowd->variables().get(plot.variable, agent.row), plot.part));
+        moment.values.push_back(plotted(table->variables().get(plot.variable, agent.row), plot.part));
     return moment;
 }
 

@@ -27,8 +27,8 @@ Json json_of_plain(const Value& value) {
 }
 
 std::string Lens::name_of(Agent agent) const {
-    const runtime::Crowd* const crowd = simulation().crowd_of(agent);
-    return crowd != nullptr ? naming_(crowd->program().name, agent) : "none";
+    const runtime::AgentTable* const table = simulation().agents().table_of(agent);
+    return table != nullptr ? naming_(table->program().name, agent) : "none";
 }
 
 Json Lens::refer_to(Agent agent) const {
@@ -46,15 +46,12 @@ Json Lens::show(std::string_view name, const Value& value) const {
 
 std::string Lens::spell(const Value& value) const {
     if (const auto agent = value.as<Agent>()) return name_of(*agent);
-    runtime::HeapAllocator heap;
-    runtime::Buffer<char> text(heap);
-    runtime::write_value(text, value, simulation());
-    return {text.begin(), text.end()};
+    return runtime::value_text(value, simulation().symbols(), simulation().agents());
 }
 
 void Lens::take_testimony() {
-    const runtime::Crowd* const crowd = simulation().crowd_of(simulation().witness().agent);
-    witnessed_ = crowd != nullptr ? &chart_of(*crowd) : nullptr;
+    const runtime::AgentTable* const table = simulation().agents().table_of(explainer().followed());
+    explained_ = table != nullptr ? &chart_of(*table) : nullptr;
     kept_tests_.reset();
 }
 
@@ -63,32 +60,32 @@ void Lens::keep_testimony() {
 }
 
 std::optional<Testimony> Lens::testimony_of(Agent agent) {
-    const runtime::Crowd* const crowd = simulation().crowd_of(agent);
-    const runtime::Observations& observations = simulation().witness().observations();
-    if (crowd == nullptr || witnessed_ != &chart_of(*crowd) || observations.agent != agent ||
+    const runtime::AgentTable* const table = simulation().agents().table_of(agent);
+    const runtime::Observations& observations = explainer().observations();
+    if (table == nullptr || explained_ != &chart_of(*table) || observations.agent != agent ||
         observations.tick != world_.ticks())
         return std::nullopt;
-    return Testimony{*witnessed_, kept_tests_ ? *kept_tests_ : world_.explanation(), observations};
+    return Testimony{*explained_, kept_tests_ ? *kept_tests_ : world_.explanation(), observations};
 }
 
-Lens::Tally& Lens::tally_of(const runtime::Crowd& crowd) {
-    tallies_.resize(simulation().crowds().size());
-    Tally& tally = tallies_[crowd.index()];
-    if (tally.program && &runtime::ProgramData::of(*tally.program) == &crowd.program()) return tally;
-    tally = {crowd.handle(), &atlas_.chart_of(crowd.handle())};
+Lens::Tally& Lens::tally_of(const runtime::AgentTable& table) {
+    tallies_.resize(simulation().agents().tables().size());
+    Tally& tally = tallies_[table.index()];
+    if (tally.program && &runtime::ProgramData::of(*tally.program) == &table.program()) return tally;
+    tally = {table.handle(), &atlas_.chart_of(table.handle())};
     tally.taken.resize(tally.chart->routes);
     return tally;
 }
 
-const Lens::Tally& Lens::take_counts(const runtime::Crowd& crowd, double least_seconds) {
-    Tally& tally = tally_of(crowd);
+const Lens::Tally& Lens::take_counts(const runtime::AgentTable& table, double least_seconds) {
+    Tally& tally = tally_of(table);
     const double since = world_.time() - tally.counted_at.value_or(world_.time());
     if (tally.counted_at && since >= 0 && since < least_seconds) return tally;
     tally.counted_at = world_.time();
     const auto kept = static_cast<float>(std::exp(-std::abs(since) / fading_seconds));
     tally.seconds = tally.seconds * kept + static_cast<float>(std::max(since, 0.0));
     for (float& count : tally.taken) count = count < 0.01F ? 0 : count * kept;
-    for (const auto& block : crowd.blocks()) {
+    for (const auto& block : table.blocks()) {
         for (std::size_t route = 0; route < block->taken.size(); ++route)
             tally.taken[route] += static_cast<float>(block->taken[route]);
         block->taken.resize(tally.taken.size());
@@ -98,18 +95,19 @@ const Lens::Tally& Lens::take_counts(const runtime::Crowd& crowd, double least_s
 }
 
 void Lens::count_transitions() {
-    for (const auto& crowd : simulation().crowds()) take_counts(*crowd, seconds_between_counts);
+    for (const runtime::AgentTable* const table : simulation().agents().tables())
+        take_counts(*table, seconds_between_counts);
 }
 
 void Lens::stop_counting() {
     tallies_.clear();
-    for (const auto& crowd : simulation().crowds()) {
-        for (const auto& block : crowd->blocks()) block->taken.clear();
+    for (const runtime::AgentTable* const table : simulation().agents().tables()) {
+        for (const auto& block : table->blocks()) block->taken.clear();
     }
 }
 
-std::vector<float> Lens::rates_of(const runtime::Crowd& crowd) {
-    const Tally& tally = take_counts(crowd, 0);
+std::vector<float> Lens::rates_of(const runtime::AgentTable& table) {
+    const Tally& tally = take_counts(table, 0);
     std::vector<float> rates;
     rates.reserve(tally.chart->arrows.size());
     for (const Chart::Arrow& arrow : tally.chart->arrows) {

@@ -3,7 +3,8 @@
 #include <optional>
 
 #include "inspector/chart.hpp"
-#include "runtime/world/simulation.hpp"
+#include "record/explainer.hpp"
+#include "runtime/world/internals.hpp"
 
 namespace formic::inspector {
 
@@ -23,8 +24,9 @@ public:
     Lens(World& world, Atlas& atlas, const Naming& naming) : world_(world), atlas_(atlas), naming_(naming) {}
 
     [[nodiscard]] World& world() const { return world_; }
-    [[nodiscard]] runtime::Simulation& simulation() const { return runtime::Simulation::of(world_); }
-    const Chart& chart_of(const runtime::Crowd& crowd) { return *tally_of(crowd).chart; }
+    [[nodiscard]] runtime::Simulation& simulation() const { return runtime::simulation_of(world_); }
+    [[nodiscard]] runtime::Explainer& explainer() const { return runtime::Explainer::of(simulation()); }
+    const Chart& chart_of(const runtime::AgentTable& table) { return *tally_of(table).chart; }
 
     [[nodiscard]] std::string name_of(Agent agent) const;
     [[nodiscard]] Json refer_to(Agent agent) const;
@@ -35,7 +37,7 @@ public:
     void take_testimony();
     /// Call it after that, if the world's lists may be emptied before the next tick.
     void keep_testimony();
-    void forget_testimony() { witnessed_ = nullptr; }
+    void forget_testimony() { explained_ = nullptr; }
     /// Empty unless the agent was followed in the latest tick.
     std::optional<Testimony> testimony_of(Agent agent);
 
@@ -43,7 +45,7 @@ public:
     void count_transitions();
     void stop_counting();
     /// By arrow, per second.
-    std::vector<float> rates_of(const runtime::Crowd& crowd);
+    std::vector<float> rates_of(const runtime::AgentTable& table);
 
 private:
     struct Tally {
@@ -54,14 +56,14 @@ private:
         float seconds = 0;
     };
 
-    Tally& tally_of(const runtime::Crowd& crowd);
-    const Tally& take_counts(const runtime::Crowd& crowd, double least_seconds);
+    Tally& tally_of(const runtime::AgentTable& table);
+    const Tally& take_counts(const runtime::AgentTable& table, double least_seconds);
 
     World& world_;
     Atlas& atlas_;
     const Naming& naming_;
     std::vector<Tally> tallies_;  ///< By population.
-    const Chart* witnessed_ = nullptr;
+    const Chart* explained_ = nullptr;
     std::optional<std::vector<TransitionTest>> kept_tests_;
 };
 

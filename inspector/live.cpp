@@ -68,7 +68,7 @@ void Live::observe_tick(bool same_layout) {
     const World& world = lens_.world();
     steps_ -= std::min(steps_, world.ticks() - standing_.tick);
     last_tick_ = Clock::now();
-    was_terse_ = lens_.simulation().witness().terse;
+    was_terse_ = lens_.explainer().terse;
     note_faults();
     if (const std::optional<Hit> hit = breakpoints_.test(lens_)) {
         set_paused(true);
@@ -96,14 +96,14 @@ void Live::note_faults() {
 
 void Live::serve_looks(Clock::time_point now) {
     std::size_t agents = 0;
-    for (const auto& crowd : lens_.simulation().crowds()) agents += crowd->storage().living();
+    for (const runtime::AgentTable* const table : lens_.simulation().agents().tables())
+        agents += table->storage().living();
     const bool is_due = now >= next_look_;
     if ((standing_.at_rest || (is_due && !was_terse_)) && errands_.run(Errands::Kind::Look))
         next_look_ = now + std::min(longest_rest, rest_for_each_agent * static_cast<std::int64_t>(agents));
     const bool may_be_seen =
         standing_.paused || !standing_.breakpoints->empty() || (is_due && errands_.any_waiting());
-    lens_.simulation().witness().terse =
-        followed_ != Agent{} && agents >= fewest_agents_for_terseness && !may_be_seen;
+    lens_.explainer().terse = followed_ != Agent{} && agents >= fewest_agents_for_terseness && !may_be_seen;
 }
 
 bool Live::poll() {
@@ -120,7 +120,7 @@ bool Live::poll() {
     if (!watched_ && !standing_.speed) set_paused(false);  // A page that is closed must not hold up a game.
     simulation.set_tool_tracing(watched_ && breakpoints_.need_trace());
     if (const Agent wanted = watched_ ? std::bit_cast<Agent>(wanted_.load()) : Agent{}; wanted != followed_)
-        simulation.explain(followed_ = wanted);
+        lens_.explainer().follow(followed_ = wanted);
     publish();
     return !standing_.paused || steps_ > 0;
 }
@@ -136,9 +136,9 @@ void Live::detach() {
     errands_.close();
     archivist_.stop(lens_.world());
     lens_.stop_counting();
-    lens_.simulation().witness().terse = false;
+    lens_.explainer().terse = false;
     lens_.simulation().set_tool_tracing(false);
-    if (followed_ != Agent{}) lens_.simulation().explain({});
+    if (followed_ != Agent{}) lens_.explainer().follow({});
 }
 
 void Live::look(const std::function<void(Lens&)>& work) {

@@ -23,7 +23,7 @@ Lens& Playhead::go(std::uint64_t tick, Agent agent) {
     const std::uint64_t now = world.ticks();
     const bool is_near = tick > now ? tick - now <= longest_walk : tick == now && agent == followed_;
     const bool can_walk = std::exchange(is_placed_, false) && is_near && start_of_walk(tick, now) == now;
-    lens_->simulation().explain(followed_ = agent);
+    lens_->explainer().follow(followed_ = agent);
     if (!can_walk) {
         lens_->stop_counting();
         require(replay_->seek(start_of_walk(tick, tick - std::min(tick, run_up_))));

@@ -43,18 +43,18 @@ unsigned words_within(std::string_view text, std::span<const std::u32string> wor
 }  // namespace
 
 Roll::Roll(Lens& lens) {
-    for (const auto& crowd : lens.simulation().crowds()) {
-        const runtime::Storage& storage = crowd->storage();
+    for (const runtime::AgentTable* const table : lens.simulation().agents().tables()) {
+        const runtime::Storage& storage = table->storage();
         const std::uint32_t* const generations = storage.roster().generations;
-        crowds_.push_back({&lens.chart_of(*crowd), {generations, generations + storage.rows()}});
+        populations_.push_back({&lens.chart_of(*table), {generations, generations + storage.rows()}});
         for (std::uint32_t region = 0; region < storage.slots().region_count(); ++region) {
             const StateIndex* const states = storage.values<StateIndex>(storage.slots().regions + region);
-            crowds_.back().regions.emplace_back(states, states + storage.rows());
+            populations_.back().regions.emplace_back(states, states + storage.rows());
         }
     }
 }
 
-std::vector<std::string> Roll::Crowd::leaves(std::uint32_t row) const {
+std::vector<std::string> Roll::Population::leaves(std::uint32_t row) const {
     std::set<StateIndex> tips;
     for (const std::vector<StateIndex>& region : regions) tips.insert(region[row]);
     std::vector<std::string> paths;
@@ -70,20 +70,20 @@ Json Roll::search(std::string_view text, std::size_t offset, const Naming& namin
     const unsigned all = (1U << words.size()) - 1;
     Json agents = Json::array();
     std::size_t total = 0;
-    for (const Crowd& crowd : crowds_) {
-        const std::string& behavior = crowd.chart->program.name;
+    for (const Population& population : populations_) {
+        const std::string& behavior = population.chart->program.name;
         std::vector<unsigned> by_state;
-        for (const std::string& path : crowd.chart->paths) by_state.push_back(words_within(path, words));
-        for (std::uint32_t row = 0; row < crowd.generations.size(); ++row) {
-            const Agent agent{row, crowd.generations[row]};
+        for (const std::string& path : population.chart->paths) by_state.push_back(words_within(path, words));
+        for (std::uint32_t row = 0; row < population.generations.size(); ++row) {
+            const Agent agent{row, population.generations[row]};
             if (!runtime::is_living(agent.generation)) continue;
             unsigned found = 0;
-            for (const std::vector<StateIndex>& region : crowd.regions) found |= by_state[region[row]];
+            for (const std::vector<StateIndex>& region : population.regions) found |= by_state[region[row]];
             if (found != all && (found | words_within(naming(behavior, agent), words)) != all) continue;
             if (total++ < offset || agents.size() == matches_a_page) continue;
             Json match = json_of(agent, naming(behavior, agent));
             match["behavior"] = behavior;
-            match["states"] = crowd.leaves(row);
+            match["states"] = population.leaves(row);
             agents.push_back(std::move(match));
         }
     }

@@ -13,7 +13,7 @@ public:
     [[nodiscard]] Json search(std::string_view text, std::size_t offset, const Naming& naming) const;
 
 private:
-    struct Crowd {
+    struct Population {
         const Chart* chart;
         std::vector<std::uint32_t> generations;
         std::vector<std::vector<StateIndex>> regions;
@@ -21,7 +21,7 @@ private:
         [[nodiscard]] std::vector<std::string> leaves(std::uint32_t row) const;
     };
 
-    std::vector<Crowd> crowds_;
+    std::vector<Population> populations_;
 };
 
 }  // namespace formic::inspector

@@ -6,7 +6,7 @@
 namespace formic::lua {
 namespace {
 
-using runtime::Crowd;
+using runtime::AgentTable;
 
 constexpr std::uint64_t most_agents = runtime::Storage::max_rows;
 constexpr std::uint64_t longest_tick_interval = 65'535;
@@ -19,9 +19,9 @@ int of_population(Call& call) {
 
 /// The name at `index`, with the value after it.
 NamedValue named_value(const Call& call, const Population& population, int index) {
-    const Crowd& crowd = Crowd::of(population);
-    const std::uint32_t found = accept(crowd.variables().find(call.text(index, "the name of a variable")));
-    const runtime::Variable& variable = crowd.program().variables[found];
+    const AgentTable& table = runtime::table_of(population);
+    const std::uint32_t found = accept(table.variables().find(call.text(index, "the name of a variable")));
+    const runtime::Variable& variable = table.program().variables[found];
     return {variable.name, call.realm().read(call.lua, index + 1, variable.type(), variable.name)};
 }
 
@@ -121,7 +121,7 @@ struct Posting {
     /// From the event's name at `index`, its fields and the options.
     Posting(const Call& call, Population& population, int index) {
         const std::string_view name = call.text(index, "the name of an event");
-        const runtime::ProgramData& program = Crowd::of(population).program();
+        const runtime::ProgramData& program = runtime::table_of(population).program();
         const runtime::Event& declared = program.events[accept(program.find_event(name))];
         const int sender = call.options(index + 2, {"sender", "delay"});
         options.sender = call.agent_or_none(sender);

@@ -1,4 +1,5 @@
 #include "parts.hpp"
+#include "record/recorder.hpp"
 
 namespace formic::lua {
 namespace {
@@ -10,7 +11,7 @@ int close_world(Call& call) {
     Handle& handle = call.handle(1, world_class);
     if (!handle.object) return call.give_flag(true);
     World& world = call.idle_world();
-    const bool recording = call.realm().simulation().recorder() != nullptr;
+    const bool recording = runtime::Recorder::of(call.realm().simulation()) != nullptr;
     handle.realm->close();
     handle.object.reset();
     const Status& outcome = call.keep(recording ? world.stop_recording() : Status());
@@ -139,7 +140,7 @@ int make_world(Call& call) {
     handle.object = std::make_shared<World>(options);
     push_belongings(lua, world);
     Realm& realm =
-        Realm::open(lua, runtime::Simulation::of(*static_cast<World*>(handle.object.get())), &handle.object);
+        Realm::open(lua, runtime::simulation_of(*static_cast<World*>(handle.object.get())), &handle.object);
     lua_pushvalue(lua, world);
     lua_setfield(lua, -2, "owner");
     lua_setfield(lua, -2, "realm");

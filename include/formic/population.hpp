@@ -20,8 +20,9 @@
 namespace formic {
 
 namespace runtime {
-class Crowd;
-class Front;
+struct Internals;
+class PopulationRunner;
+class Simulation;
 }  // namespace runtime
 
 struct SendOptions {
@@ -141,15 +142,16 @@ public:
     }
 
 private:
-    friend class runtime::Crowd;
-    friend class runtime::Front;
-    Population() = default;
+    friend struct runtime::Internals;
+    Population(runtime::Simulation& simulation, runtime::PopulationRunner& runner)
+        : simulation_(&simulation), runner_(&runner) {}
     ~Population() = default;
 
     Result<const detail::ColumnView&> find_column(std::string_view name, Type type);
     Status bind_function(std::string_view name, detail::HostFunction function, Threading threading);
 
-    runtime::Crowd* crowd_ = nullptr;
+    runtime::Simulation* simulation_;
+    runtime::PopulationRunner* runner_;
 };
 
 }  // namespace formic

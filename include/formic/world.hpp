@@ -131,7 +131,7 @@ public:
     [[nodiscard]] std::span<const TransitionTest> explanation() const;
 
 private:
-    friend class runtime::Simulation;
+    friend struct runtime::Internals;
     std::unique_ptr<runtime::Simulation> simulation_;
 };
 

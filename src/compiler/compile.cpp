@@ -57,6 +57,26 @@ void compile_state(StateIndex index, Unit& unit) {
         state.memory = std::exchange(program.memories, program.memories + 1 + end.regions - start.regions);
 }
 
+// The fields and the trees have been described as they were compiled.
+void complete_memory(runtime::ProgramData& program) {
+    runtime::MemoryDescription& memory = program.memory;
+    memory.name = program.name;
+    for (const runtime::Variable& variable : program.variables)
+        memory.variables.push_back({variable.name, variable.role, variable.initial});
+    for (std::size_t index = 0; index < program.states.size(); ++index) {
+        const runtime::State& state = program.states[index];
+        runtime::StateMemory& described = memory.states[index];
+        described.name = state.name;
+        described.parent = state.parent;
+        described.has_regions = state.parallel;
+        described.interruptible = state.interruptible;
+        described.has_previous = state.previous.has_value();
+        described.has_stack = state.stack.has_value();
+        described.has_history = state.memory.has_value();
+    }
+    memory.index_fields();
+}
+
 }  // namespace
 
 std::optional<runtime::ProgramData> compile(const model::Behavior& behavior, const FindBehavior& find,
@@ -81,6 +101,7 @@ std::optional<runtime::ProgramData> compile(const model::Behavior& behavior, con
     unit.program.name = behavior.name.value;
     unit.program.where = behavior.name.where;
     unit.program.nodes = std::move(unit.nodes).release();
+    complete_memory(unit.program);
     return std::move(unit.program);
 }
 

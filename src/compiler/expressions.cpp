@@ -138,7 +138,12 @@ Checked ExpressionCompiler::builtin_name(const std::string& name) {
     }
     if (name != "time_in_state") return squad_name(name);
     auto& entered = unit_.program.states[site_.state].entered;
-    if (!entered) entered = unit_.take_unshared_clock();
+    if (!entered) {
+        entered = unit_.take_unshared_clock();
+        auto& fields = unit_.memory_of(site_.state).while_active;
+        fields.insert(fields.begin(),
+                      {.kind = runtime::MemoryField::Kind::Moment, .name = "entered", .column = *entered});
+    }
     return Operand{{Type::Float}, {emit_.compute({.op = Op::SecondsSince, .index = *entered})}};
 }
 

@@ -80,6 +80,30 @@ runtime::Computed narrate_guard(const Text& guard, Site site, Unit& unit) {
     return narrated;
 }
 
+// Its trigger, its targets and its actions tell a timer from a like one in another version.
+void remember_timers(const model::Transition& source, const runtime::Transition& transition, Unit& unit) {
+    using Kind = runtime::MemoryField::Kind;
+    const auto describe = [&](Kind kind, const char* name, const runtime::Timer& timer) {
+        runtime::MemoryField field = unit.describe(kind, name, transition.cause, timer);
+        for (const runtime::Route& route : transition.routes) {
+            field.targets.insert(field.targets.end(), route.targets.begin(), route.targets.end());
+            if (route.kind == runtime::Route::Kind::Pop || route.kind == runtime::Route::Kind::Back)
+                field.targets.push_back(runtime::no_state);
+        }
+        std::string written;
+        for (const Text& statement : source.actions) written += statement.value;
+        std::erase_if(written, [](char c) { return c == ' ' || c == '\n' || c == '\r' || c == ';'; });
+        field.actions = Symbol(written);
+        return field;
+    };
+    runtime::StateMemory& memory = unit.memory_of(transition.source);
+    if (transition.timer)
+        memory.while_active.push_back(
+            describe(Kind::Deadline, source.after ? "after" : "every", *transition.timer));
+    if (transition.cooldown)
+        memory.lasting.push_back(describe(Kind::Cooldown, "cooldown", *transition.cooldown));
+}
+
 }  // namespace
 
 void compile_transition(const model::Transition& source, runtime::Transition& transition, Unit& unit) {
@@ -104,11 +128,8 @@ void compile_transition(const model::Transition& source, runtime::Transition& tr
     }
     if (!source.best.empty() || !source.random.empty())
         transition.choice = choose_route(source, transition, site, unit);
-    std::string written;
-    for (const Text& statement : source.actions) written += statement.value;
-    std::erase_if(written, [](char c) { return c == ' ' || c == '\n' || c == '\r' || c == ';'; });
-    transition.actions_text = Symbol(written);
     transition.actions = compile_statements(source.actions, site, unit);
+    remember_timers(source, transition, unit);
 }
 
 }  // namespace formic::compiler

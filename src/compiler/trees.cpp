@@ -22,7 +22,7 @@ constexpr std::size_t most_simultaneous_children = 32;
 class TreeCompiler {
 public:
     TreeCompiler(StateIndex state, Unit& unit)
-        : state_(state), unit_(unit), nodes_(unit.program.tree_nodes) {}
+        : state_(state), unit_(unit), nodes_(unit.program.tree_nodes), memory_(unit.memory_of(state)) {}
 
     TreeIndex compile(const model::TreeNode& source, const SubtreeUse* subtree) {
         if (source.kind == TreeKind::Subtree && source.children.size() == 1) {
@@ -34,6 +34,9 @@ public:
             .kind = source.kind, .label = source.value ? source.value->value : "", .where = source.where};
         for (const Text& statement : source.actions)
             node.label += (node.label.empty() ? "" : "\n") + statement.value;
+        const std::size_t place = memory_.tree.size();
+        const std::size_t lasting_place = memory_.lasting.size();
+        memory_.tree.emplace_back();
         runtime::Workspace start = unit_.taken;
         for (const model::TreeNode& child : source.children) {
             const runtime::Workspace earlier = unit_.taken;
@@ -45,8 +48,9 @@ public:
                 start.clocks = std::max(start.clocks, *entered + 1);
         }
         if (is_well_formed(source)) {
-            add_memory(node);
+            take_cells(node);
             add_code(source, site, node);
+            remember(node, place, lasting_place);
         }
         nodes_.push_back(std::move(node));
         return static_cast<TreeIndex>(nodes_.size() - 1);
@@ -90,7 +94,7 @@ private:
         return problem.empty();
     }
 
-    void add_memory(TreeNode& node) {
+    void take_cells(TreeNode& node) {
         const TreeKindInfo& info = info_of(node.kind);
         std::size_t runners = 0;
         for (const TreeIndex child : node.children) {
@@ -137,6 +141,32 @@ private:
         }
     }
 
+    // A node is described ahead of those below it.
+    void remember(const TreeNode& node, std::size_t place, std::size_t lasting_place) {
+        using Kind = runtime::MemoryField::Kind;
+        const TreeKindInfo& info = info_of(node.kind);
+        runtime::NodeMemory& memory = memory_.tree[place];
+        memory = {.kind = node.kind,
+                  .size = static_cast<std::uint32_t>(memory_.tree.size() - place),
+                  .machine = node.machine,
+                  .source = static_cast<TreeIndex>(nodes_.size())};
+        if (info.progress == Progress::Task && !unit_.diagnostics.failed())
+            memory.task =
+                unit_.program.host[std::get<runtime::CallHost>(node.code.back().action).function].name;
+        if (node.own_cells > 1)
+            memory.while_running.push_back({.name = std::string(info.counter),
+                                            .column = *node.cell + 1,
+                                            .most = static_cast<std::uint32_t>(node.children.size())});
+        if (!node.timer) return;
+        const std::string text = fmt::format("{} {}", info.name, node.label);
+        if (info.value == TreeKindInfo::Meaning::Cooldown) {
+            memory_.lasting.insert(memory_.lasting.begin() + static_cast<std::ptrdiff_t>(lasting_place),
+                                   unit_.describe(Kind::Cooldown, "node's cooldown", text, *node.timer));
+        } else {
+            memory.while_running.push_back(unit_.describe(Kind::Deadline, "timer", text, *node.timer));
+        }
+    }
+
     StateIndex find_machine(const Text& name) {
         const StateTable::Found found = unit_.states.find_inside(name.value, state_);
         if (found.state == runtime::no_state) {
@@ -152,6 +182,7 @@ private:
     StateIndex state_;
     Unit& unit_;
     std::vector<TreeNode>& nodes_;
+    runtime::StateMemory& memory_;
     std::set<StateIndex> machines_;
 };
 

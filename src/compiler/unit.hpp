@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 
 #include "compiler/declarations.hpp"
 #include "compiler/event_table.hpp"
@@ -16,7 +17,9 @@ struct Unit {
           diagnostics(errors),
           declarations(source, find, program, errors),
           events(source, declarations, program, errors),
-          states(source.root, program, errors) {}
+          states(source.root, program, errors) {
+        program.memory.states.resize(program.states.size());
+    }
 
     /// A clock for the state that is being compiled.
     runtime::ClockIndex take_clock() {
@@ -27,6 +30,17 @@ struct Unit {
     runtime::ClockIndex take_unshared_clock() {
         taken.clocks = std::max(taken.clocks, state_clocks);
         return take_clock();
+    }
+
+    /// Whatever is listed here is hashed, saved, migrated and shown.
+    runtime::StateMemory& memory_of(StateIndex state) { return program.memory.states[state]; }
+    [[nodiscard]] runtime::MemoryField describe(runtime::MemoryField::Kind kind, std::string name,
+                                                std::string text, const runtime::Timer& timer) const {
+        runtime::MemoryField field{kind, std::move(name), std::move(text)};
+        if (!diagnostics.failed() && nodes[timer.seconds.value].op == Op::Constant)
+            field.length = to_flicks(std::bit_cast<float>(nodes[timer.seconds.value].index));
+        field.column = timer.deadline;
+        return field;
     }
 
     /// Takes the columns that either `taken` or `other` has taken.

@@ -8,7 +8,7 @@
 namespace formic::lua {
 namespace {
 
-using runtime::Crowd;
+using runtime::AgentTable;
 
 // In a population's table of names, a variable has its index, and these have theirs below zero.
 enum class Extra : std::uint8_t { Event, TimeInState, Leader, Members };
@@ -31,36 +31,36 @@ void push_new_names(lua_State* lua, const runtime::ProgramData& program) {
 }
 
 /// Pushes what the key at 2 means for the agent at 1.
-Crowd& look_up(lua_State* lua, const AgentBox& box) {
+AgentTable& look_up(lua_State* lua, const AgentBox& box) {
     runtime::Simulation& simulation = box.realm->simulation();
     if (box.realm->layout != simulation.layout_changes()) [[unlikely]] {
-        for (const auto& crowd : simulation.crowds()) {
+        for (const runtime::AgentTable* const table : simulation.agents().tables()) {
             lua_pushnil(lua);
-            lua_rawseti(lua, name_tables, static_cast<int>(crowd->index()) + 1);
+            lua_rawseti(lua, name_tables, static_cast<int>(table->index()) + 1);
         }
         box.realm->known_floats = {};
         box.realm->layout = simulation.layout_changes();
     }
-    Crowd& crowd = *simulation.crowd_of(box.agent);
-    const int place = static_cast<int>(crowd.index()) + 1;
+    AgentTable& table = *simulation.agents().table_of(box.agent);
+    const int place = static_cast<int>(table.index()) + 1;
     lua_rawgeti(lua, name_tables, place);
     if (lua_isnil(lua, -1)) [[unlikely]] {
-        push_new_names(lua, crowd.program());
+        push_new_names(lua, table.program());
         lua_pushvalue(lua, -1);
         lua_rawseti(lua, name_tables, place);
     }
     lua_pushvalue(lua, 2);
     lua_rawget(lua, -2);
-    return crowd;
+    return table;
 }
 
-[[noreturn]] void refuse_name(lua_State* lua, const Crowd& crowd) {
+[[noreturn]] void refuse_name(lua_State* lua, const AgentTable& table) {
     const std::string_view name = expect_text(lua, 2, "the name of a variable");
     NearestName nearest(name);
     const int names = lua_gettop(lua) - 1;
     for (lua_pushnil(lua); lua_next(lua, names) != 0; lua_pop(lua, 1)) nearest.consider(text_at(lua, -2));
     const std::string hint = nearest.hint();
-    refuse("'{}' has no param, input or var '{}'{}", crowd.program().name, name,
+    refuse("'{}' has no param, input or var '{}'{}", table.program().name, name,
            hint.empty() ? "; declare it under 'vars'" : hint);
 }
 
@@ -70,8 +70,9 @@ const Visit* hook_visit(const AgentBox& box) {
 }
 
 // As it was when the tick began.
-Value read_other(const Visit& visit, Agent agent, const Crowd& owner, const runtime::Variable& variable) {
-    const std::vector<runtime::Remote>& remotes = visit.crowd->program().remotes;
+Value read_other(const Visit& visit, Agent agent, const AgentTable& owner,
+                 const runtime::Variable& variable) {
+    const std::vector<runtime::Remote>& remotes = visit.table->program().remotes;
     const auto found = std::ranges::find_if(remotes, [&](const runtime::Remote& remote) {
         return remote.variable == variable.name && remote.behavior == owner.program().name;
     });
@@ -92,7 +93,7 @@ void push_event(lua_State* lua, Realm& realm, const Visit& visit) {
     const runtime::Mailroom& mailroom = visit.call->evaluator.mailroom();
     const runtime::Word* payload = mailroom.payload(visit.row());
     if (payload == nullptr) return lua_pushnil(lua);
-    const runtime::ProgramData& program = visit.crowd->program();
+    const runtime::ProgramData& program = visit.table->program();
     const runtime::QueuedEvent& letter = mailroom.event(visit.row());
     const runtime::EventType& event_type = realm.simulation().event_types()[letter.event_type];
     const std::optional<std::uint32_t> declared = program.match_event(event_type.name);
@@ -139,8 +140,8 @@ void push_extra(lua_State* lua, const AgentBox& box, Extra extra) {
                           : lua_pushnumber(lua, visit->call->time_in_state[visit->index]);
 }
 
-void check_alive(const Crowd& crowd, Agent agent) {
-    if (!crowd.storage().roster().holds(agent)) refuse("this '{}' is not alive", crowd.program().name);
+void check_alive(const AgentTable& table, Agent agent) {
+    if (!table.storage().roster().holds(agent)) refuse("this '{}' is not alive", table.program().name);
 }
 
 // Two places, so that a pair of names which meet in one do not keep pushing each other out.
@@ -152,16 +153,16 @@ std::span<KnownFloat, 2> places_for(Realm& realm, const void* name, std::uint32_
 }
 
 // For the name at 2. Only a short string is the very one that the table of names keeps alive.
-void remember_float(lua_State* lua, Realm& realm, const Crowd& crowd, std::uint32_t index) {
+void remember_float(lua_State* lua, Realm& realm, const AgentTable& table, std::uint32_t index) {
     constexpr std::size_t longest_shared_string = 40;
-    const runtime::Variable& variable = crowd.program().variables[index];
-    if (variable.type() != Type::Float || !crowd.storage().has(index) ||
+    const runtime::Variable& variable = table.program().variables[index];
+    if (variable.type() != Type::Float || !table.storage().has(index) ||
         variable.name.size() > longest_shared_string)
         return;
     const void* const name = lua_topointer(lua, 2);
-    const auto places = places_for(realm, name, crowd.index());
-    if (name == nullptr || (places[0].name == name && places[0].population == crowd.index())) return;
-    places[1] = std::exchange(places[0], {name, crowd.index(), index, &crowd.storage(), variable.role});
+    const auto places = places_for(realm, name, table.index());
+    if (name == nullptr || (places[0].name == name && places[0].population == table.index())) return;
+    places[1] = std::exchange(places[0], {name, table.index(), index, &table.storage(), variable.role});
 }
 
 /// What the key at 2 means for the agent at 1, if that is a known float and all is as usual. It calls Lua
@@ -189,46 +190,46 @@ float* known_float(lua_State* lua) {
 
 int read_agent(lua_State* lua) {
     const AgentBox& box = expect_agent(lua, 1);
-    const Crowd& crowd = look_up(lua, box);
+    const AgentTable& table = look_up(lua, box);
     const int meaning = lua_type(lua, -1);
     if (meaning == LUA_TFUNCTION) return 1;
-    if (meaning != LUA_TNUMBER) refuse_name(lua, crowd);
+    if (meaning != LUA_TNUMBER) refuse_name(lua, table);
     const lua_Integer code = lua_tointeger(lua, -1);
     if (code < 0) return push_extra(lua, box, static_cast<Extra>(-1 - code)), 1;
 
     const auto index = static_cast<std::uint32_t>(code);
-    remember_float(lua, *box.realm, crowd, index);
-    const runtime::Variable& variable = crowd.program().variables[index];
+    remember_float(lua, *box.realm, table, index);
+    const runtime::Variable& variable = table.program().variables[index];
     const Visit* const visit = hook_visit(box);
     if (visit == nullptr) {
-        check_alive(crowd, box.agent);
+        check_alive(table, box.agent);
     } else if (visit->self != box.agent && variable.role != Role::Global) {
-        return box.realm->push(lua, read_other(*visit, box.agent, crowd, variable)), 1;
+        return box.realm->push(lua, read_other(*visit, box.agent, table, variable)), 1;
     }
-    return box.realm->push(lua, crowd.variables().get(index, box.agent.row)), 1;
+    return box.realm->push(lua, table.variables().get(index, box.agent.row)), 1;
 }
 
 int write_agent(lua_State* lua) {
     const AgentBox& box = expect_agent(lua, 1);
-    const Crowd& crowd = look_up(lua, box);
-    if (lua_isnil(lua, -1)) refuse_name(lua, crowd);
+    const AgentTable& table = look_up(lua, box);
+    if (lua_isnil(lua, -1)) refuse_name(lua, table);
     const lua_Integer code = lua_type(lua, -1) == LUA_TNUMBER ? lua_tointeger(lua, -1) : -1;
     if (code < 0) refuse("'{}' cannot be assigned to", text_at(lua, 2));
     const auto index = static_cast<std::uint32_t>(code);
-    remember_float(lua, *box.realm, crowd, index);
+    remember_float(lua, *box.realm, table, index);
     const Visit* const visit = hook_visit(box);
     if (visit == nullptr) {
         // Reading a table can run Lua, which can change the world.
         const std::string_view name = text_at(lua, 2);
-        const Value value = box.realm->read(lua, 3, crowd.program().variables[index].type(), name);
-        accept(box.realm->simulation().crowd_of(box.agent)->population().set(box.agent, name, value));
+        const Value value = box.realm->read(lua, 3, table.program().variables[index].type(), name);
+        accept(box.realm->population_of(box.agent).set(box.agent, name, value));
         return 0;
     }
-    const runtime::Variable& variable = crowd.program().variables[index];
+    const runtime::Variable& variable = table.program().variables[index];
     if (visit->self != box.agent) refuse("another agent's '{}' can only be read", variable.name);
     if (variable.role != Role::Var)
         refuse("only the host writes '{}'; to assign to it, declare it under 'vars'", variable.name);
-    crowd.storage().write(index, box.agent.row, box.realm->read(lua, 3, variable.type(), variable.name));
+    table.storage().write(index, box.agent.row, box.realm->read(lua, 3, variable.type(), variable.name));
     return 0;
 }
 
@@ -242,7 +243,8 @@ int compare_agents(lua_State* lua) {
 
 int show_agent(lua_State* lua) {
     const AgentBox& box = expect_agent(lua, 1);
-    lua_pushfstring(lua, "%s#%d", box.realm->simulation().crowd_of(box.agent)->program().name.c_str(),
+    lua_pushfstring(lua, "%s#%d",
+                    box.realm->simulation().agents().table_of(box.agent)->program().name.c_str(),
                     static_cast<int>(box.agent.row));
     return 1;
 }

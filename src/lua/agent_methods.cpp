@@ -22,7 +22,7 @@ struct Self {
 
     Realm& realm;
     const Visit& visit;
-    const ProgramData& program = visit.crowd->program();
+    const ProgramData& program = visit.table->program();
     const runtime::Scripting& scripting = *program.script;  // NOLINT(bugprone-unchecked-optional-access)
 
 private:
@@ -92,17 +92,13 @@ Word* raise_event(const Self& self, const runtime::Event& event, Symbol label = 
 
 // A function that asks in every tick must not fill the queue of an uninterruptible state.
 bool is_waiting(const Self& self, const runtime::Event& event, Symbol asker) {
-    const runtime::Evaluator& evaluator = self.visit.call->evaluator;
-    if (!self.visit.crowd->storage().has(evaluator.slots().kept)) return false;
-    for (auto kept = evaluator.column<runtime::EventQueue>(evaluator.slots().kept)[self.visit.row()];
-         kept.size > 0;) {
-        const runtime::QueuedEvent& letter =
-            runtime::QueuedEvent::at(evaluator.block().pool, kept.pop(evaluator.block().pool));
-        if (letter.label == asker &&
-            self.realm.simulation().event_types()[letter.event_type].name == event.name)
-            return true;
-    }
-    return false;
+    const runtime::AgentTable& table = *self.visit.table;
+    bool found = false;
+    table.for_each_kept_event(
+        self.visit.self.row, [&](const runtime::QueuedEvent& kept, const Word* /*payload*/) {
+            found = found || (kept.label == asker && table.event_types()[kept.event_type].name == event.name);
+        });
+    return found;
 }
 
 int request(const Self& self, std::uint32_t index) {
@@ -184,11 +180,11 @@ int raise_or_emit(lua_State* lua) {
     return 0;
 }
 
-void send_as_host(runtime::Crowd& receivers, Agent to, const runtime::Event& event, const FieldValues& values,
+void send_as_host(Population& receivers, Agent to, const runtime::Event& event, const FieldValues& values,
                   const SendOptions& options) {
     std::vector<NamedValue> fields;
     for (const runtime::Field& field : event.fields) fields.push_back({field.name, values[fields.size()]});
-    Population& population = receivers.population();
+    Population& population = receivers;
     accept(population.send(to, accept(population.event(event.name)), fields, options));
 }
 
@@ -215,16 +211,19 @@ int send_message(lua_State* lua) {
     realm.read(lua, 2, Type::Agent, "send");
     const std::string_view name = expect_text(lua, 3, "the name of an event, after the receiver");
     const float delay = delay_in_options(lua, 5, realm);
-    runtime::Crowd* const receivers = realm.simulation().crowd_of(to);
+    runtime::AgentTable* const receivers = realm.simulation().agents().table_of(to);
     if (receivers == nullptr) return 0;
     // A receiver that does not declare the event drops it.
-    const ProgramData& sender = realm.simulation().crowd_of(box.agent)->program();
+    const ProgramData& sender = realm.simulation().agents().table_of(box.agent)->program();
     const bool only_own = !declared_event(receivers->program(), name) && declared_event(sender, name);
     const ProgramData& declarer = only_own ? sender : receivers->program();
     const runtime::Event& event = declarer.events[expect_event(declarer, name)];
     FieldValues values;
     read_event_fields(lua, 4, realm, event, values);
-    if (!is_in_hook(realm)) return send_as_host(*receivers, to, event, values, {box.agent, delay}), 0;
+    if (!is_in_hook(realm))
+        return send_as_host(realm.simulation().population_of(*receivers), to, event, values,
+                            {box.agent, delay}),
+               0;
 
     const Self self(lua);
     Word* next = post(self.visit, self.scripting.send, words_of(event) + 4);
@@ -239,9 +238,8 @@ int despawn_agent(lua_State* lua) {
     const AgentBox& box = expect_agent(lua, 1);
     const Visit* const visit = box.realm->visit;
     if (visit == nullptr) refuse("outside a call from its world, despawn an agent through its population");
-    if (visit->call == nullptr)
-        return accept(box.realm->simulation().crowd_of(box.agent)->population().despawn(box.agent)), 0;
-    const auto& scripting = visit->crowd->program().script;
+    if (visit->call == nullptr) return accept(box.realm->population_of(box.agent).despawn(box.agent)), 0;
+    const auto& scripting = visit->table->program().script;
     if (Word* const words = scripting ? post(*visit, scripting->despawn, 2) : nullptr)
         put_values(std::array{Value(box.agent)}, words);
     return 0;
@@ -249,19 +247,21 @@ int despawn_agent(lua_State* lua) {
 
 int is_agent_alive(lua_State* lua) {
     const AgentBox& box = expect_agent(lua, 1);
-    lua_pushboolean(lua, static_cast<int>(box.realm->simulation().crowd_of_living(box.agent) != nullptr));
+    lua_pushboolean(lua,
+                    static_cast<int>(box.realm->simulation().agents().table_of_living(box.agent) != nullptr));
     return 1;
 }
 
 int is_agent_in(lua_State* lua) {
     const AgentBox& box = expect_agent(lua, 1);
-    const runtime::Crowd& crowd = *box.realm->simulation().crowd_of(box.agent);
+    const runtime::AgentTable& table = *box.realm->simulation().agents().table_of(box.agent);
+    const runtime::PopulationHandles& handles = box.realm->simulation().handles_of(table);
     // Another agent may be anywhere in its tick.
     const StateIndex state =
         is_in_hook(*box.realm)
             ? target_at(lua, Self(lua))
-            : accept(crowd.program().find_state(expect_text(lua, 2, "the name of a state")));
-    lua_pushboolean(lua, static_cast<int>(crowd.population().is_in(box.agent, crowd.front().id_of(state))));
+            : accept(table.program().find_state(expect_text(lua, 2, "the name of a state")));
+    lua_pushboolean(lua, static_cast<int>(handles.population->is_in(box.agent, handles.id_of(state))));
     return 1;
 }
 
@@ -278,7 +278,8 @@ int call_host_function(lua_State* lua) {
     const std::string_view name = text_at(lua, lua_upvalueindex(1));
     const auto declared = std::ranges::find(self.program.host, name, &runtime::HostDeclaration::name);
     const auto function = static_cast<std::uint32_t>(declared - self.program.host.begin());
-    if (declared == self.program.host.end() || !self.visit.crowd->is_bound(function))
+    if (declared == self.program.host.end() ||
+        !self.realm.simulation().runner_of(*self.visit.table).host().is_bound(function))
         refuse("the host function '{}' is not bound", name);
     if (declared->task) refuse("'{}' is a task, which only a tree can start", name);
     const std::size_t count = declared->arguments.size();
@@ -308,7 +309,7 @@ float next_random(const Visit& visit) {
         return random_draw(own.key, own.counter + visit.host_stream->draws[visit.self.row]++);
     }
     const runtime::Evaluator& evaluator = visit.call->evaluator;
-    const auto [key, counter] = visit.crowd->program().random.value_or(runtime::RandomVariables{});
+    const auto [key, counter] = visit.table->program().random.value_or(runtime::RandomVariables{});
     return random_draw(evaluator.column<Word>(key)[visit.row()],
                        evaluator.column<Word>(counter)[visit.row()]++);
 }
@@ -367,7 +368,7 @@ int draw_random(lua_State* lua, const Visit& visit, int first) {
 
 void log_line(const Visit& visit, std::string_view text) {
     text = text.substr(0, longest_log_line);
-    const auto& scripting = visit.crowd->program().script;
+    const auto& scripting = visit.table->program().script;
     Word* const words = scripting ? post(visit, scripting->log, 2 + text.size() / sizeof(Word)) : nullptr;
     if (words == nullptr) return;
     words[0] = static_cast<Word>(text.size());

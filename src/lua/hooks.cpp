@@ -29,15 +29,15 @@ struct HookMemory {
 }
 
 // The list of functions is in the weak registry, under `key`.
-void run_hook(lua_State* lua, Realm& realm, const void* key, runtime::Crowd& crowd, const HookCall& call,
+void run_hook(lua_State* lua, Realm& realm, const void* key, runtime::AgentTable& table, const HookCall& call,
               HookMemory& memory) {
     constexpr std::size_t lookahead = 4;
     constexpr int function = 3;
     constexpr int roster = 4;
     const std::optional<Type> result = call.hook.result;
     const runtime::Holds* const holds = call.evaluator.holds();
-    memory.boxes.resize(std::max<std::size_t>(memory.boxes.size(), crowd.storage().rows()));
-    Visit visit{.crowd = &crowd, .call = &call};
+    memory.boxes.resize(std::max<std::size_t>(memory.boxes.size(), table.storage().rows()));
+    Visit visit{.table = &table, .call = &call};
     const Visiting visiting(realm, visit);
     const auto prepare = [&] {
         push_weak_registry(lua);
@@ -45,7 +45,7 @@ void run_hook(lua_State* lua, Realm& realm, const void* key, runtime::Crowd& cro
         lua_rawget(lua, 1);
         if (!lua_istable(lua, 2)) refuse("the behaviour's functions are gone");
         lua_rawgeti(lua, 2, static_cast<int>(call.hook.function) + 1);
-        realm.push_roster(lua, crowd.index());
+        realm.push_roster(lua, table.index());
     };
     const auto call_one = [&](std::size_t i) {
         if ((holds[call.rows[i]] & runtime::hold::faulted) != 0) return;
@@ -62,21 +62,22 @@ void run_hook(lua_State* lua, Realm& realm, const void* key, runtime::Crowd& cro
             refuse("returning a name does nothing; call self:transition(name)");
         lua_pop(lua, 1);
     };
-    call_each(lua, call.rows.size(), memory.runaways[call.hook.function], crowd.simulation().context().epoch,
-              prepare, call_one, [&](std::size_t i, Diagnostic why) {
+    call_each(lua, call.rows.size(), memory.runaways[call.hook.function],
+              call.evaluator.environment().context.epoch, prepare, call_one,
+              [&](std::size_t i, Diagnostic why) {
                   call.evaluator.fault(call.rows[i], std::move(why), call.hook.state, call.hook.where);
               });
 }
 
 class FileInstance final : public runtime::ScriptInstance {
 public:
-    FileInstance(const FileScript& script, runtime::Crowd& crowd)
-        : script_(script), crowd_(crowd), memory_(script.functions.size()) {}
+    FileInstance(const FileScript& script, runtime::Simulation& simulation, runtime::AgentTable& table)
+        : script_(script), simulation_(simulation), table_(table), memory_(script.functions.size()) {}
 
     void run(const HookCall& call) override {
         if (sandbox_.state() == nullptr && opened_) opened_ = open();
         if (!opened_) return fault_all(call, opened_.error().diagnostics().front());
-        run_hook(sandbox_.state(), *sandbox_.realm(), this, crowd_, call, memory_);
+        run_hook(sandbox_.state(), *sandbox_.realm(), this, table_, call, memory_);
     }
 
 private:
@@ -89,12 +90,13 @@ private:
             lua_pushvalue(lua, -1);
             lua_setfield(lua, LUA_REGISTRYINDEX, "formic.functions");
             lua_rawset(lua, -3);
-            sandbox_.join(crowd_.simulation());
+            sandbox_.join(simulation_);
         });
     }
 
     const FileScript& script_;
-    runtime::Crowd& crowd_;
+    runtime::Simulation& simulation_;
+    runtime::AgentTable& table_;
     HookMemory memory_;
     Sandbox sandbox_;
     Status opened_;
@@ -102,33 +104,36 @@ private:
 
 class TableInstance final : public runtime::ScriptInstance {
 public:
-    TableInstance(const TableScript& script, runtime::Crowd& crowd)
-        : script_(script), crowd_(crowd), memory_(script.functions.size()) {}
+    TableInstance(const TableScript& script, runtime::Simulation& simulation, runtime::AgentTable& table)
+        : script_(script), simulation_(simulation), table_(table), memory_(script.functions.size()) {}
 
     void run(const HookCall& call) override {
         if (realm_ == nullptr) {
             const auto failure =
-                protect(script_.lua, [this] { realm_ = &Realm::of(script_.lua, crowd_.simulation()); });
+                protect(script_.lua, [this] { realm_ = &Realm::of(script_.lua, simulation_); });
             if (failure) return fault_all(call, *failure);
         }
-        run_hook(script_.lua, *realm_, &script_, crowd_, call, memory_);
+        run_hook(script_.lua, *realm_, &script_, table_, call, memory_);
     }
 
 private:
     const TableScript& script_;
-    runtime::Crowd& crowd_;
+    runtime::Simulation& simulation_;
+    runtime::AgentTable& table_;
     HookMemory memory_;
     Realm* realm_ = nullptr;
 };
 
 }  // namespace
 
-std::unique_ptr<runtime::ScriptInstance> FileScript::instantiate(runtime::Crowd& crowd) const {
-    return std::make_unique<FileInstance>(*this, crowd);
+std::unique_ptr<runtime::ScriptInstance> FileScript::instantiate(runtime::Simulation& simulation,
+                                                                 runtime::AgentTable& table) const {
+    return std::make_unique<FileInstance>(*this, simulation, table);
 }
 
-std::unique_ptr<runtime::ScriptInstance> TableScript::instantiate(runtime::Crowd& crowd) const {
-    return std::make_unique<TableInstance>(*this, crowd);
+std::unique_ptr<runtime::ScriptInstance> TableScript::instantiate(runtime::Simulation& simulation,
+                                                                  runtime::AgentTable& table) const {
+    return std::make_unique<TableInstance>(*this, simulation, table);
 }
 
 }  // namespace formic::lua

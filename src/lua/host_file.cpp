@@ -10,16 +10,16 @@
 namespace formic::lua {
 namespace {
 
-bool declares(const runtime::Crowd& crowd, std::string_view name) {
-    const auto& functions = crowd.program().host;
+bool declares(const runtime::AgentTable& table, std::string_view name) {
+    const auto& functions = table.program().host;
     return std::ranges::find(functions, name, &runtime::HostDeclaration::name) != functions.end();
 }
 
 void check_declared(const runtime::Simulation& simulation, std::string_view name) {
     NearestName nearest(name);
-    for (const auto& crowd : simulation.crowds()) {
-        if (declares(*crowd, name)) return;
-        for (const runtime::HostDeclaration& function : crowd->program().host)
+    for (const runtime::AgentTable* const table : simulation.agents().tables()) {
+        if (declares(*table, name)) return;
+        for (const runtime::HostDeclaration& function : table->program().host)
             nearest.consider(function.name);
     }
     refuse("no behaviour here has a host function '{}'{}", name, nearest.hint());
@@ -27,7 +27,7 @@ void check_declared(const runtime::Simulation& simulation, std::string_view name
 
 Status bind_file(World& world, const Result<std::shared_ptr<const SourceFile>>& file) {
     if (!file) return file.error();
-    runtime::Simulation& simulation = runtime::Simulation::of(world);
+    runtime::Simulation& simulation = runtime::simulation_of(world);
     const auto sandbox = std::make_shared<Sandbox>();
     const std::shared_ptr<void> owner = sandbox;
     return sandbox->run(**file, chunk_of(**file), [&] {
@@ -36,10 +36,10 @@ Status bind_file(World& world, const Result<std::shared_ptr<const SourceFile>>& 
             check_declared(simulation, expect_text(lua, -2, "the name of a host function"));
         sandbox->join(simulation);
         for (lua_pushnil(lua); lua_next(lua, 1) != 0; lua_pop(lua, 1)) {
-            for (const auto& crowd : simulation.crowds()) {
-                if (declares(*crowd, text_at(lua, -2)))
-                    bind_host_function(lua, *sandbox->realm(), crowd->population(), text_at(lua, -2), -1,
-                                       owner);
+            for (const runtime::AgentTable* const table : simulation.agents().tables()) {
+                if (declares(*table, text_at(lua, -2)))
+                    bind_host_function(lua, *sandbox->realm(), simulation.population_of(*table),
+                                       text_at(lua, -2), -1, owner);
             }
         }
     });

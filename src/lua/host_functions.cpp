@@ -33,9 +33,9 @@ struct BoundFunction {
 void renew_stream(BoundFunction& bound) {
     const runtime::TickContext& context = bound.simulation.context();
     if (std::exchange(bound.stream_epoch, context.epoch) == context.epoch) return;
-    const RandomStream mixed =
-        random_stream(bound.simulation.seed(),
-                      {Symbol(bound.declared.name).id, static_cast<std::uint32_t>(bound.simulation.ticks())});
+    const RandomStream mixed = random_stream(
+        bound.simulation.context().seed,
+        {Symbol(bound.declared.name).id, static_cast<std::uint32_t>(bound.simulation.context().ticks)});
     bound.stream = {std::uint64_t{mixed.key} << 32U | mixed.counter};
 }
 
@@ -67,14 +67,14 @@ void call_bound(void* closure, const detail::Batch& batch) {
     if (batch.agents.empty() || phase >= phase_names.size() || !bound.has_phase[phase]) return;
     lua_State* const lua = bound.lua;
     renew_stream(bound);
-    Visit visit{.crowd = bound.simulation.crowd_of(batch.agents[0]), .host_stream = &bound.stream};
+    Visit visit{.table = bound.simulation.agents().table_of(batch.agents[0]), .host_stream = &bound.stream};
     const Visiting visiting(bound.realm, visit);
     const auto prepare = [&] {
         luaL_checkstack(lua, 2 * LUA_MINSTACK, nullptr);
         bound.realm.push_table(lua);
         lua_getfield(lua, 1, bound.key.c_str());
         lua_rawgeti(lua, 2, static_cast<int>(phase) + 1);
-        bound.realm.push_roster(lua, visit.crowd->index());
+        bound.realm.push_roster(lua, visit.table->index());
     };
     const auto call_one = [&](std::size_t i) {
         visit.self = batch.agents[i];
@@ -124,12 +124,12 @@ void push_phases(lua_State* lua, int index, const runtime::HostDeclaration& decl
 void bind_host_function(lua_State* lua, Realm& realm, Population& population, std::string_view name,
                         int index, const std::shared_ptr<void>& owner) {
     index = absolute(lua, index);
-    const runtime::Crowd& crowd = runtime::Crowd::of(population);
-    const runtime::HostDeclaration& declared = expect_declared(crowd.program(), name);
+    const runtime::AgentTable& table = runtime::table_of(population);
+    const runtime::HostDeclaration& declared = expect_declared(table.program(), name);
     lua_State* const worker = worker_of(lua);
     realm.push_table(lua);
     const char* const key =
-        lua_pushfstring(lua, "%d %s", static_cast<int>(crowd.index()), declared.name.c_str());
+        lua_pushfstring(lua, "%d %s", static_cast<int>(table.index()), declared.name.c_str());
     push_phases(lua, index, declared);
     std::array<bool, phase_names.size()> has_phase{};
     for (int phase = 0; bool& has : has_phase) {

@@ -127,7 +127,7 @@ void Realm::push(lua_State* lua, const Value& value) {
     case Type::Agent: break;
     }
     const Agent agent{bits[0], bits[1]};
-    if (simulation().crowd_of(agent) == nullptr) return lua_pushnil(lua);
+    if (simulation().agents().table_of(agent) == nullptr) return lua_pushnil(lua);
     push_roster(lua, runtime::population_of(agent));
     push_agent(lua, agent, lua_gettop(lua));
     lua_remove(lua, -2);

@@ -4,7 +4,8 @@
 
 #include "base/random.hpp"
 #include "lua/api.hpp"
-#include "runtime/world/simulation.hpp"
+#include "runtime/interpret/evaluator.hpp"
+#include "runtime/world/internals.hpp"
 
 namespace formic::lua {
 
@@ -17,7 +18,7 @@ struct HostStream {
 /// The call of a Lua function for one agent.
 struct Visit {
     Agent self;
-    runtime::Crowd* crowd = nullptr;
+    runtime::AgentTable* table = nullptr;
     const runtime::HookCall* call = nullptr;  ///< Null in a host function.
     std::size_t index = 0;                    ///< Into the rows of the call.
     HostStream* host_stream = nullptr;        ///< Null in a hook, which has the agent's own.
@@ -60,6 +61,9 @@ public:
         return owner_ != nullptr ? *owner_ : nullptr;
     }
 
+    [[nodiscard]] Population& population_of(Agent agent) const {
+        return simulation().population_of(*simulation().agents().table_of(agent));
+    }
     [[nodiscard]] runtime::Simulation& simulation() const {
         if (!open_) refuse("the world has been closed");
         return *simulation_;

@@ -9,7 +9,7 @@ namespace formic::lua {
 
 // docs/lua.md gives the same figures.
 inline constexpr int most_instructions = 10'000'000;
-/// So that a crowd in an endless loop does not take that long for each agent.
+/// So that a population in an endless loop does not take that long for each agent.
 inline constexpr int most_instructions_of_a_known_runaway = 10'000;
 inline constexpr int runaways_to_be_known = 10;
 

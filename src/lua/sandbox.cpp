@@ -159,8 +159,8 @@ Sandbox::~Sandbox() {
 std::size_t Sandbox::most_bytes() const {
     std::size_t bytes = sandbox_bytes;
     if (realm_ == nullptr) return bytes;
-    for (const auto& crowd : realm_->simulation().crowds())
-        bytes += sandbox_bytes_an_agent * crowd->storage().rows();
+    for (const runtime::AgentTable* const table : realm_->simulation().agents().tables())
+        bytes += sandbox_bytes_an_agent * table->storage().rows();
     return bytes;
 }
 

@@ -21,6 +21,8 @@
 #include "base/tree_kinds.hpp"
 #include "base/types.hpp"
 #include "program/code.hpp"
+#include "program/indexes.hpp"
+#include "program/memory_description.hpp"
 #include "program/origin.hpp"
 #include "program/script.hpp"
 
@@ -30,11 +32,6 @@ struct System;
 
 namespace formic::runtime {
 
-/// States are numbered in written order, parents first, so those inside one are a range.
-using StateIndex = std::uint16_t;
-inline constexpr StateIndex no_state = 0;
-inline constexpr StateIndex root_state = 1;
-inline constexpr std::size_t max_states = 60'000;
 inline constexpr std::size_t max_events = 60'000;
 inline constexpr std::size_t max_event_fields = 16;
 
@@ -165,12 +162,10 @@ struct Transition {
     std::optional<Computed> choice;
     std::vector<Route> routes;
     Code actions;
-    Symbol actions_text;  ///< Of its `do`, which tells it from a like transition in another version.
-    std::string cause;    ///< For traces: `when dist < sight`, `after 2s`, `on hit when hp > 0`.
+
+    std::string cause;  ///< For traces: `when dist < sight`, `after 2s`, `on hit when hp > 0`.
     Location where;
 };
-
-using TreeIndex = std::uint32_t;
 
 /// A node of a behaviour tree. Subtrees have been put in their places.
 struct TreeNode {
@@ -278,6 +273,7 @@ struct ProgramData {
     std::vector<Transition> transitions;
     std::vector<StateGroup> state_groups;
     std::vector<TreeNode> tree_nodes;
+    MemoryDescription memory;
     std::string members;  ///< Their behaviour, if its agents lead squads.
     Location members_where;
     std::vector<Node> nodes;

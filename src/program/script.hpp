@@ -1,4 +1,4 @@
-// Code in a scripting language. The interpreter calls it for lists of rows, as it does a host function.
+// The places where a behaviour calls code in a scripting language.
 #pragma once
 
 #include <cstdint>
@@ -7,12 +7,9 @@
 #include <vector>
 
 #include "base/source.hpp"
-#include "runtime/memory/rows.hpp"
+#include "base/types.hpp"
 
 namespace formic::runtime {
-
-class Crowd;
-class Evaluator;
 
 /// A place where a behaviour calls a function of a script.
 struct Hook {
@@ -23,28 +20,9 @@ struct Hook {
     Location where;
 };
 
-/// The arrays are in step with `rows`.
-struct HookCall {
-    const Hook& hook;
-    Evaluator& evaluator;
-    Rows rows;
-    const float* dt;
-    const float* time_in_state;
-    void* results;  ///< Zeros, laid out as those of a query.
-};
-
-/// A script as one population runs it, on the thread that calls the world.
-class ScriptInstance {
-public:
-    virtual ~ScriptInstance() = default;
-    virtual void run(const HookCall& call) = 0;
-};
-
 class Script {
 public:
     virtual ~Script() = default;
-    /// It runs nothing yet.
-    [[nodiscard]] virtual std::unique_ptr<ScriptInstance> instantiate(Crowd& crowd) const = 0;
     /// Whether it can be made again from its program's `Origin`.
     [[nodiscard]] virtual bool has_source() const = 0;
 };

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "runtime/world/simulation.hpp"
+#include "runtime/world/internals.hpp"
 #include "runtime/world/value_text.hpp"
 
 namespace formic::replay {
@@ -51,18 +51,19 @@ std::string states_called(const Value& sum, std::initializer_list<const ProgramD
     return "other states";
 }
 
-class CrowdComparison {
+class PopulationComparison {
 public:
-    CrowdComparison(const runtime::Crowd& crowd, const ProgramData& recorded)
-        : crowd_(crowd), recorded_(recorded) {}
+    PopulationComparison(runtime::Simulation& simulation, const runtime::AgentTable& table,
+                         const ProgramData& recorded)
+        : simulation_(simulation), table_(table), recorded_(recorded) {}
 
     void pair_up(const WorldDigest::Population& now, const WorldDigest::Population& then, bool by_name) {
         for (const Trait& trait : now.traits) {
-            if (by_name && trait.kind == Trait::Kind::Machine) continue;
-            const auto index = crowd_.variables().find(trait.name);
+            if (by_name && trait.kind == Trait::Kind::Memory) continue;
+            const auto index = table_.variables().find(trait.name);
             const auto twin = std::find_if(then.traits.begin(), then.traits.end(), [&](const Trait& other) {
                 return other.kind == trait.kind && convert(Value(other.type, {}), trait.type) &&
-                       (!index || crowd_.program().variables[*index].is_or_was_called(other.name));
+                       (!index || table_.program().variables[*index].is_or_was_called(other.name));
             });
             if (twin != then.traits.end()) pairs_.push_back({&trait, &*twin});
         }
@@ -74,7 +75,7 @@ public:
             if (const auto row = first_differing_row(pair)) first = std::min(*row, first.value_or(*row));
         }
         if (!first) return std::nullopt;
-        Difference found{0, crowd_.program().name, crowd_.storage().agent_at(*first)};
+        Difference found{0, table_.program().name, table_.storage().agent_at(*first)};
         found.text = fmt::format("{}#{} ", found.behavior, *first);
         const char* joint = "";
         for (const Pair& pair : pairs_) {
@@ -100,19 +101,17 @@ public:
                                      : now->kind == Trait::Kind::States ? "the states differ"
                                                                         : "who is alive differs";
             return Difference{0,
-                              crowd_.program().name,
+                              table_.program().name,
                               {},
                               now->name,
-                              fmt::format("{} among the agents of '{}'", what, crowd_.program().name)};
+                              fmt::format("{} among the agents of '{}'", what, table_.program().name)};
         }
         return std::nullopt;
     }
 
 private:
     [[nodiscard]] std::string shown(const Value& value) const {
-        runtime::Buffer<char> text(crowd_.simulation().allocator());
-        runtime::write_value(text, value, crowd_.simulation());
-        return {text.begin(), text.end()};
+        return runtime::value_text(value, simulation_.symbols(), simulation_.agents());
     }
 
     [[nodiscard]] std::string describe(const Trait& trait, const Value& now, const Value& then,
@@ -122,17 +121,18 @@ private:
             return fmt::format("has {} = {}, but had {} in the recording", trait.name, shown(now),
                                shown(then));
         case Trait::Kind::States:
-            return fmt::format("is in {}, but was in {}", states_called(now, {&crowd_.program(), &recorded_}),
+            return fmt::format("is in {}, but was in {}", states_called(now, {&table_.program(), &recorded_}),
                                states_called(then, {&recorded_}));
         case Trait::Kind::Generation:
             return agent == Agent{} ? "is not alive, but was in the recording"
                                     : "is alive, but was not in the recording";
-        case Trait::Kind::Machine: break;
+        case Trait::Kind::Memory: break;
         }
         return "differs from the recording in its timers, stacks, history, tree, pace or squad";
     }
 
-    const runtime::Crowd& crowd_;
+    runtime::Simulation& simulation_;
+    const runtime::AgentTable& table_;
     const ProgramData& recorded_;
     std::vector<Pair> pairs_;
 };
@@ -141,10 +141,11 @@ private:
 
 std::optional<Difference> compare(World& world, const WorldDigest& digest, std::span<const Program> recorded,
                                   bool by_name) {
-    runtime::Simulation& simulation = runtime::Simulation::of(world);
+    runtime::Simulation& simulation = runtime::simulation_of(world);
     const WorldDigest now = WorldDigest::of(simulation, digest.detailed_rows, recorded);
     for (std::size_t i = 0; i < std::min(now.populations.size(), digest.populations.size()); ++i) {
-        CrowdComparison comparison(*simulation.crowds()[i], ProgramData::of(recorded[i]));
+        PopulationComparison comparison(simulation, *simulation.agents().tables()[i],
+                                        ProgramData::of(recorded[i]));
         comparison.pair_up(now.populations[i], digest.populations[i], by_name);
         if (auto found = comparison.in_a_row()) return found;
         if (auto found = comparison.in_a_digest()) return found;

@@ -1,25 +1,62 @@
 #include "record/explainer.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
-#include "runtime/world/simulation.hpp"
+#include "runtime/interpret/interpreter.hpp"
+#include "runtime/world/internals.hpp"
 
 namespace formic::runtime {
 
 using Verdict = TransitionTest::Verdict;
 
-void Witness::judge(Entry& entry, Verdict verdict, std::string reason) {
+Explainer& Explainer::of(Simulation& simulation) {
+    if (auto* const known = find_observer<Explainer>(simulation.observers())) return *known;
+    simulation.observers().push_back(std::make_unique<Explainer>(simulation.runners(), simulation.context()));
+    return of(simulation);
+}
+
+void Explainer::follow(Agent agent) {
+    const std::uint32_t earlier = population_of(std::exchange(agent_, agent));
+    if (earlier == population_of(agent)) return;
+    for (const std::uint32_t population : {earlier, population_of(agent)}) {
+        if (population < runners_.size()) runners_[population]->relink_soon();
+    }
+}
+
+bool Explainer::watches(Interpreter& interpreter) {
+    const Evaluator& evaluator = interpreter.evaluator();
+    if (agent_.row - evaluator.block().first_row >= block_rows ||
+        population_of(agent_) != evaluator.environment().table.index() ||
+        !evaluator.environment().table.storage().roster().holds(agent_))
+        return false;
+    interpreter_ = &interpreter;
+    return true;
+}
+
+std::size_t Explainer::place_in(Rows rows) const {
+    return static_cast<std::size_t>(std::find(rows.begin(), rows.end(), row()) - rows.begin());
+}
+
+// Tests of transitions.
+
+void Explainer::judge(Entry& entry, Verdict verdict, std::string reason) {
     entry.test.verdict = verdict;
     entry.test.reason.text = std::move(reason);
 }
 
-void Witness::open(const LinkedTransition& transition, Evaluator& evaluator, bool too_late) {
+void Explainer::transition_tested(const LinkedTransition& transition, Rows rows) {
+    if (is_among(rows)) open_test(transition, false);
+}
+
+void Explainer::open_test(const LinkedTransition& transition, bool too_late) {
     if (terse) return;
-    const Crowd& crowd = *simulation_.crowd_of(agent);
-    const ProgramData& program = crowd.program();
+    Evaluator& evaluator = interpreter_->evaluator();
+    const ProgramData& program = runner().program();
     const Transition& source = *transition.source;
     Entry& entry = entries_.emplace_back(Entry{&source,
-                                               {.state = crowd.front().id_of(transition.state),
+                                               {.state = runner().handles().id_of(transition.state),
                                                 .cause = source.cause,
                                                 .target = program.target_of(source.routes),
                                                 .reason = source.where.diagnose({})}});
@@ -49,30 +86,35 @@ void Witness::open(const LinkedTransition& transition, Evaluator& evaluator, boo
     evaluator.run(transition.narration, Rows(&own, 1));
 }
 
-void Witness::read(std::string_view code, const Value& value) {
-    if (terse) return;
-    std::vector<Reading>& values = entries_.back().test.values;
-    const auto is_same = [&](const Reading& other) { return other.code == code && other.value == value; };
-    if (std::none_of(values.begin(), values.end(), is_same)) values.push_back({std::string(code), value});
+void Explainer::guard_part_shown(const Field& part, const void* values, Rows rows) {
+    if (terse || !is_among(rows)) return;
+    const Type type = part.initial.type();
+    const Value value =
+        value_at(static_cast<const std::byte*>(values) + place_in(rows) * bytes_in(type), type);
+    std::vector<Reading>& readings = entries_.back().test.values;
+    const auto is_same = [&](const Reading& other) {
+        return other.code == part.name && other.value == value;
+    };
+    if (std::ranges::none_of(readings, is_same)) readings.push_back({part.name, value});
 }
 
-void Witness::pass() {
-    if (!terse) judge(entries_.back(), Verdict::NoTarget, "none of its targets was chosen");
+void Explainer::guard_passed(const LinkedTransition& transition, Rows rows, const std::int32_t* routes) {
+    if (terse || !is_among(rows)) return;
+    Entry& entry = entries_.back();
+    const auto index = static_cast<std::size_t>(routes != nullptr ? routes[place_in(rows)] : 0);
+    if (index >= transition.routes.size())
+        return judge(entry, Verdict::NoTarget, "none of its targets was chosen");
+    entry.test.target = runner().program().target_of({&transition.source->routes[index], 1});
+    if (interpreter_->stepper().is_held_up(transition.routes[index], row()))
+        return judge(entry, Verdict::HeldUp, "it waits for an uninterruptible state");
+    judge(entry, Verdict::Outranked, "it lost a conflict with another transition");
 }
 
-void Witness::choose(const LinkedRoute& route, bool is_held_up) {
-    if (terse) return;
-    const auto index = static_cast<std::size_t>(&route - route.transition->routes.data());
-    entries_.back().test.target =
-        simulation_.crowd_of(agent)->program().target_of({&route.transition->source->routes[index], 1});
-    is_held_up ? judge(entries_.back(), Verdict::HeldUp, "it waits for an uninterruptible state")
-               : judge(entries_.back(), Verdict::Outranked, "it lost a conflict with another transition");
-}
-
-void Witness::fire(const LinkedRoute& route) {
+void Explainer::route_taken(const LinkedRoute& route, Rows rows) {
+    if (!is_among(rows)) return;
     const LinkedTransition& transition = *route.transition;
     if (route.kind != Route::Kind::Stay && observations_.firings.size() < Observations::most) {
-        const Transition* const first = simulation_.crowd_of(agent)->program().transitions.data();
+        const Transition* const first = runner().program().transitions.data();
         observations_.firings.push_back({static_cast<std::uint32_t>(transition.source - first),
                                          static_cast<std::uint32_t>(&route - transition.routes.data())});
     }
@@ -82,13 +124,15 @@ void Witness::fire(const LinkedRoute& route) {
     if (found != entries_.rend()) judge(*found, Verdict::Fired, "it fired");
 }
 
-void Witness::fault(const Location& where) {
+void Explainer::agent_faulted(Row faulted, const Location& where) {
+    if (faulted != row()) return;
     const auto found = std::find_if(entries_.rbegin(), entries_.rend(),
                                     [&](const Entry& entry) { return &entry.transition->where == &where; });
     if (found != entries_.rend()) judge(*found, Verdict::Faulted, "it faulted the agent");
 }
 
-void Witness::begin_conditions(const Evaluator& evaluator) {
+void Explainer::conditions_begin() {
+    const Evaluator& evaluator = interpreter_->evaluator();
     first_condition_ = entries_.size();
     tested_states_.clear();
     const std::vector<LinkedState>& states = evaluator.environment().linked.states;
@@ -99,21 +143,35 @@ void Witness::begin_conditions(const Evaluator& evaluator) {
     }
 }
 
-StateIndex Witness::state_on(StateGroupIndex state_group, const LinkedProgram& linked) const {
-    const auto found = std::find_if(tested_states_.begin(), tested_states_.end(), [&](StateIndex state) {
-        return linked.states[state].state_group == state_group;
-    });
-    return found != tested_states_.end() ? *found : no_state;
-}
-
-bool Witness::has_just_seen(const LinkedTransition& transition) const {
+// The agent may have failed the first test, or have left the state, before `transition_tested`.
+void Explainer::condition_ends(StateGroupIndex group, std::size_t condition) {
+    const Evaluator& evaluator = interpreter_->evaluator();
+    const std::vector<LinkedState>& states = evaluator.environment().linked.states;
+    const auto state = std::ranges::find_if(
+        tested_states_, [&](StateIndex tested) { return states[tested].state_group == group; });
+    if (state == tested_states_.end() || evaluator.holds()[row()] != 0) return;
+    const LinkedTransition& transition = *states[*state].conditions[condition];
     const std::span since = std::span(entries_).subspan(first_condition_);
-    return std::any_of(since.begin(), since.end(),
-                       [&](const Entry& entry) { return entry.transition == transition.source; });
+    if (std::ranges::find(since, transition.source, &Entry::transition) != since.end()) return;
+
+    const auto has_changed = [&](StateIndex inner) {
+        return interpreter_->stepper().intact_depths(states[inner].region)[row()] != Stepper::unchanged;
+    };
+    const LinkedRoute& first = transition.routes[0];
+    const bool stacks = first.kind == Route::Kind::Push || first.kind == Route::Kind::Pop;
+    open_test(transition, has_changed(*state) || (stacks && has_changed(first.domain)));
 }
 
-const Word* Witness::note(Observations::Note::Kind kind, const std::string& event,
-                          const std::vector<Field>& fields, const Word* payload) {
+void Explainer::reports_shown() {
+    shown_.clear();
+    for (Entry& entry : entries_) shown_.push_back(std::move(entry.test));
+    entries_.clear();
+}
+
+// The rest of a tick.
+
+const Word* Explainer::note(Observations::Note::Kind kind, const std::string& event,
+                            const std::vector<Field>& fields, const Word* payload) {
     Observations::Note& added = observations_.notes.emplace_back(Observations::Note{kind, event});
     for (const Field& field : fields) {
         added.fields.push_back({field.name, value_from(payload, field.initial.type())});
@@ -122,9 +180,10 @@ const Word* Witness::note(Observations::Note::Kind kind, const std::string& even
     return payload;
 }
 
-void Witness::begin_tick(const Block& block) {
-    observations_.tick = simulation_.ticks();
-    observations_.agent = agent;
+void Explainer::block_tick_begins() {
+    const Block& block = interpreter_->evaluator().block();
+    observations_.tick = context_.ticks;
+    observations_.agent = agent_;
     observations_.terse = terse;
     observations_.firings.clear();
     observations_.drives.clear();
@@ -132,22 +191,23 @@ void Witness::begin_tick(const Block& block) {
     observations_.notes.clear();
     for (const Delivery& delivery : block.inbox) {
         if (delivery.row != row() || observations_.notes.size() == Observations::most) continue;
-        const QueuedEvent& letter = QueuedEvent::at(block.pool, delivery.letter);
-        const EventType& event_type = simulation_.event_types()[letter.event_type];
+        const QueuedEvent& event = QueuedEvent::at(block.pool, delivery.letter);
+        const EventType& event_type = runner().table().event_types()[event.event_type];
         note(Observations::Note::Kind::Received, event_type.name, event_type.fields,
              QueuedEvent::payload(block.pool, delivery.letter));
-        observations_.notes.back().other = letter.sender;
+        observations_.notes.back().other = event.sender;
     }
 }
 
-void Witness::end_tick(const Block& block) {
+void Explainer::block_tick_ends() {
     using Kind = Observations::Note::Kind;
-    const std::uint64_t first = std::uint64_t{agent.row} << 32U;
+    const Block& block = interpreter_->evaluator().block();
+    const std::uint64_t first = std::uint64_t{agent_.row} << 32U;
     for (const auto* order = std::lower_bound(block.outbox_order.begin(), block.outbox_order.end(), first);
-         order != block.outbox_order.end() && *order >> 32U == agent.row; ++order) {
+         order != block.outbox_order.end() && *order >> 32U == agent_.row; ++order) {
         const Word* const entry = &block.outbox[static_cast<Word>(*order)];
         if (entry[0] == Block::undelivered || observations_.notes.size() == Observations::most) continue;
-        const Effect& effect = simulation_.crowd_of(agent)->program().effects[entry[0]];
+        const Effect& effect = runner().program().effects[entry[0]];
         const bool logs = effect.kind == Effect::Kind::Log;
         if (!logs && !effect.is_message() && effect.kind != Effect::Kind::Emit) continue;
         if (logs && effect.scripted) {
@@ -155,7 +215,8 @@ void Witness::end_tick(const Block& block) {
             continue;
         }
         const Kind kind = logs ? Kind::Logged : effect.is_message() ? Kind::Sent : Kind::Emitted;
-        const EventType* const event_type = effect.scripted ? &simulation_.event_types()[entry[2]] : nullptr;
+        const EventType* const event_type =
+            effect.scripted ? &runner().table().event_types()[entry[2]] : nullptr;
         const Word* const rest = event_type != nullptr
                                      ? note(kind, event_type->name, event_type->fields, entry + 3)
                                      : note(kind, effect.event.name, effect.event.fields, entry + 2);
@@ -163,14 +224,19 @@ void Witness::end_tick(const Block& block) {
     }
 }
 
-void Witness::drive(const TreeNode& node, Observations::Drive::Status status) {
-    const auto index =
-        static_cast<TreeIndex>(&node - simulation_.crowd_of(agent)->program().tree_nodes.data());
+void Explainer::node_driven(const TreeNode& node, Rows rows, Rows succeeded, Rows failed) {
+    using Status = Observations::Drive::Status;
+    if (!is_among(rows)) return;
+    const Status status = is_among(succeeded) ? Status::Success
+                          : is_among(failed)  ? Status::Failure
+                                              : Status::Running;
+    const auto index = static_cast<TreeIndex>(&node - runner().program().tree_nodes.data());
     observations_.drives.push_back({index, status});
 }
 
-void Witness::calculate(std::uint32_t calculation, std::span<const float* const> inputs, Rows rows) {
-    const auto place = static_cast<std::size_t>(std::find(rows.begin(), rows.end(), row()) - rows.begin());
+void Explainer::calculation_called(std::uint32_t calculation, std::span<const float* const> inputs,
+                                   Rows rows) {
+    const std::size_t place = place_in(rows);
     std::vector<Observations::Call>& calls = observations_.calls;
     if (place == rows.size() || calls.size() == Observations::most) return;
     Observations::Call call{calculation};
@@ -178,12 +244,21 @@ void Witness::calculate(std::uint32_t calculation, std::span<const float* const>
     if (std::find(calls.begin(), calls.end(), call) == calls.end()) calls.push_back(std::move(call));
 }
 
-std::vector<TransitionTest> Witness::take() {
-    std::vector<TransitionTest> tests;
-    tests.reserve(entries_.size());
-    for (Entry& entry : entries_) tests.push_back(std::move(entry.test));
-    entries_.clear();
-    return tests;
+}  // namespace formic::runtime
+
+namespace formic {
+
+Status World::explain(Agent agent) {
+    if (simulation_->busy()) return runtime::Simulation::refuse_while_busy("choose the agent to explain");
+    if (agent != Agent{} && simulation_->agents().table_of(agent) == nullptr)
+        return Error("the handle is not from this world");
+    runtime::Explainer::of(*simulation_).follow(agent);
+    return {};
 }
 
-}  // namespace formic::runtime
+std::span<const TransitionTest> World::explanation() const {
+    const auto* const explainer = runtime::find_observer<runtime::Explainer>(simulation_->observers());
+    return explainer != nullptr ? explainer->tests() : std::span<const TransitionTest>();
+}
+
+}  // namespace formic

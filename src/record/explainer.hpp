@@ -1,60 +1,31 @@
 #pragma once
 
-#include <algorithm>
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include <formic/explanation.hpp>
 
 #include "record/observations.hpp"
-#include "runtime/link/linked.hpp"
+#include "runtime/world/simulation.hpp"
 
 namespace formic::runtime {
 
-struct Block;
-class Evaluator;
-class Simulation;
-
-/// Notes how one agent's transitions are tested. Only the thread that has the agent's block calls it.
-class Witness {
+/// Notes how one agent's transitions are tested, and what else it does in a tick.
+class Explainer final : public Observer {
 public:
-    explicit Witness(Simulation& simulation) : simulation_(simulation) {}
+    Explainer(const PopulationRunners& runners, const TickContext& context)
+        : runners_(runners), context_(context) {}
+    /// The world's own, which it is given if it has none yet. The world must not be busy then.
+    static Explainer& of(Simulation& simulation);
 
-    [[nodiscard]] Row row() const { return static_cast<Row>(agent.row % block_rows); }
-    [[nodiscard]] bool is_among(Rows rows) const {
-        return std::find(rows.begin(), rows.end(), row()) != rows.end();
-    }
-
-    /// Starts a test. Until it hears more, it takes a condition that it comes to for false.
-    void open(const LinkedTransition& transition, Evaluator& evaluator, bool too_late = false);
-    void read(std::string_view code, const Value& value);
-    /// Its guard holds, but it has chosen no route.
-    void pass();
-    void choose(const LinkedRoute& route, bool is_held_up);
-    void fire(const LinkedRoute& route);
-    void fault(const Location& where);
-
-    /// Notes the states that the agent is in as conditions come to be tested.
-    void begin_conditions(const Evaluator& evaluator);
-    /// The one of those that has this state group, or `no_state`.
-    [[nodiscard]] StateIndex state_on(StateGroupIndex state_group, const LinkedProgram& linked) const;
-    /// Whether the transition has been tested since then.
-    [[nodiscard]] bool has_just_seen(const LinkedTransition& transition) const;
-
-    // These two bracket the tick of the agent's block.
-    void begin_tick(const Block& block);
-    void end_tick(const Block& block);
-    void drive(const TreeNode& node, Observations::Drive::Status status);
-    /// `inputs` has an array for each, in step with `rows`.
-    void calculate(std::uint32_t calculation, std::span<const float* const> inputs, Rows rows);
+    /// With `none`, nobody.
+    void follow(Agent agent);
+    [[nodiscard]] Agent followed() const { return agent_; }
+    /// They cover the same time as the world's other lists.
+    [[nodiscard]] std::span<const TransitionTest> tests() const { return shown_; }
     [[nodiscard]] const Observations& observations() const { return observations_; }
 
-    [[nodiscard]] bool has_news() const { return !entries_.empty(); }
-    /// Gives the tests so far, and starts a new list.
-    std::vector<TransitionTest> take();
-
-    Agent agent;
     bool terse = false;  ///< It leaves the tests out, which are most of its cost.
 
 private:
@@ -63,15 +34,45 @@ private:
         TransitionTest test;
     };
 
+    void past_discarded() override { entries_.clear(); }
+    void reports_shown() override;
+    [[nodiscard]] bool needs_narration(std::uint32_t population) const override {
+        return population_of(agent_) == population;
+    }
+    bool watches(Interpreter& interpreter) override;
+    void block_tick_begins() override;
+    void block_tick_ends() override;
+    void conditions_begin() override;
+    void condition_ends(StateGroupIndex group, std::size_t condition) override;
+    void transition_tested(const LinkedTransition& transition, Rows rows) override;
+    void guard_part_shown(const Field& part, const void* values, Rows rows) override;
+    void guard_passed(const LinkedTransition& transition, Rows rows, const std::int32_t* routes) override;
+    void route_taken(const LinkedRoute& route, Rows rows) override;
+    void node_driven(const TreeNode& node, Rows rows, Rows succeeded, Rows failed) override;
+    void calculation_called(std::uint32_t calculation, std::span<const float* const> inputs,
+                            Rows rows) override;
+    void agent_faulted(Row faulted, const Location& where) override;
+
+    [[nodiscard]] Row row() const { return static_cast<Row>(agent_.row % block_rows); }
+    /// The size of the list if the agent is not in it.
+    [[nodiscard]] std::size_t place_in(Rows rows) const;
+    [[nodiscard]] bool is_among(Rows rows) const { return place_in(rows) < rows.size(); }
+    [[nodiscard]] const PopulationRunner& runner() const { return *runners_[population_of(agent_)]; }
+    /// Starts a test. Until it hears more, it takes a condition that it comes to for false.
+    void open_test(const LinkedTransition& transition, bool too_late);
     static void judge(Entry& entry, TransitionTest::Verdict verdict, std::string reason);
     /// Gives the end of the payload.
     const Word* note(Observations::Note::Kind kind, const std::string& event,
                      const std::vector<Field>& fields, const Word* payload);
 
-    Simulation& simulation_;
+    const PopulationRunners& runners_;
+    const TickContext& context_;
+    Agent agent_;
+    Interpreter* interpreter_ = nullptr;  ///< The one that last opened the agent's block.
     std::vector<Entry> entries_;
+    std::vector<TransitionTest> shown_;
     Observations observations_;
-    std::vector<StateIndex> tested_states_;
+    std::vector<StateIndex> tested_states_;  ///< Those that the agent was in as conditions began.
     std::size_t first_condition_ = 0;
 };
 

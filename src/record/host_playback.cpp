@@ -4,14 +4,15 @@
 
 #include <fmt/core.h>
 
-#include "runtime/agents/agent_view.hpp"
-#include "runtime/world/simulation.hpp"
+#include "runtime/agents/column_cursor.hpp"
+#include "runtime/world/internals.hpp"
+#include "runtime/world/tool_access.hpp"
 
 namespace formic::replay {
 namespace {
 
 namespace act = runtime::act;
-using runtime::Crowd;
+using runtime::AgentTable;
 using runtime::HostRequest;
 using runtime::population_of;
 using runtime::Simulation;
@@ -21,8 +22,8 @@ Error senseless_act() {
 }
 
 // A replacement may have given the variable another name.
-std::optional<std::uint32_t> find_variable(const Crowd& crowd, const std::string& name) {
-    const std::vector<runtime::Variable>& variables = crowd.program().variables;
+std::optional<std::uint32_t> find_variable(const AgentTable& table, const std::string& name) {
+    const std::vector<runtime::Variable>& variables = table.program().variables;
     const auto found =
         std::find_if(variables.begin(), variables.end(), [&](const runtime::Variable& variable) {
             return variable.role != Role::Hidden && variable.is_or_was_called(name);
@@ -32,9 +33,9 @@ std::optional<std::uint32_t> find_variable(const Crowd& crowd, const std::string
 }
 
 std::string_view present_name(const Population& population, const std::string& name) {
-    const Crowd& crowd = Crowd::of(population);
-    const auto variable = find_variable(crowd, name);
-    return variable ? crowd.program().variables[*variable].name : name;
+    const AgentTable& table = runtime::table_of(population);
+    const auto variable = find_variable(table, name);
+    return variable ? table.program().variables[*variable].name : name;
 }
 
 std::string_view verb_for(detail::TaskPhase phase) {
@@ -55,19 +56,20 @@ struct HostPlayback::StandIn {
 };
 
 void HostPlayback::bind(Population& population, std::span<const runtime::Keyframe::Function> bound) {
-    Crowd& crowd = Crowd::of(population);
-    for (const runtime::HostDeclaration& declared : crowd.program().host) {
+    const AgentTable& table = runtime::table_of(population);
+    for (const runtime::HostDeclaration& declared : table.program().host) {
         const auto recorded = std::find_if(
             bound.begin(), bound.end(), [&](const auto& function) { return function.name == declared.name; });
         const auto call = [](void* closure, const detail::Batch& batch) {
             const auto& function = *static_cast<const StandIn*>(closure);
             function.playback.answer(function.declared, batch);
         };
-        *crowd.bind(declared.name,
-                    {declared.arguments, declared.result, std::make_shared<StandIn>(StandIn{*this, declared}),
-                     call, declared.task ? std::optional(0U) : std::nullopt},
-                    recorded == bound.end() || recorded->thread_safe ? Threading::ThreadSafe
-                                                                     : Threading::CallingThread);
+        *runtime::bind(
+            population, declared.name,
+            {declared.arguments, declared.result, std::make_shared<StandIn>(StandIn{*this, declared}), call,
+             declared.task ? std::optional(0U) : std::nullopt},
+            recorded == bound.end() || recorded->thread_safe ? Threading::ThreadSafe
+                                                             : Threading::CallingThread);
     }
 }
 
@@ -152,9 +154,9 @@ void HostPlayback::answer(const runtime::HostDeclaration& function, const detail
 
 template <class Do>
 Status HostPlayback::in_population(std::uint32_t index, const Do& action) {
-    const std::span crowds = Simulation::of(world_).crowds();
-    if (index >= crowds.size()) return senseless_act();
-    const auto done = action(crowds[index]->population());
+    const std::span tables = runtime::simulation_of(world_).agents().tables();
+    if (index >= tables.size()) return senseless_act();
+    const auto done = action(runtime::simulation_of(world_).population_of(*tables[index]));
     return done ? Status() : done.error();
 }
 
@@ -181,9 +183,9 @@ Status HostPlayback::repeat(const act::Return& /*returned*/) {
 
 Status HostPlayback::repeat(const act::Write& write) {
     return in_population(write.population, [&](Population& population) -> Status {
-        const Crowd& crowd = Crowd::of(population);
-        const auto index = find_variable(crowd, write.variable);
-        if (!index || !crowd.program().variables[*index].is_column())
+        const AgentTable& table = runtime::table_of(population);
+        const auto index = find_variable(table, write.variable);
+        if (!index || !table.program().variables[*index].is_column())
             return {};  // A replacement does without it.
         const std::size_t width = bytes_in(write.type);
         std::string_view values = write.values;
@@ -193,9 +195,9 @@ Status HostPlayback::repeat(const act::Write& write) {
             if (rows * width > values.size()) return senseless_act();
             for (const std::uint64_t end = row + rows; row < end; ++row, values.remove_prefix(width)) {
                 const auto value =
-                    convert(value_at(values.data(), write.type), crowd.program().variables[*index].type());
-                if (value && row < crowd.storage().rows())
-                    crowd.storage().write(*index, static_cast<std::uint32_t>(row), *value);
+                    convert(value_at(values.data(), write.type), table.program().variables[*index].type());
+                if (value && row < table.storage().rows())
+                    table.storage().write(*index, static_cast<std::uint32_t>(row), *value);
             }
         }
         return {};
@@ -281,14 +283,14 @@ Status HostPlayback::repeat(const act::Request& recorded) {
     if (recorded.kind > Cancel || recorded.event_type.words() != recorded.payload.size())
         return senseless_act();
     return in_population(recorded.population, [&](Population& population) {
-        Simulation& simulation = Simulation::of(world_);
+        Simulation& simulation = runtime::simulation_of(world_);
         const runtime::EventTypeId event_type =
             recorded.kind == Cancel
                 ? 0
                 : simulation.add_event_type(recorded.event_type.name, recorded.event_type.as_fields());
         simulation.symbols().add(recorded.event_type.name);
         return simulation.submit({.kind = recorded.kind,
-                                  .crowd = &Crowd::of(population),
+                                  .population = recorded.population,
                                   .message = {m.due, m.sender, m.receiver, event_type, m.label, m.from_host,
                                               false, m.cancellable}},
                                  recorded.payload);
@@ -296,12 +298,12 @@ Status HostPlayback::repeat(const act::Request& recorded) {
 }
 
 Status HostPlayback::repeat(const act::Complete& complete) {
-    const Crowd* const crowd = Simulation::of(world_).crowd_of_living(complete.agent);
-    const auto tasks = crowd != nullptr ? runtime::tasks_of(*crowd, complete.agent.row)
+    const AgentTable* const table = runtime::simulation_of(world_).agents().table_of_living(complete.agent);
+    const auto tasks = table != nullptr ? runtime::tasks_of(*table, complete.agent.row)
                                         : std::vector<runtime::WordPool::Id>();
     if (complete.task >= tasks.size())
         return Error(fmt::format("{} has no task to end", name_of(world_, complete.agent)));
-    runtime::TaskRecord::at(crowd->block_of(complete.agent.row).tasks, tasks[complete.task]).result =
+    runtime::TaskRecord::at(table->block_of(complete.agent.row).tasks, tasks[complete.task]).result =
         complete.succeeded ? detail::TaskResult::Success : detail::TaskResult::Failure;
     return {};
 }

@@ -39,7 +39,7 @@ struct Observations {
 
     std::uint64_t tick = 0;
     Agent agent;
-    bool terse = false;  ///< The witness was.
+    bool terse = false;  ///< The explainer was.
     std::vector<Firing> firings;
     std::vector<Drive> drives;
     std::vector<Call> calls;

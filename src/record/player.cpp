@@ -7,15 +7,15 @@
 #include <fmt/core.h>
 
 #include "record/comparison.hpp"
+#include "record/explainer.hpp"
 #include "record/host_playback.hpp"
 #include "record/recording_file.hpp"
-#include "runtime/world/simulation.hpp"
+#include "runtime/world/internals.hpp"
 #include "save/rebuild.hpp"
 
 namespace formic {
 
 using replay::RecordingFile;
-using runtime::Simulation;
 
 class replay::Player {
 public:
@@ -32,11 +32,12 @@ public:
     Status jump_to(std::size_t index) {
         auto keyframe = recording->read<runtime::Keyframe>(parcels_[index]);
         if (!keyframe) return keyframe.error();
-        if (!keyframe->world.is_sound() || keyframe->world.crowds.size() != keyframe->behaviors.size())
+        if (!keyframe->world.is_sound() || keyframe->world.populations.size() != keyframe->behaviors.size())
             return recording->damaged_at(parcels_[index].head.tick);
         World fresh;
-        Simulation::of(fresh).explain(Simulation::of(world).witness().agent);
-        fresh.set_tracing(Simulation::of(world).context().tracing);
+        runtime::Explainer::of(runtime::simulation_of(fresh))
+            .follow(runtime::Explainer::of(runtime::simulation_of(world)).followed());
+        fresh.set_tracing(runtime::simulation_of(world).context().tracing);
         std::map<std::string_view, Program> by_name;
         for (const runtime::Keyframe::Behavior& behavior : keyframe->behaviors) {
             const auto program = compile(behavior.source);
@@ -48,7 +49,8 @@ public:
             playback_.bind(*population, behavior.bound);
             by_name.emplace(program->name(), *program);
         }
-        if (const auto loaded = runtime::load_world(Simulation::of(fresh), std::move(keyframe->world));
+        if (const auto loaded =
+                runtime::load_world(runtime::simulation_of(fresh), std::move(keyframe->world));
             !loaded)
             return error_in(recording->path(), loaded.error().diagnostics().front().text);
         world = std::move(fresh);
@@ -68,9 +70,10 @@ public:
             if (unknown.empty() || parcel.head.kind != RecordingFile::Kind::Jump) continue;
             const auto keyframe = recording->read<runtime::Keyframe>(parcel);
             if (!keyframe) return keyframe.error();
-            for (const runtime::SavedPopulation& crowd : keyframe->world.crowds)
-                std::erase_if(unknown,
-                              [&](const Program& program) { return program.name() == crowd.outline.name; });
+            for (const runtime::SavedPopulation& saved : keyframe->world.populations)
+                std::erase_if(unknown, [&](const Program& program) {
+                    return program.name() == saved.description.name;
+                });
         }
         if (unknown.empty()) return {};
         return error_at(runtime::ProgramData::of(unknown[0]).where,
@@ -180,7 +183,8 @@ private:
     void look_ahead_for_agent(Difference& found) {
         Player runner(recording, replacements_, compile_origin_);
         if (!runner.jump_to(keyframe_before(next_ - 1)) ||
-            !runtime::load_world(Simulation::of(runner.world), runtime::capture(Simulation::of(world))))
+            !runtime::load_world(runtime::simulation_of(runner.world),
+                                 runtime::capture(runtime::simulation_of(world))))
             return;
         std::size_t index = next_;
         for (; index < parcels_.size() && !parcels_[index].is_keyframe(); ++index) {
@@ -191,7 +195,7 @@ private:
         if (index == parcels_.size() || parcels_[index].head.kind == RecordingFile::Kind::Jump ||
             !original.jump_to(index))
             return;
-        const auto digest = runtime::WorldDigest::of(Simulation::of(original.world),
+        const auto digest = runtime::WorldDigest::of(runtime::simulation_of(original.world),
                                                      std::numeric_limits<std::uint32_t>::max());
         const auto later = replay::compare(runner.world, digest, original.recorded_, !replacements_.empty());
         if (!later || later->agent == Agent{}) return;

@@ -2,8 +2,8 @@
 
 #include <xxhash.h>
 
-#include "runtime/agents/agent_view.hpp"
-#include "runtime/world/simulation.hpp"
+#include "runtime/agents/column_cursor.hpp"
+#include "runtime/world/internals.hpp"
 #include "save/bytes.hpp"
 
 namespace formic::runtime {
@@ -25,20 +25,15 @@ Status check_recordable(const ProgramData& program) {
     return Error("a recording cannot hold the functions of '" + program.name + "'; load it from a file");
 }
 
-const Binding& binding_of(const Crowd& crowd, std::uint32_t function) {
-    return *crowd.front().binding(crowd.program().host[function].name);
-}
-
-Keyframe::Behavior describe_behavior(const Crowd& crowd) {
-    const Origin& origin = crowd.program().origin;
+Keyframe::Behavior describe_behavior(const PopulationRunner& runner) {
+    const Origin& origin = runner.program().origin;
     Keyframe::Behavior behavior{{{}, origin.given, origin.own, origin.on_disk}};
     for (const auto& [path, source] : origin.files)
         behavior.source.files.push_back({path, source->name(), source->text()});
-    for (std::uint32_t function = 0; function < crowd.program().host.size(); ++function) {
-        if (!crowd.is_bound(function)) continue;
-        const Binding& binding = binding_of(crowd, function);
-        behavior.bound.push_back(
-            {crowd.program().host[function].name, binding.threading == Threading::ThreadSafe});
+    for (std::uint32_t function = 0; function < runner.program().host.size(); ++function) {
+        if (!runner.host().is_bound(function)) continue;
+        behavior.bound.push_back({runner.program().host[function].name,
+                                  runner.host().all()[function].threading == Threading::ThreadSafe});
     }
     return behavior;
 }
@@ -49,7 +44,7 @@ act::Request act::Request::of(const HostRequest& request, const EventTypes& even
                               std::span<const Word> payload) {
     const Message& m = request.message;
     return {request.kind,
-            request.crowd != nullptr ? request.crowd->index() : 0,
+            request.population,
             request.agent,
             request.leader,
             {m.due, 0, m.sender, m.receiver, 0, m.label, m.from_host, m.counted, m.cancellable},
@@ -96,20 +91,26 @@ void Recorder::note(Act act) {
     if (listens()) acts_.push_back(std::move(act));
 }
 
-void Recorder::note_creation(const Crowd& crowd, std::span<const Agent> agents) {
+void Recorder::agents_created(const AgentTable& table, std::span<const Agent> agents) {
     if (!listens()) return;
-    note(act::Create{crowd.index(), static_cast<std::uint32_t>(agents.size())});
-    trackers_[crowd.index()].catch_up(crowd, agents);
+    note(act::Create{table.index(), static_cast<std::uint32_t>(agents.size())});
+    trackers_[table.index()].catch_up(table, agents);
 }
 
-void Recorder::note_completion(const detail::TaskRun& run, detail::TaskResult result) {
-    const std::vector<WordPool::Id> tasks = tasks_of(*simulation_.crowd_of(run.agent), run.agent.row);
+void Recorder::param_set(const AgentTable& table, Agent agent, const NamedValue& param) {
+    const SavedValue value{std::string(param.name), param.value};
+    note(agent != Agent{} ? Act(act::Override{agent, value}) : Act(act::SetParam{table.index(), value}));
+}
+
+void Recorder::task_completed(const detail::TaskRun& run, detail::TaskResult result) {
+    const std::vector<WordPool::Id> tasks =
+        tasks_of(*simulation_.agents().table_of(run.agent), run.agent.row);
     const auto place =
         static_cast<std::uint32_t>(std::find(tasks.begin(), tasks.end(), run.record) - tasks.begin());
     note(act::Complete{run.agent, place, result == detail::TaskResult::Success});
 }
 
-void Recorder::jump() {
+void Recorder::world_replaced() {
     jumped_ = true;
     acts_.clear();
 }
@@ -120,37 +121,45 @@ void Recorder::begin(Act act) {
     note(std::move(act));
 }
 
-void Recorder::end_tick() {
+void Recorder::tick_ends() {
     write_passage(ParcelKind::Tick);
-    ++ticks_since_keyframe_ < options_.keyframe_interval ? catch_up() : write_keyframe(ParcelKind::Keyframe);
+    if (++ticks_since_keyframe_ < options_.keyframe_interval) return catch_up();
+    write_keyframe(ParcelKind::Keyframe);
 }
 
-void Recorder::begin_alone(const Crowd& crowd, Agent agent, Act act) {
-    if (!listens() || !keeps_to_itself(crowd.program())) return begin(std::move(act));
-    if (agent != Agent{}) trackers_[crowd.index()].find_writes(crowd, {&agent, 1}, acts_);
+void Recorder::begin_alone(const AgentTable& table, Agent agent, Act act) {
+    if (!listens() || !keeps_to_itself(table.program())) return begin(std::move(act));
+    if (agent != Agent{}) trackers_[table.index()].find_writes(table, {&agent, 1}, acts_);
     note(std::move(act));
 }
 
-void Recorder::end_alone(const Crowd& crowd, Agent agent) {
-    if (listens())
-        keeps_to_itself(crowd.program()) ? trackers_[crowd.index()].catch_up(crowd, {&agent, 1}) : catch_up();
+void Recorder::spawn_or_despawn_ends(const AgentTable& table, Agent agent) {
+    if (!listens()) return;
+    if (!keeps_to_itself(table.program())) return catch_up();
+    trackers_[table.index()].catch_up(table, {&agent, 1});
 }
 
 // A thread-safe function keeps to the data of its own agents.
-void Recorder::begin_call(std::uint32_t function, const detail::Batch& batch) {
+void Recorder::host_call_begins(std::uint32_t function, const detail::Batch& batch) {
     if (!listens() || batch.agents.empty()) return;
-    const Crowd& crowd = *simulation_.crowd_of(batch.agents[0]);
-    const bool own_only = binding_of(crowd, function).threading == Threading::ThreadSafe;
-    own_only ? trackers_[crowd.index()].catch_up(crowd, batch.agents) : catch_up();
-    note(act::Call::of(crowd.program().host[function], batch));
+    const AgentTable& table = *simulation_.agents().table_of(batch.agents[0]);
+    if (simulation_.runner_of(table).host().all()[function].threading == Threading::ThreadSafe) {
+        trackers_[table.index()].catch_up(table, batch.agents);
+    } else {
+        catch_up();
+    }
+    note(act::Call::of(table.program().host[function], batch));
 }
 
-void Recorder::end_call(std::uint32_t function, const detail::Batch& batch) {
+void Recorder::host_call_ends(std::uint32_t function, const detail::Batch& batch) {
     if (!listens() || batch.agents.empty()) return;
-    const Crowd& crowd = *simulation_.crowd_of(batch.agents[0]);
-    const auto& [bound, threading] = binding_of(crowd, function);
-    threading == Threading::ThreadSafe ? trackers_[crowd.index()].find_writes(crowd, batch.agents, acts_)
-                                       : find_writes();
+    const AgentTable& table = *simulation_.agents().table_of(batch.agents[0]);
+    const auto& [bound, threading] = simulation_.runner_of(table).host().all()[function];
+    if (threading == Threading::ThreadSafe) {
+        trackers_[table.index()].find_writes(table, batch.agents, acts_);
+    } else {
+        find_writes();
+    }
     for (const auto& [index, why] : *batch.failures)
         note(act::Fail{static_cast<std::uint32_t>(index), why.text, why.file, why.line});
     act::Return returned;
@@ -164,13 +173,15 @@ void Recorder::end_call(std::uint32_t function, const detail::Batch& batch) {
 
 void Recorder::catch_up() {
     if (!listens()) return;
-    trackers_.resize(simulation_.crowds().size());
-    for (const auto& crowd : simulation_.crowds()) trackers_[crowd->index()].catch_up(*crowd);
+    trackers_.resize(simulation_.agents().tables().size());
+    for (const AgentTable* const table : simulation_.agents().tables())
+        trackers_[table->index()].catch_up(*table);
 }
 
 void Recorder::find_writes() {
     if (!listens()) return;
-    for (const auto& crowd : simulation_.crowds()) trackers_[crowd->index()].find_writes(*crowd, acts_);
+    for (const AgentTable* const table : simulation_.agents().tables())
+        trackers_[table->index()].find_writes(*table, acts_);
 }
 
 void Recorder::write_passage(ParcelKind kind) {
@@ -183,15 +194,15 @@ void Recorder::write_passage(ParcelKind kind) {
 }
 
 void Recorder::write_keyframe(ParcelKind kind) {
-    for (const auto& crowd : simulation_.crowds()) {
-        if (status_) status_ = check_recordable(crowd->program());
+    for (const AgentTable* const table : simulation_.agents().tables()) {
+        if (status_) status_ = check_recordable(table->program());
     }
     if (!status_) return;
     Keyframe keyframe{.world = capture(simulation_)};
-    for (const auto& crowd : simulation_.crowds()) keyframe.behaviors.push_back(describe_behavior(*crowd));
+    for (const auto& runner : simulation_.runners()) keyframe.behaviors.push_back(describe_behavior(*runner));
     // A replay has no use for what tasks keep, and it may be pointers.
-    for (SavedPopulation& crowd : keyframe.world.crowds) {
-        for (SavedTask& task : crowd.tasks) task.data.clear();
+    for (SavedPopulation& population : keyframe.world.populations) {
+        for (SavedTask& task : population.tasks) task.data.clear();
     }
     write(kind, encode(keyframe));
     jumped_ = false;
@@ -201,10 +212,37 @@ void Recorder::write_keyframe(ParcelKind kind) {
 }
 
 void Recorder::write(ParcelKind kind, const std::string& body) {
-    if (status_) status_ = packer_.add(unwritten_, kind, simulation_.ticks(), body);
+    if (status_) status_ = packer_.add(unwritten_, kind, simulation_.context().ticks, body);
     if (!status_ || !file_) return;
     if (!append_to(*file_, unwritten_)) status_ = file_failure(path_, "write");
     unwritten_.clear();
 }
 
 }  // namespace formic::runtime
+
+namespace formic {
+
+Status World::record(std::string_view path, const RecordOptions& options) {
+    if (simulation_->busy()) return runtime::Simulation::refuse_while_busy("start a recording");
+    if (options.keyframe_interval == 0) return Error("a keyframe interval must be at least 1");
+    if (const runtime::Recorder* const earlier = runtime::Recorder::of(*simulation_)) {
+        if (!earlier->gives_way) return Error("the world is being recorded already");
+        stop_recording();
+    }
+    simulation_->take_completions();
+    auto recorder = std::make_unique<runtime::Recorder>(*simulation_, std::string(path), options);
+    if (Status opened = recorder->open(); !opened) return opened;
+    simulation_->observers().push_back(std::move(recorder));
+    return {};
+}
+
+Status World::stop_recording() {
+    if (simulation_->busy()) return runtime::Simulation::refuse_while_busy("stop a recording");
+    runtime::Recorder* const recorder = runtime::Recorder::of(*simulation_);
+    if (recorder == nullptr) return Error("the world is not being recorded");
+    Status closed = recorder->close();
+    std::erase_if(simulation_->observers(), [&](const auto& observer) { return observer.get() == recorder; });
+    return closed;
+}
+
+}  // namespace formic

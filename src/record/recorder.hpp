@@ -8,49 +8,22 @@
 
 #include "base/output_file.hpp"
 #include "record/write_tracker.hpp"
+#include "runtime/world/simulation.hpp"
 #include "save/parcels.hpp"
 
 namespace formic::runtime {
 
 /// Writes down what the host does to a world. It is called on the world's own thread.
-class Recorder {
+class Recorder final : public Observer {
 public:
-    /// Brackets an act that runs code, if there is a recorder.
-    class Scene {
-    public:
-        Scene(Recorder* recorder, Act act) : recorder_(recorder) {
-            if (recorder_ != nullptr) recorder_->begin(std::move(act));
-        }
-        Scene(const Scene&) = delete;
-        Scene& operator=(const Scene&) = delete;
-        ~Scene() {
-            if (recorder_ != nullptr) recorder_->catch_up();
-        }
-
-    private:
-        Recorder* recorder_;
-    };
-
     Recorder(Simulation& simulation, std::string path, RecordOptions options)
         : simulation_(simulation), path_(std::move(path)), options_(std::move(options)) {}
 
+    /// Null unless the world is being recorded.
+    static Recorder* of(Simulation& simulation) { return find_observer<Recorder>(simulation.observers()); }
+
     Status open();
     Status close();
-
-    /// For an act that runs no code.
-    void note(Act act);
-    void note_creation(const Crowd& crowd, std::span<const Agent> agents);
-    void note_completion(const detail::TaskRun& run, detail::TaskResult result);
-    /// For a change that has no act. A keyframe is written before any code runs again.
-    void jump();
-
-    void begin(Act act);
-    void end_tick();
-    // These two bracket the spawn or despawn of one agent. For a spawn, `begin_alone` gets `none`.
-    void begin_alone(const Crowd& crowd, Agent agent, Act act);
-    void end_alone(const Crowd& crowd, Agent agent);
-    void begin_call(std::uint32_t function, const detail::Batch& batch);
-    void end_call(std::uint32_t function, const detail::Batch& batch);
 
     [[nodiscard]] std::FILE& file() const { return *file_; }
     [[nodiscard]] const Status& status() const { return status_; }
@@ -58,6 +31,44 @@ public:
     bool gives_way = false;  ///< It is a tool's, and ends if the host starts a recording of its own.
 
 private:
+    void agents_created(const AgentTable& table, std::span<const Agent> agents) override;
+    void spawn_requested(const AgentTable& table, std::span<const NamedValue> values) override {
+        note(act::Spawn::of(table.index(), values));
+    }
+    void request_made(const HostRequest& request, std::span<const Word> payload) override {
+        note(act::Request::of(request, simulation_.event_types(), payload));
+    }
+    void param_set(const AgentTable& table, Agent agent, const NamedValue& param) override;
+    void global_set(const NamedValue& global) override {
+        note(act::SetGlobal{{std::string(global.name), global.value}});
+    }
+    void pause_set(Agent agent, bool paused) override { note(act::Pause{agent, paused}); }
+    void interval_set(Agent agent, std::uint32_t interval) override { note(act::Pace{agent, interval}); }
+    void symbol_named(std::string_view text) override { note(act::NameSymbol{std::string(text)}); }
+    void task_completed(const detail::TaskRun& run, detail::TaskResult result) override;
+    void spawn_begins(const AgentTable& table, std::span<const NamedValue> values) override {
+        begin_alone(table, {}, act::Spawn::of(table.index(), values));
+    }
+    void despawn_begins(const AgentTable& table, Agent agent) override {
+        begin_alone(table, agent, act::Despawn{agent});
+    }
+    void spawn_or_despawn_ends(const AgentTable& table, Agent agent) override;
+    void start_begins() override { begin(act::Start{}); }
+    void start_ends() override { catch_up(); }
+    void tick_begins(double dt) override { begin(act::Tick{dt}); }
+    void tick_ends() override;
+    /// A keyframe is written before any code runs again.
+    void world_replaced() override;
+    void world_ends() override { close(); }
+    [[nodiscard]] bool needs_host_calls_in_order() const override { return true; }
+    void host_call_begins(std::uint32_t function, const detail::Batch& batch) override;
+    void host_call_ends(std::uint32_t function, const detail::Batch& batch) override;
+
+    /// For an act that runs no code.
+    void note(Act act);
+    void begin(Act act);
+    /// For an act that runs the code of one agent, which for a spawn is `none`.
+    void begin_alone(const AgentTable& table, Agent agent, Act act);
     [[nodiscard]] bool listens() const { return !jumped_ && status_; }
     void catch_up();
     void find_writes();

@@ -19,6 +19,7 @@ Status RecordingFile::scan() {
     if (!start) return start.error();
     if (auto objection = runtime::objection_to(*start, runtime::recording_file))
         return error_in(path_, std::move(*objection));
+    version_ = runtime::version_in(*start);
     if (std::fseek(file_.get(), 0, SEEK_END) != 0) return file_failure(path_, "read");
     const auto size = static_cast<std::uint64_t>(std::ftell(file_.get()));
 

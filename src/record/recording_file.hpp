@@ -33,7 +33,7 @@ public:
     Result<T> read(const Parcel& parcel) const {
         const auto body = unpack(parcel);
         if (!body) return body.error();
-        if (T value; runtime::decode(*body, value)) return value;
+        if (T value; runtime::decode(*body, value, version_)) return value;
         return damaged_at(parcel.head.tick);
     }
     [[nodiscard]] Error damaged_at(std::uint64_t tick) const;
@@ -47,6 +47,7 @@ private:
 
     std::string path_;
     FileHandle file_;
+    std::uint32_t version_ = 0;
     std::string note_;
     std::vector<Parcel> parcels_;
 };

@@ -2,8 +2,7 @@
 
 #include <xxhash.h>
 
-#include "runtime/agents/agent_view.hpp"
-#include "runtime/world/simulation.hpp"
+#include "save/hash.hpp"
 #include "save/matching.hpp"
 
 namespace formic::runtime {
@@ -16,21 +15,20 @@ std::string_view bytes_of(std::span<const Word> words) {
 }
 
 // The sum of the symbols for the paths of the innermost states.
-std::vector<Word> name_states(const Crowd& crowd, const ProgramData& earlier) {
-    const ProgramData& program = crowd.program();
+std::vector<Word> name_states(const AgentTable& table, const ProgramData& earlier) {
+    const ProgramData& program = table.program();
     std::vector<Word> symbols(program.states.size());
     if (&earlier != &program) {
-        const Outline outline = Outline::of(earlier);
-        const Matching matching(outline, program);
+        const Matching matching(earlier.memory, program);
         for (StateIndex state = root_state + 1; state < earlier.states_end(); ++state) {
             if (matching[state].now != no_state)
                 symbols[matching[state].now] = Symbol(earlier.path(state)).id;
         }
     }
-    std::vector<Word> sums(crowd.storage().rows());
+    std::vector<Word> sums(table.storage().rows());
     for (std::uint32_t region = 0; region < program.workspace.regions; ++region) {
         for (std::uint32_t row = 0; row < sums.size(); ++row) {
-            const StateIndex state = crowd.innermost(region, row);
+            const StateIndex state = table.innermost(region, row);
             if (symbols[state] == 0 && state > root_state) symbols[state] = Symbol(program.path(state)).id;
             sums[row] += symbols[state];
         }
@@ -38,9 +36,9 @@ std::vector<Word> name_states(const Crowd& crowd, const ProgramData& earlier) {
     return sums;
 }
 
-WorldDigest::Population digest_crowd(const Crowd& crowd, const ProgramData& earlier,
-                                     std::uint32_t detailed_rows) {
-    const Storage& storage = crowd.storage();
+WorldDigest::Population digest_population(const AgentTable& table, const ProgramData& earlier,
+                                          std::uint32_t detailed_rows) {
+    const Storage& storage = table.storage();
     const std::size_t detailed = std::min(detailed_rows, storage.rows());
     WorldDigest::Population digested;
     std::string living;
@@ -55,16 +53,16 @@ WorldDigest::Population digest_crowd(const Crowd& crowd, const ProgramData& earl
                                    living.substr(0, detailed * width)});
     };
     add(Trait::Kind::Generation, {}, Type::Int, bytes_of({storage.roster().generations, storage.rows()}));
-    for (Slot slot = 0; const Variable& variable : crowd.program().variables) {
+    for (Slot slot = 0; const Variable& variable : table.program().variables) {
         if (variable.is_column())
             add(Trait::Kind::Variable, variable.name, variable.type(),
                 {storage.values<char>(slot), std::size_t{storage.rows()} * storage.width(slot)});
         ++slot;
     }
-    add(Trait::Kind::States, {}, Type::Symbol, bytes_of(name_states(crowd, earlier)));
-    std::vector<Word> machines(detailed);
-    digest_machines(crowd, machines);
-    digested.traits.push_back({Trait::Kind::Machine, {}, Type::Int, 0, std::string(bytes_of(machines))});
+    add(Trait::Kind::States, {}, Type::Symbol, bytes_of(name_states(table, earlier)));
+    std::vector<Word> memories(detailed);
+    digest_memories(table, memories);
+    digested.traits.push_back({Trait::Kind::Memory, {}, Type::Int, 0, std::string(bytes_of(memories))});
     return digested;
 }
 
@@ -72,10 +70,10 @@ WorldDigest::Population digest_crowd(const Crowd& crowd, const ProgramData& earl
 
 WorldDigest WorldDigest::of(Simulation& simulation, std::uint32_t detailed_rows,
                             std::span<const Program> earlier) {
-    WorldDigest digest{simulation.hash(), detailed_rows};
-    for (const auto& crowd : simulation.crowds())
-        digest.populations.push_back(digest_crowd(
-            *crowd, earlier.empty() ? crowd->program() : ProgramData::of(earlier[crowd->index()]),
+    WorldDigest digest{hash_of(simulation), detailed_rows};
+    for (const AgentTable* const table : simulation.agents().tables())
+        digest.populations.push_back(digest_population(
+            *table, earlier.empty() ? table->program() : ProgramData::of(earlier[table->index()]),
             detailed_rows));
     return digest;
 }

@@ -16,11 +16,11 @@ class Simulation;
 struct WorldDigest {
     /// One thing that each agent has. It is all zeros in a free row.
     struct Trait {
-        enum class Kind : std::uint8_t { Generation, Variable, States, Machine };
+        enum class Kind : std::uint8_t { Generation, Variable, States, Memory };
         Kind kind = Kind::Variable;
         std::string name;
         Type type = Type::Int;
-        std::uint64_t digest = 0;  ///< Of all rows. It is 0 for `Machine`, which the world's hash covers.
+        std::uint64_t digest = 0;  ///< Of all rows. It is 0 for `Memory`, which the world's hash covers.
         std::string values;
         void fields(auto& io) { io(kind, name, type, digest, values); }
     };

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/world/population_runner.hpp"
-
 namespace formic::runtime {
 namespace {
 
@@ -24,8 +22,8 @@ struct TrackedColumn {
 /// Gathers the rows that differ, which must come in ascending order.
 class WriteFinder {
 public:
-    WriteFinder(const Crowd& crowd, const TrackedColumn& column)
-        : column_(column), write_{crowd.index(), column.variable.name, column.variable.type()} {}
+    WriteFinder(const AgentTable& table, const TrackedColumn& column)
+        : column_(column), write_{table.index(), column.variable.name, column.variable.type()} {}
 
     void look_at(std::uint32_t row) {
         if (!column_.differs(row)) return;
@@ -48,9 +46,9 @@ private:
 }  // namespace
 
 template <class Visit>
-void WriteTracker::for_each_column(const Crowd& crowd, const Visit& visit) {
-    const Storage& storage = crowd.storage();
-    const std::vector<Variable>& variables = crowd.program().variables;
+void WriteTracker::for_each_column(const AgentTable& table, const Visit& visit) {
+    const Storage& storage = table.storage();
+    const std::vector<Variable>& variables = table.program().variables;
     columns_.resize(variables.size());
     for (Slot slot = 0; slot < variables.size(); ++slot) {
         if (!variables[slot].is_column()) continue;
@@ -60,20 +58,20 @@ void WriteTracker::for_each_column(const Crowd& crowd, const Visit& visit) {
     }
 }
 
-void WriteTracker::catch_up(const Crowd& crowd) {
-    for_each_column(crowd, [&](const TrackedColumn& column) { column.catch_up(0, crowd.storage().rows()); });
+void WriteTracker::catch_up(const AgentTable& table) {
+    for_each_column(table, [&](const TrackedColumn& column) { column.catch_up(0, table.storage().rows()); });
 }
 
-void WriteTracker::catch_up(const Crowd& crowd, std::span<const Agent> agents) {
-    for_each_column(crowd, [&](const TrackedColumn& column) {
+void WriteTracker::catch_up(const AgentTable& table, std::span<const Agent> agents) {
+    for_each_column(table, [&](const TrackedColumn& column) {
         for (const Agent agent : agents) column.catch_up(agent.row);
     });
 }
 
-void WriteTracker::find_writes(const Crowd& crowd, std::vector<Act>& acts) {
-    const std::uint32_t rows = crowd.storage().rows();
-    for_each_column(crowd, [&](const TrackedColumn& column) {
-        WriteFinder finder(crowd, column);
+void WriteTracker::find_writes(const AgentTable& table, std::vector<Act>& acts) {
+    const std::uint32_t rows = table.storage().rows();
+    for_each_column(table, [&](const TrackedColumn& column) {
+        WriteFinder finder(table, column);
         for (std::uint32_t first = 0; first < rows; first += mask_bits) {
             const std::uint32_t end = std::min(rows, first + mask_bits);
             if (!column.differs(first, end - first)) continue;
@@ -83,13 +81,14 @@ void WriteTracker::find_writes(const Crowd& crowd, std::vector<Act>& acts) {
     });
 }
 
-void WriteTracker::find_writes(const Crowd& crowd, std::span<const Agent> agents, std::vector<Act>& acts) {
+void WriteTracker::find_writes(const AgentTable& table, std::span<const Agent> agents,
+                               std::vector<Act>& acts) {
     std::vector<std::uint32_t> rows;
     rows.reserve(agents.size());
     for (const Agent agent : agents) rows.push_back(agent.row);
     std::sort(rows.begin(), rows.end());
-    for_each_column(crowd, [&](const TrackedColumn& column) {
-        WriteFinder finder(crowd, column);
+    for_each_column(table, [&](const TrackedColumn& column) {
+        WriteFinder finder(table, column);
         for (const std::uint32_t row : rows) finder.look_at(row);
         finder.add_to(acts);
     });

@@ -78,12 +78,15 @@ private:
 /// After bytes that make no sense, it has `failed`, and gives only zeros.
 class ByteReader {
 public:
-    explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+    /// `version` is that of the file, where it has one that tells how to read it.
+    explicit ByteReader(std::string_view bytes, std::uint32_t version = 0)
+        : rest_(bytes), version_(version) {}
 
     template <class... T>
     void operator()(T&... values) {
         (get(values), ...);
     }
+    [[nodiscard]] std::uint32_t version() const { return version_; }
     [[nodiscard]] bool failed() const { return failed_; }
     [[nodiscard]] bool at_end() const { return rest_.empty(); }
 
@@ -149,6 +152,7 @@ private:
     }
 
     std::string_view rest_;
+    std::uint32_t version_;
     bool failed_ = false;
 };
 
@@ -161,8 +165,8 @@ std::string encode(const T& value) {
 
 /// False unless the bytes are exactly one `T`.
 template <class T>
-[[nodiscard]] bool decode(std::string_view bytes, T& value) {
-    ByteReader reader(bytes);
+[[nodiscard]] bool decode(std::string_view bytes, T& value, std::uint32_t version = 0) {
+    ByteReader reader(bytes, version);
     reader(value);
     return !reader.failed() && reader.at_end();
 }

@@ -23,23 +23,31 @@ std::string was(const std::string& before, const std::string& after) {
 constexpr unsigned by_trigger = 1;
 constexpr unsigned by_targets = 2;
 constexpr unsigned by_actions = 4;
-using TimerKey = std::tuple<Outline::Timer::Kind, std::string, std::vector<StateIndex>, std::uint32_t>;
+using TimerKey = std::tuple<std::string, std::string, std::vector<StateIndex>, std::uint32_t>;
 
-TimerKey key_of(const Outline::Timer& timer, unsigned likeness) {
-    return {timer.kind, (likeness & by_trigger) != 0 ? timer.trigger : "",
+TimerKey key_of(const MemoryField& timer, unsigned likeness) {
+    return {timer.name, (likeness & by_trigger) != 0 ? timer.text : "",
             (likeness & by_targets) != 0 ? timer.targets : std::vector<StateIndex>(),
             (likeness & by_actions) != 0 ? timer.actions.id : 0};
 }
 
+/// How much later a running timer ends, now that its length has been edited.
+Flicks lengthening(Flicks before, Flicks after) {
+    if (before == longest_time && after == MemoryField::computed)
+        return -longest_time;  // It would never end.
+    return before == MemoryField::computed || after == MemoryField::computed ? 0 : after - before;
+}
+
 // Several that are alike pair up in order, if they are quite the same or as many as before.
-void pair_like_timers(std::span<const Outline::Timer> before, std::span<const Outline::Timer> after,
-                      unsigned likeness, std::vector<Matching::Timer>& matches, std::vector<bool>& taken) {
+void pair_like_timers(std::span<const MemoryField> before, std::span<const MemoryField> after,
+                      unsigned likeness, std::vector<Matching::Field>& matches, std::vector<bool>& taken) {
     std::map<TimerKey, std::array<std::vector<std::size_t>, 2>> alike;
     for (std::size_t i = 0; i < before.size(); ++i) {
-        if (!matches[i].column) alike[key_of(before[i], likeness)][0].push_back(i);
+        if (before[i].is_timer() && matches[before[i].index].now == nullptr)
+            alike[key_of(before[i], likeness)][0].push_back(i);
     }
     for (std::size_t i = 0; i < after.size(); ++i) {
-        if (!taken[i]) alike[key_of(after[i], likeness)][1].push_back(i);
+        if (after[i].is_timer() && !taken[i]) alike[key_of(after[i], likeness)][1].push_back(i);
     }
     const bool exact = likeness == (by_trigger | by_targets | by_actions);
     for (const auto& [key, sides] : alike) {
@@ -47,18 +55,26 @@ void pair_like_timers(std::span<const Outline::Timer> before, std::span<const Ou
         if (key == TimerKey{std::get<0>(key), {}, {}, 0} || (!exact && earlier.size() != present.size()))
             continue;
         for (std::size_t i = 0; i < std::min(earlier.size(), present.size()); ++i) {
-            const Outline::Timer& timer = after[present[i]];
-            matches[earlier[i]] = {timer.column, lengthening(before[earlier[i]].length, timer.length)};
+            const MemoryField& then = before[earlier[i]];
+            const MemoryField& now = after[present[i]];
+            matches[then.index] = {&now, lengthening(then.length, now.length)};
             taken[present[i]] = true;
         }
     }
 }
 
+const MemoryField* find_namesake(const MemoryField& field, std::span<const MemoryField> others) {
+    const auto found = std::ranges::find_if(others, [&](const MemoryField& other) {
+        return other.kind == field.kind && other.name == field.name;
+    });
+    return found != others.end() ? &*found : nullptr;
+}
+
 /// The states by their names. A name that several have leads to `no_state`.
-std::unordered_map<std::string_view, StateIndex> by_unique_name(const Outline& outline) {
+std::unordered_map<std::string_view, StateIndex> by_unique_name(const MemoryDescription& description) {
     std::unordered_map<std::string_view, StateIndex> found;
-    for (std::size_t index = root_state + 1; index < outline.states.size(); ++index) {
-        const auto [entry, added] = found.try_emplace(outline.states[index].name, index);
+    for (std::size_t index = root_state + 1; index < description.states.size(); ++index) {
+        const auto [entry, added] = found.try_emplace(description.states[index].name, index);
         if (!added) entry->second = no_state;
     }
     return found;
@@ -66,19 +82,29 @@ std::unordered_map<std::string_view, StateIndex> by_unique_name(const Outline& o
 
 }  // namespace
 
-Matching::Matching(const Outline& earlier, const ProgramData& program)
-    : earlier_(earlier), program_(program), present_(Outline::of(program)), states_(earlier.states.size()) {
+Matching::Matching(const MemoryDescription& earlier, const ProgramData& program)
+    : earlier_(earlier),
+      program_(program),
+      present_(program.memory),
+      states_(earlier.states.size()),
+      fields_(earlier.field_count) {
     match_variables();
     match_states();
     for (StateIndex index = root_state; index < earlier_end(); ++index) {
         State& state = states_[index];
         if (state.now == no_state) continue;
-        const Outline::State& before = earlier_.states[index];
-        const Outline::State& after = present_.states[state.now];
-        state.timers = match_timers(before.timers, after.timers, state.now, &state.new_timers);
-        state.cooldowns = match_timers(before.cooldowns, after.cooldowns, state.now, nullptr);
+        const StateMemory& before = earlier_.states[index];
+        const StateMemory& after = present_.states[state.now];
+        state.new_fields = match_fields(before.while_active, after.while_active, state.now);
+        match_fields(before.lasting, after.lasting, state.now);
         state.keeps_tree = is_same_tree(index);
         if (!state.keeps_tree && !before.tree.empty()) lose(Part::Tree, index, 0);
+        for (std::size_t node = 0; state.keeps_tree && node < before.tree.size(); ++node) {
+            for (const MemoryField& field : before.tree[node].while_running) {
+                if (const MemoryField* const now = find_namesake(field, after.tree[node].while_running))
+                    fields_[field.index] = {now, lengthening(field.length, now->length)};
+            }
+        }
     }
 }
 
@@ -89,7 +115,7 @@ std::size_t Matching::report(Part part, Fate fate, std::string name, std::string
 
 void Matching::match_variables() {
     std::map<std::pair<bool, std::string_view>, std::uint32_t> unclaimed;
-    for (std::uint32_t index = 0; const Outline::Variable& variable : earlier_.variables)
+    for (std::uint32_t index = 0; const VariableMemory& variable : earlier_.variables)
         unclaimed.try_emplace({variable.role == Role::Hidden, variable.name}, index++);
     for (const Variable& variable : program_.variables) {
         const bool hidden = variable.role == Role::Hidden;
@@ -100,7 +126,7 @@ void Matching::match_variables() {
         auto& source = sources_.emplace_back();
         variable_changes_.push_back(hidden ? 0 : report(Part::Variable, Fate::Added, variable.name));
         if (found == unclaimed.end()) continue;
-        const Outline::Variable& before = earlier_.variables[found->second];
+        const VariableMemory& before = earlier_.variables[found->second];
         const bool converts = convert(before.initial, variable.type()).has_value();
         if (converts && family_of(before.role) == family_of(variable.role)) source = found->second;
         unclaimed.erase(found);
@@ -170,31 +196,35 @@ void Matching::match_by_parent(std::vector<StateIndex>& sources, bool movers) {
     }
 }
 
-std::vector<Matching::Timer> Matching::match_timers(std::span<const Outline::Timer> before,
-                                                    std::span<const Outline::Timer> after, StateIndex state,
-                                                    std::vector<ClockIndex>* added) {
-    std::vector<Timer> matches(before.size());
-    std::vector<bool> taken(after.size());
-    if (before.empty() && after.empty()) return matches;
-    std::vector<Outline::Timer> renumbered(before.begin(), before.end());
-    for (Outline::Timer& timer : renumbered) {
-        for (StateIndex& target : timer.targets)
+std::vector<const MemoryField*> Matching::match_fields(std::span<const MemoryField> before,
+                                                       std::span<const MemoryField> after, StateIndex state) {
+    std::vector<const MemoryField*> added;
+    if (before.empty() && after.empty()) return added;
+    std::vector<MemoryField> renumbered(before.begin(), before.end());
+    for (MemoryField& field : renumbered) {
+        for (StateIndex& target : field.targets)
             target = target < states_.size() ? states_[target].now : no_state;
     }
+    std::vector<bool> taken(after.size());
     // From the most that two can have in common to the least.
     for (const unsigned likeness :
          {by_trigger | by_targets | by_actions, by_trigger | by_targets, by_trigger | by_actions,
           by_targets | by_actions, by_trigger, by_targets, by_actions})
-        pair_like_timers(renumbered, after, likeness, matches, taken);
-    for (std::size_t i = 0; i < before.size(); ++i) {
-        if (!matches[i].column) report(Part::Timer, Fate::Dropped, program_.path(state), before[i].trigger);
+        pair_like_timers(renumbered, after, likeness, fields_, taken);
+
+    for (const MemoryField& field : before) {
+        if (!field.is_timer()) {
+            fields_[field.index].now = find_namesake(field, after);
+        } else if (fields_[field.index].now == nullptr) {
+            report(Part::Timer, Fate::Dropped, program_.path(state), field.text);
+        }
     }
     for (std::size_t i = 0; i < after.size(); ++i) {
-        if (taken[i]) continue;
-        report(Part::Timer, Fate::Added, program_.path(state), after[i].trigger);
-        if (added != nullptr) added->push_back(after[i].column);
+        if (after[i].is_timer() ? taken[i] : find_namesake(after[i], before) != nullptr) continue;
+        if (after[i].is_timer()) report(Part::Timer, Fate::Added, program_.path(state), after[i].text);
+        added.push_back(&after[i]);
     }
-    return matches;
+    return added;
 }
 
 bool Matching::is_same_tree(StateIndex earlier) const {

@@ -23,6 +23,12 @@ std::string signature_of(const FileKind& kind) {
     return std::string(kind.magic).append(reinterpret_cast<const char*>(&kind.version), sizeof kind.version);
 }
 
+std::uint32_t version_in(std::string_view start) {
+    std::uint32_t version = 0;
+    std::memcpy(&version, start.data() + signature_bytes - sizeof version, sizeof version);
+    return version;
+}
+
 std::optional<std::string> objection_to(std::string_view start, const FileKind& kind) {
     if (start.empty()) return fmt::format("this is empty, and not a {}", kind.name);
     if (!start.starts_with(kind.magic) && !kind.magic.starts_with(start)) {
@@ -33,8 +39,7 @@ std::optional<std::string> objection_to(std::string_view start, const FileKind& 
         return fmt::format("this is not a Formic {}", kind.name);
     }
     if (start.size() < signature_bytes) return fmt::format("the {} is cut short", kind.name);
-    std::uint32_t version = 0;
-    std::memcpy(&version, start.data() + kind.magic.size(), sizeof version);
+    const std::uint32_t version = version_in(start);
     if (version == 0) return fmt::format("the {} is damaged", kind.name);
     if (version <= kind.version) return std::nullopt;
     return fmt::format(

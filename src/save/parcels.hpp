@@ -18,8 +18,8 @@ struct FileKind {
     std::string_view name;
     std::uint32_t version;
 };
-inline constexpr FileKind save_file{"FORMICSV", "save", 1};
-inline constexpr FileKind recording_file{"FORMICRC", "recording", 1};
+inline constexpr FileKind save_file{"FORMICSV", "save", 2};
+inline constexpr FileKind recording_file{"FORMICRC", "recording", 2};
 
 inline constexpr std::size_t signature_bytes = 12;
 inline constexpr std::uint64_t largest_parcel = std::uint64_t{1} << 32U;
@@ -27,6 +27,9 @@ inline constexpr std::uint64_t largest_parcel = std::uint64_t{1} << 32U;
 std::string signature_of(const FileKind& kind);
 /// What keeps a file that starts with these bytes from being read as that kind.
 std::optional<std::string> objection_to(std::string_view start, const FileKind& kind);
+
+/// Of a file that starts with these bytes, to which there is no objection.
+std::uint32_t version_in(std::string_view start);
 
 struct ParcelHead {
     enum class Kind : std::uint32_t {

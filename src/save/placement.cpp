@@ -13,6 +13,7 @@ public:
 
     bool list_steps(const Tips& tips, StateIndex outer) {
         const auto& states = matching_.earlier().states;
+        plan_.earlier_tips = tips;
         std::map<StateIndex, std::size_t> listed;
         for (const StateIndex tip : tips) {
             if (tip == no_state || tip >= states.size()) return false;
@@ -20,13 +21,13 @@ public:
             for (StateIndex index = tip; index != outer; index = states[index].parent, ++depth) {
                 if (index == no_state) return false;
             }
-            for (StateIndex index = tip; index != outer; --depth) {
-                if (!listed.emplace(index, plan_.steps.size()).second) return false;
+            for_each_state_around(matching_.earlier(), tip, outer, [&](StateIndex index) {
+                listed.emplace(index, plan_.steps.size());
                 if (const StateIndex now = matching_[index].now) wanted_[now] = {plan_.steps.size(), depth};
                 plan_.steps.push_back({index});
-                index = states[index].parent;
-                if (states[index].has_regions) break;
-            }
+                --depth;
+            });
+            if (listed.size() != plan_.steps.size()) return false;
         }
         for (const auto& [index, step] : listed) {
             const auto parent = listed.find(states[index].parent);
@@ -43,7 +44,11 @@ public:
         if (const auto& previous = program_.states[state.parent].previous)
             plan_.latest_children.emplace_back(*previous, index);
         const auto wanted = wanted_.find(index);
-        wanted != wanted_.end() ? keep(index, plan_.steps[wanted->second.step]) : add(index);
+        if (wanted != wanted_.end()) {
+            keep(index, plan_.steps[wanted->second.step]);
+        } else {
+            add(index);
+        }
         plan_.finished = plan_.finished || (state.parent == root_state && state.ending != Ending::None);
         descend(index);
     }
@@ -108,19 +113,18 @@ private:
 
     void keep(StateIndex index, Placement::Step& step) {
         const State& state = program_.states[index];
-        const Outline::State& before = matching_.earlier().states[step.earlier];
-        const std::vector<ClockIndex>& timers = matching_[step.earlier].new_timers;
+        const StateMemory& before = matching_.earlier().states[step.earlier];
+        const std::vector<const MemoryField*>& added = matching_[step.earlier].new_fields;
         step.now = index;
-        if (state.entered && !before.has_entry_time) plan_.new_entry_times.push_back(*state.entered);
-        plan_.new_timers.insert(plan_.new_timers.end(), timers.begin(), timers.end());
-        if (!timers.empty()) plan_.arrivals.push_back({Arrival::Kind::Timers, index});
+        plan_.new_fields.insert(plan_.new_fields.end(), added.begin(), added.end());
+        if (std::ranges::any_of(added, &MemoryField::is_timer))
+            plan_.arrivals.push_back({Arrival::Kind::Timers, index});
         plan_.keeps_events = plan_.keeps_events || (!state.interruptible && !before.interruptible);
     }
 
     void add(StateIndex index) {
-        if (const auto& entered = program_.states[index].entered) plan_.new_entry_times.push_back(*entered);
-        for (const Outline::Timer& timer : matching_.present().states[index].timers)
-            plan_.new_timers.push_back(timer.column);
+        for (const MemoryField& field : program_.memory.states[index].while_active)
+            plan_.new_fields.push_back(&field);
         plan_.arrivals.push_back({Arrival::Kind::Around, index});
     }
 

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
-#include "runtime/interpret/configuration.hpp"
+#include "runtime/interpret/arrival.hpp"
 #include "save/matching.hpp"
 #include "save/saved_world.hpp"
 
@@ -21,13 +22,13 @@ struct Placement {
         std::vector<StateIndex> children{};  ///< Those that were active, in order.
     };
 
-    std::vector<Step> steps;  ///< In the order of `SavedPopulation::machines`.
+    std::span<const StateIndex> earlier_tips;
+    std::vector<Step> steps;  ///< In the order of `walk_states`.
     std::vector<StateIndex> active;
     std::vector<StateIndex> tips;
     /// What is left for the interpreter. Suspended and remembered states get it when they become active.
     std::vector<Arrival> arrivals;
-    std::vector<ClockIndex> new_timers;
-    std::vector<ClockIndex> new_entry_times;
+    std::vector<const MemoryField*> new_fields;
     /// The cells `previous` of the states around those in `active`, each with that child.
     std::vector<std::pair<std::uint32_t, StateIndex>> latest_children;
     bool keeps_events = false;  ///< They stay in a state that was and is uninterruptible.

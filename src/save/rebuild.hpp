@@ -1,4 +1,5 @@
-// Loading and reloading: both build new crowds beside the world's, fill them by name, and then swap them in.
+// Loading and reloading: both build new populations beside the world's, fill them by name, and then swap them
+// in.
 #pragma once
 
 #include <span>

@@ -1,24 +1,22 @@
 #include "save/saved_tasks.hpp"
 
-#include "runtime/world/simulation.hpp"
-
 namespace formic::runtime {
 
-void revive_task(const Crowd& crowd, SavedTask& task) {
-    const Binding* const binding = crowd.front().binding(task.function);
+void revive_task(const PopulationRunner& runner, SavedTask& task) {
+    const Binding* const binding = runner.host().given(task.function);
     if (binding == nullptr || binding->function.task_bytes != task.data.size() ||
-        !is_living(task.agent.generation) || !crowd.storage().roster().holds(task.agent))
+        !is_living(task.agent.generation) || !runner.table().storage().roster().holds(task.agent))
         return;
-    Block& block = crowd.block_of(task.agent.row);
+    Block& block = runner.table().block_of(task.agent.row);
     task.record = block.add_task(TaskRecord::words_for(static_cast<std::uint32_t>(task.data.size())));
     TaskRecord::at(block.tasks, task.record).result = task.result;
     task.data.copy(reinterpret_cast<char*>(block.tasks[task.record] + TaskRecord::header_words),
                    task.data.size());
 }
 
-void call_task(const Crowd& crowd, SavedTask& task, detail::TaskPhase phase) {
+void call_task(const PopulationRunner& runner, SavedTask& task, detail::TaskPhase phase) {
     if (task.record == 0) return;
-    const WordPool& pool = crowd.block_of(task.agent.row).tasks;
+    const WordPool& pool = runner.table().block_of(task.agent.row).tasks;
     TaskRecord& record = TaskRecord::at(pool, task.record);
     if (record.result != detail::TaskResult::None) return;
     const bool on_copy = phase == detail::TaskPhase::Save;
@@ -27,18 +25,18 @@ void call_task(const Crowd& crowd, SavedTask& task, detail::TaskPhase phase) {
     detail::TaskCall call{
         .run = {task.agent, task.record, record.serial},
         .data = on_copy ? static_cast<void*>(copy.data()) : pool[task.record] + TaskRecord::header_words,
-        .completions = &crowd.simulation().completions()};
-    const detail::HostFunction& function = crowd.front().binding(task.function)->function;
+        .completions = &runner.shared().completions};
+    const detail::HostFunction& function = runner.host().given(task.function)->function;
     function.call(function.closure.get(), {.agents = {&task.agent, 1}, .tasks = &call, .phase = phase});
     if (on_copy) task.data.assign(static_cast<const char*>(call.data), task.data.size());
     if (phase == detail::TaskPhase::Load) record.result = call.result;
 }
 
-void halt_task(const Crowd& crowd, SavedTask task) {
-    Block& block = crowd.block_of(task.agent.row);
-    const HostCall call(crowd.simulation().context(), block.requests,
-                        crowd.front().binding(task.function)->threading == Threading::ThreadSafe);
-    call_task(crowd, task, detail::TaskPhase::Halt);
+void halt_task(const PopulationRunner& runner, SavedTask task) {
+    Block& block = runner.table().block_of(task.agent.row);
+    const HostCall call(runner.shared().context, block.requests,
+                        runner.host().given(task.function)->threading == Threading::ThreadSafe);
+    call_task(runner, task, detail::TaskPhase::Halt);
     TaskRecord::end(block.tasks, task.record,
                     TaskRecord::words_for(static_cast<std::uint32_t>(task.data.size())));
 }

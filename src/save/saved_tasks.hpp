@@ -6,11 +6,11 @@
 
 namespace formic::runtime {
 
-/// Gives the task a record with its data, if the crowd has a function that can go on with it.
-void revive_task(const Crowd& crowd, SavedTask& task);
+/// Gives the task a record with its data, if the population has a function that can go on with it.
+void revive_task(const PopulationRunner& runner, SavedTask& task);
 /// For a task that has a record, and unless it has ended. The world must be busy.
-void call_task(const Crowd& crowd, SavedTask& task, detail::TaskPhase phase);
+void call_task(const PopulationRunner& runner, SavedTask& task, detail::TaskPhase phase);
 /// Halts it, and frees its record. The host may call its world meanwhile.
-void halt_task(const Crowd& crowd, SavedTask task);
+void halt_task(const PopulationRunner& runner, SavedTask task);
 
 }  // namespace formic::runtime

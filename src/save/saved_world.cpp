@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "runtime/agents/storage.hpp"
+#include "save/version_1.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -12,30 +13,30 @@ bool are_flags(std::string_view bytes) {
     return std::all_of(bytes.begin(), bytes.end(), [](char byte) { return byte == 0 || byte == 1; });
 }
 
-bool has_sound_rows(const SavedPopulation& crowd) {
-    const std::size_t rows = crowd.generations.size();
+bool has_sound_rows(const SavedPopulation& population) {
+    const std::size_t rows = population.generations.size();
     if (rows > Storage::max_rows) return false;
     std::vector<bool> listed(rows);
-    for (const std::uint32_t row : crowd.free_rows) {
-        if (row >= rows || listed[row] || is_living(crowd.generations[row]) ||
-            Storage::is_last(crowd.generations[row]))
+    for (const std::uint32_t row : population.free_rows) {
+        if (row >= rows || listed[row] || is_living(population.generations[row]) ||
+            Storage::is_last(population.generations[row]))
             return false;
         listed[row] = true;
     }
-    for (const Agent agent : crowd.waiting) {
+    for (const Agent agent : population.waiting) {
         if (agent.row >= rows || listed[agent.row] || !is_living(agent.generation)) return false;
         listed[agent.row] = true;
     }
-    return std::all_of(crowd.generations.begin(), crowd.generations.end(), [](std::uint32_t generation) {
-        return generation + std::uint64_t{1} < 1U << population_shift;
-    });
+    return std::all_of(
+        population.generations.begin(), population.generations.end(),
+        [](std::uint32_t generation) { return generation + std::uint64_t{1} < 1U << population_shift; });
 }
 
-bool has_sound_variables(const SavedPopulation& crowd) {
-    if (crowd.variables.size() != crowd.outline.variables.size()) return false;
-    const std::size_t rows = crowd.generations.size();
-    for (std::size_t index = 0; const auto& [name, role, initial] : crowd.outline.variables) {
-        const auto& [shared, column, overridden] = crowd.variables[index++];
+bool has_sound_variables(const SavedPopulation& population) {
+    if (population.variables.size() != population.description.variables.size()) return false;
+    const std::size_t rows = population.generations.size();
+    for (std::size_t index = 0; const auto& [name, role, initial] : population.description.variables) {
+        const auto& [shared, column, overridden] = population.variables[index++];
         const bool has_column = role == Role::Param ? !overridden.empty() : role != Role::Global;
         if (shared.type() != initial.type() ||
             column.bytes().size() != (has_column ? rows * bytes_in(initial.type()) : 0) ||
@@ -46,39 +47,53 @@ bool has_sound_variables(const SavedPopulation& crowd) {
     return true;
 }
 
-bool has_sound_agents(const SavedPopulation& crowd, const SavedWorld& world) {
+bool has_sound_agents(const SavedPopulation& population, const SavedWorld& world) {
     const auto lives = [&](std::size_t row) {
-        return row < crowd.generations.size() && is_living(crowd.generations[row]);
+        return row < population.generations.size() && is_living(population.generations[row]);
     };
-    for (std::size_t row = 0; row < crowd.active.size(); ++row) {
-        if (crowd.active[row] > (lives(row) ? crowd.configurations.size() : 0)) return false;
+    for (std::size_t row = 0; row < population.active.size(); ++row) {
+        if (population.active[row] > (lives(row) ? population.configurations.size() : 0)) return false;
     }
     const auto is_sound_hold = [&](const SavedHold& hold) {
         return lives(hold.row) && std::min(hold.paused_at, hold.owed) >= 0 &&
                std::max(hold.paused_at, hold.owed) <= world.now;
     };
-    const auto is_sound_letter = [&](const SavedKeptEvent& letter) {
-        return lives(letter.row) && letter.event_type != EventTypes::none &&
-               letter.event_type < world.event_types.size() && letter.only < crowd.outline.states.size() &&
-               is_handle(letter.sender) &&
-               letter.payload.size() == world.event_types[letter.event_type].words();
+    const auto is_sound_event = [&](const SavedKeptEvent& event) {
+        return lives(event.row) && event.event_type != EventTypes::none &&
+               event.event_type < world.event_types.size() &&
+               event.only < population.description.states.size() && is_handle(event.sender) &&
+               event.payload.size() == world.event_types[event.event_type].words();
     };
-    return crowd.active.size() == crowd.generations.size() &&
-           std::all_of(crowd.holds.begin(), crowd.holds.end(), is_sound_hold) &&
-           std::all_of(crowd.kept.begin(), crowd.kept.end(), is_sound_letter);
+    return population.active.size() == population.generations.size() &&
+           std::all_of(population.holds.begin(), population.holds.end(), is_sound_hold) &&
+           std::all_of(population.kept.begin(), population.kept.end(), is_sound_event);
 }
 
-bool is_sound_crowd(const SavedPopulation& crowd) {
+bool is_sound_population(const SavedPopulation& population) {
     const auto is_sound_squad = [](const SavedSquad& squad) {
         return is_handle(squad.leader) && std::all_of(squad.members.begin(), squad.members.end(), is_handle);
     };
-    return crowd.outline.is_sound() && has_sound_rows(crowd) && has_sound_variables(crowd) &&
-           std::all_of(crowd.squads.begin(), crowd.squads.end(), is_sound_squad) &&
-           std::all_of(crowd.tasks.begin(), crowd.tasks.end(),
+    return population.description.is_sound() && has_sound_rows(population) &&
+           has_sound_variables(population) &&
+           std::all_of(population.squads.begin(), population.squads.end(), is_sound_squad) &&
+           std::all_of(population.tasks.begin(), population.tasks.end(),
                        [](const SavedTask& task) { return task.result <= detail::TaskResult::Failure; });
 }
 
 }  // namespace
+
+void transfer(ByteWriter& writer, const MemoryDescription& description) {
+    writer(description);
+}
+
+void transfer(ByteReader& reader, MemoryDescription& description) {
+    if (reader.version() == 1) {
+        description = read_description_of_version_1(reader);
+    } else {
+        reader(description);
+    }
+    description.index_fields();
+}
 
 SavedEventType SavedEventType::of(const EventType& event_type) {
     SavedEventType saved{event_type.name};
@@ -113,8 +128,8 @@ bool SavedWorld::is_sound() const {
         words += event_types[message.event_type].words();
     }
     return words == payloads.size() &&
-           std::all_of(crowds.begin(), crowds.end(), [&](const SavedPopulation& crowd) {
-               return is_sound_crowd(crowd) && has_sound_agents(crowd, *this);
+           std::all_of(populations.begin(), populations.end(), [&](const SavedPopulation& population) {
+               return is_sound_population(population) && has_sound_agents(population, *this);
            });
 }
 

@@ -9,10 +9,10 @@
 
 #include <formic/task.hpp>
 
+#include "program/memory_walk.hpp"
 #include "runtime/agents/events.hpp"
-#include "runtime/link/kernels/kernels.hpp"
+#include "runtime/agents/handles.hpp"
 #include "save/bytes.hpp"
-#include "save/outline.hpp"
 
 namespace formic::runtime {
 
@@ -45,9 +45,6 @@ struct SavedSquad {
     void fields(auto& io) { io(leader, members); }
 };
 
-/// The innermost state of each active region, in written order.
-using Tips = std::vector<StateIndex>;
-
 /// For an agent that does not simply run in every tick.
 struct SavedHold {
     std::uint32_t row = 0;
@@ -71,24 +68,28 @@ struct SavedKeptEvent {
     void fields(auto& io) { io(row, event_type, only, sender, label, payload); }
 };
 
+void transfer(ByteWriter& writer, const MemoryDescription& description);
+void transfer(ByteReader& reader, MemoryDescription& description);
+
 struct SavedPopulation {
-    Outline outline;
+    MemoryDescription description;
     std::vector<std::uint32_t> generations;  ///< By row, without the number of the population.
     std::vector<std::uint32_t> free_rows;
     std::vector<Agent> waiting;
     std::vector<SavedVariable> variables;
-    std::vector<Tips> configurations;
+    std::vector<Tips> configurations;   ///< Without idle regions.
     std::vector<std::uint32_t> active;  ///< By row: its configuration, from 1, or 0 if it is in no state.
     std::vector<SavedHold> holds;
-    /// What the agents' states remember. docs/file-formats.md has the order.
-    std::vector<std::int64_t> machines;
-    std::vector<SavedTask> tasks;  ///< In the order in which `machines` comes to them.
+    /// What the agents' states remember, in the order of `walk_memory` for each group.
+    std::vector<std::int64_t> memory;
+    std::vector<SavedTask> tasks;  ///< In the order in which `memory` comes to them.
     std::vector<SavedKeptEvent> kept;
     std::vector<SavedSquad> squads;
     std::uint64_t transitions = 0;
     void fields(auto& io) {
-        io(outline, generations, free_rows, waiting, variables, configurations, active, holds, machines,
-           tasks, kept, squads, transitions);
+        transfer(io, description);
+        io(generations, free_rows, waiting, variables, configurations, active, holds, memory, tasks, kept,
+           squads, transitions);
     }
 
     /// Calls `visit(number, rows)` for each configuration that is active. Going through agents that are alike
@@ -145,15 +146,15 @@ struct SavedWorld {
     std::uint64_t ticks = 0;
     std::vector<std::string> symbols;
     std::vector<SavedEventType> event_types;
-    std::vector<SavedPopulation> crowds;
+    std::vector<SavedPopulation> populations;
     std::uint64_t next_serial = 0;
     std::vector<SavedMessage> messages;
     std::vector<Word> payloads;  ///< Of each message in turn.
     void fields(auto& io) {
-        io(seed, now, ticks, symbols, event_types, crowds, next_serial, messages, payloads);
+        io(seed, now, ticks, symbols, event_types, populations, next_serial, messages, payloads);
     }
 
-    /// Whether one from a file holds together. The `machines` are checked as they are read.
+    /// Whether one from a file holds together. The `memory` of a population is checked as it is read.
     [[nodiscard]] bool is_sound() const;
 };
 

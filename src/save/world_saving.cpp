@@ -1,4 +1,4 @@
-// The part of `World` that saves, loads, reloads and records.
+// The part of `World` that takes snapshots, saves, loads and reloads.
 #include <formic/world.hpp>
 
 #include "base/output_file.hpp"
@@ -25,7 +25,7 @@ public:
             return Error("the snapshot is of another world, or from before an add, a load or a reload");
         SnapshotStream stream(snapshot.bytes_.data());
         simulation.copy(stream);
-        simulation.record_outcome();
+
         return {};
     }
 };
@@ -35,8 +35,8 @@ namespace {
 Result<std::string> pack_world(Simulation& simulation) {
     if (simulation.busy()) return Simulation::refuse_while_busy("save its world");
     std::string file = signature_of(save_file);
-    const Status packed =
-        Packer().add(file, ParcelHead::Kind::World, simulation.ticks(), encode(capture_for_file(simulation)));
+    const Status packed = Packer().add(file, ParcelHead::Kind::World, simulation.context().ticks,
+                                       encode(capture_for_file(simulation)));
     if (!packed) return packed.error();
     return file;
 }
@@ -46,6 +46,7 @@ Result<Migration> unpack_world(Simulation& simulation, std::string_view file) {
     if (auto objection = objection_to(file, save_file)) return Error(std::move(*objection));
     const Error cut_short("the save is cut short");
     const Error damaged("the save is damaged");
+    const std::uint32_t version = version_in(file);
     file.remove_prefix(signature_bytes);
     if (file.size() < sizeof(ParcelHead)) return cut_short;
     const auto head = ParcelHead::read(file);
@@ -53,7 +54,7 @@ Result<Migration> unpack_world(Simulation& simulation, std::string_view file) {
     if (!head || head->kind != ParcelHead::Kind::World || file.size() > head->size) return damaged;
     if (file.size() < head->size) return cut_short;
     SavedWorld saved;
-    if (const auto body = head->unpack(file); !body || !decode(*body, saved) || !saved.is_sound())
+    if (const auto body = head->unpack(file); !body || !decode(*body, saved, version) || !saved.is_sound())
         return damaged;
     return load_world(simulation, std::move(saved));
 }
@@ -114,17 +115,6 @@ Result<Migration> World::load_bytes(std::span<const std::byte> bytes) {
 Result<Migration> World::reload(std::span<const Program> programs) {
     if (simulation_->busy()) return Simulation::refuse_while_busy("reload a behaviour");
     return runtime::reload_world(*simulation_, programs);
-}
-
-Status World::record(std::string_view path, const RecordOptions& options) {
-    if (simulation_->busy()) return Simulation::refuse_while_busy("start a recording");
-    if (options.keyframe_interval == 0) return Error("a keyframe interval must be at least 1");
-    return simulation_->record(std::string(path), options);
-}
-
-Status World::stop_recording() {
-    if (simulation_->busy()) return Simulation::refuse_while_busy("stop a recording");
-    return simulation_->stop_recording();
 }
 
 }  // namespace formic

@@ -1,20 +1,17 @@
 #pragma once
 
-#include <vector>
-
+#include "runtime/agents/agent_table.hpp"
 #include "runtime/agents/stack_frame.hpp"
-#include "runtime/agents/tasks.hpp"
-#include "runtime/world/population_runner.hpp"
 
 namespace formic::runtime {
 
 /// What one agent's states remember: in its columns, or in a frame of one of its stacks.
 class AgentView {
 public:
-    AgentView(const Crowd& crowd, std::uint32_t row) : crowd_(crowd), row_(row) {}
+    AgentView(const AgentTable& table, std::uint32_t row) : table_(table), row_(row) {}
 
     [[nodiscard]] AgentView in_frame(const State& owner, WordPool::Id frame) const {
-        AgentView view(crowd_, row_);
+        AgentView view(table_, row_);
         view.owner_ = &owner;
         view.frame_ = frame;
         return view;
@@ -26,48 +23,58 @@ public:
         return view;
     }
     [[nodiscard]] bool is_suspended() const { return owner_ != nullptr; }
+    [[nodiscard]] WordPool::Id frame_id() const { return frame_; }
     [[nodiscard]] StackFrame frame() const { return {*owner_, block().pool[frame_]}; }
 
+    [[nodiscard]] std::int64_t get(const MemoryField& field) const {
+        if (field.kind == MemoryField::Kind::Number) return cell(field.column);
+        if (is_suspended() && field.kind != MemoryField::Kind::Cooldown) return frame().clock(field.column);
+        return time(field);
+    }
+    void set(const MemoryField& field, std::int64_t value) const {
+        if (field.kind == MemoryField::Kind::Number) {
+            cell(field.column) = static_cast<Word>(value);
+        } else if (is_suspended() && field.kind != MemoryField::Kind::Cooldown) {
+            frame().set_clock(field.column, value);
+        } else {
+            time(field) = value;
+        }
+    }
     [[nodiscard]] StateIndex innermost(std::uint32_t region) const {
-        return owner_ != nullptr ? static_cast<StateIndex>(frame().region(region))
-                                 : crowd_.innermost(region, row_);
+        return is_suspended() ? static_cast<StateIndex>(frame().region(region))
+                              : table_.innermost(region, row_);
     }
     [[nodiscard]] Word& cell(std::uint32_t index) const {
-        return owner_ != nullptr ? frame().cell(index) : column<Word>(slots().cells + index);
+        return is_suspended() ? frame().cell(index) : column<Word>(slots().cells + index);
     }
-    [[nodiscard]] Flicks clock(ClockIndex index) const {
-        return owner_ != nullptr ? frame().clock(index) : column<Flicks>(slots().clocks + index);
+    /// One of the program's `memories`.
+    [[nodiscard]] StateIndex& memory(std::uint32_t index) const {
+        return column<StateIndex>(slots().memories + index);
     }
-    void set_clock(ClockIndex index, Flicks time) const {
-        owner_ != nullptr ? frame().set_clock(index, time)
-                          : void(column<Flicks>(slots().clocks + index) = time);
+    /// The innermost state of a region, as the history of `owner` has it.
+    [[nodiscard]] StateIndex& remembered(const State& owner, std::uint32_t region) const {
+        return memory(owner.memory.value_or(0) + saved_region(owner, region));
     }
-    [[nodiscard]] Flicks& cooldown(std::uint32_t index) const {
-        return column<Flicks>(slots().cooldowns + index);
-    }
-    [[nodiscard]] StateIndex& memory(const State& owner, std::uint32_t region) const {
-        return column<StateIndex>(slots().memories + owner.memory.value_or(0) + saved_region(owner, region));
-    }
-    [[nodiscard]] bool is_running(const TreeNode& node) const { return node.cell && cell(*node.cell) != 0; }
 
     template <class T>
     [[nodiscard]] T& column(Slot slot) const {
-        return crowd_.storage().values<T>(slot)[row_];
+        return table_.storage().values<T>(slot)[row_];
     }
-    [[nodiscard]] const ColumnSlots& slots() const { return crowd_.storage().slots(); }
-    [[nodiscard]] Block& block() const { return crowd_.block_of(row_); }
+    [[nodiscard]] const ProgramData& program() const { return table_.program(); }
+    [[nodiscard]] const ColumnSlots& slots() const { return table_.storage().slots(); }
+    [[nodiscard]] Block& block() const { return table_.block_of(row_); }
     [[nodiscard]] std::uint32_t row() const { return row_; }
 
 private:
-    const Crowd& crowd_;
+    [[nodiscard]] Flicks& time(const MemoryField& field) const {
+        const bool lasts = field.kind == MemoryField::Kind::Cooldown;
+        return column<Flicks>((lasts ? slots().cooldowns : slots().clocks) + field.column);
+    }
+
+    const AgentTable& table_;
     std::uint32_t row_;
     const State* owner_ = nullptr;
     WordPool::Id frame_ = 0;
 };
-
-/// The records of the agent's tasks, running or suspended, in an order that a save keeps.
-std::vector<WordPool::Id> tasks_of(const Crowd& crowd, std::uint32_t row);
-/// For each of the first rows, a digest of all but its variables. It is 0 for a free row.
-void digest_machines(const Crowd& crowd, std::span<Word> digests);
 
 }  // namespace formic::runtime

@@ -1,13 +1,6 @@
 #include "runtime/agents/block.hpp"
 
 namespace formic::runtime {
-namespace {
-
-// These must not depend on the processor, since they decide the order of host calls.
-constexpr std::uint32_t fewest_swept_rows = 256;
-constexpr std::uint32_t most_swept_leaves = 16;
-
-}  // namespace
 
 bool Block::admits_effect_in_full_outbox(Row row) {
     if (effects_by_row.empty()) {
@@ -27,41 +20,26 @@ void Block::clear() {
     tasks.clear();
 }
 
-void Block::regroup(const LinkedProgram& linked, const Storage& storage, std::uint16_t* cursors) {
-    const LinkedStateGroup* const table = linked.state_groups.data();
-    const ColumnSlots& slots = storage.slots();
-    const std::uint16_t* const counts = state_group_sizes.data();
-    const std::uint32_t regions = slots.region_count();
-    std::uint16_t* const placed = cursors + linked.state_groups.size();  // By region.
-    for (std::uint32_t region = 0; region < regions; ++region) placed[region] = 0;
-    RowGroup* next = groups.data();
-    std::uint32_t leaves = 0;
-    for (std::uint32_t index = root_state_group, end = table[root_state_group].end; index < end;) {
-        const LinkedStateGroup& state_group = table[index];
-        const std::uint16_t count = counts[index];
-        if (count == 0) {
-            index = state_group.end;
-            continue;
-        }
-        cursors[index] = placed[state_group.region];
-        *next++ = {static_cast<StateGroupIndex>(index), cursors[index], count};
-        placed[state_group.region] += state_group.ends_region ? count : 0;
-        leaves += state_group.ends_region ? 1 : 0;
-        ++index;
+bool Blocks::try_reserve(std::uint32_t rows, const ProgramData& program) {
+    const std::size_t states = program.states.size();
+    const std::size_t state_groups = program.state_groups.size();
+    while (blocks_.size() * block_rows < rows) {
+        auto block =
+            std::make_unique<Block>(static_cast<std::uint32_t>(blocks_.size()) * block_rows, allocator_);
+        if (!block->occupants.try_reserve(states) || !block->state_group_sizes.try_reserve(state_groups) ||
+            !block->groups.try_reserve(state_groups))
+            return false;
+        std::fill_n(block->state_group_sizes.extend(state_groups), state_groups, 0);
+        std::fill_n(block->occupants.extend(states), states, 0);
+        blocks_.push_back(std::move(block));
     }
-    groups.resize(static_cast<std::size_t>(next - groups.data()));
-    regrouped = true;
-    swept = counts[root_state_group] >= fewest_swept_rows && leaves <= most_swept_leaves * regions;
-    if (swept) return;
+    return true;
+}
 
-    const std::uint32_t rows = std::min(block_rows, storage.rows() - first_row);
-    for (std::uint32_t region = 0; region < regions; ++region) {
-        const StateGroupIndex* const state_groups =
-            storage.values<StateGroupIndex>(slots.state_groups + region) + first_row;
-        Row* const grouped = storage.values<Row>(slots.grouped + region) + first_row;
-        cursors[no_state_group] = placed[region];
-        for (std::uint32_t row = 0; row < rows; ++row)
-            grouped[cursors[state_groups[row]]++] = static_cast<Row>(row);
+void Blocks::take_tasks_from(const Blocks& earlier) const {
+    for (std::size_t i = 0; i < std::min(blocks_.size(), earlier.blocks_.size()); ++i) {
+        std::swap(blocks_[i]->tasks, earlier.blocks_[i]->tasks);
+        blocks_[i]->tasks_started = earlier.blocks_[i]->tasks_started;
     }
 }
 

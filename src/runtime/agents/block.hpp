@@ -1,27 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "runtime/agents/events.hpp"
+#include "runtime/agents/holds.hpp"
 #include "runtime/agents/host_requests.hpp"
 #include "runtime/agents/limits.hpp"
+#include "runtime/agents/storage.hpp"
 #include "runtime/agents/tasks.hpp"
-#include "runtime/link/linked.hpp"
 #include "runtime/memory/buffer.hpp"
 
 namespace formic::runtime {
-
-/// Why an agent does not run. With none of these it does.
-using Holds = std::uint16_t;
-namespace hold {
-inline constexpr Holds paused = 1;
-inline constexpr Holds between_turns = 2;
-inline constexpr Holds finished = 4;
-inline constexpr Holds faulted = 8;
-inline constexpr Holds stopped = finished | faulted;
-}  // namespace hold
 
 struct TraceRecord {
     std::uint32_t order;  ///< Within the block's tick.
@@ -78,10 +70,6 @@ struct alignas(cache_line) Block {
           faults(allocator),
           requests(allocator) {}
 
-    /// Brings `groups` and the grouped rows up to date. `cursors` is scratch, with room for each state group
-    /// and region.
-    void regroup(const LinkedProgram& linked, const Storage& storage, std::uint16_t* cursors);
-
     void copy(SnapshotStream& stream) {
         stream(held, occupants, state_group_sizes, transitions, pool, tasks);
         regrouped = regrouped && !stream.restores();
@@ -114,10 +102,6 @@ struct alignas(cache_line) Block {
         entry[1] = agent.generation;
         return entry + 2;
     }
-    void count(const LinkedRoute& route, Rows rows) {
-        if (!taken.empty()) [[unlikely]]
-            taken[route.number] += static_cast<std::uint32_t>(rows.size());
-    }
     void sort_outbox() const {
         if (!std::is_sorted(outbox_order.begin(), outbox_order.end()))
             std::sort(outbox_order.begin(), outbox_order.end());
@@ -149,6 +133,33 @@ struct alignas(cache_line) Block {
     Buffer<FaultRecord> faults;
     std::vector<Diagnostic> told_faults;  ///< For those of `faults` that are `Told`.
     HostRequests requests;
+};
+
+/// The blocks of one population's rows.
+class Blocks {
+public:
+    Blocks(const Storage& storage, Allocator& allocator) : storage_(storage), allocator_(allocator) {}
+
+    [[nodiscard]] bool try_reserve(std::uint32_t rows, const ProgramData& program);
+    /// From blocks that have the same rows.
+    void take_tasks_from(const Blocks& earlier) const;
+
+    [[nodiscard]] Block& of(std::uint32_t row) const { return *blocks_[row / block_rows]; }
+    [[nodiscard]] std::span<const std::unique_ptr<Block>> in_use() const {
+        return {blocks_.data(), (storage_.rows() + block_rows - 1) / block_rows};
+    }
+    [[nodiscard]] Holds holds(std::uint32_t row) const {
+        return of(row).held == 0 ? 0 : storage_.values<Holds>(storage_.slots().holds)[row];
+    }
+    void set_hold(std::uint32_t row, Holds reason, bool held) const {
+        Holds& holds = storage_.values<Holds>(storage_.slots().holds)[row];
+        of(row).set_holds(holds, held ? holds | reason : holds & ~reason);
+    }
+
+private:
+    const Storage& storage_;
+    Allocator& allocator_;
+    std::vector<std::unique_ptr<Block>> blocks_;
 };
 
 }  // namespace formic::runtime

@@ -4,11 +4,10 @@
 #include <cstdint>
 #include <span>
 
-#include "runtime/mail/post_office.hpp"
+#include "runtime/agents/message.hpp"
+#include "runtime/agents/tick_context.hpp"
 
 namespace formic::runtime {
-
-struct TickContext;
 
 struct Assignment {
     std::uint32_t variable;
@@ -20,7 +19,7 @@ struct HostRequest {
     enum class Kind : std::uint8_t { Send, Broadcast, Cancel, Spawn, Despawn, Join, Leave };
 
     Kind kind = Kind::Send;
-    Crowd* crowd = nullptr;
+    std::uint32_t population = 0;  ///< That which is sent to, or spawned in.
     Agent agent{};  ///< Who is despawned, joins or leaves; or the handle that a spawn was promised.
     Agent leader{};
     Message message{};
@@ -39,9 +38,9 @@ struct HostRequests {
         list.push_back(request);
     }
     /// Starts a spawn, to which `assign` then adds values.
-    void add_spawn(Crowd& crowd, Agent promised) {
+    void add_spawn(std::uint32_t population, Agent promised) {
         list.push_back({.kind = HostRequest::Kind::Spawn,
-                        .crowd = &crowd,
+                        .population = population,
                         .agent = promised,
                         .first = static_cast<std::uint32_t>(assignments.size())});
     }

@@ -5,18 +5,17 @@
 #include <fmt/core.h>
 
 #include "runtime/agents/stack_frame.hpp"
-#include "runtime/world/simulation.hpp"
 
 namespace formic::runtime {
 
 Status Pacing::set_paused(std::uint32_t row, bool paused) {
-    if (paused == ((crowd_.holds(row) & hold::paused) != 0)) return {};
+    if (paused == ((blocks_.holds(row) & hold::paused) != 0)) return {};
     if (!pauses_) pauses_ = storage_.try_new_column(sizeof(Flicks));
     if (!pauses_) return no_memory_for_column();
-    const Flicks now = crowd_.simulation().context().now;
+    const Flicks now = context_.now;
     const Flicks since = std::exchange(storage_.values<Flicks>(*pauses_)[row], now);
-    crowd_.set_hold(row, hold::paused, paused);
-    if (paused || crowd_.innermost(0, row) == no_state) return {};
+    blocks_.set_hold(row, hold::paused, paused);
+    if (paused || storage_.values<StateIndex>(storage_.slots().regions)[row] == no_state) return {};
     for (Slot slot = storage_.slots().clocks; slot < storage_.slots().regions; ++slot) {
         Flicks& time = storage_.values<Flicks>(slot)[row];
         time = shifted(time, now - since);
@@ -29,9 +28,8 @@ Status Pacing::set_interval(std::uint32_t row, std::uint32_t interval) {
     if (interval < 1 || interval > longest)
         return Error(fmt::format("a tick interval must be from 1 to {}, not {}", longest, interval));
     if (!paces_ && interval == 1) return {};
-    return set_pace(
-        row, {pace(row).owed, static_cast<std::uint16_t>(interval == 1 ? 0 : interval),
-              static_cast<std::uint16_t>(interval - 1 - (crowd_.simulation().ticks() + row) % interval)});
+    return set_pace(row, {pace(row).owed, static_cast<std::uint16_t>(interval == 1 ? 0 : interval),
+                          static_cast<std::uint16_t>(interval - 1 - (context_.ticks + row) % interval)});
 }
 
 Status Pacing::set_pace(std::uint32_t row, const Pace& pace) {
@@ -40,7 +38,6 @@ Status Pacing::set_pace(std::uint32_t row, const Pace& pace) {
         if (!paces || !storage_.try_add_column(storage_.slots().dt, sizeof(float)))
             return no_memory_for_column();
         paces_ = paces;
-        crowd_.relink_soon();
     }
     storage_.values<Pace>(*paces_)[row] = pace;
     return {};
@@ -64,8 +61,8 @@ void Pacing::take_turns(Flicks dt) {
         Pace& pace = paces[row];
         const bool waits = pace.wait > 0;
         pace.wait = static_cast<std::uint16_t>((waits ? pace.wait : std::max<int>(pace.interval, 1)) - 1);
-        crowd_.set_hold(row, hold::between_turns, waits);
-        if ((crowd_.holds(row) & (hold::paused | hold::stopped)) != 0) continue;
+        blocks_.set_hold(row, hold::between_turns, waits);
+        if ((blocks_.holds(row) & (hold::paused | hold::stopped)) != 0) continue;
         pace.owed += dt;
         if (!waits) seconds[row] = static_cast<float>(to_seconds(std::exchange(pace.owed, 0)));
     }

@@ -6,11 +6,9 @@
 #include <formic/result.hpp>
 
 #include "base/time.hpp"
-#include "runtime/agents/storage.hpp"
+#include "runtime/agents/block.hpp"
 
 namespace formic::runtime {
-
-class Crowd;
 
 /// Level of detail: which agents of a population are paused, or run only in some ticks. Its columns exist
 /// only once it is used.
@@ -22,7 +20,8 @@ public:
         std::uint16_t wait;      ///< Ticks before its next turn.
     };
 
-    Pacing(Crowd& crowd, Storage& storage) : crowd_(crowd), storage_(storage) {}
+    Pacing(Storage& storage, const Blocks& blocks, const TickContext& context)
+        : storage_(storage), blocks_(blocks), context_(context) {}
 
     Status set_paused(std::uint32_t row, bool paused);
     Status set_interval(std::uint32_t row, std::uint32_t interval);
@@ -51,8 +50,9 @@ public:
 private:
     void take_turns(Flicks dt);
 
-    Crowd& crowd_;
     Storage& storage_;
+    const Blocks& blocks_;
+    const TickContext& context_;
     std::optional<Slot> paces_;
     std::optional<Slot> pauses_;
 };

@@ -13,6 +13,10 @@ inline std::uint32_t saved_region(const State& owner, std::uint32_t region) {
     return region == owner.region ? 0 : 1 + region - owner.inside.regions;
 }
 
+inline std::uint32_t saved_regions(const State& owner) {
+    return 1 + owner.inside_end.regions - owner.inside.regions;
+}
+
 /// A suspended child of `owner`: a copy of all the columns that the states inside `owner` use. Its times
 /// count from when it was suspended.
 class StackFrame {
@@ -38,7 +42,7 @@ public:
 
 private:
     [[nodiscard]] std::uint32_t cell_offset(std::uint32_t index) const {
-        return 3 + owner_.inside_end.regions - owner_.inside.regions + index - owner_.inside.cells;
+        return 2 + saved_regions(owner_) + index - owner_.inside.cells;
     }
     [[nodiscard]] std::uint32_t clock_offset(std::uint32_t index) const {
         return cell_offset(owner_.inside_end.cells) + 2 * (index - owner_.inside.clocks);

@@ -1,6 +1,8 @@
 #include "runtime/agents/storage.hpp"
 
-#include "runtime/agents/block.hpp"
+#include "base/time.hpp"
+#include "runtime/agents/events.hpp"
+#include "runtime/agents/holds.hpp"
 
 namespace formic::runtime {
 

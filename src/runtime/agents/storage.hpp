@@ -2,13 +2,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include <formic/column.hpp>
 
 #include "program/program_data.hpp"
-#include "runtime/link/kernels/kernels.hpp"
+#include "runtime/agents/handles.hpp"
 #include "runtime/memory/buffer.hpp"
+#include "runtime/memory/rows.hpp"
 #include "runtime/memory/snapshot_stream.hpp"
 
 namespace formic::runtime {

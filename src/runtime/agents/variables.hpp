@@ -10,6 +10,7 @@
 #include <formic/result.hpp>
 
 #include "runtime/agents/storage.hpp"
+#include "runtime/agents/tick_context.hpp"
 
 namespace formic::runtime {
 

@@ -3,28 +3,12 @@
 #include <span>
 
 #include "runtime/agents/stack_frame.hpp"
+#include "runtime/interpret/arrival.hpp"
 #include "runtime/interpret/evaluator.hpp"
 
 namespace formic::runtime {
 
 class TreeDriver;
-
-/// What is left to do for agents that have been put into the states of another version of their behaviour.
-struct Arrival {
-    enum class Kind : std::uint8_t {
-        Timers,  ///< They were in the state, and it has new timers.
-        Around,  ///< It is new, and lies around states that they were in.
-        Inside,  ///< They are in none of its children.
-        Region,  ///< It is a region that they are not in.
-    };
-    Kind kind;
-    StateIndex state;
-};
-
-/// The cell `previous` has the latest child in its lower half, and the one before in its upper.
-inline void note_child(Word& previous, StateIndex child) {
-    if (static_cast<StateIndex>(previous) != child) previous = previous << 16U | child;
-}
 
 /// Which states the rows of a block are in. It exits, enters, suspends and resumes them, and runs their code.
 class Configuration {

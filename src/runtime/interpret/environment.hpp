@@ -1,30 +1,39 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include <formic/task.hpp>
 
+#include "runtime/agents/agent_table.hpp"
+#include "runtime/interpret/observer.hpp"
+#include "runtime/interpret/script_instance.hpp"
 #include "runtime/link/linked.hpp"
+#include "runtime/social/spatial_index.hpp"
 
 namespace formic::runtime {
+
+/// A host function, and where it may run.
+struct Binding {
+    detail::HostFunction function;
+    Threading threading = Threading::ThreadSafe;
+};
 
 /// What one population's code runs against.
 struct Environment {
     const ProgramData& program;
     const LinkedProgram& linked;
     const KernelSet& kernels;
-    const Storage& storage;
-    const std::vector<detail::HostFunction>& host;
-    const std::vector<Threading>& host_threading;
-    const std::vector<std::unique_ptr<ScriptInstance>>& scripts;
-    const std::vector<RemoteColumn>& remotes;
+    const AgentTable& table;
     const TickContext& context;
-    const EventTypes& event_types;
-    const std::vector<EventKey>& keys;                   ///< By event type.
-    const std::vector<EventTypeId>& effect_event_types;  ///< By effect.
     const WordPool& squads;
     const std::shared_ptr<Completions>& completions;
+    const Observers& observers;
     Allocator& allocator;
+    std::span<const RemoteColumn> remotes{};
+    std::span<SpatialIndex* const> sensed{};  ///< By remote. Null while the world lacks that population.
+    std::span<const Binding> host{};
+    std::span<const std::unique_ptr<ScriptInstance>> scripts{};
 };
 
 }  // namespace formic::runtime

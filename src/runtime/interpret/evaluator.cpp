@@ -1,7 +1,5 @@
 #include "runtime/interpret/evaluator.hpp"
 
-#include "record/recorder.hpp"
-
 namespace formic::runtime {
 namespace {
 
@@ -16,7 +14,7 @@ constexpr Slot most_warmed_columns = 24;
 
 Evaluator::Evaluator(const Environment& environment)
     : environment_(environment),
-      slots_(environment.storage.slots()),
+      slots_(environment.table.storage().slots()),
       table_(environment.linked.uniforms.table()),
       scratch_(environment.allocator),
       arena_(environment.allocator) {
@@ -51,14 +49,9 @@ void Evaluator::open(Block& block) {
     block_ = &block;
     mailroom_.open(block);
     const std::uint32_t first_row = block.first_row;
-    const Storage& storage = environment_.storage;
+    const Storage& storage = environment_.table.storage();
     rows_ = std::min(block_rows, round_up(storage.rows(), mask_bits) - first_row);
-    if (environment_.linked.narrates) [[unlikely]] {
-        Witness* const witness = environment_.context.witness;
-        witness_ = witness->agent.row - first_row < block_rows && storage.roster().holds(witness->agent)
-                       ? witness
-                       : nullptr;
-    }
+    watchers_.clear();
     if (first_row == frame_.block_start && storage_version_ == storage.version()) return;
     frame_.block_start = first_row;
     storage_version_ = storage.version();
@@ -66,7 +59,7 @@ void Evaluator::open(Block& block) {
 }
 
 void Evaluator::warm_columns() const {
-    const Storage& storage = environment_.storage;
+    const Storage& storage = environment_.table.storage();
     if (storage.rows() < fewest_cold_rows || slots_.grouped > most_warmed_columns) return;
     for (Slot slot = 0; slot < slots_.cells; ++slot) {
         const std::byte* const bytes = column<std::byte>(slot);
@@ -76,7 +69,7 @@ void Evaluator::warm_columns() const {
 }
 
 void Evaluator::warm_rows(Rows rows) const {
-    const Storage& storage = environment_.storage;
+    const Storage& storage = environment_.table.storage();
     if (storage.rows() < fewest_cold_rows || slots_.grouped > most_warmed_columns) return;
     for (Slot slot = 0; slot < slots_.grouped; ++slot) {
         const std::byte* const bytes = column<std::byte>(slot);
@@ -164,14 +157,11 @@ void Evaluator::call_host(std::uint32_t function, Rows rows, detail::Batch batch
     batch.agents = {agents, rows.size()};
     std::vector<detail::Failure> failures;
     batch.failures = &failures;
-    const HostCall call(environment_.context, block_->requests,
-                        environment_.host_threading[function] == Threading::ThreadSafe);
-    Recorder* const recorder = environment_.context.recorder;
-    if (recorder != nullptr) [[unlikely]]
-        recorder->begin_call(function, batch);
-    environment_.host[function].call(environment_.host[function].closure.get(), batch);
-    if (recorder != nullptr) [[unlikely]]
-        recorder->end_call(function, batch);
+    const auto& [bound, threading] = environment_.host[function];
+    const HostCall call(environment_.context, block_->requests, threading == Threading::ThreadSafe);
+    for (const auto& observer : environment_.observers) observer->host_call_begins(function, batch);
+    bound.call(bound.closure.get(), batch);
+    for (const auto& observer : environment_.observers) observer->host_call_ends(function, batch);
     for (auto& [index, diagnostic] : failures) {
         fault(rows[index], std::move(diagnostic), std::max(root_state, region(0)[rows[index]]),
               environment_.program.host[function].where);
@@ -183,7 +173,7 @@ void Evaluator::perform(const LinkedCall& call, Selection& rows) {
     if (call.callee == CallHost::Callee::Calculation) return calculate(call, listed);
     if (call.callee == CallHost::Callee::Hook) return call_hook(call, listed);
     if (call.callee != CallHost::Callee::Host) return sense(call, listed);
-    const std::optional<Type> type = environment_.host[call.function].result;
+    const std::optional<Type> type = environment_.host[call.function].function.result;
     Word* const results = zeroed_results(type, listed);
     call_host(call.function, listed, {.arguments = pack(call.arguments, listed), .results = results});
     keep_results(call, type, results, listed);
@@ -225,8 +215,8 @@ void Evaluator::calculate(const LinkedCall& call, Rows rows) {
         const Arena::Scope scope(arena_);
         const Rows batch = rows.first(std::min(rows.size(), Calculation::most_rows));
         const auto* const inputs = reinterpret_cast<const float* const*>(pack(call.arguments, batch));
-        if (witness_ != nullptr) [[unlikely]]
-            witness_->calculate(call.function, {inputs, calculation.inputs()}, batch);
+        for (Observer* const watcher : watchers_)
+            watcher->calculation_called(call.function, {inputs, calculation.inputs()}, batch);
         calculation.evaluate({inputs, outputs.data(), batch.size(), scratch, environment_.kernels.target});
         for (Slot slot = call.result; const float* output : outputs) {
             auto* const local = column<float>(slot++);
@@ -246,7 +236,7 @@ void Evaluator::perform(const LinkedPost& post, Selection& rows) {
         if (effect.kind == Effect::Kind::Cancel) mailroom_.cancel_messages(row, effect.label);
         Word* to = nullptr;
         if (effect.kind == Effect::Kind::Raise) {
-            to = raise(row, environment_.effect_event_types[post.effect], no_state, effect.state,
+            to = raise(row, environment_.table.event_type_of(post.effect), no_state, effect.state,
                        effect.event.where);
         } else if (block_->admits_effect(row)) {
             to = block_->post(post.effect, agent(row), post.words);
@@ -265,10 +255,9 @@ void Evaluator::perform(const LinkedPost& post, Selection& rows) {
 }
 
 void Evaluator::show(const LinkedPost& post, Rows rows) {
-    if (witness_ == nullptr || !witness_->is_among(rows)) return;
-    const Row row = witness_->row();
-    witness_->read(environment_.program.effects[post.effect].event.fields[0].name,
-                   value_at(pack(post.arguments, {&row, 1})[0], post.arguments.types[0]));
+    const Field& part = environment_.program.effects[post.effect].event.fields[0];
+    for (Observer* const watcher : watchers_)
+        watcher->guard_part_shown(part, pack(post.arguments, rows)[0], rows);
 }
 
 Word* Evaluator::raise(Row row, EventTypeId event_type, StateIndex only, StateIndex state,
@@ -281,7 +270,7 @@ Word* Evaluator::raise(Row row, EventTypeId event_type, StateIndex only, StateIn
 
 void Evaluator::fault(Row row, FaultKind kind, StateIndex state, const Location& where) {
     if ((holds()[row] & hold::faulted) == 0) block_->faults.push_back({agent(row), state, kind, &where});
-    if (witness_ != nullptr && witness_->row() == row) witness_->fault(where);
+    for (Observer* const watcher : watchers_) watcher->agent_faulted(row, where);
     hold(row, hold::faulted);
 }
 

@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "record/explainer.hpp"
 #include "runtime/agents/block.hpp"
 #include "runtime/interpret/environment.hpp"
+#include "runtime/link/lookahead.hpp"
 #include "runtime/mail/mailroom.hpp"
 #include "runtime/memory/arena.hpp"
 
@@ -20,6 +20,8 @@ public:
     /// Sets aside scratch memory for blocks of up to `rows` rows.
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
     void open(Block& block);
+    /// Tells an observer of the steps in the block that is open.
+    void add_watcher(Observer& observer) { watchers_.push_back(&observer); }
     /// Streams the block's columns into the cache. Lists that each met them cold would wait for every line.
     void warm_columns() const;
     /// The same for some rows, which are about to go their separate ways.
@@ -28,8 +30,11 @@ public:
     void run(LinkedCode code, Selection& rows) {
         for (const LinkedStep& step : code) {
             if (const auto* const* routine = std::get_if<const Routine*>(&step)) [[likely]] {
-                sweeps(**routine, rows) ? sweep((*routine)->swept, rows.mask)
-                                        : run((*routine)->listed, list(rows));
+                if (sweeps(**routine, rows)) {
+                    sweep((*routine)->swept, rows.mask);
+                } else {
+                    run((*routine)->listed, list(rows));
+                }
             } else {
                 run_control(step, rows);
             }
@@ -37,8 +42,11 @@ public:
     }
     void run(LinkedCode code, Rows rows) {
         for (const LinkedStep& step : code) {
-            const auto* const* routine = std::get_if<const Routine*>(&step);
-            routine != nullptr ? run((*routine)->listed, rows) : run_control(step, rows);
+            if (const auto* const* routine = std::get_if<const Routine*>(&step)) {
+                run((*routine)->listed, rows);
+            } else {
+                run_control(step, rows);
+            }
         }
     }
 
@@ -135,9 +143,7 @@ public:
     [[nodiscard]] Arena& arena() { return arena_; }
     [[nodiscard]] Lookahead& lookahead() { return lookahead_; }
     [[nodiscard]] Mailroom& mailroom() { return mailroom_; }
-    /// Null unless an agent of this block is being explained.
-    [[nodiscard]] Witness* witness() const { return witness_; }
-    [[nodiscard]] bool witnesses(Rows rows) const { return witness_ != nullptr && witness_->is_among(rows); }
+    [[nodiscard]] const std::vector<Observer*>& watchers() const { return watchers_; }
     [[nodiscard]] Block& block() const { return *block_; }
     [[nodiscard]] const Environment& environment() const { return environment_; }
     [[nodiscard]] const ColumnSlots& slots() const { return slots_; }
@@ -175,10 +181,10 @@ private:
     Environment environment_;
     ColumnSlots slots_;
     Block* block_ = nullptr;
-    Witness* witness_ = nullptr;
-    Mailroom mailroom_{environment_};
+    std::vector<Observer*> watchers_;
+    Mailroom mailroom_{environment_.table, environment_.linked.reacts, environment_.allocator};
     Frame frame_;
-    Lookahead lookahead_{environment_.storage, environment_.linked.swept_columns};
+    Lookahead lookahead_{environment_.table.storage(), environment_.linked.swept_columns};
     std::vector<void*> table_;
     Buffer<Word> scratch_;
     Arena arena_;

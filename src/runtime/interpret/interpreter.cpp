@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/interpret/grouping.hpp"
+
 namespace formic::runtime {
 namespace {
 
@@ -33,11 +35,16 @@ bool Interpreter::try_reserve(std::uint32_t rows) {
            cursors_.try_reserve(linked_.state_groups.size() + evaluator_.slots().region_count());
 }
 
-void Interpreter::tick(Block& block, std::uint32_t following_row) {
+inline void Interpreter::open(Block& block) {
     evaluator_.open(block);
-    Witness* const witness = evaluator_.witness();
-    if (witness != nullptr) [[unlikely]]
-        witness->begin_tick(block);
+    for (const auto& observer : evaluator_.environment().observers) {
+        if (observer->watches(*this)) evaluator_.add_watcher(*observer);
+    }
+}
+
+void Interpreter::tick(Block& block, std::uint32_t following_row) {
+    open(block);
+    for (Observer* const watcher : evaluator_.watchers()) watcher->block_tick_begins();
     if (!block.swept) evaluator_.warm_columns();
     evaluator_.lookahead().begin(block.first_row, following_row);
     if (!block.inbox.empty()) dispatcher_.handle_messages();
@@ -48,12 +55,11 @@ void Interpreter::tick(Block& block, std::uint32_t following_row) {
     update();
     stepper_.forget_changes();
     block.sort_outbox();
-    if (witness != nullptr) [[unlikely]]
-        witness->end_tick(block);
+    for (Observer* const watcher : evaluator_.watchers()) watcher->block_tick_ends();
 }
 
 void Interpreter::start(Block& block, Rows rows) {
-    evaluator_.open(block);
+    open(block);
     block.regrouped = false;
     configuration_.start(rows);
     dispatcher_.settle(rows);
@@ -61,7 +67,7 @@ void Interpreter::start(Block& block, Rows rows) {
 }
 
 void Interpreter::arrive(Block& block, std::span<const Arrival> arrivals, Rows rows) {
-    evaluator_.open(block);
+    open(block);
     block.regrouped = false;
     for (const Arrival& arrival : arrivals) configuration_.arrive(arrival, rows);
     dispatcher_.settle(rows);
@@ -69,7 +75,7 @@ void Interpreter::arrive(Block& block, std::span<const Arrival> arrivals, Rows r
 }
 
 void Interpreter::stop(Block& block, Rows rows) {
-    evaluator_.open(block);
+    open(block);
     block.regrouped = false;
     split_by(
         evaluator_.arena(), rows, [&](Row row) { return (evaluator_.holds()[row] & hold::faulted) != 0; },
@@ -88,7 +94,8 @@ void Interpreter::regroup() {
     stepper_.forget_changes();
     copied_region_ = -1;
     Block& block = evaluator_.block();
-    if (!block.regrouped) block.regroup(linked_, evaluator_.environment().storage, cursors_.data());
+    if (!block.regrouped)
+        group_rows(block, linked_, evaluator_.environment().table.storage(), cursors_.data());
 }
 
 inline Selection Interpreter::rows_in(const RowGroup& group) {
@@ -156,8 +163,7 @@ inline Selection Interpreter::first_test(const Routine& test, Selection rows) {
 // Few rows pass a first test, so it is cheaper to test those that have changed state too, and drop them
 // afterwards, than to take them out of every list.
 void Interpreter::test_conditions() {
-    Witness* const witness = evaluator_.witness();
-    if (witness != nullptr) witness->begin_conditions(evaluator_);
+    for (Observer* const watcher : evaluator_.watchers()) watcher->conditions_begin();
     due_clock_ = nullptr;
     for (const RowGroup& group : evaluator_.block().groups) {
         const LinkedStateGroup& state_group = linked_.state_groups[group.state_group];
@@ -170,26 +176,11 @@ void Interpreter::test_conditions() {
             Selection passed = rows;
             if (first != nullptr) passed = first_test(*first, rows);
             if (passed.count > 0) follow_up(state_group, condition, passed);
-            if (witness != nullptr) [[unlikely]]
-                testify(group.state_group, condition);
+            for (Observer* const watcher : evaluator_.watchers())
+                watcher->condition_ends(group.state_group, condition);
             ++condition;
         }
     }
-}
-
-void Interpreter::testify(StateGroupIndex state_group, std::size_t condition) {
-    Witness& witness = *evaluator_.witness();
-    const StateIndex state = witness.state_on(state_group, linked_);
-    if (state == no_state) return;
-    const LinkedTransition& transition = *linked_.states[state].conditions[condition];
-    const Row row = witness.row();
-    if (witness.has_just_seen(transition) || evaluator_.holds()[row] != 0) return;
-    const auto has_changed = [&](StateIndex inner) {
-        return stepper_.intact_depths(linked_.states[inner].region)[row] != Stepper::unchanged;
-    };
-    const LinkedRoute& first = transition.routes[0];
-    const bool stacks = first.kind == Route::Kind::Push || first.kind == Route::Kind::Pop;
-    witness.open(transition, evaluator_, has_changed(state) || (stacks && has_changed(first.domain)));
 }
 
 Rows Interpreter::unchanged(std::uint32_t region, Rows rows) {

@@ -5,14 +5,15 @@
 
 namespace formic::runtime {
 
-/// The interpreter: takes the rows of a block through the steps of a tick. Each thread has its own.
+/// Takes the rows of a block through the steps of a tick. Each thread has its own.
 class alignas(cache_line) Interpreter {
 public:
     explicit Interpreter(const Environment& environment);
 
     /// Sets aside scratch memory for blocks of up to `rows` rows.
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
-    [[nodiscard]] Arena& arena() { return evaluator_.arena(); }
+    [[nodiscard]] Evaluator& evaluator() { return evaluator_; }
+    [[nodiscard]] const Stepper& stepper() const { return stepper_; }
 
     /// `following_row` is the first of the block that this thread is likely to have next.
     void tick(Block& block, std::uint32_t following_row);
@@ -24,6 +25,7 @@ public:
     void stop(Block& block, Rows rows);
 
 private:
+    void open(Block& block);
     void regroup();
     Selection rows_in(const RowGroup& group);
     Selection running_and_intact(const LinkedStateGroup& state_group, Selection rows);
@@ -33,8 +35,6 @@ private:
     Selection first_test(const Routine& test, Selection rows);
     /// Goes on with the rows that have passed the first test of a state group's condition.
     void follow_up(const LinkedStateGroup& state_group, std::size_t condition, Selection& passed);
-    /// Tells the witness of a condition that its agent has not got as far as `Stepper::for_each_route` with.
-    void testify(StateGroupIndex state_group, std::size_t condition);
     /// Those of the rows that have raised an event.
     void settle_waiting(Rows rows);
     void fire(const LinkedTransition& transition, Rows rows);

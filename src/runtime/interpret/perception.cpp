@@ -56,7 +56,7 @@ void Evaluator::perform(const LinkedGather& gather, Selection& selection) {
 
 void Evaluator::sense(const LinkedCall& call, Rows rows) {
     const RemoteColumn& sensed = environment_.remotes[call.function];
-    SpatialIndex* const index = sensed.index;
+    SpatialIndex* const index = environment_.sensed[call.function];
     if (index != nullptr && !environment_.context.ticking)
         index->catch_up(sensed, environment_.context.epoch, rows.size());
     void* const* const arrays = pack(call.arguments, rows);

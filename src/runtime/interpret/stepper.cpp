@@ -27,28 +27,25 @@ bool Stepper::try_reserve(std::uint32_t rows) {
     return true;
 }
 
+inline void Stepper::note_taken(const LinkedRoute& route, Rows rows) {
+    Buffer<std::uint32_t>& taken = evaluator_.block().taken;
+    if (!taken.empty()) [[unlikely]]
+        taken[route.number] += static_cast<std::uint32_t>(rows.size());
+    for (Observer* const watcher : evaluator_.watchers()) watcher->route_taken(route, rows);
+}
+
 void Stepper::take(const LinkedRoute& route, Rows rows) {
     Move move{&route};
     const LinkedTransition& transition = *route.transition;
     if (route.kind != Route::Kind::To || route.may_wait || transition.cooldown != nullptr ||
-        may_read_time(transition) || evaluator_.environment().context.tracing || evaluator_.witnesses(rows))
+        may_read_time(transition) || evaluator_.environment().context.tracing)
         return take({&move, 1}, rows);
     // What `perform` comes to for the commonest transition.
-    evaluator_.block().count(route, rows);
+    note_taken(route, rows);
     note_change(route.domain, states_[route.domain].depth, rows);
     leave(move, rows);
     evaluator_.run(transition.actions, rows);
     enter(move, rows);
-}
-
-void Stepper::testify(const LinkedTransition& transition, Rows rows, const std::int32_t* picks) const {
-    Witness& witness = *evaluator_.witness();
-    const auto place =
-        static_cast<std::size_t>(std::find(rows.begin(), rows.end(), witness.row()) - rows.begin());
-    if (place == rows.size()) return;
-    const auto route = static_cast<std::size_t>(picks != nullptr ? picks[place] : 0);
-    if (route >= transition.routes.size()) return witness.pass();
-    witness.choose(transition.routes[route], is_held_up(transition.routes[route], witness.row()));
 }
 
 void Stepper::decide(std::span<Move> moves, std::size_t next, const Waiting* waiting, Rows rows) {
@@ -125,10 +122,8 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
     const bool tracing = evaluator_.environment().context.tracing;
     std::size_t traced = block.trace.size();
     for (const Move& move : moves) {
-        block.count(*move.route, rows);
+        note_taken(*move.route, rows);
         if (const LinkedTimer* cooldown = move.route->transition->cooldown) evaluator_.arm(*cooldown, rows);
-        if (Witness* const witness = evaluator_.witness(); witness != nullptr && witness->is_among(rows))
-            witness->fire(*move.route);
     }
     for (const Move& move : by_domain) {
         note_change(move.route->domain, states_[move.route->domain].depth, rows);

@@ -72,8 +72,7 @@ private:
                    ? static_cast<StateIndex>(evaluator_.mailroom().event(row).label.id)
                    : transition.state;
     }
-    /// For the rows that have passed the guard, each with its choice of route if there is one.
-    void testify(const LinkedTransition& transition, Rows rows, const std::int32_t* picks) const;
+    void note_taken(const LinkedRoute& route, Rows rows);
     void decide(std::span<Move> moves, std::size_t next, const Waiting* waiting, Rows rows);
     [[nodiscard]] std::uint32_t verdict(const LinkedRoute& route, Row row) const;
     void keep_event(const Waiting* waiting, bool taken, Rows rows);
@@ -98,9 +97,7 @@ private:
 
 template <class Visit>
 void Stepper::for_each_route(const LinkedTransition& transition, Rows rows, const Visit& visit) {
-    Witness* const witness = evaluator_.witness();
-    if (witness != nullptr && witness->is_among(rows)) [[unlikely]]
-        witness->open(transition, evaluator_);
+    for (Observer* const watcher : evaluator_.watchers()) watcher->transition_tested(transition, rows);
     if (!transition.gates.empty() || !transition.prelude.empty()) {
         Selection passed(rows);
         evaluator_.narrow(transition.gates, passed);
@@ -111,8 +108,7 @@ void Stepper::for_each_route(const LinkedTransition& transition, Rows rows, cons
     if (rows.empty()) return;
     const std::int32_t* const picks =
         transition.choice != nullptr ? evaluator_.integers(*transition.choice, rows) : nullptr;
-    if (witness != nullptr) [[unlikely]]
-        testify(transition, rows, picks);
+    for (Observer* const watcher : evaluator_.watchers()) watcher->guard_passed(transition, rows, picks);
     if (picks == nullptr) return visit(transition.routes[0], rows);
     for (std::int32_t index = 0; const LinkedRoute& route : transition.routes) {
         const Arena::Scope scope(evaluator_.arena());

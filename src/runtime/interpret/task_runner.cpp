@@ -21,7 +21,7 @@ void TaskRunner::call(const LinkedTreeNode& node, TaskPhase phase, Rows rows) {
     rows = evaluator_.filter(rows, [&](Row row) { return result(node, row) == TaskResult::None; });
     if (rows.empty()) return;
     const Environment& environment = evaluator_.environment();
-    const auto* const own_dt = environment.storage.has(evaluator_.slots().dt)
+    const auto* const own_dt = environment.table.storage().has(evaluator_.slots().dt)
                                    ? evaluator_.column<float>(evaluator_.slots().dt)
                                    : nullptr;
     auto* const calls = evaluator_.arena().take<detail::TaskCall>(rows.size());

@@ -27,7 +27,7 @@ private:
     }
     [[nodiscard]] std::uint32_t words(const LinkedTreeNode& node) const {
         return TaskRecord::words_for(
-            evaluator_.environment().host[node.call->function].task_bytes.value_or(0));
+            evaluator_.environment().host[node.call->function].function.task_bytes.value_or(0));
     }
 
     Evaluator& evaluator_;

@@ -1,6 +1,10 @@
 #include "runtime/interpret/tree_driver.hpp"
 
+#include <array>
 #include <bit>
+
+#include "runtime/interpret/row_sink.hpp"
+#include "runtime/interpret/task_runner.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -16,36 +20,387 @@ Word bit_for_each(std::size_t children) {
     return static_cast<Word>((std::uint64_t{1} << children) - 1);
 }
 
+/// A node adds each of its rows to one of these.
+struct Statuses {
+    RowSink& success;
+    RowSink& failure;
+    RowSink& running;
+};
+
+struct Halves {
+    RowSink idle;
+    RowSink running;
+};
+
 }  // namespace
 
-template <class Test>
-void TreeDriver::Sink::share(Rows rows, Sink& other, const Test& goes_here) {
-    Row* here = rows_ + size_;
-    Row* there = other.rows_ + other.size_;
-    for (const Row row : rows) {
-        const bool mine = goes_here(row);
-        *here = *there = row;
-        here += mine ? 1 : 0;
-        there += mine ? 0 : 1;
+/// What each kind of node does.
+class TreeDriver::Nodes {
+public:
+    explicit Nodes(TreeDriver& driver)
+        : driver_(driver),
+          evaluator_(driver.evaluator_),
+          configuration_(driver.configuration_),
+          tasks_(driver.evaluator_) {}
+
+    void drive(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        if (rows.empty()) return;
+        if (evaluator_.watchers().empty()) return drive_by_kind(node, rows, out);
+        const std::size_t had_succeeded = out.success.size();
+        const std::size_t had_failed = out.failure.size();
+        drive_by_kind(node, rows, out);
+        for (Observer* const watcher : evaluator_.watchers())
+            watcher->node_driven(*node.source, rows, out.success.since(had_succeeded),
+                                 out.failure.since(had_failed));
     }
-    size_ = static_cast<std::size_t>(here - rows_);
-    other.size_ = static_cast<std::size_t>(there - other.rows_);
-}
+
+    void interrupt(const LinkedTreeNode& node, TaskPhase phase, Rows rows) {
+        if (!node.can_run || rows.empty()) return;
+        const Arena::Scope scope(evaluator_.arena());
+        const Word* const cells = cell(node);
+        rows = evaluator_.filter(rows, [&](Row row) { return cells[row] != 0; });
+        if (node.source->numbers_child()) {
+            split_by(
+                evaluator_.arena(), rows, [&](Row row) { return cells[row]; },
+                [&](Word number, Rows part) { interrupt(node.children[number - 1], phase, part); });
+        } else {
+            for (const LinkedTreeNode& child : node.children) interrupt(child, phase, rows);
+        }
+        if (node.kind == TreeKind::Task) tasks_.call(node, phase, rows);
+        if (phase != TaskPhase::Halt) return;
+        if (node.kind == TreeKind::Task) tasks_.end(node, rows);
+        if (node.kind == TreeKind::Machine) {
+            // When the tree's state is left, its machines have been exited already.
+            const StateIndex machine = node.source->machine;
+            move_machine(machine, false, evaluator_.filter(rows, [&](Row row) {
+                return configuration_.is_active(machine, row);
+            }));
+        }
+        for (std::uint32_t which = 0; which < node.source->own_cells; ++which)
+            evaluator_.fill(node.cell + which, rows, Word{0});
+    }
+
+private:
+    void drive_by_kind(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        using enum TreeKind;
+        const Arena::Scope scope(evaluator_.arena());
+        switch (node.kind) {
+        case Sequence:
+        case Selector: return drive_in_order(node, rows, out);
+        case ReactiveSequence:
+        case ReactiveSelector: return drive_reactively(node, rows, out);
+        case Parallel: return drive_parallel(node, rows, out);
+        case Random:
+        case Best: return drive_chosen(node, rows, out);
+        case RoundRobin: return drive_round_robin(node, rows, out);
+        case Invert: return drive(node.children[0], rows, {out.failure, out.success, out.running});
+        case Repeat:
+        case Retry: return drive_repeatedly(node, rows, out);
+        case Timeout:
+        case Wait: return drive_timed(node, rows, out);
+        case Cooldown: return drive_cooldown(node, rows, out);
+        case Succeed:
+        case Fail: {
+            RowSink& ended = node.kind == Succeed ? out.success : out.failure;
+            if (node.children.empty()) return ended.add(rows);
+            RowSink failed = sink(rows);
+            drive(node.children[0], rows, {ended, failed, out.running});
+            return ended.add(failed.rows());
+        }
+        case Check: return drive_check(node, rows, out);
+        case Do: evaluator_.run(node.code, rows); return out.success.add(rows);
+        case Task: return drive_task(node, rows, out);
+        case Machine: return drive_machine(node, rows, out);
+        case Subtree: return;  // The compiler leaves none.
+        }
+    }
+
+    Halves by_running(const LinkedTreeNode& node, Rows rows) {
+        Halves halves{sink(rows), sink(rows)};
+        if (node.can_run) {
+            const Word* const cells = cell(node);
+            halves.idle.share(rows, halves.running, [&](Row row) { return cells[row] == 0; });
+        } else {
+            halves.idle.add(rows);
+        }
+        return halves;
+    }
+
+    // Composites.
+
+    void drive_step(const LinkedTreeNode& node, std::size_t child, Rows rows, RowSink& onward, Statuses out) {
+        const bool sequence = stops_at_failure(node.kind);
+        RowSink& end = sequence ? out.success : out.failure;
+        RowSink& next = child + 1 == node.children.size() ? end : onward;
+        drive(node.children[child], rows,
+              {sequence ? next : out.success, sequence ? out.failure : next, out.running});
+    }
+
+    void drive_in_order(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        auto [here, later] = by_running(node, rows);
+        RowSink spare = sink(rows);
+        for (std::size_t i = 0; i < node.children.size() && here.size() + later.size() > 0; ++i) {
+            const auto number = static_cast<Word>(i + 1);
+            if (node.children[i].can_run && later.size() > 0) {
+                const std::size_t fresh = here.size();
+                const Word* const cells = cell(node);
+                here.share(later.rows(), spare,
+                           [&](Row row) { return !node.has_own_cell || cells[row] == number; });
+                if (node.has_own_cell) evaluator_.fill(node.cell, here.since(fresh), Word{0});
+                std::swap(later, spare);
+                spare.clear();
+            }
+            const std::size_t were_running = out.running.size();
+            drive_step(node, i, here.rows(), spare, out);
+            if (node.has_own_cell) evaluator_.fill(node.cell, out.running.since(were_running), number);
+            std::swap(here, spare);
+            spare.clear();
+        }
+    }
+
+    void drive_reactively(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        RowSink& stopped = stops_at_failure(node.kind) ? out.failure : out.success;
+        RowSink& finished = stops_at_failure(node.kind) ? out.success : out.failure;
+        std::array lists{sink(rows), sink(rows)};
+        std::size_t last_runner = 0;
+        for (std::size_t i = 0; i < node.children.size(); ++i)
+            last_runner = node.children[i].can_run ? i : last_runner;
+        for (std::size_t i = 0; i < node.children.size() && !rows.empty(); ++i) {
+            RowSink& onward = lists[i % 2];
+            onward.clear();
+            const std::array before{stopped.size(), out.running.size(), finished.size()};
+            drive_step(node, i, rows, onward, out);
+            const auto number = static_cast<Word>(i + 1);
+            for (const auto& [ended, value] : {std::pair(stopped.since(before[0]), Word{0}),
+                                               std::pair(out.running.since(before[1]), number)}) {
+                const Arena::Scope scope(evaluator_.arena());
+                if (i < last_runner) {
+                    const Word* const cells = cell(node);
+                    const Word passed = node.has_own_cell ? number : 0;
+                    halt(node, evaluator_.filter(ended, [&](Row row) { return cells[row] > passed; }));
+                }
+                if (node.has_own_cell) evaluator_.fill(node.cell, ended, value);
+            }
+            if (node.has_own_cell) evaluator_.fill(node.cell, finished.since(before[2]), Word{0});
+            rows = onward.rows();
+        }
+    }
+
+    // The first cell has a bit for each child that has not ended, and the second counts those that have
+    // succeeded.
+    void drive_parallel(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        const auto memory = [&](std::uint32_t which) {
+            return node.can_run ? cell(node, which) : evaluator_.arena().take<Word>(evaluator_.rows());
+        };
+        Word* const open = memory(0);
+        Word* const successes = memory(1);
+        for (const Row row : rows) {
+            if (node.can_run && open[row] != 0) continue;
+            open[row] = bit_for_each(node.children.size());
+            successes[row] = 0;
+        }
+        for (Word bit = 1; const LinkedTreeNode& child : node.children) {
+            const Arena::Scope scope(evaluator_.arena());
+            std::array lists{sink(rows), sink(rows), sink(rows)};
+            drive(child, evaluator_.filter(rows, [&](Row row) { return (open[row] & bit) != 0; }),
+                  {lists[0], lists[1], lists[2]});
+            for (const Row row : lists[0].rows()) ++successes[row];
+            for (const Rows ended : {lists[0].rows(), lists[1].rows()}) {
+                for (const Row row : ended) open[row] &= ~bit;
+            }
+            bit <<= 1U;
+        }
+        const std::uint32_t needs = node.source->needs;
+        RowSink ended = sink(rows);
+        out.running.share(rows, ended, [&](Row row) {
+            return successes[row] < needs && successes[row] + std::popcount(open[row]) >= needs;
+        });
+        out.success.share(ended.rows(), out.failure, [&](Row row) { return successes[row] >= needs; });
+        halt(node, ended.rows());
+        for (const Row row : ended.rows()) successes[row] = 0;
+    }
+
+    void drive_chosen(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        auto* const numbers =
+            evaluator_.arena().take<Word>(evaluator_.rows());  // By row, from 1; 0 for no child.
+        for (const Row row : rows) numbers[row] = node.can_run ? cell(node)[row] : 0;
+        const Rows choosing = node.kind == TreeKind::Best
+                                  ? rows
+                                  : evaluator_.filter(rows, [&](Row row) { return numbers[row] == 0; });
+        if (!choosing.empty()) {
+            const std::int32_t* pick = evaluator_.integers(*node.value, choosing);
+            for (const Row row : choosing) numbers[row] = static_cast<Word>(*pick++ + 1);
+        }
+        if (node.can_run) {
+            halt(node, evaluator_.filter(choosing, [&](Row row) { return cell(node)[row] != numbers[row]; }));
+            evaluator_.fill(node.cell, rows, Word{0});
+        }
+        split_by(
+            evaluator_.arena(), rows, [&](Row row) { return numbers[row]; },
+            [&](Word number, Rows part) {
+                const std::size_t were_running = out.running.size();
+                if (number == 0) return out.failure.add(part);
+                drive(node.children[number - 1], part, out);
+                if (node.can_run) evaluator_.fill(node.cell, out.running.since(were_running), number);
+            });
+    }
+
+    // The first cell has a bit for each child that has not succeeded, and the second the index of the next to
+    // ask.
+    void drive_round_robin(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        Word* const open = cell(node, 0);
+        Word* const turns = cell(node, 1);
+        const auto take_turn = [&](Row row) {
+            if (open[row] == 0) open[row] = bit_for_each(node.children.size());
+            const Word ahead = open[row] & ~bit_for_each(turns[row]);
+            return turns[row] = static_cast<Word>(std::countr_zero(ahead != 0 ? ahead : open[row]) + 1);
+        };
+        std::array lists{sink(rows), sink(rows)};
+        split_by(evaluator_.arena(), rows, take_turn, [&](Word number, Rows part) {
+            drive(node.children[number - 1], part, {lists[0], lists[1], out.running});
+        });
+        for (const Row row : lists[0].rows()) {
+            open[row] &= ~(Word{1} << (turns[row] - 1));
+            turns[row] = open[row] == 0 ? 0 : turns[row];
+        }
+        out.success.share(lists[0].rows(), out.running, [&](Row row) { return open[row] == 0; });
+        halt(node, lists[1].rows());
+        out.failure.add(lists[1].rows());
+    }
+
+    // Decorators.
+
+    // The cell has the number of times that are left.
+    void drive_repeatedly(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        const bool repeats = node.kind == TreeKind::Repeat;
+        RowSink& used_up = repeats ? out.success : out.failure;
+        RowSink& cut_short = repeats ? out.failure : out.success;
+        Word* const left = cell(node);
+        auto [idle, going] = by_running(node, rows);
+        if (node.value == nullptr) {
+            evaluator_.fill(node.cell, idle.rows(), Word{1});
+        } else if (idle.size() > 0) {
+            const std::int32_t* times = evaluator_.integers(*node.value, idle.rows());
+            for (const Row row : idle.rows()) left[row] = static_cast<Word>(std::max(*times++, 0));
+        }
+        going.share(idle.rows(), used_up, [&](Row row) { return left[row] > 0; });
+
+        RowSink again = sink(rows);
+        const std::size_t were_cut_short = cut_short.size();
+        drive(node.children[0], going.rows(),
+              {repeats ? again : cut_short, repeats ? cut_short : again, out.running});
+        evaluator_.fill(node.cell, cut_short.since(were_cut_short), Word{0});
+        out.running.share(again.rows(), used_up,
+                          [&](Row row) { return node.value == nullptr || --left[row] > 0; });
+    }
+
+    void drive_timed(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        auto [idle, going] = by_running(node, rows);
+        if (idle.size() > 0) evaluator_.arm(*node.timer, idle.rows());
+        if (node.kind == TreeKind::Wait) {
+            Word* const cells = cell(node);
+            return out.running.share(rows, out.success,
+                                     [&](Row row) { return (cells[row] = is_due(node, row) ? 0 : 1) != 0; });
+        }
+        const std::size_t had_failed = out.failure.size();
+        out.failure.share(going.rows(), idle, [&](Row row) { return is_due(node, row); });
+        halt(node, out.failure.since(had_failed));
+        drive(node.children[0], idle.rows(), out);
+    }
+
+    void drive_cooldown(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        RowSink ready = sink(rows);
+        RowSink succeeded = sink(rows);
+        ready.share(rows, out.failure,
+                    [&](Row row) { return is_due(node, row) || (node.can_run && cell(node)[row] != 0); });
+        drive(node.children[0], ready.rows(), {succeeded, out.failure, out.running});
+        if (succeeded.size() > 0) evaluator_.arm(*node.timer, succeeded.rows());
+        out.success.add(succeeded.rows());
+    }
+
+    // Leaves.
+
+    void drive_check(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        evaluator_.run(node.code, rows);
+        Selection passed(rows);
+        evaluator_.narrow(node.tests, passed);
+        if (passed.count == 0 || passed.count == rows.size())
+            return (passed.count == 0 ? out.failure : out.success).add(rows);
+        std::uint8_t* const marks = driver_.passed_.data();
+        for (const Row row : evaluator_.list(passed)) marks[row] = 1;
+        out.success.share(rows, out.failure, [&](Row row) { return marks[row] != 0; });
+        for (const Row row : evaluator_.list(passed)) marks[row] = 0;
+    }
+
+    void drive_task(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        const auto [idle, going] = by_running(node, rows);
+        tasks_.call(node, TaskPhase::Update, going.rows());
+        if (idle.size() > 0) {
+            evaluator_.run(node.code, idle.rows());
+            tasks_.start(node, idle.rows());
+        }
+        RowSink ended = sink(rows);
+        out.running.share(rows, ended, [&](Row row) { return tasks_.result(node, row) == TaskResult::None; });
+        out.success.share(ended.rows(), out.failure,
+                          [&](Row row) { return tasks_.result(node, row) == TaskResult::Success; });
+        tasks_.end(node, ended.rows());
+    }
+
+    void drive_machine(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        const StateIndex machine = node.source->machine;
+        const auto [idle, going] = by_running(node, rows);
+        RowSink ended = sink(rows);
+        out.running.share(going.rows(), ended,
+                          [&](Row row) { return configuration_.ending_of(machine, row) == Ending::None; });
+        out.success.share(ended.rows(), out.failure,
+                          [&](Row row) { return configuration_.ending_of(machine, row) == Ending::Success; });
+        halt(node, ended.rows());
+        evaluator_.fill(node.cell, idle.rows(), Word{1});
+        move_machine(machine, true, idle.rows());
+        out.running.add(idle.rows());
+    }
+
+    void move_machine(StateIndex machine, bool entering, Rows rows) {
+        if (rows.empty()) return;
+        driver_.stepper_.note_change_of_region(machine, rows);
+        if (entering) {
+            configuration_.enter_machine(machine, rows);
+        } else {
+            configuration_.exit_machine(machine, rows);
+        }
+        for (const Row row : rows) driver_.moved_[row] = 1;
+        driver_.any_moved_ = true;
+    }
+
+    void halt(const LinkedTreeNode& node, Rows rows) { interrupt(node, TaskPhase::Halt, rows); }
+    RowSink sink(Rows rows) { return {evaluator_.arena(), rows.size()}; }
+    [[nodiscard]] Word* cell(const LinkedTreeNode& node, std::uint32_t which = 0) const {
+        return evaluator_.column<Word>(node.cell + which);
+    }
+    [[nodiscard]] bool is_due(const LinkedTreeNode& node, Row row) const {
+        return evaluator_.column<Flicks>(node.timer->deadline)[row] <= evaluator_.now();
+    }
+
+    TreeDriver& driver_;
+    Evaluator& evaluator_;
+    Configuration& configuration_;
+    TaskRunner tasks_;
+};
 
 bool TreeDriver::try_reserve(std::uint32_t rows) {
     if (evaluator_.environment().program.tree_nodes.empty()) return true;
-    if (!marks_.try_reserve(2 * std::size_t{rows})) return false;
-    std::fill_n(marks_.data(), 2 * std::size_t{rows}, 0);
-    moved_ = marks_.data() + rows;
+    if (!passed_.try_reserve(rows) || !moved_.try_reserve(rows)) return false;
+    std::fill_n(passed_.data(), rows, 0);
+    std::fill_n(moved_.data(), rows, 0);
     return true;
 }
 
 Rows TreeDriver::drive_tree(StateIndex state, Rows rows) {
     const LinkedState& owner = evaluator_.environment().linked.states[state];
-    Sink success = sink(rows);
-    Sink failure = sink(rows);
-    Sink running = sink(rows);
-    drive(*owner.tree, rows, {success, failure, running});
+    RowSink success(evaluator_.arena(), rows.size());
+    RowSink failure(evaluator_.arena(), rows.size());
+    RowSink running(evaluator_.arena(), rows.size());
+    Nodes(*this).drive(*owner.tree, rows, {success, failure, running});
     for (const auto& [event_type, ended] :
          {std::pair(EventTypes::done, success.rows()), std::pair(EventTypes::failed, failure.rows())}) {
         if (owner.handlers_of(static_cast<EventKey>(event_type)).empty()) continue;
@@ -60,324 +415,8 @@ Rows TreeDriver::drive_tree(StateIndex state, Rows rows) {
     });
 }
 
-void TreeDriver::drive_witnessed(const LinkedTreeNode& node, Rows rows, Statuses out) {
-    using enum Observations::Drive::Status;
-    Witness& witness = *evaluator_.witness();
-    const std::array before{out.success.size(), out.failure.size()};
-    drive_by_kind(node, rows, out);
-    witness.drive(*node.source, witness.is_among(out.success.since(before[0]))   ? Success
-                                : witness.is_among(out.failure.since(before[1])) ? Failure
-                                                                                 : Running);
-}
-
-void TreeDriver::drive_by_kind(const LinkedTreeNode& node, Rows rows, Statuses out) {
-    using enum TreeKind;
-    const Arena::Scope scope(evaluator_.arena());
-    switch (node.kind) {
-    case Sequence:
-    case Selector: return drive_in_order(node, rows, out);
-    case ReactiveSequence:
-    case ReactiveSelector: return drive_reactively(node, rows, out);
-    case Parallel: return drive_parallel(node, rows, out);
-    case Random:
-    case Best: return drive_chosen(node, rows, out);
-    case RoundRobin: return drive_round_robin(node, rows, out);
-    case Invert: return drive(node.children[0], rows, {out.failure, out.success, out.running});
-    case Repeat:
-    case Retry: return drive_repeatedly(node, rows, out);
-    case Timeout:
-    case Wait: return drive_timed(node, rows, out);
-    case Cooldown: return drive_cooldown(node, rows, out);
-    case Succeed:
-    case Fail: {
-        Sink& ended = node.kind == Succeed ? out.success : out.failure;
-        if (node.children.empty()) return ended.add(rows);
-        Sink failed = sink(rows);
-        drive(node.children[0], rows, {ended, failed, out.running});
-        return ended.add(failed.rows());
-    }
-    case Check: return drive_check(node, rows, out);
-    case Do: evaluator_.run(node.code, rows); return out.success.add(rows);
-    case Task: return drive_task(node, rows, out);
-    case Machine: return drive_machine(node, rows, out);
-    case Subtree: return;  // The compiler leaves none.
-    }
-}
-
-TreeDriver::Halves TreeDriver::by_running(const LinkedTreeNode& node, Rows rows) {
-    Halves halves{sink(rows), sink(rows)};
-    const Word* const cells = node.can_run ? cell(node) : nullptr;
-    node.can_run ? halves.idle.share(rows, halves.running, [&](Row row) { return cells[row] == 0; })
-                 : halves.idle.add(rows);
-    return halves;
-}
-
-// Composites.
-
-void TreeDriver::drive_step(const LinkedTreeNode& node, std::size_t child, Rows rows, Sink& onward,
-                            Statuses out) {
-    const bool sequence = stops_at_failure(node.kind);
-    Sink& end = sequence ? out.success : out.failure;
-    Sink& next = child + 1 == node.children.size() ? end : onward;
-    drive(node.children[child], rows,
-          {sequence ? next : out.success, sequence ? out.failure : next, out.running});
-}
-
-void TreeDriver::drive_in_order(const LinkedTreeNode& node, Rows rows, Statuses out) {
-    auto [here, later] = by_running(node, rows);
-    Sink spare = sink(rows);
-    for (std::size_t i = 0; i < node.children.size() && here.size() + later.size() > 0; ++i) {
-        const auto number = static_cast<Word>(i + 1);
-        if (node.children[i].can_run && later.size() > 0) {
-            const std::size_t fresh = here.size();
-            const Word* const cells = cell(node);
-            here.share(later.rows(), spare,
-                       [&](Row row) { return !node.has_own_cell || cells[row] == number; });
-            if (node.has_own_cell) evaluator_.fill(node.cell, here.since(fresh), Word{0});
-            std::swap(later, spare);
-            spare.clear();
-        }
-        const std::size_t were_running = out.running.size();
-        drive_step(node, i, here.rows(), spare, out);
-        if (node.has_own_cell) evaluator_.fill(node.cell, out.running.since(were_running), number);
-        std::swap(here, spare);
-        spare.clear();
-    }
-}
-
-void TreeDriver::drive_reactively(const LinkedTreeNode& node, Rows rows, Statuses out) {
-    Sink& stopped = stops_at_failure(node.kind) ? out.failure : out.success;
-    Sink& finished = stops_at_failure(node.kind) ? out.success : out.failure;
-    std::array lists{sink(rows), sink(rows)};
-    std::size_t last_runner = 0;
-    for (std::size_t i = 0; i < node.children.size(); ++i)
-        last_runner = node.children[i].can_run ? i : last_runner;
-    for (std::size_t i = 0; i < node.children.size() && !rows.empty(); ++i) {
-        Sink& onward = lists[i % 2];
-        onward.clear();
-        const std::array before{stopped.size(), out.running.size(), finished.size()};
-        drive_step(node, i, rows, onward, out);
-        const auto number = static_cast<Word>(i + 1);
-        for (const auto& [ended, value] : {std::pair(stopped.since(before[0]), Word{0}),
-                                           std::pair(out.running.since(before[1]), number)}) {
-            const Arena::Scope scope(evaluator_.arena());
-            if (i < last_runner) {
-                const Word* const cells = cell(node);
-                const Word passed = node.has_own_cell ? number : 0;
-                halt(node, evaluator_.filter(ended, [&](Row row) { return cells[row] > passed; }));
-            }
-            if (node.has_own_cell) evaluator_.fill(node.cell, ended, value);
-        }
-        if (node.has_own_cell) evaluator_.fill(node.cell, finished.since(before[2]), Word{0});
-        rows = onward.rows();
-    }
-}
-
-// The first cell has a bit for each child that has not ended, and the second counts those that have
-// succeeded.
-void TreeDriver::drive_parallel(const LinkedTreeNode& node, Rows rows, Statuses out) {
-    const auto memory = [&](std::uint32_t which) {
-        return node.can_run ? cell(node, which) : evaluator_.arena().take<Word>(evaluator_.rows());
-    };
-    Word* const open = memory(0);
-    Word* const successes = memory(1);
-    for (const Row row : rows) {
-        if (node.can_run && open[row] != 0) continue;
-        open[row] = bit_for_each(node.children.size());
-        successes[row] = 0;
-    }
-    for (Word bit = 1; const LinkedTreeNode& child : node.children) {
-        const Arena::Scope scope(evaluator_.arena());
-        std::array lists{sink(rows), sink(rows), sink(rows)};
-        drive(child, evaluator_.filter(rows, [&](Row row) { return (open[row] & bit) != 0; }),
-              {lists[0], lists[1], lists[2]});
-        for (const Row row : lists[0].rows()) ++successes[row];
-        for (const Rows ended : {lists[0].rows(), lists[1].rows()}) {
-            for (const Row row : ended) open[row] &= ~bit;
-        }
-        bit <<= 1U;
-    }
-    const std::uint32_t needs = node.source->needs;
-    Sink ended = sink(rows);
-    out.running.share(rows, ended, [&](Row row) {
-        return successes[row] < needs && successes[row] + std::popcount(open[row]) >= needs;
-    });
-    out.success.share(ended.rows(), out.failure, [&](Row row) { return successes[row] >= needs; });
-    halt(node, ended.rows());
-    for (const Row row : ended.rows()) successes[row] = 0;
-}
-
-void TreeDriver::drive_chosen(const LinkedTreeNode& node, Rows rows, Statuses out) {
-    auto* const numbers =
-        evaluator_.arena().take<Word>(evaluator_.rows());  // By row, from 1; 0 for no child.
-    for (const Row row : rows) numbers[row] = node.can_run ? cell(node)[row] : 0;
-    const Rows choosing = node.kind == TreeKind::Best
-                              ? rows
-                              : evaluator_.filter(rows, [&](Row row) { return numbers[row] == 0; });
-    if (!choosing.empty()) {
-        const std::int32_t* pick = evaluator_.integers(*node.value, choosing);
-        for (const Row row : choosing) numbers[row] = static_cast<Word>(*pick++ + 1);
-    }
-    if (node.can_run) {
-        halt(node, evaluator_.filter(choosing, [&](Row row) { return cell(node)[row] != numbers[row]; }));
-        evaluator_.fill(node.cell, rows, Word{0});
-    }
-    split_by(
-        evaluator_.arena(), rows, [&](Row row) { return numbers[row]; },
-        [&](Word number, Rows part) {
-            const std::size_t were_running = out.running.size();
-            number == 0 ? out.failure.add(part) : drive(node.children[number - 1], part, out);
-            if (node.can_run) evaluator_.fill(node.cell, out.running.since(were_running), number);
-        });
-}
-
-// The first cell has a bit for each child that has not succeeded, and the second the index of the next to
-// ask.
-void TreeDriver::drive_round_robin(const LinkedTreeNode& node, Rows rows, Statuses out) {
-    Word* const open = cell(node, 0);
-    Word* const turns = cell(node, 1);
-    const auto take_turn = [&](Row row) {
-        if (open[row] == 0) open[row] = bit_for_each(node.children.size());
-        const Word ahead = open[row] & ~bit_for_each(turns[row]);
-        return turns[row] = static_cast<Word>(std::countr_zero(ahead != 0 ? ahead : open[row]) + 1);
-    };
-    std::array lists{sink(rows), sink(rows)};
-    split_by(evaluator_.arena(), rows, take_turn, [&](Word number, Rows part) {
-        drive(node.children[number - 1], part, {lists[0], lists[1], out.running});
-    });
-    for (const Row row : lists[0].rows()) {
-        open[row] &= ~(Word{1} << (turns[row] - 1));
-        turns[row] = open[row] == 0 ? 0 : turns[row];
-    }
-    out.success.share(lists[0].rows(), out.running, [&](Row row) { return open[row] == 0; });
-    halt(node, lists[1].rows());
-    out.failure.add(lists[1].rows());
-}
-
-// Decorators.
-
-// The cell has the number of times that are left.
-void TreeDriver::drive_repeatedly(const LinkedTreeNode& node, Rows rows, Statuses out) {
-    const bool repeats = node.kind == TreeKind::Repeat;
-    Sink& used_up = repeats ? out.success : out.failure;
-    Sink& cut_short = repeats ? out.failure : out.success;
-    Word* const left = cell(node);
-    auto [idle, going] = by_running(node, rows);
-    if (node.value == nullptr) {
-        evaluator_.fill(node.cell, idle.rows(), Word{1});
-    } else if (idle.size() > 0) {
-        const std::int32_t* times = evaluator_.integers(*node.value, idle.rows());
-        for (const Row row : idle.rows()) left[row] = static_cast<Word>(std::max(*times++, 0));
-    }
-    going.share(idle.rows(), used_up, [&](Row row) { return left[row] > 0; });
-
-    Sink again = sink(rows);
-    const std::size_t were_cut_short = cut_short.size();
-    drive(node.children[0], going.rows(),
-          {repeats ? again : cut_short, repeats ? cut_short : again, out.running});
-    evaluator_.fill(node.cell, cut_short.since(were_cut_short), Word{0});
-    out.running.share(again.rows(), used_up,
-                      [&](Row row) { return node.value == nullptr || --left[row] > 0; });
-}
-
-void TreeDriver::drive_timed(const LinkedTreeNode& node, Rows rows, Statuses out) {
-    auto [idle, going] = by_running(node, rows);
-    if (idle.size() > 0) evaluator_.arm(*node.timer, idle.rows());
-    if (node.kind == TreeKind::Wait) {
-        Word* const cells = cell(node);
-        return out.running.share(rows, out.success,
-                                 [&](Row row) { return (cells[row] = is_due(node, row) ? 0 : 1) != 0; });
-    }
-    const std::size_t had_failed = out.failure.size();
-    out.failure.share(going.rows(), idle, [&](Row row) { return is_due(node, row); });
-    halt(node, out.failure.since(had_failed));
-    drive(node.children[0], idle.rows(), out);
-}
-
-void TreeDriver::drive_cooldown(const LinkedTreeNode& node, Rows rows, Statuses out) {
-    Sink ready = sink(rows);
-    Sink succeeded = sink(rows);
-    ready.share(rows, out.failure,
-                [&](Row row) { return is_due(node, row) || (node.can_run && cell(node)[row] != 0); });
-    drive(node.children[0], ready.rows(), {succeeded, out.failure, out.running});
-    if (succeeded.size() > 0) evaluator_.arm(*node.timer, succeeded.rows());
-    out.success.add(succeeded.rows());
-}
-
-// Leaves.
-
-void TreeDriver::drive_check(const LinkedTreeNode& node, Rows rows, Statuses out) {
-    evaluator_.run(node.code, rows);
-    Selection passed(rows);
-    evaluator_.narrow(node.tests, passed);
-    if (passed.count == 0 || passed.count == rows.size())
-        return (passed.count == 0 ? out.failure : out.success).add(rows);
-    std::uint8_t* const marks = marks_.data();
-    for (const Row row : evaluator_.list(passed)) marks[row] = 1;
-    out.success.share(rows, out.failure, [&](Row row) { return marks[row] != 0; });
-    for (const Row row : evaluator_.list(passed)) marks[row] = 0;
-}
-
-void TreeDriver::drive_task(const LinkedTreeNode& node, Rows rows, Statuses out) {
-    const auto [idle, going] = by_running(node, rows);
-    tasks_.call(node, TaskPhase::Update, going.rows());
-    if (idle.size() > 0) {
-        evaluator_.run(node.code, idle.rows());
-        tasks_.start(node, idle.rows());
-    }
-    Sink ended = sink(rows);
-    out.running.share(rows, ended, [&](Row row) { return tasks_.result(node, row) == TaskResult::None; });
-    out.success.share(ended.rows(), out.failure,
-                      [&](Row row) { return tasks_.result(node, row) == TaskResult::Success; });
-    tasks_.end(node, ended.rows());
-}
-
-void TreeDriver::drive_machine(const LinkedTreeNode& node, Rows rows, Statuses out) {
-    const StateIndex machine = node.source->machine;
-    const auto [idle, going] = by_running(node, rows);
-    Sink ended = sink(rows);
-    out.running.share(going.rows(), ended,
-                      [&](Row row) { return configuration_.ending_of(machine, row) == Ending::None; });
-    out.success.share(ended.rows(), out.failure,
-                      [&](Row row) { return configuration_.ending_of(machine, row) == Ending::Success; });
-    halt(node, ended.rows());
-    evaluator_.fill(node.cell, idle.rows(), Word{1});
-    move_machine(machine, true, idle.rows());
-    out.running.add(idle.rows());
-}
-
-void TreeDriver::move_machine(StateIndex machine, bool entering, Rows rows) {
-    if (rows.empty()) return;
-    stepper_.note_change_of_region(machine, rows);
-    entering ? configuration_.enter_machine(machine, rows) : configuration_.exit_machine(machine, rows);
-    for (const Row row : rows) moved_[row] = 1;
-    any_moved_ = true;
-}
-
 void TreeDriver::interrupt(const LinkedTreeNode& node, TaskPhase phase, Rows rows) {
-    if (!node.can_run || rows.empty()) return;
-    const Arena::Scope scope(evaluator_.arena());
-    const Word* const cells = cell(node);
-    rows = evaluator_.filter(rows, [&](Row row) { return cells[row] != 0; });
-    if (node.source->numbers_child()) {
-        split_by(
-            evaluator_.arena(), rows, [&](Row row) { return cells[row]; },
-            [&](Word number, Rows part) { interrupt(node.children[number - 1], phase, part); });
-    } else {
-        for (const LinkedTreeNode& child : node.children) interrupt(child, phase, rows);
-    }
-    if (node.kind == TreeKind::Task) tasks_.call(node, phase, rows);
-    if (phase != TaskPhase::Halt) return;
-    if (node.kind == TreeKind::Task) tasks_.end(node, rows);
-    if (node.kind == TreeKind::Machine) {
-        // When the tree's state is left, its machines have been exited already.
-        const StateIndex machine = node.source->machine;
-        move_machine(machine, false, evaluator_.filter(rows, [&](Row row) {
-            return configuration_.is_active(machine, row);
-        }));
-    }
-    for (std::uint32_t which = 0; which < node.source->own_cells; ++which)
-        evaluator_.fill(node.cell + which, rows, Word{0});
+    Nodes(*this).interrupt(node, phase, rows);
 }
 
 }  // namespace formic::runtime

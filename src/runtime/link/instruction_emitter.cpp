@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "runtime/mail/mailroom.hpp"
+#include "runtime/link/event_kernels.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -253,7 +253,7 @@ Operand InstructionEmitter::emit_node(NodeId id) {
     if (node.op == Op::SelfRow) {
         instruction.kernel = access_.self_row;
     } else if (reads_event(node.op)) {
-        instruction.kernel = Mailroom::kernel_for(node.op);
+        instruction.kernel = event_kernel_for(node.op);
     } else if (node.op == Op::SecondsSince) {
         instruction.kernel = access_.seconds_since;
         instruction.a = Operand::column(columns.clocks + node.index);

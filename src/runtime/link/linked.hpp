@@ -188,6 +188,7 @@ struct ScratchSlots {
 };
 
 struct LinkedProgram {
+    /// With `narrated`, guards show their parts to observers.
     LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels,
                   bool narrated);
 
@@ -198,7 +199,7 @@ struct LinkedProgram {
     std::vector<LinkedState> states;
     std::vector<LinkedStateGroup> state_groups;
     SweptColumns swept_columns;
-    bool narrates;  ///< Whether one of the agents is being explained.
+
     /// Whether code can see which states are active in the middle of a transition.
     bool watches_states = false;
     /// Whether it has events, immediate transitions or final states. If not, an agent is always settled.

@@ -234,18 +234,20 @@ private:
         for (const TreeIndex child : node.children) children.push_back(link(program_.tree_nodes[child]));
         linked.children = keep_all(children);
         linked.code = link(node.code);
-        if (node.kind == TreeKind::Task) {
+        const TreeKindInfo::Meaning meaning = info_of(node.kind).value;
+        if (meaning == TreeKindInfo::Meaning::Call) {
             linked.call = std::get<const LinkedCall*>(linked.code.back());
             linked.code = linked.code.first(linked.code.size() - 1);
         }
-        if (node.value && node.kind == TreeKind::Check) {
+        if (node.value && meaning == TreeKindInfo::Meaning::Condition) {
             linked.code = link(node.value->prelude);
             linked.tests = keep_all(tests(node.value->value));
         } else if (node.value) {
             linked.value = link_integer(*node.value);
         }
         if (node.timer)
-            linked.timer = link(*node.timer, node.kind == TreeKind::Cooldown ? target_.columns.cooldowns
+            linked.timer =
+                link(*node.timer, meaning == TreeKindInfo::Meaning::Cooldown ? target_.columns.cooldowns
                                                                              : target_.columns.clocks);
         return linked;
     }
@@ -345,8 +347,7 @@ LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage,
       scratch(plan_scratch(program, storage.slots(), narrated)),
       uniforms(program, storage, kernels, scratch.uniforms),
       states(1),
-      state_groups(program.state_groups.size()),
-      narrates(narrated) {
+      state_groups(program.state_groups.size()) {
     scratch.temporaries = scratch.end = static_cast<Slot>(uniforms.table().size());
     const LinkTarget target{program, storage.slots(), kernels, uniforms, scratch};
     Linker linker(target, memory, narrated);

@@ -4,53 +4,12 @@
 #include <tuple>
 
 namespace formic::runtime {
-namespace {
-
-std::optional<std::uint32_t> offset_in(const EventType& event_type, const Field& wanted) {
-    std::uint32_t offset = 0;
-    for (const Field& field : event_type.fields) {
-        if (field.id == wanted.id && field.initial.type() == wanted.initial.type()) return offset;
-        offset += words_in(field.initial.type());
-    }
-    return std::nullopt;
-}
-
-}  // namespace
 
 bool Mailroom::try_reserve(std::uint32_t rows) {
-    if (!environment_.linked.reacts) return true;
+    if (!reacts_) return true;
     if (!desks_.try_reserve(rows)) return false;
     std::fill_n(desks_.data(), rows, Desk());
     return true;
-}
-
-template <Op O>
-void Mailroom::read_event(const Instruction& instruction, Frame& frame) {
-    const Mailroom& self = *frame.mailroom;
-    const EventTypes& event_types = self.environment_.event_types;
-    Word* to = static_cast<Word*>(frame.table[instruction.to.slot]);
-    EventTypeId last_event_type = EventTypes::none;
-    std::optional<std::uint32_t> offset;
-    for (const Row row : Rows(frame.rows, frame.count)) {
-        const WordPool::Id id = self.desks_[row].event;
-        const QueuedEvent event = id != 0 ? self.letter(id) : QueuedEvent{};
-        if constexpr (O == Op::EventName) {
-            *to++ = event_types[event.event_type].symbol.id;
-        } else if constexpr (O == Op::EventSender) {
-            *to++ = instruction.word == 0 ? event.sender.row : event.sender.generation;
-        } else {
-            const Field& field = self.environment_.program.event_fields[instruction.index];
-            if (std::exchange(last_event_type, event.event_type) != event.event_type)
-                offset = offset_in(event_types[event.event_type], field);
-            *to++ = offset ? QueuedEvent::payload(self.block_->pool, id)[*offset + instruction.word]
-                           : field.initial.bits()[instruction.word];
-        }
-    }
-}
-
-Kernel Mailroom::kernel_for(Op op) {
-    if (op == Op::EventName) return read_event<Op::EventName>;
-    return op == Op::EventSender ? read_event<Op::EventSender> : read_event<Op::EventField>;
 }
 
 // Most rows get one message at most, and need no sorting.
@@ -77,7 +36,7 @@ void Mailroom::sort_inbox(std::uint64_t* mask) {
     for (const Delivery& delivery : rest) desks_[delivery.row].messages = {};
     for (const Delivery& delivery : rest) {
         desks_[delivery.row].messages.push(block_->pool, delivery.letter);
-        desks_[delivery.row].own_messages += letter(delivery.letter).label != Symbol() ? 1 : 0;
+        desks_[delivery.row].own_messages += queued(delivery.letter).label != Symbol() ? 1 : 0;
     }
     inbox.clear();
 }
@@ -87,8 +46,8 @@ void Mailroom::refuse_messages(Row row, Agent agent) {
     EventQueue& messages = desks_[row].messages;
     while (messages.size > 0) {
         const WordPool::Id id = messages.pop(block_->pool);
-        const std::array<Word, 3> words{letter(id).event_type, letter(id).sender.row,
-                                        letter(id).sender.generation};
+        const std::array<Word, 3> words{queued(id).event_type, queued(id).sender.row,
+                                        queued(id).sender.generation};
         std::copy(words.begin(), words.end(), block_->post(Block::undelivered, agent, words.size()));
         discard(id);
     }
@@ -99,13 +58,13 @@ std::uint32_t Mailroom::discard_if(EventQueue& queue, const Unwanted& unwanted) 
     const std::uint32_t before = queue.size;
     for (EventQueue old = std::exchange(queue, {}); old.size > 0;) {
         const WordPool::Id id = old.pop(block_->pool);
-        unwanted(letter(id)) ? discard(id) : queue.push(block_->pool, id);
+        unwanted(queued(id)) ? discard(id) : queue.push(block_->pool, id);
     }
     return before - queue.size;
 }
 
 void Mailroom::cancel_messages(Row row, Symbol label) {
-    if (!environment_.linked.reacts || desks_[row].own_messages == 0) return;
+    if (!reacts_ || desks_[row].own_messages == 0) return;
     desks_[row].own_messages -=
         discard_if(desks_[row].messages, [&](const QueuedEvent& message) { return message.label == label; });
 }
@@ -115,14 +74,14 @@ void Mailroom::forget_endings(Row row, StateIndex state) {
         return event.only == state && event.event_type <= EventTypes::failed;
     };
     waiting_ -= discard_if(desks_[row].raised, is_ending) + discard_if(desks_[row].released, is_ending);
-    if (environment_.storage.has(environment_.storage.slots().kept)) discard_if(kept(row), is_ending);
+    if (storage_.has(storage_.slots().kept)) discard_if(kept(row), is_ending);
 }
 
 Word* Mailroom::raise(Row row, const QueuedEvent& header) {
     EventQueue& raised = desks_[row].raised;
     if (raised.size == most_raised_events) return nullptr;
     raised.push(block_->pool,
-                QueuedEvent::add(block_->pool, header, environment_.event_types[header.event_type].words()));
+                QueuedEvent::add(block_->pool, header, event_types_[header.event_type].words()));
     ++waiting_;
     return QueuedEvent::payload(block_->pool, raised.last);
 }
@@ -136,7 +95,7 @@ bool Mailroom::open_waiting(Row row) {
 bool Mailroom::keep(Row row, StateIndex only) {
     if (kept(row).size == most_kept_events) return false;
     const WordPool::Id original = desks_[row].event;
-    QueuedEvent header = letter(original);
+    QueuedEvent header = queued(original);
     if (only != no_state) header.only = only;
     WordPool& pool = block_->pool;
     const WordPool::Id copy = QueuedEvent::add(pool, header, payload_words(original));
@@ -153,7 +112,7 @@ void Mailroom::release_kept(Row row) {
 }
 
 void Mailroom::forget_kept(Row row) {
-    if (environment_.storage.has(environment_.storage.slots().kept)) discard_all(kept(row));
+    if (storage_.has(storage_.slots().kept)) discard_all(kept(row));
 }
 
 void Mailroom::close(Row row) {

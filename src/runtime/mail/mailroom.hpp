@@ -1,7 +1,6 @@
 #pragma once
 
-#include "runtime/agents/block.hpp"
-#include "runtime/interpret/environment.hpp"
+#include "runtime/agents/agent_table.hpp"
 
 namespace formic::runtime {
 
@@ -9,14 +8,16 @@ namespace formic::runtime {
 /// wait. Between calls into the interpreter only kept events remain, and they are in a column.
 class Mailroom {
 public:
-    explicit Mailroom(const Environment& environment)
-        : environment_(environment), desks_(environment.allocator) {}
+    /// Unless it `reacts`, the behaviour has no events, and the mailroom takes no memory.
+    Mailroom(const AgentTable& table, bool reacts, Allocator& allocator)
+        : table_(table),
+          storage_(table.storage()),
+          event_types_(table.event_types()),
+          reacts_(reacts),
+          desks_(allocator) {}
 
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
     void open(Block& block) { block_ = &block; }
-    /// For an operation that reads the event. It works on lists only.
-    static Kernel kernel_for(Op op);
-
     /// Empties the inbox onto the rows, and marks those that got anything.
     void sort_inbox(std::uint64_t* mask);
     /// Makes the row's next message its event. False if there is none.
@@ -52,13 +53,14 @@ public:
     /// Ends the row's event, and forgets those that wait.
     void close(Row row);
 
-    [[nodiscard]] const QueuedEvent& event(Row row) const { return letter(desks_[row].event); }
+    [[nodiscard]] const QueuedEvent& event(Row row) const { return queued(desks_[row].event); }
     /// That of the row's event, or null if it has none.
     [[nodiscard]] const Word* payload(Row row) const {
-        const bool has_one = environment_.linked.reacts && desks_[row].event != 0;
+        const bool has_one = reacts_ && desks_[row].event != 0;
         return has_one ? QueuedEvent::payload(block_->pool, desks_[row].event) : nullptr;
     }
-    [[nodiscard]] EventKey key(Row row) const { return environment_.keys[event(row).event_type]; }
+    [[nodiscard]] EventKey key(Row row) const { return table_.key_of(event(row).event_type); }
+    [[nodiscard]] const AgentTable& table() const { return table_; }
 
 private:
     struct Desk {
@@ -69,16 +71,12 @@ private:
         EventQueue released;
     };
 
-    template <Op O>
-    static void read_event(const Instruction& instruction, Frame& frame);
-
-    [[nodiscard]] QueuedEvent& letter(WordPool::Id id) const { return QueuedEvent::at(block_->pool, id); }
+    [[nodiscard]] QueuedEvent& queued(WordPool::Id id) const { return QueuedEvent::at(block_->pool, id); }
     [[nodiscard]] std::uint32_t payload_words(WordPool::Id id) const {
-        return environment_.event_types[letter(id).event_type].words();
+        return event_types_[queued(id).event_type].words();
     }
     [[nodiscard]] EventQueue& kept(Row row) const {
-        return environment_.storage.values<EventQueue>(
-            environment_.storage.slots().kept)[block_->first_row + row];
+        return storage_.values<EventQueue>(storage_.slots().kept)[block_->first_row + row];
     }
     void discard(WordPool::Id id) { block_->pool.remove(id, QueuedEvent::header_words + payload_words(id)); }
     void discard_all(EventQueue& queue) {
@@ -94,7 +92,10 @@ private:
         return true;
     }
 
-    const Environment& environment_;
+    const AgentTable& table_;
+    const Storage& storage_;
+    const EventTypes& event_types_;
+    bool reacts_;
     Block* block_ = nullptr;
     Buffer<Desk> desks_;  ///< By row.
     std::size_t waiting_ = 0;

@@ -1,33 +1,30 @@
 #include "runtime/mail/post_office.hpp"
 
-#include "runtime/world/simulation.hpp"
-
 namespace formic::runtime {
 
-Crowd* PostOffice::route(const Message& message) {
-    Crowd* const crowd = simulation_.crowd_of_living(message.receiver);
+AgentTable* PostOffice::route(const Message& message) {
+    AgentTable* const table = agents_.table_of_living(message.receiver);
     std::string_view reason = "the receiver is not alive";
-    if (crowd != nullptr) {
-        const Holds holds = crowd->holds(message.receiver.row);
-        if ((holds & hold::stopped) == 0 && crowd->key_of(message.event_type) != undeclared_key) return crowd;
+    if (table != nullptr) {
+        const Holds holds = table->holds(message.receiver.row);
+        if ((holds & hold::stopped) == 0 && table->key_of(message.event_type) != undeclared_key) return table;
         reason = (holds & hold::stopped) != 0 ? receiver_has_stopped : "the receiver has no such event";
     }
-    simulation_.note_dropped(message.event_type, message.sender, message.receiver, reason);
+    note_dropped(message.event_type, message.sender, message.receiver, reason);
     return nullptr;
 }
 
 void PostOffice::count_outgoing(Agent sender, int change) {
-    if (Crowd* const crowd = simulation_.crowd_of_living(sender); crowd != nullptr && crowd->sends())
-        crowd->outgoing(sender.row) += static_cast<std::uint16_t>(change);
+    if (AgentTable* const table = agents_.table_of_living(sender); table != nullptr && table->sends())
+        table->outgoing(sender.row) += static_cast<std::uint16_t>(change);
 }
 
 void PostOffice::forget(const Message& message, bool cancelled) {
-    if (message.pooled)
-        payloads_.remove(message.payload, simulation_.event_types()[message.event_type].words());
+    if (message.pooled) payloads_.remove(message.payload, event_types_[message.event_type].words());
     if (message.counted && !cancelled) count_outgoing(message.sender, -1);
     if (message.cancellable)
         (message.from_host ? by_host_ : by_agents_)
-            .remove(message.cancellation_key(), message.counted, cancelled);
+            .remove(cancellation_key(message), message.counted, cancelled);
     cancelled_ -= cancelled ? 1 : 0;
 }
 
@@ -68,7 +65,7 @@ void PostOffice::file(const Message& message, std::uint64_t serial, const Word* 
     filed.counted = message.counted;
     filed.cancellable = message.cancellable;
     filed.serial = serial;
-    const std::uint32_t words = simulation_.event_types()[message.event_type].words();
+    const std::uint32_t words = event_types_[message.event_type].words();
     filed.pooled = words > 1;
     filed.payload = words == 1 ? *payload : 0;
     if (words > 1) {
@@ -77,10 +74,10 @@ void PostOffice::file(const Message& message, std::uint64_t serial, const Word* 
     }
     if (message.counted) count_outgoing(message.sender, 1);
     if (message.cancellable)
-        (message.from_host ? by_host_ : by_agents_).add(message.cancellation_key(), message.counted);
+        (message.from_host ? by_host_ : by_agents_).add(cancellation_key(message), message.counted);
 }
 
-void PostOffice::broadcast(Message message, const Word* payload, const Crowd& receivers) {
+void PostOffice::broadcast(Message message, const Word* payload, const AgentTable& receivers) {
     message.counted = false;
     const std::size_t before = calendar_.size();
     for (std::uint32_t row = 0; row < receivers.storage().rows(); ++row) {
@@ -94,19 +91,19 @@ bool PostOffice::has_room(std::size_t messages) const {
     const std::size_t wanted = calendar_.size() - cancelled_ + wasted_ + messages;
     if (wanted <= shared_message_room) return true;
     std::size_t room = shared_message_room;
-    for (const auto& crowd : simulation_.crowds())
-        room += std::size_t{own_message_room} * crowd->storage().living();
+    for (const AgentTable* const table : agents_.tables())
+        room += std::size_t{own_message_room} * table->storage().living();
     return wanted <= room;
 }
 
 void PostOffice::deliver() {
     wasted_ = 0;
-    calendar_.take_due(simulation_.context().now, due_);
+    calendar_.take_due(context_.now, due_);
     for (std::size_t ahead = look_ahead; const Message& message : due_) {
         if (ahead < due_.size()) {
             const Message& coming = due_[ahead++];
-            simulation_.prefetch(coming.receiver);
-            if (coming.counted) simulation_.prefetch(coming.sender, true);
+            agents_.prefetch(coming.receiver);
+            if (coming.counted) agents_.prefetch(coming.sender, true);
             if (coming.pooled) __builtin_prefetch(payloads_[coming.payload]);
         }
         if (!try_deliver(message)) calendar_.add(message);
@@ -116,10 +113,10 @@ void PostOffice::deliver() {
 
 bool PostOffice::try_deliver(const Message& message) {
     const bool cancelled = is_cancelled(message);
-    if (Crowd* const crowd = cancelled ? nullptr : route(message)) {
-        if (crowd->holds(message.receiver.row) != 0) return false;
-        Block& block = crowd->block_of(message.receiver.row);
-        const std::uint32_t words = simulation_.event_types()[message.event_type].words();
+    if (AgentTable* const table = cancelled ? nullptr : route(message)) {
+        if (table->holds(message.receiver.row) != 0) return false;
+        Block& block = table->block_of(message.receiver.row);
+        const std::uint32_t words = event_types_[message.event_type].words();
         const bool own = message.cancellable && !message.from_host && message.sender == message.receiver;
         const WordPool::Id letter = QueuedEvent::add(block.pool,
                                                      {.event_type = message.event_type,

@@ -1,35 +1,23 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
-#include "runtime/agents/events.hpp"
+#include <formic/reports.hpp>
+
+#include "runtime/agents/agent_directory.hpp"
+#include "runtime/agents/message.hpp"
 #include "runtime/mail/calendar.hpp"
 #include "runtime/mail/cancellations.hpp"
 
 namespace formic::runtime {
 
-class Crowd;
-class Simulation;
+inline constexpr std::string_view receiver_has_stopped = "the receiver has finished or faulted";
 
-struct Message {
-    Flicks due = 0;
-    Agent sender;
-    Agent receiver;
-    EventTypeId event_type = EventTypes::none;
-    Symbol label;
-    bool from_host = false;
-    bool counted = false;  ///< Against its sender's limit.
-    bool cancellable = false;
-    // The post office sets these.
-    bool pooled = false;
-    Word payload = 0;  ///< A single word itself, and otherwise a record.
-    std::uint64_t serial = 0;
-
-    /// An agent cancels what it has sent, and the host what it has sent to an agent.
-    [[nodiscard]] Cancellations::Key cancellation_key() const {
-        return {from_host ? receiver : sender, label};
-    }
-};
+/// An agent cancels what it has sent, and the host what it has sent to an agent.
+inline Cancellations::Key cancellation_key(const Message& message) {
+    return {message.from_host ? message.receiver : message.sender, message.label};
+}
 
 /// A world's messages, from their sending until they are due.
 class PostOffice {
@@ -37,8 +25,12 @@ public:
     /// How many messages ahead to fetch what they will need.
     static constexpr std::size_t look_ahead = 16;
 
-    PostOffice(Simulation& simulation, Allocator& allocator)
-        : simulation_(simulation),
+    PostOffice(const AgentDirectory& agents, const EventTypes& event_types, const TickContext& context,
+               Buffer<DroppedMessage>& dropped, Allocator& allocator)
+        : agents_(agents),
+          event_types_(event_types),
+          context_(context),
+          dropped_(dropped),
           calendar_(allocator),
           payloads_(allocator),
           by_agents_(allocator),
@@ -46,13 +38,18 @@ public:
           due_(allocator) {}
 
     void send(const Message& message, const Word* payload);
-    void broadcast(Message message, const Word* payload, const Crowd& receivers);
+    void broadcast(Message message, const Word* payload, const AgentTable& receivers);
     void cancel(bool by_host, Cancellations::Key key);
     /// Whether this many more stay within the limit of the world.
     [[nodiscard]] bool has_room(std::size_t messages) const;
 
     /// Puts what is due into the inboxes. A message for an agent that does not run in this tick waits.
     void deliver();
+    /// Lists it if the world is being traced.
+    void note_dropped(EventTypeId type, Agent sender, Agent receiver, std::string_view reason) {
+        if (context_.tracing)
+            dropped_.push_back({event_types_[type].name, sender, receiver, to_seconds(context_.now), reason});
+    }
 
     /// Calls `visit(message, payload)` for each that has not been cancelled, in no particular order.
     template <class Visit>
@@ -73,7 +70,7 @@ public:
 
 private:
     /// The receiver's population. Null, and traced, if it cannot take the message.
-    Crowd* route(const Message& message);
+    AgentTable* route(const Message& message);
     [[nodiscard]] const Word* payload_of(const Message& message) const {
         return message.pooled ? payloads_[message.payload] : &message.payload;
     }
@@ -81,13 +78,16 @@ private:
     bool try_deliver(const Message& message);
     [[nodiscard]] bool is_cancelled(const Message& message) const {
         return message.cancellable && (message.from_host ? by_host_ : by_agents_)
-                                          .is_cancelled(message.cancellation_key(), message.serial);
+                                          .is_cancelled(cancellation_key(message), message.serial);
     }
     void count_outgoing(Agent sender, int change);
     /// For a message that leaves the calendar.
     void forget(const Message& message, bool cancelled);
 
-    Simulation& simulation_;
+    const AgentDirectory& agents_;
+    const EventTypes& event_types_;
+    const TickContext& context_;
+    Buffer<DroppedMessage>& dropped_;
     Calendar<Message> calendar_;
     WordPool payloads_;
     Cancellations by_agents_;

@@ -15,6 +15,8 @@ inline constexpr std::uint32_t mask_bits = 64;
 using Row = std::uint16_t;
 using Rows = std::span<const Row>;
 using Word = std::uint32_t;
+/// The place of a column in its storage, and in the table that kernels work on.
+using Slot = std::uint32_t;
 
 /// Some rows of a block: a list, a bit for each row of the block, or both. A mask lets code sweep whole
 /// columns, which beats gathering from them once the rows are more than about a tenth of the block.

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/types.hpp"
+#include "runtime/agents/handles.hpp"
 
 namespace formic::runtime {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "runtime/link/kernels/kernels.hpp"
+#include "runtime/agents/tick_context.hpp"
 #include "runtime/memory/buffer.hpp"
 
 namespace formic::runtime {

@@ -1,33 +1,32 @@
 #include "runtime/social/squads.hpp"
 
-#include "runtime/world/simulation.hpp"
-
 namespace formic::runtime {
 
-Squads::Squads(Simulation& simulation, EventTypes& event_types, Allocator& allocator)
-    : simulation_(simulation), pool_(allocator), buried_(allocator) {
+Squads::Squads(const AgentDirectory& agents, PostOffice& post_office, const TickContext& context,
+               EventTypes& event_types, Allocator& allocator)
+    : agents_(agents), post_office_(post_office), context_(context), pool_(allocator), buried_(allocator) {
     for (std::size_t i = 0; i < event_types_.size(); ++i)
         event_types_[i] = event_types.add(squad_event_names[i], {});
 }
 
 std::optional<std::string> Squads::objection(Agent member, Agent leader) const {
-    const ProgramData& squad = simulation_.crowd_of(leader)->program();
-    const std::string& joining = simulation_.crowd_of(member)->program().name;
+    const ProgramData& squad = agents_.table_of(leader)->program();
+    const std::string& joining = agents_.table_of(member)->program().name;
     if (squad.members != joining) return wrong_member(squad.name, squad.members, joining);
     if (member == leader) return "an agent cannot join its own squad";
     return std::nullopt;
 }
 
 WordPool::Id* Squads::list_of(Agent leader) const {
-    const Crowd* const crowd = simulation_.crowd_of_living(leader);
-    if (crowd == nullptr || crowd->program().members.empty()) return nullptr;
-    return crowd->storage().values<WordPool::Id>(crowd->storage().slots().squad) + leader.row;
+    const AgentTable* const table = agents_.table_of_living(leader);
+    if (table == nullptr || table->program().members.empty()) return nullptr;
+    return table->storage().values<WordPool::Id>(table->storage().slots().squad) + leader.row;
 }
 
 Agent Squads::leader_of(Agent member) const {
-    const Crowd* const crowd = simulation_.crowd_of_living(member);
-    if (crowd == nullptr || !crowd->storage().has(crowd->storage().slots().leader)) return {};
-    return crowd->storage().values<Agent>(crowd->storage().slots().leader)[member.row];
+    const AgentTable* const table = agents_.table_of_living(member);
+    if (table == nullptr || !table->storage().has(table->storage().slots().leader)) return {};
+    return table->storage().values<Agent>(table->storage().slots().leader)[member.row];
 }
 
 std::span<const Agent> Squads::members_of(Agent leader) const {
@@ -36,13 +35,13 @@ std::span<const Agent> Squads::members_of(Agent leader) const {
 }
 
 void Squads::set_place(Agent member, Agent leader, std::uint32_t slot_from_one) const {
-    const Storage& storage = simulation_.crowd_of(member)->storage();
+    const Storage& storage = agents_.table_of(member)->storage();
     storage.values<Agent>(storage.slots().leader)[member.row] = leader;
     storage.values<std::uint32_t>(storage.slots().squad_slot)[member.row] = slot_from_one;
 }
 
 std::uint32_t& Squads::size_of(Agent leader) const {
-    const Storage& storage = simulation_.crowd_of(leader)->storage();
+    const Storage& storage = agents_.table_of(leader)->storage();
     return storage.values<std::uint32_t>(storage.slots().squad_size)[leader.row];
 }
 
@@ -61,8 +60,7 @@ void Squads::make_room(WordPool::Id& list) {
 
 void Squads::join(Agent member, Agent leader) {
     WordPool::Id* const id = list_of(leader);
-    if (id == nullptr || simulation_.crowd_of_living(member) == nullptr || leader_of(member) == leader)
-        return;
+    if (id == nullptr || agents_.table_of_living(member) == nullptr || leader_of(member) == leader) return;
     leave(member);
     make_room(*id);
     SlotList& list = SlotList::at(pool_, *id);
@@ -82,7 +80,7 @@ bool Squads::put_back(Agent leader, std::span<const Agent> members) {
     if (id == nullptr || *id != 0) return false;
     for (std::uint32_t slot = 0; slot < members.size(); ++slot) {
         const Agent member = members[slot];
-        if (simulation_.crowd_of_living(member) == nullptr || objection(member, leader) ||
+        if (agents_.table_of_living(member) == nullptr || objection(member, leader) ||
             leader_of(member) != Agent{})
             continue;
         for (bool seated = false; !seated;) {
@@ -100,7 +98,7 @@ bool Squads::put_back(Agent leader, std::span<const Agent> members) {
 void Squads::remove(Agent member, SquadEvent reason) {
     const Agent leader = leader_of(member);
     if (leader == Agent{}) return;
-    const Storage& storage = simulation_.crowd_of(member)->storage();
+    const Storage& storage = agents_.table_of(member)->storage();
     const std::uint32_t slot = storage.values<std::uint32_t>(storage.slots().squad_slot)[member.row] - 1;
     SlotList& list = SlotList::at(pool_, *list_of(leader));
     Agent* const slots = SlotList::slots(pool_, *list_of(leader));
@@ -141,12 +139,10 @@ void Squads::forget_buried() {
 
 void Squads::tell(Agent receiver, SquadEvent event, Agent sender) {
     const auto index = static_cast<std::size_t>(event);
-    if (!simulation_.crowd_of(receiver)->names(event)) return;
-    simulation_.post_office().send({.due = simulation_.context().now,
-                                    .sender = sender,
-                                    .receiver = receiver,
-                                    .event_type = event_types_[index]},
-                                   nullptr);
+    if (!agents_.table_of(receiver)->names(event)) return;
+    post_office_.send(
+        {.due = context_.now, .sender = sender, .receiver = receiver, .event_type = event_types_[index]},
+        nullptr);
 }
 
 }  // namespace formic::runtime

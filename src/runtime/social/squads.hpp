@@ -5,18 +5,16 @@
 #include <span>
 #include <string>
 
-#include "runtime/agents/events.hpp"
+#include "runtime/mail/post_office.hpp"
 #include "runtime/social/slot_list.hpp"
 
 namespace formic::runtime {
 
-class Crowd;
-class Simulation;
-
 /// Who leads whom in a world. It changes only while no code runs.
 class Squads {
 public:
-    Squads(Simulation& simulation, EventTypes& event_types, Allocator& allocator);
+    Squads(const AgentDirectory& agents, PostOffice& post_office, const TickContext& context,
+           EventTypes& event_types, Allocator& allocator);
 
     /// Why the one cannot join the other, whether or not they are alive. Both handles are from this world.
     [[nodiscard]] std::optional<std::string> objection(Agent member, Agent leader) const;
@@ -34,7 +32,7 @@ public:
     void forget_buried();
     [[nodiscard]] const WordPool& pool() const { return pool_; }
 
-    /// Forgets all squads, for crowds that have none yet.
+    /// Forgets all squads, for populations that have none yet.
     void clear() {
         pool_.clear();
         buried_.clear();
@@ -52,7 +50,10 @@ private:
     /// Null if the agent is not alive, or its behaviour has no members.
     [[nodiscard]] WordPool::Id* list_of(Agent leader) const;
 
-    Simulation& simulation_;
+    const AgentDirectory& agents_;
+    PostOffice& post_office_;
+    const TickContext& context_;
+
     struct Buried {
         Agent leader;
         WordPool::Id list;

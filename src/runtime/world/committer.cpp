@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "runtime/world/simulation.hpp"
 #include "runtime/world/value_text.hpp"
 
 namespace formic::runtime {
@@ -42,69 +41,105 @@ void for_each_value(const Effect& effect, const Word* words, const Visit& visit)
 
 }  // namespace
 
+template <class ListOf>
+void Committer::start_together(const ListOf& list_of) {
+    ++world_.context.epoch;
+    for (const auto& runner : world_.runners)
+        runner->table().freeze_for_others(list_of(*runner).span(), true);
+    for (const auto& runner : world_.runners) runner->start(list_of(*runner).span());
+    for (const auto& runner : world_.runners) {
+        runner->table().freeze_for_others(list_of(*runner).span(), false);
+        list_of(*runner).clear();
+    }
+}
+
+void Committer::start_waiting() {
+    start_together([](PopulationRunner& runner) -> Buffer<Agent>& { return runner.table().waiting; });
+}
+
+void Committer::despawn_leaving() {
+    world_.squads.forget_buried();
+    ++world_.context.epoch;
+    for (const auto& runner : world_.runners) {
+        Buffer<Agent>& agents = runner->leaving;
+        std::sort(agents.begin(), agents.end(), [](Agent a, Agent b) { return a.row < b.row; });
+        agents.resize(static_cast<std::size_t>(std::unique(agents.begin(), agents.end()) - agents.begin()));
+        if (!world_.context.ticking) runner->table().freeze_for_others(agents.span(), true);
+    }
+    for (const auto& runner : world_.runners) runner->stop(runner->leaving.span());
+    for (const auto& runner : world_.runners) {
+        runner->table().freeze_for_others(runner->leaving.span(), false);
+        for (const Agent agent : runner->leaving) {
+            world_.squads.bury(agent);
+            runner->table().release(agent);
+        }
+        runner->leaving.clear();
+    }
+}
+
 void Committer::run() {
     for (round_ = 0;; ++round_) {
-        changed_crowds_ = false;
+        agents_came_or_went_ = false;
         if (!promised.list.empty()) carry_out(promised);
-        for (const auto& crowd : simulation_.crowds()) {
-            for (std::size_t i = 0; i < crowd->blocks().size();
+        for (const auto& runner : world_.runners) {
+            for (std::size_t i = 0; i < runner->table().blocks().size();
                  ++i) {  // NOLINT(modernize-loop-convert): spawns add blocks.
-                Block& block = *crowd->blocks()[i];
+                Block& block = *runner->table().blocks()[i];
                 if (!block.has_output()) continue;
-                report(*crowd, block);
-                empty_outbox(*crowd, block);
+                report(*runner, block);
+                empty_outbox(*runner, block);
                 carry_out(block.requests);
             }
         }
-        if (!changed_crowds_) break;
-        simulation_.despawn_leaving();
-        simulation_.start_together(&Crowd::spawned);
+        if (!agents_came_or_went_) break;
+        despawn_leaving();
+        start_together([](PopulationRunner& runner) -> Buffer<Agent>& { return runner.spawned; });
     }
     round_ = 0;
     later_spawns_left_ = most_later_spawns;
 }
 
-void Committer::report(Crowd& crowd, Block& block) {
+void Committer::report(PopulationRunner& runner, Block& block) {
     std::sort(block.trace.begin(), block.trace.end(), [](const TraceRecord& a, const TraceRecord& b) {
         return a.row != b.row ? a.row < b.row : a.order < b.order;
     });
     for (const TraceRecord& record : block.trace) {
-        simulation_.pending_reports().trace.push_back(
-            {crowd.storage().agent_at(block.first_row + record.row), crowd.front().id_of(record.from),
-             crowd.front().id_of(record.to), simulation_.seconds(), record.transition->cause});
+        world_.reports.trace.push_back({runner.table().storage().agent_at(block.first_row + record.row),
+                                        runner.handles().id_of(record.from),
+                                        runner.handles().id_of(record.to), to_seconds(world_.context.now),
+                                        record.transition->cause});
     }
     for (auto told = block.told_faults.begin(); const FaultRecord& record : block.faults) {
-        report_fault(crowd, record.agent, record.state,
+        report_fault(runner, record.agent, record.state,
                      record.kind == FaultKind::Told
                          ? std::move(*told++)
-                         : record.where->diagnose(describe(record.kind, crowd.program())));
+                         : record.where->diagnose(describe(record.kind, runner.program())));
     }
     block.told_faults.clear();
     block.trace.clear();
     block.faults.clear();
 }
 
-[[gnu::always_inline]] inline void Committer::anticipate(const Crowd& crowd, const Word* entry) const {
-    if (entry[0] == Block::undelivered || crowd.program().effects[entry[0]].kind != Effect::Kind::Send)
+[[gnu::always_inline]] inline void Committer::anticipate(const AgentTable& table, const Word* entry) const {
+    if (entry[0] == Block::undelivered || table.program().effects[entry[0]].kind != Effect::Kind::Send)
         return;
-    const Word* const receiver =
-        entry + 2 + simulation_.event_types()[crowd.effect_event_type(entry[0])].words();
-    simulation_.prefetch({receiver[0], receiver[1]});
+    const Word* const receiver = entry + 2 + world_.event_types[table.event_type_of(entry[0])].words();
+    world_.agents.prefetch({receiver[0], receiver[1]});
 }
 
-void Committer::empty_outbox(Crowd& crowd, Block& block) {
+void Committer::empty_outbox(PopulationRunner& runner, Block& block) {
     block.sort_outbox();
     for (std::size_t ahead = PostOffice::look_ahead; const std::uint64_t order : block.outbox_order) {
         if (ahead < block.outbox_order.size())
-            anticipate(crowd, &block.outbox[static_cast<Word>(block.outbox_order[ahead++])]);
+            anticipate(runner.table(), &block.outbox[static_cast<Word>(block.outbox_order[ahead++])]);
         const Word* const entry = &block.outbox[static_cast<Word>(order)];
         const Word effect = entry[0];
         const Agent agent{static_cast<std::uint32_t>(order >> 32U), entry[1]};
         if (effect == Block::undelivered) {
-            simulation_.note_dropped(entry[2], {entry[3], entry[4]}, agent, receiver_has_stopped);
+            world_.post_office.note_dropped(entry[2], {entry[3], entry[4]}, agent, receiver_has_stopped);
         } else {
-            carry_out({crowd, agent, crowd.program().effects[effect], crowd.connection(effect),
-                       crowd.effect_event_type(effect), entry + 2});
+            carry_out({runner, agent, runner.program().effects[effect], runner.connection(effect),
+                       runner.table().event_type_of(effect), entry + 2});
         }
     }
     block.outbox.clear();
@@ -119,28 +154,29 @@ void Committer::carry_out(HostRequests& requests) {
             continue;
         }
         // The host has been told that it succeeded, so there is nothing to do about a lack of memory.
-        Crowd& crowd = *request.crowd;
+        PopulationRunner& runner = *world_.runners[request.population];
         const bool has_handle = request.agent != Agent{};
-        *(has_handle ? crowd.make_room_for_row(request.agent.row, true) : crowd.make_room(1, true));
-        const Agent agent = has_handle ? crowd.create(request.agent) : crowd.create();
+        *(has_handle ? runner.make_room_for_row(request.agent.row, true) : runner.make_room(1, true));
+        const Agent agent = has_handle ? runner.table().create(request.agent) : runner.table().create();
         for (const auto& [variable, value] :
              requests.assignments.span().subspan(request.first, request.count))
-            crowd.variables().set(variable, agent.row, value);
-        note_spawn(crowd, agent);
+            runner.table().variables().set(variable, agent.row, value);
+        note_spawn(runner, agent);
     }
     requests.clear();
 }
 
 void Committer::carry_out(const HostRequest& request, const Word* payload) {
     using enum HostRequest::Kind;
-    PostOffice& office = simulation_.post_office();
+    PostOffice& office = world_.post_office;
     switch (request.kind) {
     case Send: return office.send(request.message, payload);
-    case Broadcast: return office.broadcast(request.message, payload, *request.crowd);
-    case Cancel: return office.cancel(true, request.message.cancellation_key());
+    case Broadcast:
+        return office.broadcast(request.message, payload, *world_.agents.tables()[request.population]);
+    case Cancel: return office.cancel(true, cancellation_key(request.message));
     case Despawn: return despawn(request.agent);
-    case Join: return simulation_.squads().join(request.agent, request.leader);
-    case Leave: return simulation_.squads().leave(request.agent);
+    case Join: return world_.squads.join(request.agent, request.leader);
+    case Leave: return world_.squads.leave(request.agent);
     case Spawn: return;
     }
 }
@@ -149,14 +185,14 @@ void Committer::carry_out_scripted(const Request& request) {
     const Word* const rest = request.values + 1;
     if (request.effect.kind == Effect::Kind::Send) {
         const EventTypeId event_type = request.values[0];
-        const Connection connection{.cancellable =
-                                        request.crowd.cancels(simulation_.event_types()[event_type].symbol)};
-        return send({request.crowd, request.agent, request.effect, connection, event_type, rest});
+        const Connection connection{
+            .cancellable = request.runner.table().cancels(world_.event_types[event_type].symbol)};
+        return send({request.runner, request.agent, request.effect, connection, event_type, rest});
     }
-    Reports& reports = simulation_.pending_reports();
+    Reports& reports = world_.reports;
     char* const text = reports.text.extend(request.values[0]);
     std::copy_n(reinterpret_cast<const char*>(rest), request.values[0], text);
-    reports.logged.push_back({request.agent, simulation_.seconds(), {text, request.values[0]}});
+    reports.logged.push_back({request.agent, to_seconds(world_.context.now), {text, request.values[0]}});
 }
 
 void Committer::carry_out(const Request& request) {
@@ -166,75 +202,72 @@ void Committer::carry_out(const Request& request) {
     case Effect::Kind::Send:
     case Effect::Kind::Broadcast:
     case Effect::Kind::SendToMembers: return send(request);
-    case Effect::Kind::Cancel:
-        return simulation_.post_office().cancel(false, {request.agent, request.effect.label});
+    case Effect::Kind::Cancel: return world_.post_office.cancel(false, {request.agent, request.effect.label});
     case Effect::Kind::Emit: return emit(request);
     case Effect::Kind::Log: return log(request);
     case Effect::Kind::Spawn: return spawn(request);
     case Effect::Kind::Despawn: return despawn({request.values[0], request.values[1]});
     case Effect::Kind::Join: return join(request);
-    case Effect::Kind::Leave: return simulation_.squads().leave({request.values[0], request.values[1]});
+    case Effect::Kind::Leave: return world_.squads.leave({request.values[0], request.values[1]});
     case Effect::Kind::Show:
     case Effect::Kind::Raise: return;  // These never leave their block.
     }
 }
 
-void Committer::note_spawn(Crowd& crowd, Agent agent) {
-    crowd.spawned.push_back(agent);
-    changed_crowds_ = true;
+void Committer::note_spawn(PopulationRunner& runner, Agent agent) {
+    runner.spawned.push_back(agent);
+    agents_came_or_went_ = true;
     later_spawns_left_ += round_ == 0 ? std::int64_t{spawns_for_each_first} : -1;
 }
 
 void Committer::despawn(Agent agent) {
-    Crowd* const crowd = simulation_.crowd_of_living(agent);
-    if (crowd == nullptr) return;
-    crowd->leaving.push_back(agent);
-    changed_crowds_ = true;
+    if (world_.agents.table_of_living(agent) == nullptr) return;
+    world_.runners[population_of(agent)]->leaving.push_back(agent);
+    agents_came_or_went_ = true;
 }
 
 void Committer::join(const Request& request) {
     const Agent member{request.values[0], request.values[1]};
     const Agent leader{request.values[2], request.values[3]};
-    if (simulation_.crowd_of_living(member) == nullptr || simulation_.crowd_of_living(leader) == nullptr)
+    if (world_.agents.table_of_living(member) == nullptr || world_.agents.table_of_living(leader) == nullptr)
         return;
-    const auto objection = simulation_.squads().objection(member, leader);
-    objection ? fault(request, *objection) : simulation_.squads().join(member, leader);
+    const auto objection = world_.squads.objection(member, leader);
+    if (objection) return fault(request, *objection);
+    world_.squads.join(member, leader);
 }
 
 void Committer::send_to_members(const Request& request, Message& message) {
-    const std::span members = simulation_.squads().last_members_of(request.agent);
-    if (!simulation_.post_office().has_room(members.size())) return fault(request, world_is_full);
+    const std::span members = world_.squads.last_members_of(request.agent);
+    if (!world_.post_office.has_room(members.size())) return fault(request, world_is_full);
     message.counted = false;
     for (const Agent member : members) {
         message.receiver = member;
-        if (member != Agent{}) simulation_.post_office().send(message, request.values);
+        if (member != Agent{}) world_.post_office.send(message, request.values);
     }
 }
 
 void Committer::send(const Request& request) {
     const Effect& effect = request.effect;
-    PostOffice& office = simulation_.post_office();
-    const Word* rest = request.values + simulation_.event_types()[request.event_type].words();
-    Message message{
-        .due = simulation_.context().now,
-        .sender = request.agent,
-        .event_type = request.event_type,
-        .label = effect.scripted ? simulation_.event_types()[request.event_type].symbol : effect.label,
-        .counted = true,
-        .cancellable = request.connection.cancellable};
+    PostOffice& office = world_.post_office;
+    const Word* rest = request.values + world_.event_types[request.event_type].words();
+    Message message{.due = world_.context.now,
+                    .sender = request.agent,
+                    .event_type = request.event_type,
+                    .label = effect.scripted ? world_.event_types[request.event_type].symbol : effect.label,
+                    .counted = true,
+                    .cancellable = request.connection.cancellable};
     if (effect.kind == Effect::Kind::Send) message.receiver = {rest[0], rest[1]};
     if (effect.delayed)
         message.due += to_flicks(std::bit_cast<float>(rest[effect.kind == Effect::Kind::Send ? 2 : 0]));
 
     if (effect.kind == Effect::Kind::SendToMembers) return send_to_members(request, message);
     if (effect.kind == Effect::Kind::Broadcast) {
-        const Crowd* const receivers = request.connection.crowd;
-        if (receivers == nullptr) return;
-        return office.has_room(receivers->storage().living())
-                   ? office.broadcast(message, request.values, *receivers)
-                   : fault(request, world_is_full);
+        if (request.connection.runner == nullptr) return;
+        const AgentTable& receivers = request.connection.runner->table();
+        if (!office.has_room(receivers.storage().living())) return fault(request, world_is_full);
+        return office.broadcast(message, request.values, receivers);
     }
-    const std::uint32_t outgoing = request.crowd.outgoing(request.agent.row);
+    const std::uint32_t outgoing = request.runner.table().outgoing(request.agent.row);
     if (outgoing >= own_message_room && !office.has_room(1)) return fault(request, world_is_full);
     if (outgoing < most_messages_from_one_agent) return office.send(message, request.values);
     fault(request,
@@ -242,9 +275,9 @@ void Committer::send(const Request& request) {
 }
 
 void Committer::spawn(const Request& request) {
-    Crowd* const crowd = request.connection.crowd;
+    PopulationRunner* const runner = request.connection.runner;
     const std::string& name = request.effect.behavior;
-    if (crowd == nullptr)
+    if (runner == nullptr)
         return fault(request,
                      fmt::format("it cannot spawn a '{}', as the world has no such population", name));
     if (is_spawning_spent())
@@ -253,20 +286,22 @@ void Committer::spawn(const Request& request) {
             fmt::format(
                 "runaway spawning: enters and exits have led to new agents {} times over, or to too many",
                 most_spawning_rounds));
-    if (const Status ready = crowd->fully_bound() ? crowd->make_room(1, true) : crowd->check_bound(); !ready)
+    if (const Status ready =
+            runner->host().fully_bound() ? runner->make_room(1, true) : runner->host().check_bound();
+        !ready)
         return fault(request, fmt::format("it cannot spawn a '{}': {}", name,
                                           ready.error().diagnostics().front().text));
 
-    const Agent agent = crowd->create();
+    const Agent agent = runner->table().create();
     const std::uint32_t* variable = request.connection.variables.data();
     for_each_value(request.effect, request.values, [&](const Field&, const Value& value) {
-        crowd->variables().set(*variable++, agent.row, value);
+        runner->table().variables().set(*variable++, agent.row, value);
     });
-    note_spawn(*crowd, agent);
+    note_spawn(*runner, agent);
 }
 
 void Committer::emit(const Request& request) {
-    Reports& reports = simulation_.pending_reports();
+    Reports& reports = world_.reports;
     const std::size_t first = reports.fields.size();
     for_each_value(request.effect, request.values, [&](const Field& field, const Value& value) {
         reports.fields.push_back({field.name, value});
@@ -276,32 +311,34 @@ void Committer::emit(const Request& request) {
 }
 
 void Committer::log(const Request& request) {
-    Reports& reports = simulation_.pending_reports();
+    Reports& reports = world_.reports;
     const std::size_t first = reports.text.size();
     for_each_value(request.effect, request.values, [&](const Field& field, const Value& value) {
         if (&field != request.effect.event.fields.data()) reports.text.push_back(' ');
-        write_value(reports.text, value, simulation_);
+        write_value(reports.text, value, world_.symbols, world_.agents);
     });
-    reports.logged.push_back(
-        {request.agent, simulation_.seconds(), {reports.text.begin() + first, reports.text.size() - first}});
+    reports.logged.push_back({request.agent,
+                              to_seconds(world_.context.now),
+                              {reports.text.begin() + first, reports.text.size() - first}});
 }
 
 void Committer::fault(const Request& request, std::string_view problem) {
-    Crowd& crowd = request.crowd;
+    PopulationRunner& runner = request.runner;
     const std::uint32_t row = request.agent.row;
-    if (crowd.storage().roster().holds(request.agent)) {
-        if ((crowd.holds(row) & hold::faulted) != 0) return;
-        crowd.set_hold(row, hold::faulted, true);
+    if (runner.table().storage().roster().holds(request.agent)) {
+        if ((runner.table().holds(row) & hold::faulted) != 0) return;
+        runner.table().set_hold(row, hold::faulted, true);
     }
-    report_fault(crowd, request.agent, request.effect.state,
+    report_fault(runner, request.agent, request.effect.state,
                  request.effect.event.where.diagnose(std::string(problem)));
 }
 
-void Committer::report_fault(const Crowd& crowd, Agent agent, StateIndex state, Diagnostic problem) {
-    const ProgramData& program = crowd.program();
+void Committer::report_fault(const PopulationRunner& runner, Agent agent, StateIndex state,
+                             Diagnostic problem) {
+    const ProgramData& program = runner.program();
     const std::string place = state == root_state ? "" : fmt::format(" in '{}'", program.path(state));
     problem.text = fmt::format("{}#{} has faulted{}: {}", program.name, agent.row, place, problem.text);
-    simulation_.pending_reports().faults.push_back({agent, crowd.front().id_of(state), std::move(problem)});
+    world_.reports.faults.push_back({agent, runner.handles().id_of(state), std::move(problem)});
 }
 
 }  // namespace formic::runtime

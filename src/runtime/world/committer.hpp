@@ -3,16 +3,39 @@
 #include <cstdint>
 #include <string_view>
 
+#include "runtime/agents/symbols.hpp"
+#include "runtime/social/squads.hpp"
 #include "runtime/world/population_runner.hpp"
+#include "runtime/world/reports.hpp"
 
 namespace formic::runtime {
 
 /// Carries out what code has put in the outboxes of the blocks, on one thread and in a fixed order.
 class Committer {
 public:
-    Committer(Simulation& simulation, Allocator& allocator) : promised(allocator), simulation_(simulation) {}
+    /// What effects act on.
+    struct Targets {
+        const PopulationRunners& runners;
+        const AgentDirectory& agents;
+        PostOffice& post_office;
+        Squads& squads;
+        const EventTypes& event_types;
+        const Symbols& symbols;
+        TickContext& context;
+        Reports& reports;
+    };
+
+    Committer(const Targets& targets, Allocator& allocator) : promised(allocator), world_(targets) {}
 
     void run();
+    /// After code has run for this block alone.
+    void run_after(const Block& block) {
+        if (block.has_output() || !promised.list.empty()) run();
+    }
+    /// Enters the initial states of the agents that the host has created.
+    void start_waiting();
+    /// Exits and frees the agents in each runner's `leaving`.
+    void despawn_leaving();
     /// For anything but a spawn.
     void carry_out(const HostRequest& request, const Word* payload);
     /// Whether agents that spawn others as they enter have gone on for too long.
@@ -25,7 +48,7 @@ public:
 private:
     /// An entry of an outbox.
     struct Request {
-        Crowd& crowd;
+        PopulationRunner& runner;
         Agent agent;
         const Effect& effect;
         const Connection& connection;
@@ -33,14 +56,17 @@ private:
         const Word* values;
     };
 
-    void empty_outbox(Crowd& crowd, Block& block);
-    void report(Crowd& crowd, Block& block);
+    /// Starts and empties the list that `list_of(runner)` gives for each population.
+    template <class ListOf>
+    void start_together(const ListOf& list_of);
+    void empty_outbox(PopulationRunner& runner, Block& block);
+    void report(PopulationRunner& runner, Block& block);
     void carry_out(HostRequests& requests);
     void carry_out(const Request& request);
     void despawn(Agent agent);
-    void note_spawn(Crowd& crowd, Agent agent);
+    void note_spawn(PopulationRunner& runner, Agent agent);
     /// Fetches what an entry of an outbox will need.
-    void anticipate(const Crowd& crowd, const Word* entry) const;
+    void anticipate(const AgentTable& table, const Word* entry) const;
     void join(const Request& request);
     void send_to_members(const Request& request, Message& message);
     void send(const Request& request);
@@ -49,12 +75,12 @@ private:
     void emit(const Request& request);
     void log(const Request& request);
     void fault(const Request& request, std::string_view problem);
-    void report_fault(const Crowd& crowd, Agent agent, StateIndex state, Diagnostic problem);
+    void report_fault(const PopulationRunner& runner, Agent agent, StateIndex state, Diagnostic problem);
 
-    Simulation& simulation_;
+    Targets world_;
     std::uint32_t round_ = 0;
     std::int64_t later_spawns_left_ = most_later_spawns;
-    bool changed_crowds_ = false;
+    bool agents_came_or_went_ = false;
 };
 
 }  // namespace formic::runtime

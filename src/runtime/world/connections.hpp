@@ -8,7 +8,7 @@
 namespace formic::runtime {
 
 /// Reports where `user` assumes something that is not so of `other`.
-void check_references(const Crowd& user, Crowd& other, Diagnostics& diagnostics);
-void connect(Crowd& user, Crowd& other);
+void check_references(const ProgramData& user, AgentTable& other, Diagnostics& diagnostics);
+void connect(PopulationRunner& user, PopulationRunner& other);
 
 }  // namespace formic::runtime

@@ -6,28 +6,27 @@
 #include <formic/population.hpp>
 
 #include "base/diagnostics.hpp"
-#include "runtime/world/simulation.hpp"
+#include "runtime/world/internals.hpp"
 
 namespace formic {
 namespace {
 
-using runtime::Crowd;
+using runtime::AgentTable;
 using runtime::EventType;
 using runtime::HostRequest;
 using runtime::Message;
 using runtime::Simulation;
 using Payload = std::array<runtime::Word, 3 * runtime::max_event_fields>;
 
-Status check_event(Crowd& crowd, EventId event) {
-    const bool known =
-        event.id >= runtime::first_event_key && event.id < crowd.simulation().event_types().size();
-    if (known && crowd.key_of(event.id) != runtime::undeclared_key) return {};
-    return Error(fmt::format("the event is not one of '{}'", crowd.program().name));
+Status check_event(const AgentTable& table, EventId event) {
+    const bool known = event.id >= runtime::first_event_key && event.id < table.event_types().size();
+    if (known && table.key_of(event.id) != runtime::undeclared_key) return {};
+    return Error(fmt::format("the event is not one of '{}'", table.program().name));
 }
 
-Status check_receiver(const Crowd& crowd, Agent receiver) {
-    if (crowd.simulation().crowd_of(receiver) == &crowd) return {};
-    return Error(fmt::format("the handle is not that of a '{}'", crowd.program().name));
+Status check_receiver(const AgentTable& table, Agent receiver) {
+    if (runtime::population_of(receiver) == table.index()) return {};
+    return Error(fmt::format("the handle is not that of a '{}'", table.program().name));
 }
 
 Status set_field(const EventType& event_type, const NamedValue& named, Payload& payload) {
@@ -50,24 +49,25 @@ Status set_field(const EventType& event_type, const NamedValue& named, Payload& 
 }
 
 /// Checks all of a message but its receiver, and submits it.
-Status submit(HostRequest::Kind kind, Crowd& crowd, Agent receiver, EventId event,
+Status submit(HostRequest::Kind kind, const Population& population, Agent receiver, EventId event,
               std::span<const NamedValue> fields, const SendOptions& options) {
-    if (Status fine = check_event(crowd, event); !fine) return fine;
+    const AgentTable& table = runtime::table_of(population);
+    if (Status fine = check_event(table, event); !fine) return fine;
     if (!(options.delay >= 0)) return Error(fmt::format("a delay cannot be {}", options.delay));
-    Simulation& simulation = crowd.simulation();
-    event.id = crowd.front().renewed(event.id);
+    Simulation& simulation = runtime::Internals::simulation_of(population);
+    event.id = runtime::Internals::runner_of(population).handles().renewed(event.id);
     const EventType& event_type = simulation.event_types()[event.id];
     Payload payload;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     std::copy(event_type.defaults.begin(), event_type.defaults.end(), payload.begin());
     for (const NamedValue& named : fields) {
         if (Status fine = set_field(event_type, named, payload); !fine) return fine;
     }
-    if (!simulation.post_office().has_room(kind == HostRequest::Kind::Send ? 1 : crowd.storage().living()))
+    if (!simulation.post_office().has_room(kind == HostRequest::Kind::Send ? 1 : table.storage().living()))
         return Error("the world has no room for more messages");
     const bool delayed = options.delay > 0;
     const Flicks due = simulation.context().now + (delayed ? to_flicks(options.delay) : 0);
     return simulation.submit({.kind = kind,
-                              .crowd = &crowd,
+                              .population = table.index(),
                               .message = {.due = due,
                                           .sender = options.sender,
                                           .receiver = receiver,
@@ -81,38 +81,38 @@ Status submit(HostRequest::Kind kind, Crowd& crowd, Agent receiver, EventId even
 }  // namespace
 
 Result<EventId> Population::event(std::string_view name) {
-    Simulation& simulation = crowd_->simulation();
+    Simulation& simulation = *simulation_;
     if (simulation.busy()) {
         const auto call = simulation.host_call();
         if (!call) return call.error();
         if (call->thread_safe) return Error("a thread-safe host function cannot look up an event");
     }
-    const auto index = crowd_->program().find_event(name);
+    const auto index = runner_->program().find_event(name);
     if (!index) return index.error();
     if (const Status fine = simulation.symbols().check(name); !fine) return fine.error();
     simulation.symbols().add(name);
     const runtime::EventTypeId event_type =
-        simulation.add_event_type(name, crowd_->program().events[*index].fields);
-    crowd_->front().lend(event_type);
+        simulation.add_event_type(name, runner_->program().events[*index].fields);
+    runner_->handles().lend(event_type);
     return EventId{event_type};
 }
 
 Status Population::send(Agent to, EventId event, std::span<const NamedValue> fields,
                         const SendOptions& options) {
-    if (Status fine = check_receiver(*crowd_, to); !fine) return fine;
-    return submit(HostRequest::Kind::Send, *crowd_, to, event, fields, options);
+    if (Status fine = check_receiver(runner_->table(), to); !fine) return fine;
+    return submit(HostRequest::Kind::Send, *this, to, event, fields, options);
 }
 
 Status Population::broadcast(EventId event, std::span<const NamedValue> fields, const SendOptions& options) {
-    return submit(HostRequest::Kind::Broadcast, *crowd_, {}, event, fields, options);
+    return submit(HostRequest::Kind::Broadcast, *this, {}, event, fields, options);
 }
 
 Status Population::cancel(Agent to, EventId event) {
-    if (Status fine = check_receiver(*crowd_, to); !fine) return fine;
-    if (Status fine = check_event(*crowd_, event); !fine) return fine;
+    if (Status fine = check_receiver(runner_->table(), to); !fine) return fine;
+    if (Status fine = check_event(runner_->table(), event); !fine) return fine;
     const Message message{
-        .receiver = to, .label = crowd_->simulation().event_types()[event.id].symbol, .from_host = true};
-    return crowd_->simulation().submit({.kind = HostRequest::Kind::Cancel, .message = message});
+        .receiver = to, .label = simulation_->event_types()[event.id].symbol, .from_host = true};
+    return simulation_->submit({.kind = HostRequest::Kind::Cancel, .message = message});
 }
 
 }  // namespace formic

@@ -3,27 +3,24 @@
 #include <limits>
 #include <unordered_map>
 
-#include "runtime/world/simulation.hpp"
-
 namespace formic::runtime {
 
-void Front::attach(Crowd& crowd, std::span<const StateIndex> successors) {
-    lend_columns(crowd);
-    number_states(crowd.program(), successors);
-    population_.crowd_ = &crowd;
+void PopulationHandles::attach(AgentTable& table, std::span<const StateIndex> successors) {
+    lend_columns(table);
+    number_states(table.program(), successors);
+    program_ = &table.program();
 }
 
-void Front::renew_events(const Crowd& crowd) {
-    Simulation& simulation = crowd.simulation();
+void PopulationHandles::renew_events(EventTypes& event_types) {
     for (EventTypeId& event : renewed_) {
-        const std::string& name = simulation.event_types()[event].name;
-        const auto declared = event != EventTypes::none ? crowd.program().match_event(name) : std::nullopt;
-        if (declared) event = simulation.add_event_type(name, crowd.program().events[*declared].fields);
+        const std::string& name = event_types[event].name;
+        const auto declared = event != EventTypes::none ? program_->match_event(name) : std::nullopt;
+        if (declared) event = event_types.add(name, program_->events[*declared].fields);
     }
 }
 
-void Front::lend_columns(Crowd& crowd) {
-    const std::vector<Variable>& variables = crowd.program().variables;
+void PopulationHandles::lend_columns(AgentTable& table) {
+    const std::vector<Variable>& variables = table.program().variables;
     std::unordered_map<std::string_view, std::uint32_t> by_name;
     for (std::uint32_t index = 0; index < variables.size(); ++index) {
         if (!variables[index].is_column()) continue;
@@ -35,7 +32,7 @@ void Front::lend_columns(Crowd& crowd) {
         std::erase(lent.names, variables[index].name);
         lent.names.insert(lent.names.begin(), variables[index].name);
         lent.view.initial = variables[index].initial;
-        crowd.storage().lend(index, lent.view);
+        table.storage().lend(index, lent.view);
         views_by_variable_[index] = &lent.view;
     };
     for (Lent& lent : lent_) {
@@ -43,8 +40,11 @@ void Front::lend_columns(Crowd& crowd) {
             const auto found = by_name.find(had);
             return found != by_name.end() && variables[found->second].type() == lent.view.initial.type();
         });
-        name != lent.names.end() ? point(lent, by_name[*name])
-                                 : void(lent.view = {nullptr, &nobody_, lent.view.initial});
+        if (name != lent.names.end()) {
+            point(lent, by_name[*name]);
+        } else {
+            lent.view = {nullptr, &nobody_, lent.view.initial};
+        }
     }
     for (std::uint32_t index = 0; index < variables.size(); ++index) {
         if (variables[index].is_column() && views_by_variable_[index] == nullptr)
@@ -52,14 +52,14 @@ void Front::lend_columns(Crowd& crowd) {
     }
 }
 
-void Front::number_states(const ProgramData& program, std::span<const StateIndex> successors) {
+void PopulationHandles::number_states(const ProgramData& program, std::span<const StateIndex> successors) {
     const std::vector<std::uint16_t> earlier =
         std::exchange(ids_, std::vector<std::uint16_t>(program.states.size()));
     for (std::size_t state = root_state; state < earlier.size(); ++state) {
         states_[earlier[state]] = successors[state];
         if (successors[state] != no_state) ids_[successors[state]] = earlier[state];
-        if (&program == &population_.crowd_->program()) continue;
-        std::string path = population_.crowd_->program().path(static_cast<StateIndex>(state));
+        if (&program == program_) continue;
+        std::string path = program_->path(static_cast<StateIndex>(state));
         if (path != program.path(successors[state])) earlier_ids_[std::move(path)] = earlier[state];
     }
     for (StateIndex state = root_state; state < program.states_end(); ++state) {

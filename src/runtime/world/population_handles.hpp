@@ -1,36 +1,32 @@
 #pragma once
 
 #include <deque>
-#include <functional>
+
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <formic/population.hpp>
+#include "runtime/agents/agent_table.hpp"
+#include "runtime/world/host_functions.hpp"
 
-#include "runtime/agents/events.hpp"
+namespace formic {
+class Population;
+}
 
 namespace formic::runtime {
 
-class Crowd;
-
-struct Binding {
-    detail::HostFunction function;
-    Threading threading = Threading::CallingThread;
-};
-
-/// What the host holds of a population. A reload or a load puts another crowd behind it.
-class Front {
+/// What the host holds of a population. A reload or a load puts another table of agents behind it.
+class PopulationHandles {
 public:
     /// `number` tells its states from those of the world's other populations.
-    explicit Front(std::uint32_t number) : number_(number) {}
+    explicit PopulationHandles(std::uint32_t number) : number_(number) {}
 
-    /// `successors` has the new crowd's state, or `no_state`, for each of the one before.
-    void attach(Crowd& crowd, std::span<const StateIndex> successors = {});
+    /// `successors` has the new table's state, or `no_state`, for each of the one before.
+    void attach(AgentTable& table, std::span<const StateIndex> successors = {});
 
-    [[nodiscard]] Population& population() { return population_; }
     [[nodiscard]] const detail::ColumnView& view(std::uint32_t variable) const {
         return *views_by_variable_[variable];
     }
@@ -50,16 +46,11 @@ public:
     [[nodiscard]] EventTypeId renewed(EventTypeId event) const {
         return event < renewed_.size() && renewed_[event] != EventTypes::none ? renewed_[event] : event;
     }
-    void renew_events(const Crowd& crowd);
+    /// The tables must then learn the new types.
+    void renew_events(EventTypes& event_types);
 
-    void keep_binding(std::string_view name, Binding binding) {
-        bindings_[std::string(name)] = std::move(binding);
-    }
-    /// Null if the host has given no function of that name.
-    [[nodiscard]] const Binding* binding(std::string_view name) const {
-        const auto found = bindings_.find(name);
-        return found != bindings_.end() ? &found->second : nullptr;
-    }
+    std::shared_ptr<Population> population;
+    BindingsByName bindings;
 
 private:
     struct Lent {
@@ -67,11 +58,11 @@ private:
         detail::ColumnView view;
     };
 
-    void lend_columns(Crowd& crowd);
+    void lend_columns(AgentTable& table);
     void number_states(const ProgramData& program, std::span<const StateIndex> successors);
 
     std::uint32_t number_;
-    Population population_;
+    const ProgramData* program_ = nullptr;
     std::deque<Lent> lent_;
     std::vector<const detail::ColumnView*> views_by_variable_;
     detail::RosterView nobody_;
@@ -79,7 +70,6 @@ private:
     std::vector<StateIndex> states_{no_state};          ///< By id.
     std::map<std::string, std::uint16_t> earlier_ids_;  ///< By the paths that states have lost.
     std::vector<EventTypeId> renewed_;
-    std::map<std::string, Binding, std::less<>> bindings_;
 };
 
 }  // namespace formic::runtime

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
-#include "runtime/link/kernels/kernels.hpp"
+#include "runtime/agents/handles.hpp"
 
 namespace formic::runtime {
 
@@ -18,7 +18,7 @@ void Reports::clear() {
     text.clear();
     dropped.clear();
     faults.clear();
-    explanation.clear();
+
     programs.clear();
 }
 

@@ -3,15 +3,12 @@
 #include <string_view>
 #include <vector>
 
-#include <formic/explanation.hpp>
 #include <formic/program.hpp>
 #include <formic/reports.hpp>
 
 #include "runtime/memory/snapshot_stream.hpp"
 
 namespace formic::runtime {
-
-inline constexpr std::string_view receiver_has_stopped = "the receiver has finished or faulted";
 
 /// The lists that a world shows its host.
 struct Reports {
@@ -25,7 +22,7 @@ struct Reports {
 
     [[nodiscard]] bool empty() const {
         return trace.empty() && emitted.empty() && logged.empty() && dropped.empty() && faults.empty() &&
-               explanation.empty() && programs.empty();
+               programs.empty();
     }
     void clear();
     void copy(SnapshotStream& stream) { stream(trace, emitted, fields, logged, text, dropped); }
@@ -42,7 +39,7 @@ struct Reports {
     Buffer<char> text;
     Buffer<DroppedMessage> dropped;
     std::vector<Fault> faults;
-    std::vector<TransitionTest> explanation;
+
     std::vector<Program> programs;  ///< Those that a reload has replaced, into which views may still point.
 };
 

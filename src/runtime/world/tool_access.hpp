@@ -3,15 +3,13 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include <formic/world.hpp>
 
+#include "runtime/link/kernels/targets.hpp"
+
 namespace formic::runtime {
 
-/// The instruction sets that this build and this processor have, best first.
-std::vector<std::int64_t> vector_targets();
-const char* vector_target_name(std::int64_t target);
 /// Holds for the populations that are added afterwards.
 void use_vector_target(World& world, std::int64_t target);
 

@@ -5,11 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "runtime/world/simulation.hpp"
-
 namespace formic::runtime {
 
-void write_value(Buffer<char>& text, const Value& value, Simulation& simulation) {
+void write_value(Buffer<char>& text, const Value& value, const Symbols& symbols,
+                 const AgentDirectory& agents) {
     const auto append = [&](std::string_view format, const auto&... arguments) {
         fmt::vformat_to(std::back_inserter(text), format, fmt::make_format_args(arguments...));
     };
@@ -21,11 +20,19 @@ void write_value(Buffer<char>& text, const Value& value, Simulation& simulation)
     case Type::Bool: return append("{}", bits[0] != 0);
     case Type::Vec2: return append("({}, {})", part(0), part(1));
     case Type::Vec3: return append("({}, {}, {})", part(0), part(1), part(2));
-    case Type::Symbol: return append("{}", simulation.symbols().text(value.as<Symbol>().value_or(Symbol())));
+    case Type::Symbol: return append("{}", symbols.text(value.as<Symbol>().value_or(Symbol())));
     case Type::Agent: break;
     }
-    const Crowd* const crowd = simulation.crowd_of({bits[0], bits[1]});
-    crowd != nullptr ? append("{}#{}", crowd->program().name, bits[0]) : append("none");
+    const AgentTable* const table = agents.table_of({bits[0], bits[1]});
+    if (table == nullptr) return append("none");
+    append("{}#{}", table->program().name, bits[0]);
+}
+
+std::string value_text(const Value& value, const Symbols& symbols, const AgentDirectory& agents) {
+    HeapAllocator heap;
+    Buffer<char> text(heap);
+    write_value(text, value, symbols, agents);
+    return {text.begin(), text.end()};
 }
 
 }  // namespace formic::runtime

@@ -1,37 +1,39 @@
 #include <formic/world.hpp>
 
-#include "record/recorder.hpp"
-#include "runtime/world/simulation.hpp"
+#include "runtime/world/internals.hpp"
 #include "runtime/world/tool_access.hpp"
 
 namespace formic {
 
 using runtime::Simulation;
 
-World::World(const WorldOptions& options) : simulation_(std::make_unique<Simulation>(options)) {}
+World::World(const WorldOptions& options)
+    : simulation_(
+          std::make_unique<Simulation>(options.seed, options.threads, options.executor, options.allocator)) {}
 World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 Result<Population&> World::add(const Program& program) {
-    const auto crowd = simulation_->add(program);
-    if (!crowd) return crowd.error();
-    return crowd->population();
+    const auto runner = simulation_->add(program);
+    if (!runner) return runner.error();
+    runner->handles().population = runtime::Internals::make_population(*simulation_, *runner);
+    return *runner->handles().population;
 }
 
 Population* World::find(std::string_view behavior) {
-    runtime::Crowd* const crowd = simulation_->find(behavior);
-    return crowd != nullptr ? &crowd->population() : nullptr;
+    const runtime::AgentTable* const table = simulation_->agents().find(behavior);
+    return table != nullptr ? &simulation_->population_of(*table) : nullptr;
 }
 
 Population* World::find(Agent agent) {
-    runtime::Crowd* const crowd = simulation_->crowd_of(agent);
-    return crowd != nullptr ? &crowd->population() : nullptr;
+    const runtime::AgentTable* const table = simulation_->agents().table_of(agent);
+    return table != nullptr ? &simulation_->population_of(*table) : nullptr;
 }
 
 std::vector<Population*> World::populations() {
     std::vector<Population*> all;
-    for (const auto& crowd : simulation_->crowds()) all.push_back(&crowd->population());
+    for (const auto& runner : simulation_->runners()) all.push_back(runner->handles().population.get());
     return all;
 }
 
@@ -44,18 +46,18 @@ Status World::tick(double dt) {
 }
 
 double World::time() const {
-    return simulation_->seconds();
+    return to_seconds(simulation_->context().now);
 }
 
 std::uint64_t World::ticks() const {
-    return simulation_->ticks();
+    return simulation_->context().ticks;
 }
 
 Status World::join(Agent member, Agent leader) {
     if (!simulation_->is_or_will_be_alive(member) || !simulation_->is_or_will_be_alive(leader))
         return Error("a squad needs the handles of a living member and a living leader");
     if (auto objection = simulation_->squads().objection(member, leader)) {
-        const runtime::ProgramData& squad = simulation_->crowd_of(leader)->program();
+        const runtime::ProgramData& squad = simulation_->agents().table_of(leader)->program();
         return error_at(squad.members.empty() ? squad.where : squad.members_where, std::move(*objection));
     }
     return simulation_->submit({.kind = runtime::HostRequest::Kind::Join, .agent = member, .leader = leader});
@@ -77,10 +79,9 @@ std::vector<Agent> World::members(Agent leader) const {
 
 Status World::set_global(std::string_view name, Value value) {
     if (simulation_->busy()) return Simulation::refuse_while_busy("change a global");
-    Status set = simulation_->globals().set(name, value);
-    if (runtime::Recorder* const recorder = simulation_->recorder(); recorder != nullptr && set)
-        recorder->note(runtime::act::SetGlobal{{std::string(name), value}});
-    return set;
+    if (Status set = simulation_->globals().set(name, value); !set) return set;
+    for (const auto& observer : simulation_->observers()) observer->global_set({name, value});
+    return {};
 }
 
 Result<Value> World::global(std::string_view name) const {
@@ -119,43 +120,28 @@ std::span<const Fault> World::faults() const {
     return simulation_->reports().faults;
 }
 
-Status World::explain(Agent agent) {
-    if (simulation_->busy()) return Simulation::refuse_while_busy("choose the agent to explain");
-    if (agent != Agent{} && simulation_->crowd_of(agent) == nullptr)
-        return Error("the handle is not from this world");
-    simulation_->explain(agent);
-    return {};
-}
-
-std::span<const TransitionTest> World::explanation() const {
-    return simulation_->reports().explanation;
-}
-
 std::uint64_t World::transitions() const {
     std::uint64_t count = 0;
-    for (const auto& crowd : simulation_->crowds()) {
-        for (const auto& block : crowd->blocks()) count += block->transitions;
+    for (const runtime::AgentTable* const table : simulation_->agents().tables()) {
+        for (const auto& block : table->blocks()) count += block->transitions;
     }
     return count;
-}
-
-std::uint64_t World::hash() const {
-    return simulation_->hash();
 }
 
 namespace runtime {
 
 void use_vector_target(World& world, std::int64_t target) {
-    Simulation::of(world).use_kernels(kernels_for(target));
+    simulation_of(world).use_kernels(kernels_for(target));
 }
 
 void show_reports(World& world) {
-    Simulation::of(world).show_reports();
+    simulation_of(world).show_reports();
 }
 
 Status bind(Population& population, std::string_view name, detail::HostFunction function,
             Threading threading) {
-    return Crowd::of(population).bind(name, std::move(function), threading);
+    return Internals::simulation_of(population)
+        .bind(Internals::runner_of(population), name, {std::move(function), threading});
 }
 
 }  // namespace runtime

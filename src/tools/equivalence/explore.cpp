@@ -8,7 +8,8 @@
 #include <formic/world.hpp>
 
 #include "base/diagnostics.hpp"
-#include "runtime/agents/agent_view.hpp"
+#include "runtime/agents/column_cursor.hpp"
+#include "runtime/world/internals.hpp"
 #include "runtime/world/tool_access.hpp"
 #include "tools/equivalence/flat.hpp"
 #include "tools/equivalence/names.hpp"
@@ -22,48 +23,36 @@ using runtime::StateIndex;
 /// All that decides what a skeleton's agent does next. Unlike a world's hash, it cannot collide.
 using Key = std::u32string;
 
-void add_states(Key& key, const ProgramData& program, const runtime::AgentView& view, StateIndex outer,
-                StateIndex head) {
-    const StateIndex innermost = view.innermost(program.states[head].region);
-    key.push_back(innermost);
-    if (innermost == runtime::no_state) return;
-    for (StateIndex index = innermost; index != outer; index = program.states[index].parent) {
-        const runtime::State& state = program.states[index];
-        if (state.previous) key.push_back(view.cell(*state.previous));
-        for (runtime::WordPool::Id id = state.stack ? view.cell(*state.stack) : 0; id != 0;) {
-            const runtime::AgentView suspended = view.in_frame(state, id);
-            key += U'+';
-            if (state.previous) key.push_back(suspended.cell(*state.previous));
-            add_states(key, program, suspended, index, index);
-            id = suspended.frame().below();
-        }
-        if (state.stack) key += U'.';
+struct KeyWriter : runtime::MemoryVisitor {
+    void region(StateIndex tip) { key.push_back(tip); }
+    void field(StateIndex /*state*/, const runtime::MemoryField& field, const runtime::AgentView& view) {
+        // The only cooldowns are those of `once`, which never end.
+        if (field.kind == runtime::MemoryField::Kind::Cooldown) key += view.get(field) > 0 ? U'1' : U'0';
+        if (field.kind == runtime::MemoryField::Kind::Number) key += static_cast<char32_t>(view.get(field));
     }
-    if (!program.states[innermost].parallel) return;
-    for (const StateIndex child : program.children(innermost))
-        add_states(key, program, view, innermost, child);
-}
+    void history(StateIndex owner, const runtime::AgentView& view) {
+        const runtime::State& state = view.program().states[owner];
+        for (std::uint32_t i = 0; i < saved_regions(state); ++i)
+            key.push_back(view.memory(*state.memory + i));
+    }
+    void previous(runtime::Word children) { key.push_back(children); }
+    void stack(runtime::Word depth) { key.push_back(depth); }
+    void frame(StateIndex /*owner*/, const runtime::AgentView& /*view*/) { key += U'+'; }
 
-Key configuration_of(const runtime::Crowd& crowd, std::uint32_t row) {
-    const runtime::AgentView view(crowd, row);
-    const runtime::ColumnSlots& slots = view.slots();
-    Key key{crowd.holds(row)};
-    if ((crowd.holds(row) & runtime::hold::faulted) != 0) return key;
-    if ((crowd.holds(row) & runtime::hold::finished) != 0) return key + char32_t{view.innermost(0)};
-    add_states(key, crowd.program(), view, runtime::no_state, runtime::root_state);
-    // The only cooldowns are those of `once`, which never end.
-    for (std::uint32_t i = 0; i < crowd.program().cooldowns; ++i) key += view.cooldown(i) > 0 ? U'1' : U'0';
-    for (runtime::Slot slot = slots.memories; slot < slots.kept; ++slot)
-        key.push_back(view.column<StateIndex>(slot));
-    if (!crowd.storage().has(slots.kept)) return key;
-    const runtime::WordPool& pool = view.block().pool;
-    for (auto kept = view.column<runtime::EventQueue>(slots.kept); kept.size > 0;) {
-        const runtime::WordPool::Id id = kept.pop(pool);
-        const runtime::QueuedEvent& event = runtime::QueuedEvent::at(pool, id);
-        const bool is_message = event.event_type > runtime::EventTypes::failed &&
-                                static_cast<std::int32_t>(*runtime::QueuedEvent::payload(pool, id)) > 0;
+    Key key;
+};
+
+Key configuration_of(const runtime::AgentTable& table, std::uint32_t row) {
+    KeyWriter writer{.key = {table.holds(row)}};
+    Key& key = writer.key;
+    if ((table.holds(row) & runtime::hold::faulted) != 0) return key;
+    if ((table.holds(row) & runtime::hold::finished) != 0) return key + char32_t{table.innermost(0, row)};
+    visit_memory(table, row, writer);
+    table.for_each_kept_event(row, [&](const runtime::QueuedEvent& event, const runtime::Word* payload) {
+        const bool is_message =
+            event.event_type > runtime::EventTypes::failed && static_cast<std::int32_t>(*payload) > 0;
         key += {event.event_type, event.only, is_message ? U'1' : U'0'};
-    }
+    });
     return key;
 }
 
@@ -104,7 +93,7 @@ private:
     };
 
     Status spend(std::uint64_t steps) {
-        const runtime::Storage& storage = runtime::Crowd::of(population_).storage();
+        const runtime::Storage& storage = runtime::table_of(population_).storage();
         const bool keeps = storage.has(storage.slots().kept);
         return meter_.spend(steps, machine_.names.size(),
                             keeps
@@ -215,7 +204,7 @@ private:
             const auto [output, is_new_output] = outputs_.try_emplace(done, flat_.outputs.size());
             if (is_new_output) flat_.outputs.push_back(done);
 
-            Key key = configuration_of(runtime::Crowd::of(population_), agent.row);
+            Key key = configuration_of(runtime::table_of(population_), agent.row);
             steps += steps_for_a_move + key.size() + conditions_.size();
             const auto [state, is_new] = states_.try_emplace(std::move(key), machine_.names.size());
             if (is_new) {

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
-#include "runtime/world/population_runner.hpp"
+#include "runtime/world/internals.hpp"
 #include "tools/scenario/numbers.hpp"
 
 namespace formic::scenario {
@@ -20,7 +20,7 @@ Agent first_in_row(const Population& population, std::size_t row) {
 
 Result<Agent> find_row(const Population& population, std::string_view text) {
     const std::string_view behavior = population.program().name();
-    const std::size_t rows = runtime::Crowd::of(population).storage().rows();
+    const std::size_t rows = runtime::table_of(population).storage().rows();
     if (rows == 0) return Error(fmt::format("'{}' has had no agents by then", behavior));
     const std::optional<std::size_t> row = parse_index(text);
     if (!row || *row >= rows) {
@@ -35,7 +35,7 @@ Result<Agent> find_row(const Population& population, std::string_view text) {
 Agent renumbered(Agent agent, const Population& population) {
     constexpr std::uint32_t generations = 1U << runtime::population_shift;
     return {agent.row,
-            (runtime::Crowd::of(population).index() + 1) * generations + agent.generation % generations};
+            (runtime::table_of(population).index() + 1) * generations + agent.generation % generations};
 }
 
 std::string Namebook::to_note() const {

@@ -9,7 +9,7 @@
 #include "base/random.hpp"
 #include "base/transcendental.hpp"
 #include "base/types.hpp"
-#include "runtime/world/tool_access.hpp"
+#include "runtime/link/kernels/targets.hpp"
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -132,6 +132,10 @@ const KernelSet& kernels_for([[maybe_unused]] std::int64_t target) {
     chosen.Update(target);
     return *HWY_DISPATCH_TABLE(kernels)[chosen.GetIndex()]();
 #endif
+}
+
+const KernelSet& best_kernels() {
+    return kernels_for(vector_targets().front());
 }
 
 }  // namespace formic::runtime

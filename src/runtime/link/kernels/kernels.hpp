@@ -9,6 +9,8 @@
 
 #include "base/time.hpp"
 #include "program/code.hpp"
+#include "runtime/agents/handles.hpp"
+#include "runtime/agents/tick_context.hpp"
 #include "runtime/memory/buffer.hpp"
 #include "runtime/memory/rows.hpp"
 
@@ -22,9 +24,6 @@ inline constexpr std::uint32_t max_lanes = 16;
 /// More would make sweeps wait for memory themselves.
 inline constexpr std::size_t lines_ahead_a_word = 2;
 inline constexpr std::size_t bytes_ahead = chunk_rows / mask_bits * lines_ahead_a_word * cache_line;
-
-/// An index into `Frame::table`.
-using Slot = std::uint32_t;
 
 /// The masks let one loop read a column, a temporary or a uniform without a branch.
 struct Operand {
@@ -40,51 +39,6 @@ struct Operand {
 /// How a column holds its values. Only `Words` can be used as an operand without being unpacked.
 enum class Layout : std::uint8_t { Words, Pairs, Triples, Bytes };
 inline constexpr std::size_t layout_count = 4;
-
-class SpatialIndex;
-
-/// A variable of another population, as code sees it.
-struct RemoteColumn {
-    const detail::RosterView* roster = nullptr;  ///< Null while the world has no such population.
-    const void* live = nullptr;
-    const void* published = nullptr;         ///< As it was when the tick began.
-    const std::uint8_t* entering = nullptr;  ///< Outside a tick, the rows to read from `published`.
-    Value initial;
-    SpatialIndex* index = nullptr;  ///< If it is sensed.
-};
-
-class Recorder;
-class Witness;
-
-/// What kernels need to know beyond the columns of their block.
-struct TickContext {
-    Flicks now = 0;
-    float dt = 0;  ///< What code reads now.
-    /// Goes up whenever code is about to see other agents anew outside a tick.
-    std::uint64_t epoch = 0;
-    bool ticking = false;
-    bool tracing = false;
-    Recorder* recorder = nullptr;  ///< While the world is being recorded.
-    Witness* witness = nullptr;
-    std::vector<const detail::RosterView*> rosters;  ///< By population.
-};
-
-/// An agent's generation starts with the number of its population, counted from 1.
-inline constexpr std::uint32_t population_shift = 22;
-
-constexpr std::uint32_t population_of(Agent agent) {
-    return (agent.generation >> population_shift) - 1;
-}
-
-/// A row's generation goes up when it is claimed and when it is released, so it is odd while an agent lives.
-constexpr bool is_living(std::uint32_t generation) {
-    return generation % 2 == 1;
-}
-
-/// Orders agents by population, then row.
-constexpr std::uint64_t rank_of(Agent agent) {
-    return std::uint64_t{agent.generation >> population_shift} << 32U | agent.row;
-}
 
 class Mailroom;
 
@@ -191,5 +145,6 @@ struct KernelSet {
 
 /// For one of `vector_targets()`.
 const KernelSet& kernels_for(std::int64_t target);
+const KernelSet& best_kernels();
 
 }  // namespace formic::runtime

@@ -1,0 +1,68 @@
+#include "runtime/world/block_scheduler.hpp"
+
+#include <algorithm>
+
+#include "runtime/world/thread_pool.hpp"
+
+namespace formic::runtime {
+namespace {
+
+// Below this, waking other threads costs more than they save.
+constexpr std::size_t fewest_shared_rows = 4096;
+
+}  // namespace
+
+BlockScheduler::BlockScheduler(std::uint32_t threads, Executor* executor, Allocator& allocator)
+    : threads_(std::clamp(threads, 1U, most_threads)),
+      pool_(executor == nullptr && threads_ > 1 ? std::make_unique<ThreadPool>(threads_) : nullptr),
+      executor_(pool_ ? pool_.get() : executor),
+      jobs_(allocator) {}
+
+void BlockScheduler::tick(const PopulationRunners& runners, const Observers& observers) {
+    jobs_.clear();
+    std::size_t shared_rows = 0;
+    for (const auto& runner : runners) {
+        // Also on one thread, so that what host functions see of other populations does not depend on that.
+        const bool shared = runner->thread_safe() && (threads_ > 1 || runners.size() > 1);
+        if (shared) shared_rows += runner->table().storage().rows();
+        const auto count = static_cast<std::uint32_t>(runner->table().blocks().size());
+        for (std::uint32_t block = 0; block < count; ++block) {
+            if (shared) {
+                jobs_.push_back({runner.get(), block});
+            } else {
+                runner->tick_block(block, 0, block + 1);
+            }
+        }
+    }
+    if (jobs_.empty()) return;
+
+    next_job_ = 0;
+    if (threads_ == 1 || jobs_.size() == 1 || shared_rows < fewest_shared_rows || must_keep_order(observers))
+        return work(0);
+    executor_->run(
+        static_cast<std::uint32_t>(std::min<std::size_t>(threads_, jobs_.size())),
+        [](void* self, std::uint32_t worker) { static_cast<BlockScheduler*>(self)->work(worker); }, this);
+    for (const Job& job : jobs_) {
+        if (job.block == 0) job.runner->level_scratch();
+    }
+}
+
+bool BlockScheduler::must_keep_order(const Observers& observers) const {
+    const auto needs_order = [](const auto& observer) { return observer->needs_host_calls_in_order(); };
+    const auto calls_host = [](const Job& job) { return !job.runner->program().host.empty(); };
+    return std::ranges::any_of(observers, needs_order) && std::ranges::any_of(jobs_.span(), calls_host);
+}
+
+void BlockScheduler::work(std::uint32_t worker) {
+    const std::size_t count = jobs_.size();
+    for (std::size_t next = next_job_++; next < count;) {
+        const Job& job = jobs_[next];
+        // A worker that has claimed its next block can fetch it early. The last ones go to whoever is free.
+        const bool claims_early = next + 2 * std::size_t{threads_} < count;
+        const std::size_t following = claims_early ? next_job_++ : next + threads_;
+        job.runner->tick_block(job.block, worker, job.block + static_cast<std::uint32_t>(following - next));
+        next = claims_early ? following : next_job_++;
+    }
+}
+
+}  // namespace formic::runtime

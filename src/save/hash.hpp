@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "runtime/world/simulation.hpp"
+
+namespace formic::runtime {
+
+/// As `World::hash`.
+std::uint64_t hash_of(Simulation& simulation);
+/// For each of the first rows, a digest of all but its variables. It is 0 for a free row.
+void digest_memories(const AgentTable& table, std::span<Word> digests);
+
+}  // namespace formic::runtime
