@@ -197,13 +197,14 @@ void push_column_metatable(lua_State* lua) {
     lua_setfield(lua, -2, "__newindex");
 }
 
-Lane find_lane(const runtime::AgentTable& table, std::string_view name) {
+Lane find_lane(const runtime::PopulationRunner& runner, std::string_view name) {
+    const runtime::AgentTable& table = runner.table();
     const std::string_view whole = name.substr(0, name.find('.'));
     const std::uint32_t index = accept(table.variables().find(whole));
     const runtime::Variable& variable = table.program().variables[index];
     if (!variable.is_column()) refuse("'{}' is a param, which has no column; use set_param or set", whole);
     const Type type = variable.type();
-    Lane lane{table.front().view(index), std::string(name), type, bytes_in(type), 0};
+    Lane lane{runner.handles().view(index), std::string(name), type, bytes_in(type), 0};
     if (whole == name) return lane;
     constexpr std::array<std::string_view, 3> parts{".x", ".y", ".z"};
     const auto part =
@@ -225,7 +226,7 @@ int make_column(Call& call) {
     const Population& population = *call.object<Population*>(1, population_class);
     const std::string_view name = call.text(2, "the name of a variable");
     Handle& handle = push_handle(lua, column_class, &call.realm());
-    handle.object = std::make_shared<Lane>(find_lane(runtime::table_of(population), name));
+    handle.object = std::make_shared<Lane>(find_lane(runtime::Internals::runner_of(population), name));
     const Lane& lane = *static_cast<const Lane*>(handle.object.get());
     push_column_metatable(lua);
     compile_access(lua, call.realm(), {lane.view, lane.type, lane.stride, lane.offset});

@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include "compiler/calculations.hpp"
-#include "compiler/compile.hpp"
+#include "compiler/find_behavior.hpp"
 #include "compiler/operand.hpp"
 #include "program/program_data.hpp"
 

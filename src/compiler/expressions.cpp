@@ -142,7 +142,7 @@ Checked ExpressionCompiler::builtin_name(const std::string& name) {
         entered = unit_.take_unshared_clock();
         auto& fields = unit_.memory_of(site_.state).while_active;
         fields.insert(fields.begin(),
-                      {.kind = runtime::MemoryField::Kind::Moment, .name = "entered", .column = *entered});
+                      {.kind = MemoryField::Kind::Moment, .name = "entered", .column = *entered});
     }
     return Operand{{Type::Float}, {emit_.compute({.op = Op::SecondsSince, .index = *entered})}};
 }

@@ -82,9 +82,8 @@ runtime::Computed narrate_guard(const Text& guard, Site site, Unit& unit) {
 
 // Its trigger, its targets and its actions tell a timer from a like one in another version.
 void remember_timers(const model::Transition& source, const runtime::Transition& transition, Unit& unit) {
-    using Kind = runtime::MemoryField::Kind;
-    const auto describe = [&](Kind kind, const char* name, const runtime::Timer& timer) {
-        runtime::MemoryField field = unit.describe(kind, name, transition.cause, timer);
+    const auto describe = [&](MemoryField::Kind kind, const char* name, const runtime::Timer& timer) {
+        MemoryField field = unit.describe(kind, name, transition.cause, timer);
         for (const runtime::Route& route : transition.routes) {
             field.targets.insert(field.targets.end(), route.targets.begin(), route.targets.end());
             if (route.kind == runtime::Route::Kind::Pop || route.kind == runtime::Route::Kind::Back)
@@ -99,9 +98,9 @@ void remember_timers(const model::Transition& source, const runtime::Transition&
     runtime::StateMemory& memory = unit.memory_of(transition.source);
     if (transition.timer)
         memory.while_active.push_back(
-            describe(Kind::Deadline, source.after ? "after" : "every", *transition.timer));
+            describe(MemoryField::Kind::Deadline, source.after ? "after" : "every", *transition.timer));
     if (transition.cooldown)
-        memory.lasting.push_back(describe(Kind::Cooldown, "cooldown", *transition.cooldown));
+        memory.lasting.push_back(describe(MemoryField::Kind::Cooldown, "cooldown", *transition.cooldown));
 }
 
 }  // namespace

@@ -143,7 +143,6 @@ private:
 
     // A node is described ahead of those below it.
     void remember(const TreeNode& node, std::size_t place, std::size_t lasting_place) {
-        using Kind = runtime::MemoryField::Kind;
         const TreeKindInfo& info = info_of(node.kind);
         runtime::NodeMemory& memory = memory_.tree[place];
         memory = {.kind = node.kind,
@@ -160,10 +159,12 @@ private:
         if (!node.timer) return;
         const std::string text = fmt::format("{} {}", info.name, node.label);
         if (info.value == TreeKindInfo::Meaning::Cooldown) {
-            memory_.lasting.insert(memory_.lasting.begin() + static_cast<std::ptrdiff_t>(lasting_place),
-                                   unit_.describe(Kind::Cooldown, "node's cooldown", text, *node.timer));
+            memory_.lasting.insert(
+                memory_.lasting.begin() + static_cast<std::ptrdiff_t>(lasting_place),
+                unit_.describe(MemoryField::Kind::Cooldown, "node's cooldown", text, *node.timer));
         } else {
-            memory.while_running.push_back(unit_.describe(Kind::Deadline, "timer", text, *node.timer));
+            memory.while_running.push_back(
+                unit_.describe(MemoryField::Kind::Deadline, "timer", text, *node.timer));
         }
     }
 

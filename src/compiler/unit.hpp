@@ -10,6 +10,8 @@
 
 namespace formic::compiler {
 
+using runtime::MemoryField;
+
 /// What all the code of one behaviour shares while it is compiled.
 struct Unit {
     Unit(const model::Behavior& source, const FindBehavior& find, Diagnostics& errors)
@@ -34,9 +36,9 @@ struct Unit {
 
     /// Whatever is listed here is hashed, saved, migrated and shown.
     runtime::StateMemory& memory_of(StateIndex state) { return program.memory.states[state]; }
-    [[nodiscard]] runtime::MemoryField describe(runtime::MemoryField::Kind kind, std::string name,
-                                                std::string text, const runtime::Timer& timer) const {
-        runtime::MemoryField field{kind, std::move(name), std::move(text)};
+    [[nodiscard]] MemoryField describe(MemoryField::Kind kind, std::string name, std::string text,
+                                       const runtime::Timer& timer) const {
+        MemoryField field{kind, std::move(name), std::move(text)};
         if (!diagnostics.failed() && nodes[timer.seconds.value].op == Op::Constant)
             field.length = to_flicks(std::bit_cast<float>(nodes[timer.seconds.value].index));
         field.column = timer.deadline;

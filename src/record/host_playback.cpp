@@ -282,7 +282,7 @@ Status HostPlayback::repeat(const act::Request& recorded) {
     if (recorded.kind == Leave) return world_.leave(recorded.agent);
     if (recorded.kind > Cancel || recorded.event_type.words() != recorded.payload.size())
         return senseless_act();
-    return in_population(recorded.population, [&](Population& population) {
+    return in_population(recorded.population, [&](Population& /*population*/) {
         Simulation& simulation = runtime::simulation_of(world_);
         const runtime::EventTypeId event_type =
             recorded.kind == Cancel

@@ -17,15 +17,6 @@ formic_compile_options(formic_runtime_alone)
 target_link_libraries(formic_runtime_alone PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,formic_runtime>)
 add_test(NAME Package.RuntimeWorksAlone COMMAND formic_runtime_alone)
 
-set(check_layers -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake)
-add_test(NAME Layers.IncludesPointDown COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} ${check_layers})
-
-set(misplaced ${CMAKE_CURRENT_BINARY_DIR}/misplaced)
-file(WRITE ${misplaced}/src/runtime/up.cpp "#include \"compiler/compile.hpp\"\n")
-add_test(NAME Layers.AnIncludeThatPointsUpIsFound COMMAND ${CMAKE_COMMAND} -DROOT=${misplaced} ${check_layers})
-set_tests_properties(Layers.AnIncludeThatPointsUpIsFound PROPERTIES
-    PASS_REGULAR_EXPRESSION "src/runtime/up.cpp may not have")
-
 # One of the Pythons on the PATH may lack the system's modules.
 function(formic_has_schema_modules accepted python)
     execute_process(COMMAND ${python} -c "import jsonschema, yaml" RESULT_VARIABLE failed ERROR_QUIET)
@@ -36,6 +27,8 @@ endfunction()
 find_program(FORMIC_SCHEMA_PYTHON python3 VALIDATOR formic_has_schema_modules REQUIRED)
 set(python ${FORMIC_SCHEMA_PYTHON} -B)
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
+
+add_test(NAME Layers COMMAND ${python} ${here}/layers_test.py ${PROJECT_SOURCE_DIR})
 
 function(formic_add_game_test way formic)
     add_test(NAME Package.GameBuildsThrough.${way} COMMAND ${here}/build-game ${way} ${PROJECT_SOURCE_DIR} ${formic})

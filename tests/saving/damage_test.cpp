@@ -162,8 +162,8 @@ TEST_F(BadFiles, ASaveWithAnExtremeNumberIsRefusedOrRuns) {
     ASSERT_TRUE(runtime::decode(forgery.bodies[0], saved));
     std::vector<std::int64_t*> numbers{&saved.now};
     for (runtime::SavedMessage& message : saved.messages) numbers.push_back(&message.due);
-    for (runtime::SavedPopulation& crowd : saved.crowds) {
-        for (std::int64_t& number : crowd.machines) numbers.push_back(&number);
+    for (runtime::SavedPopulation& population : saved.populations) {
+        for (std::int64_t& number : population.memory) numbers.push_back(&number);
     }
     std::size_t refused = 0;
     for (std::int64_t* const number : numbers) {

@@ -10,16 +10,9 @@
 #include <formic/automata.hpp>
 #include <formic/result.hpp>
 
-#include "tools/analysis/budget.hpp"
+#include "tools/equivalence/budget.hpp"
 
 namespace formic::equivalence {
-
-/// Where flattening and comparing give up, with an error that names the part.
-struct Budget {
-    automata::Budget search;
-    std::size_t combinations = 1024;  ///< Of conditions.
-    analysis::Budget solver;
-};
 
 /// A complete Mealy machine for each file, all over one alphabet. Equal outputs have equal names.
 /// To ask whether two behaviours run alike, use `compare`: the machines leave out the actions of spawning,

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "tools/analysis/combinations.hpp"
-#include "tools/equivalence/equivalence.hpp"
+#include "tools/equivalence/budget.hpp"
 #include "tools/equivalence/instrument.hpp"
 #include "tools/equivalence/meanings.hpp"
 
