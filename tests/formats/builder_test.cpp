@@ -177,5 +177,20 @@ TEST(Builder, RefusesEndlessNesting) {
     EXPECT_THAT(deep.build().error().message(), HasSubstr("nest more than"));
 }
 
+TEST(Builder, MakesANodeByItsKey) {
+    const auto with = [](const tree::Node& root) {
+        Builder guard("guard");
+        guard.state("a").tree(root);
+        return guard.build();
+    };
+    const Program program = *with(tree::node("timeout", {tree::node("wait", {}, "9s")}, "2s"));
+    const auto& nodes = program.reflection().nodes;
+    ASSERT_EQ(nodes.size(), 2U);
+    EXPECT_EQ(nodes[1].kind, "timeout");
+    EXPECT_EQ(nodes[0].kind, "wait");
+    EXPECT_EQ(with(tree::node("wiat", {}, "1s")).error().diagnostics().front().text,
+              "there is no node 'wiat'; did you mean 'wait'?");
+}
+
 }  // namespace
 }  // namespace formic

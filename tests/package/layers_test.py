@@ -27,7 +27,7 @@ LAYERS = [row.split() for row in """
     src/formats/yaml
     src/loader
     src/builder src/lua
-    src/tools/analysis src/tools/automaton_files src/tools/graph src/tools/onnx src/tools/scenario
+    src/tools/analysis src/tools/automaton_files src/tools/disassembler src/tools/graph src/tools/onnx src/tools/scenario
     src/tools/equivalence src/tools/tune
     inspector bindings/c bindings/lua
     cli
@@ -85,7 +85,7 @@ def circles(includes):
     def module_of(file):
         stem = file.rpartition(".")[0]
         public = f"include/formic/{Path(file).stem}"
-        is_behind_public = (f"{stem}.hpp" not in includes
+        is_behind_public = (file.startswith("src/") and f"{stem}.hpp" not in includes
                             and any(target == f"{public}.hpp" for _, target in includes[file]))
         return public if is_behind_public else stem
 

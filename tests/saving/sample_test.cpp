@@ -1,6 +1,6 @@
 // Files that earlier versions of the formats wrote. They must open for ever, so never write them again.
-// They are of a Garrison. The save follows `drill`. The recording has that too, then a reload and each other
-// act.
+// The `version` files are of a Garrison. The save follows `drill`. The recording has that too, then a reload
+// and each other act. The `juggler` files end in their version, and hold every kind of memory.
 #include <gmock/gmock.h>
 
 #include <formic/replay.hpp>
@@ -62,6 +62,35 @@ TEST(Version1, OfARecordingReplaysAndSeeks) {
 
     ASSERT_EQ(refusal(replay.seek(6)), "");
     EXPECT_EQ(replay.world().hash(), original.world.hash());
+}
+
+class Jugglers : public ::testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(EachVersion, Jugglers, ::testing::Values("juggler1", "juggler2"));
+
+TEST_P(Jugglers, GoOnFromASaveAsTheirWorldDid) {
+    const Program juggler = *load(sample_path("juggler.yaml"));
+    World original({.seed = 5});
+    ASSERT_TRUE(original.add(juggler)->create(40));
+    for (int tick = 0; tick < 200; ++tick) *original.tick(1.0 / 60);
+    World loaded;
+    ASSERT_TRUE(loaded.add(juggler));
+    const Result<Migration> migration = loaded.load(sample_path(GetParam() + ".snap"));
+    ASSERT_EQ(refusal(migration), "");
+    EXPECT_EQ(migration->message(), "juggler: kept 3 variables and 9 states");
+
+    for (int tick = 0; tick < 100; ++tick) {
+        ASSERT_EQ(loaded.hash(), original.hash()) << tick;
+        *original.tick(1.0 / 60);
+        *loaded.tick(1.0 / 60);
+    }
+}
+
+TEST_P(Jugglers, ReplayAndSeek) {
+    Replay replay = *Replay::open(sample_path(GetParam() + ".rec"));
+    while (!replay.finished()) ASSERT_EQ(refusal(replay.step()), "");
+    EXPECT_EQ(replay.world().ticks(), 150U);
+    EXPECT_EQ(refusal(replay.seek(77)), "");
+    EXPECT_EQ(replay.world().find("juggler")->size(), 12U);
 }
 
 }  // namespace
