@@ -51,7 +51,7 @@ public:
         if (variant == Variant::Host) bind_updates();
         *sentries.create(agents);
         *world.start();
-        if (variant == Variant::Wide || variant == Variant::Distinct) spread_over_copies();
+        if (variant == Variant::Distinct) spread_over_copies();
         if (variant == Variant::Tree) path_prefixes.clear();
     }
 
@@ -85,10 +85,11 @@ private:
     // A tick of no length moves no timer and no variable, and leaves the lobby empty for good.
     void spread_over_copies() {
         std::uint32_t row = 0;
-        for (float& copy : dist_.span()) copy = static_cast<float>(sentry::hash(7 * row++ + 3) % wide_copies);
+        for (float& copy : dist_.span())
+            copy = static_cast<float>(sentry::hash(7 * row++ + 3) % distinct_copies);
         *world.tick(0);
         path_prefixes.clear();
-        for (std::uint32_t copy = 0; copy < wide_copies; ++copy)
+        for (std::uint32_t copy = 0; copy < distinct_copies; ++copy)
             path_prefixes.push_back(copy_name(copy) + ".");
     }
 
@@ -120,7 +121,6 @@ private:
 };
 
 std::string yaml_of(Variant variant) {
-    if (variant == Variant::Wide) return wide_yaml();
     if (variant == Variant::Distinct) return distinct_yaml();
     return variant == Variant::Host ? host_yaml() : sentry_yaml();
 }

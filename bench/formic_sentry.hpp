@@ -15,8 +15,7 @@ namespace formic::bench {
 
 enum class Variant : std::uint8_t {
     Plain,
-    Wide,      ///< The crowd is spread over many copies of the machine.
-    Distinct,  ///< The same, but no two copies have equal code.
+    Distinct,  ///< The agents are spread over copies of the machine, and no two have equal code.
     Tree,      ///< A behaviour tree.
     Host,      ///< Every update is a C++ lambda, called for one agent at a time.
 };

@@ -27,26 +27,11 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
         text.replace(at, from.size(), to);
 }
 
-/// `respell(machine, copy)` gives the text of each copy.
-template <class Respell>
-std::string side_by_side(const Respell& respell) {
-    std::string text;
-    std::string machine;
-    for (const std::string& line : sentry_lines()) {
-        if (machine.empty() && line != "states:\n") {
-            text += line;
-        } else {
-            machine += "    " + line;
-        }
-    }
-    text += "states:\n  lobby:\n    transitions:\n";
-    for (std::uint32_t copy = 0; copy < wide_copies; ++copy) {
-        text += fmt::format("      - {{when: dist == {}, to: {}}}\n", copy, copy_name(copy));
-    }
-    for (std::uint32_t copy = 0; copy < wide_copies; ++copy) {
-        text += fmt::format("  {}:\n{}", copy_name(copy), respell(machine, copy));
-    }
-    return text;
+std::string scaled_by(const std::string& param, std::string machine) {
+    for (const std::string lead : {" < ", " <= ", " > ", "after: "})
+        replace_all(machine, lead, fmt::format("{}{} * ", lead, param));
+    replace_all(machine, "* dt", fmt::format("* ({} * dt)", param));
+    return machine;
 }
 
 }  // namespace
@@ -61,20 +46,26 @@ std::string copy_name(std::uint32_t copy) {
     return fmt::format("copy{}", copy);
 }
 
-std::string wide_yaml() {
-    return side_by_side([](const std::string& machine, std::uint32_t) { return machine; });
-}
-
 std::string distinct_yaml() {
+    std::string text;
+    std::string machine;
+    for (const std::string& line : sentry_lines()) {
+        if (machine.empty() && line != "states:\n") {
+            text += line;
+        } else {
+            machine += "    " + line;
+        }
+    }
+    text += "states:\n  lobby:\n    transitions:\n";
+    for (std::uint32_t copy = 0; copy < distinct_copies; ++copy) {
+        text += fmt::format("      - {{when: dist == {}, to: {}}}\n", copy, copy_name(copy));
+    }
     std::string params = "params:\n";
-    const std::string text = side_by_side([&](std::string machine, std::uint32_t copy) {
+    for (std::uint32_t copy = 0; copy < distinct_copies; ++copy) {
         const std::string scale = fmt::format("scale{}", copy);
         params += fmt::format("  {}: 1\n", scale);
-        for (const std::string lead : {" < ", " <= ", " > ", "after: "})
-            replace_all(machine, lead, fmt::format("{}{} * ", lead, scale));
-        replace_all(machine, "* dt", fmt::format("* ({} * dt)", scale));
-        return machine;
-    });
+        text += fmt::format("  {}:\n{}", copy_name(copy), scaled_by(scale, machine));
+    }
     return text + params;
 }
 

@@ -6,18 +6,15 @@
 
 namespace formic::bench {
 
-inline constexpr std::uint32_t wide_copies = 32;
+inline constexpr std::uint32_t distinct_copies = 32;
 
 std::string sentry_yaml();
 
-/// `wide_copies` copies of the machine side by side, each inside a state named by `copy_name`. An agent's
-/// first tick takes it from a lobby to the copy whose number is in its `dist`.
-std::string wide_yaml();
-std::string copy_name(std::uint32_t copy);
-
-/// As `wide_yaml`, but each copy scales its thresholds, rates and durations by a param of its own, which
-/// is 1. Formic runs states with equal code together, and here there are none.
+/// Copies of the machine side by side, each inside a state named by `copy_name`. An agent's first tick takes
+/// it from a lobby to the copy whose number is in its `dist`. Each copy scales its thresholds, rates and
+/// durations by a param of its own, which is 1: Formic runs states with equal code together.
 std::string distinct_yaml();
+std::string copy_name(std::uint32_t copy);
 
 /// The `update` of each state calls the host action `update_STATE` instead.
 std::string host_yaml();
