@@ -24,7 +24,7 @@ install(DIRECTORY include/formic TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 if(TARGET formic_cli)
     install(TARGETS formic_cli)
-    install(FILES README.md TYPE DOC)
+    install(FILES CHANGELOG.md README.md TYPE DOC)
     install(DIRECTORY docs TYPE DOC)
     # Not among the docs, which small systems leave out.
     install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/formic
