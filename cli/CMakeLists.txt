@@ -11,7 +11,7 @@ target_include_directories(formic_arguments PUBLIC .)
 target_link_libraries(formic_arguments PRIVATE formic CLI11::CLI11)
 
 add_executable(formic_cli
-    commands.cpp console.cpp convert.cpp json_line.cpp json_reporter.cpp main.cpp models.cpp number_rows.cpp plan.cpp
+    commands.cpp console.cpp convert.cpp eval_rows.cpp json.cpp json_reporter.cpp main.cpp models.cpp plan.cpp
     text_reporter.cpp)
 formic_compile_options(formic_cli)
 formic_optimize_lightly(formic_cli)

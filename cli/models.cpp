@@ -9,12 +9,12 @@
 #include "base/maths.hpp"
 #include "base/output_file.hpp"
 #include "console.hpp"
+#include "eval_rows.hpp"
 #include "formats/files.hpp"
 #include "formats/fuzzy/fuzzy.hpp"
 #include "fuzzy/engine.hpp"
 #include "loader/attachments.hpp"
 #include "neural/weights.hpp"
-#include "number_rows.hpp"
 #include "tools/graph/fuzzy_svg.hpp"
 #include "tools/onnx/import.hpp"
 
@@ -109,7 +109,7 @@ Status evaluate_rows(const EvalCommand& command) {
     const auto file = formats::read_file(command.rows == "-" ? "/dev/stdin" : command.rows);
     if (!file) return file.error();
     const auto rows =
-        read_number_rows(*file, model->calculation->inputs() - model->memories, model->input_names);
+        read_eval_rows(*file, model->calculation->inputs() - model->memories, model->input_names);
     if (!rows) return rows.error();
     if (!command.json && !model->output_names.empty())
         write_output(fmt::format("{}\n", fmt::join(model->output_names, " ")));

@@ -11,14 +11,14 @@
 #include <mpi.h>
 #endif
 
-#include "tools/scenario/numbers.hpp"
+#include "base/number_text.hpp"
 
 namespace formic::cli {
 namespace {
 
 std::size_t from_launcher(const char* variable, std::size_t otherwise) {
     const char* text = std::getenv(variable);
-    return text != nullptr ? scenario::parse_index(text).value_or(otherwise) : otherwise;
+    return text != nullptr ? number_from<std::size_t>(text).value_or(otherwise) : otherwise;
 }
 
 }  // namespace

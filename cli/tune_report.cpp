@@ -8,7 +8,7 @@
 #include <formic/reflection.hpp>
 
 #include "formats/files.hpp"
-#include "json_line.hpp"
+#include "json.hpp"
 #include "tools/tune/settings.hpp"
 
 namespace formic::cli {
@@ -27,26 +27,23 @@ std::string change_text(const TunedValue& value, Part::Kind kind) {
 }
 
 std::string summary_json(const Tuned& tuned, const tuning::Arena& arena, const std::string& plot) {
-    const auto scores = [](const TuneScores& of) {
-        return JsonLine().number("training", of.training).number("unseen", of.unseen).object();
+    const auto scores = [](const TuneScores& of) -> Json {
+        return {{"training", of.training}, {"unseen", of.unseen}};
     };
-    JsonLine values;
+    Json::object_t values;
     for (std::size_t i = 0; i < tuned.values.size(); ++i) {
         const auto& [name, start, winner] = tuned.values[i];
         const Part::Kind kind = arena.subject.genome.parts()[i].kind;
         if (kind != Part::Kind::Network)
-            values.raw(name,
-                       kind == Part::Kind::Param ? json_number(winner[0]) : json_array(winner, json_number));
+            values.emplace_back(name, kind == Part::Kind::Param ? Json(winner[0]) : Json(winner));
     }
-    return JsonLine()
-        .text("scenario", arena.scenario.name)
-        .count("generations", tuned.history.back().number)
-        .raw("start", scores(tuned.start))
-        .raw("winner", scores(tuned.winner))
-        .raw("values", values.object())
-        .texts("files", tuned.files)
-        .text("plot", plot)
-        .line();
+    return json_line({{"scenario", arena.scenario.name},
+                      {"generations", tuned.history.back().number},
+                      {"start", scores(tuned.start)},
+                      {"winner", scores(tuned.winner)},
+                      {"values", values},
+                      {"files", tuned.files},
+                      {"plot", plot}});
 }
 
 // What to add to a behaviour that does not load the file yet.
@@ -75,13 +72,11 @@ std::string tuning_heading(const tuning::Arena& arena) {
 std::string generation_line(const Generation& generation, bool json) {
     const auto& [number, best_so_far, best, median, failed] = generation;
     if (json) {
-        return JsonLine()
-            .count("generation", number)
-            .number("best_so_far", best_so_far)
-            .number("best", best)
-            .number("median", median)
-            .count("failed", failed)
-            .line();
+        return json_line({{"generation", number},
+                          {"best_so_far", best_so_far},
+                          {"best", best},
+                          {"median", median},
+                          {"failed", failed}});
     }
     return fmt::format("{:10} {:>12} {:>12} {:>12} {:7}\n", number, fitness_text(best_so_far),
                        fitness_text(best), fitness_text(median), failed);

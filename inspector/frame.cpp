@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "base/number_text.hpp"
+
 namespace formic::inspector {
 namespace {
 
@@ -83,8 +85,8 @@ Json describe_dots(const Frame::Population& population) {
         generations.push_back(dot.agent.generation);
         states.push_back(shown_index(dot.state));
         if (!population.chart->program.position) continue;
-        xs.push_back(shortest(dot.position.x));
-        ys.push_back(shortest(dot.position.y));
+        xs.push_back(shortest_decimal(dot.position.x));
+        ys.push_back(shortest_decimal(dot.position.y));
     }
     return {{"stride", population.stride}, {"row", std::move(rows)}, {"generation", std::move(generations)},
             {"state", std::move(states)},  {"x", std::move(xs)},     {"y", std::move(ys)}};

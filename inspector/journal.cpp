@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/number_text.hpp"
+
 namespace formic::inspector {
 namespace {
 
@@ -66,7 +68,7 @@ public:
             if (is_new) plots_.push_back({{"name", plot.name}, {"values", Json::array()}});
             const bool real = holds_floats(moment.chart->program.variables[plot.variable].type());
             plots_[place->second]["values"][ticks.size() - 1] =
-                real ? shortest(static_cast<float>(moment.values[i])) : moment.values[i];
+                real ? shortest_decimal(static_cast<float>(moment.values[i])) : moment.values[i];
         }
     }
 

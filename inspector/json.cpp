@@ -1,11 +1,12 @@
 #include "inspector/json.hpp"
 
-#include <array>
 #include <charconv>
 #include <cmath>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
+#include "base/number_text.hpp"
 
 namespace formic::inspector {
 
@@ -17,15 +18,8 @@ void require(const Status& status) {
     throw Refusal{Refusal::BadRequest, text};
 }
 
-double shortest(float number) {
-    std::array<char, 32> digits{};
-    double wide = number;
-    std::from_chars(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr, wide);
-    return wide;
-}
-
 Json json_of(float number) {
-    if (std::isfinite(number)) return shortest(number);
+    if (std::isfinite(number)) return shortest_decimal(number);
     return std::isnan(number) ? "nan" : number > 0 ? "inf" : "-inf";
 }
 

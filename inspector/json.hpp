@@ -33,7 +33,6 @@ T require(Result<T> result) {
 using Naming = std::function<std::string(std::string_view behavior, Agent agent)>;
 
 /// As its shortest decimal, so that 0.1f shows as 0.1.
-double shortest(float number);
 Json json_of(float number);
 Json json_of(const Diagnostic& place);
 Json json_of(Agent agent, std::string_view name);

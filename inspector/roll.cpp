@@ -1,7 +1,5 @@
 #include "inspector/roll.hpp"
 
-#include <utf8proc.h>
-
 #include <set>
 #include <sstream>
 
@@ -15,17 +13,10 @@ namespace {
 constexpr std::size_t matches_a_page = 50;
 constexpr std::size_t most_words = 8;
 
-std::u32string in_lower_case(std::string_view text) {
-    std::u32string characters = decode_utf8(text);
-    for (char32_t& c : characters)
-        c = static_cast<char32_t>(utf8proc_tolower(static_cast<utf8proc_int32_t>(c)));
-    return characters;
-}
-
 std::vector<std::u32string> words_of(std::string_view text) {
     std::vector<std::u32string> words;
     std::istringstream stream{std::string(text)};
-    for (std::string word; stream >> word;) words.push_back(in_lower_case(word));
+    for (std::string word; stream >> word;) words.push_back(lower_case(word));
     if (words.size() > most_words)
         throw Refusal{Refusal::BadRequest, fmt::format("a search can have at most {} words", most_words)};
     return words;
@@ -33,7 +24,7 @@ std::vector<std::u32string> words_of(std::string_view text) {
 
 /// A bit for each word that the text has.
 unsigned words_within(std::string_view text, std::span<const std::u32string> words) {
-    const std::u32string lower = in_lower_case(text);
+    const std::u32string lower = lower_case(text);
     unsigned found = 0;
     for (std::size_t i = 0; i < words.size(); ++i)
         found |= lower.find(words[i]) != std::u32string::npos ? 1U << i : 0;

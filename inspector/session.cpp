@@ -1,8 +1,8 @@
 #include "inspector/session.hpp"
 
-#include <charconv>
 #include <thread>
 
+#include "base/number_text.hpp"
 #include "inspector/frame.hpp"
 #include "inspector/live.hpp"
 #include "inspector/roll.hpp"
@@ -23,17 +23,14 @@ const std::string* find_in(const Query& query, const char* key) {
 }
 
 template <class Number>
-Number number_from(std::string_view text, const char* key) {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size())
-        throw Refusal{Refusal::BadRequest, fmt::format("'{}' is not a number that '{}' can take", text, key)};
-    return number;
+Number required_number(std::string_view text, const char* key) {
+    if (const auto number = number_from<Number>(text)) return *number;
+    throw Refusal{Refusal::BadRequest, fmt::format("'{}' is not a number that '{}' can take", text, key)};
 }
 
 std::optional<std::uint64_t> number_in(const Query& query, const char* key) {
     const std::string* const text = find_in(query, key);
-    return text != nullptr ? std::optional(number_from<std::uint64_t>(*text, key)) : std::nullopt;
+    return text != nullptr ? std::optional(required_number<std::uint64_t>(*text, key)) : std::nullopt;
 }
 
 Agent agent_of(const Query& query) {
@@ -46,7 +43,7 @@ FrameRequest::Box box_from(std::string_view text) {
     std::array<float, 4> sides{};
     for (float& side : sides) {
         const std::string_view part = &side == &sides.back() ? text : text.substr(0, text.find(','));
-        side = static_cast<float>(std::clamp(number_from<double>(part, "view"), -largest, largest));
+        side = static_cast<float>(std::clamp(required_number<double>(part, "view"), -largest, largest));
         text.remove_prefix(std::min(text.size(), part.size() + 1));
     }
     return {{sides[0], sides[1]}, {sides[2], sides[3]}};

@@ -1,9 +1,8 @@
 #include "arguments/flags.hpp"
 
-#include <charconv>
-
 #include <fmt/core.h>
 
+#include "base/number_text.hpp"
 #include "runtime/agents/limits.hpp"
 #include "tools/scenario/scenario.hpp"
 
@@ -12,10 +11,8 @@ namespace formic::cli {
 // CLI11's own conversion would wrap -1 around and read 010 as octal.
 CLI::Option* add_number(CLI::App& app, const NumberFlag& flag, std::optional<std::uint64_t>& target) {
     const auto store = [flag, &target](const std::string& text) {
-        std::uint64_t value = 0;
-        const char* last = text.data() + text.size();
-        const auto [end, error] = std::from_chars(text.data(), last, value);
-        if (error != std::errc() || end != last || value < flag.min || value > flag.max) {
+        const auto value = number_from<std::uint64_t>(text);
+        if (!value || *value < flag.min || *value > flag.max) {
             throw CLI::ValidationError(fmt::format("{} takes a whole number from {} to {}, not '{}'",
                                                    flag.name, flag.min, flag.max, text));
         }

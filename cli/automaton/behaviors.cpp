@@ -1,5 +1,4 @@
 // The verbs that do more with behaviours than flatten them.
-#include <fmt/core.h>
 
 #include "automaton/job.hpp"
 #include "console.hpp"
@@ -10,7 +9,7 @@ namespace {
 void show_notes(const Job& job, const std::vector<std::string>& notes) {
     for (const std::string& note : notes) {
         if (job.command.json) {
-            job.say("", JsonLine().text("note", note));
+            job.say("", {{"note", note}});
         } else {
             write_note("note: " + note + '\n');
         }
@@ -32,7 +31,7 @@ Exit compare_behaviors(const Job& job) {
     if (found.verdict == Verdict::Equivalent) return show_difference(job, std::nullopt);
     const bool is_shown = found.verdict == Verdict::Different;
     if (is_shown && job.command.output) job.deliver(found.scenario);
-    if (is_shown && !job.command.output) job.say(found.scenario, JsonLine().text("scenario", found.scenario));
+    if (is_shown && !job.command.output) job.say(found.scenario, {{"scenario", found.scenario}});
     return show_difference(
         job, automata::Difference{found.counterexample, found.actions_of_a, found.actions_of_b}, is_shown);
 }

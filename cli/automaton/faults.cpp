@@ -35,11 +35,10 @@ std::string as_flag(const Job& job, const automata::Transfer& transfer) {
            as_arguments({job.first().name(transfer.from), transfer.input, job.first().name(transfer.to)});
 }
 
-JsonLine as_json(const Job& job, const automata::Transfer& transfer) {
-    return JsonLine()
-        .text("from", job.first().name(transfer.from))
-        .text("input", transfer.input)
-        .text("to", job.first().name(transfer.to));
+Json as_json(const Job& job, const automata::Transfer& transfer) {
+    return {{"from", job.first().name(transfer.from)},
+            {"input", transfer.input},
+            {"to", job.first().name(transfer.to)}};
 }
 
 // Rounding must not make it look as if all words agreed.
@@ -52,11 +51,10 @@ std::string as_text(const automata::Share& share) {
 }
 
 // The counts are strings, since few readers of JSON keep more than 53 bits of a number.
-JsonLine& add_share(JsonLine& json, std::size_t length, const automata::Share& share) {
-    return json.count("length", length)
-        .number("share", share.value)
-        .text("agreeing", share.agreeing)
-        .text("words", share.words);
+Json with_share(Json json, std::size_t length, const automata::Share& share) {
+    json.update(
+        {{"length", length}, {"share", share.value}, {"agreeing", share.agreeing}, {"words", share.words}});
+    return json;
 }
 
 void show_ranking(const Job& job) {
@@ -65,13 +63,14 @@ void show_ranking(const Job& job) {
         automata::rank_transfers(job.first().automaton, job.command.top.value_or(default_top), job.budget));
     if (ranking.empty()) job.say("there are no transfers");
     for (const auto& [transfer, length, share] : ranking) {
-        JsonLine json = as_json(job, transfer);
+        Json json = as_json(job, transfer);
         if (length) {
             job.say(fmt::format("{}: shows at length {}, share {}", as_flag(job, transfer), *length,
                                 as_text(share)),
-                    add_share(json, *length, share));
+                    with_share(json, *length, share));
         } else {
-            job.say(as_flag(job, transfer) + ": never shows", json.raw("length", "null"));
+            json["length"] = nullptr;
+            job.say(as_flag(job, transfer) + ": never shows", json);
         }
     }
 }
@@ -84,9 +83,8 @@ void show_shares(const Job& job) {
         job.first().automaton, job.has_second() ? job.second().automaton : with_moves(job),
         job.command.length.value_or(default_length), job.budget));
     for (std::size_t length = 0; length < shares.size(); ++length) {
-        JsonLine json;
         job.say(fmt::format("length {}: {}", length, as_text(shares[length])),
-                add_share(json, length, shares[length]));
+                with_share(Json::object(), length, shares[length]));
     }
 }
 
@@ -95,7 +93,7 @@ void show_shares(const Job& job) {
 Exit apply_transfers(const Job& job) {
     job.deliver(job.command.moves.empty() ? job.first().automaton : with_moves(job));
     job.say(counted(job.command.moves.size(), "transfer") + " made",
-            JsonLine().count("transfers", job.command.moves.size()));
+            {{"transfers", job.command.moves.size()}});
     return Exit::Fine;
 }
 
@@ -108,13 +106,12 @@ Exit find_morph(const Job& job) {
     const automata::Morph found =
         job.take(automata::morph(job.to_pair(job.first()), job.to_pair(job.second()), job.budget));
     if (!found.obstacle.empty()) {
-        job.say("no transfers will do: " + found.obstacle,
-                JsonLine().flag("possible", false).text("reason", found.obstacle));
+        job.say("no transfers will do: " + found.obstacle, {{"possible", false}, {"reason", found.obstacle}});
         return Exit::Failed;
     }
     if (job.command.output)
         job.deliver(job.take(automata::transfer(job.first().automaton, found.transfers, job.budget)));
-    const std::string mapping = show_mapping(job, found.counterparts);
+    const Json mapping = show_mapping(job, found.counterparts);
     for (const automata::Transfer& transfer : found.transfers)
         job.say(as_flag(job, transfer), as_json(job, transfer));
     const std::size_t count = found.transfers.size();
@@ -125,12 +122,11 @@ Exit find_morph(const Job& job) {
                                                            "{}, and the budget of {} steps ran out; "
                                                            "raise it with --max-steps",
                                                            found.at_least, job.budget.steps)),
-        JsonLine()
-            .flag("possible", true)
-            .count("transfers", count)
-            .flag("proven", proven)
-            .count("at_least", found.at_least)
-            .raw("mapping", mapping));
+        {{"possible", true},
+         {"transfers", count},
+         {"proven", proven},
+         {"at_least", found.at_least},
+         {"mapping", mapping}});
     return Exit::Fine;
 }
 

@@ -1,12 +1,12 @@
 #include "automaton/job.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include <fmt/core.h>
 
 #include "automata/table.hpp"
 #include "base/output_file.hpp"
+#include "base/text.hpp"
 #include "console.hpp"
 #include "formats/files.hpp"
 #include "formats/text_forms.hpp"
@@ -159,8 +159,8 @@ void Job::fail(const Error& error) const {
                       has_second() ? fmt::format("{} and {}", first().path, second().path) : first().path);
 }
 
-void Job::say(const std::string& text, const JsonLine& json) const {
-    if (command.json) write_output(json.line());
+void Job::say(const std::string& text, const Json& json) const {
+    if (command.json) write_output(json_line(json));
     say(text);
 }
 
@@ -186,10 +186,7 @@ void Job::deliver(const std::string& text) const {
 }
 
 std::string as_arguments(const std::vector<std::string>& words) {
-    const auto is_plain = [](unsigned char c) {
-        return c >= 0x80 || std::isalnum(c) != 0 ||
-               std::string_view("_-+.,:/@").find(static_cast<char>(c)) != std::string_view::npos;
-    };
+    const auto is_plain = [](char c) { return is_letter_or_digit(c) || contains("_-+.,:/@", {&c, 1}); };
     std::string line;
     for (const std::string& word : words) {
         if (!line.empty()) line += ' ';

@@ -9,7 +9,7 @@
 
 #include "automaton/command.hpp"
 #include "base/wording.hpp"
-#include "json_line.hpp"
+#include "json.hpp"
 #include "tools/automaton_files/files.hpp"
 #include "tools/equivalence/equivalence.hpp"
 
@@ -52,7 +52,7 @@ public:
     }
 
     /// Prints one of the two, unless standard output is for the automaton.
-    void say(const std::string& text, const JsonLine& json) const;
+    void say(const std::string& text, const Json& json) const;
     /// For people only.
     void say(const std::string& text) const;
     /// Writes the automaton, if the command asks for it.
@@ -86,6 +86,6 @@ Exit find_morph(const Job& job);
 Exit show_difference(const Job& job, const std::optional<automata::Difference>& found,
                      bool is_certain = true);
 /// Prints each state of the first machine with its counterpart, and returns them as a JSON object.
-std::string show_mapping(const Job& job, const std::vector<automata::Index>& counterparts);
+Json show_mapping(const Job& job, const std::vector<automata::Index>& counterparts);
 
 }  // namespace formic::cli

@@ -37,27 +37,24 @@ Exit show_partitions(const Job& job) {
         classes = members_of(job, table);
         job.say(fmt::format("P{}", table.k));
         for (const auto& [a, b] : classes) {
-            JsonLine json = JsonLine().count("k", table.k);
             if (job.has_second()) {
                 job.say(fmt::format("  {}:{}  {{{}}} {{{}}}", a.size(), b.size(), fmt::join(a, ", "),
                                     fmt::join(b, ", ")),
-                        json.texts("first", a)
-                            .texts("second", b)
-                            .raw("counts", fmt::format("[{}, {}]", a.size(), b.size())));
+                        {{"k", table.k}, {"first", a}, {"second", b}, {"counts", {a.size(), b.size()}}});
             } else {
-                job.say(fmt::format("  {{{}}}", fmt::join(a, ", ")), json.texts("states", a));
+                job.say(fmt::format("  {{{}}}", fmt::join(a, ", ")), {{"k", table.k}, {"states", a}});
             }
         }
     }
     std::string text = fmt::format("P{} is final, with {} class{}", tables.back().k, classes.size(),
                                    classes.size() == 1 ? "" : "es");
-    JsonLine json = JsonLine().count("final", tables.back().k).count("classes", classes.size());
+    Json json = {{"final", tables.back().k}, {"classes", classes.size()}};
     if (job.has_second()) {
         const bool balanced = std::all_of(classes.begin(), classes.end(), [](const Members& each) {
             return each[0].size() == each[1].size();
         });
         text += balanced ? ", balanced" : ", not balanced";
-        json.flag("balanced", balanced);
+        json["balanced"] = balanced;
     }
     job.say(text, json);
     return Exit::Fine;

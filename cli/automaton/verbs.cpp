@@ -24,18 +24,14 @@ Exit minimize(const Job& job) {
         (merged == automata::none ? dropped : members[merged]).push_back(given.name(state));
     }
     if (!dropped.empty())
-        job.say(fmt::format("dropped: {}", fmt::join(dropped, ", ")), JsonLine().texts("dropped", dropped));
+        job.say(fmt::format("dropped: {}", fmt::join(dropped, ", ")), {{"dropped", dropped}});
     for (const std::vector<std::string>& names : members) {
-        if (names.size() > 1)
-            job.say(fmt::format("merged: {}", fmt::join(names, ", ")), JsonLine().texts("merged", names));
+        if (names.size() > 1) job.say(fmt::format("merged: {}", fmt::join(names, ", ")), {{"merged", names}});
     }
     const std::size_t states = given.automaton.states.size();
     job.say(fmt::format("{}, {} reachable, {} when minimal", counted(states, "state"), result.reachable,
                         members.size()),
-            JsonLine()
-                .count("states", states)
-                .count("reachable", result.reachable)
-                .count("minimal", members.size()));
+            {{"states", states}, {"reachable", result.reachable}, {"minimal", members.size()}});
     return Exit::Fine;
 }
 
@@ -49,10 +45,10 @@ Exit find_isomorphism(const Job& job) {
     const std::optional<std::vector<Index>> found =
         job.take(automata::isomorphism(job.to_pair(job.first()), job.to_pair(job.second()), job.budget));
     if (!found) {
-        job.say("not isomorphic", JsonLine().flag("isomorphic", false));
+        job.say("not isomorphic", {{"isomorphic", false}});
         return Exit::Failed;
     }
-    job.say("isomorphic", JsonLine().flag("isomorphic", true).raw("mapping", show_mapping(job, *found)));
+    job.say("isomorphic", {{"isomorphic", true}, {"mapping", show_mapping(job, *found)}});
     return Exit::Fine;
 }
 
@@ -61,7 +57,7 @@ Exit determinize(const Job& job) {
     job.deliver(result);
     const std::size_t states = job.first().automaton.states.size();
     job.say(fmt::format("{}, {} when deterministic", counted(states, "state"), result.states.size()),
-            JsonLine().count("states", states).count("deterministic", result.states.size()));
+            {{"states", states}, {"deterministic", result.states.size()}});
     return Exit::Fine;
 }
 
@@ -74,25 +70,26 @@ Exit run_word(const Job& job) {
     for (std::size_t i = 0; i < steps.size(); ++i) {
         states.clear();
         for (const Index state : steps[i].states) states.push_back(job.first().name(state));
-        JsonLine json;
-        if (i > 0) json.text("input", word[i - 1]);
-        json.texts("states", states);
+        Json json;
+        if (i > 0) json["input"] = word[i - 1];
+        json["states"] = states;
         std::string text = fmt::format("{} -> {}", i > 0 ? word[i - 1] : "(start)",
                                        states.empty() ? "(none)" : fmt::to_string(fmt::join(states, ", ")));
         if (i > 0 || automaton.kind != automata::Kind::Mealy) {
             outputs.push_back(steps[i].output);
-            json.text("output", steps[i].output);
+            json["output"] = steps[i].output;
             text += " / " + steps[i].output;
         }
         job.say(text, json);
     }
-    JsonLine last;
+    Json last;
     if (automata::is_acceptor(automaton)) {
-        last.flag("accepted", outputs.back() == "accept");
+        last["accepted"] = outputs.back() == "accept";
     } else {
-        last.texts("outputs", outputs);
+        last["outputs"] = outputs;
     }
-    if (job.command.json) job.say("", last.texts("states", states));
+    last["states"] = states;
+    if (job.command.json) job.say("", last);
     return Exit::Fine;
 }
 
@@ -100,26 +97,26 @@ Exit run_word(const Job& job) {
 
 Exit show_difference(const Job& job, const std::optional<automata::Difference>& found, bool is_certain) {
     if (!found) {
-        job.say("equivalent", JsonLine().flag("equivalent", true));
+        job.say("equivalent", {{"equivalent", true}});
         return Exit::Fine;
     }
     job.say(fmt::format("{}: {}\n{}: {}", job.first().path, found->output_of_a, job.second().path,
                         found->output_of_b),
-            JsonLine().texts("outputs", {found->output_of_a, found->output_of_b}));
+            {{"outputs", {found->output_of_a, found->output_of_b}}});
     job.say(fmt::format(
                 "{} differ {}", is_certain ? "not equivalent: they" : "not proven equivalent: their actions",
                 found->word.empty() ? "before any input" : "at the end of " + as_arguments(found->word)),
-            JsonLine().raw("equivalent", is_certain ? "false" : "null").texts("witness", found->word));
+            {{"equivalent", is_certain ? Json(false) : Json()}, {"witness", found->word}});
     return Exit::Failed;
 }
 
-std::string show_mapping(const Job& job, const std::vector<Index>& counterparts) {
-    JsonLine mapping;
+Json show_mapping(const Job& job, const std::vector<Index>& counterparts) {
+    Json::object_t mapping;
     for (Index state = 0; state < counterparts.size(); ++state) {
-        mapping.text(job.first().name(state), job.second().name(counterparts[state]));
+        mapping.emplace_back(job.first().name(state), job.second().name(counterparts[state]));
         job.say(fmt::format("{} = {}", job.first().name(state), job.second().name(counterparts[state])));
     }
-    return mapping.object();
+    return mapping;
 }
 
 Exit execute(const AutomatonCommand& command) {

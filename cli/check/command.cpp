@@ -6,10 +6,11 @@
 
 #include <fmt/format.h>
 
+#include "base/number_text.hpp"
 #include "base/wording.hpp"
 #include "check/behaviors.hpp"
 #include "console.hpp"
-#include "json_line.hpp"
+#include "json.hpp"
 #include "tools/analysis/check.hpp"
 
 namespace formic::cli {
@@ -31,39 +32,33 @@ std::string warning_of(const Finding& finding) {
                        values.empty() ? "" : "\n");
 }
 
-void add_example(const Example& example, JsonLine& values) {
+Json value_of(const Example& example) {
     const Type type = example.value.type();
-    if (type == Type::Int || type == Type::Bool) {
-        values.raw(example.name, example.text);
-    } else if (holds_floats(type)) {
-        std::vector<std::string> parts;
-        for (std::uint32_t word = 0; word < words_in(type); ++word) {
-            const auto part = std::bit_cast<float>(example.value.bits()[word]);
-            parts.push_back(std::isfinite(part) ? fmt::to_string(part) : fmt::format("\"{}\"", part));
-        }
-        values.raw(example.name,
-                   type == Type::Float ? parts[0] : fmt::format("[{}]", fmt::join(parts, ", ")));
-    } else {
-        const std::string_view text = example.text;
-        values.text(example.name, type == Type::Symbol ? text.substr(1, text.size() - 2) : text);
+    if (type == Type::Int) return std::bit_cast<std::int32_t>(example.value.bits()[0]);
+    if (type == Type::Bool) return example.value.bits()[0] != 0;
+    if (type == Type::Symbol) return example.text.substr(1, example.text.size() - 2);
+    if (!holds_floats(type)) return example.text;
+    Json parts;
+    for (std::uint32_t word = 0; word < words_in(type); ++word) {
+        const auto part = std::bit_cast<float>(example.value.bits()[word]);
+        parts.push_back(std::isfinite(part) ? Json(shortest_decimal(part)) : Json(fmt::to_string(part)));
     }
+    return type == Type::Float ? parts[0] : parts;
 }
 
 std::string json_of(const Finding& finding) {
     const Diagnostic place = finding.where.diagnose({});
-    JsonLine values;
-    for (const Example& example : finding.examples) add_example(example, values);
-    return JsonLine()
-        .text("finding", name_of(finding.kind))
-        .flag("unknown", finding.unknown)
-        .text("behavior", finding.behavior)
-        .text("file", place.file)
-        .count("line", place.line)
-        .count("column", place.column)
-        .texts("states", finding.states)
-        .text("text", finding.text)
-        .raw("example", values.object())
-        .line();
+    Json::object_t values;
+    for (const Example& example : finding.examples) values.emplace_back(example.name, value_of(example));
+    return json_line({{"finding", name_of(finding.kind)},
+                      {"unknown", finding.unknown},
+                      {"behavior", finding.behavior},
+                      {"file", place.file},
+                      {"line", place.line},
+                      {"column", place.column},
+                      {"states", finding.states},
+                      {"text", finding.text},
+                      {"example", values}});
 }
 
 std::string counted_or_no(std::size_t count, std::string_view noun) {
@@ -74,11 +69,7 @@ void write_tally(const std::vector<Finding>& findings, std::size_t behaviors, bo
     const auto unknown = static_cast<std::size_t>(std::ranges::count(findings, true, &Finding::unknown));
     const std::size_t sure = findings.size() - unknown;
     if (json)
-        return write_output(JsonLine()
-                                .count("behaviors", behaviors)
-                                .count("findings", sure)
-                                .count("unknown", unknown)
-                                .line());
+        return write_output(json_line({{"behaviors", behaviors}, {"findings", sure}, {"unknown", unknown}}));
     write_output(fmt::format("checked {}: {}{}\n", counted_or_no(behaviors, "behaviour"),
                              counted_or_no(sure, "finding"),
                              unknown > 0 ? fmt::format(", and {} unknown", unknown) : ""));

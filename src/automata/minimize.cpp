@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "automata/partitions.hpp"
 
 namespace formic::automata {

@@ -1,7 +1,6 @@
 #include "automata/partitions.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "automata/sequences.hpp"
 

@@ -1,2 +1,4 @@
 target_sources(formic_runtime PRIVATE
-    calculate_rows.cpp diagnostics.cpp output_file.cpp result.cpp source.cpp time.cpp unicode.cpp)
+    calculate_rows.cpp diagnostics.cpp number_text.cpp output_file.cpp platform/posix.cpp result.cpp
+    source.cpp time.cpp unicode.cpp)
+target_link_libraries(formic_runtime PRIVATE ${CMAKE_DL_LIBS})

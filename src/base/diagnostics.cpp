@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include <fmt/core.h>
-#include <utf8proc.h>
 
 #include "base/unicode.hpp"
 
@@ -14,15 +13,6 @@ namespace formic {
 namespace {
 
 constexpr std::size_t longest_compared_name = 256;
-
-std::u32string lower_case(std::string_view text) {
-    std::u32string characters = decode_utf8(text.substr(0, longest_compared_name));
-    for (char32_t& c : characters) {
-        const bool may_change = c >= U'\x80' || (c >= U'A' && c <= U'Z');
-        if (may_change) c = static_cast<char32_t>(utf8proc_tolower(static_cast<std::int32_t>(c)));
-    }
-    return characters;
-}
 
 // Insertions, deletions, replacements and swaps of neighbours. Any distance from `enough` on is as good as
 // another.
@@ -85,10 +75,11 @@ Error error_at(const Location& where, std::string message) {
 }
 
 NearestName::NearestName(std::string_view wrong)
-    : wrong_(lower_case(wrong)), best_distance_(std::max<std::size_t>(1, (wrong_.size() + 1) / 3) + 1) {}
+    : wrong_(lower_case(wrong.substr(0, longest_compared_name))),
+      best_distance_(std::max<std::size_t>(1, (wrong_.size() + 1) / 3) + 1) {}
 
 void NearestName::consider(std::string_view candidate) {
-    const std::u32string other = lower_case(candidate);
+    const std::u32string other = lower_case(candidate.substr(0, longest_compared_name));
     const auto [shorter, longer] = std::minmax({other.size(), wrong_.size()});
     if (longer - shorter >= best_distance_) return;
     const std::size_t distance = edit_distance(wrong_, other, best_distance_);

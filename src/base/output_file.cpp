@@ -1,12 +1,12 @@
 #include "base/output_file.hpp"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
 
 #include <fmt/core.h>
+
+#include "base/platform/platform.hpp"
 
 namespace formic {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 FileHandle open_file(const fs::path& path, const char* mode) {
-    return {std::fopen(path.c_str(), mode), &std::fclose};
+    return {std::fopen(path.string().c_str(), mode), &std::fclose};
 }
 
 Error failure(const std::string& path, std::string_view action, std::error_code error) {
@@ -43,18 +43,19 @@ Result<FileHandle> replace_file(const std::string& path, std::string_view bytes)
         if (!file || !append_to(*file, bytes)) return file_failure(path, "write");
         return file;
     }
-    if (fs::exists(old) && access(path.c_str(), W_OK) != 0) return file_failure(path, "write");
+    if (fs::exists(old) && !platform::may_write(path)) return file_failure(path, "write");
     const fs::path target = fs::weakly_canonical(path, error);  // A link stays a link.
     if (error) return failure(path, "write", error);
 
     fs::path draft;
     FileHandle file(nullptr, &std::fclose);
     for (unsigned attempt = 0; !file; ++attempt) {  // Another thread, or a crash, may have taken a name.
-        draft = fs::path(target).replace_filename(fmt::format(".formic-{}-{}.tmp", getpid(), attempt));
+        draft = fs::path(target).replace_filename(
+            fmt::format(".formic-{}-{}.tmp", platform::process_id(), attempt));
         file = open_file(draft, "wbx");
         if (!file && errno != EEXIST) return file_failure(path, "write");
     }
-    if (!append_to(*file, bytes) || fsync(fileno(file.get())) != 0) error = {errno, std::generic_category()};
+    if (!append_to(*file, bytes) || !platform::sync_to_disk(*file)) error = {errno, std::generic_category()};
     if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), error);
     if (!error) fs::rename(draft, target, error);
     if (!error) return file;

@@ -18,6 +18,15 @@ std::u32string decode_utf8(std::string_view text) {
     return characters;
 }
 
+std::u32string lower_case(std::string_view text) {
+    std::u32string characters = decode_utf8(text);
+    for (char32_t& c : characters) {
+        const bool may_change = c >= U'\x80' || (c >= U'A' && c <= U'Z');
+        if (may_change) c = static_cast<char32_t>(utf8proc_tolower(static_cast<utf8proc_int32_t>(c)));
+    }
+    return characters;
+}
+
 void append_utf8(std::string& text, char32_t character) {
     std::array<utf8proc_uint8_t, 4> bytes{};
     text.append(bytes.begin(),

@@ -1,6 +1,5 @@
 #include "expr/token_stream.hpp"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 

@@ -45,7 +45,7 @@ std::optional<std::vector<Text>> CsvReader::next_row() {
         if (row.size() > widest_table)
             problem_ = {fmt::format("this row has more than {} cells", widest_table), row.front().where};
         if (problem_) return std::nullopt;
-    } while (text[next_++] == separator_);
+    } while (text[next_++] == separator_ || (separator_ == ' ' && text[next_ - 1] == '\t'));
     if (text[next_ - 1] == '\r' && text[next_] == '\n') ++next_;
     return row;
 }
@@ -62,7 +62,7 @@ Text CsvReader::read_cell() {
     const std::size_t start = next_;
     const bool quoted = text.substr(start).starts_with('"');
     const std::string inside = quoted ? read_quoted() : std::string();
-    const std::array ends{separator_, '\r', '\n'};
+    const std::array ends{separator_, separator_ == ' ' ? '\t' : separator_, '\r', '\n'};
     const std::size_t end = std::min(text.find_first_of({ends.data(), ends.size()}, next_), text.size());
     const std::string_view bare = trimmed(text.substr(next_, end - next_));
     next_ = end;

@@ -16,6 +16,7 @@ inline constexpr std::size_t widest_table = 16'384;
 /// Reads rows as RFC 4180 has them, with any line ending. Cells lose their quotes and the space around them.
 class CsvReader {
 public:
+    /// A space as the separator stands for any run of spaces and tabs.
     CsvReader(std::shared_ptr<const SourceFile> file, char separator)
         : file_(std::move(file)), separator_(separator) {}
 
@@ -23,7 +24,7 @@ public:
     std::optional<std::vector<Text>> next_row();
     /// What ended the reading early, and where.
     [[nodiscard]] const std::optional<Text>& problem() const { return problem_; }
-    /// Goes on at the next line after a `problem`.
+    /// Goes on at the next line after the start of the latest row, also after a `problem`.
     void skip_line();
     [[nodiscard]] std::size_t offset() const { return next_; }
 

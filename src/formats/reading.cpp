@@ -1,7 +1,6 @@
 #include "formats/reading.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -11,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "base/maths.hpp"
+#include "base/number_text.hpp"
 #include "base/types.hpp"
 
 namespace formic::formats {
@@ -31,10 +31,7 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
 
 std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
     const int base = take_prefix(text, "0x") ? 16 : (take_prefix(text, "0o") ? 8 : 10);
-    std::uint64_t value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
-    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-    return value;
+    return number_from<std::uint64_t>(text, base);
 }
 
 std::optional<Number> parse_magnitude(std::string_view text) {

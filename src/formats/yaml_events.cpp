@@ -1,11 +1,12 @@
 #include "formats/yaml_events.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <string_view>
 
 #include <fmt/core.h>
 
+#include "base/number_text.hpp"
+#include "base/text.hpp"
 #include "formats/yaml_traps.hpp"
 
 namespace formic::formats {
@@ -15,8 +16,7 @@ namespace {
 // `base`.
 std::optional<std::uint32_t> surrogate(std::string_view text, std::uint32_t base) {
     if (text.size() < 6 || !text.starts_with("\\u")) return std::nullopt;
-    std::uint32_t code = 0;
-    std::from_chars(text.data() + 2, text.data() + 6, code, 16);
+    const std::uint32_t code = number_from<std::uint32_t>(text.substr(2, 4), 16).value_or(0);
     if (code < base || code >= base + 0x400) return std::nullopt;
     return code - base;
 }
@@ -130,7 +130,7 @@ void EventStream::report_syntax_error() {
 
 std::uint32_t EventStream::offset_of(const yaml_mark_t& mark) {
     const std::string& text = file_->text();
-    const auto inside_character = [&] { return (static_cast<unsigned char>(text[byte_]) & 0xC0U) == 0x80U; };
+    const auto inside_character = [&] { return !starts_character(text[byte_]); };
     for (; character_ < mark.index && byte_ < text.size(); ++character_) {
         ++byte_;
         while (inside_character()) ++byte_;

@@ -7,18 +7,12 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
+
 namespace formic::formats {
 namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
-
-bool contains(std::string_view text, std::string_view part) {
-    return text.find(part) != nowhere;
-}
-
-bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
 
 bool is_quote(char c) {
     return c == '\'' || c == '"';

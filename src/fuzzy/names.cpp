@@ -1,14 +1,12 @@
 #include "fuzzy/names.hpp"
 
-#include <charconv>
 #include <string>
+
+#include "base/number_text.hpp"
+#include "base/text.hpp"
 
 namespace formic::fuzzy {
 namespace {
-
-char small_letter(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
 
 std::string without_joiners(std::string_view word) {
     std::string joined(word);
@@ -28,9 +26,7 @@ bool same_keyword(std::string_view a, std::string_view b) {
 
 std::optional<double> number_in(std::string_view word) {
     if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-    double number = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    return error == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
+    return number_from<double>(word);
 }
 
 std::string with_plain_spaces(std::string text) {

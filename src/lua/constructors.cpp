@@ -4,11 +4,13 @@
 #include <span>
 #include <unordered_map>
 
+#include "base/text.hpp"
+
 namespace formic::lua {
 namespace {
 
 bool is_word_part(char c) {
-    return c == '_' || (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z') || (c & 0x80) != 0;
+    return c == '_' || is_letter_or_digit(c);
 }
 
 bool is_any_of(std::string_view token, std::initializer_list<std::string_view> words) {
@@ -16,8 +18,7 @@ bool is_any_of(std::string_view token, std::initializer_list<std::string_view> w
 }
 
 bool is_name(std::string_view token) {
-    return is_word_part(token[0]) && (token[0] < '0' || token[0] > '9') &&
-           !is_any_of(token, {"nil", "and", "or", "not"});
+    return is_word_part(token[0]) && !is_digit(token[0]) && !is_any_of(token, {"nil", "and", "or", "not"});
 }
 
 // The length of a `[==[ ... ]==]` that starts the text, or 0.

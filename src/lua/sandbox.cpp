@@ -1,11 +1,10 @@
 #include "lua/sandbox.hpp"
 
-#include <dlfcn.h>
-
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/platform/platform.hpp"
 #include "lua/agents.hpp"
 #include "lua/runaways.hpp"
 #include "lua/vectors.hpp"
@@ -119,11 +118,8 @@ void open_libraries(lua_State* lua) {
 // A program that exports an older Lua takes over those calls of a shared library that both versions have.
 bool is_lua_whole() {
 #if LUA_VERSION_NUM > 501
-    Dl_info common{};
-    Dl_info newer{};
-    dladdr(reinterpret_cast<void*>(lua_newstate), &common);
-    dladdr(reinterpret_cast<void*>(lua_newuserdatauv), &newer);
-    return common.dli_fbase == newer.dli_fbase;
+    return platform::in_same_binary(reinterpret_cast<void*>(lua_newstate),
+                                    reinterpret_cast<void*>(lua_newuserdatauv));
 #else
     return true;
 #endif

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "base/number_text.hpp"
 #include "lua/runaways.hpp"
 #include "lua/vectors.hpp"
 
@@ -13,12 +14,6 @@ namespace {
 
 using formats::Entry;
 using formats::Node;
-
-std::string spell_number(double number) {
-    if (std::isnan(number)) return ".nan";
-    if (std::isinf(number)) return number < 0 ? "-.inf" : ".inf";
-    return fmt::format("{}", number);
-}
 
 class TableReader {
 public:

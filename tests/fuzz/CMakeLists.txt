@@ -5,7 +5,7 @@ endif()
 
 add_executable(formic_fuzz EXCLUDE_FROM_ALL
     behaviors.cpp exercise.cpp input.cpp inspector.cpp main.cpp models.cpp sealed_files.cpp tools.cpp
-    ${PROJECT_SOURCE_DIR}/cli/console.cpp ${PROJECT_SOURCE_DIR}/cli/number_rows.cpp)
+    ${PROJECT_SOURCE_DIR}/cli/console.cpp ${PROJECT_SOURCE_DIR}/cli/eval_rows.cpp)
 formic_compile_options(formic_fuzz)
 target_compile_options(formic_fuzz PRIVATE -O0)
 target_include_directories(formic_fuzz PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "base/calculate_rows.hpp"
-#include "cli/number_rows.hpp"
+#include "cli/eval_rows.hpp"
 #include "formats/files.hpp"
 #include "formats/fuzzy/fuzzy.hpp"
 #include "fuzz/input.hpp"
@@ -60,7 +60,7 @@ void numbers(std::string_view input) {
     if (!accepted(file)) return;
     if (format == Rows) {
         const std::vector<std::string> names{"hp", "dist"};
-        if (const auto rows = cli::read_number_rows(*file, names.size(), names); accepted(rows))
+        if (const auto rows = cli::read_eval_rows(*file, names.size(), names); accepted(rows))
             insist(rows->size() % names.size() == 0, "rows are whole");
         return;
     }

@@ -208,4 +208,4 @@ REFUSALS.append(Case("DOT that could not be read back", lambda: {"b.csv": "state
 refused_automaton("nested DOT", "too deeply nested", lambda: "digraph " + nested("{", "a", "}", DEEP), "b.dot")
 refused_automaton("a label of DOT", "256 KiB", lambda: f'digraph {{ a -> a [label="{"x" * MIB}"] }}', "b.dot")
 refused_automaton("30 MiB of DOT", "250000", lambda: "digraph {\n" + each("a@->a^\n", 1_700_000) + "}", "b.dot", slow=True)
-refused("30 MiB of one row of numbers", "expected 1 number", lambda: {"r.csv": "1," * 15 * MIB, "b.fll": system()}, command="eval b.fll {}", slow=True)
+refused("30 MiB of one row of numbers", "more than 16384 cells", lambda: {"r.csv": "1," * 15 * MIB, "b.fll": system()}, command="eval b.fll {}", slow=True)

@@ -37,11 +37,28 @@ TEST_F(ModelCommand, EvalPrintsALineOrAnArrayForEachRow) {
 }
 
 TEST_F(ModelCommand, EvalReadsRowsAsPeopleSaveThem) {
-    for (const char* rows :
-         {"1.5 2\n3 4", "\uFEFF1.5,2\r\n\r\n3, 4\r\n", "1,5;2\n3;4;\n", "1,5\t2\n3\t4\n",
-          "Run 7 of the test\n\nA,B\n\"1.5\",\"2\"\n+3,4e0 # last\n", "y b a\n0 2 1.5\n0 4 3\n",
-          "[1.5, 2],\n[3, 4]\n", "# b,a\n2,1.5\n4,3", "b (m/s),'a'\n2,1.5\n4,3",
-          "name,a,b,note\nant #1,1.5,2,\nx,3,4,\"y, z\"", "  1.5   2\r3 4\r"}) {
+    for (const char* rows : {"1.5 2\n3 4",
+                             "\uFEFF1.5,2\r\n\r\n3, 4\r\n",
+                             "1,5;2\n3;4;\n",
+                             "1,5\t2\n3\t4\n",
+                             "Run 7 of the test\n\nA,B\n\"1.5\",\"2\"\n+3,4e0 # last\n",
+                             "y b a\n0 2 1.5\n0 4 3\n",
+                             "[1.5, 2],\n[3, 4]\n",
+                             "# b,a\n2,1.5\n4,3",
+                             "b (m/s),'a'\n2,1.5\n4,3",
+                             "name,a,b,note\nant #1,1.5,2,\nx,3,4,\"y, z\"",
+                             "  1.5   2\r3 4\r",
+                             "1.5 \t2\n3\t4 # last",
+                             "name,a,b\n#1,1.5,2\n# 9,9,9\n#2,3,4",
+                             "#,a,b\n1,1.5,2\n2,3,4",
+                             "name,a,b\nant,1.5,2\n#1,3,4",
+                             "1.5,2\n#9,9\n3,4",
+                             "name,a,b\nAnn; Bo,1.5,2\nCy\tDi,3,4",
+                             "name\ta\tb\nAnna Lee\t1,500\t2\nBo\t3,0\t4",
+                             "1,500;2\n3;4",
+                             "Test report\t\na\tb\n1.5\t2\n\t\n3\t4",
+                             "\"Test\" of a and b\nb;a\n2;1,5\n4;3",
+                             "1.5 2\n# \"open\n3 4\n# shut\""}) {
         write("rows.txt", rows);
         EXPECT_EQ(formic("eval mix.fll rows.txt --json").out, "[[17], [34]]\n") << rows;
     }
@@ -50,12 +67,26 @@ TEST_F(ModelCommand, EvalReadsRowsAsPeopleSaveThem) {
 TEST_F(ModelCommand, EvalRefusesRowsThatItCouldMisread) {
     for (const auto& [rows, message] :
          {std::pair("1 2\n3\n", "rows.txt:2:1: error: expected 2 numbers in this row, found 1"),
-          std::pair("1,5 2,5\n", "expected 2 numbers"), std::pair("x 2\n", "'x' is not a number"),
-          std::pair(",2\n", "a number is missing"), std::pair("b c\n1 2\n", "names only some"),
-          std::pair("a,b\n#N/A,5\n1,2", "is not a number"), std::pair("a,b\nNA,NA\n1,2", "is not a number"),
-          std::pair("b;a\n1,5;1.200", "thousands"), std::pair("a,b\n\"1,5\"", "found 1"),
-          std::pair("N/A,N/A\n1,2", "is not a number"), std::pair("１,２\n1,2", "is not a number"),
-          std::pair("a,b,b\n1,2,3", "called 'b' too"), std::pair("just words here\n", "no row of numbers")}) {
+          std::pair("1,5 2,5\n", "expected 2 numbers"),
+          std::pair("x 2\n", "'x' is not a number"),
+          std::pair(",2\n", "a number is missing"),
+          std::pair("b c\n1 2\n", "names only some"),
+          std::pair("a,b\n#N/A,5\n1,2", "is not a number"),
+          std::pair("a,b\nNA,NA\n1,2", "is not a number"),
+          std::pair("b;a\n1,5;1.200", "thousands"),
+          std::pair("a,b\n\"1,5\"", "found 1"),
+          std::pair("N/A,N/A\n1,2", "is not a number"),
+          std::pair("１,２\n1,2", "is not a number"),
+          std::pair("a\tb\n1,200\t3", "decimals or thousands"),
+          std::pair("a,b\n\"1,200\",3", "decimals or thousands"),
+          std::pair("name,a,b\nx,1,2\nTotal:,1,2", "sum up the others"),
+          std::pair("1 2\n3,4", "found 1"),
+          std::pair("1,2\n3;4", "found 1"),
+          std::pair("t,a,b\n0,1,2\n#1,3,4", "a comment or a row"),
+          std::pair("name,a,b\n#Bo,3,4", "a comment or a row"),
+          std::pair("\"1,2\n3,4", "never closed"),
+          std::pair("a,b,b\n1,2,3", "called 'b' too"),
+          std::pair("just words here\n", "no row of numbers")}) {
         write("rows.txt", rows);
         const Outcome outcome = formic("eval mix.fll rows.txt");
         EXPECT_EQ(outcome.status, 2) << rows;

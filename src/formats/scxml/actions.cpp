@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "formats/scxml/expressions.hpp"
 #include "formats/scxml/messages.hpp"
 

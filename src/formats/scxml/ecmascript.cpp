@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "expr/lexer.hpp"
 #include "expr/parser.hpp"
@@ -34,10 +35,6 @@ constexpr auto operators = std::to_array<Operator>({
 
 constexpr auto foreign_words = std::to_array<std::string_view>(
     {"function", "new", "delete", "void", "this", "return", "var", "in", "instanceof", "class", "throw"});
-
-bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
 
 // As a name of Formic's, but it may have `$`.
 std::size_t word_length(std::string_view text) {
@@ -78,7 +75,7 @@ private:
     // A word, an operator or else one character.
     [[nodiscard]] std::string_view peek() const {
         std::size_t length = std::max({word_length(rest_), next_operator().spelling.size(), std::size_t{1}});
-        while (length < rest_.size() && (rest_[length] & 0xC0) == 0x80) ++length;
+        while (length < rest_.size() && !starts_character(rest_[length])) ++length;
         return rest_.substr(0, length);
     }
 

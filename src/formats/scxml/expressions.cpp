@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
+
 namespace formic::formats::scxml {
 namespace {
 

@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "expr/parser.hpp"
 #include "formats/scxml/expressions.hpp"
 

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "formats/scxml/schema.hpp"
 #include "formats/scxml/states.hpp"
 

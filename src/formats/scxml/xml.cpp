@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
+#include "base/text.hpp"
 #include "expr/lexer.hpp"
 
 namespace formic::formats::scxml {
@@ -48,7 +49,7 @@ public:
             const std::size_t reference = reference_at(rest).size();
             written_ += std::max<std::size_t>(reference, rest.starts_with("\r\n") ? 2 : 1);
             ++read_;
-            while (reference > 0 && read_ < index && (text_.value[read_] & 0xC0) == 0x80) ++read_;
+            while (reference > 0 && read_ < index && !starts_character(text_.value[read_])) ++read_;
         }
         return {where.file, where.offset + static_cast<std::uint32_t>(written_)};
     }
@@ -211,11 +212,6 @@ std::optional<Element> parse_xml(const std::shared_ptr<const SourceFile>& file, 
 
 Location locate(const Text& text, std::size_t index) {
     return Cursor(text).advance_to(index);
-}
-
-std::string_view trim(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(white_space), text.size()));
-    return text.substr(0, text.find_last_not_of(white_space) + 1);
 }
 
 std::vector<Text> words(const Text& list) {

@@ -38,7 +38,6 @@ std::optional<Element> parse_xml(const std::shared_ptr<const SourceFile>& file, 
 /// As `Text::at`, for text that was written with references such as `&lt;`.
 Location locate(const Text& text, std::size_t index);
 
-std::string_view trim(std::string_view text);
 /// The parts of a list that is separated by white space.
 std::vector<Text> words(const Text& list);
 

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "formats/text_forms.hpp"
 
 namespace formic::formats {
@@ -34,15 +35,10 @@ constexpr std::string_view meaningful_words =
     "enter "
     "entry exit update enabled disabled ";
 
-bool is_listed(std::string_view word, std::string_view list) {
-    return list.find(fmt::format(" {} ", word)) != std::string_view::npos;
-}
-
 std::vector<std::string> words_of(const std::string& heading) {
     std::vector<std::string> words(1);
     for (const char c : fold_case(heading.substr(0, longest_heading))) {
-        const bool in_word =
-            (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || static_cast<unsigned char>(c) >= 0x80;
+        const bool in_word = is_letter_or_digit(c);
         if (in_word) words.back() += c;
         if (!in_word && !words.back().empty()) words.emplace_back();
     }
@@ -55,11 +51,11 @@ TableColumn meaning_of(const std::string& heading) {
     std::string joined;
     for (const std::string& word : words) joined += word;
     for (std::size_t i = 0; i < known_headings.size(); ++i) {
-        if (is_listed(joined, known_headings[i])) return static_cast<TableColumn>(i);
+        if (is_among(joined, known_headings[i])) return static_cast<TableColumn>(i);
     }
     const auto has_word_of = [&](std::string_view list) {
         return std::any_of(words.begin(), words.end(),
-                           [&](const auto& word) { return is_listed(word, list); });
+                           [&](const auto& word) { return is_among(word, list); });
     };
     if (has_word_of(known_headings.back())) return TableColumn::Comment;
     return has_word_of(meaningful_words) ? TableColumn::Unsupported : TableColumn::Other;

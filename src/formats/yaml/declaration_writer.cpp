@@ -2,11 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
-#include <cmath>
 
-#include <fmt/core.h>
-
+#include "base/number_text.hpp"
 #include "formats/fuzzy/fuzzy.hpp"
 #include "formats/neural/declaration.hpp"
 #include "formats/reading.hpp"
@@ -17,24 +14,14 @@ namespace {
 
 using Layout = YamlEmitter::Layout;
 
-std::string spell_number(double number) {
-    if (std::isnan(number)) return ".nan";
-    if (std::isinf(number)) return number > 0 ? ".inf" : "-.inf";
-    return fmt::format("{}", number);
-}
-
-// A float is read by way of a double, and for a few the shortest digits do not survive both roundings.
-std::string spell_number(float number) {
-    const std::string digits = fmt::format("{}", number);
-    double read = 0;
-    std::from_chars(digits.data(), digits.data() + digits.size(), read);
-    return spell_number(static_cast<float>(read) == number ? read : static_cast<double>(number));
+std::string spell_float(std::uint32_t bits) {
+    return spell_number(shortest_decimal(std::bit_cast<float>(bits)));
 }
 
 void write_default(const model::Variable& variable, YamlEmitter& out) {
     const Value::Bits& bits = variable.initial.bits();
     switch (variable.type.type) {
-    case Type::Float: out.text(spell_number(std::bit_cast<float>(bits[0]))); break;
+    case Type::Float: out.text(spell_float(bits[0])); break;
     case Type::Int: out.text(std::to_string(std::bit_cast<std::int32_t>(bits[0]))); break;
     case Type::Bool: out.text(bits[0] != 0 ? "true" : "false"); break;
     case Type::Agent: out.text("none"); break;
@@ -42,8 +29,7 @@ void write_default(const model::Variable& variable, YamlEmitter& out) {
     case Type::Vec2:
     case Type::Vec3:
         out.begin_list(Layout::OneLine);
-        for (std::uint32_t i = 0; i < words_in(variable.type.type); ++i)
-            out.text(spell_number(std::bit_cast<float>(bits[i])));
+        for (std::uint32_t i = 0; i < words_in(variable.type.type); ++i) out.text(spell_float(bits[i]));
         out.end_list();
         break;
     }

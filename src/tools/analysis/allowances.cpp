@@ -4,13 +4,15 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
+
 namespace formic::analysis {
 namespace {
 
 constexpr std::string_view blanks = " \t";
 
 char folded(char c) {
-    return c == '_' ? '-' : c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    return c == '_' ? '-' : small_letter(c);
 }
 
 /// Passes over blanks, and then over the word if it is next.

@@ -1,6 +1,5 @@
 // The transitions that are tested in every tick: `when`, `after` and `every`. And the checks of trees.
 #include <algorithm>
-#include <bit>
 
 #include <fmt/core.h>
 

@@ -3,8 +3,6 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
-
 #include "tools/analysis/passes.hpp"
 
 namespace formic::analysis {

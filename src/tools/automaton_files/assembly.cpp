@@ -1,29 +1,16 @@
 #include "tools/automaton_files/assembly.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <unordered_map>
 
 #include "automata/cubes.hpp"
 #include "automata/table.hpp"
 #include "base/diagnostics.hpp"
+#include "base/number_text.hpp"
 #include "base/output_file.hpp"
+#include "base/text.hpp"
 
 namespace formic::automaton_files {
-
-std::string_view trim(std::string_view text) {
-    constexpr std::string_view spaces = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
-    return text.substr(0, text.find_last_not_of(spaces) + 1);
-}
-
-bool is_among(std::string_view word, std::string_view list) {
-    if (word.empty() || word.find(' ') != std::string_view::npos) return false;
-    for (std::size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
-        if (list[at - 1] == ' ' && list[at + word.size()] == ' ') return true;
-    }
-    return false;
-}
 
 bool is_epsilon(std::string_view input) {
     return is_among(input, " ε ϵ ɛ 𝜀 𝜖 λ Λ epsilon Epsilon EPSILON eps <eps> ");
@@ -72,11 +59,9 @@ void Assembly::add_doubt(std::size_t place, std::string message) {
 }
 
 std::size_t Assembly::whole_number(std::string_view text, std::size_t place, std::size_t most) const {
-    std::size_t number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size() || number > most)
-        fail(place, "expected a whole number up to {}, not '{}'", most, text);
-    return number;
+    const auto number = number_from<std::size_t>(text);
+    if (!number || *number > most) fail(place, "expected a whole number up to {}, not '{}'", most, text);
+    return *number;
 }
 
 Index Assembly::state(const std::string& name) {

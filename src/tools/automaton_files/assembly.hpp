@@ -25,9 +25,6 @@ using automata::State;
 /// One line can stand for many arcs, so the size of the file is no limit.
 inline constexpr std::size_t most_arcs = 4'000'000;
 
-std::string_view trim(std::string_view text);
-/// The list has a space on both sides of each word.
-bool is_among(std::string_view word, std::string_view list);
 /// Whether an acceptor's arc with this input reads no letter.
 bool is_epsilon(std::string_view input);
 /// The width of a Mealy machine's inputs if they can only be meant as cubes, or else 0.

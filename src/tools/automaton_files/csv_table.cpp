@@ -7,6 +7,7 @@
 
 #include "automata/cubes.hpp"
 #include "automata/refusal.hpp"
+#include "base/text.hpp"
 #include "formats/table/table_columns.hpp"
 #include "formats/text_forms.hpp"
 #include "tools/automaton_files/dot_text.hpp"

@@ -9,6 +9,7 @@
 
 #include <cgraph.h>
 
+#include "base/text.hpp"
 #include "tools/automaton_files/formats.hpp"
 
 namespace formic::automaton_files {

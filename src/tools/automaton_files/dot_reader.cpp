@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "automata/cubes.hpp"
+#include "base/text.hpp"
 #include "formats/text_forms.hpp"
 #include "tools/automaton_files/dot_text.hpp"
 #include "tools/automaton_files/formats.hpp"

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include <utf8proc.h>
 
+#include "base/number_text.hpp"
+#include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "formats/text_forms.hpp"
 
@@ -70,12 +71,8 @@ char32_t entity_named(std::string_view name) {
     }
     if (!name.starts_with('#')) return 0;
     const bool is_hex = name.starts_with("#x") || name.starts_with("#X");
-    std::int32_t code = 0;
-    const char* end =
-        std::from_chars(name.data() + (is_hex ? 2 : 1), name.data() + name.size(), code, is_hex ? 16 : 10)
-            .ptr;
-    return end == name.data() + name.size() && utf8proc_codepoint_valid(code) ? static_cast<char32_t>(code)
-                                                                              : 0;
+    const auto code = number_from<std::int32_t>(name.substr(is_hex ? 2 : 1), is_hex ? 16 : 10);
+    return code && utf8proc_codepoint_valid(*code) ? static_cast<char32_t>(*code) : 0;
 }
 
 }  // namespace

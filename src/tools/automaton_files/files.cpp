@@ -1,6 +1,7 @@
 #include "tools/automaton_files/files.hpp"
 
 #include "automata/refusal.hpp"
+#include "base/text.hpp"
 #include "formats/text_forms.hpp"
 #include "tools/automaton_files/formats.hpp"
 

@@ -4,6 +4,7 @@
 #include "automata/cubes.hpp"
 #include "automata/refusal.hpp"
 #include "base/diagnostics.hpp"
+#include "base/text.hpp"
 #include "formats/text_forms.hpp"
 #include "tools/automaton_files/formats.hpp"
 

@@ -1,7 +1,5 @@
 #include "tools/equivalence/code.hpp"
 
-#include <array>
-
 #include <fmt/format.h>
 
 #include "expr/parser.hpp"

@@ -1,7 +1,5 @@
 #include "tools/equivalence/equivalence.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "base/diagnostics.hpp"

@@ -1,7 +1,6 @@
-#include <cctype>
-
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "tools/graph/diagram.hpp"
 #include "tools/graph/graph.hpp"
 
@@ -9,9 +8,7 @@ namespace formic::graph {
 namespace {
 
 bool is_in_word(std::string_view text, std::size_t index) {
-    if (index >= text.size()) return false;
-    const auto byte = static_cast<unsigned char>(text[index]);
-    return byte >= 0x80 || std::isalnum(byte) != 0;
+    return index < text.size() && is_letter_or_digit(text[index]);
 }
 
 // Labels are read as Markdown and HTML, so all but harmless characters become entity codes.

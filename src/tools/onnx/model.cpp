@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <filesystem>
@@ -11,6 +10,8 @@
 #include <limits>
 
 #include <onnx/onnx_pb.h>
+
+#include "base/number_text.hpp"
 
 namespace formic::onnx {
 namespace {
@@ -151,8 +152,9 @@ private:
             const std::string& text = entry.value();
             if (entry.key() == "location") location = std::filesystem::path(text).lexically_normal();
             if (entry.key() != "offset") continue;
-            const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), offset);
-            require(error == std::errc() && *end == '\0', "the offset of its data is not a number");
+            const auto number = number_from<std::uintmax_t>(text);
+            require(number.has_value(), "the offset of its data is not a number");
+            offset = *number;
         }
         require(!location.empty() && location.is_relative() && *location.begin() != "..",
                 "its data is in '{}', which is not in the model's folder", location.string());

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "base/output_file.hpp"
 #include "formats/files.hpp"
 #include "formats/text_forms.hpp"
 #include "loader/library.hpp"
@@ -56,7 +57,7 @@ Result<std::vector<std::string>> scenarios_at(const std::string& path) {
             files.push_back(entry->path().string());
         }
     }
-    if (error) return Error({Diagnostic{"cannot search this folder: " + error.message(), path}});
+    if (error) return error_in(path, "cannot search this folder: " + error.message());
     std::sort(files.begin(), files.end());
     return files;
 }

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "base/number_text.hpp"
 #include "runtime/world/internals.hpp"
 #include "tools/scenario/numbers.hpp"
 
@@ -22,7 +23,7 @@ Result<Agent> find_row(const Population& population, std::string_view text) {
     const std::string_view behavior = population.program().name();
     const std::size_t rows = runtime::table_of(population).storage().rows();
     if (rows == 0) return Error(fmt::format("'{}' has had no agents by then", behavior));
-    const std::optional<std::size_t> row = parse_index(text);
+    const std::optional<std::size_t> row = number_from<std::size_t>(text);
     if (!row || *row >= rows) {
         return Error(fmt::format("'{0}' has no row '{1}'; the last is '{0}#{2}'", behavior, text, rows - 1));
     }
@@ -115,7 +116,7 @@ Result<Agent> Namebook::find(World& world, std::string_view name) const {
             return find_row(*population, name.substr(mark + 1));
     }
     const std::vector<Population*> populations = world.populations();
-    if (!parse_index(name) || populations.empty()) return unknown(world, name);
+    if (!number_from<std::size_t>(name) || populations.empty()) return unknown(world, name);
     if (populations.size() == 1) return find_row(*populations.front(), name);
     return Error(fmt::format("there are several behaviours; name one with the row, such as '{}#{}'",
                              populations.front()->program().name(), name));
@@ -130,7 +131,8 @@ Result<Agent> Namebook::find_member(World& world, std::size_t entry, std::string
         if (dot == std::string_view::npos) return handle(*population, {entry, 0});
         return Error(fmt::format("'{0}' is one agent; did you mean '{0}'?", listed.name));
     }
-    const auto member = dot != std::string_view::npos ? parse_index(name.substr(dot + 1)) : std::nullopt;
+    const auto member =
+        dot != std::string_view::npos ? number_from<std::size_t>(name.substr(dot + 1)) : std::nullopt;
     if (member && *member < listed.count) return handle(*population, {entry, *member});
     return Error(fmt::format("'{0}' is a group; name one member, from '{0}.0' to '{0}.{1}'", listed.name,
                              listed.count - 1));
@@ -140,7 +142,7 @@ Error Namebook::unknown(World& world, std::string_view name) const {
     // A number at the end is kept, so that `ant.3` leads to `ants.3`.
     const std::size_t mark = name.find_last_of(".#");
     const std::size_t number =
-        mark != std::string_view::npos ? parse_index(name.substr(mark + 1)).value_or(0) : 0;
+        mark != std::string_view::npos ? number_from<std::size_t>(name.substr(mark + 1)).value_or(0) : 0;
     std::vector<std::string> known;
     for (const Entry& entry : entries_) {
         const std::size_t member = std::min<std::size_t>(number, entry.count - 1);

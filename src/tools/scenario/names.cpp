@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/number_text.hpp"
 #include "program/program_data.hpp"
 #include "tools/scenario/numbers.hpp"
 
@@ -128,7 +129,7 @@ std::optional<Selection> Names::select(const Text& name) {
         return Selection{name, found->second, entry.is_group ? std::nullopt : std::optional<std::size_t>(0)};
     }
     const std::string rest = name.value.substr(dot + 1);
-    const std::optional<std::size_t> member = parse_index(rest);
+    const std::optional<std::size_t> member = number_from<std::size_t>(rest);
     if (entry.is_group && member && *member < entry.count) return Selection{name, found->second, member};
     if (entry.is_population) {
         diagnostics_.error(

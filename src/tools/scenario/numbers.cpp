@@ -2,21 +2,14 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
+
+#include "base/number_text.hpp"
 
 namespace formic::scenario {
 namespace {
 
 constexpr double tolerance = 1e-5;
-
-double shortest_decimal(float value) {
-    std::array<char, 32> text{};
-    const char* end = std::to_chars(text.begin(), text.end(), value).ptr;
-    double result = 0;
-    std::from_chars(text.begin(), end, result);
-    return result;
-}
 
 bool matches(double found, double wanted) {
     if (found == wanted || (std::isnan(found) && std::isnan(wanted))) return true;
@@ -52,13 +45,6 @@ bool contains(const Range& range, const Numbers& parts) {
         if (!high_enough || !low_enough) return false;
     }
     return true;
-}
-
-std::optional<std::size_t> parse_index(std::string_view text) {
-    std::size_t index = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
-    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-    return index;
 }
 
 Value draw(const Scatter& scatter, RandomStream stream) {

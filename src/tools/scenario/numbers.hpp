@@ -29,9 +29,6 @@ Numbers parts_of(const Value& value);
 /// Whether every part is in the range, give or take the rounding errors that floats gather.
 bool contains(const Range& range, const Numbers& parts);
 
-/// Digits and nothing else.
-std::optional<std::size_t> parse_index(std::string_view text);
-
 Value draw(const Scatter& scatter, RandomStream stream);
 
 }  // namespace formic::scenario

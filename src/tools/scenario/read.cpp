@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 
+#include "base/text.hpp"
 #include "base/time.hpp"
 #include "formats/reading.hpp"
 #include "tools/scenario/cast.hpp"
@@ -27,9 +28,7 @@ std::optional<double> read_fraction(const Node& node, Diagnostics& diagnostics) 
     if (slash == std::string::npos) return formats::read_number(node, diagnostics);
     const auto side = [&](std::size_t first, std::size_t length) {
         Node part = node;
-        std::string& text = part.text.value;
-        text = text.substr(first, length);
-        text.erase(text.find_last_not_of(' ') + 1).erase(0, text.find_first_not_of(' '));
+        part.text.value = trim(node.text.value.substr(first, length), " ");
         return formats::read_number(part, diagnostics);
     };
     const std::optional<double> above = side(0, slash);

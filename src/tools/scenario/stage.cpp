@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include <formic/lua.hpp>
 #include <formic/reflection.hpp>
 

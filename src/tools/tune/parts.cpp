@@ -1,6 +1,5 @@
 #include "tools/tune/parts.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>

@@ -1,11 +1,7 @@
 #include "tools/tune/tuned_files.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <cmath>
 #include <filesystem>
 #include <set>
 
@@ -13,7 +9,9 @@
 
 #include <formic/reflection.hpp>
 
+#include "base/number_text.hpp"
 #include "base/output_file.hpp"
+#include "base/platform/platform.hpp"
 #include "formats/document.hpp"
 #include "formats/files.hpp"
 #include "formats/fuzzy/phrase.hpp"
@@ -122,8 +120,7 @@ private:
         if (!claimed_.insert(folder / path.filename()).second)
             return error_in(path.string(), "the values of two behaviours would go here; rename one's file");
         std::error_code ignored;
-        if (access(folder.c_str(), W_OK) != 0 ||
-            (fs::exists(path, ignored) && access(path.c_str(), W_OK) != 0))
+        if (!platform::may_write(folder) || (fs::exists(path, ignored) && !platform::may_write(path)))
             return file_failure(path.string(), "write");
         return {};
     }
@@ -133,20 +130,8 @@ private:
     std::set<fs::path> claimed_;
 };
 
-// The shortest text that gives the same bits.
-std::string exact_text(double number) {
-    if (std::isnan(number)) return ".nan";
-    if (std::isinf(number)) return number > 0 ? ".inf" : "-.inf";
-    return fmt::to_string(number);
-}
-
-// The reader goes by way of a double, which rounds a very few of the shortest texts to the next float.
 std::string param_text(const model::Variable& param, double number) {
-    if (param.type.type == Type::Int || !std::isfinite(number)) return exact_text(number);
-    const std::string shortest = fmt::to_string(static_cast<float>(number));
-    double read = 0;
-    std::from_chars(shortest.data(), shortest.data() + shortest.size(), read);
-    return static_cast<float>(read) == number ? shortest : exact_text(number);
+    return spell_number(param.type.type == Type::Int ? number : shortest_decimal(static_cast<float>(number)));
 }
 
 }  // namespace

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <filesystem>
 
-#include <fmt/core.h>
-
 #include "base/output_file.hpp"
 #include "tools/tune/checkpoint.hpp"
 #include "tools/tune/settings.hpp"
