@@ -6,6 +6,7 @@ option(FORMIC_INSTALL "Add Formic to what is installed" ${PROJECT_IS_TOP_LEVEL})
 option(FORMIC_BUILD_TESTS "Build the tests and examples" OFF)
 option(FORMIC_TEST_PACKAGE "Among the tests, use Formic from other projects" ${FORMIC_INSTALL})
 option(FORMIC_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(FORMIC_PRECOMPILE_HEADERS "With GCC, precompile the libraries' headers for the tests" OFF)
 option(FORMIC_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

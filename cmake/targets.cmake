@@ -18,15 +18,28 @@ function(formic_optimize_lightly target)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
 
+function(formic_test_options target)
+    formic_compile_options(${target})
+    target_compile_options(${target} PRIVATE -O0)  # Compiling tests takes longer than running them.
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_compile_definitions(${target} PRIVATE FORMIC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(${target} PRIVATE GTest::gmock)
+    if(TARGET test_headers AND NOT target STREQUAL "test_headers")
+        target_precompile_headers(${target} REUSE_FROM test_headers)
+        # GCC refuses the headers under a program's -fPIE, and ccache needs the second flag.
+        target_compile_options(${target} PRIVATE -fPIC -fpch-preprocess)
+    endif()
+endfunction()
+
 # A test program for one area of the product.
 function(formic_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
     add_executable(${name} ${arg_SOURCES})
-    formic_compile_options(${name})
-    target_compile_options(${name} PRIVATE -O0)  # Compiling tests takes longer than running them.
-    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-    target_compile_definitions(${name} PRIVATE FORMIC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-    target_link_libraries(${name} PRIVATE formic::formic GTest::gmock GTest::gtest_main ${arg_LIBRARIES})
+    target_link_libraries(${name} PRIVATE formic::formic GTest::gtest_main ${arg_LIBRARIES})
+    formic_test_options(${name})
+    if(formic_has_lld)
+        target_link_options(${name} PRIVATE -fuse-ld=lld)  # An edit to the runtime links every test again.
+    endif()
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
 

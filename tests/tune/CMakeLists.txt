@@ -4,9 +4,9 @@ endif()
 
 find_package(nlohmann_json REQUIRED)
 formic_add_test(tune_test
-    SOURCES ../tools/sandbox.cpp checkpoint_test.cpp command_test.cpp fitness_test.cpp library_test.cpp
+    SOURCES checkpoint_test.cpp command_test.cpp fitness_test.cpp library_test.cpp
         page_test.cpp parallel_test.cpp
-    LIBRARIES formic::tune nlohmann_json::nlohmann_json)
+    LIBRARIES test_sandbox formic::tune nlohmann_json::nlohmann_json)
 target_compile_definitions(tune_test PRIVATE FORMIC_COMMAND="$<TARGET_FILE:formic_cli>")
 add_dependencies(tune_test formic_cli)
 
