@@ -258,6 +258,7 @@ Result<std::vector<float>> read_eval_rows(const std::shared_ptr<const SourceFile
     }
     std::size_t earliest = std::string_view::npos;
     for (const char separator : {',', ';', '\t', ' '}) {
+        if (separator != ',' && !contains(file->text(), {&separator, 1})) continue;
         const std::size_t start = RowReader(file, separator, width, names).start_of_rows();
         if (start < earliest) chosen = separator;
         earliest = std::min(earliest, start);

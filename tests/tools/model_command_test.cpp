@@ -64,6 +64,17 @@ TEST_F(ModelCommand, EvalReadsRowsAsPeopleSaveThem) {
     }
 }
 
+TEST_F(ModelCommand, EvalReadsOneColumn) {
+    write("one.fll",
+          "InputVariable: a\n range: 0 9\n term: some Rectangle 0 9\nOutputVariable: y\n range: 0 9\n"
+          " defuzzifier: WeightedAverage TakagiSugeno\n term: same Linear 1 0\n"
+          "RuleBlock:\n rule: if a is some then y is same\n");
+    write("rows.txt", "a (m/s)\n2\n3\n");
+    EXPECT_EQ(formic("eval one.fll rows.txt").out, "y\n2\n3\n");
+    write("rows.txt", "1,5\n");
+    EXPECT_THAT(formic("eval one.fll rows.txt").err, HasSubstr("expected 1 number"));
+}
+
 TEST_F(ModelCommand, EvalRefusesRowsThatItCouldMisread) {
     for (const auto& [rows, message] :
          {std::pair("1 2\n3\n", "rows.txt:2:1: error: expected 2 numbers in this row, found 1"),
