@@ -18,14 +18,7 @@ int make_watcher(Call& call);
 int give_reflection(Call& call);
 int give_state_path(Call& call);
 
-// The methods of a world that tell what happened.
-int list_emitted(Call& call);
-int list_logged(Call& call);
-int list_faults(Call& call);
-int list_trace(Call& call);
-int list_dropped(Call& call);
-
-// Those that save and reload.
+// The methods of a world that save and reload.
 int take_snapshot(Call& call);
 int restore_snapshot(Call& call);
 int save_to_file(Call& call);

@@ -1,6 +1,5 @@
 #include "base/wording.hpp"
 #include "lua/agents.hpp"
-#include "lua/host_functions.hpp"
 #include "parts.hpp"
 
 namespace formic::lua {

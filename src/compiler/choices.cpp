@@ -1,5 +1,3 @@
-#include "compiler/choices.hpp"
-
 #include "compiler/values.hpp"
 
 namespace formic::compiler {

@@ -3,14 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler/posts.hpp"
-#include "compiler/requests.hpp"
-#include "compiler/routes.hpp"
-#include "compiler/scripting.hpp"
-#include "compiler/state_groups.hpp"
-#include "compiler/statements.hpp"
-#include "compiler/transitions.hpp"
-#include "compiler/trees.hpp"
+#include "compiler/passes.hpp"
 #include "compiler/unit.hpp"
 
 namespace formic::compiler {
@@ -91,7 +84,6 @@ std::optional<runtime::ProgramData> compile(const model::Behavior& behavior, con
     if (behavior.scripted) unit.program.script.emplace();
     add_routes(unit);
     compile_state(runtime::root_state, unit);
-    if (unit.program.script && !diagnostics.failed()) add_requests(unit, *unit.program.script);
     if (unit.program.script && !diagnostics.failed()) provide_for_scripts(unit, *unit.program.script);
     if (!diagnostics.failed()) check_cancels(unit);
     if (diagnostics.failed()) return std::nullopt;

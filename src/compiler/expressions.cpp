@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "expr/parser.hpp"
+#include "expr/spelling.hpp"
 
 namespace formic::compiler {
 namespace {
@@ -21,6 +22,20 @@ std::string_view advice_for_conversion(Type wanted, const StaticType& found) {
     if (found.base != Type::Bool) return {};
     if (wanted == Type::Int) return "; convert it with int(...)";
     return wanted == Type::Float ? "; convert it with float(...)" : "";
+}
+
+// Each file can pass its argument on several times over, which grows exponentially.
+constexpr std::size_t most_argument_bytes = 2'000'000;
+
+// Spelling every part of a huge expression would take the square of its length.
+constexpr std::size_t most_shown_parts = 32;
+
+bool is_worth_showing(const Expression& part, const Expression* outer) {
+    using enum Expression::Kind;
+    if (part.kind == Name) return part.name != "self";
+    if (part.kind == Field || part.kind == Call) return true;
+    return outer != nullptr && outer->kind == Binary && outer->op >= expr::Operator::Less &&
+           outer->op <= expr::Operator::NotEqual && !part.operands.empty();
 }
 
 }  // namespace
@@ -211,10 +226,7 @@ Checked ExpressionCompiler::agent_field(const Operand& agent, const Expression& 
         if (const std::string hint = did_you_mean(kind, std::array{unit_.behavior.name.value}); !hint.empty())
             return fail(field.offset, fmt::format("cannot read '{}': the behaviour '{}' was not found{}",
                                                   field.name, kind, hint));
-        return fail(field.offset,
-                    fmt::format("cannot read '{0}': the behaviour '{1}' was not found; put it beside this "
-                                "file as {1}.yaml, or load the two together",
-                                field.name, kind));
+        return fail(field.offset, fmt::format("cannot read '{}': {}", field.name, behavior_not_found(kind)));
     }
     const model::Variable* declared = unit_.declarations.field(kind, field.name);
     if (declared == nullptr) {
@@ -269,6 +281,67 @@ Checked ExpressionCompiler::event_field(const Expression& field) {
                                               nearest.hint()));
     }
     for (; read.word < value.type.words(); ++read.word) value.words[read.word] = emit_.compute(read);
+    return value;
+}
+
+// A value that a state gives, under `with`, for a param of the file that it uses, or a tree for one of a
+// subtree.
+ExpressionCompiler::Argument ExpressionCompiler::find_argument(std::string_view name) const {
+    if (site_.subtree != nullptr) {
+        for (const auto& [given, value, parameter] : site_.subtree->arguments) {
+            if (parameter && given.value == name) return {&value, &*parameter, scope_, site_.subtree->outer};
+        }
+    }
+    for (StateIndex state = scope_; state != runtime::no_state; state = unit_.program.states[state].parent) {
+        for (const auto& [given, value, parameter] : unit_.states.source(state).arguments) {
+            if (parameter && given.value == name && parameter->name.where.file == text_->where.file)
+                return {&value, &*parameter, state};
+        }
+    }
+    return {};
+}
+
+Checked ExpressionCompiler::argument(const Argument& given) {
+    if (given.value->value.empty()) {
+        unit_.declarations.add_symbol(given.parameter->symbol, given.parameter->name, 0);
+        return Operand{StaticType::of(given.parameter->type),
+                       calculator_.constant(given.parameter->initial).words};
+    }
+    if (unit_.argument_bytes > most_argument_bytes) return std::nullopt;
+    unit_.argument_bytes += given.value->value.size();
+    if (unit_.argument_bytes > most_argument_bytes) {
+        unit_.diagnostics.error(
+            given.value->where,
+            fmt::format("the values under 'with' come to more than {} bytes of code, counting each use",
+                        most_argument_bytes));
+        return std::nullopt;
+    }
+    const Locals none;
+    ExpressionCompiler outer(unit_, site_, emit_, none);
+    outer.scope_ = given.user;
+    outer.site_.subtree = given.subtree;
+    outer.site_.narrated = false;
+    outer.in_loop_ = in_loop_;
+    Checked value = outer.evaluate_text(*given.value, StaticType::of(given.parameter->type),
+                                        fmt::format("'{}'", given.parameter->name.value));
+    if (value) value->literal.reset();
+    return value;
+}
+
+// The second form of a guard, which shows the values of its parts as it goes.
+Checked ExpressionCompiler::narrate(const Expression& expression, Division division) {
+    const Expression* const outer = std::exchange(outer_, &expression);
+    const Checked value = evaluate_by_kind(expression, division);
+    outer_ = outer;
+    if (!value || !is_worth_showing(expression, outer) || shown_parts_ == most_shown_parts) return value;
+    const std::span words(value->words.data(), value->type.words());
+    const auto is_constant = [&](Word word) { return emit_.constant_bits(word).has_value(); };
+    if (std::all_of(words.begin(), words.end(), is_constant) && !is_argument(expression.name)) return value;
+    ++shown_parts_;
+    emit_.post(static_cast<std::uint32_t>(unit_.program.effects.size()), words);
+    unit_.program.effects.push_back(
+        {.kind = runtime::Effect::Kind::Show,
+         .event = {.fields = {{expr::spell(expression), Value(value->type.base, {})}}}});
     return value;
 }
 

@@ -74,6 +74,7 @@ public:
 private:
     // expressions.cpp
     Checked evaluate_by_kind(const Expression& expression, Division division);
+    Checked narrate(const Expression& expression, Division division);
     Checked require(const Expression& expression, const Checked& value, const StaticType& type,
                     std::string_view subject);
     Checked name(const Expression& name);
@@ -84,7 +85,6 @@ private:
     Checked agent_field(const Operand& agent, const Expression& field);
     Checked event_field(const Expression& field);
 
-    // arguments.cpp
     struct Argument {
         const Text* value = nullptr;
         const model::Variable* parameter = nullptr;
@@ -100,9 +100,6 @@ private:
     Checked only_result(const Expression& call, const DeclaredCalculation& function);
     /// Empty if the field is of anything else.
     std::optional<Checked> named_result(const Expression& field);
-
-    // narration.cpp
-    Checked narrate(const Expression& expression, Division division);
 
     // squads.cpp
     [[nodiscard]] static bool reduces(std::string_view function);
@@ -146,13 +143,15 @@ private:
     Checked member_;                     // Whose data names mean, while the members are being asked.
 };
 
-/// Checks `members`, `leader` and `position`.
-void check_squad(Unit& unit);
 std::string behavior_not_found(std::string_view name);
 
 /// The offset of the expression's first token.
 std::uint32_t start_of(const Expression& expression);
 /// The index of `x`, `y` or `z`, if the type has that part.
 std::optional<std::uint32_t> part_index(const StaticType& type, std::string_view name);
+
+/// Checks and emits `raise`, `send`, `cancel`, `emit`, `spawn`, `despawn` or `log`.
+void compile_post(const expr::Post& post, std::uint32_t offset, ExpressionCompiler& expressions,
+                  StepEmitter& emitter, Unit& unit);
 
 }  // namespace formic::compiler

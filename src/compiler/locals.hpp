@@ -23,18 +23,44 @@ public:
     /// New values, by the local's index.
     using Changes = std::map<std::size_t, Operand>;
 
-    void declare(const std::string& name, const Checked& value);
-    [[nodiscard]] std::optional<std::size_t> find(const std::string& name) const;
+    void declare(const std::string& name, const Checked& value) {
+        by_name_[name].push_back(locals_.size());
+        locals_.push_back({name, value});
+    }
+
+    [[nodiscard]] std::optional<std::size_t> find(const std::string& name) const {
+        const auto found = by_name_.find(name);
+        if (found == by_name_.end() || found->second.empty()) return std::nullopt;
+        return found->second.back();
+    }
+
     /// The results of a fuzzy system or a network are the locals `name.output`, after one called `name.`.
     [[nodiscard]] bool holds_results(const std::string& name) const { return find(name + ".") > find(name); }
     /// Empty if the declaration had an error.
     [[nodiscard]] const Checked& value(std::size_t local) const { return locals_[local].value; }
-    void assign(std::size_t local, const Operand& value);
-    void suggest(NearestName& nearest) const;
+
+    void assign(std::size_t local, const Operand& value) {
+        overwritten_.emplace_back(local, std::exchange(locals_[local].value, value));
+    }
+
+    void suggest(NearestName& nearest) const {
+        for (const Local& local : locals_) nearest.consider(local.name);
+    }
 
     [[nodiscard]] Scope open() const { return {locals_.size(), overwritten_.size()}; }
+
     /// Goes back to how things were at `open`, and tells what the outer locals had become.
-    Changes close(Scope scope);
+    Changes close(Scope scope) {
+        for (; locals_.size() > scope.locals; locals_.pop_back()) by_name_[locals_.back().name].pop_back();
+        Changes changes;
+        for (; overwritten_.size() > scope.assignments; overwritten_.pop_back()) {
+            const auto& [local, before] = overwritten_.back();
+            if (local >= scope.locals) continue;
+            if (const Checked after = std::exchange(locals_[local].value, before))
+                changes.try_emplace(local, *after);
+        }
+        return changes;
+    }
 
 private:
     struct Local {

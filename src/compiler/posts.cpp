@@ -1,10 +1,11 @@
-#include "compiler/posts.hpp"
-
 #include <algorithm>
 #include <set>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "compiler/expressions.hpp"
+#include "compiler/passes.hpp"
 
 namespace formic::compiler {
 namespace {

@@ -1,10 +1,11 @@
-#include "compiler/routes.hpp"
-
+// The shape of a chart: where entering a state goes on to, and where each transition leads.
 #include <algorithm>
 #include <set>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "compiler/passes.hpp"
 
 namespace formic::compiler {
 namespace {

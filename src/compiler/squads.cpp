@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "compiler/expressions.hpp"
+#include "compiler/passes.hpp"
 
 namespace formic::compiler {
 namespace {

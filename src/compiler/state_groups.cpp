@@ -1,6 +1,6 @@
-#include "compiler/state_groups.hpp"
-
 #include <map>
+
+#include "compiler/passes.hpp"
 
 namespace formic::compiler {
 namespace {

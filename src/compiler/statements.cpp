@@ -1,11 +1,9 @@
-#include "compiler/statements.hpp"
-
 #include <array>
 
 #include <fmt/core.h>
 
 #include "compiler/expressions.hpp"
-#include "compiler/posts.hpp"
+#include "compiler/passes.hpp"
 #include "expr/parser.hpp"
 
 namespace formic::compiler {

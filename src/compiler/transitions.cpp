@@ -1,11 +1,8 @@
-#include "compiler/transitions.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "compiler/choices.hpp"
-#include "compiler/statements.hpp"
+#include "compiler/passes.hpp"
 #include "compiler/values.hpp"
 
 namespace formic::compiler {

@@ -1,12 +1,9 @@
-#include "compiler/trees.hpp"
-
 #include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
 
-#include "compiler/choices.hpp"
-#include "compiler/statements.hpp"
+#include "compiler/passes.hpp"
 #include "compiler/values.hpp"
 
 namespace formic::compiler {

@@ -1,5 +1,3 @@
-#include "expr/expression_parser.hpp"
-
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -8,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "expr/parser.hpp"
+#include "expr/token_stream.hpp"
 
 namespace formic::expr {
 namespace {

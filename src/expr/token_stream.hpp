@@ -8,6 +8,7 @@
 #include "base/diagnostics.hpp"
 #include "base/source.hpp"
 #include "expr/lexer.hpp"
+#include "expr/syntax.hpp"
 
 namespace formic::expr {
 
@@ -47,5 +48,8 @@ private:
     std::size_t nesting_ = 0;
     bool failed_ = false;
 };
+
+/// Reads the longest expression that comes next. The result means nothing if the stream fails.
+Expression read_expression(TokenStream& tokens);
 
 }  // namespace formic::expr

@@ -1,4 +1,4 @@
 target_sources(formic_runtime PRIVATE
-    activation.cpp engine.cpp formula.cpp kernels.cpp names.cpp outputs.cpp planner.cpp rules.cpp system.cpp terms.cpp)
+    engine.cpp formula.cpp kernels.cpp names.cpp outputs.cpp planner.cpp rules.cpp system.cpp terms.cpp)
 # Highway includes this one several times over.
 set_source_files_properties(kernels.cpp TARGET_DIRECTORY formic_runtime PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,17 +1,112 @@
 #include "fuzzy/engine.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
 #include <set>
 #include <utility>
 
 #include <fmt/core.h>
 
-#include "fuzzy/activation.hpp"
 #include "fuzzy/outputs.hpp"
+#include "fuzzy/planner.hpp"
 #include "fuzzy/rules.hpp"
 
 namespace formic::fuzzy {
 namespace {
+
+/// A block's rules, by their numbers. A rule's degree can depend on those that have fired before it.
+struct RuleSteps {
+    std::size_t count = 0;
+    std::function<Column(std::size_t rule)> degree;
+    /// `degree` is 0 in the rows where the rule does not fire.
+    std::function<void(std::size_t rule, Column degree)> fire;
+};
+
+Column firing(Column degree, Planner& planner) {
+    return planner.band(degree, tolerance);
+}
+
+Column firing_past(const Activation& activation, Activation::Comparison comparison, Column degree,
+                   Planner& planner) {
+    const double under = activation.threshold - tolerance;
+    const double over = activation.threshold + tolerance;
+    const auto between = [&](double least, double most) {
+        return planner.band(degree, std::max(least, tolerance), most);
+    };
+    switch (comparison) {
+    case Activation::Comparison::Less: return between(0, under);
+    case Activation::Comparison::LessOrEqual: return between(0, over);
+    case Activation::Comparison::Equal: return between(under, over);
+    case Activation::Comparison::NotEqual: return planner.sum(between(0, under), between(over, unbounded));
+    case Activation::Comparison::GreaterOrEqual: return between(under, unbounded);
+    case Activation::Comparison::Greater: break;
+    }
+    return between(over, unbounded);
+}
+
+void fire_earliest(const Activation& activation, const RuleSteps& rules, Planner& planner) {
+    Column room = planner.constant(activation.count);
+    for (std::size_t turn = 0; turn < rules.count; ++turn) {
+        const std::size_t rule =
+            activation.method == Activation::Method::First ? turn : rules.count - 1 - turn;
+        const Column able =
+            firing_past(activation, Activation::Comparison::GreaterOrEqual, rules.degree(rule), planner);
+        const Column degree = planner.select(room, able, Planner::zero);
+        room = planner.select(degree, planner.scaled(room, 1, -1), room);
+        rules.fire(rule, degree);
+    }
+}
+
+/// Of rules with equal degrees, the earlier one goes first.
+void fire_ranked(const Activation& activation, const RuleSteps& rules, Planner& planner) {
+    std::vector<Column> degrees;
+    std::vector<Column> claims;  // Larger for a better rule, and 0 once it has been chosen.
+    for (std::size_t rule = 0; rule < rules.count; ++rule) {
+        const Column degree = degrees.emplace_back(firing(rules.degree(rule), planner));
+        const Column inverse =
+            planner.select(degree, planner.add(Op::Divide, {planner.constant(1), degree}), Planner::zero);
+        claims.push_back(activation.method == Activation::Method::Highest ? degree : inverse);
+    }
+    for (std::size_t round = 0;
+         round < std::min<std::size_t>(activation.count, rules.count) && !planner.full(); ++round) {
+        Column best = Planner::zero;
+        for (const Column claim : claims) best = planner.combine(Norm::Maximum, best, claim);
+        for (Column& claim : claims) {
+            const Column chosen = planner.add(Op::Same, {claim, best});
+            claim = planner.select(chosen, Planner::zero, claim);
+            best = planner.select(chosen, Planner::zero, best);
+        }
+    }
+    for (std::size_t rule = 0; rule < rules.count; ++rule)
+        rules.fire(rule, planner.select(claims[rule], Planner::zero, degrees[rule]));
+}
+
+void fire_in_proportion(const RuleSteps& rules, Planner& planner) {
+    std::vector<Column> degrees;
+    Column total = Planner::zero;
+    for (std::size_t rule = 0; rule < rules.count; ++rule)
+        total = planner.sum(total, degrees.emplace_back(rules.degree(rule)));
+    for (std::size_t rule = 0; rule < rules.count; ++rule)
+        rules.fire(rule, firing(planner.add(Op::Divide, {degrees[rule], total}), planner));
+}
+
+void plan_activation(const Activation& activation, const RuleSteps& rules, Planner& planner) {
+    switch (activation.method) {
+    case Activation::Method::First:
+    case Activation::Method::Last: fire_earliest(activation, rules, planner); break;
+    case Activation::Method::Highest:
+    case Activation::Method::Lowest: fire_ranked(activation, rules, planner); break;
+    case Activation::Method::Proportional: fire_in_proportion(rules, planner); break;
+    case Activation::Method::Threshold:
+        for (std::size_t rule = 0; rule < rules.count; ++rule)
+            rules.fire(rule, firing_past(activation, activation.comparison, rules.degree(rule), planner));
+        break;
+    case Activation::Method::General:
+        for (std::size_t rule = 0; rule < rules.count; ++rule)
+            rules.fire(rule, firing(rules.degree(rule), planner));
+    }
+}
 
 /// For all outputs together: the terms of each, times its resolution.
 constexpr std::size_t most_term_points = 10'000'000;

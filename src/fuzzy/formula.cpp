@@ -1,5 +1,3 @@
-#include "fuzzy/formula.hpp"
-
 #include <charconv>
 #include <cmath>
 #include <numbers>
@@ -8,6 +6,7 @@
 
 #include "fuzzy/names.hpp"
 #include "fuzzy/pointwise.hpp"
+#include "fuzzy/terms.hpp"
 
 namespace formic::fuzzy {
 namespace {

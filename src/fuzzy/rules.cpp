@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "fuzzy/formula.hpp"
 #include "fuzzy/names.hpp"
+#include "fuzzy/terms.hpp"
 
 namespace formic::fuzzy {
 namespace {

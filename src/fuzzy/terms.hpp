@@ -1,16 +1,29 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string_view>
 #include <vector>
 
 #include "base/diagnostics.hpp"
-#include "fuzzy/formula.hpp"
 #include "fuzzy/planner.hpp"
 
 namespace formic::fuzzy {
 
 /// Reports parameters that do not suit the shape. The functions below take only terms that have passed.
 void check_term(const Term& term, std::size_t inputs, Diagnostics& diagnostics);
+
+/// How deep brackets may nest, in a rule or a formula.
+inline constexpr int deepest_brackets = 100;
+
+struct NamedColumn {
+    std::string_view name;
+    Column column = 0;
+};
+
+/// The steps for the formula of a `Function` term. Of two equal names, the first counts.
+std::optional<Column> plan_formula(const Text& formula, std::span<const NamedColumn> names, Planner& planner,
+                                   Diagnostics& diagnostics);
 
 /// What a `Linear` or a `Function` term can read.
 struct Readable {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "loader/use.hpp"
@@ -32,5 +33,10 @@ bool has_attachments(const model::Behavior& behavior);
 enum class AttachmentKind : std::uint8_t { None, Fuzzy, Weights, Onnx };
 /// By the ending of a file's name.
 AttachmentKind attachment_kind(const std::string& path);
+
+/// Puts the values of the file under `tuned` in their places. `behavior` is written in `owner`, and has the
+/// declarations of the files that it uses, which are among `used`.
+void apply_tuned(model::Behavior& behavior, const Draft& owner, std::span<const Draft* const> used,
+                 Attachments& attachments, Diagnostics& diagnostics);
 
 }  // namespace formic::loader

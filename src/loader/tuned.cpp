@@ -1,5 +1,3 @@
-#include "loader/tuned.hpp"
-
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -9,6 +7,7 @@
 #include "formats/fuzzy/phrase.hpp"
 #include "formats/reading.hpp"
 #include "fuzzy/system.hpp"
+#include "loader/attachments.hpp"
 #include "neural/network.hpp"
 
 namespace formic::loader {

@@ -11,10 +11,10 @@
 
 #include "compiler/declarations.hpp"
 #include "formats/yaml/declarations.hpp"
+#include "loader/attachments.hpp"
 #include "loader/joined_declarations.hpp"
 #include "loader/model_size.hpp"
 #include "loader/subtrees.hpp"
-#include "loader/tuned.hpp"
 
 namespace formic::loader {
 namespace {

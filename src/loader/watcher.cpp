@@ -1,6 +1,10 @@
 #include <algorithm>
+#include <chrono>
+#include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
+#include <optional>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -10,8 +14,10 @@
 
 #include <formic/watcher.hpp>
 
+#include "base/source.hpp"
+#include "formats/files.hpp"
+#include "loader/disk.hpp"
 #include "loader/library.hpp"
-#include "loader/watched_file.hpp"
 #include "program/program_data.hpp"
 
 namespace formic {
@@ -22,6 +28,81 @@ using runtime::Origin;
 using runtime::ProgramData;
 
 namespace loader {
+
+/// What is at one path, as of the latest look. There need be no file.
+class WatchedFile {
+public:
+    /// Takes the first look. With `served`, each look reads the file from there and not from the real disk.
+    explicit WatchedFile(fs::path path, const Disk* served = nullptr)
+        : path_(std::move(path)), served_(served) {
+        look();
+    }
+
+    void look() {
+        std::optional<FileText> file;
+        std::optional<Stamp> stamp;
+        if (served_ != nullptr) {
+            file = served_->find(path_.generic_string());
+            if (file) stamp = Stamp{*file ? (**file)->text().size() : 1};  // What is not text is not empty.
+        } else {
+            stamp = current_stamp();
+        }
+        steady_ = stamp == std::exchange(stamp_, stamp);
+        if (served_ == nullptr) {
+            if (steady_ && stamp_tells_all_) return;
+            stamp_tells_all_ = !stamp || !may_recur(stamp->time);
+            if (stamp) file = formats::read_file(path_.string());
+        }
+        std::shared_ptr<const SourceFile> text = file && *file ? **file : nullptr;
+        steady_ = steady_ && holds(text.get());
+        text_ = std::move(text);
+        if (!steady_) ++version_;
+    }
+
+    /// Has the next look read the file, whatever its size and time.
+    void doubt() { stamp_tells_all_ = false; }
+
+    /// Whether the last two looks saw the same, so that nobody seems to be writing it.
+    [[nodiscard]] bool steady() const { return steady_; }
+    /// Starts at 1, and goes up with each look that finds a difference.
+    [[nodiscard]] std::uint64_t version() const { return version_; }
+    [[nodiscard]] bool missing_or_empty() const { return !stamp_ || stamp_->size == 0; }
+
+    /// Null stands for a file that is missing or is not text.
+    [[nodiscard]] bool holds(const SourceFile* text) const {
+        return text != nullptr && text_ ? text->text() == text_->text() : text == text_.get();
+    }
+
+private:
+    struct Stamp {
+        std::uintmax_t size = 0;
+        fs::file_time_type time;
+
+        bool operator==(const Stamp&) const = default;
+    };
+
+    // Some file systems keep times in steps of two seconds, so the next save may get this time again.
+    static bool may_recur(fs::file_time_type time) {
+        constexpr std::chrono::seconds margin{3};
+        const auto now = fs::file_time_type::clock::now();
+        return now - margin < time && time < now + margin;
+    }
+
+    [[nodiscard]] std::optional<Stamp> current_stamp() const {
+        std::error_code error;
+        const std::uintmax_t size = fs::file_size(path_, error);
+        if (error) return std::nullopt;
+        return Stamp{size, fs::last_write_time(path_, error)};
+    }
+
+    fs::path path_;
+    const Disk* served_;
+    std::optional<Stamp> stamp_;
+    std::shared_ptr<const SourceFile> text_;
+    std::uint64_t version_ = 1;
+    bool stamp_tells_all_ = true;
+    bool steady_ = true;
+};
 
 /// A path that compiling a behaviour led to, and what was there.
 struct Dependency {

@@ -1,6 +1,8 @@
 // What Lua can do with an agent.
 #pragma once
 
+#include <memory>
+
 #include "lua/realm.hpp"
 
 namespace formic::lua {
@@ -19,5 +21,10 @@ void read_event_fields(lua_State* lua, int index, Realm& realm, const runtime::E
 int draw_random(lua_State* lua, const Visit& visit, int first);
 /// Adds a line to the world's log, from a hook.
 void log_line(const Visit& visit, std::string_view text);
+
+/// Binds the function at `index`, or for a task the table of functions. It raises or throws if that is
+/// refused. The binding keeps `owner` alive.
+void bind_host_function(lua_State* lua, Realm& realm, Population& population, std::string_view name,
+                        int index, const std::shared_ptr<void>& owner = nullptr);
 
 }  // namespace formic::lua

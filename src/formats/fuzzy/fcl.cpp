@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "formats/fuzzy/fcl_tokens.hpp"
-#include "formats/fuzzy/files.hpp"
+#include "formats/fuzzy/fuzzy.hpp"
 #include "formats/fuzzy/options.hpp"
 
 namespace formic::formats {

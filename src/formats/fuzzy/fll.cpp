@@ -1,5 +1,5 @@
 // The FuzzyLite Language: lines of `key: value`, in which some keys begin a section.
-#include "formats/fuzzy/files.hpp"
+#include "formats/fuzzy/fuzzy.hpp"
 #include "formats/fuzzy/options.hpp"
 
 namespace formic::formats {

@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "formats/fuzzy/files.hpp"
 #include "fuzzy/names.hpp"
 
 namespace formic::formats {

@@ -24,4 +24,8 @@ std::optional<model::Fuzzy> read_fuzzy_declaration(const Entry& entry, Diagnosti
 /// Writes the key and the value into the open `fuzzy` map: the `file` if there is one, or else the `system`.
 void write_fuzzy_declaration(const model::Fuzzy& declaration, YamlEmitter& out);
 
+/// What these give after an error is incomplete.
+fuzzy::System read_fll(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics);
+fuzzy::System read_fcl(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics);
+
 }  // namespace formic::formats

@@ -1,1 +1,1 @@
-target_sources(formic PRIVATE declaration.cpp layers.cpp)
+target_sources(formic PRIVATE declaration.cpp)

@@ -8,7 +8,6 @@
 
 #include "base/text.hpp"
 #include "formats/scxml/expressions.hpp"
-#include "formats/scxml/messages.hpp"
 
 namespace formic::formats::scxml {
 namespace {

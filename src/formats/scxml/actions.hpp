@@ -25,4 +25,13 @@ Step failure(std::string_view error, const Location& where, Chart& chart);
 /// the chart handles such errors, that is a slip, and is reported at once.
 Slot* find_location(const Text& location, const Scope& scope);
 
+/// Declares an event, and gives its name as a statement has it.
+std::string event_label(const Text& event, Chart& chart);
+
+Step send(const Element& action, const Scope& scope);
+Step cancel(const Element& action, const Scope& scope);
+
+/// Raises `done.state.ID` with the <donedata> of a <final>.
+std::string raise_done(const Text& parent_id, const Element& final_state, const Scope& scope);
+
 }  // namespace formic::formats::scxml

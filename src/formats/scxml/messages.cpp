@@ -1,5 +1,4 @@
-#include "formats/scxml/messages.hpp"
-
+// The elements that make and withdraw events.
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -11,6 +10,7 @@
 
 #include "base/text.hpp"
 #include "expr/parser.hpp"
+#include "formats/scxml/actions.hpp"
 #include "formats/scxml/expressions.hpp"
 
 namespace formic::formats::scxml {

@@ -8,8 +8,8 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "formats/scxml/schema.hpp"
-#include "formats/scxml/states.hpp"
+#include "formats/scxml/chart.hpp"
+#include "formats/scxml/xml.hpp"
 
 namespace formic::formats {
 namespace scxml {

@@ -1,9 +1,9 @@
-#include "formats/scxml/schema.hpp"
-
 #include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
+
+#include "formats/scxml/xml.hpp"
 
 namespace formic::formats::scxml {
 namespace {

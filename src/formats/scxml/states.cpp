@@ -1,14 +1,12 @@
-#include "formats/scxml/states.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
 #include "formats/scxml/actions.hpp"
+#include "formats/scxml/chart.hpp"
 #include "formats/scxml/expressions.hpp"
-#include "formats/scxml/messages.hpp"
-#include "formats/scxml/schema.hpp"
+#include "formats/scxml/xml.hpp"
 
 namespace formic::formats::scxml {
 namespace {

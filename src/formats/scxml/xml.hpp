@@ -41,4 +41,10 @@ Location locate(const Text& text, std::size_t index);
 /// The parts of a list that is separated by white space.
 std::vector<Text> words(const Text& list);
 
+/// Checks that each element is in its place and has the right attributes, and removes those of editors.
+void check_schema(Element& root, Diagnostics& diagnostics);
+
+/// Whether it is a <state>, <parallel>, <final> or <history>.
+bool is_state(const Element& element);
+
 }  // namespace formic::formats::scxml

@@ -1,2 +1,2 @@
 target_sources(formic PRIVATE
-    table_columns.cpp table_reader.cpp table_rows.cpp)
+    table_columns.cpp table_reader.cpp)

@@ -1,4 +1,4 @@
-// Reading a map by a table of its keys.
+// Reading a map by a table of its keys, and the readers of values that those tables share.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,6 @@
 #include "formats/document.hpp"
 #include "formats/draft.hpp"
 #include "formats/reading.hpp"
-#include "formats/yaml/statements.hpp"
 
 namespace formic::formats {
 
@@ -30,8 +29,24 @@ std::span<const Entry> read_section(const Node& value, std::string_view what, Dr
 /// One name, or a list of at least one.
 std::vector<Text> read_names(const Node& value, std::string_view what, Diagnostics& diagnostics);
 
+/// One piece of code, or a list of them. Reports what YAML has made of code that it took for something else.
+model::Statements read_statements(const Node& node, Diagnostics& diagnostics);
+
+std::optional<Text> read_expression(const Node& node, Diagnostics& diagnostics);
+
 /// The value of `with`.
 std::vector<model::Argument> read_arguments(const Node& value, Diagnostics& diagnostics);
+
+/// The values of the keys `transitions` and `on`. Both add to the state's transitions.
+void read_transitions(const Node& value, model::State& state, Draft& draft);
+void read_event_table(const Node& value, model::State& state, Draft& draft);
+
+/// Whether it waits for a condition or a time, and then has nothing to do. A file must say so by `do: []`.
+bool is_idle(const model::Transition& transition);
+
+/// The values of the keys `tree` and `trees`. A malformed node gets a stand-in, so that the rest is checked.
+void read_tree(const Node& value, model::State& state, Draft& draft);
+void read_subtrees(const Node& value, model::Behavior& behavior, Draft& draft);
 
 /// Keeps what was read from the entry, or else drops its name.
 template <class Declaration>

@@ -1,5 +1,3 @@
-#include "formats/yaml/transition_reader.hpp"
-
 #include "formats/yaml/keys.hpp"
 
 namespace formic::formats {

@@ -1,5 +1,3 @@
-#include "formats/yaml/tree_reader.hpp"
-
 #include <algorithm>
 #include <array>
 #include <optional>

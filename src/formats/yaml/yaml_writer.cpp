@@ -7,7 +7,7 @@
 
 #include "formats/files.hpp"
 #include "formats/yaml/declaration_writer.hpp"
-#include "formats/yaml/transition_reader.hpp"
+#include "formats/yaml/keys.hpp"
 #include "formats/yaml_emitter.hpp"
 
 namespace formic::formats {

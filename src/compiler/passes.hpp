@@ -1,0 +1,32 @@
+// The parts that `compile` is made of, in the order in which it runs them.
+#pragma once
+
+#include "compiler/unit.hpp"
+
+namespace formic::compiler {
+
+/// Checks `members`, `leader` and `position`.
+void check_squad(Unit& unit);
+
+/// Checks the kinds of the states and gives them their `initial`. Adds the transitions, with their routes and
+/// no code yet. Notes which states need a `stack`, a `previous` or a `memory`, which get their places later.
+void add_routes(Unit& unit);
+
+runtime::Code compile_statements(const model::Statements& statements, Site site, Unit& unit);
+
+/// Gives a transition, which has its routes already, its trigger and its code.
+void compile_transition(const model::Transition& source, runtime::Transition& transition, Unit& unit);
+
+/// Adds the nodes of the state's tree to the program, and takes their clocks and cells.
+runtime::TreeIndex compile_tree(const model::TreeNode& root, StateIndex state, Unit& unit);
+
+/// Once all code is compiled, adds what the functions of scripts may turn out to need.
+void provide_for_scripts(Unit& unit, runtime::Scripting& scripting);
+
+/// Reports each `cancel` that no `send` could give anything to withdraw.
+void check_cancels(Unit& unit);
+
+/// Gives each state of a finished program its `runtime::StateGroup`.
+void assign_state_groups(runtime::ProgramData& program);
+
+}  // namespace formic::compiler
