@@ -81,7 +81,8 @@ void HostedWorld::complete(const formic_task_token& token, detail::TaskResult re
     detail::TaskCall call{.run = {fields.agent, fields.record, fields.serial},
                           .completions = &world.completions_};
     const TaskToken live = Task<>(call).token();
-    result == detail::TaskResult::Success ? live.succeed() : live.fail();
+    if (result == detail::TaskResult::Success) return live.succeed();
+    live.fail();
 }
 
 void HostedWorld::run(std::uint32_t count, Job job, void* context) {

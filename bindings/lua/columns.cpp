@@ -63,8 +63,11 @@ int read_column(Call& call) {
     }
     if (!lua_istable(lua, 2)) refuse("expected a list to fill, not {}", describe(lua, 2));
     for (std::size_t row = 0; row < lane.rows(); ++row) {
-        lane.type == Type::Float ? lua_pushnumber(lua, lane.real(row))
-                                 : void(call.give(value_at(lane.at(row), lane.type)));
+        if (lane.type == Type::Float) {
+            lua_pushnumber(lua, lane.real(row));
+        } else {
+            call.give(value_at(lane.at(row), lane.type));
+        }
         lua_rawseti(lua, 2, static_cast<int>(row) + 1);
     }
     for (std::size_t last = raw_length(lua, 2); last > lane.rows(); --last) {

@@ -102,7 +102,11 @@ int reload_programs(Call& call) {
     luaL_checkstack(lua, count + LUA_MINSTACK, nullptr);
     auto& programs = call.keep(std::vector<Program>());
     for (int i = 1; i <= count; ++i) {
-        is_list ? void(lua_rawgeti(lua, 2, i)) : lua_pushvalue(lua, 2);
+        if (is_list) {
+            lua_rawgeti(lua, 2, i);
+        } else {
+            lua_pushvalue(lua, 2);
+        }
         programs.push_back(call.object<Program>(2 + i, program_class));
     }
     const auto& migration = call.keep(world.reload(programs));

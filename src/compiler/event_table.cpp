@@ -107,7 +107,8 @@ void EventTable::add_matches(const Text& pattern, runtime::Transition& transitio
         return;
     }
     const bool completion = name == "done" || name == "failed";
-    if (completion) (name == "done" ? transition.on_done : transition.on_failed) = true;
+    if (name == "done") transition.on_done = true;
+    if (name == "failed") transition.on_failed = true;
     if (name.ends_with(".*")) name.resize(name.size() - 2);
 
     const auto& indexes = program_.event_indexes;

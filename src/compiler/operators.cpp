@@ -6,19 +6,15 @@
 #include <fmt/core.h>
 
 #include "compiler/expressions.hpp"
+#include "expr/spelling.hpp"
 
 namespace formic::compiler {
 namespace {
 
 using expr::Operator;
 
-// In the order of `Operator`.
-constexpr auto quoted_operators =
-    std::to_array<std::string_view>({"'+'", "'-'", "'*'", "'/'", "'%'", "'<'", "'<='", "'>'", "'>='", "'=='",
-                                     "'!='", "'and'", "'or'", "'not'", "'-'"});
-
-std::string_view quoted(Operator op) {
-    return quoted_operators[static_cast<std::size_t>(op)];
+std::string quoted(Operator op) {
+    return fmt::format("'{}'", expr::operators[static_cast<std::size_t>(op)].spelling);
 }
 
 struct Arithmetic {
@@ -163,8 +159,13 @@ Checked ExpressionCompiler::choice(const Expression& call, Division division) {
         fork = emit_.fork(condition->words[0]);
     }
     const auto in_each_arm = [&](const auto& write) {
-        for (std::size_t arm = 0; arm < 2; ++arm)
-            fork ? emit_.in_arm(*fork, arm, [&] { write(arm); }) : write(arm);
+        for (std::size_t arm = 0; arm < 2; ++arm) {
+            if (fork) {
+                emit_.in_arm(*fork, arm, [&] { write(arm); });
+            } else {
+                write(arm);
+            }
+        }
         if (fork) emit_.join(*fork);
     };
 

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "expr/parser.hpp"
+#include "expr/spelling.hpp"
 #include "expr/token_stream.hpp"
 
 namespace formic::expr {
@@ -13,36 +14,10 @@ namespace {
 
 using Kind = Expression::Kind;
 
-// How tightly an operator binds.
-enum class Level : std::uint8_t { Any, Or, And, Not, Equality, Order, Sum, Product };
-
-struct Infix {
-    std::string_view spelling;
-    Operator op;
-    Level level;
-};
-
-constexpr auto infixes = std::to_array<Infix>({
-    {"or", Operator::Or, Level::Or},
-    {"||", Operator::Or, Level::Or},
-    {"and", Operator::And, Level::And},
-    {"&&", Operator::And, Level::And},
-    {"==", Operator::Equal, Level::Equality},
-    {"!=", Operator::NotEqual, Level::Equality},
-    {"<", Operator::Less, Level::Order},
-    {"<=", Operator::LessEqual, Level::Order},
-    {">", Operator::Greater, Level::Order},
-    {">=", Operator::GreaterEqual, Level::Order},
-    {"+", Operator::Add, Level::Sum},
-    {"-", Operator::Subtract, Level::Sum},
-    {"*", Operator::Multiply, Level::Product},
-    {"/", Operator::Divide, Level::Product},
-    {"%", Operator::Remainder, Level::Product},
-});
-
-const Infix* find_infix(const Token& token) {
-    for (const Infix& infix : infixes) {
-        if (token.is(infix.spelling)) return &infix;
+const OperatorInfo* find_infix(const Token& token) {
+    for (const OperatorInfo& info : operators) {
+        if (info.kind == Operator::Not || info.kind == Operator::Negate) continue;
+        if (token.is(info.spelling) || (!info.alias.empty() && token.is(info.alias))) return &info;
     }
     return nullptr;
 }
@@ -71,21 +46,21 @@ public:
     explicit ExpressionParser(TokenStream& tokens) : tokens_(tokens) {}
 
     // Takes the operators that bind more tightly than `outer`.
-    Tree binary(Level outer) {
-        Tree left = outer <= Level::Not && tokens_.peek().is("not") ? prefixed(Operator::Not) : unary();
-        Level previous = Level::Any;
-        for (const Infix* infix = find_infix(tokens_.peek()); infix != nullptr && infix->level > outer;
-             infix = find_infix(tokens_.peek())) {
+    Tree binary(Strength outer) {
+        Tree left = outer <= Strength::Not && tokens_.peek().is("not") ? prefixed(Operator::Not) : unary();
+        Strength previous = Strength::Any;
+        for (const OperatorInfo* infix = find_infix(tokens_.peek());
+             infix != nullptr && infix->strength > outer; infix = find_infix(tokens_.peek())) {
             const Token& token = tokens_.take();
-            if (infix->level == Level::Order && previous == Level::Order) {
+            if (infix->strength == Strength::Order && previous == Strength::Order) {
                 tokens_.fail(token, "comparisons do not chain; write 'a < b and b < c'");
             }
-            previous = infix->level;
+            previous = infix->strength;
             tokens_.skip_line_breaks();
             Tree joined = node(Kind::Binary, token);
-            joined.root.op = infix->op;
+            joined.root.op = infix->kind;
             attach(joined, std::move(left), token);
-            attach(joined, binary(infix->level), token);
+            attach(joined, binary(infix->strength), token);
             left = std::move(joined);
         }
         return left;
@@ -116,7 +91,7 @@ private:
         tree.root.op = op;
         tokens_.skip_line_breaks();
         tokens_.open(token);
-        attach(tree, token.is("not") ? binary(Level::Not) : unary(), token);
+        attach(tree, token.is("not") ? binary(Strength::Not) : unary(), token);
         tokens_.close();
         return tree;
     }
@@ -159,7 +134,7 @@ private:
 
     Tree parenthesised() {
         tokens_.open(tokens_.take());
-        Tree inner = binary(Level::Any);
+        Tree inner = binary(Strength::Any);
         if (!tokens_.accept(")")) tokens_.fail_expecting("')'");
         tokens_.close();
         return inner;
@@ -171,7 +146,7 @@ private:
         tokens_.open(tokens_.take());
         for (bool more = !tokens_.peek().is(")"); more; more = tokens_.accept(",")) {
             tokens_.skip_line_breaks();
-            attach(tree, binary(Level::Any), name);
+            attach(tree, binary(Strength::Any), name);
         }
         if (!tokens_.accept(")")) tokens_.fail_expecting("',' or ')'");
         tokens_.close();
@@ -184,7 +159,7 @@ private:
 }  // namespace
 
 Expression read_expression(TokenStream& tokens) {
-    return ExpressionParser(tokens).binary(Level::Any).root;
+    return ExpressionParser(tokens).binary(Strength::Any).root;
 }
 
 }  // namespace formic::expr

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "expr/spelling.hpp"
 #include "expr/token_stream.hpp"
 
 namespace formic::expr {
@@ -13,14 +14,6 @@ namespace {
 
 constexpr auto keywords =
     std::to_array<std::string_view>({"and", "or", "not", "if", "else", "let", "true", "false"});
-
-constexpr auto compound_assignments = std::to_array<std::pair<std::string_view, Operator>>({
-    {"+=", Operator::Add},
-    {"-=", Operator::Subtract},
-    {"*=", Operator::Multiply},
-    {"/=", Operator::Divide},
-    {"%=", Operator::Remainder},
-});
 
 using Form = EffectKindInfo::Form;
 
@@ -176,8 +169,9 @@ private:
         Expression target = read_expression(tokens_);
         const Token& sign = tokens_.peek();
         if (tokens_.accept("=")) return {offset, Assign{std::move(target), value()}};
-        for (const auto& [spelling, op] : compound_assignments) {
-            if (!tokens_.accept(spelling)) continue;
+        for (const auto& [op, spelling, strength, alias] : operators) {
+            const bool is_arithmetic = strength == Strength::Sum || strength == Strength::Product;
+            if (!is_arithmetic || !tokens_.accept(std::string(spelling) + '=')) continue;
             Expression result{.kind = Expression::Kind::Binary, .op = op, .offset = sign.offset};
             result.operands.push_back(target);
             result.operands.push_back(value());

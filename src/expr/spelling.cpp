@@ -7,40 +7,18 @@
 namespace formic::expr {
 namespace {
 
-struct OperatorSpelling {
-    std::string_view text;
-    int strength;
-};
-
-// In the order of `Operator`.
-constexpr auto operator_spellings = std::to_array<OperatorSpelling>({{"+", 6},
-                                                                     {"-", 6},
-                                                                     {"*", 7},
-                                                                     {"/", 7},
-                                                                     {"%", 7},
-                                                                     {"<", 5},
-                                                                     {"<=", 5},
-                                                                     {">", 5},
-                                                                     {">=", 5},
-                                                                     {"==", 4},
-                                                                     {"!=", 4},
-                                                                     {"and", 2},
-                                                                     {"or", 1},
-                                                                     {"not ", 3},
-                                                                     {"-", 8}});
-constexpr int strongest = 9;
-
-std::string spell_within(const Expression& inner, int least_strength) {
+// In parentheses, unless it binds more tightly than `outer`, or as tightly where `may_equal`.
+std::string spell_within(const Expression& inner, Strength outer, bool may_equal = true) {
     const bool has_operator = inner.kind == Expression::Kind::Unary || inner.kind == Expression::Kind::Binary;
-    const bool bare =
-        !has_operator || operator_spellings[static_cast<std::size_t>(inner.op)].strength >= least_strength;
-    return bare ? spell(inner) : fmt::format("({})", spell(inner));
+    const Strength own =
+        has_operator ? operators[static_cast<std::size_t>(inner.op)].strength : Strength::Atom;
+    return own > outer || (may_equal && own == outer) ? spell(inner) : fmt::format("({})", spell(inner));
 }
 
 }  // namespace
 
 std::string spell(const Expression& expression) {
-    const auto& [text, strength] = operator_spellings[static_cast<std::size_t>(expression.op)];
+    const auto& [op, text, strength, alias] = operators[static_cast<std::size_t>(expression.op)];
     const std::vector<Expression>& operands = expression.operands;
     switch (expression.kind) {
     case Expression::Kind::Int:
@@ -49,11 +27,13 @@ std::string spell(const Expression& expression) {
     case Expression::Kind::Symbol: return fmt::format("'{}'", expression.name);
     case Expression::Kind::Name: return expression.name;
     case Expression::Kind::Field:
-        return fmt::format("{}.{}", spell_within(operands[0], strongest), expression.name);
-    case Expression::Kind::Unary: return fmt::format("{}{}", text, spell_within(operands[0], strength));
+        return fmt::format("{}.{}", spell_within(operands[0], Strength::Atom), expression.name);
+    case Expression::Kind::Unary:
+        return fmt::format("{}{}{}", text, op == Operator::Not ? " " : "",
+                           spell_within(operands[0], strength));
     case Expression::Kind::Binary:
         return fmt::format("{} {} {}", spell_within(operands[0], strength), text,
-                           spell_within(operands[1], strength + 1));
+                           spell_within(operands[1], strength, false));
     case Expression::Kind::Call: break;
     }
     std::string arguments;

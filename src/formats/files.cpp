@@ -1,7 +1,6 @@
 #include "formats/files.hpp"
 
 #include <array>
-#include <cerrno>
 #include <cstdio>
 #include <system_error>
 
@@ -9,19 +8,12 @@
 #include <utf8proc.h>
 
 #include "base/diagnostics.hpp"
+#include "base/output_file.hpp"
 
 namespace formic::formats {
 namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-Error file_error(std::string name, std::string message) {
-    return Error(std::vector{Diagnostic{std::move(message), std::move(name)}});
-}
-
-Error system_error(const std::string& path) {
-    return file_error(path, "cannot read the file: " + std::generic_category().message(errno));
-}
 
 std::size_t valid_utf8_length(std::string_view text) {
     std::size_t valid = 0;
@@ -43,11 +35,10 @@ std::size_t valid_utf8_length(std::string_view text) {
 
 Result<std::shared_ptr<const SourceFile>> decode_file(std::string name, std::string_view bytes) {
     if (bytes.size() > largest_file) {
-        return file_error(std::move(name),
-                          fmt::format("the file is larger than {} MiB", largest_file >> 20U));
+        return error_in(std::move(name), fmt::format("the file is larger than {} MiB", largest_file >> 20U));
     }
     if (bytes.find('\0') != std::string_view::npos) {
-        return file_error(std::move(name), "the file is binary or UTF-16; save it as UTF-8 text");
+        return error_in(std::move(name), "the file is binary or UTF-16; save it as UTF-8 text");
     }
     if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
     auto file = std::make_shared<const SourceFile>(std::move(name), std::string(bytes));
@@ -61,14 +52,13 @@ Result<std::shared_ptr<const SourceFile>> decode_file(std::string name, std::str
 Result<std::shared_ptr<const SourceFile>> read_file(const std::string& path,
                                                     const std::filesystem::path& folder) {
     const std::string whole_path = (folder / path).string();
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(whole_path.c_str(), "rb"),
-                                                                 &std::fclose);
-    if (!stream) return system_error(path);
+    const FileHandle stream(std::fopen(whole_path.c_str(), "rb"), &std::fclose);
+    if (!stream) return file_failure(path, "read");
     std::string bytes;
     std::array<char, 4096> chunk{};
     while (bytes.size() <= largest_file && std::feof(stream.get()) == 0) {
         const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), stream.get());
-        if (std::ferror(stream.get()) != 0) return system_error(path);
+        if (std::ferror(stream.get()) != 0) return file_failure(path, "read");
         bytes.append(chunk.data(), count);
     }
     return decode_file(path, bytes);

@@ -19,6 +19,11 @@ public:
     YamlEmitter& operator=(const YamlEmitter&) = delete;
     ~YamlEmitter();
 
+    /// The value is written next, as in `key("states").begin_map()`.
+    YamlEmitter& key(std::string_view name) {
+        text(name);
+        return *this;
+    }
     void text(std::string_view value);
     void quoted(std::string_view value);
     void nothing();

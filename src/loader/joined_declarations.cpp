@@ -105,10 +105,7 @@ void JoinedDeclarations::join(std::string_view key, std::optional<Text>& first,
 void JoinedDeclarations::join(std::vector<model::Variable>& all, Index& index, model::Variable variable,
                               const Location& use) {
     const auto [place, is_new] = index.places.emplace(variable.name.value, all.size());
-    if (is_new) {
-        all.push_back(std::move(variable));
-        return;
-    }
+    if (is_new) return all.push_back(std::move(variable));
     model::Variable& first = all[place->second];
     join_earlier_names(first.renamed_from, variable.renamed_from);
     const auto same = [&](std::string_view prefix, std::string_view one, std::string_view other) {
@@ -129,10 +126,7 @@ void JoinedDeclarations::join(std::vector<model::Variable>& all, Index& index, m
 
 void JoinedDeclarations::join(model::HostFunction function) {
     const auto [place, is_new] = host_.places.emplace(function.name.value, user_.host.size());
-    if (is_new) {
-        user_.host.push_back(std::move(function));
-        return;
-    }
+    if (is_new) return user_.host.push_back(std::move(function));
     const model::HostFunction& first = user_.host[place->second];
     check_same(first.name, signature_of(first), function.name, signature_of(function), diagnostics_);
 }

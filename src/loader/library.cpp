@@ -69,11 +69,6 @@ bool may_be_called(SourceText file, std::string_view name) {
            may_set(file, "behavior", name) || may_set(file, "name", name);
 }
 
-bool is_in_name(char32_t c) {
-    return c >= 0x80 || c == '_' || (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') ||
-           (c >= 'a' && c <= 'z');
-}
-
 // Whether the caret is on one of the names, or on a dotted path through one.
 bool points_at(const Diagnostic& diagnostic, const formats::Names& names) {
     if (diagnostic.column == 0) return false;
@@ -81,7 +76,7 @@ bool points_at(const Diagnostic& diagnostic, const formats::Names& names) {
     std::size_t i = diagnostic.column - 1;
     if (i < line.size() && (line[i] == '"' || line[i] == '\'')) ++i;
     for (std::string name; i < line.size(); ++i) {
-        if (is_in_name(line[i])) {
+        if (line[i] >= 0x80 || is_in_word(static_cast<char>(line[i]))) {
             append_utf8(name, line[i]);
             continue;
         }

@@ -7,9 +7,14 @@ struct Counter {
     ModelSize size;
 
     template <class... Members>
+    ModelSize add_all(const Members&... members) {
+        (add(members), ...);
+        return size;
+    }
+    template <class... Members>
     void add_part(const Members&... members) {
         ++size.parts;
-        (add(members), ...);
+        add_all(members...);
     }
 
     template <class Item>
@@ -39,12 +44,8 @@ struct Counter {
         add_part(t.on, t.when, t.after, t.every, t.actions, t.cooldown, t.to, t.push, t.random, t.best,
                  t.inertia);
     }
-    void add_without_children(const model::TreeNode& node) {
-        add(node.value);
-        add(node.actions);
-        add(node.weight);
-        add(node.file);
-        add(node.arguments);
+    ModelSize add_without_children(const model::TreeNode& node) {
+        return add_all(node.value, node.actions, node.weight, node.file, node.arguments);
     }
     void add(const model::TreeNode& node) {
         size.bytes += sizeof node;
@@ -61,32 +62,20 @@ struct Counter {
 }  // namespace
 
 ModelSize size_of(const model::State& state) {
-    Counter counter;
-    counter.add(state);
-    return counter.size;
+    return Counter().add_all(state);
 }
 
 ModelSize size_of(const std::vector<model::Variable>& variables) {
-    Counter counter;
-    counter.add(variables);
-    return counter.size;
+    return Counter().add_all(variables);
 }
 
 ModelSize size_without_children(const model::TreeNode& node) {
-    Counter counter;
-    counter.add_without_children(node);
-    return counter.size;
+    return Counter().add_without_children(node);
 }
 
 ModelSize size_of_declarations(const model::Behavior& behavior) {
-    Counter counter;
-    counter.add(behavior.name);
-    counter.add(behavior.variables);
-    counter.add(behavior.host);
-    counter.size.parts += behavior.fuzzy.size() + behavior.networks.size();
-    counter.add(behavior.events);
-    counter.add(behavior.trees);
-    return counter.size;
+    Counter counter{{.parts = behavior.fuzzy.size() + behavior.networks.size()}};
+    return counter.add_all(behavior.name, behavior.variables, behavior.host, behavior.events, behavior.trees);
 }
 
 }  // namespace formic::loader

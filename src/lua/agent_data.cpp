@@ -25,8 +25,11 @@ void push_new_names(lua_State* lua, const runtime::ProgramData& program) {
         lua_setfield(lua, -2, name);
     }
     for (int index = 0; const runtime::Variable& variable : program.variables) {
-        lua_pushinteger(lua, index++);
-        variable.role == Role::Hidden ? lua_pop(lua, 1) : lua_setfield(lua, -2, variable.name.c_str());
+        if (variable.role != Role::Hidden) {
+            lua_pushinteger(lua, index);
+            lua_setfield(lua, -2, variable.name.c_str());
+        }
+        ++index;
     }
 }
 
@@ -62,11 +65,6 @@ AgentTable& look_up(lua_State* lua, const AgentBox& box) {
     const std::string hint = nearest.hint();
     refuse("'{}' has no param, input or var '{}'{}", table.program().name, name,
            hint.empty() ? "; declare it under 'vars'" : hint);
-}
-
-const Visit* hook_visit(const AgentBox& box) {
-    const Visit* const visit = box.realm->visit;
-    return visit != nullptr && visit->call != nullptr ? visit : nullptr;
 }
 
 // As it was when the tick began.
@@ -133,11 +131,11 @@ void push_extra(lua_State* lua, const AgentBox& box, Extra extra) {
         }
         return;
     }
-    const Visit* const visit = hook_visit(box);
+    const Visit* const visit = box.realm->hook_visit();
     if (visit == nullptr || visit->self != box.agent)
         refuse("only a behaviour's own functions have '{}', and only of self", text_at(lua, 2));
-    extra == Extra::Event ? push_event(lua, realm, *visit)
-                          : lua_pushnumber(lua, visit->call->time_in_state[visit->index]);
+    if (extra == Extra::Event) return push_event(lua, realm, *visit);
+    lua_pushnumber(lua, visit->call->time_in_state[visit->index]);
 }
 
 void check_alive(const AgentTable& table, Agent agent) {
@@ -177,7 +175,7 @@ float* known_float(lua_State* lua) {
     const std::uint32_t population = runtime::population_of(box->agent);
     for (const KnownFloat& known : places_for(realm, name, population)) {
         if (known.name != name || known.population != population || known.storage == nullptr) continue;
-        const Visit* const visit = hook_visit(*box);
+        const Visit* const visit = realm.hook_visit();
         const bool reachable =
             visit != nullptr ? visit->self == box->agent : known.storage->roster().holds(box->agent);
         const bool writable = known.role == Role::Var || (known.role == Role::Input && visit == nullptr);
@@ -200,7 +198,7 @@ int read_agent(lua_State* lua) {
     const auto index = static_cast<std::uint32_t>(code);
     remember_float(lua, *box.realm, table, index);
     const runtime::Variable& variable = table.program().variables[index];
-    const Visit* const visit = hook_visit(box);
+    const Visit* const visit = box.realm->hook_visit();
     if (visit == nullptr) {
         check_alive(table, box.agent);
     } else if (visit->self != box.agent && variable.role != Role::Global) {
@@ -217,7 +215,7 @@ int write_agent(lua_State* lua) {
     if (code < 0) refuse("'{}' cannot be assigned to", text_at(lua, 2));
     const auto index = static_cast<std::uint32_t>(code);
     remember_float(lua, *box.realm, table, index);
-    const Visit* const visit = hook_visit(box);
+    const Visit* const visit = box.realm->hook_visit();
     if (visit == nullptr) {
         // Reading a table can run Lua, which can change the world.
         const std::string_view name = text_at(lua, 2);

@@ -28,16 +28,12 @@ struct Self {
 private:
     explicit Self(const AgentBox& box) : realm(*box.realm), visit(own_visit(box)) {}
     static const Visit& own_visit(const AgentBox& box) {
-        const Visit* const visit = box.realm->visit;
-        if (visit == nullptr || visit->call == nullptr || visit->self != box.agent)
+        const Visit* const visit = box.realm->hook_visit();
+        if (visit == nullptr || visit->self != box.agent)
             refuse("this is only for self, in a behaviour's own functions");
         return *visit;
     }
 };
-
-bool is_in_hook(const Realm& realm) {
-    return realm.visit != nullptr && realm.visit->call != nullptr;
-}
 
 // A sibling comes first, as in a file. A name that is not unique means the nearest state that has it.
 StateIndex find_target(const ProgramData& program, std::string_view name, StateIndex from) {
@@ -220,7 +216,7 @@ int send_message(lua_State* lua) {
     const runtime::Event& event = declarer.events[expect_event(declarer, name)];
     FieldValues values;
     read_event_fields(lua, 4, realm, event, values);
-    if (!is_in_hook(realm))
+    if (realm.hook_visit() == nullptr)
         return send_as_host(realm.simulation().population_of(*receivers), to, event, values,
                             {box.agent, delay}),
                0;
@@ -258,7 +254,7 @@ int is_agent_in(lua_State* lua) {
     const runtime::PopulationHandles& handles = box.realm->simulation().handles_of(table);
     // Another agent may be anywhere in its tick.
     const StateIndex state =
-        is_in_hook(*box.realm)
+        box.realm->hook_visit() != nullptr
             ? target_at(lua, Self(lua))
             : accept(table.program().find_state(expect_text(lua, 2, "the name of a state")));
     lua_pushboolean(lua, static_cast<int>(handles.population->is_in(box.agent, handles.id_of(state))));

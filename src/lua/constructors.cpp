@@ -102,7 +102,8 @@ private:
             Open& table = open_.back();
             if (is_any_of(token, {"(", "[", "function", "if", "do", "repeat"})) ++table.depth;
             if (is_any_of(token, {")", "]", "end", "until"})) --table.depth;
-            table.depth == 0 && is_any_of(token, {",", ";"}) ? end_field() : table.tokens.push_back(token);
+            if (table.depth == 0 && is_any_of(token, {",", ";"})) return end_field();
+            table.tokens.push_back(token);
         }
         if (token != "{") return;
         open_.push_back({result_.constructors.size()});

@@ -173,7 +173,7 @@ Value Realm::read(lua_State* lua, int index, Type type, std::string_view name) {
 Symbol Realm::read_symbol(std::string_view text) {
     if (simulation().symbols().text(Symbol(text)) == text) return Symbol(text);
     if (text.size() > longest_symbol) refuse("a symbol has at most {} bytes", longest_symbol);
-    if (visit == nullptr || visit->call == nullptr) return accept(simulation().name_symbol(text));
+    if (hook_visit() == nullptr) return accept(simulation().name_symbol(text));
     if (++symbols_of_hooks_ > most_symbols_of_hooks)
         refuse("a behaviour's functions can make at most {} new symbols", most_symbols_of_hooks);
     accept(simulation().symbols().check(text));

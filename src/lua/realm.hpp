@@ -83,6 +83,11 @@ public:
         return known != nullptr && known->agent == agent ? known : renew_agent(lua, agent, roster);
     }
 
+    /// Null unless a behaviour's own function is running.
+    [[nodiscard]] const Visit* hook_visit() const {
+        return visit != nullptr && visit->call != nullptr ? visit : nullptr;
+    }
+
     const Visit* visit = nullptr;
     std::uint64_t layout = 0;  ///< For which the names of the agents' data were listed.
     std::array<KnownFloat, 64> known_floats{};

@@ -72,7 +72,11 @@ const Visit* present_visit(lua_State* lua) {
 int write_line(lua_State* lua) {
     const Visit* const visit = present_visit(lua);
     const std::string_view text = expect_text(lua, 1, "a text");
-    visit != nullptr && visit->call != nullptr ? log_line(*visit, text) : fmt::print(stderr, "{}\n", text);
+    if (visit != nullptr && visit->call != nullptr) {
+        log_line(*visit, text);
+    } else {
+        fmt::print(stderr, "{}\n", text);
+    }
     return 0;
 }
 
@@ -165,8 +169,8 @@ void* Sandbox::allocate(void* self, void* memory, std::size_t old_size, std::siz
     const std::size_t others = sandbox.bytes_ - (memory != nullptr ? old_size : 0);
     const bool grows = others + size > sandbox.bytes_;
     if (grows && others + size > sandbox_bytes && others + size > sandbox.most_bytes()) return nullptr;
-    void* moved = nullptr;
-    size == 0 ? std::free(memory) : void(moved = std::realloc(memory, size));  // NOLINT(*-no-malloc)
+    if (size == 0) std::free(memory);                                     // NOLINT(*-no-malloc)
+    void* const moved = size > 0 ? std::realloc(memory, size) : nullptr;  // NOLINT(*-no-malloc)
     if (size == 0 || moved != nullptr) sandbox.bytes_ = others + size;
     return moved;
 }

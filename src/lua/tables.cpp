@@ -217,8 +217,11 @@ void push_functions(lua_State* lua, int table, std::span<const Path> paths) {
         lua_pushvalue(lua, table);
         for (const auto& step : path) {
             if (!lua_istable(lua, -1)) break;
-            const auto* const key = std::get_if<std::string>(&step);
-            key != nullptr ? push_text(lua, *key) : lua_pushinteger(lua, std::get<int>(step));
+            if (const auto* const key = std::get_if<std::string>(&step)) {
+                push_text(lua, *key);
+            } else {
+                lua_pushinteger(lua, std::get<int>(step));
+            }
             lua_rawget(lua, -2);
             lua_remove(lua, -2);
         }

@@ -122,8 +122,11 @@ Vector vector_at(lua_State* lua, int index) {
     Vector vector;
     const std::size_t listed = raw_length(lua, index);
     for (bool more = listed <= 3; more && vector.size < 3; lua_pop(lua, 1)) {
-        listed > 0 ? void(lua_rawgeti(lua, index, static_cast<int>(vector.size) + 1))
-                   : void(lua_getfield(lua, index, part_names[vector.size]));
+        if (listed > 0) {
+            lua_rawgeti(lua, index, static_cast<int>(vector.size) + 1);
+        } else {
+            lua_getfield(lua, index, part_names[vector.size]);
+        }
         more = lua_type(lua, -1) == LUA_TNUMBER;
         if (more) vector.parts[vector.size++] = lua_tonumber(lua, -1);
     }

@@ -155,35 +155,26 @@ void read_file_defaults(const Node& value, model::Fuzzy& declaration, Diagnostic
     for (const Entry& entry : value.entries) add(entry.key, entry.value);
 }
 
-void write_pair(std::string_view key, std::string_view value, YamlEmitter& out) {
-    out.text(key);
-    out.text(value);
-}
-
 template <class Owner>
 void write_unusual_options(const Owner& owner, const Owner& usual, YamlEmitter& out) {
     for (const FuzzyOption<Owner>& option : fuzzy_options<Owner>()) {
         if (option.spell != nullptr && option.spell(owner) != option.spell(usual))
-            write_pair(option.key, option.spell(owner), out);
+            out.key(option.key).text(option.spell(owner));
     }
 }
 
 template <class Variable>
 void write_fuzzy_variables(std::string_view key, const std::vector<Variable>& variables, YamlEmitter& out) {
-    out.text(key);
-    out.begin_map();
+    out.key(key).begin_map();
     for (const Variable& variable : variables) {
-        out.text(variable.name.value);
-        out.begin_map();
-        out.text("range");
-        out.begin_list(YamlLayout::OneLine);
+        out.key(variable.name.value).begin_map();
+        out.key("range").begin_list(YamlLayout::OneLine);
         out.text(fmt::to_string(variable.min));
         out.text(fmt::to_string(variable.max));
         out.end_list();
         write_unusual_options(variable, usual_variable(variable), out);
-        out.text("terms");
-        out.begin_map();
-        for (const fuzzy::Term& term : variable.terms) write_pair(term.name.value, spell_term(term), out);
+        out.key("terms").begin_map();
+        for (const fuzzy::Term& term : variable.terms) out.key(term.name.value).text(spell_term(term));
         out.end_map();
         out.end_map();
     }
@@ -192,8 +183,7 @@ void write_fuzzy_variables(std::string_view key, const std::vector<Variable>& va
 
 void write_block_entries(const fuzzy::RuleBlock& block, YamlEmitter& out) {
     write_unusual_options(block, usual_block(), out);
-    out.text("rules");
-    out.begin_list();
+    out.key("rules").begin_list();
     for (const Text& rule : block.rules) out.text(rule.value);
     out.end_list();
 }
@@ -203,11 +193,10 @@ void write_inline_system(const fuzzy::System& system, YamlEmitter& out) {
     write_fuzzy_variables("outputs", system.outputs, out);
     if (system.blocks.size() == 1 && system.blocks[0].name.value.empty())
         return write_block_entries(system.blocks[0], out);
-    out.text("blocks");
-    out.begin_list();
+    out.key("blocks").begin_list();
     for (const fuzzy::RuleBlock& block : system.blocks) {
         out.begin_map();
-        if (!block.name.value.empty()) write_pair("name", block.name.value, out);
+        if (!block.name.value.empty()) out.key("name").text(block.name.value);
         write_block_entries(block, out);
         out.end_map();
     }
@@ -215,11 +204,9 @@ void write_inline_system(const fuzzy::System& system, YamlEmitter& out) {
 }
 
 void write_file_defaults(const std::vector<model::Fuzzy::Default>& defaults, YamlEmitter& out) {
-    if (defaults[0].output.value.empty())
-        return write_pair("default", fmt::to_string(defaults[0].value), out);
-    out.text("default");
-    out.begin_map(YamlLayout::OneLine);
-    for (const auto& [output, value] : defaults) write_pair(output.value, fmt::to_string(value), out);
+    if (defaults[0].output.value.empty()) return out.key("default").text(fmt::to_string(defaults[0].value));
+    out.key("default").begin_map(YamlLayout::OneLine);
+    for (const auto& [output, value] : defaults) out.key(output.value).text(fmt::to_string(value));
     out.end_map();
 }
 
@@ -247,11 +234,10 @@ std::optional<model::Fuzzy> read_fuzzy_declaration(const Entry& entry, Diagnosti
 
 void write_fuzzy_declaration(const model::Fuzzy& declaration, YamlEmitter& out) {
     if (declaration.file && declaration.defaults.empty())
-        return write_pair(declaration.name.value, declaration.file->value, out);
-    out.text(declaration.name.value);
-    out.begin_map(declaration.file ? YamlLayout::OneLine : YamlLayout::Lines);
+        return out.key(declaration.name.value).text(declaration.file->value);
+    out.key(declaration.name.value).begin_map(declaration.file ? YamlLayout::OneLine : YamlLayout::Lines);
     if (declaration.file) {
-        write_pair("file", declaration.file->value, out);
+        out.key("file").text(declaration.file->value);
         write_file_defaults(declaration.defaults, out);
     } else {
         write_inline_system(*declaration.system, out);

@@ -272,12 +272,9 @@ void write_network_declaration(const model::Network& declared, YamlEmitter& out)
     if (declared.file && declared.results.empty()) return out.text(declared.file->value);
     out.begin_map();
     if (!declared.results.empty()) {
-        out.text("outputs");
-        out.begin_map(YamlEmitter::Layout::OneLine);
-        for (const model::Network::Result& result : declared.results) {
-            out.text(result.name.value);
-            out.text(name_of(result.type));
-        }
+        out.key("outputs").begin_map(YamlEmitter::Layout::OneLine);
+        for (const model::Network::Result& result : declared.results)
+            out.key(result.name.value).text(name_of(result.type));
         out.end_map();
     }
     out.text(declared.file ? "file" : "weights");

@@ -60,14 +60,10 @@ std::vector<std::string_view> split(std::string_view list, char separator = ' ')
     return entries;
 }
 
-bool has(const std::vector<std::string_view>& list, std::string_view entry) {
-    return std::find(list.begin(), list.end(), entry) != list.end();
-}
-
 void check_attributes(const Element& element, const Rule& rule, Diagnostics& diagnostics) {
     const std::vector<std::string_view> known = split(rule.attributes);
     for (const auto& [name, value] : element.attributes) {
-        if (has(known, name.value)) continue;
+        if (std::ranges::count(known, name.value) > 0) continue;
         diagnostics.error(name.where, fmt::format("<{}> has no attribute '{}'{}", element.name, name.value,
                                                   did_you_mean(name.value, known)));
     }
@@ -96,7 +92,7 @@ std::string objection_to_child(const Element& parent, const Element& child, cons
         return fmt::format("<{}> is not supported: it needs ECMAScript", child.name);
     }
     const std::vector<std::string_view> known = split(rule.children);
-    if (has(known, child.name)) return {};
+    if (std::ranges::count(known, child.name) > 0) return {};
     return fmt::format("<{}> cannot hold <{}>{}", parent.name, child.name, did_you_mean(child.name, known));
 }
 

@@ -72,25 +72,17 @@ void write_variable(const model::Variable& variable, bool is_field, YamlEmitter&
 }
 
 void write_function(const model::HostFunction& function, YamlEmitter& out) {
-    out.text(function.name.value);
-    out.begin_map(Layout::OneLine);
-    out.text(key_of(function.kind));
-    out.begin_list(Layout::OneLine);
+    out.key(function.name.value).begin_map(Layout::OneLine);
+    out.key(key_of(function.kind)).begin_list(Layout::OneLine);
     for (const model::TypeName& argument : function.arguments) out.text(spell(argument));
     out.end_list();
-    if (function.result) {
-        out.text("returns");
-        out.text(spell(*function.result));
-    }
+    if (function.result) out.key("returns").text(spell(*function.result));
     out.end_map();
 }
 
 void write_event(const model::Event& event, YamlEmitter& out) {
     out.text(event.name.value);
-    if (event.fields.empty()) {
-        out.nothing();
-        return;
-    }
+    if (event.fields.empty()) return out.nothing();
     out.begin_map(Layout::OneLine);
     for (const model::Variable& field : event.fields) write_variable(field, true, out);
     out.end_map();
@@ -100,8 +92,7 @@ template <class Item>
 void write_section(std::string_view key, const std::vector<Item>& items,
                    void (*write)(const Item&, YamlEmitter&), YamlEmitter& out) {
     if (items.empty()) return;
-    out.text(key);
-    out.begin_map();
+    out.key(key).begin_map();
     for (const Item& item : items) write(item, out);
     out.end_map();
 }
@@ -121,8 +112,7 @@ void write_variables(const std::vector<model::Variable>& variables, YamlEmitter&
     for (const model::Variable& first : variables) {
         if (std::find(written.begin(), written.end(), first.role) != written.end()) continue;
         written.push_back(first.role);
-        out.text(section_of(first.role));
-        out.begin_map();
+        out.key(section_of(first.role)).begin_map();
         for (const model::Variable& variable : variables) {
             if (variable.role == first.role) write_variable(variable, false, out);
         }

@@ -68,10 +68,7 @@ public:
     }
 
 private:
-    void write(std::string_view key, std::string_view value) {
-        out_.text(key);
-        out_.text(value);
-    }
+    void write(std::string_view key, std::string_view value) { out_.key(key).text(value); }
 
     void write(std::string_view key, const std::optional<Text>& text) {
         if (text) write(key, text->value);
@@ -82,8 +79,7 @@ private:
     }
 
     void write_empty_list(std::string_view key) {
-        out_.text(key);
-        out_.begin_list(Layout::OneLine);
+        out_.key(key).begin_list(Layout::OneLine);
         out_.end_list();
     }
 
@@ -99,15 +95,18 @@ private:
         if (options.empty()) return;
         std::unordered_set<std::string_view> targets;
         for (const model::Option& option : options) targets.insert(option.target.value);
-        const bool repeats = targets.size() < options.size();
-        out_.text(key);
-        repeats ? out_.begin_list() : out_.begin_map();
-        for (const model::Option& option : options) {
-            if (repeats) out_.begin_map();
-            write(option.target.value, option.value.value);
-            if (repeats) out_.end_map();
+        if (targets.size() == options.size()) {
+            out_.key(key).begin_map();
+            for (const model::Option& option : options) write(option.target.value, option.value.value);
+            return out_.end_map();
         }
-        repeats ? out_.end_list() : out_.end_map();
+        out_.key(key).begin_list();
+        for (const model::Option& option : options) {
+            out_.begin_map();
+            write(option.target.value, option.value.value);
+            out_.end_map();
+        }
+        out_.end_list();
     }
 
     void write_transition(const Transition& transition, bool in_table) {
@@ -153,8 +152,7 @@ private:
 
     void write_transitions(std::span<const Transition> rest) {
         if (const auto rows = table_rows(rest); !rows.empty()) {
-            out_.text("on");
-            out_.begin_map();
+            out_.key("on").begin_map();
             for (const auto row : rows) {
                 write_row(row);
                 rest = rest.subspan(row.size());
@@ -171,8 +169,7 @@ private:
             write("initial", state.initial, Layout::OneLine);
             return;
         }
-        out_.text("initial");
-        out_.begin_map();
+        out_.key("initial").begin_map();
         write("to", state.initial, Layout::OneLine);
         write("do", state.initial_actions);
         out_.end_map();
@@ -180,8 +177,7 @@ private:
 
     void write(const std::vector<model::Argument>& arguments) {
         if (arguments.empty()) return;
-        out_.text("with");
-        out_.begin_map();
+        out_.key("with").begin_map();
         for (const model::Argument& argument : arguments) write(argument.name.value, argument.value.value);
         out_.end_map();
     }
@@ -219,8 +215,7 @@ private:
 
     void write_subtrees(const std::vector<model::Subtree>& subtrees) {
         if (subtrees.empty()) return;
-        out_.text("trees");
-        out_.begin_map();
+        out_.key("trees").begin_map();
         for (const model::Subtree& subtree : subtrees) {
             out_.text(subtree.name.value);
             if (subtree.params.empty()) {
@@ -238,8 +233,7 @@ private:
 
     void write_children(const std::vector<State>& children) {
         if (children.empty()) return;
-        out_.text("states");
-        out_.begin_map();
+        out_.key("states").begin_map();
         for (const State& child : children) {
             out_.text(child.name.value);
             if (!has_body(child)) {
