@@ -9,8 +9,8 @@
 #include <formic/formic.h>
 #include <formic/program.hpp>
 
+#include "conversions.hpp"
 #include "handles.hpp"
-#include "loans.hpp"
 
 namespace formic::c {
 

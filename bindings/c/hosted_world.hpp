@@ -18,7 +18,6 @@
 #include "conversions.hpp"
 #include "handles.hpp"
 #include "hosted_program.hpp"
-#include "loans.hpp"
 
 namespace formic::c {
 

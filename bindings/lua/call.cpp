@@ -115,9 +115,7 @@ int Call::options(int index, std::initializer_list<const char*> keys) const {
     for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
         const std::string_view given = text(-2, "the name of an option");
         if (std::ranges::find(keys, given) != keys.end()) continue;
-        NearestName nearest(given);
-        for (const char* const key : keys) nearest.consider(key);
-        refuse("'{}' has no option '{}'{}", method_.name, given, nearest.hint());
+        refuse("'{}' has no option '{}'{}", method_.name, given, did_you_mean(given, keys));
     }
     for (const char* const key : keys) lua_getfield(lua, index, key);
     return index + 1;

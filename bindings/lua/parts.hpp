@@ -6,11 +6,6 @@
 namespace formic::lua {
 
 // The functions of the module itself.
-int load_file(Call& call);
-int load_files(Call& call);
-int load_source(Call& call);
-int load_table(Call& call);
-int load_tables(Call& call);
 int make_world(Call& call);
 int make_watcher(Call& call);
 

@@ -28,13 +28,18 @@ StateId state_at(const Call& call, const Population& population, int index) {
     return accept(population.state(call.text(index, "the name of a state")));
 }
 
+// Has the object on top keep alive the functions that the one at `index` does.
+void share_functions(lua_State* lua, int index) {
+    push_belongings(lua, -1);
+    push_belongings(lua, index);
+    lua_getfield(lua, -1, "functions");
+    lua_setfield(lua, -3, "functions");
+    lua_pop(lua, 2);
+}
+
 int get_program(Call& call, Population& population) {
     give_program(call, population.program());
-    push_belongings(call.lua, -1);
-    push_belongings(call.lua, 1);
-    lua_getfield(call.lua, -1, "functions");
-    lua_setfield(call.lua, -3, "functions");
-    lua_pop(call.lua, 2);
+    share_functions(call.lua, 1);
     return 1;
 }
 
@@ -222,11 +227,8 @@ int give_population(Call& call, Population* population) {
 
 void adopt_program(Call& call, Population& population, int index) {
     give_population(call, &population);
-    push_belongings(call.lua, -1);
-    push_belongings(call.lua, index);
-    lua_getfield(call.lua, -1, "functions");
-    lua_setfield(call.lua, -3, "functions");
-    lua_pop(call.lua, 3);
+    share_functions(call.lua, index);
+    lua_pop(call.lua, 1);
 }
 
 }  // namespace formic::lua

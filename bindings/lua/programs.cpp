@@ -1,10 +1,11 @@
-// Behaviours from files, texts and tables.
+// The module itself, whose functions load behaviours from files, texts and tables.
 #include <algorithm>
 
 #include <formic/load.hpp>
 
 #include "loader/library.hpp"
 #include "lua/reader.hpp"
+#include "lua/vectors.hpp"
 #include "parts.hpp"
 
 namespace formic::lua {
@@ -53,17 +54,6 @@ constexpr auto program_methods = std::to_array<Method>({
     {"reflection", give_reflection},
     {"state_path", give_state_path},
 });
-
-}  // namespace
-
-const Class program_class{"program", program_methods};
-
-int give_program(Call& call, const Program& program) {
-    Handle& handle = push_handle(call.lua, program_class);
-    handle.object = std::make_shared<Program>(program);
-    weigh(call.lua, usual_program_bytes);
-    return 1;
-}
 
 int load_file(Call& call) {
     const auto& program = call.keep(load(call.path(1)));
@@ -116,4 +106,37 @@ int load_tables(Call& call) {
     return 1;
 }
 
+}  // namespace
+
+const Class program_class{"program", program_methods};
+
+int give_program(Call& call, const Program& program) {
+    Handle& handle = push_handle(call.lua, program_class);
+    handle.object = std::make_shared<Program>(program);
+    weigh(call.lua, usual_program_bytes);
+    return 1;
+}
+
 }  // namespace formic::lua
+
+extern "C" int luaopen_formic(lua_State* lua) {
+    using namespace formic::lua;
+    static constexpr auto functions = std::to_array<Method>({
+        {"load", load_file},
+        {"load_all", load_files},
+        {"load_text", load_source},
+        {"behavior", load_table},
+        {"behaviors", load_tables},
+        {"world", make_world},
+        {"watcher", make_watcher},
+    });
+#if LUA_VERSION_NUM > 501
+    luaL_checkversion(lua);
+#endif
+    lua_newtable(lua);
+    add_methods(lua, functions);
+    add_vector_makers(lua);
+    lua_pushliteral(lua, FORMIC_VERSION);
+    lua_setfield(lua, -2, "version");
+    return 1;
+}

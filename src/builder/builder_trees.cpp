@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "builder/built.hpp"
-#include "loader/subtrees.hpp"
+#include "loader/use.hpp"
 
 namespace formic {
 

@@ -1,11 +1,11 @@
-#include "compiler/calculations.hpp"
-
+// Declaring and calling the fuzzy systems and networks of a behaviour.
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include "base/maths.hpp"
+#include "compiler/declarations.hpp"
 #include "fuzzy/engine.hpp"
 #include "neural/network.hpp"
 

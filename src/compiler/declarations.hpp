@@ -5,12 +5,14 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include <fmt/core.h>
 
-#include "compiler/calculations.hpp"
+#include "base/diagnostics.hpp"
 #include "compiler/find_behavior.hpp"
 #include "compiler/operand.hpp"
+#include "model/behavior.hpp"
 #include "program/program_data.hpp"
 
 namespace formic::compiler {
@@ -30,6 +32,28 @@ bool check_count(const Items& items, Name name, std::size_t most, std::string_vi
                       fmt::format("a behaviour can declare at most {} {}", most, things));
     return false;
 }
+
+/// A fuzzy system or a network, as a function that code can call.
+struct DeclaredCalculation {
+    struct Result {
+        std::string name;  ///< Empty if it is the only one, and has none.
+        Type type = Type::Float;
+        std::optional<float> instead_of_nan{};
+    };
+
+    /// Into `ProgramData::calculations`. Empty if it has an error, which has been reported.
+    std::optional<std::uint32_t> index;
+    std::size_t inputs = 0;
+    std::vector<std::string> input_names;  ///< Of a fuzzy system.
+    std::vector<Result> results;
+    /// What it remembers for each agent, in hidden variables. They follow the inputs, and the results.
+    std::vector<std::uint32_t> memories;
+};
+
+DeclaredCalculation declare_calculation(const model::Fuzzy& declared, runtime::ProgramData& program,
+                                        Diagnostics& diagnostics);
+DeclaredCalculation declare_calculation(const model::Network& declared, runtime::ProgramData& program,
+                                        Diagnostics& diagnostics);
 
 /// The names that a behaviour declares, and those that it reads from others.
 class Declarations {

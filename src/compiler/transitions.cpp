@@ -56,13 +56,13 @@ runtime::Computed choose_route(const model::Transition& source, const runtime::T
     std::vector<Text> values;
     for (const model::Option& option : source.best.empty() ? source.random : source.best)
         values.push_back(option.value);
-    if (source.best.empty()) return choose_by_chance(values, site, unit);
+    if (source.best.empty()) return ValueCompiler(site, unit).choose_by_chance(values);
     std::vector<Incumbent> incumbents;
     for (const runtime::Route& route : transition.routes) {
         const StateIndex target = route.targets.empty() ? runtime::no_state : route.targets[0];
         incumbents.push_back({.state = target, .stays = target != transition.source});
     }
-    return choose_by_score(values, source.inertia, incumbents, site, unit);
+    return ValueCompiler(site, unit).choose_by_score(values, source.inertia, incumbents);
 }
 
 // A world that explains nothing must not pay for its locals, nor the file for its arguments.

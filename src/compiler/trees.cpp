@@ -127,11 +127,11 @@ private:
             break;
         case Timer: node.timer = {unit_.take_clock(), value(Type::Float)}; break;
         case Cooldown: node.timer = {unit_.program.cooldowns++, value(Type::Float)}; break;
-        case Weights: node.value = choose_by_chance(weights, site, unit_); break;
+        case Weights: node.value = ValueCompiler(site, unit_).choose_by_chance(weights); break;
         case Scores:
-            node.value =
-                choose_by_score(weights, source.value,
-                                std::vector(weights.size(), Incumbent{.cell = node.cell}), site, unit_);
+            node.value = ValueCompiler(site, unit_)
+                             .choose_by_score(weights, source.value,
+                                              std::vector(weights.size(), Incumbent{.cell = node.cell}));
             break;
         case Call: node.code = ValueCompiler(site, unit_).task(text); break;
         case Name: node.machine = find_machine(text); break;

@@ -8,6 +8,14 @@
 
 namespace formic::compiler {
 
+/// How to tell that an option is the present one: a state is active, or a cell has the option's number
+/// from 1.
+struct Incumbent {
+    StateIndex state = runtime::no_state;
+    std::optional<std::uint32_t> cell{};
+    bool stays = false;  ///< If it wins again, the choice is one past the last option.
+};
+
 /// Compiles one value that stands alone, from one or more expressions.
 class ValueCompiler {
 public:
@@ -21,16 +29,27 @@ public:
         expressions_.start_task(call);
         return emitter_.finish(unit_.nodes, unit_.program);
     }
-    Calculator& calculator() { return expressions_.calculator(); }
+    /// `random` and `best`, of transitions and of trees. Each gives the index of its choice, or -1 for none.
+    runtime::Computed choose_by_chance(const std::vector<Text>& weights);
+    runtime::Computed choose_by_score(const std::vector<Text>& texts, const std::optional<Text>& inertia,
+                                      const std::vector<Incumbent>& incumbents);
     runtime::Computed finish(const Operand& value) {
         return emitter_.finish(value.words[0], unit_.nodes, unit_.program);
     }
 
 private:
+    template <class Integer>
+    Operand index(Integer value) {
+        return calculator_.constant(static_cast<std::int32_t>(value));
+    }
+    Operand number(const Text& text, std::string_view subject);
+    Checked is_present(const Incumbent& incumbent, std::size_t option);
+
     Unit& unit_;
     StepEmitter emitter_;
     Locals locals_;
     ExpressionCompiler expressions_;
+    Calculator& calculator_ = expressions_.calculator();
 };
 
 inline runtime::Computed compile_value(const Text& text, Type type, std::string_view subject, Site site,
@@ -39,20 +58,5 @@ inline runtime::Computed compile_value(const Text& text, Type type, std::string_
     const Checked value = compiler.evaluate(text, type, subject);
     return value ? compiler.finish(*value) : runtime::Computed();
 }
-
-// `random` and `best`, of transitions and of trees. Each gives the index of its choice, or -1 for none.
-
-runtime::Computed choose_by_chance(const std::vector<Text>& weights, Site site, Unit& unit);
-
-/// How to tell that an option is the present one: a state is active, or a cell has the option's number
-/// from 1.
-struct Incumbent {
-    StateIndex state = runtime::no_state;
-    std::optional<std::uint32_t> cell{};
-    bool stays = false;  ///< If it wins again, the choice is one past the last option.
-};
-
-runtime::Computed choose_by_score(const std::vector<Text>& scores, const std::optional<Text>& inertia,
-                                  const std::vector<Incumbent>& incumbents, Site site, Unit& unit);
 
 }  // namespace formic::compiler

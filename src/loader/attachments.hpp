@@ -4,7 +4,6 @@
 #include <map>
 #include <memory>
 #include <span>
-#include <string_view>
 
 #include "loader/use.hpp"
 

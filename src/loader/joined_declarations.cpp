@@ -47,11 +47,6 @@ void join_earlier_names(std::vector<Text>& names, const std::vector<Text>& more)
 
 }  // namespace
 
-template <class Declaration>
-JoinedDeclarations::Index::Index(const std::vector<Declaration>& declarations) : own(declarations.size()) {
-    for (std::size_t i = 0; i < own; ++i) places.emplace(declarations[i].name.value, i);
-}
-
 JoinedDeclarations::JoinedDeclarations(model::Behavior& user, Diagnostics& diagnostics)
     : user_(user),
       diagnostics_(diagnostics),

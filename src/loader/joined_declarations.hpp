@@ -22,7 +22,9 @@ private:
     /// Where each name is in a list of declarations.
     struct Index {
         template <class Declaration>
-        explicit Index(const std::vector<Declaration>& declarations);
+        explicit Index(const std::vector<Declaration>& declarations) : own(declarations.size()) {
+            for (std::size_t i = 0; i < own; ++i) places.emplace(declarations[i].name.value, i);
+        }
 
         std::unordered_map<std::string, std::size_t> places;
         std::size_t own;  ///< How many the user has written itself.

@@ -1,5 +1,3 @@
-#include "loader/subtrees.hpp"
-
 #include <algorithm>
 #include <optional>
 #include <string_view>
@@ -10,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "loader/model_size.hpp"
+#include "loader/use.hpp"
 
 namespace formic::loader {
 namespace {

@@ -14,7 +14,6 @@
 #include "loader/attachments.hpp"
 #include "loader/joined_declarations.hpp"
 #include "loader/model_size.hpp"
-#include "loader/subtrees.hpp"
 
 namespace formic::loader {
 namespace {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "formats/draft.hpp"
 #include "lua/api.hpp"
 

@@ -1,3 +1,3 @@
 target_sources(formic PRIVATE
-    actions.cpp code.cpp ecmascript.cpp expressions.cpp facts.cpp messages.cpp reader.cpp schema.cpp states.cpp
+    actions.cpp code.cpp ecmascript.cpp expressions.cpp facts.cpp messages.cpp reader.cpp schema.cpp
     xml.cpp)

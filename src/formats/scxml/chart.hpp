@@ -8,7 +8,6 @@
 #include "base/diagnostics.hpp"
 #include "formats/scxml/facts.hpp"
 #include "formats/scxml/xml.hpp"
-#include "model/behavior.hpp"
 
 namespace formic::formats::scxml {
 
@@ -28,11 +27,5 @@ struct Scope {
     /// In the first value of a variable, the place of that variable: those after it have none yet.
     std::optional<std::size_t> binding{};
 };
-
-/// The events that a <transition> names; empty if it has none.
-Descriptors descriptors_of(const Element& transition);
-
-/// One pass over a chart whose states all have ids.
-model::State translate_states(Chart& chart);
 
 }  // namespace formic::formats::scxml

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <optional>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "formats/scxml/chart.hpp"
 #include "formats/scxml/code.hpp"

@@ -174,19 +174,13 @@ void read_tuned(const Node& value, Behavior& behavior, Draft& draft) {
     behavior.tuned = read_text(value, "the name of a file from 'formic tune'", draft.diagnostics);
 }
 
-model::Event read_event(const Entry& entry, Draft& draft) {
-    model::Event event{.name = entry.key};
-    for (const Entry& field :
-         read_section(entry.value, "the event's fields, such as {damage: float}", draft)) {
-        declare(field, read_field(field, Role::Var, draft.diagnostics), event.fields, draft);
-    }
-    return event;
-}
-
 void read_events(const Node& value, Behavior& behavior, Draft& draft) {
     for (const Entry& entry :
          read_section(value, "events, each as 'name:' or 'name: {field: type}'", draft)) {
-        behavior.events.push_back(read_event(entry, draft));
+        model::Event& event = behavior.events.emplace_back(model::Event{.name = entry.key});
+        for (const Entry& field :
+             read_section(entry.value, "the event's fields, such as {damage: float}", draft))
+            declare(field, read_field(field, Role::Var, draft.diagnostics), event.fields, draft);
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "formats/reading.hpp"
 #include "formats/text_forms.hpp"
 #include "formats/yaml/keys.hpp"
@@ -41,7 +42,7 @@ bool is_slip_for(std::string_view text, std::string_view word) {
 // Also true of a number that is written wrongly, such as `1,5`.
 bool starts_like_number(std::string_view text) {
     const std::size_t first = text.find_first_not_of("+-.");
-    return is_number(text) || (first != std::string_view::npos && text[first] >= '0' && text[first] <= '9');
+    return is_number(text) || (first != std::string_view::npos && is_digit(text[first]));
 }
 
 std::optional<Type> type_of_bare_word(const Text& text, Diagnostics& diagnostics) {

@@ -33,9 +33,8 @@ void read_options(const Node& value, Transition& transition, Draft& draft) {
     }
 }
 
-constexpr auto event_keys = std::to_array<Key<Transition>>({{"on", read_events}});
-
-constexpr auto row_keys = std::to_array<Key<Transition>>({
+constexpr auto transition_keys = std::to_array<Key<Transition>>({
+    {"on", read_events},
     {"when", read_formula<&Transition::when>},
     {"after", read_formula<&Transition::after>},
     {"every", read_formula<&Transition::every>},
@@ -63,9 +62,8 @@ Transition read_transition(const Node& map, const Text* event, Draft& draft) {
     for (const Entry& entry : map.entries) {
         if (event != nullptr && entry.key.value == "on") {
             draft.diagnostics.error(entry.key.where, "this row has its event already; remove this 'on'");
-        } else if (!read_key(entry, event_keys, transition, draft) &&
-                   !read_key(entry, row_keys, transition, draft)) {
-            refuse_key(entry, "a transition", draft, event_keys, row_keys);
+        } else if (!read_key(entry, transition_keys, transition, draft)) {
+            refuse_key(entry, "a transition", draft, transition_keys);
         }
     }
     // What was lost may be the trigger or the scores. The compiler is to check the rest and not miss them.

@@ -78,11 +78,6 @@ private:
         if (set) write(key, "true");
     }
 
-    void write_empty_list(std::string_view key) {
-        out_.key(key).begin_list(Layout::OneLine);
-        out_.end_list();
-    }
-
     void write(std::string_view key, model::History history) {
         if (history != model::History::None) write(key, history == model::History::Deep ? "deep" : "shallow");
     }
@@ -117,7 +112,10 @@ private:
         write_flag("immediate", transition.immediate);
         write("when", transition.when);
         write("do", transition.actions);
-        if (is_idle(transition)) write_empty_list("do");
+        if (is_idle(transition)) {
+            out_.key("do").begin_list(Layout::OneLine);
+            out_.end_list();
+        }
         write("to", transition.to, Layout::OneLine);
         write("push", transition.push);
         write_flag("pop", transition.pop);
