@@ -24,7 +24,7 @@ struct LatestFailure {
 formic_status describe_exception() {
     try {
         throw;
-    } catch (const Refusal& refusal) {
+    } catch (const FailedCall& refusal) {
         return report(refusal.status, refusal.error);
     } catch (const std::exception& exception) {
         return report(FORMIC_EXCEPTION, Error(std::string("an exception was thrown: ") + exception.what()));
@@ -36,7 +36,7 @@ formic_status describe_exception() {
 }  // namespace
 
 void refuse(formic_status status, std::string text) {
-    throw Refusal{status, Error(std::move(text))};
+    throw FailedCall{status, Error(std::move(text))};
 }
 
 void refuse_null(const char* name) {

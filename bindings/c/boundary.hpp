@@ -1,5 +1,5 @@
-// How a call from C is checked, and how it fails. A check throws a `Refusal`, and `guarded` turns that into a
-// status. No check is made with the engine's frames in between.
+// How a call from C is checked, and how it fails. A check throws a `FailedCall`, and `guarded` turns that
+// into a status. No check is made with the engine's frames in between.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +16,7 @@
 
 namespace formic::c {
 
-struct Refusal {
+struct FailedCall {
     formic_status status;
     Error error;
 };
@@ -67,7 +67,7 @@ inline formic_status status_of(const Status& outcome, formic_status failure = FO
 
 template <class T>
 T value_of(Result<T> result) {
-    if (!result) throw Refusal{FORMIC_FAILED, result.error()};
+    if (!result) throw FailedCall{FORMIC_FAILED, result.error()};
     return *std::move(result);
 }
 

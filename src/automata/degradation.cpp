@@ -7,12 +7,12 @@ namespace formic::automata {
 namespace {
 
 /// For each pair of states, the words that lead there with no output differing on the way.
-using Crowd = std::map<std::pair<Index, Index>, Natural>;
+using WordCounts = std::map<std::pair<Index, Index>, Natural>;
 
 // Words that part are counted, not those that agree, because moves leave out what both machines lack.
-Crowd after_one_input(Table& table, const Crowd& crowd, Natural& parted) {
+WordCounts after_one_input(Table& table, const WordCounts& crowd, Natural& parted) {
     const std::vector<Index>& own = table.own_outputs();
-    Crowd next;
+    WordCounts next;
     for (const auto& entry : crowd) {
         const Natural& words = entry.second;
         table.for_each_move(entry.first.first, entry.first.second,
@@ -33,7 +33,7 @@ std::vector<Share> shares_up_to(const Automaton& a, const Automaton& b, std::siz
     table.require_same_inputs();
     const std::pair start(table.initial_of_a(), table.initial_of_b());
     const bool agree = table.own_outputs()[start.first] == table.own_outputs()[start.second];
-    Crowd crowd;
+    WordCounts crowd;
     if (agree) crowd.emplace(start, Natural(1));
     const Natural breadth = table.breadth();
     Natural words(1);

@@ -10,9 +10,9 @@
 namespace formic::automata {
 namespace {
 
-class Comparison {
+class DifferenceSearch {
 public:
-    Comparison(const Automaton& a, const Automaton& b, const Budget& budget)
+    DifferenceSearch(const Automaton& a, const Automaton& b, const Budget& budget)
         : table_(a, &b, budget), leaders_(table_.size()) {
         table_.require_same_inputs();
         std::iota(leaders_.begin(), leaders_.end(), 0);
@@ -98,8 +98,9 @@ private:
 }  // namespace
 
 Result<std::optional<Difference>> difference(const Automaton& a, const Automaton& b, const Budget& budget) {
-    return guarded(
-        [&] { return Comparison(*Deterministic(a, budget), *Deterministic(b, budget), budget).search(); });
+    return guarded([&] {
+        return DifferenceSearch(*Deterministic(a, budget), *Deterministic(b, budget), budget).search();
+    });
 }
 
 }  // namespace formic::automata

@@ -8,47 +8,51 @@ namespace {
 using Arguments = Builtin::Arguments;
 
 // Float arithmetic that reads like the definitions in the manual.
-class Term {
+class Floats {
 public:
-    Term(Calculator& calculator, const Operand& value) : calculator_(&calculator), value_(value) {}
+    Floats(Calculator& calculator, const Operand& value) : calculator_(&calculator), value_(value) {}
 
     operator const Operand&() const { return value_; }
     [[nodiscard]] std::uint32_t size() const { return value_.type.words(); }
     [[nodiscard]] Word word() const { return value_.words[0]; }
-    [[nodiscard]] Term number(float x) const { return with(calculator_->constant(x)); }
-    [[nodiscard]] Term zero() const { return with(calculator_->constant(Value(value_.type.base, {}))); }
-    [[nodiscard]] Term apply(Op op) const { return with(calculator_->each(op, value_)); }
-    [[nodiscard]] Term apply(Op op, const Term& b) const { return with(calculator_->each(op, value_, b)); }
-    [[nodiscard]] Term is_nan() const { return with(calculator_->not_equal(value_, value_)); }
-    [[nodiscard]] Term choose(const Term& a, const Term& b) const {
+    [[nodiscard]] Floats number(float x) const { return with(calculator_->constant(x)); }
+    [[nodiscard]] Floats zero() const { return with(calculator_->constant(Value(value_.type.base, {}))); }
+    [[nodiscard]] Floats apply(Op op) const { return with(calculator_->each(op, value_)); }
+    [[nodiscard]] Floats apply(Op op, const Floats& b) const {
+        return with(calculator_->each(op, value_, b));
+    }
+    [[nodiscard]] Floats is_nan() const { return with(calculator_->not_equal(value_, value_)); }
+    [[nodiscard]] Floats choose(const Floats& a, const Floats& b) const {
         return with(calculator_->select(value_, a, b));
     }
 
-    Term operator[](std::uint32_t index) const { return with(part_of(value_, index)); }
-    Term operator+(const Term& b) const { return apply(Op::Add, b); }
-    Term operator-(const Term& b) const { return apply(Op::Subtract, b); }
-    Term operator*(const Term& b) const { return apply(Op::Multiply, b); }
-    Term operator/(const Term& b) const { return apply(Op::Divide, b); }
-    Term operator<(const Term& b) const { return with(calculator_->less(value_, b)); }
+    Floats operator[](std::uint32_t index) const { return with(part_of(value_, index)); }
+    Floats operator+(const Floats& b) const { return apply(Op::Add, b); }
+    Floats operator-(const Floats& b) const { return apply(Op::Subtract, b); }
+    Floats operator*(const Floats& b) const { return apply(Op::Multiply, b); }
+    Floats operator/(const Floats& b) const { return apply(Op::Divide, b); }
+    Floats operator<(const Floats& b) const { return with(calculator_->less(value_, b)); }
 
-    static Term vec2(const Term& x, const Term& y) { return x.with({{Type::Vec2}, {x.word(), y.word()}}); }
-    static Term vec3(const Term& x, const Term& y, const Term& z) {
+    static Floats vec2(const Floats& x, const Floats& y) {
+        return x.with({{Type::Vec2}, {x.word(), y.word()}});
+    }
+    static Floats vec3(const Floats& x, const Floats& y, const Floats& z) {
         return x.with({{Type::Vec3}, {x.word(), y.word(), z.word()}});
     }
 
 private:
-    [[nodiscard]] Term with(const Operand& value) const { return {*calculator_, value}; }
+    [[nodiscard]] Floats with(const Operand& value) const { return {*calculator_, value}; }
 
     Calculator* calculator_;
     Operand value_;
 };
 
-Term float_term(Calculator& c, const Operand& value) {
+Floats float_term(Calculator& c, const Operand& value) {
     return {c, value.type.is_vector() ? value : c.to_float(value)};
 }
 
 template <class... Terms>
-Operand call_with_floats(Term (*formula)(const Terms&...), Calculator& c, Arguments arguments) {
+Operand call_with_floats(Floats (*formula)(const Terms&...), Calculator& c, Arguments arguments) {
     return [&]<std::size_t... I>(std::index_sequence<I...>)->Operand {
         const std::array terms{float_term(c, arguments[I])...};
         return formula(terms[I]...);
@@ -83,8 +87,8 @@ Operand abs(Calculator& c, Arguments a) {
 }
 
 Operand sign(Calculator& c, Arguments a) {
-    const auto number = [&](std::int32_t n) { return Term(c, c.convert(c.constant(n), a[0].type)); };
-    const Term x(c, a[0]);
+    const auto number = [&](std::int32_t n) { return Floats(c, c.convert(c.constant(n), a[0].type)); };
+    const Floats x(c, a[0]);
     return (number(0) < x).choose(number(1), (x < number(0)).choose(number(-1), number(0)));
 }
 
@@ -101,85 +105,85 @@ Operand alive(Calculator& c, Arguments a) {
     return c.node(Type::Bool, Op::Alive, {a[0].words[0], a[0].words[1]});
 }
 
-Term tan(const Term& x) {
+Floats tan(const Floats& x) {
     return x.apply(Op::Sin) / x.apply(Op::Cos);
 }
 
-Term other_leg(const Term& x) {
+Floats other_leg(const Floats& x) {
     return ((x.number(1) - x) * (x.number(1) + x)).apply(Op::Sqrt);
 }
 
-Term asin(const Term& x) {
+Floats asin(const Floats& x) {
     return x.apply(Op::Atan2, other_leg(x));
 }
 
-Term acos(const Term& x) {
+Floats acos(const Floats& x) {
     return other_leg(x).apply(Op::Atan2, x);
 }
 
-Term lerp(const Term& a, const Term& b, const Term& t) {
+Floats lerp(const Floats& a, const Floats& b, const Floats& t) {
     return a + (b - a) * t;
 }
 
 // A NaN has the degree 0.
-Term ramp(const Term& x, const Term& from, const Term& to) {
+Floats ramp(const Floats& x, const Floats& from, const Floats& to) {
     return x.number(0).apply(Op::Max, ((x - from) / (to - from)).apply(Op::Min, x.number(1)));
 }
 
-Term trapezoid(const Term& x, const Term& a, const Term& b, const Term& c, const Term& d) {
+Floats trapezoid(const Floats& x, const Floats& a, const Floats& b, const Floats& c, const Floats& d) {
     return (x < b).choose((a < x).choose(ramp(x, a, b), x.number(0)),
                           (c < x).choose((x < d).choose(ramp(x, d, c), x.number(0)),
                                          x.is_nan().choose(x.number(0), x.number(1))));
 }
 
-Term triangle(const Term& x, const Term& a, const Term& b, const Term& c) {
+Floats triangle(const Floats& x, const Floats& a, const Floats& b, const Floats& c) {
     return trapezoid(x, a, b, b, c);
 }
 
-Term dot(const Term& a, const Term& b) {
-    const Term products = a * b;
-    const Term flat = products[0] + products[1];
+Floats dot(const Floats& a, const Floats& b) {
+    const Floats products = a * b;
+    const Floats flat = products[0] + products[1];
     return a.size() == 2 ? flat : flat + products[2];
 }
 
-Term cross(const Term& a, const Term& b) {
+Floats cross(const Floats& a, const Floats& b) {
     const auto area = [&](std::uint32_t i, std::uint32_t j) { return a[i] * b[j] - a[j] * b[i]; };
-    return a.size() == 2 ? area(0, 1) : Term::vec3(area(1, 2), area(2, 0), area(0, 1));
+    return a.size() == 2 ? area(0, 1) : Floats::vec3(area(1, 2), area(2, 0), area(0, 1));
 }
 
-Term length(const Term& v) {
+Floats length(const Floats& v) {
     return dot(v, v).apply(Op::Sqrt);
 }
 
-Term distance(const Term& a, const Term& b) {
+Floats distance(const Floats& a, const Floats& b) {
     return length(b - a);
 }
 
-Term normalize(const Term& v) {
-    const Term size = length(v);
+Floats normalize(const Floats& v) {
+    const Floats size = length(v);
     return (v.number(0) < size).choose(v / size, v.zero());
 }
 
-Term limit(const Term& v, const Term& most) {
-    const Term size = length(v);
+Floats limit(const Floats& v, const Floats& most) {
+    const Floats size = length(v);
     return (most < size).choose(v * (most / size), v);
 }
 
-Term rotate(const Term& v, const Term& angle) {
-    const Term sine = angle.apply(Op::Sin);
-    const Term cosine = angle.apply(Op::Cos);
-    return Term::vec2(v[0] * cosine - v[1] * sine, v[0] * sine + v[1] * cosine);
+Floats rotate(const Floats& v, const Floats& angle) {
+    const Floats sine = angle.apply(Op::Sin);
+    const Floats cosine = angle.apply(Op::Cos);
+    return Floats::vec2(v[0] * cosine - v[1] * sine, v[0] * sine + v[1] * cosine);
 }
 
-Term seek(const Term& position, const Term& target, const Term& speed) {
+Floats seek(const Floats& position, const Floats& target, const Floats& speed) {
     return normalize(target - position) * speed;
 }
 
-Term flee(const Term& position, const Term& threat, const Term& speed) {
+Floats flee(const Floats& position, const Floats& threat, const Floats& speed) {
     return normalize(position - threat) * speed;
 }
 
-Term arrive(const Term& position, const Term& target, const Term& speed, const Term& radius) {
+Floats arrive(const Floats& position, const Floats& target, const Floats& speed, const Floats& radius) {
     return seek(position, target,
                 speed * speed.number(1).apply(Op::Min, distance(position, target) / radius));
 }
@@ -192,7 +196,7 @@ Operand wander(Calculator& c, Arguments a) {
     const std::array range{c.constant(-1.0F), c.constant(1.0F)};
     Operand nudge{a[0].type};
     for (std::uint32_t i = 0; i < nudge.type.words(); ++i) nudge.words[i] = random(c, range).words[0];
-    return normalize(normalize({c, a[0]}) + Term(c, nudge) * Term(c, a[2])) * Term(c, a[1]);
+    return normalize(normalize({c, a[0]}) + Floats(c, nudge) * Floats(c, a[2])) * Floats(c, a[1]);
 }
 
 constexpr Parameter any_number = Parameter::Number;
@@ -226,8 +230,8 @@ constexpr auto table = std::to_array<Builtin>({
     {"trapezoid", {any_number, any_number, any_number, any_number, any_number}, formula<trapezoid>},
     {"random", {}, random, Builtin::Draws},
     {"random", {any_number, any_number}, random, Builtin::Draws},
-    {"vec2", {any_number, any_number}, formula<Term::vec2>},
-    {"vec3", {any_number, any_number, any_number}, formula<Term::vec3>},
+    {"vec2", {any_number, any_number}, formula<Floats::vec2>},
+    {"vec3", {any_number, any_number, any_number}, formula<Floats::vec3>},
     {"dot", {vector, vector}, formula<dot>},
     {"cross", {vector, vector}, formula<cross>},
     {"length", {vector}, formula<length>},

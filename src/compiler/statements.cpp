@@ -10,7 +10,7 @@ namespace formic::compiler {
 namespace {
 
 // A var or a local, or a part of one.
-struct Place {
+struct Assignee {
     StaticType type;
     std::optional<std::size_t> local{};
     std::uint32_t variable = 0;
@@ -57,7 +57,7 @@ private:
     }
 
     void add(const expr::Assign& assign, std::uint32_t /*offset*/) {
-        const std::optional<Place> place = find_place(assign.target);
+        const std::optional<Assignee> place = find_place(assign.target);
         if (!place) {
             expressions_.evaluate(assign.value);
             return;
@@ -111,7 +111,7 @@ private:
         }
     }
 
-    void write(const Place& place, const Operand& value) {
+    void write(const Assignee& place, const Operand& value) {
         if (!place.local) {
             for (std::uint32_t i = 0; i < place.type.words(); ++i) {
                 emit_.store(place.variable, place.first_word + i, value.words[i]);
@@ -124,11 +124,11 @@ private:
     }
 
     // Reading the target first finds the unknown names and parts.
-    std::optional<Place> find_place(const Expression& target) {
+    std::optional<Assignee> find_place(const Expression& target) {
         const Checked current = expressions_.evaluate(target);
         if (!current) return std::nullopt;
         if (target.kind == Expression::Kind::Name) {
-            if (const auto local = locals_.find(target.name)) return Place{current->type, local};
+            if (const auto local = locals_.find(target.name)) return Assignee{current->type, local};
             return find_var(target, current->type);
         }
         if (target.kind != Expression::Kind::Field)
@@ -139,23 +139,23 @@ private:
         return find_part(target);
     }
 
-    std::optional<Place> find_var(const Expression& target, const StaticType& type) {
+    std::optional<Assignee> find_var(const Expression& target, const StaticType& type) {
         const auto index = unit_.declarations.variable(target.name);
         if (!index || (target.kind == Expression::Kind::Name && expressions_.is_argument(target.name)))
             return refuse(target, fmt::format("'{}' cannot be assigned to", target.name));
         const Role role = unit_.behavior.variables[*index].role;
-        if (role == Role::Var) return Place{.type = type, .variable = *index};
+        if (role == Role::Var) return Assignee{.type = type, .variable = *index};
         return refuse(
             target,
             fmt::format("'{}' is {}, which only the host writes; to assign to it, declare it under 'vars'",
                         target.name, describe(role)));
     }
 
-    std::optional<Place> find_part(const Expression& target) {
+    std::optional<Assignee> find_part(const Expression& target) {
         const Checked owner = expressions_.evaluate(target.operands[0]);
         const auto part = owner ? part_index(owner->type, target.name) : std::nullopt;
         if (!part) return refuse(target, fmt::format("another agent's '{}' can only be read", target.name));
-        std::optional<Place> place = find_place(target.operands[0]);
+        std::optional<Assignee> place = find_place(target.operands[0]);
         if (place) *place = {{Type::Float}, place->local, place->variable, *part};
         return place;
     }

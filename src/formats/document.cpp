@@ -19,7 +19,7 @@ Node rejected_at(const Location& where) {
 }
 
 // Leaves out the anchor and the header line of a block, so that only the value's own characters are covered.
-void narrow_to_value(Event& event) {
+void narrow_to_value(YamlEvent& event) {
     Location& where = event.text.where;
     const std::string_view all = written(where);
     std::size_t start = event.anchor.empty() ? 0 : all.find_first_not_of(" \t\r\n", event.anchor.size() + 1);
@@ -65,9 +65,9 @@ struct Extent {
     }
 };
 
-class TreeBuilder {
+class DocumentBuilder {
 public:
-    TreeBuilder(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics)
+    DocumentBuilder(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics)
         : events_(file, diagnostics), diagnostics_(diagnostics), start_{file} {}
 
     std::optional<Node> read_stream() {
@@ -92,7 +92,7 @@ private:
 
     bool advance() {
         if (stopped_) return false;
-        std::optional<Event> next = events_.next();
+        std::optional<YamlEvent> next = events_.next();
         if (next) event_ = std::move(*next);
         stopped_ = !next;
         return !stopped_;
@@ -241,7 +241,7 @@ private:
     EventStream events_;
     Diagnostics& diagnostics_;
     Location start_;
-    Event event_;
+    YamlEvent event_;
     std::unordered_map<std::string, Node> anchors_;
     Unclosed unclosed_;  ///< While this is open, scalars are the pieces of a value that YAML has split.
     std::size_t values_ = 0;
@@ -262,7 +262,7 @@ const Node* Node::find(std::string_view key) const {
 }
 
 std::optional<Node> parse_document(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics) {
-    return TreeBuilder(file, diagnostics).read_stream();
+    return DocumentBuilder(file, diagnostics).read_stream();
 }
 
 }  // namespace formic::formats

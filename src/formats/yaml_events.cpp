@@ -77,20 +77,20 @@ EventStream::~EventStream() {
     yaml_parser_delete(&parser_);
 }
 
-std::optional<Event> EventStream::next() {
+std::optional<YamlEvent> EventStream::next() {
     yaml_event_t raw;
     if (parser_.error != YAML_NO_ERROR || yaml_parser_parse(&parser_, &raw) == 0) {
         report_syntax_error();
         return std::nullopt;
     }
-    Event event = convert(raw);
+    YamlEvent event = convert(raw);
     yaml_event_delete(&raw);
     return event;
 }
 
-Event EventStream::convert(const yaml_event_t& raw) {
+YamlEvent EventStream::convert(const yaml_event_t& raw) {
     const std::uint32_t start = offset_of(raw.start_mark);
-    Event event{.type = raw.type, .text = {{}, {file_, start, offset_of(raw.end_mark) - start}}};
+    YamlEvent event{.type = raw.type, .text = {{}, {file_, start, offset_of(raw.end_mark) - start}}};
     const auto take_properties = [&](const auto& data) {
         event.anchor = text_of(data.anchor);
         event.tagged = data.tag != nullptr;

@@ -15,7 +15,7 @@
 
 namespace formic::formats {
 
-struct Event {
+struct YamlEvent {
     yaml_event_type_t type = YAML_NO_EVENT;
     Node::Style style = Node::Style::Plain;
     Text text;           ///< `where` includes any anchor, tag and block header.
@@ -31,10 +31,10 @@ public:
     ~EventStream();
 
     /// Gives nothing after it has reported a syntax error.
-    std::optional<Event> next();
+    std::optional<YamlEvent> next();
 
 private:
-    Event convert(const yaml_event_t& raw);
+    YamlEvent convert(const yaml_event_t& raw);
     void report_syntax_error();
     std::uint32_t offset_of(const yaml_mark_t& mark);
 

@@ -12,15 +12,15 @@
 namespace formic::formats::scxml {
 namespace {
 
-using Kind = Term::Kind;
+using Kind = JsTerm::Kind;
 
-Step step(const Element& action, const Scope& scope);
+ActionCode step(const XmlElement& action, const Scope& scope);
 
 // What follows a step that can fail runs only if it did not.
-bool add_steps(std::span<const Element> actions, const Scope& scope, model::Statements& statements) {
+bool add_steps(std::span<const XmlElement> actions, const Scope& scope, model::Statements& statements) {
     bool can_fail = false;
-    for (const Element& action : actions) {
-        Step next = step(action, scope);
+    for (const XmlElement& action : actions) {
+        ActionCode next = step(action, scope);
         if (next.code.empty()) continue;
         if (can_fail) {
             next.code = fmt::format("if not {} {}", scope.chart.facts.failure_local(), braced(next.code));
@@ -31,15 +31,15 @@ bool add_steps(std::span<const Element> actions, const Scope& scope, model::Stat
     return can_fail;
 }
 
-Step conditional(const Element& action, const Scope& scope) {
-    Step result;
-    const Element* head = &action;
+ActionCode conditional(const XmlElement& action, const Scope& scope) {
+    ActionCode result;
+    const XmlElement* head = &action;
     for (auto first = action.children.begin();;) {
         const auto last = std::find_if(first, action.children.end(),
-                                       [](const Element& e) { return e.name.starts_with("else"); });
+                                       [](const XmlElement& e) { return e.name.starts_with("else"); });
         if (head != &action) result.code += " else ";
         if (const Text* const test = head->find("cond")) {
-            result.code += fmt::format("if {} ", Expression(*test, scope).condition().text);
+            result.code += fmt::format("if {} ", JsExpression(*test, scope).condition().text);
         }
         model::Statements statements;
         result.can_fail |= add_steps({first, last}, scope, statements);
@@ -53,22 +53,22 @@ Step conditional(const Element& action, const Scope& scope) {
     }
 }
 
-Step assign(const Element& action, const Scope& scope) {
+ActionCode assign(const XmlElement& action, const Scope& scope) {
     Slot* const variable = find_location(*action.find("location"), scope);
     if (variable == nullptr) return failure("error.execution", action.where, scope.chart);
-    return {assignment(*variable, Expression(action, scope).value(), action.where, scope.chart)};
+    return {assignment(*variable, JsExpression(action, scope).value(), action.where, scope.chart)};
 }
 
 // Writes a <log> as pieces, since Formic cannot join strings.
-class LogLine {
+class LogTranslator {
 public:
-    LogLine(const Element& action, const Scope& scope) {
+    LogTranslator(const XmlElement& action, const Scope& scope) {
         const Text* const source = action.find("expr");
         if (const Text* const label = action.find("label")) {
             add_text(label->value + (source == nullptr || trim(label->value).ends_with(':') ? "" : ":"));
         }
         if (source == nullptr) return;
-        Expression expression(*source, scope);
+        JsExpression expression(*source, scope);
         add(expression.term(), expression);
     }
 
@@ -76,12 +76,12 @@ public:
 
 private:
     // Charts often log what only ECMAScript could show, and nothing depends on it. Such a piece is named.
-    static std::string stand_in(const Term& term) {
+    static std::string stand_in(const JsTerm& term) {
         if (term.kind == Kind::Call && term.operands.size() > 1 &&
             term.operands[0].path() == "JSON.stringify") {
-            const bool harmless = std::all_of(term.operands.begin(), term.operands.end(), [](const Term& t) {
-                return t.operands.empty() || !t.path().empty();
-            });
+            const bool harmless =
+                std::all_of(term.operands.begin(), term.operands.end(),
+                            [](const JsTerm& t) { return t.operands.empty() || !t.path().empty(); });
             return harmless ? term.operands[1].path() : "";
         }
         const std::string path = term.path();
@@ -93,17 +93,17 @@ private:
         return base == "_event" || base == "_sessionid" || base == "_ioprocessors" ? path : "";
     }
 
-    static bool is_text(const Term& term, Expression& expression) {
+    static bool is_text(const JsTerm& term, JsExpression& expression) {
         if (term.kind == Kind::String || !stand_in(term).empty()) return true;
         if (!term.is(Kind::Binary, "+")) return expression.value(term).sort() == Sort::String;
         return is_text(term.operands[1], expression) || is_text(term.operands[0], expression);
     }
 
-    void add(const Term& term, Expression& expression) {
+    void add(const JsTerm& term, JsExpression& expression) {
         if (term.kind == Kind::String) return add_text(term.text);
         if (const std::string name = stand_in(term); !name.empty()) return add_text("<" + name + ">");
         if (term.is(Kind::Binary, "+") && is_text(term, expression)) {
-            for (const Term& operand : term.operands) add(operand, expression);
+            for (const JsTerm& operand : term.operands) add(operand, expression);
             return;
         }
         const Code value = expression.value(term);
@@ -126,10 +126,10 @@ private:
     std::string pieces_;
 };
 
-Step step(const Element& action, const Scope& scope) {
+ActionCode step(const XmlElement& action, const Scope& scope) {
     if (action.name == "if") return conditional(action, scope);
     if (action.name == "assign") return assign(action, scope);
-    if (action.name == "log") return {LogLine(action, scope).code()};
+    if (action.name == "log") return {LogTranslator(action, scope).code()};
     if (action.name == "send") return send(action, scope);
     if (action.name == "cancel") return cancel(action, scope);
     const Text& event = *action.find("event");
@@ -138,25 +138,25 @@ Step step(const Element& action, const Scope& scope) {
 
 }  // namespace
 
-void add_block(const Element& block, const Scope& scope, model::Statements& statements) {
+void add_block(const XmlElement& block, const Scope& scope, model::Statements& statements) {
     const auto start = static_cast<std::ptrdiff_t>(statements.size());
     if (!add_steps(block.children, scope, statements)) return;
     statements.insert(statements.begin() + start,
                       {fmt::format("let {} = false", scope.chart.facts.failure_local()), block.where});
 }
 
-Step failure(std::string_view error, const Location& where, Chart& chart) {
+ActionCode failure(std::string_view error, const Location& where, ScxmlChart& chart) {
     return {fmt::format("raise {}\n{} = true", event_label({std::string(error), where}, chart),
                         chart.facts.failure_local()),
             true};
 }
 
 Slot* find_location(const Text& location, const Scope& scope) {
-    Chart& chart = scope.chart;
+    ScxmlChart& chart = scope.chart;
     const std::size_t errors = chart.diagnostics.count();
-    const Expression expression(location, scope);
+    const JsExpression expression(location, scope);
     if (chart.diagnostics.count() > errors) return nullptr;
-    const Term& term = expression.term();
+    const JsTerm& term = expression.term();
     Slot* const variable = chart.facts.variable(term.base().text);
     if (term.path().empty() || (variable != nullptr && term.kind != Kind::Name)) {
         chart.diagnostics.error(location.where,

@@ -10,28 +10,28 @@
 namespace formic::formats::scxml {
 
 /// Adds the content of an <onentry>, <onexit> or <transition>.
-void add_block(const Element& block, const Scope& scope, model::Statements& statements);
+void add_block(const XmlElement& block, const Scope& scope, model::Statements& statements);
 
 /// The statements for one element.
-struct Step {
+struct ActionCode {
     std::string code;
     bool can_fail = false;
 };
 
 /// Raises an error event and ends the block.
-Step failure(std::string_view error, const Location& where, Chart& chart);
+ActionCode failure(std::string_view error, const Location& where, ScxmlChart& chart);
 
 /// The variable that a location names. If there is none, null: the element must fail when it runs. Unless
 /// the chart handles such errors, that is a slip, and is reported at once.
 Slot* find_location(const Text& location, const Scope& scope);
 
 /// Declares an event, and gives its name as a statement has it.
-std::string event_label(const Text& event, Chart& chart);
+std::string event_label(const Text& event, ScxmlChart& chart);
 
-Step send(const Element& action, const Scope& scope);
-Step cancel(const Element& action, const Scope& scope);
+ActionCode send(const XmlElement& action, const Scope& scope);
+ActionCode cancel(const XmlElement& action, const Scope& scope);
 
 /// Raises `done.state.ID` with the <donedata> of a <final>.
-std::string raise_done(const Text& parent_id, const Element& final_state, const Scope& scope);
+std::string raise_done(const Text& parent_id, const XmlElement& final_state, const Scope& scope);
 
 }  // namespace formic::formats::scxml

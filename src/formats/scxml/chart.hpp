@@ -12,17 +12,17 @@
 namespace formic::formats::scxml {
 
 /// What all parts of the translation of one chart share.
-struct Chart {
-    const Element& root;
-    std::map<std::string, const Element*> states;  ///< By id.
-    bool handles_errors = false;                   ///< A transition names `error.execution`.
+struct ScxmlChart {
+    const XmlElement& root;
+    std::map<std::string, const XmlElement*> states;  ///< By id.
+    bool handles_errors = false;                      ///< A transition names `error.execution`.
     Facts facts;
     Diagnostics diagnostics;  ///< Of the present pass.
 };
 
 /// Where a piece of code runs.
 struct Scope {
-    Chart& chart;
+    ScxmlChart& chart;
     Descriptors events{"*"};  ///< Those that `_event` can be.
     /// In the first value of a variable, the place of that variable: those after it have none yet.
     std::optional<std::size_t> binding{};

@@ -9,7 +9,7 @@
 
 namespace formic::formats::scxml {
 
-bool Range::include(const Range& other) {
+bool ValueSet::include(const ValueSet& other) {
     const auto summary = [this] { return std::tuple(sort, optional, open, strings.size()); };
     const auto before = summary();
     if (sort == Sort::Unknown && other.sort != Sort::Undefined) sort = other.sort;

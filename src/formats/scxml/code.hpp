@@ -20,14 +20,14 @@ inline constexpr std::string_view undefined_string = "undefined";
 inline constexpr std::size_t most_branches = 128;
 
 /// The values that something can have.
-struct Range {
+struct ValueSet {
     Sort sort = Sort::Unknown;
     bool optional = false;  ///< It may be undefined.
     bool open = false;      ///< It may be a string that is not listed.
     std::set<std::string> strings;
 
     /// Adds the other's values, but keeps a sort that is known. True if that changed anything.
-    bool include(const Range& other);
+    bool include(const ValueSet& other);
 };
 
 /// How tightly an expression binds.
@@ -35,7 +35,7 @@ enum class Level : std::uint8_t { Or, And, Not, Comparison, Sum, Product, Sign, 
 
 struct Code {
     std::string text;
-    Range range;
+    ValueSet range;
     Level level = Level::Atom;
     bool integral = false;  ///< Formic takes it for an int.
     bool literal = false;

@@ -16,7 +16,7 @@
 namespace formic::formats::scxml {
 namespace {
 
-using Kind = Term::Kind;
+using Kind = JsTerm::Kind;
 
 constexpr std::size_t most_operations = 500;
 
@@ -48,13 +48,13 @@ std::size_t word_length(std::string_view text) {
     return length;
 }
 
-class Parser {
+class JsParser {
 public:
-    Parser(const Text& source, Diagnostics& diagnostics)
+    JsParser(const Text& source, Diagnostics& diagnostics)
         : source_(source), diagnostics_(diagnostics), rest_(trim(source.value)) {}
 
-    std::optional<Term> parse() {
-        Term term = expression();
+    std::optional<JsTerm> parse() {
+        JsTerm term = expression();
         accept(";");
         if (!rest_.empty()) fail_unexpected();
         if (failed_) return std::nullopt;
@@ -108,19 +108,19 @@ private:
         fail(fmt::format("'{}' is not supported here: it is a mistake or needs ECMAScript", peek()));
     }
 
-    Term start(Kind kind, std::string_view token) {
+    JsTerm start(Kind kind, std::string_view token) {
         if (++operations_ > most_operations) fail(fmt::format("more than {} operations", most_operations));
-        Term term{kind, std::string(token), offset()};
+        JsTerm term{kind, std::string(token), offset()};
         skip(token.size());
         return term;
     }
 
-    Term expression() {
+    JsTerm expression() {
         if (++nesting_ > expr::max_nesting)
             fail(fmt::format("this nests more than {} deep", expr::max_nesting));
-        Term term = binary(1);
+        JsTerm term = binary(1);
         if (peek() == "?") {
-            Term choice = start(Kind::Conditional, "?");
+            JsTerm choice = start(Kind::Conditional, "?");
             choice.operands.push_back(std::move(term));
             choice.operands.push_back(expression());
             expect(":");
@@ -131,10 +131,10 @@ private:
         return term;
     }
 
-    Term binary(int loosest) {
-        Term left = unary();
+    JsTerm binary(int loosest) {
+        JsTerm left = unary();
         for (Operator next = next_operator(); next.precedence >= loosest; next = next_operator()) {
-            Term operation = start(Kind::Binary, next.spelling);
+            JsTerm operation = start(Kind::Binary, next.spelling);
             operation.operands.push_back(std::move(left));
             // These two mean the same when grouped from the right, and their left side is written twice.
             const bool logical = next.spelling == "&&" || next.spelling == "||";
@@ -144,18 +144,18 @@ private:
         return left;
     }
 
-    Term unary() {
+    JsTerm unary() {
         const std::string_view sign = peek();
         if (sign != "!" && sign != "-" && sign != "+" && sign != "typeof") return postfix();
-        Term operation = start(Kind::Unary, sign);
+        JsTerm operation = start(Kind::Unary, sign);
         operation.operands.push_back(unary());
         return operation;
     }
 
-    Term postfix() {
-        Term term = primary();
+    JsTerm postfix() {
+        JsTerm term = primary();
         for (std::string_view next = peek(); next == "." || next == "[" || next == "("; next = peek()) {
-            Term outer = start(next == "(" ? Kind::Call : Kind::Member, next);
+            JsTerm outer = start(next == "(" ? Kind::Call : Kind::Member, next);
             outer.offset = term.offset;
             outer.operands.push_back(std::move(term));
             if (next == "(") {
@@ -180,8 +180,8 @@ private:
         }
     }
 
-    Term primary() {
-        Term term{.offset = offset()};
+    JsTerm primary() {
+        JsTerm term{.offset = offset()};
         if (accept("(")) {
             term = expression();
             expect(")");
@@ -274,23 +274,23 @@ private:
 
 }  // namespace
 
-std::string Term::path() const {
+std::string JsTerm::path() const {
     if (kind == Kind::Name) return text;
     const std::string outer = kind == Kind::Member ? operands[0].path() : "";
     return outer.empty() ? outer : outer + "." + text;
 }
 
-const Term& Term::base() const {
+const JsTerm& JsTerm::base() const {
     return kind == Kind::Member ? operands[0].base() : *this;
 }
 
-bool Term::mentions(std::string_view name) const {
+bool JsTerm::mentions(std::string_view name) const {
     return is(Kind::Name, name) || std::any_of(operands.begin(), operands.end(),
-                                               [&](const Term& term) { return term.mentions(name); });
+                                               [&](const JsTerm& term) { return term.mentions(name); });
 }
 
-std::optional<Term> parse_ecmascript(const Text& source, Diagnostics& diagnostics) {
-    return Parser(source, diagnostics).parse();
+std::optional<JsTerm> parse_ecmascript(const Text& source, Diagnostics& diagnostics) {
+    return JsParser(source, diagnostics).parse();
 }
 
 }  // namespace formic::formats::scxml

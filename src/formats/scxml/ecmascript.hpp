@@ -13,7 +13,7 @@
 
 namespace formic::formats::scxml {
 
-struct Term {
+struct JsTerm {
     enum class Kind : std::uint8_t {
         Number,
         String,       ///< `text`, with its escapes resolved.
@@ -30,7 +30,7 @@ struct Term {
     std::string text;
     std::size_t offset = 0;
     double number = 0;
-    std::vector<Term> operands;
+    std::vector<JsTerm> operands;
 
     [[nodiscard]] bool is(Kind wanted, std::string_view spelling) const {
         return kind == wanted && text == spelling;
@@ -38,10 +38,10 @@ struct Term {
     /// Such as `_event.data.x`; empty unless this is a name or a member of one.
     [[nodiscard]] std::string path() const;
     /// What a chain of members starts from.
-    [[nodiscard]] const Term& base() const;
+    [[nodiscard]] const JsTerm& base() const;
     [[nodiscard]] bool mentions(std::string_view name) const;
 };
 
-std::optional<Term> parse_ecmascript(const Text& source, Diagnostics& diagnostics);
+std::optional<JsTerm> parse_ecmascript(const Text& source, Diagnostics& diagnostics);
 
 }  // namespace formic::formats::scxml

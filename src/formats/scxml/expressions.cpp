@@ -13,7 +13,7 @@
 namespace formic::formats::scxml {
 namespace {
 
-using Kind = Term::Kind;
+using Kind = JsTerm::Kind;
 
 // Some operands are written twice, so the text can double with each level.
 constexpr std::size_t longest_code = 1U << 16U;
@@ -42,11 +42,11 @@ constexpr auto functions = std::to_array<Function>({
     {"Math.max", 2, "if({1} == {1}, max({0}, {1}), {1})"},
 });
 
-bool is_logical(const Term& term) {
+bool is_logical(const JsTerm& term) {
     return term.is(Kind::Binary, "&&") || term.is(Kind::Binary, "||");
 }
 
-bool is_json_value(const Term& term) {
+bool is_json_value(const JsTerm& term) {
     if (term.is(Kind::Unary, "-")) return term.operands[0].kind == Kind::Number;
     if (term.kind == Kind::Object)
         return std::all_of(term.operands.begin(), term.operands.end(), is_json_value);
@@ -86,12 +86,12 @@ std::optional<Code> undefined_test(const Code& value, Facts& facts) {
 
 }  // namespace
 
-Expression::Expression(const Text& source, const Scope& scope)
+JsExpression::JsExpression(const Text& source, const Scope& scope)
     : source_(source), scope_(scope), chart_(scope.chart) {
     parse();
 }
 
-Expression::Expression(const Element& holder, const Scope& scope)
+JsExpression::JsExpression(const XmlElement& holder, const Scope& scope)
     : source_{"", holder.where}, scope_(scope), chart_(scope.chart) {
     const Text* const expression = holder.find("expr");
     const bool has_content = !trim(holder.content.value).empty();
@@ -106,12 +106,12 @@ Expression::Expression(const Element& holder, const Scope& scope)
     }
 }
 
-Code Expression::refuse(const Term& part, std::string message) {
+Code JsExpression::refuse(const JsTerm& part, std::string message) {
     if (!std::exchange(refused_, true)) chart_.diagnostics.error(where(part), std::move(message));
     return {};
 }
 
-void Expression::parse() {
+void JsExpression::parse() {
     const Text* const model = chart_.root.find("datamodel");
     if (model != nullptr && model->value != "ecmascript" && model->value != "null") {
         refuse(term_, fmt::format("expressions of the datamodel '{}' are not supported", model->value));
@@ -122,7 +122,7 @@ void Expression::parse() {
     }
 }
 
-void Expression::parse_content() {
+void JsExpression::parse_content() {
     const std::vector<Text> parts = words(source_);
     const char first = parts[0].value[0];
     Diagnostics ignored;
@@ -138,12 +138,12 @@ void Expression::parse_content() {
     }
 }
 
-Code Expression::value(const Term& part) {
+Code JsExpression::value(const JsTerm& part) {
     Code code = translate(part);
     return code.text.size() > longest_code ? refuse(part, "this expression is too long; split it up") : code;
 }
 
-Code Expression::translate(const Term& part) {
+Code JsExpression::translate(const JsTerm& part) {
     switch (part.kind) {
     case Kind::Number:
     case Kind::String: return literal(part);
@@ -162,7 +162,7 @@ Code Expression::translate(const Term& part) {
     return refuse(part, "objects are not supported: they need ECMAScript");
 }
 
-Code Expression::literal(const Term& part) {
+Code JsExpression::literal(const JsTerm& part) {
     if (part.kind == Kind::String) {
         if (part.text == undefined_string) return refuse(part, "the string 'undefined' is only for 'typeof'");
         if (is_quotable(part.text)) return string_literal(part.text);
@@ -176,7 +176,7 @@ Code Expression::literal(const Term& part) {
     return number_literal(number);
 }
 
-Code Expression::name(const Term& part) {
+Code JsExpression::name(const JsTerm& part) {
     const std::string& id = part.text;
     if (Slot* const slot = chart_.facts.variable(id)) {
         if (scope_.binding && slot->order >= scope_.binding) {
@@ -198,12 +198,12 @@ Code Expression::name(const Term& part) {
     return refuse(part, fmt::format("no <data> declares '{}'", id));
 }
 
-Code Expression::event_name() {
+Code JsExpression::event_name() {
     chart_.facts.use_event_name();
     return {"event.name", {.sort = Sort::String, .open = true}};
 }
 
-Code Expression::member(const Term& part) {
+Code JsExpression::member(const JsTerm& part) {
     const std::string path = part.path();
     if (path == "_event.name") return event_name();
     if (path == "_event.data") return field(part, std::string(whole_data));
@@ -213,12 +213,12 @@ Code Expression::member(const Term& part) {
                   fmt::format("'{}' is not supported: it needs ECMAScript", path.empty() ? part.text : path));
 }
 
-Code Expression::field(const Term& part, const std::string& key) {
+Code JsExpression::field(const JsTerm& part, const std::string& key) {
     Slot& slot = chart_.facts.read_field(scope_.events, {key, where(part)});
     return {.text = "event." + chart_.facts.field_name(key), .range = slot.range, .slot = &slot};
 }
 
-Code Expression::call(const Term& part) {
+Code JsExpression::call(const JsTerm& part) {
     const std::string callee = part.operands[0].path();
     const std::size_t count = part.operands.size() - 1;
     if (callee == "In") {
@@ -245,13 +245,13 @@ Code Expression::call(const Term& part) {
                                     callee.empty() ? part.operands[0].text : callee));
 }
 
-Code Expression::number(const Term& part) {
+Code JsExpression::number(const JsTerm& part) {
     const Code operand = value(part);
     Facts::suggest(operand, Sort::Number, Evidence::Operand);
     return as_number(part, operand);
 }
 
-Code Expression::as_number(const Term& part, const Code& operand) {
+Code JsExpression::as_number(const JsTerm& part, const Code& operand) {
     if (operand.sort() == Sort::String) return refuse(part, "a string is not supported in place of a number");
     if (operand.sort() != Sort::Boolean) {
         Code result = operand;
@@ -264,7 +264,7 @@ Code Expression::as_number(const Term& part, const Code& operand) {
     return missing.literal ? converted : choice(part, missing, name({.text = "NaN"}), converted);
 }
 
-Code Expression::unary(const Term& part) {
+Code JsExpression::unary(const JsTerm& part) {
     if (part.text == "!") return negation(condition(part.operands[0]));
     if (part.text == "typeof") return refuse(part, "'typeof' is supported only when compared with a string");
     Code operand = number(part.operands[0]);
@@ -273,7 +273,7 @@ Code Expression::unary(const Term& part) {
     return {fmt::format("-{}", operand.within(Level::Atom)), {Sort::Number}, Level::Sign, operand.integral};
 }
 
-Code Expression::binary(const Term& part) {
+Code JsExpression::binary(const JsTerm& part) {
     const std::string& sign = part.text;
     if (sign == "+") return sum(part);
     if (sign.starts_with("==") || sign.starts_with("!=")) {
@@ -292,7 +292,7 @@ Code Expression::binary(const Term& part) {
     return sign[0] == '<' || sign[0] == '>' ? compare(left, sign, right) : arithmetic(left, sign, right);
 }
 
-Code Expression::sum(const Term& part) {
+Code JsExpression::sum(const JsTerm& part) {
     const Code left = value(part.operands[0]);
     const Code right = value(part.operands[1]);
     if (left.sort() == Sort::String || right.sort() == Sort::String) {
@@ -307,12 +307,12 @@ Code Expression::sum(const Term& part) {
     return arithmetic(as_number(part, left), "+", as_number(part, right));
 }
 
-Code Expression::is_undefined(const Term& part, const Code& operand) {
+Code JsExpression::is_undefined(const JsTerm& part, const Code& operand) {
     if (auto test = undefined_test(operand, chart_.facts)) return std::move(*test);
     return refuse(part, "a boolean field that is left out is false, so it cannot be tested for undefined");
 }
 
-Code Expression::type_test(const Term& operand, const std::string& type) {
+Code JsExpression::type_test(const JsTerm& operand, const std::string& type) {
     const Sort named = type == "number"    ? Sort::Number
                        : type == "boolean" ? Sort::Boolean
                        : type == "string"  ? Sort::String
@@ -323,11 +323,11 @@ Code Expression::type_test(const Term& operand, const std::string& type) {
     return code.sort() == named ? negation(is_undefined(operand, code)) : boolean_literal(false);
 }
 
-Code Expression::equality(const Term& part) {
+Code JsExpression::equality(const JsTerm& part) {
     const bool strict = part.text.size() == 3;
     for (std::size_t side = 0; side < 2; ++side) {
-        const Term& one = part.operands[side];
-        const Term& other = part.operands[1 - side];
+        const JsTerm& one = part.operands[side];
+        const JsTerm& other = part.operands[1 - side];
         if (one.is(Kind::Unary, "typeof") && other.kind == Kind::String) {
             return type_test(one.operands[0], other.text);
         }
@@ -354,7 +354,7 @@ Code Expression::equality(const Term& part) {
     return either(same, neither);
 }
 
-Code Expression::choice(const Term& part, const Code& test, Code first, Code second) {
+Code JsExpression::choice(const JsTerm& part, const Code& test, Code first, Code second) {
     Facts::suggest(first, second.sort(), Evidence::Operand);
     Facts::suggest(second, first.sort(), Evidence::Operand);
     if (first.sort() == Sort::Undefined) first = undefined_as(second.sort());
@@ -368,7 +368,7 @@ Code Expression::choice(const Term& part, const Code& test, Code first, Code sec
                                     describe(first.sort()), describe(second.sort())));
 }
 
-Code Expression::condition(const Term& part) {
+Code JsExpression::condition(const JsTerm& part) {
     if (part.is(Kind::Name, "_event")) return compare(event_name(), "!=", string_literal(""));
     if (!is_logical(part)) return truth(value(part));
     const Code left = condition(part.operands[0]);
@@ -379,7 +379,7 @@ Code Expression::condition(const Term& part) {
 // SCXML keeps `_event` until the next one. Formic forgets it once the agent has settled, and tests immediate
 // transitions again in every tick. The condition was false when the agent settled, and it stays so if each
 // test that reads the event is false while there is none.
-Code Expression::while_handling(const Term& part, bool negated) {
+Code JsExpression::while_handling(const JsTerm& part, bool negated) {
     if (!part.mentions("_event")) return negated ? negation(condition(part)) : condition(part);
     if (part.is(Kind::Unary, "!")) return while_handling(part.operands[0], !negated);
     if (is_logical(part)) {
@@ -392,7 +392,7 @@ Code Expression::while_handling(const Term& part, bool negated) {
     return both(condition({.text = "_event"}), negated ? negation(test) : test);
 }
 
-std::string assignment(Slot& variable, const Code& value, const Location& where, Chart& chart) {
+std::string assignment(Slot& variable, const Code& value, const Location& where, ScxmlChart& chart) {
     if (!chart.facts.flow(value, variable)) {
         chart.diagnostics.error(where, fmt::format("'{}' is {}, and cannot also be {}", variable.name.value,
                                                    describe(variable.range.sort), describe(value.sort())));

@@ -9,53 +9,53 @@
 namespace formic::formats::scxml {
 
 /// Translates one ECMAScript expression, or its parts. What it cannot translate, it reports.
-class Expression {
+class JsExpression {
 public:
-    Expression(const Text& source, const Scope& scope);
+    JsExpression(const Text& source, const Scope& scope);
     /// The value of a <data>, <assign> or <content>: its `expr`, or else its text as JSON or as a string.
-    Expression(const Element& holder, const Scope& scope);
+    JsExpression(const XmlElement& holder, const Scope& scope);
 
-    [[nodiscard]] const Term& term() const { return term_; }
-    [[nodiscard]] Location where(const Term& part) const { return locate(source_, part.offset); }
+    [[nodiscard]] const JsTerm& term() const { return term_; }
+    [[nodiscard]] Location where(const JsTerm& part) const { return locate(source_, part.offset); }
 
     Code value() { return value(term_); }
-    Code value(const Term& part);
-    Code number(const Term& part);
+    Code value(const JsTerm& part);
+    Code number(const JsTerm& part);
     Code condition() { return condition(term_); }
     /// For a transition with no event.
     Code eventless_condition() { return while_handling(term_, false); }
 
 private:
-    Code refuse(const Term& part, std::string message);
+    Code refuse(const JsTerm& part, std::string message);
     void parse();
     void parse_content();
 
-    Code translate(const Term& part);
-    Code literal(const Term& part);
-    Code name(const Term& part);
-    Code member(const Term& part);
-    Code field(const Term& part, const std::string& key);
-    Code call(const Term& part);
-    Code unary(const Term& part);
-    Code binary(const Term& part);
-    Code sum(const Term& part);
-    Code as_number(const Term& part, const Code& operand);
-    Code equality(const Term& part);
-    Code type_test(const Term& operand, const std::string& type);
-    Code choice(const Term& part, const Code& test, Code first, Code second);
-    Code is_undefined(const Term& part, const Code& operand);
-    Code condition(const Term& part);
-    Code while_handling(const Term& part, bool negated);
+    Code translate(const JsTerm& part);
+    Code literal(const JsTerm& part);
+    Code name(const JsTerm& part);
+    Code member(const JsTerm& part);
+    Code field(const JsTerm& part, const std::string& key);
+    Code call(const JsTerm& part);
+    Code unary(const JsTerm& part);
+    Code binary(const JsTerm& part);
+    Code sum(const JsTerm& part);
+    Code as_number(const JsTerm& part, const Code& operand);
+    Code equality(const JsTerm& part);
+    Code type_test(const JsTerm& operand, const std::string& type);
+    Code choice(const JsTerm& part, const Code& test, Code first, Code second);
+    Code is_undefined(const JsTerm& part, const Code& operand);
+    Code condition(const JsTerm& part);
+    Code while_handling(const JsTerm& part, bool negated);
     Code event_name();
 
     Text source_;
     const Scope& scope_;
-    Chart& chart_;
-    Term term_{.text = "undefined"};
+    ScxmlChart& chart_;
+    JsTerm term_{.text = "undefined"};
     bool refused_ = false;
 };
 
 /// The statements that give the variable that value.
-std::string assignment(Slot& variable, const Code& value, const Location& where, Chart& chart);
+std::string assignment(Slot& variable, const Code& value, const Location& where, ScxmlChart& chart);
 
 }  // namespace formic::formats::scxml

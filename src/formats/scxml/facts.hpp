@@ -25,7 +25,7 @@ enum class Evidence : std::uint8_t { None, Tested, Added, Operand };
 /// A variable, or a field of an event.
 struct Slot {
     Text name;  ///< In Formic.
-    Range range;
+    ValueSet range;
     Sort guess = Sort::Number;
     Evidence evidence = Evidence::None;
 

@@ -16,7 +16,7 @@
 namespace formic::formats::scxml {
 namespace {
 
-using Kind = Term::Kind;
+using Kind = JsTerm::Kind;
 
 constexpr std::string_view scxml_processor = "http://www.w3.org/TR/scxml/#SCXMLEventProcessor";
 constexpr std::string_view http_processor = "http://www.w3.org/TR/scxml/#BasicHTTPEventProcessor";
@@ -51,19 +51,19 @@ std::string id_label(const std::string& id) {
 // What a message carries.
 class Payload {
 public:
-    Payload(const Element& holder, const Scope& scope) : scope_(scope) {
+    Payload(const XmlElement& holder, const Scope& scope) : scope_(scope) {
         if (const Text* const list = holder.find("namelist")) {
             for (const Text& name : words(*list)) add_location(name, name);
         }
-        for (const Element& child : holder.children) {
+        for (const XmlElement& child : holder.children) {
             if (child.name != "param") continue;
             if (const Text* const source = child.find("expr")) {
-                fields_.emplace_back(*child.find("name"), Expression(*source, scope).value());
+                fields_.emplace_back(*child.find("name"), JsExpression(*source, scope).value());
             } else {
                 add_location(*child.find("name"), *child.find("location"));
             }
         }
-        if (const Element* const content = holder.child("content")) add_content(*content);
+        if (const XmlElement* const content = holder.child("content")) add_content(*content);
     }
 
     /// Whether it names a location that does not exist.
@@ -71,7 +71,7 @@ public:
 
     /// The event with its fields, as a statement has it.
     [[nodiscard]] std::string attach_to(const Text& event) const {
-        Chart& chart = scope_.chart;
+        ScxmlChart& chart = scope_.chart;
         std::string label = event_label(event, chart);
         std::string list;
         for (const auto& [key, value] : fields_) {
@@ -91,24 +91,24 @@ public:
 private:
     void add_location(const Text& key, const Text& location) {
         if (location.value.starts_with('_') || find_location(location, scope_) != nullptr) {
-            fields_.emplace_back(key, Expression(location, scope_).value());
+            fields_.emplace_back(key, JsExpression(location, scope_).value());
         } else {
             fails_ = true;
         }
     }
 
-    void add_content(const Element& content) {
+    void add_content(const XmlElement& content) {
         if (!fields_.empty()) {
             scope_.chart.diagnostics.error(content.where, "<content> cannot go with <param> or 'namelist'");
         }
-        Expression expression(content, scope_);
-        const Term& term = expression.term();
+        JsExpression expression(content, scope_);
+        const JsTerm& term = expression.term();
         if (term.kind != Kind::Object) {
             fields_.emplace_back(Text{std::string(whole_data), content.where}, expression.value());
             return;
         }
         for (std::size_t i = 0; i + 1 < term.operands.size(); i += 2) {
-            const Term& key = term.operands[i];
+            const JsTerm& key = term.operands[i];
             fields_.emplace_back(Text{key.text, expression.where(key)},
                                  expression.value(term.operands[i + 1]));
         }
@@ -125,12 +125,12 @@ struct Choice {
     Location where;
 
     Choice() = default;
-    Choice(const Element& action, const std::string& attribute, const Scope& scope) : where(action.where) {
+    Choice(const XmlElement& action, const std::string& attribute, const Scope& scope) : where(action.where) {
         if (const Text* const fixed = action.find(attribute)) {
             code = string_literal(std::string(trim(fixed->value)));
             where = fixed->where;
         } else if (const Text* const source = action.find(attribute + "expr")) {
-            code = Expression(*source, scope).value();
+            code = JsExpression(*source, scope).value();
             where = source->where;
             Facts::suggest(code, Sort::String, Evidence::Operand);
             if (code.sort() == Sort::String && code.range.open) {
@@ -143,12 +143,13 @@ struct Choice {
     }
 
     /// One branch for each string that it can be.
-    Step branch(const std::function<Step(const std::string&)>& with, const Step& otherwise) const {
+    ActionCode branch(const std::function<ActionCode(const std::string&)>& with,
+                      const ActionCode& otherwise) const {
         if (code.sort() != Sort::String || code.range.strings.empty()) return otherwise;
         if (code.literal) return with(*code.range.strings.begin());
-        Step result{.can_fail = otherwise.can_fail};
+        ActionCode result{.can_fail = otherwise.can_fail};
         for (const std::string& value : code.range.strings) {
-            const Step inner = with(value);
+            const ActionCode inner = with(value);
             if (inner.code == otherwise.code) continue;
             result.code += fmt::format("{}if {} {}", result.code.empty() ? "" : " else ",
                                        compare(code, "==", string_literal(value)).text, braced(inner.code));
@@ -160,9 +161,9 @@ struct Choice {
     }
 };
 
-class Send {
+class SendTranslator {
 public:
-    Send(const Element& action, const Scope& scope)
+    SendTranslator(const XmlElement& action, const Scope& scope)
         : action_(action),
           scope_(scope),
           chart_(scope.chart),
@@ -174,7 +175,7 @@ public:
         read_delay();
     }
 
-    Step translate() {
+    ActionCode translate() {
         std::string start;
         if (const Text* const location = action_.find("idlocation")) {
             Slot* const variable = find_location(*location, scope_);
@@ -188,7 +189,7 @@ public:
         if (branches > most_branches) {
             return refuse(action_.where, fmt::format("this could send in more than {} ways", most_branches));
         }
-        Step result = payload_.fails() ? fail() : choose(type_, &Send::with_type);
+        ActionCode result = payload_.fails() ? fail() : choose(type_, &SendTranslator::with_type);
         result.code.insert(0, start);
         return result;
     }
@@ -197,8 +198,8 @@ private:
     // Such as `wait + 'ms'`, which needs no branches.
     void read_delay() {
         if (const Text* const source = action_.find("delayexpr")) {
-            Expression expression(*source, scope_);
-            const Term& term = expression.term();
+            JsExpression expression(*source, scope_);
+            const JsTerm& term = expression.term();
             if (term.is(Kind::Binary, "+") && term.operands[1].kind == Kind::String &&
                 seconds_in(term.operands[1].text)) {
                 computed_delay_ =
@@ -226,51 +227,51 @@ private:
                            assignment(variable, id, action_.where, chart_));
     }
 
-    Step fail() { return failure("error.execution", action_.where, chart_); }
-    Step unreachable() { return failure("error.communication", action_.where, chart_); }
+    ActionCode fail() { return failure("error.execution", action_.where, chart_); }
+    ActionCode unreachable() { return failure("error.communication", action_.where, chart_); }
 
-    Step refuse(const Location& where, std::string message) {
+    ActionCode refuse(const Location& where, std::string message) {
         chart_.diagnostics.error(where, std::move(message));
         return {};
     }
 
-    Step choose(const Choice& choice, Step (Send::*next)(const std::string&)) {
+    ActionCode choose(const Choice& choice, ActionCode (SendTranslator::*next)(const std::string&)) {
         const bool certain = choice.code.literal && choice.code.sort() == Sort::String;
         return choice.branch([&](const std::string& value) { return (this->*next)(value); },
-                             certain ? Step{} : fail());
+                             certain ? ActionCode{} : fail());
     }
 
-    Step with_type(const std::string& type) {
+    ActionCode with_type(const std::string& type) {
         if (type == http_processor || type == "basichttp") {
             if (target_.code.text == string_literal("").text) return unreachable();
             return refuse(type_.where, "sending over HTTP is not supported");
         }
         return type.empty() || type == scxml_processor || type == "scxml"
-                   ? choose(target_, &Send::with_target)
+                   ? choose(target_, &SendTranslator::with_target)
                    : fail();
     }
 
     // Any other target that starts with `#_` is a session, and there is none to reach.
-    Step with_target(const std::string& target) {
+    ActionCode with_target(const std::string& target) {
         internal_ = target == "#_internal";
-        if (internal_ || target.empty()) return choose(event_, &Send::with_event);
+        if (internal_ || target.empty()) return choose(event_, &SendTranslator::with_event);
         return target.starts_with("#_") ? unreachable() : fail();
     }
 
-    Step with_event(const std::string& event) {
+    ActionCode with_event(const std::string& event) {
         if (event.empty()) return fail();
         message_ = payload_.attach_to({event, event_.where});
-        return choose(delay_, &Send::with_delay);
+        return choose(delay_, &SendTranslator::with_delay);
     }
 
-    Step with_delay(const std::string& delay) {
+    ActionCode with_delay(const std::string& delay) {
         if (delay.empty() && computed_delay_.empty()) return {(internal_ ? "raise " : "send ") + message_};
         if (internal_) return refuse(action_.where, "an event for #_internal cannot have a delay");
         const auto time = delay.empty() ? computed_delay_ : duration(delay);
         if (!time && !delay_.code.literal) return fail();
         if (!time) return refuse(delay_.where, fmt::format("'{}' is not a delay such as 2s or 500ms", delay));
         const std::string code = fmt::format("send {} after {}", message_, *time);
-        const auto with_id = [&](const std::string& id) -> Step {
+        const auto with_id = [&](const std::string& id) -> ActionCode {
             if (id.empty()) return {code};
             chart_.facts.declare_send_id(id);
             return {code + " as " + id_label(id)};
@@ -281,9 +282,9 @@ private:
         return id_.branch(with_id, {});
     }
 
-    const Element& action_;
+    const XmlElement& action_;
     const Scope& scope_;
-    Chart& chart_;
+    ScxmlChart& chart_;
     Payload payload_;
     Choice type_;
     Choice target_;
@@ -299,7 +300,7 @@ private:
 
 }  // namespace
 
-std::string event_label(const Text& event, Chart& chart) {
+std::string event_label(const Text& event, ScxmlChart& chart) {
     const std::string& name = event.value;
     if (!is_quotable(name) || name.find_first_of("* \t") != std::string::npos) {
         chart.diagnostics.error(event.where, fmt::format("'{}' cannot be the name of an event", name));
@@ -308,20 +309,20 @@ std::string event_label(const Text& event, Chart& chart) {
     return expr::is_identifier(name) ? name : quote(name);
 }
 
-Step send(const Element& action, const Scope& scope) {
-    return Send(action, scope).translate();
+ActionCode send(const XmlElement& action, const Scope& scope) {
+    return SendTranslator(action, scope).translate();
 }
 
-Step cancel(const Element& action, const Scope& scope) {
-    const auto with_id = [&](const std::string& id) -> Step {
+ActionCode cancel(const XmlElement& action, const Scope& scope) {
+    const auto with_id = [&](const std::string& id) -> ActionCode {
         return {scope.chart.facts.has_send_id(id) ? "cancel " + id_label(id) : ""};
     };
     return Choice(action, "sendid", scope).branch(with_id, {});
 }
 
-std::string raise_done(const Text& parent_id, const Element& final_state, const Scope& scope) {
+std::string raise_done(const Text& parent_id, const XmlElement& final_state, const Scope& scope) {
     const Text event{"done.state." + parent_id.value, parent_id.where};
-    const Element* const data = final_state.child("donedata");
+    const XmlElement* const data = final_state.child("donedata");
     if (data == nullptr) return "raise " + event_label(event, scope.chart);
     const Payload payload(*data, scope);
     const std::string error =

@@ -25,7 +25,7 @@ constexpr auto system_variables =
     std::to_array<std::string_view>({"_event", "_sessionid", "_name", "_ioprocessors", "_x", "undefined"});
 
 /// The events that a <transition> names; empty if it has none.
-Descriptors descriptors_of(const Element& transition) {
+Descriptors descriptors_of(const XmlElement& transition) {
     Descriptors events;
     const Text* const list = transition.find("event");
     if (list == nullptr) return events;
@@ -42,11 +42,11 @@ Descriptors descriptors_of(const Element& transition) {
 // Finds the states and variables, which code may name before they are declared.
 class NameCollector {
 public:
-    NameCollector(Element& root, Chart& chart, Diagnostics& diagnostics)
+    NameCollector(XmlElement& root, ScxmlChart& chart, Diagnostics& diagnostics)
         : chart_(chart), diagnostics_(diagnostics) {
         visit(root);
         std::size_t number = 0;
-        for (Element* state : nameless_) {
+        for (XmlElement* state : nameless_) {
             std::string id;
             do {
                 id = fmt::format("{}_{}", state->name, ++number);
@@ -58,7 +58,7 @@ public:
     }
 
 private:
-    void visit(Element& element) {
+    void visit(XmlElement& element) {
         for (auto& [name, value] : element.attributes) {
             if (name.value == "id") value.value = std::string(trim(value.value));
         }
@@ -69,10 +69,10 @@ private:
                 chart_.handles_errors |= event == "error" || event == "error.execution";
             }
         }
-        for (Element& child : element.children) visit(child);
+        for (XmlElement& child : element.children) visit(child);
     }
 
-    void add_state(Element& state) {
+    void add_state(XmlElement& state) {
         const Text* const id = state.find("id");
         if (id == nullptr) {
             nameless_.push_back(&state);
@@ -83,7 +83,7 @@ private:
         }
     }
 
-    void add_variable(const Element& data) {
+    void add_variable(const XmlElement& data) {
         const Text& id = *data.find("id");
         if (const Text* const source = data.find("src")) {
             diagnostics_.error(source->where, "'src' is not supported; write the value in 'expr'");
@@ -97,9 +97,9 @@ private:
         }
     }
 
-    Chart& chart_;
+    ScxmlChart& chart_;
     Diagnostics& diagnostics_;
-    std::vector<Element*> nameless_;
+    std::vector<XmlElement*> nameless_;
     std::vector<Text> variables_;
     std::set<std::string> ids_;
 };
@@ -107,7 +107,7 @@ private:
 /// One pass over a chart whose states all have ids.
 class StateTranslator {
 public:
-    explicit StateTranslator(Chart& chart)
+    explicit StateTranslator(ScxmlChart& chart)
         : chart_(chart), scope_{chart}, late_(is_set(chart.root, "binding", "early", "late")) {}
 
     model::State root() {
@@ -119,7 +119,7 @@ public:
 
 private:
     struct Ancestor {
-        const Element* element;
+        const XmlElement* element;
         Code ended;  ///< For a parallel state, whether all its regions are in final states.
     };
 
@@ -128,7 +128,7 @@ private:
     }
 
     // Reads an attribute that has two values.
-    bool is_set(const Element& element, std::string_view attribute, std::string_view off,
+    bool is_set(const XmlElement& element, std::string_view attribute, std::string_view off,
                 std::string_view on) {
         const Text* const given = element.find(attribute);
         if (given == nullptr || trim(given->value) == off) return false;
@@ -140,12 +140,12 @@ private:
     }
 
     // A literal becomes the variable's default, so that the host can give another when it spawns the agent.
-    void bind_at_start(const Element& element, model::Statements& enter) {
-        for (const Element& child : element.children) {
+    void bind_at_start(const XmlElement& element, model::Statements& enter) {
+        for (const XmlElement& child : element.children) {
             if (child.name == "datamodel" || (is_state(child) && !late_)) bind_at_start(child, enter);
             if (child.name != "data") continue;
             Slot& variable = *chart_.facts.variable(child.find("id")->value);
-            const Code value = Expression(child, {.chart = chart_, .binding = variable.order}).value();
+            const Code value = JsExpression(child, {.chart = chart_, .binding = variable.order}).value();
             std::string code = assignment(variable, value, child.where, chart_);
             if (value.literal) {
                 variable.initial = value;
@@ -155,15 +155,15 @@ private:
         }
     }
 
-    void bind_late(const Element& element, model::State& state) {
+    void bind_late(const XmlElement& element, model::State& state) {
         std::string code;
-        for (const Element& model : element.children) {
+        for (const XmlElement& model : element.children) {
             if (model.name != "datamodel") continue;
-            for (const Element& data : model.children) {
+            for (const XmlElement& data : model.children) {
                 Slot& variable = *chart_.facts.variable(data.find("id")->value);
                 chart_.facts.flow(undefined_as(Sort::Undefined), variable);
                 code += '\n';
-                code += assignment(variable, Expression(data, scope_).value(), data.where, chart_);
+                code += assignment(variable, JsExpression(data, scope_).value(), data.where, chart_);
             }
         }
         if (code.empty()) return;
@@ -187,7 +187,7 @@ private:
         return ids;
     }
 
-    model::Transition transition(const Element& element) {
+    model::Transition transition(const XmlElement& element) {
         model::Transition result{.where = element.where, .to = targets(element.find("target"))};
         result.internal = is_set(element, "type", "external", "internal") && !result.to.empty();
         const Descriptors events = descriptors_of(element);
@@ -200,7 +200,7 @@ private:
         }
         const Scope scope = result.immediate ? scope_ : Scope{chart_, events};
         if (const Text* const source = element.find("cond")) {
-            Expression test(*source, scope);
+            JsExpression test(*source, scope);
             result.when = {(result.immediate ? test.eventless_condition() : test.condition()).text,
                            source->where};
         }
@@ -209,8 +209,8 @@ private:
     }
 
     // The transition of an <initial> or a <history>.
-    void read_default(const Element& holder, model::State& state) {
-        const Element* const way = holder.child("transition");
+    void read_default(const XmlElement& holder, model::State& state) {
+        const XmlElement* const way = holder.child("transition");
         if (way == nullptr) return;
         if (way->find("event") != nullptr || way->find("cond") != nullptr || way->find("target") == nullptr) {
             error(way->where,
@@ -220,9 +220,9 @@ private:
         add_block(*way, scope_, state.initial_actions);
     }
 
-    void read_initial(const Element& element, model::State& state) {
+    void read_initial(const XmlElement& element, model::State& state) {
         state.initial = targets(element.find("initial"));
-        if (const Element* const initial = element.child("initial")) {
+        if (const XmlElement* const initial = element.child("initial")) {
             if (!state.initial.empty())
                 error(initial->where, "a state cannot have both 'initial' and <initial>");
             read_default(*initial, state);
@@ -237,10 +237,10 @@ private:
     }
 
     // The standard's isInFinalState.
-    Code has_ended(const Element& element, std::size_t& finals) {
+    Code has_ended(const XmlElement& element, std::size_t& finals) {
         const bool parallel = element.name == "parallel";
         Code result = boolean_literal(parallel);
-        for (const Element& child : element.children) {
+        for (const XmlElement& child : element.children) {
             if (finals > most_awaited_finals) break;
             if (parallel && is_state(child) && child.name != "history") {
                 result = both(result, has_ended(child, finals));
@@ -252,7 +252,7 @@ private:
         return result;
     }
 
-    Code all_regions_ended(const Element& parallel) {
+    Code all_regions_ended(const XmlElement& parallel) {
         std::size_t finals = 0;
         Code result = has_ended(parallel, finals);
         if (finals <= most_awaited_finals) return result;
@@ -260,7 +260,7 @@ private:
         return boolean_literal(false);
     }
 
-    void finish(const Element& element, model::State& state) {
+    void finish(const XmlElement& element, model::State& state) {
         state.ending = model::Ending::Success;
         if (ancestors_.size() == 1) {
             // The standard exits the last state when the chart ends, and a finished agent stays in it.
@@ -276,7 +276,7 @@ private:
         }
     }
 
-    model::State state(const Element& element) {
+    model::State state(const XmlElement& element) {
         model::State result{.name = *element.find("id")};
         if (element.name == "history") {
             const bool deep = is_set(element, "type", "shallow", "deep");
@@ -290,10 +290,10 @@ private:
         return result;
     }
 
-    void fill(const Element& element, model::State& result) {
+    void fill(const XmlElement& element, model::State& result) {
         const bool parallel = element.name == "parallel";
         ancestors_.push_back({&element, parallel ? all_regions_ended(element) : boolean_literal(false)});
-        for (const Element& child : element.children) {
+        for (const XmlElement& child : element.children) {
             if (child.name == "onentry") add_block(child, scope_, result.enter);
             if (child.name == "onexit") add_block(child, scope_, result.exit);
             if (child.name == "transition") result.transitions.push_back(transition(child));
@@ -304,14 +304,14 @@ private:
         read_initial(element, result);
     }
 
-    Chart& chart_;
+    ScxmlChart& chart_;
     Scope scope_;
     bool late_;
     std::vector<Ancestor> ancestors_;
 };
 
 // A pass may object to code only because a type is not known yet, so the errors of the last one count.
-model::Behavior translate(Chart& chart) {
+model::Behavior translate(ScxmlChart& chart) {
     model::Behavior behavior;
     for (int pass = 0; pass < most_passes; ++pass) {
         chart.diagnostics = {};
@@ -329,11 +329,11 @@ model::Behavior translate(Chart& chart) {
 }  // namespace scxml
 
 void read_scxml(const std::shared_ptr<const SourceFile>& file, Draft& draft) {
-    std::optional<scxml::Element> root = scxml::parse_xml(file, draft.diagnostics);
+    std::optional<scxml::XmlElement> root = scxml::parse_xml(file, draft.diagnostics);
     if (!root) return;
     scxml::check_schema(*root, draft.diagnostics);
     if (draft.diagnostics.failed()) return;
-    scxml::Chart chart{*root};
+    scxml::ScxmlChart chart{*root};
     const scxml::NameCollector survey(*root, chart, draft.diagnostics);
     if (draft.diagnostics.failed()) return;
     model::Behavior behavior = scxml::translate(chart);

@@ -12,7 +12,7 @@ constexpr std::string_view qt_namespace = "http://www.qt.io/2015/02/scxml-ext";
 constexpr std::string_view actions = "raise send cancel if assign log";
 
 // Lists have spaces between their entries.
-struct Rule {
+struct ElementRule {
     std::string_view element;
     std::string_view attributes{};
     std::string_view children{};
@@ -22,7 +22,7 @@ struct Rule {
 };
 
 // The standard has no <initial>, <transition> or <onentry> in <scxml>, but processors accept them.
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto rules = std::to_array<ElementRule>({
     {"scxml", "initial name version datamodel binding profile",
      "state parallel final datamodel initial transition onentry", "", "", "initial"},
     {"state", "id initial", "state parallel final history datamodel initial transition onentry onexit", "",
@@ -60,7 +60,7 @@ std::vector<std::string_view> split(std::string_view list, char separator = ' ')
     return entries;
 }
 
-void check_attributes(const Element& element, const Rule& rule, Diagnostics& diagnostics) {
+void check_attributes(const XmlElement& element, const ElementRule& rule, Diagnostics& diagnostics) {
     const std::vector<std::string_view> known = split(rule.attributes);
     for (const auto& [name, value] : element.attributes) {
         if (std::ranges::count(known, name.value) > 0) continue;
@@ -83,7 +83,7 @@ void check_attributes(const Element& element, const Rule& rule, Diagnostics& dia
     }
 }
 
-std::string objection_to_child(const Element& parent, const Element& child, const Rule& rule) {
+std::string objection_to_child(const XmlElement& parent, const XmlElement& child, const ElementRule& rule) {
     if (child.space != scxml_namespace) {
         return fmt::format("the custom action <{}> of {} is not supported", child.name, child.space);
     }
@@ -96,13 +96,13 @@ std::string objection_to_child(const Element& parent, const Element& child, cons
     return fmt::format("<{}> cannot hold <{}>{}", parent.name, child.name, did_you_mean(child.name, known));
 }
 
-void check(Element& element, Diagnostics& diagnostics) {
-    const Rule& rule =
-        *std::find_if(rules.begin(), rules.end(), [&](const Rule& r) { return r.element == element.name; });
+void check(XmlElement& element, Diagnostics& diagnostics) {
+    const ElementRule& rule = *std::find_if(rules.begin(), rules.end(),
+                                            [&](const ElementRule& r) { return r.element == element.name; });
     check_attributes(element, rule, diagnostics);
     const bool runs = rule.children.starts_with(actions);
     const bool holds_value = element.name == "data" || element.name == "content" || element.name == "assign";
-    std::erase_if(element.children, [&](const Element& child) {
+    std::erase_if(element.children, [&](const XmlElement& child) {
         return child.space == qt_namespace || (child.space != scxml_namespace && !runs && !holds_value);
     });
     if (holds_value && !element.children.empty()) {
@@ -114,7 +114,7 @@ void check(Element& element, Diagnostics& diagnostics) {
                           fmt::format("<{}> holds elements such as <assign>, not text", element.name));
     }
     std::size_t singles = 0;
-    for (Element& child : element.children) {
+    for (XmlElement& child : element.children) {
         if (std::string objection = objection_to_child(element, child, rule); !objection.empty()) {
             diagnostics.error(child.where, std::move(objection));
             continue;
@@ -129,7 +129,7 @@ void check(Element& element, Diagnostics& diagnostics) {
 
 }  // namespace
 
-void check_schema(Element& root, Diagnostics& diagnostics) {
+void check_schema(XmlElement& root, Diagnostics& diagnostics) {
     if (root.name != "scxml") {
         diagnostics.error(root.where, fmt::format("expected <scxml>, found <{}>", root.name));
     } else if (root.space != scxml_namespace) {
@@ -140,7 +140,7 @@ void check_schema(Element& root, Diagnostics& diagnostics) {
     }
 }
 
-bool is_state(const Element& element) {
+bool is_state(const XmlElement& element) {
     const std::string& name = element.name;
     return name == "state" || name == "parallel" || name == "final" || name == "history";
 }

@@ -62,12 +62,12 @@ private:
 
 // pugixml parses a copy in place, so each string that it gives starts where it was written. It checks little
 // beyond the tags, and the rest is checked here.
-class TreeBuilder {
+class ElementBuilder {
 public:
-    TreeBuilder(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics)
+    ElementBuilder(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics)
         : file_(file), diagnostics_(diagnostics), buffer_(file->text() + '\n') {}
 
-    std::optional<Element> build() {
+    std::optional<XmlElement> build() {
         pugi::xml_document document;
         const auto result = document.load_buffer_inplace(
             buffer_.data(), buffer_.size(), pugi::parse_default | pugi::parse_doctype | pugi::parse_fragment,
@@ -77,7 +77,7 @@ public:
                                fmt::format("this is not well-formed XML: {}", result.description()));
             return std::nullopt;
         }
-        std::optional<Element> root;
+        std::optional<XmlElement> root;
         for (const pugi::xml_node node : document.children()) {
             if (node.type() == pugi::node_doctype) {
                 if (std::string_view(node.value()).find('[') == std::string_view::npos) continue;
@@ -128,7 +128,7 @@ private:
     }
 
     // Gives the prefixes that the element declares.
-    std::vector<std::string_view> read_attributes(pugi::xml_node node, Element& result) {
+    std::vector<std::string_view> read_attributes(pugi::xml_node node, XmlElement& result) {
         std::vector<std::string_view> declared;
         std::set<std::string_view> seen;
         for (const pugi::xml_attribute attribute : node.attributes()) {
@@ -149,7 +149,7 @@ private:
         return declared;
     }
 
-    void read_name(std::string_view name, Element& result) {
+    void read_name(std::string_view name, XmlElement& result) {
         const std::size_t colon = name.find(':');
         const std::string_view prefix = colon == std::string_view::npos ? "" : name.substr(0, colon);
         const std::vector<std::string_view>& spaces = spaces_[prefix];
@@ -160,8 +160,8 @@ private:
         result.space = spaces.empty() || spaces.back().empty() ? scxml_namespace : spaces.back();
     }
 
-    Element element(pugi::xml_node node, std::size_t depth) {
-        Element result{.where = at(node.name() - 1)};
+    XmlElement element(pugi::xml_node node, std::size_t depth) {
+        XmlElement result{.where = at(node.name() - 1)};
         if (depth > deepest_element) {
             diagnostics_.error(result.where, fmt::format("elements nest more than {} deep", deepest_element));
             return result;
@@ -193,21 +193,21 @@ private:
 
 }  // namespace
 
-const Text* Element::find(std::string_view attribute) const {
+const Text* XmlElement::find(std::string_view attribute) const {
     for (const auto& [key, value] : attributes) {
         if (key.value == attribute && !trim(value.value).empty()) return &value;
     }
     return nullptr;
 }
 
-const Element* Element::child(std::string_view child_name) const {
+const XmlElement* XmlElement::child(std::string_view child_name) const {
     const auto found = std::find_if(children.begin(), children.end(),
-                                    [&](const Element& e) { return e.name == child_name; });
+                                    [&](const XmlElement& e) { return e.name == child_name; });
     return found == children.end() ? nullptr : &*found;
 }
 
-std::optional<Element> parse_xml(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics) {
-    return TreeBuilder(file, diagnostics).build();
+std::optional<XmlElement> parse_xml(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics) {
+    return ElementBuilder(file, diagnostics).build();
 }
 
 Location locate(const Text& text, std::size_t index) {

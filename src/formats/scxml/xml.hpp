@@ -15,25 +15,25 @@ namespace formic::formats::scxml {
 
 inline constexpr std::string_view scxml_namespace = "http://www.w3.org/2005/07/scxml";
 
-struct Attribute {
+struct XmlAttribute {
     Text name;
     Text value;
 };
 
-struct Element {
+struct XmlElement {
     std::string name;   ///< Without its prefix.
     std::string space;  ///< The address of its namespace; SCXML's if it has none.
     Location where;
-    std::vector<Attribute> attributes;  ///< Those with no prefix.
-    std::vector<Element> children;
+    std::vector<XmlAttribute> attributes;  ///< Those with no prefix.
+    std::vector<XmlElement> children;
     Text content;  ///< The text between its tags.
 
     /// Null if the attribute is absent or blank, as editors leave those that are not filled in.
     [[nodiscard]] const Text* find(std::string_view attribute) const;
-    [[nodiscard]] const Element* child(std::string_view child_name) const;
+    [[nodiscard]] const XmlElement* child(std::string_view child_name) const;
 };
 
-std::optional<Element> parse_xml(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics);
+std::optional<XmlElement> parse_xml(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics);
 
 /// As `Text::at`, for text that was written with references such as `&lt;`.
 Location locate(const Text& text, std::size_t index);
@@ -42,9 +42,9 @@ Location locate(const Text& text, std::size_t index);
 std::vector<Text> words(const Text& list);
 
 /// Checks that each element is in its place and has the right attributes, and removes those of editors.
-void check_schema(Element& root, Diagnostics& diagnostics);
+void check_schema(XmlElement& root, Diagnostics& diagnostics);
 
 /// Whether it is a <state>, <parallel>, <final> or <history>.
-bool is_state(const Element& element);
+bool is_state(const XmlElement& element);
 
 }  // namespace formic::formats::scxml

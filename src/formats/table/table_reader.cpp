@@ -50,9 +50,9 @@ bool looks_like_code(const Text& cell) {
 }
 
 /// Leaves out empty rows and comments, and reports any cell whose meaning would be lost.
-class RowReader {
+class TableRowReader {
 public:
-    RowReader(TableHeader header, Diagnostics& diagnostics)
+    TableRowReader(TableHeader header, Diagnostics& diagnostics)
         : header_(std::move(header)), diagnostics_(diagnostics) {}
 
     std::vector<Row> read() {
@@ -324,7 +324,7 @@ void fill(model::Behavior& behavior, std::vector<Row> rows, Diagnostics& diagnos
 void read_table(const std::shared_ptr<const SourceFile>& file, Draft& draft) {
     std::optional<TableHeader> header = find_table_header(file, draft.diagnostics);
     if (!header) return;
-    std::vector<Row> rows = RowReader(std::move(*header), draft.diagnostics).read();
+    std::vector<Row> rows = TableRowReader(std::move(*header), draft.diagnostics).read();
     if (!has_few_enough_states(rows, draft.diagnostics)) return;
     drop_incomplete(rows, draft.diagnostics);
     drop_overruled(rows, draft.diagnostics);

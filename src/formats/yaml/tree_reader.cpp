@@ -16,17 +16,17 @@ using Holds = TreeKindInfo::Holds;
 using NodeValue = TreeKindInfo::Meaning;
 
 /// A key that can stand beside a node's own.
-struct Setting {
+struct NodeSetting {
     std::string_view name;
     std::string place;
     Kind owner;
 };
 
-std::vector<Setting> all_settings() {
-    std::vector<Setting> settings{{"needs", "'parallel'", Kind::Parallel}};
+std::vector<NodeSetting> all_settings() {
+    std::vector<NodeSetting> settings{{"needs", "'parallel'", Kind::Parallel}};
     for (const TreeKindInfo& info : tree_kinds) {
         if (info.setting.empty()) continue;
-        const auto known = std::ranges::find(settings, info.setting, &Setting::name);
+        const auto known = std::ranges::find(settings, info.setting, &NodeSetting::name);
         if (known != settings.end()) {
             known->place += fmt::format(" or '{}'", info.name);
         } else {
@@ -123,9 +123,9 @@ private:
             head = &entry;
         }
         if (head != nullptr) return head;
-        const std::vector<Setting> settings = all_settings();
+        const std::vector<NodeSetting> settings = all_settings();
         const auto unknown = std::ranges::find_if(map.entries, [&](const Entry& entry) {
-            return std::ranges::find(settings, entry.key.value, &Setting::name) == settings.end();
+            return std::ranges::find(settings, entry.key.value, &NodeSetting::name) == settings.end();
         });
         if (unknown != map.entries.end()) {
             refuse_key(*unknown, "a tree", draft_, tree_kinds);
@@ -240,8 +240,8 @@ private:
 
     void refuse_setting(const Entry& entry) {
         drop_machines(entry.value);
-        const std::vector<Setting> settings = all_settings();
-        const auto setting = std::ranges::find(settings, entry.key.value, &Setting::name);
+        const std::vector<NodeSetting> settings = all_settings();
+        const auto setting = std::ranges::find(settings, entry.key.value, &NodeSetting::name);
         if (setting == settings.end()) return refuse_key(entry, "a node's settings", draft_, settings);
         diagnostics_.error(entry.key.where, fmt::format("'{}' belongs beside {}, as in {}", setting->name,
                                                         setting->place, info_of(setting->owner).example));

@@ -273,7 +273,7 @@ private:
     YamlEmitter out_;
 };
 
-struct Move {
+struct FolderChange {
     fs::path old_folder;
     fs::path new_folder;
 
@@ -303,7 +303,7 @@ std::string write_yaml(const model::Behavior& behavior) {
 }
 
 void rebase_uses(model::Behavior& behavior, const std::string& old_path, const std::string& new_path) {
-    const Move move{real_folder_of(old_path), real_folder_of(new_path)};
+    const FolderChange move{real_folder_of(old_path), real_folder_of(new_path)};
     if (move.old_folder == move.new_folder) return;
     move.rebase(behavior.root);
     move.rebase(behavior.tuned);
