@@ -6,8 +6,7 @@ function(formic_add_lua_module version library)
     endif()
     set(name formic_module_${version})
     add_library(${name} MODULE
-        call.cpp columns.cpp populations.cpp programs.cpp reflection.cpp
-        saving.cpp worlds.cpp)
+        call.cpp columns.cpp populations.cpp programs.cpp reflection.cpp saving.cpp worlds.cpp)
     formic_compile_options(${name})
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2 -fno-plt -ftree-vectorize>)
     target_compile_definitions(${name} PRIVATE FORMIC_VERSION="${PROJECT_VERSION}")

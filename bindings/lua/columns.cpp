@@ -1,6 +1,5 @@
 // One variable of all agents, or one part of a vector, by row.
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 
 #include "base/maths.hpp"

@@ -1,7 +1,7 @@
 # Mealy and Moore machines, DFAs and NFAs. A game links it only if it uses them.
 add_library(formic_automata STATIC
-    degradation.cpp determinize.cpp difference.cpp input_sets.cpp isomorphism.cpp minimize.cpp morph.cpp
-    natural.cpp partitions.cpp ranking.cpp run.cpp sequences.cpp table.cpp transfer.cpp)
+    degradation.cpp determinize.cpp difference.cpp input_sets.cpp isomorphism.cpp minimize.cpp morph.cpp natural.cpp
+    partitions.cpp ranking.cpp run.cpp sequences.cpp table.cpp transfer.cpp)
 add_library(formic::automata ALIAS formic_automata)
 formic_compile_options(formic_automata)
 target_compile_options(formic_automata PRIVATE $<$<CONFIG:Release>:-O2>)  # It waits for memory, so -O3 gains nothing.

@@ -1,6 +1,4 @@
 // The part of `ExpressionCompiler` that calls fuzzy systems and networks.
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "compiler/expressions.hpp"

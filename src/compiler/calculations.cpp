@@ -1,4 +1,4 @@
-// Declaring and calling the fuzzy systems and networks of a behaviour.
+// Declaring the fuzzy systems and networks of a behaviour.
 #include <algorithm>
 #include <cmath>
 

@@ -1,6 +1,5 @@
 #include "compiler/compile.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "compiler/passes.hpp"

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
-
 #include "expr/parser.hpp"
 
 namespace formic::compiler {

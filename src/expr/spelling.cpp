@@ -1,7 +1,5 @@
 #include "expr/spelling.hpp"
 
-#include <array>
-
 #include <fmt/core.h>
 
 namespace formic::expr {

@@ -1,7 +1,5 @@
 #include "fuzzy/names.hpp"
 
-#include <string>
-
 #include "base/number_text.hpp"
 #include "base/text.hpp"
 

@@ -2,12 +2,8 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <string>
-#include <string_view>
 
 #include <fmt/core.h>
-
-#include <formic/load.hpp>
 
 #include "base/unicode.hpp"
 #include "compiler/compile.hpp"

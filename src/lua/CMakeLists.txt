@@ -1,8 +1,8 @@
 # Behaviours and host functions in Lua. The modules for Lua and LuaJIT each get a build of their own.
 function(formic_add_lua_library name)
     set(sources
-        agent_data.cpp agent_methods.cpp api.cpp constructors.cpp hooks.cpp host_functions.cpp
-        reader.cpp realm.cpp sandbox.cpp tables.cpp vectors.cpp)
+        agent_data.cpp agent_methods.cpp api.cpp constructors.cpp hooks.cpp host_functions.cpp reader.cpp realm.cpp
+        sandbox.cpp tables.cpp vectors.cpp)
     add_library(${name} STATIC ${sources})
     formic_compile_options(${name})
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2 -fno-plt>)

@@ -1,7 +1,6 @@
 #include "lua/tables.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 #include <unordered_map>
 

@@ -4,14 +4,10 @@
 #include <array>
 #include <cmath>
 #include <limits>
-#include <optional>
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
-#include "base/diagnostics.hpp"
 #include "base/random.hpp"
-#include "formats/document.hpp"
 #include "formats/reading.hpp"
 #include "formats/yaml_emitter.hpp"
 #include "model/type_name.hpp"

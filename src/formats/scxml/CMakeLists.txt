@@ -1,3 +1,2 @@
 target_sources(formic PRIVATE
-    actions.cpp code.cpp ecmascript.cpp expressions.cpp facts.cpp messages.cpp reader.cpp schema.cpp
-    xml.cpp)
+    actions.cpp code.cpp ecmascript.cpp expressions.cpp facts.cpp messages.cpp reader.cpp schema.cpp xml.cpp)

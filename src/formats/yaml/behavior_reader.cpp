@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <limits>
 #include <string_view>
-#include <vector>
 
 #include <fmt/core.h>
 

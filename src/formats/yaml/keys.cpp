@@ -1,11 +1,8 @@
 #include "formats/yaml/keys.hpp"
 
-#include <algorithm>
 #include <string>
-#include <string_view>
 
 #include "expr/parser.hpp"
-#include "formats/reading.hpp"
 #include "formats/yaml_traps.hpp"
 
 namespace formic::formats {
