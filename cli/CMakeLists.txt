@@ -2,8 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_library(formic_arguments STATIC
-    arguments/automaton.cpp arguments/check.cpp arguments/completion.cpp arguments/dispatch.cpp arguments/flags.cpp
-    arguments/inspect.cpp)
+    arguments/automaton.cpp arguments/completion.cpp arguments/dispatch.cpp arguments/flags.cpp)
 formic_compile_options(formic_arguments)
 target_compile_definitions(formic_arguments PRIVATE FORMIC_VERSION="${PROJECT_VERSION}")
 target_compile_options(formic_arguments PRIVATE -O0)  # It runs once, and is slow to optimise.
@@ -11,7 +10,7 @@ target_include_directories(formic_arguments PUBLIC .)
 target_link_libraries(formic_arguments PRIVATE formic CLI11::CLI11)
 
 add_executable(formic_cli
-    commands.cpp console.cpp convert.cpp eval_rows.cpp json.cpp json_reporter.cpp main.cpp models.cpp plan.cpp
+    commands.cpp console.cpp convert.cpp eval_rows.cpp json.cpp json_reporter.cpp main.cpp models.cpp
     text_reporter.cpp)
 formic_compile_options(formic_cli)
 formic_optimize_lightly(formic_cli)

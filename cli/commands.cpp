@@ -5,17 +5,13 @@
 
 #include <formic/load.hpp>
 
-#include "base/output_file.hpp"
-#include "convert.hpp"
 #include "formats/files.hpp"
 #include "loader/attachments.hpp"
 #include "loader/library.hpp"
 #include "models.hpp"
-#include "plan.hpp"
 #include "reporter.hpp"
 #include "tools/disassembler/disassemble.hpp"
 #include "tools/graph/graph.hpp"
-#include "tools/scenario/cast.hpp"
 #include "tools/scenario/find.hpp"
 #include "tools/scenario/read.hpp"
 #include "tools/scenario/replay.hpp"
@@ -29,15 +25,6 @@ using scenario::Summary;
 
 constexpr std::uint64_t default_ticks = 60;
 
-Exit refuse(const Error& error) {
-    write_error(error);
-    return Exit::BadInput;
-}
-
-Exit outcome(const Status& status) {
-    return status ? Exit::Fine : refuse(status.error());
-}
-
 Exit outcome(const Summary& summary) {
     if (summary.refusals > 0) return Exit::BadInput;
     return summary.passed() ? Exit::Fine : Exit::Failed;
@@ -47,24 +34,11 @@ std::unique_ptr<Reporter> make_reporter(bool json) {
     return json ? make_json_reporter() : make_text_reporter();
 }
 
-Result<formats::Draft> read_behavior(const std::string& path, const std::string& purpose) {
-    const auto file = formats::read_file(path);
-    if (!file) return file.error();
-    if (holds_scenario(*file)) return error_in(path, "this is a scenario; " + purpose);
-    return scenario::draft_of(**file);
-}
-
-Result<Scenario> read_test(const std::string& path) {
-    const auto file = formats::read_file(path);
-    if (!file) return file.error();
-    return scenario::read_scenario(*file);
-}
-
 Result<Scenario> prepare(const RunCommand& command) {
     const auto file = formats::read_file(command.file);
     if (!file) return file.error();
-    Result<Scenario> plan = plan_for(*file, command.agents, command.host);
-    const std::uint64_t usual = holds_scenario(*file) ? 0 : default_ticks;
+    Result<Scenario> plan = scenario::plan_for(*file, command.agents, command.host);
+    const std::uint64_t usual = scenario::holds_scenario(*file) ? 0 : default_ticks;
     const std::uint64_t ticks =
         command.ticks.value_or(command.watch ? std::numeric_limits<std::uint64_t>::max() : usual);
     if (plan) plan->steps.emplace_back(scenario::Advance{ticks});
@@ -82,7 +56,7 @@ Result<Summary> play(Result<Scenario> plan, const RunFlags& flags, Reporter& rep
 
 }  // namespace
 
-Exit execute(const RunCommand& command) {
+Result<Exit> execute(const RunCommand& command) {
     const auto reporter = make_reporter(command.flags.json);
     Result<Scenario> plan = prepare(command);
     scenario::RunOptions options{.record = command.record};
@@ -92,33 +66,39 @@ Exit execute(const RunCommand& command) {
         write_note("Watching the behaviours' files. Ctrl-C ends the run.\n");
     }
     const Result<Summary> summary = play(std::move(plan), command.flags, *reporter, std::move(options));
-    if (!summary) return refuse(summary.error());
+    if (!summary) return summary.error();
     reporter->summarize(*summary);
     return outcome(*summary);
 }
 
-Exit execute(const ReplayCommand& command) {
+Result<Exit> execute(const ReplayCommand& command) {
     auto replacements = load_all(command.replacements);
-    if (!replacements) return refuse(replacements.error());
+    if (!replacements) return replacements.error();
     const auto reporter = make_reporter(command.json);
     const auto summary = scenario::run_replay(
         command.file, {command.tick, command.why, std::move(*replacements), command.trace}, *reporter);
-    if (!summary) return refuse(summary.error());
+    if (!summary) return summary.error();
     reporter->summarize(*summary);
     return summary->difference ? Exit::Failed : Exit::Fine;
 }
 
-Exit execute(const TestCommand& command) {
+Result<Exit> execute(const TestCommand& command) {
     const auto files = scenario::find_scenarios(command.paths);
-    if (!files) return refuse(files.error());
+    if (!files) return files.error();
     const auto reporter = make_reporter(command.flags.json);
     Exit worst = Exit::Fine;
     std::size_t passed = 0;
-    for (const std::string& file : *files) {
-        const Result<Summary> summary = play(read_test(file), command.flags, *reporter);
-        if (summary) reporter->judge(file, *summary);
-        const Exit exit = summary ? outcome(*summary) : refuse(summary.error());
-        if (!summary) write_note("ERROR " + file + '\n');
+    for (const std::string& path : *files) {
+        const auto file = formats::read_file(path);
+        const Result<Summary> summary =
+            file ? play(scenario::read_scenario(*file), command.flags, *reporter) : file.error();
+        if (summary) {
+            reporter->judge(path, *summary);
+        } else {
+            write_error(summary.error());
+            write_note("ERROR " + path + '\n');
+        }
+        const Exit exit = summary ? outcome(*summary) : Exit::BadInput;
         if (exit == Exit::Fine) ++passed;
         worst = std::max(worst, exit);
     }
@@ -126,45 +106,29 @@ Exit execute(const TestCommand& command) {
     return worst;
 }
 
-Exit execute(const GraphCommand& command) {
+Status execute(const GraphCommand& command) {
     const bool is_fuzzy_file = loader::attachment_kind(command.file) == loader::AttachmentKind::Fuzzy;
     const std::string format = command.format.value_or(is_fuzzy_file || command.fuzzy ? "svg" : "dot");
     if ((is_fuzzy_file || command.fuzzy) && format != "svg")
-        return refuse(Error("a fuzzy system is drawn only as SVG"));
-    if (is_fuzzy_file) return outcome(draw_fuzzy_file(command.file));
-    const auto draft = read_behavior(command.file, "graph draws a behaviour");
-    if (!draft) return refuse(draft.error());
+        return Error("a fuzzy system is drawn only as SVG");
+    if (is_fuzzy_file) return draw_fuzzy_file(command.file);
+    const auto draft = scenario::read_behavior(command.file, "graph draws a behaviour");
+    if (!draft) return draft.error();
     loader::Library library({*draft});
     const Result<Program> program = library.compile(0);
-    if (!program) return refuse(program.error());
-    if (format == "svg") {
-        const std::optional<model::Behavior> behavior = library.model_of(0);
-        return behavior ? outcome(draw_fuzzy_system(*behavior, command.fuzzy)) : Exit::BadInput;
-    }
+    if (!program) return program.error();
+    if (format == "svg") return draw_fuzzy_system(*library.model_of(0), command.fuzzy);
     write_output(format == "mermaid" ? graph::to_mermaid(*program) : graph::to_dot(*program));
-    return Exit::Fine;
+    return {};
 }
 
-Exit execute(const DisassembleCommand& command) {
-    const auto draft = read_behavior(command.file, "disassemble takes a behaviour");
-    if (!draft) return refuse(draft.error());
-    loader::Library library({*draft});
-    const Result<Program> program = library.compile(0);
-    if (!program) return refuse(program.error());
+Status execute(const DisassembleCommand& command) {
+    const auto draft = scenario::read_behavior(command.file, "disassemble takes a behaviour");
+    if (!draft) return draft.error();
+    const Result<Program> program = loader::Library({*draft}).compile(0);
+    if (!program) return program.error();
     write_output(disassembler::disassemble(*program));
-    return Exit::Fine;
-}
-
-Exit execute(const ConvertCommand& command) {
-    if (loader::attachment_kind(command.file) == loader::AttachmentKind::Onnx)
-        return outcome(convert_network(command));
-    if (command.tensor) return refuse(error_in(command.file, "--tensor is for an ONNX file"));
-    auto draft = read_behavior(command.file, "convert takes a behaviour");
-    return draft ? outcome(convert(command, std::move(*draft))) : refuse(draft.error());
-}
-
-Exit execute(const EvalCommand& command) {
-    return outcome(evaluate_rows(command));
+    return {};
 }
 
 }  // namespace formic::cli

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <formic/result.hpp>
+
 namespace formic::cli {
 
 /// In rising order of gravity.
@@ -77,13 +79,40 @@ struct TuneCommand {
     bool json = false;
 };
 
-Exit execute(const TuneCommand& command);
-Exit execute(const RunCommand& command);
-Exit execute(const ReplayCommand& command);
-Exit execute(const TestCommand& command);
-Exit execute(const GraphCommand& command);
-Exit execute(const DisassembleCommand& command);
-Exit execute(const ConvertCommand& command);
-Exit execute(const EvalCommand& command);
+struct CheckCommand {
+    std::vector<std::string> paths;
+    std::optional<std::uint64_t> effort;
+    bool json = false;
+};
+
+struct InspectCommand {
+    std::string file;
+    std::optional<std::uint64_t> port;
+    // For a behaviour or a scenario.
+    std::optional<std::uint64_t> agents;
+    std::optional<std::uint64_t> seed;
+    std::optional<std::uint64_t> threads;
+    std::optional<std::uint64_t> history;
+    std::optional<std::string> host;
+    bool paused = false;
+    // For a recording.
+    std::optional<std::string> export_to;
+    std::vector<std::string> exported_agents;
+};
+
+// An error is bad input, and the caller prints it.
+Result<Exit> execute(const RunCommand& command);
+Result<Exit> execute(const ReplayCommand& command);
+Result<Exit> execute(const TestCommand& command);
+Result<Exit> execute(const CheckCommand& command);
+Result<Exit> execute(const TuneCommand& command);
+Status execute(const GraphCommand& command);
+Status execute(const DisassembleCommand& command);
+Status execute(const ConvertCommand& command);
+Status execute(const EvalCommand& command);
+Status execute(const InspectCommand& command);
+
+/// Executes the command that the arguments ask for, or prints help or a usage error.
+Result<Exit> dispatch(int argc, const char* const* argv);
 
 }  // namespace formic::cli

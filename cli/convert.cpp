@@ -1,14 +1,18 @@
-#include "convert.hpp"
-
 #include <algorithm>
 #include <filesystem>
 
+#include <fmt/format.h>
+
 #include "base/output_file.hpp"
+#include "commands.hpp"
 #include "console.hpp"
 #include "formats/yaml/yaml_writer.hpp"
 #include "loader/attachments.hpp"
 #include "loader/library.hpp"
+#include "neural/weights.hpp"
+#include "tools/onnx/import.hpp"
 #include "tools/scenario/find.hpp"
+#include "tools/scenario/read.hpp"
 
 namespace formic::cli {
 namespace {
@@ -54,21 +58,46 @@ Status check_output(const ConvertCommand& command, const model::Behavior& expand
     return {};
 }
 
+Status convert_network(const ConvertCommand& command) {
+    if (command.output != "-" && loader::attachment_kind(command.output) != loader::AttachmentKind::Weights)
+        return error_in(command.output,
+                        "a network is written as weights; give the output the ending .weights");
+    auto network = onnx::import_network(command.file, command.tensor);
+    if (!command.tensor && network && !network->uses_input()) {
+        const std::vector<std::string> policies = onnx::policy_tensors(command.file);
+        if (policies.empty())
+            return error_in(command.file, "no output depends on the input; name a tensor with --tensor");
+        network = onnx::import_network(command.file, policies.front());
+        write_note(fmt::format(
+            "note: the first output is a constant, so this is '{}'; --tensor can choose among: {}\n",
+            policies.front(), fmt::join(policies, ", ")));
+    }
+    if (!network) return network.error();
+    if (command.output != "-") return write_file(command.output, neural::write_weights(*network));
+    write_output(neural::write_weights(*network));
+    return {};
+}
+
 }  // namespace
 
-Status convert(const ConvertCommand& command, formats::Draft draft) {
+Status execute(const ConvertCommand& command) {
+    if (loader::attachment_kind(command.file) == loader::AttachmentKind::Onnx)
+        return convert_network(command);
+    if (command.tensor) return error_in(command.file, "--tensor is for an ONNX file");
+    auto draft = scenario::read_behavior(command.file, "convert takes a behaviour");
+    if (!draft) return draft.error();
     // The library's copy gets the used files inside it, and `draft` stays as it is written.
-    loader::Library library({draft});
+    loader::Library library({*draft});
     if (const Result<Program> program = library.compile(0); !program) return program.error();
-    if (draft.model->scripted)
+    if (draft->model->scripted)
         return error_in(command.file, "YAML cannot hold Lua functions; write their code as strings");
     if (command.output == "-") {
-        write_output(formats::write_yaml(*draft.model));
+        write_output(formats::write_yaml(*draft->model));
         return {};
     }
     if (Status fine = check_output(command, *library.model_of(0)); !fine) return fine;
-    formats::rebase_uses(*draft.model, command.file, command.output);
-    return write_file(command.output, formats::write_yaml(*draft.model));
+    formats::rebase_uses(*draft->model, command.file, command.output);
+    return write_file(command.output, formats::write_yaml(*draft->model));
 }
 
 }  // namespace formic::cli

@@ -8,6 +8,7 @@
 #include "base/calculate_rows.hpp"
 #include "base/maths.hpp"
 #include "base/output_file.hpp"
+#include "commands.hpp"
 #include "console.hpp"
 #include "eval_rows.hpp"
 #include "formats/files.hpp"
@@ -103,7 +104,7 @@ Status draw(const fuzzy::System& system) {
 
 }  // namespace
 
-Status evaluate_rows(const EvalCommand& command) {
+Status execute(const EvalCommand& command) {
     const auto model = read_model(command);
     if (!model) return model.error();
     const auto file = formats::read_file(command.rows == "-" ? "/dev/stdin" : command.rows);
@@ -114,28 +115,6 @@ Status evaluate_rows(const EvalCommand& command) {
     if (!command.json && !model->output_names.empty())
         write_output(fmt::format("{}\n", fmt::join(model->output_names, " ")));
     print_rows(evaluate(*model, *rows), model->calculation->outputs() - model->memories, command.json);
-    return {};
-}
-
-Status convert_network(const ConvertCommand& command) {
-    if (command.output != "-" && attachment_kind(command.output) != AttachmentKind::Weights)
-        return error_in(command.output,
-                        "a network is written as weights; give the output the ending .weights");
-    auto network = onnx::import_network(command.file, command.tensor);
-    if (!command.tensor && network && !network->uses_input()) {
-        const std::vector<std::string> policies = onnx::policy_tensors(command.file);
-        if (!policies.empty()) {
-            network = onnx::import_network(command.file, policies.front());
-            write_note(fmt::format(
-                "note: the first output is a constant, so this is '{}'; --tensor can choose among: {}\n",
-                policies.front(), fmt::join(policies, ", ")));
-        } else {
-            return error_in(command.file, "no output depends on the input; name a tensor with --tensor");
-        }
-    }
-    if (!network) return network.error();
-    if (command.output != "-") return write_file(command.output, neural::write_weights(*network));
-    write_output(neural::write_weights(*network));
     return {};
 }
 

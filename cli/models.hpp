@@ -5,13 +5,10 @@
 
 #include <formic/result.hpp>
 
-#include "commands.hpp"
 #include "model/behavior.hpp"
 
 namespace formic::cli {
 
-Status evaluate_rows(const EvalCommand& command);
-Status convert_network(const ConvertCommand& command);
 Status draw_fuzzy_file(const std::string& path);
 /// `name` may be left out if the behaviour has one system.
 Status draw_fuzzy_system(const model::Behavior& behavior, const std::optional<std::string>& name);

@@ -156,14 +156,13 @@ Result<Exit> take_part(const TuneCommand& command, const Cluster& cluster) {
 
 }  // namespace
 
-Exit execute(const TuneCommand& command) {
+Result<Exit> execute(const TuneCommand& command) {
     const Cluster cluster;
-    const Result<Exit> exit = cluster.connected()
-                                  ? take_part(command, cluster)
-                                  : Error("this formic was built without MPI, so it cannot run under mpirun");
+    Result<Exit> exit = cluster.connected()
+                            ? take_part(command, cluster)
+                            : Error("this formic was built without MPI, so it cannot run under mpirun");
     if (cluster.rank() > 0) return Exit::Fine;  // The launcher ends all ranks as soon as one fails.
-    if (!exit) write_error(exit.error());
-    return exit ? *exit : Exit::BadInput;
+    return exit;
 }
 
 }  // namespace formic::cli

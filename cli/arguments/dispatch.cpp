@@ -1,6 +1,5 @@
-#include "arguments/dispatch.hpp"
-
 #include <limits>
+#include <memory>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -9,13 +8,47 @@
 #include "arguments/completion.hpp"
 #include "arguments/flags.hpp"
 #include "base/diagnostics.hpp"
+#include "commands.hpp"
 #include "console.hpp"
 #include "runtime/agents/limits.hpp"
+#include "tools/analysis/budget.hpp"
 #include "tools/scenario/scenario.hpp"
 #include "tools/tune/settings.hpp"
 
 namespace formic::cli {
 namespace {
+
+Result<Exit> outcome(Result<Exit> exit) {
+    return exit;
+}
+
+Result<Exit> outcome(const Status& status) {
+    return status ? Result<Exit>(Exit::Fine) : status.error();
+}
+
+/// Gives the command for the flags of `app` to fill. If `app` is chosen, `action` executes it.
+template <class Command>
+Command& command_of(CLI::App& app, Action& action) {
+    const auto command = std::make_shared<Command>();
+    app.callback([command, &action] { action = [command] { return outcome(execute(*command)); }; });
+    return *command;
+}
+
+void add_world_flags(CLI::App& app, std::optional<std::uint64_t>& seed,
+                     std::optional<std::uint64_t>& threads) {
+    add_number(app, {"--seed", "S", 0, UINT64_MAX, "Seed for random numbers (default: the scenario's, or 0)"},
+               seed);
+    add_number(app, {"--threads", "K", 1, runtime::most_threads, "Threads that share a tick (default: 1)"},
+               threads);
+}
+
+void add_cast_flags(CLI::App& app, std::optional<std::uint64_t>& agents, std::optional<std::string>& host) {
+    add_number(app,
+               {"--agents", "N", 0, scenario::max_agents,
+                "Agents to spawn (default: 1); in a scenario, the size of its largest group"},
+               agents);
+    add_text(app, "--host", host, "Take host functions from this Lua file")->type_name("FILE");
+}
 
 void add_output_flags(CLI::App& app, bool& json, bool& trace) {
     app.add_flag("--json", json, "Print JSON Lines");
@@ -68,6 +101,19 @@ void add_test(CLI::App& parent, Action& action) {
     add_run_flags(app, command.flags);
 }
 
+void add_check(CLI::App& parent, Action& action) {
+    CLI::App& app = *parent.add_subcommand("check", "Find bugs in behaviours without running them");
+    auto& command = command_of<CheckCommand>(app, action);
+    app.add_option("PATH", command.paths, "Behaviours, scenarios, or folders to search for behaviours")
+        ->required()
+        ->type_name("");
+    add_number(app,
+               {"--effort", "N", 1, analysis::Budget::most_effort,
+                "How hard to try before saying 'unknown' (default: 5000)"},
+               command.effort);
+    app.add_flag("--json", command.json, "Print JSON Lines");
+}
+
 void add_graph(CLI::App& parent, Action& action) {
     CLI::App& app =
         *parent.add_subcommand("graph", "Draw a behaviour's states and transitions, or a fuzzy system");
@@ -78,6 +124,32 @@ void add_graph(CLI::App& parent, Action& action) {
         ->check(CLI::IsMember({"dot", "mermaid", "svg"}).description(""))
         ->type_name("dot|mermaid|svg");
     add_text(app, "--fuzzy", command.fuzzy, "Draw this fuzzy system of the behaviour")->type_name("NAME");
+}
+
+void add_inspect(CLI::App& parent, Action& action) {
+    CLI::App& app =
+        *parent.add_subcommand("inspect", "Watch a run or a recording in a browser, and see why agents act");
+    auto& command = command_of<InspectCommand>(app, action);
+    app.add_option("FILE", command.file, "A behaviour, a scenario or a recording")->required()->type_name("");
+    CLI::Option* port =
+        add_number(app, {"--port", "P", 0, UINT16_MAX, "The port to listen on (default: any that is free)"},
+                   command.port);
+    add_cast_flags(app, command.agents, command.host);
+    add_world_flags(app, command.seed, command.threads);
+    add_number(
+        app,
+        {"--history", "MB", 0, UINT32_MAX, "Disk space for the recent past, or 0 for none (default: 512)"},
+        command.history);
+    app.add_flag("--paused", command.paused, "Wait before the first tick");
+    CLI::Option* page =
+        add_text(app, "--export", command.export_to, "Write a recording as one page, and serve nothing")
+            ->type_name("OUT")
+            ->excludes(port);
+    app.add_option("--agent", command.exported_agents,
+                   "Export g, ants.3 or ant#7 in full (default: a sample)")
+        ->type_name("AGENT")
+        ->allow_extra_args(false)
+        ->needs(page);
 }
 
 void add_disassemble(CLI::App& parent, Action& action) {
@@ -164,7 +236,7 @@ Exit refuse_or_help(const CLI::App& app, const CLI::ParseError& error) {
 
 }  // namespace
 
-Exit dispatch(int argc, const char* const* argv) {
+Result<Exit> dispatch(int argc, const char* const* argv) {
     CLI::App app("Formic runs, tests, checks, inspects and tunes the behaviours of game characters.",
                  "formic");
     app.set_version_flag("--version", "formic " FORMIC_VERSION, "Print the version and exit");

@@ -13,7 +13,6 @@
 #include "formats/files.hpp"
 #include "formats/text_forms.hpp"
 #include "loader/library.hpp"
-#include "plan.hpp"
 #include "tools/scenario/find.hpp"
 #include "tools/scenario/read.hpp"
 
@@ -83,7 +82,7 @@ private:
             return;
         }
         const auto file = formats::read_file(path);
-        if (file && holds_scenario(*file)) {
+        if (file && scenario::holds_scenario(*file)) {
             if (is_named) add_cast(scenario::read_scenario(*file));
             return;
         }

@@ -1,5 +1,3 @@
-#include "check/command.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -9,6 +7,7 @@
 #include "base/number_text.hpp"
 #include "base/wording.hpp"
 #include "check/behaviors.hpp"
+#include "commands.hpp"
 #include "console.hpp"
 #include "json.hpp"
 #include "tools/analysis/check.hpp"
@@ -81,16 +80,13 @@ void write_tally(const std::vector<Finding>& findings, std::size_t behaviors, bo
 
 }  // namespace
 
-Exit execute(const CheckCommand& command) {
+Result<Exit> execute(const CheckCommand& command) {
     analysis::Budget budget;
     budget.effort = static_cast<std::uint32_t>(command.effort.value_or(budget.effort));
     const Result<std::vector<Program>> programs = behaviors_at(command.paths);
-    const Result<std::vector<Finding>> findings =
-        programs ? analysis::check(*programs, budget) : programs.error();
-    if (!findings) {
-        write_error(findings.error());
-        return Exit::BadInput;
-    }
+    if (!programs) return programs.error();
+    const Result<std::vector<Finding>> findings = analysis::check(*programs, budget);
+    if (!findings) return findings.error();
     for (const Finding& finding : *findings)
         write_output(command.json ? json_of(finding) : warning_of(finding));
     write_tally(*findings, programs->size(), command.json);

@@ -1,11 +1,9 @@
-#include "console.hpp"
-#include "inspect/inspect.hpp"
+#include "commands.hpp"
 
 namespace formic::cli {
 
-Exit execute(const InspectCommand& /*command*/) {
-    write_error(Error("this build has no inspector; install cpp-httplib, and build Formic again"));
-    return Exit::BadInput;
+Status execute(const InspectCommand& /*command*/) {
+    return Error("this build has no inspector; install cpp-httplib, and build Formic again");
 }
 
 }  // namespace formic::cli

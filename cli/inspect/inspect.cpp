@@ -1,8 +1,7 @@
-#include "inspect/inspect.hpp"
-
 #include <fstream>
 #include <thread>
 
+#include "commands.hpp"
 #include "console.hpp"
 #include "inspect/live_run.hpp"
 #include "inspector/export.hpp"
@@ -57,11 +56,6 @@ Status inspect_recording(const InspectCommand& command) {
     return {};
 }
 
-Status inspect(const InspectCommand& command) {
-    if (const auto page = inspector::page(); !page) return page.error();
-    return is_recording(command.file) ? inspect_recording(command) : inspect_live(command);
-}
-
 }  // namespace
 
 std::string title_of(const InspectCommand& command) {
@@ -81,10 +75,9 @@ Result<std::unique_ptr<inspector::Server>> serve(inspector::Session& session, co
     return server;
 }
 
-Exit execute(const InspectCommand& command) {
-    const Status status = inspect(command);
-    if (!status) write_error(status.error());
-    return status ? Exit::Fine : Exit::BadInput;
+Status execute(const InspectCommand& command) {
+    if (const auto page = inspector::page(); !page) return page.error();
+    return is_recording(command.file) ? inspect_recording(command) : inspect_live(command);
 }
 
 }  // namespace formic::cli

@@ -10,7 +10,7 @@
 #include "formats/files.hpp"
 #include "inspect/findings.hpp"
 #include "inspector/live.hpp"
-#include "plan.hpp"
+#include "tools/scenario/read.hpp"
 #include "tools/scenario/stage.hpp"
 
 namespace formic::cli {
@@ -103,7 +103,7 @@ Result<scenario::Scenario> read_plan(const InspectCommand& command) {
     if (!file) return file.error();
     if (command.export_to)
         return error_in(command.file, "--export takes a recording, which 'formic run --record' makes");
-    return plan_for(*file, command.agents, command.host);
+    return scenario::plan_for(*file, command.agents, command.host);
 }
 
 }  // namespace

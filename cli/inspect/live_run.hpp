@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspect/inspect.hpp"
+#include "commands.hpp"
 #include "inspector/json.hpp"
 #include "inspector/server.hpp"
 #include "tools/scenario/namebook.hpp"

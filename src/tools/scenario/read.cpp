@@ -3,8 +3,10 @@
 #include <array>
 #include <filesystem>
 
+#include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
+#include "formats/files.hpp"
 #include "formats/reading.hpp"
 #include "tools/scenario/cast.hpp"
 #include "tools/scenario/reader.hpp"
@@ -125,6 +127,34 @@ Result<Scenario> scenario_for_behavior(const SourceFile& file, std::size_t count
                       .inputs = {file.name()}};
     add_inputs(scenario, *programs);
     return scenario;
+}
+
+bool holds_scenario(const std::shared_ptr<const SourceFile>& file) {
+    // This spares most behaviours from being parsed twice.
+    const auto has = [&](std::string_view key) { return formic::contains(file->text(), key); };
+    if (!has("scenario") && !has("agents") && !has("steps")) return false;
+    const Result<bool> answer = is_scenario(file);
+    return answer && *answer;
+}
+
+Result<Scenario> plan_for(const std::shared_ptr<const SourceFile>& file, std::optional<std::uint64_t> agents,
+                          const std::optional<std::string>& host) {
+    Result<Scenario> plan =
+        holds_scenario(file) ? read_scenario(file, agents) : scenario_for_behavior(*file, agents.value_or(1));
+    if (plan && host) {
+        const auto functions = formats::read_file(*host);
+        if (!functions) return functions.error();
+        plan->host_files.push_back(*functions);
+        plan->inputs.push_back(*host);
+    }
+    return plan;
+}
+
+Result<formats::Draft> read_behavior(const std::string& path, const std::string& purpose) {
+    const auto file = formats::read_file(path);
+    if (!file) return file.error();
+    if (holds_scenario(*file)) return error_in(path, "this is a scenario; " + purpose);
+    return draft_of(**file);
 }
 
 }  // namespace formic::scenario
