@@ -115,7 +115,7 @@ Result<std::string> export_page(Session& session, std::vector<Agent> agents, con
     try {
         // With no `<` in it, nothing from a file can end the element or start a comment.
         for (const char c : to_text(Exporter(session, std::move(agents), progress).gather()))
-            c == '<' ? file += "\\u003c" : file += c;
+            file += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
     } catch (const Refusal& refusal) {
         return Error(refusal.text);
     }

@@ -76,7 +76,11 @@ void Live::observe_tick(bool same_layout) {
         list_breakpoints();
     }
     if (followed_ == Agent{}) return;
-    same_layout ? lens_.take_testimony() : lens_.forget_testimony();
+    if (same_layout) {
+        lens_.take_testimony();
+    } else {
+        lens_.forget_testimony();
+    }
     Moment moment = Moment::of(lens_, followed_);
     const std::lock_guard lock(moments_mutex_);
     if (moments_.size() == most_waiting_moments) moments_.pop_front();

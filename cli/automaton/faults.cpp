@@ -57,7 +57,7 @@ Json with_share(Json json, std::size_t length, const automata::Share& share) {
     return json;
 }
 
-void show_ranking(const Job& job) {
+Exit show_ranking(const Job& job) {
     if (job.command.length) throw Error("--length needs something to compare with: a second file, or --move");
     const std::vector<automata::RankedTransfer> ranking = job.take(
         automata::rank_transfers(job.first().automaton, job.command.top.value_or(default_top), job.budget));
@@ -73,9 +73,10 @@ void show_ranking(const Job& job) {
             job.say(as_flag(job, transfer) + ": never shows", json);
         }
     }
+    return Exit::Fine;
 }
 
-void show_shares(const Job& job) {
+Exit show_shares(const Job& job) {
     if (job.command.top) throw Error("--top is for ranking the transfers of one machine, without --move");
     if (job.has_second() && !job.command.moves.empty())
         throw Error("give a second file or --move, but not both");
@@ -86,6 +87,7 @@ void show_shares(const Job& job) {
         job.say(fmt::format("length {}: {}", length, as_text(shares[length])),
                 with_share(Json::object(), length, shares[length]));
     }
+    return Exit::Fine;
 }
 
 }  // namespace
@@ -98,8 +100,7 @@ Exit apply_transfers(const Job& job) {
 }
 
 Exit show_degradation(const Job& job) {
-    (job.has_second() || !job.command.moves.empty() ? show_shares : show_ranking)(job);
-    return Exit::Fine;
+    return job.has_second() || !job.command.moves.empty() ? show_shares(job) : show_ranking(job);
 }
 
 Exit find_morph(const Job& job) {

@@ -9,6 +9,7 @@
 
 #include <formic/reflection.hpp>
 
+#include "base/text.hpp"
 #include "console.hpp"
 #include "formats/files.hpp"
 #include "formats/text_forms.hpp"
@@ -54,20 +55,13 @@ public:
 private:
     // Each folder is loaded by itself, since two of them may use one name for different behaviours.
     void add_folder(const std::string& path) {
+        std::vector<std::string> files;
+        if (const Status listed = scenario::list_files(path, files); !listed) errors_.add(listed.error());
         std::map<fs::path, std::set<std::string>> by_folder;
-        std::error_code error;
-        for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
-             entry.increment(error)) {
-            const std::string file = entry->path().string();
-            std::error_code ignored;  // Reading the file will report it.
-            if (entry->path().filename().string().starts_with('.')) {
-                entry.disable_recursion_pending();
-            } else if ((ends_in(file, {".yaml", ".yml"}) || scenario::names_another_format(file)) &&
-                       entry->is_regular_file(ignored)) {
-                by_folder[entry->path().parent_path()].insert(file);
-            }
+        for (const std::string& file : files) {
+            if (ends_in(file, {".yaml", ".yml"}) || scenario::names_another_format(file))
+                by_folder[fs::path(file).parent_path()].insert(file);
         }
-        if (error) errors_.add(Error({Diagnostic{"cannot search this folder: " + error.message(), path}}));
         for (const auto& entry : by_folder) {
             std::vector<formats::Draft> drafts;
             for (const std::string& file : entry.second) add_file(file, drafts, false);
@@ -88,9 +82,8 @@ private:
         }
         // A game keeps other things in such files too.
         const std::string text = file ? formats::fold_case((*file)->text()) : "";
-        const auto has = [&](std::string_view word) { return text.find(word) != std::string::npos; };
-        const bool is_game_code = ends_in(path, {".lua"}) && has("require");
-        const bool seems_one = (has("state") || has("behavior")) && !is_game_code;
+        const bool is_game_code = ends_in(path, {".lua"}) && contains(text, "require");
+        const bool seems_one = (contains(text, "state") || contains(text, "behavior")) && !is_game_code;
         if (!is_named && !ends_in(path, {".yaml", ".yml", ".scxml"}) && !seems_one) doubtful_.insert(path);
         drafts.push_back(loader::read_draft(path, file));
     }

@@ -55,7 +55,7 @@ std::string json_of(const Finding& finding) {
                       {"file", place.file},
                       {"line", place.line},
                       {"column", place.column},
-                      {"states", finding.states},
+                      {"states", finding.paths},
                       {"text", finding.text},
                       {"example", values}});
 }

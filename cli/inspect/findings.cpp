@@ -21,7 +21,7 @@ std::vector<inspector::Notice> notices_about(const std::vector<Program>& program
             {Notice::Kind::Check, finding.unknown ? Notice::Severity::Info : Notice::Severity::Warning,
              finding.where.diagnose(fmt::format("{} [{}]", finding.text, name_of(finding.kind))),
              finding.behavior});
-        if (!finding.states.empty()) notices.back().state = finding.states.front();
+        if (!finding.paths.empty()) notices.back().state = finding.paths.front();
     }
     return notices;
 }

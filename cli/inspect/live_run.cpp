@@ -24,7 +24,7 @@ constexpr std::chrono::milliseconds watching_interval{100};
 constexpr std::chrono::milliseconds longest_lag{250};
 
 /// Plays the game's part between the ticks of a scenario. What the run has to say goes to the page.
-class Attendant final : public scenario::QuietListener {
+class Attendant final : public scenario::Listener {
 public:
     Attendant(const InspectCommand& command, double dt) : command_(command), dt_(dt) {}
 

@@ -26,9 +26,9 @@ inline std::string summary(const std::vector<Finding>& findings, FindingKind kin
     for (const Finding& finding : findings) {
         if (finding.kind != kind) continue;
         text += std::string(text.empty() ? "" : "; ") + (finding.unknown ? "?" : "");
-        for (const std::string& state : finding.states)
-            text += (&state == finding.states.data() ? "" : " ") + (state.empty() ? "." : state);
-        if (finding.states.empty()) text += finding.text;
+        for (const std::string& state : finding.paths)
+            text += (&state == finding.paths.data() ? "" : " ") + (state.empty() ? "." : state);
+        if (finding.paths.empty()) text += finding.text;
     }
     return text;
 }

@@ -89,7 +89,7 @@ TEST(Soundness, WhatIsSaidNeverToHappenDoesNot) {
         std::vector<std::pair<const Finding*, Agent>> stuck;
         for (const Finding& finding : findings) {
             for (const Agent agent :
-                 finding.kind == DeadEnd ? playground.agents_in(finding.states[0]) : std::vector<Agent>())
+                 finding.kind == DeadEnd ? playground.agents_in(finding.paths[0]) : std::vector<Agent>())
                 stuck.emplace_back(&finding, agent);
         }
         playground.play(15);
@@ -141,9 +141,9 @@ TEST(Soundness, ExamplesShowTheirCycles) {
         for (const Finding& finding : *analysis::check({&*chart, 1})) {
             if (finding.kind != Flicker && finding.kind != Loop) continue;
             Playground playground(*chart, seed);
-            for (int tick = 0; tick < 10 && playground.agents_in(finding.states[0]).empty(); ++tick)
+            for (int tick = 0; tick < 10 && playground.agents_in(finding.paths[0]).empty(); ++tick)
                 playground.play(1);
-            const std::vector<Agent> there = playground.agents_in(finding.states[0]);
+            const std::vector<Agent> there = playground.agents_in(finding.paths[0]);
             if (there.empty()) continue;
             ++tested[finding.kind];
             EXPECT_TRUE(shows(finding, *chart, playground, there[0])) << finding.text << '\n' << text;

@@ -17,21 +17,6 @@ namespace {
 constexpr std::size_t most_scenario_agents = 200;
 constexpr int most_scenario_ticks = 12;
 
-class Deaf final : public scenario::Listener {
-    void ticked(std::uint64_t /*done*/, std::uint64_t /*total*/) override {}
-    void moved(const scenario::TransitionReport& /*transition*/) override {}
-    void logged(const scenario::LogReport& /*line*/) override {}
-    void emitted(const scenario::EmissionReport& /*emission*/) override {}
-    void dropped(const scenario::DropReport& /*message*/) override {}
-    void faulted(const scenario::FaultReport& /*fault*/) override {}
-    void printed(const scenario::AgentReport& /*agent*/) override {}
-    void printed(const scenario::GroupReport& /*group*/) override {}
-    void migrated(const scenario::MigrationReport& /*report*/) override {}
-    void explained(const scenario::ExplanationReport& /*explanation*/) override {}
-    void refused(const Error& /*error*/) override {}
-    void failed(const Diagnostic& /*failure*/) override {}
-};
-
 // A path could lead out of the folder by `..`, by a slash at its start, or by an escape for either.
 bool stays_in_its_folder(std::string_view input) {
     const auto is_word = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; };
@@ -49,7 +34,7 @@ void run_briefly(scenario::Scenario brief) {
         if (auto* advance = std::get_if<scenario::Advance>(&step))
             advance->ticks = std::min<std::uint64_t>(advance->ticks, 2);
     }
-    Deaf listener;
+    scenario::Listener listener;
     const auto goes_on = [ticks = 0](scenario::Stage&) mutable { return ++ticks <= most_scenario_ticks; };
     accepted(
         scenario::run(brief, {.trace = true, .before_tick = goes_on, .saves_in_memory = true}, listener));

@@ -19,7 +19,7 @@ namespace formic::scenario {
 namespace {
 
 // It passes over failures, since a crowd fails what is expected of a few.
-struct Silence final : QuietListener {
+struct Silence final : Listener {
     void refused(const Error& error) override { ADD_FAILURE() << error.message(); }
 };
 

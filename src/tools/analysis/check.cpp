@@ -44,26 +44,10 @@ void examine(Subject& subject, std::span<const ProgramData* const> all) {
     if (transparent) check_mergeable(subject);
     check_fuzzy_rules(subject);
     // What is wrong inside an unreachable state does not matter yet.
-    std::erase_if(subject.notes, [&](const Note& note) {
+    std::erase_if(subject.notes, [&](const Finding& note) {
         return note.kind != FindingKind::Unreachable && !note.states.empty() &&
                !subject.reachable[note.states[0]];
     });
-}
-
-Finding finding_of(Note note, const Subject& subject) {
-    const ProgramData& program = subject.program;
-    Finding finding{note.kind,
-                    note.unknown,
-                    program.name,
-                    std::move(note.text),
-                    note.where,
-                    {},
-                    std::move(note.transitions),
-                    std::move(note.examples)};
-    if (!subject.is_in_own_file(note.where))
-        finding.text = fmt::format("in '{}', {}", program.name, finding.text);
-    for (const StateIndex state : note.states) finding.states.push_back(program.path(state));
-    return finding;
 }
 
 }  // namespace
@@ -84,11 +68,17 @@ Result<std::vector<Finding>> check(std::span<const Program> programs, Budget bud
         Subject subject(*program, budget);
         examine(subject, all);
         for (const auto& [kind, where] : subject.cleared) closed.insert(places.key(kind, where));
-        std::ranges::stable_sort(subject.notes, {}, [&](const Note& note) {
+        std::ranges::stable_sort(subject.notes, {}, [&](const Finding& note) {
             return std::pair(note.where.file ? places.key(note.kind, note.where) : Places::Key(),
                              note.unknown);
         });
-        for (Note& note : subject.notes) findings.push_back(finding_of(std::move(note), subject));
+        for (Finding& finding : subject.notes) {
+            finding.behavior = program->name;
+            if (!subject.is_in_own_file(finding.where))
+                finding.text = fmt::format("in '{}', {}", program->name, finding.text);
+            for (const StateIndex state : finding.states) finding.paths.push_back(program->path(state));
+            findings.push_back(std::move(finding));
+        }
     }
     std::vector<Finding> standing;
     for (Finding& finding : findings) {

@@ -13,6 +13,7 @@
 #include <formic/result.hpp>
 
 #include "base/source.hpp"
+#include "program/indexes.hpp"
 #include "tools/analysis/budget.hpp"
 #include "tools/analysis/example.hpp"
 
@@ -44,13 +45,15 @@ constexpr std::string_view name_of(FindingKind kind) {
 
 struct Finding {
     FindingKind kind = FindingKind::Unreachable;
-    bool unknown = false;  ///< The budget ran out, so it may or may not be so.
-    std::string behavior;
-    std::string text;  ///< One sentence, without the kind and the examples.
     Location where;
-    std::vector<std::string> states;  ///< Dotted paths, the one it is most about first. The root has "".
+    std::string text;                         ///< One sentence, without the kind and the examples.
+    std::vector<runtime::StateIndex> states;  ///< The one it is most about comes first.
     std::vector<std::uint32_t> transitions;  ///< Indexes into `ProgramData::transitions`, in the same manner.
     std::vector<Example> examples;
+    bool unknown = false;  ///< The budget ran out, so it may or may not be so.
+    // `check` sets these last.
+    std::string behavior;
+    std::vector<std::string> paths;  ///< Of the states, with dots. The root has "".
 };
 
 /// Checks the programs together. The findings come by program and then by place, without those that a comment

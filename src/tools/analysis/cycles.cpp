@@ -187,10 +187,10 @@ private:
             return false;
         const Answer answer = rehearse(cycle, true);
         if (answer.verdict == Verdict::Impossible) return false;
-        Note note{.kind = kind_,
-                  .where = program_.transitions[cycle[0].transition].where,
-                  .examples = subject_.examples(answer),
-                  .unknown = is_open(answer.verdict)};
+        Finding note{.kind = kind_,
+                     .where = program_.transitions[cycle[0].transition].where,
+                     .examples = subject_.examples(answer),
+                     .unknown = is_open(answer.verdict)};
         for (const Hop& hop : cycle) {
             note.states.push_back(hop.from);
             note.transitions.push_back(hop.transition);
@@ -201,7 +201,7 @@ private:
         return true;
     }
 
-    [[nodiscard]] std::string describe(const Note& note) const {
+    [[nodiscard]] std::string describe(const Finding& note) const {
         std::vector<std::string> names;
         for (const StateIndex state : note.states) names.push_back(subject_.name(state));
         if (trigger_ == Trigger::When) {

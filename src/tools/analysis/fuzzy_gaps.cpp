@@ -129,9 +129,9 @@ private:
         for (const auto& [output, own] : gaps) {
             if (own == point) names.push_back("'" + system_.outputs[output].name.value + "'");
         }
-        Note note{FindingKind::FuzzyGap, system_.name.where,
-                  fmt::format("for some inputs, no rule of '{}' says what {} should be", declared_.name,
-                              in_words(names))};
+        Finding note{FindingKind::FuzzyGap, system_.name.where,
+                     fmt::format("for some inputs, no rule of '{}' says what {} should be", declared_.name,
+                                 in_words(names))};
         for (std::size_t i = 0; i < point.size(); ++i)
             note.examples.push_back(example_of(system_.inputs[i].name.value, point[i], Role::Hidden));
         subject_.notes.push_back(std::move(note));

@@ -62,7 +62,7 @@ public:
 
     void note() {
         const Transition& loser = subject_.program.transitions[contest_.transition];
-        Note note{FindingKind::Shadowed, loser.where, {}, {loser.source}, {contest_.transition}};
+        Finding note{FindingKind::Shadowed, loser.where, {}, {loser.source}, {contest_.transition}};
         std::vector<std::string> names;
         Term involved = contest_.holds;
         for (const auto& [index, takes] : culprits()) {
@@ -116,7 +116,7 @@ private:
 
 }  // namespace
 
-bool judge_condition(Subject& subject, Term condition, Note note) {
+bool judge_condition(Subject& subject, Term condition, Finding note) {
     const Verdict verdict = subject.solver.ask(condition).verdict;
     const bool at_defaults = verdict == Verdict::Possible;
     if (at_defaults && !fails_at_defaults(subject, condition)) {
@@ -138,7 +138,7 @@ bool judge_condition(Subject& subject, Term condition, Note note) {
 bool judge(Subject& subject, const Contest& contest) {
     const TransitionIndex index = contest.transition;
     const Transition& transition = subject.program.transitions[index];
-    Note note{FindingKind::Never, transition.where, subject.describe(index), {transition.source}, {index}};
+    Finding note{FindingKind::Never, transition.where, subject.describe(index), {transition.source}, {index}};
     if (transition.guard && !judge_condition(subject, contest.holds, note)) return false;
     const Verdict verdict = subject.solver.ask(contest.wins).verdict;
     if (is_open(verdict)) {

@@ -24,7 +24,7 @@ struct Contest {
 /// Notes `never` or `shadowed`, and sets `live`. Gives whether all is well.
 bool judge(Subject& subject, const Contest& contest);
 /// Notes `never` at the first of the note's states. Gives whether all is well.
-bool judge_condition(Subject& subject, Term condition, Note note);
+bool judge_condition(Subject& subject, Term condition, Finding note);
 
 /// Whether it is sure to fire if it is tested and its condition holds. An uninterruptible state makes an
 /// event wait, but any other transition fail.

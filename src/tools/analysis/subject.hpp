@@ -37,17 +37,6 @@ bool awaits_ending(const ProgramData& program, const runtime::State& state);
 /// leaves, reads or handles something.
 bool is_transparent(const ProgramData& program);
 
-/// A finding, with its states by index.
-struct Note {
-    FindingKind kind;
-    Location where;
-    std::string text;
-    std::vector<StateIndex> states;
-    std::vector<TransitionIndex> transitions;
-    std::vector<Example> examples;
-    bool unknown = false;
-};
-
 struct Subject {
     Subject(const ProgramData& checked, Budget allowed);
 
@@ -81,7 +70,7 @@ struct Subject {
     Symbolic in_steady_game;
     std::vector<bool> live;       ///< By transition: false if it is proved never to fire.
     std::vector<bool> reachable;  ///< By state: false if it is proved never to be active.
-    std::vector<Note> notes;
+    std::vector<Finding> notes;
     std::vector<std::pair<FindingKind, Location>> cleared;
 
 private:

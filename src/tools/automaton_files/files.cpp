@@ -44,7 +44,11 @@ Result<Automaton> read(const File& file, Format format, Doubts& doubts, const au
     try {
         Assembly assembly(
             std::make_shared<const SourceFile>(file->name(), formats::compose_accents(file->text())), doubts);
-        (format == Format::Dot ? read_dot : format == Format::Kiss2 ? read_kiss2 : read_csv)(assembly);
+        switch (format) {
+        case Format::Dot: read_dot(assembly); break;
+        case Format::Kiss2: read_kiss2(assembly); break;
+        case Format::Csv: read_csv(assembly); break;
+        }
         return std::move(assembly).finish(budget);
     } catch (const Error& error) {
         return error;

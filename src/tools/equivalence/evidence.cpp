@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// What came of running a scenario.
-struct Outcome final : scenario::QuietListener {
+struct Outcome final : scenario::Listener {
     std::map<std::pair<Fact::Kind, std::string>, Fact> facts;  ///< By their subjects.
     std::vector<std::string> printed_lines;
     std::size_t failures = 0;
@@ -38,7 +38,7 @@ struct Outcome final : scenario::QuietListener {
         if (!fact.data.empty()) count({.kind = fact.kind, .name = fact.name});
     }
     void logged(const scenario::LogReport& line) override { printed_lines.emplace_back(line.text); }
-    using QuietListener::printed;
+    using Listener::printed;
     void printed(const scenario::AgentReport& agent) override {
         add({Fact::Kind::Status, "status", std::string(spelling_of(agent.status))});
         for (const auto& [name, value] : agent.vars) add({Fact::Kind::Var, name, value});

@@ -1,11 +1,10 @@
 #include "tools/equivalence/scenario_text.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
 #include <fmt/core.h>
 
+#include "base/number_text.hpp"
 #include "formats/yaml_emitter.hpp"
 #include "tools/scenario/numbers.hpp"
 
@@ -21,13 +20,7 @@ Shown shown_from(const analysis::Example& example) {
     if (const auto flag = value.as<bool>()) return *flag;
     if (value.type() == Type::Symbol) return example.text.substr(1, example.text.size() - 2);
     if (const auto agent = value.as<Agent>()) return *agent == Agent() ? Shown() : std::string(subject_agent);
-    scenario::Numbers parts = scenario::parts_of(value);
-    // A file's floats are read by way of a double, which a few short decimals do not survive.
-    for (std::size_t i = 0; i < parts.size() && holds_floats(value.type()); ++i) {
-        const auto exact = std::bit_cast<float>(value.bits()[i]);
-        if (static_cast<float>(parts[i]) != exact) parts[i] = exact;
-    }
-    return parts;
+    return scenario::parts_of(value);
 }
 
 Shown plain_value(Type type) {
@@ -99,10 +92,7 @@ private:
         const auto* const parts = std::get_if<scenario::Numbers>(&value);
         if (parts == nullptr) return out_.text(scenario::to_text(value));
         if (parts->size() > 1) out_.begin_list(Layout::OneLine);
-        for (const double part : *parts) {
-            const std::string infinity = part > 0 ? ".inf" : "-.inf";
-            out_.text(std::isnan(part) ? ".nan" : std::isinf(part) ? infinity : fmt::format("{}", part));
-        }
+        for (const double part : *parts) out_.text(spell_number(part));
         if (parts->size() > 1) out_.end_list();
     }
 

@@ -44,25 +44,29 @@ bool may_be_scenario(const std::string& path) {
 }
 
 Result<std::vector<std::string>> scenarios_at(const std::string& path) {
-    std::error_code error;
-    if (!fs::is_directory(path, error)) return std::vector{path};
+    if (std::error_code ignored; !fs::is_directory(path, ignored)) return std::vector{path};
     std::vector<std::string> files;
-    for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
-         entry.increment(error)) {
-        std::error_code ignored;  // Reading the file will report it.
-        if (entry->path().filename().string().starts_with('.')) {
-            entry.disable_recursion_pending();
-        } else if (is_document(entry->path()) && entry->is_regular_file(ignored) &&
-                   may_be_scenario(entry->path().string())) {
-            files.push_back(entry->path().string());
-        }
-    }
-    if (error) return error_in(path, "cannot search this folder: " + error.message());
+    if (const Status listed = list_files(path, files); !listed) return listed.error();
+    std::erase_if(files,
+                  [](const std::string& file) { return !is_document(file) || !may_be_scenario(file); });
     std::sort(files.begin(), files.end());
     return files;
 }
 
 }  // namespace
+
+Status list_files(const std::string& folder, std::vector<std::string>& files) {
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        if (entry->path().filename().string().starts_with('.')) {
+            entry.disable_recursion_pending();
+        } else if (std::error_code ignored; entry->is_regular_file(ignored)) {
+            files.push_back(entry->path().string());
+        }
+    }
+    return error ? error_in(folder, "cannot search this folder: " + error.message()) : Status();
+}
 
 std::optional<std::string> complete_path(const std::string& path) {
     for (const std::string_view ending : loader::behavior_endings()) {

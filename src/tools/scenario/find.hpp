@@ -11,6 +11,8 @@
 
 namespace formic::scenario {
 
+/// Adds the files at any depth of the folder, except hidden ones. It may add some and then fail.
+Status list_files(const std::string& folder, std::vector<std::string>& files);
 /// The behaviour file that has this path and an ending.
 std::optional<std::string> complete_path(const std::string& path);
 /// Whether the ending is that of a format other than YAML.

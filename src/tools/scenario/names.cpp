@@ -19,6 +19,18 @@ std::string nearest_key(const Diagnostics& diagnostics, std::string_view wrong, 
     return nearest.hint();
 }
 
+template <class Declared>
+const Declared* find_declared(const std::vector<Declared>& all, const Text& name, std::string_view complaint,
+                              Diagnostics& diagnostics) {
+    NearestName nearest(name.value);
+    for (const Declared& declared : all) {
+        if (declared.name == name.value) return &declared;
+        nearest.consider(declared.name);
+    }
+    diagnostics.error(name.where, fmt::format("{} '{}'{}", complaint, name.value, nearest.hint()));
+    return nullptr;
+}
+
 }  // namespace
 
 void Names::report(const Location& where, const Error& error) {
@@ -189,26 +201,14 @@ const ReflectedEvent* Names::emitted_event(const Selection& who, const Text& nam
 }
 
 const ReflectedVariable* Names::field(const ReflectedEvent& event, const Text& name) {
-    NearestName nearest(name.value);
-    for (const ReflectedVariable& declared : event.fields) {
-        if (declared.name == name.value) return &declared;
-        nearest.consider(declared.name);
-    }
-    diagnostics_.error(name.where, fmt::format("the event '{}' has no field '{}'{}", event.name, name.value,
-                                               nearest.hint()));
-    return nullptr;
+    return find_declared(event.fields, name, fmt::format("the event '{}' has no field", event.name),
+                         diagnostics_);
 }
 
 const ReflectedFunction* Names::host_function(const Selection& who, const Text& name) {
     if (diagnostics_.full()) return nullptr;
-    NearestName nearest(name.value);
-    for (const ReflectedFunction& function : program(who).reflection().host_functions) {
-        if (function.name == name.value) return &function;
-        nearest.consider(function.name);
-    }
-    diagnostics_.error(name.where, fmt::format("'{}' has no host function '{}'{}", behavior_of(who),
-                                               name.value, nearest.hint()));
-    return nullptr;
+    return find_declared(program(who).reflection().host_functions, name,
+                         fmt::format("'{}' has no host function", behavior_of(who)), diagnostics_);
 }
 
 bool Names::check_squad(const Selection& who, const Selection& leader) {

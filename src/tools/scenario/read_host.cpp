@@ -134,8 +134,11 @@ void read_first_host(Reader& reader, const Node& node) {
         }
         scenario.inputs.push_back((reader.folder / part.text.value).string());
         const auto file = formats::read_file(scenario.inputs.back());
-        file ? scenario.host_files.push_back(*file)
-             : reader.diagnostics.error(part.text.where, file.error().diagnostics().front().text);
+        if (file) {
+            scenario.host_files.push_back(*file);
+        } else {
+            reader.diagnostics.error(part.text.where, file.error().diagnostics().front().text);
+        }
     }
 }
 

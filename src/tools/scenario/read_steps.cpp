@@ -14,10 +14,8 @@ using formats::Node;
 
 void read_set(Reader& reader, const Node& node) {
     for (const Target& target : read_targets(reader, node)) {
-        const std::optional<Setting> setting = read_setting(reader, target);
-        if (!setting) continue;
-        reader.scenario.steps.push_back(target.who ? Step(SetAgents{*target.who, *setting})
-                                                   : SetGlobal{*setting});
+        if (const std::optional<Setting> setting = read_setting(reader, target))
+            reader.scenario.steps.emplace_back(SetStep{target.who, *setting});
     }
 }
 
@@ -39,10 +37,14 @@ void read_wait(Reader& reader, const Node& node) {
     reader.scenario.steps.emplace_back(Advance{ticks});
 }
 
-template <class Action>
-void read_for_each_agent(Reader& reader, const Node& node) {
-    for (Selection& who : read_selections(reader, node))
-        reader.scenario.steps.emplace_back(Action{std::move(who)});
+void read_print(Reader& reader, const Node& node) {
+    for (const Selection& who : read_selections(reader, node)) reader.scenario.steps.emplace_back(Print{who});
+}
+
+template <AgentStep::Kind Action>
+void read_agent_step(Reader& reader, const Node& node) {
+    for (const Selection& who : read_selections(reader, node))
+        reader.scenario.steps.emplace_back(AgentStep{Action, who});
 }
 
 void read_tick_interval(Reader& reader, const Node& map) {
@@ -52,7 +54,8 @@ void read_tick_interval(Reader& reader, const Node& map) {
         const auto who = reader.names.select(name);
         const auto interval = formats::read_whole_number(value, 1, UINT16_MAX, reader.diagnostics);
         if (!who || !interval) continue;
-        reader.scenario.steps.emplace_back(SetTickInterval{*who, static_cast<std::uint32_t>(*interval)});
+        reader.scenario.steps.emplace_back(
+            AgentStep{AgentStep::Kind::SetTickInterval, *who, static_cast<std::uint32_t>(*interval)});
     }
 }
 
@@ -84,13 +87,13 @@ constexpr std::array<StepKind, 16> step_kinds{{
     {"tick", read_tick},
     {"wait", read_wait},
     {"expect", read_expectations},
-    {"print", read_for_each_agent<Print>},
-    {"despawn", read_for_each_agent<Despawn>},
-    {"pause", read_for_each_agent<Pause>},
-    {"resume", read_for_each_agent<Resume>},
+    {"print", read_print},
+    {"despawn", read_agent_step<AgentStep::Kind::Despawn>},
+    {"pause", read_agent_step<AgentStep::Kind::Pause>},
+    {"resume", read_agent_step<AgentStep::Kind::Resume>},
     {"tick_interval", read_tick_interval},
     {"join", read_joins},
-    {"leave", read_for_each_agent<Leave>},
+    {"leave", read_agent_step<AgentStep::Kind::Leave>},
     {"host", read_new_stand_ins},
     {"save", read_save},
     {"load", read_load},

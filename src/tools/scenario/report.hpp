@@ -154,41 +154,24 @@ struct Summary {
     [[nodiscard]] bool passed() const { return failures + faults + refusals == 0; }
 };
 
-/// Hears of a run as it goes.
+/// Hears of a run as it goes. By default it ignores what it hears.
 class Listener {
 public:
     virtual ~Listener() = default;
-    virtual void ticked(std::uint64_t done, std::uint64_t total) = 0;
-    virtual void moved(const TransitionReport& transition) = 0;
-    virtual void logged(const LogReport& line) = 0;
-    virtual void emitted(const EmissionReport& emission) = 0;
-    virtual void dropped(const DropReport& message) = 0;
-    virtual void faulted(const FaultReport& fault) = 0;
-    virtual void printed(const AgentReport& agent) = 0;
-    virtual void printed(const GroupReport& group) = 0;
-    virtual void migrated(const MigrationReport& report) = 0;
-    virtual void explained(const ExplanationReport& explanation) = 0;
+    virtual void ticked(std::uint64_t /*done*/, std::uint64_t /*total*/) {}
+    virtual void moved(const TransitionReport& /*transition*/) {}
+    virtual void logged(const LogReport& /*line*/) {}
+    virtual void emitted(const EmissionReport& /*emission*/) {}
+    virtual void dropped(const DropReport& /*message*/) {}
+    virtual void faulted(const FaultReport& /*fault*/) {}
+    virtual void printed(const AgentReport& /*agent*/) {}
+    virtual void printed(const GroupReport& /*group*/) {}
+    virtual void migrated(const MigrationReport& /*report*/) {}
+    virtual void explained(const ExplanationReport& /*explanation*/) {}
     /// A file could not be saved, loaded or reloaded, and the run goes on.
-    virtual void refused(const Error& error) = 0;
+    virtual void refused(const Error& /*error*/) {}
     /// A step failed, and the run goes on.
-    virtual void failed(const Diagnostic& failure) = 0;
-};
-
-/// For a listener that cares for only some of it.
-class QuietListener : public Listener {
-public:
-    void ticked(std::uint64_t /*done*/, std::uint64_t /*total*/) override {}
-    void moved(const TransitionReport& /*transition*/) override {}
-    void logged(const LogReport& /*line*/) override {}
-    void emitted(const EmissionReport& /*emission*/) override {}
-    void dropped(const DropReport& /*message*/) override {}
-    void faulted(const FaultReport& /*fault*/) override {}
-    void printed(const AgentReport& /*agent*/) override {}
-    void printed(const GroupReport& /*group*/) override {}
-    void migrated(const MigrationReport& /*report*/) override {}
-    void explained(const ExplanationReport& /*explanation*/) override {}
-    void refused(const Error& /*error*/) override {}
-    void failed(const Diagnostic& /*failure*/) override {}
+    virtual void failed(const Diagnostic& /*failure*/) {}
 };
 
 }  // namespace formic::scenario

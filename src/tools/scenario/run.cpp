@@ -112,12 +112,11 @@ private:
         chronicle_.read_reports();
     }
 
-    Status perform(const SetAgents& step) {
-        fail_if_despawned(step.who);
-        return stage_.set(step.who, step.setting);
+    Status perform(const SetStep& step) {
+        if (!step.who) return stage_.set_global(step.setting);
+        fail_if_despawned(*step.who);
+        return stage_.set(*step.who, step.setting);
     }
-
-    Status perform(const SetGlobal& step) { return stage_.set_global(step.setting); }
 
     Status perform(const Advance& step) {
         using Clock = std::chrono::steady_clock;
@@ -153,31 +152,33 @@ private:
         return {};
     }
 
-    Status perform(const Despawn& step) {
-        return for_each_living(step.who, [](Population& population, Agent agent) {
-            return population.alive(agent) ? population.despawn(agent)
-                                           : Status();  // An `exit` can despawn others.
-        });
+    Status perform(const AgentStep& step) {
+        fail_if_despawned(step.who);
+        for (const Agent agent : stage_.living(step.who)) {
+            if (Status status = perform(step, agent); !status) return status;
+        }
+        return {};
+    }
+
+    Status perform(const AgentStep& step, Agent agent) {
+        Population& population = stage_.population(step.who);
+        switch (step.kind) {
+        case AgentStep::Kind::Pause: return population.set_paused(agent, true);
+        case AgentStep::Kind::Resume: return population.set_paused(agent, false);
+        case AgentStep::Kind::Leave: return world().leave(agent);
+        case AgentStep::Kind::SetTickInterval: return population.set_tick_interval(agent, step.interval);
+        case AgentStep::Kind::Despawn: break;
+        }
+        return population.alive(agent) ? population.despawn(agent)
+                                       : Status();  // An `exit` can despawn others.
     }
 
     Status perform(const Send& step) { return stage_.send(step); }
-    Status perform(const Pause& step) { return set_paused(step.who, true); }
-    Status perform(const Resume& step) { return set_paused(step.who, false); }
-
-    Status perform(const SetTickInterval& step) {
-        return for_each_living(step.who, [&](Population& population, Agent agent) {
-            return population.set_tick_interval(agent, step.interval);
-        });
-    }
 
     Status perform(const Join& step) {
         fail_if_despawned(step.who);
         fail_if_despawned(step.leader);
         return stage_.join(step);
-    }
-
-    Status perform(const Leave& step) {
-        return for_each_living(step.who, [&](Population&, Agent agent) { return world().leave(agent); });
     }
 
     Status perform(const StandIn& step) { return stage_.bind(step); }
@@ -233,20 +234,6 @@ private:
         listener_.refused(error);
     }
 
-    Status set_paused(const Selection& who, bool paused) {
-        return for_each_living(
-            who, [=](Population& population, Agent agent) { return population.set_paused(agent, paused); });
-    }
-
-    template <class Action>
-    Status for_each_living(const Selection& who, Action action) {
-        fail_if_despawned(who);
-        for (const Agent agent : stage_.living(who)) {
-            if (Status status = action(stage_.population(who), agent); !status) return status;
-        }
-        return {};
-    }
-
     void fail_if_despawned(const Selection& who) {
         if (who.member && stage_.living(who).empty())
             fail(who.name.where, who.name.value + " has been despawned");
@@ -267,8 +254,8 @@ private:
     std::map<std::filesystem::path, std::vector<std::byte>> kept_saves_;
     std::uint64_t total_ticks_ = 0;
     bool interrupted_ = false;
-    bool versions_differ_ =
-        options_.before_tick != nullptr;  // They may, from those that the steps were read for.
+    // They may, from those that the steps were read for.
+    bool versions_differ_ = options_.before_tick != nullptr;
 };
 
 }  // namespace

@@ -127,12 +127,8 @@ struct Expectation {
     std::vector<WantedArgument> arguments{};  ///< If there are any, only calls with these count.
 };
 
-struct SetAgents {
-    Selection who;
-    Setting setting;
-};
-
-struct SetGlobal {
+struct SetStep {
+    std::optional<Selection> who;  ///< Nothing for a global.
     Setting setting;
 };
 
@@ -144,10 +140,6 @@ struct Print {
     Selection who;
 };
 
-struct Despawn {
-    Selection who;
-};
-
 struct Send {
     Selection to;
     Text event;
@@ -156,15 +148,11 @@ struct Send {
     double delay = 0;
 };
 
-struct Pause {
-    Selection who;
-};
+/// One call of the world for each of the living agents.
+struct AgentStep {
+    enum class Kind : std::uint8_t { Despawn, Pause, Resume, Leave, SetTickInterval };
 
-struct Resume {
-    Selection who;
-};
-
-struct SetTickInterval {
+    Kind kind = Kind::Despawn;
     Selection who;
     std::uint32_t interval = 1;
 };
@@ -172,10 +160,6 @@ struct SetTickInterval {
 struct Join {
     Selection who;
     Selection leader;  ///< One agent.
-};
-
-struct Leave {
-    Selection who;
 };
 
 struct Save {
@@ -199,8 +183,8 @@ struct Refusal {
 };
 
 /// A written step becomes one of these for each thing that it names.
-using Step = std::variant<SetAgents, SetGlobal, Advance, Expectation, Print, Despawn, Send, Pause, Resume,
-                          SetTickInterval, Join, Leave, StandIn, Save, Load, Reload, Refusal>;
+using Step = std::variant<SetStep, Advance, Expectation, Print, AgentStep, Send, Join, StandIn, Save, Load,
+                          Reload, Refusal>;
 
 struct Scenario {
     std::string name;

@@ -113,7 +113,7 @@ Result<Migration> Stage::reload(const Reload& step) {
     add_missing(step);
     for (const StandIn& stand_in : step.host) {
         if (stand_in.behavior < populations_.size())
-            stand_ins_.offer(*populations_[stand_in.behavior], stand_in, result_of(stand_in));
+            stand_ins_.bind(*populations_[stand_in.behavior], stand_in, result_of(stand_in));
     }
     Result<Migration> migration = world_.reload(step.versions);
     if (migration) return migration;
@@ -127,7 +127,7 @@ Status Stage::add_missing(const Reload& step) {
         if (!population) return population.error();
         for (const StandIn& stand_in : step.host) {
             if (stand_in.behavior == populations_.size())
-                stand_ins_.offer(*population, stand_in, result_of(stand_in));
+                stand_ins_.bind(*population, stand_in, result_of(stand_in));
         }
         populations_.push_back(&*population);
     }

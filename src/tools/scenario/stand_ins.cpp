@@ -130,10 +130,6 @@ Status StandIns::set_for(std::span<const Agent> agents, const StandIn& stand_in,
     return {};
 }
 
-void StandIns::offer(Population& population, const StandIn& stand_in, const std::optional<Value>& result) {
-    bind(population, stand_in, result);  // The present version refuses it, but the world keeps it.
-}
-
 Status StandIns::bind(Population& population, const StandIn& stand_in, const std::optional<Value>& result) {
     const Key key{stand_in.behavior, stand_in.name.value};
     functions_[key] =

@@ -35,16 +35,14 @@ public:
     Status set(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
     /// Gives these agents a result of their own, until the next `set` of that query.
     Status set_for(std::span<const Agent> agents, const StandIn& stand_in, const Value& result);
-    /// Binds it for the version that a reload is about to bring, which judges whether it fits.
-    void offer(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
+    /// If the present version refuses it, the world keeps it for the version that a reload is about to bring.
+    Status bind(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
     /// The sum over the agents, dead or alive, for which `counts` holds.
     [[nodiscard]] Tally tally(std::size_t behavior, const Expectation& asked,
                               const std::function<bool(Agent)>& counts) const;
 
 private:
     using Key = std::pair<std::size_t, std::string>;  // A behaviour and a function.
-
-    Status bind(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
 
     std::map<Key, std::shared_ptr<Function>> functions_;
     std::map<Key, std::shared_ptr<Tallies>> tallies_;

@@ -62,8 +62,8 @@ const Text* override_of(const Part& part, const Scenario& scenario) {
         }
     }
     for (const scenario::Step& step : scenario.steps) {
-        const auto* set = std::get_if<scenario::SetAgents>(&step);
-        if (set != nullptr && overrides(scenario.agents[set->who.entry], set->setting))
+        const auto* set = std::get_if<scenario::SetStep>(&step);
+        if (set != nullptr && set->who && overrides(scenario.agents[set->who->entry], set->setting))
             return &set->setting.name;
     }
     return nullptr;
@@ -111,7 +111,7 @@ std::vector<std::string> outside_saves(const Scenario& scenario) {
     return contents;
 }
 
-class Onlooker final : public scenario::QuietListener {
+class Onlooker final : public scenario::Listener {
 public:
     void faulted(const scenario::FaultReport& report) override {
         if (report.expected || fault) return;
