@@ -16,7 +16,7 @@
 #include "fuzzy/engine.hpp"
 #include "loader/attachments.hpp"
 #include "neural/weights.hpp"
-#include "tools/graph/fuzzy_svg.hpp"
+#include "tools/graph/graph.hpp"
 #include "tools/onnx/import.hpp"
 
 namespace formic::cli {

@@ -6,7 +6,7 @@
 #include "base/unicode.hpp"
 #include "base/wording.hpp"
 #include "reporter.hpp"
-#include "tools/scenario/scenario.hpp"
+#include "tools/scenario/numbers.hpp"
 
 namespace formic::cli {
 namespace {

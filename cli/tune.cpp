@@ -10,7 +10,6 @@
 #include "save/bytes.hpp"
 #include "tools/scenario/find.hpp"
 #include "tools/tune/arena/arena.hpp"
-#include "tools/tune/arena/plot.hpp"
 #include "tools/tune/settings.hpp"
 #include "tune_cluster.hpp"
 #include "tune_report.hpp"

@@ -1,7 +1,7 @@
 #include "inspector/export.hpp"
 
 #include "inspector/frame.hpp"
-#include "inspector/page.hpp"
+#include "inspector/server.hpp"
 
 namespace formic::inspector {
 namespace {

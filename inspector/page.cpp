@@ -1,4 +1,4 @@
-#include "inspector/page.hpp"
+#include "inspector/server.hpp"
 
 #ifdef FORMIC_PAGE_FILE
 // The assembler takes megabytes in no time, which the compiler would not.

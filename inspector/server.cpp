@@ -1,16 +1,20 @@
 #include "inspector/server.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
+#include <chrono>
 #include <csignal>
 #include <semaphore>
 #include <thread>
 
+#include <httplib.h>
 #include <nlohmann/json.hpp>
 
-#include "inspector/connection.hpp"
-#include "inspector/page.hpp"
 #include "inspector/session.hpp"
 
 namespace formic::inspector {
@@ -28,6 +32,86 @@ constexpr const char* content_policy =
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; worker-src blob:; font-src "
     "data:; "
     "img-src data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+constexpr std::size_t longest_request = 64 << 10;
+constexpr std::chrono::seconds patience{5};
+constexpr int milliseconds_between_checks = 50;
+
+/// The socket of one request. The library's own would take headers without end, and wait for ever on a client
+/// that keeps trickling. This one also gives up at once when the server stops.
+class Connection final : public httplib::Stream {
+public:
+    /// It closes the socket in the end.
+    Connection(int socket, const std::atomic<bool>& stopping)
+        : socket_(socket), stopping_(stopping), request_deadline_(Clock::now() + patience) {
+        fcntl(socket, F_SETFD, FD_CLOEXEC);
+    }
+
+    Connection(const Connection&) = delete;
+    Connection& operator=(const Connection&) = delete;
+    ~Connection() override {
+        shutdown(socket_, SHUT_WR);
+        // Closing with bytes unread resets the connection, and the client could lose its answer.
+        const Clock::time_point deadline =
+            Clock::now() + std::chrono::milliseconds(milliseconds_between_checks);
+        std::array<char, 4096> unread{};
+        while (wait_for(POLLIN, deadline) && recv(socket_, unread.data(), unread.size(), MSG_DONTWAIT) > 0) {
+        }
+        close(socket_);
+    }
+
+    ssize_t read(char* bytes, size_t size) override {
+        if (taken_ == request_.size()) {
+            if (taken_ >= longest_request || !wait_for(POLLIN, request_deadline_)) return -1;
+            std::array<char, 4096> more{};
+            const ssize_t count = recv(socket_, more.data(), more.size(), MSG_DONTWAIT);
+            if (count <= 0) return count;
+            request_.append(more.data(), static_cast<std::size_t>(count));
+        }
+        const std::size_t count = request_.copy(bytes, size, taken_);
+        taken_ += count;
+        return static_cast<ssize_t>(count);
+    }
+
+    ssize_t write(const char* bytes, size_t size) override {
+        const Clock::time_point deadline = Clock::now() + patience;
+        for (std::size_t sent = 0; sent < size;) {
+            if (!wait_for(POLLOUT, deadline)) return -1;
+            const ssize_t count = send(socket_, bytes + sent, size - sent, MSG_DONTWAIT | MSG_NOSIGNAL);
+            if (count < 0 && errno != EAGAIN) return -1;
+            sent += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
+        }
+        return static_cast<ssize_t>(size);
+    }
+
+    [[nodiscard]] bool is_readable() const override { return true; }
+    /// False once the client has gone.
+    [[nodiscard]] bool is_writable() const override {
+        pollfd watched{socket_, POLLRDHUP, 0};
+        return !stopping_ && poll(&watched, 1, 0) == 0;
+    }
+
+    void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+    void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+    [[nodiscard]] int socket() const override { return socket_; }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    [[nodiscard]] bool wait_for(short event, Clock::time_point deadline) const {
+        pollfd watched{socket_, event, 0};
+        while (!stopping_ && Clock::now() < deadline) {
+            if (poll(&watched, 1, milliseconds_between_checks) > 0) return true;
+        }
+        return false;
+    }
+
+    int socket_;
+    const std::atomic<bool>& stopping_;
+    Clock::time_point request_deadline_;
+    std::string request_;
+    std::size_t taken_ = 0;
+};
 
 /// While all are busy it accepts no more connections, each of which would take one of the game's descriptors.
 class Workers final : public httplib::TaskQueue {

@@ -77,14 +77,9 @@ private:
 /// With a space between them, and each in quotes if a shell would need them.
 std::string as_arguments(const std::vector<std::string>& words);
 
-Exit compare_behaviors(const Job& job);
-void deliver_minimal_behavior(const Job& job);
-Exit show_partitions(const Job& job);
 Exit apply_transfers(const Job& job);
 Exit show_degradation(const Job& job);
 Exit find_morph(const Job& job);
-Exit show_difference(const Job& job, const std::optional<automata::Difference>& found,
-                     bool is_certain = true);
 /// Prints each state of the first machine with its counterpart, and returns them as a JSON object.
 Json show_mapping(const Job& job, const std::vector<automata::Index>& counterparts);
 

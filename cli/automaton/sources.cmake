@@ -1,5 +1,4 @@
-add_library(formic_automaton_command STATIC
-    automaton/behaviors.cpp automaton/faults.cpp automaton/job.cpp automaton/partition_tables.cpp automaton/verbs.cpp)
+add_library(formic_automaton_command STATIC automaton/faults.cpp automaton/job.cpp automaton/verbs.cpp)
 formic_compile_options(formic_automaton_command)
 target_compile_options(formic_automaton_command PRIVATE -O0)  # It only prints, and is slow to optimise.
 target_include_directories(formic_automaton_command PRIVATE .)

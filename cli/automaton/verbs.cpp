@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "automata/table.hpp"
@@ -8,6 +10,57 @@ namespace formic::cli {
 namespace {
 
 using automata::Index;
+
+Exit show_difference(const Job& job, const std::optional<automata::Difference>& found,
+                     bool is_certain = true) {
+    if (!found) {
+        job.say("equivalent", {{"equivalent", true}});
+        return Exit::Fine;
+    }
+    job.say(fmt::format("{}: {}\n{}: {}", job.first().path, found->output_of_a, job.second().path,
+                        found->output_of_b),
+            {{"outputs", {found->output_of_a, found->output_of_b}}});
+    job.say(fmt::format(
+                "{} differ {}", is_certain ? "not equivalent: they" : "not proven equivalent: their actions",
+                found->word.empty() ? "before any input" : "at the end of " + as_arguments(found->word)),
+            {{"equivalent", is_certain ? Json(false) : Json()}, {"witness", found->word}});
+    return Exit::Failed;
+}
+
+void show_notes(const Job& job, const std::vector<std::string>& notes) {
+    for (const std::string& note : notes) {
+        if (job.command.json) {
+            job.say("", {{"note", note}});
+        } else {
+            write_note("note: " + note + '\n');
+        }
+    }
+}
+
+// What is printed finds its files from the working folder.
+std::string place_of_output(const Job& job) {
+    return job.command.output.value_or("-") == "-" ? "output.yaml" : *job.command.output;
+}
+
+Exit compare_behaviors(const Job& job) {
+    using Verdict = equivalence::Comparison::Verdict;
+    const equivalence::Comparison found = job.take(equivalence::compare(
+        job.first().path, job.second().path, place_of_output(job), job.flattening_budget()));
+    show_notes(job, found.notes);
+    if (found.verdict == Verdict::Equivalent) return show_difference(job, std::nullopt);
+    const bool is_shown = found.verdict == Verdict::Different;
+    if (is_shown && job.command.output) job.deliver(found.scenario);
+    if (is_shown && !job.command.output) job.say(found.scenario, {{"scenario", found.scenario}});
+    return show_difference(
+        job, automata::Difference{found.counterexample, found.actions_of_a, found.actions_of_b}, is_shown);
+}
+
+void deliver_minimal_behavior(const Job& job) {
+    const equivalence::Rewritten written = job.take(
+        equivalence::rewrite_minimal(job.first().path, place_of_output(job), job.flattening_budget()));
+    job.deliver(written.yaml);
+    show_notes(job, written.notes);
+}
 
 Exit minimize(const Job& job) {
     const Operand& given = job.first();
@@ -93,22 +146,58 @@ Exit run_word(const Job& job) {
     return Exit::Fine;
 }
 
-}  // namespace
+/// The names of a class's states, in the first machine and in the second.
+using Members = std::array<std::vector<std::string>, 2>;
 
-Exit show_difference(const Job& job, const std::optional<automata::Difference>& found, bool is_certain) {
-    if (!found) {
-        job.say("equivalent", {{"equivalent", true}});
-        return Exit::Fine;
+std::vector<Members> members_of(const Job& job, const automata::Partition& table) {
+    const std::size_t in_first = job.first().automaton.states.size();
+    std::vector<Members> classes;
+    for (automata::Index state = 0; state < table.classes.size(); ++state) {
+        if (table.classes[state] == classes.size()) classes.emplace_back();
+        Members& members = classes[table.classes[state]];
+        if (state < in_first) {
+            members[0].push_back(job.first().name(state));
+        } else {
+            members[1].push_back(job.second().name(static_cast<automata::Index>(state - in_first)));
+        }
     }
-    job.say(fmt::format("{}: {}\n{}: {}", job.first().path, found->output_of_a, job.second().path,
-                        found->output_of_b),
-            {{"outputs", {found->output_of_a, found->output_of_b}}});
-    job.say(fmt::format(
-                "{} differ {}", is_certain ? "not equivalent: they" : "not proven equivalent: their actions",
-                found->word.empty() ? "before any input" : "at the end of " + as_arguments(found->word)),
-            {{"equivalent", is_certain ? Json(false) : Json()}, {"witness", found->word}});
-    return Exit::Failed;
+    return classes;
 }
+
+Exit show_partitions(const Job& job) {
+    const automata::Automaton& first = job.first().automaton;
+    const std::vector<automata::Partition> tables =
+        job.take(job.has_second() ? automata::partitions(first, job.second().automaton, job.budget)
+                                  : automata::partitions(first, job.budget));
+    std::vector<Members> classes;
+    for (const automata::Partition& table : tables) {
+        classes = members_of(job, table);
+        job.say(fmt::format("P{}", table.k));
+        for (const auto& [a, b] : classes) {
+            if (job.has_second()) {
+                job.say(fmt::format("  {}:{}  {{{}}} {{{}}}", a.size(), b.size(), fmt::join(a, ", "),
+                                    fmt::join(b, ", ")),
+                        {{"k", table.k}, {"first", a}, {"second", b}, {"counts", {a.size(), b.size()}}});
+            } else {
+                job.say(fmt::format("  {{{}}}", fmt::join(a, ", ")), {{"k", table.k}, {"states", a}});
+            }
+        }
+    }
+    std::string text = fmt::format("P{} is final, with {} class{}", tables.back().k, classes.size(),
+                                   classes.size() == 1 ? "" : "es");
+    Json json = {{"final", tables.back().k}, {"classes", classes.size()}};
+    if (job.has_second()) {
+        const bool balanced = std::all_of(classes.begin(), classes.end(), [](const Members& each) {
+            return each[0].size() == each[1].size();
+        });
+        text += balanced ? ", balanced" : ", not balanced";
+        json["balanced"] = balanced;
+    }
+    job.say(text, json);
+    return Exit::Fine;
+}
+
+}  // namespace
 
 Json show_mapping(const Job& job, const std::vector<Index>& counterparts) {
     Json::object_t mapping;

@@ -3,7 +3,7 @@ if(NOT TARGET formic_inspector)
     return()
 endif()
 
-add_library(formic_inspect_command STATIC inspect/findings.cpp inspect/inspect.cpp inspect/live_run.cpp)
+add_library(formic_inspect_command STATIC inspect/inspect.cpp)
 formic_compile_options(formic_inspect_command)
 target_compile_options(formic_inspect_command PRIVATE -O0)
 target_include_directories(formic_inspect_command PRIVATE . ${PROJECT_SOURCE_DIR})

@@ -1,7 +1,7 @@
 #include <pugixml.hpp>
 
 #include "fuzzy/systems.hpp"
-#include "tools/graph/fuzzy_svg.hpp"
+#include "tools/graph/graph.hpp"
 
 namespace formic::testing {
 namespace {

@@ -2,8 +2,8 @@
 pkg_check_modules(formic_z3 REQUIRED IMPORTED_TARGET z3)
 
 add_library(formic_analysis STATIC
-    allowances.cpp check.cpp code_walk.cpp combinations.cpp conditions.cpp cycles.cpp fuzzy_gaps.cpp handlers.cpp
-    hops.cpp mergeable.cpp paths.cpp prover.cpp reach.cpp rehearsal.cpp rivalry.cpp search.cpp solver.cpp subject.cpp
+    check.cpp code_walk.cpp combinations.cpp conditions.cpp cycles.cpp fuzzy_gaps.cpp handlers.cpp hops.cpp
+    mergeable.cpp paths.cpp prover.cpp reach.cpp rehearsal.cpp rivalry.cpp search.cpp solver.cpp subject.cpp
     symbolic.cpp terms.cpp usage.cpp)
 formic_compile_options(formic_analysis)
 formic_optimize_lightly(formic_analysis)

@@ -11,11 +11,12 @@
 
 #include <formic/program.hpp>
 #include <formic/result.hpp>
+#include <formic/value.hpp>
 
 #include "base/source.hpp"
+#include "base/types.hpp"
 #include "program/indexes.hpp"
 #include "tools/analysis/budget.hpp"
-#include "tools/analysis/example.hpp"
 
 namespace formic::analysis {
 
@@ -42,6 +43,14 @@ inline constexpr std::array<std::string_view, 12> finding_names{
 constexpr std::string_view name_of(FindingKind kind) {
     return finding_names[static_cast<std::size_t>(kind)];
 }
+
+/// A value with which something can be seen to happen.
+struct Example {
+    std::string name;  ///< Such as `dist`, `event.damage` or `time_in_state`.
+    Value value;
+    std::string text;          ///< The value as code writes it: `0.5`, `true`, `'calm'`, `vec2(1, 0)`.
+    Role role = Role::Hidden;  ///< `Hidden` unless `name` is that of a param, input, var or global.
+};
 
 struct Finding {
     FindingKind kind = FindingKind::Unreachable;

@@ -8,7 +8,7 @@
 
 #include "program/program_data.hpp"
 #include "tools/analysis/budget.hpp"
-#include "tools/analysis/example.hpp"
+#include "tools/analysis/check.hpp"
 
 namespace formic::analysis {
 

@@ -89,4 +89,19 @@ private:
     std::vector<std::size_t> arc_places_;
 };
 
+// The readers throw an `Error`, and the writers a `Refusal`.
+
+/// In a DOT file. Each takes Graphviz half a kilobyte, and it crashes when memory runs out.
+inline constexpr std::size_t most_drawn_things = 250'000;
+
+void read_dot(Assembly& assembly);
+std::string write_dot(const Automaton& automaton);
+
+void read_kiss2(Assembly& assembly);
+std::string write_kiss2(const Automaton& automaton);
+
+bool has_automaton_header(const File& file);
+void read_csv(Assembly& assembly);
+std::string write_csv(const Automaton& automaton);
+
 }  // namespace formic::automaton_files

@@ -10,8 +10,8 @@
 #include "base/text.hpp"
 #include "formats/table/table_columns.hpp"
 #include "formats/text_forms.hpp"
+#include "tools/automaton_files/assembly.hpp"
 #include "tools/automaton_files/dot_text.hpp"
-#include "tools/automaton_files/formats.hpp"
 
 namespace formic::automaton_files {
 namespace {

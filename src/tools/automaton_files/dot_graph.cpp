@@ -10,7 +10,7 @@
 #include <cgraph.h>
 
 #include "base/text.hpp"
-#include "tools/automaton_files/formats.hpp"
+#include "tools/automaton_files/assembly.hpp"
 
 namespace formic::automaton_files {
 namespace {

@@ -4,8 +4,8 @@
 #include "automata/cubes.hpp"
 #include "base/text.hpp"
 #include "formats/text_forms.hpp"
+#include "tools/automaton_files/assembly.hpp"
 #include "tools/automaton_files/dot_text.hpp"
-#include "tools/automaton_files/formats.hpp"
 
 namespace formic::automaton_files {
 namespace {

@@ -3,7 +3,7 @@
 #include "automata/refusal.hpp"
 #include "base/text.hpp"
 #include "formats/text_forms.hpp"
-#include "tools/automaton_files/formats.hpp"
+#include "tools/automaton_files/assembly.hpp"
 
 namespace formic::automaton_files {
 namespace {

@@ -6,7 +6,7 @@
 #include "base/diagnostics.hpp"
 #include "base/text.hpp"
 #include "formats/text_forms.hpp"
-#include "tools/automaton_files/formats.hpp"
+#include "tools/automaton_files/assembly.hpp"
 
 namespace formic::automaton_files {
 namespace {

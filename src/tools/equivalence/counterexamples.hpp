@@ -1,6 +1,9 @@
 // Runs in which two flattened behaviours act differently.
 #pragma once
 
+#include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "tools/equivalence/flat.hpp"
@@ -27,5 +30,16 @@ bool has_values(const Flat& flat, const Counterexample& counterexample);
 
 Result<Counterexamples> find_counterexamples(const Flat& flat, std::size_t most,
                                              const automata::Budget& budget);
+
+struct Evidence {
+    const Counterexample* counterexample = nullptr;
+    std::string scenario;
+    std::string note;  ///< What it shows.
+};
+
+/// Runs counterexamples as scenarios, to find one that really shows a difference.
+/// It prefers what `formic test` can fail on to what only `formic run` prints.
+std::optional<Evidence> find_evidence(const Flat& flat, std::span<const Counterexample> counterexamples,
+                                      const std::string& scenario_path);
 
 }  // namespace formic::equivalence

@@ -5,8 +5,8 @@
 #include "base/diagnostics.hpp"
 #include "formats/yaml/yaml_writer.hpp"
 #include "loader/library.hpp"
-#include "tools/equivalence/evidence.hpp"
-#include "tools/equivalence/write_back.hpp"
+#include "tools/equivalence/counterexamples.hpp"
+#include "tools/equivalence/flat.hpp"
 
 namespace formic::equivalence {
 namespace {

@@ -1,5 +1,4 @@
-#include "tools/equivalence/evidence.hpp"
-
+// Runs counterexamples as scenarios.
 #include <algorithm>
 #include <filesystem>
 
@@ -7,7 +6,9 @@
 
 #include "base/wording.hpp"
 #include "formats/files.hpp"
+#include "tools/equivalence/counterexamples.hpp"
 #include "tools/equivalence/scenario_text.hpp"
+#include "tools/scenario/numbers.hpp"
 #include "tools/scenario/read.hpp"
 #include "tools/scenario/stage.hpp"
 

@@ -96,6 +96,8 @@ private:
 Result<Flat> flatten_drafts(std::vector<formats::Draft> drafts, const Budget& budget);
 /// Fills in the states and moves of all the machines, by running their skeletons.
 Status explore(Flat& flat, const automata::Budget& budget);
+/// A behaviour without nested states, for the minimal machine of the only one in `flat`.
+Result<model::Behavior> minimal_behavior(const Flat& flat, const automata::Budget& budget);
 /// Its first states are those of the machine.
 automata::Automaton to_automaton(const Flat& flat, const FlatMachine& machine);
 

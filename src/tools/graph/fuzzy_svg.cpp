@@ -1,5 +1,3 @@
-#include "tools/graph/fuzzy_svg.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -12,6 +10,7 @@
 #include "base/unicode.hpp"
 #include "fuzzy/engine.hpp"
 #include "fuzzy/terms.hpp"
+#include "tools/graph/graph.hpp"
 
 namespace formic::graph {
 namespace {

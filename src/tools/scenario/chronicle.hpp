@@ -8,11 +8,18 @@
 #include <utility>
 #include <vector>
 
+#include <formic/world.hpp>
+
+#include "tools/scenario/namebook.hpp"
 #include "tools/scenario/report.hpp"
 #include "tools/scenario/scenario.hpp"
 #include "tools/scenario/stage.hpp"
 
 namespace formic::scenario {
+
+/// Tells of dropped messages, transitions, logs and emissions.
+void narrate(World& world, const Namebook& names, Listener& listener);
+FaultReport report_fault(World& world, const Namebook& names, const Fault& fault);
 
 class Chronicle {
 public:

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "base/number_text.hpp"
 
 namespace formic::scenario {
@@ -34,6 +36,16 @@ Numbers parts_of(const Value& value) {
         if (holds_floats(value.type())) parts[i] = shortest_decimal(static_cast<float>(parts[i]));
     }
     return parts;
+}
+
+std::string to_text(const Shown& value) {
+    if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
+    if (const auto* text = std::get_if<std::string>(&value)) return text->empty() ? "''" : *text;
+    if (const auto* parts = std::get_if<Numbers>(&value)) {
+        const std::string list = fmt::format("{}", fmt::join(*parts, ", "));
+        return parts->size() == 1 ? list : "[" + list + "]";
+    }
+    return "none";
 }
 
 bool contains(const Range& range, const Numbers& parts) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include <formic/value.hpp>
@@ -25,6 +26,8 @@ constexpr bool can_sum(Type type) {
 double part_of(const Value& value, std::size_t index);
 /// All the parts, as they are shown.
 Numbers parts_of(const Value& value);
+/// As it would be written in a scenario.
+std::string to_text(const Shown& value);
 
 /// Whether every part is in the range, give or take the rounding errors that floats gather.
 bool contains(const Range& range, const Numbers& parts);

@@ -84,6 +84,12 @@ void check_whole(Reader& reader) {
 
 }  // namespace
 
+void add_inputs(Scenario& scenario, std::span<const Program> programs) {
+    for (const Program& program : programs) {
+        for (const std::string_view file : program.reflection().files) scenario.inputs.emplace_back(file);
+    }
+}
+
 Result<bool> is_scenario(const std::shared_ptr<const SourceFile>& file) {
     Diagnostics diagnostics;
     const std::optional<Node> root = formats::parse_document(file, diagnostics);

@@ -59,6 +59,8 @@ std::optional<Setting> read_setting(Reader& reader, const Target& target);
 /// Takes `g.hp: 1`, `g: {hp: 1}` and `alarm: 1` alike.
 std::vector<Target> read_targets(Reader& reader, const formats::Node& map);
 
+/// Adds the files that the programs were read from.
+void add_inputs(Scenario& scenario, std::span<const Program> programs);
 void read_agents(Reader& reader, const formats::Node& list, std::optional<std::size_t> crowd_size);
 /// The `host` at the top, which can name Lua files too.
 void read_first_host(Reader& reader, const formats::Node& node);

@@ -5,8 +5,8 @@
 #include <formic/replay.hpp>
 
 #include "record/recording_file.hpp"
+#include "tools/scenario/chronicle.hpp"
 #include "tools/scenario/namebook.hpp"
-#include "tools/scenario/narrate.hpp"
 #include "tools/scenario/observe.hpp"
 
 namespace formic::scenario {

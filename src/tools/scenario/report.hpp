@@ -22,9 +22,6 @@ using Numbers = std::vector<double>;
 /// A value as people see it: `none`, a bool, numbers, or the text of a symbol or an agent's name.
 using Shown = std::variant<std::monostate, bool, Numbers, std::string>;
 
-/// As it would be written in a scenario.
-std::string to_text(const Shown& value);
-
 struct Field {
     std::string name;
     Shown value;

@@ -3,9 +3,14 @@
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <map>
+#include <thread>
 
 #include <fmt/core.h>
+
+#include <formic/watcher.hpp>
+#include <formic/world.hpp>
 
 #include "base/output_file.hpp"
 #include "runtime/world/tool_access.hpp"
@@ -13,7 +18,6 @@
 #include "tools/scenario/find.hpp"
 #include "tools/scenario/observe.hpp"
 #include "tools/scenario/stage.hpp"
-#include "tools/scenario/watch.hpp"
 
 namespace formic::scenario {
 namespace {
@@ -37,6 +41,44 @@ Status check_recording_path(const Scenario& scenario, const std::string& path) {
     const auto objection = objection_to_writing(path, used, ".rec");
     return objection ? error_in(path, *objection) : Status();
 }
+
+constexpr std::chrono::milliseconds poll_interval{100};
+// A run that is further behind, as after Ctrl-Z, does not race to catch up.
+constexpr std::chrono::milliseconds longest_lag{250};
+
+/// Keeps a run to the real clock, and meanwhile reloads the behaviours whose files change.
+class Watch {
+public:
+    using Reloaded = std::function<void(const Result<Migration>&)>;
+
+    Watch(World& world, std::function<bool()> interrupted, Reloaded reloaded)
+        : watcher_(world), interrupted_(std::move(interrupted)), reloaded_(std::move(reloaded)) {}
+
+    /// Waits until the next tick is due, `seconds` after the last. False if the run is interrupted.
+    bool wait(double seconds) {
+        const auto length =
+            std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+        last_tick_ = std::max(last_tick_ + length, Clock::now() - longest_lag);
+        while (!interrupted_()) {
+            if (Clock::now() >= next_poll_) {
+                if (const auto outcome = watcher_.poll()) reloaded_(*outcome);
+                next_poll_ = Clock::now() + poll_interval;
+            }
+            if (Clock::now() >= last_tick_) return true;
+            std::this_thread::sleep_until(std::min(last_tick_, next_poll_));
+        }
+        return false;
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    Watcher watcher_;
+    std::function<bool()> interrupted_;
+    Reloaded reloaded_;
+    Clock::time_point last_tick_ = Clock::now();
+    Clock::time_point next_poll_ = last_tick_;
+};
 
 class Runner {
 public:

@@ -201,8 +201,11 @@ struct Scenario {
     std::vector<std::string> inputs;  ///< The paths of the scenario and of all its behaviours' files.
 };
 
-void add_inputs(Scenario& scenario, std::span<const Program> programs);
 /// The cause, and then what follows from it, at the step.
-Error refused_reload(const Location& step, const Error& cause);
+inline Error refused_reload(const Location& step, const Error& cause) {
+    std::vector<Diagnostic> all(cause.diagnostics().begin(), cause.diagnostics().end());
+    all.push_back(step.diagnose("nothing is reloaded, and the old behaviour goes on"));
+    return Error(std::move(all));
+}
 
 }  // namespace formic::scenario

@@ -1,7 +1,6 @@
 # Searches for good values. A game links it only if it tunes with a fitness of its own.
 add_library(formic_tune STATIC
-    checkpoint.cpp cma_es.cpp genetic.cpp genome.cpp models.cpp parts.cpp search.cpp settings.cpp trials.cpp
-    tuned_files.cpp tuner.cpp)
+    checkpoint.cpp cma_es.cpp genetic.cpp genome.cpp models.cpp settings.cpp tuned_files.cpp tuner.cpp)
 add_library(formic::tune ALIAS formic_tune)
 formic_compile_options(formic_tune)
 target_link_libraries(formic_tune PUBLIC formic PRIVATE PkgConfig::formic_runtime_deps PkgConfig::formic_format_deps)
@@ -11,7 +10,7 @@ endif()
 
 if(FORMIC_BUILD_TOOLS)
     # A scenario as the fitness.
-    add_library(formic_arena STATIC arena/arena.cpp arena/excerpt.cpp arena/fitness.cpp arena/plot.cpp)
+    add_library(formic_arena STATIC arena/arena.cpp arena/fitness.cpp arena/plot.cpp)
     formic_compile_options(formic_arena)
     formic_optimize_lightly(formic_arena)
     target_link_libraries(formic_arena PUBLIC formic_tune formic_scenario PRIVATE PkgConfig::formic_runtime_deps)

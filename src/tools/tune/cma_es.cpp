@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "tools/tune/dice.hpp"
 #include "tools/tune/search.hpp"
 
 namespace formic::tuning {

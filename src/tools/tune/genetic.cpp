@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tools/tune/dice.hpp"
 #include "tools/tune/search.hpp"
 
 namespace formic::tuning {

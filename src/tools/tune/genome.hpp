@@ -1,14 +1,45 @@
-// What a point of the search means for the behaviours.
+// The parts of behaviours that hold numbers to tune, and what a point of the search means for them.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
 #include <vector>
 
+#include "base/diagnostics.hpp"
+#include "model/behavior.hpp"
 #include "tools/tune/models.hpp"
-#include "tools/tune/parts.hpp"
 #include "tools/tune/search.hpp"
 
 namespace formic::tuning {
+
+struct Part {
+    enum class Kind : std::uint8_t { Param, Term, Network };
+
+    Kind kind = Kind::Param;
+    std::size_t behavior = 0;
+    std::size_t entry = 0;     ///< Among the behaviour's variables, systems or networks.
+    std::size_t variable = 0;  ///< Of a term: among its system's inputs, and then its outputs.
+    std::size_t term = 0;
+    std::vector<std::string> keys;  ///< Its name; for a term, after those of its system and its variable.
+    std::string name;               ///< The behaviour's name and the keys, with dots.
+};
+
+/// In the order params, terms, networks; and within those, as written.
+std::vector<Part> parts_of(const model::Behavior& behavior, std::size_t index);
+
+/// A system's inputs come before its outputs.
+template <class System>
+auto& variable_of(System& system, std::size_t index) {
+    return index < system.inputs.size() ? system.inputs[index] : system.outputs[index - system.inputs.size()];
+}
+
+std::vector<double> numbers_of(const Part& part, const model::Behavior& behavior);
+
+/// The parts that have something to tune and that `names` name, or with no names the params among them.
+std::vector<Part> choose_parts(std::span<const model::Behavior> behaviors, std::span<const Text> names,
+                               Diagnostics& diagnostics);
 
 /// One number of a part that can change.
 struct Gene {
@@ -17,8 +48,6 @@ struct Gene {
     double scale = 1;  ///< How much it changes as its coordinate in a point goes up by 1.
     Interval range{};
 };
-
-std::vector<Gene> genes_of(const Part& part, const model::Behavior& behavior);
 
 class Genome {
 public:

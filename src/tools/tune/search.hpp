@@ -1,6 +1,8 @@
 // The methods of search. They know only points and their fitness.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -9,6 +11,9 @@
 #include <vector>
 
 #include <formic/tune.hpp>
+
+#include "base/random.hpp"
+#include "base/transcendental.hpp"
 
 namespace formic::tuning {
 
@@ -23,7 +28,36 @@ struct Interval {
     double high = std::numeric_limits<double>::infinity();
 
     /// Mirrors `x` at the ends until it is inside. Clamping would leave a search nothing to go by out there.
-    [[nodiscard]] double fold(double x) const;
+    [[nodiscard]] double fold(double x) const {
+        if (x >= low && x <= high) return x;
+        const double width = high - low;
+        const double along = std::fmod(std::abs(x - low), 2 * width);
+        return low + (along <= width ? along : 2 * width - along);
+    }
+};
+
+/// The random numbers of one candidate. They depend on nothing earlier, so a checkpoint need not keep them.
+class Dice {
+public:
+    Dice(std::uint64_t seed, std::uint32_t generation, std::size_t candidate)
+        : stream_(
+              random_stream(seed ^ apart_from_agents, {static_cast<std::uint32_t>(candidate), generation})) {}
+
+    /// In [0, 1).
+    double uniform() { return random_draw(stream_.key, stream_.counter++); }
+    std::size_t below(std::size_t count) {
+        return static_cast<std::size_t>(uniform() * static_cast<double>(count));
+    }
+    /// By the Box-Muller transform.
+    double normal() {
+        const double radius = std::sqrt(-2 * maths::series::log(1 - uniform()));
+        return radius * maths::series::sine_of_turns(uniform());
+    }
+
+private:
+    static constexpr std::uint64_t apart_from_agents = 0x5555'5555'5555'5555;
+
+    RandomStream stream_;
 };
 
 class Search {
@@ -40,10 +74,8 @@ public:
 std::unique_ptr<Search> make_genetic(const TuneSettings& settings, std::vector<Interval> bounds);
 std::unique_ptr<Search> make_cma_es(const TuneSettings& settings, std::vector<Interval> bounds);
 
-bool all_finite(std::span<const double> numbers);
-/// Any number is fitter than NaN.
-bool is_fitter(double a, double b);
-/// The indices from the fittest down. Equals keep their order.
-std::vector<std::size_t> rank(std::span<const double> fitness);
+inline bool all_finite(std::span<const double> numbers) {
+    return std::all_of(numbers.begin(), numbers.end(), [](double number) { return std::isfinite(number); });
+}
 
 }  // namespace formic::tuning

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <numeric>
+#include <thread>
 
 #include "base/output_file.hpp"
+#include "runtime/agents/limits.hpp"
 #include "tools/tune/checkpoint.hpp"
 #include "tools/tune/settings.hpp"
 #include "tools/tune/tuned_files.hpp"
@@ -12,6 +15,20 @@
 namespace formic {
 namespace tuning {
 namespace {
+
+/// Any number is fitter than NaN.
+bool is_fitter(double a, double b) {
+    return std::isnan(b) ? !std::isnan(a) : a > b;
+}
+
+/// The indices from the fittest down. Equals keep their order.
+std::vector<std::size_t> rank(std::span<const double> fitness) {
+    std::vector<std::size_t> ranking(fitness.size());
+    std::iota(ranking.begin(), ranking.end(), 0);
+    std::stable_sort(ranking.begin(), ranking.end(),
+                     [&](std::size_t a, std::size_t b) { return is_fitter(fitness[a], fitness[b]); });
+    return ranking;
+}
 
 class Tuner {
 public:
@@ -145,6 +162,27 @@ private:
 };
 
 }  // namespace
+
+Trials::Trials(const Genome& genome, Fitness fitness, std::uint32_t threads)
+    : genome_(genome),
+      fitness_(std::move(fitness)),
+      pool_(std::min(threads > 0 ? threads : std::thread::hardware_concurrency(), runtime::most_threads)) {}
+
+std::vector<double> Trials::play(const Round& round, std::size_t first, std::size_t stride) {
+    std::vector<double> results((round.trials() + stride - 1 - first) / stride, no_fitness);
+    auto play_one = [&](std::size_t index) {
+        const std::size_t trial = first + index * stride;
+        const auto programs = genome_.express(round.candidates[trial / round.seeds]).compile_own();
+        if (!programs) return;
+        const double fitness = fitness_(*programs, round.first_seed + trial % round.seeds);
+        if (std::isfinite(fitness)) results[index] = fitness;
+    };
+    const auto job = [](void* context, std::uint32_t index) {
+        (*static_cast<decltype(play_one)*>(context))(index);
+    };
+    pool_.run(static_cast<std::uint32_t>(results.size()), job, &play_one);
+    return results;
+}
 
 Result<Tuned> search(const Subject& subject, const Referee& referee, const TuneOptions& options) {
     if (const Status sound = check_settings(options.settings, subject.genome.bounds().size()); !sound)

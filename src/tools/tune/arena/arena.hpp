@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <formic/tune.hpp>
@@ -33,5 +34,8 @@ struct Arena {
     TuneSettings settings;
     std::vector<std::string> notes;  ///< About params that are left out.
 };
+
+/// The fitness by generation, as SVG.
+std::string plot(std::string_view title, std::span<const Generation> history);
 
 }  // namespace formic::tuning

@@ -2,14 +2,19 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <map>
 #include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
 
 #include <fmt/core.h>
 
+#include "base/diagnostics.hpp"
 #include "expr/lexer.hpp"
 #include "expr/parser.hpp"
-#include "tools/tune/arena/excerpt.hpp"
 
 namespace formic::tuning {
 namespace {
@@ -29,6 +34,49 @@ template <class Words>
 bool is_among(const Words& words, std::string_view word) {
     return std::find(words.begin(), words.end(), word) != words.end();
 }
+
+/// Code that is put together from pieces of a user's text, and knows where each byte came from.
+class Excerpt {
+public:
+    explicit Excerpt(const Text& whole) : whole_(&whole) {}
+
+    void copy(std::uint32_t from, std::uint32_t to) {
+        for (; from < to; ++from) insert(std::string_view(whole_->value).substr(from, 1), from);
+    }
+
+    /// Other code, which stands for what is written at `offset`.
+    void insert(std::string_view code, std::uint32_t offset) {
+        code_ += code;
+        origins_.resize(code_.size(), offset);
+    }
+
+    [[nodiscard]] Text text() const {
+        return {code_,
+                {std::make_shared<const SourceFile>("", code_), 0, static_cast<std::uint32_t>(code_.size())}};
+    }
+
+    /// Reports errors in `text()` at their places in the user's file.
+    void report(const Error& error, Diagnostics& diagnostics) const {
+        for (const Diagnostic& diagnostic : error.diagnostics())
+            expr::report(*whole_, diagnostic.file.empty() ? origin_of(diagnostic) : 0, diagnostic.text,
+                         diagnostics);
+    }
+
+private:
+    [[nodiscard]] std::uint32_t origin_of(const Diagnostic& diagnostic) const {
+        const SourceFile file("", code_);
+        const auto is_before = [&](const std::uint32_t& origin) {
+            const Diagnostic place = file.diagnose(static_cast<std::size_t>(&origin - origins_.data()), {});
+            return std::tie(place.line, place.column) <= std::tie(diagnostic.line, diagnostic.column);
+        };
+        const auto after = std::partition_point(origins_.begin(), origins_.end(), is_before);
+        return after == origins_.begin() ? 0 : *(after - 1);
+    }
+
+    const Text* whole_;
+    std::string code_;
+    std::vector<std::uint32_t> origins_;
+};
 
 class FitnessCompiler {
 public:

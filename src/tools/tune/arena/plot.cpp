@@ -1,5 +1,3 @@
-#include "tools/tune/arena/plot.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -7,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/unicode.hpp"
+#include "tools/tune/arena/arena.hpp"
 
 namespace formic::tuning {
 namespace {
