@@ -1,6 +1,7 @@
 // What the command can be asked to do.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -100,12 +101,42 @@ struct InspectCommand {
     std::vector<std::string> exported_agents;
 };
 
+struct AutomatonCommand {
+    enum class Verb : std::uint8_t {
+        Minimize,
+        Equivalent,
+        Isomorphic,
+        Determinize,
+        Run,
+        Partitions,
+        Transfer,
+        Degradation,
+        Morph
+    };
+
+    Verb verb = Verb::Minimize;
+    std::string first;
+    std::optional<std::string> second;
+    std::optional<std::string> output;  ///< A file, or `-` for standard output.
+    std::vector<std::string> word;
+    std::vector<std::array<std::string, 3>> moves;  ///< A state, an input and the new target.
+    std::optional<std::uint64_t> length;
+    std::optional<std::uint64_t> top;
+    std::optional<std::uint64_t> max_states;
+    std::optional<std::uint64_t> max_steps;
+    std::optional<std::uint64_t> max_combinations;
+    std::optional<std::uint64_t> effort;
+    bool ignore_initial = false;
+    bool json = false;
+};
+
 // An error is bad input, and the caller prints it.
 Result<Exit> execute(const RunCommand& command);
 Result<Exit> execute(const ReplayCommand& command);
 Result<Exit> execute(const TestCommand& command);
 Result<Exit> execute(const CheckCommand& command);
 Result<Exit> execute(const TuneCommand& command);
+Result<Exit> execute(const AutomatonCommand& command);
 Status execute(const GraphCommand& command);
 Status execute(const DisassembleCommand& command);
 Status execute(const ConvertCommand& command);

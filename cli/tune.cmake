@@ -1,4 +1,4 @@
-target_sources(formic_cli PRIVATE tune.cpp tune_cluster.cpp tune_report.cpp)
+target_sources(formic_cli PRIVATE tune.cpp tune_cluster.cpp)
 target_link_libraries(formic_cli PRIVATE formic_arena)
 
 # OpenMPI leaks by design, so it stays out of builds with sanitizers.

@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "arguments/flags.hpp"
-#include "automaton/command.hpp"
+#include "commands.hpp"
 #include "tools/analysis/budget.hpp"
 
 namespace formic::cli {

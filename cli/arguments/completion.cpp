@@ -1,4 +1,5 @@
-#include "arguments/completion.hpp"
+// What the scripts in cli/completion ask the command for.
+#include "arguments/flags.hpp"
 
 namespace formic::cli {
 namespace {

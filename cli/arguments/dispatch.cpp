@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
-#include "arguments/completion.hpp"
 #include "arguments/flags.hpp"
 #include "base/diagnostics.hpp"
 #include "commands.hpp"

@@ -1,11 +1,13 @@
-// What the subcommands share in declaring their flags.
+// Declaring the subcommands and their flags, and completing them in a shell.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include <CLI/CLI.hpp>
 
@@ -28,5 +30,12 @@ CLI::Option* add_text(CLI::App& app, const char* name, std::optional<std::string
 using Action = std::function<Result<Exit>()>;
 
 void add_automaton(CLI::App& parent, Action& action);
+
+/// As the first argument, it asks for the completions of the others. It is not for users.
+inline constexpr std::string_view completion_request = "__complete";
+
+/// What the last word could become: a line for each candidate, with its help after a tab.
+/// Where the shell knows better, it is the one line `:files` or `:folders`.
+std::string completions(const CLI::App& app, std::span<const char* const> words);
 
 }  // namespace formic::cli

@@ -7,8 +7,8 @@
 
 #include <formic/automata.hpp>
 
-#include "automaton/command.hpp"
 #include "base/wording.hpp"
+#include "commands.hpp"
 #include "json.hpp"
 #include "tools/automaton_files/files.hpp"
 #include "tools/equivalence/equivalence.hpp"

@@ -208,7 +208,7 @@ Json show_mapping(const Job& job, const std::vector<Index>& counterparts) {
     return mapping;
 }
 
-Exit execute(const AutomatonCommand& command) {
+Result<Exit> execute(const AutomatonCommand& command) {
     try {
         const Job job(command);
         switch (command.verb) {
@@ -223,7 +223,7 @@ Exit execute(const AutomatonCommand& command) {
         case Verb::Morph: return find_morph(job);
         }
     } catch (const Error& error) {
-        write_error(error);
+        return error;
     }
     return Exit::BadInput;
 }

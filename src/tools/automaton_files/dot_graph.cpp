@@ -1,7 +1,5 @@
 // Graphviz records no places. So it is fed the text in small pieces, and each thing that it makes is placed
 // by how far it has read.
-#include "tools/automaton_files/dot_graph.hpp"
-
 #include <algorithm>
 #include <cctype>
 #include <memory>
@@ -11,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "tools/automaton_files/assembly.hpp"
+#include "tools/automaton_files/dot.hpp"
 
 namespace formic::automaton_files {
 namespace {

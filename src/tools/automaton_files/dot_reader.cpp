@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "formats/text_forms.hpp"
 #include "tools/automaton_files/assembly.hpp"
-#include "tools/automaton_files/dot_text.hpp"
+#include "tools/automaton_files/dot.hpp"
 
 namespace formic::automaton_files {
 namespace {

@@ -1,5 +1,3 @@
-#include "tools/automaton_files/dot_text.hpp"
-
 #include <algorithm>
 #include <array>
 
@@ -9,6 +7,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "formats/text_forms.hpp"
+#include "tools/automaton_files/dot.hpp"
 
 namespace formic::automaton_files {
 namespace {

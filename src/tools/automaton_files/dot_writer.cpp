@@ -1,7 +1,7 @@
 // In the form that AALpy and LearnLib write.
 #include "automata/refusal.hpp"
 #include "tools/automaton_files/assembly.hpp"
-#include "tools/automaton_files/dot_text.hpp"
+#include "tools/automaton_files/dot.hpp"
 
 namespace formic::automaton_files {
 namespace {

@@ -110,12 +110,10 @@ Result<Comparison> compare(const std::string& a, const std::string& b, const std
     }
     comparison.notes.emplace_back(
         has_values(*flat, counterexample)
-            ? "No scenario was found that shows this. The actions may differ only "
-              "in how they are written, or in "
-              "what a scenario cannot see, such as what is computed for a host action."
-            : "No scenario was found that shows this. The solver could neither "
-              "rule out these conditions nor find "
-              "values for them.");
+            ? "No scenario was found that shows this. The actions may differ only in how they are written, "
+              "or in what a scenario cannot see, such as what is computed for a host action."
+            : "No scenario was found that shows this. The solver could neither rule out these conditions "
+              "nor find values for them.");
     return comparison;
 }
 

@@ -92,13 +92,13 @@ std::vector<std::string> event_names(const std::vector<FlatMachine>& machines) {
 }
 
 Status find_combinations(Flat& flat, const Budget& budget) {
-    Meanings meanings;
+    std::map<std::string, std::size_t> terms;
     std::map<std::string, Index> places;
     std::set<std::string> names;
     std::vector<analysis::Condition> conditions;
     for (FlatMachine& machine : flat.machines) {
         const Instrumented& source = machine.source;
-        const std::vector<Meaning> all = meanings.of(source);
+        const std::vector<Meaning> all = meanings_of(source, terms);
         machine.actions.assign(all.end() - std::ssize(source.actions), all.end());
         for (std::size_t i = 0; i < source.conditions.size(); ++i) {
             const auto [known, is_new] = places.try_emplace(all[i].key, conditions.size());

@@ -187,10 +187,10 @@ std::string key_of(const runtime::Event& event) {
     return key;
 }
 
-std::vector<Meaning> Meanings::of(const Instrumented& behavior) {
+std::vector<Meaning> meanings_of(const Instrumented& behavior, std::map<std::string, std::size_t>& terms) {
     std::vector<Meaning> meanings;
     for (const runtime::Transition& holder : behavior.catalogue.transitions)
-        meanings.push_back(MeaningWriter(behavior, terms_).of(holder));
+        meanings.push_back(MeaningWriter(behavior, terms).of(holder));
     return meanings;
 }
 

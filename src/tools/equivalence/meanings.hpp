@@ -18,20 +18,13 @@ struct Meaning {
     std::set<std::string> writes;
     bool opaque = false;   ///< It may read and write anything, as a call of the host does.
     bool cancels = false;  ///< So it decides which messages the rest of the tick brings.
-    bool is_fixed_call =
-        false;  ///< It is one call of the host with constants, so another key is another call.
+    /// It is one call of the host with constants, so another key is another call.
+    bool is_fixed_call = false;
     std::optional<float> delay;  ///< That of a message that it sends, if that is a constant.
 };
 
-/// Keys can be compared if they came from one of these.
-class Meanings {
-public:
-    /// That of each transition of the catalogue.
-    std::vector<Meaning> of(const Instrumented& behavior);
-
-private:
-    std::map<std::string, std::size_t> terms_;
-};
+/// That of each transition of the catalogue. Keys can be compared if they were made with the same `terms`.
+std::vector<Meaning> meanings_of(const Instrumented& behavior, std::map<std::string, std::size_t>& terms);
 
 using ActionId = std::uint32_t;
 using Actions = std::vector<ActionId>;

@@ -5,12 +5,29 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "tools/onnx/refusal.hpp"
+#include <fmt/format.h>
 
 namespace formic::onnx {
+
+/// How the importer gives up. It is caught before it leaves this folder.
+struct Refusal : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+template <class... Arguments>
+[[noreturn]] void refuse(fmt::format_string<Arguments...> message, Arguments&&... arguments) {
+    throw Refusal(fmt::format(message, std::forward<Arguments>(arguments)...));
+}
+
+template <class... Arguments>
+void require(bool holds, fmt::format_string<Arguments...> message, Arguments&&... arguments) {
+    if (!holds) refuse(message, std::forward<Arguments>(arguments)...);
+}
 
 class Circuit;
 
