@@ -27,24 +27,23 @@ bool leads_to(const std::optional<Text>& path, const std::string& file) {
 }
 
 bool uses(const model::TreeNode& node, const std::string& file) {
-    return leads_to(node.file, file) ||
-           std::any_of(node.children.begin(), node.children.end(),
-                       [&](const model::TreeNode& child) { return uses(child, file); });
+    return leads_to(node.file, file) || std::ranges::any_of(node.children, [&](const model::TreeNode& child) {
+               return uses(child, file);
+           });
 }
 
 bool uses(const model::State& state, const std::string& file) {
     return leads_to(state.use, file) || (state.tree && uses(*state.tree, file)) ||
-           std::any_of(state.children.begin(), state.children.end(),
-                       [&](const model::State& child) { return uses(child, file); });
+           std::ranges::any_of(state.children, [&](const model::State& child) { return uses(child, file); });
 }
 
 bool uses(const model::Behavior& behavior, const std::string& file) {
     const auto is_in_it = [&](const auto& declared) { return leads_to(declared.file, file); };
     return uses(behavior.root, file) || leads_to(behavior.tuned, file) ||
-           std::any_of(behavior.fuzzy.begin(), behavior.fuzzy.end(), is_in_it) ||
-           std::any_of(behavior.networks.begin(), behavior.networks.end(), is_in_it) ||
-           std::any_of(behavior.trees.begin(), behavior.trees.end(),
-                       [&](const model::Subtree& subtree) { return uses(subtree.tree, file); });
+           std::ranges::any_of(behavior.fuzzy, is_in_it) ||
+           std::ranges::any_of(behavior.networks, is_in_it) ||
+           std::ranges::any_of(behavior.trees,
+                               [&](const model::Subtree& subtree) { return uses(subtree.tree, file); });
 }
 
 Status check_output(const ConvertCommand& command, const model::Behavior& expanded) {

@@ -64,7 +64,7 @@ void write_populations(const std::vector<Census>& populations) {
 
 std::string test_lines(const scenario::TestReport& test) {
     std::string outcome(spelling_of(test.verdict));
-    std::replace(outcome.begin(), outcome.end(), '_', ' ');
+    std::ranges::replace(outcome, '_', ' ');
     return fmt::format("  {}: {}{}{}: {}  ({}:{})\n    {}\n{}", test.state.empty() ? "the root" : test.state,
                        test.cause, test.target.empty() ? "" : ", ", test.target, outcome, test.reason.file,
                        test.reason.line, test.reason.text, field_lines("  ", test.values));

@@ -95,7 +95,7 @@ Json describe_mail(Lens& lens, const runtime::AgentTable& table, Agent agent) {
             if (message.receiver == agent)
                 mail.push_back({message.due, message.serial, message.sender, message.event_type, payload});
         });
-    std::sort(mail.begin(), mail.end(), [](const Waiting& a, const Waiting& b) {
+    std::ranges::sort(mail, [](const Waiting& a, const Waiting& b) {
         return a.due != b.due ? a.due < b.due : a.serial < b.serial;
     });
     Json list = Json::array();
@@ -120,7 +120,7 @@ Json describe_test(Lens& lens, const runtime::AgentTable& table, const Transitio
     const runtime::ProgramData& program = table.program();
     const StateIndex state = lens.simulation().handles_of(table).state_of(test.state);
     const std::vector<std::uint32_t>& own = program.states[state].transitions;
-    const auto transition = std::find_if(own.begin(), own.end(), [&](std::uint32_t index) {
+    const auto transition = std::ranges::find_if(own, [&](std::uint32_t index) {
         if (program.transitions[index].cause != test.cause) return false;
         const Diagnostic place = program.transitions[index].where.diagnose({});
         return place.line == test.reason.line && place.column == test.reason.column;

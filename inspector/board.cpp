@@ -89,8 +89,8 @@ void Board::show_reload(const Result<Migration>& outcome) {
 void Board::post(Notice::Kind kind, std::size_t kept, std::vector<Notice> notices) {
     const std::lock_guard lock(mutex_);
     auto all = std::make_shared<std::vector<Notice>>();
-    auto left = static_cast<std::size_t>(std::count_if(notices_->begin(), notices_->end(),
-                                                       [&](const Notice& old) { return old.kind == kind; }));
+    auto left = static_cast<std::size_t>(
+        std::ranges::count_if(*notices_, [&](const Notice& old) { return old.kind == kind; }));
     for (const Notice& old : *notices_) {
         if (old.kind != kind || left-- <= kept) all->push_back(old);
     }

@@ -118,8 +118,7 @@ std::optional<Hit> Breakpoints::test(Lens& lens) {
 }
 
 bool Breakpoints::need_trace() const {
-    return std::any_of(armed_.begin(), armed_.end(),
-                       [](const Armed& armed) { return armed.shown.state.has_value(); });
+    return std::ranges::any_of(armed_, [](const Armed& armed) { return armed.shown.state.has_value(); });
 }
 
 std::vector<Breakpoint> Breakpoints::list() const {

@@ -65,9 +65,8 @@ void send_event(Lens& lens, const Json& order) {
     std::vector<NamedValue> fields;
     if (order.contains("fields")) {
         for (const auto& [name, given] : order.at("fields").get_ref<const Json::object_t&>()) {
-            const auto field =
-                std::find_if(event_type.fields.begin(), event_type.fields.end(),
-                             [&key = name](const runtime::Field& own) { return own.name == key; });
+            const auto field = std::ranges::find_if(
+                event_type.fields, [&key = name](const runtime::Field& own) { return own.name == key; });
             // Sending refuses a name that is unknown.
             fields.push_back({name, field != event_type.fields.end()
                                         ? value_from(lens.world(), name, given, field->initial.type())

@@ -58,8 +58,7 @@ void add_arrows(const runtime::Transition& transition, std::uint32_t index, Char
 bool lacks_source(const ProgramData& program) {
     const auto has_source = [](const auto& script) { return script->has_source(); };
     return program.origin.files.empty() ||
-           (program.script &&
-            !std::all_of(program.script->scripts.begin(), program.script->scripts.end(), has_source));
+           (program.script && !std::ranges::all_of(program.script->scripts, has_source));
 }
 
 Json describe_state(const runtime::State& state, const std::string& path) {

@@ -44,7 +44,7 @@ const char* unavailable_in(const runtime::ProgramData& test, const runtime::Stor
             return "a squad, as this behaviour is in none";
     }
     const auto is_sensed = [](const runtime::Remote& remote) { return remote.sensed; };
-    return std::any_of(test.remotes.begin(), test.remotes.end(), is_sensed) ? "sensing" : nullptr;
+    return std::ranges::any_of(test.remotes, is_sensed) ? "sensing" : nullptr;
 }
 
 }  // namespace

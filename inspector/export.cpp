@@ -14,8 +14,7 @@ constexpr std::size_t most_details = 6000;
 void add_sample(const runtime::Simulation& simulation, std::vector<Agent>& chosen) {
     std::vector<std::vector<Agent>> populations;
     const auto choose = [&](Agent agent, std::size_t most) {
-        if (chosen.size() < most && std::find(chosen.begin(), chosen.end(), agent) == chosen.end())
-            chosen.push_back(agent);
+        if (chosen.size() < most && std::ranges::find(chosen, agent) == chosen.end()) chosen.push_back(agent);
     };
     for (const runtime::AgentTable* const table : simulation.agents().tables()) {
         std::vector<Agent>& living = populations.emplace_back();
@@ -80,9 +79,8 @@ private:
         for (std::size_t index = 0; index < ticks_.size(); ++index) {
             Lens& lens = playhead_.go(ticks_[index], agent);
             Moment moment = Moment::of(lens, agent);
-            const bool wanted =
-                ticks_.size() <= share || has_frame(index) ||
-                (std::any_of(moment.marks.begin(), moment.marks.end(), is_transition) && extra++ < share);
+            const bool wanted = ticks_.size() <= share || has_frame(index) ||
+                                (std::ranges::any_of(moment.marks, is_transition) && extra++ < share);
             if (wanted && moment.chart != nullptr) details.push_back(describe_agent(lens, agent));
             journal.add(std::move(moment));
             progress_(pass * ticks_.size() + index, total());

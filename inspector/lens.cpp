@@ -89,7 +89,7 @@ const Lens::Tally& Lens::take_counts(const runtime::AgentTable& table, double le
         for (std::size_t route = 0; route < block->taken.size(); ++route)
             tally.taken[route] += static_cast<float>(block->taken[route]);
         block->taken.resize(tally.taken.size());
-        std::fill(block->taken.begin(), block->taken.end(), 0);
+        std::ranges::fill(block->taken, 0);
     }
     return tally;
 }

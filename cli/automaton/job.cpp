@@ -190,7 +190,7 @@ std::string as_arguments(const std::vector<std::string>& words) {
     std::string line;
     for (const std::string& word : words) {
         if (!line.empty()) line += ' ';
-        if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) {
+        if (!word.empty() && std::ranges::all_of(word, is_plain)) {
             line += word;
             continue;
         }

@@ -187,9 +187,8 @@ Exit show_partitions(const Job& job) {
                                    classes.size() == 1 ? "" : "es");
     Json json = {{"final", tables.back().k}, {"classes", classes.size()}};
     if (job.has_second()) {
-        const bool balanced = std::all_of(classes.begin(), classes.end(), [](const Members& each) {
-            return each[0].size() == each[1].size();
-        });
+        const bool balanced = std::ranges::all_of(
+            classes, [](const Members& each) { return each[0].size() == each[1].size(); });
         text += balanced ? ", balanced" : ", not balanced";
         json["balanced"] = balanced;
     }

@@ -72,7 +72,7 @@ Status write_export(const InspectCommand& command, inspector::Session& session, 
     for (const std::string& name : command.exported_agents) {
         const Result<Agent> agent = names.find(replay.world(), name);
         if (!agent) return agent.error();
-        if (std::find(agents.begin(), agents.end(), *agent) == agents.end()) agents.push_back(*agent);
+        if (std::ranges::find(agents, *agent) == agents.end()) agents.push_back(*agent);
     }
     const Result<std::string> page = inspector::export_page(session, std::move(agents), show_progress);
     if (!page) return page.error();

@@ -46,7 +46,7 @@ bool is_position(const ProgramData& program, StateIndex state) {
 std::vector<StateIndex> states_between(const ProgramData& program, StateIndex outer, StateIndex inner) {
     std::vector<StateIndex> states;
     for (; inner != outer; inner = program.states[inner].parent) states.push_back(inner);
-    std::reverse(states.begin(), states.end());
+    std::ranges::reverse(states);
     return states;
 }
 

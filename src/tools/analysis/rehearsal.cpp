@@ -184,7 +184,7 @@ void Rehearsal::move(const Hop& hop) {
     if (route.kind == Route::Kind::Push) suspended_ = left;
     if (route.kind == Route::Kind::To) left.insert(left.begin(), suspended_.begin(), suspended_.end());
     if (route.kind != Route::Kind::Push) suspended_.clear();
-    std::reverse(left.begin(), left.end());
+    std::ranges::reverse(left);
     for (const StateIndex state : left)
         run(route.kind == Route::Kind::Push ? program.states[state].suspend : program.states[state].exit);
     run(transition.actions);

@@ -43,7 +43,7 @@ std::vector<Bits> floats_around(std::vector<Bits> marks, const Quantity& quantit
     std::erase_if(marks, [](Bits mark) { return !std::isfinite(as_float(mark)); });
     std::vector<float> sorted{-endless, endless};
     for (const Bits mark : marks) sorted.push_back(as_float(mark));
-    std::sort(sorted.begin(), sorted.end());
+    std::ranges::sort(sorted);
     std::vector<Bits> values;
     for (const Bits mark : marks) {
         const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), as_float(mark));

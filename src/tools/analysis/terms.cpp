@@ -106,7 +106,7 @@ std::vector<Term> Terms::parts(Term term) const {
         found.push_back(next);
         for (const Term operand : operands(next)) waiting.push(operand);
     }
-    std::reverse(found.begin(), found.end());
+    std::ranges::reverse(found);
     return found;
 }
 

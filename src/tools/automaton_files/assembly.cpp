@@ -94,8 +94,7 @@ void Assembly::add_arc(Index from, const std::string& input, Index to, const std
 
 bool Assembly::has_a_choice() const {
     std::unordered_map<std::uint64_t, Index> targets;
-    return initials_.size() > 1 ||
-           std::any_of(automaton_.arcs.begin(), automaton_.arcs.end(), [&](const Arc& arc) {
+    return initials_.size() > 1 || std::ranges::any_of(automaton_.arcs, [&](const Arc& arc) {
                return arc.input == none ||
                       targets.emplace(std::uint64_t{arc.from} << 32U | arc.input, arc.to).first->second !=
                           arc.to;

@@ -88,7 +88,7 @@ private:
                 assembly_.fail(text.where.offset,
                                "an automaton has no column '{}'; put '#' before it if it is a comment",
                                text.value);
-            if (heading < Heading::Comment && std::count(headings_.begin(), headings_.end(), heading) > 0)
+            if (heading < Heading::Comment && std::ranges::count(headings_, heading) > 0)
                 assembly_.fail(text.where.offset, "an earlier column means the same as '{}'", text.value);
             headings_.push_back(heading);
             if (!gives_the_kind(heading)) continue;
@@ -123,8 +123,7 @@ private:
                 if (i < headings_.size() && headings_[i] < Heading::Comment)
                     row[static_cast<std::size_t>(headings_[i])] = text;
             }
-            if (std::all_of(row.begin(), row.end(), [](const Text& text) { return text.value.empty(); }))
-                continue;
+            if (std::ranges::all_of(row, [](const Text& text) { return text.value.empty(); })) continue;
             check_length(*cells);
             visit(row);
         }

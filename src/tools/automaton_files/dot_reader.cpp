@@ -128,11 +128,11 @@ private:
             ++arcs;
             const std::string& text = edge.label.text;
             const std::vector<std::string_view> parts = split_outside_brackets(text, ",\n");
-            with_slash += std::any_of(parts.begin(), parts.end(), has_output) ? 1 : 0;
+            with_slash += std::ranges::any_of(parts, has_output) ? 1 : 0;
             with_break += edge.label.is_html && text.find('\n') != absent ? 1 : 0;
         }
         const auto count = [&](const auto& holds) {
-            return static_cast<std::size_t>(std::count_if(state_nodes_.begin(), state_nodes_.end(), holds));
+            return static_cast<std::size_t>(std::ranges::count_if(state_nodes_, holds));
         };
         const std::size_t with_output =
             count([](const DotNode* node) { return moore_output(*node).has_value(); });
@@ -158,7 +158,7 @@ private:
     // Where all states are red, that is only their colour.
     void start_at_red() {
         const auto is_red = [](const DotNode* node) { return formats::fold_case(node->color) == "red"; };
-        if (std::all_of(state_nodes_.begin(), state_nodes_.end(), is_red)) return;
+        if (std::ranges::all_of(state_nodes_, is_red)) return;
         bool found = false;
         for (Index state = 0; state < state_nodes_.size(); ++state) {
             if (!is_red(state_nodes_[state])) continue;
@@ -181,8 +181,8 @@ private:
 
     void doubt_the_kind() {
         if (state_nodes_.empty()) return;
-        const auto accepting = std::find_if(state_nodes_.begin(), state_nodes_.end(),
-                                            [](const DotNode* node) { return is_accepting(*node); });
+        const auto accepting =
+            std::ranges::find_if(state_nodes_, [](const DotNode* node) { return is_accepting(*node); });
         if (assembly_.kind() == Kind::Dfa && accepting == state_nodes_.end())
             assembly_.doubt(
                 state_nodes_.front()->place,
@@ -193,9 +193,9 @@ private:
                             "the {} have outputs, so the double outline of '{}' is ignored; "
                             "write &#47; or &#124; for a / or | that starts no output",
                             assembly_.kind() == Kind::Mealy ? "arcs" : "states", (*accepting)->name);
-        if (assembly_.kind() == Kind::Mealy &&
-            std::all_of(state_nodes_.begin(), state_nodes_.end(),
-                        [](const DotNode* node) { return moore_output(*node).has_value(); }))
+        if (assembly_.kind() == Kind::Mealy && std::ranges::all_of(state_nodes_, [](const DotNode* node) {
+                return moore_output(*node).has_value();
+            }))
             assembly_.doubt(state_nodes_.front()->place,
                             "the arcs have outputs, so those of the states are ignored");
     }
@@ -204,7 +204,7 @@ private:
         if (arc.find('/') == arc.rfind('/')) return;
         for (const char* separator : {",", ";", "|", " "}) {
             const std::vector<std::string_view> parts = split_outside_brackets(arc, separator);
-            if (std::count_if(parts.begin(), parts.end(), has_output) > 1)
+            if (std::ranges::count_if(parts, has_output) > 1)
                 assembly_.doubt(edge.place,
                                 "all after the first / is one output; write several arcs as \"a/x, b/y\"");
         }
@@ -245,7 +245,7 @@ private:
     // one.
     static std::vector<std::string_view> arcs_in(std::string_view text, std::string_view separator) {
         std::vector<std::string_view> parts = split_outside_brackets(text, separator);
-        return std::all_of(parts.begin(), parts.end(), has_output) ? parts : std::vector{text};
+        return std::ranges::all_of(parts, has_output) ? parts : std::vector{text};
     }
 
     void add_for_each_input(const DotEdge& edge, std::string_view inputs, std::string_view output) {

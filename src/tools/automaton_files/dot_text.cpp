@@ -101,7 +101,7 @@ std::vector<std::string_view> split_outside_brackets(std::string_view text, std:
         start = at + 1;
     }
     parts.push_back(trim(text.substr(start)));
-    if (std::count(parts.begin(), parts.end(), "") > 0) return {trim(text)};
+    if (std::ranges::count(parts, "") > 0) return {trim(text)};
     return parts;
 }
 

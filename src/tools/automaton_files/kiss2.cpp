@@ -185,7 +185,7 @@ std::string write_kiss2(const Automaton& automaton) {
                                 std::string(output_bits, '-'));
     }
     return fmt::format(".i {}\n.o {}\n.p {}\n.s {}\n.r {}\n{}.e\n", input_bits, output_bits,
-                       std::count(rows.begin(), rows.end(), '\n'), automaton.states.size(), initial, rows);
+                       std::ranges::count(rows, '\n'), automaton.states.size(), initial, rows);
 }
 
 }  // namespace formic::automaton_files

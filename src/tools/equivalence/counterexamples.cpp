@@ -97,7 +97,7 @@ private:
         const Point* step = &point;
         for (; step->earlier != no_point; step = &points_[step->earlier])
             counterexample.word.push_back(step->by);
-        std::reverse(counterexample.word.begin(), counterexample.word.end());
+        std::ranges::reverse(counterexample.word);
         counterexample.start = step->by.combination;
         return counterexample;
     }
@@ -124,7 +124,7 @@ private:
 bool has_values(const Flat& flat, const Counterexample& counterexample) {
     const auto is_shown = [&](Letter letter) { return flat.alphabet.combinations[letter.combination].shown; };
     return is_shown({.combination = counterexample.start}) &&
-           std::all_of(counterexample.word.begin(), counterexample.word.end(), is_shown);
+           std::ranges::all_of(counterexample.word, is_shown);
 }
 
 Result<Counterexamples> find_counterexamples(const Flat& flat, std::size_t most,

@@ -224,7 +224,7 @@ private:
                 leaves.emplace_back(population_.path(leaf));
         }
         std::string name = fmt::format("{}", fmt::join(leaves, "+"));
-        std::replace(name.begin(), name.end(), '.', '_');
+        std::ranges::replace(name, '.', '_');
         if (name.empty()) name = faulted ? "faulted" : "root";
         machine_.names.push_back(unique_name(name, names_));
     }

@@ -27,8 +27,7 @@ void fix_params(Flat& flat) {
             const auto agrees = [&](const FlatMachine& other) {
                 return declared_alike(param, find_variable(other, param.name));
             };
-            if (param.role != Role::Param || std::all_of(flat.machines.begin(), flat.machines.end(), agrees))
-                continue;
+            if (param.role != Role::Param || std::ranges::all_of(flat.machines, agrees)) continue;
             flat.fixed_params.insert(param.name);
             node = {.op = runtime::Op::Constant, .index = param.initial.bits()[node.word]};
         }
@@ -46,8 +45,7 @@ void compare_defaults(Flat& flat) {
                 const runtime::Variable* const theirs = find_variable(other, own.name);
                 return theirs != nullptr && theirs->initial != own.initial;
             };
-            if (own.role == Role::Param || std::none_of(flat.machines.begin(), flat.machines.end(), differs))
-                continue;
+            if (own.role == Role::Param || std::ranges::none_of(flat.machines, differs)) continue;
             if (own.role == Role::Var) {
                 const std::string value = scenario::is_numeric(own.type())
                                               ? scenario::to_text(scenario::parts_of(own.initial))
@@ -163,7 +161,7 @@ std::string Alphabet::with_conditions(std::string word, Index combination) const
 std::string Alphabet::name_of(Letter letter) const {
     if (letter.event != Letter::tick) return with_conditions(events[letter.event], letter.combination);
     std::string tick = "tick";
-    while (std::find(events.begin(), events.end(), tick) != events.end()) tick = fmt::format("({})", tick);
+    while (std::ranges::find(events, tick) != events.end()) tick = fmt::format("({})", tick);
     return with_conditions(tick, letter.combination);
 }
 
@@ -220,8 +218,7 @@ automata::Automaton to_automaton(const Flat& flat, const FlatMachine& machine) {
     };
     for (Index state = 0; state < machine.names.size(); ++state)
         add_state(machine.names[state], [&](Letter letter) { return flat.move(machine, state, letter); });
-    const bool varies =
-        std::any_of(flat.machines.begin(), flat.machines.end(), std::mem_fn(&FlatMachine::start_varies));
+    const bool varies = std::ranges::any_of(flat.machines, std::mem_fn(&FlatMachine::start_varies));
     if (varies) {
         std::set<std::string> taken(machine.names.begin(), machine.names.end());
         add_state(unique_name("(new)", taken),
@@ -240,8 +237,7 @@ std::optional<std::array<std::string, 2>> leaves_apart(const Flat& flat, std::ar
             const auto is_in_it = [&](const std::string& path) {
                 return (path + '.').starts_with(leaf + '.');
             };
-            if (other.paths.contains(leaf) && std::none_of(theirs.begin(), theirs.end(), is_in_it))
-                apart[side] = leaf;
+            if (other.paths.contains(leaf) && std::ranges::none_of(theirs, is_in_it)) apart[side] = leaf;
         }
         if (apart[side].empty()) return std::nullopt;
     }

@@ -212,7 +212,7 @@ private:
         if (is_new) actions.push_back({.on = on, .immediate = on.empty(), .actions = {code}});
         if (!reads_event) return fmt::format("{}({}); {}", skeleton::act, known->second, raises);
         // The end of a state has no fields.
-        const bool only_endings = !on.empty() && std::all_of(on.begin(), on.end(), [&](const Text& pattern) {
+        const bool only_endings = !on.empty() && std::ranges::all_of(on, [&](const Text& pattern) {
             return (pattern.value == "done" || pattern.value == "failed") && !declares(pattern.value);
         });
         return fmt::format("{}({}, event.name, {}); {}", skeleton::act_on, known->second,
@@ -220,7 +220,7 @@ private:
     }
 
     [[nodiscard]] bool declares(const std::string& pattern) const {
-        return std::any_of(events_.begin(), events_.end(), [&](const model::Event& event) {
+        return std::ranges::any_of(events_, [&](const model::Event& event) {
             return event.name.value == pattern || event.name.value.starts_with(pattern + ".");
         });
     }

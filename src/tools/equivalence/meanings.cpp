@@ -27,11 +27,11 @@ bool is_commutative(Op op) {
     constexpr std::array commutative{Op::Add,         Op::Multiply, Op::Equal,       Op::NotEqual,
                                      Op::IntAdd,      Op::IntMin,   Op::IntMultiply, Op::IntEqual,
                                      Op::IntNotEqual, Op::IntMax,   Op::And,         Op::Or};
-    return std::find(commutative.begin(), commutative.end(), op) != commutative.end();
+    return std::ranges::find(commutative, op) != commutative.end();
 }
 
 bool overlap(const std::set<std::string>& a, const std::set<std::string>& b) {
-    return std::any_of(a.begin(), a.end(), [&](const std::string& name) { return b.contains(name); });
+    return std::ranges::any_of(a, [&](const std::string& name) { return b.contains(name); });
 }
 
 /// Writes out one piece of compiled code, with names in place of the program's own numbers.
@@ -49,7 +49,7 @@ public:
         const auto* const call =
             holder.actions.size() == 1 ? std::get_if<runtime::CallHost>(&holder.actions[0].action) : nullptr;
         meaning_.is_fixed_call = call != nullptr && call->callee == runtime::CallHost::Callee::Host &&
-                                 std::all_of(call->arguments.begin(), call->arguments.end(), [&](NodeId id) {
+                                 std::ranges::all_of(call->arguments, [&](NodeId id) {
                                      return program_.nodes[id].op == Op::Constant;
                                  });
         return std::move(meaning_);
@@ -90,7 +90,7 @@ private:
         const runtime::Node& node = program_.nodes[id];
         std::vector<std::size_t> operands(runtime::operand_count(node.op));
         for (std::size_t i = 0; i < operands.size(); ++i) operands[i] = term(node.operands[i]);
-        if (is_commutative(node.op)) std::sort(operands.begin(), operands.end());
+        if (is_commutative(node.op)) std::ranges::sort(operands);
         return known_[id] = number_of(fmt::format("{} {} {} {}", static_cast<int>(node.op), node.word,
                                                   subject_of(node), fmt::join(operands, ",")));
     }
@@ -162,8 +162,7 @@ private:
         const model::Behavior& declared = behavior_.declarations;
         std::string text = formats::write_yaml({.fuzzy = declared.fuzzy, .networks = declared.networks});
         const auto in_file = [](const auto& calculation) { return calculation.file.has_value(); };
-        if (std::none_of(declared.fuzzy.begin(), declared.fuzzy.end(), in_file) &&
-            std::none_of(declared.networks.begin(), declared.networks.end(), in_file))
+        if (std::ranges::none_of(declared.fuzzy, in_file) && std::ranges::none_of(declared.networks, in_file))
             return text;
         const runtime::Origin& origin = runtime::ProgramData::of(behavior_.original).origin;
         for (const auto& file : std::span(origin.files).subspan(origin.given))

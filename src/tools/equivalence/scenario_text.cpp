@@ -150,17 +150,16 @@ private:
             if (own.role == Role::Hidden ||
                 (own.role == Role::Param && staging_.flat.fixed_params.contains(own.name)))
                 continue;
-            const auto example =
-                std::find_if(examples.begin(), examples.end(), [&](const analysis::Example& e) {
-                    return e.name == own.name && e.value.type() == own.type();
-                });
+            const auto example = std::ranges::find_if(examples, [&](const analysis::Example& e) {
+                return e.name == own.name && e.value.type() == own.type();
+            });
             const auto is_open = [&](const FlatMachine& machine) {
                 const runtime::Variable* const there = find_variable(machine, own.name);
                 return there != nullptr && there->role != Role::Param && there->initial == own.initial &&
                        !there->min && !there->max;
             };
             const std::vector<FlatMachine>& both = staging_.flat.machines;
-            const bool stirs = last && staging_.stirred && std::all_of(both.begin(), both.end(), is_open);
+            const bool stirs = last && staging_.stirred && std::ranges::all_of(both, is_open);
             if (example == examples.end() && !stirs) continue;
             Shown value = example != examples.end() ? shown_from(*example) : odd_value(own.name, own.initial);
             const std::string text = scenario::to_text(value);

@@ -41,14 +41,14 @@ std::vector<std::size_t> telling_conditions(const Alphabet& alphabet, const std:
         for (std::size_t i = holds.size(); i-- > 0;) {
             if (holds[i] != holding) continue;
             const auto needs_it = [&](Index other) { return told_by[other] == 1 && tells(i, other); };
-            if (std::any_of(unwanted.begin(), unwanted.end(), needs_it)) {
+            if (std::ranges::any_of(unwanted, needs_it)) {
                 kept.push_back(i);
                 continue;
             }
             for (const Index other : unwanted) told_by[other] -= tells(i, other) ? 1 : 0;
         }
     }
-    std::sort(kept.begin(), kept.end());
+    std::ranges::sort(kept);
     return kept;
 }
 
@@ -66,9 +66,8 @@ std::string formula_for(const Alphabet& alphabet, std::vector<Index> wanted,
             all = combined(expr::Operator::And, std::move(all), literal(alphabet.conditions[i], holds[i]));
         if (all) any = combined(expr::Operator::Or, std::move(any), std::move(*all));
         std::erase_if(wanted, [&](Index other) {
-            return std::all_of(kept.begin(), kept.end(), [&](std::size_t i) {
-                return alphabet.combinations[other].holds[i] == holds[i];
-            });
+            return std::ranges::all_of(
+                kept, [&](std::size_t i) { return alphabet.combinations[other].holds[i] == holds[i]; });
         });
     }
     return any ? code_of(std::move(*any)) : "false";
@@ -156,8 +155,7 @@ private:
         for (std::size_t i = lists.empty() ? 0 : lists[0]->size(); i-- > 0;) {
             const ActionId id = (*lists[0])[i];
             const auto ends_with_it = [&](Actions* list) { return find_last(*list, id) != list->end(); };
-            if (flat_.actions[id].event != Action::Event::Unread ||
-                !std::all_of(lists.begin(), lists.end(), ends_with_it))
+            if (flat_.actions[id].event != Action::Event::Unread || !std::ranges::all_of(lists, ends_with_it))
                 continue;
             for (Actions* list : lists) list->erase(find_last(*list, id));
             common.insert(common.begin(), id);
@@ -230,10 +228,10 @@ private:
                 &states_[from].rows[event]);
         }
         const auto depth = [](const std::string& name) {
-            return name == "*" ? -1 : std::count(name.begin(), name.end(), '.');
+            return name == "*" ? -1 : std::ranges::count(name, '.');
         };
-        std::stable_sort(patterns.begin(), patterns.end(),
-                         [&](const auto& a, const auto& b) { return depth(a.first) > depth(b.first); });
+        std::ranges::stable_sort(
+            patterns, [&](const auto& a, const auto& b) { return depth(a.first) > depth(b.first); });
         const Row idle(alphabet_.combinations.size(), {from, {}});
         for (auto next = patterns.begin(); next != patterns.end();) {
             const std::string& name = next->first;
@@ -245,7 +243,7 @@ private:
             if (row == otherwise) continue;
             const model::Transition trigger{.on = {{name}}};
             add_transitions(trigger, row, from, transitions);
-            if (wider != patterns.end() && std::find(row.begin(), row.end(), idle[0]) != row.end())
+            if (wider != patterns.end() && std::ranges::find(row, idle[0]) != row.end())
                 transitions.push_back(trigger);
         }
     }

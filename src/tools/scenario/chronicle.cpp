@@ -81,8 +81,8 @@ void Chronicle::note(const Emission& emission) {
 void Chronicle::note(const Fault& fault) {
     World& world = stage_.world();
     FaultReport report = report_fault(world, stage_.names(), fault);
-    report.expected = std::any_of(expected_to_fault_.begin(), expected_to_fault_.end(),
-                                  [&](const Selection* who) { return stage_.includes(*who, fault.agent); });
+    report.expected = std::ranges::any_of(
+        expected_to_fault_, [&](const Selection* who) { return stage_.includes(*who, fault.agent); });
     report.earlier = unexpected_faults_;
     listener_.faulted(report);
     faults_[{world.find(fault.agent), fault.agent.row}] = report.diagnostic.text;
@@ -91,8 +91,8 @@ void Chronicle::note(const Fault& fault) {
 
 bool Chronicle::matches(const Emission& emission, const Expectation& step) {
     if (emission.event != step.subject.value || !stage_.includes(step.who, emission.agent)) return false;
-    return std::all_of(step.data.begin(), step.data.end(), [&](const WantedField& wanted) {
-        return std::any_of(emission.fields.begin(), emission.fields.end(), [&](const NamedValue& field) {
+    return std::ranges::all_of(step.data, [&](const WantedField& wanted) {
+        return std::ranges::any_of(emission.fields, [&](const NamedValue& field) {
             return field.name == wanted.name && stage_.satisfies(field.value, wanted.wanted);
         });
     });

@@ -49,7 +49,7 @@ Result<std::vector<std::string>> scenarios_at(const std::string& path) {
     if (const Status listed = list_files(path, files); !listed) return listed.error();
     std::erase_if(files,
                   [](const std::string& file) { return !is_document(file) || !may_be_scenario(file); });
-    std::sort(files.begin(), files.end());
+    std::ranges::sort(files);
     return files;
 }
 
@@ -92,7 +92,7 @@ bool same_file(const std::string& a, const std::string& b) {
 
 std::optional<std::string> objection_to_writing(const std::string& path, std::span<const std::string> inputs,
                                                 std::string_view ending) {
-    if (std::any_of(inputs.begin(), inputs.end(), [&](const auto& input) { return same_file(path, input); }))
+    if (std::ranges::any_of(inputs, [&](const auto& input) { return same_file(path, input); }))
         return "the run uses this file; give the output another name";
     if (is_document(path) || names_another_format(path))
         return fmt::format("this ending is for behaviours and scenarios; use another, such as {}", ending);

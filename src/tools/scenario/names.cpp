@@ -61,9 +61,8 @@ void Names::learn(Population& population) {
 Status Names::replace(std::span<const Program> versions) {
     std::vector<Program> programs = programs_;
     for (const Program& version : versions) {
-        const auto old = std::find_if(programs.begin(), programs.end(), [&](const Program& program) {
-            return program.name() == version.name();
-        });
+        const auto old = std::ranges::find_if(
+            programs, [&](const Program& program) { return program.name() == version.name(); });
         (old != programs.end() ? *old : programs.emplace_back(version)) = version;
     }
     World world;

@@ -39,8 +39,9 @@ Census census_of(std::string name, const Population& population, std::span<const
     std::map<std::string, std::uint32_t> places;
     for (std::uint32_t state = 0; state < program.reflection().states.size(); ++state)
         places[program.state_path(state)] = state;
-    std::sort(census.states.begin(), census.states.end(),
-              [&](const StateCount& a, const StateCount& b) { return places[a.path] < places[b.path]; });
+    std::ranges::sort(census.states, [&](const StateCount& a, const StateCount& b) {
+        return places[a.path] < places[b.path];
+    });
     return census;
 }
 
@@ -197,7 +198,7 @@ public:
         const StateId state = *population().state(subject_);
         const std::vector<Agent> agents = stage_.agents(who_);
         const auto is_in = [&](Agent agent) { return population().is_in(agent, state); };
-        return count(who_.name.value + " in " + subject_, std::count_if(agents.begin(), agents.end(), is_in));
+        return count(who_.name.value + " in " + subject_, std::ranges::count_if(agents, is_in));
     }
 
     Failure total() {
@@ -237,7 +238,7 @@ private:
             return who_.member ? fmt::format("{} has been despawned", who_.name.value)
                                : fmt::format("no member of {} is alive", who_.name.value);
         }
-        const auto first = std::find_if_not(agents.begin(), agents.end(), holds);
+        const auto first = std::ranges::find_if_not(agents, holds);
         if (first == agents.end()) return std::nullopt;
         if (who_.member) return explain(*first);
         const auto failing = std::count_if(first, agents.end(), std::not_fn(holds));

@@ -85,7 +85,7 @@ void read_entry(Reader& reader, const Node& node, std::size_t behavior) {
 
 void resize_crowd(Reader& reader, std::size_t size, const Location& where) {
     std::vector<AgentEntry>& entries = reader.scenario.agents;
-    const auto largest = std::max_element(entries.begin(), entries.end(), [](const auto& a, const auto& b) {
+    const auto largest = std::ranges::max_element(entries, [](const auto& a, const auto& b) {
         return std::tie(a.is_group, a.count) < std::tie(b.is_group, b.count);
     });
     if (largest != entries.end() && largest->is_group) {

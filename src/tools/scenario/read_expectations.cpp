@@ -73,7 +73,7 @@ private:
     void status() {
         constexpr std::string_view what = "running, paused, finished, faulted or despawned";
         const Node& node = target_.value;
-        if (std::find(status_names.begin(), status_names.end(), node.text.value) == status_names.end()) {
+        if (std::ranges::find(status_names, node.text.value) == status_names.end()) {
             return formats::report_expected(node, what, diagnostics_);
         }
         add(Kind::Status, node.text);

@@ -32,7 +32,7 @@ void check_replaces_one(const Reader& reader, const Draft& draft, const Text& pa
     const std::string& name = draft.model->name.value;
     std::vector<std::string_view> known;
     for (const Program& program : reader.names.programs()) known.push_back(program.name());
-    if (std::find(known.begin(), known.end(), name) == known.end()) {
+    if (std::ranges::find(known, name) == known.end()) {
         diagnostics.error(
             path.where,
             fmt::format("this file has the behaviour '{}', and there is none of that name to replace{}", name,

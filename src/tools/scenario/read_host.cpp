@@ -82,7 +82,7 @@ std::optional<StandIn> read_own_result(Reader& reader, const formats::Entry& ent
 
 bool declares_alike(const Program& program, const ReflectedFunction& function) {
     const auto& declared = program.reflection().host_functions;
-    return std::any_of(declared.begin(), declared.end(), [&](const ReflectedFunction& other) {
+    return std::ranges::any_of(declared, [&](const ReflectedFunction& other) {
         return other.name == function.name && other.kind == function.kind &&
                argument_types(other) == argument_types(function) &&
                (!other.result || other.result->base == function.result->base);

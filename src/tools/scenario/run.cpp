@@ -246,7 +246,7 @@ private:
         const auto is_news = [](const Change& change) { return change.fate != Change::Fate::Kept; };
         if (!migration) {
             refuse(refused_file("load", step.path, migration.error()));
-        } else if (std::any_of(migration->changes.begin(), migration->changes.end(), is_news)) {
+        } else if (std::ranges::any_of(migration->changes, is_news)) {
             report("load", *migration);
         }
         return {};

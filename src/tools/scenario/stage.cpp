@@ -19,7 +19,7 @@ Status located(const Location& where, const Status& status) {
 // The runtime reports an unbound function at its declaration.
 bool is_about_host_function(const Diagnostic& diagnostic, const Program& program) {
     const auto& functions = program.reflection().host_functions;
-    return std::any_of(functions.begin(), functions.end(), [&](const ReflectedFunction& function) {
+    return std::ranges::any_of(functions, [&](const ReflectedFunction& function) {
         return function.place.line == diagnostic.line && function.place.file == diagnostic.file;
     });
 }
@@ -142,7 +142,7 @@ Status Stage::with_host_hint(const Status& status, std::vector<Program> programs
         const auto declares = [&](const Program& program) {
             return is_about_host_function(diagnostic, program);
         };
-        if (std::any_of(programs.begin(), programs.end(), declares)) {
+        if (std::ranges::any_of(programs, declares)) {
             diagnostic.text += "; a scenario can stand in for it under 'host'";
         }
         diagnostics.push_back(std::move(diagnostic));

@@ -75,7 +75,7 @@ std::unique_ptr<Search> make_genetic(const TuneSettings& settings, std::vector<I
 std::unique_ptr<Search> make_cma_es(const TuneSettings& settings, std::vector<Interval> bounds);
 
 inline bool all_finite(std::span<const double> numbers) {
-    return std::all_of(numbers.begin(), numbers.end(), [](double number) { return std::isfinite(number); });
+    return std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); });
 }
 
 }  // namespace formic::tuning

@@ -17,7 +17,7 @@ bool allows(const Setting& setting, double value) {
 
 void read_into(TuneMethod& method, const Setting& /*setting*/, const formats::Node& node,
                Diagnostics& diagnostics) {
-    const auto* found = std::find(method_names.begin(), method_names.end(), node.text.value);
+    const auto* found = std::ranges::find(method_names, node.text.value);
     if (found == method_names.end()) return formats::report_expected(node, "cmaes or genetic", diagnostics);
     method = static_cast<TuneMethod>(found - method_names.begin());
 }
@@ -40,7 +40,7 @@ void read_into(double& number, const Setting& setting, const formats::Node& node
 
 std::string flag_of(const Setting& setting) {
     std::string flag = fmt::format("--{}", setting.name);
-    std::replace(flag.begin(), flag.end(), '_', '-');
+    std::ranges::replace(flag, '_', '-');
     return flag;
 }
 

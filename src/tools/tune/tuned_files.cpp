@@ -64,9 +64,9 @@ bool is_same(const fs::path& a, const fs::path& b) {
 bool holds_values_of(const Node& document, const model::Behavior& behavior) {
     const Node* name = document.find("tuned_for");
     return document.kind == Node::Kind::Map && (name == nullptr || name->text.value == behavior.name.value) &&
-           std::all_of(document.entries.begin(), document.entries.end(), [](const formats::Entry& entry) {
+           std::ranges::all_of(document.entries, [](const formats::Entry& entry) {
                return entry.key.value == "format" || entry.key.value == "tuned_for" ||
-                      std::find(sections.begin(), sections.end(), entry.key.value) != sections.end();
+                      std::ranges::find(sections, entry.key.value) != sections.end();
            });
 }
 
@@ -114,7 +114,7 @@ private:
     // `replaceable` is the one input that it may be.
     Status claim(const fs::path& path, const fs::path& replaceable) {
         const auto is_it = [&](const std::string& input) { return is_same(path, input); };
-        if (!is_same(path, replaceable) && std::any_of(inputs_.begin(), inputs_.end(), is_it))
+        if (!is_same(path, replaceable) && std::ranges::any_of(inputs_, is_it))
             return error_in(path.string(), "tuned values would go here, but the search reads this file");
         const fs::path folder = formats::real_folder_of(path);
         if (!claimed_.insert(folder / path.filename()).second)

@@ -25,8 +25,8 @@ bool is_fitter(double a, double b) {
 std::vector<std::size_t> rank(std::span<const double> fitness) {
     std::vector<std::size_t> ranking(fitness.size());
     std::iota(ranking.begin(), ranking.end(), 0);
-    std::stable_sort(ranking.begin(), ranking.end(),
-                     [&](std::size_t a, std::size_t b) { return is_fitter(fitness[a], fitness[b]); });
+    std::ranges::stable_sort(ranking,
+                             [&](std::size_t a, std::size_t b) { return is_fitter(fitness[a], fitness[b]); });
     return ranking;
 }
 
@@ -108,14 +108,14 @@ private:
                           settings_.seeds};
         // A search keeps its own numbers in range, but those of a checkpoint can be finite and still
         // overflow.
-        if (!std::all_of(round.candidates.begin(), round.candidates.end(), all_finite))
+        if (!std::ranges::all_of(round.candidates, all_finite))
             return damaged_checkpoint(options_.checkpoint);
         const std::vector<double> fitness = mean_fitness(round);
         const std::vector<std::size_t> ranking = rank(fitness);
         if (number > 0) search_->learn(ranking);
 
         const auto failed = static_cast<std::uint32_t>(
-            std::count_if(fitness.begin(), fitness.end(), [](double one) { return std::isnan(one); }));
+            std::ranges::count_if(fitness, [](double one) { return std::isnan(one); }));
         Generation generation{.number = number,
                               .best_so_far = number > 0 ? state_.history.back().best_so_far : no_fitness,
                               .best = fitness[ranking.front()],

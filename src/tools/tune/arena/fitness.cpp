@@ -32,7 +32,7 @@ constexpr std::size_t most_questions = 64;
 
 template <class Words>
 bool is_among(const Words& words, std::string_view word) {
-    return std::find(words.begin(), words.end(), word) != words.end();
+    return std::ranges::find(words, word) != words.end();
 }
 
 /// Code that is put together from pieces of a user's text, and knows where each byte came from.
@@ -130,7 +130,7 @@ private:
     [[nodiscard]] std::string unused_name(std::string name) const {
         const auto spells = [&](const Token& token) { return token.is(name); };
         while (declared_.contains(name) || fields_.contains(name) || models_.find(name) != nullptr ||
-               std::any_of(tokens_.begin(), tokens_.end(), spells))
+               std::ranges::any_of(tokens_, spells))
             name += '_';
         return name;
     }

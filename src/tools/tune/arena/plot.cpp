@@ -57,7 +57,7 @@ Axis fitness_axis(std::span<const Generation> history) {
         }
     }
     if (values.empty()) values = {0};
-    const auto [least, most] = std::minmax_element(values.begin(), values.end());
+    const auto [least, most] = std::ranges::minmax_element(values);
     return {*least, *most, *least == *most ? std::max(std::abs(*most) / 10, 1.0) : std::abs(*most) * 1e-5};
 }
 
