@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <string>
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <formic/reflection.hpp>

@@ -7,7 +7,6 @@
 #include <set>
 #include <tuple>
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include "base/diagnostics.hpp"

@@ -1,7 +1,5 @@
 #include "tools/analysis/subject.hpp"
 
-#include <span>
-
 #include <fmt/format.h>
 
 #include "loader/origin.hpp"

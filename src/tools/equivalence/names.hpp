@@ -6,7 +6,6 @@
 #include <set>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "base/diagnostics.hpp"
 #include "expr/syntax.hpp"

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "neural/operations.hpp"
 #include "tools/onnx/tensor.hpp"

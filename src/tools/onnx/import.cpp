@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <set>
-#include <string>
 
 #include "base/diagnostics.hpp"
 #include "base/unicode.hpp"
 #include "formats/text_forms.hpp"
-#include "neural/network.hpp"
 #include "tools/onnx/circuit.hpp"
 #include "tools/onnx/model.hpp"
 #include "tools/onnx/operators.hpp"

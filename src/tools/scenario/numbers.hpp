@@ -1,9 +1,7 @@
 // Numbers and vectors, handled alike as lists of parts.
 #pragma once
 
-#include <optional>
 #include <string>
-#include <string_view>
 
 #include <formic/value.hpp>
 

@@ -11,7 +11,6 @@
 #include "base/output_file.hpp"
 #include "program/program_data.hpp"
 #include "save/bytes.hpp"
-#include "save/parcels.hpp"
 #include "tools/tune/settings.hpp"
 
 namespace formic::tuning {

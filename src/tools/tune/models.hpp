@@ -1,7 +1,6 @@
 // The behaviours behind programs, ready to be changed and compiled again.
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <string_view>
 #include <vector>

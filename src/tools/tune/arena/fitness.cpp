@@ -5,14 +5,11 @@
 #include <cstdint>
 #include <map>
 #include <set>
-#include <string>
 #include <string_view>
 #include <tuple>
-#include <vector>
 
 #include <fmt/core.h>
 
-#include "base/diagnostics.hpp"
 #include "expr/lexer.hpp"
 #include "expr/parser.hpp"
 
