@@ -1,7 +1,6 @@
-#include "inspector/export.hpp"
-
 #include "inspector/frame.hpp"
 #include "inspector/server.hpp"
+#include "inspector/session.hpp"
 
 namespace formic::inspector {
 namespace {

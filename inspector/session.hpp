@@ -2,7 +2,10 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <map>
+#include <string>
+#include <vector>
 
 #include "inspector/board.hpp"
 #include "inspector/journal.hpp"
@@ -67,5 +70,13 @@ private:
     Reader historian_{{archive, atlas, naming, 0}};
     std::map<std::uint64_t, Journal> journals_;  ///< By agent. They are the historian's.
 };
+
+inline constexpr std::size_t most_exported_agents = 50;
+
+using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
+
+/// The page with a session's recording in it. Without `agents` it picks a few: those that have faulted, and
+/// some of each behaviour.
+Result<std::string> export_page(Session& session, std::vector<Agent> agents, const Progress& progress);
 
 }  // namespace formic::inspector

@@ -1,5 +1,4 @@
-#include "tools/scenario/cast.hpp"
-
+// Loads the behaviours of a scenario.
 #include <filesystem>
 #include <set>
 
@@ -9,6 +8,7 @@
 #include "loader/library.hpp"
 #include "program/program_data.hpp"
 #include "tools/scenario/find.hpp"
+#include "tools/scenario/reader.hpp"
 
 namespace formic::scenario {
 namespace {

@@ -8,7 +8,6 @@
 #include "base/time.hpp"
 #include "formats/files.hpp"
 #include "formats/reading.hpp"
-#include "tools/scenario/cast.hpp"
 #include "tools/scenario/reader.hpp"
 
 namespace formic::scenario {

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "formats/reading.hpp"
-#include "tools/scenario/cast.hpp"
 #include "tools/scenario/reader.hpp"
 
 namespace formic::scenario {

@@ -17,11 +17,40 @@ constexpr std::array<std::string_view, 12> keywords{"in",     "not_in",  "alive"
                                                     "fault",  "emitted", "count_in", "sum_of",
                                                     "leader", "slot",    "called",   "halted"};
 constexpr std::array<std::string_view, 2> call_keys{"arguments", "count"};
+constexpr std::array<std::string_view, 3> emitted_keys{"event", "data", "count"};
 
 // Any other value is a count, or a range of counts.
 bool describes_calls(const Node& node) {
     if (node.find("arguments") != nullptr) return true;
     return !node.entries.empty() && node.find("min") == nullptr && node.find("max") == nullptr;
+}
+
+void read_one_emitted(Reader& reader, const Selection& who, const Node& node) {
+    const bool spelt_right = formats::check_keys(node, emitted_keys, "'emitted'", reader.diagnostics);
+    const Node* written = node.kind == Node::Kind::Map ? node.find("event") : &node;
+    if (written == nullptr) {
+        if (spelt_right) reader.diagnostics.error(node.text.where, "'emitted' needs 'event'");
+        return;
+    }
+    const std::optional<Text> name = formats::read_text(*written, "the name of an event", reader.diagnostics);
+    const ReflectedEvent* event = name ? reader.names.emitted_event(who, *name) : nullptr;
+    if (event == nullptr) return;
+    const Node* count = node.find("count");
+    Expectation step{Expectation::Kind::Emitted, who, *name,
+                     count != nullptr ? read_range(reader, *count) : Range{.min = {1}}};
+    for (const auto& [key, value] : read_event_data(reader, node)) {
+        const ReflectedVariable* field = reader.names.field(*event, key);
+        if (field == nullptr) continue;
+        if (const auto wanted = read_wanted(reader, value, field->type.base))
+            step.data.push_back({key.value, *wanted});
+    }
+    reader.scenario.steps.emplace_back(std::move(step));
+}
+
+void read_emitted(Reader& reader, const Selection& who, const Node& node) {
+    const std::span<const Node> items = formats::one_or_many(node);
+    if (items.empty()) formats::report_expected(node, "the name of an event", reader.diagnostics);
+    for (const Node& item : items) read_one_emitted(reader, who, item);
 }
 
 class ExpectationReader {

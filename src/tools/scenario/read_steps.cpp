@@ -12,10 +12,46 @@ namespace {
 
 using formats::Node;
 
+constexpr std::array<std::string_view, 5> send_keys{"to", "event", "data", "from", "after"};
+
 void read_set(Reader& reader, const Node& node) {
     for (const Target& target : read_targets(reader, node)) {
         if (const std::optional<Setting> setting = read_setting(reader, target))
             reader.scenario.steps.emplace_back(SetStep{target.who, *setting});
+    }
+}
+
+void add_send(Reader& reader, const Node& map, Send message) {
+    const ReflectedEvent* event = reader.names.event(message.to, message.event);
+    if (event == nullptr) return;
+    for (const auto& [name, value] : read_event_data(reader, map)) {
+        const ReflectedVariable* field = reader.names.field(*event, name);
+        if (field == nullptr) continue;
+        if (const auto given = read_given(reader, value, field->type.base))
+            message.data.push_back({name, *given});
+    }
+    reader.scenario.steps.emplace_back(std::move(message));
+}
+
+void read_send(Reader& reader, const Node& map) {
+    if (map.kind != Node::Kind::Map) {
+        return formats::report_expected(map, "a message such as {to: g, event: hit}", reader.diagnostics);
+    }
+    const bool spelt_right = formats::check_keys(map, send_keys, "'send'", reader.diagnostics);
+    const Node* to = map.find("to");
+    const Node* event = map.find("event");
+    if (to == nullptr || event == nullptr) {
+        if (spelt_right) reader.diagnostics.error(map.text.where, "'send' needs 'to' and 'event'");
+        return;
+    }
+    Send message;
+    if (const Node* from = map.find("from")) {
+        message.sender = read_constant(reader, *from, Type::Agent).value_or(message.sender);
+    }
+    if (const Node* after = map.find("after")) message.delay = read_delay(reader, *after);
+    const std::optional<Text> name = formats::read_text(*event, "the name of an event", reader.diagnostics);
+    for (const Selection& who : read_selections(reader, *to)) {
+        if (name) add_send(reader, map, {who, *name, {}, message.sender, message.delay});
     }
 }
 

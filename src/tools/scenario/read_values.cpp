@@ -147,6 +147,12 @@ double read_delay(Reader& reader, const Node& node) {
     return seconds;
 }
 
+std::span<const formats::Entry> read_event_data(Reader& reader, const Node& map) {
+    const Node* data = map.find("data");
+    if (data == nullptr) return {};
+    return formats::read_entries(*data, "fields and values, such as {damage: 40}", reader.diagnostics);
+}
+
 std::optional<Join> read_join(Reader& reader, const Selection& who, const Node& leader) {
     const std::optional<Given> given = read_agent(reader, leader, {});
     if (!given) return std::nullopt;

@@ -5,10 +5,15 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include <formic/program.hpp>
+#include <formic/result.hpp>
+
 #include "base/diagnostics.hpp"
+#include "base/source.hpp"
 #include "formats/document.hpp"
 #include "formats/draft.hpp"
 #include "tools/scenario/names.hpp"
@@ -40,6 +45,17 @@ struct Target {
     const formats::Node& value;
 };
 
+/// The behaviour in a file that has been read. A pipe could not be read again.
+formats::Draft draft_of(const SourceFile& file);
+
+/// The behaviour in a file that a scenario names. A file that cannot be opened is reported at its name.
+std::optional<formats::Draft> read_named_behavior(const Text& path, Diagnostics& diagnostics);
+
+/// These behaviours, in order, and then all the others that they can spawn, whose drafts are added.
+/// They can refer to those that are `present`, which have compiled before.
+Result<std::vector<Program>> load_cast(std::vector<formats::Draft>& drafts,
+                                       std::span<const formats::Draft> present = {});
+
 /// `behavior` is the `wolf` of `agent<wolf>`, or empty.
 std::optional<Given> read_constant(Reader& reader, const formats::Node& node, Type type,
                                    std::string_view behavior = {});
@@ -51,6 +67,8 @@ Range read_range(Reader& reader, const formats::Node& node, std::optional<Type> 
 std::optional<Wanted> read_wanted(Reader& reader, const formats::Node& node, Type type);
 /// A time of 0 or more, in seconds.
 double read_delay(Reader& reader, const formats::Node& node);
+/// What a message or an emission has under `data`.
+std::span<const formats::Entry> read_event_data(Reader& reader, const formats::Node& map);
 /// `leader` names the agent whose squad they join.
 std::optional<Join> read_join(Reader& reader, const Selection& who, const formats::Node& leader);
 /// One name of an agent or a group, or a list of them.
@@ -68,9 +86,6 @@ std::vector<StandIn> read_host(Reader& reader, const formats::Node& map);
 /// What a reload has to bind, from the stand-ins so far and those of the next step.
 std::vector<StandIn> stand_ins_for_new_functions(Reader& reader, std::span<const Program> before);
 void read_expectations(Reader& reader, const formats::Node& map);
-/// What stands under `emitted`.
-void read_emitted(Reader& reader, const Selection& who, const formats::Node& node);
-void read_send(Reader& reader, const formats::Node& map);
 void read_save(Reader& reader, const formats::Node& node);
 void read_load(Reader& reader, const formats::Node& node);
 void read_reload(Reader& reader, const formats::Node& node);
