@@ -105,7 +105,7 @@ private:
         if (!plan) return errors_.add(plan.error());
         programs_.insert(programs_.end(), plan->behaviors.begin(), plan->behaviors.end());
         for (const scenario::Step& step : plan->steps) {
-            if (const auto* refusal = std::get_if<scenario::Refusal>(&step)) errors_.add(refusal->error);
+            if (const auto* refusal = std::get_if<scenario::RefusedStep>(&step)) errors_.add(refusal->error);
             const auto* const reload = std::get_if<scenario::Reload>(&step);
             if (reload == nullptr) continue;
             programs_.insert(programs_.end(), reload->versions.begin(), reload->versions.end());
@@ -218,7 +218,7 @@ void write_tally(const std::vector<Finding>& findings, std::size_t behaviors, bo
 }  // namespace
 
 Result<Exit> execute(const CheckCommand& command) {
-    analysis::Budget budget;
+    analysis::SolverBudget budget;
     budget.effort = static_cast<std::uint32_t>(command.effort.value_or(budget.effort));
     const Result<std::vector<Program>> programs = behaviors_at(command.paths);
     if (!programs) return programs.error();

@@ -41,11 +41,11 @@ std::string plain_label(std::string_view label) {
     return formats::fold_case(std::string(trim(label.substr(0, longest_label), " ':")));
 }
 
-class RowReader {
+class EvalRowReader {
 public:
     /// Reads as far as the first row of numbers.
-    RowReader(const std::shared_ptr<const SourceFile>& file, char separator, std::size_t width,
-              std::span<const std::string> names)
+    EvalRowReader(const std::shared_ptr<const SourceFile>& file, char separator, std::size_t width,
+                  std::span<const std::string> names)
         : text_(file->text()),
           csv_(file, separator),
           separator_(separator),
@@ -259,11 +259,11 @@ Result<std::vector<float>> read_eval_rows(const std::shared_ptr<const SourceFile
     std::size_t earliest = std::string_view::npos;
     for (const char separator : {',', ';', '\t', ' '}) {
         if (separator != ',' && !contains(file->text(), {&separator, 1})) continue;
-        const std::size_t start = RowReader(file, separator, width, names).start_of_rows();
+        const std::size_t start = EvalRowReader(file, separator, width, names).start_of_rows();
         if (start < earliest) chosen = separator;
         earliest = std::min(earliest, start);
     }
-    return RowReader(file, chosen, width, names).read();
+    return EvalRowReader(file, chosen, width, names).read();
 }
 
 }  // namespace formic::cli

@@ -22,9 +22,9 @@ Json text_or_null(const std::string& text) {
     return text.empty() ? Json() : Json(text);
 }
 
-Json fields(const std::vector<scenario::Field>& list) {
+Json fields(const std::vector<scenario::ShownField>& list) {
     Json::object_t json;
-    for (const scenario::Field& field : list) json.emplace_back(field.name, shown(field.value));
+    for (const scenario::ShownField& field : list) json.emplace_back(field.name, shown(field.value));
     return json;
 }
 
@@ -153,7 +153,7 @@ public:
             write_line({{"untested", explanation.untested}, {"by", agent.name}, {"tick", agent.tick}});
         for (const scenario::TestReport& test : explanation.tests) {
             Json::array_t values;
-            for (const scenario::Field& field : test.values)
+            for (const scenario::ShownField& field : test.values)
                 values.push_back({{"code", field.name}, {"value", shown(field.value)}});
             write_line({{"tested", test.cause},
                         {"by", agent.name},

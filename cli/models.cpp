@@ -25,7 +25,7 @@ namespace {
 using loader::attachment_kind;
 using loader::AttachmentKind;
 
-struct Model {
+struct EvalModel {
     std::shared_ptr<const Calculation> calculation;
     std::size_t memories = 0;  ///< The last outputs of a row, which are the last inputs of the next.
     std::vector<std::string> input_names{};
@@ -43,9 +43,9 @@ Result<T> read_with(std::optional<T> (*read)(const std::shared_ptr<const SourceF
     return std::move(*value);
 }
 
-Result<Model> model_of(const fuzzy::System& system) {
+Result<EvalModel> model_of(const fuzzy::System& system) {
     Diagnostics diagnostics;
-    Model model{fuzzy::compile(system, diagnostics)};
+    EvalModel model{fuzzy::compile(system, diagnostics)};
     if (!model.calculation) return diagnostics.to_error();
     model.memories = model.calculation->inputs() - system.inputs.size();
     for (const auto& input : system.inputs) model.input_names.push_back(input.name.value);
@@ -53,7 +53,7 @@ Result<Model> model_of(const fuzzy::System& system) {
     return model;
 }
 
-Result<Model> read_model(const EvalCommand& command) {
+Result<EvalModel> read_model(const EvalCommand& command) {
     const AttachmentKind kind = attachment_kind(command.model);
     if (kind == AttachmentKind::None)
         return error_in(command.model,
@@ -67,10 +67,10 @@ Result<Model> read_model(const EvalCommand& command) {
     auto network = kind == AttachmentKind::Onnx ? onnx::import_network(command.model, command.tensor)
                                                 : read_with(neural::read_weights, command.model);
     if (!network) return network.error();
-    return Model{neural::compile(std::make_shared<const neural::Network>(std::move(*network)))};
+    return EvalModel{neural::compile(std::make_shared<const neural::Network>(std::move(*network)))};
 }
 
-std::vector<float> evaluate(const Model& model, std::span<const float> rows) {
+std::vector<float> evaluate(const EvalModel& model, std::span<const float> rows) {
     if (model.memories == 0) return calculate_rows(*model.calculation, rows);
     const std::size_t inputs = model.calculation->inputs() - model.memories;
     const auto memories = static_cast<std::ptrdiff_t>(model.memories);

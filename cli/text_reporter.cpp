@@ -12,7 +12,7 @@ namespace formic::cli {
 namespace {
 
 using scenario::Census;
-using scenario::Field;
+using scenario::ShownField;
 using scenario::Summary;
 
 std::string duration(double seconds) {
@@ -33,9 +33,9 @@ std::string state_table(const Census& census) {
     return text;
 }
 
-std::string field_lines(std::string_view prefix, const std::vector<Field>& fields) {
+std::string field_lines(std::string_view prefix, const std::vector<ShownField>& fields) {
     std::string text;
-    for (const Field& field : fields) {
+    for (const ShownField& field : fields) {
         text += fmt::format("  {}{} = {}\n", prefix, field.name, scenario::to_text(field.value));
     }
     return text;
@@ -90,7 +90,7 @@ public:
 
     void emitted(const scenario::EmissionReport& emission) override {
         std::string data;
-        for (const Field& field : emission.data) {
+        for (const ShownField& field : emission.data) {
             data += fmt::format("{}{} = {}", data.empty() ? "(" : ", ", field.name,
                                 scenario::to_text(field.value));
         }

@@ -22,15 +22,15 @@
 namespace formic::cli {
 namespace {
 
-using tuning::Arena;
-using tuning::Part;
 using tuning::Round;
+using tuning::TunedPart;
+using tuning::TuneScenario;
 
-Result<Arena> open_arena(const TuneCommand& command) {
-    Result<Arena> arena = Arena::read(command.file);
+Result<TuneScenario> open_arena(const TuneCommand& command) {
+    Result<TuneScenario> arena = TuneScenario::read(command.file);
     if (!arena) return arena;
     arena->settings.seed = command.seed.value_or(arena->settings.seed);
-    for (const tuning::Setting& setting : tuning::named_settings) {
+    for (const tuning::NamedSetting& setting : tuning::named_settings) {
         const auto given = command.settings.find(tuning::flag_of(setting));
         if (given == command.settings.end()) continue;
         Diagnostics diagnostics;
@@ -43,7 +43,7 @@ Result<Arena> open_arena(const TuneCommand& command) {
 }
 
 // On rank 0, fails unless all ranks have read the same.
-Status check_ranks(const Result<Arena>& arena, const Cluster& cluster) {
+Status check_ranks(const Result<TuneScenario>& arena, const Cluster& cluster) {
     const std::string own = arena ? fmt::format("{}", arena->subject.fingerprint) : arena.error().message();
     const std::vector<std::string> all = cluster.gather(own);
     if (!arena) return arena.error();
@@ -58,12 +58,12 @@ Status check_ranks(const Result<Arena>& arena, const Cluster& cluster) {
 
 class Team {
 public:
-    Team(const Arena& arena, const Cluster& cluster, std::uint32_t threads)
+    Team(const TuneScenario& arena, const Cluster& cluster, std::uint32_t threads)
         : cluster_(cluster),
           trials_(
               arena.subject.genome,
               [&arena](std::span<const Program> candidate, std::uint64_t seed) {
-                  const Result<tuning::Verdict> verdict = arena.play(candidate, seed);
+                  const Result<tuning::TrialResult> verdict = arena.play(candidate, seed);
                   return verdict ? verdict->fitness : tuning::no_fitness;
               },
               threads) {}
@@ -100,22 +100,23 @@ std::string fitness_text(double fitness) {
     return std::isnan(fitness) ? "none" : fmt::format("{:.6g}", fitness);
 }
 
-std::string change_text(const TunedValue& value, Part::Kind kind) {
-    if (kind == Part::Kind::Network) return fmt::format("{} weights", value.winner.size());
-    if (kind == Part::Kind::Param) return fmt::format("{:.7g} -> {:.7g}", value.start[0], value.winner[0]);
+std::string change_text(const TunedValue& value, TunedPart::Kind kind) {
+    if (kind == TunedPart::Kind::Network) return fmt::format("{} weights", value.winner.size());
+    if (kind == TunedPart::Kind::Param)
+        return fmt::format("{:.7g} -> {:.7g}", value.start[0], value.winner[0]);
     return fmt::format("[{:.4g}] -> [{:.4g}]", fmt::join(value.start, ", "), fmt::join(value.winner, ", "));
 }
 
-std::string summary_json(const Tuned& tuned, const Arena& arena, const std::string& plot) {
+std::string summary_json(const Tuned& tuned, const TuneScenario& arena, const std::string& plot) {
     const auto scores = [](const TuneScores& of) -> Json {
         return {{"training", of.training}, {"unseen", of.unseen}};
     };
     Json::object_t values;
     for (std::size_t i = 0; i < tuned.values.size(); ++i) {
         const auto& [name, start, winner] = tuned.values[i];
-        const Part::Kind kind = arena.subject.genome.parts()[i].kind;
-        if (kind != Part::Kind::Network)
-            values.emplace_back(name, kind == Part::Kind::Param ? Json(winner[0]) : Json(winner));
+        const TunedPart::Kind kind = arena.subject.genome.parts()[i].kind;
+        if (kind != TunedPart::Kind::Network)
+            values.emplace_back(name, kind == TunedPart::Kind::Param ? Json(winner[0]) : Json(winner));
     }
     return json_line({{"scenario", arena.scenario.name},
                       {"generations", tuned.history.back().number},
@@ -127,7 +128,8 @@ std::string summary_json(const Tuned& tuned, const Arena& arena, const std::stri
 }
 
 // What to add to a behaviour that does not load the file yet.
-std::string advice_on_loading(const std::filesystem::path& file, const Arena& arena, std::size_t behavior) {
+std::string advice_on_loading(const std::filesystem::path& file, const TuneScenario& arena,
+                              std::size_t behavior) {
     const std::string source(arena.subject.programs[behavior].reflection().file);
     const auto path = (formats::real_folder_of(file) / file.filename())
                           .lexically_proximate(formats::real_folder_of(source));
@@ -136,7 +138,7 @@ std::string advice_on_loading(const std::filesystem::path& file, const Arena& ar
     return fmt::format("; to use it, put 'tuned: {}' in {}", path.string(), source);
 }
 
-std::string tuning_heading(const Arena& arena) {
+std::string tuning_heading(const TuneScenario& arena) {
     const TuneSettings& settings = arena.settings;
     return fmt::format(
         "{}: numbers to tune {}, method {}, population {}, seeds {}, generations {}\n\n"
@@ -159,7 +161,8 @@ std::string generation_line(const Generation& generation, bool json) {
                        fitness_text(best), fitness_text(median), failed);
 }
 
-std::string tuning_summary(const Tuned& tuned, const Arena& arena, const std::string& plot, bool json) {
+std::string tuning_summary(const Tuned& tuned, const TuneScenario& arena, const std::string& plot,
+                           bool json) {
     if (json) return summary_json(tuned, arena, plot);
     std::string text = fmt::format("\n{:10} {:>12} {:>12}\n", "seeds", "training", "unseen");
     for (const auto& [name, scores] : {std::pair("start", tuned.start), std::pair("winner", tuned.winner)}) {
@@ -167,7 +170,7 @@ std::string tuning_summary(const Tuned& tuned, const Arena& arena, const std::st
                             fitness_text(scores.unseen));
     }
     text += '\n';
-    const std::vector<Part>& parts = arena.subject.genome.parts();
+    const std::vector<TunedPart>& parts = arena.subject.genome.parts();
     std::vector<std::size_t> behaviors;  // In step with the files.
     for (std::size_t i = 0; i < parts.size(); ++i) {
         text += fmt::format("{}: {}\n", parts[i].name, change_text(tuned.values[i], parts[i].kind));
@@ -187,7 +190,7 @@ std::string output_path(const TuneCommand& command, const char* ending) {
 }
 
 // No signal is caught: the checkpoint is whole at every moment, so Ctrl-C can take effect at once.
-Result<Exit> lead_search(const TuneCommand& command, const Arena& arena, Team& team) {
+Result<Exit> lead_search(const TuneCommand& command, const TuneScenario& arena, Team& team) {
     const auto first_try = arena.play(arena.subject.programs, arena.settings.seed);
     if (!first_try) return first_try.error();
     const std::string plot = output_path(command, ".fitness.svg");
@@ -227,7 +230,7 @@ Result<Exit> lead_search(const TuneCommand& command, const Arena& arena, Team& t
 }
 
 Result<Exit> take_part(const TuneCommand& command, const Cluster& cluster) {
-    const Result<Arena> arena = open_arena(command);
+    const Result<TuneScenario> arena = open_arena(command);
     const Status agreed = check_ranks(arena, cluster);
     std::string dismissal;
     if (!agreed) {

@@ -25,7 +25,7 @@ Status Breakpoints::Armed::fit(Lens& lens) {
         shown.state = paths[state = *index];
     }
     if (shown.condition) {
-        auto compiled = Condition::compile(lens.simulation(), *found, *shown.condition);
+        auto compiled = BreakCondition::compile(lens.simulation(), *found, *shown.condition);
         if (!compiled) return compiled.error();
         condition = std::move(*compiled);
     }

@@ -26,7 +26,7 @@ private:
         const runtime::AgentTable* table = nullptr;  ///< Null while it does not fit.
         const runtime::PopulationHandles* handles = nullptr;
         StateIndex state = runtime::root_state;
-        std::unique_ptr<Condition> condition;
+        std::unique_ptr<BreakCondition> condition;
         std::vector<Agent> holding;  ///< Those for which it held after the latest tick, by row.
 
         Status fit(Lens& lens);

@@ -43,8 +43,8 @@ std::optional<Value> try_value_from(World& world, const Json& given, Type type) 
 Value value_from(World& world, std::string_view name, const Json& given, Type type) {
     const std::optional<Value> value = try_value_from(world, given, type);
     if (!value)
-        throw Refusal{Refusal::BadRequest,
-                      fmt::format("'{}' takes a value of the type {}", name, name_of(type))};
+        throw RequestError{RequestError::BadRequest,
+                           fmt::format("'{}' takes a value of the type {}", name, name_of(type))};
     return *value;
 }
 
@@ -52,7 +52,7 @@ runtime::AgentTable& table_in(Lens& lens, const Json& order) {
     const auto behavior = order.at("behavior").get<std::string>();
     runtime::AgentTable* const table = lens.simulation().agents().find(behavior);
     if (table == nullptr)
-        throw Refusal{Refusal::BadRequest, fmt::format("there is no behaviour '{}'", behavior)};
+        throw RequestError{RequestError::BadRequest, fmt::format("there is no behaviour '{}'", behavior)};
     return *table;
 }
 
@@ -108,7 +108,7 @@ bool change_world(Lens& lens, const Json& order) {
     } else {
         const Agent agent = agent_in(lens, order);
         Population* const population = world.find(agent);
-        if (population == nullptr) throw Refusal{Refusal::BadRequest, "'set' needs an agent"};
+        if (population == nullptr) throw RequestError{RequestError::BadRequest, "'set' needs an agent"};
         require(population->set(agent, name, value_as(require(population->get(agent, name)).type())));
     }
     return true;

@@ -34,7 +34,7 @@ Json word_or_null(const std::array<const char*, 2>& words, auto kind) {
     return index == 0 ? Json() : Json(words[index - 1]);
 }
 
-void add_arrows(const runtime::Transition& transition, std::uint32_t index, Chart& chart) {
+void add_arrows(const runtime::Transition& transition, std::uint32_t index, PageChart& chart) {
     const std::span routes(transition.routes);
     const std::size_t first = std::exchange(chart.routes, chart.routes + routes.size());
     if (transition.requested) return;          // A script can ask for any.
@@ -78,7 +78,7 @@ Json describe_state(const runtime::State& state, const std::string& path) {
             {"place", place_of(state.where)}};
 }
 
-Json describe_arrow(const Chart::Arrow& arrow, const runtime::Transition& transition) {
+Json describe_arrow(const PageChart::Arrow& arrow, const runtime::Transition& transition) {
     constexpr std::array kinds{"stay", "to", "push", "pop", "back"};
     return {{"transition", arrow.transition}, {"from", shown_index(transition.source)},
             {"to", state_or_null(arrow.to)},  {"kind", kinds[static_cast<std::size_t>(arrow.route->kind)]},
@@ -123,7 +123,7 @@ Json describe_degrees(const fuzzy::Variable& variable, float value, const float*
 
 }  // namespace
 
-Chart::Chart(std::size_t number, Program source)
+PageChart::PageChart(std::size_t number, Program source)
     : id(number), handle(std::move(source)), program(ProgramData::of(handle)) {
     for (StateIndex state = no_state; state < program.states_end(); ++state)
         paths.push_back(program.path(state));
@@ -143,7 +143,7 @@ Chart::Chart(std::size_t number, Program source)
     }
 }
 
-Json Chart::describe() const {
+Json PageChart::describe() const {
     Json chart{{"id", id},
                {"behavior", program.name},
                {"variables", describe_variables(handle.reflection())},
@@ -176,7 +176,7 @@ Json Chart::describe() const {
     return chart;
 }
 
-Json Chart::explain_call(std::uint32_t calculation, std::span<const float> inputs) const {
+Json PageChart::explain_call(std::uint32_t calculation, std::span<const float> inputs) const {
     std::size_t index = 0;
     while (index < degrees.size() && program.fuzzy_sources[index].calculation != calculation) ++index;
     if (index == degrees.size() || !degrees[index]) return nullptr;
@@ -197,7 +197,7 @@ Json Chart::explain_call(std::uint32_t calculation, std::span<const float> input
     return call;
 }
 
-const Chart& Atlas::chart_of(const Program& program) {
+const PageChart& Atlas::chart_of(const Program& program) {
     const ProgramData& data = ProgramData::of(program);
     std::string source =
         fmt::format("{} {}", data.name, lacks_source(data) ? static_cast<const void*>(&data) : nullptr);
@@ -208,7 +208,7 @@ const Chart& Atlas::chart_of(const Program& program) {
     return by_source_.try_emplace(std::move(source), by_source_.size(), program).first->second;
 }
 
-const Chart* Atlas::find(std::size_t id) {
+const PageChart* Atlas::find(std::size_t id) {
     const std::lock_guard lock(mutex_);
     for (const auto& [source, chart] : by_source_) {
         if (chart.id == id) return &chart;

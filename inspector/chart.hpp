@@ -19,7 +19,7 @@ constexpr int shown_index(StateIndex state) {
 }
 
 /// One version of a behaviour. It serves every program that was compiled from the same text.
-struct Chart {
+struct PageChart {
     struct Arrow {
         std::uint32_t transition;
         const runtime::Route* route;
@@ -33,7 +33,7 @@ struct Chart {
         std::uint32_t part;
     };
 
-    Chart(std::size_t number, Program source);
+    PageChart(std::size_t number, Program source);
 
     [[nodiscard]] Json describe() const;
     /// The degrees in a call of one of its fuzzy systems. Null for a network.
@@ -52,13 +52,13 @@ struct Chart {
 /// The charts of a session, which last as long as it does. Threads can share it.
 class Atlas {
 public:
-    const Chart& chart_of(const Program& program);
+    const PageChart& chart_of(const Program& program);
     /// Null if there is none.
-    const Chart* find(std::size_t id);
+    const PageChart* find(std::size_t id);
 
 private:
     std::mutex mutex_;
-    std::map<std::string, Chart> by_source_;
+    std::map<std::string, PageChart> by_source_;
 };
 
 }  // namespace formic::inspector

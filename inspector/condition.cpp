@@ -49,9 +49,9 @@ const char* unavailable_in(const runtime::ProgramData& test, const runtime::Stor
 
 }  // namespace
 
-Result<std::unique_ptr<Condition>> Condition::compile(runtime::Simulation& simulation,
-                                                      const runtime::AgentTable& table,
-                                                      const std::string& text) {
+Result<std::unique_ptr<BreakCondition>> BreakCondition::compile(runtime::Simulation& simulation,
+                                                                const runtime::AgentTable& table,
+                                                                const std::string& text) {
     std::map<std::string_view, model::Behavior> skeletons;
     for (const runtime::AgentTable* const each : simulation.agents().tables())
         skeletons.emplace(each->program().name, skeleton_of(simulation, *each));
@@ -68,11 +68,11 @@ Result<std::unique_ptr<Condition>> Condition::compile(runtime::Simulation& simul
     if (!test) return diagnostics.to_error();
     if (const char* const what = unavailable_in(*test, table.storage()))
         return Error(fmt::format("a breakpoint's condition cannot use {}", what));
-    return std::make_unique<Condition>(simulation, table, std::move(*test));
+    return std::make_unique<BreakCondition>(simulation, table, std::move(*test));
 }
 
-Condition::Condition(runtime::Simulation& simulation, const runtime::AgentTable& table,
-                     runtime::ProgramData program)
+BreakCondition::BreakCondition(runtime::Simulation& simulation, const runtime::AgentTable& table,
+                               runtime::ProgramData program)
     : simulation_(simulation),
       table_(table),
       program_(std::move(program)),
@@ -82,7 +82,7 @@ Condition::Condition(runtime::Simulation& simulation, const runtime::AgentTable&
     link();
 }
 
-void Condition::link() {
+void BreakCondition::link() {
     evaluator_.reset();
     linked_ =
         std::make_unique<runtime::LinkedProgram>(program_, table_.storage(), simulation_.kernels(), false);
@@ -93,7 +93,7 @@ void Condition::link() {
     if (!evaluator_->try_reserve(runtime::block_rows)) runtime::out_of_memory();
 }
 
-void Condition::find_remotes() {
+void BreakCondition::find_remotes() {
     for (std::size_t index = 0; const runtime::Remote& remote : program_.remotes) {
         const runtime::AgentTable& owner = *simulation_.agents().find(remote.behavior);
         const std::uint32_t variable = *owner.variables().find(remote.variable);
@@ -108,7 +108,7 @@ void Condition::find_remotes() {
     }
 }
 
-runtime::Rows Condition::select(runtime::Block& block, runtime::Rows rows) {
+runtime::Rows BreakCondition::select(runtime::Block& block, runtime::Rows rows) {
     if (linked_columns_ != table_.variables().per_agent_count()) link();
     linked_->uniforms.refresh(table_.variables().shared(), 0);
     find_remotes();

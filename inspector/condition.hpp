@@ -10,14 +10,14 @@ namespace formic::inspector {
 
 /// An expression that is tested on a population's own columns, between ticks, and changes nothing. It holds
 /// for as long as the world's `layout` does.
-class Condition {
+class BreakCondition {
 public:
-    static Result<std::unique_ptr<Condition>> compile(runtime::Simulation& simulation,
-                                                      const runtime::AgentTable& table,
-                                                      const std::string& text);
+    static Result<std::unique_ptr<BreakCondition>> compile(runtime::Simulation& simulation,
+                                                           const runtime::AgentTable& table,
+                                                           const std::string& text);
 
-    Condition(runtime::Simulation& simulation, const runtime::AgentTable& table,
-              runtime::ProgramData program);
+    BreakCondition(runtime::Simulation& simulation, const runtime::AgentTable& table,
+                   runtime::ProgramData program);
 
     /// Gives those for which it is true. They last until the next call.
     runtime::Rows select(runtime::Block& block, runtime::Rows rows);

@@ -14,7 +14,7 @@ void Errands::send(Kind kind, const std::function<void()>& work) {
     any_waiting_ = true;
     changed_.wait_for(lock, std::chrono::seconds(1), [&] { return errand.done || closed_; });
     if (std::erase(waiting_, &errand) > 0)
-        throw Refusal{Refusal::Busy, "the game is not calling the inspector"};
+        throw RequestError{RequestError::Busy, "the game is not calling the inspector"};
     changed_.wait(lock, [&] { return errand.done; });
     if (errand.failure) std::rethrow_exception(errand.failure);
 }

@@ -52,11 +52,11 @@ public:
         for (std::size_t index = 0; index < ticks_.size(); ++index) {
             if (!has_frame(index)) continue;
             const FrameRequest request{.most_dots = most_exported_dots, .always_drawn = agents_};
-            all["frames"].push_back(Frame::of(playhead_.go(ticks_[index], {}), request).describe());
+            all["frames"].push_back(WorldFrame::of(playhead_.go(ticks_[index], {}), request).describe());
             progress_(index, total());
         }
         for (const Agent agent : agents_) all["agents"].push_back(follow(agent, all["agents"].size() + 1));
-        for (std::size_t id = 0; const Chart* chart = session_.atlas.find(id); ++id)
+        for (std::size_t id = 0; const PageChart* chart = session_.atlas.find(id); ++id)
             all["charts"].push_back(chart->describe());
         return all;
     }
@@ -69,7 +69,7 @@ private:
 
     Json follow(Agent agent, std::size_t pass) {
         const std::size_t share = most_details / agents_.size();
-        const auto is_transition = [](const Moment::Mark& mark) {
+        const auto is_transition = [](const JournalEntry::Mark& mark) {
             return std::string_view(mark.kind) == "transition";
         };
         Journal journal;
@@ -77,7 +77,7 @@ private:
         std::size_t extra = 0;
         for (std::size_t index = 0; index < ticks_.size(); ++index) {
             Lens& lens = playhead_.go(ticks_[index], agent);
-            Moment moment = Moment::of(lens, agent);
+            JournalEntry moment = JournalEntry::of(lens, agent);
             const bool wanted = ticks_.size() <= share || has_frame(index) ||
                                 (std::ranges::any_of(moment.marks, is_transition) && extra++ < share);
             if (wanted && moment.chart != nullptr) details.push_back(describe_agent(lens, agent));
@@ -113,7 +113,7 @@ Result<std::string> export_page(Session& session, std::vector<Agent> agents, con
         // With no `<` in it, nothing from a file can end the element or start a comment.
         for (const char c : to_text(Exporter(session, std::move(agents), progress).gather()))
             file += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
-    } catch (const Refusal& refusal) {
+    } catch (const RequestError& refusal) {
         return Error(refusal.text);
     }
     return file.append("</script>").append(html->substr(place));

@@ -29,7 +29,7 @@ public:
     DotPicker(const runtime::AgentTable& table, const FrameRequest& request, std::uint32_t wanted)
         : table_(table), storage_(table.storage()), request_(request), wanted_(wanted) {}
 
-    void pick(Frame::Population& shown) {
+    void pick(WorldFrame::Population& shown) {
         shown.stride = stride_for(storage_.living());
         if (request_.view && table_.program().position && shown.stride > 1) {
             std::uint64_t inside = 0;
@@ -61,7 +61,7 @@ private:
         return inside && runtime::is_living(storage_.roster().generations[row]);
     }
 
-    void add(std::uint32_t row, Frame::Population& shown) const {
+    void add(std::uint32_t row, WorldFrame::Population& shown) const {
         if (shows(row))
             shown.dots.push_back({{row, storage_.roster().generations[row]},
                                   first_leaf(table_, row),
@@ -74,13 +74,13 @@ private:
     std::uint32_t wanted_;
 };
 
-Json describe_dots(const Frame::Population& population) {
+Json describe_dots(const WorldFrame::Population& population) {
     Json::array_t rows;
     Json::array_t generations;
     Json::array_t states;
     Json::array_t xs;
     Json::array_t ys;
-    for (const Frame::Dot& dot : population.dots) {
+    for (const WorldFrame::Dot& dot : population.dots) {
         rows.push_back(dot.agent.row);
         generations.push_back(dot.agent.generation);
         states.push_back(shown_index(dot.state));
@@ -102,8 +102,8 @@ Vec2 position_of(const runtime::AgentTable& table, std::uint32_t row) {
     return {position[0], position[parts - 1]};
 }
 
-Frame Frame::of(Lens& lens, const FrameRequest& request) {
-    Frame frame{
+WorldFrame WorldFrame::of(Lens& lens, const FrameRequest& request) {
+    WorldFrame frame{
         lens.world().ticks(), lens.world().time(), {}, Json::array(), describe_agent(lens, request.agent)};
     std::uint64_t everyone = 1;
     for (const runtime::AgentTable* const table : lens.simulation().agents().tables())
@@ -134,7 +134,7 @@ Frame Frame::of(Lens& lens, const FrameRequest& request) {
     return frame;
 }
 
-Json Frame::describe() && {
+Json WorldFrame::describe() && {
     Json list = Json::array();
     for (Population& population : populations) {
         Json rates = Json::array();

@@ -22,14 +22,14 @@ struct FrameRequest {
     std::span<const Agent> always_drawn;
 };
 
-struct Frame {
+struct WorldFrame {
     struct Dot {
         Agent agent;
         StateIndex state;
         Vec2 position;
     };
     struct Population {
-        const Chart* chart = nullptr;
+        const PageChart* chart = nullptr;
         std::size_t size = 0;
         std::vector<std::uint32_t> counts;
         std::vector<float> rates;
@@ -38,7 +38,7 @@ struct Frame {
         std::vector<Dot> dots;
     };
 
-    static Frame of(Lens& lens, const FrameRequest& request);
+    static WorldFrame of(Lens& lens, const FrameRequest& request);
     [[nodiscard]] Json describe() &&;
 
     std::uint64_t tick = 0;

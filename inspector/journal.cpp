@@ -16,7 +16,7 @@ constexpr std::size_t most_marks = 5000;
 // A game that ticks several times in a frame leaves short gaps, and bands and plots go on across those.
 constexpr std::uint64_t longest_bridged_gap = 10;
 
-Moment::Mark mark_of(const Lens& lens, const Note& note) {
+JournalEntry::Mark mark_of(const Lens& lens, const Note& note) {
     constexpr std::array kinds{"received", "sent", "emitted", "logged"};
     const bool logs = note.kind == Note::Kind::Logged;
     std::string text;
@@ -32,7 +32,7 @@ Moment::Mark mark_of(const Lens& lens, const Note& note) {
     return {kinds[static_cast<std::size_t>(note.kind)], text};
 }
 
-void add_marks(const Lens& lens, const Testimony& testimony, Moment& moment) {
+void add_marks(const Lens& lens, const Testimony& testimony, JournalEntry& moment) {
     const auto add_notes = [&](bool received) {
         for (const Note& note : testimony.observations.notes) {
             if ((note.kind == Note::Kind::Received) == received) moment.marks.push_back(mark_of(lens, note));
@@ -60,10 +60,10 @@ double plotted(const Value& value, std::uint32_t part) {
 /// Has a column for each name, even if a reload adds or drops it on the way.
 class Plotter {
 public:
-    void add(const Moment& moment) {
+    void add(const JournalEntry& moment) {
         ticks.push_back(moment.tick);
         for (std::size_t i = 0; i < moment.values.size(); ++i) {
-            const Chart::Plot& plot = moment.chart->plots[i];
+            const PageChart::Plot& plot = moment.chart->plots[i];
             const auto [place, is_new] = places_.emplace(plot.name, plots_.size());
             if (is_new) plots_.push_back({{"name", plot.name}, {"values", Json::array()}});
             const bool real = holds_floats(moment.chart->program.variables[plot.variable].type());
@@ -84,7 +84,7 @@ private:
     Json plots_ = Json::array();
 };
 
-Json band_of(std::uint64_t tick, const Moment& moment) {
+Json band_of(std::uint64_t tick, const JournalEntry& moment) {
     Json states = Json::array();
     for (const StateIndex leaf : moment.leaves) states.push_back(moment.chart->paths[leaf]);
     return {{"tick", tick}, {"states", std::move(states)}};
@@ -92,8 +92,8 @@ Json band_of(std::uint64_t tick, const Moment& moment) {
 
 }  // namespace
 
-Moment Moment::of(Lens& lens, Agent agent) {
-    Moment moment{agent, lens.world().ticks()};
+JournalEntry JournalEntry::of(Lens& lens, Agent agent) {
+    JournalEntry moment{agent, lens.world().ticks()};
     if (const std::optional<Testimony> testimony = lens.testimony_of(agent))
         add_marks(lens, *testimony, moment);
     for (const Fault& fault : lens.world().faults()) {
@@ -105,12 +105,12 @@ Moment Moment::of(Lens& lens, Agent agent) {
     for (const StateId leaf : lens.simulation().population_of(*table).active_states(agent))
         moment.leaves.push_back(lens.simulation().handles_of(*table).state_of(leaf));
     moment.values.reserve(moment.chart->plots.size());
-    for (const Chart::Plot& plot : moment.chart->plots)
+    for (const PageChart::Plot& plot : moment.chart->plots)
         moment.values.push_back(plotted(table->variables().get(plot.variable, agent.row), plot.part));
     return moment;
 }
 
-void Journal::add(Moment moment) {
+void Journal::add(JournalEntry moment) {
     const std::uint64_t tick = moment.tick;
     moments_.insert_or_assign(tick, std::move(moment));
     if (moments_.size() <= most_ticks) return;
@@ -137,9 +137,9 @@ Json Journal::describe(std::uint64_t from, std::uint64_t to, bool partial) const
     const std::uint64_t spacing = std::bit_ceil((to - from) / most_points + 1);
     Json bands = Json::array();
     Plotter plotter;
-    const Moment* earlier = nullptr;
+    const JournalEntry* earlier = nullptr;
     for (auto entry = first; entry != end; earlier = &entry++->second) {
-        const Moment& moment = entry->second;
+        const JournalEntry& moment = entry->second;
         const bool gap = earlier != nullptr && moment.tick - earlier->tick > longest_bridged_gap;
         if (gap) {
             bands.push_back(band_of(earlier->tick + 1, {}));

@@ -15,7 +15,7 @@ void require(const Status& status) {
     std::string text;
     for (const Diagnostic& diagnostic : status.error().diagnostics())
         text += (text.empty() ? "" : "\n") + diagnostic.text;
-    throw Refusal{Refusal::BadRequest, text};
+    throw RequestError{RequestError::BadRequest, text};
 }
 
 Json json_of(float number) {
@@ -43,7 +43,7 @@ Agent parse_agent(std::string_view id) {
     const char* const dot = std::from_chars(id.data(), end, agent.row).ptr;
     if (dot != end) std::from_chars(dot + 1, end, agent.generation);
     if (id != fmt::format("{}.{}", agent.row, agent.generation))
-        throw Refusal{Refusal::BadRequest, fmt::format("'{}' is not the id of an agent", id)};
+        throw RequestError{RequestError::BadRequest, fmt::format("'{}' is not the id of an agent", id)};
     return agent;
 }
 

@@ -15,7 +15,7 @@ namespace formic::inspector {
 using Json = nlohmann::json;
 
 /// Thrown while a request is answered. It never leaves the inspector.
-struct Refusal {
+struct RequestError {
     enum Code : std::uint16_t { BadRequest = 400, Forbidden = 403, NotFound = 404, Busy = 503 };
     Code code;
     std::string text;

@@ -110,7 +110,7 @@ std::vector<float> Lens::rates_of(const runtime::AgentTable& table) {
     const Tally& tally = take_counts(table, 0);
     std::vector<float> rates;
     rates.reserve(tally.chart->arrows.size());
-    for (const Chart::Arrow& arrow : tally.chart->arrows) {
+    for (const PageChart::Arrow& arrow : tally.chart->arrows) {
         const float* const first = &tally.taken[arrow.first_route];
         rates.push_back(tally.seconds > 0 ? std::accumulate(first, first + arrow.routes, 0.0F) / tally.seconds
                                           : 0);

@@ -13,7 +13,7 @@ Json json_of_plain(const Value& value);
 
 /// What one tick has shown of the agent that was followed in it.
 struct Testimony {
-    const Chart& chart;
+    const PageChart& chart;
     std::span<const TransitionTest> tests;
     const runtime::Observations& observations;
 };
@@ -26,7 +26,7 @@ public:
     [[nodiscard]] World& world() const { return world_; }
     [[nodiscard]] runtime::Simulation& simulation() const { return runtime::simulation_of(world_); }
     [[nodiscard]] runtime::Explainer& explainer() const { return runtime::Explainer::of(simulation()); }
-    const Chart& chart_of(const runtime::AgentTable& table) { return *tally_of(table).chart; }
+    const PageChart& chart_of(const runtime::AgentTable& table) { return *tally_of(table).chart; }
 
     [[nodiscard]] std::string name_of(Agent agent) const;
     [[nodiscard]] Json refer_to(Agent agent) const;
@@ -50,7 +50,7 @@ public:
 private:
     struct Tally {
         std::optional<Program> program;
-        const Chart* chart = nullptr;
+        const PageChart* chart = nullptr;
         std::optional<double> counted_at;
         std::vector<float> taken;  ///< By route. It fades, as `seconds` does.
         float seconds = 0;
@@ -63,7 +63,7 @@ private:
     Atlas& atlas_;
     const Naming& naming_;
     std::vector<Tally> tallies_;  ///< By population.
-    const Chart* explained_ = nullptr;
+    const PageChart* explained_ = nullptr;
     std::optional<std::vector<TransitionTest>> kept_tests_;
 };
 

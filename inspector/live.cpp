@@ -81,7 +81,7 @@ void Live::observe_tick(bool same_layout) {
     } else {
         lens_.forget_testimony();
     }
-    Moment moment = Moment::of(lens_, followed_);
+    JournalEntry moment = JournalEntry::of(lens_, followed_);
     const std::lock_guard lock(moments_mutex_);
     if (moments_.size() == most_waiting_moments) moments_.pop_front();
     moments_.push_back(std::move(moment));
@@ -156,7 +156,7 @@ void Live::command(const Json& order) {
     });
 }
 
-std::deque<Moment> Live::take_moments() {
+std::deque<JournalEntry> Live::take_moments() {
     const std::lock_guard lock(moments_mutex_);
     return std::exchange(moments_, {});
 }

@@ -35,7 +35,7 @@ public:
         return wanted_.exchange(bits) != bits;
     }
     /// Of the followed agents, since the last call.
-    std::deque<Moment> take_moments();
+    std::deque<JournalEntry> take_moments();
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -66,7 +66,7 @@ private:
     std::atomic<std::uint64_t> wanted_ = 0;  // An atomic `Agent` would need libatomic.
     Agent followed_;
     std::mutex moments_mutex_;
-    std::deque<Moment> moments_;
+    std::deque<JournalEntry> moments_;
 };
 
 /// Carries out a command that changes the world itself. False if it is of another kind.

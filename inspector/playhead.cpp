@@ -17,7 +17,7 @@ Lens& Playhead::go(std::uint64_t tick, Agent agent) {
     };
     // A tick that ran between two recordings is there only as the start of the second.
     if (!reaches(archive_.find(tick)) && !reaches(archive_.find(tick + 1)))
-        throw Refusal{Refusal::NotFound, fmt::format("tick {} is not in the recording", tick)};
+        throw RequestError{RequestError::NotFound, fmt::format("tick {} is not in the recording", tick)};
 
     World& world = replay_->world();
     const std::uint64_t now = world.ticks();

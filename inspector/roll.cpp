@@ -18,7 +18,8 @@ std::vector<std::u32string> words_of(std::string_view text) {
     std::istringstream stream{std::string(text)};
     for (std::string word; stream >> word;) words.push_back(lower_case(word));
     if (words.size() > most_words)
-        throw Refusal{Refusal::BadRequest, fmt::format("a search can have at most {} words", most_words)};
+        throw RequestError{RequestError::BadRequest,
+                           fmt::format("a search can have at most {} words", most_words)};
     return words;
 }
 

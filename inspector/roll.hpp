@@ -14,7 +14,7 @@ public:
 
 private:
     struct Population {
-        const Chart* chart;
+        const PageChart* chart;
         std::vector<std::uint32_t> generations;
         std::vector<std::vector<StateIndex>> regions;
 

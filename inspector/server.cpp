@@ -39,17 +39,17 @@ constexpr int milliseconds_between_checks = 50;
 
 /// The socket of one request. The library's own would take headers without end, and wait for ever on a client
 /// that keeps trickling. This one also gives up at once when the server stops.
-class Connection final : public httplib::Stream {
+class HttpConnection final : public httplib::Stream {
 public:
     /// It closes the socket in the end.
-    Connection(int socket, const std::atomic<bool>& stopping)
+    HttpConnection(int socket, const std::atomic<bool>& stopping)
         : socket_(socket), stopping_(stopping), request_deadline_(Clock::now() + patience) {
         fcntl(socket, F_SETFD, FD_CLOEXEC);
     }
 
-    Connection(const Connection&) = delete;
-    Connection& operator=(const Connection&) = delete;
-    ~Connection() override {
+    HttpConnection(const HttpConnection&) = delete;
+    HttpConnection& operator=(const HttpConnection&) = delete;
+    ~HttpConnection() override {
         shutdown(socket_, SHUT_WR);
         // Closing with bytes unread resets the connection, and the client could lose its answer.
         const Clock::time_point deadline =
@@ -151,7 +151,7 @@ bool is_same_secret(std::string_view given, std::string_view secret) {
     return difference == 0;
 }
 
-void refuse(Response& response, const Refusal& refusal) {
+void refuse(Response& response, const RequestError& refusal) {
     response.status = refusal.code;
     response.set_content(to_text(Json{{"error", refusal.text}}), "application/json");
 }
@@ -222,7 +222,7 @@ public:
 
 private:
     bool process_and_close_socket(int socket) override {
-        Connection connection(socket, stopping_);
+        HttpConnection connection(socket, stopping_);
         // The library trusts ranges, unpacks a body to any size, and packs an answer slowly.
         const auto simplify = [](Request& request) {
             request.ranges.clear();
@@ -240,10 +240,10 @@ private:
     static bool answering(Response& response, const std::function<bool()>& answer) {
         try {
             return answer();
-        } catch (const Refusal& refusal) {
+        } catch (const RequestError& refusal) {
             refuse(response, refusal);
         } catch (const Json::exception& malformed) {
-            refuse(response, {Refusal::BadRequest, malformed.what()});
+            refuse(response, {RequestError::BadRequest, malformed.what()});
         }
         return true;
     }
@@ -251,12 +251,13 @@ private:
     void admit(const Request& request) const {
         const std::string host = request.get_header_value("Host");
         if (request.get_header_value_count("Host") != 1 || !names_this_machine(host))
-            throw Refusal{Refusal::Forbidden, "the inspector answers only to 127.0.0.1 and localhost"};
+            throw RequestError{RequestError::Forbidden,
+                               "the inspector answers only to 127.0.0.1 and localhost"};
         if (request.has_header("Origin") && request.get_header_value("Origin") != "http://" + host)
-            throw Refusal{Refusal::Forbidden, "the inspector answers only its own page"};
+            throw RequestError{RequestError::Forbidden, "the inspector answers only its own page"};
         if (!is_same_secret(request.get_param_value("token"), token_))
-            throw Refusal{Refusal::Forbidden,
-                          "the token is wrong or missing; open the address that this run has printed"};
+            throw RequestError{RequestError::Forbidden,
+                               "the token is wrong or missing; open the address that this run has printed"};
     }
 
     /// False for a command, whose body has yet to be read.
@@ -266,10 +267,10 @@ private:
         session_.note_visit();
         if (request.method == "POST" && request.path == "/api/command") {
             if (request.get_header_value("Content-Type").starts_with("application/json")) return false;
-            throw Refusal{Refusal::BadRequest, "a command must be application/json"};
+            throw RequestError{RequestError::BadRequest, "a command must be application/json"};
         }
         if (request.method != "GET" || (request.path != "/" && !request.path.starts_with(api)))
-            throw Refusal{Refusal::NotFound, "there is no such thing here"};
+            throw RequestError{RequestError::NotFound, "there is no such thing here"};
         if (request.path == "/") {
             const std::string_view html = *page();
             response.set_content(html.data(), html.size(), "text/html; charset=utf-8");
@@ -285,7 +286,8 @@ private:
     // Only the latest status is ever sent, so nothing piles up for a slow page.
     void stream_status(Response& response) {
         if (!free_pages_.try_acquire_for(3 * status_interval))
-            throw Refusal{Refusal::Busy, fmt::format("at most {} pages can be open at a time", most_pages)};
+            throw RequestError{RequestError::Busy,
+                               fmt::format("at most {} pages can be open at a time", most_pages)};
         const auto send = [this, last = std::string()](std::size_t, httplib::DataSink& sink) mutable {
             if (!last.empty()) std::this_thread::sleep_for(status_interval);
             if (!sink.is_writable()) return false;
@@ -313,7 +315,7 @@ Result<std::unique_ptr<Server>> Server::start(Session& session, std::uint16_t po
     std::array<std::uint64_t, 2> secret{};
     if (getentropy(secret.data(), sizeof secret) != 0)
         return Error("the system gives no random bytes for a token");
-    // The library would have the whole process ignore SIGPIPE. A `Connection` never raises it.
+    // The library would have the whole process ignore SIGPIPE. A `HttpConnection` never raises it.
     struct sigaction on_broken_pipe {};
     sigaction(SIGPIPE, nullptr, &on_broken_pipe);
     auto server = std::make_unique<HttpServer>(session, fmt::format("{:016x}{:016x}", secret[0], secret[1]));

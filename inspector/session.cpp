@@ -25,7 +25,8 @@ const std::string* find_in(const Query& query, const char* key) {
 template <class Number>
 Number required_number(std::string_view text, const char* key) {
     if (const auto number = number_from<Number>(text)) return *number;
-    throw Refusal{Refusal::BadRequest, fmt::format("'{}' is not a number that '{}' can take", text, key)};
+    throw RequestError{RequestError::BadRequest,
+                       fmt::format("'{}' is not a number that '{}' can take", text, key)};
 }
 
 std::optional<std::uint64_t> number_in(const Query& query, const char* key) {
@@ -108,7 +109,8 @@ void Session::look_back(std::uint64_t tick, std::optional<Agent> followed,
                         const std::function<void(Lens&)>& work) {
     const std::lock_guard lock(viewer_.mutex);
     const Standing standing = board.standing();
-    if (tick > standing.tick) throw Refusal{Refusal::NotFound, fmt::format("there is no tick {} yet", tick)};
+    if (tick > standing.tick)
+        throw RequestError{RequestError::NotFound, fmt::format("there is no tick {} yet", tick)};
     viewer_.keep_up(standing);
     work(viewer_.playhead.go(tick, followed.value_or(viewer_.playhead.followed())));
 }
@@ -122,26 +124,26 @@ Json Session::answer(std::string_view route, const Query& query) {
         const std::string* const text = find_in(query, "text");
         return roll->search(text != nullptr ? *text : "", number_in(query, "offset").value_or(0), naming);
     }
-    const Chart* const chart =
+    const PageChart* const chart =
         route == "chart" ? atlas.find(number_in(query, "id").value_or(SIZE_MAX)) : nullptr;
-    if (chart == nullptr) throw Refusal{Refusal::NotFound, "there is no such thing here"};
+    if (chart == nullptr) throw RequestError{RequestError::NotFound, "there is no such thing here"};
     return chart->describe();
 }
 
 void Session::command(const Json& order) {
-    if (live == nullptr) throw Refusal{Refusal::BadRequest, "a recording cannot be changed"};
+    if (live == nullptr) throw RequestError{RequestError::BadRequest, "a recording cannot be changed"};
     live->command(order);
 }
 
 Json Session::frame(const Query& query) {
     FrameRequest request{agent_of(query)};
     if (const std::string* const view = find_in(query, "view")) request.view = box_from(*view);
-    Frame taken;
+    WorldFrame taken;
     {
         const std::lock_guard turn(following_mutex_);
         const bool is_new = live != nullptr && live->follow(request.agent);
         if (is_new && request.agent != Agent{} && find_in(query, "tick") == nullptr) await_whole_tick();
-        look(query, request.agent, [&](Lens& lens) { taken = Frame::of(lens, request); });
+        look(query, request.agent, [&](Lens& lens) { taken = WorldFrame::of(lens, request); });
     }
     if (!taken.agent.is_null() && taken.agent["explained"] == false) explain_afterwards(request.agent, taken);
     return std::move(taken).describe();
@@ -158,7 +160,7 @@ void Session::await_whole_tick() {
 }
 
 // A world that stands still has no next tick in which to follow an agent that has just been chosen.
-void Session::explain_afterwards(Agent agent, Frame& frame) {
+void Session::explain_afterwards(Agent agent, WorldFrame& frame) {
     const Standing standing = board.standing();
     if (!standing.at_rest || frame.tick != standing.tick || frame.tick == standing.first_tick) return;
     try {
@@ -168,14 +170,14 @@ void Session::explain_afterwards(Agent agent, Frame& frame) {
             for (const char* part : {"explained", "tests", "fuzzy", "nodes"})
                 frame.agent[part] = std::move(replayed[part]);
         });
-    } catch (const Refusal&) {
+    } catch (const RequestError&) {
         return;  // The rest of the frame is still worth having.
     }
 }
 
 Json Session::history(const Query& query) {
     const Agent agent = agent_of(query);
-    if (agent == Agent{}) throw Refusal{Refusal::BadRequest, "a history needs an agent"};
+    if (agent == Agent{}) throw RequestError{RequestError::BadRequest, "a history needs an agent"};
     const std::lock_guard lock(historian_.mutex);
     const Standing standing = board.standing();
     if (!historian_.keep_up(standing)) journals_.clear();
@@ -185,7 +187,7 @@ Json Session::history(const Query& query) {
         return journals_[key];
     };
     if (live != nullptr) {
-        for (Moment& moment : live->take_moments()) {
+        for (JournalEntry& moment : live->take_moments()) {
             Journal& own = journal_of(moment.agent);
             own.add(std::move(moment));
         }
@@ -209,11 +211,11 @@ bool Session::fill(Journal& journal, Agent agent, std::uint64_t from, std::uint6
             while (tick > from && *last - tick < length && journal.last_gap(tick - 1, tick - 1)) --tick;
             to = tick;
             for (; tick <= *last; ++tick) {
-                journal.add(Moment::of(historian_.playhead.go(tick, agent), agent));
+                journal.add(JournalEntry::of(historian_.playhead.go(tick, agent), agent));
                 if (std::chrono::steady_clock::now() > deadline) return true;
             }
         }
-    } catch (const Refusal&) {
+    } catch (const RequestError&) {
         return false;  // What lies before has been forgotten meanwhile, or was never recorded.
     }
     return false;

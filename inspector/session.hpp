@@ -14,7 +14,7 @@
 namespace formic::inspector {
 
 class Live;
-struct Frame;
+struct WorldFrame;
 struct FrameRequest;
 
 using Query = std::multimap<std::string, std::string>;
@@ -59,7 +59,7 @@ private:
     void look_back(std::uint64_t tick, std::optional<Agent> followed, const std::function<void(Lens&)>& work);
     Json frame(const Query& query);
     void await_whole_tick();
-    void explain_afterwards(Agent agent, Frame& frame);
+    void explain_afterwards(Agent agent, WorldFrame& frame);
     Json history(const Query& query);
     /// Gives whether it has run out of time.
     bool fill(Journal& journal, Agent agent, std::uint64_t from, std::uint64_t to);

@@ -41,7 +41,7 @@ public:
                     "The budget of combinations of a behaviour's conditions (default: 1024)"},
                    command->max_combinations);
         add_number(app,
-                   {"--effort", "N", 1, analysis::Budget::most_effort,
+                   {"--effort", "N", 1, analysis::SolverBudget::most_effort,
                     "The solver's budget for those conditions (default: 5000)"},
                    command->effort);
         app.add_flag("--json", command->json, "Print JSON Lines");

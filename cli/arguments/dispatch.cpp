@@ -107,7 +107,7 @@ void add_check(CLI::App& parent, Action& action) {
         ->required()
         ->type_name("");
     add_number(app,
-               {"--effort", "N", 1, analysis::Budget::most_effort,
+               {"--effort", "N", 1, analysis::SolverBudget::most_effort,
                 "How hard to try before saying 'unknown' (default: 5000)"},
                command.effort);
     app.add_flag("--json", command.json, "Print JSON Lines");
@@ -185,7 +185,7 @@ void add_tune(CLI::App& parent, Action& action) {
     CLI::App& app = *parent.add_subcommand("tune", "Search for the values that do best in a scenario");
     auto& command = command_of<TuneCommand>(app, action);
     app.add_option("SCENARIO", command.file, "A scenario that has 'tune'")->required()->type_name("");
-    for (const tuning::Setting& setting : tuning::named_settings) {
+    for (const tuning::NamedSetting& setting : tuning::named_settings) {
         const std::string flag = tuning::flag_of(setting);
         const auto store = [flag, &command](const std::string& text) { command.settings[flag] = text; };
         app.add_option_function<std::string>(flag, store, std::string(setting.help))

@@ -77,8 +77,8 @@ bool Job::writes_behavior() const {
            (output_ == "-" || is_yaml(*output_));
 }
 
-equivalence::Budget Job::flattening_budget() const {
-    equivalence::Budget whole{budget};
+equivalence::FlatBudget Job::flattening_budget() const {
+    equivalence::FlatBudget whole{budget};
     whole.combinations = command.max_combinations.value_or(whole.combinations);
     whole.solver.effort = static_cast<std::uint32_t>(command.effort.value_or(whole.solver.effort));
     return whole;
@@ -87,19 +87,19 @@ equivalence::Budget Job::flattening_budget() const {
 // Together, so that they have the same letters.
 void Job::flatten_behaviors() {
     std::vector<std::string> paths;
-    for (const Operand& operand : operands_) {
+    for (const InputFile& operand : operands_) {
         if (!operand.format) paths.push_back(operand.path);
     }
     if (paths.empty()) return;
     std::vector<automata::Automaton> machines = take(equivalence::flatten(paths, flattening_budget()));
     auto next = machines.begin();
-    for (Operand& operand : operands_) {
+    for (InputFile& operand : operands_) {
         if (!operand.format) operand.automaton = std::move(*next++);
     }
 }
 
 void Job::note_gaps() const {
-    for (const Operand& operand : operands_) {
+    for (const InputFile& operand : operands_) {
         const auto find_gap = [&] { return automata::Table(operand.automaton, nullptr, budget).gap(); };
         if (const std::optional<std::string> gap = take(automata::guarded(find_gap))) {
             write_note(
@@ -117,7 +117,7 @@ void Job::check_output() const {
         if (command.json) throw Error("--json and the result cannot share standard output; give it a file");
         return;
     }
-    for (const Operand& operand : operands_) {
+    for (const InputFile& operand : operands_) {
         if (scenario::same_file(path, operand.path))
             throw error_in(path, "this is an input; give the output another name");
         if (operand.format) continue;
@@ -134,7 +134,7 @@ void Job::check_output() const {
     }
 }
 
-Operand Job::load(const std::string& path) const {
+InputFile Job::load(const std::string& path) const {
     const Result<automaton_files::File> file = formats::read_file(path);
     if (!file) throw file.error();
     const std::optional<automaton_files::Format> format = automaton_files::format_of(*file);
@@ -148,7 +148,7 @@ Operand Job::load(const std::string& path) const {
     return {path, *std::move(automaton), format};
 }
 
-automata::Automaton Job::to_pair(const Operand& operand) const {
+automata::Automaton Job::to_pair(const InputFile& operand) const {
     automata::Automaton automaton = operand.automaton;
     for (automata::State& state : automaton.states) state.initial = state.initial && !command.ignore_initial;
     return automaton;

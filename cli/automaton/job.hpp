@@ -17,7 +17,7 @@ namespace formic::cli {
 
 using Verb = AutomatonCommand::Verb;
 
-struct Operand {
+struct InputFile {
     std::string path;
     automata::Automaton automaton{};
     std::optional<automaton_files::Format> format{};  ///< None for a behaviour.
@@ -32,17 +32,17 @@ class Job {
 public:
     explicit Job(const AutomatonCommand& given);
 
-    [[nodiscard]] const Operand& first() const { return operands_.front(); }
-    [[nodiscard]] const Operand& second() const { return operands_.back(); }
+    [[nodiscard]] const InputFile& first() const { return operands_.front(); }
+    [[nodiscard]] const InputFile& second() const { return operands_.back(); }
     [[nodiscard]] bool has_second() const { return operands_.size() > 1; }
 
     /// Then they are not flattened, and have no automata.
     [[nodiscard]] bool compares_behaviors() const;
     [[nodiscard]] bool writes_behavior() const;
-    [[nodiscard]] equivalence::Budget flattening_budget() const;
+    [[nodiscard]] equivalence::FlatBudget flattening_budget() const;
 
     /// The automaton, with no initial state if the command says to ignore it.
-    [[nodiscard]] automata::Automaton to_pair(const Operand& operand) const;
+    [[nodiscard]] automata::Automaton to_pair(const InputFile& operand) const;
 
     /// The value, or its error with the names of the files.
     template <class T>
@@ -68,10 +68,10 @@ private:
     void check_output() const;
     void flatten_behaviors();
     void note_gaps() const;
-    [[nodiscard]] Operand load(const std::string& path) const;
+    [[nodiscard]] InputFile load(const std::string& path) const;
 
     std::optional<std::string> output_;
-    std::vector<Operand> operands_;
+    std::vector<InputFile> operands_;
 };
 
 /// With a space between them, and each in quotes if a shell would need them.

@@ -43,8 +43,8 @@ std::string place_of_output(const Job& job) {
 }
 
 Exit compare_behaviors(const Job& job) {
-    using Verdict = equivalence::Comparison::Verdict;
-    const equivalence::Comparison found = job.take(equivalence::compare(
+    using Verdict = equivalence::Equivalence::Verdict;
+    const equivalence::Equivalence found = job.take(equivalence::compare(
         job.first().path, job.second().path, place_of_output(job), job.flattening_budget()));
     show_notes(job, found.notes);
     if (found.verdict == Verdict::Equivalent) return show_difference(job, std::nullopt);
@@ -63,7 +63,7 @@ void deliver_minimal_behavior(const Job& job) {
 }
 
 Exit minimize(const Job& job) {
-    const Operand& given = job.first();
+    const InputFile& given = job.first();
     const automata::Minimized result = job.take(automata::minimize(given.automaton, job.budget));
     if (job.writes_behavior()) {
         deliver_minimal_behavior(job);

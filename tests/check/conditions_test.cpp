@@ -6,7 +6,7 @@ namespace {
 
 using enum FindingKind;
 
-std::vector<Finding> findings_of_condition(const std::string& condition, analysis::Budget budget = {}) {
+std::vector<Finding> findings_of_condition(const std::string& condition, analysis::SolverBudget budget = {}) {
     return findings_in(R"(
 params: {free: 1, ranged: {default: 5, min: 1, max: 9}}
 inputs:

@@ -15,7 +15,7 @@ namespace formic::testing {
 using analysis::Finding;
 using analysis::FindingKind;
 
-inline std::vector<Finding> findings_in(std::string_view yaml, analysis::Budget budget = {}) {
+inline std::vector<Finding> findings_in(std::string_view yaml, analysis::SolverBudget budget = {}) {
     return *analysis::check(std::vector{program(yaml)}, budget);
 }
 

@@ -72,7 +72,7 @@ std::uint32_t seeds() {
 }
 
 using RandomBehaviors = Workshop;
-constexpr equivalence::Budget small{.search = {.states = 150}};
+constexpr equivalence::FlatBudget small{.search = {.states = 150}};
 
 TEST_F(RandomBehaviors, RunAsTheirMinimalFormsDo) {
     std::uint32_t written = 0;

@@ -22,7 +22,7 @@ void request(inspector::Session& session, std::string_view line) {
         for (const std::string_view part : std::span(parts).subspan(1))
             query.emplace(split(part, "=").front(), split(part, "=").back());
         inspector::to_text(session.answer(parts.front(), query));
-    } catch (const inspector::Refusal&) {
+    } catch (const inspector::RequestError&) {
         return;
     } catch (const inspector::Json::exception&) {
         return;

@@ -49,7 +49,7 @@ void scenario_file(std::string_view input) {
         if (name.find('/') == std::string_view::npos) paths.push_back(scratch_file(name, text));
     }
     if (input.find("\ntune:") != std::string_view::npos) {
-        if (const auto arena = tuning::Arena::read(paths.front()); accepted(arena))
+        if (const auto arena = tuning::TuneScenario::read(paths.front()); accepted(arena))
             run_briefly(arena->scenario);
     } else if (const auto file = formats::read_file(paths.front()); accepted(file)) {
         if (const auto read = scenario::read_scenario(*file); accepted(read)) run_briefly(*read);

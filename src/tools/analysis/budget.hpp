@@ -5,7 +5,7 @@
 namespace formic::analysis {
 
 /// How hard the analysis tries. It counts work, not time, so a busy machine gives the same answers.
-struct Budget {
+struct SolverBudget {
     static constexpr std::uint32_t most_effort = 4'000'000;
     /// Exact arithmetic gets this many times `effort` for all its questions together.
     static constexpr std::uint32_t hard_questions = 10;

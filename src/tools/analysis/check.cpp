@@ -141,7 +141,7 @@ void examine(Subject& subject, std::span<const ProgramData* const> all) {
 
 }  // namespace
 
-Result<std::vector<Finding>> check(std::span<const Program> programs, Budget budget) {
+Result<std::vector<Finding>> check(std::span<const Program> programs, SolverBudget budget) {
     std::vector<const ProgramData*> all;
     Allowances allowances;
     for (const Program& program : programs) {

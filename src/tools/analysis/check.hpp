@@ -66,6 +66,6 @@ struct Finding {
 
 /// Checks the programs together. The findings come by program and then by place, without those that a comment
 /// silences. It fails only if such a comment is wrong. Threads can call it at once.
-Result<std::vector<Finding>> check(std::span<const Program> programs, Budget budget = {});
+Result<std::vector<Finding>> check(std::span<const Program> programs, SolverBudget budget = {});
 
 }  // namespace formic::analysis

@@ -44,7 +44,7 @@ struct CombinationOptions {
     std::size_t most = 4096;
     bool free_params = false;  ///< Otherwise each program's params have its defaults.
     bool with_nan = true;      ///< Whether floats with no declared range can be NaN or infinite.
-    Budget budget;
+    SolverBudget budget;
 };
 
 /// Data of one name and type is the same in all the programs, and is within the widest of its declared

@@ -25,9 +25,9 @@ Reactions reactions_of(const ProgramData& program, const runtime::State& state) 
 }
 
 /// All that a state does, except where its transitions lead. Equal expressions have one node.
-class Signature {
+class StateSignature {
 public:
-    Signature(const ProgramData& program, const runtime::State& state) : program_(program) {
+    StateSignature(const ProgramData& program, const runtime::State& state) : program_(program) {
         add(state.parent, state.interruptible);
         for (const runtime::Code* code :
              {&state.enter, &state.update, &state.exit, &state.suspend, &state.resume})
@@ -130,7 +130,8 @@ public:
         std::map<Words, std::vector<StateIndex>> alike;
         for (StateIndex state = root_state; state < program_.states_end(); ++state) {
             const bool alone = named.contains(state) || !may_merge(state);
-            alike[alone ? Words{state} : Signature(program_, program_.states[state]).words].push_back(state);
+            alike[alone ? Words{state} : StateSignature(program_, program_.states[state]).words].push_back(
+                state);
         }
         classes_.emplace_back();
         for (const auto& entry : alike) move_to_new_class(entry.second);

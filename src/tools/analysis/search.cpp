@@ -115,7 +115,7 @@ struct Landmarks {
 
 }  // namespace
 
-Search::Search(const Formula& formula) : formula_(formula) {
+ValueSearch::ValueSearch(const Formula& formula) : formula_(formula) {
     Landmarks landmarks(formula);
     only_thresholds_ = landmarks.entangled.empty();
     for (const Term leaf : formula.leaves()) {
@@ -130,7 +130,7 @@ Search::Search(const Formula& formula) : formula_(formula) {
     }
 }
 
-std::optional<std::vector<Bits>> Search::try_likely() {
+std::optional<std::vector<Bits>> ValueSearch::try_likely() {
     const std::size_t most_tries =
         std::clamp<std::size_t>(most_parts_tried / formula_.parts().size(), 16, 4096);
     std::vector<std::size_t> digits(candidates_.size());
@@ -152,12 +152,12 @@ std::optional<std::vector<Bits>> Search::try_likely() {
     return std::nullopt;
 }
 
-std::optional<std::vector<Bits>> Search::try_scattered() {
+std::optional<std::vector<Bits>> ValueSearch::try_scattered() {
     return try_at_random(std::clamp<std::size_t>(most_parts_tried / formula_.parts().size(), 16, 20'000),
                          true);
 }
 
-std::optional<std::vector<Bits>> Search::try_at_random(std::size_t tries, bool scattering) {
+std::optional<std::vector<Bits>> ValueSearch::try_at_random(std::size_t tries, bool scattering) {
     std::vector<Bits> values(candidates_.size());
     while (tries-- > 0) {
         for (std::size_t leaf = 0; leaf < values.size(); ++leaf) {
@@ -171,7 +171,7 @@ std::optional<std::vector<Bits>> Search::try_at_random(std::size_t tries, bool s
 }
 
 // A likely value, moved by any amount from a thousandth to a thousand.
-Bits Search::scattered(std::size_t leaf) {
+Bits ValueSearch::scattered(std::size_t leaf) {
     const Quantity& quantity = formula_.terms().quantity(formula_.leaves()[leaf]);
     const Bits base = candidates_[leaf][draw(candidates_[leaf].size())];
     const float shift = std::ldexp(static_cast<float>(draw(2048)) - 1024, -static_cast<int>(draw(20)));
@@ -181,11 +181,11 @@ Bits Search::scattered(std::size_t leaf) {
     return quantity.allows(value) ? value : base;
 }
 
-std::uint32_t Search::draw(std::size_t below) {
+std::uint32_t ValueSearch::draw(std::size_t below) {
     return static_cast<std::uint32_t>(double{random_draw(0, draws_++)} * static_cast<double>(below));
 }
 
-void Search::tidy(std::vector<Bits>& values) const {
+void ValueSearch::tidy(std::vector<Bits>& values) const {
     constexpr std::size_t most_candidates = 24;
     for (std::size_t leaf = 0; leaf < values.size(); ++leaf) {
         const Quantity& quantity = formula_.terms().quantity(formula_.leaves()[leaf]);

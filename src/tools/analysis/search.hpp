@@ -14,9 +14,9 @@ namespace formic::analysis {
 inline constexpr std::array<std::string_view, 2> spare_symbols{"other", "another"};
 
 /// Values have a word for each leaf of the formula.
-class Search {
+class ValueSearch {
 public:
-    explicit Search(const Formula& formula);
+    explicit ValueSearch(const Formula& formula);
 
     /// Tries the values at and between the formula's constants.
     std::optional<std::vector<Bits>> try_likely();

@@ -42,10 +42,10 @@ Example example_of(std::string name, const Value& value, Role role, std::span<co
     return {std::move(name), value, text_of(value, symbols), role};
 }
 
-Solver::Solver(Terms& terms, Budget budget)
+Solver::Solver(Terms& terms, SolverBudget budget)
     : terms_(terms),
-      steps_each_(std::min(budget.effort, Budget::most_effort) * 1000),
-      exact_steps_left_(std::uint64_t{steps_each_} * Budget::hard_questions) {}
+      steps_each_(std::min(budget.effort, SolverBudget::most_effort) * 1000),
+      exact_steps_left_(std::uint64_t{steps_each_} * SolverBudget::hard_questions) {}
 
 Answer Solver::ask(Term condition) {
     if (terms_.bits(condition)) return {condition == Terms::no ? Verdict::Impossible : Verdict::Possible};
@@ -119,7 +119,7 @@ Answer Solver::solve(Term condition) {
     const Term coarse = outline(condition);
     if (coarse != condition && ask(coarse).verdict == Verdict::Impossible) return {Verdict::Impossible};
     const Formula formula(terms_, condition);
-    Search search(formula);
+    ValueSearch search(formula);
     std::optional<std::vector<Bits>> found = search.try_likely();
     if (search.is_exhausted()) return {Verdict::Impossible};
     Verdict failure = Verdict::OutOfBudget;

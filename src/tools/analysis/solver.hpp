@@ -33,7 +33,7 @@ struct Answer {
 
 class Solver {
 public:
-    Solver(Terms& terms, Budget budget);
+    Solver(Terms& terms, SolverBudget budget);
 
     Answer ask(Term condition);
     /// `symbols` has the texts to show symbols by.

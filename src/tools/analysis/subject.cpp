@@ -25,7 +25,7 @@ bool is_transparent(const ProgramData& program) {
     return !program.script;
 }
 
-Subject::Subject(const ProgramData& checked, Budget allowed)
+Subject::Subject(const ProgramData& checked, SolverBudget allowed)
     : program(checked),
       budget(allowed),
       solver(terms, allowed),

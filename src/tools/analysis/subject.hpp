@@ -38,7 +38,7 @@ bool awaits_ending(const ProgramData& program, const runtime::State& state);
 bool is_transparent(const ProgramData& program);
 
 struct Subject {
-    Subject(const ProgramData& checked, Budget allowed);
+    Subject(const ProgramData& checked, SolverBudget allowed);
 
     /// Says that there is no such finding here. A place that is used many times is reported only if none is
     /// clear.
@@ -63,7 +63,7 @@ struct Subject {
     [[nodiscard]] std::string describe(TransitionIndex transition) const;
 
     const ProgramData& program;
-    Budget budget;
+    SolverBudget budget;
     Terms terms;
     Solver solver;
     Symbolic in_any_game;

@@ -9,10 +9,10 @@
 namespace formic::equivalence {
 
 /// Where flattening and comparing give up, with an error that names the part.
-struct Budget {
+struct FlatBudget {
     automata::Budget search;
     std::size_t combinations = 1024;  ///< Of conditions.
-    analysis::Budget solver;
+    analysis::SolverBudget solver;
 };
 
 }  // namespace formic::equivalence

@@ -54,7 +54,7 @@ private:
     [[nodiscard]] Point after(const Point& from, std::size_t index, Letter letter) const {
         Point point{.combination = letter.combination, .earlier = index, .by = letter};
         for (std::size_t side = 0; side < 2; ++side) {
-            const Move move = flat_.move(flat_.machines[side], from.states[side], letter);
+            const FlatMove move = flat_.move(flat_.machines[side], from.states[side], letter);
             point.states[side] = move.to;
             point.done[side] = flat_.actions.joined(from.done[side], flat_.outputs[move.output]);
         }
@@ -109,7 +109,7 @@ private:
 
     const Flat& flat_;
     std::size_t most_;
-    Meter meter_;
+    BudgetMeter meter_;
     std::uint64_t steps_ = 0;
     std::vector<Point> points_;
     std::set<std::array<Index, 3>> seen_;

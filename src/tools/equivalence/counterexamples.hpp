@@ -31,7 +31,7 @@ bool has_values(const Flat& flat, const Counterexample& counterexample);
 Result<Counterexamples> find_counterexamples(const Flat& flat, std::size_t most,
                                              const automata::Budget& budget);
 
-struct Evidence {
+struct Demonstration {
     const Counterexample* counterexample = nullptr;
     std::string scenario;
     std::string note;  ///< What it shows.
@@ -39,7 +39,7 @@ struct Evidence {
 
 /// Runs counterexamples as scenarios, to find one that really shows a difference.
 /// It prefers what `formic test` can fail on to what only `formic run` prints.
-std::optional<Evidence> find_evidence(const Flat& flat, std::span<const Counterexample> counterexamples,
-                                      const std::string& scenario_path);
+std::optional<Demonstration> find_evidence(const Flat& flat, std::span<const Counterexample> counterexamples,
+                                           const std::string& scenario_path);
 
 }  // namespace formic::equivalence

@@ -23,8 +23,8 @@ automata::Word word_of(const Flat& flat, const Counterexample& counterexample) {
     for (const Letter letter : counterexample.word) {
         bool matters = letter.event != Letter::tick;
         for (std::size_t side = 0; side < 2; ++side) {
-            const Move move = flat.move(flat.machines[side], states[side], letter);
-            matters = move != Move{std::exchange(states[side], move.to)} || matters;
+            const FlatMove move = flat.move(flat.machines[side], states[side], letter);
+            matters = move != FlatMove{std::exchange(states[side], move.to)} || matters;
         }
         if (matters || (&letter != &counterexample.word.back() && !flat.alphabet.conditions.empty()))
             word.push_back(flat.alphabet.name_of(letter));
@@ -72,7 +72,8 @@ std::vector<std::string> limits_of_proof(const Flat& flat, const std::optional<C
 
 }  // namespace
 
-Result<std::vector<automata::Automaton>> flatten(std::span<const std::string> paths, const Budget& budget) {
+Result<std::vector<automata::Automaton>> flatten(std::span<const std::string> paths,
+                                                 const FlatBudget& budget) {
     std::vector<formats::Draft> drafts;
     for (const std::string& path : paths) drafts.push_back(loader::read_draft(path));
     const Result<Flat> flat = flatten_drafts(std::move(drafts), budget);
@@ -82,24 +83,24 @@ Result<std::vector<automata::Automaton>> flatten(std::span<const std::string> pa
     return machines;
 }
 
-Result<Comparison> compare(const std::string& a, const std::string& b, const std::string& scenario_path,
-                           const Budget& budget) {
+Result<Equivalence> compare(const std::string& a, const std::string& b, const std::string& scenario_path,
+                            const FlatBudget& budget) {
     const Result<Flat> flat = flatten_drafts({loader::read_draft(a), loader::read_draft(b)}, budget);
     if (!flat) return flat.error();
     const Result<Counterexamples> found =
         find_counterexamples(*flat, most_counterexamples_tried, budget.search);
     if (!found) return found.error();
     const std::vector<Counterexample>& counterexamples = found->of_actions;
-    Comparison comparison{.notes = flat->notes};
+    Equivalence comparison{.notes = flat->notes};
     if (counterexamples.empty()) {
         for (std::string& note : limits_of_proof(*flat, found->of_states))
             comparison.notes.push_back(std::move(note));
         return comparison;
     }
 
-    const std::optional<Evidence> evidence = find_evidence(*flat, counterexamples, scenario_path);
+    const std::optional<Demonstration> evidence = find_evidence(*flat, counterexamples, scenario_path);
     const Counterexample& counterexample = evidence ? *evidence->counterexample : counterexamples.front();
-    comparison.verdict = evidence ? Comparison::Verdict::Different : Comparison::Verdict::Unproven;
+    comparison.verdict = evidence ? Equivalence::Verdict::Different : Equivalence::Verdict::Unproven;
     comparison.counterexample = word_of(*flat, counterexample);
     comparison.actions_of_a = in_brief(flat->actions, counterexample.actions[0]);
     comparison.actions_of_b = in_brief(flat->actions, counterexample.actions[1]);
@@ -118,7 +119,7 @@ Result<Comparison> compare(const std::string& a, const std::string& b, const std
 }
 
 Result<Rewritten> rewrite_minimal(const std::string& path, const std::string& new_path,
-                                  const Budget& budget) {
+                                  const FlatBudget& budget) {
     const formats::Draft original = loader::read_draft(path);
     const Result<Flat> flat = flatten_drafts({original}, budget);
     if (!flat) return flat.error();

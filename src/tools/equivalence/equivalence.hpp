@@ -18,9 +18,9 @@ namespace formic::equivalence {
 /// To ask whether two behaviours run alike, use `compare`: the machines leave out the actions of spawning,
 /// and let inputs change in the middle of a tick.
 Result<std::vector<automata::Automaton>> flatten(std::span<const std::string> paths,
-                                                 const Budget& budget = {});
+                                                 const FlatBudget& budget = {});
 
-struct Comparison {
+struct Equivalence {
     enum class Verdict : std::uint8_t {
         Equivalent,
         Different,  ///< `scenario` shows it, or leads to calls of the host that are sure to differ.
@@ -38,8 +38,8 @@ struct Comparison {
 };
 
 /// The scenario finds its behaviour when it is saved as `scenario_path`. Nothing is written.
-Result<Comparison> compare(const std::string& a, const std::string& b, const std::string& scenario_path,
-                           const Budget& budget = {});
+Result<Equivalence> compare(const std::string& a, const std::string& b, const std::string& scenario_path,
+                            const FlatBudget& budget = {});
 
 struct Rewritten {
     std::string yaml;
@@ -49,6 +49,6 @@ struct Rewritten {
 
 /// The minimal machine as a flat behaviour, proven equivalent, to be saved as `new_path`. Nothing is written.
 Result<Rewritten> rewrite_minimal(const std::string& path, const std::string& new_path,
-                                  const Budget& budget = {});
+                                  const FlatBudget& budget = {});
 
 }  // namespace formic::equivalence

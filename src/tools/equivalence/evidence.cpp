@@ -161,12 +161,12 @@ public:
           scenario_path_(scenario_path) {}
 
     /// Gives a scenario that fails, and keeps the first one that only prints something else.
-    std::optional<Evidence> attempt(const Staging& staging) {
+    std::optional<Demonstration> attempt(const Staging& staging) {
         const std::optional<Outcome> first = contenders_[0].observe(staging);
         const std::optional<Outcome> second = contenders_[1].observe(staging);
         if (!first || !second) return std::nullopt;
         for (const std::array<Fact, 2>& facts : disagreements({*first, *second})) {
-            if (std::optional<Evidence> evidence = failing_on(staging, facts)) return evidence;
+            if (std::optional<Demonstration> evidence = failing_on(staging, facts)) return evidence;
         }
         if (!printed && first->printed_lines != second->printed_lines) {
             printed = {
@@ -180,30 +180,30 @@ public:
 
     /// For a counterexample whose calls differ. No fact covers their arguments, but the states may differ
     /// too.
-    [[nodiscard]] std::optional<Evidence> attempt_states(const Staging& staging) const {
+    [[nodiscard]] std::optional<Demonstration> attempt_states(const Staging& staging) const {
         const auto apart = leaves_apart(staging.flat, staging.counterexample.states);
         if (!apart) return std::nullopt;
         return failing_on(staging, {Fact{Fact::Kind::State, "in", (*apart)[0]},
                                     Fact{Fact::Kind::State, "in", (*apart)[1]}});
     }
 
-    [[nodiscard]] Evidence leading_to_calls(const Staging& staging) const {
+    [[nodiscard]] Demonstration leading_to_calls(const Staging& staging) const {
         return {&staging.counterexample, contenders_[1].text(staging, {}, scenario_path_),
                 "The scenario leads to these calls of the host, but expects nothing of their arguments or "
                 "order."};
     }
 
-    std::optional<Evidence> printed;
+    std::optional<Demonstration> printed;
 
 private:
-    [[nodiscard]] std::optional<Evidence> failing_on(const Staging& staging,
-                                                     const std::array<Fact, 2>& facts) const {
+    [[nodiscard]] std::optional<Demonstration> failing_on(const Staging& staging,
+                                                          const std::array<Fact, 2>& facts) const {
         for (const std::size_t side : {1, 0}) {
             const Contender& failing = contenders_[side];
             const std::vector expected{facts[1 - side]};
             const std::optional<Outcome> outcome = failing.run(staging, expected);
             if (!outcome || outcome->failures == 0) continue;
-            return Evidence{
+            return Demonstration{
                 &staging.counterexample, failing.text(staging, expected, scenario_path_),
                 fmt::format("The scenario fails with {}: {} is {}, and with {} it is {}.", failing.path(),
                             facts[0].subject(), scenario::to_text(facts[side].value),
@@ -218,8 +218,8 @@ private:
 
 }  // namespace
 
-std::optional<Evidence> find_evidence(const Flat& flat, std::span<const Counterexample> counterexamples,
-                                      const std::string& scenario_path) {
+std::optional<Demonstration> find_evidence(const Flat& flat, std::span<const Counterexample> counterexamples,
+                                           const std::string& scenario_path) {
     // A scenario names a file, and a pipe cannot be read again.
     for (const FlatMachine& machine : flat.machines) {
         if (std::error_code unknown; !fs::is_regular_file(machine.source.path, unknown)) return std::nullopt;
@@ -228,10 +228,11 @@ std::optional<Evidence> find_evidence(const Flat& flat, std::span<const Countere
     const Counterexample* calling = nullptr;
     for (const Counterexample& counterexample : counterexamples) {
         for (const Staging& staging : stagings_of(flat, counterexample)) {
-            if (std::optional<Evidence> evidence = trial.attempt(staging)) return evidence;
+            if (std::optional<Demonstration> evidence = trial.attempt(staging)) return evidence;
         }
         if (!calls_differ(flat, counterexample)) continue;
-        if (std::optional<Evidence> evidence = trial.attempt_states({flat, counterexample})) return evidence;
+        if (std::optional<Demonstration> evidence = trial.attempt_states({flat, counterexample}))
+            return evidence;
         if (calling == nullptr) calling = &counterexample;
     }
     return trial.printed || calling == nullptr ? trial.printed : trial.leading_to_calls({flat, *calling});

@@ -234,7 +234,7 @@ private:
     FlatMachine& machine_;
     const ProgramData& program_;
     std::map<Actions, Index>& outputs_;
-    Meter meter_;
+    BudgetMeter meter_;
     std::uint64_t most_steps_;
     std::uint64_t action_steps_ = 0;  ///< Not yet on the meter.
     Diagnostics refusals_;

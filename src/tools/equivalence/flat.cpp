@@ -89,7 +89,7 @@ std::vector<std::string> event_names(const std::vector<FlatMachine>& machines) {
     return names;
 }
 
-Status find_combinations(Flat& flat, const Budget& budget) {
+Status find_combinations(Flat& flat, const FlatBudget& budget) {
     std::map<std::string, std::size_t> terms;
     std::map<std::string, Index> places;
     std::set<std::string> names;
@@ -141,7 +141,7 @@ bool ticks_matter(const Flat& flat) {
         for (std::size_t i = 0; i < machine.moves.size(); ++i) {
             const auto state = static_cast<Index>(i / flat.alphabet.size());
             if (flat.alphabet.at(i % flat.alphabet.size()).event == Letter::tick &&
-                machine.moves[i] != Move{state})
+                machine.moves[i] != FlatMove{state})
                 return true;
         }
     }
@@ -169,7 +169,8 @@ bool FlatMachine::start_varies() const {
     return std::adjacent_find(starts.begin(), starts.end(), std::not_equal_to()) != starts.end();
 }
 
-Status Meter::spend(std::uint64_t steps, std::size_t states, std::string_view doing, const Location& where) {
+Status BudgetMeter::spend(std::uint64_t steps, std::size_t states, std::string_view doing,
+                          const Location& where) {
     spent_ += steps;
     if (states > budget_.states)
         return error_at(where,
@@ -179,7 +180,7 @@ Status Meter::spend(std::uint64_t steps, std::size_t states, std::string_view do
                                        doing, budget_.steps, states));
 }
 
-Result<Flat> flatten_drafts(std::vector<formats::Draft> drafts, const Budget& budget) {
+Result<Flat> flatten_drafts(std::vector<formats::Draft> drafts, const FlatBudget& budget) {
     Flat flat;
     Diagnostics diagnostics;
     for (formats::Draft& draft : drafts) {

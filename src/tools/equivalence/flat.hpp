@@ -43,10 +43,10 @@ struct Alphabet {
     [[nodiscard]] std::string with_conditions(std::string word, Index combination) const;
 };
 
-struct Move {
+struct FlatMove {
     Index to = 0;
     Index output = 0;  ///< Into `Flat::outputs`.
-    friend auto operator<=>(const Move&, const Move&) = default;
+    friend auto operator<=>(const FlatMove&, const FlatMove&) = default;
 };
 
 /// One behaviour. Its states are the configurations that an agent can be in after a letter.
@@ -59,8 +59,8 @@ struct FlatMachine {
     std::vector<std::string> names;                ///< Of each state. They differ.
     std::vector<std::vector<std::string>> leaves;  ///< Of each state: the paths of those that are active.
     std::set<std::string> paths;                   ///< Of all the behaviour's own states.
-    std::vector<Move> starts;                      ///< For each combination at spawning.
-    std::vector<Move> moves;                       ///< By state, then by letter.
+    std::vector<FlatMove> starts;                  ///< For each combination at spawning.
+    std::vector<FlatMove> moves;                   ///< By state, then by letter.
     std::optional<Diagnostic> fault;               ///< The first that was met.
 
     [[nodiscard]] bool start_varies() const;
@@ -74,15 +74,15 @@ struct Flat {
     std::set<std::string> fixed_params;  ///< Those that the behaviours do not declare alike.
     std::vector<std::string> notes;      ///< On declarations that differ.
 
-    [[nodiscard]] Move move(const FlatMachine& machine, Index state, Letter letter) const {
+    [[nodiscard]] FlatMove move(const FlatMachine& machine, Index state, Letter letter) const {
         return machine.moves[state * alphabet.size() + alphabet.index_of(letter)];
     }
 };
 
 /// Counts work against a budget.
-class Meter {
+class BudgetMeter {
 public:
-    explicit Meter(automata::Budget budget) : budget_(budget) {}
+    explicit BudgetMeter(automata::Budget budget) : budget_(budget) {}
 
     /// Fails once either part is used up. `doing` is such as "flattening this behaviour".
     Status spend(std::uint64_t steps, std::size_t states, std::string_view doing, const Location& where);
@@ -92,7 +92,7 @@ private:
     std::uint64_t spent_ = 0;
 };
 
-Result<Flat> flatten_drafts(std::vector<formats::Draft> drafts, const Budget& budget);
+Result<Flat> flatten_drafts(std::vector<formats::Draft> drafts, const FlatBudget& budget);
 /// Fills in the states and moves of all the machines, by running their skeletons.
 Status explore(Flat& flat, const automata::Budget& budget);
 /// A behaviour without nested states, for the minimal machine of the only one in `flat`.

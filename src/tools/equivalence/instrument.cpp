@@ -244,7 +244,7 @@ private:
             refuse(diagnostics_, text.at(found->offset), fmt::format("an action reads '{}'", found->name));
     }
 
-    Names names_;
+    CodeNames names_;
     const std::vector<model::Event>& events_;
     Diagnostics& diagnostics_;
     std::vector<const model::State*> states_;

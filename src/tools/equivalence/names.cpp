@@ -26,15 +26,15 @@ void refuse(Diagnostics& diagnostics, const Location& where, std::string_view re
     diagnostics.error(where, fmt::format("this behaviour cannot be flattened: {}", reason));
 }
 
-Names::Names(const model::Behavior& behavior, Diagnostics& diagnostics) : diagnostics_(diagnostics) {
+CodeNames::CodeNames(const model::Behavior& behavior, Diagnostics& diagnostics) : diagnostics_(diagnostics) {
     for (const model::Variable& declared : behavior.variables) variables_[declared.name.value] = &declared;
     for (const auto& declared : behavior.host) functions_[declared.name.value] = "host query";
     for (const auto& declared : behavior.fuzzy) functions_[declared.name.value] = "fuzzy system";
     for (const auto& declared : behavior.networks) functions_[declared.name.value] = "network";
 }
 
-void Names::expand(Expression& expression, const Text& text, std::span<const model::State* const> states,
-                   const std::set<std::string>& locals) const {
+void CodeNames::expand(Expression& expression, const Text& text, std::span<const model::State* const> states,
+                       const std::set<std::string>& locals) const {
     if (asks_state(expression)) return;
     // The first argument of a sense is the name of a behaviour.
     const bool senses = expression.kind == Syntax::Call && !functions_.contains(expression.name) &&
@@ -65,7 +65,8 @@ void Names::expand(Expression& expression, const Text& text, std::span<const mod
     }
 }
 
-Expression Names::value_of(const model::Argument& given, std::span<const model::State* const> states) const {
+Expression CodeNames::value_of(const model::Argument& given,
+                               std::span<const model::State* const> states) const {
     Expression value = expr::parse_expression(given.value, diagnostics_).value_or(Expression());
     expand(value, given.value, states);
     if (find_part(value, [&](const Expression& part) { return asks_state(part); }) != nullptr)
@@ -81,16 +82,16 @@ Expression Names::value_of(const model::Argument& given, std::span<const model::
     return {.kind = Syntax::Call, .name = "float", .operands = {value}};
 }
 
-const model::Variable* Names::variable(const Expression& name) const {
+const model::Variable* CodeNames::variable(const Expression& name) const {
     const auto found = name.kind == Syntax::Name ? variables_.find(name.name) : variables_.end();
     return found != variables_.end() ? found->second : nullptr;
 }
 
-bool Names::asks_state(const Expression& expression) const {
+bool CodeNames::asks_state(const Expression& expression) const {
     return expression.kind == Syntax::Call && expression.name == "in" && !functions_.contains("in");
 }
 
-std::string Names::objection_to(const Expression& part) const {
+std::string CodeNames::objection_to(const Expression& part) const {
     static const std::set<std::string> impure{"random", "wander", "alive", "nearest", "count_near"};
     const std::string& name = part.name;
     if (const model::Variable* declared = variable(part))
@@ -111,7 +112,7 @@ std::string Names::objection_to(const Expression& part) const {
     return find_part(part, is_agent) != nullptr ? fmt::format("another agent's '{}'", name) : "";
 }
 
-std::optional<Obstacle> Names::beyond_inputs(const Expression& expression) const {
+std::optional<Obstacle> CodeNames::beyond_inputs(const Expression& expression) const {
     if (expression.kind == Syntax::Field && is_word(expression.operands[0], "self"))
         return beyond_inputs({.kind = Syntax::Name, .offset = expression.offset, .name = expression.name});
     if (std::string what = objection_to(expression); !what.empty()) return Obstacle{expression.offset, what};

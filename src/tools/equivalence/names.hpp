@@ -19,9 +19,9 @@ struct Obstacle {
     std::string what;  ///< Such as "the var 'hp'".
 };
 
-class Names {
+class CodeNames {
 public:
-    Names(const model::Behavior& behavior, Diagnostics& diagnostics);
+    CodeNames(const model::Behavior& behavior, Diagnostics& diagnostics);
 
     /// Puts the values given under `with` in place of their names.
     /// `states` go from the root to the one that has the code.

@@ -12,8 +12,8 @@ namespace formic::equivalence {
 namespace {
 
 using Layout = formats::YamlEmitter::Layout;
-using scenario::Field;
 using scenario::Shown;
+using scenario::ShownField;
 
 Shown shown_from(const analysis::Example& example) {
     const Value& value = example.value;
@@ -53,7 +53,7 @@ public:
         const std::vector<Letter>& word = staging_.counterexample.word;
         const std::vector<FlatMachine>& both = staging_.flat.machines;
         const bool start_matters = word.empty() || both[0].start_varies() || both[1].start_varies();
-        const std::vector<Field> values =
+        const std::vector<ShownField> values =
             changes_for(start_matters ? staging_.counterexample.start : word[0].combination, word.empty());
         write_table("globals", among(values, true));
         out_.text("agents");
@@ -96,7 +96,7 @@ private:
         if (parts->size() > 1) out_.end_list();
     }
 
-    void write_table(std::string_view key, const std::vector<Field>& fields) {
+    void write_table(std::string_view key, const std::vector<ShownField>& fields) {
         if (fields.empty()) return;
         out_.text(key);
         out_.begin_map(Layout::OneLine);
@@ -133,19 +133,19 @@ private:
         out_.end_map();
     }
 
-    [[nodiscard]] bool is_global(const Field& field) const {
+    [[nodiscard]] bool is_global(const ShownField& field) const {
         return find_variable(machine_, field.name)->role == Role::Global;
     }
 
-    [[nodiscard]] std::vector<Field> among(std::vector<Field> values, bool globals) const {
-        std::erase_if(values, [&](const Field& field) { return is_global(field) != globals; });
+    [[nodiscard]] std::vector<ShownField> among(std::vector<ShownField> values, bool globals) const {
+        std::erase_if(values, [&](const ShownField& field) { return is_global(field) != globals; });
         return values;
     }
 
     /// The values to set for the combination, without those that are set already.
-    std::vector<Field> changes_for(Index combination, bool last) {
+    std::vector<ShownField> changes_for(Index combination, bool last) {
         const std::vector<analysis::Example>& examples = alphabet_.combinations[combination].examples;
-        std::vector<Field> changes;
+        std::vector<ShownField> changes;
         for (const runtime::Variable& own : program_.variables) {
             if (own.role == Role::Hidden ||
                 (own.role == Role::Param && staging_.flat.fixed_params.contains(own.name)))
@@ -170,8 +170,8 @@ private:
     }
 
     void write_tick(std::span<const Letter> letters, bool last) {
-        std::vector<Field> changes = changes_for(letters[0].combination, last);
-        for (Field& change : changes) {
+        std::vector<ShownField> changes = changes_for(letters[0].combination, last);
+        for (ShownField& change : changes) {
             if (!is_global(change)) change.name = fmt::format("{}.{}", subject_agent, change.name);
         }
         if (!changes.empty()) write_step([&] { write_table("set", changes); });
@@ -184,7 +184,7 @@ private:
     }
 
     void write_send(const std::string& name, const runtime::Event& event) {
-        std::vector<Field> data;
+        std::vector<ShownField> data;
         for (const runtime::Field& field : event.fields) {
             if (staging_.stirred)
                 data.push_back({field.name, odd_value(field.name, {field.initial.type(), {}})});
@@ -236,7 +236,7 @@ std::string Fact::subject() const {
     if (kind == Kind::Var) return fmt::format("'{}'", name);
     if (kind == Kind::Called) return fmt::format("the number of calls of '{}'", name);
     std::string text = fmt::format("the number of emissions of '{}'", name);
-    for (const Field& field : data) {
+    for (const ShownField& field : data) {
         text += fmt::format("{} {} = {}", &field == data.data() ? " with" : ",", field.name,
                             scenario::to_text(field.value));
     }

@@ -16,7 +16,7 @@ struct Fact {
     Kind kind = Kind::Status;
     std::string name;
     scenario::Shown value;
-    std::vector<scenario::Field> data;  ///< Narrows `Emitted`.
+    std::vector<scenario::ShownField> data;  ///< Narrows `Emitted`.
 
     /// All but the value, in words.
     [[nodiscard]] std::string subject() const;

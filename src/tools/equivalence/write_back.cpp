@@ -74,14 +74,14 @@ std::string formula_for(const Alphabet& alphabet, std::vector<Index> wanted,
 }
 
 /// What a letter does in the new behaviour.
-struct Step {
+struct Reaction {
     Index to = 0;
     Actions actions;
-    friend auto operator<=>(const Step&, const Step&) = default;
+    friend auto operator<=>(const Reaction&, const Reaction&) = default;
 };
 
 /// A step for each combination.
-using Row = std::vector<Step>;
+using Row = std::vector<Reaction>;
 
 struct NewState {
     std::string name;
@@ -115,7 +115,7 @@ private:
     void merge_states(const std::vector<Index>& classes) {
         std::map<Index, Index> numbers;
         std::vector<Index> examples;
-        const auto step_for = [&](Move move) {
+        const auto step_for = [&](FlatMove move) {
             Actions actions = flat_.outputs[move.output];
             // A finished agent does as little as one that is merely stuck, but the host can tell them apart.
             const bool finishes = !actions.empty() && actions.back() == ActionTable::finish;
@@ -126,9 +126,9 @@ private:
                 states_.push_back({unique_name(machine_.names[move.to], names_)});
                 examples.push_back(finishes ? automata::none : move.to);
             }
-            return Step{known->second, std::move(actions)};
+            return Reaction{known->second, std::move(actions)};
         };
-        for (const Move start : machine_.starts) starts_.push_back(step_for(start));
+        for (const FlatMove start : machine_.starts) starts_.push_back(step_for(start));
         for (std::size_t index = 0; index < states_.size(); ++index) {
             if (examples[index] == automata::none) continue;
             std::vector<Row> rows(alphabet_.events.size() + 1);
@@ -167,11 +167,11 @@ private:
         std::vector<std::vector<Actions*>> ticks_into(states_.size());
         std::vector<std::vector<Actions*>> entries(states_.size());
         std::vector<bool> can_stay(states_.size());
-        for (Step& start : starts_) entries[start.to].push_back(&start.actions);
+        for (Reaction& start : starts_) entries[start.to].push_back(&start.actions);
         for (Index from = 0; from < states_.size(); ++from) {
             for (Row& row : states_[from].rows) {
                 const bool is_tick = &row == &states_[from].rows.back();
-                for (Step& step : row) {
+                for (Reaction& step : row) {
                     if (is_tick) ticks_into[step.to].push_back(&step.actions);
                     if (step.to != from) entries[step.to].push_back(&step.actions);
                     if (is_tick && step.to == from) can_stay[from] = true;
@@ -194,12 +194,12 @@ private:
     // come last, and exclude each other.
     void add_transitions(const model::Transition& trigger, const Row& row, Index from,
                          std::vector<model::Transition>& transitions) const {
-        const Step idle{from, {}};
-        std::map<Step, std::vector<Index>> groups;
+        const Reaction idle{from, {}};
+        std::map<Reaction, std::vector<Index>> groups;
         for (Index combination = 0; combination < row.size(); ++combination) {
             if (row[combination] != idle) groups[row[combination]].push_back(combination);
         }
-        std::vector<std::pair<Step, std::vector<Index>>> ordered(groups.begin(), groups.end());
+        std::vector<std::pair<Reaction, std::vector<Index>>> ordered(groups.begin(), groups.end());
         std::stable_partition(ordered.begin(), ordered.end(),
                               [&](const auto& group) { return group.first.to != from; });
         const bool is_tick = trigger.on.empty() && !trigger.immediate;

@@ -21,12 +21,12 @@ std::string caption_of(const ReflectedNode& node) {
 
 }  // namespace
 
-std::string Place::id() const {
+std::string ArrowEnd::id() const {
     constexpr std::array prefixes{"s", "any", "pop", "back"};
     return fmt::format("{}{}", prefixes[static_cast<std::size_t>(kind)], state + 1);
 }
 
-std::string_view Place::caption() const {
+std::string_view ArrowEnd::caption() const {
     constexpr std::array captions{"", "any state", "pop", "back"};
     return captions[static_cast<std::size_t>(kind)];
 }
@@ -45,7 +45,7 @@ void Diagram::add(const ReflectedTransition& transition) {
     const StateIndex source = transition.source;
     const std::string force = transition.force ? " (force)" : "";
     if (transition.routes.empty()) {
-        const Place place = is_box(source) ? mark({source, Place::Kind::Any}) : Place{source};
+        const ArrowEnd place = is_box(source) ? mark({source, ArrowEnd::Kind::Any}) : ArrowEnd{source};
         arrows_.push_back({place, place, std::string(transition.cause) + force, Arrow::Kind::Stays});
     }
     for (const ReflectedRoute& route : transition.routes) {
@@ -53,18 +53,18 @@ void Diagram::add(const ReflectedTransition& transition) {
         if (!route.weight.empty()) label += fmt::format(" [{}]", route.weight);
         if (route.kind == Push) label += " (push)";
         label += force;
-        if (route.kind == Pop) add(source, mark({route.domain, Place::Kind::Pop}), label);
-        if (route.kind == Back) add(source, mark({route.domain, Place::Kind::Back}), label);
+        if (route.kind == Pop) add(source, mark({route.domain, ArrowEnd::Kind::Pop}), label);
+        if (route.kind == Back) add(source, mark({route.domain, ArrowEnd::Kind::Back}), label);
         for (const StateIndex target : route.targets) add(source, {target}, label);
     }
 }
 
-void Diagram::add(StateIndex source, Place to, const std::string& label) {
+void Diagram::add(StateIndex source, ArrowEnd to, const std::string& label) {
     const bool leads_inside = is_box(source) && contains(source, to.state);
-    arrows_.push_back({leads_inside ? mark({source, Place::Kind::Any}) : Place{source}, to, label});
+    arrows_.push_back({leads_inside ? mark({source, ArrowEnd::Kind::Any}) : ArrowEnd{source}, to, label});
 }
 
-Place Diagram::mark(Place place) {
+ArrowEnd Diagram::mark(ArrowEnd place) {
     markers_[place.state].insert(place.kind);
     return place;
 }
@@ -74,21 +74,21 @@ bool Diagram::contains(StateIndex outer, StateIndex inner) const {
     return inner == outer;
 }
 
-std::vector<Place> Diagram::markers(StateIndex box) const {
-    std::vector<Place> places;
-    for (const Place::Kind kind : markers_[box]) places.push_back({box, kind});
+std::vector<ArrowEnd> Diagram::markers(StateIndex box) const {
+    std::vector<ArrowEnd> places;
+    for (const ArrowEnd::Kind kind : markers_[box]) places.push_back({box, kind});
     return places;
 }
 
-std::vector<Branch> Diagram::tree(StateIndex index) const {
-    std::vector<Branch> branches;
+std::vector<DrawnNode> Diagram::tree(StateIndex index) const {
+    std::vector<DrawnNode> branches;
     if (const std::optional<std::uint32_t> root = state(index).tree) add(*root, branches);
     return branches;
 }
 
-void Diagram::add(std::uint32_t index, std::vector<Branch>& branches) const {
+void Diagram::add(std::uint32_t index, std::vector<DrawnNode>& branches) const {
     const ReflectedNode& node = program_.nodes[index];
-    Branch branch{fmt::format("t{}", index), caption_of(node), {}, node.machine};
+    DrawnNode branch{fmt::format("t{}", index), caption_of(node), {}, node.machine};
     for (const std::uint32_t child : node.children) {
         const std::string place = std::to_string(branch.children.size() + 1);
         branch.children.push_back({fmt::format("t{}", child), node.children.size() > 1 ? place : ""});

@@ -17,7 +17,7 @@ using StateIndex = std::uint32_t;
 inline constexpr StateIndex root_state = 0;
 
 /// The end of an arrow: a state, or a marker inside a box that stands for one that is known only at run time.
-struct Place {
+struct ArrowEnd {
     /// An arrow from a box to its own contents has no border to start on, so it starts at `Any`.
     enum class Kind : std::uint8_t { State, Any, Pop, Back };
 
@@ -38,14 +38,14 @@ struct Arrow {
         FallsBack,  ///< From a history to where it leads while it has nothing to restore.
     };
 
-    Place from;
-    Place to;
+    ArrowEnd from;
+    ArrowEnd to;
     std::string label;
     Kind kind = Kind::Goes;
 };
 
 /// A node of a tree, as it is drawn in the box of its state.
-struct Branch {
+struct DrawnNode {
     struct Link {
         std::string to;
         std::string label;  ///< The child's place among several.
@@ -65,9 +65,9 @@ public:
     [[nodiscard]] const std::vector<Arrow>& arrows() const { return arrows_; }
     /// Whether `inner` is `outer` or lies inside it.
     [[nodiscard]] bool contains(StateIndex outer, StateIndex inner) const;
-    [[nodiscard]] std::vector<Place> markers(StateIndex box) const;
+    [[nodiscard]] std::vector<ArrowEnd> markers(StateIndex box) const;
     /// The nodes of the state's tree, if it has one, each before its children.
-    [[nodiscard]] std::vector<Branch> tree(StateIndex index) const;
+    [[nodiscard]] std::vector<DrawnNode> tree(StateIndex index) const;
     /// Whether the state is drawn as a box, around others or around its tree.
     [[nodiscard]] bool is_box(StateIndex index) const;
     /// The name, and what kind of state it is: `legs (history)`. For the root, the behaviour's.
@@ -75,13 +75,13 @@ public:
 
 private:
     void add(const ReflectedTransition& transition);
-    void add(StateIndex source, Place to, const std::string& label);
-    void add(std::uint32_t index, std::vector<Branch>& branches) const;
-    Place mark(Place place);
+    void add(StateIndex source, ArrowEnd to, const std::string& label);
+    void add(std::uint32_t index, std::vector<DrawnNode>& branches) const;
+    ArrowEnd mark(ArrowEnd place);
 
     const Reflection& program_;
     std::vector<Arrow> arrows_;
-    std::vector<std::set<Place::Kind>> markers_;  ///< For each state.
+    std::vector<std::set<ArrowEnd::Kind>> markers_;  ///< For each state.
 };
 
 }  // namespace formic::graph

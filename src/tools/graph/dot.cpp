@@ -41,21 +41,21 @@ private:
     void line(std::size_t depth, std::string_view text) { text_.append(4 * depth, ' ').append(text) += '\n'; }
 
     void contents(StateIndex box, std::size_t depth) {
-        for (const Place& marker : diagram_.markers(box)) {
+        for (const ArrowEnd& marker : diagram_.markers(box)) {
             line(depth,
                  fmt::format(R"({} [label="{}", style="rounded,dashed"];)", marker.id(), marker.caption()));
         }
-        const std::vector<Branch> tree = diagram_.tree(box);
+        const std::vector<DrawnNode> tree = diagram_.tree(box);
         if (diagram_.state(box).children.empty() && tree.empty()) return;
         const std::vector<StateIndex>& initials = diagram_.state(box).initial;
-        line(depth, fmt::format("{} [shape=point, style={}, width=0.15];", Place{box}.id(),
+        line(depth, fmt::format("{} [shape=point, style={}, width=0.15];", ArrowEnd{box}.id(),
                                 initials.empty() && tree.empty() ? "invis" : "filled"));
         for (const StateIndex child : diagram_.state(box).children) state(child, depth);
-        for (const StateIndex initial : initials) enter(Place{box}.id(), initial, depth);
-        for (const Branch& branch : tree)
+        for (const StateIndex initial : initials) enter(ArrowEnd{box}.id(), initial, depth);
+        for (const DrawnNode& branch : tree)
             line(depth, fmt::format("{} [label={}, style=solid];", branch.id, quoted(branch.caption)));
-        if (!tree.empty()) line(depth, fmt::format("{} -> {};", Place{box}.id(), tree.front().id));
-        for (const Branch& branch : tree) {
+        if (!tree.empty()) line(depth, fmt::format("{} -> {};", ArrowEnd{box}.id(), tree.front().id));
+        for (const DrawnNode& branch : tree) {
             for (const auto& [child, label] : branch.children)
                 line(depth,
                      fmt::format(R"({} -> {} [label=" {}", arrowhead=none];)", branch.id, child, label));
@@ -64,7 +64,7 @@ private:
     }
 
     void enter(std::string_view from, StateIndex to, std::size_t depth) {
-        line(depth, fmt::format("{} -> {}{};", from, Place{to}.id(),
+        line(depth, fmt::format("{} -> {}{};", from, ArrowEnd{to}.id(),
                                 diagram_.is_box(to) ? fmt::format(" [lhead=cluster{}]", to + 1) : ""));
     }
 
@@ -72,7 +72,7 @@ private:
         const ReflectedState& drawn = diagram_.state(index);
         const std::string title = quoted(diagram_.title(index));
         if (!diagram_.is_box(index)) {
-            return line(depth, fmt::format("{} [label={}{}{}];", Place{index}.id(), title,
+            return line(depth, fmt::format("{} [label={}{}{}];", ArrowEnd{index}.id(), title,
                                            drawn.final ? ", peripheries=2" : "",
                                            drawn.restores ? ", shape=ellipse" : ""));
         }

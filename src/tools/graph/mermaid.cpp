@@ -26,33 +26,34 @@ std::string escaped(std::string_view text) {
     return result;
 }
 
-void write_tree(std::string& text, const std::vector<Branch>& tree, const std::string& indent) {
-    for (const Branch& branch : tree)
+void write_tree(std::string& text, const std::vector<DrawnNode>& tree, const std::string& indent) {
+    for (const DrawnNode& branch : tree)
         text += fmt::format("{}state \"{}\" as {}\n", indent, escaped(branch.caption), branch.id);
     if (!tree.empty()) text += fmt::format("{}[*] --> {}\n", indent, tree.front().id);
-    for (const Branch& branch : tree) {
+    for (const DrawnNode& branch : tree) {
         for (const auto& [child, label] : branch.children)
             text +=
                 fmt::format("{}{} --> {}{}{}\n", indent, branch.id, child, label.empty() ? "" : " : ", label);
         if (branch.machine)
-            text += fmt::format("{}{} --> {}\n", indent, branch.id, Place{*branch.machine}.id());
+            text += fmt::format("{}{} --> {}\n", indent, branch.id, ArrowEnd{*branch.machine}.id());
     }
 }
 
 void write_contents(std::string& text, const Diagram& diagram, StateIndex box, const std::string& indent) {
     for (const StateIndex initial : diagram.state(box).initial)
-        text += fmt::format("{}[*] --> {}\n", indent, Place{initial}.id());
-    for (const Place& marker : diagram.markers(box))
+        text += fmt::format("{}[*] --> {}\n", indent, ArrowEnd{initial}.id());
+    for (const ArrowEnd& marker : diagram.markers(box))
         text += fmt::format("{}state \"{}\" as {}\n", indent, marker.caption(), marker.id());
     for (const StateIndex child : diagram.state(box).children) {
-        text += fmt::format("{}state \"{}\" as {}", indent, escaped(diagram.title(child)), Place{child}.id());
+        text +=
+            fmt::format("{}state \"{}\" as {}", indent, escaped(diagram.title(child)), ArrowEnd{child}.id());
         if (diagram.is_box(child)) {
             text += " {\n";
             write_contents(text, diagram, child, indent + "    ");
             text += indent + "}";
         }
         text += '\n';
-        if (diagram.state(child).final) text += fmt::format("{}{} --> [*]\n", indent, Place{child}.id());
+        if (diagram.state(child).final) text += fmt::format("{}{} --> [*]\n", indent, ArrowEnd{child}.id());
     }
     write_tree(text, diagram.tree(box), indent);
 }
@@ -66,7 +67,7 @@ std::string to_mermaid(const Program& program) {
     if (root.parallel || root.history) {
         // The top level has no title of its own.
         text += fmt::format("    state \"{}\" as {} {{\n", escaped(diagram.title(root_state)),
-                            Place{root_state}.id());
+                            ArrowEnd{root_state}.id());
         write_contents(text, diagram, root_state, "        ");
         text += "    }\n";
     } else {

@@ -14,15 +14,15 @@ Tensor each(Op op, const std::vector<Tensor>& operands, const std::vector<float>
         result.shape = common_shape(result.shape, operand.shape);
         if (operand.circuit != nullptr) result.circuit = operand.circuit;
     }
-    std::vector<Elements> whole(operands.size());
+    std::vector<TensorValues> whole(operands.size());
     std::ranges::transform(operands, whole.begin(),
                            [&](const Tensor& operand) { return operand.stretched(result.shape).elements; });
     // In pieces, since a matrix of weights may be wider than a step.
     for (std::size_t first = 0; first < whole[0].size(); first += neural::most_width) {
         const std::size_t width = std::min<std::size_t>(neural::most_width, whole[0].size() - first);
-        std::vector<std::span<const Element>> pieces(whole.begin(), whole.end());
+        std::vector<std::span<const TensorValue>> pieces(whole.begin(), whole.end());
         for (auto& piece : pieces) piece = piece.subspan(first, width);
-        const Elements values =
+        const TensorValues values =
             work_out({op, static_cast<std::uint32_t>(width), {}, numbers}, pieces, result.circuit);
         result.elements.insert(result.elements.end(), values.begin(), values.end());
     }
@@ -41,7 +41,7 @@ Tensor each_row(const neural::Step& step, const Tensor& tensor) {
             "shape {} has too many rows", spell(tensor.shape));
     for (std::size_t row = 0; row < rows; ++row) {
         const std::array source{std::span(tensor.elements).subspan(row * length, length)};
-        const Elements values = work_out(step, source, tensor.circuit);
+        const TensorValues values = work_out(step, source, tensor.circuit);
         result.elements.insert(result.elements.end(), values.begin(), values.end());
     }
     return result;

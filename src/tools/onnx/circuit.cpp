@@ -60,19 +60,19 @@ neural::Network needed_part(std::vector<Step> steps, std::uint32_t last) {
 }  // namespace
 
 std::uint32_t Circuit::append(Step step) {
-    if (const auto problem = assembler_.check_shape(step)) throw Refusal(*problem);
-    if (const auto problem = assembler_.check_numbers(step)) throw Refusal(*problem);
+    if (const auto problem = assembler_.check_shape(step)) throw ImportError(*problem);
+    if (const auto problem = assembler_.check_numbers(step)) throw ImportError(*problem);
     std::ranges::transform(step.numbers, step.numbers.begin(), maths::canonical);
     return assembler_.add(std::move(step));
 }
 
-std::uint32_t Circuit::gather(std::span<const Element> elements) {
+std::uint32_t Circuit::gather(std::span<const TensorValue> elements) {
     require(!elements.empty(), "a tensor is empty");
     // All that the elements come from is laid end to end, in the order of first use, and they are picked from
     // it.
     std::vector<float> numbers;
-    for (const Element element : elements) {
-        if (element.step == Element::known) numbers.push_back(element.value);
+    for (const TensorValue element : elements) {
+        if (element.step == TensorValue::known) numbers.push_back(element.value);
     }
     const auto known_count = static_cast<std::uint32_t>(numbers.size());
     const std::uint32_t constant = numbers.empty() ? 0 : append({Op::Constant, known_count, {}, numbers});
@@ -81,8 +81,8 @@ std::uint32_t Circuit::gather(std::span<const Element> elements) {
     std::map<std::uint32_t, std::uint32_t> starts;
     std::uint32_t known_so_far = 0;
     bool in_order = true;
-    for (Element element : elements) {
-        if (element.step == Element::known) element = {static_cast<float>(known_so_far++), constant};
+    for (TensorValue element : elements) {
+        if (element.step == TensorValue::known) element = {static_cast<float>(known_so_far++), constant};
         const auto [start, is_new] = starts.emplace(element.step, joined.width);
         if (is_new) {
             joined.from.push_back(element.step);
@@ -96,27 +96,28 @@ std::uint32_t Circuit::gather(std::span<const Element> elements) {
     return in_order && picked.width == joined.width ? picked.from[0] : append(picked);
 }
 
-Elements Circuit::add(Step step, std::span<const std::span<const Element>> sources) {
+TensorValues Circuit::add(Step step, std::span<const std::span<const TensorValue>> sources) {
     for (const auto source : sources) step.from.push_back(gather(source));
     const std::uint32_t position = append(std::move(step));
-    Elements values(assembler_.steps().back().width);
+    TensorValues values(assembler_.steps().back().width);
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = {static_cast<float>(i), position};
     return values;
 }
 
-neural::Network Circuit::finish(std::span<const Element> result) {
+neural::Network Circuit::finish(std::span<const TensorValue> result) {
     const std::uint32_t last = gather(result);
     std::vector<Step> steps = assembler_.finish().steps;
     join_pairs(steps);
     return needed_part(std::move(steps), last);
 }
 
-Elements work_out(const Step& step, std::span<const std::span<const Element>> sources, Circuit* circuit) {
+TensorValues work_out(const Step& step, std::span<const std::span<const TensorValue>> sources,
+                      Circuit* circuit) {
     if (!std::ranges::all_of(sources, all_known)) return circuit->add(step, sources);
     Circuit aside;
     aside.input(1);
     const neural::Network network = aside.finish(aside.add(step, sources));
-    Elements values;
+    TensorValues values;
     for (const float number : neural::evaluate(network, std::array{0.0F})) values.push_back({number});
     return values;
 }

@@ -11,26 +11,26 @@ namespace formic::onnx {
 class Circuit {
 public:
     /// Must come first.
-    Elements input(std::size_t width) {
+    TensorValues input(std::size_t width) {
         return add({neural::Op::Input, static_cast<std::uint32_t>(width)}, {});
     }
 
     /// Adds the step, made from `sources`, and gives its values.
-    Elements add(neural::Step step, std::span<const std::span<const Element>> sources);
+    TensorValues add(neural::Step step, std::span<const std::span<const TensorValue>> sources);
 
     /// The network with this result, and with only the steps that it needs.
-    neural::Network finish(std::span<const Element> result);
+    neural::Network finish(std::span<const TensorValue> result);
 
 private:
     /// A step with just these values.
-    std::uint32_t gather(std::span<const Element> elements);
+    std::uint32_t gather(std::span<const TensorValue> elements);
     std::uint32_t append(neural::Step step);
 
     neural::Assembler assembler_;
 };
 
 /// The values of a step. If all sources are known, they are worked out now and the circuit is not used.
-Elements work_out(const neural::Step& step, std::span<const std::span<const Element>> sources,
-                  Circuit* circuit);
+TensorValues work_out(const neural::Step& step, std::span<const std::span<const TensorValue>> sources,
+                      Circuit* circuit);
 
 }  // namespace formic::onnx

@@ -11,33 +11,33 @@ namespace {
 using neural::Op;
 
 template <Op Kind>
-Tensor unary(Call& call) {
+Tensor unary(NodeCall& call) {
     return each(Kind, {call[0]});
 }
 
 /// From the left, over any number of inputs.
 template <Op Kind>
-Tensor chain(Call& call) {
+Tensor chain(NodeCall& call) {
     Tensor result = call[0];
     for (std::size_t i = 1; i < call.inputs.size(); ++i) result = each(Kind, {result, call[i]});
     return result;
 }
 
 template <Op Kind>
-Tensor binary(Call& call) {
+Tensor binary(NodeCall& call) {
     return each(Kind, {call[0], call[1]});
 }
 
-Tensor quotient(Call& call) {
+Tensor quotient(NodeCall& call) {
     return call.whole ? truncated(call[0] / call[1]) : call[0] / call[1];
 }
 
-Tensor modulo(Call& call) {
+Tensor modulo(NodeCall& call) {
     const Tensor times = call[0] / call[1];
     return call[0] - call[1] * (call.integer("fmod", 0) != 0 ? truncated(times) : each(Op::Floor, {times}));
 }
 
-Tensor as_truth(Call& call, Tensor result) {
+Tensor as_truth(NodeCall& call, Tensor result) {
     call.whole = true;
     return result;
 }
@@ -50,18 +50,18 @@ Tensor at_most(const Tensor& a, const Tensor& b) {
     return less(a, b) + equal(a, b);
 }
 
-Tensor convert(Call& call, bool to_whole) {
+Tensor convert(NodeCall& call, bool to_whole) {
     call.whole = to_whole;
     return to_whole && !call[0].whole ? truncated(call[0]) : call[0];
 }
 
-Tensor cast(Call& call) {
+Tensor cast(NodeCall& call) {
     const std::int64_t type = call.integer("to");
     return is_bool_type(type) ? as_truth(call, negation(negation(call[0])))
                               : convert(call, is_whole_type(type));
 }
 
-Tensor clip(Call& call) {
+Tensor clip(NodeCall& call) {
     const Tensor* const given_min = call.setting("min", 1);
     const Tensor* const given_max = call.setting("max", 2);
     const Tensor min = given_min != nullptr ? *given_min : -std::numeric_limits<float>::infinity();
@@ -77,16 +77,16 @@ Tensor hard_sigmoid(const Tensor& x, float slope, float offset) {
     return each(Op::Clip, {x * slope + offset}, {0, 1});
 }
 
-Tensor selu(Call& call) {
+Tensor selu(NodeCall& call) {
     return each(Op::Elu, {call[0]}, {call.number("alpha", 1.6732632F)}) * call.number("gamma", 1.050701F);
 }
 
-Tensor celu(Call& call) {
+Tensor celu(NodeCall& call) {
     const float alpha = call.number("alpha", 1);
     return each(Op::Elu, {call[0] / alpha}, {1}) * alpha;
 }
 
-Tensor gelu(Call& call) {
+Tensor gelu(NodeCall& call) {
     const Tensor& x = call[0];
     const auto way = call.node.attributes.find("approximate");
     if (way == call.node.attributes.end() || way->second.text != "tanh") return each(Op::Gelu, {x});
@@ -94,7 +94,7 @@ Tensor gelu(Call& call) {
     return x * 0.5F * (each(Op::Tanh, {(x + x * x * x * 0.044715F) * root_of_two_over_pi}) + 1.0F);
 }
 
-Tensor choose(Call& call) {
+Tensor choose(NodeCall& call) {
     call.whole = call[1].whole;
     return where(call[0], call[1], call[2]);
 }
@@ -107,45 +107,45 @@ Operators elementwise_operators() {
         {"Add", binary<Op::Add>},
         {"And", binary<Op::Min>},
         {"Cast", cast},
-        {"CastLike", [](Call& c) { return convert(c, c[1].whole); }},
-        {"Ceil", [](Call& c) { return -each(Op::Floor, {-c[0]}); }},
+        {"CastLike", [](NodeCall& c) { return convert(c, c[1].whole); }},
+        {"Ceil", [](NodeCall& c) { return -each(Op::Floor, {-c[0]}); }},
         {"Celu", celu},
         {"Clip", clip},
         {"Cos", unary<Op::Cos>},
         {"Div", quotient},
-        {"Elu", [](Call& c) { return each(Op::Elu, {c[0]}, {c.number("alpha", 1)}); }},
-        {"Equal", [](Call& c) { return as_truth(c, equal(c[0], c[1])); }},
+        {"Elu", [](NodeCall& c) { return each(Op::Elu, {c[0]}, {c.number("alpha", 1)}); }},
+        {"Equal", [](NodeCall& c) { return as_truth(c, equal(c[0], c[1])); }},
         {"Erf", unary<Op::Erf>},
         {"Exp", unary<Op::Exp>},
         {"Floor", unary<Op::Floor>},
         {"Gelu", gelu},
-        {"Greater", [](Call& c) { return as_truth(c, less(c[1], c[0])); }},
-        {"GreaterOrEqual", [](Call& c) { return as_truth(c, at_most(c[1], c[0])); }},
+        {"Greater", [](NodeCall& c) { return as_truth(c, less(c[1], c[0])); }},
+        {"GreaterOrEqual", [](NodeCall& c) { return as_truth(c, at_most(c[1], c[0])); }},
         {"HardSigmoid",
-         [](Call& c) { return hard_sigmoid(c[0], c.number("alpha", 0.2F), c.number("beta", 0.5F)); }},
-        {"HardSwish", [](Call& c) { return c[0] * hard_sigmoid(c[0], 1.0F / 6, 0.5F); }},
-        {"IsNaN", [](Call& c) { return as_truth(c, negation(equal(c[0], c[0]))); }},
-        {"LeakyRelu", [](Call& c) { return each(Op::LeakyRelu, {c[0]}, {c.number("alpha", 0.01F)}); }},
-        {"Less", [](Call& c) { return as_truth(c, less(c[0], c[1])); }},
-        {"LessOrEqual", [](Call& c) { return as_truth(c, at_most(c[0], c[1])); }},
+         [](NodeCall& c) { return hard_sigmoid(c[0], c.number("alpha", 0.2F), c.number("beta", 0.5F)); }},
+        {"HardSwish", [](NodeCall& c) { return c[0] * hard_sigmoid(c[0], 1.0F / 6, 0.5F); }},
+        {"IsNaN", [](NodeCall& c) { return as_truth(c, negation(equal(c[0], c[0]))); }},
+        {"LeakyRelu", [](NodeCall& c) { return each(Op::LeakyRelu, {c[0]}, {c.number("alpha", 0.01F)}); }},
+        {"Less", [](NodeCall& c) { return as_truth(c, less(c[0], c[1])); }},
+        {"LessOrEqual", [](NodeCall& c) { return as_truth(c, at_most(c[0], c[1])); }},
         {"Log", unary<Op::Log>},
         {"Max", chain<Op::Max>},
-        {"Mean", [](Call& c) { return chain<Op::Add>(c) / static_cast<float>(c.inputs.size()); }},
+        {"Mean", [](NodeCall& c) { return chain<Op::Add>(c) / static_cast<float>(c.inputs.size()); }},
         {"Min", chain<Op::Min>},
-        {"Mish", [](Call& c) { return c[0] * each(Op::Tanh, {unary<Op::Softplus>(c)}); }},
+        {"Mish", [](NodeCall& c) { return c[0] * each(Op::Tanh, {unary<Op::Softplus>(c)}); }},
         {"Mod", modulo},
         {"Mul", binary<Op::Multiply>},
-        {"Neg", [](Call& c) { return -c[0]; }},
-        {"Not", [](Call& c) { return negation(c[0]); }},
+        {"Neg", [](NodeCall& c) { return -c[0]; }},
+        {"Not", [](NodeCall& c) { return negation(c[0]); }},
         {"Or", binary<Op::Max>},
-        {"PRelu", [](Call& c) { return where(less(c[0], 0.0F), c[0] * c[1], c[0]); }},
+        {"PRelu", [](NodeCall& c) { return where(less(c[0], 0.0F), c[0] * c[1], c[0]); }},
         {"Pow", binary<Op::Power>},
-        {"Reciprocal", [](Call& c) { return 1.0F / c[0]; }},
+        {"Reciprocal", [](NodeCall& c) { return 1.0F / c[0]; }},
         {"Relu", unary<Op::Relu>},
         {"Round", unary<Op::Round>},
         {"Selu", selu},
         {"Sigmoid", unary<Op::Sigmoid>},
-        {"Sign", [](Call& c) { return less(0.0F, c[0]) - less(c[0], 0.0F); }},
+        {"Sign", [](NodeCall& c) { return less(0.0F, c[0]) - less(c[0], 0.0F); }},
         {"Sin", unary<Op::Sin>},
         {"Softplus", unary<Op::Softplus>},
         {"Softsign", unary<Op::Softsign>},
@@ -153,9 +153,9 @@ Operators elementwise_operators() {
         {"Sub", binary<Op::Subtract>},
         {"Sum", chain<Op::Add>},
         {"Tanh", unary<Op::Tanh>},
-        {"ThresholdedRelu", [](Call& c) { return where(less(c.number("alpha", 1), c[0]), c[0], 0.0F); }},
+        {"ThresholdedRelu", [](NodeCall& c) { return where(less(c.number("alpha", 1), c[0]), c[0], 0.0F); }},
         {"Where", choose},
-        {"Xor", [](Call& c) { return negation(equal(c[0], c[1])); }},
+        {"Xor", [](NodeCall& c) { return negation(equal(c[0], c[1])); }},
     };
 }
 

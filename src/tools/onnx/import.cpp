@@ -19,21 +19,21 @@ constexpr std::size_t most_candidates = 32;
 /// Of all that the nodes take and give. It bounds the time and memory that a file can ask for.
 constexpr std::size_t most_elements_handled = 20'000'000;
 
-bool is_random(const Node& node) {
+bool is_random(const GraphNode& node) {
     return node.type.starts_with("Random") || node.type == "Multinomial" || node.type == "Bernoulli";
 }
 
-std::string describe(const Node& node) {
+std::string describe(const GraphNode& node) {
     return node.name.empty() ? fmt::format("the node that gives '{}'", node.outputs.front())
                              : fmt::format("node '{}'", node.name);
 }
 
 /// In the order of the file, which ONNX requires to have each tensor before its uses.
-std::vector<const Node*> needed_nodes(const Model& model, const std::string& tensor) {
+std::vector<const GraphNode*> needed_nodes(const Model& model, const std::string& tensor) {
     std::set<std::string_view> needed{tensor};
-    std::vector<const Node*> nodes;
+    std::vector<const GraphNode*> nodes;
     for (std::size_t i = model.nodes.size(); i-- > 0;) {
-        const Node& node = model.nodes[i];
+        const GraphNode& node = model.nodes[i];
         const auto is_needed = [&](const std::string& name) {
             return !name.empty() && needed.contains(name);
         };
@@ -48,23 +48,23 @@ std::vector<const Node*> needed_nodes(const Model& model, const std::string& ten
 class Translation {
 public:
     explicit Translation(const Model& model) : model_(model) {
-        const Input& input = model.inputs.front();
+        const GraphInput& input = model.inputs.front();
         try {
             const Shape& shape = declared_shape(input);
             keep(input.name, {shape, circuit_.input(count_of(shape))}, input.whole);
-        } catch (const Refusal& refusal) {
+        } catch (const ImportError& refusal) {
             refuse("input '{}': {}", input.name, refusal.what());
         }
     }
 
-    void run(const Node& node) {
+    void run(const GraphNode& node) {
         require(!is_random(node),
                 "operator '{}' in {} is random, and a network must give the same results each time",
                 node.type, describe(node));
         const Operator apply = find_operator(node.type);
         require(apply != nullptr, "operator '{}' in {} is not supported", node.type, describe(node));
         try {
-            Call call{node, model_.opset};
+            NodeCall call{node, model_.opset};
             for (const std::string& name : node.inputs) {
                 call.inputs.push_back(name.empty() ? nullptr : &find(name));
                 if (!name.empty()) count_work(*call.inputs.back());
@@ -74,7 +74,7 @@ public:
             keep(node.outputs.front(), std::move(first), call.whole);
             for (std::size_t i = 0; i < call.further_outputs.size(); ++i)
                 keep(node.outputs[i + 1], std::move(call.further_outputs[i]), call.whole);
-        } catch (const Refusal& refusal) {
+        } catch (const ImportError& refusal) {
             refuse("operator '{}' in {}: {}", node.type, describe(node), refusal.what());
         }
     }
@@ -82,7 +82,7 @@ public:
     neural::Network finish(const std::string& tensor) { return circuit_.finish(find(tensor).elements); }
 
 private:
-    static const Shape& declared_shape(const Input& input) {
+    static const Shape& declared_shape(const GraphInput& input) {
         require(input.shape.has_value(), "the shape of '{}' is not given", input.name);
         return *input.shape;
     }
@@ -107,7 +107,7 @@ private:
             require(stored->second.problem.empty(), "tensor '{}': {}", name, stored->second.problem);
             return stored->second.tensor;
         }
-        const auto input = std::ranges::find(model_.inputs, name, &Input::name);
+        const auto input = std::ranges::find(model_.inputs, name, &GraphInput::name);
         require(input != model_.inputs.end(), "tensor '{}' is needed, but no earlier node can give it", name);
         const bool is_mask = formats::fold_case(name).find("mask") != std::string::npos;
         return keep(name, Tensor(is_mask ? 1.0F : 0.0F).stretched(declared_shape(*input)), input->whole);
@@ -119,10 +119,10 @@ private:
     std::size_t handled_ = 0;
 };
 
-/// Runs the nodes that the tensor needs, which leaves the steps of a network. Throws a `Refusal`.
+/// Runs the nodes that the tensor needs, which leaves the steps of a network. Throws a `ImportError`.
 neural::Network translate(const Model& model, const std::string& tensor) {
     Translation translation(model);
-    for (const Node* const node : needed_nodes(model, tensor)) translation.run(*node);
+    for (const GraphNode* const node : needed_nodes(model, tensor)) translation.run(*node);
     return translation.finish(tensor);
 }
 
@@ -130,7 +130,7 @@ neural::Network translate(const Model& model, const std::string& tensor) {
 std::vector<std::string> means_of(const Model& model) {
     std::set<std::string_view> noisy;
     std::vector<std::string> means;
-    for (const Node& node : model.nodes) {
+    for (const GraphNode& node : model.nodes) {
         const auto is_noisy = [&](const std::string& name) { return noisy.contains(name); };
         if (!is_random(node) && std::ranges::none_of(node.inputs, is_noisy)) continue;
         if (node.type == "Add" || (is_random(node) && !node.type.starts_with("Random")))
@@ -148,7 +148,7 @@ std::vector<std::string> usable_among(const Model& model, std::vector<std::strin
         try {
             if (std::ranges::count(usable, tensor) == 0 && translate(model, tensor).uses_input())
                 usable.push_back(tensor);
-        } catch (const Refusal&) {
+        } catch (const ImportError&) {
             continue;
         }
     }
@@ -167,8 +167,9 @@ std::string alternatives(const Model& model) {
 
 void check_tensor_name(const Model& model, const std::string& tensor) {
     std::vector<std::string_view> names;
-    for (const Node& node : model.nodes) names.insert(names.end(), node.outputs.begin(), node.outputs.end());
-    for (const Input& input : model.inputs) names.emplace_back(input.name);
+    for (const GraphNode& node : model.nodes)
+        names.insert(names.end(), node.outputs.begin(), node.outputs.end());
+    for (const GraphInput& input : model.inputs) names.emplace_back(input.name);
     for (const auto& stored : model.initializers) names.emplace_back(stored.first);
     if (std::ranges::count(names, tensor) > 0) return;
     refuse("the model has no tensor '{}'{}", tensor, did_you_mean(tensor, names));
@@ -191,7 +192,7 @@ Result<neural::Network> import_network(const std::string& path, const std::optio
         const std::string tensor = output.value_or(model->outputs.front());
         check_tensor_name(*model, tensor);
         return translate(*model, tensor);
-    } catch (const Refusal& refusal) {
+    } catch (const ImportError& refusal) {
         std::string message = refusal.what();
         if (model) message += (message.ends_with('?') ? "" : alternatives(*model));
         return error_in(path, message);
@@ -204,7 +205,7 @@ std::vector<std::string> policy_tensors(const std::string& path) {
         std::vector<std::string> tensors = means_of(model);
         tensors.insert(tensors.begin(), model.outputs.begin(), model.outputs.end());
         return usable_among(model, tensors);
-    } catch (const Refusal&) {
+    } catch (const ImportError&) {
         return {};
     }
 }

@@ -49,7 +49,7 @@ Tensor scaled(const Tensor& tensor, float factor) {
     return factor == 1 ? tensor : tensor * factor;
 }
 
-Tensor gemm(Call& call) {
+Tensor gemm(NodeCall& call) {
     require(call[0].rank() == 2 && call[1].rank() == 2, "expected two matrices, found shapes {} and {}",
             spell(call[0].shape), spell(call[1].shape));
     const Tensor a = call.integer("transA", 0) != 0 ? flipped(call[0]) : call[0];
@@ -67,7 +67,7 @@ Tensor as_rows(const Tensor& tensor, std::size_t first) {
 }
 
 template <Op Kind>
-Tensor softmax(Call& call) {
+Tensor softmax(NodeCall& call) {
     const Tensor& x = call[0];
     if (call.opset < 13) return each_row(Kind, as_rows(x, x.axis(call.integer("axis", 1)))).reshaped(x.shape);
     const std::size_t axis = x.axis(call.integer("axis", -1));
@@ -76,7 +76,7 @@ Tensor softmax(Call& call) {
 
 /// `reduce` gets the elements along `axes` as rows, and gives one value for each.
 template <class Reduce>
-Tensor reduce_axes(const Call& call, const Shape& axes, Reduce reduce) {
+Tensor reduce_axes(const NodeCall& call, const Shape& axes, Reduce reduce) {
     const Tensor& x = call[0];
     std::vector<bool> is_reduced(x.rank(), axes.empty());
     for (const std::int64_t axis : axes) is_reduced[x.axis(axis)] = true;
@@ -94,7 +94,7 @@ Tensor reduce_axes(const Call& call, const Shape& axes, Reduce reduce) {
 }
 
 template <Tensor (*Reduce)(const Tensor&)>
-Tensor reduction(Call& call) {
+Tensor reduction(NodeCall& call) {
     const Shape axes = call.integers("axes", 1);
     if (axes.empty() && call.integer("noop_with_empty_axes", 0) != 0)
         return Reduce(with_axis(call[0], 0)).reshaped(call[0].shape);
@@ -144,7 +144,7 @@ Tensor row_product(const Tensor& rows) {
 }
 
 template <int Sign>
-Tensor position_of_extreme(Call& call) {
+Tensor position_of_extreme(NodeCall& call) {
     call.whole = true;
     return reduce_axes(call, {call.integer("axis", 0)}, [&](const Tensor& rows) {
         if (call.integer("select_last_index", 0) == 0) return each_row(Op::Argmax, scaled(rows, Sign));
@@ -163,24 +163,24 @@ Tensor with_parts(Op op, const Tensor& x, const Tensor& first, const Tensor& sec
     return each_row(op, as_rows(x, 0), numbers).reshaped(x.shape);
 }
 
-Tensor standardized(const Call& call, std::size_t first_axis) {
+Tensor standardized(const NodeCall& call, std::size_t first_axis) {
     return each_row(Op::LayerNorm, as_rows(call[0], first_axis), {call.number("epsilon", 1e-5F)})
         .reshaped(call[0].shape);
 }
 
-Tensor layer_normalization(Call& call) {
+Tensor layer_normalization(NodeCall& call) {
     const Tensor x = standardized(call, call[0].axis(call.integer("axis", -1)));
     return with_parts(Op::Rescale, x, call[1], call.has(2) ? call[2] : 0.0F);
 }
 
 /// An input with a number for each channel, shaped to go with the first input.
-Tensor per_channel(const Call& call, std::size_t input) {
+Tensor per_channel(const NodeCall& call, std::size_t input) {
     Shape sizes(call[0].rank(), 1);
     sizes[call[0].axis(1)] = call[0].shape[call[0].axis(1)];
     return call[input].reshaped(sizes);
 }
 
-Tensor batch_normalization(Call& call) {
+Tensor batch_normalization(NodeCall& call) {
     require(call.integer("training_mode", 0) == 0 && call.node.outputs.size() == 1,
             "it is set for training; export the model in evaluation mode");
     const Tensor deviation = each(Op::Sqrt, {per_channel(call, 4) + call.number("epsilon", 1e-5F)});
@@ -188,14 +188,14 @@ Tensor batch_normalization(Call& call) {
     return with_parts(Op::Rescale, x, per_channel(call, 1), per_channel(call, 2));
 }
 
-Tensor instance_normalization(Call& call) {
+Tensor instance_normalization(NodeCall& call) {
     const Tensor x = standardized(call, call[0].axis(2));
     return with_parts(Op::Rescale, x, per_channel(call, 1), per_channel(call, 2));
 }
 
-Tensor one_hot(Call& call) {
+Tensor one_hot(NodeCall& call) {
     const std::int64_t depth = single(call[1]).integers()[0];
-    Tensor classes({depth}, Elements(count_of({&depth, 1})));
+    Tensor classes({depth}, TensorValues(count_of({&depth, 1})));
     for (std::size_t i = 0; i < classes.elements.size(); ++i)
         classes.elements[i].value = static_cast<float>(i);
     const std::vector<float> off_and_on = call[2].reshaped({2}).numbers();
@@ -220,7 +220,7 @@ Operators layer_operators() {
         {"InstanceNormalization", instance_normalization},
         {"LayerNormalization", layer_normalization},
         {"LogSoftmax", softmax<Op::LogSoftmax>},
-        {"MatMul", [](Call& call) { return matrix_product(call[0], call[1]); }},
+        {"MatMul", [](NodeCall& call) { return matrix_product(call[0], call[1]); }},
         {"OneHot", one_hot},
         {"ReduceL1", reduction<row_l1>},
         {"ReduceL2", reduction<row_l2>},

@@ -26,20 +26,20 @@ Shape slice_positions(std::int64_t size, std::int64_t start, std::int64_t end, s
     return positions;
 }
 
-Tensor constant(Call& call) {
+Tensor constant(NodeCall& call) {
     require(call.node.attributes.size() == 1, "expected one attribute, the value");
     const Tensor& value = *call.attribute(call.node.attributes.begin()->first);
     call.whole = value.whole;
     return value.reshaped(value.shape);
 }
 
-Tensor constant_of_shape(Call& call) {
+Tensor constant_of_shape(NodeCall& call) {
     const Tensor* const value = call.attribute("value");
     call.whole = value != nullptr && value->whole;
     return Tensor(call.number("value", 0)).stretched(call[0].integers());
 }
 
-Tensor range(Call& call) {
+Tensor range(NodeCall& call) {
     const auto number = [&](std::size_t i) -> double { return single(call[i]).numbers()[0]; };
     const double start = number(0);
     const double step = number(2);
@@ -52,7 +52,7 @@ Tensor range(Call& call) {
     return result;
 }
 
-Tensor shape_of(Call& call) {
+Tensor shape_of(NodeCall& call) {
     const auto rank = static_cast<std::int64_t>(call[0].rank());
     Tensor sizes({rank}, {});
     for (const std::int64_t size : call[0].shape) sizes.elements.push_back({static_cast<float>(size)});
@@ -60,12 +60,12 @@ Tensor shape_of(Call& call) {
     return sizes.taken(0, slice_positions(rank, call.integer("start", 0), call.integer("end", rank), 1));
 }
 
-Tensor size_of(Call& call) {
+Tensor size_of(NodeCall& call) {
     call.whole = true;
     return static_cast<float>(call[0].elements.size());
 }
 
-Tensor reshape(Call& call) {
+Tensor reshape(NodeCall& call) {
     const Tensor& data = call[0];
     Shape sizes = call[1].integers();
     if (call.integer("allowzero", 0) == 0) {
@@ -79,7 +79,7 @@ Tensor reshape(Call& call) {
     return data.reshaped(sizes);
 }
 
-Tensor flatten(Call& call) {
+Tensor flatten(NodeCall& call) {
     const Tensor& data = call[0];
     const std::int64_t written = call.integer("axis", 1);
     const std::size_t axis = written == std::ssize(data.shape) ? data.rank() : data.axis(written);
@@ -87,7 +87,7 @@ Tensor flatten(Call& call) {
                           static_cast<std::int64_t>(data.span_of(axis, data.rank()))});
 }
 
-Tensor squeeze(Call& call) {
+Tensor squeeze(NodeCall& call) {
     const Tensor& data = call[0];
     const Shape axes = call.integers("axes", 1);
     Shape sizes = data.shape;
@@ -96,7 +96,7 @@ Tensor squeeze(Call& call) {
     return data.reshaped(sizes);
 }
 
-Tensor unsqueeze(Call& call) {
+Tensor unsqueeze(NodeCall& call) {
     Shape axes = call.integers("axes", 1);
     const auto rank = std::ssize(call[0].shape) + std::ssize(axes);
     count_of(Shape(static_cast<std::size_t>(rank), 1));
@@ -110,7 +110,7 @@ Tensor unsqueeze(Call& call) {
     return call[0].reshaped(sizes);
 }
 
-Tensor transpose(Call& call) {
+Tensor transpose(NodeCall& call) {
     const Tensor& data = call[0];
     std::vector<std::size_t> order;
     for (const std::int64_t axis : call.integers("perm", 1)) order.push_back(data.axis(axis));
@@ -121,7 +121,7 @@ Tensor transpose(Call& call) {
     return data.transposed(order);
 }
 
-Tensor concat(Call& call) {
+Tensor concat(NodeCall& call) {
     const std::size_t axis = call[0].axis(call.integer("axis"));
     // With that axis in front, the inputs lie end to end.
     Tensor result(call[0].swapped(0, axis).shape, {});
@@ -137,7 +137,7 @@ Tensor concat(Call& call) {
     return result.swapped(0, axis);
 }
 
-Tensor split(Call& call) {
+Tensor split(NodeCall& call) {
     const Tensor& data = call[0];
     const std::size_t axis = data.axis(call.integer("axis", 0));
     const std::int64_t size = data.shape[axis];
@@ -161,7 +161,7 @@ Tensor split(Call& call) {
     return first;
 }
 
-Tensor slice(Call& call) {
+Tensor slice(NodeCall& call) {
     const Shape starts = call.integers("starts", 1);
     const Shape ends = call.integers("ends", 2);
     Shape axes = call.integers("axes", 3);
@@ -195,12 +195,12 @@ Tensor look_up(const Tensor& data, std::size_t axis, const Tensor& positions) {
     return result;
 }
 
-Tensor gather_elements(Call& call) {
+Tensor gather_elements(NodeCall& call) {
     require(call[0].rank() == call[1].rank(), "the data and the positions must have as many axes");
     return look_up(call[0], call[0].axis(call.integer("axis", 0)), call[1]).reshaped(call[1].shape);
 }
 
-Tensor gather(Call& call) {
+Tensor gather(NodeCall& call) {
     const Tensor& data = call[0];
     const std::size_t axis = data.axis(call.integer("axis", 0));
     Shape sizes = data.shape;
@@ -220,11 +220,11 @@ Tensor gather(Call& call) {
     return data.taken(axis, positions).reshaped(sizes);
 }
 
-Tensor expand(Call& call) {
+Tensor expand(NodeCall& call) {
     return call[0].stretched(common_shape(call[0].shape, call[1].integers()));
 }
 
-Tensor tile(Call& call) {
+Tensor tile(NodeCall& call) {
     const Shape repeats = call[1].integers();
     require(repeats.size() == call[0].rank(), "expected a count for each axis");
     Shape padded;
@@ -239,7 +239,7 @@ Tensor tile(Call& call) {
     return copies.reshaped(sizes);
 }
 
-Tensor dropout(Call& call) {
+Tensor dropout(NodeCall& call) {
     require(!call.has(2) || single(call[2]).numbers()[0] == 0,
             "it is random in training; export the model in evaluation mode");
     return call[0];
@@ -257,7 +257,7 @@ Operators layout_operators() {
         {"Flatten", flatten},
         {"Gather", gather},
         {"GatherElements", gather_elements},
-        {"Identity", [](Call& call) { return call[0]; }},
+        {"Identity", [](NodeCall& call) { return call[0]; }},
         {"Range", range},
         {"Reshape", reshape},
         {"Shape", shape_of},

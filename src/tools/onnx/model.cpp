@@ -81,19 +81,19 @@ public:
             tensor.elements = read_elements(proto, count);
             tensor.whole = is_whole_type(proto.data_type());
             return {std::move(tensor)};
-        } catch (const Refusal& refusal) {
+        } catch (const ImportError& refusal) {
             return {0.0F, refusal.what()};
         }
     }
 
-    Node read(const ::onnx::NodeProto& proto) {
+    GraphNode read(const ::onnx::NodeProto& proto) {
         const bool is_standard = proto.domain().empty() || proto.domain() == "ai.onnx";
-        Node node{proto.name(),
-                  is_standard ? proto.op_type() : proto.domain() + "." + proto.op_type(),
-                  {proto.input().begin(), proto.input().end()},
-                  {proto.output().begin(), proto.output().end()}};
+        GraphNode node{proto.name(),
+                       is_standard ? proto.op_type() : proto.domain() + "." + proto.op_type(),
+                       {proto.input().begin(), proto.input().end()},
+                       {proto.output().begin(), proto.output().end()}};
         for (const auto& attribute : proto.attribute())
-            node.attributes.emplace(attribute.name(), Attribute{read(attribute), attribute.s()});
+            node.attributes.emplace(attribute.name(), NodeAttribute{read(attribute), attribute.s()});
         return node;
     }
 
@@ -110,7 +110,7 @@ private:
         }
     }
 
-    [[nodiscard]] Elements read_elements(const Proto& proto, std::size_t count) const {
+    [[nodiscard]] TensorValues read_elements(const Proto& proto, std::size_t count) const {
         const auto& narrow = proto.int32_data();
         switch (proto.data_type()) {
         case Proto::FLOAT: return decode(proto, count, proto.float_data(), to_float<float>);
@@ -128,7 +128,8 @@ private:
     }
 
     template <class Raw, class Typed>
-    Elements decode(const Proto& proto, std::size_t count, const Typed& typed, float (*convert)(Raw)) const {
+    TensorValues decode(const Proto& proto, std::size_t count, const Typed& typed,
+                        float (*convert)(Raw)) const {
         const std::string bytes = proto.data_location() == Proto::EXTERNAL
                                       ? read_external(proto, count * sizeof(Raw))
                                       : proto.raw_data();
@@ -136,7 +137,7 @@ private:
         require(
             is_raw ? bytes.size() == count * sizeof(Raw) : static_cast<std::size_t>(typed.size()) == count,
             "its data does not have the {} numbers of its shape", count);
-        Elements elements(count);
+        TensorValues elements(count);
         for (std::size_t i = 0; i < count; ++i) {
             Raw raw = is_raw ? Raw() : static_cast<Raw>(typed[static_cast<int>(i)]);
             if (is_raw) std::memcpy(&raw, &bytes[i * sizeof(Raw)], sizeof(Raw));
@@ -160,7 +161,7 @@ private:
                 "its data is in '{}', which is not in the model's folder", location.string());
         try {
             return read_bytes(folder_ / location, offset, count);
-        } catch (const Refusal& refusal) {
+        } catch (const ImportError& refusal) {
             refuse("its data is in '{}': {}", location.string(), refusal.what());
         }
     }
@@ -169,9 +170,9 @@ private:
     std::size_t numbers_ = 0;
 };
 
-Input read_input(const ::onnx::ValueInfoProto& proto) {
+GraphInput read_input(const ::onnx::ValueInfoProto& proto) {
     const auto& type = proto.type().tensor_type();
-    Input input{proto.name(), {}, is_whole_type(type.elem_type())};
+    GraphInput input{proto.name(), {}, is_whole_type(type.elem_type())};
     if (!type.has_shape()) return input;
     input.shape.emplace();
     for (const auto& size : type.shape().dim())

@@ -17,20 +17,20 @@ struct Stored {
     std::string problem{};
 };
 
-struct Attribute {
+struct NodeAttribute {
     Stored value;  ///< A number or a list of them is a tensor too.
     std::string text{};
 };
 
-struct Node {
+struct GraphNode {
     std::string name;
     std::string type;                 ///< With its domain in front, unless that is the standard one.
     std::vector<std::string> inputs;  ///< One that is left out has no name.
     std::vector<std::string> outputs;
-    std::map<std::string, Attribute, std::less<>> attributes;
+    std::map<std::string, NodeAttribute, std::less<>> attributes;
 };
 
-struct Input {
+struct GraphInput {
     std::string name;
     std::optional<Shape> shape;  ///< A size that is left open, such as that of the batch, is 1.
     bool whole = false;
@@ -38,13 +38,13 @@ struct Input {
 
 struct Model {
     std::int64_t opset = 0;
-    std::vector<Input> inputs;  ///< Without those that have an initializer. There is at least one.
+    std::vector<GraphInput> inputs;  ///< Without those that have an initializer. There is at least one.
     std::vector<std::string> outputs;
     std::map<std::string, Stored> initializers;
-    std::vector<Node> nodes;
+    std::vector<GraphNode> nodes;
 };
 
-/// Throws a `Refusal`.
+/// Throws a `ImportError`.
 Model read_model(const std::string& path);
 
 /// Whether ONNX's number for a type stands for an integer or a bool.

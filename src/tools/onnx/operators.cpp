@@ -7,12 +7,12 @@ const Tensor& single(const Tensor& tensor) {
     return tensor;
 }
 
-const Tensor& Call::operator[](std::size_t input) const {
+const Tensor& NodeCall::operator[](std::size_t input) const {
     require(has(input), "input {} is missing", input + 1);
     return *inputs[input];
 }
 
-const Tensor* Call::attribute(std::string_view name) const {
+const Tensor* NodeCall::attribute(std::string_view name) const {
     const auto found = node.attributes.find(name);
     if (found == node.attributes.end()) return nullptr;
     const Stored& value = found->second.value;
@@ -20,22 +20,22 @@ const Tensor* Call::attribute(std::string_view name) const {
     return &value.tensor;
 }
 
-float Call::number(std::string_view name, float usual) const {
+float NodeCall::number(std::string_view name, float usual) const {
     const Tensor* const value = attribute(name);
     return value != nullptr ? single(*value).numbers()[0] : usual;
 }
 
-std::int64_t Call::integer(std::string_view name, std::optional<std::int64_t> usual) const {
+std::int64_t NodeCall::integer(std::string_view name, std::optional<std::int64_t> usual) const {
     const Tensor* const value = attribute(name);
     require(value != nullptr || usual, "attribute '{}' is missing", name);
     return value != nullptr ? single(*value).integers()[0] : *usual;
 }
 
-const Tensor* Call::setting(std::string_view name, std::size_t input) const {
+const Tensor* NodeCall::setting(std::string_view name, std::size_t input) const {
     return has(input) ? inputs[input] : attribute(name);
 }
 
-std::vector<std::int64_t> Call::integers(std::string_view name, std::size_t input) const {
+std::vector<std::int64_t> NodeCall::integers(std::string_view name, std::size_t input) const {
     const Tensor* const value = setting(name, input);
     return value != nullptr ? value->integers() : std::vector<std::int64_t>();
 }

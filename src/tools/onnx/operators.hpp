@@ -11,8 +11,8 @@
 namespace formic::onnx {
 
 /// One use of an operator. What is missing or malformed is refused.
-struct Call {
-    const Node& node;
+struct NodeCall {
+    const GraphNode& node;
     std::int64_t opset;
     std::vector<const Tensor*> inputs{};  ///< Null where one is left out.
     std::vector<Tensor> further_outputs{};
@@ -34,7 +34,7 @@ struct Call {
 };
 
 /// Gives the first output.
-using Operator = Tensor (*)(Call&);
+using Operator = Tensor (*)(NodeCall&);
 using Operators = std::map<std::string_view, Operator>;
 
 /// Null if it is not supported.

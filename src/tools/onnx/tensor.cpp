@@ -13,7 +13,7 @@ constexpr std::size_t most_axes = 16;
 
 /// A tensor of `sizes`, in which one step along axis i is `strides[i]` elements of `from`.
 Tensor strided(const Tensor& from, const Shape& sizes, const std::vector<std::size_t>& strides) {
-    Elements elements(count_of(sizes));
+    TensorValues elements(count_of(sizes));
     for (std::size_t i = 0; i < elements.size(); ++i) {
         std::size_t rest = i;
         std::size_t source = 0;
@@ -58,8 +58,9 @@ Shape common_shape(const Shape& a, const Shape& b) {
     return common;
 }
 
-bool all_known(std::span<const Element> elements) {
-    return std::ranges::all_of(elements, [](Element element) { return element.step == Element::known; });
+bool all_known(std::span<const TensorValue> elements) {
+    return std::ranges::all_of(elements,
+                               [](TensorValue element) { return element.step == TensorValue::known; });
 }
 
 std::size_t Tensor::axis(std::int64_t written) const {
@@ -71,7 +72,7 @@ std::size_t Tensor::axis(std::int64_t written) const {
 std::vector<float> Tensor::numbers() const {
     require(all_known(elements), "a setting depends on the model's input, which is not supported");
     std::vector<float> values(elements.size());
-    std::ranges::transform(elements, values.begin(), &Element::value);
+    std::ranges::transform(elements, values.begin(), &TensorValue::value);
     return values;
 }
 

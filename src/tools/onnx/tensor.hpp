@@ -15,13 +15,13 @@
 namespace formic::onnx {
 
 /// How the importer gives up. It is caught before it leaves this folder.
-struct Refusal : std::runtime_error {
+struct ImportError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
 template <class... Arguments>
 [[noreturn]] void refuse(fmt::format_string<Arguments...> message, Arguments&&... arguments) {
-    throw Refusal(fmt::format(message, std::forward<Arguments>(arguments)...));
+    throw ImportError(fmt::format(message, std::forward<Arguments>(arguments)...));
 }
 
 template <class... Arguments>
@@ -39,23 +39,23 @@ std::string spell(const Shape& shape);
 /// The shape that both stretch to, by NumPy's rule.
 Shape common_shape(const Shape& a, const Shape& b);
 
-struct Element {
+struct TensorValue {
     static constexpr std::uint32_t known = 0xFFFF'FFFF;
 
     float value = 0;  ///< The number, or its position in the step.
     std::uint32_t step = known;
 };
-using Elements = std::vector<Element>;
+using TensorValues = std::vector<TensorValue>;
 
-bool all_known(std::span<const Element> elements);
+bool all_known(std::span<const TensorValue> elements);
 
 struct Tensor {
     Tensor(float number) : elements{{number}} {}
-    Tensor(Shape sizes, Elements values, Circuit* owner = nullptr)
+    Tensor(Shape sizes, TensorValues values, Circuit* owner = nullptr)
         : shape(std::move(sizes)), elements(std::move(values)), circuit(owner) {}
 
     Shape shape;
-    Elements elements;
+    TensorValues elements;
     Circuit* circuit = nullptr;  ///< Where its steps are. It may be null if all elements are known.
     bool whole = false;          ///< Its type is an integer or a bool.
 

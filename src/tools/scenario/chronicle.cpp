@@ -82,7 +82,7 @@ void Chronicle::note(const Fault& fault) {
     World& world = stage_.world();
     FaultReport report = report_fault(world, stage_.names(), fault);
     report.expected = std::ranges::any_of(
-        expected_to_fault_, [&](const Selection* who) { return stage_.includes(*who, fault.agent); });
+        expected_to_fault_, [&](const AgentRef* who) { return stage_.includes(*who, fault.agent); });
     report.earlier = unexpected_faults_;
     listener_.faulted(report);
     faults_[{world.find(fault.agent), fault.agent.row}] = report.diagnostic.text;

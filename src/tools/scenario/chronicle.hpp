@@ -42,7 +42,7 @@ private:
     Stage& stage_;
     Listener& listener_;
     std::map<const Expectation*, std::size_t> emissions_;
-    std::vector<const Selection*> expected_to_fault_;
+    std::vector<const AgentRef*> expected_to_fault_;
     std::map<std::pair<const Population*, std::uint32_t>, std::string> faults_;  // The latest in each row.
     std::size_t unexpected_faults_ = 0;
 };

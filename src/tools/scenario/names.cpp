@@ -33,11 +33,11 @@ const Declared* find_declared(const std::vector<Declared>& all, const Text& name
 
 }  // namespace
 
-void Names::report(const Location& where, const Error& error) {
+void NameScope::report(const Location& where, const Error& error) {
     diagnostics_.error(where, error.diagnostics().front().text);
 }
 
-std::size_t Names::add_behavior(const Program& program, const Location& where) {
+std::size_t NameScope::add_behavior(const Program& program, const Location& where) {
     const auto population = world_.add(program);
     if (!population) {
         report(where, population.error());
@@ -48,7 +48,7 @@ std::size_t Names::add_behavior(const Program& program, const Location& where) {
     return behaviors_.size() - 1;
 }
 
-void Names::learn(Population& population) {
+void NameScope::learn(Population& population) {
     Behavior added{&population};
     for (const ReflectedVariable& variable : population.program().reflection().variables) {
         Variables& scope = variable.kind == ReflectedVariable::Kind::Global ? globals_ : added.variables;
@@ -58,7 +58,7 @@ void Names::learn(Population& population) {
     programs_.push_back(population.program());
 }
 
-Status Names::replace(std::span<const Program> versions) {
+Status NameScope::replace(std::span<const Program> versions) {
     std::vector<Program> programs = programs_;
     for (const Program& version : versions) {
         const auto old = std::ranges::find_if(
@@ -81,7 +81,7 @@ Status Names::replace(std::span<const Program> versions) {
     return {};
 }
 
-void Names::add_entry(AgentEntry entry, const std::optional<Text>& name) {
+void NameScope::add_entry(AgentEntry entry, const std::optional<Text>& name) {
     complete_ = complete_ && entry.behavior != unknown_behavior;
     if (name) {
         entry.name = name->value;
@@ -94,7 +94,7 @@ void Names::add_entry(AgentEntry entry, const std::optional<Text>& name) {
     scenario_.agents.push_back(std::move(entry));
 }
 
-void Names::add_populations() {
+void NameScope::add_populations() {
     for (std::size_t i = 0; i < behaviors_.size(); ++i) {
         const std::string name(programs_[i].name());
         if (is_global(name) || !entries_.emplace(name, scenario_.agents.size()).second) continue;
@@ -103,28 +103,28 @@ void Names::add_populations() {
     }
 }
 
-void Names::add_symbol(const Text& text) {
+void NameScope::add_symbol(const Text& text) {
     if (const auto symbol = world_.symbol(text.value); !symbol) report(text.where, symbol.error());
     scenario_.symbols.push_back(text.value);
 }
 
-const Names::Behavior& Names::behavior(const Selection& who) const {
+const NameScope::Behavior& NameScope::behavior(const AgentRef& who) const {
     return behaviors_[scenario_.agents[who.entry].behavior];
 }
 
-const Program& Names::program(const Selection& who) const {
+const Program& NameScope::program(const AgentRef& who) const {
     return behavior(who).population->program();
 }
 
-bool Names::declares(const Selection& who, std::string_view name) const {
+bool NameScope::declares(const AgentRef& who, std::string_view name) const {
     return behavior(who).variables.contains(name);
 }
 
-std::string_view Names::behavior_of(const Selection& who) const {
+std::string_view NameScope::behavior_of(const AgentRef& who) const {
     return program(who).name();
 }
 
-std::optional<Selection> Names::select(const Text& name) {
+std::optional<AgentRef> NameScope::select(const Text& name) {
     const std::size_t dot = name.value.find('.');
     const std::string first = name.value.substr(0, dot);
     const auto found = entries_.find(first);
@@ -137,11 +137,11 @@ std::optional<Selection> Names::select(const Text& name) {
     const AgentEntry& entry = scenario_.agents[found->second];
     if (entry.behavior == unknown_behavior) return std::nullopt;
     if (dot == std::string::npos) {
-        return Selection{name, found->second, entry.is_group ? std::nullopt : std::optional<std::size_t>(0)};
+        return AgentRef{name, found->second, entry.is_group ? std::nullopt : std::optional<std::size_t>(0)};
     }
     const std::string rest = name.value.substr(dot + 1);
     const std::optional<std::size_t> member = number_from<std::size_t>(rest);
-    if (entry.is_group && member && *member < entry.count) return Selection{name, found->second, member};
+    if (entry.is_group && member && *member < entry.count) return AgentRef{name, found->second, member};
     if (entry.is_population) {
         diagnostics_.error(
             name.at(dot + 1),
@@ -156,8 +156,8 @@ std::optional<Selection> Names::select(const Text& name) {
     return std::nullopt;
 }
 
-const ReflectedVariable* Names::variable(const Selection& who, const Text& name,
-                                         std::span<const std::string_view> keywords) {
+const ReflectedVariable* NameScope::variable(const AgentRef& who, const Text& name,
+                                             std::span<const std::string_view> keywords) {
     const Variables& variables = behavior(who).variables;
     if (const auto found = variables.find(name.value); found != variables.end()) return found->second;
     std::string hint = nearest_key(diagnostics_, name.value, variables);
@@ -170,7 +170,7 @@ const ReflectedVariable* Names::variable(const Selection& who, const Text& name,
     return nullptr;
 }
 
-const ReflectedVariable* Names::global(const Text& name) {
+const ReflectedVariable* NameScope::global(const Text& name) {
     if (const auto found = globals_.find(name.value); found != globals_.end()) return found->second;
     if (!complete_) return nullptr;
     diagnostics_.error(name.where, fmt::format("no behaviour here has a global '{}'{}", name.value,
@@ -178,7 +178,7 @@ const ReflectedVariable* Names::global(const Text& name) {
     return nullptr;
 }
 
-const ReflectedEvent* Names::event(const Selection& who, const Text& name) {
+const ReflectedEvent* NameScope::event(const AgentRef& who, const Text& name) {
     if (diagnostics_.full()) return nullptr;
     const Result<std::uint32_t> index = runtime::ProgramData::of(program(who)).find_event(name.value);
     if (index) return &program(who).reflection().events[*index];
@@ -186,7 +186,7 @@ const ReflectedEvent* Names::event(const Selection& who, const Text& name) {
     return nullptr;
 }
 
-const ReflectedEvent* Names::emitted_event(const Selection& who, const Text& name) {
+const ReflectedEvent* NameScope::emitted_event(const AgentRef& who, const Text& name) {
     if (diagnostics_.full()) return nullptr;
     NearestName nearest(name.value);
     for (const ReflectedEvent& declared : program(who).reflection().events) {
@@ -199,18 +199,18 @@ const ReflectedEvent* Names::emitted_event(const Selection& who, const Text& nam
     return nullptr;
 }
 
-const ReflectedVariable* Names::field(const ReflectedEvent& event, const Text& name) {
+const ReflectedVariable* NameScope::field(const ReflectedEvent& event, const Text& name) {
     return find_declared(event.fields, name, fmt::format("the event '{}' has no field", event.name),
                          diagnostics_);
 }
 
-const ReflectedFunction* Names::host_function(const Selection& who, const Text& name) {
+const ReflectedFunction* NameScope::host_function(const AgentRef& who, const Text& name) {
     if (diagnostics_.full()) return nullptr;
     return find_declared(program(who).reflection().host_functions, name,
                          fmt::format("'{}' has no host function", behavior_of(who)), diagnostics_);
 }
 
-bool Names::check_squad(const Selection& who, const Selection& leader) {
+bool NameScope::check_squad(const AgentRef& who, const AgentRef& leader) {
     const Reflection& squad = program(leader).reflection();
     if (squad.members != behavior_of(who)) {
         diagnostics_.error(leader.name.where,
@@ -224,14 +224,14 @@ bool Names::check_squad(const Selection& who, const Selection& leader) {
     return false;
 }
 
-bool Names::check_state(const Selection& who, const Text& name) {
+bool NameScope::check_state(const AgentRef& who, const Text& name) {
     if (diagnostics_.full()) return false;
     const auto state = behavior(who).population->state(name.value);
     if (!state) report(name.where, state.error());
     return static_cast<bool>(state);
 }
 
-void Names::check_param(const Selection& who, const Text& name, const Value& value) {
+void NameScope::check_param(const AgentRef& who, const Text& name, const Value& value) {
     const Status status = behavior(who).population->set_param(name.value, value);
     if (!status) report(name.where, status.error());
 }

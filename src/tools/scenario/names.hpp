@@ -18,9 +18,10 @@ namespace formic::scenario {
 /// The `behavior` of an entry whose file did not load.
 inline constexpr std::size_t unknown_behavior = static_cast<std::size_t>(-1);
 
-class Names {
+class NameScope {
 public:
-    Names(Scenario& scenario, Diagnostics& diagnostics) : scenario_(scenario), diagnostics_(diagnostics) {}
+    NameScope(Scenario& scenario, Diagnostics& diagnostics)
+        : scenario_(scenario), diagnostics_(diagnostics) {}
 
     /// These add to the scenario too.
     std::size_t add_behavior(const Program& program, const Location& where);
@@ -37,26 +38,26 @@ public:
     [[nodiscard]] bool complete() const { return complete_; }
     [[nodiscard]] bool is_entry(const std::string& name) const { return entries_.contains(name); }
     [[nodiscard]] bool is_global(std::string_view name) const { return globals_.contains(name); }
-    [[nodiscard]] bool declares(const Selection& who, std::string_view name) const;
-    [[nodiscard]] std::string_view behavior_of(const Selection& who) const;
+    [[nodiscard]] bool declares(const AgentRef& who, std::string_view name) const;
+    [[nodiscard]] std::string_view behavior_of(const AgentRef& who) const;
 
     /// `guard`, `ants` or `ants.3`.
-    std::optional<Selection> select(const Text& name);
+    std::optional<AgentRef> select(const Text& name);
     /// `keywords` are other names that the writer may have meant.
-    const ReflectedVariable* variable(const Selection& who, const Text& name,
+    const ReflectedVariable* variable(const AgentRef& who, const Text& name,
                                       std::span<const std::string_view> keywords = {});
     const ReflectedVariable* global(const Text& name);
     /// The declared event that a message of this name is handled as.
-    const ReflectedEvent* event(const Selection& who, const Text& name);
+    const ReflectedEvent* event(const AgentRef& who, const Text& name);
     /// An event that the behaviour has an `emit` for.
-    const ReflectedEvent* emitted_event(const Selection& who, const Text& name);
+    const ReflectedEvent* emitted_event(const AgentRef& who, const Text& name);
     const ReflectedVariable* field(const ReflectedEvent& event, const Text& name);
-    const ReflectedFunction* host_function(const Selection& who, const Text& name);
+    const ReflectedFunction* host_function(const AgentRef& who, const Text& name);
     /// Whether they can be members of that agent's squad.
-    bool check_squad(const Selection& who, const Selection& leader);
-    bool check_state(const Selection& who, const Text& name);
+    bool check_squad(const AgentRef& who, const AgentRef& leader);
+    bool check_state(const AgentRef& who, const Text& name);
     /// Reports a value that the runtime would refuse for a param.
-    void check_param(const Selection& who, const Text& name, const Value& value);
+    void check_param(const AgentRef& who, const Text& name, const Value& value);
 
 private:
     using Variables = std::unordered_map<std::string_view, const ReflectedVariable*>;
@@ -66,8 +67,8 @@ private:
         Variables variables;
     };
 
-    [[nodiscard]] const Behavior& behavior(const Selection& who) const;
-    [[nodiscard]] const Program& program(const Selection& who) const;
+    [[nodiscard]] const Behavior& behavior(const AgentRef& who) const;
+    [[nodiscard]] const Program& program(const AgentRef& who) const;
     void learn(Population& population);
     void report(const Location& where, const Error& error);
 

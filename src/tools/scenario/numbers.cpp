@@ -48,7 +48,7 @@ std::string to_text(const Shown& value) {
     return "none";
 }
 
-bool contains(const Range& range, const Numbers& parts) {
+bool contains(const PartLimits& range, const Numbers& parts) {
     for (std::size_t i = 0; i < parts.size(); ++i) {
         const bool high_enough =
             range.min.empty() || parts[i] >= range.min[i] || matches(parts[i], range.min[i]);

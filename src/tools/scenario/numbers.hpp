@@ -28,7 +28,7 @@ Numbers parts_of(const Value& value);
 std::string to_text(const Shown& value);
 
 /// Whether every part is in the range, give or take the rounding errors that floats gather.
-bool contains(const Range& range, const Numbers& parts);
+bool contains(const PartLimits& range, const Numbers& parts);
 
 Value draw(const Scatter& scatter, RandomStream stream);
 

@@ -58,7 +58,7 @@ Numbers sum(const Population& population, std::span<const Agent> agents, std::st
 }
 
 std::string describe(Stage& stage, const Wanted& wanted) {
-    const auto* range = std::get_if<Range>(&wanted);
+    const auto* range = std::get_if<PartLimits>(&wanted);
     if (range == nullptr) return to_text(stage.show(stage.value_of(std::get<Given>(wanted))));
     const std::string min = to_text(range->min);
     const std::string max = to_text(range->max);
@@ -215,7 +215,7 @@ private:
     }
 
     Failure number(const std::string& what, const Numbers& found) {
-        if (contains(std::get<Range>(wanted_), found)) return std::nullopt;
+        if (contains(std::get<PartLimits>(wanted_), found)) return std::nullopt;
         return mismatch(what, found);
     }
 
@@ -246,7 +246,7 @@ private:
     }
 
     Stage& stage_;
-    const Selection& who_;
+    const AgentRef& who_;
     const std::string& subject_;
     const Wanted& wanted_;
 };
@@ -267,7 +267,7 @@ AgentReport report_agent(World& world, const Namebook& names, Agent agent, std::
     return report;
 }
 
-GroupReport report_group(Stage& stage, const Selection& who) {
+GroupReport report_group(Stage& stage, const AgentRef& who) {
     const Population& population = stage.population(who);
     const std::vector<Agent> agents = stage.living(who);
     GroupReport report{census_of(who.name.value, population, agents), stage.world().ticks()};

@@ -25,7 +25,7 @@ bool describes_calls(const Node& node) {
     return !node.entries.empty() && node.find("min") == nullptr && node.find("max") == nullptr;
 }
 
-void read_one_emitted(Reader& reader, const Selection& who, const Node& node) {
+void read_one_emitted(Reader& reader, const AgentRef& who, const Node& node) {
     const bool spelt_right = formats::check_keys(node, emitted_keys, "'emitted'", reader.diagnostics);
     const Node* written = node.kind == Node::Kind::Map ? node.find("event") : &node;
     if (written == nullptr) {
@@ -37,7 +37,7 @@ void read_one_emitted(Reader& reader, const Selection& who, const Node& node) {
     if (event == nullptr) return;
     const Node* count = node.find("count");
     Expectation step{Expectation::Kind::Emitted, who, *name,
-                     count != nullptr ? read_range(reader, *count) : Range{.min = {1}}};
+                     count != nullptr ? read_range(reader, *count) : PartLimits{.min = {1}}};
     for (const auto& [key, value] : read_event_data(reader, node)) {
         const ReflectedVariable* field = reader.names.field(*event, key);
         if (field == nullptr) continue;
@@ -47,7 +47,7 @@ void read_one_emitted(Reader& reader, const Selection& who, const Node& node) {
     reader.scenario.steps.emplace_back(std::move(step));
 }
 
-void read_emitted(Reader& reader, const Selection& who, const Node& node) {
+void read_emitted(Reader& reader, const AgentRef& who, const Node& node) {
     const std::span<const Node> items = formats::one_or_many(node);
     if (items.empty()) formats::report_expected(node, "the name of an event", reader.diagnostics);
     for (const Node& item : items) read_one_emitted(reader, who, item);
@@ -83,7 +83,7 @@ private:
              const ReflectedVariable* declared = nullptr) {
         reader_.scenario.steps.emplace_back(
             Expectation{kind,
-                        target_.who.value_or(Selection{}),
+                        target_.who.value_or(AgentRef{}),
                         subject,
                         std::move(wanted),
                         {},
@@ -139,7 +139,7 @@ private:
 
     void count_in() {
         for (const auto& [state, count] : entries("states and counts, such as {idle: 3}")) {
-            const Range wanted = read_range(reader_, count);
+            const PartLimits wanted = read_range(reader_, count);
             if (reader_.names.check_state(*target_.who, state)) add(Kind::CountIn, state, wanted);
         }
     }
@@ -176,7 +176,7 @@ private:
         formats::check_keys(map, call_keys, "an expected call", diagnostics_);
         const Node* count = map.find("count");
         Expectation step{Kind::Called, *target_.who, name,
-                         count != nullptr ? read_range(reader_, *count) : Range{.min = {1}}};
+                         count != nullptr ? read_range(reader_, *count) : PartLimits{.min = {1}}};
         if (const Node* list = map.find("arguments")) step.arguments = read_arguments(function, *list);
         reader_.scenario.steps.emplace_back(std::move(step));
     }

@@ -90,7 +90,7 @@ void read_reload(Reader& reader, const Node& node) {
     reader.after_broken_reload = !programs;
     if (!programs) {
         reader.reload_errors.add(programs.error());
-        reader.scenario.steps.emplace_back(Refusal{refused_reload(node.text.where, programs.error())});
+        reader.scenario.steps.emplace_back(RefusedStep{refused_reload(node.text.where, programs.error())});
         return;
     }
     add_inputs(reader.scenario, *programs);

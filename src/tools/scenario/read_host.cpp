@@ -63,7 +63,7 @@ StandIn read_stand_in(Reader& reader, const formats::Entry& entry, std::size_t b
 std::optional<StandIn> read_own_result(Reader& reader, const formats::Entry& entry, std::size_t dot) {
     const Text& key = entry.key;
     const Text name{key.value.substr(dot + 1), key.where};
-    const std::optional<Selection> who = reader.names.select({key.value.substr(0, dot), key.where});
+    const std::optional<AgentRef> who = reader.names.select({key.value.substr(0, dot), key.where});
     const ReflectedFunction* function = who ? reader.names.host_function(*who, name) : nullptr;
     if (function == nullptr) return std::nullopt;
     if (!function->result) {

@@ -16,12 +16,12 @@ constexpr std::array<std::string_view, 5> send_keys{"to", "event", "data", "from
 
 void read_set(Reader& reader, const Node& node) {
     for (const Target& target : read_targets(reader, node)) {
-        if (const std::optional<Setting> setting = read_setting(reader, target))
+        if (const std::optional<GivenValue> setting = read_setting(reader, target))
             reader.scenario.steps.emplace_back(SetStep{target.who, *setting});
     }
 }
 
-void add_send(Reader& reader, const Node& map, Send message) {
+void add_send(Reader& reader, const Node& map, SendStep message) {
     const ReflectedEvent* event = reader.names.event(message.to, message.event);
     if (event == nullptr) return;
     for (const auto& [name, value] : read_event_data(reader, map)) {
@@ -44,13 +44,13 @@ void read_send(Reader& reader, const Node& map) {
         if (spelt_right) reader.diagnostics.error(map.text.where, "'send' needs 'to' and 'event'");
         return;
     }
-    Send message;
+    SendStep message;
     if (const Node* from = map.find("from")) {
         message.sender = read_constant(reader, *from, Type::Agent).value_or(message.sender);
     }
     if (const Node* after = map.find("after")) message.delay = read_delay(reader, *after);
     const std::optional<Text> name = formats::read_text(*event, "the name of an event", reader.diagnostics);
-    for (const Selection& who : read_selections(reader, *to)) {
+    for (const AgentRef& who : read_selections(reader, *to)) {
         if (name) add_send(reader, map, {who, *name, {}, message.sender, message.delay});
     }
 }
@@ -74,12 +74,12 @@ void read_wait(Reader& reader, const Node& node) {
 }
 
 void read_print(Reader& reader, const Node& node) {
-    for (const Selection& who : read_selections(reader, node)) reader.scenario.steps.emplace_back(Print{who});
+    for (const AgentRef& who : read_selections(reader, node)) reader.scenario.steps.emplace_back(Print{who});
 }
 
 template <AgentStep::Kind Action>
 void read_agent_step(Reader& reader, const Node& node) {
-    for (const Selection& who : read_selections(reader, node))
+    for (const AgentRef& who : read_selections(reader, node))
         reader.scenario.steps.emplace_back(AgentStep{Action, who});
 }
 
@@ -154,7 +154,7 @@ void read_step_leniently(Reader& reader, const formats::Entry& step) {
     const Diagnostics own = std::exchange(reader.diagnostics, std::move(earlier));
     if (!own.failed()) return;
     steps.erase(steps.begin() + known, steps.end());
-    steps.emplace_back(Refusal{own.to_error()});
+    steps.emplace_back(RefusedStep{own.to_error()});
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ std::optional<Given> read_scatter(Reader& reader, const Node& map, Type type) {
     return Scatter{*low, *high};
 }
 
-void check_param(Names& names, const Target& target, const Given& given) {
+void check_param(NameScope& names, const Target& target, const Given& given) {
     if (const auto* value = std::get_if<Value>(&given)) names.check_param(*target.who, target.name, *value);
     if (const auto* scatter = std::get_if<Scatter>(&given)) {
         names.check_param(*target.who, target.name, scatter->low);
@@ -118,14 +118,14 @@ std::optional<Given> read_given(Reader& reader, const Node& node, Type type, std
     return scattered ? read_scatter(reader, node, type) : read_constant(reader, node, type, behavior);
 }
 
-Range read_range(Reader& reader, const Node& node, std::optional<Type> type) {
+PartLimits read_range(Reader& reader, const Node& node, std::optional<Type> type) {
     Diagnostics& diagnostics = reader.diagnostics;
     if (node.entries.empty()) {
         const Numbers exact = read_numbers(node, type, diagnostics);
         return {exact, exact};
     }
     formats::check_keys(node, range_keys, "a range", diagnostics);
-    Range limits;
+    PartLimits limits;
     if (const Node* min = node.find("min")) limits.min = read_numbers(*min, type, diagnostics);
     if (const Node* max = node.find("max")) limits.max = read_numbers(*max, type, diagnostics);
     for (std::size_t i = 0; i < std::min(limits.min.size(), limits.max.size()); ++i) {
@@ -153,10 +153,10 @@ std::span<const formats::Entry> read_event_data(Reader& reader, const Node& map)
     return formats::read_entries(*data, "fields and values, such as {damage: 40}", reader.diagnostics);
 }
 
-std::optional<Join> read_join(Reader& reader, const Selection& who, const Node& leader) {
+std::optional<Join> read_join(Reader& reader, const AgentRef& who, const Node& leader) {
     const std::optional<Given> given = read_agent(reader, leader, {});
     if (!given) return std::nullopt;
-    const auto* const named = std::get_if<Selection>(&*given);
+    const auto* const named = std::get_if<AgentRef>(&*given);
     if (named == nullptr) {
         formats::report_expected(leader, "the name of a leader", reader.diagnostics);
         return std::nullopt;
@@ -165,11 +165,11 @@ std::optional<Join> read_join(Reader& reader, const Selection& who, const Node& 
     return Join{who, *named};
 }
 
-std::vector<Selection> read_selections(Reader& reader, const Node& node) {
+std::vector<AgentRef> read_selections(Reader& reader, const Node& node) {
     constexpr std::string_view what = "the name of an agent or a group";
     const std::span<const Node> items = formats::one_or_many(node);
     if (items.empty()) formats::report_expected(node, what, reader.diagnostics);
-    std::vector<Selection> selections;
+    std::vector<AgentRef> selections;
     for (const Node& item : items) {
         const auto name = formats::read_text(item, what, reader.diagnostics);
         if (auto who = name ? reader.names.select(*name) : std::nullopt)
@@ -178,14 +178,14 @@ std::vector<Selection> read_selections(Reader& reader, const Node& node) {
     return selections;
 }
 
-std::optional<Setting> read_setting(Reader& reader, const Target& target) {
+std::optional<GivenValue> read_setting(Reader& reader, const Target& target) {
     const ReflectedVariable* variable =
         target.who ? reader.names.variable(*target.who, target.name) : reader.names.global(target.name);
     if (variable == nullptr) return std::nullopt;
     const auto given = read_given(reader, target.value, variable->type.base, variable->type.behavior);
     if (!given) return std::nullopt;
     if (variable->kind == ReflectedVariable::Kind::Param) check_param(reader.names, target, *given);
-    return Setting{target.name, *given};
+    return GivenValue{target.name, *given};
 }
 
 std::vector<Target> read_targets(Reader& reader, const Node& map) {

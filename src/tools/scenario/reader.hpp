@@ -24,7 +24,7 @@ namespace formic::scenario {
 struct Reader {
     Scenario scenario;
     Diagnostics diagnostics;
-    Names names{scenario, diagnostics};
+    NameScope names{scenario, diagnostics};
     std::filesystem::path folder;      ///< The scenario's.
     std::vector<formats::Draft> cast;  ///< The latest version of each behaviour.
     const formats::Node* next_step = nullptr;
@@ -40,7 +40,7 @@ struct Reader {
 
 /// What one value under `set` or `expect` is about.
 struct Target {
-    std::optional<Selection> who;  ///< Nothing for a global.
+    std::optional<AgentRef> who;  ///< Nothing for a global.
     Text name;
     const formats::Node& value;
 };
@@ -63,17 +63,17 @@ std::optional<Given> read_constant(Reader& reader, const formats::Node& node, Ty
 std::optional<Given> read_given(Reader& reader, const formats::Node& node, Type type,
                                 std::string_view behavior = {});
 /// With no type it is for a count or a sum, which may be larger than any int.
-Range read_range(Reader& reader, const formats::Node& node, std::optional<Type> type = {});
+PartLimits read_range(Reader& reader, const formats::Node& node, std::optional<Type> type = {});
 std::optional<Wanted> read_wanted(Reader& reader, const formats::Node& node, Type type);
 /// A time of 0 or more, in seconds.
 double read_delay(Reader& reader, const formats::Node& node);
 /// What a message or an emission has under `data`.
 std::span<const formats::Entry> read_event_data(Reader& reader, const formats::Node& map);
 /// `leader` names the agent whose squad they join.
-std::optional<Join> read_join(Reader& reader, const Selection& who, const formats::Node& leader);
+std::optional<Join> read_join(Reader& reader, const AgentRef& who, const formats::Node& leader);
 /// One name of an agent or a group, or a list of them.
-std::vector<Selection> read_selections(Reader& reader, const formats::Node& node);
-std::optional<Setting> read_setting(Reader& reader, const Target& target);
+std::vector<AgentRef> read_selections(Reader& reader, const formats::Node& node);
+std::optional<GivenValue> read_setting(Reader& reader, const Target& target);
 /// Takes `g.hp: 1`, `g: {hp: 1}` and `alarm: 1` alike.
 std::vector<Target> read_targets(Reader& reader, const formats::Node& map);
 

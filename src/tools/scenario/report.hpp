@@ -22,7 +22,7 @@ using Numbers = std::vector<double>;
 /// A value as people see it: `none`, a bool, numbers, or the text of a symbol or an agent's name.
 using Shown = std::variant<std::monostate, bool, Numbers, std::string>;
 
-struct Field {
+struct ShownField {
     std::string name;
     Shown value;
 };
@@ -32,7 +32,7 @@ struct AgentReport {
     std::uint64_t tick = 0;
     AgentStatus status = AgentStatus::Running;
     std::vector<std::string> states;  ///< Active leaves, by path.
-    std::vector<Field> vars;
+    std::vector<ShownField> vars;
 };
 
 struct StateCount {
@@ -50,7 +50,7 @@ struct Census {
 struct GroupReport {
     Census census;
     std::uint64_t tick = 0;
-    std::vector<Field> totals;  ///< Of the vars that are numbers or bools.
+    std::vector<ShownField> totals;  ///< Of the vars that are numbers or bools.
 };
 
 struct TransitionReport {
@@ -71,7 +71,7 @@ struct EmissionReport {
     std::string agent;
     double time = 0;
     std::string_view event;
-    std::vector<Field> data;
+    std::vector<ShownField> data;
 };
 
 struct DropReport {
@@ -105,7 +105,7 @@ struct TestReport {
     std::string target;
     TransitionTest::Verdict verdict = TransitionTest::Verdict::Fired;
     Diagnostic reason;
-    std::vector<Field> values;
+    std::vector<ShownField> values;
 };
 
 struct ExplanationReport {

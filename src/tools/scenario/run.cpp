@@ -214,7 +214,7 @@ private:
                                        : Status();  // An `exit` can despawn others.
     }
 
-    Status perform(const Send& step) { return stage_.send(step); }
+    Status perform(const SendStep& step) { return stage_.send(step); }
 
     Status perform(const Join& step) {
         fail_if_despawned(step.who);
@@ -261,7 +261,7 @@ private:
         return stage_.add_missing(step);
     }
 
-    Status perform(const Refusal& step) {
+    Status perform(const RefusedStep& step) {
         refuse(step.error);
         return {};
     }
@@ -275,7 +275,7 @@ private:
         listener_.refused(error);
     }
 
-    void fail_if_despawned(const Selection& who) {
+    void fail_if_despawned(const AgentRef& who) {
         if (who.member && stage_.living(who).empty())
             fail(who.name.where, who.name.value + " has been despawned");
     }

@@ -32,7 +32,7 @@ constexpr std::string_view name_of(AgentStatus status) {
 }
 
 /// A whole entry of `agents`, or one member of it.
-struct Selection {
+struct AgentRef {
     Text name;
     std::size_t entry = 0;
     std::optional<std::size_t> member;  ///< Set for an entry that is no group, too.
@@ -45,9 +45,9 @@ struct Scatter {
 };
 
 /// A selection here is one agent, and stands for its handle.
-using Given = std::variant<Value, Selection, Scatter>;
+using Given = std::variant<Value, AgentRef, Scatter>;
 
-struct Setting {
+struct GivenValue {
     Text name;
     Given value;
 };
@@ -60,7 +60,7 @@ struct AgentEntry {
     bool is_group = false;
     /// It places no agents, and stands for all that have its behaviour, including those that others spawn.
     bool is_population = false;
-    std::vector<Setting> settings;
+    std::vector<GivenValue> settings;
 };
 
 struct TaskEnd {
@@ -75,16 +75,16 @@ struct StandIn {
     std::vector<Type> arguments;
     std::optional<Given> result;  ///< For a query.
     std::optional<TaskEnd> task;
-    std::optional<Selection> who;  ///< If only they get this result.
+    std::optional<AgentRef> who;  ///< If only they get this result.
 };
 
 /// Limits for each part of a number or a vector. An empty list is no limit; equal lists ask for one value.
-struct Range {
+struct PartLimits {
     std::vector<double> min;
     std::vector<double> max;
 };
 
-using Wanted = std::variant<Range, Given>;
+using Wanted = std::variant<PartLimits, Given>;
 
 struct WantedField {
     std::string name;
@@ -116,7 +116,7 @@ struct Expectation {
     };
 
     Kind kind = Kind::Variable;
-    Selection who;  ///< Unused for a global.
+    AgentRef who;  ///< Unused for a global.
     /// The state, variable, status, event, host function or part of a fault's message. A failure points to
     /// it.
     Text subject;
@@ -127,8 +127,8 @@ struct Expectation {
 };
 
 struct SetStep {
-    std::optional<Selection> who;  ///< Nothing for a global.
-    Setting setting;
+    std::optional<AgentRef> who;  ///< Nothing for a global.
+    GivenValue setting;
 };
 
 struct Advance {
@@ -136,13 +136,13 @@ struct Advance {
 };
 
 struct Print {
-    Selection who;
+    AgentRef who;
 };
 
-struct Send {
-    Selection to;
+struct SendStep {
+    AgentRef to;
     Text event;
-    std::vector<Setting> data;
+    std::vector<GivenValue> data;
     Given sender = Value(Agent{});
     double delay = 0;
 };
@@ -152,13 +152,13 @@ struct AgentStep {
     enum class Kind : std::uint8_t { Despawn, Pause, Resume, Leave, SetTickInterval };
 
     Kind kind = Kind::Despawn;
-    Selection who;
+    AgentRef who;
     std::uint32_t interval = 1;
 };
 
 struct Join {
-    Selection who;
-    Selection leader;  ///< One agent.
+    AgentRef who;
+    AgentRef leader;  ///< One agent.
 };
 
 struct Save {
@@ -177,13 +177,13 @@ struct Reload {
 };
 
 /// A reload that is broken, or a step after it that the old behaviour cannot follow. The run goes on.
-struct Refusal {
+struct RefusedStep {
     Error error;
 };
 
 /// A written step becomes one of these for each thing that it names.
-using Step = std::variant<SetStep, Advance, Expectation, Print, AgentStep, Send, Join, StandIn, Save, Load,
-                          Reload, Refusal>;
+using Step = std::variant<SetStep, Advance, Expectation, Print, AgentStep, SendStep, Join, StandIn, Save,
+                          Load, Reload, RefusedStep>;
 
 struct Scenario {
     std::string name;
@@ -193,7 +193,7 @@ struct Scenario {
     std::vector<std::string> symbols;  ///< The text of the symbols among the values.
     std::vector<AgentEntry> agents;
     std::vector<Join> squads;  ///< These join before anyone enters.
-    std::vector<Setting> globals;
+    std::vector<GivenValue> globals;
     std::vector<std::shared_ptr<const SourceFile>> host_files;  ///< In Lua. Stand-ins go before them.
     std::vector<StandIn> host;
     std::vector<Step> steps;

@@ -85,11 +85,11 @@ Status Stage::give_values() {
     for (const std::string& text : scenario_.symbols) {
         if (const auto symbol = world_.symbol(text); !symbol) return symbol.error();
     }
-    for (const Setting& setting : scenario_.globals) {
+    for (const GivenValue& setting : scenario_.globals) {
         if (Status status = set_global(setting); !status) return status;
     }
     for (std::size_t entry = 0; entry < scenario_.agents.size(); ++entry) {
-        for (const Setting& setting : scenario_.agents[entry].settings) {
+        for (const GivenValue& setting : scenario_.agents[entry].settings) {
             if (Status status = set({.entry = entry}, setting); !status) return status;
         }
     }
@@ -161,7 +161,7 @@ std::uint64_t Stage::next_scatter_seed() {
     return scatter_seed_ = std::uint64_t{next.key} << 32U | next.counter;
 }
 
-Status Stage::set(const Selection& who, const Setting& setting) {
+Status Stage::set(const AgentRef& who, const GivenValue& setting) {
     if (std::holds_alternative<Scatter>(setting.value)) next_scatter_seed();
     for (const Agent agent : living(who)) {
         const Status status = population(who).set(agent, setting.name.value, value_of(setting.value, agent));
@@ -170,19 +170,19 @@ Status Stage::set(const Selection& who, const Setting& setting) {
     return {};
 }
 
-Status Stage::set_global(const Setting& setting) {
+Status Stage::set_global(const GivenValue& setting) {
     if (std::holds_alternative<Scatter>(setting.value)) next_scatter_seed();
     return located(setting.name.where, world_.set_global(setting.name.value, value_of(setting.value)));
 }
 
-Status Stage::send(const Send& message) {
+Status Stage::send(const SendStep& message) {
     Population& receivers = population(message.to);
     const auto event = receivers.event(message.event.value);
     if (!event) return located(message.event.where, event.error());
     const SendOptions options{*value_of(message.sender).as<Agent>(), message.delay};
     std::vector<NamedValue> data;
     std::vector<std::pair<std::size_t, std::uint64_t>> scattered;  // Fields, each with a seed of its own.
-    for (const Setting& field : message.data) {
+    for (const GivenValue& field : message.data) {
         if (std::holds_alternative<Scatter>(field.value))
             scattered.emplace_back(data.size(), next_scatter_seed());
         data.push_back({field.name.value, value_of(field.value)});
@@ -209,11 +209,11 @@ Status Stage::join(const Join& step) {
     return {};
 }
 
-Population& Stage::population(const Selection& who) const {
+Population& Stage::population(const AgentRef& who) const {
     return *populations_[scenario_.agents[who.entry].behavior];
 }
 
-std::vector<Agent> Stage::agents(const Selection& who) const {
+std::vector<Agent> Stage::agents(const AgentRef& who) const {
     const AgentEntry& entry = scenario_.agents[who.entry];
     if (entry.is_population) return living_agents(population(who));
     std::vector<Agent> found(who.member ? 1 : entry.count,
@@ -222,33 +222,33 @@ std::vector<Agent> Stage::agents(const Selection& who) const {
     return found;
 }
 
-std::vector<Agent> Stage::living(const Selection& who) const {
+std::vector<Agent> Stage::living(const AgentRef& who) const {
     std::vector<Agent> found = agents(who);
     std::erase_if(found, [&](Agent agent) { return !population(who).alive(agent); });
     return found;
 }
 
-bool Stage::includes(const Selection& who, Agent agent) {
+bool Stage::includes(const AgentRef& who, Agent agent) {
     if (scenario_.agents[who.entry].is_population) return world_.find(agent) == &population(who);
     const auto place = names_.place_of(world_, agent);
     return place && place->entry == who.entry && who.member.value_or(place->member) == place->member;
 }
 
 StandIns::Tally Stage::tally(const Expectation& asked) {
-    const Selection& who = asked.who;
+    const AgentRef& who = asked.who;
     return stand_ins_.tally(scenario_.agents[who.entry].behavior, asked,
                             [&](Agent agent) { return includes(who, renumbered(agent, population(who))); });
 }
 
 Value Stage::value_of(const Given& given, Agent agent) const {
     if (const auto* value = std::get_if<Value>(&given)) return *value;
-    if (const auto* who = std::get_if<Selection>(&given))
+    if (const auto* who = std::get_if<AgentRef>(&given))
         return names_.handle(population(*who), {who->entry, *who->member});
     return draw(std::get<Scatter>(given), random_stream(scatter_seed_, agent));
 }
 
 bool Stage::satisfies(const Value& value, const Wanted& wanted) const {
-    if (const auto* range = std::get_if<Range>(&wanted)) return contains(*range, parts_of(value));
+    if (const auto* range = std::get_if<PartLimits>(&wanted)) return contains(*range, parts_of(value));
     return value == value_of(std::get<Given>(wanted));
 }
 

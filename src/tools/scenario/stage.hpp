@@ -29,9 +29,9 @@ public:
     /// A fault is no failure of these calls: the world lists it.
     Status tick();
     /// Leaves out despawned agents.
-    Status set(const Selection& who, const Setting& setting);
-    Status set_global(const Setting& setting);
-    Status send(const Send& message);
+    Status set(const AgentRef& who, const GivenValue& setting);
+    Status set_global(const GivenValue& setting);
+    Status send(const SendStep& message);
     /// Leaves out despawned agents, and does nothing for a despawned leader.
     Status join(const Join& step);
     Status bind(const StandIn& stand_in);
@@ -43,11 +43,11 @@ public:
     [[nodiscard]] World& world() { return world_; }
     [[nodiscard]] const Namebook& names() const { return names_; }
     [[nodiscard]] std::span<Population* const> populations() const { return populations_; }
-    [[nodiscard]] Population& population(const Selection& who) const;
+    [[nodiscard]] Population& population(const AgentRef& who) const;
     /// Despawned or not.
-    [[nodiscard]] std::vector<Agent> agents(const Selection& who) const;
-    [[nodiscard]] std::vector<Agent> living(const Selection& who) const;
-    [[nodiscard]] bool includes(const Selection& who, Agent agent);
+    [[nodiscard]] std::vector<Agent> agents(const AgentRef& who) const;
+    [[nodiscard]] std::vector<Agent> living(const AgentRef& who) const;
+    [[nodiscard]] bool includes(const AgentRef& who, Agent agent);
     /// The calls since the run began. One that has arguments must be the scenario's own step, not a copy.
     StandIns::Tally tally(const Expectation& asked);
 

@@ -51,7 +51,7 @@ std::optional<std::string> other_setting(TuneSettings was, const TuneSettings& n
     };
     if (was.method != now.method) return differ("method", method(was), method(now));
     if (was.seed != now.seed) return differ("seed", was.seed, now.seed);
-    for (const Setting& setting : named_settings) {
+    for (const NamedSetting& setting : named_settings) {
         if (value_of(setting, was) != value_of(setting, now))
             return differ(setting.name, value_of(setting, was), value_of(setting, now));
     }
@@ -69,7 +69,7 @@ Error damaged_checkpoint(const std::string& path) {
 }
 
 std::uint64_t fingerprint(std::span<const Program> programs, std::span<const std::string> more,
-                          std::span<const Part> parts) {
+                          std::span<const TunedPart> parts) {
     std::set<std::uint64_t> texts;
     for (const Program& program : programs) {
         for (const auto& file : runtime::ProgramData::of(program).origin.files)
@@ -78,7 +78,7 @@ std::uint64_t fingerprint(std::span<const Program> programs, std::span<const std
     for (const std::string& text : more) texts.insert(hash_of(text));
     runtime::ByteWriter all;
     for (const std::uint64_t text : texts) all(text);
-    for (const Part& part : parts) all(part.name);
+    for (const TunedPart& part : parts) all(part.name);
     return hash_of(all.bytes);
 }
 

@@ -41,7 +41,7 @@ private:
 
 /// Of the texts behind the programs, wherever their files are; of `more` texts; and of the parts' names.
 std::uint64_t fingerprint(std::span<const Program> programs, std::span<const std::string> more,
-                          std::span<const Part> parts);
+                          std::span<const TunedPart> parts);
 
 /// All the bytes of a regular file.
 /// Of a file that is not of this kind, it gives only the start.

@@ -17,12 +17,12 @@ bool leads_to(const std::string& written, std::string_view name) {
     return name == written || name.starts_with(written + '.');
 }
 
-std::string short_name(const Part& part) {
+std::string short_name(const TunedPart& part) {
     return fmt::to_string(fmt::join(part.keys, "."));
 }
 
 // The behaviour's name may be left out.
-std::vector<std::size_t> parts_called(const std::string& written, std::span<const Part> parts) {
+std::vector<std::size_t> parts_called(const std::string& written, std::span<const TunedPart> parts) {
     std::vector<std::size_t> in_full;
     std::vector<std::size_t> in_short;
     for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -32,9 +32,9 @@ std::vector<std::size_t> parts_called(const std::string& written, std::span<cons
     return in_full.empty() ? in_short : in_full;
 }
 
-std::string hint_for(const std::string& written, std::span<const Part> parts) {
+std::string hint_for(const std::string& written, std::span<const TunedPart> parts) {
     NearestName nearest(written);
-    for (const Part& part : parts) {
+    for (const TunedPart& part : parts) {
         for (const std::string& name : {part.name + '.', short_name(part) + '.'}) {
             for (std::size_t dot = name.find('.'); dot != std::string::npos; dot = name.find('.', dot + 1))
                 nearest.consider(name.substr(0, dot));
@@ -79,11 +79,11 @@ std::vector<Gene> genes_of_term(const fuzzy::Variable& variable, const fuzzy::Te
     return genes;
 }
 
-std::vector<Gene> genes_of(const Part& part, const model::Behavior& behavior) {
+std::vector<Gene> genes_of(const TunedPart& part, const model::Behavior& behavior) {
     const std::vector<double> numbers = numbers_of(part, behavior);
-    if (part.kind == Part::Kind::Param)
+    if (part.kind == TunedPart::Kind::Param)
         return genes_of_param(behavior.variables[part.entry], numbers.front());
-    if (part.kind == Part::Kind::Term) {
+    if (part.kind == TunedPart::Kind::Term) {
         const fuzzy::Variable& variable = variable_of(*behavior.fuzzy[part.entry].system, part.variable);
         return genes_of_term(variable, variable.terms[part.term]);
     }
@@ -100,7 +100,7 @@ void set_param(model::Variable& param, double number) {
                         : Value(static_cast<std::int32_t>(std::clamp(std::round(number), low, high)));
 }
 
-void set_term(model::Fuzzy& entry, const Part& part, std::vector<double> numbers) {
+void set_term(model::Fuzzy& entry, const TunedPart& part, std::vector<double> numbers) {
     fuzzy::System system = *entry.system;
     fuzzy::Term& term = variable_of(system, part.variable).terms[part.term];
     const fuzzy::Term original = term;
@@ -117,20 +117,20 @@ void set_weights(model::Network& entry, const std::vector<double>& numbers) {
 
 }  // namespace
 
-std::vector<Part> parts_of(const model::Behavior& behavior, std::size_t index) {
-    std::vector<Part> parts;
+std::vector<TunedPart> parts_of(const model::Behavior& behavior, std::size_t index) {
+    std::vector<TunedPart> parts;
     for (std::size_t i = 0; i < behavior.variables.size(); ++i) {
         const model::Variable& variable = behavior.variables[i];
         if (variable.role == Role::Param &&
             (variable.type.type == Type::Float || variable.type.type == Type::Int))
-            parts.push_back({Part::Kind::Param, index, i, 0, 0, {variable.name.value}});
+            parts.push_back({TunedPart::Kind::Param, index, i, 0, 0, {variable.name.value}});
     }
     for (std::size_t i = 0; i < behavior.fuzzy.size(); ++i) {
         const auto& [name, system] = std::tie(behavior.fuzzy[i].name.value, *behavior.fuzzy[i].system);
         for (std::size_t v = 0; v < system.inputs.size() + system.outputs.size(); ++v) {
             const fuzzy::Variable& variable = variable_of(system, v);
             for (std::size_t t = 0; t < variable.terms.size(); ++t) {
-                parts.push_back({Part::Kind::Term,
+                parts.push_back({TunedPart::Kind::Term,
                                  index,
                                  i,
                                  v,
@@ -140,15 +140,15 @@ std::vector<Part> parts_of(const model::Behavior& behavior, std::size_t index) {
         }
     }
     for (std::size_t i = 0; i < behavior.networks.size(); ++i)
-        parts.push_back({Part::Kind::Network, index, i, 0, 0, {behavior.networks[i].name.value}});
-    for (Part& part : parts) part.name = behavior.name.value + '.' + short_name(part);
+        parts.push_back({TunedPart::Kind::Network, index, i, 0, 0, {behavior.networks[i].name.value}});
+    for (TunedPart& part : parts) part.name = behavior.name.value + '.' + short_name(part);
     return parts;
 }
 
-std::vector<double> numbers_of(const Part& part, const model::Behavior& behavior) {
-    if (part.kind == Part::Kind::Term)
+std::vector<double> numbers_of(const TunedPart& part, const model::Behavior& behavior) {
+    if (part.kind == TunedPart::Kind::Term)
         return variable_of(*behavior.fuzzy[part.entry].system, part.variable).terms[part.term].parameters;
-    if (part.kind == Part::Kind::Network) {
+    if (part.kind == TunedPart::Kind::Network) {
         const std::vector<float> weights = behavior.networks[part.entry].network->weights();
         return {weights.begin(), weights.end()};
     }
@@ -157,16 +157,16 @@ std::vector<double> numbers_of(const Part& part, const model::Behavior& behavior
     return {*value.as<float>()};
 }
 
-std::vector<Part> choose_parts(std::span<const model::Behavior> behaviors, std::span<const Text> names,
-                               Diagnostics& diagnostics) {
-    std::vector<Part> all;
+std::vector<TunedPart> choose_parts(std::span<const model::Behavior> behaviors, std::span<const Text> names,
+                                    Diagnostics& diagnostics) {
+    std::vector<TunedPart> all;
     for (std::size_t i = 0; i < behaviors.size(); ++i) {
-        for (Part& part : parts_of(behaviors[i], i)) all.push_back(std::move(part));
+        for (TunedPart& part : parts_of(behaviors[i], i)) all.push_back(std::move(part));
     }
     const auto is_fixed = [&](std::size_t i) { return genes_of(all[i], behaviors[all[i].behavior]).empty(); };
     std::set<std::size_t> chosen;
     for (std::size_t i = 0; names.empty() && i < all.size(); ++i) {
-        if (all[i].kind == Part::Kind::Param && !is_fixed(i)) chosen.insert(i);
+        if (all[i].kind == TunedPart::Kind::Param && !is_fixed(i)) chosen.insert(i);
     }
     for (const auto& [written, where, function] : names) {
         std::vector<std::size_t> found = parts_called(written, all);
@@ -175,28 +175,29 @@ std::vector<Part> choose_parts(std::span<const model::Behavior> behaviors, std::
                                                  written, diagnostics.full() ? "" : hint_for(written, all)));
             continue;
         }
-        const Part& first = all[found.front()];
-        if (const Part& last = all[found.back()]; last.behavior != first.behavior) {
+        const TunedPart& first = all[found.front()];
+        if (const TunedPart& last = all[found.back()]; last.behavior != first.behavior) {
             diagnostics.error(where, fmt::format("'{}' could be '{}' or '{}'; name the behaviour too",
                                                  written, first.name, last.name));
         }
         std::erase_if(found, is_fixed);
         if (found.empty()) {
             diagnostics.error(where, fmt::format("'{}' has nothing to tune{}", written,
-                                                 first.kind == Part::Kind::Param
+                                                 first.kind == TunedPart::Kind::Param
                                                      ? "; a param needs a 'min', and a 'max' above it"
                                                      : ""));
         }
         chosen.insert(found.begin(), found.end());
     }
-    std::vector<Part> parts;
+    std::vector<TunedPart> parts;
     parts.reserve(chosen.size());
     for (const std::size_t i : chosen) parts.push_back(std::move(all[i]));
     return parts;
 }
 
-Genome::Genome(Models start, std::vector<Part> parts) : start_(std::move(start)), parts_(std::move(parts)) {
-    for (const Part& part : parts_) genes_.push_back(genes_of(part, start_.own[part.behavior]));
+Genome::Genome(Models start, std::vector<TunedPart> parts)
+    : start_(std::move(start)), parts_(std::move(parts)) {
+    for (const TunedPart& part : parts_) genes_.push_back(genes_of(part, start_.own[part.behavior]));
 }
 
 std::vector<Interval> Genome::bounds() const {
@@ -212,7 +213,7 @@ Models Genome::express(const Point& point) const {
     Models models = start_;
     auto coordinate = point.begin();
     for (std::size_t i = 0; i < parts_.size(); ++i) {
-        const Part& part = parts_[i];
+        const TunedPart& part = parts_[i];
         model::Behavior& behavior = models.own[part.behavior];
         const std::vector<double> before = numbers_of(part, behavior);
         std::vector<double> numbers = before;
@@ -220,9 +221,9 @@ Models Genome::express(const Point& point) const {
             numbers[index] = std::clamp(start + scale * *coordinate++, range.low, range.high);
         if (numbers == before) continue;
         switch (part.kind) {
-        case Part::Kind::Param: set_param(behavior.variables[part.entry], numbers.front()); break;
-        case Part::Kind::Term: set_term(behavior.fuzzy[part.entry], part, std::move(numbers)); break;
-        case Part::Kind::Network: set_weights(behavior.networks[part.entry], numbers); break;
+        case TunedPart::Kind::Param: set_param(behavior.variables[part.entry], numbers.front()); break;
+        case TunedPart::Kind::Term: set_term(behavior.fuzzy[part.entry], part, std::move(numbers)); break;
+        case TunedPart::Kind::Network: set_weights(behavior.networks[part.entry], numbers); break;
         }
     }
     return models;

@@ -14,7 +14,7 @@
 
 namespace formic::tuning {
 
-struct Part {
+struct TunedPart {
     enum class Kind : std::uint8_t { Param, Term, Network };
 
     Kind kind = Kind::Param;
@@ -27,7 +27,7 @@ struct Part {
 };
 
 /// In the order params, terms, networks; and within those, as written.
-std::vector<Part> parts_of(const model::Behavior& behavior, std::size_t index);
+std::vector<TunedPart> parts_of(const model::Behavior& behavior, std::size_t index);
 
 /// A system's inputs come before its outputs.
 template <class System>
@@ -35,11 +35,11 @@ auto& variable_of(System& system, std::size_t index) {
     return index < system.inputs.size() ? system.inputs[index] : system.outputs[index - system.inputs.size()];
 }
 
-std::vector<double> numbers_of(const Part& part, const model::Behavior& behavior);
+std::vector<double> numbers_of(const TunedPart& part, const model::Behavior& behavior);
 
 /// The parts that have something to tune and that `names` name, or with no names the params among them.
-std::vector<Part> choose_parts(std::span<const model::Behavior> behaviors, std::span<const Text> names,
-                               Diagnostics& diagnostics);
+std::vector<TunedPart> choose_parts(std::span<const model::Behavior> behaviors, std::span<const Text> names,
+                                    Diagnostics& diagnostics);
 
 /// One number of a part that can change.
 struct Gene {
@@ -51,10 +51,10 @@ struct Gene {
 
 class Genome {
 public:
-    Genome(Models start, std::vector<Part> parts);
+    Genome(Models start, std::vector<TunedPart> parts);
 
     [[nodiscard]] const Models& start() const { return start_; }
-    [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
+    [[nodiscard]] const std::vector<TunedPart>& parts() const { return parts_; }
     /// One for each coordinate of a point.
     [[nodiscard]] std::vector<Interval> bounds() const;
     /// The point with all zeros gives the start exactly.
@@ -62,7 +62,7 @@ public:
 
 private:
     Models start_;
-    std::vector<Part> parts_;
+    std::vector<TunedPart> parts_;
     std::vector<std::vector<Gene>> genes_;  // For each part.
 };
 

@@ -16,7 +16,7 @@ namespace formic::tuning {
 /// In the order of `TuneMethod`.
 inline constexpr std::array<std::string_view, 2> method_names{"cmaes", "genetic"};
 
-struct Setting {
+struct NamedSetting {
     std::string_view name;
     std::variant<TuneMethod TuneSettings::*, std::uint32_t TuneSettings::*, double TuneSettings::*> member;
     double least;
@@ -24,7 +24,7 @@ struct Setting {
     std::string_view help;
 };
 
-inline constexpr auto named_settings = std::to_array<Setting>({
+inline constexpr auto named_settings = std::to_array<NamedSetting>({
     {"method", &TuneSettings::method, 0, 1, "cmaes or genetic"},
     {"generations", &TuneSettings::generations, 0, 100'000, "How many generations to run"},
     {"population", &TuneSettings::population, 4, 10'000, "Candidates in a generation"},
@@ -37,9 +37,9 @@ inline constexpr auto named_settings = std::to_array<Setting>({
 });
 
 /// Such as `--unseen-seeds`.
-std::string flag_of(const Setting& setting);
-double value_of(const Setting& setting, const TuneSettings& settings);
-void read_setting(const Setting& setting, const formats::Node& node, TuneSettings& settings,
+std::string flag_of(const NamedSetting& setting);
+double value_of(const NamedSetting& setting, const TuneSettings& settings);
+void read_setting(const NamedSetting& setting, const formats::Node& node, TuneSettings& settings,
                   Diagnostics& diagnostics);
 Status check_settings(const TuneSettings& settings, std::size_t genes);
 

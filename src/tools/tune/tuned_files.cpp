@@ -25,10 +25,10 @@ namespace fs = std::filesystem;
 using formats::Node;
 using formats::YamlEmitter;
 
-/// In the order of `Part::Kind`.
+/// In the order of `TunedPart::Kind`.
 constexpr std::array<std::string_view, 3> sections{"params", "fuzzy", "networks"};
 
-std::vector<std::string> keys_in_file(const Part& part) {
+std::vector<std::string> keys_in_file(const TunedPart& part) {
     std::vector<std::string> keys = part.keys;
     keys.emplace(keys.begin(), sections[static_cast<std::size_t>(part.kind)]);
     return keys;
@@ -38,7 +38,7 @@ fs::path resolved(const Text& path) {
     return fs::path(path.where.file ? path.where.file->name() : "").parent_path() / path.value;
 }
 
-fs::path weights_path(const TunedFile& file, const Part& network) {
+fs::path weights_path(const TunedFile& file, const TunedPart& network) {
     return fs::path(file.path).replace_extension(network.keys.front() + ".weights");
 }
 
@@ -48,7 +48,7 @@ Node document_at(const fs::path& path) {
     return file ? formats::parse_document(*file, ignored).value_or(Node{}) : Node{};
 }
 
-const Node* value_in(const Node& document, const Part& part) {
+const Node* value_in(const Node& document, const TunedPart& part) {
     const Node* node = &document;
     for (const std::string& key : keys_in_file(part)) {
         if (node != nullptr) node = node->find(key);
@@ -70,9 +70,9 @@ bool holds_values_of(const Node& document, const model::Behavior& behavior) {
            });
 }
 
-class Planner {
+class FilePlanner {
 public:
-    Planner(const Genome& genome, std::vector<std::string> inputs)
+    FilePlanner(const Genome& genome, std::vector<std::string> inputs)
         : genome_(genome), inputs_(std::move(inputs)) {}
 
     Result<TunedFile> plan(std::size_t index, const fs::path& source, const std::string& folder) {
@@ -84,8 +84,8 @@ public:
             holds_values_of(earlier, behavior) ? loaded : fs::path(source).replace_extension(".tuned.yaml");
         if (!folder.empty()) path = folder / path.filename();
         TunedFile file{path.string(), index};
-        for (Part& part : parts_of(behavior, index)) {
-            const auto is_it = [&](const Part& tuned) { return tuned.name == part.name; };
+        for (TunedPart& part : parts_of(behavior, index)) {
+            const auto is_it = [&](const TunedPart& tuned) { return tuned.name == part.name; };
             if (value_in(earlier, part) != nullptr ||
                 std::any_of(genome_.parts().begin(), genome_.parts().end(), is_it))
                 file.parts.push_back(std::move(part));
@@ -98,8 +98,8 @@ public:
                             fmt::format("the values of '{}' would go here, but this is another file",
                                         behavior.name.value));
         }
-        for (const Part& part : file.parts) {
-            if (part.kind != Part::Kind::Network) continue;
+        for (const TunedPart& part : file.parts) {
+            if (part.kind != TunedPart::Kind::Network) continue;
             const Node* weights = is_same(path, loaded) ? value_in(earlier, part) : nullptr;
             fs::path replaceable = weights != nullptr ? resolved(weights->text) : fs::path();
             for (const model::Network& network : behavior.networks) {
@@ -141,9 +141,9 @@ Result<std::vector<TunedFile>> plan_files(const Genome& genome, std::span<const 
     for (const Program& program : programs) {
         for (const std::string_view file : program.reflection().files) inputs.emplace_back(file);
     }
-    Planner planner(genome, std::move(inputs));
+    FilePlanner planner(genome, std::move(inputs));
     std::vector<TunedFile> files;
-    for (const Part& part : genome.parts()) {
+    for (const TunedPart& part : genome.parts()) {
         if (!files.empty() && files.back().behavior == part.behavior) continue;
         auto file =
             planner.plan(part.behavior, std::string(programs[part.behavior].reflection().file), folder);
@@ -159,7 +159,7 @@ Status write_tuned_file(const TunedFile& file, const model::Behavior& behavior) 
     for (const char* text : {"format", "1", "tuned_for"}) yaml.text(text);
     yaml.text(behavior.name.value);
     std::vector<std::string> open;  // The keys of the maps that have begun.
-    for (const Part& part : file.parts) {
+    for (const TunedPart& part : file.parts) {
         const std::vector<std::string> keys = keys_in_file(part);
         for (; open.size() >= keys.size() || !std::equal(open.begin(), open.end(), keys.begin());
              open.pop_back())
@@ -169,9 +169,9 @@ Status write_tuned_file(const TunedFile& file, const model::Behavior& behavior) 
             yaml.begin_map();
         }
         yaml.text(keys.back());
-        if (part.kind == Part::Kind::Param) {
+        if (part.kind == TunedPart::Kind::Param) {
             yaml.text(param_text(behavior.variables[part.entry], numbers_of(part, behavior).front()));
-        } else if (part.kind == Part::Kind::Term) {
+        } else if (part.kind == TunedPart::Kind::Term) {
             yaml.text(formats::spell_term(
                 variable_of(*behavior.fuzzy[part.entry].system, part.variable).terms[part.term]));
         } else {

@@ -18,7 +18,7 @@ struct TunedFile {
     std::size_t behavior = 0;
     /// Those that are tuned now, and those of the file that the behaviour has loaded, which would else be
     /// lost.
-    std::vector<Part> parts;
+    std::vector<TunedPart> parts;
 };
 
 /// One file for each behaviour that is tuned. With no `folder` it is the one that the behaviour loads, or

@@ -32,7 +32,7 @@ std::vector<std::size_t> rank(std::span<const double> fitness) {
 
 class Tuner {
 public:
-    Tuner(const Subject& subject, const Referee& referee, const TuneOptions& options)
+    Tuner(const TuneSubject& subject, const Referee& referee, const TuneOptions& options)
         : subject_(subject),
           referee_(referee),
           options_(options),
@@ -139,7 +139,7 @@ private:
                     .start = {state_.history.front().best_so_far, unseen[0]},
                     .winner = {state_.history.back().best_so_far, unseen[1]},
                     .history = state_.history};
-        for (const Part& part : subject_.genome.parts()) {
+        for (const TunedPart& part : subject_.genome.parts()) {
             tuned.values.push_back({part.name, numbers_of(part, subject_.genome.start().own[part.behavior]),
                                     numbers_of(part, winner.own[part.behavior])});
         }
@@ -151,7 +151,7 @@ private:
         return tuned;
     }
 
-    const Subject& subject_;
+    const TuneSubject& subject_;
     const Referee& referee_;
     const TuneOptions& options_;
     const TuneSettings& settings_;
@@ -184,7 +184,7 @@ std::vector<double> Trials::play(const Round& round, std::size_t first, std::siz
     return results;
 }
 
-Result<Tuned> search(const Subject& subject, const Referee& referee, const TuneOptions& options) {
+Result<Tuned> search(const TuneSubject& subject, const Referee& referee, const TuneOptions& options) {
     if (const Status sound = check_settings(options.settings, subject.genome.bounds().size()); !sound)
         return sound.error();
     return Tuner(subject, referee, options).run();
@@ -199,12 +199,12 @@ Result<Tuned> tune(std::span<const Program> programs, const Fitness& fitness, co
     std::vector<Text> names;
     for (const std::string& name : options.values) names.push_back({name, {}});
     Diagnostics diagnostics;
-    const std::vector<tuning::Part> parts = tuning::choose_parts(models->own, names, diagnostics);
+    const std::vector<tuning::TunedPart> parts = tuning::choose_parts(models->own, names, diagnostics);
     if (diagnostics.failed()) return diagnostics.to_error();
     if (parts.empty()) return Error(tuning::nothing_to_tune);
-    const tuning::Subject subject{{programs.begin(), programs.end()},
-                                  {std::move(*models), parts},
-                                  tuning::fingerprint(programs, {}, parts)};
+    const tuning::TuneSubject subject{{programs.begin(), programs.end()},
+                                      {std::move(*models), parts},
+                                      tuning::fingerprint(programs, {}, parts)};
     tuning::Trials trials(subject.genome, fitness, options.threads);
     return tuning::search(
         subject, [&](const tuning::Round& round) { return trials.play(round); }, options);

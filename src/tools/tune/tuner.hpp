@@ -43,7 +43,7 @@ private:
 };
 
 /// What is tuned.
-struct Subject {
+struct TuneSubject {
     std::vector<Program> programs;
     Genome genome;
     std::uint64_t fingerprint = 0;
@@ -59,6 +59,6 @@ inline constexpr const char* nothing_to_tune =
 
 /// The options' `values` and `threads` have had their effect on the other two. If no candidate has a
 /// fitness, the winner is the start, and no values are written.
-Result<Tuned> search(const Subject& subject, const Referee& referee, const TuneOptions& options);
+Result<Tuned> search(const TuneSubject& subject, const Referee& referee, const TuneOptions& options);
 
 }  // namespace formic::tuning

@@ -27,7 +27,7 @@ struct Section {
 Section read_section(const Node& map, Diagnostics& diagnostics) {
     Section section;
     std::vector<std::string_view> keys{"fitness", "values"};
-    for (const Setting& setting : named_settings) {
+    for (const NamedSetting& setting : named_settings) {
         keys.push_back(setting.name);
         if (const Node* node = map.find(setting.name))
             read_setting(setting, *node, section.settings, diagnostics);
@@ -51,13 +51,13 @@ Section read_section(const Node& map, Diagnostics& diagnostics) {
 }
 
 // Where the scenario gives some agents a value of its own for the part, if it does.
-const Text* override_of(const Part& part, const Scenario& scenario) {
-    const auto overrides = [&](const scenario::AgentEntry& entry, const scenario::Setting& setting) {
-        return part.kind == Part::Kind::Param && entry.behavior == part.behavior &&
+const Text* override_of(const TunedPart& part, const Scenario& scenario) {
+    const auto overrides = [&](const scenario::AgentEntry& entry, const scenario::GivenValue& setting) {
+        return part.kind == TunedPart::Kind::Param && entry.behavior == part.behavior &&
                setting.name.value == part.keys.front();
     };
     for (const scenario::AgentEntry& entry : scenario.agents) {
-        for (const scenario::Setting& setting : entry.settings) {
+        for (const scenario::GivenValue& setting : entry.settings) {
             if (overrides(entry, setting)) return &setting.name;
         }
     }
@@ -70,10 +70,10 @@ const Text* override_of(const Part& part, const Scenario& scenario) {
 }
 
 // Gives a note for each. It is an error if the parts were asked for by name, or if no other is left.
-std::vector<std::string> drop_overridden(std::vector<Part>& parts, const Scenario& scenario, bool asked_for,
-                                         Diagnostics& diagnostics) {
+std::vector<std::string> drop_overridden(std::vector<TunedPart>& parts, const Scenario& scenario,
+                                         bool asked_for, Diagnostics& diagnostics) {
     std::vector<Diagnostic> dropped;
-    std::erase_if(parts, [&](const Part& part) {
+    std::erase_if(parts, [&](const TunedPart& part) {
         const Text* setting = override_of(part, scenario);
         if (setting == nullptr) return false;
         dropped.push_back(setting->where.diagnose(
@@ -92,7 +92,7 @@ void refuse_reloads(const Scenario& scenario, Diagnostics& diagnostics) {
     for (const scenario::Step& step : scenario.steps) {
         if (const auto* reload = std::get_if<scenario::Reload>(&step))
             diagnostics.error(reload->where, "a scenario that is tuned cannot reload a behaviour");
-        if (const auto* refusal = std::get_if<scenario::Refusal>(&step)) diagnostics.add(refusal->error);
+        if (const auto* refusal = std::get_if<scenario::RefusedStep>(&step)) diagnostics.add(refusal->error);
     }
 }
 
@@ -126,7 +126,7 @@ public:
 
 }  // namespace
 
-Result<Arena> Arena::read(const std::string& path) {
+Result<TuneScenario> TuneScenario::read(const std::string& path) {
     const auto file = formats::read_file(path);
     if (!file) return file.error();
     auto scenario = scenario::read_scenario(*file);
@@ -147,22 +147,22 @@ Result<Arena> Arena::read(const std::string& path) {
     section.settings.seed = scenario->seed;
     auto jury =
         section.fitness ? compile_fitness(*section.fitness, *scenario, *models, diagnostics) : std::nullopt;
-    std::vector<Part> parts = choose_parts(models->own, section.values, diagnostics);
+    std::vector<TunedPart> parts = choose_parts(models->own, section.values, diagnostics);
     auto notes = drop_overridden(parts, *scenario, !section.values.empty(), diagnostics);
     if (parts.empty() && !diagnostics.failed()) diagnostics.error(map->text.where, nothing_to_tune);
     if (diagnostics.failed()) return diagnostics.to_error();
 
     std::vector<std::string> texts = outside_saves(*scenario);
     texts.push_back((*file)->text());
-    Subject subject{scenario->behaviors,
-                    {std::move(*models), parts},
-                    fingerprint(scenario->behaviors, texts, parts),
-                    scenario->inputs};
-    return Arena{std::move(*scenario), std::move(subject), std::move(*jury), section.settings,
-                 std::move(notes)};
+    TuneSubject subject{scenario->behaviors,
+                        {std::move(*models), parts},
+                        fingerprint(scenario->behaviors, texts, parts),
+                        scenario->inputs};
+    return TuneScenario{std::move(*scenario), std::move(subject), std::move(*jury), section.settings,
+                        std::move(notes)};
 }
 
-Result<Verdict> Arena::play(std::span<const Program> candidate, std::uint64_t seed) const {
+Result<TrialResult> TuneScenario::play(std::span<const Program> candidate, std::uint64_t seed) const {
     Scenario trial = scenario;
     trial.behaviors.assign(candidate.begin(), candidate.end());
     trial.seed = seed;
@@ -173,10 +173,10 @@ Result<Verdict> Arena::play(std::span<const Program> candidate, std::uint64_t se
     };
     const auto summary = scenario::run(trial, {.saves_in_memory = true, .at_end = judge}, onlooker);
     if (onlooker.refusal) return *onlooker.refusal;
-    if (onlooker.fault) return Verdict{no_fitness, onlooker.fault};
+    if (onlooker.fault) return TrialResult{no_fitness, onlooker.fault};
     if (!summary) return summary.error();
     if (!fitness) return fitness.error();
-    return Verdict{*fitness};
+    return TrialResult{*fitness};
 }
 
 }  // namespace formic::tuning

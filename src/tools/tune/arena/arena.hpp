@@ -16,20 +16,20 @@
 
 namespace formic::tuning {
 
-struct Verdict {
+struct TrialResult {
     double fitness = no_fitness;
     std::optional<Diagnostic> fault;  ///< The first that the scenario does not expect.
 };
 
-struct Arena {
+struct TuneScenario {
     /// The error lists every problem that can be found without running it.
-    static Result<Arena> read(const std::string& path);
+    static Result<TuneScenario> read(const std::string& path);
 
     /// Writes no file, so any number of threads may call it. An error means that the scenario cannot run.
-    [[nodiscard]] Result<Verdict> play(std::span<const Program> candidate, std::uint64_t seed) const;
+    [[nodiscard]] Result<TrialResult> play(std::span<const Program> candidate, std::uint64_t seed) const;
 
     scenario::Scenario scenario;
-    Subject subject;
+    TuneSubject subject;
     Jury jury;
     TuneSettings settings;
     std::vector<std::string> notes;  ///< About params that are left out.

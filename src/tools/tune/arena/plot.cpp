@@ -28,8 +28,8 @@ constexpr auto curves = std::to_array<Curve>({
 });
 
 // From one round number to another, in at most about six steps.
-struct Axis {
-    Axis(double least, double most, double least_step) {
+struct RoundedAxis {
+    RoundedAxis(double least, double most, double least_step) {
         const double rough = std::max((most - least) / 6, least_step);
         const double power = std::pow(10.0, std::floor(std::log10(rough)));
         for (const double factor : {10, 5, 2, 1}) {
@@ -49,7 +49,7 @@ struct Axis {
     int steps = 1;
 };
 
-Axis fitness_axis(std::span<const Generation> history) {
+RoundedAxis fitness_axis(std::span<const Generation> history) {
     std::vector<double> values;
     for (const Generation& generation : history) {
         for (const Curve& curve : curves) {
@@ -85,8 +85,8 @@ std::string stroke(std::string_view path, std::string_view style) {
 }  // namespace
 
 std::string plot(std::string_view title, std::span<const Generation> history) {
-    const Axis across(0, history.back().number, 1);
-    const Axis up = fitness_axis(history);
+    const RoundedAxis across(0, history.back().number, 1);
+    const RoundedAxis up = fitness_axis(history);
     std::string svg = fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" width="720" height="420" viewBox="0 0 720 420" font-family="sans-serif" font-size="13">
 <rect width="720" height="420" fill="white"/>
