@@ -14,7 +14,6 @@
 #include "tools/graph/graph.hpp"
 #include "tools/scenario/find.hpp"
 #include "tools/scenario/read.hpp"
-#include "tools/scenario/replay.hpp"
 #include "tools/scenario/run.hpp"
 
 namespace formic::cli {

@@ -9,20 +9,15 @@
 
 #include <formic/inspector.hpp>
 #include <formic/watcher.hpp>
-#include <formic/world.hpp>
 
 #include "commands.hpp"
 #include "console.hpp"
 #include "formats/files.hpp"
-#include "inspector/board.hpp"
-#include "inspector/json.hpp"
 #include "inspector/live.hpp"
 #include "inspector/server.hpp"
-#include "inspector/session.hpp"
 #include "save/parcels.hpp"
 #include "tools/analysis/check.hpp"
 #include "tools/scenario/find.hpp"
-#include "tools/scenario/namebook.hpp"
 #include "tools/scenario/read.hpp"
 #include "tools/scenario/stage.hpp"
 

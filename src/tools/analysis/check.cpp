@@ -52,8 +52,8 @@ public:
             const std::string_view before = std::string_view(file->text()).substr(line, at - line);
             const std::size_t comment = start_of_comment(before);
             if (comment == std::string_view::npos) continue;
-            const bool alone =
-                before.find_first_not_of(" \t\"") == comment;  // A spreadsheet may quote a cell.
+            // A spreadsheet may quote a cell.
+            const bool alone = before.find_first_not_of(" \t\"") == comment;
             read_kinds({file, static_cast<std::uint32_t>(text.size() - rest.size())}, alone, entry->second);
         }
     }
@@ -84,14 +84,10 @@ private:
             std::ranges::transform(name, name.begin(), folded);
             const auto* const known = std::ranges::find(finding_names, name);
             if (known == finding_names.end()) {
-                const std::string hint = did_you_mean(name, finding_names);
-                return errors_.error(
-                    where,
-                    fmt::format(
-                        "{}{}",
-                        word.empty() ? "expected a kind of finding" : "no finding is called '" + word + "'",
-                        hint.empty() ? fmt::format("; the kinds are {}", fmt::join(finding_names, ", "))
-                                     : hint));
+                std::string hint = did_you_mean(name, finding_names);
+                if (hint.empty()) hint = fmt::format("; the kinds are {}", fmt::join(finding_names, ", "));
+                if (word.empty()) return errors_.error(where, "expected a kind of finding" + hint);
+                return errors_.error(where, fmt::format("no finding is called '{}'{}", word, hint));
             }
             const auto kind = static_cast<FindingKind>(known - finding_names.begin());
             lines.insert({{line, kind}, {also_next_line ? line + 1 : line, kind}});

@@ -1,5 +1,4 @@
-#include "tools/scenario/replay.hpp"
-
+// Replays a recording, and reports on it by the names of the scenario that made it.
 #include <algorithm>
 
 #include <formic/replay.hpp>
@@ -8,6 +7,7 @@
 #include "tools/scenario/chronicle.hpp"
 #include "tools/scenario/namebook.hpp"
 #include "tools/scenario/observe.hpp"
+#include "tools/scenario/run.hpp"
 
 namespace formic::scenario {
 namespace {
