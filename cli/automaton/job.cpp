@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <formic/reflection.hpp>
+
 #include "automata/table.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
@@ -30,13 +32,6 @@ bool is_yaml(const std::string& path) {
 void write_doubts(const automaton_files::Doubts& doubts) {
     for (const Diagnostic& doubt : doubts)
         write_note(fmt::format("{}:{}:{}: note: {}\n", doubt.file, doubt.line, doubt.column, doubt.text));
-}
-
-// With those that it uses.
-std::vector<runtime::Origin::File> files_of_behavior(const std::string& path) {
-    loader::Library library({loader::read_draft(path)});
-    if (const Result<Program> program = library.compile(0); !program) throw program.error();
-    return library.files();
 }
 
 // The libraries do not know the flags that set their budgets.
@@ -121,8 +116,10 @@ void Job::check_output() const {
         if (scenario::same_file(path, operand.path))
             throw error_in(path, "this is an input; give the output another name");
         if (operand.format) continue;
-        for (const runtime::Origin::File& used : files_of_behavior(operand.path)) {
-            if (used.source && scenario::same_file(path, used.path))
+        const Result<Program> program = loader::Library({loader::read_draft(operand.path)}).compile(0);
+        if (!program) throw program.error();
+        for (const std::string_view used : program->reflection().files) {
+            if (scenario::same_file(path, std::string(used)))
                 throw error_in(path, "an input uses this file; give the output another name");
         }
     }

@@ -43,8 +43,8 @@ std::string place_of_output(const Job& job) {
 }
 
 Exit compare_behaviors(const Job& job) {
-    using Verdict = equivalence::Equivalence::Verdict;
-    const equivalence::Equivalence found = job.take(equivalence::compare(
+    using Verdict = equivalence::PairComparison::Verdict;
+    const equivalence::PairComparison found = job.take(equivalence::compare(
         job.first().path, job.second().path, place_of_output(job), job.flattening_budget()));
     show_notes(job, found.notes);
     if (found.verdict == Verdict::Equivalent) return show_difference(job, std::nullopt);

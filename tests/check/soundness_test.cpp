@@ -95,7 +95,7 @@ TEST(Soundness, WhatIsSaidNeverToHappenDoesNot) {
         playground.play(15);
         for (const auto& [finding, agent] : stuck) {
             ++tested[DeadEnd];
-            ASSERT_TRUE(playground.population.is_in(agent, *playground.population.state(finding->states[0])))
+            ASSERT_TRUE(playground.population.is_in(agent, *playground.population.state(finding->paths[0])))
                 << finding->text << '\n'
                 << text;
         }

@@ -7,8 +7,8 @@ namespace {
 class Difference : public Workshop {
 protected:
     /// The scenario must fail with the new behaviour, and pass with the old one.
-    equivalence::Equivalence shown(const std::string& old_text, const std::string& new_text) const {
-        equivalence::Equivalence comparison = compare(old_text, new_text);
+    equivalence::PairComparison shown(const std::string& old_text, const std::string& new_text) const {
+        equivalence::PairComparison comparison = compare(old_text, new_text);
         EXPECT_EQ(comparison.verdict, Verdict::Different);
         EXPECT_EQ(formic("test", comparison.scenario), 1) << comparison.scenario << printed();
         EXPECT_THAT(printed(), HasSubstr("expected"));
@@ -24,7 +24,7 @@ states:
   half: {on: {b: open, c: closed}}
   open: {enter: n += 1, on: {c: closed}}
 )";
-    const equivalence::Equivalence comparison = shown(old_text, replaced(old_text, "n += 1", "n += 2"));
+    const equivalence::PairComparison comparison = shown(old_text, replaced(old_text, "n += 1", "n += 2"));
     EXPECT_THAT(comparison.counterexample, ElementsAre("a", "b"));
     EXPECT_EQ(comparison.actions_of_a, "n += 1");
     EXPECT_EQ(comparison.actions_of_b, "n += 2");
@@ -37,7 +37,7 @@ states:
   idle: {on: {a: brief}}
   brief: {transitions: [{when: true, to: idle}], on: {b: {do: n += 1}}}
 )";
-    const equivalence::Equivalence comparison =
+    const equivalence::PairComparison comparison =
         shown(old_text, replaced(old_text, "when: true", "immediate: true"));
     EXPECT_THAT(comparison.scenario, HasSubstr("event: a}\n- send: {to: it, event: b}\n- tick: 1"));
 }
@@ -97,7 +97,7 @@ states:
   run: {enter: play('run')}
 )";
     EXPECT_THAT(shown(old_text, replaced(old_text, "a: walk", "a: run")).scenario, HasSubstr("in: "));
-    const equivalence::Equivalence renamed = compare(old_text, replaced(old_text, "'walk'", "'limp'"));
+    const equivalence::PairComparison renamed = compare(old_text, replaced(old_text, "'walk'", "'limp'"));
     EXPECT_EQ(renamed.verdict, Verdict::Different);
     EXPECT_EQ(formic("run", renamed.scenario), 0) << printed();
     EXPECT_THAT(printed(), HasSubstr("walk"));
@@ -108,7 +108,7 @@ TEST_F(Difference, OneOfStatesAloneIsPointedOut) {
     const std::string old_text =
         declarations +
         "states: {shut: {on: {a: open}}, open: {on: {b: shut, c: {do: log 1}}}}\non: {c: {do: log 1}}";
-    const equivalence::Equivalence slip = compare(old_text, replaced(old_text, "b: shut", "b: open"));
+    const equivalence::PairComparison slip = compare(old_text, replaced(old_text, "b: shut", "b: open"));
     EXPECT_EQ(slip.verdict, Verdict::Equivalent);
     EXPECT_THAT(slip.notes, ElementsAre(HasSubstr("after 'a', 'b', " + old_path + " is in 'shut'")));
     const std::string renamed = replaced(replaced(old_text, "shut:", "closed:"), "b: shut", "b: closed");
@@ -129,13 +129,14 @@ TEST_F(Difference, AnEventThatOnlyAWildcardTakesIsTried) {
 }
 
 TEST_F(Difference, TheScenarioRunsTheOneThatCanBeAsked) {
-    const equivalence::Equivalence comparison = compare(declarations + "on: {a: {do: emit b}}", declarations);
+    const equivalence::PairComparison comparison =
+        compare(declarations + "on: {a: {do: emit b}}", declarations);
     EXPECT_THAT(comparison.scenario, HasSubstr("behavior: old.yaml"));
     EXPECT_EQ(formic("test", comparison.scenario), 1) << printed();
 }
 
 TEST_F(Difference, LogsShowInWhatRunPrints) {
-    const equivalence::Equivalence comparison =
+    const equivalence::PairComparison comparison =
         compare(declarations + "on: {a: {do: log 'before'}}", declarations + "on: {a: {do: log 'after'}}");
     EXPECT_THAT(comparison.notes, ElementsAre(HasSubstr("'formic run' prints")));
     EXPECT_EQ(formic("run", comparison.scenario), 0);
@@ -145,7 +146,7 @@ TEST_F(Difference, LogsShowInWhatRunPrints) {
 }
 
 TEST_F(Difference, WhatNoScenarioShowsIsNeitherProvenNorRefuted) {
-    const equivalence::Equivalence comparison =
+    const equivalence::PairComparison comparison =
         compare(declarations + "on: {a: {do: n = x * 2}}", declarations + "on: {a: {do: n = x + x}}");
     EXPECT_EQ(comparison.verdict, Verdict::Unproven);
     EXPECT_THAT(comparison.counterexample, ElementsAre("a"));
@@ -155,7 +156,7 @@ TEST_F(Difference, WhatNoScenarioShowsIsNeitherProvenNorRefuted) {
 
 TEST_F(Difference, AnEndlessLoopIsToldInBrief) {
     const std::string once = declarations + "on: {a: {do: [log 1, n += 1, m += 1]}}";
-    const equivalence::Equivalence comparison = shown(once, replaced(once, "log 1", "raise a"));
+    const equivalence::PairComparison comparison = shown(once, replaced(once, "log 1", "raise a"));
     EXPECT_THAT(comparison.actions_of_b,
                 ::testing::AllOf(HasSubstr(" more); "), ::testing::EndsWith("(faults)")));
 }

@@ -31,7 +31,7 @@ states:
       快: {on: {b: 慢}}
   gone: {final: true}
 )";
-    const equivalence::Equivalence comparison = compare(declarations + flat, declarations + nested);
+    const equivalence::PairComparison comparison = compare(declarations + flat, declarations + nested);
     EXPECT_EQ(comparison.verdict, Verdict::Equivalent);
     EXPECT_THAT(comparison.notes, ElementsAre(HasSubstr("despawned")));
     EXPECT_THAT(comparison.scenario, IsEmpty());
@@ -47,7 +47,7 @@ TEST_F(Equivalence, ConditionsAreComparedByWhatTheyMean) {
 }
 
 TEST_F(Equivalence, NanFailsBothComparisonsUnlessARangeRulesItOut) {
-    const equivalence::Equivalence open =
+    const equivalence::PairComparison open =
         compare(declarations + guarded_by("x >= 5"), declarations + guarded_by("not x < 5"));
     EXPECT_THAT(open.scenario, HasSubstr("x: .nan"));
     EXPECT_EQ(formic("test", open.scenario), 1) << printed();
@@ -198,7 +198,7 @@ TEST_F(Equivalence, AFuzzySystemIsPartOfTheActionThatCallsIt) {
 }
 
 TEST_F(Equivalence, AProofSaysWhatItTakesForGranted) {
-    const equivalence::Equivalence comparison =
+    const equivalence::PairComparison comparison =
         compare("inputs: {x: 1}\nvars: {n: 0}\nevents: {a: , spare: }\non: {a: {do: log x}}",
                 "inputs: {x: 2}\nevents: {a: }\non: {a: {do: log x}}");
     EXPECT_EQ(comparison.verdict, Verdict::Equivalent);

@@ -23,7 +23,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
-using Verdict = equivalence::Equivalence::Verdict;
+using Verdict = equivalence::PairComparison::Verdict;
 
 /// What most of the tests' behaviours declare.
 inline const std::string declarations = R"(behavior: probe
@@ -69,7 +69,7 @@ inline std::string random_run(const std::string& path, std::uint32_t seed,
 
 class Workshop : public ::testing::Test {
 protected:
-    equivalence::Equivalence compare(const std::string& old_text, const std::string& new_text) const {
+    equivalence::PairComparison compare(const std::string& old_text, const std::string& new_text) const {
         overwrite(old_path, old_text);
         overwrite(new_path, new_text);
         return *equivalence::compare(old_path, new_path, folder / "difference.yaml");

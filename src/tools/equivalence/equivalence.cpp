@@ -83,15 +83,15 @@ Result<std::vector<automata::Automaton>> flatten(std::span<const std::string> pa
     return machines;
 }
 
-Result<Equivalence> compare(const std::string& a, const std::string& b, const std::string& scenario_path,
-                            const FlatBudget& budget) {
+Result<PairComparison> compare(const std::string& a, const std::string& b, const std::string& scenario_path,
+                               const FlatBudget& budget) {
     const Result<Flat> flat = flatten_drafts({loader::read_draft(a), loader::read_draft(b)}, budget);
     if (!flat) return flat.error();
     const Result<Counterexamples> found =
         find_counterexamples(*flat, most_counterexamples_tried, budget.search);
     if (!found) return found.error();
     const std::vector<Counterexample>& counterexamples = found->of_actions;
-    Equivalence comparison{.notes = flat->notes};
+    PairComparison comparison{.notes = flat->notes};
     if (counterexamples.empty()) {
         for (std::string& note : limits_of_proof(*flat, found->of_states))
             comparison.notes.push_back(std::move(note));
@@ -100,7 +100,7 @@ Result<Equivalence> compare(const std::string& a, const std::string& b, const st
 
     const std::optional<Demonstration> evidence = find_evidence(*flat, counterexamples, scenario_path);
     const Counterexample& counterexample = evidence ? *evidence->counterexample : counterexamples.front();
-    comparison.verdict = evidence ? Equivalence::Verdict::Different : Equivalence::Verdict::Unproven;
+    comparison.verdict = evidence ? PairComparison::Verdict::Different : PairComparison::Verdict::Unproven;
     comparison.counterexample = word_of(*flat, counterexample);
     comparison.actions_of_a = in_brief(flat->actions, counterexample.actions[0]);
     comparison.actions_of_b = in_brief(flat->actions, counterexample.actions[1]);

@@ -20,7 +20,7 @@ namespace formic::equivalence {
 Result<std::vector<automata::Automaton>> flatten(std::span<const std::string> paths,
                                                  const FlatBudget& budget = {});
 
-struct Equivalence {
+struct PairComparison {
     enum class Verdict : std::uint8_t {
         Equivalent,
         Different,  ///< `scenario` shows it, or leads to calls of the host that are sure to differ.
@@ -38,8 +38,8 @@ struct Equivalence {
 };
 
 /// The scenario finds its behaviour when it is saved as `scenario_path`. Nothing is written.
-Result<Equivalence> compare(const std::string& a, const std::string& b, const std::string& scenario_path,
-                            const FlatBudget& budget = {});
+Result<PairComparison> compare(const std::string& a, const std::string& b, const std::string& scenario_path,
+                               const FlatBudget& budget = {});
 
 struct Rewritten {
     std::string yaml;
