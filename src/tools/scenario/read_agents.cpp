@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "formats/reading.hpp"
+#include "program/program_data.hpp"
 #include "tools/scenario/reader.hpp"
 
 namespace formic::scenario {
