@@ -104,7 +104,7 @@ struct Effect {
     std::string behavior;  ///< What is spawned or broadcast to, or what the receiver is known to be.
     Symbol label;
     bool delayed = false;
-    /// A script's `Send` has a event type before its values, and its `Log` is a length and then so many
+    /// A script's `Send` has an event type before its values, and its `Log` is a length and then so many
     /// bytes.
     bool scripted = false;
     StateIndex state = no_state;  ///< Whose code it is in.

@@ -191,10 +191,10 @@ void Explainer::block_tick_begins() {
     observations_.notes.clear();
     for (const Delivery& delivery : block.inbox) {
         if (delivery.row != row() || observations_.notes.size() == Observations::most) continue;
-        const QueuedEvent& event = QueuedEvent::at(block.pool, delivery.letter);
+        const QueuedEvent& event = QueuedEvent::at(block.pool, delivery.event);
         const EventType& event_type = runner().table().event_types()[event.event_type];
         note(Observations::Note::Kind::Received, event_type.name, event_type.fields,
-             QueuedEvent::payload(block.pool, delivery.letter));
+             QueuedEvent::payload(block.pool, delivery.event));
         observations_.notes.back().other = event.sender;
     }
 }

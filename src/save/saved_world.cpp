@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "runtime/agents/storage.hpp"
-#include "save/version_1.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -81,19 +80,6 @@ bool is_sound_population(const SavedPopulation& population) {
 }
 
 }  // namespace
-
-void transfer(ByteWriter& writer, const MemoryDescription& description) {
-    writer(description);
-}
-
-void transfer(ByteReader& reader, MemoryDescription& description) {
-    if (reader.version() == 1) {
-        description = read_description_of_version_1(reader);
-    } else {
-        reader(description);
-    }
-    description.index_fields();
-}
 
 SavedEventType SavedEventType::of(const EventType& event_type) {
     SavedEventType saved{event_type.name};

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "runtime/agents/events.hpp"
-#include "runtime/agents/holds.hpp"
 #include "runtime/agents/host_requests.hpp"
 #include "runtime/agents/limits.hpp"
 #include "runtime/agents/storage.hpp"
@@ -35,7 +34,7 @@ struct Delivery {
     Flicks due;
     std::uint64_t sender_rank;
     std::uint64_t serial;
-    WordPool::Id letter;
+    WordPool::Id event;
     Row row;
 };
 

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/time.hpp"
 #include "program/program_data.hpp"
 #include "runtime/memory/word_pool.hpp"
 
@@ -43,11 +44,28 @@ private:
     std::unordered_multimap<std::uint32_t, EventTypeId> by_symbol_;
 };
 
-/// What a behaviour's transitions wait for. The first three are the number of a event type too.
+/// What a behaviour's transitions wait for. The first three are the number of an event type too.
 using EventKey = std::uint16_t;
 inline constexpr EventKey immediate_key = 0;
 inline constexpr EventKey first_event_key = 3;
 inline constexpr EventKey undeclared_key = 0xFFFF;
+
+/// An event on its way from the host or an agent to an agent.
+struct Message {
+    Flicks due = 0;
+    Agent sender;
+    Agent receiver;
+    EventTypeId event_type = EventTypes::none;
+    Symbol label;
+    bool from_host = false;
+    bool counted = false;  ///< Against its sender's limit.
+    bool cancellable = false;
+
+    // The post office sets these.
+    bool pooled = false;
+    Word payload = 0;  ///< A single word itself, and otherwise a record.
+    std::uint64_t serial = 0;
+};
 
 /// An event for one agent, in its block's pool. The payload follows.
 struct QueuedEvent {
@@ -60,14 +78,14 @@ struct QueuedEvent {
 
     static constexpr std::uint32_t header_words = 6;
 
-    static QueuedEvent& at(const WordPool& pool, WordPool::Id letter) {
-        return *reinterpret_cast<QueuedEvent*>(pool[letter]);
+    static QueuedEvent& at(const WordPool& pool, WordPool::Id id) {
+        return *reinterpret_cast<QueuedEvent*>(pool[id]);
     }
-    static Word* payload(const WordPool& pool, WordPool::Id letter) { return pool[letter] + header_words; }
+    static Word* payload(const WordPool& pool, WordPool::Id id) { return pool[id] + header_words; }
     static WordPool::Id add(WordPool& pool, const QueuedEvent& header, std::uint32_t payload_words) {
-        const WordPool::Id letter = pool.add(header_words + payload_words);
-        at(pool, letter) = header;
-        return letter;
+        const WordPool::Id id = pool.add(header_words + payload_words);
+        at(pool, id) = header;
+        return id;
     }
 };
 static_assert(sizeof(QueuedEvent) == QueuedEvent::header_words * sizeof(Word));
@@ -77,9 +95,9 @@ struct EventQueue {
     WordPool::Id last = 0;
     std::uint32_t size = 0;
 
-    void push(const WordPool& pool, WordPool::Id letter) {
-        (size++ == 0 ? first : QueuedEvent::at(pool, last).next) = letter;
-        QueuedEvent::at(pool, last = letter).next = 0;
+    void push(const WordPool& pool, WordPool::Id id) {
+        (size++ == 0 ? first : QueuedEvent::at(pool, last).next) = id;
+        QueuedEvent::at(pool, last = id).next = 0;
     }
     WordPool::Id pop(const WordPool& pool) {
         --size;

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "runtime/agents/message.hpp"
+#include "runtime/agents/events.hpp"
 #include "runtime/agents/tick_context.hpp"
 
 namespace formic::runtime {

@@ -2,7 +2,6 @@
 
 #include "base/time.hpp"
 #include "runtime/agents/events.hpp"
-#include "runtime/agents/holds.hpp"
 
 namespace formic::runtime {
 

@@ -17,6 +17,16 @@
 
 namespace formic::runtime {
 
+/// Why an agent does not run. With none of these it does.
+using Holds = std::uint16_t;
+namespace hold {
+inline constexpr Holds paused = 1;
+inline constexpr Holds between_turns = 2;
+inline constexpr Holds finished = 4;
+inline constexpr Holds faulted = 8;
+inline constexpr Holds stopped = finished | faulted;
+}  // namespace hold
+
 /// Where each column of a population is, in its storage and in a `Frame`'s table. Variables come first.
 struct ColumnSlots {
     explicit ColumnSlots(const ProgramData& program)

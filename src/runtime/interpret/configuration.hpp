@@ -31,9 +31,9 @@ public:
     /// Leaves the active states inside `outer`. `known` is a state that all the rows are in.
     void leave_inside(StateIndex outer, StateIndex known, Rows rows, Leaving how) {
         const LinkedState& state = states_[known];
-        const bool all_in_one = state.leaf && state.region == states_[outer].region;
-        all_in_one ? leave_from(known, outer, outer, rows, how)
-                   : leave_region(outer, outer, outer, rows, how);
+        if (state.leaf && state.region == states_[outer].region)
+            return leave_from(known, outer, outer, rows, how);
+        leave_region(outer, outer, outer, rows, how);
     }
     /// Makes `outer` the innermost active state, for code that looks between the exits and the enters.
     void show_inside_left(StateIndex outer, Rows rows) {

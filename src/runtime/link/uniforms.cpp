@@ -31,7 +31,8 @@ Uniforms::Uniforms(const ProgramData& program, const Storage& storage, const Ker
             const Instruction instruction{kernels.compute[static_cast<std::size_t>(node.op)], operand(id),
                                           operand(node.operands[0]), operand(node.operands[1]),
                                           operand(node.operands[2])};
-            constant[id] ? run(instruction) : derived_.push_back(instruction);
+            if (constant[id]) run(instruction);
+            if (!constant[id]) derived_.push_back(instruction);
         }
     }
 }

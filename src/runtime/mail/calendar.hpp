@@ -29,20 +29,23 @@ public:
         const Flicks first = std::exchange(slot_, now / slot_length);
         const std::size_t before = due.size();
         if (size_ == 0) return;
+        const auto sort_out = [&](Pile pile, std::size_t shelves) {
+            empty(pile, [&](const Entry& entry) {
+                if (entry.due <= now) return due.push_back(entry);
+                file(entry, shelves);
+            });
+        };
         // Piles are taken off first, since the wheel may come round to one that is being filled anew.
         std::array<Pile, slot_count> past;  // NOLINT(cppcoreguidelines-pro-type-member-init)
         const auto count = static_cast<std::size_t>(std::min<Flicks>(slot_ - first + 1, slot_count));
         for (std::size_t i = 0; i < count; ++i)
             past[i] = std::exchange(wheel_[(first + i) % slot_count], no_page);
-        for (std::size_t i = 0; i < count; ++i)
-            empty(past[i],
-                  [&](const Entry& entry) { entry.due <= now ? due.push_back(entry) : file(entry, 0); });
+        for (std::size_t i = 0; i < count; ++i) sort_out(past[i], 0);
         for (std::size_t level = shelf_count; level > 0; --level) {
             Shelf& shelf = shelves_[level - 1];
             if (now < shelf.next_visit) continue;
             shelf.next_visit = now + (flicks_per_second << 3 * (level - 1));
-            empty(std::exchange(shelf.pile, no_page),
-                  [&](const Entry& entry) { entry.due <= now ? due.push_back(entry) : file(entry, level); });
+            sort_out(std::exchange(shelf.pile, no_page), level);
         }
         size_ -= due.size() - before;
     }
@@ -50,8 +53,10 @@ public:
     template <class Remove>
     void remove_if(const Remove& remove) {
         for_each_pile(*this, [&](Pile& pile) {
-            empty(std::exchange(pile, no_page),
-                  [&](const Entry& entry) { remove(entry) ? void(--size_) : put(pile, entry); });
+            empty(std::exchange(pile, no_page), [&](const Entry& entry) {
+                if (!remove(entry)) return put(pile, entry);
+                --size_;
+            });
         });
     }
     template <class Visit>
@@ -125,7 +130,9 @@ private:
             stock_ = static_cast<Pile>(pages_.size() - 1);
         }
         if (!pages_[stock_].entries.try_reserve(page_entries)) out_of_memory();
-        return std::exchange(stock_, std::exchange(pages_[stock_].below, below));
+        const Pile page = stock_;
+        stock_ = std::exchange(pages_[page].below, below);
+        return page;
     }
 
     void give_up(Pile page) {

@@ -23,7 +23,7 @@ void Mailroom::sort_inbox(std::uint64_t* mask) {
     for (const Delivery delivery : inbox) {
         EventQueue& messages = desks_[delivery.row].messages;
         if (messages.size == 1) {
-            messages.first = delivery.letter;
+            messages.first = delivery.event;
         } else {
             *shared++ = delivery;
         }
@@ -35,8 +35,8 @@ void Mailroom::sort_inbox(std::uint64_t* mask) {
     });
     for (const Delivery& delivery : rest) desks_[delivery.row].messages = {};
     for (const Delivery& delivery : rest) {
-        desks_[delivery.row].messages.push(block_->pool, delivery.letter);
-        desks_[delivery.row].own_messages += queued(delivery.letter).label != Symbol() ? 1 : 0;
+        desks_[delivery.row].messages.push(block_->pool, delivery.event);
+        desks_[delivery.row].own_messages += queued(delivery.event).label != Symbol() ? 1 : 0;
     }
     inbox.clear();
 }
@@ -58,7 +58,11 @@ std::uint32_t Mailroom::discard_if(EventQueue& queue, const Unwanted& unwanted) 
     const std::uint32_t before = queue.size;
     for (EventQueue old = std::exchange(queue, {}); old.size > 0;) {
         const WordPool::Id id = old.pop(block_->pool);
-        unwanted(queued(id)) ? discard(id) : queue.push(block_->pool, id);
+        if (unwanted(queued(id))) {
+            discard(id);
+        } else {
+            queue.push(block_->pool, id);
+        }
     }
     return before - queue.size;
 }

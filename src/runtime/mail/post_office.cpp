@@ -118,15 +118,15 @@ bool PostOffice::try_deliver(const Message& message) {
         Block& block = table->block_of(message.receiver.row);
         const std::uint32_t words = event_types_[message.event_type].words();
         const bool own = message.cancellable && !message.from_host && message.sender == message.receiver;
-        const WordPool::Id letter = QueuedEvent::add(block.pool,
-                                                     {.event_type = message.event_type,
-                                                      .sender = message.sender,
-                                                      .label = own ? message.label : Symbol()},
-                                                     words);
+        const WordPool::Id event = QueuedEvent::add(block.pool,
+                                                    {.event_type = message.event_type,
+                                                     .sender = message.sender,
+                                                     .label = own ? message.label : Symbol()},
+                                                    words);
         for (std::uint32_t word = 0; word < words; ++word)
-            QueuedEvent::payload(block.pool, letter)[word] = payload_of(message)[word];
+            QueuedEvent::payload(block.pool, event)[word] = payload_of(message)[word];
         block.inbox.push_back({message.due, message.from_host ? 0 : rank_of(message.sender), message.serial,
-                               letter, static_cast<Row>(message.receiver.row % block_rows)});
+                               event, static_cast<Row>(message.receiver.row % block_rows)});
     }
     forget(message, cancelled);
     return true;

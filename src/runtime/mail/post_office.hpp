@@ -6,7 +6,7 @@
 #include <formic/reports.hpp>
 
 #include "runtime/agents/agent_directory.hpp"
-#include "runtime/agents/message.hpp"
+#include "runtime/agents/events.hpp"
 #include "runtime/mail/calendar.hpp"
 #include "runtime/mail/cancellations.hpp"
 

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/link/kernels/targets.hpp"
 #include "runtime/world/connections.hpp"
 
 namespace formic::runtime {
@@ -16,7 +17,7 @@ constexpr std::size_t max_populations = (1U << (32 - population_shift)) - 1;
 
 Simulation::Simulation(std::uint64_t seed, std::uint32_t threads, Executor* executor, Allocator* allocator)
     : allocator_(allocator != nullptr ? *allocator : heap_),
-      kernels_(&best_kernels()),
+      kernels_(&kernels_for(vector_targets().front())),
       scheduler_(threads, executor, allocator_),
       context_{.seed = seed} {
     // `event.name` can give these, although no behaviour declares them.

@@ -134,9 +134,5 @@ const KernelSet& kernels_for([[maybe_unused]] std::int64_t target) {
 #endif
 }
 
-const KernelSet& best_kernels() {
-    return kernels_for(vector_targets().front());
-}
-
 }  // namespace formic::runtime
 #endif

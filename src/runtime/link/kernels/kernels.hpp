@@ -145,6 +145,5 @@ struct KernelSet {
 
 /// For one of `vector_targets()`.
 const KernelSet& kernels_for(std::int64_t target);
-const KernelSet& best_kernels();
 
 }  // namespace formic::runtime

@@ -1,5 +1,6 @@
+// Stores a `MemoryDescription`, and reads it from each version of saves and recordings.
 // Version 1 had a list or a flag for each kind of field, and a node's fields followed from its kind.
-#include "save/version_1.hpp"
+#include "save/saved_world.hpp"
 
 #include <array>
 
@@ -40,8 +41,6 @@ struct StateOfVersion1 {
     }
 };
 
-}  // namespace
-
 MemoryDescription read_description_of_version_1(ByteReader& reader) {
     using Kind = MemoryField::Kind;
     MemoryDescription description;
@@ -61,6 +60,21 @@ MemoryDescription read_description_of_version_1(ByteReader& reader) {
         description.states.push_back(std::move(state));
     }
     return description;
+}
+
+}  // namespace
+
+void transfer(ByteWriter& writer, const MemoryDescription& description) {
+    writer(description);
+}
+
+void transfer(ByteReader& reader, MemoryDescription& description) {
+    if (reader.version() == 1) {
+        description = read_description_of_version_1(reader);
+    } else {
+        reader(description);
+    }
+    description.index_fields();
 }
 
 }  // namespace formic::runtime
