@@ -6,7 +6,7 @@ option(FORMIC_INSTALL "Add Formic to what is installed" ${PROJECT_IS_TOP_LEVEL})
 option(FORMIC_BUILD_TESTS "Build the tests and examples" OFF)
 option(FORMIC_TEST_PACKAGE "Among the tests, use Formic from other projects" ${FORMIC_INSTALL})
 option(FORMIC_BUILD_BENCHMARKS "Build the benchmarks" OFF)
-option(FORMIC_PRECOMPILE_HEADERS "With GCC, precompile the libraries' headers for the tests" OFF)
+option(FORMIC_PRECOMPILE_HEADERS "With GCC, precompile the headers of the libraries that Formic uses" OFF)
 option(FORMIC_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -43,4 +43,8 @@ endif()
 if(FORMIC_BUILD_BENCHMARKS)
     add_subdirectory(bench)
 endif()
+formic_share_precompiled_headers(
+    formic formic_analysis formic_arena formic_automata formic_automaton_files formic_bench formic_c formic_cli
+    formic_disassembler formic_equivalence formic_graph formic_inspector formic_lua54 formic_luajit formic_module_5.1
+    formic_module_5.4 formic_onnx formic_runtime formic_scenario formic_tune property_reference property_tests)
 formic_join_sources(${PROJECT_SOURCE_DIR})

@@ -18,6 +18,37 @@ function(formic_optimize_lightly target)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
 
+# Has those of the targets that exist share the precompiled headers of the standard library and fmt, which saves each
+# unit over a second. They must be optimised, as the headers are.
+function(formic_share_precompiled_headers)
+    if(NOT FORMIC_PRECOMPILE_HEADERS OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR NOT CMAKE_BUILD_TYPE STREQUAL Release)
+        return()
+    endif()
+    file(CONFIGURE OUTPUT nothing.cpp CONTENT "")
+    add_library(library_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
+    formic_compile_options(library_headers)
+    target_link_libraries(library_headers PRIVATE PkgConfig::formic_runtime_deps)
+    set_target_properties(library_headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    target_precompile_headers(library_headers PRIVATE ${formic_standard_headers} <fmt/format.h>)
+    foreach(target IN LISTS ARGN)
+        if(TARGET ${target})
+            formic_reuse_headers(${target} library_headers)
+        endif()
+    endforeach()
+endfunction()
+
+set(formic_standard_headers <algorithm> <bit> <chrono> <cmath> <deque> <filesystem> <fstream> <functional> <map>
+    <memory_resource> <mutex> <numeric> <optional> <set> <span> <sstream> <unordered_map> <unordered_set> <variant>)
+
+function(formic_reuse_headers target owner)
+    target_precompile_headers(${target} REUSE_FROM ${owner})
+    # GCC refuses the headers under a program's -fPIE, and ccache needs the second flag. The third has GCC collect its
+    # garbage less often.
+    get_target_property(type ${target} TYPE)
+    target_compile_options(${target} PRIVATE
+        $<$<STREQUAL:${type},EXECUTABLE>:-fPIC> -fpch-preprocess --param=ggc-min-heapsize=600000)
+endfunction()
+
 function(formic_test_options target)
     formic_compile_options(${target})
     target_compile_options(${target} PRIVATE -O0)  # Compiling tests takes longer than running them.
@@ -25,9 +56,7 @@ function(formic_test_options target)
     target_compile_definitions(${target} PRIVATE FORMIC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_libraries(${target} PRIVATE GTest::gmock)
     if(TARGET test_headers AND NOT target STREQUAL "test_headers")
-        target_precompile_headers(${target} REUSE_FROM test_headers)
-        # GCC refuses the headers under a program's -fPIE, and ccache needs the second flag.
-        target_compile_options(${target} PRIVATE -fPIC -fpch-preprocess)
+        formic_reuse_headers(${target} test_headers)
     endif()
 endfunction()
 

@@ -3,15 +3,13 @@ include(GoogleTest)
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=lld formic_has_lld)
 
-# This saves about a quarter of a small test's time. For the product's units it would hardly pay.
+# This saves about a quarter of a small test's time. 
 if(FORMIC_PRECOMPILE_HEADERS AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     file(CONFIGURE OUTPUT nothing.cpp CONTENT "")
     add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
     formic_test_options(test_headers)
     set_target_properties(test_headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-    target_precompile_headers(test_headers PRIVATE
-        <algorithm> <bit> <chrono> <cmath> <filesystem> <fstream> <functional> <map> <memory_resource> <numeric>
-        <optional> <set> <span> <sstream> <unordered_map> <variant> <gmock/gmock.h>)
+    target_precompile_headers(test_headers PRIVATE ${formic_standard_headers} <gmock/gmock.h>)
 endif()
 
 if(FORMIC_BUILD_TOOLS)

@@ -51,6 +51,9 @@ public:
 
     /// As `load`, but reads no file: whatever `source` refers to must be among `others`.
     Result<Program> load_text(SourceText source, std::span<const SourceText> others = {});
+    Result<Program> load_text(SourceText source, std::initializer_list<SourceText> others) {
+        return load_text(source, std::span(others.begin(), others.size()));
+    }
 
 private:
     friend class Watcher;

@@ -52,7 +52,7 @@ void pair_like_timers(std::span<const MemoryField> before, std::span<const Memor
     const bool exact = likeness == (by_trigger | by_targets | by_actions);
     for (const auto& [key, sides] : alike) {
         const auto& [earlier, present] = sides;
-        if (key == TimerKey{std::get<0>(key), {}, {}, 0} || (!exact && earlier.size() != present.size()))
+        if (!exact && (key == TimerKey{std::get<0>(key), {}, {}, 0} || earlier.size() != present.size()))
             continue;
         for (std::size_t i = 0; i < std::min(earlier.size(), present.size()); ++i) {
             const MemoryField& then = before[earlier[i]];

@@ -9,6 +9,7 @@ elsewhere.py lists the blocks that other tests run.
 | sh                        | each line must succeed |
 | console                   | each `$` line must print what follows it, where `…` stands for any text |
 | diff                      | it changes the file that its first line names; `@@` parts its hunks |
+| diagram                   | nothing, as it is a drawing |
 | any that names its file   | it is written; unless a command or another file uses it, the next row holds |
 | a behaviour or a scenario | at the end, `formic run` must succeed on it |
 """
@@ -88,7 +89,7 @@ class Reader:
         self.commands = []
 
     def follow(self, block):
-        if (self.name, block.language) in elsewhere.BLOCKS:
+        if block.language == "diagram" or (self.name, block.language) in elsewhere.BLOCKS:
             return
         if block.language == "sh":
             for command in block.text.splitlines():

@@ -25,9 +25,10 @@ def output_of(words, folder):
 
 
 def what_decides_the_code(words):
-    naming_outputs = ("-o", "-MF", "-MT")
+    with_file = ("-o", "-MF", "-MT", "-include")
+    harmless = (*with_file, "-MD", "-Werror", "-Winvalid-pch", "-fpch-preprocess")
     return [word for before, word in zip(["", *words], words)
-            if before not in naming_outputs and word not in (*naming_outputs, "-MD", "-Werror")]
+            if before not in with_file and word not in harmless and not word.startswith("--param=ggc-")]
 
 
 def earlier_commands():

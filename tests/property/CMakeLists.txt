@@ -24,7 +24,6 @@ formic_add_test(property_tests
 # Unlike the other tests, these take longer to run than to compile. The last -O wins.
 # Under the sanitizers it is the libraries that are checked.
 target_compile_options(property_tests PRIVATE -O1 -fno-sanitize=all)
-set_target_properties(property_tests PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)  # They are for -O0.
 
 add_library(property_reference OBJECT
     reference/chart.cpp

@@ -104,8 +104,10 @@ void Simulation::change_layout() {
 }
 
 Status Simulation::bind(PopulationRunner& runner, std::string_view name, const Binding& binding) {
-    const Binding* const earlier = runner.host().given(name);
-    const bool replaces_task = earlier != nullptr && earlier->function.task_bytes.has_value();
+    const std::vector<HostDeclaration>& declared = runner.program().host;
+    const auto found = std::ranges::find(declared, name, &HostDeclaration::name);
+    const bool replaces_task =
+        found != declared.end() && found->task && runner.host().is_bound(found - declared.begin());
     if (Status bound = runner.host().bind(name, binding, runner.table().storage().living() > 0); !bound)
         return bound;
     if (replaces_task) change_layout();
