@@ -7,7 +7,7 @@ formic_compile_options(formic_c)
 target_compile_definitions(formic_c PRIVATE FORMIC_VERSION="${PROJECT_VERSION}")
 target_include_directories(formic_c PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(formic_c PRIVATE formic::formic)
+target_link_libraries(formic_c PRIVATE formic::formic PkgConfig::formic_runtime_deps)
 if(TARGET formic_lua)
     target_link_libraries(formic_c PRIVATE formic_lua)
 endif()

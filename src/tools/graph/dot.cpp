@@ -7,7 +7,7 @@ namespace formic::graph {
 namespace {
 
 // Graphviz expands backslash codes and HTML entities even in a plain string.
-std::string quoted(std::string_view text) {
+std::string dot_string(std::string_view text) {
     std::string result = "\"";
     for (const char c : text) {
         switch (c) {
@@ -26,9 +26,9 @@ public:
     explicit DotWriter(const Program& program) : diagram_(program) {}
 
     std::string write(std::string_view name) {
-        line(0, fmt::format("digraph {} {{", quoted(name)));
+        line(0, fmt::format("digraph {} {{", dot_string(name)));
         line(1, fmt::format("graph [label={}, labelloc=t, compound=true, nodesep=0.6, fontname=Helvetica];",
-                            quoted(diagram_.title(root_state))));
+                            dot_string(diagram_.title(root_state))));
         line(1, "node [shape=box, style=rounded, fontname=Helvetica];");
         line(1, "edge [fontname=Helvetica, fontsize=10];");
         contents(root_state, 1);
@@ -53,7 +53,7 @@ private:
         for (const StateIndex child : diagram_.state(box).children) state(child, depth);
         for (const StateIndex initial : initials) enter(ArrowEnd{box}.id(), initial, depth);
         for (const DrawnNode& branch : tree)
-            line(depth, fmt::format("{} [label={}, style=solid];", branch.id, quoted(branch.caption)));
+            line(depth, fmt::format("{} [label={}, style=solid];", branch.id, dot_string(branch.caption)));
         if (!tree.empty()) line(depth, fmt::format("{} -> {};", ArrowEnd{box}.id(), tree.front().id));
         for (const DrawnNode& branch : tree) {
             for (const auto& [child, label] : branch.children)
@@ -70,7 +70,7 @@ private:
 
     void state(StateIndex index, std::size_t depth) {
         const ReflectedState& drawn = diagram_.state(index);
-        const std::string title = quoted(diagram_.title(index));
+        const std::string title = dot_string(diagram_.title(index));
         if (!diagram_.is_box(index)) {
             return line(depth, fmt::format("{} [label={}{}{}];", ArrowEnd{index}.id(), title,
                                            drawn.final ? ", peripheries=2" : "",
@@ -87,7 +87,7 @@ private:
     void edge(const Arrow& arrow) {
         const auto& [from, to, label, kind] = arrow;
         // The spaces keep the label clear of the lines on either side.
-        std::string attributes = "label=" + quoted(fmt::format(" {} ", label));
+        std::string attributes = "label=" + dot_string(fmt::format(" {} ", label));
         if (kind != Arrow::Kind::Goes)
             attributes += kind == Arrow::Kind::Stays ? ", style=dashed" : ", style=dotted";
         const bool leaves_box = from.is_state() && diagram_.is_box(from.state);
