@@ -3,17 +3,23 @@ target_sources(formic_runtime PRIVATE
     agents/storage.cpp agents/variables.cpp interpret/configuration.cpp interpret/dispatcher.cpp
     interpret/evaluator.cpp interpret/interpreter.cpp interpret/perception.cpp interpret/stepper.cpp
     interpret/task_runner.cpp interpret/tree_driver.cpp link/event_kernels.cpp link/instruction_emitter.cpp
-    link/kernels/kernels.cpp link/linker.cpp link/uniforms.cpp mail/cancellations.cpp mail/mailroom.cpp
-    mail/post_office.cpp memory/buffer.cpp memory/split.cpp social/reductions.cpp social/spatial_index.cpp
-    social/squads.cpp world/block_scheduler.cpp world/committer.cpp world/connections.cpp world/host_functions.cpp
-    world/host_messages.cpp world/population.cpp world/population_handles.cpp world/population_runner.cpp
-    world/reports.cpp world/simulation.cpp world/thread_pool.cpp world/value_text.cpp world/world.cpp)
+    link/kernels/compute.cpp link/kernels/kernels.cpp link/linker.cpp link/uniforms.cpp mail/cancellations.cpp
+    mail/mailroom.cpp mail/post_office.cpp memory/buffer.cpp memory/split.cpp social/reductions.cpp
+    social/spatial_index.cpp social/squads.cpp world/block_scheduler.cpp world/committer.cpp world/connections.cpp
+    world/host_functions.cpp world/host_messages.cpp world/population.cpp world/population_handles.cpp
+    world/population_runner.cpp world/reports.cpp world/simulation.cpp world/thread_pool.cpp world/value_text.cpp
+    world/world.cpp)
+
+# As one unit, this room would take too long after an edit.
+set_source_files_properties(world/connections.cpp world/host_messages.cpp world/population.cpp
+    world/population_handles.cpp world/value_text.cpp world/world.cpp
+    TARGET_DIRECTORY formic_runtime PROPERTIES UNITY_GROUP public_classes)
 
 # Kernels see a column as words or as floats, whichever the operation needs.
 target_compile_options(formic_runtime PRIVATE -fno-strict-aliasing)
 # GCC would copy a small struct with wide loads right after writing it field by field, which stalls.
 target_compile_options(formic_runtime PRIVATE -fno-tree-slp-vectorize)
-set_source_files_properties(link/kernels/kernels.cpp TARGET_DIRECTORY formic_runtime
+set_source_files_properties(link/kernels/compute.cpp link/kernels/kernels.cpp TARGET_DIRECTORY formic_runtime
     PROPERTIES COMPILE_OPTIONS -ftree-slp-vectorize)
 # Under the sanitizers, the runtime wins back the time that optimising it takes.
 target_compile_options(formic_runtime PRIVATE $<$<CONFIG:Sanitize>:-O1>

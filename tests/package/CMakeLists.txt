@@ -1,15 +1,13 @@
-# Building this is the test: each public header compiles alone, without exceptions or RTTI.
+# Building this is the test: the public headers compile without exceptions or RTTI. The linter compiles each alone.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/formic/*)
-set(sources)
-foreach(header IN LISTS headers)
-    file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
-    list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
-endforeach()
-add_library(formic_headers_alone OBJECT ${sources})
-formic_compile_options(formic_headers_alone)
-target_compile_options(formic_headers_alone PRIVATE -fno-exceptions -fno-rtti -Wpedantic)
-target_link_libraries(formic_headers_alone PRIVATE formic::runtime)
-set_target_properties(formic_headers_alone PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
+list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n")
+string(JOIN "" includes ${headers})
+file(CONFIGURE OUTPUT public_headers.cpp CONTENT "${includes}")
+add_library(formic_public_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/public_headers.cpp)
+formic_compile_options(formic_public_headers)
+target_compile_options(formic_public_headers PRIVATE -fno-exceptions -fno-rtti -Wpedantic)
+target_link_libraries(formic_public_headers PRIVATE formic::runtime)
+set_target_properties(formic_public_headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF )
 
 # With the whole archive, any use of a higher layer fails the link, even in code that this program never calls.
 add_executable(formic_runtime_alone game/runtime_alone.cpp)

@@ -260,7 +260,7 @@ Operand InstructionEmitter::emit_node(NodeId id) {
         cost += one_by_one_cost;
     } else {
         const std::uint32_t count = operand_count(node.op);
-        instruction.kernel = target_.kernels.compute[index_of(node.op)];
+        instruction.kernel = target_.kernels.compute(node.op);
         instruction.a = operand(node.operands[0]);
         if (count > 1) instruction.b = operand(node.operands[1]);
         if (count > 2) instruction.c = operand(node.operands[2]);

@@ -28,9 +28,8 @@ Uniforms::Uniforms(const ProgramData& program, const Storage& storage, const Ker
         } else if (!derived) {
             fill(slots_[id], node.index);
         } else {
-            const Instruction instruction{kernels.compute[static_cast<std::size_t>(node.op)], operand(id),
-                                          operand(node.operands[0]), operand(node.operands[1]),
-                                          operand(node.operands[2])};
+            const Instruction instruction{kernels.compute(node.op), operand(id), operand(node.operands[0]),
+                                          operand(node.operands[1]), operand(node.operands[2])};
             if (constant[id]) run(instruction);
             if (!constant[id]) derived_.push_back(instruction);
         }

@@ -18,8 +18,8 @@ Bits compute(Op op, const std::array<Bits, 3>& operands) {
     alignas(64) std::array<std::array<Bits, runtime::max_lanes>, 4> lanes{
         {{}, {operands[0]}, {operands[1]}, {operands[2]}}};
     const std::array<void*, 4> table{lanes[0].data(), lanes[1].data(), lanes[2].data(), lanes[3].data()};
-    const runtime::Instruction instruction{kernels.compute[static_cast<std::size_t>(op)], Operand::uniform(0),
-                                           Operand::uniform(1), Operand::uniform(2), Operand::uniform(3)};
+    const runtime::Instruction instruction{kernels.compute(op), Operand::uniform(0), Operand::uniform(1),
+                                           Operand::uniform(2), Operand::uniform(3)};
     runtime::Frame frame{.table = table.data(), .count = 1};
     instruction.kernel(instruction, frame);
     return lanes[0][0];

@@ -3,6 +3,7 @@ add_library(formic_tune STATIC
     checkpoint.cpp cma_es.cpp genetic.cpp genome.cpp models.cpp settings.cpp tuned_files.cpp tuner.cpp)
 add_library(formic::tune ALIAS formic_tune)
 formic_compile_options(formic_tune)
+formic_optimize_lightly(formic_tune)  # Its time goes on the trials.
 target_link_libraries(formic_tune PUBLIC formic PRIVATE PkgConfig::formic_runtime_deps PkgConfig::formic_format_deps)
 if(NOT FORMIC_INSTALL)
     set_target_properties(formic_tune PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -6,8 +6,6 @@
 #include <utility>
 
 #include "base/maths.hpp"
-#include "base/random.hpp"
-#include "base/transcendental.hpp"
 #include "base/types.hpp"
 #include "runtime/link/kernels/targets.hpp"
 
@@ -19,11 +17,13 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace formic::runtime::HWY_NAMESPACE {
+
+Kernel kernel_of(Op op);  // In compute.cpp, which halves the time to compile either.
+
 namespace {
 
 #include "runtime/link/kernels/lanes-inl.hpp"
 
-#include "runtime/link/kernels/compute-inl.hpp"
 #include "runtime/link/kernels/listed-inl.hpp"
 #include "runtime/link/kernels/masks-inl.hpp"
 #include "runtime/link/kernels/swept-inl.hpp"
@@ -78,13 +78,12 @@ constexpr AccessKernels access_kernels(std::index_sequence<F...> /*fusions*/,
     };
 }
 
-template <std::size_t... O>
-constexpr KernelSet kernel_set(std::index_sequence<O...> /*ops*/) {
+constexpr KernelSet kernel_set() {
     using enum Layout;
     constexpr std::make_index_sequence<fusion_count> fusions;
     constexpr std::make_index_sequence<comparison_count> comparisons;
     return {
-        .compute = {compute_kernel<static_cast<Op>(O)>()...},
+        .compute = kernel_of,
         .listed = access_kernels<Listed>(fusions, comparisons),
         .swept = access_kernels<Swept>(fusions, comparisons),
         .pack = {Listed::pack<Words, false>, Listed::pack<Pairs, false>, nullptr, Listed::pack<Bytes, false>},
@@ -103,7 +102,7 @@ constexpr KernelSet kernel_set(std::index_sequence<O...> /*ops*/) {
 }  // namespace
 
 const KernelSet* kernels() {
-    static constexpr KernelSet set = kernel_set(std::make_index_sequence<op_count>());
+    static constexpr KernelSet set = kernel_set();
     return &set;
 }
 

@@ -119,10 +119,8 @@ struct AccessKernels {
     Kernel seconds_since;  ///< Of the clock `a`.
 };
 
-inline constexpr std::size_t op_count = static_cast<std::size_t>(Op::Select) + 1;
-
 struct KernelSet {
-    std::array<Kernel, op_count> compute;  ///< For each `Op` with operands.
+    Kernel (*compute)(Op op);  ///< For each `Op` with operands.
     AccessKernels listed;
     AccessKernels swept;
     std::array<Kernel, layout_count> pack;  ///< Array `to`, in the order of the list, = a

@@ -1,5 +1,27 @@
 // Arithmetic on operands. These kernels are the same for lists and sweeps, and may run past `count` to the
 // end of a vector. The result never shares its memory with an operand.
+#include <bit>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include "base/maths.hpp"
+#include "base/random.hpp"
+#include "base/transcendental.hpp"
+#include "base/types.hpp"
+#include "runtime/link/kernels/kernels.hpp"
+
+// Highway includes this file again for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/link/kernels/compute.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace formic::runtime::HWY_NAMESPACE {
+namespace {
+
+#include "runtime/link/kernels/lanes-inl.hpp"
 
 template <Op O>
 using VectorType =
@@ -165,3 +187,20 @@ constexpr Kernel compute_kernel() {
     else
         return vectorwise<O>;
 }
+
+constexpr std::size_t op_count = static_cast<std::size_t>(Op::Select) + 1;
+
+template <std::size_t... O>
+constexpr std::array<Kernel, op_count> compute_kernels(std::index_sequence<O...> /*ops*/) {
+    return {compute_kernel<static_cast<Op>(O)>()...};
+}
+
+}  // namespace
+
+Kernel kernel_of(Op op) {
+    static constexpr auto kernels = compute_kernels(std::make_index_sequence<op_count>());
+    return kernels[static_cast<std::size_t>(op)];
+}
+
+}  // namespace formic::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
