@@ -178,8 +178,8 @@ void MemoryReader::fail() {
     next_ = end_;
 }
 
-std::int64_t MemoryReader::next_value(const MemoryField& field, const Matching::Field& match,
-                                      const AgentView& view) {
+inline std::int64_t MemoryReader::next_value(const MemoryField& field, const Matching::Field& match,
+                                             const AgentView& view) {
     if (field.kind == MemoryField::Kind::Moment) return next(-longest_time, longest_time);
     if (field.kind == MemoryField::Kind::Number) return next(0, match.now != nullptr ? match.now->most : ~0U);
 
@@ -223,6 +223,7 @@ Placement* MemoryReader::place(std::size_t number, StateIndex earlier_outer, Sta
 }
 
 void MemoryReader::complete(const Placement& placement, const AgentView& view, AgentRows rows) {
+    if (placement.new_fields.empty() && placement.latest_children.empty() && !placement.keeps_events) return;
     for (const std::uint32_t row : rows) {
         const AgentView own = view.at(row);
         for (const MemoryField* field : placement.new_fields) {
