@@ -21,6 +21,17 @@ Error failure(const std::string& path, std::string_view action, std::error_code 
     return error_in(path, fmt::format("cannot {} the file: {}", action, error.message()));
 }
 
+// So that a link stays a link, also one to a file that does not exist yet.
+fs::path target_of(fs::path path, std::error_code& error) {
+    constexpr int most_links = 40;
+    std::error_code missing;
+    for (int links = 0; fs::is_symlink(path, missing) && !error; ++links) {
+        path = path.parent_path() / fs::read_symlink(path, error);
+        if (links == most_links) error = std::make_error_code(std::errc::too_many_symbolic_link_levels);
+    }
+    return path;
+}
+
 }  // namespace
 
 Error error_in(std::string path, std::string message) {
@@ -44,7 +55,7 @@ Result<FileHandle> replace_file(const std::string& path, std::string_view bytes)
         return file;
     }
     if (fs::exists(old) && !platform::may_write(path)) return file_failure(path, "write");
-    const fs::path target = fs::weakly_canonical(path, error);  // A link stays a link.
+    const fs::path target = target_of(path, error);
     if (error) return failure(path, "write", error);
 
     fs::path draft;

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <filesystem>
+
 #include "saving/garrison.hpp"
 #include "support/temporary_folder.hpp"
 
@@ -24,6 +26,22 @@ TEST(ASave, LetsATimerFireOnceAndOnTimeAndRepeatsNoEnter) {
     copy_world(first.world, second.world);
     EXPECT_EQ(second.take(), "");
     EXPECT_EQ(second.ticks(5, 0.2), ",,b,,,");
+}
+
+TEST(ASave, GoesThroughLinksAndKeepsThem) {
+    namespace fs = std::filesystem;
+    const TemporaryFolder folder;
+    fs::create_directory(folder / "cloud");
+    fs::create_symlink("cloud/slot.snap", folder / "second");
+    fs::create_symlink("second", folder / "first");
+    fs::create_symlink("circle", folder / "circle");
+    World world;
+    for (const char* target : {"is missing", "exists"}) {
+        EXPECT_EQ(refusal(world.save(folder / "first")), "") << target;
+        EXPECT_TRUE(fs::is_symlink(folder / "first") && fs::is_symlink(folder / "second")) << target;
+        EXPECT_EQ(refusal(world.load(folder / "cloud/slot.snap")), "") << target;
+    }
+    EXPECT_THAT(refusal(world.save(folder / "circle")), HasSubstr("cannot write"));
 }
 
 TEST(ASave, ReplacesTheAgentsMailSeedAndClock) {

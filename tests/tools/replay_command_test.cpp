@@ -133,6 +133,8 @@ TEST_F(Recording, ReplaysUpToACut) {
 TEST_F(Recording, RefusesBadInput) {
     record_lookouts();
     write("part.txt", "states: {a: }");
+    write("rules.fll", "Engine: precious");
+    write("saver.yaml", "agents: [{behavior: whole}]\nsteps: [{save: rules.fll}]");
     write("whole", "states: {p: {use: part.txt}}");
     const std::vector<std::pair<std::string, std::string>> cases{
         {"replay missing.rec", "missing.rec: error: "},
@@ -148,6 +150,8 @@ TEST_F(Recording, RefusesBadInput) {
         {"run s.yaml --record ./s.yaml", "the run uses this file"},
         {"run whole --record part.txt", "the run uses this file"},
         {"run examples/ambush/ambush.yaml --record examples/ambush/ambush.snap", "the run uses this file"},
+        {"run s.yaml --record rules.fll", "is no save or recording"},
+        {"run saver.yaml", "is no save or recording"},
         {"run s.yaml --record a.json", "such as .rec"},
         {"run s.yaml --record no/a.rec", "no/a.rec: error: "},
     };

@@ -96,6 +96,10 @@ std::optional<std::string> objection_to_writing(const std::string& path, std::sp
         return "the run uses this file; give the output another name";
     if (is_document(path) || names_another_format(path))
         return fmt::format("this ending is for behaviours and scenarios; use another, such as {}", ending);
+    std::error_code error;
+    const bool has_content = fs::is_regular_file(path, error) && !fs::is_empty(path, error);
+    if ((ending == ".snap" || ending == ".rec") && has_content && !is_save_or_recording(path))
+        return "this file exists, and is no save or recording; delete it, or give the output another name";
     return std::nullopt;
 }
 
