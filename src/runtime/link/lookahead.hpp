@@ -4,6 +4,7 @@
 #include <span>
 
 #include "runtime/agents/storage.hpp"
+#include "runtime/link/kernels/kernels.hpp"
 
 namespace formic::runtime {
 
