@@ -23,6 +23,7 @@ Error failure(const std::string& path, std::string_view action, std::error_code 
 
 // So that a link stays a link, also one to a file that does not exist yet.
 fs::path target_of(fs::path path, std::error_code& error) {
+    error.clear();
     constexpr int most_links = 40;
     std::error_code missing;
     for (int links = 0; fs::is_symlink(path, missing) && !error; ++links) {
