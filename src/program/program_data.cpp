@@ -85,6 +85,7 @@ std::vector<Type> Effect::types() const {
     for (const Field& field : event.fields) all.push_back(field.initial.type());
     all.insert(all.end(), info_of(kind).agents, Type::Agent);
     if (delayed) all.push_back(Type::Float);
+    if (keyed) all.push_back(Type::Int);
     return all;
 }
 

@@ -94,7 +94,7 @@ enum class SquadEvent : std::uint8_t { MemberJoined, MemberLeft, MemberDied, Lea
 inline constexpr std::array<std::string_view, 4> squad_event_names{"member_joined", "member_left",
                                                                    "member_died", "leader_died"};
 
-/// What a `Post` step does. Its values are those of `event.fields`, then the agents, then the delay.
+/// What a `Post` step does. Its values are those of `event.fields`, then the agents, the delay and the key.
 struct Effect {
     using Kind = EffectKind;
 
@@ -104,6 +104,7 @@ struct Effect {
     std::string behavior;  ///< What is spawned or broadcast to, or what the receiver is known to be.
     Symbol label;
     bool delayed = false;
+    bool keyed = false;  ///< A value tells its messages apart, as in `as sting(n)`.
     /// A script's `Send` has an event type before its values, and its `Log` is a length and then so many
     /// bytes.
     bool scripted = false;
@@ -111,6 +112,12 @@ struct Effect {
 
     [[nodiscard]] bool is_message() const { return info_of(kind).is_message; }
     [[nodiscard]] std::vector<Type> types() const;
+    /// The label of one message. `key` is read only if the effect has one.
+    [[nodiscard]] Symbol label_with(const std::uint32_t* key) const {
+        Symbol whole = label;
+        if (keyed) whole.id += *key;
+        return whole;
+    }
 };
 
 /// How many columns of each kind states need while they are active. Those that are never active together

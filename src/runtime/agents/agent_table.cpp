@@ -21,6 +21,7 @@ AgentTable::AgentTable(Program program, std::uint32_t index, const TickContext& 
         effect_types_.push_back(is_event ? event_types.add(effect.event.name, effect.event.fields)
                                          : EventTypes::none);
         if (effect.kind == EffectKind::Cancel) cancelled_.insert(effect.label.id);
+        if (effect.kind == EffectKind::Cancel && effect.keyed) cancels_by_key_ = true;
         if (effect.kind == EffectKind::Send && !outgoing_)
             outgoing_ = storage_.try_new_column(sizeof(std::uint16_t));
     }

@@ -46,7 +46,9 @@ public:
     [[nodiscard]] bool names(SquadEvent event) const {
         return squad_events_[static_cast<std::size_t>(event)];
     }
-    [[nodiscard]] bool cancels(Symbol label) const { return cancelled_.contains(label.id); }
+    [[nodiscard]] bool cancels(Symbol label) const {
+        return cancels_by_key_ || cancelled_.contains(label.id);
+    }
     [[nodiscard]] bool sends() const { return outgoing_.has_value(); }
     /// How many of the agent's messages are on their way. The behaviour must be one that sends.
     [[nodiscard]] std::uint16_t& outgoing(std::uint32_t row) const {
@@ -99,6 +101,7 @@ private:
     std::vector<EventKey> keys_;                   ///< By event type.
     std::vector<EventTypeId> effect_types_;        ///< By effect.
     std::unordered_set<std::uint32_t> cancelled_;  ///< The labels that its code cancels.
+    bool cancels_by_key_ = false;                  ///< Then any label may be among them.
     std::optional<Slot> outgoing_;
     std::array<bool, squad_event_names.size()> squad_events_{};
 };
