@@ -37,12 +37,24 @@ struct Batch {
     TaskCall* tasks = nullptr;  // In step with `agents`. A task has arguments only at its start.
     TaskPhase phase = TaskPhase::Start;
     std::vector<Failure>* failures = nullptr;  // Null while a task is saved or loaded.
+    mutable std::size_t turns = 0;             // For how many agents `in_turns` has called a function.
 
     // Faults one of the agents.
     void fail(std::size_t index, Diagnostic diagnostic) const {
         if (failures != nullptr && index < agents.size()) failures->push_back({index, std::move(diagnostic)});
     }
 };
+
+// Calls `function(i)` for one agent after another. If it throws, the batch tells for which.
+template <class F>
+void in_turns(const Batch& batch, const F& function) {
+    struct Counter {
+        const Batch& batch;
+        std::size_t turns = 0;
+        ~Counter() { batch.turns = turns; }
+    } counter{batch};
+    while (counter.turns < batch.agents.size()) function(counter.turns++);
+}
 
 struct HostFunction {
     std::vector<Type> arguments;
@@ -71,14 +83,14 @@ HostFunction per_agent(F function, Signature<R, Agent, P...> /*signature*/) {
     host.call = [](void* closure, const Batch& batch) {
         [&]<std::size_t... I>(std::index_sequence<I...>) {
             F& f = *static_cast<F*>(closure);
-            for (std::size_t i = 0; i < batch.agents.size(); ++i) {
+            in_turns(batch, [&](std::size_t i) {
                 if constexpr (std::is_void_v<R>) {
                     f(batch.agents[i], static_cast<const P*>(batch.arguments[I])[i]...);
                 } else {
                     static_cast<R*>(batch.results)[i] =
                         f(batch.agents[i], static_cast<const P*>(batch.arguments[I])[i]...);
                 }
-            }
+            });
         }
         (std::index_sequence_for<P...>{});
     };

@@ -13,7 +13,8 @@ public:
 
     virtual ~Executor() = default;
     /// Calls `job(context, i)` once for each `i` below `count`, in any order and on any threads, and returns
-    /// when all have finished. Jobs never wait for each other.
+    /// when all have finished. Jobs never wait for each other, and never throw. If `run` throws, no job
+    /// may be going on or start later; the calling thread then does the work that is left.
     virtual void run(std::uint32_t count, Job job, void* context) = 0;
 };
 
@@ -22,7 +23,8 @@ public:
 class Allocator {
 public:
     virtual ~Allocator() = default;
-    /// Null if there is no room: the call that wanted more agents fails. Within a tick that is fatal.
+    /// Null, or an exception, if there is no room: the call that wanted more agents fails. Within a tick that
+    /// is fatal.
     virtual void* allocate(std::size_t bytes, std::size_t alignment) = 0;
     virtual void deallocate(void* memory, std::size_t bytes, std::size_t alignment) = 0;
 };

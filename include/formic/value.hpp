@@ -88,7 +88,7 @@ public:
 
     Value() = default;
     Value(Type type, Bits bits) : type_(type), bits_(bits) {}
-    Value(double value) : Value(static_cast<float>(value)) {}
+    Value(double value);  ///< The nearest float.
     Value(float value) { store(value); }
     Value(std::int32_t value) { store(value); }
     Value(bool value) { store(value); }

@@ -1,5 +1,7 @@
 #include "runtime/interpret/evaluator.hpp"
 
+#include "runtime/interpret/game_call.hpp"
+
 namespace formic::runtime {
 namespace {
 
@@ -160,7 +162,7 @@ void Evaluator::call_host(std::uint32_t function, Rows rows, detail::Batch batch
     const auto& [bound, threading] = environment_.host[function];
     const HostCall call(environment_.context, block_->requests, threading == Threading::ThreadSafe);
     for (const auto& observer : environment_.observers) observer->host_call_begins(function, batch);
-    bound.call(bound.closure.get(), batch);
+    call_game(bound, batch);
     for (const auto& observer : environment_.observers) observer->host_call_ends(function, batch);
     for (auto& [index, diagnostic] : failures) {
         fault(rows[index], std::move(diagnostic), std::max(root_state, region(0)[rows[index]]),
@@ -233,7 +235,10 @@ void Evaluator::perform(const LinkedPost& post, Selection& rows) {
     void* const* const arrays = pack(post.arguments, listed);
     for (std::size_t i = 0; i < listed.size(); ++i) {
         const Row row = listed[i];
-        if (effect.kind == Effect::Kind::Cancel) mailroom_.cancel_messages(row, effect.label);
+        if (effect.kind == Effect::Kind::Cancel) {
+            const Word* const key = effect.keyed ? static_cast<const Word*>(arrays[0]) + i : nullptr;
+            mailroom_.cancel_messages(row, effect.label_with(key));
+        }
         Word* to = nullptr;
         if (effect.kind == Effect::Kind::Raise) {
             to = raise(row, environment_.table.event_type_of(post.effect), no_state, effect.state,
