@@ -125,6 +125,9 @@ Node cooldown(const List<Node>& body, const Snippet& duration);
 /// the `after` of a `timeout`.
 Node node(const Snippet& key, const List<Node>& children, const Snippet& value = "");
 
+/// The same node with an `id`, by which a reload or a load knows it again.
+Node with_id(const Snippet& id, const Node& node);
+
 }  // namespace tree
 
 /// A handle to a transition. It is valid for as long as its `Builder` lives.
@@ -143,6 +146,7 @@ public:
     TransitionBuilder best(const Snippet& target, const Snippet& score);
 
     /// These set the key of the same name.
+    TransitionBuilder id(const Snippet& name);
     TransitionBuilder push(const Snippet& target);
     TransitionBuilder pop();
     TransitionBuilder back();

@@ -36,8 +36,8 @@ struct Batch {
     void* results = nullptr;
     TaskCall* tasks = nullptr;  // In step with `agents`. A task has arguments only at its start.
     TaskPhase phase = TaskPhase::Start;
-    std::vector<Failure>* failures = nullptr;  // Null while a task is saved or loaded.
-    mutable std::size_t turns = 0;             // For how many agents `in_turns` has called a function.
+    std::vector<Failure>* failures = nullptr;
+    mutable std::size_t turns = 0;  // For how many agents `in_turns` has called a function.
 
     // Faults one of the agents.
     void fail(std::size_t index, Diagnostic diagnostic) const {
@@ -62,6 +62,8 @@ struct HostFunction {
     std::shared_ptr<void> closure;
     void (*call)(void* closure, const Batch& batch) = nullptr;
     std::optional<std::uint32_t> task_bytes{};  // Set for a task: the size of what each run keeps.
+    bool task_updates = true;                   // Whether its handler has an `update`.
+    bool task_loads = true;
 };
 
 template <class Result, class... Parameters>

@@ -58,6 +58,9 @@ public:
     Result<std::vector<Agent>> create(std::size_t count);
     /// Exits the agent's states and frees its row. From a host function, that waits for the commit.
     Status despawn(Agent agent);
+    /// Exits the agent's states and enters its initial ones, even if it has faulted or finished. It keeps its
+    /// handle, data, cooldowns, mail and squad. Not from a host function.
+    Status restart(Agent agent);
     /// Makes room for `count` agents in all, so that spawning them moves no column.
     Status reserve(std::size_t count);
 
@@ -119,7 +122,8 @@ public:
     /// rows take different turns. From 1, which is every tick, to 65,535.
     Status set_tick_interval(Agent agent, std::uint32_t interval);
 
-    /// Supplies a host function as `Result function(Agent self, Arguments...)`. It must not throw.
+    /// Supplies a host function as `Result function(Agent self, Arguments...)`. If it throws, the agent
+    /// faults.
     template <class F>
     Status bind(std::string_view name, F function, Threading threading = Threading::CallingThread) {
         using Signature = decltype(detail::signature_of(function));
@@ -140,6 +144,8 @@ public:
         using Signature = decltype(detail::signature_of(&Handler::start));
         return bind_function(name, detail::task_handler(std::move(handler), Signature{}), threading);
     }
+    /// Lets these three also take the host functions that `later` declares, and keep them for a reload.
+    Status prepare_for(const Program& later);
 
 private:
     friend struct runtime::Internals;

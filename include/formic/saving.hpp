@@ -27,16 +27,28 @@ private:
 
 /// What became of one part of a behaviour when its agents were moved to another version of it.
 struct Change {
-    enum class Part : std::uint8_t { Variable, State, Timer, Tree, Stack, Squad };
+    enum class Part : std::uint8_t {
+        Variable,
+        State,
+        Timer,
+        Tree,
+        Stack,
+        Squad,
+        Mail,
+        Task,
+        Fault,
+        Behavior
+    };
     enum class Fate : std::uint8_t { Kept, Added, Reset, Dropped };
 
     std::string behavior;
     Part part = Part::Variable;
     Fate fate = Fate::Kept;
-    /// A variable's name or a state's path. The other parts go by their state, and the root's path is empty.
+    /// The name of a variable, an event or a task. The other parts go by the path of their state, which is
+    /// empty for the root.
     std::string name;
     std::string detail;  ///< Such as "was 'velocity'" or "after 2s". Often empty.
-    /// How many agents lost something by it. It is counted for states, trees, stacks and squads.
+    /// How many agents lost something by it. It is 0 for what all of them share.
     std::size_t agents = 0;
 };
 
@@ -47,6 +59,11 @@ struct Migration {
 
     /// For each behaviour a line that counts what was kept, then a line for each other change.
     [[nodiscard]] std::string message() const;
+};
+
+struct LoadOptions {
+    /// Whether to drop the agents of a behaviour that the world lacks, in place of refusing the save.
+    bool drop_unknown_populations = false;
 };
 
 struct RecordOptions {

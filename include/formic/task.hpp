@@ -20,7 +20,8 @@ class Completions;
 
 namespace detail {
 
-enum class TaskResult : std::uint8_t { None, Success, Failure };
+/// A run with `Restart` is over, and its node starts another.
+enum class TaskResult : std::uint8_t { None, Success, Failure, Restart };
 
 /// One run of a task.
 struct TaskRun {
@@ -35,6 +36,7 @@ struct TaskCall {
     TaskResult result = TaskResult::None;
     void* data = nullptr;
     const std::shared_ptr<runtime::Completions>* completions = nullptr;
+    bool took_token = false;
 };
 
 }  // namespace detail
@@ -70,11 +72,16 @@ public:
     /// The agent's `dt`.
     [[nodiscard]] float dt() const { return call_->dt; }
     [[nodiscard]] std::add_lvalue_reference_t<Data> data() const { return *static_cast<Data*>(call_->data); }
-    [[nodiscard]] TaskToken token() const { return TaskToken(*call_); }
+    [[nodiscard]] TaskToken token() const {
+        call_->took_token = true;
+        return TaskToken(*call_);
+    }
 
     /// These end the run at once. They count in `start`, `update` and `load` only.
     void succeed() const { call_->result = detail::TaskResult::Success; }
     void fail() const { call_->result = detail::TaskResult::Failure; }
+    /// Ends a run that cannot go on, and has its node start another. It counts in `load` only.
+    void restart() const { call_->result = detail::TaskResult::Restart; }
 
 private:
     detail::TaskCall* call_;
@@ -124,10 +131,16 @@ void continue_task(Handler& handler, TaskPhase phase, [[maybe_unused]] Runs runs
     }
 }
 
-template <class Data, class... P, class Handler>
+template <class Runs, class Data, class... P, class Handler>
 HostFunction task_function(Handler handler) {
     HostFunction host{{type_of<P>()...}, std::nullopt, std::make_shared<Handler>(std::move(handler))};
     host.task_bytes = 0;
+    host.task_updates = requires(Handler bound, Runs runs) {
+        bound.update(runs);
+    };
+    host.task_loads = requires(Handler bound, Runs runs) {
+        bound.load(runs);
+    };
     if constexpr (!std::is_void_v<Data>) {
         static_assert(std::is_trivially_copyable_v<Data> && alignof(Data) <= 8 && sizeof(Data) <= 1024,
                       "a task's data must be plain bytes, at most 1,024 of them and aligned to at most 8");
@@ -148,16 +161,15 @@ std::span<TaskCall> open_tasks(const Batch& batch) {
 
 template <class Handler, class Data, class... P>
 HostFunction task_handler(Handler handler, Signature<void, Task<Data>, P...> /*start*/) {
-    HostFunction host = task_function<Data, P...>(std::move(handler));
+    HostFunction host = task_function<Task<Data>, Data, P...>(std::move(handler));
     host.call = [](void* closure, const Batch& batch) {
         [&]<std::size_t... I>(std::index_sequence<I...>) {
             Handler& bound = *static_cast<Handler*>(closure);
             const Tasks<Data> runs(open_tasks<Data>(batch));
-            for (std::size_t i = 0; i < runs.size(); ++i) {
-                batch.phase == TaskPhase::Start
-                    ? bound.start(runs[i], static_cast<const P*>(batch.arguments[I])[i]...)
-                    : continue_task(bound, batch.phase, runs[i]);
-            }
+            in_turns(batch, [&](std::size_t i) {
+                if (batch.phase != TaskPhase::Start) return continue_task(bound, batch.phase, runs[i]);
+                bound.start(runs[i], static_cast<const P*>(batch.arguments[I])[i]...);
+            });
         }
         (std::index_sequence_for<P...>{});
     };
@@ -166,7 +178,7 @@ HostFunction task_handler(Handler handler, Signature<void, Task<Data>, P...> /*s
 
 template <class Handler, class Data, class... P>
 HostFunction task_handler(Handler handler, Signature<void, Tasks<Data>, std::span<const P>...> /*start*/) {
-    HostFunction host = task_function<Data, P...>(std::move(handler));
+    HostFunction host = task_function<Tasks<Data>, Data, P...>(std::move(handler));
     host.call = [](void* closure, const Batch& batch) {
         [&]<std::size_t... I>(std::index_sequence<I...>) {
             Handler& bound = *static_cast<Handler*>(closure);

@@ -110,8 +110,8 @@ public:
     Status save(std::string_view path);
     Result<std::vector<std::byte>> save_bytes();
     /// Replaces all agents, mail and time with those of a save. Add its behaviours and bind them first.
-    Result<Migration> load(std::string_view path);
-    Result<Migration> load_bytes(std::span<const std::byte> bytes);
+    Result<Migration> load(std::string_view path, const LoadOptions& options = {});
+    Result<Migration> load_bytes(std::span<const std::byte> bytes, const LoadOptions& options = {});
 
     /// Replaces the behaviours of the same names, and keeps what their agents were doing.
     Result<Migration> reload(std::span<const Program> programs);

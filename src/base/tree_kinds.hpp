@@ -78,6 +78,8 @@ struct TreeKindInfo {
     bool children_take_turns = false;
     /// It can halt a child that is running.
     bool halts = false;
+    /// It can start a child again before it has ended itself.
+    bool repeats = false;
 
     [[nodiscard]] constexpr bool needs_child() const { return holds == Holds::Nodes || holds == Holds::Node; }
     [[nodiscard]] constexpr bool needs_value() const {
@@ -98,10 +100,10 @@ inline constexpr auto tree_kinds = [] {
          .progress = Progress::Child, .fewest_runners = 2, .children_take_turns = true},
         {.kind = ReactiveSequence, .name = "reactive_sequence", .holds = Holds::Nodes,
          .example = "{reactive_sequence: [NODE, NODE]}",
-         .progress = Progress::Child, .fewest_runners = 2, .halts = true},
+         .progress = Progress::Child, .fewest_runners = 2, .halts = true, .repeats = true},
         {.kind = ReactiveSelector, .name = "reactive_selector", .holds = Holds::Nodes,
          .example = "{reactive_selector: [NODE, NODE]}",
-         .progress = Progress::Child, .fewest_runners = 2, .halts = true},
+         .progress = Progress::Child, .fewest_runners = 2, .halts = true, .repeats = true},
         {.kind = Parallel, .name = "parallel", .holds = Holds::Nodes,
          .example = "{parallel: [NODE, NODE], needs: any}",
          .progress = Progress::ChildSet, .counter = "successes", .fewest_runners = 1, .halts = true},
@@ -110,15 +112,16 @@ inline constexpr auto tree_kinds = [] {
          .progress = Progress::Child, .fewest_runners = 1, .children_take_turns = true},
         {.kind = Best, .name = "best", .holds = Holds::Nodes, .example = "{best: [{wait: 1s, score: hp}, ...]}",
          .value = Meaning::Scores, .setting = "inertia",
-         .progress = Progress::Child, .fewest_runners = 1, .children_take_turns = true, .halts = true},
+         .progress = Progress::Child, .fewest_runners = 1, .children_take_turns = true, .halts = true,
+         .repeats = true},
         {.kind = RoundRobin, .name = "round_robin", .holds = Holds::Nodes,
          .example = "{round_robin: [NODE, NODE]}",
          .progress = Progress::ChildSet, .counter = "turn", .halts = true},
         {.kind = Invert, .name = "invert", .holds = Holds::Node, .example = "{invert: {check: hp < 10}}"},
         {.kind = Repeat, .name = "repeat", .holds = Holds::Node, .example = "{repeat: NODE, times: 3}",
-         .value = Meaning::Count, .setting = "times", .progress = Progress::Number},
+         .value = Meaning::Count, .setting = "times", .progress = Progress::Number, .repeats = true},
         {.kind = Retry, .name = "retry", .holds = Holds::Node, .example = "{retry: NODE, times: 3}",
-         .value = Meaning::Count, .setting = "times", .progress = Progress::Number},
+         .value = Meaning::Count, .setting = "times", .progress = Progress::Number, .repeats = true},
         {.kind = Timeout, .name = "timeout", .holds = Holds::Node, .example = "{timeout: NODE, after: 2s}",
          .value = Meaning::Timer, .setting = "after", .halts = true},
         {.kind = Cooldown, .name = "cooldown", .holds = Holds::Node, .example = "{cooldown: NODE, for: 2s}",

@@ -9,6 +9,7 @@
 #include <formic/value.hpp>
 
 #include "base/id_table.hpp"
+#include "base/maths.hpp"
 
 namespace formic {
 
@@ -71,6 +72,13 @@ inline std::optional<Value> convert(const Value& value, Type type) {
     const auto whole = value.as<std::int32_t>();
     if (whole && type == Type::Float) return Value(static_cast<float>(*whole));
     return std::nullopt;
+}
+
+/// An int as a float, or a float as an int, as the language converts them. Any other value is left as it is.
+inline Value convert_number(const Value& value, Type type) {
+    const auto real = value.as<float>();
+    if (real && type == Type::Int) return Value(maths::to_int(*real));
+    return convert(value, type).value_or(value);
 }
 
 /// Which part of a behaviour declares a name. Saves store these numbers.

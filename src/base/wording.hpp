@@ -28,7 +28,8 @@ constexpr std::string_view spelling_of(AgentStatus status) {
 }
 
 constexpr std::string_view spelling_of(Change::Part part) {
-    constexpr std::array spellings{"variable", "state", "timer", "tree", "stack", "squad"};
+    constexpr std::array spellings{"variable", "state", "timer", "tree",  "stack",
+                                   "squad",    "mail",  "task",  "fault", "behavior"};
     return spellings[static_cast<std::size_t>(part)];
 }
 

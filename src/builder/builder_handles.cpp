@@ -50,6 +50,11 @@ TransitionBuilder TransitionBuilder::cooldown(const Snippet& duration) {
     return *this;
 }
 
+TransitionBuilder TransitionBuilder::id(const Snippet& name) {
+    set_once(state_->own.transitions[index_].id, name, "this transition has an id already", *state_);
+    return *this;
+}
+
 TransitionBuilder TransitionBuilder::or_on(const Snippet& event) {
     state_->own.transitions[index_].on.push_back(text_of(event));
     return *this;
@@ -122,7 +127,7 @@ StateBuilder StateBuilder::initial(const Snippet& name) {
 StateBuilder StateBuilder::renamed_from(const Snippet& name) {
     const Text text = text_of(name);
     if (state_->depth == 0) {
-        state_->owner->draft.diagnostics.error(text.where, "the root has no name, so it cannot be renamed");
+        state_->owner->declarations.renamed_from.push_back(text);
     } else {
         state_->own.renamed_from.push_back(text);
     }

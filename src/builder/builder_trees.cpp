@@ -190,5 +190,11 @@ Node cooldown(const List<Node>& body, const Snippet& duration) {
     return around(Kind::Cooldown, body, text_of(duration));
 }
 
+Node with_id(const Snippet& id, const Node& node) {
+    BuiltNode named = BuiltNode::of(node);
+    named.own.id = text_of(id);
+    return BuiltNode::share(std::move(named));
+}
+
 }  // namespace tree
 }  // namespace formic

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compiler/identity.hpp"
 #include "compiler/passes.hpp"
 #include "compiler/unit.hpp"
 
@@ -26,6 +27,7 @@ void compile_state(StateIndex index, Unit& unit) {
     runtime::ProgramData& program = unit.program;
     runtime::State& state = program.states[index];
     unit.state_clocks = 0;
+    check_ids(unit.states.source(index), unit.diagnostics);
     compile_code(index, unit);
     if (state.stack) state.stack = unit.taken.cells++;
     state.first_tree_cell = unit.taken.cells;
@@ -90,6 +92,8 @@ std::optional<runtime::ProgramData> compile(const model::Behavior& behavior, con
     assign_state_groups(unit.program);
     unit.program.stack_limit = behavior.stack_limit.value_or(unit.program.stack_limit);
     unit.program.name = behavior.name.value;
+    for (const Text& earlier : behavior.renamed_from) unit.program.renamed_from.push_back(earlier.value);
+    unit.program.memory.fingerprint = fingerprint_of(behavior);
     unit.program.where = behavior.name.where;
     unit.program.nodes = std::move(unit.nodes).release();
     complete_memory(unit.program);

@@ -39,11 +39,13 @@ EventTable::EventTable(const model::Behavior& behavior, Declarations& declaratio
                        runtime::ProgramData& program, Diagnostics& diagnostics)
     : own_(behavior), program_(program), diagnostics_(diagnostics) {
     for (const model::Event& event : behavior.events) declare(event, declarations);
-    for (const std::string_view name : runtime::squad_event_names) {
+    const auto declare_if_handled = [&](std::string_view name) {
         const Text* const named =
             program.event_indexes.contains(name) ? nullptr : find_pattern(behavior.root, name);
         if (named != nullptr) declare({*named}, declarations);
-    }
+    };
+    for (const std::string_view name : runtime::squad_event_names) declare_if_handled(name);
+    declare_if_handled(runtime::migrated_event_name);
     check_count(behavior.events, &model::Event::name, runtime::max_events, "events", diagnostics);
 }
 

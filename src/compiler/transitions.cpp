@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/identity.hpp"
 #include "compiler/passes.hpp"
 #include "compiler/values.hpp"
 
@@ -77,7 +78,7 @@ runtime::Computed narrate_guard(const Text& guard, Site site, Unit& unit) {
     return narrated;
 }
 
-// Its trigger, its targets and its actions tell a timer from a like one in another version.
+// Its id, or else its trigger, its targets and its actions tell a timer from a like one in another version.
 void remember_timers(const model::Transition& source, const runtime::Transition& transition, Unit& unit) {
     const auto describe = [&](MemoryField::Kind kind, const char* name, const runtime::Timer& timer) {
         MemoryField field = unit.describe(kind, name, transition.cause, timer);
@@ -86,10 +87,8 @@ void remember_timers(const model::Transition& source, const runtime::Transition&
             if (route.kind == runtime::Route::Kind::Pop || route.kind == runtime::Route::Kind::Back)
                 field.targets.push_back(runtime::no_state);
         }
-        std::string written;
-        for (const Text& statement : source.actions) written += statement.value;
-        std::erase_if(written, [](char c) { return c == ' ' || c == '\n' || c == '\r' || c == ';'; });
-        field.actions = Symbol(written);
+        field.actions = Symbol(plain_code(source.actions));
+        if (source.id) field.id = source.id->value;
         return field;
     };
     runtime::StateMemory& memory = unit.memory_of(transition.source);

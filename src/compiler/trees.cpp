@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/identity.hpp"
 #include "compiler/passes.hpp"
 #include "compiler/values.hpp"
 
@@ -24,7 +25,10 @@ public:
     TreeIndex compile(const model::TreeNode& source, const SubtreeUse* subtree) {
         if (source.kind == TreeKind::Subtree && source.children.size() == 1) {
             const SubtreeUse use{source.arguments, subtree};
-            return compile(source.children[0], &use);
+            const std::size_t body = memory_.tree.size();
+            const TreeIndex compiled = compile(source.children[0], &use);
+            if (source.id) memory_.tree[body].id = source.id->value;
+            return compiled;
         }
         const Site site{state_, nullptr, subtree};
         TreeNode node{
@@ -48,6 +52,8 @@ public:
             take_cells(node);
             add_code(source, site, node);
             remember(node, place, lasting_place);
+            memory_.tree[place].code = plain_code(source, subtree);
+            if (source.id) memory_.tree[place].id = source.id->value;
         }
         nodes_.push_back(std::move(node));
         return static_cast<TreeIndex>(nodes_.size() - 1);

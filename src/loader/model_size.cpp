@@ -42,10 +42,10 @@ struct Counter {
     void add(const model::Argument& argument) { add_part(argument.name, argument.value); }
     void add(const model::Transition& t) {
         add_part(t.on, t.when, t.after, t.every, t.actions, t.cooldown, t.to, t.push, t.random, t.best,
-                 t.inertia);
+                 t.inertia, t.id);
     }
     ModelSize add_without_children(const model::TreeNode& node) {
-        return add_all(node.value, node.actions, node.weight, node.file, node.arguments);
+        return add_all(node.value, node.actions, node.weight, node.file, node.arguments, node.id);
     }
     void add(const model::TreeNode& node) {
         size.bytes += sizeof node;

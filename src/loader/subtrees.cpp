@@ -186,6 +186,7 @@ private:
     [[nodiscard]] TreeNode copy(const TreeNode& node) const {
         TreeNode made{node.kind,    node.where,  {},         node.value,
                       node.actions, node.weight, node.needs, node.file};
+        made.id = node.id;
         for (const TreeNode& child : node.children) made.children.push_back(copy(child));
         if (node.kind != TreeNode::Kind::Subtree) return made;
         const Subtree& subtree = *targets_.at(&node);

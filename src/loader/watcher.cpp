@@ -142,12 +142,13 @@ struct WatchedBehavior {
         edited.reset();
         if (!attempt.programs) return diagnostics.add(attempt.programs.error());
         const Program& program = (*attempt.programs)[ProgramData::of(running).origin.own];
-        if (program.name() == running.name()) {
+        if (ProgramData::of(program).is_or_was_called(running.name())) {
             edited = program;
         } else {
             diagnostics.error(
                 ProgramData::of(program).where,
-                fmt::format("the behaviour '{}' cannot change its name while it is running", running.name()));
+                fmt::format("the behaviour '{0}' is running; to change its name, add 'renamed_from: {0}'",
+                            running.name()));
         }
     }
 };

@@ -91,6 +91,7 @@ struct Option {
 
 struct Transition {
     Location where;
+    std::optional<Text> id;
 
     std::vector<Text> on;  ///< Each is `name`, `name.*` or `*`.
     std::optional<Text> when;
@@ -139,6 +140,7 @@ struct TreeNode {
     std::optional<std::uint32_t> needs;  ///< Of `Parallel`. Empty means all.
     std::optional<Text> file;            ///< The `from` of `Subtree`.
     std::vector<Argument> arguments;     ///< Its `with`.
+    std::optional<Text> id;
 };
 
 /// An entry of `trees`.
@@ -178,6 +180,7 @@ struct State {
 
 struct Behavior {
     Text name;
+    std::vector<Text> renamed_from;   ///< Its names in earlier versions.
     std::vector<Variable> variables;  ///< Params, inputs, vars and globals, in written order.
     std::vector<HostFunction> host;
     std::vector<Fuzzy> fuzzy;

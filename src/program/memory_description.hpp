@@ -32,6 +32,7 @@ struct MemoryField {
     std::vector<StateIndex> targets{};  ///< With `no_state` for `pop` and `back`.
     Symbol actions{};
     Flicks length = computed;
+    std::string id{};  ///< Of its transition.
 
     // These are not stored.
     std::uint32_t column = 0;  ///< Among the clocks, the cooldowns or the cells.
@@ -39,7 +40,7 @@ struct MemoryField {
     std::uint32_t index = 0;   ///< Among all the fields of the description.
 
     [[nodiscard]] bool is_timer() const { return kind == Kind::Deadline || kind == Kind::Cooldown; }
-    void fields(auto& io) { io(kind, name, text, targets, actions, length); }
+    void fields(auto& io) { io(kind, name, text, targets, actions, length, id); }
 };
 
 struct NodeMemory {
@@ -48,9 +49,11 @@ struct NodeMemory {
     std::string task{};
     StateIndex machine = no_state;
     std::vector<MemoryField> while_running{};  ///< Beyond the `progress` of its kind.
-    TreeIndex source = 0;                      ///< It is not stored.
+    std::string id{};
+    std::string code{};    ///< Without blanks, and with the arguments of subtrees that it reads.
+    TreeIndex source = 0;  ///< It is not stored.
 
-    void fields(auto& io) { io(kind, size, task, machine, while_running); }
+    void fields(auto& io) { io(kind, size, task, machine, while_running, id, code); }
 };
 
 struct StateMemory {
@@ -83,12 +86,15 @@ struct MemoryDescription {
     std::string name;
     std::vector<VariableMemory> variables;
     std::vector<StateMemory> states;  ///< Numbered as in the program.
+    /// A digest of the behaviour's declarations, states and code. It is 0 in a save of version 1, whose nodes
+    /// have no `code` either.
+    std::uint64_t fingerprint = 0;
 
     // `index_fields` derives these.
     std::uint32_t field_count = 0;
     std::vector<StateIndex> with_lasting;  ///< The states that have lasting fields or a history.
 
-    void fields(auto& io) { io(name, variables, states); }
+    void fields(auto& io) { io(name, variables, states, fingerprint); }
     /// Call it once the states are complete, or have been read.
     void index_fields();
     /// Whether one from a file can be walked safely.

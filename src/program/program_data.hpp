@@ -93,6 +93,8 @@ struct Event {
 enum class SquadEvent : std::uint8_t { MemberJoined, MemberLeft, MemberDied, LeaderDied };
 inline constexpr std::array<std::string_view, 4> squad_event_names{"member_joined", "member_left",
                                                                    "member_died", "leader_died"};
+/// Tells an agent that a reload or a load has given it another version of its behaviour.
+inline constexpr std::string_view migrated_event_name = "migrated";
 
 /// What a `Post` step does. Its values are those of `event.fields`, then the agents, the delay and the key.
 struct Effect {
@@ -263,6 +265,10 @@ struct FuzzySource {
 
 struct ProgramData {
     std::string name;
+    std::vector<std::string> renamed_from;
+    /// It only keeps the place of a population that a load has dropped, since handles have that place in
+    /// them.
+    bool vacant = false;
     Location where;
     Origin origin;
     std::vector<Variable> variables;
@@ -293,6 +299,10 @@ struct ProgramData {
     std::uint32_t local_words = 0;  ///< Locals last for one `Code` or `Computed`, so each counts from 0.
     std::uint32_t narrated_local_words = 0;  ///< The same with the narrated guards.
 
+    [[nodiscard]] bool is_or_was_called(std::string_view other) const {
+        return name == other ||
+               std::find(renamed_from.begin(), renamed_from.end(), other) != renamed_from.end();
+    }
     /// Whether `inner` is `outer` or lies inside it.
     [[nodiscard]] bool contains(StateIndex outer, StateIndex inner) const {
         return outer <= inner && inner < states[outer].end;

@@ -50,7 +50,7 @@ public:
             by_name.emplace(program->name(), *program);
         }
         if (const auto loaded =
-                runtime::load_world(runtime::simulation_of(fresh), std::move(keyframe->world));
+                runtime::load_keyframe(runtime::simulation_of(fresh), std::move(keyframe->world));
             !loaded)
             return error_in(recording->path(), loaded.error().diagnostics().front().text);
         world = std::move(fresh);
@@ -183,8 +183,8 @@ private:
     void look_ahead_for_agent(Difference& found) {
         Player runner(recording, replacements_, compile_origin_);
         if (!runner.jump_to(keyframe_before(next_ - 1)) ||
-            !runtime::load_world(runtime::simulation_of(runner.world),
-                                 runtime::capture(runtime::simulation_of(world))))
+            !runtime::load_keyframe(runtime::simulation_of(runner.world),
+                                    runtime::capture(runtime::simulation_of(world))))
             return;
         std::size_t index = next_;
         for (; index < parcels_.size() && !parcels_[index].is_keyframe(); ++index) {

@@ -1,7 +1,8 @@
 target_sources(formic_runtime PRIVATE
     agents/agent_table.cpp agents/block.cpp agents/events.cpp agents/globals.cpp agents/pacing.cpp
     agents/storage.cpp agents/variables.cpp interpret/configuration.cpp interpret/dispatcher.cpp
-    interpret/evaluator.cpp interpret/interpreter.cpp interpret/perception.cpp interpret/stepper.cpp
+    interpret/evaluator.cpp interpret/interpreter.cpp interpret/patched_trees.cpp
+    interpret/perception.cpp interpret/stepper.cpp
     interpret/task_runner.cpp interpret/tree_driver.cpp link/event_kernels.cpp link/instruction_emitter.cpp
     link/kernels/compute.cpp link/kernels/kernels.cpp link/linker.cpp link/uniforms.cpp mail/cancellations.cpp
     mail/mailroom.cpp mail/post_office.cpp memory/buffer.cpp memory/split.cpp social/reductions.cpp

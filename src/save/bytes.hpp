@@ -33,6 +33,9 @@ public:
         (put(values), ...);
     }
 
+    /// As `ByteReader::version`. It writes only the newest.
+    static constexpr std::uint32_t version() { return 0; }
+
     std::string bytes;
 
 private:
@@ -78,7 +81,7 @@ private:
 /// After bytes that make no sense, it has `failed`, and gives only zeros.
 class ByteReader {
 public:
-    /// `version` is that of the file, where it has one that tells how to read it.
+    /// `version` is that of the file, where it has one that tells how to read it. 0 is the newest.
     explicit ByteReader(std::string_view bytes, std::uint32_t version = 0)
         : rest_(bytes), version_(version) {}
 

@@ -39,11 +39,21 @@ public:
     void task(const NodeMemory& node, WordPool::Id record, const AgentView& view) {
         const WordPool& pool = view.block().tasks;
         const auto* const data = reinterpret_cast<const char*>(pool[record] + TaskRecord::header_words);
-        saved_.tasks.push_back({runner_.table().storage().agent_at(view.row()),
-                                node.task,
-                                TaskRecord::at(pool, record).result,
-                                {data, runner_.host().given(node.task)->function.task_bytes.value_or(0)},
-                                record});
+        saved_.tasks.push_back(
+            {runner_.table().storage().agent_at(view.row()),
+             node.task,
+             TaskRecord::at(pool, record).result,
+             {data, runner_.host().given(node.task)->function.task_bytes.value_or(0)},
+             record,
+             TaskRecord::at(pool, record).has_token ? SavedTask::Token::Taken : SavedTask::Token::NotTaken});
+    }
+    void end_tree(StateIndex state, const AgentView& view) {
+        if (!saved_.has_finished_steps) return;
+        view.for_each_finished_step(state, [&](const FinishedStep& step) {
+            add(step.place + 1);
+            add(step.succeeded ? 1 : 0);
+        });
+        add(0);
     }
     void stack(Word depth) { add(depth); }
     void suspended(const Tips& tips) {
@@ -81,14 +91,18 @@ private:
     std::map<Tips, std::uint32_t> by_tips_;
 };
 
-SavedVariable capture_variable(const AgentTable& table, std::uint32_t index) {
+SavedVariable capture_variable(const AgentTable& table, const Globals& globals, std::uint32_t index) {
     const Storage& storage = table.storage();
-    SavedVariable saved{table.variables().shared()[index]};
+    const Variable& variable = table.program().variables[index];
+    SavedVariable saved{.shared = table.variables().shared()[index],
+                        .is_set = variable.role == Role::Global ? globals.is_set(variable.name)
+                                                                : table.variables().is_set(index)};
     if (!storage.has(index)) return saved;
-    if (table.program().variables[index].role == Role::Param) {
+    if (variable.role == Role::Param) {
         for (std::uint32_t row = 0; row < storage.rows(); ++row)
             saved.overridden.push_back(table.variables().overridden(index, row) ? 1 : 0);
-        if (saved.overridden.find('\1') == std::string::npos) return {saved.shared};
+        if (saved.overridden.find('\1') == std::string::npos)
+            return {.shared = saved.shared, .is_set = saved.is_set};
     }
     saved.column.borrowed = {storage.values<char>(index), std::size_t{storage.rows()} * storage.width(index)};
     return saved;
@@ -124,7 +138,8 @@ void capture_kept_events(const AgentTable& table, SavedPopulation& saved) {
     }
 }
 
-SavedPopulation capture_population(const PopulationRunner& runner, const Squads& squads) {
+SavedPopulation capture_population(const PopulationRunner& runner, const Globals& globals,
+                                   const Squads& squads) {
     const AgentTable& table = runner.table();
     const Storage& storage = table.storage();
     SavedPopulation saved{table.program().memory};
@@ -132,8 +147,12 @@ SavedPopulation capture_population(const PopulationRunner& runner, const Squads&
     std::copy_if(table.waiting.begin(), table.waiting.end(), std::back_inserter(saved.waiting),
                  [&](Agent agent) { return storage.roster().holds(agent); });
     for (std::uint32_t index = 0; index < saved.description.variables.size(); ++index)
-        saved.variables.push_back(capture_variable(table, index));
-    for (const auto& block : table.blocks()) saved.transitions += block->transitions;
+        saved.variables.push_back(capture_variable(table, globals, index));
+    for (const auto& block : table.blocks()) {
+        saved.transitions += block->transitions;
+        if (!block->finished_steps.empty()) saved.has_finished_steps = true;
+    }
+    for (const auto& script : runner.scripts()) saved.scripts.push_back(script->memory());
 
     saved.generations.assign(storage.roster().generations, storage.roster().generations + storage.rows());
     for (std::uint32_t& generation : saved.generations) generation %= 1U << population_shift;
@@ -159,7 +178,7 @@ SavedWorld capture(Simulation& simulation) {
     for (EventTypeId event_type = 0; event_type < event_types.size(); ++event_type)
         saved.event_types.push_back(SavedEventType::of(event_types[event_type]));
     for (const auto& runner : simulation.runners())
-        saved.populations.push_back(capture_population(*runner, simulation.squads()));
+        saved.populations.push_back(capture_population(*runner, simulation.globals(), simulation.squads()));
     saved.next_serial = simulation.post_office().next_serial();
     simulation.post_office().for_each([&](const Message& m, const Word* payload) {
         saved.messages.push_back({m.due, m.serial, m.sender, m.receiver, m.event_type, m.label, m.from_host,

@@ -99,6 +99,11 @@ public:
     void task(const NodeMemory& /*node*/, WordPool::Id record, const AgentView& view) {
         digest_.add(static_cast<std::uint64_t>(TaskRecord::at(view.block().tasks, record).result));
     }
+    void end_tree(StateIndex state, const AgentView& view) {
+        view.for_each_finished_step(state, [&](const FinishedStep& step) {
+            digest_.add(std::uint64_t{step.place} << 1U | (step.succeeded ? 1U : 0U));
+        });
+    }
     void pass_over(const TreeNode& parent) {
         if (parent.own_cells == 0) digest_.add(std::uint64_t{0});
     }
@@ -153,6 +158,11 @@ std::uint64_t hash_of(Simulation& simulation) {
     digest.add(simulation.context().seed);
     digest.add(static_cast<std::uint64_t>(simulation.context().now));
     for (const AgentTable* const table : simulation.agents().tables()) add_population(digest, *table);
+    for (const auto& runner : simulation.runners()) {
+        for (const auto& script : runner->scripts()) {
+            if (const std::string memory = script->memory(); !memory.empty()) digest.add_text(memory);
+        }
+    }
 
     // Messages lie in no order, so their digests are summed.
     std::uint64_t mail = 0;

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "save/timer_matching.hpp"
+
 namespace formic::runtime {
 namespace {
 
@@ -20,47 +22,39 @@ std::string was(const std::string& before, const std::string& after) {
     return before == after ? "" : fmt::format("was '{}'", before);
 }
 
-constexpr unsigned by_trigger = 1;
-constexpr unsigned by_targets = 2;
-constexpr unsigned by_actions = 4;
-using TimerKey = std::tuple<std::string, std::string, std::vector<StateIndex>, std::uint32_t>;
-
-TimerKey key_of(const MemoryField& timer, unsigned likeness) {
-    return {timer.name, (likeness & by_trigger) != 0 ? timer.text : "",
-            (likeness & by_targets) != 0 ? timer.targets : std::vector<StateIndex>(),
-            (likeness & by_actions) != 0 ? timer.actions.id : 0};
+bool is_number(Type type) {
+    return type == Type::Int || type == Type::Float;
 }
 
-/// How much later a running timer ends, now that its length has been edited.
-Flicks lengthening(Flicks before, Flicks after) {
-    if (before == longest_time && after == MemoryField::computed)
-        return -longest_time;  // It would never end.
-    return before == MemoryField::computed || after == MemoryField::computed ? 0 : after - before;
+bool is_of_node(const MemoryField& field) {
+    return field.name == "node's cooldown";
 }
 
-// Several that are alike pair up in order, if they are quite the same or as many as before.
-void pair_like_timers(std::span<const MemoryField> before, std::span<const MemoryField> after,
-                      unsigned likeness, std::vector<Matching::Field>& matches, std::vector<bool>& taken) {
-    std::map<TimerKey, std::array<std::vector<std::size_t>, 2>> alike;
-    for (std::size_t i = 0; i < before.size(); ++i) {
-        if (before[i].is_timer() && matches[before[i].index].now == nullptr)
-            alike[key_of(before[i], likeness)][0].push_back(i);
+/// By node. They are listed in the order of their nodes.
+std::vector<const MemoryField*> cooldowns_of_nodes(const StateMemory& state) {
+    std::vector<const MemoryField*> cooldowns(state.tree.size());
+    auto next = state.lasting.begin();
+    for (std::size_t place = 0; place < state.tree.size(); ++place) {
+        if (info_of(state.tree[place].kind).value != TreeKindInfo::Meaning::Cooldown) continue;
+        next = std::find_if(next, state.lasting.end(), is_of_node);
+        if (next != state.lasting.end()) cooldowns[place] = &*next++;
     }
-    for (std::size_t i = 0; i < after.size(); ++i) {
-        if (after[i].is_timer() && !taken[i]) alike[key_of(after[i], likeness)][1].push_back(i);
+    return cooldowns;
+}
+
+/// The cooldowns of transitions and nodes by their ids. An id that several have leads to null.
+std::map<std::string_view, const MemoryField*> cooldowns_by_id(const MemoryDescription& description) {
+    std::map<std::string_view, const MemoryField*> found;
+    const auto add = [&](const std::string& id, const MemoryField* field) {
+        if (!id.empty() && field != nullptr && !found.try_emplace(id, field).second) found[id] = nullptr;
+    };
+    for (const StateIndex index : description.with_lasting) {
+        const StateMemory& state = description.states[index];
+        for (const MemoryField& field : state.lasting) add(field.id, &field);
+        for (std::size_t place = 0; const MemoryField* field : cooldowns_of_nodes(state))
+            add(state.tree[place++].id, field);
     }
-    const bool exact = likeness == (by_trigger | by_targets | by_actions);
-    for (const auto& [key, sides] : alike) {
-        const auto& [earlier, present] = sides;
-        if (!exact && (key == TimerKey{std::get<0>(key), {}, {}, 0} || earlier.size() != present.size()))
-            continue;
-        for (std::size_t i = 0; i < std::min(earlier.size(), present.size()); ++i) {
-            const MemoryField& then = before[earlier[i]];
-            const MemoryField& now = after[present[i]];
-            matches[then.index] = {&now, lengthening(then.length, now.length)};
-            taken[present[i]] = true;
-        }
-    }
+    return found;
 }
 
 const MemoryField* find_namesake(const MemoryField& field, std::span<const MemoryField> others) {
@@ -87,25 +81,31 @@ Matching::Matching(const MemoryDescription& earlier, const ProgramData& program)
       program_(program),
       present_(program.memory),
       states_(earlier.states.size()),
-      fields_(earlier.field_count) {
+      fields_(earlier.field_count),
+      matched_fields_(present_.field_count) {
     match_variables();
     match_states();
+    const std::vector<StateIndex> successors = states();
     for (StateIndex index = root_state; index < earlier_end(); ++index) {
-        State& state = states_[index];
-        if (state.now == no_state) continue;
         const StateMemory& before = earlier_.states[index];
-        const StateMemory& after = present_.states[state.now];
-        state.new_fields = match_fields(before.while_active, after.while_active, state.now);
-        match_fields(before.lasting, after.lasting, state.now);
-        state.keeps_tree = is_same_tree(index);
-        if (!state.keeps_tree && !before.tree.empty()) lose(Part::Tree, index, 0);
-        for (std::size_t node = 0; state.keeps_tree && node < before.tree.size(); ++node) {
-            for (const MemoryField& field : before.tree[node].while_running) {
-                if (const MemoryField* const now = find_namesake(field, after.tree[node].while_running))
-                    fields_[field.index] = {now, lengthening(field.length, now->length)};
-            }
-        }
+        const StateMemory& after = present_.states[states_[index].now];
+        match_fields(before.while_active, after.while_active);
+        match_fields(before.lasting, after.lasting);
+        match_tree(index, successors);
     }
+    match_moved_cooldowns();
+    for (StateIndex index = root_state; index < earlier_end(); ++index) {
+        if (states_[index].now != no_state) report_fields(index);
+    }
+    if (earlier_.name != program_.name)
+        report(Part::Behavior, Fate::Kept, program_.name, was(earlier_.name, program_.name));
+}
+
+bool Matching::is_patch() const {
+    if (earlier_.fingerprint != 0) return earlier_.fingerprint != present_.fingerprint;
+    return std::ranges::any_of(changes_, [](const Change& change) {
+        return change.part != Part::Task && (change.fate != Fate::Kept || !change.detail.empty());
+    });
 }
 
 std::size_t Matching::report(Part part, Fate fate, std::string name, std::string detail) {
@@ -127,23 +127,26 @@ void Matching::match_variables() {
         variable_changes_.push_back(hidden ? 0 : report(Part::Variable, Fate::Added, variable.name));
         if (found == unclaimed.end()) continue;
         const VariableMemory& before = earlier_.variables[found->second];
-        const bool converts = convert(before.initial, variable.type()).has_value();
+        const Type type = before.initial.type();
+        const bool converts = type == variable.type() || (is_number(type) && is_number(variable.type()));
         if (converts && family_of(before.role) == family_of(variable.role)) source = found->second;
         unclaimed.erase(found);
         if (hidden) continue;
         changes_.back().fate = source ? Fate::Kept : Fate::Reset;
         changes_.back().detail = source     ? was(before.name, variable.name)
                                  : converts ? "was declared under another key"
-                                            : fmt::format("had the type {}", name_of(before.initial.type()));
+                                            : fmt::format("had the type {}", name_of(type));
     }
     for (const auto& [key, index] : unclaimed) {
         if (!key.first) report(Part::Variable, Fate::Dropped, earlier_.variables[index].name);
     }
 }
 
-void Matching::reset_variable(std::uint32_t variable, std::string why) {
-    changes_[variable_changes_[variable]].fate = Fate::Reset;
-    changes_[variable_changes_[variable]].detail = std::move(why);
+void Matching::reset_variable(std::uint32_t variable, std::string why, std::size_t agents) {
+    Change& change = changes_[variable_changes_[variable]];
+    change.fate = Fate::Reset;
+    change.detail = std::move(why);
+    change.agents += agents;
 }
 
 // Those that stand where they stood go first, so that a state which has moved cannot take their place.
@@ -196,45 +199,87 @@ void Matching::match_by_parent(std::vector<StateIndex>& sources, bool movers) {
     }
 }
 
-std::vector<const MemoryField*> Matching::match_fields(std::span<const MemoryField> before,
-                                                       std::span<const MemoryField> after, StateIndex state) {
-    std::vector<const MemoryField*> added;
-    if (before.empty() && after.empty()) return added;
-    std::vector<MemoryField> renumbered(before.begin(), before.end());
-    for (MemoryField& field : renumbered) {
-        for (StateIndex& target : field.targets)
-            target = target < states_.size() ? states_[target].now : no_state;
-    }
-    std::vector<bool> taken(after.size());
-    // From the most that two can have in common to the least.
-    for (const unsigned likeness :
-         {by_trigger | by_targets | by_actions, by_trigger | by_targets, by_trigger | by_actions,
-          by_targets | by_actions, by_trigger, by_targets, by_actions})
-        pair_like_timers(renumbered, after, likeness, fields_, taken);
-
-    for (const MemoryField& field : before) {
-        if (!field.is_timer()) {
-            fields_[field.index].now = find_namesake(field, after);
-        } else if (fields_[field.index].now == nullptr) {
-            report(Part::Timer, Fate::Dropped, program_.path(state), field.text);
-        }
-    }
-    for (std::size_t i = 0; i < after.size(); ++i) {
-        if (after[i].is_timer() ? taken[i] : find_namesake(after[i], before) != nullptr) continue;
-        if (after[i].is_timer()) report(Part::Timer, Fate::Added, program_.path(state), after[i].text);
-        added.push_back(&after[i]);
-    }
-    return added;
+void Matching::pair(const MemoryField& earlier, const MemoryField& present) {
+    if (earlier.kind != present.kind) return;
+    fields_[earlier.index] = {&present, lengthening(earlier, present)};
+    matched_fields_[present.index] = true;
 }
 
-bool Matching::is_same_tree(StateIndex earlier) const {
-    const auto& before = earlier_.states[earlier].tree;
-    const auto& after = present_.states[states_[earlier].now].tree;
-    return !before.empty() && std::equal(before.begin(), before.end(), after.begin(), after.end(),
-                                         [&](const auto& a, const auto& b) {
-                                             return a.kind == b.kind && a.size == b.size &&
-                                                    a.task == b.task && states_[a.machine].now == b.machine;
-                                         });
+void Matching::match_fields(std::span<const MemoryField> before, std::span<const MemoryField> after) {
+    if (before.empty() || after.empty()) return;
+    std::vector<MemoryField> earlier_timers;
+    for (const MemoryField& field : before) {
+        if (!field.is_timer()) {
+            if (const MemoryField* const now = find_namesake(field, after)) pair(field, *now);
+        } else if (!is_of_node(field)) {
+            for (StateIndex& target : earlier_timers.emplace_back(field).targets)
+                target = target < states_.size() ? states_[target].now : no_state;
+        }
+    }
+    std::vector<MemoryField> timers;
+    std::ranges::copy_if(after, std::back_inserter(timers),
+                         [](const MemoryField& field) { return field.is_timer() && !is_of_node(field); });
+    const ListPairing pairs = match_timers(earlier_timers, timers);
+    for (std::uint32_t i = 0; i < earlier_timers.size(); ++i) {
+        const std::uint32_t now = pairs.present_of(i);
+        if (now != ListPairing::none) pair(earlier_timers[i], after[timers[now].index - after[0].index]);
+    }
+}
+
+void Matching::match_tree(StateIndex earlier, std::span<const StateIndex> successors) {
+    State& state = states_[earlier];
+    const StateMemory& before = earlier_.states[earlier];
+    const StateMemory& after = present_.states[state.now];
+    if (before.tree.empty()) return;
+    state.tree = TreeMatching::of(before.tree, after.tree, successors, earlier_.fingerprint != 0);
+    const std::vector<const MemoryField*> earlier_cooldowns = cooldowns_of_nodes(before);
+    const std::vector<const MemoryField*> cooldowns = cooldowns_of_nodes(after);
+    for (std::size_t place = 0; place < before.tree.size(); ++place) {
+        const TreeMatching::Node& match = state.tree.nodes[place];
+        if (match.now == TreeMatching::none) continue;
+        if (earlier_cooldowns[place] != nullptr && cooldowns[match.now] != nullptr)
+            pair(*earlier_cooldowns[place], *cooldowns[match.now]);
+        if (!match.kept) continue;
+        if (const StateIndex machine = before.tree[place].machine) states_[machine].is_kept_machine = true;
+        for (const MemoryField& field : before.tree[place].while_running) {
+            const MemoryField* const now = find_namesake(field, after.tree[match.now].while_running);
+            // A counter goes by the node's children, so `TreeProgress` works it out if those have changed.
+            if (now != nullptr && (state.tree.unchanged || field.kind != MemoryField::Kind::Number))
+                pair(field, *now);
+        }
+    }
+    if (state.now == no_state || state.tree.unchanged) return;
+    count({.part = Part::Tree,
+           .fate = after.tree.empty() ? Fate::Dropped : Fate::Kept,
+           .name = program_.path(state.now),
+           .detail = after.tree.empty() ? "" : "its nodes have changed"});
+}
+
+void Matching::match_moved_cooldowns() {
+    auto present = cooldowns_by_id(present_);
+    for (const auto& [id, field] : cooldowns_by_id(earlier_)) {
+        const MemoryField* const now = present[id];
+        if (field != nullptr && now != nullptr && fields_[field->index].now == nullptr &&
+            !matched_fields_[now->index])
+            pair(*field, *now);
+    }
+}
+
+void Matching::report_fields(StateIndex earlier) {
+    State& state = states_[earlier];
+    const StateMemory& before = earlier_.states[earlier];
+    const StateMemory& after = present_.states[state.now];
+    for (const auto list : {&StateMemory::while_active, &StateMemory::lasting}) {
+        for (const MemoryField& field : before.*list) {
+            if (field.is_timer() && fields_[field.index].now == nullptr)
+                report(Part::Timer, Fate::Dropped, program_.path(state.now), field.text);
+        }
+        for (const MemoryField& field : after.*list) {
+            if (matched_fields_[field.index]) continue;
+            if (field.is_timer()) report(Part::Timer, Fate::Added, program_.path(state.now), field.text);
+            if (list == &StateMemory::while_active) state.new_fields.push_back(&field);
+        }
+    }
 }
 
 std::vector<StateIndex> Matching::states() const {
@@ -244,16 +289,31 @@ std::vector<StateIndex> Matching::states() const {
     return all;
 }
 
+void Matching::count(Change change) {
+    const auto [entry, added] = counted_.try_emplace({change.part, change.fate, change.name, change.detail});
+    if (added)
+        entry->second = report(change.part, change.fate, std::move(change.name), std::move(change.detail));
+    changes_[entry->second].agents += change.agents;
+}
+
 void Matching::lose(Part part, StateIndex earlier, std::size_t agents) {
-    const auto [entry, added] = losses_.try_emplace({part, earlier});
-    if (added) {
-        const StateIndex now = states_[earlier].now;
-        const bool remains =
-            now != no_state && (part == Part::State || (part == Part::Tree && program_.states[now].tree));
-        entry->second = report(part, remains ? Fate::Reset : Fate::Dropped,
-                               now != no_state ? program_.path(now) : earlier_.path(earlier));
-    }
-    changes_[entry->second].agents += agents;
+    const StateIndex now = states_[earlier].now;
+    count({.part = part,
+           .fate = now != no_state && part == Part::State ? Fate::Reset : Fate::Dropped,
+           .name = now != no_state ? program_.path(now) : earlier_.path(earlier),
+           .agents = agents});
+}
+
+void Matching::lose_step(StateIndex earlier, const NodeMemory& node) {
+    const StateIndex now = states_[earlier].now;
+    if (!program_.states[now].tree) return lose(Part::Tree, earlier, 1);
+    const std::string_view own_code = std::string_view(node.code).substr(0, node.code.find(' '));
+    count({.part = Part::Tree,
+           .fate = Fate::Reset,
+           .name = program_.path(now),
+           .detail = fmt::format("stopped '{}{}{}'", info_of(node.kind).name, own_code.empty() ? "" : ": ",
+                                 own_code),
+           .agents = 1});
 }
 
 }  // namespace formic::runtime

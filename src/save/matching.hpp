@@ -3,11 +3,13 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include <formic/saving.hpp>
 
 #include "program/program_data.hpp"
+#include "save/tree_matching.hpp"
 
 namespace formic::runtime {
 
@@ -22,8 +24,8 @@ public:
     /// For an earlier state.
     struct State {
         StateIndex now = no_state;
-
-        bool keeps_tree = false;
+        TreeMatching tree;
+        bool is_kept_machine = false;                ///< The node that runs it is kept.
         std::vector<const MemoryField*> new_fields;  ///< Of those that it has while it is active.
     };
 
@@ -39,10 +41,17 @@ public:
     [[nodiscard]] std::vector<StateIndex> states() const;
     [[nodiscard]] const MemoryDescription& earlier() const { return earlier_; }
 
+    /// Whether the behaviour is not as it was.
+    [[nodiscard]] bool is_patch() const;
+
     // These add to the report.
-    void reset_variable(std::uint32_t variable, std::string why);
-    /// For agents that cannot stay in the earlier state, or lose its tree, its stack or their squad.
+    void reset_variable(std::uint32_t variable, std::string why, std::size_t agents = 0);
+    /// For agents that cannot stay in the earlier state, or lose its stack or their squad.
     void lose(Change::Part part, StateIndex earlier, std::size_t agents);
+    /// For an agent that cannot go on with a node of the earlier state's tree.
+    void lose_step(StateIndex earlier, const NodeMemory& node);
+    /// Adds its `agents` to the line that says the same, if there is one. It fills in the behaviour.
+    void count(Change change);
     [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
 
 private:
@@ -50,11 +59,12 @@ private:
     void match_variables();
     void match_states();
     void match_by_parent(std::vector<StateIndex>& sources, bool movers);
-    /// Gives those of `after` that are new.
-    std::vector<const MemoryField*> match_fields(std::span<const MemoryField> before,
-                                                 std::span<const MemoryField> after, StateIndex state);
-
-    [[nodiscard]] bool is_same_tree(StateIndex earlier) const;
+    void match_tree(StateIndex earlier, std::span<const StateIndex> successors);
+    void match_fields(std::span<const MemoryField> before, std::span<const MemoryField> after);
+    void match_moved_cooldowns();
+    void pair(const MemoryField& earlier, const MemoryField& present);
+    /// Lists the fields that are new or gone.
+    void report_fields(StateIndex earlier);
     std::size_t report(Change::Part part, Change::Fate fate, std::string name, std::string detail = {});
 
     const MemoryDescription& earlier_;
@@ -65,7 +75,8 @@ private:
     std::vector<Field> fields_;
     std::vector<Change> changes_;
     std::vector<std::size_t> variable_changes_;
-    std::map<std::pair<Change::Part, StateIndex>, std::size_t> losses_;
+    std::vector<bool> matched_fields_;  ///< By present field.
+    std::map<std::tuple<Change::Part, Change::Fate, std::string, std::string>, std::size_t> counted_;
 };
 
 }  // namespace formic::runtime

@@ -9,6 +9,9 @@ using Mode = Placement::Mode;
 
 constexpr Matching::Field gone{};
 
+// What leaving a state does, in order.
+enum class LeavingStep : std::uint8_t { Stack, Tree, Exit };
+
 }  // namespace
 
 /// The cursor of `walk_memory` for the description in a save. It takes each value from the save's numbers,
@@ -19,17 +22,27 @@ public:
         : reader_(reader), program_(reader.program_), view_(view), rows_(rows), placement_(placement) {}
 
     void region(StateIndex /*tip*/) {}
-    void state(StateIndex /*earlier*/) {
+    void state(StateIndex earlier) {
         step_ = &placement_->steps[next_step_++];
         now_ = step_->now;
+        exits_ = now_ == no_state && reader_.exits_[earlier] != no_state;
+        if (!exits_) return;
+        for (const std::uint32_t row : rows_)
+            reader_.departures.push_back(
+                {.row = row, .order = order_of(LeavingStep::Exit), .state = reader_.exits_[earlier]});
     }
-    void lasting(StateIndex earlier) { now_ = reader_.matching_[earlier].now; }
+    void lasting(StateIndex earlier) {
+        now_ = reader_.matching_[earlier].now;
+        exits_ = false;
+    }
     void field(const MemoryField& field) {
-        const Matching::Field& match = now_ != no_state ? reader_.matching_[field] : gone;
+        // A cooldown may have moved to another state.
+        const bool is_kept = now_ != no_state || field.kind == MemoryField::Kind::Cooldown;
+        const Matching::Field& match = is_kept ? reader_.matching_[field] : gone;
+        if (match.now == nullptr) return unmatched_field(field);
         for (const std::uint32_t row : rows_) {
             const AgentView own = view_.at(row);
-            const std::int64_t value = reader_.next_value(field, match, own);
-            if (match.now != nullptr) own.set(*match.now, value);
+            own.set(*match.now, reader_.next_value(field, match, own));
         }
     }
     void history(StateIndex earlier) {
@@ -69,26 +82,41 @@ public:
         if (progress == 0) return 0;
         const TreeKindInfo::Progress kind = info_of(node.kind).progress;
         if (node.machine != no_state) reader_.running_machines_.push_back(node.machine);
-        const Word cell = kind == Task ? reader_.next_task(node, keeps_tree(), view_.row()) : progress;
-        if (!keeps_tree()) return progress;
-
-        const std::ptrdiff_t place = &node - earlier().states[step_->earlier].tree.data();
-        const TreeNode& present = program_.tree_nodes[program_.memory.states[now_].tree[place].source];
-        const std::size_t children = present.children.size();
+        const SavedTask* const task = kind == Task ? reader_.next_task(node, view_.row()) : nullptr;
+        const std::vector<NodeMemory>& tree = earlier().states[step_->earlier].tree;
+        const auto place = static_cast<std::uint32_t>(&node - tree.data());
+        const TreeNode* const present =
+            keeps_tree() ? &program_.tree_nodes[program_.memory.states[now_].tree[place].source] : nullptr;
+        const std::size_t children =
+            present != nullptr ? present->children.size() : children_of(tree, place).size();
         if ((kind == Child && progress > children) ||
-            (kind == ChildSet && std::uint64_t{progress} >> children != 0))
+            (kind == ChildSet && (children > 32 || std::uint64_t{progress} >> children != 0)))
             reader_.fail();
-        if (present.own_cells > 0 && !reader_.failed_) view_.cell(*present.cell) = cell;
+        if (reader_.failed_) return 0;
+        in_changed_tree_ = present == nullptr;
+        if (present == nullptr) {
+            reader_.tree_.running.push_back({.place = place, .progress = progress, .task = task});
+        } else if (present->own_cells > 0) {
+            view_.cell(*present->cell) = task != nullptr ? task->record : progress;
+        }
         return progress;
     }
     void pass_over(const NodeMemory& /*parent*/) {}
-    void end_tree(bool is_running) {
-        if (is_running && now_ != no_state && !keeps_tree())
-            reader_.matching_.lose(Change::Part::Tree, step_->earlier, 1);
+    void end_tree(bool /*is_running*/) {
+        in_changed_tree_ = false;
         std::vector<StateIndex>& machines = reader_.running_machines_;
         std::sort(machines.begin(), machines.end());
         if (machines != step_->children) reader_.fail();
         machines.clear();
+
+        TreeProgress& tree = reader_.tree_;
+        const auto nodes = static_cast<std::int64_t>(earlier().states[step_->earlier].tree.size());
+        while (const std::int64_t number = reader_.saved_.has_finished_steps ? reader_.next(0, nodes) : 0)
+            tree.finished.push_back({static_cast<std::uint32_t>(number - 1), reader_.next(0, 1) != 0});
+        if (tree.running.empty() && tree.finished.empty()) return;
+        if (!reader_.failed_) carry_over(tree);
+        tree.running.clear();
+        tree.finished.clear();
     }
 
     template <class Visit>
@@ -96,7 +124,11 @@ public:
         const State& owner = program_.states[step_->stack_owner];
         auto depth = static_cast<Word>(reader_.next(0, reader_.end_ - reader_.next_));
         if (depth > 0 && !owner.stack) reader_.matching_.lose(Change::Part::Stack, earlier, 1);
-        for (WordPool::Id above = 0; depth > 0 && !reader_.failed_; --depth) {
+        if (depth == 0) return;
+        const std::size_t outer_order = reader_.frames_.size();
+        reader_.frames_ = order_of(LeavingStep::Stack);
+        reader_.frames_.push_back(0);
+        for (WordPool::Id above = 0; depth > 0 && !reader_.failed_; --depth, ++reader_.frames_.back()) {
             const WordPool::Id id = owner.stack ? add_frame(owner, above, depth) : 0;
             SaveCursor frame(reader_, view_.in_frame(owner, id), rows_, nullptr);
             frame.now_ = step_->stack_owner;
@@ -108,6 +140,7 @@ public:
             frame.placement_->uses += owner.stack ? 1 : 0;
             above = id;
         }
+        reader_.frames_.resize(outer_order);
     }
     std::span<const StateIndex> suspended_inside(StateIndex earlier) {
         placement_ = reader_.next_placement(earlier, now_, Mode::Suspended);
@@ -117,7 +150,40 @@ public:
 private:
     [[nodiscard]] const MemoryDescription& earlier() const { return reader_.saved_.description; }
     [[nodiscard]] bool keeps_tree() const {
-        return now_ != no_state && reader_.matching_[step_->earlier].keeps_tree;
+        return now_ != no_state && reader_.matching_[step_->earlier].tree.unchanged;
+    }
+    // States are exited from the last written to the first.
+    [[nodiscard]] std::vector<std::uint32_t> order_of(LeavingStep step) const {
+        std::vector<std::uint32_t> order = reader_.frames_;
+        order.insert(order.end(), {~std::uint32_t{step_->earlier}, static_cast<std::uint32_t>(step)});
+        return order;
+    }
+    /// The present behaviour has no place for it, but it may tell something.
+    void unmatched_field(const MemoryField& field) {
+        for (std::size_t left = rows_.size(); const std::uint32_t row : rows_) {
+            const AgentView own = view_.at(row);
+            const std::int64_t value = reader_.next_value(field, gone, own);
+            if (in_changed_tree_ && field.kind == MemoryField::Kind::Number)
+                reader_.tree_.running.back().counter = static_cast<Word>(value);
+            if (exits_ && field.kind == MemoryField::Kind::Moment)
+                reader_.departures[reader_.departures.size() - left].time_in_state =
+                    reader_.now_for(own) - value;
+            --left;
+        }
+    }
+    void carry_over(TreeProgress& tree) {
+        const std::vector<NodeMemory>& nodes = earlier().states[step_->earlier].tree;
+        if (now_ != no_state) tree.carry_over(nodes, reader_.matching_[step_->earlier].tree, now_, view_);
+        for (const TreeProgress::Running& run : tree.running) {
+            if (run.goes_on) continue;
+            if (run.task != nullptr && run.task->record != 0)
+                reader_.departures.push_back({view_.row(), order_of(LeavingStep::Tree), run.task});
+            // A node that keeps nothing but its child's progress has no line of its own.
+            const NodeMemory& node = nodes[run.place];
+            if (now_ != no_state &&
+                (node.size == 1 || info_of(node.kind).progress == TreeKindInfo::Progress::Number))
+                reader_.matching_.lose_step(step_->earlier, node);
+        }
     }
     WordPool::Id add_frame(const State& owner, WordPool::Id above, Word depth) {
         WordPool& pool = view_.block().pool;
@@ -137,16 +203,20 @@ private:
     std::size_t next_step_ = 0;
     const Placement::Step* step_ = nullptr;
     StateIndex now_ = no_state;  ///< The present state that takes what is being read.
+    bool exits_ = false;         ///< The last of the departures are those of its agents from that state.
+    bool in_changed_tree_ = false;
 };
 
 MemoryReader::MemoryReader(AgentTable& table, const SavedPopulation& saved, Matching& matching,
-                           std::span<const EventTypeId> event_types, Flicks now)
+                           std::span<const EventTypeId> event_types, Flicks now,
+                           std::vector<StateIndex> exits)
     : table_(table),
       program_(table.program()),
       saved_(saved),
       matching_(matching),
       event_types_(event_types),
       now_(now),
+      exits_(std::move(exits)),
       next_(saved.memory.data()),
       end_(next_ + saved.memory.size()),
       keeps_events_(saved.active.size()) {}
@@ -161,6 +231,7 @@ bool MemoryReader::read_all(bool reacts) {
         complete(*placement, {table_, 0}, rows);
         activate(*placement, rows);
     });
+    for (const auto& block : table_.blocks()) block->finished_steps.sort();
     for (const SavedKeptEvent& event : saved_.kept) put_back(event, reacts);
     for (const Placement& placement : placements) {
         for (const Placement::Step& step : placement.steps) {
@@ -198,14 +269,13 @@ Placement* MemoryReader::next_placement(StateIndex earlier_outer, StateIndex out
     return number != 0 ? place(number, earlier_outer, outer, mode) : nullptr;
 }
 
-Word MemoryReader::next_task(const NodeMemory& node, bool wanted, std::uint32_t row) {
+const SavedTask* MemoryReader::next_task(const NodeMemory& node, std::uint32_t row) {
     const SavedTask* const task = next_task_ < saved_.tasks.size() ? &saved_.tasks[next_task_++] : nullptr;
     if (task == nullptr || task->agent != table_.storage().agent_at(row) || task->function != node.task) {
         fail();
-        return 0;
+        return nullptr;
     }
-    if (!wanted && task->record != 0) lost_tasks.push_back(task);
-    return task->record;
+    return task;
 }
 
 // The states.

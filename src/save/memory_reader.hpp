@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "runtime/agents/agent_view.hpp"
+#include "save/departures.hpp"
 #include "save/placement.hpp"
+#include "save/tree_progress.hpp"
 
 namespace formic::runtime {
 
@@ -21,14 +23,15 @@ public:
     };
 
     /// Each task that can go on has its `record`. `event_types` gives the world's number for each saved one.
+    /// `exits` has, for each earlier state, the one whose `exit` runs if an agent cannot stay, or `no_state`.
     MemoryReader(AgentTable& table, const SavedPopulation& saved, Matching& matching,
-                 std::span<const EventTypeId> event_types, Flicks now);
+                 std::span<const EventTypeId> event_types, Flicks now, std::vector<StateIndex> exits);
 
     /// False if the numbers make no sense. `reacts` tells whether the present behaviour handles any event.
     [[nodiscard]] bool read_all(bool reacts);
 
     std::deque<Placement> placements;
-    std::vector<const SavedTask*> lost_tasks;
+    std::vector<Departure> departures;
     std::vector<Released> released;
 
 private:
@@ -44,8 +47,8 @@ private:
     std::int64_t next_value(const MemoryField& field, const Matching::Field& match, const AgentView& view);
     /// Null for the number 0, and after a failure.
     Placement* next_placement(StateIndex earlier_outer, StateIndex outer, Placement::Mode mode);
-    /// Gives its record. One that is not `wanted` is lost.
-    Word next_task(const NodeMemory& node, bool wanted, std::uint32_t row);
+    /// Null after a failure.
+    const SavedTask* next_task(const NodeMemory& node, std::uint32_t row);
     void fail();
     /// What the times of these states count from.
     [[nodiscard]] Flicks now_for(const AgentView& view) const {
@@ -66,12 +69,15 @@ private:
     Matching& matching_;
     std::span<const EventTypeId> event_types_;
     Flicks now_;
+    std::vector<StateIndex> exits_;
     const std::int64_t* next_;
     const std::int64_t* end_;
     std::size_t next_task_ = 0;
     bool failed_ = false;
     std::vector<bool> keeps_events_;            ///< By row.
     std::vector<StateIndex> running_machines_;  ///< In the tree that is being read.
+    TreeProgress tree_;                         ///< The same, unless that tree is kept as it was.
+    std::vector<std::uint32_t> frames_;         ///< The `Departure::order` of the frame that is being read.
     std::map<std::tuple<std::size_t, StateIndex, StateIndex, Placement::Mode>, Placement*> planned_;
 };
 

@@ -11,8 +11,8 @@ namespace formic {
 namespace {
 
 std::string line_for(const Change& change) {
-    constexpr std::array parts{"the variable", "the state",    "a timer of",
-                               "the tree of",  "the stack of", "the squads of"};
+    constexpr std::array parts{"the variable",  "the state", "a timer of", "the tree of",  "the stack of",
+                               "the squads of", "the event", "the task",   "the fault in", "the behaviour"};
     std::string line =
         fmt::format("  {} {} '{}'", spelling_of(change.fate), parts[static_cast<std::size_t>(change.part)],
                     change.name.empty() ? change.behavior : change.name);

@@ -62,12 +62,12 @@ public:
             return;
         }
         plan_.tips.push_back(index);
-        const auto own = wanted_.find(index);
-        const bool keeps_tree =
-            own != wanted_.end() && matching_[plan_.steps[own->second.step].earlier].keeps_tree;
         for (const StateIndex child : program_.children(index)) {
             if (state.tree) {
-                if (keeps_tree && wanted_.contains(child)) visit(child);
+                const auto wanted = wanted_.find(child);
+                if (wanted != wanted_.end() &&
+                    matching_[plan_.steps[wanted->second.step].earlier].is_kept_machine)
+                    visit(child);
             } else if (wanted_.contains(child) || (may_enter(child) && child_of(child) != no_state)) {
                 visit(child);
             } else {

@@ -1,12 +1,16 @@
 #include "save/rebuild.hpp"
 
 #include <deque>
+#include <map>
 #include <numeric>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "runtime/world/internals.hpp"
+#include "save/lineup.hpp"
 #include "save/memory_reader.hpp"
+#include "save/saved_reports.hpp"
 #include "save/saved_tasks.hpp"
 #include "save/saved_variables.hpp"
 
@@ -19,45 +23,105 @@ Error makes_no_sense() {
     return Error("the save is damaged: its agents make no sense");
 }
 
-void call_tasks(Simulation& simulation, SavedWorld& saved, TaskPhase phase) {
+/// Calls them all, and gives the first failure.
+Status call_tasks(Simulation& simulation, SavedWorld& saved, TaskPhase phase) {
     const Simulation::Busy busy(simulation);
+    Status first;
     for (std::size_t index = 0; SavedPopulation & population : saved.populations) {
-        for (SavedTask& task : population.tasks) call_task(*simulation.runners()[index], task, phase);
+        for (SavedTask& task : population.tasks) {
+            const std::optional<Diagnostic> failure = call_task(*simulation.runners()[index], task, phase);
+            if (failure && first)
+                first = Error(fmt::format("the task '{}' of {}#{} cannot be saved: {}", task.function,
+                                          population.description.name, task.agent.row, failure->text));
+        }
         ++index;
     }
+    return first;
 }
 
 class Rebuild {
 public:
-    /// In a reload, tasks keep their records, so that their tokens hold.
-    enum class Cause : std::uint8_t { Load, Reload };
+    /// In a reload, tasks keep their records, so that their tokens hold. A keyframe is loaded as it was: no
+    /// task starts again, and no agent hears of a patch.
+    enum class Cause : std::uint8_t { Load, Keyframe, Reload };
 
-    Rebuild(Simulation& simulation, SavedWorld saved, Cause cause)
-        : simulation_(simulation), saved_(std::move(saved)), cause_(cause) {}
+    Rebuild(Simulation& simulation, SavedWorld saved, Lineup lineup, Cause cause)
+        : simulation_(simulation), saved_(std::move(saved)), lineup_(std::move(lineup)), cause_(cause) {}
 
-    /// The populations of the save must come first, in its order.
-    Status add(const PopulationRunner& earlier, const Program& program) {
-        earlier_.push_back(&earlier);
-        const auto runner = simulation_.admit(set_, earlier.handles(), program);
-        return runner ? Status() : runner.error();
+    /// Builds the new populations beside the world's, which it leaves as they are.
+    Status prepare() {
+        for (const Lineup::Entry& entry : lineup_.entries) {
+            PopulationHandles& handles =
+                entry.earlier != nullptr ? entry.earlier->handles() : simulation_.new_handles();
+            if (const auto runner = simulation_.admit(set_, handles, entry.program); !runner)
+                return runner.error();
+        }
+        return fill();
     }
 
-    Result<Migration> run() {
-        if (const Status filled = fill(); !filled) return filled.error();
-        // Nothing can fail from here on.
+    /// For a reload that is prepared: runs the earlier code's exits, for the agents that are not in `done`,
+    /// and adds those. If there were any, the world has changed, and the reload must be prepared anew.
+    bool exit_in_earlier_world(std::set<std::pair<std::uint32_t, std::uint32_t>>& done) {
+        const auto key_of = [&](std::size_t population, const Departure& departure) {
+            const Agent agent = earlier(population).table().storage().agent_at(departure.row);
+            return std::pair(agent.row, agent.generation);
+        };
+        bool any = false;
+        for (std::size_t index = 0; index < readers_.size(); ++index) {
+            std::erase_if(readers_[index].departures, [&](const Departure& departure) {
+                return departure.task == nullptr && done.contains(key_of(index, departure));
+            });
+            any = any || std::ranges::count(readers_[index].departures, nullptr, &Departure::task) > 0;
+        }
+        if (!any) return false;
+        for (const auto& observer : simulation_.observers()) observer->world_replaced();
+        const Simulation::Busy busy(simulation_);
+        for (std::size_t index = 0; index < readers_.size(); ++index) {
+            for (const Departure& departure : readers_[index].departures)
+                done.insert(key_of(index, departure));
+            depart(simulation_, *simulation_.runners()[index], readers_[index].departures);
+        }
+        simulation_.committer().run();
+        return true;
+    }
+
+    /// Puts the new populations in the place of the world's. Nothing can fail any more.
+    Migration complete() {
         for (const auto& observer : simulation_.observers()) observer->world_replaced();
         swap_in();
         put_back_mail_and_squads();
-        if (cause_ == Cause::Load) call_tasks(simulation_, saved_, TaskPhase::Load);
+        if (cause_ != Cause::Keyframe) announce_patches();
+        put_back_scripts_and_tasks();
         complete_agents();
         Migration migration;
-        for (const Matching& matching : matchings_)
-            migration.changes.insert(migration.changes.end(), matching.changes().begin(),
-                                     matching.changes().end());
+        for (std::size_t index = 0; const Matching& matching : matchings_) {
+            if (lineup_.entries[index++].is_reported)
+                migration.changes.insert(migration.changes.end(), matching.changes().begin(),
+                                         matching.changes().end());
+        }
+        migration.changes.insert(migration.changes.end(), lineup_.dropped.begin(), lineup_.dropped.end());
         return migration;
     }
 
 private:
+    [[nodiscard]] const PopulationRunner& earlier(std::size_t index) const {
+        return *lineup_.entries[index].earlier;
+    }
+
+    /// For each earlier state, the one whose `exit` stands for its own: in the earlier code if that is at
+    /// hand.
+    [[nodiscard]] std::vector<StateIndex> exits_of(const Matching& matching,
+                                                   const PopulationRunner& runner) const {
+        std::vector<StateIndex> exits = matching.states();
+        if (cause_ == Cause::Reload) std::iota(exits.begin(), exits.end(), 0);
+        const ProgramData& code =
+            (cause_ == Cause::Reload ? earlier(runner.table().index()) : runner).program();
+        for (StateIndex& state : exits) {
+            if (code.states[state].exit.empty()) state = no_state;
+        }
+        return exits;
+    }
+
     Status fill() {
         for (const std::string& text : saved_.symbols) {
             if (Status fine = simulation_.symbols().check(text); !fine) return fine;
@@ -78,7 +142,7 @@ private:
     Status fill(PopulationRunner& runner, SavedPopulation& saved) {
         const auto rows = static_cast<std::uint32_t>(saved.generations.size());
         const std::uint32_t capacity =
-            cause_ == Cause::Reload ? earlier_[runner.table().index()]->table().storage().capacity() : rows;
+            cause_ == Cause::Reload ? earlier(runner.table().index()).table().storage().capacity() : rows;
         if (Status room = runner.make_room(capacity, false); !room) return room;
         runner.table().storage().put_back(saved.generations, saved.free_rows);
         if (Status bound = runner.table().storage().living() > 0 ? runner.host().check_bound() : Status();
@@ -91,29 +155,36 @@ private:
         Matching& matching = matchings_.emplace_back(saved.description, runner.program());
         if (Status put = put_back_variables(runner.table(), set_.globals, saved, matching, saved_.seed); !put)
             return put;
-        if (cause_ == Cause::Load) {
-            for (SavedTask& task : saved.tasks) revive_task(runner, task);
+        if (cause_ != Cause::Reload) {
+            for (SavedTask& task : saved.tasks) revive_task(runner, task, matching);
         }
-        return readers_.emplace_back(runner.table(), saved, matching, event_types_, saved_.now)
+        return readers_.emplace_back(runner.table(), saved, matching, event_types_, saved_.now,
+                                     exits_of(matching, runner))
                        .read_all(runner.reacts())
                    ? Status()
                    : makes_no_sense();
     }
 
     void swap_in() {
-        if (cause_ == Cause::Load) {
+        if (cause_ != Cause::Reload) {
             SavedWorld replaced = capture(simulation_);
-            call_tasks(simulation_, replaced, TaskPhase::Halt);
+            (void)call_tasks(simulation_, replaced, TaskPhase::Halt);  // Those agents are gone anyway.
             simulation_.start_anew(saved_.seed, saved_.now, saved_.ticks);
+            put_back_reports(std::move(saved_.unreported), simulation_.pending_reports());
         }
         for (const auto& runner : set_.runners) {
-            const PopulationRunner& earlier = *earlier_[runner->table().index()];
-            std::vector<StateIndex> same(earlier.program().states.size());
+            const std::uint32_t index = runner->table().index();
+            if (lineup_.entries[index].earlier == nullptr) {
+                runner->handles().population = Internals::make_population(simulation_, *runner);
+                runner->handles().attach(runner->table());
+                continue;
+            }
+            std::vector<StateIndex> same(earlier(index).program().states.size());
             std::iota(same.begin(), same.end(), 0);
             Internals::point_population_at(*runner);
-            runner->handles().attach(
-                runner->table(), cause_ == Cause::Load ? same : matchings_[runner->table().index()].states());
-            if (cause_ == Cause::Reload) runner->table().take_tasks_from(earlier.table());
+            runner->handles().attach(runner->table(),
+                                     cause_ == Cause::Reload ? matchings_[index].states() : same);
+            if (cause_ == Cause::Reload) runner->table().take_tasks_from(earlier(index).table());
         }
         for (const std::string& text : saved_.symbols) simulation_.symbols().add(text);
         simulation_.swap_populations(set_, saved_.next_serial);
@@ -147,6 +218,62 @@ private:
         }
     }
 
+    void put_back_scripts_and_tasks() {
+        const Simulation::Busy busy(simulation_);
+        for (std::size_t index = 0; const auto& runner : simulation_.runners()) {
+            const bool is_saved = index < saved_.populations.size();
+            const auto memories =
+                is_saved ? std::span(saved_.populations[index].scripts) : std::span<std::string>();
+            for (std::size_t script = 0; script < runner->scripts().size(); ++script) {
+                for (std::string& lost :
+                     runner->scripts()[script]->remember(script < memories.size() ? memories[script] : "")) {
+                    if (is_saved)
+                        matchings_[index].count({.fate = Change::Fate::Dropped,
+                                                 .name = std::move(lost),
+                                                 .detail = "of a script"});
+                }
+            }
+            ++index;
+        }
+        for (std::size_t index = 0; cause_ != Cause::Reload && index < saved_.populations.size(); ++index) {
+            for (SavedTask& task : saved_.populations[index].tasks) {
+                if (cause_ == Cause::Load) {
+                    load_task(*simulation_.runners()[index], task, matchings_[index]);
+                } else {
+                    call_task(*simulation_.runners()[index], task, TaskPhase::Load);
+                }
+            }
+        }
+    }
+
+    /// Where the behaviour has changed, its faulted agents run again, and all get `migrated`.
+    void announce_patches() {
+        for (std::size_t index = 0; index < matchings_.size(); ++index) {
+            if (!matchings_[index].is_patch()) continue;
+            AgentTable& table = simulation_.runners()[index]->table();
+            for (const SavedHold& hold : saved_.populations[index].holds) {
+                if (!hold.faulted) continue;
+                table.set_hold(hold.row, hold::faulted, false);
+                revived_[index].push_back(table.storage().agent_at(hold.row));
+                matchings_[index].count({.part = Change::Part::Fault,
+                                         .fate = Change::Fate::Dropped,
+                                         .detail = "they run again",
+                                         .agents = 1});
+            }
+            const auto event = table.program().event_indexes.find(migrated_event_name);
+            if (event == table.program().event_indexes.end()) continue;
+            const EventTypeId type =
+                simulation_.add_event_type(migrated_event_name, table.program().events[event->second].fields);
+            const EventType& described = simulation_.event_types()[type];
+            for (std::uint32_t row = 0; row < saved_.populations[index].active.size(); ++row) {
+                if (saved_.populations[index].active[row] == 0) continue;
+                simulation_.post_office().send(
+                    {saved_.now, {}, table.storage().agent_at(row), type, described.symbol, true},
+                    described.defaults.data());
+            }
+        }
+    }
+
     void complete_agents() {
         const Simulation::Busy busy(simulation_);
         const auto for_each_placement = [&](const auto& visit) {
@@ -156,8 +283,15 @@ private:
             }
         };
         for (std::size_t index = 0; index < readers_.size(); ++index) {
-            for (const SavedTask* task : readers_[index].lost_tasks)
-                halt_task(*simulation_.runners()[index], *task);
+            PopulationRunner& runner = *simulation_.runners()[index];
+            std::vector<Departure>& departures = readers_[index].departures;
+            if (cause_ == Cause::Reload)
+                std::erase_if(departures,
+                              [](const Departure& departure) { return departure.task == nullptr; });
+            depart(simulation_, runner, departures);
+            for (const Departure& departure : departures) {
+                if (departure.task != nullptr) free_task(runner, *departure.task);
+            }
         }
         for_each_placement([](PopulationRunner& runner, const Placement& place) {
             runner.table().freeze_for_others(place.arriving, true);
@@ -165,6 +299,7 @@ private:
         for_each_placement([](PopulationRunner& runner, const Placement& place) {
             runner.arrive(place.arriving, place.arrivals);
         });
+        for (const auto& [index, agents] : revived_) simulation_.runners()[index]->arrive(agents, {});
         for_each_placement([](PopulationRunner& runner, const Placement& place) {
             runner.table().freeze_for_others(place.arriving, false);
         });
@@ -173,74 +308,55 @@ private:
 
     Simulation& simulation_;
     SavedWorld saved_;
+    Lineup lineup_;
     Cause cause_;
     PopulationSet set_;  // The new populations, and after the swap the earlier ones.
-    std::vector<const PopulationRunner*> earlier_;  // For each new population.
     std::vector<EventTypeId> event_types_;
     std::deque<Matching> matchings_;
     std::deque<MemoryReader> readers_;
+    std::map<std::size_t, std::vector<Agent>> revived_;  // By population.
 };
+
+Result<Migration> load_saved(Simulation& simulation, SavedWorld saved, const LoadOptions& options,
+                             Rebuild::Cause cause) {
+    auto lineup = line_up_save(simulation, saved, options);
+    if (!lineup) return lineup.error();
+    simulation.take_completions();
+    Rebuild rebuild(simulation, std::move(saved), std::move(*lineup), cause);
+    if (const Status prepared = rebuild.prepare(); !prepared) return prepared.error();
+    return rebuild.complete();
+}
 
 }  // namespace
 
-SavedWorld capture_for_file(Simulation& simulation) {
+Result<SavedWorld> capture_for_file(Simulation& simulation) {
     simulation.take_completions();
     SavedWorld saved = capture(simulation);
-    call_tasks(simulation, saved, TaskPhase::Save);
+    if (const Status called = call_tasks(simulation, saved, TaskPhase::Save); !called) return called.error();
+    saved.unreported = capture_reports(simulation.pending_reports());
     return saved;
 }
 
-Result<Migration> load_world(Simulation& simulation, SavedWorld saved) {
-    std::vector<const PopulationRunner*> order;
-    for (const SavedPopulation& population : saved.populations) {
-        const AgentTable* const table = simulation.agents().find(population.description.name);
-        if (table == nullptr)
-            return Error(
-                fmt::format("the save has a population of '{}', and the world has none; add a behaviour of "
-                            "that name, if only an empty one",
-                            population.description.name));
-        const PopulationRunner* const own = &simulation.runner_of(*table);
-        if (std::count(order.begin(), order.end(), own) > 0) return makes_no_sense();
-        order.push_back(own);
-    }
-    for (const auto& runner : simulation.runners()) {
-        if (std::count(order.begin(), order.end(), runner.get()) == 0) order.push_back(runner.get());
-    }
-    simulation.take_completions();
-    Rebuild rebuild(simulation, std::move(saved), Rebuild::Cause::Load);
-    for (const PopulationRunner* const runner : order) {
-        if (const Status added = rebuild.add(*runner, runner->table().handle()); !added) return added.error();
-    }
-    return rebuild.run();
+Result<Migration> load_world(Simulation& simulation, SavedWorld saved, const LoadOptions& options) {
+    return load_saved(simulation, std::move(saved), options, Rebuild::Cause::Load);
+}
+
+Result<Migration> load_keyframe(Simulation& simulation, SavedWorld saved) {
+    return load_saved(simulation, std::move(saved), {}, Rebuild::Cause::Keyframe);
 }
 
 Result<Migration> reload_world(Simulation& simulation, std::span<const Program> programs) {
-    std::map<std::string_view, const Program*> by_name;
-    for (const Program& program : programs) {
-        const Location& where = ProgramData::of(program).where;
-        if (simulation.agents().find(program.name()) == nullptr) {
-            NearestName nearest(program.name());
-            for (const auto& runner : simulation.runners()) nearest.consider(runner->program().name);
-            return error_at(where, fmt::format("the world has no behaviour called '{}'{}", program.name(),
-                                               nearest.hint()));
-        }
-        if (!by_name.emplace(program.name(), &program).second)
-            return error_at(where, fmt::format("there are two new versions of '{}'", program.name()));
+    const auto lineup = line_up_reload(simulation, programs);
+    if (!lineup) return lineup.error();
+    // An `exit` may spawn agents into states that are going too, and so on.
+    std::set<std::pair<std::uint32_t, std::uint32_t>> exited;
+    for (std::uint32_t round = 0;; ++round) {
+        simulation.take_completions();
+        Rebuild rebuild(simulation, capture(simulation), *lineup, Rebuild::Cause::Reload);
+        if (const Status prepared = rebuild.prepare(); !prepared) return prepared.error();
+        if (round == most_spawning_rounds || !rebuild.exit_in_earlier_world(exited))
+            return rebuild.complete();
     }
-    simulation.take_completions();
-    Rebuild rebuild(simulation, capture(simulation), Rebuild::Cause::Reload);
-    for (const auto& runner : simulation.runners()) {
-        const auto newer = by_name.find(runner->program().name);
-        if (const Status added =
-                rebuild.add(*runner, newer != by_name.end() ? *newer->second : runner->table().handle());
-            !added)
-            return added.error();
-    }
-    auto migration = rebuild.run();
-    if (migration)
-        std::erase_if(migration->changes,
-                      [&](const Change& change) { return !by_name.contains(change.behavior); });
-    return migration;
 }
 
 }  // namespace formic::runtime

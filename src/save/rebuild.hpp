@@ -11,9 +11,11 @@
 namespace formic::runtime {
 
 /// `capture`, with the tasks' data as their `save` functions leave it.
-SavedWorld capture_for_file(Simulation& simulation);
+Result<SavedWorld> capture_for_file(Simulation& simulation);
 /// `saved` must be sound.
-Result<Migration> load_world(Simulation& simulation, SavedWorld saved);
+Result<Migration> load_world(Simulation& simulation, SavedWorld saved, const LoadOptions& options);
+/// Puts a world back just as it was, for a replay.
+Result<Migration> load_keyframe(Simulation& simulation, SavedWorld saved);
 Result<Migration> reload_world(Simulation& simulation, std::span<const Program> programs);
 
 }  // namespace formic::runtime

@@ -1,16 +1,24 @@
-// Calls on the host for tasks that no tree is driving.
+// The host's side of tasks across a save, a load or a reload.
 #pragma once
 
+#include <optional>
+
 #include "runtime/world/population_runner.hpp"
+#include "save/matching.hpp"
 #include "save/saved_world.hpp"
 
 namespace formic::runtime {
 
-/// Gives the task a record with its data, if the population has a function that can go on with it.
-void revive_task(const PopulationRunner& runner, SavedTask& task);
-/// For a task that has a record, and unless it has ended. The world must be busy.
-void call_task(const PopulationRunner& runner, SavedTask& task, detail::TaskPhase phase);
-/// Halts it, and frees its record. The host may call its world meanwhile.
+/// Gives a task from a file a record, unless its function is not bound. One whose data has another size must
+/// start again, which it reports.
+void revive_task(const PopulationRunner& runner, SavedTask& task, Matching& matching);
+/// Calls the host for a task that has a record and no result. `Save` works on the task's own `data`. Gives
+/// why the host has failed, if it has.
+std::optional<Diagnostic> call_task(const PopulationRunner& runner, SavedTask& task, detail::TaskPhase phase);
+/// Calls the host's `load`. A run that nothing could end any more must start again, which it reports.
+void load_task(const PopulationRunner& runner, SavedTask& task, Matching& matching);
+/// Its record stays, and gets no more calls.
 void halt_task(const PopulationRunner& runner, SavedTask task);
+void free_task(const PopulationRunner& runner, const SavedTask& task);
 
 }  // namespace formic::runtime

@@ -35,7 +35,7 @@ bool has_sound_variables(const SavedPopulation& population) {
     if (population.variables.size() != population.description.variables.size()) return false;
     const std::size_t rows = population.generations.size();
     for (std::size_t index = 0; const auto& [name, role, initial] : population.description.variables) {
-        const auto& [shared, column, overridden] = population.variables[index++];
+        const auto& [shared, column, overridden, is_set] = population.variables[index++];
         const bool has_column = role == Role::Param ? !overridden.empty() : role != Role::Global;
         if (shared.type() != initial.type() ||
             column.bytes().size() != (has_column ? rows * bytes_in(initial.type()) : 0) ||
@@ -76,7 +76,7 @@ bool is_sound_population(const SavedPopulation& population) {
            has_sound_variables(population) &&
            std::all_of(population.squads.begin(), population.squads.end(), is_sound_squad) &&
            std::all_of(population.tasks.begin(), population.tasks.end(),
-                       [](const SavedTask& task) { return task.result <= detail::TaskResult::Failure; });
+                       [](const SavedTask& task) { return task.result <= detail::TaskResult::Restart; });
 }
 
 }  // namespace
@@ -113,7 +113,9 @@ bool SavedWorld::is_sound() const {
             return false;
         words += event_types[message.event_type].words();
     }
-    return words == payloads.size() &&
+    const auto has_handle = [](const auto& report) { return is_handle(report.agent); };
+    return words == payloads.size() && std::ranges::all_of(unreported.emitted, has_handle) &&
+           std::ranges::all_of(unreported.logged, has_handle) &&
            std::all_of(populations.begin(), populations.end(), [&](const SavedPopulation& population) {
                return is_sound_population(population) && has_sound_agents(population, *this);
            });

@@ -27,7 +27,11 @@ struct SavedVariable {
     Value shared;            ///< Of a param or a global.
     Blob column;             ///< Empty for those, unless the param has been overridden.
     std::string overridden;  ///< A flag for each row, or empty.
-    void fields(auto& io) { io(shared, column, overridden); }
+    bool is_set = false;     ///< Whether the host has given `shared`.
+    void fields(auto& io) {
+        io(shared, column, overridden);
+        if (io.version() != 1) io(is_set);
+    }
 };
 
 struct SavedTask {
@@ -36,7 +40,11 @@ struct SavedTask {
     detail::TaskResult result = detail::TaskResult::None;
     std::string data;
     WordPool::Id record = 0;  ///< Where it lies in a running world. It is not stored.
-    void fields(auto& io) { io(agent, function, result, data); }
+    enum class Token : std::uint8_t { Unknown, NotTaken, Taken } token = Token::Unknown;
+    void fields(auto& io) {
+        io(agent, function, result, data);
+        if (io.version() != 1) io(token);
+    }
 };
 
 struct SavedSquad {
@@ -86,10 +94,13 @@ struct SavedPopulation {
     std::vector<SavedKeptEvent> kept;
     std::vector<SavedSquad> squads;
     std::uint64_t transitions = 0;
+    bool has_finished_steps = false;   ///< If so, `memory` lists those of each tree after its nodes.
+    std::vector<std::string> scripts;  ///< The `memory` of each.
     void fields(auto& io) {
         transfer(io, description);
         io(generations, free_rows, waiting, variables, configurations, active, holds, memory, tasks, kept,
            squads, transitions);
+        if (io.version() != 1) io(has_finished_steps, scripts);
     }
 
     /// Calls `visit(number, rows)` for each configuration that is active. Going through agents that are alike
@@ -140,6 +151,25 @@ struct SavedMessage {
     }
 };
 
+/// What code has emitted or logged since the last tick, and the next is to report.
+struct SavedReports {
+    struct Emitted {
+        Agent agent;
+        SavedEventType event;  ///< With the values in the place of the defaults.
+        void fields(auto& io) { io(agent, event); }
+    };
+    struct Logged {
+        Agent agent;
+        double time = 0;
+        std::string text;
+        void fields(auto& io) { io(agent, time, text); }
+    };
+
+    std::vector<Emitted> emitted;
+    std::vector<Logged> logged;
+    void fields(auto& io) { io(emitted, logged); }
+};
+
 struct SavedWorld {
     std::uint64_t seed = 0;
     Flicks now = 0;
@@ -150,8 +180,10 @@ struct SavedWorld {
     std::uint64_t next_serial = 0;
     std::vector<SavedMessage> messages;
     std::vector<Word> payloads;  ///< Of each message in turn.
+    SavedReports unreported;
     void fields(auto& io) {
         io(seed, now, ticks, symbols, event_types, populations, next_serial, messages, payloads);
+        if (io.version() != 1) io(unreported);
     }
 
     /// Whether one from a file holds together. The `memory` of a population is checked as it is read.

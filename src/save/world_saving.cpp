@@ -2,6 +2,7 @@
 #include <formic/world.hpp>
 
 #include "base/output_file.hpp"
+#include "base/platform/float_mode.hpp"
 #include "runtime/world/simulation.hpp"
 #include "save/bytes.hpp"
 #include "save/parcels.hpp"
@@ -34,14 +35,17 @@ namespace {
 
 Result<std::string> pack_world(Simulation& simulation) {
     if (simulation.busy()) return Simulation::refuse_while_busy("save its world");
+    const auto saved = capture_for_file(simulation);
+    if (!saved) return saved.error();
     std::string file = signature_of(save_file);
-    const Status packed = Packer().add(file, ParcelHead::Kind::World, simulation.context().ticks,
-                                       encode(capture_for_file(simulation)));
+    const Status packed =
+        Packer().add(file, ParcelHead::Kind::World, simulation.context().ticks, encode(*saved));
     if (!packed) return packed.error();
     return file;
 }
 
-Result<Migration> unpack_world(Simulation& simulation, std::string_view file) {
+Result<Migration> unpack_world(Simulation& simulation, std::string_view file, const LoadOptions& options) {
+    const platform::StandardFloats floats;
     if (simulation.busy()) return Simulation::refuse_while_busy("load a save");
     if (auto objection = objection_to(file, save_file)) return Error(std::move(*objection));
     const Error cut_short("the save is cut short");
@@ -56,7 +60,7 @@ Result<Migration> unpack_world(Simulation& simulation, std::string_view file) {
     SavedWorld saved;
     if (const auto body = head->unpack(file); !body || !decode(*body, saved, version) || !saved.is_sound())
         return damaged;
-    return load_world(simulation, std::move(saved));
+    return load_world(simulation, std::move(saved), options);
 }
 
 Result<std::string> read_save(const std::string& path) {
@@ -100,19 +104,21 @@ Result<std::vector<std::byte>> World::save_bytes() {
     return std::vector(bytes.begin(), bytes.end());
 }
 
-Result<Migration> World::load(std::string_view path) {
+Result<Migration> World::load(std::string_view path, const LoadOptions& options) {
     const auto file = runtime::read_save(std::string(path));
     if (!file) return file.error();
-    auto migration = runtime::unpack_world(*simulation_, *file);
+    auto migration = runtime::unpack_world(*simulation_, *file, options);
     if (migration || !migration.error().diagnostics().front().file.empty()) return migration;
     return error_in(std::string(path), migration.error().diagnostics().front().text);
 }
 
-Result<Migration> World::load_bytes(std::span<const std::byte> bytes) {
-    return runtime::unpack_world(*simulation_, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+Result<Migration> World::load_bytes(std::span<const std::byte> bytes, const LoadOptions& options) {
+    return runtime::unpack_world(*simulation_, {reinterpret_cast<const char*>(bytes.data()), bytes.size()},
+                                 options);
 }
 
 Result<Migration> World::reload(std::span<const Program> programs) {
+    const platform::StandardFloats floats;
     if (simulation_->busy()) return Simulation::refuse_while_busy("reload a behaviour");
     return runtime::reload_world(*simulation_, programs);
 }

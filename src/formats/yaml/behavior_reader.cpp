@@ -115,7 +115,7 @@ constexpr auto state_keys = std::to_array<Key<State>>({
     {"with", read_with},
 });
 
-/// What the root cannot have.
+/// At the root, these are the behaviour's.
 constexpr auto inner_state_keys = std::to_array<Key<State>>({
     {"renamed_from", read_state_names<&State::renamed_from>},
 });
@@ -193,6 +193,10 @@ void read_name(const Node& value, Behavior& behavior, Draft& draft) {
         behavior.name = std::move(*name);
 }
 
+void read_earlier_names(const Node& value, Behavior& behavior, Draft& draft) {
+    behavior.renamed_from = read_names(value, "an earlier name of the behaviour", draft.diagnostics);
+}
+
 template <auto Member>
 void read_relative(const Node& value, Behavior& behavior, Draft& draft) {
     behavior.*Member = read_text(value, "the name of one behaviour", draft.diagnostics);
@@ -205,6 +209,7 @@ void read_position(const Node& value, Behavior& behavior, Draft& draft) {
 
 constexpr auto behavior_keys = std::to_array<Key<Behavior>>({
     {"behavior", read_name},
+    {"renamed_from", read_earlier_names},
     {"format", [](const Node&, Behavior&, Draft&) { /* Read before all else. */ }},
     {"params", read_variables<Role::Param>},
     {"inputs", read_variables<Role::Input>},

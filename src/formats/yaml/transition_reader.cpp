@@ -20,6 +20,10 @@ void read_push(const Node& value, Transition& transition, Draft& draft) {
     transition.push = read_text(value, "the name of a state", draft.diagnostics);
 }
 
+void read_id(const Node& value, Transition& transition, Draft& draft) {
+    transition.id = read_text(value, "a name", draft.diagnostics);
+}
+
 template <auto Member>
 void read_options(const Node& value, Transition& transition, Draft& draft) {
     constexpr std::string_view what = "states with a number for each, such as {patrol: 3, idle: 1}";
@@ -52,6 +56,7 @@ constexpr auto transition_keys = std::to_array<Key<Transition>>({
     {"random", read_options<&Transition::random>},
     {"best", read_options<&Transition::best>},
     {"inertia", read_formula<&Transition::inertia>},
+    {"id", read_id},
 });
 
 /// `event` is the key of the row, in a table.

@@ -36,7 +36,8 @@ std::vector<NodeSetting> all_settings() {
     settings.insert(settings.end(), {{"with", "'subtree'", Kind::Subtree},
                                      {"from", "'subtree'", Kind::Subtree},
                                      {"weight", "the key of a child of 'random'", Kind::Random},
-                                     {"score", "the key of a child of 'best'", Kind::Best}});
+                                     {"score", "the key of a child of 'best'", Kind::Best},
+                                     {"id", "the key of any node", Kind::Wait}});
     return settings;
 }
 
@@ -185,6 +186,8 @@ private:
         } else if ((name == "weight" && chooses_by(parent, NodeValue::Weights)) ||
                    (name == "score" && chooses_by(parent, NodeValue::Scores))) {
             node.weight = read_expression(entry.value, diagnostics_);
+        } else if (name == "id") {
+            node.id = read_text(entry.value, "a name", diagnostics_);
         } else if (name == "needs" && node.kind == Kind::Parallel) {
             read_needs(entry.value, node);
         } else if (name == "from" && node.kind == Kind::Subtree) {

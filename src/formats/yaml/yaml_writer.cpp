@@ -22,7 +22,7 @@ using Layout = YamlEmitter::Layout;
 
 bool only_goes_to_one_state(const Transition& t) {
     return t.to.size() == 1 && t.actions.empty() && t.random.empty() && t.best.empty() &&
-           !(t.when || t.after || t.every || t.cooldown || t.push || t.inertia) &&
+           !(t.when || t.after || t.every || t.cooldown || t.push || t.inertia || t.id) &&
            !(t.immediate || t.once || t.force || t.internal || t.recursive || t.pop || t.back);
 }
 
@@ -55,6 +55,7 @@ public:
     std::string write(const model::Behavior& behavior) {
         out_.begin_map();
         write("behavior", behavior.name.value);
+        write("renamed_from", behavior.renamed_from, Layout::OneLine);
         write("members", behavior.members);
         write("leader", behavior.leader);
         write("position", behavior.position);
@@ -106,6 +107,7 @@ private:
 
     void write_transition(const Transition& transition, bool in_table) {
         out_.begin_map();
+        write("id", transition.id);
         if (!in_table) write("on", transition.on, Layout::OneLine);
         write("after", transition.after);
         write("every", transition.every);
@@ -199,9 +201,11 @@ private:
 
     void write_node(const TreeNode& node, std::optional<TreeNode::Kind> parent = std::nullopt) {
         const TreeKindInfo& key = info_of(node.kind);
-        if (key.holds == TreeKindInfo::Holds::NodeOrNothing && node.children.empty() && !node.weight)
+        if (key.holds == TreeKindInfo::Holds::NodeOrNothing && node.children.empty() && !node.weight &&
+            !node.id)
             return out_.text(key.name);
         out_.begin_map();
+        write("id", node.id);
         write_content(node);
         if (node.needs) write("needs", *node.needs == 1 ? "any" : std::to_string(*node.needs));
         write("from", node.file);

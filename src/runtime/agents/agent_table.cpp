@@ -33,8 +33,7 @@ Agent AgentTable::create(Agent promised) {
     const ColumnSlots& slots = storage_.slots();
     for (Slot slot = slots.cooldowns; slot < slots.regions; ++slot)
         storage_.values<Flicks>(slot)[promised.row] = 0;
-    for (Slot slot = slots.memories; slot < slots.kept; ++slot)
-        storage_.values<StateIndex>(slot)[promised.row] = no_state;
+    forget_history(promised.row);
     if (program_.random) {
         const RandomStream stream = random_stream(context_.seed, promised);
         storage_.values<Word>(program_.random->key)[promised.row] = stream.key;

@@ -29,6 +29,10 @@ public:
     Agent create() { return create(storage_.promise()); }
     /// The same for a handle from `Storage::promise`.
     Agent create(Agent promised);
+    void forget_history(std::uint32_t row) const {
+        for (Slot slot = storage_.slots().memories; slot < storage_.slots().kept; ++slot)
+            storage_.values<StateIndex>(slot)[row] = no_state;
+    }
     /// Frees the row of an agent that is in no state and no squad.
     void release(Agent agent);
     /// Has other agents read these as they are now, even outside a tick; or ends that.

@@ -56,6 +56,14 @@ public:
         return memory(owner.memory.value_or(0) + saved_region(owner, region));
     }
 
+    /// Calls `visit(step)` for each `FinishedStep` of the state's tree.
+    template <class Visit>
+    void for_each_finished_step(StateIndex state, const Visit& visit) const {
+        block().finished_steps.for_each(static_cast<Row>(row_ % block_rows), frame_, [&](FinishedStep& step) {
+            if (step.state == state) visit(step);
+        });
+    }
+
     template <class T>
     [[nodiscard]] T& column(Slot slot) const {
         return table_.storage().values<T>(slot)[row_];

@@ -18,6 +18,7 @@ void Block::clear() {
     std::fill(state_group_sizes.begin(), state_group_sizes.end(), 0);
     pool.clear();
     tasks.clear();
+    finished_steps.clear();
 }
 
 bool Blocks::try_reserve(std::uint32_t rows, const ProgramData& program) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/agents/events.hpp"
+#include "runtime/agents/finished_steps.hpp"
 #include "runtime/agents/host_requests.hpp"
 #include "runtime/agents/limits.hpp"
 #include "runtime/agents/storage.hpp"
@@ -61,6 +62,7 @@ struct alignas(cache_line) Block {
           taken(allocator),
           pool(allocator),
           tasks(allocator),
+          finished_steps(allocator),
           inbox(allocator),
           outbox(allocator),
           outbox_order(allocator),
@@ -70,14 +72,15 @@ struct alignas(cache_line) Block {
           requests(allocator) {}
 
     void copy(SnapshotStream& stream) {
-        stream(held, occupants, state_group_sizes, transitions, pool, tasks);
+        stream(held, occupants, state_group_sizes, transitions, pool, tasks, finished_steps);
         regrouped = regrouped && !stream.restores();
     }
     /// Gives the record of a new run of a task.
     WordPool::Id add_task(std::uint32_t words) {
         const WordPool::Id id = tasks.add(words);
         // Scrambled, since after a restore a stale token may point into the data of another run.
-        TaskRecord::at(tasks, id) = {0, detail::TaskResult::None, ++tasks_started * 0x9E3779B97F4A7C15U};
+        TaskRecord::at(tasks, id) = {0, detail::TaskResult::None, false,
+                                     ++tasks_started * 0x9E3779B97F4A7C15U};
         return id;
     }
     /// For a block whose rows are no longer in use.
@@ -124,6 +127,7 @@ struct alignas(cache_line) Block {
     WordPool pool;  ///< Letters, and the frames of stacks.
     WordPool tasks;
     std::uint64_t tasks_started = 0;  ///< A restore leaves it, so that no token comes true again.
+    FinishedSteps finished_steps;
     Buffer<Delivery> inbox;
     Buffer<Word> outbox;
     Buffer<std::uint64_t> outbox_order;    ///< For each entry, its agent's row and then its place.

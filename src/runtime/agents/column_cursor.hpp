@@ -22,6 +22,7 @@ struct MemoryVisitor {
     void node(const NodeMemory& /*node*/, Word /*progress*/, const AgentView& /*view*/) {}
     void task(const NodeMemory& /*node*/, WordPool::Id /*record*/, const AgentView& /*view*/) {}
     void pass_over(const TreeNode& /*parent*/) {}
+    void end_tree(StateIndex /*state*/, const AgentView& /*view*/) {}
     void stack(Word /*depth*/) {}
     void frame(StateIndex /*owner*/, const AgentView& /*view*/) {}
     void suspended(const Tips& /*tips*/) {}
@@ -74,7 +75,7 @@ public:
         return progress;
     }
     void pass_over(const NodeMemory& parent) { visitor_.pass_over(program_.tree_nodes[parent.source]); }
-    void end_tree(bool /*is_running*/) {}
+    void end_tree(bool /*is_running*/) { visitor_.end_tree(state_, view_); }
 
     template <class Visit>
     void for_each_frame(StateIndex owner, const Visit& visit) {

@@ -42,6 +42,7 @@ Status Globals::set(std::string_view name, const Value& value) {
     const auto accepted = accept_value(*global.declaration, value);
     if (!accepted) return accepted.error();
     global.value = *accepted;
+    global.is_set = true;
     for (const auto& [variables, index] : global.copies) variables->set_shared(index, global.value);
     return {};
 }

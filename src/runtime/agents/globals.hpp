@@ -18,6 +18,7 @@ public:
         const Variable* declaration;  ///< The first.
         Value value;
         std::vector<std::pair<Variables*, std::uint32_t>> copies;
+        bool is_set = false;
     };
 
     /// Reports the globals that the program declares otherwise than an earlier one did.
@@ -26,9 +27,11 @@ public:
 
     [[nodiscard]] Result<Value> get(std::string_view name) const;
     Status set(std::string_view name, const Value& value);
+    /// Whether `set` has given it a value, which a new default then does not replace. It must be declared.
+    [[nodiscard]] bool is_set(std::string_view name) const { return globals_.find(name)->second.is_set; }
     /// The populations copy their own.
     void copy(SnapshotStream& stream) {
-        for (auto& [name, global] : globals_) stream(global.value);
+        for (auto& [name, global] : globals_) stream(global.value, global.is_set);
     }
 
 private:

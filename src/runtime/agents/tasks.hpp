@@ -14,7 +14,8 @@ namespace formic::runtime {
 struct TaskRecord {
     Word next_free;
     detail::TaskResult result;  ///< From its token, until its node is driven.
-    std::uint64_t serial;       ///< 0 once it has ended.
+    bool has_token;
+    std::uint64_t serial;  ///< 0 once it has ended.
 
     static constexpr std::uint32_t header_words = 4;
     static constexpr std::uint32_t words_for(std::uint32_t data_bytes) {

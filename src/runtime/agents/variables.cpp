@@ -34,6 +34,7 @@ Variables::Variables(const ProgramData& program, Storage& storage) : program_(pr
         shared_.push_back(variable.initial);
         ++index;
     }
+    is_set_.resize(shared_.size());
 }
 
 Result<std::uint32_t> Variables::find(std::string_view name) const {
@@ -75,6 +76,7 @@ Status Variables::set_param(std::uint32_t variable, const Value& value) {
     const auto accepted = accept_value(program_.variables[variable], value);
     if (!accepted) return accepted.error();
     set_shared(variable, *accepted);
+    is_set_[variable] = 1;
     return {};
 }
 
@@ -96,6 +98,7 @@ bool Variables::overridden(std::uint32_t variable, std::uint32_t row) const {
 
 void Variables::copy(SnapshotStream& stream) {
     stream.copy_bytes(shared_.data(), shared_.size() * sizeof(Value));
+    stream.copy_bytes(is_set_.data(), is_set_.size());
     changed_ = changed_ || stream.restores();
     // Params that have got a column since then.
     for (const auto& [variable, flags] :

@@ -32,6 +32,8 @@ public:
     void set_shared(std::uint32_t variable, const Value& value);
     /// The same, if the param accepts the value.
     Status set_param(std::uint32_t variable, const Value& value);
+    /// Whether `set_param` has given it a value, which a new default then does not replace.
+    [[nodiscard]] bool is_set(std::uint32_t variable) const { return is_set_[variable] != 0; }
     /// Gives a param a column, so that agents can differ in it.
     Status make_per_agent(std::uint32_t variable);
     [[nodiscard]] bool overridden(std::uint32_t variable, std::uint32_t row) const;
@@ -71,6 +73,7 @@ private:
     Storage& storage_;
     std::unordered_map<std::string_view, std::uint32_t> by_name_;
     std::vector<Value> shared_;
+    std::vector<std::uint8_t> is_set_;
     std::vector<std::uint32_t> per_agent_;
     std::vector<Companion> override_flags_;
     std::vector<Companion> published_;

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "program/indexes.hpp"
+#include "runtime/agents/events.hpp"
 #include "runtime/memory/rows.hpp"
 
 namespace formic::runtime {
@@ -18,6 +20,13 @@ struct Arrival {
     };
     Kind kind;
     StateIndex state;
+};
+
+/// An event that an `exit` raised while its state was being patched away.
+struct RaisedEvent {
+    Agent agent;
+    EventTypeId event_type;
+    std::vector<Word> payload;
 };
 
 /// The cell `previous` has the latest child in its lower half, and the one before in its upper.

@@ -1,5 +1,6 @@
 #include "runtime/interpret/configuration.hpp"
 
+#include "runtime/interpret/patched_trees.hpp"
 #include "runtime/interpret/tree_driver.hpp"
 #include "runtime/memory/split.hpp"
 
@@ -62,6 +63,7 @@ void Configuration::wind_up(StateIndex index, StateIndex domain, Rows rows, Leav
         for (const Row row : rows) evaluator_.mailroom().release_kept(row);
     }
     if (states_[index].tree == nullptr) return;
+    if (exits && !evaluator_.block().finished_steps.empty()) forget_finished_steps(evaluator_, index, rows);
     show_inside_left(index, rows);
     trees_.interrupt(*states_[index].tree, exits ? detail::TaskPhase::Halt : detail::TaskPhase::Suspend,
                      rows);
@@ -293,6 +295,7 @@ void Configuration::push(StateIndex owner, Rows rows) {
         const StackFrame frame(state, pool[id]);
         frame.depth() = stack_depth(owner, row) + 1;
         frame.below() = std::exchange(cells(state.stack)[row], id);
+        move_finished_steps(evaluator_, owner, row, 0, id);
         for_each_region(state,
                         [&](std::uint32_t region) { frame.region(region) = evaluator_.region(region)[row]; });
         for (std::uint32_t cell = state.inside.cells; cell < state.inside_end.cells; ++cell)
@@ -311,6 +314,7 @@ void Configuration::restore(StateIndex owner, Rows rows, bool resuming) {
     const State& state = program_.states[owner];
     for (const Row row : rows) {
         const StackFrame frame = top_frame(state, row);
+        move_finished_steps(evaluator_, owner, row, cells(state.stack)[row], 0);
         for (std::uint32_t cell = state.inside.cells; cell < state.inside_end.cells; ++cell)
             cells(cell)[row] = frame.cell(cell);
         for (std::uint32_t clock = state.inside.clocks; clock < state.inside_end.clocks; ++clock)

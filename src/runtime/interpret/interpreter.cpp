@@ -115,6 +115,27 @@ void Interpreter::arrive(Block& block, std::span<const Arrival> arrivals, Rows r
     stepper_.forget_changes();
 }
 
+void Interpreter::depart(Block& block, Row row, StateIndex state, Flicks time_in_state,
+                         std::vector<RaisedEvent>& raised) {
+    open(block);
+    const LinkedState& left = linked_.states[state];
+    // The state may be suspended, and then an active one has its clock.
+    Flicks no_clock = 0;
+    Flicks& entered = left.entered ? evaluator_.column<Flicks>(*left.entered)[row] : no_clock;
+    const Flicks borrowed = std::exchange(entered, evaluator_.now() - time_in_state);
+    evaluator_.run(left.exit, Rows(&row, 1));
+    entered = borrowed;
+    if (!linked_.reacts) return;
+    Mailroom& mailroom = evaluator_.mailroom();
+    while (mailroom.open_waiting(row)) {
+        const EventTypeId type = mailroom.event(row).event_type;
+        const Word* const payload = mailroom.payload(row);
+        raised.push_back(
+            {evaluator_.agent(row), type, {payload, payload + mailroom.table().event_types()[type].words()}});
+    }
+    mailroom.close(row);
+}
+
 void Interpreter::stop(Block& block, Rows rows) {
     open(block);
     block.regrouped = false;

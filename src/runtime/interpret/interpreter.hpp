@@ -21,6 +21,9 @@ public:
     void start(Block& block, Rows rows);
     /// Completes the states that a reload has put the rows in.
     void arrive(Block& block, std::span<const Arrival> arrivals, Rows rows);
+    /// Runs the `exit` of a state that a patch takes from the row, and changes no state.
+    void depart(Block& block, Row row, StateIndex state, Flicks time_in_state,
+                std::vector<RaisedEvent>& raised);
     /// Exits every state.
     void stop(Block& block, Rows rows);
 

@@ -36,6 +36,8 @@ public:
 
     virtual void spawn_begins(const AgentTable& /*table*/, std::span<const NamedValue> /*values*/) {}
     virtual void despawn_begins(const AgentTable& /*table*/, Agent /*agent*/) {}
+    virtual void restart_begins(const AgentTable& /*table*/, Agent /*agent*/) {}
+    /// It follows a restart too.
     virtual void spawn_or_despawn_ends(const AgentTable& /*table*/, Agent /*agent*/) {}
     virtual void start_begins() {}
     virtual void start_ends() {}

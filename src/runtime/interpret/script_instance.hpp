@@ -1,6 +1,10 @@
 // Code in a scripting language. The interpreter calls it for lists of rows, as it does a host function.
 #pragma once
 
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "program/script.hpp"
 #include "runtime/memory/rows.hpp"
 
@@ -23,6 +27,10 @@ class ScriptInstance {
 public:
     virtual ~ScriptInstance() = default;
     virtual void run(const HookCall& call) = 0;
+    /// What the script remembers between calls. It is empty while all is as its file left it.
+    [[nodiscard]] virtual std::string memory() { return {}; }
+    /// Puts back a `memory`, which may be damaged or of another version. Gives the names of what it lost.
+    virtual std::vector<std::string> remember(std::string_view /*memory*/) { return {}; }
 };
 
 }  // namespace formic::runtime

@@ -34,8 +34,13 @@ void TaskRunner::call(const LinkedTreeNode& node, TaskPhase phase, Rows rows) {
     const void* const* const arguments =
         phase == TaskPhase::Start ? evaluator_.pack(node.call->arguments, rows) : nullptr;
     evaluator_.call_host(node.call->function, rows, {.arguments = arguments, .tasks = calls, .phase = phase});
-    if (phase != TaskPhase::Start && phase != TaskPhase::Update) return;
-    for (std::size_t i = 0; const Row row : rows) record(node, row).result = calls[i++].result;
+    const bool may_end = phase == TaskPhase::Start || phase == TaskPhase::Update;
+    for (const detail::TaskCall* made = calls; const Row row : rows) {
+        TaskRecord& run = record(node, row);
+        if (made->took_token) run.has_token = true;
+        if (may_end && made->result != TaskResult::Restart) run.result = made->result;
+        ++made;
+    }
 }
 
 void TaskRunner::end(const LinkedTreeNode& node, Rows rows) {

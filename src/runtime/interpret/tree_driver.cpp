@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 
+#include "runtime/interpret/patched_trees.hpp"
 #include "runtime/interpret/row_sink.hpp"
 #include "runtime/interpret/task_runner.hpp"
 
@@ -41,11 +42,15 @@ public:
         : driver_(driver),
           evaluator_(driver.evaluator_),
           configuration_(driver.configuration_),
-          tasks_(driver.evaluator_) {}
+          tasks_(driver.evaluator_),
+          is_plain_(evaluator_.watchers().empty() && evaluator_.block().finished_steps.empty()) {}
 
     void drive(const LinkedTreeNode& node, Rows rows, Statuses out) {
         if (rows.empty()) return;
-        if (evaluator_.watchers().empty()) return drive_by_kind(node, rows, out);
+        if (is_plain_) return drive_by_kind(node, rows, out);
+        const Arena::Scope scope(evaluator_.arena());
+        rows = pass_finished(node, rows, out);
+        if (rows.empty()) return;
         const std::size_t had_succeeded = out.success.size();
         const std::size_t had_failed = out.failure.size();
         drive_by_kind(node, rows, out);
@@ -113,6 +118,17 @@ private:
         case Machine: return drive_machine(node, rows, out);
         case Subtree: return;  // The compiler leaves none.
         }
+    }
+
+    /// Gives the rows that had not finished the node before a patch.
+    Rows pass_finished(const LinkedTreeNode& node, Rows rows, Statuses out) {
+        RowSink unfinished = sink(rows);
+        for (const Row& row : rows) {
+            const std::optional<bool> succeeded = take_finished_step(evaluator_, *node.source, row);
+            RowSink& ended = succeeded == true ? out.success : out.failure;
+            (succeeded ? ended : unfinished).add({&row, 1});
+        }
+        return unfinished.rows();
     }
 
     Halves by_running(const LinkedTreeNode& node, Rows rows) {
@@ -341,9 +357,15 @@ private:
         }
         RowSink ended = sink(rows);
         out.running.share(rows, ended, [&](Row row) { return tasks_.result(node, row) == TaskResult::None; });
-        out.success.share(ended.rows(), out.failure,
+        if (ended.size() == 0) return;
+        RowSink unsuccessful = sink(rows);
+        RowSink again = sink(rows);
+        out.success.share(ended.rows(), unsuccessful,
                           [&](Row row) { return tasks_.result(node, row) == TaskResult::Success; });
+        out.failure.share(unsuccessful.rows(), again,
+                          [&](Row row) { return tasks_.result(node, row) == TaskResult::Failure; });
         tasks_.end(node, ended.rows());
+        if (again.size() > 0) drive_task(node, again.rows(), out);
     }
 
     void drive_machine(const LinkedTreeNode& node, Rows rows, Statuses out) {
@@ -385,6 +407,7 @@ private:
     Evaluator& evaluator_;
     Configuration& configuration_;
     TaskRunner tasks_;
+    bool is_plain_;  ///< Nobody watches, and no patch has left steps to pass over.
 };
 
 bool TreeDriver::try_reserve(std::uint32_t rows) {
@@ -401,6 +424,7 @@ Rows TreeDriver::drive_tree(StateIndex state, Rows rows) {
     RowSink failure(evaluator_.arena(), rows.size());
     RowSink running(evaluator_.arena(), rows.size());
     Nodes(*this).drive(*owner.tree, rows, {success, failure, running});
+    if (!evaluator_.block().finished_steps.empty()) forget_passed_steps(evaluator_, state, rows);
     for (const auto& [event_type, ended] :
          {std::pair(EventTypes::done, success.rows()), std::pair(EventTypes::failed, failure.rows())}) {
         if (owner.handlers_of(static_cast<EventKey>(event_type)).empty()) continue;

@@ -3,6 +3,7 @@
 #include <formic/population.hpp>
 
 #include "base/diagnostics.hpp"
+#include "base/platform/float_mode.hpp"
 #include "runtime/world/internals.hpp"
 #include "runtime/world/tool_access.hpp"
 
@@ -81,6 +82,7 @@ const Program& Population::program() const {
 }
 
 Result<Agent> Population::spawn(std::span<const NamedValue> values) {
+    const platform::StandardFloats floats;
     AgentTable& table = runner_->table();
     if (!runner_->host().fully_bound()) return runner_->host().check_bound().error();
     for (const NamedValue& named : values) {
@@ -115,6 +117,22 @@ Status Population::despawn(Agent agent) {
     const Simulation::Busy busy(*simulation_);
     runner_->leaving.push_back(agent);
     simulation_->committer().despawn_leaving();
+    simulation_->committer().run_after(table.block_of(agent.row));
+    for (const auto& observer : simulation_->observers()) observer->spawn_or_despawn_ends(table, agent);
+    return {};
+}
+
+Status Population::restart(Agent agent) {
+    if (simulation_->busy()) return Simulation::refuse_while_busy("restart an agent");
+    AgentTable& table = runner_->table();
+    if (!alive(agent)) return stale_handle(table);
+    if (Status bound = runner_->host().check_bound(); !bound) return bound;
+    simulation_->take_completions();
+    for (const auto& observer : simulation_->observers()) observer->restart_begins(table, agent);
+    const Simulation::Busy busy(*simulation_);
+    table.freeze_for_others({&agent, 1}, true);
+    runner_->restart(agent);
+    table.freeze_for_others({&agent, 1}, false);
     simulation_->committer().run_after(table.block_of(agent.row));
     for (const auto& observer : simulation_->observers()) observer->spawn_or_despawn_ends(table, agent);
     return {};
@@ -166,6 +184,7 @@ Result<Value> Population::get(Agent agent, std::string_view name) const {
 }
 
 Status Population::set(Agent agent, std::string_view name, Value value) {
+    const platform::StandardFloats floats;
     if (!alive(agent)) return stale_handle(runner_->table());
     const auto checked = check_assignment(runner_->table(), {name, value}, simulation_->busy());
     if (!checked) return checked.error();
@@ -178,6 +197,7 @@ Status Population::set(Agent agent, std::string_view name, Value value) {
 }
 
 Status Population::set_param(std::string_view name, Value value) {
+    const platform::StandardFloats floats;
     if (simulation_->busy()) return Simulation::refuse_while_busy("change a param");
     const auto index = runner_->table().variables().find(name);
     if (!index) return index.error();

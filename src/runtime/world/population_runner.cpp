@@ -124,6 +124,24 @@ void PopulationRunner::arrive(std::span<const Agent> agents, std::span<const Arr
     for (const std::uint32_t row : paused) *table_.pacing().set_paused(row, true);
 }
 
+void PopulationRunner::depart(Agent agent, StateIndex state, Flicks time_in_state,
+                              std::vector<RaisedEvent>& raised) {
+    in_blocks({&agent, 1}, true, [&](Block& block, Rows rows) {
+        interpreters_[0]->depart(block, rows[0], state, time_in_state, raised);
+    });
+}
+
+void PopulationRunner::restart(Agent agent) {
+    const bool paused = (table_.holds(agent.row) & hold::paused) != 0;
+    *table_.pacing().set_paused(agent.row, false);
+    table_.set_hold(agent.row, hold::stopped, false);
+    in_blocks({&agent, 1}, true, [&](Block& block, Rows rows) { interpreters_[0]->stop(block, rows); });
+    table_.set_hold(agent.row, hold::stopped, false);  // An `exit` may have faulted it.
+    table_.forget_history(agent.row);
+    start({&agent, 1});
+    *table_.pacing().set_paused(agent.row, paused);
+}
+
 void PopulationRunner::begin_tick(Flicks dt) {
     table_.pacing().begin_tick(dt);
     prepare();

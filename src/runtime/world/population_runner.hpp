@@ -61,6 +61,10 @@ public:
     void stop(std::span<const Agent> agents);
     /// Completes the states that a reload has put the agents in.
     void arrive(std::span<const Agent> agents, std::span<const Arrival> arrivals);
+    /// Runs the `exit` of a state that a patch takes from the agent.
+    void depart(Agent agent, StateIndex state, Flicks time_in_state, std::vector<RaisedEvent>& raised);
+    /// Exits a living agent's states and enters its initial ones.
+    void restart(Agent agent);
 
     /// Gives the agents their `dt`, copies what other agents read, and indexes what they sense.
     void begin_tick(Flicks dt);
@@ -75,6 +79,7 @@ public:
     }
 
     [[nodiscard]] bool thread_safe() const { return host_.thread_safe() && scripts_.empty(); }
+    [[nodiscard]] std::span<const std::unique_ptr<ScriptInstance>> scripts() const { return scripts_; }
     [[nodiscard]] bool reacts() const { return linked_->reacts; }
     [[nodiscard]] const ProgramData& program() const { return table_.program(); }
     [[nodiscard]] AgentTable& table() { return table_; }

@@ -41,6 +41,8 @@ struct Reports {
     std::vector<Fault> faults;
 
     std::vector<Program> programs;  ///< Those that a reload has replaced, into which views may still point.
+    /// What a save had not reported. A snapshot may have views of it, so `clear` leaves it.
+    std::shared_ptr<const void> loaded;
 };
 
 }  // namespace formic::runtime

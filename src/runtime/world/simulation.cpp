@@ -41,10 +41,8 @@ Result<PopulationRunner&> Simulation::add(const Program& program) {
     const ProgramData& data = ProgramData::of(program);
     if (agents_.find(data.name) != nullptr)
         return error_at(data.where, fmt::format("the world already has a behaviour called '{}'", data.name));
-    if (runners().size() == max_populations)
-        return Error(fmt::format("a world holds at most {} populations", max_populations));
 
-    PopulationHandles& handles = handles_.emplace_back(static_cast<std::uint32_t>(handles_.size()));
+    PopulationHandles& handles = new_handles();
     auto runner = admit(populations_, handles, program);
     if (!runner) {
         handles_.pop_back();
@@ -59,6 +57,8 @@ Result<PopulationRunner&> Simulation::add(const Program& program) {
 
 Result<PopulationRunner&> Simulation::admit(PopulationSet& set, PopulationHandles& handles,
                                             const Program& program) {
+    if (set.runners.size() == max_populations)
+        return Error(fmt::format("a world holds at most {} populations", max_populations));
     const ProgramData& data = ProgramData::of(program);
     const PopulationRunner::Shared shared{context_,     event_types_, *kernels_,  squads_.pool(),
                                           completions_, observers_,   allocator_, scheduler_.threads()};
@@ -121,7 +121,8 @@ void Simulation::swap_populations(PopulationSet& set, std::uint64_t next_serial)
     std::swap(populations_, set);
     for (const auto& runner : runners()) list(runner->table());
     for (const auto& earlier : set.runners) {
-        if (&earlier->program() == &agents_.find(earlier->program().name)->program()) continue;
+        const AgentTable* const later = agents_.find(earlier->program().name);
+        if (later != nullptr && &earlier->program() == &later->program()) continue;
         for (Reports* const reports : {&pending_, &shown_})
             reports->programs.push_back(earlier->table().handle());
     }
@@ -142,6 +143,14 @@ void Simulation::start_anew(std::uint64_t seed, Flicks now, std::uint64_t ticks)
 void Simulation::copy(SnapshotStream& stream) {
     stream(context_.now, context_.ticks, populations_.globals, post_office_, squads_, pending_);
     for (AgentTable* const table : agents_.tables()) stream(*table);
+    for (const auto& runner : runners()) {
+        for (const auto& script : runner->scripts()) {
+            std::string memory = stream.restores() ? std::string() : script->memory();
+            memory.resize(stream.as_it_was(memory.size()));
+            stream.copy_bytes(memory.data(), memory.size());
+            if (stream.restores()) script->remember(memory);
+        }
+    }
     if (!stream.restores()) return;
     completions_->drain([](const Completions::Completion&) {});
     std::erase_if(pending_.faults, [&](const Fault& fault) {

@@ -69,6 +69,10 @@ public:
 
     // For snapshots, loads and reloads.
 
+    /// For a population that the world has not had.
+    PopulationHandles& new_handles() {
+        return handles_.emplace_back(static_cast<std::uint32_t>(handles_.size()));
+    }
     /// Adds an empty population to the world's set, or to one that is to replace it.
     Result<PopulationRunner&> admit(PopulationSet& set, PopulationHandles& handles, const Program& program);
     /// Puts another set in the place of the world's, and gives that one back. Mail and squads are forgotten.
@@ -115,6 +119,8 @@ public:
     [[nodiscard]] Committer& committer() { return committer_; }
     [[nodiscard]] const std::shared_ptr<Completions>& completions() const { return completions_; }
     [[nodiscard]] const Reports& reports() const { return shown_; }
+    /// What has happened since the host last saw `reports`.
+    [[nodiscard]] Reports& pending_reports() { return pending_; }
     [[nodiscard]] Observers& observers() { return observers_; }
 
 private:

@@ -23,17 +23,19 @@ Result<Population&> World::add(const Program& program) {
 
 Population* World::find(std::string_view behavior) {
     const runtime::AgentTable* const table = simulation_->agents().find(behavior);
-    return table != nullptr ? &simulation_->population_of(*table) : nullptr;
+    return table != nullptr && !table->program().vacant ? &simulation_->population_of(*table) : nullptr;
 }
 
 Population* World::find(Agent agent) {
     const runtime::AgentTable* const table = simulation_->agents().table_of(agent);
-    return table != nullptr ? &simulation_->population_of(*table) : nullptr;
+    return table != nullptr && !table->program().vacant ? &simulation_->population_of(*table) : nullptr;
 }
 
 std::vector<Population*> World::populations() {
     std::vector<Population*> all;
-    for (const auto& runner : simulation_->runners()) all.push_back(runner->handles().population.get());
+    for (const auto& runner : simulation_->runners()) {
+        if (!runner->program().vacant) all.push_back(runner->handles().population.get());
+    }
     return all;
 }
 

@@ -1,0 +1,74 @@
+#include "runtime/interpret/patched_trees.hpp"
+
+#include "runtime/agents/agent_view.hpp"
+
+namespace formic::runtime {
+namespace {
+
+AgentView view_of(Evaluator& evaluator, Row row) {
+    return {evaluator.environment().table, evaluator.block().first_row + row};
+}
+
+// A step belongs to one run of the whole tree, or of a child of the innermost node above it that repeats.
+bool is_in_running_pass(const AgentView& view, const FinishedStep& step) {
+    const ProgramData& program = view.program();
+    const std::vector<NodeMemory>& tree = program.memory.states[step.state].tree;
+    const auto cell_of = [&](std::uint32_t place) {
+        const auto& cell = program.tree_nodes[tree[place].source].cell;
+        return cell ? view.cell(*cell) : 0;
+    };
+    bool runs = cell_of(0) != 0;
+    bool pass_runs = runs;
+    for (std::uint32_t parent = 0; parent != step.place;) {
+        std::uint32_t child = parent + 1;
+        Word number = 1;
+        for (; child + tree[child].size <= step.place; child += tree[child].size) ++number;
+        const bool is_another =
+            program.tree_nodes[tree[parent].source].numbers_child() && cell_of(parent) != number;
+        runs = runs && !is_another && cell_of(child) != 0;
+        if (info_of(tree[parent].kind).repeats) pass_runs = runs;
+        parent = child;
+    }
+    return pass_runs;
+}
+
+}  // namespace
+
+std::optional<bool> take_finished_step(Evaluator& evaluator, const TreeNode& node, Row row) {
+    const ProgramData& program = evaluator.environment().program;
+    FinishedSteps& steps = evaluator.block().finished_steps;
+    std::optional<bool> succeeded;
+    steps.for_each(row, 0, [&](FinishedStep& step) {
+        if (&program.tree_nodes[program.memory.states[step.state].tree[step.place].source] != &node) return;
+        succeeded = step.succeeded;
+        steps.forget(step);
+    });
+    return succeeded;
+}
+
+void forget_passed_steps(Evaluator& evaluator, StateIndex state, Rows rows) {
+    for (const Row row : rows) {
+        const AgentView view = view_of(evaluator, row);
+        view.for_each_finished_step(state, [&](FinishedStep& step) {
+            if (!is_in_running_pass(view, step)) view.block().finished_steps.forget(step);
+        });
+    }
+}
+
+void forget_finished_steps(Evaluator& evaluator, StateIndex state, Rows rows) {
+    FinishedSteps& steps = evaluator.block().finished_steps;
+    for (const Row row : rows)
+        view_of(evaluator, row).for_each_finished_step(state, [&](FinishedStep& step) {
+            steps.forget(step);
+        });
+}
+
+void move_finished_steps(Evaluator& evaluator, StateIndex owner, Row row, WordPool::Id from,
+                         WordPool::Id to) {
+    const ProgramData& program = evaluator.environment().program;
+    evaluator.block().finished_steps.for_each(row, from, [&](FinishedStep& step) {
+        if (step.state != owner && program.contains(owner, step.state)) step.frame = to;
+    });
+}
+
+}  // namespace formic::runtime

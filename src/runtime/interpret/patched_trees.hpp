@@ -1,0 +1,19 @@
+// What the interpreter does with the steps that agents had finished when their trees were patched.
+#pragma once
+
+#include <optional>
+
+#include "runtime/interpret/evaluator.hpp"
+
+namespace formic::runtime {
+
+/// Whether the node had succeeded, if the row has finished it. The step is then forgotten.
+std::optional<bool> take_finished_step(Evaluator& evaluator, const TreeNode& node, Row row);
+/// After the state's tree has been driven, forgets the steps that it can come to only by starting anew.
+void forget_passed_steps(Evaluator& evaluator, StateIndex state, Rows rows);
+/// For a state that is exited.
+void forget_finished_steps(Evaluator& evaluator, StateIndex state, Rows rows);
+/// For the states inside `owner`, as they are suspended into a frame or come back from it. 0 is no frame.
+void move_finished_steps(Evaluator& evaluator, StateIndex owner, Row row, WordPool::Id from, WordPool::Id to);
+
+}  // namespace formic::runtime

@@ -1,0 +1,220 @@
+#include "save/tree_matching.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string_view>
+#include <tuple>
+
+namespace formic::runtime {
+namespace {
+
+using NodePlaces = std::vector<std::uint32_t>;
+constexpr std::uint32_t no_node = TreeMatching::none;
+
+/// One version of the tree.
+struct TreeVersion {
+    std::span<const NodeMemory> nodes;
+    NodePlaces parents;
+    NodePlaces numbers;                 ///< Among its siblings, from 1.
+    std::vector<std::size_t> contents;  ///< Equal for nodes that are alike with all below them.
+
+    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(nodes.size()); }
+    [[nodiscard]] NodePlaces leaves() const {
+        NodePlaces found;
+        for (std::uint32_t place = 0; place < size(); ++place) {
+            if (nodes[place].size == 1) found.push_back(place);
+        }
+        return found;
+    }
+};
+
+/// Goes from the surest evidence that two nodes are the same to the weakest.
+class TreeMatcher {
+public:
+    TreeMatcher(std::span<const NodeMemory> earlier, std::span<const NodeMemory> present,
+                std::span<const StateIndex> states, bool by_code)
+        : states_(states),
+          by_code_(by_code),
+          earlier_(describe(earlier, true)),
+          present_(describe(present, false)),
+          pairs_(earlier.size(), present.size()) {}
+
+    TreeMatching match() {
+        pair_by_id();
+        pair_unique_contents();
+        pair_parents();
+        if (likeness(0, 0) > 0) try_pair(0, 0);
+        for (std::uint32_t place = 0; place < earlier_.size(); ++place) {
+            if (const std::uint32_t now = pairs_.present_of(place);
+                now != no_node && earlier_.nodes[place].size > 1)
+                pair_lists(children_of(earlier_.nodes, place), children_of(present_.nodes, now));
+        }
+        pair_lists(earlier_.leaves(), present_.leaves());
+        return conclude();
+    }
+
+private:
+    using Content =
+        std::tuple<TreeKind, std::string_view, std::string_view, StateIndex, std::vector<std::size_t>>;
+
+    TreeVersion describe(std::span<const NodeMemory> nodes, bool is_earlier) {
+        TreeVersion tree{nodes, NodePlaces(nodes.size(), no_node), NodePlaces(nodes.size(), 1),
+                         std::vector<std::size_t>(nodes.size())};
+        for (std::uint32_t place = tree.size(); place-- > 0;) {
+            const NodeMemory& node = nodes[place];
+            std::vector<std::size_t> below;
+            for (const std::uint32_t child : children_of(nodes, place)) {
+                below.push_back(tree.contents[child]);
+                tree.parents[child] = place;
+                tree.numbers[child] = static_cast<std::uint32_t>(below.size());
+            }
+            const bool has_code = by_code_ && node.machine == no_state;  // A machine may have been renamed.
+            Content content{node.kind, node.task, has_code ? std::string_view(node.code) : std::string_view(),
+                            is_earlier ? states_[node.machine] : node.machine, std::move(below)};
+            tree.contents[place] = contents_.try_emplace(std::move(content), contents_.size()).first->second;
+        }
+        return tree;
+    }
+
+    [[nodiscard]] bool may_pair(std::uint32_t earlier, std::uint32_t present) const {
+        const std::string& before = earlier_.nodes[earlier].id;
+        const std::string& after = present_.nodes[present].id;
+        return pairs_.are_free(earlier, present) && (before.empty() || after.empty() || before == after);
+    }
+    [[nodiscard]] bool do_the_same(const NodeMemory& before, const NodeMemory& after) const {
+        return before.kind == after.kind && before.task == after.task &&
+               states_[before.machine] == after.machine;
+    }
+    [[nodiscard]] unsigned likeness(std::uint32_t earlier, std::uint32_t present) const {
+        const NodeMemory& before = earlier_.nodes[earlier];
+        const NodeMemory& after = present_.nodes[present];
+        if (!may_pair(earlier, present) || !do_the_same(before, after)) return 0;
+        return likeness_of(before.code, after.code);
+    }
+
+    void try_pair(std::uint32_t earlier, std::uint32_t present) {
+        if (!may_pair(earlier, present)) return;
+        const bool are_alike = earlier_.contents[earlier] == present_.contents[present];
+        for (std::uint32_t below = 0; below < (are_alike ? earlier_.nodes[earlier].size : 1); ++below) {
+            if (may_pair(earlier + below, present + below)) pairs_.pair(earlier + below, present + below);
+        }
+    }
+
+    // A subtree that is used twice has its ids twice, and those are left to their places.
+    void pair_by_id() {
+        std::map<std::string_view, std::array<NodePlaces, 2>> named;
+        for (std::uint32_t place = 0; place < earlier_.size(); ++place)
+            named[earlier_.nodes[place].id][0].push_back(place);
+        for (std::uint32_t place = 0; place < present_.size(); ++place)
+            named[present_.nodes[place].id][1].push_back(place);
+        for (const auto& [id, sides] : named) {
+            if (!id.empty() && sides[0].size() == 1 && sides[1].size() == 1)
+                pairs_.pair(sides[0][0], sides[1][0]);
+        }
+    }
+
+    void pair_unique_contents() {
+        std::vector<std::array<NodePlaces, 2>> holders(contents_.size());
+        for (std::uint32_t place = 0; place < earlier_.size(); ++place)
+            holders[earlier_.contents[place]][0].push_back(place);
+        for (std::uint32_t place = 0; place < present_.size(); ++place)
+            holders[present_.contents[place]][1].push_back(place);
+        for (std::uint32_t place = 0; place < earlier_.size(); ++place) {
+            const auto& [before, after] = holders[earlier_.contents[place]];
+            if (before.size() == 1 && after.size() == 1) try_pair(place, after[0]);
+        }
+    }
+
+    // A node is the one that has got most of what was below it.
+    void pair_parents() {
+        for (std::uint32_t place = earlier_.size(); place-- > 0;) {
+            std::map<std::uint32_t, std::uint32_t> votes;
+            for (const std::uint32_t child : children_of(earlier_.nodes, place)) {
+                const std::uint32_t now = pairs_.present_of(child);
+                const std::uint32_t parent = now != no_node ? present_.parents[now] : no_node;
+                if (parent != no_node && likeness(place, parent) > 0)
+                    votes[parent] += earlier_.nodes[child].size;
+            }
+            const auto most =
+                std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
+            if (most != votes.end()) pairs_.pair(place, most->first);
+        }
+    }
+
+    void pair_lists(const NodePlaces& earlier, const NodePlaces& present) {
+        ListPairing list(earlier.size(), present.size());
+        for (std::uint32_t i = 0; i < earlier.size(); ++i) {
+            const auto found = std::ranges::lower_bound(present, pairs_.present_of(earlier[i]));
+            if (found != present.end() && *found == pairs_.present_of(earlier[i]))
+                list.pair(i, static_cast<std::uint32_t>(found - present.begin()));
+        }
+        const auto are_alike = [&](std::uint32_t i, std::uint32_t j) {
+            return may_pair(earlier[i], present[j]) &&
+                           earlier_.contents[earlier[i]] == present_.contents[present[j]]
+                       ? 1U
+                       : 0U;
+        };
+        list.pair_neighbours(are_alike);
+        std::multimap<std::size_t, std::uint32_t> moved;  // By content.
+        for (std::uint32_t j = 0; j < present.size(); ++j) {
+            if (list.earlier_of(j) == no_node && pairs_.earlier_of(present[j]) == no_node)
+                moved.emplace(present_.contents[present[j]], j);
+        }
+        for (std::uint32_t i = 0; i < earlier.size(); ++i) {
+            const auto first = moved.lower_bound(earlier_.contents[earlier[i]]);
+            if (list.present_of(i) != no_node || first == moved.end() || are_alike(i, first->second) == 0)
+                continue;
+            list.pair(i, first->second);
+            moved.erase(first);
+        }
+        list.pair_neighbours(
+            [&](std::uint32_t i, std::uint32_t j) { return likeness(earlier[i], present[j]); });
+        for (std::uint32_t i = 0; i < earlier.size(); ++i) {
+            if (list.present_of(i) != no_node) try_pair(earlier[i], present[list.present_of(i)]);
+        }
+    }
+
+    // A task with other arguments would end with the result of what was not asked for.
+    [[nodiscard]] bool can_go_on(const NodeMemory& before, const NodeMemory& after) const {
+        const bool is_same_call =
+            !by_code_ || before.code == after.code || (!before.id.empty() && before.id == after.id);
+        return do_the_same(before, after) && (before.task.empty() || is_same_call);
+    }
+
+    [[nodiscard]] TreeMatching conclude() const {
+        TreeMatching matching{.unchanged = earlier_.size() == present_.size()};
+        for (std::uint32_t place = 0; place < earlier_.size(); ++place) {
+            TreeMatching::Node node{pairs_.present_of(place)};
+            if (node.now != no_node) {
+                const std::uint32_t parent = earlier_.parents[place];
+                const bool has_its_parent =
+                    parent == no_node ? node.now == 0
+                                      : matching.nodes[parent].kept &&
+                                            matching.nodes[parent].now == present_.parents[node.now];
+                if (has_its_parent) node.number = present_.numbers[node.now];
+                node.kept = has_its_parent && can_go_on(earlier_.nodes[place], present_.nodes[node.now]);
+            }
+            matching.unchanged = matching.unchanged && node.kept && node.now == place;
+            matching.nodes.push_back(node);
+        }
+        return matching;
+    }
+
+    std::span<const StateIndex> states_;
+    bool by_code_;
+    std::map<Content, std::size_t> contents_;
+    TreeVersion earlier_;
+    TreeVersion present_;
+    ListPairing pairs_;
+};
+
+}  // namespace
+
+TreeMatching TreeMatching::of(std::span<const NodeMemory> earlier, std::span<const NodeMemory> present,
+                              std::span<const StateIndex> states, bool by_code) {
+    if (earlier.empty() || present.empty()) return {std::vector<Node>(earlier.size())};
+    return TreeMatcher(earlier, present, states, by_code).match();
+}
+
+}  // namespace formic::runtime
