@@ -137,7 +137,7 @@ public:
             reader_.complete(*frame.placement_, frame.view_, rows_);
             for (const StateIndex tip : frame.placement_->tips)
                 frame.view_.frame().region(program_.states[tip].region) = tip;
-            frame.placement_->uses += owner.stack ? 1 : 0;
+            ++frame.placement_->uses;
             above = id;
         }
         reader_.frames_.resize(outer_order);

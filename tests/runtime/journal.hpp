@@ -75,6 +75,9 @@ private:
         void halt(Task<Symbol> task) const { journal->write("halt:", task.data()); }
         void suspend(Task<Symbol> task) const { journal->write("suspend:", task.data()); }
         void resume(Task<Symbol> task) const { journal->write("resume:", task.data()); }
+        void load(Task<Symbol> task) const {
+            journal->tokens[std::string(journal->world.text(task.data()))] = task.token();
+        }
         void end_if_told(Task<Symbol> task) const {
             const auto ending = journal->endings_.extract(std::string(journal->world.text(task.data())));
             if (ending) ending.mapped() ? task.succeed() : task.fail();

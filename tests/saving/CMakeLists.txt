@@ -5,3 +5,5 @@ formic_add_test(saving_tests SOURCES
 if(FORMIC_BUILD_TOOLS)
     formic_add_test(same_bits_test SOURCES same_bits_test.cpp LIBRARIES formic_scenario)
 endif()
+
+formic_add_test(patch_tests SOURCES patch_test.cpp random_patch_test.cpp sketch.cpp LIBRARIES PkgConfig::formic_runtime_deps)
