@@ -194,6 +194,7 @@ public:
 private:
     // The host may have added a behaviour, or reloaded one itself.
     void follow_populations() {
+        std::erase_if(behaviors_, [&](const auto& entry) { return world_.find(entry.first) == nullptr; });
         for (const Population* population : world_.populations()) {
             const Program& program = population->program();
             const auto known = behaviors_.find(program.name());

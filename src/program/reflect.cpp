@@ -160,6 +160,8 @@ private:
                                   .restores = reflect_history(state.restores),
                                   .renamed_from = {state.renamed_from.begin(), state.renamed_from.end()},
                                   .place = place_of(state.where)});
+        if (!parent)
+            result_.states.back().renamed_from = {program_.renamed_from.begin(), program_.renamed_from.end()};
     }
 
     void add(const Transition& transition) {

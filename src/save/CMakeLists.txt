@@ -2,7 +2,7 @@
 set(matching list_pairing.cpp matching.cpp migration.cpp timer_matching.cpp tree_matching.cpp)
 set(reading departures.cpp lineup.cpp memory_reader.cpp placement.cpp tree_progress.cpp)
 target_sources(formic_runtime PRIVATE ${matching} ${reading}
-    capture.cpp hash.cpp parcels.cpp rebuild.cpp saved_reports.cpp saved_tasks.cpp saved_variables.cpp saved_world.cpp
+    capture.cpp hash.cpp parcels.cpp rebuild.cpp saved_reports.cpp saved_scripts.cpp saved_tasks.cpp saved_variables.cpp saved_world.cpp
     stored_description.cpp world_saving.cpp)
 set_source_files_properties(${matching} TARGET_DIRECTORY formic_runtime PROPERTIES UNITY_GROUP matching)
 set_source_files_properties(${reading} TARGET_DIRECTORY formic_runtime PROPERTIES UNITY_GROUP reading)

@@ -3,6 +3,7 @@
 
 #include "runtime/agents/column_cursor.hpp"
 #include "runtime/world/simulation.hpp"
+#include "save/saved_scripts.hpp"
 #include "save/saved_world.hpp"
 
 namespace formic::runtime {
@@ -152,7 +153,7 @@ SavedPopulation capture_population(const PopulationRunner& runner, const Globals
         saved.transitions += block->transitions;
         if (!block->finished_steps.empty()) saved.has_finished_steps = true;
     }
-    for (const auto& script : runner.scripts()) saved.scripts.push_back(script->memory());
+    saved.scripts = capture_scripts(runner);
 
     saved.generations.assign(storage.roster().generations, storage.roster().generations + storage.rows());
     for (std::uint32_t& generation : saved.generations) generation %= 1U << population_shift;

@@ -11,6 +11,7 @@
 #include "save/lineup.hpp"
 #include "save/memory_reader.hpp"
 #include "save/saved_reports.hpp"
+#include "save/saved_scripts.hpp"
 #include "save/saved_tasks.hpp"
 #include "save/saved_variables.hpp"
 
@@ -220,21 +221,14 @@ private:
 
     void put_back_scripts_and_tasks() {
         const Simulation::Busy busy(simulation_);
-        for (std::size_t index = 0; const auto& runner : simulation_.runners()) {
-            const bool is_saved = index < saved_.populations.size();
-            const auto memories =
-                is_saved ? std::span(saved_.populations[index].scripts) : std::span<std::string>();
-            for (std::size_t script = 0; script < runner->scripts().size(); ++script) {
-                for (std::string& lost :
-                     runner->scripts()[script]->remember(script < memories.size() ? memories[script] : "")) {
-                    if (is_saved)
-                        matchings_[index].count({.fate = Change::Fate::Dropped,
-                                                 .name = std::move(lost),
-                                                 .detail = "of a script"});
-                }
-            }
-            ++index;
+        for (std::size_t index = 0; index < saved_.populations.size(); ++index) {
+            for (std::string& lost :
+                 put_back_scripts(*simulation_.runners()[index], saved_.populations[index].scripts))
+                matchings_[index].count(
+                    {.fate = Change::Fate::Dropped, .name = std::move(lost), .detail = "of a script"});
         }
+        for (const auto& runner : std::span(simulation_.runners()).subspan(saved_.populations.size()))
+            put_back_scripts(*runner, {});
         for (std::size_t index = 0; cause_ != Cause::Reload && index < saved_.populations.size(); ++index) {
             for (SavedTask& task : saved_.populations[index].tasks) {
                 if (cause_ == Cause::Load) {

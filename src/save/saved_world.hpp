@@ -47,6 +47,12 @@ struct SavedTask {
     }
 };
 
+struct SavedScript {
+    std::string name;  ///< Of its file.
+    std::string memory;
+    void fields(auto& io) { io(name, memory); }
+};
+
 struct SavedSquad {
     Agent leader;
     std::vector<Agent> members;
@@ -94,8 +100,8 @@ struct SavedPopulation {
     std::vector<SavedKeptEvent> kept;
     std::vector<SavedSquad> squads;
     std::uint64_t transitions = 0;
-    bool has_finished_steps = false;   ///< If so, `memory` lists those of each tree after its nodes.
-    std::vector<std::string> scripts;  ///< The `memory` of each.
+    bool has_finished_steps = false;  ///< If so, `memory` lists those of each tree after its nodes.
+    std::vector<SavedScript> scripts;
     void fields(auto& io) {
         transfer(io, description);
         io(generations, free_rows, waiting, variables, configurations, active, holds, memory, tasks, kept,

@@ -62,8 +62,12 @@ ListPairing match_timers(std::span<const MemoryField> earlier, std::span<const M
     pairs.pair_neighbours([&](std::uint32_t i, std::uint32_t j) {
         const MemoryField& before = earlier[i];
         const MemoryField& after = present[j];
-        const bool is_same_kind =
-            before.name == after.name && kind_of_trigger(before.text) == kind_of_trigger(after.text);
+        // A cooldown that started anew could repeat what its transition has done, so less is asked of it.
+        const bool leads_alike = before.kind == MemoryField::Kind::Cooldown
+                                     ? before.targets.empty() == after.targets.empty()
+                                     : before.targets == after.targets;
+        const bool is_same_kind = before.name == after.name && leads_alike &&
+                                  kind_of_trigger(before.text) == kind_of_trigger(after.text);
         return is_same_kind && ids_agree(before, after) ? likeness_of(before.text, after.text) : 0;
     });
     return pairs;

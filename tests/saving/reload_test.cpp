@@ -125,7 +125,7 @@ TEST(AReload, NeedsItsHostFunctionsOnlyIfItHasAgents) {
 TEST(AReload, KeepsTheTokensOfATreeThatIsKept) {
     Journal journal(with_tree("{task: job('a')}"));
     journal.tick();
-    reload(journal.world, Journal::behavior("vars: {extra: 0}\n" + with_tree("{task: job('b')}")));
+    reload(journal.world, Journal::behavior("vars: {extra: 0}\n" + with_tree("{task: job('a')}")));
     journal.tokens["a"].succeed();
     EXPECT_EQ(journal.take() + journal.tick(), "done");
 }

@@ -172,6 +172,7 @@ struct Porter : Troop {
         void load(Task<Data> task) const {
             note("load", task);
             task.data() -= 100;
+            if (self->renews_token) static_cast<void>(task.token());
             self->in_hook(task);
         }
         void note(const std::string& call, Task<Data> task) const {
@@ -189,6 +190,7 @@ struct Porter : Troop {
 
     std::vector<std::string> calls;
     TaskToken token;
+    bool renews_token = true;
     std::function<void(Task<Data>)> in_hook = [](Task<Data>) {};
 };
 
@@ -202,7 +204,7 @@ TEST(ASavedTask, GoesThroughSaveOnACopyAndThenThroughLoad) {
     EXPECT_THAT(second.calls, ElementsAre("load 107", "update 7"));
 }
 
-TEST(ASavedTask, WithNoHooksKeepsItsBytes) {
+TEST(ASavedTask, KeepsItsBytes) {
     Journal first(with_tree("{task: job('a')}"));
     first.tick();
     Journal second(with_tree("{task: job('a')}"));
@@ -232,6 +234,19 @@ TEST(ASavedTask, CanTakeANewTokenOrEndAsItIsLoaded) {
     second.tick();
     EXPECT_EQ(second.count_in("fired"), 1U);
     EXPECT_THAT(second.calls, ElementsAre("load 107", "load 107"));
+}
+
+TEST(ASavedTask, StartsAgainIfLoadTakesNoNewTokenOrAsksForThat) {
+    Porter one;
+    one.renews_token = false;
+    copy_world(one.world, one.world);
+    one.tick();
+    EXPECT_THAT(std::exchange(one.calls, {}), ElementsAre("halt 7", "load 107", "halt 7", "start 7"));
+
+    one.in_hook = [](Task<std::int32_t> task) { task.restart(); };
+    copy_world(one.world, one.world);
+    one.tick();
+    EXPECT_THAT(one.calls, ElementsAre("halt 7", "load 107", "start 7"));
 }
 
 TEST(ASavedTask, KeepsAResultThatItsTokenGaveBeforeTheSave) {

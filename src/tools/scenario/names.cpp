@@ -61,8 +61,10 @@ void NameScope::learn(Population& population) {
 Status NameScope::replace(std::span<const Program> versions) {
     std::vector<Program> programs = programs_;
     for (const Program& version : versions) {
-        const auto old = std::ranges::find_if(
-            programs, [&](const Program& program) { return program.name() == version.name(); });
+        auto old = std::ranges::find(programs, version.name(), &Program::name);
+        for (const std::string_view earlier : version.reflection().states[0].renamed_from) {
+            if (old == programs.end()) old = std::ranges::find(programs, earlier, &Program::name);
+        }
         (old != programs.end() ? *old : programs.emplace_back(version)) = version;
     }
     World world;

@@ -28,10 +28,16 @@ std::optional<Text> read_path(Reader& reader, const Node& node, std::string_view
 void check_replaces_one(const Reader& reader, const Draft& draft, const Text& path,
                         std::set<std::string>& replaced, Diagnostics& diagnostics) {
     if (!draft.model) return;
-    const std::string& name = draft.model->name.value;
+    std::string name = draft.model->name.value;
     std::vector<std::string_view> known;
     for (const Program& program : reader.names.programs()) known.push_back(program.name());
-    if (std::ranges::find(known, name) == known.end()) {
+    const auto is_known = [&](std::string_view some) {
+        return std::ranges::find(known, some) != known.end();
+    };
+    for (const Text& earlier : draft.model->renamed_from) {
+        if (!is_known(name) && is_known(earlier.value)) name = earlier.value;
+    }
+    if (!is_known(name)) {
         diagnostics.error(
             path.where,
             fmt::format("this file has the behaviour '{}', and there is none of that name to replace{}", name,

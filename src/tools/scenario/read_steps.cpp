@@ -117,7 +117,7 @@ struct StepKind {
 };
 
 // To add a step: a row here, a type in `Step`, and a `perform` for it in run.cpp.
-constexpr std::array<StepKind, 16> step_kinds{{
+constexpr std::array<StepKind, 17> step_kinds{{
     {"set", read_set},
     {"send", read_send},
     {"tick", read_tick},
@@ -125,6 +125,7 @@ constexpr std::array<StepKind, 16> step_kinds{{
     {"expect", read_expectations},
     {"print", read_print},
     {"despawn", read_agent_step<AgentStep::Kind::Despawn>},
+    {"restart", read_agent_step<AgentStep::Kind::Restart>},
     {"pause", read_agent_step<AgentStep::Kind::Pause>},
     {"resume", read_agent_step<AgentStep::Kind::Resume>},
     {"tick_interval", read_tick_interval},

@@ -208,6 +208,7 @@ private:
         case AgentStep::Kind::Resume: return population.set_paused(agent, false);
         case AgentStep::Kind::Leave: return world().leave(agent);
         case AgentStep::Kind::SetTickInterval: return population.set_tick_interval(agent, step.interval);
+        case AgentStep::Kind::Restart: return population.alive(agent) ? population.restart(agent) : Status();
         case AgentStep::Kind::Despawn: break;
         }
         return population.alive(agent) ? population.despawn(agent)

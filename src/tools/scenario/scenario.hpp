@@ -149,7 +149,7 @@ struct SendStep {
 
 /// One call of the world for each of the living agents.
 struct AgentStep {
-    enum class Kind : std::uint8_t { Despawn, Pause, Resume, Leave, SetTickInterval };
+    enum class Kind : std::uint8_t { Despawn, Restart, Pause, Resume, Leave, SetTickInterval };
 
     Kind kind = Kind::Despawn;
     AgentRef who;
