@@ -91,6 +91,7 @@ std::optional<runtime::ProgramData> compile(const model::Behavior& behavior, con
     unit.program.workspace = unit.program.states[runtime::root_state].inside_end;
     assign_state_groups(unit.program);
     unit.program.stack_limit = behavior.stack_limit.value_or(unit.program.stack_limit);
+    unit.program.exact_mail = behavior.exact_mail;
     unit.program.name = behavior.name.value;
     for (const Text& earlier : behavior.renamed_from) unit.program.renamed_from.push_back(earlier.value);
     unit.program.memory.fingerprint = fingerprint_of(behavior);

@@ -26,6 +26,33 @@ const Text* find_pattern(const model::State& state, std::string_view name) {
     return nullptr;
 }
 
+/// `what` is such as "an event". No earlier name may be a present one, or be given twice.
+template <class Declared>
+void check_earlier_names(const std::vector<Declared>& all, std::string_view what, Diagnostics& diagnostics) {
+    std::map<std::string_view, const Declared*> heirs;  // Null for a present name.
+    for (const Declared& declared : all) heirs.emplace(declared.name.value, nullptr);
+    for (const Declared& declared : all) {
+        for (const Text& earlier : declared.renamed_from) {
+            const auto [heir, is_first] = heirs.emplace(earlier.value, &declared);
+            if (is_first) continue;
+            diagnostics.error(
+                earlier.where,
+                heir->second == nullptr
+                    ? fmt::format("'{}' is still declared as {}, so nothing can be renamed from it",
+                                  earlier.value, what)
+                    : fmt::format("'{}' is already renamed to '{}'", earlier.value,
+                                  heir->second->name.value));
+        }
+    }
+}
+
+std::vector<std::string> values_of(const std::vector<Text>& texts) {
+    std::vector<std::string> values;
+    values.reserve(texts.size());
+    for (const Text& text : texts) values.push_back(text.value);
+    return values;
+}
+
 }  // namespace
 
 runtime::Event compile_event(const model::Event& event) {
@@ -46,6 +73,7 @@ EventTable::EventTable(const model::Behavior& behavior, Declarations& declaratio
     };
     for (const std::string_view name : runtime::squad_event_names) declare_if_handled(name);
     declare_if_handled(runtime::migrated_event_name);
+    check_earlier_names(behavior.events, "an event", diagnostics);
     check_count(behavior.events, &model::Event::name, runtime::max_events, "events", diagnostics);
 }
 
@@ -63,11 +91,15 @@ void EventTable::declare(const model::Event& event, Declarations& declarations) 
         diagnostics_.error(where,
                            fmt::format("'{}' has more than {} fields", name, runtime::max_event_fields));
     declarations.add_symbol(name, event.name, 0);
+    label_texts_.emplace(Symbol(name), name);
+    program_.events.back().renamed_from = values_of(event.renamed_from);
+    check_earlier_names(event.fields, "a field", diagnostics_);
 
     std::set<std::string_view> seen;
     for (const model::Variable& field : event.fields) {
         declarations.check_default(field);
         program_.events.back().declared_fields.push_back(compile_variable(field));
+        program_.events.back().declared_fields.back().renamed_from = values_of(field.renamed_from);
         const std::string& word = field.name.value;
         Namesakes& namesakes = by_field_[word];
         namesakes.fields.emplace_back(all_.back(), &field);
@@ -174,6 +206,12 @@ std::uint32_t EventTable::read_field(const model::Variable& field) {
     const auto [entry, added] = read_fields_.try_emplace(&field, program_.event_fields.size());
     if (added) program_.event_fields.push_back({field.name.value, field.initial});
     return entry->second;
+}
+
+Symbol EventTable::label(const std::string& text) {
+    std::string spelling = text;
+    while (label_texts_.try_emplace(Symbol(spelling), text).first->second != text) spelling += '+';
+    return program_.labels[text] = Symbol(spelling);
 }
 
 }  // namespace formic::compiler

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -38,6 +39,8 @@ public:
     [[nodiscard]] Declared field_among(std::string_view name, std::span<const std::uint32_t> events) const;
     /// The index in `ProgramData::event_fields`.
     std::uint32_t read_field(const model::Variable& field);
+    /// The number of a label. No other label, and no event of another name, has it.
+    Symbol label(const std::string& text);
 
 private:
     using EventsField = std::pair<std::uint32_t, const model::Variable*>;
@@ -55,6 +58,7 @@ private:
     std::vector<std::uint32_t> all_;
     std::map<std::string_view, Namesakes> by_field_;
     std::map<const model::Variable*, std::uint32_t> read_fields_;
+    std::map<Symbol, std::string> label_texts_{{Symbol(), ""}};
     std::size_t matches_ = 0;
 };
 

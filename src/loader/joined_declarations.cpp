@@ -81,6 +81,7 @@ void JoinedDeclarations::join(model::Behavior used, const Location& use) {
     for (model::Network& network : used.networks) join(user_.networks, networks_, std::move(network), use);
     for (model::Event& event : used.events) join(std::move(event), use);
     user_.scripted = user_.scripted || used.scripted;
+    user_.exact_mail = user_.exact_mail || used.exact_mail;
     if (!has_own_stack_limit_) user_.stack_limit = std::max(user_.stack_limit, used.stack_limit);
     if (!has_own_members_) join("members", user_.members, used.members, use);
     if (!has_own_leader_) join("leader", user_.leader, used.leader, use);
@@ -129,6 +130,7 @@ void JoinedDeclarations::join(model::HostFunction function) {
 void JoinedDeclarations::join(model::Event event, const Location& use) {
     const auto [place, is_new] = events_.places.emplace(event.name.value, user_.events.size());
     if (is_new) fields_.emplace_back(user_.events.emplace_back(model::Event{event.name}).fields);
+    join_earlier_names(user_.events[place->second].renamed_from, event.renamed_from);
     for (model::Variable& field : event.fields)
         join(user_.events[place->second].fields, fields_[place->second], std::move(field), use);
 }

@@ -81,6 +81,7 @@ struct Network {
 struct Event {
     Text name;                     ///< It may have dots. `*` stands for every name that is not declared.
     std::vector<Variable> fields;  ///< Their role means nothing.
+    std::vector<Text> renamed_from{};
 };
 
 /// A target of `random` with its weight, or of `best` with its score.
@@ -193,7 +194,8 @@ struct Behavior {
     std::optional<Text> leader;                ///< A behaviour's name.
     std::optional<Text> position;              ///< A variable's name.
     std::optional<std::uint32_t> stack_limit;  ///< From 1 to `deepest_stack`.
-    bool scripted = false;                     ///< Whether any of its code is a `ScriptFunction`.
+    bool exact_mail = false;  ///< Its agents' messages to themselves do not wait for the next tick.
+    bool scripted = false;    ///< Whether any of its code is a `ScriptFunction`.
     State root;
 };
 

@@ -87,6 +87,7 @@ struct Event {
     Location where;
     std::vector<Variable>
         declared_fields;  ///< The same with all that is written of them. An effect has none.
+    std::vector<std::string> renamed_from{};
 };
 
 /// The events by which squads tell of their changes.
@@ -281,6 +282,9 @@ struct ProgramData {
     std::map<std::string, std::uint32_t, std::less<>> event_indexes;  ///< By name.
     std::vector<Field> event_fields;                                  ///< Those that code reads.
     std::vector<Effect> effects;
+    /// Those that code sends with or cancels. Each has a number of its own, as a rule that of its symbol.
+    std::map<std::string, Symbol, std::less<>> labels;
+    bool exact_mail = false;
     std::vector<std::string> symbols;  ///< The text of every symbol in the code and the defaults.
     std::vector<State> states;         ///< `states[no_state]` is an empty placeholder.
     std::vector<Transition> transitions;

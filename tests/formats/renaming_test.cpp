@@ -77,7 +77,6 @@ TEST(Renaming, Refusals) {
          "'x' is already renamed to 'a'"},
         {"vars:\n  a: {type: int, renamed_from: x y}", "2:32", "cannot be a name"},
         {"vars:\n  a: {type: int, renamed_from: []}", "2:32", "expected an earlier name"},
-        {"events:\n  e: {a: {type: int, renamed_from: x}}", "2:22", "unknown key 'renamed_from'"},
         {"trees:\n  t: {params: {a: {type: int, renamed_from: x}}, tree: fail}", "2:31",
          "unknown key 'renamed_from'"},
         {"renamed_from: top", "1:1", "unknown key 'renamed_from'"},

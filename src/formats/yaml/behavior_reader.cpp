@@ -178,8 +178,13 @@ void read_events(const Node& value, Behavior& behavior, Draft& draft) {
          read_section(value, "events, each as 'name:' or 'name: {field: type}'", draft)) {
         model::Event& event = behavior.events.emplace_back(model::Event{.name = entry.key});
         for (const Entry& field :
-             read_section(entry.value, "the event's fields, such as {damage: float}", draft))
-            declare(field, read_field(field, Role::Var, draft.diagnostics), event.fields, draft);
+             read_section(entry.value, "the event's fields, such as {damage: float}", draft)) {
+            if (has_earlier_names(field)) {
+                event.renamed_from = read_names(field.value, "an earlier name", draft.diagnostics);
+            } else {
+                declare(field, read_variable(field, Role::Var, draft.diagnostics), event.fields, draft);
+            }
+        }
     }
 }
 
@@ -225,6 +230,7 @@ constexpr auto behavior_keys = std::to_array<Key<Behavior>>({
     {"leader", read_relative<&Behavior::leader>},
     {"position", read_position},
     {"stack_limit", read_stack_limit},
+    {"exact_mail", read_flag<&Behavior::exact_mail>},
 });
 
 bool is_scenario(const Node& document) {

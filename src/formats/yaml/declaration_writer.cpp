@@ -82,8 +82,13 @@ void write_function(const model::HostFunction& function, YamlEmitter& out) {
 
 void write_event(const model::Event& event, YamlEmitter& out) {
     out.text(event.name.value);
-    if (event.fields.empty()) return out.nothing();
+    if (event.fields.empty() && event.renamed_from.empty()) return out.nothing();
     out.begin_map(Layout::OneLine);
+    if (!event.renamed_from.empty()) {  // In this form no name can be taken for the type or value of a field.
+        out.key("renamed_from").begin_list(Layout::OneLine);
+        for (const Text& name : event.renamed_from) out.quoted(name.value);
+        out.end_list();
+    }
     for (const model::Variable& field : event.fields) write_variable(field, true, out);
     out.end_map();
 }

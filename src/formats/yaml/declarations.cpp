@@ -105,11 +105,16 @@ std::optional<model::Variable> make_variable(std::optional<model::TypeName> type
     return variable;
 }
 
+// JSON is known by the quotes of its keys.
+bool is_json_string(const Entry& entry) {
+    return entry.value.style == Node::Style::Quoted && written(entry.key.where).starts_with('"');
+}
+
 std::optional<model::Variable> read_short_form(const Entry& entry, Diagnostics& diagnostics) {
     const Node& node = entry.value;
     const std::optional<model::TypeName> type = model::parse_type_name(node.text);
-    // In YAML, quotes mark a symbol. JSON, known by the quotes of its keys, has them around types too.
-    const bool is_json = node.style == Node::Style::Quoted && written(entry.key.where).starts_with('"');
+    // In YAML, quotes mark a symbol. JSON has them around types too.
+    const bool is_json = is_json_string(entry);
     if (!type && (is_json || node.style == Node::Style::Script) && looks_like_type(node.text.value)) {
         const std::string hint = did_you_mean(node.text.value, type_names);
         diagnostics.error(
@@ -211,6 +216,18 @@ std::optional<model::Variable> read_variable(const Entry& entry, Role role, Diag
 
 std::optional<model::Variable> read_field(const Entry& entry, Role role, Diagnostics& diagnostics) {
     return read_either_form(entry, role, field_keys, diagnostics);
+}
+
+bool has_earlier_names(const Entry& entry) {
+    if (entry.key.value != "renamed_from") return false;
+    const Node& node = entry.value;
+    if (node.kind == Node::Kind::List)
+        return !node.items.empty() &&
+               (node.items[0].style == Node::Style::Quoted || !is_number(node.items[0].text.value));
+    const std::string& text = node.text.value;
+    return node.kind == Node::Kind::Scalar &&
+           (node.style == Node::Style::Plain || node.style == Node::Style::Script || is_json_string(entry)) &&
+           !model::parse_type_name(node.text) && !is_number(text) && !parse_bool(text).has_value();
 }
 
 std::optional<model::HostFunction> read_host_function(const Entry& entry, Diagnostics& diagnostics) {

@@ -23,8 +23,12 @@ bool looks_like_type(const std::string& text);
 
 /// These give nothing if an error leaves the types in doubt.
 std::optional<model::Variable> read_variable(const Entry& entry, Role role, Diagnostics& diagnostics);
-/// A field of an event or a param of a subtree, which cannot have `renamed_from`.
+/// A param of a subtree, which cannot have `renamed_from`.
 std::optional<model::Variable> read_field(const Entry& entry, Role role, Diagnostics& diagnostics);
 std::optional<model::HostFunction> read_host_function(const Entry& entry, Diagnostics& diagnostics);
+
+/// Whether an entry under an event is its `renamed_from`, and not a field of that name with a type or a
+/// value.
+bool has_earlier_names(const Entry& entry);
 
 }  // namespace formic::formats

@@ -62,6 +62,7 @@ public:
         write("tuned", behavior.tuned);
         write_declarations(behavior, out_);
         if (behavior.stack_limit) write("stack_limit", std::to_string(*behavior.stack_limit));
+        write_flag("exact_mail", behavior.exact_mail);
         write_subtrees(behavior.trees);
         write_body(behavior.root);
         out_.end_map();

@@ -15,7 +15,10 @@ public:
     void put(AgentTable& table) {
         tables_.resize(std::max<std::size_t>(tables_.size(), table.index() + 1));
         tables_[table.index()] = &table;
+        table.pacing().set_listener(listener_);
     }
+    /// For the tables that are put here from now on.
+    void set_listener(PauseListener& listener) { listener_ = &listener; }
     [[nodiscard]] std::span<AgentTable* const> tables() const { return tables_; }
 
     /// Null if the world has no behaviour of that name.
@@ -44,6 +47,7 @@ public:
 
 private:
     std::vector<AgentTable*> tables_;
+    PauseListener* listener_ = nullptr;
 };
 
 }  // namespace formic::runtime

@@ -16,14 +16,15 @@ AgentTable::AgentTable(Program program, std::uint32_t index, const TickContext& 
       blocks_(storage_, allocator) {
     for (std::size_t i = 0; i < squad_events_.size(); ++i)
         squad_events_[i] = program_.event_indexes.contains(squad_event_names[i]);
+    for (const Field& field : program_.event_fields)
+        field_names_.push_back(event_types.number_of(field.name));
     for (const Effect& effect : program_.effects) {
         const bool is_event = effect.kind == EffectKind::Raise || (effect.is_message() && !effect.scripted);
         effect_types_.push_back(is_event ? event_types.add(effect.event.name, effect.event.fields)
                                          : EventTypes::none);
         if (effect.kind == EffectKind::Cancel) cancelled_.insert(effect.label.id);
         if (effect.kind == EffectKind::Cancel && effect.keyed) cancels_by_key_ = true;
-        if (effect.kind == EffectKind::Send && !outgoing_)
-            outgoing_ = storage_.try_new_column(sizeof(std::uint16_t));
+        if (effect.is_message() && !outgoing_) outgoing_ = storage_.try_new_column(sizeof(std::uint16_t));
     }
 }
 

@@ -45,6 +45,8 @@ public:
     void learn_event_types();
     [[nodiscard]] EventKey key_of(EventTypeId type) const { return keys_[type]; }
     [[nodiscard]] EventTypeId event_type_of(std::uint32_t effect) const { return effect_types_[effect]; }
+    /// The world's number for the name of one of `ProgramData::event_fields`.
+    [[nodiscard]] FieldName name_of_field(std::uint32_t field) const { return field_names_[field]; }
     [[nodiscard]] const EventTypes& event_types() const { return event_types_; }
     /// Whether the behaviour declares or handles this very event.
     [[nodiscard]] bool names(SquadEvent event) const {
@@ -100,12 +102,13 @@ private:
     Storage storage_;
     Variables variables_{program_, storage_};
     Blocks blocks_;
-    Pacing pacing_{storage_, blocks_, context_};
+    Pacing pacing_{storage_, blocks_, context_, program_.exact_mail};
 
     std::vector<EventKey> keys_;                   ///< By event type.
     std::vector<EventTypeId> effect_types_;        ///< By effect.
     std::unordered_set<std::uint32_t> cancelled_;  ///< The labels that its code cancels.
     bool cancels_by_key_ = false;                  ///< Then any label may be among them.
+    std::vector<FieldName> field_names_;
     std::optional<Slot> outgoing_;
     std::array<bool, squad_event_names.size()> squad_events_{};
 };

@@ -3,6 +3,7 @@
 namespace formic::runtime {
 
 bool Block::admits_effect_in_full_outbox(Row row) {
+    if (outbox_order.size() < shared_effect_room + own_effect_room * waited) return true;
     if (effects_by_row.empty()) {
         std::fill_n(effects_by_row.extend(block_rows), block_rows, 0);
         for (const std::uint64_t order : outbox_order) ++effects_by_row[(order >> 32U) % block_rows];

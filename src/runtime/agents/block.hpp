@@ -39,6 +39,12 @@ struct Delivery {
     Row row;
 };
 
+/// When a message in the outbox is due, if its delay does not count from the present.
+struct ExactDue {
+    Word place;  ///< Of its entry.
+    Flicks due;
+};
+
 /// The rows of a block that have a state group.
 struct RowGroup {
     StateGroupIndex state_group;
@@ -67,6 +73,7 @@ struct alignas(cache_line) Block {
           outbox(allocator),
           outbox_order(allocator),
           effects_by_row(allocator),
+          exact_dues(allocator),
           trace(allocator),
           faults(allocator),
           requests(allocator) {}
@@ -132,6 +139,9 @@ struct alignas(cache_line) Block {
     Buffer<Word> outbox;
     Buffer<std::uint64_t> outbox_order;    ///< For each entry, its agent's row and then its place.
     Buffer<std::uint32_t> effects_by_row;  ///< Empty unless the outbox is full.
+    Buffer<ExactDue> exact_dues;           ///< In the order of their places.
+    /// How many messages of this tick's inbox have waited for a paused agent. Answering them is no runaway.
+    std::size_t waited = 0;
     Buffer<TraceRecord> trace;
     Buffer<FaultRecord> faults;
     std::vector<Diagnostic> told_faults;  ///< For those of `faults` that are `Told`.

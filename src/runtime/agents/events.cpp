@@ -14,11 +14,17 @@ EventTypeId EventTypes::add(std::string_view name, const std::vector<Field>& fie
         if (known.name == name && known.fields == fields) return next->second;
     }
     EventType event_type{std::string(name), symbol, fields};
-    for (const Field& field : fields)
+    for (const Field& field : fields) {
+        event_type.field_names.push_back(number_of(field.name));
         std::copy_n(field.initial.bits().begin(), words_in(field.initial.type()),
                     std::back_inserter(event_type.defaults));
+    }
     event_types_.push_back(std::make_unique<EventType>(std::move(event_type)));
     return by_symbol_.emplace(symbol.id, event_types_.size() - 1)->second;
+}
+
+FieldName EventTypes::number_of(const std::string& field) {
+    return field_names_.try_emplace(field, field_names_.size()).first->second;
 }
 
 }  // namespace formic::runtime

@@ -14,6 +14,8 @@
 namespace formic::runtime {
 
 using EventTypeId = std::uint32_t;
+/// Stands for the name of a field, within one world.
+using FieldName = std::uint32_t;
 
 /// An event as its sender knows it. Receivers find its fields by name, so they need not declare it alike.
 struct EventType {
@@ -21,6 +23,7 @@ struct EventType {
     Symbol symbol;
     std::vector<Field> fields;
     std::vector<Word> defaults;  ///< A whole payload.
+    std::vector<FieldName> field_names;
 
     [[nodiscard]] std::uint32_t words() const { return static_cast<std::uint32_t>(defaults.size()); }
 };
@@ -36,12 +39,14 @@ public:
     EventTypes();
 
     EventTypeId add(std::string_view name, const std::vector<Field>& fields);
+    FieldName number_of(const std::string& field);
     const EventType& operator[](EventTypeId event_type) const { return *event_types_[event_type]; }
     [[nodiscard]] std::size_t size() const { return event_types_.size(); }
 
 private:
     std::vector<std::unique_ptr<EventType>> event_types_;
     std::unordered_multimap<std::uint32_t, EventTypeId> by_symbol_;
+    std::unordered_map<std::string, FieldName> field_names_;
 };
 
 /// What a behaviour's transitions wait for. The first three are the number of an event type too.

@@ -21,6 +21,16 @@ inline constexpr std::uint32_t most_messages_from_one_agent = 60'000;
 /// An agent may always have this many on their way. Beyond that, agents share `shared_message_room`.
 inline constexpr std::uint32_t own_message_room = 16;
 inline constexpr std::uint32_t shared_message_room = 4'000'000;
+/// How many times that room the broadcasts of one tick are delivered to. The rest wait for the next tick.
+inline constexpr std::uint32_t rooms_delivered_a_tick = 4;
+/// Mail for the dead is looked for every so many ticks, in a world with this many messages beyond its agents'
+/// own.
+inline constexpr std::uint32_t ticks_between_clearings = 256;
+inline constexpr std::uint32_t crowded_mail = 65'536;
+/// With `exact_mail`, the messages that an agent sends and handles within one tick: in all, and with no time
+/// between them.
+inline constexpr std::uint32_t most_chained_messages = 50'000;
+inline constexpr std::uint32_t most_chained_at_once = 1'000;
 
 /// A fault that is found while a block runs.
 enum class FaultKind : std::uint8_t {

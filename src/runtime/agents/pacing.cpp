@@ -15,6 +15,7 @@ Status Pacing::set_paused(std::uint32_t row, bool paused) {
     const Flicks now = context_.now;
     const Flicks since = std::exchange(storage_.values<Flicks>(*pauses_)[row], now);
     blocks_.set_hold(row, hold::paused, paused);
+    if (!paused && listener_ != nullptr) listener_->resumed(storage_, row, since);
     if (paused || storage_.values<StateIndex>(storage_.slots().regions)[row] == no_state) return {};
     for (Slot slot = storage_.slots().clocks; slot < storage_.slots().regions; ++slot) {
         Flicks& time = storage_.values<Flicks>(slot)[row];
@@ -35,9 +36,12 @@ Status Pacing::set_interval(std::uint32_t row, std::uint32_t interval) {
 Status Pacing::set_pace(std::uint32_t row, const Pace& pace) {
     if (!paces_) {
         const auto paces = storage_.try_new_column(sizeof(Pace));
-        if (!paces || !storage_.try_add_column(storage_.slots().dt, sizeof(float)))
+        const auto turns = measures_turns_ ? storage_.try_new_column(sizeof(Flicks)) : std::nullopt;
+        if (!paces || turns.has_value() != measures_turns_ ||
+            !storage_.try_add_column(storage_.slots().dt, sizeof(float)))
             return no_memory_for_column();
         paces_ = paces;
+        turns_ = turns;
     }
     storage_.values<Pace>(*paces_)[row] = pace;
     return {};
@@ -64,6 +68,7 @@ void Pacing::take_turns(Flicks dt) {
         blocks_.set_hold(row, hold::between_turns, waits);
         if ((blocks_.holds(row) & (hold::paused | hold::stopped)) != 0) continue;
         pace.owed += dt;
+        if (turns_) storage_.values<Flicks>(*turns_)[row] = pace.owed;
         if (!waits) seconds[row] = static_cast<float>(to_seconds(std::exchange(pace.owed, 0)));
     }
 }

@@ -5,10 +5,10 @@
 namespace formic::runtime {
 namespace {
 
-std::optional<std::uint32_t> offset_in(const EventType& type, const Field& wanted) {
+std::optional<std::uint32_t> offset_in(const EventType& type, FieldName name, Type wanted) {
     std::uint32_t offset = 0;
-    for (const Field& field : type.fields) {
-        if (field.id == wanted.id && field.initial.type() == wanted.initial.type()) return offset;
+    for (auto own = type.field_names.begin(); const Field& field : type.fields) {
+        if (*own++ == name && field.initial.type() == wanted) return offset;
         offset += words_in(field.initial.type());
     }
     return std::nullopt;
@@ -31,7 +31,8 @@ void read_event(const Instruction& instruction, Frame& frame) {
         } else {
             const Field& field = mailroom.table().program().event_fields[instruction.index];
             if (std::exchange(last_type, event.event_type) != event.event_type)
-                offset = offset_in(types[event.event_type], field);
+                offset = offset_in(types[event.event_type], mailroom.table().name_of_field(instruction.index),
+                                   field.initial.type());
             *to++ = offset ? payload[*offset + instruction.word] : field.initial.bits()[instruction.word];
         }
     }

@@ -31,6 +31,14 @@ std::string describe(FaultKind kind, const ProgramData& program) {
     return "'pop' with nothing pushed";
 }
 
+const Flicks* exact_due_of(const Block& block, Word place) {
+    if (block.exact_dues.empty()) return nullptr;
+    const ExactDue* const found =
+        std::partition_point(block.exact_dues.begin(), block.exact_dues.end(),
+                             [&](const ExactDue& due) { return due.place < place; });
+    return found != block.exact_dues.end() && found->place == place ? &found->due : nullptr;
+}
+
 template <class Visit>
 void for_each_value(const Effect& effect, const Word* words, const Visit& visit) {
     for (const Field& field : effect.event.fields) {
@@ -139,12 +147,14 @@ void Committer::empty_outbox(PopulationRunner& runner, Block& block) {
             world_.post_office.note_dropped(entry[2], {entry[3], entry[4]}, agent, receiver_has_stopped);
         } else {
             carry_out({runner, agent, runner.program().effects[effect], runner.connection(effect),
-                       runner.table().event_type_of(effect), entry + 2});
+                       runner.table().event_type_of(effect), entry + 2,
+                       exact_due_of(block, static_cast<Word>(order))});
         }
     }
     block.outbox.clear();
     block.outbox_order.clear();
     block.effects_by_row.clear();
+    block.exact_dues.clear();
 }
 
 void Committer::carry_out(HostRequests& requests) {
@@ -187,7 +197,8 @@ void Committer::carry_out_scripted(const Request& request) {
         const EventTypeId event_type = request.values[0];
         const Connection connection{
             .cancellable = request.runner.table().cancels(world_.event_types[event_type].symbol)};
-        return send({request.runner, request.agent, request.effect, connection, event_type, rest});
+        return send(
+            {request.runner, request.agent, request.effect, connection, event_type, rest, request.exact_due});
     }
     Reports& reports = world_.reports;
     char* const text = reports.text.extend(request.values[0]);
@@ -202,7 +213,8 @@ void Committer::carry_out(const Request& request) {
     case Effect::Kind::Send:
     case Effect::Kind::Broadcast:
     case Effect::Kind::SendToMembers: return send(request);
-    case Effect::Kind::Cancel: return world_.post_office.cancel(false, {request.agent, request.effect.label});
+    case Effect::Kind::Cancel:
+        return world_.post_office.cancel(false, {request.agent, request.effect.label_with(request.values)});
     case Effect::Kind::Emit: return emit(request);
     case Effect::Kind::Log: return log(request);
     case Effect::Kind::Spawn: return spawn(request);
@@ -257,8 +269,12 @@ void Committer::send(const Request& request) {
                     .counted = true,
                     .cancellable = request.connection.cancellable};
     if (effect.kind == Effect::Kind::Send) message.receiver = {rest[0], rest[1]};
-    if (effect.delayed)
-        message.due += to_flicks(std::bit_cast<float>(rest[effect.kind == Effect::Kind::Send ? 2 : 0]));
+    if (effect.delayed) {
+        const Word* const delay = rest + (effect.kind == Effect::Kind::Send ? 2 : 0);
+        message.due += to_flicks(std::bit_cast<float>(*delay));
+        if (effect.keyed) message.label = effect.label_with(delay + 1);
+    }
+    if (request.exact_due != nullptr) message.due = *request.exact_due;
 
     if (effect.kind == Effect::Kind::SendToMembers) return send_to_members(request, message);
     if (effect.kind == Effect::Kind::Broadcast) {

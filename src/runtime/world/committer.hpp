@@ -54,6 +54,7 @@ private:
         const Connection& connection;
         EventTypeId event_type;
         const Word* values;
+        const Flicks* exact_due = nullptr;  ///< If the block has one for it.
     };
 
     /// Starts and empties the list that `list_of(runner)` gives for each population.
