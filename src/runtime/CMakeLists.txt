@@ -4,8 +4,9 @@ target_sources(formic_runtime PRIVATE
     interpret/evaluator.cpp interpret/interpreter.cpp interpret/patched_trees.cpp
     interpret/perception.cpp interpret/stepper.cpp
     interpret/task_runner.cpp interpret/tree_driver.cpp link/event_kernels.cpp link/instruction_emitter.cpp
-    link/kernels/compute.cpp link/kernels/kernels.cpp link/linker.cpp link/uniforms.cpp mail/cancellations.cpp
-    mail/exact_mail.cpp mail/mailroom.cpp mail/post_office.cpp memory/buffer.cpp memory/split.cpp social/reductions.cpp
+    link/kernels/compute.cpp link/kernels/kernels.cpp link/linker.cpp link/uniforms.cpp mail/broadcasts.cpp
+    mail/cancellations.cpp mail/exact_mail.cpp mail/mailroom.cpp mail/pigeonholes.cpp
+    mail/post_office.cpp memory/buffer.cpp memory/split.cpp social/reductions.cpp
     social/spatial_index.cpp social/squads.cpp world/block_scheduler.cpp world/committer.cpp world/connections.cpp
     world/host_functions.cpp world/host_messages.cpp world/population.cpp world/population_handles.cpp
     world/population_runner.cpp world/reports.cpp world/simulation.cpp world/thread_pool.cpp world/value_text.cpp

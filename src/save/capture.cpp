@@ -180,12 +180,7 @@ SavedWorld capture(Simulation& simulation) {
         saved.event_types.push_back(SavedEventType::of(event_types[event_type]));
     for (const auto& runner : simulation.runners())
         saved.populations.push_back(capture_population(*runner, simulation.globals(), simulation.squads()));
-    saved.next_serial = simulation.post_office().next_serial();
-    simulation.post_office().for_each([&](const Message& m, const Word* payload) {
-        saved.messages.push_back({m.due, m.serial, m.sender, m.receiver, m.event_type, m.label, m.from_host,
-                                  m.counted, m.cancellable});
-        saved.payloads.insert(saved.payloads.end(), payload, payload + event_types[m.event_type].words());
-    });
+    capture_mail(simulation, saved);
     return saved;
 }
 

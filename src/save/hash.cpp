@@ -119,6 +119,87 @@ private:
     Tips tips_;
 };
 
+/// Messages lie in no order, so their digests are summed.
+class MailHasher {
+public:
+    explicit MailHasher(Simulation& simulation)
+        : simulation_(simulation), office_(simulation.post_office()) {}
+
+    std::uint64_t sum() {
+        office_.for_each_message([&](const Message& message, const Word* payload) { add(message, payload); });
+        for (const AgentTable* const table : simulation_.agents().tables()) {
+            if (const NoticeBoard* const board = office_.board_of(table->index())) add(*board);
+        }
+        return sum_;
+    }
+
+private:
+    struct Broadcast {
+        Message message;
+        const Word* payload;
+        std::uint64_t tick;
+    };
+
+    void add(const Message& message, const Word* payload) {
+        part_.add_event(simulation_.event_types()[message.event_type], message.sender, payload);
+        part_.add(message.receiver);
+        part_.add_time(message.due);
+        part_.add(message.serial);
+        part_.add(std::uint64_t{message.label.id} << 1U | (message.from_host ? 1U : 0U));
+        sum_ += part_.finish();
+    }
+
+    // A broadcast counts as the messages that it stands for, unless they are more than a world could hold.
+    void add(const NoticeBoard& board) {
+        std::vector<Broadcast> all;
+        std::vector<std::uint64_t> ticks;
+        office_.for_each_broadcast(board,
+                                   [&](const Message& message, const Word* payload, std::uint64_t tick) {
+                                       all.push_back({message, payload, tick});
+                                       ticks.push_back(tick);
+                                   });
+        std::ranges::sort(all, {}, [](const Broadcast& one) { return one.message.serial; });
+        std::ranges::sort(ticks);
+        const auto from = [&](std::uint64_t serial) {
+            return std::ranges::partition_point(
+                all, [&](const Broadcast& one) { return one.message.serial < serial; });
+        };
+        const auto sent_to = [&](const NoticeBoard::Reader& reader) {
+            return std::span(from(reader.since), from(std::max(reader.since, reader.until)));
+        };
+        std::size_t copies = 0;
+        for (const NoticeBoard::Reader& reader : board.readers) copies += sent_to(reader).size();
+
+        std::vector<std::uint64_t> taken(all.size());  // Of the serial numbers of each.
+        for (std::uint32_t row = 0; row < board.readers.size(); ++row) {
+            const NoticeBoard::Reader& reader = board.readers[row];
+            const std::span sent = sent_to(reader);
+            if (sent.empty()) continue;
+            if (copies > shared_message_room) {
+                part_.add(Agent{row, reader.generation});
+                part_.add(sent.front().message.serial);
+                part_.add(std::uint64_t{sent.size()});
+                part_.add(static_cast<std::uint64_t>(std::ranges::upper_bound(ticks, reader.served) -
+                                                     ticks.begin()));
+                sum_ += part_.finish();
+                continue;
+            }
+            for (const Broadcast& one : sent) {
+                Message copy = board.copy_for(row, one.message);
+                copy.serial += taken[static_cast<std::size_t>(&one - all.data())]++;
+                if (one.tick > reader.served) add(copy, one.payload);
+            }
+        }
+        if (copies <= shared_message_room) return;
+        for (const Broadcast& one : all) add(one.message, one.payload);
+    }
+
+    Simulation& simulation_;
+    const PostOffice& office_;
+    Digest part_;
+    std::uint64_t sum_ = 0;
+};
+
 void add_population(Digest& digest, const AgentTable& table) {
     const Storage& storage = table.storage();
     const auto& declared = table.program().variables;
@@ -164,18 +245,7 @@ std::uint64_t hash_of(Simulation& simulation) {
         }
     }
 
-    // Messages lie in no order, so their digests are summed.
-    std::uint64_t mail = 0;
-    Digest part;
-    simulation.post_office().for_each([&](const Message& message, const Word* payload) {
-        part.add_event(simulation.event_types()[message.event_type], message.sender, payload);
-        part.add(message.receiver);
-        part.add_time(message.due);
-        part.add(message.serial);
-        part.add(std::uint64_t{message.label.id} << 1U | (message.from_host ? 1U : 0U));
-        mail += part.finish();
-    });
-    digest.add(mail);
+    digest.add(MailHasher(simulation).sum());
     return digest.finish();
 }
 

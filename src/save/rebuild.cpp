@@ -1,6 +1,8 @@
 #include "save/rebuild.hpp"
 
+#include <algorithm>
 #include <deque>
+#include <iterator>
 #include <map>
 #include <numeric>
 #include <set>
@@ -9,6 +11,7 @@
 
 #include "runtime/world/internals.hpp"
 #include "save/lineup.hpp"
+#include "save/mail_conversion.hpp"
 #include "save/memory_reader.hpp"
 #include "save/saved_reports.hpp"
 #include "save/saved_scripts.hpp"
@@ -96,9 +99,11 @@ public:
         complete_agents();
         Migration migration;
         for (std::size_t index = 0; const Matching& matching : matchings_) {
-            if (lineup_.entries[index++].is_reported)
-                migration.changes.insert(migration.changes.end(), matching.changes().begin(),
-                                         matching.changes().end());
+            if (lineup_.entries[index].is_reported) {
+                std::ranges::copy(matching.changes(), std::back_inserter(migration.changes));
+                std::ranges::copy(mail_changes_[index], std::back_inserter(migration.changes));
+            }
+            ++index;
         }
         migration.changes.insert(migration.changes.end(), lineup_.dropped.begin(), lineup_.dropped.end());
         return migration;
@@ -124,6 +129,7 @@ private:
     }
 
     Status fill() {
+        mail_changes_ = convert_mail(saved_, set_.runners);
         for (const std::string& text : saved_.symbols) {
             if (Status fine = simulation_.symbols().check(text); !fine) return fine;
         }
@@ -196,19 +202,7 @@ private:
 
     void put_back_mail_and_squads() {
         PostOffice& office = simulation_.post_office();
-        for (const Word* payload = saved_.payloads.data(); const SavedMessage& saved : saved_.messages) {
-            // The new version may cancel what the earlier one never did.
-            const AgentTable* const senders =
-                saved.from_host ? nullptr : simulation_.agents().table_of(saved.sender);
-            const bool cancellable = saved.cancellable || (senders != nullptr && saved.due > saved_.now &&
-                                                           senders->cancels(saved.label));
-            // Or it may send nothing, and then has nowhere to count.
-            const bool counted = saved.counted && senders != nullptr && senders->sends();
-            office.put_back({saved.due, saved.sender, saved.receiver, event_types_[saved.event_type],
-                             saved.label, saved.from_host, counted, cancellable, false, 0, saved.serial},
-                            payload);
-            payload += simulation_.event_types()[event_types_[saved.event_type]].words();
-        }
+        put_back_mail(simulation_, saved_, event_types_);
         for (std::size_t index = 0; index < readers_.size(); ++index) {
             for (const auto& [message, payload] : readers_[index].released)
                 office.send(message, payload.data());
@@ -306,6 +300,7 @@ private:
     Cause cause_;
     PopulationSet set_;  // The new populations, and after the swap the earlier ones.
     std::vector<EventTypeId> event_types_;
+    std::vector<std::vector<Change>> mail_changes_;  // For each saved population.
     std::deque<Matching> matchings_;
     std::deque<MemoryReader> readers_;
     std::map<std::size_t, std::vector<Agent>> revived_;  // By population.

@@ -105,6 +105,7 @@ bool SavedWorld::is_sound() const {
     for (std::size_t index = 0; const SavedEventType& event_type : event_types) {
         if (event_type.defaults.size() > (index++ < first_event_key ? 0 : max_event_fields)) return false;
     }
+    if (!has_sound_mailbags(*this)) return false;
     std::size_t words = 0;
     for (const SavedMessage& message : messages) {
         if (message.event_type < first_event_key || message.event_type >= event_types.size() ||

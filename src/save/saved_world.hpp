@@ -13,6 +13,7 @@
 #include "runtime/agents/events.hpp"
 #include "runtime/agents/handles.hpp"
 #include "save/bytes.hpp"
+#include "save/saved_mail.hpp"
 
 namespace formic::runtime {
 
@@ -187,9 +188,10 @@ struct SavedWorld {
     std::vector<SavedMessage> messages;
     std::vector<Word> payloads;  ///< Of each message in turn.
     SavedReports unreported;
+    std::vector<SavedMailbag> mailbags;  ///< By population. Version 1 has none.
     void fields(auto& io) {
         io(seed, now, ticks, symbols, event_types, populations, next_serial, messages, payloads);
-        if (io.version() != 1) io(unreported);
+        if (io.version() != 1) io(unreported, mailbags);
     }
 
     /// Whether one from a file holds together. The `memory` of a population is checked as it is read.

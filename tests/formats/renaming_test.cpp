@@ -69,6 +69,21 @@ TEST(Renaming, BuiltAndWritten) {
     EXPECT_EQ(sentry.build().error().diagnostics().size(), 2U);
 }
 
+TEST(Renaming, OfAnEventIsToldFromAFieldOfThatName) {
+    const auto event = [](const std::string& text) {
+        const Program loaded = program(text);
+        return runtime::ProgramData::of(loaded).events.at(0);
+    };
+    for (const std::string field : {"float", "3", "2s", "true", "[1, 2]", "'word'", "{type: int}"}) {
+        EXPECT_EQ(event("events: {e: {renamed_from: " + field + "}}").fields.size(), 1U) << field;
+    }
+    EXPECT_THAT(event("events: {e: {renamed_from: a.b}}").renamed_from, ::testing::ElementsAre("a.b"));
+    EXPECT_THAT(event("events: {e: {renamed_from: [int, 'b']}}").renamed_from,
+                ::testing::ElementsAre("int", "b"));
+    EXPECT_THAT(event(R"({"events": {"e": {"renamed_from": "a"}}})").renamed_from,
+                ::testing::ElementsAre("a"));
+}
+
 TEST(Renaming, Refusals) {
     expect_refused({
         {"vars:\n  a: {type: int, renamed_from: b}\n  b: 0", "2:32", "'b' is still declared as a var"},
@@ -77,6 +92,10 @@ TEST(Renaming, Refusals) {
          "'x' is already renamed to 'a'"},
         {"vars:\n  a: {type: int, renamed_from: x y}", "2:32", "cannot be a name"},
         {"vars:\n  a: {type: int, renamed_from: []}", "2:32", "expected an earlier name"},
+        {"events:\n  a: {renamed_from: b}\n  b:", "2:21", "'b' is still declared as an event"},
+        {"events:\n  a: {renamed_from: x}\n  b: {renamed_from: x}", "3:21", "'x' is already renamed to 'a'"},
+        {"events:\n  e: {a: {type: int, renamed_from: b}, b: int}", "2:36",
+         "'b' is still declared as a field"},
         {"trees:\n  t: {params: {a: {type: int, renamed_from: x}}, tree: fail}", "2:31",
          "unknown key 'renamed_from'"},
         {"renamed_from: top", "1:1", "unknown key 'renamed_from'"},

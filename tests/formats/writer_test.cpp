@@ -50,8 +50,9 @@ host:
   walk: {task: [vec2]}
 events:
   '*':
-  hit: {damage: float, hard: true}
+  hit: {renamed_from: ["blow"], damage: float, hard: true}
 stack_limit: 4
+exact_mail: true
 trees:
   idle: fail
   dash:

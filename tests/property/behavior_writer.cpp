@@ -232,6 +232,7 @@ Files write_behavior(Dice& dice, const Traits& traits, const Traits& other) {
                file.second.find("net(") != std::string::npos;
     };
     if (std::any_of(files.begin(), files.end(), calculates)) own += calculations;
+    if (traits.sends && dice.chance(0.4)) own += "exact_mail: true\n";
     return files;
 }
 

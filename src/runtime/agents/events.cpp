@@ -1,5 +1,7 @@
 #include "runtime/agents/events.hpp"
 
+#include <algorithm>
+
 namespace formic::runtime {
 
 EventTypes::EventTypes() {
@@ -25,6 +27,20 @@ EventTypeId EventTypes::add(std::string_view name, const std::vector<Field>& fie
 
 FieldName EventTypes::number_of(const std::string& field) {
     return field_names_.try_emplace(field, field_names_.size()).first->second;
+}
+
+std::string present_name(const ProgramData& program, const std::string& name) {
+    // A behaviour that declares `*` handles `hit.fire` as `hit`, so that follows a renaming of `hit`.
+    for (std::string_view start = name; !program.event_indexes.contains(start);) {
+        for (const Event& event : program.events) {
+            if (std::ranges::find(event.renamed_from, start) != event.renamed_from.end())
+                return event.name + name.substr(start.size());
+        }
+        const std::size_t dot = start.rfind('.');
+        if (dot == std::string_view::npos || !program.event_indexes.contains("*")) break;
+        start = start.substr(0, dot);
+    }
+    return name;
 }
 
 }  // namespace formic::runtime

@@ -49,6 +49,9 @@ private:
     std::unordered_map<std::string, FieldName> field_names_;
 };
 
+/// The name that an event has after the renamings of a behaviour's events.
+std::string present_name(const ProgramData& program, const std::string& name);
+
 /// What a behaviour's transitions wait for. The first three are the number of an event type too.
 using EventKey = std::uint16_t;
 inline constexpr EventKey immediate_key = 0;

@@ -10,8 +10,6 @@
 namespace formic::runtime {
 namespace {
 
-constexpr std::string_view world_is_full = "runaway mail: the world has no room for more messages";
-
 std::string describe(FaultKind kind, const ProgramData& program) {
     switch (kind) {
     case FaultKind::Unsettled:
@@ -80,9 +78,11 @@ void Committer::despawn_leaving() {
         for (const Agent agent : runner->leaving) {
             world_.squads.bury(agent);
             runner->table().release(agent);
+            world_.post_office.note_deaths();
         }
         runner->leaving.clear();
     }
+    world_.post_office.relieve();
 }
 
 void Committer::run() {
@@ -105,6 +105,7 @@ void Committer::run() {
     }
     round_ = 0;
     later_spawns_left_ = most_later_spawns;
+    world_.post_office.end_commit();
 }
 
 void Committer::report(PopulationRunner& runner, Block& block) {
@@ -180,9 +181,10 @@ void Committer::carry_out(const HostRequest& request, const Word* payload) {
     using enum HostRequest::Kind;
     PostOffice& office = world_.post_office;
     switch (request.kind) {
-    case Send: return office.send(request.message, payload);
+    case Send: office.send(request.message, payload); return office.relieve();
     case Broadcast:
-        return office.broadcast(request.message, payload, *world_.agents.tables()[request.population]);
+        office.broadcast(request.message, payload, *world_.agents.tables()[request.population]);
+        return office.relieve();
     case Cancel: return office.cancel(true, cancellation_key(request.message));
     case Despawn: return despawn(request.agent);
     case Join: return world_.squads.join(request.agent, request.leader);
@@ -248,13 +250,34 @@ void Committer::join(const Request& request) {
     world_.squads.join(member, leader);
 }
 
+bool Committer::admit_beyond_own_room(const Request& request, Message& message) {
+    PostOffice& office = world_.post_office;
+    const AgentTable& table = request.runner.table();
+    const std::uint16_t& outgoing = table.outgoing(request.agent.row);
+    const auto fits = [&] {
+        return outgoing < own_message_room || (outgoing < most_messages_from_one_agent && office.has_room());
+    };
+    if (fits()) return true;
+    office.release_dead_mail();
+    if (fits()) return true;
+    if (table.block_of(request.agent.row).waited > 0) {
+        message.counted = false;
+        return true;
+    }
+    fault(request, outgoing < most_messages_from_one_agent
+                       ? "runaway mail: the world has no room for more messages"
+                       : fmt::format("runaway mail: {} of its messages are on their way",
+                                     most_messages_from_one_agent));
+    return false;
+}
+
+// Against the sender, they count as one.
 void Committer::send_to_members(const Request& request, Message& message) {
-    const std::span members = world_.squads.last_members_of(request.agent);
-    if (!world_.post_office.has_room(members.size())) return fault(request, world_is_full);
-    message.counted = false;
-    for (const Agent member : members) {
+    for (const Agent member : world_.squads.last_members_of(request.agent)) {
+        if (member == Agent{}) continue;
         message.receiver = member;
-        if (member != Agent{}) world_.post_office.send(message, request.values);
+        world_.post_office.send(message, request.values);
+        message.counted = false;
     }
 }
 
@@ -276,18 +299,15 @@ void Committer::send(const Request& request) {
     }
     if (request.exact_due != nullptr) message.due = *request.exact_due;
 
+    if (request.runner.table().outgoing(request.agent.row) >= own_message_room &&
+        !admit_beyond_own_room(request, message))
+        return;
+    if (effect.kind == Effect::Kind::Send) return office.send(message, request.values);
     if (effect.kind == Effect::Kind::SendToMembers) return send_to_members(request, message);
-    if (effect.kind == Effect::Kind::Broadcast) {
-        if (request.connection.runner == nullptr) return;
-        const AgentTable& receivers = request.connection.runner->table();
-        if (!office.has_room(receivers.storage().living())) return fault(request, world_is_full);
-        return office.broadcast(message, request.values, receivers);
-    }
-    const std::uint32_t outgoing = request.runner.table().outgoing(request.agent.row);
-    if (outgoing >= own_message_room && !office.has_room(1)) return fault(request, world_is_full);
-    if (outgoing < most_messages_from_one_agent) return office.send(message, request.values);
-    fault(request,
-          fmt::format("runaway mail: {} of its messages are on their way", most_messages_from_one_agent));
+    if (request.connection.runner == nullptr) return;
+    if (!office.has_room_to_broadcast())
+        return fault(request, "runaway mail: the world has no room for more broadcasts in this tick");
+    office.broadcast(message, request.values, request.connection.runner->table());
 }
 
 void Committer::spawn(const Request& request) {

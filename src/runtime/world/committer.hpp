@@ -69,6 +69,8 @@ private:
     /// Fetches what an entry of an outbox will need.
     void anticipate(const AgentTable& table, const Word* entry) const;
     void join(const Request& request);
+    /// Whether the agent may send one more. If not, it has faulted.
+    bool admit_beyond_own_room(const Request& request, Message& message);
     void send_to_members(const Request& request, Message& message);
     void send(const Request& request);
     void carry_out_scripted(const Request& request);

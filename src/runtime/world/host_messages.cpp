@@ -1,11 +1,10 @@
 // The part of `Population` through which the host sends messages.
-#include <array>
-
 #include <fmt/core.h>
 
 #include <formic/population.hpp>
 
 #include "base/diagnostics.hpp"
+#include "base/platform/float_mode.hpp"
 #include "runtime/world/internals.hpp"
 
 namespace formic {
@@ -15,8 +14,8 @@ using runtime::AgentTable;
 using runtime::EventType;
 using runtime::HostRequest;
 using runtime::Message;
+using runtime::Payload;
 using runtime::Simulation;
-using Payload = std::array<runtime::Word, 3 * runtime::max_event_fields>;
 
 Status check_event(const AgentTable& table, EventId event) {
     const bool known = event.id >= runtime::first_event_key && event.id < table.event_types().size();
@@ -51,19 +50,21 @@ Status set_field(const EventType& event_type, const NamedValue& named, Payload& 
 /// Checks all of a message but its receiver, and submits it.
 Status submit(HostRequest::Kind kind, const Population& population, Agent receiver, EventId event,
               std::span<const NamedValue> fields, const SendOptions& options) {
+    const platform::StandardFloats floats;
     const AgentTable& table = runtime::table_of(population);
+    event.id = runtime::Internals::runner_of(population).handles().renewed(event.id);
     if (Status fine = check_event(table, event); !fine) return fine;
     if (!(options.delay >= 0)) return Error(fmt::format("a delay cannot be {}", options.delay));
     Simulation& simulation = runtime::Internals::simulation_of(population);
-    event.id = runtime::Internals::runner_of(population).handles().renewed(event.id);
     const EventType& event_type = simulation.event_types()[event.id];
     Payload payload;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     std::copy(event_type.defaults.begin(), event_type.defaults.end(), payload.begin());
     for (const NamedValue& named : fields) {
         if (Status fine = set_field(event_type, named, payload); !fine) return fine;
     }
-    if (!simulation.post_office().has_room(kind == HostRequest::Kind::Send ? 1 : table.storage().living()))
-        return Error("the world has no room for more messages");
+    if (!simulation.post_office().has_room()) return Error("the world has no room for more messages");
+    if (kind == HostRequest::Kind::Broadcast && !simulation.post_office().has_room_to_broadcast())
+        return Error("the world has no room for more broadcasts before the next tick");
     const bool delayed = options.delay > 0;
     const Flicks due = simulation.context().now + (delayed ? to_flicks(options.delay) : 0);
     return simulation.submit({.kind = kind,
@@ -109,6 +110,7 @@ Status Population::broadcast(EventId event, std::span<const NamedValue> fields, 
 
 Status Population::cancel(Agent to, EventId event) {
     if (Status fine = check_receiver(runner_->table(), to); !fine) return fine;
+    event.id = runner_->handles().renewed(event.id);
     if (Status fine = check_event(runner_->table(), event); !fine) return fine;
     const Message message{
         .receiver = to, .label = simulation_->event_types()[event.id].symbol, .from_host = true};

@@ -13,7 +13,7 @@ void PopulationHandles::attach(AgentTable& table, std::span<const StateIndex> su
 
 void PopulationHandles::renew_events(EventTypes& event_types) {
     for (EventTypeId& event : renewed_) {
-        const std::string& name = event_types[event].name;
+        const std::string name = present_name(*program_, event_types[event].name);
         const auto declared = event != EventTypes::none ? program_->match_event(name) : std::nullopt;
         if (declared) event = event_types.add(name, program_->events[*declared].fields);
     }

@@ -45,6 +45,7 @@ void World::enter_together(const Group& agents) {
 
 void World::exit_together(const Group& agents) {
     last_members_.clear();
+    for (const Individual* agent : agents) end_pause(*agent);
     for (Individual* agent : agents) Machine(universe_, *agent).stop();
     for (Individual* agent : agents) {
         part_from_squads(*agent);

@@ -24,6 +24,10 @@ struct Message {
     Flicks due = 0;
     std::optional<Place> origin;       ///< Empty for the host, whatever `sender` says.
     std::optional<std::string> label;  ///< Only a delayed message has one.
+    bool is_broadcast = false;
+
+    /// Whether an agent has sent it to itself alone.
+    [[nodiscard]] bool is_own() const { return origin && sender == receiver && !is_broadcast; }
 };
 
 struct Broadcast {

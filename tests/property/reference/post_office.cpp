@@ -14,6 +14,13 @@ std::size_t PostOffice::cancel(const std::optional<Place>& origin, const std::st
                          [&](const Message& message) { return message.label == label && test(message); });
 }
 
+void PostOffice::put_off(Place place, Agent agent, Flicks paused_at, Flicks now) {
+    for (Message& message : messages_[place]) {
+        if (message.is_own() && message.sender == agent && message.due > paused_at)
+            message.due += now - paused_at;
+    }
+}
+
 std::vector<Message> PostOffice::collect(Flicks now, const std::function<bool(const Message&)>& must_wait) {
     std::vector<Message> due;
     for (auto& [origin, messages] : messages_) {

@@ -18,6 +18,8 @@ public:
     /// Withdraws the messages with this label that `origin` has sent and for which `test` holds. Counts them.
     std::size_t cancel(const std::optional<Place>& origin, const std::string& label,
                        const std::function<bool(const Message&)>& test);
+    /// Puts off the messages of an agent to itself that were not due at the start of its pause.
+    void put_off(Place place, Agent agent, Flicks paused_at, Flicks now);
     /// Removes the due messages that need not wait, and gives them in the order in which they are handled.
     std::vector<Message> collect(Flicks now, const std::function<bool(const Message&)>& must_wait);
 

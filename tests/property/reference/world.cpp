@@ -2,11 +2,18 @@
 #include "property/reference/world.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "property/reference/machine.hpp"
 
 namespace formic::reference {
+namespace {
+
+constexpr std::size_t most_links = 50'000;
+constexpr std::size_t most_links_at_one_time = 1'000;
+
+}  // namespace
 
 World::World(std::uint64_t seed, Host host, TaskHost task_host, Follows follows, Coverage& coverage)
     : seed_(seed),
@@ -119,20 +126,51 @@ bool World::has_turn(const Individual& agent) const {
 void World::take_turn(Individual& agent) {
     Machine machine(universe_, agent);
     universe_.dt = agent.dt;
+    Chain chain{universe_.now - agent.dt};
     while (!agent.inbox.empty()) {
         const Message message = std::move(agent.inbox.front());
         agent.inbox.pop_front();
+        if (message.due > chain.time) chain = {message.due, chain.links};
         if (drop_if_undeliverable(message)) continue;
+        const std::size_t effects = universe_.effects.size();
         const std::string declared = agent.chart->handled_as(message.event).value();
         universe_.coverage->saw(message.label ? Sight("a delayed message") : Sight("a message"));
         if (declared != message.event) universe_.coverage->saw("a message under another name");
         machine.receive({message.event, declared, message.fields, message.sender});
+        if (agent.chart->model.exact_mail) keep_exact_time(agent, chain, effects);
     }
     if (!has_turn(agent))
         return universe_.coverage->saw(agent.paused ? Sight("a paused tick") : Sight("a skipped turn"));
     machine.test_conditions();
     machine.update();
     agent.dt = 0;
+}
+
+void World::keep_exact_time(Individual& agent, Chain& chain, std::size_t first) {
+    std::vector<Effect>& effects = universe_.effects;
+    for (auto effect = effects.begin() + static_cast<std::ptrdiff_t>(first); effect != effects.end();) {
+        if (const auto* cancellation = std::get_if<Cancellation>(&effect->what)) {
+            agent.inbox.remove_if([&](const Message& waiting) {
+                return waiting.is_own() && waiting.label == cancellation->label;
+            });
+        }
+        auto* const message = std::get_if<Message>(&effect->what);
+        const bool is_own = message != nullptr && message->is_own();
+        if (is_own) message->due -= universe_.now - chain.time;
+        if (!is_own || message->due > universe_.now || chain.links == most_links ||
+            (message->due == chain.time && chain.links_at_this_time == most_links_at_one_time)) {
+            ++effect;
+            continue;
+        }
+        ++chain.links;
+        if (message->due == chain.time) ++chain.links_at_this_time;
+        const auto comes_later = [&](const Message& waiting) {
+            return std::tie(waiting.due, waiting.origin) > std::tie(message->due, message->origin);
+        };
+        const auto place = std::find_if(agent.inbox.begin(), agent.inbox.end(), comes_later);
+        agent.inbox.insert(place, std::move(*message));
+        effect = effects.erase(effect);
+    }
 }
 
 void World::dispatch(Message message) {
@@ -187,7 +225,16 @@ void World::set_param(std::size_t population, const std::string& name, const Val
 }
 
 void World::set_paused(Agent handle, bool paused) {
-    if (Individual* agent = universe_.find(handle)) agent->paused = paused;
+    Individual* agent = universe_.find(handle);
+    if (agent == nullptr) return;
+    agent->paused = paused;
+    if (!paused) return end_pause(*agent);
+    paused_at_.emplace(place_of(handle), universe_.now);
+}
+
+void World::end_pause(const Individual& agent) {
+    if (const auto pause = paused_at_.extract(place_of(agent.handle)))
+        post_office_.put_off(pause.key(), agent.handle, pause.mapped(), universe_.now);
 }
 
 void World::set_tick_interval(Agent handle, std::uint32_t interval) {
@@ -212,6 +259,7 @@ void World::cancel(Agent receiver, const std::string& event) {
 
 void World::broadcast(Message message, std::size_t population) {
     universe_.coverage->saw("a broadcast");
+    message.is_broadcast = true;
     for (const auto& [row, agent] : universe_.species[population].agents) {
         message.receiver = agent.handle;
         dispatch(message);

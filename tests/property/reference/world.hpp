@@ -62,10 +62,20 @@ private:
         std::map<Place, Individual*> dying;
     };
 
+    /// How far an agent with `exact_mail` has come in a tick.
+    struct Chain {
+        Flicks time = 0;  ///< What its delays count from.
+        std::size_t links = 0;
+        std::size_t links_at_this_time = 0;
+    };
+
     Group everyone();
     void take_completions();
     [[nodiscard]] bool has_turn(const Individual& agent) const;
     void take_turn(Individual& agent);
+    /// Goes through the effects from `first` on, which the agent's latest message has led to.
+    void keep_exact_time(Individual& agent, Chain& chain, std::size_t first);
+    void end_pause(const Individual& agent);
     void broadcast(Message message, std::size_t population);
     void dispatch(Message message);
     bool drop_if_undeliverable(const Message& message);
@@ -96,6 +106,7 @@ private:
     Follows follows_;
     Universe universe_;
     std::map<Place, std::vector<Agent>> last_members_;  ///< Of those that have just exited.
+    std::map<Place, Flicks> paused_at_;
     PostOffice post_office_;
     Reports reports_;
     std::uint64_t ticks_ = 0;
