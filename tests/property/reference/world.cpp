@@ -2,6 +2,8 @@
 #include "property/reference/world.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -12,6 +14,20 @@ namespace {
 
 constexpr std::size_t most_links = 50'000;
 constexpr std::size_t most_links_at_one_time = 1'000;
+
+void clear_denormals(Individual& agent) {
+    for (std::size_t index = 0; index < agent.values.size(); ++index) {
+        Value& value = agent.values[index];
+        if (agent.chart->model.variables[index].role != Role::Var || !holds_floats(value.type())) continue;
+        Value::Bits bits = value.bits();
+        for (std::uint32_t& word : bits) {
+            const auto number = std::bit_cast<float>(word);
+            if (std::fpclassify(number) == FP_SUBNORMAL)
+                word = std::bit_cast<std::uint32_t>(std::copysign(0.0F, number));
+        }
+        value = Value(value.type(), bits);
+    }
+}
 
 }  // namespace
 
@@ -97,7 +113,9 @@ void World::tick(double dt) {
             universe_.find(message.receiver)->inbox.push_back(std::move(message));
     }
 
+    constexpr Flicks quarter = flicks_per_second / 4;
     for (Individual* agent : everyone()) {
+        if (universe_.now / quarter != (universe_.now - length) / quarter) clear_denormals(*agent);
         if (!agent->paused) {
             agent->clock += length;
             agent->dt += length;
