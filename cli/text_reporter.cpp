@@ -80,8 +80,11 @@ std::string difference_lines(const scenario::DifferenceReport& difference) {
 class TextReporter final : public Reporter {
 public:
     void moved(const scenario::TransitionReport& transition) override {
-        write_timed(transition.time, fmt::format("{}: {} -> {}  ({})", transition.agent, transition.from,
-                                                 transition.to, transition.cause));
+        // The root has no name, and is the innermost state of a behaviour that has no others or is parallel.
+        const std::string way = transition.from.empty() && transition.to.empty()
+                                    ? ""
+                                    : fmt::format(" {} -> {}", transition.from, transition.to);
+        write_timed(transition.time, fmt::format("{}:{}  ({})", transition.agent, way, transition.cause));
     }
 
     void logged(const scenario::LogReport& line) override {

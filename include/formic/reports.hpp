@@ -10,8 +10,8 @@
 
 namespace formic {
 
-/// A transition with a target that an agent took. Across parallel regions, `from` and `to` stop at the
-/// parallel state.
+/// A transition that an agent took. Across parallel regions, `from` and `to` stop at the parallel state. If
+/// it has no target, they are the same.
 struct TraceEntry {
     Agent agent;
     StateId from;            ///< The innermost state that it was in.

@@ -99,6 +99,13 @@ void remember_timers(const model::Transition& source, const runtime::Transition&
         memory.lasting.push_back(describe(MemoryField::Kind::Cooldown, "cooldown", *transition.cooldown));
 }
 
+void remember_endings(StateIndex state, Unit& unit) {
+    std::optional<std::uint32_t>& cell = unit.program.states[state].endings;
+    if (cell) return;
+    cell = unit.taken.cells++;
+    unit.memory_of(state).while_active.push_back({.name = "endings", .column = *cell});
+}
+
 }  // namespace
 
 void compile_transition(const model::Transition& source, runtime::Transition& transition, Unit& unit) {
@@ -125,6 +132,7 @@ void compile_transition(const model::Transition& source, runtime::Transition& tr
         transition.choice = choose_route(source, transition, site, unit);
     transition.actions = compile_statements(source.actions, site, unit);
     remember_timers(source, transition, unit);
+    if (transition.on_done || transition.on_failed) remember_endings(transition.source, unit);
 }
 
 }  // namespace formic::compiler

@@ -245,6 +245,8 @@ struct State {
     std::optional<ClockIndex> entered;      ///< Set before `enter`, if the code uses `time_in_state`.
     std::optional<std::uint32_t> stack;     ///< The cell that has the top of its stack.
     std::optional<std::uint32_t> previous;  ///< The cell that has its last two children, for `back`.
+    /// If it handles `done` or `failed`, the cell with those that wait while it is suspended or has faulted.
+    std::optional<std::uint32_t> endings;
     /// The first of the `memories` that have its own region, and those inside it, as they were at its exit.
     std::optional<std::uint32_t> memory;
     Location where;

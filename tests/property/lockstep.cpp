@@ -98,7 +98,6 @@ void Lockstep::tick(double dt) {
     for_each_task_log(logs_, &TaskLog::use_tokens);
     reference_.tick(dt);
     const reference::Reports reports = reference_.take_reports();
-    moves_ += reports.trace.size();
     on_all_engines([&](Engine& engine) {
         for_each_task_log(engine.logs, &TaskLog::use_tokens);
         const bool succeeded = static_cast<bool>(engine.world.tick(dt));
@@ -120,7 +119,7 @@ void Lockstep::check(Engine& engine, const reference::Reports& reports) {
     if (&engine == &first || engine.world.hash() != first.world.hash()) {
         compare(engine, reports, [this](Agent agent) { return follows(agent); });
         compare(engine, reference_.universe(), logs_);
-        if (stride_ == 1) compare_totals(engine, reference_.universe(), moves_);
+        if (stride_ == 1) compare_totals(engine, reference_.universe(), reference_.universe().moves);
     }
     if (&engine != &first) compare(engine, first);
 }

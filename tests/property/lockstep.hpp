@@ -65,7 +65,6 @@ private:
     std::deque<Engine> engines_;
     std::vector<CallLog> logs_;
     reference::World reference_;
-    std::uint64_t moves_ = 0;
     bool has_tasks_ = false;
     std::size_t stride_;
     Evidence& evidence_;

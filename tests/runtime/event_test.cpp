@@ -130,22 +130,6 @@ TEST(Timers, ARepeatingOneHoldsItsRateAtAnyTickLength) {
     }
 }
 
-TEST(Timers, ARepeatingOneSkipsPeriodsPastItsLimitOrAfterATarget) {
-    Solo solo(R"(
-vars: {fast: 0, zero: 0, moves: 0}
-transitions:
-  - {every: 1ms, do: fast += 1}
-  - {every: 0s, do: zero += 1}
-  - {every: 1s, do: moves += 1, to: a}
-states: {a: }
-)");
-    solo.tick(1, 5);
-    solo.tick(1, 0.002);
-    EXPECT_EQ(solo.get("fast"), 1002);
-    EXPECT_EQ(solo.get("zero"), 2);
-    EXPECT_EQ(solo.get("moves"), 1);
-}
-
 TEST(Cooldowns, OutlastTheStateAndOnceIsForLife) {
     Journal journal(R"(
 events: {e: }

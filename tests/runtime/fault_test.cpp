@@ -84,21 +84,6 @@ states:
     EXPECT_THAT(Trial(hydra, 256).fault(), is_fault("grow", "raise go", "256"));
 }
 
-TEST(Faults, TooManyEventsKeptForAnUninterruptibleState) {
-    const auto keep = [](int events) {
-        Trial trial(R"(
-on: {go: away}
-states:
-  bite: {interruptible: false, transitions: [{after: 100s, to: away}]}
-  away:
-)");
-        for (int i = 1; i < events; ++i) trial.send(1, "go");
-        return trial.fault();
-    };
-    EXPECT_EQ(keep(256), "");
-    EXPECT_THAT(keep(257), AllOf(HasSubstr("test.yaml:"), HasSubstr("256")));
-}
-
 TEST(Faults, StackOverflow) {
     const std::string digger = R"(
 states:

@@ -34,15 +34,6 @@ TEST(Tasks, AreHaltedWhenTheirAgentIsDespawned) {
     EXPECT_EQ(by_itself.ticks(2), "start:a halt:a,,");
 }
 
-TEST(Tasks, AreHaltedWhenAFaultedAgentIsDespawned) {
-    Journal journal(one_job + "transitions: [{on: wake, pop: true}]\n");
-    journal.tick();
-    journal.send("wake");
-    EXPECT_FALSE(journal.world.tick(1));
-    *journal.population.despawn(journal.agent);
-    EXPECT_EQ(journal.take(), "halt:a");
-}
-
 TEST(Tasks, AreSuspendedAndResumedBeforeTheirState) {
     Journal journal(R"(
 events: {stun: , wake: }

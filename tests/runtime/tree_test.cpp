@@ -169,7 +169,7 @@ TEST(Trees, ACheckThatStartsRunningHaltsTheWorkWhichThenRestarts) {
             with_tree("{reactive_sequence: [selector: [check: ok, task: job('look')], " + walk + "]}"));
         EXPECT_EQ(journal.tick(), "start:walk") << walk;
         journal.set("ok", false);
-        EXPECT_EQ(journal.ticks(2), "start:look halt:walk,look,") << walk;
+        EXPECT_EQ(journal.ticks(2), "halt:walk start:look,look,") << walk;
         journal.set("ok", true);
         journal.end("look");
         EXPECT_EQ(journal.ticks(2), "look start:walk,walk,") << walk;

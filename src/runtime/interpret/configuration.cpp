@@ -16,6 +16,18 @@ void for_each_region(const State& owner, const Visit& visit) {
 
 }  // namespace
 
+template <class Visit>
+void Configuration::for_each_inside(StateIndex outer, StateIndex head, const AgentView& view,
+                                    const Visit& visit) const {
+    const StateIndex innermost = view.innermost(states_[head].region);
+    if (innermost == no_state) return;
+    for (StateIndex child = innermost + 1; states_[innermost].parallel && child < states_[innermost].end;
+         child = states_[child].end) {
+        if (is_region(child)) for_each_inside(innermost, child, view, visit);
+    }
+    for (StateIndex index = innermost; index != outer; index = states_[index].parent) visit(index);
+}
+
 // Leaving.
 
 void Configuration::stop(Rows rows, Leaving how) {
@@ -49,9 +61,7 @@ void Configuration::leave_from(StateIndex innermost, StateIndex outer, StateInde
             show_inside_left(index, rows);
             evaluator_.run(code, rows);
         }
-        if (state.awaits_ending) {
-            for (const Row row : rows) evaluator_.mailroom().forget_endings(row, index);
-        }
+        if (state.awaits_ending) withdraw_endings(index, domain, rows, how);
         count(index, rows, -1);
     }
 }
@@ -99,6 +109,8 @@ void Configuration::remember(StateIndex owner, StateIndex from, Rows rows) {
     if (watched_ || state.ends_region) set_innermost(index, rows);
     if (state.entered) evaluator_.fill(*state.entered, rows, evaluator_.now());
     if (!state.plain) note_entry(index, rows);
+    if (state.awaits_ending)
+        evaluator_.fill(evaluator_.slots().cells + *program_.states[index].endings, rows, Word{0});
     evaluator_.run(state.enter, rows);
     for (const LinkedTimer* timer : state.timers) evaluator_.arm(*timer, rows);
     if (!state.plain && program_.states[index].ending != Ending::None) raise_endings(index, rows);
@@ -264,12 +276,75 @@ Ending Configuration::ending_of(StateIndex index, Row row) const {
     Ending worst = Ending::Success;
     for (StateIndex child = index + 1; child < state.end; child = states_[child].end) {
         if (!is_region(child)) continue;
-        const Ending ending = ending_of(child, row);
+        const Ending ending = ending_of_region(child, row);
         if (ending == Ending::None) return ending;
         worst = std::max(worst, ending);
     }
     return worst;
 }
+
+Ending Configuration::ending_of_region(StateIndex head, Row row) const {
+    Ending ending = ending_of(head, row);
+    const State& state = program_.states[head];
+    if (!state.stack || !is_active(head, row)) return ending;
+    for (WordPool::Id id = cells(state.stack)[row]; id != 0 && ending == Ending::None;) {
+        const StackFrame frame(state, evaluator_.block().pool[id]);
+        const State& suspended = program_.states[frame.region(state.region)];
+        if (suspended.parent == head) ending = suspended.ending;
+        id = frame.below();
+    }
+    return ending;
+}
+
+void Configuration::withdraw_endings(StateIndex index, StateIndex domain, Rows rows, Leaving how) {
+    for (const Row row : rows) {
+        HeldEndings endings;
+        evaluator_.mailroom().withdraw_endings(row, index, endings);
+        if (how == Leaving::Suspend && endings.bits != 0)
+            top_frame(program_.states[domain], row).cell(*program_.states[index].endings) = endings.bits;
+    }
+}
+
+void Configuration::hold_endings_of_faulted(Rows rows) {
+    if (!evaluator_.environment().linked.awaits_endings) return;
+    for (const Row row : rows) {
+        if ((evaluator_.holds()[row] & hold::faulted) == 0) continue;
+        for_each_inside(no_state, root_state, view_of(row), [&](StateIndex index) {
+            if (!states_[index].awaits_ending) return;
+            Word& cell = cells(program_.states[index].endings)[row];
+            HeldEndings endings{cell};
+            evaluator_.mailroom().withdraw_endings(row, index, endings);
+            cell = endings.bits;
+        });
+    }
+}
+
+void Configuration::raise_held_endings(StateIndex outer, Rows rows) {
+    if (!evaluator_.environment().linked.awaits_endings) return;
+    for (const Row row : rows) {
+        for_each_inside(outer, std::max(outer, root_state), view_of(row), [&](StateIndex index) {
+            if (!states_[index].awaits_ending) return;
+            const State& state = program_.states[index];
+            HeldEndings{std::exchange(cells(state.endings)[row], 0)}.for_each(
+                [&](EventTypeId ending) { evaluator_.raise(row, ending, index, index, state.where); });
+        });
+    }
+}
+
+// Faults.
+
+void Configuration::halt_tasks_inside(StateIndex outer, const AgentView& view) {
+    for_each_inside(outer, std::max(outer, root_state), view, [&](StateIndex index) {
+        const State& state = program_.states[index];
+        if (state.tree) trees_.halt_tasks(*states_[index].tree, view);
+        if (!state.stack) return;
+        for (WordPool::Id id = view.cell(*state.stack); id != 0;
+             id = view.in_frame(state, id).frame().below())
+            halt_tasks_inside(index, view.in_frame(state, id));
+    });
+}
+
+// Uninterruptible states.
 
 bool Configuration::holds_up(StateIndex outer, StateIndex but, Row row) const {
     bool found = false;
@@ -308,6 +383,7 @@ void Configuration::push(StateIndex owner, Rows rows) {
 
 void Configuration::pop(StateIndex owner, Rows rows) {
     restore(owner, rows, true);
+    raise_held_endings(owner, rows);
 }
 
 void Configuration::restore(StateIndex owner, Rows rows, bool resuming) {

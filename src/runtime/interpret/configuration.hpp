@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "runtime/agents/agent_view.hpp"
 #include "runtime/agents/stack_frame.hpp"
 #include "runtime/interpret/arrival.hpp"
 #include "runtime/interpret/evaluator.hpp"
@@ -56,6 +57,14 @@ public:
         if (!states_[owner].plain && program_.states[owner].stack) exit_frames(owner, domain, rows, how);
     }
 
+    /// Raises the `done` and `failed` that have waited for the active states inside `outer`, or for all of
+    /// them with `no_state`.
+    void raise_held_endings(StateIndex outer, Rows rows);
+    /// Has the ends that those rows which have faulted cannot handle wait in their states.
+    void hold_endings_of_faulted(Rows rows);
+    /// Halts each task that is running or suspended, and leaves the states and trees as they are.
+    void halt_tasks(Row row) { halt_tasks_inside(no_state, view_of(row)); }
+
     [[nodiscard]] bool is_active(StateIndex state, Row row) const {
         const StateIndex innermost = evaluator_.region(states_[state].region)[row];
         return state <= innermost && innermost < states_[state].end;
@@ -96,6 +105,19 @@ private:
     void restore(StateIndex owner, Rows rows, bool resuming);
 
     void raise_endings(StateIndex final_state, Rows rows);
+    /// Unlike `ending_of`, it counts a final child that is suspended.
+    [[nodiscard]] Ending ending_of_region(StateIndex head, Row row) const;
+    /// For a state that is being left: a later visit must not get its ends, but a suspended one keeps them.
+    void withdraw_endings(StateIndex index, StateIndex domain, Rows rows, Leaving how);
+    void halt_tasks_inside(StateIndex outer, const AgentView& view);
+
+    /// Calls `visit(state)` for the states that the view has inside `outer`, the inner ones first. `head` is
+    /// `outer`, or the child of it that heads a region.
+    template <class Visit>
+    void for_each_inside(StateIndex outer, StateIndex head, const AgentView& view, const Visit& visit) const;
+    [[nodiscard]] AgentView view_of(Row row) const {
+        return {evaluator_.environment().table, evaluator_.block().first_row + row};
+    }
 
     void set_innermost(StateIndex state, Rows rows) { set_region(states_[state].region, state, rows); }
     void set_region(std::uint32_t region, StateIndex innermost, Rows rows) {

@@ -3,11 +3,20 @@
 #include <algorithm>
 
 namespace formic::runtime {
+namespace {
+
+// A long wait for an uninterruptible state must not look like an endless loop when it ends.
+constexpr std::uint64_t steps_for_each_kept_event = 16;
+
+}  // namespace
 
 bool Dispatcher::try_reserve(std::uint32_t rows) {
     if (!linked_.reacts) return true;
     const std::size_t marks = std::size_t{rows} * (evaluator_.slots().region_count() + 1);
     if (!chosen_.try_reserve(rows) || !marks_.try_reserve(marks)) return false;
+    const std::uint32_t backlogs = evaluator_.mailroom().can_keep() ? rows : 0;
+    if (!backlogs_.try_reserve(backlogs)) return false;
+    backlogs_.resize(backlogs);
     chosen_.resize(rows);
     std::fill_n(marks_.data(), marks, 0);
     return true;
@@ -38,13 +47,16 @@ void Dispatcher::run_to_completion(Rows rows) {
     if (linked_.has_immediates || mailroom.any_waiting()) {
         const Arena::Scope scope(evaluator_.arena());
         RowList unsettled(evaluator_.arena(), rows);
-        for (std::uint32_t steps = 0; !unsettled.empty(); ++steps) {
-            out_of_steps_ = steps >= most_settling_steps;
+        if (!backlogs_.empty()) {
+            for (const Row row : rows) backlogs_[row] = mailroom.backlog(row);
+        }
+        for (; !unsettled.empty(); ++steps_) {
             unsettled.keep_if([&](Row row) { return (holds[row] & hold::stopped) == 0; });
             take_step(unsettled);
         }
-        out_of_steps_ = false;
+        steps_ = 0;
     }
+    if (!evaluator_.block().faults.empty()) configuration_.hold_endings_of_faulted(rows);
     for (const Row row : rows) mailroom.close(row);
     if (!linked_.can_finish) return;
     for (const Row row : rows) {
@@ -185,10 +197,17 @@ void Dispatcher::take_choice(std::uint32_t choice, Rows rows) {
     Move* first = end;
     for (; choice != 0; choice = choices_[choice].earlier) *--first = {choices_[choice].route};
     const std::span<Move> moves = without_conflicts({first, end});
-    if (!out_of_steps_) return stepper_.take(moves, rows);
-    const LinkedTransition& transition = *moves[0].route->transition;
-    for (const Row row : rows)
-        evaluator_.fault(row, FaultKind::Unsettled, transition.state, transition.source->where);
+    if (steps_ >= most_settling_steps) rows = within_step_limit(*moves[0].route->transition, rows);
+    if (!rows.empty()) stepper_.take(moves, rows);
+}
+
+Rows Dispatcher::within_step_limit(const LinkedTransition& transition, Rows rows) {
+    return evaluator_.filter(rows, [&](Row row) {
+        const std::uint32_t backlog = backlogs_.empty() ? 0 : backlogs_[row];
+        if (steps_ < most_settling_steps + steps_for_each_kept_event * backlog) return true;
+        stepper_.refuse(transition, FaultKind::Unsettled, row);
+        return false;
+    });
 }
 
 std::span<Move> Dispatcher::without_conflicts(std::span<Move> moves) const {

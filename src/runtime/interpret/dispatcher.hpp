@@ -17,7 +17,8 @@ public:
           linked_(evaluator.environment().linked),
           choices_(evaluator.environment().allocator),
           chosen_(evaluator.environment().allocator),
-          marks_(evaluator.environment().allocator) {}
+          marks_(evaluator.environment().allocator),
+          backlogs_(evaluator.environment().allocator) {}
 
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
 
@@ -49,6 +50,8 @@ private:
     Rows ask(StateIndex state, EventKey key, bool forced, Rows rows);
     void choose(const LinkedRoute& route, Rows rows);
     void take_choice(std::uint32_t choice, Rows rows);
+    /// Faults the rows that have taken too many steps to take this transition, and gives the others.
+    Rows within_step_limit(const LinkedTransition& transition, Rows rows);
     [[nodiscard]] std::span<Move> without_conflicts(std::span<Move> moves) const;
 
     /// By row, whether a parallel state of this region has been asked; the last is for `ask` itself.
@@ -63,7 +66,8 @@ private:
     Buffer<Choice> choices_;        ///< The first stands for no routes.
     Buffer<std::uint32_t> chosen_;  ///< By row.
     Buffer<std::uint8_t> marks_;
-    bool out_of_steps_ = false;
+    Buffer<std::uint32_t> backlogs_;  ///< By row, as the settling began. Empty if no event can be kept.
+    std::uint32_t steps_ = 0;         ///< Of the present settling.
 };
 
 }  // namespace formic::runtime

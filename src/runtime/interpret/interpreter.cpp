@@ -8,15 +8,6 @@ namespace {
 using Trigger = Transition::Trigger;
 using Leaving = Configuration::Leaving;
 
-bool has_target(const LinkedRoute& route) {
-    return route.kind != Route::Kind::Stay;
-}
-
-Flicks next_beat(Flicks due, Flicks period, Flicks now, bool skipping) {
-    if (period == 0) return now + 1;
-    return due + period * (skipping ? (now - due) / period + 1 : 1);
-}
-
 // These must not depend on the processor, since they decide the order of host calls.
 constexpr std::uint32_t fewest_swept_rows = 256;
 constexpr std::uint32_t most_swept_leaves = 16;
@@ -94,6 +85,7 @@ void Interpreter::tick(Block& block, std::uint32_t following_row) {
     test_conditions();
     regroup();
     update();
+    halt_tasks_of_faulted(0);
     stepper_.forget_changes();
     block.sort_outbox();
     for (Observer* const watcher : evaluator_.watchers()) watcher->block_tick_ends();
@@ -110,8 +102,15 @@ void Interpreter::start(Block& block, Rows rows) {
 void Interpreter::arrive(Block& block, std::span<const Arrival> arrivals, Rows rows) {
     open(block);
     block.regrouped = false;
+    const std::size_t earlier_faults = block.faults.size();
     for (const Arrival& arrival : arrivals) configuration_.arrive(arrival, rows);
+    {
+        const Arena::Scope scope(evaluator_.arena());
+        const auto can_handle = [&](Row row) { return (evaluator_.holds()[row] & hold::faulted) == 0; };
+        configuration_.raise_held_endings(no_state, evaluator_.filter(rows, can_handle));
+    }
     dispatcher_.settle(rows);
+    halt_tasks_of_faulted(earlier_faults);
     stepper_.forget_changes();
 }
 
@@ -149,6 +148,17 @@ void Interpreter::stop(Block& block, Rows rows) {
         evaluator_.mailroom().close(row);
         evaluator_.mailroom().forget_kept(row);
     }
+}
+
+void Interpreter::halt_tasks(Block& block, Rows rows) {
+    open(block);
+    for (const Row row : rows) configuration_.halt_tasks(row);
+}
+
+void Interpreter::halt_tasks_of_faulted(std::size_t first) {
+    const Block& block = evaluator_.block();
+    for (std::size_t i = first; i < block.faults.size(); ++i)
+        configuration_.halt_tasks(static_cast<Row>(block.faults[i].agent.row - block.first_row));
 }
 
 // Each step of a tick starts from the states as they then are.
@@ -245,21 +255,13 @@ void Interpreter::test_conditions() {
     }
 }
 
-Rows Interpreter::unchanged(std::uint32_t region, Rows rows) {
-    if (evaluator_.block().held > 0)
-        rows = evaluator_.filter(rows, [&](Row row) { return evaluator_.holds()[row] == 0; });
-    if (!stepper_.any_changes()) return rows;
-    const std::uint8_t* const intact = stepper_.intact_depths(region);
-    return evaluator_.filter(rows, [&](Row row) { return intact[row] == Stepper::unchanged; });
-}
-
 void Interpreter::follow_up(const LinkedStateGroup& state_group, std::size_t condition, Selection& passed) {
     const LinkedState* const states = linked_.states.data();
     const LinkedTransition& example = *states[state_group.example].conditions[condition];
     // While the rows are a mask, the other gates can be swept too. Beside a timer they may differ by state.
     if (passed.mask != nullptr && example.timer == nullptr) evaluator_.narrow(example.gates, passed);
     if (passed.count == 0) return;
-    const Rows rows = unchanged(state_group.region, evaluator_.list(passed));
+    const Rows rows = stepper_.unchanged_rows(state_group.region, evaluator_.list(passed));
     if (!state_group.shared) {
         fire(example, rows);
         // A script can ask for a transition in a guard that fails.
@@ -286,56 +288,23 @@ void Interpreter::settle_waiting(Rows rows) {
 
 void Interpreter::fire(const LinkedTransition& transition, Rows rows) {
     const LinkedRoute& first = transition.routes[0];
-    if (first.kind == Route::Kind::Push || first.kind == Route::Kind::Pop)
-        rows = unchanged(linked_.states[first.domain].region, rows);
-    if (transition.trigger == Trigger::Every) return beat(transition, rows);
+    if (transition.trigger == Trigger::After && !linked_.staying_beats.empty() && transition.has_target())
+        rows = beats_.beat_ahead_of(transition, rows);
+    const bool stacks = first.kind == Route::Kind::Push || first.kind == Route::Kind::Pop;
+    if (stacks) rows = stepper_.unchanged_rows(linked_.states[first.domain].region, rows);
+    if (transition.trigger == Trigger::Every) return beats_.beat(transition, rows, nullptr);
     stepper_.for_each_route(transition, rows, [&](const LinkedRoute& route, Rows enabled) {
         if (route.may_wait)
             enabled = evaluator_.filter(enabled, [&](Row row) { return !stepper_.is_held_up(route, row); });
-        if (transition.timer != nullptr) evaluator_.fill(transition.timer->deadline, enabled, never);
-        take(route, enabled);
+        if (enabled.empty()) return;
+        if (transition.timer != nullptr) {
+            const auto is_taken = [&](Row row) { return !stepper_.would_fault(route, row); };
+            evaluator_.fill(transition.timer->deadline,
+                            stacks ? evaluator_.filter(enabled, is_taken) : enabled, never);
+        }
+        stepper_.take(route, enabled);
+        dispatcher_.settle(enabled);
     });
-}
-
-void Interpreter::beat(const LinkedTransition& transition, Rows due) {
-    Flicks* const deadlines = evaluator_.column<Flicks>(transition.timer->deadline);
-    const Flicks now = evaluator_.now();
-    const bool catches_up = std::none_of(transition.routes.begin(), transition.routes.end(), has_target);
-    // The route of each row that passes, or `held_up`.
-    constexpr std::int32_t lost = -1;
-    constexpr std::int32_t held_up = -2;
-    auto* const outcomes = evaluator_.arena().take<std::int32_t>(evaluator_.rows());
-    RowList rows(evaluator_.arena(), due);
-    for (std::uint32_t beats = 1; !rows.empty(); ++beats) {
-        const Arena::Scope scope(evaluator_.arena());
-        for (const Row row : rows.rows()) outcomes[row] = lost;
-        stepper_.for_each_route(transition, rows, [&](const LinkedRoute& route, Rows enabled) {
-            const auto index = static_cast<std::int32_t>(&route - transition.routes.data());
-            for (const Row row : enabled) outcomes[row] = stepper_.is_held_up(route, row) ? held_up : index;
-        });
-        rows.keep_if([&](Row row) { return outcomes[row] != held_up; });
-        if (rows.empty()) return;
-        const Flicks* period = evaluator_.durations(*transition.timer, rows);
-        for (const Row row : rows.rows())
-            deadlines[row] =
-                next_beat(deadlines[row], *period++, now, !catches_up || beats == most_beats_a_tick);
-        split_by(
-            evaluator_.arena(), rows, [&](Row row) { return static_cast<std::uint32_t>(outcomes[row]); },
-            [&](std::uint32_t index, Rows part) {
-                if (index < transition.routes.size()) take(transition.routes[index], part);
-            });
-        if (!catches_up) return;
-        const std::uint8_t* const intact = stepper_.intact_depths(linked_.states[transition.state].region);
-        rows.keep_if([&](Row row) {
-            return deadlines[row] <= now && intact[row] == Stepper::unchanged && evaluator_.holds()[row] == 0;
-        });
-    }
-}
-
-inline void Interpreter::take(const LinkedRoute& route, Rows rows) {
-    if (rows.empty()) return;
-    stepper_.take(route, rows);
-    dispatcher_.settle(rows);
 }
 
 void Interpreter::update() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/interpret/beats.hpp"
 #include "runtime/interpret/dispatcher.hpp"
 #include "runtime/interpret/tree_driver.hpp"
 
@@ -26,9 +27,13 @@ public:
                 std::vector<RaisedEvent>& raised);
     /// Exits every state.
     void stop(Block& block, Rows rows);
+    /// For rows that have been faulted from outside the interpreter.
+    void halt_tasks(Block& block, Rows rows);
 
 private:
     void open(Block& block);
+    /// Of the agents in the block's `faults`, from that place on.
+    void halt_tasks_of_faulted(std::size_t first);
     void regroup();
     Selection rows_in(const RowGroup& group);
     Selection running_and_intact(const LinkedStateGroup& state_group, Selection rows);
@@ -41,10 +46,6 @@ private:
     /// Those of the rows that have raised an event.
     void settle_waiting(Rows rows);
     void fire(const LinkedTransition& transition, Rows rows);
-    /// Drops the rows that have stopped, or in which the region has changed in this step.
-    Rows unchanged(std::uint32_t region, Rows rows);
-    void beat(const LinkedTransition& transition, Rows due);
-    void take(const LinkedRoute& route, Rows rows);
     void update();
 
     const LinkedProgram& linked_;
@@ -53,6 +54,7 @@ private:
     Stepper stepper_{evaluator_, configuration_};
     Dispatcher dispatcher_{evaluator_, configuration_, stepper_};
     TreeDriver trees_{evaluator_, configuration_, stepper_};
+    Beats beats_{evaluator_, configuration_, stepper_, dispatcher_};
     Buffer<std::uint16_t> cursors_;
     Buffer<std::uint8_t> small_state_groups_;  ///< The state groups of `copied_region_`, as bytes.
     std::int32_t copied_region_ = -1;

@@ -62,8 +62,7 @@ void Stepper::decide(std::span<Move> moves, std::size_t next, const Waiting* wai
             if (found == stack_fault) {
                 const FaultKind kind =
                     route.kind == Route::Kind::Push ? FaultKind::StackOverflow : FaultKind::NothingPushed;
-                for (const Row row : part)
-                    evaluator_.fault(row, kind, transition.state, transition.source->where);
+                for (const Row row : part) refuse(transition, kind, row);
             } else if (found == held_up) {
                 const Arena::Scope scope(evaluator_.arena());
                 const std::span others(evaluator_.arena().take<Move>(moves.size()), moves.size() - 1);
@@ -96,14 +95,20 @@ std::uint32_t Stepper::verdict(const LinkedRoute& route, Row row) const {
     }
 }
 
+bool Stepper::would_fault(const LinkedRoute& route, Row row) const {
+    return (route.kind == Route::Kind::Push || route.kind == Route::Kind::Pop) &&
+           verdict(route, row) == stack_fault;
+}
+
+void Stepper::refuse(const LinkedTransition& transition, FaultKind kind, Row row) {
+    evaluator_.fault(row, kind, transition.state, transition.source->where);
+    if (transition.trigger == Transition::Trigger::Event) evaluator_.mailroom().put_back_ending(row);
+}
+
 void Stepper::keep_event(const Waiting* waiting, bool taken, Rows rows) {
     if (waiting->next != nullptr) keep_event(waiting->next, taken, rows);
     if (waiting->next != nullptr && !taken) return;  // One copy serves them all.
-    const LinkedTransition& transition = *waiting->transition;
-    for (const Row row : rows) {
-        if (!evaluator_.mailroom().keep(row, taken ? transition.state : no_state))
-            evaluator_.fault(row, FaultKind::TooManyKept, transition.state, transition.source->where);
-    }
+    for (const Row row : rows) evaluator_.mailroom().keep(row, taken ? waiting->transition->state : no_state);
 }
 
 void Stepper::perform(std::span<Move> moves, Rows rows) {
@@ -120,14 +125,16 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
 
     Block& block = evaluator_.block();
     const bool tracing = evaluator_.environment().context.tracing;
-    std::size_t traced = block.trace.size();
     for (const Move& move : moves) {
         note_taken(*move.route, rows);
+        if (tracing && move.route->kind == Route::Kind::Stay)
+            trace(*move.route, move.route->transition->state, rows);
         if (const LinkedTimer* cooldown = move.route->transition->cooldown) evaluator_.arm(*cooldown, rows);
     }
+    std::size_t traced = block.trace.size();
     for (const Move& move : by_domain) {
         note_change(move.route->domain, states_[move.route->domain].depth, rows);
-        if (tracing) trace_departure(*move.route, rows);
+        if (tracing) trace(*move.route, move.route->domain, rows);
     }
     leave_all(moves, by_domain, rows);
     for (const Move& move : moves) evaluator_.run(move.route->transition->actions, rows);
@@ -180,12 +187,12 @@ inline void Stepper::enter(const Move& move, Rows rows) {
         route.domain, route.kind == Route::Kind::Back ? std::span(&move.back_to, 1) : route.targets, rows);
 }
 
-void Stepper::trace_departure(const LinkedRoute& route, Rows rows) {
-    Buffer<TraceRecord>& trace = evaluator_.block().trace;
-    const StateIndex* const innermost = evaluator_.region(states_[route.domain].region);
+void Stepper::trace(const LinkedRoute& route, StateIndex state, Rows rows) {
+    Buffer<TraceRecord>& records = evaluator_.block().trace;
+    const StateIndex* const innermost = evaluator_.region(states_[state].region);
     for (const Row row : rows)
-        trace.push_back({static_cast<std::uint32_t>(trace.size()), row, innermost[row], no_state,
-                         route.transition->source});
+        records.push_back({static_cast<std::uint32_t>(records.size()), row, innermost[row], innermost[row],
+                           route.transition->source});
 }
 
 void Stepper::note_change_of_region(StateIndex head, Rows rows) {

@@ -36,6 +36,10 @@ public:
         return route.may_wait && configuration_.is_active(route.domain, row) &&
                configuration_.holds_up(route.domain, owner(*route.transition, row), row);
     }
+    /// Whether the route would overflow its stack, or pop an empty one.
+    [[nodiscard]] bool would_fault(const LinkedRoute& route, Row row) const;
+    /// Faults the agent in place of taking the transition.
+    void refuse(const LinkedTransition& transition, FaultKind kind, Row row);
 
     /// Takes routes that do not conflict, in one step. For rows in which one is held up, the event is kept.
     void take(std::span<Move> moves, Rows rows) { decide(moves, 0, nullptr, rows); }
@@ -45,6 +49,14 @@ public:
     /// `forget_changes`.
     [[nodiscard]] const std::uint8_t* intact_depths(std::uint32_t region) const {
         return &intact_[place(region, 0)];
+    }
+    /// Drops the rows that do not run, or in which the region has changed.
+    Rows unchanged_rows(std::uint32_t region, Rows rows) {
+        if (evaluator_.block().held > 0)
+            rows = evaluator_.filter(rows, [&](Row row) { return evaluator_.holds()[row] == 0; });
+        if (!any_changes()) return rows;
+        const std::uint8_t* const intact = intact_depths(region);
+        return evaluator_.filter(rows, [&](Row row) { return intact[row] == unchanged; });
     }
     /// For a tree that enters or exits a machine.
     void note_change_of_region(StateIndex head, Rows rows);
@@ -82,7 +94,8 @@ private:
     void leave(const Move& move, Rows rows);
     void enter(const Move& move, Rows rows);
     void note_change(StateIndex domain, std::uint8_t intact_depth, Rows rows);
-    void trace_departure(const LinkedRoute& route, Rows rows);
+    /// Adds an entry for each row, from and to the innermost state in the region of `state`.
+    void trace(const LinkedRoute& route, StateIndex state, Rows rows);
     [[nodiscard]] std::size_t place(std::uint32_t region, Row row) const {
         return std::size_t{region} * stride_ + row;
     }

@@ -11,14 +11,20 @@ public:
     explicit TaskRunner(Evaluator& evaluator) : evaluator_(evaluator) {}
 
     void start(const LinkedTreeNode& node, Rows rows);
-    /// For rows in which the task has been started. It passes over those in which it has a result.
+    /// For rows in which the task has been started. It passes over those in which it has a result, and
+    /// neither starts nor updates it for an agent that has faulted.
     void call(const LinkedTreeNode& node, detail::TaskPhase phase, Rows rows);
+    /// For an agent that has faulted. The record stays, and says that the task is to start again.
+    void halt_for_fault(const LinkedTreeNode& node, Row row, WordPool::Id run);
     [[nodiscard]] detail::TaskResult result(const LinkedTreeNode& node, Row row) const {
         return record(node, row).result;
     }
     void end(const LinkedTreeNode& node, Rows rows);
 
 private:
+    /// `id_of(row)` gives the record.
+    template <class IdOf>
+    void call_host(const LinkedTreeNode& node, detail::TaskPhase phase, Rows rows, const IdOf& id_of);
     [[nodiscard]] WordPool::Id& id(const LinkedTreeNode& node, Row row) const {
         return evaluator_.column<WordPool::Id>(node.cell)[row];
     }

@@ -1,5 +1,6 @@
 #include "runtime/interpret/tree_driver.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -31,6 +32,13 @@ struct Statuses {
 struct Halves {
     RowSink idle;
     RowSink running;
+};
+
+/// A child of a reactive node that is being driven while a later one may be running.
+struct EarlierChild {
+    const LinkedTreeNode& reactive;
+    Word number;  ///< From 1.
+    const EarlierChild* outer;
 };
 
 }  // namespace
@@ -113,7 +121,10 @@ private:
             return ended.add(failed.rows());
         }
         case Check: return drive_check(node, rows, out);
-        case Do: evaluator_.run(node.code, rows); return out.success.add(rows);
+        case Do:
+            if (!node.overtakes.empty()) take_over(node, rows);
+            evaluator_.run(node.code, rows);
+            return out.success.add(rows);
         case Task: return drive_task(node, rows, out);
         case Machine: return drive_machine(node, rows, out);
         case Subtree: return;  // The compiler leaves none.
@@ -185,20 +196,33 @@ private:
             RowSink& onward = lists[i % 2];
             onward.clear();
             const std::array before{stopped.size(), out.running.size(), finished.size()};
-            drive_step(node, i, rows, onward, out);
             const auto number = static_cast<Word>(i + 1);
+            const EarlierChild child{node, number, earlier_};
+            if (i < last_runner) earlier_ = &child;
+            drive_step(node, i, rows, onward, out);
+            earlier_ = child.outer;
             for (const auto& [ended, value] : {std::pair(stopped.since(before[0]), Word{0}),
                                                std::pair(out.running.since(before[1]), number)}) {
-                const Arena::Scope scope(evaluator_.arena());
-                if (i < last_runner) {
-                    const Word* const cells = cell(node);
-                    const Word passed = node.has_own_cell ? number : 0;
-                    halt(node, evaluator_.filter(ended, [&](Row row) { return cells[row] > passed; }));
-                }
+                if (i < last_runner) halt_later(child, ended);
                 if (node.has_own_cell) evaluator_.fill(node.cell, ended, value);
             }
             if (node.has_own_cell) evaluator_.fill(node.cell, finished.since(before[2]), Word{0});
             rows = onward.rows();
+        }
+    }
+
+    void halt_later(const EarlierChild& child, Rows rows) {
+        const Arena::Scope scope(evaluator_.arena());
+        const Word* const cells = cell(child.reactive);
+        const Word passed = child.reactive.has_own_cell ? child.number : 0;
+        halt(child.reactive, evaluator_.filter(rows, [&](Row row) { return cells[row] > passed; }));
+    }
+
+    /// Halts what the reactive nodes around a leaf run in later children, before that leaf acts.
+    void take_over(const LinkedTreeNode& leaf, Rows rows) {
+        for (const EarlierChild* child = earlier_; child != nullptr && !rows.empty(); child = child->outer) {
+            if (leaf.kind != TreeKind::Do || std::ranges::count(leaf.overtakes, child->reactive.source) > 0)
+                halt_later(*child, rows);
         }
     }
 
@@ -352,11 +376,16 @@ private:
         const auto [idle, going] = by_running(node, rows);
         tasks_.call(node, TaskPhase::Update, going.rows());
         if (idle.size() > 0) {
+            take_over(node, idle.rows());
             evaluator_.run(node.code, idle.rows());
             tasks_.start(node, idle.rows());
         }
         RowSink ended = sink(rows);
-        out.running.share(rows, ended, [&](Row row) { return tasks_.result(node, row) == TaskResult::None; });
+        out.running.share(rows, ended, [&](Row row) {
+            const TaskResult result = tasks_.result(node, row);
+            return result == TaskResult::None ||
+                   (result == TaskResult::Restart && (evaluator_.holds()[row] & hold::faulted) != 0);
+        });
         if (ended.size() == 0) return;
         RowSink unsuccessful = sink(rows);
         RowSink again = sink(rows);
@@ -377,6 +406,7 @@ private:
         out.success.share(ended.rows(), out.failure,
                           [&](Row row) { return configuration_.ending_of(machine, row) == Ending::Success; });
         halt(node, ended.rows());
+        take_over(node, idle.rows());
         evaluator_.fill(node.cell, idle.rows(), Word{1});
         move_machine(machine, true, idle.rows());
         out.running.add(idle.rows());
@@ -408,6 +438,7 @@ private:
     Configuration& configuration_;
     TaskRunner tasks_;
     bool is_plain_;  ///< Nobody watches, and no patch has left steps to pass over.
+    const EarlierChild* earlier_ = nullptr;  ///< The innermost around the node that is being driven.
 };
 
 bool TreeDriver::try_reserve(std::uint32_t rows) {
@@ -441,6 +472,15 @@ Rows TreeDriver::drive_tree(StateIndex state, Rows rows) {
 
 void TreeDriver::interrupt(const LinkedTreeNode& node, TaskPhase phase, Rows rows) {
     Nodes(*this).interrupt(node, phase, rows);
+}
+
+void TreeDriver::halt_tasks(const LinkedTreeNode& node, const AgentView& view) {
+    const Word cell = node.can_run ? view.cell(*node.source->cell) : 0;
+    if (cell == 0) return;
+    if (node.kind == TreeKind::Task)
+        return TaskRunner(evaluator_).halt_for_fault(node, static_cast<Row>(view.row() % block_rows), cell);
+    if (node.source->numbers_child()) return halt_tasks(node.children[cell - 1], view);
+    for (const LinkedTreeNode& child : node.children) halt_tasks(child, view);
 }
 
 }  // namespace formic::runtime

@@ -20,6 +20,8 @@ public:
     Rows drive_tree(StateIndex state, Rows rows);
     /// Halts, suspends or resumes what is running of the node. The rows may be any of its state's.
     void interrupt(const LinkedTreeNode& node, detail::TaskPhase phase, Rows rows);
+    /// Halts the tasks below the node for an agent that has faulted. The nodes keep their places.
+    void halt_tasks(const LinkedTreeNode& node, const AgentView& view);
 
 private:
     class Nodes;

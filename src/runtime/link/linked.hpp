@@ -98,6 +98,8 @@ struct LinkedTreeNode {
     const LinkedValue* value = nullptr;
     const LinkedTimer* timer = nullptr;
     const LinkedCall* call = nullptr;
+    /// The reactive nodes that halt a later child before this `Do` runs.
+    std::span<const TreeNode* const> overtakes;
 };
 
 struct LinkedTransition;
@@ -128,6 +130,8 @@ struct LinkedTransition {
     LinkedCode actions;
     /// Shows the parts of a guard that has no effects. Any other shows them in its prelude.
     LinkedCode narration;
+
+    [[nodiscard]] bool has_target() const { return routes[0].kind != Route::Kind::Stay; }
 };
 
 struct Handler {
@@ -207,6 +211,9 @@ struct LinkedProgram {
     bool has_immediates = false;
     bool has_forced_handlers = false;
     bool can_finish = false;
+    bool awaits_endings = false;
+    /// Each `every` that has no target, in written order.
+    std::vector<const LinkedTransition*> staying_beats;
 };
 
 }  // namespace formic::runtime

@@ -2,6 +2,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "program/takeovers.hpp"
 #include "runtime/link/instruction_emitter.hpp"
 #include "runtime/link/linked.hpp"
 
@@ -61,8 +62,7 @@ public:
         if (state.entered) linked.entered = target_.columns.clocks + *state.entered;
         if (state.tree) linked.tree = keep(link(program_.tree_nodes[*state.tree]));
         const std::vector<const Routine*> first_tests = link_transitions(state, linked);
-        linked.awaits_ending =
-            !linked.handlers_of(EventTypes::done).empty() || !linked.handlers_of(EventTypes::failed).empty();
+        linked.awaits_ending = state.endings.has_value();
         const StateGroup& source = program_.state_groups[state.state_group];
         if (source.example != index) return linked;
         state_group = {index,
@@ -234,6 +234,7 @@ private:
         for (const TreeIndex child : node.children) children.push_back(link(program_.tree_nodes[child]));
         linked.children = keep_all(children);
         linked.code = link(node.code);
+        linked.overtakes = keep_all(takeovers_[&node - program_.tree_nodes.data()]);
         const TreeKindInfo::Meaning meaning = info_of(node.kind).value;
         if (meaning == TreeKindInfo::Meaning::Call) {
             linked.call = std::get<const LinkedCall*>(linked.code.back());
@@ -304,6 +305,7 @@ private:
     std::unordered_map<std::string, const Routine*> routines_;  // By the bytes of their listed form.
     std::vector<StateIndex> uninterruptible_;
     std::vector<std::uint32_t> first_routes_;  ///< By transition.
+    std::vector<std::vector<const TreeNode*>> takeovers_ = find_takeovers(program_);
 };
 
 SweptColumns find_swept_columns(std::span<const LinkedStateGroup> state_groups, const ColumnSlots& slots) {
@@ -359,6 +361,11 @@ LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage,
         has_immediates = has_immediates || state_group.has_immediates;
         can_finish = can_finish || (ends && state.parent == root_state);
         reacts = reacts || ends || !state.handlers.empty();
+        awaits_endings = awaits_endings || state.awaits_ending;
+        for (const LinkedTransition* condition : state.conditions) {
+            if (condition->trigger == Trigger::Every && !condition->has_target())
+                staying_beats.push_back(condition);
+        }
         for (const Handler& handler : state.handlers)
             has_forced_handlers = has_forced_handlers || handler.force;
     }

@@ -4,6 +4,14 @@
 #include <tuple>
 
 namespace formic::runtime {
+namespace {
+
+// An agent may always keep its own room of each event. Beyond that, the agents of a block share the rest.
+constexpr std::uint32_t own_kept_room = 256;
+constexpr std::uint32_t most_kept_by_one_agent = 65'536;
+constexpr std::size_t shared_kept_room = 8'000'000;
+
+}  // namespace
 
 bool Mailroom::try_reserve(std::uint32_t rows) {
     if (!reacts_) return true;
@@ -44,13 +52,14 @@ void Mailroom::sort_inbox(std::uint64_t* mask) {
 void Mailroom::refuse_messages(Row row, Agent agent) {
     desks_[row].own_messages = 0;
     EventQueue& messages = desks_[row].messages;
-    while (messages.size > 0) {
-        const WordPool::Id id = messages.pop(block_->pool);
-        const std::array<Word, 3> words{queued(id).event_type, queued(id).sender.row,
-                                        queued(id).sender.generation};
-        std::copy(words.begin(), words.end(), block_->post(Block::undelivered, agent, words.size()));
-        discard(id);
-    }
+    while (messages.size > 0) drop(messages.pop(block_->pool), agent, Undelivered::Stopped);
+}
+
+void Mailroom::drop(WordPool::Id id, Agent receiver, Undelivered reason) {
+    const std::array<Word, 4> words{queued(id).event_type, queued(id).sender.row,
+                                    queued(id).sender.generation, static_cast<Word>(reason)};
+    std::copy(words.begin(), words.end(), block_->post(Block::undelivered, receiver, words.size()));
+    discard(id);
 }
 
 template <class Unwanted>
@@ -73,17 +82,28 @@ void Mailroom::cancel_messages(Row row, Symbol label) {
         discard_if(desks_[row].messages, [&](const QueuedEvent& message) { return message.label == label; });
 }
 
-void Mailroom::forget_endings(Row row, StateIndex state) {
-    const auto is_ending = [&](const QueuedEvent& event) {
-        return event.only == state && event.event_type <= EventTypes::failed;
+void Mailroom::withdraw_endings(Row row, StateIndex state, HeldEndings& endings) {
+    const auto withdraw = [&](const QueuedEvent& event) {
+        const bool wanted = event.only == state && event.event_type <= EventTypes::failed;
+        if (wanted) endings.add(event.event_type);
+        return wanted;
     };
-    waiting_ -= discard_if(desks_[row].raised, is_ending) + discard_if(desks_[row].released, is_ending);
-    if (storage_.has(storage_.slots().kept)) discard_if(kept(row), is_ending);
+    waiting_ -= discard_if(desks_[row].raised, withdraw);
+    waiting_ -= discard_if(desks_[row].released, withdraw);
+    if (can_keep() && discard_if(kept(row), withdraw) > 0) kept_in_block_.reset();
+}
+
+void Mailroom::put_back_ending(Row row) {
+    if (event(row).event_type > EventTypes::failed) return;
+    EventQueue alone;
+    alone.push(block_->pool, std::exchange(desks_[row].event, 0));
+    desks_[row].raised.take_ahead(block_->pool, alone);
+    ++waiting_;
 }
 
 Word* Mailroom::raise(Row row, const QueuedEvent& header) {
     EventQueue& raised = desks_[row].raised;
-    if (raised.size == most_raised_events) return nullptr;
+    if (raised.size >= most_raised_events) return nullptr;
     raised.push(block_->pool,
                 QueuedEvent::add(block_->pool, header, event_types_[header.event_type].words()));
     ++waiting_;
@@ -96,8 +116,8 @@ bool Mailroom::open_waiting(Row row) {
     return opened;
 }
 
-bool Mailroom::keep(Row row, StateIndex only) {
-    if (kept(row).size == most_kept_events) return false;
+void Mailroom::keep(Row row, StateIndex only) {
+    if (!has_room_to_keep(row)) drop_oldest_kept(row, key(row));
     const WordPool::Id original = desks_[row].event;
     QueuedEvent header = queued(original);
     if (only != no_state) header.only = only;
@@ -106,17 +126,44 @@ bool Mailroom::keep(Row row, StateIndex only) {
     std::copy_n(QueuedEvent::payload(pool, original), payload_words(original),
                 QueuedEvent::payload(pool, copy));
     kept(row).push(pool, copy);
-    return true;
+    if (kept_in_block_) ++*kept_in_block_;
+}
+
+bool Mailroom::has_room_to_keep(Row row) {
+    if (kept(row).size < own_kept_room) return true;
+    if (!kept_in_block_) {
+        std::size_t sum = 0;
+        const std::uint32_t rows = std::min(block_rows, storage_.rows() - block_->first_row);
+        for (std::uint32_t other = 0; other < rows; ++other) sum += kept(static_cast<Row>(other)).size;
+        kept_in_block_ = sum;
+    }
+    return kept(row).size < most_kept_by_one_agent && *kept_in_block_ < shared_kept_room;
+}
+
+// A flood of one event must not push out a rare one, so it drops nothing while that kind has its own room.
+void Mailroom::drop_oldest_kept(Row row, EventKey kind) {
+    EventQueue& queue = kept(row);
+    const auto is_alike = [&](WordPool::Id id) { return table_.key_of(queued(id).event_type) == kind; };
+    std::uint32_t alike = 0;
+    for (WordPool::Id id = queue.first; id != 0 && alike < own_kept_room; id = queued(id).next)
+        alike += is_alike(id) ? 1 : 0;
+    if (alike < own_kept_room) return;
+    EventQueue older;
+    while (!is_alike(queue.first)) older.push(block_->pool, queue.pop(block_->pool));
+    drop(queue.pop(block_->pool), storage_.agent_at(block_->first_row + row), Undelivered::CrowdedOut);
+    queue.take_ahead(block_->pool, older);
+    if (kept_in_block_) --*kept_in_block_;
 }
 
 void Mailroom::release_kept(Row row) {
     if (kept(row).size == 0) return;
     waiting_ += kept(row).size;
+    if (kept_in_block_) *kept_in_block_ -= kept(row).size;
     desks_[row].released.take_ahead(block_->pool, kept(row));
 }
 
 void Mailroom::forget_kept(Row row) {
-    if (storage_.has(storage_.slots().kept)) discard_all(kept(row));
+    if (can_keep()) discard_all(kept(row));
 }
 
 void Mailroom::close(Row row) {

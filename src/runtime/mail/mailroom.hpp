@@ -1,8 +1,32 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
+#include <optional>
+
 #include "runtime/agents/agent_table.hpp"
 
 namespace formic::runtime {
+
+/// The last word of a `Block::undelivered` entry.
+enum class Undelivered : std::uint8_t { Stopped, CrowdedOut };
+
+/// The ends of one state that wait, in a cell: a bit for each, set for `failed`, below one that marks the
+/// start.
+struct HeldEndings {
+    Word bits = 0;
+
+    /// It holds the oldest 31.
+    void add(EventTypeId ending) {
+        if (bits >> 31U == 0) bits = std::max(bits, Word{1}) << 1U | (ending == EventTypes::failed ? 1U : 0U);
+    }
+    /// From the oldest.
+    template <class Visit>
+    void for_each(const Visit& visit) const {
+        for (Word bit = std::bit_floor(bits) >> 1U; bit != 0; bit >>= 1U)
+            visit((bits & bit) != 0 ? EventTypes::failed : EventTypes::done);
+    }
+};
 
 /// The events of the block that a thread is working on: the one that each row is handling, and those that
 /// wait. Between calls into the interpreter only kept events remain, and they are in a column.
@@ -17,7 +41,10 @@ public:
           desks_(allocator) {}
 
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
-    void open(Block& block) { block_ = &block; }
+    void open(Block& block) {
+        block_ = &block;
+        kept_in_block_.reset();
+    }
     /// Empties the inbox onto the rows, and marks those that got anything.
     void sort_inbox(std::uint64_t* mask);
     /// Makes the row's next message its event. False if there is none.
@@ -44,12 +71,18 @@ public:
     /// Whether some row has an event waiting.
     [[nodiscard]] bool any_waiting() const { return waiting_ > 0; }
 
-    /// Keeps a copy of the row's event for later. False if too many are kept.
-    bool keep(Row row, StateIndex only);
+    /// Keeps a copy of the row's event for later. Where there is no room, an older one of its kind is
+    /// dropped.
+    void keep(Row row, StateIndex only);
+    [[nodiscard]] bool can_keep() const { return storage_.has(storage_.slots().kept); }
+    /// How many of the row's events are kept or released. The behaviour must be one that can keep them.
+    [[nodiscard]] std::uint32_t backlog(Row row) const { return kept(row).size + desks_[row].released.size; }
     void release_kept(Row row);
     void forget_kept(Row row);
-    /// Forgets a `done` or `failed` that waits for the state, so that no later visit gets it.
-    void forget_endings(Row row, StateIndex state);
+    /// Takes each `done` and `failed` that waits for the state out of the queues, and adds it to `endings`.
+    void withdraw_endings(Row row, StateIndex state, HeldEndings& endings);
+    /// If the row's event is a `done` or `failed`, has it wait again.
+    void put_back_ending(Row row);
     /// Ends the row's event, and forgets those that wait.
     void close(Row row);
 
@@ -82,6 +115,10 @@ private:
     void discard_all(EventQueue& queue) {
         while (queue.size > 0) discard(queue.pop(block_->pool));
     }
+    /// Discards a message, and tells the host why.
+    void drop(WordPool::Id id, Agent receiver, Undelivered reason);
+    [[nodiscard]] bool has_room_to_keep(Row row);
+    void drop_oldest_kept(Row row, EventKey kind);
     /// Gives how many it discarded.
     template <class Unwanted>
     std::uint32_t discard_if(EventQueue& queue, const Unwanted& unwanted);
@@ -99,6 +136,7 @@ private:
     Block* block_ = nullptr;
     Buffer<Desk> desks_;  ///< By row.
     std::size_t waiting_ = 0;
+    std::optional<std::size_t> kept_in_block_;  ///< It is counted only once a row has used up its own room.
 };
 
 }  // namespace formic::runtime

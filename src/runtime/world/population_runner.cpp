@@ -10,6 +10,7 @@ PopulationRunner::PopulationRunner(const Shared& shared, PopulationHandles& hand
                                    std::uint32_t index)
     : spawned(shared.allocator),
       leaving(shared.allocator),
+      faulted(shared.allocator),
       shared_(shared),
       handles_(handles),
       table_(std::move(program), index, shared.context, shared.event_types, shared.allocator),
@@ -110,6 +111,10 @@ void PopulationRunner::stop(std::span<const Agent> agents) {
             table_.pacing().reset(agent.row);
     }
     in_blocks(agents, true, [&](Block& block, Rows rows) { interpreters_[0]->stop(block, rows); });
+}
+
+void PopulationRunner::halt_tasks(std::span<const Agent> agents) {
+    in_blocks(agents, true, [&](Block& block, Rows rows) { interpreters_[0]->halt_tasks(block, rows); });
 }
 
 void PopulationRunner::arrive(std::span<const Agent> agents, std::span<const Arrival> arrivals) {

@@ -59,6 +59,8 @@ public:
     // These two pass over agents that are not alive.
     void start(std::span<const Agent> agents);
     void stop(std::span<const Agent> agents);
+    /// For agents that have been faulted from outside the interpreter. No task is halted twice.
+    void halt_tasks(std::span<const Agent> agents);
     /// Completes the states that a reload has put the agents in.
     void arrive(std::span<const Agent> agents, std::span<const Arrival> arrivals);
     /// Runs the `exit` of a state that a patch takes from the agent.
@@ -92,6 +94,7 @@ public:
     // These are empty outside a commit.
     Buffer<Agent> spawned;
     Buffer<Agent> leaving;
+    Buffer<Agent> faulted;
 
 private:
     struct RemoteSource {

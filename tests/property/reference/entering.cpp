@@ -107,11 +107,21 @@ Ending Mover::ending_of(StateIndex state) const {
     }
     Ending whole = Ending::Success;
     for (const StateIndex region : own.children) {
-        const Ending part = ending_of(region);
+        const Ending part = ending_of_region(region);
         if (part == Ending::None) return Ending::None;
         if (part == Ending::Failure) whole = part;
     }
     return whole;
+}
+
+Ending Mover::ending_of_region(StateIndex region) const {
+    Ending ending = ending_of(region);
+    const auto visit = self_.active.find(region);
+    if (visit == self_.active.end()) return ending;
+    const std::vector<Frame>& stack = visit->second.stack;
+    for (auto frame = stack.rbegin(); frame != stack.rend() && ending == Ending::None; ++frame)
+        ending = chart_.states[frame->visits.begin()->first].written->ending;
+    return ending;
 }
 
 }  // namespace formic::reference

@@ -40,6 +40,7 @@ struct Visit {
     std::map<NodeIndex, Progress> running;
     Succession children;
     std::vector<Frame> stack;  ///< The suspended children, the latest last.
+    std::list<Event> ends;     ///< Its `done` and `failed`, while it is suspended.
     bool may_update = false;
 };
 

@@ -11,8 +11,11 @@ namespace formic::reference {
 namespace {
 
 constexpr std::size_t most_steps = 10'000;
-constexpr std::size_t most_kept_events = 256;
-constexpr std::size_t most_beats = 1'000;
+constexpr std::size_t steps_for_each_kept_event = 16;
+
+std::size_t most_beats(Flicks period) {
+    return period == 0 ? 1 : period < to_flicks(10e-6) ? 1'000 : 1'000'000;
+}
 
 Event take_oldest(std::list<Event>& events) {
     Event event = std::move(events.front());
@@ -38,8 +41,9 @@ void Machine::test_conditions() {
     for (const StateIndex state : active_states()) {
         for (const Transition& transition : chart_.states[state].transitions) {
             if (!transition.is_condition() || !may_be_tested(state) || !is_due(transition)) continue;
-            if (const auto stack = selector_.stack_of(transition); stack && !may_be_tested(*stack)) continue;
-            transition.written->every ? beat(transition) : test_condition(transition);
+            if (transition.written->after && transition.has_target()) beat_ahead_of(transition);
+            if (!may_be_tested(transition)) continue;
+            transition.written->every ? beat(transition, self_.clock + 1) : test_condition(transition);
         }
     }
 }
@@ -51,6 +55,23 @@ void Machine::update() {
         Evaluator(universe_, self_, state).run(chart_.states[state].update);
         if (!self_.raised.empty()) settle();
         if (chart_.states[state].tree && may_update(state)) drive_tree(state);
+    }
+    if (self_.faulted) halt_tasks();
+}
+
+void Machine::halt_tasks() {
+    halt_tasks_of(root, self_.active);
+}
+
+void Machine::halt_tasks_of(StateIndex state, std::map<StateIndex, Visit>& visits) {
+    const auto visit = visits.find(state);
+    if (visit == visits.end()) return;
+    const States& children = chart_.states[state].children;
+    for (const StateIndex child : children) halt_tasks_of(child, visits);
+    TreeWalker(universe_, self_, state, visit->second).tell_tasks(Phase::Halt);
+    std::vector<Frame>& stack = visit->second.stack;
+    for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame) {
+        for (const StateIndex child : children) halt_tasks_of(child, frame->visits);
     }
 }
 
@@ -73,6 +94,7 @@ void Machine::stop() {
 }
 
 void Machine::settle() {
+    backlog_ = self_.kept.size() + self_.released.size();
     for (steps_ = 0; !self_.has_stopped(); ++steps_) {
         if (const std::vector<Choice> choices = selector_.select(nullptr); !choices.empty()) {
             universe_.coverage->saw("an immediate transition");
@@ -111,23 +133,22 @@ void Machine::handle(Event event) {
             taken.push_back(std::move(choice));
         }
     }
-    if (taken.empty() && !held.empty()) return keep(event, held.front());
+    if (taken.empty() && !held.empty()) return keep(event);
     for (const StateIndex state : held) {
         universe_.coverage->saw("an event kept for one state");
         event.only_for = state;
-        keep(event, state);
+        keep(event);
     }
     take(taken);
 }
 
-void Machine::keep(Event event, StateIndex held) {
-    if (self_.kept.size() == most_kept_events) return universe_.fault(self_, held, "too many kept events");
+void Machine::keep(Event event) {
     universe_.coverage->saw("a kept event");
     self_.kept.push_back(std::move(event));
 }
 
 std::vector<Choice> Machine::within_step_limit(std::vector<Choice> choices) {
-    if (steps_ < most_steps || choices.empty()) return choices;
+    if (steps_ < most_steps + steps_for_each_kept_event * backlog_ || choices.empty()) return choices;
     universe_.fault(self_, choices[0].transition->source, "too many steps");
     return {};
 }
@@ -149,29 +170,49 @@ void Machine::test_condition(const Transition& transition) {
     settle();
 }
 
-void Machine::beat(const Transition& transition) {
-    for (std::size_t beats = 1; may_be_tested(transition.source) && is_due(transition); ++beats) {
+void Machine::beat(const Transition& transition, Flicks end) {
+    const StateIndex state = transition.source;
+    const auto deadline = [&]() -> Flicks& { return self_.active.at(state).deadlines.at(&transition); };
+    for (std::size_t beats = 1; !self_.has_stopped() && self_.active.contains(state) && deadline() < end;
+         ++beats) {
         const std::optional<Choice> choice = selector_.test(transition);
         if (choice && selector_.is_held_up(*choice)) return universe_.coverage->saw("a held condition");
+        if (choice ? !mover_.stacks_allow(*choice) : self_.faulted) return;
 
-        const Value seconds = Evaluator(universe_, self_, transition.source).value_of(*transition.timer);
-        const Flicks period = to_flicks(number(seconds));
-        Flicks& deadline = self_.active.at(transition.source).deadlines.at(&transition);
-        deadline = period == 0 ? self_.clock + 1 : deadline + period;
-        const bool is_last = transition.has_target() || beats == most_beats;
-        if (is_last && deadline <= self_.clock) {
-            universe_.coverage->saw("a skipped beat");
-            deadline += ((self_.clock - deadline) / period + 1) * period;
-        }
-
-        universe_.coverage->saw(!choice     ? Sight("a lost beat")
-                                : beats > 1 ? Sight("a further beat")
-                                            : Sight("an every"));
+        const Flicks period = period_of(transition);
+        const Flicks due = deadline();
+        deadline() = period == 0 ? self_.clock + 1 : due + period;
+        universe_.coverage->saw(!choice                   ? Sight("a beat that is not enabled")
+                                : end <= self_.clock      ? Sight("a beat ahead of an after")
+                                : beats == 1              ? Sight("an every")
+                                : transition.has_target() ? Sight("a further beat with a target")
+                                                          : Sight("a further beat"));
         if (choice) {
             take({&*choice, 1});
+            const bool has_left =
+                choice->kind == Choice::Kind::Go && chart_.is_descendant(state, choice->domain);
+            if (has_left && self_.active.contains(state) && deadline() > self_.clock) {
+                universe_.coverage->saw("a beat that enters its state again");
+                deadline() -= self_.clock - due;
+            }
             settle();
         }
-        if (is_last) return;
+        if (beats >= most_beats(period)) return;
+    }
+}
+
+Flicks Machine::period_of(const Transition& transition) {
+    return to_flicks(number(Evaluator(universe_, self_, transition.source).value_of(*transition.timer)));
+}
+
+void Machine::beat_ahead_of(const Transition& after) {
+    const Flicks end = self_.active.at(after.source).deadlines.at(&after);
+    for (const StateIndex state : active_states()) {
+        if (!chart_.is_within(state, after.source)) continue;
+        for (const Transition& transition : chart_.states[state].transitions) {
+            if (transition.written->every && !transition.has_target() && may_be_tested(state))
+                beat(transition, end);
+        }
     }
 }
 
@@ -180,6 +221,11 @@ bool Machine::is_due(const Transition& transition) const {
     const auto& deadlines = self_.active.at(transition.source).deadlines;
     const auto timer = deadlines.find(&transition);
     return timer != deadlines.end() && timer->second <= self_.clock;
+}
+
+bool Machine::may_be_tested(const Transition& transition) const {
+    const auto stack = selector_.stack_of(transition);
+    return may_be_tested(transition.source) && (!stack || may_be_tested(*stack));
 }
 
 bool Machine::may_be_tested(StateIndex state) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -24,18 +25,25 @@ public:
     void test_conditions();
     void update();
     void stop();
+    /// For an agent that has faulted.
+    void halt_tasks();
 
 private:
+    void halt_tasks_of(StateIndex state, std::map<StateIndex, Visit>& visits);
     void drive_tree(StateIndex state);
     [[nodiscard]] bool may_update(StateIndex state) const;
     void settle();
     void handle(Event event);
-    void keep(Event event, StateIndex held);
+    void keep(Event event);
     std::vector<Choice> within_step_limit(std::vector<Choice> choices);
     void take(std::span<const Choice> choices);
 
     void test_condition(const Transition& transition);
-    void beat(const Transition& transition);
+    /// Those that are due before `end`.
+    void beat(const Transition& transition, Flicks end);
+    void beat_ahead_of(const Transition& after);
+    [[nodiscard]] Flicks period_of(const Transition& transition);
+    [[nodiscard]] bool may_be_tested(const Transition& transition) const;
     [[nodiscard]] bool is_due(const Transition& transition) const;
     [[nodiscard]] bool may_be_tested(StateIndex state) const;
     [[nodiscard]] StateIndex region_of(StateIndex state) const;
@@ -46,7 +54,8 @@ private:
     const Chart& chart_;
     Selector selector_;
     Mover mover_;
-    std::size_t steps_ = 0;  ///< Of the present settling.
+    std::size_t steps_ = 0;    ///< Of the present settling.
+    std::size_t backlog_ = 0;  ///< The events that were kept or released when it began.
     std::set<StateIndex> changed_regions_;
 };
 

@@ -2,6 +2,7 @@
 #include "property/reference/mover.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "property/reference/evaluator.hpp"
@@ -12,6 +13,7 @@ namespace formic::reference {
 namespace {
 
 constexpr std::uint32_t default_stack_limit = 64;
+constexpr std::size_t most_waiting_ends = 31;
 
 }  // namespace
 
@@ -30,7 +32,12 @@ void Mover::take(std::span<const Choice> choices) {
     for (const Choice& choice : choices) {
         start_cooldown(*choice.transition);
         entered_at.insert(*self_.entered_at.find(choice.transition->source));
-        if (choice.kind == Choice::Kind::Stay) continue;
+        if (choice.kind == Choice::Kind::Stay) {
+            universe_.coverage->saw("a transition with no target");
+            const std::string& place = innermost_path(choice.transition->source);
+            universe_.post(self_, Move{self_.handle, place, place, to_seconds(universe_.now)});
+            continue;
+        }
         by_domain[choice.domain] = &choice;
         origins[choice.domain] = innermost_path(choice.domain);
     }
@@ -44,6 +51,7 @@ void Mover::take(std::span<const Choice> choices) {
     for (const auto& [domain, choice] : by_domain) {
         fill_domain(*choice);
         universe_.coverage->saw("a move");
+        ++universe_.moves;
         universe_.post(
             self_, Move{self_.handle, origins[domain], innermost_path(domain), to_seconds(universe_.now)});
     }
@@ -122,7 +130,7 @@ States Mover::exit(StateIndex state) {
         self_.leaves_at_exit[state] = leaves = exit_children_and_stack(state);
     }
     run(own.exit, state);
-    forget_ends(state);
+    universe_.coverage->saw("a forgotten end", withdraw_ends(state).size());
     self_.active.erase(state);
     if (!own.written->interruptible) self_.released.splice(self_.released.begin(), self_.kept);
     return leaves;
@@ -149,10 +157,23 @@ States Mover::exit_children_and_stack(StateIndex state) {
     return leaves;
 }
 
-void Mover::forget_ends(StateIndex state) {
+std::list<Event> Mover::withdraw_ends(StateIndex state) {
     const auto is_its_end = [&](const Event& event) { return event.is_ending && event.only_for == state; };
-    for (std::list<Event>* events : {&self_.raised, &self_.kept, &self_.released})
-        universe_.coverage->saw("a forgotten end", events->remove_if(is_its_end));
+    std::list<Event> ends;
+    for (std::list<Event>* events : {&self_.raised, &self_.released, &self_.kept}) {
+        std::ranges::copy_if(*events, std::back_inserter(ends), is_its_end);
+        events->remove_if(is_its_end);
+    }
+    if (ends.size() > most_waiting_ends) ends.resize(most_waiting_ends);
+    return ends;
+}
+
+void Mover::raise_waiting_ends(StateIndex state) {
+    for (const StateIndex child : active_children(state)) raise_waiting_ends(child);
+    for (Event& end : std::exchange(self_.active.at(state).ends, {})) {
+        universe_.coverage->saw("an end that waits for a pop");
+        universe_.raise(self_, std::move(end), state);
+    }
 }
 
 void Mover::suspend_child(StateIndex parent) {
@@ -164,7 +185,7 @@ void Mover::suspend_child(StateIndex parent) {
     for (const StateIndex state : inside) {
         TreeWalker(universe_, self_, state, self_.active.at(state)).tell_tasks(Phase::Suspend);
         run(chart_.states[state].suspend, state);
-        forget_ends(state);
+        self_.active.at(state).ends = withdraw_ends(state);
         frame.visits.insert(self_.active.extract(state));
         frame.entered_at[state] = self_.entered_at.at(state);
     }
@@ -196,6 +217,7 @@ void Mover::resume_child(StateIndex parent) {
         TreeWalker(universe_, self_, state, self_.active.at(state)).tell_tasks(Phase::Resume);
         run(chart_.states[state].resume, state);
     }
+    for (const StateIndex child : active_children(parent)) raise_waiting_ends(child);
 }
 
 void Mover::run(const expr::Block& block, StateIndex owner) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <span>
 #include <string>
 
@@ -18,12 +19,13 @@ public:
     void exit_machine(StateIndex machine) { exit(machine); }
     /// The `microstep` of the W3C algorithm. It faults the agent instead if a stack does not allow it.
     void take(std::span<const Choice> choices);
+    /// It faults the agent if not.
+    bool stacks_allow(const Choice& choice);
     [[nodiscard]] model::Ending ending_of(StateIndex state) const;
     /// Raises `done` or `failed`, if the state has a transition for it.
     void raise_end(StateIndex state, bool done, StateIndex cause);
 
 private:
-    bool stacks_allow(const Choice& choice);
     [[nodiscard]] bool suspends(const Choice& choice) const;
     void start_cooldown(const Transition& transition);
     void leave_domain(const Choice& choice);
@@ -35,7 +37,9 @@ private:
     States exit(StateIndex state);
     States exit_children(StateIndex state);
     States exit_children_and_stack(StateIndex state);
-    void forget_ends(StateIndex state);
+    /// Takes the state's `done` and `failed` out of the agent's queues.
+    std::list<Event> withdraw_ends(StateIndex state);
+    void raise_waiting_ends(StateIndex state);
     void suspend_child(StateIndex parent);
     Frame pop_frame(StateIndex parent);
     void resume_child(StateIndex parent);
@@ -46,6 +50,7 @@ private:
     States default_targets(StateIndex state);
     States follow_initial(StateIndex state);
     [[nodiscard]] States remembered(StateIndex state, model::History depth) const;
+    [[nodiscard]] model::Ending ending_of_region(StateIndex region) const;
     void announce_end(StateIndex state, StateIndex final_state);
 
     void run(const expr::Block& block, StateIndex owner);

@@ -15,7 +15,9 @@ using enum Outcome;
 Outcome TreeWalker::drive(NodeIndex index) {
     const Node& node = chart_.nodes[index];
     const auto [entry, starts] = running_.try_emplace(index);
+    path_.push_back(index);
     const Outcome outcome = step(node, entry->second, starts);
+    path_.pop_back();
     if (outcome == Running) return outcome;
     halt_children(node);
     running_.erase(index);
@@ -43,7 +45,10 @@ Outcome TreeWalker::step(const Node& node, Progress& progress, bool starts) {
     case TreeKind::Succeed: return overrule(node, Success, Success);
     case TreeKind::Fail: return overrule(node, Failure, Failure);
     case TreeKind::Check: return truth(code(node).value_of(*node.value)) ? Success : Failure;
-    case TreeKind::Do: code(node).run(node.actions); return Success;
+    case TreeKind::Do:
+        take_over({Success});
+        code(node).run(node.actions);
+        return Success;
     case TreeKind::Wait: return time_is_up(node, progress, starts) ? Success : Running;
     case TreeKind::Task: return task(node, progress, starts);
     case TreeKind::Machine: return machine(node, starts);
@@ -93,6 +98,78 @@ Outcome TreeWalker::react(const Node& node, Progress& progress, Outcome goes_on)
     }
     progress.child = afresh.child;
     return outcome;
+}
+
+void TreeWalker::take_over(Outcomes possible) {
+    const Sight sight = possible.empty() ? Sight("a halt ahead of a start") : Sight("a halt ahead of a do");
+    for (std::size_t depth = path_.size() - 1; depth > 0; --depth) {
+        const Node& node = chart_.nodes[path_[depth - 1]];
+        const auto child = std::ranges::find(node.children, path_[depth]);
+        const TreeKind kind = node.written->kind;
+        if ((kind == TreeKind::ReactiveSequence && !possible.contains(Success)) ||
+            (kind == TreeKind::ReactiveSelector && !possible.contains(Failure))) {
+            for (const NodeIndex later : std::span(child + 1, node.children.end())) {
+                if (running_.contains(later)) saw(sight);
+                halt(later);
+            }
+        }
+        possible = possible_after(node, static_cast<std::size_t>(child - node.children.begin()), possible);
+    }
+}
+
+TreeWalker::Outcomes TreeWalker::possible_from_start(NodeIndex index) const {
+    const Node& node = chart_.nodes[index];
+    const TreeKind kind = node.written->kind;
+    if (kind == TreeKind::Task || kind == TreeKind::Machine) return {};
+    if (kind == TreeKind::RoundRobin) return {Success, Failure, Running};
+    if (kind == TreeKind::Check) return {Success, Failure};
+    if (kind == TreeKind::Wait) return {Success, Running};
+    if (node.children.empty()) return {kind == TreeKind::Fail ? Failure : Success};
+
+    const bool chooses = kind == TreeKind::Random || kind == TreeKind::Best;
+    Outcomes possible;
+    for (std::size_t child = 0; child < (chooses ? node.children.size() : 1); ++child)
+        possible.merge(possible_after(node, child, possible_from_start(node.children[child])));
+    if (chooses || kind == TreeKind::Cooldown || (kind == TreeKind::Retry && node.value))
+        possible.insert(Failure);
+    if (kind == TreeKind::Repeat && node.value) possible.insert(Success);
+    return possible;
+}
+
+TreeWalker::Outcomes TreeWalker::possible_after(const Node& node, std::size_t child, Outcome outcome) const {
+    const bool is_last = child + 1 == node.children.size();
+    const auto next = [&] {
+        return possible_after(node, child + 1, possible_from_start(node.children[child + 1]));
+    };
+    const auto again = [&](Outcome counted) {
+        return outcome != counted ? Outcomes{outcome}
+               : node.value       ? Outcomes{outcome, Running}
+                                  : Outcomes{Running};
+    };
+    const auto overruled = [&](Outcome if_success, Outcome if_failure) {
+        return Outcomes{outcome == Running ? Running : outcome == Success ? if_success : if_failure};
+    };
+    switch (node.written->kind) {
+    case TreeKind::Sequence:
+    case TreeKind::ReactiveSequence: return outcome == Success && !is_last ? next() : Outcomes{outcome};
+    case TreeKind::Selector:
+    case TreeKind::ReactiveSelector: return outcome == Failure && !is_last ? next() : Outcomes{outcome};
+    case TreeKind::Parallel: return is_last ? Outcomes{Success, Failure, Running} : next();
+    case TreeKind::RoundRobin: return {Success, Failure, Running};
+    case TreeKind::Invert: return overruled(Failure, Success);
+    case TreeKind::Succeed: return overruled(Success, Success);
+    case TreeKind::Fail: return overruled(Failure, Failure);
+    case TreeKind::Repeat: return again(Success);
+    case TreeKind::Retry: return again(Failure);
+    default: return {outcome};
+    }
+}
+
+TreeWalker::Outcomes TreeWalker::possible_after(const Node& node, std::size_t child,
+                                                const Outcomes& outcomes) const {
+    Outcomes possible;
+    for (const Outcome outcome : outcomes) possible.merge(possible_after(node, child, outcome));
+    return possible;
 }
 
 Outcome TreeWalker::parallel(const Node& node, Progress& progress) {
@@ -190,11 +267,13 @@ Outcome TreeWalker::cooldown(const Node& node, bool starts) {
 
 Outcome TreeWalker::task(const Node& node, Progress& progress, bool starts) {
     if (starts) {
+        take_over({});
         const model::HostFunction* function = chart_.find_host_function(node.value->name);
         const std::vector<Value> arguments = code(node).arguments_for(*function, *node.value);
+        if (self_.faulted) return Running;
         progress.task = std::make_shared<TaskRun>(TaskRun{function});
         call(progress, Phase::Start, arguments);
-    } else {
+    } else if (!self_.faulted) {
         call(progress, Phase::Update);
     }
     return progress.task->outcome;
@@ -230,6 +309,7 @@ void TreeWalker::call(const Progress& progress, Phase phase, std::span<const Val
 Outcome TreeWalker::machine(const Node& node, bool starts) {
     Mover mover(universe_, self_);
     if (starts) {
+        take_over({});
         moved_a_machine_ = true;
         mover.enter_machine(*node.machine);
         return Running;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -24,6 +25,8 @@ public:
     [[nodiscard]] bool moved_a_machine() const { return moved_a_machine_; }
 
 private:
+    using Outcomes = std::set<Outcome>;
+
     Outcome step(const Node& node, Progress& progress, bool starts);
     Outcome in_order(const Node& node, Progress& progress, Outcome goes_on);
     Outcome react(const Node& node, Progress& progress, Outcome goes_on);
@@ -37,6 +40,15 @@ private:
     Outcome task(const Node& node, Progress& progress, bool starts);
     Outcome machine(const Node& node, bool starts);
 
+    /// Before the node that is being driven acts. `possible` is what it can give without starting a task or a
+    /// machine.
+    void take_over(Outcomes possible);
+    [[nodiscard]] Outcomes possible_from_start(NodeIndex index) const;
+    /// What the node can give in the same drive in which that child gives `outcome`.
+    [[nodiscard]] Outcomes possible_after(const Node& node, std::size_t child, Outcome outcome) const;
+    [[nodiscard]] Outcomes possible_after(const Node& node, std::size_t child,
+                                          const Outcomes& outcomes) const;
+
     bool time_is_up(const Node& node, Progress& progress, bool starts);
     std::vector<float> weights(const Node& node);
     void halt_children(const Node& node);
@@ -49,6 +61,7 @@ private:
     const Chart& chart_;
     StateIndex owner_;
     std::map<NodeIndex, Progress>& running_;
+    std::vector<NodeIndex> path_;  ///< From the root to the node that is being driven.
     bool moved_a_machine_ = false;
 };
 

@@ -70,6 +70,7 @@ struct Universe {
     Flicks now = 0;
     Flicks dt = 0;  ///< What the code that is running reads.
     bool ticking = false;
+    std::uint64_t moves = 0;      ///< The transitions with a target so far.
     std::vector<Effect> effects;  ///< Since the last commit.
     std::vector<std::pair<std::shared_ptr<TaskRun>, Outcome>>
         completions;  ///< By token, since the last tick began.
