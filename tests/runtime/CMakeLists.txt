@@ -1,6 +1,6 @@
 formic_add_test(runtime_tests SOURCES
-    corner_test.cpp event_test.cpp fault_test.cpp host_test.cpp mail_test.cpp population_test.cpp sentry_test.cpp
-    signal_test.cpp squad_test.cpp states_test.cpp task_test.cpp tick_test.cpp tree_test.cpp)
+    corner_test.cpp event_test.cpp fault_test.cpp host_test.cpp mail_test.cpp population_test.cpp
+    post_office_test.cpp sentry_test.cpp signal_test.cpp squad_test.cpp states_test.cpp task_test.cpp tick_test.cpp tree_test.cpp)
 target_include_directories(runtime_tests PRIVATE ${PROJECT_SOURCE_DIR}/bench)
 # It computes 200 million inputs.
 set_source_files_properties(sentry_test.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)

@@ -79,7 +79,7 @@ void Interpreter::tick(Block& block, std::uint32_t following_row) {
     for (Observer* const watcher : evaluator_.watchers()) watcher->block_tick_begins();
     if (!block.swept) evaluator_.warm_columns();
     evaluator_.lookahead().begin(block.first_row, following_row);
-    if (!block.inbox.empty()) dispatcher_.handle_messages();
+    if (!block.inbox.empty()) handle_messages(block);
     if (linked_.has_immediates) settle_immediates();
     regroup();
     test_conditions();
@@ -202,6 +202,11 @@ Selection Interpreter::running_and_intact(const LinkedStateGroup& state_group, S
     for (std::size_t i = 0; i < mask.size(); ++i) mask[i] = rows.mask[i] & running.mask[i];
     stepper_.unmark_changed(state_group, mask);
     return evaluator_.selection_of(mask);
+}
+
+void Interpreter::handle_messages(Block& block) {
+    if (!evaluator_.environment().program.exact_mail) return dispatcher_.handle_messages();
+    for (exact_mail_.open(block); exact_mail_.next_round();) dispatcher_.handle_messages();
 }
 
 void Interpreter::settle_immediates() {

@@ -3,6 +3,7 @@
 #include "runtime/interpret/beats.hpp"
 #include "runtime/interpret/dispatcher.hpp"
 #include "runtime/interpret/tree_driver.hpp"
+#include "runtime/mail/exact_mail.hpp"
 
 namespace formic::runtime {
 
@@ -38,6 +39,7 @@ private:
     Selection rows_in(const RowGroup& group);
     Selection running_and_intact(const LinkedStateGroup& state_group, Selection rows);
 
+    void handle_messages(Block& block);
     void settle_immediates();
     void test_conditions();
     Selection first_test(const Routine& test, Selection rows);
@@ -54,6 +56,8 @@ private:
     Stepper stepper_{evaluator_, configuration_};
     Dispatcher dispatcher_{evaluator_, configuration_, stepper_};
     TreeDriver trees_{evaluator_, configuration_, stepper_};
+    ExactMail exact_mail_{evaluator_.environment().table, evaluator_.environment().context,
+                          evaluator_.environment().allocator};
     Beats beats_{evaluator_, configuration_, stepper_, dispatcher_};
     Buffer<std::uint16_t> cursors_;
     Buffer<std::uint8_t> small_state_groups_;  ///< The state groups of `copied_region_`, as bytes.

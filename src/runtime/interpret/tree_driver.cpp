@@ -437,7 +437,7 @@ private:
     Evaluator& evaluator_;
     Configuration& configuration_;
     TaskRunner tasks_;
-    bool is_plain_;  ///< Nobody watches, and no patch has left steps to pass over.
+    bool is_plain_;                          ///< Nobody watches, and no patch has left steps to pass over.
     const EarlierChild* earlier_ = nullptr;  ///< The innermost around the node that is being driven.
 };
 
