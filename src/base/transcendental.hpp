@@ -3,6 +3,7 @@
 // values where they could branch, so that loops over them vectorise.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -38,6 +39,37 @@ template <class... Rest>
                           1.0 / 6227020800, -1.0 / 1307674368000);
 }
 
+/// The angle in turns, less the whole ones, however large it is.
+inline double turns_of_far_angle(double radians) {
+    // 1 / (2 pi) in pieces of 28 bits, so that the product of a piece and a float is exact.
+    constexpr std::array pieces{0x28BE60Dp-28,  0xB939105p-56,  0x4A7F09Dp-84, 0x5F47D4Dp-112,
+                                0x377036Dp-140, 0x8A5664Fp-168, 0x10E4107p-196};
+    double turns = 0;
+    for (int part = 0; part < 3; ++part) {  // A double is the sum of three floats.
+        const auto leading = static_cast<float>(radians);
+        radians -= leading;
+        for (const double piece : pieces) {
+            const double product = leading * piece;
+            turns += product - std::trunc(product);
+            turns -= (turns + rounder) - rounder;
+        }
+    }
+    return turns;
+}
+
+/// Beyond this, multiplying by a rounded 1 / (2 pi) loses digits that a float would show.
+inline constexpr float largest_near_angle = 0x1p20F;
+
+[[gnu::always_inline]] inline double turns_of_near_angle(double radians) {
+    return radians * (0.5 / pi);
+}
+
+/// It branches, so a loop that is to vectorise takes the near angles first, and the others afterwards.
+inline double turns_of(double radians) {
+    return std::abs(radians) > largest_near_angle ? turns_of_far_angle(radians)
+                                                  : turns_of_near_angle(radians);
+}
+
 [[gnu::always_inline]] inline double exp(double x) {
     const double above = x < -200 ? -200 : x;  // Far outside the range of a float.
     const double bounded = above > 200 ? 200 : above;
@@ -68,12 +100,21 @@ template <class... Rest>
 
 }  // namespace series
 
-[[gnu::always_inline]] inline float sin(float x) {
-    return static_cast<float>(series::sine_of_turns(x * (0.5 / series::pi)));
+inline float sin(float x) {
+    return static_cast<float>(series::sine_of_turns(series::turns_of(x)));
 }
 
-[[gnu::always_inline]] inline float cos(float x) {
-    return static_cast<float>(series::sine_of_turns(x * (0.5 / series::pi) + 0.25));
+inline float cos(float x) {
+    return static_cast<float>(series::sine_of_turns(series::turns_of(x) + 0.25));
+}
+
+/// The same up to `series::largest_near_angle`, and without a branch.
+[[gnu::always_inline]] inline float near_sin(float x) {
+    return static_cast<float>(series::sine_of_turns(series::turns_of_near_angle(x)));
+}
+
+[[gnu::always_inline]] inline float near_cos(float x) {
+    return static_cast<float>(series::sine_of_turns(series::turns_of_near_angle(x) + 0.25));
 }
 
 [[gnu::always_inline]] inline float exp(float x) {
@@ -90,13 +131,13 @@ template <class... Rest>
     const double size = series::exp(base == -1 ? 0 : scaled);  // Even for an infinite exponent.
     const float half = exponent * 0.5F;
     const double if_whole = std::trunc(half) == half ? size : -size;
-    const double if_fraction = base == -series::infinity ? size : series::nan;
+    const double if_fraction = base == -series::infinity || base == 0 ? size : series::nan;
     const double if_negative = std::trunc(exponent) == exponent ? if_whole : if_fraction;
-    const auto usual = static_cast<float>(base < 0 ? if_negative : size);
+    const auto usual = static_cast<float>(std::copysign(1.0F, base) < 0 ? if_negative : size);
     return exponent == 0 || base == 1 ? 1.0F : usual;
 }
 
-/// In [-pi, pi]. The sign of a zero does not count, and the origin gives 0.
+/// In [-pi, pi]. The sign of a zero counts, as in C.
 [[gnu::always_inline]] inline float atan2(float y, float x) {
     const double across = std::abs(x);
     const double up = std::abs(y);
@@ -110,8 +151,8 @@ template <class... Rest>
                           t * series::polynomial(t * t, 1.0, -1.0 / 3, 1.0 / 5, -1.0 / 7, 1.0 / 9, -1.0 / 11,
                                                  1.0 / 13, -1.0 / 15, 1.0 / 17, -1.0 / 19, 1.0 / 21);
     const double quadrant = up > across ? series::pi / 2 - octant : octant;
-    const double half = x < 0 ? series::pi - quadrant : quadrant;
-    return static_cast<float>(y < 0 ? -half : half);
+    const double half = std::copysign(1.0F, x) < 0 ? series::pi - quadrant : quadrant;
+    return std::copysign(static_cast<float>(half), y);
 }
 
 }  // namespace formic::maths

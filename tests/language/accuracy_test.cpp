@@ -42,13 +42,13 @@ TEST_F(Accuracy, SineAndCosine) {
     }
 }
 
-TEST_F(Accuracy, SineAndCosineOfAnyFiniteAngleAreInRange) {
+TEST_F(Accuracy, SineAndCosineOfAnyAngle) {
     for (int i = 0; i < samples; ++i) {
-        const float x = any_float();
-        if (!std::isfinite(x)) continue;
-        const float sine = maths::sin(x);
-        const float cosine = maths::cos(x);
-        ASSERT_TRUE(std::abs(sine) <= 1 && std::abs(cosine) <= 1) << x;
+        for (const float x : {any_float(), within(1e7F), within(1e17F)}) {
+            const double slack = std::abs(x) > maths::series::largest_near_angle ? 1e-15 : 1e-9;
+            ASSERT_TRUE(close(maths::sin(x), std::sin(double{x}), slack)) << x;
+            ASSERT_TRUE(close(maths::cos(x), std::cos(double{x}), slack)) << x;
+        }
     }
 }
 
@@ -66,14 +66,15 @@ TEST_F(Accuracy, PowAndAtan2) {
         for (const float a : {any_float(), within(10)}) {
             for (const float b : {any_float(), within(30), std::round(within(30))}) {
                 ASSERT_TRUE(close(maths::pow(a, b), std::pow(double{a}, double{b}))) << a << ", " << b;
-                ASSERT_TRUE(close(maths::atan2(a, b), std::atan2(double{a}, b + 0.0))) << a << ", " << b;
+                ASSERT_TRUE(close(maths::atan2(a, b), std::atan2(double{a}, double{b}))) << a << ", " << b;
             }
         }
     }
 }
 
 TEST_F(Accuracy, SpecialValues) {
-    const auto values = {0.0F, 1.0F, -1.0F, 0.5F, -0.5F, 2.0F, -2.0F, 3.0F, -3.0F, infinity, -infinity, nan};
+    const auto values = {0.0F,  -0.0F, 1.0F,  -1.0F,    0.5F,      -0.5F, 2.0F,
+                         -2.0F, 3.0F,  -3.0F, infinity, -infinity, nan};
     for (const float a : values) {
         EXPECT_TRUE(close(maths::sin(a), std::sin(double{a}))) << a;
         EXPECT_TRUE(close(maths::cos(a), std::cos(double{a}))) << a;

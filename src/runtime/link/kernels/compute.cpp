@@ -1,6 +1,7 @@
 // Arithmetic on operands. These kernels are the same for lists and sweeps, and may run past `count` to the
 // end of a vector. The result never shares its memory with an operand.
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <type_traits>
 #include <utility>
@@ -100,9 +101,9 @@ HWY_INLINE auto apply_to_one(T a, T b) {
     else if constexpr (O == Op::Round)
         return maths::round(a);
     else if constexpr (O == Op::Sin)
-        return maths::sin(a);
+        return maths::near_sin(a);
     else if constexpr (O == Op::Cos)
-        return maths::cos(a);
+        return maths::near_cos(a);
     else if constexpr (O == Op::Exp)
         return maths::exp(a);
     else if constexpr (O == Op::Log)
@@ -133,6 +134,25 @@ void lanewise(const Instruction& instruction, Frame& frame) {
         const std::size_t lanes = HWY_MIN(count - i, max_lanes);
         for (std::size_t lane = 0; lane < lanes; ++lane)
             to[i + lane] = apply_to_one<O>(left[lane], right[lane]);
+    }
+}
+
+template <Op O>
+void of_angle(const Instruction& instruction, Frame& frame) {
+    lanewise<O>(instruction, frame);
+    const Input<float> angles(frame, instruction.a);
+    const Tag<float> d;
+    const auto limit = hn::Set(d, maths::series::largest_near_angle);
+    auto any_far = hn::Lt(limit, limit);
+    const std::size_t count = frame.count;
+    for (std::size_t i = 0; i < count; i += hn::Lanes(d))
+        any_far = hn::Or(any_far, hn::Lt(limit, hn::Abs(angles(i))));
+    if (hn::AllFalse(d, any_far)) return;
+    auto* const to = column_of<float>(frame, instruction.to);
+    for (std::size_t i = 0; i < count; ++i) {
+        const float angle = *angles.at(i);
+        if (std::abs(angle) > maths::series::largest_near_angle)
+            to[i] = O == Op::Sin ? maths::sin(angle) : maths::cos(angle);
     }
 }
 
@@ -182,6 +202,8 @@ constexpr Kernel compute_kernel() {
         return lanewise<O, Word>;
     else if constexpr (O == IntDivide || O == IntRemainder)
         return lanewise<O, std::int32_t>;
+    else if constexpr (O == Sin || O == Cos)
+        return of_angle<O>;
     else if constexpr ((O >= Floor && O <= ToInt) || O == Remainder || O == Atan2 || O == Pow)
         return lanewise<O>;
     else
