@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/fractions.hpp"
+
 namespace formic::compiler {
 namespace {
 
@@ -93,8 +95,17 @@ Operand sign(Calculator& c, Arguments a) {
 }
 
 Operand to_int(Calculator& c, Arguments a) {
-    if (a[0].type.base == Type::Float) return c.node(Type::Int, Op::ToInt, {a[0].words[0]});
-    return {{Type::Int}, a[0].words};
+    return truncated(c, a[0]);
+}
+
+Operand to_symbol(Calculator& c, Arguments a) {
+    return {{Type::Symbol}, truncated(c, a[0]).words};
+}
+
+Operand whole_quotient(Calculator& c, Arguments a) {
+    Operand quotient = c.each(Op::Divide, a[0], a[1]);
+    quotient.fraction = fraction_of(c, expr::Operator::Divide, a[0], a[1], quotient);
+    return truncated(c, quotient);
 }
 
 Operand to_float(Calculator& c, Arguments a) {
@@ -212,8 +223,10 @@ constexpr auto table = std::to_array<Builtin>({
     {"floor", {any_number}, primitive<Op::Floor>},
     {"ceil", {any_number}, primitive<Op::Ceil>},
     {"round", {any_number}, primitive<Op::Round>},
-    {"int", {Parameter::NumberOrBool}, to_int},
+    {"int", {Parameter::NumberOrBool}, to_int, Builtin::Truncates},
+    {"div", {any_number, any_number}, whole_quotient, Builtin::Truncates},
     {"float", {Parameter::NumberOrBool}, to_float},
+    {"symbol", {any_number}, to_symbol, Builtin::Truncates},
     {"sqrt", {any_number}, primitive<Op::Sqrt>},
     {"exp", {any_number}, primitive<Op::Exp>},
     {"log", {any_number}, primitive<Op::Log>},

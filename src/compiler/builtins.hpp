@@ -24,9 +24,10 @@ enum class Parameter : std::uint8_t {
 struct Builtin {
     using Arguments = std::span<const Operand>;
     enum Trait : std::uint8_t {
-        KeepsInts = 1,  ///< Where an int is wanted of it, one is wanted of its arguments.
+        KeepsInts = 1,  ///< Truncating its arguments gives what truncating its result would.
         Variadic = 2,   ///< Takes any number of further arguments like the first.
         Draws = 4,      ///< Advances the agent's random stream.
+        Truncates = 8,  ///< It makes an int of its arguments.
     };
 
     std::string_view name;

@@ -28,6 +28,7 @@ Operand Calculator::convert(const Operand& value, const StaticType& type) {
 
 Operand Calculator::to_float(const Operand& scalar) {
     if (scalar.type.base == Type::Float) return scalar;
+    if (scalar.large != nullptr) scalar.large->made_float = true;
     const auto bits = emit_.constant_bits(scalar.words[0]);
     if (bits) return constant(static_cast<float>(static_cast<std::int32_t>(*bits)));
     return node(Type::Float, Op::ToFloat, {scalar.words[0]});

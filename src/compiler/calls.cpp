@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "compiler/expressions.hpp"
+#include "compiler/fractions.hpp"
 #include "expr/parser.hpp"
 
 namespace formic::compiler {
@@ -77,8 +78,8 @@ void ExpressionCompiler::start_task(const Text& text) {
                : "'task' takes a call of a host task, such as walk_to(home)");
 }
 
-Checked ExpressionCompiler::call(const Expression& call, Division division) {
-    if (call.name == "if") return choice(call, division);
+Checked ExpressionCompiler::call(const Expression& call, Use use) {
+    if (call.name == "if") return choice(call, use);
     if (const auto function = unit_.declarations.function(call.name)) {
         const model::HostFunction& declared = unit_.behavior.host[*function];
         if (declared.result || declared.kind == model::HostFunction::Kind::Query)
@@ -95,7 +96,7 @@ Checked ExpressionCompiler::call(const Expression& call, Division division) {
     if (senses(call)) return sense(call);
     if (call.name == "in") return in_state(call);
     const auto forms = find_builtin(call.name);
-    return forms.empty() ? unknown_function(call) : call_builtin(call, forms, division);
+    return forms.empty() ? unknown_function(call) : call_builtin(call, forms, use);
 }
 
 void ExpressionCompiler::invoke(const Expression& call) {
@@ -126,19 +127,17 @@ Checked ExpressionCompiler::call_host(const Expression& call, std::uint32_t func
     return declared.result ? Checked({StaticType::of(*declared.result), result}) : std::nullopt;
 }
 
-Checked ExpressionCompiler::call_builtin(const Expression& call, std::span<const Builtin> forms,
-                                         Division division) {
+Checked ExpressionCompiler::call_builtin(const Expression& call, std::span<const Builtin> forms, Use use) {
     const std::size_t count = call.operands.size();
     const auto form = std::find_if(forms.begin(), forms.end(), [&](const Builtin& candidate) {
         return candidate.has(Builtin::Variadic) ? count >= candidate.arity() : count == candidate.arity();
     });
     if (form == forms.end()) return wrong_count(call, count_of_arguments(forms));
 
+    if (!form->has(Builtin::KeepsInts)) use = form->has(Builtin::Truncates) ? Use::Truncated : Use::Plain;
     std::vector<Operand> arguments;
     for (const Expression& operand : call.operands) {
-        const Checked argument =
-            evaluate(operand, form->has(Builtin::KeepsInts) ? division : Division::Float);
-        if (argument) arguments.push_back(*argument);
+        if (const Checked argument = evaluate(operand, use)) arguments.push_back(*argument);
     }
     if (arguments.size() != count) return std::nullopt;
     for (std::size_t i = 0; i < count; ++i) {
@@ -146,7 +145,13 @@ Checked ExpressionCompiler::call_builtin(const Expression& call, std::span<const
             unmet(form->parameters[i < form->arity() ? i : 0], arguments[i].type, arguments[0].type);
         if (wanted) return mismatch(call.operands[i], argument_name(call, i), *wanted, arguments[i].type);
     }
-    return form->emit(calculator_, arguments);
+    Operand result = form->emit(calculator_, arguments);
+    if (form->has(Builtin::KeepsInts) && result.type.base == Type::Float &&
+        std::ranges::all_of(arguments, is_made_of_ints)) {
+        for (Operand& argument : arguments) argument = truncated(calculator_, argument);
+        result.fraction = Fraction{form->emit(calculator_, arguments).words[0]};
+    }
+    return result;
 }
 
 Checked ExpressionCompiler::in_state(const Expression& call) {

@@ -74,12 +74,13 @@ void complete_memory(runtime::ProgramData& program) {
 }  // namespace
 
 std::optional<runtime::ProgramData> compile(const model::Behavior& behavior, const FindBehavior& find,
-                                            Diagnostics& diagnostics) {
+                                            Diagnostics& diagnostics, LargeNumbers* large_numbers) {
     // A reader that found no name has said so.
     if (behavior.name.value.empty() && !diagnostics.failed()) {
         diagnostics.error(behavior.name.where, "a behaviour needs a name");
     }
     Unit unit(behavior, find, diagnostics);
+    unit.large_numbers = large_numbers;
     if (!unit.states.complete()) return std::nullopt;
     check_squad(unit);
     if (behavior.scripted) unit.program.script.emplace();

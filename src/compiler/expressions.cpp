@@ -2,10 +2,12 @@
 #include "compiler/expressions.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #include <fmt/core.h>
 
+#include "compiler/fractions.hpp"
 #include "expr/parser.hpp"
 #include "expr/spelling.hpp"
 
@@ -22,6 +24,10 @@ std::string_view advice_for_conversion(Type wanted, const StaticType& found) {
     if (found.base != Type::Bool) return {};
     if (wanted == Type::Int) return "; convert it with int(...)";
     return wanted == Type::Float ? "; convert it with float(...)" : "";
+}
+
+std::string advice_for_bare_symbol(std::string_view name) {
+    return fmt::format("a value under 'with' is code, so a symbol needs two kinds of quotes: \"'{}'\"", name);
 }
 
 // Each file can pass its argument on several times over, which grows exponentially.
@@ -78,41 +84,52 @@ std::nullopt_t ExpressionCompiler::mismatch(const Expression& expression, std::s
                 fmt::format("{} needs {}, but this is {}{}", subject, wanted, found.describe(), advice));
 }
 
-Checked ExpressionCompiler::evaluate(const Expression& expression, Division division) {
-    return site_.narrated && !in_loop_ ? narrate(expression, division)
-                                       : evaluate_by_kind(expression, division);
+Checked ExpressionCompiler::evaluate(const Expression& expression, Use use) {
+    return site_.narrated && !in_loop_ ? narrate(expression, use) : evaluate_by_kind(expression, use);
 }
 
-Checked ExpressionCompiler::evaluate_by_kind(const Expression& expression, Division division) {
+Checked ExpressionCompiler::evaluate_by_kind(const Expression& expression, Use use) {
     switch (expression.kind) {
     case Kind::Int: {
         const auto whole = static_cast<std::int32_t>(expression.number);
-        return with_literal(expression, calculator_.constant(whole), whole);
+        return with_literal(expression, number(expression, calculator_.constant(whole)), whole);
     }
-    case Kind::Float: return calculator_.constant(expression.number);
+    case Kind::Float: return number(expression, calculator_.constant(expression.number));
     case Kind::Bool: return calculator_.constant(expression.number != 0);
     case Kind::Symbol:
         unit_.declarations.add_symbol(expression.name, *text_, expression.offset);
         return calculator_.constant(Symbol(expression.name));
     case Kind::Name: return name(expression);
     case Kind::Field: return field(expression);
-    case Kind::Call: return call(expression, division);
-    case Kind::Unary: return unary(expression, division);
-    case Kind::Binary: return binary(expression, division);
+    case Kind::Call: return call(expression, use);
+    case Kind::Unary: return unary(expression, use);
+    case Kind::Binary: return binary(expression, use);
     }
     return std::nullopt;
 }
 
+// Notes a whole number that no float equals. One with an exponent, such as `1e30`, is not meant to the digit.
+Operand ExpressionCompiler::number(const Expression& literal, Operand value) {
+    const double exact = literal.number;
+    if (unit_.large_numbers == nullptr || std::trunc(exact) != exact || static_cast<float>(exact) == exact)
+        return value;
+    const std::size_t end = text_->value.find_first_not_of("-0123456789.", literal.offset);
+    if (end != std::string::npos && (text_->value[end] == 'e' || text_->value[end] == 'E')) return value;
+    unit_.large_numbers->push_back({locate(literal.offset), exact, value.type.base == Type::Float});
+    value.large = &unit_.large_numbers->back();
+    return value;
+}
+
 Checked ExpressionCompiler::evaluate_as(const Expression& expression, const StaticType& type,
                                         std::string_view subject) {
-    return require(expression,
-                   evaluate(expression, type.base == Type::Int ? Division::Whole : Division::Float), type,
-                   subject);
+    return require(expression, evaluate(expression, type.base == Type::Int ? Use::Truncated : Use::Plain),
+                   type, subject);
 }
 
 Checked ExpressionCompiler::require(const Expression& expression, const Checked& value,
                                     const StaticType& type, std::string_view subject) {
     if (!value) return std::nullopt;
+    if (type.base == Type::Int && value->fraction) return truncated(calculator_, *value);
     if (type.accepts(value->type)) return calculator_.convert(*value, type);
     return mismatch(expression, subject, type.describe(), value->type,
                     advice_for_conversion(type.base, value->type));
@@ -164,6 +181,8 @@ Checked ExpressionCompiler::builtin_name(const std::string& name) {
 
 Checked ExpressionCompiler::unknown_name(const Expression& name) {
     if (unit_.diagnostics.full()) return fail(name.offset, {});
+    const bool is_quoted = text_->where.length > text_->value.size();
+    if (may_be_bare_symbol(name) && is_quoted) return fail(name.offset, advice_for_bare_symbol(name.name));
     if (unit_.declarations.function(name.name) || unit_.declarations.calculation(name.name) != nullptr ||
         !find_builtin(name.name).empty()) {
         return fail(name.offset, fmt::format("'{0}' is a function; call it as {0}(...)", name.name));
@@ -181,10 +200,16 @@ Checked ExpressionCompiler::unknown_name(const Expression& name) {
         nearest.consider(word);
     std::string hint = nearest.hint();
     if (name.name == "null" || name.name == "nil") hint = "; no agent is written 'none'";
+    if (hint.empty() && may_be_bare_symbol(name)) hint = "; " + advice_for_bare_symbol(name.name);
     if (hint.empty() && unit_.states.find(name.name, scope_).state != runtime::no_state) {
         hint = fmt::format("; to test for the state, write in({})", name.name);
     }
     return fail(name.offset, fmt::format("unknown name '{}'{}", name.name, hint));
+}
+
+// YAML takes the quotes of `with: {place: 'bed'}` for its own, which leaves a name.
+bool ExpressionCompiler::may_be_bare_symbol(const Expression& name) const {
+    return given_for_ != nullptr && given_for_->type.type == Type::Symbol && text_->value == name.name;
 }
 
 Operand ExpressionCompiler::variable(std::uint32_t index) {
@@ -322,6 +347,7 @@ Checked ExpressionCompiler::argument(const Argument& given) {
     outer.site_.subtree = given.subtree;
     outer.site_.narrated = false;
     outer.in_loop_ = in_loop_;
+    outer.given_for_ = given.parameter;
     Checked value = outer.evaluate_text(*given.value, StaticType::of(given.parameter->type),
                                         fmt::format("'{}'", given.parameter->name.value));
     if (value) value->literal.reset();
@@ -329,9 +355,9 @@ Checked ExpressionCompiler::argument(const Argument& given) {
 }
 
 // The second form of a guard, which shows the values of its parts as it goes.
-Checked ExpressionCompiler::narrate(const Expression& expression, Division division) {
+Checked ExpressionCompiler::narrate(const Expression& expression, Use use) {
     const Expression* const outer = std::exchange(outer_, &expression);
-    const Checked value = evaluate_by_kind(expression, division);
+    const Checked value = evaluate_by_kind(expression, use);
     outer_ = outer;
     if (!value || !is_worth_showing(expression, outer) || shown_parts_ == most_shown_parts) return value;
     const std::span words(value->words.data(), value->type.words());

@@ -19,8 +19,8 @@ using expr::Expression;
 /// Checks and emits the expressions of one piece of a state's code.
 class ExpressionCompiler {
 public:
-    /// What `/` does with two ints.
-    enum class Division : std::uint8_t { Float, Whole };
+    /// Whether a value may be on its way into an int. Only then does a quotient of ints get its `Fraction`.
+    enum class Use : std::uint8_t { Plain, Truncated };
 
     ExpressionCompiler(Unit& unit, Site site, StepEmitter& emitter, const Locals& locals)
         : unit_(unit),
@@ -33,7 +33,7 @@ public:
     /// The text that the expressions which follow were parsed from.
     void read_from(const Text& text) { text_ = &text; }
 
-    Checked evaluate(const Expression& expression, Division division = Division::Float);
+    Checked evaluate(const Expression& expression, Use use = Use::Plain);
     /// The value as a `type`. `subject` names what wants it, for the message.
     Checked evaluate_as(const Expression& expression, const StaticType& type, std::string_view subject);
     /// The same for a whole text.
@@ -73,13 +73,15 @@ public:
 
 private:
     // expressions.cpp
-    Checked evaluate_by_kind(const Expression& expression, Division division);
-    Checked narrate(const Expression& expression, Division division);
+    Checked evaluate_by_kind(const Expression& expression, Use use);
+    Checked narrate(const Expression& expression, Use use);
     Checked require(const Expression& expression, const Checked& value, const StaticType& type,
                     std::string_view subject);
+    Operand number(const Expression& literal, Operand value);
     Checked name(const Expression& name);
     Checked builtin_name(const std::string& name);
     Checked unknown_name(const Expression& name);
+    [[nodiscard]] bool may_be_bare_symbol(const Expression& name) const;
     Operand variable(std::uint32_t index);
     Checked field(const Expression& field);
     Checked agent_field(const Operand& agent, const Expression& field);
@@ -112,18 +114,18 @@ private:
 
     // operators.cpp
     Checked truth_or_degree(const Expression& operand, expr::Operator op);
-    Checked unary(const Expression& operation, Division division);
-    Checked binary(const Expression& operation, Division division);
-    Checked arithmetic(const Expression& operation, const Operand& a, const Operand& b, Division division);
+    Checked unary(const Expression& operation, Use use);
+    Checked binary(const Expression& operation, Use use);
+    Checked arithmetic(const Expression& operation, const Operand& a, const Operand& b, Use use);
     Checked with_literal(const Expression& operation, Operand result, std::int64_t exact);
     Checked logic(const Expression& operation);
-    Checked choice(const Expression& call, Division division);
+    Checked choice(const Expression& call, Use use);
     [[nodiscard]] bool has_effects(const Expression& expression) const;
 
     // calls.cpp
-    Checked call(const Expression& call, Division division);
+    Checked call(const Expression& call, Use use);
     Checked call_host(const Expression& call, std::uint32_t function);
-    Checked call_builtin(const Expression& call, std::span<const Builtin> forms, Division division);
+    Checked call_builtin(const Expression& call, std::span<const Builtin> forms, Use use);
     Checked in_state(const Expression& call);
     Checked unknown_function(const Expression& call);
     Checked wrong_count(const Expression& call, std::string_view wanted);
@@ -137,6 +139,7 @@ private:
     const Locals& locals_;
     Calculator calculator_;
     const Text* text_ = nullptr;
+    const model::Variable* given_for_ = nullptr;  // The param whose value under `with` this is.
     bool in_loop_ = false;
     std::size_t shown_parts_ = 0;
     const Expression* outer_ = nullptr;  // What the one that is being narrated is a part of.

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "base/types.hpp"
+#include "compiler/large_numbers.hpp"
 #include "compiler/step_emitter.hpp"
 #include "model/behavior.hpp"
 
@@ -46,11 +47,20 @@ inline std::optional<StaticType> common_type(const StaticType& a, const StaticTy
     return a.base == b.base ? std::optional(StaticType{a.base}) : std::nullopt;
 }
 
+/// What is known, beyond its 24 bits, of a float that is made of ints and `/`.
+struct Fraction {
+    Word whole;  ///< The int that it is truncated to.
+    /// An int with the sign of what `whole` leaves out. There is none once the value has been rounded.
+    std::optional<Word> rest{};
+};
+
 /// A compiled expression.
 struct Operand {
     StaticType type;
     Words words{};
     std::optional<std::int64_t> literal{};  ///< The value of an int that is made of literals alone.
+    std::optional<Fraction> fraction{};
+    LargeNumber* large = nullptr;  ///< The one that this int is, as written.
 };
 
 /// Empty once an error has been reported. Whatever uses it stays silent.

@@ -1,11 +1,13 @@
 // Operators, and `if`, which shares the short-circuiting of `and` and `or`.
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "compiler/expressions.hpp"
+#include "compiler/fractions.hpp"
 #include "expr/spelling.hpp"
 
 namespace formic::compiler {
@@ -19,8 +21,8 @@ std::string quoted(Operator op) {
 
 struct Arithmetic {
     Op for_floats;
-    Op for_ints;
-    std::int64_t (*exact)(std::int64_t, std::int64_t);
+    std::optional<Op> for_ints{};
+    std::int64_t (*exact)(std::int64_t, std::int64_t) = nullptr;
 };
 
 // In the order of `Operator`.
@@ -28,7 +30,7 @@ constexpr auto arithmetic_operators = std::to_array<Arithmetic>({
     {Op::Add, Op::IntAdd, [](std::int64_t a, std::int64_t b) { return a + b; }},
     {Op::Subtract, Op::IntSubtract, [](std::int64_t a, std::int64_t b) { return a - b; }},
     {Op::Multiply, Op::IntMultiply, [](std::int64_t a, std::int64_t b) { return a * b; }},
-    {Op::Divide, Op::IntDivide, [](std::int64_t a, std::int64_t b) { return b == 0 ? 0 : a / b; }},
+    {Op::Divide},
     {Op::Remainder, Op::IntRemainder, [](std::int64_t a, std::int64_t b) { return b == 0 ? 0 : a % b; }},
 });
 
@@ -70,7 +72,7 @@ Checked ExpressionCompiler::truth_or_degree(const Expression& operand, Operator 
                                                     : require(operand, value, {Type::Bool}, quoted(op));
 }
 
-Checked ExpressionCompiler::unary(const Expression& operation, Division division) {
+Checked ExpressionCompiler::unary(const Expression& operation, Use use) {
     const Expression& inner = operation.operands[0];
     if (operation.op == Operator::Not) {
         const Checked truth = truth_or_degree(inner, operation.op);
@@ -79,37 +81,40 @@ Checked ExpressionCompiler::unary(const Expression& operation, Division division
                    ? calculator_.each(Op::Subtract, calculator_.constant(1.0F), *truth)
                    : calculator_.node(Type::Bool, Op::Not, {truth->words[0]});
     }
-    const Checked value = evaluate(inner, division);
+    const Checked value = evaluate(inner, use);
     if (!value) return std::nullopt;
     if (!value->type.is_number() && !value->type.is_vector()) {
         return mismatch(inner, quoted(operation.op), "a number or a vector", value->type);
     }
-    const Operand result = calculator_.negate(*value);
+    Operand result = calculator_.negate(*value);
+    if (value->fraction) result.fraction = negated(calculator_, *value->fraction);
     return value->literal ? with_literal(operation, result, -*value->literal) : result;
 }
 
-Checked ExpressionCompiler::binary(const Expression& operation, Division division) {
+Checked ExpressionCompiler::binary(const Expression& operation, Use use) {
     if (operation.op == Operator::And || operation.op == Operator::Or) return logic(operation);
-    if (!is_arithmetic(operation.op)) division = Division::Float;
-    const Checked a = evaluate(operation.operands[0], division);
-    const Checked b = evaluate(operation.operands[1], division);
+    if (!is_arithmetic(operation.op)) use = Use::Plain;
+    const Checked a = evaluate(operation.operands[0], use);
+    const Checked b = evaluate(operation.operands[1], use);
     if (!a || !b) return std::nullopt;
     if (!applies_to(operation.op, a->type, b->type)) {
         return fail(operation.offset, fmt::format("{} does not work on {} and {}", quoted(operation.op),
                                                   a->type.describe(), b->type.describe()));
     }
-    if (is_arithmetic(operation.op)) return arithmetic(operation, *a, *b, division);
+    if (is_arithmetic(operation.op)) return arithmetic(operation, *a, *b, use);
     return compare(calculator_, operation.op, *a, *b);
 }
 
 Checked ExpressionCompiler::arithmetic(const Expression& operation, const Operand& a, const Operand& b,
-                                       Division division) {
-    if (operation.op == Operator::Divide && division == Division::Float)
-        return calculator_.each(Op::Divide, a, b);
+                                       Use use) {
     const Arithmetic& rule = arithmetic_operators[static_cast<std::size_t>(operation.op)];
-    const Operand result = calculator_.arithmetic(rule.for_floats, rule.for_ints, a, b);
-    return a.literal && b.literal ? with_literal(operation, result, rule.exact(*a.literal, *b.literal))
-                                  : result;
+    Operand result = rule.for_ints ? calculator_.arithmetic(rule.for_floats, *rule.for_ints, a, b)
+                                   : calculator_.each(rule.for_floats, a, b);
+    if (result.type.base == Type::Int)
+        return a.literal && b.literal ? with_literal(operation, result, rule.exact(*a.literal, *b.literal))
+                                      : result;
+    if (use == Use::Truncated) result.fraction = fraction_of(calculator_, operation.op, a, b, result);
+    return result;
 }
 
 Checked ExpressionCompiler::with_literal(const Expression& operation, Operand result, std::int64_t exact) {
@@ -151,7 +156,7 @@ Checked ExpressionCompiler::logic(const Expression& operation) {
                    {both ? emit_.merge(fork, asked, settled) : emit_.merge(fork, settled, asked)}};
 }
 
-Checked ExpressionCompiler::choice(const Expression& call, Division division) {
+Checked ExpressionCompiler::choice(const Expression& call, Use use) {
     if (call.operands.size() != 3) return wrong_count(call, "3 arguments");
     const Checked condition = evaluate_as(call.operands[0], {Type::Bool}, "'if'");
     std::optional<Fork> fork;
@@ -170,7 +175,7 @@ Checked ExpressionCompiler::choice(const Expression& call, Division division) {
     };
 
     std::array<Checked, 2> checked;
-    in_each_arm([&](std::size_t arm) { checked[arm] = evaluate(call.operands[arm + 1], division); });
+    in_each_arm([&](std::size_t arm) { checked[arm] = evaluate(call.operands[arm + 1], use); });
     const auto& [then, otherwise] = checked;
     if (!condition || !then || !otherwise) return std::nullopt;
     const auto type = common_type(then->type, otherwise->type);
@@ -183,9 +188,14 @@ Checked ExpressionCompiler::choice(const Expression& call, Division division) {
     std::array results{*then, *otherwise};
     Operand result{*type};
     in_each_arm([&](std::size_t arm) { results[arm] = calculator_.convert(results[arm], result.type); });
-    if (!fork) return calculator_.select(*condition, results[0], results[1]);
-    for (std::uint32_t i = 0; i < type->words(); ++i) {
-        result.words[i] = emit_.merge(*fork, results[0].words[i], results[1].words[i]);
+    const auto chosen = [&](Word a, Word b) {
+        return fork ? emit_.merge(*fork, a, b) : emit_.compute(Op::Select, {condition->words[0], a, b});
+    };
+    for (std::uint32_t i = 0; i < type->words(); ++i)
+        result.words[i] = chosen(results[0].words[i], results[1].words[i]);
+    if (type->base == Type::Float && is_made_of_ints(*then) && is_made_of_ints(*otherwise)) {
+        result.fraction = Fraction{
+            chosen(truncated(calculator_, *then).words[0], truncated(calculator_, *otherwise).words[0])};
     }
     return result;
 }

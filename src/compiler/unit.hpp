@@ -5,6 +5,7 @@
 
 #include "compiler/declarations.hpp"
 #include "compiler/event_table.hpp"
+#include "compiler/large_numbers.hpp"
 #include "compiler/node_graph.hpp"
 #include "compiler/state_table.hpp"
 
@@ -62,6 +63,7 @@ struct Unit {
     runtime::Workspace taken{.regions = 1};
     std::uint32_t state_clocks = 0;  ///< The most that `taken` has had for the state that is being compiled.
     std::size_t argument_bytes = 0;  ///< Of the `with` values that have been read so far.
+    LargeNumbers* large_numbers = nullptr;  ///< Null unless they are asked for.
 };
 
 /// A subtree in the place where it is used.

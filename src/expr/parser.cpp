@@ -58,6 +58,13 @@ std::vector<FieldValue> read_fields(TokenStream& tokens) {
     return fields;
 }
 
+std::optional<Expression> read_key(TokenStream& tokens) {
+    if (!tokens.accept("(")) return std::nullopt;
+    Expression key = read_expression(tokens);
+    if (!tokens.accept(")")) tokens.fail_expecting("')'");
+    return key;
+}
+
 void read_receiver(TokenStream& tokens, Post& post) {
     const Token& next = tokens.peek(1);
     if (tokens.peek().is("all") && is_label(next) && !next.is("after") && !next.is("as")) {
@@ -76,6 +83,7 @@ void read_address(TokenStream& tokens, Post& post) {
             post.delay = read_expression(tokens);
         } else if (!post.label && tokens.accept("as")) {
             post.label = read_label(tokens, "a label");
+            post.key = read_key(tokens);
         } else {
             return;
         }
@@ -101,6 +109,7 @@ std::optional<Post> read_post(TokenStream& tokens) {
     } else {
         post.subject = read_label(tokens, info->form == Form::Behavior ? "a behaviour" : "an event");
         if (info->form != Form::Label) post.fields = read_fields(tokens);
+        if (info->form == Form::Label) post.key = read_key(tokens);
         if (info->form == Form::Message) read_address(tokens, post);
     }
     return post;
@@ -152,10 +161,17 @@ private:
         return assignment_or_call();
     }
 
-    // Such as `var x = 1`, `while x < 3` and `x--`.
+    // Such as `var x = 1`, `while x < 3`, `return` and `x--`.
     void reject_foreign_statement() {
         const Token& first = tokens_.peek();
         const Token& second = tokens_.peek(1);
+        const bool jumps = first.is("return") || first.is("break") || first.is("continue");
+        if (jumps && (second.kind != Token::Kind::Punctuation || ends_statement(second) || second.is("-"))) {
+            tokens_.fail(first,
+                         fmt::format("there is no '{}'; statements run to their end, so put those that "
+                                     "should be skipped inside 'if ... {{ }}'",
+                                     first.text));
+        }
         if (second.is("-") && tokens_.peek(2).is("-")) tokens_.fail(second, "unexpected '--'; write '-= 1'");
         if (second.kind != Token::Kind::Word || is_keyword(first.text) || is_keyword(second.text)) return;
         const char* help = tokens_.peek(2).is("=") ? "; a local is declared with 'let'" : "";

@@ -98,6 +98,7 @@ struct Post {
     std::optional<Label> population;   ///< `to all wolf`
     std::optional<Expression> delay;
     std::optional<Label> label;     ///< `as label`
+    std::optional<Expression> key;  ///< `as label(key)`, or `cancel label(key)`
     std::vector<Expression> shown;  ///< What is logged.
 };
 

@@ -177,6 +177,13 @@ states:
     EXPECT_EQ(verdict(written_out, "states: {outer: {use: part, with: {reach: y}}}"), Verdict::Different);
 }
 
+TEST_F(Equivalence, AnIntUnderWithIsTruncatedBeforeItIsUsed) {
+    overwrite(folder / "part.yaml", "params: {k: int}\nvars: {n: int}\nupdate: n = k * 2");
+    const std::string user = "states: {s: {use: part, with: {k: 7 / 2}}}";
+    EXPECT_EQ(verdict("vars: {n: int}\nupdate: n = div(7, 2) * 2", user), Verdict::Equivalent);
+    EXPECT_EQ(verdict("vars: {n: int}\nupdate: n = 7 / 2 * 2", user), Verdict::Different);
+}
+
 TEST_F(Equivalence, AnActionThatReadsTheEventDependsOnWhichItIs) {
     const std::string head = "vars: {n: 0}\nevents: {hit: {damage: float}, hurt: {damage: float}}\n";
     const std::string in_do = head + R"(on: {hit: {do: n -= event.damage}, hurt: {do: n -= event.damage}})";

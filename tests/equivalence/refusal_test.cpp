@@ -66,7 +66,6 @@ transitions: [{when: ready, do: [let limit = 1, n = limit]}]
     const auto message = [&](const std::string& values) {
         return flatten("states: {s: {use: part, with: " + values + "}}").error().message();
     };
-    EXPECT_THAT(message("{limit: 7 / 2}"), HasSubstr("worked out with '/'"));
     EXPECT_THAT(message("{limit: 1, ready: in(s)}"), HasSubstr("under 'with' reads 'in'"));
     EXPECT_THAT(message("{limit: 3}"),
                 ::testing::AllOf(HasSubstr("to the members"), HasSubstr("both a local")));

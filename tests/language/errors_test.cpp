@@ -32,6 +32,16 @@ void expect_in_code(const std::vector<Case>& cases) {
     }
 }
 
+TEST(Errors, ASymbolUnderWithNeedsItsOwnQuotes) {
+    const std::string start =
+        "vars: {mood: symbol}\ntrees: {t: {params: {k: symbol}, tree: {do: mood = k}}}\n";
+    expect_in_file({
+        {start + "tree: {subtree: t, with: {k: '@bed'}}", R"(two kinds of quotes: "'bed'")"},
+        {start + "tree: {subtree: t, with: {k: @bed}}", R"(two kinds of quotes: "'bed'")"},
+        {start + "tree: {subtree: t, with: {k: @moood}}", "did you mean 'mood'"},
+    });
+}
+
 std::string repeat(const std::string& text, int count) {
     std::string result;
     for (int i = 0; i < count; ++i) result += text;
@@ -139,6 +149,11 @@ TEST(Errors, Names) {
 TEST(Errors, Types) {
     expect_in_code({
         {"n = @x + 1", "'n' needs an int, but this is a float; convert it with int(...)"},
+        {"n = @n / 2 * 1.5", "'n' needs an int"},
+        {"let half = n / 2; n = @half", "'n' needs an int"},
+        {"@return", "there is no 'return'"},
+        {"if ok { @return -1 }", "there is no 'return'"},
+        {"@break; x = 1", "there is no 'break'"},
         {"n = @sign(n / 2)", "'n' needs an int"},
         {"x = @ok", "convert it with float(...)"},
         {"if @hp { x = 1 }", "'if' needs a bool, but this is a float; compare it with something"},

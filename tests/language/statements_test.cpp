@@ -63,6 +63,7 @@ TEST(Statements, AssignmentsRunInOrder) {
         {"let old = a; a = b; b = old; note(a); note(b)", "2 1"},
         {"a += 5; a *= 3; a -= 2; a /= 4; a %= 3; note(a)", "1"},
         {"let old = a; a = 5; a = old; note(a)", "1"},
+        {"count(n / 2 * 2); n *= 3 / 2; count(n); n -= 1 / 2; count(n)", "7 10 9"},
         {"n /= 2; count(n); count(n / 2); note(n / 2)", "3 1 1.5"},
         {"v.x = 3; v.y = v.x + 1; v = vec2(v.y, v.x); note(v.x); note(v.y)", "4 3"},
         {"self.a = 4; self.v.y += self.a; note(v.y)", "4"},

@@ -152,17 +152,68 @@ TEST(Values, IntArithmetic) {
     });
 }
 
-TEST(Values, WholeDivisionReachesThroughArithmetic) {
-    expect_values({
-        {"i7 / i2 * 2", 6},
+void expect_truncated(const std::vector<Outcome>& cases) {
+    expect_values(cases);
+    for (const auto& [expression, expected] : cases) expect_values({{"int(" + expression + ")", expected}});
+}
+
+TEST(Values, AnIntTruncatesOnceAtTheEnd) {
+    expect_truncated({
+        {"i7 / i2 * 2", 7},
+        {"i2 / 4 * 100", 50},
+        {"i7 / 2 + i7 / 2", 7},
+        {"i7 - 1 / i2", 6},
+        {"1 / i2 - i7", -6},
+        {"i2 - i7 / 2", -1},
+        {"i7 / (1 / i2)", 14},
+        {"i7 % (5 / i2)", 2},
         {"-(i7 / i2)", -3},
-        {"abs(-i7 / 2)", 3},
-        {"min(i7 / 2, 9)", 3},
+        {"abs(-i7 / 2) * 2", 7},
+        {"min(i7 / 2, 9) * 2", 7},
         {"max(i7 / 2, 1)", 3},
         {"clamp(i7 / 2, 0, 9)", 3},
-        {"if(t, i7 / 2, 0)", 3},
+        {"if(t, i7 / 2, 0) * 2", 7},
+        {"if(t, i7 / 2, int(random())) * 2", 7},
         {"if(i7 / 2 > 3, 1, 0)", 1},
-        {"int(i7 / i2 * 2)", 7},
+    });
+}
+
+TEST(Values, TruncatingKeepsTheDigitsOfLargeInts) {
+    expect_truncated({
+        {"most / 1", most},
+        {"most / i7", 306783378},
+        {"-(most / i7)", -306783378},
+        {"most / 10 % 10", 4},
+        {"most / i2 / i7 % 1000", 689},
+        {"most - i7 / i2", most - 4},
+        {"least + i7 / i2", least + 4},
+        {"most - 10 + i7 / i2", most - 7},
+        {"most - i7 / i2 * 2", most - 7},
+        {"most - 1 / i2 * 1", most - 1},
+        {"min(most / 3, most - 1)", 715827882},
+        {"if(t, most - 2, i7 / i2)", most - 2},
+        {"if(t, most / 3, int(random()))", 715827882},
+        {"i7 + i7 / i0", 7},
+    });
+}
+
+TEST(Values, DivGivesAnInt) {
+    expect_values({
+        {"div(i7, i2) * 2", 6},
+        {"div(i7, i2) * 2", 6.0F},
+        {"div(-i7, i2)", -3},
+        {"div(most, i7)", 306783378},
+        {"div(i7, i0)", 0},
+        {"div(7.5, half)", 15},
+    });
+}
+
+TEST(Values, AnglesOfAnySize) {
+    expect_values({
+        {"abs(sin(1e17 * half * two) - -0.56997166) < 1e-6", true},
+        {"abs(cos(-1e17 * half * two) - -0.821664352) < 1e-6", true},
+        {"atan2(-zero, -two)", -pi},
+        {"pow(-zero, -1)", -infinity},
     });
 }
 

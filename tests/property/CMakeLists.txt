@@ -31,6 +31,7 @@ add_library(property_reference OBJECT
     reference/entering.cpp
     reference/events.cpp
     reference/expressions.cpp
+    reference/fractions.cpp
     reference/calculations.cpp reference/functions.cpp
     reference/machine.cpp
     reference/mover.cpp

@@ -156,10 +156,10 @@ Patterns leaves(char sort) {
 Patterns operations(char sort) {
     static const std::map<char, List> patterns{
         {'f', float_operations()},
-        {'i',
-         {"($i + $i)", "($i - $i)", "($i * $i)", "($i % $i)", "(-($i))", "abs($i)", "sign($i)", "min($i, $i)",
-          "max($i, $i, $i)", "clamp($i, $i, $i)", "if($b, $i, $i)", "int($n)", "int($b)", "int($i / $i)",
-          "$k.@i", "$o.@i", "host_tally($j)"}},
+        {'i', {"($i + $i)",      "($i - $i)",   "($i * $i)",   "($i % $i)",       "(-($i))",
+               "abs($i)",        "sign($i)",    "min($i, $i)", "max($i, $i, $i)", "clamp($i, $i, $i)",
+               "if($b, $i, $i)", "int($n)",     "int($b)",     "int($i / $i)",    "int($j)",
+               "div($j, $j)",    "div($n, $n)", "$k.@i",       "$o.@i",           "host_tally($j)"}},
         {'j',
          {"$i", "$i", "$i", "($j / $j)", "($j / $j)", "($j + $j)", "($j - $j)", "($j * $j)", "($j % $j)",
           "(-($j))", "abs($j)", "min($j, $j)", "max($j, $j)", "clamp($j, $j, $j)", "if($b, $j, $j)"}},

@@ -72,9 +72,8 @@ Expression CodeNames::value_of(const model::Argument& given,
     if (find_part(value, [&](const Expression& part) { return asks_state(part); }) != nullptr)
         refuse(diagnostics_, given.value.where, "a value under 'with' reads 'in'");
     const Type type = given.parameter ? given.parameter->type.type : Type::Float;
-    // In another place `/` could divide floats.
     if (type == Type::Int && find_part(value, divides) != nullptr)
-        refuse(diagnostics_, given.value.where, "an int under 'with' is worked out with '/'");
+        return {.kind = Syntax::Call, .name = "int", .operands = {value}};
     if (type != Type::Float) return value;
     if (value.kind == Syntax::Int) value.kind = Syntax::Float;
     const model::Variable* const named = variable(value);

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "property/reference/fractions.hpp"
 #include "property/reference/universe.hpp"
 
 namespace formic::reference {
@@ -30,10 +31,13 @@ private:
     struct Typed {
         Value value;
         const Chart* behavior = nullptr;  ///< The `wolf` of `agent<wolf>`.
+        std::optional<Fraction> fraction{};
+
+        [[nodiscard]] Number number() const { return {value, fraction}; }
+        static Typed of(const Number& number) { return {number.value, nullptr, number.fraction}; }
     };
 
-    /// With `whole`, the result is on its way into an int, which changes what `/` means.
-    Typed evaluate(const expr::Expression& expression, bool whole = false);
+    Typed evaluate(const expr::Expression& expression);
     Typed read_name(const std::string& name);
     std::optional<Value> read_argument(const std::string& name);
     Value value_of(const Argument& argument, StateIndex scope, std::optional<NodeIndex> subtree);
@@ -41,9 +45,9 @@ private:
     Typed read_other(Agent handle, const Chart& behavior, const std::string& name);
     Typed read_field(const expr::Expression& field);
     Typed read_event(const std::string& name);
-    Value binary(const expr::Expression& expression, bool whole);
-    Typed call(const expr::Expression& call, bool whole);
-    Typed choose(const expr::Expression& call, bool whole);
+    Typed binary(const expr::Expression& expression);
+    Typed call(const expr::Expression& call);
+    Typed choose(const expr::Expression& call);
     Typed call_host(const model::HostFunction& function, const expr::Expression& call);
     Typed ask_members(const expr::Expression& call);
     Typed sense(const expr::Expression& call);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <numbers>
 #include <stdexcept>
 
@@ -25,7 +26,7 @@ bool passes_on_whole(const std::string& function) {
 
 }  // namespace
 
-Evaluator::Typed Evaluator::evaluate(const expr::Expression& expression, bool whole) {
+Evaluator::Typed Evaluator::evaluate(const expr::Expression& expression) {
     switch (expression.kind) {
     case Kind::Int: return {static_cast<std::int32_t>(expression.number)};
     case Kind::Float: return {static_cast<float>(expression.number)};
@@ -33,11 +34,11 @@ Evaluator::Typed Evaluator::evaluate(const expr::Expression& expression, bool wh
     case Kind::Symbol: return {Symbol(expression.name)};
     case Kind::Name: return read_name(expression.name);
     case Kind::Field: return read_field(expression);
-    case Kind::Call: return call(expression, whole);
+    case Kind::Call: return call(expression);
     case Kind::Unary:
         if (expression.op == expr::Operator::Not) return {opposite(value_of(expression.operands[0]))};
-        return {-evaluate(expression.operands[0], whole).value};
-    case Kind::Binary: return {binary(expression, whole)};
+        return Typed::of(-evaluate(expression.operands[0]).number());
+    case Kind::Binary: return binary(expression);
     }
     throw std::logic_error("unknown kind of expression");
 }
@@ -97,14 +98,15 @@ Value Evaluator::value_of(const Argument& argument, StateIndex scope, std::optio
 }
 
 Value Evaluator::value_as(Type type, const expr::Expression& expression) {
-    return convert(evaluate(expression, type == Type::Int).value, type).value();
+    const Number result = evaluate(expression).number();
+    return convert(type == Type::Int ? result.truncated() : result.value, type).value();
 }
 
 Evaluator::Typed Evaluator::read_field(const expr::Expression& field) {
     const expr::Expression& object = field.operands[0];
     if (object.kind == Kind::Name && object.name == "self") return read_own(field.name);
     if (object.kind == Kind::Name && object.name == "event") return read_event(field.name);
-    const auto [value, behavior] = evaluate(object);
+    const auto [value, behavior, fraction] = evaluate(object);
     if (value.type() != Type::Agent) return {part(value, part_index(field.name))};
     return read_other(value.as<Agent>().value(), *behavior, field.name);
 }
@@ -118,47 +120,59 @@ Evaluator::Typed Evaluator::read_other(Agent handle, const Chart& behavior, cons
     return {present ? other->published[index] : variable.initial, universe_.chart_of(variable.type)};
 }
 
-Value Evaluator::binary(const expr::Expression& expression, bool whole) {
-    const Value left = evaluate(expression.operands[0], whole).value;
-    const auto right = [&] { return evaluate(expression.operands[1], whole).value; };
+Evaluator::Typed Evaluator::binary(const expr::Expression& expression) {
+    const Typed left = evaluate(expression.operands[0]);
+    const auto right = [&] { return evaluate(expression.operands[1]); };
     const bool both = expression.op == expr::Operator::And;
-    if (left.type() == Type::Float && (both || expression.op == expr::Operator::Or))
-        return apply_function(both ? "min" : "max", std::array{left, right()});
-    if (both) return truth(left) && truth(right());
-    if (expression.op == expr::Operator::Or) return truth(left) || truth(right());
-    return apply_operator(expression.op, left, right(), whole);
+    if (left.value.type() == Type::Float && (both || expression.op == expr::Operator::Or))
+        return {apply_function(both ? "min" : "max", std::array{left.value, right().value})};
+    if (both) return {truth(left.value) && truth(right().value)};
+    if (expression.op == expr::Operator::Or) return {truth(left.value) || truth(right().value)};
+    return Typed::of(apply_operator(expression.op, left.number(), right().number()));
 }
 
-Evaluator::Typed Evaluator::call(const expr::Expression& call, bool whole) {
+Evaluator::Typed Evaluator::call(const expr::Expression& call) {
     const std::string& name = call.name;
-    if (name == "if") return choose(call, whole);
+    if (name == "if") return choose(call);
     if (name == "in") return {is_active(call.operands[0])};
     if (const auto* function = chart_.find_host_function(name)) return call_host(*function, call);
     if (name == "nearest" || name == "count_near") return sense(call);
     if (!call.operands.empty() && call.operands[0].name == "members") return ask_members(call);
 
+    std::vector<Number> numbers;
     std::vector<Value> arguments;
-    arguments.reserve(call.operands.size());
-    for (const expr::Expression& operand : call.operands) {
-        arguments.push_back(evaluate(operand, whole && passes_on_whole(name)).value);
-    }
+    for (const expr::Expression& operand : call.operands)
+        arguments.push_back(numbers.emplace_back(evaluate(operand).number()).value);
     if (const auto result = calculate(chart_.model, name, arguments)) return {*result};
     if (name == "alive") return {universe_.find(arguments[0].as<Agent>().value()) != nullptr};
     if (name == "random")
         return {arguments.empty() ? draw() : draw(number(arguments[0]), number(arguments[1]))};
     if (name == "wander") return {wander(arguments[0], arguments[1], arguments[2])};
-    return {apply_function(name, arguments)};
+    if (name == "div") return {apply_operator(expr::Operator::Divide, numbers[0], numbers[1]).truncated()};
+    if ((name == "int" || name == "symbol") && numbers[0].fraction) arguments[0] = numbers[0].truncated();
+    Typed result{apply_function(name, arguments)};
+    if (passes_on_whole(name) && result.value.type() == Type::Float &&
+        std::ranges::all_of(numbers, &Number::is_made_of_ints)) {
+        std::ranges::transform(numbers, arguments.begin(), &Number::truncated);
+        result.fraction = Fraction{apply_function(name, arguments).as<std::int32_t>().value()};
+    }
+    return result;
 }
 
 // The type of `if` depends on both results, although only one is evaluated.
-Evaluator::Typed Evaluator::choose(const expr::Expression& call, bool whole) {
+Evaluator::Typed Evaluator::choose(const expr::Expression& call) {
     const bool first = truth(value_of(call.operands[0]));
-    Typed chosen = evaluate(call.operands[first ? 1 : 2], whole);
+    Typed chosen = evaluate(call.operands[first ? 1 : 2]);
 
     const bool was_rehearsing = std::exchange(rehearsing_, true);
-    const Typed other = evaluate(call.operands[first ? 2 : 1], whole);
+    const Typed other = evaluate(call.operands[first ? 2 : 1]);
     rehearsing_ = was_rehearsing;
 
+    const bool divides = (chosen.fraction || other.fraction) && chosen.number().is_made_of_ints() &&
+                         other.number().is_made_of_ints();
+    chosen.fraction = divides
+                          ? std::optional(Fraction{chosen.number().truncated().as<std::int32_t>().value()})
+                          : std::nullopt;
     if (other.value.type() == Type::Float) chosen.value = number(chosen.value);
     if (chosen.behavior == nullptr) chosen.behavior = other.behavior;
     return chosen;

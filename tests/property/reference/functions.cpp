@@ -123,6 +123,7 @@ Value apply_function(const std::string& function, Operands arguments) {
         {"round", [](Operands a) -> Value { return std::round(number(a[0])); }},
         {"int", [](Operands a) { return to_int(a[0]); }},
         {"float", [](Operands a) { return to_float(a[0]); }},
+        {"symbol", [](Operands a) { return Value(Type::Symbol, to_int(a[0]).bits()); }},
         {"sqrt", [](Operands a) -> Value { return std::sqrt(number(a[0])); }},
         {"exp", [](Operands a) -> Value { return maths::exp(number(a[0])); }},
         {"log", [](Operands a) -> Value { return maths::log(number(a[0])); }},

@@ -95,13 +95,13 @@ bool less(const Value& a, const Value& b) {
     return both_ints(a, b) ? integer(a) < integer(b) : number(a) < number(b);
 }
 
-Value apply_operator(expr::Operator op, const Value& a, const Value& b, bool whole) {
+Value apply_operator(expr::Operator op, const Value& a, const Value& b) {
     using enum expr::Operator;
     switch (op) {
     case Add: return a + b;
     case Subtract: return a - b;
     case Multiply: return a * b;
-    case Divide: return whole ? Value(maths::divide(integer(a), integer(b))) : a / b;
+    case Divide: return a / b;
     case Remainder:
         if (both_ints(a, b)) return maths::remainder(integer(a), integer(b));
         return maths::remainder(number(a), number(b));

@@ -88,7 +88,7 @@ Fields Evaluator::fields_of(const expr::Post& post, const std::vector<model::Var
     Fields fields;
     for (const auto& [field, value] : post.fields) {
         const Type type = find_variable(declared, field.name)->type.type;
-        fields.emplace_back(field.name, stored_as(type, evaluate(value, type == Type::Int).value));
+        fields.emplace_back(field.name, stored_as(type, value_as(type, value)));
     }
     return fields;
 }

@@ -20,13 +20,14 @@ void Evaluator::execute(const expr::Assign& assign) {
     Typed* local = find_local(name);
     Value& place = local != nullptr ? local->value : self_.values[chart_.variable_index.at(name)];
 
-    const Value value = evaluate(assign.value, place.type() == Type::Int).value;
+    const Value value = value_as(to_part ? Type::Float : place.type(), assign.value);
     place = to_part ? with_part(place, part_index(assign.target.name), maths::canonical(number(value)))
                     : stored_as(place.type(), value);
 }
 
 void Evaluator::execute(const expr::Let& let) {
-    locals_.emplace_back(let.name, evaluate(let.value));
+    const Typed value = evaluate(let.value);
+    locals_.emplace_back(let.name, Typed{value.value, value.behavior});
 }
 
 void Evaluator::execute(const expr::If& branch) {

@@ -29,8 +29,8 @@ Value operator/(const Value& a, const Value& b);
 Value operator-(const Value& a);
 bool less(const Value& a, const Value& b);
 
-/// Any binary operator but `and` and `or`. With `whole`, the result is on its way into an int.
-Value apply_operator(expr::Operator op, const Value& a, const Value& b, bool whole);
+/// Any binary operator but `and` and `or`.
+Value apply_operator(expr::Operator op, const Value& a, const Value& b);
 /// Any built-in function whose result depends on its arguments alone.
 Value apply_function(const std::string& function, std::span<const Value> arguments);
 
