@@ -128,6 +128,8 @@ void examine(Subject& subject, std::span<const ProgramData* const> all) {
     if (transparent) check_usage(subject, all);
     if (transparent) check_mergeable(subject);
     check_fuzzy_rules(subject);
+    check_spawning(subject);
+    check_large_numbers(subject);
     // What is wrong inside an unreachable state does not matter yet.
     std::erase_if(subject.notes, [&](const Finding& note) {
         return note.kind != FindingKind::Unreachable && !note.states.empty() &&

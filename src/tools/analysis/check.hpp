@@ -32,12 +32,14 @@ enum class FindingKind : std::uint8_t {
     Unused,
     FuzzyGap,
     Mergeable,
+    ZeroDt,
+    Rounded,
 };
 
 /// In the order of `FindingKind`.
-inline constexpr std::array<std::string_view, 12> finding_names{
-    "unreachable", "dead-end",  "never",     "shadowed", "flicker",   "loop",
-    "unhandled",   "swallowed", "empty-pop", "unused",   "fuzzy-gap", "mergeable"};
+inline constexpr std::array<std::string_view, 14> finding_names{
+    "unreachable", "dead-end",  "never",  "shadowed",  "flicker",   "loop",    "unhandled",
+    "swallowed",   "empty-pop", "unused", "fuzzy-gap", "mergeable", "zero-dt", "rounded"};
 
 constexpr std::string_view name_of(FindingKind kind) {
     return finding_names[static_cast<std::size_t>(kind)];

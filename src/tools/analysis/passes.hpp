@@ -18,5 +18,9 @@ void check_cycles(Subject& subject);
 void check_usage(Subject& subject, std::span<const ProgramData* const> all);
 void check_mergeable(Subject& subject);
 void check_fuzzy_rules(Subject& subject);
+/// Zero dt.
+void check_spawning(Subject& subject);
+/// Rounded.
+void check_large_numbers(Subject& subject);
 
 }  // namespace formic::analysis

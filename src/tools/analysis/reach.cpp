@@ -4,9 +4,10 @@
 
 namespace formic::analysis {
 
-Reach::Reach(const Subject& subject)
+Reach::Reach(const Subject& subject, Span span)
     : subject_(subject),
       program_(subject.program),
+      span_(span),
       active_(program_.states.size()),
       entered_by_default_(active_),
       fired_(program_.transitions.size()) {
@@ -67,8 +68,11 @@ void Reach::activate(StateIndex state) {
     active_[state] = true;
     const runtime::State& entered = program_.states[state];
     for (const TransitionIndex transition : entered.transitions) {
-        if (subject_.live[transition]) waiting_.push_back(transition);
+        const Transition& way = program_.transitions[transition];
+        const bool is_due = span_ == Span::Life || (way.trigger == Trigger::Immediate && !way.guard);
+        if (subject_.live[transition] && is_due) waiting_.push_back(transition);
     }
+    if (span_ == Span::Spawning) return;
     for (const StateIndex machine : entered.tree ? program_.children(state) : std::vector<StateIndex>())
         enter_by_default(machine);
     // A history or `back` may return to it without the target that first led inside it.

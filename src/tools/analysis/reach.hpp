@@ -1,6 +1,7 @@
 // Which states may become active. It errs only towards more of them.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "tools/analysis/subject.hpp"
@@ -9,7 +10,10 @@ namespace formic::analysis {
 
 class Reach {
 public:
-    explicit Reach(const Subject& subject);
+    /// `Spawning` takes only immediate transitions that have no condition.
+    enum class Span : std::uint8_t { Life, Spawning };
+
+    explicit Reach(const Subject& subject, Span span = Span::Life);
     /// Inside `owner`, only the states that may be active while its stack is empty.
     Reach(const Reach& whole, StateIndex owner);
 
@@ -27,6 +31,7 @@ private:
 
     const Subject& subject_;
     const ProgramData& program_;
+    Span span_;
     StateIndex unpushed_ = no_state;
     std::vector<bool> active_;
     std::vector<bool> entered_by_default_;
