@@ -6,6 +6,8 @@
 #include "base/output_file.hpp"
 #include "commands.hpp"
 #include "console.hpp"
+#include "formats/document.hpp"
+#include "formats/files.hpp"
 #include "formats/yaml/yaml_writer.hpp"
 #include "loader/attachments.hpp"
 #include "loader/library.hpp"
@@ -57,10 +59,38 @@ Status check_output(const ConvertCommand& command, const model::Behavior& expand
     return {};
 }
 
+bool has_keys(const std::string& path) {
+    const auto file = formats::read_file(path);
+    Diagnostics ignored;
+    const auto document = file ? formats::parse_document(*file, ignored) : std::nullopt;
+    return document && !document->entries.empty();
+}
+
+// A behaviour or a scenario may be in use, so it stays where it is. Other content goes to a copy.
+Status make_room_for_yaml(const std::string& path) {
+    if (!scenario::has_content(path) || scenario::holds_written_behavior(path)) return {};
+    if (has_keys(path)) return error_in(path, scenario::objection_to_replacing("not as convert writes it"));
+    std::error_code error;
+    std::string copy;
+    for (unsigned number = 1; copy.empty() || fs::exists(fs::symlink_status(copy, error)); ++number)
+        copy = fmt::format("{}.{}.bak", path, number);
+    if (!fs::copy_file(path, copy, error)) return error_in(copy, "cannot write the file: " + error.message());
+    write_note(fmt::format("note: what was in {} is kept in {}\n", path, copy));
+    return {};
+}
+
+bool holds_weights(const std::string& path) {
+    const auto file = formats::read_file(path);
+    Diagnostics ignored;
+    return file && neural::read_weights(*file, ignored);
+}
+
 Status convert_network(const ConvertCommand& command) {
     if (command.output != "-" && loader::attachment_kind(command.output) != loader::AttachmentKind::Weights)
         return error_in(command.output,
                         "a network is written as weights; give the output the ending .weights");
+    if (command.output != "-" && scenario::has_content(command.output) && !holds_weights(command.output))
+        return error_in(command.output, scenario::objection_to_replacing("no network's weights"));
     auto network = onnx::import_network(command.file, command.tensor);
     if (!command.tensor && network && !network->uses_input()) {
         const std::vector<std::string> policies = onnx::policy_tensors(command.file);
@@ -95,6 +125,7 @@ Status execute(const ConvertCommand& command) {
         return {};
     }
     if (Status fine = check_output(command, *library.model_of(0)); !fine) return fine;
+    if (Status room = make_room_for_yaml(command.output); !room) return room;
     formats::rebase_uses(*draft->model, command.file, command.output);
     return write_file(command.output, formats::write_yaml(*draft->model));
 }

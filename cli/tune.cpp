@@ -218,6 +218,8 @@ Result<Exit> lead_search(const TuneCommand& command, const TuneScenario& arena, 
     if (!tuned) return tuned.error();
     if (shown) shown = write_file(plot, tuning::plot(arena.scenario.name, tuned->history));
     if (!shown) return shown.error();
+    for (const std::string& copy : tuned->kept)
+        write_note(fmt::format("note: what an earlier search left is kept in {}\n", copy));
     write_output(tuning_summary(*tuned, arena, plot, command.json));
     if (std::isnan(tuned->winner.training)) {
         if (first_try->fault) write_error(Error(std::vector{*first_try->fault}));

@@ -175,11 +175,24 @@ void Job::deliver(const automata::Automaton& automaton) const {
 }
 
 void Job::deliver(const std::string& text) const {
-    if (output_ == "-") {
-        write_output(text);
-    } else if (const Status written = write_file(*output_, text); !written) {
-        throw written.error();
-    }
+    if (output_ == "-") return write_output(text);
+    if (scenario::has_content(*output_) && !holds_earlier_output())
+        throw error_in(*output_, scenario::objection_to_replacing("not as this command writes it"));
+    if (const Status written = write_file(*output_, text); !written) throw written.error();
+}
+
+bool Job::holds_earlier_output() const {
+    if (writes_behavior()) return scenario::holds_written_behavior(*output_);
+    const Result<automaton_files::File> file = formats::read_file(*output_);
+    if (!file) return false;
+    const std::string& text = (*file)->text();
+    if (compares_behaviors()) return text.starts_with("scenario: difference\n") && !contains(text, "# ");
+    const automaton_files::Format format = *automaton_files::format_named(*output_);
+    automaton_files::Doubts ignored;
+    const Result<automata::Automaton> automaton = automaton_files::read(*file, format, ignored, budget);
+    if (!automaton) return false;
+    const Result<std::string> again = automaton_files::write(*automaton, format);
+    return again && *again == text;
 }
 
 std::string as_arguments(const std::vector<std::string>& words) {

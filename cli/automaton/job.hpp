@@ -66,6 +66,8 @@ public:
 private:
     [[noreturn]] void fail(const Error& error) const;
     void check_output() const;
+    /// Whether the output's file is as such a job would write it, and so has no work of a person's in it.
+    [[nodiscard]] bool holds_earlier_output() const;
     void flatten_behaviors();
     void note_gaps() const;
     [[nodiscard]] InputFile load(const std::string& path) const;

@@ -79,6 +79,8 @@ struct Tuned {
     TuneScores winner;
     std::vector<Generation> history;
     std::vector<std::string> files;  ///< Those that were written for `tuned`.
+    std::vector<std::string>
+        kept;  ///< Copies of the values and the checkpoint that this search has replaced.
 };
 
 /// Searches from the programs' own values for the fittest. The same arguments give the same winner on every

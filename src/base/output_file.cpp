@@ -33,6 +33,20 @@ fs::path target_of(fs::path path, std::error_code& error) {
     return path;
 }
 
+constexpr unsigned most_drafts = 4096;
+
+// Writers in one folder take the lowest free number, so drafts can be found without listing the folder.
+fs::path draft_beside(fs::path target, unsigned number) {
+    return target.replace_filename(fmt::format(".formic-{}.tmp", number));
+}
+
+// Those of writers that were killed. Writers that have finished leave gaps among them.
+void remove_abandoned_drafts(const fs::path& target) {
+    constexpr unsigned longest_gap = 16;
+    for (unsigned number = 0, gap = 0; gap < longest_gap; ++number)
+        gap = platform::remove_unless_held(draft_beside(target, number)) ? 0 : gap + 1;
+}
+
 }  // namespace
 
 Error error_in(std::string path, std::string message) {
@@ -59,21 +73,26 @@ Result<FileHandle> replace_file(const std::string& path, std::string_view bytes)
     const fs::path target = target_of(path, error);
     if (error) return failure(path, "write", error);
 
+    remove_abandoned_drafts(target);
     fs::path draft;
     FileHandle file(nullptr, &std::fclose);
-    for (unsigned attempt = 0; !file; ++attempt) {  // Another thread, or a crash, may have taken a name.
-        draft = fs::path(target).replace_filename(
-            fmt::format(".formic-{}-{}.tmp", platform::process_id(), attempt));
-        file = open_file(draft, "wbx");
+    for (unsigned number = 0; !file; ++number) {
+        if (number == most_drafts) return file_failure(path, "write");
+        draft = draft_beside(target, number);
+        file.reset(platform::create_held(draft));
         if (!file && errno != EEXIST) return file_failure(path, "write");
     }
-    if (!append_to(*file, bytes) || !platform::sync_to_disk(*file)) error = {errno, std::generic_category()};
-    if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), error);
+    if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
+    if (!error && (!append_to(*file, bytes) || !platform::sync_to_disk(*file)))
+        error = {errno, std::generic_category()};
     if (!error) fs::rename(draft, target, error);
-    if (!error) return file;
-    std::error_code ignored;
-    fs::remove(draft, ignored);
-    return failure(path, "write", error);
+    if (error) {
+        std::error_code ignored;
+        fs::remove(draft, ignored);
+        return failure(path, "write", error);
+    }
+    if (!platform::sync_folder(target.parent_path())) return file_failure(path, "write");
+    return file;
 }
 
 Status write_file(const std::string& path, std::string_view bytes) {

@@ -4,7 +4,7 @@ endif()
 
 formic_add_test(tools_test SOURCES
     command_test.cpp event_scenario_test.cpp graph_test.cpp model_command_test.cpp
-    replay_command_test.cpp
+    overwriting_test.cpp replay_command_test.cpp
     saving_scenario_test.cpp scenario_test.cpp squad_scenario_test.cpp
     LIBRARIES test_sandbox)
 target_compile_definitions(tools_test PRIVATE FORMIC_COMMAND="$<TARGET_FILE:formic_cli>")

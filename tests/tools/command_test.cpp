@@ -186,10 +186,12 @@ TEST_F(Command, ConvertNeverDamagesAFile) {
                 HasSubstr("uses this file"));
     EXPECT_THAT(formic("convert examples/skirmish/red.yaml examples/skirmish/moves.yaml").err,
                 HasSubstr("uses this file"));
+    const std::string made = formic("convert good.yaml made.yaml && cat made.yaml").out;
     const Outcome full =
-        shell("trap '' XFSZ; ulimit -f 1; '" FORMIC_COMMAND "' convert examples/boss/boss.yaml good.yaml");
+        shell("trap '' XFSZ; ulimit -f 1; '" FORMIC_COMMAND "' convert examples/boss/boss.yaml made.yaml");
     EXPECT_EQ(full.status, 2);
     EXPECT_THAT(full.err, HasSubstr("cannot write the file"));
+    EXPECT_EQ(shell("cat made.yaml").out, made);
     EXPECT_EQ(shell("cat good.yaml").out, "# precious\nstates: {a: }");
     EXPECT_EQ(shell("ls -A | grep tmp").out, "");
 }

@@ -82,6 +82,43 @@ TEST_F(TuneCommand, OverwritesNoOtherFile) {
     EXPECT_FALSE(exists("s.checkpoint"));
 }
 
+TEST_F(TuneCommand, AnEarlierResultIsCopiedBeforeItIsReplaced) {
+    ASSERT_EQ(formic("tune s.yaml").status, 0);
+    const std::string good = contents("archer.tuned.yaml s.checkpoint");
+    EXPECT_EQ(formic("tune s.yaml").err, "") << "the same search loses nothing";
+    EXPECT_THAT(formic("tune s.yaml --generations 1 --population 4").err,
+                AllOf(HasSubstr("archer.1.tuned.yaml"), HasSubstr("s.1.checkpoint")));
+    EXPECT_NE(contents("archer.tuned.yaml s.checkpoint"), good);
+    EXPECT_EQ(formic("tune s.yaml --generations 2").status, 0);
+    EXPECT_EQ(contents("archer.1.tuned.yaml s.1.checkpoint"), good);
+    EXPECT_TRUE(exists("archer.2.tuned.yaml"));
+}
+
+TEST_F(TuneCommand, ACopyOfValuesHasItsOwnWeights) {
+    const std::string ant = "examples/evolved_ant/naive_ant";
+    const std::string command = "tune examples/evolved_ant/evolution.yaml --json --seeds 1 --unseen-seeds 1 ";
+    const std::string plain = contents(ant + ".yaml");
+    const auto score_with = [&](const std::string& values) {
+        write(ant + ".yaml", plain + "tuned: " + values + '\n');
+        return last_json(formic(command + "--generations 0"))["start"];
+    };
+    const auto earlier = score_with("naive_ant.tuned.yaml");
+    write(ant + ".yaml", plain);
+    ASSERT_EQ(formic(command + "--generations 1 --population 4").status, 0);
+    EXPECT_NE(score_with("naive_ant.tuned.yaml"), earlier);
+    EXPECT_EQ(score_with("naive_ant.1.tuned.yaml"), earlier);
+
+    write(ant + ".yaml", plain);
+    EXPECT_EQ(shell("rm " + ant + ".tuned.yaml").status, 0);
+    EXPECT_THAT(formic(command).err, HasSubstr("is no part of naive_ant.tuned.yaml"));
+}
+
+TEST_F(TuneCommand, ThePlotReplacesNoOtherPicture) {
+    write("s.fitness.svg", "<svg >mine</svg>");
+    EXPECT_THAT(formic("tune s.yaml").err, HasSubstr("is no fitness curve"));
+    EXPECT_EQ(contents("s.fitness.svg"), "<svg >mine</svg>");
+}
+
 TEST_F(TuneCommand, ScoringTheStartKeepsAnEarlierWinner) {
     ASSERT_EQ(formic("tune s.yaml --generations 2").status, 0);
     const std::string earlier = contents("archer.tuned.yaml s.checkpoint");

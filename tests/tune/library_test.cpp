@@ -6,6 +6,8 @@
 #include <formic/formic.hpp>
 #include <formic/tune.hpp>
 
+#include "support/temporary_folder.hpp"
+
 namespace formic::testing {
 namespace {
 
@@ -168,6 +170,17 @@ TEST(TuneLibrary, OnlyTheNamedValuesChangeAndProgressCanStop) {
     const Tuned tuned = *tune(with_params(2), minimizing(2, sphere), options);
     EXPECT_EQ(tuned.history.size(), 4U);
     EXPECT_THAT(params_of(tuned.programs[0], 2), ::testing::ElementsAre(-1, ::testing::Gt(0)));
+}
+
+TEST(TuneLibrary, AResumedSearchGoesByTheFitnessAsItIsThen) {
+    const TemporaryFolder folder;
+    TuneOptions options = options_for(TuneMethod::CmaEs, 1, 8);
+    options.checkpoint = folder / "search";
+    ASSERT_TRUE(tune(with_params(2), minimizing(2, sphere), options));
+    options.resume = true;
+    options.settings.generations = 40;
+    const Function lowered = [](const Numbers& x) { return sphere(x) + 100; };
+    EXPECT_NEAR(tune(with_params(2), minimizing(2, lowered), options)->winner.training, -100, 1e-3);
 }
 
 TEST(TuneLibrary, ABehaviourMayReadOneThatIsNotTuned) {

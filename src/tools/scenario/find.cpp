@@ -8,8 +8,10 @@
 #include <fmt/format.h>
 
 #include "base/output_file.hpp"
+#include "base/text.hpp"
 #include "formats/files.hpp"
 #include "formats/text_forms.hpp"
+#include "formats/yaml/yaml_writer.hpp"
 #include "loader/library.hpp"
 #include "save/parcels.hpp"
 #include "tools/scenario/read.hpp"
@@ -28,11 +30,29 @@ bool is_document(const fs::path& path) {
     return ending == ".yaml" || ending == ".yml" || ending == ".json";
 }
 
+std::string start_of_file(const std::string& path) {
+    std::string start(4096, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start;
+}
+
 // A game can give these any ending.
 bool is_save_or_recording(const std::string& path) {
-    std::string start(runtime::signature_bytes, '\0');
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    const std::string start = start_of_file(path);
     return start.starts_with(runtime::save_file.magic) || start.starts_with(runtime::recording_file.magic);
+}
+
+// What the file is, unless it is an earlier output of the kind that has this ending.
+std::optional<std::string_view> other_kind(const std::string& start, std::string_view ending) {
+    const auto unless = [](bool same, std::string_view kind) {
+        return same ? std::nullopt : std::optional(kind);
+    };
+    if (ending == ".html") return unless(contains(start, R"(id="formic-export">)"), "no exported page");
+    if (ending == ".svg")
+        return unless(start.starts_with("<svg ") && contains(start, ">Fitness: "), "no fitness curve");
+    if (start.starts_with(runtime::save_file.magic)) return unless(ending == ".snap", "a save");
+    if (start.starts_with(runtime::recording_file.magic)) return unless(ending == ".rec", "a recording");
+    return "no save or recording";
 }
 
 bool may_be_scenario(const std::string& path) {
@@ -96,11 +116,24 @@ std::optional<std::string> objection_to_writing(const std::string& path, std::sp
         return "the run uses this file; give the output another name";
     if (is_document(path) || names_another_format(path))
         return fmt::format("this ending is for behaviours and scenarios; use another, such as {}", ending);
+    const auto kind = has_content(path) ? other_kind(start_of_file(path), ending) : std::nullopt;
+    return kind ? std::optional(objection_to_replacing(*kind)) : std::nullopt;
+}
+
+bool has_content(const std::string& path) {
     std::error_code error;
-    const bool has_content = fs::is_regular_file(path, error) && !fs::is_empty(path, error);
-    if ((ending == ".snap" || ending == ".rec") && has_content && !is_save_or_recording(path))
-        return "this file exists, and is no save or recording; delete it, or give the output another name";
-    return std::nullopt;
+    return fs::is_regular_file(path, error) && !fs::is_empty(path, error);
+}
+
+std::string objection_to_replacing(std::string_view kind) {
+    return fmt::format(
+        "cannot write the file: it exists, and is {}; delete it, or give the output another name", kind);
+}
+
+bool holds_written_behavior(const std::string& path) {
+    const formats::Draft draft = loader::read_draft(path);
+    return draft.model && !draft.diagnostics.failed() &&
+           formats::write_yaml(*draft.model) == draft.source->text();
 }
 
 Result<std::vector<std::string>> find_scenarios(std::span<const std::string> paths) {

@@ -1,6 +1,6 @@
 # Searches for good values. A game links it only if it tunes with a fitness of its own.
 add_library(formic_tune STATIC
-    checkpoint.cpp cma_es.cpp genetic.cpp genome.cpp models.cpp settings.cpp tuned_files.cpp tuner.cpp)
+    checkpoint.cpp cma_es.cpp copies.cpp genetic.cpp genome.cpp models.cpp settings.cpp tuned_files.cpp tuner.cpp)
 add_library(formic::tune ALIAS formic_tune)
 formic_compile_options(formic_tune)
 formic_optimize_lightly(formic_tune)  # Its time goes on the trials.

@@ -122,12 +122,16 @@ Result<Checkpoint> resume_checkpoint(const std::string& path, const Checkpoint& 
     return found;
 }
 
-Status check_replaceable(const std::string& path) {
-    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) return {};
+Result<bool> check_replaceable(const std::string& path, const Checkpoint& fresh) {
+    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) return false;
     const Result<Checkpoint> found = read_checkpoint(path);
     if (!found) return error_in(path, found.error().diagnostics().front().text + "; it is left as it is");
     const std::size_t done = found->history.size() - 1;
-    if (done == 0 || done >= found->settings.generations) return {};
+    if (done == 0) return false;
+    if (done >= found->settings.generations) {
+        return found->subject == fresh.subject &&
+               (done > fresh.settings.generations || other_setting(found->settings, fresh.settings));
+    }
     return error_in(path, fmt::format("a search stopped here after generation {} of {}; resume it, or delete "
                                       "this file to start again",
                                       done, found->settings.generations));

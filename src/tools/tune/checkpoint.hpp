@@ -51,7 +51,8 @@ Error damaged_checkpoint(const std::string& path);
 Status write_checkpoint(const std::string& path, Checkpoint checkpoint);
 /// `fresh` is the search before it has begun. A checkpoint of any other is refused.
 Result<Checkpoint> resume_checkpoint(const std::string& path, const Checkpoint& fresh);
-/// Fails if a new search would lose something by writing there.
-Status check_replaceable(const std::string& path);
+/// Fails unless the search `fresh` may write there. True if what is there could be resumed, and has progress
+/// that `fresh` will not make again.
+Result<bool> check_replaceable(const std::string& path, const Checkpoint& fresh);
 
 }  // namespace formic::tuning

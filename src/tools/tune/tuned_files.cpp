@@ -17,6 +17,7 @@
 #include "formats/fuzzy/phrase.hpp"
 #include "formats/yaml_emitter.hpp"
 #include "neural/weights.hpp"
+#include "tools/tune/copies.hpp"
 
 namespace formic::tuning {
 namespace {
@@ -38,8 +39,13 @@ fs::path resolved(const Text& path) {
     return fs::path(path.where.file ? path.where.file->name() : "").parent_path() / path.value;
 }
 
-fs::path weights_path(const TunedFile& file, const TunedPart& network) {
-    return fs::path(file.path).replace_extension(network.keys.front() + ".weights");
+fs::path weights_path(fs::path values, const std::string& network) {
+    return values.replace_extension(network + ".weights");
+}
+
+std::span<const formats::Entry> networks_in(const Node& document) {
+    const Node* const networks = document.find("networks");
+    return networks != nullptr ? networks->entries : std::span<const formats::Entry>();
 }
 
 Node document_at(const fs::path& path) {
@@ -92,8 +98,8 @@ public:
         }
 
         if (const Status free = claim(path, loaded); !free) return free.error();
-        if (std::error_code ignored;
-            fs::exists(path, ignored) && !holds_values_of(document_at(path), behavior)) {
+        const Node present = document_at(path);
+        if (std::error_code ignored; fs::exists(path, ignored) && !holds_values_of(present, behavior)) {
             return error_in(file.path,
                             fmt::format("the values of '{}' would go here, but this is another file",
                                         behavior.name.value));
@@ -105,7 +111,18 @@ public:
             for (const model::Network& network : behavior.networks) {
                 if (network.file && is_same(resolved(*network.file), replaceable)) replaceable.clear();
             }
-            if (const Status free = claim(weights_path(file, part), replaceable); !free) return free.error();
+            const fs::path own = weights_path(path, part.keys.front());
+            if (const Status free = claim(own, replaceable); !free) return free.error();
+            const auto names_it = [&](const formats::Entry& entry) {
+                return is_same(resolved(entry.value.text), own);
+            };
+            if (std::error_code ignored;
+                fs::exists(own, ignored) && std::ranges::none_of(networks_in(present), names_it)) {
+                return error_in(
+                    own.string(),
+                    fmt::format("the weights of '{}' would go here, but this file is no part of {}",
+                                part.name, path.filename().string()));
+            }
         }
         return file;
     }
@@ -134,26 +151,14 @@ std::string param_text(const model::Variable& param, double number) {
     return spell_number(param.type.type == Type::Int ? number : shortest_decimal(static_cast<float>(number)));
 }
 
-}  // namespace
+struct FileContent {
+    std::string path;
+    std::string text;
+};
 
-Result<std::vector<TunedFile>> plan_files(const Genome& genome, std::span<const Program> programs,
-                                          const std::string& folder, std::vector<std::string> inputs) {
-    for (const Program& program : programs) {
-        for (const std::string_view file : program.reflection().files) inputs.emplace_back(file);
-    }
-    FilePlanner planner(genome, std::move(inputs));
-    std::vector<TunedFile> files;
-    for (const TunedPart& part : genome.parts()) {
-        if (!files.empty() && files.back().behavior == part.behavior) continue;
-        auto file =
-            planner.plan(part.behavior, std::string(programs[part.behavior].reflection().file), folder);
-        if (!file) return file.error();
-        files.push_back(std::move(*file));
-    }
-    return files;
-}
-
-Status write_tuned_file(const TunedFile& file, const model::Behavior& behavior) {
+/// The weights come before the file that names them.
+std::vector<FileContent> contents_for(const TunedFile& file, const model::Behavior& behavior) {
+    std::vector<FileContent> contents;
     YamlEmitter yaml;
     yaml.begin_map();
     for (const char* text : {"format", "1", "tuned_for"}) yaml.text(text);
@@ -175,15 +180,85 @@ Status write_tuned_file(const TunedFile& file, const model::Behavior& behavior) 
             yaml.text(formats::spell_term(
                 variable_of(*behavior.fuzzy[part.entry].system, part.variable).terms[part.term]));
         } else {
-            const fs::path weights = weights_path(file, part);
-            Status written =
-                write_file(weights.string(), neural::write_weights(*behavior.networks[part.entry].network));
-            if (!written) return written;
+            const fs::path weights = weights_path(file.path, part.keys.front());
+            contents.push_back(
+                {weights.string(), neural::write_weights(*behavior.networks[part.entry].network)});
             yaml.text(weights.filename().string());
         }
     }
     for (std::size_t i = 0; i <= open.size(); ++i) yaml.end_map();
-    return write_file(file.path, yaml.finish());
+    contents.push_back({file.path, yaml.finish()});
+    return contents;
+}
+
+bool would_change(const FileContent& content) {
+    if (std::error_code ignored; !fs::exists(content.path, ignored)) return false;
+    const auto file = formats::read_file(content.path);
+    return !file || (*file)->text() != content.text;
+}
+
+std::string in_single_quotes(std::string_view text) {
+    std::string quoted = "'";
+    for (const char c : text) quoted.append(c == '\'' ? 2 : 1, c);
+    return quoted + '\'';
+}
+
+// The copy names copies of the weights, and can be loaded as the original was.
+Result<std::string> copy_values(const std::string& path) {
+    const auto file = formats::read_file(path);
+    if (!file) return file.error();
+    Diagnostics ignored;
+    const Node document = formats::parse_document(*file, ignored).value_or(Node{});
+    const std::span networks = networks_in(document);
+    const fs::path copy = name_for_copy(path, ".tuned.yaml", [&](const fs::path& name) {
+        return std::ranges::any_of(networks, [&](const formats::Entry& entry) {
+            return is_taken(weights_path(name, entry.key.value));
+        });
+    });
+    std::string text = (*file)->text();
+    for (auto entry = networks.rbegin(); entry != networks.rend(); ++entry) {
+        const Text& name = entry->value.text;
+        if (std::error_code missing; !fs::is_regular_file(resolved(name), missing)) continue;
+        const fs::path weights = weights_path(copy, entry->key.value);
+        if (const Status copied = make_copy(resolved(name), weights); !copied) return copied.error();
+        text.replace(name.where.offset, name.where.length, in_single_quotes(weights.filename().string()));
+    }
+    if (const Status written = write_file(copy.string(), text); !written) return written.error();
+    return copy.string();
+}
+
+}  // namespace
+
+Result<std::vector<TunedFile>> plan_files(const Genome& genome, std::span<const Program> programs,
+                                          const std::string& folder, std::vector<std::string> inputs) {
+    for (const Program& program : programs) {
+        for (const std::string_view file : program.reflection().files) inputs.emplace_back(file);
+    }
+    FilePlanner planner(genome, std::move(inputs));
+    std::vector<TunedFile> files;
+    for (const TunedPart& part : genome.parts()) {
+        if (!files.empty() && files.back().behavior == part.behavior) continue;
+        auto file =
+            planner.plan(part.behavior, std::string(programs[part.behavior].reflection().file), folder);
+        if (!file) return file.error();
+        files.push_back(std::move(*file));
+    }
+    return files;
+}
+
+Status write_tuned_file(const TunedFile& file, const model::Behavior& behavior,
+                        std::vector<std::string>& kept) {
+    const std::vector<FileContent> contents = contents_for(file, behavior);
+    if (std::error_code ignored;
+        fs::exists(file.path, ignored) && std::ranges::any_of(contents, would_change)) {
+        const Result<std::string> copy = copy_values(file.path);
+        if (!copy) return copy.error();
+        kept.push_back(*copy);
+    }
+    for (const auto& [path, text] : contents) {
+        if (Status written = write_file(path, text); !written) return written;
+    }
+    return {};
 }
 
 }  // namespace formic::tuning

@@ -26,7 +26,9 @@ struct TunedFile {
 Result<std::vector<TunedFile>> plan_files(const Genome& genome, std::span<const Program> programs,
                                           const std::string& folder, std::vector<std::string> inputs);
 
-/// Writes its weights files too.
-Status write_tuned_file(const TunedFile& file, const model::Behavior& behavior);
+/// Writes its weights files too. Other values that are there are first copied, and that file is added to
+/// `kept`.
+Status write_tuned_file(const TunedFile& file, const model::Behavior& behavior,
+                        std::vector<std::string>& kept);
 
 }  // namespace formic::tuning

@@ -9,6 +9,7 @@
 #include "base/output_file.hpp"
 #include "runtime/agents/limits.hpp"
 #include "tools/tune/checkpoint.hpp"
+#include "tools/tune/copies.hpp"
 #include "tools/tune/settings.hpp"
 #include "tools/tune/tuned_files.hpp"
 
@@ -69,7 +70,7 @@ private:
         }
         if (options_.checkpoint.empty())
             return options_.resume ? Error("there is no checkpoint to resume from") : Status();
-        if (!options_.resume) return check_replaceable(options_.checkpoint);
+        if (!options_.resume) return make_room_for_checkpoint();
         auto found = resume_checkpoint(options_.checkpoint, state_);
         if (!found) return found.error();
         state_ = std::move(*found);
@@ -78,7 +79,26 @@ private:
             std::copy_n(next, piece.size(), piece.begin());
             next += piece.size();
         }
+        score_again();
         return {};
+    }
+
+    // A game's fitness may have changed since the checkpoint. An old score must not keep new candidates out.
+    void score_again() {
+        const std::vector<double> fitness =
+            mean_fitness({{start_, state_.winner}, settings_.seed, settings_.seeds});
+        const bool start_wins = is_fitter(fitness[0], fitness[1]);
+        if (start_wins) state_.winner = start_;
+        state_.history.front().best_so_far = fitness[0];
+        state_.history.back().best_so_far = fitness[start_wins ? 0 : 1];
+    }
+
+    Status make_room_for_checkpoint() {
+        const Result<bool> is_worth_keeping = check_replaceable(options_.checkpoint, state_);
+        if (!is_worth_keeping) return is_worth_keeping.error();
+        if (!*is_worth_keeping || settings_.generations == 0) return {};
+        kept_.push_back(name_for_copy(options_.checkpoint, ".checkpoint").string());
+        return make_copy(options_.checkpoint, kept_.back());
     }
 
     std::vector<double> memory() {
@@ -144,10 +164,11 @@ private:
                                     numbers_of(part, winner.own[part.behavior])});
         }
         for (const TunedFile& file : files_) {
-            if (const Status written = write_tuned_file(file, winner.own[file.behavior]); !written)
+            if (const Status written = write_tuned_file(file, winner.own[file.behavior], kept_); !written)
                 return written.error();
             tuned.files.push_back(file.path);
         }
+        tuned.kept = kept_;
         return tuned;
     }
 
@@ -159,6 +180,7 @@ private:
     std::unique_ptr<Search> search_;
     Checkpoint state_;
     std::vector<TunedFile> files_;
+    std::vector<std::string> kept_;
 };
 
 }  // namespace
