@@ -14,7 +14,7 @@
 namespace formic {
 
 /// Plays one trial with a candidate's programs, and gives its fitness: the higher, the better. One that is
-/// not finite ranks the candidate last. It must not throw, and should depend on its arguments alone.
+/// not finite, or an exception, ranks the candidate last. It should depend on its arguments alone.
 using Fitness = std::function<double(std::span<const Program> candidate, std::uint64_t seed)>;
 
 enum class TuneMethod : std::uint8_t { CmaEs, Genetic };

@@ -1,6 +1,7 @@
 // Tuning with a fitness of the host's.
 #include <cmath>
 #include <set>
+#include <stdexcept>
 
 #include <gmock/gmock.h>
 #include <formic/formic.hpp>
@@ -181,6 +182,17 @@ TEST(TuneLibrary, AResumedSearchGoesByTheFitnessAsItIsThen) {
     options.settings.generations = 40;
     const Function lowered = [](const Numbers& x) { return sphere(x) + 100; };
     EXPECT_NEAR(tune(with_params(2), minimizing(2, lowered), options)->winner.training, -100, 1e-3);
+}
+
+TEST(TuneLibrary, AFitnessThatThrowsFailsItsCandidate) {
+    const Function touchy = [](const Numbers& x) {
+        return x[0] < 0 ? throw std::range_error("x") : sphere(x);
+    };
+    TuneOptions options = options_for(TuneMethod::CmaEs, 30, 16);
+    options.threads = 2;
+    const Tuned tuned = *tune(with_params(2), minimizing(2, touchy), options);
+    EXPECT_TRUE(std::isnan(tuned.start.training));
+    EXPECT_NEAR(tuned.winner.training, 0, 1e-3);
 }
 
 TEST(TuneLibrary, ABehaviourMayReadOneThatIsNotTuned) {

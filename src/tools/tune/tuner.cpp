@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "base/output_file.hpp"
+#include "base/platform/float_mode.hpp"
 #include "runtime/agents/limits.hpp"
 #include "tools/tune/checkpoint.hpp"
 #include "tools/tune/copies.hpp"
@@ -49,6 +50,7 @@ public:
         while (goes_on && state_.history.size() <= settings_.generations) {
             if (const Status advanced = advance(); !advanced) return advanced.error();
             if (const Status kept = keep(); !kept) return kept.error();
+            const platform::GameFloats games;
             goes_on = !options_.progress || options_.progress(state_.history);
         }
         const Generation& last = state_.history.back();
@@ -193,15 +195,22 @@ Trials::Trials(const Genome& genome, Fitness fitness, std::uint32_t threads)
 std::vector<double> Trials::play(const Round& round, std::size_t first, std::size_t stride) {
     std::vector<double> results((round.trials() + stride - 1 - first) / stride, no_fitness);
     auto play_one = [&](std::size_t index) {
+        const platform::StandardFloats floats;
         const std::size_t trial = first + index * stride;
         const auto programs = genome_.express(round.candidates[trial / round.seeds]).compile_own();
         if (!programs) return;
-        const double fitness = fitness_(*programs, round.first_seed + trial % round.seeds);
-        if (std::isfinite(fitness)) results[index] = fitness;
+        try {
+            const platform::GameFloats games;
+            results[index] = fitness_(*programs, round.first_seed + trial % round.seeds);
+        } catch (...) {
+            return;  // The trial has failed.
+        }
+        if (!std::isfinite(results[index])) results[index] = no_fitness;
     };
     const auto job = [](void* context, std::uint32_t index) {
         (*static_cast<decltype(play_one)*>(context))(index);
     };
+    const platform::GameFloats games;  // The pool's threads take on this thread's mode.
     pool_.run(static_cast<std::uint32_t>(results.size()), job, &play_one);
     return results;
 }
@@ -215,6 +224,7 @@ Result<Tuned> search(const TuneSubject& subject, const Referee& referee, const T
 }  // namespace tuning
 
 Result<Tuned> tune(std::span<const Program> programs, const Fitness& fitness, const TuneOptions& options) {
+    const platform::StandardFloats floats;
     if (!fitness) return Error("tuning needs a fitness function");
     auto models = tuning::Models::of(programs);
     if (!models) return models.error();
