@@ -80,7 +80,11 @@ public:
     }
 
     void region(StateIndex tip) { digest_.add(std::uint64_t{tip}); }
-    void field(StateIndex /*state*/, const MemoryField& field, const AgentView& view) {
+    void field(StateIndex state, const MemoryField& field, const AgentView& view) {
+        // Only the ends that wait count, not the room for them.
+        if (field.kind == MemoryField::Kind::Number && program_.states[state].endings == field.column &&
+            view.get(field) == 0)
+            return;
         if (field.kind != MemoryField::Kind::Cooldown) return digest_.add_time(view.get(field));
         lasting_[field.column] = view.get(field);
     }

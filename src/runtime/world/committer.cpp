@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/mail/mailroom.hpp"
 #include "runtime/world/value_text.hpp"
 
 namespace formic::runtime {
@@ -17,8 +18,6 @@ std::string describe(FaultKind kind, const ProgramData& program) {
                            most_settling_steps);
     case FaultKind::TooManyRaised:
         return fmt::format("more than {} raised events are waiting", most_raised_events);
-    case FaultKind::TooManyKept:
-        return fmt::format("more than {} events are kept for an uninterruptible state", most_kept_events);
     case FaultKind::TooManyEffects:
         return "runaway mail: it sends, spawns, emits or logs too much in one tick";
     case FaultKind::StackOverflow:
@@ -100,6 +99,10 @@ void Committer::run() {
             }
         }
         if (!agents_came_or_went_) break;
+        for (const auto& runner : world_.runners) {
+            runner->halt_tasks(runner->faulted.span());
+            runner->faulted.clear();
+        }
         despawn_leaving();
         start_together([](PopulationRunner& runner) -> Buffer<Agent>& { return runner.spawned; });
     }
@@ -145,7 +148,10 @@ void Committer::empty_outbox(PopulationRunner& runner, Block& block) {
         const Word effect = entry[0];
         const Agent agent{static_cast<std::uint32_t>(order >> 32U), entry[1]};
         if (effect == Block::undelivered) {
-            world_.post_office.note_dropped(entry[2], {entry[3], entry[4]}, agent, receiver_has_stopped);
+            const bool has_stopped = static_cast<Undelivered>(entry[5]) == Undelivered::Stopped;
+            world_.post_office.note_dropped(
+                entry[2], {entry[3], entry[4]}, agent,
+                has_stopped ? receiver_has_stopped : "too many events wait for an uninterruptible state");
         } else {
             carry_out({runner, agent, runner.program().effects[effect], runner.connection(effect),
                        runner.table().event_type_of(effect), entry + 2,
@@ -364,6 +370,8 @@ void Committer::fault(const Request& request, std::string_view problem) {
     if (runner.table().storage().roster().holds(request.agent)) {
         if ((runner.table().holds(row) & hold::faulted) != 0) return;
         runner.table().set_hold(row, hold::faulted, true);
+        runner.faulted.push_back(request.agent);
+        agents_came_or_went_ = true;  // What the halts of its tasks ask for takes another round too.
     }
     report_fault(runner, request.agent, request.effect.state,
                  request.effect.event.where.diagnose(std::string(problem)));

@@ -36,6 +36,7 @@ void World::refuse(const Stopped& fault, Sight reason) {
     if (agent != nullptr && std::exchange(agent->faulted, true)) return;
     universe_.coverage->saw(reason);
     reports_.faults.push_back(fault);
+    if (agent != nullptr) Machine(universe_, *agent).halt_tasks();
 }
 
 void World::enter_together(const Group& agents) {
