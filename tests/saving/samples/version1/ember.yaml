@@ -1,0 +1,2 @@
+vars: {heat: 1}
+update: heat *= 0.00001

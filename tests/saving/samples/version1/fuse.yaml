@@ -1,0 +1,4 @@
+events: {bang: }
+states:
+  burning: {enter: send bang after 1s, on: {bang: blown}}
+  blown:

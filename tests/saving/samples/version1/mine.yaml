@@ -1,0 +1,2 @@
+vars: {gold: int}
+transitions: [{every: 1s, do: gold += 1}]
