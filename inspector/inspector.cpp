@@ -1,5 +1,6 @@
 #include <formic/inspector.hpp>
 
+#include "base/platform/float_mode.hpp"
 #include "inspector/live.hpp"
 #include "inspector/server.hpp"
 
@@ -18,6 +19,7 @@ struct Inspector::Parts {
 };
 
 Result<Inspector> Inspector::attach(World& world, const InspectorOptions& options, Formats formats) {
+    const platform::StandardFloats floats;  // Its threads start in this mode.
     auto parts = std::make_unique<Parts>(world, options);
     parts->session.archive.formats = std::move(formats);
     auto server = inspector::Server::start(parts->session, options.port);
@@ -36,6 +38,7 @@ const std::string& Inspector::url() const {
 }
 
 bool Inspector::poll() {
+    const platform::StandardFloats floats;
     return parts_->live.poll();
 }
 

@@ -30,7 +30,12 @@ Lens& Playhead::go(std::uint64_t tick, Agent agent) {
     }
     while (world.ticks() < tick) {
         lens_->count_transitions();
-        require(replay_->step());
+        // The tick is fit to show if only the keyframe after it is damaged, or its release computed
+        // otherwise.
+        const std::uint64_t before = world.ticks();
+        const Status stepped = replay_->step();
+        if (world.ticks() == before || (replay_->difference() && !replay_->from_earlier_release()))
+            require(stepped);
     }
     lens_->take_testimony();
     is_placed_ = true;

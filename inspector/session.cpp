@@ -54,6 +54,15 @@ std::string plain_name(std::string_view behavior, Agent agent) {
     return fmt::format("{}#{}", behavior, agent.row);
 }
 
+// A recording from an earlier release is shown to its end whatever differs, so the page must say from where.
+std::string note_on_parting(Replay& replay) {
+    if (!replay.from_earlier_release()) return {};
+    for (bool same = true; same && !replay.finished();) same = static_cast<bool>(replay.step());
+    if (!replay.difference()) return {};
+    return fmt::format("From tick {} on, the states between keyframes may not be the recorded ones: {}.",
+                       replay.difference()->tick, replay.difference()->text);
+}
+
 }  // namespace
 
 Session::Session(std::string title, Naming names, Formats formats)
@@ -65,6 +74,7 @@ Status Session::open_recording(const std::string& path) {
     auto replay = Replay::open(path, {}, archive.formats);
     if (!replay) return replay.error();
     Standing standing{.tick = replay->last_tick(), .first_tick = replay->first_tick()};
+    const std::string parting = note_on_parting(*replay);
     if (Status reached = replay->seek(standing.tick); !reached) {
         standing.past_note = fmt::format("It ends early: {}.", reached.error().diagnostics().front().text);
         const auto& difference = replay->difference();
@@ -74,6 +84,7 @@ Status Session::open_recording(const std::string& path) {
     } else if (replay->cut_short()) {
         standing.past_note = "The recording was cut short here, as by a crash.";
     }
+    if (!parting.empty()) standing.past_note.append(standing.past_note.empty() ? "" : " ").append(parting);
     standing.time = replay->world().time();
     archive.add(std::make_shared<Volume>(Volume{path, standing.first_tick}));
     board.set(standing);

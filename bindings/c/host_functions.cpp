@@ -70,6 +70,15 @@ formic_callback callback_for(const formic_task_handler& handler, TaskPhase phase
     return handler.load;
 }
 
+TaskResult result_from_c(formic_task_result result, TaskPhase phase) {
+    switch (result) {
+    case FORMIC_TASK_RUNNING: return TaskResult::None;
+    case FORMIC_TASK_SUCCESS: return TaskResult::Success;
+    case FORMIC_TASK_RESTART: return phase == TaskPhase::Load ? TaskResult::Restart : TaskResult::None;
+    default: return TaskResult::Failure;
+    }
+}
+
 void call_task(void* closure, const detail::Batch& batch) {
     const auto& [handler, world] = *static_cast<const BoundTask*>(closure);
     const formic_callback callback = callback_for(handler, batch.phase);
@@ -86,9 +95,9 @@ void call_task(void* closure, const detail::Batch& batch) {
     const OpenBatch open(batch, tasks.data());
     callback(handler.user, &open.shown);
     for (std::size_t i = 0; i < tasks.size(); ++i) {
-        if (tasks[i].result == FORMIC_TASK_RUNNING) continue;
-        batch.tasks[i].result =
-            tasks[i].result == FORMIC_TASK_SUCCESS ? TaskResult::Success : TaskResult::Failure;
+        // Nothing shows whether the game has copied a token. It must have, if nothing else can end the run.
+        batch.tasks[i].took_token = handler.update == nullptr;
+        batch.tasks[i].result = result_from_c(tasks[i].result, batch.phase);
     }
     spare = std::move(tasks);
 }
@@ -133,8 +142,14 @@ formic_status formic_population_bind_task(formic_population population, const ch
             population, name, given,
             {.closure = std::make_shared<BoundTask>(BoundTask{given, &world_of(population)}),
              .call = call_task,
-             .task_bytes = static_cast<std::uint32_t>(given.data_bytes)});
+             .task_bytes = static_cast<std::uint32_t>(given.data_bytes),
+             .task_updates = given.update != nullptr,
+             .task_loads = given.load != nullptr});
     });
+}
+
+formic_status formic_population_prepare_for(formic_population population, formic_program later) {
+    return guarded([&] { return status_of(idle_population(population).prepare_for(program_of(later))); });
 }
 
 formic_status formic_batch_fail(const formic_batch* batch, uint32_t index, const char* text) {
@@ -142,7 +157,6 @@ formic_status formic_batch_fail(const formic_batch* batch, uint32_t index, const
         const detail::Batch& open = OpenBatch::behind(required(batch, "batch"));
         if (index >= open.agents.size())
             refuse(FORMIC_INVALID_ARGUMENT, "the batch has no agent " + std::to_string(index));
-        if (open.failures == nullptr) refuse(FORMIC_BUSY, "this callback cannot fault an agent");
         open.fail(index, {std::string(required_text(text, "text"))});
     });
 }

@@ -48,6 +48,14 @@ formic_status formic_population_despawn(formic_population population, formic_age
     });
 }
 
+formic_status formic_population_restart(formic_population population, formic_agent agent) {
+    return guarded([&] {
+        return about(idle_population(population), agent, [&](Population& agents, Agent one) {
+            return world_of(population).engaged([&] { return agents.restart(one); });
+        });
+    });
+}
+
 formic_status formic_population_reserve(formic_population population, uint32_t count) {
     return guarded([&] { return status_of(idle_population(population).reserve(count)); });
 }

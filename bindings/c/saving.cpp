@@ -8,6 +8,7 @@ using namespace formic;
 using namespace formic::c;
 
 static_assert(static_cast<int>(Change::Part::Squad) == FORMIC_PART_SQUAD &&
+              static_cast<int>(Change::Part::Behavior) == FORMIC_PART_BEHAVIOR &&
               static_cast<int>(Change::Fate::Dropped) == FORMIC_FATE_DROPPED);
 
 namespace {
@@ -34,6 +35,13 @@ void lend_migration(HostedWorld& hosted, const Migration& migration, formic_migr
                              static_cast<uint32_t>(change.agents)};
     });
     *into = {loans.text(migration.message()), changes.data(), static_cast<uint32_t>(changes.size())};
+}
+
+LoadOptions load_options_from(const formic_load_options* options) {
+    const formic_load_options given = read_sized(options, &formic_load_options::reserved);
+    if (std::ranges::any_of(given.reserved, [](uint8_t byte) { return byte != 0; }))
+        refuse(FORMIC_INVALID_ARGUMENT, "'reserved' must be 0");
+    return {.drop_unknown_populations = given.drop_unknown_populations != 0};
 }
 
 template <class Call>
@@ -91,17 +99,29 @@ formic_status formic_world_save_bytes(formic_world world, const void** data, siz
 }
 
 formic_status formic_world_load(formic_world world, const char* path, formic_migration* migration) {
-    return guarded([&] {
-        const std::string_view file = required_text(path, "path");
-        migrate(world, migration, [&](World& engine) { return engine.load(file); });
-    });
+    return formic_world_load_with(world, path, nullptr, migration);
 }
 
 formic_status formic_world_load_bytes(formic_world world, const void* data, size_t bytes,
                                       formic_migration* migration) {
+    return formic_world_load_bytes_with(world, data, bytes, nullptr, migration);
+}
+
+formic_status formic_world_load_with(formic_world world, const char* path, const formic_load_options* options,
+                                     formic_migration* migration) {
+    return guarded([&] {
+        const std::string_view file = required_text(path, "path");
+        const LoadOptions chosen = load_options_from(options);
+        migrate(world, migration, [&](World& engine) { return engine.load(file, chosen); });
+    });
+}
+
+formic_status formic_world_load_bytes_with(formic_world world, const void* data, size_t bytes,
+                                           const formic_load_options* options, formic_migration* migration) {
     return guarded([&] {
         const std::span save = required(static_cast<const std::byte*>(data), bytes, "data");
-        migrate(world, migration, [&](World& engine) { return engine.load_bytes(save); });
+        const LoadOptions chosen = load_options_from(options);
+        migrate(world, migration, [&](World& engine) { return engine.load_bytes(save, chosen); });
     });
 }
 

@@ -4,8 +4,8 @@
 // results through its last parameters, and only if it succeeds. Text is UTF-8 and ends with a zero. No
 // pointer may be null unless its comment says so or its count is 0, and none is kept but a `user`.
 //
-// Call a world, and what belongs to it, from one thread at a time. A callback must return: no exception and
-// no longjmp may leave it.
+// Call a world, and what belongs to it, from one thread at a time. No longjmp may leave a callback. A C++
+// exception that leaves a host function faults the agents of its batch.
 #ifndef FORMIC_FORMIC_H
 #define FORMIC_FORMIC_H
 // NOLINTBEGIN: this is C, and has its style.
@@ -45,7 +45,7 @@ enum { FORMIC_AGENT_DEAD, FORMIC_AGENT_RUNNING, FORMIC_AGENT_PAUSED, FORMIC_AGEN
 
 typedef int32_t formic_part;
 enum { FORMIC_PART_VARIABLE, FORMIC_PART_STATE, FORMIC_PART_TIMER, FORMIC_PART_TREE, FORMIC_PART_STACK,
-       FORMIC_PART_SQUAD };
+       FORMIC_PART_SQUAD, FORMIC_PART_MAIL, FORMIC_PART_TASK, FORMIC_PART_FAULT, FORMIC_PART_BEHAVIOR };
 // clang-format on
 
 typedef int32_t formic_fate;
@@ -55,7 +55,7 @@ typedef int32_t formic_threading;
 enum { FORMIC_CALLING_THREAD, FORMIC_THREAD_SAFE };
 
 typedef int32_t formic_task_result;
-enum { FORMIC_TASK_RUNNING, FORMIC_TASK_SUCCESS, FORMIC_TASK_FAILURE };
+enum { FORMIC_TASK_RUNNING, FORMIC_TASK_SUCCESS, FORMIC_TASK_FAILURE, FORMIC_TASK_RESTART };
 
 /// An int is accepted where a float is wanted.
 typedef struct formic_value {
@@ -325,6 +325,8 @@ formic_status formic_population_spawn(formic_population population, const formic
 /// Adds agents that `formic_world_start`, or the next tick, enters. `agents` is null or has room for `count`.
 formic_status formic_population_create(formic_population population, uint32_t count, formic_agent* agents);
 formic_status formic_population_despawn(formic_population population, formic_agent agent);
+/// Exits its states and enters the initial ones, even if it has faulted or finished. It keeps its data.
+formic_status formic_population_restart(formic_population population, formic_agent agent);
 formic_status formic_population_reserve(formic_population population, uint32_t count);
 formic_status formic_population_size(formic_population population, uint32_t* size);
 formic_status formic_population_alive(formic_population population, formic_agent agent, formic_bool* alive);
@@ -384,14 +386,17 @@ formic_status formic_population_broadcast(formic_population population, formic_e
                                           const formic_send_options* options);
 formic_status formic_population_cancel(formic_population population, formic_agent to, formic_event_id event);
 
-// Host functions. A `user` must last until its world is destroyed, or its name is bound again.
+// Host functions. A `user` must last until its world is destroyed, or its name is bound again for the version
+// of the behaviour that is running.
 
 /// One agent's run of a task.
 typedef struct formic_task {
     void* data;  ///< What the run keeps. It starts as zeros, and is aligned to 8.
     formic_task_token token;
     float dt;
-    formic_task_result result;  ///< Set it in `start`, `update` or `load` to end the run at once.
+    /// Set it in `start`, `update` or `load` to end the run at once. `FORMIC_TASK_RESTART` counts in `load`
+    /// only, and has the node start another run.
+    formic_task_result result;
 } formic_task;
 
 /// It lasts for one callback. Each array has `count` elements.
@@ -431,7 +436,9 @@ formic_status formic_population_bind_batch(formic_population population, const c
                                            const formic_host_function* function);
 formic_status formic_population_bind_task(formic_population population, const char* name,
                                           const formic_task_handler* handler);
-/// From inside a callback, faults `batch->agents[index]` with this explanation.
+/// Lets these two also take the host functions that `later` declares, and keep them for a reload.
+formic_status formic_population_prepare_for(formic_population population, formic_program later);
+/// From inside a callback, faults `batch->agents[index]` with this explanation. In `save`, the save fails.
 formic_status formic_batch_fail(const formic_batch* batch, uint32_t index, const char* text);
 /// These two end a run from any thread, at any time. They do nothing if it has ended or been halted.
 formic_status formic_task_token_succeed(const formic_task_token* token);
@@ -496,6 +503,13 @@ typedef struct formic_migration {
     uint32_t change_count;
 } formic_migration;
 
+typedef struct formic_load_options {
+    size_t size;
+    /// Whether to drop the agents of a behaviour that the world lacks, in place of refusing the save.
+    formic_bool drop_unknown_populations;
+    uint8_t reserved[7];  ///< Leave it 0.
+} formic_load_options;
+
 typedef struct formic_record_options {
     size_t size;
     uint32_t keyframe_interval;  ///< In ticks. By default 600.
@@ -515,6 +529,11 @@ formic_status formic_world_save_bytes(formic_world world, const void** data, siz
 formic_status formic_world_load(formic_world world, const char* path, formic_migration* migration);
 formic_status formic_world_load_bytes(formic_world world, const void* data, size_t bytes,
                                       formic_migration* migration);
+/// The same two, with options.
+formic_status formic_world_load_with(formic_world world, const char* path, const formic_load_options* options,
+                                     formic_migration* migration);
+formic_status formic_world_load_bytes_with(formic_world world, const void* data, size_t bytes,
+                                           const formic_load_options* options, formic_migration* migration);
 formic_status formic_world_reload(formic_world world, const formic_program* programs, uint32_t count,
                                   formic_migration* migration);
 formic_status formic_world_record(formic_world world, const char* path, const formic_record_options* options);

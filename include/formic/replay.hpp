@@ -45,6 +45,9 @@ public:
     [[nodiscard]] std::uint64_t last_tick() const;
     /// Whether it ends without the recorder having been stopped, as after a crash.
     [[nodiscard]] bool cut_short() const;
+    /// Whether its release may have computed other results. Unless there are replacements, a difference then
+    /// fails one `step` and no `seek`, and the replay goes on, by the recorded variables and keyframes.
+    [[nodiscard]] bool from_earlier_release() const;
     [[nodiscard]] const std::string& note() const;
 
     [[nodiscard]] bool finished() const;
@@ -53,7 +56,7 @@ public:
     /// Leaves the world as it was right after that tick, which it runs, so that traces and explanations are
     /// that tick's. Of a tick that a rollback repeated, it takes the last run.
     Status seek(std::uint64_t tick);
-    /// Set once `step` or `seek` has met one. Only a `seek` goes on from there.
+    /// The first that `step` or `seek` has met. A `seek` forgets it, and goes on from there.
     [[nodiscard]] const std::optional<Difference>& difference() const;
 
 private:

@@ -4,6 +4,7 @@
 
 #include <formic/builder.hpp>
 
+#include "base/platform/float_mode.hpp"
 #include "builder/built.hpp"
 #include "formats/fuzzy/fuzzy.hpp"
 #include "formats/neural/declaration.hpp"
@@ -237,6 +238,7 @@ StateBuilder Builder::root() {
 
 Result<Program> Builder::build(const std::vector<const Builder*>& builders, std::span<const SourceText> files,
                                Formats formats) const {
+    const platform::StandardFloats floats;
     loader::Library library(std::make_shared<loader::Parser>(std::move(formats)), nullptr);
     library.add(assemble(*built_));
     for (const Builder* other : builders) {

@@ -3,6 +3,8 @@
 #include <system_error>
 #include <utility>
 
+#include "base/exception_text.hpp"
+#include "base/platform/float_mode.hpp"
 #include "formats/files.hpp"
 
 namespace formic::loader {
@@ -47,7 +49,14 @@ public:
     }
     [[nodiscard]] std::optional<FileText> find(const std::string& path) const override {
         const std::string name = identify(path);
-        const std::optional<std::string> bytes = read_file_(name);
+        std::optional<std::string> bytes;
+        try {
+            const platform::GameFloats floats;
+            bytes = read_file_(name);
+        } catch (...) {
+            return FileText(
+                Error({Diagnostic{"cannot read the file: the reader threw " + exception_text(), name}}));
+        }
         if (!bytes) return std::nullopt;
         return formats::decode_file(name, *bytes);
     }

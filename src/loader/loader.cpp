@@ -4,6 +4,7 @@
 #include <formic/load.hpp>
 #include <formic/replay.hpp>
 
+#include "base/platform/float_mode.hpp"
 #include "loader/library.hpp"
 #include "loader/origin.hpp"
 #include "record/player.hpp"
@@ -21,12 +22,14 @@ Result<Program> Loader::load(std::string_view path) {
 }
 
 Result<std::vector<Program>> Loader::load_all(std::span<const std::string> paths) {
+    const platform::StandardFloats floats;
     loader::Library library(parser_, served_ ? served_ : loader::real_disk());
     for (const std::string& path : paths) library.add_file(path);
     return library.compile_all();
 }
 
 Result<Program> Loader::load_text(SourceText source, std::span<const SourceText> others) {
+    const platform::StandardFloats floats;
     loader::Library library(parser_, nullptr);
     library.add_texts({&source, 1});
     library.add_texts(others);

@@ -14,6 +14,7 @@
 
 #include <formic/watcher.hpp>
 
+#include "base/platform/float_mode.hpp"
 #include "base/source.hpp"
 #include "formats/files.hpp"
 #include "loader/disk.hpp"
@@ -317,6 +318,7 @@ Watcher& Watcher::operator=(Watcher&& other) noexcept = default;
 Watcher::~Watcher() = default;
 
 std::optional<Result<Migration>> Watcher::poll() {
+    const platform::StandardFloats floats;
     return watch_->poll();
 }
 

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "record/output.hpp"
 #include "record/world_digest.hpp"
 #include "runtime/agents/host_requests.hpp"
 #include "save/saved_world.hpp"
@@ -144,17 +145,26 @@ struct Fail {
     void fields(auto& io) { io(index, text, file, line); }
 };
 
+struct Restart {
+    Agent agent;
+    void fields(auto& io) { io(agent); }
+};
+
 }  // namespace act
 
 using Act = std::variant<act::Write, act::Create, act::Spawn, act::Despawn, act::Start, act::Tick,
                          act::Override, act::SetParam, act::SetGlobal, act::Pause, act::Pace, act::NameSymbol,
-                         act::Request, act::Complete, act::Call, act::Return, act::Fail>;
+                         act::Request, act::Complete, act::Call, act::Return, act::Fail, act::Restart>;
 
 /// The acts up to the end of a tick, and what they led to.
 struct Passage {
     std::vector<Act> acts;
     WorldDigest outcome;  ///< `against` the one before, since the latest keyframe.
-    void fields(auto& io) { io(acts, outcome); }
+    Output output{};
+    void fields(auto& io) {
+        io(acts, outcome);
+        if (io.version() != 1) io(output);
+    }
 };
 
 struct Keyframe {

@@ -1,9 +1,13 @@
 #include "record/comparison.hpp"
 
 #include <algorithm>
+#include <map>
+#include <string>
+#include <vector>
 
 #include <fmt/core.h>
 
+#include "record/host_playback.hpp"
 #include "runtime/world/internals.hpp"
 #include "runtime/world/value_text.hpp"
 
@@ -137,7 +141,67 @@ private:
     std::vector<Pair> pairs_;
 };
 
+/// By agent, in words.
+using Lines = std::map<Agent, std::vector<std::string>>;
+
+Lines lines_of(runtime::Simulation& simulation, const runtime::SavedReports& reports) {
+    Lines lines;
+    for (const auto& [agent, event] : reports.emitted) {
+        std::string fields;
+        for (const auto& [name, value] : event.defaults) {
+            fields += fmt::format("{}{} = {}", fields.empty() ? "" : ", ", name,
+                                  runtime::value_text(value, simulation.symbols(), simulation.agents()));
+        }
+        lines[agent].push_back(fmt::format("emits {}({})", event.name, fields));
+    }
+    for (const auto& line : reports.logged) lines[line.agent].push_back(fmt::format("logs '{}'", line.text));
+    return lines;
+}
+
 }  // namespace
+
+std::optional<Difference> compare(World& world, const runtime::Output& now, const runtime::Output& then) {
+    if (now.digest == then.digest) return std::nullopt;
+    Lines said = lines_of(runtime::simulation_of(world), now.detailed);
+    Lines recorded = lines_of(runtime::simulation_of(world), then.detailed);
+    for (const auto& [agent, lines] : recorded) said.try_emplace(agent);
+    for (const auto& [agent, lines] : said) {
+        const std::vector<std::string>& before = recorded[agent];
+        if (lines == before) continue;
+        const auto [is, was] = std::ranges::mismatch(lines, before);
+        const Population* const population = world.find(agent);
+        constexpr std::string_view nothing = "emits and logs no more";
+        return Difference{.behavior = std::string(population != nullptr ? population->program().name() : ""),
+                          .agent = agent,
+                          .text = fmt::format("{} {}, but in the recording it {}", name_of(world, agent),
+                                              is != lines.end() ? std::string_view(*is) : nothing,
+                                              was != before.end() ? std::string_view(*was) : nothing)};
+    }
+    return Difference{.text = "what the agents emit or log differs"};
+}
+
+void adopt_variables(World& world, const WorldDigest& digest) {
+    const std::span tables = runtime::simulation_of(world).agents().tables();
+    for (std::size_t i = 0; i < std::min(tables.size(), digest.populations.size()); ++i) {
+        const std::vector<Trait>& traits = digest.populations[i].traits;
+        const runtime::Storage& storage = tables[i]->storage();
+        const auto generations = std::ranges::find(traits, Trait::Kind::Generation, &Trait::kind);
+        for (const Trait& trait : traits) {
+            const auto index = tables[i]->variables().find(trait.name);
+            if (!index || generations == traits.end()) continue;
+            const runtime::Variable& variable = tables[i]->program().variables[*index];
+            if (!variable.is_column() || variable.type() != trait.type) continue;
+            const std::size_t rows =
+                std::min<std::size_t>(storage.rows(), trait.values.size() / bytes_in(trait.type));
+            for (std::uint32_t row = 0; row < rows; ++row) {
+                const Value value = value_in(trait, row);
+                if (value_in(*generations, row).bits()[0] == storage.roster().generations[row] &&
+                    runtime::is_handle(value.as<Agent>().value_or(Agent{})))
+                    storage.write(*index, row, value);
+            }
+        }
+    }
+}
 
 std::optional<Difference> compare(World& world, const WorldDigest& digest, std::span<const Program> recorded,
                                   bool by_name) {

@@ -5,6 +5,7 @@
 
 #include <formic/replay.hpp>
 
+#include "record/output.hpp"
 #include "record/world_digest.hpp"
 
 namespace formic::replay {
@@ -14,5 +15,11 @@ namespace formic::replay {
 /// `tick` is left for the caller.
 std::optional<Difference> compare(World& world, const runtime::WorldDigest& digest,
                                   std::span<const Program> recorded, bool by_name);
+
+/// The same for what agents have emitted and logged.
+std::optional<Difference> compare(World& world, const runtime::Output& now, const runtime::Output& then);
+
+/// Gives the variables of the first rows their recorded values, where the same agents are alive.
+void adopt_variables(World& world, const runtime::WorldDigest& digest);
 
 }  // namespace formic::replay

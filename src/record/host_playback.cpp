@@ -1,6 +1,7 @@
 #include "record/host_playback.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include <fmt/core.h>
 
@@ -43,6 +44,25 @@ std::string_view verb_for(detail::TaskPhase phase) {
     return verbs[std::min(static_cast<std::size_t>(phase), verbs.size() - 1)];
 }
 
+std::size_t result_bytes(const runtime::HostDeclaration& function) {
+    if (function.result) return bytes_in(*function.result);
+    return function.task ? 1 : 0;
+}
+
+// `results` are those of the agents from `first` on.
+void give_results(const runtime::HostDeclaration& function, const detail::Batch& batch, std::size_t first,
+                  std::string_view results) {
+    for (std::size_t i = first * result_bytes(function); const char result : results) {
+        const auto byte = static_cast<std::uint8_t>(result);
+        if (function.task) {
+            batch.tasks[i++].result =
+                std::min(static_cast<detail::TaskResult>(byte), detail::TaskResult::Restart);
+        } else {
+            static_cast<std::uint8_t*>(batch.results)[i++] = function.result == Type::Bool ? byte & 1U : byte;
+        }
+    }
+}
+
 }  // namespace
 
 std::string name_of(World& world, Agent agent) {
@@ -74,10 +94,12 @@ void HostPlayback::bind(Population& population, std::span<const runtime::Keyfram
 }
 
 std::optional<Difference> HostPlayback::perform(std::span<const runtime::Act> acts) {
-    acts_ = acts;
+    passage_ = acts_ = acts;
     performing_ = true;
-    perform_some();
-    if (!acts_.empty()) differ({}, "a host function returns that was not called");
+    for (perform_some(); !acts_.empty(); perform_some()) {
+        acts_ = acts_.subspan(1);
+        differ({}, "a host function returns that was not called");
+    }
     performing_ = false;
     return std::exchange(difference_, std::nullopt);
 }
@@ -92,7 +114,7 @@ void HostPlayback::perform_some() {
 }
 
 void HostPlayback::differ(Agent agent, std::string text) {
-    acts_ = {};
+    if (!persists_) acts_ = {};
     if (difference_) return;
     const Population* const population = world_.find(agent);
     difference_ = {0,
@@ -130,26 +152,38 @@ bool HostPlayback::is_as_recorded(const runtime::HostDeclaration& function, cons
 }
 
 void HostPlayback::answer(const runtime::HostDeclaration& function, const detail::Batch& batch) {
-    if (!performing_ || batch.agents.empty() || !is_as_recorded(function, batch)) return;
+    if (!performing_ || batch.agents.empty()) return;
+    if (!is_as_recorded(function, batch)) return persists_ ? answer_loosely(function, batch) : void();
     acts_ = acts_.subspan(1);
     answering_ = &batch;
     perform_some();
     answering_ = nullptr;
-    const std::size_t width = function.result ? bytes_in(*function.result) : batch.tasks != nullptr ? 1 : 0;
-    if (acts_.empty() || std::get<act::Return>(acts_.front()).results.size() != width * batch.agents.size())
+    if (acts_.empty() ||
+        std::get<act::Return>(acts_.front()).results.size() != result_bytes(function) * batch.agents.size())
         return differ(batch.agents[0],
                       fmt::format("the recording has no such result of '{}'", function.name));
-    const std::string& results =
-        std::get<act::Return>(std::exchange(acts_, acts_.subspan(1)).front()).results;
-    for (std::size_t i = 0; i < results.size(); ++i) {
-        const auto byte = static_cast<std::uint8_t>(results[i]);
-        if (batch.tasks != nullptr) {
-            batch.tasks[i].result =
-                std::min(static_cast<detail::TaskResult>(byte), detail::TaskResult::Failure);
-        } else {
-            static_cast<std::uint8_t*>(batch.results)[i] = function.result == Type::Bool ? byte & 1U : byte;
-        }
+    give_results(function, batch, 0,
+                 std::get<act::Return>(std::exchange(acts_, acts_.subspan(1)).front()).results);
+}
+
+void HostPlayback::answer_loosely(const runtime::HostDeclaration& function,
+                                  const detail::Batch& batch) const {
+    const std::size_t width = result_bytes(function);
+    if (width == 0) return;
+    std::unordered_map<std::uint32_t, std::string_view> results;  // By row.
+    const act::Call* call = nullptr;
+    for (const runtime::Act& recorded : passage_) {
+        if (const auto* const next = std::get_if<act::Call>(&recorded)) call = next;
+        const auto* const returned = std::get_if<act::Return>(&recorded);
+        if (returned == nullptr || call == nullptr || call->population != population_of(batch.agents[0]) ||
+            call->function != function.name || call->phase != batch.phase ||
+            returned->results.size() != width * call->rows.size())
+            continue;
+        for (std::size_t i = 0; i < call->rows.size(); ++i)
+            results.emplace(call->rows[i], std::string_view(returned->results).substr(i * width, width));
     }
+    for (std::size_t i = 0; i < batch.agents.size(); ++i)
+        give_results(function, batch, i, results[batch.agents[i].row]);
 }
 
 template <class Do>
@@ -223,6 +257,12 @@ Status HostPlayback::repeat(const act::Despawn& despawn) {
     if (!runtime::is_living(despawn.agent.generation)) return senseless_act();
     return in_population(population_of(despawn.agent),
                          [&](Population& population) { return population.despawn(despawn.agent); });
+}
+
+Status HostPlayback::repeat(const act::Restart& restart) {
+    if (!runtime::is_living(restart.agent.generation)) return senseless_act();
+    return in_population(population_of(restart.agent),
+                         [&](Population& population) { return population.restart(restart.agent); });
 }
 
 Status HostPlayback::repeat(const act::Start& /*start*/) {

@@ -13,7 +13,8 @@ namespace formic::replay {
 /// Plays the host's part: does what it did, and answers as it answered.
 class HostPlayback {
 public:
-    explicit HostPlayback(World& world) : world_(world) {}
+    /// With `persists`, it goes on after a difference, and does and answers whatever still can be.
+    HostPlayback(World& world, bool persists) : world_(world), persists_(persists) {}
 
     /// Stands in for all the host functions of a population that has just been added.
     void bind(Population& population, std::span<const runtime::Keyframe::Function> bound);
@@ -25,6 +26,8 @@ private:
 
     void answer(const runtime::HostDeclaration& function, const detail::Batch& batch);
     [[nodiscard]] bool is_as_recorded(const runtime::HostDeclaration& function, const detail::Batch& batch);
+    /// Gives each agent the result that it got from the function at any point of the passage, if it got one.
+    void answer_loosely(const runtime::HostDeclaration& function, const detail::Batch& batch) const;
     /// Up to the next `Return`.
     void perform_some();
     void differ(Agent agent, std::string text);
@@ -35,6 +38,7 @@ private:
     Status repeat(const runtime::act::Create& create);
     Status repeat(const runtime::act::Spawn& spawn);
     Status repeat(const runtime::act::Despawn& despawn);
+    Status repeat(const runtime::act::Restart& restart);
     Status repeat(const runtime::act::Start& start);
     Status repeat(const runtime::act::Tick& tick);
     Status repeat(const runtime::act::Override& set);
@@ -50,7 +54,9 @@ private:
     static Status repeat(const runtime::act::Return& returned);
 
     World& world_;
-    std::span<const runtime::Act> acts_;
+    bool persists_;
+    std::span<const runtime::Act> passage_;
+    std::span<const runtime::Act> acts_;  ///< What is left of it.
     const detail::Batch* answering_ = nullptr;
     bool performing_ = false;
     std::optional<Difference> difference_;

@@ -6,12 +6,15 @@
 
 #include <fmt/core.h>
 
+#include "base/platform/float_mode.hpp"
 #include "record/comparison.hpp"
 #include "record/explainer.hpp"
 #include "record/host_playback.hpp"
+#include "record/recorded_programs.hpp"
 #include "record/recording_file.hpp"
 #include "runtime/world/internals.hpp"
 #include "save/rebuild.hpp"
+#include "save/saved_reports.hpp"
 
 namespace formic {
 
@@ -20,45 +23,38 @@ using replay::RecordingFile;
 class replay::Player {
 public:
     Player(std::shared_ptr<const RecordingFile> source, std::span<const Program> replacements,
-           CompileOrigin compile)
+           std::shared_ptr<RecordedPrograms> programs)
         : recording(std::move(source)),
           parcels_(recording->parcels()),
           replacements_(replacements.begin(), replacements.end()),
-          compile_origin_(std::move(compile)) {}
+          programs_(std::move(programs)) {}
 
     static Replay wrap(std::unique_ptr<Player> player) { return Replay(std::move(player)); }
 
     /// Starts from a keyframe, in a new world.
     Status jump_to(std::size_t index) {
-        auto keyframe = recording->read<runtime::Keyframe>(parcels_[index]);
+        auto keyframe = read_keyframe(index);
         if (!keyframe) return keyframe.error();
-        if (!keyframe->world.is_sound() || keyframe->world.populations.size() != keyframe->behaviors.size())
-            return recording->damaged_at(parcels_[index].head.tick);
         World fresh;
         runtime::Explainer::of(runtime::simulation_of(fresh))
             .follow(runtime::Explainer::of(runtime::simulation_of(world)).followed());
         fresh.set_tracing(runtime::simulation_of(world).context().tracing);
-        std::map<std::string_view, Program> by_name;
-        for (const runtime::Keyframe::Behavior& behavior : keyframe->behaviors) {
-            const auto program = compile(behavior.source);
+        std::vector<Program> recorded;
+        std::optional<Difference> outlined;
+        for (std::size_t i = 0; i < keyframe->behaviors.size(); ++i) {
+            const auto program = compile(*keyframe, i, outlined);
             if (!program) return program.error();
-            const auto other = std::find_if(replacements_.begin(), replacements_.end(),
-                                            [&](const Program& p) { return p.name() == program->name(); });
-            const auto population = fresh.add(other != replacements_.end() ? *other : *program);
+            const Program* const other = replacement_of(program->name());
+            const auto population = fresh.add(other != nullptr ? *other : *program);
             if (!population) return population.error();
-            playback_.bind(*population, behavior.bound);
-            by_name.emplace(program->name(), *program);
+            playback_.bind(*population, keyframe->behaviors[i].bound);
+            recorded.push_back(*program);
         }
-        if (const auto loaded =
-                runtime::load_keyframe(runtime::simulation_of(fresh), std::move(keyframe->world));
-            !loaded)
-            return error_in(recording->path(), loaded.error().diagnostics().front().text);
+        if (Status loaded = load(fresh, std::move(keyframe->world)); !loaded) return loaded;
         world = std::move(fresh);
-        recorded_.clear();
-        for (const Population* population : world.populations())
-            recorded_.push_back(by_name.at(population->program().name()));
+        recorded_ = std::move(recorded);
+        outlined_ = std::move(outlined);
         last_digest_ = {};
-        difference.reset();
         next_ = index + 1;
         return {};
     }
@@ -82,20 +78,20 @@ public:
 
     [[nodiscard]] bool finished() const {
         return std::all_of(parcels_.begin() + static_cast<std::ptrdiff_t>(next_), parcels_.end(),
-                           [](const RecordingFile::Parcel& parcel) {
-                               return parcel.head.kind == RecordingFile::Kind::Keyframe ||
-                                      parcel.head.kind == RecordingFile::Kind::End;
-                           });
+                           [](const RecordingFile::Parcel& parcel) { return parcel.follows(); });
     }
 
     Status step() {
-        if (difference) return error_in(recording->path(), difference->text);
+        if (difference && !goes_on()) return verdict();
         if (finished()) return error_in(recording->path(), "the recording has ended");
-        for (bool ticked = false; !ticked && !finished();) {
+        const bool differed = difference.has_value();
+        for (bool ticked = false; !ticked && !finished() && difference.has_value() == differed;) {
             ticked = parcels_[next_].head.kind == RecordingFile::Kind::Tick;
-            if (Status played = play_next(); !played) return played;
+            if (Status played = play_next(true); !played) return played;
         }
-        return {};
+        if (difference && !goes_on()) return verdict();
+        if (Status passed = pass_keyframes(); !passed) return passed;
+        return differed ? Status() : verdict();
     }
 
     Status seek(std::uint64_t tick) {
@@ -113,9 +109,12 @@ public:
                             fmt::format("the recording has no tick {}; it goes from {} to {}", tick,
                                         ticks().first, ticks().second));
         const auto target = static_cast<std::size_t>(parcels_.rend() - found) - 1;
+        if (goes_on()) return view(target);
+        // A keyframe on the way has what the recorded behaviours made of it.
+        if (!replacements_.empty()) return play(0, target, true);
         // Comparing takes longer than a tick, and if the last is as recorded, the others do not matter.
-        if (replacements_.empty() && play_up_to(target, false)) return {};
-        return play_up_to(target, true);
+        if (play(keyframe_before(target), target, false)) return {};
+        return play(keyframe_before(target), target, true);
     }
 
     [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> ticks() const {
@@ -130,15 +129,53 @@ public:
     std::optional<Difference> difference;
 
 private:
-    Result<Program> compile(const runtime::Keyframe::Source& source) {
-        std::string key = runtime::encode(source);
-        if (const auto known = compiled_.find(key); known != compiled_.end()) return known->second;
-        runtime::Origin origin{{}, source.given, source.own, source.on_disk};
-        for (const auto& [path, name, text] : source.files)
-            origin.files.push_back({path, std::make_shared<SourceFile>(name, text)});
-        auto program = compile_origin_(origin);
-        if (program) compiled_.emplace(std::move(key), *program);
-        return program;
+    /// An earlier release may have computed other results, so a difference does not end its recording.
+    [[nodiscard]] bool goes_on() const {
+        return recording->is_from_earlier_release() && replacements_.empty();
+    }
+    /// Hashes mean nothing across versions of a behaviour, or of Formic.
+    [[nodiscard]] bool compares_by_name() const {
+        return recording->is_from_earlier_release() || !replacements_.empty();
+    }
+    [[nodiscard]] Status verdict() const {
+        return difference ? error_in(recording->path(), difference->text) : Status();
+    }
+
+    [[nodiscard]] const Program* replacement_of(std::string_view name) const {
+        const auto found = std::ranges::find(replacements_, name, &Program::name);
+        return found != replacements_.end() ? &*found : nullptr;
+    }
+
+    Result<runtime::Keyframe> read_keyframe(std::size_t index) const {
+        auto keyframe = recording->read<runtime::Keyframe>(parcels_[index]);
+        if (keyframe &&
+            (!keyframe->world.is_sound() || keyframe->world.populations.size() != keyframe->behaviors.size()))
+            return recording->damaged_at(parcels_[index].head.tick);
+        return keyframe;
+    }
+
+    Result<Program> compile(runtime::Keyframe& keyframe, std::size_t index,
+                            std::optional<Difference>& outlined) {
+        runtime::SavedPopulation& saved = keyframe.world.populations[index];
+        const std::string& name = saved.description.name;
+        auto program = programs_->compile(keyframe.behaviors[index].source);
+        if (program && program->name() != name) return recording->damaged_at(keyframe.world.ticks);
+        if (program || !recording->is_from_earlier_release()) return program;
+        auto outline = programs_->outline(saved.description);
+        if (!outline) return program;
+        for (runtime::SavedVariable& variable : saved.variables)
+            variable.is_set = true;  // It has no defaults.
+        if (outlined || replacement_of(name) != nullptr) return outline;
+        const Diagnostic& why = program.error().diagnostics().front();
+        outlined = Difference{.behavior = name,
+                              .text = fmt::format("'{}' cannot run, as it does not compile: {}:{}: {}", name,
+                                                  why.file, why.line, why.text)};
+        return outline;
+    }
+
+    Status load(World& into, runtime::SavedWorld saved) const {
+        const auto loaded = runtime::load_keyframe(runtime::simulation_of(into), std::move(saved));
+        return loaded ? Status() : error_in(recording->path(), loaded.error().diagnostics().front().text);
     }
 
     [[nodiscard]] std::size_t keyframe_before(std::size_t index) const {
@@ -146,42 +183,118 @@ private:
         return index;
     }
 
-    Status play_up_to(std::size_t target, bool compares_all) {
-        // A keyframe on the way has what the recorded behaviours made of it.
-        Status status = jump_to(replacements_.empty() ? keyframe_before(target) : 0);
-        while (status && next_ <= target) status = play_next(compares_all || next_ == target);
+    /// From a keyframe up to a parcel, or to a difference.
+    Status play(std::size_t keyframe, std::size_t target, bool compares_all) {
+        difference.reset();
+        Status status = jump_to(keyframe);
+        while (status && !difference && next_ <= target) status = play_next(compares_all || next_ == target);
+        return status ? verdict() : status;
+    }
+
+    /// A seek that no difference stops.
+    Status view(std::size_t target) {
+        const std::size_t keyframe = keyframe_before(target);
+        if (Status same = play(keyframe, target, true); !difference) return same;
+
+        // A keyframe lacks what its release did not save, such as a script's locals. A longer run has that.
+        std::size_t jump = keyframe;
+        while (parcels_[jump].head.kind != RecordingFile::Kind::Jump) --jump;
+        if (jump != keyframe && (!partings_.contains(jump) || target < partings_[jump])) {
+            if (play(jump, target, true)) return {};
+            partings_[jump] = next_ - 1;
+            play(keyframe, target, true);
+        }
+        Status status;
+        while (status && next_ <= target) status = play_next(true);
+
+        const auto is_next = [&](bool (*test)(const RecordingFile::Parcel&)) {
+            return next_ < parcels_.size() && test(parcels_[next_]);
+        };
+        const bool at_keyframe =
+            is_next([](const RecordingFile::Parcel& parcel) { return parcel.follows(); });
+        if (status && is_next([](const RecordingFile::Parcel& parcel) {
+                return parcel.head.kind == RecordingFile::Kind::Acts;
+            }))
+            status = play_next(true);
+        if (status) status = pass_keyframes();
+        // The world is then the recorded one, and only a trace or an explanation would be of the run.
+        runtime::Simulation& simulation = runtime::simulation_of(world);
+        if (!status || (at_keyframe && !outlined_ && !simulation.context().tracing &&
+                        runtime::Explainer::of(simulation).followed() == Agent{}))
+            difference.reset();
         return status;
     }
 
-    Status play_next(bool compares = true) {
+    Status pass_keyframes() {
+        Status status;
+        while (status && next_ < parcels_.size() && parcels_[next_].follows()) status = play_next(true);
+        return status;
+    }
+
+    /// A world that has parted from the recording takes the keyframe's place, and keeps its tick's reports.
+    Status pass_keyframe() {
+        const std::size_t index = next_++;
+        last_digest_ = {};
+        if (!difference) return recording->check(parcels_[index]);
+        auto keyframe = read_keyframe(index);
+        if (!keyframe) return keyframe.error();
+        if (keyframe->behaviors.size() != recorded_.size())
+            return recording->damaged_at(parcels_[index].head.tick);
+        std::optional<Difference> outlined;
+        for (std::size_t i = 0; i < recorded_.size(); ++i) {
+            const auto program = compile(*keyframe, i, outlined);
+            if (!program || *program != recorded_[i]) return recording->damaged_at(parcels_[index].head.tick);
+        }
+        return load(world, std::move(keyframe->world));
+    }
+
+    /// Fails for a damaged file. A `difference` is only noted.
+    Status play_next(bool compares) {
         const RecordingFile::Parcel& parcel = parcels_[next_];
         if (parcel.head.kind == RecordingFile::Kind::Jump) return jump_to(next_);
-        if (parcel.is_keyframe()) {
-            ++next_;
-            last_digest_ = {};
-            return {};
-        }
+        if (parcel.follows()) return pass_keyframe();
         auto passage = recording->read<runtime::Passage>(parcel);
         if (!passage) return passage.error();
         ++next_;
         passage->outcome.against(last_digest_);
         last_digest_ = std::move(passage->outcome);
-        difference = playback_.perform(passage->acts);
-        if (!difference && compares) {
-            difference = replay::compare(world, last_digest_, recorded_, !replacements_.empty());
-            if (difference && difference->agent == Agent{}) look_ahead_for_agent(*difference);
-        }
-        if (!difference) return {};
-        difference->tick = parcel.head.tick;
-        difference->text =
+        std::optional<Difference> found = playback_.perform(passage->acts);
+        if (outlined_) found = outlined_;
+        if (!difference && !found && compares) found = compare_outcome(parcel, passage->output);
+        if (!difference && found) note(std::move(*found), parcel);
+        if (difference && goes_on()) adopt_variables(world, last_digest_);
+        return {};
+    }
+
+    std::optional<Difference> compare_outcome(const RecordingFile::Parcel& parcel,
+                                              const runtime::Output& output) {
+        std::optional<Difference> found = replay::compare(world, last_digest_, recorded_, compares_by_name());
+        if (found && found->agent == Agent{}) look_ahead_for_agent(*found);
+        if (found || !recording->has_output()) return found;
+        runtime::Simulation& simulation = runtime::simulation_of(world);
+        const runtime::Reports& reports = parcel.head.kind == RecordingFile::Kind::Tick
+                                              ? simulation.reports()
+                                              : simulation.pending_reports();
+        return replay::compare(
+            world, runtime::Output::of(runtime::capture_reports(reports), last_digest_.detailed_rows),
+            output);
+    }
+
+    void note(Difference found, const RecordingFile::Parcel& parcel) {
+        found.tick = parcel.head.tick;
+        found.text =
             fmt::format("{} tick {}, {}", parcel.head.kind == RecordingFile::Kind::Tick ? "in" : "after",
-                        parcel.head.tick, difference->text);
-        return error_in(recording->path(), difference->text);
+                        parcel.head.tick, found.text);
+        if (recording->is_from_earlier_release())
+            found.text +=
+                "; it was recorded by an earlier release of Formic, some of whose results have been "
+                "corrected (see CHANGELOG.md)";
+        difference = std::move(found);
     }
 
     /// Runs a copy of the world on to the next keyframe, which has every row.
     void look_ahead_for_agent(Difference& found) {
-        Player runner(recording, replacements_, compile_origin_);
+        Player runner(recording, replacements_, programs_);
         if (!runner.jump_to(keyframe_before(next_ - 1)) ||
             !runtime::load_keyframe(runtime::simulation_of(runner.world),
                                     runtime::capture(runtime::simulation_of(world))))
@@ -191,13 +304,13 @@ private:
             const auto passage = recording->read<runtime::Passage>(parcels_[index]);
             if (!passage || runner.playback_.perform(passage->acts)) return;
         }
-        Player original(recording, {}, compile_origin_);
+        Player original(recording, {}, programs_);
         if (index == parcels_.size() || parcels_[index].head.kind == RecordingFile::Kind::Jump ||
             !original.jump_to(index))
             return;
         const auto digest = runtime::WorldDigest::of(runtime::simulation_of(original.world),
                                                      std::numeric_limits<std::uint32_t>::max());
-        const auto later = replay::compare(runner.world, digest, original.recorded_, !replacements_.empty());
+        const auto later = replay::compare(runner.world, digest, original.recorded_, compares_by_name());
         if (!later || later->agent == Agent{}) return;
         found.behavior = later->behavior;
         found.agent = later->agent;
@@ -206,20 +319,24 @@ private:
 
     std::span<const RecordingFile::Parcel> parcels_;
     std::vector<Program> replacements_;
-    CompileOrigin compile_origin_;
-    std::map<std::string, Program> compiled_;  // By their sources.
-    std::vector<Program> recorded_;            // For each population.
-    replay::HostPlayback playback_{world};
+    std::shared_ptr<RecordedPrograms> programs_;
+    std::vector<Program> recorded_;       // For each population.
+    std::optional<Difference> outlined_;  // Set while an outline stands in for a behaviour.
+    std::map<std::size_t, std::size_t>
+        partings_;  // By jump, the first parcel after it that is known to differ.
+    replay::HostPlayback playback_{world, goes_on()};
     runtime::WorldDigest last_digest_;
     std::size_t next_ = 0;
 };
 
 Result<Replay> replay::open(std::string_view path, std::span<const Program> replacements,
                             CompileOrigin compile) {
+    const platform::StandardFloats floats;
     auto recording = RecordingFile::open(std::string(path));
     if (!recording) return recording.error();
-    auto player = std::make_unique<Player>(std::make_shared<const RecordingFile>(std::move(*recording)),
-                                           replacements, std::move(compile));
+    auto player =
+        std::make_unique<Player>(std::make_shared<const RecordingFile>(std::move(*recording)), replacements,
+                                 std::make_shared<RecordedPrograms>(std::move(compile)));
     if (const Status started = player->jump_to(0); !started) return started.error();
     if (const Status known = player->check_replacements(); !known) return known.error();
     return Player::wrap(std::move(player));
@@ -246,6 +363,10 @@ bool Replay::cut_short() const {
     return player_->recording->parcels().back().head.kind != RecordingFile::Kind::End;
 }
 
+bool Replay::from_earlier_release() const {
+    return player_->recording->is_from_earlier_release();
+}
+
 const std::string& Replay::note() const {
     return player_->recording->note();
 }
@@ -255,10 +376,12 @@ bool Replay::finished() const {
 }
 
 Status Replay::step() {
+    const platform::StandardFloats floats;
     return player_->step();
 }
 
 Status Replay::seek(std::uint64_t tick) {
+    const platform::StandardFloats floats;
     return player_->seek(tick);
 }
 

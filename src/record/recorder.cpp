@@ -1,10 +1,15 @@
 #include "record/recorder.hpp"
 
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
 #include <xxhash.h>
 
 #include "runtime/agents/column_cursor.hpp"
 #include "runtime/world/internals.hpp"
 #include "save/bytes.hpp"
+#include "save/saved_reports.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -113,6 +118,7 @@ void Recorder::task_completed(const detail::TaskRun& run, detail::TaskResult res
 void Recorder::world_replaced() {
     jumped_ = true;
     acts_.clear();
+    output_ = {};
 }
 
 void Recorder::begin(Act act) {
@@ -121,7 +127,19 @@ void Recorder::begin(Act act) {
     note(std::move(act));
 }
 
+// A tool may look at them between ticks too, which a replay does not repeat.
+void Recorder::reports_shown() {
+    if (!std::exchange(is_ending_tick_, false) && listens()) take_output();
+}
+
+void Recorder::take_output() {
+    SavedReports more = capture_reports(simulation_.pending_reports());
+    std::ranges::move(more.emitted, std::back_inserter(output_.emitted));
+    std::ranges::move(more.logged, std::back_inserter(output_.logged));
+}
+
 void Recorder::tick_ends() {
+    is_ending_tick_ = true;
     write_passage(ParcelKind::Tick);
     if (++ticks_since_keyframe_ < options_.keyframe_interval) return catch_up();
     write_keyframe(ParcelKind::Keyframe);
@@ -188,7 +206,9 @@ void Recorder::write_passage(ParcelKind kind) {
     if (!status_) return;
     WorldDigest digest =
         WorldDigest::of(simulation_, options_.detailed_rows);  // First, as it notes the latest tokens.
-    Passage passage{std::exchange(acts_, {}), digest};
+    take_output();
+    Passage passage{std::exchange(acts_, {}), digest,
+                    Output::of(std::exchange(output_, {}), options_.detailed_rows)};
     passage.outcome.against(std::exchange(last_digest_, std::move(digest)));
     write(kind, encode(passage));
 }
@@ -199,6 +219,8 @@ void Recorder::write_keyframe(ParcelKind kind) {
     }
     if (!status_) return;
     Keyframe keyframe{.world = capture(simulation_)};
+    // At the other keyframes, a passage has them already.
+    if (kind == ParcelKind::Jump) keyframe.world.unreported = capture_reports(simulation_.pending_reports());
     for (const auto& runner : simulation_.runners()) keyframe.behaviors.push_back(describe_behavior(*runner));
     // A replay has no use for what tasks keep, and it may be pointers.
     for (SavedPopulation& population : keyframe.world.populations) {

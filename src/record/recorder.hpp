@@ -52,6 +52,9 @@ private:
     void despawn_begins(const AgentTable& table, Agent agent) override {
         begin_alone(table, agent, act::Despawn{agent});
     }
+    void restart_begins(const AgentTable& table, Agent agent) override {
+        begin_alone(table, agent, act::Restart{agent});
+    }
     void spawn_or_despawn_ends(const AgentTable& table, Agent agent) override;
     void start_begins() override { begin(act::Start{}); }
     void start_ends() override { catch_up(); }
@@ -59,6 +62,7 @@ private:
     void tick_ends() override;
     /// A keyframe is written before any code runs again.
     void world_replaced() override;
+    void reports_shown() override;
     void world_ends() override { close(); }
     [[nodiscard]] bool needs_host_calls_in_order() const override { return true; }
     void host_call_begins(std::uint32_t function, const detail::Batch& batch) override;
@@ -72,6 +76,7 @@ private:
     [[nodiscard]] bool listens() const { return !jumped_ && status_; }
     void catch_up();
     void find_writes();
+    void take_output();
     void write_passage(ParcelHead::Kind kind);
     void write_keyframe(ParcelHead::Kind kind);
     void write(ParcelHead::Kind kind, const std::string& body);
@@ -86,6 +91,8 @@ private:
 
     std::vector<WriteTracker> trackers_;  ///< By population.
     std::vector<Act> acts_;
+    SavedReports output_;          ///< Since the latest passage, as far as it has been taken.
+    bool is_ending_tick_ = false;  ///< The reports that are about to be shown have been written.
     WorldDigest last_digest_;
     std::uint32_t ticks_since_keyframe_ = 0;
     bool jumped_ = false;

@@ -20,6 +20,8 @@ public:
         std::uint64_t offset;
 
         [[nodiscard]] bool is_keyframe() const { return head.kind != Kind::Tick && head.kind != Kind::Acts; }
+        /// Whether it is a keyframe that only confirms what came before it.
+        [[nodiscard]] bool follows() const { return head.kind == Kind::Keyframe || head.kind == Kind::End; }
     };
 
     static Result<RecordingFile> open(std::string path);
@@ -28,6 +30,9 @@ public:
     [[nodiscard]] std::span<const Parcel> parcels() const { return parcels_; }
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] const std::string& note() const { return note_; }
+    /// A release that changes results or the hash gives recordings a new version.
+    [[nodiscard]] bool is_from_earlier_release() const { return version_ < runtime::recording_file.version; }
+    [[nodiscard]] bool has_output() const { return version_ > 1; }
 
     template <class T>
     Result<T> read(const Parcel& parcel) const {
@@ -35,6 +40,11 @@ public:
         if (!body) return body.error();
         if (T value; runtime::decode(*body, value, version_)) return value;
         return damaged_at(parcel.head.tick);
+    }
+    /// Fails if the parcel is damaged.
+    [[nodiscard]] Status check(const Parcel& parcel) const {
+        const auto body = unpack(parcel);
+        return body ? Status() : body.error();
     }
     [[nodiscard]] Error damaged_at(std::uint64_t tick) const;
 

@@ -19,8 +19,8 @@ int main() {
                        formic_population_bind_batch(bells, "ring", &ring) == FORMIC_OK &&
                        formic_population_spawn(bells, nullptr, 0, nullptr) == FORMIC_OK;
     if (!ready) return 1;
-    if (formic_world_tick(world, 1) != FORMIC_EXCEPTION) return 2;
+    if (formic_world_tick(world, 1) != FORMIC_FAULTED) return 2;
     if (std::strstr(formic_error_message(), "cracked") == nullptr) return 3;
-    if (formic_population_spawn(bells, nullptr, 0, nullptr) != FORMIC_EXCEPTION) return 4;
+    if (formic_world_tick(world, 1) != FORMIC_OK) return 4;
     return formic_world_destroy(world) == FORMIC_OK && formic_program_destroy(program) == FORMIC_OK ? 0 : 5;
 }

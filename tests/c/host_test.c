@@ -165,7 +165,6 @@ static void resume(void* user, const formic_batch* batch) {
 }
 
 static void save(void* user, const formic_batch* batch) {
-    FAILS(formic_batch_fail(batch, 0, "no room"), FORMIC_BUSY, "cannot fault");
     note(user, batch, 'S')->distance *= -1;
 }
 
@@ -237,6 +236,70 @@ static void tokens_work_from_any_thread_until_a_load(void) {
     FAILS(formic_task_token_succeed(&diary.token), FORMIC_STALE_HANDLE, "destroyed");
 }
 
+static void start_over(void* user, const formic_batch* batch) {
+    note(user, batch, 'L');
+    batch->tasks->result = FORMIC_TASK_RESTART;
+}
+
+static void refuse(void* user, const formic_batch* batch) {
+    note(user, batch, '!');
+    OK(formic_batch_fail(batch, 0, "no room"));
+}
+
+static Stage stage_a_walk(Diary* diary, formic_task_handler handler) {
+    const Stage stage = stage_with(walker, NULL);
+    const formic_type place = FORMIC_TYPE_VEC2;
+    handler.start = start;
+    handler.user = diary;
+    handler.arguments = &place;
+    handler.argument_count = 1;
+    handler.data_bytes = sizeof(Trip);
+    OK(formic_population_bind_task(stage.cast, "walk_to", &handler));
+    spawn(stage);
+    tick(stage);
+    return stage;
+}
+
+// The calls up to the tick after a save and a load.
+static void check_load(formic_task_handler handler, const char* calls, int restarts) {
+    Diary diary = {.arrival = 100};
+    const Stage stage = stage_a_walk(&diary, handler);
+    const void* data;
+    size_t bytes;
+    formic_migration migration;
+    OK(formic_world_save_bytes(stage.world, &data, &bytes));
+    OK(formic_world_load_bytes(stage.world, data, bytes, &migration));
+    for (uint32_t i = 0; i < migration.change_count; ++i) {
+        const formic_change change = migration.changes[i];
+        restarts -= change.part == FORMIC_PART_TASK && change.fate == FORMIC_FATE_RESET;
+    }
+    tick(stage);
+    CHECK(restarts == 0 && equal(diary.calls, calls));
+    OK(formic_world_destroy(stage.world));
+}
+
+static void tasks_that_cannot_go_on_start_again(void) {
+    check_load((formic_task_handler){.update = update}, "bu", 0);
+    check_load((formic_task_handler){.load = load}, "bL", 0);
+    check_load((formic_task_handler){0}, "bb", 1);
+    check_load((formic_task_handler){.update = update, .load = start_over}, "bLb", 1);
+}
+
+static void a_task_can_fail_a_save_or_a_load(void) {
+    Diary diary = {0};
+    const void* data;
+    size_t bytes;
+    Stage stage = stage_a_walk(&diary, (formic_task_handler){.save = refuse});
+    FAILS(formic_world_save_bytes(stage.world, &data, &bytes), FORMIC_FAILED, "no room");
+    OK(formic_world_destroy(stage.world));
+
+    stage = stage_a_walk(&diary, (formic_task_handler){.load = refuse});
+    OK(formic_world_save_bytes(stage.world, &data, &bytes));
+    OK(formic_world_load_bytes(stage.world, data, bytes, NULL));
+    FAILS(formic_world_tick(stage.world, 1), FORMIC_FAULTED, "no room");
+    OK(formic_world_destroy(stage.world));
+}
+
 typedef struct Heap {
     size_t in_use, limit, misalignment;
 } Heap;
@@ -306,6 +369,8 @@ int main(void) {
     a_callback_can_fault_an_agent();
     tasks_go_through_their_phases();
     tokens_work_from_any_thread_until_a_load();
+    tasks_that_cannot_go_on_start_again();
+    a_task_can_fail_a_save_or_a_load();
     the_game_lends_threads_and_memory();
     threads_have_their_own_handles_and_errors();
     return 0;

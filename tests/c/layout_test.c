@@ -6,10 +6,10 @@
 static void check_constants(void) {
     CHECK(FORMIC_TYPE_NONE == 0 && FORMIC_TYPE_FLOAT == 1 && FORMIC_TYPE_SYMBOL == 7);
     CHECK(FORMIC_AGENT_DEAD == 0 && FORMIC_AGENT_FAULTED == 4);
-    CHECK(FORMIC_PART_VARIABLE == 0 && FORMIC_PART_SQUAD == 5);
+    CHECK(FORMIC_PART_VARIABLE == 0 && FORMIC_PART_SQUAD == 5 && FORMIC_PART_BEHAVIOR == 9);
     CHECK(FORMIC_FATE_KEPT == 0 && FORMIC_FATE_DROPPED == 3);
     CHECK(FORMIC_CALLING_THREAD == 0 && FORMIC_THREAD_SAFE == 1);
-    CHECK(FORMIC_TASK_RUNNING == 0 && FORMIC_TASK_FAILURE == 2);
+    CHECK(FORMIC_TASK_RUNNING == 0 && FORMIC_TASK_FAILURE == 2 && FORMIC_TASK_RESTART == 3);
     CHECK(FORMIC_VARIABLE_PARAM == 0 && FORMIC_VARIABLE_FIELD == 4);
     CHECK(FORMIC_TRANSITION_WHEN == 0 && FORMIC_TRANSITION_IMMEDIATE == 4);
     CHECK(FORMIC_FUNCTION_QUERY == 0 && FORMIC_FUNCTION_TASK == 2);
@@ -34,6 +34,7 @@ static void check_fixed_structs(void) {
 static void check_growing_structs(void) {
     ENDS_AT(formic_world_options, allocator, 64);
     ENDS_AT(formic_send_options, delay, 24);
+    ENDS_AT(formic_load_options, reserved, 16);
     ENDS_AT(formic_record_options, note, 24);
     ENDS_AT(formic_host_function, reserved, 48);
     ENDS_AT(formic_task_handler, load, 96);

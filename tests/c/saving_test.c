@@ -147,7 +147,66 @@ static void recordings_follow_their_options(void) {
     CHECK(bytes_recorded(&(formic_record_options){.note = "The second level, with the lights off"}) > plain);
 }
 
+static void a_load_can_drop_a_population(void) {
+    const Stage stage = stage_with(first, NULL), other = stage_with("behavior: horse\n", NULL);
+    const formic_load_options dropping = {.size = sizeof dropping, .drop_unknown_populations = 1};
+    const void* data;
+    size_t bytes;
+    formic_migration migration;
+    spawn(stage);
+    OK(formic_world_save(stage.world, "drifters.snap"));
+    OK(formic_world_save_bytes(stage.world, &data, &bytes));
+    FAILS(formic_world_load_with(other.world, "drifters.snap", NULL, NULL), FORMIC_FAILED, "drifter");
+    FAILS(formic_world_load_with(other.world, "drifters.snap", &(formic_load_options){.reserved = {1}}, NULL),
+          FORMIC_INVALID_ARGUMENT, "reserved");
+    OK(formic_world_load_with(other.world, "drifters.snap", &dropping, NULL));
+    OK(formic_world_load_bytes_with(other.world, data, bytes, &dropping, &migration));
+    const formic_change last = migration.changes[migration.change_count - 1];
+    CHECK(last.part == FORMIC_PART_BEHAVIOR && last.fate == FORMIC_FATE_DROPPED && last.agents == 1);
+    OK(formic_world_destroy(stage.world));
+    OK(formic_world_destroy(other.world));
+}
+
+static void count_calls(void* user, const formic_batch* batch) {
+    *(uint32_t*)user += batch->count;
+}
+
+static void functions_are_bound_ahead_of_a_reload(void) {
+    const Stage stage = stage_with(first, NULL);
+    const formic_program edited = compile("behavior: drifter\nhost: {hum: {action: []}}\nupdate: hum()\n");
+    uint32_t calls = 0;
+    const formic_host_function hum = {.call = count_calls, .user = &calls};
+    spawn(stage);
+    FAILS(formic_population_bind_batch(stage.cast, "hum", &hum), FORMIC_FAILED, "prepare_for");
+    FAILS(formic_world_reload(stage.world, &edited, 1, NULL), FORMIC_FAILED, "not bound");
+    OK(formic_population_prepare_for(stage.cast, edited));
+    OK(formic_population_bind_batch(stage.cast, "hum", &hum));
+    OK(formic_world_reload(stage.world, &edited, 1, NULL));
+    tick(stage);
+    CHECK(calls == 1);
+    OK(formic_program_destroy(edited));
+    OK(formic_world_destroy(stage.world));
+}
+
+static void an_agent_can_be_restarted(void) {
+    const Stage stage = stage_with(
+        "vars: {lives: 0}\nenter: lives += 1\n"
+        "states: {up: {transitions: [{after: 0.25s, to: down}]}, down: {final: true}}\n",
+        NULL);
+    const formic_agent agent = spawn(stage);
+    tick(stage);
+    CHECK(is_in(stage, agent, "down"));
+    OK(formic_population_restart(stage.cast, agent));
+    CHECK(is_in(stage, agent, "up") && get(stage, agent, "lives").as.real == 2);
+    OK(formic_population_despawn(stage.cast, agent));
+    FAILS(formic_population_restart(stage.cast, agent), FORMIC_STALE_HANDLE, "living");
+    OK(formic_world_destroy(stage.world));
+}
+
 int main(void) {
+    a_load_can_drop_a_population();
+    functions_are_bound_ahead_of_a_reload();
+    an_agent_can_be_restarted();
     snapshots_roll_back();
     saves_open_in_another_world();
     columns_outlive_a_reload();

@@ -148,6 +148,18 @@ TEST_F(InspectCommand, WarnsThatAnExportEndsEarly) {
     EXPECT_THAT(contents_of(folder_ / "errors"), HasSubstr("walk.rec: warning: the page ends at tick 30."));
 }
 
+TEST_F(InspectCommand, ShowsARecordingFromTheFirstReleaseToItsEnd) {
+    overwrite(folder_ / "walk.rec",
+              contents_of(FORMIC_SOURCE_DIR "/tests/saving/samples/version1/ember.rec"));
+    const Json page = export_with("");
+    EXPECT_THAT(page["status"].value("pastNote", ""), HasSubstr("From tick 9 on"));
+    EXPECT_THAT(contents_of(folder_ / "errors"), HasSubstr("earlier release"));
+    EXPECT_EQ(page["frames"].size(), 13);
+    const Json& details = page["agents"][0]["details"];
+    ASSERT_EQ(details.size(), 13);
+    EXPECT_GT(value_in(details[9]["values"], "heat"), 0);
+}
+
 TEST_F(InspectCommand, TakesHostFunctionsFromALuaFile) {
     overwrite(folder_ / "asker.yaml",
               "host: {ask: {query: [], returns: float}}\nvars: {answer: 0}\nenter: answer = ask()");

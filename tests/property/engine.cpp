@@ -1,10 +1,14 @@
 #include "property/engine.hpp"
 
 #include <array>
+#include <string>
 #include <type_traits>
 
 #include <fmt/core.h>
 
+#include <formic/load.hpp>
+
+#include "base/types.hpp"
 #include "property/vocabulary.hpp"
 #include "runtime/world/tool_access.hpp"
 #include "support/shuffling_executor.hpp"
@@ -116,6 +120,30 @@ void bind_player(Population& population, CallLog& log, const Setup& setup, const
                   : population.bind_task(name, one, setup.threading);
 }
 
+template <class R, class... P>
+std::string declaration(const char* name, std::string_view kind, R (* /*signature*/)(P...)) {
+    std::string arguments;
+    ((arguments += fmt::format("{}, ", name_of(type_of<P>()))), ...);
+    if constexpr (std::is_void_v<R>) {
+        return fmt::format("  {}: {{{}: [{}]}}\n", name, kind, arguments);
+    } else {
+        return fmt::format("  {}: {{query: [{}], returns: {}}}\n", name, arguments, name_of(type_of<R>()));
+    }
+}
+
+// A later version of a behaviour may declare any of them.
+const Program& all_host_functions() {
+    static const Program program = [] {
+        std::string text = "host:\n";
+        for_each_host_function(
+            [&](const char* name, auto signature) { text += declaration(name, "action", signature); });
+        for_each_task(
+            [&](const char* name, auto signature) { text += declaration(name, "task", signature); });
+        return *load_text({"game.yaml", text});
+    }();
+    return program;
+}
+
 template <class... T>
 void write_column_of_any(Population& population, std::string_view name, std::span<const Value> values) {
     const auto write = [&]<class U>(std::type_identity<U>) {
@@ -148,12 +176,12 @@ Engine::Engine(const Setup& chosen, std::uint64_t seed, std::span<const LoadedBe
     for (std::size_t turn = 0; turn < behaviors.size(); ++turn) {
         const std::size_t i = setup.adds_backwards ? behaviors.size() - 1 - turn : turn;
         populations[i] = &*world.add(behaviors[i].program);
+        *populations[i]->prepare_for(all_host_functions());
         bind(i);
     }
 }
 
-// What a behaviour does not declare is refused, but kept for a later version. Any other refusal fails the
-// tick.
+// A refusal fails the tick.
 void Engine::bind(std::size_t population) {
     for_each_host_function([&](const char* name, auto signature) {
         bind_logger(*populations[population], logs[population], setup, name, signature);

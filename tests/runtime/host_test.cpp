@@ -219,5 +219,38 @@ TEST(Memory, ThatRunsOutAtAnyPointFailsTheCallAndHarmsNoAgent) {
     }
 }
 
+TEST(Binding, ThatFailsChangesNothing) {
+    Solo solo("states: {a: }");
+    const Program barks = program("host: {bark: {action: []}}\nupdate: bark()");
+    EXPECT_THAT(refusal(solo.population.bind("bark", [](Agent) {})), HasSubstr("prepare_for"));
+    *solo.population.prepare_for(barks);
+    EXPECT_THAT(refusal(solo.population.bind("brak", [](Agent) {})), HasSubstr("did you mean 'bark'"));
+    EXPECT_THAT(refusal(solo.population.bind("bark", [](Agent, int) {})), HasSubstr("takes (int)"));
+    EXPECT_THAT(refusal(solo.world.reload(barks)), HasSubstr("'bark' is not bound"));
+}
+
+TEST(Binding, AheadOfAReloadCanGiveAFunctionOtherTypes) {
+    const auto version = [](const std::string& type, const std::string& argument) {
+        return "host: {say: {action: [" + type + "]}}\nupdate: say(" + argument + ")";
+    };
+    Solo solo(version("int", "1"));
+    std::string heard;
+    *solo.population.bind("say", [&](Agent, int) { heard += 'i'; });
+    const Program flags = program(version("bool", "true"));
+    const Program places = program(version("vec2", "vec2(1, 2)"));
+    *solo.population.prepare_for(flags);
+    EXPECT_EQ(refusal(solo.population.bind("say", [&](Agent, bool) { heard += 'b'; })), "");
+    solo.tick();
+    ASSERT_EQ(refusal(solo.world.reload(flags)), "");
+    solo.tick();
+    *solo.population.prepare_for(places);
+    *solo.population.bind("say", [&](Agent, Vec2) { heard += 'v'; });
+    ASSERT_EQ(refusal(solo.world.load_bytes(*solo.world.save_bytes())), "");
+    solo.tick();
+    ASSERT_EQ(refusal(solo.world.reload(places)), "");
+    solo.tick();
+    EXPECT_EQ(heard, "ibbv");
+}
+
 }  // namespace
 }  // namespace formic::testing

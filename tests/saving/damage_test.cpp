@@ -235,7 +235,26 @@ TEST_F(BadFiles, ARecordingThatIsCutAtAnyByteReplaysUpToTheCut) {
     EXPECT_EQ(ticks, 3U);
 }
 
-// Only a seek reads the keyframes between ticks.
+TEST_F(BadFiles, ARecordingWithADamagedKeyframeIsCalledDamagedByAStep) {
+    const std::string whole = a_recording();
+    std::size_t end = runtime::signature_bytes;
+    std::size_t keyframes = 0;
+    for (const runtime::ParcelHead& head : Forgery(whole).heads) {
+        end += sizeof head + head.size;
+        if (head.kind != runtime::ParcelHead::Kind::Keyframe && head.kind != runtime::ParcelHead::Kind::End)
+            continue;
+        ++keyframes;
+        std::string damaged = whole;
+        damaged[end - 1] = static_cast<char>(~damaged[end - 1]);
+        overwrite(path, damaged);
+        Replay replay = *Replay::open(path);
+        std::string messages;
+        while (!replay.finished()) messages += refusal(replay.step());
+        EXPECT_THAT(messages, HasSubstr("damaged near tick " + std::to_string(head.tick)));
+    }
+    EXPECT_GT(keyframes, 1U);
+}
+
 TEST_F(BadFiles, ARecordingWithAChangedByteIsCalledDamagedAndNeverReplaysWrongly) {
     const std::string whole = a_recording();
     Forgery without_end(whole);

@@ -113,7 +113,8 @@ TEST(AReload, NeedsItsHostFunctionsOnlyIfItHasAgents) {
     EXPECT_EQ(solo.states(), "a");
 
     float heard = 0;
-    EXPECT_FALSE(solo.population.bind("bark", [&](Agent, float volume) { heard += volume; }));
+    *solo.population.prepare_for(barks);
+    EXPECT_EQ(refusal(solo.population.bind("bark", [&](Agent, float volume) { heard += volume; })), "");
     EXPECT_EQ(refusal(solo.world.reload(barks)), "");
     EXPECT_THAT(
         refusal(solo.world.reload(program("host: {bark: {action: [vec2]}}\nupdate: bark(vec2(1, 1))"))),

@@ -50,6 +50,7 @@ TEST_F(ARecording, ReplaysWithoutTheGameOrItsFiles) {
     EXPECT_EQ(replay.last_tick(), 8U);
     EXPECT_EQ(replay.note(), "level 3");
     EXPECT_FALSE(replay.cut_short());
+    EXPECT_FALSE(replay.from_earlier_release());
 }
 
 TEST_F(ARecording, ChangesNothingInTheWorld) {
@@ -209,6 +210,58 @@ TEST_F(ARecording, ComparesAnotherVersionByNameInVariablesStatesAndHostCalls) {
             version("a: {transitions: [{after: 0.5s, to: b}]}, b: {update: " + update + "}");
         EXPECT_THAT(difference_with(edited).value_or(Difference()).text, HasSubstr("say")) << update;
     }
+}
+
+TEST_F(ARecording, ComparesWhatAnotherVersionEmitsAndLogs) {
+    const auto version = [](const std::string& code) {
+        return "inputs: {x: 0}\nevents: {hurt: {by: float}}\nenter: log 'here'\nupdate: if x > 0 { " + code +
+               " }";
+    };
+    for (const std::uint32_t detailed_rows : {1024U, 0U}) {
+        Troop troop(version("emit hurt(by = x); log x"), 3);
+        *troop.world.start();
+        *troop.world.record(path, {.detailed_rows = detailed_rows});
+        troop.tick();
+        troop.set(1, "x", 2);
+        static_cast<void>(*troop.population.spawn());
+        troop.tick();
+        expect_to_replay(troop.world);
+        EXPECT_FALSE(difference_with(version("emit hurt(by = 2); log x * 1")));
+        for (const auto& [code, text] : std::map<std::string, std::string>{
+                 {"emit hurt(by = 3); log x",
+                  "test#1 emits hurt(by = 3), but in the recording it emits hurt(by = 2)"},
+                 {"emit hurt(by = x)", "test#1 emits and logs no more, but in the recording it logs '2'"}}) {
+            const Difference difference = difference_with(version(code)).value();
+            EXPECT_EQ(difference.tick, 2U);
+            EXPECT_THAT(difference.text, HasSubstr(detailed_rows > 0 ? text : "emit or log differs"));
+        }
+    }
+}
+
+TEST_F(ARecording, HasARestart) {
+    Troop troop(
+        "inputs: {x: 0}\nvars: {lives: 0}\nenter: lives += x\n"
+        "transitions: [{after: 0.5s, pop: true}, {when: false, push: b}]\nstates: {a: , b: }",
+        2);
+    *troop.world.record(path);
+    EXPECT_FALSE(troop.world.tick(0.5));
+    troop.set(1, "x", 3);
+    *troop.population.restart(troop.agents[1]);
+    troop.set(1, "x", 4);
+    troop.tick();
+    EXPECT_EQ(troop.values("lives")[1], 3);
+    expect_to_replay(troop.world);
+}
+
+TEST_F(ARecording, HasALoadThatDropsAPopulation) {
+    World earlier;
+    static_cast<void>(*earlier.add(program("behavior: horse"))->spawn());
+    static_cast<void>(*earlier.add(program(counter))->spawn({{"step", 2}}));
+    Troop troop(counter, 0);
+    *troop.world.record(path);
+    ASSERT_EQ(refusal(troop.world.load_bytes(*earlier.save_bytes(), {.drop_unknown_populations = true})), "");
+    troop.tick(2);
+    expect_to_replay(troop.world);
 }
 
 TEST_F(ARecording, GoesOnFromADifferenceOnlyByASeek) {

@@ -122,6 +122,32 @@ TEST_F(Recording, NamesWhereAnEditFirstMatters) {
     EXPECT_THAT(why.out, AllOf(HasSubstr("to alert: fired"), HasSubstr("differs at tick 3")));
 }
 
+TEST_F(Recording, FromTheFirstReleaseIsShownPastItsDifference) {
+    const std::string replay = "replay '" FORMIC_SOURCE_DIR "/tests/saving/samples/version1/mine.rec'";
+    const Outcome whole = formic(replay);
+    EXPECT_EQ(whole.status, 1) << whole.err;
+    EXPECT_THAT(whole.out,
+                AllOf(HasSubstr("2 ticks matched"), HasSubstr("differs at tick 3, in mine#0.gold:"),
+                      HasSubstr("earlier release"), HasSubstr("At tick 12 ")));
+    const Outcome why = formic(replay + " --tick 4 --why 1");
+    EXPECT_EQ(why.status, 1) << why.err;
+    EXPECT_THAT(why.out,
+                AllOf(HasSubstr("every 1s"), HasSubstr("gold = 1000"), HasSubstr("differs at tick 3")));
+    for (const std::string tick : {"5", "8", "12"}) {
+        const Outcome later = formic((replay + " --tick ").append(tick));
+        EXPECT_EQ(later.status, 0) << later.out << later.err;
+        EXPECT_THAT(later.out, StartsWith("At tick " + tick));
+    }
+}
+
+// Its keyframes lack the script's local, which counts the ticks.
+TEST_F(Recording, FromTheFirstReleaseSeeksPastAKeyframeThatLacksSomething) {
+    const Outcome outcome =
+        formic("replay '" FORMIC_SOURCE_DIR "/tests/saving/samples/version1/tally.rec' --tick 8 --why 0");
+    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+    EXPECT_THAT(outcome.out, HasSubstr("total = 8"));
+}
+
 TEST_F(Recording, ReplaysUpToACut) {
     ASSERT_EQ(formic("run examples/guard/guard.yaml --ticks 500 --record a.rec").status, 0);
     ASSERT_EQ(shell("head -c $(($(wc -c <a.rec) / 2)) a.rec >cut.rec").status, 0);

@@ -1,7 +1,10 @@
 #include "runtime/world/block_scheduler.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "base/platform/float_mode.hpp"
+#include "runtime/agents/denormals.hpp"
 #include "runtime/world/thread_pool.hpp"
 
 namespace formic::runtime {
@@ -18,7 +21,9 @@ BlockScheduler::BlockScheduler(std::uint32_t threads, Executor* executor, Alloca
       executor_(pool_ ? pool_.get() : executor),
       jobs_(allocator) {}
 
-void BlockScheduler::tick(const PopulationRunners& runners, const Observers& observers) {
+void BlockScheduler::tick(const PopulationRunners& runners, const Observers& observers,
+                          bool clearing_denormals) {
+    clearing_denormals_ = clearing_denormals;
     jobs_.clear();
     std::size_t shared_rows = 0;
     for (const auto& runner : runners) {
@@ -30,7 +35,7 @@ void BlockScheduler::tick(const PopulationRunners& runners, const Observers& obs
             if (shared) {
                 jobs_.push_back({runner.get(), block});
             } else {
-                runner->tick_block(block, 0, block + 1);
+                run({runner.get(), block}, 0, block + 1);
             }
         }
     }
@@ -39,11 +44,33 @@ void BlockScheduler::tick(const PopulationRunners& runners, const Observers& obs
     next_job_ = 0;
     if (threads_ == 1 || jobs_.size() == 1 || shared_rows < fewest_shared_rows || must_keep_order(observers))
         return work(0);
-    executor_->run(
-        static_cast<std::uint32_t>(std::min<std::size_t>(threads_, jobs_.size())),
-        [](void* self, std::uint32_t worker) { static_cast<BlockScheduler*>(self)->work(worker); }, this);
+    share_jobs();
     for (const Job& job : jobs_) {
         if (job.block == 0) job.runner->level_scratch();
+    }
+}
+
+void BlockScheduler::share_jobs() {
+    const Executor::Job job = [](void* self, std::uint32_t worker) {
+        static_cast<BlockScheduler*>(self)->work_for_executor(worker);
+    };
+    try {
+        const platform::GameFloats floats;
+        executor_->run(static_cast<std::uint32_t>(std::min<std::size_t>(threads_, jobs_.size())), job, this);
+    } catch (...) {
+        work_for_executor(0);  // One worker takes all the blocks that are left.
+    }
+    if (!has_exception_) return;
+    has_exception_ = false;
+    std::rethrow_exception(std::exchange(exception_, nullptr));
+}
+
+void BlockScheduler::work_for_executor(std::uint32_t worker) noexcept {
+    const platform::StandardFloats floats;
+    try {
+        work(worker);
+    } catch (...) {
+        if (!has_exception_.exchange(true)) exception_ = std::current_exception();
     }
 }
 
@@ -60,9 +87,15 @@ void BlockScheduler::work(std::uint32_t worker) {
         // A worker that has claimed its next block can fetch it early. The last ones go to whoever is free.
         const bool claims_early = next + 2 * std::size_t{threads_} < count;
         const std::size_t following = claims_early ? next_job_++ : next + threads_;
-        job.runner->tick_block(job.block, worker, job.block + static_cast<std::uint32_t>(following - next));
+        run(job, worker, job.block + static_cast<std::uint32_t>(following - next));
         next = claims_early ? following : next_job_++;
     }
+}
+
+void BlockScheduler::run(const Job& job, std::uint32_t worker, std::uint32_t following) const {
+    if (clearing_denormals_) [[unlikely]]
+        clear_denormals(job.runner->table(), *job.runner->table().blocks()[job.block]);
+    job.runner->tick_block(job.block, worker, following);
 }
 
 }  // namespace formic::runtime

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <exception>
 #include <memory>
 
 #include "runtime/world/population_runner.hpp"
@@ -13,8 +14,8 @@ public:
     /// Without an executor, it starts threads of its own.
     BlockScheduler(std::uint32_t threads, Executor* executor, Allocator& allocator);
 
-    /// Ticks every block once.
-    void tick(const PopulationRunners& runners, const Observers& observers);
+    /// Ticks every block once. When it is left, by an exception too, no other thread is at work any more.
+    void tick(const PopulationRunners& runners, const Observers& observers, bool clearing_denormals);
     [[nodiscard]] std::uint32_t threads() const { return threads_; }
 
 private:
@@ -23,7 +24,10 @@ private:
         std::uint32_t block;
     };
 
+    void share_jobs();
+    void work_for_executor(std::uint32_t worker) noexcept;
     void work(std::uint32_t worker);
+    void run(const Job& job, std::uint32_t worker, std::uint32_t following) const;
     [[nodiscard]] bool must_keep_order(const Observers& observers) const;
 
     std::uint32_t threads_;
@@ -31,6 +35,10 @@ private:
     Executor* executor_;
     Buffer<Job> jobs_;
     std::atomic<std::size_t> next_job_{0};
+    bool clearing_denormals_ = false;
+    // Formic's own, such as from an exhausted heap. The first job that meets one keeps it.
+    std::atomic<bool> has_exception_{false};
+    std::exception_ptr exception_;
 };
 
 }  // namespace formic::runtime

@@ -15,43 +15,7 @@ std::string signature(std::span<const Type> arguments, std::optional<Type> resul
     return fmt::format("takes ({}) and returns {}", list, result ? name_of(*result) : "nothing");
 }
 
-}  // namespace
-
-HostFunctions::HostFunctions(const ProgramData& program, BindingsByName& given)
-    : program_(program), given_(given), bindings_(program.host.size()) {
-    for (const HostDeclaration& function : program_.host) unbound_ += function.called ? 1 : 0;
-    for (std::size_t i = 0; i < bindings_.size(); ++i) {
-        const auto found = given_.find(program_.host[i].name);
-        if (found != given_.end() && check_fit(i, found->second.function)) install(i, found->second);
-    }
-}
-
-const Binding* HostFunctions::given(std::string_view name) const {
-    const auto found = given_.find(name);
-    return found != given_.end() ? &found->second : nullptr;
-}
-
-Status HostFunctions::bind(std::string_view name, const Binding& binding, bool has_agents) {
-    const auto found = std::ranges::find(program_.host, name, &HostDeclaration::name);
-    if (found == program_.host.end()) {
-        given_[std::string(name)] = binding;  // For a later version.
-        NearestName nearest(name);
-        for (const HostDeclaration& host : program_.host) nearest.consider(host.name);
-        return error_at(program_.where, fmt::format("'{}' declares no host function '{}'{}", program_.name,
-                                                    name, nearest.hint()));
-    }
-    const auto index = static_cast<std::size_t>(found - program_.host.begin());
-    if (Status fits = check_fit(index, binding.function); !fits) return fits;
-    if (found->task && is_bound(index) && has_agents)
-        return error_at(found->where,
-                        fmt::format("the task '{}' cannot be bound again while there are agents", name));
-    install(index, binding);
-    given_[std::string(name)] = binding;
-    return {};
-}
-
-Status HostFunctions::check_fit(std::size_t function, const detail::HostFunction& bound) const {
-    const HostDeclaration& declared = program_.host[function];
+Status check_fit(const HostDeclaration& declared, const detail::HostFunction& bound) {
     if (bound.task_bytes.has_value() != declared.task) {
         return error_at(declared.where,
                         fmt::format(fmt::runtime(declared.task ? "'{}' is a task; bind it with bind_task"
@@ -62,6 +26,98 @@ Status HostFunctions::check_fit(std::size_t function, const detail::HostFunction
     return error_at(declared.where, fmt::format("'{}' {}, but the function bound to it {}", declared.name,
                                                 signature(declared.arguments, declared.result),
                                                 signature(bound.arguments, bound.result)));
+}
+
+bool are_alike(const HostDeclaration& a, const HostDeclaration& b) {
+    return a.name == b.name && a.task == b.task && a.arguments == b.arguments && a.result == b.result;
+}
+
+const Binding* find_binding(const GivenFunctions::ByName& bindings, std::string_view name) {
+    const auto found = bindings.find(name);
+    return found != bindings.end() ? &found->second : nullptr;
+}
+
+}  // namespace
+
+HostFunctions::HostFunctions(const ProgramData& program, GivenFunctions& given)
+    : program_(program), given_(given), bindings_(program.host.size()) {
+    for (const HostDeclaration& function : program_.host) unbound_ += function.called ? 1 : 0;
+    for (std::size_t i = 0; i < bindings_.size(); ++i) {
+        for (const GivenFunctions::ByName* const bindings : {&given_.by_name, &given_.retyped}) {
+            const Binding* const found = find_binding(*bindings, program_.host[i].name);
+            if (found != nullptr && check_fit(program_.host[i], found->function)) install(i, *found);
+        }
+    }
+}
+
+std::size_t HostFunctions::index_of(std::string_view name) const {
+    return static_cast<std::size_t>(std::ranges::find(program_.host, name, &HostDeclaration::name) -
+                                    program_.host.begin());
+}
+
+const Binding* HostFunctions::given(std::string_view name) const {
+    if (const std::size_t index = index_of(name); index < bindings_.size() && is_bound(index))
+        return &bindings_[index];
+    const Binding* const newer = find_binding(given_.retyped, name);
+    return newer != nullptr ? newer : find_binding(given_.by_name, name);
+}
+
+void HostFunctions::prepare_for(const ProgramData& later) {
+    for (const HostDeclaration& function : later.host) {
+        std::erase_if(given_.expected,
+                      [&](const HostDeclaration& other) { return other.name == function.name; });
+        given_.expected.push_back(function);
+    }
+}
+
+std::vector<const HostDeclaration*> HostFunctions::declarations(std::string_view name) const {
+    std::vector<const HostDeclaration*> found;
+    if (const std::size_t index = index_of(name); index < bindings_.size())
+        found.push_back(&program_.host[index]);
+    const auto expected = std::ranges::find(given_.expected, name, &HostDeclaration::name);
+    // The runs of a task go on across a reload, and a handler of other types could not even halt them.
+    if (expected != given_.expected.end() &&
+        (found.empty() || (!found[0]->task && !are_alike(*found[0], *expected))))
+        found.push_back(&*expected);
+    return found;
+}
+
+Error HostFunctions::unknown(std::string_view name) const {
+    NearestName nearest(name);
+    for (const HostDeclaration& function : program_.host) nearest.consider(function.name);
+    for (const HostDeclaration& function : given_.expected) nearest.consider(function.name);
+    const std::string hint = nearest.hint();
+    return error_at(program_.where,
+                    fmt::format("'{}' declares no host function '{}'{}", program_.name, name,
+                                hint.empty() ? "; if a later version does, call prepare_for first" : hint));
+}
+
+Status HostFunctions::bind(std::string_view name, const Binding& binding, bool has_agents) {
+    const std::vector<const HostDeclaration*> declared = declarations(name);
+    if (declared.empty()) return unknown(name);
+    const std::size_t index = index_of(name);
+    if (index == bindings_.size() || !check_fit(*declared.front(), binding.function)) {
+        if (Status fits = check_fit(*declared.back(), binding.function); !fits) return fits;
+        keep_for_later(name, binding);
+        return {};
+    }
+    if (declared.front()->task && is_bound(index) && has_agents)
+        return error_at(declared.front()->where,
+                        fmt::format("the task '{}' cannot be bound again while there are agents", name));
+    install(index, binding);
+    given_.by_name[std::string(name)] = binding;
+    given_.retyped.erase(std::string(name));
+    return {};
+}
+
+void HostFunctions::keep_for_later(std::string_view name, const Binding& binding) {
+    const std::string key(name);
+    given_.by_name.erase(key);
+    given_.retyped.erase(key);
+    const std::size_t index = index_of(name);
+    const bool is_in_use = index < bindings_.size() && is_bound(index);
+    if (is_in_use) given_.by_name[key] = bindings_[index];
+    (is_in_use ? given_.retyped : given_.by_name)[key] = binding;
 }
 
 void HostFunctions::install(std::size_t function, const Binding& binding) {
@@ -77,7 +133,7 @@ Status HostFunctions::check_bound() const {
         const HostDeclaration& declared = program_.host[i];
         if (!declared.called || is_bound(i)) continue;
         if (const Binding* const unfit = given(declared.name)) {
-            diagnostics.add(check_fit(i, unfit->function).error());
+            diagnostics.add(check_fit(declared, unfit->function).error());
         } else {
             diagnostics.error(declared.where,
                               fmt::format("the host function '{}' is not bound", declared.name));

@@ -50,7 +50,7 @@ public:
     void renew_events(EventTypes& event_types);
 
     std::shared_ptr<Population> population;
-    BindingsByName bindings;
+    GivenFunctions bindings;
 
 private:
     struct Lent {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/agents/denormals.hpp"
 #include "runtime/link/kernels/targets.hpp"
 #include "runtime/world/connections.hpp"
 
@@ -16,7 +17,8 @@ constexpr std::size_t max_populations = (1U << (32 - population_shift)) - 1;
 }  // namespace
 
 Simulation::Simulation(std::uint64_t seed, std::uint32_t threads, Executor* executor, Allocator* allocator)
-    : allocator_(allocator != nullptr ? *allocator : heap_),
+    : games_allocator_(allocator),
+      allocator_(allocator != nullptr ? static_cast<Allocator&>(games_allocator_) : heap_),
       kernels_(&kernels_for(vector_targets().front())),
       scheduler_(threads, executor, allocator_),
       context_{.seed = seed} {
@@ -263,7 +265,7 @@ void Simulation::advance() {
     ++context_.ticks;
     for (const auto& runner : runners()) runner->begin_tick(dt_flicks_);
     post_office_.deliver();
-    scheduler_.tick(runners(), observers_);
+    scheduler_.tick(runners(), observers_, clears_denormals(context_.now - dt_flicks_, context_.now));
     committer_.run();
     context_.ticking = false;
     context_.dt = 0;

@@ -5,9 +5,11 @@
 #include <span>
 #include <string_view>
 
+#include "base/platform/float_mode.hpp"
 #include "runtime/agents/globals.hpp"
 #include "runtime/world/block_scheduler.hpp"
 #include "runtime/world/committer.hpp"
+#include "runtime/world/game_allocator.hpp"
 
 namespace formic::runtime {
 
@@ -33,6 +35,7 @@ public:
         ~Busy() { simulation_.busy_ = false; }
 
     private:
+        platform::StandardFloats floats_;
         Simulation& simulation_;
     };
 
@@ -129,6 +132,7 @@ private:
     void change_layout();
 
     HeapAllocator heap_;
+    GameAllocator games_allocator_;
     Allocator& allocator_;
     const KernelSet* kernels_;
     BlockScheduler scheduler_;

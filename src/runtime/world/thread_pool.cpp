@@ -40,6 +40,7 @@ void ThreadPool::run(std::uint32_t count, Job job, void* context) {
     if (count == 0) return;
     job_ = job;
     context_ = context;
+    float_mode_ = platform::float_mode();
     count_ = count;
     next_job_ = 0;
     const auto helpers = std::min(count - 1, static_cast<std::uint32_t>(workers_.size()));
@@ -56,6 +57,7 @@ void ThreadPool::serve(Worker& worker) {
     for (std::uint32_t served = 0;; ++served) {
         wait_while(worker.calls, served);
         if (job_ == nullptr) return;
+        platform::set_float_mode(float_mode_);
         take_jobs();
         --working_;
         working_.notify_one();

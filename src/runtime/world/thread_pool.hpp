@@ -7,9 +7,12 @@
 
 #include <formic/host_services.hpp>
 
+#include "base/platform/float_mode.hpp"
+
 namespace formic::runtime {
 
-/// The executor of a world that was given threads but no executor. The caller of `run` takes jobs too.
+/// The executor of a world that was given threads but no executor. The caller of `run` takes jobs too,
+/// and the other threads take on its floating-point mode. A job must not throw.
 class ThreadPool final : public Executor {
 public:
     /// `threads` counts the caller. If the system refuses some, the rest do their work.
@@ -32,6 +35,7 @@ private:
     std::deque<Worker> workers_;
     Job job_ = nullptr;  ///< Null tells a worker to end.
     void* context_ = nullptr;
+    platform::FloatMode float_mode_ = 0;
     std::uint32_t count_ = 0;
     std::atomic<std::uint32_t> next_job_{0};
     std::atomic<std::uint32_t> working_{0};

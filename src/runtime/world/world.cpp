@@ -1,5 +1,6 @@
 #include <formic/world.hpp>
 
+#include "base/platform/float_mode.hpp"
 #include "runtime/world/internals.hpp"
 #include "runtime/world/tool_access.hpp"
 
@@ -15,6 +16,7 @@ World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 Result<Population&> World::add(const Program& program) {
+    const platform::StandardFloats floats;
     const auto runner = simulation_->add(program);
     if (!runner) return runner.error();
     runner->handles().population = runtime::Internals::make_population(*simulation_, *runner);
@@ -44,11 +46,14 @@ Status World::start() {
 }
 
 Status World::tick(double dt) {
+    const platform::StandardFloats floats;
     return simulation_->tick(dt);
 }
 
 double World::time() const {
-    return to_seconds(simulation_->context().now);
+    const platform::StandardFloats floats;
+    const volatile double seconds = to_seconds(simulation_->context().now);  // Before the mode changes back.
+    return seconds;
 }
 
 std::uint64_t World::ticks() const {
@@ -80,6 +85,7 @@ std::vector<Agent> World::members(Agent leader) const {
 }
 
 Status World::set_global(std::string_view name, Value value) {
+    const platform::StandardFloats floats;
     if (simulation_->busy()) return Simulation::refuse_while_busy("change a global");
     if (Status set = simulation_->globals().set(name, value); !set) return set;
     for (const auto& observer : simulation_->observers()) observer->global_set({name, value});
@@ -128,6 +134,12 @@ std::uint64_t World::transitions() const {
         for (const auto& block : table->blocks()) count += block->transitions;
     }
     return count;
+}
+
+Status Population::prepare_for(const Program& later) {
+    if (simulation_->busy()) return Simulation::refuse_while_busy("prepare for a reload");
+    runner_->host().prepare_for(runtime::ProgramData::of(later));
+    return {};
 }
 
 namespace runtime {

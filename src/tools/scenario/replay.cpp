@@ -48,7 +48,8 @@ public:
         const Status status = !options_.tick ? play_all(path)
                               : options_.why ? explain()
                                              : visit(*options_.tick);
-        if (!status && !replay_.difference()) return status.error();
+        if (!status && (!replay_.difference() || goes_on())) return status.error();
+        summary_.went_on = goes_on();
         summary_.file = path;
         summary_.tick = world().ticks();
         summary_.time = world().time();
@@ -67,16 +68,23 @@ public:
 private:
     World& world() { return replay_.world(); }
 
+    [[nodiscard]] bool goes_on() const {
+        return replay_.from_earlier_release() && options_.replacements.empty();
+    }
+
     Status play_all(const std::string& path) {
         const Result<std::uint64_t> total = count_ticks(path);
         if (!total) return total.error();
         std::uint64_t& matched = summary_.matched.emplace(0);
-        while (!replay_.finished()) {
+        for (std::uint64_t played = 0; !replay_.finished();) {
+            const bool differed = replay_.difference().has_value();
             Status same = replay_.step();
-            if (matched == *total) return same;  // Only what the host did after the last tick was left.
+            if (goes_on() && !differed && replay_.difference()) same = {};
+            if (played == *total) return same;  // Only what the host did after the last tick was left.
             trace_unless_damaged(same);
             if (!same) return same;
-            listener_.ticked(++matched, *total);
+            if (!replay_.difference()) ++matched;
+            listener_.ticked(++played, *total);
         }
         return {};
     }

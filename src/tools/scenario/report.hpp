@@ -128,6 +128,7 @@ struct ReplaySummary {
     std::optional<std::uint64_t> matched;  ///< How many ticks, unless it was a seek.
     bool cut_short = false;
     std::optional<DifferenceReport> difference;
+    bool went_on = false;  ///< Whether it came to its tick in spite of the difference.
     std::uint64_t tick = 0;
     double time = 0;
     std::vector<Census> populations;
