@@ -170,7 +170,8 @@ public:
                 fmt::format("Replayed {}: {} matched.\n", summary.file, counted(*summary.matched, "tick")));
         }
         if (summary.cut_short) write_output("The recording was cut short, as by a crash.\n");
-        if (summary.difference) return write_output(difference_lines(*summary.difference));
+        if (summary.difference) write_output(difference_lines(*summary.difference));
+        if (summary.difference && !summary.went_on) return;
         write_output(fmt::format("At tick {} ({:.6g} s):\n", summary.tick, summary.time));
         write_populations(summary.populations);
         write_output(fmt::format("hash: {:016x}\n", summary.hash));

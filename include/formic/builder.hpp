@@ -48,7 +48,7 @@ struct Declaration {
     std::string symbol{};                  ///< The default of a symbol, in place of `default_value`.
     std::optional<double> min{};
     std::optional<double> max{};
-    std::vector<std::string> renamed_from{};  ///< Its earlier names. Not for a `FieldDeclaration`.
+    std::vector<std::string> renamed_from{};  ///< Its earlier names. Not for a param of a subtree.
 };
 
 /// A field of an event, or a param of a subtree.
@@ -259,8 +259,10 @@ public:
     Builder& tuned(const Snippet& file);
 
     /// As in `event("hit", {{"damage", {.type = "float"}}})`.
-    Builder& event(const Snippet& name, const std::vector<FieldDeclaration>& fields = {});
+    Builder& event(const Snippet& name, const std::vector<FieldDeclaration>& fields = {},
+                   const std::vector<Snippet>& renamed_from = {});
     Builder& stack_limit(std::uint32_t depth);
+    Builder& exact_mail(bool exact = true);
 
     /// The state that all others are in.
     StateBuilder root();

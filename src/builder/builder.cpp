@@ -70,9 +70,8 @@ void declare(BuiltBehavior& built, Role role, const Snippet& name, const Declara
 }
 
 void declare(std::vector<model::Variable>& all, Role role, const FieldDeclaration& field, Draft& draft) {
-    if (!field.declaration.renamed_from.empty())
-        draft.diagnostics.error(text_of(field.name).where,
-                                "a field of an event or a param of a subtree cannot have 'renamed_from'");
+    if (role == Role::Param && !field.declaration.renamed_from.empty())
+        draft.diagnostics.error(text_of(field.name).where, "a param of a subtree cannot have 'renamed_from'");
     declare(all, role, field.name, field.declaration, draft);
 }
 
@@ -215,8 +214,10 @@ Builder& Builder::position(const Snippet& variable) {
     return *this;
 }
 
-Builder& Builder::event(const Snippet& name, const std::vector<FieldDeclaration>& fields) {
+Builder& Builder::event(const Snippet& name, const std::vector<FieldDeclaration>& fields,
+                        const std::vector<Snippet>& renamed_from) {
     model::Event& event = built_->declarations.events.emplace_back(model::Event{text_of(name)});
+    for (const Snippet& earlier : renamed_from) event.renamed_from.push_back(text_of(earlier));
     for (const FieldDeclaration& field : fields) declare(event.fields, Role::Var, field, built_->draft);
     return *this;
 }
@@ -229,6 +230,11 @@ Builder& Builder::stack_limit(std::uint32_t depth) {
             built_->declarations.name.where,
             fmt::format("the stack limit must be from 1 to {}, not {}", model::deepest_stack, depth));
     }
+    return *this;
+}
+
+Builder& Builder::exact_mail(bool exact) {
+    built_->declarations.exact_mail = exact;
     return *this;
 }
 

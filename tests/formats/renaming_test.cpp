@@ -64,9 +64,15 @@ TEST(Renaming, BuiltAndWritten) {
                 ::testing::ElementsAre("speed>pace", "v>pace", "idle>rest", "calm.idle>rest"));
     EXPECT_EQ(renamings(*loader::compile_origin(runtime::ProgramData::of(built).origin)), renamings(built));
 
+    sentry.event("hit", {{"damage", {.type = "float", .renamed_from = {"harm"}}}}, {"blow"}).exact_mail();
+    const Program exact = *sentry.build();
+    const runtime::ProgramData& data = runtime::ProgramData::of(exact);
+    EXPECT_THAT(data.events[0].renamed_from, ::testing::ElementsAre("blow"));
+    EXPECT_THAT(data.events[0].declared_fields[0].renamed_from, ::testing::ElementsAre("harm"));
+    EXPECT_TRUE(data.exact_mail);
+
     sentry.root().renamed_from("top");
-    sentry.event("hit", {{"damage", {.type = "float", .renamed_from = {"harm"}}}});
-    EXPECT_EQ(sentry.build().error().diagnostics().size(), 2U);
+    EXPECT_EQ(sentry.build().error().diagnostics().size(), 1U);
 }
 
 TEST(Renaming, OfAnEventIsToldFromAFieldOfThatName) {
