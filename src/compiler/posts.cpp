@@ -121,7 +121,7 @@ private:
         add(receiver);
         effect_.delayed = post_.delay.has_value();
         if (post_.delay) add(expressions_.evaluate_as(*post_.delay, {Type::Float}, "'after'"));
-        effect_.label = Symbol(post_.label.value_or(post_.subject).name);
+        set_label(post_.label.value_or(post_.subject).name);
         if (post_.label && !post_.delay)
             expressions_.fail(post_.label->offset,
                               "only a message that is sent with 'after' can be cancelled, and needs a label");
@@ -129,7 +129,17 @@ private:
 
     void label() {
         effect_.event.name = post_.subject.name;
-        effect_.label = Symbol(post_.subject.name);
+        set_label(post_.subject.name);
+    }
+
+    // With a key it is another label than without, whatever the key's value.
+    void set_label(const std::string& name) {
+        effect_.keyed = post_.key.has_value();
+        effect_.label = unit_.events.label(effect_.keyed ? name + "()" : name);
+        if (!post_.key) return;
+        const Checked key = expressions_.evaluate(*post_.key);
+        const bool fits = !key || key->type.base == Type::Int || key->type.base == Type::Symbol;
+        add(fits ? key : expressions_.mismatch(*post_.key, "a key", "an int or a symbol", key->type));
     }
 
     void spawn() {
@@ -197,10 +207,11 @@ void check_cancels(Unit& unit) {
     for (const Effect& effect : unit.program.effects) {
         const std::string& name = effect.event.name;
         if (effect.kind != Effect::Kind::Cancel || labels.contains(effect.label.id) ||
-            unit.events.find(unit.behavior, name) != nullptr)
+            (!effect.keyed && unit.events.find(unit.behavior, name) != nullptr))
             continue;
         unit.diagnostics.error(effect.event.where,
-                               fmt::format("nothing is sent with 'after' and the label '{}'", name));
+                               fmt::format("nothing is sent with 'after' and the label '{}'{}", name,
+                                           effect.keyed ? " with a key" : ""));
     }
 }
 

@@ -114,6 +114,7 @@ private:
         if (!effect.event.name.empty()) text += " " + spell_name(effect.event.name);
         text += fmt::format("({})", values(post.arguments, depth));
         if (effect.delayed) text += ", delayed";
+        if (effect.keyed) text += ", keyed";
         if (effect.label != Symbol()) text += ", label " + listing_.constant(effect.label.id, true);
         listing_.line(depth, text);
     }

@@ -70,6 +70,7 @@ std::string statement_code(const expr::Post& post) {
     if (post.population) code += " to all " + label_code(post.population->name);
     if (post.delay) code += " after " + code_of(*post.delay);
     if (post.label) code += " as " + label_code(post.label->name);
+    if (post.key) code += "(" + code_of(*post.key) + ")";
     return code;
 }
 
@@ -97,7 +98,7 @@ void for_each_expression(expr::Statement& statement, const std::function<void(Ex
         } else if (auto* post = std::get_if<expr::Post>(&inner.action)) {
             for (expr::FieldValue& field : post->fields) visit(field.value);
             for (Expression& shown : post->shown) visit(shown);
-            for (std::optional<Expression>* part : {&post->agent, &post->leader, &post->delay}) {
+            for (std::optional<Expression>* part : {&post->agent, &post->leader, &post->delay, &post->key}) {
                 if (*part) visit(**part);
             }
         }

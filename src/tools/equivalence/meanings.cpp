@@ -143,10 +143,13 @@ private:
         const runtime::Effect& effect = program_.effects[post.effect];
         meaning_.key += fmt::format("{} {} {} {} {}", static_cast<int>(effect.kind), key_of(effect.event),
                                     behavior_key(effect.behavior), effect.label.id, effect.delayed);
+        if (program_.exact_mail && effect.kind == runtime::Effect::Kind::Send) meaning_.key += " exact";
         meaning_.cancels = meaning_.cancels || effect.kind == runtime::Effect::Kind::Cancel;
         meaning_.writes.insert("the order of effects");
-        if (effect.delayed && program_.nodes[post.arguments.back()].op == Op::Constant)
-            meaning_.delay = std::bit_cast<float>(program_.nodes[post.arguments.back()].index);
+        if (effect.delayed) {
+            const runtime::Node& delay = program_.nodes[post.arguments.rbegin()[effect.keyed ? 1 : 0]];
+            if (delay.op == Op::Constant) meaning_.delay = std::bit_cast<float>(delay.index);
+        }
         add_nodes(post.arguments);
     }
 
