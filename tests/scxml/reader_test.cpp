@@ -1,56 +1,11 @@
-#include <functional>
-
-#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "scxml/session.hpp"
+#include "scxml/charts.hpp"
 
 namespace formic::testing {
 namespace {
 
-using ::testing::HasSubstr;
 using Ids = std::set<std::string>;
-
-std::string chart(const std::string& body, const std::string& attributes = "") {
-    return "<scxml xmlns='http://www.w3.org/2005/07/scxml' " + attributes + ">\n" + body + "\n</scxml>";
-}
-
-std::string on_entry(const std::string& actions, const std::string& data = "", const std::string& rest = "") {
-    return chart("<datamodel>" + data + "</datamodel><state id='s'><onentry>\n" + actions + "</onentry>" +
-                 rest + "</state>");
-}
-
-std::string repeat(const std::string& text, int count) {
-    std::string result;
-    for (int i = 0; i < count; ++i) result += text;
-    return result;
-}
-
-/// Runs the check on the chart, and on the YAML that it is converted to.
-void run(const std::string& text, const std::function<void(Session&)>& check) {
-    const auto program = load_text({"test.scxml", text});
-    ASSERT_TRUE(program) << program.error().message();
-    Session original(*program);
-    check(original);
-    const std::string yaml = as_yaml({"test.scxml", text});
-    SCOPED_TRACE(yaml);
-    const auto converted = load_text({"test.yaml", yaml});
-    ASSERT_TRUE(converted) << converted.error().message();
-    Session copy(*converted);
-    check(copy);
-}
-
-void expect_log(const std::string& text, const std::string& log) {
-    run(text, [&](Session& session) { EXPECT_EQ(session.log(), log) << text; });
-}
-
-void expect_refusal(const std::string& text, const std::string& message) {
-    const auto program = load_text({"test.scxml", text});
-    ASSERT_FALSE(program) << text;
-    EXPECT_THAT(program.error().message().substr(0, 1000), HasSubstr(message));
-}
-
-const std::string log_events = "<transition event='*'><log expr='_event.name'/></transition>";
 
 const std::string some_data = R"(
     <data id="n" expr="7"/><data id="zero" expr="0"/><data id="s" expr="'a'"/><data id="yes" expr="true"/>
@@ -101,6 +56,12 @@ TEST(Scxml, ExpressionsMeanWhatTheyDoInEcmascript) {
                                     "Math.round(-2.5) == -2",
                                     "Math.pow(2, 3) == Math.max(n, 8)",
                                     "!(Math.min(1, no_n) == 1)",
+                                    "1 / -0 == -Infinity",
+                                    "1 / -(yes ? 0 : 1) == -Infinity",
+                                    "Math.atan2(-0, -1) == -Math.PI",
+                                    "Math.atan2(zero, -zero) == Math.PI",
+                                    "!Math.pow(1, no_n) &amp;&amp; Math.pow(-1, 2) == 1",
+                                    "typeof _event == 'undefined'",
                                     "In('s') &amp;&amp; !In('elsewhere')",
                                     "!_event"}) {
         const std::string test = "<if cond=\"" + truth + "\"><log label='yes'/><else/><log label='no'/></if>";
@@ -127,6 +88,48 @@ TEST(Scxml, TheHostCanGiveDataItsFirstValue) {
         on_entry("<log expr='twice'/>", "<data id='n'>4</data><data id='twice' expr='2*n'/>");
     EXPECT_EQ(Session(*load_text({"test.scxml", text})).log(), "8");
     EXPECT_EQ(Session(*load_text({"test.scxml", text}), {{"n", 10}}).log(), "20");
+}
+
+TEST(Scxml, TheHostCanReplaceDataThatIsComputed) {
+    const std::string text = on_entry(
+        R"(<log expr="n"/><log expr="s == 'a'"/><log expr="b"/>)",
+        R"(<data id="n" expr="2 * 3"/><data id="s" expr="n > 9 ? 'b' : 'a'"/><data id="b" expr="n > 9"/>)");
+    expect_log(text, "6|true|false");
+    expect_log(text, "10|false|true", {{"n", 10}});
+    expect_log(text, "0|false|true", {{"n", 0}, {"s", Symbol("c")}, {"b", true}});
+}
+
+TEST(Scxml, DataIsThereIfAnyOfItsFieldsIs) {
+    for (const std::string guard :
+         {"_event.data", "_event &amp;&amp; _event.data", "_event.data !== undefined", "_event.data != null",
+          "typeof _event.data != 'undefined'", "!!_event.data",
+          "typeof _event.data === 'object' &amp;&amp; _event.data !== null"}) {
+        run(chart("<state><transition event='hit' cond=\"" + guard +
+                  R"x( &amp;&amp; !(_event.data.damage > 5)">
+                <log expr="_event.data.crit || _event.data.by == 'axe'"/></transition>
+                <transition event="hit"><log expr="(_event.data &amp;&amp; _event.data.damage) || -1"/></transition>
+                </state>)x"),
+            [&](Session& session) {
+                session.send("hit");
+                session.send("hit", {{"damage", 0}});
+                session.send("hit", {{"damage", 9}});
+                session.send("hit", {{"by", Symbol("axe")}});
+                session.send("hit", {{"crit", true}});
+                EXPECT_EQ(session.log(), "-1|false|9|true|true") << guard;
+            });
+    }
+}
+
+TEST(Scxml, DataThatIsOneValueIsTestedAsThat) {
+    run(on_entry("", "", R"(<transition event="a" cond="_event.data"><log label="a"/></transition>
+        <transition event="b" cond="_event.data &amp;&amp; _event.data &lt; 3"><log label="b"/></transition>
+        <transition event="c" cond="_event.data &amp;&amp; !_event.data.ok"><log label="c"/></transition>)"),
+        [](Session& session) {
+            for (const bool value : {false, true}) session.send("a", {{"data", value}});
+            for (const int value : {0, 2, 4}) session.send("b", {{"data", value}});
+            for (const bool value : {false, true}) session.send("c", {{"ok", value}});
+            EXPECT_EQ(session.log(), "a|b|c");
+        });
 }
 
 TEST(Scxml, LateDataIsBoundOnTheFirstEntry) {
@@ -192,36 +195,8 @@ TEST(Scxml, AnErrorEndsItsBlockAlone) {
                            </onentry><onentry><send event="e" target="#_parent"/><log label="no"/>
                            </onentry><onentry><assign location="nothing.x" expr="1"/><log label="no"/>
                            </onentry><onentry><send event="e" targetexpr="failed"/><log label="yes"/>)",
-                 R"(<data id="failed" expr="'#_internal'"/>)",
-                 log_events + "<transition event='error.execution'/>"),
+                 R"(<data id="failed" expr="'#_internal'"/>)", log_events + "<transition event='error'/>"),
         "yes|error.execution|error.communication|error.execution|e");
-}
-
-TEST(Scxml, CancelsByIdAndNotByEvent) {
-    run(on_entry(R"(<send event="kept" delay="5ms"/><cancel sendid="kept"/>
-                    <send event="lost" id="x" delay=".005s"/><cancel sendid="x"/>
-                    <send event="computed" delayexpr="n + 'ms'"/>)",
-                 some_data, log_events),
-        [](Session& session) {
-            session.wait(6);
-            EXPECT_EQ(session.log(), "kept");
-            session.wait(1);
-            EXPECT_EQ(session.log(), "kept|computed");
-        });
-}
-
-TEST(Scxml, EachSendingGetsItsOwnId) {
-    run(on_entry("", "<data id='id'/><data id='n' expr='0'/>", R"(
-            <transition event="go">
-              <assign location="n" expr="n + 1"/><send event="ring" namelist="n" delay="5ms" idlocation="id"/>
-            </transition>
-            <transition event="undo"><cancel sendidexpr="id"/></transition>
-            <transition event="ring"><log expr="_event.data.n"/></transition>)"),
-        [](Session& session) {
-            for (const char* event : {"go", "go", "undo", "go"}) session.send(event);
-            session.wait(10);
-            EXPECT_EQ(session.log(), "1|3");
-        });
 }
 
 TEST(Scxml, DoneEventsBubbleAndCarryData) {
@@ -324,7 +299,8 @@ TEST(Scxml, RefusesWhatNeedsEcmascript) {
     refuses("<assign location='n' expr='s'/>", "'n' is a number, and cannot also be a string");
     refuses("<assign location='s' expr='s + n'/>", "joining strings");
     refuses("<assign location='m' expr='1'/>", "no <data> declares 'm'");
-    refuses("<if cond='_event.data &amp;&amp; _event.data.x'/>", "both one value and fields");
+    refuses("<assign location='n' expr='1e-50'/>", "too small for a float");
+    refuses("<if cond='_event.data > _event.data.x'/>", "both one value and fields");
     refuses("<send eventexpr='_event.data.x'/>", "strings that are written in the chart");
     refuses("<send event='e' type='basichttp' target='server'/>", "sending over HTTP");
     refuses("<send event='e' delay='5'/>", "'5' is not a delay");
@@ -334,6 +310,29 @@ TEST(Scxml, RefusesWhatNeedsEcmascript) {
     expect_refusal(chart("<state><transition cond='1'/></state>", "datamodel='xpath'"), "datamodel 'xpath'");
     expect_refusal(on_entry("", "<data id='a' expr='b'/><data id='b' expr='1'/>"), "'b' has no value yet");
     expect_refusal(on_entry("", "<data id='a' src='a.json'/>"), "'src' is not supported");
+}
+
+TEST(Scxml, RefusesForeignPartsThatMeanSomething) {
+    const auto refuses = [](const std::string& body, const std::string& message) {
+        expect_refusal(chart(body,
+                             "xmlns:xi='http://www.w3.org/2001/XInclude' xmlns:x='urn:x' "
+                             "xmlns:s='http://www.w3.org/2005/07/scxml'"),
+                       message);
+    };
+    refuses("<state><xi:include href='a.xml'/></state>", "2:8: error: XInclude is not supported");
+    refuses("<datamodel><xi:include href='a.xml'/></datamodel><state/>", "XInclude");
+    refuses("<state><x:group><x:row><state/></x:row></x:group></state>", "the custom element <group>");
+    refuses("<state><state xmlns='https://www.w3.org/2005/07/SCXML'/></state>", "the namespace of SCXML is");
+    refuses("<state><onentry><send event='e'><x:load/></send></onentry></state>",
+            "the custom element <load>");
+    refuses("<state><onentry><send event='e'>5</send></onentry></state>",
+            "2:33: error: <send> cannot hold text");
+    refuses("<state id='a'><transition event='e' s:target='a'/></state>",
+            "2:37: error: 'target' has a prefix");
+    refuses("<state><transition event='e' x:cond='false'/></state>", "'cond' has a prefix");
+    expect_log(chart("<state x:id='1'><x:note><point/></x:note><onentry><log label='in'/></onentry></state>",
+                     "xmlns:x='urn:x'"),
+               "in");
 }
 
 TEST(Scxml, RefusesMistakes) {

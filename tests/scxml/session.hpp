@@ -29,12 +29,23 @@ class Session {
 public:
     explicit Session(const Program& program, std::initializer_list<NamedValue> values = {})
         : population_(*world_.add(program)), agent_(*population_.spawn(values)) {
-        settle();
+        tick(0);
     }
 
     void send(std::string_view event, std::initializer_list<NamedValue> fields = {}) {
         *population_.send(agent_, *population_.event(event), fields);
-        settle();
+        tick(0);
+    }
+
+    void tick(double dt) {
+        const Status status = world_.tick(dt);
+        for (const LogLine& line : world_.logged()) log_.append(log_.empty() ? "" : "|").append(line.text);
+        for (const Emission& emission : world_.emitted()) {
+            emitted_.append(emitted_.empty() ? "" : "|").append(emission.event);
+            for (const NamedValue& field : emission.fields)
+                emitted_ += " " + std::to_string(static_cast<int>(field.value.as<float>().value_or(0)));
+        }
+        if (!status) log_ += status.error().message();
     }
 
     void wait(int milliseconds) {
@@ -64,23 +75,15 @@ public:
     [[nodiscard]] Value get(std::string_view name) const { return *population_.get(agent_, name); }
     /// The lines so far, with `|` between them. A fault is among them.
     [[nodiscard]] const std::string& log() const { return log_; }
+    /// The same for the events that the host has got, each with its fields as whole numbers.
+    [[nodiscard]] const std::string& emitted() const { return emitted_; }
 
 private:
-    // A message that the chart sends to itself takes a tick.
-    void settle() {
-        for (int i = 0; i < 8; ++i) tick(0);
-    }
-
-    void tick(double dt) {
-        const Status status = world_.tick(dt);
-        for (const LogLine& line : world_.logged()) log_.append(log_.empty() ? "" : "|").append(line.text);
-        if (!status) log_ += status.error().message();
-    }
-
     World world_;
     Population& population_;
     Agent agent_;
     std::string log_;
+    std::string emitted_;
 };
 
 }  // namespace formic::testing

@@ -54,8 +54,10 @@ ActionCode conditional(const XmlElement& action, const Scope& scope) {
 
 ActionCode assign(const XmlElement& action, const Scope& scope) {
     Slot* const variable = find_location(*action.find("location"), scope);
-    if (variable == nullptr) return failure("error.execution", action.where, scope.chart);
-    return {assignment(*variable, JsExpression(action, scope).value(), action.where, scope.chart)};
+    if (variable == nullptr)
+        return failure("error.execution", "its location is not declared", action, scope.chart);
+    const Code value = JsExpression(action, scope).value_as(variable->range.sort);
+    return {assignment(*variable, value, action.where, scope.chart)};
 }
 
 // Writes a <log> as pieces, since Formic cannot join strings.
@@ -94,8 +96,20 @@ private:
 
     static bool is_text(const JsTerm& term, JsExpression& expression) {
         if (term.kind == Kind::String || !stand_in(term).empty()) return true;
-        if (!term.is(Kind::Binary, "+")) return expression.value(term).sort() == Sort::String;
+        if (!term.is(Kind::Binary, "+")) {
+            const Sort sort = expression.value(term).sort();
+            return sort == Sort::String || sort == Sort::Delay;
+        }
         return is_text(term.operands[1], expression) || is_text(term.operands[0], expression);
+    }
+
+    // An id that a <send> has made has no text.
+    static std::string naming_ids(const Code& value) {
+        Code written = compare(value, "==", undefined_as(Sort::String));
+        for (const std::string& text : value.range.strings) {
+            written = either(written, compare(value, "==", string_literal(text)));
+        }
+        return fmt::format("if({}, {}, '<id>')", written.text, value.text);
     }
 
     void add(const JsTerm& term, JsExpression& expression) {
@@ -106,6 +120,8 @@ private:
             return;
         }
         const Code value = expression.value(term);
+        if (value.sort() == Sort::Delay) return add_piece(fmt::format("float({}), 's'", value.text));
+        if (value.range.generated && !value.range.open) return add_piece(naming_ids(value));
         // At the start, a parenthesis would make it a call of `log`.
         if (pieces_.empty() && value.text.starts_with('(')) {
             return add_piece(fmt::format("if(true, {0}, {0})", value.text));
@@ -144,10 +160,15 @@ void add_block(const XmlElement& block, const Scope& scope, model::Statements& s
                       {fmt::format("let {} = false", scope.chart.facts.failure_local()), block.where});
 }
 
-ActionCode failure(std::string_view error, const Location& where, ScxmlChart& chart) {
-    return {fmt::format("raise {}\n{} = true", event_label({std::string(error), where}, chart),
-                        chart.facts.failure_local()),
-            true};
+ActionCode failure(std::string_view error, std::string_view reason, const XmlElement& action,
+                   ScxmlChart& chart) {
+    std::string code =
+        fmt::format("raise {}\n{} = true", event_label({std::string(error), action.where}, chart),
+                    chart.facts.failure_local());
+    if (!chart.awaits(error)) {
+        code += "\nlog " + quote(fmt::format("{} in <{}>: {}", error, action.name, reason));
+    }
+    return {std::move(code), true};
 }
 
 Slot* find_location(const Text& location, const Scope& scope) {
@@ -160,7 +181,7 @@ Slot* find_location(const Text& location, const Scope& scope) {
     if (term.path().empty() || (variable != nullptr && term.kind != Kind::Name)) {
         chart.diagnostics.error(location.where,
                                 "a location must be the id of a <data>; more needs ECMAScript");
-    } else if (variable == nullptr && !chart.handles_errors) {
+    } else if (variable == nullptr && !chart.awaits("error.execution")) {
         chart.diagnostics.error(
             location.where, fmt::format("no <data> declares '{}', so it is no location", term.base().text));
     }

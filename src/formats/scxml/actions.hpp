@@ -18,8 +18,9 @@ struct ActionCode {
     bool can_fail = false;
 };
 
-/// Raises an error event and ends the block.
-ActionCode failure(std::string_view error, const Location& where, ScxmlChart& chart);
+/// Raises an error event and ends the block. If no transition awaits the error, it logs the reason.
+ActionCode failure(std::string_view error, std::string_view reason, const XmlElement& action,
+                   ScxmlChart& chart);
 
 /// The variable that a location names. If there is none, null: the element must fail when it runs. Unless
 /// the chart handles such errors, that is a slip, and is reported at once.
@@ -33,5 +34,7 @@ ActionCode cancel(const XmlElement& action, const Scope& scope);
 
 /// Raises `done.state.ID` with the <donedata> of a <final>.
 std::string raise_done(const Text& parent_id, const XmlElement& final_state, const Scope& scope);
+/// Gives the host the <donedata> of a <final> that ends the chart.
+std::string emit_done(const Text& final_id, const XmlElement& data, const Scope& scope);
 
 }  // namespace formic::formats::scxml

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 
 #include "base/diagnostics.hpp"
 #include "formats/scxml/facts.hpp"
@@ -15,9 +18,19 @@ namespace formic::formats::scxml {
 struct ScxmlChart {
     const XmlElement& root;
     std::map<std::string, const XmlElement*> states;  ///< By id.
-    bool handles_errors = false;                      ///< A transition names `error.execution`.
+    std::set<std::string, std::less<>> descriptors;   ///< Of all transitions.
+    bool from_qt = false;
     Facts facts;
     Diagnostics diagnostics;  ///< Of the present pass.
+
+    /// Whether a transition matches the event by more than `*`.
+    [[nodiscard]] bool awaits(std::string_view event) const {
+        for (std::size_t dot = event.find('.'); dot != std::string_view::npos;
+             dot = event.find('.', dot + 1)) {
+            if (descriptors.contains(event.substr(0, dot))) return true;
+        }
+        return descriptors.contains(event);
+    }
 };
 
 /// Where a piece of code runs.

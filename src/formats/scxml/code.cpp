@@ -5,14 +5,19 @@
 #include <limits>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "expr/parser.hpp"
 
 namespace formic::formats::scxml {
 
 bool ValueSet::include(const ValueSet& other) {
-    const auto summary = [this] { return std::tuple(sort, optional, open, strings.size()); };
+    const auto summary = [this] { return std::tuple(sort, optional, open, generated, strings.size()); };
     const auto before = summary();
     if (sort == Sort::Unknown && other.sort != Sort::Undefined) sort = other.sort;
+    if (sort == Sort::String && other.sort == Sort::Delay) sort = Sort::Delay;
+    generated = generated || other.generated;
+    replaceable = replaceable || other.replaceable;
     optional = optional || other.optional;
     open = open || other.open;
     if (!open) strings.insert(other.strings.begin(), other.strings.end());
@@ -26,8 +31,8 @@ std::string Code::within(Level least) const {
 }
 
 std::string_view describe(Sort sort) {
-    constexpr auto descriptions =
-        std::to_array<std::string_view>({"a value", "a number", "a boolean", "a string", "undefined"});
+    constexpr auto descriptions = std::to_array<std::string_view>(
+        {"a value", "a number", "a boolean", "a string", "a delay", "undefined"});
     return descriptions[static_cast<std::size_t>(sort)];
 }
 
@@ -40,9 +45,20 @@ std::string quote(std::string_view text) {
     return fmt::format("{0}{1}{0}", text.find('\'') == std::string_view::npos ? '\'' : '"', text);
 }
 
+std::string spell_event(const std::string& name) {
+    return expr::is_identifier(name) ? name : quote(name);
+}
+
+std::string field_list(const std::vector<std::string>& entries) {
+    return entries.empty() ? "" : fmt::format("({})", fmt::join(entries, ", "));
+}
+
 Code number_literal(double number) {
     Code code{.range = {Sort::Number}, .literal = true, .number = number};
-    if (std::isfinite(number)) {
+    if (number == 0 && std::signbit(number)) {
+        code.text = "-0.0";
+        code.level = Level::Sign;
+    } else if (std::isfinite(number)) {
         code.text = fmt::format("{}", number);
         code.level = std::signbit(number) ? Level::Sign : Level::Atom;
         code.integral = number == std::trunc(number);

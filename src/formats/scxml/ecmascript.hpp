@@ -35,6 +35,7 @@ struct JsTerm {
     [[nodiscard]] bool is(Kind wanted, std::string_view spelling) const {
         return kind == wanted && text == spelling;
     }
+    [[nodiscard]] bool is_logical() const { return is(Kind::Binary, "&&") || is(Kind::Binary, "||"); }
     /// Such as `_event.data.x`; empty unless this is a name or a member of one.
     [[nodiscard]] std::string path() const;
     /// What a chain of members starts from.

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "formats/scxml/delays.hpp"
 
 namespace formic::formats::scxml {
 namespace {
@@ -24,7 +25,8 @@ struct Function {
     std::string_view code;
 };
 
-// `min` and `max` give NaN if either argument is, and halves are rounded up.
+// `min` and `max` give NaN if either argument is, so does 1 to a power that is not finite, and halves are
+// rounded up.
 constexpr auto functions = std::to_array<Function>({
     {"Math.abs", 1, "abs({0})"},
     {"Math.floor", 1, "floor({0})"},
@@ -37,14 +39,10 @@ constexpr auto functions = std::to_array<Function>({
     {"Math.cos", 1, "cos({0})"},
     {"Math.tan", 1, "tan({0})"},
     {"Math.atan2", 2, "atan2({0}, {1})"},
-    {"Math.pow", 2, "pow({0}, {1})"},
+    {"Math.pow", 2, "if(abs({0}) != 1 or abs({1}) < 1.0 / 0.0, pow({0}, {1}), 0.0 / 0.0)"},
     {"Math.min", 2, "if({1} == {1}, min({0}, {1}), {1})"},
     {"Math.max", 2, "if({1} == {1}, max({0}, {1}), {1})"},
 });
-
-bool is_logical(const JsTerm& term) {
-    return term.is(Kind::Binary, "&&") || term.is(Kind::Binary, "||");
-}
 
 bool is_json_value(const JsTerm& term) {
     if (term.is(Kind::Unary, "-")) return term.operands[0].kind == Kind::Number;
@@ -63,25 +61,6 @@ Code arithmetic(const Code& left, std::string_view sign, const Code& right) {
                         right.within(level == Level::Sum ? Level::Product : Level::Sign)),
             {Sort::Number},
             level};
-}
-
-Code truth(const Code& value) {
-    Facts::suggest(value, Sort::Boolean, Evidence::Tested);
-    if (value.sort() == Sort::Undefined) return boolean_literal(false);
-    if (value.sort() == Sort::Number) return compare({"abs(" + value.text + ")"}, ">", number_literal(0));
-    if (value.sort() != Sort::String) return {value.text, {Sort::Boolean}, value.level};
-    const Code filled = compare(value, "!=", string_literal(""));
-    return value.range.optional ? both(filled, compare(value, "!=", undefined_as(Sort::String))) : filled;
-}
-
-// Empty for a boolean that is no variable: nothing tells its `undefined` from false.
-std::optional<Code> undefined_test(const Code& value, Facts& facts) {
-    if (value.sort() == Sort::Undefined || !value.range.optional)
-        return boolean_literal(value.range.optional);
-    if (value.sort() == Sort::String) return compare(value, "==", undefined_as(Sort::String));
-    if (value.sort() != Sort::Boolean) return compare(value, "!=", value);
-    if (value.slot == nullptr || !value.slot->order) return std::nullopt;
-    return negation(either(flag(value.text), flag(facts.tracker(*value.slot))));
 }
 
 }  // namespace
@@ -143,6 +122,11 @@ Code JsExpression::value(const JsTerm& part) {
     return code.text.size() > longest_code ? refuse(part, "this expression is too long; split it up") : code;
 }
 
+Code JsExpression::value_as(Sort wanted) {
+    wants_delay_ = wanted == Sort::Delay;
+    return value();
+}
+
 Code JsExpression::translate(const JsTerm& part) {
     switch (part.kind) {
     case Kind::Number:
@@ -173,6 +157,9 @@ Code JsExpression::literal(const JsTerm& part) {
     if (number > std::numeric_limits<float>::max() || (counts && static_cast<float>(number) != number)) {
         return refuse(part, fmt::format("{} does not fit a float, which counts up to 16777216", number));
     }
+    if (number != 0 && static_cast<float>(number) == 0) {
+        return refuse(part, fmt::format("{} is too small for a float", number));
+    }
     return number_literal(number);
 }
 
@@ -182,7 +169,9 @@ Code JsExpression::name(const JsTerm& part) {
         if (scope_.binding && slot->order >= scope_.binding) {
             return refuse(part, fmt::format("'{}' has no value yet; declare it earlier", id));
         }
-        return {.text = slot->name.value, .range = slot->range, .slot = slot};
+        Code variable{.text = slot->name.value, .range = slot->range, .slot = slot};
+        variable.range.replaceable = true;
+        return variable;
     }
     if (id == "true" || id == "false") return boolean_literal(id == "true");
     if (id == "undefined") return undefined_as(Sort::Undefined);
@@ -252,7 +241,9 @@ Code JsExpression::number(const JsTerm& part) {
 }
 
 Code JsExpression::as_number(const JsTerm& part, const Code& operand) {
-    if (operand.sort() == Sort::String) return refuse(part, "a string is not supported in place of a number");
+    if (operand.sort() == Sort::String || operand.sort() == Sort::Delay) {
+        return refuse(part, "a string is not supported in place of a number");
+    }
     if (operand.sort() != Sort::Boolean) {
         Code result = operand;
         result.range = {Sort::Number};
@@ -270,7 +261,9 @@ Code JsExpression::unary(const JsTerm& part) {
     Code operand = number(part.operands[0]);
     if (part.text == "+") return operand;
     if (operand.literal) return number_literal(-operand.number);
-    return {fmt::format("-{}", operand.within(Level::Atom)), {Sort::Number}, Level::Sign, operand.integral};
+    // An int has no negative zero.
+    const std::string size = operand.integral ? "float(" + operand.text + ")" : operand.within(Level::Atom);
+    return {"-" + size, {Sort::Number}, Level::Sign};
 }
 
 Code JsExpression::binary(const JsTerm& part) {
@@ -279,7 +272,10 @@ Code JsExpression::binary(const JsTerm& part) {
     if (sign.starts_with("==") || sign.starts_with("!=")) {
         return sign[0] == '=' ? equality(part) : negation(equality(part));
     }
-    if (is_logical(part)) {
+    if (const std::optional<Code> present = sign == "&&" ? presence(part.operands[0]) : std::nullopt) {
+        return choice(part, *present, value(part.operands[1]), undefined_as(Sort::Undefined));
+    }
+    if (part.is_logical()) {
         const Code left = value(part.operands[0]);
         const Code right = value(part.operands[1]);
         if (left.sort() == Sort::Boolean && right.sort() == Sort::Boolean) {
@@ -295,6 +291,11 @@ Code JsExpression::binary(const JsTerm& part) {
 Code JsExpression::sum(const JsTerm& part) {
     const Code left = value(part.operands[0]);
     const Code right = value(part.operands[1]);
+    const JsTerm& unit = part.operands[1];
+    if (wants_delay_ && left.sort() != Sort::String && unit.kind == Kind::String && is_time_unit(unit.text)) {
+        Facts::suggest(left, Sort::Number, Evidence::Operand);
+        return counted_delay(as_number(part, left), unit.text);
+    }
     if (left.sort() == Sort::String || right.sort() == Sort::String) {
         if (left.sort() != right.sort() || !left.literal || !right.literal) {
             return refuse(part, "joining strings is supported only in <log> and for the unit of a delay");
@@ -307,92 +308,29 @@ Code JsExpression::sum(const JsTerm& part) {
     return arithmetic(as_number(part, left), "+", as_number(part, right));
 }
 
-Code JsExpression::is_undefined(const JsTerm& part, const Code& operand) {
-    if (auto test = undefined_test(operand, chart_.facts)) return std::move(*test);
-    return refuse(part, "a boolean field that is left out is false, so it cannot be tested for undefined");
-}
-
-Code JsExpression::type_test(const JsTerm& operand, const std::string& type) {
-    const Sort named = type == "number"    ? Sort::Number
-                       : type == "boolean" ? Sort::Boolean
-                       : type == "string"  ? Sort::String
-                                           : Sort::Unknown;
-    const Code code = value(operand);
-    Facts::suggest(code, named, Evidence::Operand);
-    if (type == undefined_string) return is_undefined(operand, code);
-    return code.sort() == named ? negation(is_undefined(operand, code)) : boolean_literal(false);
-}
-
-Code JsExpression::equality(const JsTerm& part) {
-    const bool strict = part.text.size() == 3;
-    for (std::size_t side = 0; side < 2; ++side) {
-        const JsTerm& one = part.operands[side];
-        const JsTerm& other = part.operands[1 - side];
-        if (one.is(Kind::Unary, "typeof") && other.kind == Kind::String) {
-            return type_test(one.operands[0], other.text);
-        }
-        if (one.is(Kind::Name, "undefined") || (one.is(Kind::Name, "null") && !strict)) {
-            return is_undefined(other, value(other));
-        }
-    }
-    const Code left = value(part.operands[0]);
-    const Code right = value(part.operands[1]);
-    Facts::suggest(left, right.sort(), Evidence::Operand);
-    Facts::suggest(right, left.sort(), Evidence::Operand);
-    const auto missing = [&](const Code& code) {
-        return undefined_test(code, chart_.facts).value_or(boolean_literal(false));
-    };
-    Code neither = left.range.optional && right.range.optional ? both(missing(left), missing(right))
-                                                               : boolean_literal(false);
-    if (left.sort() != right.sort()) {
-        if (strict) return neither;
-        return either(compare(as_number(part, left), "==", as_number(part, right)), neither);
-    }
-    Code same = compare(left, "==", right);
-    if (left.sort() == Sort::String) return same;
-    if (left.sort() == Sort::Boolean) same = both(same, negation(either(missing(left), missing(right))));
-    return either(same, neither);
-}
-
 Code JsExpression::choice(const JsTerm& part, const Code& test, Code first, Code second) {
     Facts::suggest(first, second.sort(), Evidence::Operand);
     Facts::suggest(second, first.sort(), Evidence::Operand);
     if (first.sort() == Sort::Undefined) first = undefined_as(second.sort());
     if (second.sort() == Sort::Undefined) second = undefined_as(first.sort());
+    first = chart_.facts.convert(first, second.sort());
+    second = chart_.facts.convert(second, first.sort());
     Code result{.text = fmt::format("if({}, {}, {})", test.text, first.text, second.text),
                 .range = first.range,
                 .integral = first.integral && second.integral};
     result.range.include(second.range);
+    if (const auto one = as_delay(first), other = as_delay(second); one && other) {
+        result.seconds = fmt::format("if({}, {}, {})", test.text, one->text, other->text);
+        result.sources = one->sources;
+        result.sources.insert(result.sources.end(), other->sources.begin(), other->sources.end());
+    }
     if (first.sort() == second.sort()) return result;
     return refuse(part, fmt::format("this gives either {} or {}, and must have one type",
                                     describe(first.sort()), describe(second.sort())));
 }
 
-Code JsExpression::condition(const JsTerm& part) {
-    if (part.is(Kind::Name, "_event")) return compare(event_name(), "!=", string_literal(""));
-    if (!is_logical(part)) return truth(value(part));
-    const Code left = condition(part.operands[0]);
-    const Code right = condition(part.operands[1]);
-    return part.text == "&&" ? both(left, right) : either(left, right);
-}
-
-// SCXML keeps `_event` until the next one. Formic forgets it once the agent has settled, and tests immediate
-// transitions again in every tick. The condition was false when the agent settled, and it stays so if each
-// test that reads the event is false while there is none.
-Code JsExpression::while_handling(const JsTerm& part, bool negated) {
-    if (!part.mentions("_event")) return negated ? negation(condition(part)) : condition(part);
-    if (part.is(Kind::Unary, "!")) return while_handling(part.operands[0], !negated);
-    if (is_logical(part)) {
-        const Code left = while_handling(part.operands[0], negated);
-        const Code right = while_handling(part.operands[1], negated);
-        return (part.text == "&&") != negated ? both(left, right) : either(left, right);
-    }
-    if (part.kind == Kind::Name && negated) return refuse(part, "'!_event' is not supported without 'event'");
-    const Code test = condition(part);
-    return both(condition({.text = "_event"}), negated ? negation(test) : test);
-}
-
-std::string assignment(Slot& variable, const Code& value, const Location& where, ScxmlChart& chart) {
+std::string assignment(Slot& variable, const Code& written, const Location& where, ScxmlChart& chart) {
+    const Code value = chart.facts.convert(written, variable.range.sort);
     if (!chart.facts.flow(value, variable)) {
         chart.diagnostics.error(where, fmt::format("'{}' is {}, and cannot also be {}", variable.name.value,
                                                    describe(variable.range.sort), describe(value.sort())));

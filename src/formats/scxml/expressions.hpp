@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "formats/scxml/chart.hpp"
@@ -20,6 +21,8 @@ public:
 
     Code value() { return value(term_); }
     Code value(const JsTerm& part);
+    /// Where a delay is wanted, a number can be joined to its unit.
+    Code value_as(Sort wanted);
     Code number(const JsTerm& part);
     Code condition() { return condition(term_); }
     /// For a transition with no event.
@@ -43,7 +46,8 @@ private:
     Code equality(const JsTerm& part);
     Code type_test(const JsTerm& operand, const std::string& type);
     Code choice(const JsTerm& part, const Code& test, Code first, Code second);
-    Code is_undefined(const JsTerm& part, const Code& operand);
+    Code is_undefined(const JsTerm& operand);
+    std::optional<Code> presence(const JsTerm& part);
     Code condition(const JsTerm& part);
     Code while_handling(const JsTerm& part, bool negated);
     Code event_name();
@@ -52,10 +56,16 @@ private:
     const Scope& scope_;
     ScxmlChart& chart_;
     JsTerm term_{.text = "undefined"};
+    bool wants_delay_ = false;
     bool refused_ = false;
 };
 
+/// Whether ECMAScript takes the value for true.
+Code truth(const Code& value);
+/// Empty for a boolean that is no variable: nothing tells its `undefined` from false.
+std::optional<Code> undefined_test(const Code& value, Facts& facts);
+
 /// The statements that give the variable that value.
-std::string assignment(Slot& variable, const Code& value, const Location& where, ScxmlChart& chart);
+std::string assignment(Slot& variable, const Code& written, const Location& where, ScxmlChart& chart);
 
 }  // namespace formic::formats::scxml

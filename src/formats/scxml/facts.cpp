@@ -6,6 +6,7 @@
 
 #include "expr/lexer.hpp"
 #include "expr/parser.hpp"
+#include "formats/scxml/delays.hpp"
 
 namespace formic::formats::scxml {
 namespace {
@@ -14,7 +15,9 @@ constexpr std::size_t most_fields = 16;
 
 model::Variable declaration(Text name, const Slot& slot) {
     const Sort sort = slot.range.sort;
-    const Code start = slot.initial && slot.initial->sort() == sort ? *slot.initial : undefined_as(sort);
+    const std::optional<Code> given =
+        slot.initial && sort == Sort::Delay ? as_delay(*slot.initial) : slot.initial;
+    const Code start = given && given->sort() == sort ? *given : undefined_as(sort);
     model::Variable variable{.name = std::move(name), .initial = start.number};
     if (sort == Sort::Boolean) variable.initial = start.number != 0;
     if (sort == Sort::String) {
@@ -84,6 +87,13 @@ const std::string& Facts::tracker(Slot& boolean) {
 
 void Facts::declare_event(const std::string& name, const Location& where) {
     changed_ |= events_.try_emplace(name, Event{where}).second;
+    if (name != "*") event_names_.insert(name);
+}
+
+Slot* Facts::find_field(const std::string& event, const std::string& key) {
+    std::map<std::string, Slot>& fields = events_[event].fields;
+    const auto found = fields.find(key);
+    return found == fields.end() ? nullptr : &found->second;
 }
 
 Slot& Facts::sent_field(const std::string& event, const Text& key) {
@@ -96,6 +106,30 @@ Slot& Facts::read_field(const Descriptors& events, const Text& key) {
     const auto [entry, added] = reads_.try_emplace({events, key.value}, new_field(key));
     changed_ |= added;
     return entry->second;
+}
+
+std::optional<std::set<std::string>> Facts::data_keys(const Descriptors& events) {
+    std::set<std::string> keys;
+    for (const auto* const event : matching(events)) {
+        for (const auto& [key, slot] : event->second.fields) keys.insert(key);
+    }
+    awaits_fields_ = awaits_fields_ || keys.empty();
+    if (keys.contains(std::string(whole_data)) || (keys.empty() && knows_all_fields_)) return std::nullopt;
+    return keys;
+}
+
+const std::string& Facts::reminder_of(const std::string& event) {
+    const auto [entry, added] = reminders_.try_emplace(event, event + " is due");
+    changed_ |= added;
+    return entry->second;
+}
+
+Code Facts::convert(const Code& value, Sort wanted) {
+    std::optional<Code> delay = wanted == Sort::Delay && may_convert_ ? as_delay(value) : std::nullopt;
+    if (!delay) return value;
+    has_converted_ = true;
+    for (Slot* const source : delay->sources) changed_ |= source->range.include({Sort::Delay});
+    return std::move(*delay);
 }
 
 void Facts::use_event_name() {
@@ -169,6 +203,7 @@ void Facts::guess_types() {
 bool Facts::advance() {
     spread_reads(false);
     spread_reads(true);
+    if (!changed_ && awaits_fields_) changed_ = !std::exchange(knows_all_fields_, true);
     if (!changed_) guess_types();
     return std::exchange(changed_, false);
 }
@@ -195,16 +230,31 @@ void Facts::check_reads(Diagnostics& diagnostics) {
     }
 }
 
+// The transition is forced, so that the chart's own never see the reminder.
+void Facts::declare_reminder(const model::Event& event, model::Behavior& behavior) {
+    const Text name{reminders_[event.name.value], event.name.where};
+    std::vector<std::string> fields;
+    fields.reserve(event.fields.size());
+    for (const model::Variable& field : event.fields)
+        fields.push_back(fmt::format("{0} = event.{0}", field.name.value));
+    const Text code{"emit " + spell_event(event.name.value) + field_list(fields), name.where};
+    behavior.root.transitions.push_back(
+        {.where = name.where, .on = {name}, .actions = {code}, .force = true});
+    behavior.events.push_back({name, event.fields});
+}
+
 void Facts::declare_in(model::Behavior& behavior, Diagnostics& diagnostics) {
     check_reads(diagnostics);
     behavior.variables.resize(variables_.size());
     for (const auto& [id, slot] : variables_) behavior.variables[*slot.order] = declaration(slot.name, slot);
     for (const auto& [purpose, variable] : own_variables_) behavior.variables.push_back(variable);
     for (const auto& [name, event] : events_) {
-        behavior.events.push_back({{name, event.where}});
+        model::Event declared{{name, event.where}};
         for (const auto& [key, slot] : event.fields) {
-            behavior.events.back().fields.push_back(declaration({field_name(key), slot.name.where}, slot));
+            declared.fields.push_back(declaration({field_name(key), slot.name.where}, slot));
         }
+        behavior.events.push_back(declared);
+        if (reminders_.contains(name)) declare_reminder(declared, behavior);
     }
 }
 

@@ -68,14 +68,31 @@ public:
     [[nodiscard]] const std::string& failure_local() const { return failure_local_; }
 
     void declare_event(const std::string& name, const Location& where);
+    /// All but `*`.
+    [[nodiscard]] const std::set<std::string>& event_names() const { return event_names_; }
+    Slot* find_field(const std::string& event, const std::string& key);
     Slot& sent_field(const std::string& event, const Text& key);
     Slot& read_field(const Descriptors& events, const Text& key);
+    /// The fields that the data of these events can have. Empty if that is a single value.
+    std::optional<std::set<std::string>> data_keys(const Descriptors& events);
     /// A field called `name` would hide `event.name`, so from now on it is renamed.
     void use_event_name();
     std::string field_name(const std::string& key);
 
     void declare_send_id(const std::string& id) { changed_ |= send_ids_.insert(id).second; }
-    [[nodiscard]] bool has_send_id(const std::string& id) const { return send_ids_.contains(id); }
+    [[nodiscard]] const std::set<std::string>& send_ids() const { return send_ids_; }
+    void use_generated_ids() { changed_ |= !std::exchange(uses_generated_ids_, true); }
+    [[nodiscard]] bool uses_generated_ids() const { return uses_generated_ids_; }
+
+    /// `emit` cannot wait. So a delayed event for the host has a twin, which emits it and does nothing else.
+    const std::string& reminder_of(const std::string& event);
+    /// Their names, by event.
+    [[nodiscard]] const std::map<std::string, std::string>& reminders() const { return reminders_; }
+
+    /// Makes a delay of a string, and of its variables and fields, if one is wanted and it can be one.
+    Code convert(const Code& value, Sort wanted);
+    [[nodiscard]] bool has_converted() const { return has_converted_; }
+    void forbid_converting() { may_convert_ = false; }
 
     /// Notes that the slot gets this value. False if their types differ.
     bool flow(const Code& value, Slot& slot);
@@ -95,6 +112,7 @@ private:
     void spread_reads(bool wildcards);
     void check_reads(Diagnostics& diagnostics);
     void guess_types();
+    void declare_reminder(const model::Event& event, model::Behavior& behavior);
 
     NamePool names_;
     NamePool field_pool_;
@@ -105,6 +123,13 @@ private:
     std::map<std::pair<Descriptors, std::string>, Slot> reads_;
     std::map<std::string, std::string> field_names_;
     std::set<std::string> send_ids_;
+    std::set<std::string> event_names_;
+    std::map<std::string, std::string> reminders_;
+    bool uses_generated_ids_ = false;
+    bool may_convert_ = true;
+    bool has_converted_ = false;
+    bool awaits_fields_ = false;  ///< Data has been tested before any of its fields was known.
+    bool knows_all_fields_ = false;
     bool uses_event_name_ = false;
     bool changed_ = false;
 };

@@ -39,6 +39,14 @@ Descriptors descriptors_of(const XmlElement& transition) {
     return events;
 }
 
+/// Whether a variable with no literal still has its default.
+Code is_unset(const Slot& variable) {
+    const Code value{variable.name.value};
+    if (variable.range.sort == Sort::Boolean) return negation(value);
+    if (variable.range.sort == Sort::String) return compare(value, "==", undefined_as(Sort::String));
+    return compare(value, "!=", value);
+}
+
 // Finds the states and variables, which code may name before they are declared.
 class NameCollector {
 public:
@@ -65,9 +73,7 @@ private:
         if (is_state(element)) add_state(element);
         if (element.name == "data") add_variable(element);
         if (element.name == "transition") {
-            for (const std::string& event : descriptors_of(element)) {
-                chart_.handles_errors |= event == "error" || event == "error.execution";
-            }
+            for (const std::string& event : descriptors_of(element)) chart_.descriptors.insert(event);
         }
         for (XmlElement& child : element.children) visit(child);
     }
@@ -139,18 +145,21 @@ private:
         return true;
     }
 
-    // A literal becomes the variable's default, so that the host can give another when it spawns the agent.
+    // The host can give another value when it spawns the agent. So a literal becomes the variable's default,
+    // and any other expression is bound only if the variable is still undefined.
     void bind_at_start(const XmlElement& element, model::Statements& enter) {
         for (const XmlElement& child : element.children) {
             if (child.name == "datamodel" || (is_state(child) && !late_)) bind_at_start(child, enter);
             if (child.name != "data") continue;
             Slot& variable = *chart_.facts.variable(child.find("id")->value);
-            const Code value = JsExpression(child, {.chart = chart_, .binding = variable.order}).value();
-            std::string code = assignment(variable, value, child.where, chart_);
+            const Code value = JsExpression(child, {.chart = chart_, .binding = variable.order})
+                                   .value_as(variable.range.sort);
+            const std::string code = assignment(variable, value, child.where, chart_);
             if (value.literal) {
                 variable.initial = value;
             } else {
-                enter.push_back({std::move(code), child.where});
+                enter.push_back(
+                    {fmt::format("if {} {}", is_unset(variable).text, braced(code)), child.where});
             }
         }
     }
@@ -163,7 +172,8 @@ private:
                 Slot& variable = *chart_.facts.variable(data.find("id")->value);
                 chart_.facts.flow(undefined_as(Sort::Undefined), variable);
                 code += '\n';
-                code += assignment(variable, JsExpression(data, scope_).value(), data.where, chart_);
+                const Code value = JsExpression(data, scope_).value_as(variable.range.sort);
+                code += assignment(variable, value, data.where, chart_);
             }
         }
         if (code.empty()) return;
@@ -266,6 +276,9 @@ private:
             // The standard exits the last state when the chart ends, and a finished agent stays in it.
             state.enter.insert(state.enter.end(), state.exit.begin(), state.exit.end());
             state.exit.clear();
+            if (const XmlElement* const data = element.child("donedata")) {
+                state.enter.push_back({emit_done(state.name, *data, scope_), data->where});
+            }
             return;
         }
         state.enter.push_back(
@@ -311,7 +324,7 @@ private:
 };
 
 // A pass may object to code only because a type is not known yet, so the errors of the last one count.
-model::Behavior translate(ScxmlChart& chart) {
+model::Behavior translate_in_passes(ScxmlChart& chart) {
     model::Behavior behavior;
     for (int pass = 0; pass < most_passes; ++pass) {
         chart.diagnostics = {};
@@ -325,6 +338,18 @@ model::Behavior translate(ScxmlChart& chart) {
     return behavior;
 }
 
+// A chart that also uses a delay as text must keep its delays as strings.
+model::Behavior translate(ScxmlChart& chart) {
+    ScxmlChart with_strings = chart;
+    model::Behavior behavior = translate_in_passes(chart);
+    if (!chart.diagnostics.failed() || !chart.facts.has_converted()) return behavior;
+    with_strings.facts.forbid_converting();
+    behavior = translate_in_passes(with_strings);
+    if (with_strings.diagnostics.count() < chart.diagnostics.count())
+        chart.diagnostics = with_strings.diagnostics;
+    return behavior;
+}
+
 }  // namespace
 }  // namespace scxml
 
@@ -333,7 +358,7 @@ void read_scxml(const std::shared_ptr<const SourceFile>& file, Draft& draft) {
     if (!root) return;
     scxml::check_schema(*root, draft.diagnostics);
     if (draft.diagnostics.failed()) return;
-    scxml::ScxmlChart chart{*root};
+    scxml::ScxmlChart chart{.root = *root, .from_qt = scxml::is_from_qt(*root)};
     const scxml::NameCollector survey(*root, chart, draft.diagnostics);
     if (draft.diagnostics.failed()) return;
     model::Behavior behavior = scxml::translate(chart);
@@ -341,6 +366,7 @@ void read_scxml(const std::shared_ptr<const SourceFile>& file, Draft& draft) {
     const Text* const name = root->find("name");
     behavior.name =
         name != nullptr ? *name : Text{std::filesystem::path(draft.file).stem().string(), root->where};
+    behavior.exact_mail = true;
     draft.model = std::move(behavior);
 }
 

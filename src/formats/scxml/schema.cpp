@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "formats/scxml/xml.hpp"
 
 namespace formic::formats::scxml {
@@ -60,6 +61,52 @@ std::vector<std::string_view> split(std::string_view list, char separator = ' ')
     return entries;
 }
 
+const ElementRule* find_rule(std::string_view element) {
+    const auto* const found = std::ranges::find(rules, element, &ElementRule::element);
+    return found == rules.end() ? nullptr : found;
+}
+
+bool holds_notes(const XmlElement& element) {
+    return is_state(element) || is_among(element.name, " scxml initial datamodel ");
+}
+
+bool is_include(const XmlElement& element) {
+    return element.name == "include" && element.space.ends_with("/XInclude");
+}
+
+// SCXML's own, a slip for it, or one for a tool that rewrites charts.
+bool is_like_scxml(std::string space) {
+    std::ranges::transform(space, space.begin(), small_letter);
+    return contains(space, "w3.org") && contains(space, "scxml");
+}
+
+bool holds_part_of_chart(const XmlElement& element) {
+    return std::ranges::any_of(element.children, [](const XmlElement& child) {
+        return is_include(child) || (is_like_scxml(child.space) && find_rule(child.name) != nullptr) ||
+               holds_part_of_chart(child);
+    });
+}
+
+// Whether the chart means the same without this child of another namespace.
+bool is_note(const XmlElement& child, const XmlElement& parent) {
+    if (child.space == qt_namespace) return true;
+    if (!holds_notes(parent) || is_include(child) || is_like_scxml(child.space)) return false;
+    return !holds_part_of_chart(child);
+}
+
+// Editors add attributes for layout, and some of those are called `id`, `name` or `type`.
+void check_prefixed(const XmlElement& element, const ElementRule& rule, Diagnostics& diagnostics) {
+    const std::vector<std::string_view> known = split(rule.attributes);
+    for (const auto& [name, space] : element.prefixed) {
+        const bool stands_in = std::ranges::count(known, name.value) > 0 &&
+                               element.find(name.value) == nullptr &&
+                               !is_among(name.value, " id name type version label ");
+        if (!stands_in && !is_like_scxml(space)) continue;
+        diagnostics.error(
+            name.where, fmt::format("'{}' has a prefix, and the attributes of SCXML have none", name.value));
+    }
+}
+
 void check_attributes(const XmlElement& element, const ElementRule& rule, Diagnostics& diagnostics) {
     const std::vector<std::string_view> known = split(rule.attributes);
     for (const auto& [name, value] : element.attributes) {
@@ -84,8 +131,14 @@ void check_attributes(const XmlElement& element, const ElementRule& rule, Diagno
 }
 
 std::string objection_to_child(const XmlElement& parent, const XmlElement& child, const ElementRule& rule) {
+    if (is_include(child)) return "XInclude is not supported; expand it first, as with xmllint --xinclude";
     if (child.space != scxml_namespace) {
-        return fmt::format("the custom action <{}> of {} is not supported", child.name, child.space);
+        if (is_like_scxml(child.space)) {
+            return fmt::format("the namespace of SCXML is {}, not {}", scxml_namespace, child.space);
+        }
+        return fmt::format("the custom {} <{}> of {} is not supported",
+                           rule.children.starts_with(actions) ? "action" : "element", child.name,
+                           child.space);
     }
     if (child.name == "invoke") return "<invoke> is not supported; make the other chart an agent of its own";
     if (child.name == "script" || child.name == "foreach") {
@@ -97,13 +150,13 @@ std::string objection_to_child(const XmlElement& parent, const XmlElement& child
 }
 
 void check(XmlElement& element, Diagnostics& diagnostics) {
-    const ElementRule& rule = *std::find_if(rules.begin(), rules.end(),
-                                            [&](const ElementRule& r) { return r.element == element.name; });
+    const ElementRule& rule = *find_rule(element.name);
     check_attributes(element, rule, diagnostics);
+    check_prefixed(element, rule, diagnostics);
     const bool runs = rule.children.starts_with(actions);
     const bool holds_value = element.name == "data" || element.name == "content" || element.name == "assign";
     std::erase_if(element.children, [&](const XmlElement& child) {
-        return child.space == qt_namespace || (child.space != scxml_namespace && !runs && !holds_value);
+        return child.space != scxml_namespace && is_note(child, element);
     });
     if (holds_value && !element.children.empty()) {
         return diagnostics.error(element.children[0].where, "XML as a value is not supported");
@@ -112,6 +165,9 @@ void check(XmlElement& element, Diagnostics& diagnostics) {
     if (runs && std::any_of(text.begin(), text.end(), [](char c) { return c >= 'A' && c <= 'z'; })) {
         diagnostics.error(words(element.content)[0].where,
                           fmt::format("<{}> holds elements such as <assign>, not text", element.name));
+    } else if (!runs && !holds_value && !holds_notes(element) && !trim(text).empty()) {
+        diagnostics.error(words(element.content)[0].where,
+                          fmt::format("<{}> cannot hold text", element.name));
     }
     std::size_t singles = 0;
     for (XmlElement& child : element.children) {
@@ -138,6 +194,12 @@ void check_schema(XmlElement& root, Diagnostics& diagnostics) {
     } else {
         check(root, diagnostics);
     }
+}
+
+bool is_from_qt(const XmlElement& root) {
+    const Text* const model = root.find("datamodel");
+    return std::ranges::count(root.spaces, qt_namespace) > 0 ||
+           (model != nullptr && model->value.starts_with("cplusplus"));
 }
 
 bool is_state(const XmlElement& element) {

@@ -130,6 +130,7 @@ private:
     // Gives the prefixes that the element declares.
     std::vector<std::string_view> read_attributes(pugi::xml_node node, XmlElement& result) {
         std::vector<std::string_view> declared;
+        std::vector<std::string_view> prefixed;
         std::set<std::string_view> seen;
         for (const pugi::xml_attribute attribute : node.attributes()) {
             const std::string_view name = attribute.name();
@@ -140,24 +141,32 @@ private:
             if (name == "xmlns" || name.starts_with("xmlns:")) {
                 declared.push_back(name == "xmlns" ? "" : name.substr(name.find(':') + 1));
                 spaces_[declared.back()].emplace_back(attribute.value());
+                result.spaces.emplace_back(attribute.value());
             } else if (name.find(':') == std::string_view::npos) {
                 const char quote = file_->text()[at(attribute.value()).offset - 1];
                 result.attributes.push_back(
                     {{attribute.name(), where}, escaped_text(attribute.value(), quote)});
+            } else {
+                prefixed.push_back(name);
             }
+        }
+        for (const std::string_view name : prefixed) {
+            const std::size_t colon = name.find(':');
+            const std::vector<std::string_view>& spaces = spaces_[name.substr(0, colon)];
+            result.prefixed.push_back({{std::string(name.substr(colon + 1)), at(name.data())},
+                                       std::string(spaces.empty() ? "" : spaces.back())});
         }
         return declared;
     }
 
-    void read_name(std::string_view name, XmlElement& result) {
+    std::string_view space_of(std::string_view name, const Location& where) {
         const std::size_t colon = name.find(':');
         const std::string_view prefix = colon == std::string_view::npos ? "" : name.substr(0, colon);
         const std::vector<std::string_view>& spaces = spaces_[prefix];
         if (spaces.empty() && !prefix.empty()) {
-            diagnostics_.error(result.where, fmt::format("no 'xmlns:{}' declares this prefix", prefix));
+            diagnostics_.error(where, fmt::format("no 'xmlns:{}' declares this prefix", prefix));
         }
-        result.name = name.substr(colon + 1);
-        result.space = spaces.empty() || spaces.back().empty() ? scxml_namespace : spaces.back();
+        return spaces.empty() || spaces.back().empty() ? scxml_namespace : spaces.back();
     }
 
     XmlElement element(pugi::xml_node node, std::size_t depth) {
@@ -168,7 +177,9 @@ private:
         }
         if (!count(result.where)) return result;
         const std::vector<std::string_view> declared = read_attributes(node, result);
-        read_name(node.name(), result);
+        const std::string_view name = node.name();
+        result.name = name.substr(name.find(':') + 1);
+        result.space = space_of(name, result.where);
         for (const pugi::xml_node child : node.children()) {
             if (counted_ > most_elements_and_attributes) break;
             if (child.type() == pugi::node_element) {

@@ -20,11 +20,18 @@ struct XmlAttribute {
     Text value;
 };
 
+struct PrefixedAttribute {
+    Text name;          ///< Without its prefix.
+    std::string space;  ///< The address of its namespace, if that is declared.
+};
+
 struct XmlElement {
     std::string name;   ///< Without its prefix.
     std::string space;  ///< The address of its namespace; SCXML's if it has none.
     Location where;
     std::vector<XmlAttribute> attributes;  ///< Those with no prefix.
+    std::vector<PrefixedAttribute> prefixed;
+    std::vector<std::string> spaces;  ///< The namespaces that it declares.
     std::vector<XmlElement> children;
     Text content;  ///< The text between its tags.
 
@@ -43,6 +50,9 @@ std::vector<Text> words(const Text& list);
 
 /// Checks that each element is in its place and has the right attributes, and removes those of editors.
 void check_schema(XmlElement& root, Diagnostics& diagnostics);
+
+/// Whether the chart was written for Qt's processor.
+bool is_from_qt(const XmlElement& root);
 
 /// Whether it is a <state>, <parallel>, <final> or <history>.
 bool is_state(const XmlElement& element);
