@@ -32,6 +32,7 @@ fuzzy::System with_defaults(const model::Fuzzy& declared, Diagnostics& diagnosti
             nearest.consider(output.name.value);
             if (!name.value.empty() && name.value != output.name.value) continue;
             output.fallback = value;
+            if (output.lock_is_implied) output.lock_previous = false;
             found = true;
         }
         if (!found)

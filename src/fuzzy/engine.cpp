@@ -2,111 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
+#include <limits>
 #include <set>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "fuzzy/activation.hpp"
 #include "fuzzy/outputs.hpp"
 #include "fuzzy/planner.hpp"
 #include "fuzzy/rules.hpp"
 
 namespace formic::fuzzy {
 namespace {
-
-/// A block's rules, by their numbers. A rule's degree can depend on those that have fired before it.
-struct RuleSteps {
-    std::size_t count = 0;
-    std::function<Column(std::size_t rule)> degree;
-    /// `degree` is 0 in the rows where the rule does not fire.
-    std::function<void(std::size_t rule, Column degree)> fire;
-};
-
-Column firing(Column degree, Planner& planner) {
-    return planner.band(degree, tolerance);
-}
-
-Column firing_past(const Activation& activation, Activation::Comparison comparison, Column degree,
-                   Planner& planner) {
-    const double under = activation.threshold - tolerance;
-    const double over = activation.threshold + tolerance;
-    const auto between = [&](double least, double most) {
-        return planner.band(degree, std::max(least, tolerance), most);
-    };
-    switch (comparison) {
-    case Activation::Comparison::Less: return between(0, under);
-    case Activation::Comparison::LessOrEqual: return between(0, over);
-    case Activation::Comparison::Equal: return between(under, over);
-    case Activation::Comparison::NotEqual: return planner.sum(between(0, under), between(over, unbounded));
-    case Activation::Comparison::GreaterOrEqual: return between(under, unbounded);
-    case Activation::Comparison::Greater: break;
-    }
-    return between(over, unbounded);
-}
-
-void fire_earliest(const Activation& activation, const RuleSteps& rules, Planner& planner) {
-    Column room = planner.constant(activation.count);
-    for (std::size_t turn = 0; turn < rules.count; ++turn) {
-        const std::size_t rule =
-            activation.method == Activation::Method::First ? turn : rules.count - 1 - turn;
-        const Column able =
-            firing_past(activation, Activation::Comparison::GreaterOrEqual, rules.degree(rule), planner);
-        const Column degree = planner.select(room, able, Planner::zero);
-        room = planner.select(degree, planner.scaled(room, 1, -1), room);
-        rules.fire(rule, degree);
-    }
-}
-
-/// Of rules with equal degrees, the earlier one goes first.
-void fire_ranked(const Activation& activation, const RuleSteps& rules, Planner& planner) {
-    std::vector<Column> degrees;
-    std::vector<Column> claims;  // Larger for a better rule, and 0 once it has been chosen.
-    for (std::size_t rule = 0; rule < rules.count; ++rule) {
-        const Column degree = degrees.emplace_back(firing(rules.degree(rule), planner));
-        const Column inverse =
-            planner.select(degree, planner.add(Op::Divide, {planner.constant(1), degree}), Planner::zero);
-        claims.push_back(activation.method == Activation::Method::Highest ? degree : inverse);
-    }
-    for (std::size_t round = 0;
-         round < std::min<std::size_t>(activation.count, rules.count) && !planner.full(); ++round) {
-        Column best = Planner::zero;
-        for (const Column claim : claims) best = planner.combine(Norm::Maximum, best, claim);
-        for (Column& claim : claims) {
-            const Column chosen = planner.add(Op::Same, {claim, best});
-            claim = planner.select(chosen, Planner::zero, claim);
-            best = planner.select(chosen, Planner::zero, best);
-        }
-    }
-    for (std::size_t rule = 0; rule < rules.count; ++rule)
-        rules.fire(rule, planner.select(claims[rule], Planner::zero, degrees[rule]));
-}
-
-void fire_in_proportion(const RuleSteps& rules, Planner& planner) {
-    std::vector<Column> degrees;
-    Column total = Planner::zero;
-    for (std::size_t rule = 0; rule < rules.count; ++rule)
-        total = planner.sum(total, degrees.emplace_back(rules.degree(rule)));
-    for (std::size_t rule = 0; rule < rules.count; ++rule)
-        rules.fire(rule, firing(planner.add(Op::Divide, {degrees[rule], total}), planner));
-}
-
-void plan_activation(const Activation& activation, const RuleSteps& rules, Planner& planner) {
-    switch (activation.method) {
-    case Activation::Method::First:
-    case Activation::Method::Last: fire_earliest(activation, rules, planner); break;
-    case Activation::Method::Highest:
-    case Activation::Method::Lowest: fire_ranked(activation, rules, planner); break;
-    case Activation::Method::Proportional: fire_in_proportion(rules, planner); break;
-    case Activation::Method::Threshold:
-        for (std::size_t rule = 0; rule < rules.count; ++rule)
-            rules.fire(rule, firing_past(activation, activation.comparison, rules.degree(rule), planner));
-        break;
-    case Activation::Method::General:
-        for (std::size_t rule = 0; rule < rules.count; ++rule)
-            rules.fire(rule, firing(rules.degree(rule), planner));
-    }
-}
 
 /// For all outputs together: the terms of each, times its resolution.
 constexpr std::size_t most_term_points = 10'000'000;
@@ -180,10 +88,30 @@ Term with_float_positions(Term term) {
     return term;
 }
 
+/// For the norms that jump at 0 or at 1, the form without a tolerance. Null for the others.
+Function exact_form_of(Norm norm) {
+    switch (norm) {
+    case Norm::DrasticProduct:
+        return [](double a, double b) { return std::max(a, b) == 1 ? std::min(a, b) : 0; };
+    case Norm::DrasticSum: return [](double a, double b) { return std::min(a, b) == 0 ? std::max(a, b) : 1; };
+    case Norm::HamacherProduct:
+        return [](double a, double b) { return a + b == 0 ? 0 : a * b / (a + b - a * b); };
+    default: return nullptr;
+    }
+}
+
+bool seeks_maximum(const Output& output) {
+    return output.defuzzifier.method >= Defuzzifier::Method::SmallestOfMaximum &&
+           output.defuzzifier.method <= Defuzzifier::Method::LargestOfMaximum;
+}
+
 class SystemPlanner {
 public:
     SystemPlanner(const System& system, Diagnostics& diagnostics)
-        : system_(system), diagnostics_(diagnostics) {
+        : system_(system),
+          diagnostics_(diagnostics),
+          readable_{.dialect = system.dialect,
+                    .has_ties = std::ranges::any_of(system.outputs, seeks_maximum)} {
         for (const Variable& input : system.inputs) {
             const Column value = planner_.input(readable_.inputs++);
             readable_.variables.push_back(
@@ -197,7 +125,12 @@ public:
                 degrees.push_back(
                     plan_degree(with_float_positions(term), value, readable_, planner_, diagnostics));
         }
-        for (const Output& output : system.outputs) outputs_.emplace_back(output, planner_, diagnostics);
+        std::size_t next_input = readable_.inputs;
+        for (const Output& output : system.outputs) {
+            const auto previous =
+                output.lock_previous ? std::optional(planner_.input(next_input++)) : std::nullopt;
+            outputs_.emplace_back(output, system.dialect, previous, planner_, diagnostics);
+        }
     }
 
     void add(const RuleBlock& block, const std::vector<Rule>& rules) {
@@ -207,19 +140,18 @@ public:
         const auto fire = [&](std::size_t rule, Column firing) {
             conclude(rules[rule], block, firings_[first + rule] = firing);
         };
-        plan_activation(block.activation, {rules.size(), degree, fire}, planner_);
+        const double least = std::max(tolerance_in(system_.dialect), std::numeric_limits<double>::min());
+        plan_activation(block.activation, {rules.size(), least, degree, fire}, planner_);
     }
 
     std::shared_ptr<const Calculation> finish(bool with_degrees) {
         std::size_t locks = 0;
         for (std::size_t i = 0; i < outputs_.size(); ++i) {
             const Output& output = system_.outputs[i];
-            const auto previous =
-                output.lock_previous ? std::optional(planner_.input(readable_.inputs + locks)) : std::nullopt;
-            const Column value = outputs_[i].value(readable_, previous);
+            const Column value = outputs_[i].value(readable_);
             readable_.variables.push_back({output.name.value, value});
             planner_.output(i, value);
-            if (previous)
+            if (const std::optional<Column> previous = outputs_[i].previous())
                 planner_.output(outputs_.size() + locks++, planner_.add(Op::FiniteOr, {value, *previous}));
         }
         std::size_t outputs = outputs_.size() + locks;
@@ -265,9 +197,18 @@ private:
                                                : system_.inputs[said.variable].enabled;
         if (!enabled) return Planner::zero;
         if (!said.term) return hedged(Planner::zero, said.hedges);
-        return hedged(said.about_output ? outputs_[said.variable].degree_of(*said.term)
-                                        : input_degrees_[said.variable][*said.term],
+        if (!said.about_output) return hedged(input_degrees_[said.variable][*said.term], said.hedges);
+        OutputPlanner& output = outputs_[said.variable];
+        if (system_.dialect != Dialect::JFuzzyLogic) return hedged(output.degree_of(*said.term), said.hedges);
+        // jFuzzyLogic gives outputs their values only after all the rules.
+        const Term& term = system_.outputs[said.variable].terms[*said.term];
+        return hedged(plan_degree(term, output.resting_value(), readable_, planner_, diagnostics_),
                       said.hedges);
+    }
+
+    Column joined(Norm norm, Column a, Column b) {
+        const Function exact = is_exact(system_.dialect) ? exact_form_of(norm) : nullptr;
+        return exact != nullptr ? planner_.call(exact, a, b) : planner_.combine(norm, a, b);
     }
 
     Column degree_of(const Rule& rule, const RuleBlock& block) {
@@ -281,8 +222,8 @@ private:
             } else {
                 const Column right = stack.back();
                 stack.pop_back();
-                stack.back() = planner_.combine(
-                    part.kind == Kind::And ? block.conjunction : block.disjunction, stack.back(), right);
+                stack.back() = joined(part.kind == Kind::And ? block.conjunction : block.disjunction,
+                                      stack.back(), right);
             }
         }
         return planner_.scaled(stack.back(), rule.weight);
@@ -290,6 +231,9 @@ private:
 
     void conclude(const Rule& rule, const RuleBlock& block, Column firing) {
         Column degree = firing;  // In FLL, a conclusion's hedges also hold for the conclusions after it.
+        // In jFuzzyLogic the implication holds for singletons too.
+        if (system_.dialect == Dialect::JFuzzyLogic && block.implication == Norm::Minimum && rule.weight > 1)
+            degree = planner_.add(Op::Clamp, {degree}, {0, 1});
         for (const Proposition& said : rule.conclusions) {
             if (!system_.outputs[said.variable].enabled) continue;
             if (!said.hedges.empty())

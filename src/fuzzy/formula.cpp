@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "fuzzy/names.hpp"
 #include "fuzzy/pointwise.hpp"
 #include "fuzzy/terms.hpp"
@@ -14,13 +15,19 @@ namespace {
 namespace series = maths::series;
 using pointwise::near;
 
-double power(double base, double exponent) {
-    if (exponent == 0) return 1;
-    if (base == 0 && exponent == exponent) return exponent > 0 ? 0 : unbounded;
-    const double size = series::exp(exponent * series::log(std::abs(base)));
-    if (base >= 0) return size;
-    if (std::trunc(exponent) != exponent) return no_value;
-    return std::fmod(exponent, 2) == 0 ? size : -size;
+double common_log(double x) {
+    const double rough = series::log(x) / std::numbers::ln10;
+    return power(10, std::round(rough)) == x ? std::round(rough) : rough;
+}
+
+// These two are as in Python.
+double round_to_even(double x, double /*unused*/) {
+    return std::isinf(x) ? x : x - std::remainder(x, 1);
+}
+
+double floored_remainder(double a, double b) {
+    const double rest = std::fmod(a, b);
+    return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
 double sine(double x, double quarters = 0) {
@@ -51,7 +58,8 @@ constexpr auto formula_functions = std::to_array<FormulaFunction>({
     {"sqrt", 1, [](double x, double) { return std::sqrt(x); }},
     {"exp", 1, [](double x, double) { return series::exp(x); }},
     {"log", 1, [](double x, double) { return series::log(x); }},
-    {"log10", 1, [](double x, double) { return series::log(x) / std::numbers::ln10; }},
+    {"ln", 1, [](double x, double) { return series::log(x); }},
+    {"log10", 1, [](double x, double) { return common_log(x); }},
     {"log1p", 1, [](double x, double) { return series::log(1 + x); }},
     {"sin", 1, [](double x, double) { return sine(x); }},
     {"cos", 1, [](double x, double) { return sine(x, 1); }},
@@ -107,13 +115,14 @@ constexpr auto formula_operators = std::to_array<FormulaOperator>({
          return p.call([](double x, double y) { return std::fmod(x, y); }, a, b);
      }},
     {"^", power_strength, [](Planner& p, Column a, Column b) { return p.call(power, a, b); }},
+    {"**", power_strength, [](Planner& p, Column a, Column b) { return p.call(power, a, b); }},
 });
 
 class FormulaParser {
 public:
-    FormulaParser(const Text& formula, std::span<const NamedColumn> names, Planner& planner,
+    FormulaParser(const Text& formula, std::span<const NamedColumn> names, Dialect dialect, Planner& planner,
                   Diagnostics& diagnostics)
-        : formula_(formula), names_(names), planner_(planner), diagnostics_(diagnostics) {
+        : formula_(formula), names_(names), dialect_(dialect), planner_(planner), diagnostics_(diagnostics) {
         advance();
     }
 
@@ -129,7 +138,9 @@ private:
         start_ = std::min(text.find_first_not_of(blanks, start_ + word_.size()), text.size());
         const std::string_view rest = text.substr(start_);
         std::size_t length = std::max<std::size_t>(rest.find_first_of(" \t\r\n+-*/%^~!(),"), 1);
-        if (rest.find_first_of("0123456789.") == 0) {  // A sign in an exponent is part of the number.
+        if (rest.starts_with("**") || rest.starts_with(".-") || rest.starts_with(".+")) {
+            length = 2;
+        } else if (rest.find_first_of("0123456789.") == 0) {  // A sign in an exponent is part of the number.
             double number = 0;
             length = std::max<std::size_t>(
                 length, std::from_chars(rest.begin(), rest.end(), number).ptr - rest.begin());
@@ -158,10 +169,17 @@ private:
         Column value = operand(depth);
         while (true) {
             const auto* const next = std::ranges::find(formula_operators, word_, &FormulaOperator::sign);
-            if (next == formula_operators.end() || next->strength < weakest) return value;
+            if (next == formula_operators.end()) return value;
+            // jFuzzyLogic takes `%` and `^` as equals, from left to right.
+            const bool leftward = dialect_ == Dialect::JFuzzyLogic;
+            const int strength = leftward && next->sign == "%" ? power_strength : next->strength;
+            if (strength < weakest) return value;
             advance();
-            value = next->plan(planner_, value,
-                               expression(std::min(next->strength + 1, power_strength), depth + 1));
+            const Column right =
+                expression(strength == power_strength && !leftward ? strength : strength + 1, depth + 1);
+            value = dialect_ == Dialect::Fuzzylite8 && next->sign == "%"
+                        ? planner_.call(floored_remainder, value, right)
+                        : next->plan(planner_, value, right);
         }
     }
 
@@ -169,7 +187,12 @@ private:
         if (depth > deepest_brackets)
             return fail(fmt::format("the formula nests more than {} deep", deepest_brackets));
         if (take("~")) return planner_.scaled(operand(depth + 1), -1);
-        if (take("-")) return planner_.scaled(expression(power_strength, depth + 1), -1);
+        if (take("+") || take(".+")) return operand(depth + 1);
+        if (take("-") || take(".-")) {
+            // In jFuzzyLogic a sign is part of its number, so -2^2 is 4.
+            const bool is_sign = dialect_ == Dialect::JFuzzyLogic && !word_.empty() && is_digit(word_[0]);
+            return planner_.scaled(is_sign ? operand(depth + 1) : expression(power_strength, depth + 1), -1);
+        }
         if (take("!"))
             return planner_.call([](double x, double) { return truth(!near(x, 1)); }, operand(depth + 1),
                                  Planner::zero);
@@ -187,7 +210,16 @@ private:
             advance();
             return planner_.constant(*number);
         }
-        const auto* const function = std::ranges::find(formula_functions, word_, &FormulaFunction::name);
+        if (take("pi")) {
+            if (take("(")) expect(")");
+            return planner_.constant(std::numbers::pi);
+        }
+        if (dialect_ == Dialect::Fuzzylite8 && word_ == "round")
+            return call({word_, 1, round_to_even}, depth);
+        const std::string_view meant =
+            dialect_ == Dialect::JFuzzyLogic && same_name(word_, "log") ? "log10" : word_;
+        const auto* const function = std::ranges::find_if(
+            formula_functions, [&](const FormulaFunction& each) { return same_name(each.name, meant); });
         return function == formula_functions.end() ? refuse_word() : call(*function, depth);
     }
 
@@ -214,6 +246,7 @@ private:
 
     const Text& formula_;
     std::span<const NamedColumn> names_;
+    Dialect dialect_;
     Planner& planner_;
     Diagnostics& diagnostics_;
     std::size_t start_ = 0;
@@ -223,9 +256,25 @@ private:
 
 }  // namespace
 
-std::optional<Column> plan_formula(const Text& formula, std::span<const NamedColumn> names, Planner& planner,
-                                   Diagnostics& diagnostics) {
-    return FormulaParser(formula, names, planner, diagnostics).parse();
+double power(double base, double exponent) {
+    // A whole power is exact where it can be, since `floor` and `%` would show the least error.
+    if (std::trunc(exponent) == exponent && std::abs(exponent) <= 1024) {
+        double result = 1;
+        for (auto bits = static_cast<unsigned>(std::abs(exponent)); bits != 0; bits /= 2, base *= base) {
+            if (bits % 2 == 1) result *= base;
+        }
+        return exponent < 0 ? 1 / result : result;
+    }
+    if (base == 0 && exponent == exponent) return exponent > 0 ? 0 : unbounded;
+    const double size = series::exp(exponent * series::log(std::abs(base)));
+    if (base >= 0) return size;
+    if (std::trunc(exponent) != exponent) return no_value;
+    return std::fmod(exponent, 2) == 0 ? size : -size;
+}
+
+std::optional<Column> plan_formula(const Text& formula, std::span<const NamedColumn> names, Dialect dialect,
+                                   Planner& planner, Diagnostics& diagnostics) {
+    return FormulaParser(formula, names, dialect, planner, diagnostics).parse();
 }
 
 }  // namespace formic::fuzzy

@@ -53,8 +53,8 @@ constexpr auto norms =
                einstein_sum, hamacher_sum, nilpotent_maximum, normalized_sum, unbounded_sum>;
 constexpr auto operations =
     kernels_of<fill, plane, divide, distance, band, band_of_product, band_of_minimum, clamp,
-               pointwise::select, same, weigh, number_or, finite_or, root, extremely, seldom, trapezoid,
-               segment, s_curve, sigmoid, inverse_sigmoid, gaussian, bell, spike, cosine, concave>;
+               pointwise::select, same, weigh, number_or, finite_or, root, extremely, seldom, share, wide_exp,
+               trapezoid, segment, s_curve, sigmoid, inverse_sigmoid, gaussian, bell, spike, cosine, concave>;
 
 constexpr std::size_t place_of(Norm norm) {
     return static_cast<std::size_t>(norm) - static_cast<std::size_t>(Norm::Minimum);

@@ -10,8 +10,10 @@
 namespace formic::fuzzy {
 
 // Each list is in the order of its enum.
-inline constexpr auto shape_names = std::to_array<std::string_view>({"bell",
+inline constexpr auto shape_names = std::to_array<std::string_view>({"arc",
+                                                                     "bell",
                                                                      "binary",
+                                                                     "clipped_sigmoid_difference",
                                                                      "concave",
                                                                      "constant",
                                                                      "cosine",
@@ -23,6 +25,7 @@ inline constexpr auto shape_names = std::to_array<std::string_view>({"bell",
                                                                      "pi_shape",
                                                                      "ramp",
                                                                      "rectangle",
+                                                                     "semi_ellipse",
                                                                      "sigmoid",
                                                                      "sigmoid_difference",
                                                                      "sigmoid_product",
@@ -31,6 +34,8 @@ inline constexpr auto shape_names = std::to_array<std::string_view>({"bell",
                                                                      "trapezoid",
                                                                      "triangle",
                                                                      "z_shape"});
+inline constexpr auto dialect_names =
+    std::to_array<std::string_view>({"formic", "fuzzylite6", "fuzzylite8", "jfuzzylogic"});
 inline constexpr auto norm_names = std::to_array<std::string_view>(
     {"none", "minimum", "algebraic_product", "bounded_difference", "drastic_product", "einstein_product",
      "hamacher_product", "nilpotent_minimum", "maximum", "algebraic_sum", "bounded_sum", "drastic_sum",

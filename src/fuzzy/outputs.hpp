@@ -11,14 +11,19 @@ namespace formic::fuzzy {
 /// Gathers what rules conclude about one output, and plans its value.
 class OutputPlanner {
 public:
-    OutputPlanner(const Output& output, Planner& planner, Diagnostics& diagnostics);
+    OutputPlanner(const Output& output, Dialect dialect, std::optional<Column> previous, Planner& planner,
+                  Diagnostics& diagnostics);
 
     /// `firing` is the rule's degree, and `degree` is that after the hedges of the conclusion.
     void conclude(std::size_t term, Norm implication, Column firing, Column degree);
     /// How far the rules so far have concluded this term.
     [[nodiscard]] Column degree_of(std::size_t term) const { return degrees_[term]; }
+    /// For an output with `lock_previous`.
+    [[nodiscard]] std::optional<Column> previous() const { return previous_; }
+    /// Its value where no rule fires.
+    Column resting_value();
     /// NaN if the output is not enabled.
-    Column value(const Readable& readable, std::optional<Column> previous);
+    Column value(const Readable& readable);
 
 private:
     struct Conclusion {
@@ -27,12 +32,26 @@ private:
         Column degree;
     };
 
-    Column across_range();
+    struct Weighing {
+        Column weight;
+        Column value;
+        std::optional<double> constant;  ///< The value, where it is a finite number that is known.
+    };
+
+    Column across_range(const Readable& readable);
+    std::vector<Column> moving_degrees(const Term& term, const std::vector<double>& places,
+                                       const Readable& readable);
     Column weighted(const Readable& readable);
-    std::vector<Conclusion> weighings();
-    bool reads_terms_backwards();
+    std::vector<Conclusion> grouped_conclusions();
+    Weighing weigh(const Conclusion& conclusion, const Readable& readable);
+    void join_equal_values(std::vector<Weighing>& weighings);
+    /// The term as one with an inverse, if the output takes its value from that.
+    [[nodiscard]] std::optional<Term> invertible(const Term& term) const;
+    void check_kinds();
 
     const Output& output_;
+    Dialect dialect_;
+    std::optional<Column> previous_;
     Planner& planner_;
     Diagnostics& diagnostics_;
     std::vector<Conclusion> conclusions_;

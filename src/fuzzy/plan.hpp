@@ -15,6 +15,10 @@ namespace formic::fuzzy {
 /// Numbers that are closer than this count as equal.
 inline constexpr double tolerance = 1e-6;
 
+inline double tolerance_in(Dialect dialect) {
+    return is_exact(dialect) ? 0 : tolerance;
+}
+
 /// The rows of a column. A plan's columns then stay in the first cache.
 inline constexpr std::size_t column_rows = 64;
 /// The rows whose whole curves are held at one time.
@@ -47,6 +51,8 @@ enum class Op : std::uint8_t {
     Root,
     Extremely,
     Seldom,
+    Share,
+    WideExp,
     Trapezoid,
     Segment,
     SCurve,
@@ -73,23 +79,27 @@ struct Figure {
     struct Curve {
         std::size_t first = 0;
         std::vector<double> degrees;
+        bool is_wild = false;  ///< Some are such that even a degree of 0 does not cancel them.
     };
     struct Layer {
         std::size_t curve = 0;
         Norm implication = Norm::Minimum;
         Column degree = 0;
+        std::vector<Column> moving;  ///< For a term that depends on the inputs, its degree at every point.
     };
 
     Defuzzifier defuzzifier;
     Norm aggregation = Norm::Maximum;
     double min = 0;
     double max = 0;
+    Dialect dialect = Dialect::Formic;
     std::vector<Curve> curves;
     std::vector<Layer> layers;
 
-    /// The points are in the middles of equal parts of the range.
+    [[nodiscard]] double spacing() const { return (max - min) / defuzzifier.resolution; }
+    /// The points are in the middles of equal parts of the range, or in jFuzzyLogic at their starts.
     [[nodiscard]] double point(double index) const {
-        return min + (index + 0.5) * ((max - min) / defuzzifier.resolution);
+        return min + (index + (dialect == Dialect::JFuzzyLogic ? 0 : 0.5)) * spacing();
     }
 };
 

@@ -40,7 +40,10 @@ std::vector<Column*> Planner::operands_of(Step& step) {
     operands.reserve(step.from.size());
     for (Column& column : step.from) operands.push_back(&column);
     if (step.op == Op::Defuzzify) {
-        for (Figure::Layer& layer : plan_.figures[step.index].layers) operands.push_back(&layer.degree);
+        for (Figure::Layer& layer : plan_.figures[step.index].layers) {
+            operands.push_back(&layer.degree);
+            for (Column& column : layer.moving) operands.push_back(&column);
+        }
     }
     return operands;
 }

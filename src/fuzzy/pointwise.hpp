@@ -132,6 +132,17 @@ FORMIC_POINTWISE seldom(double x) {
     return x <= 0.5 ? part : 1 - part;
 }
 
+/// How far `x` has come from `start` to `end`, between 0 and 1.
+FORMIC_POINTWISE share(double x, double start, double end) {
+    const double later = x >= end ? 1 : (x - start) / (end - start);
+    return x <= start ? 0 : later;
+}
+/// Over the whole range of a double, since even the faintest degrees are weighed against each other.
+FORMIC_POINTWISE wide_exp(double x) {
+    const double fourth_root = x < -708 ? 0 : series::exp(x / 4);
+    return (fourth_root * fourth_root) * (fourth_root * fourth_root);
+}
+
 FORMIC_POINTWISE trapezoid(double x, const Numbers& k) {
     const auto [start, top_start, top_end, end, rise, fall] = k;
     const double later = x <= top_end ? 1 : (end - x) * fall;
@@ -141,8 +152,8 @@ FORMIC_POINTWISE trapezoid(double x, const Numbers& k) {
 
 /// One line of a discrete term, which takes over from `earlier` to the right of `k[0]`.
 FORMIC_POINTWISE segment(double x, double earlier, const Numbers& k) {
-    const auto [after, start, end, degree, slope, unused] = k;
-    const double along = degree + ((x > end ? end : x) - start) * slope;
+    const auto [after, start, end, degree, slope, end_degree] = k;
+    const double along = x >= end ? end_degree : degree + (x - start) * slope;
     return x <= after ? earlier : along;
 }
 
@@ -158,7 +169,7 @@ FORMIC_POINTWISE sigmoid(double x, const Numbers& k) {
 /// A sigmoid reaches neither 0 nor 1, so `k[2]` and `k[3]` stand in there.
 FORMIC_POINTWISE inverse_sigmoid(double degree, const Numbers& k) {
     const double between = k[0] - series::log(1 / degree - 1) / k[1];
-    const double unless_full = near(degree, 0) ? k[2] : between;
+    const double unless_full = degree <= 0 ? k[2] : between;
     return near(degree, 1) ? k[3] : unless_full;
 }
 FORMIC_POINTWISE gaussian(double x, const Numbers& k) {

@@ -1,6 +1,7 @@
 #include "fuzzy/rules.hpp"
 
 #include <cmath>
+#include <initializer_list>
 #include <utility>
 
 #include <fmt/core.h>
@@ -65,22 +66,34 @@ private:
         return take(word) || fail_to_find(what.empty() ? fmt::format("'{}'", word) : what);
     }
 
-    bool join(Kind kind, bool (RuleParser::*operand)(int), int depth) {
-        const bool is_and = kind == Kind::And;
+    /// The operator that is next, if it is one of these.
+    [[nodiscard]] std::optional<Kind> operator_among(std::initializer_list<Kind> kinds) const {
+        for (const Kind kind : kinds) {
+            if (same_name(word_, kind == Kind::And ? "and" : "or")) return kind;
+        }
+        return std::nullopt;
+    }
+
+    bool join(std::initializer_list<Kind> kinds, bool (RuleParser::*operand)(int), int depth) {
         if (!(this->*operand)(depth)) return false;
-        while (same_name(word_, is_and ? "and" : "or")) {
+        while (const std::optional<Kind> kind = operator_among(kinds)) {
+            const bool is_and = kind == Kind::And;
             if ((is_and ? block_.conjunction : block_.disjunction) == Norm::None)
                 return fail(fmt::format("'{}' needs a {}, and this rule's block has none", word_,
                                         is_and ? "conjunction" : "disjunction"));
             word_ = next_word();
             if (!(this->*operand)(depth)) return false;
-            rule_.condition.push_back({kind});
+            rule_.condition.push_back({*kind});
         }
         return true;
     }
 
-    bool either(int depth) { return join(Kind::Or, &RuleParser::both, depth); }
-    bool both(int depth) { return join(Kind::And, &RuleParser::single, depth); }
+    bool either(int depth) {
+        if (system_.dialect == Dialect::JFuzzyLogic)  // Neither binds tighter.
+            return join({Kind::And, Kind::Or}, &RuleParser::single, depth);
+        return join({Kind::Or}, &RuleParser::both, depth);
+    }
+    bool both(int depth) { return join({Kind::And}, &RuleParser::single, depth); }
 
     bool single(int depth) {
         if (depth > deepest_brackets)

@@ -4,23 +4,33 @@
 #include <array>
 #include <cmath>
 
+#include "base/transcendental.hpp"
+
 namespace formic::fuzzy {
 namespace {
 
-/// About how far past its positions a term goes on changing.
-double reach_of(const Term& term) {
+/// How far to each side of one of its positions a term goes on changing. The figures are jFuzzyLogic's, where
+/// they decide the range of an output that has none.
+std::pair<double, double> reach_of(const Term& term, std::size_t place) {
     const std::vector<double>& p = term.parameters;
-    if (p.size() != parameter_names(term.shape).size()) return 0;
+    if (p.size() != parameter_names(term.shape).size()) return {0, 0};
+    const auto both_ways = [](double reach) { return std::pair(std::abs(reach), std::abs(reach)); };
     switch (term.shape) {
-    case Shape::Bell:
-    case Shape::Gaussian:
-    case Shape::GaussianProduct: return 4 * std::abs(p[1]);
+    case Shape::Bell:  // To a degree of a thousandth.
+        return both_ways(p[1] * (p[2] > 0 ? maths::series::exp(maths::series::log(999) / (2 * p[2])) : 4));
+    case Shape::Gaussian: return both_ways(4 * p[1]);
+    case Shape::GaussianProduct:
+        return {place == 0 ? 4 * std::abs(p[1]) : 0, place == 0 ? 0 : 4 * std::abs(p[3])};
     case Shape::Cosine:
-    case Shape::Spike: return std::abs(p[1]) / 2;
+    case Shape::Spike: return both_ways(p[1] / 2);
+    case Shape::ClippedSigmoidDifference:
     case Shape::Sigmoid:
     case Shape::SigmoidDifference:
-    case Shape::SigmoidProduct: return p[1] == 0 ? 0 : 9 / std::abs(p[1]);
-    default: return 0;
+    case Shape::SigmoidProduct: {
+        const double slope = p[place == 0 ? 1 : 2];
+        return both_ways(slope == 0 ? 0 : 9 / slope);
+    }
+    default: return {0, 0};
     }
 }
 
@@ -38,11 +48,14 @@ std::vector<std::string_view> parameter_names(Shape shape) {
     case Shape::GaussianProduct: return {"mean", "deviation", "mean", "deviation"};
     case Shape::PiShape:
     case Shape::Trapezoid: return {"start", "top", "top", "end"};
+    case Shape::Arc:
     case Shape::Ramp:
     case Shape::Rectangle:
+    case Shape::SemiEllipse:
     case Shape::SShape:
     case Shape::ZShape: return {"start", "end"};
     case Shape::Sigmoid: return {"inflection", "slope"};
+    case Shape::ClippedSigmoidDifference:
     case Shape::SigmoidDifference:
     case Shape::SigmoidProduct: return {"inflection", "slope", "slope", "inflection"};
     case Shape::Triangle: return {"start", "top", "end"};
@@ -79,15 +92,21 @@ void order_positions(Term& term, const Term& original) {
         term.parameters[1] = original.parameters[1] > original.parameters[0] ? unbounded : -unbounded;
 }
 
-std::pair<double, double> extent(const Variable& variable) {
+std::pair<double, double> span_of_terms(const Variable& variable) {
     double low = unbounded;
     double high = -unbounded;
     for (const Term& term : variable.terms) {
         for (const std::size_t place : positions(term)) {
-            low = std::min(low, term.parameters[place] - reach_of(term));
-            high = std::max(high, term.parameters[place] + reach_of(term));
+            const auto [left, right] = reach_of(term, place);
+            low = std::min(low, term.parameters[place] - left);
+            high = std::max(high, term.parameters[place] + right);
         }
     }
+    return {low, high};
+}
+
+std::pair<double, double> extent(const Variable& variable) {
+    auto [low, high] = span_of_terms(variable);
     if (low > high) low = high = 0;
     if (std::isfinite(variable.min)) low = variable.min;
     if (std::isfinite(variable.max)) high = variable.max;

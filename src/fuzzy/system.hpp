@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -15,11 +16,27 @@ namespace formic::fuzzy {
 inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double unbounded = std::numeric_limits<double>::infinity();
 
+/// Where jFuzzyLogic and fuzzylite 8 are given none.
+inline constexpr std::uint32_t finer_resolution = 1000;
 inline constexpr std::uint32_t finest_resolution = 100'000;
 
+/// Whose meaning a system has, on the points where tools differ.
+enum class Dialect : std::uint8_t { Formic, Fuzzylite6, Fuzzylite8, JFuzzyLogic };
+
+/// Whether degrees that differ by less than a millionth still count as different.
+inline bool is_exact(Dialect dialect) {
+    return dialect == Dialect::Fuzzylite8 || dialect == Dialect::JFuzzyLogic;
+}
+
+inline bool is_fuzzylite(Dialect dialect) {
+    return dialect == Dialect::Fuzzylite6 || dialect == Dialect::Fuzzylite8;
+}
+
 enum class Shape : std::uint8_t {
+    Arc,
     Bell,
     Binary,
+    ClippedSigmoidDifference,
     Concave,
     Constant,
     Cosine,
@@ -31,6 +48,7 @@ enum class Shape : std::uint8_t {
     PiShape,
     Ramp,
     Rectangle,
+    SemiEllipse,
     Sigmoid,
     SigmoidDifference,
     SigmoidProduct,
@@ -68,6 +86,8 @@ struct Term {
     std::vector<double> parameters;  ///< In the order of the FLL format, without the height.
     double height = 1;
     Text formula;  ///< Of a `Function`.
+    /// By its index, the formula of each parameter that depends on the inputs. Its number is NaN.
+    std::map<std::size_t, Text> moving;
 };
 
 struct Variable {
@@ -104,8 +124,9 @@ struct Defuzzifier {
 struct Output : Variable {
     Norm aggregation = Norm::None;
     Defuzzifier defuzzifier;
-    double fallback = no_value;  ///< Its value when no rule fires.
-    bool lock_previous = false;  ///< The previous value, if there is one, goes before `fallback`.
+    double fallback = no_value;    ///< Its value when no rule fires.
+    bool lock_previous = false;    ///< The previous value, if there is one, goes before `fallback`.
+    bool lock_is_implied = false;  ///< `lock_previous` is set only because the file gives no default.
 };
 
 /// Which of a block's rules fire.
@@ -134,6 +155,7 @@ struct System {
     std::vector<Variable> inputs;
     std::vector<Output> outputs;
     std::vector<RuleBlock> blocks;
+    Dialect dialect = Dialect::Formic;
 };
 
 /// What each parameter means. A shape that takes any number of them has none here.
@@ -155,6 +177,9 @@ std::vector<std::size_t> positions(const Term& term);
 /// Puts positions that have been moved back into an order that the shape allows. A ramp may go either way, so
 /// it keeps the direction that it has in `original`.
 void order_positions(Term& term, const Term& original);
+
+/// The stretch on which the variable's terms change. If none has a place, the first is above the second.
+std::pair<double, double> span_of_terms(const Variable& variable);
 
 /// The variable's range. Where that is unbounded, the stretch on which its terms lie.
 std::pair<double, double> extent(const Variable& variable);

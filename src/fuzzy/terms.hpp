@@ -21,27 +21,30 @@ struct NamedColumn {
     Column column = 0;
 };
 
-/// The steps for the formula of a `Function` term. Of two equal names, the first counts.
-std::optional<Column> plan_formula(const Text& formula, std::span<const NamedColumn> names, Planner& planner,
-                                   Diagnostics& diagnostics);
+/// The steps for a formula. Of two equal names, the first counts.
+std::optional<Column> plan_formula(const Text& formula, std::span<const NamedColumn> names, Dialect dialect,
+                                   Planner& planner, Diagnostics& diagnostics);
 
-/// What a `Linear` or a `Function` term can read.
+/// `base` to the power of `exponent`, with the same bits everywhere.
+double power(double base, double exponent);
+
+/// What the formulas of a term can read, and how they mean it.
 struct Readable {
     std::vector<NamedColumn> variables;  ///< The inputs, and then any outputs that are known by now.
     std::size_t inputs = 0;
+    Dialect dialect = Dialect::Formic;
+    bool has_ties = true;  ///< Whether a result can turn on two degrees being equal to the last bit.
 };
 
 /// The term's degree at `x`.
 Column plan_degree(const Term& term, Column x, const Readable& readable, Planner& planner,
                    Diagnostics& diagnostics);
-
-/// Whether it only rises or only falls, as the terms of a Tsukamoto system do.
-bool is_monotonic(const Term& term);
-/// The value that a monotonic term gives for a degree.
-Column plan_tsukamoto(const Term& term, const Variable& variable, Column degree, Planner& planner);
+/// What the term stands for in a Takagi-Sugeno output, where rules have given it this degree.
+Column plan_value(const Term& term, Column degree, const Readable& readable, Planner& planner,
+                  Diagnostics& diagnostics);
 
 /// The term's degrees at these places. Nothing, after an error, if they depend on a variable.
 std::optional<std::vector<double>> degrees_at(const Term& term, std::vector<double> places,
-                                              Diagnostics& diagnostics);
+                                              Diagnostics& diagnostics, Dialect dialect = Dialect::Formic);
 
 }  // namespace formic::fuzzy

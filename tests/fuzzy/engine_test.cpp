@@ -34,6 +34,11 @@ struct ShapeCase {
 };
 
 const std::vector<ShapeCase> shape_cases{
+    {"arc 0 5", {-1, 1, 2, 6}, {0, 0.6, 0.8, 1}},
+    {"arc 5 0 0.5", {-1, 4, 6}, {0.5, 0.3, 0}},
+    {"semi_ellipse 10 0", {-1, 1, 5, 8, 11}, {0, 0.6, 1, 0.8, 0}},
+    {"clipped_sigmoid_difference 2 1 10 4", {2, 5}, {0.5, 0}},
+    {"trapezoid -2 b 2 4", {-1, 1, 3.5}, {0.5, 1, 0.25}},
     {"bell 2 4 3", {2, 6, -6}, {1, 0.5, 1.0 / 65}},
     {"binary 2 inf", {1, 2, 3}, {0, 1, 1}},
     {"binary 2 -inf", {1, 2, 3}, {1, 1, 0}},
@@ -151,10 +156,27 @@ TEST(FuzzyEngine, DefuzzifiersPickAPlace) {
     }
 }
 
+TEST(FuzzyEngine, ARuleThatDoesNotFireLeavesTheCurveAlone) {
+    for (const char* const formula : {"sqrt(x - 3)", "x - 5", "1 / (x - 0.5)"}) {
+        for (const char* const implication : {"minimum", "algebraic_product", "bounded_difference"}) {
+            const auto system = two_degrees(
+                fmt::format("defuzzifier: centroid 10, aggregation: algebraic_sum, terms: {{box: rectangle 0 "
+                            "4, odd: function {}}}",
+                            formula),
+                fmt::format("implication: {}\n  rules: [if a is up then y is box, if b is up then y is odd]",
+                            implication));
+            EXPECT_THAT(results_of(system, {0.5, 0}), are_near({2})) << formula << ' ' << implication;
+        }
+    }
+}
+
 TEST(FuzzyEngine, WeightedOutputsTakeAValueFromEachTerm) {
     const std::vector<std::pair<std::string, float>> cases{
-        {"linear 8 2 1", 3},      {"function max(a, b) * -2^2 + 7 % 4", 1},
-        {"ramp 8 0", 7},          {"s_shape 0 4", 1},
+        {"linear 8 2 1", 3},
+        {"function max(a, b) * -2^2 + 7 % 4", 1},
+        {"function floor(3^2) + floor(log10(1000))", 12},
+        {"ramp 8 0", 7},
+        {"s_shape 0 4", 1},
         {"sigmoid 5 1", 3.05409},
     };
     for (const auto& [term, result] : cases) {
@@ -162,6 +184,32 @@ TEST(FuzzyEngine, WeightedOutputsTakeAValueFromEachTerm) {
             two_degrees(fmt::format("defuzzifier: weighted_average, terms: {{t: '{}'}}", term),
                         "rules: if a is up then y is t");
         EXPECT_THAT(results_of(system, {0.125, 0.5}), are_near({result})) << term;
+    }
+}
+
+TEST(FuzzyEngine, ATsukamotoTermGivesThePlaceThatHasTheDegree) {
+    for (const std::string term :
+         {"arc 1 9", "arc 9 1 0.99", "concave 5 9", "concave 5 1 0.99", "ramp 2 6 0.99", "ramp 6 2",
+          "s_shape 0 10", "s_shape 2 4 0.99", "z_shape 0 10", "z_shape 2 4 0.99", "sigmoid 5 2 0.99",
+          "sigmoid 5 -2", "discrete 0 0 1 0 2 0.5 6 1 8 1", "discrete 0 1 2 1 3 0.4 9 0",
+          "trapezoid 1 5 inf inf", "triangle 0 0 8"}) {
+        const auto backwards =
+            two_degrees(fmt::format("defuzzifier: weighted_average, terms: {{t: {}}}", term),
+                        "rules: if a is up then y is t");
+        const auto forwards = two_degrees(shows_degree, "rules: if a is it then y is one", term);
+        for (const float degree : {0.02F, 0.3F, 0.5F, 0.75F, 0.98F}) {
+            const float place = results_of(backwards, {degree, 0}).at(0);
+            EXPECT_THAT(results_of(forwards, {place, 0}), are_near({degree})) << term;
+        }
+    }
+}
+
+TEST(FuzzyEngine, ADegreeAboveATsukamotoTermGivesItsTop) {
+    for (const char* const term : {"arc 1 6 0.5", "concave 5 6 0.5", "ramp 9 6 0.5", "s_shape 0 6 0.5",
+                                   "z_shape 6 9 0.5", "discrete 0 0 6 0.5 9 0.5", "binary 6 inf"}) {
+        const auto system = two_degrees(fmt::format("defuzzifier: weighted_average, terms: {{t: {}}}", term),
+                                        "rules: if a is up then y is t");
+        EXPECT_THAT(results_of(system, {1, 0}), are_near({6})) << term;
     }
 }
 
@@ -210,7 +258,10 @@ TEST(FuzzyEngine, EveryTargetAndEveryPlaceInABatchGivesTheSameBits) {
             "conjunction: {0}\n  implication: {0}\n  rules: [if a is it and b is up then y is p, "
             "if a is seldom it or b is not up then y is q]",
             fuzzy::norm_names[1 + i % 7]);
-        const auto system = two_degrees(output, block, shape_cases[i / 2].term);
+        auto system = two_degrees(output, block, shape_cases[i / 2].term);
+        if (i / 8 % 3 != 1)
+            system.dialect = i / 8 % 3 == 0 ? fuzzy::Dialect::JFuzzyLogic : fuzzy::Dialect::Fuzzylite8;
+        if (shape_cases[i / 2].term.starts_with("function")) system.dialect = fuzzy::Dialect::Formic;
         const std::vector<std::uint32_t> expected = bits_of(results_of(system, rows));
         for (const std::int64_t target : runtime::vector_targets()) {
             EXPECT_EQ(bits_of(results_of(system, rows, target)), expected)

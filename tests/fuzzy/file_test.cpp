@@ -46,10 +46,6 @@ END_RULEBLOCK
 END_FUNCTION_BLOCK
 )";
 
-std::string replaced(std::string text, const std::string& old_part, const std::string& new_part) {
-    return text.replace(text.find(old_part), old_part.size(), new_part);
-}
-
 struct Edit {
     std::string old_part;
     std::string new_part;
@@ -77,6 +73,9 @@ TEST(FuzzyFiles, FllErrorsHaveAPlace) {
              {"hot Ramp 20 40", "hot Function 2 * @haet", "did you mean 'heat'?"},
              {"hot Ramp 20 40", "hot Function max(1@)", "expected ','"},
              {"hot Ramp 20 40", "hot Function " + deep, "nests more than 100 deep"},
+             {"hot Ramp 20 40", "@hot Ramp 20 fourty", "a number in place of 'fourty'"},
+             {"hot Ramp 20 40", "hot Triangle 0 @haet 40", "did you mean 'heat'?"},
+             {"hot Ramp 20 40", "@hot Arc 20 20", "two finite ends that differ"},
              {"20 40", "@20,5 40", "write no commas"},
              {"lock-range", "@lock-rnage", "did you mean 'lock_range'?"},
              {"lock-range:", "@lock-range", "no colon"},
@@ -120,7 +119,7 @@ TEST(FuzzyFiles, FclWithoutARangeSpansItsTerms) {
                                         "shut := (0,1) (30,0); term open := (30,0) (60,1); method : cog");
     const fuzzy::System system = system_in("valve.fcl", curves);
     EXPECT_EQ(system.outputs[0].max, 60);
-    EXPECT_THAT(results_of(system, {0, 0, NAN}), are_near({10, 10}, 1e-3));
+    EXPECT_THAT(results_of(system, {0, 0, NAN}), are_near({9.98, 9.98}, 1e-3));
 }
 
 TEST(FuzzyFiles, FclErrorsHaveAPlace) {
@@ -133,7 +132,7 @@ TEST(FuzzyFiles, FclErrorsHaveAPlace) {
              {"/* or warm */", "@/* or warm", "no end"},
              {"shut := 0; TERM open := 100;\n    METHOD : COGS", "@shut := 0; TERM open := 100; METHOD : MM",
               "has no area"},
-             {"END_FUNCTION_BLOCK", "END_FUNCTION_BLOCK @FUNCTION_BLOCK other", "only one function block"},
+             {"END_FUNCTION_BLOCK", "END_FUNCTION_BLOCK @other", "expected 'FUNCTION_BLOCK'"},
          }) {
         expect_refusal("valve.fcl", replaced(valve_fcl, old_part, new_part), message);
     }

@@ -53,6 +53,10 @@ inline std::string yaml_of(const fuzzy::System& system) {
     return yaml_of(model::Fuzzy{{"f"}, {}, std::make_shared<fuzzy::System>(system)});
 }
 
+inline std::string replaced(std::string text, const std::string& old_part, const std::string& new_part) {
+    return text.replace(text.find(old_part), old_part.size(), new_part);
+}
+
 inline auto are_near(const std::vector<float>& expected, float margin = 1e-5F) {
     return ::testing::Pointwise(::testing::NanSensitiveFloatNear(margin), expected);
 }

@@ -110,6 +110,15 @@ fuzzy::RuleBlock read_further_block(const Node& node, fuzzy::RuleBlock block, Di
     return block;
 }
 
+fuzzy::Dialect read_dialect(const Node& value, Diagnostics& diagnostics) {
+    const std::optional<Text> text = read_text(value, "a dialect", diagnostics);
+    if (!text) return fuzzy::Dialect::Formic;
+    Phrase phrase(*text, diagnostics);
+    const auto dialect = static_cast<fuzzy::Dialect>(phrase.keyword(fuzzy::dialect_names, "a dialect"));
+    phrase.finish();
+    return dialect;
+}
+
 fuzzy::System read_inline_system(const Entry& declaration, Diagnostics& diagnostics) {
     fuzzy::System system{declaration.key};
     fuzzy::RuleBlock first = usual_block();
@@ -126,9 +135,11 @@ fuzzy::System read_inline_system(const Entry& declaration, Diagnostics& diagnost
                     read_fuzzy_variable<fuzzy::Output>(*output, "an output", diagnostics));
         } else if (key == "rules") {
             read_sentences(entry.value, first, diagnostics);
+        } else if (key == "dialect") {
+            system.dialect = read_dialect(entry.value, diagnostics);
         } else if (key != "blocks") {
             read_option_entry(entry, first, "a fuzzy system",
-                              {"file", "inputs", "outputs", "rules", "blocks"}, diagnostics);
+                              {"file", "inputs", "outputs", "rules", "blocks", "dialect"}, diagnostics);
         }
     }
     const Node* const blocks = declaration.value.find("blocks");
@@ -189,6 +200,8 @@ void write_block_entries(const fuzzy::RuleBlock& block, YamlEmitter& out) {
 }
 
 void write_inline_system(const fuzzy::System& system, YamlEmitter& out) {
+    if (system.dialect != fuzzy::Dialect::Formic)
+        out.key("dialect").text(std::string(fuzzy::keyword_of(fuzzy::dialect_names, system.dialect)));
     write_fuzzy_variables("inputs", system.inputs, out);
     write_fuzzy_variables("outputs", system.outputs, out);
     if (system.blocks.size() == 1 && system.blocks[0].name.value.empty())

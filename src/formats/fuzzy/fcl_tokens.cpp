@@ -32,6 +32,7 @@ void FclTokens::blank_comments() {
                 return fail({file_, static_cast<std::uint32_t>(start), 2}, "this comment has no end");
             length += 2;
         }
+        if (length > 0) comments_.emplace_back(rest.substr(0, length));
         std::fill_n(&text_[start], length, ' ');
     }
 }
@@ -83,6 +84,18 @@ Text FclTokens::name(std::string_view what) {
     return found;
 }
 
+Text FclTokens::title(std::initializer_list<std::string_view> stops) {
+    const std::size_t start = offset_;
+    const auto is_stop = [&](std::string_view stop) { return at(stop); };
+    for (bool on_line = true; on_line && !token_.empty() && std::ranges::none_of(stops, is_stop);) {
+        const std::size_t word = offset_;
+        name("a name");
+        on_line = std::string_view(text_).substr(word, offset_ - word).find_first_of("\r\n") ==
+                  std::string_view::npos;
+    }
+    return trimmed_text(file_, std::string_view(text_).substr(start, offset_ - start), start);
+}
+
 double FclTokens::number() {
     const std::optional<double> value = fuzzy::number_in(token_);
     if (!value) fail_to_find("a number");
@@ -95,9 +108,7 @@ Text FclTokens::statement(std::initializer_list<std::string_view> stops) {
     while (!token_.empty() && !at(";") &&
            std::ranges::none_of(stops, [&](std::string_view stop) { return at(stop); }))
         advance();
-    Text text = trimmed_text(file_, std::string_view(text_).substr(start, offset_ - start), start);
-    take(";");
-    return text;
+    return trimmed_text(file_, std::string_view(text_).substr(start, offset_ - start), start);
 }
 
 void FclTokens::fail(const Location& place, std::string message) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/diagnostics.hpp"
 
@@ -20,6 +21,7 @@ public:
     [[nodiscard]] std::string_view peek() const { return token_; }
     [[nodiscard]] std::string_view peek_second() const { return token_from(offset_ + token_.size()); }
     [[nodiscard]] Location where() const;
+    [[nodiscard]] const std::vector<std::string>& comments() const { return comments_; }
     /// Letter case does not count.
     [[nodiscard]] bool at(std::string_view word) const;
     bool take(std::string_view word);
@@ -27,8 +29,11 @@ public:
     /// The index of the next word among `words`, or their number after an error.
     std::size_t one_of(std::initializer_list<std::string_view> words);
     Text name(std::string_view what);
+    /// A name that may have spaces: the words up to the end of their line, or to one of `stops`. It may be
+    /// empty.
+    Text title(std::initializer_list<std::string_view> stops);
     double number();
-    /// All the text before a `;`, which it takes, or before one of `stops`.
+    /// All the text before a `;` or before one of `stops`.
     Text statement(std::initializer_list<std::string_view> stops);
     void fail(const Location& place, std::string message);
     void fail_to_find(std::string_view what, const std::string& hint = {});
@@ -41,6 +46,7 @@ private:
     std::shared_ptr<const SourceFile> file_;
     Diagnostics& diagnostics_;
     std::string text_;
+    std::vector<std::string> comments_;
     std::size_t offset_ = 0;
     std::string_view token_;
     bool failed_ = false;

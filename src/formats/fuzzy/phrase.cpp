@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "formats/text_forms.hpp"
 
 namespace formic::formats {
@@ -57,6 +58,10 @@ double Phrase::number() {
     return value.value_or(0);
 }
 
+bool Phrase::at_name() const {
+    return !at_end() && is_letter_or_digit(peek()[0]) && !is_digit(peek()[0]) && !fuzzy::number_in(peek());
+}
+
 std::uint32_t Phrase::whole_number(std::uint32_t least, std::uint32_t most) {
     const double value = fuzzy::number_in(peek()).value_or(fuzzy::no_value);
     const bool fits = value >= least && value <= most && std::trunc(value) == value;
@@ -91,12 +96,16 @@ fuzzy::Term read_term(Text name, Phrase& phrase) {
     if (!fuzzy::number_in(phrase.peek()))
         term.shape = static_cast<Shape>(phrase.keyword(fuzzy::shape_names, "a shape such as triangle"));
     if (term.shape == Shape::Function) term.formula = phrase.rest();
-    while (!phrase.at_end()) term.parameters.push_back(phrase.number());
+    while (!phrase.at_end()) {
+        const bool moves = phrase.at_name();
+        if (moves) term.moving[term.parameters.size()] = phrase.word("an input");
+        term.parameters.push_back(moves ? fuzzy::no_value : phrase.number());
+    }
     const std::size_t count = term.parameters.size();
     const bool ends_with_height = term.shape == Shape::Discrete
                                       ? count % 2 == 1
                                       : count == fuzzy::parameter_names(term.shape).size() + 1;
-    if (ends_with_height && !fuzzy::is_crisp(term)) {
+    if (ends_with_height && !fuzzy::is_crisp(term) && !term.moving.contains(count - 1)) {
         term.height = term.parameters.back();
         term.parameters.pop_back();
     }
@@ -106,8 +115,20 @@ fuzzy::Term read_term(Text name, Phrase& phrase) {
 std::string spell_term(const fuzzy::Term& term) {
     std::string text(fuzzy::keyword_of(fuzzy::shape_names, term.shape));
     if (term.shape == fuzzy::Shape::Function) text += " " + term.formula.value;
-    for (const double number : term.parameters) text += fmt::format(" {}", number);
+    for (std::size_t i = 0; i < term.parameters.size(); ++i)
+        text +=
+            " " + (term.moving.contains(i) ? term.moving.at(i).value : fmt::to_string(term.parameters[i]));
     return term.height == 1 ? text : fmt::format("{} {}", text, term.height);
+}
+
+std::optional<fuzzy::Dialect> dialect_in_comment(std::string_view comment) {
+    const std::size_t colon = comment.find(':');
+    if (colon == std::string_view::npos ||
+        !fuzzy::same_name(trim(comment.substr(0, colon), " \t#/(*"), "dialect"))
+        return std::nullopt;
+    std::string name(trim(comment.substr(colon + 1), " \t\r\n*/)"));
+    std::erase(name, ' ');
+    return fuzzy::keyword_among<fuzzy::Dialect>(fuzzy::dialect_names, name);
 }
 
 Text trimmed_text(const std::shared_ptr<const SourceFile>& file, std::string_view part, std::size_t offset) {

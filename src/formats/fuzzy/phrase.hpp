@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,6 +24,8 @@ public:
     /// All the words that are left.
     Text rest();
     double number();
+    /// Whether the next word begins as a name does, and is no number such as `inf`.
+    [[nodiscard]] bool at_name() const;
     std::uint32_t whole_number(std::uint32_t least, std::uint32_t most);
     bool flag();
     /// The index of the next word among `names`.
@@ -40,9 +43,12 @@ private:
     bool failed_ = false;
 };
 
-/// A shape with its numbers, a formula after `function`, or a bare number for a constant.
+/// A shape with its numbers or inputs, a formula after `function`, or a bare number for a constant.
 fuzzy::Term read_term(Text name, Phrase& phrase);
 std::string spell_term(const fuzzy::Term& term);
+
+/// The dialect that a comment such as `# dialect: fuzzylite8` names.
+std::optional<fuzzy::Dialect> dialect_in_comment(std::string_view comment);
 
 /// A part of a file, without the blanks around it.
 Text trimmed_text(const std::shared_ptr<const SourceFile>& file, std::string_view part, std::size_t offset);

@@ -9,6 +9,7 @@
 #include "base/calculate_rows.hpp"
 #include "base/unicode.hpp"
 #include "fuzzy/engine.hpp"
+#include "fuzzy/names.hpp"
 #include "fuzzy/terms.hpp"
 #include "tools/graph/graph.hpp"
 
@@ -167,6 +168,8 @@ private:
 /// For a term that depends on the inputs.
 std::string formula_of(const fuzzy::Term& term, const fuzzy::System& system) {
     if (term.shape == fuzzy::Shape::Function) return term.formula.value;
+    if (term.shape != fuzzy::Shape::Linear)
+        return fmt::format("a {} that follows the inputs", fuzzy::keyword_of(fuzzy::shape_names, term.shape));
     std::string sum;
     for (std::size_t i = 0; i < term.parameters.size(); ++i) {
         const double factor = term.parameters[i];
@@ -188,7 +191,7 @@ Panel draw_terms(pugi::xml_node svg, std::string_view role, const fuzzy::Variabl
     std::vector<std::optional<std::vector<double>>> curves;
     for (const fuzzy::Term& term : variable.terms) {
         Diagnostics reads_inputs;
-        curves.push_back(fuzzy::degrees_at(term, across.places(), reads_inputs));
+        curves.push_back(fuzzy::degrees_at(term, across.places(), reads_inputs, system.dialect));
         if (curves.back() && term.shape != fuzzy::Shape::Constant) up.include(*curves.back());
     }
     const bool has_plot = std::ranges::any_of(curves, [](const auto& curve) { return curve.has_value(); });
