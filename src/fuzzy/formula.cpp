@@ -31,7 +31,7 @@ double floored_remainder(double a, double b) {
 }
 
 double sine(double x, double quarters = 0) {
-    return series::sine_of_turns(x * (0.5 / series::pi) + quarters / 4);
+    return series::sine_of_turns(series::turns_of(x) + quarters / 4);
 }
 
 double angle(double y, double x) {

@@ -10,7 +10,8 @@ namespace {
 using fuzzy::Dialect;
 
 /// `a IS up` has the degree `a`, and likewise `b`.
-std::string fcl_with(const std::string& output, const std::string& rules, const std::string& term = "0") {
+std::string fcl_with(const std::string& output, const std::string& rules,
+                     const std::string& term = "(0, 0)") {
     return fmt::format(R"(FUNCTION_BLOCK f
 VAR_INPUT a : REAL; b : REAL; END_VAR
 VAR_OUTPUT y : REAL; END_VAR
@@ -212,6 +213,7 @@ TEST(FclDialects, AFileShowsItsTool) {
     for (const auto& [text, dialect] : std::vector<std::pair<std::string, Dialect>>{
              {plain, Dialect::JFuzzyLogic},
              {fcl_with(singletons, rule), Dialect::Fuzzylite6},
+             {fcl_with(singletons, rule, "5"), Dialect::JFuzzyLogic},
              {fcl_with(singletons + "ACCU : MAX;", rule + ";"), Dialect::Fuzzylite6},
              {fcl_with(singletons + "ACCU : MAX;", rule, "TRIAN 0 1 2"), Dialect::JFuzzyLogic},
              {fcl_with(singletons, rule + ";", "Triangle 0 1 2"), Dialect::Fuzzylite6},

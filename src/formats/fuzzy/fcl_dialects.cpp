@@ -177,6 +177,8 @@ private:
     void compare_terms(const fuzzy::Variable& variable, bool as_curves) {
         for (const fuzzy::Term& term : variable.terms) {
             if (term.shape == Shape::Cosine) report(term.name.where, "the numbers of a cosine");
+            if (term.shape == Shape::Constant && as_curves && has_fuzzylite_words_)
+                report(term.name.where, "a term that is one number");
             if (term.shape != Shape::Function) continue;
             // Only fuzzylite has an `x` that is no variable.
             const auto value = fuzzy::plan_formula(term.formula, names_, lite_.dialect, planner_, ignored_);
@@ -234,11 +236,21 @@ private:
     std::vector<fuzzy::NamedColumn> names_;
 };
 
+/// fuzzylite would take it as a degree, which it cannot be.
+bool has_input_singleton(const fuzzy::Variable& input) {
+    return std::ranges::any_of(input.terms, [](const fuzzy::Term& term) {
+        return term.shape == Shape::Constant && term.parameters.size() == 1 &&
+               (term.parameters[0] < 0 || term.parameters[0] > 1);
+    });
+}
+
 }  // namespace
 
 fuzzy::System interpret_fcl(const FclFunction& function, const FclSigns& signs, Diagnostics& diagnostics) {
     if (signs.declared) return read_as(function, *signs.declared, diagnostics);
-    if (!signs.jfuzzylogic && (signs.fuzzylite || signs.like_fuzzylite))
+    const bool is_like_fuzzylite =
+        signs.like_fuzzylite && std::ranges::none_of(function.system.inputs, has_input_singleton);
+    if (!signs.jfuzzylogic && (signs.fuzzylite || is_like_fuzzylite))
         return read_as(function, signs.fuzzylite_version, diagnostics);
     const std::size_t errors = diagnostics.count();
     if (signs.jfuzzylogic == signs.fuzzylite)
