@@ -178,10 +178,10 @@ states:
 }
 
 TEST_F(Equivalence, AnIntUnderWithIsTruncatedBeforeItIsUsed) {
-    overwrite(folder / "part.yaml", "params: {k: int}\nvars: {n: int}\nupdate: n = k * 2");
+    overwrite(folder / "part.yaml", "params: {k: int}\nvars: {n: 0}\nupdate: n = k * 2");
     const std::string user = "states: {s: {use: part, with: {k: 7 / 2}}}";
-    EXPECT_EQ(verdict("vars: {n: int}\nupdate: n = div(7, 2) * 2", user), Verdict::Equivalent);
-    EXPECT_EQ(verdict("vars: {n: int}\nupdate: n = 7 / 2 * 2", user), Verdict::Different);
+    EXPECT_EQ(verdict("update: n = div(7, 2) * 2", user), Verdict::Equivalent);
+    EXPECT_EQ(verdict("update: n = 7 / 2 * 2", user), Verdict::Different);
 }
 
 TEST_F(Equivalence, AnActionThatReadsTheEventDependsOnWhichItIs) {
