@@ -68,7 +68,7 @@ states:
 )")
                                             ->front();
     EXPECT_THAT(outputs_for(machine, {"a", "a", "b"}), ElementsAre("(nothing)", "(nothing)", "log 1; log 1"));
-    EXPECT_EQ(machine.states.size(), 257U + 2U);
+    EXPECT_EQ(machine.states.size(), 257U + 1U);
 }
 
 TEST_F(Flatten, RaisedEventsAndEndingsAreFollowed) {

@@ -23,6 +23,9 @@ using runtime::StateIndex;
 /// All that decides what a skeleton's agent does next. Unlike a world's hash, it cannot collide.
 using Key = std::u32string;
 
+// An agent can keep far more events than there could be states for.
+constexpr std::size_t most_kept_in_a_state = 256;
+
 struct KeyWriter : runtime::MemoryVisitor {
     void region(StateIndex tip) { key.push_back(tip); }
     void field(StateIndex /*state*/, const runtime::MemoryField& field, const runtime::AgentView& view) {
@@ -48,7 +51,9 @@ Key configuration_of(const runtime::AgentTable& table, std::uint32_t row) {
     if ((table.holds(row) & runtime::hold::faulted) != 0) return key;
     if ((table.holds(row) & runtime::hold::finished) != 0) return key + char32_t{table.innermost(0, row)};
     visit_memory(table, row, writer);
+    std::size_t kept = 0;
     table.for_each_kept_event(row, [&](const runtime::QueuedEvent& event, const runtime::Word* payload) {
+        if (++kept > most_kept_in_a_state) return;
         const bool is_message =
             event.event_type > runtime::EventTypes::failed && static_cast<std::int32_t>(*payload) > 0;
         key += {event.event_type, event.only, is_message ? U'1' : U'0'};
