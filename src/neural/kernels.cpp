@@ -187,6 +187,7 @@ void run_step(const Work& work) {
     case Op::Subtract: return map_two(work, [](float a, float b) { return a - b; });
     case Op::Multiply: return map_two(work, [](float a, float b) { return a * b; });
     case Op::Divide: return map_two(work, [](float a, float b) { return a / b; });
+    case Op::Remainder: return map_two(work, [](float a, float b) { return maths::remainder(a, b); });
     case Op::Power: return map_two(work, [](float a, float b) { return maths::pow(a, b); });
     case Op::Min: return map_two(work, [](float a, float b) { return maths::min(a, b); });
     case Op::Max: return map_two(work, [](float a, float b) { return maths::max(a, b); });

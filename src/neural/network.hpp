@@ -55,6 +55,7 @@ enum class Op : std::uint8_t {
     Less,
     Equal,
     Select,
+    Remainder,
 };
 
 struct Step {

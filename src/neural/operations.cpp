@@ -55,8 +55,9 @@ constexpr auto operations = std::to_array<Operation>({
     {"less", 2},
     {"equal", 2},
     {"select", 3},
+    {"remainder", 2},
 });
-static_assert(operations.size() == static_cast<std::size_t>(Op::Select) + 1);
+static_assert(operations.size() == static_cast<std::size_t>(Op::Remainder) + 1);
 
 }  // namespace
 
@@ -127,6 +128,9 @@ std::optional<std::string> Assembler::check_width(const Step& step) const {
 
 std::optional<std::string> Assembler::check_numbers(const Step& step) const {
     const std::span<const float> numbers = step.numbers;
+    const bool has_settings = step.op == Op::Clip || step.op == Op::Normalize || step.op == Op::LayerNorm;
+    if (has_settings && std::ranges::any_of(numbers, [](float number) { return std::isnan(number); }))
+        return fmt::format("a number of '{}' cannot be NaN", operation(step.op).name);
     if (step.op == Op::Clip && numbers[0] > numbers[1])
         return fmt::format("the 'min' of a clip, {}, is above its 'max', {}", numbers[0], numbers[1]);
     if (step.op == Op::Normalize && std::ranges::count(numbers.subspan(step.width), 0.0F) > 0)

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "neural/onnx_files.hpp"
 
 namespace formic::testing {
@@ -55,6 +57,11 @@ std::vector<OperatorCase> layout_cases() {
          {3, 0.5, 0.761594, -0.964028}},
         {"int64[2] i = {-1, 0}", "y = Gather<axis = 1>(x, i)", {0.5, 1}},
         {"", "i = ArgMin<axis = 1>(x) y = GatherElements<axis = 1>(x, i)", {-2}},
+        {"int64[2] s = {2, 2}, int64[1, 1] i = {-1}", "m = Reshape(x, s) y = GatherElements(m, i)", {3}},
+        {"int64[2] s = {2, 2}, int64[2, 3] i = {1, 0, 1, 0, 0, -1}",
+         "m = Reshape(x, s) y = GatherElements<axis = 1>(m, i)",
+         {-2, 1, -2, 3, 3, 0.5}},
+        {"int64[2] s = {2, 2}", "m = Reshape(x, s) i = ArgMin<axis = 1>(x) y = GatherElements(m, i)", {3}},
         {"float[3, 2] table = {1, 2, 3, 4, 5, 6}",
          "i = Cast<to = 7>(x) y = Gather(table, i)",
          {3, 4, 3, 4, 0, 0, 1, 2}},
@@ -87,6 +94,14 @@ std::vector<OperatorCase> elementwise_cases() {
         {"float one = {1}", "t = GreaterOrEqual(x, one) n = Neg(x) y = Where(t, x, n)", {1, 2, 3, -0.5}},
         {"float k = {0.75}", "m = Mul(x, k) y = Cast<to = 7>(m)", {0, -1, 2, 0}},
         {"float k = {2}", "c = Ceil(x) y = Mod<fmod = 1>(c, k)", {1, 0, 1, 1}},
+        {"int64 k = {-3}", "i = Cast<to = 7>(x) y = Mod(i, k)", {-2, -2, 0, 0}},
+        {"int64 k = {3}", "i = Cast<to = 7>(x) y = Mod(i, k)", {1, 1, 0, 0}},
+        {"bool like = {1}", "b = CastLike(x, like) y = CastLike(b, x)", {1, 1, 1, 1}},
+        {"", "like = Less(x, x) r = Relu(x) y = CastLike(r, like)", {1, 0, 1, 1}},
+        {"int64 k = {100}", "i = Cast<to = 7>(x) m = Mul(i, k) y = Cast<to = 3>(m)", {100, 56, 44, 0}},
+        {"uint8 k = {2}", "a = Abs(x) i = CastLike(a, k) y = Sub(i, k)", {255, 0, 1, 254}},
+        {"float k = {0.5}", "a = Abs(x) i = Cast<to = 7>(a) y = Pow(i, k)", {1, 1, 1, 0}},
+        {"", "y = Celu<alpha = -2.0>(x)", {1, -3.436564, 3, 0.5}},
     };
 }
 
@@ -114,12 +129,49 @@ TEST_F(OnnxOperators, APolicyBecomesItsLayersAndNothingElse) {
     EXPECT_TRUE(network.gives_index());
 }
 
-TEST_F(OnnxOperators, MasksAreOneAndOtherInputsZero) {
-    auto model = parse(
-        "(float[1] k, float[N, 1] x, float[N, 2] Action_Masks, float[N, 1] state) => (float y) "
-        "<float[1] k = {3}> { m = Mul(x, k) y = Concat<axis = 1>(m, Action_Masks, state) }");
-    EXPECT_EQ(neural::evaluate(*convert(model), Floats{2}), (Floats{6, 1, 1, 0}));
-    EXPECT_EQ(neural::evaluate(*convert(model, "m"), Floats{2}), (Floats{6}));
+TEST_F(OnnxOperators, ARemainderIsExact) {
+    const auto network = convert(parse("(float[4] a, float[4] b) => (float y) { y = Mod<fmod = 1>(a, b) }"));
+    EXPECT_EQ(neural::evaluate(*network, Floats{1, 1e10F, -7.5, 5, 0.1F, 7, 2, INFINITY}),
+              (Floats{std::fmod(1.0F, 0.1F), 4, -1.5, 5}));
+}
+
+TEST_F(OnnxOperators, ACastToAShortFloatRounds) {
+    EXPECT_EQ(neural::evaluate(*convert(around("", "y = Cast<to = 10>(x)")),
+                               Floats{2049, -2051, 0.1F, 0x3p-25F, 65'519, 65'520, -INFINITY, 0}),
+              (Floats{2048, -2052, 0x1.998p-4F, 0x1p-23F, 65'504, INFINITY, -INFINITY, 0}));
+    EXPECT_EQ(neural::evaluate(*convert(around("", "y = Cast<to = 16>(x)")),
+                               Floats{257, 259, 0x1.FDFp126F, -INFINITY}),
+              (Floats{256, 260, 0x1.FEp126F, -INFINITY}));
+}
+
+TEST_F(OnnxOperators, ASumOfExponentialsTakesInfinities) {
+    EXPECT_EQ(neural::evaluate(*convert(around("", "y = ReduceLogSumExp(x)")),
+                               Floats{-INFINITY, -INFINITY, -INFINITY, -INFINITY, 0, INFINITY, 0, 0}),
+              (Floats{-INFINITY, INFINITY}));
+}
+
+TEST_F(OnnxOperators, EveryObservationIsFedInTheOrderOfTheModel) {
+    const auto model = parse(R"((float[N, 2] Action_Masks, float[1] k, float[N, 1] obs_0, float[N, 1] obs_1,
+                                 float[N, 2] seen_mask, float[N, 1] epsilon, float[N] state_ins, float[N] unused,
+                                 float[N, 1] recurrent_in) => (float y, float state_outs, float recurrent_out)
+        <float[1] k = {3}> {
+            m = Mul(obs_0, k)
+            y = Concat<axis = 1>(seen_mask, m, Action_Masks, epsilon)
+            state_outs = Identity(state_ins)
+            recurrent_out = Add(recurrent_in, m)
+        })");
+    const Floats row{2, 4, 5, 6, 10};
+    EXPECT_EQ(neural::evaluate(*convert(model), row), (Floats{5, 6, 6, 1, 1, 0}));
+    EXPECT_EQ(neural::evaluate(*convert(model, "obs_1"), row), (Floats{4}));
+    EXPECT_EQ(neural::evaluate(*convert(model, "m,recurrent_out"), row), (Floats{6, 16}));
+    EXPECT_THAT(convert(model, "m,recurent_out").error().message(), ::testing::HasSubstr("'recurrent_out'?"));
+}
+
+TEST_F(OnnxOperators, AnInputGetsTheValuesOfItsType) {
+    const auto model = parse(
+        "(int64[1] count, bool[1] seen) => (float y) { n = Cast<to = 1>(count) s = Cast<to = 1>(seen) y = "
+        "Add(n, s) }");
+    EXPECT_EQ(neural::evaluate(*convert(model), Floats{2.75, 0.5, -1.5, 0}), (Floats{3, -1}));
 }
 
 TEST_F(OnnxOperators, DataMayBeRawHalfPrecisionOrInAFileBeside) {

@@ -52,6 +52,9 @@ TEST_F(OnnxRefusals, BadNodesAreNamed) {
         {"int64[3] k = {4000000000, 4000000000, 4}", "y = Expand(x, k)", "is too large"},
         {"int64[2] k = {3, -1}", "y = Reshape(x, k)", "shape [1, 4] cannot become [3, 1]"},
         {"int64 k = {4}", "y = Gather<axis = 1>(x, k)", "there is no position 4 among 4"},
+        {"int64[1, 1] k = {4}", "y = GatherElements<axis = 1>(x, k)", "there is no position 4 among 4"},
+        {"int64[2, 1] k = {0, 0}", "y = GatherElements<axis = 1>(x, k)", "reach beyond data of shape [1, 4]"},
+        {"", "y = Cast<to = 8>(x)", "the type with the number 8 is not supported"},
         {"int64[2] k = {5, -1}", "y, z = Split<axis = 1>(x, k)", "cannot be split"},
         {"int64[1] k = {0}", "y = Slice(x, k, k)", "a tensor is empty"},
     };

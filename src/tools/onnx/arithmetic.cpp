@@ -1,12 +1,37 @@
 #include "tools/onnx/arithmetic.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "tools/onnx/circuit.hpp"
 
 namespace formic::onnx {
 
 using neural::Op;
+
+namespace {
+
+/// Rounds to so many significant bits, with ties to even, by Veltkamp's splitting.
+Tensor with_precision(const Tensor& a, unsigned bits) {
+    const Tensor spread = a * static_cast<float>((1U << (24 - bits)) + 1);
+    return spread - (spread - a);
+}
+
+Tensor nearest_half(const Tensor& a) {
+    const Tensor size = each(Op::Abs, {a});
+    const Tensor denormal = each(Op::Round, {a * 0x1p24F}) * 0x1p-24F;
+    const Tensor finite = where(less(size, 0x1p-14F), denormal, with_precision(a, 11));
+    return where(less(size, 65'520.0F), finite, a * std::numeric_limits<float>::infinity());
+}
+
+Tensor nearest_brain_float(const Tensor& a) {
+    // A large number is scaled down first, since the splitting would overflow.
+    const Tensor size = each(Op::Abs, {a});
+    const Tensor scale = where(less(size, 0x1p100F), 1.0F, 0x1p20F);
+    return where(less(size, std::numeric_limits<float>::infinity()), with_precision(a / scale, 8) * scale, a);
+}
+
+}  // namespace
 
 Tensor each(Op op, const std::vector<Tensor>& operands, const std::vector<float>& numbers) {
     Tensor result({}, {});
@@ -88,6 +113,25 @@ Tensor where(const Tensor& test, const Tensor& if_true, const Tensor& if_false) 
 Tensor truncated(const Tensor& a) {
     const Tensor size = each(Op::Floor, {each(Op::Abs, {a})});
     return where(less(a, 0.0F), 0.0F - size, size);
+}
+
+Tensor wrapped(const Tensor& a, NumberType type) {
+    const bool has_8_bits = type == NumberType::Int8 || type == NumberType::Uint8;
+    if (!has_8_bits && type != NumberType::Int16 && type != NumberType::Uint16) return a;
+    const float count = has_8_bits ? 256 : 65'536;
+    const float least = type == NumberType::Int8 || type == NumberType::Int16 ? -count / 2 : 0;
+    return a - each(Op::Floor, {(a - least) / count}) * count;
+}
+
+Tensor converted(const Tensor& a, NumberType type) {
+    if (type == a.type || a.type == NumberType::Bool) return a;
+    switch (type) {
+    case NumberType::Float: return a;
+    case NumberType::Half: return nearest_half(a);
+    case NumberType::BrainFloat: return nearest_brain_float(a);
+    case NumberType::Bool: return where(a, 1.0F, 0.0F);
+    default: return wrapped(is_whole(a.type) ? a : truncated(a), type);
+    }
 }
 
 }  // namespace formic::onnx

@@ -24,5 +24,10 @@ Tensor less(const Tensor& a, const Tensor& b);
 Tensor equal(const Tensor& a, const Tensor& b);
 Tensor where(const Tensor& test, const Tensor& if_true, const Tensor& if_false);
 Tensor truncated(const Tensor& a);
+/// Whole numbers without the bits that a narrow integer type has no room for. Other types keep them as they
+/// are.
+Tensor wrapped(const Tensor& a, NumberType type);
+/// As ONNX's `Cast` from the tensor's own type.
+Tensor converted(const Tensor& a, NumberType type);
 
 }  // namespace formic::onnx

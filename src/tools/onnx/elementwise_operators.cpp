@@ -28,17 +28,29 @@ Tensor binary(NodeCall& call) {
     return each(Kind, {call[0], call[1]});
 }
 
-Tensor quotient(NodeCall& call) {
-    return call.whole ? truncated(call[0] / call[1]) : call[0] / call[1];
+template <Op Kind>
+Tensor wrapping(NodeCall& call) {
+    return wrapped(binary<Kind>(call), call.type);
 }
 
+Tensor quotient(NodeCall& call) {
+    return is_whole(call.type) ? truncated(call[0] / call[1]) : call[0] / call[1];
+}
+
+Tensor power(NodeCall& call) {
+    return is_whole(call.type) ? truncated(binary<Op::Power>(call)) : binary<Op::Power>(call);
+}
+
+/// With `fmod` the result has the sign of the dividend, and otherwise that of the divisor.
 Tensor modulo(NodeCall& call) {
-    const Tensor times = call[0] / call[1];
-    return call[0] - call[1] * (call.integer("fmod", 0) != 0 ? truncated(times) : each(Op::Floor, {times}));
+    Tensor rest = binary<Op::Remainder>(call);
+    if (call.integer("fmod", 0) != 0) return rest;
+    const Tensor has_other_sign = where(less(call[1], 0.0F), less(0.0F, rest), less(rest, 0.0F));
+    return rest + where(has_other_sign, call[1], 0.0F);
 }
 
 Tensor as_truth(NodeCall& call, Tensor result) {
-    call.whole = true;
+    call.type = NumberType::Bool;
     return result;
 }
 
@@ -50,15 +62,9 @@ Tensor at_most(const Tensor& a, const Tensor& b) {
     return less(a, b) + equal(a, b);
 }
 
-Tensor convert(NodeCall& call, bool to_whole) {
-    call.whole = to_whole;
-    return to_whole && !call[0].whole ? truncated(call[0]) : call[0];
-}
-
-Tensor cast(NodeCall& call) {
-    const std::int64_t type = call.integer("to");
-    return is_bool_type(type) ? as_truth(call, negation(negation(call[0])))
-                              : convert(call, is_whole_type(type));
+Tensor cast(NodeCall& call, NumberType type) {
+    call.type = type;
+    return converted(call[0], type);
 }
 
 Tensor clip(NodeCall& call) {
@@ -83,7 +89,8 @@ Tensor selu(NodeCall& call) {
 
 Tensor celu(NodeCall& call) {
     const float alpha = call.number("alpha", 1);
-    return each(Op::Elu, {call[0] / alpha}, {1}) * alpha;
+    if (alpha > 0) return each(Op::Elu, {call[0] / alpha}, {1}) * alpha;
+    return where(less(call[0], 0.0F), (each(Op::Exp, {call[0] / alpha}) - 1.0F) * alpha, call[0]);
 }
 
 Tensor gelu(NodeCall& call) {
@@ -95,7 +102,7 @@ Tensor gelu(NodeCall& call) {
 }
 
 Tensor choose(NodeCall& call) {
-    call.whole = call[1].whole;
+    call.type = call[1].type;
     return where(call[0], call[1], call[2]);
 }
 
@@ -104,10 +111,10 @@ Tensor choose(NodeCall& call) {
 Operators elementwise_operators() {
     return {
         {"Abs", unary<Op::Abs>},
-        {"Add", binary<Op::Add>},
+        {"Add", wrapping<Op::Add>},
         {"And", binary<Op::Min>},
-        {"Cast", cast},
-        {"CastLike", [](NodeCall& c) { return convert(c, c[1].whole); }},
+        {"Cast", [](NodeCall& c) { return cast(c, number_type(c.integer("to"))); }},
+        {"CastLike", [](NodeCall& c) { return cast(c, c[1].type); }},
         {"Ceil", [](NodeCall& c) { return -each(Op::Floor, {-c[0]}); }},
         {"Celu", celu},
         {"Clip", clip},
@@ -134,12 +141,12 @@ Operators elementwise_operators() {
         {"Min", chain<Op::Min>},
         {"Mish", [](NodeCall& c) { return c[0] * each(Op::Tanh, {unary<Op::Softplus>(c)}); }},
         {"Mod", modulo},
-        {"Mul", binary<Op::Multiply>},
+        {"Mul", wrapping<Op::Multiply>},
         {"Neg", [](NodeCall& c) { return -c[0]; }},
         {"Not", [](NodeCall& c) { return negation(c[0]); }},
         {"Or", binary<Op::Max>},
         {"PRelu", [](NodeCall& c) { return where(less(c[0], 0.0F), c[0] * c[1], c[0]); }},
-        {"Pow", binary<Op::Power>},
+        {"Pow", power},
         {"Reciprocal", [](NodeCall& c) { return 1.0F / c[0]; }},
         {"Relu", unary<Op::Relu>},
         {"Round", unary<Op::Round>},
@@ -150,7 +157,7 @@ Operators elementwise_operators() {
         {"Softplus", unary<Op::Softplus>},
         {"Softsign", unary<Op::Softsign>},
         {"Sqrt", unary<Op::Sqrt>},
-        {"Sub", binary<Op::Subtract>},
+        {"Sub", wrapping<Op::Subtract>},
         {"Sum", chain<Op::Add>},
         {"Tanh", unary<Op::Tanh>},
         {"ThresholdedRelu", [](NodeCall& c) { return where(less(c.number("alpha", 1), c[0]), c[0], 0.0F); }},

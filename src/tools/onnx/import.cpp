@@ -4,9 +4,11 @@
 #include <set>
 
 #include "base/diagnostics.hpp"
+#include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "formats/text_forms.hpp"
+#include "tools/onnx/arithmetic.hpp"
 #include "tools/onnx/circuit.hpp"
+#include "tools/onnx/inputs.hpp"
 #include "tools/onnx/model.hpp"
 #include "tools/onnx/operators.hpp"
 
@@ -29,8 +31,8 @@ std::string describe(const GraphNode& node) {
 }
 
 /// In the order of the file, which ONNX requires to have each tensor before its uses.
-std::vector<const GraphNode*> needed_nodes(const Model& model, const std::string& tensor) {
-    std::set<std::string_view> needed{tensor};
+std::vector<const GraphNode*> needed_nodes(const Model& model, const std::vector<std::string>& tensors) {
+    std::set<std::string_view> needed(tensors.begin(), tensors.end());
     std::vector<const GraphNode*> nodes;
     for (std::size_t i = model.nodes.size(); i-- > 0;) {
         const GraphNode& node = model.nodes[i];
@@ -47,14 +49,15 @@ std::vector<const GraphNode*> needed_nodes(const Model& model, const std::string
 
 class Translation {
 public:
-    explicit Translation(const Model& model) : model_(model) {
-        const GraphInput& input = model.inputs.front();
-        try {
-            const Shape& shape = declared_shape(input);
-            keep(input.name, {shape, circuit_.input(count_of(shape))}, input.whole);
-        } catch (const ImportError& refusal) {
-            refuse("input '{}': {}", input.name, refusal.what());
+    explicit Translation(const Model& model) : model_(model), sources_(input_sources(model)) {
+        std::size_t width = 0;
+        for (std::size_t i = 0; i < sources_.size(); ++i) {
+            starts_.push_back(width);
+            if (sources_[i] == InputSource::Caller) width += count_of(declared_shape(model.inputs[i]));
         }
+        require(width <= neural::most_width, "the inputs have {} values, and the most is {}", width,
+                neural::most_width);
+        arguments_ = circuit_.input(width);
     }
 
     void run(const GraphNode& node) {
@@ -69,22 +72,39 @@ public:
                 call.inputs.push_back(name.empty() ? nullptr : &find(name));
                 if (!name.empty()) count_work(*call.inputs.back());
             }
-            call.whole = call.has(0) && call[0].whole;
+            if (call.has(0)) call.type = call[0].type;
             Tensor first = apply(call);
-            keep(node.outputs.front(), std::move(first), call.whole);
+            keep(node.outputs.front(), std::move(first), call.type);
             for (std::size_t i = 0; i < call.further_outputs.size(); ++i)
-                keep(node.outputs[i + 1], std::move(call.further_outputs[i]), call.whole);
+                keep(node.outputs[i + 1], std::move(call.further_outputs[i]), call.type);
         } catch (const ImportError& refusal) {
             refuse("operator '{}' in {}: {}", node.type, describe(node), refusal.what());
         }
     }
 
-    neural::Network finish(const std::string& tensor) { return circuit_.finish(find(tensor).elements); }
+    neural::Network finish(const std::vector<std::string>& tensors) {
+        TensorValues result;
+        for (const std::string& tensor : tensors) {
+            const Tensor& part = find(tensor);
+            count_work(part);
+            result.insert(result.end(), part.elements.begin(), part.elements.end());
+        }
+        return circuit_.finish(result);
+    }
 
 private:
     static const Shape& declared_shape(const GraphInput& input) {
-        require(input.shape.has_value(), "the shape of '{}' is not given", input.name);
+        require(input.shape.has_value(), "the shape of input '{}' is not given", input.name);
         return *input.shape;
+    }
+
+    Tensor input_values(std::size_t index, NumberType type) {
+        const Shape& shape = declared_shape(model_.inputs[index]);
+        if (sources_[index] != InputSource::Caller)
+            return Tensor(sources_[index] == InputSource::Ones ? 1.0F : 0.0F).stretched(shape);
+        const auto part = std::span(arguments_).subspan(starts_[index], count_of(shape));
+        const Tensor given(shape, {part.begin(), part.end()}, &circuit_);
+        return is_whole(type) ? converted(given, type) : given;
     }
 
     void count_work(const Tensor& tensor) {
@@ -92,10 +112,10 @@ private:
         require(handled_ <= most_elements_handled, "the model is too large");
     }
 
-    const Tensor& keep(const std::string& name, Tensor tensor, bool whole) {
+    const Tensor& keep(const std::string& name, Tensor tensor, NumberType type) {
         count_work(tensor);
         tensor.circuit = &circuit_;
-        tensor.whole = whole;
+        tensor.type = type;
         const auto [kept, is_new] = tensors_.emplace(name, std::move(tensor));
         require(is_new || name.empty(), "tensor '{}' is made twice", name);
         return kept->second;
@@ -109,21 +129,24 @@ private:
         }
         const auto input = std::ranges::find(model_.inputs, name, &GraphInput::name);
         require(input != model_.inputs.end(), "tensor '{}' is needed, but no earlier node can give it", name);
-        const bool is_mask = formats::fold_case(name).find("mask") != std::string::npos;
-        return keep(name, Tensor(is_mask ? 1.0F : 0.0F).stretched(declared_shape(*input)), input->whole);
+        const NumberType type = number_type(input->type);
+        return keep(name, input_values(static_cast<std::size_t>(input - model_.inputs.begin()), type), type);
     }
 
     const Model& model_;
+    std::vector<InputSource> sources_;
+    std::vector<std::size_t> starts_;  ///< Of each input among the arguments.
+    TensorValues arguments_;
     Circuit circuit_;
     std::map<std::string, Tensor> tensors_;
     std::size_t handled_ = 0;
 };
 
-/// Runs the nodes that the tensor needs, which leaves the steps of a network. Throws a `ImportError`.
-neural::Network translate(const Model& model, const std::string& tensor) {
+/// Runs the nodes that the tensors need, which leaves the steps of a network. Throws a `ImportError`.
+neural::Network translate(const Model& model, const std::vector<std::string>& tensors) {
     Translation translation(model);
-    for (const GraphNode* const node : needed_nodes(model, tensor)) translation.run(*node);
-    return translation.finish(tensor);
+    for (const GraphNode* const node : needed_nodes(model, tensors)) translation.run(*node);
+    return translation.finish(tensors);
 }
 
 /// The tensors that noise is added to, or that a choice is drawn from.
@@ -146,7 +169,7 @@ std::vector<std::string> usable_among(const Model& model, std::vector<std::strin
     std::vector<std::string> usable;
     for (const std::string& tensor : tensors) {
         try {
-            if (std::ranges::count(usable, tensor) == 0 && translate(model, tensor).uses_input())
+            if (std::ranges::count(usable, tensor) == 0 && translate(model, {tensor}).uses_input())
                 usable.push_back(tensor);
         } catch (const ImportError&) {
             continue;
@@ -165,14 +188,24 @@ std::string alternatives(const Model& model) {
     return text;
 }
 
-void check_tensor_name(const Model& model, const std::string& tensor) {
+/// One name, or several with commas between them.
+std::vector<std::string> tensors_named(const Model& model, const std::string& text) {
     std::vector<std::string_view> names;
     for (const GraphNode& node : model.nodes)
         names.insert(names.end(), node.outputs.begin(), node.outputs.end());
     for (const GraphInput& input : model.inputs) names.emplace_back(input.name);
     for (const auto& stored : model.initializers) names.emplace_back(stored.first);
-    if (std::ranges::count(names, tensor) > 0) return;
-    refuse("the model has no tensor '{}'{}", tensor, did_you_mean(tensor, names));
+    if (std::ranges::count(names, text) > 0) return {text};
+    std::vector<std::string> tensors;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(',', start), text.size());
+        const std::string& tensor =
+            tensors.emplace_back(trim(std::string_view(text).substr(start, end - start)));
+        if (std::ranges::count(names, tensor) == 0)
+            refuse("the model has no tensor '{}'{}", tensor, did_you_mean(tensor, names));
+        start = end + 1;
+    }
+    return tensors;
 }
 
 /// Names in the file may hold any bytes.
@@ -189,9 +222,7 @@ Result<neural::Network> import_network(const std::string& path, const std::optio
     std::optional<Model> model;
     try {
         model = read_model(path);
-        const std::string tensor = output.value_or(model->outputs.front());
-        check_tensor_name(*model, tensor);
-        return translate(*model, tensor);
+        return translate(*model, tensors_named(*model, output.value_or(model->outputs.front())));
     } catch (const ImportError& refusal) {
         std::string message = refusal.what();
         if (model) message += (message.ends_with('?') ? "" : alternatives(*model));

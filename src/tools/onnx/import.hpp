@@ -11,9 +11,9 @@
 
 namespace formic::onnx {
 
-/// The network from the model's first input, for a batch of one, to the tensor `output`, or else to its first
-/// output. Other inputs are 1 if they are masks, and otherwise 0. The tensor may be a constant, which
-/// `Network::uses_input` tells.
+/// The network from the model's inputs end to end, for a batch of one, to the tensor `output`, or else to its
+/// first output. `inputs.hpp` says which inputs are left out. Several tensors, with commas between them, are
+/// laid end to end. The result may be a constant, which `Network::uses_input` tells.
 Result<neural::Network> import_network(const std::string& path, const std::optional<std::string>& output);
 
 /// The tensors worth choosing: the outputs that can be imported and depend on the input, then the means of

@@ -1,5 +1,6 @@
 // The operators that work along an axis: products of matrices, reductions and normalisation.
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 #include "tools/onnx/arithmetic.hpp"
@@ -99,7 +100,7 @@ Tensor reduction(NodeCall& call) {
     if (axes.empty() && call.integer("noop_with_empty_axes", 0) != 0)
         return Reduce(with_axis(call[0], 0)).reshaped(call[0].shape);
     const Tensor result = reduce_axes(call, axes, Reduce);
-    return call.whole ? truncated(result) : result;
+    return is_whole(call.type) ? truncated(result) : result;
 }
 
 Tensor row_sum(const Tensor& rows) {
@@ -131,7 +132,8 @@ Tensor row_l2(const Tensor& rows) {
 }
 
 Tensor row_log_sum_exp(const Tensor& rows) {
-    const Tensor most = row_max(rows);
+    constexpr float largest = std::numeric_limits<float>::max();  // Infinity less itself would be NaN.
+    const Tensor most = each(Op::Clip, {row_max(rows)}, {-largest, largest});
     return most + each(Op::Log, {row_sum(each(Op::Exp, {rows - most}))});
 }
 
@@ -145,7 +147,7 @@ Tensor row_product(const Tensor& rows) {
 
 template <int Sign>
 Tensor position_of_extreme(NodeCall& call) {
-    call.whole = true;
+    call.type = NumberType::Integer;
     return reduce_axes(call, {call.integer("axis", 0)}, [&](const Tensor& rows) {
         if (call.integer("select_last_index", 0) == 0) return each_row(Op::Argmax, scaled(rows, Sign));
         Shape backwards(static_cast<std::size_t>(rows.shape.back()));
@@ -155,8 +157,10 @@ Tensor position_of_extreme(NodeCall& call) {
     });
 }
 
-/// One step, for a number of `first` and of `second` for each element of `x`.
+/// Normalises or rescales, with a number of `first` and of `second` for each element of `x`.
 Tensor with_parts(Op op, const Tensor& x, const Tensor& first, const Tensor& second) {
+    if (!all_known(first.elements) || !all_known(second.elements))
+        return (op == Op::Rescale ? x * first + second : (x - first) / second).stretched(x.shape);
     std::vector<float> numbers = first.stretched(x.shape).numbers();
     const std::vector<float> more = second.stretched(x.shape).numbers();
     numbers.insert(numbers.end(), more.begin(), more.end());
@@ -198,15 +202,16 @@ Tensor one_hot(NodeCall& call) {
     Tensor classes({depth}, TensorValues(count_of({&depth, 1})));
     for (std::size_t i = 0; i < classes.elements.size(); ++i)
         classes.elements[i].value = static_cast<float>(i);
-    const std::vector<float> off_and_on = call[2].reshaped({2}).numbers();
-    const Tensor index = with_axis(call[0].whole ? call[0] : truncated(call[0]), 0);
+    const Tensor off_and_on = call[2].reshaped({2});
+    const auto value = [&](std::int64_t i) { return off_and_on.taken(0, {&i, 1}); };
+    const Tensor index = with_axis(converted(call[0], NumberType::Integer), 0);
     const Tensor hits = equal(index, classes) + equal(index, classes - static_cast<float>(depth));
     std::vector<std::size_t> order(call[0].rank());
     std::iota(order.begin(), order.end(), 0);
     order.insert(order.begin() + static_cast<std::ptrdiff_t>(hits.axis(call.integer("axis", -1))),
                  order.size());
-    call.whole = call[2].whole;
-    return where(hits, off_and_on[1], off_and_on[0]).transposed(order);
+    call.type = call[2].type;
+    return where(hits, value(1), value(0)).transposed(order);
 }
 
 }  // namespace

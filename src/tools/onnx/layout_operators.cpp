@@ -29,13 +29,13 @@ Shape slice_positions(std::int64_t size, std::int64_t start, std::int64_t end, s
 Tensor constant(NodeCall& call) {
     require(call.node.attributes.size() == 1, "expected one attribute, the value");
     const Tensor& value = *call.attribute(call.node.attributes.begin()->first);
-    call.whole = value.whole;
+    call.type = value.type;
     return value.reshaped(value.shape);
 }
 
 Tensor constant_of_shape(NodeCall& call) {
     const Tensor* const value = call.attribute("value");
-    call.whole = value != nullptr && value->whole;
+    call.type = value != nullptr ? value->type : NumberType::Float;
     return Tensor(call.number("value", 0)).stretched(call[0].integers());
 }
 
@@ -56,12 +56,12 @@ Tensor shape_of(NodeCall& call) {
     const auto rank = static_cast<std::int64_t>(call[0].rank());
     Tensor sizes({rank}, {});
     for (const std::int64_t size : call[0].shape) sizes.elements.push_back({static_cast<float>(size)});
-    call.whole = true;
+    call.type = NumberType::Integer;
     return sizes.taken(0, slice_positions(rank, call.integer("start", 0), call.integer("end", rank), 1));
 }
 
 Tensor size_of(NodeCall& call) {
-    call.whole = true;
+    call.type = NumberType::Integer;
     return static_cast<float>(call[0].elements.size());
 }
 
@@ -195,9 +195,37 @@ Tensor look_up(const Tensor& data, std::size_t axis, const Tensor& positions) {
     return result;
 }
 
+Shape known_positions(const Tensor& written, std::int64_t size) {
+    Shape positions = written.integers();
+    for (std::int64_t& position : positions) {
+        require(position >= -size && position < size, "there is no position {} among {}", position, size);
+        position = from_end(position, size);
+    }
+    return positions;
+}
+
 Tensor gather_elements(NodeCall& call) {
-    require(call[0].rank() == call[1].rank(), "the data and the positions must have as many axes");
-    return look_up(call[0], call[0].axis(call.integer("axis", 0)), call[1]).reshaped(call[1].shape);
+    const Tensor& indices = call[1];
+    Tensor data = call[0];
+    require(data.rank() == indices.rank(), "the data and the positions must have as many axes");
+    const std::size_t axis = data.axis(call.integer("axis", 0));
+    // Along the other axes, the positions may cover only the start of the data.
+    for (std::size_t i = 0; i < data.rank(); ++i) {
+        if (i == axis) continue;
+        require(indices.shape[i] <= data.shape[i], "positions of shape {} reach beyond data of shape {}",
+                spell(indices.shape), spell(call[0].shape));
+        data = data.taken(i, slice_positions(data.shape[i], 0, indices.shape[i], 1));
+    }
+    if (!all_known(indices.elements)) return look_up(data, axis, indices).reshaped(indices.shape);
+    const Shape positions = known_positions(indices, data.shape[axis]);
+    const std::size_t inner = data.span_of(axis + 1, data.rank());
+    Tensor result(indices.shape, {});
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+        const std::size_t block = i / indices.span_of(axis, data.rank()) * data.span_of(axis, data.rank());
+        result.elements.push_back(
+            data.elements[block + static_cast<std::size_t>(positions[i]) * inner + i % inner]);
+    }
+    return result;
 }
 
 Tensor gather(NodeCall& call) {
@@ -211,13 +239,7 @@ Tensor gather(NodeCall& call) {
         along_axis[axis] = std::ssize(call[1].elements);
         return look_up(data, axis, call[1].reshaped(along_axis)).reshaped(sizes);
     }
-    const std::int64_t size = data.shape[axis];
-    Shape positions = call[1].integers();
-    for (std::int64_t& position : positions) {
-        require(position >= -size && position < size, "there is no position {} among {}", position, size);
-        position = from_end(position, size);
-    }
-    return data.taken(axis, positions).reshaped(sizes);
+    return data.taken(axis, known_positions(call[1], data.shape[axis])).reshaped(sizes);
 }
 
 Tensor expand(NodeCall& call) {

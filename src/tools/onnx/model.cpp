@@ -60,10 +60,10 @@ float to_float(Number number) {
 }
 
 template <class Numbers>
-Tensor list_of(const Numbers& numbers, bool whole) {
+Tensor list_of(const Numbers& numbers, NumberType type) {
     Tensor list({static_cast<std::int64_t>(numbers.size())}, {});
     for (const auto number : numbers) list.elements.push_back({to_float(number)});
-    list.whole = whole;
+    list.type = type;
     return list;
 }
 
@@ -79,7 +79,7 @@ public:
             require(numbers_ <= most_stored_numbers, "the model has more than {} numbers",
                     most_stored_numbers);
             tensor.elements = read_elements(proto, count);
-            tensor.whole = is_whole_type(proto.data_type());
+            tensor.type = number_type(proto.data_type());
             return {std::move(tensor)};
         } catch (const ImportError& refusal) {
             return {0.0F, refusal.what()};
@@ -103,9 +103,9 @@ private:
         switch (proto.type()) {
         case Kind::TENSOR: return read(proto.t());
         case Kind::FLOAT: return {proto.f()};
-        case Kind::INT: return {list_of(std::array{proto.i()}, true).reshaped({})};
-        case Kind::FLOATS: return {list_of(proto.floats(), false)};
-        case Kind::INTS: return {list_of(proto.ints(), true)};
+        case Kind::INT: return {list_of(std::array{proto.i()}, NumberType::Integer).reshaped({})};
+        case Kind::FLOATS: return {list_of(proto.floats(), NumberType::Float)};
+        case Kind::INTS: return {list_of(proto.ints(), NumberType::Integer)};
         default: return {0.0F, "it holds no numbers"};
         }
     }
@@ -121,6 +121,9 @@ private:
         case Proto::INT32: return decode(proto, count, narrow, to_float<std::int32_t>);
         case Proto::INT16: return decode(proto, count, narrow, to_float<std::int16_t>);
         case Proto::INT8: return decode(proto, count, narrow, to_float<std::int8_t>);
+        case Proto::UINT64: return decode(proto, count, proto.uint64_data(), to_float<std::uint64_t>);
+        case Proto::UINT32: return decode(proto, count, proto.uint64_data(), to_float<std::uint32_t>);
+        case Proto::UINT16: return decode(proto, count, narrow, to_float<std::uint16_t>);
         case Proto::UINT8:
         case Proto::BOOL: return decode(proto, count, narrow, to_float<std::uint8_t>);
         default: refuse("its type, number {}, is not supported", proto.data_type());
@@ -172,7 +175,7 @@ private:
 
 GraphInput read_input(const ::onnx::ValueInfoProto& proto) {
     const auto& type = proto.type().tensor_type();
-    GraphInput input{proto.name(), {}, is_whole_type(type.elem_type())};
+    GraphInput input{proto.name(), {}, type.elem_type()};
     if (!type.has_shape()) return input;
     input.shape.emplace();
     for (const auto& size : type.shape().dim())
@@ -182,13 +185,23 @@ GraphInput read_input(const ::onnx::ValueInfoProto& proto) {
 
 }  // namespace
 
-bool is_whole_type(std::int64_t type) {
-    return (type >= Proto::UINT8 && type <= Proto::INT64) || is_bool_type(type) || type == Proto::UINT32 ||
-           type == Proto::UINT64;
-}
-
-bool is_bool_type(std::int64_t type) {
-    return type == Proto::BOOL;
+NumberType number_type(std::int64_t type) {
+    switch (type) {
+    case Proto::FLOAT:
+    case Proto::DOUBLE: return NumberType::Float;
+    case Proto::FLOAT16: return NumberType::Half;
+    case Proto::BFLOAT16: return NumberType::BrainFloat;
+    case Proto::BOOL: return NumberType::Bool;
+    case Proto::INT8: return NumberType::Int8;
+    case Proto::UINT8: return NumberType::Uint8;
+    case Proto::INT16: return NumberType::Int16;
+    case Proto::UINT16: return NumberType::Uint16;
+    case Proto::INT32:
+    case Proto::UINT32:
+    case Proto::INT64:
+    case Proto::UINT64: return NumberType::Integer;
+    default: refuse("the type with the number {} is not supported", type);
+    }
 }
 
 Model read_model(const std::string& path) {

@@ -33,7 +33,7 @@ struct GraphNode {
 struct GraphInput {
     std::string name;
     std::optional<Shape> shape;  ///< A size that is left open, such as that of the batch, is 1.
-    bool whole = false;
+    std::int64_t type = 0;       ///< ONNX's number for it.
 };
 
 struct Model {
@@ -47,8 +47,7 @@ struct Model {
 /// Throws a `ImportError`.
 Model read_model(const std::string& path);
 
-/// Whether ONNX's number for a type stands for an integer or a bool.
-bool is_whole_type(std::int64_t type);
-bool is_bool_type(std::int64_t type);
+/// What ONNX's number for a type stands for. Refuses one that is not supported.
+NumberType number_type(std::int64_t type);
 
 }  // namespace formic::onnx

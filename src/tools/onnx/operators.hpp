@@ -16,7 +16,7 @@ struct NodeCall {
     std::int64_t opset;
     std::vector<const Tensor*> inputs{};  ///< Null where one is left out.
     std::vector<Tensor> further_outputs{};
-    bool whole = false;  ///< Of the outputs. It starts as that of the first input.
+    NumberType type = NumberType::Float;  ///< Of the outputs. It starts as that of the first input.
 
     [[nodiscard]] bool has(std::size_t input) const {
         return input < inputs.size() && inputs[input] != nullptr;

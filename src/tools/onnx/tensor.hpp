@@ -49,6 +49,13 @@ using TensorValues = std::vector<TensorValue>;
 
 bool all_known(std::span<const TensorValue> elements);
 
+/// The types of ONNX, as far as they give different results. `Integer` has 32 bits or more.
+enum class NumberType : std::uint8_t { Float, Half, BrainFloat, Bool, Int8, Uint8, Int16, Uint16, Integer };
+
+constexpr bool is_whole(NumberType type) {
+    return type >= NumberType::Bool;
+}
+
 struct Tensor {
     Tensor(float number) : elements{{number}} {}
     Tensor(Shape sizes, TensorValues values, Circuit* owner = nullptr)
@@ -57,7 +64,7 @@ struct Tensor {
     Shape shape;
     TensorValues elements;
     Circuit* circuit = nullptr;  ///< Where its steps are. It may be null if all elements are known.
-    bool whole = false;          ///< Its type is an integer or a bool.
+    NumberType type = NumberType::Float;
 
     [[nodiscard]] std::size_t rank() const { return shape.size(); }
     /// A negative one counts from the end.
