@@ -155,6 +155,68 @@ TEST(AutomatonFiles, ReadsTables) {
         });
 }
 
+TEST(AutomatonFiles, PlaceholdersTotalsAndRepeatedHeadersMakeNoStates) {
+    const std::string mealy = "state,input,next,output\na,i,b,x\n";
+    for (const char* more :
+         {"Total,1,1,1\n", "Total,1\n", "State,Input,Next,Output\n", "N/A,N/A,N/A,N/A\n", "b,n/a,n/a,\n"})
+        EXPECT_EQ(summary(mealy + more, Format::Csv), "Mealy >a b; a i=x b") << more;
+    EXPECT_EQ(summary(mealy + "b,i,N/A,y\nb,j,stay,y\n", Format::Csv),
+              "Mealy >a b; a i=x b; b i=y ?; b j=y b");
+    EXPECT_EQ(summary("state,input,next,accepting\na,i,total,N/A\ntotal,1,2,\n2,-,-,yes\n", Format::Csv),
+              "DFA >a total 2!; a i total; total 1 2");
+    EXPECT_EQ(summary("state,input,next\n*b,i,a\n->a,i,*b\n", Format::Csv), "DFA b! >a; b i a; a i b");
+    EXPECT_THAT(summary(mealy + "Input,State,Next,Output\n", Format::Csv),
+                ::testing::HasSubstr("in another order"));
+    EXPECT_THAT(summary(mealy + "*b,i,a,x\n", Format::Csv), ::testing::HasSubstr("no accepting states"));
+    expect_round_trip({.states = {{.name = "0", .initial = true}, {"Total"}},
+                       .inputs = {"1"},
+                       .outputs = {"1"},
+                       .arcs = {{0, 0, 0, 0}, {1, 0, 0, 0}}},
+                      Format::Csv);
+}
+
+TEST(AutomatonFiles, ReadsAMatrix) {
+    const std::string mealy = "Mealy >A B; A 0=0 A; A 1=0 B; B 0=1 A";
+    for (const auto& [text, expected] : Cases{
+             {"state,0,1\nA,A/0,B / 0\nB,A/1,-\n", mealy},
+             {"Parity\n,A,B,Total\n0,A/0,A/1,2\n1,B/0,N/A,1\n", "Mealy >A B; A 0=0 A; B 0=1 A; A 1=0 B"},
+             {"state,0,1,output\n0,0,1,1\n1,1,0,0\n", "Moore >0=1 1=0; 0 0 0; 0 1 1; 1 0 1; 1 1 0"},
+             {"δ,a,b\n*q,q,\n→ p,q,p\n", "DFA q! >p; q a q; p a q; p b p"},
+             {"state,accepting,-,#\np,no,q,\nq,yes,,p\n", "DFA >p q!; p - q; q # p"},
+             {",a,ε\n->p,\"{p, q}\",∅\n*q,{},[p]\n", "NFA >p q!; p a p; p a q; q () p"},
+         }) {
+        EXPECT_EQ(summary(text, Format::Csv), expected) << text;
+        EXPECT_EQ(automaton_files::format_of(*formats::decode_file("f.csv", text)), Format::Csv) << text;
+    }
+    for (const char* behavior : {"state,go\na,b\nb,a\n", "state,go\na,b / n += 1\nb,a\n"})
+        EXPECT_FALSE(automaton_files::format_of(*formats::decode_file("f.csv", behavior))) << behavior;
+    expect_readings(Format::Csv, {{"state,i\n*a,a\nBy Ann\n", "f:3:1: error: no arc has the state 'By Ann'"},
+                                  {"state,i\n*a,a/x\n", "f:2:6: error: only the arcs of a Mealy machine"},
+                                  {"state,i\n*a,a [n > 1]\n", "f:2:7: error: an automaton has no guards"}});
+}
+
+TEST(AutomatonFiles, BooleanFormulasAreNotTakenForLetters) {
+    const std::string start = "I [label=\"\", style=invis, width=0] I->0\n";
+    const std::string infinite = "f:2:1: error: this is an ω-automaton as Spot draws them";
+    expect_readings(
+        Format::Dot,
+        {
+            {"digraph{\nlabel=\"\\n[Büchi]\"\n" + start + "0->0[label=a]}", infinite},
+            {"digraph{\nlabel=<Fin(<font color=\"red\">⓿</font>)>\n" + start + "0->0[label=<a<br/>⓿>]}",
+             infinite},
+            {"digraph{" + start + "0[label=0] 0->0[label=a]}", "f:1:44: error: this is drawn as Spot does"},
+            {"digraph{" + start + "0->1[label=a]\n1->1[label=1]}", "f:3:2: error: '1' is a Boolean formula"},
+            {"digraph{" + start + "0->0[label=\"!a\"]}", "f:2:2: error: '!a' is a Boolean formula"},
+            {R"(digraph{0->0[label="a & b / c"]})", "f:1:10: error: 'a & b' is a Boolean formula"},
+            {"digraph{0->0[label=<a &amp; b>]}", "f:1:10: error: 'a & b' is a Boolean formula"},
+            {R"(digraph{0->0[label="a|¬b"]})", "f:1:10: error: 'a|¬b' is a Boolean formula"},
+            {R"(digraph{0->0[label="~a"] 0->1[label=a]})", "f:1:10: error: '~a' is a Boolean formula"},
+            {"digraph{" + start + "0->0[label=\"0, 1, a\"]}", "DFA >0; 0 0 0; 0 1 0; 0 a 0"},
+            {R"(digraph{0->0[label="!a, ?a, R&D, &&, |, !=, x &#38; y"]})",
+             "DFA >0; 0 !a 0; 0 ?a 0; 0 R&D 0; 0 && 0; 0 | 0; 0 != 0; 0 x & y 0"},
+        });
+}
+
 void expect_doubts(Format format, const Cases& cases) {
     for (const auto& [text, expected] : cases) {
         automaton_files::Doubts doubts;
@@ -187,7 +249,6 @@ TEST(AutomatonFiles, WhatMayMeanSomethingElseIsDoubtedOnce) {
         Format::Csv,
         {
             {"state,input,next,accepting\na,i,A,x\na,j,B,\n", "2: the state 'A' has no row"},
-            {"state,input,next,output\n->a,i,a,x\n", "2: the mark in '->a'"},
             {"state,input,next,output\nidle,0,Idle,x\n", "2: 'Idle' and 'idle' are read as two states"},
             {"state,input,next,output\na,\"0,1\",a,x\n", "2: '0,1' is read as one input"},
             {"state,input,next,output\n'*a,\"f(0,1)\",'*a,x\n", ""},
@@ -206,11 +267,46 @@ TEST(AutomatonFiles, RandomMachinesComeBack) {
 }
 
 TEST(AutomatonFiles, AwkwardNamesComeBack) {
-    const std::vector<std::string> names{
-        "a/b", "a, b/c",   "\"q\"",         "end\\",  "\\n", "two\nlines", "&amp;", "<b>{x|y}",
-        "%1",  "__start0", "__unspecified", "=1+1",   "'",   "'-",         "-",     "*",
-        "#",   "node",     "start",         "f(a,b)", "(,",  ",",          "a->b",  "状态",
-        "01-", "','",      "'/'",           "∅",      "{}"};
+    const std::vector<std::string> names{"a/b",
+                                         "a, b/c",
+                                         "\"q\"",
+                                         "end\\",
+                                         "\\n",
+                                         "two\nlines",
+                                         "&amp;",
+                                         "<b>{x|y}",
+                                         "%1",
+                                         "__start0",
+                                         "__unspecified",
+                                         "=1+1",
+                                         "'",
+                                         "'-",
+                                         "-",
+                                         "*",
+                                         "#",
+                                         "node",
+                                         "start",
+                                         "f(a,b)",
+                                         "(,",
+                                         ",",
+                                         "a->b",
+                                         "状态",
+                                         "01-",
+                                         "','",
+                                         "'/'",
+                                         "∅",
+                                         "{}",
+                                         "N/A",
+                                         "Total",
+                                         "none",
+                                         "→a",
+                                         "a (final)",
+                                         "—",
+                                         "state",
+                                         "a & b",
+                                         "!a",
+                                         "a",
+                                         "¬α"};
     for (const Kind kind : {Kind::Mealy, Kind::Moore, Kind::Dfa}) {
         Automaton machine =
             Maker(3).machine({kind}, static_cast<Index>(names.size()), static_cast<Index>(names.size()));

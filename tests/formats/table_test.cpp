@@ -57,6 +57,133 @@ TEST(Table, EveryWayOfSavingGivesTheSameBehaviour) {
               expected);
 }
 
+const std::string gate_as_list =
+    "state,event,next\nshut,push,open\nopen,pull,shut\nshut,kick,broken\nopen,kick,broken\n";
+
+TEST(Table, PlaceholdersTotalsAndRepeatedHeadersMakeNoStates) {
+    for (const char* more : {"Total,4,4\n", "TOTAL:,,4 rows\n", "Total,4\n", "Total\n", ",Total,4\n",
+                             "Grand total,,\n", "Итого,3,3\n", "N/A,n/a,N.A.\n", "broken,N/A,N/A\n",
+                             "---,:---:,—\n", "State,Event,Next\n", "From,Trigger,Next state\n"}) {
+        EXPECT_EQ(as_yaml(gate_as_list + more), as_yaml(gate_as_list)) << more;
+    }
+    for (const std::string nothing : {"N/A", "n/a", "NA", "none", "(no change)", "--", "Ignore"})
+        EXPECT_EQ(as_yaml(gate_as_list + "open,push," + nothing), as_yaml(gate_as_list + "open,push,"))
+            << nothing;
+    EXPECT_EQ(as_yaml("id,state,event,next,when,do\n1,a,go,b,N/A,None\nTotal,1,1,1,,\n"),
+              as_yaml("state,event,next\na,go,b\n"));
+}
+
+TEST(Table, SuchWordsAreNamesWhereTheTableUsesThemSo) {
+    const Program list = *load_text({"t.csv",
+                                     "state,event,next\nnone,go,total\ntotal,1,2\n2,go,source\n"
+                                     "source,trigger,target\ntarget,go,any\nany,go,none\n"});
+    EXPECT_EQ(walk(list, {"go", "1", "go", "trigger", "go", "go"}), "total 2 source target any none ");
+    const Program matrix =
+        *load_text({"t.csv", "state,count,note,start\n0,1,,x\n1,total,0,\ntotal,,,1\nx,,,0\n"});
+    EXPECT_EQ(walk(matrix, {"count", "count", "start", "note", "start"}), "1 total 1 0 x ");
+}
+
+TEST(Table, EveryLayoutOfAMatrixGivesWhatItsListGives) {
+    for (const char* table : {
+             "state,push,pull,kick\nshut,open,,broken\nopen,,shut,broken\nbroken,,,\n",
+             ",push,pull,kick\nshut,open,-,broken\nopen,N/A,shut,broken\n",
+             "event,shut,open,broken\npush,open\npull,,shut\nkick,broken,broken\n",
+             "State \\ Event;shut;open;broken\r\npush;open;x;x\r\npull;x;shut;x\r\nkick;broken;broken;x\r\n",
+             "Tür\tpush\tpull\tkick\nshut\topen\t\tbroken\nopen\t\tshut\tbroken\nbroken\n",
+             "\"The\" door,,,\nAuthor,Ann,,\n,,,\n,Events,,\nStates,push,pull,kick\nshut,-> open,none,go to "
+             "broken\n"
+             "# by Ann,open,,\nopen,,shut,broken\n",
+             "Door\n,Current state,Event,,\n,,push,pull,kick\n,shut,open,,broken\n,open,,shut,broken\n",
+             "Event,push,pull,kick\nState,,,\nshut,open,,broken\nopen,,shut,broken\n",
+             "#,state,push,pull,kick,Notes,Total\n1,shut,open,,broken,open "
+             "it,2\n,State,Push,Pull,Kick,notes,total\n"
+             "2,open,,shut,broken,,2\n,Total,1,1,2,,4\n",
+             ",shut,open,Total\npush,open,,1\npull,,shut,1\nkick,broken,broken,2\nNotes,at first,,\n,2,2,4\n",
+             "| state | push | pull | kick |\n|---|---|---|---|\n| shut | open | | broken |\n| open | | shut "
+             "| broken |\n",
+         }) {
+        EXPECT_EQ(as_yaml(table), as_yaml(gate_as_list)) << table;
+    }
+}
+
+TEST(Table, AMatrixMayHaveEventsThatSoundLikeTheColumnsOfAList) {
+    EXPECT_EQ(as_yaml("event,a,b\ntrigger,b,\nreset,,a\n"),
+              as_yaml("state,event,next\na,trigger,b\nb,reset,a\n"));
+    EXPECT_EQ(as_yaml(",go\ninput,b\nb,input\n"), as_yaml("state,event,next\ninput,go,b\nb,go,input\n"));
+    EXPECT_EQ(as_yaml("state,on,off\ndark,lit,\nlit,,dark\n"),
+              as_yaml("state,event,next\ndark,on,lit\nlit,off,dark\n"));
+    EXPECT_EQ(
+        as_yaml("state,on,next,off\ndark,red,,\nred,,blue,dark\nblue,,red,dark\n"),
+        as_yaml(
+            "state,event,next\ndark,on,red\nred,next,blue\nred,off,dark\nblue,next,red\nblue,off,dark\n"));
+}
+
+TEST(Table, TheCornerDecidesWhereStatesAndEventsShareNames) {
+    EXPECT_EQ(walk(*load_text({"t.csv", "state,0,1\n0,0,0\n1,1,0\n"}), {"1"}), "0 ");
+    EXPECT_EQ(walk(*load_text({"t.csv", "input,0,1\n0,0,0\n1,1,0\n"}), {"1"}), "1 ");
+}
+
+TEST(Table, TheCellsOfAMatrixHaveGuardsAndActions) {
+    const std::array table{
+        SourceText{"t.csv",
+                   "state,coin,push,kick [coins > 3],unused\n"
+                   "locked,\"[coins / 2 >= 1] open / coins = 8 / 2\n[else] / coins += 1\",,broken,\n"
+                   "open,ignore,locked [coins == 4] / N/A,N/A,\n"
+                   "Any,broken,,,\n"}};
+    EXPECT_EQ(walk(*load_text({"gate.yaml", "vars: {coins: 0}\nuse: t"}, table),
+                   {"kick", "coin", "coin", "unused", "coin", "coin", "push", "kick"}),
+              "locked locked locked locked open open locked broken ");
+    const std::array reversed{
+        SourceText{"t.csv", "state,coin\nlocked,coins += 1 / open\nopen,coins = 0 / locked\n"}};
+    EXPECT_EQ(walk(*load_text({"gate.yaml", "vars: {coins: 0}\nuse: t"}, reversed), {"coin", "coin"}),
+              "open locked ");
+}
+
+TEST(Table, TheInitialStateCanBeMarked) {
+    for (const char* table :
+         {"state,go\na,b\n-> b,c\nc,a\n", ",a,b (initial),c\ngo,b,c,a\n",
+          "state,start,go\na,,b\nb,yes,c\nc,no,a\n", ",state,go\n,a,b\n→,b,c\n,c,a\n",
+          "Initial state,b\nstate,go\na,b\nb,c\nc,a\n", "state,event,next\na,go,b\n→b,go,c\n",
+          "Start: B\nstate,event,next\na,go,b\nb,go,c\n"}) {
+        const auto program = load_text({"t.csv", table});
+        ASSERT_TRUE(program) << table << program.error().message();
+        EXPECT_EQ(walk(*program, {"go"}), "c ") << table;
+    }
+}
+
+TEST(Table, AMatrixThatIsInDoubtGivesOneError) {
+    const std::string head = "state,push,pull\nshut,open,\nopen,,shut\n";
+    expect_refused(
+        {
+            {"shut,open,\nopen,,shut\n", "1:1", "needs a header"},
+            {"state,capital\nOhio,Columbus\n", "1:1", "needs a header"},
+            {"Zustand,Ereignis,Folge\na,hin,b\nb,her,a\n", "1:1", "needs a header"},
+            {"state,next\na,b\nb,a\n", "1:1", "no column 'event'"},
+            {"state,evt,nxt\na,go,b\nb,go,a\n", "1:7", "no cell of 'evt' names a state"},
+            {"state,go,token\na,b,WORD\nb,a,NUMBER\n", "1:10", "no cell of 'token'"},
+            {"state,go,On entry\na,b,beep\nb,a,\n", "1:10", "no cell of 'On entry'"},
+            {"from \\ to,a,b\na,,go\nb,stop,\n", "1:1", "states on both sides"},
+            {",0,1\n0,0,0\n1,1,0\n", "1:2", "either side could be the states"},
+            {head + ",shut,\nshut,,\n", "4:2", "this row has no name"},
+            {head + "shut,,,open\n", "4:8", "no heading"},
+            {head + "shut,shut,\n", "4:6", "contradicts line 2"},
+            {head + "shut,,Open\n", "4:7", "spelt 'open'"},
+            {head + "shut,,remain shut\n", "4:7", "not among the states"},
+            {head + "shut,,error\n", "4:7", "not among the states"},
+            {head + "shut,,2\n", "4:7", "not among the states"},
+            {head + "shut,,#REF!\n", "4:7", "a spreadsheet's error"},
+            {head + "shut,,open / hp = 1\n", "4:14", "'hp'"},
+            {head + "shut,,\"open\n", "4:7", "never closed"},
+            {"shut,,open\n" + head, "1:1", "above the header on line 2"},
+            {head + "Saved on Monday\n", "4:1", "if it is a comment"},
+            {head + "State,kick\nshut,open\n", "4:1", "differs from that on line 1"},
+            {"state,go\n->a,b\n->b,a\n", "3:1", "'b' is marked as initial, and so is 'a'"},
+            {"state,go\na,b\n*b,a\n", "3:1", "only an automaton"},
+            {"state,event,next\na,go,b\nevent,state,next\n", "3:1", "in another order"},
+        },
+        "test.csv");
+}
+
 TEST(Table, AnAccentIsTheSameHoweverItIsStored) {
     EXPECT_EQ(as_yaml("state,event,next\ncaf\u00E9,go,cafe\u0301"),
               as_yaml("state,event,next\ncafé,go,café"));

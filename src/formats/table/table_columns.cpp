@@ -6,13 +6,12 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "formats/table/table_cells.hpp"
 #include "formats/text_forms.hpp"
 
 namespace formic::formats {
 namespace {
 
-constexpr std::size_t most_rows_above_header = 100;
-constexpr std::size_t longest_heading = 200;
 constexpr std::array<std::string_view, 3> required_headings{"state", "event", "next"};
 
 /// In the order of `TableColumn`. Each is between spaces, and has none of its own.
@@ -35,37 +34,11 @@ constexpr std::string_view meaningful_words =
     "enter "
     "entry exit update enabled disabled ";
 
-std::vector<std::string> words_of(const std::string& heading) {
-    std::vector<std::string> words(1);
-    for (const char c : fold_case(heading.substr(0, longest_heading))) {
-        const bool in_word = is_letter_or_digit(c);
-        if (in_word) words.back() += c;
-        if (!in_word && !words.back().empty()) words.emplace_back();
-    }
-    return words;
-}
-
-TableColumn meaning_of(const std::string& heading) {
-    if (heading.starts_with('#')) return TableColumn::Comment;
-    const std::vector<std::string> words = words_of(heading);
-    std::string joined;
-    for (const std::string& word : words) joined += word;
-    for (std::size_t i = 0; i < known_headings.size(); ++i) {
-        if (is_among(joined, known_headings[i])) return static_cast<TableColumn>(i);
-    }
-    const auto has_word_of = [&](std::string_view list) {
-        return std::any_of(words.begin(), words.end(),
-                           [&](const auto& word) { return is_among(word, list); });
-    };
-    if (has_word_of(known_headings.back())) return TableColumn::Comment;
-    return has_word_of(meaningful_words) ? TableColumn::Unsupported : TableColumn::Other;
-}
-
 std::vector<TableColumn> meanings_of(const std::vector<Text>& headings) {
     std::vector<TableColumn> columns;
     columns.reserve(headings.size());
     for (const Text& heading : headings)
-        columns.push_back(heading.value.empty() ? TableColumn::Other : meaning_of(heading.value));
+        columns.push_back(heading.value.empty() ? TableColumn::Other : column_meant_by(heading.value));
     return columns;
 }
 
@@ -76,13 +49,6 @@ std::vector<std::string_view> missing_from(const std::vector<TableColumn>& colum
             missing.push_back(required_headings[i]);
     }
     return missing;
-}
-
-// Excel takes the separator from a first line such as `sep=;`.
-std::string separators_to_try(std::string_view text) {
-    if (text.starts_with('"')) text.remove_prefix(1);
-    const bool given = text.size() > 4 && fold_case(std::string(text.substr(0, 4))) == "sep=";
-    return (given ? std::string(1, text[4]) : "") + ",;\t|";
 }
 
 bool has_each_column_once(const TableHeader& header, Diagnostics& diagnostics) {
@@ -105,14 +71,61 @@ bool has_each_column_once(const TableHeader& header, Diagnostics& diagnostics) {
 
 }  // namespace
 
+TableColumn column_meant_by(const std::string& heading) {
+    if (heading.starts_with('#')) return TableColumn::Comment;
+    const std::vector<std::string> words = words_of(heading);
+    std::string joined;
+    for (const std::string& word : words) joined += word;
+    for (std::size_t i = 0; i < known_headings.size(); ++i) {
+        if (is_among(joined, known_headings[i])) return static_cast<TableColumn>(i);
+    }
+    const auto has_word_of = [&](std::string_view list) {
+        return std::any_of(words.begin(), words.end(),
+                           [&](const auto& word) { return is_among(word, list); });
+    };
+    if (has_word_of(known_headings.back())) return TableColumn::Comment;
+    return has_word_of(meaningful_words) ? TableColumn::Unsupported : TableColumn::Other;
+}
+
+// Excel takes the separator from a first line such as `sep=;`.
+std::string separators_to_try(std::string_view text) {
+    if (text.starts_with('"')) text.remove_prefix(1);
+    const bool given = text.size() > 4 && fold_case(std::string(text.substr(0, 4))) == "sep=";
+    return (given ? std::string(1, text[4]) : "") + ",;\t|";
+}
+
+Aside aside_in(const std::vector<Text>& cells, const TableHeader& header) {
+    std::vector<Text> telling;  // The first cell that is filled, and those of the state, event and next.
+    std::vector<std::size_t> required;
+    for (std::size_t i = 0; i < std::min(cells.size(), header.columns.size()); ++i) {
+        if (header.columns[i] <= TableColumn::Next) required.push_back(i);
+        if (!is_blank(cells[i]) && (telling.empty() || header.columns[i] <= TableColumn::Next))
+            telling.push_back(cells[i]);
+    }
+    if (looks_like_totals(telling)) return Aside::Totals;
+    const auto is_a_heading = [&](std::size_t i) {
+        return column_meant_by(cells[i].value) < TableColumn::Comment;
+    };
+    if (required.size() < required_headings.size() || !std::ranges::all_of(required, is_a_heading))
+        return Aside::None;
+    const std::vector<TableColumn> columns = meanings_of(cells);
+    if (!missing_from(columns).empty()) return Aside::None;
+    for (std::size_t i = 0; i < std::min(columns.size(), header.columns.size()); ++i) {
+        if (columns[i] < TableColumn::Comment && columns[i] != header.columns[i]) return Aside::OtherHeader;
+    }
+    return Aside::Header;
+}
+
 std::optional<TableHeader> find_table_header(const std::shared_ptr<const SourceFile>& file,
                                              Diagnostics& diagnostics) {
     constexpr std::string_view needed =
-        "a transition table needs a header with the columns state, event and next";
+        "a transition table needs a header with the columns state, event and next, or states along one side, "
+        "events along the other and next states in the cells";
     std::optional<TableHeader> found;
     std::optional<Text> problem;
     for (const char separator : separators_to_try(file->text())) {
         CsvReader reader(file, separator);
+        std::optional<Text> initial;
         for (std::size_t count = 0;
              count <= most_rows_above_header && (!found || reader.offset() < found->rows.offset()); ++count) {
             std::optional<std::vector<Text>> row = reader.next_row();
@@ -126,7 +139,11 @@ std::optional<TableHeader> find_table_header(const std::shared_ptr<const SourceF
             if (missing.size() == 1 && !problem)
                 problem = {fmt::format("there is no column '{}'; {}", missing.front(), needed),
                            row->front().where};
-            if (missing.empty()) found = {std::move(*row), std::move(columns), reader};
+            if (missing.empty()) {
+                found = {std::move(*row), std::move(columns), reader, initial};
+            } else if (auto named = initial_state_in(*row)) {
+                initial = std::move(named);
+            }
         }
     }
     if (found) return has_each_column_once(*found, diagnostics) ? std::move(found) : std::nullopt;

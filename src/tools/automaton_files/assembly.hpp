@@ -100,7 +100,8 @@ std::string write_dot(const Automaton& automaton);
 void read_kiss2(Assembly& assembly);
 std::string write_kiss2(const Automaton& automaton);
 
-bool has_automaton_header(const File& file);
+/// False for a behaviour's table, and for what is no table.
+bool is_automaton_table(const File& file);
 void read_csv(Assembly& assembly);
 std::string write_csv(const Automaton& automaton);
 

@@ -1,36 +1,20 @@
-// A row for each arc. The header is found as that of a behaviour's table is, and has a column that one
-// cannot.
+// A row for each arc, or a matrix. The table is found as a behaviour's is, and has something that one cannot.
+#include "tools/automaton_files/csv_table.hpp"
+
 #include <algorithm>
-#include <array>
 #include <map>
 #include <unordered_map>
+#include <utility>
+#include <variant>
 
 #include "automata/cubes.hpp"
-#include "automata/refusal.hpp"
 #include "base/text.hpp"
-#include "formats/table/table_columns.hpp"
+#include "formats/table/table_layout.hpp"
 #include "formats/text_forms.hpp"
-#include "tools/automaton_files/assembly.hpp"
 #include "tools/automaton_files/dot.hpp"
 
 namespace formic::automaton_files {
 namespace {
-
-enum class Heading : std::uint8_t {
-    State,
-    Input,
-    Next,
-    Output,
-    StateOutput,
-    Accepting,
-    Initial,
-    InputBits,
-    Comment,
-    Unknown
-};
-
-// A spreadsheet takes a cell that starts with one of these for a formula, or the reader for more than a name.
-constexpr std::string_view special_starts = "=+-@#*'";
 
 Heading heading_of(const Text& text, formats::TableColumn column) {
     if (column <= formats::TableColumn::Next) return static_cast<Heading>(column);
@@ -39,9 +23,8 @@ Heading heading_of(const Text& text, formats::TableColumn column) {
     std::erase_if(word, [](char c) { return c == ' ' || c == '_' || c == '-'; });
     if (is_among(word, " output outputs out ")) return Heading::Output;
     if (word == "stateoutput") return Heading::StateOutput;
-    if (is_among(word, " accepting accept accepted final isaccepting isfinal acceptingstate finalstate "))
-        return Heading::Accepting;
-    if (is_among(word, " initial start isinitial isstart initialstate startstate ")) return Heading::Initial;
+    if (is_among(word, formats::accepting_headings)) return Heading::Accepting;
+    if (is_among(word, formats::initial_headings)) return Heading::Initial;
     return word == "inputbits" ? Heading::InputBits : Heading::Unknown;
 }
 
@@ -49,34 +32,58 @@ bool gives_the_kind(Heading heading) {
     return heading >= Heading::Output && heading <= Heading::Accepting;
 }
 
-class CsvTableReader {
-public:
-    CsvTableReader(Assembly& assembly, formats::TableHeader header)
-        : assembly_(assembly), header_(std::move(header)) {}
+const Text& cell(const CsvRow& row, Heading heading) {
+    return row[static_cast<std::size_t>(heading)];
+}
 
-    void read() {
+formats::MarkedName marked_name_in(const Text& text) {
+    if (text.value.starts_with('\'')) return {{name_in(text), text.where}};
+    return formats::read_marks(text);
+}
+
+bool marks_an_accepting_state(const formats::TableHeader& header) {
+    const auto column = static_cast<std::size_t>(
+        std::ranges::find(header.columns, formats::TableColumn::State) - header.columns.begin());
+    formats::CsvReader reader = header.rows;
+    while (const std::optional<std::vector<Text>> cells = reader.next_row()) {
+        if (column < cells->size() && !cells->front().value.starts_with('#') &&
+            marked_name_in((*cells)[column]).accepting)
+            return true;
+    }
+    return false;
+}
+
+/// Goes through the rows of a list without keeping them, since there may be millions.
+class CsvListReader {
+public:
+    /// Sets the assembly's kind.
+    CsvListReader(Assembly& assembly, formats::TableHeader header)
+        : assembly_(assembly), header_(std::move(header)) {
         read_header();
-        // States are numbered as their rows come, and not as they are first aimed at.
-        for_each_row([&](const Row& row) { read_state(row); });
-        states_with_rows_ = assembly_.state_names().size();
-        if (const auto first = said_.find({0, Heading::Initial});
-            first != said_.end() && !assembly_.has_initial())
-            assembly_.fail(first->second.second.offset, "no state is initial; write yes for one");
-        for_each_row([&](const Row& row) { read_arc(row); });
+    }
+
+    template <class Visit>
+    void for_each_row(const Visit& visit) {
+        scan([&](const CsvRow& row, formats::Aside aside) {
+            const Text& state = cell(row, Heading::State);
+            if (aside == formats::Aside::None || is_named_elsewhere(state.value)) {
+                visit(row);
+            } else if (aside == formats::Aside::OtherHeader) {
+                assembly_.fail(state.where.offset, "{}", formats::other_header_complaint);
+            }
+        });
     }
 
 private:
-    using Row = std::array<Text, static_cast<std::size_t>(Heading::Comment)>;
-
-    static const Text& cell(const Row& row, Heading heading) {
-        return row[static_cast<std::size_t>(heading)];
-    }
-
-    static std::string name_in(const Text& text) {
-        const std::string& value = text.value;
-        const bool is_escaped =
-            value.size() > 1 && value[0] == '\'' && special_starts.find(value[1]) != std::string_view::npos;
-        return value.substr(is_escaped ? 1 : 0);
+    bool is_named_elsewhere(const std::string& state) {
+        if (named_.empty()) {
+            scan([&](const CsvRow& row, formats::Aside aside) {
+                if (aside == formats::Aside::None)
+                    named_.insert({cell(row, Heading::State).value, cell(row, Heading::Next).value});
+            });
+            named_.insert("");
+        }
+        return !state.empty() && named_.contains(state);
     }
 
     void read_header() {
@@ -100,18 +107,20 @@ private:
                                : heading == Heading::StateOutput ? Kind::Moore
                                                                  : Kind::Dfa);
         }
-        if (kind == nullptr)
+        if (kind != nullptr) return;
+        if (!marks_an_accepting_state(header_))
             assembly_.fail(header_.headings.front().where.offset,
                            "an automaton needs a column 'output', 'state output' or 'accepting'");
+        assembly_.set_kind(Kind::Dfa);
     }
 
     template <class Visit>
-    void for_each_row(const Visit& visit) {
+    void scan(const Visit& visit) const {
         formats::CsvReader reader = header_.rows;
         while (const std::optional<std::vector<Text>> cells = reader.next_row()) {
             check_value(cells->front(), 0);
-            if (is_comment(*cells) || repeats_header(*cells)) continue;
-            Row row;
+            if (is_comment(*cells)) continue;
+            CsvRow row;
             row.fill({"", cells->front().where});
             for (std::size_t i = 0; i < cells->size(); ++i) {
                 const Text& text = (*cells)[i];
@@ -123,9 +132,12 @@ private:
                 if (i < headings_.size() && headings_[i] < Heading::Comment)
                     row[static_cast<std::size_t>(headings_[i])] = text;
             }
-            if (std::ranges::all_of(row, [](const Text& text) { return text.value.empty(); })) continue;
-            check_length(*cells);
-            visit(row);
+            if (std::ranges::all_of(row, formats::is_blank)) continue;
+            const bool is_escaped = cell(row, Heading::State).value.starts_with('\'');
+            const formats::Aside aside =
+                is_escaped ? formats::Aside::None : formats::aside_in(*cells, header_);
+            if (aside == formats::Aside::None) check_length(*cells);
+            visit(row, aside);
         }
         if (reader.problem()) assembly_.fail(reader.problem()->where.offset, "{}", reader.problem()->value);
     }
@@ -143,11 +155,6 @@ private:
         return cells.front().value.starts_with('#') && !is_letter;
     }
 
-    [[nodiscard]] bool repeats_header(const std::vector<Text>& cells) const {
-        return std::equal(cells.begin(), cells.end(), header_.headings.begin(), header_.headings.end(),
-                          [](const Text& x, const Text& y) { return x.value == y.value; });
-    }
-
     // An empty output is an output too, so a row that was cut short must not pass for one.
     void check_length(const std::vector<Text>& cells) const {
         for (std::size_t i = cells.size(); i < headings_.size(); ++i) {
@@ -157,12 +164,49 @@ private:
         }
     }
 
-    [[nodiscard]] bool is_yes(const Text& text) const {
-        const std::string word = formats::fold_case(text.value);
-        const bool yes = is_among(word, " yes y true 1 x ");
-        if (!yes && !is_among(word, " no n false 0 "))
-            assembly_.fail(text.where.offset, "expected yes or no, not '{}'", text.value);
-        return yes;
+    Assembly& assembly_;
+    formats::TableHeader header_;
+    std::vector<Heading> headings_;
+    formats::Names named_;  ///< Gathered once it is needed.
+};
+
+class CsvRowReader {
+public:
+    explicit CsvRowReader(Assembly& assembly) : assembly_(assembly) {}
+
+    /// `initial` is what a row above the header says.
+    template <class ForEachRow>
+    void read(const ForEachRow& for_each_row, const std::optional<Text>& initial) {
+        // States are numbered as their rows come, and not as they are first aimed at.
+        for_each_row([&](const CsvRow& row) { read_state(row); });
+        states_with_rows_ = assembly_.state_names().size();
+        if (initial) start_at(*initial);
+        if (const auto first = said_.find({0, Heading::Initial});
+            first != said_.end() && !assembly_.has_initial())
+            assembly_.fail(first->second.second.offset, "no state is initial; write yes for one");
+        for_each_row([&](const CsvRow& row) { read_arc(row); });
+    }
+
+private:
+    void start_at(const Text& name) {
+        Index state = assembly_.state_names().find(name.value);
+        const auto alike = by_likeness_.find(formats::likeness_of(name.value));
+        if (state == none && alike != by_likeness_.end()) state = alike->second;
+        if (state != none) assembly_.make_initial(state, name.where.offset);
+    }
+
+    static std::size_t place_of(const CsvRow& row, Heading heading) {
+        return cell(row, cell(row, heading).value.empty() ? Heading::State : heading).where.offset;
+    }
+
+    /// In its column, or by a mark on the state's name.
+    bool says_yes(Index state, Heading heading, bool is_marked, const CsvRow& row) {
+        if (is_marked) said_once(state, heading, 1, cell(row, Heading::State));
+        const Text& text = cell(row, heading);
+        if (formats::is_blank(text)) return is_marked;
+        const std::optional<bool> yes = formats::yes_or_no(text.value);
+        if (!yes) assembly_.fail(text.where.offset, "expected yes or no, not '{}'", text.value);
+        return said_once(state, heading, *yes ? 1 : 0, text) == 1;
     }
 
     // What belongs to a state may be said in any of its rows, but only in one way.
@@ -177,7 +221,7 @@ private:
     // `a` and `A` may well be two states, but `idle` and `Idle` hardly are.
     Index state_called(const Text& text) {
         const std::size_t known = assembly_.state_names().size();
-        const Index state = assembly_.state(name_in(text));
+        const Index state = assembly_.state(text.value);
         if (state < known || text.value.size() == 1) return state;
         const Index twin = by_likeness_.emplace(formats::likeness_of(text.value), state).first->second;
         if (twin != state)
@@ -186,23 +230,19 @@ private:
         return state;
     }
 
-    void read_state(const Row& row) {
+    void read_state(const CsvRow& row) {
         const Text& name = cell(row, Heading::State);
-        if (name.value.empty() || name.value == "*")
+        if (formats::is_blank(name) || name.value == "*")
             assembly_.fail(name.where.offset, "this row must name its state");
-        if (name.value.starts_with('*') || name.value.starts_with("->") || name.value.starts_with("→"))
-            assembly_.doubt(
-                name.where.offset,
-                "the mark in '{}' is read as part of the name; use the columns 'initial' and 'accepting'",
-                name.value);
-        const Index state = state_called(name);
-        if (const Text& text = cell(row, Heading::Initial); !text.value.empty()) {
-            if (said_once(state, Heading::Initial, is_yes(text) ? 1 : 0, text) == 1)
-                assembly_.make_initial(state, text.where.offset);
-        }
-        if (const Text& text = cell(row, Heading::Accepting); !text.value.empty())
-            assembly_[state].accepting =
-                said_once(state, Heading::Accepting, is_yes(text) ? 1 : 0, text) == 1;
+        const formats::MarkedName marked = marked_name_in(name);
+        if (marked.accepting && assembly_.kind() != Kind::Dfa)
+            assembly_.fail(name.where.offset,
+                           "a machine with outputs has no accepting states; write ' before a * that is part "
+                           "of the name");
+        const Index state = state_called(marked.name);
+        if (says_yes(state, Heading::Initial, marked.initial, row))
+            assembly_.make_initial(state, place_of(row, Heading::Initial));
+        if (says_yes(state, Heading::Accepting, marked.accepting, row)) assembly_[state].accepting = true;
         if (const Text& text = cell(row, Heading::StateOutput); !text.value.empty())
             assembly_[state].output = static_cast<Index>(
                 said_once(state, Heading::StateOutput, assembly_.output(name_in(text)), text));
@@ -214,7 +254,7 @@ private:
     }
 
     Index state_in(const Text& text) {
-        const Index state = state_called(text);
+        const Index state = state_called(marked_name_in(text).name);
         if (state >= states_with_rows_ && assembly_.kind() != Kind::Mealy)
             assembly_.doubt(text.where.offset, "the state '{}' has no row of its own", text.value);
         if (assembly_.kind() == Kind::Moore && assembly_[state].output == none)
@@ -223,27 +263,36 @@ private:
     }
 
     // An NFA's table has sets, such as `{p, q}` and `∅`. But a state with a row may be called that too.
-    std::vector<Index> targets_in(const Text& next) {
-        if (is_among(next.value, " - * ")) return {};
-        if (assembly_.kind() != Kind::Dfa || assembly_.state_names().find(name_in(next)) < states_with_rows_)
+    std::vector<Index> targets_in(const Text& next, Index from) {
+        if (formats::is_blank(next) || next.value == "*") return {};
+        if (assembly_.state_names().find(marked_name_in(next).name.value) < states_with_rows_)
             return {state_in(next)};
+        const formats::Placeholder placeholder = formats::placeholder_in(next);
+        if (placeholder == formats::Placeholder::Nothing) return {};
+        if (placeholder == formats::Placeholder::Stay) return {from};
+        if (assembly_.kind() != Kind::Dfa) return {state_in(next)};
         std::string_view members = next.value;
-        if (members.starts_with('{') && members.ends_with('}'))
+        if ((members.starts_with('{') && members.ends_with('}')) ||
+            (members.starts_with('[') && members.ends_with(']')))
             members = trim(members.substr(1, members.size() - 2));
-        if (members.empty() || is_among(members, " ∅ Ø ")) return {};
+        if (members.empty()) return {};
         std::vector<Index> targets;
         for (const std::string_view member : split_outside_brackets(members, ","))
             targets.push_back(state_in({std::string(member), next.where}));
         return targets;
     }
 
-    void read_arc(const Row& row) {
+    void read_arc(const CsvRow& row) {
         const Index from = state_in(cell(row, Heading::State));
         const Text& input = cell(row, Heading::Input);
         const Text& next = cell(row, Heading::Next);
         const Text& output = cell(row, Heading::Output);
-        if (input.value.empty() && next.value.empty() && output.value.empty()) return;
-        if (input.value.empty())
+        const bool has_input = !input.value.empty() && !formats::is_not_applicable(input.value);
+        if (!has_input && formats::is_blank(next) && formats::is_blank(output)) return;
+        // A dash is a letter or a cube too, so only a row of them declares a state and no more.
+        if (assembly_.kind() != Kind::Mealy && formats::is_dashes(input.value) && formats::is_blank(next))
+            return;
+        if (!has_input)
             assembly_.fail(input.where.offset, "this row has no input{}",
                            assembly_.kind() == Kind::Dfa ? "; write ε for none" : "");
         if (next.value.empty())
@@ -251,7 +300,7 @@ private:
         if (split_outside_brackets(input.value, ",").size() > 1)
             assembly_.doubt(input.where.offset, "'{}' is read as one input; several need a row each",
                             input.value);
-        std::vector<Index> targets = targets_in(next);
+        std::vector<Index> targets = targets_in(next, from);
         if (targets.empty() && assembly_.kind() == Kind::Mealy) targets.push_back(none);
         if (targets.empty()) assembly_.add_input(name_in(input));
         for (const Index to : targets)
@@ -260,35 +309,31 @@ private:
     }
 
     Assembly& assembly_;
-    formats::TableHeader header_;
-    std::vector<Heading> headings_;
     Index states_with_rows_ = 0;
     std::map<std::pair<Index, Heading>, std::pair<std::size_t, Location>> said_;
     std::unordered_map<std::string, Index> by_likeness_;
 };
 
-std::string csv_cell(const std::string& name) {
-    if (trim(name) != name) automata::refuse("a table would lose the space around '{}'; use DOT", name);
-    std::string cell = name.find_first_of(special_starts) == 0 ? "'" : "";
-    for (const char c : name) cell.append(c == '"' ? 2 : 1, c);
-    return name.find_first_of(",\"\r\n") == std::string::npos ? cell : '"' + cell + '"';
-}
-
 }  // namespace
 
-bool has_automaton_header(const File& file) {
+bool is_automaton_table(const File& file) {
     Diagnostics ignored;
-    const std::optional<formats::TableHeader> header = formats::find_table_header(file, ignored);
-    for (std::size_t i = 0; header && i < header->headings.size(); ++i) {
-        if (gives_the_kind(heading_of(header->headings[i], header->columns[i]))) return true;
+    const std::optional<formats::TableLayout> layout = formats::find_table(file, ignored);
+    if (!layout) return false;
+    if (const auto* const matrix = std::get_if<formats::Matrix>(&*layout))
+        return kind_of(*matrix).has_value();
+    const auto& header = std::get<formats::TableHeader>(*layout);
+    for (std::size_t i = 0; i < header.headings.size(); ++i) {
+        if (gives_the_kind(heading_of(header.headings[i], header.columns[i]))) return true;
     }
-    return false;
+    return marks_an_accepting_state(header);
 }
 
 Doubts ignored_columns(const File& table) {
     Diagnostics unused;
-    const std::optional<formats::TableHeader> header = formats::find_table_header(table, unused);
-    for (std::size_t i = 0; header && i < header->headings.size(); ++i) {
+    const std::optional<formats::TableLayout> layout = formats::find_table(table, unused);
+    const auto* const header = layout ? std::get_if<formats::TableHeader>(&*layout) : nullptr;
+    for (std::size_t i = 0; header != nullptr && i < header->headings.size(); ++i) {
         const Text& text = header->headings[i];
         if (text.value.empty() || header->columns[i] != formats::TableColumn::Other ||
             heading_of(text, header->columns[i]) != Heading::Unknown)
@@ -302,38 +347,22 @@ Doubts ignored_columns(const File& table) {
 
 void read_csv(Assembly& assembly) {
     Diagnostics diagnostics;
-    std::optional<formats::TableHeader> header = formats::find_table_header(assembly.file(), diagnostics);
-    if (!header) throw diagnostics.to_error();
-    CsvTableReader(assembly, std::move(*header)).read();
-}
-
-std::string write_csv(const Automaton& automaton) {
-    const Kind kind = automaton.kind;
-    const bool gives_bits = automaton.input_bits > 0 || evident_bits(automaton) > 0;
-    std::vector<std::string> rows(automaton.states.size());
-    const auto add_row = [&](Index from, const std::string& input, const std::string& next, Index output) {
-        const State& state = automaton.states[from];
-        if (kind == Kind::Moore) output = state.output;
-        std::string effect = output == none ? "" : csv_cell(automaton.outputs[output]);
-        if (kind == Kind::Dfa || kind == Kind::Nfa) effect = state.accepting ? "yes" : "no";
-        rows[from] += fmt::format("{},{},{},{},{}{}\n", csv_cell(state.name), input, next, effect,
-                                  state.initial ? "yes" : "",
-                                  gives_bits ? fmt::format(",{}", automaton.input_bits) : "");
-    };
-    for (const Arc& arc : automaton.arcs) {
-        add_row(arc.from, arc.input == none ? "ε" : csv_cell(automaton.inputs[arc.input]),
-                arc.to == none ? "-" : csv_cell(automaton.states[arc.to].name), arc.output);
+    std::optional<formats::TableLayout> layout = formats::find_table(assembly.file(), diagnostics);
+    if (!layout) throw diagnostics.to_error();
+    if (auto* const header = std::get_if<formats::TableHeader>(&*layout)) {
+        const std::optional<Text> initial = header->initial;
+        CsvListReader list(assembly, std::move(*header));
+        CsvRowReader(assembly).read([&](const auto& visit) { list.for_each_row(visit); }, initial);
+        return;
     }
-    std::string text = fmt::format("state,input,next,{},initial{}\n",
-                                   kind == Kind::Mealy   ? "output"
-                                   : kind == Kind::Moore ? "state output"
-                                                         : "accepting",
-                                   gives_bits ? ",input bits" : "");
-    for (Index state = 0; state < rows.size(); ++state) {
-        if (rows[state].empty()) add_row(state, "", "", none);
-        text += rows[state];
-    }
-    return text;
+    const auto& matrix = std::get<formats::Matrix>(*layout);
+    const std::optional<Kind> kind = kind_of(matrix);
+    if (!kind) assembly.fail(0, "an automaton needs outputs or accepting states");
+    assembly.set_kind(*kind);
+    for (const Text& input : matrix.events) assembly.add_input(name_in(input));
+    const std::vector<CsvRow> rows = rows_of(matrix, assembly);
+    CsvRowReader(assembly).read([&](const auto& visit) { std::ranges::for_each(rows, visit); },
+                                matrix.initial);
 }
 
 }  // namespace formic::automaton_files

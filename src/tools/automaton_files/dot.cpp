@@ -4,9 +4,11 @@
 #include "automata/cubes.hpp"
 #include "automata/refusal.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "formats/text_forms.hpp"
 #include "tools/automaton_files/assembly.hpp"
 #include "tools/automaton_files/dot.hpp"
+#include "tools/automaton_files/dot_formulas.hpp"
 
 namespace formic::automaton_files {
 namespace {
@@ -56,6 +58,7 @@ public:
     }
 
     void read() {
+        refuse_drawings_of_spot(assembly_, graph_);
         add_states();
         assembly_.set_kind(kind());
         if (!graph_.input_bits.empty()) {
@@ -74,6 +77,7 @@ public:
                 add_arcs(edge);
             }
         }
+        refuse_formulas(assembly_, graph_, inputs_);
         if (!assembly_.has_initial()) start_at_red();
         doubt_the_start();
         doubt_the_kind();
@@ -256,6 +260,7 @@ private:
                 assembly_.fail(
                     edge.place,
                     "this arc has no input before its output; write &#47; for a / that is a letter");
+            inputs_.emplace(input, edge.place);
             assembly_.add_arc(states_[edge.tail], decode_entities(input), states_[edge.head],
                               decode_entities(trim(output)), edge.place);
         }
@@ -265,6 +270,7 @@ private:
     DotGraph graph_;
     std::vector<Index> states_;  ///< By node.
     std::vector<const DotNode*> state_nodes_;
+    WrittenInputs inputs_;
 };
 
 // Graphviz keeps names that start with `%` for itself, and the reader some that start with `__`.
@@ -287,6 +293,11 @@ std::string arc_label(const Automaton& automaton, const Arc& arc) {
     const std::string& input = automaton.inputs[arc.input];
     std::string label = encode_entities(
         input, split_outside_brackets(input, ",").size() > 1 || input.ends_with(',') ? ",/" : "/");
+    if (resembles_a_formula(input) && !contains(label, "&#")) {
+        const auto second = std::find_if(label.begin() + 1, label.end(), starts_character);
+        label.replace(label.begin(), second,
+                      fmt::format("&#{};", static_cast<std::uint32_t>(decode_utf8(input).front())));
+    }
     if (automaton.kind != Kind::Mealy) return label;
     // `'/'` would be a quoted letter.
     return label + '/' + encode_entities(automaton.outputs[arc.output], input.ends_with('\'') ? "/'" : "/");

@@ -38,6 +38,8 @@ struct DotGraph {
     std::vector<DotNode> nodes;
     std::vector<DotEdge> edges;
     std::string input_bits;
+    DotLabel label;
+    std::size_t label_place = 0;
 };
 
 DotGraph parse_dot(const Assembly& assembly);

@@ -155,7 +155,9 @@ DotGraph parse_dot(const Assembly& assembly) {
     if (agisdirected(graph.get()) == 0)
         assembly.fail(0, "arcs have a direction, so this must be a 'digraph'");
 
-    DotGraph result{.input_bits = attribute(graph.get(), "input_bits")};
+    DotGraph result{.input_bits = attribute(graph.get(), "input_bits"), .label = label_of(graph.get())};
+    if (const std::size_t place = fed.text.find("label"); place != std::string_view::npos)
+        result.label_place = place;
     std::unordered_map<Agnode_t*, Index> numbers;
     for (const auto& [node, place] : fed.nodes) {
         numbers.emplace(node, result.nodes.size());

@@ -32,7 +32,7 @@ std::optional<Format> format_named(const std::string& path) {
 std::optional<Format> format_of(const File& file) {
     const std::optional<Format> named = format_named(file->name());
     if (named && named != Format::Csv) return named;
-    if (has_automaton_header(file)) return Format::Csv;
+    if (is_automaton_table(file)) return Format::Csv;
     if (named) return std::nullopt;
     const std::string word = opening_word(file->text());
     if (is_among(word, " digraph strict graph ")) return Format::Dot;
