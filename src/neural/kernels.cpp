@@ -146,6 +146,14 @@ void pick(const Work& work) {
         to = std::copy_n(work.from[0] + static_cast<std::size_t>(position) * work.rows, work.rows, to);
 }
 
+/// Sines are quicker without one, since their loop then has no branch.
+bool has_far_angle(const Work& work) {
+    int found = 0;
+    for (std::size_t i = 0; i < work.step.width * work.rows; ++i)
+        found |= static_cast<int>(std::abs(work.from[0][i]) > maths::series::largest_near_angle);
+    return found != 0;
+}
+
 void run_step(const Work& work) {
     namespace act = activations;
     const float first = work.step.numbers.empty() ? 0 : work.step.numbers.front();
@@ -178,8 +186,12 @@ void run_step(const Work& work) {
     case Op::Exp: return map_one(work, [](float x) { return maths::exp(x); });
     case Op::Log: return map_one(work, [](float x) { return maths::log(x); });
     case Op::Sqrt: return map_one(work, [](float x) { return std::sqrt(x); });
-    case Op::Sin: return map_one(work, [](float x) { return maths::sin(x); });
-    case Op::Cos: return map_one(work, [](float x) { return maths::cos(x); });
+    case Op::Sin:
+        if (has_far_angle(work)) return map_one(work, [](float x) { return maths::sin(x); });
+        return map_one(work, [](float x) { return maths::near_sin(x); });
+    case Op::Cos:
+        if (has_far_angle(work)) return map_one(work, [](float x) { return maths::cos(x); });
+        return map_one(work, [](float x) { return maths::near_cos(x); });
     case Op::Abs: return map_one(work, [](float x) { return std::abs(x); });
     case Op::Floor: return map_one(work, [](float x) { return act::floor(x); });
     case Op::Round: return map_one(work, [](float x) { return act::round(x); });
