@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/diagnostics.hpp"
+#include "base/platform/float_mode.hpp"
 #include "lua/agents.hpp"
 
 namespace formic::lua {
@@ -19,6 +20,7 @@ int run_call(lua_State* lua) {
 int enter_method(lua_State* lua) {
     int status = 0;
     {
+        const platform::StandardFloats floats;
         Call call(lua, *static_cast<const Method*>(lua_touserdata(lua, lua_upvalueindex(2))));
         lua_pushlightuserdata(lua, &call);
         status = call_arguments(lua, lua_upvalueindex(1));

@@ -173,7 +173,7 @@ int assign_to_column(lua_State* lua) {
     float* const element = plain_element(lua);
     if (element == nullptr || lua_type(lua, 3) != LUA_TNUMBER)
         return pass_on(lua, call_arguments(lua, lua_upvalueindex(1)));
-    *element = maths::canonical(static_cast<float>(lua_tonumber(lua, 3)));
+    *element = float_from(lua_tonumber(lua, 3));
     return 0;
 }
 
@@ -226,11 +226,14 @@ static_assert(offsetof(detail::ColumnView, data) == 0 &&
               "the declaration below must match");
 
 // No address of an element is kept: each access goes through the view, which follows the column when it
-// moves. What is out of the ordinary, NaN included, goes to the functions that were there before.
+// moves. What is out of the ordinary, NaN included, goes to the functions that were there before. Outside
+// compiled code, fetching a pointer allocates, and so can run a finalizer that moves the column or closes the
+// world. So the view's words are compared before and after, which allocates nothing.
 constexpr std::string_view access_source = R"(
 local has_ffi, ffi = pcall(require, "ffi")
 if not has_ffi then return function() end end
 local type, tobit = type, require("bit").tobit
+local last = ffi.sizeof("void*") / 4 - 1
 local function view_of(element)
   return ffi.typeof("const struct { $* data; const struct { void* generations; int32_t rows; }* roster; }*",
                     ffi.typeof(element))
@@ -246,16 +249,27 @@ return function(meta, kind, open, view, stride, offset)
   if not fit then return end
   open, view = ffi.cast("const bool*", open), ffi.cast(views[kind], view)
   stride, offset = ffi.cast("intptr_t", stride), ffi.cast("intptr_t", offset - stride)
-  local function has(row)
-    return type(row) == "number" and open[0] and row == tobit(row) and row >= 1 and row <= view.roster.rows
+  local words = ffi.cast("const int32_t*", view)
+  local function locate(row)
+    if type(row) ~= "number" or row ~= tobit(row) or row < 1 then return nil end
+    local index = row * stride + offset
+    if not open[0] then return nil end
+    local a, b, c, d = words[0], words[last], words[last + 1], words[2 * last + 1]
+    local data = view.data
+    if not open[0] then return nil end
+    local roster = view.roster
+    if open[0] and a == words[0] and b == words[last] and c == words[last + 1] and d == words[2 * last + 1] and
+       row <= roster.rows then return index, data end
   end
   function meta.__index(column, row)
-    if has(row) then return view.data[row * stride + offset] end
+    local index, data = locate(row)
+    if index then return data[index] end
     return get(column, row)
   end
   function meta.__newindex(column, row, value)
-    if not (has(row) and fit(value)) then return set(column, row, value) end
-    view.data[row * stride + offset] = value
+    local index, data = locate(row)
+    if not (index and fit(value)) then return set(column, row, value) end
+    data[index] = value
   end
 end
 )";

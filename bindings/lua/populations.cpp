@@ -64,6 +64,11 @@ int despawn_one(Call& call, Population& population) {
     return accept(population.despawn(call.agent(2))), 0;
 }
 
+int restart_one(Call& call, Population& population) {
+    call.check_idle();
+    return accept(population.restart(call.agent(2))), 0;
+}
+
 int reserve_rows(Call& call, Population& population) {
     return accept(population.reserve(call.whole(2, "the count", 0, most_agents))), 0;
 }
@@ -176,11 +181,17 @@ int bind_function(Call& call, Population& population) {
     return 0;
 }
 
+int prepare_for_program(Call& call, Population& population) {
+    call.check_idle();
+    return accept(population.prepare_for(call.object<Program>(2, program_class))), 0;
+}
+
 constexpr auto population_methods = std::to_array<Method>({
     {"program", of_population<get_program>},
     {"spawn", of_population<spawn_one>},
     {"create", of_population<create_many>},
     {"despawn", of_population<despawn_one>},
+    {"restart", of_population<restart_one>},
     {"reserve", of_population<reserve_rows>},
     {"size", of_population<count_agents>},
     {"alive", of_population<test_alive>},
@@ -200,6 +211,7 @@ constexpr auto population_methods = std::to_array<Method>({
     {"set_paused", of_population<set_paused>},
     {"set_tick_interval", of_population<set_tick_interval>},
     {"bind", of_population<bind_function>},
+    {"prepare_for", of_population<prepare_for_program>},
 });
 
 }  // namespace

@@ -26,6 +26,12 @@ int give_migration(Call& call, const Result<Migration>& migration) {
     return 1;
 }
 
+// From the table at 3.
+LoadOptions load_options(const Call& call) {
+    const int drops = call.options(3, {"drop_unknown_populations"});
+    return {.drop_unknown_populations = !lua_isnil(call.lua, drops) && call.flag(drops)};
+}
+
 int poll_watcher(Call& call) {
     auto& watcher = call.object<Watcher>(1, watcher_class);
     call.check_idle();
@@ -82,14 +88,17 @@ int save_to_bytes(Call& call) {
 
 int load_from_file(Call& call) {
     World& world = call.idle_world();
-    const auto& migration = call.keep(world.load(call.path(2)));
+    const std::string_view path = call.path(2);
+    const LoadOptions options = load_options(call);
+    const auto& migration = call.keep(world.load(path, options));
     return give_migration(call, migration);
 }
 
 int load_from_bytes(Call& call) {
     World& world = call.idle_world();
     const std::string_view bytes = call.text(2, "the bytes of a save");
-    const auto& migration = call.keep(world.load_bytes(std::as_bytes(std::span(bytes))));
+    const LoadOptions options = load_options(call);
+    const auto& migration = call.keep(world.load_bytes(std::as_bytes(std::span(bytes)), options));
     return give_migration(call, migration);
 }
 

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "base/diagnostics.hpp"
-#include "base/maths.hpp"
 #include "lua/agents.hpp"
 
 namespace formic::lua {
@@ -110,7 +109,7 @@ void push_event(lua_State* lua, Realm& realm, const Visit& visit) {
     for (const runtime::Field& sent : event_type.fields) {
         const Type type = sent.initial.type();
         if (std::ranges::any_of(
-                fields, [&](const auto& own) { return own.id == sent.id && own.initial.type() == type; }))
+                fields, [&](const auto& own) { return own.name == sent.name && own.initial.type() == type; }))
             set(sent.name.c_str(), runtime::value_from(payload, type));
         payload += words_in(type);
     }
@@ -270,7 +269,7 @@ int read_agent_quickly(lua_State* lua) {
 int write_agent_quickly(lua_State* lua) {
     float* const value = known_float<true>(lua);
     if (value == nullptr || lua_type(lua, 3) != LUA_TNUMBER) return holding_world<write_agent>(lua);
-    *value = maths::canonical(static_cast<float>(lua_tonumber(lua, 3)));
+    *value = float_from(lua_tonumber(lua, 3));
     return 0;
 }
 

@@ -2,8 +2,11 @@
 #include <algorithm>
 
 #include "base/diagnostics.hpp"
+#include "base/platform/locale.hpp"
 #include "compiler/declarations.hpp"
 #include "lua/agents.hpp"
+#include "lua/numbers.hpp"
+#include "lua/task_tokens.hpp"
 
 namespace formic::lua {
 namespace {
@@ -265,7 +268,7 @@ int draw_for_agent(lua_State* lua) {
     const AgentBox& box = expect_agent(lua, 1);
     const Visit* const visit = box.realm->visit;
     if (visit == nullptr || visit->self != box.agent) refuse("only self can draw a random number");
-    return draw_random(lua, *visit, 2);
+    return draw_random(lua, *box.realm, 2);
 }
 
 // The upvalue is the function's name, since the method can outlive its version of the behaviour.
@@ -291,6 +294,7 @@ int call_host_function(lua_State* lua) {
     runtime::Evaluator& evaluator = self.visit.call->evaluator;
     {
         const runtime::Arena::Scope scope(evaluator.arena());
+        const platform::GameLocale locale;
         evaluator.call_host(function, self.visit.call->rows.subspan(self.visit.index, 1),
                             {.arguments = arguments.data(), .results = result.data()});
     }
@@ -323,6 +327,7 @@ void add_agent_methods(lua_State* lua, const ProgramData& program) {
                                                       {"alive", guarded<is_agent_alive>},
                                                       {"is_in", guarded<is_agent_in>},
                                                       {"random", guarded<draw_for_agent>},
+                                                      {"task_token", guarded<give_task_token>},
                                                       {nullptr, nullptr}});
     luaL_setfuncs(lua, methods.data(), 0);
     for (const runtime::HostDeclaration& function : program.host) {
@@ -351,14 +356,16 @@ void read_event_fields(lua_State* lua, int index, Realm& realm, const runtime::E
     }
 }
 
-int draw_random(lua_State* lua, const Visit& visit, int first) {
+int draw_random(lua_State* lua, const Realm& realm, int first) {
+    const Visit& visit = *realm.visit;
     if (lua_gettop(lua) < first) return lua_pushnumber(lua, next_random(visit)), 1;
     const bool has_low = lua_gettop(lua) > first;
-    const lua_Integer low = has_low ? luaL_checkinteger(lua, first) : 1;
-    const lua_Integer high = luaL_checkinteger(lua, has_low ? first + 1 : first);
+    const std::int64_t low = has_low ? check_whole(lua, first) : 1;
+    const std::int64_t high = check_whole(lua, has_low ? first + 1 : first);
     const double span = static_cast<double>(high) - static_cast<double>(low) + 1;
     if (low > high || span > 0x1p24) refuse("a range for a random number holds from 1 to 16,777,216 numbers");
-    lua_pushinteger(lua, low + std::min(high - low, static_cast<lua_Integer>(next_random(visit) * span)));
+    push_whole(lua, low + std::min(high - low, static_cast<std::int64_t>(next_random(visit) * span)),
+               realm.has_integers);
     return 1;
 }
 

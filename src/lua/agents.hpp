@@ -17,8 +17,8 @@ void add_agent_methods(lua_State* lua, const runtime::ProgramData& program);
 void read_event_fields(lua_State* lua, int index, Realm& realm, const runtime::Event& event,
                        std::span<Value> values);
 
-/// As `math.random` with the arguments from `first` on.
-int draw_random(lua_State* lua, const Visit& visit, int first);
+/// As `math.random` with the arguments from `first` on, for the agent that is being visited.
+int draw_random(lua_State* lua, const Realm& realm, int first);
 /// Adds a line to the world's log, from a hook.
 void log_line(const Visit& visit, std::string_view text);
 

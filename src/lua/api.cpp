@@ -1,5 +1,7 @@
 #include "lua/api.hpp"
 
+#include "lua/numbers.hpp"
+
 namespace formic::lua {
 namespace {
 
@@ -11,6 +13,7 @@ std::string& kept_refusal() {
 // Gives {text, file, line}, for the innermost frame that is in a file.
 int locate_error(lua_State* lua) {
     if (luaL_callmeta(lua, 1, "__tostring") != 0) lua_replace(lua, 1);
+    spell_in_place(lua, 1);
     const char* text = lua_isstring(lua, 1) != 0
                            ? lua_tostring(lua, 1)
                            : lua_pushfstring(lua, "it raised %s as an error", describe(lua, 1).data());

@@ -4,45 +4,13 @@
 #include <span>
 #include <unordered_map>
 
-#include "base/text.hpp"
+#include "lua/tokens.hpp"
 
 namespace formic::lua {
 namespace {
 
-bool is_word_part(char c) {
-    return c == '_' || is_letter_or_digit(c);
-}
-
-bool is_any_of(std::string_view token, std::initializer_list<std::string_view> words) {
-    return std::find(words.begin(), words.end(), token) != words.end();
-}
-
 bool is_name(std::string_view token) {
-    return is_word_part(token[0]) && !is_digit(token[0]) && !is_any_of(token, {"nil", "and", "or", "not"});
-}
-
-// The length of a `[==[ ... ]==]` that starts the text, or 0.
-std::size_t long_bracket(std::string_view text) {
-    const std::size_t second = text.find_first_not_of('=', 1);
-    if (!text.starts_with('[') || second == std::string_view::npos || text[second] != '[') return 0;
-    const std::size_t close = text.find("]" + std::string(second - 1, '=') + "]", second);
-    return close == std::string_view::npos ? text.size() : close + second + 1;
-}
-
-// A number may come in pieces, which does no harm.
-std::size_t token_length(std::string_view text) {
-    if (const std::size_t length = long_bracket(text)) return length;
-    if (text.starts_with("--")) {
-        const std::size_t length = long_bracket(text.substr(2));
-        return length > 0 ? length + 2 : std::min(text.find_first_of("\r\n"), text.size());
-    }
-    std::size_t end = 1;
-    if (text[0] == '"' || text[0] == '\'') {
-        while (end < text.size() && text[end] != text[0]) end += text[end] == '\\' ? 2 : 1;
-        return std::min(end + 1, text.size());
-    }
-    while (is_word_part(text[0]) && end < text.size() && is_word_part(text[end])) ++end;
-    return text.starts_with("==") ? 2 : end;
+    return is_word(token) && !is_any_of(token, {"nil", "and", "or", "not"});
 }
 
 class Marker {
@@ -58,7 +26,7 @@ public:
                 result_.text += "(formic_mark(" + std::to_string(result_.constructors.size()) + ",";
             result_.text += token;
             if (token == "}") result_.text += "))";
-            if (static_cast<unsigned char>(token[0]) > ' ' && !token.starts_with("--")) take(token);
+            if (!is_blank(token)) take(token);
         }
         for (Constructor& table : result_.constructors) {
             for (auto* const part : {&table.fields, &table.items}) {

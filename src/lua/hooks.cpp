@@ -1,5 +1,6 @@
 #include "lua/hooks.hpp"
 
+#include "lua/file_memory.hpp"
 #include "lua/runaways.hpp"
 #include "lua/sandbox.hpp"
 
@@ -75,12 +76,28 @@ public:
         : script_(script), simulation_(simulation), table_(table), memory_(script.functions.size()) {}
 
     void run(const HookCall& call) override {
-        if (sandbox_.state() == nullptr && opened_) opened_ = open();
-        if (!opened_) return fault_all(call, opened_.error().diagnostics().front());
+        if (!is_open()) return fault_all(call, opened_.error().diagnostics().front());
+        const SandboxModes modes;
         run_hook(sandbox_.state(), *sandbox_.realm(), this, table_, call, memory_);
     }
 
+    std::string memory() override { return has_run() ? file_memory_.memory() : std::string(); }
+
+    std::vector<std::string> remember(std::string_view memory) override {
+        if (memory.empty() && !has_run()) return {};
+        if (!is_open()) return {FileMemory::everything};
+        return file_memory_.remember(memory);
+    }
+
 private:
+    [[nodiscard]] bool has_run() const { return sandbox_.state() != nullptr && opened_; }
+
+    // The file runs when it is first needed.
+    bool is_open() {
+        if (sandbox_.state() == nullptr && opened_) opened_ = open();
+        return has_run();
+    }
+
     Status open() {
         return sandbox_.run(*script_.file, chunk_of(*script_.file), [this] {
             lua_State* const lua = sandbox_.state();
@@ -91,6 +108,8 @@ private:
             lua_setfield(lua, LUA_REGISTRYINDEX, "formic.functions");
             lua_rawset(lua, -3);
             sandbox_.join(simulation_);
+            lua_getfield(lua, LUA_REGISTRYINDEX, "formic.functions");
+            file_memory_.begin(lua_gettop(lua), script_.functions);
         });
     }
 
@@ -99,6 +118,7 @@ private:
     runtime::AgentTable& table_;
     HookMemory memory_;
     Sandbox sandbox_;
+    FileMemory file_memory_{sandbox_};
     Status opened_;
 };
 
@@ -108,6 +128,7 @@ public:
         : script_(script), simulation_(simulation), table_(table), memory_(script.functions.size()) {}
 
     void run(const HookCall& call) override {
+        const platform::GameFloats floats;
         if (realm_ == nullptr) {
             const auto failure =
                 protect(script_.lua, [this] { realm_ = &Realm::of(script_.lua, simulation_); });

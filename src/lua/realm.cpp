@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "base/maths.hpp"
 #include "lua/agents.hpp"
+#include "lua/numbers.hpp"
 #include "lua/vectors.hpp"
 
 namespace formic::lua {
@@ -26,10 +26,6 @@ void push_known(lua_State* lua, void* key) {
     lua_rawget(lua, -2);
     lua_remove(lua, -2);
     if (!lua_istable(lua, -1)) refuse("the world has been closed");
-}
-
-float float_from(double number) {
-    return maths::canonical(static_cast<float>(number));
 }
 
 }  // namespace
@@ -85,18 +81,21 @@ const AgentBox* Realm::renew_agent(lua_State* lua, Agent agent, int roster) {
                                                 of.generation};
         lua_pushlstring(lua, reinterpret_cast<const char*>(key.data()), sizeof key);
     };
-    // The object of the row's last agent is remembered while Lua has it, since a rollback can bring that
-    // agent back.
-    if (const AgentBox* const last = box_at<AgentBox>(lua, -1)) {
+    // An object that is in no roster is remembered while Lua has it. It may be a key, and a rollback can
+    // bring its agent back.
+    const auto remember = [&](Agent of) {
         push_weak_registry(lua);
-        push_key(last->agent);
+        push_key(of);
         lua_pushvalue(lua, -3);
         lua_rawset(lua, -3);
-        push_key(agent);
-        lua_rawget(lua, -2);
-        lua_replace(lua, -3);
         lua_pop(lua, 1);
-    }
+    };
+    if (const AgentBox* const last = box_at<AgentBox>(lua, -1)) remember(last->agent);
+    push_weak_registry(lua);
+    push_key(agent);
+    lua_rawget(lua, -2);
+    lua_replace(lua, -3);
+    lua_pop(lua, 1);
     const AgentBox* box = box_at<AgentBox>(lua, -1);
     if (box == nullptr) {
         lua_pop(lua, 1);
@@ -106,7 +105,7 @@ const AgentBox* Realm::renew_agent(lua_State* lua, Agent agent, int roster) {
         lua_setmetatable(lua, -3);
         lua_pop(lua, 1);
     }
-    if (!simulation().is_or_will_be_alive(agent)) return box;
+    if (!simulation().is_or_will_be_alive(agent)) return remember(agent), box;
     lua_pushvalue(lua, -1);
     lua_rawseti(lua, roster, place_of(agent));
     return box;
@@ -117,7 +116,7 @@ void Realm::push(lua_State* lua, const Value& value) {
     const auto part = [&](std::size_t i) { return double{std::bit_cast<float>(bits[i])}; };
     switch (value.type()) {
     case Type::Float: return lua_pushnumber(lua, part(0));
-    case Type::Int: return lua_pushinteger(lua, static_cast<std::int32_t>(bits[0]));
+    case Type::Int: return push_whole(lua, static_cast<std::int32_t>(bits[0]), has_integers);
     case Type::Bool: return lua_pushboolean(lua, static_cast<int>(bits[0]));
     case Type::Vec2:
     case Type::Vec3:

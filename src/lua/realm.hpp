@@ -1,7 +1,12 @@
 #pragma once
 
+#include <bit>
+#include <cmath>
+
+#include <formic/task.hpp>
 #include <formic/value.hpp>
 
+#include "base/maths.hpp"
 #include "base/random.hpp"
 #include "lua/api.hpp"
 #include "runtime/interpret/evaluator.hpp"
@@ -22,6 +27,7 @@ struct Visit {
     const runtime::HookCall* call = nullptr;  ///< Null in a host function.
     std::size_t index = 0;                    ///< Into the rows of the call.
     HostStream* host_stream = nullptr;        ///< Null in a hook, which has the agent's own.
+    detail::TaskCall* task = nullptr;         ///< Null but in a function of a task.
 
     [[nodiscard]] runtime::Row row() const { return call->rows[index]; }
 };
@@ -70,7 +76,7 @@ public:
     }
     void push_table(lua_State* lua);
 
-    /// A symbol is a string, `none` is nil, and a living agent is always the same object.
+    /// A symbol is a string, `none` is nil, and an agent is always the same object.
     void push(lua_State* lua, const Value& value);
     /// Refuses a value of another type, as one for `name`.
     Value read(lua_State* lua, int index, Type type, std::string_view name);
@@ -89,6 +95,7 @@ public:
     }
 
     const Visit* visit = nullptr;
+    bool has_integers = true;  ///< Otherwise an int is pushed as a float.
     std::uint64_t layout = 0;  ///< For which the names of the agents' data were listed.
     std::array<KnownFloat, 64> known_floats{};
 
@@ -105,6 +112,19 @@ private:
     bool open_ = true;
     std::uint32_t symbols_of_hooks_ = 0;
 };
+
+/// The nearest one, whichever way the game has the processor round.
+inline float float_from(double number) {
+    constexpr unsigned spare_bits = 29;
+    const auto bits = std::bit_cast<std::uint64_t>(number);
+    const bool is_usual = bits << 1U == 0 || (std::abs(number) >= 0x1p-126 && std::abs(number) < 0x1p127);
+    if (!is_usual) [[unlikely]]
+        return maths::canonical(std::bit_cast<float>(Value(number).bits()[0]));
+    // Rounded as a whole number, with a tie to the even one, it converts exactly.
+    const std::uint64_t raised =
+        bits + ((std::uint64_t{1} << (spare_bits - 1)) - 1) + (bits >> spare_bits & 1U);
+    return static_cast<float>(std::bit_cast<double>(raised >> spare_bits << spare_bits));
+}
 
 /// Pops the result of a call into its place in an array. Any value serves as a bool, as it does for Lua's
 /// `if`.

@@ -1,13 +1,12 @@
 #include "lua/sandbox.hpp"
 
+#include <algorithm>
 #include <charconv>
-#include <cstdio>
 #include <cstdlib>
 
 #include "base/platform/platform.hpp"
-#include "lua/agents.hpp"
 #include "lua/runaways.hpp"
-#include "lua/vectors.hpp"
+#include "lua/standard.hpp"
 
 namespace formic::lua {
 namespace {
@@ -16,76 +15,10 @@ namespace {
 constexpr std::size_t sandbox_bytes = std::size_t{128} << 20U;
 constexpr std::size_t sandbox_bytes_an_agent = 256;
 
-// No instructions are counted in a finalizer or in the handler of `xpcall`. The order of Lua's own `pairs`
-// differs from run to run.
-constexpr std::string_view prelude = R"(
-local load, setmetatable, pcall, next, type, rawget = load, setmetatable, pcall, next, type, rawget
-local rep, sort, concat, move, write = string.rep, table.sort, table.concat, table.move, ...
-for _, name in ipairs{"dofile", "loadfile", "loadstring", "collectgarbage", "gcinfo", "getfenv", "setfenv",
-                      "newproxy", "coroutine", "warn"} do _G[name] = nil end
-string.dump, math.randomseed = nil, nil
-function string.rep(text, count, gap) return text == "" and (gap or "") == "" and "" or rep(text, count, gap) end
-function table.move(from, first, last, ...)
-  if last + 0.0 - first > 1e7 then error("table.move takes at most 10,000,000 items", 2) end
-  return move(from, first, last, ...)
-end
-function _G.load(chunk, name, _, environment) return load(chunk, name, "t", environment or _G) end
-function _G.setmetatable(object, meta)
-  if type(meta) == "table" and rawget(meta, "__gc") ~= nil then error("__gc is not available here", 2) end
-  return setmetatable(object, meta)
-end
-local function handle(handler, fine, ...) if fine then return true, ... end return false, handler(...) end
-function xpcall(body, handler, ...) return handle(handler, pcall(body, ...)) end
-local function before(a, b)
-  local kind, other = type(a), type(b)
-  if kind ~= other then return kind < other end
-  if kind == "number" or kind == "string" then return a < b end
-  if kind == "table" or kind == "function" then error("pairs cannot order keys that are " .. kind .. "s; use a list", 0) end
-  return tostring(a) < tostring(b)
-end
-function pairs(object)
-  if type(object) ~= "table" then error("pairs needs a table, not " .. type(object), 2) end
-  local meta = getmetatable(object)
-  if type(meta) == "table" and meta.__pairs then return meta.__pairs(object) end
-  local keys, place = {}, 0
-  for key in next, object do keys[#keys + 1] = key end
-  sort(keys, before)
-  return function()
-    repeat place = place + 1 until keys[place] == nil or rawget(object, keys[place]) ~= nil
-    return keys[place], rawget(object, keys[place])
-  end
-end
-function print(...)
-  local parts = {...}
-  for i = 1, select("#", ...) do parts[i] = tostring(parts[i]) end
-  write(concat(parts, " "))
-end
-)";
-
-const Visit* present_visit(lua_State* lua) {
-    void* sandbox = nullptr;
-    lua_getallocf(lua, &sandbox);
-    const Realm* const realm = static_cast<Sandbox*>(sandbox)->realm();
-    return realm != nullptr ? realm->visit : nullptr;
-}
-
-int write_line(lua_State* lua) {
-    const Visit* const visit = present_visit(lua);
-    const std::string_view text = expect_text(lua, 1, "a text");
-    if (visit != nullptr && visit->call != nullptr) {
-        log_line(*visit, text);
-    } else {
-        fmt::print(stderr, "{}\n", text);
-    }
-    return 0;
-}
-
-int draw_in_sandbox(lua_State* lua) {
-    const Visit* const visit = present_visit(lua);
-    if (visit == nullptr)
-        refuse("math.random draws from an agent's stream, so it works only in a function for one");
-    return draw_random(lua, *visit, 1);
-}
+/// Before each block of Lua's. In both Luas, the address of a table or a closure is that of its block.
+struct alignas(std::max_align_t) BlockHeader {
+    std::uint64_t age;
+};
 
 int mark_table(lua_State* lua) {
     lua_settop(lua, 2);
@@ -95,28 +28,21 @@ int mark_table(lua_State* lua) {
     return 1;
 }
 
-void open_libraries(lua_State* lua) {
-    constexpr auto libraries = std::to_array<luaL_Reg>({
-        {"_G", luaopen_base}, {"table", luaopen_table}, {"string", luaopen_string}, {"math", luaopen_math},
-#if LUA_VERSION_NUM > 501
-            {"utf8", luaopen_utf8},
-#endif
-    });
-    for (const auto& [name, open] : libraries) {
-        lua_pushcfunction(lua, open);
-        lua_pushstring(lua, name);
-        lua_call(lua, 1, 1);
-        lua_setglobal(lua, name);
-    }
-    lua_getglobal(lua, "_G");
-    add_vector_makers(lua);
-    lua_getglobal(lua, "math");
-    lua_pushcfunction(lua, guarded<draw_in_sandbox>);
-    lua_setfield(lua, -2, "random");
-    if (luaL_loadbufferx(lua, prelude.data(), prelude.size(), "=formic", "t") != 0) lua_error(lua);
-    lua_pushcfunction(lua, guarded<write_line>);
-    lua_call(lua, 1, 0);
-    lua_settop(lua, 0);
+bool compiles(lua_State* lua, std::string_view text, const char* name) {
+    return luaL_loadbufferx(lua, text.data(), text.size(), name, "t") == 0;
+}
+
+// Lua's errors are to be about the text as it was written. It pushes only an error.
+bool is_valid_chunk(lua_State* lua, std::string_view text, const char* name) {
+    if (!compiles(lua, text, name)) return false;
+    lua_pop(lua, 1);
+    return true;
+}
+
+// Replaces the translated chunk on top with the function that it stands for.
+void give_operators(lua_State* lua) {
+    push_operators(lua);
+    lua_call(lua, static_cast<int>(operator_names.size()), 1);
 }
 
 // A program that exports an older Lua takes over those calls of a shared library that both versions have.
@@ -168,11 +94,82 @@ void* Sandbox::allocate(void* self, void* memory, std::size_t old_size, std::siz
     auto& sandbox = *static_cast<Sandbox*>(self);
     const std::size_t others = sandbox.bytes_ - (memory != nullptr ? old_size : 0);
     const bool grows = others + size > sandbox.bytes_;
-    if (grows && others + size > sandbox_bytes && others + size > sandbox.most_bytes()) return nullptr;
-    if (size == 0) std::free(memory);                                     // NOLINT(*-no-malloc)
-    void* const moved = size > 0 ? std::realloc(memory, size) : nullptr;  // NOLINT(*-no-malloc)
-    if (size == 0 || moved != nullptr) sandbox.bytes_ = others + size;
-    return moved;
+    if (grows && others + size > sandbox_bytes && sandbox.limited_ && others + size > sandbox.most_bytes())
+        return nullptr;
+    BlockHeader* const block = memory != nullptr ? static_cast<BlockHeader*>(memory) - 1 : nullptr;
+    if (size == 0) {
+        std::free(block);  // NOLINT(*-no-malloc)
+        sandbox.bytes_ = others;
+        return nullptr;
+    }
+    void* const moved = std::realloc(block, sizeof(BlockHeader) + size);  // NOLINT(*-no-malloc)
+    if (moved == nullptr) return nullptr;
+    sandbox.bytes_ = others + size;
+    return new (moved) BlockHeader{++sandbox.allocations_} + 1;
+}
+
+Sandbox* Sandbox::of(lua_State* lua) {
+    void* self = nullptr;
+    return lua_getallocf(lua, &self) == allocate ? static_cast<Sandbox*>(self) : nullptr;
+}
+
+std::uint64_t Sandbox::age_at(lua_State* lua, int index) {
+    const bool is_closure = lua_isfunction(lua, index) && lua_iscfunction(lua, index) == 0;
+    if ((!lua_istable(lua, index) && !is_closure) || of(lua) == nullptr) return 0;
+    return (static_cast<const BlockHeader*>(lua_topointer(lua, index)) - 1)->age;
+}
+
+bool Sandbox::push_chunk(lua_State* lua, std::string_view text, const char* name, int environment) const {
+    if (!is_valid_chunk(lua, text, name) || !compiles(lua, translate(text, has_integers_).text, name))
+        return false;
+    if (environment != 0) {
+        lua_pushvalue(lua, environment);
+#if LUA_VERSION_NUM == 501
+        luaL_checktype(lua, environment, LUA_TTABLE);
+        lua_setfenv(lua, -2);
+#else
+        lua_setupvalue(lua, -2, 1);
+#endif
+    }
+    give_operators(lua);
+    return true;
+}
+
+bool Sandbox::push_closure(lua_State* lua, std::uint64_t digest, std::string_view upvalues) {
+    luaL_newmetatable(lua, "formic.makers");
+    maker_ = fmt::format("{} {}", digest, upvalues);
+    lua_getfield(lua, -1, maker_.c_str());
+    if (lua_isnil(lua, -1)) {
+        const auto found = std::ranges::find(functions_, digest, &InnerFunction::digest);
+        if (found == functions_.end()) return lua_pop(lua, 2), false;
+        lua_pop(lua, 1);
+        push_text(lua, maker_);
+        const std::string_view source = source_;
+        maker_.assign(static_cast<std::size_t>(std::ranges::count(source.substr(0, found->offset), '\n')),
+                      '\n');
+        maker_ += fmt::format(
+            "return function() {} {} local formic_owner = {{}} function formic_owner{}f{} return "
+            "formic_owner.f end",
+            upvalues.empty() ? "" : "local", upvalues, found->is_method ? ':' : '.',
+            source.substr(found->offset, found->length));
+        if (!push_chunk(lua, maker_, name_.c_str())) return lua_pop(lua, 3), false;
+        lua_call(lua, 0, 1);
+        lua_pushvalue(lua, -1);
+        lua_insert(lua, -3);
+        lua_rawset(lua, -4);
+    }
+    lua_remove(lua, -2);
+    lua_call(lua, 0, 1);
+    return true;
+}
+
+// Or else the error. It does not raise.
+bool Sandbox::push_translated_file() {
+    if (!is_valid_chunk(lua_, source_, name_.c_str())) return false;
+    Translation translation = translate(source_, false);
+    has_integers_ = translation.has_integers && LUA_VERSION_NUM > 501;
+    functions_ = std::move(translation.functions);
+    return compiles(lua_, translation.text, name_.c_str());
 }
 
 Status Sandbox::run(const SourceFile& file, std::string_view text, const std::function<void()>& take) {
@@ -181,17 +178,20 @@ Status Sandbox::run(const SourceFile& file, std::string_view text, const std::fu
                                  file.name()}});
     lua_ = lua_newstate(allocate, this);
     if (lua_ == nullptr) return Error("there is no memory for Lua");
-    const std::string chunk_name = "@" + file.name();
+    name_ = "@" + file.name();
+    source_ = text;
+    const SandboxModes modes;
     bool parsed = false;
     const InstructionLimit limit(lua_);
     std::optional<Diagnostic> failure = protect(lua_, [&] {
-        open_libraries(lua_);
-        if (luaL_loadbufferx(lua_, text.data(), text.size(), chunk_name.c_str(), "t") != 0) {
+        if (!push_translated_file()) {
             // Only an overflow of the parser's stack has been through the handler, which makes a table.
             if (lua_istable(lua_, -1)) refuse("the code nests more deeply than Lua allows, about 200 levels");
             lua_error(lua_);
         }
         parsed = true;
+        open_standard_library(lua_);
+        give_operators(lua_);
         lua_newtable(lua_);
         lua_pushvalue(lua_, 1);
         lua_pushvalue(lua_, 2);
@@ -213,6 +213,7 @@ Status Sandbox::run(const SourceFile& file, std::string_view text, const std::fu
 
 void Sandbox::join(runtime::Simulation& simulation) {
     realm_ = &Realm::open(lua_, simulation);
+    realm_->has_integers = has_integers_;
     lua_setfield(lua_, LUA_REGISTRYINDEX, "formic.realm");
 }
 

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <functional>
 
+#include "lua/numbers.hpp"
+
 namespace formic::lua {
 namespace {
 
@@ -78,8 +80,12 @@ int compare_vectors(lua_State* lua) {
 
 int show_vector(lua_State* lua) {
     const Vector vector = expect_vector(lua, 1);
-    const auto [x, y, z] = vector.parts;
-    lua_pushfstring(lua, vector.size == 2 ? "vec2(%f, %f)" : "vec3(%f, %f, %f)", x, y, z);
+    push_text(lua, vector.size == 2 ? "vec2(" : "vec3(");
+    for (std::size_t i = 0; i < vector.size; ++i) {
+        push_number_text(lua, vector.parts[i]);
+        push_text(lua, i + 1 < vector.size ? ", " : ")");
+    }
+    lua_concat(lua, 1 + 2 * static_cast<int>(vector.size));
     return 1;
 }
 

@@ -115,7 +115,7 @@ TEST(LuaHooks, SendRaiseEmitAndDespawn) {
     one.tick();
     EXPECT_EQ(one.log(), "");
     one.tick();
-    EXPECT_EQ(one.log(), "hit 4.0 fall true");
+    EXPECT_EQ(one.log(), "hit 4 fall true");
     ASSERT_EQ(one.world.emitted().size(), 1U);
     EXPECT_EQ(one.world.emitted()[0].fields[0].value, Value(6.0F));
     EXPECT_FALSE(one.population.alive(one.agent));
@@ -184,7 +184,23 @@ TEST(LuaHooks, SurviveRollbackSavesAndReplay) {
     EXPECT_EQ(edited.difference().value().variable, "n");
 }
 
-TEST(LuaHooks, AReloadKeepsTheDataAndNotTheUpvalues) {
+TEST(LuaHooks, AReplaySeeksWithTheUpvalues) {
+    const TemporaryFolder folder;
+    Scripted one(R"(local seen = {} return {vars = {n = 0}, update = function(self)
+                      seen[#seen + 1] = self self.n = #seen end})");
+    one.tick(3);
+    *one.world.record(folder / "run.rec", {.keyframe_interval = 4});
+    one.tick(10);
+    *one.world.stop_recording();
+    Replay replay = *Replay::open(folder / "run.rec");
+    for (const int tick : {12, 5, 13}) {
+        *replay.seek(tick);
+        EXPECT_EQ(*replay.world().find(one.agent)->get(one.agent, "n"), Value(static_cast<float>(tick)));
+    }
+    EXPECT_EQ(replay.world().hash(), one.world.hash());
+}
+
+TEST(LuaHooks, AReloadKeepsTheDataAndTheUpvalues) {
     const auto counter = [](std::string_view vars, std::string_view step) {
         return "local calls = 0 return {vars = {" + std::string(vars) +
                "}, update = function(self)\n"
@@ -196,7 +212,7 @@ TEST(LuaHooks, AReloadKeepsTheDataAndNotTheUpvalues) {
     *one.world.reload(lua_program(counter("step = 10, calls = 0, n = 0", "self.step")));
     EXPECT_EQ(one.tick(), "");
     EXPECT_EQ(one.get("n"), 13);
-    EXPECT_EQ(one.get("calls"), 1);
+    EXPECT_EQ(one.get("calls"), 4);
 }
 
 }  // namespace

@@ -63,6 +63,31 @@ TEST(LuaHost, AFileSuppliesQueriesAndTasksAndIsReplayed) {
     EXPECT_EQ(replay.world().hash(), world.hash());
 }
 
+TEST(LuaHost, ATaskKeepsItsDataAndTakesANewToken) {
+    constexpr std::string_view game = R"(local token return {roll = function() return 0 end, walk = {
+        data = {steps = 0},
+        start = function(self, goal, data) data.goal, token = goal, self:task_token() end,
+        load = function(self) token = self:task_token() end,
+        update = function(self, dt, data)
+          data.steps = data.steps + dt
+          if data.steps == data.goal then token:succeed() end
+        end}})";
+    std::vector<std::byte> save;
+    for (const bool loads : {false, true}) {
+        World world;
+        Population& porters = *world.add(program(porter));
+        *bind_lua_text(world, {"game.lua", game});
+        const Agent agent = *porters.spawn();
+        if (loads) *world.load_bytes(save);
+        while (world.ticks() < 3) *world.tick(1);
+        save = *world.save_bytes();
+        *world.tick(1);
+        EXPECT_EQ(states_of(porters, agent), "go");
+        *world.tick(1);
+        EXPECT_EQ(states_of(porters, agent), "there");
+    }
+}
+
 TEST(LuaHost, AWrongFileIsRefused) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"return {rol = print}", "no behaviour here has a host function 'rol'; did you mean 'roll'?"},

@@ -37,7 +37,7 @@ TEST(LuaReader, ErrorsPointAtTheirPlace) {
         {"local h = {} return {transitions = {{after = 1, when = h.seez, pop = true}}}", "'h.seez' is nil"},
         {"return {enter = {'log 1', missing}}", "'missing' is nil"},
         {"local function make() return {initial = idle} end return make()", "'idle' is nil"},
-        {"for _ in pairs{[{}] = 1, [{}] = 2} do end", "pairs cannot order keys that are tables"},
+        {"for _ in pairs{[type] = 1, [next] = 2} do end", "functions of the library have no order"},
         {"table.move({}, 1, 1 << 40, 2)", "at most 10,000,000"},
         {"return {vars = {a = 1, a = 2}}", "test.lua:1:24: error: the key 'a' is given twice"},
         {"return {vars = {a = 'flaot'}}", "did you mean 'float'"},

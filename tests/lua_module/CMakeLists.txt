@@ -1,3 +1,7 @@
+# A locale with a decimal comma, another order and more letters.
+add_test(NAME LuaModule.locale COMMAND localedef -i de_DE -f ISO-8859-1 ${CMAKE_CURRENT_BINARY_DIR}/de_DE)
+set_tests_properties(LuaModule.locale PROPERTIES FIXTURES_SETUP german)
+
 # Each file runs in both Luas, from the root of the project.
 foreach(pair "5.4;lua5.4" "5.1;luajit")
     list(POP_FRONT pair version lua)
@@ -10,10 +14,12 @@ foreach(pair "5.4;lua5.4" "5.1;luajit")
         list(APPEND environment FORMIC=$<TARGET_FILE:formic_cli>)
     endif()
     set(run ${CMAKE_COMMAND} -E env ${environment})
-    foreach(area callbacks columns enemy lifetimes manual misuse reflection saving worlds)
+    foreach(area callbacks columns dialect enemy lifetimes manual memory misuse reflection saving tasks worlds)
         add_test(NAME LuaModule.${lua}.${area} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
             COMMAND ${run} ${FORMIC_TEST_${lua}} tests/lua_module/run.lua ${area})
     endforeach()
+    set_tests_properties(LuaModule.${lua}.dialect PROPERTIES
+        FIXTURES_REQUIRED german ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
     add_test(NAME LuaModule.${lua}.EveryContenderReachesTheTotals
         COMMAND ${run} ${FORMIC_TEST_${lua}} ${PROJECT_SOURCE_DIR}/bench/lua/sentry.lua 1000)
     add_test(NAME LuaModule.${lua}.ExportsOneFunction

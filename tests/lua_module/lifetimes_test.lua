@@ -143,6 +143,25 @@ function tests.finalizers_can_meddle_at_any_allocation()
   assert(meddled > 0)
 end
 
+function tests.a_write_lands_although_a_finalizer_moves_its_column()
+  local world, guards = world_of()
+  local guard, hp, moves, is_over = guards:spawn(), guards:column("hp"), 0, false
+  local function move()
+    if is_over or moves == 100 then return end
+    moves = moves + (pcall(function() world:reload(guards:program()) end) and 1 or 0)
+    support.on_collection(move)
+  end
+  local function write(value) hp[1] = value end
+  if jit then jit.off(write) end
+  support.on_collection(move)
+  for value = 1, 3000 do
+    local _ = ("x"):rep(value % 200) .. value -- So that the collector steps in different places.
+    write(value)
+    equal(guard.hp, value)
+  end
+  is_over = true
+end
+
 function tests.the_state_can_close_with_anything_still_open()
   local recording = support.new_path(".rec")
   local script = support.write(support.new_path(".lua"), [[

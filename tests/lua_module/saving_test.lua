@@ -47,6 +47,22 @@ function tests.a_save_opens_in_another_world()
   fails(path, later:save(path .. "/in a file"))
 end
 
+function tests.a_load_drops_an_unknown_population_only_if_asked()
+  local world, counters = world_of(counter(1))
+  counters:spawn({ n = 5 })
+  world:add(assert(formic.load_text("retired.yaml", "vars: {x: 0}"))):spawn()
+  local path = support.new_path(".snap")
+  assert(world:save(path))
+  for method, save in pairs({ load = path, load_bytes = world:save_bytes() }) do
+    local later, loaded = world_of(counter(1))
+    fails("retired", later[method](later, save))
+    raises("has no option 'drop'", later[method], later, save, { drop = true })
+    local migration = assert(later[method](later, save, { drop_unknown_populations = true }))
+    support.contains(migration.message, "retired")
+    equal(loaded:agent_at(1).n, 5)
+  end
+end
+
 function tests.a_reload_takes_the_new_functions_and_keeps_them_alive()
   local world, counters = world_of(counter(1))
   local agent = counters:spawn()
@@ -68,6 +84,20 @@ function tests.a_reload_takes_the_new_functions_and_keeps_them_alive()
   equal(agent.n, 21)
 end
 
+function tests.functions_are_bound_ahead_of_a_reload()
+  local world, askers = world_of("{vars: {x: 0}, host: {f: {query: [], returns: float}}, update: x = f()}")
+  local later = assert(formic.load_text("test.yaml", [[{vars: {x: 0}, update: x = f(2) + g(),
+    host: {f: {query: [float], returns: float}, g: {query: [], returns: float}}}]]))
+  raises("call prepare_for first", askers.bind, askers, "unheard_of", print)
+  askers:prepare_for(later)
+  askers:bind("f", function(_, n) return n or 1 end)
+  askers:bind("g", function() return 10 end)
+  local asker = askers:spawn()
+  assert(world:tick(1) and asker.x == 1)
+  assert(world:reload(later))
+  assert(world:tick(1) and asker.x == 12)
+end
+
 function tests.reports_can_be_read_after_their_behaviour_is_gone()
   local world, guards = world_of()
   world:set_tracing(true)
@@ -75,7 +105,7 @@ function tests.reports_can_be_read_after_their_behaviour_is_gone()
   assert(world:tick(1))
   assert(world:reload(assert(formic.load_text("guard.yaml", "vars: {other: 0}"))))
   support.collect()
-  equal({ world:trace()[1].cause, world:emitted()[1].fields }, { "when dist < sight + alarm", { left = 99 } })
+  equal({ world:trace()[2].cause, world:emitted()[1].fields }, { "when dist < sight + alarm", { left = 99 } })
 end
 
 function tests.the_watcher_gives_edits_and_their_errors()

@@ -250,13 +250,18 @@ function World:save(path) end
 ---@return string
 function World:save_bytes() end
 
+---@class formic.LoadOptions
+---@field drop_unknown_populations boolean? Drops the agents of a behaviour that the world lacks.
+
 ---@param path string
+---@param options formic.LoadOptions?
 ---@return formic.Migration? migration, string? problem
-function World:load(path) end
+function World:load(path, options) end
 
 ---@param bytes string
+---@param options formic.LoadOptions?
 ---@return formic.Migration? migration, string? problem
-function World:load_bytes(bytes) end
+function World:load_bytes(bytes, options) end
 
 ---@param programs formic.Program|formic.Program[]
 ---@return formic.Migration? migration, string? problem
@@ -276,13 +281,24 @@ function World:stop_recording() end
 ---@class formic.SendOptions: formic.Delay
 ---@field sender formic.Agent?
 
----It succeeds when `start` or `update` returns true, and fails on false.
+---It succeeds when `start`, `update` or `load` returns true, and fails on false. If it has `data` or `save`,
+---each function gets the run's own data as its last argument. With neither those nor `load`, a run starts
+---again after a load.
 ---@class formic.TaskHandler
+---@field data table? What each run starts with: numbers, strings, booleans, vectors, agents and tables.
+---@field data_bytes integer? The room for a run's data; 1,024 unless given, and at most 65,536.
 ---@field start (fun(agent: formic.Agent, ...: any): boolean?)?
----@field update (fun(agent: formic.Agent, dt: number): boolean?)?
----@field halt fun(agent: formic.Agent)?
----@field suspend fun(agent: formic.Agent)?
----@field resume fun(agent: formic.Agent)?
+---@field update (fun(agent: formic.Agent, dt: number, data: table): boolean?)?
+---@field halt fun(agent: formic.Agent, data: table)?
+---@field suspend fun(agent: formic.Agent, data: table)?
+---@field resume fun(agent: formic.Agent, data: table)?
+---@field save fun(agent: formic.Agent, data: table)? What it writes goes only into the save.
+---@field load (fun(agent: formic.Agent, data: table): boolean|"restart"|nil)?
+
+---Ends one run of a task, from the next tick on. It does nothing once that run is over.
+---@class formic.TaskToken
+---@field succeed fun(self: formic.TaskToken)
+---@field fail fun(self: formic.TaskToken)
 
 ---@class formic.Population
 local Population = {}
@@ -301,6 +317,10 @@ function Population:create(count) end
 
 ---@param agent formic.Agent
 function Population:despawn(agent) end
+
+---Exits its states and enters its initial ones, even if it has faulted or finished. It keeps its data.
+---@param agent formic.Agent
+function Population:restart(agent) end
 
 ---@param count integer
 function Population:reserve(count) end
@@ -384,6 +404,10 @@ function Population:set_tick_interval(agent, interval) end
 ---@param handler formic.TaskHandler|fun(agent: formic.Agent, ...: any): any
 function Population:bind(name, handler) end
 
+---Lets `bind` also take the host functions that a later version declares, and keep them for a reload.
+---@param later formic.Program
+function Population:prepare_for(later) end
+
 ---One variable, by row from 1 or by agent.
 ---@class formic.Column
 ---@field [integer|formic.Agent] any
@@ -414,7 +438,7 @@ function Snapshot:size() end
 
 ---@class formic.Change
 ---@field behavior string
----@field part "variable"|"state"|"timer"|"tree"|"stack"|"squad"
+---@field part "variable"|"state"|"timer"|"tree"|"stack"|"squad"|"mail"|"task"|"fault"|"behavior"
 ---@field fate "kept"|"added"|"reset"|"dropped"
 ---@field name string
 ---@field detail string
@@ -447,6 +471,7 @@ function Watcher:poll() end
 ---@field send fun(self: formic.Agent, to: formic.Agent?, event: string, fields: table?, opts: formic.Delay?)
 ---@field despawn fun(self: formic.Agent)
 ---@field random fun(self: formic.Agent, m: integer?, n: integer?): number
+---@field task_token fun(self: formic.Agent): formic.TaskToken In a function of a task.
 ---@field [string] any
 
 ---It cannot be changed.
