@@ -100,8 +100,6 @@ TEST(Runaways, ThatGrowWithinOneTickFaultBeforeTheyFillMemory) {
                     200),
         HasSubstr("too much in one tick"));
     EXPECT_THAT(first_fault("enter: [spawn test, spawn test]", 8), HasSubstr("runaway spawning"));
-    EXPECT_THAT(first_fault("events: {e: }\nstates: {dead: {final: true, enter: send e to all test}}", 2100),
-                HasSubstr("no room"));
 }
 
 }  // namespace

@@ -146,7 +146,7 @@ transitions: [{on: go, do: send news to all crier after 100s}]
     EXPECT_FALSE(troop.world.tick(0.25));
     EXPECT_EQ(troop.status(1'900), AgentStatus::Running);
     EXPECT_EQ(troop.status(1'950), AgentStatus::Faulted);
-    EXPECT_THAT(refusal(troop.population.broadcast(*troop.population.event("news"))), HasSubstr("messages"));
+    EXPECT_THAT(refusal(troop.population.broadcast(*troop.population.event("news"))), HasSubstr("no room"));
     EXPECT_TRUE(troop.world.tick(0.25));
 }
 

@@ -150,8 +150,7 @@ TEST(AReactiveNode, StartsTheOldBranchAfreshIfTheNewTaskFailsAtOnce) {
 // Beats.
 
 TEST(Beats, AllComeInALongTick) {
-    Solo solo(
-        "vars: {n: 0, fast: 0}\ntransitions: [{every: 1s, do: n += 1}, {every: 0.1s, do: fast += 1}]");
+    Solo solo("vars: {n: 0, fast: 0}\ntransitions: [{every: 1s, do: n += 1}, {every: 0.1s, do: fast += 1}]");
     solo.tick(1, 3600);
     EXPECT_EQ(solo.get("n"), 3600);
     EXPECT_EQ(solo.get("fast"), 36'000);
@@ -311,6 +310,21 @@ TEST(AFault, InATreeLetsNoFurtherTaskStart) {
     EXPECT_FALSE(journal.world.tick(1));
     *journal.population.despawn(journal.agent);
     EXPECT_EQ(journal.take(), "start:a halt:a");
+}
+
+TEST(AFault, SpendsNoTimerAndLosesNoEndOfAnAgentThatAPatchBringsBack) {
+    for (const std::string trigger : {"after: 0.25s", "every: 0.25s", "on: done"}) {
+        const auto version = [&](const std::string& way) {
+            return "events: {stun: }\nstates:\n  a:\n    states: {over: {final: true}}\n"
+                   "    transitions: [{" +
+                   trigger + ", once: true, do: note('fired'), " + way + "}, {on: stun, push: b}]\n  b:\n";
+        };
+        Journal journal(version("pop: true"));
+        EXPECT_FALSE(journal.world.tick(0.25)) << trigger;
+        *journal.world.reload(Journal::behavior(version("to: b")));
+        *journal.world.tick(0);
+        EXPECT_EQ(journal.take(), "fired") << trigger;
+    }
 }
 
 // Kept events.
