@@ -1,6 +1,7 @@
 #include "runtime/world/simulation.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -240,7 +241,8 @@ Status Simulation::start() {
 
 Status Simulation::tick(double dt) {
     if (busy_) return refuse_while_busy("tick its world");
-    if (dt != dt_given_) {
+    if (std::bit_cast<std::uint64_t>(dt) != std::bit_cast<std::uint64_t>(dt_given_)) {
+        const platform::StandardFloats floats;
         if (!(dt >= 0) || std::isinf(dt))
             return Error(
                 fmt::format("dt must be a finite number of seconds that is not negative, not {}", dt));

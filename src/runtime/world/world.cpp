@@ -46,7 +46,6 @@ Status World::start() {
 }
 
 Status World::tick(double dt) {
-    const platform::StandardFloats floats;
     return simulation_->tick(dt);
 }
 
