@@ -349,16 +349,22 @@ void MemoryReader::put_back(const SavedKeptEvent& event, bool reacts) {
     const StateIndex only = matching_[event.only].now;
     const bool is_ending = type < first_event_key;
     const bool has_taker = is_ending ? reacts : table_.key_of(type) != undeclared_key;
-    if (!has_taker || (event.only != no_state && only == no_state)) return;
-    if (keeps_events_[event.row]) {
+    if (!has_taker) return;  // The conversion of mail has reported it.
+    if (keeps_events_[event.row] && (event.only == no_state || only != no_state)) {
         const AgentView view(table_, event.row);
         WordPool& pool = view.block().pool;
         const WordPool::Id id = QueuedEvent::add(pool, {0, type, only, event.sender, event.label},
                                                  static_cast<std::uint32_t>(event.payload.size()));
         std::copy(event.payload.begin(), event.payload.end(), QueuedEvent::payload(pool, id));
         view.column<EventQueue>(view.slots().kept).push(pool, id);
-    } else if (only == no_state && !is_ending) {
+    } else if (event.only == no_state && !is_ending) {
         released.push_back({{now_, event.sender, table_.storage().agent_at(event.row), type}, event.payload});
+    } else {
+        matching_.count({.part = Change::Part::Mail,
+                         .fate = Change::Fate::Dropped,
+                         .name = table_.event_types()[type].name,
+                         .detail = "was kept for '" + saved_.description.path(event.only) + "' alone",
+                         .agents = 1});
     }
 }
 
