@@ -70,7 +70,7 @@ struct TreeKindInfo {
     /// The key beside the node's own that gives its value, if it has children too.
     std::string_view setting{};
     Progress progress = Progress::None;
-    /// The name of a second cell, which counts up to the number of children.
+    /// The name of a second cell, which counts children.
     std::string_view counter{};
     /// It needs its cells only if at least this many of its children can be running.
     std::uint8_t fewest_runners = 0;

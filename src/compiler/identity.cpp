@@ -73,6 +73,7 @@ private:
         add_all(variable.name, variable.role, variable.type.type, variable.type.behavior);
         for (const std::uint32_t word : variable.initial.bits()) add(word);
     }
+    void add(const model::HostFunction& function) { add_all(function.name, function.kind); }
     void add(const model::Event& event) { add_all(event.name, event.fields); }
     void add(const model::Option& option) { add_all(option.target, option.value); }
     void add(const model::Argument& argument) { add_all(argument.name, argument.value); }
@@ -123,7 +124,8 @@ void check_ids(const model::State& state, Diagnostics& diagnostics) {
 std::uint64_t fingerprint_of(const model::Behavior& behavior) {
     Fingerprint fingerprint;
     fingerprint.add_all(behavior.variables, behavior.events, behavior.members, behavior.leader,
-                        behavior.position, behavior.stack_limit, behavior.root);
+                        behavior.position, behavior.stack_limit, behavior.host, behavior.exact_mail,
+                        behavior.root);
     return fingerprint.finish();
 }
 

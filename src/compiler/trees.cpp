@@ -158,7 +158,9 @@ private:
         if (node.own_cells > 1)
             memory.while_running.push_back({.name = std::string(info.counter),
                                             .column = *node.cell + 1,
-                                            .most = static_cast<std::uint32_t>(node.children.size())});
+                                            .most = node.kind == TreeKind::Parallel
+                                                        ? ~0U
+                                                        : static_cast<std::uint32_t>(node.children.size())});
         if (!node.timer) return;
         const std::string text = fmt::format("{} {}", info.name, node.label);
         if (info.value == TreeKindInfo::Meaning::Cooldown) {

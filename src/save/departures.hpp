@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "runtime/world/simulation.hpp"
@@ -22,5 +24,29 @@ struct Departure {
 /// Runs the exits and halts, with the code of `runner`. What an exit raises comes to its agent as a message.
 /// The world must be busy, and commit afterwards.
 void depart(Simulation& simulation, PopulationRunner& runner, std::span<Departure> departures);
+
+/// Runs the departures of a reload in the world as it still is, so that the earlier code's exits run.
+class EarlierExits {
+public:
+    explicit EarlierExits(Simulation& simulation) : simulation_(simulation) {}
+
+    /// Takes those of each population, but for the exits that have run. Gives whether any exit is left.
+    bool take(std::vector<std::vector<Departure>> departures);
+    [[nodiscard]] bool may_spawn() const;
+    /// The world has then changed, and the reload must be prepared anew.
+    void run();
+    /// What the exits have despawned. That waits for the new version, or the same states would be exited
+    /// again.
+    [[nodiscard]] std::span<const Agent> despawned() const { return despawned_; }
+
+private:
+    [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> key_of(std::size_t population,
+                                                                 const Departure& departure) const;
+
+    Simulation& simulation_;
+    std::vector<std::vector<Departure>> departures_;
+    std::set<std::pair<std::uint32_t, std::uint32_t>> done_;  ///< The handles of agents.
+    std::vector<Agent> despawned_;
+};
 
 }  // namespace formic::runtime

@@ -304,14 +304,14 @@ void Matching::lose(Part part, StateIndex earlier, std::size_t agents) {
            .agents = agents});
 }
 
-void Matching::lose_step(StateIndex earlier, const NodeMemory& node) {
+void Matching::lose_step(StateIndex earlier, const NodeMemory& node, std::string_view how) {
     const StateIndex now = states_[earlier].now;
     if (!program_.states[now].tree) return lose(Part::Tree, earlier, 1);
     const std::string_view own_code = std::string_view(node.code).substr(0, node.code.find(' '));
     count({.part = Part::Tree,
            .fate = Fate::Reset,
            .name = program_.path(now),
-           .detail = fmt::format("stopped '{}{}{}'", info_of(node.kind).name, own_code.empty() ? "" : ": ",
+           .detail = fmt::format("{} '{}{}{}'", how, info_of(node.kind).name, own_code.empty() ? "" : ": ",
                                  own_code),
            .agents = 1});
 }

@@ -48,8 +48,8 @@ public:
     void reset_variable(std::uint32_t variable, std::string why, std::size_t agents = 0);
     /// For agents that cannot stay in the earlier state, or lose its stack or their squad.
     void lose(Change::Part part, StateIndex earlier, std::size_t agents);
-    /// For an agent that cannot go on with a node of the earlier state's tree.
-    void lose_step(StateIndex earlier, const NodeMemory& node);
+    /// For an agent that loses a node of the earlier state's tree. `how` is a verb, such as "stopped".
+    void lose_step(StateIndex earlier, const NodeMemory& node, std::string_view how);
     /// Adds its `agents` to the line that says the same, if there is one. It fills in the behaviour.
     void count(Change change);
     [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }

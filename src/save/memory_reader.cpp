@@ -182,8 +182,10 @@ private:
             const NodeMemory& node = nodes[run.place];
             if (now_ != no_state &&
                 (node.size == 1 || info_of(node.kind).progress == TreeKindInfo::Progress::Number))
-                reader_.matching_.lose_step(step_->earlier, node);
+                reader_.matching_.lose_step(step_->earlier, node, "stopped");
         }
+        for (const std::uint32_t place : std::exchange(tree.doubtful, {}))
+            reader_.matching_.lose_step(step_->earlier, nodes[place], "passes over, as it may have run,");
     }
     WordPool::Id add_frame(const State& owner, WordPool::Id above, Word depth) {
         WordPool& pool = view_.block().pool;
@@ -357,8 +359,10 @@ void MemoryReader::put_back(const SavedKeptEvent& event, bool reacts) {
                                                  static_cast<std::uint32_t>(event.payload.size()));
         std::copy(event.payload.begin(), event.payload.end(), QueuedEvent::payload(pool, id));
         view.column<EventQueue>(view.slots().kept).push(pool, id);
-    } else if (event.only == no_state && !is_ending) {
-        released.push_back({{now_, event.sender, table_.storage().agent_at(event.row), type}, event.payload});
+    } else if (event.only == no_state || only != no_state) {
+        released.push_back({table_.storage().agent_at(event.row),
+                            {0, type, only, event.sender, event.label},
+                            event.payload});
     } else {
         matching_.count({.part = Change::Part::Mail,
                          .fate = Change::Fate::Dropped,

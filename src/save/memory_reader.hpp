@@ -16,12 +16,6 @@ namespace formic::runtime {
 /// Puts what `SavedPopulation::memory` holds into the empty columns of a new table. It runs no code.
 class MemoryReader {
 public:
-    /// An event that waited for a state which holds it up no longer.
-    struct Released {
-        Message message;
-        std::vector<Word> payload;
-    };
-
     /// Each task that can go on has its `record`. `event_types` gives the world's number for each saved one.
     /// `exits` has, for each earlier state, the one whose `exit` runs if an agent cannot stay, or `no_state`.
     MemoryReader(AgentTable& table, const SavedPopulation& saved, Matching& matching,
@@ -32,7 +26,7 @@ public:
 
     std::deque<Placement> placements;
     std::vector<Departure> departures;
-    std::vector<Released> released;
+    std::vector<LooseEvent> released;  ///< They waited for a state that holds them up no longer.
 
 private:
     class SaveCursor;

@@ -5,7 +5,6 @@
 #include <iterator>
 #include <map>
 #include <numeric>
-#include <set>
 
 #include <fmt/core.h>
 
@@ -63,40 +62,32 @@ public:
         return fill();
     }
 
-    /// For a reload that is prepared: runs the earlier code's exits, for the agents that are not in `done`,
-    /// and adds those. If there were any, the world has changed, and the reload must be prepared anew.
-    bool exit_in_earlier_world(std::set<std::pair<std::uint32_t, std::uint32_t>>& done) {
-        const auto key_of = [&](std::size_t population, const Departure& departure) {
-            const Agent agent = earlier(population).table().storage().agent_at(departure.row);
-            return std::pair(agent.row, agent.generation);
-        };
-        bool any = false;
-        for (std::size_t index = 0; index < readers_.size(); ++index) {
-            std::erase_if(readers_[index].departures, [&](const Departure& departure) {
-                return departure.task == nullptr && done.contains(key_of(index, departure));
-            });
-            any = any || std::ranges::count(readers_[index].departures, nullptr, &Departure::task) > 0;
-        }
-        if (!any) return false;
-        for (const auto& observer : simulation_.observers()) observer->world_replaced();
-        const Simulation::Busy busy(simulation_);
-        for (std::size_t index = 0; index < readers_.size(); ++index) {
-            for (const Departure& departure : readers_[index].departures)
-                done.insert(key_of(index, departure));
-            depart(simulation_, *simulation_.runners()[index], readers_[index].departures);
-        }
-        simulation_.committer().run();
-        return true;
+    /// Those of each of the save's populations, once it is prepared.
+    [[nodiscard]] std::vector<std::vector<Departure>> departures() const {
+        std::vector<std::vector<Departure>> all;
+        all.reserve(readers_.size());
+        for (const MemoryReader& reader : readers_) all.push_back(reader.departures);
+        return all;
     }
 
-    /// Puts the new populations in the place of the world's. Nothing can fail any more.
-    Migration complete() {
+    /// Fails if the earlier code could spawn an agent whose new behaviour lacks a host function.
+    [[nodiscard]] Status check_spawnable() const {
+        for (const auto& runner : set_.runners) {
+            if (!earlier(runner->table().index()).host().fully_bound()) continue;
+            if (Status bound = runner->host().check_bound(); !bound) return bound;
+        }
+        return {};
+    }
+
+    /// Puts the new populations in the place of the world's. Nothing can fail any more. `despawned` are to go
+    /// then.
+    Migration complete(std::span<const Agent> despawned = {}) {
         for (const auto& observer : simulation_.observers()) observer->world_replaced();
         swap_in();
         put_back_mail_and_squads();
         if (cause_ != Cause::Keyframe) announce_patches();
         put_back_scripts_and_tasks();
-        complete_agents();
+        complete_agents(despawned);
         Migration migration;
         for (std::size_t index = 0; const Matching& matching : matchings_) {
             if (lineup_.entries[index].is_reported) {
@@ -201,11 +192,8 @@ private:
     }
 
     void put_back_mail_and_squads() {
-        PostOffice& office = simulation_.post_office();
         put_back_mail(simulation_, saved_, event_types_);
         for (std::size_t index = 0; index < readers_.size(); ++index) {
-            for (const auto& [message, payload] : readers_[index].released)
-                office.send(message, payload.data());
             for (const auto& [leader, members] : saved_.populations[index].squads) {
                 if (!simulation_.squads().put_back(leader, members))
                     matchings_[index].lose(Change::Part::Squad, root_state, 1);
@@ -262,7 +250,7 @@ private:
         }
     }
 
-    void complete_agents() {
+    void complete_agents(std::span<const Agent> despawned) {
         const Simulation::Busy busy(simulation_);
         const auto for_each_placement = [&](const auto& visit) {
             for (std::size_t index = 0; index < readers_.size(); ++index) {
@@ -288,9 +276,22 @@ private:
             runner.arrive(place.arriving, place.arrivals);
         });
         for (const auto& [index, agents] : revived_) simulation_.runners()[index]->arrive(agents, {});
+        for (std::size_t index = 0; index < readers_.size(); ++index) {
+            PopulationRunner& runner = *simulation_.runners()[index];
+            runner.release(readers_[index].released);
+            // A task's `load` or `halt` may have faulted its agent.
+            std::vector<Agent> faulted;
+            for (const auto& block : runner.table().blocks()) {
+                for (const FaultRecord& fault : block->faults) faulted.push_back(fault.agent);
+            }
+            runner.halt_tasks(faulted);
+        }
         for_each_placement([](PopulationRunner& runner, const Placement& place) {
             runner.table().freeze_for_others(place.arriving, false);
         });
+        for (const Agent agent : despawned)
+            simulation_.committer().carry_out({.kind = HostRequest::Kind::Despawn, .agent = agent}, nullptr);
+        if (!despawned.empty()) simulation_.committer().despawn_leaving();
         simulation_.committer().run();
     }
 
@@ -338,13 +339,17 @@ Result<Migration> reload_world(Simulation& simulation, std::span<const Program> 
     const auto lineup = line_up_reload(simulation, programs);
     if (!lineup) return lineup.error();
     // An `exit` may spawn agents into states that are going too, and so on.
-    std::set<std::pair<std::uint32_t, std::uint32_t>> exited;
+    EarlierExits exits(simulation);
     for (std::uint32_t round = 0;; ++round) {
         simulation.take_completions();
         Rebuild rebuild(simulation, capture(simulation), *lineup, Rebuild::Cause::Reload);
         if (const Status prepared = rebuild.prepare(); !prepared) return prepared.error();
-        if (round == most_spawning_rounds || !rebuild.exit_in_earlier_world(exited))
-            return rebuild.complete();
+        if (round == most_spawning_rounds || !exits.take(rebuild.departures()))
+            return rebuild.complete(exits.despawned());
+        // Once an exit has run, it is too late to refuse.
+        if (const Status bound = exits.may_spawn() ? rebuild.check_spawnable() : Status(); !bound)
+            return bound.error();
+        exits.run();
     }
 }
 

@@ -20,6 +20,9 @@ struct TreeVersion {
     std::vector<std::size_t> contents;  ///< Equal for nodes that are alike with all below them.
 
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(nodes.size()); }
+    [[nodiscard]] bool holds(std::uint32_t outer, std::uint32_t inner) const {
+        return outer <= inner && inner < outer + nodes[outer].size;
+    }
     [[nodiscard]] NodePlaces leaves() const {
         NodePlaces found;
         for (std::uint32_t place = 0; place < size(); ++place) {
@@ -126,20 +129,30 @@ private:
         }
     }
 
-    // A node is the one that has got most of what was below it.
+    // A node is the outermost one that has got what was below it. Where two have been merged, the outer one
+    // lives on.
     void pair_parents() {
+        std::map<std::uint32_t, std::uint32_t> claims;  // The earlier node by the present one.
+        NodePlaces heirs(earlier_.size(), no_node);
         for (std::uint32_t place = earlier_.size(); place-- > 0;) {
+            heirs[place] = pairs_.present_of(place);
+            if (heirs[place] != no_node) continue;
             std::map<std::uint32_t, std::uint32_t> votes;
             for (const std::uint32_t child : children_of(earlier_.nodes, place)) {
-                const std::uint32_t now = pairs_.present_of(child);
-                const std::uint32_t parent = now != no_node ? present_.parents[now] : no_node;
+                const std::uint32_t parent =
+                    heirs[child] != no_node ? present_.parents[heirs[child]] : no_node;
                 if (parent != no_node && likeness(place, parent) > 0)
                     votes[parent] += earlier_.nodes[child].size;
             }
-            const auto most =
-                std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
-            if (most != votes.end()) pairs_.pair(place, most->first);
+            if (votes.empty()) continue;
+            const std::uint32_t most =
+                std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
+            heirs[place] = std::ranges::find_if(votes, [&](const auto& vote) {
+                               return present_.holds(vote.first, most);
+                           })->first;
+            claims[heirs[place]] = place;
         }
+        for (const auto& [now, place] : claims) pairs_.pair(place, now);
     }
 
     void pair_lists(const NodePlaces& earlier, const NodePlaces& present) {
@@ -175,28 +188,63 @@ private:
         }
     }
 
-    // A task with other arguments would end with the result of what was not asked for.
     [[nodiscard]] bool can_go_on(const NodeMemory& before, const NodeMemory& after) const {
-        const bool is_same_call =
-            !by_code_ || before.code == after.code || (!before.id.empty() && before.id == after.id);
-        return do_the_same(before, after) && (before.task.empty() || is_same_call);
+        if (!do_the_same(before, after)) return false;
+        if (!by_code_) return true;
+        // One that was endless has not counted.
+        if (info_of(before.kind).value == TreeKindInfo::Meaning::Count)
+            return !before.code.empty() || after.code.empty();
+        // A task with other arguments would end with the result of what was not asked for.
+        return before.task.empty() || before.code == after.code ||
+               (!before.id.empty() && before.id == after.id);
+    }
+
+    /// Whether a running node can be put below this one, which has not run: it needs no code to start.
+    [[nodiscard]] bool can_adopt(std::uint32_t present) const {
+        using enum TreeKind;
+        const TreeKind kind = present_.nodes[present].kind;
+        return pairs_.earlier_of(present) == no_node &&
+               (kind == Sequence || kind == Selector || kind == Invert || kind == Succeed || kind == Fail);
+    }
+
+    /// Whether the node is still below the nearest kept one above it, with nothing between them that stands
+    /// in the way.
+    [[nodiscard]] bool has_its_place(std::uint32_t place, const TreeMatching& matching) const {
+        std::uint32_t above = earlier_.parents[place];
+        std::uint32_t now_above = present_.parents[matching.nodes[place].now];
+        if (above != no_node && matching.nodes[above].kept && matching.nodes[above].now == now_above)
+            return true;
+        // Several nodes that run at once could come to stand in one sequence.
+        for (; above != no_node; above = earlier_.parents[above]) {
+            if (info_of(earlier_.nodes[above].kind).progress == TreeKindInfo::Progress::ChildSet)
+                return false;
+            if (matching.nodes[above].kept) break;
+        }
+        while (now_above != no_node && can_adopt(now_above)) now_above = present_.parents[now_above];
+        return now_above == (above != no_node ? matching.nodes[above].now : no_node);
     }
 
     [[nodiscard]] TreeMatching conclude() const {
-        TreeMatching matching{.unchanged = earlier_.size() == present_.size()};
+        TreeMatching matching{std::vector<TreeMatching::Node>(earlier_.size()),
+                              earlier_.size() == present_.size()};
         for (std::uint32_t place = 0; place < earlier_.size(); ++place) {
-            TreeMatching::Node node{pairs_.present_of(place)};
-            if (node.now != no_node) {
-                const std::uint32_t parent = earlier_.parents[place];
-                const bool has_its_parent =
-                    parent == no_node ? node.now == 0
-                                      : matching.nodes[parent].kept &&
-                                            matching.nodes[parent].now == present_.parents[node.now];
-                if (has_its_parent) node.number = present_.numbers[node.now];
-                node.kept = has_its_parent && can_go_on(earlier_.nodes[place], present_.nodes[node.now]);
+            TreeMatching::Node& node = matching.nodes[place];
+            node.now = pairs_.present_of(place);
+            const std::uint32_t parent = earlier_.parents[place];
+            matching.unchanged = matching.unchanged && node.now == place && present_.parents[place] == parent;
+            if (node.now == no_node) continue;
+            node.kept =
+                can_go_on(earlier_.nodes[place], present_.nodes[node.now]) && has_its_place(place, matching);
+            matching.unchanged = matching.unchanged && node.kept;
+            if (parent != no_node && matching.nodes[parent].kept &&
+                matching.nodes[parent].now == present_.parents[node.now])
+                node.number = present_.numbers[node.now];
+            for (std::uint32_t above = present_.parents[node.now]; above != no_node;
+                 above = present_.parents[above]) {
+                const std::uint32_t before = pairs_.earlier_of(above);
+                if (before != no_node && !earlier_.holds(before, place))
+                    matching.nodes[before].has_gained = true;
             }
-            matching.unchanged = matching.unchanged && node.kept && node.now == place;
-            matching.nodes.push_back(node);
         }
         return matching;
     }

@@ -16,8 +16,10 @@ struct TreeMatching {
     /// For an earlier node.
     struct Node {
         std::uint32_t now = none;  ///< The same step, wherever it stands and however it has been edited.
-        bool kept = false;         ///< It can go on running, as can all the nodes above it.
-        std::uint32_t number = 0;  ///< Of `now` among its siblings, from 1; 0 unless its parent is kept too.
+        bool kept = false;         ///< It can go on running.
+        std::uint32_t number =
+            0;  ///< Of `now` among its siblings, from 1; 0 unless it still has its kept parent.
+        bool has_gained = false;  ///< A node that was not below it is below `now`.
     };
 
     std::vector<Node> nodes;

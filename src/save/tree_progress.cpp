@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
+
+#include "program/parallel_tally.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -18,7 +21,7 @@ public:
           view_(view) {}
 
     void carry_all() {
-        carry(0);
+        if (const std::uint32_t running = carry(0); running != none) lead(0, running);
         for (const auto& [place, succeeded] : progress_.finished) finish(place, succeeded);
         for (const auto& [place, succeeded] : finished_)
             view_.block().finished_steps.add(
@@ -27,90 +30,150 @@ public:
 
 private:
     using Running = TreeProgress::Running;
+    using Children = std::vector<std::uint32_t>;
     static constexpr std::uint32_t none = TreeMatching::none;
 
-    /// Gives whether the node is running in the present tree.
-    bool carry(std::uint32_t place) {
+    // Running nodes. Each of these gives the outermost present node that goes on for the earlier one, or
+    // `none`.
+
+    std::uint32_t carry(std::uint32_t place) {
         const auto run = std::ranges::lower_bound(progress_.running, place, {}, &Running::place);
-        if (run == progress_.running.end() || run->place != place) return false;
-        return run->goes_on = carry(*run);
+        if (run == progress_.running.end() || run->place != place) return none;
+        const std::uint32_t running = carry(*run);
+        run->goes_on = running != none && running == matches_[place].now;
+        return running;
     }
 
-    bool carry(const Running& run) {
+    std::uint32_t carry(const Running& run) {
         using enum TreeKindInfo::Progress;
-        const std::vector<std::uint32_t> children = children_of(earlier_, run.place);
-        switch (info_of(earlier_[run.place].kind).progress) {
-        case None: return !children.empty() && carry(children[0]);
-        case Child: return carry_choice(run, children);
-        case ChildSet: return carry_set(run, children);
-        case Number:
-            if (!children.empty()) carry(children[0]);
-            return set_cell(run.place, run.progress);
-        case Task: break;
-        }
-        if (run.task->record != 0 && set_cell(run.place, run.task->record)) return true;
+        const Children children = children_of(earlier_, run.place);
+        const TreeKindInfo::Progress kind = info_of(earlier_[run.place].kind).progress;
+        if (kind == Child) return carry_choice(run, children);
+        if (kind == ChildSet) return carry_set(run, children);
+        if (kind == Task) return carry_task(run);
+        const std::uint32_t below = children.empty() ? none : enclose(run.place, carry(children[0]));
+        return kind == Number && set_cell(run.place, run.progress) ? matches_[run.place].now : below;
+    }
+
+    std::uint32_t carry_task(const Running& run) {
+        if (run.task->record != 0 && set_cell(run.place, run.task->record)) return matches_[run.place].now;
         // A result that a token has brought counts, although the node has not been driven since.
         const bool succeeded = run.task->result == detail::TaskResult::Success;
         if (succeeded || run.task->result == detail::TaskResult::Failure) finish(run.place, succeeded);
-        return false;
+        return none;
     }
 
-    bool carry_choice(const Running& run, const std::vector<std::uint32_t>& children) {
+    std::uint32_t carry_choice(const Running& run, const Children& children) {
         const TreeKind kind = earlier_[run.place].kind;
         const std::uint32_t chosen = children[run.progress - 1];
         const std::uint32_t number = matches_[chosen].number;
-        const bool child_runs = carry(chosen);
+        const std::uint32_t below = carry(chosen);
+        const std::uint32_t running = enclose(run.place, below);
         // The choice stands even if the child must start again.
         const bool chooses = kind == TreeKind::Random || kind == TreeKind::Best;
-        if (chooses) return number != 0 && set_cell(run.place, number);
-        if (child_runs) set_cell(run.place, number);
-        if (info_of(kind).repeats) return child_runs;
+        if (chooses && running == none && number != 0 && set_cell(run.place, number))
+            return matches_[run.place].now;
+        if (chooses || info_of(kind).repeats) return running;
         for (const std::uint32_t before : std::span(children).first(run.progress - 1)) {
+            const std::uint32_t now = matches_[before].now;
             const bool is_behind =
-                child_runs && matches_[before].number != 0 && matches_[before].number < number;
-            finish(before, kind == TreeKind::Sequence, is_behind ? matches_[before].now : none);
+                below != none && matches_[before].number != 0 && now + present_[now].size <= below;
+            finish(before, kind == TreeKind::Sequence, is_behind ? now : none);
         }
-        return child_runs;
+        return running;
     }
 
-    // Only the number of a parallel's successes is known, so they count as those of the first that ended.
-    bool carry_set(const Running& run, const std::vector<std::uint32_t>& children) {
+    std::uint32_t carry_set(const Running& run, const Children& children) {
         const bool is_parallel = earlier_[run.place].kind == TreeKind::Parallel;
         const TreeNode* const now = kept_with_cells(run.place);
         auto open = static_cast<Word>(now != nullptr ? (std::uint64_t{1} << now->children.size()) - 1 : 0);
         std::vector<TreeProgress::Finished> ended;
+        // Where the tally does not tell which have failed, the first ones count as the successes.
+        Word successes_left = successes_in(run.counter);
         for (std::size_t i = 0; i < children.size(); ++i) {
             if ((run.progress >> i & 1U) != 0) {
                 carry(children[i]);
                 continue;
             }
-            ended.push_back({children[i], !is_parallel || ended.size() < run.counter});
+            const bool succeeded =
+                !is_parallel || ((run.counter & failure_mark(i)) == 0 && successes_left > 0);
+            if (is_parallel && succeeded) --successes_left;
+            ended.push_back({children[i], succeeded});
             const std::uint32_t number = matches_[children[i]].number;
             if (now != nullptr && number != 0) open &= ~(Word{1} << (number - 1));
         }
-        Word successes = 0;
+        Word tally = 0;
         for (const auto& [child, succeeded] : ended) {
             const bool is_closed = open != 0 && matches_[child].number != 0;
-            if (is_closed && succeeded) ++successes;
+            if (is_closed) tally += succeeded ? 1 : failure_mark(matches_[child].number - 1);
             finish(child, succeeded, is_closed ? matches_[child].now : none);
         }
-        if (now == nullptr || open == 0) return false;
-        const bool has_had_turn = run.counter > 0 && run.counter <= children.size();
+        if (now == nullptr || open == 0) return none;
+        const bool has_had_turn = !is_parallel && run.counter > 0 && run.counter <= children.size();
         const Word turn = has_had_turn ? matches_[children[run.counter - 1]].number : 0;
         view_.cell(*now->cell) = open;
-        view_.cell(*now->cell + 1) = is_parallel ? successes : turn;
-        return true;
+        view_.cell(*now->cell + 1) = is_parallel ? tally : turn;
+        return matches_[run.place].now;
     }
 
-    /// `passed` is a present node that will not be driven anyway, with all below it.
-    void finish(std::uint32_t place, bool succeeded, std::uint32_t passed = none) {
+    /// Has the node, if it is kept, run the present one that goes on below it.
+    std::uint32_t enclose(std::uint32_t place, std::uint32_t below) {
+        if (below == none || !matches_[place].kept) return below;
+        lead(matches_[place].now, below);
+        return matches_[place].now;
+    }
+
+    /// Has each present node on the way choose the child that leads to the running one.
+    void lead(std::uint32_t from, std::uint32_t running) {
+        while (from != running) {
+            std::uint32_t child = from + 1;
+            Word number = 1;
+            for (; child + present_[child].size <= running; child += present_[child].size) ++number;
+            const TreeNode& node = view_.program().tree_nodes[present_[from].source];
+            if (node.numbers_child()) view_.cell(*node.cell) = number;
+            from = child;
+        }
+    }
+
+    // Finished nodes.
+
+    /// `succeeded` is empty if the node may not have run. `passed` is a present node that will not be driven
+    /// anyway, with all below it.
+    void finish(std::uint32_t place, std::optional<bool> succeeded, std::uint32_t passed = none) {
         const std::uint32_t now = matches_[place].now;
-        if (now != none && (passed == none || now < passed || now >= passed + present_[passed].size)) {
-            finished_.emplace(now, succeeded);
+        const NodeMemory& node = earlier_[place];
+        const bool is_ahead =
+            now != none && (passed == none || now < passed || now >= passed + present_[passed].size);
+        const bool acts =
+            node.kind == TreeKind::Do || node.kind == TreeKind::Task || node.kind == TreeKind::Machine;
+        if (is_ahead && !matches_[place].has_gained && (succeeded || acts)) {
+            finished_.emplace(now, succeeded.value_or(true));
+            if (!succeeded) progress_.doubtful.push_back(place);
             passed = now;
         }
-        const bool below = earlier_[place].kind == TreeKind::Invert ? !succeeded : succeeded;
-        for (const std::uint32_t child : children_of(earlier_, place)) finish(child, below, passed);
+        const Children children = children_of(earlier_, place);
+        // A sequence that has failed has run at least its leading steps that cannot fail.
+        bool has_run = succeeded.has_value();
+        for (const std::uint32_t child : children) {
+            const bool cannot_fail =
+                earlier_[child].kind == TreeKind::Do || earlier_[child].kind == TreeKind::Wait;
+            finish(child,
+                   has_run && cannot_fail && node.kind == TreeKind::Sequence ? true
+                                                                             : result_below(node, succeeded),
+                   passed);
+            has_run = has_run && cannot_fail;
+        }
+    }
+
+    /// That of each child of a node that has ended, if it follows from the node's own.
+    static std::optional<bool> result_below(const NodeMemory& node, std::optional<bool> succeeded) {
+        using enum TreeKind;
+        if (!succeeded) return std::nullopt;
+        if (node.kind == Invert) return !*succeeded;
+        const bool all_succeed = node.kind == Sequence || node.kind == ReactiveSequence ||
+                                 node.kind == RoundRobin || node.kind == Timeout || node.kind == Cooldown;
+        const bool all_fail = node.kind == Selector || node.kind == ReactiveSelector;
+        return (*succeeded ? all_succeed : all_fail) ? succeeded : std::nullopt;
     }
 
     [[nodiscard]] const TreeNode* kept_with_cells(std::uint32_t place) const {

@@ -26,6 +26,8 @@ struct TreeProgress {
 
     std::vector<Running> running;    ///< In the order of their places.
     std::vector<Finished> finished;  ///< What an earlier patch has left.
+    /// `carry_over` lists the steps that it passes over although they may not have run.
+    std::vector<std::uint32_t> doubtful;
 
     /// Gives the agent that progress in the present tree of `state`: the nodes that go on get their cells,
     /// and those that it had finished are passed over. The numbers in `running` must fit their nodes.

@@ -215,7 +215,7 @@ TEST_P(Matching, KeepsTheMachineOfATreeThatIsKept) {
     begin(with_tree("{machine: m}", machines)).ticks(3);
     change_to("vars: {y: 0}\n" + with_tree("{machine: m}", machines));
     EXPECT_EQ(now->states(), "busy.m.two");
-    change_to(with_tree("{sequence: [wait: 1s, machine: m]}", machines));
+    change_to(with_tree("{parallel: [wait: 1s, machine: m]}", machines));
     EXPECT_EQ(now->states(), "busy");
 }
 

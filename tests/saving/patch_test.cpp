@@ -105,6 +105,98 @@ TEST_P(Patching, KeepsWhichChildrenOfAParallelHaveEnded) {
     EXPECT_EQ(now->tick(), "done");
 }
 
+TEST_P(Patching, KnowsWhichChildOfAParallelHasFailed) {
+    swap_tree("{needs: 2, parallel: [{check: not ok}, " + pay + ", " + craft + "]}",
+              "{needs: 2, parallel: [" + pay + ", " + craft + "]}");
+    EXPECT_EQ(finish("craft"), "craft done");
+}
+
+TEST_P(Patching, KeepsThePlaceWhenSequencesAreMergedSplitOrPutAround) {
+    const std::string more = "{do: note('more')}";
+    for (const auto& [earlier, later] :
+         {std::pair(steps({steps({pay, more}), craft, reward}), steps({pay, more, craft, reward})),
+          std::pair(steps({pay, more, craft, reward}), steps({steps({pay, more}), craft, reward})),
+          std::pair(steps({pay, craft, reward}), steps({steps({pay, craft}), reward})),
+          std::pair(craft, steps({craft, reward}))}) {
+        EXPECT_EQ(swap_tree(earlier, later), "") << later;
+        EXPECT_EQ(finish("craft"), "craft reward done") << later;
+    }
+}
+
+TEST_P(Patching, PassesOverAStepThatIsMovedOutOfAFailedBranchOrIntoALoop) {
+    const std::string fails = "{check: not ok}";
+    swap_tree(list_of("selector", {steps({pay, fails, reward}), craft}),
+              steps({list_of("selector", {fails, craft}), pay, reward}));
+    EXPECT_THAT(migration.message(), HasSubstr("may have run, 'do: note('reward')'"));
+    EXPECT_THAT(migration.message(), Not(HasSubstr("pay")));
+    EXPECT_EQ(finish("craft"), "craft done");
+
+    swap_tree(steps({pay, craft}), steps({craft, "{retry: " + pay + "}"}));
+    now->tick();
+    EXPECT_EQ(finish("craft"), "craft done");
+}
+
+TEST_P(Patching, KeepsTheCountOfARepeatThatAStepIsAppendedToAndStartsANewCount) {
+    const std::string thrice = "{repeat: " + pay + ", times: 3}";
+    swap_tree(thrice, steps({thrice, reward}));
+    EXPECT_EQ(now->ticks(2), "pay,pay reward done,");
+    swap_tree("{repeat: " + pay + "}", thrice);
+    EXPECT_EQ(now->ticks(3), "pay,pay,pay done,");
+}
+
+TEST_P(Patching, HasKeptEventsHandledInOrderByTheirOwnStates) {
+    const auto with = [](const std::string& setting) {
+        return "events: {hit: }\nparallel: true\nstates:\n  skin: {on: {hit: {do: note('ouch')}}}\n"
+               "  jaw: {transitions: [{on: hit, to: out, internal: true}], states: {bite: {" +
+               setting + "transitions: [{after: 9s, to: out}]}, out: {enter: note('out')}}}";
+    };
+    EXPECT_EQ(begin(with("interruptible: false, ")).hear("hit"), "ouch");
+    EXPECT_EQ(change_to(with("")), "out");
+}
+
+TEST(AReloadsExit, RunsOnceIfItDespawns) {
+    Journal journal("states: {old: {exit: [note('exit'), despawn]}}");
+    *journal.world.reload(Journal::behavior("exit: note('end')\nstates: {fresh: }"));
+    EXPECT_EQ(journal.take(), "exit end");
+    EXPECT_FALSE(journal.population.alive(journal.agent));
+}
+
+TEST(AReloadsExit, SendsToAFinishedOrPausedAgentOnTime) {
+    const std::string head = "events: {ping: }\non: {ping: {do: note('ping')}}\n";
+    for (const bool finished : {true, false}) {
+        Journal journal(
+            head + "states: {old: {exit: send ping after 1s, final: " + (finished ? "true" : "false") + "}}");
+        *journal.population.set_paused(journal.agent, !finished);
+        journal.ticks(10, 1);
+        *journal.world.reload(Journal::behavior(head + "states: {fresh: }"));
+        *journal.population.set_paused(journal.agent, false);
+        EXPECT_EQ(journal.ticks(2, 0.5), ",ping,") << finished;
+    }
+}
+
+TEST(AReloadsExit, DoesNotRunIfItCouldSpawnWhatIsNotBound) {
+    const auto programs =
+        std::vector{*load_text({"a.yaml", "vars: {n: 0}\nstates: {old: {exit: [n += 1, spawn b]}}"},
+                               {SourceText{"b.yaml", "vars: {x: 0}"}}),
+                    program("behavior: b\nvars: {x: 0}")};
+    World world;
+    Population& spawners = *world.add(programs[0]);
+    *world.add(programs[1]);
+    const Agent agent = *spawners.spawn();
+    EXPECT_FALSE(world.reload(
+        {program("behavior: a\nvars: {n: 0}"), program("behavior: b\nhost: {f: {action: []}}\nenter: f()")}));
+    EXPECT_EQ(*spawners.get(agent, "n"), Value(0.0F));
+}
+
+TEST(ARestart, HandsKeptEventsToTheNewStates) {
+    Journal journal(
+        "events: {go: , hit: }\non: {go: bite, hit: {to: idle, do: note('hit')}}\n"
+        "states: {idle: , bite: {interruptible: false, transitions: [{after: 9s, to: idle}]}}");
+    EXPECT_EQ(journal.hear("go", "hit"), "");
+    *journal.population.restart(journal.agent);
+    EXPECT_EQ(journal.take(), "hit");
+}
+
 TEST_P(Patching, KeepsTheTimesThatARepeatHasLeft) {
     begin(with_tree("{repeat: " + pay + ", times: 3}")).ticks(2);
     change_to(with_tree("{repeat: " + steps({pay, reward}) + ", times: 3}"));
@@ -148,7 +240,7 @@ TEST_P(Patching, KeepsAMachineWhoseNodeIsKeptAndExitsAnyOther) {
     const std::string machines = "{nap: {enter: note('lie'), exit: note('rise')}}";
     begin(with_tree(steps({pay, "{machine: nap}"}), machines)).tick();
     EXPECT_EQ(change_to(with_tree(steps({pay, "{machine: nap}", reward}), machines)), "");
-    EXPECT_EQ(change_to(with_tree(steps({pay, "{invert: {machine: nap}}"}), machines)), "rise");
+    EXPECT_EQ(change_to(with_tree(steps({pay, "{timeout: {machine: nap}, after: 9s}"}), machines)), "rise");
     EXPECT_EQ(now->tick(), "lie");
 }
 

@@ -84,7 +84,11 @@ void Sketch::edit_tree(TreeStep& root) {
         return;
     }
     const auto chosen = list.begin() + roll(list.size());
-    switch (roll(5)) {
+    switch (roll(6)) {
+    case 4:
+        if (const TreeStep merged = *chosen; !merged.children.empty())
+            list.insert(list.erase(chosen), merged.children.begin(), merged.children.end());
+        break;
     case 0: list.insert(chosen + roll(2), new_step(1)); break;
     case 1: std::swap(*chosen, list[roll(list.size())]); break;
     case 2: *chosen = new_step(1); break;

@@ -22,10 +22,10 @@ struct Arrival {
     StateIndex state;
 };
 
-/// An event that an `exit` raised while its state was being patched away.
-struct RaisedEvent {
+/// An event that waits for an agent, while a patch has it in no queue.
+struct LooseEvent {
     Agent agent;
-    EventTypeId event_type;
+    QueuedEvent header;
     std::vector<Word> payload;
 };
 

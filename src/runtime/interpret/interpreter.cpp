@@ -115,8 +115,9 @@ void Interpreter::arrive(Block& block, std::span<const Arrival> arrivals, Rows r
 }
 
 void Interpreter::depart(Block& block, Row row, StateIndex state, Flicks time_in_state,
-                         std::vector<RaisedEvent>& raised) {
+                         std::vector<LooseEvent>& raised) {
     open(block);
+    const std::size_t earlier_faults = block.faults.size();
     const LinkedState& left = linked_.states[state];
     // The state may be suspended, and then an active one has its clock.
     Flicks no_clock = 0;
@@ -124,15 +125,43 @@ void Interpreter::depart(Block& block, Row row, StateIndex state, Flicks time_in
     const Flicks borrowed = std::exchange(entered, evaluator_.now() - time_in_state);
     evaluator_.run(left.exit, Rows(&row, 1));
     entered = borrowed;
+    halt_tasks_of_faulted(earlier_faults);
     if (!linked_.reacts) return;
     Mailroom& mailroom = evaluator_.mailroom();
     while (mailroom.open_waiting(row)) {
         const EventTypeId type = mailroom.event(row).event_type;
         const Word* const payload = mailroom.payload(row);
-        raised.push_back(
-            {evaluator_.agent(row), type, {payload, payload + mailroom.table().event_types()[type].words()}});
+        raised.push_back({evaluator_.agent(row),
+                          mailroom.event(row),
+                          {payload, payload + mailroom.table().event_types()[type].words()}});
     }
     mailroom.close(row);
+}
+
+void Interpreter::release(Block& block, Row row, std::span<const LooseEvent> events) {
+    open(block);
+    block.regrouped = false;
+    const std::size_t earlier_faults = block.faults.size();
+    for (const LooseEvent& event : events) evaluator_.mailroom().release(row, event.header, event.payload);
+    dispatcher_.settle(Rows(&row, 1));
+    halt_tasks_of_faulted(earlier_faults);
+    stepper_.forget_changes();
+}
+
+// As in a transition, what is raised or released on the way out is handled in the new states.
+void Interpreter::restart(Block& block, Row row) {
+    open(block);
+    block.regrouped = false;
+    const Rows rows(&row, 1);
+    configuration_.stop(rows, Leaving::Exit);
+    const AgentTable& table = evaluator_.environment().table;
+    table.set_hold(block.first_row + row, hold::stopped, false);  // An `exit` may have faulted it.
+    table.forget_history(block.first_row + row);
+    const std::size_t earlier_faults = block.faults.size();
+    configuration_.start(rows);
+    dispatcher_.settle(rows);
+    halt_tasks_of_faulted(earlier_faults);
+    stepper_.forget_changes();
 }
 
 void Interpreter::stop(Block& block, Rows rows) {

@@ -25,7 +25,11 @@ public:
     void arrive(Block& block, std::span<const Arrival> arrivals, Rows rows);
     /// Runs the `exit` of a state that a patch takes from the row, and changes no state.
     void depart(Block& block, Row row, StateIndex state, Flicks time_in_state,
-                std::vector<RaisedEvent>& raised);
+                std::vector<LooseEvent>& raised);
+    /// Has the row handle events that were kept for a state which a patch has made interruptible.
+    void release(Block& block, Row row, std::span<const LooseEvent> events);
+    /// Exits every state, and enters the root and the initial states.
+    void restart(Block& block, Row row);
     /// Exits every state.
     void stop(Block& block, Rows rows);
     /// For rows that have been faulted from outside the interpreter.

@@ -1,5 +1,7 @@
 #include "runtime/interpret/patched_trees.hpp"
 
+#include <utility>
+
 #include "runtime/agents/agent_view.hpp"
 
 namespace formic::runtime {
@@ -9,7 +11,8 @@ AgentView view_of(Evaluator& evaluator, Row row) {
     return {evaluator.environment().table, evaluator.block().first_row + row};
 }
 
-// A step belongs to one run of the whole tree, or of a child of the innermost node above it that repeats.
+// A step belongs to one run of the whole tree, or of a child of the innermost running node above it that
+// repeats.
 bool is_in_running_pass(const AgentView& view, const FinishedStep& step) {
     const ProgramData& program = view.program();
     const std::vector<NodeMemory>& tree = program.memory.states[step.state].tree;
@@ -25,8 +28,8 @@ bool is_in_running_pass(const AgentView& view, const FinishedStep& step) {
         for (; child + tree[child].size <= step.place; child += tree[child].size) ++number;
         const bool is_another =
             program.tree_nodes[tree[parent].source].numbers_child() && cell_of(parent) != number;
-        runs = runs && !is_another && cell_of(child) != 0;
-        if (info_of(tree[parent].kind).repeats) pass_runs = runs;
+        const bool parent_runs = std::exchange(runs, runs && !is_another && cell_of(child) != 0);
+        if (parent_runs && info_of(tree[parent].kind).repeats) pass_runs = runs;
         parent = child;
     }
     return pass_runs;

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "program/parallel_tally.hpp"
 #include "runtime/interpret/patched_trees.hpp"
 #include "runtime/interpret/row_sink.hpp"
 #include "runtime/interpret/task_runner.hpp"
@@ -32,13 +33,6 @@ struct Statuses {
 struct Halves {
     RowSink idle;
     RowSink running;
-};
-
-/// A child of a reactive node that is being driven while a later one may be running.
-struct EarlierChild {
-    const LinkedTreeNode& reactive;
-    Word number;  ///< From 1.
-    const EarlierChild* outer;
 };
 
 }  // namespace
@@ -94,6 +88,13 @@ public:
     }
 
 private:
+    /// A child of a reactive node that is being driven while a later one may be running.
+    struct EarlierChild {
+        const LinkedTreeNode& reactive;
+        Word number;  ///< From 1.
+        const EarlierChild* outer;
+    };
+
     void drive_by_kind(const LinkedTreeNode& node, Rows rows, Statuses out) {
         using enum TreeKind;
         const Arena::Scope scope(evaluator_.arena());
@@ -226,38 +227,41 @@ private:
         }
     }
 
-    // The first cell has a bit for each child that has not ended, and the second counts those that have
-    // succeeded.
+    // The first cell has a bit for each child that has not ended, and the second is a tally of the others.
     void drive_parallel(const LinkedTreeNode& node, Rows rows, Statuses out) {
         const auto memory = [&](std::uint32_t which) {
             return node.can_run ? cell(node, which) : evaluator_.arena().take<Word>(evaluator_.rows());
         };
         Word* const open = memory(0);
-        Word* const successes = memory(1);
+        Word* const tally = memory(1);
         for (const Row row : rows) {
             if (node.can_run && open[row] != 0) continue;
             open[row] = bit_for_each(node.children.size());
-            successes[row] = 0;
+            tally[row] = 0;
         }
-        for (Word bit = 1; const LinkedTreeNode& child : node.children) {
+        for (std::size_t index = 0; const LinkedTreeNode& child : node.children) {
             const Arena::Scope scope(evaluator_.arena());
+            const Word bit = Word{1} << index;
             std::array lists{sink(rows), sink(rows), sink(rows)};
             drive(child, evaluator_.filter(rows, [&](Row row) { return (open[row] & bit) != 0; }),
                   {lists[0], lists[1], lists[2]});
-            for (const Row row : lists[0].rows()) ++successes[row];
+            for (const Row row : lists[0].rows()) ++tally[row];
+            for (const Row row : lists[1].rows()) tally[row] |= failure_mark(index);
             for (const Rows ended : {lists[0].rows(), lists[1].rows()}) {
                 for (const Row row : ended) open[row] &= ~bit;
             }
-            bit <<= 1U;
+            ++index;
         }
         const std::uint32_t needs = node.source->needs;
         RowSink ended = sink(rows);
         out.running.share(rows, ended, [&](Row row) {
-            return successes[row] < needs && successes[row] + std::popcount(open[row]) >= needs;
+            return successes_in(tally[row]) < needs &&
+                   successes_in(tally[row]) + std::popcount(open[row]) >= needs;
         });
-        out.success.share(ended.rows(), out.failure, [&](Row row) { return successes[row] >= needs; });
+        out.success.share(ended.rows(), out.failure,
+                          [&](Row row) { return successes_in(tally[row]) >= needs; });
         halt(node, ended.rows());
-        for (const Row row : ended.rows()) successes[row] = 0;
+        for (const Row row : ended.rows()) tally[row] = 0;
     }
 
     void drive_chosen(const LinkedTreeNode& node, Rows rows, Statuses out) {

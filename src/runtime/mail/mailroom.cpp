@@ -155,6 +155,15 @@ void Mailroom::drop_oldest_kept(Row row, EventKey kind) {
     if (kept_in_block_) --*kept_in_block_;
 }
 
+void Mailroom::release(Row row, const QueuedEvent& header, std::span<const Word> payload) {
+    if (!reacts_) return;
+    const WordPool::Id id =
+        QueuedEvent::add(block_->pool, header, static_cast<std::uint32_t>(payload.size()));
+    std::copy(payload.begin(), payload.end(), QueuedEvent::payload(block_->pool, id));
+    desks_[row].released.push(block_->pool, id);
+    ++waiting_;
+}
+
 void Mailroom::release_kept(Row row) {
     if (kept(row).size == 0) return;
     waiting_ += kept(row).size;

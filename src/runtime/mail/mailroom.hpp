@@ -78,6 +78,8 @@ public:
     /// How many of the row's events are kept or released. The behaviour must be one that can keep them.
     [[nodiscard]] std::uint32_t backlog(Row row) const { return kept(row).size + desks_[row].released.size; }
     void release_kept(Row row);
+    /// Adds an event behind those that are released.
+    void release(Row row, const QueuedEvent& header, std::span<const Word> payload);
     void forget_kept(Row row);
     /// Takes each `done` and `failed` that waits for the state out of the queues, and adds it to `endings`.
     void withdraw_endings(Row row, StateIndex state, HeldEndings& endings);

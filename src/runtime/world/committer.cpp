@@ -242,6 +242,7 @@ void Committer::note_spawn(PopulationRunner& runner, Agent agent) {
 
 void Committer::despawn(Agent agent) {
     if (world_.agents.table_of_living(agent) == nullptr) return;
+    if (put_off_despawns != nullptr) return put_off_despawns->push_back(agent);
     world_.runners[population_of(agent)]->leaving.push_back(agent);
     agents_came_or_went_ = true;
 }

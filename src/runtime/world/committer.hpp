@@ -44,6 +44,8 @@ public:
     }
 
     HostRequests promised;  ///< The spawns whose handles host functions have been given.
+    /// While this is set, agents that are to be despawned are only added to it.
+    std::vector<Agent>* put_off_despawns = nullptr;
 
 private:
     /// An entry of an outbox.

@@ -117,34 +117,47 @@ void PopulationRunner::halt_tasks(std::span<const Agent> agents) {
     in_blocks(agents, true, [&](Block& block, Rows rows) { interpreters_[0]->halt_tasks(block, rows); });
 }
 
-void PopulationRunner::arrive(std::span<const Agent> agents, std::span<const Arrival> arrivals) {
-    // Resuming brings a paused agent's clocks up to the present, from which its new ones count.
+// Resuming brings a paused agent's clocks up to the present, from which its new ones count.
+template <class Run>
+void PopulationRunner::run_between_turns(std::span<const Agent> agents, const Run& run) {
     std::vector<std::uint32_t> paused;
     for (const Agent agent : agents) {
         if ((table_.holds(agent.row) & hold::paused) != 0) paused.push_back(agent.row);
     }
     for (const std::uint32_t row : paused) *table_.pacing().set_paused(row, false);
-    in_blocks(agents, true,
-              [&](Block& block, Rows rows) { interpreters_[0]->arrive(block, arrivals, rows); });
+    in_blocks(agents, true, run);
     for (const std::uint32_t row : paused) *table_.pacing().set_paused(row, true);
 }
 
+void PopulationRunner::arrive(std::span<const Agent> agents, std::span<const Arrival> arrivals) {
+    run_between_turns(agents,
+                      [&](Block& block, Rows rows) { interpreters_[0]->arrive(block, arrivals, rows); });
+}
+
 void PopulationRunner::depart(Agent agent, StateIndex state, Flicks time_in_state,
-                              std::vector<RaisedEvent>& raised) {
-    in_blocks({&agent, 1}, true, [&](Block& block, Rows rows) {
+                              std::vector<LooseEvent>& raised) {
+    run_between_turns({&agent, 1}, [&](Block& block, Rows rows) {
         interpreters_[0]->depart(block, rows[0], state, time_in_state, raised);
     });
 }
 
+void PopulationRunner::release(std::span<const LooseEvent> events) {
+    while (!events.empty()) {
+        const Agent agent = events[0].agent;
+        const auto end =
+            std::ranges::find_if(events, [&](const LooseEvent& event) { return event.agent != agent; });
+        const std::span own(events.begin(), end);
+        events = events.subspan(own.size());
+        if ((table_.holds(agent.row) & hold::stopped) != 0) continue;
+        run_between_turns({&agent, 1},
+                          [&](Block& block, Rows rows) { interpreters_[0]->release(block, rows[0], own); });
+    }
+}
+
 void PopulationRunner::restart(Agent agent) {
-    const bool paused = (table_.holds(agent.row) & hold::paused) != 0;
-    *table_.pacing().set_paused(agent.row, false);
     table_.set_hold(agent.row, hold::stopped, false);
-    in_blocks({&agent, 1}, true, [&](Block& block, Rows rows) { interpreters_[0]->stop(block, rows); });
-    table_.set_hold(agent.row, hold::stopped, false);  // An `exit` may have faulted it.
-    table_.forget_history(agent.row);
-    start({&agent, 1});
-    *table_.pacing().set_paused(agent.row, paused);
+    run_between_turns({&agent, 1},
+                      [&](Block& block, Rows rows) { interpreters_[0]->restart(block, rows[0]); });
 }
 
 void PopulationRunner::begin_tick(Flicks dt) {

@@ -64,8 +64,10 @@ public:
     /// Completes the states that a reload has put the agents in.
     void arrive(std::span<const Agent> agents, std::span<const Arrival> arrivals);
     /// Runs the `exit` of a state that a patch takes from the agent.
-    void depart(Agent agent, StateIndex state, Flicks time_in_state, std::vector<RaisedEvent>& raised);
-    /// Exits a living agent's states and enters its initial ones.
+    void depart(Agent agent, StateIndex state, Flicks time_in_state, std::vector<LooseEvent>& raised);
+    /// Has their agents handle the events. Those of one agent must follow each other.
+    void release(std::span<const LooseEvent> events);
+    /// Exits a living agent's states and enters its initial ones. One that has not started is left to wait.
     void restart(Agent agent);
 
     /// Gives the agents their `dt`, copies what other agents read, and indexes what they sense.
@@ -108,6 +110,9 @@ private:
     /// Calls `run(block, rows)` for runs of the living agents that have started, or have not.
     template <class Run>
     void in_blocks(std::span<const Agent> agents, bool started, const Run& run);
+    /// The same for started agents, of which some may be paused.
+    template <class Run>
+    void run_between_turns(std::span<const Agent> agents, const Run& run);
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
     [[nodiscard]] std::uint32_t columns_version() const;
     /// How many of the params and `dt` differ between agents. The code is linked for that.
