@@ -90,10 +90,14 @@ Json describe_mail(Lens& lens, const runtime::AgentTable& table, Agent agent) {
                               [&](const runtime::QueuedEvent& event, const runtime::Word* payload) {
                                   mail.push_back({-1, mail.size(), event.sender, event.event_type, payload});
                               });
-    lens.simulation().post_office().for_each_to(
-        agent, [&](const runtime::Message& message, const runtime::Word* payload) {
-            mail.push_back({message.due, message.serial, message.sender, message.event_type, payload});
-        });
+    lens.simulation().post_office().for_each_to(agent, [&](const runtime::Message& message,
+                                                           const runtime::Word* payload) {
+        const bool frozen =
+            runtime::is_timer(message) && (table.holds(agent.row) & runtime::hold::paused) != 0;
+        const Flicks stood =
+            frozen ? lens.simulation().context().now - table.pacing().paused_at(agent.row) : 0;
+        mail.push_back({message.due + stood, message.serial, message.sender, message.event_type, payload});
+    });
     std::ranges::sort(mail, [](const Waiting& a, const Waiting& b) {
         return a.due != b.due ? a.due < b.due : a.serial < b.serial;
     });

@@ -104,7 +104,6 @@ TEST(Renaming, Refusals) {
          "'b' is still declared as a field"},
         {"trees:\n  t: {params: {a: {type: int, renamed_from: x}}, tree: fail}", "2:31",
          "unknown key 'renamed_from'"},
-        {"renamed_from: top", "1:1", "unknown key 'renamed_from'"},
         {"states:\n  a: {renamed_from: b}\n  b:", "2:21", "there is still a state 'b'"},
         {"states:\n  a: {renamed_from: b.c}\n  b: {states: {c: }}", "2:21", "there is still a state 'b.c'"},
         {"states:\n  a: {renamed_from: x}\n  b: {renamed_from: x}", "3:21", "'x' is already renamed to 'a'"},

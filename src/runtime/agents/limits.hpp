@@ -8,8 +8,6 @@ namespace formic::runtime {
 inline constexpr std::uint32_t most_threads = 256;
 inline constexpr std::uint32_t most_settling_steps = 10'000;
 inline constexpr std::uint32_t most_raised_events = 256;
-inline constexpr std::uint32_t most_kept_events = 256;
-inline constexpr std::uint32_t most_beats_a_tick = 1'000;
 inline constexpr std::uint32_t most_spawning_rounds = 16;
 /// After the first round of a commit: this many, and `spawns_for_each_first` for each of that round.
 inline constexpr std::uint32_t most_later_spawns = 100'000;
@@ -36,7 +34,6 @@ inline constexpr std::uint32_t most_chained_at_once = 1'000;
 enum class FaultKind : std::uint8_t {
     Unsettled,
     TooManyRaised,
-    TooManyKept,
     TooManyEffects,
     StackOverflow,
     NothingPushed,

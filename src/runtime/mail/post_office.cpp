@@ -1,14 +1,6 @@
 #include "runtime/mail/post_office.hpp"
 
 namespace formic::runtime {
-namespace {
-
-// The sender's own copy of a broadcast is not counted.
-bool is_timer(const Message& message) {
-    return message.counted && message.sender == message.receiver;
-}
-
-}  // namespace
 
 PostOffice::PostOffice(AgentDirectory& agents, const EventTypes& event_types, const TickContext& context,
                        Buffer<DroppedMessage>& dropped, Allocator& allocator)

@@ -25,6 +25,11 @@ inline Cancellations::Key cancellation_key(const Message& message) {
     return {message.from_host ? message.receiver : message.sender, message.label};
 }
 
+/// Whether its delay stands still while its receiver is paused. A copy of a broadcast is not counted.
+inline bool is_timer(const Message& message) {
+    return message.counted && message.sender == message.receiver;
+}
+
 /// A world's messages, from their sending until they are handed to their receivers.
 ///
 /// A message lies in the calendar, and a broadcast on the board of its population. Two kinds lie in their

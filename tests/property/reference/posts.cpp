@@ -36,6 +36,11 @@ std::string show(const Value& value, const Universe& universe) {
     return fmt::format("({})", fmt::join(parts, ", "));
 }
 
+// `key` is the value that tells apart the messages of one label.
+std::string keyed(const std::string& label, const Value& key) {
+    return fmt::format("{}({})", label, key.bits()[0]);
+}
+
 }  // namespace
 
 Evaluator::Typed Evaluator::read_event(const std::string& name) {
@@ -64,7 +69,7 @@ void Evaluator::execute(const expr::Post& post) {
     switch (post.kind) {
     case Raise: return universe_.raise(self_, {name, name, payload(post, chart_), self_.handle}, owner_);
     case Send: return send(post);
-    case Cancel: return cancel(name);
+    case Cancel: return cancel(post.key ? keyed(name, value_of(*post.key)) : name);
     case Emit: return universe_.post(self_, Emitted{self_.handle, name, payload(post, chart_)});
     case Spawn: {
         const std::size_t population = universe_.population_of(name);
@@ -116,6 +121,7 @@ void Evaluator::send(const expr::Post& post) {
     if (post.delay) {
         message.due += to_flicks(number(value_of(*post.delay)));
         message.label = post.label.value_or(post.subject).name;
+        if (post.key) message.label = keyed(*message.label, value_of(*post.key));
     }
     if (to_members) return universe_.post(self_, Order{std::move(message)});
     if (post.population) return universe_.post(self_, Broadcast{std::move(message), population});
