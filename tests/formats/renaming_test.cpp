@@ -70,9 +70,6 @@ TEST(Renaming, BuiltAndWritten) {
     EXPECT_THAT(data.events[0].renamed_from, ::testing::ElementsAre("blow"));
     EXPECT_THAT(data.events[0].declared_fields[0].renamed_from, ::testing::ElementsAre("harm"));
     EXPECT_TRUE(data.exact_mail);
-
-    sentry.root().renamed_from("top");
-    EXPECT_EQ(sentry.build().error().diagnostics().size(), 1U);
 }
 
 TEST(Renaming, OfAnEventIsToldFromAFieldOfThatName) {

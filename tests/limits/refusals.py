@@ -125,7 +125,7 @@ refused("finals of a parallel", "200", lambda: chart(
 refused("strings of a send", "more than 128 ways", lambda: chart(
     '<datamodel><data id="e"/><data id="d"/></datamodel><state id="a"><onentry>' +
     each("""<assign location="e" expr="'e@'"/><assign location="d" expr="'^s'"/>""", 12) +
-    '<send eventexpr="e" delayexpr="d"/></onentry></state>'), "b.scxml")
+    '<send eventexpr="e" targetexpr="d"/></onentry></state>'), "b.scxml")
 refused("an endless loop in Lua", "10000000|instructions", lambda: "while true do end", "b.lua")
 refused("memory in Lua", "memory", lambda: "local s = 'x' while true do s = s .. s end", "b.lua", place=r"b\.lua[:\d]*")
 refused("endless recursion in Lua", "stack overflow|memory", lambda: "local function f() return 1 + f() end f()", "b.lua")
