@@ -92,7 +92,8 @@ std::string CodeWriter::message() {
     if (dice_.chance(0.5)) {
         text += " after " + duration();
         const bool labelled = dice_.chance(0.4);
-        labels_.push_back(labelled ? dice_.one_of({"later", "poke"}) : event.substr(0, event.find('(')));
+        labels_.push_back(labelled ? dice_.one_of({"later", "poke", "later(1)", "later(vi0 % 2)"})
+                                   : event.substr(0, event.find('(')));
         if (labelled) text += " as " + labels_.back();
     }
     return fuelled(to_all ? "lucky and " : "", text);
