@@ -5,6 +5,7 @@
 #define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
 
+#include "program/parallel_tally.hpp"
 #include "runtime/agents/column_cursor.hpp"
 #include "runtime/world/internals.hpp"
 
@@ -85,6 +86,9 @@ public:
         if (field.kind == MemoryField::Kind::Number && program_.states[state].endings == field.column &&
             view.get(field) == 0)
             return;
+        // Which children of a parallel have failed matters only to a patch.
+        if (field.kind == MemoryField::Kind::Number && field.name == info_of(TreeKind::Parallel).counter)
+            return digest_.add(std::uint64_t{successes_in(static_cast<Word>(view.get(field)))});
         if (field.kind != MemoryField::Kind::Cooldown) return digest_.add_time(view.get(field));
         lasting_[field.column] = view.get(field);
     }

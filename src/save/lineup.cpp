@@ -90,7 +90,13 @@ Result<Lineup> line_up_reload(const Simulation& simulation, std::span<const Prog
         const ProgramData& data = ProgramData::of(program);
         const AgentTable* table = simulation.agents().find(data.name);
         for (const std::string& earlier : data.renamed_from) {
-            if (table == nullptr) table = simulation.agents().find(earlier);
+            const AgentTable* const renamed = simulation.agents().find(earlier);
+            if (renamed != nullptr && table != nullptr && renamed != table)
+                return error_at(
+                    data.where,
+                    fmt::format("'{}' cannot be renamed: the world already has a behaviour called '{}'",
+                                earlier, table->program().name));
+            if (renamed != nullptr) table = renamed;
         }
         if (table == nullptr) {
             NearestName nearest(data.name);

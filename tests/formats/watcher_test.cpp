@@ -109,7 +109,8 @@ TEST_F(Watching, ARefusedReloadBlocksNoOtherAndIsTriedAgainOnASave) {
     write("bee.yaml", stepping_by(5));
     EXPECT_EQ(news(watcher), "reloaded");
     EXPECT_EQ(step_of(bee), 5);
-    EXPECT_FALSE(world.find(ant)->bind("pace", [](Agent) { return 7.0F; }));
+    *world.find(ant)->prepare_for(*load(path));
+    EXPECT_TRUE(world.find(ant)->bind("pace", [](Agent) { return 7.0F; }));
     fs::last_write_time(path, fs::last_write_time(path) + std::chrono::seconds(1));
     EXPECT_EQ(news(watcher), "reloaded");
     EXPECT_EQ(step_of(ant), 7);
@@ -146,8 +147,21 @@ TEST_F(Watching, ANewNameDoesNotReplaceAnotherBehaviour) {
     const Agent bee = add(*load(write("bee.yaml", stepping_by(1))));
     Watcher watcher(world);
     write("ant.yaml", "behavior: bee\n" + stepping_by(2));
-    EXPECT_THAT(news(watcher), HasSubstr("'ant' cannot change its name"));
+    EXPECT_THAT(news(watcher), HasSubstr("to change its name, add 'renamed_from: ant'"));
     EXPECT_EQ(step_of(bee), 1);
+    write("ant.yaml", "behavior: bee\nrenamed_from: ant\n" + stepping_by(3));
+    EXPECT_THAT(news(watcher), HasSubstr("already has a behaviour called 'bee'"));
+    EXPECT_EQ(step_of(bee), 1);
+}
+
+TEST_F(Watching, FollowsABehaviourThroughItsRenaming) {
+    const Agent ant = add(*load(write("ant.yaml", stepping_by(1))));
+    Watcher watcher(world);
+    for (const int step : {2, 3}) {
+        write("ant.yaml", "behavior: emmet\nrenamed_from: ant\n" + stepping_by(step));
+        EXPECT_EQ(news(watcher), "reloaded");
+        EXPECT_EQ(step_of(ant), step);
+    }
 }
 
 TEST_F(Watching, TheWaysOfEditors) {

@@ -98,8 +98,8 @@ PROBES = {
         "initial": ["{initial: {@}, states: {s: }}"],
         "transition": ["transitions: [{@}]"],
         "row": ["on: {e: {@}}"],
-        "variable": ["vars: {x: {default: 0, @}}"],
-        "field": ["events: {e: {x: {default: 0, @}}}"],
+        "variable": ["vars: {x: {default: 0, @}}", "events: {e: {x: {default: 0, @}}}"],
+        "field": ["trees: {t: {tree: fail, params: {x: {default: 0, @}}}}"],
         "hostFunction": ["host: {f: {action: [], @}}"],
         "nodeMap": ["tree: {@}", "tree: {wait: 1, @}"],
         "subtree": ["trees: {t: {tree: fail, @}}"],
@@ -130,7 +130,7 @@ PROBES = {
 ONLY_IN_SCHEMA = {"listedState": {"name"}}
 ONLY_IN_LIST = {"row": {"on"}, "fuzzySystem": {"file"}}
 # Formic lists no keys for these, and they have tests of their own.
-UNLISTED = {"behavior": {"layer"}, "scenario": {"expectations", "scatter"}}
+UNLISTED = {"behavior": {"layer", "event"}, "scenario": {"expectations", "scatter"}}
 
 
 def pointer_to(name):
@@ -221,7 +221,7 @@ class Files(unittest.TestCase):
     def test_wrong_files_fail_both(self):
         for kind, text in [
             ("behavior", "format: 2"),
-            ("behavior", "renamed_from: a"),
+            ("behavior", "renamed_from: {a: b}"),
             ("behavior", "stack_limit: 0"),
             ("behavior", "vars: {x: }"),
             ("behavior", "vars: {x: {min: 0}}"),

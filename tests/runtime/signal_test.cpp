@@ -59,7 +59,8 @@ TEST(AnEnd, OfASuspendedVisitThatIsExitedReachesNoLaterOne) {
     Journal journal(tiring(ends_well));
     EXPECT_EQ(journal.hear("go", "quit", "go"), "");
     journal.set("tired", true);
-    EXPECT_EQ(journal.tick() + journal.hear("wake"), "resume");
+    EXPECT_EQ(journal.tick(), "");
+    EXPECT_EQ(journal.hear("wake"), "resume");
     EXPECT_EQ(journal.states(), "work.a");
 }
 

@@ -129,7 +129,7 @@ TEST_P(Patching, PassesOverAStepThatIsMovedOutOfAFailedBranchOrIntoALoop) {
               steps({list_of("selector", {fails, craft}), pay, reward}));
     EXPECT_THAT(migration.message(), HasSubstr("may have run, 'do: note('reward')'"));
     EXPECT_THAT(migration.message(), Not(HasSubstr("pay")));
-    EXPECT_EQ(finish("craft"), "craft done");
+    EXPECT_EQ(finish("craft"), "start:craft done");
 
     swap_tree(steps({pay, craft}), steps({craft, "{retry: " + pay + "}"}));
     now->tick();
@@ -346,6 +346,21 @@ TEST_P(Patching, BringsAFaultedAgentBackToWhereItWas) {
     change_to(broken + "  mended:\n");
     EXPECT_EQ(losers(Change::Part::Fault, Change::Fate::Dropped), 1);
     EXPECT_EQ(now->tick(), "start:craft");
+}
+
+TEST_P(Patching, KeepsTheTimersOfAFaultedAgentForItsReturn) {
+    const std::string broken =
+        "events: {oops: , ring: , stun: }\non: {ring: {do: note('ring')}}\ntransitions: [{on: stun, push: "
+        "dazed}]\n"
+        "states:\n  busy: {enter: send ring after 1s, transitions: [{on: oops, pop: true}]}\n  dazed:\n";
+    for (const bool restarts : {false, true}) {
+        begin(broken).send("oops");
+        EXPECT_FALSE(now->world.tick(0));
+        EXPECT_EQ(now->ticks(3, 1), ",,,");
+        if (restarts) *now->population.restart(now->agent);
+        if (!restarts) change_to(broken + "  mended:\n");
+        EXPECT_EQ(now->tick(), "ring");
+    }
 }
 
 TEST(ARestart, ExitsEntersAndKeepsTheData) {

@@ -189,6 +189,12 @@ void PostOffice::put_in_inbox(const AgentTable& table, const Message& message) {
 
 inline void PostOffice::try_deliver(const Message& message) {
     const bool cancelled = is_cancelled(message);
+    if (is_timer(message) && !cancelled) {
+        // A patch or a restart may bring the agent back, and it would wait for its own timer in vain.
+        const AgentTable* const table = agents_.table_of_living(message.receiver);
+        if (table != nullptr && (table->holds(message.receiver.row) & hold::faulted) != 0)
+            return void(pigeonholes_.add(message, true));
+    }
     if (const AgentTable* const table = cancelled ? nullptr : route(message)) {
         if (const Holds holds = table->holds(message.receiver.row); holds != 0) [[unlikely]] {
             if ((holds & hold::paused) == 0) return calendar_.add(message);

@@ -61,6 +61,8 @@ public:
     /// Whether the broadcasts since the latest delivery leave room for another.
     [[nodiscard]] bool has_room_to_broadcast() const { return reach_ < room(); }
     void note_deaths() { has_dead_mail_ = true; }
+    /// For a faulted agent that is restarted or despawned. Its own messages have waited for that.
+    void end_fault(Agent agent) { resumed_.push_back(agent); }
     /// Drops the messages whose receivers have died.
     void release_dead_mail();
     /// After anything that may have filled the world, so that it is never full of mail for the dead.

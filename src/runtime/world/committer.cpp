@@ -76,6 +76,7 @@ void Committer::despawn_leaving() {
         runner->table().freeze_for_others(runner->leaving.span(), false);
         for (const Agent agent : runner->leaving) {
             world_.squads.bury(agent);
+            if ((runner->table().holds(agent.row) & hold::faulted) != 0) world_.post_office.end_fault(agent);
             runner->table().release(agent);
             world_.post_office.note_deaths();
         }

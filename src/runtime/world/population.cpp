@@ -131,6 +131,7 @@ Status Population::restart(Agent agent) {
     for (const auto& observer : simulation_->observers()) observer->restart_begins(table, agent);
     const Simulation::Busy busy(*simulation_);
     table.freeze_for_others({&agent, 1}, true);
+    if (status(agent) == AgentStatus::Faulted) simulation_->post_office().end_fault(agent);
     runner_->restart(agent);
     table.freeze_for_others({&agent, 1}, false);
     simulation_->committer().run_after(table.block_of(agent.row));

@@ -111,6 +111,14 @@ Status Stage::bind(const StandIn& stand_in) {
 Result<Migration> Stage::reload(const Reload& step) {
     // A new state may spawn at once. What fits only the new versions has to wait for them.
     add_missing(step);
+    for (Population* population : populations_) {
+        for (const Program& version : step.versions) {
+            const std::string_view name = population->program().name();
+            const auto& earlier_names = version.reflection().states[0].renamed_from;
+            if (version.name() == name || std::ranges::count(earlier_names, name) > 0)
+                *population->prepare_for(version);
+        }
+    }
     for (const StandIn& stand_in : step.host) {
         if (stand_in.behavior < populations_.size())
             stand_ins_.bind(*populations_[stand_in.behavior], stand_in, result_of(stand_in));

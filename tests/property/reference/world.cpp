@@ -104,6 +104,7 @@ void World::tick(double dt) {
 
     const auto must_wait = [&](const Message& message) {
         const Individual* receiver = universe_.find(message.receiver);
+        if (receiver != nullptr && receiver->faulted && message.is_own()) return true;
         const bool waits = receiver != nullptr && !receiver->has_stopped() && !has_turn(*receiver);
         if (waits) universe_.coverage->saw("a message that waits");
         return waits;
