@@ -130,7 +130,7 @@ private:
 
     // A version that starts it with another type would trip over the old one.
     bool still_fits(std::size_t object, const Slot& slot, Shape earlier) {
-        if (earlier == Shape::Nil) return true;
+        if (earlier == Shape::Nil && slot.key.kind == Item::Kind::Integer) return true;  // A list has grown.
         const Shape wanted = shape_of(graph_, originals_.value_of(object, slot.key));
         return wanted == Shape::Nil || wanted == earlier || wanted == shape_of(graph_, slot.value);
     }

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "lua/tokens.hpp"
+#include "save/bytes.hpp"
 
 namespace formic::lua {
 namespace {
@@ -33,7 +34,13 @@ Originals::Originals(Graph& graph) : graph_(graph), steps_(graph.objects.size())
     std::vector<std::size_t> order{0};
     std::vector<bool> is_met(size());
     const auto meet = [&](const Item& item, const Step& step) {
-        if (!is_object(item) || is_met[item.bits]) return;
+        if (!is_object(item)) return;
+        if (is_met[item.bits]) {
+            if (graph_.objects[item.bits].kind == Object::Kind::Table && step.parent != 0 &&
+                !is_object(step.key) && step.key.kind != Item::Kind::Integer)
+                other_steps_.try_emplace(item.bits, step);
+            return;
+        }
         is_met[item.bits] = true;
         steps_[item.bits] = step;
         order.push_back(item.bits);
@@ -79,8 +86,49 @@ Item Originals::value_of(std::size_t object, const Item& key) {
     return found != slots.end() && found->key == key ? found->value : Item{};
 }
 
+void Originals::spell_content(std::size_t table, int depth, std::vector<PackedItem>& spelt) {
+    for (const auto& [key, value] : sorted_slots(table)) {
+        for (const Item& item : {key, value})
+            spelt.push_back(is_object(item) ? PackedItem{item.kind} : pack_plain(item));
+        const bool is_part = is_object(value) && steps_[value.bits].parent == table &&
+                             graph_.objects[value.bits].kind != Object::Kind::Function;
+        if (is_part && depth > 0) spell_content(value.bits, depth - 1, spelt);
+    }
+}
+
+std::uint32_t Originals::content_of(std::size_t table) {
+    constexpr int deepest = 3;
+    if (const auto known = contents_.find(table); known != contents_.end()) return known->second;
+    std::vector<PackedItem> spelt;
+    spell_content(table, deepest, spelt);
+    return contents_[table] = Symbol(runtime::encode(spelt)).id;
+}
+
+std::uint64_t Originals::count_items(std::size_t table) {
+    const auto [items, is_new] = items_by_content_.try_emplace(table);
+    for (std::size_t i = 0; is_new && i < sorted_slots(table).size(); ++i) {
+        const auto [key, value] = sorted_slots(table)[i];
+        if (key.kind == Item::Kind::Integer)
+            items->second.emplace(is_object(value) ? content_of(value.bits) : 0, value);
+    }
+    return items->second.size();
+}
+
 std::uint64_t Originals::add_place(std::size_t object, std::vector<Place>& places,
-                                   std::unordered_map<std::size_t, std::uint64_t>& added) const {
+                                   std::unordered_map<std::size_t, std::uint64_t>& added) {
+    const std::uint64_t place = add_way(object, places, added);
+    for (std::size_t next = object; next != 0; next = steps_[next].parent) {
+        const auto other = other_steps_.find(next);
+        if (other == other_steps_.end()) continue;
+        const std::uint64_t parent = add_way(other->second.parent, places, added);
+        places[added[next]].other_parent = parent + 1;
+        places[added[next]].other_key = pack_plain(other->second.key);
+    }
+    return place;
+}
+
+std::uint64_t Originals::add_way(std::size_t object, std::vector<Place>& places,
+                                 std::unordered_map<std::size_t, std::uint64_t>& added) {
     std::vector<std::size_t> missing;
     for (std::size_t next = object; next != 0 && !added.contains(next); next = steps_[next].parent)
         missing.push_back(next);
@@ -90,6 +138,9 @@ std::uint64_t Originals::add_place(std::size_t object, std::vector<Place>& place
         added[missing.back()] = places.size();
         places.push_back({step.parent == 0 ? 0 : added[step.parent] + 1, kind, pack_plain(step.key),
                           kind == Object::Kind::Variable && variables_.at(step.key.text) != 0});
+        if (kind != Object::Kind::Table || step.key.kind != Item::Kind::Integer) continue;
+        places.back().content = content_of(missing.back());
+        places.back().list_length = count_items(step.parent);
     }
     return added[object];
 }
@@ -104,6 +155,15 @@ Item Originals::follow(std::size_t parent, const PackedItem& key) {
     return key.number % 2 == 0 ? slot.key : slot.value;
 }
 
+Item Originals::follow_item(std::size_t list, const Place& place) {
+    const Item in_place = follow(list, place.key);
+    if (is_object(in_place) && content_of(in_place.bits) == place.content) return in_place;
+    const bool is_as_long = count_items(list) == place.list_length;
+    const auto& items = items_by_content_[list];
+    if (items.count(place.content) == 1) return items.find(place.content)->second;
+    return is_as_long ? in_place : Item{};  // It has been edited.
+}
+
 std::vector<Item> Originals::find(std::span<const Place> places) {
     std::vector<Item> found;
     for (const Place& place : places) {
@@ -114,9 +174,24 @@ std::vector<Item> Originals::find(std::span<const Place> places) {
         } else if (place.parent == 0) {
             item = follow(0, place.key);
         } else if (place.parent <= found.size() && is_object(found[place.parent - 1])) {
-            item = follow(found[place.parent - 1].bits, place.key);
+            const std::size_t parent = found[place.parent - 1].bits;
+            item = place.list_length > 0 ? follow_item(parent, place) : follow(parent, place.key);
         }
         found.push_back(is_object(item) && graph_.objects[item.bits].kind == place.kind ? item : Item{});
+    }
+    // Where two ways to a table have parted, nothing tells which of the tables it was.
+    std::vector<bool> is_doubtful(found.size());
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        const Place& place = places[i];
+        const bool has_other = place.other_parent != 0 && place.other_parent <= found.size() &&
+                               is_object(found[place.other_parent - 1]);
+        const Item other = has_other ? follow(found[place.other_parent - 1].bits, place.other_key) : Item{};
+        const bool follows_doubt =
+            !place.has_unique_name && place.parent != 0 && place.parent <= i && is_doubtful[place.parent - 1];
+        is_doubtful[i] = follows_doubt || (is_object(other) && other != found[i]);
+    }
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        if (is_doubtful[i]) found[i] = {};
     }
     return found;
 }

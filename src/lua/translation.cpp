@@ -1,6 +1,7 @@
 #include "lua/translation.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <limits>
 #include <tuple>
@@ -149,9 +150,11 @@ private:
     void local_names() {
         do {
             advance();
-            if (!take("<")) continue;
-            advance();
-            advance();
+            if (token_ != "<") continue;
+            const std::array attribute{advance(), advance(), advance()};
+            // Lua folds a constant into the closures that use it, and those could not be made again.
+            if (attribute[1] != "const") continue;
+            for (const std::string_view token : attribute) replace(token, " ");
         } while (take(","));
     }
 

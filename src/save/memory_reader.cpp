@@ -186,6 +186,9 @@ private:
         }
         for (const std::uint32_t place : std::exchange(tree.doubtful, {}))
             reader_.matching_.lose_step(step_->earlier, nodes[place], "passes over, as it may have run,");
+        for (const std::uint32_t place : std::exchange(tree.overtaken, {}))
+            reader_.matching_.lose_step(step_->earlier, nodes[place],
+                                        "passes over, as it now comes earlier,");
     }
     WordPool::Id add_frame(const State& owner, WordPool::Id above, Word depth) {
         WordPool& pool = view_.block().pool;

@@ -80,6 +80,11 @@ private:
                 below != none && matches_[before].number != 0 && now + present_[now].size <= below;
             finish(before, kind == TreeKind::Sequence, is_behind ? now : none);
         }
+        for (const std::uint32_t later : std::span(children).subspan(run.progress)) {
+            const std::uint32_t now = matches_[later].now;
+            if (below != none && now != none && now + present_[now].size <= below)
+                progress_.overtaken.push_back(later);
+        }
         return running;
     }
 

@@ -28,6 +28,8 @@ struct TreeProgress {
     std::vector<Finished> finished;  ///< What an earlier patch has left.
     /// `carry_over` lists the steps that it passes over although they may not have run.
     std::vector<std::uint32_t> doubtful;
+    /// And those that had not run, but now stand before the running one.
+    std::vector<std::uint32_t> overtaken;
 
     /// Gives the agent that progress in the present tree of `state`: the nodes that go on get their cells,
     /// and those that it had finished are passed over. The numbers in `running` must fit their nodes.

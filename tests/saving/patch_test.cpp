@@ -49,6 +49,7 @@ TEST_P(Patching, GivesASwappedStepItsOwnReward) {
     const std::string shop = "{task: job('shop')}";
     const std::string sleep = "{do: note('sleep')}";
     swap_tree(steps({craft, reward, shop, sleep}), steps({shop, sleep, craft, reward}));
+    EXPECT_THAT(migration.message(), HasSubstr("as it now comes earlier, 'do: note('sleep')'"));
     EXPECT_EQ(finish("craft"), "craft reward done");
 }
 
