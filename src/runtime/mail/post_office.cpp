@@ -164,7 +164,9 @@ void PostOffice::deliver() {
         if (ahead < due_.size()) {
             const Message& coming = due_[ahead++];
             agents_.prefetch(coming.receiver);
-            if (coming.counted) agents_.prefetch(coming.sender, true);
+            // After a patch, its sender's behaviour may send nothing, and so have no count.
+            if (const AgentTable* const senders = coming.counted ? agents_.table_of(coming.sender) : nullptr)
+                agents_.prefetch(coming.sender, senders->sends());
             if (coming.pooled) __builtin_prefetch(payloads_[coming.payload]);
         }
         try_deliver(message);

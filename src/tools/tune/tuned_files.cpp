@@ -216,7 +216,9 @@ Result<std::string> copy_values(const std::string& path) {
         });
     });
     std::string text = (*file)->text();
-    for (auto entry = networks.rbegin(); entry != networks.rend(); ++entry) {
+    // From the last, so that the places of the others stay as they are.
+    for (std::size_t left = networks.size(); left > 0; --left) {
+        const formats::Entry* const entry = &networks[left - 1];
         const Text& name = entry->value.text;
         if (std::error_code missing; !fs::is_regular_file(resolved(name), missing)) continue;
         const fs::path weights = weights_path(copy, entry->key.value);
