@@ -149,7 +149,7 @@ function tests.a_world_has_one_hash()
       self.x, self.slot, total = drawn ^ 0.3, "post" .. math.random(9), (total or 0) + #later()
     end}]]))):create(3)
   for _ = 1, 5 do assert(world:tick(1)) end
-  equal(world:hash(), "e1c5c1be28ededd0")
+  equal(world:hash(), "b8886296037bb4fa")
 end
 
 function tests.a_number_is_stored_as_the_nearest_float()

@@ -82,7 +82,7 @@ TEST(MatchesReference, EveryFeatureOfStateMachines) {
 
 // Each run with trees ends by checking that every start of a task has had exactly one end or one halt.
 TEST(MatchesReference, EveryFeatureOfTreesAndTasks) {
-    const auto evidence = expect_agreement({.seeds = 100,
+    const auto evidence = expect_agreement({.seeds = 250,
                                             .ants = {1, 20},
                                             .bees = {1, 5},
                                             .states = {1, 6},
@@ -181,7 +181,7 @@ TEST(MatchesReference, MailBetweenBlocks) {
 
 TEST(MatchesReference, AgentsSpreadOverManyStates) {
     const auto evidence = expect_agreement(
-        {.seeds = 6, .ants = {300, 1500}, .bees = {20, 200}, .states = {30, 70}, .ticks = 14},
+        {.seeds = 12, .ants = {300, 1500}, .bees = {20, 200}, .states = {40, 90}, .ticks = 14},
         every_vector_target());
     if (evidence) {
         EXPECT_GT(evidence->most_occupied_leaves, 16U);
