@@ -177,12 +177,12 @@ function tests.what_cannot_be_kept_is_in_the_report()
   patched({ "", "words = ('a b'):gmatch('%a')" }, { "", "print(words)" }, "nil", { "words" })
 end
 
----Runs the first locals for a tick, reloads with the second, and gives what the next tick prints and what is dropped.
+---Ticks once and reloads. Gives what the next tick prints, and what is dropped.
 ---@param earlier string
 ---@param later string
 ---@param update string
 ---@return string
-local function patched(earlier, later, update)
+local function after_edit(earlier, later, update)
   local world = world_with(program_of(earlier, update))
   run(world, 1)
   local lost = dropped(world:reload(program_of(later, update)))
@@ -192,26 +192,27 @@ end
 function tests.an_item_of_a_shrunk_list_is_found_by_its_content()
   local waves = "local waves = {{name = 'rats'}, {name = 'orcs'}, {name = 'boss'}}"
   local update = "print(table.remove(waves, 1).name)"
-  equal(patched(waves, (waves:gsub("{{", "{{name = 'bats'}, {")), update), "orcs lost ")
-  equal(patched(waves, (waves:gsub("{name = 'rats'}, ", "")), update), "orcs lost ")
-  equal(patched(waves, (waves:gsub("orcs", "trolls")), update), "trolls lost ")
+  equal(after_edit(waves, (waves:gsub("{{", "{{name = 'bats'}, {")), update), "orcs lost ")
+  equal(after_edit(waves, (waves:gsub("{name = 'rats'}, ", "")), update), "orcs lost ")
+  equal(after_edit(waves, (waves:gsub("orcs", "trolls")), update), "trolls lost ")
 end
 
 function tests.a_table_whose_two_names_have_parted_is_reported()
   local kinds = "local kinds = {easy = {kills = 0}, hard = {kills = 0}} local chosen = kinds."
   local update = "chosen.kills = chosen.kills + 1 print(kinds.easy.kills, kinds.hard.kills)"
-  equal(patched(kinds .. "easy", kinds .. "easy", update), "2 0 lost ")
-  equal(patched(kinds .. "easy", kinds .. "hard", update), "0 1 lost chosen")
+  equal(after_edit(kinds .. "easy", kinds .. "easy", update), "2 0 lost ")
+  equal(after_edit(kinds .. "easy", kinds .. "hard", update), "0 1 lost chosen")
 end
 
 function tests.a_local_that_was_nil_does_not_replace_a_table()
   local update = "seen = seen or 1 print(type(seen))"
-  equal(patched("local seen", "local seen = {}", update), "table lost seen")
+  equal(after_edit("local seen", "local seen = {}", update), "table lost seen")
 end
 
 function tests.a_closure_keeps_a_constant()
-  local locals = _VERSION == "Lua 5.4" and "local BONUS <const> = 3 local give" or "local BONUS = 3 local give"
-  equal(patched(locals, locals, "give = give or function() return BONUS end print(give())"), "3 lost ")
+  local locals = ("local BONUS %s = 3 local give"):format(_VERSION == "Lua 5.4" and "<const>" or "")
+  local update = "give = give or function() return BONUS end print(give())"
+  equal(after_edit(locals, locals, update), "3 lost ")
 end
 
 return tests
