@@ -37,7 +37,9 @@ public:
         for (int patches = 0; patches < 12 && !::testing::Test::HasFailure(); ++patches) {
             for (auto left = random_() % 5; left > 0; --left) *world_.tick(1);
             *population_.set_paused(agents_[0], random_() % 2 == 0);
+            is_patching_ = true;
             patch();
+            is_patching_ = false;
         }
         for (const Agent agent : agents_) *population_.despawn(agent);
         for (const auto& [key, visits] : visits_)
@@ -88,6 +90,13 @@ private:
     void exit(Agent agent, int state) {
         auto& visits = visits_[{agent.row, state}];
         ASSERT_FALSE(visits.empty()) << "s" << state << " is exited once too often" << history_;
+        // A patch may end a suspended visit and keep a later one, so only what all of them had finished is
+        // sure.
+        for (std::size_t i = 0; is_patching_ && i < visits.size(); ++i) {
+            const std::set<int> own = visits[i];
+            for (std::set<int>& finished : visits)
+                std::erase_if(finished, [&](int step) { return !own.contains(step); });
+        }
         visits.pop_back();
     }
 
@@ -144,6 +153,7 @@ private:
     std::map<std::pair<std::uint32_t, int>, std::vector<std::set<int>>> visits_;
     std::set<int> runs_;
     int runs_started_ = 0;
+    bool is_patching_ = false;
     std::string history_;
     World world_;
     Population& population_;
