@@ -15,7 +15,7 @@
 //     void previous(StateIndex owner)           the children that `back` goes by
 //     std::uint32_t progress(const NodeMemory&) 0 unless the node is running
 //     void pass_over(const NodeMemory& parent)  a child that is not the running one
-//     void end_tree(bool is_running)
+//     void end_tree()
 //     void for_each_frame(StateIndex, visit)    calls `visit(cursor)` with a cursor at each, from the top
 //     Tips suspended_inside(StateIndex owner)   of the frame that it stands at
 #pragma once
@@ -42,11 +42,10 @@ void for_each_state_around(const MemoryDescription& memory, StateIndex tip, Stat
     }
 }
 
-/// Gives whether the node is running.
 template <class Cursor>
-bool walk_node(const NodeMemory& node, Cursor& cursor) {
+void walk_node(const NodeMemory& node, Cursor& cursor) {
     const std::uint32_t progress = cursor.progress(node);
-    if (progress == 0) return false;
+    if (progress == 0) return;
     for (const MemoryField& field : node.while_running) cursor.field(field);
     const bool runs_one_child = info_of(node.kind).progress == TreeKindInfo::Progress::Child;
     std::uint32_t number = 1;
@@ -57,7 +56,6 @@ bool walk_node(const NodeMemory& node, Cursor& cursor) {
             walk_node(*child, cursor);
         }
     }
-    return true;
 }
 
 /// Goes through what the active states inside `outer` remember, with the states on their stacks.
@@ -71,7 +69,10 @@ void walk_states(const MemoryDescription& memory, std::span<const StateIndex> ti
         if (!state.has_previous && state.tree.empty() && !state.has_stack) return;
         cursor.for_each_agent([&](Cursor& agent) {
             if (state.has_previous) agent.previous(index);
-            if (!state.tree.empty()) agent.end_tree(walk_node(state.tree[0], agent));
+            if (!state.tree.empty()) {
+                walk_node(state.tree[0], agent);
+                agent.end_tree();
+            }
             if (!state.has_stack) return;
             agent.for_each_frame(index, [&](Cursor& frame) {
                 if (state.has_previous) frame.previous(index);

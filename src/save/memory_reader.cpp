@@ -102,7 +102,7 @@ public:
         return progress;
     }
     void pass_over(const NodeMemory& /*parent*/) {}
-    void end_tree(bool /*is_running*/) {
+    void end_tree() {
         in_changed_tree_ = false;
         std::vector<StateIndex>& machines = reader_.running_machines_;
         std::sort(machines.begin(), machines.end());

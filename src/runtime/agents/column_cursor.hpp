@@ -75,7 +75,7 @@ public:
         return progress;
     }
     void pass_over(const NodeMemory& parent) { visitor_.pass_over(program_.tree_nodes[parent.source]); }
-    void end_tree(bool /*is_running*/) { visitor_.end_tree(state_, view_); }
+    void end_tree() { visitor_.end_tree(state_, view_); }
 
     template <class Visit>
     void for_each_frame(StateIndex owner, const Visit& visit) {
