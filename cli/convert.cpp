@@ -35,7 +35,8 @@ bool uses(const model::TreeNode& node, const std::string& file) {
 }
 
 bool uses(const model::State& state, const std::string& file) {
-    return leads_to(state.use, file) || (state.tree && uses(*state.tree, file)) ||
+    return std::ranges::any_of(state.use, [&](const Text& used) { return leads_to(used, file); }) ||
+           (state.tree && uses(*state.tree, file)) ||
            std::ranges::any_of(state.children, [&](const model::State& child) { return uses(child, file); });
 }
 

@@ -43,8 +43,7 @@ const char* unavailable_in(const runtime::ProgramData& test, const runtime::Stor
         if ((node.op == Op::Leader || node.op == Op::SlotFromOne) && !storage.has(storage.slots().leader))
             return "a squad, as this behaviour is in none";
     }
-    const auto is_sensed = [](const runtime::Remote& remote) { return remote.sensed; };
-    return std::ranges::any_of(test.remotes, is_sensed) ? "sensing" : nullptr;
+    return test.kinds_asked.empty() ? nullptr : "sensing";
 }
 
 }  // namespace
@@ -86,7 +85,7 @@ void BreakCondition::link() {
     evaluator_.reset();
     linked_ =
         std::make_unique<runtime::LinkedProgram>(program_, table_.storage(), simulation_.kernels(), false);
-    linked_columns_ = table_.variables().per_agent_count();
+    linked_columns_ = table_.variables().overridable_count();
     evaluator_ = std::make_unique<runtime::Evaluator>(runtime::Environment{
         program_, *linked_, simulation_.kernels(), table_, context_, simulation_.squads().pool(),
         simulation_.completions(), no_observers_, heap_, remotes_});
@@ -99,17 +98,17 @@ void BreakCondition::find_remotes() {
         const std::uint32_t variable = *owner.variables().find(remote.variable);
         const runtime::Storage& storage = owner.storage();
         // A param that has no column is read as if from a dead agent.
-        remotes_[index++] =
-            storage.has(variable)
-                ? runtime::RemoteColumn{.roster = &storage.roster(),
-                                        .published = storage.at(variable, 0),
-                                        .initial = owner.program().variables[variable].initial}
-                : runtime::RemoteColumn{.initial = owner.variables().shared()[variable]};
+        runtime::RemoteColumns& columns = remotes_[index++];
+        columns = {std::vector<runtime::RemoteColumn>(owner.index() + 1),
+                   owner.variables().shared()[variable]};
+        if (storage.has(variable))
+            columns.by_population.back() = {.roster = &storage.roster(),
+                                            .published = storage.at(variable, 0)};
     }
 }
 
 runtime::Rows BreakCondition::select(runtime::Block& block, runtime::Rows rows) {
-    if (linked_columns_ != table_.variables().per_agent_count()) link();
+    if (linked_columns_ != table_.variables().overridable_count()) link();
     linked_->uniforms.refresh(table_.variables().shared(), 0);
     find_remotes();
     evaluator_->open(block);

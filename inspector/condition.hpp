@@ -32,7 +32,7 @@ private:
     runtime::HeapAllocator heap_;
     runtime::TickContext context_;
     runtime::Observers no_observers_;
-    std::vector<runtime::RemoteColumn> remotes_;
+    std::vector<runtime::RemoteColumns> remotes_;
     std::unique_ptr<runtime::LinkedProgram> linked_;
     std::unique_ptr<runtime::Evaluator> evaluator_;
     std::size_t linked_columns_ = 0;

@@ -24,6 +24,7 @@ namespace detail {
 
 enum class TaskPhase : std::uint8_t { Start, Update, Halt, Suspend, Resume, Save, Load };
 struct TaskCall;
+struct CollectionShape;
 
 struct Failure {
     std::size_t index = 0;  // Into the agents of a batch.
@@ -37,6 +38,8 @@ struct Batch {
     TaskCall* tasks = nullptr;  // In step with `agents`. A task has arguments only at its start.
     TaskPhase phase = TaskPhase::Start;
     std::vector<Failure>* failures = nullptr;
+    // For a query that returns a list. `results` then has an empty list of this shape for each agent.
+    const CollectionShape* result_shape = nullptr;
     mutable std::size_t turns = 0;  // For how many agents `in_turns` has called a function.
 
     // Faults one of the agents.
@@ -64,6 +67,7 @@ struct HostFunction {
     std::optional<std::uint32_t> task_bytes{};  // Set for a task: the size of what each run keeps.
     bool task_updates = true;                   // Whether its handler has an `update`.
     bool task_loads = true;
+    Type result_item = Type::Float;  // If `result` is a list.
 };
 
 template <class Result, class... Parameters>

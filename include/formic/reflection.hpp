@@ -25,10 +25,24 @@ struct SourcePlace {
 };
 
 struct ReflectedType {
-    std::string name;  ///< The whole type as a file spells it, such as `vec2` or `agent<guard>`.
+    std::string name;  ///< The whole type as a file spells it, such as `agent<guard>` or `list<vec2, 16>`.
     Type base = Type::Float;
-    std::string_view behavior;  ///< The `guard` of `agent<guard>`, or empty.
+    std::string_view behavior;           ///< The `guard` of `agent<guard>`, or empty.
+    std::string_view enumeration{};      ///< The name of one of `Reflection::enums`, or empty.
+    std::vector<ReflectedType> parts{};  ///< A list's item; or a map's key and item.
+    std::uint32_t capacity = 0;          ///< Of a list or a map.
     friend bool operator==(const ReflectedType&, const ReflectedType&) = default;
+};
+
+struct ReflectedEnum {
+    std::string_view name;
+    std::vector<std::string_view> values;  ///< The first is its zero.
+};
+
+/// A key or an item of the default of a list or a map.
+struct ReflectedValue {
+    Value value;
+    std::string_view symbol;  ///< The text of `value` if that is a symbol, or empty.
 };
 
 /// A param, an input, a var, a global, or a field of an event.
@@ -38,12 +52,18 @@ struct ReflectedVariable {
     std::string_view name;
     Kind kind = Kind::Var;
     ReflectedType type;
-    Value default_value;
+    Value default_value;              ///< Of a list or a map, it has only the type.
     std::string_view default_symbol;  ///< The text of `default_value` if that is a symbol, or empty.
     std::optional<double> min;
     std::optional<double> max;
     std::vector<std::string_view> renamed_from;
     SourcePlace place;
+    std::string_view initial{};  ///< Its `initial` as written, or empty.
+
+    // Of a list or a map.
+    std::vector<ReflectedValue> default_keys{};  ///< In step with `default_items`. A list has none.
+    std::vector<ReflectedValue> default_items{};
+    WhenFull when_full = WhenFull::Fault;
 };
 
 struct ReflectedEvent {
@@ -104,6 +124,7 @@ struct ReflectedTransition {
         routes;  ///< One for each option of `random` or `best`; none without a target.
     bool force = false;
     SourcePlace place;
+    bool continues = false;  ///< It has `continue: true`.
 };
 
 /// A node of a behaviour tree. Each use of a subtree has its own copy of that subtree's nodes.
@@ -119,7 +140,7 @@ struct ReflectedNode {
 
 struct Reflection {
     std::string_view name;
-    std::string_view members;             ///< Their behaviour if its agents lead squads, or empty.
+    std::string_view members;             ///< Their kind if its agents lead squads, or empty.
     std::string_view file;                ///< The path that it was loaded by. Empty if it has none.
     std::vector<std::string_view> files;  ///< The paths of all the files that were read to load it.
     std::vector<ReflectedVariable> variables;
@@ -129,6 +150,8 @@ struct Reflection {
     std::vector<ReflectedTransition> transitions;
     std::vector<ReflectedNode> nodes;  ///< Those of all its trees, each after its children.
     SourcePlace place;
+    std::vector<std::string_view> kinds{};  ///< The behaviours that its root uses, all the way up.
+    std::vector<ReflectedEnum> enums{};     ///< With those of the files that it uses.
 };
 
 }  // namespace formic

@@ -57,7 +57,35 @@ struct Symbol {
     friend auto operator<=>(const Symbol&, const Symbol&) = default;
 };
 
-enum class Type : std::uint8_t { Float = 0, Int = 1, Bool = 2, Vec2 = 3, Vec3 = 4, Agent = 5, Symbol = 6 };
+/// An exact time of a world, as `now` gives it in a behaviour. The default is `never`, which is before all
+/// others.
+struct Moment {
+    std::uint32_t low = 0;  ///< Opaque, as is `high`.
+    std::uint32_t high = 0;
+
+    /// The moment at this `World::time()`. One that is negative or NaN gives `never`.
+    static Moment at(double seconds);
+    /// As `World::time()` was then. Minus infinity for `never`.
+    [[nodiscard]] double seconds() const;
+    friend bool operator==(const Moment&, const Moment&) = default;
+};
+
+/// The type of an enum is `Symbol`. No `Value` holds the items of a `List` or a `Map`.
+enum class Type : std::uint8_t {
+    Float = 0,
+    Int = 1,
+    Bool = 2,
+    Vec2 = 3,
+    Vec3 = 4,
+    Agent = 5,
+    Symbol = 6,
+    Moment = 7,
+    List = 8,
+    Map = 9,
+};
+
+/// What adding to a full list or map does.
+enum class WhenFull : std::uint8_t { Fault = 0, DropOldest = 1, DropLeast = 2, Ignore = 3 };
 
 /// The behaviour type that the C++ type `T` stands for.
 template <class T>
@@ -74,8 +102,10 @@ constexpr Type type_of() {
         return Type::Vec3;
     } else if constexpr (std::is_same_v<T, Agent>) {
         return Type::Agent;
+    } else if constexpr (std::is_same_v<T, Moment>) {
+        return Type::Moment;
     } else {
-        static_assert(std::is_same_v<T, Symbol>, "use float, int, bool, Vec2, Vec3, Agent or Symbol");
+        static_assert(std::is_same_v<T, Symbol>, "use float, int, bool, Vec2, Vec3, Agent, Symbol or Moment");
         return Type::Symbol;
     }
 }
@@ -96,6 +126,7 @@ public:
     Value(Vec3 value) { store(value); }
     Value(Agent value) { store(value); }
     Value(Symbol value) { store(value); }
+    Value(Moment value) { store(value); }
     Value(const char*) = delete;  // It would become `true`: write Symbol("text").
 
     [[nodiscard]] Type type() const { return type_; }

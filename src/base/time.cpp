@@ -1,7 +1,10 @@
 #include "base/time.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <initializer_list>
+
+#include "base/platform/float_mode.hpp"
 
 namespace formic {
 namespace {
@@ -35,6 +38,23 @@ Flicks to_flicks(double seconds) {
         if (std::abs(static_cast<double>(round) - exact) <= exact * error) return round;
     }
     return nearest_whole(exact);
+}
+
+Moment moved(Moment moment, float seconds) {
+    if (moment == Moment{}) return moment;
+    const Flicks time = std::clamp<Flicks>(time_of(moment), 0, longest_time);
+    const Flicks change = seconds < 0 ? -to_flicks(-seconds) : to_flicks(seconds);
+    return moment_at(std::clamp<Flicks>(time + change, 0, longest_time));
+}
+
+Moment Moment::at(double seconds) {
+    const platform::StandardFloats floats;
+    return seconds >= 0 ? moment_at(to_flicks(seconds)) : Moment{};
+}
+
+double Moment::seconds() const {
+    const platform::StandardFloats floats;
+    return *this == Moment{} ? -std::numeric_limits<double>::infinity() : to_seconds(time_of(*this));
 }
 
 }  // namespace formic

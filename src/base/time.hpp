@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <limits>
 
+#include <formic/value.hpp>
+
 namespace formic {
 
 using Flicks = std::int64_t;
@@ -23,5 +25,20 @@ Flicks to_flicks(double seconds);
 constexpr double to_seconds(Flicks flicks) {
     return static_cast<double>(flicks) / flicks_per_second;
 }
+
+// A `Moment` holds one more than its time, so that a column of zeros is `never`.
+
+constexpr Moment moment_at(Flicks time) {
+    const auto bits = static_cast<std::uint64_t>(time) + 1;
+    return {static_cast<std::uint32_t>(bits), static_cast<std::uint32_t>(bits >> 32U)};
+}
+
+/// -1 for `never`.
+constexpr Flicks time_of(Moment moment) {
+    return static_cast<Flicks>((std::uint64_t{moment.high} << 32U | moment.low) - 1);
+}
+
+/// `moment + seconds` in code. It stays between the times 0 and `longest_time`, and `never` stays `never`.
+Moment moved(Moment moment, float seconds);
 
 }  // namespace formic

@@ -1,10 +1,14 @@
 // Facts about the types of the language.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include <formic/value.hpp>
 
@@ -30,11 +34,19 @@ inline constexpr auto value_types = std::to_array<TypeInfo>({
     {Type::Vec3, "vec3", 3, sizeof(Vec3), true},
     {Type::Agent, "agent", 2, sizeof(Agent), false},
     {Type::Symbol, "symbol", 1, sizeof(Symbol), false},
+    {Type::Moment, "moment", 2, sizeof(Moment), false},
+    {Type::List, "list", 0, 0, false},
+    {Type::Map, "map", 0, 0, false},
 });
 static_assert(is_in_order_of_ids(value_types));
 
+constexpr bool is_collection(Type type) {
+    return type == Type::List || type == Type::Map;
+}
+
+/// Of the types that a `Value` can hold, by their numbers.
 inline constexpr auto type_names = [] {
-    std::array<std::string_view, value_types.size()> names;
+    std::array<std::string_view, static_cast<std::size_t>(Type::List)> names;
     for (std::size_t id = 0; id < names.size(); ++id) names[id] = value_types[id].name;
     return names;
 }();
@@ -80,6 +92,21 @@ inline Value convert_number(const Value& value, Type type) {
     if (real && type == Type::Int) return Value(maths::to_int(*real));
     return convert(value, type).value_or(value);
 }
+
+/// A closed set of symbols. The first is its zero.
+struct Enumeration {
+    std::string name;
+    std::vector<std::string> values;
+
+    [[nodiscard]] bool has(Symbol symbol) const {
+        return std::any_of(values.begin(), values.end(),
+                           [&](const std::string& value) { return Symbol(value) == symbol; });
+    }
+    friend bool operator==(const Enumeration&, const Enumeration&) = default;
+};
+/// Null for a type that is no enum.
+using SharedEnumeration = std::shared_ptr<const Enumeration>;
+inline constexpr std::size_t max_enum_values = 1024;
 
 /// Which part of a behaviour declares a name. Saves store these numbers.
 enum class Role : std::uint8_t {

@@ -177,7 +177,7 @@ StateBuilder StateBuilder::uninterruptible() {
 }
 
 StateBuilder StateBuilder::use(const Snippet& file) {
-    set_once(state_->own.use, file, "this state uses a file already", *state_);
+    state_->own.use.push_back(text_of(file));
     return *this;
 }
 

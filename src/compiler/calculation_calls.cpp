@@ -11,7 +11,7 @@ std::optional<std::vector<Word>> ExpressionCompiler::calculation_inputs(const Ex
     bool fine = function.index.has_value();
     for (const Expression& operand : call.operands) {
         Checked value = evaluate(operand);
-        if (value && (value->type.base == Type::Agent || value->type.base == Type::Symbol))
+        if (value && !value->type.is_number() && !value->type.is_vector() && value->type.base != Type::Bool)
             value = mismatch(operand, fmt::format("'{}'", call.name), "a number, a bool or a vector",
                              value->type);
         fine = fine && value;

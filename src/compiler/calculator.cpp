@@ -1,5 +1,7 @@
 #include "compiler/calculator.hpp"
 
+#include <limits>
+
 namespace formic::compiler {
 namespace {
 
@@ -23,7 +25,10 @@ Operand Calculator::constant(const Value& value) {
 }
 
 Operand Calculator::convert(const Operand& value, const StaticType& type) {
-    return type.base == Type::Float ? to_float(value) : Operand{type, value.words};
+    if (type.base == Type::Float) return to_float(value);
+    Operand converted{.type = type, .words = value.words, .stored = value.stored};
+    if (type.enumeration == nullptr) converted.symbols = value.symbols;
+    return converted;
 }
 
 Operand Calculator::to_float(const Operand& scalar) {
@@ -70,10 +75,12 @@ Operand Calculator::negate(const Operand& a) {
 }
 
 Operand Calculator::less(const Operand& a, const Operand& b) {
+    if (a.type.base == Type::Moment) return is_earlier(a, b);
     return compare(Op::Less, Op::IntLess, Op::And, a, b);
 }
 
 Operand Calculator::less_or_equal(const Operand& a, const Operand& b) {
+    if (a.type.base == Type::Moment) return node(Type::Bool, Op::Not, {is_earlier(b, a).words[0]});
     return compare(Op::LessEqual, Op::IntLessEqual, Op::And, a, b);
 }
 
@@ -105,6 +112,48 @@ Operand Calculator::select(const Operand& condition, const Operand& a, const Ope
         result.words[i] = emit_.compute(Op::Select, {condition.words[0], a.words[i], b.words[i]});
     }
     return result;
+}
+
+Word Calculator::is_below(Word a, Word b) {
+    const Word sign = emit_.constant(1U << 31U);
+    return emit_.compute(Op::IntLess,
+                         {emit_.compute(Op::IntAdd, {a, sign}), emit_.compute(Op::IntAdd, {b, sign})});
+}
+
+Operand Calculator::is_earlier(const Operand& a, const Operand& b) {
+    const Word same_high = emit_.compute(Op::IntEqual, {a.words[1], b.words[1]});
+    return node(
+        Type::Bool, Op::Select,
+        {same_high, is_below(a.words[0], b.words[0]), emit_.compute(Op::IntLess, {a.words[1], b.words[1]})});
+}
+
+Operand Calculator::seconds_between(const Operand& later, const Operand& earlier) {
+    const Word low = emit_.compute(Op::IntSubtract, {later.words[0], earlier.words[0]});
+    const Word high = emit_.compute(Op::IntSubtract, {later.words[1], earlier.words[1]});
+    const Word borrow = is_below(later.words[0], earlier.words[0]);
+    const Operand seconds =
+        node(Type::Float, Op::Seconds, {low, emit_.compute(Op::IntSubtract, {high, borrow})});
+
+    constexpr float endless = std::numeric_limits<float>::infinity();
+    const Operand unset = constant(Moment{});
+    const Operand from_never = equal(earlier, unset);
+    const Operand to_a_time = select(from_never, constant(endless), seconds);
+    if (later.words == now().words) return to_a_time;
+    return select(equal(later, unset), select(from_never, constant(0.0F), constant(-endless)), to_a_time);
+}
+
+Operand Calculator::moved(const Operand& moment, const Operand& seconds) {
+    Operand result{{Type::Moment}};
+    const Word change = to_float(seconds).words[0];
+    for (Node part{Op::MovedMoment}; part.word < 2; ++part.word)
+        result.words[part.word] = emit_.compute(part, {moment.words[0], moment.words[1], change});
+    return result;
+}
+
+Operand Calculator::or_first_value(const Operand& value) {
+    const Enumeration* const enumeration = value.type.enumeration;
+    if (enumeration == nullptr || enumeration->values.empty()) return value;
+    return select(not_equal(value, constant(Symbol())), value, constant(Symbol(enumeration->values[0])));
 }
 
 Operand Calculator::random() {

@@ -34,6 +34,13 @@ public:
     /// `a` and `b` are of one type.
     Operand select(const Operand& condition, const Operand& a, const Operand& b);
 
+    Operand now() { return {{Type::Moment}, {emit_.compute({Op::Now, 0}), emit_.compute({Op::Now, 1})}}; }
+    /// `later - earlier`, of two moments.
+    Operand seconds_between(const Operand& later, const Operand& earlier);
+    Operand moved(const Operand& moment, const Operand& seconds);
+    /// For an enum whose word may be 0, which stands for its first value. Anything else is left as it is.
+    Operand or_first_value(const Operand& value);
+
     Operand in_state(runtime::StateIndex state) {
         return {{Type::Bool}, {emit_.compute({.op = Op::InState, .index = state})}};
     }
@@ -45,6 +52,9 @@ public:
 
 private:
     Word float_part(const Operand& value, std::uint32_t index);
+    /// Takes the words as unsigned.
+    Word is_below(Word a, Word b);
+    Operand is_earlier(const Operand& a, const Operand& b);
     Operand compare(Op for_floats, Op for_words, Op across_parts, const Operand& a, const Operand& b);
 
     StepEmitter& emit_;

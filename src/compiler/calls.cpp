@@ -12,11 +12,7 @@ namespace {
 
 using Kind = Expression::Kind;
 
-std::string count_of_arguments(std::size_t count) {
-    return count == 0 ? "no arguments" : fmt::format("{} argument{}", count, count == 1 ? "" : "s");
-}
-
-std::string count_of_arguments(std::span<const Builtin> forms) {
+std::string counts_of_arguments(std::span<const Builtin> forms) {
     std::string text = forms.front().has(Builtin::Variadic) ? "at least " : "";
     for (const Builtin& form : forms)
         text += (&form == forms.data() ? "" : " or ") + count_of_arguments(form.arity());
@@ -57,6 +53,10 @@ std::optional<std::string> dotted_name(const Expression& expression) {
 
 }  // namespace
 
+std::string count_of_arguments(std::size_t count) {
+    return count == 0 ? "no arguments" : fmt::format("{} argument{}", count, count == 1 ? "" : "s");
+}
+
 void ExpressionCompiler::start_task(const Text& text) {
     auto call = expr::parse_expression(text, unit_.diagnostics);
     read_from(text);
@@ -91,21 +91,37 @@ Checked ExpressionCompiler::call(const Expression& call, Use use) {
         return refuse_call(call, fmt::format("'{}' is an action, so it has no value", call.name));
     }
     if (const DeclaredCalculation* function = calculation_in(call)) return only_result(call, *function);
-    if (asks_members(call)) return ask_members(call);
+    if (const model::Function* function = unit_.declarations.own_function(call.name))
+        return call_function(call, *function, false);
+    if (asks_set(call)) return ask_set(call);
+    if (works_on_collection(call.name)) return collection_call(call, false);
+    if (makes_set(call))
+        return fail(call.offset, fmt::format("a set is no value; ask it, as in count(x in {0}(...), "
+                                             "condition), or go through it with 'for'",
+                                             call.name));
     if (member_ && (senses(call) || call.name == "in")) return refuse_among_members(call);
     if (senses(call)) return sense(call);
     if (call.name == "in") return in_state(call);
+    if (call.name == "is") return is_of_kind(call);
+    if (call.name == "since") return since(call);
     const auto forms = find_builtin(call.name);
     return forms.empty() ? unknown_function(call) : call_builtin(call, forms, use);
 }
 
 void ExpressionCompiler::invoke(const Expression& call) {
     const auto function = unit_.declarations.function(call.name);
+    Checked result;
     if (function && unit_.behavior.host[*function].kind == model::HostFunction::Kind::Action) {
         call_host(call, *function);
-    } else if (evaluate(call)) {
-        fail(call.offset, fmt::format("the result of '{}' is not used; assign it to something", call.name));
+    } else if (const model::Function* own = unit_.declarations.own_function(call.name)) {
+        result = call_function(call, *own, true);
+    } else if (works_on_collection(call.name) && !unit_.declarations.is_callable(call.name)) {
+        result = collection_call(call, true);
+    } else {
+        result = evaluate(call);
     }
+    if (result)
+        fail(call.offset, fmt::format("the result of '{}' is not used; assign it to something", call.name));
 }
 
 Checked ExpressionCompiler::call_host(const Expression& call, std::uint32_t function) {
@@ -122,6 +138,12 @@ Checked ExpressionCompiler::call_host(const Expression& call, std::uint32_t func
                          argument->words.begin() + argument->type.words());
     }
     unit_.program.host[function].called = true;
+    if (declared.result && is_collection(declared.result->type)) {
+        const Operand list =
+            local_collection(StaticType::of(*declared.result), declared.result->shape(), call.name + "(...)");
+        emit_.call_for_list({.function = function, .result = list.stored->place.index}, words);
+        return list;
+    }
     const Words result =
         emit_.call({.function = function}, words, declared.result ? words_in(declared.result->type) : 0);
     return declared.result ? Checked({StaticType::of(*declared.result), result}) : std::nullopt;
@@ -132,7 +154,7 @@ Checked ExpressionCompiler::call_builtin(const Expression& call, std::span<const
     const auto form = std::find_if(forms.begin(), forms.end(), [&](const Builtin& candidate) {
         return candidate.has(Builtin::Variadic) ? count >= candidate.arity() : count == candidate.arity();
     });
-    if (form == forms.end()) return wrong_count(call, count_of_arguments(forms));
+    if (form == forms.end()) return wrong_count(call, counts_of_arguments(forms));
 
     if (!form->has(Builtin::KeepsInts)) use = form->has(Builtin::Truncates) ? Use::Truncated : Use::Plain;
     std::vector<Operand> arguments;
@@ -158,9 +180,21 @@ Checked ExpressionCompiler::in_state(const Expression& call) {
     const auto name = call.operands.size() == 1 ? dotted_name(call.operands[0]) : std::nullopt;
     if (!name)
         return fail(call.offset, "'in' takes the name of one state, as in in(calm.idle) or in('go home')");
-    StateTable::Found found = unit_.states.find(*name, scope_);
+    // Which state is meant depends on the caller.
+    if (unit_.inlining.is_trial) return calculator_.constant(false);
+    StateTable::Found found = unit_.states.find(*name, scope_, text_->where);
     if (found.state == runtime::no_state) return fail(start_of(call.operands[0]), std::move(found.problem));
     return calculator_.in_state(found.state);
+}
+
+Checked ExpressionCompiler::since(const Expression& call) {
+    if (call.operands.size() != 1) return wrong_count(call, count_of_arguments(1));
+    const Checked moment = evaluate(call.operands[0]);
+    if (!moment) return std::nullopt;
+    if (moment->type.base != Type::Moment)
+        return mismatch(call.operands[0], "'since'", "a moment", moment->type,
+                        "; declare a 'moment', and assign 'now' to it");
+    return calculator_.seconds_between(calculator_.now(), *moment);
 }
 
 Checked ExpressionCompiler::unknown_function(const Expression& call) {
@@ -168,14 +202,16 @@ Checked ExpressionCompiler::unknown_function(const Expression& call) {
     if (unit_.declarations.variable(call.name) || locals_.find(call.name)) {
         return refuse_call(call, fmt::format("'{}' is not a function", call.name));
     }
-    if (reduces(call.name))
-        return refuse_call(call, fmt::format("'{0}' works on the squad, as in {0}(members, ...)", call.name));
     NearestName nearest(call.name);
     for (const model::HostFunction& function : unit_.behavior.host) nearest.consider(function.name.value);
+    for (const model::Function& function : unit_.behavior.functions) nearest.consider(function.name.value);
     for (const model::Fuzzy& system : unit_.behavior.fuzzy) nearest.consider(system.name.value);
     for (const model::Network& network : unit_.behavior.networks) nearest.consider(network.name.value);
     for (const Builtin& builtin : builtins()) nearest.consider(builtin.name);
-    for (const char* special : {"if", "in", "not", "nearest", "count_near"}) nearest.consider(special);
+    for (const char* special :
+         {"if",  "in",  "is",  "not", "since", "nearest", "count_near", "near",   "agents", "range", "count",
+          "any", "all", "sum", "avg", "best",  "size",    "contains",   "append", "remove", "clear"})
+        nearest.consider(special);
     const std::string hint = nearest.hint();
     return refuse_call(call,
                        fmt::format("unknown function '{}'{}", call.name,
@@ -187,7 +223,10 @@ Checked ExpressionCompiler::wrong_count(const Expression& call, std::string_view
 }
 
 Checked ExpressionCompiler::refuse_call(const Expression& call, std::string message) {
-    for (const Expression& operand : call.operands) evaluate(operand);
+    // The other arguments of a question would read an element that they do not have.
+    if (call.operands.empty() || call.operands[0].kind != Kind::Each) {
+        for (const Expression& operand : call.operands) evaluate(operand);
+    }
     return fail(call.offset, std::move(message));
 }
 

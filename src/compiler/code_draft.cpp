@@ -10,11 +10,16 @@ namespace {
 using runtime::Code;
 
 // Goes through the code backwards. So a temporary is met first at its last read, where it gets its words,
-// and last at its first write, where it gives them up.
+// and last at its first write, where it gives them up. A loop reads what is outside it again in its next
+// round, so only temporaries of one depth share words.
 class Finisher {
 public:
-    Finisher(const CodeDraft& draft, NodeGraph& nodes)
-        : draft_(draft), nodes_(nodes), copies_(draft.nodes.size(), unset), uses_(draft.temporaries.size()) {}
+    Finisher(const CodeDraft& draft, NodeGraph& nodes, const runtime::ProgramData& program)
+        : draft_(draft),
+          nodes_(nodes),
+          program_(program),
+          copies_(draft.nodes.size(), unset),
+          uses_(draft.temporaries.size()) {}
 
     [[nodiscard]] std::uint32_t local_words() const { return local_words_; }
 
@@ -46,6 +51,7 @@ public:
             if (const auto* split = std::get_if<Segment::Split>(&segment.ending)) add_branch(*split, code);
             if (const auto* call = std::get_if<runtime::CallHost>(&segment.ending)) add_call(*call, code);
             if (const auto* post = std::get_if<runtime::Post>(&segment.ending)) add_post(*post, code);
+            if (const auto* access = std::get_if<runtime::Access>(&segment.ending)) add_access(*access, code);
             if (const auto* loop = std::get_if<Segment::Loop>(&segment.ending)) add_loop(*loop, code);
             add_stores(segment.stores, code);
         }
@@ -68,31 +74,46 @@ private:
         code.push_back({runtime::Branch{copy(split.condition), std::move(then), std::move(otherwise)}});
     }
 
+    void copy_all(std::vector<NodeId>& nodes) {
+        for (NodeId& node : nodes) node = copy(node);
+    }
+
     void add_call(runtime::CallHost call, Code& code) {
-        const std::uint32_t temporary = std::exchange(call.result, first_word(call.result));
-        for (NodeId& argument : call.arguments) argument = copy(argument);
-        written(temporary);
+        const bool gives_list =
+            call.callee == runtime::CallHost::Callee::Host && program_.host[call.function].result_shape;
+        const std::uint32_t temporary = call.result;
+        if (!gives_list) call.result = first_word(temporary);
+        copy_all(call.arguments);
+        if (!gives_list) written(temporary);
         code.push_back({std::move(call)});
     }
 
     void add_post(runtime::Post post, Code& code) {
-        for (NodeId& argument : post.arguments) argument = copy(argument);
+        copy_all(post.arguments);
         code.push_back({std::move(post)});
     }
 
-    // What the body reads from outside is read again in the next round, so no word may be reused within it.
-    void add_loop(const Segment::Loop& loop, Code& code) {
-        runtime::Gather gather = loop.gather;
-        gather.result = first_word(gather.result);
-        gather.member = first_word(gather.member);
-        in_loop_ = true;
-        for (NodeId& value : gather.values) value = copy(value);
-        gather.body = code_from(loop.body);
-        in_loop_ = false;
-        for (const std::uint32_t temporary : std::exchange(written_in_loop_, {})) written(temporary);
-        written(loop.gather.member);
-        written(loop.gather.result);
-        code.push_back({std::move(gather)});
+    void add_access(runtime::Access access, Code& code) {
+        const std::uint32_t temporary = std::exchange(access.result, first_word(access.result));
+        copy_all(access.place.owner);
+        if (access.source) copy_all(access.source->owner);
+        copy_all(access.arguments);
+        written(temporary);
+        code.push_back({std::move(access)});
+    }
+
+    void add_loop(const Segment::Loop& draft, Code& code) {
+        runtime::Loop loop = draft.step;
+        loop.result = first_word(loop.result);
+        loop.element = first_word(loop.element);
+        for (const std::uint32_t temporary : draft.carried) first_word(temporary);
+        copy_all(loop.values);
+        loop.body = code_from(draft.body);
+        if (loop.set.place) copy_all(loop.set.place->owner);
+        copy_all(loop.set.arguments);
+        written(draft.step.element);
+        written(draft.step.result);
+        code.push_back({std::move(loop)});
     }
 
     void add_stores(const std::vector<runtime::Store>& stores, Code& code) {
@@ -112,34 +133,35 @@ private:
     std::uint32_t first_word(std::uint32_t temporary) {
         std::uint32_t& first = uses_[temporary].first_word;
         if (first != unset) return first;
-        const std::uint32_t words = draft_.temporaries[temporary].words;
-        if (free_[words].empty()) free_[words].push_back(std::exchange(local_words_, local_words_ + words));
-        first = free_[words].back();
-        free_[words].pop_back();
+        const auto [words, writes, depth] = draft_.temporaries[temporary];
+        std::vector<std::uint32_t>& free = free_[{depth, words}];
+        if (free.empty()) free.push_back(std::exchange(local_words_, local_words_ + words));
+        first = free.back();
+        free.pop_back();
         return first;
     }
 
     void written(std::uint32_t temporary) {
-        if (in_loop_) return written_in_loop_.push_back(temporary);
-        const auto [words, writes] = draft_.temporaries[temporary];
-        if (++uses_[temporary].writes_met == writes) free_[words].push_back(uses_[temporary].first_word);
+        const auto [words, writes, depth] = draft_.temporaries[temporary];
+        if (++uses_[temporary].writes_met == writes)
+            free_[{depth, words}].push_back(uses_[temporary].first_word);
     }
 
     const CodeDraft& draft_;
     NodeGraph& nodes_;
+    const runtime::ProgramData& program_;
     std::vector<NodeId> copies_;
     std::vector<Use> uses_;
-    std::map<std::uint32_t, std::vector<std::uint32_t>> free_;  // By their number of words.
+    // By depth and number of words.
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<std::uint32_t>> free_;
     std::uint32_t local_words_ = 0;
-    bool in_loop_ = false;
-    std::vector<std::uint32_t> written_in_loop_;
 };
 
 }  // namespace
 
 runtime::Computed finish(const CodeDraft& draft, std::optional<NodeId> value, NodeGraph& nodes,
                          runtime::ProgramData& program) {
-    Finisher finisher(draft, nodes);
+    Finisher finisher(draft, nodes, program);
     runtime::Computed computed;
     if (value) computed.value = finisher.copy(*value);
     computed.prelude = finisher.code_from(0);

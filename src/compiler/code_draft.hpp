@@ -1,5 +1,6 @@
 // One piece of code while it is being compiled. It differs from `runtime::Code` in that a step can still be
-// added to after later ones have been written, and in that no local is written twice on any path.
+// added to after later ones have been written, and in that no local is written twice on any path, unless a
+// loop carries it from round to round.
 #pragma once
 
 #include <cstdint>
@@ -23,19 +24,22 @@ struct Segment {
     };
 
     struct Loop {
-        runtime::Gather gather;
+        runtime::Loop step;
         SegmentId body;
+        std::vector<std::uint32_t> carried;  ///< The temporaries that the body leaves for its next round.
     };
 
     std::vector<runtime::Store> stores;
-    std::variant<std::monostate, Split, runtime::CallHost, runtime::Post, Loop> ending;
+    std::variant<std::monostate, Split, runtime::CallHost, runtime::Post, runtime::Access, Loop> ending;
     std::optional<SegmentId> next;
+    std::uint32_t depth = 0;  ///< How many loops it lies in.
 };
 
 /// `Op::Local` nodes and the results of calls name one of these by its index.
 struct Temporary {
     std::uint32_t words = 1;
     std::uint32_t writes = 1;  ///< One in each arm, for a value that comes out of a branch.
+    std::uint32_t depth = 0;   ///< Of the segment that first writes it.
 };
 
 struct CodeDraft {

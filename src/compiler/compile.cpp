@@ -55,8 +55,14 @@ void compile_state(StateIndex index, Unit& unit) {
 void complete_memory(runtime::ProgramData& program) {
     runtime::MemoryDescription& memory = program.memory;
     memory.name = program.name;
-    for (const runtime::Variable& variable : program.variables)
-        memory.variables.push_back({variable.name, variable.role, variable.initial});
+    for (const runtime::Variable& variable : program.variables) {
+        memory.variables.push_back({.name = variable.name, .role = variable.role, .given = variable.given});
+        if (variable.collection) {
+            memory.variables.back().shape = variable.collection->shape;
+        } else {
+            memory.variables.back().initial = variable.initial;
+        }
+    }
     for (std::size_t index = 0; index < program.states.size(); ++index) {
         const runtime::State& state = program.states[index];
         runtime::StateMemory& described = memory.states[index];
@@ -67,6 +73,7 @@ void complete_memory(runtime::ProgramData& program) {
         described.has_previous = state.previous.has_value();
         described.has_stack = state.stack.has_value();
         described.has_history = state.memory.has_value();
+        described.is_final = state.ending != Ending::None;
     }
     memory.index_fields();
 }
@@ -85,7 +92,9 @@ std::optional<runtime::ProgramData> compile(const model::Behavior& behavior, con
     check_squad(unit);
     if (behavior.scripted) unit.program.script.emplace();
     add_routes(unit);
+    compile_initializers(unit);
     compile_state(runtime::root_state, unit);
+    if (!diagnostics.failed()) check_uncalled_functions(unit, find);
     if (unit.program.script && !diagnostics.failed()) provide_for_scripts(unit, *unit.program.script);
     if (!diagnostics.failed()) check_cancels(unit);
     if (diagnostics.failed()) return std::nullopt;
@@ -95,6 +104,7 @@ std::optional<runtime::ProgramData> compile(const model::Behavior& behavior, con
     unit.program.exact_mail = behavior.exact_mail;
     unit.program.name = behavior.name.value;
     for (const Text& earlier : behavior.renamed_from) unit.program.renamed_from.push_back(earlier.value);
+    for (const Text& kind : behavior.kinds) unit.program.kinds.push_back(kind.value);
     unit.program.memory.fingerprint = fingerprint_of(behavior);
     unit.program.where = behavior.name.where;
     unit.program.nodes = std::move(unit.nodes).release();

@@ -12,6 +12,7 @@
 #include "base/diagnostics.hpp"
 #include "compiler/find_behavior.hpp"
 #include "compiler/operand.hpp"
+#include "compiler/variables.hpp"
 #include "model/behavior.hpp"
 #include "program/program_data.hpp"
 
@@ -64,13 +65,26 @@ public:
 
     [[nodiscard]] std::optional<std::uint32_t> variable(std::string_view name) const;
     [[nodiscard]] std::optional<std::uint32_t> function(std::string_view name) const;
+    /// An entry of `functions`, or null.
+    [[nodiscard]] const model::Function* own_function(std::string_view name) const;
+    /// Whether a call of this name means something that the behaviour declares.
+    [[nodiscard]] bool is_callable(std::string_view name) const {
+        return function(name) || own_function(name) != nullptr || calculation(name) != nullptr;
+    }
     /// A fuzzy system or a network, or null.
     [[nodiscard]] const DeclaredCalculation* calculation(std::string_view name) const;
     /// Why nothing new can have this name, if that is so.
     [[nodiscard]] std::optional<std::string> objection_to(std::string_view name) const;
 
-    /// Reports a default that is out of range, and remembers one that is a symbol.
+    /// Reports a type that cannot be and a default that does not suit it, and remembers the symbols of that.
     void check_default(const model::Variable& variable);
+
+    /// Whether agents of the first are also of the kind.
+    bool is_a(std::string_view behavior, std::string_view kind);
+    /// Whether a value of type `given` may be assigned or passed to a `wanted`.
+    bool accepts(const StaticType& wanted, const StaticType& given);
+    /// The type that both can become, if there is one.
+    std::optional<StaticType> common_type(const StaticType& a, const StaticType& b);
 
     /// The behaviour that `agent<name>` means, or null.
     const model::Behavior* behavior(std::string_view name);
@@ -79,6 +93,9 @@ public:
     /// The index in `ProgramData::remotes`. `reader` and `offset` tell where the field is read.
     std::uint32_t remote(std::string_view behavior, const model::Variable& field, const Text& reader,
                          std::uint32_t offset);
+
+    /// The index in `ProgramData::kinds_asked`.
+    std::uint32_t ask_kind(std::string_view behavior, std::optional<Type> position, const Location& where);
 
     /// Remembers the text of a symbol that is at `offset` in `source`.
     void add_symbol(const std::string& text, const Text& source, std::uint32_t offset);
@@ -94,8 +111,11 @@ private:
 
     void declare(const model::Variable& variable);
     void declare(const model::HostFunction& function);
+    void declare(const model::Function& function);
+    void declare(const model::Enum& declared);
     void check_name(const Text& name);
     void add_earlier_names();
+    void add_symbols_of(const model::Variable& variable, const Text& source, std::uint32_t offset);
 
     const model::Behavior& own_;
     const FindBehavior& find_;
@@ -103,15 +123,19 @@ private:
     Diagnostics& diagnostics_;
     ByName<std::uint32_t> variables_;
     ByName<std::uint32_t> functions_;
+    ByName<const model::Function*> own_functions_;
     ByName<DeclaredCalculation> calculations_;
     std::unordered_map<std::string, Fields> behaviors_;  // A name in code is gone once that is compiled.
     std::unordered_map<const model::Variable*, std::uint32_t> remotes_;
     std::unordered_map<std::uint32_t, std::string> symbols_{{Symbol().id, ""}};
+    std::size_t collection_bytes_ = 0;
 };
 
 /// "a param", "an input" and so on.
 std::string_view describe(Role role);
-
-runtime::Variable compile_variable(const model::Variable& variable);
+/// Why code cannot change a variable that is no var.
+std::string only_host_writes(const model::Variable& variable);
+/// Why not even a name that may hide others can be this, if that is so.
+std::optional<std::string> objection_to_word(std::string_view name);
 
 }  // namespace formic::compiler

@@ -97,6 +97,14 @@ void EventTable::declare(const model::Event& event, Declarations& declarations) 
 
     std::set<std::string_view> seen;
     for (const model::Variable& field : event.fields) {
+        if (is_collection(field.type.type) || field.initial_code) {
+            diagnostics_.error(field.name.where,
+                               field.initial_code
+                                   ? "a field has a 'default', not 'initial'"
+                                   : "a field cannot be a list or a map; the receiver can read the sender's");
+            program_.events.back().declared_fields.emplace_back();
+            continue;
+        }
         declarations.check_default(field);
         program_.events.back().declared_fields.push_back(compile_variable(field));
         program_.events.back().declared_fields.back().renamed_from = values_of(field.renamed_from);
@@ -179,7 +187,9 @@ std::string EventTable::unknown(const model::Behavior& owner, std::string_view n
 
 void EventTable::Declared::add(const model::Variable& field) {
     if (first == nullptr) first = &field;
-    if (of_other_type == nullptr && field.type.type != first->type.type) of_other_type = &field;
+    const bool agrees = field.type.type == first->type.type &&
+                        StaticType::of(field.type).has_enum_of(StaticType::of(first->type));
+    if (of_other_type == nullptr && !agrees) of_other_type = &field;
 }
 
 EventTable::Declared EventTable::field_among(std::string_view name,

@@ -16,7 +16,13 @@ namespace {
 
 using Kind = Expression::Kind;
 
-std::string_view advice_for_conversion(Type wanted, const StaticType& found) {
+std::string_view advice_for_conversion(const StaticType& type, const StaticType& found) {
+    const Type wanted = type.base;
+    if (type.enumeration != nullptr && found.base == Type::Symbol && found.enumeration == nullptr)
+        return ", which can have any value; declare it with the enum as its type";
+    if (wanted == Type::Float && found.base == Type::Moment) return "; take the seconds since(...) it";
+    if (wanted == Type::Moment && found.is_number()) return "; count from the present, as in now + 2s";
+    if (wanted == Type::Bool && is_collection(found.base)) return "; compare its size(...) with 0";
     if (wanted == Type::Int && found.base == Type::Float) return "; convert it with int(...)";
     if (wanted == Type::Bool && found.is_number()) return "; compare it with something";
     if (wanted == Type::Bool && found.base == Type::Agent) return "; test it with alive(...)";
@@ -30,16 +36,13 @@ std::string advice_for_bare_symbol(std::string_view name) {
     return fmt::format("a value under 'with' is code, so a symbol needs two kinds of quotes: \"'{}'\"", name);
 }
 
-// Each file can pass its argument on several times over, which grows exponentially.
-constexpr std::size_t most_argument_bytes = 2'000'000;
-
 // Spelling every part of a huge expression would take the square of its length.
 constexpr std::size_t most_shown_parts = 32;
 
 bool is_worth_showing(const Expression& part, const Expression* outer) {
     using enum Expression::Kind;
     if (part.kind == Name) return part.name != "self";
-    if (part.kind == Field || part.kind == Call) return true;
+    if (part.kind == Field || part.kind == Call || part.kind == Index) return true;
     return outer != nullptr && outer->kind == Binary && outer->op >= expr::Operator::Less &&
            outer->op <= expr::Operator::NotEqual && !part.operands.empty();
 }
@@ -54,7 +57,8 @@ std::string behavior_not_found(std::string_view name) {
 
 std::uint32_t start_of(const Expression& expression) {
     const Expression* first = &expression;
-    while (first->kind == Kind::Binary || first->kind == Kind::Field) first = &first->operands.front();
+    while (first->kind == Kind::Binary || first->kind == Kind::Field || first->kind == Kind::Index)
+        first = &first->operands.front();
     return first->offset;
 }
 
@@ -85,7 +89,13 @@ std::nullopt_t ExpressionCompiler::mismatch(const Expression& expression, std::s
 }
 
 Checked ExpressionCompiler::evaluate(const Expression& expression, Use use) {
-    return site_.narrated && !in_loop_ ? narrate(expression, use) : evaluate_by_kind(expression, use);
+    if (assumed_.first == &expression) return std::exchange(assumed_, {}).second;
+    if (site_.is_initial && !may_stand_in_initial(expression)) return std::nullopt;
+    ++unit_.inlining.depth;
+    Checked value =
+        site_.narrated && !emit_.in_loop() ? narrate(expression, use) : evaluate_by_kind(expression, use);
+    --unit_.inlining.depth;
+    return value;
 }
 
 Checked ExpressionCompiler::evaluate_by_kind(const Expression& expression, Use use) {
@@ -96,14 +106,26 @@ Checked ExpressionCompiler::evaluate_by_kind(const Expression& expression, Use u
     }
     case Kind::Float: return number(expression, calculator_.constant(expression.number));
     case Kind::Bool: return calculator_.constant(expression.number != 0);
-    case Kind::Symbol:
+    case Kind::Symbol: {
         unit_.declarations.add_symbol(expression.name, *text_, expression.offset);
-        return calculator_.constant(Symbol(expression.name));
+        Operand symbol = calculator_.constant(Symbol(expression.name));
+        symbol.symbols.push_back({expression.name, text_, expression.offset});
+        return symbol;
+    }
     case Kind::Name: return name(expression);
     case Kind::Field: return field(expression);
     case Kind::Call: return call(expression, use);
     case Kind::Unary: return unary(expression, use);
     case Kind::Binary: return binary(expression, use);
+    case Kind::Index: {
+        const std::optional<Item> item = find_item(expression);
+        return item ? Checked(read_item(*item)) : std::nullopt;
+    }
+    case Kind::Each:
+        return fail(expression.offset, fmt::format("'{0} in' can only start a question, as in any({0} in "
+                                                   "SET, condition); to test for an item or a key, "
+                                                   "write contains(xs, {0})",
+                                                   expression.name));
     }
     return std::nullopt;
 }
@@ -130,9 +152,21 @@ Checked ExpressionCompiler::require(const Expression& expression, const Checked&
                                     const StaticType& type, std::string_view subject) {
     if (!value) return std::nullopt;
     if (type.base == Type::Int && value->fraction) return truncated(calculator_, *value);
-    if (type.accepts(value->type)) return calculator_.convert(*value, type);
+    if (unit_.declarations.accepts(type, value->type)) return calculator_.convert(*value, type);
+    if (type.enumeration != nullptr && !value->symbols.empty()) return as_enum(*value, type);
     return mismatch(expression, subject, type.describe(), value->type,
-                    advice_for_conversion(type.base, value->type));
+                    advice_for_conversion(type, value->type));
+}
+
+Checked ExpressionCompiler::as_enum(const Operand& symbol, const StaticType& type) {
+    bool fits = true;
+    for (const auto& [text, source, offset] : symbol.symbols) {
+        if (std::ranges::count(type.enumeration->values, text) > 0) continue;
+        fits = false;
+        expr::report(*source, offset, unit_.diagnostics.full() ? "" : not_a_value(text, *type.enumeration),
+                     unit_.diagnostics);
+    }
+    return fits ? Checked(Operand{type, symbol.words}) : std::nullopt;
 }
 
 Checked ExpressionCompiler::evaluate_text(const Text& text, const StaticType& type,
@@ -156,13 +190,18 @@ Checked ExpressionCompiler::name(const Expression& name) {
         return agent_field(*member_, name);
     if (const auto index = unit_.declarations.variable(name.name)) return variable(*index);
     if (member_ && (name.name == "slot" || name.name == "leader")) return refuse_among_members(name);
-    const Checked builtin = unit_.declarations.function(name.name) ? std::nullopt : builtin_name(name.name);
+    const Checked builtin =
+        unit_.declarations.function(name.name) || unit_.declarations.own_function(name.name) != nullptr
+            ? std::nullopt
+            : builtin_name(name.name);
     return builtin ? builtin : unknown_name(name);
 }
 
 Checked ExpressionCompiler::builtin_name(const std::string& name) {
     if (name == "dt") return calculator_.node(Type::Float, Op::Dt);
     if (name == "pi") return calculator_.constant(std::numbers::pi_v<float>);
+    if (name == "now") return calculator_.now();
+    if (name == "never") return calculator_.constant(Moment{});
     if (name == "none") return calculator_.constant(Agent{});
     if (name == "self") {
         return Operand{{Type::Agent, unit_.behavior.name.value},
@@ -183,12 +222,20 @@ Checked ExpressionCompiler::unknown_name(const Expression& name) {
     if (unit_.diagnostics.full()) return fail(name.offset, {});
     const bool is_quoted = text_->where.length > text_->value.size();
     if (may_be_bare_symbol(name) && is_quoted) return fail(name.offset, advice_for_bare_symbol(name.name));
-    if (unit_.declarations.function(name.name) || unit_.declarations.calculation(name.name) != nullptr ||
-        !find_builtin(name.name).empty()) {
+    if (unit_.declarations.is_callable(name.name) || !find_builtin(name.name).empty()) {
         return fail(name.offset, fmt::format("'{0}' is a function; call it as {0}(...)", name.name));
     }
     if (is_members(name))
         return fail(name.offset, "'members' is no value; ask them, as in count(members), or send to them");
+    for (const model::Enum& declared : unit_.behavior.enums) {
+        if (std::ranges::count(declared.values, name.name, &Text::value) == 0) continue;
+        return fail(
+            name.offset,
+            may_be_bare_symbol(name)
+                ? advice_for_bare_symbol(name.name)
+                : fmt::format("unknown name '{0}'; a value of the enum '{1}' is written in quotes: '{0}'",
+                              name.name, declared.name.value));
+    }
     NearestName nearest(name.name);
     locals_.suggest(nearest);
     if (const model::Behavior* asked =
@@ -196,7 +243,7 @@ Checked ExpressionCompiler::unknown_name(const Expression& name) {
         for (const model::Variable& declared : asked->variables) nearest.consider(declared.name.value);
     }
     for (const model::Variable& declared : unit_.behavior.variables) nearest.consider(declared.name.value);
-    for (const char* word : {"dt", "time_in_state", "self", "none", "pi", "true", "false"})
+    for (const char* word : {"dt", "time_in_state", "self", "none", "now", "never", "pi", "true", "false"})
         nearest.consider(word);
     std::string hint = nearest.hint();
     if (name.name == "null" || name.name == "nil") hint = "; no agent is written 'none'";
@@ -213,7 +260,14 @@ bool ExpressionCompiler::may_be_bare_symbol(const Expression& name) const {
 }
 
 Operand ExpressionCompiler::variable(std::uint32_t index) {
-    Operand value{StaticType::of(unit_.behavior.variables[index].type)};
+    const model::Variable& declared = unit_.behavior.variables[index];
+    Operand value{StaticType::of(declared.type)};
+    if (is_collection(value.type.base)) {
+        value.stored = std::make_shared<StoredValue>(StoredValue{
+            {runtime::CollectionPlace::Kind::Variable, index, declared.type.shape(declared.when_full)},
+            declared.name.value,
+            declared.role == Role::Var ? "" : only_host_writes(declared)});
+    }
     for (std::uint32_t i = 0; i < value.type.words(); ++i) value.words[i] = emit_.load(index, i);
     return value;
 }
@@ -225,6 +279,10 @@ Checked ExpressionCompiler::field(const Expression& field) {
     if (!owner) return std::nullopt;
     if (owner->type.base == Type::Agent) return agent_field(*owner, field);
     if (const auto index = part_index(owner->type, field.name)) return part_of(*owner, *index);
+    if (is_collection(owner->type.base))
+        return fail(field.offset,
+                    fmt::format("{} has no part '{}'; it has a size(xs), and items such as xs[i]",
+                                owner->type.describe(), field.name));
     const char* parts = owner->type.base == Type::Vec2 ? "; it has x and y" : "; it has x, y and z";
     return fail(field.offset, fmt::format("{} has no part '{}'{}", owner->type.describe(), field.name,
                                           owner->type.is_vector() ? parts : ""));
@@ -263,9 +321,17 @@ Checked ExpressionCompiler::agent_field(const Operand& agent, const Expression& 
                     fmt::format("'{}' has no param, input or var '{}'{}", kind, field.name, nearest.hint()));
     }
     if (own) return variable(static_cast<std::uint32_t>(declared - behavior->variables.data()));
+    if (site_.is_initial) return refuse_in_initial(field, "another agent's data");
 
     Operand value{StaticType::of(declared->type)};
     Node read{.op = Op::Remote, .index = unit_.declarations.remote(kind, *declared, *text_, field.offset)};
+    if (is_collection(value.type.base)) {
+        value.words = agent.words;
+        value.stored = std::make_shared<StoredValue>(StoredValue{
+            {runtime::CollectionPlace::Kind::Remote, read.index, declared->type.shape(declared->when_full)},
+            expr::spell(field),
+            fmt::format("another agent's '{}' can only be read", field.name)});
+    }
     for (; read.word < value.type.words(); ++read.word) {
         value.words[read.word] = emit_.compute(read, {agent.words[0], agent.words[1]});
     }
@@ -285,6 +351,7 @@ Checked ExpressionCompiler::event_field(const Expression& field) {
     }
     if (unit_.events.too_many_matches()) return std::nullopt;
     const auto [declared, of_other_type] = unit_.events.field_among(field.name, *site_.events);
+    if (of_other_type != nullptr && unit_.inlining.is_trial) return std::nullopt;
     if (of_other_type != nullptr) {
         return fail(field.offset, fmt::format("'{}' is {} in one event that can come here, and {} in another",
                                               field.name, StaticType::of(declared->type).describe(),
@@ -292,6 +359,8 @@ Checked ExpressionCompiler::event_field(const Expression& field) {
     }
     Operand value{{field.name == "name" ? Type::Symbol : Type::Agent}};
     Node read{field.name == "name" ? Op::EventName : Op::EventSender};
+    if (declared != nullptr && is_collection(declared->type.type))
+        return std::nullopt;  // It has been reported.
     if (declared != nullptr) {
         value.type = StaticType::of(declared->type);
         read = {.op = Op::EventField, .index = unit_.events.read_field(*declared)};
@@ -309,58 +378,14 @@ Checked ExpressionCompiler::event_field(const Expression& field) {
     return value;
 }
 
-// A value that a state gives, under `with`, for a param of the file that it uses, or a tree for one of a
-// subtree.
-ExpressionCompiler::Argument ExpressionCompiler::find_argument(std::string_view name) const {
-    if (site_.subtree != nullptr) {
-        for (const auto& [given, value, parameter] : site_.subtree->arguments) {
-            if (parameter && given.value == name) return {&value, &*parameter, scope_, site_.subtree->outer};
-        }
-    }
-    for (StateIndex state = scope_; state != runtime::no_state; state = unit_.program.states[state].parent) {
-        for (const auto& [given, value, parameter] : unit_.states.source(state).arguments) {
-            if (parameter && given.value == name && parameter->name.where.file == text_->where.file)
-                return {&value, &*parameter, state};
-        }
-    }
-    return {};
-}
-
-Checked ExpressionCompiler::argument(const Argument& given) {
-    if (given.value->value.empty()) {
-        unit_.declarations.add_symbol(given.parameter->symbol, given.parameter->name, 0);
-        return Operand{StaticType::of(given.parameter->type),
-                       calculator_.constant(given.parameter->initial).words};
-    }
-    if (unit_.argument_bytes > most_argument_bytes) return std::nullopt;
-    unit_.argument_bytes += given.value->value.size();
-    if (unit_.argument_bytes > most_argument_bytes) {
-        unit_.diagnostics.error(
-            given.value->where,
-            fmt::format("the values under 'with' come to more than {} bytes of code, counting each use",
-                        most_argument_bytes));
-        return std::nullopt;
-    }
-    const Locals none;
-    ExpressionCompiler outer(unit_, site_, emit_, none);
-    outer.scope_ = given.user;
-    outer.site_.subtree = given.subtree;
-    outer.site_.narrated = false;
-    outer.in_loop_ = in_loop_;
-    outer.given_for_ = given.parameter;
-    Checked value = outer.evaluate_text(*given.value, StaticType::of(given.parameter->type),
-                                        fmt::format("'{}'", given.parameter->name.value));
-    if (value) value->literal.reset();
-    return value;
-}
-
 // The second form of a guard, which shows the values of its parts as it goes.
 Checked ExpressionCompiler::narrate(const Expression& expression, Use use) {
     const Expression* const outer = std::exchange(outer_, &expression);
     const Checked value = evaluate_by_kind(expression, use);
     outer_ = outer;
-    if (!value || !is_worth_showing(expression, outer) || shown_parts_ == most_shown_parts) return value;
-    const std::span words(value->words.data(), value->type.words());
+    if (!value || value->stored || !is_worth_showing(expression, outer) || shown_parts_ == most_shown_parts)
+        return value;
+    const std::span words = value->used_words();
     const auto is_constant = [&](Word word) { return emit_.constant_bits(word).has_value(); };
     if (std::all_of(words.begin(), words.end(), is_constant) && !is_argument(expression.name)) return value;
     ++shown_parts_;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "compiler/builtins.hpp"
@@ -22,7 +23,7 @@ public:
     /// Whether a value may be on its way into an int. Only then does a quotient of ints get its `Fraction`.
     enum class Use : std::uint8_t { Plain, Truncated };
 
-    ExpressionCompiler(Unit& unit, Site site, StepEmitter& emitter, const Locals& locals)
+    ExpressionCompiler(Unit& unit, Site site, StepEmitter& emitter, Locals& locals)
         : unit_(unit),
           site_(site),
           scope_(site.state),
@@ -38,6 +39,10 @@ public:
     Checked evaluate_as(const Expression& expression, const StaticType& type, std::string_view subject);
     /// The same for a whole text.
     Checked evaluate_text(const Text& text, const StaticType& type, std::string_view subject);
+    /// One of the behaviour's own.
+    Operand variable(std::uint32_t index);
+    /// Has `evaluate` give this value for this very expression.
+    void assume(const Expression& expression, const Operand& value) { assumed_ = {&expression, value}; }
     /// A call that stands as a statement.
     void invoke(const Expression& call);
     /// For a text that is a function of a script. As a statement it has no `result`.
@@ -54,6 +59,43 @@ public:
     const model::Behavior* members(std::uint32_t offset);
     /// Null, and reported, if it cannot be found.
     const model::Behavior* behavior(const std::string& name, std::uint32_t offset);
+
+    /// One item of a list or a map, which may not be there.
+    struct Item {
+        Operand collection;
+        Operand index;
+        std::uint32_t offset;
+    };
+    /// For an expression of the kind `Index`.
+    std::optional<Item> find_item(const Expression& indexed);
+    Operand read_item(const Item& item);
+    void write_item(const Item& item, const Operand& value);
+    /// Reports a list or a map that cannot be changed. `written` is the code that gave it.
+    bool may_change(const Operand& collection, const Expression& written);
+    /// Puts the contents of one list or map in another of its type.
+    void copy_contents(const Operand& to, const Operand& from, std::uint32_t offset);
+    /// A list or a map that lasts until the emitter's `local_collections` is lowered. It is yet to be filled.
+    Operand local_collection(const StaticType& type, const CollectionShape& shape, std::string name);
+
+    /// A loop or a question whose body is being compiled.
+    struct Walk {
+        OpenLoop loop;
+        Operand element;
+    };
+    struct CheckedSet {
+        SetOperand operand;
+        StaticType element;
+    };
+    /// `user` names what wants a set, for the message.
+    std::optional<CheckedSet> evaluate_set(const Expression& set, std::string_view user);
+    /// Begins the loop, and reports one that can have too many rounds.
+    Walk begin_walk(const CheckedSet& set, std::uint32_t offset);
+    /// Makes `each.name` a local. `element` is empty after an error.
+    void name_element(const Expression& each, const Checked& element);
+
+    /// Puts the function's code here, with these values for its params. One with `do` gives nothing.
+    Checked inline_function(const model::Function& function, const std::vector<Checked>& arguments);
+
     /// Whether this is the word `self`, whose fields are the agent's own data.
     [[nodiscard]] static bool is_self(const Expression& expression);
 
@@ -77,16 +119,18 @@ private:
     Checked narrate(const Expression& expression, Use use);
     Checked require(const Expression& expression, const Checked& value, const StaticType& type,
                     std::string_view subject);
+    /// Makes a symbol that can only be some literals a value of the enum, if that has them all.
+    Checked as_enum(const Operand& symbol, const StaticType& type);
     Operand number(const Expression& literal, Operand value);
     Checked name(const Expression& name);
     Checked builtin_name(const std::string& name);
     Checked unknown_name(const Expression& name);
     [[nodiscard]] bool may_be_bare_symbol(const Expression& name) const;
-    Operand variable(std::uint32_t index);
     Checked field(const Expression& field);
     Checked agent_field(const Operand& agent, const Expression& field);
     Checked event_field(const Expression& field);
 
+    // arguments.cpp
     struct Argument {
         const Text* value = nullptr;
         const model::Variable* parameter = nullptr;
@@ -95,6 +139,50 @@ private:
     };
     [[nodiscard]] Argument find_argument(std::string_view name) const;
     Checked argument(const Argument& given);
+    Checked default_of(const model::Variable& parameter);
+    /// Counts code that is put in at each use. False, and reported once, if there is too much.
+    bool admit_argument(std::size_t bytes, const Location& where);
+
+    // collections.cpp
+    [[nodiscard]] static bool works_on_collection(std::string_view function);
+    /// `size`, `contains`, `append`, `remove` or `clear`. The last three give nothing.
+    Checked collection_call(const Expression& call, bool is_statement);
+    Checked evaluate_collection(const Expression& expression, std::string_view user);
+    Words access(runtime::Access::Operation operation, const Operand& collection,
+                 std::span<const Word> arguments, std::uint32_t offset);
+
+    // functions.cpp
+    Checked call_function(const Expression& call, const model::Function& function, bool is_statement);
+    [[nodiscard]] bool has_effects(const model::Function& function) const;
+
+    // initializers.cpp
+    /// Reports what a variable's `initial` cannot read or call.
+    bool may_stand_in_initial(const Expression& expression);
+    std::nullopt_t refuse_in_initial(const Expression& expression, std::string_view what);
+
+    // questions.cpp
+    [[nodiscard]] static bool is_question(std::string_view function);
+    [[nodiscard]] bool asks_set(const Expression& call) const;
+    Checked ask_set(const Expression& call);
+    /// What one element gives to a question.
+    struct Contribution {
+        Checked value;
+        Checked counts;
+    };
+    Contribution contribution(const Expression& call, const Operand& element);
+    Contribution contribution_of_member(const Expression& call, const Operand& member);
+    Checked reduce(const Expression& call, Walk& walk, Contribution given, bool stops_early);
+
+    // sets.cpp
+    [[nodiscard]] bool makes_set(const Expression& expression) const;
+    [[nodiscard]] static bool senses(const Expression& call);
+    Checked sense(const Expression& call);
+    std::optional<CheckedSet> near_set(const Expression& call);
+    std::optional<CheckedSet> agents_set(const Expression& call);
+    std::optional<CheckedSet> range_set(const Expression& call);
+    const model::Behavior* kind_named(const Expression& word);
+    Operand size_of(const CheckedSet& set);
+    Checked is_of_kind(const Expression& call);
 
     // calculations.cpp
     std::optional<std::vector<Word>> calculation_inputs(const Expression& call,
@@ -104,19 +192,17 @@ private:
     std::optional<Checked> named_result(const Expression& field);
 
     // squads.cpp
-    [[nodiscard]] static bool reduces(std::string_view function);
-    [[nodiscard]] bool asks_members(const Expression& call) const;
-    Checked ask_members(const Expression& call);
     std::nullopt_t refuse_among_members(const Expression& word);
     Checked squad_name(const std::string& name);
-    [[nodiscard]] static bool senses(const Expression& call);
-    Checked sense(const Expression& call);
 
     // operators.cpp
     Checked truth_or_degree(const Expression& operand, expr::Operator op);
     Checked unary(const Expression& operation, Use use);
     Checked binary(const Expression& operation, Use use);
     Checked arithmetic(const Expression& operation, const Operand& a, const Operand& b, Use use);
+    Checked moment_arithmetic(const Expression& operation, const Operand& a, const Operand& b);
+    /// Where one of two values is an enum and the other a literal, makes that an enum too.
+    void agree_on_enum(Checked& a, Checked& b);
     Checked with_literal(const Expression& operation, Operand result, std::int64_t exact);
     Checked logic(const Expression& operation);
     Checked choice(const Expression& call, Use use);
@@ -127,6 +213,7 @@ private:
     Checked call_host(const Expression& call, std::uint32_t function);
     Checked call_builtin(const Expression& call, std::span<const Builtin> forms, Use use);
     Checked in_state(const Expression& call);
+    Checked since(const Expression& call);
     Checked unknown_function(const Expression& call);
     Checked wrong_count(const Expression& call, std::string_view wanted);
     /// Reports, and still looks for errors in the arguments.
@@ -136,22 +223,29 @@ private:
     Site site_;
     StateIndex scope_;  // From which names of states and arguments are looked for.
     StepEmitter& emit_;
-    const Locals& locals_;
+    Locals& locals_;
     Calculator calculator_;
     const Text* text_ = nullptr;
     const model::Variable* given_for_ = nullptr;  // The param whose value under `with` this is.
-    bool in_loop_ = false;
+    std::pair<const Expression*, Checked> assumed_;
     std::size_t shown_parts_ = 0;
     const Expression* outer_ = nullptr;  // What the one that is being narrated is a part of.
     Checked member_;                     // Whose data names mean, while the members are being asked.
 };
 
 std::string behavior_not_found(std::string_view name);
+std::string count_of_arguments(std::size_t count);
+/// The input or var that the behaviour is sensed by, or null.
+const model::Variable* position_of(const model::Behavior& behavior);
 
 /// The offset of the expression's first token.
 std::uint32_t start_of(const Expression& expression);
 /// The index of `x`, `y` or `z`, if the type has that part.
 std::optional<std::uint32_t> part_index(const StaticType& type, std::string_view name);
+
+/// Checks and emits statements, with the locals that are there. `expressions` works on the same.
+void add_statements(const model::Statements& statements, ExpressionCompiler& expressions,
+                    StepEmitter& emitter, Locals& locals, Unit& unit);
 
 /// Checks and emits `raise`, `send`, `cancel`, `emit`, `spawn`, `despawn` or `log`.
 void compile_post(const expr::Post& post, std::uint32_t offset, ExpressionCompiler& expressions,

@@ -23,9 +23,10 @@ public:
     /// New values, by the local's index.
     using Changes = std::map<std::size_t, Operand>;
 
-    void declare(const std::string& name, const Checked& value) {
+    /// The element of a loop is `fixed`: it cannot be assigned to.
+    void declare(const std::string& name, const Checked& value, bool fixed = false) {
         by_name_[name].push_back(locals_.size());
-        locals_.push_back({name, value});
+        locals_.push_back({name, value, fixed});
     }
 
     [[nodiscard]] std::optional<std::size_t> find(const std::string& name) const {
@@ -38,6 +39,8 @@ public:
     [[nodiscard]] bool holds_results(const std::string& name) const { return find(name + ".") > find(name); }
     /// Empty if the declaration had an error.
     [[nodiscard]] const Checked& value(std::size_t local) const { return locals_[local].value; }
+
+    [[nodiscard]] bool is_fixed(std::size_t local) const { return locals_[local].fixed; }
 
     void assign(std::size_t local, const Operand& value) {
         overwritten_.emplace_back(local, std::exchange(locals_[local].value, value));
@@ -66,6 +69,7 @@ private:
     struct Local {
         std::string name;
         Checked value;
+        bool fixed;
     };
 
     std::vector<Local> locals_;

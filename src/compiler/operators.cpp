@@ -43,13 +43,16 @@ bool applies_to(Operator op, const StaticType& a, const StaticType& b) {
     const bool vectors = a.is_vector() && a.base == b.base;
     switch (op) {
     case Operator::Equal:
-    case Operator::NotEqual: return a.base == b.base;
+    case Operator::NotEqual:
+        return a.base == b.base && !is_collection(a.base) &&
+               (a.enumeration == nullptr || b.enumeration == nullptr || a.has_enum_of(b));
     case Operator::Add:
     case Operator::Subtract: return vectors;
     case Operator::Multiply:
     case Operator::Divide:
         return vectors || (a.is_vector() && b.is_number()) || (a.is_number() && b.is_vector());
-    default: return false;
+    case Operator::Remainder: return false;
+    default: return a.base == Type::Moment && b.base == Type::Moment;
     }
 }
 
@@ -94,15 +97,43 @@ Checked ExpressionCompiler::unary(const Expression& operation, Use use) {
 Checked ExpressionCompiler::binary(const Expression& operation, Use use) {
     if (operation.op == Operator::And || operation.op == Operator::Or) return logic(operation);
     if (!is_arithmetic(operation.op)) use = Use::Plain;
-    const Checked a = evaluate(operation.operands[0], use);
-    const Checked b = evaluate(operation.operands[1], use);
+    Checked a = evaluate(operation.operands[0], use);
+    Checked b = evaluate(operation.operands[1], use);
+    agree_on_enum(a, b);
     if (!a || !b) return std::nullopt;
+    if (Checked result = moment_arithmetic(operation, *a, *b)) return result;
     if (!applies_to(operation.op, a->type, b->type)) {
-        return fail(operation.offset, fmt::format("{} does not work on {} and {}", quoted(operation.op),
-                                                  a->type.describe(), b->type.describe()));
+        const bool has_moment = a->type.base == Type::Moment || b->type.base == Type::Moment;
+        return fail(operation.offset,
+                    fmt::format("{} does not work on {} and {}{}", quoted(operation.op), a->type.describe(),
+                                b->type.describe(),
+                                has_moment ? "; since(...) gives the seconds since a moment" : ""));
     }
     if (is_arithmetic(operation.op)) return arithmetic(operation, *a, *b, use);
     return compare(calculator_, operation.op, *a, *b);
+}
+
+// Gives nothing for any other operation, and reports nothing.
+Checked ExpressionCompiler::moment_arithmetic(const Expression& operation, const Operand& a,
+                                              const Operand& b) {
+    const bool from_moment = a.type.base == Type::Moment;
+    if (operation.op == Operator::Subtract && from_moment) {
+        if (b.type.base == Type::Moment) return calculator_.seconds_between(a, b);
+        if (b.type.is_number()) return calculator_.moved(a, calculator_.negate(calculator_.to_float(b)));
+    }
+    if (operation.op != Operator::Add) return std::nullopt;
+    if (from_moment && b.type.is_number()) return calculator_.moved(a, b);
+    if (b.type.base == Type::Moment && a.type.is_number()) return calculator_.moved(b, a);
+    return std::nullopt;
+}
+
+void ExpressionCompiler::agree_on_enum(Checked& a, Checked& b) {
+    if (!a || !b) return;
+    if (a->type.enumeration != nullptr && !b->symbols.empty()) {
+        b = as_enum(*b, a->type);
+    } else if (b->type.enumeration != nullptr && !a->symbols.empty()) {
+        a = as_enum(*a, b->type);
+    }
 }
 
 Checked ExpressionCompiler::arithmetic(const Expression& operation, const Operand& a, const Operand& b,
@@ -176,9 +207,12 @@ Checked ExpressionCompiler::choice(const Expression& call, Use use) {
 
     std::array<Checked, 2> checked;
     in_each_arm([&](std::size_t arm) { checked[arm] = evaluate(call.operands[arm + 1], use); });
+    agree_on_enum(checked[0], checked[1]);
     const auto& [then, otherwise] = checked;
     if (!condition || !then || !otherwise) return std::nullopt;
-    const auto type = common_type(then->type, otherwise->type);
+    if (then->stored || otherwise->stored)
+        return fail(call.offset, "'if(...)' cannot choose between lists or maps; write if condition { ... }");
+    const auto type = unit_.declarations.common_type(then->type, otherwise->type);
     if (!type) {
         return fail(start_of(call.operands[2]),
                     fmt::format("the results of 'if' must be of one type, but are {} and {}",
@@ -186,7 +220,7 @@ Checked ExpressionCompiler::choice(const Expression& call, Use use) {
     }
 
     std::array results{*then, *otherwise};
-    Operand result{*type};
+    Operand result{.type = *type, .symbols = symbols_of_either(*then, *otherwise)};
     in_each_arm([&](std::size_t arm) { results[arm] = calculator_.convert(results[arm], result.type); });
     const auto chosen = [&](Word a, Word b) {
         return fork ? emit_.merge(*fork, a, b) : emit_.compute(Op::Select, {condition->words[0], a, b});
@@ -202,13 +236,17 @@ Checked ExpressionCompiler::choice(const Expression& call, Use use) {
 
 bool ExpressionCompiler::has_effects(const Expression& expression) const {
     if (expression.kind == Expression::Kind::Name)
-        return is_argument(expression.name);  // It may hide a call.
+        return is_argument(expression.name);                      // It may hide a call.
+    if (expression.kind == Expression::Kind::Index) return true;  // It may fault.
     if (expression.kind == Expression::Kind::Call) {
         const auto forms = find_builtin(expression.name);
-        if (unit_.declarations.function(expression.name) || calculation_in(expression) != nullptr)
-            return true;
-        if (asks_members(expression) || senses(expression)) return true;  // They are worth skipping.
-        if (!forms.empty() && forms.front().has(Builtin::Draws)) return true;
+        if (const model::Function* function = unit_.declarations.own_function(expression.name)) {
+            if (has_effects(*function)) return true;
+        } else if (unit_.declarations.is_callable(expression.name) || asks_set(expression) ||
+                   senses(expression) || works_on_collection(expression.name) ||
+                   (!forms.empty() && forms.front().has(Builtin::Draws))) {
+            return true;  // Or is worth skipping.
+        }
     }
     return std::any_of(expression.operands.begin(), expression.operands.end(),
                        [&](const Expression& operand) { return has_effects(operand); });

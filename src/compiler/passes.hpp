@@ -12,6 +12,9 @@ void check_squad(Unit& unit);
 /// no code yet. Notes which states need a `stack`, a `previous` or a `memory`, which get their places later.
 void add_routes(Unit& unit);
 
+/// Gives each variable that has `initial` its `runtime::Initializer`.
+void compile_initializers(Unit& unit);
+
 runtime::Code compile_statements(const model::Statements& statements, Site site, Unit& unit);
 
 /// Gives a transition, which has its routes already, its trigger and its code.
@@ -25,6 +28,9 @@ void provide_for_scripts(Unit& unit, runtime::Scripting& scripting);
 
 /// Reports each `cancel` that no `send` could give anything to withdraw.
 void check_cancels(Unit& unit);
+
+/// Reports the errors in the functions that no code calls.
+void check_uncalled_functions(const Unit& compiled, const FindBehavior& find);
 
 /// Gives each state of a finished program its `runtime::StateGroup`.
 void assign_state_groups(runtime::ProgramData& program);

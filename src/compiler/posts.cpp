@@ -39,7 +39,7 @@ public:
         case Form::AgentToAgent: two_agents(fmt::format("'{}'", info.name)); break;
         }
         effect_.event.where = expressions_.locate(info.form == Form::Label ? post_.subject.offset : offset);
-        emitter.post(static_cast<std::uint32_t>(unit_.program.effects.size()), words_);
+        emitter.post(static_cast<std::uint32_t>(unit_.program.effects.size()), words_, collections_);
         unit_.program.effects.push_back(std::move(effect_));
     }
 
@@ -146,13 +146,23 @@ private:
         const model::Behavior* spawned = behavior(post_.subject);
         if (spawned == nullptr) return;
         std::vector<model::Variable> settable;
-        std::copy_if(
-            spawned->variables.begin(), spawned->variables.end(), std::back_inserter(settable),
-            [](const auto& variable) { return variable.role == Role::Input || variable.role == Role::Var; });
-        const std::vector<Checked> values = given(settable, "input or var");
+        std::copy_if(spawned->variables.begin(), spawned->variables.end(), std::back_inserter(settable),
+                     [](const auto& variable) { return variable.role != Role::Global; });
+        const std::vector<Checked> values = given(settable, "param, input or var");
         for (std::size_t i = 0; i < values.size(); ++i) {
-            if (values[i]) effect_.event.fields.push_back({settable[i].name.value, settable[i].initial});
-            add(values[i]);
+            const Checked& value = values[i];
+            if (!value) continue;
+            const model::Variable& variable = settable[i];
+            if (!value->stored) {
+                effect_.event.fields.push_back({variable.name.value, variable.initial});
+                add(value);
+                continue;
+            }
+            const CollectionShape shape = variable.type.shape(variable.when_full);
+            const Operand copy = expressions_.local_collection(value->type, shape, variable.name.value);
+            expressions_.copy_contents(copy, *value, post_.subject.offset);
+            effect_.collections.push_back({variable.name.value, shape});
+            collections_.push_back(copy.stored->place.index);
         }
     }
 
@@ -168,7 +178,8 @@ private:
         const std::string_view members =
             squad != nullptr && squad->members ? std::string_view(squad->members->value) : "";
         const std::string_view joining = member->type.behavior;
-        if (squad != nullptr && (members.empty() || (!joining.empty() && joining != members))) {
+        if (squad != nullptr &&
+            (members.empty() || !unit_.declarations.accepts({Type::Agent, members}, member->type))) {
             expressions_.fail(start_of(*post_.leader),
                               runtime::wrong_member(squad->name.value, members, joining));
         } else if (ExpressionCompiler::is_self(*post_.leader) &&
@@ -179,7 +190,10 @@ private:
 
     void values() {
         for (const Expression& shown : post_.shown) {
-            const Checked value = expressions_.evaluate(shown);
+            Checked value = expressions_.evaluate(shown);
+            if (value && value->stored)
+                value = expressions_.mismatch(shown, "'log'", "single values", value->type,
+                                              "; log each in a 'for'");
             if (value) effect_.event.fields.push_back({"", Value(value->type.base, {})});
             add(value);
         }
@@ -190,6 +204,7 @@ private:
     Unit& unit_;
     Effect effect_;
     std::vector<Word> words_;
+    std::vector<std::uint32_t> collections_;
 };
 
 }  // namespace

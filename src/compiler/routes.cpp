@@ -218,8 +218,8 @@ private:
 
     Route route_back(StateIndex source, bool internal, const Location& where) {
         // The internal transitions of a state with `use` are those of that file's root.
-        const bool is_root =
-            source == root_state || is_machine(source) || (internal && unit_.states.source(source).use);
+        const bool is_root = source == root_state || is_machine(source) ||
+                             (internal && !unit_.states.source(source).use.empty());
         const StateIndex parent = is_root ? source : states_[source].parent;
         require(!states_[parent].parallel && !program_.is_leaf(parent), where,
                 "'back' needs a state whose siblings take turns with it");

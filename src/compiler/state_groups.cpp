@@ -10,6 +10,11 @@ using Trigger = Transition::Trigger;
 /// Equal nodes have one id, so equal code is spelt with equal numbers.
 using Spelling = std::vector<std::size_t>;
 
+void spell(const CollectionPlace& place, Spelling& out) {
+    out.insert(out.end(), {static_cast<std::size_t>(place.kind), place.index, place.shape.width()});
+    out.insert(out.end(), place.owner.begin(), place.owner.end());
+}
+
 void spell(const Code& code, Spelling& out) {
     out.push_back(code.size());
     for (const Step& step : code) {
@@ -24,11 +29,14 @@ void spell(const Code& code, Spelling& out) {
         } else if (const auto* call = std::get_if<CallHost>(&step.action)) {
             out.insert(out.end(), {static_cast<std::size_t>(call->callee), call->function, call->result});
             out.insert(out.end(), call->arguments.begin(), call->arguments.end());
-        } else if (const auto* gather = std::get_if<Gather>(&step.action)) {
-            out.insert(out.end(), {static_cast<std::size_t>(gather->reduction), gather->member,
-                                   gather->result, gather->values.size()});
-            out.insert(out.end(), gather->values.begin(), gather->values.end());
-            spell(gather->body, out);
+        } else if (const auto* access = std::get_if<Access>(&step.action)) {
+            out.insert(out.end(),
+                       {static_cast<std::size_t>(access->operation), access->site, access->result});
+            spell(access->place, out);
+            if (access->source) spell(*access->source, out);
+            out.insert(out.end(), access->arguments.begin(), access->arguments.end());
+        } else if (const auto* loop = std::get_if<Loop>(&step.action)) {
+            out.push_back(loop->site);  // Each has its own, since a fault names its state.
         } else {
             out.push_back(std::get<Post>(step.action).effect);
         }

@@ -110,13 +110,14 @@ StateTable::Place StateTable::place_of(std::string_view earlier, StateIndex heir
     return {parent, parent == no_state ? earlier : earlier.substr(dot + 1)};
 }
 
-StateTable::Found StateTable::find(std::string_view name, StateIndex from) const {
+StateTable::Found StateTable::find(std::string_view name, StateIndex from,
+                                   const Location& /*written*/) const {
     for (const StateIndex parent : {program_.states[from].parent, from}) {
         if (const StateIndex near = follow(parent, {name})) return {near};
     }
     if (const StateIndex whole = find_dotted(name, root_state)) return {whole};
     for (StateIndex user = from; user > root_state; user = program_.states[user].parent) {
-        if (!source(user).use) continue;
+        if (source(user).use.empty()) continue;
         if (const StateIndex used = find_used(name, user)) return {used};
     }
     const StateIndex absolute = follow(root_state, split_path(name.substr(name.starts_with('.') ? 1 : 0)));

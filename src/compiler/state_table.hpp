@@ -33,7 +33,7 @@ public:
     [[nodiscard]] const model::State& source(StateIndex state) const { return *sources_[state]; }
 
     /// The state that the code or a transition of `from` means by `name`.
-    [[nodiscard]] Found find(std::string_view name, StateIndex from) const;
+    [[nodiscard]] Found find(std::string_view name, StateIndex from, const Location& written = {}) const;
     /// The state inside `outer` that its `initial` means by `name`.
     [[nodiscard]] Found find_inside(std::string_view name, StateIndex outer) const;
 

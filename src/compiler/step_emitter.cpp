@@ -5,7 +5,7 @@ namespace {
 
 bool never_changes(Op op) {
     return op == Op::Constant || op == Op::Local || op == Op::Dt || op == Op::SelfRow ||
-           op == Op::SelfGeneration;
+           op == Op::SelfGeneration || op == Op::Now;
 }
 
 }  // namespace
@@ -56,9 +56,9 @@ Words StepEmitter::call(runtime::CallHost call, std::span<const Word> arguments,
 std::vector<Word> StepEmitter::call_for_many(runtime::CallHost call, std::span<const Word> arguments,
                                              std::uint32_t result_words) {
     flush_stores();
-    const NodeId result = add_temporary({.words = result_words});
+    const NodeId result = add_temporary(current_, result_words);
     call.result = draft_.nodes[result].index;
-    for (const Word argument : arguments) call.arguments.push_back(node_in(current_, argument));
+    call.arguments = nodes_of(arguments);
     draft_.segments[current_].ending = std::move(call);
     flush();
     std::vector<Word> words;
@@ -74,35 +74,83 @@ Words StepEmitter::words_of(NodeId temporary, std::uint32_t count) {
     return words;
 }
 
-MemberLoop StepEmitter::begin_loop() {
+void StepEmitter::call_for_list(runtime::CallHost call, std::span<const Word> arguments) {
     flush_stores();
-    const SegmentId before = current_;
+    call.arguments = nodes_of(arguments);
+    draft_.segments[current_].ending = std::move(call);
     flush();
-    MemberLoop loop{before, add_segment(), current_, add_temporary({.words = 2})};
-    current_ = loop.body;
-    loop.member = words_of(loop.member_local, 2);
-    return loop;
 }
 
-Words StepEmitter::end_loop(const MemberLoop& loop, runtime::Reduction reduction,
-                            std::span<const Word> values, std::uint32_t result_words) {
+void StepEmitter::post(std::uint32_t effect, std::span<const Word> arguments,
+                       std::vector<std::uint32_t> collections) {
     flush_stores();
-    const NodeId result = add_temporary({.words = result_words});
-    runtime::Gather gather{.reduction = reduction,
-                           .member = draft_.nodes[loop.member_local].index,
-                           .result = draft_.nodes[result].index};
-    for (const Word value : values) gather.values.push_back(node_in(current_, value));
-    draft_.segments[loop.before].ending = Segment::Loop{std::move(gather), loop.body};
+    runtime::Post post{effect, nodes_of(arguments), std::move(collections)};
+    draft_.segments[current_].ending = std::move(post);
+    flush();
+}
+
+Words StepEmitter::access(runtime::Access::Operation operation, const PlacedCollection& collection,
+                          std::span<const Word> arguments, std::uint32_t site,
+                          const std::optional<PlacedCollection>& source) {
+    flush_stores();
+    runtime::Access step{.operation = operation,
+                         .place = place_of(collection),
+                         .arguments = nodes_of(arguments),
+                         .site = site};
+    if (source) step.source = place_of(*source);
+    const std::optional<Type> type = step.result_type();
+    const std::uint32_t words = type ? words_in(*type) : 0;
+    const NodeId result = add_temporary(current_, words);
+    step.result = draft_.nodes[result].index;
+    draft_.segments[current_].ending = std::move(step);
+    flush();
+    return words_of(result, words);
+}
+
+OpenLoop StepEmitter::begin_loop(const SetOperand& set, std::uint32_t site) {
+    flush_stores();
+    runtime::Loop step{.set = set.set, .site = site};
+    step.set.arguments = nodes_of(set.arguments);
+    if (set.stored) step.set.place = place_of(*set.stored);
+    const SegmentId before = current_;
+    flush();
+    const SegmentId after = current_;
+    current_ = add_segment();
+    ++draft_.segments[current_].depth;
+
+    const std::uint32_t words = words_in(set.set.element);
+    const NodeId element = add_temporary(current_, words);
+    step.element = draft_.nodes[element].index;
+    const std::uint64_t outer_rounds = known_rounds_;
+    known_rounds_ = std::min(outer_rounds * set.known_size, runtime::most_loop_rounds + 1);
+    return {{std::move(step), current_, {}}, before, after, words_of(element, words), outer_rounds};
+}
+
+Words StepEmitter::end_loop(OpenLoop& loop, runtime::Reduction reduction, std::span<const Word> values,
+                            std::uint32_t result_words) {
+    flush_stores();
+    const NodeId result = add_temporary(loop.before, result_words);
+    runtime::Loop& step = loop.draft.step;
+    step.reduction = reduction;
+    step.result = draft_.nodes[result].index;
+    step.values = nodes_of(values);
+    draft_.segments[loop.before].ending = std::move(loop.draft);
     current_ = loop.after;
+    known_rounds_ = loop.outer_rounds;
     return words_of(result, result_words);
 }
 
-void StepEmitter::post(std::uint32_t effect, std::span<const Word> arguments) {
-    flush_stores();
-    runtime::Post post{effect, {}};
-    for (const Word argument : arguments) post.arguments.push_back(node_in(current_, argument));
-    draft_.segments[current_].ending = std::move(post);
-    flush();
+Word StepEmitter::carry(Word first) {
+    const NodeId local = add_temporary(current_, 1, 2);
+    const NodeId value = node_in(current_, first);
+    draft_.segments[current_].stores.push_back({local, value});
+    return {local, current_};
+}
+
+void StepEmitter::leave_for_next_round(OpenLoop& loop, Word carried, Word value) {
+    const NodeId node = node_in(current_, value);
+    draft_.segments[current_].stores.push_back({carried.node, node});
+    loop.draft.carried.push_back(draft_.nodes[carried.node].index);
 }
 
 Fork StepEmitter::fork(Word condition) {
@@ -115,7 +163,7 @@ Fork StepEmitter::fork(Word condition) {
 
 Word StepEmitter::merge(const Fork& fork, Word then, Word otherwise) {
     if (then == otherwise) return then;
-    const NodeId local = add_temporary({.writes = 2});
+    const NodeId local = add_temporary(fork.join, 1, 2);
     for (const auto& [arm, value] : {std::pair(fork.arms[0], then), std::pair(fork.arms[1], otherwise)}) {
         const NodeId node = node_in(arm, value);
         draft_.segments[arm].stores.push_back({local, node});
@@ -133,13 +181,25 @@ runtime::Computed StepEmitter::finish(Word value, NodeGraph& nodes, runtime::Pro
 }
 
 SegmentId StepEmitter::add_segment() {
-    draft_.segments.emplace_back();
+    draft_.segments.push_back({.depth = draft_.segments[current_].depth});
     return static_cast<SegmentId>(draft_.segments.size() - 1);
 }
 
-NodeId StepEmitter::add_temporary(Temporary temporary) {
+std::vector<NodeId> StepEmitter::nodes_of(std::span<const Word> words) {
+    std::vector<NodeId> nodes;
+    for (const Word word : words) nodes.push_back(node_in(current_, word));
+    return nodes;
+}
+
+runtime::CollectionPlace StepEmitter::place_of(const PlacedCollection& collection) {
+    runtime::CollectionPlace place = collection.place;
+    if (place.kind == runtime::CollectionPlace::Kind::Remote) place.owner = nodes_of(collection.owner);
+    return place;
+}
+
+NodeId StepEmitter::add_temporary(SegmentId writer, std::uint32_t words, std::uint32_t writes) {
     const auto index = static_cast<std::uint32_t>(draft_.temporaries.size());
-    draft_.temporaries.push_back(temporary);
+    draft_.temporaries.push_back({words, writes, draft_.segments[writer].depth});
     return draft_.nodes.add({.op = Op::Local, .index = index});
 }
 
@@ -151,7 +211,7 @@ NodeId StepEmitter::node_in(SegmentId segment, Word word) {
     if (word.segment == segment || never_changes(draft_.nodes[word.node].op)) return word.node;
     const auto [entry, added] = saved_.try_emplace({word.segment, word.node});
     if (added) {
-        entry->second = add_temporary({});
+        entry->second = add_temporary(word.segment);
         draft_.segments[word.segment].stores.push_back({entry->second, word.node});
     }
     return entry->second;

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "compiler/code_draft.hpp"
 
@@ -29,12 +30,27 @@ struct Fork {
     SegmentId join;
 };
 
-struct MemberLoop {
+/// A list or a map, with the agent that has it if the place is a `Remote`.
+struct PlacedCollection {
+    runtime::CollectionPlace place;
+    std::array<Word, 2> owner{};
+};
+
+/// A loop that is being written.
+struct OpenLoop {
+    Segment::Loop draft;
     SegmentId before;
-    SegmentId body;
     SegmentId after;
-    NodeId member_local;
-    Words member;
+    Words element;
+    std::uint64_t outer_rounds;
+};
+
+/// A set whose arguments have been computed.
+struct SetOperand {
+    runtime::Set set;  ///< Without its place and arguments.
+    std::vector<Word> arguments{};
+    std::optional<PlacedCollection> stored{};
+    std::uint64_t known_size = 1;  ///< The most that it can have, or 1 if only the world can tell.
 };
 
 class StepEmitter {
@@ -57,12 +73,30 @@ public:
                                     std::uint32_t result_words);
     static constexpr std::size_t most_result_words = 255;
 
-    void post(std::uint32_t effect, std::span<const Word> arguments);
+    /// For a query that fills the local collection `call.result`.
+    void call_for_list(runtime::CallHost call, std::span<const Word> arguments);
 
-    /// What is emitted between these two runs for each member. `values` are as in `runtime::Gather`.
-    MemberLoop begin_loop();
-    Words end_loop(const MemberLoop& loop, runtime::Reduction reduction, std::span<const Word> values,
+    void post(std::uint32_t effect, std::span<const Word> arguments,
+              std::vector<std::uint32_t> collections = {});
+
+    Words access(runtime::Access::Operation operation, const PlacedCollection& collection,
+                 std::span<const Word> arguments, std::uint32_t site,
+                 const std::optional<PlacedCollection>& source = {});
+    /// How many local collections are in use. Lower it again when they no longer are.
+    std::uint32_t local_collections = 0;
+
+    /// What is emitted between these two runs for each element. `values` are as in `runtime::Loop`.
+    OpenLoop begin_loop(const SetOperand& set, std::uint32_t site);
+    Words end_loop(OpenLoop& loop, runtime::Reduction reduction, std::span<const Word> values,
                    std::uint32_t result_words);
+    /// Ahead of a loop, for a value that its rounds change. In a round the result is what the last one left,
+    /// and after the loop what the final one did.
+    Word carry(Word first);
+    /// At the end of the body.
+    void leave_for_next_round(OpenLoop& loop, Word carried, Word value);
+    [[nodiscard]] bool in_loop() const { return draft_.segments[current_].depth > 0; }
+    /// The product of the known sizes of the open loops, up to one past the limit.
+    [[nodiscard]] std::uint64_t known_rounds() const { return known_rounds_; }
 
     Fork fork(Word condition);
     /// Adds what `write` emits to the end of an arm. Until `join`, nothing else may be emitted.
@@ -83,7 +117,9 @@ private:
     using NodeInSegment = std::pair<SegmentId, NodeId>;
 
     SegmentId add_segment();
-    NodeId add_temporary(Temporary temporary);
+    NodeId add_temporary(SegmentId writer, std::uint32_t words = 1, std::uint32_t writes = 1);
+    std::vector<NodeId> nodes_of(std::span<const Word> words);
+    runtime::CollectionPlace place_of(const PlacedCollection& collection);
     Words words_of(NodeId temporary, std::uint32_t count);
     NodeId place(std::uint32_t variable, std::uint32_t word);
     NodeId node_in(SegmentId segment, Word word);
@@ -92,6 +128,7 @@ private:
 
     CodeDraft draft_;
     SegmentId current_ = 0;
+    std::uint64_t known_rounds_ = 1;
     std::map<NodeInSegment, std::size_t> stores_;  // Where in its segment a place is stored.
     std::map<NodeInSegment, NodeId> saved_;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "compiler/declarations.hpp"
 #include "compiler/event_table.hpp"
@@ -12,6 +14,17 @@
 namespace formic::compiler {
 
 using runtime::MemoryField;
+
+/// How far the compiler has got with putting functions in the places of their calls.
+struct Inlining {
+    std::vector<const model::Function*> open;  ///< The outermost first.
+    std::unordered_set<const model::Function*> called;
+    std::unordered_map<const model::Function*, bool> has_effects;
+    std::size_t bytes = 0;
+    std::size_t depth =
+        0;  ///< How many expressions and blocks lie around the present one, through calls too.
+    bool is_trial = false;  ///< Functions are compiled with no caller, only to be checked.
+};
 
 /// What all the code of one behaviour shares while it is compiled.
 struct Unit {
@@ -52,6 +65,11 @@ struct Unit {
                  std::max(taken.cells, other.cells)};
     }
 
+    std::uint32_t add_site(StateIndex state, Location where, std::string subject) {
+        program.sites.push_back({state, std::move(where), std::move(subject)});
+        return static_cast<std::uint32_t>(program.sites.size() - 1);
+    }
+
     const model::Behavior& behavior;
     Diagnostics& diagnostics;
     runtime::ProgramData program;
@@ -63,6 +81,8 @@ struct Unit {
     runtime::Workspace taken{.regions = 1};
     std::uint32_t state_clocks = 0;  ///< The most that `taken` has had for the state that is being compiled.
     std::size_t argument_bytes = 0;  ///< Of the `with` values that have been read so far.
+    std::size_t local_collection_bytes = 0;
+    Inlining inlining;
     LargeNumbers* large_numbers = nullptr;  ///< Null unless they are asked for.
 };
 
@@ -78,7 +98,8 @@ struct Site {
     /// The events that it may be handling. Null if it cannot read `event`.
     const std::vector<std::uint32_t>* events = nullptr;
     const SubtreeUse* subtree = nullptr;
-    bool narrated = false;  ///< It shows its parts, for explanations.
+    bool narrated = false;    ///< It shows its parts, for explanations.
+    bool is_initial = false;  ///< It is a variable's `initial`.
 };
 
 }  // namespace formic::compiler

@@ -65,6 +65,14 @@ public:
         return left;
     }
 
+    Tree each() {
+        const Token& name = tokens_.take();
+        Tree tree = node(Kind::Each, name, name.text);
+        tokens_.take();
+        attach(tree, binary(Strength::Any), name);
+        return tree;
+    }
+
 private:
     void attach(Tree& parent, Tree operand, const Token& at) {
         parent.height = std::max(parent.height, operand.height + 1);
@@ -81,7 +89,7 @@ private:
         }
         if (tokens_.peek().is("-")) return prefixed(Operator::Negate);
         if (tokens_.peek().is("!")) return prefixed(Operator::Not);
-        return fields(primary());
+        return suffixed(primary());
     }
 
     Tree prefixed(Operator op) {
@@ -95,23 +103,41 @@ private:
         return tree;
     }
 
-    Tree fields(Tree owner) {
-        while (tokens_.accept(".")) {
-            if (tokens_.peek().kind != Token::Kind::Word) tokens_.fail_expecting("a name after '.'");
-            const Token& name = tokens_.take();
-            Tree field = node(Kind::Field, name, name.text);
-            attach(field, std::move(owner), name);
-            owner = std::move(field);
-            if (tokens_.peek().is("(")) {
-                tokens_.fail(name, fmt::format("there are no methods; write {}(...)", name.text));
-            }
-        }
+    Tree suffixed(Tree owner) {
+        while (tokens_.peek().is(".") || tokens_.peek().is("["))
+            owner = tokens_.peek().is(".") ? field(std::move(owner)) : indexed(std::move(owner));
         return owner;
+    }
+
+    Tree field(Tree owner) {
+        tokens_.take();
+        if (tokens_.peek().kind != Token::Kind::Word) tokens_.fail_expecting("a name after '.'");
+        const Token& name = tokens_.take();
+        Tree tree = node(Kind::Field, name, name.text);
+        attach(tree, std::move(owner), name);
+        if (tokens_.peek().is("("))
+            tokens_.fail(name, fmt::format("there are no methods; write {}(...)", name.text));
+        return tree;
+    }
+
+    Tree indexed(Tree owner) {
+        const Token& bracket = tokens_.take();
+        Tree tree = node(Kind::Index, bracket);
+        attach(tree, std::move(owner), bracket);
+        tokens_.open(bracket);
+        attach(tree, binary(Strength::Any), bracket);
+        if (!tokens_.accept("]")) tokens_.fail_expecting("']'");
+        tokens_.close();
+        return tree;
     }
 
     Tree primary() {
         const Token& token = tokens_.peek();
         if (token.is("(")) return parenthesised();
+        if (token.is("["))
+            tokens_.fail(token,
+                         "unexpected '['; a vector is written vec2(x, y) or vec3(x, y, z), and a list is "
+                         "declared as data");
         if (token.is("true") || token.is("false")) {
             return literal(Kind::Bool, tokens_.take(), token.is("true") ? 1 : 0);
         }
@@ -145,7 +171,8 @@ private:
         tokens_.open(tokens_.take());
         for (bool more = !tokens_.peek().is(")"); more; more = tokens_.accept(",")) {
             tokens_.skip_line_breaks();
-            attach(tree, binary(Strength::Any), name);
+            attach(tree, tree.root.operands.empty() && starts_each(tokens_) ? each() : binary(Strength::Any),
+                   name);
         }
         if (!tokens_.accept(")")) tokens_.fail_expecting("',' or ')'");
         tokens_.close();
@@ -156,6 +183,15 @@ private:
 };
 
 }  // namespace
+
+bool starts_each(const TokenStream& tokens, std::size_t ahead) {
+    const Token& name = tokens.peek(ahead);
+    return name.kind == Token::Kind::Word && !is_keyword(name.text) && tokens.peek(ahead + 1).is("in");
+}
+
+Expression read_each(TokenStream& tokens) {
+    return ExpressionParser(tokens).each().root;
+}
 
 Expression read_expression(TokenStream& tokens) {
     return ExpressionParser(tokens).binary(Strength::Any).root;

@@ -31,7 +31,6 @@ constexpr auto spellings = std::to_array<Spelling>({
     {"//", "a comment starts with '#'"},
     {"/*", "a comment starts with '#'"},
     {"?", "write if(condition, a, b)"},
-    {"[", "a vector is written vec2(x, y) or vec3(x, y, z)"},
     {"=="},
     {"!="},
     {"<="},
@@ -56,6 +55,8 @@ constexpr auto spellings = std::to_array<Spelling>({
     {"!"},
     {"("},
     {")"},
+    {"["},
+    {"]"},
     {"{"},
     {"}"},
     {","},
@@ -187,8 +188,8 @@ void join_lines_in_parentheses(std::vector<Token>& tokens) {
     std::vector<bool> inside(tokens.size());
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         if (tokens[i].kind == Token::Kind::LineBreak) line_breaks.push_back(i);
-        if (tokens[i].is("(")) open.push_back(line_breaks.size());
-        if (!tokens[i].is(")") || open.empty()) continue;
+        if (tokens[i].is("(") || tokens[i].is("[")) open.push_back(line_breaks.size());
+        if (!(tokens[i].is(")") || tokens[i].is("]")) || open.empty()) continue;
         for (; line_breaks.size() > open.back(); line_breaks.pop_back()) inside[line_breaks.back()] = true;
         open.pop_back();
     }

@@ -29,7 +29,7 @@ struct Token {
     [[nodiscard]] std::uint32_t end() const { return offset + static_cast<std::uint32_t>(text.size()); }
 };
 
-/// The last token is `End`. Comments are left out, and so are line breaks inside a pair of parentheses.
+/// The last token is `End`. Comments are left out, and so are line breaks inside parentheses or brackets.
 std::vector<Token> tokenize(std::string_view code);
 
 /// How many bytes at the start of `text` form a name.

@@ -133,7 +133,9 @@ public:
 private:
     void add_statement(Block& block) {
         Statement next = statement();
-        if (!std::holds_alternative<If>(next.action) && !ends_statement(tokens_.peek())) {
+        const bool ends_in_brace =
+            std::holds_alternative<If>(next.action) || std::holds_alternative<For>(next.action);
+        if (!ends_in_brace && !ends_statement(tokens_.peek())) {
             tokens_.fail_expecting("the end of the statement");
         }
         if (!tokens_.failed()) return block.push_back(std::move(next));
@@ -147,6 +149,7 @@ private:
     Statement statement() {
         const Token& first = tokens_.peek();
         if (first.is("if")) return conditional();
+        if (first.is("for") && starts_each(tokens_, 1)) return loop();
         if (tokens_.accept("let")) return let();
         if (auto post = read_post(tokens_)) return {first.offset, std::move(*post)};
         if (first.is("else")) tokens_.fail(first, "this 'else' follows no 'if { ... }'");
@@ -172,6 +175,9 @@ private:
                                      "should be skipped inside 'if ... {{ }}'",
                                      first.text));
         }
+        const bool loops = first.is("for") || first.is("foreach") || first.is("while");
+        if (loops && (second.kind == Token::Kind::Word || (second.is("(") && starts_each(tokens_, 2))))
+            tokens_.fail(first, "a loop is written 'for x in SET { ... }', as in for i in range(3) { ... }");
         if (second.is("-") && tokens_.peek(2).is("-")) tokens_.fail(second, "unexpected '--'; write '-= 1'");
         if (second.kind != Token::Kind::Word || is_keyword(first.text) || is_keyword(second.text)) return;
         const char* help = tokens_.peek(2).is("=") ? "; a local is declared with 'let'" : "";
@@ -191,7 +197,7 @@ private:
             Expression result{.kind = Expression::Kind::Binary, .op = op, .offset = sign.offset};
             result.operands.push_back(target);
             result.operands.push_back(value());
-            return {offset, Assign{std::move(target), std::move(result)}};
+            return {offset, Assign{std::move(target), std::move(result), true}};
         }
         if (target.kind != Expression::Kind::Call) {
             if (!ends_statement(sign)) tokens_.fail_expecting("'='");
@@ -238,6 +244,12 @@ private:
         }
         --open_ifs_;
         return {keyword.offset, std::move(choice)};
+    }
+
+    Statement loop() {
+        const Token& keyword = tokens_.take();
+        Expression each = read_each(tokens_);
+        return {keyword.offset, For{std::move(each), braced()}};
     }
 
     Block braced() {

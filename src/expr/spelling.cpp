@@ -32,6 +32,9 @@ std::string spell(const Expression& expression) {
     case Expression::Kind::Binary:
         return fmt::format("{} {} {}", spell_within(operands[0], strength), text,
                            spell_within(operands[1], strength, false));
+    case Expression::Kind::Index:
+        return fmt::format("{}[{}]", spell_within(operands[0], Strength::Atom), spell(operands[1]));
+    case Expression::Kind::Each: return fmt::format("{} in {}", expression.name, spell(operands[0]));
     case Expression::Kind::Call: break;
     }
     std::string arguments;

@@ -40,6 +40,8 @@ struct Expression {
         Call,    ///< name(operands...), which includes `if(c, a, b)` and `in(state)`.
         Unary,   ///< op operands[0]
         Binary,  ///< operands[0] op operands[1]
+        Index,   ///< operands[0][operands[1]]
+        Each,    ///< `name in operands[0]`, which can only be the first argument of a call.
     };
 
     Kind kind = Kind::Int;
@@ -57,6 +59,7 @@ using Block = std::vector<Statement>;
 struct Assign {
     Expression target;
     Expression value;
+    bool is_compound = false;  ///< Then the left operand of `value` is a copy of `target`.
 };
 
 struct Let {
@@ -71,7 +74,13 @@ struct If {
     Block otherwise;
 };
 
-/// A call of a host action.
+/// `for name in set { body }`
+struct For {
+    Expression each;  ///< Of the kind `Each`.
+    Block body;
+};
+
+/// A call that stands as a statement.
 struct Invoke {
     Expression call;
 };
@@ -104,7 +113,7 @@ struct Post {
 
 struct Statement {
     std::uint32_t offset = 0;
-    std::variant<Assign, Let, If, Invoke, Post> action;
+    std::variant<Assign, Let, If, For, Invoke, Post> action;
 };
 
 }  // namespace formic::expr

@@ -51,5 +51,9 @@ private:
 
 /// Reads the longest expression that comes next. The result means nothing if the stream fails.
 Expression read_expression(TokenStream& tokens);
+/// Whether `name in` comes next, or that many tokens later.
+bool starts_each(const TokenStream& tokens, std::size_t ahead = 0);
+/// Reads `name in SET`, which must come next.
+Expression read_each(TokenStream& tokens);
 
 }  // namespace formic::expr

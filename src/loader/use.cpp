@@ -117,7 +117,7 @@ void bind_params(State& user, const Location& use, Behavior& used, Draft& result
 }
 
 bool has_use_or_tree(const State& state) {
-    return state.use || !state.arguments.empty() || state.tree ||
+    return !state.use.empty() || !state.arguments.empty() || state.tree ||
            std::any_of(state.children.begin(), state.children.end(), has_use_or_tree);
 }
 
@@ -200,14 +200,14 @@ private:
             path.pop_back();
         }
         if (state.tree) files_.owners.emplace(state.tree->where.file.get(), chain_.back());
-        if (!state.use) {
+        if (state.use.empty()) {
             if (state.arguments.empty()) return;
             result_.draft.diagnostics.error(state.arguments.front().name.where,
                                             "'with' gives params to a file, but this state has no 'use'");
             state.arguments.clear();
             return;
         }
-        const Text& use = *state.use;
+        const Text& use = state.use.front();
         const Draft* file = gave_up_ ? nullptr : find(use);
         if (file == nullptr || !file->model || !may_follow(*file, use) ||
             !fits(size_of(file->model->root), use)) {

@@ -77,13 +77,13 @@ Value read_other(const Visit& visit, Agent agent, const AgentTable& owner,
         refuse("to read '{}' of another agent, declare a variable or a field of the type agent<{}>",
                variable.name, owner.program().name);
     const runtime::Environment& environment = visit.call->evaluator.environment();
-    const runtime::RemoteColumn& column =
-        environment.remotes[static_cast<std::size_t>(found - remotes.begin())];
-    if (column.roster == nullptr || !column.roster->holds(agent)) return variable.initial;
-    const bool frozen = environment.context.ticking || column.entering[agent.row] != 0;
-    return value_at(static_cast<const std::byte*>(frozen ? column.published : column.live) +
-                        std::size_t{agent.row} * bytes_in(variable.type()),
-                    variable.type());
+    const void* const column =
+        environment.remotes[static_cast<std::size_t>(found - remotes.begin())].column_of(
+            agent, environment.context.ticking);
+    if (column == nullptr) return variable.initial;
+    return value_at(
+        static_cast<const std::byte*>(column) + std::size_t{agent.row} * bytes_in(variable.type()),
+        variable.type());
 }
 
 void push_event(lua_State* lua, Realm& realm, const Visit& visit) {

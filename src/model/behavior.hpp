@@ -2,13 +2,16 @@
 // Names and code are kept as written and are not checked here.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <formic/value.hpp>
 
+#include "base/collection.hpp"
 #include "base/source.hpp"
 #include "base/tree_kinds.hpp"
 #include "base/types.hpp"
@@ -25,20 +28,68 @@ namespace formic::model {
 /// Pieces of text, each with one or more statements. They run in order and share their `let` names.
 using Statements = std::vector<Text>;
 
+/// An entry of `enums`.
+struct Enum {
+    Text name;
+    std::vector<Text> values;
+};
+
 struct TypeName {
     Type type = Type::Float;
-    std::optional<Text> behavior;  ///< The `guard` of `agent<guard>`.
+    std::optional<Text> behavior;     ///< The `guard` of `agent<guard>`.
+    std::optional<Text> enum_name{};  ///< The type is then `Symbol`.
+    /// What `enum_name` stands for. The loader sets it in all that the compiler gets or finds.
+    SharedEnumeration enumeration{};
+    std::vector<TypeName> parts{};  ///< A list's item; or a map's key and item. They are no lists or maps.
+    /// Of a list or a map: from 1 to `max_capacity`. A function's param may have 0, which takes any.
+    std::uint32_t capacity = 0;
+
+    [[nodiscard]] CollectionShape shape(WhenFull when_full = WhenFull::Fault) const {
+        return {type == Type::Map ? std::optional(parts.front().type) : std::nullopt, parts.back().type,
+                capacity, when_full};
+    }
+};
+
+/// A key or an item of the default of a list or a map.
+struct Literal {
+    Value value;
+    Text text;  ///< As written, and so the text of a symbol.
 };
 
 struct Variable {
     Text name;
     Role role = Role::Var;
     TypeName type;
-    Value initial;       ///< Of type `type`.
+    /// The default, of type `type`. If an enum has none written, the loader makes it the first value.
+    Value initial;
     std::string symbol;  ///< The text of `initial`, if that is a symbol.
     std::optional<double> min;
     std::optional<double> max;
-    std::vector<Text> renamed_from;  ///< Its names in earlier versions of the behaviour.
+    std::vector<Text> renamed_from;      ///< Its names in earlier versions of the behaviour.
+    std::optional<Text> initial_code{};  ///< What is written under `initial`.
+
+    // Of a list or a map.
+    std::vector<Literal> default_keys{};  ///< In step with `default_items`, for a map.
+    std::vector<Literal> default_items{};
+    WhenFull when_full = WhenFull::Fault;
+
+    /// Declared by one word, as in `temper: mood`. A symbol is then an enum if its text names one.
+    bool short_form = false;
+};
+
+/// An entry of `functions`. Unless it is abstract, it has either `value` or `actions`.
+struct Function {
+    struct Parameter {
+        Text name;
+        TypeName type;
+    };
+
+    Text name;
+    std::vector<Parameter> params;
+    std::optional<TypeName> result;  ///< `returns`, which may be left out.
+    std::optional<Text> value;
+    Statements actions;  ///< `do`
+    bool abstract = false;
 };
 
 struct HostFunction {
@@ -106,6 +157,7 @@ struct Transition {
     bool force = false;
     bool internal = false;
     bool recursive = false;
+    bool passes_on = false;  ///< `continue`
 
     // At most one kind of target. With none, only the actions run.
     std::vector<Text> to;
@@ -149,6 +201,7 @@ struct Subtree {
     Text name;
     std::vector<Variable> params;
     TreeNode tree;
+    bool abstract = false;  ///< Then `tree` means nothing.
 };
 
 struct State {
@@ -173,15 +226,19 @@ struct State {
     bool interruptible = true;
     bool recursive = false;
 
-    /// The compiler gets the state with that file's body already in it. Names of states in that body are
+    /// The compiler gets the state with the bodies of these files already in it. Names of states in those are
     /// looked for inside this state first.
-    std::optional<Text> use;
+    std::vector<Text> use;
     std::vector<Argument> arguments;  ///< `with`
 };
 
 struct Behavior {
     Text name;
-    std::vector<Text> renamed_from;   ///< Its names in earlier versions.
+    std::vector<Text> renamed_from;  ///< Its names in earlier versions.
+    /// The behaviours that its root uses, all the way up, each once. The loader sets them.
+    std::vector<Text> kinds;
+    std::vector<Enum> enums;
+    std::vector<Function> functions;
     std::vector<Variable> variables;  ///< Params, inputs, vars and globals, in written order.
     std::vector<HostFunction> host;
     std::vector<Fuzzy> fuzzy;
@@ -197,6 +254,14 @@ struct Behavior {
     bool exact_mail = false;  ///< Its agents' messages to themselves do not wait for the next tick.
     bool scripted = false;    ///< Whether any of its code is a `ScriptFunction`.
     State root;
+    /// `extend`. The name of each is the path of a state. The compiler gets them joined to those states.
+    std::vector<State> extensions;
+
+    /// Whether its agents are of this kind.
+    [[nodiscard]] bool is_a(std::string_view kind) const {
+        return name.value == kind || std::any_of(kinds.begin(), kinds.end(),
+                                                 [&](const Text& other) { return other.value == kind; });
+    }
 };
 
 inline constexpr std::uint32_t deepest_stack = 1'000'000;

@@ -1,2 +1,2 @@
 target_sources(formic_runtime PRIVATE
-    memory_description.cpp program.cpp program_data.cpp reflect.cpp takeovers.cpp)
+    code.cpp memory_description.cpp program.cpp program_data.cpp reflect.cpp takeovers.cpp)

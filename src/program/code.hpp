@@ -4,8 +4,11 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <variant>
 #include <vector>
+
+#include "base/collection.hpp"
 
 namespace formic::runtime {
 
@@ -27,6 +30,7 @@ enum class Op : std::uint8_t {
     Cell,          ///< The cell `index`.
     InState,       ///< Whether `states[index]` is active.
     SecondsSince,  ///< The time since the one in clock `index`, as a float.
+    Now,           ///< Word `word` of the present `Moment`.
     EventName,
     EventSender,  ///< Its word `word`.
     EventField,   ///< Word `word` of `event_fields[index]`.
@@ -72,22 +76,29 @@ enum class Op : std::uint8_t {
     IntNotEqual,
     And,
     Or,
-    Random,  ///< `random_draw(key, counter)`.
+    Random,   ///< `random_draw(key, counter)`.
+    Seconds,  ///< The low and the high word of a signed number of flicks, as a float.
     // The row and generation of an agent.
     Alive,
-    Remote,  ///< Word `word` of its `remotes[index]`.
+    IsOfKind,  ///< Whether it is alive, and of `kinds_asked[index]`.
+    Remote,    ///< Word `word` of its `remotes[index]`.
     // Three operands.
-    Select,  ///< The second if the first is true, else the third.
+    MovedMoment,  ///< Word `word` of `moved`, for the two words of a moment and a float.
+    Select,       ///< The second if the first is true, else the third.
 };
 
 constexpr std::uint32_t operand_count(Op op) {
     if (op < Op::Negate) return 0;
     if (op < Op::Add) return 1;
-    return op < Op::Select ? 2 : 3;
+    return op < Op::MovedMoment ? 2 : 3;
 }
 
 constexpr bool reads_event(Op op) {
     return op >= Op::EventName && op <= Op::EventField;
+}
+
+constexpr bool reads_other_agent(Op op) {
+    return op >= Op::Alive && op <= Op::Remote;
 }
 
 struct Node {
@@ -121,7 +132,8 @@ struct Branch {
 
 /// The host may write any input or variable while it is called.
 struct CallHost {
-    /// The senses are built in. They take a position and a radius, and `function` is the sensed `Remote`.
+    /// The senses are built in. They take a position and a radius, and `function` is one of `kinds_asked`.
+    /// If that is not sensed, `CountNear` takes nothing and counts all the others.
     /// For a `Calculation`, which takes and gives floats, it is an index into `ProgramData::calculations`.
     /// For a `Hook`, which takes `dt` and `time_in_state`, it is one into `Scripting::hooks`.
     enum class Callee : std::uint8_t { Host, Nearest, CountNear, Calculation, Hook };
@@ -129,28 +141,92 @@ struct CallHost {
     Callee callee = Callee::Host;
     std::uint32_t function = 0;
     std::vector<NodeId> arguments;  ///< The words of all arguments, in order.
-    std::uint32_t result = 0;       ///< The first of the local words that take a query's result.
+    /// The first of the local words that take a query's result; or for a list, the local collection.
+    std::uint32_t result = 0;
 };
 
 /// Queues `effects[effect]`.
 struct Post {
     std::uint32_t effect;
     std::vector<NodeId> arguments;
+    std::vector<std::uint32_t> collections{};  ///< The local ones that hold those of `Effect::collections`.
 };
 
-enum class Reduction : std::uint8_t { IntSum, IntMin, IntMax, Sum, Average, Min, Max, Best };
+/// Where a list or a map is.
+struct CollectionPlace {
+    /// `index` is into `ProgramData::variables`, `remotes` or `local_collections`.
+    enum class Kind : std::uint8_t { Variable, Remote, Local };
 
-/// Runs `body` for each member of the agent's squad, and reduces the values that it leaves.
-struct Gather {
-    Reduction reduction = Reduction::IntSum;
-    std::uint32_t member = 0;  ///< The first of the local words that take the member's handle.
+    Kind kind = Kind::Variable;
+    std::uint32_t index = 0;
+    CollectionShape shape;
+    std::vector<NodeId> owner{};  ///< For a `Remote`, the two words of the agent. It can only be read.
+};
+
+/// Reads or changes a list or a map. One that faults the agent changes nothing more, and gives zeros.
+struct Access {
+    enum class Operation : std::uint8_t {
+        Size,
+        Contains,  ///< Takes an element.
+        Read,      ///< Takes an index or a key.
+        Write,     ///< Takes an index or a key, and an item.
+        Append,    ///< Takes an item.
+        RemoveAt,  ///< Takes an index.
+        Remove,    ///< Takes an element, which need not be there.
+        Clear,
+        Copy,  ///< From `source`.
+    };
+
+    Operation operation = Operation::Size;
+    CollectionPlace place;
+    std::optional<CollectionPlace> source{};
+    std::vector<NodeId> arguments{};  ///< The words of all arguments, in order.
+    std::uint32_t result = 0;         ///< The first of the local words that take it.
+    std::uint32_t site = 0;           ///< Into `ProgramData::sites`.
+
+    [[nodiscard]] std::vector<Type> argument_types() const;
+    [[nodiscard]] std::optional<Type> result_type() const;
+    [[nodiscard]] bool changes() const { return operation >= Operation::Write; }
+};
+
+/// What a `Loop` goes through. It is listed once, as the loop starts.
+struct Set {
+    enum class Kind : std::uint8_t {
+        Members,
+        Near,  ///< Takes a position and a radius.
+        Agents,
+        Range,   ///< Takes an int.
+        Stored,  ///< The items of a list, or the keys of a map.
+    };
+
+    Kind kind = Kind::Members;
+    Type element = Type::Agent;
+    std::uint32_t asked = 0;  ///< For `Near` and `Agents`, into `ProgramData::kinds_asked`.
+    std::optional<CollectionPlace> place{};
+    std::vector<NodeId> arguments{};
+};
+
+/// `Best` takes a float and gives the element. `Any` gives whether one counts, and ends the loop at the
+/// first.
+enum class Reduction : std::uint8_t { None, Any, IntSum, IntMin, IntMax, Sum, Average, Min, Max, Best };
+
+/// Runs `body` for each element of a set, and reduces the values that it leaves. The body may assign to
+/// variables, and to locals that later rounds and later steps read.
+struct Loop {
+    Set set;
+    Reduction reduction = Reduction::None;
+    std::uint32_t element = 0;  ///< The first of the local words that take the element.
     Code body;
-    std::vector<NodeId> values;  ///< The words of the value, then whether it counts.
+    std::vector<NodeId> values{};  ///< The words of the value, then whether it counts. `None` has neither.
     std::uint32_t result = 0;
+    std::uint32_t site = 0;  ///< Into `ProgramData::sites`.
 };
+
+/// The sizes of the sets of loops that lie inside each other may multiply to this.
+inline constexpr std::uint64_t most_loop_rounds = 10'000'000;
 
 struct Step {
-    std::variant<Assign, Branch, CallHost, Post, Gather> action;
+    std::variant<Assign, Branch, CallHost, Post, Access, Loop> action;
 };
 
 /// An expression that stands alone. `prelude` has its queries and random draws, and is usually empty.

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "base/collection.hpp"
 #include "base/time.hpp"
 #include "base/tree_kinds.hpp"
 #include "base/types.hpp"
@@ -67,19 +69,26 @@ struct StateMemory {
     std::vector<MemoryField> while_active;
     std::vector<MemoryField> lasting;  ///< Kept while it is not active too.
     std::vector<NodeMemory> tree;
+    bool is_final = false;  ///< A save of version 1 does not say.
 
     void fields(auto& io) {
         io(name, parent, has_regions, interruptible, has_previous, has_stack, has_history, while_active,
-           lasting, tree);
+           lasting, tree, is_final);
     }
 };
 
 struct VariableMemory {
     std::string name;
     Role role = Role::Var;
-    Value initial;
+    Value initial;  ///< It means nothing for a list or a map.
+    std::optional<CollectionShape> shape{};
+    std::optional<std::uint32_t> given{};  ///< As `Variable::given`.
 
-    void fields(auto& io) { io(name, role, initial); }
+    [[nodiscard]] Type type() const { return shape ? shape->type() : initial.type(); }
+    void fields(auto& io) {
+        io(name, role, initial);
+        if (io.version() != 1) io(shape, given);
+    }
 };
 
 struct MemoryDescription {

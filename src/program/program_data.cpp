@@ -91,7 +91,7 @@ std::vector<Type> Effect::types() const {
 
 std::string wrong_member(std::string_view leader, std::string_view members, std::string_view joining) {
     if (members.empty()) return fmt::format("'{}' has no 'members', so it leads no squad", leader);
-    return fmt::format("the members of '{}' are of the behaviour '{}', not '{}'", leader, members, joining);
+    return fmt::format("the members of '{}' are of the kind '{}', not '{}'", leader, members, joining);
 }
 
 }  // namespace formic::runtime

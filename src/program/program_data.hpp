@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -16,6 +17,7 @@
 #include <formic/value.hpp>
 
 #include "base/calculation.hpp"
+#include "base/collection.hpp"
 #include "base/effect_kinds.hpp"
 #include "base/source.hpp"
 #include "base/tree_kinds.hpp"
@@ -36,31 +38,69 @@ inline constexpr std::size_t max_events = 60'000;
 inline constexpr std::size_t max_event_fields = 16;
 
 struct Variable {
+    /// What a list or a map has besides.
+    struct Stored {
+        CollectionShape shape;
+        std::vector<std::byte> initial;  ///< The default, as a row.
+        std::string key_behavior{};
+        SharedEnumeration key_enumeration{};
+    };
+
     std::string name;
     Role role = Role::Var;
     Value initial;         ///< Gives the type too.
-    std::string behavior;  ///< The `guard` of `agent<guard>`, or empty.
+    std::string behavior;  ///< The `guard` of `agent<guard>`, or empty. For a list or a map, of its items.
     std::optional<double> min;
     std::optional<double> max;
     Location where;
     std::vector<std::string> renamed_from;
+    SharedEnumeration enumeration{};  ///< For a list or a map, of its items.
+    std::optional<Stored> collection{};
+    /// If it has `initial`, the hidden bool that says that an agent which has not started was given a value.
+    std::optional<std::uint32_t> given{};
 
     [[nodiscard]] Type type() const { return initial.type(); }
+    /// Of its column.
+    [[nodiscard]] std::uint32_t width() const {
+        return collection ? collection->shape.width() : bytes_in(type());
+    }
     [[nodiscard]] bool is_or_was_called(std::string_view other) const {
         return name == other ||
                std::find(renamed_from.begin(), renamed_from.end(), other) != renamed_from.end();
     }
-    /// Whether the host can get it as a `Column`.
+    /// Whether it is an input or a var. Those always have a column.
     [[nodiscard]] bool is_column() const { return role == Role::Input || role == Role::Var; }
 };
 
-/// A variable that code reads from other agents. It is looked up by name in the world.
+/// A variable that code reads from other agents. It is looked up by name in each population of the kind.
 struct Remote {
-    std::string behavior;
+    std::string behavior;  ///< The kind.
     std::string variable;
     Value initial;  ///< What a dead agent reads as.
     Location where;
-    bool sensed = false;  ///< It is a position that code searches by.
+    std::optional<Variable::Stored> collection{};
+    SharedEnumeration enumeration{};  ///< For a list or a map, of its items.
+};
+
+/// A kind whose agents code senses, goes through, or tests for.
+struct AskedKind {
+    std::string behavior;
+    std::optional<Type> position;  ///< Set if they are sensed. Each population has its own variable for that.
+    Location where;
+};
+
+/// Where a step stands that can fault its agent.
+struct FaultSite {
+    StateIndex state = no_state;
+    Location where;
+    std::string subject;  ///< The list or the map, as written.
+};
+
+/// A variable's `initial`.
+struct Initializer {
+    std::uint32_t variable = 0;
+    Code code;         ///< It assigns to the variable.
+    std::string text;  ///< As written.
 };
 
 struct HostDeclaration {
@@ -71,7 +111,10 @@ struct HostDeclaration {
     bool called = false;  ///< Only a function that the code calls needs binding.
     Location where;
     std::vector<std::string> argument_behaviors;  ///< For each argument, as `Variable::behavior`.
-    std::string result_behavior;
+    std::string result_behavior;                  ///< For a list, of its items.
+    std::vector<SharedEnumeration> argument_enumerations{};
+    SharedEnumeration result_enumeration{};         ///< For a list, of its items.
+    std::optional<CollectionShape> result_shape{};  ///< If `result` is a list.
 };
 
 struct Field {
@@ -101,17 +144,25 @@ inline constexpr std::string_view migrated_event_name = "migrated";
 struct Effect {
     using Kind = EffectKind;
 
+    /// A list or a map that a spawn gives. Its row follows all the values.
+    struct GivenCollection {
+        std::string name;
+        CollectionShape shape;
+    };
+
     Kind kind = Kind::Raise;
     /// As the receiver declares it. For a spawn the fields are the given values, and for a log those shown.
     Event event;
-    std::string behavior;  ///< What is spawned or broadcast to, or what the receiver is known to be.
+    std::string behavior;  ///< The behaviour that is spawned, or the kind that receives.
     Symbol label;
     bool delayed = false;
     bool keyed = false;  ///< A value tells its messages apart, as in `as sting(n)`.
     /// A script's `Send` has an event type before its values, and its `Log` is a length and then so many
-    /// bytes.
+    /// bytes. Its `Spawn` is a population, a count, and then so many variables, each as its index and its
+    /// words.
     bool scripted = false;
     StateIndex state = no_state;  ///< Whose code it is in.
+    std::vector<GivenCollection> collections{};
 
     [[nodiscard]] bool is_message() const { return info_of(kind).is_message; }
     [[nodiscard]] std::vector<Type> types() const;
@@ -166,6 +217,7 @@ struct Transition {
     std::optional<Computed> guard;
     std::optional<Computed> narrated_guard;  ///< The same, showing its parts.
     bool force = false;
+    bool passes_on = false;  ///< `continue`
     bool requested = false;  ///< It is not written anywhere, but takes a request of a script.
     /// An index into `routes`, or any other int if the transition is not enabled. Without it there is one
     /// route.
@@ -269,17 +321,22 @@ struct FuzzySource {
 struct ProgramData {
     std::string name;
     std::vector<std::string> renamed_from;
+    std::vector<std::string> kinds;  ///< The other behaviours that its agents are.
     /// It only keeps the place of a population that a load has dropped, since handles have that place in
     /// them.
     bool vacant = false;
     Location where;
     Origin origin;
     std::vector<Variable> variables;
+    std::vector<Initializer> initializers;  ///< In written order.
+    std::vector<SharedEnumeration> enumerations;
     std::vector<HostDeclaration> host;
     std::vector<std::shared_ptr<const Calculation>> calculations;  ///< Fuzzy systems and networks.
     std::vector<FuzzySource> fuzzy_sources;
     std::optional<std::uint32_t> position;  ///< The variable that others sense its agents by.
     std::vector<Remote> remotes;
+    std::vector<AskedKind> kinds_asked;
+    std::vector<FaultSite> sites;
     std::vector<Event> events;
     std::map<std::string, std::uint32_t, std::less<>> event_indexes;  ///< By name.
     std::vector<Field> event_fields;                                  ///< Those that code reads.
@@ -293,7 +350,7 @@ struct ProgramData {
     std::vector<StateGroup> state_groups;
     std::vector<TreeNode> tree_nodes;
     MemoryDescription memory;
-    std::string members;  ///< Their behaviour, if its agents lead squads.
+    std::string members;  ///< Their kind, if its agents lead squads.
     Location members_where;
     std::vector<Node> nodes;
     std::optional<RandomVariables> random;
@@ -304,7 +361,13 @@ struct ProgramData {
     std::uint32_t stack_limit = 64;
     std::uint32_t local_words = 0;  ///< Locals last for one `Code` or `Computed`, so each counts from 0.
     std::uint32_t narrated_local_words = 0;  ///< The same with the narrated guards.
+    /// The most bytes that each local list or map takes. They are numbered as locals are.
+    std::vector<std::uint32_t> local_collections;
 
+    /// Whether its agents are of this kind.
+    [[nodiscard]] bool is_a(std::string_view kind) const {
+        return name == kind || std::find(kinds.begin(), kinds.end(), kind) != kinds.end();
+    }
     [[nodiscard]] bool is_or_was_called(std::string_view other) const {
         return name == other ||
                std::find(renamed_from.begin(), renamed_from.end(), other) != renamed_from.end();

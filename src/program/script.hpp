@@ -18,6 +18,7 @@ struct Hook {
     std::uint16_t state = 0;
     std::optional<Type> result;
     Location where;
+    SharedEnumeration enumeration{};  ///< Of the result.
 };
 
 class Script {
@@ -45,6 +46,7 @@ struct Scripting {
     std::uint32_t send = 0;
     std::uint32_t log = 0;
     std::uint32_t despawn = 0;
+    std::uint32_t spawn = 0;
     std::uint32_t first_emit = 0;  ///< There is one for each declared event.
 };
 

@@ -1,16 +1,17 @@
 target_sources(formic_runtime PRIVATE
     agents/agent_table.cpp agents/block.cpp agents/events.cpp agents/globals.cpp agents/pacing.cpp
-    agents/storage.cpp agents/variables.cpp interpret/configuration.cpp interpret/dispatcher.cpp
+    agents/storage.cpp agents/variables.cpp interpret/calls.cpp interpret/collections.cpp
+    interpret/configuration.cpp interpret/dispatcher.cpp
     interpret/evaluator.cpp interpret/interpreter.cpp interpret/patched_trees.cpp
-    interpret/perception.cpp interpret/stepper.cpp
+    interpret/loops.cpp interpret/set_lister.cpp interpret/stepper.cpp
     interpret/task_runner.cpp interpret/tree_driver.cpp link/event_kernels.cpp link/instruction_emitter.cpp
     link/kernels/compute.cpp link/kernels/kernels.cpp link/linker.cpp link/uniforms.cpp mail/broadcasts.cpp
     mail/cancellations.cpp mail/exact_mail.cpp mail/mailroom.cpp mail/pigeonholes.cpp
-    mail/post_office.cpp memory/buffer.cpp memory/split.cpp social/reductions.cpp
+    mail/post_office.cpp memory/buffer.cpp memory/split.cpp social/kind.cpp social/reductions.cpp
     social/spatial_index.cpp social/squads.cpp world/block_scheduler.cpp world/committer.cpp world/connections.cpp
     world/host_functions.cpp world/host_messages.cpp world/population.cpp world/population_handles.cpp
-    world/population_runner.cpp world/reports.cpp world/simulation.cpp world/thread_pool.cpp world/value_text.cpp
-    world/world.cpp)
+    world/population_runner.cpp world/reports.cpp world/simulation.cpp world/spawning.cpp world/thread_pool.cpp
+    world/value_text.cpp world/world.cpp)
 
 # As one unit, this room would take too long after an edit.
 set_source_files_properties(world/connections.cpp world/host_messages.cpp world/population.cpp

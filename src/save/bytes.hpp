@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -12,6 +13,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/collection.hpp"
 #include "base/types.hpp"
 
 namespace formic::runtime {
@@ -55,6 +57,14 @@ private:
     void put(const Value& value) {
         put(value.type());
         for (std::uint32_t word = 0; word < words_in(value.type()); ++word) put_number(value.bits()[word]);
+    }
+    void put(const CollectionShape& shape) {
+        (*this)(shape.key, shape.item, shape.capacity, shape.when_full);
+    }
+    template <class T>
+    void put(const std::optional<T>& value) {
+        put(value.has_value());
+        if (value) put(*value);
     }
     template <class T>
     void put(const std::vector<T>& values) {
@@ -131,6 +141,16 @@ private:
         for (std::uint32_t word = 0; word < words_in(type); ++word)
             bits[word] = static_cast<std::uint32_t>(number(type == Type::Bool ? 1 : ~0U));
         value = {type, bits};
+    }
+    void get(CollectionShape& shape) {
+        (*this)(shape.key, shape.item);
+        shape.capacity = static_cast<std::uint32_t>(number(max_capacity));
+        shape.when_full = static_cast<WhenFull>(number(when_full_names.size() - 1));
+    }
+    template <class T>
+    void get(std::optional<T>& value) {
+        value.reset();
+        if (number(1) != 0) get(value.emplace());
     }
     template <class T>
     void get(std::vector<T>& values) {

@@ -34,7 +34,8 @@ bool has_sound_rows(const SavedPopulation& population) {
 bool has_sound_variables(const SavedPopulation& population) {
     if (population.variables.size() != population.description.variables.size()) return false;
     const std::size_t rows = population.generations.size();
-    for (std::size_t index = 0; const auto& [name, role, initial] : population.description.variables) {
+    for (std::size_t index = 0;
+         const auto& [name, role, initial, shape, given] : population.description.variables) {
         const auto& [shared, column, overridden, is_set] = population.variables[index++];
         const bool has_column = role == Role::Param ? !overridden.empty() : role != Role::Global;
         if (shared.type() != initial.type() ||

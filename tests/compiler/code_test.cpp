@@ -184,7 +184,7 @@ TEST(CompiledCode, OtherAgentsAreReadByHandle) {
 store a = %0
 )");
     EXPECT_EQ(compiled("a = sum(members, b)"), R"(
-gather sum for @local1 -> @local0
+for @local1 in @members, sum -> @local0
   %0 = remote b.b of @local1, @local2
   yield %0, 1
 store a = @local0

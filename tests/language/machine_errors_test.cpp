@@ -28,7 +28,7 @@ TEST(Errors, EventsAndFieldsMustBeDeclared) {
         {"enter: send hit to @x", "'to' needs an agent"},
         {"enter: send hit as @strike", "only a message that is sent with 'after'"},
         {"enter: send hit after 1s as strike; cancel @strke", "the label 'strke'"},
-        {"enter: spawn wolf(@hungry = 1)", "'wolf' has no input or var 'hungry'"},
+        {"enter: spawn wolf(@hungry = 1)", "'wolf' has no param, input or var 'hungry'"},
     });
 }
 

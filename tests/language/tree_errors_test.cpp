@@ -116,7 +116,7 @@ TEST(SquadErrors, TheKeysNameWhatExists) {
 TEST(SquadErrors, AMemberMustBeOfTheRightBehaviour) {
     expect_in_leader({
         {"join pet to self", ""},
-        {"join peer to @self", "the members of 'test' are of the behaviour 'wolf', not 'test'"},
+        {"join peer to @self", "the members of 'test' are of the kind 'wolf', not 'test'"},
         {"join @pet", "'wolf' has no 'members'"},
         {"join @x", "'join' needs an agent"},
         {"leave @x", "'leave' needs an agent"},
@@ -134,7 +134,7 @@ TEST(SquadErrors, QuestionsToTheMembersAreChecked) {
         {"x = max(members, @position)", "'max' needs a number"},
         {"x = avg(members, @hungr)", "did you mean 'hunger'?"},
         {"x = sum(members, @count(members))", "cannot be asked while they are being asked"},
-        {"x = @avg(x, 1)", "'avg' works on the squad"},
+        {"x = @avg(x, 1)", "'avg' takes a set with a name for its element"},
         {"log @member", "'member'"},
     });
 }

@@ -16,7 +16,8 @@ LAYERS = [row.split() for row in """
     src/runtime/memory
     src/runtime/agents
     src/runtime/mail
-    src/runtime/social src/runtime/link
+    src/runtime/social
+    src/runtime/link
     src/runtime/interpret
     src/runtime/world
     src/save

@@ -86,7 +86,7 @@ void read_final(const Node& value, State& state, Draft& draft) {
 }
 
 void read_use(const Node& value, State& state, Draft& draft) {
-    state.use = read_text(value, "the name of a file", draft.diagnostics);
+    if (auto file = read_text(value, "the name of a file", draft.diagnostics)) state.use = {*file};
 }
 
 void read_with(const Node& value, State& state, Draft& draft) {

@@ -44,7 +44,7 @@ bool has_body(const State& s) {
     return !(s.enter.empty() && s.update.empty() && s.exit.empty() && s.suspend.empty() && s.resume.empty() &&
              s.transitions.empty() && s.initial.empty() && s.initial_actions.empty() && s.children.empty() &&
              s.arguments.empty() && s.renamed_from.empty()) ||
-           s.parallel || s.recursive || !s.interruptible || s.use || s.tree ||
+           s.parallel || s.recursive || !s.interruptible || !s.use.empty() || s.tree ||
            s.history != model::History::None || s.restores != model::History::None ||
            s.ending != model::Ending::None;
 }
@@ -252,7 +252,7 @@ private:
 
     void write_body(const State& state) {
         write("renamed_from", state.renamed_from, Layout::OneLine);
-        write("use", state.use);
+        write("use", state.use, Layout::OneLine);
         write(state.arguments);
         write_flag("parallel", state.parallel);
         write("history", state.history);
@@ -295,7 +295,11 @@ struct FolderChange {
     }
 
     void rebase(State& state) const {
-        rebase(state.use);
+        for (Text& file : state.use) {
+            std::optional<Text> moved = file;
+            rebase(moved);
+            file = *moved;
+        }
         if (state.tree) rebase(*state.tree);
         for (State& child : state.children) rebase(child);
     }

@@ -35,6 +35,7 @@ Agent AgentTable::create(Agent promised) {
     for (Slot slot = slots.cooldowns; slot < slots.regions; ++slot)
         storage_.values<Flicks>(slot)[promised.row] = 0;
     forget_history(promised.row);
+    if (storage_.has(slots.user_value)) storage_.values<std::uint64_t>(slots.user_value)[promised.row] = 0;
     if (program_.random) {
         const RandomStream stream = random_stream(context_.seed, promised);
         storage_.values<Word>(program_.random->key)[promised.row] = stream.key;
@@ -55,6 +56,14 @@ void AgentTable::freeze_for_others(std::span<const Agent> agents, bool frozen) {
     for (const Agent agent : agents) {
         if (storage_.roster().holds(agent)) variables_.mark_entering(agent.row, frozen);
     }
+}
+
+Status AgentTable::set_user_value(std::uint32_t row, std::uint64_t value) {
+    const Slot slot = storage_.slots().user_value;
+    if (value == user_value(row)) return {};
+    if (!storage_.has(slot) && !storage_.try_add_column(slot, sizeof value)) return no_memory_for_column();
+    storage_.values<std::uint64_t>(slot)[row] = value;
+    return {};
 }
 
 Status AgentTable::make_members() {

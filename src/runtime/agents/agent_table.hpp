@@ -37,6 +37,12 @@ public:
     void release(Agent agent);
     /// Has other agents read these as they are now, even outside a tick; or ends that.
     void freeze_for_others(std::span<const Agent> agents, bool frozen);
+    [[nodiscard]] std::uint64_t user_value(std::uint32_t row) const {
+        const Slot slot = storage_.slots().user_value;
+        return storage_.has(slot) ? storage_.values<std::uint64_t>(slot)[row] : 0;
+    }
+    /// The first that is not 0 adds the column.
+    Status set_user_value(std::uint32_t row, std::uint64_t value);
     /// Gives its agents the columns that members of a squad need.
     Status make_members();
     void copy(SnapshotStream& stream);

@@ -3,18 +3,37 @@
 #include <fmt/core.h>
 
 namespace formic::runtime {
+namespace {
+
+bool are_same_enums(const SharedEnumeration& a, const SharedEnumeration& b) {
+    return a && b ? *a == *b : a == b;
+}
+
+bool have_same_type(const Variable& a, const Variable& b) {
+    if (a.type() != b.type() || !are_same_enums(a.enumeration, b.enumeration)) return false;
+    return !a.collection || !b.collection ||
+           (a.collection->shape == b.collection->shape &&
+            are_same_enums(a.collection->key_enumeration, b.collection->key_enumeration));
+}
+
+bool have_same_default(const Variable& a, const Variable& b) {
+    return a.collection && b.collection ? a.collection->initial == b.collection->initial
+                                        : a.initial == b.initial;
+}
+
+}  // namespace
 
 void Globals::check(const ProgramData& program, Diagnostics& diagnostics) const {
     for (const Variable& variable : program.variables) {
         const auto known = globals_.find(variable.name);
         if (variable.role != Role::Global || known == globals_.end()) continue;
         const Variable& first = *known->second.declaration;
-        if (first.initial == variable.initial) continue;
+        if (have_same_type(first, variable) && have_same_default(first, variable)) continue;
         const Diagnostic there = first.where.diagnose({});
         diagnostics.error(
             variable.where,
             fmt::format("the global '{}' has another {} at {}:{}; make them the same", variable.name,
-                        first.type() == variable.type() ? "default" : "type", there.file, there.line));
+                        have_same_type(first, variable) ? "default" : "type", there.file, there.line));
     }
 }
 
@@ -25,7 +44,11 @@ void Globals::add(const ProgramData& program, Variables& variables) {
         Global& global =
             globals_.try_emplace(variable.name, Global{&variable, variable.initial}).first->second;
         global.copies.emplace_back(&variables, index);
-        variables.set_shared(index, global.value);
+        if (variable.collection) {
+            variables.set_shared(index, collection(variable.name));
+        } else {
+            variables.set_shared(index, global.value);
+        }
     }
 }
 
@@ -44,6 +67,27 @@ Status Globals::set(std::string_view name, const Value& value) {
     global.value = *accepted;
     global.is_set = true;
     for (const auto& [variables, index] : global.copies) variables->set_shared(index, global.value);
+    return {};
+}
+
+Result<const Variable&> Globals::declaration(std::string_view name) const {
+    const auto found = globals_.find(name);
+    if (found == globals_.end()) return unknown(name);
+    return *found->second.declaration;
+}
+
+Collection Globals::collection(std::string_view name) const {
+    const auto& [variables, index] = globals_.find(name)->second.copies.front();
+    return variables->shared_collection(index);
+}
+
+Status Globals::set(std::string_view name, const Collection& contents) {
+    const auto found = globals_.find(name);
+    if (found == globals_.end()) return unknown(name);
+    Global& global = found->second;
+    if (Status accepted = accept_collection(*global.declaration, contents); !accepted) return accepted;
+    global.is_set = true;
+    for (const auto& [variables, index] : global.copies) variables->set_shared(index, contents);
     return {};
 }
 

@@ -27,6 +27,11 @@ public:
 
     [[nodiscard]] Result<Value> get(std::string_view name) const;
     Status set(std::string_view name, const Value& value);
+    /// Of a global, or an error that names the nearest.
+    [[nodiscard]] Result<const Variable&> declaration(std::string_view name) const;
+    // For one that is declared as a list or a map, with contents of its types.
+    [[nodiscard]] Collection collection(std::string_view name) const;
+    Status set(std::string_view name, const Collection& contents);
     /// Whether `set` has given it a value, which a new default then does not replace. It must be declared.
     [[nodiscard]] bool is_set(std::string_view name) const { return globals_.find(name)->second.is_set; }
     /// The populations copy their own.

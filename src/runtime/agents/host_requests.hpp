@@ -12,11 +12,12 @@ namespace formic::runtime {
 struct Assignment {
     std::uint32_t variable;
     Value value;
+    std::uint32_t first = 0;  ///< For a list or a map, where its row is among the payloads.
 };
 
 struct HostRequest {
     /// Recordings store these numbers.
-    enum class Kind : std::uint8_t { Send, Broadcast, Cancel, Spawn, Despawn, Join, Leave };
+    enum class Kind : std::uint8_t { Send, Broadcast, Cancel, Spawn, Despawn, Join, Leave, SetUserValue };
 
     Kind kind = Kind::Send;
     std::uint32_t population = 0;  ///< That which is sent to, or spawned in.
@@ -26,6 +27,7 @@ struct HostRequest {
     // Of its payload or its assignments.
     std::uint32_t first = 0;
     std::uint32_t count = 0;
+    std::uint64_t user_value = 0;  ///< Of a spawn too.
 };
 
 struct HostRequests {
@@ -38,15 +40,20 @@ struct HostRequests {
         list.push_back(request);
     }
     /// Starts a spawn, to which `assign` then adds values.
-    void add_spawn(std::uint32_t population, Agent promised) {
+    void add_spawn(std::uint32_t population, Agent promised, std::uint64_t user_value = 0) {
         list.push_back({.kind = HostRequest::Kind::Spawn,
                         .population = population,
                         .agent = promised,
-                        .first = static_cast<std::uint32_t>(assignments.size())});
+                        .first = static_cast<std::uint32_t>(assignments.size()),
+                        .user_value = user_value});
     }
     void assign(const Assignment& assignment) {
         assignments.push_back(assignment);
         ++list.back().count;
+    }
+    void assign(std::uint32_t variable, std::span<const Word> row) {
+        assign({variable, {}, static_cast<std::uint32_t>(payloads.size())});
+        std::copy(row.begin(), row.end(), payloads.extend(row.size()));
     }
     void clear() {
         list.clear();

@@ -13,7 +13,7 @@ Storage::Storage(const ProgramData& program, std::uint32_t population, Allocator
     while (columns_.size() < slots_.count) columns_.push_back({Buffer<std::byte>(allocator_)});
     for (Slot slot = 0; const Variable& variable : program.variables) {
         const bool shared = variable.role == Role::Param || variable.role == Role::Global;
-        columns_[slot++].width = shared ? 0 : bytes_in(variable.type());
+        columns_[slot++].width = shared ? 0 : variable.width();
     }
     const auto set_widths = [&](Slot first, Slot end, std::uint32_t width) {
         for (Slot slot = first; slot < end; ++slot) columns_[slot].width = width;
@@ -26,7 +26,7 @@ Storage::Storage(const ProgramData& program, std::uint32_t population, Allocator
     if (!std::all_of(program.states.begin(), program.states.end(),
                      [](const State& state) { return state.interruptible; }))
         columns_[slots_.kept].width = sizeof(EventQueue);
-    if (!program.members.empty()) set_widths(slots_.squad, slots_.generations, sizeof(Word));
+    if (!program.members.empty()) set_widths(slots_.squad, slots_.user_value, sizeof(Word));
     if (std::any_of(program.nodes.begin(), program.nodes.end(),
                     [](const Node& node) { return node.op == Op::Leader || node.op == Op::SlotFromOne; })) {
         columns_[slots_.leader].width = sizeof(Agent);

@@ -44,7 +44,8 @@ struct ColumnSlots {
           squad_slot(leader + 1),
           squad(squad_slot + 1),
           squad_size(squad + 1),
-          generations(squad_size + 1),
+          user_value(squad_size + 1),
+          generations(user_value + 1),
           count(generations + 1) {}
 
     [[nodiscard]] std::uint32_t region_count() const { return state_groups - regions; }
@@ -64,6 +65,7 @@ struct ColumnSlots {
     Slot squad_slot;  ///< From 1.
     Slot squad;       ///< The `SlotList` of its members, if it has `members`.
     Slot squad_size;
+    Slot user_value;  ///< 64 bits. There is a column only once the host has set one.
     Slot generations;
     Slot count;
 };

@@ -9,7 +9,7 @@
 #include "runtime/interpret/observer.hpp"
 #include "runtime/interpret/script_instance.hpp"
 #include "runtime/link/linked.hpp"
-#include "runtime/social/spatial_index.hpp"
+#include "runtime/social/kind.hpp"
 
 namespace formic::runtime {
 
@@ -30,8 +30,8 @@ struct Environment {
     const std::shared_ptr<Completions>& completions;
     const Observers& observers;
     Allocator& allocator;
-    std::span<const RemoteColumn> remotes{};
-    std::span<SpatialIndex* const> sensed{};  ///< By remote. Null while the world lacks that population.
+    std::span<const RemoteColumns> remotes{};
+    std::span<const Kind> kinds{};  ///< In step with `ProgramData::kinds_asked`.
     std::span<const Binding> host{};
     std::span<const std::unique_ptr<ScriptInstance>> scripts{};
 };

@@ -1,6 +1,6 @@
 #include "runtime/interpret/evaluator.hpp"
 
-#include "runtime/interpret/game_call.hpp"
+#include <numeric>
 
 namespace formic::runtime {
 namespace {
@@ -25,6 +25,7 @@ Evaluator::Evaluator(const Environment& environment)
     frame_.context = &environment.context;
     frame_.mailroom = &mailroom_;
     frame_.remotes = environment.remotes.data();
+    frame_.kinds = environment.kinds.data();
 }
 
 bool Evaluator::try_reserve(std::uint32_t rows) {
@@ -33,8 +34,11 @@ bool Evaluator::try_reserve(std::uint32_t rows) {
     const std::size_t words =
         std::size_t{slots.arguments - slots.locals} * rows + (slots.end - slots.temporaries) * chunk;
     Buffer<Word> scratch(environment_.allocator);
-    if (!scratch.try_reserve(words) || !mailroom_.try_reserve(rows) ||
-        !arena_.try_reset(least_arena_bytes + arena_bytes_a_row * rows))
+    const std::vector<std::uint32_t>& widths = environment_.program.local_collections;
+    Buffer<std::byte> collections(environment_.allocator);
+    if (!scratch.try_reserve(words) ||
+        !collections.try_reserve(std::accumulate(widths.begin(), widths.end(), std::size_t{0}) * rows) ||
+        !mailroom_.try_reserve(rows) || !arena_.try_reset(least_arena_bytes + arena_bytes_a_row * rows))
         return false;
     // Kernels compute on the unused lanes too.
     Word* next = scratch.extend(words);
@@ -44,6 +48,9 @@ bool Evaluator::try_reserve(std::uint32_t rows) {
     for (Slot slot = slots.temporaries; slot < slots.end; ++slot)
         table_[slot] = std::exchange(next, next + chunk);
     scratch_ = std::move(scratch);
+    local_collections_.clear();
+    for (const std::size_t width : widths) local_collections_.push_back(collections.extend(width * rows));
+    collection_scratch_ = std::move(collections);
     return true;
 }
 
@@ -151,83 +158,6 @@ void Evaluator::perform(const LinkedBranch& branch, Selection& rows) {
     run(branch.otherwise, failed);
 }
 
-void Evaluator::call_host(std::uint32_t function, Rows rows, detail::Batch batch) {
-    auto* const agents = arena_.take<Agent>(rows.size());
-    const auto* const generations = column<std::uint32_t>(slots_.generations);
-    const std::uint32_t first_row = frame_.block_start;
-    for (std::size_t i = 0; i < rows.size(); ++i) agents[i] = {first_row + rows[i], generations[rows[i]]};
-    batch.agents = {agents, rows.size()};
-    std::vector<detail::Failure> failures;
-    batch.failures = &failures;
-    const auto& [bound, threading] = environment_.host[function];
-    const HostCall call(environment_.context, block_->requests, threading == Threading::ThreadSafe);
-    for (const auto& observer : environment_.observers) observer->host_call_begins(function, batch);
-    call_game(bound, batch);
-    for (const auto& observer : environment_.observers) observer->host_call_ends(function, batch);
-    for (auto& [index, diagnostic] : failures) {
-        fault(rows[index], std::move(diagnostic), std::max(root_state, region(0)[rows[index]]),
-              environment_.program.host[function].where);
-    }
-}
-
-void Evaluator::perform(const LinkedCall& call, Selection& rows) {
-    const Rows listed = list(rows);
-    if (call.callee == CallHost::Callee::Calculation) return calculate(call, listed);
-    if (call.callee == CallHost::Callee::Hook) return call_hook(call, listed);
-    if (call.callee != CallHost::Callee::Host) return sense(call, listed);
-    const std::optional<Type> type = environment_.host[call.function].function.result;
-    Word* const results = zeroed_results(type, listed);
-    call_host(call.function, listed, {.arguments = pack(call.arguments, listed), .results = results});
-    keep_results(call, type, results, listed);
-}
-
-void Evaluator::call_hook(const LinkedCall& call, Rows rows) {
-    if (!environment_.program.script) return;
-    const Hook& hook = environment_.program.script->hooks[call.function];
-    Word* const results = zeroed_results(hook.result, rows);
-    const auto* const times = reinterpret_cast<const float* const*>(pack(call.arguments, rows));
-    const HostCall scope(environment_.context, block_->requests, false);
-    environment_.scripts[hook.script]->run({hook, *this, rows, times[0], times[1], results});
-    keep_results(call, hook.result, results, rows);
-}
-
-Word* Evaluator::zeroed_results(std::optional<Type> type, Rows rows) {
-    const std::size_t words = type ? words_in(*type) * rows.size() : 0;
-    return std::fill_n(arena_.take<Word>(words), words, 0) - words;
-}
-
-void Evaluator::keep_results(const LinkedCall& call, std::optional<Type> type, const Word* results,
-                             Rows rows) const {
-    const std::size_t words = type ? words_in(*type) : 0;
-    const auto* const flags = reinterpret_cast<const bool*>(results);
-    const bool is_flag = type == Type::Bool;
-    for (std::uint32_t word = 0; word < words; ++word) {
-        Word* const local = column<Word>(call.result + word);
-        for (std::size_t i = 0; i < rows.size(); ++i)
-            local[rows[i]] = is_flag ? static_cast<Word>(flags[i]) : results[i * words + word];
-    }
-}
-
-void Evaluator::calculate(const LinkedCall& call, Rows rows) {
-    const Calculation& calculation = *environment_.program.calculations[call.function];
-    const std::span outputs(arena_.take<float*>(calculation.outputs()), calculation.outputs());
-    for (float*& output : outputs) output = arena_.take<float>(std::min(rows.size(), Calculation::most_rows));
-    auto* const scratch = arena_.take<float>(calculation.scratch_floats());
-    while (!rows.empty()) {
-        const Arena::Scope scope(arena_);
-        const Rows batch = rows.first(std::min(rows.size(), Calculation::most_rows));
-        const auto* const inputs = reinterpret_cast<const float* const*>(pack(call.arguments, batch));
-        for (Observer* const watcher : watchers_)
-            watcher->calculation_called(call.function, {inputs, calculation.inputs()}, batch);
-        calculation.evaluate({inputs, outputs.data(), batch.size(), scratch, environment_.kernels.target});
-        for (Slot slot = call.result; const float* output : outputs) {
-            auto* const local = column<float>(slot++);
-            for (const Row row : batch) local[row] = *output++;
-        }
-        rows = rows.subspan(batch.size());
-    }
-}
-
 void Evaluator::perform(const LinkedPost& post, Selection& rows) {
     const Effect& effect = environment_.program.effects[post.effect];
     const Rows listed = list(rows);
@@ -255,6 +185,11 @@ void Evaluator::perform(const LinkedPost& post, Selection& rows) {
                                            : static_cast<const Word*>(*array)[i * words_in(type) + word];
             }
             ++array;
+        }
+        for (auto given = effect.collections.begin(); const std::uint32_t local : post.collections) {
+            const CollectionShape& shape = given++->shape;
+            static_cast<void>(Collection(shape, to).assign({shape, local_collection(local, row)}));
+            to += shape.width() / sizeof(Word);
         }
     }
 }

@@ -109,6 +109,8 @@ public:
     void* const* pack(const Packed& values, Rows rows);
     /// Calls a host function, with `batch.agents` filled in from the rows.
     void call_host(std::uint32_t function, Rows rows, detail::Batch batch);
+    /// The list or map that a row's code means. `owner` is read only if the place has one.
+    [[nodiscard]] Collection collection_at(const CollectionPlace& place, Row row, Agent owner) const;
     /// In step with `rows`.
     const std::int32_t* integers(const LinkedValue& value, Rows rows);
     const Flicks* durations(const LinkedTimer& timer, Rows rows);
@@ -122,6 +124,13 @@ public:
     void fault(Row row, FaultKind kind, StateIndex state, const Location& where);
     /// `told` is put at `where` unless it has a place of its own.
     void fault(Row row, Diagnostic told, StateIndex state, const Location& where);
+    /// At one of `ProgramData::sites`. `describe(site)` is called only for the agent's first fault.
+    template <class Describe>
+    void fault_at(std::uint32_t site, Row row, const Describe& describe) {
+        if ((holds()[row] & hold::faulted) != 0) return;
+        const FaultSite& place = environment_.program.sites[site];
+        fault(row, Diagnostic{describe(place)}, place.state, place.where);
+    }
     [[nodiscard]] Holds* holds() const { return column<Holds>(slots_.holds); }
     [[nodiscard]] StateIndex* region(std::uint32_t index) const {
         return column<StateIndex>(slots_.regions + index);
@@ -150,6 +159,9 @@ public:
     /// How many rows of the block are in use, rounded up to whole words of a mask.
     [[nodiscard]] std::uint32_t rows() const { return rows_; }
 
+    /// How far one row has got with the innermost loop that is running.
+    struct Walk;
+
 private:
     void run(Instructions instructions, Rows rows) {
         for (std::size_t first = 0; first < rows.size(); first += chunk_rows) {
@@ -165,7 +177,15 @@ private:
     void perform(const LinkedBranch& branch, Selection& rows);
     void perform(const LinkedCall& call, Selection& rows);
     void perform(const LinkedPost& post, Selection& rows);
-    void perform(const LinkedGather& gather, Selection& selection);
+    void perform(const LinkedAccess& access, Selection& selection);
+    void perform(const LinkedLoop& loop, Selection& selection);
+    void call_for_list(const LinkedCall& call, const CollectionShape& shape, Rows rows);
+    /// Faults the row, and mends the result, if that is not of the query's enum.
+    void check_enum(const LinkedCall& call, Row row, Word& result);
+    void fault_in_call(std::uint32_t function, Row row, Diagnostic problem);
+    [[nodiscard]] std::byte* local_collection(std::uint32_t index, Row row) const {
+        return local_collections_[index] + std::size_t{row} * environment_.program.local_collections[index];
+    }
     void show(const LinkedPost& post, Rows rows);
     void call_hook(const LinkedCall& call, Rows rows);
     /// Room for the results of a call, and then their way into its locals.
@@ -187,6 +207,9 @@ private:
     Lookahead lookahead_{environment_.table.storage(), environment_.linked.swept_columns};
     std::vector<void*> table_;
     Buffer<Word> scratch_;
+    Buffer<std::byte> collection_scratch_{environment_.allocator};
+    std::vector<std::byte*> local_collections_;
+    const Walk* walks_ = nullptr;  ///< By row. Null outside a loop.
     Arena arena_;
     std::uint32_t rows_ = 0;
     std::uint32_t storage_version_ = 0;

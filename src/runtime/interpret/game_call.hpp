@@ -4,6 +4,7 @@
 
 #include <formic/task.hpp>
 
+#include "base/collection.hpp"
 #include "base/exception_text.hpp"
 #include "base/platform/float_mode.hpp"
 #include "base/types.hpp"
@@ -15,8 +16,11 @@ inline detail::Batch rest_of(const detail::HostFunction& function, detail::Batch
                              std::vector<const void*>& arguments) {
     batch.agents = batch.agents.subspan(first);
     if (batch.tasks != nullptr) batch.tasks += first;
-    if (function.result)
-        batch.results = static_cast<std::byte*>(batch.results) + first * bytes_in(*function.result);
+    if (function.result) {
+        const std::size_t width =
+            batch.result_shape != nullptr ? batch.result_shape->width() : bytes_in(*function.result);
+        batch.results = static_cast<std::byte*>(batch.results) + first * width;
+    }
     if (batch.arguments == nullptr) return batch;
     arguments.clear();
     for (const void* const* array = batch.arguments; const Type type : function.arguments)

@@ -91,6 +91,27 @@ void Interpreter::tick(Block& block, std::uint32_t following_row) {
     for (Observer* const watcher : evaluator_.watchers()) watcher->block_tick_ends();
 }
 
+void Interpreter::initialize(Block& block, Rows rows) {
+    open(block);
+    const Environment& environment = evaluator_.environment();
+    for (auto code = linked_.initializers.begin();
+         const Initializer& initializer : environment.program.initializers) {
+        const Arena::Scope scope(evaluator_.arena());
+        const Rows lacking = evaluator_.filter(rows, [&](Row row) {
+            return environment.table.variables().take_initial(initializer.variable, block.first_row + row);
+        });
+        if (!lacking.empty()) evaluator_.run(*code, lacking);
+        ++code;
+    }
+}
+
+void Interpreter::initialize(Block& block, Rows rows, std::uint32_t initializer) {
+    open(block);
+    const std::size_t earlier_faults = block.faults.size();
+    evaluator_.run(linked_.initializers[initializer], rows);
+    halt_tasks_of_faulted(earlier_faults);
+}
+
 void Interpreter::start(Block& block, Rows rows) {
     open(block);
     block.regrouped = false;

@@ -19,6 +19,11 @@ public:
 
     /// `following_row` is the first of the block that this thread is likely to have next.
     void tick(Block& block, std::uint32_t following_row);
+    /// Gives the rows, which have not started, the `initial` of each variable that they were given no value
+    /// for.
+    void initialize(Block& block, Rows rows);
+    /// Runs one of `ProgramData::initializers`, whatever the variable holds.
+    void initialize(Block& block, Rows rows, std::uint32_t initializer);
     /// Enters the root and the initial states.
     void start(Block& block, Rows rows);
     /// Completes the states that a reload has put the rows in.

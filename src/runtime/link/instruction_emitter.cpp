@@ -34,8 +34,11 @@ std::uint32_t compute_cost(Op op, std::uint32_t vector_cost) {
     case Op::Log:
     case Op::Atan2:
     case Op::Pow: return 25 * vector_cost;
+    case Op::Seconds: return one_by_one_cost;
     case Op::Alive:
+    case Op::IsOfKind:
     case Op::Remote: return 3 * one_by_one_cost;
+    case Op::MovedMoment:
     case Op::Remainder:
     case Op::IntDivide:
     case Op::IntRemainder: return 8 * one_by_one_cost;
@@ -252,6 +255,9 @@ Operand InstructionEmitter::emit_node(NodeId id) {
     std::uint32_t cost = access_cost(Layout::Pairs);
     if (node.op == Op::SelfRow) {
         instruction.kernel = access_.self_row;
+    } else if (node.op == Op::Now) {
+        instruction.kernel = target_.kernels.compute(node.op);
+        cost = vector_cost();
     } else if (reads_event(node.op)) {
         instruction.kernel = event_kernel_for(node.op);
     } else if (node.op == Op::SecondsSince) {

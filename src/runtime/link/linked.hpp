@@ -35,9 +35,10 @@ using Tests = std::span<const Routine* const>;
 struct LinkedBranch;
 struct LinkedCall;
 struct LinkedPost;
-struct LinkedGather;
+struct LinkedAccess;
+struct LinkedLoop;
 using LinkedStep = std::variant<const Routine*, const LinkedBranch*, const LinkedCall*, const LinkedPost*,
-                                const LinkedGather*>;
+                                const LinkedAccess*, const LinkedLoop*>;
 using LinkedCode = std::span<const LinkedStep>;
 
 struct LinkedBranch {
@@ -56,18 +57,27 @@ struct LinkedCall {
     CallHost::Callee callee;
     std::uint32_t function;
     Packed arguments;
-    Slot result;
+    Slot result;                        ///< Or the local collection.
+    std::span<const Symbol> allowed{};  ///< The values of its result, if that is of an enum.
 };
 
 struct LinkedPost {
     std::uint32_t effect;
     Packed arguments;
-    std::uint32_t words;
+    std::uint32_t words;  ///< With those of the collections.
+    std::span<const std::uint32_t> collections;
 };
 
-struct LinkedGather {
-    Reduction reduction;
-    Slot member;
+struct LinkedAccess {
+    const Access* source;
+    Packed arguments;  ///< The owner comes last, if its place or its source has one.
+    Slot result;
+};
+
+struct LinkedLoop {
+    const Loop* source;
+    Packed arguments;  ///< Of the set; or its owner.
+    Slot element;
     LinkedCode body;
     Packed values;
     Slot result;
@@ -202,6 +212,7 @@ struct LinkedProgram {
     Uniforms uniforms;
     std::vector<LinkedState> states;
     std::vector<LinkedStateGroup> state_groups;
+    std::vector<LinkedCode> initializers;
     SweptColumns swept_columns;
 
     /// Whether code can see which states are active in the middle of a transition.

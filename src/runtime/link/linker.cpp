@@ -15,7 +15,7 @@ using Trigger = Transition::Trigger;
 constexpr std::size_t most_separate_tests = 8;
 
 ScratchSlots plan_scratch(const ProgramData& program, const ColumnSlots& columns, bool narrated) {
-    std::size_t arguments = 4;  // A vec3 from each member, and whether it counts.
+    std::size_t arguments = 4;  // A vec3 from each element, and whether it counts.
     for (const HostDeclaration& function : program.host)
         arguments = std::max(arguments, function.arguments.size());
     for (const auto& calculation : program.calculations)
@@ -77,6 +77,8 @@ public:
                        linked.tree};
         return linked;
     }
+
+    LinkedCode link_initializer(const Initializer& initializer) { return link(initializer.code); }
 
 private:
     template <class T>
@@ -207,19 +209,51 @@ private:
         if (call.callee == CallHost::Callee::Host) return program_.host[call.function].arguments;
         if (call.callee == CallHost::Callee::Calculation || call.callee == CallHost::Callee::Hook)
             return {call.arguments.size(), Type::Float};
-        return {program_.remotes[call.function].initial.type(), Type::Float};
+        return sensing_types(call.function);
+    }
+
+    [[nodiscard]] std::vector<Type> sensing_types(std::uint32_t kind) const {
+        const std::optional<Type> position = program_.kinds_asked[kind].position;
+        return position ? std::vector{*position, Type::Float} : std::vector<Type>();
     }
 
     const LinkedCall* link(const CallHost& call) {
-        return keep(LinkedCall{call.callee, call.function, packed(argument_types(call), call.arguments),
-                               target_.scratch.locals + call.result});
+        LinkedCall linked{call.callee, call.function, packed(argument_types(call), call.arguments),
+                          target_.scratch.locals + call.result};
+        if (call.callee != CallHost::Callee::Host) return keep(linked);
+        const HostDeclaration& declared = program_.host[call.function];
+        if (declared.result_shape) linked.result = call.result;
+        if (const SharedEnumeration& enumeration = declared.result_enumeration)
+            linked.allowed =
+                keep_all(std::vector<Symbol>(enumeration->values.begin(), enumeration->values.end()));
+        return keep(linked);
     }
 
-    const LinkedGather* link(const Gather& gather) {
+    /// The arguments, and then the agent that has the list or map if that is another.
+    Packed packed_with_owner(std::vector<Type> types, std::vector<NodeId> words,
+                             const CollectionPlace& place) {
+        if (!place.owner.empty()) types.push_back(Type::Agent);
+        words.insert(words.end(), place.owner.begin(), place.owner.end());
+        return packed(types, words);
+    }
+
+    const LinkedAccess* link(const Access& access) {
+        return keep(LinkedAccess{&access,
+                                 packed_with_owner(access.argument_types(), access.arguments,
+                                                   access.source.value_or(access.place)),
+                                 target_.scratch.locals + access.result});
+    }
+
+    const LinkedLoop* link(const Loop& loop) {
+        const Set& set = loop.set;
+        const std::vector<Type> types = set.kind == Set::Kind::Near
+                                            ? sensing_types(set.asked)
+                                            : std::vector(set.arguments.size(), Type::Int);
         const Slot locals = target_.scratch.locals;
-        return keep(LinkedGather{gather.reduction, locals + gather.member, link(gather.body),
-                                 packed(std::vector(gather.values.size(), Type::Int), gather.values),
-                                 locals + gather.result});
+        return keep(LinkedLoop{
+            &loop, packed_with_owner(types, set.arguments, set.place.value_or(CollectionPlace())),
+            locals + loop.element, link(loop.body),
+            packed(std::vector(loop.values.size(), Type::Int), loop.values), locals + loop.result});
     }
 
     const LinkedValue* link_integer(const Computed& computed) {
@@ -254,8 +288,11 @@ private:
     }
 
     const LinkedPost* link(const Post& post) {
-        return keep(LinkedPost{post.effect, packed(program_.effects[post.effect].types(), post.arguments),
-                               static_cast<std::uint32_t>(post.arguments.size())});
+        const Effect& effect = program_.effects[post.effect];
+        auto words = static_cast<std::uint32_t>(post.arguments.size());
+        for (const Effect::GivenCollection& given : effect.collections)
+            words += given.shape.width() / sizeof(Word);
+        return keep(LinkedPost{post.effect, packed(effect.types(), post.arguments), words, post.collections});
     }
 
     // States often have code in common. Sharing it keeps more of a large behaviour in the cache.
@@ -369,6 +406,8 @@ LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage,
         for (const Handler& handler : state.handlers)
             has_forced_handlers = has_forced_handlers || handler.force;
     }
+    for (const Initializer& initializer : program.initializers)
+        initializers.push_back(linker.link_initializer(initializer));
     swept_columns = find_swept_columns(state_groups, storage.slots());
     const auto has_node = [&](auto is_wanted) {
         return std::any_of(program.nodes.begin(), program.nodes.end(), is_wanted);

@@ -15,7 +15,7 @@ Uniforms::Uniforms(const ProgramData& program, const Storage& storage, const Ker
         const bool source = (node.op == Op::Dt && !storage.has(storage.slots().dt)) ||
                             (node.op == Op::Variable && !storage.has(node.index));
         const bool derived =
-            !operands.empty() && node.op != Op::Alive && node.op != Op::Remote &&
+            !operands.empty() && !reads_other_agent(node.op) &&
             std::all_of(operands.begin(), operands.end(), [&](NodeId n) { return covers(n); });
         if (node.op != Op::Constant && !source && !derived) continue;
 
@@ -28,8 +28,9 @@ Uniforms::Uniforms(const ProgramData& program, const Storage& storage, const Ker
         } else if (!derived) {
             fill(slots_[id], node.index);
         } else {
-            const Instruction instruction{kernels.compute(node.op), operand(id), operand(node.operands[0]),
-                                          operand(node.operands[1]), operand(node.operands[2])};
+            const Instruction instruction{kernels.compute(node.op),  operand(id),
+                                          operand(node.operands[0]), operand(node.operands[1]),
+                                          operand(node.operands[2]), node.word};
             if (constant[id]) run(instruction);
             if (!constant[id]) derived_.push_back(instruction);
         }

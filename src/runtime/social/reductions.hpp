@@ -1,5 +1,8 @@
+// What the questions that are asked of a set do with the values of its elements.
 #pragma once
 
+#include <bit>
+#include <cmath>
 #include <span>
 
 #include "program/code.hpp"
@@ -7,8 +10,21 @@
 
 namespace formic::runtime {
 
-/// One word of a squad's values, reduced; it may reorder them. For `Best`, the index of the winner, or all
-/// ones.
-Word reduce(Reduction reduction, std::span<Word> values);
+/// For a least, a greatest or a best: whether a value takes the lead. `leading` is null if none has it yet.
+inline bool takes_lead(Reduction reduction, Word value, const Word* leading) {
+    if (reduction == Reduction::IntMin || reduction == Reduction::IntMax) {
+        if (leading == nullptr) return true;
+        const auto number = static_cast<std::int32_t>(value);
+        const auto other = static_cast<std::int32_t>(*leading);
+        return reduction == Reduction::IntMin ? number < other : number > other;
+    }
+    const auto number = std::bit_cast<float>(value);
+    if (leading == nullptr) return !std::isnan(number);
+    const auto other = std::bit_cast<float>(*leading);
+    return reduction == Reduction::Min ? number < other : number > other;
+}
+
+/// The `Sum` or the `Average` of floats, which does not depend on their order. It may sort them.
+Word add_up(Reduction reduction, std::span<Word> values);
 
 }  // namespace formic::runtime

@@ -137,11 +137,11 @@ inline float SpatialIndex::squared_distance(const Box& box, const Position& from
     });
 }
 
-Agent SpatialIndex::nearest(const Position& from, float radius, Agent but) const {
+SpatialIndex::Nearest SpatialIndex::nearest(const Position& from, float radius, Agent but) const {
     if (boxes_.empty() || !(radius >= 0) || !is_finite(from)) return {};
     Search best{from, radius * radius, but, {nowhere, 0}};
     search(boxes_[0], best);
-    return best.found.row != nowhere ? best.found : Agent{};
+    return {best.found.row != nowhere ? best.found : Agent{}, best.squared};
 }
 
 void SpatialIndex::search(const Box& outer, Search& best) const {
@@ -187,6 +187,23 @@ std::uint32_t SpatialIndex::count(const Box& outer, const Position& from, float 
     for (std::uint32_t i = box.first; i < box.end; ++i)
         near += squared_between(from, points_[i].position) <= squared ? 1 : 0;
     return near;
+}
+
+Agent* SpatialIndex::list_near(const Position& from, float radius, Agent but, Agent* to) const {
+    if (boxes_.empty() || !(radius >= 0) || !is_finite(from)) return to;
+    return list(boxes_[0], {from, radius * radius, but, {}}, to);
+}
+
+Agent* SpatialIndex::list(const Box& outer, const Search& wanted, Agent* to) const {
+    const Box& box = narrow(outer, wanted.from, wanted.squared);
+    if (squared_distance(box, wanted.from) > wanted.squared) return to;
+    if (box.second_half != 0) return list(boxes_[box.second_half], wanted, list(*(&box + 1), wanted, to));
+    for (const Point& point : points_.span().subspan(box.first, box.end - box.first)) {
+        *to = point.agent;
+        const bool is_within = squared_between(wanted.from, point.position) <= wanted.squared;
+        to += static_cast<int>(is_within) & static_cast<int>(point.agent != wanted.but);
+    }
+    return to;
 }
 
 }  // namespace formic::runtime

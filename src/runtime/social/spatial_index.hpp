@@ -21,8 +21,15 @@ public:
     /// For code outside a tick that is about to ask this many times. A few questions do not pay for a tree.
     void catch_up(const RemoteColumn& positions, std::uint64_t epoch, std::size_t questions);
 
-    [[nodiscard]] Agent nearest(const Position& from, float radius, Agent but) const;
+    struct Nearest {
+        Agent agent;
+        float squared = 0;  ///< Its distance.
+    };
+    [[nodiscard]] Nearest nearest(const Position& from, float radius, Agent but) const;
     [[nodiscard]] std::uint32_t count_near(const Position& from, float radius, Agent but) const;
+    /// In no order. Gives the end of the list.
+    Agent* list_near(const Position& from, float radius, Agent but, Agent* to) const;
+    [[nodiscard]] std::size_t size() const { return points_.size(); }
 
 private:
     struct Point {
@@ -55,6 +62,7 @@ private:
     [[nodiscard]] const Box& narrow(const Box& outer, const Position& from, float squared) const;
     void search(const Box& outer, Search& best) const;
     [[nodiscard]] std::uint32_t count(const Box& outer, const Position& from, float squared) const;
+    Agent* list(const Box& outer, const Search& wanted, Agent* to) const;
     [[nodiscard]] static float squared_distance(const Box& box, const Position& from);
 
     Buffer<Point> points_;

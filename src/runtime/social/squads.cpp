@@ -11,8 +11,9 @@ Squads::Squads(const AgentDirectory& agents, PostOffice& post_office, const Tick
 
 std::optional<std::string> Squads::objection(Agent member, Agent leader) const {
     const ProgramData& squad = agents_.table_of(leader)->program();
-    const std::string& joining = agents_.table_of(member)->program().name;
-    if (squad.members != joining) return wrong_member(squad.name, squad.members, joining);
+    const ProgramData& joining = agents_.table_of(member)->program();
+    if (squad.members.empty() || !joining.is_a(squad.members))
+        return wrong_member(squad.name, squad.members, joining.name);
     if (member == leader) return "an agent cannot join its own squad";
     return std::nullopt;
 }

@@ -49,8 +49,10 @@ void for_each_value(const Effect& effect, const Word* words, const Visit& visit)
 template <class ListOf>
 void Committer::start_together(const ListOf& list_of) {
     ++world_.context.epoch;
-    for (const auto& runner : world_.runners)
+    for (const auto& runner : world_.runners) {
+        runner->initialize(list_of(*runner).span());
         runner->table().freeze_for_others(list_of(*runner).span(), true);
+    }
     for (const auto& runner : world_.runners) runner->start(list_of(*runner).span());
     for (const auto& runner : world_.runners) {
         runner->table().freeze_for_others(list_of(*runner).span(), false);
@@ -79,6 +81,7 @@ void Committer::despawn_leaving() {
             if ((runner->table().holds(agent.row) & hold::faulted) != 0) world_.post_office.end_fault(agent);
             runner->table().release(agent);
             world_.post_office.note_deaths();
+            world_.context.has_fresh_deaths = true;
         }
         runner->leaving.clear();
     }
@@ -167,19 +170,11 @@ void Committer::empty_outbox(PopulationRunner& runner, Block& block) {
 
 void Committer::carry_out(HostRequests& requests) {
     for (const HostRequest& request : requests.list) {
-        if (request.kind != HostRequest::Kind::Spawn) {
+        if (request.kind == HostRequest::Kind::Spawn) {
+            spawn(request, requests);
+        } else {
             carry_out(request, requests.payloads.data() + request.first);
-            continue;
         }
-        // The host has been told that it succeeded, so there is nothing to do about a lack of memory.
-        PopulationRunner& runner = *world_.runners[request.population];
-        const bool has_handle = request.agent != Agent{};
-        *(has_handle ? runner.make_room_for_row(request.agent.row, true) : runner.make_room(1, true));
-        const Agent agent = has_handle ? runner.table().create(request.agent) : runner.table().create();
-        for (const auto& [variable, value] :
-             requests.assignments.span().subspan(request.first, request.count))
-            runner.table().variables().set(variable, agent.row, value);
-        note_spawn(runner, agent);
     }
     requests.clear();
 }
@@ -196,11 +191,16 @@ void Committer::carry_out(const HostRequest& request, const Word* payload) {
     case Despawn: return despawn(request.agent);
     case Join: return world_.squads.join(request.agent, request.leader);
     case Leave: return world_.squads.leave(request.agent);
+    case SetUserValue:
+        if (AgentTable* const table = world_.agents.table_of_living(request.agent))
+            *table->set_user_value(request.agent.row, request.user_value);
+        return;
     case Spawn: return;
     }
 }
 
 void Committer::carry_out_scripted(const Request& request) {
+    if (request.effect.kind == Effect::Kind::Spawn) return spawn_scripted(request);
     const Word* const rest = request.values + 1;
     if (request.effect.kind == Effect::Kind::Send) {
         const EventTypeId event_type = request.values[0];
@@ -233,12 +233,6 @@ void Committer::carry_out(const Request& request) {
     case Effect::Kind::Show:
     case Effect::Kind::Raise: return;  // These never leave their block.
     }
-}
-
-void Committer::note_spawn(PopulationRunner& runner, Agent agent) {
-    runner.spawned.push_back(agent);
-    agents_came_or_went_ = true;
-    later_spawns_left_ += round_ == 0 ? std::int64_t{spawns_for_each_first} : -1;
 }
 
 void Committer::despawn(Agent agent) {
@@ -312,36 +306,11 @@ void Committer::send(const Request& request) {
         return;
     if (effect.kind == Effect::Kind::Send) return office.send(message, request.values);
     if (effect.kind == Effect::Kind::SendToMembers) return send_to_members(request, message);
-    if (request.connection.runner == nullptr) return;
+    if (request.connection.receivers.empty()) return;
     if (!office.has_room_to_broadcast())
         return fault(request, "runaway mail: the world has no room for more broadcasts in this tick");
-    office.broadcast(message, request.values, request.connection.runner->table());
-}
-
-void Committer::spawn(const Request& request) {
-    PopulationRunner* const runner = request.connection.runner;
-    const std::string& name = request.effect.behavior;
-    if (runner == nullptr)
-        return fault(request,
-                     fmt::format("it cannot spawn a '{}', as the world has no such population", name));
-    if (is_spawning_spent())
-        return fault(
-            request,
-            fmt::format(
-                "runaway spawning: enters and exits have led to new agents {} times over, or to too many",
-                most_spawning_rounds));
-    if (const Status ready =
-            runner->host().fully_bound() ? runner->make_room(1, true) : runner->host().check_bound();
-        !ready)
-        return fault(request, fmt::format("it cannot spawn a '{}': {}", name,
-                                          ready.error().diagnostics().front().text));
-
-    const Agent agent = runner->table().create();
-    const std::uint32_t* variable = request.connection.variables.data();
-    for_each_value(request.effect, request.values, [&](const Field&, const Value& value) {
-        runner->table().variables().set(*variable++, agent.row, value);
-    });
-    note_spawn(*runner, agent);
+    for (const AgentTable* const receivers : request.connection.receivers)
+        office.broadcast(message, request.values, *receivers);
 }
 
 void Committer::emit(const Request& request) {

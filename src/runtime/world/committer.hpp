@@ -67,7 +67,6 @@ private:
     void carry_out(HostRequests& requests);
     void carry_out(const Request& request);
     void despawn(Agent agent);
-    void note_spawn(PopulationRunner& runner, Agent agent);
     /// Fetches what an entry of an outbox will need.
     void anticipate(const AgentTable& table, const Word* entry) const;
     void join(const Request& request);
@@ -76,7 +75,16 @@ private:
     void send_to_members(const Request& request, Message& message);
     void send(const Request& request);
     void carry_out_scripted(const Request& request);
+    // spawning.cpp
+    void spawn(const HostRequest& request, HostRequests& requests);
     void spawn(const Request& request);
+    void spawn_scripted(const Request& request);
+    /// Whether there is room for one more. If not, the agent that asks has faulted.
+    bool admit_spawn(const Request& request, PopulationRunner& runner);
+    /// Sets a variable of a new agent from its words, and gives their end.
+    const Word* give(AgentTable& table, Agent agent, std::uint32_t variable, const Word* words) const;
+    void note_spawn(PopulationRunner& runner, Agent agent);
+
     void emit(const Request& request);
     void log(const Request& request);
     void fault(const Request& request, std::string_view problem);

@@ -5,23 +5,50 @@
 namespace formic::runtime {
 namespace {
 
+/// `shape` is null for a single value.
 std::optional<std::uint32_t> expect_variable(const AgentTable& owner, const std::string& name, Type type,
-                                             const Location& where, Diagnostics& diagnostics) {
-    const auto variable = owner.variables().find(name);
-    if (variable && owner.program().variables[*variable].type() == type) return *variable;
-    diagnostics.error(where, fmt::format("the '{}' in this world has no {} called '{}'", owner.program().name,
-                                         name_of(type), name));
+                                             const CollectionShape* shape, const Location& where,
+                                             Diagnostics& diagnostics) {
+    if (const auto index = owner.variables().find(name)) {
+        const Variable& variable = owner.program().variables[*index];
+        if (shape != nullptr ? variable.collection && variable.collection->shape.has_layout_of(*shape)
+                             : variable.type() == type)
+            return *index;
+    }
+    diagnostics.error(where,
+                      fmt::format("the '{}' in this world has no {} called '{}'", owner.program().name,
+                                  shape != nullptr ? shape->spell() : std::string(name_of(type)), name));
     return std::nullopt;
 }
 
-void check_spawn(const Effect& effect, const AgentTable& spawned, Diagnostics& diagnostics) {
-    for (const Field& field : effect.event.fields) {
-        const auto variable =
-            expect_variable(spawned, field.name, field.initial.type(), effect.event.where, diagnostics);
-        if (variable && spawned.program().variables[*variable].role == Role::Param)
-            diagnostics.error(effect.event.where, fmt::format("'{}' is a param of the '{}' in this world",
-                                                              field.name, effect.behavior));
-    }
+void add_failure(const Status& status, Diagnostics& diagnostics) {
+    if (!status) diagnostics.add(status.error());
+}
+
+// A param that a spawn sets gets its column now, so that no tick has to add one.
+void check_spawn(const Effect& effect, AgentTable& spawned, Diagnostics& diagnostics) {
+    const auto expect = [&](const std::string& name, Type type, const CollectionShape* shape) {
+        if (const auto variable =
+                expect_variable(spawned, name, type, shape, effect.event.where, diagnostics))
+            add_failure(spawned.variables().make_per_agent(*variable), diagnostics);
+    };
+    for (const Field& field : effect.event.fields) expect(field.name, field.initial.type(), nullptr);
+    for (const auto& [name, shape] : effect.collections) expect(name, shape.type(), &shape);
+}
+
+void check_sensing(const AskedKind& kind, AgentTable& sensed, Diagnostics& diagnostics) {
+    if (!kind.position) return;
+    const ProgramData& program = sensed.program();
+    if (program.position && program.variables[*program.position].type() == *kind.position)
+        return add_failure(sensed.variables().make_public(*program.position), diagnostics);
+    diagnostics.error(kind.where, fmt::format("the '{}' in this world has no position that is a {}",
+                                              program.name, name_of(*kind.position)));
+}
+
+/// Whether an effect can concern agents of this behaviour.
+bool reaches(const Effect& effect, const ProgramData& other) {
+    if (effect.kind == Effect::Kind::Spawn) return effect.behavior == other.name;
+    return effect.behavior.empty() || other.is_a(effect.behavior);
 }
 
 void check_message(const Event& sent, const ProgramData& receiver, Diagnostics& diagnostics) {
@@ -41,38 +68,54 @@ void check_message(const Event& sent, const ProgramData& receiver, Diagnostics& 
 }  // namespace
 
 void check_references(const ProgramData& user, AgentTable& other, Diagnostics& diagnostics) {
-    const std::string& name = other.program().name;
-    if (const Status made = user.members == name ? other.make_members() : Status(); !made)
-        diagnostics.add(made.error());
+    const ProgramData& program = other.program();
+    if (!user.members.empty() && program.is_a(user.members)) add_failure(other.make_members(), diagnostics);
     for (const Remote& remote : user.remotes) {
-        if (remote.behavior != name) continue;
-        const auto variable =
-            expect_variable(other, remote.variable, remote.initial.type(), remote.where, diagnostics);
-        if (const Status made = variable ? other.variables().make_public(*variable) : Status(); !made)
-            diagnostics.add(made.error());
+        if (!program.is_a(remote.behavior)) continue;
+        if (program.name != remote.behavior && !other.variables().find(remote.variable)) {
+            diagnostics.error(remote.where,
+                              fmt::format("this reads '{1}' of any '{2}', but '{0}' has none; if it gives "
+                                          "that under 'with', declare it again under 'params' instead",
+                                          program.name, remote.variable, remote.behavior));
+            continue;
+        }
+        if (const auto variable = expect_variable(other, remote.variable, remote.initial.type(),
+                                                  remote.collection ? &remote.collection->shape : nullptr,
+                                                  remote.where, diagnostics))
+            add_failure(other.variables().make_public(*variable), diagnostics);
+    }
+    for (const AskedKind& kind : user.kinds_asked) {
+        if (program.is_a(kind.behavior)) check_sensing(kind, other, diagnostics);
     }
     for (const Effect& effect : user.effects) {
-        if (!effect.behavior.empty() && effect.behavior != name) continue;
+        if (!reaches(effect, program)) continue;
         if (effect.kind == Effect::Kind::Spawn) check_spawn(effect, other, diagnostics);
-        if (effect.is_message()) check_message(effect.event, other.program(), diagnostics);
+        if (effect.is_message()) check_message(effect.event, program, diagnostics);
     }
 }
 
 void connect(PopulationRunner& user, PopulationRunner& other) {
     const ProgramData& program = user.program();
+    const Variables& variables = other.table().variables();
     for (std::uint32_t index = 0; index < program.remotes.size(); ++index) {
         const Remote& remote = program.remotes[index];
-        if (remote.behavior == other.program().name)
-            user.connect_remote(index, other, *other.table().variables().find(remote.variable));
+        if (other.program().is_a(remote.behavior))
+            user.connect_remote(index, other, *variables.find(remote.variable));
+    }
+    for (std::uint32_t index = 0; index < program.kinds_asked.size(); ++index) {
+        if (other.program().is_a(program.kinds_asked[index].behavior)) user.connect_kind(index, other);
     }
     for (std::uint32_t index = 0; index < program.effects.size(); ++index) {
         const Effect& effect = program.effects[index];
+        if (!reaches(effect, other.program())) continue;
         Connection& connection = user.connection(index);
-        if (effect.behavior != other.program().name || connection.runner != nullptr) continue;
-        connection.runner = &other;
+        if (effect.kind == Effect::Kind::Broadcast) connection.receivers.push_back(&other.table());
         if (effect.kind != Effect::Kind::Spawn) continue;
+        connection.runner = &other;
         for (const Field& field : effect.event.fields)
-            connection.variables.push_back(*other.table().variables().find(field.name));
+            connection.variables.push_back(*variables.find(field.name));
+        for (const Effect::GivenCollection& given : effect.collections)
+            connection.variables.push_back(*variables.find(given.name));
     }
 }
 

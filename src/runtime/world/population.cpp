@@ -64,10 +64,11 @@ Agent spawn_now(Simulation& simulation, PopulationRunner& runner, std::span<cons
     AgentTable& table = runner.table();
     const Agent agent = table.create();
     for (const NamedValue& named : values) {
-        const auto [variable, value] = *check_assignment(table, named, false);
-        table.variables().set(variable, agent.row, value);
+        const Assignment checked = *check_assignment(table, named, false);
+        table.variables().set(checked.variable, agent.row, checked.value);
     }
     const Simulation::Busy busy(simulation);
+    runner.initialize({&agent, 1});
     table.freeze_for_others({&agent, 1}, true);
     runner.start({&agent, 1});
     table.freeze_for_others({&agent, 1}, false);

@@ -20,18 +20,23 @@ PopulationRunner::PopulationRunner(const Shared& shared, PopulationHandles& hand
     for (const Effect& effect : data.effects)
         connections_.push_back({.cancellable = effect.delayed && table_.cancels(effect.label)});
     for (const Remote& remote : data.remotes) remotes_.push_back({.initial = remote.initial});
-    remote_sources_.resize(remotes_.size());
-    sensed_.resize(remotes_.size());
+    kinds_.resize(data.kinds_asked.size());
     link();
 }
 
 PopulationRunner::~PopulationRunner() = default;
 
 void PopulationRunner::connect_remote(std::uint32_t index, PopulationRunner& owner, std::uint32_t variable) {
-    remote_sources_[index] = {&owner.table_, variable};
-    if (program().remotes[index].sensed)
-        sensed_[index] = &owner.indexes_.try_emplace(variable, shared_.allocator).first->second;
+    remote_sources_.push_back({index, &owner.table_, variable});
+    remotes_[index].by_population.resize(owner.table_.index() + 1);
     table_.variables().set_changed(true);
+}
+
+void PopulationRunner::connect_kind(std::uint32_t index, PopulationRunner& member) {
+    SpatialIndex* sensed = nullptr;
+    if (program().kinds_asked[index].position)
+        sensed = member.index_ ? &*member.index_ : &member.index_.emplace(shared_.allocator);
+    kinds_[index].add(member.table_, sensed);
 }
 
 // Room.
@@ -101,6 +106,15 @@ void PopulationRunner::in_blocks(std::span<const Agent> agents, bool started, co
     }
 }
 
+void PopulationRunner::run_initializers(std::span<const Agent> agents) {
+    in_blocks(agents, false, [&](Block& block, Rows rows) { interpreters_[0]->initialize(block, rows); });
+}
+
+void PopulationRunner::initialize(std::span<const Agent> agents, std::uint32_t initializer) {
+    in_blocks(agents, true,
+              [&](Block& block, Rows rows) { interpreters_[0]->initialize(block, rows, initializer); });
+}
+
 void PopulationRunner::start(std::span<const Agent> agents) {
     in_blocks(agents, false, [&](Block& block, Rows rows) { interpreters_[0]->start(block, rows); });
 }
@@ -166,7 +180,7 @@ void PopulationRunner::begin_tick(Flicks dt) {
     const Variables& variables = table_.variables();
     if (!variables.is_read_by_others()) return;
     variables.publish();
-    for (auto& [variable, index] : indexes_) index.rebuild(variables.remote_column(variable));
+    if (index_) index_->rebuild(variables.remote_column(program().position.value_or(0)));
 }
 
 void PopulationRunner::tick_block(std::uint32_t block, std::uint32_t worker, std::uint32_t following) {
@@ -178,14 +192,13 @@ void PopulationRunner::tick_block(std::uint32_t block, std::uint32_t worker, std
 // Versions only go up, so their sum changes when any of them does.
 std::uint32_t PopulationRunner::columns_version() const {
     std::uint32_t version = table_.storage().version();
-    for (const RemoteSource& source : remote_sources_)
-        version += source.owner != nullptr ? source.owner->storage().version() : 0;
+    for (const RemoteSource& source : remote_sources_) version += source.owner->storage().version();
     return version;
 }
 
 std::size_t PopulationRunner::varying_columns() const {
     const Storage& storage = table_.storage();
-    return table_.variables().per_agent_count() + (storage.has(storage.slots().dt) ? 1 : 0);
+    return table_.variables().overridable_count() + (storage.has(storage.slots().dt) ? 1 : 0);
 }
 
 void PopulationRunner::prepare() {
@@ -194,10 +207,8 @@ void PopulationRunner::prepare() {
     if (!variables.changed() && dt == prepared_dt_ && prepared_version_ == columns_version()) return;
     if (must_relink_ || linked_columns_ != varying_columns()) link();
     linked_->uniforms.refresh(variables.shared(), dt);
-    for (std::size_t i = 0; i < remotes_.size(); ++i) {
-        const auto [owner, variable] = remote_sources_[i];
-        if (owner != nullptr) remotes_[i] = owner->variables().remote_column(variable);
-    }
+    for (const auto& [remote, owner, variable] : remote_sources_)
+        remotes_[remote].by_population[owner->index()] = owner->variables().remote_column(variable);
     prepared_version_ = columns_version();
     prepared_dt_ = dt;
     variables.set_changed(false);
@@ -220,7 +231,7 @@ void PopulationRunner::link() {
                                   .observers = shared_.observers,
                                   .allocator = shared_.allocator,
                                   .remotes = remotes_,
-                                  .sensed = sensed_,
+                                  .kinds = kinds_,
                                   .host = host_.all(),
                                   .scripts = scripts_};
     while (interpreters_.size() < shared_.threads) {

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "runtime/agents/agent_table.hpp"
 #include "runtime/interpret/arrival.hpp"
+#include "runtime/social/kind.hpp"
 #include "runtime/world/host_functions.hpp"
 #include "runtime/world/population_handles.hpp"
 
@@ -16,8 +17,9 @@ class PopulationRunner;
 
 /// What an effect's names mean in a world.
 struct Connection {
-    PopulationRunner* runner = nullptr;    ///< Of `Effect::behavior`, if the world has it.
-    std::vector<std::uint32_t> variables;  ///< Those that a spawn sets.
+    PopulationRunner* runner = nullptr;        ///< That of a spawn, if the world has it.
+    std::vector<std::uint32_t> variables;      ///< Those that a spawn sets: its values, then its collections.
+    std::vector<const AgentTable*> receivers;  ///< Of a broadcast.
     bool cancellable = false;
 };
 
@@ -47,6 +49,8 @@ public:
     }
     /// Points `remotes[index]` at a variable of `owner`.
     void connect_remote(std::uint32_t index, PopulationRunner& owner, std::uint32_t variable);
+    /// Adds a population to `kinds_asked[index]`.
+    void connect_kind(std::uint32_t index, PopulationRunner& member);
     [[nodiscard]] Connection& connection(std::uint32_t effect) { return connections_[effect]; }
 
     /// Makes room for more agents. With `spare`, for as many again, so that adding one by one stays cheap.
@@ -56,9 +60,16 @@ public:
     /// Creates agents and adds them to the table's `waiting`.
     Result<std::vector<Agent>> create_waiting(std::size_t count);
 
-    // These two pass over agents that are not alive.
+    // These three pass over agents that are not alive.
+    /// Gives agents that are about to start the `initial` of their variables.
+    void initialize(std::span<const Agent> agents) {
+        if (!program().initializers.empty()) run_initializers(agents);
+    }
     void start(std::span<const Agent> agents);
     void stop(std::span<const Agent> agents);
+    /// Runs one of `ProgramData::initializers` for agents that have started, and to which a patch has added
+    /// its variable. What they leave in their blocks waits for the next commit.
+    void initialize(std::span<const Agent> agents, std::uint32_t initializer);
     /// For agents that have been faulted from outside the interpreter. No task is halted twice.
     void halt_tasks(std::span<const Agent> agents);
     /// Completes the states that a reload has put the agents in.
@@ -100,10 +111,12 @@ public:
 
 private:
     struct RemoteSource {
-        const AgentTable* owner = nullptr;
-        std::uint32_t variable = 0;
+        std::uint32_t remote;
+        const AgentTable* owner;
+        std::uint32_t variable;
     };
 
+    void run_initializers(std::span<const Agent> agents);
     /// Makes the code ready to run, for the latest params, globals and columns.
     void prepare();
     void link();
@@ -124,12 +137,11 @@ private:
     HostFunctions host_;
     std::vector<std::unique_ptr<ScriptInstance>> scripts_;
     std::vector<Connection> connections_;
-    std::map<std::uint32_t, SpatialIndex> indexes_;  ///< By its own variable that is sensed.
+    std::optional<SpatialIndex> index_;  ///< If its agents are sensed.
 
-    // By remote.
     std::vector<RemoteSource> remote_sources_;
-    std::vector<RemoteColumn> remotes_;
-    std::vector<SpatialIndex*> sensed_;
+    std::vector<RemoteColumns> remotes_;
+    std::vector<Kind> kinds_;
 
     std::unique_ptr<LinkedProgram> linked_;
     std::vector<std::unique_ptr<Interpreter>> interpreters_;

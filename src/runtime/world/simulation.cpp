@@ -89,7 +89,7 @@ Result<PopulationRunner&> Simulation::admit(PopulationSet& set, PopulationHandle
     for (const std::string& text : data.symbols) symbols_.add(text);
     for (const auto& other : set.runners) {
         connect(runner, *other);
-        connect(*other, runner);
+        if (other.get() != &runner) connect(*other, runner);
         other->table().learn_event_types();
     }
     return runner;
@@ -131,6 +131,7 @@ void Simulation::swap_populations(PopulationSet& set, std::uint64_t next_serial)
     }
     post_office_.start_anew(next_serial);
     squads_.clear();
+    context_.has_fresh_deaths = true;
     change_layout();
 }
 
@@ -155,6 +156,7 @@ void Simulation::copy(SnapshotStream& stream) {
         }
     }
     if (!stream.restores()) return;
+    context_.has_fresh_deaths = true;
     completions_->drain([](const Completions::Completion&) {});
     std::erase_if(pending_.faults, [&](const Fault& fault) {
         const AgentTable* const table = agents_.table_of_living(fault.agent);
@@ -265,6 +267,9 @@ void Simulation::advance() {
     context_.ticking = true;
     context_.dt = dt_seconds_;
     ++context_.ticks;
+    if (std::exchange(context_.has_fresh_deaths, false)) {
+        for (const AgentTable* const table : agents_.tables()) table->variables().forget_dead_keys(context_);
+    }
     for (const auto& runner : runners()) runner->begin_tick(dt_flicks_);
     post_office_.deliver();
     scheduler_.tick(runners(), observers_, clears_denormals(context_.now - dt_flicks_, context_.now));

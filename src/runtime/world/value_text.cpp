@@ -21,6 +21,12 @@ void write_value(Buffer<char>& text, const Value& value, const Symbols& symbols,
     case Type::Vec2: return append("({}, {})", part(0), part(1));
     case Type::Vec3: return append("({}, {}, {})", part(0), part(1), part(2));
     case Type::Symbol: return append("{}", symbols.text(value.as<Symbol>().value_or(Symbol())));
+    case Type::Moment: {
+        const Moment moment{bits[0], bits[1]};
+        return moment == Moment{} ? append("never") : append("{}s", to_seconds(time_of(moment)));
+    }
+    case Type::List:
+    case Type::Map: return append("a {}", name_of(value.type()));
     case Type::Agent: break;
     }
     const AgentTable* const table = agents.table_of({bits[0], bits[1]});

@@ -20,7 +20,7 @@ void Footprint::add(const runtime::ProgramData& program, const runtime::Code& co
             calls_host |= call->callee == Callee::Host && !program.host[call->function].result;
         } else if (const auto* post = std::get_if<runtime::Post>(&step.action)) {
             effects.insert(post->effect);
-        } else if (const auto* gather = std::get_if<runtime::Gather>(&step.action)) {
+        } else if (const auto* gather = std::get_if<runtime::Loop>(&step.action)) {
             add(program, gather->body);
         }
     }

@@ -97,8 +97,10 @@ private:
         add_list(post.arguments);
     }
 
-    void add_step(const runtime::Gather& gather) {
-        add(gather.reduction, gather.member, gather.result);
+    void add_step(const runtime::Access& access) { add(access.operation, access.site); }
+
+    void add_step(const runtime::Loop& gather) {
+        add(gather.reduction, gather.element, gather.result);
         add_code(gather.body);
         add_list(gather.values);
     }

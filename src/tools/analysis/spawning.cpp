@@ -46,7 +46,8 @@ public:
         return step.callee != runtime::CallHost::Callee::Hook && (*this)(step.arguments);
     }
     bool operator()(const runtime::Post& step) const { return (*this)(step.arguments); }
-    bool operator()(const runtime::Gather& step) const { return (*this)(step.body) || (*this)(step.values); }
+    bool operator()(const runtime::Access& step) const { return (*this)(step.arguments); }
+    bool operator()(const runtime::Loop& step) const { return (*this)(step.body) || (*this)(step.values); }
 
 private:
     std::vector<bool> by_node_;

@@ -275,16 +275,16 @@ void Symbolic::take(const runtime::CallHost& step, Moment moment, Memory& memory
 }
 
 // Two that compute the same for a member come to the same.
-void Symbolic::take(const runtime::Gather& step, Moment moment, Memory& memory) {
+void Symbolic::take(const runtime::Loop& step, Moment moment, Memory& memory) {
     using runtime::Reduction;
-    keep_result(step.member, "member", {"member", Agent{}, Source::Entangled}, memory);
+    keep_result(step.element, "member", {"member", Agent{}, Source::Entangled}, memory);
     run(step.body, moment, memory);
     const std::vector<Term> values = Evaluation(*this, moment, memory)(step.values);
     constexpr std::array floats{Type::Float, Type::Vec2, Type::Vec3};
     const Type type = step.reduction == Reduction::Best ? Type::Agent
                       : step.reduction < Reduction::Sum ? Type::Int
                                                         : floats.at(values.size() - 2);
-    constexpr std::array names{"sum", "min", "max", "sum", "avg", "min", "max", "best"};
+    constexpr std::array names{"", "", "sum", "min", "max", "sum", "avg", "min", "max", "best"};
     const bool counts = step.reduction == Reduction::IntSum && values[0] == terms_.constant(1);
     const char* const name = counts ? "count" : names[static_cast<std::size_t>(step.reduction)];
     Quantity result{fmt::format("{}(members, ...)", name), {type, {}}, Source::Entangled};

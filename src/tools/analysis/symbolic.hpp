@@ -68,7 +68,8 @@ private:
     void take(const runtime::Assign& step, Moment moment, Memory& memory);
     void take(const runtime::Branch& step, Moment moment, Memory& memory);
     void take(const runtime::CallHost& step, Moment moment, Memory& memory);
-    void take(const runtime::Gather& step, Moment moment, Memory& memory);
+    static void take(const runtime::Access&, Moment, Memory&) {}
+    void take(const runtime::Loop& step, Moment moment, Memory& memory);
     static void take(const runtime::Post& step, Moment moment, Memory& memory);
     void keep_result(std::uint32_t local, const std::string& key, Quantity result, Memory& memory);
 

@@ -22,24 +22,29 @@ using runtime::Op;
 // clang-format off
 constexpr auto op_names = std::to_array<std::string_view>({
     "constant", "variable", "local", "dt", "self.row", "self.generation", "leader", "slot_from_one",
-    "member_count", "cell", "in_state", "seconds_since", "event.name", "event.sender", "event",
+    "member_count", "cell", "in_state", "seconds_since", "now", "event.name", "event.sender", "event",
     "negate", "abs", "sqrt", "floor", "ceil", "round", "sin", "cos", "exp", "log", "to_int", "to_float", "not",
     "add", "subtract", "multiply", "divide", "remainder", "min", "max", "atan2", "pow",
     "less", "less_equal", "equal", "not_equal",
     "int_add", "int_subtract", "int_multiply", "int_divide", "int_remainder", "int_min", "int_max",
     "int_less", "int_less_equal", "int_equal", "int_not_equal",
-    "and", "or", "random", "alive", "remote", "select"});
+    "and", "or", "random", "seconds", "alive", "is_of_kind", "remote", "moved_moment", "select"});
 // clang-format on
 static_assert(op_names.size() == static_cast<std::size_t>(Op::Select) + 1);
 
 constexpr auto reduction_names = std::to_array<std::string_view>(
-    {"int_sum", "int_min", "int_max", "sum", "average", "min", "max", "best"});
+    {"none", "any", "int_sum", "int_min", "int_max", "sum", "average", "min", "max", "best"});
 static_assert(reduction_names.size() == static_cast<std::size_t>(runtime::Reduction::Best) + 1);
+
+constexpr auto access_names = std::to_array<std::string_view>(
+    {"size", "contains", "read", "write", "append", "remove_at", "remove", "clear", "copy"});
+static_assert(access_names.size() == static_cast<std::size_t>(runtime::Access::Operation::Copy) + 1);
 
 /// One word of a value: `hp`, `position.y` or `target.row`.
 std::string spell_word(std::string_view name, Type type, std::uint8_t word) {
     if (words_in(type) == 1) return std::string(name);
     if (type == Type::Agent) return fmt::format("{}.{}", name, word == 0 ? "row" : "generation");
+    if (type == Type::Moment) return fmt::format("{}.{}", name, word == 0 ? "low" : "high");
     return fmt::format("{}.{}", name, "xyz"[word]);
 }
 
@@ -94,8 +99,8 @@ private:
             callee = spell_name(program_.host[call.function].name);
             has_result = program_.host[call.function].result.has_value();
             break;
-        case Nearest: callee = "@nearest " + spell_name(program_.remotes[call.function].behavior); break;
-        case CountNear: callee = "@count_near " + spell_name(program_.remotes[call.function].behavior); break;
+        case Nearest: callee = "@nearest " + kind(call.function); break;
+        case CountNear: callee = "@count_near " + kind(call.function); break;
         case Calculation: callee = fmt::format("@calculation{}", call.function); break;
         case Hook:
             callee = fmt::format("@hook{}", call.function);
@@ -103,7 +108,8 @@ private:
             break;
         }
         std::string text = fmt::format("call {}({})", callee, values(call.arguments, depth));
-        if (has_result) text += fmt::format(" -> @local{}", call.result);
+        const bool gives_list = call.callee == Host && program_.host[call.function].result_shape;
+        if (has_result) text += fmt::format(" -> @{}{}", gives_list ? "collection" : "local", call.result);
         listing_.line(depth, text);
     }
 
@@ -113,18 +119,53 @@ private:
         if (!effect.behavior.empty()) text += " " + spell_name(effect.behavior);
         if (!effect.event.name.empty()) text += " " + spell_name(effect.event.name);
         text += fmt::format("({})", values(post.arguments, depth));
+        for (const std::uint32_t local : post.collections) text += fmt::format(", @collection{}", local);
         if (effect.delayed) text += ", delayed";
         if (effect.keyed) text += ", keyed";
         if (effect.label != Symbol()) text += ", label " + listing_.constant(effect.label.id, true);
         listing_.line(depth, text);
     }
 
-    void write_step(const runtime::Gather& gather, std::size_t depth) {
-        listing_.line(depth, fmt::format("gather {} for @local{} -> @local{}",
-                                         reduction_names[static_cast<std::size_t>(gather.reduction)],
-                                         gather.member, gather.result));
-        write(gather.body, depth + 1);
-        listing_.line(depth + 1, "yield " + values(gather.values, depth + 1));
+    void write_step(const runtime::Access& access, std::size_t depth) {
+        std::string text = fmt::format("{} {}", access_names[static_cast<std::size_t>(access.operation)],
+                                       place(access.place, depth));
+        if (access.source) text += " from " + place(*access.source, depth);
+        if (!access.arguments.empty()) text += fmt::format("({})", values(access.arguments, depth));
+        if (access.result_type()) text += fmt::format(" -> @local{}", access.result);
+        listing_.line(depth, text);
+    }
+
+    void write_step(const runtime::Loop& loop, std::size_t depth) {
+        const bool reduces = loop.reduction != runtime::Reduction::None;
+        std::string text = fmt::format("for @local{} in {}", loop.element, set(loop.set, depth));
+        if (reduces)
+            text += fmt::format(", {} -> @local{}", reduction_names[static_cast<std::size_t>(loop.reduction)],
+                                loop.result);
+        listing_.line(depth, text);
+        write(loop.body, depth + 1);
+        if (reduces) listing_.line(depth + 1, "yield " + values(loop.values, depth + 1));
+    }
+
+    [[nodiscard]] std::string kind(std::uint32_t asked) const {
+        return spell_name(program_.kinds_asked[asked].behavior);
+    }
+
+    std::string place(const runtime::CollectionPlace& place, std::size_t depth) {
+        using enum runtime::CollectionPlace::Kind;
+        if (place.kind == Variable) return spell_name(program_.variables[place.index].name);
+        if (place.kind == Local) return fmt::format("@collection{}", place.index);
+        const runtime::Remote& remote = program_.remotes[place.index];
+        return fmt::format("({}.{} of {})", spell_name(remote.behavior), spell_name(remote.variable),
+                           values(place.owner, depth));
+    }
+
+    std::string set(const runtime::Set& set, std::size_t depth) {
+        using enum runtime::Set::Kind;
+        if (set.place) return place(*set.place, depth);
+        if (set.kind == Members) return "@members";
+        if (set.kind == Agents) return "@agents " + kind(set.asked);
+        return fmt::format("{}({})", set.kind == Near ? "@near " + kind(set.asked) : "@range",
+                           values(set.arguments, depth));
     }
 
     [[nodiscard]] bool is_ready(NodeId id) const {
@@ -158,6 +199,8 @@ private:
             text += fmt::format(" {}.{} of", spell_name(remote.behavior),
                                 spell_word(spell_name(remote.variable), remote.initial.type(), node.word));
         }
+        if (node.op == Op::IsOfKind) text += " " + kind(node.index);
+        if (node.op == Op::MovedMoment) text = spell_word(text, Type::Moment, node.word);
         for (std::uint32_t i = 0; i < operand_count(node.op); ++i)
             text += (i == 0 ? " " : ", ") + operand(node.operands[i], takes_ints);
         return text;
@@ -179,6 +222,7 @@ private:
         }
         case Op::Local:
         case Op::Cell: return name + std::to_string(node.index);
+        case Op::Now: return spell_word(name, Type::Moment, node.word);
         case Op::Leader:
         case Op::EventSender: return spell_word(name, Type::Agent, node.word);
         case Op::InState:

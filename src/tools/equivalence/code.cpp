@@ -50,6 +50,10 @@ std::string statement_code(const expr::If& choice) {
     return first + (chains ? " else " + rest : " else { " + rest + " }");
 }
 
+std::string statement_code(const expr::For& loop) {
+    return fmt::format("for {} {{ {} }}", code_of(loop.each), code_of(loop.body));
+}
+
 std::string statement_code(const expr::Invoke& invoke) {
     return code_of(invoke.call);
 }

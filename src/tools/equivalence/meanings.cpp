@@ -134,7 +134,7 @@ private:
         } else if (call.callee == Callee::Calculation) {
             meaning_.key += fmt::format("{} {}", call.function, number_of(calculations_text()));
         } else {
-            meaning_.key += remote_key(call.function);
+            meaning_.key += behavior_key(program_.kinds_asked[call.function].behavior);
         }
         add_nodes(call.arguments);
     }
@@ -153,9 +153,11 @@ private:
         add_nodes(post.arguments);
     }
 
-    void add(const runtime::Gather& gather) {
+    void add(const runtime::Access& access) { add_nodes(access.arguments); }
+
+    void add(const runtime::Loop& gather) {
         meaning_.key +=
-            fmt::format("{} {} {}", static_cast<int>(gather.reduction), gather.member, gather.result);
+            fmt::format("{} {} {}", static_cast<int>(gather.reduction), gather.element, gather.result);
         add(gather.body);
         add_nodes(gather.values);
     }

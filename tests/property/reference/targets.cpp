@@ -59,8 +59,8 @@ StateIndex Selector::stack_to_pop(StateIndex source) const {
 
 Choice Selector::go_back(const Transition& transition) const {
     const State& source = chart_.states[transition.source];
-    const bool stays_inside =
-        chart_.is_machine(transition.source) || (source.written->use && transition.written->internal);
+    const bool stays_inside = chart_.is_machine(transition.source) ||
+                              (!source.written->use.empty() && transition.written->internal);
     const StateIndex parent = stays_inside ? transition.source : source.parent;
     const State& outer = chart_.states[parent];
     const StateIndex initial =

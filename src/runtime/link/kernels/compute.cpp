@@ -11,6 +11,7 @@
 #include "base/transcendental.hpp"
 #include "base/types.hpp"
 #include "runtime/link/kernels/kernels.hpp"
+#include "runtime/social/kind.hpp"
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -156,44 +157,78 @@ void of_angle(const Instruction& instruction, Frame& frame) {
     }
 }
 
-inline void alive(const Instruction& instruction, Frame& frame) {
-    const Input<Word> rows(frame, instruction.a);
-    const Input<Word> generations(frame, instruction.b);
+/// Gives each lane what `of` makes of the pair of words in `a` and `b`.
+template <class Pair, class Of>
+HWY_INLINE void of_pairs(const Instruction& instruction, Frame& frame, const Of& of) {
+    const Input<Word> first(frame, instruction.a);
+    const Input<Word> second(frame, instruction.b);
     Word* const to = column_of(frame, instruction.to);
-    const std::span rosters(frame.context->rosters);
-    for (std::size_t i = 0, count = frame.count; i < count; ++i) {
-        const Agent agent{*rows.at(i), *generations.at(i)};
-        to[i] = population_of(agent) < rosters.size() && rosters[population_of(agent)]->holds(agent) ? 1 : 0;
-    }
+    for (std::size_t i = 0, count = frame.count; i < count; ++i)
+        to[i] = of(Pair{*first.at(i), *second.at(i)}, i);
+}
+
+inline void alive(const Instruction& instruction, Frame& frame) {
+    const TickContext& context = *frame.context;
+    of_pairs<Agent>(instruction, frame,
+                    [&](Agent agent, std::size_t) { return context.is_alive(agent) ? 1U : 0U; });
+}
+
+inline void is_of_kind(const Instruction& instruction, Frame& frame) {
+    const Kind& kind = frame.kinds[instruction.index];
+    of_pairs<Agent>(instruction, frame, [&](Agent agent, std::size_t) { return kind.has(agent) ? 1U : 0U; });
 }
 
 inline void remote(const Instruction& instruction, Frame& frame) {
-    const Input<Word> rows(frame, instruction.a);
-    const Input<Word> generations(frame, instruction.b);
-    Word* const to = column_of(frame, instruction.to);
-    const RemoteColumn source = frame.remotes[instruction.index];
-    const detail::RosterView roster = source.roster != nullptr ? *source.roster : detail::RosterView();
+    const RemoteColumns& source = frame.remotes[instruction.index];
     const bool ticking = frame.context->ticking;
     const bool bytes = source.initial.type() == Type::Bool;
     const std::size_t stride = words_in(source.initial.type());
     const std::size_t word = instruction.word;
-    for (std::size_t i = 0, count = frame.count; i < count; ++i) {
-        const Agent agent{*rows.at(i), *generations.at(i)};
-        if (!roster.holds(agent)) {
-            to[i] = source.initial.bits()[word];
-            continue;
-        }
-        const void* values = ticking || source.entering[agent.row] != 0 ? source.published : source.live;
-        to[i] = bytes ? static_cast<const std::uint8_t*>(values)[agent.row]
-                      : static_cast<const Word*>(values)[agent.row * stride + word];
-    }
+    const Word initial = source.initial.bits()[word];
+    of_pairs<Agent>(instruction, frame, [&](Agent agent, std::size_t) -> Word {
+        const void* const values = source.column_of(agent, ticking);
+        if (values == nullptr) return initial;
+        return bytes ? static_cast<const std::uint8_t*>(values)[agent.row]
+                     : static_cast<const Word*>(values)[agent.row * stride + word];
+    });
+}
+
+inline Word word_of(Moment moment, const Instruction& instruction) {
+    return instruction.word == 0 ? moment.low : moment.high;
+}
+
+inline void now(const Instruction& instruction, Frame& frame) {
+    std::fill_n(column_of(frame, instruction.to), frame.count,
+                word_of(moment_at(frame.context->now), instruction));
+}
+
+inline void seconds(const Instruction& instruction, Frame& frame) {
+    of_pairs<std::array<Word, 2>>(instruction, frame, [](std::array<Word, 2> words, std::size_t) {
+        const auto flicks = static_cast<Flicks>(std::uint64_t{words[1]} << 32U | words[0]);
+        return std::bit_cast<Word>(static_cast<float>(to_seconds(flicks)));
+    });
+}
+
+inline void moved_moment(const Instruction& instruction, Frame& frame) {
+    const Input<float> changes(frame, instruction.c);
+    of_pairs<Moment>(instruction, frame, [&](Moment moment, std::size_t i) {
+        return word_of(moved(moment, *changes.at(i)), instruction);
+    });
 }
 
 template <Op O>
 constexpr Kernel compute_kernel() {
     using enum Op;
-    if constexpr (operand_count(O) == 0)
+    if constexpr (O == Now)
+        return now;
+    else if constexpr (operand_count(O) == 0)
         return nullptr;
+    else if constexpr (O == Seconds)
+        return seconds;
+    else if constexpr (O == MovedMoment)
+        return moved_moment;
+    else if constexpr (O == IsOfKind)
+        return is_of_kind;
     else if constexpr (O == Alive)
         return alive;
     else if constexpr (O == Remote)

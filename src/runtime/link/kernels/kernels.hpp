@@ -40,6 +40,7 @@ struct Operand {
 enum class Layout : std::uint8_t { Words, Pairs, Triples, Bytes };
 inline constexpr std::size_t layout_count = 4;
 
+class Kind;
 class Mailroom;
 
 /// The chunk that a routine is working on.
@@ -55,7 +56,8 @@ struct Frame {
     const std::byte* ahead = nullptr;   ///< `bytes_ahead` that a sweep fetches into the cache as it goes.
     std::uint32_t block_start = 0;
     const TickContext* context = nullptr;
-    const RemoteColumn* remotes = nullptr;
+    const RemoteColumns* remotes = nullptr;
+    const Kind* kinds = nullptr;
     const Mailroom* mailroom = nullptr;
 };
 
@@ -68,8 +70,9 @@ struct Instruction {
     Operand a;
     Operand b;
     Operand c;
-    std::uint32_t word = 0;   ///< Which part of a pair or a triple.
-    std::uint32_t index = 0;  ///< A remote; or for `in_states` the first state, with the last in `word`.
+    std::uint32_t word = 0;  ///< Which part of a pair or a triple.
+    std::uint32_t index =
+        0;  ///< A remote or a kind; or for `in_states` the first state, with the last in `word`.
 };
 
 /// Of a column `a` with a uniform `b`.
@@ -120,7 +123,7 @@ struct AccessKernels {
 };
 
 struct KernelSet {
-    Kernel (*compute)(Op op);  ///< For each `Op` with operands.
+    Kernel (*compute)(Op op);  ///< For each `Op` with operands, and `Now`.
     AccessKernels listed;
     AccessKernels swept;
     std::array<Kernel, layout_count> pack;  ///< Array `to`, in the order of the list, = a
