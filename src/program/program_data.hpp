@@ -80,6 +80,7 @@ struct Remote {
     Location where;
     std::optional<Variable::Stored> collection{};
     SharedEnumeration enumeration{};  ///< For a list or a map, of its items.
+    bool is_for_scripts = false;      ///< No code reads it, so a population of the kind may lack it.
 };
 
 /// A kind whose agents code senses, goes through, or tests for.

@@ -73,6 +73,7 @@ void check_references(const ProgramData& user, AgentTable& other, Diagnostics& d
     for (const Remote& remote : user.remotes) {
         if (!program.is_a(remote.behavior)) continue;
         if (program.name != remote.behavior && !other.variables().find(remote.variable)) {
+            if (remote.is_for_scripts) continue;
             diagnostics.error(remote.where,
                               fmt::format("this reads '{1}' of any '{2}', but '{0}' has none; if it gives "
                                           "that under 'with', declare it again under 'params' instead",
@@ -99,8 +100,9 @@ void connect(PopulationRunner& user, PopulationRunner& other) {
     const Variables& variables = other.table().variables();
     for (std::uint32_t index = 0; index < program.remotes.size(); ++index) {
         const Remote& remote = program.remotes[index];
-        if (other.program().is_a(remote.behavior))
-            user.connect_remote(index, other, *variables.find(remote.variable));
+        if (!other.program().is_a(remote.behavior)) continue;
+        if (const auto variable = variables.find(remote.variable))
+            user.connect_remote(index, other, *variable);
     }
     for (std::uint32_t index = 0; index < program.kinds_asked.size(); ++index) {
         if (other.program().is_a(program.kinds_asked[index].behavior)) user.connect_kind(index, other);
