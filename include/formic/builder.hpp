@@ -11,6 +11,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include <formic/load.hpp>
@@ -43,12 +44,25 @@ struct Snippet {
 
 /// The long form of a declaration. As in a file, a number is a float unless `type` is "int".
 struct Declaration {
-    std::string type{};                    ///< Such as "agent<wolf>". If empty, that of the default.
+    /// An item or a key. A symbol, or a value of an enum, is given as its text.
+    using Item = std::variant<Value, std::string>;
+
+    std::string type{};                    ///< Such as "list<vec2, 16>". If empty, that of the default.
     std::optional<Value> default_value{};  ///< `default` in a file. If empty, zero.
-    std::string symbol{};                  ///< The default of a symbol, in place of `default_value`.
+    std::string symbol{};                  ///< For a symbol or an enum, in place of `default_value`.
     std::optional<double> min{};
     std::optional<double> max{};
     std::vector<std::string> renamed_from{};  ///< Its earlier names. Not for a param of a subtree.
+    std::string initial{};      ///< For an input or a var: an expression, in place of a default.
+    std::vector<Item> items{};  ///< The default of a list.
+    std::vector<std::pair<Item, Item>> entries{};  ///< The default of a map: each key with its item.
+    WhenFull when_full = WhenFull::Fault;
+};
+
+/// A param of a function.
+struct FunctionParam {
+    Snippet name;
+    Snippet type;
 };
 
 /// A field of an event, or a param of a subtree.
@@ -156,6 +170,8 @@ public:
     TransitionBuilder force();
     TransitionBuilder internal();
     TransitionBuilder recursive();
+    /// `continue: true`
+    TransitionBuilder pass_on();
 
 private:
     friend class StateBuilder;
@@ -187,9 +203,9 @@ public:
     /// `interruptible: false`
     StateBuilder uninterruptible();
 
-    /// Takes the body of one of the `files` that `build` is given.
+    /// Each call takes the body of one of the `files` that `build` is given.
     StateBuilder use(const Snippet& file);
-    /// Gives a param of that file an expression to stand for.
+    /// Gives a param of such a file an expression to stand for.
     StateBuilder with(const Snippet& param, const Snippet& expression);
 
     /// Each call adds statements after those that are there.
@@ -240,6 +256,17 @@ public:
         return global(name, Declaration{.default_value = value});
     }
 
+    /// Adds an entry to `enums`.
+    Builder& enumeration(const Snippet& name, const std::vector<Snippet>& values);
+
+    /// These add to `functions` one with `value`, one with `do`, and one with `abstract: true`.
+    Builder& function(const Snippet& name, const std::vector<FunctionParam>& params, const Snippet& value,
+                      const Snippet& returns = "");
+    Builder& procedure(const Snippet& name, const std::vector<FunctionParam>& params,
+                       const Snippet& statements);
+    Builder& abstract_function(const Snippet& name, const std::vector<FunctionParam>& params = {},
+                               const Snippet& returns = "");
+
     /// Declares a host function. Types are given by name.
     Builder& query(const Snippet& name, const std::vector<Snippet>& arguments, const Snippet& result);
     Builder& action(const Snippet& name, const std::vector<Snippet>& arguments = {});
@@ -249,9 +276,10 @@ public:
     Builder& fuzzy(const Snippet& name, const Snippet& declaration);
     Builder& network(const Snippet& name, const Snippet& declaration);
 
-    /// Adds an entry to `trees`.
+    /// These add an entry to `trees`.
     Builder& subtree(const Snippet& name, const tree::Node& root,
                      const std::vector<FieldDeclaration>& params = {});
+    Builder& abstract_subtree(const Snippet& name, const std::vector<FieldDeclaration>& params = {});
     /// These set the key of the same name.
     Builder& members(const Snippet& behavior);
     Builder& leader(const Snippet& behavior);
@@ -267,6 +295,8 @@ public:
     /// The state that all others are in.
     StateBuilder root();
     StateBuilder state(const Snippet& name) { return root().state(name); }
+    /// What is added to this handle is joined to the state of a used file that has this path.
+    StateBuilder extend(const Snippet& path);
 
     /// Checks and compiles what has been gathered so far. `agent<name>` is looked for among this behaviour,
     /// the other `builders` and the `files`.

@@ -1,2 +1,2 @@
 target_sources(formic PRIVATE
-    builder.cpp builder_handles.cpp builder_trees.cpp)
+    builder.cpp builder_data.cpp builder_handles.cpp builder_trees.cpp)

@@ -11,6 +11,7 @@
 #include "formats/yaml/keys.hpp"
 #include "formats/yaml/yaml_writer.hpp"
 #include "loader/library.hpp"
+#include "model/soundness.hpp"
 #include "model/type_name.hpp"
 
 namespace formic {
@@ -22,57 +23,51 @@ using builder::text_of;
 using formats::Draft;
 using Kind = model::HostFunction::Kind;
 
-std::optional<model::TypeName> type_in(const Snippet& name, const Declaration& declaration,
-                                       Diagnostics& diagnostics) {
-    if (!declaration.type.empty()) {
-        return model::expect_type_name(text_of({declaration.type, name.file, name.line}), diagnostics);
-    }
-    if (!declaration.symbol.empty()) return model::TypeName{Type::Symbol};
-    const Type type = declaration.default_value.value_or(Value()).type();
-    return model::TypeName{type == Type::Int ? Type::Float : type};
-}
-
-Result<Value> default_in(const Declaration& declaration, Type type) {
-    const Value zero(type, {});
-    const bool has_symbol = !declaration.symbol.empty();
-    if (has_symbol && declaration.default_value)
-        return Error("give either 'default_value' or 'symbol', not both");
-    const Value given = has_symbol ? Symbol(declaration.symbol) : declaration.default_value.value_or(zero);
-    const std::optional<Value> value = convert(given, type);
-    if (!value) {
-        return Error(fmt::format("the type is {}, but that of the default is {}", name_of(type),
-                                 name_of(given.type())));
-    }
-    if (*value == zero) return zero;
-    if (type == Type::Symbol && !has_symbol)
-        return Error("give the default of a symbol as {.symbol = \"text\"}");
-    return *value;
-}
-
-void declare(std::vector<model::Variable>& all, Role role, const Snippet& name,
-             const Declaration& declaration, Draft& draft) {
-    if (const auto type = type_in(name, declaration, draft.diagnostics)) {
-        const Result<Value> initial = default_in(declaration, type->type);
-        if (initial) {
-            all.push_back(
-                {text_of(name), role, *type, *initial, declaration.symbol, declaration.min, declaration.max});
-            for (const std::string& earlier : declaration.renamed_from)
-                all.back().renamed_from.push_back(text_of({earlier, name.file, name.line}));
-            return;
-        }
-        draft.diagnostics.error(text_of(name).where, initial.error().diagnostics().front().text);
-    }
-    draft.dropped.insert(name.text);
-}
-
 void declare(BuiltBehavior& built, Role role, const Snippet& name, const Declaration& declaration) {
-    declare(built.declarations.variables, role, name, declaration, built.draft);
+    builder::declare(built.declarations.variables, role, name, declaration, built.draft);
 }
 
 void declare(std::vector<model::Variable>& all, Role role, const FieldDeclaration& field, Draft& draft) {
     if (role == Role::Param && !field.declaration.renamed_from.empty())
         draft.diagnostics.error(text_of(field.name).where, "a param of a subtree cannot have 'renamed_from'");
-    declare(all, role, field.name, field.declaration, draft);
+    if (!field.declaration.initial.empty() || field.declaration.when_full != WhenFull::Fault) {
+        draft.diagnostics.error(text_of(field.name).where,
+                                "a field, or a param of a subtree, cannot have 'initial' or 'when_full'");
+    }
+    builder::declare(all, role, field.name, field.declaration, draft);
+}
+
+void declare_subtree(BuiltBehavior& built, model::Subtree subtree,
+                     const std::vector<FieldDeclaration>& params) {
+    for (const FieldDeclaration& param : params) declare(subtree.params, Role::Param, param, built.draft);
+    built.declarations.trees.push_back(std::move(subtree));
+}
+
+// Whether nothing in `all` has the name. A file cannot have a key twice either.
+template <class Declared>
+bool is_new(const Text& name, const std::vector<Declared>& all, std::string_view what,
+            Diagnostics& diagnostics) {
+    if (std::ranges::none_of(all, [&](const Declared& other) { return other.name.value == name.value; }))
+        return true;
+    diagnostics.error(name.where, fmt::format("there is already {} called '{}'", what, name.value));
+    return false;
+}
+
+void declare_function(BuiltBehavior& built, model::Function function,
+                      const std::vector<FunctionParam>& params, const Snippet& returns) {
+    Diagnostics& diagnostics = built.draft.diagnostics;
+    const std::size_t errors = diagnostics.count();
+    if (!is_new(function.name, built.declarations.functions, "a function", diagnostics)) return;
+    for (const FunctionParam& param : params) {
+        if (auto type = model::expect_type_name(text_of(param.type), diagnostics, model::Capacity::Optional))
+            function.params.push_back({text_of(param.name), std::move(*type)});
+    }
+    if (!returns.text.empty()) function.result = model::expect_type_name(text_of(returns), diagnostics);
+    if (diagnostics.count() == errors) {
+        built.declarations.functions.push_back(std::move(function));
+    } else {
+        built.draft.dropped.insert(function.name.value);
+    }
 }
 
 void declare_host(BuiltBehavior& built, Kind kind, const Snippet& name, const std::vector<Snippet>& arguments,
@@ -120,6 +115,7 @@ Draft assemble(const BuiltBehavior& built) {
     Draft draft = built.draft;
     model::Behavior& behavior = draft.model.emplace(built.declarations);
     behavior.root = assemble(built.states.front());
+    for (const BuiltState* extension : built.extensions) behavior.extensions.push_back(assemble(*extension));
     group_by_role(behavior.variables);
     std::string name = fmt::format("<{}>", behavior.name.value);
     std::ranges::replace_if(
@@ -176,6 +172,36 @@ Builder& Builder::global(const Snippet& name, const Declaration& declaration) {
     return *this;
 }
 
+Builder& Builder::enumeration(const Snippet& name, const std::vector<Snippet>& values) {
+    Draft& draft = built_->draft;
+    model::Enum declared{text_of(name)};
+    for (const Snippet& value : values) declared.values.push_back(text_of(value));
+    if (!model::is_sound(declared, draft.diagnostics)) {
+        draft.dropped.insert(name.text);
+    } else if (is_new(declared.name, built_->declarations.enums, "an enum", draft.diagnostics)) {
+        built_->declarations.enums.push_back(std::move(declared));
+    }
+    return *this;
+}
+
+Builder& Builder::function(const Snippet& name, const std::vector<FunctionParam>& params,
+                           const Snippet& value, const Snippet& returns) {
+    declare_function(*built_, {.name = text_of(name), .value = text_of(value)}, params, returns);
+    return *this;
+}
+
+Builder& Builder::procedure(const Snippet& name, const std::vector<FunctionParam>& params,
+                            const Snippet& statements) {
+    declare_function(*built_, {.name = text_of(name), .actions = {text_of(statements)}}, params, "");
+    return *this;
+}
+
+Builder& Builder::abstract_function(const Snippet& name, const std::vector<FunctionParam>& params,
+                                    const Snippet& returns) {
+    declare_function(*built_, {.name = text_of(name), .abstract = true}, params, returns);
+    return *this;
+}
+
 Builder& Builder::query(const Snippet& name, const std::vector<Snippet>& arguments, const Snippet& result) {
     declare_host(*built_, Kind::Query, name, arguments, &result);
     return *this;
@@ -193,9 +219,15 @@ Builder& Builder::task(const Snippet& name, const std::vector<Snippet>& argument
 
 Builder& Builder::subtree(const Snippet& name, const tree::Node& root,
                           const std::vector<FieldDeclaration>& params) {
-    model::Subtree subtree{text_of(name), {}, builder::assemble(root, built_->draft.diagnostics)};
-    for (const FieldDeclaration& param : params) declare(subtree.params, Role::Param, param, built_->draft);
-    built_->declarations.trees.push_back(std::move(subtree));
+    declare_subtree(*built_, {text_of(name), {}, builder::assemble(root, built_->draft.diagnostics)}, params);
+    return *this;
+}
+
+Builder& Builder::abstract_subtree(const Snippet& name, const std::vector<FieldDeclaration>& params) {
+    const Text text = text_of(name);
+    declare_subtree(
+        *built_, {.name = text, .tree = {.kind = TreeKind::Succeed, .where = text.where}, .abstract = true},
+        params);
     return *this;
 }
 
@@ -240,6 +272,15 @@ Builder& Builder::exact_mail(bool exact) {
 
 StateBuilder Builder::root() {
     return StateBuilder(built_->states.front());
+}
+
+StateBuilder Builder::extend(const Snippet& path) {
+    for (BuiltState* extension : built_->extensions) {
+        if (extension->own.name.value == path.text) return StateBuilder(*extension);
+    }
+    built_->states.push_back({.owner = built_.get(), .depth = 1, .own = {.name = text_of(path)}});
+    built_->extensions.push_back(&built_->states.back());
+    return StateBuilder(built_->states.back());
 }
 
 Result<Program> Builder::build(const std::vector<const Builder*>& builders, std::span<const SourceText> files,

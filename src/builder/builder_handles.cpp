@@ -110,6 +110,11 @@ TransitionBuilder TransitionBuilder::recursive() {
     return *this;
 }
 
+TransitionBuilder TransitionBuilder::pass_on() {
+    state_->own.transitions[index_].passes_on = true;
+    return *this;
+}
+
 StateBuilder StateBuilder::state(const Snippet& name) {
     BuiltBehavior& owner = *state_->owner;
     BuiltState& child =

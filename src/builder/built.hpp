@@ -24,7 +24,12 @@ struct BuiltBehavior {
     formats::Draft draft;  ///< All but the model.
     model::Behavior declarations;
     std::list<BuiltState> states;  ///< The root is first.
+    std::vector<BuiltState*> extensions;
 };
+
+/// Adds the variable, or else reports what is wrong with it and drops its name.
+void declare(std::vector<model::Variable>& all, Role role, const Snippet& name,
+             const Declaration& declaration, formats::Draft& draft);
 
 model::TreeNode assemble(const tree::Node& node, Diagnostics& diagnostics);
 

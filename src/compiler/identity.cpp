@@ -46,6 +46,13 @@ public:
     void add_all(const T&... parts) {
         (add(parts), ...);
     }
+    /// For what saves of version 1 knew nothing of: a behaviour without it keeps its fingerprint.
+    template <class... T>
+    void add_if(bool is_used, std::string_view key, const T&... parts) {
+        if (!is_used) return;
+        spelt_.append(key) += ' ';
+        add_all(parts...);
+    }
     [[nodiscard]] std::uint64_t finish() const { return XXH3_64bits(spelt_.data(), spelt_.size()) | 1U; }
 
 private:
@@ -69,17 +76,41 @@ private:
             append_without_layout(spelt_, text.where.file->text());
         spelt_ += ' ';
     }
-    void add(const model::Variable& variable) {
-        add_all(variable.name, variable.role, variable.type.type, variable.type.behavior);
-        for (const std::uint32_t word : variable.initial.bits()) add(word);
+    void add(const Value& value) {
+        for (const std::uint32_t word : value.bits()) add(word);
     }
-    void add(const model::HostFunction& function) { add_all(function.name, function.kind); }
+    void add(const model::Literal& literal) { add(literal.value); }
+    void add(const model::TypeName& type) {
+        add_all(type.type, type.behavior);
+        add_if(type.enum_name.has_value(), "enum", type.enum_name);
+        add_if(is_collection(type.type), "of", type.parts, type.capacity);
+    }
+    void add(const model::Enum& declared) {
+        add_all(declared.name, declared.values.size());
+        for (const Text& value : declared.values) add(Symbol(value.value).id);
+    }
+    void add(const model::Variable& v) {
+        add_all(v.name, v.role, v.type, v.initial);
+        add_if(v.initial_code.has_value(), "initial", v.initial_code);
+        add_if(is_collection(v.type.type), "items", v.default_keys, v.default_items, v.when_full);
+    }
+    void add(const model::Function::Parameter& param) { add_all(param.name, param.type); }
+    void add(const model::Function& f) {
+        add_all(f.name, f.params, f.result, f.value, f.actions, f.abstract);
+    }
+    void add(const model::HostFunction& function) {
+        add_all(function.name, function.kind);
+        // The capacity of a list, or an enum, decides which answers fault.
+        const std::optional<model::TypeName>& result = function.result;
+        add_if(result && (is_collection(result->type) || result->enum_name), "returns", result);
+    }
     void add(const model::Event& event) { add_all(event.name, event.fields); }
     void add(const model::Option& option) { add_all(option.target, option.value); }
     void add(const model::Argument& argument) { add_all(argument.name, argument.value); }
     void add(const model::Transition& t) {
         add_all(t.on, t.when, t.after, t.every, t.immediate, t.actions, t.once, t.cooldown, t.force,
                 t.internal, t.recursive, t.to, t.push, t.pop, t.back, t.random, t.best, t.inertia);
+        add_if(t.passes_on, "continue");
     }
     void add(const model::TreeNode& node) {
         add_all(node.kind, node.value, node.actions, node.weight, node.needs, node.arguments, node.children);
@@ -126,6 +157,8 @@ std::uint64_t fingerprint_of(const model::Behavior& behavior) {
     fingerprint.add_all(behavior.variables, behavior.events, behavior.members, behavior.leader,
                         behavior.position, behavior.stack_limit, behavior.host, behavior.exact_mail,
                         behavior.root);
+    fingerprint.add_if(!behavior.enums.empty(), "enums", behavior.enums);
+    fingerprint.add_if(!behavior.functions.empty(), "functions", behavior.functions);
     return fingerprint.finish();
 }
 

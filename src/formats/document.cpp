@@ -148,12 +148,21 @@ private:
         return fits(extent.values, depth + extent.depth, where) ? found->second : Node{};
     }
 
+    [[nodiscard]] bool is_in_split_type(const Location& where) const {
+        return where.offset < split_type_end_;
+    }
+
     Node read_scalar() {
         narrow_to_value(event_);
         Node node{.kind = Node::Kind::Scalar, .style = event_.style, .text = std::move(event_.text)};
         if (node.style != Node::Style::Plain || event_.tagged) return node;
         if (is_null(node.text.value)) node.kind = Node::Kind::Null;
-        if (node.text.value.empty()) return node;
+        if (node.text.value.empty() || is_in_split_type(node.text.where)) return node;
+        if (const std::optional<Location> type = find_split_type(node.text)) {
+            split_type_end_ = type->offset + type->length;
+            node.text = {std::string(written(*type)), *type};
+            return node;
+        }
         if (unclosed_.any()) {
             unclosed_.scan(node.text.value);
             return rejected_at(node.text.where);
@@ -167,6 +176,7 @@ private:
     Node read_list(std::size_t depth) {
         Node list{.kind = Node::Kind::List, .style = event_.style, .text = {{}, event_.text.where}};
         while (advance() && event_.type != YAML_SEQUENCE_END_EVENT) {
+            if (event_.type == YAML_SCALAR_EVENT && is_in_split_type(event_.text.where)) continue;
             list.items.push_back(read_node(depth + 1));
             if (list.style != Node::Style::Flow) unclosed_ = {};
         }
@@ -179,9 +189,11 @@ private:
         KeyIndex keys;
         bool is_split_code = false;
         while (advance() && event_.type != YAML_MAPPING_END_EVENT) {
+            const bool is_piece_of_type = is_in_split_type(event_.text.where);
             Node key = read_node(depth + 1);
             if (!advance()) break;
             Node value = read_node(depth + 1);
+            if (is_piece_of_type) continue;
             if (map.style != Node::Style::Flow) unclosed_ = {};
             is_split_code = key.rejected && map.entries.empty();
             if (is_name(key, value)) add_entry(map, {std::move(key.text), std::move(value)}, keys);
@@ -244,6 +256,7 @@ private:
     YamlEvent event_;
     std::unordered_map<std::string, Node> anchors_;
     Unclosed unclosed_;  ///< While this is open, scalars are the pieces of a value that YAML has split.
+    std::uint32_t split_type_end_ = 0;  ///< Of the latest type that YAML has split at its commas.
     std::size_t values_ = 0;
     bool stopped_ = false;
 };

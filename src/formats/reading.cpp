@@ -11,6 +11,7 @@
 
 #include "base/maths.hpp"
 #include "base/number_text.hpp"
+#include "base/time.hpp"
 #include "base/types.hpp"
 
 namespace formic::formats {
@@ -120,6 +121,15 @@ std::optional<Value> read_vector(const Node& node, Type type, Diagnostics& diagn
     }
     if (!complete) return std::nullopt;
     return Value(type, bits);
+}
+
+std::optional<Value> read_moment(const Node& node, Diagnostics& diagnostics) {
+    if (node.text.value == "never") return Moment{};
+    const std::optional<Number> time = parse_number(node.text.value);
+    if (time && time->fits && time->value >= 0 && time->value <= to_seconds(longest_time))
+        return Moment::at(time->value);
+    report_expected(node, "'never', or a time since the world's start such as 0 or 5s", diagnostics);
+    return std::nullopt;
 }
 
 }  // namespace
@@ -236,6 +246,11 @@ std::optional<Value> read_value(const Node& node, Type type, Diagnostics& diagno
         break;
     case Type::Symbol:
         if (const auto text = read_text(node, "a symbol", diagnostics)) return Symbol(text->value);
+        break;
+    case Type::Moment: return read_moment(node, diagnostics);
+    case Type::List:
+    case Type::Map:
+        diagnostics.error(node.text.where, fmt::format("a {} cannot be given here", name_of(type)));
         break;
     }
     return std::nullopt;

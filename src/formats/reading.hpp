@@ -44,6 +44,7 @@ std::optional<double> read_number(const Node& node, Diagnostics& diagnostics);
 std::optional<std::uint64_t> read_whole_number(const Node& node, std::uint64_t least, std::uint64_t most,
                                                Diagnostics& diagnostics);
 /// A vector is a list of numbers, and the only agent is `none`. A symbol's text is `node.text.value`.
+/// A moment is `never` or a time of the world. A list or a map is no `Value`, and is reported.
 std::optional<Value> read_value(const Node& node, Type type, Diagnostics& diagnostics);
 
 /// These go by spelling alone, and report nothing.

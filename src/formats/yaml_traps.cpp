@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "model/type_name.hpp"
 
 namespace formic::formats {
 namespace {
@@ -46,6 +47,13 @@ bool follows_quoted_start(const Location& where, const Location& value) {
     const std::string_view before = written({where.file, value.offset, where.offset - value.offset});
     return !before.empty() && is_quote(before[0]) && !is_quote(character_at(where)) &&
            before.find(before[0], 1) == before.find_last_not_of(' ');
+}
+
+// As in `route[0]` or `path()[0]`.
+bool is_index(const Location& where) {
+    const std::string_view before = line_before(where);
+    return character_at(where) == '[' && !before.empty() &&
+           (is_letter_or_digit(before.back()) || before.back() == '_' || before.back() == ')');
 }
 
 bool is_tab_indent(const SyntaxError& error) {
@@ -147,6 +155,10 @@ void explain(const SyntaxError& error, Diagnostics& diagnostics) {
             error.where,
             "YAML ends a value that starts with a quote at the closing quote; put the whole value "
             "in the other kind of quotes");
+    } else if (contains(error.context, "flow") && is_index(error.where)) {
+        diagnostics.error(
+            error.where,
+            "inside [ ] or { } YAML reads '[' as the start of a list; put the whole value in double quotes");
     } else if (contains(error.problem, "mapping values") && !is_first_colon(error.where)) {
         diagnostics.error(error.where, std::string(colon_trap));
     } else {
@@ -191,6 +203,24 @@ Unclosed check_cut_short(const Text& plain, Diagnostics& diagnostics) {
         return {};
     }
     return unclosed;
+}
+
+std::optional<Location> find_split_type(const Text& plain) {
+    constexpr std::size_t longest_type = 512;
+    if (!model::starts_like_collection(plain.value)) return std::nullopt;
+    const std::string_view rest = written({plain.where.file, plain.where.offset, longest_type});
+    int depth = 0;
+    for (std::uint32_t i = 0; i < rest.size(); ++i) {
+        const char c = rest[i];
+        if (!is_letter_or_digit(c) && std::string_view("<>,_-. ").find(c) == nowhere) break;
+        if (c == '<') ++depth;
+        if (c != '>' || --depth > 0) continue;
+        // Code such as `[list < 1, n > 2]` goes on.
+        const std::size_t next = rest.find_first_not_of(' ', i + 1);
+        if (i < plain.where.length || next != rest.find_first_of(",]}#\r\n", i)) break;
+        return Location{plain.where.file, plain.where.offset, i + 1};
+    }
+    return std::nullopt;
 }
 
 std::optional<std::size_t> find_false_space(std::string_view line) {

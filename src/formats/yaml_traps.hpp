@@ -41,6 +41,9 @@ struct Unclosed {
 /// Reports a plain scalar that YAML ended in the middle of a call or a symbol, and gives what that left open.
 Unclosed check_cut_short(const Text& plain, Diagnostics& diagnostics);
 
+/// All of `list<vec2, 16>`, if YAML has ended this plain scalar at a comma in such a type.
+std::optional<Location> find_split_type(const Text& plain);
+
 /// Where a line has a no-break or wide space in its indentation, or after its `-` or its `key:`.
 std::optional<std::size_t> find_false_space(std::string_view line);
 /// Reports such a space in a plain scalar, which YAML has made of what was meant for a key or an item.

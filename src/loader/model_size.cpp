@@ -34,8 +34,16 @@ struct Counter {
         size.bytes += sizeof text;
         add(text.value);
     }
-    void add(const model::TypeName& type) { add(type.behavior.value_or(Text{})); }
-    void add(const model::Variable& v) { add_part(v.name, v.type, v.symbol, v.renamed_from); }
+    void add(const model::TypeName& type) {
+        add_all(type.behavior.value_or(Text{}), type.enum_name, type.parts);
+    }
+    void add(const model::Literal& literal) { add(literal.text); }
+    void add(const model::Enum& declared) { add_part(declared.name, declared.values); }
+    void add(const model::Variable& v) {
+        add_part(v.name, v.type, v.symbol, v.renamed_from, v.initial_code, v.default_keys, v.default_items);
+    }
+    void add(const model::Function::Parameter& param) { add_all(param.name, param.type); }
+    void add(const model::Function& f) { add_part(f.name, f.params, f.result, f.value, f.actions); }
     void add(const model::HostFunction& f) { add_part(f.name, f.arguments, f.result); }
     void add(const model::Event& event) { add_part(event.name, event.fields); }
     void add(const model::Option& option) { add_part(option.target, option.value); }
@@ -75,7 +83,9 @@ ModelSize size_without_children(const model::TreeNode& node) {
 
 ModelSize size_of_declarations(const model::Behavior& behavior) {
     Counter counter{{.parts = behavior.fuzzy.size() + behavior.networks.size()}};
-    return counter.add_all(behavior.name, behavior.variables, behavior.host, behavior.events, behavior.trees);
+    return counter.add_all(behavior.name, behavior.kinds, behavior.enums, behavior.variables,
+                           behavior.functions, behavior.host, behavior.events, behavior.trees,
+                           behavior.extensions);
 }
 
 }  // namespace formic::loader

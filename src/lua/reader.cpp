@@ -18,7 +18,7 @@ namespace {
 constexpr std::array<std::pair<std::string_view, std::string_view>, 3> aliases{
     {{"run", "do"}, {"repeat_", "repeat"}, {"for_", "for"}}};
 
-// For a transition or a node of a tree, or a list of them.
+// For a transition, a function or a node of a tree, or a list of them.
 void respell(formats::Node& node, Diagnostics& diagnostics) {
     for (formats::Node& item : node.items) respell(item, diagnostics);
     for (auto& [key, value] : node.entries) {
@@ -47,18 +47,20 @@ bool says_where_to_start(const formats::Node& state) {
 }
 
 /// Gives the keys that are keywords of Lua their usual spelling, and reports states that rely on an order.
-void translate_dialect(formats::Node& behavior, Diagnostics& diagnostics) {
+/// An extension adds to a state that has its start already.
+void translate_dialect(formats::Node& behavior, Diagnostics& diagnostics, bool is_extension = false) {
     for (auto& [key, value] : behavior.entries) {
         if (key.value == "initial" || key.value == "transitions") respell(value, diagnostics);
         if (key.value == "tree") respell_tree(value, diagnostics);
         for (formats::Entry& inner : value.entries) {
-            if (key.value == "on") respell(inner.value, diagnostics);
+            if (key.value == "on" || key.value == "functions") respell(inner.value, diagnostics);
             if (key.value == "trees") respell_tree(inner.value, diagnostics);
             if (key.value == "states") translate_dialect(inner.value, diagnostics);
+            if (key.value == "extend") translate_dialect(inner.value, diagnostics, true);
         }
         if (key.value != "states") continue;
         for (formats::Node& state : value.items) translate_dialect(state, diagnostics);
-        if (value.entries.size() > 1 && !says_where_to_start(behavior))
+        if (value.entries.size() > 1 && !is_extension && !says_where_to_start(behavior))
             diagnostics.error(
                 key.where, fmt::format("a Lua table has no first key; beside 'states', add initial = \"{}\"",
                                        value.entries[0].key.value));

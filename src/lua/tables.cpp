@@ -1,6 +1,8 @@
 #include "lua/tables.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <tuple>
 #include <unordered_map>
 
@@ -137,7 +139,12 @@ private:
             return reject(
                 where,
                 "this table has both keys and items without one; is a name or a pair of braces missing?");
-        Node list{.kind = Node::Kind::List, .text = {"", where}};
+        if (is_default() && (written == nullptr || written->items.empty())) {
+            if (const std::vector<int> numbers = whole_keys();
+                numbers.size() == keys && (numbers.front() != 1 || numbers.back() != static_cast<int>(keys)))
+                return numbered_map(where, numbers);
+        }
+        Node list{.kind = Node::Kind::List, .style = Node::Style::Script, .text = {"", where}};
         for (std::size_t i = 0; i < keys; ++i) {
             const bool has_place = written != nullptr && i < written->items.size();
             path_.emplace_back(static_cast<int>(i) + 1);
@@ -150,6 +157,38 @@ private:
             path_.pop_back();
         }
         return list;
+    }
+
+    // Only there can a map have ints as keys.
+    [[nodiscard]] bool is_default() const {
+        const auto* const key = path_.empty() ? nullptr : std::get_if<std::string>(&path_.back());
+        return key != nullptr && *key == "default";
+    }
+
+    // The keys that are ints, from the least.
+    [[nodiscard]] std::vector<int> whole_keys() const {
+        std::vector<int> keys;
+        for (lua_pushnil(lua_); lua_next(lua_, -2) != 0; lua_pop(lua_, 1)) {
+            if (lua_type(lua_, -2) != LUA_TNUMBER) continue;
+            const double key = lua_tonumber(lua_, -2);
+            if (key == std::trunc(key) && key >= INT32_MIN && key <= INT32_MAX)
+                keys.push_back(static_cast<int>(key));
+        }
+        std::ranges::sort(keys);
+        return keys;
+    }
+
+    Node numbered_map(const Location& where, const std::vector<int>& keys) {
+        Node node{.kind = Node::Kind::Map, .text = {"", where}};
+        for (const int key : keys) {
+            path_.emplace_back(key);
+            const Location place = listed("", where);
+            lua_rawgeti(lua_, -1, key);
+            node.entries.push_back({{std::to_string(key), place}, read(place)});
+            lua_pop(lua_, 1);
+            path_.pop_back();
+        }
+        return node;
     }
 
     Node map(const Location& where, const Constructor* written) {

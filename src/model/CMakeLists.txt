@@ -1,1 +1,1 @@
-target_sources(formic PRIVATE type_name.cpp)
+target_sources(formic PRIVATE soundness.cpp type_name.cpp)

@@ -14,6 +14,16 @@ const std::string their_types = R"(<transition event="never">
     <assign location="no_n" expr="1"/><assign location="no_s" expr="s"/><assign location="no_b" expr="yes"/>
     </transition>)";
 
+TEST(Scxml, DataMayHaveTheNamesOfBuiltInWords) {
+    for (const std::string name : {"now", "never", "since", "size", "append", "clear", "remove", "count",
+                                   "best", "range", "near", "agents", "is", "list", "map", "moment"}) {
+        const std::string data = "<data id='" + name + "' expr='2'/><data id='s' expr=\"'" + name + "'\"/>";
+        const std::string step = "<assign location='" + name + "' expr='" + name + " + 1'/>";
+        expect_log(on_entry(step + "<log expr='" + name + "'/><log expr='s'/><log expr=\"'a[0]'\"/>", data),
+                   "3|" + name + "|a[0]");
+    }
+}
+
 TEST(Scxml, ExpressionsMeanWhatTheyDoInEcmascript) {
     for (const std::string truth : {"1 + 2 * 3 === 7",
                                     "(1 + 2) * 3 === 9",

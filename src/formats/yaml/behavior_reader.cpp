@@ -86,7 +86,7 @@ void read_final(const Node& value, State& state, Draft& draft) {
 }
 
 void read_use(const Node& value, State& state, Draft& draft) {
-    if (auto file = read_text(value, "the name of a file", draft.diagnostics)) state.use = {*file};
+    state.use = read_names(value, "the name of a file", draft.diagnostics);
 }
 
 void read_with(const Node& value, State& state, Draft& draft) {
@@ -139,10 +139,27 @@ using model::Behavior;
 
 constexpr std::uint64_t newest_format = 1;
 
+void read_enums(const Node& value, Behavior& behavior, Draft& draft) {
+    for (const Entry& entry : read_section(value, "enums, each as 'name: [value, value]'", draft))
+        declare(entry, read_enum(entry, draft.diagnostics), behavior.enums, draft);
+}
+
+void read_extensions(const Node& value, Behavior& behavior, Draft& draft) {
+    if (value.kind == Node::Kind::Scalar) {
+        draft.diagnostics.error(value.text.where,
+                                "'extend' holds states of a used file, each with what is added "
+                                "to it; to build on a file, write 'use'");
+    } else if (admits_states(value, draft)) {
+        for (const Entry& entry : read_section(value, "states of a used file, each as 'path:'", draft))
+            behavior.extensions.push_back(read_state(entry.key, entry.value, nullptr, draft));
+    }
+}
+
 template <Role Section>
 void read_variables(const Node& value, Behavior& behavior, Draft& draft) {
     for (const Entry& entry : read_section(value, "declarations, each as 'name: value'", draft)) {
-        declare(entry, read_variable(entry, Section, draft.diagnostics), behavior.variables, draft);
+        declare(entry, read_variable(entry, Section, behavior.enums, draft.diagnostics), behavior.variables,
+                draft);
     }
 }
 
@@ -182,7 +199,7 @@ void read_events(const Node& value, Behavior& behavior, Draft& draft) {
             if (has_earlier_names(field)) {
                 event.renamed_from = read_names(field.value, "an earlier name", draft.diagnostics);
             } else {
-                declare(field, read_variable(field, Role::Var, draft.diagnostics), event.fields, draft);
+                declare(field, read_field(field, behavior.enums, draft.diagnostics), event.fields, draft);
             }
         }
     }
@@ -216,16 +233,19 @@ constexpr auto behavior_keys = std::to_array<Key<Behavior>>({
     {"behavior", read_name},
     {"renamed_from", read_earlier_names},
     {"format", [](const Node&, Behavior&, Draft&) { /* Read before all else. */ }},
+    {"enums", [](const Node&, Behavior&, Draft&) { /* Read before the data. */ }},
     {"params", read_variables<Role::Param>},
     {"inputs", read_variables<Role::Input>},
     {"vars", read_variables<Role::Var>},
     {"globals", read_variables<Role::Global>},
+    {"functions", read_functions},
     {"host", read_host},
     {"fuzzy", read_fuzzy_systems},
     {"networks", read_networks},
     {"tuned", read_tuned},
     {"events", read_events},
     {"trees", read_subtrees},
+    {"extend", read_extensions},
     {"members", read_relative<&Behavior::members>},
     {"leader", read_relative<&Behavior::leader>},
     {"position", read_position},
@@ -272,6 +292,7 @@ void read_behavior(const Node& document, Draft& draft) {
     Behavior behavior;
     behavior.name = {std::filesystem::path(draft.file).stem().string(), start};
     behavior.root.name.where = start;
+    if (const Node* enums = document.find("enums")) read_enums(*enums, behavior, draft);
     for (const Entry& entry : document.entries) {
         if (read_key(entry, behavior_keys, behavior, draft) ||
             read_key(entry, state_keys, behavior.root, draft))

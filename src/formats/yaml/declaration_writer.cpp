@@ -18,37 +18,72 @@ std::string spell_float(std::uint32_t bits) {
     return spell_number(shortest_decimal(std::bit_cast<float>(bits)));
 }
 
-void write_default(const model::Variable& variable, YamlEmitter& out) {
-    const Value::Bits& bits = variable.initial.bits();
-    switch (variable.type.type) {
+// `symbol` is its text, if it is one.
+void write_value(const Value& value, const std::string& symbol, YamlEmitter& out) {
+    const Value::Bits& bits = value.bits();
+    switch (value.type()) {
     case Type::Float: out.text(spell_float(bits[0])); break;
     case Type::Int: out.text(std::to_string(std::bit_cast<std::int32_t>(bits[0]))); break;
     case Type::Bool: out.text(bits[0] != 0 ? "true" : "false"); break;
     case Type::Agent: out.text("none"); break;
-    case Type::Symbol: out.quoted(variable.symbol); break;
+    case Type::Symbol: out.quoted(symbol); break;
+    case Type::Moment: {
+        const Moment moment = value.as<Moment>().value_or(Moment{});
+        out.text(moment == Moment{} ? "never" : spell_number(moment.seconds()));
+        break;
+    }
     case Type::Vec2:
     case Type::Vec3:
         out.begin_list(Layout::OneLine);
-        for (std::uint32_t i = 0; i < words_in(variable.type.type); ++i) out.text(spell_float(bits[i]));
+        for (std::uint32_t i = 0; i < words_in(value.type()); ++i) out.text(spell_float(bits[i]));
         out.end_list();
         break;
+    case Type::List:
+    case Type::Map: out.nothing(); break;
+    }
+}
+
+void write_default(const model::Variable& variable, YamlEmitter& out) {
+    const auto write = [&](const model::Literal& literal) {
+        write_value(literal.value, literal.text.value, out);
+    };
+    if (variable.type.type == Type::List) {
+        out.begin_list(Layout::OneLine);
+        std::ranges::for_each(variable.default_items, write);
+        out.end_list();
+    } else if (variable.type.type == Type::Map) {
+        out.begin_map(Layout::OneLine);
+        for (std::size_t i = 0; i < variable.default_items.size(); ++i) {
+            write(variable.default_keys[i]);
+            write(variable.default_items[i]);
+        }
+        out.end_map();
+    } else {
+        write_value(variable.initial, variable.symbol, out);
     }
 }
 
 bool default_tells_type(const model::Variable& variable) {
-    if (variable.type.type != Type::Symbol) return variable.type.type != Type::Int;
+    const Type type = variable.type.type;
+    if (type != Type::Symbol) return holds_floats(type) || type == Type::Bool;
     const std::string& text = variable.symbol;
-    return text.find_first_of("+-.0123456789") != 0 && !parse_bool(text).has_value() &&
-           !looks_like_type(text);
+    return !variable.type.enum_name && text.find_first_of("+-.0123456789") != 0 &&
+           !parse_bool(text).has_value() && !looks_like_type(text);
 }
 
-void write_variable(const model::Variable& variable, bool is_field, YamlEmitter& out) {
+void write_variable(const model::Variable& variable, bool is_field, bool may_have_enums, YamlEmitter& out) {
     const Type type = variable.type.type;
-    const bool is_zero = variable.initial.bits() == Value::Bits{};
-    const bool has_default = !is_zero || (!is_field && (type == Type::Float || type == Type::Bool));
-    const bool has_type = !has_default || !default_tells_type(variable);
-    const bool is_long =
-        (has_type && has_default) || variable.min || variable.max || !variable.renamed_from.empty();
+    const bool is_zero = variable.initial.bits() == Value::Bits{} && variable.default_items.empty();
+    const bool shows_zero =
+        !is_field && !variable.initial_code && (type == Type::Float || type == Type::Bool);
+    const bool has_default = !is_zero || shows_zero;
+    const bool has_more = variable.min || variable.max || !variable.renamed_from.empty() ||
+                          variable.initial_code || variable.when_full != WhenFull::Fault;
+    // By itself, a word in quotes stands for the enum of that name, if there is one.
+    const bool may_name_enum = may_have_enums && !has_more && !variable.symbol.empty();
+    const bool has_type =
+        !has_default || !(may_name_enum ? variable.short_form : default_tells_type(variable));
+    const bool is_long = (has_type && has_default) || has_more;
     const auto key = [&](std::string_view name) {
         if (is_long) out.text(name);
     };
@@ -62,6 +97,9 @@ void write_variable(const model::Variable& variable, bool is_field, YamlEmitter&
         key("default");
         write_default(variable, out);
     }
+    if (variable.initial_code) out.key("initial").text(variable.initial_code->value);
+    if (variable.when_full != WhenFull::Fault)
+        out.key("when_full").text(when_full_names[static_cast<std::size_t>(variable.when_full)]);
     for (const auto& [name, bound] : {std::pair{"min", variable.min}, std::pair{"max", variable.max}}) {
         if (!bound) continue;
         key(name);
@@ -71,7 +109,40 @@ void write_variable(const model::Variable& variable, bool is_field, YamlEmitter&
     if (is_long) out.end_map();
 }
 
-void write_function(const model::HostFunction& function, YamlEmitter& out) {
+void write_enum(const model::Enum& declared, YamlEmitter& out) {
+    out.key(declared.name.value).begin_list(Layout::OneLine);
+    for (const Text& value : declared.values) {
+        if (std::ranges::all_of(value.value, [](char c) { return c > ' ' && c <= '~'; })) {
+            out.text(value.value);
+        } else {
+            out.quoted(value.value);  // It may have a wide comma.
+        }
+    }
+    out.end_list();
+}
+
+void write_function(const model::Function& function, YamlEmitter& out) {
+    out.key(function.name.value).begin_map();
+    if (!function.params.empty()) {
+        out.key("params").begin_map(Layout::OneLine);
+        for (const auto& [name, type] : function.params) out.key(name.value).text(spell(type));
+        out.end_map();
+    }
+    if (function.result) out.key("returns").text(spell(*function.result));
+    if (function.abstract) {
+        out.key("abstract").text("true");
+    } else if (function.value) {
+        out.key("value").text(function.value->value);
+    } else if (function.actions.empty()) {
+        out.key("do").begin_list(Layout::OneLine);
+        out.end_list();
+    } else {
+        write_texts("do", function.actions, Layout::Lines, out);
+    }
+    out.end_map();
+}
+
+void write_host_function(const model::HostFunction& function, YamlEmitter& out) {
     out.key(function.name.value).begin_map(Layout::OneLine);
     out.key(key_of(function.kind)).begin_list(Layout::OneLine);
     for (const model::TypeName& argument : function.arguments) out.text(spell(argument));
@@ -80,7 +151,7 @@ void write_function(const model::HostFunction& function, YamlEmitter& out) {
     out.end_map();
 }
 
-void write_event(const model::Event& event, YamlEmitter& out) {
+void write_event(const model::Event& event, bool may_have_enums, YamlEmitter& out) {
     out.text(event.name.value);
     if (event.fields.empty() && event.renamed_from.empty()) return out.nothing();
     out.begin_map(Layout::OneLine);
@@ -89,13 +160,12 @@ void write_event(const model::Event& event, YamlEmitter& out) {
         for (const Text& name : event.renamed_from) out.quoted(name.value);
         out.end_list();
     }
-    for (const model::Variable& field : event.fields) write_variable(field, true, out);
+    for (const model::Variable& field : event.fields) write_variable(field, true, may_have_enums, out);
     out.end_map();
 }
 
-template <class Item>
-void write_section(std::string_view key, const std::vector<Item>& items,
-                   void (*write)(const Item&, YamlEmitter&), YamlEmitter& out) {
+template <class Item, class Write>
+void write_section(std::string_view key, const std::vector<Item>& items, Write write, YamlEmitter& out) {
     if (items.empty()) return;
     out.key(key).begin_map();
     for (const Item& item : items) write(item, out);
@@ -112,25 +182,30 @@ void write_texts(std::string_view key, const std::vector<Text>& texts, Layout la
     if (texts.size() > 1) out.end_list();
 }
 
-void write_variables(const std::vector<model::Variable>& variables, YamlEmitter& out) {
+void write_variables(const std::vector<model::Variable>& variables, bool may_have_enums, YamlEmitter& out) {
     std::vector<Role> written;
     for (const model::Variable& first : variables) {
         if (std::find(written.begin(), written.end(), first.role) != written.end()) continue;
         written.push_back(first.role);
         out.key(section_of(first.role)).begin_map();
         for (const model::Variable& variable : variables) {
-            if (variable.role == first.role) write_variable(variable, false, out);
+            if (variable.role == first.role) write_variable(variable, false, may_have_enums, out);
         }
         out.end_map();
     }
 }
 
-void write_declarations(const model::Behavior& behavior, YamlEmitter& out) {
-    write_variables(behavior.variables, out);
-    write_section("host", behavior.host, write_function, out);
+void write_declarations(const model::Behavior& behavior, bool may_have_enums, YamlEmitter& out) {
+    write_section("enums", behavior.enums, write_enum, out);
+    write_variables(behavior.variables, may_have_enums, out);
+    write_section("functions", behavior.functions, write_function, out);
+    write_section("host", behavior.host, write_host_function, out);
     write_section("fuzzy", behavior.fuzzy, write_fuzzy_declaration, out);
     write_section("networks", behavior.networks, write_network_declaration, out);
-    write_section("events", behavior.events, write_event, out);
+    const auto write_one = [&](const model::Event& event, YamlEmitter& to) {
+        write_event(event, may_have_enums, to);
+    };
+    write_section("events", behavior.events, write_one, out);
 }
 
 }  // namespace formic::formats

@@ -9,9 +9,10 @@ namespace formic::formats {
 void write_texts(std::string_view key, const std::vector<Text>& texts, YamlEmitter::Layout layout,
                  YamlEmitter& out);
 
-/// Writes the sections for data, host functions and events into the behaviour's open map.
-void write_declarations(const model::Behavior& behavior, YamlEmitter& out);
+/// Writes the sections for enums, data, functions and events into the behaviour's open map.
+/// `may_have_enums` says that it declares some, or uses a file.
+void write_declarations(const model::Behavior& behavior, bool may_have_enums, YamlEmitter& out);
 /// A section for each role among them.
-void write_variables(const std::vector<model::Variable>& variables, YamlEmitter& out);
+void write_variables(const std::vector<model::Variable>& variables, bool may_have_enums, YamlEmitter& out);
 
 }  // namespace formic::formats

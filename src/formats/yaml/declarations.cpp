@@ -3,27 +3,26 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "formats/reading.hpp"
 #include "formats/text_forms.hpp"
+#include "formats/yaml/defaults.hpp"
 #include "formats/yaml/keys.hpp"
 #include "formats/yaml_traps.hpp"
-#include "model/type_name.hpp"
+#include "model/soundness.hpp"
 
 namespace formic::formats {
 namespace {
 
-constexpr std::array<std::string_view, 5> variable_keys{"type", "default", "min", "max", "renamed_from"};
-constexpr auto field_keys = std::span(variable_keys).first<4>();
+constexpr auto variable_keys = std::to_array<std::string_view>(
+    {"type", "default", "min", "max", "renamed_from", "initial", "when_full"});
+constexpr auto field_keys = std::span(variable_keys).first<5>();
+constexpr auto subtree_param_keys = std::span(variable_keys).first<4>();
 constexpr std::array<std::string_view, 4> host_keys{"query", "returns", "action", "task"};
-
-std::optional<model::TypeName> read_type(const Node& node, Diagnostics& diagnostics) {
-    const std::optional<Text> text = read_text(node, "a type", diagnostics);
-    return text ? model::expect_type_name(*text, diagnostics) : std::nullopt;
-}
 
 // With the same first letter, and at most one other added, lost, changed or swapped with its neighbour.
 bool is_slip_for(std::string_view text, std::string_view word) {
@@ -38,98 +37,80 @@ bool is_slip_for(std::string_view text, std::string_view word) {
     return same > 0 && (swapped || (text.size() <= 1 && word.size() <= 1));
 }
 
-// Also true of a number that is written wrongly, such as `1,5`.
-bool starts_like_number(std::string_view text) {
-    const std::size_t first = text.find_first_not_of("+-.");
-    return is_number(text) || (first != std::string_view::npos && is_digit(text[first]));
-}
-
-std::optional<Type> type_of_bare_word(const Text& text, Diagnostics& diagnostics) {
-    if (parse_bool(text.value).has_value()) return Type::Bool;
-    if (starts_like_number(text.value)) return Type::Float;
-    std::string hint = did_you_mean(text.value, type_names);
-    if (hint.empty())
-        hint = "; a value looks like 1.5, true or [1, 2], and a type like vec2 or agent<guard>.";
-    diagnostics.error(
-        text.where,
-        fmt::format("'{0}' is neither a value nor a type{1} For a symbol, write \"{0}\" in quotes",
-                    text.value, hint));
-    return std::nullopt;
-}
-
-// JSON has to quote a duration, but has no reason to quote a number or a bool.
-std::optional<Type> type_of_string(const Text& text, Diagnostics& diagnostics) {
-    const std::string& value = text.value;
-    if (is_number(value) && value.ends_with('s')) return Type::Float;
-    const bool numeric = is_number(value) || (starts_like_number(value) &&
-                                              value.find_first_not_of("+-.,0123456789") == std::string::npos);
-    if (!numeric && !parse_bool(value).has_value()) return Type::Symbol;
-    diagnostics.error(text.where, fmt::format("'{}' is in quotes; remove them, or declare its type", value));
-    return std::nullopt;
-}
-
-std::optional<Type> type_of_value(const Node& node, Diagnostics& diagnostics) {
-    if (node.kind == Node::Kind::Scalar) {
-        return node.style == Node::Style::Plain ? type_of_bare_word(node.text, diagnostics)
-                                                : type_of_string(node.text, diagnostics);
-    }
-    const auto is_list = [](const Node& item) { return item.kind == Node::Kind::List; };
-    if (node.items.size() > 3 || std::ranges::any_of(node.items, is_list)) {
-        diagnostics.error(
-            node.text.where,
-            "expected a vector of 2 or 3 numbers; there are no lists, so keep this one in the game, "
-            "and ask for its items with a host query");
-        return std::nullopt;
-    }
-    if (node.items.size() == 2) return Type::Vec2;
-    if (node.items.size() == 3) return Type::Vec3;
-    report_expected(node, node.kind == Node::Kind::List ? "a vector of 2 or 3 numbers" : "a value or a type",
-                    diagnostics);
-    return std::nullopt;
-}
-
-// A variable of the given type, or else of its value's. One of the two is there.
-std::optional<model::Variable> make_variable(std::optional<model::TypeName> type, const Node* value,
-                                             Diagnostics& diagnostics) {
-    if (!type) {
-        const std::optional<Type> inferred = type_of_value(*value, diagnostics);
-        if (!inferred) return std::nullopt;
-        type = {*inferred};
-    }
-    model::Variable variable{.type = *type, .initial = Value(type->type, {})};
-    if (value == nullptr) return variable;
-    const std::optional<Value> initial = read_value(*value, type->type, diagnostics);
-    if (!initial) return std::nullopt;
-    variable.initial = *initial;
-    if (type->type == Type::Symbol) variable.symbol = value->text.value;
-    return variable;
-}
-
 // JSON is known by the quotes of its keys.
 bool is_json_string(const Entry& entry) {
     return entry.value.style == Node::Style::Quoted && written(entry.key.where).starts_with('"');
 }
 
-std::optional<model::Variable> read_short_form(const Entry& entry, Diagnostics& diagnostics) {
-    const Node& node = entry.value;
-    const std::optional<model::TypeName> type = model::parse_type_name(node.text);
-    // In YAML, quotes mark a symbol. JSON has them around types too.
+// In YAML, quotes mark a symbol. JSON and Lua have them around types too. Reports a string of theirs that
+// is nearly a type.
+bool check_misspelt_type(const Entry& entry, std::span<const model::Enum> enums, Diagnostics& diagnostics) {
+    const Text& text = entry.value.text;
     const bool is_json = is_json_string(entry);
-    if (!type && (is_json || node.style == Node::Style::Script) && looks_like_type(node.text.value)) {
-        const std::string hint = did_you_mean(node.text.value, type_names);
-        diagnostics.error(
-            node.text.where,
-            fmt::format(R"(unknown type '{}'{} For a symbol, write {{{} "{}"}})", node.text.value,
-                        hint.empty() ? "; a type looks like float, bool or agent<guard>." : hint,
-                        is_json ? R"("type": "symbol", "default":)" : R"(type = "symbol", default =)",
-                        node.text.value));
-        return std::nullopt;
+    if (!is_json && entry.value.style != Node::Style::Script) return false;
+    std::string hint;
+    for (const model::Enum& declared : enums) {
+        const std::string& name = declared.name.value;
+        if (name == text.value) return false;
+        if (is_slip_for(text.value, name)) hint = fmt::format("; did you mean '{}'?", name);
     }
-    return make_variable(type, type ? nullptr : &node, diagnostics);
+    if (hint.empty() && !looks_like_type(text.value)) return false;
+    if (hint.empty()) hint = did_you_mean(text.value, type_names);
+    diagnostics.error(
+        text.where,
+        fmt::format(R"(unknown type '{}'{} For a symbol, write {{{} "{}"}})", text.value,
+                    hint.empty() ? "; a type looks like float, agent<guard> or list<vec2, 16>." : hint,
+                    is_json ? R"("type": "symbol", "default":)" : R"(type = "symbol", default =)",
+                    text.value));
+    return true;
 }
 
-std::optional<model::Variable> read_long_form(const Node& node, std::span<const std::string_view> keys,
-                                              Diagnostics& diagnostics) {
+bool names_type(const Node& node) {
+    const std::string& text = node.text.value;
+    const bool is_bare = node.kind == Node::Kind::Scalar && node.style == Node::Style::Plain;
+    return model::parse_type_name(node.text) || model::starts_like_collection(text) ||
+           (is_bare && model::is_one_word(text) && !parse_bool(text).has_value());
+}
+
+// Gives it the type that is written, or else that of its default. One of the two is there.
+bool read_type_and_default(const Node* type, const Node* value, model::Variable& variable,
+                           Diagnostics& diagnostics) {
+    std::optional<model::TypeName> found;
+    if (type != nullptr) {
+        found = read_type(*type, diagnostics);
+    } else if (const std::optional<Type> inferred = type_of_default(*value, diagnostics)) {
+        found = model::TypeName{*inferred};
+    }
+    if (!found) return false;
+    variable.type = *found;
+    variable.initial = Value(found->type, {});
+    return value == nullptr || read_default(*value, variable, diagnostics);
+}
+
+bool read_short_form(const Entry& entry, std::span<const model::Enum> enums, model::Variable& variable,
+                     Diagnostics& diagnostics) {
+    const Node& node = entry.value;
+    variable.short_form = true;
+    if (names_type(node)) return read_type_and_default(&node, nullptr, variable, diagnostics);
+    return !check_misspelt_type(entry, enums, diagnostics) &&
+           read_type_and_default(nullptr, &node, variable, diagnostics);
+}
+
+WhenFull read_when_full(const Node& node, Diagnostics& diagnostics) {
+    const auto* const found = std::ranges::find(when_full_names, node.text.value);
+    if (found != when_full_names.end()) return static_cast<WhenFull>(found - when_full_names.begin());
+    const std::string hint = did_you_mean(node.text.value, when_full_names);
+    if (hint.empty()) {
+        report_expected(node, "drop_oldest, drop_least, ignore or fault", diagnostics);
+    } else {
+        diagnostics.error(node.text.where,
+                          fmt::format("'when_full' cannot be '{}'{}", node.text.value, hint));
+    }
+    return WhenFull::Fault;
+}
+
+bool read_long_form(const Node& node, std::span<const std::string_view> keys, model::Variable& variable,
+                    Diagnostics& diagnostics) {
     const bool keys_known = check_keys(node, keys, "a declaration", diagnostics);
     const auto read_bound = [&](std::string_view key) {
         const Node* bound = node.find(key);
@@ -137,37 +118,40 @@ std::optional<model::Variable> read_long_form(const Node& node, std::span<const 
     };
     const std::optional<double> min = read_bound("min");
     const std::optional<double> max = read_bound("max");
+    const Node* type = node.find("type");
     const Node* value = node.find("default");
-    std::optional<model::TypeName> type;
-    if (const Node* written = node.find("type")) {
-        type = read_type(*written, diagnostics);
-        if (!type) return std::nullopt;
-    } else if (!keys_known) {
-        return std::nullopt;
-    } else if (value == nullptr) {
-        diagnostics.error(node.text.where, "a declaration needs a 'default' or a 'type'");
-        return std::nullopt;
+    const Node* initial = node.find("initial");
+    if (type == nullptr && !keys_known) return false;
+    if (type == nullptr && value == nullptr) {
+        diagnostics.error(node.text.where, initial != nullptr
+                                               ? "'initial' needs a 'type' beside it, such as float"
+                                               : "a declaration needs a 'default' or a 'type'");
+        return false;
     }
-    std::optional<model::Variable> variable = make_variable(type, value, diagnostics);
-    if (variable && keys_known) {
-        variable->min = min;
-        variable->max = max;
+    if (!read_type_and_default(type, value, variable, diagnostics)) return false;
+    if (keys_known) {
+        variable.min = min;
+        variable.max = max;
         if (const Node* names = node.find("renamed_from"))
-            variable->renamed_from = read_names(*names, "an earlier name", diagnostics);
+            variable.renamed_from = read_names(*names, "an earlier name", diagnostics);
+        if (const Node* policy = node.find("when_full"))
+            variable.when_full = read_when_full(*policy, diagnostics);
+        if (initial != nullptr)
+            variable.initial_code =
+                read_written_expression(*initial, "an expression, such as max_hp or vec2(1, 2)", diagnostics);
     }
-    return variable;
+    return model::is_sound(variable, value != nullptr, diagnostics);
 }
 
 std::optional<model::Variable> read_either_form(const Entry& entry, Role role,
                                                 std::span<const std::string_view> keys,
+                                                std::span<const model::Enum> enums,
                                                 Diagnostics& diagnostics) {
-    std::optional<model::Variable> variable = entry.value.kind == Node::Kind::Map
-                                                  ? read_long_form(entry.value, keys, diagnostics)
-                                                  : read_short_form(entry, diagnostics);
-    if (variable) {
-        variable->name = entry.key;
-        variable->role = role;
-    }
+    model::Variable variable{.name = entry.key, .role = role};
+    const bool is_read = entry.value.kind == Node::Kind::Map
+                             ? read_long_form(entry.value, keys, variable, diagnostics)
+                             : read_short_form(entry, enums, variable, diagnostics);
+    if (!is_read) return std::nullopt;
     return variable;
 }
 
@@ -184,15 +168,24 @@ const char* host_shape_problem(const Node* query, const Node* action, const Node
 }  // namespace
 
 std::string spell(const model::TypeName& type) {
-    return type.behavior ? fmt::format("agent<{}>", type.behavior->value) : std::string(name_of(type.type));
+    if (type.enum_name) return type.enum_name->value;
+    std::vector<std::string> inside;
+    if (type.behavior) inside.push_back(type.behavior->value);
+    for (const model::TypeName& part : type.parts) inside.push_back(spell(part));
+    if (type.capacity > 0) inside.push_back(std::to_string(type.capacity));
+    if (inside.empty()) return std::string(name_of(type.type));
+    return fmt::format("{}<{}>", name_of(type.type), fmt::join(inside, ", "));
 }
 
 bool looks_like_type(const std::string& text) {
     constexpr std::array foreign_types{"boolean", "double",  "integer", "number",
                                        "string",  "vector2", "vector3"};
     const std::string word = fold_case(text.substr(0, text.find('<')));
+    const auto is_near = [&](const TypeInfo& type) {
+        return is_slip_for(word, type.name) && (!is_collection(type.kind) || contains(text, "<"));
+    };
     return std::ranges::find(foreign_types, word) != foreign_types.end() ||
-           std::ranges::any_of(type_names, [&](std::string_view name) { return is_slip_for(word, name); });
+           std::ranges::any_of(value_types, is_near) || model::starts_like_collection(text);
 }
 
 std::string_view section_of(Role role) {
@@ -210,12 +203,42 @@ std::string_view key_of(model::HostFunction::Kind kind) {
     return kind == Kind::Task ? "task" : "action";
 }
 
-std::optional<model::Variable> read_variable(const Entry& entry, Role role, Diagnostics& diagnostics) {
-    return read_either_form(entry, role, variable_keys, diagnostics);
+std::optional<model::TypeName> read_type(const Node& node, Diagnostics& diagnostics,
+                                         model::Capacity capacity) {
+    const std::optional<Text> text = read_text(node, "a type", diagnostics);
+    return text ? model::expect_type_name(*text, diagnostics, capacity) : std::nullopt;
 }
 
-std::optional<model::Variable> read_field(const Entry& entry, Role role, Diagnostics& diagnostics) {
-    return read_either_form(entry, role, field_keys, diagnostics);
+std::optional<model::Enum> read_enum(const Entry& entry, Diagnostics& diagnostics) {
+    const Node& list = entry.value;
+    if (list.kind != Node::Kind::List) {
+        report_expected(list, "a list of values, such as [calm, angry]", diagnostics);
+        return std::nullopt;
+    }
+    model::Enum declared{entry.key};
+    for (const Node& item : list.items) {
+        if (check_wide_comma(item, diagnostics)) continue;
+        const bool is_read_as_null = item.kind == Node::Kind::Null && !item.text.value.empty();
+        if (auto value = read_text(item, is_read_as_null ? "this value in quotes" : "a name", diagnostics))
+            declared.values.push_back(std::move(*value));
+    }
+    if (declared.values.size() < list.items.size() || !model::is_sound(declared, diagnostics))
+        return std::nullopt;
+    return declared;
+}
+
+std::optional<model::Variable> read_variable(const Entry& entry, Role role,
+                                             std::span<const model::Enum> enums, Diagnostics& diagnostics) {
+    return read_either_form(entry, role, variable_keys, enums, diagnostics);
+}
+
+std::optional<model::Variable> read_field(const Entry& entry, std::span<const model::Enum> enums,
+                                          Diagnostics& diagnostics) {
+    return read_either_form(entry, Role::Var, field_keys, enums, diagnostics);
+}
+
+std::optional<model::Variable> read_subtree_param(const Entry& entry, Diagnostics& diagnostics) {
+    return read_either_form(entry, Role::Param, subtree_param_keys, {}, diagnostics);
 }
 
 bool has_earlier_names(const Entry& entry) {

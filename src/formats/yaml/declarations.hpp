@@ -1,13 +1,15 @@
-// The sections of a behaviour that declare data and host functions.
+// The sections of a behaviour that declare enums, data and host functions.
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "base/diagnostics.hpp"
 #include "formats/document.hpp"
 #include "model/behavior.hpp"
+#include "model/type_name.hpp"
 
 namespace formic::formats {
 
@@ -21,10 +23,16 @@ std::string_view key_of(model::HostFunction::Kind kind);
 /// Whether it is a type, or may be meant for one: `flaot`, `vec4`, `agent<wolf`, `string`.
 bool looks_like_type(const std::string& text);
 
-/// These give nothing if an error leaves the types in doubt.
-std::optional<model::Variable> read_variable(const Entry& entry, Role role, Diagnostics& diagnostics);
-/// A param of a subtree, which cannot have `renamed_from`.
-std::optional<model::Variable> read_field(const Entry& entry, Role role, Diagnostics& diagnostics);
+// These give nothing if an error leaves the types in doubt. `enums` are those of the same file.
+std::optional<model::TypeName> read_type(const Node& node, Diagnostics& diagnostics,
+                                         model::Capacity capacity = model::Capacity::Needed);
+std::optional<model::Enum> read_enum(const Entry& entry, Diagnostics& diagnostics);
+std::optional<model::Variable> read_variable(const Entry& entry, Role role,
+                                             std::span<const model::Enum> enums, Diagnostics& diagnostics);
+/// Of an event.
+std::optional<model::Variable> read_field(const Entry& entry, std::span<const model::Enum> enums,
+                                          Diagnostics& diagnostics);
+std::optional<model::Variable> read_subtree_param(const Entry& entry, Diagnostics& diagnostics);
 std::optional<model::HostFunction> read_host_function(const Entry& entry, Diagnostics& diagnostics);
 
 /// Whether an entry under an event is its `renamed_from`, and not a field of that name with a type or a

@@ -109,8 +109,13 @@ std::vector<model::Argument> read_arguments(const Node& value, Diagnostics& diag
 }
 
 std::optional<Text> read_expression(const Node& node, Diagnostics& diagnostics) {
+    return node.text.function ? node.text : read_written_expression(node, "an expression", diagnostics);
+}
+
+std::optional<Text> read_written_expression(const Node& node, std::string_view what,
+                                            Diagnostics& diagnostics) {
     if (check_folded_comment(node, diagnostics)) return std::nullopt;
-    return node.text.function ? node.text : read_text(node, "an expression", diagnostics);
+    return read_text(node, what, diagnostics);
 }
 
 model::Statements read_statements(const Node& node, Diagnostics& diagnostics) {

@@ -33,6 +33,9 @@ std::vector<Text> read_names(const Node& value, std::string_view what, Diagnosti
 model::Statements read_statements(const Node& node, Diagnostics& diagnostics);
 
 std::optional<Text> read_expression(const Node& node, Diagnostics& diagnostics);
+/// The same where a function of a script cannot stand.
+std::optional<Text> read_written_expression(const Node& node, std::string_view what,
+                                            Diagnostics& diagnostics);
 
 /// The value of `with`.
 std::vector<model::Argument> read_arguments(const Node& value, Diagnostics& diagnostics);
@@ -47,6 +50,9 @@ bool is_idle(const model::Transition& transition);
 /// The values of the keys `tree` and `trees`. A malformed node gets a stand-in, so that the rest is checked.
 void read_tree(const Node& value, model::State& state, Draft& draft);
 void read_subtrees(const Node& value, model::Behavior& behavior, Draft& draft);
+
+/// The value of the key `functions`.
+void read_functions(const Node& value, model::Behavior& behavior, Draft& draft);
 
 /// Keeps what was read from the entry, or else drops its name.
 template <class Declaration>

@@ -49,6 +49,7 @@ constexpr auto transition_keys = std::to_array<Key<Transition>>({
     {"force", read_flag<&Transition::force>},
     {"internal", read_flag<&Transition::internal>},
     {"recursive", read_flag<&Transition::recursive>},
+    {"continue", read_flag<&Transition::passes_on>},
     {"to", read_state_names<&Transition::to>},
     {"push", read_push},
     {"pop", read_flag<&Transition::pop>},

@@ -265,20 +265,21 @@ private:
 
 void read_params(const Node& value, model::Subtree& subtree, Draft& draft) {
     for (const Entry& entry : read_section(value, "params, each as 'name: value'", draft))
-        declare(entry, read_field(entry, Role::Param, draft.diagnostics), subtree.params, draft);
+        declare(entry, read_subtree_param(entry, draft.diagnostics), subtree.params, draft);
 }
 
 void read_body(const Node& value, model::Subtree& subtree, Draft& draft) {
     subtree.tree = TreeReader(draft).read(value);
 }
 
-constexpr auto subtree_keys =
-    std::to_array<Key<model::Subtree>>({{"params", read_params}, {"tree", read_body}});
+constexpr auto subtree_keys = std::to_array<Key<model::Subtree>>(
+    {{"params", read_params}, {"tree", read_body}, {"abstract", read_flag<&model::Subtree::abstract>}});
 
 model::Subtree read_subtree(const Entry& named, Draft& draft) {
     model::Subtree subtree{.name = named.key, .tree = {.kind = Kind::Succeed, .where = named.key.where}};
     const Node& value = named.value;
-    if (value.find("tree") == nullptr && value.find("params") == nullptr) {
+    if (std::ranges::none_of(subtree_keys,
+                             [&](const auto& key) { return value.find(key.name) != nullptr; })) {
         read_body(value, subtree, draft);
         return subtree;
     }
@@ -286,13 +287,17 @@ model::Subtree read_subtree(const Entry& named, Draft& draft) {
     for (const Entry& entry : value.entries) {
         if (read_key(entry, subtree_keys, subtree, draft)) continue;
         if (tree_kind_called(entry.key.value)) {
-            draft.diagnostics.error(entry.key.where, "a subtree with 'params' has its node under 'tree'");
+            draft.diagnostics.error(entry.key.where,
+                                    "a subtree with 'params' or 'abstract' has its node under 'tree'");
         } else {
             refuse_key(entry, fmt::format("the subtree '{}'", named.key.value), draft, subtree_keys);
         }
     }
-    if (value.find("tree") == nullptr && draft.diagnostics.count() == errors)
-        draft.diagnostics.error(named.key.where, "a subtree with 'params' needs a 'tree'");
+    if (subtree.abstract == (value.find("tree") != nullptr) && draft.diagnostics.count() == errors) {
+        draft.diagnostics.error(named.key.where, subtree.abstract
+                                                     ? "an abstract subtree has no 'tree'"
+                                                     : "this subtree needs a 'tree', or 'abstract: true'");
+    }
     return subtree;
 }
 

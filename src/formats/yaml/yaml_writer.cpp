@@ -23,7 +23,7 @@ using Layout = YamlEmitter::Layout;
 bool only_goes_to_one_state(const Transition& t) {
     return t.to.size() == 1 && t.actions.empty() && t.random.empty() && t.best.empty() &&
            !(t.when || t.after || t.every || t.cooldown || t.push || t.inertia || t.id) &&
-           !(t.immediate || t.once || t.force || t.internal || t.recursive || t.pop || t.back);
+           !(t.immediate || t.once || t.force || t.internal || t.recursive || t.pop || t.back || t.passes_on);
 }
 
 // The first transitions, as far as a table can keep their order: a run of them for each event.
@@ -49,10 +49,33 @@ bool has_body(const State& s) {
            s.ending != model::Ending::None;
 }
 
+// Calls `visit` with each `use` and `from`. The model may be const.
+template <class Part, class Visit>
+void visit_files_of_tree(Part& node, const Visit& visit) {
+    if (node.file) visit(*node.file);
+    for (auto& child : node.children) visit_files_of_tree(child, visit);
+}
+
+template <class Part, class Visit>
+void visit_files_of_state(Part& state, const Visit& visit) {
+    for (auto& file : state.use) visit(file);
+    if (state.tree) visit_files_of_tree(*state.tree, visit);
+    for (auto& child : state.children) visit_files_of_state(child, visit);
+}
+
+template <class Whole, class Visit>
+void visit_used_files(Whole& behavior, const Visit& visit) {
+    visit_files_of_state(behavior.root, visit);
+    for (auto& extension : behavior.extensions) visit_files_of_state(extension, visit);
+    for (auto& subtree : behavior.trees) visit_files_of_tree(subtree.tree, visit);
+}
+
 // Each `write` adds a key and its value to the open map, unless the value is the default.
 class Writer {
 public:
     std::string write(const model::Behavior& behavior) {
+        may_have_enums_ = !behavior.enums.empty();
+        visit_used_files(behavior, [&](const Text&) { may_have_enums_ = true; });
         out_.begin_map();
         write("behavior", behavior.name.value);
         write("renamed_from", behavior.renamed_from, Layout::OneLine);
@@ -60,11 +83,12 @@ public:
         write("leader", behavior.leader);
         write("position", behavior.position);
         write("tuned", behavior.tuned);
-        write_declarations(behavior, out_);
+        write_declarations(behavior, may_have_enums_, out_);
         if (behavior.stack_limit) write("stack_limit", std::to_string(*behavior.stack_limit));
         write_flag("exact_mail", behavior.exact_mail);
         write_subtrees(behavior.trees);
         write_body(behavior.root);
+        write_states("extend", behavior.extensions);
         out_.end_map();
         return out_.finish();
     }
@@ -131,6 +155,7 @@ private:
         write_flag("force", transition.force);
         write_flag("internal", transition.internal);
         write_flag("recursive", transition.recursive);
+        write_flag("continue", transition.passes_on);
         out_.end_map();
     }
 
@@ -221,22 +246,25 @@ private:
         out_.key("trees").begin_map();
         for (const model::Subtree& subtree : subtrees) {
             out_.text(subtree.name.value);
-            if (subtree.params.empty()) {
+            if (subtree.params.empty() && !subtree.abstract) {
                 write_node(subtree.tree);
                 continue;
             }
             out_.begin_map();
-            write_variables(subtree.params, out_);
-            out_.text("tree");
-            write_node(subtree.tree);
+            write_variables(subtree.params, may_have_enums_, out_);
+            write_flag("abstract", subtree.abstract);
+            if (!subtree.abstract) {
+                out_.text("tree");
+                write_node(subtree.tree);
+            }
             out_.end_map();
         }
         out_.end_map();
     }
 
-    void write_children(const std::vector<State>& children) {
+    void write_states(std::string_view key, const std::vector<State>& children) {
         if (children.empty()) return;
-        out_.key("states").begin_map();
+        out_.key(key).begin_map();
         for (const State& child : children) {
             out_.text(child.name.value);
             if (!has_body(child)) {
@@ -272,37 +300,11 @@ private:
         }
         write_transitions(state.transitions);
         write_initial(state);
-        write_children(state.children);
+        write_states("states", state.children);
     }
 
     YamlEmitter out_;
-};
-
-struct FolderChange {
-    fs::path old_folder;
-    fs::path new_folder;
-
-    void rebase(std::optional<Text>& file) const {
-        if (!file || !fs::path(file->value).is_relative()) return;
-        const fs::path used = old_folder / file->value;
-        file->value =
-            (real_folder_of(used) / used.filename()).lexically_proximate(new_folder).generic_string();
-    }
-
-    void rebase(TreeNode& node) const {
-        rebase(node.file);
-        for (TreeNode& child : node.children) rebase(child);
-    }
-
-    void rebase(State& state) const {
-        for (Text& file : state.use) {
-            std::optional<Text> moved = file;
-            rebase(moved);
-            file = *moved;
-        }
-        if (state.tree) rebase(*state.tree);
-        for (State& child : state.children) rebase(child);
-    }
+    bool may_have_enums_ = false;
 };
 
 }  // namespace
@@ -312,13 +314,23 @@ std::string write_yaml(const model::Behavior& behavior) {
 }
 
 void rebase_uses(model::Behavior& behavior, const std::string& old_path, const std::string& new_path) {
-    const FolderChange move{real_folder_of(old_path), real_folder_of(new_path)};
-    if (move.old_folder == move.new_folder) return;
-    move.rebase(behavior.root);
-    move.rebase(behavior.tuned);
-    for (model::Fuzzy& system : behavior.fuzzy) move.rebase(system.file);
-    for (model::Network& network : behavior.networks) move.rebase(network.file);
-    for (model::Subtree& subtree : behavior.trees) move.rebase(subtree.tree);
+    const fs::path old_folder = real_folder_of(old_path);
+    const fs::path new_folder = real_folder_of(new_path);
+    if (old_folder == new_folder) return;
+    const auto rebase = [&](Text& file) {
+        if (!fs::path(file.value).is_relative()) return;
+        const fs::path used = old_folder / file.value;
+        file.value =
+            (real_folder_of(used) / used.filename()).lexically_proximate(new_folder).generic_string();
+    };
+    visit_used_files(behavior, rebase);
+    if (behavior.tuned) rebase(*behavior.tuned);
+    for (model::Fuzzy& system : behavior.fuzzy) {
+        if (system.file) rebase(*system.file);
+    }
+    for (model::Network& network : behavior.networks) {
+        if (network.file) rebase(*network.file);
+    }
 }
 
 }  // namespace formic::formats
