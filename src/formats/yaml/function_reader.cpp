@@ -37,7 +37,7 @@ void read_function_params(const Node& value, Function& function, Draft& draft) {
 }
 
 void read_function_value(const Node& value, Function& function, Draft& draft) {
-    function.value = read_written_expression(value, "an expression as text", draft.diagnostics);
+    function.value = read_expression(value, draft.diagnostics);
 }
 
 void read_function_result(const Node& value, Function& function, Draft& draft) {
