@@ -29,6 +29,17 @@ bool is_sound_forest(std::span<const NodeMemory> nodes, std::size_t states, std:
     return true;
 }
 
+bool is_sound_variable(const VariableMemory& variable, std::span<const VariableMemory> all) {
+    if (variable.given) {
+        if (*variable.given >= all.size()) return false;
+        const VariableMemory& given = all[*variable.given];
+        if (given.role != Role::Hidden || given.type() != Type::Bool) return false;
+    }
+    if (!variable.shape) return true;
+    const Type key = variable.shape->key.value_or(Type::Int);
+    return variable.shape->capacity > 0 && (key == Type::Int || key == Type::Symbol || key == Type::Agent);
+}
+
 }  // namespace
 
 void MemoryDescription::index_fields() {
@@ -46,6 +57,9 @@ void MemoryDescription::index_fields() {
 
 bool MemoryDescription::is_sound() const {
     if (states.size() <= root_state || states.size() > max_states + 2) return false;
+    for (const VariableMemory& variable : variables) {
+        if (!is_sound_variable(variable, variables)) return false;
+    }
     std::vector<std::size_t> depths(states.size());
     for (std::size_t index = root_state; index < states.size(); ++index) {
         const StateMemory& state = states[index];

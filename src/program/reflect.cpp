@@ -35,10 +35,36 @@ std::optional<HistoryDepth> reflect_history(History history) {
     return history == History::Deep ? HistoryDepth::Deep : HistoryDepth::Shallow;
 }
 
-ReflectedType reflect_type(Type type, std::string_view behavior) {
+ReflectedType reflect_type(Type type, std::string_view behavior, const SharedEnumeration& enumeration) {
+    if (enumeration) return {enumeration->name, type, {}, enumeration->name};
     std::string name(name_of(type));
     if (!behavior.empty()) name.append("<").append(behavior).append(">");
     return {std::move(name), type, behavior};
+}
+
+ReflectedType reflect_collection(const CollectionShape& shape, std::vector<ReflectedType> parts) {
+    std::string name = std::string(name_of(shape.type())) + "<";
+    for (const ReflectedType& part : parts) name.append(part.name).append(", ");
+    name.append(std::to_string(shape.capacity)).append(">");
+    return {
+        .name = std::move(name), .base = shape.type(), .parts = std::move(parts), .capacity = shape.capacity};
+}
+
+ReflectedType reflect_type(const Variable& variable) {
+    if (!variable.collection) return reflect_type(variable.type(), variable.behavior, variable.enumeration);
+    const Variable::Stored& stored = *variable.collection;
+    std::vector<ReflectedType> parts;
+    if (stored.shape.key)
+        parts.push_back(reflect_type(*stored.shape.key, stored.key_behavior, stored.key_enumeration));
+    parts.push_back(reflect_type(stored.shape.item, variable.behavior, variable.enumeration));
+    return reflect_collection(stored.shape, std::move(parts));
+}
+
+ReflectedType reflect_result(const HostDeclaration& function, Type result) {
+    const std::optional<CollectionShape>& shape = function.result_shape;
+    ReflectedType one =
+        reflect_type(shape ? shape->item : result, function.result_behavior, function.result_enumeration);
+    return shape ? reflect_collection(*shape, {std::move(one)}) : one;
 }
 
 std::vector<ReflectedRoute> reflect_routes(const std::vector<Route>& routes) {
@@ -71,11 +97,11 @@ public:
         result_.place = place_of(program_.where);
         for (const Origin::File& file : program_.origin.files) result_.files.emplace_back(file.path);
         if (!result_.files.empty()) result_.file = result_.files[program_.origin.own];
-        for (const Variable& variable : program_.variables) {
-            if (variable.role == Role::Hidden) continue;
-            result_.variables.push_back(
-                describe(variable, static_cast<ReflectedVariable::Kind>(variable.role)));
-        }
+        result_.kinds = {program_.kinds.begin(), program_.kinds.end()};
+        for (const SharedEnumeration& enumeration : program_.enumerations)
+            result_.enums.push_back(
+                {enumeration->name, {enumeration->values.begin(), enumeration->values.end()}});
+        add_variables();
         add_events();
         for (const HostDeclaration& function : program_.host) add(function);
         for (StateIndex state = root_state; state < program_.states_end(); ++state)
@@ -101,17 +127,44 @@ private:
         return {where.file->name(), position.line, position.column};
     }
 
+    ReflectedValue describe(const Value& value) {
+        const std::optional<Symbol> symbol = value.as<Symbol>();
+        return {value, symbol ? symbols_[*symbol] : std::string_view()};
+    }
+
     ReflectedVariable describe(const Variable& variable, ReflectedVariable::Kind kind) {
-        const std::optional<Symbol> symbol = variable.initial.as<Symbol>();
-        return {.name = variable.name,
-                .kind = kind,
-                .type = reflect_type(variable.type(), variable.behavior),
-                .default_value = variable.initial,
-                .default_symbol = symbol ? symbols_[*symbol] : std::string_view(),
-                .min = variable.min,
-                .max = variable.max,
-                .renamed_from = {variable.renamed_from.begin(), variable.renamed_from.end()},
-                .place = place_of(variable.where)};
+        ReflectedVariable reflected{
+            .name = variable.name,
+            .kind = kind,
+            .type = reflect_type(variable),
+            .default_value = variable.initial,
+            .default_symbol = describe(variable.initial).symbol,
+            .min = variable.min,
+            .max = variable.max,
+            .renamed_from = {variable.renamed_from.begin(), variable.renamed_from.end()},
+            .place = place_of(variable.where)};
+        if (!variable.collection) return reflected;
+        const CollectionShape& shape = variable.collection->shape;
+        const Collection contents = Collection::reading(shape, variable.collection->initial.data());
+        for (std::uint32_t index = 0; index < contents.size(); ++index) {
+            if (shape.key) reflected.default_keys.push_back(describe(contents.key(index)));
+            reflected.default_items.push_back(describe(contents.item(index)));
+        }
+        reflected.when_full = shape.when_full;
+        return reflected;
+    }
+
+    void add_variables() {
+        std::vector<std::string_view> initials(program_.variables.size());
+        for (const Initializer& initializer : program_.initializers)
+            initials[initializer.variable] = initializer.text;
+        for (std::size_t index = 0; index < program_.variables.size(); ++index) {
+            const Variable& variable = program_.variables[index];
+            if (variable.role == Role::Hidden) continue;
+            result_.variables.push_back(
+                describe(variable, static_cast<ReflectedVariable::Kind>(variable.role)));
+            result_.variables.back().initial = initials[index];
+        }
     }
 
     void add_events() {
@@ -134,11 +187,11 @@ private:
         ReflectedFunction reflected{
             .name = function.name, .called = function.called, .place = place_of(function.where)};
         for (std::size_t i = 0; i < function.arguments.size(); ++i)
-            reflected.arguments.push_back(
-                reflect_type(function.arguments[i], function.argument_behaviors[i]));
+            reflected.arguments.push_back(reflect_type(function.arguments[i], function.argument_behaviors[i],
+                                                       function.argument_enumerations[i]));
         if (function.result) {
             reflected.kind = ReflectedFunction::Kind::Query;
-            reflected.result = reflect_type(*function.result, function.result_behavior);
+            reflected.result = reflect_result(function, *function.result);
         }
         if (function.task) reflected.kind = ReflectedFunction::Kind::Task;
         result_.host_functions.push_back(std::move(reflected));
@@ -173,7 +226,8 @@ private:
                                        .events = transition.events,
                                        .routes = reflect_routes(transition.routes),
                                        .force = transition.force,
-                                       .place = place_of(transition.where)});
+                                       .place = place_of(transition.where),
+                                       .continues = transition.passes_on});
     }
 
     void add(const TreeNode& node) {

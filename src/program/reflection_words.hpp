@@ -7,6 +7,8 @@
 
 #include <formic/reflection.hpp>
 
+#include "base/collection.hpp"
+
 namespace formic {
 
 constexpr std::string_view spelling_of(ReflectedVariable::Kind kind) {
@@ -32,6 +34,10 @@ constexpr std::string_view spelling_of(ReflectedTransition::Kind kind) {
 constexpr std::string_view spelling_of(HistoryDepth depth) {
     constexpr std::array spellings{"shallow", "deep"};
     return spellings[static_cast<std::size_t>(depth)];
+}
+
+constexpr std::string_view spelling_of(WhenFull when_full) {
+    return when_full_names[static_cast<std::size_t>(when_full)];
 }
 
 }  // namespace formic

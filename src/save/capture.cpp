@@ -4,6 +4,7 @@
 #include "runtime/agents/column_cursor.hpp"
 #include "runtime/world/simulation.hpp"
 #include "save/saved_scripts.hpp"
+#include "save/saved_variables.hpp"
 #include "save/saved_world.hpp"
 
 namespace formic::runtime {
@@ -92,23 +93,6 @@ private:
     std::map<Tips, std::uint32_t> by_tips_;
 };
 
-SavedVariable capture_variable(const AgentTable& table, const Globals& globals, std::uint32_t index) {
-    const Storage& storage = table.storage();
-    const Variable& variable = table.program().variables[index];
-    SavedVariable saved{.shared = table.variables().shared()[index],
-                        .is_set = variable.role == Role::Global ? globals.is_set(variable.name)
-                                                                : table.variables().is_set(index)};
-    if (!storage.has(index)) return saved;
-    if (variable.role == Role::Param) {
-        for (std::uint32_t row = 0; row < storage.rows(); ++row)
-            saved.overridden.push_back(table.variables().overridden(index, row) ? 1 : 0);
-        if (saved.overridden.find('\1') == std::string::npos)
-            return {.shared = saved.shared, .is_set = saved.is_set};
-    }
-    saved.column.borrowed = {storage.values<char>(index), std::size_t{storage.rows()} * storage.width(index)};
-    return saved;
-}
-
 void capture_holds(const AgentTable& table, SavedPopulation& saved) {
     const auto has_holds = [](const auto& block) { return block->held > 0; };
     if (!table.storage().has(table.storage().slots().dt) &&
@@ -147,8 +131,7 @@ SavedPopulation capture_population(const PopulationRunner& runner, const Globals
     saved.free_rows.assign(storage.free_rows().begin(), storage.free_rows().end());
     std::copy_if(table.waiting.begin(), table.waiting.end(), std::back_inserter(saved.waiting),
                  [&](Agent agent) { return storage.roster().holds(agent); });
-    for (std::uint32_t index = 0; index < saved.description.variables.size(); ++index)
-        saved.variables.push_back(capture_variable(table, globals, index));
+    capture_variables(table, globals, runner.shared().context, saved);
     for (const auto& block : table.blocks()) {
         saved.transitions += block->transitions;
         if (!block->finished_steps.empty()) saved.has_finished_steps = true;

@@ -1,5 +1,6 @@
 // The digest of a world. It covers only what can still matter, so it does not depend on what dead rows and
-// idle clocks last held, nor on which params happen to have columns.
+// idle clocks last held, nor on which params happen to have columns. The user values are the
+// host's, and are left out.
 #include "save/hash.hpp"
 
 #define XXH_STATIC_LINKING_ONLY
@@ -8,6 +9,7 @@
 #include "program/parallel_tally.hpp"
 #include "runtime/agents/column_cursor.hpp"
 #include "runtime/world/internals.hpp"
+#include "save/packed_collections.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -208,12 +210,24 @@ private:
     std::uint64_t sum_ = 0;
 };
 
-void add_population(Digest& digest, const AgentTable& table) {
+void add_population(Digest& digest, const AgentTable& table, const TickContext& context) {
     const Storage& storage = table.storage();
     const auto& declared = table.program().variables;
     MemoryHasher memory(digest, table);
     digest.add_text(table.program().name);
-    for (const Value& value : table.variables().shared()) digest.add(value);
+    std::string packed;
+    const auto add_collection = [&](const Collection& collection) {
+        packed.clear();
+        pack(collection, context, packed);
+        digest.add_text(packed);
+    };
+    for (std::uint32_t variable = 0; variable < declared.size(); ++variable) {
+        if (declared[variable].collection) {
+            add_collection(table.variables().shared_collection(variable));
+        } else {
+            digest.add(table.variables().shared()[variable]);
+        }
+    }
     for (const std::uint32_t row : storage.free_rows()) digest.add(std::uint64_t{row});
     for (std::uint32_t row = 0; row < storage.rows(); ++row) {
         digest.add(std::uint64_t{storage.roster().generations[row]});
@@ -223,7 +237,11 @@ void add_population(Digest& digest, const AgentTable& table) {
             if (role == Role::Global || (role == Role::Param && !table.variables().overridden(variable, row)))
                 continue;
             if (role == Role::Param) digest.add(std::uint64_t{variable});
-            digest.add(table.variables().get(variable, row));
+            if (declared[variable].collection) {
+                add_collection(table.variables().collection(variable, row));
+            } else {
+                digest.add(table.variables().get(variable, row));
+            }
         }
         memory.add(row);
     }
@@ -246,7 +264,8 @@ std::uint64_t hash_of(Simulation& simulation) {
     Digest digest;
     digest.add(simulation.context().seed);
     digest.add(static_cast<std::uint64_t>(simulation.context().now));
-    for (const AgentTable* const table : simulation.agents().tables()) add_population(digest, *table);
+    for (const AgentTable* const table : simulation.agents().tables())
+        add_population(digest, *table, simulation.context());
     for (const auto& runner : simulation.runners()) {
         for (const auto& script : runner->scripts()) {
             if (const std::string memory = script->memory(); !memory.empty()) digest.add_text(memory);

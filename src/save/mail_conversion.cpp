@@ -8,20 +8,12 @@
 #include <fmt/core.h>
 
 #include "base/types.hpp"
+#include "save/value_conversion.hpp"
 
 namespace formic::runtime {
 namespace {
 
 using Fate = Change::Fate;
-
-bool is_number(Type type) {
-    return type == Type::Float || type == Type::Int;
-}
-
-double number_in(const Value& value) {
-    return value.type() == Type::Int ? static_cast<double>(value.as<std::int32_t>().value_or(0))
-                                     : static_cast<double>(value.as<float>().value_or(0));
-}
 
 /// A line of the report, and the rows of the agents that have lost something by it.
 struct Line {
@@ -45,10 +37,12 @@ struct Conversion {
         Type earlier = Type::Float;
         Type now = Type::Float;
         std::string name;
+        const Variable* checked = nullptr;  ///< The present field, if its enum may lack the value.
     };
 
     EventTypeId event_type = EventTypes::none;
     bool changes_payload = false;
+    bool checks_values = false;
     std::vector<Field> fields;
     /// These are reported once a living agent has such a message.
     std::vector<std::tuple<Fate, std::string>> remarks;
@@ -80,6 +74,10 @@ public:
 private:
     [[nodiscard]] const ProgramData& program(std::uint32_t population) const {
         return present_[population]->program();
+    }
+    [[nodiscard]] bool is_patched(std::uint32_t population) const {
+        return saved_.populations[population].description.fingerprint !=
+               program(population).memory.fingerprint;
     }
     [[nodiscard]] bool lives(Agent agent) const {
         if (population_of(agent) >= saved_.populations.size()) return false;
@@ -176,15 +174,20 @@ private:
             if (reported != nullptr && fate != Fate::Kept) losses_.push_back(reported);
         };
         for (const auto& [fate, detail] : conversion.remarks) report(fate, detail);
-        if (!conversion.changes_payload) return;
+        if (!conversion.changes_payload && !conversion.checks_values) return;
 
         const std::vector<Word> earlier = std::exchange(payload, {});
         for (const Conversion::Field& field : conversion.fields) {
             const Value before = value_from(&earlier[field.from], field.earlier);
-            const Value after = convert_number(before, field.now);
-            if (field.earlier != field.now && number_in(before) != number_in(after))
+            Value after = convert_number(before, field.now);
+            if (!is_exact(before, after))
                 report(Fate::Reset, fmt::format("its field '{}' had values that {} cannot hold exactly",
                                                 field.name, field.now == Type::Int ? "an int" : "a float"));
+            if (field.checked != nullptr &&
+                !field.checked->enumeration->has(after.as<Symbol>().value_or(Symbol()))) {
+                report(Fate::Reset, fmt::format("its field '{}' had values that its enum lacks", field.name));
+                after = field.checked->initial;
+            }
             payload.insert(payload.end(), after.bits().begin(), after.bits().begin() + words_in(field.now));
         }
     }
@@ -207,7 +210,7 @@ private:
             if (heir == nullptr && was_read(population, type, name, senders))
                 conversion.remarks.emplace_back(Fate::Dropped, fmt::format("its field '{}'", name));
             const Type wanted = heir != nullptr ? heir->type() : initial.type();
-            if (wanted != initial.type() && !(is_number(wanted) && is_number(initial.type()))) {
+            if (!converts(initial.type(), wanted)) {
                 conversion.remarks.emplace_back(
                     Fate::Reset,
                     fmt::format("its field '{}' had the type {}", heir->name, name_of(initial.type())));
@@ -220,7 +223,10 @@ private:
                                                 fmt::format("its field '{}' was '{}'", own_name, name));
             conversion.changes_payload =
                 conversion.changes_payload || wanted != initial.type() || own_name != name;
-            conversion.fields.push_back({from, initial.type(), wanted, own_name});
+            const bool is_checked = heir != nullptr && heir->enumeration && is_patched(population);
+            conversion.checks_values = conversion.checks_values || is_checked;
+            conversion.fields.push_back(
+                {from, initial.type(), wanted, own_name, is_checked ? heir : nullptr});
             now.defaults.push_back({own_name, convert_number(initial, wanted)});
         }
         if (now.name == earlier.name && !conversion.changes_payload) return conversion;

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "save/timer_matching.hpp"
+#include "save/value_conversion.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -22,8 +23,12 @@ std::string was(const std::string& before, const std::string& after) {
     return before == after ? "" : fmt::format("was '{}'", before);
 }
 
-bool is_number(Type type) {
-    return type == Type::Int || type == Type::Float;
+/// Why a variable does not keep its values.
+std::string obstacle_for(const VariableMemory& earlier, const Variable& now) {
+    if (!converts(earlier, now))
+        return "had the type " +
+               (earlier.shape ? earlier.shape->spell() : std::string(name_of(earlier.type())));
+    return family_of(earlier.role) != family_of(now.role) ? "was declared under another key" : "";
 }
 
 bool is_of_node(const MemoryField& field) {
@@ -127,15 +132,18 @@ void Matching::match_variables() {
         variable_changes_.push_back(hidden ? 0 : report(Part::Variable, Fate::Added, variable.name));
         if (found == unclaimed.end()) continue;
         const VariableMemory& before = earlier_.variables[found->second];
-        const Type type = before.initial.type();
-        const bool converts = type == variable.type() || (is_number(type) && is_number(variable.type()));
-        if (converts && family_of(before.role) == family_of(variable.role)) source = found->second;
+        const std::string obstacle = obstacle_for(before, variable);
+        if (obstacle.empty()) source = found->second;
         unclaimed.erase(found);
         if (hidden) continue;
         changes_.back().fate = source ? Fate::Kept : Fate::Reset;
-        changes_.back().detail = source     ? was(before.name, variable.name)
-                                 : converts ? "was declared under another key"
-                                            : fmt::format("had the type {}", name_of(type));
+        changes_.back().detail = source ? was(before.name, variable.name) : obstacle;
+    }
+    // A `given` goes with its variable, whatever the two are called.
+    for (std::uint32_t index = 0; const Variable& variable : program_.variables) {
+        const std::optional<std::uint32_t> source = sources_[index++];
+        if (variable.given)
+            sources_[*variable.given] = source ? earlier_.variables[*source].given : std::nullopt;
     }
     for (const auto& [key, index] : unclaimed) {
         if (!key.first) report(Part::Variable, Fate::Dropped, earlier_.variables[index].name);
@@ -143,6 +151,7 @@ void Matching::match_variables() {
 }
 
 void Matching::reset_variable(std::uint32_t variable, std::string why, std::size_t agents) {
+    if (program_.variables[variable].role == Role::Hidden) return;
     Change& change = changes_[variable_changes_[variable]];
     change.fate = Fate::Reset;
     change.detail = std::move(why);

@@ -45,7 +45,7 @@ public:
     [[nodiscard]] bool is_patch() const;
 
     // These add to the report.
-    void reset_variable(std::uint32_t variable, std::string why, std::size_t agents = 0);
+    void reset_variable(std::uint32_t variable, std::string why, std::size_t agents);
     /// For agents that cannot stay in the earlier state, or lose its stack or their squad.
     void lose(Change::Part part, StateIndex earlier, std::size_t agents);
     /// For an agent that loses a node of the earlier state's tree. `how` is a verb, such as "stopped".

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/mail/mailroom.hpp"
+
 namespace formic::runtime {
 namespace {
 
@@ -13,6 +15,12 @@ constexpr Matching::Field gone{};
 enum class LeavingStep : std::uint8_t { Stack, Tree, Exit };
 
 }  // namespace
+
+template <class ViewOf>
+void MemoryReader::note_ends(const Placement& placement, const ViewOf& view_of) {
+    for (const auto& [state, ending] : placement.ends)
+        ends_.push_back({view_of(state), program_.states[state].endings.value_or(0), ending});
+}
 
 /// The cursor of `walk_memory` for the description in a save. It takes each value from the save's numbers,
 /// and puts it where the present behaviour has it, if anywhere.
@@ -135,6 +143,9 @@ public:
             visit(frame);
             if (frame.placement_ == nullptr) return reader_.fail();
             reader_.complete(*frame.placement_, frame.view_, rows_);
+            reader_.note_ends(*frame.placement_, [&](StateIndex state) {
+                return state == step_->stack_owner ? view_ : frame.view_;
+            });
             for (const StateIndex tip : frame.placement_->tips)
                 frame.view_.frame().region(program_.states[tip].region) = tip;
             ++frame.placement_->uses;
@@ -235,7 +246,10 @@ bool MemoryReader::read_all(bool reacts) {
         walk_memory(saved_.description, placement->earlier_tips, cursor);
         complete(*placement, {table_, 0}, rows);
         activate(*placement, rows);
+        for (const std::uint32_t row : placement->ends.empty() ? AgentRows() : rows)
+            note_ends(*placement, [&](StateIndex /*state*/) { return AgentView(table_, row); });
     });
+    hold_ends();
     for (const auto& block : table_.blocks()) block->finished_steps.sort();
     for (const SavedKeptEvent& event : saved_.kept) put_back(event, reacts);
     for (const Placement& placement : placements) {
@@ -308,6 +322,23 @@ void MemoryReader::complete(const Placement& placement, const AgentView& view, A
         for (const auto& [cell, child] : placement.latest_children) note_child(own.cell(cell), child);
         if (placement.keeps_events) keeps_events_[row] = true;
     }
+}
+
+// An agent's arrival raises the ends that wait in its active states, and a `pop` those in its frame.
+void MemoryReader::hold_ends() {
+    std::vector<Agent> arriving;
+    for (const auto& [view, cell, ending] : ends_) {
+        HeldEndings held{view.cell(cell)};
+        held.add(ending == Ending::Success ? EventTypes::done : EventTypes::failed);
+        view.cell(cell) = held.bits;
+        if (view.is_suspended()) continue;
+        table_.set_hold(view.row(), hold::finished, false);  // It finishes as it settles.
+        arriving.push_back(table_.storage().agent_at(view.row()));
+    }
+    if (arriving.empty()) return;
+    std::ranges::sort(arriving);
+    arriving.erase(std::unique(arriving.begin(), arriving.end()), arriving.end());
+    placements.emplace_back().arriving = std::move(arriving);
 }
 
 void MemoryReader::activate(Placement& placement, AgentRows rows) {

@@ -32,6 +32,13 @@ private:
     class SaveCursor;
     using AgentRows = std::span<const std::uint32_t>;
 
+    /// A `done` or a `failed` that is to wait in a cell, once that has been read.
+    struct End {
+        AgentView view;
+        std::uint32_t cell;
+        Ending ending;
+    };
+
     std::int64_t next(std::int64_t least, std::int64_t most) {
         if (next_ != end_ && *next_ >= least && *next_ <= most) [[likely]]
             return *next_++;
@@ -55,6 +62,10 @@ private:
     Placement* place(std::size_t number, StateIndex earlier_outer, StateIndex outer, Placement::Mode mode);
     /// Fills in what the placement adds to the states that have been read.
     void complete(const Placement& placement, const AgentView& view, AgentRows rows);
+    /// `view_of(state)` gives the view that has the state's cells.
+    template <class ViewOf>
+    void note_ends(const Placement& placement, const ViewOf& view_of);
+    void hold_ends();
     void activate(Placement& placement, AgentRows rows);
 
     AgentTable& table_;
@@ -68,6 +79,7 @@ private:
     const std::int64_t* end_;
     std::size_t next_task_ = 0;
     bool failed_ = false;
+    std::vector<End> ends_;
     std::vector<bool> keeps_events_;            ///< By row.
     std::vector<StateIndex> running_machines_;  ///< In the tree that is being read.
     TreeProgress tree_;                         ///< The same, unless that tree is kept as it was.

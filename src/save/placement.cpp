@@ -81,6 +81,9 @@ public:
             const StateIndex parent = program_.states[plan_.steps[top].now].parent;
             if (parent != outer && program_.states[parent].stack) plan_.steps[owner].stack_owner = parent;
         }
+        for (const Placement::Step& step : plan_.steps) {
+            if (has_become_final(step)) add_ends(step.now, outer);
+        }
         return std::move(plan_);
     }
 
@@ -89,6 +92,42 @@ private:
         std::size_t step;
         std::size_t depth;
     };
+
+    /// Whether its present parent has yet to hear of it. A save of version 1 cannot tell.
+    [[nodiscard]] bool has_become_final(const Placement::Step& step) const {
+        if (step.now == no_state || matching_.earlier().fingerprint == 0) return false;
+        const State& state = program_.states[step.now];
+        const StateMemory& before = matching_.earlier().states[step.earlier];
+        return state.ending != Ending::None &&
+               (!before.is_final || matching_[before.parent].now != state.parent);
+    }
+
+    /// How the state has ended, going by the states of the plan.
+    [[nodiscard]] Ending ending_of(StateIndex index) const {
+        const State& state = program_.states[index];
+        if (state.tree) return Ending::None;
+        Ending worst = Ending::None;
+        for (const StateIndex child : program_.children(index)) {
+            const bool is_active = std::ranges::find(plan_.active, child) != plan_.active.end();
+            if (!state.parallel && is_active) return program_.states[child].ending;
+            if (!state.parallel) continue;
+            const Ending ending = is_active ? ending_of(child) : Ending::None;
+            if (ending == Ending::None) return ending;
+            worst = std::max(worst, ending);
+        }
+        return worst;
+    }
+
+    void add_ends(StateIndex final_state, StateIndex outer) {
+        StateIndex index = program_.states[final_state].parent;
+        for (Ending ending = program_.states[final_state].ending; ending != Ending::None;) {
+            if (std::ranges::count(plan_.ends, std::pair(index, ending)) > 0) return;
+            if (program_.states[index].endings) plan_.ends.emplace_back(index, ending);
+            if (index == outer) return;
+            index = program_.states[index].parent;
+            ending = program_.states[index].parallel ? ending_of(index) : Ending::None;
+        }
+    }
 
     // No `enter` can run for a state that is suspended.
     [[nodiscard]] bool may_enter(StateIndex index) const {

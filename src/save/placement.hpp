@@ -31,6 +31,8 @@ struct Placement {
     std::vector<const MemoryField*> new_fields;
     /// The cells `previous` of the states around those in `active`, each with that child.
     std::vector<std::pair<std::uint32_t, StateIndex>> latest_children;
+    /// The states that have ended, since the patch has made a kept state inside them final.
+    std::vector<std::pair<StateIndex, Ending>> ends;
     bool keeps_events = false;  ///< They stay in a state that was and is uninterruptible.
     bool finished = false;
 

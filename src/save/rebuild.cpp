@@ -12,6 +12,7 @@
 #include "save/lineup.hpp"
 #include "save/mail_conversion.hpp"
 #include "save/memory_reader.hpp"
+#include "save/parcels.hpp"
 #include "save/saved_reports.hpp"
 #include "save/saved_scripts.hpp"
 #include "save/saved_tasks.hpp"
@@ -24,6 +25,12 @@ using detail::TaskPhase;
 
 Error makes_no_sense() {
     return Error("the save is damaged: its agents make no sense");
+}
+
+// A save has no bytes for the room that lists and maps do not use, so its size does not bound them.
+Status check_room_for_collections(std::uint64_t bytes) {
+    if (bytes < largest_parcel) return {};
+    return Error("the world is too large for a save: its lists and maps take 4 GiB or more");
 }
 
 /// Calls them all, and gives the first failure.
@@ -86,6 +93,7 @@ public:
         swap_in();
         put_back_mail_and_squads();
         if (cause_ != Cause::Keyframe) announce_patches();
+        initialize_variables();
         put_back_scripts_and_tasks();
         complete_agents(despawned);
         Migration migration;
@@ -131,6 +139,14 @@ private:
                                        : simulation_.add_event_type(event_type.name, event_type.as_fields()));
         }
         for (const auto& runner : set_.runners) runner->table().learn_event_types();
+        std::uint64_t room = 0;
+        for (std::size_t index = 0; const SavedPopulation& saved : saved_.populations) {
+            const PopulationRunner& runner = *set_.runners[index++];
+            room += room_for_collections(runner.table(), saved,
+                                         &matchings_.emplace_back(saved.description, runner.program()));
+        }
+        if (Status fits = cause_ != Cause::Reload ? check_room_for_collections(room) : Status(); !fits)
+            return fits;
         for (std::size_t index = 0; SavedPopulation & saved : saved_.populations) {
             if (Status filled = fill(*set_.runners[index++], saved); !filled) return filled;
         }
@@ -150,9 +166,10 @@ private:
                   runner.table().waiting.extend(saved.waiting.size()));
         if (rows > 0) runner.table().block_of(0).transitions = saved.transitions;
 
-        Matching& matching = matchings_.emplace_back(saved.description, runner.program());
-        if (Status put = put_back_variables(runner.table(), set_.globals, saved, matching, saved_.seed); !put)
-            return put;
+        Matching& matching = matchings_[runner.table().index()];
+        auto uninitialized = put_back_variables(runner.table(), set_.globals, saved_, matching);
+        if (!uninitialized) return uninitialized.error();
+        uninitialized_.push_back(std::move(*uninitialized));
         if (cause_ != Cause::Reload) {
             for (SavedTask& task : saved.tasks) revive_task(runner, task, matching);
         }
@@ -194,10 +211,33 @@ private:
     void put_back_mail_and_squads() {
         put_back_mail(simulation_, saved_, event_types_);
         for (std::size_t index = 0; index < readers_.size(); ++index) {
-            for (const auto& [leader, members] : saved_.populations[index].squads) {
-                if (!simulation_.squads().put_back(leader, members))
-                    matchings_[index].lose(Change::Part::Squad, root_state, 1);
-            }
+            for (const SavedSquad& squad : saved_.populations[index].squads) put_back_squad(index, squad);
+        }
+    }
+
+    // A reload reports only the behaviours that it was given, which may be the leader's or the member's.
+    void put_back_squad(std::size_t leaders, const SavedSquad& squad) {
+        const bool is_reported = lineup_.entries[leaders].is_reported;
+        if (!simulation_.squads().put_back(squad.leader, squad.members) && is_reported)
+            return matchings_[leaders].lose(Change::Part::Squad, root_state, 1);
+        const ProgramData& leader = simulation_.runners()[leaders]->program();
+        for (const Agent member : squad.members) {
+            const AgentTable* const table = simulation_.agents().table_of_living(member);
+            if (table == nullptr || simulation_.squads().leader_of(member) == squad.leader) continue;
+            matchings_[is_reported ? leaders : table->index()].count(
+                {.part = Change::Part::Squad,
+                 .fate = Change::Fate::Reset,
+                 .detail = fmt::format("'{}' cannot be led by '{}'", table->program().name, leader.name),
+                 .agents = 1});
+        }
+    }
+
+    void initialize_variables() {
+        const Simulation::Busy busy(simulation_);
+        for (std::size_t index = 0; index < uninitialized_.size(); ++index) {
+            PopulationRunner& runner = *simulation_.runners()[index];
+            for (std::uint32_t number = 0; const Initializer& initializer : runner.program().initializers)
+                runner.initialize(uninitialized_[index][initializer.variable], number++);
         }
     }
 
@@ -304,6 +344,7 @@ private:
     std::vector<std::vector<Change>> mail_changes_;  // For each saved population.
     std::deque<Matching> matchings_;
     std::deque<MemoryReader> readers_;
+    std::vector<Uninitialized> uninitialized_;
     std::map<std::size_t, std::vector<Agent>> revived_;  // By population.
 };
 
@@ -322,6 +363,10 @@ Result<Migration> load_saved(Simulation& simulation, SavedWorld saved, const Loa
 Result<SavedWorld> capture_for_file(Simulation& simulation) {
     simulation.take_completions();
     SavedWorld saved = capture(simulation);
+    std::uint64_t room = 0;
+    for (const AgentTable* const table : simulation.agents().tables())
+        room += room_for_collections(*table, saved.populations[table->index()], nullptr);
+    if (const Status fits = check_room_for_collections(room); !fits) return fits.error();
     if (const Status called = call_tasks(simulation, saved, TaskPhase::Save); !called) return called.error();
     saved.unreported = capture_reports(simulation.pending_reports());
     return saved;

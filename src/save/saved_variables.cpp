@@ -1,78 +1,283 @@
 #include "save/saved_variables.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "base/random.hpp"
+#include "save/packed_collections.hpp"
+#include "save/value_conversion.hpp"
 
 namespace formic::runtime {
 namespace {
 
-Value saved_value(const SavedVariable& saved, std::uint32_t row) {
-    return value_at(saved.column.bytes().data() + std::size_t{row} * bytes_in(saved.shared.type()),
-                    saved.shared.type());
+bool is_shared(Role role) {
+    return role == Role::Param || role == Role::Global;
 }
 
-double number_in(const Value& value) {
-    const auto whole = value.as<std::int32_t>();
-    return whole ? *whole : double{value.as<float>().value_or(0)};
+/// Whether a living agent in that row has a value of its own.
+bool has_own_value(const VariableMemory& variable, const SavedVariable& saved, std::size_t row) {
+    return !is_shared(variable.role) || (row < saved.overridden.size() && saved.overridden[row] != 0);
 }
 
-/// The value as the variable's type. A number that this changes is reported, for so many agents.
-Value converted(const Value& value, const Variable& variable, std::uint32_t index, Matching& matching,
-                std::size_t agents) {
-    if (value.type() == variable.type()) return value;
-    const Value result = convert_number(value, variable.type());
-    if (number_in(result) != number_in(value))
-        matching.reset_variable(
-            index, fmt::format("rounded to {}", variable.type() == Type::Int ? "an int" : "a float"), agents);
-    return result;
-}
-
-void put_back_column(AgentTable& table, std::uint32_t index, const SavedVariable& saved, Matching& matching) {
+SavedVariable capture_variable(const AgentTable& table, const Globals& globals, const TickContext& context,
+                               std::uint32_t index) {
     const Storage& storage = table.storage();
-    const Variable& variable = table.program().variables[index];
-    if (saved.shared.type() == variable.type())
-        return void(saved.column.bytes().copy(storage.values<char>(index), saved.column.bytes().size()));
+    const Variables& variables = table.variables();
+    const VariableMemory& variable = table.program().memory.variables[index];
+    SavedVariable saved{.is_set = variable.role == Role::Global ? globals.is_set(variable.name)
+                                                                : variables.is_set(index)};
+    if (variable.shape) {
+        pack(variables.shared_collection(index), context, saved.shared_contents);
+    } else {
+        saved.shared = variables.shared()[index];
+    }
+    if (!storage.has(index)) return saved;
+    if (variable.role == Role::Param) {
+        std::string flags;
+        for (std::uint32_t row = 0; row < storage.rows(); ++row)
+            flags.push_back(variables.overridden(index, row) ? 1 : 0);
+        if (flags.find('\1') == std::string::npos) return saved;
+        saved.overridden = std::move(flags);
+    }
+    if (!variable.shape) {
+        saved.column.borrowed = {storage.values<char>(index),
+                                 std::size_t{storage.rows()} * storage.width(index)};
+        return saved;
+    }
     for (std::uint32_t row = 0; row < storage.rows(); ++row) {
-        const bool lives = storage.agent_at(row) != Agent{};
-        storage.write(
-            index, row,
-            lives ? converted(saved_value(saved, row), variable, index, matching, 1) : variable.initial);
+        if (storage.agent_at(row) != Agent{} && has_own_value(variable, saved, row))
+            pack(variables.collection(index, row), context, saved.column.own);
+    }
+    return saved;
+}
+
+std::vector<std::uint64_t> capture_user_values(const Storage& storage) {
+    if (!storage.has(storage.slots().user_value)) return {};
+    const auto* const column = storage.values<std::uint64_t>(storage.slots().user_value);
+    std::vector<std::uint64_t> values(storage.rows());
+    for (std::uint32_t row = 0; row < storage.rows(); ++row) {
+        if (storage.agent_at(row) != Agent{}) values[row] = column[row];
+    }
+    while (!values.empty() && values.back() == 0) values.pop_back();
+    return values;
+}
+
+bool is_sound_variable(const VariableMemory& variable, const SavedVariable& saved,
+                       std::span<const std::uint32_t> generations) {
+    const std::size_t rows = generations.size();
+    if (saved.shared.type() != variable.initial.type() ||
+        (!saved.overridden.empty() && (saved.overridden.size() != rows || variable.role != Role::Param)))
+        return false;
+    if (!variable.shape) {
+        const bool has_column = !is_shared(variable.role) || !saved.overridden.empty();
+        return saved.column.bytes().size() == (has_column ? rows * bytes_in(variable.type()) : 0) &&
+               (variable.type() != Type::Bool || are_flags(saved.column.bytes()));
+    }
+    std::size_t owners = 0;
+    if (!is_shared(variable.role) || !saved.overridden.empty()) {
+        for (std::size_t row = 0; row < rows; ++row)
+            owners += is_living(generations[row]) && has_own_value(variable, saved, row) ? 1 : 0;
+    }
+    return are_sound_collections(saved.shared_contents, *variable.shape, 1) &&
+           are_sound_collections(saved.column.bytes(), *variable.shape, owners);
+}
+
+/// The next of those in bytes that are sound.
+PackedCollection take_collection(std::string_view& bytes, const CollectionShape& shape) {
+    return PackedCollection::take(bytes, shape).value_or(PackedCollection{shape});
+}
+
+Collection default_of(const Variable::Stored& stored) {
+    return Collection::reading(stored.shape, stored.initial.data());
+}
+
+void give_all_the_default(Variables& variables, const Variable& variable, std::uint32_t index) {
+    if (variable.collection) {
+        variables.set_shared(index, default_of(*variable.collection));
+    } else {
+        variables.set_shared(index, variable.initial);
     }
 }
 
-Status put_back_overrides(AgentTable& table, std::uint32_t index, const SavedVariable& saved,
-                          Matching& matching) {
-    const Variable& variable = table.program().variables[index];
-    for (std::uint32_t row = 0; row < saved.overridden.size(); ++row) {
-        if (saved.overridden[row] == 0 || table.storage().agent_at(row) == Agent{}) continue;
-        if (Status made = table.variables().make_per_agent(index); !made) return made;
-        const auto value =
-            accept_value(variable, converted(saved_value(saved, row), variable, index, matching, 1));
-        if (value) {
-            table.variables().set(index, row, *value);
-        } else {
-            matching.reset_variable(index, value.error().diagnostics().front().text, 1);
+/// Puts back one variable that both versions have.
+class VariableRestorer {
+public:
+    VariableRestorer(AgentTable& table, std::uint32_t index, const SavedPopulation& population,
+                     std::uint32_t source)
+        : table_(table),
+          storage_(table.storage()),
+          population_(population),
+          index_(index),
+          variable_(table.program().variables[index]),
+          earlier_(population.description.variables[source]),
+          saved_(population.variables[source]),
+          is_patched_(population.description.fingerprint != table.program().memory.fingerprint),
+          // The host can write any symbol to a column, and without a patch the world must go on as it was.
+          converter_(variable_, is_patched_) {}
+
+    /// For an input or a var, after its `given`. Gives the agents that have lost their values.
+    std::vector<Agent> put_back_column() {
+        const std::string_view column = saved_.column.bytes();
+        if (!earlier_.shape && converter_.keeps(earlier_) &&
+            !(is_patched_ && (earlier_.given || variable_.given))) {
+            column.copy(storage_.values<char>(index_), column.size());
+            return {};
         }
+        give_all_the_default(table_.variables(), variable_, index_);
+        std::vector<Agent> losers;
+        std::string_view rest = column;
+        for (std::uint32_t row = 0; row < storage_.rows(); ++row) {
+            if (storage_.agent_at(row) == Agent{}) continue;
+            if (earlier_.shape && variable_.collection) {
+                const PackedCollection contents = take_collection(rest, *earlier_.shape);
+                if (!holds_value(row, contents == shared_contents(*earlier_.shape))) continue;
+                const Collection own = table_.variables().collection(index_, row);
+                converter_.convert(contents, own);
+                note_given(row, own);
+            } else if (const Value value = saved_value(row); !holds_value(row, value == saved_.shared)) {
+                continue;
+            } else if (const std::optional<Value> converted = converter_.convert(value)) {
+                storage_.write(index_, row, *converted);
+                note_given(row, *converted);
+            } else {
+                losers.push_back(storage_.agent_at(row));
+            }
+            converter_.count(1);
+        }
+        return losers;
     }
-    return {};
+
+    /// For a param or a global.
+    void put_back_shared(Globals& globals) {
+        const auto set = [&](const auto& value) {
+            note(variable_.role == Role::Global ? globals.set(variable_.name, value)
+                                                : table_.variables().set_param(index_, value));
+        };
+        // A save of version 1 shows only by a value other than the default that the host has set it.
+        if (!saved_.is_set && saved_.shared == earlier_.initial) {
+            if (!has_same_default()) converter_.lose("has a new default");
+        } else if (earlier_.shape && variable_.collection) {
+            set(converted(shared_contents(*earlier_.shape), variable_.collection->shape));
+        } else if (const std::optional<Value> value = converter_.convert(saved_.shared)) {
+            set(*value);
+        }
+        converter_.count(0);
+    }
+
+    Status put_back_overrides() {
+        Variables& variables = table_.variables();
+        std::string_view rest = saved_.column.bytes();
+        for (std::uint32_t row = 0; row < saved_.overridden.size(); ++row) {
+            if (saved_.overridden[row] == 0 || storage_.agent_at(row) == Agent{}) continue;
+            if (Status made = variables.make_per_agent(index_); !made) return made;
+            if (earlier_.shape && variable_.collection) {
+                const Collection contents =
+                    converted(take_collection(rest, *earlier_.shape), variable_.collection->shape);
+                if (note(accept_collection(variable_, contents))) variables.set(index_, row, contents);
+            } else if (const std::optional<Value> value = converter_.convert(saved_value(row))) {
+                if (note(accept_value(variable_, *value))) variables.set(index_, row, *value);
+            }
+            converter_.count(1);
+        }
+        return {};
+    }
+
+    void report(Matching& matching, std::span<const std::string> symbols) const {
+        if (std::string losses = converter_.losses(symbols); !losses.empty())
+            matching.reset_variable(index_, std::move(losses), converter_.losers());
+    }
+
+private:
+    [[nodiscard]] Value saved_value(std::uint32_t row) const {
+        return value_at(saved_.column.bytes().data() + std::size_t{row} * bytes_in(earlier_.type()),
+                        earlier_.type());
+    }
+    [[nodiscard]] PackedCollection shared_contents(const CollectionShape& shape) const {
+        std::string_view bytes = saved_.shared_contents;
+        return take_collection(bytes, shape);
+    }
+    /// It lasts until the next call.
+    Collection converted(const PackedCollection& contents, const CollectionShape& shape) {
+        scratch_.resize(shape.width());
+        const Collection result(shape, scratch_.data());
+        converter_.convert(contents, result);
+        return result;
+    }
+    /// Notes why the variable does not take a value, if it does not.
+    template <class Outcome>
+    bool note(const Outcome& outcome) {
+        if (!outcome) converter_.lose(outcome.error().diagnostics().front().text);
+        return static_cast<bool>(outcome);
+    }
+
+    [[nodiscard]] bool has_same_default() const {
+        if (!earlier_.shape || !variable_.collection) return is_exact(saved_.shared, variable_.initial);
+        const PackedCollection before = shared_contents(*earlier_.shape);
+        const Collection now = default_of(*variable_.collection);
+        if (before.size != now.size()) return false;
+        for (std::uint32_t i = 0; i < before.size; ++i) {
+            if (!is_exact(before.item(i), now.item(i)) || (before.shape.key && before.key(i) != now.key(i)))
+                return false;
+        }
+        return true;
+    }
+
+    /// False for an agent that has not started and was given no value, if either version has `initial`. It
+    /// starts as a new agent would.
+    [[nodiscard]] bool holds_value(std::uint32_t row, bool is_earlier_default) const {
+        if (population_.active[row] != 0 || (!earlier_.given && !variable_.given) || !is_earlier_default)
+            return true;
+        return earlier_.given && population_.variables[*earlier_.given].column.bytes()[row] != 0;
+    }
+    /// Has an agent that has not started keep the value, even if a patch has made that the default.
+    void note_given(std::uint32_t row, const auto& value) {
+        if (is_patched_ && population_.active[row] == 0) table_.variables().set(index_, row, value);
+    }
+
+    AgentTable& table_;
+    const Storage& storage_;
+    const SavedPopulation& population_;
+    std::uint32_t index_;
+    const Variable& variable_;
+    const VariableMemory& earlier_;
+    const SavedVariable& saved_;
+    bool is_patched_;
+    ValueConverter converter_;
+    std::vector<std::byte> scratch_;
+};
+
+std::vector<Agent> living_agents(const Storage& storage) {
+    std::vector<Agent> agents;
+    for (std::uint32_t row = 0; row < storage.rows(); ++row) {
+        if (storage.agent_at(row) != Agent{}) agents.push_back(storage.agent_at(row));
+    }
+    return agents;
 }
 
-// A save of version 1 shows only by a value other than the default that the host has set it.
-void put_back_shared(AgentTable& table, Globals& globals, std::uint32_t index, const SavedVariable& saved,
-                     const Value& earlier_default, Matching& matching) {
+/// Gives the agents that have no value to put back, if the variable has `initial`.
+Result<std::vector<Agent>> put_back_variable(AgentTable& table, Globals& globals, const SavedWorld& world,
+                                             Matching& matching, std::uint32_t index) {
     const Variable& variable = table.program().variables[index];
-    if (!saved.is_set && saved.shared == earlier_default) {
-        const bool is_same = saved.shared.type() == variable.type()
-                                 ? saved.shared == variable.initial
-                                 : number_in(saved.shared) == number_in(variable.initial);
-        if (!is_same) matching.reset_variable(index, "has a new default");
-        return;
+    const std::optional<std::uint32_t> source = matching.source_of(index);
+    if (variable.role != Role::Global && (!source || variable.role == Role::Param))
+        give_all_the_default(table.variables(), variable, index);
+    if (!source) return variable.given ? living_agents(table.storage()) : std::vector<Agent>();
+
+    VariableRestorer restorer(table, index, world.populations[table.index()], *source);
+    std::vector<Agent> losers;
+    if (is_shared(variable.role)) {
+        restorer.put_back_shared(globals);
+        if (const Status done = restorer.put_back_overrides(); !done) return done.error();
+    } else {
+        losers = restorer.put_back_column();
     }
-    const Value value = converted(saved.shared, variable, index, matching, 0);
-    const Status kept = variable.role == Role::Global ? globals.set(variable.name, value)
-                                                      : table.variables().set_param(index, value);
-    if (!kept) matching.reset_variable(index, kept.error().diagnostics().front().text);
+    restorer.report(matching, world.symbols);
+    return losers;
 }
 
 void start_random_streams(const AgentTable& table, RandomVariables variables, std::uint64_t seed) {
@@ -84,33 +289,67 @@ void start_random_streams(const AgentTable& table, RandomVariables variables, st
     }
 }
 
+Status put_back_user_values(Storage& storage, std::span<const std::uint64_t> values) {
+    if (values.empty()) return {};
+    const Slot slot = storage.slots().user_value;
+    if (!storage.try_add_column(slot, sizeof(std::uint64_t))) return no_memory_for_column();
+    std::ranges::copy(values, storage.values<std::uint64_t>(slot));
+    return {};
+}
+
 }  // namespace
 
-Status put_back_variables(AgentTable& table, Globals& globals, const SavedPopulation& saved,
-                          Matching& matching, std::uint64_t seed) {
+void capture_variables(const AgentTable& table, const Globals& globals, const TickContext& context,
+                       SavedPopulation& saved) {
+    for (std::uint32_t index = 0; index < saved.description.variables.size(); ++index)
+        saved.variables.push_back(capture_variable(table, globals, context, index));
+    saved.user_values = capture_user_values(table.storage());
+}
+
+bool has_sound_variables(const SavedPopulation& saved) {
+    if (saved.variables.size() != saved.description.variables.size()) return false;
+    for (std::size_t index = 0; const VariableMemory& variable : saved.description.variables) {
+        if (!is_sound_variable(variable, saved.variables[index++], saved.generations)) return false;
+    }
+    return saved.user_values.size() <= saved.generations.size();
+}
+
+std::uint64_t room_for_collections(const AgentTable& table, const SavedPopulation& saved,
+                                   const Matching* matching) {
+    std::uint64_t width = 0;
+    for (std::uint32_t index = 0; const Variable& variable : table.program().variables) {
+        const auto source = matching != nullptr ? matching->source_of(index) : std::nullopt;
+        const bool is_overridden = source && !saved.variables[*source].overridden.empty();
+        if (variable.collection && (table.storage().has(index) || is_overridden)) width += variable.width();
+        ++index;
+    }
+    return width * saved.generations.size();
+}
+
+Result<Uninitialized> put_back_variables(AgentTable& table, Globals& globals, const SavedWorld& world,
+                                         Matching& matching) {
     const ProgramData& program = table.program();
-    for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
-        const Variable& variable = program.variables[index];
-        const auto source = matching.source_of(index);
-        const bool shared = variable.role == Role::Param || variable.role == Role::Global;
-        if (source && !shared) {
-            put_back_column(table, index, saved.variables[*source], matching);
-            continue;
+    const SavedPopulation& saved = world.populations[table.index()];
+    Uninitialized uninitialized(program.variables.size());
+    // The hidden ones go first, since the others may change their `given`.
+    std::vector<std::uint32_t> order(program.variables.size());
+    std::iota(order.begin(), order.end(), 0U);
+    std::stable_partition(order.begin(), order.end(),
+                          [&](std::uint32_t index) { return program.variables[index].role == Role::Hidden; });
+    for (const std::uint32_t index : order) {
+        const auto lacking = put_back_variable(table, globals, world, matching, index);
+        if (!lacking) return lacking.error();
+        const std::optional<std::uint32_t> given = program.variables[index].given;
+        if (!given) continue;
+        for (const Agent agent : *lacking) {
+            table.storage().write(*given, agent.row, false);
+            if (saved.active[agent.row] != 0) uninitialized[index].push_back(agent);
         }
-        if (variable.role != Role::Global)
-            table.variables().set_shared(index, variable.initial);  // Fills its column.
-        if (!source) continue;
-        const SavedVariable& before = saved.variables[*source];
-        put_back_shared(table, globals, index, before, saved.description.variables[*source].initial,
-                        matching);
-        if (Status done =
-                variable.role == Role::Param ? put_back_overrides(table, index, before, matching) : Status();
-            !done)
-            return done;
     }
     if (program.random && !matching.source_of(program.random->key))
-        start_random_streams(table, *program.random, seed);
-    return {};
+        start_random_streams(table, *program.random, world.seed);
+    if (const Status put = put_back_user_values(table.storage(), saved.user_values); !put) return put.error();
+    return uninitialized;
 }
 
 }  // namespace formic::runtime

@@ -1,4 +1,8 @@
+// The variables and user values of a saved population: how they are taken from its table, and put back.
 #pragma once
+
+#include <cstdint>
+#include <vector>
 
 #include "runtime/agents/agent_table.hpp"
 #include "runtime/agents/globals.hpp"
@@ -7,9 +11,23 @@
 
 namespace formic::runtime {
 
-/// Fills the variables of a new table that has its rows, and the globals that it declares. `seed` is the
-/// world's.
-Status put_back_variables(AgentTable& table, Globals& globals, const SavedPopulation& saved,
-                          Matching& matching, std::uint64_t seed);
+/// It borrows the columns of all but lists and maps.
+void capture_variables(const AgentTable& table, const Globals& globals, const TickContext& context,
+                       SavedPopulation& saved);
+
+/// For a population from a file, whose description and rows are sound.
+[[nodiscard]] bool has_sound_variables(const SavedPopulation& saved);
+
+/// The bytes that the columns of the table's lists and maps take for the saved rows. Without a `matching`,
+/// the population must be the table's own.
+[[nodiscard]] std::uint64_t room_for_collections(const AgentTable& table, const SavedPopulation& saved,
+                                                 const Matching* matching);
+
+/// By variable, the agents that have started and for which its `initial` has yet to be evaluated.
+using Uninitialized = std::vector<std::vector<Agent>>;
+
+/// Fills the variables of a new table that has its rows, and the globals that it declares.
+Result<Uninitialized> put_back_variables(AgentTable& table, Globals& globals, const SavedWorld& world,
+                                         Matching& matching);
 
 }  // namespace formic::runtime

@@ -4,13 +4,10 @@
 #include <cstring>
 
 #include "runtime/agents/storage.hpp"
+#include "save/saved_variables.hpp"
 
 namespace formic::runtime {
 namespace {
-
-bool are_flags(std::string_view bytes) {
-    return std::all_of(bytes.begin(), bytes.end(), [](char byte) { return byte == 0 || byte == 1; });
-}
 
 bool has_sound_rows(const SavedPopulation& population) {
     const std::size_t rows = population.generations.size();
@@ -29,22 +26,6 @@ bool has_sound_rows(const SavedPopulation& population) {
     return std::all_of(
         population.generations.begin(), population.generations.end(),
         [](std::uint32_t generation) { return generation + std::uint64_t{1} < 1U << population_shift; });
-}
-
-bool has_sound_variables(const SavedPopulation& population) {
-    if (population.variables.size() != population.description.variables.size()) return false;
-    const std::size_t rows = population.generations.size();
-    for (std::size_t index = 0;
-         const auto& [name, role, initial, shape, given] : population.description.variables) {
-        const auto& [shared, column, overridden, is_set] = population.variables[index++];
-        const bool has_column = role == Role::Param ? !overridden.empty() : role != Role::Global;
-        if (shared.type() != initial.type() ||
-            column.bytes().size() != (has_column ? rows * bytes_in(initial.type()) : 0) ||
-            (!overridden.empty() && overridden.size() != rows) ||
-            (initial.type() == Type::Bool && !are_flags(column.bytes())))
-            return false;
-    }
-    return true;
 }
 
 bool has_sound_agents(const SavedPopulation& population, const SavedWorld& world) {

@@ -1,10 +1,12 @@
 // A world in terms of names. A save stores this, and a reload goes through it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <formic/task.hpp>
@@ -24,14 +26,22 @@ constexpr bool is_handle(Agent agent) {
     return agent.generation >> population_shift == 0 || is_living(agent.generation);
 }
 
+/// Whether bytes from a file are bools.
+inline bool are_flags(std::string_view bytes) {
+    return std::ranges::all_of(bytes, [](char byte) { return byte == 0 || byte == 1; });
+}
+
 struct SavedVariable {
-    Value shared;            ///< Of a param or a global.
-    Blob column;             ///< Empty for those, unless the param has been overridden.
-    std::string overridden;  ///< A flag for each row, or empty.
-    bool is_set = false;     ///< Whether the host has given `shared`.
+    Value shared;  ///< Of a param or a global, and otherwise the default.
+    /// Empty for those, unless the param has been overridden. Of a list or a map it has, packed, only those
+    /// of the living agents that have their own.
+    Blob column;
+    std::string overridden;         ///< A flag for each row, or empty.
+    bool is_set = false;            ///< Whether the host has given `shared`.
+    std::string shared_contents{};  ///< What a list or a map has in place of `shared`, packed.
     void fields(auto& io) {
         io(shared, column, overridden);
-        if (io.version() != 1) io(is_set);
+        if (io.version() != 1) io(is_set, shared_contents);
     }
 };
 
@@ -103,11 +113,12 @@ struct SavedPopulation {
     std::uint64_t transitions = 0;
     bool has_finished_steps = false;  ///< If so, `memory` lists those of each tree after its nodes.
     std::vector<SavedScript> scripts;
+    std::vector<std::uint64_t> user_values;  ///< By row, up to the last agent that has one.
     void fields(auto& io) {
         transfer(io, description);
         io(generations, free_rows, waiting, variables, configurations, active, holds, memory, tasks, kept,
            squads, transitions);
-        if (io.version() != 1) io(has_finished_steps, scripts);
+        if (io.version() != 1) io(has_finished_steps, scripts, user_values);
     }
 
     /// Calls `visit(number, rows)` for each configuration that is active. Going through agents that are alike

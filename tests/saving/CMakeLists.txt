@@ -6,4 +6,4 @@ if(FORMIC_BUILD_TOOLS)
     formic_add_test(same_bits_test SOURCES same_bits_test.cpp LIBRARIES formic_scenario)
 endif()
 
-formic_add_test(patch_tests SOURCES patch_test.cpp random_patch_test.cpp sketch.cpp LIBRARIES PkgConfig::formic_runtime_deps)
+formic_add_test(patch_tests SOURCES final_patch_test.cpp patch_test.cpp random_patch_test.cpp sketch.cpp LIBRARIES PkgConfig::formic_runtime_deps)
