@@ -1,7 +1,7 @@
 # The C API: one shared library that holds all of the engine, and exports formic.h alone.
 add_library(formic_c SHARED
-    boundary.cpp columns.cpp handles.cpp hosted_world.cpp host_functions.cpp populations.cpp programs.cpp
-    reflection.cpp saving.cpp worlds.cpp)
+    boundary.cpp collections.cpp columns.cpp handles.cpp hosted_world.cpp host_functions.cpp populations.cpp
+    programs.cpp reflection.cpp saving.cpp worlds.cpp)
 add_library(formic::c ALIAS formic_c)
 formic_compile_options(formic_c)
 target_compile_definitions(formic_c PRIVATE FORMIC_VERSION="${PROJECT_VERSION}")

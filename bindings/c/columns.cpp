@@ -1,6 +1,7 @@
 // Inputs, variables and params, by name and through columns.
 #include "conversions.hpp"
 #include "hosted_world.hpp"
+#include "runtime/agents/variables.hpp"
 #include "runtime/world/tool_access.hpp"
 
 using namespace formic;
@@ -8,19 +9,12 @@ using namespace formic::c;
 
 namespace {
 
-const detail::ColumnView& view_of(formic_column column) {
-    return *HostedWorld::part(Kind::Column, column.id).column;
-}
-
-formic_value converted(const Value& value, Type type) {
-    if (const std::optional<Value> fitting = convert(value, type)) return to_c(*fitting);
-    refuse(FORMIC_FAILED, "the column has the type " + std::string(name_of(type)) + ", not " +
-                              std::string(name_of(value.type())));
-}
-
-// Games meet dead agents in the ordinary course of things, so this throws nothing.
-formic_status report_missing_row() {
-    return report(FORMIC_STALE_HANDLE, Error("the column has no value for this handle"));
+const detail::ColumnView& values_of(formic_column column) {
+    const detail::ColumnView& view = view_of(column);
+    if (is_collection(view.initial.type()))
+        refuse(FORMIC_FAILED,
+               "the column has lists or maps; use formic_column_items or formic_column_assign");
+    return view;
 }
 
 }  // namespace
@@ -60,6 +54,9 @@ formic_status formic_population_column(formic_population population, const char*
     return guarded([&] {
         Population& agents = population_of(population);
         const std::string_view variable = required_text(name, "name");
+        if (type == FORMIC_TYPE_LIST || type == FORMIC_TYPE_MAP)
+            refuse(FORMIC_INVALID_ARGUMENT,
+                   "use formic_population_list_column or formic_population_map_column");
         const detail::ColumnView& view = value_of(runtime::find_column(agents, variable, type_from_c(type)));
         required(column, "column") = world_of(population).handle_of(view);
     });
@@ -67,7 +64,7 @@ formic_status formic_population_column(formic_population population, const char*
 
 formic_status formic_column_get(formic_column column, formic_agent agent, formic_value* value) {
     return guarded([&]() -> formic_status {
-        const detail::ColumnView& view = view_of(column);
+        const detail::ColumnView& view = values_of(column);
         formic_value& read = required(value, "value");
         if (!view.roster->holds(from_c(agent))) return report_missing_row();
         read = {to_c(view.initial.type()), {}};
@@ -80,11 +77,13 @@ formic_status formic_column_get(formic_column column, formic_agent agent, formic
 
 formic_status formic_column_set(formic_column column, formic_agent agent, const formic_value* value) {
     return guarded([&]() -> formic_status {
-        const detail::ColumnView& view = view_of(column);
+        const detail::ColumnView& view = values_of(column);
         const Type type = view.initial.type();
         if (!view.roster->holds(from_c(agent))) return report_missing_row();
         formic_value given = required(value, "value");
-        if (given.type != to_c(type) || type == Type::Bool) given = converted(from_c(given), type);
+        if (given.type != to_c(type) || type == Type::Bool)
+            given = to_c(converted(given, type, "the column"));
+        if (type == Type::Symbol) value_of(runtime::accept_value(*view.variable, from_c(given)));
         with_type(type, [&]<class T>(T /*type*/) {
             std::memcpy(static_cast<std::byte*>(view.data) + agent.row * sizeof(T), &given.as, sizeof(T));
         });
@@ -94,7 +93,7 @@ formic_status formic_column_set(formic_column column, formic_agent agent, const 
 
 formic_status formic_column_span(formic_column column, void** data, uint32_t* rows) {
     return guarded([&] {
-        const detail::ColumnView& view = view_of(column);
+        const detail::ColumnView& view = values_of(column);
         uint32_t& count = required(rows, "rows");
         required(data, "data") = view.data;
         count = view.roster->rows;

@@ -7,10 +7,13 @@
 #include <cstdint>
 #include <cstring>
 #include <memory_resource>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include <formic/collections.hpp>
 #include <formic/reports.hpp>
 #include <formic/value.hpp>
 
@@ -22,8 +25,8 @@ namespace formic::c {
 // Columns and batches are handed over as they are.
 static_assert(sizeof(formic_agent) == sizeof(Agent) && sizeof(formic_vec2) == sizeof(Vec2) &&
               sizeof(formic_vec3) == sizeof(Vec3) && sizeof(formic_symbol) == sizeof(Symbol) &&
-              sizeof(formic_bool) == sizeof(bool));
-static_assert(FORMIC_TYPE_FLOAT + static_cast<int>(Type::Symbol) == FORMIC_TYPE_SYMBOL);
+              sizeof(formic_bool) == sizeof(bool) && sizeof(formic_moment) == sizeof(Moment));
+static_assert(FORMIC_TYPE_FLOAT + static_cast<int>(Type::Map) == FORMIC_TYPE_MAP);
 
 inline Agent from_c(formic_agent agent) {
     return {agent.row, agent.generation};
@@ -31,6 +34,10 @@ inline Agent from_c(formic_agent agent) {
 
 inline formic_agent to_c(Agent agent) {
     return {agent.row, agent.generation};
+}
+
+inline formic_moment to_c(Moment moment) {
+    return {moment.low, moment.high};
 }
 
 inline formic_state_id to_c(StateId state) {
@@ -42,12 +49,12 @@ inline formic_type to_c(Type type) {
 }
 
 inline Type type_from_c(formic_type type) {
-    if (type < FORMIC_TYPE_FLOAT || type > FORMIC_TYPE_SYMBOL)
+    if (type < FORMIC_TYPE_FLOAT || type > FORMIC_TYPE_MOMENT)
         refuse(FORMIC_INVALID_ARGUMENT, std::to_string(type) + " is not the type of a value");
     return static_cast<Type>(type - FORMIC_TYPE_FLOAT);
 }
 
-/// Calls `visit` with a value of the C++ type.
+/// Calls `visit` with a value of the C++ type, which is no list or map.
 template <class Visit>
 auto with_type(Type type, const Visit& visit) {
     switch (type) {
@@ -57,9 +64,9 @@ auto with_type(Type type, const Visit& visit) {
     case Type::Vec2: return visit(Vec2{});
     case Type::Vec3: return visit(Vec3{});
     case Type::Agent: return visit(Agent{});
-    case Type::Symbol: break;
+    case Type::Moment: return visit(Moment{});
+    default: return visit(Symbol{});
     }
-    return visit(Symbol{});
 }
 
 inline Value from_c(const formic_value& value) {
@@ -74,6 +81,23 @@ inline formic_value to_c(const Value& value) {
     formic_value converted{to_c(value.type()), {.reserved = {}}};
     std::ranges::copy(value.bits(), converted.as.reserved);
     return converted;
+}
+
+/// As a column of that type takes it. `what` has that type.
+inline Value converted(const formic_value& given, Type type, const char* what) {
+    const Value value = from_c(given);
+    if (const std::optional<Value> fitting = convert(value, type)) return *fitting;
+    refuse(FORMIC_FAILED, std::string(what) + " has the type " + std::string(name_of(type)) + ", not " +
+                              std::string(name_of(value.type())));
+}
+
+inline Items from_c(const formic_items& given) {
+    Items items;
+    for (const formic_value& value : required(given.values, given.count, "values"))
+        items.values.push_back(from_c(value));
+    for (const formic_value& key : std::span(given.keys, given.keys != nullptr ? given.count : 0))
+        items.keys.push_back(from_c(key));
+    return items;
 }
 
 /// The values of a spawn or a message. A few need no heap.
@@ -125,8 +149,8 @@ public:
         return allocator_.new_object<T>(item);
     }
 
-    template <class Items, class Convert>
-    auto list(const Items& items, const Convert& convert) {
+    template <class Range, class Convert>
+    auto list(const Range& items, const Convert& convert) {
         using T = decltype(convert(items.front()));
         T* const copy = allocator_.allocate_object<T>(items.size());
         std::ranges::transform(items, copy, convert);

@@ -1,4 +1,5 @@
 // Queries, actions and tasks that the game supplies as C functions.
+#include "base/collection.hpp"
 #include "conversions.hpp"
 #include "hosted_world.hpp"
 #include "runtime/world/tool_access.hpp"
@@ -23,8 +24,11 @@ class OpenBatch {
 public:
     OpenBatch(const detail::Batch& batch, formic_task* tasks)
         : shown{static_cast<std::uint32_t>(batch.agents.size()),
-                reinterpret_cast<const formic_agent*>(batch.agents.data()), batch.arguments, batch.results,
-                tasks},
+                reinterpret_cast<const formic_agent*>(batch.agents.data()),
+                batch.arguments,
+                batch.result_shape == nullptr ? batch.results : nullptr,
+                tasks,
+                batch.result_shape != nullptr ? batch.result_shape->capacity : 0},
           batch_(batch),
           outer_(std::exchange(innermost, this)) {}
     OpenBatch(const OpenBatch&) = delete;
@@ -32,11 +36,14 @@ public:
     ~OpenBatch() { innermost = outer_; }
 
     /// It goes by the agents' array, since some languages hand their callbacks a copy of the struct.
-    static const detail::Batch& behind(const formic_batch& given) {
+    /// It refuses an index that the batch lacks.
+    static const detail::Batch& behind(const formic_batch& given, std::uint32_t index) {
         const OpenBatch* open = innermost;
         while (open != nullptr && open->shown.agents != given.agents) open = open->outer_;
         if (open == nullptr)
             refuse(FORMIC_STALE_HANDLE, "the batch is not that of a callback on this thread");
+        if (index >= open->batch_.agents.size())
+            refuse(FORMIC_INVALID_ARGUMENT, "the batch has no agent " + std::to_string(index));
         return open->batch_;
     }
 
@@ -123,10 +130,18 @@ formic_status formic_population_bind_batch(formic_population population, const c
     return guarded([&] {
         const auto given = read_sized(&required(function, "function"), &formic_host_function::reserved);
         if (given.call == nullptr) refuse_null("call");
-        if (given.reserved != 0) refuse(FORMIC_INVALID_ARGUMENT, "'reserved' must be 0");
+        if (given.reserved != 0 || given.reserved_too != 0)
+            refuse(FORMIC_INVALID_ARGUMENT, "'reserved' must be 0");
         detail::HostFunction bound{.closure = std::make_shared<formic_host_function>(given),
                                    .call = call_function};
-        if (given.result != FORMIC_TYPE_NONE) bound.result = type_from_c(given.result);
+        if (given.result == FORMIC_TYPE_LIST) {
+            if (given.result_item == FORMIC_TYPE_NONE)
+                refuse(FORMIC_INVALID_ARGUMENT, "a query that gives a list needs 'result_item'");
+            bound.result = Type::List;
+            bound.result_item = type_from_c(given.result_item);
+        } else if (given.result != FORMIC_TYPE_NONE) {
+            bound.result = type_from_c(given.result);
+        }
         return bind_described(population, name, given, std::move(bound));
     });
 }
@@ -152,11 +167,20 @@ formic_status formic_population_prepare_for(formic_population population, formic
     return guarded([&] { return status_of(idle_population(population).prepare_for(program_of(later))); });
 }
 
+formic_status formic_batch_assign(const formic_batch* batch, uint32_t index, const void* items,
+                                  uint32_t count) {
+    return guarded([&]() -> formic_status {
+        const detail::Batch& open = OpenBatch::behind(required(batch, "batch"), index);
+        if (open.result_shape == nullptr) refuse(FORMIC_FAILED, "the function does not give a list");
+        if (items == nullptr && count > 0) refuse_null("items");
+        if (detail::CollectionRef(open, index).assign(nullptr, items, count)) return FORMIC_OK;
+        return report(FORMIC_FAILED, Error("there are more items than 'result_capacity'"));
+    });
+}
+
 formic_status formic_batch_fail(const formic_batch* batch, uint32_t index, const char* text) {
     return guarded([&] {
-        const detail::Batch& open = OpenBatch::behind(required(batch, "batch"));
-        if (index >= open.agents.size())
-            refuse(FORMIC_INVALID_ARGUMENT, "the batch has no agent " + std::to_string(index));
+        const detail::Batch& open = OpenBatch::behind(required(batch, "batch"), index);
         open.fail(index, {std::string(required_text(text, "text"))});
     });
 }

@@ -136,6 +136,15 @@ inline Population& idle_population(formic_population population) {
     return population_of(population);
 }
 
+inline const detail::ColumnView& view_of(formic_column column) {
+    return *HostedWorld::part(Kind::Column, column.id).column;
+}
+
+/// Games meet dead agents in the ordinary course of things, so this throws nothing.
+inline formic_status report_missing_row() {
+    return report(FORMIC_STALE_HANDLE, Error("the column has no value for this handle"));
+}
+
 inline World& world_of(formic_world world) {
     return HostedWorld::of(world).engine();
 }

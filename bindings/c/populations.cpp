@@ -14,6 +14,15 @@ SendOptions send_options_from_c(const formic_send_options* given) {
     return {from_c(options.sender), options.delay};
 }
 
+SpawnOptions spawn_options_from_c(const formic_spawn_options* given) {
+    const formic_spawn_options options = read_sized(given, &formic_spawn_options::reserved);
+    if (options.reserved != 0) refuse(FORMIC_INVALID_ARGUMENT, "'reserved' must be 0");
+    SpawnOptions spawning{.user_value = options.user_value};
+    for (const formic_named_items& named : required(options.items, options.item_count, "items"))
+        spawning.items.push_back({required_text(named.name, "name"), from_c(named.items)});
+    return spawning;
+}
+
 }  // namespace
 
 formic_status formic_population_name(formic_population population, const char** name) {
@@ -24,11 +33,18 @@ formic_status formic_population_name(formic_population population, const char** 
 
 formic_status formic_population_spawn(formic_population population, const formic_named_value* values,
                                       uint32_t count, formic_agent* agent) {
+    return formic_population_spawn_with(population, values, count, nullptr, agent);
+}
+
+formic_status formic_population_spawn_with(formic_population population, const formic_named_value* values,
+                                           uint32_t count, const formic_spawn_options* options,
+                                           formic_agent* agent) {
     return guarded([&] {
         Population& agents = population_of(population);
         const NamedValues named(values, count, "values");
+        const SpawnOptions spawning = spawn_options_from_c(options);
         const Agent spawned =
-            value_of(world_of(population).engaged([&] { return agents.spawn(named.span()); }));
+            value_of(world_of(population).engaged([&] { return agents.spawn(named.span(), spawning); }));
         if (agent != nullptr) *agent = to_c(spawned);
     });
 }
@@ -94,6 +110,19 @@ formic_status formic_population_set_tick_interval(formic_population population, 
         return about(idle_population(population), agent,
                      [&](Population& agents, Agent one) { return agents.set_tick_interval(one, interval); });
     });
+}
+
+formic_status formic_population_set_user_value(formic_population population, formic_agent agent,
+                                               uint64_t value) {
+    return guarded([&] {
+        return about(population_of(population), agent,
+                     [&](Population& agents, Agent one) { return agents.set_user_value(one, value); });
+    });
+}
+
+formic_status formic_population_user_value(formic_population population, formic_agent agent,
+                                           uint64_t* value) {
+    return guarded([&] { required(value, "value") = population_of(population).user_value(from_c(agent)); });
 }
 
 formic_status formic_population_state(formic_population population, const char* name,

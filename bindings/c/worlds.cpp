@@ -100,6 +100,10 @@ formic_status formic_world_find_by_agent(formic_world world, formic_agent agent,
     });
 }
 
+formic_status formic_world_user_value(formic_world world, formic_agent agent, uint64_t* value) {
+    return guarded([&] { required(value, "value") = world_of(world).user_value(from_c(agent)); });
+}
+
 formic_status formic_world_populations(formic_world world, formic_population* list, uint32_t capacity,
                                        uint32_t* count) {
     return guarded([&] {
@@ -130,6 +134,18 @@ formic_status formic_world_tick(formic_world world, double dt) {
 
 formic_status formic_world_time(formic_world world, double* seconds) {
     return guarded([&] { required(seconds, "seconds") = world_of(world).time(); });
+}
+
+formic_status formic_world_now(formic_world world, formic_moment* now) {
+    return guarded([&] { required(now, "now") = to_c(world_of(world).now()); });
+}
+
+formic_status formic_moment_at(double seconds, formic_moment* moment) {
+    return guarded([&] { required(moment, "moment") = to_c(Moment::at(seconds)); });
+}
+
+formic_status formic_moment_seconds(formic_moment moment, double* seconds) {
+    return guarded([&] { required(seconds, "seconds") = Moment{moment.low, moment.high}.seconds(); });
 }
 
 formic_status formic_world_ticks(formic_world world, uint64_t* ticks) {

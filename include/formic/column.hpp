@@ -7,6 +7,11 @@
 
 namespace formic {
 
+namespace runtime {
+struct TickContext;
+struct Variable;
+}  // namespace runtime
+
 namespace detail {
 
 struct RosterView {
@@ -22,6 +27,8 @@ struct ColumnView {
     void* data = nullptr;
     const RosterView* roster = nullptr;
     Value initial;
+    const runtime::Variable* variable = nullptr;  // Null once a reload has removed or retyped it.
+    const runtime::TickContext* context = nullptr;
 };
 
 inline constexpr RosterView no_roster{};

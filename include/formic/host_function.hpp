@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <formic/collections.hpp>
 #include <formic/result.hpp>
 #include <formic/value.hpp>
 
@@ -24,7 +26,6 @@ namespace detail {
 
 enum class TaskPhase : std::uint8_t { Start, Update, Halt, Suspend, Resume, Save, Load };
 struct TaskCall;
-struct CollectionShape;
 
 struct Failure {
     std::size_t index = 0;  // Into the agents of a batch.
@@ -47,6 +48,24 @@ struct Batch {
         if (failures != nullptr && index < agents.size()) failures->push_back({index, std::move(diagnostic)});
     }
 };
+
+}  // namespace detail
+
+/// The results of a batch query that gives lists, in step with its agents. Each starts empty, and adding to
+/// one that is full faults its agent.
+template <class T>
+class Lists {
+public:
+    explicit Lists(const detail::Batch& batch) : batch_(&batch) {}
+
+    [[nodiscard]] std::size_t size() const { return batch_->agents.size(); }
+    List<T> operator[](std::size_t index) const { return List<T>(detail::CollectionRef(*batch_, index)); }
+
+private:
+    const detail::Batch* batch_;
+};
+
+namespace detail {
 
 // Calls `function(i)` for one agent after another. If it throws, the batch tells for which.
 template <class F>
@@ -82,19 +101,113 @@ Signature<R, std::remove_cvref_t<P>...> signature_of(R (C::*)(P...) const);
 template <class F>
 auto signature_of(const F&) -> decltype(signature_of(&F::operator()));
 
+// The item of a list that a query returns as a container or a span.
+template <class R>
+using ItemOf = std::remove_cvref_t<decltype(*std::declval<const R&>().begin())>;
+template <class R>
+concept ReturnedList = requires {
+    typename ItemOf<R>;
+};
+
+template <class R>
+void declare_result(HostFunction& host) {
+    if constexpr (ReturnedList<R>) {
+        host.result = Type::List;
+        host.result_item = type_of<ItemOf<R>>();
+    } else if constexpr (!std::is_void_v<R>) {
+        host.result = type_of<R>();
+    }
+}
+
+template <class R>
+void store_result(const Batch& batch, std::size_t agent, const R& result) {
+    if constexpr (ReturnedList<R>) {
+        const List<ItemOf<R>> list(CollectionRef(batch, agent));
+        for (const ItemOf<R> item : result) {
+            if (!list.push_back(item)) return;
+        }
+    } else {
+        static_cast<R*>(batch.results)[agent] = result;
+    }
+}
+
+// What a parameter of a bound function stands for. `of` gives it for the parameter at `index`.
+template <class T>
+struct AgentParameter {
+    static constexpr bool is_result = false;
+    static void declare(HostFunction& host) { host.arguments.push_back(type_of<T>()); }
+    static const T& of(const Batch& batch, std::size_t index, std::size_t agent) {
+        return static_cast<const T*>(batch.arguments[index])[agent];
+    }
+};
+
+template <class T>
+struct AgentParameter<List<T>> {
+    static constexpr bool is_result = true;
+    static void declare(HostFunction& host) { declare_result<List<T>>(host); }
+    static List<T> of(const Batch& batch, std::size_t /*index*/, std::size_t agent) {
+        return Lists<T>(batch)[agent];
+    }
+};
+
+template <class P>
+struct BatchParameter;
+
+// A span of constants is an argument, and a writable one takes the results.
+template <class T>
+struct BatchParameter<std::span<T>> {
+    static constexpr bool is_result = !std::is_const_v<T>;
+    static void declare(HostFunction& host) {
+        is_result ? declare_result<std::remove_const_t<T>>(host)
+                  : host.arguments.push_back(type_of<std::remove_const_t<T>>());
+    }
+    static std::span<T> of(const Batch& batch, std::size_t index) {
+        if constexpr (is_result) {
+            return {static_cast<T*>(batch.results), batch.agents.size()};
+        } else {
+            return {static_cast<T*>(batch.arguments[index]), batch.agents.size()};
+        }
+    }
+};
+
+template <class T>
+struct BatchParameter<Lists<T>> {
+    static constexpr bool is_result = true;
+    static void declare(HostFunction& host) { declare_result<List<T>>(host); }
+    static Lists<T> of(const Batch& batch, std::size_t /*index*/) { return Lists<T>(batch); }
+};
+
+template <class R, class... Parameters, class F>
+HostFunction declare_function(F function) {
+    static_assert(
+        []<std::size_t... I>(std::index_sequence<I...>) {
+            return ((!Parameters::is_result || (std::is_void_v<R> && I + 1 == sizeof...(I))) && ...);
+        }(std::index_sequence_for<Parameters...>{}),
+        "only the last parameter, of a function that returns nothing, can be a List, Lists or a writable "
+        "span");
+    HostFunction host{{}, std::nullopt, std::make_shared<F>(std::move(function))};
+    declare_result<R>(host);
+    (Parameters::declare(host), ...);
+    return host;
+}
+
+// It lets the function take a `List` or `Lists` by reference too.
+template <class F, class... P>
+void call_with(F& function, P&&... parameters) {
+    function(parameters...);
+}
+
 template <class F, class R, class... P>
 HostFunction per_agent(F function, Signature<R, Agent, P...> /*signature*/) {
-    HostFunction host{{type_of<P>()...}, std::nullopt, std::make_shared<F>(std::move(function))};
-    if constexpr (!std::is_void_v<R>) host.result = type_of<R>();
+    HostFunction host = declare_function<std::remove_cvref_t<R>, AgentParameter<P>...>(std::move(function));
     host.call = [](void* closure, const Batch& batch) {
         [&]<std::size_t... I>(std::index_sequence<I...>) {
             F& f = *static_cast<F*>(closure);
             in_turns(batch, [&](std::size_t i) {
                 if constexpr (std::is_void_v<R>) {
-                    f(batch.agents[i], static_cast<const P*>(batch.arguments[I])[i]...);
+                    call_with(f, batch.agents[i], AgentParameter<P>::of(batch, I, i)...);
                 } else {
-                    static_cast<R*>(batch.results)[i] =
-                        f(batch.agents[i], static_cast<const P*>(batch.arguments[I])[i]...);
+                    store_result(batch, i, f(batch.agents[i], AgentParameter<P>::of(batch, I, i)...));
                 }
             });
         }
@@ -103,30 +216,12 @@ HostFunction per_agent(F function, Signature<R, Agent, P...> /*signature*/) {
     return host;
 }
 
-// A span of constants is an argument; the one writable span takes the results.
-template <class T>
-std::span<T> batch_span(const Batch& batch, std::size_t index) {
-    if constexpr (std::is_const_v<T>) {
-        return {static_cast<T*>(batch.arguments[index]), batch.agents.size()};
-    } else {
-        return {static_cast<T*>(batch.results), batch.agents.size()};
-    }
-}
-
 template <class F, class... P>
-HostFunction per_batch(F function, Signature<void, std::span<const Agent>, std::span<P>...> /*signature*/) {
-    static_assert(
-        []<std::size_t... I>(std::index_sequence<I...>) {
-            return ((std::is_const_v<P> || I + 1 == sizeof...(P)) && ...);
-        }(std::index_sequence_for<P...>{}),
-        "arguments are spans of const; only the last span, for the results, may be writable");
-    HostFunction host{{}, std::nullopt, std::make_shared<F>(std::move(function))};
-    ((std::is_const_v<P> ? host.arguments.push_back(type_of<std::remove_const_t<P>>())
-                         : void(host.result = type_of<std::remove_const_t<P>>())),
-     ...);
+HostFunction per_batch(F function, Signature<void, std::span<const Agent>, P...> /*signature*/) {
+    HostFunction host = declare_function<void, BatchParameter<P>...>(std::move(function));
     host.call = [](void* closure, const Batch& batch) {
         [&]<std::size_t... I>(std::index_sequence<I...>) {
-            (*static_cast<F*>(closure))(batch.agents, batch_span<P>(batch, I)...);
+            call_with(*static_cast<F*>(closure), batch.agents, BatchParameter<P>::of(batch, I)...);
         }
         (std::index_sequence_for<P...>{});
     };

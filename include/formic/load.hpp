@@ -43,7 +43,8 @@ public:
     /// `agent<wolf>` finds its fields in the file called `wolf` beside this one.
     Result<Program> load(std::string_view path);
 
-    /// Loads behaviours that may refer to each other, whatever their files are called. Gives them in order.
+    /// Loads behaviours that may refer to each other, whatever their files are called. Gives them in order,
+    /// without the abstract ones, which are only there to be used.
     Result<std::vector<Program>> load_all(std::span<const std::string> paths);
     Result<std::vector<Program>> load_all(std::initializer_list<std::string> paths) {
         return load_all(std::span(paths.begin(), paths.size()));

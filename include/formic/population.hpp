@@ -3,12 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <formic/collections.hpp>
 #include <formic/column.hpp>
 #include <formic/host_function.hpp>
 #include <formic/program.hpp>
@@ -30,6 +32,11 @@ struct SendOptions {
     double delay = 0;  ///< In seconds from the world's present time.
 };
 
+struct SpawnOptions {
+    std::uint64_t user_value = 0;
+    std::vector<NamedItems> items{};  ///< For lists and maps, as `set_items` takes them.
+};
+
 enum class AgentStatus : std::uint8_t {
     Dead,  ///< The handle is stale, or is not this population's.
     Running,
@@ -49,9 +56,9 @@ public:
     /// Adds an agent, sets the given inputs, variables and params, then enters its initial states.
     /// From a host function, the agent comes to life at the commit; from a thread-safe one, its handle is not
     /// known yet, and `none` is given.
-    Result<Agent> spawn(std::span<const NamedValue> values = {});
-    Result<Agent> spawn(std::initializer_list<NamedValue> values) {
-        return spawn(std::span(values.begin(), values.size()));
+    Result<Agent> spawn(std::span<const NamedValue> values = {}, const SpawnOptions& options = {});
+    Result<Agent> spawn(std::initializer_list<NamedValue> values, const SpawnOptions& options = {}) {
+        return spawn(std::span(values.begin(), values.size()), options);
     }
     /// Adds agents that have default values and are in no state yet, so that they can be given values,
     /// including each other's handles. `World::start`, or the next tick, enters them all at once.
@@ -70,6 +77,12 @@ public:
     /// The agent in a row of the columns, or `Agent{}` if the row is free.
     [[nodiscard]] Agent agent_at(std::size_t row) const;
 
+    /// A number of the game's own, such as the id of an entity. It is saved with the agent, and no behaviour
+    /// sees it. From a thread-safe host function in an agent's turn, the change waits for the commit.
+    Status set_user_value(Agent agent, std::uint64_t value);
+    /// 0 if it has not been set, or the handle is stale. Any host function can read any agent's.
+    [[nodiscard]] std::uint64_t user_value(Agent agent) const;
+
     /// Direct access to an input or a variable. Look it up once, and keep it.
     template <class T>
     Result<Column<T>> column(std::string_view name) {
@@ -83,6 +96,24 @@ public:
     Status set(Agent agent, std::string_view name, Value value);
     /// Changes a param for every agent that has not overridden it.
     Status set_param(std::string_view name, Value value);
+
+    // The same for lists and maps.
+    template <class T>
+    Result<ListColumn<T>> list_column(std::string_view name) {
+        const auto view = find_collection(name, std::nullopt, type_of<T>());
+        if (!view) return view.error();
+        return ListColumn<T>(&*view);
+    }
+    template <class K, class V>
+    Result<MapColumn<K, V>> map_column(std::string_view name) {
+        const auto view = find_collection(name, type_of<K>(), type_of<V>());
+        if (!view) return view.error();
+        return MapColumn<K, V>(&*view);
+    }
+    [[nodiscard]] Result<Items> get_items(Agent agent, std::string_view name) const;
+    /// As `xs = ys` in a behaviour, but where that would fault, this fails and changes nothing.
+    Status set_items(Agent agent, std::string_view name, const Items& items);
+    Status set_param_items(std::string_view name, const Items& items);
 
     /// Finds a state by its dotted path, or by its name if that is unique.
     [[nodiscard]] Result<StateId> state(std::string_view name) const;
@@ -123,14 +154,16 @@ public:
     Status set_tick_interval(Agent agent, std::uint32_t interval);
 
     /// Supplies a host function as `Result function(Agent self, Arguments...)`. If it throws, the agent
-    /// faults.
+    /// faults. A query gives a list by returning a container or a span, or by filling a last parameter that
+    /// is a `List<T>`.
     template <class F>
     Status bind(std::string_view name, F function, Threading threading = Threading::CallingThread) {
         using Signature = decltype(detail::signature_of(function));
         return bind_function(name, detail::per_agent(std::move(function), Signature{}), threading);
     }
     /// Supplies a host function for many agents a call, as `void function(std::span<const Agent> agents,
-    /// std::span<const Argument>..., std::span<Result> results)`. An action has no `results`.
+    /// std::span<const Argument>..., std::span<Result> results)`. An action has no `results`, and those of a
+    /// query that gives lists are `Lists<T>`.
     template <class F>
     Status bind_batch(std::string_view name, F function, Threading threading = Threading::CallingThread) {
         using Signature = decltype(detail::signature_of(function));
@@ -154,6 +187,8 @@ private:
     ~Population() = default;
 
     Result<const detail::ColumnView&> find_column(std::string_view name, Type type);
+    Result<const detail::ColumnView&> find_collection(std::string_view name, std::optional<Type> key,
+                                                      Type item);
     Status bind_function(std::string_view name, detail::HostFunction function, Threading threading);
 
     runtime::Simulation* simulation_;

@@ -183,8 +183,9 @@ HostFunction task_handler(Handler handler, Signature<void, Tasks<Data>, std::spa
         [&]<std::size_t... I>(std::index_sequence<I...>) {
             Handler& bound = *static_cast<Handler*>(closure);
             const Tasks<Data> runs(open_tasks<Data>(batch));
-            batch.phase == TaskPhase::Start ? bound.start(runs, batch_span<const P>(batch, I)...)
-                                            : continue_task(bound, batch.phase, runs);
+            batch.phase == TaskPhase::Start
+                ? bound.start(runs, BatchParameter<std::span<const P>>::of(batch, I)...)
+                : continue_task(bound, batch.phase, runs);
         }
         (std::index_sequence_for<P...>{});
     };

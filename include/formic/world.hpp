@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <formic/collections.hpp>
 #include <formic/explanation.hpp>
 #include <formic/host_services.hpp>
 #include <formic/population.hpp>
@@ -48,6 +49,8 @@ public:
     [[nodiscard]] Population* find(std::string_view behavior);
     /// The population that a handle came from, or null.
     [[nodiscard]] Population* find(Agent agent);
+    /// As `Population::user_value`, for an agent of any population.
+    [[nodiscard]] std::uint64_t user_value(Agent agent) const;
     /// In the order in which they commit.
     [[nodiscard]] std::vector<Population*> populations();
 
@@ -59,6 +62,8 @@ public:
     Status tick(double dt);
     /// Seconds since the world began.
     [[nodiscard]] double time() const;
+    /// The same time exactly, as `now` gives it in a behaviour.
+    [[nodiscard]] Moment now() const;
     [[nodiscard]] std::uint64_t ticks() const;
 
     /// Makes an agent a member of the squad of `leader`, in its lowest free slot. It leaves any other squad.
@@ -73,6 +78,9 @@ public:
     /// Globals are declared by behaviours, shared by the world and written between ticks.
     Status set_global(std::string_view name, Value value);
     [[nodiscard]] Result<Value> global(std::string_view name) const;
+    /// The same two for a list or a map, as `Population::set_items` and `get_items`.
+    Status set_global_items(std::string_view name, const Items& items);
+    [[nodiscard]] Result<Items> global_items(std::string_view name) const;
 
     /// `Symbol(text)`, with the text remembered. Fails if another known text has the same number.
     Result<Symbol> symbol(std::string_view text);

@@ -8,7 +8,10 @@
 #include <variant>
 #include <vector>
 
+#include <formic/population.hpp>
+
 #include "record/output.hpp"
+#include "record/recorded_items.hpp"
 #include "record/world_digest.hpp"
 #include "runtime/agents/host_requests.hpp"
 #include "save/saved_world.hpp"
@@ -39,11 +42,19 @@ struct Create {
 struct Spawn {
     std::uint32_t population = 0;
     std::vector<SavedValue> values;
-    void fields(auto& io) { io(population, values); }
+    std::vector<RecordedCollection> collections{};
+    std::uint64_t user_value = 0;
+    void fields(auto& io) {
+        io(population, values);
+        if (io.version() != 1) io(collections, user_value);
+    }
 
-    static Spawn of(std::uint32_t population, std::span<const NamedValue> values) {
-        Spawn spawn{population};
+    static Spawn of(std::uint32_t population, std::span<const NamedValue> values,
+                    const SpawnOptions& options) {
+        Spawn spawn{.population = population, .user_value = options.user_value};
         for (const auto& [name, value] : values) spawn.values.push_back({std::string(name), value});
+        for (const auto& [name, items] : options.items)
+            spawn.collections.push_back({std::string(name), {items}});
         return spawn;
     }
 };
@@ -96,7 +107,7 @@ struct NameSymbol {
     void fields(auto& io) { io(text); }
 };
 
-/// A `HostRequest` other than a spawn.
+/// A `HostRequest` other than a spawn or a user value.
 struct Request {
     HostRequest::Kind kind = HostRequest::Kind::Send;
     std::uint32_t population = 0;
@@ -150,11 +161,58 @@ struct Restart {
     void fields(auto& io) { io(agent); }
 };
 
+/// A `Write` to a list or a map.
+struct WriteItems {
+    struct Row {
+        std::uint32_t row = 0;
+        RecordedItems items;
+        void fields(auto& io) { io(row, items); }
+    };
+    std::uint32_t population = 0;
+    std::string variable;
+    std::vector<Row> rows{};
+    void fields(auto& io) { io(population, variable, rows); }
+};
+
+struct SetParamItems {
+    std::uint32_t population = 0;
+    Agent agent;  ///< `none` for all that do not override it.
+    RecordedCollection param;
+    void fields(auto& io) { io(population, agent, param); }
+};
+
+struct SetGlobalItems {
+    RecordedCollection global;
+    void fields(auto& io) { io(global); }
+};
+
+/// What the query that is being called gives, if that is a list for each of its rows.
+struct GiveLists {
+    std::vector<RecordedItems> lists;
+    void fields(auto& io) { io(lists); }
+};
+
+/// Of the flag `Variable::given`, by which an agent keeps a default in place of its `initial`.
+struct SetGiven {
+    Agent agent;
+    std::string variable;
+    bool given = false;
+    void fields(auto& io) { io(agent, variable, given); }
+};
+
+struct SetUserValue {
+    Agent agent;
+    std::uint64_t value = 0;
+    void fields(auto& io) { io(agent, value); }
+};
+
 }  // namespace act
 
-using Act = std::variant<act::Write, act::Create, act::Spawn, act::Despawn, act::Start, act::Tick,
-                         act::Override, act::SetParam, act::SetGlobal, act::Pause, act::Pace, act::NameSymbol,
-                         act::Request, act::Complete, act::Call, act::Return, act::Fail, act::Restart>;
+using Act =
+    std::variant<act::Write, act::Create, act::Spawn, act::Despawn, act::Start, act::Tick, act::Override,
+                 act::SetParam, act::SetGlobal, act::Pause, act::Pace, act::NameSymbol, act::Request,
+                 act::Complete, act::Call, act::Return, act::Fail, act::Restart, act::WriteItems,
+                 act::SetParamItems, act::SetGlobalItems, act::GiveLists, act::SetGiven, act::SetUserValue>;
 
 /// The acts up to the end of a tick, and what they led to.
 struct Passage {

@@ -18,12 +18,8 @@ using runtime::ProgramData;
 using runtime::WorldDigest;
 using Trait = WorldDigest::Trait;
 
-struct Pair {
-    const Trait* now;
-    const Trait* then;  ///< It may be an int where the other is a float.
-
-    [[nodiscard]] Value value_then(std::size_t row) const;
-};
+// Of a list or a map that is shown.
+constexpr std::size_t most_shown_items = 8;
 
 Value value_in(const Trait& trait, std::size_t row) {
     const std::size_t width = bytes_in(trait.type);
@@ -31,19 +27,60 @@ Value value_in(const Trait& trait, std::size_t row) {
                                                     : Value(trait.type, {});
 }
 
-Value Pair::value_then(std::size_t row) const {
-    return convert(value_in(*then, row), now->type).value_or(Value());
-}
-
-std::optional<std::size_t> first_differing_row(const Pair& pair) {
-    const std::string& now = pair.now->values;
-    const std::string& then = pair.then->values;
-    if (now == then && pair.now->type == pair.then->type) return std::nullopt;
-    const std::size_t rows = std::max(now.size(), then.size()) / bytes_in(pair.now->type);
-    for (std::size_t row = 0; row < rows; ++row) {
-        if (value_in(*pair.now, row) != pair.value_then(row)) return row;
+/// One trait in the replay and in the recording, where it may be of ints while it is now of floats.
+class Pair {
+public:
+    Pair(const Trait& trait, const Trait& twin)
+        : now(&trait), then(&twin), is_same_(trait.values == twin.values && trait.type == twin.type) {
+        if (is_same_ || !is_collection()) return;
+        items_now_ = trait.contents();
+        items_then_ = twin.contents();
+        items_now_.resize(std::max(items_now_.size(), items_then_.size()));
+        items_then_.resize(items_now_.size());
+        for (Items& items : items_then_) {
+            for (Value& value : items.values) value = convert(value, trait.type).value_or(Value());
+        }
     }
-    return std::nullopt;
+
+    [[nodiscard]] bool is_collection() const { return now->kind == Trait::Kind::Collection; }
+    [[nodiscard]] bool is_variable() const { return now->kind == Trait::Kind::Variable || is_collection(); }
+    [[nodiscard]] Value value_now(std::size_t row) const { return value_in(*now, row); }
+    [[nodiscard]] Value value_then(std::size_t row) const {
+        return convert(value_in(*then, row), now->type).value_or(Value());
+    }
+    // These two are for a row that differs.
+    [[nodiscard]] const Items& items_now(std::size_t row) const { return items_now_[row]; }
+    [[nodiscard]] const Items& items_then(std::size_t row) const { return items_then_[row]; }
+
+    [[nodiscard]] bool differs_in(std::size_t row) const {
+        if (!is_collection()) return value_now(row) != value_then(row);
+        return row < items_now_.size() && items_now_[row] != items_then_[row];
+    }
+    [[nodiscard]] std::optional<std::size_t> first_differing_row() const {
+        if (is_same_) return std::nullopt;
+        const std::size_t rows =
+            is_collection() ? items_now_.size()
+                            : std::max(now->values.size(), then->values.size()) / bytes_in(now->type);
+        for (std::size_t row = 0; row < rows; ++row) {
+            if (differs_in(row)) return row;
+        }
+        return std::nullopt;
+    }
+
+    const Trait* now;
+    const Trait* then;
+
+private:
+    bool is_same_;
+    std::vector<Items> items_now_;
+    std::vector<Items> items_then_;
+};
+
+std::size_t first_differing_item(const Items& a, const Items& b) {
+    const auto in = [](const std::vector<Value>& one, const std::vector<Value>& other) {
+        return static_cast<std::size_t>(std::ranges::mismatch(one, other).in1 - one.begin());
+    };
+    return a.keys.empty() ? in(a.values, b.values) : std::min(in(a.keys, b.keys), in(a.values, b.values));
 }
 
 std::string states_called(const Value& sum, std::initializer_list<const ProgramData*> programs) {
@@ -66,44 +103,44 @@ public:
             if (by_name && trait.kind == Trait::Kind::Memory) continue;
             const auto index = table_.variables().find(trait.name);
             const auto twin = std::find_if(then.traits.begin(), then.traits.end(), [&](const Trait& other) {
-                return other.kind == trait.kind && convert(Value(other.type, {}), trait.type) &&
+                return other.kind == trait.kind && other.key == trait.key &&
+                       convert(Value(other.type, {}), trait.type) &&
                        (!index || table_.program().variables[*index].is_or_was_called(other.name));
             });
-            if (twin != then.traits.end()) pairs_.push_back({&trait, &*twin});
+            if (twin != then.traits.end()) pairs_.emplace_back(trait, *twin);
         }
     }
 
     [[nodiscard]] std::optional<Difference> in_a_row() const {
         std::optional<std::size_t> first;
         for (const Pair& pair : pairs_) {
-            if (const auto row = first_differing_row(pair)) first = std::min(*row, first.value_or(*row));
+            if (const auto row = pair.first_differing_row()) first = std::min(*row, first.value_or(*row));
         }
         if (!first) return std::nullopt;
         Difference found{0, table_.program().name, table_.storage().agent_at(*first)};
         found.text = fmt::format("{}#{} ", found.behavior, *first);
         const char* joint = "";
         for (const Pair& pair : pairs_) {
-            const Value now = value_in(*pair.now, *first);
-            const Value then = pair.value_then(*first);
             const Trait::Kind kind = pair.now->kind;
             const bool says_more = *joint == '\0' || kind == Trait::Kind::States;
-            if (now == then || !says_more) continue;
-            if (kind == Trait::Kind::Variable) found.variable = pair.now->name;
-            found.text += std::exchange(joint, "; it ") + describe(*pair.now, now, then, found.agent);
+            if (!pair.differs_in(*first) || !says_more) continue;
+            if (pair.is_variable()) found.variable = pair.now->name;
+            found.text += std::exchange(joint, "; it ") + describe(pair, *first, found.agent);
             if (kind != Trait::Kind::Generation) continue;
-            if (found.agent == Agent{}) found.agent = {static_cast<std::uint32_t>(*first), then.bits()[0]};
+            if (found.agent == Agent{})
+                found.agent = {static_cast<std::uint32_t>(*first), pair.value_then(*first).bits()[0]};
             break;
         }
         return found;
     }
 
     [[nodiscard]] std::optional<Difference> in_a_digest() const {
-        for (const auto& [now, then] : pairs_) {
-            if (now->digest == then->digest || now->type != then->type) continue;
-            const std::string what = now->kind == Trait::Kind::Variable
-                                         ? fmt::format("'{}' differs", now->name)
-                                     : now->kind == Trait::Kind::States ? "the states differ"
-                                                                        : "who is alive differs";
+        for (const Pair& pair : pairs_) {
+            const Trait* const now = pair.now;
+            if (now->digest == pair.then->digest || now->type != pair.then->type) continue;
+            std::string what =
+                now->kind == Trait::Kind::States ? "the states differ" : "who is alive differs";
+            if (pair.is_variable()) what = fmt::format("'{}' differs", now->name);
             return Difference{0,
                               table_.program().name,
                               {},
@@ -118,15 +155,34 @@ private:
         return runtime::value_text(value, simulation_.symbols(), simulation_.agents());
     }
 
-    [[nodiscard]] std::string describe(const Trait& trait, const Value& now, const Value& then,
-                                       Agent agent) const {
-        switch (trait.kind) {
-        case Trait::Kind::Variable:
-            return fmt::format("has {} = {}, but had {} in the recording", trait.name, shown(now),
-                               shown(then));
+    /// Of a long list or map, the part around an index.
+    [[nodiscard]] std::string shown(const Items& items, bool is_map, std::size_t index) const {
+        const std::size_t first = index < most_shown_items ? 0 : index - 1;
+        const std::size_t end = std::min(items.values.size(), first + most_shown_items);
+        std::string text = first > 0 ? fmt::format("... {} more", first) : "";
+        for (std::size_t i = first; i < end; ++i) {
+            text += fmt::format("{}{}{}", i > 0 ? ", " : "", is_map ? shown(items.keys[i]) + ": " : "",
+                                shown(items.values[i]));
+        }
+        if (end < items.values.size()) text += fmt::format(", ... {} more", items.values.size() - end);
+        return is_map ? '{' + text + '}' : '[' + text + ']';
+    }
+
+    [[nodiscard]] std::string describe(const Pair& pair, std::size_t row, Agent agent) const {
+        const auto has = [&](const std::string& now, const std::string& then) {
+            return fmt::format("has {} = {}, but had {} in the recording", pair.now->name, now, then);
+        };
+        switch (pair.now->kind) {
+        case Trait::Kind::Variable: return has(shown(pair.value_now(row)), shown(pair.value_then(row)));
+        case Trait::Kind::Collection: {
+            const bool is_map = pair.now->key.has_value();
+            const std::size_t index = first_differing_item(pair.items_now(row), pair.items_then(row));
+            return has(shown(pair.items_now(row), is_map, index), shown(pair.items_then(row), is_map, index));
+        }
         case Trait::Kind::States:
-            return fmt::format("is in {}, but was in {}", states_called(now, {&table_.program(), &recorded_}),
-                               states_called(then, {&recorded_}));
+            return fmt::format("is in {}, but was in {}",
+                               states_called(pair.value_now(row), {&table_.program(), &recorded_}),
+                               states_called(pair.value_then(row), {&recorded_}));
         case Trait::Kind::Generation:
             return agent == Agent{} ? "is not alive, but was in the recording"
                                     : "is alive, but was not in the recording";
@@ -140,6 +196,29 @@ private:
     const ProgramData& recorded_;
     std::vector<Pair> pairs_;
 };
+
+void adopt(const runtime::AgentTable& table, std::uint32_t variable, const Trait& trait,
+           const Trait& generations, const runtime::TickContext& context) {
+    const runtime::Storage& storage = table.storage();
+    const runtime::Variable& declared = table.program().variables[variable];
+    const auto has_same_agent = [&](std::uint32_t row) {
+        return row < storage.rows() &&
+               value_in(generations, row).bits()[0] == storage.roster().generations[row];
+    };
+    if (trait.kind == Trait::Kind::Collection && declared.collection) {
+        for (std::uint32_t row = 0; const Items& items : trait.contents()) {
+            if (has_same_agent(row) && runtime::is_sound(items))
+                runtime::put_items(table.variables().collection(variable, row), items, context);
+            ++row;
+        }
+    }
+    if (trait.kind != Trait::Kind::Variable || declared.type() != trait.type) return;
+    for (std::uint32_t row = 0; row < trait.values.size() / bytes_in(trait.type); ++row) {
+        const Value value = value_in(trait, row);
+        if (has_same_agent(row) && runtime::is_handle(value.as<Agent>().value_or(Agent{})))
+            storage.write(variable, row, value);
+    }
+}
 
 /// By agent, in words.
 using Lines = std::map<Agent, std::vector<std::string>>;
@@ -181,24 +260,16 @@ std::optional<Difference> compare(World& world, const runtime::Output& now, cons
 }
 
 void adopt_variables(World& world, const WorldDigest& digest) {
-    const std::span tables = runtime::simulation_of(world).agents().tables();
+    const runtime::Simulation& simulation = runtime::simulation_of(world);
+    const std::span tables = simulation.agents().tables();
     for (std::size_t i = 0; i < std::min(tables.size(), digest.populations.size()); ++i) {
         const std::vector<Trait>& traits = digest.populations[i].traits;
-        const runtime::Storage& storage = tables[i]->storage();
         const auto generations = std::ranges::find(traits, Trait::Kind::Generation, &Trait::kind);
         for (const Trait& trait : traits) {
             const auto index = tables[i]->variables().find(trait.name);
             if (!index || generations == traits.end()) continue;
             const runtime::Variable& variable = tables[i]->program().variables[*index];
-            if (!variable.is_column() || variable.type() != trait.type) continue;
-            const std::size_t rows =
-                std::min<std::size_t>(storage.rows(), trait.values.size() / bytes_in(trait.type));
-            for (std::uint32_t row = 0; row < rows; ++row) {
-                const Value value = value_in(trait, row);
-                if (value_in(*generations, row).bits()[0] == storage.roster().generations[row] &&
-                    runtime::is_handle(value.as<Agent>().value_or(Agent{})))
-                    storage.write(*index, row, value);
-            }
+            if (variable.is_column()) adopt(*tables[i], *index, trait, *generations, simulation.context());
         }
     }
 }

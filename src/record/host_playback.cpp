@@ -18,33 +18,14 @@ using runtime::HostRequest;
 using runtime::population_of;
 using runtime::Simulation;
 
-Error senseless_act() {
-    return Error("it makes no sense");
-}
-
-// A replacement may have given the variable another name.
-std::optional<std::uint32_t> find_variable(const AgentTable& table, const std::string& name) {
-    const std::vector<runtime::Variable>& variables = table.program().variables;
-    const auto found =
-        std::find_if(variables.begin(), variables.end(), [&](const runtime::Variable& variable) {
-            return variable.role != Role::Hidden && variable.is_or_was_called(name);
-        });
-    if (found == variables.end()) return std::nullopt;
-    return static_cast<std::uint32_t>(found - variables.begin());
-}
-
-std::string_view present_name(const Population& population, const std::string& name) {
-    const AgentTable& table = runtime::table_of(population);
-    const auto variable = find_variable(table, name);
-    return variable ? table.program().variables[*variable].name : name;
-}
-
 std::string_view verb_for(detail::TaskPhase phase) {
     constexpr std::array<std::string_view, 5> verbs{"calls", "updates", "halts", "suspends", "resumes"};
     return verbs[std::min(static_cast<std::size_t>(phase), verbs.size() - 1)];
 }
 
+// Lists come in an act of their own.
 std::size_t result_bytes(const runtime::HostDeclaration& function) {
+    if (function.result_shape) return 0;
     if (function.result) return bytes_in(*function.result);
     return function.task ? 1 : 0;
 }
@@ -84,12 +65,13 @@ void HostPlayback::bind(Population& population, std::span<const runtime::Keyfram
             const auto& function = *static_cast<const StandIn*>(closure);
             function.playback.answer(function.declared, batch);
         };
-        *runtime::bind(
-            population, declared.name,
-            {declared.arguments, declared.result, std::make_shared<StandIn>(StandIn{*this, declared}), call,
-             declared.task ? std::optional(0U) : std::nullopt},
-            recorded == bound.end() || recorded->thread_safe ? Threading::ThreadSafe
-                                                             : Threading::CallingThread);
+        detail::HostFunction stand_in{declared.arguments, declared.result,
+                                      std::make_shared<StandIn>(StandIn{*this, declared}), call,
+                                      declared.task ? std::optional(0U) : std::nullopt};
+        if (declared.result_shape) stand_in.result_item = declared.result_shape->item;
+        *runtime::bind(population, declared.name, std::move(stand_in),
+                       recorded == bound.end() || recorded->thread_safe ? Threading::ThreadSafe
+                                                                        : Threading::CallingThread);
     }
 }
 
@@ -186,14 +168,6 @@ void HostPlayback::answer_loosely(const runtime::HostDeclaration& function,
         give_results(function, batch, i, results[batch.agents[i].row]);
 }
 
-template <class Do>
-Status HostPlayback::in_population(std::uint32_t index, const Do& action) {
-    const std::span tables = runtime::simulation_of(world_).agents().tables();
-    if (index >= tables.size()) return senseless_act();
-    const auto done = action(runtime::simulation_of(world_).population_of(*tables[index]));
-    return done ? Status() : done.error();
-}
-
 // It comes here only if the agents have not made it.
 Status HostPlayback::repeat(const act::Call& call) {
     if (call.rows.empty()) return senseless_act();
@@ -211,46 +185,29 @@ Status HostPlayback::repeat(const act::Fail& fail) {
     return {};
 }
 
-Status HostPlayback::repeat(const act::Return& /*returned*/) {
+Status HostPlayback::repeat(const act::GiveLists& given) {
+    if (answering_ == nullptr || given.lists.size() != answering_->agents.size()) return senseless_act();
+    const Error other_type("the query gave a result of another type");
+    if (answering_->result_shape == nullptr) return other_type;
+    for (std::size_t i = 0; i < given.lists.size(); ++i) {
+        if (!runtime::is_sound(given.lists[i])) return senseless_act();
+        const detail::CollectionRef list(*answering_, i);
+        for (const Value& recorded : given.lists[i].values) {
+            const auto item = convert(recorded, answering_->result_shape->item);
+            if (!item) return other_type;
+            if (!list.add({}, *item)) break;
+        }
+    }
     return {};
 }
 
-Status HostPlayback::repeat(const act::Write& write) {
-    return in_population(write.population, [&](Population& population) -> Status {
-        const AgentTable& table = runtime::table_of(population);
-        const auto index = find_variable(table, write.variable);
-        if (!index || !table.program().variables[*index].is_column())
-            return {};  // A replacement does without it.
-        const std::size_t width = bytes_in(write.type);
-        std::string_view values = write.values;
-        std::uint64_t row = 0;
-        for (const auto& [gap, rows] : write.runs) {
-            row += gap;
-            if (rows * width > values.size()) return senseless_act();
-            for (const std::uint64_t end = row + rows; row < end; ++row, values.remove_prefix(width)) {
-                const auto value =
-                    convert(value_at(values.data(), write.type), table.program().variables[*index].type());
-                if (value && row < table.storage().rows())
-                    table.storage().write(*index, static_cast<std::uint32_t>(row), *value);
-            }
-        }
-        return {};
-    });
+Status HostPlayback::repeat(const act::Return& /*returned*/) {
+    return {};
 }
 
 Status HostPlayback::repeat(const act::Create& create) {
     return in_population(create.population,
                          [&](Population& population) { return population.create(create.count); });
-}
-
-Status HostPlayback::repeat(const act::Spawn& spawn) {
-    return in_population(spawn.population, [&](Population& population) {
-        std::vector<NamedValue> values;
-        values.reserve(spawn.values.size());
-        for (const auto& [name, value] : spawn.values)
-            values.push_back({present_name(population, name), value});
-        return population.spawn(values);
-    });
 }
 
 Status HostPlayback::repeat(const act::Despawn& despawn) {
@@ -273,26 +230,6 @@ Status HostPlayback::repeat(const act::Tick& tick) {
     const std::uint64_t before = world_.ticks();
     const Status ticked = world_.tick(tick.dt);
     return world_.ticks() != before ? Status() : ticked;  // A fault was one in the recording too.
-}
-
-Status HostPlayback::repeat(const act::Override& set) {
-    return in_population(population_of(set.agent), [&](Population& population) {
-        return population.set(set.agent, present_name(population, set.param.name), set.param.value);
-    });
-}
-
-Status HostPlayback::repeat(const act::SetParam& set) {
-    return in_population(set.population, [&](Population& population) {
-        return population.set_param(present_name(population, set.param.name), set.param.value);
-    });
-}
-
-Status HostPlayback::repeat(const act::SetGlobal& set) {
-    std::string_view name = set.global.name;
-    for (const Population* population : world_.populations()) {
-        if (!world_.global(name)) name = present_name(*population, set.global.name);
-    }
-    return world_.set_global(name, set.global.value);
 }
 
 Status HostPlayback::repeat(const act::Pause& pause) {

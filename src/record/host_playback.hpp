@@ -7,6 +7,7 @@
 #include <formic/replay.hpp>
 
 #include "record/acts.hpp"
+#include "runtime/world/internals.hpp"
 
 namespace formic::replay {
 
@@ -31,10 +32,19 @@ private:
     /// Up to the next `Return`.
     void perform_some();
     void differ(Agent agent, std::string text);
+    static Error senseless_act() { return Error("it makes no sense"); }
     template <class Do>
-    Status in_population(std::uint32_t index, const Do& action);
+    Status in_population(std::uint32_t index, const Do& action) {
+        const std::span tables = runtime::simulation_of(world_).agents().tables();
+        if (index >= tables.size()) return senseless_act();
+        const auto done = action(runtime::simulation_of(world_).population_of(*tables[index]));
+        return done ? Status() : done.error();
+    }
 
     Status repeat(const runtime::act::Write& write);
+    Status repeat(const runtime::act::WriteItems& write);
+    Status repeat(const runtime::act::SetGiven& set);
+    Status repeat(const runtime::act::SetUserValue& set);
     Status repeat(const runtime::act::Create& create);
     Status repeat(const runtime::act::Spawn& spawn);
     Status repeat(const runtime::act::Despawn& despawn);
@@ -44,6 +54,8 @@ private:
     Status repeat(const runtime::act::Override& set);
     Status repeat(const runtime::act::SetParam& set);
     Status repeat(const runtime::act::SetGlobal& set);
+    Status repeat(const runtime::act::SetParamItems& set);
+    Status repeat(const runtime::act::SetGlobalItems& set);
     Status repeat(const runtime::act::Pause& pause);
     Status repeat(const runtime::act::Pace& pace);
     Status repeat(const runtime::act::NameSymbol& name);
@@ -51,6 +63,7 @@ private:
     Status repeat(const runtime::act::Complete& complete);
     Status repeat(const runtime::act::Call& call);
     Status repeat(const runtime::act::Fail& fail);
+    Status repeat(const runtime::act::GiveLists& given);
     static Status repeat(const runtime::act::Return& returned);
 
     World& world_;

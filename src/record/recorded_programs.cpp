@@ -51,8 +51,10 @@ Result<Program> RecordedPrograms::outline(const MemoryDescription& description) 
     const auto declare = [&](Role role) {
         std::string all;
         for (const runtime::VariableMemory& variable : description.variables) {
-            const std::string one = fmt::format("{}: {{type: {}}}, ", yaml_string(variable.name),
-                                                name_of(variable.initial.type()));
+            const std::string type =
+                variable.shape ? variable.shape->spell() : std::string(name_of(variable.type()));
+            const std::string one =
+                fmt::format("{}: {{type: {}}}, ", yaml_string(variable.name), yaml_string(type));
             // Its name may be the very thing that is refused.
             if (variable.role == role && compile_text(fmt::format("vars: {{{}}}", one))) all += one;
         }

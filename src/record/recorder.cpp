@@ -8,6 +8,7 @@
 
 #include "runtime/agents/column_cursor.hpp"
 #include "runtime/world/internals.hpp"
+#include "runtime/world/items.hpp"
 #include "save/bytes.hpp"
 #include "save/saved_reports.hpp"
 
@@ -18,7 +19,7 @@ using ParcelKind = ParcelHead::Kind;
 
 // Whether the code that one of its agents runs can neither read nor change the columns of another.
 bool keeps_to_itself(const ProgramData& program) {
-    return program.remotes.empty() && program.host.empty() &&
+    return program.remotes.empty() && program.kinds_asked.empty() && program.host.empty() &&
            std::none_of(program.effects.begin(), program.effects.end(), [](const Effect& effect) {
                return effect.kind == Effect::Kind::Spawn || effect.kind == Effect::Kind::Despawn;
            });
@@ -28,6 +29,15 @@ Status check_recordable(const ProgramData& program) {
     const auto has_source = [](const auto& script) { return script->has_source(); };
     if (!program.script || std::ranges::all_of(program.script->scripts, has_source)) return {};
     return Error("a recording cannot hold the functions of '" + program.name + "'; load it from a file");
+}
+
+act::GiveLists lists_in(const detail::Batch& batch) {
+    act::GiveLists given;
+    for (std::size_t i = 0; i < batch.agents.size(); ++i) {
+        auto* const row = static_cast<std::byte*>(batch.results) + i * batch.result_shape->width();
+        given.lists.push_back({items_of({*batch.result_shape, row})});
+    }
+    return given;
 }
 
 Keyframe::Behavior describe_behavior(const PopulationRunner& runner) {
@@ -180,8 +190,9 @@ void Recorder::host_call_ends(std::uint32_t function, const detail::Batch& batch
     }
     for (const auto& [index, why] : *batch.failures)
         note(act::Fail{static_cast<std::uint32_t>(index), why.text, why.file, why.line});
+    if (batch.result_shape != nullptr) note(lists_in(batch));
     act::Return returned;
-    if (bound.result)
+    if (bound.result && batch.result_shape == nullptr)
         returned.results.assign(static_cast<const char*>(batch.results),
                                 batch.agents.size() * bytes_in(*bound.result));
     for (std::size_t i = 0; batch.tasks != nullptr && i < batch.agents.size(); ++i)
@@ -191,7 +202,8 @@ void Recorder::host_call_ends(std::uint32_t function, const detail::Batch& batch
 
 void Recorder::catch_up() {
     if (!listens()) return;
-    trackers_.resize(simulation_.agents().tables().size());
+    while (trackers_.size() < simulation_.agents().tables().size())
+        trackers_.emplace_back(simulation_.context());
     for (const AgentTable* const table : simulation_.agents().tables())
         trackers_[table->index()].catch_up(*table);
 }

@@ -32,8 +32,9 @@ public:
 
 private:
     void agents_created(const AgentTable& table, std::span<const Agent> agents) override;
-    void spawn_requested(const AgentTable& table, std::span<const NamedValue> values) override {
-        note(act::Spawn::of(table.index(), values));
+    void spawn_requested(const AgentTable& table, std::span<const NamedValue> values,
+                         const SpawnOptions& options) override {
+        note(act::Spawn::of(table.index(), values, options));
     }
     void request_made(const HostRequest& request, std::span<const Word> payload) override {
         note(act::Request::of(request, simulation_.event_types(), payload));
@@ -42,12 +43,24 @@ private:
     void global_set(const NamedValue& global) override {
         note(act::SetGlobal{{std::string(global.name), global.value}});
     }
+    void param_items_set(const AgentTable& table, Agent agent, std::string_view name,
+                         const Items& items) override {
+        note(act::SetParamItems{table.index(), agent, {std::string(name), {items}}});
+    }
+    void global_items_set(std::string_view name, const Items& items) override {
+        note(act::SetGlobalItems{{std::string(name), {items}}});
+    }
+    void given_set(Agent agent, const Variable& variable, bool given) override {
+        note(act::SetGiven{agent, variable.name, given});
+    }
+    void user_value_set(Agent agent, std::uint64_t value) override { note(act::SetUserValue{agent, value}); }
     void pause_set(Agent agent, bool paused) override { note(act::Pause{agent, paused}); }
     void interval_set(Agent agent, std::uint32_t interval) override { note(act::Pace{agent, interval}); }
     void symbol_named(std::string_view text) override { note(act::NameSymbol{std::string(text)}); }
     void task_completed(const detail::TaskRun& run, detail::TaskResult result) override;
-    void spawn_begins(const AgentTable& table, std::span<const NamedValue> values) override {
-        begin_alone(table, {}, act::Spawn::of(table.index(), values));
+    void spawn_begins(const AgentTable& table, std::span<const NamedValue> values,
+                      const SpawnOptions& options) override {
+        begin_alone(table, {}, act::Spawn::of(table.index(), values, options));
     }
     void despawn_begins(const AgentTable& table, Agent agent) override {
         begin_alone(table, agent, act::Despawn{agent});

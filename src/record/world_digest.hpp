@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include <formic/collections.hpp>
 #include <formic/program.hpp>
 #include <formic/value.hpp>
 
@@ -16,13 +18,20 @@ class Simulation;
 struct WorldDigest {
     /// One thing that each agent has. It is all zeros in a free row.
     struct Trait {
-        enum class Kind : std::uint8_t { Generation, Variable, States, Memory };
+        enum class Kind : std::uint8_t { Generation, Variable, States, Memory, Collection };
         Kind kind = Kind::Variable;
         std::string name;
-        Type type = Type::Int;
+        Type type = Type::Int;     ///< For a list or a map, of its items.
         std::uint64_t digest = 0;  ///< Of all rows. It is 0 for `Memory`, which the world's hash covers.
-        std::string values;
-        void fields(auto& io) { io(kind, name, type, digest, values); }
+        std::string values;  ///< For a list or a map, row by row its size as a word, its keys and its items.
+        std::optional<Type> key{};
+        void fields(auto& io) {
+            io(kind, name, type, digest, values);
+            if (kind == Kind::Collection) io(key);
+        }
+
+        /// What the rows of a list or a map hold, as far as `values` make sense.
+        [[nodiscard]] std::vector<Items> contents() const;
     };
     struct Population {
         std::vector<Trait> traits;

@@ -1,6 +1,9 @@
 #include "record/write_tracker.hpp"
 
 #include <algorithm>
+#include <cstring>
+
+#include "runtime/world/items.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -22,24 +25,46 @@ struct TrackedColumn {
 /// Gathers the rows that differ, which must come in ascending order.
 class WriteFinder {
 public:
-    WriteFinder(const AgentTable& table, const TrackedColumn& column)
-        : column_(column), write_{table.index(), column.variable.name, column.variable.type()} {}
+    WriteFinder(const AgentTable& table, const TrackedColumn& column, const TickContext& context)
+        : column_(column),
+          context_(context),
+          write_{table.index(), column.variable.name, column.variable.type()},
+          items_{table.index(), column.variable.name} {}
 
     void look_at(std::uint32_t row) {
         if (!column_.differs(row)) return;
-        if (write_.runs.empty() || row != end_) write_.runs.push_back({row - end_});
-        ++write_.runs.back().rows;
-        end_ = row + 1;
-        write_.values.append(column_.live + row * column_.width, column_.width);
+        if (const auto& stored = column_.variable.collection) {
+            add_items(stored->shape, row);
+        } else {
+            add_value(row);
+        }
         column_.catch_up(row);
     }
     void add_to(std::vector<Act>& acts) {
         if (!write_.runs.empty()) acts.emplace_back(std::move(write_));
+        if (!items_.rows.empty()) acts.emplace_back(std::move(items_));
     }
 
 private:
+    void add_value(std::uint32_t row) {
+        if (write_.runs.empty() || row != end_) write_.runs.push_back({row - end_});
+        ++write_.runs.back().rows;
+        end_ = row + 1;
+        write_.values.append(column_.live + row * column_.width, column_.width);
+    }
+    // A look at a map can take dead keys out of it, and that is no write.
+    void add_items(const CollectionShape& shape, std::uint32_t row) {
+        const Collection live =
+            context_.current(Collection::reading(shape, column_.live + row * column_.width));
+        const Collection copy(shape, column_.copy + row * column_.width);
+        context_.forget_dead_keys(copy);
+        if (!live.has_contents_of(copy)) items_.rows.push_back({row, {items_of(live)}});
+    }
+
     const TrackedColumn& column_;
+    const TickContext& context_;
     act::Write write_;
+    act::WriteItems items_;
     std::uint32_t end_ = 0;
 };
 
@@ -71,7 +96,7 @@ void WriteTracker::catch_up(const AgentTable& table, std::span<const Agent> agen
 void WriteTracker::find_writes(const AgentTable& table, std::vector<Act>& acts) {
     const std::uint32_t rows = table.storage().rows();
     for_each_column(table, [&](const TrackedColumn& column) {
-        WriteFinder finder(table, column);
+        WriteFinder finder(table, column, context_);
         for (std::uint32_t first = 0; first < rows; first += mask_bits) {
             const std::uint32_t end = std::min(rows, first + mask_bits);
             if (!column.differs(first, end - first)) continue;
@@ -88,7 +113,7 @@ void WriteTracker::find_writes(const AgentTable& table, std::span<const Agent> a
     for (const Agent agent : agents) rows.push_back(agent.row);
     std::sort(rows.begin(), rows.end());
     for_each_column(table, [&](const TrackedColumn& column) {
-        WriteFinder finder(table, column);
+        WriteFinder finder(table, column, context_);
         for (const std::uint32_t row : rows) finder.look_at(row);
         finder.add_to(acts);
     });

@@ -12,6 +12,8 @@ namespace formic::runtime {
 /// A copy of a population's columns, by which to find what the host has written to them.
 class WriteTracker {
 public:
+    explicit WriteTracker(const TickContext& context) : context_(context) {}
+
     // Those with `agents` look only at their rows.
     void catch_up(const AgentTable& table);
     void catch_up(const AgentTable& table, std::span<const Agent> agents);
@@ -22,6 +24,7 @@ private:
     template <class Visit>
     void for_each_column(const AgentTable& table, const Visit& visit);
 
+    const TickContext& context_;
     std::vector<std::string> columns_;  ///< By variable.
 };
 

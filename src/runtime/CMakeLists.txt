@@ -9,12 +9,14 @@ target_sources(formic_runtime PRIVATE
     mail/cancellations.cpp mail/exact_mail.cpp mail/mailroom.cpp mail/pigeonholes.cpp
     mail/post_office.cpp memory/buffer.cpp memory/split.cpp social/kind.cpp social/reductions.cpp
     social/spatial_index.cpp social/squads.cpp world/block_scheduler.cpp world/committer.cpp world/connections.cpp
+    world/collections.cpp world/host_data.cpp world/items.cpp
     world/host_functions.cpp world/host_messages.cpp world/population.cpp world/population_handles.cpp
     world/population_runner.cpp world/reports.cpp world/simulation.cpp world/spawning.cpp world/thread_pool.cpp
     world/value_text.cpp world/world.cpp)
 
 # As one unit, this room would take too long after an edit.
 set_source_files_properties(world/connections.cpp world/host_messages.cpp world/population.cpp
+    world/collections.cpp world/host_data.cpp world/items.cpp
     world/population_handles.cpp world/value_text.cpp world/world.cpp
     TARGET_DIRECTORY formic_runtime PROPERTIES UNITY_GROUP public_classes)
 

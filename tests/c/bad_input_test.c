@@ -107,6 +107,8 @@ static void calls_between_ticks_give(formic_status status, Kit* k) {
         formic_population_set_paused(cast, k->agent, 1),
         formic_population_set_tick_interval(cast, k->agent, 2),
         formic_population_set_param(cast, "size", &k->value),
+        formic_population_set_param_items(cast, "size", &(formic_items){0}),
+        formic_world_set_global_items(world, "wind", &(formic_items){0}),
         formic_population_event(cast, "strike", &k->event),
         formic_population_bind_batch(cast, "ring", &action),
         formic_population_bind_task(cast, "swing", &task),

@@ -5,6 +5,8 @@
 
 static void check_constants(void) {
     CHECK(FORMIC_TYPE_NONE == 0 && FORMIC_TYPE_FLOAT == 1 && FORMIC_TYPE_SYMBOL == 7);
+    CHECK(FORMIC_TYPE_MOMENT == 8 && FORMIC_TYPE_LIST == 9 && FORMIC_TYPE_MAP == 10);
+    CHECK(FORMIC_WHEN_FULL_FAULT == 0 && FORMIC_WHEN_FULL_IGNORE == 3);
     CHECK(FORMIC_AGENT_DEAD == 0 && FORMIC_AGENT_FAULTED == 4);
     CHECK(FORMIC_PART_VARIABLE == 0 && FORMIC_PART_SQUAD == 5 && FORMIC_PART_BEHAVIOR == 9);
     CHECK(FORMIC_FATE_KEPT == 0 && FORMIC_FATE_DROPPED == 3);
@@ -28,18 +30,23 @@ static void check_fixed_structs(void) {
     CHECK(sizeof(formic_trace_entry) == 32 && sizeof(formic_dropped_message) == 40);
     CHECK(sizeof(formic_change) == 40 && sizeof(formic_migration) == 24);
     CHECK(sizeof(formic_source_place) == 16);
+    CHECK(sizeof(formic_items) == 24 && sizeof(formic_named_items) == 32 && sizeof(formic_item_span) == 24);
 }
 
 // These can gain fields after the one that first ended them.
 static void check_growing_structs(void) {
     ENDS_AT(formic_world_options, allocator, 64);
     ENDS_AT(formic_send_options, delay, 24);
+    ENDS_AT(formic_spawn_options, reserved, 32);
     ENDS_AT(formic_load_options, reserved, 16);
     ENDS_AT(formic_record_options, note, 24);
     ENDS_AT(formic_host_function, reserved, 48);
+    ENDS_AT(formic_host_function, reserved_too, 56);
     ENDS_AT(formic_task_handler, load, 96);
     ENDS_AT(formic_batch, tasks, 40);
     ENDS_AT(formic_reflected_type, behavior, 32);
+    ENDS_AT(formic_reflected_enum, value_count, 28);
+    ENDS_AT(formic_reflected_value, symbol, 40);
     ENDS_AT(formic_reflected_variable, place, 112);
     ENDS_AT(formic_reflected_event, place, 48);
     ENDS_AT(formic_reflected_function, place, 72);

@@ -60,7 +60,7 @@ def layer_of(file):
 def may_include(file, name, target):
     if file.startswith("include/"):  # Only its fellows and the standard library.
         standard = r"(std[a-z]+|float|inttypes|limits|math|string)\.h" if file.endswith(".h") else "[a-z_]+"
-        return name.startswith("formic/") or re.fullmatch(standard, name)
+        return (target or "").startswith("include/") or re.fullmatch(standard, name)
     if ".." in name:
         return False
     if target is None:

@@ -272,5 +272,52 @@ TEST(SteadyState, TreesTasksSquadsAndSensingAllocateNothing) {
     expect_no_allocation_with_trees({.threads = 2}, 20'000);
 }
 
+constexpr std::string_view hoarder = R"yaml(
+behavior: hoarder
+inputs: {position: vec2, noises: {type: "list<float, 4>", when_full: drop_oldest}}
+vars:
+  threat: {type: "map<agent, float, 4>", when_full: drop_least}
+  cover: vec2
+  loudest: 0
+host: {cover_near: {query: [vec2], returns: "list<vec2, 8>"}}
+update: |
+  for other in near(hoarder, 2.5) { threat[other] += size(other.noises) }
+  let spots = cover_near(position)
+  cover = best(p in spots, p.y + count(a in threat, threat[a] > p.y))
+  loudest = max(n in noises, n)
+)yaml";
+
+void expect_no_allocation_with_lists(const WorldOptions& options, std::size_t agents) {
+    World world(options);
+    Population& population = *world.add(program(hoarder));
+    const auto cover_near = [](Agent, Vec2 place, List<Vec2> spots) {
+        spots.assign({place, place + Vec2{0, 9}});
+    };
+    *population.bind("cover_near", cover_near, Threading::ThreadSafe);
+    const ListColumn<float> noises = *population.list_column<float>("noises");
+    const std::vector<Agent> all = *population.create(agents);
+    for (const Agent agent : all) *population.set(agent, "position", Vec2{static_cast<float>(agent.row), 0});
+    const auto play = [&](int ticks) {
+        for (int tick = 0; tick < ticks; ++tick) {
+            for (const Agent agent : all) noises[agent].push_back(static_cast<float>(world.ticks()));
+            *world.tick(1.0 / 64);
+        }
+    };
+    play(5);
+    const std::size_t warmed_up = allocations;
+    play(3);
+    EXPECT_EQ(allocations - warmed_up, 0U) << agents << " agents";
+    expect_no_allocation_in_rollbacks(world, [&] { play(1); });
+    EXPECT_EQ(*population.get(all[5], "cover"), Value(Vec2{5, 9}));
+    EXPECT_EQ(*population.get(all[5], "loudest"), Value(7.0F));
+    EXPECT_EQ(population.get_items(all[5], "threat")->keys.size(), 4U);
+}
+
+TEST(SteadyState, ListsLoopsAndListQueriesAllocateNothing) {
+    CountedAllocator allocator;
+    expect_no_allocation_with_lists({.allocator = &allocator}, 10);
+    expect_no_allocation_with_lists({.threads = 2}, 20'000);
+}
+
 }  // namespace
 }  // namespace formic::testing

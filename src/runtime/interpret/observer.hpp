@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include <formic/population.hpp>
+
 #include "runtime/agents/agent_table.hpp"
 #include "runtime/link/linked.hpp"
 
@@ -22,11 +24,18 @@ public:
 
     virtual void agents_created(const AgentTable& /*table*/, std::span<const Agent> /*agents*/) {}
     /// From a host function. The agent comes to life at the commit.
-    virtual void spawn_requested(const AgentTable& /*table*/, std::span<const NamedValue> /*values*/) {}
+    virtual void spawn_requested(const AgentTable& /*table*/, std::span<const NamedValue> /*values*/,
+                                 const SpawnOptions& /*options*/) {}
     virtual void request_made(const HostRequest& /*request*/, std::span<const Word> /*payload*/) {}
     /// For one agent, or with `none` for the population.
     virtual void param_set(const AgentTable& /*table*/, Agent /*agent*/, const NamedValue& /*param*/) {}
+    virtual void param_items_set(const AgentTable& /*table*/, Agent /*agent*/, std::string_view /*name*/,
+                                 const Items& /*items*/) {}
     virtual void global_set(const NamedValue& /*global*/) {}
+    virtual void global_items_set(std::string_view /*name*/, const Items& /*items*/) {}
+    /// A write by name has changed the agent's flag `Variable::given`.
+    virtual void given_set(Agent /*agent*/, const Variable& /*variable*/, bool /*given*/) {}
+    virtual void user_value_set(Agent /*agent*/, std::uint64_t /*value*/) {}
     virtual void pause_set(Agent /*agent*/, bool /*paused*/) {}
     virtual void interval_set(Agent /*agent*/, std::uint32_t /*interval*/) {}
     virtual void symbol_named(std::string_view /*text*/) {}
@@ -34,7 +43,8 @@ public:
 
     // The host's calls that run code.
 
-    virtual void spawn_begins(const AgentTable& /*table*/, std::span<const NamedValue> /*values*/) {}
+    virtual void spawn_begins(const AgentTable& /*table*/, std::span<const NamedValue> /*values*/,
+                              const SpawnOptions& /*options*/) {}
     virtual void despawn_begins(const AgentTable& /*table*/, Agent /*agent*/) {}
     virtual void restart_begins(const AgentTable& /*table*/, Agent /*agent*/) {}
     /// It follows a restart too.

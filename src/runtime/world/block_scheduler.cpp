@@ -24,6 +24,12 @@ BlockScheduler::BlockScheduler(std::uint32_t threads, Executor* executor, Alloca
 void BlockScheduler::tick(const PopulationRunners& runners, const Observers& observers,
                           bool clearing_denormals) {
     clearing_denormals_ = clearing_denormals;
+    is_running_ = true;
+    run_all(runners, observers);
+    is_running_ = false;
+}
+
+void BlockScheduler::run_all(const PopulationRunners& runners, const Observers& observers) {
     jobs_.clear();
     std::size_t shared_rows = 0;
     for (const auto& runner : runners) {

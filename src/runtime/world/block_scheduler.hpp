@@ -17,6 +17,8 @@ public:
     /// Ticks every block once. When it is left, by an exception too, no other thread is at work any more.
     void tick(const PopulationRunners& runners, const Observers& observers, bool clearing_denormals);
     [[nodiscard]] std::uint32_t threads() const { return threads_; }
+    /// Whether `tick` is under way, however many threads it uses.
+    [[nodiscard]] bool is_running() const { return is_running_; }
 
 private:
     struct Job {
@@ -24,6 +26,7 @@ private:
         std::uint32_t block;
     };
 
+    void run_all(const PopulationRunners& runners, const Observers& observers);
     void share_jobs();
     void work_for_executor(std::uint32_t worker) noexcept;
     void work(std::uint32_t worker);
@@ -36,6 +39,7 @@ private:
     Buffer<Job> jobs_;
     std::atomic<std::size_t> next_job_{0};
     bool clearing_denormals_ = false;
+    bool is_running_ = false;
     // Formic's own, such as from an exhausted heap. The first job that meets one keeps it.
     std::atomic<bool> has_exception_{false};
     std::exception_ptr exception_;

@@ -9,11 +9,30 @@
 namespace formic::runtime {
 namespace {
 
-std::string signature(std::span<const Type> arguments, std::optional<Type> result) {
-    std::string list;
-    for (const Type type : arguments) list += fmt::format("{}{}", list.empty() ? "" : ", ", name_of(type));
-    return fmt::format("takes ({}) and returns {}", list, result ? name_of(*result) : "nothing");
-}
+/// The types of a function. The capacity of a list is not among them.
+struct FunctionTypes {
+    explicit FunctionTypes(const HostDeclaration& declared)
+        : arguments(declared.arguments), result(declared.result) {
+        if (declared.result_shape) item = declared.result_shape->item;
+    }
+    explicit FunctionTypes(const detail::HostFunction& bound)
+        : arguments(bound.arguments), result(bound.result) {
+        if (result == Type::List) item = bound.result_item;
+    }
+    friend bool operator==(const FunctionTypes&, const FunctionTypes&) = default;
+
+    [[nodiscard]] std::string spell() const {
+        std::string list;
+        for (const Type type : arguments)
+            list += fmt::format("{}{}", list.empty() ? "" : ", ", name_of(type));
+        if (item) return fmt::format("takes ({}) and returns list<{}>", list, name_of(*item));
+        return fmt::format("takes ({}) and returns {}", list, result ? name_of(*result) : "nothing");
+    }
+
+    std::vector<Type> arguments;
+    std::optional<Type> result;
+    std::optional<Type> item;
+};
 
 Status check_fit(const HostDeclaration& declared, const detail::HostFunction& bound) {
     if (bound.task_bytes.has_value() != declared.task) {
@@ -22,14 +41,14 @@ Status check_fit(const HostDeclaration& declared, const detail::HostFunction& bo
                                                                : "'{}' is not a task"),
                                     declared.name));
     }
-    if (bound.arguments == declared.arguments && bound.result == declared.result) return {};
-    return error_at(declared.where, fmt::format("'{}' {}, but the function bound to it {}", declared.name,
-                                                signature(declared.arguments, declared.result),
-                                                signature(bound.arguments, bound.result)));
+    if (FunctionTypes(bound) == FunctionTypes(declared)) return {};
+    return error_at(declared.where,
+                    fmt::format("'{}' {}, but the function bound to it {}", declared.name,
+                                FunctionTypes(declared).spell(), FunctionTypes(bound).spell()));
 }
 
 bool are_alike(const HostDeclaration& a, const HostDeclaration& b) {
-    return a.name == b.name && a.task == b.task && a.arguments == b.arguments && a.result == b.result;
+    return a.name == b.name && a.task == b.task && FunctionTypes(a) == FunctionTypes(b);
 }
 
 const Binding* find_binding(const GivenFunctions::ByName& bindings, std::string_view name) {

@@ -47,6 +47,15 @@ Status set_field(const EventType& event_type, const NamedValue& named, Payload& 
     return Error(fmt::format("'{}' has no field '{}'{}", event_type.name, named.name, nearest.hint()));
 }
 
+Status check_enums(const runtime::Event& event, const NamedValue& named) {
+    for (const runtime::Variable& field : event.declared_fields) {
+        if (!field.enumeration || field.name != named.name) continue;
+        if (const auto accepted = runtime::accept_value(field, named.value); !accepted)
+            return accepted.error();
+    }
+    return {};
+}
+
 /// Checks all of a message but its receiver, and submits it.
 Status submit(HostRequest::Kind kind, const Population& population, Agent receiver, EventId event,
               std::span<const NamedValue> fields, const SendOptions& options) {
@@ -59,8 +68,11 @@ Status submit(HostRequest::Kind kind, const Population& population, Agent receiv
     const EventType& event_type = simulation.event_types()[event.id];
     Payload payload;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     std::copy(event_type.defaults.begin(), event_type.defaults.end(), payload.begin());
+    const runtime::Event& declared =
+        table.program().events[table.key_of(event.id) - runtime::first_event_key];
     for (const NamedValue& named : fields) {
         if (Status fine = set_field(event_type, named, payload); !fine) return fine;
+        if (Status fine = check_enums(declared, named); !fine) return fine;
     }
     if (!simulation.post_office().has_room()) return Error("the world has no room for more messages");
     if (kind == HostRequest::Kind::Broadcast && !simulation.post_office().has_room_to_broadcast())

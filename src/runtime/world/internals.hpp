@@ -27,6 +27,10 @@ inline Simulation& simulation_of(const World& world) {
     return Internals::simulation_of(world);
 }
 
+inline Error stale_handle(const AgentTable& table) {
+    return Error("the handle is not that of a living '" + table.program().name + "'");
+}
+
 inline AgentTable& table_of(const Population& population) {
     return Internals::runner_of(population).table();
 }

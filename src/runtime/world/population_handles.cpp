@@ -19,6 +19,12 @@ void PopulationHandles::renew_events(EventTypes& event_types) {
     }
 }
 
+bool PopulationHandles::Lent::fits(const Variable& variable) const {
+    if (variable.type() != view.initial.type()) return false;
+    return !shape ||
+           (shape->key == variable.collection->shape.key && shape->item == variable.collection->shape.item);
+}
+
 void PopulationHandles::lend_columns(AgentTable& table) {
     const std::vector<Variable>& variables = table.program().variables;
     std::unordered_map<std::string_view, std::uint32_t> by_name;
@@ -32,13 +38,16 @@ void PopulationHandles::lend_columns(AgentTable& table) {
         std::erase(lent.names, variables[index].name);
         lent.names.insert(lent.names.begin(), variables[index].name);
         lent.view.initial = variables[index].initial;
+        lent.view.variable = &variables[index];
+        lent.view.context = &context_;
+        if (const auto& stored = variables[index].collection) lent.shape = stored->shape;
         table.storage().lend(index, lent.view);
         views_by_variable_[index] = &lent.view;
     };
     for (Lent& lent : lent_) {
         const auto name = std::find_if(lent.names.begin(), lent.names.end(), [&](const std::string& had) {
             const auto found = by_name.find(had);
-            return found != by_name.end() && variables[found->second].type() == lent.view.initial.type();
+            return found != by_name.end() && lent.fits(variables[found->second]);
         });
         if (name != lent.names.end()) {
             point(lent, by_name[*name]);

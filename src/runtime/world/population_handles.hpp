@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,7 +23,8 @@ namespace formic::runtime {
 class PopulationHandles {
 public:
     /// `number` tells its states from those of the world's other populations.
-    explicit PopulationHandles(std::uint32_t number) : number_(number) {}
+    PopulationHandles(std::uint32_t number, const TickContext& context)
+        : number_(number), context_(context) {}
 
     /// `successors` has the new table's state, or `no_state`, for each of the one before.
     void attach(AgentTable& table, std::span<const StateIndex> successors = {});
@@ -56,12 +58,17 @@ private:
     struct Lent {
         std::vector<std::string> names;  ///< All that it has had, the latest first.
         detail::ColumnView view;
+        std::optional<CollectionShape> shape;
+
+        /// Whether the host's types fit it. A capacity may change.
+        [[nodiscard]] bool fits(const Variable& variable) const;
     };
 
     void lend_columns(AgentTable& table);
     void number_states(const ProgramData& program, std::span<const StateIndex> successors);
 
     std::uint32_t number_;
+    const TickContext& context_;
     const ProgramData* program_ = nullptr;
     std::deque<Lent> lent_;
     std::vector<const detail::ColumnView*> views_by_variable_;

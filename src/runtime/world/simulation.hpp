@@ -74,7 +74,7 @@ public:
 
     /// For a population that the world has not had.
     PopulationHandles& new_handles() {
-        return handles_.emplace_back(static_cast<std::uint32_t>(handles_.size()));
+        return handles_.emplace_back(static_cast<std::uint32_t>(handles_.size()), context_);
     }
     /// Adds an empty population to the world's set, or to one that is to replace it.
     Result<PopulationRunner&> admit(PopulationSet& set, PopulationHandles& handles, const Program& program);
@@ -101,6 +101,8 @@ public:
     // Its parts, for the public classes and the layers above.
 
     [[nodiscard]] bool busy() const { return busy_; }
+    /// Whether agents are taking their turns, which is when host functions may run on several threads.
+    [[nodiscard]] bool runs_blocks() const { return scheduler_.is_running(); }
     [[nodiscard]] const TickContext& context() const { return context_; }
     [[nodiscard]] const KernelSet& kernels() const { return *kernels_; }
     [[nodiscard]] const AgentDirectory& agents() const { return agents_; }

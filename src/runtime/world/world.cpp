@@ -2,6 +2,7 @@
 
 #include "base/platform/float_mode.hpp"
 #include "runtime/world/internals.hpp"
+#include "runtime/world/items.hpp"
 #include "runtime/world/tool_access.hpp"
 
 namespace formic {
@@ -33,6 +34,11 @@ Population* World::find(Agent agent) {
     return table != nullptr && !table->program().vacant ? &simulation_->population_of(*table) : nullptr;
 }
 
+std::uint64_t World::user_value(Agent agent) const {
+    const runtime::AgentTable* const table = simulation_->agents().table_of_living(agent);
+    return table != nullptr ? table->user_value(agent.row) : 0;
+}
+
 std::vector<Population*> World::populations() {
     std::vector<Population*> all;
     for (const auto& runner : simulation_->runners()) {
@@ -53,6 +59,10 @@ double World::time() const {
     const platform::StandardFloats floats;
     const volatile double seconds = to_seconds(simulation_->context().now);  // Before the mode changes back.
     return seconds;
+}
+
+Moment World::now() const {
+    return moment_at(simulation_->context().now);
 }
 
 std::uint64_t World::ticks() const {
@@ -86,13 +96,39 @@ std::vector<Agent> World::members(Agent leader) const {
 Status World::set_global(std::string_view name, Value value) {
     const platform::StandardFloats floats;
     if (simulation_->busy()) return Simulation::refuse_while_busy("change a global");
+    const auto global = simulation_->globals().declaration(name);
+    if (!global) return global.error();
+    if (global->collection) return runtime::wrong_call(*global, "set_global_items");
     if (Status set = simulation_->globals().set(name, value); !set) return set;
     for (const auto& observer : simulation_->observers()) observer->global_set({name, value});
     return {};
 }
 
 Result<Value> World::global(std::string_view name) const {
+    const auto global = simulation_->globals().declaration(name);
+    if (!global) return global.error();
+    if (global->collection) return runtime::wrong_call(*global, "global_items");
     return simulation_->globals().get(name);
+}
+
+Status World::set_global_items(std::string_view name, const Items& items) {
+    const platform::StandardFloats floats;
+    if (simulation_->busy()) return Simulation::refuse_while_busy("change a global");
+    const auto global = simulation_->globals().declaration(name);
+    if (!global) return global.error();
+    if (!global->collection) return runtime::wrong_call(*global, "set_global");
+    const auto accepted = runtime::accept_items(*global, items, simulation_->context());
+    if (!accepted) return accepted.error();
+    if (Status set = simulation_->globals().set(name, accepted->collection()); !set) return set;
+    for (const auto& observer : simulation_->observers()) observer->global_items_set(name, items);
+    return {};
+}
+
+Result<Items> World::global_items(std::string_view name) const {
+    const auto global = simulation_->globals().declaration(name);
+    if (!global) return global.error();
+    if (!global->collection) return runtime::wrong_call(*global, "global");
+    return runtime::items_of(simulation_->context().current(simulation_->globals().collection(name)));
 }
 
 Result<Symbol> World::symbol(std::string_view text) {
