@@ -52,6 +52,20 @@ void add_trigger(const model::Transition& source, runtime::Transition& transitio
     }
 }
 
+// After a timer or a condition with no target, testing goes on anyway.
+void pass_on(const model::Transition& source, runtime::Transition& transition, Unit& unit) {
+    if (transition.routes[0].kind != runtime::Route::Kind::Stay) {
+        unit.diagnostics.error(
+            source.where,
+            "a transition with a target cannot 'continue'; put the 'do' and the 'continue' "
+            "into one of their own, before this one");
+    } else if (source.immediate) {
+        unit.diagnostics.error(source.where,
+                               "an 'immediate' transition has no event to pass on with 'continue'");
+    }
+    transition.passes_on = transition.trigger == Trigger::Event;
+}
+
 runtime::Computed choose_route(const model::Transition& source, const runtime::Transition& transition,
                                Site site, Unit& unit) {
     std::vector<Text> values;
@@ -115,6 +129,7 @@ void compile_transition(const model::Transition& source, runtime::Transition& tr
     if (transition.trigger == Trigger::Immediate) site.events = &unit.events.all();
 
     transition.force = source.force;
+    if (source.passes_on) pass_on(source, transition, unit);
     if (source.once && source.cooldown)
         unit.diagnostics.error(source.where, "a transition that fires 'once' has no use for a 'cooldown'");
     if (source.once || source.cooldown) {

@@ -154,6 +154,10 @@ Rows Dispatcher::ask(StateIndex state, EventKey key, bool forced, Rows rows) {
     std::uint8_t* const answered = marks(evaluator_.slots().region_count());
     for (const Handler& handler : linked_.states[state].handlers_of(key)) {
         if (handler.force != forced || rows.empty()) continue;
+        if (passes_events_on_ && handler.transition->source->passes_on) {
+            rows = take_in_passing(*handler.transition, rows);
+            continue;
+        }
         std::size_t answers = 0;
         {
             const Arena::Scope scope(evaluator_.arena());
@@ -170,6 +174,30 @@ Rows Dispatcher::ask(StateIndex state, EventKey key, bool forced, Rows rows) {
             rows = evaluator_.filter(rows, [&](Row row) { return std::exchange(answered[row], 0) == 0; });
     }
     return rows;
+}
+
+Rows Dispatcher::take_in_passing(const LinkedTransition& transition, Rows rows) {
+    std::uint8_t* const answered = marks(evaluator_.slots().region_count());
+    bool any_answered = false;
+    {
+        const Arena::Scope scope(evaluator_.arena());
+        const Mailroom& mailroom = evaluator_.mailroom();
+        const Rows fresh = evaluator_.filter(rows, [&](Row row) { return !mailroom.is_released(row); });
+        if (fresh.empty()) return rows;
+        stepper_.for_each_route(transition, fresh, [&](const LinkedRoute& route, Rows enabled) {
+            if (steps_ >= most_settling_steps) {
+                // Past the limit it is chosen like any other, so that the whole step is refused.
+                const Rows late = evaluator_.filter(enabled, [&](Row row) { return !may_take_step(row); });
+                choose(route, late);
+                for (const Row row : late) answered[row] = 1;
+                any_answered = !late.empty();
+                enabled = evaluator_.filter(enabled, [&](Row row) { return may_take_step(row); });
+            }
+            if (!enabled.empty()) stepper_.take(route, enabled);
+        });
+    }
+    if (!any_answered) return rows;
+    return evaluator_.filter(rows, [&](Row row) { return std::exchange(answered[row], 0) == 0; });
 }
 
 void Dispatcher::choose(const LinkedRoute& route, Rows rows) {
@@ -201,10 +229,14 @@ void Dispatcher::take_choice(std::uint32_t choice, Rows rows) {
     if (!rows.empty()) stepper_.take(moves, rows);
 }
 
+bool Dispatcher::may_take_step(Row row) const {
+    const std::uint32_t backlog = backlogs_.empty() ? 0 : backlogs_[row];
+    return steps_ < most_settling_steps + steps_for_each_kept_event * backlog;
+}
+
 Rows Dispatcher::within_step_limit(const LinkedTransition& transition, Rows rows) {
     return evaluator_.filter(rows, [&](Row row) {
-        const std::uint32_t backlog = backlogs_.empty() ? 0 : backlogs_[row];
-        if (steps_ < most_settling_steps + steps_for_each_kept_event * backlog) return true;
+        if (may_take_step(row)) return true;
         stepper_.refuse(transition, FaultKind::Unsettled, row);
         return false;
     });

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "runtime/interpret/stepper.hpp"
 
 namespace formic::runtime {
@@ -15,6 +17,8 @@ public:
           configuration_(configuration),
           stepper_(stepper),
           linked_(evaluator.environment().linked),
+          passes_events_on_(
+              std::ranges::any_of(evaluator.environment().program.transitions, &Transition::passes_on)),
           choices_(evaluator.environment().allocator),
           chosen_(evaluator.environment().allocator),
           marks_(evaluator.environment().allocator),
@@ -48,8 +52,11 @@ private:
     void ask_outward(StateIndex leaf, EventKey key, Rows rows);
     /// Gives the rows for which the state has no enabled transition.
     Rows ask(StateIndex state, EventKey key, bool forced, Rows rows);
+    /// Takes a transition with `continue` at once. Gives the rows for which the search goes on.
+    Rows take_in_passing(const LinkedTransition& transition, Rows rows);
     void choose(const LinkedRoute& route, Rows rows);
     void take_choice(std::uint32_t choice, Rows rows);
+    [[nodiscard]] bool may_take_step(Row row) const;
     /// Faults the rows that have taken too many steps to take this transition, and gives the others.
     Rows within_step_limit(const LinkedTransition& transition, Rows rows);
     [[nodiscard]] std::span<Move> without_conflicts(std::span<Move> moves) const;
@@ -63,6 +70,7 @@ private:
     Configuration& configuration_;
     Stepper& stepper_;
     const LinkedProgram& linked_;
+    bool passes_events_on_;
     Buffer<Choice> choices_;        ///< The first stands for no routes.
     Buffer<std::uint32_t> chosen_;  ///< By row.
     Buffer<std::uint8_t> marks_;

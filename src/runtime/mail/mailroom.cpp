@@ -111,9 +111,13 @@ Word* Mailroom::raise(Row row, const QueuedEvent& header) {
 }
 
 bool Mailroom::open_waiting(Row row) {
-    const bool opened = open_first(row, desks_[row].raised) || open_first(row, desks_[row].released);
-    waiting_ -= opened ? 1 : 0;
-    return opened;
+    Desk& desk = desks_[row];
+    if (!open_first(row, desk.raised)) {
+        if (!open_first(row, desk.released)) return false;
+        queued(desk.event).next = once_released;
+    }
+    --waiting_;
+    return true;
 }
 
 void Mailroom::keep(Row row, StateIndex only) {

@@ -65,6 +65,8 @@ public:
     /// Makes the oldest raised event, or else the oldest released one, the row's event. False if there is
     /// none.
     bool open_waiting(Row row);
+    /// Whether the row's event has been kept, and is being handled anew.
+    [[nodiscard]] bool is_released(Row row) const { return event(row).next == once_released; }
     [[nodiscard]] bool has_waiting(Row row) const {
         return desks_[row].raised.size + desks_[row].released.size > 0;
     }
@@ -98,6 +100,9 @@ public:
     [[nodiscard]] const AgentTable& table() const { return table_; }
 
 private:
+    /// An open event is in no queue, so its `next` can hold this mark.
+    static constexpr WordPool::Id once_released = ~WordPool::Id{0};
+
     struct Desk {
         WordPool::Id event = 0;
         std::uint32_t own_messages = 0;  ///< How many of `messages` have a label.
