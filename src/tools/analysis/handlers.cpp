@@ -1,10 +1,13 @@
 // The transitions that are chosen from the innermost state outward: those with `on`, and immediate ones.
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
+#include <string>
 
 #include <fmt/core.h>
 
+#include "loader/origin.hpp"
 #include "tools/analysis/code_walk.hpp"
 #include "tools/analysis/passes.hpp"
 #include "tools/analysis/rivalry.hpp"
@@ -16,16 +19,36 @@ Moment moment_of(StateIndex state, Cue cue) {
     return {state, cue >= 0 ? std::optional<std::uint32_t>(cue) : std::nullopt};
 }
 
+bool only_acts(const Transition& transition) {
+    return !transition.choice && transition.routes[0].kind == Route::Kind::Stay;
+}
+
+/// Whether it is likely to be a slip if `first` takes the events of a base's `later`. To send the agent
+/// elsewhere than a plain transition does is how a user changes a base.
+bool is_loss(const Transition& first, const Transition& later) {
+    if (later.cause.starts_with("on *") && !later.passes_on) return false;
+    if (!later.actions.empty()) return true;
+    return !only_acts(later) && (only_acts(first) || later.guard);
+}
+
 class HandlerCheck {
 public:
     explicit HandlerCheck(Subject& subject)
         : subject_(subject), program_(subject.program), terms_(subject.terms) {
+        // The `do` of a transition that passes an event on may change what one condition reads after another.
+        std::set<Cue> unsteady;
+        for (const Transition& transition : program_.transitions) {
+            has_bases_ = has_bases_ || !subject.is_in_own_file(transition.where);
+            if (!transition.passes_on || transition.actions.empty()) continue;
+            for (const Cue cue : cues_of(transition)) unsteady.insert(cue);
+        }
         for (TransitionIndex index = 0; index < program_.transitions.size(); ++index) {
             const Transition& transition = program_.transitions[index];
             for (const Cue cue : cues_of(transition)) {
                 const Term holds = subject.guard(index, moment_of(transition.source, cue));
-                handlers_[{cue, transition.source}].push_back(
-                    {index, holds, is_dependable(subject, index) ? holds : Terms::no});
+                const bool takes = !transition.passes_on && !(transition.guard && unsteady.contains(cue)) &&
+                                   is_dependable(subject, index);
+                handlers_[{cue, transition.source}].push_back({index, holds, takes ? holds : Terms::no});
             }
         }
         keeps_events_ = subject.uninterruptible_in(root_state) > 0 &&
@@ -44,8 +67,10 @@ public:
                 if (wins != Terms::yes) wins = terms_.make(Op::Or, wins, winning(index, cue));
             }
             const auto rivals = [&] { return all_rivals(index, cues); };
-            if (judge(subject_, {index, holds, wins, rivals, swallowed_.contains(index)}))
-                check_swallowing(index);
+            const bool fires = judge(subject_, {index, holds, wins, rivals, swallowed_.contains(index)});
+            if (!fires || program_.transitions[index].passes_on) continue;
+            const auto hides = [&](Cue cue) { return cue != immediate_cue && check_hiding(index, cue); };
+            if (!has_bases_ || std::ranges::none_of(cues, hides)) check_swallowing(index);
         }
     }
 
@@ -142,9 +167,87 @@ private:
         return rivals;
     }
 
+    /// Those that would get the event if this one were not there, in the order in which they are tested.
+    [[nodiscard]] std::vector<Handler> tested_after(TransitionIndex index, Cue cue) const {
+        const Transition& own = program_.transitions[index];
+        std::vector<Handler> later;
+        const auto add = [&](StateIndex state, bool forced) {
+            for (const Handler& other : handlers(state, cue)) {
+                const bool is_earlier =
+                    state == own.source && forced == own.force && other.transition <= index;
+                if (program_.transitions[other.transition].force == forced && !is_earlier)
+                    later.push_back(other);
+            }
+        };
+        if (own.force) add(own.source, true);
+        for (StateIndex inner = own.source + 1;
+             own.force && cue >= 0 && inner < program_.states[own.source].end; ++inner) {
+            add(inner, true);
+            add(inner, false);
+        }
+        add(own.source, false);
+        // Above a parallel state, the other regions still pass the event on.
+        for (StateIndex outer = program_.states[own.source].parent;
+             cue >= 0 && outer != no_state &&
+             (!program_.states[outer].parallel || program_.states[outer].tree);
+             outer = program_.states[outer].parent)
+            add(outer, false);
+        return later;
+    }
+
+    /// Whether `other` comes from a file that the behaviour builds on, which does not itself build on `own`.
+    bool is_from_base(const Transition& other, const Transition& own) {
+        if (subject_.is_in_own_file(other.where)) return false;
+        if (subject_.is_in_own_file(own.where)) return true;
+        if (other.where.file->name() == own.where.file->name()) return false;
+        if (!library_) library_.emplace(loader::library_of(program_.origin));
+        return !library_->uses(program_.origin.own, other.where, own.where);
+    }
+
+    /// Gives whether it has found that this one hides a handler of a base.
+    bool check_hiding(TransitionIndex index, Cue cue) {
+        const Transition& own = program_.transitions[index];
+        Term open = winning(index, cue);
+        for (const Handler& other : tested_after(index, cue)) {
+            const Transition& missed = program_.transitions[other.transition];
+            if (is_loss(own, missed) && is_from_base(missed, own)) {
+                const Term holds =
+                    subject_.guard(other.transition, moment_of(std::max(own.source, missed.source), cue));
+                const Term escapes = terms_.both(holds, terms_.negation(handler(index, cue).takes));
+                const Answer answer = subject_.solver.ask(terms_.both(open, holds));
+                if (answer.verdict == Verdict::Possible &&
+                    (only_acts(own) || subject_.solver.ask(escapes).verdict == Verdict::Impossible)) {
+                    note_hiding(index, other.transition, answer);
+                    return true;
+                }
+            }
+            if (missed.source <= own.source) open = terms_.both(open, terms_.negation(other.takes));
+        }
+        return false;
+    }
+
+    void note_hiding(TransitionIndex index, TransitionIndex hidden, const Answer& answer) {
+        const Transition& own = program_.transitions[index];
+        const Transition& missed = program_.transitions[hidden];
+        std::string advice = "add 'continue: true' to pass the event on";
+        if (!only_acts(own)) {
+            advice = only_acts(missed) ? "to keep that one, give it 'force: true' and 'continue: true'"
+                                       : "to keep that one, give this one a 'when'";
+        }
+        swallowed_.insert(hidden);
+        subject_.notes.push_back(
+            {FindingKind::Swallowed,
+             own.where,
+             fmt::format("{} hides {} of {}; {}", subject_.describe(index), subject_.describe(hidden),
+                         loader::place_of({{}, missed.where}), advice),
+             {own.source, missed.source},
+             {index, hidden},
+             subject_.examples(answer)});
+    }
+
     void check_swallowing(TransitionIndex index) {
         const Transition& own = program_.transitions[index];
-        if (own.choice || own.routes[0].kind != Route::Kind::Stay) return;
+        if (!only_acts(own)) return;
         Footprint actions;
         actions.add(program_, own.actions);
         const auto passes_it_on = [&](std::uint32_t effect) {
@@ -194,7 +297,9 @@ private:
     std::map<std::pair<Cue, StateIndex>, std::vector<Handler>> handlers_;  ///< In written order.
     std::map<std::pair<Cue, StateIndex>, Term> bubbling_;
     std::set<TransitionIndex> swallowed_;
+    std::optional<loader::Library> library_;  ///< It is read again only if two used files meet.
     bool keeps_events_ = false;
+    bool has_bases_ = false;
 };
 
 }  // namespace
