@@ -110,7 +110,7 @@ private:
         const bool stands_in = states_[index].restores != History::None && index != root_state;
         const StateIndex outer = stands_in ? states_[index].parent : index;
         Targets targets =
-            find_all(names, [&](std::string_view name) { return unit_.states.find_inside(name, outer); });
+            find_all(names, [&](const Text& name) { return unit_.states.find_inside(name.value, outer); });
         if (!targets.empty()) check_entry(outer, targets, names[0].where);
         if (stands_in && !targets.empty())
             require(!restores(targets[0], outer), names[0].where,
@@ -146,7 +146,7 @@ private:
     Targets find_all(const std::vector<Text>& names, const Find& find) {
         Targets found;
         for (const Text& name : names) {
-            StateTable::Found state = find(name.value);
+            StateTable::Found state = find(name);
             require(state.state != no_state, name.where, state.problem);
             found.push_back(state.state);
         }
@@ -170,7 +170,8 @@ private:
     }
 
     Targets find_targets(const std::vector<Text>& names, StateIndex source) {
-        return find_all(names, [&](std::string_view name) { return unit_.states.find(name, source); });
+        return find_all(names,
+                        [&](const Text& name) { return unit_.states.find(name.value, source, name.where); });
     }
 
     std::vector<Route> routes_of(const model::Transition& transition, StateIndex source) {

@@ -23,6 +23,19 @@ std::vector<std::string_view> split_path(std::string_view text) {
     return path;
 }
 
+/// Whether the two are in one file.
+bool is_beside(const Location& where, const Text& text) {
+    const auto& other = text.where.file;
+    return where.file && other && (where.file == other || where.file->name() == other->name());
+}
+
+/// Whether the file of `written` has this state and gives it no `use`. Then it knows nothing of what other
+/// files put inside it with `extend`.
+bool is_closed(const model::State& state, const Location& written) {
+    return is_beside(written, state.name) &&
+           std::ranges::none_of(state.use, [&](const Text& use) { return is_beside(written, use); });
+}
+
 }  // namespace
 
 StateTable::StateTable(const model::State& root, runtime::ProgramData& program, Diagnostics& diagnostics)
@@ -110,18 +123,29 @@ StateTable::Place StateTable::place_of(std::string_view earlier, StateIndex heir
     return {parent, parent == no_state ? earlier : earlier.substr(dot + 1)};
 }
 
-StateTable::Found StateTable::find(std::string_view name, StateIndex from,
-                                   const Location& /*written*/) const {
+StateTable::Found StateTable::find(std::string_view name, StateIndex from, const Location& written) const {
+    StateIndex added = no_state;  // It counts only if the name means nothing else.
     for (const StateIndex parent : {program_.states[from].parent, from}) {
-        if (const StateIndex near = follow(parent, {name})) return {near};
+        const StateIndex near = follow(parent, {name});
+        if (near == no_state) continue;
+        if (parent == root_state || is_beside(written, source(near).name) ||
+            !is_closed(source(parent), written))
+            return {near};
+        if (added == no_state) added = near;
     }
     if (const StateIndex whole = find_dotted(name, root_state)) return {whole};
     for (StateIndex user = from; user > root_state; user = program_.states[user].parent) {
-        if (source(user).use.empty()) continue;
+        if (source(user).use.empty() || is_closed(source(user), written)) continue;
         if (const StateIndex used = find_used(name, user)) return {used};
     }
-    const StateIndex absolute = follow(root_state, split_path(name.substr(name.starts_with('.') ? 1 : 0)));
-    return absolute != no_state ? Found{absolute} : find_ending(name, root_state);
+    if (const StateIndex absolute =
+            follow(root_state, split_path(name.substr(name.starts_with('.') ? 1 : 0))))
+        return {absolute};
+    if (std::vector<StateIndex> matches = with_ending(name, root_state); matches.size() <= most_listed) {
+        std::erase_if(matches, [&](StateIndex state) { return !is_beside(written, source(state).name); });
+        if (matches.size() == 1) return {matches.front()};
+    }
+    return added != no_state ? Found{added} : find_ending(name, root_state);
 }
 
 StateTable::Found StateTable::find_inside(std::string_view name, StateIndex outer) const {

@@ -2,68 +2,22 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "base/unicode.hpp"
 #include "compiler/compile.hpp"
 #include "formats/files.hpp"
-#include "formats/text_forms.hpp"
+#include "loader/mentions.hpp"
 #include "loader/model_size.hpp"
 
 namespace formic::loader {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
-
-// What the text of a file rules out, without parsing it. False is certain; true is not.
-
-// Whether the file could give `word` without having its letters in a row: by code, an escape or a fold.
-bool may_disguise(SourceText file, std::string_view word) {
-    const std::string_view text = file.text;
-    if (word.find_first_of(" \t\n\"'&<>\\") != nowhere || text.find("&#") != nowhere) return true;
-    for (std::size_t at = text.find('\\'); at != nowhere; at = text.find('\\', at + 1)) {
-        if (text.substr(at + 1, 1).find_first_of("nt\"") == nowhere) return true;
-    }
-    return formats::fold_case(std::string(file.name)).ends_with(".lua");
-}
-
-bool is_in_word(char c) {
-    return c == '_' || (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z');
-}
-
-/// Whether `word` may be a part of any string in the file.
-bool may_mention(SourceText file, std::string_view word) {
-    return file.text.find(word) != nowhere || may_disguise(file, word);
-}
-
-/// Whether the file may have `key: value`, or the attribute `key="value"`.
-bool may_set(SourceText file, std::string_view key, std::string_view value) {
-    for (std::size_t at = file.text.find(key); at != nowhere; at = file.text.find(key, at + 1)) {
-        std::string_view rest = file.text.substr(at + key.size());
-        rest.remove_prefix(std::min(rest.find_first_not_of(" \t\"':="), rest.size()));
-        const std::string_view word(rest.begin(), std::ranges::find_if_not(rest, is_in_word));
-        // Anything but another plain word, such as an alias or a comment, may lead to the value.
-        if (value.starts_with(word) && file.text.find(value) != nowhere &&
-            (word.empty() || word.size() == value.size() || !is_in_word(value[word.size()])))
-            return true;
-    }
-    return may_disguise(file, value);
-}
-
 namespace fs = std::filesystem;
 
 constexpr std::size_t most_code = std::size_t{8} << 20U;
-
-// An unreadable file is known only by its own name.
-bool is_called(const Draft& draft, std::string_view name) {
-    return draft.model ? draft.model->name.value == name : fs::path(draft.file).stem() == name;
-}
-
-bool may_be_called(SourceText file, std::string_view name) {
-    return (file.name.find(name) != std::string_view::npos && fs::path(file.name).stem() == name) ||
-           may_set(file, "behavior", name) || may_set(file, "name", name);
-}
 
 // Whether the caret is on one of the names, or on a dotted path through one.
 bool points_at(const Diagnostic& diagnostic, const formats::Names& names) {
@@ -87,7 +41,7 @@ bool points_at(const Diagnostic& diagnostic, const formats::Names& names) {
 // What the compiler did not get to see, because of errors that have been reported.
 struct Gaps {
     formats::Names dropped;
-    std::vector<std::string> unreadable;  ///< Behaviours, in quotes as a message has them.
+    std::vector<std::string> unreadable{};  ///< Behaviours, in quotes as a message has them.
 
     [[nodiscard]] bool explain(const Diagnostic& diagnostic) const {
         if (dropped.empty() && unreadable.empty()) return false;
@@ -151,25 +105,40 @@ const Draft& Library::parsed(Given& given) {
 std::optional<Program> Library::compile(std::size_t index, Diagnostics& diagnostics) {
     const Draft& written = parsed(given_[index]);
     const Draft& draft = completed(written);
-    std::vector<const Draft*> used{&draft};
-    Gaps gaps;
+    std::vector<const Draft*> named{&written};
+    std::set<std::string> missing;
+    Gaps gaps{draft.dropped};
     const auto find_model = [&](std::string_view name) -> const model::Behavior* {
-        const Draft* found = find(name, written);
-        if (found == nullptr) return nullptr;
-        found = &completed(*found);
-        if (std::find(used.begin(), used.end(), found) == used.end()) used.push_back(found);
-        if (found->model) return &*found->model;
+        const Draft* found = find(name, named);
+        if (found == nullptr) {
+            missing.emplace(name);
+            return nullptr;
+        }
+        if (std::ranges::find(named, found) == named.end()) named.push_back(found);
+        if (const Draft& whole = completed(*found); whole.model) return &*whole.model;
         gaps.unreadable.push_back(fmt::format("'{}'", name));
         return nullptr;
     };
+    // A kind may be named before the behaviour whose `use` leads to it.
+    const auto has_turned_up = [&](const std::string& name) { return find(name, named) != nullptr; };
     Diagnostics compiler_errors;
     std::optional<runtime::ProgramData> program;
-    if (draft.model && check_amount_of_code(*draft.model, compiler_errors))
-        program = compiler::compile(*draft.model, find_model, compiler_errors);
-    for (const Draft* source : used) {
-        if (!source->diagnostics.failed()) continue;
-        diagnostics.add(source->diagnostics.to_error());
-        gaps.dropped.insert(source->dropped.begin(), source->dropped.end());
+    for (bool again = true; again && draft.model; again = std::ranges::any_of(missing, has_turned_up)) {
+        missing.clear();
+        compiler_errors = {};
+        if (check_amount_of_code(*draft.model, compiler_errors))
+            program = compiler::compile(*draft.model, find_model, compiler_errors);
+    }
+    for (const AbstractPart& part : abstract_parts_of(written)) {
+        if (written.model) report_abstract(part, *written.model, diagnostics);
+        gaps.dropped.insert(part.name.value);
+        program.reset();
+    }
+    for (const Draft* file : named) {
+        const Draft& source = completed(*file);
+        if (!source.diagnostics.failed()) continue;
+        diagnostics.add(source.diagnostics.to_error());
+        gaps.dropped.insert(source.dropped.begin(), source.dropped.end());
         program.reset();
     }
     if (compiler_errors.failed()) add_own_errors(compiler_errors.to_error(), gaps, diagnostics);
@@ -187,11 +156,42 @@ Result<Program> Library::compile(std::size_t index) {
 Result<std::vector<Program>> Library::compile_all() {
     Diagnostics diagnostics;
     std::vector<Program> programs;
+    std::vector<std::size_t> wanted;
     for (std::size_t i = 0; i < given_.size(); ++i) {
-        if (auto program = compile(i, diagnostics)) programs.push_back(std::move(*program));
+        if (!is_only_a_base(i)) wanted.push_back(i);
+    }
+    if (wanted.empty() && !given_.empty()) wanted.push_back(0);
+    for (const std::size_t index : wanted) {
+        if (auto program = compile(index, diagnostics)) programs.push_back(std::move(*program));
     }
     if (diagnostics.failed()) return diagnostics.to_error();
     return programs;
+}
+
+bool Library::is_only_a_base(std::size_t index) {
+    const Draft& written = parsed(given_[index]);
+    const std::vector<AbstractPart> parts = abstract_parts_of(written);
+    if (parts.empty() || expanded(written).diagnostics.failed()) return false;
+    return std::ranges::any_of(parts, &AbstractPart::is_own) ||
+           std::ranges::any_of(given_, [&](Given& other) {
+               const Expansion* const expansion = expansion_of(parsed(other));
+               return expansion != nullptr && expansion->links.uses(other.draft.get(), &written);
+           });
+}
+
+std::vector<AbstractPart> Library::abstract_parts_of(const Draft& draft) {
+    const Expansion* const expansion = expansion_of(draft);
+    const Draft& whole = expanded(draft);
+    if (!draft.model || !whole.model) return {};
+    return abstract_parts(
+        *draft.model, *whole.model,
+        expansion != nullptr ? std::span(expansion->abstract_subtrees) : std::span<const Text>());
+}
+
+bool Library::uses(std::size_t index, const Location& user, const Location& used) {
+    const Expansion* const expansion = expansion_of(parsed(given_[index]));
+    return expansion != nullptr &&
+           expansion->links.uses(expansion->links.file_of(user), expansion->links.file_of(used));
 }
 
 std::vector<runtime::Origin::File> Library::files() const {
@@ -232,53 +232,20 @@ runtime::Origin Library::origin_of(std::size_t index) const {
     return origin;
 }
 
-const Draft& Library::completed(const Draft& draft) {
-    const Draft& whole = expanded(draft);
-    const Text* leader =
-        whole.model && !whole.model->leader ? only_leader_of(whole.model->name.value) : nullptr;
-    if (leader == nullptr) return whole;
-    // `draft` stays as it is written, because another file may use it.
-    Draft& led = expansions_.try_emplace(&draft, Expansion{draft}).first->second.draft;
-    if (led.model) led.model->leader = *leader;
-    return led;
-}
-
-const Text* Library::only_leader_of(std::string_view name) {
-    std::vector<Given*> candidates;
-    std::vector<Given*> others;
-    for (Given& given : given_) {
-        std::vector<Given*>& list = given.draft || may_set(given.file, "members", name) ? candidates : others;
-        list.push_back(&given);
-    }
-    const Text* leader = nullptr;
-    while (!candidates.empty()) {
-        Given& given = *candidates.back();
-        candidates.pop_back();
-        if (given.expanded == nullptr) given.expanded = &expanded(parsed(given));
-        if (const std::optional<model::Behavior>& other = given.expanded->model) {
-            if (!other->members || other->members->value != name) continue;
-            if (leader != nullptr && leader->value != other->name.value) return nullptr;
-            leader = &other->name;
-        }
-        // A file that uses this one may get its `members` from it.
-        const std::string stem = fs::path(given.file.name).stem().string();
-        const auto users = std::partition(others.begin(), others.end(),
-                                          [&](const Given* user) { return !may_mention(user->file, stem); });
-        candidates.insert(candidates.end(), users, others.end());
-        others.erase(users, others.end());
-    }
-    return leader;
-}
-
 const Draft& Library::expanded(const Draft& draft) {
-    if (const auto known = expansions_.find(&draft); known != expansions_.end()) return known->second.draft;
-    if (!draft.model || !needs_expansion(*draft.model)) return draft;
+    const Expansion* const expansion = expansion_of(draft);
+    return expansion != nullptr ? expansion->draft : draft;
+}
+
+const Expansion* Library::expansion_of(const Draft& draft) {
+    if (const auto known = expansions_.find(&draft); known != expansions_.end()) return &known->second;
+    if (!draft.model || !needs_expansion(*draft.model)) return nullptr;
     const auto find_one = [&](const Text& use, const Draft& user) {
         Result<const Draft*> part = find_used(use, user);
         if (part) parts_.emplace(&draft, *part);
         return part;
     };
-    return expansions_.emplace(&draft, expand_uses(draft, find_one)).first->second.draft;
+    return &expansions_.emplace(&draft, expand_uses(draft, find_one)).first->second;
 }
 
 Result<const Draft*> Library::find_used(const Text& use, const Draft& user) {
@@ -328,45 +295,6 @@ const Draft* Library::open_file(const std::string& path) {
 
 std::string Library::identify(const std::string& path) const {
     return disk_ ? disk_->identify(path) : fs::path(path).lexically_normal().string();
-}
-
-const Draft* Library::find(std::string_view name, const Draft& from) {
-    if (is_called(from, name)) return &from;
-    for (Given& given : given_) {
-        if ((given.draft || may_be_called(given.file, name)) && is_called(parsed(given), name))
-            return given.draft.get();
-    }
-    if (!disk_) return nullptr;
-    if (const Draft* neighbour = find_beside(name, from)) return neighbour;
-    const auto expansion = expansions_.find(&from);
-    if (expansion == expansions_.end()) return nullptr;
-    for (const Draft* used : expansion->second.used) {
-        if (const Draft* neighbour = is_called(*used, name) ? used : find_beside(name, *used))
-            return neighbour;
-    }
-    return nullptr;
-}
-
-const Draft* Library::find_beside(std::string_view name, const Draft& from) {
-    using namespace std::string_view_literals;
-    if (name.find_first_of("/\\:\0"sv) != std::string_view::npos) return nullptr;  // It would be a path.
-    for (const std::string_view ending : behavior_endings()) {
-        const std::string path =
-            fs::path(from.file).replace_filename(fmt::format("{}{}", name, ending)).generic_string();
-        const Draft* found = find_file(path);
-        if (found == nullptr) continue;
-        if (!found->model || found->model->name.value == name) return found;
-        const auto [known, is_new] = misnamed_.try_emplace(
-            found, Draft{found->file, std::nullopt, found->diagnostics, found->dropped});
-        const Text& own = found->model->name;
-        if (is_new) {
-            known->second.diagnostics.error(
-                own.where, fmt::format("the name '{}' leads to this file, but its behaviour is called '{}'",
-                                       name, own.value));
-        }
-        return &known->second;
-    }
-    return nullptr;
 }
 
 }  // namespace formic::loader

@@ -16,6 +16,7 @@
 
 #include "base/diagnostics.hpp"
 #include "formats/draft.hpp"
+#include "loader/abstract_parts.hpp"
 #include "loader/disk.hpp"
 #include "loader/parser.hpp"
 #include "loader/use.hpp"
@@ -40,7 +41,13 @@ public:
     /// Reports the errors of this draft and of those that it refers to.
     std::optional<Program> compile(std::size_t index, Diagnostics& diagnostics);
     Result<Program> compile(std::size_t index);
+    /// It leaves out those that are only bases, unless there is no other.
     Result<std::vector<Program>> compile_all();
+    /// Whether it is abstract, and meant to be: it says so itself, or another added file uses it.
+    bool is_only_a_base(std::size_t index);
+    /// Among the files of one draft, whether that of the first place uses that of the second, also by way of
+    /// others.
+    bool uses(std::size_t index, const Location& user, const Location& used);
     /// The added files that were parsed, then every path that was tried so far. Where there was no text, the
     /// source is null.
     [[nodiscard]] std::vector<runtime::Origin::File> files() const;
@@ -63,14 +70,22 @@ private:
     [[nodiscard]] runtime::Origin origin_of(std::size_t index) const;
     /// As the compiler gets it: expanded, and with the leader that the others imply.
     const Draft& completed(const Draft& draft);
-    const Text* only_leader_of(std::string_view name);
-    /// The draft itself, if it uses no file and has no tree.
+    /// The added drafts that have it for `members`.
+    std::vector<const Draft*> leaders_of(std::string_view kind);
+    /// The narrowest kind that all the leaders are, and that can lead the member. Or null.
+    const Text* common_kind(std::span<const Draft* const> leaders, const model::Behavior& member);
+    /// The draft itself, if it needs no expansion.
     const Draft& expanded(const Draft& draft);
+    /// Null if it needs none.
+    const Expansion* expansion_of(const Draft& draft);
+    std::vector<AbstractPart> abstract_parts_of(const Draft& draft);
     Result<const Draft*> find_used(const Text& use, const Draft& user);
     const Draft* find_file(const std::string& path);
     const Draft* open_file(const std::string& path);
     [[nodiscard]] std::string identify(const std::string& path) const;
-    const Draft* find(std::string_view name, const Draft& from);
+    /// `named` has the draft that asks, and then those that it has named so far.
+    const Draft* find(std::string_view name, std::span<const Draft* const> named);
+    const Draft* find_among_used(std::string_view name, const Draft& user);
     const Draft* find_beside(std::string_view name, const Draft& from);
 
     std::shared_ptr<Parser> parser_;

@@ -1,5 +1,9 @@
+#include "loader/subtrees.hpp"
+
 #include <algorithm>
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
@@ -8,6 +12,7 @@
 #include <fmt/core.h>
 
 #include "loader/model_size.hpp"
+#include "loader/subtree_catalog.hpp"
 #include "loader/use.hpp"
 
 namespace formic::loader {
@@ -15,14 +20,6 @@ namespace {
 
 using model::Subtree;
 using model::TreeNode;
-
-struct Definition {
-    const Subtree* subtree = nullptr;
-    const Draft* file = nullptr;
-    const Draft* rival = nullptr;  ///< Another used file that has one of the same name.
-};
-
-using Catalog = std::map<std::string_view, Definition>;
 
 /// What a tree comes to with its subtrees in it. Sums stop just past their limits.
 struct TreeExtent {
@@ -40,63 +37,75 @@ struct TreeExtent {
 // Trees are measured first, each subtree once, so that nothing is copied unless it is sound and fits.
 class SubtreeExpander {
 public:
-    SubtreeExpander(const FileLinks& links, Draft& result) : links_(links), result_(result) {}
+    SubtreeExpander(const FileLinks& links, const Location& user, Draft& result)
+        : links_(links), result_(result), catalog_(links, user, result) {}
 
-    void expand(model::State& state) {
-        if (state.tree) {
-            TreeNode& tree = *state.tree;
+    std::vector<Text> run(JoinedState& root, std::span<const Draft* const> used) && {
+        root.bases.push_back(root.writer);
+        expand(root, view_of({}));
+        root.bases.pop_back();
+        check(*root.writer);
+        for (const Draft* file : used) check(*file);
+        for (const Subtree* subtree : catalog_.abstract_in(*root.writer)) note_abstract(*subtree);
+        return std::move(abstract_names_);
+    }
+
+private:
+    /// What is known of the subtrees as they are in one scope.
+    struct View {
+        struct Target {
+            const Subtree* subtree;
+            const View* view;
+        };
+
+        const SubtreeScope* scope = nullptr;
+        std::unordered_map<const Subtree*, std::optional<TreeExtent>> extents;
+        std::unordered_map<const TreeNode*, Target> targets;
+    };
+
+    View& view_of(SubtreeScope scope) {
+        auto& [key, view] = *views_.try_emplace(std::move(scope)).first;
+        view.scope = &key;
+        return view;
+    }
+
+    View& view_inside(const JoinedState& state, View& outer) {
+        std::vector<const Draft*> files = state.bases;
+        std::erase_if(files, [](const Draft* file) { return !file->model || file->model->trees.empty(); });
+        if (files.empty()) return outer;
+        SubtreeScope scope = *outer.scope;
+        scope.joined.push_back(std::move(files));
+        return view_of(std::move(scope));
+    }
+
+    void expand(JoinedState& state, View& outer) {
+        View& view = view_inside(state, outer);
+        if (state.body.tree) {
+            TreeNode& tree = *state.body.tree;
             const std::optional<TreeExtent> extent =
-                measure(tree, *links_.owners.at(tree.where.file.get()), 1);
-            if (extent && fits(*extent, tree.where)) {
-                tree = copy(tree);
-            } else {
-                // What is lost may be the node that names a machine.
-                for (const model::State& child : state.children) result_.dropped.insert(child.name.value);
-                tree = {.kind = TreeNode::Kind::Succeed, .where = tree.where};
+                is_full() ? std::nullopt : measure(tree, *state.tree_file, view, 1);
+            const std::size_t abstract_before = abstract_uses_;
+            const bool is_sound = extent && fits(*extent, tree.where);
+            tree =
+                is_sound ? copy(tree, view) : TreeNode{.kind = TreeNode::Kind::Succeed, .where = tree.where};
+            // What is lost may be the node that names a machine.
+            if (!is_sound || abstract_uses_ > abstract_before) {
+                for (const JoinedState& child : state.children) result_.dropped.insert(child.name.value);
             }
         }
-        for (model::State& child : state.children) expand(child);
+        for (JoinedState& child : state.children) expand(child, view);
     }
 
     void check(const Draft& file) {
         if (!file.model) return;
-        for (const Subtree& subtree : file.model->trees) measure({&subtree, &file}, subtree.name, 0);
+        catalog_.check(file);
+        for (const Subtree& subtree : file.model->trees)
+            measure({&subtree, &file}, subtree.name, view_of({}), 0);
     }
 
-private:
-    // The file's own subtrees, and else those of the files that it uses.
-    const Catalog& catalog_of(const Draft& file) {
-        const auto [known, is_new] = catalogs_.try_emplace(&file);
-        Catalog& catalog = known->second;
-        if (!is_new || !file.model) return catalog;
-        for (const Subtree& subtree : file.model->trees) {
-            if (!catalog.emplace(subtree.name.value, Definition{&subtree, &file}).second)
-                error(subtree.name.where, fmt::format("there is a subtree '{}' already", subtree.name.value));
-        }
-        for (const Draft* used : links_.links.at(&file).used) {
-            for (const auto& [name, definition] : catalog_of(*used)) {
-                Definition& first = catalog.emplace(name, definition).first->second;
-                if (first.file != &file && first.file != definition.file) first.rival = definition.file;
-            }
-        }
-        return catalog;
-    }
-
-    const Definition* find(const TreeNode& node, const Text& name, const Draft& user) {
-        const Draft& file = node.file ? *links_.links.at(&user).named.at(node.file->value) : user;
-        const Catalog& catalog = catalog_of(file);
-        if (const auto found = catalog.find(name.value); found != catalog.end()) {
-            const Definition& definition = found->second;
-            if (definition.rival == nullptr) return &definition;
-            error(name.where, fmt::format("{} and {} both have a subtree '{}'; choose one with 'from'",
-                                          definition.file->file, definition.rival->file, name.value));
-        } else if (!result_.dropped.contains(name.value) && !result_.diagnostics.full()) {
-            NearestName nearest(name.value);
-            for (const auto& known : catalog) nearest.consider(known.first);
-            error(name.where, fmt::format("there is no subtree '{}' {}{}", name.value,
-                                          node.file ? "in " + file.file : "under 'trees'", nearest.hint()));
-        }
-        return nullptr;
+    void note_abstract(const Subtree& subtree) {
+        ++abstract_uses_;
+        if (abstract_.insert(&subtree).second) abstract_names_.push_back(subtree.name);
     }
 
     void check_arguments(const TreeNode& node, const Subtree& subtree) {
@@ -124,7 +133,8 @@ private:
     }
 
     // These give nothing after an error. `level` counts the nodes down to this one.
-    std::optional<TreeExtent> measure(const TreeNode& node, const Draft& file, std::size_t level) {
+    std::optional<TreeExtent> measure(const TreeNode& node, const Draft& file, View& view,
+                                      std::size_t level) {
         if (level > deepest_tree) return too_deep(node.where);
         TreeExtent extent{.nodes = 1, .bytes = size_without_children(node).bytes};
         bool sound = true;
@@ -133,20 +143,25 @@ private:
             sound = sound && part;
         };
         if (node.kind == TreeNode::Kind::Subtree && node.value) {
-            const Definition* definition = find(node, *node.value, file);
-            if (definition == nullptr) return std::nullopt;
+            const Draft* const source = node.file ? links_.of(file).named.at(node.file->value) : nullptr;
+            const std::optional<SubtreeDefinition> definition =
+                source != nullptr ? catalog_.find_in(*node.value, *source)
+                                  : catalog_.find(*node.value, file, *view.scope);
+            if (!definition) return std::nullopt;
             check_arguments(node, *definition->subtree);
-            targets_[&node] = definition->subtree;
-            add(measure(*definition, *node.value, level));
+            View& inner = source != nullptr ? view_of({view.scope->joined, source}) : view;
+            view.targets[&node] = {definition->subtree, &inner};
+            add(measure(*definition, *node.value, inner, level));
         }
-        for (const TreeNode& child : node.children) add(measure(child, file, level + 1));
+        for (const TreeNode& child : node.children) add(measure(child, file, view, level + 1));
         ++extent.depth;
         return sound ? std::optional(extent) : std::nullopt;
     }
 
-    std::optional<TreeExtent> measure(const Definition& definition, const Text& name, std::size_t level) {
+    std::optional<TreeExtent> measure(const SubtreeDefinition& definition, const Text& name, View& view,
+                                      std::size_t level) {
         const Subtree& subtree = *definition.subtree;
-        if (const auto known = extents_.find(&subtree); known != extents_.end()) {
+        if (const auto known = view.extents.find(&subtree); known != view.extents.end()) {
             const std::optional<TreeExtent>& extent = known->second;
             return extent && level + extent->depth > deepest_tree ? too_deep(name.where) : extent;
         }
@@ -157,10 +172,10 @@ private:
             return std::nullopt;
         }
         chain_.push_back(&subtree);
-        std::optional<TreeExtent> extent = measure(subtree.tree, *definition.file, level + 1);
+        std::optional<TreeExtent> extent = measure(subtree.tree, *definition.file, view, level + 1);
         chain_.pop_back();
         if (extent) extent->add({.bytes = size_of(subtree.params).bytes});
-        return extents_[&subtree] = extent;
+        return view.extents[&subtree] = extent;
     }
 
     std::optional<TreeExtent> too_deep(const Location& where) {
@@ -171,9 +186,11 @@ private:
         return std::nullopt;
     }
 
+    [[nodiscard]] bool is_full() const {
+        return total_.nodes > most_tree_nodes || total_.bytes > most_tree_bytes;
+    }
+
     bool fits(const TreeExtent& extent, const Location& where) {
-        const auto is_full = [&] { return total_.nodes > most_tree_nodes || total_.bytes > most_tree_bytes; };
-        if (is_full()) return false;
         total_.add(extent);
         if (!is_full()) return true;
         error(where, fmt::format("the trees add up to more than {}, counting each use of a subtree",
@@ -183,14 +200,18 @@ private:
         return false;
     }
 
-    [[nodiscard]] TreeNode copy(const TreeNode& node) const {
+    TreeNode copy(const TreeNode& node, const View& view) {
         TreeNode made{node.kind,    node.where,  {},         node.value,
                       node.actions, node.weight, node.needs, node.file};
         made.id = node.id;
-        for (const TreeNode& child : node.children) made.children.push_back(copy(child));
+        for (const TreeNode& child : node.children) made.children.push_back(copy(child, view));
         if (node.kind != TreeNode::Kind::Subtree) return made;
-        const Subtree& subtree = *targets_.at(&node);
-        made.children.push_back(copy(subtree.tree));
+        const View::Target& target = view.targets.at(&node);
+        const Subtree& subtree = *target.subtree;
+        if (subtree.abstract) note_abstract(subtree);
+        made.children.push_back(subtree.abstract
+                                    ? TreeNode{.kind = TreeNode::Kind::Succeed, .where = node.where}
+                                    : copy(subtree.tree, *target.view));
         std::unordered_map<std::string_view, const model::Argument*> given;
         for (const model::Argument& argument : node.arguments) given.emplace(argument.name.value, &argument);
         for (const model::Variable& param : subtree.params) {
@@ -208,10 +229,12 @@ private:
 
     const FileLinks& links_;
     Draft& result_;
-    std::map<const Draft*, Catalog> catalogs_;
-    std::unordered_map<const Subtree*, std::optional<TreeExtent>> extents_;
+    SubtreeCatalog catalog_;
+    std::map<SubtreeScope, View> views_;
     std::unordered_map<const Subtree*, std::unordered_set<std::string_view>> params_;
-    std::unordered_map<const TreeNode*, const Subtree*> targets_;
+    std::unordered_set<const Subtree*> abstract_;
+    std::vector<Text> abstract_names_;
+    std::size_t abstract_uses_ = 0;
     std::vector<const Subtree*> chain_;  ///< Each names the next.
     TreeExtent total_;
     bool was_too_deep_ = false;
@@ -219,11 +242,9 @@ private:
 
 }  // namespace
 
-void expand_subtrees(model::State& root, const std::vector<const Draft*>& files, const FileLinks& links,
-                     Draft& result) {
-    SubtreeExpander expander(links, result);
-    expander.expand(root);
-    for (const Draft* file : files) expander.check(*file);
+std::vector<Text> expand_subtrees(JoinedState& root, const Location& user, std::span<const Draft* const> used,
+                                  const FileLinks& links, Draft& result) {
+    return SubtreeExpander(links, user, result).run(root, used);
 }
 
 }  // namespace formic::loader

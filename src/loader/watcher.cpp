@@ -116,7 +116,8 @@ struct Dependency {
 using LoadRequest = std::pair<fs::path, std::vector<std::string>>;
 
 struct LoadAttempt {
-    Result<std::vector<Program>> programs;
+    std::vector<Result<Program>> programs;  ///< For each of the files.
+    Diagnostics errors;                     ///< Of all but those that are only bases.
     std::vector<Dependency> dependencies;
 };
 
@@ -141,8 +142,10 @@ struct WatchedBehavior {
         due = false;
         behind = true;
         edited.reset();
-        if (!attempt.programs) return diagnostics.add(attempt.programs.error());
-        const Program& program = (*attempt.programs)[ProgramData::of(running).origin.own];
+        if (attempt.errors.failed()) return diagnostics.add(attempt.errors.to_error());
+        const Result<Program>& own = attempt.programs[ProgramData::of(running).origin.own];
+        if (!own) return diagnostics.add(own.error());
+        const Program& program = *own;
         if (ProgramData::of(program).is_or_was_called(running.name())) {
             edited = program;
         } else {
@@ -245,7 +248,11 @@ private:
         loader::Library library(std::make_shared<loader::Parser>(added),
                                 served_ ? served_ : loader::real_disk(folder));
         for (const std::string& path : given) library.add_file(path);
-        LoadAttempt attempt{library.compile_all(), {}};
+        LoadAttempt attempt;
+        for (std::size_t i = 0; i < given.size(); ++i) {
+            const Result<Program>& program = attempt.programs.emplace_back(library.compile(i));
+            if (!program && !library.is_only_a_base(i)) attempt.errors.add(program.error());
+        }
         for (const auto& [path, source] : library.files()) {
             const std::shared_ptr<WatchedFile> file = watch(folder / path);
             attempt.dependencies.push_back({file, source, file->version()});

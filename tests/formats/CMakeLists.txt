@@ -1,1 +1,1 @@
-formic_add_test(formats_test SOURCES builder_test.cpp data_test.cpp front_test.cpp loader_test.cpp origin_test.cpp pak_test.cpp reader_test.cpp renaming_test.cpp table_test.cpp tree_test.cpp use_test.cpp watcher_test.cpp writer_test.cpp yaml_test.cpp)
+formic_add_test(formats_test SOURCES bases_test.cpp builder_test.cpp extend_test.cpp overriding_test.cpp data_test.cpp front_test.cpp loader_test.cpp origin_test.cpp pak_test.cpp reader_test.cpp renaming_test.cpp table_test.cpp tree_test.cpp use_test.cpp watcher_test.cpp writer_test.cpp yaml_test.cpp)

@@ -165,7 +165,7 @@ TEST(Subtrees, UseBringsTheTreeAndTheSubtrees) {
     const std::vector<SourceText> files{
         {"job.yaml", "params: {by: 1}\nvars: {n: 0}\ntree: {subtree: add}\ntrees: {add: {do: n += by}}"},
         {"one.yaml", "vars: {n: 0}\ntrees: {add: {do: n += 1}}"}};
-    EXPECT_EQ(n_after_a_tick("states: {a: {use: job, with: {by: 3}}}\ntrees: {add: fail}", files), 3);
+    EXPECT_EQ(n_after_a_tick("states: {a: {use: job, with: {by: 3}}}", files), 3);
     EXPECT_EQ(n_after_a_tick("use: one\ntree: {subtree: add}", files), 1);
     EXPECT_THAT(errors_of("use: job\ntree: fail", files), HasSubstr("has a 'tree' already"));
     EXPECT_THAT(errors_of("states: {a: {use: job}, b: {use: one}, c: {tree: {subtree: add}}}", files),

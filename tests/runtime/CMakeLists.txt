@@ -1,5 +1,5 @@
 formic_add_test(runtime_tests SOURCES
-    host_collections_test.cpp host_values_test.cpp recorded_collections_test.cpp
+    archetype_test.cpp continue_test.cpp host_collections_test.cpp host_values_test.cpp recorded_collections_test.cpp
     corner_test.cpp event_test.cpp fault_test.cpp host_test.cpp mail_test.cpp population_test.cpp
     post_office_test.cpp sentry_test.cpp signal_test.cpp squad_test.cpp states_test.cpp task_test.cpp tick_test.cpp tree_test.cpp)
 target_include_directories(runtime_tests PRIVATE ${PROJECT_SOURCE_DIR}/bench)
