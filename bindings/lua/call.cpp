@@ -6,6 +6,7 @@
 #include "base/diagnostics.hpp"
 #include "base/platform/float_mode.hpp"
 #include "lua/agents.hpp"
+#include "lua/collections.hpp"
 
 namespace formic::lua {
 namespace {
@@ -108,6 +109,13 @@ std::uint64_t Call::whole(int index, std::string_view what, std::uint64_t low, s
 bool Call::flag(int index) const {
     if (!lua_isboolean(lua, index)) refuse("expected true or false, not {}", describe(lua, index));
     return lua_toboolean(lua, index) != 0;
+}
+
+Items& Call::items(int index, const runtime::Variable& variable) {
+    const Collection contents = read_collection(lua, index, *realm_, CollectionType::of(variable));
+    Items& kept = keep(runtime::items_of(contents));
+    lua_pop(lua, 1);
+    return kept;
 }
 
 int Call::options(int index, std::initializer_list<const char*> keys) const {

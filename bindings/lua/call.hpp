@@ -73,6 +73,8 @@ public:
     [[nodiscard]] std::uint64_t whole(int index, std::string_view what, std::uint64_t low,
                                       std::uint64_t high) const;
     [[nodiscard]] bool flag(int index) const;
+    /// From a table or a view, for a list or a map. They are kept until the call ends.
+    [[nodiscard]] Items& items(int index, const runtime::Variable& variable);
     /// Pushes the value of each key, from a table that has no others or from nil. Gives the index of the
     /// first.
     [[nodiscard]] int options(int index, std::initializer_list<const char*> keys) const;

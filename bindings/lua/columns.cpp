@@ -21,6 +21,11 @@ struct Lane {
         return static_cast<std::byte*>(view.data) + row * stride + offset;
     }
     [[nodiscard]] float& real(std::size_t row) const { return *reinterpret_cast<float*>(at(row)); }
+    [[nodiscard]] Value read(const Call& call, int index) const {
+        const Enumeration* const values =
+            view.variable != nullptr ? view.variable->enumeration.get() : nullptr;
+        return call.realm().read(call.lua, index, type, name, values);
+    }
     void write(std::size_t row, const Value& value) const {
         std::memcpy(at(row), value.bits().data(), bytes_in(type));
     }
@@ -48,7 +53,7 @@ int get_element(Call& call) {
 
 int set_element(Call& call) {
     const Lane& lane = lane_of(call);
-    const Value value = call.realm().read(call.lua, 3, lane.type, lane.name);
+    const Value value = lane.read(call, 3);
     return lane.write(keyed_row(call, lane), value), 0;
 }
 
@@ -104,14 +109,14 @@ int write_column(Call& call) {
     for (std::size_t row = lane.type == Type::Float ? write_floats(lua, lane) : 0; row < lane.rows(); ++row) {
         lua_settop(lua, 2);
         lua_rawgeti(lua, 2, static_cast<int>(row) + 1);
-        lane.write(row, call.realm().read(lua, 3, lane.type, lane.name));
+        lane.write(row, lane.read(call, 3));
     }
     return 0;
 }
 
 int fill_column(Call& call) {
     const Lane& lane = lane_of(call);
-    const Value value = call.realm().read(call.lua, 2, lane.type, lane.name);
+    const Value value = lane.read(call, 2);
     for (std::size_t row = 0; row < lane.rows(); ++row) lane.write(row, value);
     return 0;
 }
@@ -119,8 +124,7 @@ int fill_column(Call& call) {
 // Other types have bit patterns that mean nothing.
 const Lane& packed_lane_of(Call& call) {
     const Lane& lane = lane_of(call);
-    if (lane.stride != bytes_in(lane.type) || lane.type == Type::Bool || lane.type == Type::Agent ||
-        lane.type == Type::Symbol)
+    if (lane.stride != bytes_in(lane.type) || (lane.type != Type::Int && !holds_floats(lane.type)))
         refuse("only a whole column of floats, ints or vectors has bytes, and '{}' is not one", lane.name);
     return lane;
 }
@@ -206,6 +210,8 @@ Lane find_lane(const runtime::PopulationRunner& runner, std::string_view name) {
     const runtime::Variable& variable = table.program().variables[index];
     if (!variable.is_column()) refuse("'{}' is a param, which has no column; use set_param or set", whole);
     const Type type = variable.type();
+    if (variable.collection)
+        refuse("'{}' is a {}, which each agent gives in place: use agent.{}", whole, name_of(type), whole);
     Lane lane{runner.handles().view(index), std::string(name), type, bytes_in(type), 0};
     if (whole == name) return lane;
     constexpr std::array<std::string_view, 3> parts{".x", ".y", ".z"};

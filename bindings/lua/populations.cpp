@@ -1,5 +1,7 @@
 #include "base/wording.hpp"
 #include "lua/agents.hpp"
+#include "lua/user_values.hpp"
+#include "lua/views.hpp"
 #include "parts.hpp"
 
 namespace formic::lua {
@@ -16,12 +18,10 @@ int of_population(Call& call) {
     return Run(call, *call.object<Population*>(1, population_class));
 }
 
-/// The name at `index`, with the value after it.
-NamedValue named_value(const Call& call, const Population& population, int index) {
+const runtime::Variable& variable_at(const Call& call, const Population& population, int index) {
     const AgentTable& table = runtime::table_of(population);
-    const std::uint32_t found = accept(table.variables().find(call.text(index, "the name of a variable")));
-    const runtime::Variable& variable = table.program().variables[found];
-    return {variable.name, call.realm().read(call.lua, index + 1, variable.type(), variable.name)};
+    return table.program()
+        .variables[accept(table.variables().find(call.text(index, "the name of a variable")))];
 }
 
 StateId state_at(const Call& call, const Population& population, int index) {
@@ -46,12 +46,22 @@ int get_program(Call& call, Population& population) {
 int spawn_one(Call& call, Population& population) {
     lua_State* const lua = call.lua;
     auto& values = call.keep(std::vector<NamedValue>());
-    if (!lua_isnoneornil(lua, 2)) {
+    auto& options = call.keep(SpawnOptions());
+    const int user_value = call.options(3, {"user_value"});
+    if (!lua_isnil(lua, user_value)) options.user_value = read_user_value(lua, user_value);
+    if (!lua_isnil(lua, 2)) {
         if (!lua_istable(lua, 2)) refuse("expected a table of values by name, not {}", describe(lua, 2));
-        for (lua_pushnil(lua); lua_next(lua, 2) != 0; lua_pop(lua, 1))
-            values.push_back(named_value(call, population, lua_gettop(lua) - 1));
+        for (lua_pushnil(lua); lua_next(lua, 2) != 0; lua_pop(lua, 1)) {
+            const int given = lua_gettop(lua);
+            const runtime::Variable& variable = variable_at(call, population, given - 1);
+            if (variable.collection) {
+                options.items.push_back({variable.name, std::move(call.items(given, variable))});
+            } else {
+                values.push_back({variable.name, call.realm().read(lua, given, variable)});
+            }
+        }
     }
-    const Agent agent = accept(population.spawn(values));
+    const Agent agent = accept(population.spawn(values, options));
     return call.give(agent);
 }
 
@@ -91,18 +101,40 @@ int row_of_agent(Call& call, Population& population) {
 }
 
 int get_value(Call& call, Population& population) {
-    const Value value = accept(population.get(call.agent(2), call.text(3, "the name of a variable")));
+    const Agent agent = call.agent(2);
+    const runtime::Variable& variable = variable_at(call, population, 3);
+    if (variable.collection) {
+        if (!population.alive(agent)) refuse(runtime::stale_handle(runtime::table_of(population)));
+        return push_view(call.lua, call.realm(), agent, variable.name), 1;
+    }
+    const Value value = accept(population.get(agent, variable.name));
     return call.give(value);
 }
 
 int set_value(Call& call, Population& population) {
-    const auto [name, value] = named_value(call, population, 3);
-    return accept(population.set(call.agent(2), name, value)), 0;
+    const Agent agent = call.agent(2);
+    const runtime::Variable& variable = variable_at(call, population, 3);
+    if (variable.collection)
+        return accept(population.set_items(agent, variable.name, call.items(4, variable))), 0;
+    const Value value = call.realm().read(call.lua, 4, variable);
+    return accept(population.set(agent, variable.name, value)), 0;
 }
 
 int set_param(Call& call, Population& population) {
-    const auto [name, value] = named_value(call, population, 2);
-    return accept(population.set_param(name, value)), 0;
+    const runtime::Variable& variable = variable_at(call, population, 2);
+    if (variable.collection)
+        return accept(population.set_param_items(variable.name, call.items(3, variable))), 0;
+    const Value value = call.realm().read(call.lua, 3, variable);
+    return accept(population.set_param(variable.name, value)), 0;
+}
+
+int get_user_value(Call& call, Population& population) {
+    return push_user_value(call.lua, call.realm(), population.user_value(call.agent_or_none(2))), 1;
+}
+
+int set_user_value(Call& call, Population& population) {
+    const std::uint64_t value = read_user_value(call.lua, 3);
+    return accept(population.set_user_value(call.agent(2), value)), 0;
 }
 
 int test_state(Call& call, Population& population) {
@@ -201,6 +233,8 @@ constexpr auto population_methods = std::to_array<Method>({
     {"get", of_population<get_value>},
     {"set", of_population<set_value>},
     {"set_param", of_population<set_param>},
+    {"user_value", of_population<get_user_value>},
+    {"set_user_value", of_population<set_user_value>},
     {"is_in", of_population<test_state>},
     {"active_states", of_population<list_active_states>},
     {"count_in", of_population<count_in_state>},

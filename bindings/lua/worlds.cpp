@@ -1,3 +1,5 @@
+#include "lua/user_values.hpp"
+#include "lua/views.hpp"
 #include "parts.hpp"
 #include "record/recorder.hpp"
 
@@ -69,16 +71,23 @@ int list_members(Call& call) {
 
 int get_global(Call& call) {
     const World& world = call.world();
-    const Value value = accept(world.global(call.text(2, "the name of a global")));
+    const runtime::Variable& global = global_of(call.realm(), call.text(2, "the name of a global"));
+    if (global.collection) return push_view(call.lua, call.realm(), {}, global.name), 1;
+    const Value value = accept(world.global(global.name));
     return call.give(value);
 }
 
 int set_global(Call& call) {
     World& world = call.world();
-    const std::string_view name = call.text(2, "the name of a global");
-    const Type type = accept(world.global(name)).type();
-    const Value value = call.realm().read(call.lua, 3, type, name);
-    return accept(world.set_global(name, value)), 0;
+    const runtime::Variable& global = global_of(call.realm(), call.text(2, "the name of a global"));
+    if (global.collection) return accept(world.set_global_items(global.name, call.items(3, global))), 0;
+    const Value value = call.realm().read(call.lua, 3, global);
+    return accept(world.set_global(global.name, value)), 0;
+}
+
+int find_user_value(Call& call) {
+    const World& world = call.world();
+    return push_user_value(call.lua, call.realm(), world.user_value(call.agent_or_none(2))), 1;
 }
 
 int hash_world(Call& call) {
@@ -167,10 +176,16 @@ constexpr auto world_methods = std::to_array<Method>({
     {"__close", close_world},
     {"add", add_population},
     {"find", find_population},
+    {"user_value", find_user_value},
     {"populations", list_populations},
     {"start", [](Call& call) { return accept(call.idle_world().start()), 0; }},
     {"tick", tick_world},
     {"time", [](Call& call) { return lua_pushnumber(call.lua, call.world().time()), 1; }},
+    {"now",
+     [](Call& call) {
+         const Moment now = call.world().now();
+         return call.give(now);
+     }},
     {"ticks", [](Call& call) { return call.give_count(call.world().ticks()); }},
     {"join", join_squad},
     {"leave", leave_squad},
@@ -214,9 +229,10 @@ int make_world(Call& call) {
     Handle& handle = push_handle(lua, world_class);
     const int world = lua_gettop(lua);
     handle.object = std::make_shared<World>(options);
+    auto* const made = static_cast<World*>(handle.object.get());
     push_belongings(lua, world);
-    Realm& realm =
-        Realm::open(lua, runtime::simulation_of(*static_cast<World*>(handle.object.get())), &handle.object);
+    Realm& realm = Realm::open(lua, runtime::simulation_of(*made), &handle.object);
+    realm.world = made;
     lua_pushvalue(lua, world);
     lua_setfield(lua, -2, "owner");
     lua_setfield(lua, -2, "realm");

@@ -1,3 +1,6 @@
+#include <memory>
+#include <span>
+
 #include <fmt/core.h>
 
 #include "compiler/expressions.hpp"
@@ -108,25 +111,34 @@ void add_requests(Unit& unit, runtime::Scripting& scripting) {
     }
 }
 
-// A script can read any data of the behaviours that its own names.
-void add_remotes_for_scripts(Unit& unit) {
-    const auto add = [&](const std::optional<Text>& name) {
-        const model::Behavior* const other = name ? unit.declarations.behavior(name->value) : nullptr;
-        if (other == nullptr) return;
-        for (const model::Variable& variable : other->variables) {
-            if (variable.role != Role::Global) unit.declarations.remote(name->value, variable, *name, 0);
-        }
+// A script can read any data of the kinds that its behaviour names, and test for those.
+void add_kind_for_scripts(const std::optional<Text>& name, Unit& unit) {
+    const model::Behavior* const other = name ? unit.declarations.behavior(name->value) : nullptr;
+    if (!name || other == nullptr) return;
+    unit.declarations.ask_kind(name->value, std::nullopt, name->where);
+    for (const model::Variable& variable : other->variables) {
+        if (variable.role != Role::Global) unit.declarations.remote(name->value, variable, *name, 0);
+    }
+}
+
+void add_kinds_for_scripts(Unit& unit) {
+    const auto add = [&](const model::TypeName& type) {
+        add_kind_for_scripts(type.behavior, unit);
+        for (const model::TypeName& part : type.parts) add_kind_for_scripts(part.behavior, unit);
     };
     const model::Behavior& own = unit.behavior;
-    add(own.leader);
-    add(own.members);
-    for (const model::Variable& variable : own.variables) add(variable.type.behavior);
+    const std::size_t read_by_code = unit.program.remotes.size();
+    add_kind_for_scripts(own.leader, unit);
+    add_kind_for_scripts(own.members, unit);
+    for (const model::Variable& variable : own.variables) add(variable.type);
     for (const model::Event& event : own.events) {
-        for (const model::Variable& field : event.fields) add(field.type.behavior);
+        for (const model::Variable& field : event.fields) add(field.type);
     }
     for (const model::HostFunction& function : own.host) {
-        if (function.result) add(function.result->behavior);
+        if (function.result) add(*function.result);
     }
+    for (runtime::Remote& remote : std::span(unit.program.remotes).subspan(read_by_code))
+        remote.is_for_scripts = true;
 }
 
 void add_effects_for_scripts(Unit& unit, runtime::Scripting& scripting) {
@@ -141,7 +153,8 @@ void add_effects_for_scripts(Unit& unit, runtime::Scripting& scripting) {
     scripting.send = add({.kind = Send, .delayed = true, .scripted = true});
     scripting.log = add({.kind = Log, .scripted = true});
     scripting.despawn = add({.kind = Despawn});
-    scripting.first_emit = scripting.despawn + 1;
+    scripting.spawn = add({.kind = Spawn, .scripted = true});
+    scripting.first_emit = scripting.spawn + 1;
     for (std::uint32_t event = 0; event < scripting.declared_events; ++event)
         add({.kind = Emit, .event = unit.program.events[event]});
 }
@@ -175,6 +188,11 @@ void choose_stacks(Unit& unit) {
 }  // namespace
 
 Checked ExpressionCompiler::call_hook(const Text& text, const std::optional<StaticType>& result) {
+    if (site_.is_initial) {
+        unit_.diagnostics.error(text.where,
+                                "'initial' cannot call a Lua function; assign the value in 'enter'");
+        return std::nullopt;
+    }
     if (!unit_.program.script) return std::nullopt;
     auto& scripts = unit_.program.script->scripts;
     const auto script =
@@ -183,6 +201,8 @@ Checked ExpressionCompiler::call_hook(const Text& text, const std::optional<Stat
     std::vector<runtime::Hook>& hooks = unit_.program.script->hooks;
     hooks.push_back({script, text.function->index, site_.state,
                      result ? std::optional(result->base) : std::nullopt, text.where});
+    if (result && result->enumeration != nullptr)
+        hooks.back().enumeration = std::make_shared<const Enumeration>(*result->enumeration);
 
     emit_.flush();
     std::vector<Word> times;
@@ -198,7 +218,7 @@ void provide_for_scripts(Unit& unit, runtime::Scripting& scripting) {
     add_requests(unit, scripting);
     if (unit.diagnostics.failed()) return;
     provide_random_stream(unit.program);
-    add_remotes_for_scripts(unit);
+    add_kinds_for_scripts(unit);
     add_effects_for_scripts(unit, scripting);
     choose_stacks(unit);
 }

@@ -1,10 +1,11 @@
 # Behaviours and host functions in Lua. The modules for Lua and LuaJIT each get a build of their own.
 function(formic_add_lua_library name)
     set(sources
-        agent_data.cpp agent_methods.cpp api.cpp constructors.cpp double_maths.cpp file_memory.cpp graph.cpp hooks.cpp
-        host_functions.cpp numbers.cpp originals.cpp packing.cpp reader.cpp realm.cpp sandbox.cpp standard.cpp standard_keys.cpp
-        standard_maths.cpp standard_operators.cpp standard_strings.cpp standard_tables.cpp tables.cpp task_data.cpp
-        task_tokens.cpp tokens.cpp translation.cpp vectors.cpp ../base/platform/locale.cpp)
+        agent_data.cpp agent_methods.cpp api.cpp collections.cpp constructors.cpp double_maths.cpp file_memory.cpp graph.cpp
+        hooks.cpp host_calls.cpp host_functions.cpp numbers.cpp originals.cpp packing.cpp reader.cpp realm.cpp sandbox.cpp
+        spawning.cpp standard.cpp standard_keys.cpp standard_maths.cpp standard_operators.cpp standard_strings.cpp
+        standard_tables.cpp tables.cpp task_data.cpp task_tokens.cpp tokens.cpp translation.cpp user_values.cpp vectors.cpp
+        view_methods.cpp views.cpp ../base/platform/locale.cpp)
     add_library(${name} STATIC ${sources})
     formic_compile_options(${name})
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2 -fno-plt>)

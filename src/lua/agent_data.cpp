@@ -1,8 +1,10 @@
 // Reading and writing an agent's data by name.
 #include <algorithm>
+#include <cstring>
 
 #include "base/diagnostics.hpp"
 #include "lua/agents.hpp"
+#include "lua/views.hpp"
 
 namespace formic::lua {
 namespace {
@@ -10,8 +12,8 @@ namespace {
 using runtime::AgentTable;
 
 // In a population's table of names, a variable has its index, and these have theirs below zero.
-enum class Extra : std::uint8_t { Event, TimeInState, Leader, Members };
-constexpr std::array<const char*, 4> extra_names{"event", "time_in_state", "leader", "members"};
+enum class Extra : std::uint8_t { Event, TimeInState, Leader, Members, Now };
+constexpr std::array<const char*, 5> extra_names{"event", "time_in_state", "leader", "members", "now"};
 
 // By population.
 constexpr int name_tables = lua_upvalueindex(1);
@@ -20,7 +22,11 @@ void push_new_names(lua_State* lua, const runtime::ProgramData& program) {
     lua_newtable(lua);
     add_agent_methods(lua, program);
     for (int code = 0; const char* name : extra_names) {
-        lua_pushinteger(lua, --code);
+        lua_getfield(lua, -1, name);
+        const bool is_hidden = static_cast<Extra>(-1 - --code) == Extra::Now && !lua_isnil(lua, -1);
+        lua_pop(lua, 1);
+        if (is_hidden) continue;
+        lua_pushinteger(lua, code);
         lua_setfield(lua, -2, name);
     }
     for (int index = 0; const runtime::Variable& variable : program.variables) {
@@ -66,26 +72,6 @@ AgentTable& look_up(lua_State* lua, const AgentBox& box) {
            hint.empty() ? "; declare it under 'vars'" : hint);
 }
 
-// As it was when the tick began.
-Value read_other(const Visit& visit, Agent agent, const AgentTable& owner,
-                 const runtime::Variable& variable) {
-    const std::vector<runtime::Remote>& remotes = visit.table->program().remotes;
-    const auto found = std::ranges::find_if(remotes, [&](const runtime::Remote& remote) {
-        return remote.variable == variable.name && remote.behavior == owner.program().name;
-    });
-    if (found == remotes.end())
-        refuse("to read '{}' of another agent, declare a variable or a field of the type agent<{}>",
-               variable.name, owner.program().name);
-    const runtime::Environment& environment = visit.call->evaluator.environment();
-    const void* const column =
-        environment.remotes[static_cast<std::size_t>(found - remotes.begin())].column_of(
-            agent, environment.context.ticking);
-    if (column == nullptr) return variable.initial;
-    return value_at(
-        static_cast<const std::byte*>(column) + std::size_t{agent.row} * bytes_in(variable.type()),
-        variable.type());
-}
-
 void push_event(lua_State* lua, Realm& realm, const Visit& visit) {
     const runtime::Mailroom& mailroom = visit.call->evaluator.mailroom();
     const runtime::Word* payload = mailroom.payload(visit.row());
@@ -118,6 +104,7 @@ void push_event(lua_State* lua, Realm& realm, const Visit& visit) {
 void push_extra(lua_State* lua, const AgentBox& box, Extra extra) {
     Realm& realm = *box.realm;
     const runtime::Squads& squads = realm.simulation().squads();
+    if (extra == Extra::Now) return realm.push(lua, moment_at(realm.simulation().context().now));
     if (extra == Extra::Leader) return realm.push(lua, squads.leader_of(box.agent));
     if (extra == Extra::Members) {
         lua_newtable(lua);
@@ -135,10 +122,6 @@ void push_extra(lua_State* lua, const AgentBox& box, Extra extra) {
         refuse("only a behaviour's own functions have '{}', and only of self", text_at(lua, 2));
     if (extra == Extra::Event) return push_event(lua, realm, *visit);
     lua_pushnumber(lua, visit->call->time_in_state[visit->index]);
-}
-
-void check_alive(const AgentTable& table, Agent agent) {
-    if (!table.storage().roster().holds(agent)) refuse("this '{}' is not alive", table.program().name);
 }
 
 // Two places, so that a pair of names which meet in one do not keep pushing each other out.
@@ -159,7 +142,8 @@ void remember_float(lua_State* lua, Realm& realm, const AgentTable& table, std::
     const void* const name = lua_topointer(lua, 2);
     const auto places = places_for(realm, name, table.index());
     if (name == nullptr || (places[0].name == name && places[0].population == table.index())) return;
-    places[1] = std::exchange(places[0], {name, table.index(), index, &table.storage(), variable.role});
+    places[1] = std::exchange(
+        places[0], {name, table.index(), index, &table.storage(), variable.role, variable.given.has_value()});
 }
 
 /// What the key at 2 means for the agent at 1, if that is a known float and all is as usual. It calls Lua
@@ -177,7 +161,9 @@ float* known_float(lua_State* lua) {
         const Visit* const visit = realm.hook_visit();
         const bool reachable =
             visit != nullptr ? visit->self == box->agent : known.storage->roster().holds(box->agent);
-        const bool writable = known.role == Role::Var || (known.role == Role::Input && visit == nullptr);
+        const bool writable =
+            visit != nullptr ? known.role == Role::Var
+                             : (known.role == Role::Var || known.role == Role::Input) && !known.has_initial;
         return reachable && (writable || !Writes)
                    ? known.storage->values<float>(known.variable) + box->agent.row
                    : nullptr;
@@ -198,12 +184,26 @@ int read_agent(lua_State* lua) {
     remember_float(lua, *box.realm, table, index);
     const runtime::Variable& variable = table.program().variables[index];
     const Visit* const visit = box.realm->hook_visit();
-    if (visit == nullptr) {
-        check_alive(table, box.agent);
-    } else if (visit->self != box.agent && variable.role != Role::Global) {
-        return box.realm->push(lua, read_other(*visit, box.agent, table, variable)), 1;
-    }
+    if (visit == nullptr) check_alive(table, box.agent);
+    const bool is_global = variable.role == Role::Global;
+    if (variable.collection)
+        return push_view(lua, *box.realm, is_global ? Agent{} : box.agent, variable.name), 1;
+    if (visit != nullptr && visit->self != box.agent && !is_global)
+        return box.realm->push(lua,
+                               value_at(bytes_of_other(*visit, box.agent, table, variable), variable.type())),
+               1;
     return box.realm->push(lua, table.variables().get(index, box.agent.row)), 1;
+}
+
+// The value is at 3. Reading a table can run Lua, which can move columns and despawn agents.
+void write_as_host(lua_State* lua, const AgentBox& box, const runtime::Variable& variable) {
+    if (variable.collection) {
+        const Collection contents = read_collection(lua, 3, *box.realm, CollectionType::of(variable));
+        return accept(box.realm->population_of(box.agent).set_items(box.agent, variable.name,
+                                                                    runtime::items_of(contents)));
+    }
+    const Value value = box.realm->read(lua, 3, variable);
+    accept(box.realm->population_of(box.agent).set(box.agent, variable.name, value));
 }
 
 int write_agent(lua_State* lua) {
@@ -214,19 +214,16 @@ int write_agent(lua_State* lua) {
     if (code < 0) refuse("'{}' cannot be assigned to", text_at(lua, 2));
     const auto index = static_cast<std::uint32_t>(code);
     remember_float(lua, *box.realm, table, index);
-    const Visit* const visit = box.realm->hook_visit();
-    if (visit == nullptr) {
-        // Reading a table can run Lua, which can change the world.
-        const std::string_view name = text_at(lua, 2);
-        const Value value = box.realm->read(lua, 3, table.program().variables[index].type(), name);
-        accept(box.realm->population_of(box.agent).set(box.agent, name, value));
-        return 0;
-    }
     const runtime::Variable& variable = table.program().variables[index];
-    if (visit->self != box.agent) refuse("another agent's '{}' can only be read", variable.name);
-    if (variable.role != Role::Var)
-        refuse("only the host writes '{}'; to assign to it, declare it under 'vars'", variable.name);
-    table.storage().write(index, box.agent.row, box.realm->read(lua, 3, variable.type(), variable.name));
+    const Visit* const visit = box.realm->hook_visit();
+    if (visit == nullptr) return write_as_host(lua, box, variable), 0;
+    check_own_var(*visit, box.agent, variable);
+    if (variable.collection) {
+        const Collection contents = read_collection(lua, 3, *box.realm, CollectionType::of(variable));
+        std::memcpy(table.storage().at(index, box.agent.row), contents.row(), variable.width());
+    } else {
+        table.storage().write(index, box.agent.row, box.realm->read(lua, 3, variable));
+    }
     return 0;
 }
 
@@ -246,19 +243,11 @@ int show_agent(lua_State* lua) {
     return 1;
 }
 
-/// Any allocation can run a finalizer, so unless the world is calling, it is held. `Function` is the second
-/// upvalue too.
+/// `Function` is the second upvalue too.
 template <int (*Function)(lua_State*)>
 int holding_world(lua_State* lua) {
     const AgentBox* const box = box_at<AgentBox>(lua, 1);
-    if (box == nullptr || box->realm->visit != nullptr || !box->realm->is_open())
-        return guarded<Function>(lua);
-    int status = 0;
-    {
-        const std::shared_ptr<void> held = box->realm->hold();
-        status = call_arguments(lua, lua_upvalueindex(2));
-    }
-    return pass_on(lua, status);
+    return call_holding_world<Function>(lua, box != nullptr ? box->realm : nullptr, lua_upvalueindex(2));
 }
 
 int read_agent_quickly(lua_State* lua) {
@@ -281,6 +270,35 @@ const AgentBox& expect_agent(lua_State* lua, int index) {
         refuse("expected an agent, not {}{}", describe(lua, index),
                index == 1 ? "; call a method with ':'" : "");
     return *box;
+}
+
+void check_alive(const AgentTable& table, Agent agent) {
+    if (!table.storage().roster().holds(agent)) refuse("this '{}' is not alive", table.program().name);
+}
+
+void check_own_var(const Visit& visit, Agent agent, const runtime::Variable& variable) {
+    if (visit.self != agent && variable.role != Role::Global)
+        refuse("another agent's '{}' can only be read", variable.name);
+    if (variable.role != Role::Var)
+        refuse("only the host writes '{}'; to assign to it, declare it under 'vars'", variable.name);
+}
+
+const void* bytes_of_other(const Visit& visit, Agent agent, const AgentTable& owner,
+                           const runtime::Variable& variable) {
+    const std::vector<runtime::Remote>& remotes = visit.table->program().remotes;
+    const auto found = std::ranges::find_if(remotes, [&](const runtime::Remote& remote) {
+        return remote.variable == variable.name && owner.program().is_a(remote.behavior);
+    });
+    if (found == remotes.end())
+        refuse("to read '{}' of another agent, declare a variable or a field of the type agent<{}>",
+               variable.name, owner.program().name);
+    const runtime::Environment& environment = visit.call->evaluator.environment();
+    const runtime::RemoteColumns& columns =
+        environment.remotes[static_cast<std::size_t>(found - remotes.begin())];
+    if (const void* const column = columns.column_of(agent, environment.context.ticking))
+        return static_cast<const std::byte*>(column) + std::size_t{agent.row} * variable.width();
+    if (variable.collection) return variable.collection->initial.data();
+    return variable.initial.bits().data();
 }
 
 void push_agent_metatable(lua_State* lua) {

@@ -1,12 +1,13 @@
 // What an agent can ask for. From a hook, effects take the same way as those of statements.
 #include <algorithm>
+#include <limits>
 
 #include "base/diagnostics.hpp"
-#include "base/platform/locale.hpp"
-#include "compiler/declarations.hpp"
-#include "lua/agents.hpp"
 #include "lua/numbers.hpp"
+#include "lua/sandbox.hpp"
+#include "lua/self.hpp"
 #include "lua/task_tokens.hpp"
+#include "lua/user_values.hpp"
 
 namespace formic::lua {
 namespace {
@@ -18,25 +19,6 @@ using runtime::Word;
 using FieldValues = std::array<Value, runtime::max_event_fields>;
 
 constexpr std::size_t longest_log_line = 1'000;
-
-/// The agent at 1, which must be the one whose hook is running.
-struct Self {
-    explicit Self(lua_State* lua) : Self(expect_agent(lua, 1)) {}
-
-    Realm& realm;
-    const Visit& visit;
-    const ProgramData& program = visit.table->program();
-    const runtime::Scripting& scripting = *program.script;  // NOLINT(bugprone-unchecked-optional-access)
-
-private:
-    explicit Self(const AgentBox& box) : realm(*box.realm), visit(own_visit(box)) {}
-    static const Visit& own_visit(const AgentBox& box) {
-        const Visit* const visit = box.realm->hook_visit();
-        if (visit == nullptr || visit->self != box.agent)
-            refuse("this is only for self, in a behaviour's own functions");
-        return *visit;
-    }
-};
 
 // A sibling comes first, as in a file. A name that is not unique means the nearest state that has it.
 StateIndex find_target(const ProgramData& program, std::string_view name, StateIndex from) {
@@ -54,21 +36,6 @@ StateIndex find_target(const ProgramData& program, std::string_view name, StateI
          outer = program.states[outer].parent)
         found = child_of(outer);
     return found != no_state ? found : accept(program.find_state(name));
-}
-
-Word* put_values(std::span<const Value> values, Word* to) {
-    for (const Value& value : values) to = std::copy_n(value.bits().begin(), words_in(value.type()), to);
-    return to;
-}
-
-/// Null after a fault.
-Word* post(const Visit& visit, std::uint32_t effect, std::size_t words) {
-    runtime::Evaluator& evaluator = visit.call->evaluator;
-    if (evaluator.block().admits_effect(visit.row()))
-        return evaluator.block().post(effect, visit.self, static_cast<std::uint32_t>(words));
-    evaluator.fault(visit.row(), runtime::FaultKind::TooManyEffects, visit.call->hook.state,
-                    visit.call->hook.where);
-    return nullptr;
 }
 
 std::size_t words_of(const runtime::Event& event) {
@@ -271,36 +238,47 @@ int draw_for_agent(lua_State* lua) {
     return draw_random(lua, *box.realm, 2);
 }
 
-// The upvalue is the function's name, since the method can outlive its version of the behaviour.
-int call_host_function(lua_State* lua) {
-    const Self self(lua);
-    const std::string_view name = text_at(lua, lua_upvalueindex(1));
-    const auto declared = std::ranges::find(self.program.host, name, &runtime::HostDeclaration::name);
-    const auto function = static_cast<std::uint32_t>(declared - self.program.host.begin());
-    if (declared == self.program.host.end() ||
-        !self.realm.simulation().runner_of(*self.visit.table).host().is_bound(function))
-        refuse("the host function '{}' is not bound", name);
-    if (declared->task) refuse("'{}' is a task, which only a tree can start", name);
-    const std::size_t count = declared->arguments.size();
-    if (static_cast<std::size_t>(lua_gettop(lua)) != count + 1)
-        refuse("'{}' takes {} argument{}, not {}", name, count, count == 1 ? "" : "s", lua_gettop(lua) - 1);
-    std::array<Value::Bits, compiler::max_host_arguments> values{};
-    std::array<const void*, compiler::max_host_arguments> arguments{};
-    for (std::size_t i = 0; i < count; ++i) {
-        values[i] = self.realm.read(lua, static_cast<int>(i) + 2, declared->arguments[i], name).bits();
-        arguments[i] = values[i].data();
+// A slip in a behaviour must not pass for a kind that has no agents.
+void check_kind(const Realm& realm, const ProgramData& asker, std::string_view kind) {
+    const auto tables = realm.simulation().agents().tables();
+    if (std::ranges::any_of(tables, [&](const auto* table) { return table->program().is_a(kind); }) ||
+        std::ranges::find(asker.kinds_asked, kind, &runtime::AskedKind::behavior) != asker.kinds_asked.end())
+        return;
+    NearestName nearest(kind);
+    for (const runtime::AskedKind& asked : asker.kinds_asked) nearest.consider(asked.behavior);
+    for (const runtime::AgentTable* const table : tables) {
+        nearest.consider(table->program().name);
+        for (const std::string& used : table->program().kinds) nearest.consider(used);
     }
-    Value::Bits result{};
-    runtime::Evaluator& evaluator = self.visit.call->evaluator;
-    {
-        const runtime::Arena::Scope scope(evaluator.arena());
-        const platform::GameLocale locale;
-        evaluator.call_host(function, self.visit.call->rows.subspan(self.visit.index, 1),
-                            {.arguments = arguments.data(), .results = result.data()});
-    }
-    if ((evaluator.holds()[self.visit.row()] & runtime::hold::faulted) != 0) refuse("'{}' has failed", name);
-    if (!declared->result) return 0;
-    return self.realm.push(lua, value_at(result.data(), *declared->result)), 1;
+    const std::string hint = nearest.hint();
+    refuse("the world has no kind '{}'{}", kind,
+           hint.empty() ? fmt::format("; if it may lack one, declare a variable of the type agent<{}>", kind)
+                        : hint);
+}
+
+int is_agent_of_kind(lua_State* lua) {
+    const AgentBox& box = expect_agent(lua, 1);
+    const std::string_view kind = expect_text(lua, 2, "the name of a behaviour");
+    const runtime::AgentTable* const table = box.realm->simulation().agents().table_of_living(box.agent);
+    const bool is_of_kind = table != nullptr && table->program().is_a(kind);
+    if (const Visit* const visit = box.realm->hook_visit(); visit != nullptr && !is_of_kind)
+        check_kind(*box.realm, visit->table->program(), kind);
+    return lua_pushboolean(lua, static_cast<int>(is_of_kind)), 1;
+}
+
+// Unlike a difference of two times in seconds, it is rounded only once.
+int seconds_since(lua_State* lua) {
+    Realm& realm = *expect_agent(lua, 1).realm;
+    const Moment moment = realm.read(lua, 2, Type::Moment, "since").as<Moment>().value_or(Moment{});
+    const double seconds = to_seconds(realm.simulation().context().now - time_of(moment));
+    return lua_pushnumber(lua, moment == Moment{} ? std::numeric_limits<double>::infinity() : seconds), 1;
+}
+
+int give_user_value(lua_State* lua) {
+    const AgentBox& box = expect_agent(lua, 1);
+    if (box.realm->hook_visit() != nullptr && Sandbox::of(lua) != nullptr)
+        refuse("a user value is the game's, so a behaviour's file cannot read it");
+    return push_user_value(lua, *box.realm, box.realm->population_of(box.agent).user_value(box.agent)), 1;
 }
 
 float next_random(const Visit& visit) {
@@ -323,9 +301,13 @@ void add_agent_methods(lua_State* lua, const ProgramData& program) {
                                                       {"raise", guarded<raise_or_emit<false>>},
                                                       {"emit", guarded<raise_or_emit<true>>},
                                                       {"send", guarded<send_message>},
+                                                      {"spawn", guarded<spawn_from_hook>},
                                                       {"despawn", guarded<despawn_agent>},
                                                       {"alive", guarded<is_agent_alive>},
+                                                      {"is", guarded<is_agent_of_kind>},
                                                       {"is_in", guarded<is_agent_in>},
+                                                      {"since", guarded<seconds_since>},
+                                                      {"user_value", guarded<give_user_value>},
                                                       {"random", guarded<draw_for_agent>},
                                                       {"task_token", guarded<give_task_token>},
                                                       {nullptr, nullptr}});
@@ -351,8 +333,8 @@ void read_event_fields(lua_State* lua, int index, Realm& realm, const runtime::E
             for (const runtime::Field& other : event.fields) nearest.consider(other.name);
             refuse("'{}' has no field '{}'{}", event.name, name, nearest.hint());
         }
-        values[static_cast<std::size_t>(field - event.fields.begin())] =
-            realm.read(lua, lua_gettop(lua), field->initial.type(), name);
+        const auto place = static_cast<std::size_t>(field - event.fields.begin());
+        values[place] = realm.read(lua, lua_gettop(lua), event.declared_fields[place]);
     }
 }
 

@@ -11,6 +11,13 @@ namespace formic::lua {
 void push_agent_metatable(lua_State* lua);
 const AgentBox& expect_agent(lua_State* lua, int index);
 
+void check_alive(const runtime::AgentTable& table, Agent agent);
+/// Refuses what a behaviour's function may not write.
+void check_own_var(const Visit& visit, Agent agent, const runtime::Variable& variable);
+/// For a behaviour's function: another agent's value as it was when the tick began, or a dead one's default.
+const void* bytes_of_other(const Visit& visit, Agent agent, const runtime::AgentTable& owner,
+                           const runtime::Variable& variable);
+
 /// Puts the methods of the population's agents, with one for each host function, into the table on top.
 void add_agent_methods(lua_State* lua, const runtime::ProgramData& program);
 /// Gives a value for each field of the event, from a table that may lack some or be nil.

@@ -10,7 +10,7 @@ namespace formic::lua {
 namespace {
 
 /// A type, as the user sees it. Saves have the numbers.
-enum class Shape : std::uint8_t { Nil, Boolean, Number, Text, Agent, Table, Vector, Function };
+enum class Shape : std::uint8_t { Nil, Boolean, Number, Text, Agent, Table, Vector, Function, View };
 
 struct Alteration {
     std::uint64_t place = 0;
@@ -48,6 +48,7 @@ Shape shape_of(const Graph& graph, const Item& item) {
     }
     const Object::Kind kind = graph.objects[item.bits].kind;
     if (kind == Object::Kind::Table) return Shape::Table;
+    if (kind == Object::Kind::View) return Shape::View;
     return kind == Object::Kind::Vector ? Shape::Vector : Shape::Function;
 }
 

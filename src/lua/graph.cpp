@@ -11,6 +11,7 @@
 #include "lua/standard.hpp"
 #include "lua/tokens.hpp"
 #include "lua/vectors.hpp"
+#include "lua/views.hpp"
 
 namespace formic::lua {
 namespace {
@@ -22,6 +23,10 @@ Item float_item(double number) {
 
 Item integer_item(std::int64_t number) {
     return {Item::Kind::Integer, static_cast<std::uint64_t>(number)};
+}
+
+Item agent_item(Agent agent) {
+    return {Item::Kind::Agent, std::uint64_t{agent.generation} << 32U | agent.row};
 }
 
 // The function is on top.
@@ -113,8 +118,10 @@ Item Graph::read(int index) {
     case LUA_TFUNCTION: kind = Object::Kind::Function; break;
     default:
         if (const AgentBox* const box = box_at<AgentBox>(lua_, index); box != nullptr && box->realm == realm_)
-            return {Item::Kind::Agent, std::uint64_t{box->agent.generation} << 32U | box->agent.row};
+            return agent_item(box->agent);
         if (box_at<Vector>(lua_, index) != nullptr) kind = Object::Kind::Vector;
+        if (const ViewBox* const view = view_at(lua_, index); view != nullptr && view->realm == realm_)
+            kind = Object::Kind::View;
     }
     return add({.kind = kind, .identity = lua_topointer(lua_, index), .age = Sandbox::age_at(lua_, index)},
                index);
@@ -174,6 +181,12 @@ void Graph::read_slots(std::size_t object, Object& into) {
     case Object::Kind::Vector: {
         const Vector& vector = *box_at<Vector>(lua_, -1);
         for (std::size_t i = 0; i < vector.size; ++i) into.slots.push_back({{}, float_item(vector.parts[i])});
+        break;
+    }
+    case Object::Kind::View: {
+        const ViewBox& view = *view_at(lua_, -1);
+        into.slots.push_back({{}, {Item::Kind::Text, 0, view.name()}});
+        if (view.agent != Agent{}) into.slots.push_back({{}, agent_item(view.agent)});
         break;
     }
     case Object::Kind::Foreign: break;
@@ -274,6 +287,14 @@ Item Graph::make_vector(std::span<const Slot> parts) {
     return pop_object();
 }
 
+Item Graph::make_view(std::span<const Slot> parts) {
+    if (parts.empty() || parts[0].value.kind != Item::Kind::Text || parts[0].value.text.empty()) return {};
+    const Item& owner = parts.back().value;
+    if (parts.size() > 1 && (owner.kind != Item::Kind::Agent || !is_value(owner))) return {};
+    push_view(lua_, *realm_, parts.size() > 1 ? owner.agent() : Agent{}, parts[0].value.text);
+    return pop_object();
+}
+
 Item Graph::make_variable() {
     objects.push_back({.kind = Object::Kind::Variable});
     return {Item::Kind::Object, objects.size() - 1};
@@ -316,8 +337,8 @@ bool Graph::precedes(const Item& a, const Item& b) const {
     const Object& second = objects[b.bits];
     if (first.kind != second.kind || first.age != second.age)
         return std::pair(first.kind, first.age) < std::pair(second.kind, second.age);
-    if (first.kind != Object::Kind::Vector || first.slots == second.slots) return a.bits < b.bits;
-    const auto part = [](const Slot& slot) { return slot.value.bits; };
+    if (!is_made_of_parts(first.kind) || first.slots == second.slots) return a.bits < b.bits;
+    const auto part = [](const Slot& slot) { return std::pair(slot.value.bits, slot.value.text); };
     return std::ranges::lexicographical_compare(first.slots, second.slots, {}, part, part);
 }
 

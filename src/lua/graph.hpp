@@ -40,6 +40,7 @@ struct Object {
         Function,  ///< It has its variables by name.
         Variable,  ///< A local that functions share. Its value is under the key nil.
         Foreign,   ///< Such as a token.
+        View,      ///< It has its name, and then its agent unless it is of a global.
     };
 
     Kind kind = Kind::Table;
@@ -51,6 +52,11 @@ struct Object {
     std::uint64_t digest = 0;   ///< Of a function that can be made again.
     std::vector<Slot> slots{};  ///< None has the value nil.
 };
+
+/// Whether it cannot be changed, and so is made with its slots.
+inline bool is_made_of_parts(Object::Kind kind) {
+    return kind == Object::Kind::Vector || kind == Object::Kind::View;
+}
 
 /// It runs no code of the user's, and raises only for lack of memory. Texts are Lua's own, and so last until
 /// such code runs.
@@ -80,6 +86,7 @@ public:
     // These give nil if there can be no such object.
     Item make_table();
     Item make_vector(std::span<const Slot> parts);
+    Item make_view(std::span<const Slot> parts);
     /// It is nothing to Lua until a function has it.
     Item make_variable();
     Item make_function(std::uint64_t digest, std::span<const Slot> variables);

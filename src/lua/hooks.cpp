@@ -1,5 +1,7 @@
 #include "lua/hooks.hpp"
 
+#include <algorithm>
+
 #include "lua/file_memory.hpp"
 #include "lua/runaways.hpp"
 #include "lua/sandbox.hpp"
@@ -9,7 +11,15 @@ namespace {
 
 using runtime::HookCall;
 
+// The code around a function that faults runs on with a result of zero, which for an enum is its first value.
+void begin_results(const HookCall& call) {
+    if (const SharedEnumeration& enumeration = call.hook.enumeration)
+        std::fill_n(static_cast<Symbol*>(call.results), call.rows.size(),
+                    Symbol(enumeration->values.front()));
+}
+
 void fault_all(const HookCall& call, const Diagnostic& why) {
+    begin_results(call);
     for (const runtime::Row row : call.rows) call.evaluator.fault(row, why, call.hook.state, call.hook.where);
 }
 
@@ -38,6 +48,7 @@ void run_hook(lua_State* lua, Realm& realm, const void* key, runtime::AgentTable
     const std::optional<Type> result = call.hook.result;
     const runtime::Holds* const holds = call.evaluator.holds();
     memory.boxes.resize(std::max<std::size_t>(memory.boxes.size(), table.storage().rows()));
+    begin_results(call);
     Visit visit{.table = &table, .call = &call};
     const Visiting visiting(realm, visit);
     const auto prepare = [&] {
@@ -58,7 +69,9 @@ void run_hook(lua_State* lua, Realm& realm, const void* key, runtime::AgentTable
         memory.boxes[visit.self.row] = realm.push_agent(lua, visit.self, roster);
         lua_pushnumber(lua, call.dt[i]);
         lua_call(lua, 2, 1);
-        if (result) return take_result(lua, realm, *result, "the function's result", call.results, i);
+        if (result)
+            return take_result(lua, realm, *result, "the function's result", call.results, i,
+                               call.hook.enumeration.get());
         if (lua_type(lua, -1) == LUA_TSTRING)
             refuse("returning a name does nothing; call self:transition(name)");
         lua_pop(lua, 1);

@@ -6,6 +6,7 @@
 #include "base/diagnostics.hpp"
 #include "formats/files.hpp"
 #include "lua/agents.hpp"
+#include "lua/collections.hpp"
 #include "lua/runaways.hpp"
 #include "lua/sandbox.hpp"
 #include "lua/task_data.hpp"
@@ -83,6 +84,16 @@ void call_for_agent(BoundFunction& bound, const detail::Batch& batch, std::size_
     lua_call(lua, lua_gettop(lua) - callback, 1);
 }
 
+// From the value on top. The runtime checks enums, which a reload may have changed since the binding.
+void take_answer(BoundFunction& bound, const detail::Batch& batch, std::size_t i) {
+    if (const CollectionShape* const shape = batch.result_shape) {
+        const Collection list = read_collection(bound.lua, -1, bound.realm, {bound.declared.name, *shape});
+        std::memcpy(static_cast<std::byte*>(batch.results) + i * shape->width(), list.row(), shape->width());
+    } else if (const auto type = bound.declared.result) {
+        take_result(bound.lua, bound.realm, *type, bound.declared.name, batch.results, i);
+    }
+}
+
 void call_for_run(BoundFunction& bound, const detail::Batch& batch, std::size_t i) {
     detail::TaskCall& call = batch.tasks[i];
     if (bound.has_data() && !bound.data.push(call.data)) {
@@ -136,8 +147,7 @@ void call_bound(void* closure, const detail::Batch& batch) {
             call_for_run(bound, batch, i);
         } else {
             call_for_agent(bound, batch, i);
-            if (const auto type = bound.declared.result)
-                take_result(lua, bound.realm, *type, bound.declared.name, batch.results, i);
+            take_answer(bound, batch, i);
         }
         lua_settop(lua, bound.has_data() ? anchors_place : roster_place);
     };
@@ -229,6 +239,7 @@ void bind_declared(lua_State* lua, Population& population, const std::shared_ptr
         lua_pop(lua, 1);
     }
     detail::HostFunction function{declared.arguments, declared.result, bound, call_bound};
+    if (declared.result_shape) function.result_item = declared.result_shape->item;
     if (declared.task) {
         const std::optional<Diagnostic> failure = protect(lua, [&] {
             push_weak_registry(lua);

@@ -127,6 +127,7 @@ Item Unpacking::make(const PackedObject& object) {
     for (const auto& [key, value] : object.slots)
         slots_.push_back({find(key).value_or(Item{}), find(value).value_or(Item{})});
     if (object.kind == Object::Kind::Vector) return graph_->make_vector(slots_);
+    if (object.kind == Object::Kind::View) return graph_->make_view(slots_);
     return object.kind == Object::Kind::Function ? graph_->make_function(object.digest, slots_) : Item{};
 }
 
@@ -150,7 +151,7 @@ std::optional<Item> Unpacking::find_and_note(const PackedItem& item) {
 
 void Unpacking::fill(std::size_t index) {
     const PackedObject& object = objects_[index];
-    if (object.kind == Object::Kind::Vector) return;
+    if (is_made_of_parts(object.kind)) return;
     for (const PackedSlot& slot : object.slots) {
         const std::optional<Item> key = find_and_note(slot.key);
         const std::optional<Item> value = find_and_note(slot.value);

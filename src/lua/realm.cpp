@@ -1,12 +1,15 @@
 #include "lua/realm.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
 
+#include "base/diagnostics.hpp"
 #include "lua/agents.hpp"
 #include "lua/numbers.hpp"
 #include "lua/vectors.hpp"
+#include "lua/views.hpp"
 
 namespace formic::lua {
 namespace {
@@ -18,7 +21,8 @@ constexpr std::uint32_t most_symbols_of_hooks = 100'000;
 // Places in a realm's table.
 constexpr int realm_slot = 1;
 constexpr int metatable_slot = 2;
-constexpr int first_roster_slot = 3;
+constexpr int view_metatable_slot = 3;
+constexpr int first_roster_slot = 4;
 
 void push_known(lua_State* lua, void* key) {
     push_weak_registry(lua);
@@ -28,7 +32,27 @@ void push_known(lua_State* lua, void* key) {
     if (!lua_istable(lua, -1)) refuse("the world has been closed");
 }
 
+// The nearest one, so that a moment comes back from Lua as it went. After 97 days a double is too coarse for
+// that, but the present still does.
+Moment moment_from(double seconds, Flicks now) {
+    const platform::StandardFloats floats;
+    if (seconds == -std::numeric_limits<double>::infinity()) return {};
+    if (seconds == to_seconds(now)) return moment_at(now);
+    if (seconds >= to_seconds(longest_time)) return moment_at(longest_time);
+    double whole = 0;
+    const double fraction = std::modf(std::max(seconds, 0.0), &whole);
+    return moment_at(static_cast<Flicks>(whole) * flicks_per_second +
+                     std::llround(fraction * flicks_per_second));
+}
+
 }  // namespace
+
+void check_enum(const Enumeration* enumeration, std::string_view text, std::string_view name) {
+    if (enumeration == nullptr || std::ranges::find(enumeration->values, text) != enumeration->values.end())
+        return;
+    const std::string hint = did_you_mean(text, enumeration->values);
+    refuse("'{}' takes a value of the enum '{}', which has no '{}'{}", name, enumeration->name, text, hint);
+}
 
 Realm& Realm::open(lua_State* lua, runtime::Simulation& simulation, const std::shared_ptr<void>* owner) {
     static_assert(std::is_trivially_destructible_v<Realm>);
@@ -60,6 +84,21 @@ Realm& Realm::of(lua_State* lua, runtime::Simulation& simulation) {
 
 void Realm::push_table(lua_State* lua) {
     push_known(lua, this);
+}
+
+void Realm::set_view_metatable(lua_State* lua) {
+    push_table(lua);
+    lua_rawgeti(lua, -1, view_metatable_slot);
+    if (lua_isnil(lua, -1)) {
+        lua_pop(lua, 1);
+        push_view_metatable(lua);
+        lua_pushvalue(lua, -2);
+        lua_setfield(lua, -2, "realm");
+        lua_pushvalue(lua, -1);
+        lua_rawseti(lua, -3, view_metatable_slot);
+    }
+    lua_setmetatable(lua, -3);
+    lua_pop(lua, 1);
 }
 
 void Realm::push_roster(lua_State* lua, std::uint32_t population) {
@@ -123,6 +162,9 @@ void Realm::push(lua_State* lua, const Value& value) {
         return push_vector(lua, {.parts = {part(0), part(1), part(2)}, .size = words_in(value.type())});
     case Type::Symbol:
         return push_text(lua, simulation().symbols().text(value.as<Symbol>().value_or(Symbol())));
+    case Type::Moment: return lua_pushnumber(lua, value.as<Moment>().value_or(Moment{}).seconds());
+    case Type::List:
+    case Type::Map: refuse("a list or a map is no single value");
     case Type::Agent: break;
     }
     const Agent agent{bits[0], bits[1]};
@@ -132,7 +174,8 @@ void Realm::push(lua_State* lua, const Value& value) {
     lua_remove(lua, -2);
 }
 
-Value Realm::read(lua_State* lua, int index, Type type, std::string_view name) {
+Value Realm::read(lua_State* lua, int index, Type type, const Purpose& purpose,
+                  const Enumeration* enumeration) {
     const int given = lua_type(lua, index);
     switch (type) {
     case Type::Float:
@@ -144,7 +187,7 @@ Value Realm::read(lua_State* lua, int index, Type type, std::string_view name) {
             number == std::trunc(number) && number >= std::numeric_limits<std::int32_t>::min() &&
             number <= std::numeric_limits<std::int32_t>::max())
             return static_cast<std::int32_t>(number);
-        refuse("'{}' is an int, which cannot hold {}", name, lua_tonumber(lua, index));
+        refuse("{} is an int, which cannot hold {}", purpose.spell(), lua_tonumber(lua, index));
     case Type::Bool:
         if (given == LUA_TBOOLEAN) return lua_toboolean(lua, index) != 0;
         break;
@@ -157,16 +200,25 @@ Value Realm::read(lua_State* lua, int index, Type type, std::string_view name) {
                                   : Value(Vec3{float_from(x), float_from(y), float_from(z)});
     }
     case Type::Symbol:
-        if (given == LUA_TSTRING) return read_symbol(text_at(lua, index));
-        break;
+        if (given != LUA_TSTRING) break;
+        check_enum(enumeration, text_at(lua, index), purpose.name);
+        return read_symbol(text_at(lua, index));
+    case Type::Moment:
+        if (given != LUA_TNUMBER) break;
+        if (std::isnan(lua_tonumber(lua, index)))
+            refuse("{} is a moment, which cannot be NaN", purpose.spell());
+        return moment_from(lua_tonumber(lua, index), simulation().context().now);
+    case Type::List:
+    case Type::Map: break;
     case Type::Agent:
         if (given <= LUA_TNIL) return Agent{};
         if (const AgentBox* const box = box_at<AgentBox>(lua, index)) {
-            if (box->realm != this) refuse("'{}' cannot take an agent of another world", name);
+            if (box->realm != this) refuse("{} cannot take an agent of another world", purpose.spell());
             return box->agent;
         }
     }
-    refuse("'{}' has the type {}, and cannot take {}", name, name_of(type), describe(lua, index));
+    refuse("{} has the type {}, and cannot take {}", purpose.spell(),
+           enumeration != nullptr ? enumeration->name : name_of(type), describe(lua, index));
 }
 
 Symbol Realm::read_symbol(std::string_view text) {

@@ -47,7 +47,23 @@ struct KnownFloat {
     std::uint32_t variable = 0;
     const runtime::Storage* storage = nullptr;
     Role role = Role::Var;
+    bool has_initial = false;  ///< Then the world must hear of what the host writes.
 };
+
+/// What a value is for, as an error tells it: `'hp'`, or `an item of 'route'`.
+struct Purpose {
+    Purpose(const char* whole) : name(whole) {}
+    Purpose(const std::string& whole) : name(whole) {}
+    Purpose(std::string_view whole, std::string_view part_of = {}) : name(whole), part(part_of) {}
+
+    [[nodiscard]] std::string spell() const { return fmt::format("{}'{}'", part, name); }
+
+    std::string_view name;
+    std::string_view part{};
+};
+
+/// Refuses a text that is none of the enum's values. Without an enum, any will do.
+void check_enum(const Enumeration* enumeration, std::string_view text, std::string_view name);
 
 /// One world as one Lua state sees it. Lua owns its memory, and each of its agents keeps it alive.
 class Realm {
@@ -76,10 +92,17 @@ public:
     }
     void push_table(lua_State* lua);
 
-    /// A symbol is a string, `none` is nil, and an agent is always the same object.
+    /// A symbol is a string, `none` is nil, a moment is its time in seconds, and an agent is always the same
+    /// object.
     void push(lua_State* lua, const Value& value);
-    /// Refuses a value of another type, as one for `name`.
-    Value read(lua_State* lua, int index, Type type, std::string_view name);
+    /// Refuses a value of another type, or one that is not of the enum.
+    Value read(lua_State* lua, int index, Type type, const Purpose& purpose,
+               const Enumeration* enumeration = nullptr);
+    Value read(lua_State* lua, int index, const runtime::Variable& variable) {
+        return read(lua, index, variable.type(), variable.name, variable.enumeration.get());
+    }
+    /// Of the userdata on top.
+    void set_view_metatable(lua_State* lua);
 
     /// For pushing many agents of one population: `push_agent` takes the place of what this pushed.
     void push_roster(lua_State* lua, std::uint32_t population);
@@ -94,6 +117,7 @@ public:
         return visit != nullptr && visit->call != nullptr ? visit : nullptr;
     }
 
+    World* world = nullptr;  ///< Null in a sandbox.
     const Visit* visit = nullptr;
     bool has_integers = true;  ///< Otherwise an int is pushed as a float.
     std::uint64_t layout = 0;  ///< For which the names of the agents' data were listed.
@@ -129,15 +153,28 @@ inline float float_from(double number) {
 /// Pops the result of a call into its place in an array. Any value serves as a bool, as it does for Lua's
 /// `if`.
 inline void take_result(lua_State* lua, Realm& realm, Type type, std::string_view name, void* results,
-                        std::size_t index) {
+                        std::size_t index, const Enumeration* enumeration = nullptr) {
     if (type == Type::Bool) {
         static_cast<bool*>(results)[index] = lua_toboolean(lua, -1) != 0;
     } else {
-        const Value value = realm.read(lua, lua_gettop(lua), type, name);
+        const Value value = realm.read(lua, lua_gettop(lua), type, name, enumeration);
         std::memcpy(static_cast<std::byte*>(results) + index * bytes_in(type), value.bits().data(),
                     bytes_in(type));
     }
     lua_pop(lua, 1);
+}
+
+/// Any allocation can run a finalizer, so unless the world is calling, it is held while `Function` runs. That
+/// is the closure at `function` too. The realm may be null.
+template <int (*Function)(lua_State*)>
+int call_holding_world(lua_State* lua, const Realm* realm, int function) {
+    if (realm == nullptr || realm->visit != nullptr || !realm->is_open()) return guarded<Function>(lua);
+    int status = 0;
+    {
+        const std::shared_ptr<void> held = realm->hold();
+        status = call_arguments(lua, function);
+    }
+    return pass_on(lua, status);
 }
 
 /// Makes a visit the realm's, for as long as it lives.

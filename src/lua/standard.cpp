@@ -27,6 +27,7 @@ function string.rep(text, count, gap)
   return text == "" and (gap or "") == "" and "" or rep(text, count, gap)
 end
 function table.move(from, first, last, ...)
+  if type(from) == "userdata" or type((select(2, ...))) == "userdata" then error("table.move needs tables", 2) end
   if last + 0.0 - first > 1e7 then error("table.move takes at most 10,000,000 items", 2) end
   return move(from, first, last, ...)
 end
@@ -48,6 +49,7 @@ end
 local function handle(handler, fine, ...) if fine then return true, ... end return false, handler(...) end
 function xpcall(body, handler, ...) return handle(handler, pcall(body, ...)) end
 function pairs(object)
+  if type(object) == "userdata" and getmetatable(object) == "view" then return object() end
   if type(object) ~= "table" then error("pairs needs a table, not " .. type(object), 2) end
   local meta = getmetatable(object)
   if type(meta) == "table" and meta.__pairs then return meta.__pairs(object) end

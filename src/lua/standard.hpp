@@ -35,6 +35,8 @@ void replace_functions(lua_State* lua, const char* library, std::span<const luaL
 void adapt_function(lua_State* lua, const char* library, const char* name, const char* arguments);
 /// A float, unless the file has integers.
 void push_count(lua_State* lua, std::int64_t count);
+/// Raises an error unless the argument is a table or a view.
+void check_indexable(lua_State* lua, int index);
 /// As `#`. Where a list has holes, the end that it finds depends only on what the list holds.
 std::int64_t length_at(lua_State* lua, int index);
 /// Sorts the items from 1 to `count` of the table on top, which has no metatable, and keeps equal ones in

@@ -22,7 +22,7 @@ KeyKind kind_of_key(lua_State* lua, int index) {
     if (Sandbox::age_at(lua, index) != 0) return KeyKind::Function;
     if (box_at<AgentBox>(lua, index) != nullptr) return KeyKind::Agent;
     if (box_at<Vector>(lua, index) != nullptr) return KeyKind::Vector;
-    refuse("keys that are tokens or functions of the library have no order; use a list");
+    refuse("keys that are tokens, views or functions of the library have no order; use a list");
 }
 
 // By their texts, such as "wolf#10".
@@ -136,7 +136,7 @@ int give_next_item(lua_State* lua) {
 
 // The upvalue is `give_next_item`.
 int begin_items(lua_State* lua) {
-    luaL_checktype(lua, 1, LUA_TTABLE);
+    check_indexable(lua, 1);
     lua_pushvalue(lua, lua_upvalueindex(1));
     lua_pushvalue(lua, 1);
     push_count(lua, 0);

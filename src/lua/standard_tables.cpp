@@ -4,6 +4,7 @@
 
 #include "lua/numbers.hpp"
 #include "lua/standard.hpp"
+#include "lua/views.hpp"
 
 namespace formic::lua {
 namespace {
@@ -46,7 +47,7 @@ int find_border(lua_State* lua, int table) {
 }
 
 std::int64_t length_of_list(lua_State* lua) {
-    luaL_checktype(lua, 1, LUA_TTABLE);
+    check_indexable(lua, 1);
     return length_at(lua, 1);
 }
 
@@ -169,9 +170,13 @@ int sort_list(lua_State* lua) {
 
 }  // namespace
 
+void check_indexable(lua_State* lua, int index) {
+    if (view_at(lua, index) == nullptr) luaL_checktype(lua, index, LUA_TTABLE);
+}
+
 std::int64_t length_at(lua_State* lua, int index) {
     if (lua_type(lua, index) == LUA_TSTRING) return static_cast<std::int64_t>(raw_length(lua, index));
-    if (!lua_istable(lua, index))
+    if (!lua_istable(lua, index) && view_at(lua, index) == nullptr)
         return luaL_error(lua, "attempt to get length of a %s value", luaL_typename(lua, index));
     if (luaL_callmeta(lua, index, "__len") == 0) return find_border(lua, index);
     const std::int64_t length = check_whole(lua, lua_gettop(lua));

@@ -19,8 +19,10 @@ void check_plain(const Object& object) {
     if (object.kind == Object::Kind::Table && std::ranges::any_of(object.slots, is_metatable))
         what = "a table with a metatable";
     if (what != nullptr)
-        refuse("a task's data holds numbers, strings, booleans, vectors, agents and tables of those, not {}",
-               what);
+        refuse(
+            "a task's data holds numbers, strings, booleans, vectors, agents, views and tables of those, not "
+            "{}",
+            what);
 }
 
 }  // namespace

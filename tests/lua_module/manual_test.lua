@@ -49,9 +49,11 @@ function tests.every_function_is_annotated_and_in_the_manual()
   support.equal(annotated, real)
 end
 
-function tests.agents_and_vectors_have_their_annotated_methods()
-  local _, guards = support.world_of()
-  for class, object in pairs({ Agent = guards:spawn(), Vector = formic.vec3(1, 2, 3) }) do
+function tests.agents_vectors_and_views_have_their_annotated_methods()
+  local _, agents = support.world_of("vars: {xs: 'list<int, 2>', m: 'map<int, int, 2>'}")
+  local agent = agents:spawn()
+  local objects = { Agent = agent, Vector = formic.vec3(1, 2, 3), List = agent.xs, Map = agent.m }
+  for class, object in pairs(objects) do
     local count = 0
     for name in annotations:match("@class formic%." .. class .. "\n(.-)\n\n"):gmatch("@field ([%w_]+) fun") do
       support.equal(type(object[name]), "function", name)

@@ -3,9 +3,14 @@
 -- luacheck: no unused, no unused args
 
 ---@alias formic.VectorLike formic.Vector|{x: number, y: number, z: number?}|number[]
----A symbol is a string, and `none` is nil.
+---A symbol or a value of an enum is a string, and `none` is nil. A moment is its time in seconds, and `never`
+---is -math.huge.
 ---@alias formic.Value number|boolean|string|formic.VectorLike|formic.Agent|nil
----@alias formic.Values table<string, formic.Value>
+---What a list or a map can be given. It is copied, and the keys of a plain table are added in sorted order.
+---@alias formic.Contents formic.List|formic.Map|table<integer|string|formic.Agent, formic.Value>
+---@alias formic.Values table<string, formic.Value|formic.Contents>
+---64 bits: an integer of Lua 5.4 or of LuaJIT's FFI, a whole float below 2^53, or a text such as "0xFF".
+---@alias formic.UserValue integer|string|ffi.cdata*
 ---@alias formic.Hook fun(self: formic.Agent, dt: number): any
 
 ---@class formic
@@ -75,6 +80,8 @@ function Program:state_path(state) end
 
 ---@class formic.Reflection
 ---@field name string
+---@field kinds string[]
+---@field enums {name: string, values: string[]}[]
 ---@field members string
 ---@field file string
 ---@field files string[]
@@ -87,7 +94,15 @@ function Program:state_path(state) end
 ---@field place formic.SourcePlace
 
 ---@alias formic.SourcePlace {file: string, line: integer, column: integer}
----@alias formic.ReflectedType {name: string, base: string, behavior: string}
+---@alias formic.ReflectedValue {value: formic.Value, symbol: string}
+
+---@class formic.ReflectedType
+---@field name string
+---@field base string
+---@field behavior string
+---@field enumeration string
+---@field parts formic.ReflectedType[]
+---@field capacity integer
 
 ---@class formic.ReflectedVariable
 ---@field name string
@@ -95,6 +110,10 @@ function Program:state_path(state) end
 ---@field type formic.ReflectedType
 ---@field default_value formic.Value
 ---@field default_symbol string
+---@field default_keys formic.ReflectedValue[]
+---@field default_items formic.ReflectedValue[]
+---@field initial string
+---@field when_full "fault"|"drop_oldest"|"drop_least"|"ignore"
 ---@field min number?
 ---@field max number?
 ---@field renamed_from string[]
@@ -143,6 +162,7 @@ function Program:state_path(state) end
 ---@field events integer[]
 ---@field routes formic.ReflectedRoute[]
 ---@field force boolean
+---@field continues boolean
 ---@field place formic.SourcePlace
 
 ---@class formic.ReflectedNode
@@ -169,6 +189,11 @@ function World:add(program) end
 ---@return formic.Population?
 function World:find(key) end
 
+---As that of a population, for an agent of any.
+---@param agent formic.Agent?
+---@return integer|ffi.cdata*
+function World:user_value(agent) end
+
 ---@return formic.Population[]
 function World:populations() end
 
@@ -182,6 +207,10 @@ function World:tick(dt) end
 
 ---@return number seconds
 function World:time() end
+
+---The present moment, which is the same number as `time`.
+---@return number
+function World:now() end
 
 ---@return integer
 function World:ticks() end
@@ -203,11 +232,11 @@ function World:leader(member) end
 function World:members(leader) end
 
 ---@param name string
----@return any
+---@return any value A view, for a list or a map.
 function World:global(name) end
 
 ---@param name string
----@param value formic.Value
+---@param value formic.Value|formic.Contents
 function World:set_global(name, value) end
 
 ---@return {agent: formic.Agent, event: string, fields: table<string, any>}[]
@@ -285,7 +314,7 @@ function World:stop_recording() end
 ---each function gets the run's own data as its last argument. With neither those nor `load`, a run starts
 ---again after a load.
 ---@class formic.TaskHandler
----@field data table? What each run starts with: numbers, strings, booleans, vectors, agents and tables.
+---@field data table? What each run starts with: numbers, strings, booleans, vectors, agents, views, tables.
 ---@field data_bytes integer? The room for a run's data; 1,024 unless given, and at most 65,536.
 ---@field start (fun(agent: formic.Agent, ...: any): boolean?)?
 ---@field update (fun(agent: formic.Agent, dt: number, data: table): boolean?)?
@@ -307,8 +336,9 @@ local Population = {}
 function Population:program() end
 
 ---@param values formic.Values? Inputs, vars and params.
+---@param options {user_value: formic.UserValue?}?
 ---@return formic.Agent
-function Population:spawn(values) end
+function Population:spawn(values, options) end
 
 ---Adds agents that are in no state until `start` or the next tick.
 ---@param count integer
@@ -340,24 +370,34 @@ function Population:agent_at(row) end
 ---@return integer? row From 1.
 function Population:row(agent) end
 
----@param name string An input or a var, or a part of one, such as "position.x".
+---@param name string An input or a var, or a part of one, such as "position.x". No list or map.
 ---@return formic.Column
 function Population:column(name) end
 
 ---@param agent formic.Agent
 ---@param name string
----@return any
+---@return any value A view, for a list or a map.
 function Population:get(agent, name) end
 
 ---Writes an input or a var, or overrides a param.
 ---@param agent formic.Agent
 ---@param name string
----@param value formic.Value
+---@param value formic.Value|formic.Contents
 function Population:set(agent, name, value) end
 
 ---@param name string
----@param value formic.Value
+---@param value formic.Value|formic.Contents
 function Population:set_param(name, value) end
+
+---In LuaJIT it is a number below 2^53, and otherwise a `uint64_t`. It is 0 if unset, or if the agent is dead.
+---@param agent formic.Agent?
+---@return integer|ffi.cdata*
+function Population:user_value(agent) end
+
+---The game's own number for the agent, which is saved with it.
+---@param agent formic.Agent
+---@param value formic.UserValue
+function Population:set_user_value(agent, value) end
 
 ---@param agent formic.Agent
 ---@param state string
@@ -459,9 +499,13 @@ function Watcher:poll() end
 ---@class formic.Agent
 ---@field event {name: string, sender: formic.Agent?, [string]: any}?
 ---@field time_in_state number
+---@field now number
 ---@field leader formic.Agent?
 ---@field members formic.Agent[]
 ---@field alive fun(self: formic.Agent): boolean
+---@field is fun(self: formic.Agent, kind: string): boolean
+---@field since fun(self: formic.Agent, moment: number): number
+---@field user_value fun(self: formic.Agent): integer|ffi.cdata*
 ---@field is_in fun(self: formic.Agent, state: string): boolean
 ---@field transition fun(self: formic.Agent, state: string)
 ---@field push fun(self: formic.Agent, state: string)
@@ -469,10 +513,33 @@ function Watcher:poll() end
 ---@field raise fun(self: formic.Agent, event: string, fields: formic.Values?)
 ---@field emit fun(self: formic.Agent, event: string, fields: formic.Values?)
 ---@field send fun(self: formic.Agent, to: formic.Agent?, event: string, fields: table?, opts: formic.Delay?)
+---@field spawn fun(self: formic.Agent, behavior: string, values: formic.Values?)
 ---@field despawn fun(self: formic.Agent)
 ---@field random fun(self: formic.Agent, m: integer?, n: integer?): number
 ---@field task_token fun(self: formic.Agent): formic.TaskToken In a function of a task.
 ---@field [string] any
+
+---A list in place, from 1. `for i, item in list() do` goes through it.
+---@class formic.List
+---@field [integer] any
+---@field append fun(self: formic.List, item: formic.Value)
+---@field remove fun(self: formic.List, which: integer|string|formic.Agent): any By index, it gives the item.
+---@field clear fun(self: formic.List)
+---@field contains fun(self: formic.List, item: formic.Value): boolean
+---@field copy fun(self: formic.List): any[]
+---@operator len: integer
+---@overload fun(): fun(): integer, any
+
+---A map in place. A missing key reads as nil, and assigning nil removes one. `for key, item in map() do` goes
+---through it, the oldest key first. If its keys are symbols or of an enum, it has no methods.
+---@class formic.Map
+---@field [integer|string|formic.Agent] any
+---@field remove fun(self: formic.Map, key: integer|formic.Agent)
+---@field clear fun(self: formic.Map)
+---@field contains fun(self: formic.Map, key: integer|formic.Agent): boolean
+---@field copy fun(self: formic.Map): table
+---@operator len: integer
+---@overload fun(): fun(): any, any
 
 ---It cannot be changed.
 ---@class formic.Vector
