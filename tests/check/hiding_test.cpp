@@ -10,20 +10,20 @@ namespace {
 
 using ::testing::HasSubstr;
 
-const Family bases{{"enemy.yaml", R"(
+const Family enemy_files{{"enemy.yaml", R"(
 vars: {hp: 100}
 events: {hit: {damage: 0}, see: , lose: }
 on: {hit: {when: event.damage > 0, do: hp -= event.damage}}
 states:
   idle: {on: {see: combat}}
   combat: {on: {lose: idle}})"},
-                   {"loud.yaml", "use: enemy\non: {hit: {do: log 1, continue: true}}"},
-                   {"rude.yaml", "events: {hit: }\non: {hit: {do: log 1}}"},
-                   {"deaf.yaml", "events: {hit: }\nstates: {a: {on: {hit: {do: log 1}}}}"},
-                   {"hurt.yaml", "use: deaf\non: {hit: {do: log 2}}"}};
+                         {"loud.yaml", "use: enemy\non: {hit: {do: log 1, continue: true}}"},
+                         {"rude.yaml", "events: {hit: }\non: {hit: {do: log 1}}"},
+                         {"deaf.yaml", "events: {hit: }\nstates: {a: {on: {hit: {do: log 1}}}}"},
+                         {"hurt.yaml", "use: deaf\non: {hit: {do: log 2}}"}};
 
 std::vector<Finding> findings_of_user(const std::string& text) {
-    return *analysis::check(std::vector{*load_member(text, bases)}, {});
+    return *analysis::check(std::vector{*load_member(text, enemy_files)}, {});
 }
 
 std::string hiding_in(const std::string& text) {

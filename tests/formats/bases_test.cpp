@@ -95,18 +95,16 @@ vars: {quoted: "mood", seen: "map<int, mood, 2>"}
 events: {go: {how: mood}}
 functions: {is_calm: {params: {m: mood}, value: m == 'calm'}}
 trees: {say: {params: {m: mood}, tree: {do: log m}}}
-on: {go: {do: "log usual, quoted, seen[3], event.how, is_calm(usual)"
-}
-}
+on: {go: {do: "log usual, quoted, seen[3], is_calm(usual), event.how"}}
 tree: {subtree: say})",
                   files);
-EXPECT_EQ(member.hear("go"), "calm calm calm calm true calm");
-expect_one_error_each(
-    files, {{"use: [base, other]", "base.yaml:1:9", "an enum of [angry, calm] in other.yaml:1"},
-            {"use: base\nvars: {x: mod}\nenter: x = 'calm'", "user.yaml:2:11", "did you mean 'mood'?"},
-            {"use: base\nvars: {x: 'list<mod, 2>'}", "user.yaml:2:17", "did you mean 'mood'?"},
-            {"use: base\nhost: {f: {action: [mod]}}\nenter: f('calm')", "user.yaml:2:21", "'mood'"},
-            {"use: base\nvars: {usual: symbol}", "user.yaml:2:8", "of type mood in base.yaml:2"}});
+    EXPECT_EQ(member.hear("go"), "calm calm calm true calm calm");
+    expect_one_error_each(
+        files, {{"use: [base, other]", "base.yaml:1:9", "an enum of [angry, calm] in other.yaml:1"},
+                {"use: base\nvars: {x: mod}\nenter: x = 'calm'", "user.yaml:2:11", "did you mean 'mood'?"},
+                {"use: base\nvars: {x: 'list<mod, 2>'}", "user.yaml:2:17", "did you mean 'mood'?"},
+                {"use: base\nhost: {f: {action: [mod]}}\nenter: f('calm')", "user.yaml:2:21", "'mood'"},
+                {"use: base\nvars: {usual: symbol}", "user.yaml:2:8", "of type mood in base.yaml:2"}});
 }
 
 TEST(Kinds, AreWhatTheRootUsesAllTheWayUp) {

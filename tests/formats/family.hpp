@@ -49,14 +49,14 @@ public:
     Agent agent;
 };
 
-struct Mistake {
+struct WrongUser {
     std::string text;
     std::string place;    ///< `file:line:column`, or the start of that.
     std::string message;  ///< A part of it.
 };
 
-inline void expect_one_error_each(const Family& files, std::initializer_list<Mistake> mistakes) {
-    for (const Mistake& mistake : mistakes) {
+inline void expect_one_error_each(const Family& files, std::initializer_list<WrongUser> mistakes) {
+    for (const WrongUser& mistake : mistakes) {
         SCOPED_TRACE(mistake.text);
         const Result<Program> result = load_member(mistake.text, files);
         EXPECT_FALSE(result);

@@ -20,7 +20,7 @@ states:
 
 const std::string usual_combat = "combat: {states: {shoot: {tree: {subtree: attack}}}}";
 
-const std::string archer = R"(
+const std::string covering_archer = R"(
 use: enemy
 trees: {attack: {sequence: [{wait: 2s}, {do: log 'twang'}, {wait: 60s}]}}
 on: {hit: {do: log 'ouch', continue: true}}
@@ -30,28 +30,28 @@ extend:
     states:
       cover: {transitions: [{after: 3s, to: shoot, do: log 'back'}]})";
 
-std::string ticks(Member& member, int count) {
+std::string logs_of_ticks(Member& member, int count) {
     std::string all;
     for (int i = 0; i < count; ++i) all += member.tick() + ",";
     return all;
 }
 
 TEST(Archetype, ASaveGoesOnInAnAddedStateAndAReplacedSubtree) {
-    Member first(archer, base_with(usual_combat));
+    Member first(covering_archer, base_with(usual_combat));
     first.hear("see");
     EXPECT_EQ(first.hear("hit"), "ouch");
     ASSERT_EQ(first.states(), "combat.cover");
     for (const std::string coming : {",,back,,", "twang,,,,"}) {
-        Member second(archer, base_with(usual_combat));
+        Member second(covering_archer, base_with(usual_combat));
         *second.world.load_bytes(*first.world.save_bytes());
         EXPECT_EQ(second.world.hash(), first.world.hash());
-        EXPECT_EQ(ticks(second, 4), coming);
-        EXPECT_EQ(ticks(first, 4), coming);
+        EXPECT_EQ(logs_of_ticks(second, 4), coming);
+        EXPECT_EQ(logs_of_ticks(first, 4), coming);
     }
 }
 
 TEST(Archetype, AStateKeepsItsAgentsWhenItMovesIntoTheBase) {
-    Member member(archer, base_with(usual_combat));
+    Member member(covering_archer, base_with(usual_combat));
     member.hear("see");
     member.hear("hit");
     member.tick();
@@ -60,13 +60,13 @@ TEST(Archetype, AStateKeepsItsAgentsWhenItMovesIntoTheBase) {
         "cover: {transitions: [{after: 3s, to: shoot, do: log 'back'}]}}}");
     *member.world.reload(*load_member("use: enemy\ntrees: {attack: {wait: 9s}}", patched));
     EXPECT_EQ(member.states(), "combat.cover");
-    EXPECT_EQ(ticks(member, 2), ",back,");
+    EXPECT_EQ(logs_of_ticks(member, 2), ",back,");
     EXPECT_EQ(member.hear("hit"), "");
     EXPECT_EQ(member.get("hp"), Value(20.0F));
 }
 
 TEST(Archetype, AnEntryOfExtendCanGiveAnEarlierName) {
-    Member member(archer, base_with(usual_combat));
+    Member member(covering_archer, base_with(usual_combat));
     member.hear("see");
     member.hear("hit");
     const Family patched = base_with("combat: {states: {shoot: , hide: }}");

@@ -90,44 +90,38 @@ events: {cheer: }
 on: {cheer: {do: note('cheer')}}
 states:
   work:
-    on: {done: [{do: "raise cheer; note('done')", continue: true}, {to: rest}]
-}
-states : {
-end : {
-final:
-    true
-}
-}
+    on: {done: [{do: [raise cheer, note('done')], continue: true}, {to: rest}]}
+    states: {end: {final: true}}
   rest: {enter: note('rest')})");
     EXPECT_EQ(journal.take(), "done rest cheer");
-  }
+}
 
-  TEST(Continue, ChangesNothingBesideATimerOrACondition) {
-      Journal journal(R"(
+TEST(Continue, ChangesNothingBesideATimerOrACondition) {
+    Journal journal(R"(
 transitions:
   - {when: true, do: note('when'), continue: true}
   - {every: 1s, do: note('every'), continue: true})");
-      EXPECT_EQ(journal.tick(1), "when every");
-  }
+    EXPECT_EQ(journal.tick(1), "when every");
+}
 
-  TEST(Continue, AnEndlessChainFaults) {
-      Troop troop("events: {go: }\nvars: {n: 0}\non: {go: {do: n += 1; raise go, continue: true}}", 1);
-      *troop.world.start();
-      troop.send(0, "go");
-      EXPECT_THAT(refusal(troop.world.tick(1)), HasSubstr("has not settled"));
-      EXPECT_EQ(troop.values("n")[0], 10'001);
-  }
+TEST(Continue, AnEndlessChainFaults) {
+    Troop troop("events: {go: }\nvars: {n: 0}\non: {go: {do: n += 1; raise go, continue: true}}", 1);
+    *troop.world.start();
+    troop.send(0, "go");
+    EXPECT_THAT(refusal(troop.world.tick(1)), HasSubstr("has not settled"));
+    EXPECT_EQ(troop.values("n")[0], 10'001);
+}
 
-  TEST(Continue, IsRefusedWithATargetOrWithoutAnEvent) {
-      for (const std::string target :
-           {"to: a", "push: a", "pop: true", "back: true", "random: {a: 1}", "best: {a: 1}"}) {
-          EXPECT_THAT(load_error("events: {go: }\nstates: {a: }\non: {go: {continue: true, " + target + "}}"),
-                      HasSubstr("with a target cannot 'continue'"))
-              << target;
-      }
-      EXPECT_THAT(load_error("transitions: [{immediate: true, do: log 1, continue: true}]"),
-                  HasSubstr("no event"));
-  }
+TEST(Continue, IsRefusedWithATargetOrWithoutAnEvent) {
+    for (const std::string target :
+         {"to: a", "push: a", "pop: true", "back: true", "random: {a: 1}", "best: {a: 1}"}) {
+        EXPECT_THAT(load_error("events: {go: }\nstates: {a: }\non: {go: {continue: true, " + target + "}}"),
+                    HasSubstr("with a target cannot 'continue'"))
+            << target;
+    }
+    EXPECT_THAT(load_error("transitions: [{immediate: true, do: log 1, continue: true}]"),
+                HasSubstr("no event"));
+}
 
-  }  // namespace
-  }  // namespace formic::testing
+}  // namespace
+}  // namespace formic::testing
