@@ -1,6 +1,7 @@
 #include <formic/load.hpp>
 
 #include "hosted_world.hpp"
+#include "program/program_data.hpp"
 
 using namespace formic;
 using namespace formic::c;
@@ -31,7 +32,9 @@ formic_status formic_load_all(const char* const* paths, uint32_t count, formic_p
         std::vector<std::string> files;
         for (const char* path : required(paths, count, "paths"))
             files.emplace_back(required_text(path, "path"));
-        std::ranges::transform(value_of(load_all(files)), loaded.begin(), handle_for);
+        const std::vector<Program> all = value_of(load_all(files));
+        std::ranges::fill(loaded, formic_program{});
+        for (const Program& one : all) loaded[runtime::ProgramData::of(one).origin.own] = handle_for(one);
     });
 }
 

@@ -17,7 +17,8 @@ typedef struct formic_source_text {
 } formic_source_text;
 
 formic_status formic_load(const char* path, formic_program* program);
-/// Loads behaviours that may refer to each other. `programs` has room for `count`.
+/// Loads behaviours that may refer to each other. `programs` has room for `count`. It gets zeros in the
+/// place of an abstract one, which is only there to be used.
 formic_status formic_load_all(const char* const* paths, uint32_t count, formic_program* programs);
 /// Touches no file: whatever `source` refers to must be among `others`.
 formic_status formic_load_text(const formic_source_text* source, const formic_source_text* others,

@@ -315,8 +315,8 @@ static void wrong_types_and_dead_agents_are_refused(void) {
     const uint64_t before = hash(k.stage);
     FAILS(formic_population_column(cast, "pitch", FORMIC_TYPE_INT, &k.column), FORMIC_FAILED,
           "float, not int");
-    FAILS(formic_population_column(cast, "pitch", 8, &k.column), FORMIC_INVALID_ARGUMENT,
-          "8 is not the type");
+    FAILS(formic_population_column(cast, "pitch", 11, &k.column), FORMIC_INVALID_ARGUMENT,
+          "11 is not the type");
     FAILS(formic_column_set(k.column, k.agent, &flag.value), FORMIC_FAILED, "float, not bool");
     FAILS(formic_column_set(k.column, k.agent, &(formic_value){0}), FORMIC_INVALID_ARGUMENT, "type");
     FAILS(formic_population_set(cast, k.agent, "pitch", &flag.value), FORMIC_FAILED, "float, not bool");

@@ -183,11 +183,24 @@ static void check_a_list_query(void) {
     OK(formic_world_destroy(stage.world));
 }
 
+static void check_that_an_abstract_file_leaves_a_gap(void) {
+    const char* const paths[] = {"beast.yaml", "boar.yaml"};
+    formic_program programs[2] = {{1}, {0}};
+    const char* name;
+    write_file(paths[0], "functions: {roar: {abstract: true}}\nenter: roar()\n");
+    write_file(paths[1], "use: beast\nfunctions: {roar: {do: log 'oink'}}\n");
+    OK(formic_load_all(paths, 2, programs));
+    OK(formic_program_name(programs[1], &name));
+    CHECK(programs[0].id == 0 && equal(name, "boar"));
+    OK(formic_program_destroy(programs[1]));
+}
+
 int main(void) {
     check_lists_in_place();
     check_maps_in_place();
     check_items_by_name();
     check_moments_and_enums();
     check_a_list_query();
+    check_that_an_abstract_file_leaves_a_gap();
     return 0;
 }

@@ -160,6 +160,17 @@ TEST(AUserValue, CanBeGivenToAHandleThatIsNotAliveYet) {
     EXPECT_THAT(seen, ElementsAre(0, 4));
 }
 
+TEST(AUserValue, IsThereForTheCodeThatAReloadRuns) {
+    const std::string head = "behavior: cell\nhost: {note: {action: []}}\n";
+    Troop troop(head + "states: {old: {exit: note()}}", 1);
+    std::vector<std::uint64_t> seen;
+    *troop.population.bind("note", [&](Agent self) { seen.push_back(troop.world.user_value(self)); });
+    *troop.population.set_user_value(troop.agents[0], large);
+    troop.tick();
+    ASSERT_TRUE(troop.world.reload(program(head + "states: {young: {enter: note()}}")));
+    EXPECT_THAT(seen, ElementsAre(large, large));
+}
+
 TEST(AUserValue, IsSetAndReadOnManyThreads) {
     Troop troop(
         "behavior: cell\nvars: {sum: int}\nhost: {add: {query: [], returns: int}}\nupdate: sum = add()",

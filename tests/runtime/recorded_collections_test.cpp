@@ -137,6 +137,9 @@ TEST_F(RecordedCollections, AValueInPlaceOfInitialReplaysEvenIfItIsZero) {
     const std::vector<Agent> late = *traders.create(2);
     *traders.set(late[0], "gold", 0);
     *traders.set_items(late[0], "plan", {});
+    *traders.set(late[1], "gold", 0);
+    *traders.set(late[1], "gold", 1);
+    (*traders.column<float>("gold"))[late[1]] = 0;
     *world.tick(0.5);
     Replay replay = expect_to_replay();
     const Population& replayed = *replay.world().find("trader");
