@@ -196,7 +196,7 @@ TEST_F(HostCollections, BadItemsChangeNothing) {
     const auto set = [&](std::string_view name, const Items& items) {
         return refusal(wardens.set_items(agent, name, items));
     };
-    EXPECT_THAT(set("steps", {.values = {1, 2, 3, 4}}), HasSubstr("'steps' has room for 3 items, not 4"));
+    EXPECT_THAT(set("steps", {.values = {1, 2, 3, 4}}), HasSubstr("'steps' has room for 3, not for 4 items"));
     EXPECT_THAT(set("steps", {.values = {1, 2.5F}}), HasSubstr("the type int, not float"));
     EXPECT_THAT(set("steps", {{1}, {1}}), HasSubstr("no keys"));
     EXPECT_THAT(set("threat", {.values = {1}}), HasSubstr("a key for each value"));
@@ -246,7 +246,7 @@ void expect_lists_from(const Bind& bind) {
     Troop troop(seeker, 4);
     *bind(troop.population);
     for (std::size_t i = 0; const int wanted : {2, 4, 0, 3}) troop.set(i++, "wanted", wanted);
-    EXPECT_THAT(refusal(troop.world.tick(1)), AllOf(HasSubstr("seeker#1"), HasSubstr("more than 3 items")));
+    EXPECT_THAT(refusal(troop.world.tick(1)), AllOf(HasSubstr("seeker#1"), HasSubstr("its capacity of 3")));
     EXPECT_EQ(troop.world.faults().size(), 1U);
     const ListColumn<int> found = *troop.population.list_column<int>("found");
     EXPECT_THAT(copy_of(found[troop.agents[0]]), ElementsAre(1, 2));
@@ -276,7 +276,7 @@ TEST(AListQuery, IsBoundInEachForm) {
 TEST(AListQuery, GoesOnAfterAnException) {
     expect_lists_from([](Population& p) {
         return p.bind("count_to", [](Agent, int n) {
-            if (n > 3) throw std::runtime_error("more than 3 items");
+            if (n > 3) throw std::runtime_error("its capacity of 3");
             return count_to(n);
         });
     });

@@ -110,7 +110,7 @@ TEST_F(RecordedCollections, WritesAndResultsReplay) {
     *world.tick(0.5);
     steps[first].clear();
     extra_offers = 2;
-    EXPECT_THAT(refusal(world.tick(0.5)), HasSubstr("more than 3 items"));
+    EXPECT_THAT(refusal(world.tick(0.5)), HasSubstr("its capacity of 3"));
     Replay replay = expect_to_replay();
     *replay.seek(2);
     EXPECT_EQ(*replay.world().find("trader")->get_items(second, "offers"), (Items{.values = {Vec2{1, 2}}}));

@@ -5,10 +5,13 @@
 #include <string_view>
 #include <vector>
 
-#include <formic/population.hpp>
-
 #include "runtime/agents/agent_table.hpp"
 #include "runtime/link/linked.hpp"
+
+namespace formic {
+struct Items;
+struct SpawnOptions;
+}  // namespace formic
 
 namespace formic::runtime {
 

@@ -5,7 +5,6 @@
 #include <formic/host_function.hpp>
 
 #include "base/platform/float_mode.hpp"
-#include "base/wording.hpp"
 #include "program/program_data.hpp"
 #include "runtime/agents/tick_context.hpp"
 
@@ -65,7 +64,7 @@ bool CollectionRef::add(const Value& key, const Value& item) const {
         return false;
     const bool needs_room = size() == capacity_ && !(shape_->key && find(key));
     if (needs_room && batch_ != nullptr) {
-        batch_->fail(index_, {fmt::format("the query gives more than {}", counted(capacity_, "item"))});
+        batch_->fail(index_, {fmt::format("the query gives more items than its capacity of {}", capacity_)});
         return false;
     }
     if (needs_room && shape_->when_full == WhenFull::Ignore) return false;

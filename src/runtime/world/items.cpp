@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/wording.hpp"
 #include "runtime/agents/variables.hpp"
 
 namespace formic::runtime {
@@ -31,8 +30,8 @@ Result<LooseCollection> accept_items(const Variable& variable, const Items& item
     if (!shape.key && !items.keys.empty())
         return Error(fmt::format("'{}' is a list, which has no keys", variable.name));
     if (shape.key && items.keys.size() != items.values.size()) {
-        return Error(fmt::format("the map '{}' needs a key for each value, not {} and {}", variable.name,
-                                 counted(items.keys.size(), "key"), counted(items.values.size(), "value")));
+        return Error(fmt::format("the map '{}' needs a key for each value, not {} for {}", variable.name,
+                                 items.keys.size(), items.values.size()));
     }
     LooseCollection loose(shape);
     Collection contents = loose.collection();
@@ -43,8 +42,8 @@ Result<LooseCollection> accept_items(const Variable& variable, const Items& item
         if (!key) return key.error();
         if (const auto agent = key->as<Agent>(); agent && !context.is_alive(*agent)) continue;
         if (shape.key ? contents.put(*key, *item) : contents.append(*item)) continue;
-        return Error(fmt::format("'{}' has room for {}, not {}", variable.name,
-                                 counted(shape.capacity, "item"), items.values.size()));
+        return Error(fmt::format("'{}' has room for {}, not for {} items", variable.name, shape.capacity,
+                                 items.values.size()));
     }
     if (const Status accepted = accept_collection(variable, contents); !accepted) return accepted.error();
     return loose;
