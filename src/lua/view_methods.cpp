@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <new>
 
 #include "base/diagnostics.hpp"
@@ -170,7 +171,7 @@ int search_view(lua_State* lua) {
 
 int copy_view(lua_State* lua) {
     const View view(expect_view(lua));
-    Collection copy = push_empty_collection(lua, view.type.shape);
+    const Collection copy = push_empty_collection(lua, view.type.shape);
     std::memcpy(copy.row(), view.contents().row(), view.type.shape.width());
     return push_as_table(lua, view.realm, copy), 1;
 }

@@ -192,13 +192,14 @@ TEST(LuaData, AHostFunctionKeepsTheNameNow) {
 }
 
 std::string hosted(std::uint64_t user_value, const std::string& lua) {
-    Scripted one(R"lua(return {host = {act = {action = {}}}, inputs = {xs = "list<int, 2>"},
-        params = {route = "list<int, 2>"}, globals = {posts = "list<int, 2>"},
-        update = "act(); log sum(xs)"})lua");
-    *one.population.set_user_value(one.agent, user_value);
-    *bind_lua_text(one.world, {"game.lua", "return {act = function(self) " + lua + " end}"});
-    const std::string fault = one.tick();
-    return fault.empty() ? one.log() : fault;
+    World world;
+    Population& population = *world.add(lua_program(R"lua(return {host = {act = {action = {}}},
+        inputs = {xs = "list<int, 2>"}, params = {route = "list<int, 2>"}, globals = {posts = "list<int, 2>"},
+        update = "act(); log sum(xs)"})lua"));
+    *bind_lua_text(world, {"game.lua", "return {act = function(self) " + lua + " end}"});
+    *population.spawn({}, {.user_value = user_value});
+    const Status ticked = world.tick(1);
+    return ticked ? std::string(world.logged()[0].text) : ticked.error().message();
 }
 
 TEST(LuaData, AHostFileWritesListsAndReadsUserValues) {

@@ -104,6 +104,18 @@ function tests.the_library_of_a_file_takes_views_in_both_luas()
   equal({ lines[1], lines[2] }, { "9,5,4 4 axe2,wood1,bread3 b#0.xs 9 5", "false false" })
 end
 
+function tests.a_function_spawns_with_params_and_lists()
+  local world = formic.world()
+  local agents = world:add(file_of([[function(self)
+    self:spawn("b", { route = { 1, 2, 3 }, xs = self.route, threat = { [self] = 2 }, at = self.now })
+  end]]))
+  local parent = agents:spawn()
+  assert(world:tick(0.25))
+  local child = assert(agents:agent_at(2))
+  equal({ child.route:copy(), child.xs:copy(), child.threat[parent] }, { { 1, 2, 3 }, { 4, 5 }, 2 })
+  equal({ child.at, parent.route:copy() }, { 0.25, { 4, 5 } })
+end
+
 function tests.a_kept_view_is_saved_and_rolled_back()
   local program = file_of([[function(self)
     kept = kept or { own = self.xs, posts = self.posts, [self.recent] = 1, [self.threat] = 2 }

@@ -267,6 +267,17 @@ function tests.lua_that_runs_while_an_item_is_read_can_move_or_end_the_agent()
   raises("not alive", left.append, left, point(function() wardens:despawn(agent) end))
 end
 
+function tests.finalizers_can_move_the_columns_at_any_time()
+  local _, wardens, agent = one_warden()
+  local other, left = wardens:spawn(), agent.left
+  for round = 1, 150 do
+    support.on_collection(function() pcall(wardens.reserve, wardens, 64 * round) end)
+    left[1], agent.threat, agent.friends = { round, 0 }, { [other] = round }, { other, agent }
+    for _, point in left() do equal(point, vec2(round, 0)) end
+    equal({ entries(agent.threat), agent.friends:copy() }, { { other, round }, { other, agent } })
+  end
+end
+
 function tests.a_query_gives_a_table_or_a_view()
   local world, skulkers = support.world_of([[
 host: {cover: {query: [int], returns: "list<vec2, 2>"}}
