@@ -130,7 +130,9 @@ std::optional<Program> Library::compile(std::size_t index, Diagnostics& diagnost
             program = compiler::compile(*draft.model, find_model, compiler_errors);
     }
     for (const AbstractPart& part : abstract_parts_of(written)) {
-        if (written.model) report_abstract(part, *written.model, diagnostics);
+        // A base that has other errors is still being written.
+        if (written.model && !(part.is_own && draft.diagnostics.failed()))
+            report_abstract(part, *written.model, diagnostics);
         gaps.dropped.insert(part.name.value);
         program.reset();
     }

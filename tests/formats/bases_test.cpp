@@ -19,12 +19,12 @@ TEST(SeveralBases, EachIsJoinedOnceAndOverThoseBeforeIt) {
                        {"a.yaml", speaker("a") + "use: base\ninitial: rest"},
                        {"b.yaml", speaker("b") + "use: base\ninitial: work"}};
     Member root(speaker("user") + "use: [a, b, a, base]", files);
-    EXPECT_EQ(root.logged(), "base a b user");
+    EXPECT_EQ(root.tick(), "base a b user");
     EXPECT_EQ(root.states(), "work");
     EXPECT_EQ(root.hear("go"), "user b a base");
 
     Member state("states: {busy: {use: [b, a], on: {quit: away}}, away: }", files);
-    EXPECT_EQ(state.logged(), "base b a");
+    EXPECT_EQ(state.tick(), "base b a");
     EXPECT_EQ(state.states(), "busy.rest");
     EXPECT_EQ(state.hear("quit"), "a b base");
 }
@@ -62,7 +62,7 @@ TEST(SeveralBases, ADeclarationReplacesThoseOfTheFilesThatItsOwnUses) {
 TEST(SeveralBases, TheUserChoosesWhatAFullListDoes) {
     const Family files{
         {"base.yaml", "vars: {xs: 'list<int, 1>'}\nenter: append(xs, 1); append(xs, 2); log xs[0]"}};
-    EXPECT_EQ(Member("use: base\nvars: {xs: {type: 'list<int, 1>', when_full: drop_oldest}}", files).logged(),
+    EXPECT_EQ(Member("use: base\nvars: {xs: {type: 'list<int, 1>', when_full: drop_oldest}}", files).tick(),
               "2");
     expect_one_error_each(
         files, {{"use: base\nvars: {xs: 'list<int, 2>'}", "user.yaml:2:8", "list<int, 1> in base.yaml:1"}});
@@ -74,11 +74,11 @@ TEST(SeveralBases, WithGoesToEachFileThatHasTheParam) {
                        {"two.yaml", "use: base\nwith: {n: 2}"},
                        {"three.yaml", "use: base\nwith: {n: 3}"},
                        {"other.yaml", "params: {n: 1, m: 1}\nenter: log n + m"}};
-    EXPECT_EQ(Member("use: [plain, other]\nwith: {n: 5, m: 20}", files).logged(), "5 25");
-    EXPECT_EQ(Member("use: [plain, two]", files).logged(), "2");
-    EXPECT_EQ(Member("use: [two, plain]", files).logged(), "2");
-    EXPECT_EQ(Member("use: [two, plain]\nwith: {n: 7}", files).logged(), "7");
-    EXPECT_EQ(Member("use: [base, two, three]\nwith: {n: 4}", files).logged(), "4");
+    EXPECT_EQ(Member("use: [plain, other]\nwith: {n: 5, m: 20}", files).tick(), "5 25");
+    EXPECT_EQ(Member("use: [plain, two]", files).tick(), "2");
+    EXPECT_EQ(Member("use: [two, plain]", files).tick(), "2");
+    EXPECT_EQ(Member("use: [two, plain]\nwith: {n: 7}", files).tick(), "7");
+    EXPECT_EQ(Member("use: [base, two, three]\nwith: {n: 4}", files).tick(), "4");
     expect_one_error_each(files,
                           {{"use: [two, three]", "three.yaml:2:11", "two.yaml:2 gives 'n' another value"},
                            {"use: [plain, other]\nwith: {k: 1}", "user.yaml:2:8", "have no param 'k'"}});

@@ -69,11 +69,11 @@ extend:
   cover: {use: peek}
   cover.low: {enter: log 'low'})",
                   fighters);
-    EXPECT_EQ(member.logged(), "enemy archer peek low");
+    EXPECT_EQ(member.tick(), "enemy archer peek low");
 }
 
 TEST(Extend, ADiamondAppliesEachEntryOnce) {
-    EXPECT_EQ(Member("use: [archer, peeker]\ninitial: cover", fighters).logged(), "enemy archer peek");
+    EXPECT_EQ(Member("use: [archer, peeker]\ninitial: cover", fighters).tick(), "enemy archer peek");
 }
 
 TEST(Extend, AnAddedStateDoesNotTakeOverTheNamesOfTheBase) {

@@ -27,15 +27,12 @@ public:
     Member(const std::string& text, const Family& files)
         : population(*world.add(*load_member(text, files))), agent(*population.spawn()) {}
 
-    /// The lines of the latest tick, or of the spawn, with spaces between them.
-    [[nodiscard]] std::string logged() const {
+    /// Gives the lines that are logged, with spaces between them. Those of the spawn come with the first.
+    std::string tick() {
+        *world.tick(1);
         std::string all;
         for (const LogLine& line : world.logged()) all.append(all.empty() ? "" : " ").append(line.text);
         return all;
-    }
-    std::string tick() {
-        *world.tick(1);
-        return logged();
     }
     std::string hear(std::string_view event) {
         *population.send(agent, *population.event(event));

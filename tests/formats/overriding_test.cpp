@@ -23,13 +23,13 @@ const Family talkers{
 
 TEST(ReplacedFunctions, TheNearestToTheUserCounts) {
     const std::string own = "\nfunctions: {word: {params: {n: int}, value: 9}}";
-    EXPECT_EQ(Member("use: plain", talkers).logged(), "1");
-    EXPECT_EQ(Member("use: [plain, twice]", talkers).logged(), "2");
-    EXPECT_EQ(Member("use: [twice, plain]", talkers).logged(), "2");
-    EXPECT_EQ(Member("use: [twice, thrice]" + own, talkers).logged(), "9");
-    EXPECT_EQ(Member("states: {a: {use: twice}}" + own, talkers).logged(), "9");
-    EXPECT_EQ(Member("use: [hollow, polite]", talkers).logged(), "hello");
-    EXPECT_EQ(Member("use: [polite, hollow]", talkers).logged(), "hello");
+    EXPECT_EQ(Member("use: plain", talkers).tick(), "1");
+    EXPECT_EQ(Member("use: [plain, twice]", talkers).tick(), "2");
+    EXPECT_EQ(Member("use: [twice, plain]", talkers).tick(), "2");
+    EXPECT_EQ(Member("use: [twice, thrice]" + own, talkers).tick(), "9");
+    EXPECT_EQ(Member("states: {a: {use: twice}}" + own, talkers).tick(), "9");
+    EXPECT_EQ(Member("use: [hollow, polite]", talkers).tick(), "hello");
+    EXPECT_EQ(Member("use: [polite, hollow]", talkers).tick(), "hello");
 }
 
 TEST(ReplacedFunctions, AMistakeGivesOneError) {

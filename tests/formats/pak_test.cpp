@@ -153,7 +153,9 @@ TEST_F(Pak, ATextImpliesTheLeaderThroughTheFilesThatItUses) {
              {"middle.yaml", "behavior: chief\nuse: pack"},
              {"pack.yaml", "behavior: chief\nmembers: pup"}};
     EXPECT_EQ(error_among_texts("update: log leader.mood"), "");
-    files["rival.yaml"] = "use: chief";
+    files["heir.yaml"] = "use: chief";
+    EXPECT_EQ(error_among_texts("update: log leader.mood"), "");
+    files["rival.yaml"] = "members: pup";
     EXPECT_THAT(error_among_texts("update: log leader.mood"), HasSubstr("name its behaviour at the top"));
 }
 
