@@ -172,7 +172,7 @@ Json describe_agent(Lens& lens, Agent agent) {
     detail["position"] = placed ? json_of_plain(position) : Json();
     for (std::uint32_t index = 0; const runtime::Variable& variable : program.variables) {
         if (variable.is_column() || variable.role == Role::Param)
-            detail["values"].push_back(lens.show(variable.name, table->variables().get(index, agent.row)));
+            detail["values"].push_back(lens.show(*table, index, agent.row));
         ++index;
     }
     detail["mail"] = describe_mail(lens, *table, agent);

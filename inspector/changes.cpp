@@ -27,8 +27,16 @@ std::optional<Value> floats_from(const Json& given, Type type) {
     return Value(type, bits);
 }
 
+std::optional<Value> moment_from(const World& world, const Json& given) {
+    if (given == "never") return Moment{};
+    if (given == "now") return world.now();
+    if (given.is_number() && given.get<double>() >= 0) return Moment::at(given.get<double>());
+    return std::nullopt;
+}
+
 std::optional<Value> try_value_from(World& world, const Json& given, Type type) {
     if (holds_floats(type)) return floats_from(given, type);
+    if (type == Type::Moment) return moment_from(world, given);
     if (type == Type::Bool && given.is_boolean()) return given.get<bool>();
     if (type == Type::Symbol && given.is_string()) return require(world.symbol(given.get<std::string>()));
     if (type == Type::Agent && given.is_null()) return Agent{};
@@ -41,6 +49,10 @@ std::optional<Value> try_value_from(World& world, const Json& given, Type type) 
 }
 
 Value value_from(World& world, std::string_view name, const Json& given, Type type) {
+    if (is_collection(type))
+        throw RequestError{
+            RequestError::BadRequest,
+            fmt::format("'{}' is a {}, which the inspector cannot change", name, name_of(type))};
     const std::optional<Value> value = try_value_from(world, given, type);
     if (!value)
         throw RequestError{RequestError::BadRequest,
@@ -99,17 +111,20 @@ bool change_world(Lens& lens, const Json& order) {
     World& world = lens.world();
     const auto name = order.at("name").get<std::string>();
     const auto value_as = [&](Type type) { return value_from(world, name, order.at("value"), type); };
+    const auto type_in = [&](const runtime::AgentTable& table) {
+        return table.program().variables[require(table.variables().find(name))].type();
+    };
     if (verb == "global") {
-        require(world.set_global(name, value_as(require(world.global(name)).type())));
+        require(
+            world.set_global(name, value_as(require(lens.simulation().globals().declaration(name)).type())));
     } else if (verb == "param") {
         const runtime::AgentTable& table = table_in(lens, order);
-        const Type type = table.program().variables[require(table.variables().find(name))].type();
-        require(lens.simulation().population_of(table).set_param(name, value_as(type)));
+        require(lens.simulation().population_of(table).set_param(name, value_as(type_in(table))));
     } else {
         const Agent agent = agent_in(lens, order);
         Population* const population = world.find(agent);
         if (population == nullptr) throw RequestError{RequestError::BadRequest, "'set' needs an agent"};
-        require(population->set(agent, name, value_as(require(population->get(agent, name)).type())));
+        require(population->set(agent, name, value_as(type_in(*lens.simulation().agents().table_of(agent)))));
     }
     return true;
 }

@@ -80,24 +80,42 @@ Json describe_state(const runtime::State& state, const std::string& path) {
 
 Json describe_arrow(const PageChart::Arrow& arrow, const runtime::Transition& transition) {
     constexpr std::array kinds{"stay", "to", "push", "pop", "back"};
-    return {{"transition", arrow.transition}, {"from", shown_index(transition.source)},
-            {"to", state_or_null(arrow.to)},  {"kind", kinds[static_cast<std::size_t>(arrow.route->kind)]},
-            {"cause", transition.cause},      {"option", arrow.route->label},
-            {"force", transition.force},      {"place", place_of(transition.where)}};
+    return {
+        {"transition", arrow.transition},     {"from", shown_index(transition.source)},
+        {"to", state_or_null(arrow.to)},      {"kind", kinds[static_cast<std::size_t>(arrow.route->kind)]},
+        {"cause", transition.cause},          {"option", arrow.route->label},
+        {"force", transition.force},          {"continues", transition.passes_on},
+        {"place", place_of(transition.where)}};
 }
 
-Json describe_field(const ReflectedVariable& field) {
-    const bool is_symbol = field.type.base == Type::Symbol;
+Json describe_value(const ReflectedValue& value) {
+    return value.value.type() == Type::Symbol ? Json(value.symbol) : json_of_plain(value.value);
+}
+
+Json describe_default(const ReflectedVariable& variable) {
+    if (!is_collection(variable.type.base))
+        return describe_value({variable.default_value, variable.default_symbol});
+    const JsonAt key_at = [&](std::uint32_t i) { return describe_value(variable.default_keys[i]); };
+    const JsonAt item_at = [&](std::uint32_t i) { return describe_value(variable.default_items[i]); };
+    return json_of_contents(static_cast<std::uint32_t>(variable.default_items.size()), variable.type.capacity,
+                            variable.type.base == Type::Map ? key_at : nullptr, item_at);
+}
+
+Json describe_field(const ReflectedVariable& field, const Reflection& program) {
+    const auto enumeration = std::ranges::find(program.enums, field.type.enumeration, &ReflectedEnum::name);
     return {{"name", field.name},
             {"type", name_of(field.type.base)},
-            {"initial", is_symbol ? Json(field.default_symbol) : json_of_plain(field.default_value)}};
+            {"typeName", field.type.name},
+            {"choices", enumeration != program.enums.end() ? Json(enumeration->values) : Json()},
+            {"initial", describe_default(field)}};
 }
 
 Json describe_variables(const Reflection& program) {
     Json list = Json::array();
     for (const ReflectedVariable& variable : program.variables) {
-        list.push_back(describe_field(variable));
+        list.push_back(describe_field(variable, program));
         list.back().update({{"role", spelling_of(variable.kind)},
+                            {"initialCode", variable.initial},
                             {"min", variable.min ? Json(*variable.min) : Json()},
                             {"max", variable.max ? Json(*variable.max) : Json()}});
     }
@@ -108,7 +126,7 @@ Json describe_events(const Reflection& program) {
     Json list = Json::array();
     for (const ReflectedEvent& event : program.events) {
         Json fields = Json::array();
-        for (const ReflectedVariable& field : event.fields) fields.push_back(describe_field(field));
+        for (const ReflectedVariable& field : event.fields) fields.push_back(describe_field(field, program));
         list.push_back({{"name", event.name}, {"fields", fields}});
     }
     return list;
@@ -131,9 +149,11 @@ PageChart::PageChart(std::size_t number, Program source)
         add_arrows(program.transitions[index], index, *this);
     for (std::uint32_t index = 0; index < program.variables.size() && plots.size() < most_plots; ++index) {
         const runtime::Variable& variable = program.variables[index];
-        if (!variable.is_column() || variable.type() == Type::Agent || variable.type() == Type::Symbol)
+        const Type type = variable.type();
+        if (!variable.is_column() || type == Type::Agent || type == Type::Symbol || type == Type::Moment)
             continue;
-        const std::uint32_t parts = words_in(variable.type());
+        if (variable.collection) plots.push_back({fmt::format("size({})", variable.name), index, 0});
+        const std::uint32_t parts = words_in(type);
         for (std::uint32_t part = 0; part < parts; ++part)
             plots.push_back({parts == 1 ? variable.name : variable.name + '.' + "xyz"[part], index, part});
     }
@@ -146,6 +166,7 @@ PageChart::PageChart(std::size_t number, Program source)
 Json PageChart::describe() const {
     Json chart{{"id", id},
                {"behavior", program.name},
+               {"kinds", program.kinds},
                {"variables", describe_variables(handle.reflection())},
                {"events", describe_events(handle.reflection())},
                {"position", program.position ? Json(program.variables[*program.position].name) : Json()}};

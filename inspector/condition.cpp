@@ -3,36 +3,10 @@
 #include <map>
 
 #include "compiler/compile.hpp"
+#include "inspector/skeletons.hpp"
 
 namespace formic::inspector {
 namespace {
-
-model::State bare_state(const runtime::ProgramData& program, runtime::StateIndex index) {
-    const runtime::State& state = program.states[index];
-    model::State bare{.name = {state.name}, .parallel = state.parallel, .restores = state.restores};
-    for (runtime::StateIndex child = index + 1; child < state.end; child = program.states[child].end)
-        bare.children.push_back(bare_state(program, child));
-    return bare;
-}
-
-// The behaviour's names without its code. They compile to the same columns for variables and regions.
-model::Behavior skeleton_of(const runtime::Simulation& simulation, const runtime::AgentTable& table) {
-    const runtime::ProgramData& program = table.program();
-    model::Behavior bare{.name = {program.name}, .root = bare_state(program, runtime::root_state)};
-    for (const runtime::Variable& variable : program.variables) {
-        if (variable.role == Role::Hidden) break;
-        model::TypeName type{variable.type()};
-        if (simulation.agents().find(variable.behavior) != nullptr) type.behavior = Text{variable.behavior};
-        bare.variables.push_back({{variable.name}, variable.role, type, Value(variable.type(), {})});
-        if (variable.type() != Type::Symbol) bare.variables.back().initial = variable.initial;
-    }
-    if (program.position) bare.position = Text{program.variables[*program.position].name};
-    if (simulation.agents().find(program.members) != nullptr) bare.members = Text{program.members};
-    for (const runtime::AgentTable* const other : simulation.agents().tables()) {
-        if (other->program().members == program.name) bare.leader = Text{other->program().name};
-    }
-    return bare;
-}
 
 const char* unavailable_in(const runtime::ProgramData& test, const runtime::Storage& storage) {
     using runtime::Op;
@@ -43,7 +17,22 @@ const char* unavailable_in(const runtime::ProgramData& test, const runtime::Stor
         if ((node.op == Op::Leader || node.op == Op::SlotFromOne) && !storage.has(storage.slots().leader))
             return "a squad, as this behaviour is in none";
     }
-    return test.kinds_asked.empty() ? nullptr : "sensing";
+    const auto is_sensed = [](const runtime::AskedKind& kind) { return kind.position.has_value(); };
+    return std::ranges::any_of(test.kinds_asked, is_sensed) ? "sensing" : nullptr;
+}
+
+/// Gives each param that is read from other agents a column, which changes no result.
+Status make_readable(const runtime::Remote& remote, runtime::AgentTable& owner) {
+    const auto index = owner.variables().find(remote.variable);
+    if (!index) return index.error();
+    const runtime::Variable& variable = owner.program().variables[*index];
+    const bool is_alike = variable.collection && remote.collection
+                              ? variable.collection->shape.has_layout_of(remote.collection->shape)
+                              : variable.type() == remote.initial.type();
+    if (!is_alike)
+        return Error(fmt::format("'{}' has another type in '{}' than in '{}'", remote.variable,
+                                 owner.program().name, remote.behavior));
+    return owner.variables().make_per_agent(*index);
 }
 
 }  // namespace
@@ -51,9 +40,7 @@ const char* unavailable_in(const runtime::ProgramData& test, const runtime::Stor
 Result<std::unique_ptr<BreakCondition>> BreakCondition::compile(runtime::Simulation& simulation,
                                                                 const runtime::AgentTable& table,
                                                                 const std::string& text) {
-    std::map<std::string_view, model::Behavior> skeletons;
-    for (const runtime::AgentTable* const each : simulation.agents().tables())
-        skeletons.emplace(each->program().name, skeleton_of(simulation, *each));
+    std::map<std::string_view, model::Behavior> skeletons = skeletons_of(simulation);
     const Location where{std::make_shared<SourceFile>("condition", text), 0,
                          static_cast<std::uint32_t>(text.size())};
     model::Behavior& own = skeletons.at(table.program().name);
@@ -67,6 +54,12 @@ Result<std::unique_ptr<BreakCondition>> BreakCondition::compile(runtime::Simulat
     if (!test) return diagnostics.to_error();
     if (const char* const what = unavailable_in(*test, table.storage()))
         return Error(fmt::format("a breakpoint's condition cannot use {}", what));
+    for (const runtime::Remote& remote : test->remotes) {
+        for (runtime::AgentTable* const owner : simulation.agents().tables()) {
+            if (!owner->program().is_a(remote.behavior)) continue;
+            if (const Status made = make_readable(remote, *owner); !made) return made.error();
+        }
+    }
     return std::make_unique<BreakCondition>(simulation, table, std::move(*test));
 }
 
@@ -75,9 +68,13 @@ BreakCondition::BreakCondition(runtime::Simulation& simulation, const runtime::A
     : simulation_(simulation),
       table_(table),
       program_(std::move(program)),
-      remotes_(program_.remotes.size()) {
-    context_.ticking = true;  // Others are then read from `published`, which here is the column itself.
-    context_.rosters = simulation.context().rosters;
+      remotes_(program_.remotes.size()),
+      kinds_(program_.kinds_asked.size()) {
+    for (std::size_t index = 0; index < kinds_.size(); ++index) {
+        for (const runtime::AgentTable* const each : simulation.agents().tables()) {
+            if (each->program().is_a(program_.kinds_asked[index].behavior)) kinds_[index].add(*each, nullptr);
+        }
+    }
     link();
 }
 
@@ -88,29 +85,42 @@ void BreakCondition::link() {
     linked_columns_ = table_.variables().overridable_count();
     evaluator_ = std::make_unique<runtime::Evaluator>(runtime::Environment{
         program_, *linked_, simulation_.kernels(), table_, context_, simulation_.squads().pool(),
-        simulation_.completions(), no_observers_, heap_, remotes_});
+        simulation_.completions(), no_observers_, heap_, remotes_, kinds_});
     if (!evaluator_->try_reserve(runtime::block_rows)) runtime::out_of_memory();
 }
 
+// Columns move as a population grows.
 void BreakCondition::find_remotes() {
     for (std::size_t index = 0; const runtime::Remote& remote : program_.remotes) {
-        const runtime::AgentTable& owner = *simulation_.agents().find(remote.behavior);
-        const std::uint32_t variable = *owner.variables().find(remote.variable);
-        const runtime::Storage& storage = owner.storage();
-        // A param that has no column is read as if from a dead agent.
         runtime::RemoteColumns& columns = remotes_[index++];
-        columns = {std::vector<runtime::RemoteColumn>(owner.index() + 1),
-                   owner.variables().shared()[variable]};
-        if (storage.has(variable))
-            columns.by_population.back() = {.roster = &storage.roster(),
-                                            .published = storage.at(variable, 0)};
+        columns.initial = remote.initial;
+        columns.by_population.resize(simulation_.agents().tables().size());
+        for (const runtime::AgentTable* const owner : simulation_.agents().tables()) {
+            if (!owner->program().is_a(remote.behavior)) continue;
+            columns.by_population[owner->index()] = {
+                .roster = &owner->storage().roster(),
+                .published = owner->storage().at(*owner->variables().find(remote.variable), 0)};
+        }
     }
+}
+
+// An index outside a list faults the agent, as in its own code. Here it only makes the condition false.
+void BreakCondition::undo_faults(runtime::Block& block, std::size_t first) {
+    for (const runtime::FaultRecord& fault : block.faults.span().subspan(first)) {
+        table_.set_hold(fault.agent.row, runtime::hold::faulted, false);
+        std::erase(passed_, fault.agent.row - block.first_row);
+        if (fault.kind == runtime::FaultKind::Told) block.told_faults.pop_back();
+    }
+    block.faults.resize(first);
 }
 
 runtime::Rows BreakCondition::select(runtime::Block& block, runtime::Rows rows) {
     if (linked_columns_ != table_.variables().overridable_count()) link();
     linked_->uniforms.refresh(table_.variables().shared(), 0);
+    context_ = simulation_.context();
+    context_.ticking = true;  // Others are then read from `published`, which here is the column itself.
     find_remotes();
+    const std::size_t earlier_faults = block.faults.size();
     evaluator_->open(block);
     const runtime::Arena::Scope scope(evaluator_->arena());
     const runtime::LinkedTransition& transition = *linked_->states[runtime::root_state].conditions[0];
@@ -121,6 +131,7 @@ runtime::Rows BreakCondition::select(runtime::Block& block, runtime::Rows rows) 
     if (passed.count > 0) evaluator_->run(transition.prelude, passed);
     evaluator_->narrow(transition.guard, passed);
     passed_.assign(passed.list, passed.list + passed.count);
+    undo_faults(block, earlier_faults);
     return passed_;
 }
 

@@ -25,6 +25,7 @@ public:
 private:
     void link();
     void find_remotes();
+    void undo_faults(runtime::Block& block, std::size_t first);
 
     runtime::Simulation& simulation_;
     const runtime::AgentTable& table_;
@@ -33,6 +34,7 @@ private:
     runtime::TickContext context_;
     runtime::Observers no_observers_;
     std::vector<runtime::RemoteColumns> remotes_;
+    std::vector<runtime::Kind> kinds_;
     std::unique_ptr<runtime::LinkedProgram> linked_;
     std::unique_ptr<runtime::Evaluator> evaluator_;
     std::size_t linked_columns_ = 0;

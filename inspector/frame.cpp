@@ -118,12 +118,11 @@ WorldFrame WorldFrame::of(Lens& lens, const FrameRequest& request) {
             for (StateIndex state = runtime::root_state; state < program.states_end(); ++state)
                 shown.counts[shown_index(state)] += block->occupants[state];
         }
-        for (std::size_t index = 0; index < program.variables.size(); ++index) {
+        for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
             const runtime::Variable& variable = program.variables[index];
-            const Value& value = table->variables().shared()[index];
-            if (variable.role == Role::Param) shown.params.push_back(lens.show(variable.name, value));
+            if (variable.role == Role::Param) shown.params.push_back(lens.show(*table, index, std::nullopt));
             if (variable.role == Role::Global && globals.insert(variable.name).second)
-                frame.globals.push_back(lens.show(variable.name, value));
+                frame.globals.push_back(lens.show(*table, index, std::nullopt));
         }
         const std::uint64_t share = (request.most_dots * shown.size + everyone - 1) / everyone;
         const std::uint64_t wanted =

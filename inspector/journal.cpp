@@ -51,8 +51,13 @@ void add_marks(const Lens& lens, const Testimony& testimony, JournalEntry& momen
     add_notes(false);
 }
 
-double plotted(const Value& value, std::uint32_t part) {
-    const std::uint32_t bits = value.bits()[part];
+double plotted(const Lens& lens, const runtime::AgentTable& table, const PageChart::Plot& plot,
+               std::uint32_t row) {
+    if (table.program().variables[plot.variable].collection)
+        return static_cast<double>(
+            lens.current_indexes(table.variables().collection(plot.variable, row)).size());
+    const Value value = table.variables().get(plot.variable, row);
+    const std::uint32_t bits = value.bits()[plot.part];
     return holds_floats(value.type()) ? double{std::bit_cast<float>(bits)}
                                       : std::bit_cast<std::int32_t>(bits);
 }
@@ -106,7 +111,7 @@ JournalEntry JournalEntry::of(Lens& lens, Agent agent) {
         moment.leaves.push_back(lens.simulation().handles_of(*table).state_of(leaf));
     moment.values.reserve(moment.chart->plots.size());
     for (const PageChart::Plot& plot : moment.chart->plots)
-        moment.values.push_back(plotted(table->variables().get(plot.variable, agent.row), plot.part));
+        moment.values.push_back(plotted(lens, *table, plot, agent.row));
     return moment;
 }
 

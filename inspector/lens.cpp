@@ -1,6 +1,5 @@
 #include "inspector/lens.hpp"
 
-#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -16,16 +15,6 @@ constexpr double seconds_between_counts = 0.25;
 
 }  // namespace
 
-Json json_of_plain(const Value& value) {
-    if (const auto flag = value.as<bool>()) return *flag;
-    if (const auto whole = value.as<std::int32_t>()) return *whole;
-    if (const auto number = value.as<float>()) return json_of(*number);
-    Json parts;
-    for (std::uint32_t part = 0; holds_floats(value.type()) && part < words_in(value.type()); ++part)
-        parts.push_back(json_of(std::bit_cast<float>(value.bits()[part])));
-    return parts;
-}
-
 std::string Lens::name_of(Agent agent) const {
     const runtime::AgentTable* const table = simulation().agents().table_of(agent);
     return table != nullptr ? naming_(table->program().name, agent) : "none";
@@ -35,13 +24,39 @@ Json Lens::refer_to(Agent agent) const {
     return json_of(agent, name_of(agent));
 }
 
+Json Lens::describe(const Value& value) const {
+    if (const auto agent = value.as<Agent>()) return refer_to(*agent);
+    if (const auto symbol = value.as<Symbol>()) return world_.text(*symbol);
+    return json_of_plain(value, simulation().context().now);
+}
+
 Json Lens::show(std::string_view name, const Value& value) const {
-    Json named;
-    named["name"] = name;
-    const auto agent = value.as<Agent>();
-    const auto symbol = value.as<Symbol>();
-    named["value"] = agent ? refer_to(*agent) : symbol ? Json(world_.text(*symbol)) : json_of_plain(value);
-    return named;
+    return {{"name", name}, {"value", describe(value)}};
+}
+
+Json Lens::show(const runtime::AgentTable& table, std::uint32_t variable,
+                std::optional<std::uint32_t> row) const {
+    const runtime::Variable& declared = table.program().variables[variable];
+    const runtime::Variables& variables = table.variables();
+    if (!declared.collection)
+        return show(declared.name, row ? variables.get(variable, *row) : variables.shared()[variable]);
+    const Collection contents =
+        row ? variables.collection(variable, *row) : variables.shared_collection(variable);
+    const std::vector<std::uint32_t> indexes = current_indexes(contents);
+    const JsonAt key_at = [&](std::uint32_t i) { return describe(contents.key(indexes[i])); };
+    const JsonAt item_at = [&](std::uint32_t i) { return describe(contents.item(indexes[i])); };
+    return {{"name", declared.name},
+            {"value", json_of_contents(static_cast<std::uint32_t>(indexes.size()), contents.shape().capacity,
+                                       contents.shape().key ? key_at : nullptr, item_at)}};
+}
+
+std::vector<std::uint32_t> Lens::current_indexes(const Collection& collection) const {
+    std::vector<std::uint32_t> indexes;
+    for (std::uint32_t index = 0; index < collection.size(); ++index) {
+        const auto key = collection.shape().key ? collection.key(index).as<Agent>() : std::nullopt;
+        if (!key || simulation().context().is_alive(*key)) indexes.push_back(index);
+    }
+    return indexes;
 }
 
 std::string Lens::spell(const Value& value) const {

@@ -3,13 +3,11 @@
 #include <optional>
 
 #include "inspector/chart.hpp"
+#include "inspector/values.hpp"
 #include "record/explainer.hpp"
 #include "runtime/world/internals.hpp"
 
 namespace formic::inspector {
-
-/// A number, a bool or a vector. Anything else is null.
-Json json_of_plain(const Value& value);
 
 /// What one tick has shown of the agent that was followed in it.
 struct Testimony {
@@ -31,6 +29,11 @@ public:
     [[nodiscard]] std::string name_of(Agent agent) const;
     [[nodiscard]] Json refer_to(Agent agent) const;
     [[nodiscard]] Json show(std::string_view name, const Value& value) const;
+    /// The same for a variable of any type: that of the agent in a row, or else the one that all share.
+    [[nodiscard]] Json show(const runtime::AgentTable& table, std::uint32_t variable,
+                            std::optional<std::uint32_t> row) const;
+    /// The indexes in a list or a map, but for those of keys that are dead agents.
+    [[nodiscard]] std::vector<std::uint32_t> current_indexes(const Collection& collection) const;
     [[nodiscard]] std::string spell(const Value& value) const;
 
     /// Call it right after a tick, with no reload since.
@@ -56,6 +59,7 @@ private:
         float seconds = 0;
     };
 
+    [[nodiscard]] Json describe(const Value& value) const;
     Tally& tally_of(const runtime::AgentTable& table);
     const Tally& take_counts(const runtime::AgentTable& table, double least_seconds);
 

@@ -35,9 +35,26 @@ export interface AgentRef {
 
 /** A float that is not finite is one of the strings "nan", "inf" and "-inf". */
 export type Float = number | string;
-export type ValueType = "float" | "int" | "bool" | "vec2" | "vec3" | "agent" | "symbol";
+export type ValueType = "float" | "int" | "bool" | "vec2" | "vec3" | "agent" | "symbol" | "moment" | "list" | "map";
+
+/** In seconds. `time` is null for `never`, and `ago` is negative for a moment that is still to come. */
+export interface Moment {
+  time: number | null;
+  ago: number;
+}
+
 /** A vector is an array, a symbol is its text, and `none` is null. */
-export type Value = Float | boolean | Float[] | AgentRef | null;
+export type SingleValue = Float | boolean | Float[] | AgentRef | Moment | null;
+
+/** A list or a map, with its first 64 items. A list has no keys. */
+export interface Contents {
+  size: number;
+  capacity: number;
+  keys: SingleValue[] | null;
+  items: SingleValue[];
+}
+
+export type Value = SingleValue | Contents;
 
 export interface NamedValue {
   name: string;
@@ -125,7 +142,10 @@ export type Command =
   /** Without `agent`, to all of the behaviour's. */
   | { do: "send"; behavior: string; agent?: AgentId; event: string; fields?: Record<string, Given> };
 
-/** A value by the declared type: an agent is its id or null, and a symbol is its text. */
+/**
+ * A value by the declared type: an agent is its id or null, a symbol is its text, and a moment is a time in seconds,
+ * "now" or "never". A list or a map cannot be given.
+ */
 export type Given = number | boolean | number[] | string | null;
 
 // A behaviour, as it is drawn. States, arrows and nodes are referred to by their indexes here.
@@ -133,12 +153,14 @@ export type Given = number | boolean | number[] | string | null;
 export interface Chart {
   id: number;
   behavior: string;
+  /** The other behaviours that its agents are. */
+  kinds: string[];
   /** The root is first, with an empty path. Parents come before their children, in written order. */
   states: ChartState[];
   arrows: Arrow[];
   nodes: TreeNode[];
   variables: Variable[];
-  events: { name: string; fields: { name: string; type: ValueType; initial: Value }[] }[];
+  events: { name: string; fields: Declaration[] }[];
   /** The variable that places its agents. Without one they have no `x` and `y`. */
   position: string | null;
   files: { name: string; text: string }[];
@@ -174,6 +196,8 @@ export interface Arrow {
   /** The weight or the score as written, or empty. */
   option: string;
   force: boolean;
+  /** It passes its event on. */
+  continues: boolean;
   place: Place;
 }
 
@@ -188,11 +212,21 @@ export interface TreeNode {
   place: Place;
 }
 
-export interface Variable {
+export interface Declaration {
   name: string;
-  role: "param" | "input" | "var" | "global";
   type: ValueType;
+  /** As a file spells it, such as `list<vec2, 16>`. */
+  typeName: string;
+  /** The values of an enum. */
+  choices: string[] | null;
+  /** The default. */
   initial: Value;
+}
+
+export interface Variable extends Declaration {
+  role: "param" | "input" | "var" | "global";
+  /** What is written under `initial`, or empty. */
+  initialCode: string;
   min: number | null;
   max: number | null;
 }
@@ -297,8 +331,8 @@ export interface FuzzyVariable {
 }
 
 /**
- * Each word of `text` must be in the agent's name, or in the path of a state that it is in, in any letter case.
- * There are 50 agents a page.
+ * Each word of `text` must be in the agent's name, in one of its kinds, or in the path of a state that it is in, in any
+ * letter case. There are 50 agents a page.
  */
 export interface Matches {
   total: number;
@@ -319,7 +353,7 @@ export interface History {
   marks: Mark[];
   /** The ticks at which `plots` have values; at most about 1,000. */
   ticks: number[];
-  /** Inputs and vars that are numbers or bools, and parts of vectors such as `position.x`. Null where there is none. */
+  /** Inputs and vars that are numbers or bools, and such as `position.x` and `size(route)`. Null where there is none. */
   plots: { name: string; values: (number | null)[] }[];
 }
 

@@ -66,10 +66,12 @@ Json Roll::search(std::string_view text, std::size_t offset, const Naming& namin
         const std::string& behavior = population.chart->program.name;
         std::vector<unsigned> by_state;
         for (const std::string& path : population.chart->paths) by_state.push_back(words_within(path, words));
+        unsigned by_kinds = 0;
+        for (const std::string& kind : population.chart->program.kinds) by_kinds |= words_within(kind, words);
         for (std::uint32_t row = 0; row < population.generations.size(); ++row) {
             const Agent agent{row, population.generations[row]};
             if (!runtime::is_living(agent.generation)) continue;
-            unsigned found = 0;
+            unsigned found = by_kinds;
             for (const std::vector<StateIndex>& region : population.regions) found |= by_state[region[row]];
             if (found != all && (found | words_within(naming(behavior, agent), words)) != all) continue;
             if (total++ < offset || agents.size() == matches_a_page) continue;

@@ -20,6 +20,7 @@ static_assert(FORMIC_VARIABLE_FIELD == static_cast<int>(ReflectedVariable::Kind:
 static_assert(FORMIC_FUNCTION_TASK == static_cast<int>(ReflectedFunction::Kind::Task));
 static_assert(FORMIC_ROUTE_BACK == static_cast<int>(ReflectedRoute::Kind::Back));
 static_assert(FORMIC_TRANSITION_IMMEDIATE == static_cast<int>(ReflectedTransition::Kind::Immediate));
+static_assert(FORMIC_WHEN_FULL_IGNORE == static_cast<int>(WhenFull::Ignore));
 
 template <class T>
 std::uint32_t count_of(const std::vector<T>& items) {
@@ -60,7 +61,11 @@ public:
                               .state_count = count_of(from.states),
                               .transition_count = count_of(from.transitions),
                               .node_count = count_of(from.nodes),
-                              .place = copy(from.place)});
+                              .place = copy(from.place),
+                              .kinds = copy_all<char>(from.kinds),
+                              .enums = copy_all<formic_reflected_enum>(from.enums),
+                              .kind_count = count_of(from.kinds),
+                              .enum_count = count_of(from.enums)});
     }
 
 private:
@@ -85,21 +90,43 @@ private:
     }
 
     const formic_reflected_type* copy(const ReflectedType& from) {
-        return keep(formic_reflected_type{
-            .name = copy(from.name), .base = to_c(from.base), .behavior = copy(from.behavior)});
+        return keep(formic_reflected_type{.name = copy(from.name),
+                                          .base = to_c(from.base),
+                                          .behavior = copy(from.behavior),
+                                          .enumeration = copy(from.enumeration),
+                                          .parts = copy_all<formic_reflected_type>(from.parts),
+                                          .part_count = count_of(from.parts),
+                                          .capacity = from.capacity});
+    }
+
+    const formic_reflected_enum* copy(const ReflectedEnum& from) {
+        return keep(formic_reflected_enum{.name = copy(from.name),
+                                          .values = copy_all<char>(from.values),
+                                          .value_count = count_of(from.values)});
+    }
+
+    const formic_reflected_value* copy(const ReflectedValue& from) {
+        return keep(formic_reflected_value{.value = to_c(from.value), .symbol = copy(from.symbol)});
     }
 
     const formic_reflected_variable* copy(const ReflectedVariable& from) {
-        return keep(formic_reflected_variable{.name = copy(from.name),
-                                              .kind = static_cast<formic_variable_kind>(from.kind),
-                                              .type = copy(from.type),
-                                              .default_value = to_c(from.default_value),
-                                              .default_symbol = copy(from.default_symbol),
-                                              .min = pointer_to(from.min),
-                                              .max = pointer_to(from.max),
-                                              .renamed_from = copy_all<char>(from.renamed_from),
-                                              .renamed_from_count = count_of(from.renamed_from),
-                                              .place = copy(from.place)});
+        return keep(
+            formic_reflected_variable{.name = copy(from.name),
+                                      .kind = static_cast<formic_variable_kind>(from.kind),
+                                      .type = copy(from.type),
+                                      .default_value = to_c(from.default_value),
+                                      .default_symbol = copy(from.default_symbol),
+                                      .min = pointer_to(from.min),
+                                      .max = pointer_to(from.max),
+                                      .renamed_from = copy_all<char>(from.renamed_from),
+                                      .renamed_from_count = count_of(from.renamed_from),
+                                      .place = copy(from.place),
+                                      .initial = copy(from.initial),
+                                      .default_keys = copy_all<formic_reflected_value>(from.default_keys),
+                                      .default_items = copy_all<formic_reflected_value>(from.default_items),
+                                      .default_key_count = count_of(from.default_keys),
+                                      .default_item_count = count_of(from.default_items),
+                                      .when_full = static_cast<formic_when_full>(from.when_full)});
     }
 
     const formic_reflected_event* copy(const ReflectedEvent& from) {
@@ -158,7 +185,8 @@ private:
                                                 .event_count = count_of(from.events),
                                                 .route_count = count_of(from.routes),
                                                 .force = from.force,
-                                                .place = copy(from.place)});
+                                                .place = copy(from.place),
+                                                .continues = from.continues});
     }
 
     const formic_reflected_node* copy(const ReflectedNode& from) {

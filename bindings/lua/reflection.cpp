@@ -35,6 +35,8 @@ public:
         set("transitions", program.transitions);
         set("nodes", program.nodes);
         set("place", program.place);
+        set("kinds", program.kinds);
+        set("enums", program.enums);
     }
 
 private:
@@ -81,22 +83,40 @@ private:
         set("name", std::string_view(type.name));
         set("base", name_of(type.base));
         set("behavior", type.behavior);
+        set("enumeration", type.enumeration);
+        set("parts", type.parts);
+        set_count("capacity", type.capacity);
     }
 
-    void push_default(const ReflectedVariable& variable) const {
-        const Value::Bits& bits = variable.default_value.bits();
+    void push(const ReflectedEnum& enumeration) const {
+        lua_newtable(lua_);
+        set("name", enumeration.name);
+        set("values", enumeration.values);
+    }
+
+    void push_value(const Value& value, std::string_view symbol) const {
+        const Value::Bits& bits = value.bits();
         const auto part = [&](std::size_t i) { return double{std::bit_cast<float>(bits[i])}; };
-        switch (variable.type.base) {
+        switch (value.type()) {
         case Type::Float: return push(part(0));
         case Type::Int: return lua_pushinteger(lua_, static_cast<std::int32_t>(bits[0]));
         case Type::Bool: return push(bits[0] != 0);
         case Type::Vec2:
         case Type::Vec3:
-            return push_vector(lua_,
-                               {.parts = {part(0), part(1), part(2)}, .size = words_in(variable.type.base)});
-        case Type::Symbol: return push(variable.default_symbol);
-        case Type::Agent: return lua_pushnil(lua_);
+            return push_vector(lua_, {.parts = {part(0), part(1), part(2)}, .size = words_in(value.type())});
+        case Type::Symbol: return push(symbol);
+        case Type::Moment: return push(value.as<Moment>().value_or(Moment{}).seconds());
+        case Type::Agent:
+        case Type::List:
+        case Type::Map: return lua_pushnil(lua_);
         }
+    }
+
+    void push(const ReflectedValue& value) const {
+        lua_newtable(lua_);
+        push_value(value.value, value.symbol);
+        lua_setfield(lua_, -2, "value");
+        set("symbol", value.symbol);
     }
 
     void push(const ReflectedVariable& variable) const {
@@ -104,13 +124,17 @@ private:
         set("name", variable.name);
         set("kind", variable.kind);
         set("type", variable.type);
-        push_default(variable);
+        push_value(variable.default_value, variable.default_symbol);
         lua_setfield(lua_, -2, "default_value");
         set("default_symbol", variable.default_symbol);
         set("min", variable.min);
         set("max", variable.max);
         set("renamed_from", variable.renamed_from);
         set("place", variable.place);
+        set("initial", variable.initial);
+        set("default_keys", variable.default_keys);
+        set("default_items", variable.default_items);
+        set("when_full", variable.when_full);
     }
 
     void push(const ReflectedEvent& event) const {
@@ -166,6 +190,7 @@ private:
         set("routes", transition.routes);
         set("force", transition.force);
         set("place", transition.place);
+        set("continues", transition.continues);
     }
 
     void push(const ReflectedNode& node) const {

@@ -8,5 +8,5 @@ file(CONFIGURE OUTPUT page.inc CONTENT "@page_cpp@" @ONLY)
 file(CONFIGURE OUTPUT page_output.inc CONTENT "R\"(@page_output@)\"" @ONLY)
 file(CONFIGURE OUTPUT guard.yaml CONTENT "@page_yaml@" @ONLY)
 
-formic_add_test(reflection_tests SOURCES page_test.cpp reflection_test.cpp LIBRARIES Threads::Threads)
+formic_add_test(reflection_tests SOURCES data_test.cpp page_test.cpp reflection_test.cpp LIBRARIES Threads::Threads)
 target_include_directories(reflection_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,9 +1,13 @@
 formic_add_test(saving_tests SOURCES
-    damage_test.cpp edits_test.cpp explain_test.cpp first_release_test.cpp float_mode_test.cpp mail_patch_test.cpp
-    matching_test.cpp reload_test.cpp replay_test.cpp rollback_test.cpp sample_test.cpp save_test.cpp throwing_test.cpp)
+    collection_save_test.cpp damage_test.cpp edits_test.cpp explain_test.cpp first_release_test.cpp float_mode_test.cpp
+    mail_patch_test.cpp matching_test.cpp reload_test.cpp replay_test.cpp rollback_test.cpp sample_test.cpp save_test.cpp
+    throwing_test.cpp)
 
 if(FORMIC_BUILD_TOOLS)
     formic_add_test(same_bits_test SOURCES same_bits_test.cpp LIBRARIES formic_scenario)
 endif()
 
-formic_add_test(patch_tests SOURCES final_patch_test.cpp patch_test.cpp random_patch_test.cpp sketch.cpp LIBRARIES PkgConfig::formic_runtime_deps)
+formic_add_test(patch_tests SOURCES
+    data_patch_test.cpp final_patch_test.cpp kind_patch_test.cpp patch_test.cpp random_data_patch_test.cpp
+    random_patch_test.cpp sketch.cpp
+    LIBRARIES PkgConfig::formic_runtime_deps)

@@ -15,6 +15,29 @@ steps:
   - wait: 3s
 `;
 
+const UNIT = `
+behavior: unit
+enums: {mood: [calm, wary, angry]}
+vars: {position: vec2, temper: mood}
+events: {hit: }
+`;
+
+const WARDEN = `
+behavior: warden
+use: unit
+vars:
+  counts: {type: "list<int, 100>"}
+  threat: {type: "map<agent, float, 4>"}
+  seen_at: moment
+  lost_at: moment
+enter: |
+  for i in range(70) { append(counts, 1000 + i) }
+  for other in agents(unit) { threat[other] = 2.5 }
+  seen_at = now
+on:
+  hit: {do: temper = 'angry', continue: true}
+`;
+
 const panel = (page, name) => page.getByRole("region", { name, exact: true });
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const section = (page, name) => page.locator(`details[aria-label="${name}"]`);
@@ -226,6 +249,34 @@ describe("the inspector's page", () => {
     await shows(panel(page, "Details"), "scout");
     await findWhyItFled(page);
     assert.equal(await page.getByRole("tab", { name: "Controls" }).count(), 0);
+  });
+
+  check("shows lists, maps, moments and kinds, and sets an enum and a moment", async (desk) => {
+    desk.write("unit.yaml", UNIT);
+    desk.write("warden.yaml", WARDEN);
+    const page = await desk.inspect("warden.yaml", "--paused", "--agents", "2");
+    await chooseFirst(page, "warden");
+    await shows(page.locator(".traits"), "is also unit");
+    await shows(panel(page, "Chart"), "on hit (continue)");
+    const variables = section(page, "Variables");
+    assert.equal(await valueIn(variables, "seen_at"), "0.00 s (now)");
+    assert.equal(await valueIn(variables, "lost_at"), "never");
+    assert.match(await valueIn(variables, "counts"), /^70 of 100[^]*5: 1005\s+Show more$/);
+    await button(variables, "Show more").click();
+    assert.match(await valueIn(variables, "counts"), /63: 1063\s+and 6 more/);
+    await button(variables, "warden#1").click();
+    await shows(page.locator(".identity"), "warden#1");
+
+    await page.getByRole("tab", { name: "Controls" }).click();
+    await page.getByRole("combobox", { name: "temper" }).selectOption("wary");
+    await page.getByRole("textbox", { name: "lost_at" }).fill("2.5");
+    await page.keyboard.press("Enter");
+    assert.equal(await page.getByRole("textbox", { name: "counts" }).count(), 0);
+    await page.getByRole("tab", { name: "Why" }).click();
+    await eventually(async () => {
+      assert.equal(await valueIn(variables, "temper"), "wary");
+      assert.equal(await valueIn(variables, "lost_at"), "2.50 s (in 2.50 s)");
+    });
   });
 
   check("shows a state named with markup as text, served and exported", async (desk) => {

@@ -19,11 +19,14 @@ export function WhyTab() {
     return <p className="empty">Click an agent in the world or in the list to see why it does what it does.</p>;
 
   const parts = agent && model && { agent, model };
+  const kinds = agent ? [agent.behavior, ...(model?.kinds ?? [])].join(", ") : "";
   return (
     <>
       <div className="identity">
         <h2 className="clipped">{chosen.name}</h2>
-        <small className="clipped">{agent?.behavior}</small>
+        <small className="clipped" title={kinds}>
+          {kinds}
+        </small>
         {agent && agent.status !== "running" && <span className={`mode ${agent.status}`}>{agent.status}</span>}
         <Tool action="release" onUse={() => choose(null)} />
         <div className="states">

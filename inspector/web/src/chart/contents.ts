@@ -44,8 +44,9 @@ export interface Contents extends Size {
 
 const widest = (widths: number[]) => widths.reduce((a, b) => Math.max(a, b), 0);
 
-function traitsOf({ parallel, history, final, interruptible, pseudo }: StateModel): string {
+function traitsOf({ parent, parallel, history, final, interruptible, pseudo }: StateModel, kinds: string[]): string {
   const traits = [
+    parent === null && kinds.length > 0 && clip(`is also ${kinds.join(", ")}`, 60),
     parallel && "parallel",
     history && (history === "deep" ? "deep history" : "history"),
     pseudo && !history && "history",
@@ -62,7 +63,7 @@ export const isFoldable = (state: StateModel, rows = 0) =>
 export function contentsOf(model: Model, state: StateModel, arrows: IndexedArrow[], fold: boolean): Contents {
   const name = clip(state.name, 40);
   const nameWidth = widthOf(name, NAME_FONT);
-  const traits = traitsOf(state);
+  const traits = traitsOf(state, model.kinds);
   const foldable = isFoldable(state, arrows.length);
   const folded = foldable && fold;
   const width = NAME_X + nameWidth + (traits ? widthOf(traits) + 8 : 0) + (foldable ? 14 : 0) + COUNT_WIDTH;

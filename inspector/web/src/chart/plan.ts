@@ -80,8 +80,10 @@ export function outlineOf(model: Model, state: StateModel): OutlineRow[] {
   return rows;
 }
 
-export const causeOf = ({ cause, option, force }: Arrow) =>
-  [oneLine(cause), option && `[${oneLine(option)}]`, force && "(force)"].filter(Boolean).join(" ");
+export const causeOf = ({ cause, option, force, continues }: Arrow) =>
+  [oneLine(cause), option && `[${oneLine(option)}]`, force && "(force)", continues && "(continue)"]
+    .filter(Boolean)
+    .join(" ");
 
 export function outcomeOf(model: Model, { kind, to }: Arrow): string {
   return to !== null && (kind === "to" || kind === "push") ? `${kind} ${item(model.states, to).name}` : kind;

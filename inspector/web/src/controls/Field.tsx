@@ -2,11 +2,16 @@ import { useState } from "react";
 import { flushSync } from "react-dom";
 
 import { EXACT, formatValue } from "../data/format";
-import type { Given, Value, ValueType } from "../data/protocol";
+import type { Declaration, Given, Value, ValueType } from "../data/protocol";
 import { messageOf } from "../data/source";
 import { source, update } from "../data/store";
 
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+
+const HINTS: Partial<Record<ValueType, string>> = {
+  agent: "An agent's name, or none",
+  moment: "A time in seconds, now or never",
+};
 
 async function agentNamed(name: string): Promise<Given> {
   if (name === "" || name === "none") return null;
@@ -16,9 +21,16 @@ async function agentNamed(name: string): Promise<Given> {
   return agent.id;
 }
 
+function parseMoment(text: string): Given {
+  if (text === "now" || text === "never") return text;
+  if (NUMBER.test(text) && Number(text) >= 0) return Number(text);
+  throw new Error(`“${text}” is not now, never, or a time in seconds.`);
+}
+
 async function parse(type: ValueType, text: string): Promise<Given> {
   if (type === "symbol") return text;
   if (type === "agent") return agentNamed(text);
+  if (type === "moment") return parseMoment(text);
   const size = type === "vec2" ? 2 : type === "vec3" ? 3 : 1;
   const parts = text
     .replace(/^[[(]|[\])]$/g, "")
@@ -33,15 +45,13 @@ async function parse(type: ValueType, text: string): Promise<Given> {
   return size === 1 ? Number(parts[0]) : numbers;
 }
 
-interface Props {
-  name: string;
-  type: ValueType;
+interface Props extends Pick<Declaration, "name" | "type" | "choices"> {
   value: Value;
   onSet: (value: Given, shown: Value) => unknown;
 }
 
 /** Shows a value as it changes, until the user types over it. Enter or leaving sets it, and Escape gives up. */
-export function Field({ name, type, value, onSet }: Props) {
+export function Field({ name, type, choices, value, onSet }: Props) {
   const [draft, setDraft] = useState<string | null>(null);
   const [held, setHeld] = useState<string | null>(null);
   if (type === "bool") {
@@ -52,6 +62,24 @@ export function Field({ name, type, value, onSet }: Props) {
         checked={value === true}
         onChange={({ target }) => onSet(target.checked, target.checked)}
       />
+    );
+  }
+  if (choices) {
+    const chosen = formatValue(value);
+    return (
+      <select
+        className="field"
+        aria-label={name}
+        value={chosen}
+        onChange={({ target }) => onSet(target.value, target.value)}
+      >
+        {!choices.includes(chosen) && <option disabled>{chosen}</option>}
+        {choices.map((choice) => (
+          <option key={choice} value={choice}>
+            {choice}
+          </option>
+        ))}
+      </select>
     );
   }
   function commit() {
@@ -68,7 +96,7 @@ export function Field({ name, type, value, onSet }: Props) {
     <input
       className="field"
       aria-label={name}
-      title={type === "agent" ? "An agent's name, or none" : type}
+      title={HINTS[type] ?? type}
       spellCheck={false}
       value={draft ?? held ?? formatValue(value, type === "float" ? EXACT - 1 : undefined)}
       onFocus={({ target }) => {

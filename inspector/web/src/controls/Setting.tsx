@@ -1,6 +1,7 @@
 import { useRef, useState } from "react";
 
-import { formatValue } from "../data/format";
+import { ValueView } from "../agent/Values";
+import { formatValue, isContents } from "../data/format";
 import type { Given, Value, Variable } from "../data/protocol";
 import { roundStep } from "../world/draw";
 import { Field } from "./Field";
@@ -52,16 +53,21 @@ function Slider({ variable, value, onSet }: Props & { value: number }) {
 }
 
 export function Setting({ variable, value, onSet }: Props) {
-  const { name, type, role, initial, min, max } = variable;
+  const { name, typeName, role, initial, initialCode, min, max } = variable;
   const slides = typeof value === "number" && (role === "param" || role === "global" || (min !== null && max !== null));
   const changed = role === "param" && formatValue(value) !== formatValue(initial);
+  const start = initialCode ? `at first ${initialCode}` : `by default ${formatValue(initial)}`;
   return (
     <div className={changed ? "setting changed" : "setting"}>
-      <span className="clipped" title={`${name}: ${type}, by default ${formatValue(initial)}`}>
+      <span className="clipped" title={`${name}: ${typeName}, ${start}`}>
         {name}
       </span>
       {slides && <Slider variable={variable} value={value} onSet={onSet} />}
-      <Field name={name} type={type} value={value} onSet={(given) => onSet(given)} />
+      {isContents(value) ? (
+        <ValueView value={value} />
+      ) : (
+        <Field {...variable} value={value} onSet={(given) => onSet(given)} />
+      )}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import type { AgentRef, Float, Place, Value } from "./protocol";
+import type { AgentRef, Contents, Float, Moment, Place, Value } from "./protocol";
 
 const grouped = new Intl.NumberFormat("en");
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -19,8 +19,26 @@ export function formatFloat(value: Float, digits = 4): string {
   return String(Number(size >= 10 ** (digits - 1) ? value.toFixed(1) : value.toPrecision(digits)));
 }
 
-export const isAgent = (value: Value): value is AgentRef =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+const hasField = (value: Value, field: string) => typeof value === "object" && value !== null && field in value;
+
+export const isAgent = (value: Value): value is AgentRef => hasField(value, "id");
+export const isContents = (value: Value): value is Contents => hasField(value, "capacity");
+const isMoment = (value: Value): value is Moment => hasField(value, "ago");
+
+function formatMoment({ time, ago }: Moment): string {
+  if (time === null) return "never";
+  if (ago === 0) return `${formatTime(time)} (now)`;
+  return `${formatTime(time)} (${ago > 0 ? `${formatTime(ago)} ago` : `in ${formatTime(-ago)}`})`;
+}
+
+function formatContents({ size, keys, items }: Contents, digits?: number): string {
+  const parts = items.map((value, index) => {
+    const text = formatValue(value, digits);
+    return keys ? `${formatValue(keys[index] ?? null)}: ${text}` : text;
+  });
+  if (size > items.length) parts.push(`${formatCount(size - items.length)} more`);
+  return keys ? `{${parts.join(", ")}}` : `[${parts.join(", ")}]`;
+}
 
 /** All the digits of a 32-bit float that mean something. */
 export const EXACT = 7;
@@ -28,6 +46,8 @@ export const EXACT = 7;
 export function formatValue(value: Value, digits?: number): string {
   if (value === null) return "none";
   if (isAgent(value)) return value.name;
+  if (isMoment(value)) return formatMoment(value);
+  if (isContents(value)) return formatContents(value, digits);
   if (Array.isArray(value)) return `[${value.map((part) => formatFloat(part, digits)).join(", ")}]`;
   return typeof value === "boolean" ? String(value) : formatFloat(value, digits);
 }
