@@ -1,11 +1,7 @@
 #include "save/packed_collections.hpp"
 
-#include <algorithm>
 #include <cstring>
 #include <limits>
-#include <vector>
-
-#include "save/saved_world.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -15,18 +11,6 @@ static_assert(max_capacity <= std::numeric_limits<PackedSize>::max());
 
 void append_bytes(std::string& packed, const void* bytes, std::size_t count) {
     packed.append(static_cast<const char*>(bytes), count);
-}
-
-bool has_sound_keys(const PackedCollection& map) {
-    std::vector<Value::Bits> keys;
-    keys.reserve(map.size);
-    for (std::uint32_t index = 0; index < map.size; ++index) {
-        const Value key = map.key(index);
-        if (!is_handle(key.as<Agent>().value_or(Agent{}))) return false;
-        keys.push_back(key.bits());
-    }
-    std::ranges::sort(keys);
-    return std::ranges::adjacent_find(keys) == keys.end();
 }
 
 }  // namespace
@@ -80,16 +64,6 @@ void PackedCollection::copy_to(Collection to) const {
     to.resize(size);
     keys.copy(reinterpret_cast<char*>(to.keys()), keys.size());
     items.copy(reinterpret_cast<char*>(to.items()), items.size());
-}
-
-bool are_sound_collections(std::string_view bytes, const CollectionShape& shape, std::size_t count) {
-    for (; count > 0; --count) {
-        const std::optional<PackedCollection> one = PackedCollection::take(bytes, shape);
-        if (!one || (shape.key && !has_sound_keys(*one)) ||
-            (shape.item == Type::Bool && !are_flags(one->items)))
-            return false;
-    }
-    return bytes.empty();
 }
 
 }  // namespace formic::runtime

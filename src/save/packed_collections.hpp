@@ -34,8 +34,4 @@ struct PackedCollection {
     friend bool operator==(const PackedCollection&, const PackedCollection&) = default;
 };
 
-/// Whether bytes from a file are just so many lists or maps, as `pack` could have written them.
-[[nodiscard]] bool are_sound_collections(std::string_view bytes, const CollectionShape& shape,
-                                         std::size_t count);
-
 }  // namespace formic::runtime

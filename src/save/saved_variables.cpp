@@ -15,15 +15,6 @@
 namespace formic::runtime {
 namespace {
 
-bool is_shared(Role role) {
-    return role == Role::Param || role == Role::Global;
-}
-
-/// Whether a living agent in that row has a value of its own.
-bool has_own_value(const VariableMemory& variable, const SavedVariable& saved, std::size_t row) {
-    return !is_shared(variable.role) || (row < saved.overridden.size() && saved.overridden[row] != 0);
-}
-
 SavedVariable capture_variable(const AgentTable& table, const Globals& globals, const TickContext& context,
                                std::uint32_t index) {
     const Storage& storage = table.storage();
@@ -50,7 +41,7 @@ SavedVariable capture_variable(const AgentTable& table, const Globals& globals, 
         return saved;
     }
     for (std::uint32_t row = 0; row < storage.rows(); ++row) {
-        if (storage.agent_at(row) != Agent{} && has_own_value(variable, saved, row))
+        if (storage.agent_at(row) != Agent{} && saved.is_own_in(row, variable.role))
             pack(variables.collection(index, row), context, saved.column.own);
     }
     return saved;
@@ -65,26 +56,6 @@ std::vector<std::uint64_t> capture_user_values(const Storage& storage) {
     }
     while (!values.empty() && values.back() == 0) values.pop_back();
     return values;
-}
-
-bool is_sound_variable(const VariableMemory& variable, const SavedVariable& saved,
-                       std::span<const std::uint32_t> generations) {
-    const std::size_t rows = generations.size();
-    if (saved.shared.type() != variable.initial.type() ||
-        (!saved.overridden.empty() && (saved.overridden.size() != rows || variable.role != Role::Param)))
-        return false;
-    if (!variable.shape) {
-        const bool has_column = !is_shared(variable.role) || !saved.overridden.empty();
-        return saved.column.bytes().size() == (has_column ? rows * bytes_in(variable.type()) : 0) &&
-               (variable.type() != Type::Bool || are_flags(saved.column.bytes()));
-    }
-    std::size_t owners = 0;
-    if (!is_shared(variable.role) || !saved.overridden.empty()) {
-        for (std::size_t row = 0; row < rows; ++row)
-            owners += is_living(generations[row]) && has_own_value(variable, saved, row) ? 1 : 0;
-    }
-    return are_sound_collections(saved.shared_contents, *variable.shape, 1) &&
-           are_sound_collections(saved.column.bytes(), *variable.shape, owners);
 }
 
 /// The next of those in bytes that are sound.
@@ -304,14 +275,6 @@ void capture_variables(const AgentTable& table, const Globals& globals, const Ti
     for (std::uint32_t index = 0; index < saved.description.variables.size(); ++index)
         saved.variables.push_back(capture_variable(table, globals, context, index));
     saved.user_values = capture_user_values(table.storage());
-}
-
-bool has_sound_variables(const SavedPopulation& saved) {
-    if (saved.variables.size() != saved.description.variables.size()) return false;
-    for (std::size_t index = 0; const VariableMemory& variable : saved.description.variables) {
-        if (!is_sound_variable(variable, saved.variables[index++], saved.generations)) return false;
-    }
-    return saved.user_values.size() <= saved.generations.size();
 }
 
 std::uint64_t room_for_collections(const AgentTable& table, const SavedPopulation& saved,

@@ -15,9 +15,6 @@ namespace formic::runtime {
 void capture_variables(const AgentTable& table, const Globals& globals, const TickContext& context,
                        SavedPopulation& saved);
 
-/// For a population from a file, whose description and rows are sound.
-[[nodiscard]] bool has_sound_variables(const SavedPopulation& saved);
-
 /// The bytes that the columns of the table's lists and maps take for the saved rows. Without a `matching`,
 /// the population must be the table's own.
 [[nodiscard]] std::uint64_t room_for_collections(const AgentTable& table, const SavedPopulation& saved,

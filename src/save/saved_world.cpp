@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "runtime/agents/storage.hpp"
-#include "save/saved_variables.hpp"
+#include "save/packed_collections.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -26,6 +26,61 @@ bool has_sound_rows(const SavedPopulation& population) {
     return std::all_of(
         population.generations.begin(), population.generations.end(),
         [](std::uint32_t generation) { return generation + std::uint64_t{1} < 1U << population_shift; });
+}
+
+bool are_flags(std::string_view bytes) {
+    return std::ranges::all_of(bytes, [](char byte) { return byte == 0 || byte == 1; });
+}
+
+bool has_sound_keys(const PackedCollection& map) {
+    std::vector<Value::Bits> keys;
+    keys.reserve(map.size);
+    for (std::uint32_t index = 0; index < map.size; ++index) {
+        const Value key = map.key(index);
+        if (!is_handle(key.as<Agent>().value_or(Agent{}))) return false;
+        keys.push_back(key.bits());
+    }
+    std::ranges::sort(keys);
+    return std::ranges::adjacent_find(keys) == keys.end();
+}
+
+/// Whether the bytes are just so many lists or maps, as `pack` could have written them.
+bool are_sound_collections(std::string_view bytes, const CollectionShape& shape, std::size_t count) {
+    for (; count > 0; --count) {
+        const std::optional<PackedCollection> one = PackedCollection::take(bytes, shape);
+        if (!one || (shape.key && !has_sound_keys(*one)) ||
+            (shape.item == Type::Bool && !are_flags(one->items)))
+            return false;
+    }
+    return bytes.empty();
+}
+
+bool is_sound_variable(const VariableMemory& variable, const SavedVariable& saved,
+                       std::span<const std::uint32_t> generations) {
+    const std::size_t rows = generations.size();
+    if (saved.shared.type() != variable.initial.type() ||
+        (!saved.overridden.empty() && (saved.overridden.size() != rows || variable.role != Role::Param)))
+        return false;
+    if (!variable.shape) {
+        const bool has_column = !is_shared(variable.role) || !saved.overridden.empty();
+        return saved.column.bytes().size() == (has_column ? rows * bytes_in(variable.type()) : 0) &&
+               (variable.type() != Type::Bool || are_flags(saved.column.bytes()));
+    }
+    std::size_t owners = 0;
+    if (!is_shared(variable.role) || !saved.overridden.empty()) {
+        for (std::size_t row = 0; row < rows; ++row)
+            owners += is_living(generations[row]) && saved.is_own_in(row, variable.role) ? 1 : 0;
+    }
+    return are_sound_collections(saved.shared_contents, *variable.shape, 1) &&
+           are_sound_collections(saved.column.bytes(), *variable.shape, owners);
+}
+
+bool has_sound_variables(const SavedPopulation& saved) {
+    if (saved.variables.size() != saved.description.variables.size()) return false;
+    for (std::size_t index = 0; const VariableMemory& variable : saved.description.variables) {
+        if (!is_sound_variable(variable, saved.variables[index++], saved.generations)) return false;
+    }
+    return saved.user_values.size() <= saved.generations.size();
 }
 
 bool has_sound_agents(const SavedPopulation& population, const SavedWorld& world) {

@@ -1,12 +1,10 @@
 // A world in terms of names. A save stores this, and a reload goes through it.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include <formic/task.hpp>
@@ -26,9 +24,9 @@ constexpr bool is_handle(Agent agent) {
     return agent.generation >> population_shift == 0 || is_living(agent.generation);
 }
 
-/// Whether bytes from a file are bools.
-inline bool are_flags(std::string_view bytes) {
-    return std::ranges::all_of(bytes, [](char byte) { return byte == 0 || byte == 1; });
+/// Whether agents have one value in common, unless they override it.
+constexpr bool is_shared(Role role) {
+    return role == Role::Param || role == Role::Global;
 }
 
 struct SavedVariable {
@@ -42,6 +40,11 @@ struct SavedVariable {
     void fields(auto& io) {
         io(shared, column, overridden);
         if (io.version() != 1) io(is_set, shared_contents);
+    }
+
+    /// Whether a living agent in that row has a value of its own.
+    [[nodiscard]] bool is_own_in(std::size_t row, Role role) const {
+        return !is_shared(role) || (row < overridden.size() && overridden[row] != 0);
     }
 };
 
