@@ -41,7 +41,7 @@ export function AgentList() {
         <input
           ref={field}
           type="search"
-          placeholder="Search by name or state"
+          placeholder="Search by name, kind or state"
           spellCheck={false}
           value={query}
           onChange={(event) => search(event.target.value)}
