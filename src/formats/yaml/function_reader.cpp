@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -53,15 +52,12 @@ constexpr auto function_keys = std::to_array<Key<Function>>({
 });
 
 const char* function_shape_problem(const Function& function, bool has_do) {
-    const auto is_script = [](const Text& piece) { return piece.function != nullptr; };
     if (function.abstract)
         return has_do || function.value ? "an abstract function has no 'value' or 'do'" : nullptr;
     if (has_do && function.value) return "a function has either 'value' or 'do', not both";
     if (!has_do && !function.value) return "a function needs 'value', 'do' or 'abstract: true'";
     if (has_do && function.result)
         return "a function with 'do' returns nothing; for a result, give it 'value'";
-    if (!function.params.empty() && std::ranges::any_of(function.actions, is_script))
-        return "a Lua function cannot read this function's params; write its code as a string";
     return nullptr;
 }
 
