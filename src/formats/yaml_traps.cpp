@@ -49,11 +49,29 @@ bool follows_quoted_start(const Location& where, const Location& value) {
            before.find(before[0], 1) == before.find_last_not_of(' ');
 }
 
-// As in `route[0]` or `path()[0]`.
-bool is_index(const Location& where) {
-    const std::string_view before = line_before(where);
-    return character_at(where) == '[' && !before.empty() &&
-           (is_letter_or_digit(before.back()) || before.back() == '_' || before.back() == ')');
+// The `[` of `route[0]` or `path()[0]` inside [ ] or { }. YAML stumbles there, or later on its line.
+std::optional<Location> find_index_in_flow(const SyntaxError& error) {
+    const Location& where = error.where;
+    const std::size_t length = line_before(where).size();
+    const std::string_view line =
+        std::string_view(where.file->text()).substr(where.offset - length, length + 1);
+    bool in_flow = contains(error.context, "flow");
+    char quote = 0;
+    char previous = ' ';
+    for (std::size_t i = 0; i < line.size(); previous = line[i++]) {
+        const char c = line[i];
+        if (quote != 0) {
+            if (c == quote) quote = 0;
+        } else if (is_quote(c) && (may_precede_quote(previous) || previous == '[' || previous == ':')) {
+            quote = c;
+        } else if (c == '[' && (is_letter_or_digit(previous) || previous == '_' || previous == ')')) {
+            if (in_flow) return Location{where.file, where.offset - static_cast<std::uint32_t>(length - i)};
+        } else if ((c == '[' || c == '{') && !in_flow) {
+            const std::string_view before = trim(line.substr(0, i), " -");
+            in_flow = before.empty() || before.ends_with(':');
+        }
+    }
+    return std::nullopt;
 }
 
 bool is_tab_indent(const SyntaxError& error) {
@@ -155,9 +173,9 @@ void explain(const SyntaxError& error, Diagnostics& diagnostics) {
             error.where,
             "YAML ends a value that starts with a quote at the closing quote; put the whole value "
             "in the other kind of quotes");
-    } else if (contains(error.context, "flow") && is_index(error.where)) {
+    } else if (const std::optional<Location> index = find_index_in_flow(error)) {
         diagnostics.error(
-            error.where,
+            *index,
             "inside [ ] or { } YAML reads '[' as the start of a list; put the whole value in double quotes");
     } else if (contains(error.problem, "mapping values") && !is_first_colon(error.where)) {
         diagnostics.error(error.where, std::string(colon_trap));

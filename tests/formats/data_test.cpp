@@ -198,6 +198,7 @@ TEST(DataReader, FunctionParamsKeepTheirOrder) {
 TEST(DataReader, CodeThatYamlTakesForItsOwnIsExplained) {
     expect_refused({
         {"transitions: [{when: xs[0] > 1, do: log 1}]", "1:24", "reads '[' as the start of a list"},
+        {"transitions:\n  - {do: \"log a[0]\", when: xs[0] > 1}", "2:30", "reads '[' as the start of a list"},
         {"enter: [log size(xs[0])]", "1:20", "reads '[' as the start of a list"},
         {"enter: [for x in xs { log x }]", "1:21", "braces in double quotes"},
     });

@@ -297,6 +297,7 @@ model::Subtree read_subtree(const Entry& named, Draft& draft) {
         draft.diagnostics.error(named.key.where, subtree.abstract
                                                      ? "an abstract subtree has no 'tree'"
                                                      : "this subtree needs a 'tree', or 'abstract: true'");
+        subtree.abstract = false;
     }
     return subtree;
 }
