@@ -46,7 +46,7 @@ public:
     void add_all(const T&... parts) {
         (add(parts), ...);
     }
-    /// For what saves of version 1 knew nothing of: a behaviour without it keeps its fingerprint.
+    /// A part that is not used adds nothing, so a new key leaves the fingerprints in saves as they are.
     template <class... T>
     void add_if(bool is_used, std::string_view key, const T&... parts) {
         if (!is_used) return;

@@ -47,8 +47,9 @@ std::optional<TypeName> read_collection_type(const Text& text, Type type, Capaci
         return std::nullopt;
     };
     const std::string_view whole = text.value;
-    if (const std::size_t comma = whole.find("，"); comma != std::string_view::npos)
-        return refuse(text.at(comma), "this is a wide comma; type a plain one");
+    const std::size_t wide = std::min({whole.find("，"), whole.find("\u00A0"), whole.find("\u3000")});
+    if (wide != std::string_view::npos)
+        return refuse(text.at(wide), "this is a wide comma, or a wide or no-break space; type a plain one");
     const std::string_view name = name_of(type);
     const std::size_t count = type == Type::List ? 1 : 2;
     const bool is_closed = contains(whole, "<") && whole.ends_with('>');

@@ -118,6 +118,9 @@ TEST(DataReader, BadTypesGiveOneError) {
         {with_x("list<list<int, 2>, 2>"), "2:11", "cannot hold a list or a map"},
         {with_x("{type: map<int, map<int, int, 2>, 2>}"), "2:22", "cannot hold a list or a map"},
         {with_x("list<flaot, 2>"), "2:11", "did you mean 'float'?"},
+        {with_x("{type: Vec2, default: [1, 2]}"), "2:13", "did you mean 'vec2'?"},
+        {with_x("{type: 'list<vex2, 2>', default: [[1, 2], [3, 4]]}"), "2:19", "did you mean 'vec2'?"},
+        {with_x("list<int,\u00A02>"), "2:15", "no-break space"},
         {with_x("modo"), "2:6", "did you mean 'mood'?"},
         {with_x("angry"), "2:6", "write {type: mood, default: angry}"},
     });

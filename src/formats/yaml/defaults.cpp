@@ -63,9 +63,20 @@ std::optional<Type> type_of_sequence(const Node& list, Diagnostics& diagnostics)
     return std::nullopt;
 }
 
+// A misspelt type is taken for an enum. Where the value cannot be one of an enum, the type is the likelier
+// slip.
+std::optional<Value> read_typed_value(const Node& node, const model::TypeName& type,
+                                      Diagnostics& diagnostics) {
+    if (!type.enum_name || node.kind != Node::Kind::List) return read_value(node, type.type, diagnostics);
+    const Text& name = *type.enum_name;
+    diagnostics.error(name.where, fmt::format("'{}' is no built-in type, and a value of an enum is no list{}",
+                                              name.value, did_you_mean(name.value, type_names)));
+    return std::nullopt;
+}
+
 void add_literal(const Node& node, const model::TypeName& type, std::vector<model::Literal>& all,
                  Diagnostics& diagnostics) {
-    if (const std::optional<Value> value = read_value(node, type.type, diagnostics))
+    if (const std::optional<Value> value = read_typed_value(node, type, diagnostics))
         all.push_back({*value, node.text});
 }
 
@@ -121,7 +132,7 @@ bool read_default(const Node& value, model::Variable& variable, Diagnostics& dia
     } else if (type == Type::Moment && value.text.value == "now") {
         diagnostics.error(value.text.where, "a default is a plain value; write 'initial: now'");
     } else {
-        variable.initial = read_value(value, type, diagnostics).value_or(variable.initial);
+        variable.initial = read_typed_value(value, variable.type, diagnostics).value_or(variable.initial);
         if (type == Type::Symbol) variable.symbol = value.text.value;
     }
     return diagnostics.count() == errors && !has_rejected_part(value);
