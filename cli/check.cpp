@@ -57,9 +57,11 @@ public:
         load(named_);
         for (const auto& [path, error] : failures_) {
             if (used_.contains(identity_of(path))) continue;  // It need not load alone.
-            if (doubtful_.contains(path))
-                write_note(fmt::format("{}: skipped, as it is no behaviour\n", path));
-            if (!doubtful_.contains(path)) errors_.add(error);
+            if (const auto excuse = excuses_.find(path); excuse != excuses_.end()) {
+                write_note(fmt::format("{}: skipped, as {}\n", path, excuse->second));
+            } else {
+                errors_.add(error);
+            }
         }
         if (errors_.failed()) return errors_.to_error();
         return std::move(programs_);
@@ -97,7 +99,8 @@ private:
         const std::string text = file ? formats::fold_case((*file)->text()) : "";
         const bool is_game_code = ends_in(path, {".lua"}) && contains(text, "require");
         const bool seems_one = (contains(text, "state") || contains(text, "behavior")) && !is_game_code;
-        if (!is_named && !ends_in(path, {".yaml", ".yml", ".scxml"}) && !seems_one) doubtful_.insert(path);
+        if (!is_named && !ends_in(path, {".yaml", ".yml", ".scxml"}) && !seems_one)
+            excuses_[path] = "it is no behaviour";
         drafts.push_back(loader::read_draft(path, file));
     }
 
@@ -118,6 +121,9 @@ private:
         for (std::size_t i = 0; i < drafts.size(); ++i) {
             const Result<Program> program = library.compile(i);
             if (!program) {
+                if (library.is_only_a_base(i))
+                    excuses_[drafts[i].file] =
+                        "it is abstract; it is checked with the behaviours that use it";
                 failures_.emplace_back(drafts[i].file, program.error());
                 continue;
             }
@@ -128,7 +134,7 @@ private:
 
     std::set<std::string> used_;
     std::set<std::string> seen_;
-    std::set<std::string> doubtful_;
+    std::map<std::string, std::string_view> excuses_;  // Why a file need not load.
     std::vector<formats::Draft> named_;
     std::vector<Program> programs_;
     std::vector<std::pair<std::string, Error>> failures_;

@@ -35,8 +35,8 @@ bool uses(const model::TreeNode& node, const std::string& file) {
 }
 
 bool uses(const model::State& state, const std::string& file) {
-    return std::ranges::any_of(state.use, [&](const Text& used) { return leads_to(used, file); }) ||
-           (state.tree && uses(*state.tree, file)) ||
+    const auto is_it = [&](const Text& path) { return leads_to(path, file); };
+    return std::ranges::any_of(state.use, is_it) || (state.tree && uses(*state.tree, file)) ||
            std::ranges::any_of(state.children, [&](const model::State& child) { return uses(child, file); });
 }
 
@@ -118,7 +118,8 @@ Status execute(const ConvertCommand& command) {
     if (!draft) return draft.error();
     // The library's copy gets the used files inside it, and `draft` stays as it is written.
     loader::Library library({*draft});
-    if (const Result<Program> program = library.compile(0); !program) return program.error();
+    if (const Result<Program> program = library.compile(0); !program && !library.is_only_a_base(0))
+        return program.error();
     if (draft->model->scripted)
         return error_in(command.file, "YAML cannot hold Lua functions; write their code as strings");
     if (command.output == "-") {

@@ -10,7 +10,15 @@ namespace {
 using scenario::Census;
 using scenario::Summary;
 
+Json fields(const std::vector<scenario::ShownField>& list);
+
 Json shown(const scenario::Shown& value) {
+    if (const auto* whole = std::get_if<scenario::ShownItems>(&value)) {
+        if (whole->is_map) return fields(whole->items);
+        Json::array_t items;
+        for (const scenario::ShownField& item : whole->items) items.push_back(shown(item.value));
+        return items;
+    }
     if (const auto* flag = std::get_if<bool>(&value)) return *flag;
     if (const auto* text = std::get_if<std::string>(&value)) return *text;
     if (const auto* parts = std::get_if<scenario::Numbers>(&value))

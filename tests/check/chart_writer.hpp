@@ -15,7 +15,9 @@ namespace formic::testing {
 class ChartWriter {
 public:
     /// A `timeless` chart has nothing that would end a flicker by itself.
-    ChartWriter(std::uint64_t seed, bool timeless) : dice_(seed), timeless_(timeless) {
+    /// One `with_data` also has lists, loops, an enum, a moment and `continue`.
+    ChartWriter(std::uint64_t seed, bool timeless, bool with_data = false)
+        : dice_(seed), timeless_(timeless), with_data_(with_data) {
         nodes_.emplace_back();
         for (std::size_t count = dice_.between(3, 9); count > 0; --count) {
             const std::size_t parent = dice_.chance(0.5) ? 0 : dice_.below(nodes_.size());
@@ -25,6 +27,12 @@ public:
         for (Node& node : nodes_) node.parallel = node.children.size() > 1 && dice_.chance(0.2);
         lines_ = {"inputs: {x: {default: 0, min: 0, max: 4}, u: 0, b: false}", "vars: {n: int}",
                   "events: {seen: {line: int}, e: {k: int}, f: }"};
+        if (with_data) {
+            lines_[1] =
+                "vars: {n: int, at: moment, m: mood, xs: {type: 'list<int, 2>', when_full: drop_oldest}, "
+                "ks: {type: 'map<int, mood, 2>', when_full: ignore}}";
+            lines_.emplace_back("enums: {mood: [calm, angry]}");
+        }
         write(0, "");
     }
 
@@ -63,12 +71,21 @@ private:
     }
 
     std::string statement() {
+        if (with_data_ && dice_.chance(0.5)) {
+            return fmt::format(
+                "\"{}\"", dice_.one_of({"append(xs, n)", "clear(xs)", "ks[n] = m", "remove(ks, n)",
+                                        "at = now", "m = if(b, 'calm', 'angry')", "for v in xs { n = 1 - v }",
+                                        "for i in range(n) { append(xs, i); raise f }",
+                                        "let k = 0; for v in ks { k += 1 }; n = k"}));
+        }
         return dice_.chance(0.7) ? "log 0"
                                  : dice_.one_of({"n = 0", "n = 1", "n = 2", "n = 1 - n", "raise f"});
     }
 
     std::string condition() {
         const std::size_t limit = dice_.below(5);
+        if (with_data_ && dice_.chance(0.6))
+            return dice_.one_of<std::string>({"", "not "}) + data_condition(limit % 3);
         switch (dice_.below(8)) {
         case 0: return dice_.one_of({"b", "not b"});
         case 1: return fmt::format("n {} {}", dice_.one_of({"==", "!=", "<"}), limit % 3);
@@ -80,6 +97,15 @@ private:
         }
     }
 
+    std::string data_condition(std::size_t limit) {
+        return dice_.one_of<std::string>(
+            {fmt::format("size(xs) > {}", limit), fmt::format("contains(xs, {})", limit),
+             fmt::format("any(v in xs, v < {})", limit),
+             fmt::format("count(v in ks, contains(xs, v)) == {}", limit),
+             fmt::format("since(at) > {}", limit), "all(v in xs, v == n)", "(size(xs) > 0 and xs[0] == n)",
+             "m == 'calm'", "m == 'angry'", "ks[n] == 'calm'", "ks[n] == 'angry'"});
+    }
+
     std::string transition(std::size_t source) {
         std::string text =
             timeless_
@@ -87,15 +113,18 @@ private:
                 : dice_.one_of({"", "", "on: e, ", "on: f, ", "on: [e, f], ", "on: done, ", "on: failed, ",
                                 "immediate: true, ", "after: 0.25, ", "after: 0.5, ", "every: 0.5, "});
         if (text.empty() || text.starts_with("immediate") || dice_.chance(0.3))
-            text += fmt::format("when: {}, ",
+            text += fmt::format("when: \"{}\", ",
                                 text == "on: e, " && dice_.chance(0.5) ? "event.k > 0" : condition());
         const std::size_t sibling = dice_.pick(nodes_[nodes_[source].parent].children);
         const std::size_t any = dice_.between(1, nodes_.size() - 1);
-        text += dice_.one_of<std::string>(
-            {fmt::format("to: s{}, ", sibling), fmt::format("to: s{}, ", sibling),
-             fmt::format("to: s{}, ", sibling), fmt::format("to: s{}, ", any),
-             fmt::format("to: s{}, internal: true, ", any), fmt::format("push: s{}, ", sibling),
-             dice_.one_of({"pop: true, ", "back: true, "}), ""});
+        const bool continues = with_data_ && text.starts_with("on") && dice_.chance(0.3);
+        text += continues
+                    ? "continue: true, "
+                    : dice_.one_of<std::string>(
+                          {fmt::format("to: s{}, ", sibling), fmt::format("to: s{}, ", sibling),
+                           fmt::format("to: s{}, ", sibling), fmt::format("to: s{}, ", any),
+                           fmt::format("to: s{}, internal: true, ", any), fmt::format("push: s{}, ", sibling),
+                           dice_.one_of({"pop: true, ", "back: true, "}), ""});
         if (dice_.chance(0.1)) text += "force: true, ";
         if (!timeless_ && dice_.chance(0.1)) text += dice_.one_of({"once: true, ", "cooldown: 1, "});
         return text + fmt::format("do: [\"emit seen(line = {})\", {}]", lines_.size() + 1, statement());
@@ -103,6 +132,7 @@ private:
 
     property::Dice dice_;
     bool timeless_;
+    bool with_data_;
     std::vector<Node> nodes_;
     std::vector<std::string> lines_;
 };

@@ -42,6 +42,12 @@ struct Playground {
         set("u", dice.one_of({0.0F, 1.0F, std::numeric_limits<float>::quiet_NaN()}));
         set("b", dice.chance(0.5));
         set("n", static_cast<int>(dice.below(3)));
+        if (population.get(agent, "m")) {
+            set("m", Symbol(dice.one_of({"calm", "angry"})));
+            if (dice.chance(0.2))
+                *population.set_items(
+                    agent, "xs", {{}, std::vector<Value>(dice.below(3), static_cast<int>(dice.below(3)))});
+        }
         // An agent that has stopped takes no messages.
         if (dice.chance(0.2))
             static_cast<void>(
@@ -77,10 +83,10 @@ struct Playground {
     std::set<std::uint32_t> lines_seen;
 };
 
-TEST(Soundness, WhatIsSaidNeverToHappenDoesNot) {
+void expect_no_false_never(bool with_data) {
     std::map<FindingKind, int> tested;
     for (std::uint64_t seed = 1; seed <= charts_to_try(); ++seed) {
-        const std::string text = ChartWriter(seed, false).text();
+        const std::string text = ChartWriter(seed, false, with_data).text();
         const Result<Program> chart = load_text({"chart.yaml", text});
         if (!chart) continue;
         Playground playground(*chart, seed);
@@ -113,6 +119,14 @@ TEST(Soundness, WhatIsSaidNeverToHappenDoesNot) {
     }
     for (const FindingKind kind : {Unreachable, DeadEnd, Never, Shadowed})
         EXPECT_GE(tested[kind], 10) << name_of(kind);
+}
+
+TEST(Soundness, WhatIsSaidNeverToHappenDoesNot) {
+    expect_no_false_never(false);
+}
+
+TEST(Soundness, NorDoesItWithListsLoopsAndContinue) {
+    expect_no_false_never(true);
 }
 
 /// Whether the example makes the agent go round the cycle, again and again.

@@ -3,7 +3,8 @@ if(NOT TARGET formic_equivalence)
 endif()
 
 formic_add_test(equivalence_test SOURCES
-    difference_test.cpp equivalence_test.cpp flatten_test.cpp minimal_test.cpp property_test.cpp refusal_test.cpp
+    data_test.cpp difference_test.cpp equivalence_test.cpp flatten_test.cpp minimal_test.cpp property_test.cpp
+    refusal_test.cpp
     LIBRARIES formic_equivalence)
 target_compile_definitions(equivalence_test PRIVATE FORMIC_COMMAND="$<TARGET_FILE:formic_cli>")
 add_dependencies(equivalence_test formic_cli)

@@ -53,6 +53,40 @@ TEST_F(TuneSection, TheFitnessReadsTheFinishedWorld) {
     }
 }
 
+TEST_F(TuneSection, AFitnessAsksListsAndKindsButNoListIsTuned) {
+    write("unit.yaml", R"(enums: {mood: [calm, angry]}
+params: {wit: {default: 2, min: 0, max: 9}, gifts: {type: "list<float, 4>", default: [1, 2]}}
+globals: {prizes: {type: "list<int, 2>", default: [5, 6]}, weather: mood}
+vars: {loot: {type: "list<float, 4>", initial: gifts}, temper: mood, hp: {type: float, initial: wit}}
+)");
+    write("orc.yaml", "use: unit");
+    write("imp.yaml", "use: unit");
+    const auto tune = [&](const std::string& section) {
+        write("s.yaml", "tune: {seeds: 1, unseen_seeds: 1, " + section + R"(}
+agents:
+  - {name: boss, behavior: orc.yaml, set: {gifts: [10, 20, 30], temper: angry}}
+  - {name: imps, behavior: imp.yaml, count: 2}
+)");
+        return formic("tune s.yaml --json");
+    };
+    for (const auto& [fitness, wanted] : std::vector<std::pair<std::string, double>>{
+             {"size(boss.loot) + sum(boss.loot) + max(prizes)", 69},
+             {"sum(hp in boss.loot, hp, hp > 10) + count(p in prizes, p > 5)", 51},
+             {"sum(imps, sum(loot)) + avg(i in imps, i.loot[1])", 8},
+             {"count(unit) + 10 * count('all unit', temper == weather)", 23}}) {
+        const Outcome outcome = tune("generations: 0, fitness: \"" + fitness + '"');
+        ASSERT_EQ(outcome.status, 0) << fitness << '\n' << outcome.err;
+        EXPECT_EQ(last_json(outcome)["start"]["training"], wanted) << fitness;
+    }
+    EXPECT_THAT(errors(tune("fitness: boss.hp, values: [imp.gifts]")),
+                ElementsAre(HasSubstr("'gifts' is a list, which cannot be tuned")));
+
+    ASSERT_EQ(tune("generations: 3, fitness: 'sum(imps, hp)', values: imp.wit").status, 0);
+    write("imp.yaml", "use: unit\ntuned: imp.tuned.yaml");
+    write("t.yaml", "agents: {behavior: imp.yaml}\nsteps: [expect: {imp: {loot: [1, 2], hp: {min: 5}}}]");
+    EXPECT_EQ(formic("test t.yaml").status, 0);
+}
+
 TEST_F(TuneSection, ErrorsAreLocatedBeforeTheSearch) {
     const std::vector<std::array<std::string, 3>> cases{
         {"{fitness: '1 + sum(band, hpp)'}", "32", "unknown name 'hpp'; did you mean 'hp'?"},

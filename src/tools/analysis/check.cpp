@@ -130,6 +130,7 @@ void examine(Subject& subject, std::span<const ProgramData* const> all) {
     check_fuzzy_rules(subject);
     check_spawning(subject);
     check_large_numbers(subject);
+    if (transparent) check_clocks(subject);
     // What is wrong inside an unreachable state does not matter yet.
     std::erase_if(subject.notes, [&](const Finding& note) {
         return note.kind != FindingKind::Unreachable && !note.states.empty() &&
@@ -152,7 +153,7 @@ Result<std::vector<Finding>> check(std::span<const Program> programs, SolverBudg
     std::set<Places::Key> closed;  // Those that are clear in some use, or have been reported.
     std::vector<Finding> findings;
     for (const ProgramData* program : all) {
-        Subject subject(*program, budget);
+        Subject subject(*program, all, budget);
         examine(subject, all);
         for (const auto& [kind, where] : subject.cleared) closed.insert(places.key(kind, where));
         std::ranges::stable_sort(subject.notes, {}, [&](const Finding& note) {

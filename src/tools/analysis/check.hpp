@@ -34,12 +34,13 @@ enum class FindingKind : std::uint8_t {
     Mergeable,
     ZeroDt,
     Rounded,
+    Drift,
 };
 
 /// In the order of `FindingKind`.
-inline constexpr std::array<std::string_view, 14> finding_names{
-    "unreachable", "dead-end",  "never",  "shadowed",  "flicker",   "loop",    "unhandled",
-    "swallowed",   "empty-pop", "unused", "fuzzy-gap", "mergeable", "zero-dt", "rounded"};
+inline constexpr std::array<std::string_view, 15> finding_names{
+    "unreachable", "dead-end", "never",     "shadowed",  "flicker", "loop",    "unhandled", "swallowed",
+    "empty-pop",   "unused",   "fuzzy-gap", "mergeable", "zero-dt", "rounded", "drift"};
 
 constexpr std::string_view name_of(FindingKind kind) {
     return finding_names[static_cast<std::size_t>(kind)];

@@ -47,10 +47,19 @@ void check_default(Subject& subject, const Location& name, float held) {
     }
 }
 
+void check_default(Subject& subject, const Location& name, const Value& held) {
+    for (std::uint32_t i = 0; holds_floats(held.type()) && i < words_in(held.type()); ++i)
+        check_default(subject, name, std::bit_cast<float>(held.bits()[i]));
+}
+
 void check_defaults(Subject& subject, std::span<const runtime::Variable> variables) {
     for (const runtime::Variable& variable : variables) {
-        for (std::uint32_t i = 0; holds_floats(variable.type()) && i < words_in(variable.type()); ++i)
-            check_default(subject, variable.where, std::bit_cast<float>(variable.initial.bits()[i]));
+        check_default(subject, variable.where, variable.initial);
+        if (!variable.collection) continue;
+        const Collection items =
+            Collection::reading(variable.collection->shape, variable.collection->initial.data());
+        for (std::uint32_t i = 0; i < items.size(); ++i)
+            check_default(subject, variable.where, items.item(i));
     }
 }
 

@@ -54,7 +54,7 @@ private:
     }
 
     void add_transition(const Transition& transition) {
-        add(transition.trigger, transition.force, transition.routes.size());
+        add(transition.trigger, transition.force, transition.passes_on, transition.routes.size());
         add_value(transition.timer ? &transition.timer->seconds : nullptr);
         add_value(transition.guard ? &*transition.guard : nullptr);
         add_value(transition.choice ? &*transition.choice : nullptr);
@@ -94,15 +94,31 @@ private:
         add(effect.kind, Symbol(effect.event.name).id, Symbol(effect.behavior).id, effect.label.id,
             effect.delayed);
         for (const runtime::Field& field : effect.event.fields) add(field.id.id, field.initial.type());
+        for (const auto& given : effect.collections) add(Symbol(given.name).id);
         add_list(post.arguments);
+        add_list(post.collections);
     }
 
-    void add_step(const runtime::Access& access) { add(access.operation, access.site); }
+    void add_place(const std::optional<runtime::CollectionPlace>& place) {
+        add(place.has_value());
+        if (!place) return;
+        add(place->kind, place->index, place->shape.capacity, place->shape.when_full);
+        add_list(place->owner);
+    }
 
-    void add_step(const runtime::Loop& gather) {
-        add(gather.reduction, gather.element, gather.result);
-        add_code(gather.body);
-        add_list(gather.values);
+    void add_step(const runtime::Access& access) {
+        add(access.operation, access.result);
+        add_place(access.place);
+        add_place(access.source);
+        add_list(access.arguments);
+    }
+
+    void add_step(const runtime::Loop& loop) {
+        add(loop.set.kind, loop.set.asked, loop.reduction, loop.element, loop.result);
+        add_place(loop.set.place);
+        add_list(loop.set.arguments);
+        add_code(loop.body);
+        add_list(loop.values);
     }
 
     const ProgramData& program_;

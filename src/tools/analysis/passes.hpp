@@ -22,5 +22,7 @@ void check_fuzzy_rules(Subject& subject);
 void check_spawning(Subject& subject);
 /// Rounded.
 void check_large_numbers(Subject& subject);
+/// Drift.
+void check_clocks(Subject& subject);
 
 }  // namespace formic::analysis

@@ -73,6 +73,11 @@ private:
     expr leaf(const Quantity& quantity) {
         expr bits = leaves_.emplace_back(any_word());
         if (quantity.type() == Type::Bool) facts_.push_back(z3::ule(bits, 1));
+        if (!quantity.choices.empty()) {
+            z3::expr_vector choices(z3_);
+            for (const Bits choice : quantity.choices) choices.push_back(bits == z3_.bv_val(choice, 32));
+            facts_.push_back(z3::mk_or(choices));
+        }
         if (holds_floats(quantity.type())) {
             const expr value = real(bits);
             if (quantity.finite) facts_.push_back(is_finite(value));

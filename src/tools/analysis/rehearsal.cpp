@@ -241,7 +241,7 @@ bool Rehearsal::is_disturbed(const Hop& hop) const {
         const runtime::Effect& effect = program.effects[index];
         const bool to_itself =
             effect.kind == Kind::Raise ||
-            (effect.is_message() && (effect.behavior.empty() || effect.behavior == program.name));
+            (effect.is_message() && (effect.behavior.empty() || program.is_a(effect.behavior)));
         const auto event = to_itself ? program.match_event(effect.event.name) : std::nullopt;
         const auto listens = [&](TransitionIndex handler) {
             return std::ranges::binary_search(program.transitions[handler].events, *event);

@@ -8,7 +8,8 @@ namespace formic::analysis {
 namespace {
 
 bool is_plain_threshold(const Quantity& quantity) {
-    return quantity.role == Role::Param && quantity.type() == Type::Float && !quantity.min && !quantity.max;
+    return quantity.role == Role::Param && quantity.type() == Type::Float && !quantity.min && !quantity.max &&
+           !quantity.given;
 }
 
 bool always_picks(const Terms& terms, Term pick) {
@@ -29,7 +30,8 @@ std::string ranges_in(const Terms& terms, Term condition) {
     std::vector<std::string> ranges;
     for (const Term leaf : terms.leaves(condition)) {
         const Quantity& quantity = terms.quantity(leaf);
-        if (quantity.role == Role::Hidden) continue;
+        const bool has_capacity = quantity.source == Quantity::Source::Entangled && quantity.max;
+        if (quantity.name.empty() || (quantity.role == Role::Hidden && !has_capacity)) continue;
         if (quantity.min && quantity.max) {
             ranges.push_back(fmt::format("{} from {} to {}", quantity.name, *quantity.min, *quantity.max));
         } else if (quantity.min || quantity.max) {
@@ -160,6 +162,7 @@ bool judge(Subject& subject, const Contest& contest) {
 bool is_dependable(Subject& subject, TransitionIndex index) {
     const ProgramData& program = subject.program;
     const Transition& transition = program.transitions[index];
+    if (transition.passes_on) return false;
     // A script in one condition may change what the next one reads.
     if (transition.cooldown || (transition.guard && program.script)) return false;
     if (transition.choice &&

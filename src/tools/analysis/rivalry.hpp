@@ -26,8 +26,8 @@ bool judge(Subject& subject, const Contest& contest);
 /// Notes `never` at the first of the note's states. Gives whether all is well.
 bool judge_condition(Subject& subject, Term condition, Finding note);
 
-/// Whether it is sure to fire if it is tested and its condition holds. An uninterruptible state makes an
-/// event wait, but any other transition fail.
+/// Whether it is sure to fire, and to end the search, if it is tested and its condition holds. An
+/// uninterruptible state makes an event wait, but any other transition fail.
 bool is_dependable(Subject& subject, TransitionIndex index);
 
 /// The condition with the defaults of those params that it compares data with, and that have no range.

@@ -55,12 +55,13 @@ std::vector<Bits> floats_around(std::vector<Bits> marks, const Quantity& quantit
 }
 
 std::vector<Bits> words_around(std::vector<Bits> marks, const Quantity& quantity) {
+    if (!quantity.choices.empty()) return quantity.choices;
     if (quantity.type() == Type::Symbol) {
         for (const std::string_view spare : spare_symbols) marks.push_back(Symbol(spare).id);
         marks.push_back(0);
         return marks;
     }
-    if (quantity.type() != Type::Int) return {0, 1, 3};
+    if (quantity.type() != Type::Int && quantity.type() != Type::Moment) return {0, 1, 3};
     for (const auto& bound : {quantity.min, quantity.max}) {
         if (bound) marks.push_back(static_cast<std::int32_t>(std::clamp(*bound, -0x1p31, 0x1p31 - 1)));
     }

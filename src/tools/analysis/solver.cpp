@@ -31,6 +31,9 @@ std::string text_of(const Value& value, std::span<const std::string> symbols) {
     case Type::Vec2: return fmt::format("vec2({}, {})", part(0), part(1));
     case Type::Vec3: return fmt::format("vec3({}, {}, {})", part(0), part(1), part(2));
     case Type::Symbol: return fmt::format("'{}'", text_of(*value.as<Symbol>(), symbols));
+    case Type::Moment: return value == Value(Type::Moment, {}) ? "never" : "some moment";
+    case Type::List:
+    case Type::Map: return fmt::format("some {}", name_of(value.type()));
     case Type::Agent: break;
     }
     return value == Value(Agent{}) ? "none" : "some agent";

@@ -47,7 +47,9 @@ public:
     }
     bool operator()(const runtime::Post& step) const { return (*this)(step.arguments); }
     bool operator()(const runtime::Access& step) const { return (*this)(step.arguments); }
-    bool operator()(const runtime::Loop& step) const { return (*this)(step.body) || (*this)(step.values); }
+    bool operator()(const runtime::Loop& step) const {
+        return (*this)(step.set.arguments) || (*this)(step.body) || (*this)(step.values);
+    }
 
 private:
     std::vector<bool> by_node_;

@@ -5,6 +5,20 @@
 #include "loader/origin.hpp"
 
 namespace formic::analysis {
+namespace {
+
+std::set<std::string> given_by_spawns(const ProgramData& spawned, std::span<const ProgramData* const> all) {
+    std::set<std::string> names;
+    for (const ProgramData* spawner : all) {
+        for (const runtime::Effect& effect : spawner->effects) {
+            if (effect.kind != runtime::Effect::Kind::Spawn || effect.behavior != spawned.name) continue;
+            for (const runtime::Field& field : effect.event.fields) names.insert(field.name);
+        }
+    }
+    return names;
+}
+
+}  // namespace
 
 std::vector<Cue> cues_of(const Transition& transition) {
     if (transition.requested) return {};
@@ -25,11 +39,11 @@ bool is_transparent(const ProgramData& program) {
     return !program.script;
 }
 
-Subject::Subject(const ProgramData& checked, SolverBudget allowed)
+Subject::Subject(const ProgramData& checked, std::span<const ProgramData* const> all, SolverBudget allowed)
     : program(checked),
       budget(allowed),
       solver(terms, allowed),
-      in_any_game(checked, terms, {}),
+      in_any_game(checked, terms, {.given = given_by_spawns(checked, all)}),
       in_steady_game(checked, terms, {.default_params = true, .finite = true, .steady = true}),
       live(checked.transitions.size(), true),
       reachable(checked.states.size(), true),

@@ -38,7 +38,8 @@ bool awaits_ending(const ProgramData& program, const runtime::State& state);
 bool is_transparent(const ProgramData& program);
 
 struct Subject {
-    Subject(const ProgramData& checked, SolverBudget allowed);
+    /// `all` has the programs that are checked together.
+    Subject(const ProgramData& checked, std::span<const ProgramData* const> all, SolverBudget allowed);
 
     /// Says that there is no such finding here. A place that is used many times is reported only if none is
     /// clear.

@@ -32,18 +32,12 @@ public:
         return known_[whole];
     }
 
-    std::vector<Term> operator()(const std::vector<runtime::NodeId>& nodes) {
-        std::vector<Term> terms(nodes.size());
-        std::transform(nodes.begin(), nodes.end(), terms.begin(), std::ref(*this));
-        return terms;
-    }
-
 private:
     Term term_of(const Node& node, const std::array<Term, 3>& operands) {
         Terms& terms = owner_.terms_;
         if (operand_count(node.op) == 0) return owner_.read(node, moment_, memory_);
-        if (node.op == Op::Alive || node.op == Op::Remote)
-            return owner_.read_other(node, operands[0], operands[1]);
+        if (reads_other_agent(node.op)) return owner_.read_other(node, operands[0], operands[1]);
+        if (node.op == Op::Seconds || node.op == Op::MovedMoment) return owner_.read_time(node, operands);
         if (node.op == Op::Random)
             return terms.word_of(terms.declare({}, {.name = "random()", .min = 0, .max = 1 - 0x1p-24}));
         return terms.make(node.op, operands[0], operands[1], operands[2]);
@@ -55,13 +49,23 @@ private:
     std::unordered_map<runtime::NodeId, Term> known_;
 };
 
+std::vector<Bits> choices_of(const SharedEnumeration& enumeration) {
+    std::vector<Bits> choices;
+    if (!enumeration) return choices;
+    for (const std::string& value : enumeration->values) choices.push_back(Symbol(value).id);
+    return choices;
+}
+
 Symbolic::Symbolic(const ProgramData& program, Terms& terms, Assumptions assumptions)
-    : program_(program), terms_(terms), assumptions_(assumptions) {
+    : program_(program), terms_(terms), assumptions_(std::move(assumptions)) {
     const std::set<std::uint32_t> assigned = footprint(program, runtime::root_state).assigned;
     for (const runtime::Variable& variable : program.variables) {
         Quantity quantity{variable.name, variable.initial, Source::Data, variable.role};
         quantity.assigned = assigned.contains(quantities_.size());
-        if (!quantity.assigned || assumptions.steady) {  // Nothing holds code to a range.
+        quantity.given = variable.role == Role::Param && assumptions_.given.contains(variable.name);
+        quantity.choices = choices_of(variable.enumeration);
+        const bool computed = quantity.assigned || quantity.given || variable.given;
+        if (!computed || assumptions_.steady) {  // Nothing holds code to a range.
             quantity.min = variable.min;
             quantity.max = variable.max;
         }
@@ -70,7 +74,7 @@ Symbolic::Symbolic(const ProgramData& program, Terms& terms, Assumptions assumpt
 }
 
 std::uint32_t Symbolic::declare(const std::string& key, Quantity quantity) {
-    quantity.finite = assumptions_.finite;
+    quantity.finite = quantity.finite || assumptions_.finite;
     if (key.empty()) return terms_.declare(key, std::move(quantity));
     const std::string whole = fmt::format("{} {} {}", assumptions_.steady, name_of(quantity.type()), key);
     return terms_.declare(whole, std::move(quantity));
@@ -82,6 +86,10 @@ Term Symbolic::anything(Type type) {
 
 void Symbolic::forget(const Footprint& code, Memory& memory) {
     for (const std::uint32_t variable : code.assigned) {
+        if (const auto& stored = program_.variables[variable].collection) {
+            keep_contents(Op::Variable, variable, unknown_contents({}, {}, stored->shape), memory);
+            continue;
+        }
         const Type type = program_.variables[variable].type();
         const Term first = anything(type);
         for (std::uint32_t word = 0; word < words_in(type); ++word)
@@ -95,6 +103,14 @@ void Symbolic::forget(const Footprint& code, Memory& memory) {
 Term Symbolic::value(const runtime::Computed& computed, Moment moment, Memory memory) {
     run(computed.prelude, moment, memory);
     return Evaluation(*this, moment, memory)(computed.value);
+}
+
+std::vector<Term> Symbolic::evaluate(const std::vector<runtime::NodeId>& nodes, Moment moment,
+                                     const Memory& memory) {
+    std::vector<Term> terms(nodes.size());
+    Evaluation evaluation(*this, moment, memory);
+    std::ranges::transform(nodes, terms.begin(), std::ref(evaluation));
+    return terms;
 }
 
 Term Symbolic::load(const Memory::Place& place, const Memory& memory) {
@@ -113,6 +129,11 @@ Term Symbolic::seconds_on(std::uint32_t clock) {
 Term Symbolic::read_variable(std::uint32_t index, std::uint32_t word) {
     const runtime::Variable& variable = program_.variables[index];
     if (variable.role == Role::Hidden) return anything(variable.type());  // Conditions change these too.
+    if (variable.collection) {
+        const Contents contents =
+            unknown_contents("data " + variable.name, variable.name, variable.collection->shape);
+        return word == Memory::size_word ? contents.size : contents.identity;
+    }
     if (variable.role == Role::Param && assumptions_.default_params)
         return terms_.constant(variable.initial.bits()[word]);
     return terms_.word_of(quantities_[index], word);
@@ -135,6 +156,8 @@ Term Symbolic::read(const Node& node, Moment moment, const Memory& memory) {
     case Op::Leader: return named("leader", Agent{}, Source::Outside, node.word);
     case Op::SlotFromOne: return named("slot + 1", 0, Source::Entangled, 0);
     case Op::MemberCount: return named("count(members)", 0, Source::Entangled, 0);
+    case Op::Now:
+        return terms_.word_of(declare("now", {{}, {Type::Moment, {1}}, Source::Entangled}), node.word);
     case Op::InState: return is_active(node.index, moment.active);
     default: return reads_event(node.op) ? read_event(node, moment) : anything(Type::Int);
     }
@@ -163,18 +186,38 @@ std::string Symbolic::name_of_agent(Term generation) const {
     return named ? terms_.quantity(generation).name : "(an agent)";
 }
 
+Term Symbolic::is_alive(Term row, Term generation) {
+    const Term lives = terms_.word_of(declare(fmt::format("alive {} {}", row, generation),
+                                              {fmt::format("alive({})", name_of_agent(generation)), true}));
+    return terms_.both(terms_.make(Op::IntNotEqual, generation, Terms::no), lives);
+}
+
 Term Symbolic::read_other(const Node& node, Term row, Term generation) {
     const std::string agent = name_of_agent(generation);
-    const Term lives = terms_.word_of(
-        declare(fmt::format("alive {} {}", row, generation), {fmt::format("alive({})", agent), true}));
-    const Term alive = terms_.both(terms_.make(Op::IntNotEqual, generation, Terms::no), lives);
+    const Term alive = is_alive(row, generation);
     if (node.op == Op::Alive) return alive;
+    if (node.op == Op::IsOfKind) {
+        const std::string& kind = program_.kinds_asked[node.index].behavior;
+        const std::uint32_t is = declare(fmt::format("is {} {} {}", row, generation, kind),
+                                         {fmt::format("is({}, {})", agent, kind), true, Source::Entangled});
+        return terms_.both(alive, terms_.word_of(is));
+    }
     const runtime::Remote& remote = program_.remotes[node.index];
+    Quantity field{agent + "." + remote.variable, remote.initial};
+    field.choices = choices_of(remote.enumeration);
     const std::uint32_t quantity =
         declare(fmt::format("remote {} {} {} {}", row, generation, remote.behavior, remote.variable),
-                {agent + "." + remote.variable, remote.initial});
+                std::move(field));
     return terms_.make(Op::Select, alive, terms_.word_of(quantity, node.word),
                        terms_.constant(remote.initial.bits()[node.word]));
+}
+
+// Arithmetic on moments is left open: the same moments give the same, and any others anything.
+Term Symbolic::read_time(const Node& node, const std::array<Term, 3>& operands) {
+    const std::string key = fmt::format("time {}", fmt::join(operands, " "));
+    if (node.op == Op::MovedMoment)
+        return terms_.word_of(declare(key, {{}, {Type::Moment, {}}, Source::Entangled}), node.word);
+    return terms_.word_of(declare(key, {.source = Source::Entangled, .finite = true}));
 }
 
 // Each state whose children take turns has a quantity that says which of them is active.
@@ -202,11 +245,15 @@ void Symbolic::run(const runtime::Code& code, Moment moment, Memory& memory) {
 }
 
 void Symbolic::take(const runtime::Assign& step, Moment moment, Memory& memory) {
-    Evaluation evaluate(*this, moment, memory);
-    for (const runtime::Store& store : step.stores) evaluate(store.value);
+    Evaluation evaluation(*this, moment, memory);
+    for (const runtime::Store& store : step.stores) evaluation(store.value);
     for (const runtime::Store& store : step.stores) {
         const Node& place = program_.nodes[store.place];
-        memory.stored[{place.op, place.index, place.word}] = evaluate(store.value);
+        // A steady game has one `now`, but what is kept of it is another in each tick.
+        const bool moves_on = assumptions_.steady && place.op == Op::Variable &&
+                              program_.variables[place.index].type() == Type::Moment;
+        memory.stored[{place.op, place.index, place.word}] =
+            moves_on ? anything(Type::Moment) : evaluation(store.value);
     }
 }
 
@@ -236,14 +283,20 @@ void Symbolic::keep_result(std::uint32_t local, const std::string& key, Quantity
 
 void Symbolic::take(const runtime::CallHost& step, Moment moment, Memory& memory) {
     using Callee = runtime::CallHost::Callee;
-    const std::vector<Term> arguments = Evaluation(*this, moment, memory)(step.arguments);
+    const std::vector<Term> arguments = evaluate(step.arguments, moment, memory);
     const std::string key = fmt::format("call {} {} {} {}", program_.name, static_cast<int>(step.callee),
                                         step.function, fmt::join(arguments, " "));
     switch (step.callee) {
     case Callee::Host:
         if (const runtime::HostDeclaration& host = program_.host[step.function]; host.result) {
-            keep_result(step.result, assumptions_.steady ? key : "",
-                        {host.name + (arguments.empty() ? "()" : "(...)"), {*host.result, {}}}, memory);
+            Quantity result{host.name + (arguments.empty() ? "()" : "(...)"), {*host.result, {}}};
+            const std::string same = assumptions_.steady ? key : "";
+            if (host.result_shape) {
+                return keep_contents(Op::Local, step.result,
+                                     unknown_contents(same, result.name, *host.result_shape), memory);
+            }
+            result.choices = choices_of(host.result_enumeration);
+            keep_result(step.result, same, std::move(result), memory);
         }
         break;
     case Callee::Hook: {
@@ -272,24 +325,6 @@ void Symbolic::take(const runtime::CallHost& step, Moment moment, Memory& memory
                         memory);
         }
     }
-}
-
-// Two that compute the same for a member come to the same.
-void Symbolic::take(const runtime::Loop& step, Moment moment, Memory& memory) {
-    using runtime::Reduction;
-    keep_result(step.element, "member", {"member", Agent{}, Source::Entangled}, memory);
-    run(step.body, moment, memory);
-    const std::vector<Term> values = Evaluation(*this, moment, memory)(step.values);
-    constexpr std::array floats{Type::Float, Type::Vec2, Type::Vec3};
-    const Type type = step.reduction == Reduction::Best ? Type::Agent
-                      : step.reduction < Reduction::Sum ? Type::Int
-                                                        : floats.at(values.size() - 2);
-    constexpr std::array names{"", "", "sum", "min", "max", "sum", "avg", "min", "max", "best"};
-    const bool counts = step.reduction == Reduction::IntSum && values[0] == terms_.constant(1);
-    const char* const name = counts ? "count" : names[static_cast<std::size_t>(step.reduction)];
-    Quantity result{fmt::format("{}(members, ...)", name), {type, {}}, Source::Entangled};
-    if (counts) result.min = 0;
-    keep_result(step.result, fmt::format("{} {}", name, fmt::join(values, " ")), std::move(result), memory);
 }
 
 }  // namespace formic::analysis

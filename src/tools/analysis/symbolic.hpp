@@ -1,9 +1,11 @@
 // Runs compiled code on terms in place of values.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <set>
+#include <string>
 #include <tuple>
 #include <vector>
 
@@ -21,6 +23,8 @@ struct Assumptions {
     /// For showing that something does happen. There is no event, a tick is `short_tick` long, a query gives
     /// the same answer to the same arguments, and vars are in their ranges.
     bool steady = false;
+    /// The params to which a `spawn` gives values.
+    std::set<std::string> given{};
 };
 
 inline constexpr float short_tick = 1.0F / 60;
@@ -35,6 +39,9 @@ struct Moment {
 struct Memory {
     /// The `op`, `index` and `word` of the node that reads it: a variable, a local or a clock.
     using Place = std::tuple<Op, std::uint32_t, std::uint32_t>;
+    // A list or a map has these two in place of words. The second only tells whether two hold the same.
+    static constexpr std::uint32_t size_word = 3;
+    static constexpr std::uint32_t contents_word = 4;
 
     std::map<Place, Term> stored;
     std::set<std::uint32_t> effects;  ///< Those that it may have had.
@@ -56,11 +63,21 @@ public:
 private:
     class Evaluation;
 
+    /// What is known of a list or a map.
+    struct Contents {
+        Term size = Terms::no;
+        Term identity = Terms::no;  ///< Equal only if the items are.
+    };
+
+    std::vector<Term> evaluate(const std::vector<runtime::NodeId>& nodes, Moment moment,
+                               const Memory& memory);
     Term load(const Memory::Place& place, const Memory& memory);
     Term read(const Node& node, Moment moment, const Memory& memory);
     Term read_variable(std::uint32_t index, std::uint32_t word);
     Term read_event(const Node& node, Moment moment);
     Term read_other(const Node& node, Term row, Term generation);
+    Term read_time(const Node& node, const std::array<Term, 3>& operands);
+    Term is_alive(Term row, Term generation);
     Term is_active(StateIndex state, StateIndex known);
     std::uint32_t declare(const std::string& key, Quantity quantity);
     [[nodiscard]] std::string name_of_agent(Term generation) const;
@@ -68,15 +85,33 @@ private:
     void take(const runtime::Assign& step, Moment moment, Memory& memory);
     void take(const runtime::Branch& step, Moment moment, Memory& memory);
     void take(const runtime::CallHost& step, Moment moment, Memory& memory);
-    static void take(const runtime::Access&, Moment, Memory&) {}
-    void take(const runtime::Loop& step, Moment moment, Memory& memory);
     static void take(const runtime::Post& step, Moment moment, Memory& memory);
     void keep_result(std::uint32_t local, const std::string& key, Quantity result, Memory& memory);
+
+    // Lists, maps and loops are in symbolic_sets.cpp.
+    void take(const runtime::Access& step, Moment moment, Memory& memory);
+    void take(const runtime::Loop& step, Moment moment, Memory& memory);
+    /// With an empty key, they are like no others.
+    Contents unknown_contents(const std::string& key, const std::string& name, const CollectionShape& shape);
+    Contents contents_of(const runtime::CollectionPlace& place, Moment moment, const Memory& memory);
+    static void keep_contents(Op owner, std::uint32_t index, Contents contents, Memory& memory);
+    [[nodiscard]] std::string name_of_place(const runtime::CollectionPlace& place) const;
+    [[nodiscard]] std::string name_of_set(const runtime::Set& set) const;
+    [[nodiscard]] std::optional<Value> read_default(const runtime::Access& step,
+                                                    const std::vector<Term>& arguments) const;
+    Term may_have(const CollectionShape& shape, Contents contents, const std::vector<Term>& element,
+                  const std::string& name);
+    /// Makes the result of that type zero unless the condition holds.
+    void zero_unless(Term condition, std::uint32_t local, Type type, Memory& memory);
 
     const ProgramData& program_;
     Terms& terms_;
     Assumptions assumptions_;
     std::vector<std::uint32_t> quantities_;  ///< By variable.
+    std::uint32_t loop_depth_ = 0;
 };
+
+/// For `Quantity::choices`.
+std::vector<Bits> choices_of(const SharedEnumeration& enumeration);
 
 }  // namespace formic::analysis

@@ -29,6 +29,7 @@ Bits compute(Op op, const std::array<Bits, 3>& operands) {
 
 bool Quantity::allows(Bits word) const {
     if (type() == Type::Bool) return word <= 1;
+    if (!choices.empty()) return std::ranges::find(choices, word) != choices.end();
     if (!holds_floats(type())) {
         const auto whole = static_cast<std::int32_t>(word);
         return (!min || whole >= *min) && (!max || whole <= *max);
@@ -79,6 +80,10 @@ std::uint32_t Terms::declare(const std::string& key, Quantity quantity) {
     Quantity& known = quantities_[index];
     known.min = std::min(known.min, quantity.min);
     known.max = known.max && quantity.max ? std::max(known.max, quantity.max) : std::nullopt;
+    if (quantity.choices.empty()) known.choices.clear();
+    for (const Bits choice : quantity.choices) {
+        if (!known.allows(choice)) known.choices.push_back(choice);
+    }
     return index;
 }
 

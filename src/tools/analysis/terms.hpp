@@ -40,6 +40,8 @@ struct Quantity {
     const Calculation* calculation = nullptr;
     std::uint32_t output = 0;
     std::vector<Term> arguments;
+    std::vector<Bits> choices{};  ///< If it is an enum, its values.
+    bool given = false;           ///< It is a param to which code gives values as it spawns.
 
     [[nodiscard]] Type type() const { return initial.type(); }
     [[nodiscard]] bool allows(Bits word) const;

@@ -13,15 +13,28 @@ namespace {
 
 using runtime::Effect;
 
-bool mentions(std::string_view text, std::string_view name) {
+/// The offsets at which the name stands as a word.
+std::vector<std::size_t> mentions_in(std::string_view text, std::string_view name) {
     const auto is_letter = [&](std::size_t at) {
         return at < text.size() &&
                (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
     };
+    std::vector<std::size_t> found;
     for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
-        if (!is_letter(at - 1) && !is_letter(at + name.size())) return true;
+        const bool follows_escape = at > 1 && text[at - 2] == '\\';
+        if ((follows_escape || !is_letter(at - 1)) && !is_letter(at + name.size())) found.push_back(at);
     }
-    return false;
+    return found;
+}
+
+bool mentions(std::string_view text, std::string_view name) {
+    return !mentions_in(text, name).empty();
+}
+
+bool mentions(const model::Function& function, std::string_view name) {
+    return mentions(function.value.value_or(Text()).value, name) ||
+           std::ranges::any_of(function.actions,
+                               [&](const Text& code) { return mentions(code.value, name); });
 }
 
 bool mentions(const model::TreeNode& node, std::string_view name) {
@@ -36,7 +49,9 @@ bool mentions(const model::TreeNode& node, std::string_view name) {
 class UsageCheck {
 public:
     UsageCheck(Subject& subject, std::span<const ProgramData* const> all)
-        : subject_(subject), program_(subject.program), all_(all) {}
+        : subject_(subject), program_(subject.program), all_(all) {
+        for_each_code(program_, [&](const runtime::Code& code) { code_.add(program_, code); });
+    }
 
     void check_messages() {
         for (const Effect& effect : program_.effects) {
@@ -52,8 +67,10 @@ public:
                 continue;
             }
             const bool raised = effect.kind == Effect::Kind::Raise;
-            const std::string who = !raised && effect.behavior.empty() ? "any behaviour that declares it"
-                                                                       : "'" + receivers[0]->name + "'";
+            std::string who = "'" + receivers[0]->name + "'";
+            if (receivers.size() > 1)
+                who = fmt::format("any checked behaviour of the kind '{}'", effect.behavior);
+            if (!raised && effect.behavior.empty()) who = "any behaviour that declares it";
             subject_.notes.push_back(
                 {FindingKind::Unhandled,
                  effect.event.where,
@@ -68,11 +85,12 @@ public:
         for (const Node& node : program_.nodes) {
             if (node.op == Op::Variable) used.insert(program_.variables[node.index].name);
         }
+        for (const std::uint32_t index : code_.collections) used.insert(program_.variables[index].name);
         bool may_be_read = false;
         for (const ProgramData* other : all_) {
             may_be_read = may_be_read || !is_transparent(*other);
             for (const runtime::Remote& remote : other->remotes) {
-                if (remote.behavior == program_.name) used.insert(remote.variable);
+                if (program_.is_a(remote.behavior)) used.insert(remote.variable);
             }
         }
         if (program_.position)
@@ -91,7 +109,7 @@ public:
         for (const runtime::HostDeclaration& function : program_.host)
             judge_use(function.called, {function.name, function.where}, "no code calls the host function");
         if (!program_.calculations.empty() && subject_.model() != nullptr) {
-            const std::set<std::uint32_t> called = footprint(program_, root_state).calculations;
+            const std::set<std::uint32_t>& called = code_.calculations;
             std::uint32_t index = 0;
             for (const model::Fuzzy& system : subject_.model()->fuzzy)
                 judge_use(called.contains(index++), system.name, "no code calls the fuzzy system");
@@ -110,21 +128,41 @@ public:
         }
     }
 
+    // Compiling leaves no trace of these, so they count as used if a file names them again.
+    void check_functions_and_enums() {
+        const model::Behavior* const model = subject_.model();
+        if (model == nullptr) return;
+        for (const model::Function& function : model->functions)
+            judge_use(is_named_again(function.name), function.name, "no code calls the function");
+        for (const model::Enum& declared : model->enums)
+            judge_use(is_named_again(declared.name), declared.name, "nothing has the type of the enum");
+    }
+
 private:
+    [[nodiscard]] bool is_named_again(const Text& name) const {
+        std::size_t count = 0;
+        for (const runtime::Origin::File& file : program_.origin.files)
+            count += mentions_in(file.source->text(), name.value).size();
+        return count != 1;
+    }
+
     // A used file may well declare more than this user needs.
     void judge_use(bool used, const Text& name, std::string_view complaint) {
         if (!used && !subject_.is_in_own_file(name.where)) return;
-        if (used || subtree_mentions(name.value)) return subject_.clear(FindingKind::Unused, name.where);
+        if (used || spare_code_mentions(name.value)) return subject_.clear(FindingKind::Unused, name.where);
         subject_.notes.push_back(
             {FindingKind::Unused, name.where, fmt::format("{} '{}'", complaint, name.value)});
     }
 
-    /// A subtree that is there for other files is not compiled into this one.
-    bool subtree_mentions(std::string_view name) {
+    /// A subtree or a function that is there for other files is not compiled into this one.
+    bool spare_code_mentions(std::string_view name) {
         const model::Behavior* const model = subject_.model();
-        return model != nullptr && std::ranges::any_of(model->trees, [&](const model::Subtree& subtree) {
-                   return mentions(subtree.tree, name);
-               });
+        if (model == nullptr) return false;
+        return std::ranges::any_of(
+                   model->trees,
+                   [&](const model::Subtree& subtree) { return mentions(subtree.tree, name); }) ||
+               std::ranges::any_of(model->functions,
+                                   [&](const model::Function& function) { return mentions(function, name); });
     }
 
     /// Of a behaviour that this one refers to, such as its members', and that is not being checked.
@@ -141,15 +179,19 @@ private:
 
     /// None if the receiver may be a behaviour that is not known here.
     [[nodiscard]] std::vector<const ProgramData*> receivers_of(const Effect& effect) const {
-        if (effect.kind == Effect::Kind::Raise || effect.behavior == program_.name) return {&program_};
+        if (effect.kind == Effect::Kind::Raise) return {&program_};
+        const std::string& kind = effect.behavior;
         std::vector<const ProgramData*> receivers;
         std::ranges::copy_if(all_, std::back_inserter(receivers), [&](const ProgramData* other) {
-            return effect.behavior.empty() ? other->event_indexes.contains(effect.event.name)
-                                           : other->name == effect.behavior;
+            if (kind.empty()) return other->event_indexes.contains(effect.event.name);
+            // Another version of this behaviour is never in the same world.
+            return other->is_a(kind) && (other == &program_ || other->name != program_.name);
         });
-        if (receivers == std::vector{&program_}) receivers.clear();  // A sender has to declare what it sends.
-        const bool is_unchecked = receivers.empty() && !effect.behavior.empty();
-        if (const ProgramData* const named = is_unchecked ? subject_.neighbour(effect.behavior) : nullptr)
+        // A sender has to declare what it sends.
+        if (kind.empty())
+            return receivers == std::vector{&program_} ? std::vector<const ProgramData*>() : receivers;
+        const bool is_unchecked = std::ranges::find(receivers, kind, &ProgramData::name) == receivers.end();
+        if (const ProgramData* const named = is_unchecked ? subject_.neighbour(kind) : nullptr)
             receivers.push_back(named);
         return receivers;
     }
@@ -166,6 +208,7 @@ private:
     Subject& subject_;
     const ProgramData& program_;
     std::span<const ProgramData* const> all_;
+    Footprint code_;
     std::map<const ProgramData*, std::set<std::uint32_t>> handled_;
 };
 
@@ -176,6 +219,7 @@ void check_usage(Subject& subject, std::span<const ProgramData* const> all) {
     check.check_messages();
     check.check_data();
     check.check_declarations();
+    check.check_functions_and_enums();
 }
 
 }  // namespace formic::analysis

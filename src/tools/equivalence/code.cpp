@@ -30,8 +30,11 @@ void fix_literals(Expression& expression) {
 std::string statement_code(const expr::Assign& assign) {
     const std::string target = code_of(assign.target);
     const Expression& value = assign.value;
+    // `+=` evaluates an index once.
+    const auto is_index = [](const Expression& part) { return part.kind == Expression::Kind::Index; };
     if (value.kind != Expression::Kind::Binary || value.op > expr::Operator::Remainder ||
-        code_of(value.operands[0]) != target)
+        code_of(value.operands[0]) != target ||
+        (!assign.is_compound && find_part(assign.target, is_index) != nullptr))
         return fmt::format("{} = {}", target, code_of(value));
     return fmt::format("{} {}= {}", target, std::string_view("+-*/%")[static_cast<std::size_t>(value.op)],
                        code_of(value.operands[1]));
@@ -85,6 +88,8 @@ void for_each_statement(expr::Statement& statement, const std::function<void(exp
     if (auto* choice = std::get_if<expr::If>(&statement.action)) {
         for (expr::Statement& inner : choice->then) for_each_statement(inner, visit);
         for (expr::Statement& inner : choice->otherwise) for_each_statement(inner, visit);
+    } else if (auto* loop = std::get_if<expr::For>(&statement.action)) {
+        for (expr::Statement& inner : loop->body) for_each_statement(inner, visit);
     }
 }
 
@@ -97,6 +102,8 @@ void for_each_expression(expr::Statement& statement, const std::function<void(Ex
             visit(let->value);
         } else if (auto* choice = std::get_if<expr::If>(&inner.action)) {
             visit(choice->condition);
+        } else if (auto* loop = std::get_if<expr::For>(&inner.action)) {
+            visit(loop->each);
         } else if (auto* invoke = std::get_if<expr::Invoke>(&inner.action)) {
             visit(invoke->call);
         } else if (auto* post = std::get_if<expr::Post>(&inner.action)) {
@@ -115,6 +122,25 @@ const Expression* find_part(const Expression& whole, const std::function<bool(co
         if (const Expression* found = find_part(operand, wanted)) return found;
     }
     return nullptr;
+}
+
+const Expression* find_part(expr::Statement& statement,
+                            const std::function<bool(const Expression&)>& wanted) {
+    const Expression* found = nullptr;
+    for_each_expression(statement, [&](const Expression& whole) {
+        if (found == nullptr) found = find_part(whole, wanted);
+    });
+    return found;
+}
+
+const expr::Post* post_of(const expr::Statement& statement, EffectKind verb) {
+    const auto* const post = std::get_if<expr::Post>(&statement.action);
+    return post != nullptr && post->kind == verb ? post : nullptr;
+}
+
+bool despawns_itself(const expr::Statement& statement) {
+    const expr::Post* const despawn = post_of(statement, EffectKind::Despawn);
+    return despawn != nullptr && (!despawn->agent || is_word(*despawn->agent, "self"));
 }
 
 std::string code_of(Expression expression) {

@@ -20,6 +20,11 @@ void for_each_statement(expr::Statement& statement, const std::function<void(exp
 /// The first part that `wanted` accepts, outer ones first, or null.
 const expr::Expression* find_part(const expr::Expression& whole,
                                   const std::function<bool(const expr::Expression&)>& wanted);
+const expr::Expression* find_part(expr::Statement& statement,
+                                  const std::function<bool(const expr::Expression&)>& wanted);
+/// Null unless the statement has that verb.
+const expr::Post* post_of(const expr::Statement& statement, EffectKind verb);
+bool despawns_itself(const expr::Statement& statement);
 
 std::string code_of(expr::Expression expression);
 std::string code_of(const expr::Statement& statement);

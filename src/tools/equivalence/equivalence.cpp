@@ -5,6 +5,7 @@
 #include "base/diagnostics.hpp"
 #include "formats/yaml/yaml_writer.hpp"
 #include "loader/library.hpp"
+#include "tools/analysis/code_walk.hpp"
 #include "tools/equivalence/counterexamples.hpp"
 #include "tools/equivalence/flat.hpp"
 
@@ -40,6 +41,19 @@ std::string in_brief(const ActionTable& table, const Actions& actions) {
                        table.name_of({actions.end() - at_each_end, actions.end()}));
 }
 
+bool may_fault(const FlatMachine& machine) {
+    using Operation = runtime::Access::Operation;
+    bool found = false;
+    analysis::for_each_code(machine.source.catalogue, [&](const runtime::Code& code) {
+        analysis::for_each_step(code, [&](const runtime::Step& step) {
+            const auto* const access = std::get_if<runtime::Access>(&step.action);
+            found = found || (access != nullptr && access->operation >= Operation::Read &&
+                              access->operation != Operation::Clear);
+        });
+    });
+    return found;
+}
+
 std::vector<std::string> limits_of_proof(const Flat& flat, const std::optional<Counterexample>& of_states) {
     std::vector<std::string> notes;
     if (const auto apart = of_states ? leaves_apart(flat, of_states->states) : std::nullopt) {
@@ -60,6 +74,10 @@ std::vector<std::string> limits_of_proof(const Flat& flat, const std::optional<C
             }
         }
         const FlatMachine& other = flat.machines[&machine == flat.machines.data() ? 1 : 0];
+        for (const std::string& kind : runtime::ProgramData::of(machine.source.original).kinds) {
+            if (!runtime::ProgramData::of(other.source.original).is_a(kind))
+                notes.push_back(fmt::format("Only {} is of the kind '{}'.", machine.source.path, kind));
+        }
         for (const runtime::Variable& own : machine.source.catalogue.variables) {
             if (own.role == Role::Var && find_variable(other, own.name) == nullptr)
                 notes.push_back(fmt::format("Only {} has the var '{}'.", machine.source.path, own.name));
@@ -67,6 +85,9 @@ std::vector<std::string> limits_of_proof(const Flat& flat, const std::optional<C
     }
     if (flat.machines[0].source.acts_on_exit || flat.machines[1].source.acts_on_exit)
         notes.emplace_back("What 'exit' does when an agent is despawned is left out.");
+    if (may_fault(flat.machines[0]) || may_fault(flat.machines[1]))
+        notes.emplace_back(
+            "What else runs in the tick in which a list or a map faults its agent is left out.");
     return notes;
 }
 
@@ -147,6 +168,8 @@ Result<Rewritten> rewrite_minimal(const std::string& path, const std::string& ne
             "The behaviour never runs an action, so nothing tells its states apart.");
     if (flat->machines[0].source.acts_on_exit)
         rewritten.notes.emplace_back("It has no 'exit', so it does nothing when an agent is despawned.");
+    for (const std::string& kind : runtime::ProgramData::of(flat->machines[0].source.original).kinds)
+        rewritten.notes.push_back(fmt::format("It uses no other file, so it is not of the kind '{}'.", kind));
     return rewritten;
 }
 

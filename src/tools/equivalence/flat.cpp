@@ -14,7 +14,8 @@ namespace {
 using runtime::ProgramData;
 
 bool declared_alike(const runtime::Variable& a, const runtime::Variable* b) {
-    return b != nullptr && a.role == b->role && a.initial == b->initial && a.min == b->min && a.max == b->max;
+    return b != nullptr && a.role == b->role && default_key(a) == default_key(*b) && a.min == b->min &&
+           a.max == b->max;
 }
 
 // A param that only one has, or with another default, is a constant that was given a name or a new value.
@@ -43,14 +44,14 @@ void compare_defaults(Flat& flat) {
         for (const runtime::Variable& own : ProgramData::of(machine.source.original).variables) {
             const auto differs = [&](const FlatMachine& other) {
                 const runtime::Variable* const theirs = find_variable(other, own.name);
-                return theirs != nullptr && theirs->initial != own.initial;
+                return theirs != nullptr && default_key(*theirs) != default_key(own);
             };
             if (own.role == Role::Param || std::ranges::none_of(flat.machines, differs)) continue;
             if (own.role == Role::Var) {
                 const std::string value = scenario::is_numeric(own.type())
                                               ? scenario::to_text(scenario::parts_of(own.initial))
                                               : "its default";
-                const std::string key = key_of({own.name, {{"starts as", own.initial}}});
+                const std::string key = fmt::format("{} starts as {}", own.name, default_key(own));
                 machine.first_values.push_back(
                     flat.actions.add({.meaning = {.key = key, .opaque = true},
                                       .name = fmt::format("({} starts as {})", own.name, value)}));
@@ -58,6 +59,28 @@ void compare_defaults(Flat& flat) {
                 flat.notes.push_back(fmt::format(
                     "The default of '{}' differs. Both are taken to get the same values for it.", own.name));
             }
+        }
+    }
+}
+
+// All of them count, and so does their order, since each may draw random numbers.
+void compare_initial(Flat& flat) {
+    std::map<std::string, std::size_t> terms;
+    std::vector<std::vector<Meaning>> all;
+    for (const FlatMachine& machine : flat.machines)
+        all.push_back(meanings_of_initial(machine.source, terms));
+    const auto is_like_the_first = [&](const std::vector<Meaning>& meanings) {
+        return std::ranges::equal(meanings, all.front(), {}, &Meaning::key, &Meaning::key);
+    };
+    if (std::ranges::all_of(all, is_like_the_first)) return;
+    for (std::size_t side = 0; side < all.size(); ++side) {
+        FlatMachine& machine = flat.machines[side];
+        const ProgramData& program = machine.source.catalogue;
+        for (std::size_t i = 0; i < program.initializers.size(); ++i) {
+            const auto& [variable, code, text] = program.initializers[i];
+            machine.first_values.push_back(flat.actions.add(
+                {.meaning = {.key = "initial " + all[side][i].key, .opaque = true},
+                 .name = fmt::format("({} starts as {})", program.variables[variable].name, text)}));
         }
     }
 }
@@ -191,6 +214,7 @@ Result<Flat> flatten_drafts(std::vector<formats::Draft> drafts, const FlatBudget
     if (diagnostics.failed()) return diagnostics.to_error();
     fix_params(flat);
     compare_defaults(flat);
+    compare_initial(flat);
     flat.alphabet.events = event_names(flat.machines);
     if (const Status found = find_combinations(flat, budget); !found) return found.error();
     if (const Status explored = explore(flat, budget.search); !explored) return explored.error();

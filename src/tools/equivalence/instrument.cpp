@@ -22,19 +22,6 @@ struct Line {
     expr::Statement statement;
 };
 
-const expr::Post* post_of(const expr::Statement& statement, EffectKind verb) {
-    const auto* const post = std::get_if<expr::Post>(&statement.action);
-    return post != nullptr && post->kind == verb ? post : nullptr;
-}
-
-const Expression* find_in(expr::Statement& statement, const std::function<bool(const Expression&)>& wanted) {
-    const Expression* found = nullptr;
-    for_each_expression(statement, [&](const Expression& whole) {
-        if (found == nullptr) found = find_part(whole, wanted);
-    });
-    return found;
-}
-
 // Statements that share a local are one action. Gives how many lines the first one has.
 std::size_t lines_of_action(std::span<Line> lines) {
     std::set<std::string> locals;
@@ -47,7 +34,7 @@ std::size_t lines_of_action(std::span<Line> lines) {
         if (let == nullptr) continue;
         locals.insert(let->name);
         for (std::size_t later = count; later < lines.size(); ++later) {
-            if (find_in(lines[later].statement, is_local) != nullptr) count = later + 1;
+            if (find_part(lines[later].statement, is_local) != nullptr) count = later + 1;
         }
     }
     return count;
@@ -114,6 +101,8 @@ private:
             for (expr::Statement& statement : expr::parse_statements(text, diagnostics_)) {
                 for_each_statement(statement, [&](const expr::Statement& inner) {
                     if (const auto* let = std::get_if<expr::Let>(&inner.action)) locals.insert(let->name);
+                    if (const auto* loop = std::get_if<expr::For>(&inner.action))
+                        locals.insert(loop->each.name);
                 });
                 for_each_expression(statement,
                                     [&](Expression& whole) { names_.expand(whole, text, states_, locals); });
@@ -197,7 +186,7 @@ private:
                 continue;
             }
             check_action(statement, *text);
-            reads_event = reads_event || find_in(statement, [](const Expression& part) {
+            reads_event = reads_event || find_part(statement, [](const Expression& part) {
                                              return is_word(part, "event");
                                          }) != nullptr;
             block.push_back(statement);
@@ -227,17 +216,18 @@ private:
 
     void check_action(expr::Statement& action, const Text& text) {
         for_each_statement(action, [&](const expr::Statement& inner) {
-            const expr::Post* const despawn = post_of(inner, EffectKind::Despawn);
-            if (despawn != nullptr && (!despawn->agent || is_word(*despawn->agent, "self")))
+            if (despawns_itself(inner))
                 refuse(diagnostics_, text.at(inner.offset), "it ends by 'despawn', not in a final state");
             if (post_of(inner, EffectKind::Raise) == nullptr) return;
+            if (std::holds_alternative<expr::For>(action.action))
+                return refuse(diagnostics_, text.at(inner.offset), "this 'raise' is in a 'for'");
             const auto* const choice = std::get_if<expr::If>(&action.action);
             const auto obstacle = choice != nullptr ? obstacle_in(choice->condition) : std::nullopt;
             refuse(diagnostics_, text.at(inner.offset),
                    obstacle ? "this 'raise' depends on " + obstacle->what
                             : "this 'raise' is in an 'if' among statements that share a local");
         });
-        const Expression* const found = find_in(action, [&](const Expression& part) {
+        const Expression* const found = find_part(action, [&](const Expression& part) {
             return is_word(part, "time_in_state") || names_.asks_state(part);
         });
         if (found != nullptr)
@@ -301,6 +291,7 @@ Result<Instrumented> instrument(formats::Draft draft) {
     model::Behavior behavior = library.model_of(0).value_or(model::Behavior());
     model::State root = std::exchange(behavior.root, {});
     behavior.trees.clear();
+    behavior.extensions.clear();
     // A squad's events need no declaration.
     for (const runtime::Event& event :
          std::span(ProgramData::of(*original).events).subspan(behavior.events.size()))

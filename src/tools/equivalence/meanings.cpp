@@ -23,6 +23,23 @@ std::string text_key(std::string_view text) {
     return fmt::format("{}:{}", text.size(), text);
 }
 
+std::string shape_key(const CollectionShape& shape) {
+    return fmt::format("{}{}", shape.spell(), static_cast<int>(shape.when_full));
+}
+
+std::string contents_key(const std::optional<runtime::Variable::Stored>& stored) {
+    if (!stored) return {};
+    const Collection contents = Collection::reading(stored->shape, stored->initial.data());
+    std::string key = "[";
+    for (std::uint32_t i = 0; i < contents.size(); ++i)
+        key += fmt::format("{}={} ", value_key(contents.element(i)), value_key(contents.item(i)));
+    return key + ']';
+}
+
+std::string enum_key(const SharedEnumeration& enumeration) {
+    return enumeration ? text_key(fmt::to_string(fmt::join(enumeration->values, "\n"))) : "";
+}
+
 bool is_commutative(Op op) {
     constexpr std::array commutative{Op::Add,         Op::Multiply, Op::Equal,       Op::NotEqual,
                                      Op::IntAdd,      Op::IntMin,   Op::IntMultiply, Op::IntEqual,
@@ -67,7 +84,19 @@ private:
 
     [[nodiscard]] std::string remote_key(std::uint32_t index) const {
         const runtime::Remote& remote = program_.remotes[index];
-        return behavior_key(remote.behavior) + text_key(remote.variable) + value_key(remote.initial);
+        return behavior_key(remote.behavior) + text_key(remote.variable) + value_key(remote.initial) +
+               contents_key(remote.collection);
+    }
+
+    // Its own agents are sensed by its own `position`.
+    [[nodiscard]] std::string kind_key(std::uint32_t index) const {
+        const runtime::AskedKind& kind = program_.kinds_asked[index];
+        const runtime::ProgramData& original = runtime::ProgramData::of(behavior_.original);
+        std::string key = behavior_key(kind.behavior);
+        if (!original.is_a(kind.behavior)) return key;
+        return key + " too " +
+               text_key(kind.position && original.position ? original.variables[*original.position].name
+                                                           : "");
     }
 
     std::string subject_of(const runtime::Node& node) {
@@ -80,6 +109,7 @@ private:
             const runtime::Field& field = program_.event_fields[node.index];
             return text_key(field.name) + value_key(field.initial);
         }
+        if (node.op == Op::IsOfKind) return kind_key(node.index);
         if (node.op != Op::Remote) return std::to_string(node.index);
         meaning_.opaque = true;  // The other agent may be this one.
         return remote_key(node.index);
@@ -131,10 +161,12 @@ private:
             meaning_.key += text_key(function.name);
             for (const Type type : function.arguments) meaning_.key += name_of(type);
             if (function.result) meaning_.key += fmt::format(">{}", name_of(*function.result));
+            if (function.result_shape) meaning_.key += shape_key(*function.result_shape);
+            meaning_.key += enum_key(function.result_enumeration);
         } else if (call.callee == Callee::Calculation) {
             meaning_.key += fmt::format("{} {}", call.function, number_of(calculations_text()));
         } else {
-            meaning_.key += behavior_key(program_.kinds_asked[call.function].behavior);
+            meaning_.key += kind_key(call.function);
         }
         add_nodes(call.arguments);
     }
@@ -150,16 +182,53 @@ private:
             const runtime::Node& delay = program_.nodes[post.arguments.rbegin()[effect.keyed ? 1 : 0]];
             if (delay.op == Op::Constant) meaning_.delay = std::bit_cast<float>(delay.index);
         }
+        for (const auto& [name, shape] : effect.collections)
+            meaning_.key += text_key(name) + shape_key(shape);
+        for (const std::uint32_t local : post.collections) meaning_.key += fmt::format(" local {}", local);
         add_nodes(post.arguments);
     }
 
-    void add(const runtime::Access& access) { add_nodes(access.arguments); }
+    void add(const runtime::CollectionPlace& place) {
+        using Kind = runtime::CollectionPlace::Kind;
+        meaning_.key += fmt::format(" {} {} ", static_cast<int>(place.kind), shape_key(place.shape));
+        if (place.kind == Kind::Variable) {
+            const runtime::Variable& variable = program_.variables[place.index];
+            meaning_.reads.insert(variable.name);
+            meaning_.key += text_key(variable.name);
+            // Params that are not declared alike have their defaults.
+            if (variable.role == Role::Param) meaning_.key += contents_key(variable.collection);
+        } else if (place.kind == Kind::Remote) {
+            meaning_.opaque = true;
+            meaning_.key += remote_key(place.index);
+        } else {
+            meaning_.key += std::to_string(place.index);
+        }
+        add_nodes(place.owner);
+    }
 
-    void add(const runtime::Loop& gather) {
-        meaning_.key +=
-            fmt::format("{} {} {}", static_cast<int>(gather.reduction), gather.element, gather.result);
-        add(gather.body);
-        add_nodes(gather.values);
+    void add(const runtime::Access& access) {
+        meaning_.key += fmt::format("{} {}", static_cast<int>(access.operation), access.result);
+        add(access.place);
+        if (access.source) add(*access.source);
+        if (access.changes() && access.place.kind == runtime::CollectionPlace::Kind::Variable)
+            meaning_.writes.insert(program_.variables[access.place.index].name);
+        add_nodes(access.arguments);
+    }
+
+    void add(const runtime::Loop& loop) {
+        using Kind = runtime::Set::Kind;
+        const runtime::Set& set = loop.set;
+        meaning_.key += fmt::format("{} {} {} {} ", static_cast<int>(set.kind),
+                                    static_cast<int>(loop.reduction), loop.element, loop.result);
+        if (set.kind == Kind::Near || set.kind == Kind::Agents) {
+            meaning_.opaque = true;
+            meaning_.key += kind_key(set.asked);
+        }
+        if (set.place) add(*set.place);
+        add_nodes(set.arguments);
+        meaning_.key += " do";
+        add(loop.body);
+        add_nodes(loop.values);
     }
 
     // All the fuzzy systems and networks, and if one is in a file, all the files that it could be.
@@ -196,6 +265,18 @@ std::vector<Meaning> meanings_of(const Instrumented& behavior, std::map<std::str
     for (const runtime::Transition& holder : behavior.catalogue.transitions)
         meanings.push_back(MeaningWriter(behavior, terms).of(holder));
     return meanings;
+}
+
+std::vector<Meaning> meanings_of_initial(const Instrumented& behavior,
+                                         std::map<std::string, std::size_t>& terms) {
+    std::vector<Meaning> meanings;
+    for (const runtime::Initializer& initializer : behavior.catalogue.initializers)
+        meanings.push_back(MeaningWriter(behavior, terms).of({.actions = initializer.code}));
+    return meanings;
+}
+
+std::string default_key(const runtime::Variable& variable) {
+    return value_key(variable.initial) + contents_key(variable.collection);
 }
 
 ActionTable::ActionTable() {

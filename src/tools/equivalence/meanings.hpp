@@ -26,6 +26,10 @@ struct Meaning {
 /// That of each transition of the catalogue. Keys can be compared if they were made with the same `terms`.
 std::vector<Meaning> meanings_of(const Instrumented& behavior, std::map<std::string, std::size_t>& terms);
 
+/// That of each of the behaviour's `initial`s.
+std::vector<Meaning> meanings_of_initial(const Instrumented& behavior,
+                                         std::map<std::string, std::size_t>& terms);
+
 using ActionId = std::uint32_t;
 using Actions = std::vector<ActionId>;
 
@@ -69,5 +73,7 @@ private:
 
 /// An event's name and fields, as part of a key.
 std::string key_of(const runtime::Event& event);
+/// A variable's type and default, as part of a key.
+std::string default_key(const runtime::Variable& variable);
 
 }  // namespace formic::equivalence

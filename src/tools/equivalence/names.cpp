@@ -1,5 +1,7 @@
 #include "tools/equivalence/names.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "expr/parser.hpp"
@@ -20,6 +22,21 @@ bool divides(const Expression& part) {
     return part.kind == Syntax::Binary && part.op == expr::Operator::Divide;
 }
 
+const model::Function::Parameter* parameter_of(const model::Function* function, const Expression& name) {
+    if (function == nullptr) return nullptr;
+    const auto found = std::ranges::find_if(function->params,
+                                            [&](const auto& own) { return is_word(name, own.name.value); });
+    return found != function->params.end() ? &*found : nullptr;
+}
+
+// Which argument of a built-in function is the name of a kind.
+std::optional<std::size_t> place_of_kind(const std::string& function) {
+    if (function == "is") return 1;
+    const bool senses =
+        function == "nearest" || function == "count_near" || function == "near" || function == "agents";
+    return senses ? std::optional<std::size_t>(0) : std::nullopt;
+}
+
 }  // namespace
 
 void refuse(Diagnostics& diagnostics, const Location& where, std::string_view reason) {
@@ -31,19 +48,82 @@ CodeNames::CodeNames(const model::Behavior& behavior, Diagnostics& diagnostics) 
     for (const auto& declared : behavior.host) functions_[declared.name.value] = "host query";
     for (const auto& declared : behavior.fuzzy) functions_[declared.name.value] = "fuzzy system";
     for (const auto& declared : behavior.networks) functions_[declared.name.value] = "network";
+    for (const model::Function& declared : behavior.functions) {
+        functions_[declared.name.value] = "function";
+        expr::Block body;
+        if (auto value = declared.value ? expr::parse_expression(*declared.value, diagnostics) : std::nullopt)
+            body.push_back({0, expr::Invoke{std::move(*value)}});
+        for (const Text& code : declared.actions)
+            std::ranges::move(expr::parse_statements(code, diagnostics), std::back_inserter(body));
+        own_functions_.emplace(declared.name.value, Function{&declared, std::move(body)});
+    }
+    for (auto& named : own_functions_) study(named.second);
+}
+
+void CodeNames::study(Function& function) {
+    if (std::exchange(function.is_studied, true)) return;
+    const auto note_part = [&](const Expression& part) {
+        if (part.kind == Syntax::Name && parameter_of(function.declared, part) == nullptr)
+            function.names.insert(part.name);
+        if (is_word(part, "time_in_state") || is_word(part, "event") || asks_state(part))
+            function.tie = fmt::format("reads '{}'", part.name);
+        if (const auto called = own_functions_.find(part.name);
+            part.kind == Syntax::Call && called != own_functions_.end()) {
+            study(called->second);
+            function.names.insert(called->second.names.begin(), called->second.names.end());
+            if (function.tie.empty()) function.tie = called->second.tie;
+        }
+        function.has_agents = function.has_agents || is_agent(part, function.declared);
+        return false;
+    };
+    for (expr::Statement& statement : function.body) {
+        find_part(statement, note_part);
+        for_each_statement(statement, [&](const expr::Statement& inner) {
+            if (post_of(inner, EffectKind::Raise) != nullptr) function.tie = "has a 'raise'";
+            if (despawns_itself(inner)) function.tie = "has a 'despawn'";
+        });
+        for_each_expression(statement, [&](const Expression& whole) {
+            if (const auto obstacle = beyond_inputs(whole, function.declared))
+                function.objection = obstacle->what;
+        });
+    }
+}
+
+const CodeNames::Function* CodeNames::function(const Expression& call) const {
+    const auto found = call.kind == Syntax::Call ? own_functions_.find(call.name) : own_functions_.end();
+    return found != own_functions_.end() ? &found->second : nullptr;
+}
+
+void CodeNames::check_call(const Expression& call, const Text& text,
+                           std::span<const model::State* const> states) const {
+    const Function* const called = function(call);
+    if (called == nullptr) return;
+    std::string tie = called->tie;
+    for (const model::State* state : states) {
+        for (const model::Argument& given : state->arguments) {
+            if (called->names.contains(given.name.value)) tie = "reads a value under 'with'";
+        }
+    }
+    if (!tie.empty())
+        refuse(diagnostics_, text.at(call.offset), fmt::format("the function '{}' {}", call.name, tie));
 }
 
 void CodeNames::expand(Expression& expression, const Text& text, std::span<const model::State* const> states,
                        const std::set<std::string>& locals) const {
     if (asks_state(expression)) return;
-    // The first argument of a sense is the name of a behaviour.
-    const bool senses = expression.kind == Syntax::Call && !functions_.contains(expression.name) &&
-                        (expression.name == "nearest" || expression.name == "count_near");
-    const bool asks_members = expression.kind == Syntax::Call && expression.operands.size() == 2 &&
+    check_call(expression, text, states);
+    const bool is_built_in = expression.kind == Syntax::Call && !functions_.contains(expression.name);
+    const std::optional<std::size_t> kind = is_built_in ? place_of_kind(expression.name) : std::nullopt;
+    const bool names_element = expression.kind == Syntax::Call && !expression.operands.empty() &&
+                               expression.operands[0].kind == Syntax::Each;
+    std::set<std::string> inner_locals = locals;
+    if (names_element) inner_locals.insert(expression.operands[0].name);
+    const bool asks_members = expression.kind == Syntax::Call && expression.operands.size() >= 2 &&
                               is_word(expression.operands[0], "members");
     const std::string before = asks_members ? code_of(expression) : "";
-    for (Expression& operand : std::span(expression.operands).subspan(senses ? 1 : 0))
-        expand(operand, text, states, locals);
+    for (std::size_t i = 0; i < expression.operands.size(); ++i) {
+        if (kind != i) expand(expression.operands[i], text, states, inner_locals);
+    }
     // There the names in the value would be those of the member.
     if (asks_members && code_of(expression) != before)
         refuse(diagnostics_, text.at(expression.offset),
@@ -60,6 +140,13 @@ void CodeNames::expand(Expression& expression, const Text& text, std::span<const
             }
             const std::uint32_t offset = expression.offset;
             expression = value_of(given, states);
+            const auto is_hidden = [&](const Expression& part) {
+                return part.kind == Syntax::Name && locals.contains(part.name);
+            };
+            if (const Expression* hidden = find_part(expression, is_hidden))
+                refuse(
+                    diagnostics_, text.at(offset),
+                    fmt::format("a value under 'with' reads '{}', which a local hides here", hidden->name));
             return move_to(expression, offset);
         }
     }
@@ -90,13 +177,29 @@ bool CodeNames::asks_state(const Expression& expression) const {
     return expression.kind == Syntax::Call && expression.name == "in" && !functions_.contains("in");
 }
 
-std::string CodeNames::objection_to(const Expression& part) const {
-    static const std::set<std::string> impure{"random", "wander", "alive", "nearest", "count_near"};
+bool CodeNames::is_agent(const Expression& part, const model::Function* inside) const {
+    if (const auto* parameter = parameter_of(inside, part)) return parameter->type.type == Type::Agent;
+    if (const model::Variable* declared = variable(part)) return declared->type.type == Type::Agent;
+    const Function* const called = function(part);
+    return called != nullptr && called->has_agents;
+}
+
+std::string CodeNames::objection_to(const Expression& part, const model::Function* inside) const {
+    static const std::set<std::string> impure{"random", "wander", "alive",  "nearest", "count_near",
+                                              "is",     "near",   "agents", "range",   "since"};
     const std::string& name = part.name;
-    if (const model::Variable* declared = variable(part))
-        return declared->role == Role::Var ? fmt::format("the var '{}'", name) : "";
+    if (parameter_of(inside, part) != nullptr) return {};
+    if (const model::Variable* declared = variable(part)) {
+        const Type type = declared->type.type;
+        if (declared->role == Role::Var) return fmt::format("the var '{}'", name);
+        return is_collection(type) || type == Type::Moment ? fmt::format("the {} '{}'", name_of(type), name)
+                                                           : "";
+    }
     if (part.kind == Syntax::Name) return name == "pi" || name == "none" ? "" : fmt::format("'{}'", name);
     if (asks_state(part)) return "'in' inside a calculation";
+    if (const Function* called = function(part))
+        return called->objection.empty() ? ""
+                                         : fmt::format("{}, in the function '{}'", called->objection, name);
     if (part.kind == Syntax::Call) {
         if (const auto own = functions_.find(name); own != functions_.end())
             return fmt::format("the {} '{}'", own->second, name);
@@ -104,19 +207,22 @@ std::string CodeNames::objection_to(const Expression& part) const {
     }
     if (part.kind != Syntax::Field) return {};
     if (is_word(part.operands[0], "event")) return fmt::format("'event.{}'", name);
-    const auto is_agent = [&](const Expression& inner) {
-        const model::Variable* const declared = variable(inner);
-        return declared != nullptr && declared->type.type == Type::Agent;
-    };
-    return find_part(part, is_agent) != nullptr ? fmt::format("another agent's '{}'", name) : "";
+    const auto is_other = [&](const Expression& inner) { return is_agent(inner, inside); };
+    return find_part(part, is_other) != nullptr ? fmt::format("another agent's '{}'", name) : "";
 }
 
 std::optional<Obstacle> CodeNames::beyond_inputs(const Expression& expression) const {
+    return beyond_inputs(expression, nullptr);
+}
+
+std::optional<Obstacle> CodeNames::beyond_inputs(const Expression& expression,
+                                                 const model::Function* inside) const {
     if (expression.kind == Syntax::Field && is_word(expression.operands[0], "self"))
         return beyond_inputs({.kind = Syntax::Name, .offset = expression.offset, .name = expression.name});
-    if (std::string what = objection_to(expression); !what.empty()) return Obstacle{expression.offset, what};
+    if (std::string what = objection_to(expression, inside); !what.empty())
+        return Obstacle{expression.offset, what};
     for (const Expression& operand : expression.operands) {
-        if (auto obstacle = beyond_inputs(operand)) return obstacle;
+        if (auto obstacle = beyond_inputs(operand, inside)) return obstacle;
     }
     return std::nullopt;
 }

@@ -23,18 +23,42 @@ Shown shown_from(const analysis::Example& example) {
     return scenario::parts_of(value);
 }
 
-Shown plain_value(Type type) {
+Shown plain_value(Type type, const SharedEnumeration& enumeration) {
+    if (type == Type::List) return scenario::ShownItems{false, {}};
     if (type == Type::Bool) return false;
-    if (type == Type::Symbol) return std::string();
+    if (type == Type::Symbol) return enumeration ? enumeration->values.front() : std::string();
+    if (type == Type::Moment) return std::string("never");
     return type == Type::Agent ? Shown() : scenario::Numbers(words_in(type), 0);
 }
 
 // The same for one name in both behaviours, and unlike what code usually assigns.
-Shown odd_value(const std::string& name, const Value& initial) {
+Shown odd_value(const std::string& name, const Value& initial, const SharedEnumeration& enumeration) {
+    const Type type = initial.type();
     if (const auto flag = initial.as<bool>()) return !*flag;
-    if (initial.type() == Type::Symbol) return std::string("odd");
-    if (initial.type() == Type::Agent) return {};
-    return scenario::Numbers(words_in(initial.type()), 11 + Symbol(name).id % 79);
+    if (type == Type::Symbol) return enumeration ? enumeration->values.back() : "odd";
+    if (type == Type::Agent) return {};
+    return scenario::Numbers(type == Type::Moment ? 1 : words_in(type), 11 + Symbol(name).id % 79);
+}
+
+Shown odd_list(const std::string& name, Type item, const SharedEnumeration& enumeration) {
+    return scenario::ShownItems{false, {{{}, odd_value(name, {item, {}}, enumeration)}}};
+}
+
+Shown odd_value(const runtime::Variable& variable) {
+    if (!variable.collection) return odd_value(variable.name, variable.initial, variable.enumeration);
+    const CollectionShape& shape = variable.collection->shape;
+    if (!shape.key) return odd_list(variable.name, shape.item, variable.enumeration);
+    const std::string key = shape.key == Type::Agent
+                                ? std::string(subject_agent)
+                                : scenario::to_text(odd_value(variable.name, {*shape.key, {}},
+                                                              variable.collection->key_enumeration));
+    return scenario::ShownItems{true,
+                                {{key, odd_value(variable.name, {shape.item, {}}, variable.enumeration)}}};
+}
+
+Shown odd_result(const runtime::HostDeclaration& query, Type type) {
+    return query.result_shape ? odd_list(query.name, query.result_shape->item, query.result_enumeration)
+                              : odd_value(query.name, {type, {}}, query.result_enumeration);
 }
 
 class ScenarioWriter {
@@ -87,7 +111,17 @@ private:
         out_.text(text);
     }
 
+    void write_items(const scenario::ShownItems& whole) {
+        whole.is_map ? out_.begin_map(Layout::OneLine) : out_.begin_list(Layout::OneLine);
+        for (const auto& [key, item] : whole.items) {
+            if (whole.is_map) out_.quoted(key);
+            write_value(item);
+        }
+        whole.is_map ? out_.end_map() : out_.end_list();
+    }
+
     void write_value(const Shown& value) {
+        if (const auto* items = std::get_if<scenario::ShownItems>(&value)) return write_items(*items);
         if (const auto* text = std::get_if<std::string>(&value)) return out_.quoted(*text);
         const auto* const parts = std::get_if<scenario::Numbers>(&value);
         if (parts == nullptr) return out_.text(scenario::to_text(value));
@@ -125,7 +159,8 @@ private:
         for (const auto& [name, function] : functions) {
             out_.text(name);
             if (const std::optional<Type> type = function->result) {
-                write_value(staging_.stirred ? odd_value(name, {*type, {}}) : plain_value(*type));
+                write_value(staging_.stirred ? odd_result(*function, *type)
+                                             : plain_value(*type, function->result_enumeration));
             } else {
                 out_.nothing();
             }
@@ -155,13 +190,13 @@ private:
             });
             const auto is_open = [&](const FlatMachine& machine) {
                 const runtime::Variable* const there = find_variable(machine, own.name);
-                return there != nullptr && there->role != Role::Param && there->initial == own.initial &&
-                       !there->min && !there->max;
+                return there != nullptr && there->role != Role::Param &&
+                       default_key(*there) == default_key(own) && !there->min && !there->max;
             };
             const std::vector<FlatMachine>& both = staging_.flat.machines;
             const bool stirs = last && staging_.stirred && std::ranges::all_of(both, is_open);
             if (example == examples.end() && !stirs) continue;
-            Shown value = example != examples.end() ? shown_from(*example) : odd_value(own.name, own.initial);
+            Shown value = example != examples.end() ? shown_from(*example) : odd_value(own);
             const std::string text = scenario::to_text(value);
             if (std::exchange(latest_[own.name], text) != text)
                 changes.push_back({own.name, std::move(value)});
@@ -185,9 +220,9 @@ private:
 
     void write_send(const std::string& name, const runtime::Event& event) {
         std::vector<ShownField> data;
-        for (const runtime::Field& field : event.fields) {
+        for (const runtime::Variable& field : event.declared_fields) {
             if (staging_.stirred)
-                data.push_back({field.name, odd_value(field.name, {field.initial.type(), {}})});
+                data.push_back({field.name, odd_value(field.name, {field.type(), {}}, field.enumeration)});
         }
         out_.text("send");
         out_.begin_map(Layout::OneLine);

@@ -73,6 +73,11 @@ std::string formula_for(const Alphabet& alphabet, std::vector<Index> wanted,
     return any ? code_of(std::move(*any)) : "false";
 }
 
+// The one word of `temper: mood` has become a type and a default.
+void spell_out_types(std::vector<model::Variable>& variables) {
+    for (model::Variable& variable : variables) variable.short_form = false;
+}
+
 /// What a letter does in the new behaviour.
 struct Reaction {
     Index to = 0;
@@ -99,6 +104,8 @@ public:
         find_hooks();
         model::Behavior behavior = machine_.source.declarations;
         behavior.stack_limit.reset();
+        spell_out_types(behavior.variables);
+        for (model::Event& event : behavior.events) spell_out_types(event.fields);
         std::vector<model::State>& children = behavior.root.children;
         if (machine_.start_varies()) {
             model::State& start = children.emplace_back(model::State{.name = {unique_name("start", names_)}});

@@ -46,7 +46,9 @@ void Diagram::add(const ReflectedTransition& transition) {
     const std::string force = transition.force ? " (force)" : "";
     if (transition.routes.empty()) {
         const ArrowEnd place = is_box(source) ? mark({source, ArrowEnd::Kind::Any}) : ArrowEnd{source};
-        arrows_.push_back({place, place, std::string(transition.cause) + force, Arrow::Kind::Stays});
+        const std::string continues = transition.continues ? " (continue)" : "";
+        arrows_.push_back(
+            {place, place, fmt::format("{}{}{}", transition.cause, force, continues), Arrow::Kind::Stays});
     }
     for (const ReflectedRoute& route : transition.routes) {
         std::string label(transition.cause);

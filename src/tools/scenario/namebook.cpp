@@ -104,7 +104,19 @@ Shown Namebook::show(World& world, const Value& value) const {
     if (const auto flag = value.as<bool>()) return *flag;
     if (const auto symbol = value.as<Symbol>()) return std::string(world.text(*symbol));
     if (const auto agent = value.as<Agent>()) return *agent == Agent{} ? Shown() : name_of(world, *agent);
+    if (value == Value(Moment{})) return std::string("never");
     return parts_of(value);
+}
+
+Shown Namebook::show(World& world, const Items& items, Type type) const {
+    ShownItems whole{type == Type::Map, {}};
+    for (const Value& item : items.values) whole.items.push_back({{}, show(world, item)});
+    for (std::size_t i = 0; i < items.keys.size(); ++i) {
+        const Shown key = show(world, items.keys[i]);
+        const auto* word = std::get_if<std::string>(&key);
+        whole.items[i].name = word != nullptr ? *word : to_text(key);
+    }
+    return whole;
 }
 
 Result<Agent> Namebook::find(World& world, std::string_view name) const {

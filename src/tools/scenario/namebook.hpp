@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include <formic/collections.hpp>
 #include <formic/world.hpp>
 
 #include "tools/scenario/report.hpp"
@@ -49,6 +50,8 @@ public:
     [[nodiscard]] std::string name_of(World& world, Agent agent) const;
     [[nodiscard]] std::string name_of(std::string_view behavior, Agent agent) const;
     [[nodiscard]] Shown show(World& world, const Value& value) const;
+    /// `type` is `List` or `Map`.
+    [[nodiscard]] Shown show(World& world, const Items& items, Type type) const;
     /// Takes what `name_of` gives, or a bare row if there is one population. The agent may be dead.
     Result<Agent> find(World& world, std::string_view name) const;
 

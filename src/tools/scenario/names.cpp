@@ -1,6 +1,7 @@
 #include "tools/scenario/names.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -31,7 +32,38 @@ const Declared* find_declared(const std::vector<Declared>& all, const Text& name
     return nullptr;
 }
 
+bool has_same_types(const ReflectedVariable& a, const ReflectedVariable& b) {
+    return a.type == b.type;
+}
+
+bool has_same_types(const ReflectedEvent& a, const ReflectedEvent& b) {
+    return std::ranges::all_of(a.fields, [&](const ReflectedVariable& field) {
+        const auto other = std::ranges::find(b.fields, field.name, &ReflectedVariable::name);
+        return other == b.fields.end() || has_same_types(field, *other);
+    });
+}
+
+bool has_same_types(const ReflectedFunction& a, const ReflectedFunction& b) {
+    return a.kind == b.kind && a.arguments == b.arguments && a.result == b.result;
+}
+
 }  // namespace
+
+template <class Find>
+auto NameScope::find_in_each(const AgentRef& who, const Text& name, const Find& find) {
+    using Found = decltype(find(behaviors_.front()));
+    Found first = nullptr;
+    for (const std::size_t index : scenario_.agents[who.entry].behaviors()) {
+        const Found found = find(behaviors_[index]);
+        if (found == nullptr) return Found();
+        if (first == nullptr) first = found;
+        if (has_same_types(*first, *found)) continue;
+        diagnostics_.error(name.where, fmt::format("'{}' and '{}' do not declare '{}' alike",
+                                                   behavior_of(who), programs_[index].name(), name.value));
+        return Found();
+    }
+    return first;
+}
 
 void NameScope::report(const Location& where, const Error& error) {
     diagnostics_.error(where, error.diagnostics().front().text);
@@ -97,11 +129,35 @@ void NameScope::add_entry(AgentEntry entry, const std::optional<Text>& name) {
 }
 
 void NameScope::add_populations() {
+    // A reload may have changed who is of which kind.
+    std::erase_if(entries_, [&](const auto& named) { return !scenario_.agents[named.second].kind.empty(); });
     for (std::size_t i = 0; i < behaviors_.size(); ++i) {
         const std::string name(programs_[i].name());
         if (is_global(name) || !entries_.emplace(name, scenario_.agents.size()).second) continue;
         scenario_.agents.push_back(
             {.name = name, .behavior = i, .count = 0, .is_group = true, .is_population = true});
+    }
+    add_kinds();
+}
+
+void NameScope::add_kinds() {
+    std::map<std::string, std::vector<std::size_t>> kinds;
+    for (std::size_t i = 0; i < programs_.size(); ++i) {
+        const runtime::ProgramData& program = runtime::ProgramData::of(programs_[i]);
+        kinds[program.name].push_back(i);
+        for (const std::string& kind : program.kinds) kinds[kind].push_back(i);
+    }
+    for (const auto& [kind, kin] : kinds) {
+        for (const std::string& name : {kind, "all " + kind}) {
+            if (is_global(name) || !entries_.emplace(name, scenario_.agents.size()).second) continue;
+            scenario_.agents.push_back({.name = name,
+                                        .behavior = kin.front(),
+                                        .count = 0,
+                                        .is_group = true,
+                                        .is_population = true,
+                                        .kind = kind,
+                                        .kin = kin});
+        }
     }
 }
 
@@ -116,6 +172,20 @@ const NameScope::Behavior& NameScope::behavior(const AgentRef& who) const {
 
 const Program& NameScope::program(const AgentRef& who) const {
     return behavior(who).population->program();
+}
+
+const Program& NameScope::program_with_global(std::string_view name) const {
+    const auto declares_it = [&](const Program& program) {
+        return std::ranges::any_of(program.reflection().variables, [&](const ReflectedVariable& variable) {
+            return &variable == globals_.at(name);
+        });
+    };
+    return *std::ranges::find_if(programs_, declares_it);
+}
+
+bool NameScope::is_global_collection(std::string_view name) const {
+    const auto found = globals_.find(name);
+    return found != globals_.end() && is_collection(found->second->type.base);
 }
 
 bool NameScope::declares(const AgentRef& who, std::string_view name) const {
@@ -160,15 +230,20 @@ std::optional<AgentRef> NameScope::select(const Text& name) {
 
 const ReflectedVariable* NameScope::variable(const AgentRef& who, const Text& name,
                                              std::span<const std::string_view> keywords) {
-    const Variables& variables = behavior(who).variables;
+    return find_in_each(who, name, [&](const Behavior& owner) { return variable(owner, name, keywords); });
+}
+
+const ReflectedVariable* NameScope::variable(const Behavior& owner, const Text& name,
+                                             std::span<const std::string_view> keywords) {
+    const Variables& variables = owner.variables;
     if (const auto found = variables.find(name.value); found != variables.end()) return found->second;
     std::string hint = nearest_key(diagnostics_, name.value, variables);
     if (hint.empty()) hint = did_you_mean(name.value, keywords);
     if (!keywords.empty() && (name.value == "state" || name.value == "states"))
         hint = "; expect a state with 'in'";
     if (is_global(name.value)) hint = "; that is a global, which is named without an agent";
-    diagnostics_.error(name.where, fmt::format("'{}' has no param, input or var '{}'{}", behavior_of(who),
-                                               name.value, hint));
+    diagnostics_.error(name.where, fmt::format("'{}' has no param, input or var '{}'{}",
+                                               owner.population->program().name(), name.value, hint));
     return nullptr;
 }
 
@@ -182,23 +257,29 @@ const ReflectedVariable* NameScope::global(const Text& name) {
 
 const ReflectedEvent* NameScope::event(const AgentRef& who, const Text& name) {
     if (diagnostics_.full()) return nullptr;
-    const Result<std::uint32_t> index = runtime::ProgramData::of(program(who)).find_event(name.value);
-    if (index) return &program(who).reflection().events[*index];
-    report(name.where, index.error());
-    return nullptr;
+    return find_in_each(who, name, [&](const Behavior& owner) -> const ReflectedEvent* {
+        const Program& receiver = owner.population->program();
+        const Result<std::uint32_t> index = runtime::ProgramData::of(receiver).find_event(name.value);
+        if (index) return &receiver.reflection().events[*index];
+        report(name.where, index.error());
+        return nullptr;
+    });
 }
 
 const ReflectedEvent* NameScope::emitted_event(const AgentRef& who, const Text& name) {
     if (diagnostics_.full()) return nullptr;
-    NearestName nearest(name.value);
-    for (const ReflectedEvent& declared : program(who).reflection().events) {
-        if (!declared.emitted) continue;
-        if (declared.name == name.value) return &declared;
-        nearest.consider(declared.name);
-    }
-    diagnostics_.error(name.where,
-                       fmt::format("'{}' never emits '{}'{}", behavior_of(who), name.value, nearest.hint()));
-    return nullptr;
+    return find_in_each(who, name, [&](const Behavior& owner) -> const ReflectedEvent* {
+        const Reflection& emitter = owner.population->program().reflection();
+        NearestName nearest(name.value);
+        for (const ReflectedEvent& declared : emitter.events) {
+            if (!declared.emitted) continue;
+            if (declared.name == name.value) return &declared;
+            nearest.consider(declared.name);
+        }
+        diagnostics_.error(name.where,
+                           fmt::format("'{}' never emits '{}'{}", emitter.name, name.value, nearest.hint()));
+        return nullptr;
+    });
 }
 
 const ReflectedVariable* NameScope::field(const ReflectedEvent& event, const Text& name) {
@@ -208,33 +289,45 @@ const ReflectedVariable* NameScope::field(const ReflectedEvent& event, const Tex
 
 const ReflectedFunction* NameScope::host_function(const AgentRef& who, const Text& name) {
     if (diagnostics_.full()) return nullptr;
-    return find_declared(program(who).reflection().host_functions, name,
-                         fmt::format("'{}' has no host function", behavior_of(who)), diagnostics_);
+    return find_in_each(who, name, [&](const Behavior& owner) {
+        const Reflection& caller = owner.population->program().reflection();
+        return find_declared(caller.host_functions, name,
+                             fmt::format("'{}' has no host function", caller.name), diagnostics_);
+    });
 }
 
 bool NameScope::check_squad(const AgentRef& who, const AgentRef& leader) {
     const Reflection& squad = program(leader).reflection();
-    if (squad.members != behavior_of(who)) {
-        diagnostics_.error(leader.name.where,
-                           runtime::wrong_member(squad.name, squad.members, behavior_of(who)));
+    const AgentEntry& joining = scenario_.agents[who.entry];
+    bool leads_itself = who.entry == leader.entry && (!who.member || who.member == leader.member);
+    for (const std::size_t index : joining.behaviors()) {
+        const runtime::ProgramData& member = runtime::ProgramData::of(programs_[index]);
+        leads_itself = leads_itself || (joining.is_population && member.name == squad.name);
+        if (member.is_a(squad.members)) continue;
+        diagnostics_.error(leader.name.where, runtime::wrong_member(squad.name, squad.members, member.name));
         return false;
     }
-    const bool leads_itself = scenario_.agents[who.entry].is_population ||
-                              (who.entry == leader.entry && (!who.member || who.member == leader.member));
-    if (!leads_itself || squad.name != squad.members) return true;
+    if (!leads_itself) return true;
     diagnostics_.error(leader.name.where, fmt::format("'{}' cannot join its own squad", leader.name.value));
     return false;
 }
 
 bool NameScope::check_state(const AgentRef& who, const Text& name) {
     if (diagnostics_.full()) return false;
-    const auto state = behavior(who).population->state(name.value);
-    if (!state) report(name.where, state.error());
-    return static_cast<bool>(state);
+    return std::ranges::all_of(scenario_.agents[who.entry].behaviors(), [&](std::size_t index) {
+        const auto state = behaviors_[index].population->state(name.value);
+        if (!state) report(name.where, state.error());
+        return static_cast<bool>(state);
+    });
 }
 
 void NameScope::check_param(const AgentRef& who, const Text& name, const Value& value) {
     const Status status = behavior(who).population->set_param(name.value, value);
+    if (!status) report(name.where, status.error());
+}
+
+void NameScope::check_param(const AgentRef& who, const Text& name, const Items& items) {
+    const Status status = behavior(who).population->set_param_items(name.value, items);
     if (!status) report(name.where, status.error());
 }
 

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <formic/collections.hpp>
 #include <formic/reflection.hpp>
 #include <formic/world.hpp>
 
@@ -26,7 +27,8 @@ public:
     /// These add to the scenario too.
     std::size_t add_behavior(const Program& program, const Location& where);
     void add_entry(AgentEntry entry, const std::optional<Text>& name);
-    /// Lets the name of each behaviour stand for its population, unless that name is taken.
+    /// Lets the name of each behaviour stand for its population, and `all KIND` for those of a kind. So does
+    /// the bare name of a kind that has no population. A name that is taken is left alone.
     void add_populations();
     void add_symbol(const Text& text);
     /// Goes by these from now on, if they fit the others. One with a new name is added.
@@ -38,10 +40,17 @@ public:
     [[nodiscard]] bool complete() const { return complete_; }
     [[nodiscard]] bool is_entry(const std::string& name) const { return entries_.contains(name); }
     [[nodiscard]] bool is_global(std::string_view name) const { return globals_.contains(name); }
+    [[nodiscard]] bool is_global_collection(std::string_view name) const;
     [[nodiscard]] bool declares(const AgentRef& who, std::string_view name) const;
     [[nodiscard]] std::string_view behavior_of(const AgentRef& who) const;
+    /// For a kind, its first.
+    [[nodiscard]] const Program& program(const AgentRef& who) const;
+    /// The one that `global` takes its answer from.
+    [[nodiscard]] const Program& program_with_global(std::string_view name) const;
 
-    /// `guard`, `ants` or `ants.3`.
+    // What is looked up for a kind must be declared alike by each of its behaviours.
+
+    /// `guard`, `ants`, `ants.3` or `all unit`.
     std::optional<AgentRef> select(const Text& name);
     /// `keywords` are other names that the writer may have meant.
     const ReflectedVariable* variable(const AgentRef& who, const Text& name,
@@ -58,6 +67,7 @@ public:
     bool check_state(const AgentRef& who, const Text& name);
     /// Reports a value that the runtime would refuse for a param.
     void check_param(const AgentRef& who, const Text& name, const Value& value);
+    void check_param(const AgentRef& who, const Text& name, const Items& items);
 
 private:
     using Variables = std::unordered_map<std::string_view, const ReflectedVariable*>;
@@ -68,7 +78,12 @@ private:
     };
 
     [[nodiscard]] const Behavior& behavior(const AgentRef& who) const;
-    [[nodiscard]] const Program& program(const AgentRef& who) const;
+    /// What `find` gives for the first behaviour, if it gives something of the same types for each.
+    template <class Find>
+    auto find_in_each(const AgentRef& who, const Text& name, const Find& find);
+    const ReflectedVariable* variable(const Behavior& owner, const Text& name,
+                                      std::span<const std::string_view> keywords);
+    void add_kinds();
     void learn(Population& population);
     void report(const Location& where, const Error& error);
 

@@ -21,6 +21,19 @@ bool matches(double found, double wanted) {
     return std::abs(found - wanted) <= tolerance * std::max(1.0, std::abs(wanted));
 }
 
+std::string text_of_items(const ShownItems& whole, std::size_t most) {
+    std::vector<std::string> texts;
+    for (const auto& [key, item] : whole.items) {
+        if (texts.size() == most) {
+            texts.push_back(fmt::format("and {} more", whole.items.size() - most));
+            break;
+        }
+        texts.push_back(whole.is_map ? fmt::format("{}: {}", to_text(key), to_text(item)) : to_text(item));
+    }
+    const std::string joined = fmt::to_string(fmt::join(texts, ", "));
+    return whole.is_map ? "{" + joined + "}" : "[" + joined + "]";
+}
+
 }  // namespace
 
 double part_of(const Value& value, std::size_t index) {
@@ -30,6 +43,7 @@ double part_of(const Value& value, std::size_t index) {
 }
 
 Numbers parts_of(const Value& value) {
+    if (const auto moment = value.as<Moment>()) return {moment->seconds()};
     Numbers parts(words_in(value.type()));
     for (std::size_t i = 0; i < parts.size(); ++i) {
         parts[i] = part_of(value, i);
@@ -38,7 +52,8 @@ Numbers parts_of(const Value& value) {
     return parts;
 }
 
-std::string to_text(const Shown& value) {
+std::string to_text(const Shown& value, std::size_t most_items) {
+    if (const auto* items = std::get_if<ShownItems>(&value)) return text_of_items(*items, most_items);
     if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
     if (const auto* text = std::get_if<std::string>(&value)) return text->empty() ? "''" : *text;
     if (const auto* parts = std::get_if<Numbers>(&value)) {
@@ -49,6 +64,8 @@ std::string to_text(const Shown& value) {
 }
 
 bool contains(const PartLimits& range, const Numbers& parts) {
+    // The range may have been read for another version of the behaviour.
+    if (std::max(range.min.size(), range.max.size()) != parts.size()) return false;
     for (std::size_t i = 0; i < parts.size(); ++i) {
         const bool high_enough =
             range.min.empty() || parts[i] >= range.min[i] || matches(parts[i], range.min[i]);

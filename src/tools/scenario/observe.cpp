@@ -10,6 +10,7 @@
 #include <formic/reflection.hpp>
 
 #include "tools/scenario/numbers.hpp"
+#include "tools/scenario/observe_items.hpp"
 
 namespace formic::scenario {
 namespace {
@@ -45,11 +46,11 @@ Census census_of(std::string name, const Population& population, std::span<const
     return census;
 }
 
-Numbers sum(const Population& population, std::span<const Agent> agents, std::string_view name) {
+Numbers sum(Stage& stage, std::span<const Agent> agents, std::string_view name) {
     double total = 0;
     bool is_float = false;
     for (const Agent agent : agents) {
-        const Value value = *population.get(agent, name);
+        const Value value = *stage.population_of(agent).get(agent, name);
         total += part_of(value, 0);
         is_float = value.type() == Type::Float;
     }
@@ -57,14 +58,12 @@ Numbers sum(const Population& population, std::span<const Agent> agents, std::st
     return is_float && std::trunc(total) != total ? parts_of(total) : Numbers{total};
 }
 
-std::string describe(Stage& stage, const Wanted& wanted) {
-    const auto* range = std::get_if<PartLimits>(&wanted);
-    if (range == nullptr) return to_text(stage.show(stage.value_of(std::get<Given>(wanted))));
-    const std::string min = to_text(range->min);
-    const std::string max = to_text(range->max);
-    if (range->max.empty()) return "at least " + min;
-    if (range->min.empty()) return "at most " + max;
-    return min == max ? min : fmt::format("from {} to {}", min, max);
+bool has_own_variable(const Population& population, std::string_view name, Type type) {
+    return std::ranges::any_of(population.program().reflection().variables,
+                               [&](const ReflectedVariable& variable) {
+                                   return variable.kind != ReflectedVariable::Kind::Global &&
+                                          variable.name == name && variable.type.base == type;
+                               });
 }
 
 // After a refused reload, or an edit under `--watch`, a step can meet another version than it was read for.
@@ -72,40 +71,49 @@ Failure missing_subject(Stage& stage, const Expectation& expectation) {
     const std::string& subject = expectation.subject.value;
     using enum Expectation::Kind;
     if (expectation.kind == In || expectation.kind == NotIn || expectation.kind == CountIn) {
-        const auto state = stage.population(expectation.who).state(subject);
-        return state ? Failure() : state.error().diagnostics().front().text;
-    }
-    if (!expectation.type) return std::nullopt;
-    if (expectation.kind == Global) {
-        const auto value = stage.world().global(subject);
-        if (value && value->type() == expectation.type) return std::nullopt;
-    } else {
-        for (const auto& variable : stage.population(expectation.who).program().reflection().variables) {
-            const bool is_own = variable.kind != ReflectedVariable::Kind::Global;
-            if (is_own && variable.name == subject && variable.type.base == expectation.type)
-                return std::nullopt;
+        for (const Population* population : stage.populations(expectation.who)) {
+            if (const auto state = population->state(subject); !state)
+                return state.error().diagnostics().front().text;
         }
     }
-    return fmt::format("the version that is running has no {} '{}'", formic::name_of(*expectation.type),
-                       subject);
+    if (!expectation.type) return std::nullopt;
+    const Type type = *expectation.type;
+    if (expectation.kind == Global) {
+        const auto value = stage.world().global(subject);
+        if (is_collection(type) || (value && value->type() == type)) return std::nullopt;
+    } else if (std::ranges::all_of(stage.populations(expectation.who), [&](const Population* population) {
+                   return has_own_variable(*population, subject, type);
+               })) {
+        return std::nullopt;
+    }
+    return fmt::format("the version that is running has no {} '{}'", formic::name_of(type), subject);
 }
 
 class Checker {
 public:
     Checker(Stage& stage, const Expectation& expectation)
         : stage_(stage),
+          expectation_(expectation),
           who_(expectation.who),
           subject_(expectation.subject.value),
           wanted_(expectation.wanted) {}
 
     Failure global() {
+        if (expectation_.items) return check_items(stage_, expectation_, *expectation_.items, {});
         const Value value = *stage_.world().global(subject_);
         if (stage_.satisfies(value, wanted_)) return std::nullopt;
         return mismatch(subject_, stage_.show(value));
     }
 
     Failure variable() {
-        return values([&](Agent agent) { return *population().get(agent, subject_); });
+        const std::optional<WantedItems>& items = expectation_.items;
+        if (!items) return values([&](Agent agent) { return *population(agent).get(agent, subject_); });
+        const auto failure = [&, &wanted = *items](Agent agent) {
+            return check_items(stage_, expectation_, wanted, agent);
+        };
+        return every(
+            stage_.living(who_), [&](Agent agent) { return !failure(agent); },
+            [&](Agent agent) { return failure(agent).value_or(""); });
     }
 
     Failure leader() {
@@ -113,16 +121,16 @@ public:
     }
 
     Failure slot() {
-        std::map<std::uint32_t, int> slots;  // By row. A squad is gone through once, for all its members.
+        std::map<Agent, int> slots;  // A squad is gone through once, for all its members.
         return values([&](Agent agent) {
             const Agent leader = stage_.world().leader(agent);
             if (leader == Agent{}) return Value(-1);
-            if (slots.contains(agent.row)) return Value(slots[agent.row]);
+            if (slots.contains(agent)) return Value(slots[agent]);
             for (int slot = 0; const Agent member : stage_.world().members(leader)) {
-                if (member != Agent{}) slots[member.row] = slot;
+                if (member != Agent{}) slots[member] = slot;
                 ++slot;
             }
-            return Value(slots[agent.row]);
+            return Value(slots[agent]);
         });
     }
 
@@ -141,27 +149,26 @@ public:
     }
 
     Failure in(bool wanted) {
-        const StateId state = *population().state(subject_);
         return every(
-            stage_.living(who_), [&](Agent agent) { return population().is_in(agent, state) == wanted; },
+            stage_.living(who_), [&](Agent agent) { return is_in_subject(agent) == wanted; },
             [&](Agent agent) {
                 return fmt::format("expected {} {}to be in {}, but it is in {}", stage_.name_of(agent),
                                    wanted ? "" : "not ", subject_,
-                                   fmt::join(active_paths(population(), agent), " and "));
+                                   fmt::join(active_paths(population(agent), agent), " and "));
             });
     }
 
     Failure alive() {
         return every(
             stage_.agents(who_),
-            [&](Agent agent) { return stage_.satisfies(population().alive(agent), wanted_); },
+            [&](Agent agent) { return stage_.satisfies(population(agent).alive(agent), wanted_); },
             [&](Agent agent) {
-                return mismatch(stage_.name_of(agent) + ".alive", population().alive(agent));
+                return mismatch(stage_.name_of(agent) + ".alive", population(agent).alive(agent));
             });
     }
 
     Failure status() {
-        const auto found = [&](Agent agent) { return name_of(population().status(agent)); };
+        const auto found = [&](Agent agent) { return name_of(population(agent).status(agent)); };
         const bool of_the_dead = who_.member || subject_ == name_of(AgentStatus::Dead);
         return every(
             of_the_dead ? stage_.agents(who_) : stage_.living(who_),
@@ -195,19 +202,25 @@ public:
     Failure count_alive() { return count("living " + who_.name.value, stage_.living(who_).size()); }
 
     Failure count_in() {
-        const StateId state = *population().state(subject_);
         const std::vector<Agent> agents = stage_.agents(who_);
-        const auto is_in = [&](Agent agent) { return population().is_in(agent, state); };
+        const auto is_in = [&](Agent agent) { return is_in_subject(agent); };
         return count(who_.name.value + " in " + subject_, std::ranges::count_if(agents, is_in));
     }
 
     Failure total() {
         return number(fmt::format("the sum of {}.{}", who_.name.value, subject_),
-                      sum(population(), stage_.living(who_), subject_));
+                      sum(stage_, stage_.living(who_), subject_));
     }
 
 private:
-    [[nodiscard]] const Population& population() const { return stage_.population(who_); }
+    const Population& population(Agent agent) { return stage_.population_of(agent); }
+
+    bool is_in_subject(Agent agent) {
+        const Population& own = population(agent);
+        const auto [state, is_new] = states_.try_emplace(&own);
+        if (is_new) state->second = *own.state(subject_);
+        return own.is_in(agent, state->second);
+    }
 
     std::string mismatch(const std::string& what, const Shown& found) {
         return fmt::format("expected {} to be {}, but it is {}", what, describe(stage_, wanted_),
@@ -246,9 +259,11 @@ private:
     }
 
     Stage& stage_;
+    const Expectation& expectation_;
     const AgentRef& who_;
     const std::string& subject_;
     const Wanted& wanted_;
+    std::map<const Population*, StateId> states_;  // The subject, in each.
 };
 
 }  // namespace
@@ -261,21 +276,30 @@ AgentReport report_agent(World& world, const Namebook& names, Agent agent, std::
     for (const ReflectedVariable& variable : population.program().reflection().variables) {
         if (variable.kind == ReflectedVariable::Kind::Global) continue;
         if (variable.kind != ReflectedVariable::Kind::Var && detail != Detail::AllVariables) continue;
-        report.vars.push_back(
-            {std::string(variable.name), names.show(world, *population.get(agent, variable.name))});
+        const Type type = variable.type.base;
+        report.vars.push_back({std::string(variable.name),
+                               is_collection(type)
+                                   ? names.show(world, *population.get_items(agent, variable.name), type)
+                                   : names.show(world, *population.get(agent, variable.name))});
     }
     return report;
 }
 
-GroupReport report_group(Stage& stage, const AgentRef& who) {
-    const Population& population = stage.population(who);
-    const std::vector<Agent> agents = stage.living(who);
-    GroupReport report{census_of(who.name.value, population, agents), stage.world().ticks()};
-    for (const ReflectedVariable& variable : population.program().reflection().variables) {
-        if (variable.kind != ReflectedVariable::Kind::Var || !can_sum(variable.type.base)) continue;
-        report.totals.push_back({std::string(variable.name), sum(population, agents, variable.name)});
+std::vector<GroupReport> report_groups(Stage& stage, const AgentRef& who) {
+    const std::vector<Population*> populations = stage.populations(who);
+    std::vector<GroupReport> reports;
+    for (const Population* population : populations) {
+        const bool is_one = populations.size() == 1;
+        const std::vector<Agent> agents = is_one ? stage.living(who) : living_agents(*population);
+        const std::string name(is_one ? std::string_view(who.name.value) : population->program().name());
+        GroupReport report{census_of(name, *population, agents), stage.world().ticks()};
+        for (const ReflectedVariable& variable : population->program().reflection().variables) {
+            if (variable.kind != ReflectedVariable::Kind::Var || !can_sum(variable.type.base)) continue;
+            report.totals.push_back({std::string(variable.name), sum(stage, agents, variable.name)});
+        }
+        reports.push_back(std::move(report));
     }
-    return report;
+    return reports;
 }
 
 Census take_census(const Population& population) {

@@ -14,7 +14,8 @@ namespace formic::scenario {
 enum class Detail : std::uint8_t { Vars, AllVariables };
 
 AgentReport report_agent(World& world, const Namebook& names, Agent agent, std::string name, Detail detail);
-GroupReport report_group(Stage& stage, const AgentRef& who);
+/// A kind has one for each of its populations.
+std::vector<GroupReport> report_groups(Stage& stage, const AgentRef& who);
 Census take_census(const Population& population);
 
 /// Says what was expected and what was found, if they differ.

@@ -65,7 +65,7 @@ void read_header(Reader& reader, const Node& root) {
 
 void read_globals(Reader& reader, const Node& map) {
     for (const auto& [name, value] : formats::read_entries(map, "names and values", reader.diagnostics)) {
-        if (auto setting = read_setting(reader, {std::nullopt, name, value})) {
+        if (auto setting = read_setting(reader, target_for(std::nullopt, name, value))) {
             reader.scenario.globals.push_back(std::move(*setting));
         }
     }

@@ -41,7 +41,8 @@ void read_one_emitted(Reader& reader, const AgentRef& who, const Node& node) {
     for (const auto& [key, value] : read_event_data(reader, node)) {
         const ReflectedVariable* field = reader.names.field(*event, key);
         if (field == nullptr) continue;
-        if (const auto wanted = read_wanted(reader, value, field->type.base))
+        if (const auto wanted =
+                read_wanted(reader, value, value_type(field->type, reader.names.program(who))))
             step.data.push_back({key.value, *wanted});
     }
     reader.scenario.steps.emplace_back(std::move(step));
@@ -60,8 +61,8 @@ public:
 
     void read() {
         const Text& name = target_.name;
-        if (!target_.who) return variable(Kind::Global, reader_.names.global(name));
-        if (!reader_.names.declares(*target_.who, name.value)) {
+        if (!target_.who) return variable(Kind::Global);
+        if (!target_.part && !reader_.names.declares(*target_.who, name.value)) {
             if (name.value == "in") return in(Kind::In);
             if (name.value == "not_in") return in(Kind::NotIn);
             if (name.value == "alive") return alive();
@@ -70,12 +71,12 @@ public:
             if (name.value == "emitted") return read_emitted(reader_, *target_.who, target_.value);
             if (name.value == "count_in") return count_in();
             if (name.value == "sum_of") return sum_of();
-            if (name.value == "leader") return value(Kind::Leader, Type::Agent);
-            if (name.value == "slot") return value(Kind::Slot, Type::Int);
+            if (name.value == "leader") return value(Kind::Leader, {Type::Agent});
+            if (name.value == "slot") return value(Kind::Slot, {Type::Int});
             if (name.value == "called") return calls(Kind::Called);
             if (name.value == "halted") return calls(Kind::Halted);
         }
-        variable(Kind::Variable, reader_.names.variable(*target_.who, name, keywords));
+        variable(Kind::Variable);
     }
 
 private:
@@ -90,13 +91,23 @@ private:
                         declared != nullptr ? std::optional(declared->type.base) : std::nullopt});
     }
 
-    void value(Kind kind, Type type, const ReflectedVariable* declared = nullptr) {
+    void value(Kind kind, const ValueType& type, const ReflectedVariable* declared = nullptr) {
         if (auto wanted = read_wanted(reader_, target_.value, type))
             add(kind, target_.name, std::move(*wanted), declared);
     }
 
-    void variable(Kind kind, const ReflectedVariable* declared) {
-        if (declared != nullptr) value(kind, declared->type.base, declared);
+    void variable(Kind kind) {
+        const ReflectedVariable* declared = variable_of(reader_, target_, keywords);
+        if (declared == nullptr) return;
+        const ReflectedType& type = declared->type;
+        if (!is_collection(type.base))
+            return value(kind, value_type(type, owner_of(reader_, target_)), declared);
+        Expectation step{.kind = kind,
+                         .who = target_.who.value_or(AgentRef{}),
+                         .subject = target_.name,
+                         .type = type.base};
+        if (read_wanted_items(reader_, target_, type, step))
+            reader_.scenario.steps.emplace_back(std::move(step));
     }
 
     void status() {
@@ -192,9 +203,10 @@ private:
             return arguments;
         }
         for (const Node& item : list.items) {
-            const Type type = function.arguments[arguments.size()].base;
+            const ValueType type =
+                value_type(function.arguments[arguments.size()], reader_.names.program(*target_.who));
             arguments.push_back(
-                {type, item.kind == Node::Kind::Null ? std::nullopt : read_wanted(reader_, item, type)});
+                {type.base, item.kind == Node::Kind::Null ? std::nullopt : read_wanted(reader_, item, type)});
         }
         return arguments;
     }

@@ -46,13 +46,21 @@ std::vector<Type> argument_types(const ReflectedFunction& function) {
     return types;
 }
 
+std::optional<GivenResult> read_result(Reader& reader, const Node& node, const ReflectedType& type,
+                                       const Program& owner) {
+    if (is_collection(type.base)) return read_list_result(reader, node, type, owner);
+    const std::optional<Given> value = read_constant(reader, node, value_type(type, owner));
+    return value ? std::optional(GivenResult{type.base, false, {*value}}) : std::nullopt;
+}
+
 StandIn read_stand_in(Reader& reader, const formats::Entry& entry, std::size_t behavior,
                       const ReflectedFunction& function) {
     StandIn stand_in{entry.key, behavior, argument_types(function)};
     if (function.kind == ReflectedFunction::Kind::Task) {
         stand_in.task = read_task(reader, entry.value);
     } else if (function.result) {
-        stand_in.result = read_constant(reader, entry.value, function.result->base);
+        stand_in.result =
+            read_result(reader, entry.value, *function.result, reader.names.programs()[behavior]);
     } else if (entry.value.kind != Node::Kind::Null) {
         formats::report_expected(entry.value, "no value, since an action has no result", reader.diagnostics);
     }
@@ -75,9 +83,13 @@ std::optional<StandIn> read_own_result(Reader& reader, const formats::Entry& ent
     return StandIn{name,
                    reader.scenario.agents[who->entry].behavior,
                    argument_types(*function),
-                   read_constant(reader, entry.value, function->result->base),
+                   read_result(reader, entry.value, *function->result, reader.names.program(*who)),
                    std::nullopt,
                    who};
+}
+
+bool binds_alike(const ReflectedType& a, const ReflectedType& b) {
+    return a.base == b.base && std::ranges::equal(a.parts, b.parts, binds_alike);
 }
 
 bool declares_alike(const Program& program, const ReflectedFunction& function) {
@@ -85,7 +97,7 @@ bool declares_alike(const Program& program, const ReflectedFunction& function) {
     return std::ranges::any_of(declared, [&](const ReflectedFunction& other) {
         return other.name == function.name && other.kind == function.kind &&
                argument_types(other) == argument_types(function) &&
-               (!other.result || other.result->base == function.result->base);
+               (!other.result || binds_alike(*other.result, *function.result));
     });
 }
 

@@ -16,7 +16,7 @@ constexpr std::array<std::string_view, 5> send_keys{"to", "event", "data", "from
 
 void read_set(Reader& reader, const Node& node) {
     for (const Target& target : read_targets(reader, node)) {
-        if (const std::optional<GivenValue> setting = read_setting(reader, target))
+        if (const std::optional<Setting> setting = read_setting(reader, target))
             reader.scenario.steps.emplace_back(SetStep{target.who, *setting});
     }
 }
@@ -27,7 +27,8 @@ void add_send(Reader& reader, const Node& map, SendStep message) {
     for (const auto& [name, value] : read_event_data(reader, map)) {
         const ReflectedVariable* field = reader.names.field(*event, name);
         if (field == nullptr) continue;
-        if (const auto given = read_given(reader, value, field->type.base))
+        if (const auto given =
+                read_given(reader, value, value_type(field->type, reader.names.program(message.to))))
             message.data.push_back({name, *given});
     }
     reader.scenario.steps.emplace_back(std::move(message));
@@ -46,7 +47,7 @@ void read_send(Reader& reader, const Node& map) {
     }
     SendStep message;
     if (const Node* from = map.find("from")) {
-        message.sender = read_constant(reader, *from, Type::Agent).value_or(message.sender);
+        message.sender = read_constant(reader, *from, {Type::Agent}).value_or(message.sender);
     }
     if (const Node* after = map.find("after")) message.delay = read_delay(reader, *after);
     const std::optional<Text> name = formats::read_text(*event, "the name of an event", reader.diagnostics);

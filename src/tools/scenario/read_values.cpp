@@ -2,9 +2,10 @@
 #include <array>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/reading.hpp"
+#include "program/program_data.hpp"
 #include "tools/scenario/numbers.hpp"
 #include "tools/scenario/reader.hpp"
 
@@ -14,6 +15,18 @@ namespace {
 using formats::Node;
 
 constexpr std::array<std::string_view, 2> range_keys{"min", "max"};
+
+bool check_enum(const Text& text, const ReflectedEnum& enumeration, Diagnostics& diagnostics) {
+    constexpr std::size_t most_listed = 10;
+    const std::vector<std::string_view>& values = enumeration.values;
+    if (std::ranges::find(values, text.value) != values.end()) return true;
+    std::string hint = diagnostics.full() ? "" : did_you_mean(text.value, values);
+    if (hint.empty() && values.size() <= most_listed)
+        hint = fmt::format("; its values are {}", fmt::join(values, ", "));
+    diagnostics.error(text.where,
+                      fmt::format("the enum '{}' has no value '{}'{}", enumeration.name, text.value, hint));
+    return false;
+}
 
 Numbers read_numbers(const Node& node, std::optional<Type> type, Diagnostics& diagnostics) {
     if (type) {
@@ -33,7 +46,7 @@ std::optional<Given> read_agent(Reader& reader, const Node& node, std::string_vi
     if (!who->member) {
         reader.diagnostics.error(
             name->where, fmt::format("'{0}' is a group; name one member, such as '{0}.0'", name->value));
-    } else if (!behavior.empty() && reader.names.behavior_of(*who) != behavior) {
+    } else if (!behavior.empty() && !runtime::ProgramData::of(reader.names.program(*who)).is_a(behavior)) {
         reader.diagnostics.error(
             name->where, fmt::format("expected an agent<{}>, but '{}' is an agent<{}>", behavior, name->value,
                                      reader.names.behavior_of(*who)));
@@ -83,6 +96,11 @@ void add_targets(Reader& reader, const formats::Entry& entry, std::vector<Target
     const bool is_map = entry.value.kind == Node::Kind::Map;
     const bool names_entry = reader.names.is_entry(key.value);
     const bool names_global = reader.names.is_global(key.value);
+    if (const std::string first = key.value.substr(0, key.value.find('.'));
+        reader.names.is_global_collection(first) && !reader.names.is_entry(first)) {
+        targets.push_back(target_for(std::nullopt, key, entry.value));
+        return;
+    }
     const bool dotted = key.value.find('.') != std::string::npos;
     if (!dotted && (is_map ? names_global && !names_entry : names_global || !names_entry)) {
         targets.push_back({std::nullopt, key, entry.value});
@@ -94,28 +112,40 @@ void add_targets(Reader& reader, const formats::Entry& entry, std::vector<Target
         reader.names.select({has_variable ? key.value.substr(0, start - 1) : key.value, key.where});
     if (!who) return;
     if (has_variable) {
-        targets.push_back({who, {key.value.substr(start), key.at(start)}, entry.value});
+        targets.push_back(target_for(who, {key.value.substr(start), key.at(start)}, entry.value));
     } else if (entry.value.entries.empty()) {
         formats::report_expected(entry.value, "names and values, such as {hp: 10}", reader.diagnostics);
     } else {
         for (const formats::Entry& field : entry.value.entries)
-            targets.push_back({who, field.key, field.value});
+            targets.push_back(target_for(who, field.key, field.value));
     }
 }
 
 }  // namespace
 
-std::optional<Given> read_constant(Reader& reader, const Node& node, Type type, std::string_view behavior) {
-    if (type == Type::Agent) return read_agent(reader, node, behavior);
-    const auto value = formats::read_value(node, type, reader.diagnostics);
+ValueType value_type(const ReflectedType& type, const Program& owner) {
+    const std::vector<ReflectedEnum>& enums = owner.reflection().enums;
+    const auto found = std::ranges::find(enums, type.enumeration, &ReflectedEnum::name);
+    return {type.base, found != enums.end() ? &*found : nullptr};
+}
+
+ValueType stored_type(const ReflectedType& type, const Program& owner) {
+    return {type.base, value_type(type, owner).enumeration, type.behavior};
+}
+
+std::optional<Given> read_constant(Reader& reader, const Node& node, const ValueType& type) {
+    if (type.base == Type::Agent) return read_agent(reader, node, type.kind);
+    const auto value = formats::read_value(node, type.base, reader.diagnostics);
     if (!value) return std::nullopt;
-    if (type == Type::Symbol) reader.names.add_symbol(node.text);
+    if (type.enumeration != nullptr && !check_enum(node.text, *type.enumeration, reader.diagnostics))
+        return std::nullopt;
+    if (type.base == Type::Symbol) reader.names.add_symbol(node.text);
     return *value;
 }
 
-std::optional<Given> read_given(Reader& reader, const Node& node, Type type, std::string_view behavior) {
-    const bool scattered = is_numeric(type) && node.kind == Node::Kind::Map;
-    return scattered ? read_scatter(reader, node, type) : read_constant(reader, node, type, behavior);
+std::optional<Given> read_given(Reader& reader, const Node& node, const ValueType& type) {
+    const bool scattered = is_numeric(type.base) && node.kind == Node::Kind::Map;
+    return scattered ? read_scatter(reader, node, type.base) : read_constant(reader, node, type);
 }
 
 PartLimits read_range(Reader& reader, const Node& node, std::optional<Type> type) {
@@ -134,8 +164,9 @@ PartLimits read_range(Reader& reader, const Node& node, std::optional<Type> type
     return limits;
 }
 
-std::optional<Wanted> read_wanted(Reader& reader, const Node& node, Type type) {
-    if (is_numeric(type)) return read_range(reader, node, type);
+std::optional<Wanted> read_wanted(Reader& reader, const Node& node, const ValueType& type) {
+    const bool is_time = type.base == Type::Moment && node.text.value != "never";
+    if (is_numeric(type.base) || is_time) return read_range(reader, node, type.base);
     return read_constant(reader, node, type);
 }
 
@@ -178,14 +209,39 @@ std::vector<AgentRef> read_selections(Reader& reader, const Node& node) {
     return selections;
 }
 
-std::optional<GivenValue> read_setting(Reader& reader, const Target& target) {
-    const ReflectedVariable* variable =
-        target.who ? reader.names.variable(*target.who, target.name) : reader.names.global(target.name);
+Target target_for(const std::optional<AgentRef>& who, const Text& key, const Node& value) {
+    const std::size_t dot = key.value.find('.');
+    if (dot == std::string::npos) return {who, key, value};
+    return {
+        who, {key.value.substr(0, dot), key.where}, value, Text{key.value.substr(dot + 1), key.at(dot + 1)}};
+}
+
+const ReflectedVariable* variable_of(Reader& reader, const Target& target,
+                                     std::span<const std::string_view> other_names) {
+    const ReflectedVariable* variable = target.who
+                                            ? reader.names.variable(*target.who, target.name, other_names)
+                                            : reader.names.global(target.name);
+    if (variable == nullptr || !target.part || is_collection(variable->type.base)) return variable;
+    reader.diagnostics.error(target.part->where,
+                             fmt::format("'{}' has type {}; only a list or a map has items and a size",
+                                         variable->name, variable->type.name));
+    return nullptr;
+}
+
+const Program& owner_of(const Reader& reader, const Target& target) {
+    return target.who ? reader.names.program(*target.who)
+                      : reader.names.program_with_global(target.name.value);
+}
+
+std::optional<Setting> read_setting(Reader& reader, const Target& target) {
+    const ReflectedVariable* variable = variable_of(reader, target);
     if (variable == nullptr) return std::nullopt;
-    const auto given = read_given(reader, target.value, variable->type.base, variable->type.behavior);
+    if (is_collection(variable->type.base)) return read_item_setting(reader, target, *variable);
+    const auto given =
+        read_given(reader, target.value, stored_type(variable->type, owner_of(reader, target)));
     if (!given) return std::nullopt;
     if (variable->kind == ReflectedVariable::Kind::Param) check_param(reader.names, target, *given);
-    return GivenValue{target.name, *given};
+    return Setting{target.name, *given};
 }
 
 std::vector<Target> read_targets(Reader& reader, const Node& map) {

@@ -43,7 +43,20 @@ struct Target {
     std::optional<AgentRef> who;  ///< Nothing for a global.
     Text name;
     const formats::Node& value;
+    std::optional<Text> part{};  ///< What follows the name of a list or a map, as in `route.0`.
 };
+
+/// Of a value that is no list or map.
+struct ValueType {
+    Type base = Type::Float;
+    const ReflectedEnum* enumeration = nullptr;
+    std::string_view kind{};  ///< If set, an agent must be of this kind.
+};
+
+/// `owner` declares the type. This takes an agent of any kind, as messages and queries do.
+ValueType value_type(const ReflectedType& type, const Program& owner);
+/// The same for what is kept in a variable, where the kind counts.
+ValueType stored_type(const ReflectedType& type, const Program& owner);
 
 /// The behaviour in a file that has been read. A pipe could not be read again.
 formats::Draft draft_of(const SourceFile& file);
@@ -56,15 +69,12 @@ std::optional<formats::Draft> read_named_behavior(const Text& path, Diagnostics&
 Result<std::vector<Program>> load_cast(std::vector<formats::Draft>& drafts,
                                        std::span<const formats::Draft> present = {});
 
-/// `behavior` is the `wolf` of `agent<wolf>`, or empty.
-std::optional<Given> read_constant(Reader& reader, const formats::Node& node, Type type,
-                                   std::string_view behavior = {});
+std::optional<Given> read_constant(Reader& reader, const formats::Node& node, const ValueType& type);
 /// A constant, or a scatter.
-std::optional<Given> read_given(Reader& reader, const formats::Node& node, Type type,
-                                std::string_view behavior = {});
+std::optional<Given> read_given(Reader& reader, const formats::Node& node, const ValueType& type);
 /// With no type it is for a count or a sum, which may be larger than any int.
 PartLimits read_range(Reader& reader, const formats::Node& node, std::optional<Type> type = {});
-std::optional<Wanted> read_wanted(Reader& reader, const formats::Node& node, Type type);
+std::optional<Wanted> read_wanted(Reader& reader, const formats::Node& node, const ValueType& type);
 /// A time of 0 or more, in seconds.
 double read_delay(Reader& reader, const formats::Node& node);
 /// What a message or an emission has under `data`.
@@ -73,9 +83,25 @@ std::span<const formats::Entry> read_event_data(Reader& reader, const formats::N
 std::optional<Join> read_join(Reader& reader, const AgentRef& who, const formats::Node& leader);
 /// One name of an agent or a group, or a list of them.
 std::vector<AgentRef> read_selections(Reader& reader, const formats::Node& node);
-std::optional<GivenValue> read_setting(Reader& reader, const Target& target);
+std::optional<Setting> read_setting(Reader& reader, const Target& target);
+/// Parts `route.0` into a name and the rest.
+Target target_for(const std::optional<AgentRef>& who, const Text& key, const formats::Node& value);
+/// Null after an error, such as a part of what is no list or map.
+const ReflectedVariable* variable_of(Reader& reader, const Target& target,
+                                     std::span<const std::string_view> other_names = {});
+/// The behaviour that declares what `variable_of` has found.
+const Program& owner_of(const Reader& reader, const Target& target);
 /// Takes `g.hp: 1`, `g: {hp: 1}` and `alarm: 1` alike.
 std::vector<Target> read_targets(Reader& reader, const formats::Node& map);
+
+// For a `type` that is a list or a map.
+std::optional<Setting> read_item_setting(Reader& reader, const Target& target,
+                                         const ReflectedVariable& variable);
+std::optional<GivenResult> read_list_result(Reader& reader, const formats::Node& node,
+                                            const ReflectedType& type, const Program& owner);
+/// Fills in `items` and `wanted`. False after an error.
+bool read_wanted_items(Reader& reader, const Target& target, const ReflectedType& type,
+                       Expectation& expectation);
 
 /// Adds the files that the programs were read from.
 void add_inputs(Scenario& scenario, std::span<const Program> programs);

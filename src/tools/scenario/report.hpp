@@ -19,8 +19,17 @@ namespace formic::scenario {
 /// The one part of a number, or the parts of a vector. A float is held as its shortest decimal: 0.1f as 0.1.
 using Numbers = std::vector<double>;
 
-/// A value as people see it: `none`, a bool, numbers, or the text of a symbol or an agent's name.
-using Shown = std::variant<std::monostate, bool, Numbers, std::string>;
+struct ShownField;
+
+/// A list or a map. Each item of a map has its key for a name.
+struct ShownItems {
+    bool is_map;
+    std::vector<ShownField> items;
+};
+
+/// A value as people see it: `none`, a bool, numbers, a word, or items. A word is the text of a symbol, an
+/// agent's name or `never`, and any other moment is its seconds.
+using Shown = std::variant<std::monostate, bool, Numbers, std::string, ShownItems>;
 
 struct ShownField {
     std::string name;

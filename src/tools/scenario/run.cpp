@@ -188,7 +188,7 @@ private:
             listener_.printed(report_agent(world(), stage_.names(), stage_.agents(step.who).front(),
                                            step.who.name.value, Detail::Vars));
         } else {
-            listener_.printed(report_group(stage_, step.who));
+            for (const GroupReport& report : report_groups(stage_, step.who)) listener_.printed(report);
         }
         return {};
     }
@@ -202,7 +202,7 @@ private:
     }
 
     Status perform(const AgentStep& step, Agent agent) {
-        Population& population = stage_.population(step.who);
+        Population& population = stage_.population_of(agent);
         switch (step.kind) {
         case AgentStep::Kind::Pause: return population.set_paused(agent, true);
         case AgentStep::Kind::Resume: return population.set_paused(agent, false);

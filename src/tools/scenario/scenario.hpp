@@ -52,6 +52,25 @@ struct GivenValue {
     Given value;
 };
 
+/// The whole of a list or a map.
+struct GivenItems {
+    std::vector<Given> keys;  ///< In step with `values`. A list has none.
+    std::vector<Given> values;
+};
+
+/// What one index of a list, or one key of a map, gets.
+struct GivenItem {
+    Given key;
+    Given value;
+    bool of_map = false;
+};
+
+/// For a param, an input, a var or a global.
+struct Setting {
+    Text name;
+    std::variant<Given, GivenItems, GivenItem> value;
+};
+
 struct AgentEntry {
     std::string name;  ///< May be empty.
     Location where;
@@ -60,7 +79,14 @@ struct AgentEntry {
     bool is_group = false;
     /// It places no agents, and stands for all that have its behaviour, including those that others spawn.
     bool is_population = false;
-    std::vector<GivenValue> settings;
+    std::vector<Setting> settings;
+    std::string
+        kind{};  ///< If set, it stands for the populations of `kin`, of which `behavior` is the first.
+    std::vector<std::size_t> kin{};
+
+    [[nodiscard]] std::vector<std::size_t> behaviors() const {
+        return kind.empty() ? std::vector{behavior} : kin;
+    }
 };
 
 struct TaskEnd {
@@ -68,12 +94,19 @@ struct TaskEnd {
     Flicks after = 0;
 };
 
+/// The result of a query.
+struct GivenResult {
+    Type item = Type::Float;  ///< The type of each value.
+    bool is_list = false;     ///< If not, there is one value.
+    std::vector<Given> values{};
+};
+
 /// Takes the place of a host function.
 struct StandIn {
     Text name;
     std::size_t behavior = 0;
     std::vector<Type> arguments;
-    std::optional<Given> result;  ///< For a query.
+    std::optional<GivenResult> result;  ///< For a query.
     std::optional<TaskEnd> task;
     std::optional<AgentRef> who;  ///< If only they get this result.
 };
@@ -94,6 +127,17 @@ struct WantedField {
 struct WantedArgument {
     Type type = Type::Float;
     std::optional<Wanted> wanted;  ///< With none, any value will do.
+};
+
+/// What is asked of a list or a map.
+struct WantedItems {
+    /// For `Size` and `One`, the expectation's `wanted` says what that must be.
+    enum class Part : std::uint8_t { Whole, Size, One };
+
+    Part part = Part::Whole;
+    std::vector<Given> keys{};                    ///< Those of a whole map; or the one index or key.
+    std::vector<std::optional<Wanted>> values{};  ///< Of the whole. With none, any value will do.
+    Value zero{};                                 ///< What a missing key reads as.
 };
 
 struct Expectation {
@@ -124,11 +168,12 @@ struct Expectation {
     std::vector<WantedField> data;            ///< Only emitted events with these values count.
     std::optional<Type> type{};               ///< Set if the subject is a variable or a global.
     std::vector<WantedArgument> arguments{};  ///< If there are any, only calls with these count.
+    std::optional<WantedItems> items{};       ///< Set if the subject is a list or a map.
 };
 
 struct SetStep {
     std::optional<AgentRef> who;  ///< Nothing for a global.
-    GivenValue setting;
+    Setting setting;
 };
 
 struct Advance {
@@ -193,7 +238,7 @@ struct Scenario {
     std::vector<std::string> symbols;  ///< The text of the symbols among the values.
     std::vector<AgentEntry> agents;
     std::vector<Join> squads;  ///< These join before anyone enters.
-    std::vector<GivenValue> globals;
+    std::vector<Setting> globals;
     std::vector<std::shared_ptr<const SourceFile>> host_files;  ///< In Lua. Stand-ins go before them.
     std::vector<StandIn> host;
     std::vector<Step> steps;

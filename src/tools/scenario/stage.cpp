@@ -1,6 +1,9 @@
 #include "tools/scenario/stage.hpp"
 
 #include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
 
 #include <formic/lua.hpp>
 #include <formic/reflection.hpp>
@@ -22,6 +25,17 @@ bool is_about_host_function(const Diagnostic& diagnostic, const Program& program
     return std::ranges::any_of(functions, [&](const ReflectedFunction& function) {
         return function.place.line == diagnostic.line && function.place.file == diagnostic.file;
     });
+}
+
+bool is_scatter(const Given& given) {
+    return std::holds_alternative<Scatter>(given);
+}
+
+bool scatters(const Setting& setting) {
+    if (const auto* whole = std::get_if<GivenItems>(&setting.value))
+        return std::ranges::any_of(whole->values, is_scatter);
+    const auto* item = std::get_if<GivenItem>(&setting.value);
+    return is_scatter(item != nullptr ? item->value : std::get<Given>(setting.value));
 }
 
 }  // namespace
@@ -85,27 +99,35 @@ Status Stage::give_values() {
     for (const std::string& text : scenario_.symbols) {
         if (const auto symbol = world_.symbol(text); !symbol) return symbol.error();
     }
-    for (const GivenValue& setting : scenario_.globals) {
+    for (const Setting& setting : scenario_.globals) {
         if (Status status = set_global(setting); !status) return status;
     }
     for (std::size_t entry = 0; entry < scenario_.agents.size(); ++entry) {
-        for (const GivenValue& setting : scenario_.agents[entry].settings) {
+        for (const Setting& setting : scenario_.agents[entry].settings) {
             if (Status status = set({.entry = entry}, setting); !status) return status;
         }
     }
     return {};
 }
 
-std::optional<Value> Stage::result_of(const StandIn& stand_in) const {
-    return stand_in.result ? std::optional(value_of(*stand_in.result)) : std::nullopt;
+std::optional<QueryResult> Stage::result_of(const StandIn& stand_in) const {
+    if (!stand_in.result) return std::nullopt;
+    QueryResult result{stand_in.result->item, stand_in.result->is_list};
+    for (const Given& given : stand_in.result->values) result.values.push_back(value_of(given));
+    return result;
 }
 
 Status Stage::bind(const StandIn& stand_in) {
-    if (stand_in.who)
-        return located(stand_in.name.where,
-                       stand_ins_.set_for(living(*stand_in.who), stand_in, *result_of(stand_in)));
-    return located(stand_in.name.where,
-                   stand_ins_.set(*populations_[stand_in.behavior], stand_in, result_of(stand_in)));
+    const std::optional<QueryResult> result = result_of(stand_in);
+    const Text& name = stand_in.name;
+    if (!stand_in.who || !result)
+        return located(name.where, stand_ins_.set(*populations_[stand_in.behavior], stand_in, result));
+    const std::vector<Agent> agents = living(*stand_in.who);
+    for (const std::size_t behavior : scenario_.agents[stand_in.who->entry].behaviors()) {
+        if (const Status status = stand_ins_.set_for(agents, behavior, name.value, *result); !status)
+            return located(name.where, status);
+    }
+    return {};
 }
 
 Result<Migration> Stage::reload(const Reload& step) {
@@ -169,24 +191,73 @@ std::uint64_t Stage::next_scatter_seed() {
     return scatter_seed_ = std::uint64_t{next.key} << 32U | next.counter;
 }
 
-Status Stage::set(const AgentRef& who, const GivenValue& setting) {
-    if (std::holds_alternative<Scatter>(setting.value)) next_scatter_seed();
+Status Stage::set(const AgentRef& who, const Setting& setting) {
+    if (scatters(setting)) next_scatter_seed();
     for (const Agent agent : living(who)) {
-        const Status status = population(who).set(agent, setting.name.value, value_of(setting.value, agent));
-        if (!status) return located(setting.name.where, status);
+        if (const Status status = set(agent, setting); !status) return located(setting.name.where, status);
     }
     return {};
 }
 
-Status Stage::set_global(const GivenValue& setting) {
-    if (std::holds_alternative<Scatter>(setting.value)) next_scatter_seed();
-    return located(setting.name.where, world_.set_global(setting.name.value, value_of(setting.value)));
+Status Stage::set_global(const Setting& setting) {
+    if (scatters(setting)) next_scatter_seed();
+    return located(setting.name.where, set(Agent{}, setting));
+}
+
+Status Stage::set(Agent agent, const Setting& setting) {
+    const std::string& name = setting.name.value;
+    const bool is_global = agent == Agent{};
+    if (const auto* given = std::get_if<Given>(&setting.value)) {
+        const Value value = value_of(*given, agent);
+        return is_global ? world_.set_global(name, value) : population_of(agent).set(agent, name, value);
+    }
+    const auto* whole = std::get_if<GivenItems>(&setting.value);
+    const Result<Items> items = whole != nullptr ? items_of(*whole, agent)
+                                                 : with_item(agent, name, std::get<GivenItem>(setting.value));
+    if (!items) return items.error();
+    return is_global ? world_.set_global_items(name, *items)
+                     : population_of(agent).set_items(agent, name, *items);
+}
+
+Items Stage::items_of(const GivenItems& given, Agent agent) const {
+    Items items;
+    for (const Given& key : given.keys) items.keys.push_back(value_of(key));
+    RandomStream stream = random_stream(scatter_seed_, agent);
+    for (const Given& item : given.values) {
+        items.values.push_back(is_scatter(item) ? draw(std::get<Scatter>(item), stream) : value_of(item));
+        stream.counter += words_in(items.values.back().type());
+    }
+    return items;
+}
+
+Result<Items> Stage::items(Agent agent, const std::string& name) {
+    return agent == Agent{} ? world_.global_items(name) : population_of(agent).get_items(agent, name);
+}
+
+Result<Items> Stage::with_item(Agent agent, const std::string& name, const GivenItem& item) {
+    Result<Items> whole = items(agent, name);
+    if (!whole) return whole;
+    auto& [keys, values] = *whole;
+    const Value key = value_of(item.key);
+    const auto index =
+        static_cast<std::size_t>(item.of_map ? std::ranges::find(keys, key) - keys.begin() : key.bits()[0]);
+    if (item.of_map && index == keys.size()) {
+        keys.push_back(key);
+        values.emplace_back();
+    }
+    if (index >= values.size())
+        return Error(fmt::format("'{}' has no item {}: its size is {}", name, index, values.size()));
+    values[index] = value_of(item.value, agent);
+    return whole;
 }
 
 Status Stage::send(const SendStep& message) {
-    Population& receivers = population(message.to);
-    const auto event = receivers.event(message.event.value);
-    if (!event) return located(message.event.where, event.error());
+    std::map<const Population*, EventId> events;
+    for (Population* receivers : populations(message.to)) {
+        const auto event = receivers->event(message.event.value);
+        if (!event) return located(message.event.where, event.error());
+        events[receivers] = *event;
+    }
     const SendOptions options{*value_of(message.sender).as<Agent>(), message.delay};
     std::vector<NamedValue> data;
     std::vector<std::pair<std::size_t, std::uint64_t>> scattered;  // Fields, each with a seed of its own.
@@ -201,7 +272,8 @@ Status Stage::send(const SendStep& message) {
             data[field].value =
                 draw(std::get<Scatter>(message.data[field].value), random_stream(seed, agent));
         }
-        const Status status = receivers.send(agent, *event, data, options);
+        Population& receivers = population_of(agent);
+        const Status status = receivers.send(agent, events[&receivers], data, options);
         if (!status) return located(message.event.where, status);
     }
     return {};
@@ -221,9 +293,16 @@ Population& Stage::population(const AgentRef& who) const {
     return *populations_[scenario_.agents[who.entry].behavior];
 }
 
+std::vector<Population*> Stage::populations(const AgentRef& who) const {
+    std::vector<Population*> found;
+    for (const std::size_t behavior : scenario_.agents[who.entry].behaviors())
+        found.push_back(populations_[behavior]);
+    return found;
+}
+
 std::vector<Agent> Stage::agents(const AgentRef& who) const {
     const AgentEntry& entry = scenario_.agents[who.entry];
-    if (entry.is_population) return living_agents(population(who));
+    if (entry.is_population) return living(who);
     std::vector<Agent> found(who.member ? 1 : entry.count,
                              names_.handle(population(who), {who.entry, who.member.value_or(0)}));
     for (std::uint32_t offset = 0; Agent & agent : found) agent.row += offset++;
@@ -231,21 +310,32 @@ std::vector<Agent> Stage::agents(const AgentRef& who) const {
 }
 
 std::vector<Agent> Stage::living(const AgentRef& who) const {
-    std::vector<Agent> found = agents(who);
-    std::erase_if(found, [&](Agent agent) { return !population(who).alive(agent); });
+    std::vector<Agent> found;
+    if (scenario_.agents[who.entry].is_population) {
+        for (const Population* each : populations(who))
+            std::ranges::copy(living_agents(*each), std::back_inserter(found));
+    } else {
+        std::ranges::copy_if(agents(who), std::back_inserter(found),
+                             [&](Agent agent) { return population(who).alive(agent); });
+    }
     return found;
 }
 
 bool Stage::includes(const AgentRef& who, Agent agent) {
-    if (scenario_.agents[who.entry].is_population) return world_.find(agent) == &population(who);
+    if (scenario_.agents[who.entry].is_population)
+        return std::ranges::count(populations(who), world_.find(agent)) > 0;
     const auto place = names_.place_of(world_, agent);
     return place && place->entry == who.entry && who.member.value_or(place->member) == place->member;
 }
 
 StandIns::Tally Stage::tally(const Expectation& asked) {
-    const AgentRef& who = asked.who;
-    return stand_ins_.tally(scenario_.agents[who.entry].behavior, asked,
-                            [&](Agent agent) { return includes(who, renumbered(agent, population(who))); });
+    StandIns::Tally sum;
+    for (const std::size_t behavior : scenario_.agents[asked.who.entry].behaviors()) {
+        sum += stand_ins_.tally(behavior, asked, [&](Agent agent) {
+            return includes(asked.who, renumbered(agent, *populations_[behavior]));
+        });
+    }
+    return sum;
 }
 
 Value Stage::value_of(const Given& given, Agent agent) const {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <formic/collections.hpp>
 #include <formic/world.hpp>
 
 #include "tools/scenario/namebook.hpp"
@@ -29,8 +30,8 @@ public:
     /// A fault is no failure of these calls: the world lists it.
     Status tick();
     /// Leaves out despawned agents.
-    Status set(const AgentRef& who, const GivenValue& setting);
-    Status set_global(const GivenValue& setting);
+    Status set(const AgentRef& who, const Setting& setting);
+    Status set_global(const Setting& setting);
     Status send(const SendStep& message);
     /// Leaves out despawned agents, and does nothing for a despawned leader.
     Status join(const Join& step);
@@ -43,7 +44,10 @@ public:
     [[nodiscard]] World& world() { return world_; }
     [[nodiscard]] const Namebook& names() const { return names_; }
     [[nodiscard]] std::span<Population* const> populations() const { return populations_; }
-    [[nodiscard]] Population& population(const AgentRef& who) const;
+    /// A kind can have several.
+    [[nodiscard]] std::vector<Population*> populations(const AgentRef& who) const;
+    /// For one of the scenario's agents, despawned or not.
+    [[nodiscard]] Population& population_of(Agent agent) { return *world_.find(agent); }
     /// Despawned or not.
     [[nodiscard]] std::vector<Agent> agents(const AgentRef& who) const;
     [[nodiscard]] std::vector<Agent> living(const AgentRef& who) const;
@@ -56,9 +60,18 @@ public:
     [[nodiscard]] bool satisfies(const Value& value, const Wanted& wanted) const;
     std::string name_of(Agent agent) { return names_.name_of(world_, agent); }
     Shown show(const Value& value) { return names_.show(world_, value); }
+    /// With `none`, those of a global.
+    Result<Items> items(Agent agent, const std::string& name);
 
 private:
-    [[nodiscard]] std::optional<Value> result_of(const StandIn& stand_in) const;
+    /// Of an entry that is no kind.
+    [[nodiscard]] Population& population(const AgentRef& who) const;
+    [[nodiscard]] std::optional<QueryResult> result_of(const StandIn& stand_in) const;
+    /// With `none`, it sets a global.
+    Status set(Agent agent, const Setting& setting);
+    [[nodiscard]] Items items_of(const GivenItems& given, Agent agent) const;
+    /// What the list or the map holds, with that one item changed.
+    Result<Items> with_item(Agent agent, const std::string& name, const GivenItem& item);
     /// Takes a seed that no earlier scatter has had.
     std::uint64_t next_scatter_seed();
     Status create_agents();

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <mutex>
 
+#include "base/collection.hpp"
 #include "base/time.hpp"
 #include "base/types.hpp"
 #include "runtime/world/tool_access.hpp"
@@ -24,10 +25,10 @@ struct StandIns::Tallies {
 
 struct StandIns::Function {
     std::vector<Type> arguments;
-    std::optional<Value> result;
+    std::optional<QueryResult> result;
     std::optional<TaskEnd> task;
     std::shared_ptr<Tallies> tallies;  // Null unless it is counted.
-    std::map<Handle, Value> own_results{};
+    std::map<Handle, QueryResult> own_results{};
 };
 
 namespace {
@@ -64,12 +65,26 @@ void count(StandIns::Function& function, const detail::Batch& batch) {
     for (std::size_t i = 0; i < batch.agents.size(); ++i) count_by_arguments(function, batch, i);
 }
 
+void fill_result(const QueryResult& result, const detail::Batch& batch, std::size_t index) {
+    auto* const results = static_cast<std::byte*>(batch.results);
+    if (!result.is_list) {
+        const std::size_t size = bytes_in(result.item);
+        std::memcpy(results + index * size, result.values.front().bits().data(), size);
+        return;
+    }
+    // A reload may have lowered the capacity.
+    const CollectionShape& shape = *batch.result_shape;
+    if (result.values.size() > shape.capacity)
+        return batch.fail(index, {"the stand-in gives more items than fit in a " + shape.spell()});
+    Collection list(shape, results + index * shape.width());
+    list.resize(static_cast<std::uint32_t>(result.values.size()));
+    for (std::uint32_t i = 0; i < list.size(); ++i) list.set_item(i, result.values[i]);
+}
+
 void fill_results(const StandIns::Function& query, const detail::Batch& batch) {
-    const std::size_t size = bytes_in(query.result->type());
     for (std::size_t i = 0; i < batch.agents.size(); ++i) {
         const auto own = query.own_results.find({batch.agents[i].row, batch.agents[i].generation});
-        const Value& result = own != query.own_results.end() ? own->second : *query.result;
-        std::memcpy(static_cast<std::byte*>(batch.results) + i * size, result.bits().data(), size);
+        fill_result(own != query.own_results.end() ? own->second : *query.result, batch, i);
     }
 }
 
@@ -90,28 +105,37 @@ void call(void* closure, const detail::Batch& batch) {
     if (function.task) drive_tasks(*function.task, batch);
 }
 
-std::optional<Type> result_type(const std::optional<Value>& result) {
-    return result ? std::optional(result->type()) : std::nullopt;
+bool have_one_type(const std::optional<QueryResult>& a, const std::optional<QueryResult>& b) {
+    return a && b ? a->item == b->item && a->is_list == b->is_list : !a && !b;
 }
 
 }  // namespace
+
+StandIns::Tally& StandIns::Tally::operator+=(const Tally& other) {
+    calls += other.calls;
+    halts += other.halts;
+    if (other_arguments.empty()) other_arguments = other.other_arguments;
+    return *this;
+}
 
 StandIns::StandIns(const Scenario& scenario, const Satisfies& satisfies) {
     for (const Step& step : scenario.steps) {
         const auto* asked = std::get_if<Expectation>(&step);
         if (asked == nullptr) continue;
         if (asked->kind != Expectation::Kind::Called && asked->kind != Expectation::Kind::Halted) continue;
-        auto& tallies = tallies_[{scenario.agents[asked->who.entry].behavior, asked->subject.value}];
-        if (!tallies) tallies = std::make_shared<Tallies>();
-        tallies->satisfies = satisfies;
-        if (!asked->arguments.empty()) tallies->with_arguments.try_emplace(asked);
+        for (const std::size_t behavior : scenario.agents[asked->who.entry].behaviors()) {
+            auto& tallies = tallies_[{behavior, asked->subject.value}];
+            if (!tallies) tallies = std::make_shared<Tallies>();
+            tallies->satisfies = satisfies;
+            if (!asked->arguments.empty()) tallies->with_arguments.try_emplace(asked);
+        }
     }
 }
 
-Status StandIns::set(Population& population, const StandIn& stand_in, const std::optional<Value>& result) {
+Status StandIns::set(Population& population, const StandIn& stand_in,
+                     const std::optional<QueryResult>& result) {
     const std::shared_ptr<Function> bound = functions_[{stand_in.behavior, stand_in.name.value}];
-    if (!bound || bound->arguments != stand_in.arguments ||
-        result_type(bound->result) != result_type(result) ||
+    if (!bound || bound->arguments != stand_in.arguments || !have_one_type(bound->result, result) ||
         bound->task.has_value() != stand_in.task.has_value()) {
         return bind(population, stand_in, result);
     }
@@ -121,20 +145,26 @@ Status StandIns::set(Population& population, const StandIn& stand_in, const std:
     return {};
 }
 
-Status StandIns::set_for(std::span<const Agent> agents, const StandIn& stand_in, const Value& result) {
-    const std::shared_ptr<Function> bound = functions_[{stand_in.behavior, stand_in.name.value}];
-    if (!bound || result_type(bound->result) != result.type())
+Status StandIns::set_for(std::span<const Agent> agents, std::size_t behavior, const std::string& query,
+                         const QueryResult& result) {
+    const std::shared_ptr<Function> bound = functions_[{behavior, query}];
+    if (!bound || !have_one_type(bound->result, result))
         return Error("the version that is running has no such query");
     for (const Agent agent : agents)
         bound->own_results.insert_or_assign({agent.row, agent.generation}, result);
     return {};
 }
 
-Status StandIns::bind(Population& population, const StandIn& stand_in, const std::optional<Value>& result) {
+Status StandIns::bind(Population& population, const StandIn& stand_in,
+                      const std::optional<QueryResult>& result) {
     const Key key{stand_in.behavior, stand_in.name.value};
     functions_[key] =
         std::make_shared<Function>(Function{stand_in.arguments, result, stand_in.task, tallies_[key]});
-    detail::HostFunction host{stand_in.arguments, result_type(result), functions_[key], call};
+    detail::HostFunction host{stand_in.arguments, std::nullopt, functions_[key], call};
+    if (result) {
+        host.result = result->type();
+        host.result_item = result->item;
+    }
     if (stand_in.task) host.task_bytes = sizeof(Flicks);
     return runtime::bind(population, stand_in.name.value, std::move(host), Threading::ThreadSafe);
 }
@@ -145,10 +175,7 @@ StandIns::Tally StandIns::tally(std::size_t behavior, const Expectation& asked,
     Tally sum;
     for (const auto& [agent, tally] :
          asked.arguments.empty() ? tallies.of_all_calls : tallies.with_arguments.at(&asked)) {
-        if (!counts({agent.first, agent.second})) continue;
-        sum.calls += tally.calls;
-        sum.halts += tally.halts;
-        if (sum.other_arguments.empty()) sum.other_arguments = tally.other_arguments;
+        if (counts({agent.first, agent.second})) sum += tally;
     }
     return sum;
 }

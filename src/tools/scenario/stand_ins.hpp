@@ -16,12 +16,23 @@
 
 namespace formic::scenario {
 
+/// A `GivenResult` with the handles of its agents.
+struct QueryResult {
+    Type item = Type::Float;
+    bool is_list = false;
+    std::vector<Value> values{};
+
+    [[nodiscard]] Type type() const { return is_list ? Type::List : item; }
+};
+
 class StandIns {
 public:
     struct Tally {
         std::size_t calls = 0;  ///< For a task, its starts.
         std::size_t halts = 0;
         std::vector<Value> other_arguments;  ///< Of the latest call that lacked the expected ones.
+
+        Tally& operator+=(const Tally& other);
     };
     struct Function;
     struct Tallies;
@@ -32,11 +43,12 @@ public:
     StandIns(const Scenario& scenario, const Satisfies& satisfies);
 
     /// Binds the stand-in, or puts it in the place of an earlier one. `result` is that of a query.
-    Status set(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
+    Status set(Population& population, const StandIn& stand_in, const std::optional<QueryResult>& result);
     /// Gives these agents a result of their own, until the next `set` of that query.
-    Status set_for(std::span<const Agent> agents, const StandIn& stand_in, const Value& result);
+    Status set_for(std::span<const Agent> agents, std::size_t behavior, const std::string& query,
+                   const QueryResult& result);
     /// If the present version refuses it, the world keeps it for the version that a reload is about to bring.
-    Status bind(Population& population, const StandIn& stand_in, const std::optional<Value>& result);
+    Status bind(Population& population, const StandIn& stand_in, const std::optional<QueryResult>& result);
     /// The sum over the agents, dead or alive, for which `counts` holds.
     [[nodiscard]] Tally tally(std::size_t behavior, const Expectation& asked,
                               const std::function<bool(Agent)>& counts) const;

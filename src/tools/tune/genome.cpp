@@ -43,6 +43,23 @@ std::string hint_for(const std::string& written, std::span<const TunedPart> part
     return nearest.hint();
 }
 
+std::string why_not_tuned(const std::string& written, std::span<const model::Behavior> behaviors,
+                          std::span<const TunedPart> parts) {
+    for (const model::Behavior& behavior : behaviors) {
+        for (const model::Variable& param : behavior.variables) {
+            const std::string& name = param.name.value;
+            if (param.role != Role::Param || !is_collection(param.type.type) ||
+                !(leads_to(name, written) || leads_to(behavior.name.value + '.' + name, written)))
+                continue;
+            return fmt::format(
+                "'{}' is a {}, which cannot be tuned; give each number to tune a param of its own", name,
+                name_of(param.type.type));
+        }
+    }
+    return fmt::format("'{}' is no numeric param, fuzzy system or network{}", written,
+                       hint_for(written, parts));
+}
+
 // The numbers that a param can really have: its limits may lie between two of them, or beyond all.
 Interval allowed_values(const model::Variable& param) {
     if (param.type.type == Type::Float)
@@ -171,8 +188,7 @@ std::vector<TunedPart> choose_parts(std::span<const model::Behavior> behaviors, 
     for (const auto& [written, where, function] : names) {
         std::vector<std::size_t> found = parts_called(written, all);
         if (found.empty()) {
-            diagnostics.error(where, fmt::format("'{}' is no numeric param, fuzzy system or network{}",
-                                                 written, diagnostics.full() ? "" : hint_for(written, all)));
+            diagnostics.error(where, diagnostics.full() ? "" : why_not_tuned(written, behaviors, all));
             continue;
         }
         const TunedPart& first = all[found.front()];

@@ -58,6 +58,7 @@ void Models::find_neighbours(const Program& program, const model::Behavior& beha
         }
         return nullptr;
     };
+    for (const Text& kind : behavior.kinds) look_for(kind.value);  // A fitness can ask about these.
     Diagnostics ignored;
     compiler::compile(behavior, look_for, ignored);
     neighbours_.insert(neighbours_.end(), found.begin(), found.end());

@@ -1,5 +1,6 @@
 #include "tools/tune/arena/arena.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -52,12 +53,13 @@ Section read_section(const Node& map, Diagnostics& diagnostics) {
 
 // Where the scenario gives some agents a value of its own for the part, if it does.
 const Text* override_of(const TunedPart& part, const Scenario& scenario) {
-    const auto overrides = [&](const scenario::AgentEntry& entry, const scenario::GivenValue& setting) {
-        return part.kind == TunedPart::Kind::Param && entry.behavior == part.behavior &&
+    const auto overrides = [&](const scenario::AgentEntry& entry, const scenario::Setting& setting) {
+        return part.kind == TunedPart::Kind::Param &&
+               std::ranges::count(entry.behaviors(), part.behavior) > 0 &&
                setting.name.value == part.keys.front();
     };
     for (const scenario::AgentEntry& entry : scenario.agents) {
-        for (const scenario::GivenValue& setting : entry.settings) {
+        for (const scenario::Setting& setting : entry.settings) {
             if (overrides(entry, setting)) return &setting.name;
         }
     }

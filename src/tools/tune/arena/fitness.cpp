@@ -105,8 +105,9 @@ public:
     }
 
 private:
-    [[nodiscard]] const Text& behavior_of(std::size_t entry) const {
-        return models_.own[scenario_.agents[entry].behavior].name;
+    [[nodiscard]] Text behavior_of(std::size_t index) const {
+        const scenario::AgentEntry& entry = scenario_.agents[index];
+        return entry.kind.empty() ? models_.own[entry.behavior].name : Text{entry.kind, text_.where};
     }
 
     void declare_entry(std::size_t index) {
@@ -142,11 +143,23 @@ private:
         return std::string(quoted ? token.text.substr(1, token.text.size() - 2) : token.text);
     }
 
-    // `min` and `max` are plain functions too.
-    [[nodiscard]] bool asks_group(std::size_t at) const {
+    /// Whether `x in` starts there.
+    [[nodiscard]] bool names_element(std::size_t at) const {
+        return tokens_[at].kind == Token::Kind::Word && tokens_[at + 1].is("in");
+    }
+
+    /// Where the set is named, in the question that starts there.
+    [[nodiscard]] std::size_t set_of(std::size_t at) const { return at + (names_element(at + 2) ? 4 : 2); }
+
+    // `min` and `max` are plain functions too, and a list or a range is asked as in any code.
+    [[nodiscard]] bool asks_group(std::size_t at, bool among_members) const {
         if (!is_among(questions, tokens_[at].text) || !tokens_[at + 1].is("(")) return false;
-        if (!tokens_[at].is("min") && !tokens_[at].is("max")) return true;
-        return entries_.contains(name_in(tokens_[at + 2])) && tokens_[at + 3].is(",");
+        const std::string set = name_in(tokens_[set_of(at)]);
+        const Token& next = tokens_[set_of(at) + 1];
+        const bool is_plain = tokens_[at].is("min") || tokens_[at].is("max");
+        if (entries_.contains(set) && (next.is(",") || (next.is(")") && !is_plain))) return true;
+        const bool is_data = declared_.contains(set) || (among_members && fields_.contains(set));
+        return !is_plain && !is_data && !next.is(".") && !next.is("(");
     }
 
     [[nodiscard]] std::size_t closing(std::size_t open) const {
@@ -162,7 +175,9 @@ private:
         if (tokens_[at + 1].is("(")) {
             return name != "in" || fail(word, "a fitness cannot ask for states; have the state set a var");
         }
-        if (declared_.contains(name) || (among_members && fields_.contains(name))) return true;
+        if (names_element(at)) elements_.insert(name);
+        if (elements_.contains(name) || declared_.contains(name) || (among_members && fields_.contains(name)))
+            return true;
         if (is_among(own_words, name))
             return fail(word, fmt::format("'{}' means nothing in a fitness", name));
         if (entries_.contains(name))
@@ -178,7 +193,7 @@ private:
             const Token& token = tokens_[at];
             if (token.kind == Token::Kind::LineBreak) continue;
             const bool is_name = token.kind == Token::Kind::Word && (at == 0 || !tokens_[at - 1].is("."));
-            if (is_name && asks_group(at)) {
+            if (is_name && asks_group(at, among_members)) {
                 if (!add_question(at)) return false;
                 code.insert(jury_.judges.back().result, token.offset);
                 at = closing(at + 1);
@@ -193,9 +208,10 @@ private:
 
     bool add_question(std::size_t at) {
         const Token& call = tokens_[at];
-        const Token& group = tokens_[at + 2];
+        const std::size_t set = set_of(at);
+        const Token& group = tokens_[set];
         const auto entry = entries_.find(name_in(group));
-        if (entry == entries_.end() || !(tokens_[at + 3].is(",") || tokens_[at + 3].is(")"))) {
+        if (entry == entries_.end() || !(tokens_[set + 1].is(",") || tokens_[set + 1].is(")"))) {
             NearestName nearest(name_in(group));
             for (const auto& [name, index] : entries_) nearest.consider(name);
             return fail(group, fmt::format("'{}' takes the name of a group or a behaviour first{}", call.text,
@@ -205,8 +221,10 @@ private:
             return fail(call, fmt::format("a fitness can ask groups at most {} times", most_questions));
         const std::string result = unused_name(fmt::format("answer{}", asked_));
         Excerpt code(text_);
-        code.insert(fmt::format("{} = {}(members", result, call.text), call.offset);
-        return copy_tokens(at + 3, closing(at + 1) + 1, true, code) &&
+        code.insert(fmt::format("{} = {}(", result, call.text), call.offset);
+        if (!copy_tokens(at + 2, set, true, code)) return false;
+        code.insert("members", call.offset);
+        return copy_tokens(set + 1, closing(at + 1) + 1, true, code) &&
                add_judge(code, result, answer_types, entry->second);
     }
 
@@ -242,6 +260,7 @@ private:
     std::map<std::string, std::size_t> entries_;
     std::set<std::string> fields_;    // The params, inputs and vars of all behaviours.
     std::set<std::string> declared_;  // Named agents and globals.
+    std::set<std::string> elements_;  // The `x` of each `x in SET` so far.
     std::vector<model::Variable> variables_;
     std::size_t asked_ = 0;
     Jury jury_;
