@@ -1,6 +1,8 @@
 #include "battle.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include <fmt/core.h>
@@ -17,10 +19,13 @@ constexpr float field_width = 100;
 
 }  // namespace
 
-Battle::Battle(std::string_view folder, VectorTarget target) : world(make_world({.seed = 1}, target)) {
+Battle::Battle(std::string_view folder, Side red, Side blue, VectorTarget target)
+    : world(make_world({.seed = 1}, target)), red_(std::move(red)), blue_(std::move(blue)) {
     std::vector<std::string> paths;
-    for (const char* name : {"red_captain", "red", "blue_captain", "blue"})
-        paths.push_back(fmt::format("{}/{}.yaml", folder, name));
+    for (const std::string& name : {red_.captain, red_.soldier, blue_.captain, blue_.soldier}) {
+        const std::string path = fmt::format("{}/{}.yaml", folder, name);
+        if (std::ranges::count(paths, path) == 0) paths.push_back(path);
+    }
     const std::vector<Program> programs = *load_all(paths);
     for (const Program& program : programs) *world.add(program);
 }
@@ -34,8 +39,8 @@ std::size_t Battle::muster(std::size_t agents) {
                             field_width * static_cast<float>(row)};
         // The camps are at different distances, so that the fields are not in step.
         const Vec2 blue_camp{red_camp.x + static_cast<float>(16 + sentry::hash(field) % 24), red_camp.y};
-        muster_squad("red", red_soldiers, red_camp, blue_camp);
-        muster_squad("blue", blue_soldiers, blue_camp, red_camp);
+        muster_squad(red_, red_soldiers, red_camp, blue_camp);
+        muster_squad(blue_, blue_soldiers, blue_camp, red_camp);
     }
     *world.start();
     mustered_ = soldiers();
@@ -46,17 +51,20 @@ bool Battle::some_fell_and_most_did_not() {
     return soldiers() < mustered_ && soldiers() > mustered_ / 2;
 }
 
-void Battle::muster_squad(const std::string& side, std::size_t count, Vec2 camp, Vec2 objective) {
-    Population& captains = *world.find(side + "_captain");
+void Battle::muster_squad(const Side& side, std::size_t count, Vec2 camp, Vec2 objective) {
+    Population& captains = *world.find(side.captain);
     const Agent captain = captains.create(1)->front();
+    if (red_.captain == blue_.captain)
+        *captains.set(captain, "faction", Symbol(&side == &red_ ? "red" : "blue"));
     *captains.set(captain, "camp", camp);
     *captains.set(captain, "objective", objective);
-    const std::vector<Agent> squad = *world.find(side)->create(count);
+    const std::vector<Agent> squad = *world.find(side.soldier)->create(count);
     for (const Agent soldier : squad) *world.join(soldier, captain);
 }
 
 std::size_t Battle::soldiers() {
-    return world.find("red")->size() + world.find("blue")->size();
+    return world.find(red_.soldier)->size() +
+           (blue_.soldier != red_.soldier ? world.find(blue_.soldier)->size() : 0);
 }
 
 }  // namespace formic::bench

@@ -13,8 +13,13 @@ class Battle {
 public:
     static constexpr double seconds = 20;  ///< Time to meet, fight, retreat and regroup.
 
-    /// The folder has `red`, `blue` and their captains.
-    Battle(std::string_view folder, VectorTarget target);
+    /// The behaviours of one side. If both sides have the same, the captain's `faction` tells them apart.
+    struct Side {
+        std::string captain;
+        std::string soldier;
+    };
+
+    Battle(std::string_view folder, Side red, Side blue, VectorTarget target);
 
     /// Gives how many agents there are: the nearest number that fills whole fields.
     std::size_t muster(std::size_t agents);
@@ -23,9 +28,11 @@ public:
     World world;
 
 private:
-    void muster_squad(const std::string& side, std::size_t count, Vec2 camp, Vec2 objective);
+    void muster_squad(const Side& side, std::size_t count, Vec2 camp, Vec2 objective);
     std::size_t soldiers();
 
+    Side red_;
+    Side blue_;
     std::size_t mustered_ = 0;
 };
 

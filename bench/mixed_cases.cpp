@@ -105,7 +105,8 @@ struct TickTimes {
 /// Adds one battle's times, and gives how many agents it had.
 std::size_t fight(std::size_t wanted, const Settings& settings, TickTimes& times, Report& report) {
     Game game;
-    Battle battle(FORMIC_BENCH_DIR "/mixed", settings.target);
+    Battle battle(FORMIC_BENCH_DIR "/mixed", {"red_captain", "red"}, {"blue_captain", "blue"},
+                  settings.target);
     for (const char* side : {"red", "blue"}) game.serve(*battle.world.find(side));
     const std::size_t agents = battle.muster(wanted);
     Samples ticks(mixed_ticks);

@@ -12,7 +12,8 @@ namespace {
 double time_a_tick(std::size_t agents, const Settings& settings, Report& report) {
     constexpr double battle_dt = 1.0 / 16;
     constexpr auto ticks = static_cast<int>(Battle::seconds / battle_dt);
-    Battle battle(FORMIC_BENCH_DIR "/../examples/skirmish", settings.target);
+    Battle battle(FORMIC_BENCH_DIR "/../examples/skirmish", {"captain", "soldier"}, {"captain", "soldier"},
+                  settings.target);
     battle.muster(agents);
     const double time = nanoseconds_for([&] {
         for (int tick = 0; tick < ticks; ++tick) *battle.world.tick(battle_dt);

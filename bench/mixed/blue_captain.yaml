@@ -1,3 +1,3 @@
 behavior: blue_captain
-use: ../../examples/skirmish/captain
+use: captain
 members: blue

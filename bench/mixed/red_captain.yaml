@@ -1,3 +1,3 @@
 behavior: red_captain
-use: ../../examples/skirmish/captain
+use: captain
 members: red

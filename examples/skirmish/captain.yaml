@@ -1,8 +1,11 @@
-# What the captains of both sides do: gather what the soldiers know, and decide for them.
+# A captain gathers what the soldiers know, and decides for them.
 behavior: captain
 members: soldier
 
+enums: {side: [red, blue]}
+
 params:
+  faction: side
   nerve: 60            # the squad retreats when its average hp is below this
   enough_to_flank: 6
 

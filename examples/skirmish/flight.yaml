@@ -2,8 +2,8 @@ scenario: a soldier who loses the captain turns, then runs, then goes back to th
 dt: 1/16
 
 agents:
-  - {name: ruby, behavior: red_captain.yaml, set: {objective: [30, 0]}}
-  - {name: rookie, behavior: red.yaml, squad: ruby}
+  - {name: ruby, behavior: captain.yaml, set: {objective: [30, 0]}}
+  - {name: rookie, behavior: soldier.yaml, squad: ruby}
 
 steps:
   - despawn: ruby

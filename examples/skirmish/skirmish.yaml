@@ -1,8 +1,8 @@
 # formic run examples/skirmish/skirmish.yaml --trace
 #
 # For a larger battle, from a scenario or from C++:
-#   - load red.yaml, blue.yaml, red_captain.yaml and blue_captain.yaml together; they need no host function;
-#   - give each captain the inputs `camp` and `objective`, both vec2, such as the other side's camp 30 m away;
+#   - load soldier.yaml and captain.yaml; they need no host function;
+#   - give each captain the param `faction`, and the inputs `camp` and `objective`, such as the other side's camp 30 m away;
 #   - join the soldiers to their captains before they enter: `create`, then `World::join`, then `World::start`.
 # A soldier takes its place in the camp by its slot. Pairs of squads on a grid of 100 m never meet another pair.
 scenario: the larger squad flanks, and the smaller one retreats and regroups
@@ -10,10 +10,10 @@ seed: 1
 dt: 1/16
 
 agents:
-  - {name: ruby, behavior: red_captain.yaml, set: {camp: [0, 0], objective: [30, 0]}}
-  - {name: reds, behavior: red.yaml, count: 8, squad: ruby}
-  - {name: cobalt, behavior: blue_captain.yaml, set: {camp: [30, 0], objective: [0, 0]}}
-  - {name: blues, behavior: blue.yaml, count: 5, squad: cobalt}
+  - {name: ruby, behavior: captain.yaml, set: {faction: red, camp: [0, 0], objective: [30, 0]}}
+  - {name: reds, behavior: soldier.yaml, count: 8, squad: ruby}
+  - {name: cobalt, behavior: captain.yaml, set: {faction: blue, camp: [30, 0], objective: [0, 0]}}
+  - {name: blues, behavior: soldier.yaml, count: 5, squad: cobalt}
 
 steps:
   - expect: {reds.3: {leader: ruby, slot: 3, position: [0, 3]}}

@@ -1,19 +1,25 @@
-# What the soldiers of both sides do. red.yaml and blue.yaml add whom they look out for.
+# A soldier fights for its captain's faction.
 behavior: soldier
 leader: captain
 
+enums: {side: [red, blue]}
+
 params:
-  sight: 12        # formic: allow unused (red and blue use it)
+  sight: 12
   range: 6
   damage: 8
 
 vars:
+  faction: side
   hp: 100
-  post: vec2       # its place in the camp
-  enemy: agent     # the nearest one in sight
-  enemy_at: vec2   # where one was last seen
-  enemies: int     # how many of each side are in sight
+  post: vec2              # its place in the camp
+  enemy: agent<soldier>   # the nearest one in sight
+  enemy_at: vec2          # where one was last seen
+  enemies: int            # how many of each side are in sight
   friends: int
+
+functions:
+  hostile: {params: {other: agent<soldier>}, value: other.faction != faction}
 
 events:
   advance:
@@ -34,9 +40,16 @@ trees:
       - do: position += limit(enemy_at - position, pace * dt)
 
 enter: |
+  faction = leader.faction
   post = leader.camp + vec2(0, slot)
   position = post
   enemy_at = leader.objective
+
+update: |
+  enemy = best(s in near(soldier, sight), -distance(s.position, position), hostile(s))
+  if enemy != none { enemy_at = enemy.position }
+  enemies = count(s in near(soldier, sight), hostile(s))
+  friends = count_near(soldier, sight) - enemies
 
 on:
   hit:

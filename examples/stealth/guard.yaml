@@ -10,9 +10,9 @@ globals:                          # the game writes these, once for the whole wo
   player: vec2
 inputs:                           # the game writes these
   position: vec2
-  post: vec2
-  far_end: vec2
+  route: list<vec2, 64>
 vars:                             # the guard writes these
+  next: int
   clue: vec2
   sees: false
 events:
@@ -43,9 +43,9 @@ states:
       patrol:
         tree:
           sequence:
-            - task: walk_to(far_end, walk)
-            - wait: 1s
-            - task: walk_to(post, walk)
+            - check: size(route) > 0
+            - task: walk_to(route[next % size(route)], walk)
+            - do: next += 1
             - wait: 1s
       search:
         tree:

@@ -2,7 +2,7 @@
 scenario: a noise draws the nearest guard, who gives up in the end
 host: {walk_to: {after: 4s}, say: , clear_view: false}
 agents:
-  - {name: ann, behavior: guard.yaml}
+  - {name: ann, behavior: guard.yaml, set: {route: [[6, 0]]}}
   - {name: bob, behavior: guard.yaml, set: {position: [30, 0]}}
 steps:
   - tick: 1

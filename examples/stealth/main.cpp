@@ -1,6 +1,7 @@
 // main.cpp
 #include <algorithm>
 #include <cstdio>
+#include <initializer_list>
 #include <string>
 
 #include <formic/formic.hpp>
@@ -61,13 +62,15 @@ int main() {
     bind_host_functions(world, guards);
 
     const Agent base = *radios.spawn();
-    const auto post_guard = [&](Vec2 post, Vec2 far_end) {
-        const Agent guard = *guards.spawn({{"position", post}, {"post", post}, {"far_end", far_end}});
+    const formic::ListColumn<Vec2> routes = *guards.list_column<Vec2>("route");
+    const auto post_guard = [&](Vec2 position, std::initializer_list<Vec2> route) {
+        const Agent guard = *guards.spawn({{"position", position}});
+        routes[guard].assign(route);
         *world.join(guard, base);
         return guard;
     };
-    const Agent ann = post_guard({0, 0}, {6, 0});
-    post_guard({30, 0}, {30, 6});
+    const Agent ann = post_guard({0, 0}, {{6, 0}, {0, 0}});
+    post_guard({30, 0}, {{30, 6}, {34, 6}, {34, 0}, {30, 0}});
 
     // The player throws a stone from behind the hedge, waits, and steps through.
     *world.set_global("player", Vec2{-4, -3});

@@ -296,6 +296,20 @@ const model::Behavior* Declarations::behavior(std::string_view name) {
     return fields.behavior;
 }
 
+std::string Declarations::hint_for_behavior(std::string_view name) const {
+    if (diagnostics_.full()) return {};
+    NearestName nearest(name);
+    const auto consider = [&](const std::optional<Text>& other) {
+        if (other && other->value != name) nearest.consider(other->value);
+    };
+    consider(own_.name);
+    consider(own_.members);
+    consider(own_.leader);
+    for (const Text& kind : own_.kinds) consider(kind);
+    for (const model::Variable& variable : own_.variables) consider(variable.type.behavior);
+    return nearest.hint();
+}
+
 const model::Variable* Declarations::field(std::string_view behavior, std::string_view name) const {
     const auto& variables = behaviors_.find(std::string(behavior))->second.variables;
     const auto found = variables.find(name);

@@ -88,6 +88,8 @@ public:
 
     /// The behaviour that `agent<name>` means, or null.
     const model::Behavior* behavior(std::string_view name);
+    /// For one that was not found: the nearest of those that this one is, or that its declarations name.
+    [[nodiscard]] std::string hint_for_behavior(std::string_view name) const;
     /// A param, input or var of a behaviour that `behavior` found, or null.
     [[nodiscard]] const model::Variable* field(std::string_view behavior, std::string_view name) const;
     /// The index in `ProgramData::remotes`. `reader` and `offset` tell where the field is read.

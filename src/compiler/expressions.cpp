@@ -306,7 +306,7 @@ Checked ExpressionCompiler::agent_field(const Operand& agent, const Expression& 
     }
     const model::Behavior* behavior = unit_.declarations.behavior(kind);
     if (behavior == nullptr) {
-        if (const std::string hint = did_you_mean(kind, std::array{unit_.behavior.name.value}); !hint.empty())
+        if (const std::string hint = unit_.declarations.hint_for_behavior(kind); !hint.empty())
             return fail(field.offset, fmt::format("cannot read '{}': the behaviour '{}' was not found{}",
                                                   field.name, kind, hint));
         return fail(field.offset, fmt::format("cannot read '{}': {}", field.name, behavior_not_found(kind)));
@@ -340,8 +340,11 @@ Checked ExpressionCompiler::agent_field(const Operand& agent, const Expression& 
 
 const model::Behavior* ExpressionCompiler::behavior(const std::string& name, std::uint32_t offset) {
     const model::Behavior* found = unit_.declarations.behavior(name);
-    if (found == nullptr) fail(offset, behavior_not_found(name));
-    return found;
+    if (found != nullptr) return found;
+    const std::string hint = unit_.declarations.hint_for_behavior(name);
+    fail(offset, hint.empty() ? behavior_not_found(name)
+                              : fmt::format("the behaviour '{}' was not found{}", name, hint));
+    return nullptr;
 }
 
 Checked ExpressionCompiler::event_field(const Expression& field) {

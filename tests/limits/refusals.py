@@ -91,6 +91,16 @@ refused("uses that multiply", "250000", lambda: chain(30, "states: {a: {use: NEX
 refused("uses of long code", "64 MiB", lambda: chain(10, "states: {a: {use: NEXT}, b: {use: NEXT}}", code("x = 1 #" + "y" * MIB)))
 refused("arguments that multiply", "2000000 bytes", lambda: chain(
     25, "params: {p: 1}\nstates: {a: {use: NEXT, with: {p: p + p + p}}}", "params: {p: 1}\nvars: {x: 0}\nupdate: x = p"), slow=True)
+refused("functions that multiply", "counting each call",
+        lambda: "vars: {x: 0}\nupdate: x = f40()\nfunctions:\n  f0: {value: x}\n" + each("  f^: {value: f@() + f@()}\n", 40), slow=True)
+refused("functions inside each other", "nests more than 128",
+        lambda: "vars: {x: 0}\nupdate: x = f9000()\nfunctions:\n  f0: {value: x}\n" + each("  f^: {value: x > 0 and f@() > 0}\n", 9000))
+refused("loops that multiply", "more than 10000000 rounds",
+        lambda: "vars: {x: 0}\nupdate: " + nested("for i in range(10) { ", "x += 1", " }", 60))
+refused("a capacity", "4096|4,096", lambda: "vars:\n  xs: list<int, 4000000000>")
+refused("lists", "take more than 1048576 bytes", lambda: "vars:\n" + each("  xs@: map<agent, vec3, 4096>\n", 9000))
+refused("local lists", "take more than 1048576 bytes",
+        lambda: "vars:\n  xs: list<vec3, 4096>\nupdate: |\n" + each("  let ys@ = xs\n", 20_000))
 refused("nested nodes", "100", lambda: "tree: " + nested("{invert: ", "fail", "}", 101))
 refused("a chain of subtrees", "100", lambda: "tree: {subtree: t0}\ntrees:\n" + each("  t@: {invert: {subtree: t^}}\n", 5_000) + "  t5000: fail")
 refused("subtrees that multiply", "100000",

@@ -151,8 +151,9 @@ TEST_F(Command, ScatteredGlobalsDrawTheirOwnNumbers) {
 }
 
 TEST_F(Command, ConvertedBehavioursPassTheSameScenarios) {
-    for (const std::string file : {"boss/boss", "dining/diner", "parade/scout", "parade/spectator",
-                                   "skirmish/moves", "skirmish/red", "worksite/foreman", "worksite/worker"}) {
+    for (const std::string file :
+         {"boss/boss", "dining/diner", "parade/scout", "parade/spectator", "skirmish/moves",
+          "skirmish/soldier", "worksite/foreman", "worksite/worker"}) {
         const std::string path = "examples/" + file + ".yaml";
         const std::string test = "test --json examples/" + file.substr(0, file.find('/'));
         const std::string before = formic(test).out;
@@ -184,7 +185,7 @@ TEST_F(Command, ConvertNeverDamagesAFile) {
     EXPECT_THAT(formic("convert good.yaml -o alias.yaml").err, HasSubstr("this is the input"));
     EXPECT_THAT(formic("convert examples/dining/diner.yaml examples/dining/interact.yaml").err,
                 HasSubstr("uses this file"));
-    EXPECT_THAT(formic("convert examples/skirmish/red.yaml examples/skirmish/moves.yaml").err,
+    EXPECT_THAT(formic("convert examples/skirmish/soldier.yaml examples/skirmish/moves.yaml").err,
                 HasSubstr("uses this file"));
     const std::string made = formic("convert good.yaml made.yaml && cat made.yaml").out;
     const Outcome full =

@@ -238,7 +238,7 @@ TEST_F(SquadScenario, RefusesAMemberOfTheWrongBehaviour) {
 }
 
 TEST_F(SquadScenario, BehavioursThatAreOnlyNamedNeedNoPopulation) {
-    for (const std::string file : {"skirmish/red", "skirmish/red_captain", "worksite/foreman"}) {
+    for (const std::string file : {"skirmish/soldier", "skirmish/captain", "worksite/foreman"}) {
         const Outcome outcome = formic("run examples/" + file + ".yaml --ticks 400");
         EXPECT_EQ(outcome.status, 0) << outcome.err;
     }

@@ -208,7 +208,7 @@ describe("the inspector's page", () => {
     await page.keyboard.press("l");
     await shows(box(page, "advancing").locator(".node.running"), "retry");
     await button(page, "ruby").click();
-    await page.getByRole("img", { name: "Chart of red_captain" }).waitFor();
+    await page.getByRole("img", { name: "Chart of captain" }).waitFor();
   });
 
   check("folds a large chart, and draws every line when it is unfolded", async (desk) => {

@@ -1,3 +1,0 @@
-behavior: blue_captain
-use: captain
-members: blue

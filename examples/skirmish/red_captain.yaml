@@ -1,3 +1,0 @@
-behavior: red_captain
-use: captain
-members: red
