@@ -11,6 +11,8 @@ constexpr std::size_t least_arena_bytes = 4096;
 constexpr std::uint32_t fewest_cold_rows = 4096;
 // With more, most would be fetched in vain.
 constexpr Slot most_warmed_columns = 24;
+// Most of a list's room is empty as a rule.
+constexpr std::uint32_t widest_warmed_column = sizeof(Vec3);
 
 }  // namespace
 
@@ -71,6 +73,7 @@ void Evaluator::warm_columns() const {
     const Storage& storage = environment_.table.storage();
     if (storage.rows() < fewest_cold_rows || slots_.grouped > most_warmed_columns) return;
     for (Slot slot = 0; slot < slots_.cells; ++slot) {
+        if (storage.width(slot) > widest_warmed_column) continue;
         const std::byte* const bytes = column<std::byte>(slot);
         for (std::size_t i = 0, end = std::size_t{rows_} * storage.width(slot); i < end; i += cache_line)
             __builtin_prefetch(bytes + i);
