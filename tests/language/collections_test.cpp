@@ -89,26 +89,23 @@ TEST(Maps, KeepTheOrderOfInsertion) {
 }
 
 TEST(Maps, ForgetTheDeadAtOnce) {
-    Stage stage({
-    {
-        "boss", R"(
+    Stage stage({{"boss", R"(
 vars: {threat: "map<agent, float, 2>", kept: "list<agent, 4>"}
 events: {hit: }
-on: {hit: {do: "threat[event.sender] += 1; append(kept, event.sender)"
-    }}
+on: {hit: {do: "append(kept, event.sender); threat[event.sender] += 1"}}
 update: log size(threat), size(kept)
 )"},
                  {"imp", R"(
 inputs: {foe: agent<boss>}
 enter: send hit to foe; log 'sees', size(foe.threat)
 )"}});
-const Agent boss = stage.spawn("boss");
-const Agent first = stage.spawn("imp", {{"foe", boss}});
-stage.spawn("imp", {{"foe", boss}});
-EXPECT_EQ(stage.tick(), "sees 0; sees 0; 2 2");
-*stage["imp"].despawn(first);
-stage.spawn("imp", {{"foe", boss}});
-EXPECT_EQ(stage.tick(), "sees 1; 2 3");
+    const Agent boss = stage.spawn("boss");
+    const Agent first = stage.spawn("imp", {{"foe", boss}});
+    stage.spawn("imp", {{"foe", boss}});
+    EXPECT_EQ(stage.tick(), "sees 0; sees 0; 2 2");
+    *stage["imp"].despawn(first);
+    stage.spawn("imp", {{"foe", boss}});
+    EXPECT_EQ(stage.tick(), "sees 1; 2 3");
 }
 
 TEST(Lists, OfAnotherAgentAreAsTheTickBegan) {
