@@ -54,7 +54,7 @@ TEST(Moments, CompareAndSubtract) {
     for (const auto& [code, lines] : std::vector<Report>{
              {"log m, since(m), m == never, m < now, m + 1s", "never inf true true never"},
              {"m = now; log m, since(m), m <= now, m < now, m > never", "0.25s 0 true false true"},
-             {"log (now + 100s) - now, now - (3s + now), now - 9s, now + 7s > now + 6s", "100 -3 0s true"},
+             {"log now + 100s - now, now - (3s + now), now - 9s, now + 7s > now + 6s", "100 -3 0s true"},
              {"log never - now, now - never, never - never", "-inf inf 0"},
          })
         EXPECT_EQ(first_tick("vars: {m: moment}", code), lines) << code;

@@ -243,7 +243,7 @@ TEST(Errors, StatesAndTransitions) {
          "or others"},
         {"states: {a: {initial: @b, states: {c: {}}}, b: {}}", "there is no state 'b' inside 'a'"},
         {"states: {a: {transitions: [{after: 1, to: @pop}]}}", "write 'pop: true'"},
-        {"vars: {route: @[[0, 0], [1, 1]], ids: @[1, 2, 3, 4]}", "there are no lists"},
+        {"vars: {route: @[[0, 0], [1, 1]], ids: @[1, 2, 3, 4]}", "a list needs its type"},
         {"states: {a: {initial: @a}}", "there is no state 'a' inside 'a'"},
         {"transitions: [{when: @1, do: let x = 1}]", "'when' needs a bool, but this is an int"},
         {"transitions: [{after: @true, do: let x = 1}]", "'after' needs a float, but this is a bool"},
