@@ -30,17 +30,10 @@ std::string describe_circle(const std::vector<const model::Function*>& open,
                        function.name.value, way);
 }
 
-bool is_given_under_with(const model::State& state, std::string_view name) {
-    return std::ranges::any_of(state.arguments,
-                               [&](const model::Argument& given) { return given.name.value == name; }) ||
-           std::ranges::any_of(state.children,
-                               [&](const model::State& child) { return is_given_under_with(child, name); });
-}
-
-bool reads_argument(const Expression& expression, const model::State& root) {
-    if (expression.kind == Expression::Kind::Name) return is_given_under_with(root, expression.name);
+bool reads_argument(const Expression& expression, const ArgumentIndex& arguments) {
+    if (expression.kind == Expression::Kind::Name) return arguments.has(expression.name);
     return std::ranges::any_of(expression.operands,
-                               [&](const Expression& operand) { return reads_argument(operand, root); });
+                               [&](const Expression& operand) { return reads_argument(operand, arguments); });
 }
 
 }  // namespace
@@ -55,7 +48,7 @@ bool ExpressionCompiler::has_effects(const model::Function& function) const {
     const auto value = expr::parse_expression(*function.value, ignored);
     constexpr std::size_t depth_of_a_call = deepest_call / 8;
     inlining.depth += depth_of_a_call;
-    const bool found = !value || reads_argument(*value, unit_.behavior.root) || has_effects(*value);
+    const bool found = !value || reads_argument(*value, unit_.arguments) || has_effects(*value);
     inlining.depth -= depth_of_a_call;
     return inlining.has_effects[&function] = found;
 }
@@ -128,7 +121,8 @@ void check_uncalled_functions(const Unit& compiled, const FindBehavior& find) {
         if (unit.inlining.called.contains(&function)) continue;
         StepEmitter emitter;
         Locals none;
-        ExpressionCompiler expressions(unit, {runtime::root_state, &unit.events.all()}, emitter, none);
+        ExpressionCompiler expressions(unit, {unit.arguments.scope_of(function.name), &unit.events.all()},
+                                       emitter, none);
         expressions.read_from(function.name);
         std::vector<Checked> arguments;
         for (const auto& [name, declared] : function.params) {

@@ -48,10 +48,15 @@ void compile_initializers(Unit& unit) {
         }
         StepEmitter emitter;
         Locals none;
-        ExpressionCompiler expressions(unit, {.state = runtime::root_state, .is_initial = true}, emitter,
-                                       none);
+        const std::size_t argument_bytes = unit.argument_bytes;
+        ExpressionCompiler expressions(unit, {.state = unit.arguments.scope_of(text), .is_initial = true},
+                                       emitter, none);
         const Checked value = expressions.evaluate_text(text, StaticType::of(variable.type),
                                                         fmt::format("'{}'", variable.name.value));
+        if (unit.arguments.givers(text).size() > 1 && unit.argument_bytes != argument_bytes)
+            expressions.fail(0, fmt::format("an agent has one '{}', but several states give what this reads "
+                                            "under 'with'; assign it in 'enter'",
+                                            variable.name.value));
         if (!value) continue;
         if (value->stored) expressions.copy_contents(expressions.variable(index), *value, 0);
         for (std::uint32_t word = 0; word < value->type.words(); ++word)

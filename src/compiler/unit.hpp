@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "compiler/argument_index.hpp"
 #include "compiler/declarations.hpp"
 #include "compiler/event_table.hpp"
 #include "compiler/large_numbers.hpp"
@@ -35,6 +36,9 @@ struct Unit {
           events(source, declarations, program, errors),
           states(source.root, program, errors) {
         program.memory.states.resize(program.states.size());
+        for (StateIndex state = runtime::root_state; states.complete() && state < program.states_end();
+             ++state)
+            arguments.add(state, states.source(state));
     }
 
     /// A clock for the state that is being compiled.
@@ -76,6 +80,7 @@ struct Unit {
     Declarations declarations;
     EventTable events;
     StateTable states;
+    ArgumentIndex arguments;
     NodeGraph nodes;
     /// By the state that is being compiled, and by the earlier ones that can be active with it.
     runtime::Workspace taken{.regions = 1};

@@ -120,6 +120,18 @@ TEST(Initial, IsWhatOthersReadOfANewAgent) {
     EXPECT_EQ(stage.tick(), "7; 7");
 }
 
+TEST(Initial, AndAnUncalledFunctionReadWhatAStateGivesUnderWith) {
+    Stage stage(
+        {{"part",
+          "params: {top: 5}\nvars: {hp: {type: float, initial: top}}\nfunctions: {spare: {value: top}}"},
+         {"once", "states: {a: {use: part, with: {top: 9}}}\nupdate: log hp"},
+         {"twice", "states: {a: {use: part, with: {top: 9}}, b: {use: part, with: {top: 1}}}"}});
+    stage.spawn("once");
+    EXPECT_EQ(stage.tick(), "9");
+    EXPECT_THAT(stage.load("twice").error().message(),
+                ::testing::HasSubstr("several states give what this reads"));
+}
+
 TEST(InitialErrors, AreLocated) {
     const std::string data =
         "params: {p: 1, w: agent<wolf>}\nhost: {ask: {query: [], returns: float}}\nvars:\n  v: 1\n  x:\n   "
