@@ -70,6 +70,38 @@ static void check_machine(const formic_reflection* about) {
     CHECK(*about->nodes[top->children[1]]->machine == 5);
 }
 
+static void check_collections_and_kinds(void) {
+    const char* const own =
+        "behavior: archer\n"
+        "use: unit\n"
+        "vars:\n"
+        "  counts: {type: 'map<mood, int, 2>', default: {angry: 3}, when_full: ignore}\n"
+        "  seen_at: {type: moment, initial: now}\n"
+        "events: {hit: }\n"
+        "on: {hit: {do: seen_at = now, continue: true}}\n";
+    const char* const base = "behavior: unit\nenums: {mood: [calm, angry]}\n";
+    const formic_source_text archer = {"archer.yaml", own, strlen(own)};
+    const formic_source_text unit = {"unit.yaml", base, strlen(base)};
+    formic_program program;
+    const formic_reflection* about;
+    OK(formic_load_text(&archer, &unit, 1, &program));
+    OK(formic_program_reflection(program, &about));
+    CHECK(about->kind_count == 1 && equal(about->kinds[0], "unit"));
+    CHECK(about->enum_count == 1 && equal(about->enums[0]->name, "mood"));
+    CHECK(about->enums[0]->value_count == 2 && equal(about->enums[0]->values[1], "angry"));
+
+    const formic_reflected_variable* const counts = about->variables[0];
+    CHECK(counts->type->base == FORMIC_TYPE_MAP && counts->default_value.type == FORMIC_TYPE_MAP);
+    CHECK(counts->type->capacity == 2 && counts->when_full == FORMIC_WHEN_FULL_IGNORE);
+    CHECK(counts->type->part_count == 2 && equal(counts->type->parts[0]->enumeration, "mood"));
+    CHECK(counts->default_key_count == 1 && equal(counts->default_keys[0]->symbol, "angry"));
+    CHECK(counts->default_item_count == 1 && counts->default_items[0]->value.as.integer == 3);
+    CHECK(about->variables[1]->type->base == FORMIC_TYPE_MOMENT &&
+          equal(about->variables[1]->initial, "now"));
+    CHECK(about->transitions[0]->continues);
+    OK(formic_program_destroy(program));
+}
+
 int main(void) {
     const formic_program program = compile(guard);
     const formic_reflection *about, *again;
@@ -79,6 +111,7 @@ int main(void) {
     CHECK(about == again);
     check_declarations(about);
     check_machine(about);
+    check_collections_and_kinds();
     OK(formic_program_state_path(program, 6, &path));
     OK(formic_program_state_path(program, 0, &other));
     CHECK(equal(path, "combat.fight.swing") && equal(other, ""));

@@ -25,7 +25,9 @@ local function load_guard() return assert(formic.load_text("test.yaml", guard)) 
 function tests.declarations_are_plain_tables()
   local about = load_guard():reflection()
   equal(about.variables[1], {
-    name = "sight", kind = "param", type = { name = "float", base = "float", behavior = "" },
+    name = "sight", kind = "param",
+    type = { name = "float", base = "float", behavior = "", enumeration = "", parts = {}, capacity = 0 },
+    initial = "", default_keys = {}, default_items = {}, when_full = "fault",
     default_value = 20, default_symbol = "", max = 60, renamed_from = { "range" },
     place = { file = "test.yaml", line = 2, column = 10 },
   })
@@ -37,6 +39,26 @@ function tests.declarations_are_plain_tables()
   local sees = about.host_functions[1]
   equal({ sees.kind, sees.called }, { "query", false })
   equal({ sees.arguments[1].base, sees.result.base }, { "vec2", "bool" })
+end
+
+function tests.maps_enums_and_moments_have_their_parts()
+  local about = assert(formic.load_text("test.yaml", [[
+behavior: archer
+enums: {mood: [calm, angry]}
+vars:
+  counts: {type: "map<mood, int, 2>", default: {angry: 3}, when_full: drop_least}
+  seen_at: {type: moment, initial: now}
+events: {hit: }
+on: {hit: {do: seen_at = now, continue: true}}
+]])):reflection()
+  equal({ about.kinds, about.enums }, { {}, { { name = "mood", values = { "calm", "angry" } } } })
+  local counts, seen_at = about.variables[1], about.variables[2]
+  equal({ counts.type.base, counts.type.capacity, counts.type.parts[1].enumeration }, { "map", 2, "mood" })
+  equal({ counts.when_full, counts.default_value }, { "drop_least", nil })
+  equal(counts.default_keys, { { value = "angry", symbol = "angry" } })
+  equal(counts.default_items, { { value = 3, symbol = "" } })
+  equal({ seen_at.type.base, seen_at.default_value, seen_at.initial }, { "moment", -math.huge, "now" })
+  equal(about.transitions[1].continues, true)
 end
 
 function tests.indexes_count_from_one()
