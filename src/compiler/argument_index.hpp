@@ -16,13 +16,14 @@ public:
     void add(StateIndex state, const model::State& source) {
         for (const auto& [name, value, parameter] : source.arguments) {
             if (!parameter) continue;
-            names_.insert(name.value);
+            if (value.value != name.value) computed_.insert(name.value);
             std::vector<StateIndex>& states = givers_[parameter->name.where.file.get()];
             if (states.empty() || states.back() != state) states.push_back(state);
         }
     }
 
-    [[nodiscard]] bool has(std::string_view name) const { return names_.contains(name); }
+    /// Whether some state gives a param of this name more than the param itself.
+    [[nodiscard]] bool is_computed(std::string_view name) const { return computed_.contains(name); }
     /// The states that give params of the text's file, in order.
     [[nodiscard]] std::span<const StateIndex> givers(const Text& text) const {
         const auto found = givers_.find(text.where.file.get());
@@ -34,7 +35,7 @@ public:
     }
 
 private:
-    std::unordered_set<std::string_view> names_;
+    std::unordered_set<std::string_view> computed_;
     std::unordered_map<const SourceFile*, std::vector<StateIndex>> givers_;
 };
 

@@ -74,6 +74,7 @@ Checked ExpressionCompiler::argument(const Argument& given) {
         outer.site_.subtree = given.subtree;
         outer.site_.narrated = false;
         outer.given_for_ = &parameter;
+        if (given.value->value == parameter.name.value) outer.member_ = member_;  // It is only passed on.
         value = outer.evaluate_text(*given.value, StaticType::of(parameter.type),
                                     fmt::format("'{}'", parameter.name.value));
     }

@@ -31,7 +31,7 @@ std::string describe_circle(const std::vector<const model::Function*>& open,
 }
 
 bool reads_argument(const Expression& expression, const ArgumentIndex& arguments) {
-    if (expression.kind == Expression::Kind::Name) return arguments.has(expression.name);
+    if (expression.kind == Expression::Kind::Name) return arguments.is_computed(expression.name);
     return std::ranges::any_of(expression.operands,
                                [&](const Expression& operand) { return reads_argument(operand, arguments); });
 }

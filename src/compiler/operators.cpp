@@ -235,8 +235,10 @@ Checked ExpressionCompiler::choice(const Expression& call, Use use) {
 }
 
 bool ExpressionCompiler::has_effects(const Expression& expression) const {
+    // An argument may hide a call.
     if (expression.kind == Expression::Kind::Name)
-        return is_argument(expression.name);                      // It may hide a call.
+        return (site_.subtree != nullptr || unit_.arguments.is_computed(expression.name)) &&
+               is_argument(expression.name);
     if (expression.kind == Expression::Kind::Index) return true;  // It may fault.
     if (expression.kind == Expression::Kind::Call) {
         const auto forms = find_builtin(expression.name);

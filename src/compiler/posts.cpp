@@ -117,7 +117,10 @@ private:
             owner = unit_.declarations.behavior(receiver->type.behavior);
         }
         if (owner == nullptr && !receiver) return;
-        event_of(owner != nullptr ? *owner : unit_.behavior);
+        // An archetype may tell others of its base of an event that only some of them know.
+        const bool adds_event = owner != nullptr && unit_.behavior.is_a(owner->name.value) &&
+                                unit_.events.find(*owner, post_.subject.name) == nullptr;
+        event_of(owner == nullptr || adds_event ? unit_.behavior : *owner);
         add(receiver);
         effect_.delayed = post_.delay.has_value();
         if (post_.delay) add(expressions_.evaluate_as(*post_.delay, {Type::Float}, "'after'"));

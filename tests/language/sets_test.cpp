@@ -149,6 +149,25 @@ TEST(Kinds, ASquadMixesArchetypes) {
     EXPECT_EQ(field.tick(), "1 25 archer#0");
 }
 
+TEST(Kinds, TheShortFormReadsAMembersParamInTheCodeOfABase) {
+    Stage stage(
+        {{"unit",
+          "members: unit\nparams: {top: 100}\nupdate: if count(members) > 0 { log sum(members, top), top }"},
+         {"boss", "use: unit\nparams: {top: 500}"}});
+    *stage.world.join(stage.spawn("unit"), stage.spawn("boss"));
+    EXPECT_EQ(stage.tick(), "100 500");
+}
+
+TEST(Kinds, AnArchetypeSendsItsOwnEventToThoseOfItsBaseThatKnowIt) {
+    Stage stage({{"unit", "vars: {hp: 1}"},
+                 {"loud",
+                  "use: unit\nevents: {alarm: {level: 1}}\nenter: send alarm(level = 2) to all unit\n"
+                  "on: {alarm: {do: log event.level}}"}});
+    stage.spawn("unit");
+    stage.spawn("loud");
+    EXPECT_EQ(stage.tick(), "2");
+}
+
 TEST(Questions, AskTheHostOnlyForThoseThatPassTheEarlierTests) {
     Battlefield field("log best(u in near(unit, 9), -length(u.position), hostile(u) and can_see(u))");
     EXPECT_EQ(field.tick(), "grunt#1");
