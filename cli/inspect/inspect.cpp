@@ -19,6 +19,7 @@
 #include "tools/analysis/check.hpp"
 #include "tools/scenario/find.hpp"
 #include "tools/scenario/read.hpp"
+#include "tools/scenario/run.hpp"
 #include "tools/scenario/stage.hpp"
 
 namespace formic::cli {

@@ -10,6 +10,7 @@
 #include "tools/equivalence/scenario_text.hpp"
 #include "tools/scenario/numbers.hpp"
 #include "tools/scenario/read.hpp"
+#include "tools/scenario/run.hpp"
 #include "tools/scenario/stage.hpp"
 
 namespace formic::equivalence {

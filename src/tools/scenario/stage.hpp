@@ -12,7 +12,7 @@
 
 #include "tools/scenario/namebook.hpp"
 #include "tools/scenario/report.hpp"
-#include "tools/scenario/run.hpp"
+#include "tools/scenario/run_options.hpp"
 #include "tools/scenario/scenario.hpp"
 #include "tools/scenario/stand_ins.hpp"
 
