@@ -1,20 +1,29 @@
 formic_add_test(property_tests
     SOURCES
+        archetype_grammar.cpp
+        base_writer.cpp
         behavior_writer.cpp
         code_writer.cpp
         comparison.cpp
+        declarations.cpp
         dice.cpp
         differential_test.cpp
         editor.cpp
         engine.cpp
+        function_writer.cpp
         game.cpp
         grammar.cpp
         lockstep.cpp
         match.cpp
         outline.cpp
+        patch_check.cpp
         post_writer.cpp
+        recording_test.cpp
         saving_test.cpp
+        set_writer.cpp
         squad_writer.cpp
+        store_writer.cpp
+        stores.cpp
         task_log.cpp
         traits.cpp
         transition_writer.cpp
@@ -26,22 +35,28 @@ formic_add_test(property_tests
 target_compile_options(property_tests PRIVATE -O1 -fno-sanitize=all)
 
 add_library(property_reference OBJECT
+    reference/calculations.cpp
+    reference/calls.cpp
     reference/chart.cpp
+    reference/collections.cpp
     reference/commit.cpp
+    reference/container.cpp
+    reference/data.cpp
     reference/entering.cpp
     reference/events.cpp
     reference/expressions.cpp
     reference/fractions.cpp
-    reference/calculations.cpp reference/functions.cpp
+    reference/functions.cpp
     reference/machine.cpp
     reference/mover.cpp
     reference/operators.cpp
     reference/post_office.cpp
     reference/posts.cpp
+    reference/questions.cpp
     reference/selector.cpp
+    reference/sets.cpp
     reference/squads.cpp
     reference/statements.cpp
-    reference/surveys.cpp
     reference/targets.cpp
     reference/tree_walker.cpp
     reference/universe.cpp

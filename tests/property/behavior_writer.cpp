@@ -1,90 +1,18 @@
 #include "property/behavior_writer.hpp"
 
 #include <algorithm>
-#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
+#include "property/declarations.hpp"
 #include "property/transition_writer.hpp"
 #include "property/tree_writer.hpp"
 #include "property/vocabulary.hpp"
 
 namespace formic::property {
 namespace {
-
-std::string declaration(Dice& dice, char sort, std::size_t which) {
-    const auto small = [&] { return static_cast<int>(dice.below(9)) - 4; };
-    const auto with_default = [&](const auto& initial) {
-        return fmt::format("{{type: {}, default: {}}}", name_of(type_of_sort(sort)), initial);
-    };
-    switch (sort) {
-    case 'f': return fmt::format("{}", small() / 2.0);
-    case 'i': return with_default(small());
-    case 'b': return fmt::format("{}", dice.chance(0.5));
-    case 'u': return with_default(fmt::format("[{}]", fmt::join(std::array{small(), small()}, ", ")));
-    case 'w':
-        return with_default(fmt::format("[{}]", fmt::join(std::array{small(), small(), small()}, ", ")));
-    case 's': return with_default(dice.one_of({"red", "green"}));
-    case 'k': return fmt::format("agent<{}>", behavior_names[which]);
-    case 'o': return fmt::format("agent<{}>", behavior_names[1 - which]);
-    default: return "agent";
-    }
-}
-
-// The order is random, so that the two behaviours lay out their columns differently.
-std::string section(Dice dice, Role role, std::size_t which) {
-    std::vector<std::string> lines;
-    for (const Slot& slot : slots) {
-        if (slot.role() != role) continue;
-        const auto place = static_cast<std::ptrdiff_t>(dice.below(lines.size() + 1));
-        lines.insert(lines.begin() + place,
-                     fmt::format("  {}: {}\n", slot.name, declaration(dice, slot.sort(), which)));
-    }
-    return fmt::format("{}", fmt::join(lines, ""));
-}
-
-std::string host_section(const Traits& traits) {
-    std::string text = "host:\n";
-    for_each_host_function([&]<class R, class... P>(const char* name, R (*)(P...)) {
-        const std::vector<std::string_view> arguments{name_of(type_of<P>())...};
-        if constexpr (std::is_void_v<R>) {
-            text += fmt::format("  {}: {{action: [{}]}}\n", name, fmt::join(arguments, ", "));
-        } else {
-            text += fmt::format("  {}: {{query: [{}], returns: {}}}\n", name, fmt::join(arguments, ", "),
-                                name_of(type_of<R>()));
-        }
-    });
-    if (!traits.tasks) return text;
-    for_each_task([&]<class... P>(const char* name, void (*)(P...)) {
-        const std::vector<std::string_view> arguments{name_of(type_of<P>())...};
-        text += fmt::format("  {}: {{task: [{}]}}\n", name, fmt::join(arguments, ", "));
-    });
-    return text;
-}
-
-std::string squad_keys(const Traits& traits) {
-    std::string text;
-    if (traits.members) text += fmt::format("members: {}\n", behavior_names[*traits.members]);
-    if (traits.names_leader) text += fmt::format("leader: {}\n", behavior_names[*traits.leader]);
-    if (!traits.position.empty()) text += fmt::format("position: {}\n", traits.position);
-    return text;
-}
-
-std::string to_text(const Lines& lines) {
-    return fmt::format("{}\n", fmt::join(lines, "\n"));
-}
-
-Lines event_section(Dice& dice, const Traits& traits) {
-    Lines events;
-    for (const EventKind& event : traits.events) {
-        Lines fields;
-        for (const char sort : event.sorts)
-            fields.push_back(fmt::format("e{}: {}", sort, declaration(dice, sort, traits.which)));
-        append(events, nested(fmt::format("'{}':", event.name), fields));
-    }
-    return events.empty() ? events : nested("events:", events);
-}
 
 class StateWriter {
 public:
@@ -97,16 +25,64 @@ public:
           transitions_(dice, traits, outline_, code_),
           trees_(dice, traits, code_, library()) {}
 
-    Lines write_root() {
-        Lines keys = write(0, true);
-        append(keys, trees_.subtrees(false));
+    Lines write_root(std::span<const Callable> inherited) {
+        Lines keys = traits_.shape.archetypes ? functions(inherited) : Lines{};
+        Lines body = write(0, true);
+        append(body, trees_.subtrees(false));
         if (const Lines shared = trees_.subtrees(true); !shared.empty()) files_[library()] = to_text(shared);
+        if (!traits_.shape.archetypes) return body;
+
+        std::string base = "bug";
+        if (traits_.extends) {
+            base = fmt::format("{}_states", behavior_names[traits_.which]);
+            files_[base + ".yaml"] = "use: bug\n" + to_text(body);
+            body = trees_.replacements();
+            if (!extensions_.empty()) append(body, nested("extend:", extensions_));
+        }
+        keys.push_back("use: " + (traits_.winged ? fmt::format("[{}, winged]", base) : base));
+        append(keys, body);
         return keys;
     }
 
 private:
     [[nodiscard]] std::string library() const {
         return fmt::format("{}_trees.yaml", behavior_names[traits_.which]);
+    }
+
+    Lines functions(std::span<const Callable> inherited) {
+        Lines definitions;
+        for (const Callable& function : inherited) {
+            if (function.must_be_replaced || dice_.chance(0.3)) append(definitions, code_.define(function));
+            code_.allow(function);
+        }
+        for (std::size_t own = dice_.below(4); own > 0; --own) {
+            const Callable function(dice_, inherited.size() + own, traits_.stores);
+            append(definitions, code_.define(function));
+            code_.allow(function);
+        }
+        return definitions.empty() ? definitions : nested("functions:", definitions);
+    }
+
+    /// Gives the state more code and transitions under `extend`. True if its last child stands there too.
+    bool extend(std::size_t index) {
+        if (!traits_.extends || index == 0 || in_extension_ || code_.is_in_used_file() || dice_.chance(0.6))
+            return false;
+        const Node& node = outline_[index];
+        Lines keys = actions(index);
+        append(keys, transitions_.write(index, false));
+        const bool takes_child = node.children.size() > 1 && dice_.chance(0.6);
+        if (takes_child) {
+            in_extension_ = true;
+            append(keys, nested("states:", child_lines(node.children.back())));
+            in_extension_ = false;
+        }
+        if (!keys.empty()) append(extensions_, nested(node.path + ":", keys));
+        return takes_child;
+    }
+
+    Lines child_lines(std::size_t child) {
+        return nested(outline_[child].name + ":",
+                      traits_.uses_files && dice_.chance(0.2) ? write_elsewhere(child) : write(child, false));
     }
 
     Lines write(std::size_t index, bool heads_file) {
@@ -119,14 +95,13 @@ private:
             for (const std::size_t child : node.children) machines.push_back(outline_[child].name);
             append(keys, trees_.write(machines));
         }
+        const std::size_t elsewhere = extend(index) ? 1 : 0;
         if (node.children.empty()) return keys;
 
         if (!node.has_tree) append(keys, initial(index, node.parallel ? 0 : 0.3));
         Lines children;
-        for (const std::size_t child : node.children)
-            append(children, nested(outline_[child].name + ":", traits_.uses_files && dice_.chance(0.2)
-                                                                    ? write_elsewhere(child)
-                                                                    : write(child, false)));
+        for (const std::size_t child : std::span(node.children).first(node.children.size() - elsewhere))
+            append(children, child_lines(child));
         if (!node.restores.empty()) {
             Lines history = initial(index, 0.5);
             history.push_back(fmt::format("restores: {}", node.restores));
@@ -145,7 +120,7 @@ private:
             Dice defaults(1);  // Files that are used together must agree on them.
             params.push_back(fmt::format("a{}: {}", sort, declaration(defaults, sort, traits_.which)));
             if (dice_.chance(0.7))
-                arguments.push_back(fmt::format("a{}: \"{}\"", sort, code_.argument(sort)));
+                arguments.push_back(fmt::format("a{}: \"({})\"", sort, code_.argument(sort)));
         }
         Lines body = nested("params:", params);
         code_.enter_used_file();
@@ -206,27 +181,26 @@ private:
     CodeWriter code_;
     TransitionWriter transitions_;
     TreeWriter trees_;
+    Lines extensions_;
+    bool in_extension_ = false;
 };
 
 }  // namespace
 
-Files write_behavior(Dice& dice, const Traits& traits, const Traits& other) {
+Files write_behavior(Dice& dice, const Traits& traits, const Traits& other,
+                     std::span<const Callable> inherited) {
     const std::size_t which = traits.which;
-    const auto fresh_dice = [&] { return Dice(dice.below(1U << 24U)); };
-    std::string text = fmt::format("behavior: {}\n", behavior_names[which]);
-    text += "params:\n" + section(fresh_dice(), Role::Param, which);
-    text += "inputs:\n" + section(fresh_dice(), Role::Input, which) + "  lucky: false\n  heirs: int\n";
-    text += "vars:\n" + section(fresh_dice(), Role::Var, which) + "  fuel: {type: int, default: 3}\n";
-    text += "globals:\n" + section(Dice(0), Role::Global, which);  // The behaviours must agree on these.
+    std::string text = fmt::format("behavior: {}\n", behavior_names[which]) + data_sections(dice, traits);
     if (traits.stacks && dice.chance(0.5)) text += fmt::format("stack_limit: {}\n", dice.between(1, 5));
     text += squad_keys(traits);
 
     Lines lines = event_section(dice, traits);
     Files files;
-    append(lines, StateWriter(dice, traits, other, files).write_root());
+    append(lines, StateWriter(dice, traits, other, files).write_root(inherited));
     std::string& own = files[fmt::format("{}.yaml", behavior_names[which])] = text + to_text(lines);
     const auto calls_host = [](const auto& file) { return file.second.find("host_") != std::string::npos; };
-    if (traits.tasks || std::any_of(files.begin(), files.end(), calls_host)) own += host_section(traits);
+    if (traits.tasks || traits.shape.archetypes || std::any_of(files.begin(), files.end(), calls_host))
+        own += host_section(traits);
     const auto calculates = [](const auto& file) {
         return file.second.find("blur(") != std::string::npos ||
                file.second.find("net(") != std::string::npos;

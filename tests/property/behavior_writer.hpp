@@ -1,8 +1,10 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 
+#include "property/code_writer.hpp"
 #include "property/dice.hpp"
 #include "property/traits.hpp"
 
@@ -12,7 +14,8 @@ namespace formic::property {
 using Files = std::map<std::string, std::string>;
 
 /// A random, well-typed behaviour, and the files that it uses. `other` is the one that it shares a world
-/// with.
-Files write_behavior(Dice& dice, const Traits& traits, const Traits& other);
+/// with, and `inherited` are the functions of their base.
+Files write_behavior(Dice& dice, const Traits& traits, const Traits& other,
+                     std::span<const Callable> inherited);
 
 }  // namespace formic::property

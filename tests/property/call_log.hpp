@@ -13,6 +13,7 @@
 
 #include "property/dice.hpp"
 #include "property/task_log.hpp"
+#include "property/vocabulary.hpp"
 
 namespace formic::property {
 
@@ -36,7 +37,21 @@ public:
         if (side_effect) side_effect(caller);
         if (!result) return {};
         Dice dice = dice_for(caller);
+        if (function == Symbol("host_hue")) return Symbol(dice.chance(0.002) ? "stranger" : dice.pick(hues));
         return result == Type::Agent && dice.chance(0.7) ? Value(caller) : dice.value(*result);
+    }
+
+    /// For a query whose argument has the type of the items. Seldom it gives too many.
+    std::vector<Value> call_for_list(Agent caller, Symbol function, const Value& argument) {
+        call(caller, function, {&argument, 1}, std::nullopt);
+        Dice dice = dice_for(caller);
+        std::vector<Value> items(dice.chance(0.002) ? longest_answer + 1 : dice.below(longest_answer + 1));
+        for (Value& item : items) {
+            item = argument.type() == Type::Agent && dice.chance(0.7) ? Value(caller)
+                                                                      : dice.value(argument.type());
+            if (dice.chance(0.3)) item = argument;
+        }
+        return items;
     }
 
     reference::Outcome call(const reference::TaskCall& task) {

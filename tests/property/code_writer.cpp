@@ -26,20 +26,32 @@ CodeWriter::CodeWriter(Dice& dice, const Traits& traits, const Traits& other,
       traits_(traits),
       other_(other),
       state_paths_(std::move(state_paths)),
-      depth_(dice.between(1, 3)) {
+      depth_(dice.between(1, 3)),
+      stores_(traits.stores) {
     for (const std::string_view feature :
          {"random", "wander", "time_in_state", "in($S", "$k.", "$o.", "host_"}) {
         if (dice_.chance(0.25)) avoided_.push_back(feature);
     }
+    if (traits.is_base) avoided_.insert(avoided_.end(), {"in($S", "blur(", "net("});
+}
+
+bool CodeWriter::avoids(std::string_view pattern) const {
+    const auto uses = [&](std::string_view feature) {
+        return pattern.find(feature) != std::string_view::npos;
+    };
+    return std::ranges::any_of(avoided_, uses) || (asks_members_ && uses("in($S"));
 }
 
 std::string CodeWriter::value_to_store(char sort) {
-    return expression(sort == 'i' ? 'j' : sort == 'f' ? 'n' : sort, 1);
+    const std::size_t lenient = std::string_view("ifce").find(sort);
+    return expression(lenient == std::string_view::npos ? sort : "jnCE"[lenient], 1);
 }
 
 std::string CodeWriter::argument(char sort) {
     in_argument_ = true;
+    ++loops_;  // It may be read in one.
     const std::string text = value_to_store(sort);
+    --loops_;
     in_argument_ = false;
     return text;
 }
@@ -68,13 +80,39 @@ std::string CodeWriter::score() {
 
 std::vector<std::string> CodeWriter::statements(std::size_t count) {
     const std::size_t outer_locals = locals_.size();
+    const std::size_t outer_stores = stores_.size();
     std::vector<std::string> lines(count);
     for (std::string& line : lines) line = statement();
     locals_.resize(outer_locals);
+    stores_.resize(outer_stores);
     return lines;
 }
 
+std::optional<std::string> CodeWriter::archetype_statement() {
+    const std::size_t roll = dice_.below(10);
+    if (roll < 4) return store_statement();
+    if (roll < 6) return loop();
+    if (roll < 7) return call('\0');
+    if (roll < 8) return expand(grammar::archetype_statements(), depth_);
+    const char sort = dice_.pick(std::string_view("ffiibuwskocem"));
+    const std::optional<std::string> value = archetype_expression(sort, depth_);
+    return value ? std::optional(variable("v", sort) + " = " + *value) : std::nullopt;
+}
+
+std::optional<std::string> CodeWriter::archetype_expression(char sort, std::size_t depth) {
+    const std::size_t below = depth == 0 ? 0 : depth - 1;
+    const std::size_t roll = dice_.below(10);
+    if (roll < 3) return store_read(sort);
+    if (roll < 6) return asks_members_ ? std::nullopt : question(sort, below);
+    if (roll < 8) return asks_members_ ? std::nullopt : call(sort);
+    const grammar::Patterns patterns = grammar::archetype_operations(sort);
+    return patterns.empty() ? std::nullopt : std::optional(expand(patterns, below, sort));
+}
+
 std::string CodeWriter::statement() {
+    if (const auto text =
+            traits_.shape.archetypes && dice_.chance(0.45) ? archetype_statement() : std::nullopt)
+        return *text;
     if (const auto text = traits_.knows_others() && dice_.chance(0.4) ? squad_statement() : std::nullopt)
         return *text;
     if (const auto text = dice_.chance(0.4) ? post() : std::nullopt) return *text;
@@ -86,7 +124,8 @@ std::string CodeWriter::statement() {
 }
 
 std::string CodeWriter::declaration() {
-    const char sort = dice_.pick(std::string_view("fffiibuwsko"));
+    const char sort =
+        dice_.pick(std::string_view(traits_.shape.archetypes ? "fffiibuwskocem" : "fffiibuwsko"));
     const std::string value = expression(sort, dice_.below(depth_ + 1));
     locals_.push_back({fmt::format("local{}", locals_.size()), sort});
     return fmt::format("let {} = {}", locals_.back().name, value);
@@ -120,12 +159,9 @@ std::string CodeWriter::braces() {
 
 std::string CodeWriter::expand(grammar::Patterns patterns, std::size_t depth, char vector_sort) {
     std::string_view pattern;
-    const auto uses = [&](std::string_view feature) {
-        return pattern.find(feature) != std::string_view::npos;
-    };
     do {
         pattern = dice_.pick(patterns);
-    } while (std::any_of(avoided_.begin(), avoided_.end(), uses) || (asks_members_ && uses("in($S")));
+    } while (avoids(pattern));
 
     std::string text;
     for (std::size_t i = 0; i < pattern.size(); ++i) {
@@ -142,7 +178,8 @@ std::string CodeWriter::expand(grammar::Patterns patterns, std::size_t depth, ch
 
 std::string CodeWriter::fill(char marker, char sort, std::size_t depth) {
     // A bare name is the member's, and its own kind may be our other one.
-    const bool is_foreign = asks_members_ && traits_.members != traits_.which && (sort == 'k' || sort == 'o');
+    const bool is_foreign =
+        asks_members_ && traits_.members == 1 - traits_.which && (sort == 'k' || sort == 'o');
     if (is_foreign && (marker == '?' || marker == '^')) return variable("iv", sort == 'k' ? 'o' : 'k');
     switch (marker) {
     case '?': return variable("i", sort);
@@ -156,6 +193,12 @@ std::string CodeWriter::fill(char marker, char sort, std::size_t depth) {
 
 std::string CodeWriter::expression(char sort, std::size_t depth) {
     if (sort == 'n') return expression(dice_.chance(0.75) ? 'f' : 'i', depth);
+    if (sort == 'C') return expression(dice_.pick(std::string_view("ccko")), depth);
+    if (sort == 'E') return dice_.chance(0.3) ? literal('e') : expression('e', depth);
+    if (const std::optional<std::string> text = element_read(sort)) return *text;
+    if (sort != 'j' && traits_.shape.archetypes && dice_.chance(depth == 0 ? 0.05 : 0.2)) {
+        if (const std::optional<std::string> text = archetype_expression(sort, depth)) return *text;
+    }
     for (const Local& read : event_reads_) {
         if (read.sort == sort && dice_.chance(0.1)) return read.name;
     }
@@ -174,7 +217,10 @@ std::string CodeWriter::literal(char sort) {
     switch (sort) {
     case 'i': return std::to_string(dice_.integer());
     case 'b': return dice_.one_of({"true", "false"});
+    case 'e':
     case 's': return dice_.one_of({"'red'", "'green'", "'blue'"});
+    case 'm': return "never";
+    case 'c': return "none";
     case 'u': return expand(std::array<std::string_view, 1>{"vec2(#f, #f)"}, 0);
     case 'w': return expand(std::array<std::string_view, 1>{"vec3(#f, #i, #f)"}, 0);
     default:

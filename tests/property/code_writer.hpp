@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,8 +11,24 @@
 #include "property/dice.hpp"
 #include "property/grammar.hpp"
 #include "property/traits.hpp"
+#include "property/yaml_lines.hpp"
 
 namespace formic::property {
+
+/// The signature of one of a behaviour's own functions.
+struct Callable {
+    Callable(Dice& dice, std::size_t number, std::span<const Store> stores);
+
+    /// Its entry in a base whose users must replace it.
+    [[nodiscard]] Lines without_code(bool is_abstract) const;
+
+    std::string name;
+    char result;  ///< A sort, or 0 if it has statements.
+    bool declares_result = false;
+    std::string params;          ///< Their sorts.
+    std::optional<Store> store;  ///< A last param.
+    bool must_be_replaced = false;
+};
 
 /// Writes random, well-typed code for one behaviour.
 class CodeWriter {
@@ -28,6 +46,12 @@ public:
     void enter_subtree() { ++subtrees_; }
     void leave_subtree() { --subtrees_; }
 
+    /// Its entry under `functions`.
+    Lines define(const Callable& function);
+    /// From now on, code may call it.
+    void allow(const Callable& function) { functions_.push_back(function); }
+
+    std::string initial(char sort) { return expand(grammar::initials(sort), 0); }
     std::string value_to_store(char sort);
     /// For a param of a used file or a subtree.
     std::string argument(char sort);
@@ -46,6 +70,16 @@ private:
         char sort;
     };
 
+    struct Set {
+        std::string text;
+        char sort;  ///< Of its elements.
+    };
+    struct Guarded {
+        std::string guard;
+        std::string code;
+    };
+    using StoreTest = std::function<bool(const Store&)>;
+
     std::string statement();
     std::string declaration();
     std::string swap();
@@ -58,13 +92,47 @@ private:
     std::string log();
     std::string spawn();
     std::string despawn();
-    std::string event_with_fields(const Traits& declarer);
+    std::string event_with_fields(const std::vector<EventKind>& events);
 
     /// These two are empty if nothing fits what came up.
     std::optional<std::string> survey(char sort, std::size_t depth);
     std::optional<std::string> squad_statement();
     [[nodiscard]] char sort_of(std::size_t kind) const;
-    [[nodiscard]] const Traits& traits_of(std::size_t kind) const;
+    [[nodiscard]] const std::vector<EventKind>& events_of(std::size_t kind) const;
+    std::size_t any_kind();
+    std::string radius(std::size_t depth);
+
+    // What only archetypes have. An empty result means the same as above.
+    std::optional<std::string> archetype_statement();
+    std::optional<std::string> archetype_expression(char sort, std::size_t depth);
+    /// Whether to write something that makes lucky agents fault.
+    bool dares();
+    std::optional<std::string> call(char result);
+
+    std::optional<Set> set_of_agents();
+    Set any_set();
+    /// Gives what `write` makes of `x in SET`, while code can read `x`.
+    template <class Write>
+    std::string inside(const Set& set, Write write);
+    std::optional<std::string> element_read(char sort);
+    std::optional<std::string> question(char sort, std::size_t depth);
+    std::optional<std::string> loop();
+
+    std::optional<Store> any_store(const StoreTest& test);
+    /// It may be another agent's. Code that is used once may have effects, and may be a query.
+    std::optional<Store> readable_store(const StoreTest& test, bool is_used_once);
+    std::optional<Store> store_like(const Store& model, bool is_used_once);
+    std::string key_of(const Store& map);
+    Guarded index_into(const Store& list);
+    /// `added` is the size that the statement leads to.
+    std::string if_it_fits(const Store& store, const std::string& added, const std::string& statement);
+    std::optional<std::string> store_read(char sort);
+    std::string store_statement();
+    std::string store_declaration();
+    /// For a `spawn`.
+    std::string given_store();
+
+    [[nodiscard]] bool avoids(std::string_view pattern) const;
 
     std::string expand(grammar::Patterns patterns, std::size_t depth, char vector_sort = 'u');
     std::string fill(char marker, char sort, std::size_t depth);
@@ -82,11 +150,16 @@ private:
     /// The runtime leaves out what a behaviour does not use, so each behaviour avoids some features.
     std::vector<std::string_view> avoided_;
     std::vector<Local> locals_;
+    std::vector<Local> elements_;  ///< Of the loops and questions that the code is in.
+    std::vector<Store> stores_;    ///< The declared ones, then the locals.
+    std::string looped_store_;
+    std::vector<Callable> functions_;
     std::vector<Local> event_reads_;
     std::vector<std::string> labels_;  ///< Of the delayed messages that have been written.
     std::size_t used_files_ = 0;
     std::size_t subtrees_ = 0;
     std::size_t nesting_ = 0;
+    std::size_t loops_ = 0;
     bool asks_members_ = false;
     bool in_argument_ = false;  ///< It may be read while the members are asked, so it cannot ask them.
 };

@@ -7,6 +7,7 @@
 
 #include "property/reference/machine.hpp"
 #include "property/reference/values.hpp"
+#include "runtime/world/internals.hpp"
 
 namespace formic::property {
 namespace {
@@ -52,7 +53,7 @@ std::string describe(const reference::Dropped& message) {
 }
 
 std::string describe(const reference::Stopped& fault) {
-    return fmt::format("{} in '{}'", describe(fault.agent), fault.state);
+    return fmt::format("{} in '{}'", describe(fault.agent), fault.state.value_or("any state"));
 }
 
 template <class T>
@@ -83,7 +84,22 @@ AgentStatus status_of(const reference::Individual& agent) {
     return agent.paused ? AgentStatus::Paused : AgentStatus::Running;
 }
 
+void compare_items(const Items& actual, const reference::Container& expected, const std::string& name) {
+    require_same(actual.keys, expected.keys, "the keys of " + name);
+    require_same(actual.values, expected.items, "the items of " + name);
+}
+
+// A draw whose result is lost would otherwise show only ticks later, in other code.
+void compare_draws(const Population& population, const reference::Individual& agent) {
+    runtime::PopulationRunner& runner = runtime::Internals::runner_of(population);
+    const std::optional<runtime::RandomVariables>& random = runner.program().random;
+    if (!random) return;
+    require_same<std::uint64_t>(runner.table().variables().get(random->counter, agent.handle.row).bits()[0],
+                                agent.random.counter, "the number of random draws");
+}
+
 void compare_agent(const Population& population, const reference::Individual& agent) {
+    compare_draws(population, agent);
     require_same(static_cast<std::uint64_t>(population.status(agent.handle)),
                  static_cast<std::uint64_t>(status_of(agent)), "the status");
     std::string leaves;
@@ -96,8 +112,13 @@ void compare_agent(const Population& population, const reference::Individual& ag
     for (std::size_t i = 0; i < variables.size(); ++i) {
         if (variables[i].role == Role::Global) continue;
         const std::string& name = variables[i].name.value;
-        require_same(*population.get(agent.handle, name), agent.values[i], name);
+        if (is_collection(variables[i].type.type)) {
+            compare_items(*population.get_items(agent.handle, name), agent.containers.at(i), name);
+        } else {
+            require_same(*population.get(agent.handle, name), agent.values[i], name);
+        }
     }
+    require_same(population.user_value(agent.handle), agent.user_value, "the user value");
 }
 
 std::vector<reference::Move> trace_of(World& world, const std::function<bool(Agent)>& follows) {
@@ -155,6 +176,9 @@ bool same_entry(const TraceEntry& a, const TraceEntry& b) {
 
 void compare(const Engine& engine, const reference::Universe& universe, std::span<const CallLog> logs) {
     require_same(Value(engine.world.time()), Value(to_seconds(universe.now)), "the time");
+    require_same(Value(engine.world.now()), Value(moment_at(universe.now)), "the moment");
+    for (const auto& [name, container] : universe.global_containers)
+        compare_items(*engine.world.global_items(name), container, name);
     for (std::size_t i = 0; i < universe.species.size(); ++i) {
         const reference::Species& species = universe.species[i];
         for (const auto& [row, agent] : species.agents) {

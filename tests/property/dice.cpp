@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "base/maths.hpp"
+#include "base/time.hpp"
 
 namespace formic::property {
 
@@ -28,7 +29,11 @@ Value Dice::value(Type type) {
     case Type::Vec2: return Vec2{number(), number()};
     case Type::Vec3: return Vec3{number(), number(), number()};
     case Type::Symbol: return Symbol(one_of({"", "red", "green", "blue"}));
-    case Type::Agent: break;
+    case Type::Moment:
+        return chance(0.2) ? Moment{} : moment_at(to_flicks(static_cast<double>(below(40)) / 20));
+    case Type::Agent:
+    case Type::List:
+    case Type::Map: break;
     }
     return Agent{};
 }

@@ -106,7 +106,58 @@ TEST(MatchesReference, EveryFeatureOfSquadsAndSensing) {
                                             .sensing = true,
                                             .ticks = 14},
                                            every_vector_target());
-    expect_sights(evidence, "a join from code");
+    expect_sights(evidence, "a join from code", reference::Sight("a read through a base"));
+}
+
+TEST(MatchesReference, EveryFeatureOfArchetypes) {
+    const auto evidence = expect_agreement({.seeds = 60,
+                                            .ants = {1, 14},
+                                            .bees = {1, 6},
+                                            .states = {1, 5},
+                                            .feature_share = 0.8,
+                                            .trees = true,
+                                            .squads = true,
+                                            .sensing = true,
+                                            .archetypes = true,
+                                            .ticks = 12},
+                                           every_vector_target());
+    expect_sights(evidence, "a read through a base");
+}
+
+TEST(MatchesReference, ArchetypesAsStateMachines) {
+    expect_agreement({.seeds = 15,
+                      .ants = {1, 20},
+                      .bees = {1, 6},
+                      .states = {2, 8},
+                      .feature_share = 0.9,
+                      .archetypes = true,
+                      .ticks = 12},
+                     one_and_three_threads());
+}
+
+TEST(MatchesReference, CrowdsOfArchetypes) {
+    expect_agreement({.seeds = 2,
+                      .ants = {256, 400},
+                      .bees = {10, 30},
+                      .states = {2, 6},
+                      .feature_share = 0.8,
+                      .squads = true,
+                      .sensing = true,
+                      .archetypes = true,
+                      .ticks = 4},
+                     every_vector_target());
+}
+
+TEST(MatchesReference, ArchetypesInSeveralBlocks) {
+    expect_agreement({.seeds = 1,
+                      .ants = {16'600, 17'000},
+                      .bees = {20, 100},
+                      .states = {2, 4},
+                      .feature_share = 0.8,
+                      .archetypes = true,
+                      .ticks = 3,
+                      .stride = 41},
+                     {{.threads = 3, .threading = Threading::ThreadSafe}});
 }
 
 TEST(MatchesReference, CrowdsWithTreesSquadsAndSenses) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <functional>
+#include <memory>
 #include <utility>
 
 #include <fmt/format.h>
@@ -24,7 +25,7 @@ public:
     explicit Rewriter(Rule rule) : rule_(std::move(rule)) {}
 
     void operator()(model::Behavior& behavior) const {
-        all(behavior.variables, behavior.events, behavior.position, behavior.root);
+        all(behavior.variables, behavior.events, behavior.functions, behavior.position, behavior.root);
     }
 
 private:
@@ -42,7 +43,8 @@ private:
         }
         text.value = result;
     }
-    void one(model::Variable& variable) const { one(variable.name); }
+    void one(model::Variable& variable) const { all(variable.name, variable.initial_code); }
+    void one(model::Function& function) const { all(function.value, function.actions); }
     void one(model::Event& event) const { all(event.name, event.fields); }
     void one(model::Option& option) const { all(option.target, option.value); }
     void one(model::Argument& argument) const { one(argument.value); }
@@ -85,11 +87,32 @@ std::vector<T*> all_within(T& outer) {
     return all;
 }
 
+std::vector<model::TypeName*> types_of(model::Behavior& behavior) {
+    std::vector<model::TypeName*> types;
+    const auto add = [&](model::TypeName& type) {
+        types.push_back(&type);
+        for (model::TypeName& part : type.parts) types.push_back(&part);
+    };
+    for (model::Variable& variable : behavior.variables) add(variable.type);
+    for (model::Event& event : behavior.events) {
+        for (model::Variable& field : event.fields) add(field.type);
+    }
+    for (model::Function& function : behavior.functions) {
+        for (model::Function::Parameter& param : function.params) add(param.type);
+        if (function.result) add(*function.result);
+    }
+    for (model::HostFunction& function : behavior.host) {
+        std::ranges::for_each(function.arguments, add);
+        if (function.result) add(*function.result);
+    }
+    return types;
+}
+
 /// One attempt at an edit, around one state of one behaviour.
 struct Edit {
-    Edit(Dice& rolled, std::span<model::Behavior, 2> pair, std::string unused)
-        : dice(rolled), both(pair), behavior(pair[dice.below(2)]), fresh(std::move(unused)) {
-        for (model::Behavior& each : both) Rewriter(std::identity{})(each);
+    Edit(Dice& rolled, std::span<model::Behavior> pair_and_bases, std::string unused)
+        : dice(rolled), kinds(pair_and_bases), behavior(kinds[dice.below(2)]), fresh(std::move(unused)) {
+        for (model::Behavior& each : kinds) Rewriter(std::identity{})(each);
         std::vector<State*> parents = all_within(behavior.root);
         std::erase_if(parents, [](const State* state) { return state->children.empty(); });
         parent = dice.pick(parents);
@@ -123,7 +146,7 @@ struct Edit {
         const Rewriter swap([&](const std::string& word) {
             return std::string(word == a ? b : word == b ? a : word);
         });
-        for (model::Behavior& each : both) swap(each);
+        for (model::Behavior& each : kinds) swap(each);
     }
 
     void remove() {
@@ -222,11 +245,11 @@ struct Edit {
             owner.tree->children.push_back({.kind = TreeKind::Machine, .value = machine.name});
     }
 
-    void retype_variables() { swap_names(dice.pick(slots).name, dice.pick(slots).name); }
+    void retype_variables() { swap_names(any_slot(), any_slot()); }
     void rename_variable() {
-        const std::string old(dice.pick(slots).name);
+        const std::string old(any_slot());
         swap_names(old, old + "x");
-        for (model::Behavior& each : both) {
+        for (model::Behavior& each : kinds) {
             for (model::Variable& variable : each.variables) {
                 if (variable.name.value == old + "x" && dice.chance(0.6)) variable.renamed_from = {{old}};
             }
@@ -237,13 +260,51 @@ struct Edit {
                          : swap_names("hush", dice.one_of({"call", "shush"}));
     }
 
+    void resize_stores() {
+        applies = has_archetypes();
+        const std::size_t capacity = dice.between(1, 4);
+        const auto sort = dice.one_of({Type::List, Type::Map});
+        for (model::Behavior& each : kinds) {
+            for (model::Variable& variable : each.variables) {
+                if (variable.type.type != sort) continue;
+                variable.type.capacity = static_cast<std::uint32_t>(capacity);
+                variable.default_keys.resize(std::min(capacity, variable.default_keys.size()));
+                variable.default_items.resize(std::min(capacity, variable.default_items.size()));
+            }
+        }
+    }
+    void shorten_enum() {
+        applies = has_archetypes() && behavior.enums.front().values.size() == hues.size();
+        if (!applies) return;
+        const auto shorter = std::make_shared<Enumeration>(Enumeration{"hue"});
+        for (const Text& value : std::span(behavior.enums.front().values).first(hues.size() - 1))
+            shorter->values.push_back(value.value);
+        for (model::Behavior& each : kinds) {
+            for (model::Enum& declared : each.enums) declared.values.pop_back();
+            for (model::TypeName* type : types_of(each)) {
+                if (type->enumeration) type->enumeration = shorter;
+            }
+        }
+    }
+    void add_initial() {
+        applies = has_archetypes();
+        behavior.variables.push_back({.name = {std::string(Editor::added) + fresh},
+                                      .type = {Type::Int},
+                                      .initial = 0,
+                                      .initial_code = Text{"rank + 10"}});
+    }
+
+    [[nodiscard]] bool has_archetypes() const { return kinds.size() > behavior_names.size(); }
+    [[nodiscard]] std::string_view any_slot() const { return dice.pick(slots_of(has_archetypes())).name; }
+
     Dice& dice;
-    std::span<model::Behavior, 2> both;
+    std::span<model::Behavior> kinds;
     model::Behavior& behavior;
     std::string fresh;
     State* parent = nullptr;
     std::vector<State>::iterator place;
     std::string name;
+    bool applies = true;
 };
 
 struct EditKind {
@@ -273,16 +334,23 @@ constexpr auto edit_kinds = std::to_array<EditKind>({
     {"retype variables", &Edit::retype_variables},
     {"rename a variable", &Edit::rename_variable},
     {"change events", &Edit::change_events},
+    {"resize lists or maps", &Edit::resize_stores},
+    {"take a value from an enum", &Edit::shorten_enum},
+    {"add a variable with an initial", &Edit::add_initial},
 });
 
-std::vector<LoadedBehavior> compile_pair(const std::array<model::Behavior, 2>& both) {
-    const auto find = [&](std::string_view name) { return &both[name == behavior_names[0] ? 0 : 1]; };
+std::vector<LoadedBehavior> compile_pair(std::span<const model::Behavior> kinds) {
+    const auto find = [&](std::string_view name) {
+        const auto found = std::ranges::find(kinds, name, [](const auto& kind) { return kind.name.value; });
+        return found != kinds.end() ? &*found : nullptr;
+    };
+    const std::vector bases(kinds.begin() + 2, kinds.end());
     std::vector<LoadedBehavior> compiled;
-    for (const model::Behavior& behavior : both) {
+    for (const model::Behavior& behavior : kinds.first(2)) {
         Diagnostics diagnostics;
         std::optional<runtime::ProgramData> program = compiler::compile(behavior, find, diagnostics);
         if (!program) return {};
-        compiled.push_back({behavior, runtime::ProgramData::wrap(std::move(*program))});
+        compiled.push_back({behavior, runtime::ProgramData::wrap(std::move(*program)), bases});
     }
     return compiled;
 }
@@ -297,11 +365,13 @@ Editor::Tally Editor::no_edits() {
 
 std::vector<LoadedBehavior> Editor::edit(std::vector<LoadedBehavior> behaviors) {
     for (std::size_t attempts = dice_.between(2, 6); attempts > 0; --attempts) {
-        std::array both{behaviors[0].model, behaviors[1].model};
-        Edit attempt(dice_, both, fmt::format("s9{:02}", ++names_));
+        std::vector kinds{behaviors[0].model, behaviors[1].model};
+        kinds.insert(kinds.end(), behaviors[0].bases.begin(), behaviors[0].bases.end());
+        Edit attempt(dice_, kinds, fmt::format("s9{:02}", ++names_));
         const EditKind& kind = dice_.pick(edit_kinds);
         (attempt.*kind.apply)();
-        std::vector<LoadedBehavior> compiled = compile_pair(both);
+        if (!attempt.applies) continue;
+        std::vector<LoadedBehavior> compiled = compile_pair(kinds);
         if (compiled.empty()) continue;
         behaviors = std::move(compiled);
         ++tally[kind.name];

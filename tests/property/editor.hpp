@@ -18,6 +18,9 @@ public:
     /// Makes a few edits to the pair. Those that do not compile are taken back.
     std::vector<LoadedBehavior> edit(std::vector<LoadedBehavior> behaviors);
 
+    /// How the names of the vars begin that it adds. Each has `initial: rank + 10`.
+    static constexpr std::string_view added = "added_";
+
     /// What was done, a line for each edit.
     [[nodiscard]] const std::string& story() const { return story_; }
 

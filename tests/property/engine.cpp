@@ -1,10 +1,11 @@
 #include "property/engine.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <type_traits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <formic/load.hpp>
 
@@ -41,6 +42,25 @@ void bind_logger(Population& population, CallLog& log, const Setup& setup, const
         };
         population.bind_batch(name, many, setup.threading);
     }
+}
+
+template <class T>
+void bind_list_logger(Population& population, CallLog& log, const Setup& setup, const char* name,
+                      T (* /*signature*/)(T)) {
+    const auto query = [&log, function = Symbol(name)](Agent caller, T argument) {
+        std::vector<T> items;
+        for (const Value& item : log.call_for_list(caller, function, argument))
+            items.push_back(item.as<T>().value());
+        return items;
+    };
+    const auto many = [query](std::span<const Agent> callers, std::span<const T> arguments,
+                              Lists<T> results) {
+        for (std::size_t i = 0; i < callers.size(); ++i) {
+            for (const T& item : query(callers[i], arguments[i])) results[i].push_back(item);
+        }
+    };
+    setup.batches ? population.bind_batch(name, many, setup.threading)
+                  : population.bind(name, query, setup.threading);
 }
 
 template <class Data, class... P>
@@ -134,7 +154,8 @@ std::string declaration(const char* name, std::string_view kind, R (* /*signatur
 // A later version of a behaviour may declare any of them.
 const Program& all_host_functions() {
     static const Program program = [] {
-        std::string text = "host:\n";
+        std::string text = fmt::format("behavior: bug\nenums: {{hue: [{}]}}\nhost:\n{}",
+                                       fmt::join(hues, ", "), archetype_queries);
         for_each_host_function(
             [&](const char* name, auto signature) { text += declaration(name, "action", signature); });
         for_each_task(
@@ -183,8 +204,12 @@ Engine::Engine(const Setup& chosen, std::uint64_t seed, std::span<const LoadedBe
 
 // A refusal fails the tick.
 void Engine::bind(std::size_t population) {
-    for_each_host_function([&](const char* name, auto signature) {
+    const auto bind_plain = [&](const char* name, auto signature) {
         bind_logger(*populations[population], logs[population], setup, name, signature);
+    };
+    for_each_host_function(bind_plain);
+    for_each_archetype_query(bind_plain, [&](const char* name, auto signature) {
+        bind_list_logger(*populations[population], logs[population], setup, name, signature);
     });
     for_each_task([&](const char* name, auto signature) {
         bind_player(*populations[population], logs[population], setup, name, signature);
@@ -198,17 +223,24 @@ Status Engine::send(std::size_t population, std::optional<Agent> receiver, const
                     : agents.broadcast(event, letter.fields, letter.options);
 }
 
+void Engine::add_in_place(std::size_t population, Agent agent, Agent key, std::int32_t item) {
+    Population& agents = *populations[population];
+    if (const auto lists = agents.list_column<std::int32_t>("iLi")) (*lists)[agent].push_back(item);
+    if (const auto maps = agents.map_column<Agent, float>("iMaf"))
+        (*maps)[agent].set(key, static_cast<float>(item));
+}
+
 Status Engine::cancel(std::size_t population, Agent receiver, const std::string& event) {
     return populations[population]->cancel(receiver, *populations[population]->event(event));
 }
 
 bool has_tasks(const model::Behavior& behavior) {
-    return !behavior.host.empty() && behavior.host.back().kind == model::HostFunction::Kind::Task;
+    return std::ranges::count(behavior.host, model::HostFunction::Kind::Task, &model::HostFunction::kind) > 0;
 }
 
 void write_column(Population& population, std::string_view name, std::span<const Value> values) {
     if (!values.empty())
-        write_column_of_any<float, int, bool, Vec2, Vec3, Agent, Symbol>(population, name, values);
+        write_column_of_any<float, int, bool, Vec2, Vec3, Agent, Symbol, Moment>(population, name, values);
 }
 
 }  // namespace formic::property

@@ -35,6 +35,8 @@ struct Engine {
 
     void bind(std::size_t population);
     Status send(std::size_t population, std::optional<Agent> receiver, const Letter& letter);
+    /// See Playfield.
+    void add_in_place(std::size_t population, Agent agent, Agent key, std::int32_t item);
     Status cancel(std::size_t population, Agent receiver, const std::string& event);
 
     Setup setup;
@@ -44,7 +46,6 @@ struct Engine {
     std::vector<CallLog> logs;
 };
 
-/// A generated behaviour declares all the tasks or none, and last.
 bool has_tasks(const model::Behavior& behavior);
 
 /// Writes the first rows of an input through its column.

@@ -32,9 +32,15 @@ private:
     void send_mail(std::size_t population);
     Letter letter(std::size_t population);
 
+    [[nodiscard]] bool has_archetypes() const { return !worlds_.behavior(0).kinds.empty(); }
+    void create_with_values(std::size_t population);
+    void write_stores(std::size_t population, std::size_t count);
+    [[nodiscard]] const model::Variable& any_store(std::size_t population);
+    Items items_for(const model::Variable& store, std::size_t population);
+
     Value input(const Slot& slot, std::size_t population);
     NamedValue setting(Role role);
-    Value value_for(const Slot& slot, std::size_t population);
+    Value value_for(char sort, std::size_t population);
     Agent someone(std::size_t population);
     void remember_handles();
 

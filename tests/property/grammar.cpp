@@ -149,6 +149,9 @@ Patterns leaves(char sort) {
         {'k', {"?k", "?k", "^k", "self"}},
         {'o', {"?o", "?o", "^o"}},
         {'a', {"?a", "^a", "ga0", "$k", "$o", "none"}},
+        {'c', {"?c", "?c", "^c", "^c", "pc0", "gc0"}},
+        {'e', {"?e", "^e", "^e", "pe0", "ge0"}},
+        {'m', {"?m", "^m", "^m", "~m", "now"}},
     };
     return patterns.at(sort);
 }
@@ -172,6 +175,9 @@ Patterns operations(char sort) {
         {'k', {"if($b, $k, $k)", "if($b, $k, none)", "$k.@k", "$o.@o"}},
         {'o', {"if($b, $o, $o)", "if($b, none, $o)", "$k.@o", "$o.@k"}},
         {'a', {"if($b, $a, $a)", "$k.@a", "$o.@a", "host_pick($s)"}},
+        {'c', {"if($b, $c, $c)", "if($b, $c, none)", "$c.@c", "$k.@c"}},
+        {'e', {"if($b, $e, $E)", "if($b, #e, $e)", "$c.@e", "$o.@e", "host_hue($E)"}},
+        {'m', {"($m + $n)", "($n + $m)", "($m - $n)", "if($b, $m, $m)", "$c.@m", "$k.@m", "host_when($m)"}},
     };
     return patterns.at(sort);
 }
@@ -189,7 +195,7 @@ Patterns aggregates(char sort) {
         {'b', {"any(members, $b)", "all(members, $b)"}},
         {'u', vectors},
         {'w', vectors},
-        {'m', {"best(members, $n)", "best(members, ?f)", "best(members, $n, $b)"}},
+        {'M', {"best(members, $n)", "best(members, ?f)", "best(members, $n, $b)"}},
     };
     const auto found = patterns.find(sort);
     return found != patterns.end() ? Patterns(found->second) : Patterns();

@@ -13,8 +13,10 @@ reference::Host logging_host(std::vector<CallLog>& logs) {
     return [&logs](const reference::Individual& caller, const model::HostFunction& function,
                    std::span<const Value> arguments) {
         CallLog& log = logs[caller.population];
+        const Symbol name(function.name.value);
         const auto result = function.result ? std::optional(function.result->type) : std::nullopt;
-        return log.call(caller.handle, Symbol(function.name.value), arguments, result);
+        if (result == Type::List) return log.call_for_list(caller.handle, name, arguments[0]);
+        return std::vector{log.call(caller.handle, name, arguments, result)};
     };
 }
 
@@ -47,6 +49,7 @@ Lockstep::Lockstep(std::uint64_t seed, std::span<const LoadedBehavior> behaviors
         reference_.add(behavior.model);
         has_tasks_ = has_tasks_ || has_tasks(behavior.model);
     }
+    for (const model::Behavior& base : behaviors.front().bases) reference_.add_base(base);
     for (const char* text : symbols) reference_.add_symbol(text);
 }
 
@@ -65,7 +68,7 @@ void Lockstep::on_all_engines(Call call) {
     }
 }
 
-void Lockstep::create(std::size_t population, std::size_t count) {
+std::vector<Agent> Lockstep::create(std::size_t population, std::size_t count) {
     const std::size_t rows_before = rows(population);
     std::vector<Agent> handles(count);
     for (Agent& handle : handles) handle = reference_.create(population);
@@ -73,12 +76,15 @@ void Lockstep::create(std::size_t population, std::size_t count) {
     on_all_engines([&](Engine& engine) {
         if (*engine.populations[population]->create(count) != handles) throw Difference("the handles differ");
     });
+    return handles;
 }
 
-void Lockstep::spawn(std::size_t population, std::span<const NamedValue> values) {
-    const Agent handle = reference_.spawn(population, to_fields(values));
+void Lockstep::spawn(std::size_t population, std::span<const NamedValue> values,
+                     const SpawnOptions& options) {
+    const Agent handle = reference_.spawn(population, to_fields(values), options);
     on_all_engines([&](Engine& engine) {
-        if (*engine.populations[population]->spawn(values) != handle) throw Difference("the handle differs");
+        if (*engine.populations[population]->spawn(values, options) != handle)
+            throw Difference("the handle differs");
     });
 }
 
@@ -149,7 +155,7 @@ void Lockstep::set(std::size_t population, Agent agent, const NamedValue& value)
 void Lockstep::write_input(std::size_t population, std::string_view name, std::span<const Value> values) {
     for (Engine& engine : engines_) write_column(*engine.populations[population], name, values);
     for (const auto& [row, agent] : reference_.universe().species[population].agents) {
-        reference_.set(agent.handle, std::string(name), values[row]);
+        reference_.write(agent.handle, std::string(name), values[row]);
     }
 }
 
@@ -161,6 +167,32 @@ void Lockstep::set_param(std::size_t population, const NamedValue& value) {
 void Lockstep::set_global(const NamedValue& value) {
     for (Engine& engine : engines_) *engine.world.set_global(value.name, value.value);
     reference_.set_global(std::string(value.name), value.value);
+}
+
+void Lockstep::set_items(std::size_t population, Agent agent, const std::string& name, const Items& items) {
+    for (Engine& engine : engines_) *engine.populations[population]->set_items(agent, name, items);
+    reference_.set_items(agent, name, items);
+}
+
+void Lockstep::add_in_place(std::size_t population, Agent agent, Agent key, std::int32_t item) {
+    for (Engine& engine : engines_) engine.add_in_place(population, agent, key, item);
+    reference_.write_item(agent, "iLi", {}, item);
+    reference_.write_item(agent, "iMaf", key, static_cast<float>(item));
+}
+
+void Lockstep::set_param_items(std::size_t population, const std::string& name, const Items& items) {
+    for (Engine& engine : engines_) *engine.populations[population]->set_param_items(name, items);
+    reference_.set_param_items(population, name, items);
+}
+
+void Lockstep::set_global_items(const std::string& name, const Items& items) {
+    for (Engine& engine : engines_) *engine.world.set_global_items(name, items);
+    reference_.set_global_items(name, items);
+}
+
+void Lockstep::set_user_value(std::size_t population, Agent agent, std::uint64_t value) {
+    for (Engine& engine : engines_) *engine.populations[population]->set_user_value(agent, value);
+    reference_.set_user_value(agent, value);
 }
 
 void Lockstep::set_paused(std::size_t population, Agent agent, bool paused) {

@@ -31,8 +31,9 @@ public:
     Lockstep(std::uint64_t seed, std::span<const LoadedBehavior> behaviors, std::span<const Setup> setups,
              std::size_t stride, Evidence& evidence);
 
-    void create(std::size_t population, std::size_t count) override;
-    void spawn(std::size_t population, std::span<const NamedValue> values) override;
+    std::vector<Agent> create(std::size_t population, std::size_t count) override;
+    void spawn(std::size_t population, std::span<const NamedValue> values,
+               const SpawnOptions& options) override;
     void despawn(std::size_t population, Agent agent) override;
     void start() override;
     void tick(double dt) override;
@@ -41,6 +42,11 @@ public:
     void write_input(std::size_t population, std::string_view name, std::span<const Value> values) override;
     void set_param(std::size_t population, const NamedValue& value) override;
     void set_global(const NamedValue& value) override;
+    void set_items(std::size_t population, Agent agent, const std::string& name, const Items& items) override;
+    void add_in_place(std::size_t population, Agent agent, Agent key, std::int32_t item) override;
+    void set_param_items(std::size_t population, const std::string& name, const Items& items) override;
+    void set_global_items(const std::string& name, const Items& items) override;
+    void set_user_value(std::size_t population, Agent agent, std::uint64_t value) override;
     void set_paused(std::size_t population, Agent agent, bool paused) override;
     void set_tick_interval(std::size_t population, Agent agent, std::uint32_t interval) override;
     void send(std::size_t population, std::optional<Agent> receiver, const Letter& letter) override;

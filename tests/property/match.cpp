@@ -114,6 +114,16 @@ Agent Match::someone(Dice& dice, std::size_t population) const {
     return agent_at(population, dice.below(rows(population)));
 }
 
+std::vector<Agent> Match::everyone() const {
+    std::vector<Agent> all;
+    for (std::size_t population = 0; population < behavior_names.size(); ++population) {
+        for (std::size_t row = 0, end = rows(population); row < end; ++row)
+            all.push_back(agent_at(population, row));
+    }
+    std::erase(all, Agent{});
+    return all;
+}
+
 void Match::make_room() {
     for (std::size_t i = 0; i < behavior_names.size(); ++i) engine_->logs[i].make_room(rows(i));
 }
@@ -132,13 +142,15 @@ void Match::done(const Outcome& outcome) {
     interrupt();
 }
 
-void Match::create(std::size_t population, std::size_t count) {
+std::vector<Agent> Match::create(std::size_t population, std::size_t count) {
     some_wait_to_start_ = true;
-    done(require(agents(population).create(count)));
+    std::vector<Agent> created = *require(agents(population).create(count));
+    interrupt();
+    return created;
 }
 
-void Match::spawn(std::size_t population, std::span<const NamedValue> values) {
-    done(agents(population).spawn(values));
+void Match::spawn(std::size_t population, std::span<const NamedValue> values, const SpawnOptions& options) {
+    done(agents(population).spawn(values, options));
 }
 
 void Match::despawn(std::size_t population, Agent agent) {
@@ -157,10 +169,11 @@ void Match::tick(double dt) {
     for_each_task_log(engine_->logs, &TaskLog::use_tokens);
     if (const Status ticked = world().tick(dt); world().faults().empty()) require(ticked);
 
-    Moment& moment = moments.emplace_back(Moment{world().ticks(), world().hash()});
+    TickEnd& end = tick_ends.emplace_back(TickEnd{world().ticks(), world().hash()});
+    for (const Agent agent : everyone()) end.user_values.push_back(world().user_value(agent));
     for (CallLog& log : engine_->logs) {
         for (std::size_t row = 0; row < log.rows(); ++row)
-            moment.calls.insert(moment.calls.end(), log.of_row(row).begin(), log.of_row(row).end());
+            end.calls.insert(end.calls.end(), log.of_row(row).begin(), log.of_row(row).end());
         log.clear();
     }
     if (after_tick) after_tick();
@@ -188,6 +201,27 @@ void Match::set_param(std::size_t population, const NamedValue& value) {
 
 void Match::set_global(const NamedValue& value) {
     done(world().set_global(value.name, value.value));
+}
+
+void Match::set_items(std::size_t population, Agent agent, const std::string& name, const Items& items) {
+    done(agents(population).set_items(agent, name, items));
+}
+
+void Match::add_in_place(std::size_t population, Agent agent, Agent key, std::int32_t item) {
+    engine_->add_in_place(population, agent, key, item);
+    interrupt();
+}
+
+void Match::set_param_items(std::size_t population, const std::string& name, const Items& items) {
+    done(agents(population).set_param_items(name, items));
+}
+
+void Match::set_global_items(const std::string& name, const Items& items) {
+    done(world().set_global_items(name, items));
+}
+
+void Match::set_user_value(std::size_t population, Agent agent, std::uint64_t value) {
+    done(agents(population).set_user_value(agent, value));
 }
 
 void Match::set_paused(std::size_t population, Agent agent, bool paused) {

@@ -16,10 +16,11 @@ namespace formic::property {
 using Behaviors = std::vector<LoadedBehavior>;
 
 /// How a tick ended.
-struct Moment {
+struct TickEnd {
     std::uint64_t tick = 0;
     std::uint64_t hash = 0;
     std::vector<Value> calls;  ///< Of host functions since the tick before, by population and row.
+    std::vector<std::uint64_t> user_values;  ///< The hash leaves them out.
 };
 
 /// A random game on one engine, which a test interrupts between any two of the game's calls. What goes wrong
@@ -38,7 +39,7 @@ public:
 
     Match(std::uint64_t seed, const Behaviors& behaviors, const Setup& setup);
 
-    void create(std::size_t population, std::size_t count) override;
+    std::vector<Agent> create(std::size_t population, std::size_t count) override;
     void play(std::span<const std::size_t> sizes, std::size_t frames);
     /// Plays frames that leave the game's own course as it was.
     void stray(std::uint64_t seed, std::size_t frames);
@@ -62,6 +63,9 @@ public:
     /// `none` if the row that it picks is free.
     [[nodiscard]] Agent someone(Dice& dice, std::size_t population) const;
 
+    /// By population and row.
+    [[nodiscard]] std::vector<Agent> everyone() const;
+
     /// Looked up for each version, since a host function cannot.
     [[nodiscard]] const std::vector<EventId>& events(std::size_t population) const {
         return events_[population];
@@ -69,11 +73,12 @@ public:
 
     std::function<void()> after_call;  ///< Not called for what it does itself.
     std::function<void()> after_tick;
-    std::vector<Moment> moments;  ///< Of every tick that was run.
-    bool edited = false;          ///< Then the game's names and types may be out of date.
+    std::vector<TickEnd> tick_ends;  ///< Of every tick that was run.
+    bool edited = false;             ///< Then the game's names and types may be out of date.
 
 private:
-    void spawn(std::size_t population, std::span<const NamedValue> values) override;
+    void spawn(std::size_t population, std::span<const NamedValue> values,
+               const SpawnOptions& options) override;
     void despawn(std::size_t population, Agent agent) override;
     void start() override;
     void tick(double dt) override;
@@ -81,6 +86,11 @@ private:
     void write_input(std::size_t population, std::string_view name, std::span<const Value> values) override;
     void set_param(std::size_t population, const NamedValue& value) override;
     void set_global(const NamedValue& value) override;
+    void set_items(std::size_t population, Agent agent, const std::string& name, const Items& items) override;
+    void add_in_place(std::size_t population, Agent agent, Agent key, std::int32_t item) override;
+    void set_param_items(std::size_t population, const std::string& name, const Items& items) override;
+    void set_global_items(const std::string& name, const Items& items) override;
+    void set_user_value(std::size_t population, Agent agent, std::uint64_t value) override;
     void set_paused(std::size_t population, Agent agent, bool paused) override;
     void set_tick_interval(std::size_t population, Agent agent, std::uint32_t interval) override;
     void send(std::size_t population, std::optional<Agent> receiver, const Letter& letter) override;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <formic/collections.hpp>
 #include <formic/population.hpp>
 
 #include "model/behavior.hpp"
@@ -25,8 +26,9 @@ class Playfield {
 public:
     virtual ~Playfield() = default;
 
-    virtual void create(std::size_t population, std::size_t count) = 0;
-    virtual void spawn(std::size_t population, std::span<const NamedValue> values) = 0;
+    virtual std::vector<Agent> create(std::size_t population, std::size_t count) = 0;
+    virtual void spawn(std::size_t population, std::span<const NamedValue> values,
+                       const SpawnOptions& options) = 0;
     virtual void despawn(std::size_t population, Agent agent) = 0;
     virtual void start() = 0;
     virtual void tick(double dt) = 0;
@@ -37,6 +39,13 @@ public:
                              std::span<const Value> values) = 0;
     virtual void set_param(std::size_t population, const NamedValue& value) = 0;
     virtual void set_global(const NamedValue& value) = 0;
+    virtual void set_items(std::size_t population, Agent agent, const std::string& name,
+                           const Items& items) = 0;
+    /// Through their columns, it appends to `iLi` and sets a key of `iMaf`.
+    virtual void add_in_place(std::size_t population, Agent agent, Agent key, std::int32_t item) = 0;
+    virtual void set_param_items(std::size_t population, const std::string& name, const Items& items) = 0;
+    virtual void set_global_items(const std::string& name, const Items& items) = 0;
+    virtual void set_user_value(std::size_t population, Agent agent, std::uint64_t value) = 0;
     virtual void set_paused(std::size_t population, Agent agent, bool paused) = 0;
     virtual void set_tick_interval(std::size_t population, Agent agent, std::uint32_t interval) = 0;
     /// With no receiver, it is a broadcast.

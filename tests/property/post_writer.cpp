@@ -37,7 +37,7 @@ std::optional<std::string> CodeWriter::post() {
     switch (dice_.below(8)) {
     case 0:
     case 1:
-        if (traits_.raises) return fuelled("", "raise " + event_with_fields(traits_));
+        if (traits_.raises) return fuelled("", "raise " + event_with_fields(traits_.events));
         break;
     case 2:
     case 3:
@@ -48,7 +48,7 @@ std::optional<std::string> CodeWriter::post() {
         break;
     case 5:
         if (traits_.reports)
-            return has_events && dice_.chance(0.5) ? "emit " + event_with_fields(traits_) : log();
+            return has_events && dice_.chance(0.5) ? "emit " + event_with_fields(traits_.events) : log();
         break;
     case 6:
         if (traits_.breeds) return fuelled("lucky and ", dice_.chance(0.6) ? spawn() : despawn());
@@ -61,9 +61,9 @@ std::optional<std::string> CodeWriter::post() {
     return std::nullopt;
 }
 
-std::string CodeWriter::event_with_fields(const Traits& declarer) {
-    const EventKind* event = &dice_.pick(declarer.events);
-    while (event->name == "*") event = &dice_.pick(declarer.events);
+std::string CodeWriter::event_with_fields(const std::vector<EventKind>& events) {
+    const EventKind* event = &dice_.pick(events);
+    while (event->name == "*") event = &dice_.pick(events);
     std::vector<std::string> fields;
     for (const char sort : event->sorts) {
         if (dice_.chance(0.3)) continue;
@@ -77,12 +77,16 @@ std::string CodeWriter::event_with_fields(const Traits& declarer) {
 std::string CodeWriter::message() {
     const bool to_other_kind = !traits_.shape.solitary && !other_.events.empty() && dice_.chance(0.3);
     const bool to_all = !traits_.shape.solitary && dice_.chance(0.15);
-    const Traits& declarer = to_other_kind ? other_ : traits_;
-    const std::string event = event_with_fields(declarer);
+    const bool to_base = traits_.shape.archetypes && !traits_.shape.solitary && dice_.chance(0.4);
+    const std::size_t which = to_other_kind ? other_.which : traits_.which;
+    const std::size_t kind = to_base ? base_kind : which;
+    const std::string event = event_with_fields(events_of(kind));
 
     std::string text = "send " + event;
     if (to_all) {
-        text += fmt::format(" to all {}", behavior_names[declarer.which]);
+        text += fmt::format(" to all {}", to_base && event == "hush" ? "winged" : kind_names[kind]);
+    } else if (to_base) {
+        text += " to " + expression('c', 1);
     } else if (to_other_kind) {
         text += " to " + expression('o', 1);
     } else if (!traits_.shape.solitary && dice_.chance(0.7)) {
@@ -113,6 +117,15 @@ std::string CodeWriter::spawn() {
         if (dice_.chance(0.7)) continue;
         text += ", " + variable("iv", sort);
         text += " = " + value_to_store(sort);
+    }
+    if (traits_.shape.archetypes) {
+        for (const char sort : std::string_view("fubcem")) {
+            if (dice_.chance(0.8)) continue;
+            text += ", " + variable(sort == 'f' || sort == 'u' || sort == 'b' ? "p" : "piv", sort);
+            text += " = " + value_to_store(sort);
+        }
+        if (dice_.chance(0.5)) text += traits_.reckless ? ", rank = ii0 * 3" : ", rank = ii0 % 6";
+        if (dice_.chance(0.6)) text += ", " + given_store();
     }
     return text + (dice_.chance(0.5) ? kind == traits_.which ? ", ik0 = self)" : ", io0 = self)" : ")");
 }

@@ -9,23 +9,33 @@
 namespace formic::property {
 
 char CodeWriter::sort_of(std::size_t kind) const {
+    if (kind == base_kind) return 'c';
     return kind == traits_.which ? 'k' : 'o';
 }
 
-const Traits& CodeWriter::traits_of(std::size_t kind) const {
-    return kind == traits_.which ? traits_ : other_;
+const std::vector<EventKind>& CodeWriter::events_of(std::size_t kind) const {
+    if (kind == base_kind) return base_events();
+    return kind == traits_.which ? traits_.events : other_.events;
+}
+
+// The code of a base runs in both behaviours, so it cannot tell which of them is its own.
+std::size_t CodeWriter::any_kind() {
+    if (traits_.shape.archetypes && (traits_.is_base || dice_.chance(0.5))) return base_kind;
+    return dice_.below(2);
+}
+
+std::string CodeWriter::radius(std::size_t depth) {
+    return dice_.chance(0.5) ? expression('n', depth) : dice_.one_of({"1", "2.5", "9"});
 }
 
 std::optional<std::string> CodeWriter::survey(char sort, std::size_t depth) {
     if (asks_members_) return sort == sort_of(*traits_.members) ? std::optional("member") : std::nullopt;
     const std::size_t below = depth == 0 ? 0 : depth - 1;
     if (traits_.senses && dice_.chance(0.4)) {
-        const std::size_t kind = dice_.below(2);
+        const std::size_t kind = any_kind();
         if (sort != 'i' && sort != sort_of(kind)) return std::nullopt;
-        const std::string radius =
-            dice_.chance(0.5) ? expression('n', below) : dice_.one_of({"1", "2.5", "9"});
-        return fmt::format("{}({}, {})", sort == 'i' ? "count_near" : "nearest", behavior_names[kind],
-                           radius);
+        return fmt::format("{}({}, {})", sort == 'i' ? "count_near" : "nearest", kind_names[kind],
+                           radius(below));
     }
     if (traits_.leader && dice_.chance(0.3)) {
         if (sort == 'i' && dice_.chance(0.6)) return "slot";
@@ -34,7 +44,7 @@ std::optional<std::string> CodeWriter::survey(char sort, std::size_t depth) {
         return "leader." + variable("piv", sort);
     }
     if (!traits_.members || in_argument_) return std::nullopt;
-    const grammar::Patterns patterns = grammar::aggregates(sort == sort_of(*traits_.members) ? 'm' : sort);
+    const grammar::Patterns patterns = grammar::aggregates(sort == sort_of(*traits_.members) ? 'M' : sort);
     if (patterns.empty()) return std::nullopt;
     asks_members_ = true;
     const std::string text = expand(patterns, below, sort);
@@ -44,15 +54,16 @@ std::optional<std::string> CodeWriter::survey(char sort, std::size_t depth) {
 
 std::optional<std::string> CodeWriter::squad_statement() {
     if (dice_.chance(0.5)) {
-        const char sort = dice_.pick(std::string_view("ffiiibuwko"));
+        const char sort =
+            dice_.pick(std::string_view(traits_.shape.archetypes ? "ffiiibuwkocc" : "ffiiibuwko"));
         const std::optional<std::string> value = survey(sort, depth_);
         return value ? std::optional(variable("v", sort) + " = " + *value) : std::nullopt;
     }
     const bool leads = dice_.chance(0.5);
     const std::optional<std::size_t> kind = leads ? traits_.members : traits_.leader;
     if (!kind) return std::nullopt;
-    if (!traits_of(*kind).events.empty() && dice_.chance(0.4)) {
-        std::string text = "send " + event_with_fields(traits_of(*kind));
+    if (!events_of(*kind).empty() && dice_.chance(0.4)) {
+        std::string text = "send " + event_with_fields(events_of(*kind));
         text += leads ? " to members" : " to leader";
         if (dice_.chance(0.3)) text += " after " + duration();
         return fmt::format("if fuel > 0 {{ fuel -= 2; {} }}", text);

@@ -1,5 +1,7 @@
 #include "property/traits.hpp"
 
+#include "property/vocabulary.hpp"
+
 namespace formic::property {
 namespace {
 
@@ -19,7 +21,7 @@ Traits::Traits(Dice& dice, std::size_t place, const BehaviorShape& wanted) : whi
           &uninterruptible, &initial_actions, &uses_files, &raises, &sends, &reports, &breeds}) {
         *feature = dice.chance(share);
     }
-    if (raises || sends || dice.chance(share)) {
+    if (raises || sends || shape.archetypes || dice.chance(share)) {
         events = events_of(which);
         if (dice.chance(0.3)) events.push_back({"*", "f"});
     }
@@ -44,6 +46,39 @@ void give_senses(Dice& dice, std::span<Traits, 2> both) {
         traits.position = flat ? dice.one_of({"iu0", "iu0", "vu0"}) : dice.one_of({"iw0", "iw0", "vw0"});
         traits.senses = dice.chance(0.7);
     }
+}
+
+const std::vector<EventKind>& base_events() {
+    static const std::vector<EventKind> events{{"hush", ""}, {"poke", "fi"}, {"glow", "emc"}};
+    return events;
+}
+
+Traits make_archetypes(Dice& dice, std::span<Traits, 2> both) {
+    Traits base(dice, 0, both[0].shape);
+    base.is_base = true;
+    base.events = base_events();
+    base.breeds = false;
+    base.initials = dice.chance(0.5);
+    base.stores = roll_stores(dice);
+    base.position = both[0].position;
+    base.senses = !base.position.empty();
+
+    const bool mixes_squads = (both[0].members || both[1].members) && dice.chance(0.6);
+    if (mixes_squads && both[0].members && both[1].members) base.members = base_kind;
+    const std::size_t commander = both[0].members ? 0 : 1;
+    for (Traits& traits : both) {
+        traits.events.push_back(base.events.back());
+        traits.stores = base.stores;
+        traits.winged = dice.chance(0.5);
+        traits.extends = dice.chance(0.6);
+        traits.initials = dice.chance(0.7);
+        traits.reckless = !traits.shape.solitary && dice.chance(0.3);
+        if (!mixes_squads) continue;
+        if (traits.members) traits.members = base_kind;
+        traits.leader = base.members.value_or(commander);
+        traits.names_leader = true;
+    }
+    return base;
 }
 
 }  // namespace formic::property

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "property/dice.hpp"
+#include "property/stores.hpp"
 
 namespace formic::property {
 
@@ -20,6 +21,9 @@ struct BehaviorShape {
     double feature_share = 0;
     bool solitary = false;  ///< Its agents do nothing to others.
     bool trees = false;
+    /// It uses a base, and has enums, moments, lists, maps, sets and functions.
+    bool archetypes = false;
+    bool crowded = false;  ///< There are too many agents for each to go through all.
 };
 
 struct EventKind {
@@ -53,7 +57,14 @@ struct Traits {
     bool runaway = false;  ///< Lucky agents run into the limits of settling.
     bool tasks = false;
 
-    std::optional<std::size_t> members;  ///< This and `leader` are places in `behavior_names`.
+    bool is_base = false;
+    bool winged = false;
+    bool extends = false;  ///< Its states stand in a file that it uses.
+    bool initials = false;
+    bool reckless = false;  ///< Lucky agents fault on lists and loops.
+    std::vector<Store> stores;
+
+    std::optional<std::size_t> members;  ///< This and `leader` are places in `kind_names`.
     std::optional<std::size_t> leader;
     bool names_leader = false;
     std::string_view position;
@@ -65,5 +76,10 @@ struct Traits {
 /// These take the traits of both behaviours.
 void form_squads(Dice& dice, std::span<Traits, 2> both);
 void give_senses(Dice& dice, std::span<Traits, 2> both);
+/// Gives the traits of the base too. It comes after those two.
+Traits make_archetypes(Dice& dice, std::span<Traits, 2> both);
+
+/// Those of the base. Both behaviours have them too.
+const std::vector<EventKind>& base_events();
 
 }  // namespace formic::property

@@ -112,6 +112,8 @@ TransitionWriter::Draft TransitionWriter::finish(Draft draft, std::size_t source
     if (traits_.cooldowns && dice_.chance(0.25))
         keys.push_back(dice_.chance(0.3) ? "once: true" : "cooldown: " + in_quotes(code_.duration()));
     if ((traits_.uninterruptible || traits_.parallel) && dice_.chance(0.15)) keys.emplace_back("force: true");
+    if (traits_.shape.archetypes && !draft.on.empty() && target.empty() && dice_.chance(0.6))
+        keys.emplace_back("continue: true");
     append(keys, target);
     code_.read_events({});
     return draft;

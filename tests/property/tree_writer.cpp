@@ -23,8 +23,17 @@ Lines TreeWriter::write(const Names& machines) {
 
 Lines TreeWriter::subtrees(bool of_library) const {
     Lines lines;
-    for (const auto& [name, in_library, definition] : subtrees_) {
-        if (in_library == of_library) append(lines, nested(name + ":", definition));
+    for (const auto& [name, in_library, definition, stand_in] : subtrees_) {
+        if (in_library == of_library)
+            append(lines, nested(name + ":", stand_in.empty() ? definition : stand_in));
+    }
+    return lines.empty() ? lines : nested("trees:", lines);
+}
+
+Lines TreeWriter::replacements() const {
+    Lines lines;
+    for (const auto& [name, in_library, definition, stand_in] : subtrees_) {
+        if (!stand_in.empty()) append(lines, nested(name + ":", definition));
     }
     return lines.empty() ? lines : nested("trees:", lines);
 }
@@ -110,7 +119,12 @@ TreeWriter::Subtree TreeWriter::define_subtree(std::size_t depth, bool in_librar
     definition.push_back(fmt::format(
         "params: {{tf: {}.5, ti: {{type: int, default: 2}}, tb: true, tu: {{type: vec2, default: [1, -2]}}}}",
         dice_.below(3)));
-    return {fmt::format("t{}", subtrees_.size()), in_library, definition};
+    Lines stand_in;
+    if (traits_.extends && !in_library && dice_.chance(0.6)) {
+        stand_in = {dice_.chance(0.5) ? "abstract: true" : fmt::format("tree: {{check: {}}}", replaced),
+                    definition.back()};
+    }
+    return {fmt::format("t{}", subtrees_.size()), in_library, definition, stand_in};
 }
 
 }  // namespace formic::property

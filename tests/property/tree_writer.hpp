@@ -22,12 +22,15 @@ public:
     Lines write(const Names& machines);
     /// The `trees` of either file; empty if it has none.
     [[nodiscard]] Lines subtrees(bool of_library) const;
+    /// The `trees` that a behaviour has in place of those of the file with its states.
+    [[nodiscard]] Lines replacements() const;
 
 private:
     struct Subtree {
         std::string name;
         bool in_library = false;
         Lines definition;
+        Lines stand_in;  ///< If the definition replaces a used file's, that one.
     };
 
     Lines node(std::size_t depth, const Names& machines);

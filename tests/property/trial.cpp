@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "loader/library.hpp"
+#include "property/base_writer.hpp"
 #include "property/game.hpp"
 #include "support/temporary_folder.hpp"
 
@@ -28,13 +29,16 @@ Files write_behaviors(Dice& dice, const Profile& profile) {
     const auto traits_of = [&](std::size_t which) {
         return Traits(dice, which,
                       {profile.states.roll(dice), profile.common_share, profile.feature_share,
-                       profile.stride > 1, profile.trees});
+                       profile.stride > 1, profile.trees, profile.archetypes, profile.ants.most > 50});
     };
     std::array traits{traits_of(0), traits_of(1)};
     if (profile.squads) form_squads(dice, traits);
     if (profile.sensing) give_senses(dice, traits);
-    Files files = write_behavior(dice, traits[0], traits[1]);
-    files.merge(write_behavior(dice, traits[1], traits[0]));
+    Files files;
+    std::vector<Callable> inherited;
+    if (profile.archetypes) inherited = write_bases(dice, make_archetypes(dice, traits), files);
+    files.merge(write_behavior(dice, traits[0], traits[1], inherited));
+    files.merge(write_behavior(dice, traits[1], traits[0], inherited));
     return files;
 }
 
@@ -46,9 +50,17 @@ std::vector<LoadedBehavior> load_behaviors(const Files& files) {
         library.add_file(folder / fmt::format("{}.yaml", name));
     const auto programs = library.compile_all();
     if (!programs) throw std::runtime_error(programs.error().message());
+
+    std::vector<model::Behavior> bases;
+    for (const std::string_view name : base_names) {
+        const std::string file = fmt::format("{}.yaml", name);
+        if (!files.contains(file)) continue;
+        library.add_file(folder / file);
+        bases.push_back(library.model_of(behavior_names.size() + bases.size()).value());
+    }
     std::vector<LoadedBehavior> behaviors;
     for (const Program& program : *programs)
-        behaviors.push_back({*library.model_of(behaviors.size()), program});
+        behaviors.push_back({*library.model_of(behaviors.size()), program, bases});
     return behaviors;
 }
 
@@ -64,6 +76,14 @@ std::string run_trial(std::uint64_t seed, const Profile& profile, std::span<cons
     const Files files = write_behaviors(dice, profile);
     const std::array sizes{profile.ants.roll(dice), profile.bees.roll(dice)};
 
+    const std::string all = listing(files);
+    const auto has = [&](std::string_view text) { return all.find(text) != std::string::npos; };
+    if (has("\nextend:")) evidence.saw("an extended state");
+    if (has("winged]")) evidence.saw("several bases");
+    if (has("abstract:")) evidence.saw("something abstract");
+    if (has(fmt::format("{}()", replaced))) evidence.saw("a replaced function");
+    if (has(fmt::format("check: {}", replaced))) evidence.saw("a replaced subtree");
+
     std::size_t tick = 0;
     try {
         const auto behaviors = load_behaviors(files);
@@ -74,7 +94,7 @@ std::string run_trial(std::uint64_t seed, const Profile& profile, std::span<cons
         if (profile.trees) worlds.close_tasks();
     } catch (const std::exception& failure) {
         return fmt::format("FORMIC_SEED={}, {} agents, tick {}: {}\n{}", seed, fmt::join(sizes, " and "),
-                           tick, failure.what(), listing(files));
+                           tick, failure.what(), all);
     }
     return {};
 }

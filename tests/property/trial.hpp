@@ -28,6 +28,7 @@ struct Profile {
     bool trees = false;
     bool squads = false;
     bool sensing = false;
+    bool archetypes = false;
     std::size_t ticks = 0;
     std::size_t stride = 1;  ///< See Lockstep.
 };

@@ -20,6 +20,12 @@ inline Lines nested(const std::string& head, const Lines& body) {
     return lines;
 }
 
+inline std::string to_text(const Lines& lines) {
+    std::string text;
+    for (const std::string& line : lines) text += line + "\n";
+    return text;
+}
+
 inline std::string in_quotes(const std::string& code) {
     return '"' + code + '"';
 }

@@ -28,9 +28,11 @@ std::optional<expr::Expression> parse(const std::optional<Text>& text) {
 
 Arguments parse(const std::vector<model::Argument>& written) {
     Arguments arguments;
-    for (const auto& [name, value, parameter] : written) {
-        arguments[name.value] = {parameter->type.type, value.value.empty() ? std::nullopt : parse(value),
-                                 parameter->initial};
+    for (const model::Argument& argument : written) {
+        const Text& value = argument.value;
+        const std::optional<model::Variable>& parameter = argument.parameter;
+        arguments[argument.name.value] = {
+            parameter->type.type, value.value.empty() ? std::nullopt : parse(value), parameter->initial};
     }
     return arguments;
 }
@@ -39,8 +41,12 @@ Arguments parse(const std::vector<model::Argument>& written) {
 
 Chart::Chart(const model::Behavior& behavior) : model(behavior) {
     for (const model::Variable& variable : model.variables) {
+        if (const auto initial = parse(variable.initial_code))
+            initials.emplace(variable_index.size(), *initial);
         variable_index.emplace(variable.name.value, variable_index.size());
     }
+    for (const model::Function& function : model.functions)
+        functions[function.name.value] = {&function, parse(function.value), parse(function.actions)};
     if (model.position) position = variable_index.at(model.position->value);
     number_states(behavior.root, root);
     for (StateIndex index = 0; index < states.size(); ++index) fill_state(index);
@@ -65,6 +71,10 @@ void Chart::fill_state(StateIndex index) {
     state.initial_actions = parse(written.initial_actions);
     state.initial = find_states(written.initial, state.children.empty() ? index : state.children.front());
     state.arguments = parse(written.arguments);
+    // The loader lists a param that is not under `with` as `name: name`. That is data, and no argument.
+    for (const model::Argument& argument : written.arguments) {
+        if (argument.value.value == argument.name.value) state.arguments.erase(argument.name.value);
+    }
     if (written.tree) state.tree = add_node(*written.tree, index, std::nullopt);
     for (const model::Transition& transition : written.transitions) {
         state.transitions.push_back(read_transition(transition, index));

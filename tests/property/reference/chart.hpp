@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -62,6 +63,12 @@ struct Node {
     Arguments arguments;
 };
 
+struct Function {
+    const model::Function* written = nullptr;
+    std::optional<expr::Expression> value;
+    expr::Block actions;
+};
+
 struct State {
     const model::State* written = nullptr;
     std::string path;
@@ -95,6 +102,9 @@ public:
     /// The state that `name` means when it is written in the state `from`.
     [[nodiscard]] StateIndex find_state(const std::string& name, StateIndex from) const;
     [[nodiscard]] const model::HostFunction* find_host_function(const std::string& name) const;
+    [[nodiscard]] const model::Variable& variable(const std::string& name) const {
+        return model.variables[variable_index.at(name)];
+    }
     /// The name by which it handles a message, if it accepts it.
     [[nodiscard]] std::optional<std::string> handled_as(const std::string& event) const;
 
@@ -104,6 +114,8 @@ public:
     std::set<std::string> squad_events;   ///< Those that it names.
     std::optional<std::size_t> position;  ///< Among the variables.
     std::unordered_map<std::string, std::size_t> variable_index;
+    std::map<std::size_t, expr::Expression> initials;  ///< By variable.
+    std::unordered_map<std::string, Function> functions;
 
 private:
     void number_states(const model::State& written, StateIndex parent);

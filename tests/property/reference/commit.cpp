@@ -3,12 +3,18 @@
 #include <utility>
 
 #include "property/reference/machine.hpp"
+#include "property/reference/values.hpp"
 #include "property/reference/world.hpp"
 
 namespace formic::reference {
 namespace {
 
 constexpr std::size_t most_rounds_of_spawning = 16;
+
+bool is_in_range(const model::Variable& variable, const Value& value) {
+    if (variable.role != Role::Param || !variable.min || !variable.max) return true;
+    return *variable.min <= number(value) && number(value) <= *variable.max;
+}
 
 }  // namespace
 
@@ -40,6 +46,8 @@ void World::refuse(const Stopped& fault, Sight reason) {
 }
 
 void World::enter_together(const Group& agents) {
+    for (Individual* agent : agents) initialize(*agent);
+    publish(agents);
     for (Individual* agent : agents) Machine(universe_, *agent).start();
     if (!universe_.ticking) publish(agents);
 }
@@ -54,10 +62,14 @@ void World::exit_together(const Group& agents) {
         species.free_rows.push_back(agent->handle.row);
         species.agents.erase(species.free_rows.back());
     }
+    if (!agents.empty()) forget_the_dead();
 }
 
 void World::publish(const Group& agents) {
-    for (Individual* agent : agents) agent->published = agent->values;
+    for (Individual* agent : agents) {
+        agent->published = agent->values;
+        agent->published_containers = agent->containers;
+    }
 }
 
 void World::apply(Message message, Round& /*round*/) {
@@ -65,7 +77,12 @@ void World::apply(Message message, Round& /*round*/) {
 }
 
 void World::apply(Broadcast sent, Round& /*round*/) {
-    broadcast(std::move(sent.message), sent.population);
+    for (std::size_t population = 0; population < universe_.species.size(); ++population) {
+        const model::Behavior& behavior = universe_.species[population].chart.model;
+        if (!behavior.is_a(sent.kind)) continue;
+        if (behavior.name.value != sent.kind) universe_.coverage->saw("a broadcast to a base");
+        broadcast(sent.message, population);
+    }
 }
 
 void World::apply(const Cancellation& cancellation, Round& round) {
@@ -76,9 +93,18 @@ void World::apply(const Cancellation& cancellation, Round& round) {
 
 void World::apply(const Birth& birth, Round& round) {
     if (round.number > most_rounds_of_spawning) return refuse(birth.fault, "too many rounds");
+    const Chart& chart = universe_.species[birth.population].chart;
+    for (const auto& [name, value] : birth.values) {
+        if (!is_in_range(chart.variable(name), value)) return refuse(birth.fault, "a param out of its range");
+        if (chart.variable(name).role == Role::Param) universe_.coverage->saw("a spawn that gives a param");
+    }
     universe_.coverage->saw("a spawn");
     const Agent handle = create(birth.population);
     for (const auto& [name, value] : birth.values) set(handle, name, value);
+    for (const auto& [index, container] : birth.containers) {
+        universe_.coverage->saw("a spawn that gives a list or a map");
+        set_items(handle, chart.model.variables[index].name.value, {container.keys, container.items});
+    }
     round.born.push_back(universe_.find(handle));
 }
 

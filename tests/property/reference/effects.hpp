@@ -9,6 +9,7 @@
 #include <variant>
 
 #include "base/time.hpp"
+#include "property/reference/container.hpp"
 #include "property/reference/reports.hpp"
 
 namespace formic::reference {
@@ -32,7 +33,7 @@ struct Message {
 
 struct Broadcast {
     Message message;
-    std::size_t population = 0;
+    std::string kind;
 };
 
 struct Cancellation {
@@ -43,6 +44,7 @@ struct Cancellation {
 struct Birth {
     std::size_t population = 0;
     Fields values;
+    Containers containers;
     Stopped fault;  ///< What to report if it is refused.
 };
 

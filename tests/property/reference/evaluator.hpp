@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -25,6 +28,8 @@ public:
     Value value_as(Type type, const expr::Expression& expression);
     std::vector<Value> arguments_for(const model::HostFunction& function, const expr::Expression& call);
     void run(const expr::Block& block);
+    /// Gives the variable with this index what its `initial` says.
+    void initialize(std::size_t variable, const expr::Expression& initial);
     float draw();
 
 private:
@@ -32,11 +37,38 @@ private:
         Value value;
         const Chart* behavior = nullptr;  ///< The `wolf` of `agent<wolf>`.
         std::optional<Fraction> fraction{};
+        std::shared_ptr<Container> container{};  ///< For a list or a map. That of a variable is not owned.
 
         [[nodiscard]] Number number() const { return {value, fraction}; }
         static Typed of(const Number& number) { return {number.value, nullptr, number.fraction}; }
     };
 
+    using Locals = std::vector<std::pair<std::string, Typed>>;
+
+    struct Set {
+        Typed zero;                 ///< Of the type of its elements.
+        std::vector<Value> listed;  ///< Empty for a range.
+        std::size_t size = 0;
+    };
+
+    /// The elements of a set for which a question's condition holds, with their values.
+    struct Poll {
+        std::vector<Value> elements;
+        std::vector<Value> values;
+        Value zero;  ///< Of the type of the values.
+        bool all_hold = true;
+    };
+
+    struct Neighbour {
+        Agent agent;
+        float squared_distance = 0;
+    };
+
+    // Neither does anything in a rehearsal.
+    void saw(Sight sight) const;
+    void fault(Sight reason);
+
+    [[nodiscard]] Typed typed(const Value& value, const model::TypeName& type) const;
     Typed evaluate(const expr::Expression& expression);
     Typed read_name(const std::string& name);
     std::optional<Value> read_argument(const std::string& name);
@@ -49,13 +81,37 @@ private:
     Typed call(const expr::Expression& call);
     Typed choose(const expr::Expression& call);
     Typed call_host(const model::HostFunction& function, const expr::Expression& call);
-    Typed ask_members(const expr::Expression& call);
-    Typed sense(const expr::Expression& call);
+    Typed call_own(const Function& function, const expr::Expression& call);
+    bool is_of_kind(const expr::Expression& call);
     [[nodiscard]] bool is_active(const expr::Expression& state) const;
     float draw(float low, float high);
     Value wander(const Value& velocity, const Value& speed, const Value& jitter);
 
+    std::vector<Neighbour> neighbours(const expr::Expression& call);
+    Typed sense(const expr::Expression& call);
+    Set set_of(const expr::Expression& written);
+    /// Calls `round` with each element in the local `name`, until it gives false.
+    void go_through(const Set& set, const std::string& name, const std::function<bool(const Value&)>& round);
+    static bool is_question(const expr::Expression& call);
+    Poll poll(const expr::Expression& call, const Set& set);
+    Typed ask(const expr::Expression& call);
+
+    static Typed copy_of(Container container);
+    static Typed itself(Container& container);
+    Value key_for(const Container& container, const expr::Expression& key);
+    /// Faults the agent if that is an index outside a list.
+    std::optional<std::size_t> locate(const Container& container, const Value& key);
+    Value read_item(const Container& container, const Value& key);
+    Typed read_index(const expr::Expression& index);
+    void write_item(Container& container, const Value& key, const Value& item);
+    bool add(Container& container, const Value& key, const Value& item);
+    void copy(Container& to, const expr::Expression& source);
+    void assign_item(const expr::Assign& assign);
+    void remove(Container& container, const expr::Expression& which);
+    Typed call_on_container(const expr::Expression& call);
+
     void execute(const expr::Assign& assign);
+    void execute(const expr::For& loop);
     void execute(const expr::Let& let);
     void execute(const expr::If& branch);
     void execute(const expr::Invoke& invoke);
@@ -63,6 +119,7 @@ private:
     Fields fields_of(const expr::Post& post, const std::vector<model::Variable>& declared);
     Fields payload(const expr::Post& post, const Chart& declarer);
     void send(const expr::Post& post);
+    void spawn(const expr::Post& post);
     void cancel(const std::string& label);
     void log(const expr::Post& post);
     Typed* find_local(const std::string& name);
@@ -75,7 +132,9 @@ private:
     std::optional<NodeIndex> subtree_;  ///< The one that the code is in.
     std::optional<Agent> member_;       ///< The one that is being asked.
     std::span<const Text> patterns_;    ///< The `on` of the transition that the code belongs to.
-    std::vector<std::pair<std::string, Typed>> locals_;
+    Locals locals_;
+    std::uint64_t rounds_ = 1;  ///< The product of the sizes of the loops that the code is in.
+    std::size_t calls_ = 0;     ///< How many functions it is in.
     /// Set while an expression is evaluated only to learn its type. It then has no effects.
     bool rehearsing_ = false;
 };

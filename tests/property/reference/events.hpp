@@ -21,6 +21,7 @@ struct Event {
     Agent sender;
     std::optional<StateIndex> only_for;  ///< No other state's transitions see it.
     bool is_ending = false;              ///< The `done` or `failed` of a state.
+    bool was_kept = false;               ///< For an uninterruptible state.
 };
 
 /// The declaration that a behaviour handles this name by, or null.

@@ -24,7 +24,24 @@ bool passes_on_whole(const std::string& function) {
     return function == "abs" || function == "min" || function == "max" || function == "clamp";
 }
 
+bool works_on_container(const std::string& function) {
+    return function == "size" || function == "contains" || function == "append" || function == "remove" ||
+           function == "clear";
+}
+
 }  // namespace
+
+void Evaluator::saw(Sight sight) const {
+    if (!rehearsing_) universe_.coverage->saw(sight);
+}
+
+void Evaluator::fault(Sight reason) {
+    if (!rehearsing_) universe_.fault(self_, owner_, reason);
+}
+
+Evaluator::Typed Evaluator::typed(const Value& value, const model::TypeName& type) const {
+    return {value, universe_.chart_of(type)};
+}
 
 Evaluator::Typed Evaluator::evaluate(const expr::Expression& expression) {
     switch (expression.kind) {
@@ -39,6 +56,8 @@ Evaluator::Typed Evaluator::evaluate(const expr::Expression& expression) {
         if (expression.op == expr::Operator::Not) return {opposite(value_of(expression.operands[0]))};
         return Typed::of(-evaluate(expression.operands[0]).number());
     case Kind::Binary: return binary(expression);
+    case Kind::Index: return read_index(expression);
+    case Kind::Each: break;
     }
     throw std::logic_error("unknown kind of expression");
 }
@@ -58,8 +77,11 @@ Evaluator::Typed Evaluator::read_name(const std::string& name) {
 Evaluator::Typed Evaluator::read_own(const std::string& name) {
     if (const auto found = chart_.variable_index.find(name); found != chart_.variable_index.end()) {
         const model::Variable& variable = chart_.model.variables[found->second];
-        return {variable.role == Role::Global ? universe_.globals.at(name) : self_.values[found->second],
-                universe_.chart_of(variable.type)};
+        const bool is_global = variable.role == Role::Global;
+        if (is_collection(variable.type.type))
+            return itself(is_global ? universe_.global_containers.at(name)
+                                    : self_.containers.at(found->second));
+        return typed(is_global ? universe_.globals.at(name) : self_.values[found->second], variable.type);
     }
     if (name == "dt") return {to_seconds(universe_.dt)};
     if (name == "time_in_state") return {to_seconds(self_.clock - self_.entered_at.at(owner_))};
@@ -67,6 +89,8 @@ Evaluator::Typed Evaluator::read_own(const std::string& name) {
     if (name == "none") return {Agent{}};
     if (name == "leader") return {self_.leader, universe_.leader_chart(chart_)};
     if (name == "slot") return {self_.slot};
+    if (name == "now") return {moment_at(universe_.now)};
+    if (name == "never") return {Moment{}};
     if (name == "pi") return {std::numbers::pi_v<float>};
     throw std::logic_error("the reference knows no name " + name);
 }
@@ -93,31 +117,38 @@ Value Evaluator::value_of(const Argument& argument, StateIndex scope, std::optio
     if (!argument.value) return argument.initial;
     Evaluator user(universe_, self_, owner_, subtree);
     user.scope_ = scope;
+    user.rounds_ = rounds_;
     user.rehearsing_ = rehearsing_;
     return user.value_as(argument.type, *argument.value);
 }
 
 Value Evaluator::value_as(Type type, const expr::Expression& expression) {
-    const Number result = evaluate(expression).number();
-    return convert(type == Type::Int ? result.truncated() : result.value, type).value();
+    return evaluate(expression).number().as(type);
 }
 
 Evaluator::Typed Evaluator::read_field(const expr::Expression& field) {
     const expr::Expression& object = field.operands[0];
     if (object.kind == Kind::Name && object.name == "self") return read_own(field.name);
     if (object.kind == Kind::Name && object.name == "event") return read_event(field.name);
-    const auto [value, behavior, fraction] = evaluate(object);
-    if (value.type() != Type::Agent) return {part(value, part_index(field.name))};
-    return read_other(value.as<Agent>().value(), *behavior, field.name);
+    const Typed whole = evaluate(object);
+    if (whole.value.type() != Type::Agent) return {part(whole.value, part_index(field.name))};
+    return read_other(whole.value.as<Agent>().value(), *whole.behavior, field.name);
 }
 
 Evaluator::Typed Evaluator::read_other(Agent handle, const Chart& behavior, const std::string& name) {
-    const std::size_t index = behavior.variable_index.at(name);
-    const model::Variable& variable = behavior.model.variables[index];
+    const model::Variable& variable = behavior.variable(name);
     const Individual* other = universe_.find(handle);
-    const bool present = other != nullptr && other->chart == &behavior;
-    universe_.coverage->saw(present ? Sight("a read of the living") : Sight("a read of the absent"));
-    return {present ? other->published[index] : variable.initial, universe_.chart_of(variable.type)};
+    const bool present = other != nullptr && other->chart->model.is_a(behavior.model.name.value);
+    saw(present ? Sight("a read of the living") : Sight("a read of the absent"));
+    if (present && other->chart != &behavior) saw("a read through a base");
+
+    if (is_collection(variable.type.type)) {
+        saw(present ? Sight("another's list or map") : Sight("a list or a map of the absent"));
+        return copy_of(present ? other->published_containers.at(other->chart->variable_index.at(name))
+                               : Container::of(variable));
+    }
+    return typed(present ? other->published[other->chart->variable_index.at(name)] : variable.initial,
+                 variable.type);
 }
 
 Evaluator::Typed Evaluator::binary(const expr::Expression& expression) {
@@ -136,8 +167,12 @@ Evaluator::Typed Evaluator::call(const expr::Expression& call) {
     if (name == "if") return choose(call);
     if (name == "in") return {is_active(call.operands[0])};
     if (const auto* function = chart_.find_host_function(name)) return call_host(*function, call);
+    if (const auto own = chart_.functions.find(name); own != chart_.functions.end())
+        return call_own(own->second, call);
+    if (name == "is") return {is_of_kind(call)};
+    if (works_on_container(name)) return call_on_container(call);
     if (name == "nearest" || name == "count_near") return sense(call);
-    if (!call.operands.empty() && call.operands[0].name == "members") return ask_members(call);
+    if (is_question(call)) return ask(call);
 
     std::vector<Number> numbers;
     std::vector<Value> arguments;
@@ -145,6 +180,10 @@ Evaluator::Typed Evaluator::call(const expr::Expression& call) {
         arguments.push_back(numbers.emplace_back(evaluate(operand).number()).value);
     if (const auto result = calculate(chart_.model, name, arguments)) return {*result};
     if (name == "alive") return {universe_.find(arguments[0].as<Agent>().value()) != nullptr};
+    if (name == "since") {
+        saw(arguments[0] == Moment{} ? Sight("the time since never") : Sight("the time since a moment"));
+        return {Value(moment_at(universe_.now)) - arguments[0]};
+    }
     if (name == "random")
         return {arguments.empty() ? draw() : draw(number(arguments[0]), number(arguments[1]))};
     if (name == "wander") return {wander(arguments[0], arguments[1], arguments[2])};
@@ -178,22 +217,12 @@ Evaluator::Typed Evaluator::choose(const expr::Expression& call) {
     return chosen;
 }
 
-std::vector<Value> Evaluator::arguments_for(const model::HostFunction& function,
-                                            const expr::Expression& call) {
-    std::vector<Value> arguments;
-    for (std::size_t i = 0; i < call.operands.size(); ++i) {
-        const Type type = function.arguments[i].type;
-        arguments.push_back(stored_as(type, value_as(type, call.operands[i])));
-    }
-    return arguments;
-}
-
-Evaluator::Typed Evaluator::call_host(const model::HostFunction& function, const expr::Expression& call) {
-    const std::vector<Value> arguments = arguments_for(function, call);
-    const model::TypeName result = function.result.value_or(model::TypeName{});
-    if (rehearsing_) return {Value(result.type, {}), universe_.chart_of(result)};
-    universe_.coverage->saw("a host call");
-    return {universe_.host(self_, function, arguments), universe_.chart_of(result)};
+bool Evaluator::is_of_kind(const expr::Expression& call) {
+    const Individual* agent = universe_.find(value_of(call.operands[0]).as<Agent>().value());
+    if (agent == nullptr) return false;
+    const bool is_one = agent->chart->model.is_a(call.operands[1].name);
+    saw(is_one ? Sight("an agent of the kind") : Sight("an agent of another kind"));
+    return is_one;
 }
 
 bool Evaluator::is_active(const expr::Expression& state) const {

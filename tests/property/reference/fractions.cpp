@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/maths.hpp"
+#include "base/types.hpp"
 #include "property/reference/values.hpp"
 
 namespace formic::reference {
@@ -43,6 +44,10 @@ Fraction sum(const Number& a, const Number& b, bool subtracts, const Fraction& r
 Value Number::truncated() const {
     if (value.type() == Type::Int) return value;
     return fraction ? fraction->whole : maths::to_int(number(value));
+}
+
+Value Number::as(Type type) const {
+    return convert(type == Type::Int ? truncated() : value, type).value();
 }
 
 Number operator-(const Number& a) {

@@ -22,6 +22,8 @@ struct Number {
 
     [[nodiscard]] bool is_made_of_ints() const { return value.type() == Type::Int || fraction; }
     [[nodiscard]] Value truncated() const;
+    /// What it becomes where this type is wanted.
+    [[nodiscard]] Value as(Type type) const;
 };
 
 Number operator-(const Number& a);

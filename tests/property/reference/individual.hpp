@@ -58,7 +58,11 @@ struct Individual {
     const Chart* chart = nullptr;
     std::vector<Value> values;  ///< In the order of the chart's variables. The slots of globals are unused.
     std::vector<Value> published;  ///< `values` as the other agents see them.
-    std::set<std::size_t> overridden_params;
+    Containers containers;         ///< The variables that are lists or maps, but for globals.
+    Containers published_containers;
+    /// Those that it was given. Such a param is overridden, and such a variable skips its `initial`.
+    std::set<std::size_t> given;
+    std::uint64_t user_value = 0;
     RandomStream random{};
 
     std::map<StateIndex, Visit> active;  ///< Empty until the agent has started.

@@ -123,7 +123,14 @@ void Machine::handle(Event event) {
     self_.event = event;
     std::vector<Choice> taken;
     States held;
-    for (Choice& choice : within_step_limit(selector_.select(&event))) {
+    bool was_passed_on = false;
+    const Selector::PassOn pass_on = [&](const Choice& choice) {
+        universe_.coverage->saw("an event that is passed on");
+        was_passed_on = true;
+        take({&choice, 1});
+    };
+    for (Choice& choice : within_step_limit(selector_.select(&event, has_steps_left() ? pass_on : nullptr))) {
+        if (was_passed_on) universe_.coverage->saw("a handler after one that passes on");
         const std::string& pattern = choice.transition->written->on.front().value;
         if (pattern == "*") universe_.coverage->saw("a wildcard matched");
         if (event.name.starts_with(pattern + ".")) universe_.coverage->saw("a longer name matched");
@@ -144,11 +151,16 @@ void Machine::handle(Event event) {
 
 void Machine::keep(Event event) {
     universe_.coverage->saw("a kept event");
+    event.was_kept = true;
     self_.kept.push_back(std::move(event));
 }
 
+bool Machine::has_steps_left() const {
+    return steps_ < most_steps + steps_for_each_kept_event * backlog_;
+}
+
 std::vector<Choice> Machine::within_step_limit(std::vector<Choice> choices) {
-    if (steps_ < most_steps + steps_for_each_kept_event * backlog_ || choices.empty()) return choices;
+    if (has_steps_left() || choices.empty()) return choices;
     universe_.fault(self_, choices[0].transition->source, "too many steps");
     return {};
 }

@@ -35,6 +35,7 @@ private:
     void settle();
     void handle(Event event);
     void keep(Event event);
+    [[nodiscard]] bool has_steps_left() const;
     std::vector<Choice> within_step_limit(std::vector<Choice> choices);
     void take(std::span<const Choice> choices);
 

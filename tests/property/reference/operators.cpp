@@ -1,8 +1,11 @@
 #include <bit>
+#include <cmath>
 #include <functional>
+#include <limits>
 #include <stdexcept>
 
 #include "base/maths.hpp"
+#include "base/time.hpp"
 #include "base/types.hpp"
 #include "property/reference/values.hpp"
 
@@ -45,6 +48,14 @@ bool equal(const Value& a, const Value& b) {
     return a == b;
 }
 
+float seconds_between(Moment from, Moment to) {
+    constexpr float infinity = std::numeric_limits<float>::infinity();
+    if (from == to) return 0;
+    if (from == Moment{}) return infinity;
+    if (to == Moment{}) return -infinity;
+    return static_cast<float>(to_seconds(time_of(to) - time_of(from)));
+}
+
 }  // namespace
 
 float number(const Value& value) {
@@ -53,6 +64,10 @@ float number(const Value& value) {
 
 bool truth(const Value& value) {
     return value.as<bool>().value();
+}
+
+bool is_nan(const Value& value) {
+    return value.type() == Type::Float && std::isnan(number(value));
 }
 
 float part(const Value& value, std::size_t index) {
@@ -72,10 +87,16 @@ Value stored_as(Type type, const Value& value) {
 }
 
 Value operator+(const Value& a, const Value& b) {
+    if (const auto moment = a.as<Moment>()) return moved(*moment, number(b));
+    if (b.type() == Type::Moment) return b + a;
     return arithmetic(a, b, std::plus{});
 }
 
 Value operator-(const Value& a, const Value& b) {
+    if (const auto moment = a.as<Moment>()) {
+        const auto earlier = b.as<Moment>();
+        return earlier ? Value(seconds_between(*earlier, *moment)) : Value(moved(*moment, -number(b)));
+    }
     return arithmetic(a, b, std::minus{});
 }
 
@@ -92,6 +113,7 @@ Value operator-(const Value& a) {
 }
 
 bool less(const Value& a, const Value& b) {
+    if (const auto moment = a.as<Moment>()) return time_of(*moment) < time_of(b.as<Moment>().value());
     return both_ints(a, b) ? integer(a) < integer(b) : number(a) < number(b);
 }
 

@@ -71,11 +71,7 @@ void Evaluator::execute(const expr::Post& post) {
     case Send: return send(post);
     case Cancel: return cancel(post.key ? keyed(name, value_of(*post.key)) : name);
     case Emit: return universe_.post(self_, Emitted{self_.handle, name, payload(post, chart_)});
-    case Spawn: {
-        const std::size_t population = universe_.population_of(name);
-        const Fields values = fields_of(post, universe_.species[population].chart.model.variables);
-        return universe_.post(self_, Birth{population, values, {self_.handle, chart_.states[owner_].path}});
-    }
+    case Spawn: return spawn(post);
     case Despawn: return universe_.post(self_, Death{agent()});
     case Join:
         return universe_.post(self_, Joining{agent(),
@@ -108,9 +104,8 @@ void Evaluator::send(const expr::Post& post) {
     Typed receiver = to_members   ? Typed{Agent{}, universe_.members_chart(chart_)}
                      : post.agent ? evaluate(*post.agent)
                                   : Typed{self_.handle};
-    const std::size_t population =
-        post.population ? universe_.population_of(post.population->name) : self_.population;
-    if (receiver.behavior == nullptr) receiver.behavior = &universe_.species[population].chart;
+    if (receiver.behavior == nullptr)
+        receiver.behavior = post.population ? &universe_.kind(post.population->name) : &chart_;
 
     Message message{.event = post.subject.name,
                     .fields = payload(post, *receiver.behavior),
@@ -124,8 +119,24 @@ void Evaluator::send(const expr::Post& post) {
         if (post.key) message.label = keyed(*message.label, value_of(*post.key));
     }
     if (to_members) return universe_.post(self_, Order{std::move(message)});
-    if (post.population) return universe_.post(self_, Broadcast{std::move(message), population});
+    if (post.population) return universe_.post(self_, Broadcast{std::move(message), post.population->name});
     universe_.post(self_, std::move(message));
+}
+
+void Evaluator::spawn(const expr::Post& post) {
+    Birth birth{.population = universe_.population_of(post.subject.name),
+                .fault = {self_.handle, chart_.states[owner_].path}};
+    const Chart& chart = universe_.species[birth.population].chart;
+    for (const auto& [field, value] : post.fields) {
+        const model::Variable& variable = chart.variable(field.name);
+        const Type type = variable.type.type;
+        if (is_collection(type)) {
+            copy(birth.containers[chart.variable_index.at(field.name)] = Container::of(variable), value);
+        } else {
+            birth.values.emplace_back(field.name, stored_as(type, value_as(type, value)));
+        }
+    }
+    universe_.post(self_, std::move(birth));
 }
 
 void Evaluator::cancel(const std::string& label) {

@@ -1,6 +1,7 @@
 // What a world tells its host, in a form that can be kept and compared.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -40,8 +41,11 @@ struct Dropped {
 
 struct Stopped {
     Agent agent;
-    std::string state;
-    friend bool operator==(const Stopped&, const Stopped&) = default;
+    /// The manual does not say in which state the fault of a host function is, so that has none.
+    std::optional<std::string> state;
+    friend bool operator==(const Stopped& a, const Stopped& b) {
+        return a.agent == b.agent && (!a.state || !b.state || a.state == b.state);
+    }
 };
 
 struct Reports {

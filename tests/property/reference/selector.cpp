@@ -2,6 +2,7 @@
 #include "property/reference/selector.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "property/reference/evaluator.hpp"
 #include "property/reference/values.hpp"
@@ -38,7 +39,8 @@ bool Selector::is_held_up(const Choice& choice) const {
     return false;
 }
 
-std::vector<Choice> Selector::select(const Event* event) {
+std::vector<Choice> Selector::select(const Event* event, PassOn pass_on) {
+    pass_on_ = std::move(pass_on);
     std::vector<Choice> chosen;
     Answers answers;
     for (const auto& [leaf, visit] : self_.active) {
@@ -60,9 +62,14 @@ bool Selector::ask(StateIndex state, bool forced, const Event* event, Answers& a
     for (const Transition& transition : chart_.states[state].transitions) {
         if (transition.written->force != forced) continue;
         if (event != nullptr ? !listens_to(transition, *event) : !transition.written->immediate) continue;
+        if (transition.written->passes_on && event->was_kept) continue;
         const auto [answer, is_new] = answers.try_emplace(&transition, false);
         if (is_new) {
             std::optional<Choice> choice = test(transition);
+            if (choice && transition.written->passes_on && pass_on_) {
+                pass_on_(*choice);
+                continue;
+            }
             answer->second = choice && (event != nullptr || !is_held_up(*choice));
             if (answer->second) chosen.push_back(std::move(*choice));
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -22,13 +23,16 @@ struct Choice {
 /// Decides which transitions one agent takes. It changes no state, but conditions may draw and call the host.
 class Selector {
 public:
+    using PassOn = std::function<void(const Choice&)>;
+
     Selector(Universe& universe, Individual& self) : universe_(universe), self_(self), chart_(*self.chart) {}
 
     /// The part of a transition's test that lies between its trigger and `is_held_up`.
     std::optional<Choice> test(const Transition& transition);
     [[nodiscard]] bool is_held_up(const Choice& choice) const;
     /// The winners for an event, which may be held up, or with none the immediate ones, which are not.
-    std::vector<Choice> select(const Event* event);
+    /// `pass_on` takes each enabled transition with `continue` as it comes up. Without it they are ordinary.
+    std::vector<Choice> select(const Event* event, PassOn pass_on = {});
     /// The domain of a `push` or a `pop`.
     [[nodiscard]] std::optional<StateIndex> stack_of(const Transition& transition) const;
 
@@ -53,6 +57,7 @@ private:
     Universe& universe_;
     Individual& self_;
     const Chart& chart_;
+    PassOn pass_on_;
 };
 
 }  // namespace formic::reference

@@ -9,7 +9,8 @@ bool World::join(Agent member_handle, Agent leader_handle) {
     Individual* member = universe_.find(member_handle);
     Individual* leader = universe_.find(leader_handle);
     if (member == nullptr || leader == nullptr || member->leader == leader_handle) return true;
-    if (member == leader || universe_.members_chart(*leader->chart) != member->chart) return false;
+    const std::optional<Text>& kind = leader->chart->model.members;
+    if (member == leader || !kind || !member->chart->model.is_a(kind->value)) return false;
     if (member->leader != Agent{}) universe_.coverage->saw("a change of squads");
     if (!member->members.empty()) universe_.coverage->saw("a squad of squads");
     leave(member_handle);

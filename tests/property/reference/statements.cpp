@@ -14,20 +14,32 @@ void Evaluator::run(const expr::Block& block) {
     locals_.resize(outer_locals);
 }
 
+void Evaluator::initialize(std::size_t variable, const expr::Expression& initial) {
+    const Type type = chart_.model.variables[variable].type.type;
+    if (is_collection(type)) return copy(self_.containers.at(variable), initial);
+    self_.values[variable] = stored_as(type, value_as(type, initial));
+}
+
 void Evaluator::execute(const expr::Assign& assign) {
     const bool to_part = assign.target.kind == expr::Expression::Kind::Field;
-    const std::string& name = to_part ? assign.target.operands[0].name : assign.target.name;
-    Typed* local = find_local(name);
-    Value& place = local != nullptr ? local->value : self_.values[chart_.variable_index.at(name)];
+    const expr::Expression& whole = to_part ? assign.target.operands[0] : assign.target;
+    if (whole.kind == expr::Expression::Kind::Index) return assign_item(assign);
+    const Typed before = read_name(whole.name);
+    if (before.container) return copy(*before.container, assign.value);
 
-    const Value value = value_as(to_part ? Type::Float : place.type(), assign.value);
+    const Value value = value_as(to_part ? Type::Float : before.value.type(), assign.value);
+    Typed* local = find_local(whole.name);
+    if (local != nullptr && rounds_ > 1) saw("a local that a loop assigns to");
+    Value& place = local != nullptr ? local->value : self_.values[chart_.variable_index.at(whole.name)];
     place = to_part ? with_part(place, part_index(assign.target.name), maths::canonical(number(value)))
                     : stored_as(place.type(), value);
 }
 
 void Evaluator::execute(const expr::Let& let) {
     const Typed value = evaluate(let.value);
-    locals_.emplace_back(let.name, Typed{value.value, value.behavior});
+    if (value.container) saw("a list or a map in a local");
+    locals_.emplace_back(let.name,
+                         value.container ? copy_of(*value.container) : Typed{value.value, value.behavior});
 }
 
 void Evaluator::execute(const expr::If& branch) {

@@ -32,8 +32,15 @@ std::size_t Universe::population_of(const std::string& behavior) const {
     throw std::logic_error("the reference knows no behaviour " + behavior);
 }
 
+const Chart& Universe::kind(const std::string& name) const {
+    for (const Chart& base : bases) {
+        if (base.model.name.value == name) return base;
+    }
+    return species[population_of(name)].chart;
+}
+
 const Chart* Universe::chart_of(const model::TypeName& type) const {
-    return type.behavior ? &species[population_of(type.behavior->value)].chart : nullptr;
+    return type.behavior ? &kind(type.behavior->value) : nullptr;
 }
 
 const Chart* Universe::members_chart(const Chart& chart) const {
@@ -49,10 +56,11 @@ const Chart* Universe::leader_chart(const Chart& chart) const {
     return commanders.size() == 1 ? commanders[0] : nullptr;
 }
 
-void Universe::fault(Individual& agent, StateIndex state, Sight reason) {
+void Universe::fault(Individual& agent, std::optional<StateIndex> state, Sight reason) {
     if (std::exchange(agent.faulted, true)) return;
     coverage->saw(reason);
-    post(agent, Stopped{agent.handle, agent.chart->states[state].path});
+    post(agent,
+         Stopped{agent.handle, state ? std::optional(agent.chart->states[*state].path) : std::nullopt});
 }
 
 void Universe::raise(Individual& agent, Event event, StateIndex state) {

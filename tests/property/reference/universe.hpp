@@ -24,6 +24,7 @@ struct Species {
 
     Chart chart;
     std::vector<Value> initial_values;  ///< For a new agent: the defaults, and the params as last set.
+    Containers initial_containers;
     std::map<std::uint32_t, Individual> agents;  ///< Those that are followed, by row.
     std::vector<Agent> latest_handles;           ///< By row.
     std::vector<std::uint32_t> free_rows;
@@ -42,15 +43,17 @@ inline Place place_of(Agent agent) {
     return {agent.generation / generations_of_a_population - 1, agent.row};
 }
 
-/// Stands for the game. What it returns from an action is ignored.
-using Host =
-    std::function<Value(const Individual& caller, const model::HostFunction&, std::span<const Value>)>;
+/// Stands for the game. It gives a query's result, or the items if that is a list.
+using Host = std::function<std::vector<Value>(const Individual& caller, const model::HostFunction&,
+                                              std::span<const Value>)>;
 
 using TaskHost = std::function<Outcome(const Individual& caller, const TaskCall&)>;
 
 struct Universe {
     [[nodiscard]] Individual* find(Agent handle);
     [[nodiscard]] std::size_t population_of(const std::string& behavior) const;
+    /// The behaviour of a population, or a base.
+    [[nodiscard]] const Chart& kind(const std::string& name) const;
     [[nodiscard]] const Chart* chart_of(const model::TypeName& type) const;
     /// These are null if the behaviour has none, or it is not known.
     [[nodiscard]] const Chart* members_chart(const Chart& chart) const;
@@ -61,11 +64,13 @@ struct Universe {
         effects.push_back({place_of(agent.handle), std::move(what)});
     }
     /// Stops the agent. Only its first fault is reported.
-    void fault(Individual& agent, StateIndex state, Sight reason);
+    void fault(Individual& agent, std::optional<StateIndex> state, Sight reason);
     void raise(Individual& agent, Event event, StateIndex state);
 
     std::deque<Species> species;
+    std::deque<Chart> bases;  ///< The kinds that have no population.
     std::map<std::string, Value> globals;
+    std::map<std::string, Container> global_containers;
     std::map<std::uint32_t, std::string> symbols;
     Flicks now = 0;
     Flicks dt = 0;  ///< What the code that is running reads.

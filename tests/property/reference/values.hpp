@@ -15,6 +15,7 @@ namespace formic::reference {
 /// An int or a float, as a float.
 float number(const Value& value);
 bool truth(const Value& value);
+bool is_nan(const Value& value);
 /// One float of a vector. Every part of a number is the number.
 float part(const Value& value, std::size_t index);
 Value with_part(const Value& vector, std::size_t index, float value);

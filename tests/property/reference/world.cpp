@@ -15,17 +15,27 @@ namespace {
 constexpr std::size_t most_links = 50'000;
 constexpr std::size_t most_links_at_one_time = 1'000;
 
+void clear_denormals(Value& value) {
+    if (!holds_floats(value.type())) return;
+    Value::Bits bits = value.bits();
+    for (std::uint32_t& word : bits) {
+        const auto number = std::bit_cast<float>(word);
+        if (std::fpclassify(number) == FP_SUBNORMAL)
+            word = std::bit_cast<std::uint32_t>(std::copysign(0.0F, number));
+    }
+    value = Value(value.type(), bits);
+}
+
 void clear_denormals(Individual& agent) {
+    const auto is_var = [&](std::size_t index) {
+        return agent.chart->model.variables[index].role == Role::Var;
+    };
     for (std::size_t index = 0; index < agent.values.size(); ++index) {
-        Value& value = agent.values[index];
-        if (agent.chart->model.variables[index].role != Role::Var || !holds_floats(value.type())) continue;
-        Value::Bits bits = value.bits();
-        for (std::uint32_t& word : bits) {
-            const auto number = std::bit_cast<float>(word);
-            if (std::fpclassify(number) == FP_SUBNORMAL)
-                word = std::bit_cast<std::uint32_t>(std::copysign(0.0F, number));
-        }
-        value = Value(value.type(), bits);
+        if (is_var(index)) clear_denormals(agent.values[index]);
+    }
+    for (auto& [index, container] : agent.containers) {
+        if (!is_var(index)) continue;
+        for (Value& item : container.items) clear_denormals(item);
     }
 }
 
@@ -41,8 +51,14 @@ World::World(std::uint64_t seed, Host host, TaskHost task_host, Follows follows,
 void World::add(const model::Behavior& behavior) {
     Species& species = universe_.species.emplace_back(Species{Chart(behavior)});
     for (const model::Variable& variable : behavior.variables) {
+        const bool is_global = variable.role == Role::Global;
+        if (is_global) universe_.globals.emplace(variable.name.value, variable.initial);
+        if (is_collection(variable.type.type) && is_global) {
+            universe_.global_containers.emplace(variable.name.value, Container::of(variable));
+        } else if (is_collection(variable.type.type)) {
+            species.initial_containers.emplace(species.initial_values.size(), Container::of(variable));
+        }
         species.initial_values.push_back(variable.initial);
-        if (variable.role == Role::Global) universe_.globals.emplace(variable.name.value, variable.initial);
     }
     for (const model::Event& event : behavior.events) add_symbol(event.name.value);
     for (const std::string& event : species.chart.squad_events) add_symbol(event);
@@ -65,14 +81,18 @@ Agent World::create(std::size_t population) {
                                       .chart = &species.chart,
                                       .values = species.initial_values,
                                       .published = species.initial_values,
+                                      .containers = species.initial_containers,
+                                      .published_containers = species.initial_containers,
                                       .random = random_stream(seed_, handle)};
     }
     return handle;
 }
 
-Agent World::spawn(std::size_t population, const Fields& values) {
+Agent World::spawn(std::size_t population, const Fields& values, const SpawnOptions& options) {
     const Agent handle = create(population);
     for (const auto& [name, value] : values) set(handle, name, value);
+    for (const auto& [name, items] : options.items) set_items(handle, std::string(name), items);
+    set_user_value(handle, options.user_value);
     if (Individual* agent = universe_.find(handle)) enter_together({agent});
     commit();
     return handle;
@@ -224,23 +244,6 @@ World::Group World::everyone() {
         for (auto& [row, agent] : species.agents) agents.push_back(&agent);
     }
     return agents;
-}
-
-void World::set(Agent handle, const std::string& name, const Value& value) {
-    Individual* agent = universe_.find(handle);
-    if (agent == nullptr) return;
-    const std::size_t index = agent->chart->variable_index.at(name);
-    agent->values[index] = agent->published[index] = value;
-    if (agent->chart->model.variables[index].role == Role::Param) agent->overridden_params.insert(index);
-}
-
-void World::set_param(std::size_t population, const std::string& name, const Value& value) {
-    Species& species = universe_.species.at(population);
-    const std::size_t index = species.chart.variable_index.at(name);
-    species.initial_values[index] = value;
-    for (auto& [row, agent] : species.agents) {
-        if (!agent.overridden_params.contains(index)) agent.values[index] = agent.published[index] = value;
-    }
 }
 
 void World::set_paused(Agent handle, bool paused) {

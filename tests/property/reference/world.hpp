@@ -9,6 +9,9 @@
 #include <string>
 #include <vector>
 
+#include <formic/collections.hpp>
+#include <formic/population.hpp>
+
 #include "property/reference/post_office.hpp"
 #include "property/reference/universe.hpp"
 
@@ -24,17 +27,27 @@ public:
 
     /// The behaviour must outlive the world.
     void add(const model::Behavior& behavior);
+    /// A kind with no population.
+    void add_base(const model::Behavior& behavior) { universe_.bases.emplace_back(behavior); }
     void add_symbol(const std::string& text) { universe_.symbols[Symbol(text).id] = text; }
     Agent create(std::size_t population);
-    Agent spawn(std::size_t population, const Fields& values);
+    Agent spawn(std::size_t population, const Fields& values, const SpawnOptions& options);
     void despawn(std::size_t population, Agent handle);
     /// Enters all created agents together.
     void start();
     void tick(double dt);
 
     void set(Agent handle, const std::string& name, const Value& value);
+    /// As through a column, which tells the world nothing.
+    void write(Agent handle, const std::string& name, const Value& value);
     void set_param(std::size_t population, const std::string& name, const Value& value);
     void set_global(const std::string& name, const Value& value) { universe_.globals.at(name) = value; }
+    void set_items(Agent handle, const std::string& name, const Items& items);
+    /// As through a column. A list ignores the key, and nothing faults.
+    void write_item(Agent handle, const std::string& name, const Value& key, const Value& item);
+    void set_param_items(std::size_t population, const std::string& name, const Items& items);
+    void set_global_items(const std::string& name, const Items& items);
+    void set_user_value(Agent handle, std::uint64_t value);
     void set_paused(Agent handle, bool paused);
     void set_tick_interval(Agent handle, std::uint32_t interval);
 
@@ -83,6 +96,11 @@ private:
     void vacate_slot(Individual& member, const std::string& event);
     void part_from_squads(Individual& dying);
     void tell(const Individual& receiver, const std::string& event, Agent concerned);
+
+    void fill(Container& container, const Items& items);
+    std::size_t forget_the_dead(Container& container);
+    void forget_the_dead();
+    void initialize(Individual& agent);
 
     void enter_together(const Group& agents);
     void exit_together(const Group& agents);
