@@ -125,7 +125,7 @@ PROBES = {
         "calls": [scene("steps: [expect: {a: {called: {t: {@}}}}]")],
         "task": [scene("host: {t: {@}}")],
         "tune": [scene("tune: {fitness: 1, @}")],
-        "range": [scene("steps: [expect: {a: {x: {@}}}]")],
+        "range": [scene("steps: [expect: {a: {emitted: {event: e, count: {@}}}}]")],
     },
 }
 # These keys choose between maps, so Formic's list is that of a neighbour.

@@ -93,5 +93,31 @@ TEST_P(Jugglers, ReplayAndSeek) {
     EXPECT_EQ(replay.world().find("juggler")->size(), 12U);
 }
 
+void expect_hoard(World& world) {
+    const Population& hoarders = *world.find("hoarder");
+    const Agent first = hoarders.agent_at(0);
+    const Agent second = hoarders.agent_at(1);
+    EXPECT_EQ(*world.global_items("prices"), (Items{{Symbol("wood")}, {3}}));
+    EXPECT_EQ(*hoarders.get_items(first, "route"), (Items{{}, {Vec2{5, 6}, Vec2{7, 8}}}));
+    EXPECT_EQ(*hoarders.get_items(second, "route"), (Items{{}, {Vec2{1, 2}}}));
+    EXPECT_EQ(*hoarders.get_items(first, "finds"), (Items{{}, {2, 3, 4}}));
+    EXPECT_EQ(*hoarders.get_items(second, "finds"), (Items{{}, {10, 11, 12}}));
+    EXPECT_EQ(*hoarders.get_items(first, "debts"), (Items{{second}, {2.0F}}));
+    EXPECT_EQ(*hoarders.get(first, "space"), Value(8.0F));
+    EXPECT_EQ(*hoarders.get(first, "temper"), Value(Symbol("greedy")));
+    EXPECT_EQ(*hoarders.get(first, "fed_at"), Value(Moment::at(4)));
+}
+
+TEST(Version2, HasListsMapsEnumsAndMoments) {
+    World loaded;
+    ASSERT_TRUE(loaded.add(*load(sample_path("hoarder.yaml"))));
+    ASSERT_EQ(refusal(loaded.load(sample_path("hoarder2.snap"))), "");
+    expect_hoard(loaded);
+
+    Replay replay = *Replay::open(sample_path("hoarder2.rec"));
+    while (!replay.finished()) ASSERT_EQ(refusal(replay.step()), "");
+    expect_hoard(replay.world());
+}
+
 }  // namespace
 }  // namespace formic::testing

@@ -15,7 +15,7 @@
 namespace formic::analysis {
 namespace {
 
-Moment moment_of(StateIndex state, Cue cue) {
+Occasion occasion_of(StateIndex state, Cue cue) {
     return {state, cue >= 0 ? std::optional<std::uint32_t>(cue) : std::nullopt};
 }
 
@@ -45,7 +45,7 @@ public:
         for (TransitionIndex index = 0; index < program_.transitions.size(); ++index) {
             const Transition& transition = program_.transitions[index];
             for (const Cue cue : cues_of(transition)) {
-                const Term holds = subject.guard(index, moment_of(transition.source, cue));
+                const Term holds = subject.guard(index, occasion_of(transition.source, cue));
                 const bool takes = !transition.passes_on && !(transition.guard && unsteady.contains(cue)) &&
                                    is_dependable(subject, index);
                 handlers_[{cue, transition.source}].push_back({index, holds, takes ? holds : Terms::no});
@@ -212,7 +212,7 @@ private:
             const Transition& missed = program_.transitions[other.transition];
             if (is_loss(own, missed) && is_from_base(missed, own)) {
                 const Term holds =
-                    subject_.guard(other.transition, moment_of(std::max(own.source, missed.source), cue));
+                    subject_.guard(other.transition, occasion_of(std::max(own.source, missed.source), cue));
                 const Term escapes = terms_.both(holds, terms_.negation(handler(index, cue).takes));
                 const Answer answer = subject_.solver.ask(terms_.both(open, holds));
                 if (answer.verdict == Verdict::Possible &&
@@ -274,7 +274,7 @@ private:
         const bool is_refined =
             missed.routes[0].kind == Route::Kind::Stay && (missed.actions.empty() || !own.actions.empty());
         if (missed.force || catches_all || is_refined) return;
-        const Term holds = subject_.guard(outer.transition, moment_of(own.source, cue));
+        const Term holds = subject_.guard(outer.transition, occasion_of(own.source, cue));
         const Answer answer = subject_.solver.ask(terms_.both(holds, winning(inner.transition, cue)));
         if (answer.verdict != Verdict::Possible ||
             subject_.solver.ask(terms_.both(holds, terms_.negation(inner.takes))).verdict !=

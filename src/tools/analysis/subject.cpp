@@ -72,9 +72,9 @@ const ProgramData* Subject::neighbour(const std::string& behavior) {
     return found == neighbours_.end() ? nullptr : &ProgramData::of(found->second);
 }
 
-Term Subject::guard(TransitionIndex transition, Moment moment) {
+Term Subject::guard(TransitionIndex transition, Occasion occasion) {
     const auto& computed = program.transitions[transition].guard;
-    return computed ? in_any_game.value(*computed, moment) : Terms::yes;
+    return computed ? in_any_game.value(*computed, occasion) : Terms::yes;
 }
 
 std::vector<Example> Subject::examples(const Answer& answer) const {

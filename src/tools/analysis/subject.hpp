@@ -51,7 +51,7 @@ struct Subject {
     const ProgramData* neighbour(const std::string& behavior);
 
     /// For any values that the host could give.
-    Term guard(TransitionIndex transition, Moment moment);
+    Term guard(TransitionIndex transition, Occasion occasion);
     [[nodiscard]] std::vector<Example> examples(const Answer& answer) const;
 
     /// How many uninterruptible states it is or holds.

@@ -12,8 +12,8 @@ using Source = Quantity::Source;
 /// The nodes of one step, which all see the same memory.
 class Symbolic::Evaluation {
 public:
-    Evaluation(Symbolic& owner, Moment moment, const Memory& memory)
-        : owner_(owner), moment_(moment), memory_(memory) {}
+    Evaluation(Symbolic& owner, Occasion occasion, const Memory& memory)
+        : owner_(owner), occasion_(occasion), memory_(memory) {}
 
     Term operator()(runtime::NodeId whole) {
         for (std::vector waiting{whole}; !waiting.empty();) {
@@ -35,7 +35,7 @@ public:
 private:
     Term term_of(const Node& node, const std::array<Term, 3>& operands) {
         Terms& terms = owner_.terms_;
-        if (operand_count(node.op) == 0) return owner_.read(node, moment_, memory_);
+        if (operand_count(node.op) == 0) return owner_.read(node, occasion_, memory_);
         if (reads_other_agent(node.op)) return owner_.read_other(node, operands[0], operands[1]);
         if (node.op == Op::Seconds || node.op == Op::MovedMoment) return owner_.read_time(node, operands);
         if (node.op == Op::Random)
@@ -44,7 +44,7 @@ private:
     }
 
     Symbolic& owner_;
-    Moment moment_;
+    Occasion occasion_;
     const Memory& memory_;
     std::unordered_map<runtime::NodeId, Term> known_;
 };
@@ -100,15 +100,15 @@ void Symbolic::forget(const Footprint& code, Memory& memory) {
 
 // Reading.
 
-Term Symbolic::value(const runtime::Computed& computed, Moment moment, Memory memory) {
-    run(computed.prelude, moment, memory);
-    return Evaluation(*this, moment, memory)(computed.value);
+Term Symbolic::value(const runtime::Computed& computed, Occasion occasion, Memory memory) {
+    run(computed.prelude, occasion, memory);
+    return Evaluation(*this, occasion, memory)(computed.value);
 }
 
-std::vector<Term> Symbolic::evaluate(const std::vector<runtime::NodeId>& nodes, Moment moment,
+std::vector<Term> Symbolic::evaluate(const std::vector<runtime::NodeId>& nodes, Occasion occasion,
                                      const Memory& memory) {
     std::vector<Term> terms(nodes.size());
-    Evaluation evaluation(*this, moment, memory);
+    Evaluation evaluation(*this, occasion, memory);
     std::ranges::transform(nodes, terms.begin(), std::ref(evaluation));
     return terms;
 }
@@ -139,7 +139,7 @@ Term Symbolic::read_variable(std::uint32_t index, std::uint32_t word) {
     return terms_.word_of(quantities_[index], word);
 }
 
-Term Symbolic::read(const Node& node, Moment moment, const Memory& memory) {
+Term Symbolic::read(const Node& node, Occasion occasion, const Memory& memory) {
     const auto named = [&](const char* name, const Value& initial, Source source, std::uint32_t word) {
         Quantity quantity{name, initial, source};
         if (initial.type() != Type::Agent) quantity.min = 0;
@@ -158,18 +158,18 @@ Term Symbolic::read(const Node& node, Moment moment, const Memory& memory) {
     case Op::MemberCount: return named("count(members)", 0, Source::Entangled, 0);
     case Op::Now:
         return terms_.word_of(declare("now", {{}, {Type::Moment, {1}}, Source::Entangled}), node.word);
-    case Op::InState: return is_active(node.index, moment.active);
-    default: return reads_event(node.op) ? read_event(node, moment) : anything(Type::Int);
+    case Op::InState: return is_active(node.index, occasion.active);
+    default: return reads_event(node.op) ? read_event(node, occasion) : anything(Type::Int);
     }
 }
 
-Term Symbolic::read_event(const Node& node, Moment moment) {
+Term Symbolic::read_event(const Node& node, Occasion occasion) {
     runtime::Field field{"sender", Agent{}};
     if (node.op == Op::EventName) field = {"name", Symbol()};
     if (node.op == Op::EventField) field = program_.event_fields[node.index];
     bool absent = assumptions_.steady;
-    if (moment.event) {
-        const runtime::Event& event = program_.events[*moment.event];
+    if (occasion.event) {
+        const runtime::Event& event = program_.events[*occasion.event];
         if (node.op == Op::EventName && !program_.event_indexes.contains("*"))
             return terms_.constant(Symbol(event.name).id);
         absent = node.op == Op::EventField &&
@@ -239,13 +239,13 @@ Term Symbolic::is_active(StateIndex state, StateIndex known) {
 
 // Steps.
 
-void Symbolic::run(const runtime::Code& code, Moment moment, Memory& memory) {
+void Symbolic::run(const runtime::Code& code, Occasion occasion, Memory& memory) {
     for (const runtime::Step& step : code)
-        std::visit([&](const auto& action) { this->take(action, moment, memory); }, step.action);
+        std::visit([&](const auto& action) { this->take(action, occasion, memory); }, step.action);
 }
 
-void Symbolic::take(const runtime::Assign& step, Moment moment, Memory& memory) {
-    Evaluation evaluation(*this, moment, memory);
+void Symbolic::take(const runtime::Assign& step, Occasion occasion, Memory& memory) {
+    Evaluation evaluation(*this, occasion, memory);
     for (const runtime::Store& store : step.stores) evaluation(store.value);
     for (const runtime::Store& store : step.stores) {
         const Node& place = program_.nodes[store.place];
@@ -257,20 +257,20 @@ void Symbolic::take(const runtime::Assign& step, Moment moment, Memory& memory) 
     }
 }
 
-void Symbolic::take(const runtime::Branch& step, Moment moment, Memory& memory) {
-    const Term condition = Evaluation(*this, moment, memory)(step.condition);
+void Symbolic::take(const runtime::Branch& step, Occasion occasion, Memory& memory) {
+    const Term condition = Evaluation(*this, occasion, memory)(step.condition);
     if (terms_.bits(condition))
-        return run(condition == Terms::no ? step.otherwise : step.then, moment, memory);
+        return run(condition == Terms::no ? step.otherwise : step.then, occasion, memory);
     Memory otherwise = memory;
-    run(step.then, moment, memory);
-    run(step.otherwise, moment, otherwise);
+    run(step.then, occasion, memory);
+    run(step.otherwise, occasion, otherwise);
     for (const auto& entry : otherwise.stored) memory.stored.emplace(entry.first, load(entry.first, memory));
     for (auto& [place, term] : memory.stored)
         term = terms_.make(Op::Select, condition, term, load(place, otherwise));
     memory.effects.merge(otherwise.effects);
 }
 
-void Symbolic::take(const runtime::Post& step, Moment /*moment*/, Memory& memory) {
+void Symbolic::take(const runtime::Post& step, Occasion /*occasion*/, Memory& memory) {
     memory.effects.insert(step.effect);
 }
 
@@ -281,9 +281,9 @@ void Symbolic::keep_result(std::uint32_t local, const std::string& key, Quantity
         memory.stored[{Op::Local, local + word, 0}] = terms_.word_of(quantity, word);
 }
 
-void Symbolic::take(const runtime::CallHost& step, Moment moment, Memory& memory) {
+void Symbolic::take(const runtime::CallHost& step, Occasion occasion, Memory& memory) {
     using Callee = runtime::CallHost::Callee;
-    const std::vector<Term> arguments = evaluate(step.arguments, moment, memory);
+    const std::vector<Term> arguments = evaluate(step.arguments, occasion, memory);
     const std::string key = fmt::format("call {} {} {} {}", program_.name, static_cast<int>(step.callee),
                                         step.function, fmt::join(arguments, " "));
     switch (step.callee) {

@@ -29,8 +29,8 @@ struct Assumptions {
 
 inline constexpr float short_tick = 1.0F / 60;
 
-/// What is known of the moment at which code runs.
-struct Moment {
+/// What is known of the occasion on which code runs.
+struct Occasion {
     StateIndex active = runtime::no_state;  ///< With `no_state`, nothing is known of any state.
     std::optional<std::uint32_t> event;
 };
@@ -51,8 +51,8 @@ class Symbolic {
 public:
     Symbolic(const ProgramData& program, Terms& terms, Assumptions assumptions);
 
-    Term value(const runtime::Computed& computed, Moment moment, Memory memory = {});
-    void run(const runtime::Code& code, Moment moment, Memory& memory);
+    Term value(const runtime::Computed& computed, Occasion occasion, Memory memory = {});
+    void run(const runtime::Code& code, Occasion occasion, Memory& memory);
     /// The code may have run, with any outcome.
     void forget(const Footprint& code, Memory& memory);
     /// A value that nothing else is known to equal.
@@ -69,12 +69,12 @@ private:
         Term identity = Terms::no;  ///< Equal only if the items are.
     };
 
-    std::vector<Term> evaluate(const std::vector<runtime::NodeId>& nodes, Moment moment,
+    std::vector<Term> evaluate(const std::vector<runtime::NodeId>& nodes, Occasion occasion,
                                const Memory& memory);
     Term load(const Memory::Place& place, const Memory& memory);
-    Term read(const Node& node, Moment moment, const Memory& memory);
+    Term read(const Node& node, Occasion occasion, const Memory& memory);
     Term read_variable(std::uint32_t index, std::uint32_t word);
-    Term read_event(const Node& node, Moment moment);
+    Term read_event(const Node& node, Occasion occasion);
     Term read_other(const Node& node, Term row, Term generation);
     Term read_time(const Node& node, const std::array<Term, 3>& operands);
     Term is_alive(Term row, Term generation);
@@ -82,18 +82,18 @@ private:
     std::uint32_t declare(const std::string& key, Quantity quantity);
     [[nodiscard]] std::string name_of_agent(Term generation) const;
 
-    void take(const runtime::Assign& step, Moment moment, Memory& memory);
-    void take(const runtime::Branch& step, Moment moment, Memory& memory);
-    void take(const runtime::CallHost& step, Moment moment, Memory& memory);
-    static void take(const runtime::Post& step, Moment moment, Memory& memory);
+    void take(const runtime::Assign& step, Occasion occasion, Memory& memory);
+    void take(const runtime::Branch& step, Occasion occasion, Memory& memory);
+    void take(const runtime::CallHost& step, Occasion occasion, Memory& memory);
+    static void take(const runtime::Post& step, Occasion occasion, Memory& memory);
     void keep_result(std::uint32_t local, const std::string& key, Quantity result, Memory& memory);
 
     // Lists, maps and loops are in symbolic_sets.cpp.
-    void take(const runtime::Access& step, Moment moment, Memory& memory);
-    void take(const runtime::Loop& step, Moment moment, Memory& memory);
+    void take(const runtime::Access& step, Occasion occasion, Memory& memory);
+    void take(const runtime::Loop& step, Occasion occasion, Memory& memory);
     /// With an empty key, they are like no others.
     Contents unknown_contents(const std::string& key, const std::string& name, const CollectionShape& shape);
-    Contents contents_of(const runtime::CollectionPlace& place, Moment moment, const Memory& memory);
+    Contents contents_of(const runtime::CollectionPlace& place, Occasion occasion, const Memory& memory);
     static void keep_contents(Op owner, std::uint32_t index, Contents contents, Memory& memory);
     [[nodiscard]] std::string name_of_place(const runtime::CollectionPlace& place) const;
     [[nodiscard]] std::string name_of_set(const runtime::Set& set) const;

@@ -40,13 +40,13 @@ void Symbolic::keep_contents(Op owner, std::uint32_t index, Contents contents, M
     memory.stored[{owner, index, Memory::contents_word}] = contents.identity;
 }
 
-Symbolic::Contents Symbolic::contents_of(const runtime::CollectionPlace& place, Moment moment,
+Symbolic::Contents Symbolic::contents_of(const runtime::CollectionPlace& place, Occasion occasion,
                                          const Memory& memory) {
     if (place.kind != PlaceKind::Remote) {
         return {load({reader_of(place), place.index, Memory::size_word}, memory),
                 load({reader_of(place), place.index, Memory::contents_word}, memory)};
     }
-    const std::vector<Term> owner = evaluate(place.owner, moment, memory);
+    const std::vector<Term> owner = evaluate(place.owner, occasion, memory);
     const runtime::Remote& remote = program_.remotes[place.index];
     return unknown_contents(
         fmt::format("remote {} {} {}", fmt::join(owner, " "), remote.behavior, remote.variable),
@@ -106,24 +106,24 @@ void Symbolic::zero_unless(Term condition, std::uint32_t local, Type type, Memor
     }
 }
 
-void Symbolic::take(const runtime::Access& step, Moment moment, Memory& memory) {
+void Symbolic::take(const runtime::Access& step, Occasion occasion, Memory& memory) {
     const runtime::CollectionPlace& place = step.place;
     if (step.changes()) {
         Contents next;
         if (step.source && step.source->shape.capacity <= place.shape.capacity) {
-            next = contents_of(*step.source, moment, memory);
+            next = contents_of(*step.source, occasion, memory);
         } else if (step.operation != Operation::Clear) {
             next = unknown_contents({}, {}, place.shape);
         }
         return keep_contents(reader_of(place), place.index, next, memory);
     }
-    const std::vector<Term> arguments = evaluate(step.arguments, moment, memory);
+    const std::vector<Term> arguments = evaluate(step.arguments, occasion, memory);
     if (const std::optional<Value> known = read_default(step, arguments)) {
         for (std::uint32_t word = 0; word < words_in(known->type()); ++word)
             memory.stored[{Op::Local, step.result + word, 0}] = terms_.constant(known->bits()[word]);
         return;
     }
-    const Contents contents = contents_of(place, moment, memory);
+    const Contents contents = contents_of(place, occasion, memory);
     const std::string name = name_of_place(place);
     if (step.operation != Operation::Read) {
         memory.stored[{Op::Local, step.result, 0}] = step.operation == Operation::Size
@@ -147,13 +147,13 @@ void Symbolic::take(const runtime::Access& step, Moment moment, Memory& memory) 
 }
 
 // Two questions that compute the same for an element of one set come to the same.
-void Symbolic::take(const runtime::Loop& step, Moment moment, Memory& memory) {
+void Symbolic::take(const runtime::Loop& step, Occasion occasion, Memory& memory) {
     const runtime::Set& set = step.set;
-    std::vector<Term> givens = evaluate(set.arguments, moment, memory);
+    std::vector<Term> givens = evaluate(set.arguments, occasion, memory);
     Term size =
         set.kind == runtime::Set::Kind::Range ? givens[0] : terms_.constant(1);  // Only its sign counts.
     if (set.place) {
-        const Contents contents = contents_of(*set.place, moment, memory);
+        const Contents contents = contents_of(*set.place, occasion, memory);
         size = contents.size;
         givens = {contents.size, contents.identity};
     }
@@ -173,9 +173,9 @@ void Symbolic::take(const runtime::Loop& step, Moment moment, Memory& memory) {
     if (!type) return;
     keep_result(step.element, fmt::format("element {}", loop_depth_++),
                 {"(an element)", {set.element, {}}, entangled}, memory);
-    run(step.body, moment, memory);
+    run(step.body, occasion, memory);
     --loop_depth_;
-    const std::vector<Term> values = evaluate(step.values, moment, memory);
+    const std::vector<Term> values = evaluate(step.values, occasion, memory);
     forget_body();
 
     constexpr std::array names{"for", "any", "sum", "min", "max", "sum", "avg", "min", "max", "best"};
