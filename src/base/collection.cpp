@@ -79,6 +79,12 @@ bool Collection::put(const Value& key, const Value& item) {
 
 bool Collection::assign(const Collection& other) {
     if (other.row_ == row_) return true;
+    if (const std::size_t count = other.size(); count <= shape_->capacity) {
+        if (shape_->key) std::memcpy(keys(), other.keys(), count * bytes_in(key_type()));
+        std::memcpy(items(), other.items(), count * bytes_in(shape_->item));
+        resize(other.size());
+        return true;
+    }
     clear();
     for (std::uint32_t i = 0; i < other.size(); ++i) {
         if (!add(other.element(i), other.item(i))) return false;

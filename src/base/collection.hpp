@@ -58,7 +58,7 @@ class Collection {
 public:
     Collection(const CollectionShape& shape, void* row)
         : shape_(&shape), row_(static_cast<std::byte*>(row)) {}
-    /// The caller keeps it const.
+    /// The caller changes nothing in it, but may forget its dead keys.
     static Collection reading(const CollectionShape& shape, const void* row) {
         return {shape, const_cast<void*>(row)};  // NOLINT(cppcoreguidelines-pro-type-const-cast)
     }

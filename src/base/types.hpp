@@ -102,6 +102,13 @@ struct Enumeration {
         return std::any_of(values.begin(), values.end(),
                            [&](const std::string& value) { return Symbol(value) == symbol; });
     }
+    /// Whether it has all the values of the other.
+    [[nodiscard]] bool covers(const Enumeration& other) const {
+        return values == other.values ||
+               std::all_of(other.values.begin(), other.values.end(), [&](const std::string& value) {
+                   return std::find(values.begin(), values.end(), value) != values.end();
+               });
+    }
     friend bool operator==(const Enumeration&, const Enumeration&) = default;
 };
 /// Null for a type that is no enum.

@@ -25,7 +25,7 @@ constexpr auto collection_functions = std::to_array<CollectionFunction>({
     {"clear", Operation::Clear, 1},
 });
 
-const CollectionFunction* find_collection_function(std::string_view name) {
+auto find_collection_function(std::string_view name) {
     return std::ranges::find(collection_functions, name, &CollectionFunction::name);
 }
 
@@ -70,8 +70,9 @@ std::optional<ExpressionCompiler::Item> ExpressionCompiler::find_item(const Expr
     if (!index) return std::nullopt;
     const auto literal = emit_.constant_bits(index->words[0]);
     const std::uint32_t capacity = collection->stored->place.shape.capacity;
-    const bool is_written_out =
-        indexed.operands[1].kind == Expression::Kind::Int && unit_.inlining.open.empty();
+    // A function may be written for longer lists than the one that it is given.
+    const bool is_param = !unit_.inlining.open.empty() && locals_.find(indexed.operands[0].name);
+    const bool is_written_out = indexed.operands[1].kind == Expression::Kind::Int && !is_param;
     if (!is_map && is_written_out && literal && *literal >= capacity)
         return fail(indexed.operands[1].offset, fmt::format("the indexes of '{}' are from 0 to at most {}",
                                                             collection->stored->name, capacity - 1));

@@ -243,7 +243,8 @@ Checked ExpressionCompiler::unknown_name(const Expression& name) {
         for (const model::Variable& declared : asked->variables) nearest.consider(declared.name.value);
     }
     for (const model::Variable& declared : unit_.behavior.variables) nearest.consider(declared.name.value);
-    for (const char* word : {"dt", "time_in_state", "self", "none", "now", "never", "pi", "true", "false"})
+    for (const char* word : {"dt", "time_in_state", "self", "none", "now", "never", "members", "leader",
+                             "slot", "pi", "true", "false"})
         nearest.consider(word);
     std::string hint = nearest.hint();
     if (name.name == "null" || name.name == "nil") hint = "; no agent is written 'none'";

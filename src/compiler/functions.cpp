@@ -88,7 +88,11 @@ Checked ExpressionCompiler::inline_function(const model::Function& function,
     Locals params;
     for (auto next = arguments.begin(); const model::Function::Parameter& parameter : function.params) {
         Checked value = *next++;
-        if (value) value = Operand{.type = value->type, .words = value->words, .stored = value->stored};
+        if (value)
+            value = Operand{.type = value->type,
+                            .words = value->words,
+                            .symbols = value->symbols,
+                            .stored = value->stored};
         params.declare(parameter.name.value, value);
     }
     ExpressionCompiler inner(unit_, {site_.state, site_.events, nullptr, false, site_.is_initial}, emit_,

@@ -93,6 +93,8 @@ private:
             return;
         }
         effect_.event = compile_event(*event);
+        for (const model::Variable& field : event->fields)
+            effect_.enumerations.push_back(field.type.enumeration);
         const std::vector<Checked> values = given(event->fields, "field");
         for (std::size_t i = 0; i < values.size(); ++i)
             add(values[i] ? values[i] : expressions_.calculator().constant(event->fields[i].initial));
@@ -158,13 +160,16 @@ private:
             const model::Variable& variable = settable[i];
             if (!value->stored) {
                 effect_.event.fields.push_back({variable.name.value, variable.initial});
+                effect_.enumerations.push_back(variable.type.enumeration);
                 add(value);
                 continue;
             }
             const CollectionShape shape = variable.type.shape(variable.when_full);
             const Operand copy = expressions_.local_collection(value->type, shape, variable.name.value);
             expressions_.copy_contents(copy, *value, post_.subject.offset);
-            effect_.collections.push_back({variable.name.value, shape});
+            effect_.collections.push_back({variable.name.value, shape,
+                                           shape.key ? variable.type.parts.front().enumeration : nullptr,
+                                           variable.type.parts.back().enumeration});
             collections_.push_back(copy.stored->place.index);
         }
     }

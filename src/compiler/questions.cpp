@@ -26,7 +26,7 @@ const Expression* condition_of(const Expression& call) {
 
 Reduction reduction_for(std::string_view question, bool ints) {
     if (question == "avg") return Reduction::Average;
-    if (question == "best") return Reduction::Best;
+    if (question == "best") return ints ? Reduction::IntBest : Reduction::Best;
     if (question == "min") return ints ? Reduction::IntMin : Reduction::Min;
     if (question == "max") return ints ? Reduction::IntMax : Reduction::Max;
     return ints ? Reduction::IntSum : Reduction::Sum;
@@ -142,11 +142,11 @@ Checked ExpressionCompiler::reduce(const Expression& call, Walk& walk, Contribut
     const bool decides = question == "any" || question == "all";
     const Reduction reduction =
         decides && stops_early ? Reduction::Any : reduction_for(question, value->type.base == Type::Int);
-    if (reduction >= Reduction::Sum && value->type.is_number()) value = calculator_.to_float(*value);
+    if (takes_floats(reduction) && value->type.is_number()) value = calculator_.to_float(*value);
     if (question == "all") counts = calculator_.node(Type::Bool, Op::Not, {counts->words[0]});
     std::vector<Word> words(value->used_words().begin(), value->used_words().end());
     words.push_back(counts->words[0]);
-    Operand result{reduction == Reduction::Best ? walk.element.type : value->type};
+    Operand result{gives_element(reduction) ? walk.element.type : value->type};
     result.words = emit_.end_loop(walk.loop, reduction, words, result.type.words());
     if (question == "any") return calculator_.not_equal(result, calculator_.constant(0));
     if (question == "all") return calculator_.equal(result, calculator_.constant(0));

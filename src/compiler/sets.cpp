@@ -45,6 +45,8 @@ std::optional<ExpressionCompiler::CheckedSet> ExpressionCompiler::evaluate_set(c
     if (!makes_set(set)) {
         const Checked value = evaluate(set);
         if (!value) return std::nullopt;
+        if (!value->stored && (user == "'min'" || user == "'max'"))
+            return mismatch(set, user, "a set, or at least 2 arguments", value->type);
         if (!value->stored)
             return mismatch(
                 set, user, "a set", value->type,

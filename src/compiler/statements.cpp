@@ -62,7 +62,13 @@ private:
             const std::uint32_t local_collections = emit_.local_collections;
             Checked value = expressions_.evaluate(let.value);
             if (value) value->literal.reset();
-            if (value && value->stored) {
+            // The result of a query is a copy already.
+            const bool is_queried =
+                let.value.kind == Expression::Kind::Call && unit_.declarations.function(let.value.name);
+            if (value && value->stored && is_queried) {
+                value->stored =
+                    std::make_shared<StoredValue>(StoredValue{value->stored->place, let.name, {}});
+            } else if (value && value->stored) {
                 const Operand copy =
                     expressions_.local_collection(value->type, value->stored->place.shape, let.name);
                 expressions_.copy_contents(copy, *value, offset);

@@ -93,7 +93,12 @@ int read_view(lua_State* lua) {
         const Value key = sought_element(lua, view);
         const Collection map = view.contents();
         const auto found = map.find(key);
-        return found ? view.realm.push(lua, map.item(*found)) : lua_pushnil(lua), 1;
+        if (found) {
+            view.realm.push(lua, map.item(*found));
+        } else {
+            lua_pushnil(lua);
+        }
+        return 1;
     }
     const double index = whole_index(lua, view);
     const Collection list = view.contents();

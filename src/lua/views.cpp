@@ -70,7 +70,10 @@ Collection View::contents() const {
 
 // The world must hear of a new param or global, and of a value that takes the place of `initial`.
 bool View::changes_in_place() const {
-    if (const Visit* const visit = realm.hook_visit()) return check_own_var(*visit, agent_, variable), true;
+    if (const Visit* const visit = realm.hook_visit()) {
+        check_own_var(*visit, agent_, variable);
+        return true;
+    }
     if (!variable.is_column()) return false;
     check_alive(table(), agent_);
     return !variable.given || table().innermost(0, agent_.row) != runtime::no_state;

@@ -206,9 +206,28 @@ struct Set {
     std::vector<NodeId> arguments{};
 };
 
-/// `Best` takes a float and gives the element. `Any` gives whether one counts, and ends the loop at the
-/// first.
-enum class Reduction : std::uint8_t { None, Any, IntSum, IntMin, IntMax, Sum, Average, Min, Max, Best };
+/// `Any` gives whether an element counts, and ends the loop at the first that does.
+enum class Reduction : std::uint8_t {
+    None,
+    Any,
+    IntSum,
+    IntMin,
+    IntMax,
+    IntBest,
+    Sum,
+    Average,
+    Min,
+    Max,
+    Best
+};
+
+constexpr bool takes_floats(Reduction reduction) {
+    return reduction >= Reduction::Sum;
+}
+
+constexpr bool gives_element(Reduction reduction) {
+    return reduction == Reduction::IntBest || reduction == Reduction::Best;
+}
 
 /// Runs `body` for each element of a set, and reduces the values that it leaves. The body may assign to
 /// variables, and to locals that later rounds and later steps read.

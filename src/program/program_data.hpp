@@ -149,6 +149,8 @@ struct Effect {
     struct GivenCollection {
         std::string name;
         CollectionShape shape;
+        SharedEnumeration key_enumeration;
+        SharedEnumeration enumeration;
     };
 
     Kind kind = Kind::Raise;
@@ -164,6 +166,7 @@ struct Effect {
     bool scripted = false;
     StateIndex state = no_state;  ///< Whose code it is in.
     std::vector<GivenCollection> collections{};
+    std::vector<SharedEnumeration> enumerations{};  ///< Of the fields of a message or a spawn.
 
     [[nodiscard]] bool is_message() const { return info_of(kind).is_message; }
     [[nodiscard]] std::vector<Type> types() const;

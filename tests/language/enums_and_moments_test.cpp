@@ -31,6 +31,21 @@ TEST(Enums, KeepTheHostToTheirValues) {
     EXPECT_EQ(stage.tick(), "calm; bull#0 has faulted: 'ask' gave a symbol that is not of the enum 'mood'");
 }
 
+TEST(Enums, AWorldRefusesASenderThatCouldGiveAnotherValue) {
+    const auto refusal = [](const std::string& declared) {
+        Stage stage({{"bull", std::string(moods) + "events: {told: {how: mood}}"},
+                     {"boy", declared + "\ninputs: {other: agent}\nenter: send told to other"}});
+        stage["bull"];
+        const auto added = stage.world.add(*stage.load("boy"));
+        return added ? "" : added.error().message();
+    };
+    EXPECT_EQ(refusal("enums: {feeling: [angry, calm]}\nevents: {told: {how: feeling}}"), "");
+    for (const char* declared :
+         {"events: {told: {how: symbol}}", "enums: {mood: [calm, sad]}\nevents: {told: {how: mood}}"})
+        EXPECT_THAT(refusal(declared),
+                    ::testing::HasSubstr("'how' can have a value that is not of the enum 'mood'"));
+}
+
 TEST(EnumErrors, AreLocated) {
     const std::string data = std::string(moods) + "update: |\n  ";
     expect_in_file({

@@ -70,6 +70,7 @@ TEST(FunctionErrors, AreLocated) {
         {data + "  loop: {value: 1 + @loop()}", "'loop' calls itself; a function cannot be recursive"},
         {data + "  ping: {do: pong()}\n  pong: {do: x = 1; @ping()}\nupdate: ping()",
          "'ping' calls itself, by way of 'pong'"},
+        {"vars: {xs: \"list<int, 2>\"}\nfunctions:\n  last:\n    value: xs[@2]", "from 0 to at most 1"},
         {data + "  @x: {value: 1}", "'x' is already declared as a var"},
     });
 }

@@ -35,6 +35,7 @@ TEST(Questions, ReduceAnySet) {
         {"log best(i in range(3), if(i == 0, 0.0 / x, -i)), min(i in range(2), -0.0 * i), count(range(-3))",
          "1 0 0"},
         {"log sum(i in range(3), count(v in xs, v > i)), max(x in xs, x) + x", "10 9"},
+        {"log best(i in range(2), 16777216 + i), best(i in range(2), -2147483648)", "1 0"},
         {"log sum(i in range(9), xs[i], i < size(xs))", "22"},
     });
 }

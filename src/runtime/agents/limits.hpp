@@ -15,6 +15,8 @@ inline constexpr std::uint32_t spawns_for_each_first = 16;
 /// Sends, spawns, logs and the like in one tick. An agent may always have its own; a block shares the rest.
 inline constexpr std::uint32_t own_effect_room = 64;
 inline constexpr std::uint32_t shared_effect_room = 500'000;
+/// A spawn with lists or maps is refused once the effects of its block take this many words.
+inline constexpr std::uint32_t most_effect_words = 1U << 26U;
 inline constexpr std::uint32_t most_messages_from_one_agent = 60'000;
 /// An agent may always have this many on their way. Beyond that, agents share `shared_message_room`.
 inline constexpr std::uint32_t own_message_room = 16;

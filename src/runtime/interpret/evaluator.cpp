@@ -176,7 +176,8 @@ void Evaluator::perform(const LinkedPost& post, Selection& rows) {
         if (effect.kind == Effect::Kind::Raise) {
             to = raise(row, environment_.table.event_type_of(post.effect), no_state, effect.state,
                        effect.event.where);
-        } else if (block_->admits_effect(row)) {
+        } else if (block_->admits_effect(row) &&
+                   (post.collections.empty() || block_->outbox.size() < most_effect_words)) {
             to = block_->post(post.effect, agent(row), post.words);
         } else {
             fault(row, FaultKind::TooManyEffects, effect.state, effect.event.where);

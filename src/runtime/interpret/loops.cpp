@@ -40,7 +40,7 @@ public:
           kept_(evaluator.arena().take<Word>(keeps_values(reduction_) ? elements * value_words_ : 0)) {}
 
     void run(Rows rows) {
-        for (std::uint32_t word = 0; word < (reduction_ == Reduction::Best ? element_words_ : value_words_);
+        for (std::uint32_t word = 0; word < (gives_element(reduction_) ? element_words_ : value_words_);
              ++word)
             evaluator_.fill<Word>(loop_.result + word, rows, 0);
         RowList left(evaluator_.arena(), rows);
@@ -88,7 +88,7 @@ private:
     }
 
     void keep_leader(Row row, Word value) {
-        if (reduction_ == Reduction::Best) {
+        if (gives_element(reduction_)) {
             for (std::uint32_t word = 0; word < element_words_; ++word)
                 result(row, word) = evaluator_.column<Word>(loop_.element + word)[row];
             return;

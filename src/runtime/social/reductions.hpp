@@ -12,7 +12,7 @@ namespace formic::runtime {
 
 /// For a least, a greatest or a best: whether a value takes the lead. `leading` is null if none has it yet.
 inline bool takes_lead(Reduction reduction, Word value, const Word* leading) {
-    if (reduction == Reduction::IntMin || reduction == Reduction::IntMax) {
+    if (!takes_floats(reduction)) {
         if (leading == nullptr) return true;
         const auto number = static_cast<std::int32_t>(value);
         const auto other = static_cast<std::int32_t>(*leading);

@@ -25,8 +25,12 @@ void BlockScheduler::tick(const PopulationRunners& runners, const Observers& obs
                           bool clearing_denormals) {
     clearing_denormals_ = clearing_denormals;
     is_running_ = true;
+    // The game's executor may throw.
+    const struct Stop {
+        bool& is_running;
+        ~Stop() { is_running = false; }
+    } stop{is_running_};
     run_all(runners, observers);
-    is_running_ = false;
 }
 
 void BlockScheduler::run_all(const PopulationRunners& runners, const Observers& observers) {

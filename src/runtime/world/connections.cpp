@@ -25,15 +25,38 @@ void add_failure(const Status& status, Diagnostics& diagnostics) {
     if (!status) diagnostics.add(status.error());
 }
 
+// Each was compiled against the other as it was then, or against its own declaration of an event.
+void check_enums(const SharedEnumeration& given, const SharedEnumeration& wanted, std::string_view name,
+                 const ProgramData& other, const Location& where, Diagnostics& diagnostics) {
+    if (!wanted || (given && wanted->covers(*given))) return;
+    diagnostics.error(
+        where,
+        fmt::format("'{}' can have a value that is not of the enum '{}'; declare it here as the '{}' in this "
+                    "world does",
+                    name, wanted->name, other.name));
+}
+
+/// Of a `Variable` or a `Remote`.
+SharedEnumeration keys_of(const auto& declared) {
+    return declared.collection ? declared.collection->key_enumeration : nullptr;
+}
+
 // A param that a spawn sets gets its column now, so that no tick has to add one.
 void check_spawn(const Effect& effect, AgentTable& spawned, Diagnostics& diagnostics) {
-    const auto expect = [&](const std::string& name, Type type, const CollectionShape* shape) {
-        if (const auto variable =
-                expect_variable(spawned, name, type, shape, effect.event.where, diagnostics))
-            add_failure(spawned.variables().make_per_agent(*variable), diagnostics);
+    const Location& where = effect.event.where;
+    const auto expect = [&](const std::string& name, Type type, const CollectionShape* shape,
+                            const SharedEnumeration& keys, const SharedEnumeration& items) {
+        const auto index = expect_variable(spawned, name, type, shape, where, diagnostics);
+        if (!index) return;
+        add_failure(spawned.variables().make_per_agent(*index), diagnostics);
+        const Variable& variable = spawned.program().variables[*index];
+        check_enums(keys, keys_of(variable), name, spawned.program(), where, diagnostics);
+        check_enums(items, variable.enumeration, name, spawned.program(), where, diagnostics);
     };
-    for (const Field& field : effect.event.fields) expect(field.name, field.initial.type(), nullptr);
-    for (const auto& [name, shape] : effect.collections) expect(name, shape.type(), &shape);
+    for (auto enumeration = effect.enumerations.begin(); const Field& field : effect.event.fields)
+        expect(field.name, field.initial.type(), nullptr, nullptr, *enumeration++);
+    for (const auto& [name, shape, keys, items] : effect.collections)
+        expect(name, shape.type(), &shape, keys, items);
 }
 
 void check_sensing(const AskedKind& kind, AgentTable& sensed, Diagnostics& diagnostics) {
@@ -51,16 +74,23 @@ bool reaches(const Effect& effect, const ProgramData& other) {
     return effect.behavior.empty() || other.is_a(effect.behavior);
 }
 
-void check_message(const Event& sent, const ProgramData& receiver, Diagnostics& diagnostics) {
+void check_message(const Effect& effect, const ProgramData& receiver, Diagnostics& diagnostics) {
+    const Event& sent = effect.event;
     const auto event = receiver.match_event(sent.name);
     if (!event) return;
-    for (const Field& field : sent.fields) {
-        for (const Field& other : receiver.events[*event].fields) {
-            if (other.name != field.name || other.initial.type() == field.initial.type()) continue;
-            diagnostics.error(sent.where,
-                              fmt::format("this sends '{}' with the {} '{}', which '{}' declares as {}",
-                                          sent.name, name_of(field.initial.type()), field.name, receiver.name,
-                                          name_of(other.initial.type())));
+    for (std::size_t i = 0; i < sent.fields.size(); ++i) {
+        const Field& field = sent.fields[i];
+        for (const Variable& other : receiver.events[*event].declared_fields) {
+            if (other.name != field.name) continue;
+            if (other.type() == field.initial.type()) {
+                check_enums(effect.enumerations[i], other.enumeration, field.name, receiver, sent.where,
+                            diagnostics);
+                continue;
+            }
+            diagnostics.error(
+                sent.where,
+                fmt::format("this sends '{}' with the {} '{}', which '{}' declares as {}", sent.name,
+                            name_of(field.initial.type()), field.name, receiver.name, name_of(other.type())));
         }
     }
 }
@@ -80,10 +110,16 @@ void check_references(const ProgramData& user, AgentTable& other, Diagnostics& d
                                           program.name, remote.variable, remote.behavior));
             continue;
         }
-        if (const auto variable = expect_variable(other, remote.variable, remote.initial.type(),
-                                                  remote.collection ? &remote.collection->shape : nullptr,
-                                                  remote.where, diagnostics))
-            add_failure(other.variables().make_public(*variable), diagnostics);
+        const auto variable = expect_variable(other, remote.variable, remote.initial.type(),
+                                              remote.collection ? &remote.collection->shape : nullptr,
+                                              remote.where, diagnostics);
+        if (!variable) continue;
+        add_failure(other.variables().make_public(*variable), diagnostics);
+        if (remote.is_for_scripts) continue;
+        const Variable& read = program.variables[*variable];
+        check_enums(keys_of(read), keys_of(remote), remote.variable, program, remote.where, diagnostics);
+        check_enums(read.enumeration, remote.enumeration, remote.variable, program, remote.where,
+                    diagnostics);
     }
     for (const AskedKind& kind : user.kinds_asked) {
         if (program.is_a(kind.behavior)) check_sensing(kind, other, diagnostics);
@@ -91,7 +127,7 @@ void check_references(const ProgramData& user, AgentTable& other, Diagnostics& d
     for (const Effect& effect : user.effects) {
         if (!reaches(effect, program)) continue;
         if (effect.kind == Effect::Kind::Spawn) check_spawn(effect, other, diagnostics);
-        if (effect.is_message()) check_message(effect.event, program, diagnostics);
+        if (effect.is_message()) check_message(effect, program, diagnostics);
     }
 }
 

@@ -157,8 +157,8 @@ std::optional<Type> result_type(const runtime::Loop& loop) {
     constexpr std::array floats{Type::Float, Type::Vec2, Type::Vec3};
     if (loop.reduction == Reduction::None) return std::nullopt;
     if (loop.reduction == Reduction::Any) return Type::Bool;
-    if (loop.reduction == Reduction::Best) return loop.set.element;
-    return loop.reduction < Reduction::Sum ? Type::Int : floats.at(loop.values.size() - 2);
+    if (gives_element(loop.reduction)) return loop.set.element;
+    return takes_floats(loop.reduction) ? floats.at(loop.values.size() - 2) : Type::Int;
 }
 
 Footprint footprint(const runtime::ProgramData& program, runtime::StateIndex outer) {

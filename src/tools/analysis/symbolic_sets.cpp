@@ -178,7 +178,7 @@ void Symbolic::take(const runtime::Loop& step, Occasion occasion, Memory& memory
     const std::vector<Term> values = evaluate(step.values, occasion, memory);
     forget_body();
 
-    constexpr std::array names{"for", "any", "sum", "min", "max", "sum", "avg", "min", "max", "best"};
+    constexpr std::array names{"for", "any", "sum", "min", "max", "best", "sum", "avg", "min", "max", "best"};
     const bool counts = step.reduction == Reduction::IntSum && values[0] == terms_.constant(1);
     const char* const question = counts ? "count" : names[static_cast<std::size_t>(step.reduction)];
     const std::string asked = name_of_set(set);

@@ -33,7 +33,7 @@ constexpr auto op_names = std::to_array<std::string_view>({
 static_assert(op_names.size() == static_cast<std::size_t>(Op::Select) + 1);
 
 constexpr auto reduction_names = std::to_array<std::string_view>(
-    {"none", "any", "int_sum", "int_min", "int_max", "sum", "average", "min", "max", "best"});
+    {"none", "any", "int_sum", "int_min", "int_max", "int_best", "sum", "average", "min", "max", "best"});
 static_assert(reduction_names.size() == static_cast<std::size_t>(runtime::Reduction::Best) + 1);
 
 constexpr auto access_names = std::to_array<std::string_view>(

@@ -182,7 +182,7 @@ private:
             const runtime::Node& delay = program_.nodes[post.arguments.rbegin()[effect.keyed ? 1 : 0]];
             if (delay.op == Op::Constant) meaning_.delay = std::bit_cast<float>(delay.index);
         }
-        for (const auto& [name, shape] : effect.collections)
+        for (const auto& [name, shape, key_enumeration, enumeration] : effect.collections)
             meaning_.key += text_key(name) + shape_key(shape);
         for (const std::uint32_t local : post.collections) meaning_.key += fmt::format(" local {}", local);
         add_nodes(post.arguments);
