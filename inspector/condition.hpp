@@ -34,7 +34,7 @@ private:
     runtime::TickContext context_;
     runtime::Observers no_observers_;
     std::vector<runtime::RemoteColumns> remotes_;
-    std::vector<runtime::Kind> kinds_;
+    std::vector<runtime::KindPopulations> kinds_;
     std::unique_ptr<runtime::LinkedProgram> linked_;
     std::unique_ptr<runtime::Evaluator> evaluator_;
     std::size_t linked_columns_ = 0;

@@ -66,6 +66,11 @@ bool Collection::has_contents_of(const Collection& other) const {
     return true;
 }
 
+bool Collection::would_drop_more_than(const Value& item) const {
+    return shape_->when_full == WhenFull::DropLeast && size() == shape_->capacity &&
+           is_below(item, this->item(least()));
+}
+
 bool Collection::append(const Value& item) {
     return add({}, item);
 }

@@ -80,6 +80,8 @@ public:
     [[nodiscard]] std::optional<std::uint32_t> find(const Value& element) const;
     /// Whether the two have the same keys and items, bit for bit and in the same order.
     [[nodiscard]] bool has_contents_of(const Collection& other) const;
+    /// Whether adding the item would push out a greater one, by `drop_least`.
+    [[nodiscard]] bool would_drop_more_than(const Value& item) const;
 
     void set_item(std::uint32_t index, const Value& item) { write(items(), index, item); }
     // These three do as `when_full` says. They give false if that is `Fault` and there was no room.

@@ -165,7 +165,9 @@ Checked ExpressionCompiler::call_builtin(const Expression& call, std::span<const
     for (std::size_t i = 0; i < count; ++i) {
         const auto wanted =
             unmet(form->parameters[i < form->arity() ? i : 0], arguments[i].type, arguments[0].type);
-        if (wanted) return mismatch(call.operands[i], argument_name(call, i), *wanted, arguments[i].type);
+        if (wanted)
+            return mismatch(call.operands[i], argument_name(call, i), *wanted, arguments[i].type,
+                            arguments[i].stored ? "; size(...) counts its items" : "");
     }
     Operand result = form->emit(calculator_, arguments);
     if (form->has(Builtin::KeepsInts) && result.type.base == Type::Float &&
@@ -212,7 +214,10 @@ Checked ExpressionCompiler::unknown_function(const Expression& call) {
          {"if",  "in",  "is",  "not", "since", "nearest", "count_near", "near",   "agents", "range", "count",
           "any", "all", "sum", "avg", "best",  "size",    "contains",   "append", "remove", "clear"})
         nearest.consider(special);
-    const std::string hint = nearest.hint();
+    std::string hint = nearest.hint();
+    if (call.name == "len") hint = "; write size(...)";
+    if (call.name == "push" || call.name == "add" || call.name == "insert")
+        hint = "; to add to a list, write append(...)";
     return refuse_call(call,
                        fmt::format("unknown function '{}'{}", call.name,
                                    hint.empty() ? "; the game's functions are declared under 'host'" : hint));

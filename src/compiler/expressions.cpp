@@ -247,6 +247,7 @@ Checked ExpressionCompiler::unknown_name(const Expression& name) {
                              "slot", "pi", "true", "false"})
         nearest.consider(word);
     std::string hint = nearest.hint();
+    if (name.name == "time") hint = "; the present moment is 'now'";
     if (name.name == "null" || name.name == "nil") hint = "; no agent is written 'none'";
     if (hint.empty() && may_be_bare_symbol(name)) hint = "; " + advice_for_bare_symbol(name.name);
     if (hint.empty() && unit_.states.find(name.name, scope_).state != runtime::no_state) {
@@ -275,6 +276,13 @@ Operand ExpressionCompiler::variable(std::uint32_t index) {
 
 Checked ExpressionCompiler::field(const Expression& field) {
     if (is_event(field.operands[0])) return event_field(field);
+    const Expression& first = field.operands[0];
+    if (first.kind == Kind::Name && !locals_.find(first.name) && !unit_.declarations.variable(first.name) &&
+        !is_argument(first.name) && !member_ &&
+        std::ranges::any_of(unit_.behavior.enums,
+                            [&](const model::Enum& declared) { return declared.name.value == first.name; }))
+        return fail(first.offset,
+                    fmt::format("a value of an enum is written in quotes alone: '{}'", field.name));
     if (const std::optional<Checked> result = named_result(field)) return *result;
     const Checked owner = evaluate(field.operands[0]);
     if (!owner) return std::nullopt;
@@ -322,6 +330,12 @@ Checked ExpressionCompiler::agent_field(const Operand& agent, const Expression& 
                     fmt::format("'{}' has no param, input or var '{}'{}", kind, field.name, nearest.hint()));
     }
     if (own) return variable(static_cast<std::uint32_t>(declared - behavior->variables.data()));
+    if (unit_.behavior.is_a(kind) && !unit_.declarations.variable(field.name) && !unit_.inlining.is_trial)
+        return fail(
+            field.offset,
+            fmt::format("this reads '{}' of any '{}', but '{}' gives that under 'with', and so has none; "
+                        "declare it again under 'params' instead",
+                        field.name, kind, unit_.behavior.name.value));
     if (site_.is_initial) return refuse_in_initial(field, "another agent's data");
 
     Operand value{StaticType::of(declared->type)};

@@ -94,7 +94,10 @@ std::optional<ExpressionCompiler::CheckedSet> ExpressionCompiler::agents_set(con
 std::optional<ExpressionCompiler::CheckedSet> ExpressionCompiler::near_set(const Expression& call) {
     if (call.operands.size() != 2 || !names_kind(call.operands[0]))
         return fail(call.offset,
-                    fmt::format("'{0}' takes a behaviour and a radius, as in {0}(wolf, 10)", call.name));
+                    fmt::format("'{0}' takes a behaviour and a radius, as in {0}(wolf, 10){1}", call.name,
+                                call.operands.size() > 2
+                                    ? "; for a condition, write best(u in near(wolf, 10), score, condition)"
+                                    : ""));
     const model::Behavior* const sensed = kind_named(call.operands[0]);
     const Checked radius = evaluate_as(call.operands[1], {Type::Float}, "the radius");
     if (sensed == nullptr || !radius) return std::nullopt;

@@ -116,7 +116,9 @@ private:
         Tree tree = node(Kind::Field, name, name.text);
         attach(tree, std::move(owner), name);
         if (tokens_.peek().is("("))
-            tokens_.fail(name, fmt::format("there are no methods; write {}(...)", name.text));
+            tokens_.fail(name, fmt::format("there are no methods, and of another agent only data can be "
+                                           "read; for a function, write {}(...)",
+                                           name.text));
         return tree;
     }
 
@@ -135,9 +137,9 @@ private:
         const Token& token = tokens_.peek();
         if (token.is("(")) return parenthesised();
         if (token.is("["))
-            tokens_.fail(token,
-                         "unexpected '['; a vector is written vec2(x, y) or vec3(x, y, z), and a list is "
-                         "declared as data");
+            tokens_.fail(token, tokens_.peek(1).is("]") ? "unexpected '['; to empty a list, write clear(xs)"
+                                                        : "unexpected '['; a vector is written vec2(x, y) or "
+                                                          "vec3(x, y, z), and a list is declared as data");
         if (token.is("true") || token.is("false")) {
             return literal(Kind::Bool, tokens_.take(), token.is("true") ? 1 : 0);
         }

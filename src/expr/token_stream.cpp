@@ -20,7 +20,7 @@ constexpr auto advice_for_tokens = std::to_array<std::pair<std::string_view, std
     {"OR", "write 'or'"},
     {"Or", "write 'or'"},
     {"in", "to test for an item or a key, write contains(xs, x)"},
-    {"is", "to compare, write '=='"},
+    {"is", "to compare, write '=='; to test for a kind, is(agent, wolf)"},
     {"not", "put it and its operand in parentheses"},
     {"then", "write if condition { ... }"},
 });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -58,6 +59,22 @@ bool check_same(const Text& name, std::string_view what, const Text& other_name,
     return what == other;
 }
 
+// As in `faction: horde`, where the base has `faction: side`.
+void take_enum(model::Variable& variable, const model::TypeName& type, std::span<const model::Enum> enums) {
+    const std::optional<Text>& word = variable.type.enum_name;
+    const auto is_named = [&](const model::Enum& declared) {
+        return word && declared.name.value == word->value;
+    };
+    if (!variable.short_form || variable.type.type != Type::Symbol || std::ranges::any_of(enums, is_named))
+        return;
+    const std::string value = word ? word->value : variable.symbol;
+    if (value.empty() || (type.enum_name && value == type.enum_name->value)) return;
+    variable.type = type;
+    variable.symbol = value;
+    variable.initial = Symbol(value);
+    variable.short_form = false;
+}
+
 bool is_same_code(const std::optional<Text>& a, const std::optional<Text>& b) {
     return a && b ? Reconciler::are_alike(*a, *b) : a.has_value() == b.has_value();
 }
@@ -76,6 +93,7 @@ void join_names(std::vector<Text>& names, const std::vector<Text>& more) {
 bool Reconciler::reconcile(model::Variable& first, model::Variable& other) const {
     model::settle_short_form(first, enums_);
     model::settle_short_form(other, enums_);
+    if (other.type.enum_name) take_enum(first, other.type, enums_);
     join_names(first.renamed_from, other.renamed_from);
     const auto same = [&](std::string_view prefix, std::string_view one, std::string_view another) {
         return check_same(first.name, fmt::format("{} {}", prefix, one), other.name,

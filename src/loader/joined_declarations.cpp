@@ -45,6 +45,8 @@ void JoinedDeclarations::offer(Rivals<Declaration>& rivals, Declaration declarat
     const auto is_it = [&](const Rival<Declaration>& other) {
         return other.file == file && reconciler.are_alike(other.declaration, declaration);
     };
+    const auto would_replace = [&](const Rival<Declaration>& other) { return links_.uses(file, other.file); };
+    if (is_joining_lender_ && std::ranges::any_of(rivals, would_replace)) return;
     if (std::ranges::none_of(rivals, is_it)) links_.add_rival(rivals, {std::move(declaration), file, use});
 }
 
@@ -79,6 +81,12 @@ void JoinedDeclarations::join(model::Behavior used, const Location& use) {
     if (!user_.members && used.members) offer(members_, *used.members, use);
     if (!user_.leader && used.leader) offer(leaders_, *used.leader, use);
     if (!user_.position && used.position) offer(positions_, *used.position, use);
+}
+
+void JoinedDeclarations::join_lender(model::Behavior lender, const Location& from) {
+    is_joining_lender_ = true;
+    join(std::move(lender), from);
+    is_joining_lender_ = false;
 }
 
 void JoinedDeclarations::join(model::Event& event, const Location& use) {

@@ -22,6 +22,8 @@ public:
 
     /// `use` is where the user names the file.
     void join(model::Behavior used, const Location& use);
+    /// For a file that only lends subtrees, after those that are used. It replaces nothing that they declare.
+    void join_lender(model::Behavior lender, const Location& from);
     /// For a file that the root uses.
     void join_kinds(const model::Behavior& used);
     /// Chooses among the declarations, once all files have been joined.
@@ -76,6 +78,7 @@ private:
     Rivals<Text> leaders_;
     Rivals<Text> positions_;
     bool has_own_stack_limit_;
+    bool is_joining_lender_ = false;
 };
 
 }  // namespace formic::loader

@@ -136,6 +136,15 @@ std::optional<Program> Library::compile(std::size_t index, Diagnostics& diagnost
         gaps.dropped.insert(part.name.value);
         program.reset();
     }
+    for (const runtime::Effect& effect : program ? program->effects : std::span<runtime::Effect>()) {
+        const Draft* const spawned =
+            effect.kind == EffectKind::Spawn ? find(effect.behavior, named) : nullptr;
+        if (spawned != nullptr && !abstract_parts_of(*spawned).empty())
+            compiler_errors.error(
+                effect.event.where,
+                fmt::format("'{}' is abstract; spawn a behaviour that uses it", effect.behavior));
+    }
+    if (compiler_errors.failed()) program.reset();
     for (const Draft* file : named) {
         const Draft& source = completed(*file);
         if (!source.diagnostics.failed()) continue;

@@ -165,7 +165,7 @@ private:
             } else if (std::ranges::find(chain_, file) == chain_.end()) {
                 const Behavior& source = declarations_of(*file, *file->model, *from);
                 if (!gave_up_ && fits(size_of_declarations(source), *from))
-                    declarations.join(source, from->where);
+                    declarations.join_lender(source, from->where);
             }
         }
     }

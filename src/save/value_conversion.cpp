@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "base/wording.hpp"
+
 namespace formic::runtime {
 namespace {
 
@@ -80,6 +82,7 @@ void ValueConverter::convert(const PackedCollection& from, const Collection& to)
         const std::optional<Value> item = allows(keys_, key) ? convert(from.item(index)) : std::nullopt;
         if (!item) continue;
         ++offered;
+        if (filled.would_drop_more_than(*item)) continue;
         // One that would fault keeps the first.
         static_cast<void>(from.shape.key ? filled.put(key, *item) : filled.append(*item));
     }
@@ -107,7 +110,7 @@ std::string ValueConverter::losses(std::span<const std::string> symbols) const {
             names.push_back(names.size() < most_named_symbols ? spell_symbol(symbol, symbols) : "and more");
         all.push_back(fmt::format("its enum lacks {}", fmt::join(names, ", ")));
     }
-    if (exceeded_capacity_) all.push_back(fmt::format("has room for only {}", *exceeded_capacity_));
+    if (exceeded_capacity_) all.push_back("cut to " + counted(*exceeded_capacity_, "item"));
     if (!other_loss_.empty()) all.push_back(other_loss_);
     return fmt::format("{}", fmt::join(all, "; "));
 }

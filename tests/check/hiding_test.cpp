@@ -39,6 +39,7 @@ TEST(HiddenHandler, IsFoundWhereverItIsWritten) {
     EXPECT_EQ(hiding_in("use: enemy\ninitial: own\nstates: {own: {on: {hit: {do: log 'ouch'}}}}"), "own .");
     EXPECT_EQ(hiding_in("use: enemy\non: {see: {force: true, do: log 'hey'}}"), ". idle");
     EXPECT_EQ(hiding_in("use: enemy\non: {hit: combat}"), ". .");
+    EXPECT_EQ(hiding_in("use: enemy\non: {hit: {when: event.damage > 50, to: idle}}"), ". .");
     EXPECT_EQ(hiding_in("use: [enemy, rude]"), ". .");
     EXPECT_EQ(hiding_in("use: enemy\nextend: {combat: {use: rude}}"), "combat .");
 }
@@ -48,6 +49,8 @@ TEST(HiddenHandler, TheFindingNamesTheBaseAndTheCure) {
     ASSERT_EQ(findings.size(), 1U);
     EXPECT_THAT(findings[0].text, HasSubstr("of enemy.yaml:4; add 'continue: true'"));
     EXPECT_EQ(findings[0].where.diagnose({}).file, "user.yaml");
+    EXPECT_THAT(findings_of_user("use: loud\non: {hit: {do: log hp}}").at(0).text,
+                HasSubstr("of enemy.yaml:4"));
 }
 
 TEST(HiddenHandler, NearMissesAreNoFindings) {
@@ -55,7 +58,7 @@ TEST(HiddenHandler, NearMissesAreNoFindings) {
              "use: enemy\non: {hit: {do: log 'ouch', continue: true}}",
              "use: enemy\nextend: {combat: {on: {hit: {do: log 'ouch', continue: true}}}}",
              "use: enemy\non: {hit: {when: event.damage <= 0, do: log 'missed'}}",
-             "use: enemy\non: {hit: {when: hp < 50, to: idle}}",
+             "use: enemy\non: {hit: {when: event.damage <= 0, to: idle}}",
              "use: enemy\nextend: {idle: {on: {see: idle}}}",
              "use: enemy\non: {see: {do: log 'again'}}",
              "use: enemy\non: {hit: {do: log 'shield'}}  # formic: allow swallowed",

@@ -59,6 +59,32 @@ TEST(SeveralBases, ADeclarationReplacesThoseOfTheFilesThatItsOwnUses) {
                 {"use: [fast, tuogh]", "user.yaml:1:13", "did you mean 'tough'?"}});
 }
 
+TEST(SeveralBases, AFileThatLendsASubtreeReplacesNothing) {
+    const Family files{
+        {"base.yaml", "params: {top: 100}\nfunctions: {power: {value: 1}}\nupdate: log top, power()"},
+        {"grunt.yaml",
+         "use: base\nparams: {top: 30}\nfunctions: {power: {value: 2}}\ntrees: {rest: {wait: 1s}}"}};
+    EXPECT_EQ(Member("use: base\ntree: {subtree: rest, from: grunt}", files).tick(), "100 1");
+}
+
+TEST(SeveralBases, TheUserGivesAnEnumItsDefaultByTheValueAlone) {
+    const Family files{
+        {"base.yaml", "enums: {side: [crown, horde]}\nparams: {faction: side}\nupdate: log faction"}};
+    for (const std::string value : {"horde", "'horde'", "{type: side, default: horde}"})
+        EXPECT_EQ(Member("use: base\nparams: {faction: " + value + "}", files).tick(), "horde");
+    expect_one_error_each(files, {{"use: base\nparams: {faction: hoard}", "user.yaml:2:10",
+                                   "is not a value of the enum 'side'"}});
+}
+
+TEST(SeveralBases, WhatNoWorldCouldRunIsRefusedAtOnce) {
+    const Family files{{"hollow.yaml", "functions: {act: {abstract: true}}"},
+                       {"base.yaml", "params: {top: 1}"}};
+    expect_one_error_each(files, {{"use: hollow\nfunctions: {act: {do: spawn hollow}}", "user.yaml:2:23",
+                                   "'hollow' is abstract"},
+                                  {"use: base\nwith: {top: 2}\nvars: {foe: agent<base>}\nenter: log foe.top",
+                                   "user.yaml:4:16", "declare it again under 'params'"}});
+}
+
 TEST(SeveralBases, TheUserChoosesWhatAFullListDoes) {
     const Family files{
         {"base.yaml", "vars: {xs: 'list<int, 1>'}\nenter: append(xs, 1); append(xs, 2); log xs[0]"}};

@@ -44,15 +44,15 @@ TEST_P(PatchedData, AListThatShrinksKeepsWhatItsWhenFullWould) {
     for (const auto& [when_full, kept] : std::vector<std::pair<std::string, Items>>{
              {"fault", list({5, 9})},
              {"ignore", list({5, 9})},
-             {"drop_oldest", list({1, 7})},
+             {"drop_oldest", list({7, 1})},
              {"drop_least", list({9, 7})},
          }) {
         begin("vars: {xs: \"list<int, 4>\"}");
-        give("xs", list({5, 9, 1, 7}));
+        give("xs", list({5, 9, 7, 1}));
         *now->population.spawn();
         change_to("vars: {xs: {type: \"list<int, 2>\", when_full: " + when_full + "}}");
         EXPECT_EQ(items("xs"), kept) << when_full;
-        EXPECT_THAT(lines(), ElementsAre("xs: has room for only 2 (1)"));
+        EXPECT_THAT(lines(), ElementsAre("xs: cut to 2 items (1)"));
         EXPECT_EQ(now->population.status(now->agent), AgentStatus::Running);
     }
 }
@@ -66,7 +66,7 @@ TEST_P(PatchedData, AMapShrinksAndGrowsAndIsRenamed) {
     EXPECT_THAT(lines(), IsEmpty());
     EXPECT_EQ(items("n"), (Items{{3, 1, 2}, {0.5F, 1.5F, 2.5F}}));
     change_to("vars: {n: {type: \"map<int, int, 2>\", when_full: drop_oldest}}");
-    EXPECT_THAT(lines(), ElementsAre("n: rounded to an int; has room for only 2 (1)"));
+    EXPECT_THAT(lines(), ElementsAre("n: rounded to an int; cut to 2 items (1)"));
     EXPECT_EQ(items("n"), (Items{{1, 2}, {1, 2}}));
     change_to("vars: {n: \"map<int, float, 2>\"}");
     EXPECT_THAT(lines(), IsEmpty());
@@ -117,9 +117,9 @@ TEST_P(PatchedData, AListParamTakesItsNewDefaultUnlessTheHostHasSetIt) {
     change_to(with("{type: \"list<float, 3>\", default: [1, 2]}"));
     EXPECT_THAT(lines(), IsEmpty());
     change_to(with("{type: \"list<float, 2>\", default: [0.5]}"));
-    EXPECT_THAT(lines(), ElementsAre("left: has a new default (0)", "shared: has room for only 2 (0)",
-                                     "own: has room for only 2; has a new default (1)",
-                                     "unset: has a new default (0)"));
+    EXPECT_THAT(lines(),
+                ElementsAre("left: has a new default (0)", "shared: cut to 2 items (0)",
+                            "own: cut to 2 items; has a new default (1)", "unset: has a new default (0)"));
     EXPECT_EQ(items("left"), list({0.5F}));
     EXPECT_EQ(items("shared"), list({3.0F, 4.0F}));
     EXPECT_EQ(items("own"), list({7.0F, 8.0F}));

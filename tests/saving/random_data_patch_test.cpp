@@ -70,6 +70,7 @@ Outcome patched(const Items& before, const Holder& now) {
             const auto gone = now.when_full == "drop_least"
                                   ? std::ranges::min_element(values, {}, amount_in) - values.begin()
                                   : 0;
+            if (now.when_full == "drop_least" && amount_in(item) < amount_in(values[gone])) continue;
             values.erase(values.begin() + gone);
             if (!now.key.empty()) keys.erase(keys.begin() + gone);
         }

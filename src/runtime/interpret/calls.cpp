@@ -119,7 +119,7 @@ void Evaluator::calculate(const LinkedCall& call, Rows rows) {
 }
 
 void Evaluator::sense(const LinkedCall& call, Rows rows) {
-    const Kind& kind = environment_.kinds[call.function];
+    const KindPopulations& kind = environment_.kinds[call.function];
     if (call.arguments.types.empty()) {
         const std::uint32_t living = kind.living();
         for (const Row row : rows) column<Word>(call.result)[row] = living - (kind.has(agent(row)) ? 1 : 0);

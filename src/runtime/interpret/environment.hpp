@@ -9,7 +9,7 @@
 #include "runtime/interpret/observer.hpp"
 #include "runtime/interpret/script_instance.hpp"
 #include "runtime/link/linked.hpp"
-#include "runtime/social/kind.hpp"
+#include "runtime/social/kind_populations.hpp"
 
 namespace formic::runtime {
 
@@ -31,7 +31,7 @@ struct Environment {
     const Observers& observers;
     Allocator& allocator;
     std::span<const RemoteColumns> remotes{};
-    std::span<const Kind> kinds{};  ///< In step with `ProgramData::kinds_asked`.
+    std::span<const KindPopulations> kinds{};  ///< In step with `ProgramData::kinds_asked`.
     std::span<const Binding> host{};
     std::span<const std::unique_ptr<ScriptInstance>> scripts{};
 };

@@ -14,7 +14,7 @@ SetLister::SetLister(Evaluator& evaluator, const LinkedLoop& loop, Rows rows)
     if (set_.kind == Set::Kind::Near && !environment.context.ticking)
         environment.kinds[set_.asked].catch_up(environment.context.epoch, rows.size());
     if (set_.kind == Set::Kind::Agents) {
-        const Kind& kind = environment.kinds[set_.asked];
+        const KindPopulations& kind = environment.kinds[set_.asked];
         auto* const first = evaluator.arena().take<Agent>(kind.living());
         everyone_ = {first, kind.list(first)};
     }

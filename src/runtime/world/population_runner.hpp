@@ -7,7 +7,7 @@
 
 #include "runtime/agents/agent_table.hpp"
 #include "runtime/interpret/arrival.hpp"
-#include "runtime/social/kind.hpp"
+#include "runtime/social/kind_populations.hpp"
 #include "runtime/world/host_functions.hpp"
 #include "runtime/world/population_handles.hpp"
 
@@ -141,7 +141,7 @@ private:
 
     std::vector<RemoteSource> remote_sources_;
     std::vector<RemoteColumns> remotes_;
-    std::vector<Kind> kinds_;
+    std::vector<KindPopulations> kinds_;
 
     std::unique_ptr<LinkedProgram> linked_;
     std::vector<std::unique_ptr<Interpreter>> interpreters_;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -208,6 +209,7 @@ private:
     bool check_hiding(TransitionIndex index, Cue cue) {
         const Transition& own = program_.transitions[index];
         Term open = winning(index, cue);
+        std::optional<std::pair<TransitionIndex, Answer>> found;
         for (const Handler& other : tested_after(index, cue)) {
             const Transition& missed = program_.transitions[other.transition];
             if (is_loss(own, missed) && is_from_base(missed, own)) {
@@ -216,14 +218,17 @@ private:
                 const Term escapes = terms_.both(holds, terms_.negation(handler(index, cue).takes));
                 const Answer answer = subject_.solver.ask(terms_.both(open, holds));
                 if (answer.verdict == Verdict::Possible &&
-                    (only_acts(own) || subject_.solver.ask(escapes).verdict == Verdict::Impossible)) {
-                    note_hiding(index, other.transition, answer);
-                    return true;
+                    (only_acts(own) || only_acts(missed) ||
+                     subject_.solver.ask(escapes).verdict == Verdict::Impossible)) {
+                    // One that passes the event on is seldom the greater loss.
+                    if (!found || !missed.passes_on) found.emplace(other.transition, answer);
+                    if (!missed.passes_on) break;
                 }
             }
             if (missed.source <= own.source) open = terms_.both(open, terms_.negation(other.takes));
         }
-        return false;
+        if (found) note_hiding(index, found->first, found->second);
+        return found.has_value();
     }
 
     void note_hiding(TransitionIndex index, TransitionIndex hidden, const Answer& answer) {

@@ -115,6 +115,10 @@ Evaluator::Typed Evaluator::ask(const expr::Expression& call) {
         return answer("an extreme of members", "an extreme of a set",
                       extreme(values, polled.zero, name == "min"));
     }
+    if (!values.empty() && values[0].type() == Type::Int) {
+        const auto greatest = std::ranges::max_element(values, less);
+        return answer("a best member", "the best of a set", polled.elements[greatest - values.begin()]);
+    }
     std::vector<float> scores(values.size());
     std::ranges::transform(values, scores.begin(), number);
     const std::optional<std::size_t> winner = highest(scores);

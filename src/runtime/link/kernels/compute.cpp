@@ -11,7 +11,7 @@
 #include "base/transcendental.hpp"
 #include "base/types.hpp"
 #include "runtime/link/kernels/kernels.hpp"
-#include "runtime/social/kind.hpp"
+#include "runtime/social/kind_populations.hpp"
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -174,7 +174,7 @@ inline void alive(const Instruction& instruction, Frame& frame) {
 }
 
 inline void is_of_kind(const Instruction& instruction, Frame& frame) {
-    const Kind& kind = frame.kinds[instruction.index];
+    const KindPopulations& kind = frame.kinds[instruction.index];
     of_pairs<Agent>(instruction, frame, [&](Agent agent, std::size_t) { return kind.has(agent) ? 1U : 0U; });
 }
 

@@ -40,7 +40,7 @@ struct Operand {
 enum class Layout : std::uint8_t { Words, Pairs, Triples, Bytes };
 inline constexpr std::size_t layout_count = 4;
 
-class Kind;
+class KindPopulations;
 class Mailroom;
 
 /// The chunk that a routine is working on.
@@ -57,7 +57,7 @@ struct Frame {
     std::uint32_t block_start = 0;
     const TickContext* context = nullptr;
     const RemoteColumns* remotes = nullptr;
-    const Kind* kinds = nullptr;
+    const KindPopulations* kinds = nullptr;
     const Mailroom* mailroom = nullptr;
 };
 

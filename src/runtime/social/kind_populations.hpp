@@ -9,7 +9,7 @@
 namespace formic::runtime {
 
 /// The populations of a world whose agents are of one kind. It gives agents by population, then row.
-class Kind {
+class KindPopulations {
 public:
     /// Each population comes once, after those with lower numbers. `index` is null if the kind is not sensed.
     void add(const AgentTable& table, SpatialIndex* index);

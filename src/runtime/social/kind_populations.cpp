@@ -1,22 +1,22 @@
-#include "runtime/social/kind.hpp"
+#include "runtime/social/kind_populations.hpp"
 
 #include <algorithm>
 
 namespace formic::runtime {
 
-void Kind::add(const AgentTable& table, SpatialIndex* index) {
+void KindPopulations::add(const AgentTable& table, SpatialIndex* index) {
     members_.push_back({&table, index});
     rosters_.resize(table.index() + 1);
     rosters_.back() = &table.storage().roster();
 }
 
-std::uint32_t Kind::living() const {
+std::uint32_t KindPopulations::living() const {
     std::uint32_t count = 0;
     for (const Member& member : members_) count += member.table->storage().living();
     return count;
 }
 
-Agent* Kind::list(Agent* to) const {
+Agent* KindPopulations::list(Agent* to) const {
     for (const Member& member : members_) {
         const detail::RosterView& roster = member.table->storage().roster();
         for (std::uint32_t row = 0; row < roster.rows; ++row) {
@@ -26,13 +26,13 @@ Agent* Kind::list(Agent* to) const {
     return to;
 }
 
-void Kind::catch_up(std::uint64_t epoch, std::size_t questions) const {
+void KindPopulations::catch_up(std::uint64_t epoch, std::size_t questions) const {
     for (const auto& [table, index] : members_)
         index->catch_up(table->variables().remote_column(table->program().position.value_or(0)), epoch,
                         questions);
 }
 
-Agent Kind::nearest(const SpatialIndex::Position& from, float radius, Agent but) const {
+Agent KindPopulations::nearest(const SpatialIndex::Position& from, float radius, Agent but) const {
     SpatialIndex::Nearest best;
     for (const Member& member : members_) {
         const SpatialIndex::Nearest found = member.index->nearest(from, radius, but);
@@ -41,19 +41,20 @@ Agent Kind::nearest(const SpatialIndex::Position& from, float radius, Agent but)
     return best.agent;
 }
 
-std::uint32_t Kind::count_near(const SpatialIndex::Position& from, float radius, Agent but) const {
+std::uint32_t KindPopulations::count_near(const SpatialIndex::Position& from, float radius, Agent but) const {
     std::uint32_t count = 0;
     for (const Member& member : members_) count += member.index->count_near(from, radius, but);
     return count;
 }
 
-std::size_t Kind::most_near() const {
+std::size_t KindPopulations::most_near() const {
     std::size_t count = 0;
     for (const Member& member : members_) count += member.index->size();
     return count;
 }
 
-Agent* Kind::list_near(const SpatialIndex::Position& from, float radius, Agent but, Agent* to) const {
+Agent* KindPopulations::list_near(const SpatialIndex::Position& from, float radius, Agent but,
+                                  Agent* to) const {
     for (const Member& member : members_) {
         Agent* const first = std::exchange(to, member.index->list_near(from, radius, but, to));
         std::sort(first, to, [](Agent a, Agent b) { return a.row < b.row; });
