@@ -91,7 +91,7 @@ TEST(Errors, HabitsFromOtherLanguages) {
         {"x = ok @? 1 : 2", "write if(condition, a, b)"},
         {"x = @if ok then 1 else 2", "in an expression, write if(condition, a, b)"},
         {"x = 1 @// one", "a comment starts with '#'"},
-        {"x = u.@length()", "there are no methods; write length(...)"},
+        {"x = u.@length()", "for a function, write length(...)"},
         {"u = @[1, 2]", "a vector is written vec2(x, y)"},
         {"x@++", "write '+= 1'"},
         {"x@--", "write '-= 1'"},
