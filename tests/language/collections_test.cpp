@@ -89,16 +89,16 @@ TEST(Maps, KeepTheOrderOfInsertion) {
 }
 
 TEST(Maps, ForgetTheDeadAtOnce) {
-    Stage stage({{"boss", R"(
+    Stage stage{{"boss", R"(
 vars: {threat: "map<agent, float, 2>", kept: "list<agent, 4>"}
 events: {hit: }
 on: {hit: {do: "append(kept, event.sender); threat[event.sender] += 1"}}
 update: log size(threat), size(kept)
 )"},
-                 {"imp", R"(
+                {"imp", R"(
 inputs: {foe: agent<boss>}
 enter: send hit to foe; log 'sees', size(foe.threat)
-)"}});
+)"}};
     const Agent boss = stage.spawn("boss");
     const Agent first = stage.spawn("imp", {{"foe", boss}});
     stage.spawn("imp", {{"foe", boss}});
@@ -109,11 +109,11 @@ enter: send hit to foe; log 'sees', size(foe.threat)
 }
 
 TEST(Lists, OfAnotherAgentAreAsTheTickBegan) {
-    Stage stage({{"scribe", R"(
+    Stage stage{{"scribe", R"(
 inputs: {other: agent<scribe>}
 vars: {xs: {type: "list<int, 8>", default: [1]}}
 update: append(xs, 2); log size(other.xs), sum(other.xs), other.xs[0]
-)"}});
+)"}};
     const Agent first = stage.spawn("scribe");
     stage.spawn("scribe", {{"other", first}});
     EXPECT_EQ(stage.tick(), "1 1 1; 1 1 1");
@@ -121,7 +121,7 @@ update: append(xs, 2); log size(other.xs), sum(other.xs), other.xs[0]
 }
 
 TEST(Lists, CanBeGivenToASpawnAndToASubtree) {
-    Stage stage({{"nest", R"(
+    Stage stage{{"nest", R"(
 vars: {way: {type: "list<int, 2>", default: [3, 4]}}
 trees:
   tell:
@@ -130,11 +130,11 @@ trees:
 enter: spawn chick(way = way, size = 2); spawn chick
 tree: {sequence: [{subtree: tell}, {subtree: tell, with: {steps: way}}]}
 )"},
-                 {"chick", R"(
+                {"chick", R"(
 params: {size: 1, way: {type: "list<int, 4>", default: [1]}}
 vars: {left: {type: "list<int, 4>", initial: way}}
 enter: log size, sum(left)
-)"}});
+)"}};
     stage["chick"];
     stage.spawn("nest");
     EXPECT_EQ(stage.tick(), "2 7; 1 1; 9; 7");

@@ -22,8 +22,8 @@ TEST(Enums, TakeTheirOwnLiterals) {
 }
 
 TEST(Enums, KeepTheHostToTheirValues) {
-    Stage stage({{"bull", std::string(moods) +
-                              "host: {ask: {query: [], returns: mood}}\nupdate: usual = ask(); log usual"}});
+    Stage stage{{"bull", std::string(moods) +
+                             "host: {ask: {query: [], returns: mood}}\nupdate: usual = ask(); log usual"}};
     *stage["bull"].bind("ask", [](Agent) { return Symbol("red"); });
     const Agent bull = stage.spawn("bull", {{"temper", Symbol("angry")}});
     EXPECT_THAT(stage["bull"].set(bull, "temper", Symbol("red")).error().message(),
@@ -33,8 +33,8 @@ TEST(Enums, KeepTheHostToTheirValues) {
 
 TEST(Enums, AWorldRefusesASenderThatCouldGiveAnotherValue) {
     const auto refusal = [](const std::string& declared) {
-        Stage stage({{"bull", std::string(moods) + "events: {told: {how: mood}}"},
-                     {"boy", declared + "\ninputs: {other: agent}\nenter: send told to other"}});
+        Stage stage{{"bull", std::string(moods) + "events: {told: {how: mood}}"},
+                    {"boy", declared + "\ninputs: {other: agent}\nenter: send told to other"}};
         stage["bull"];
         const auto added = stage.world.add(*stage.load("boy"));
         return added ? "" : added.error().message();
@@ -76,7 +76,7 @@ TEST(Moments, CompareAndSubtract) {
 }
 
 TEST(Moments, AreExactAfterAYear) {
-    Stage stage({{"clock", "vars: {last: moment}\nupdate: log since(last) == dt; last = now"}});
+    Stage stage{{"clock", "vars: {last: moment}\nupdate: log since(last) == dt; last = now"}};
     stage.spawn("clock");
     stage.tick(365.0 * 24 * 3600);
     // Long enough for the low word to wrap.

@@ -45,13 +45,13 @@ TEST(Functions, OneThatIsNotCalledAsksNothingOfTheGame) {
 }
 
 TEST(Functions, SeeTheEventAndTheStatesOfTheirCaller) {
-    Stage stage({{"ear", R"(
+    Stage stage{{"ear", R"(
 events: {noise: {volume: 3}}
 functions: {note: {do: "log in(deaf), event.volume"}, spare: {value: in(nowhere)}}
 enter: raise noise
 on: {noise: {do: note()}}
 states: {deaf: }
-)"}});
+)"}};
     stage.spawn("ear");
     EXPECT_EQ(stage.tick(), "true 3");
 }
@@ -85,7 +85,7 @@ enter: log hp, since(born)
 )";
 
 TEST(Initial, FollowsTheParamsUnlessAValueIsGiven) {
-    Stage stage({{"troll", std::string(troll)}});
+    Stage stage{{"troll", std::string(troll)}};
     stage.spawn("troll");
     stage.spawn("troll", {{"max_hp", 5}});
     stage.spawn("troll", {{"hp", 0}});
@@ -102,8 +102,8 @@ TEST(Initial, FollowsTheParamsUnlessAValueIsGiven) {
 }
 
 TEST(Initial, FollowsTheParamsOfASpawnStatement) {
-    Stage stage({{"troll", std::string(troll)},
-                 {"cave", "inputs: {size: 3}\nupdate: spawn troll(max_hp = size); spawn troll"}});
+    Stage stage{{"troll", std::string(troll)},
+                {"cave", "inputs: {size: 3}\nupdate: spawn troll(max_hp = size); spawn troll"}};
     stage["troll"];
     const Agent cave = stage.spawn("cave");
     EXPECT_EQ(stage.tick(), "6 0; 200 0");
@@ -113,20 +113,20 @@ TEST(Initial, FollowsTheParamsOfASpawnStatement) {
 }
 
 TEST(Initial, IsWhatOthersReadOfANewAgent) {
-    Stage stage({{"twin",
-                  "vars: {hp: {type: float, initial: 7}, me: {type: agent<twin>, initial: self}}\nenter: "
-                  "log me.hp"}});
+    Stage stage{{"twin",
+                 "vars: {hp: {type: float, initial: 7}, me: {type: agent<twin>, initial: self}}\nenter: "
+                 "log me.hp"}};
     stage.spawn("twin");
     *stage["twin"].create(1);
     EXPECT_EQ(stage.tick(), "7; 7");
 }
 
 TEST(Initial, AndAnUncalledFunctionReadWhatAStateGivesUnderWith) {
-    Stage stage(
-        {{"part",
-          "params: {top: 5}\nvars: {hp: {type: float, initial: top}}\nfunctions: {spare: {value: top}}"},
-         {"once", "states: {a: {use: part, with: {top: 9}}}\nupdate: log hp"},
-         {"twice", "states: {a: {use: part, with: {top: 9}}, b: {use: part, with: {top: 1}}}"}});
+    Stage stage{
+        {"part",
+         "params: {top: 5}\nvars: {hp: {type: float, initial: top}}\nfunctions: {spare: {value: top}}"},
+        {"once", "states: {a: {use: part, with: {top: 9}}}\nupdate: log hp"},
+        {"twice", "states: {a: {use: part, with: {top: 9}}, b: {use: part, with: {top: 1}}}"}};
     stage.spawn("once");
     EXPECT_EQ(stage.tick(), "9");
     EXPECT_THAT(stage.load("twice").error().message(),

@@ -68,24 +68,24 @@ TEST(Loops, ThatAskForTooMuchFaultWithoutRunning) {
 /// `unit` has no population. Archers come before grunts.
 struct Battlefield : Stage {
     explicit Battlefield(std::string_view code)
-        : Stage({{"unit", R"(
+        : Stage{{"unit", R"(
 enums: {side: [red, blue]}
 params: {faction: side}
 vars: {position: vec2, hp: 10}
 events: {alarm: }
 on: {alarm: {do: "log self, 'wakes'"}}
 )"},
-                 {"ranged", "use: unit"},
-                 {"archer", "use: ranged\nvars: {arrows: 3}"},
-                 {"grunt", "use: unit"},
-                 {"sheep", "vars: {position: vec2, hp: 1}"},
-                 {"chief", R"(
+                {"ranged", "use: unit"},
+                {"archer", "use: ranged\nvars: {arrows: 3}"},
+                {"grunt", "use: unit"},
+                {"sheep", "vars: {position: vec2, hp: 1}"},
+                {"chief", R"(
 use: unit
 members: unit
 inputs: {other: agent<unit>}
 host: {can_see: {query: [agent], returns: bool}}
 functions: {hostile: {params: {u: agent<unit>}, value: u.faction != faction}})" +
-                               as_update(code)}}) {
+                              as_update(code)}} {
         (*this)["archer"];
         for (const float x : {4.0F, 2.0F})
             units.push_back(spawn("grunt", {{"position", Vec2{x, 0}}, {"faction", Symbol("blue")}}));
@@ -151,19 +151,19 @@ TEST(Kinds, ASquadMixesArchetypes) {
 }
 
 TEST(Kinds, TheShortFormReadsAMembersParamInTheCodeOfABase) {
-    Stage stage(
-        {{"unit",
-          "members: unit\nparams: {top: 100}\nupdate: if count(members) > 0 { log sum(members, top), top }"},
-         {"boss", "use: unit\nparams: {top: 500}"}});
+    Stage stage{
+        {"unit",
+         "members: unit\nparams: {top: 100}\nupdate: if count(members) > 0 { log sum(members, top), top }"},
+        {"boss", "use: unit\nparams: {top: 500}"}};
     *stage.world.join(stage.spawn("unit"), stage.spawn("boss"));
     EXPECT_EQ(stage.tick(), "100 500");
 }
 
 TEST(Kinds, AnArchetypeSendsItsOwnEventToThoseOfItsBaseThatKnowIt) {
-    Stage stage({{"unit", "vars: {hp: 1}"},
-                 {"loud",
-                  "use: unit\nevents: {alarm: {level: 1}}\nenter: send alarm(level = 2) to all unit\n"
-                  "on: {alarm: {do: log event.level}}"}});
+    Stage stage{{"unit", "vars: {hp: 1}"},
+                {"loud",
+                 "use: unit\nevents: {alarm: {level: 1}}\nenter: send alarm(level = 2) to all unit\n"
+                 "on: {alarm: {do: log event.level}}"}};
     stage.spawn("unit");
     stage.spawn("loud");
     EXPECT_EQ(stage.tick(), "2");
@@ -180,11 +180,11 @@ TEST(Questions, AskTheHostOnlyForThoseThatPassTheEarlierTests) {
 }
 
 TEST(Questions, ACrowdOnOneSpotIsAskedInBatches) {
-    Stage stage({{"fish", R"(
+    Stage stage{{"fish", R"(
 inputs: {weight: 0}
 vars: {position: vec2, total: 0, others: int}
 update: total = sum(f in near(fish, 1), f.weight); others = count(f in agents(fish), f.weight < weight)
-)"}});
+)"}};
     constexpr int count = 600;
     for (int i = 0; i < count; ++i) stage.spawn("fish", {{"weight", i}});
     EXPECT_EQ(stage.tick(), "");
@@ -198,11 +198,11 @@ update: total = sum(f in near(fish, 1), f.weight); others = count(f in agents(fi
 
 TEST(Kinds, ThatAreUnrelatedCannotBeAssigned) {
     const auto problem = [](const std::string& code) {
-        const Stage stage(
-            {{"unit", "vars: {hp: 1}"},
-             {"archer", "use: unit"},
-             {"grunt", "use: unit"},
-             {"chief", "vars: {u: agent<unit>, a: agent<archer>, g: agent<grunt>}" + as_update(code)}});
+        const Stage stage{
+            {"unit", "vars: {hp: 1}"},
+            {"archer", "use: unit"},
+            {"grunt", "use: unit"},
+            {"chief", "vars: {u: agent<unit>, a: agent<archer>, g: agent<grunt>}" + as_update(code)}};
         const auto loaded = stage.load("chief");
         return loaded ? "" : loaded.error().message();
     };

@@ -17,7 +17,7 @@ public:
         std::string text;
     };
 
-    explicit Stage(std::vector<File> files) : files_(std::move(files)) {
+    Stage(std::initializer_list<File> files) : files_(files) {
         for (File& file : files_) file.name += ".yaml";
     }
 
@@ -62,7 +62,7 @@ inline std::string as_update(std::string_view code) {
 
 /// What the code reports in the first tick of one agent with these declarations.
 inline std::string first_tick(std::string_view declarations, std::string_view code) {
-    Stage stage({{"solo", std::string(declarations) + as_update(code)}});
+    Stage stage{{"solo", std::string(declarations) + as_update(code)}};
     if (const auto loaded = stage.load("solo"); !loaded) return loaded.error().message();
     stage.spawn("solo");
     return stage.tick();
