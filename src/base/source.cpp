@@ -57,13 +57,22 @@ Diagnostic Location::diagnose(std::string message) const {
     return file ? file->diagnose(offset, std::move(message)) : Diagnostic{std::move(message)};
 }
 
+Location Text::at(std::size_t index) const {
+    return TextLocator(*this).at(index);
+}
+
 // Quoting and folding only add characters or change white space, so the value's other characters are
 // found by matching them in order against what was written.
-Location Text::at(std::size_t index) const {
+Location TextLocator::at(std::size_t index) {
+    constexpr std::size_t stride = 256;
+    const std::string& value = text_->value;
+    const Location& where = text_->where;
     if (!where.file) return where;
     const std::string_view written = std::string_view(where.file->text()).substr(where.offset, where.length);
-    std::size_t next = 0;
-    for (std::size_t i = 0; i < value.size(); ++i) {
+    const std::size_t known = std::min(index / stride, marks_.size());
+    std::size_t next = known > 0 ? marks_[known - 1] : 0;
+    for (std::size_t i = known * stride; i < value.size(); ++i) {
+        if (i == (marks_.size() + 1) * stride) marks_.push_back(next);
         if (is_space(value[i])) {
             if (i == index) break;
             continue;

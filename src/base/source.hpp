@@ -67,4 +67,16 @@ struct Text {
     [[nodiscard]] Location at(std::size_t index) const;
 };
 
+/// `Text::at` for many bytes of one text. It goes through a long text once, not once for each.
+class TextLocator {
+public:
+    explicit TextLocator(const Text& text) : text_(&text) {}
+
+    [[nodiscard]] Location at(std::size_t index);
+
+private:
+    const Text* text_;
+    std::vector<std::size_t> marks_;  ///< How much of what was written lies before evenly spaced bytes.
+};
+
 }  // namespace formic

@@ -32,7 +32,10 @@ public:
           calculator_(emitter, unit.program) {}
 
     /// The text that the expressions which follow were parsed from.
-    void read_from(const Text& text) { text_ = &text; }
+    void read_from(const Text& text) {
+        text_ = &text;
+        locator_ = TextLocator(text);
+    }
 
     Checked evaluate(const Expression& expression, Use use = Use::Plain);
     /// The value as a `type`. `subject` names what wants it, for the message.
@@ -107,7 +110,7 @@ public:
 
     [[nodiscard]] Calculator& calculator() { return calculator_; }
     [[nodiscard]] StateIndex state() const { return site_.state; }
-    [[nodiscard]] Location locate(std::uint32_t offset) const { return text_->at(offset); }
+    [[nodiscard]] Location locate(std::uint32_t offset) { return locator_.at(offset); }
 
     std::nullopt_t fail(std::uint32_t offset, std::string message);
     std::nullopt_t mismatch(const Expression& expression, std::string_view subject, std::string_view wanted,
@@ -226,6 +229,7 @@ private:
     Locals& locals_;
     Calculator calculator_;
     const Text* text_ = nullptr;
+    TextLocator locator_{unit_.behavior.name};
     const model::Variable* given_for_ = nullptr;  // The param whose value under `with` this is.
     std::pair<const Expression*, Checked> assumed_;
     std::size_t shown_parts_ = 0;

@@ -79,8 +79,8 @@ TEST(SeveralBases, TheUserGivesAnEnumItsDefaultByTheValueAlone) {
 TEST(SeveralBases, WhatNoWorldCouldRunIsRefusedAtOnce) {
     const Family files{{"hollow.yaml", "functions: {act: {abstract: true}}"},
                        {"base.yaml", "params: {top: 1}"}};
-    expect_one_error_each(files, {{"use: hollow\nfunctions: {act: {do: spawn hollow}}", "user.yaml:2:23",
-                                   "'hollow' is abstract"},
+    expect_one_error_each(files, {{"use: hollow\nfunctions: {act: {do: spawn hollow}}\nenter: act()",
+                                   "user.yaml:2:23", "'hollow' is abstract"},
                                   {"use: base\nwith: {top: 2}\nvars: {foe: agent<base>}\nenter: log foe.top",
                                    "user.yaml:4:16", "declare it again under 'params'"}});
 }

@@ -142,7 +142,7 @@ TEST(LuaData, AFunctionGetsAListFromAQueryAsATable) {
     });
     EXPECT_EQ(one.tick(2), "");
     EXPECT_EQ(one.log(), "table 2 vec2(1, 2)");
-    EXPECT_THAT(one.tick(), HasSubstr("more than 2 items"));
+    EXPECT_THAT(one.tick(), HasSubstr("more items than its capacity of 2"));
 }
 
 TEST(LuaData, AnEnumFromAQueryIsChecked) {

@@ -43,6 +43,7 @@ reference::Container carried_over(const Items& earlier, const model::Variable& v
             continue;
         }
         if (kept.is_full()) ++seen["an item with no room"];
+        if (kept.would_drop_more_than(earlier.values[i])) continue;
         static_cast<void>(kept.add(kept.is_map() ? earlier.keys[i] : Value(), earlier.values[i]));
     }
     kept.forget_agents([&](Agent key) { return !is_alive(world, key); });

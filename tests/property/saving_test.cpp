@@ -118,7 +118,7 @@ Behaviors next_version(Session& session, Match& match) {
 void expect_edits_to_be_survived(const std::function<void(Session&, Match&)>& change) {
     Editor::Tally tally = Editor::no_edits();
     tally.merge(PatchCheck::nothing_seen());
-    const bool complete = for_each_session(every_feature(20), [&](Session& session) {
+    const bool complete = for_each_session(every_feature(30), [&](Session& session) {
         Match match(session.seed, session.behaviors, session.any_setup());
         match.after_tick = [&] {
             match.check_states();

@@ -27,6 +27,11 @@ std::optional<std::size_t> Container::find(const Value& element) const {
     return std::nullopt;
 }
 
+bool Container::would_drop_more_than(const Value& item) const {
+    return is_full() && when_full == WhenFull::DropLeast &&
+           std::ranges::all_of(items, [&](const Value& other) { return is_dropped_before(item, other); });
+}
+
 bool Container::add(const Value& key, const Value& item) {
     if (is_full()) {
         switch (when_full) {

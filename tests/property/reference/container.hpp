@@ -25,6 +25,7 @@ struct Container {
 
     /// At the end, as `when_full` says. False if that is a fault. A list ignores the key.
     [[nodiscard]] bool add(const Value& key, const Value& item);
+    [[nodiscard]] bool would_drop_more_than(const Value& item) const;
     void remove_at(std::size_t index);
     void clear();
     /// Counts the keys that it has removed.
