@@ -190,7 +190,12 @@ void Game::write_stores(std::size_t population, std::size_t count) {
 }
 
 const model::Variable& Game::any_store(std::size_t population) {
-    const model::Variable& variable = dice_.pick(worlds_.behavior(population).variables);
+    const std::vector<model::Variable>& variables = worlds_.behavior(population).variables;
+    // Patches are checked on the inputs, which no code changes.
+    const auto of_enums =
+        std::ranges::find(variables, "iLe", [](const auto& each) { return each.name.value; });
+    if (of_enums != variables.end() && dice_.chance(0.2)) return *of_enums;
+    const model::Variable& variable = dice_.pick(variables);
     return is_collection(variable.type.type) ? variable : any_store(population);
 }
 

@@ -159,7 +159,7 @@ private:
         }
         for (const auto& [variable, contents] : collections_)
             table_.variables().set(variable, agent.row, contents.collection());
-        *table_.set_user_value(agent.row, options_.user_value);
+        if (options_.user_value != 0) *table_.set_user_value(agent.row, options_.user_value);
         start(agent);
         for (const auto& observer : simulation_.observers()) observer->spawn_or_despawn_ends(table_, agent);
         return agent;
