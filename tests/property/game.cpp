@@ -229,7 +229,7 @@ NamedValue Game::setting(Role role) {
 
 // Handles are mostly of the declared kind, but may be stale, foreign or none.
 Value Game::value_for(char sort, std::size_t population) {
-    if (sort == 'e') return Symbol(dice_.pick(hues));
+    if (sort == 'e') return Symbol(dice_.pick(worlds_.behavior(population).enums.front().values).value);
     if (type_of_sort(sort) != Type::Agent || dice_.chance(0.1)) return dice_.value(type_of_sort(sort));
     const bool own_kind = (sort == 'k') == dice_.chance(sort == 'c' ? 0.5 : 0.9);
     return dice_.pick(handles_[own_kind ? population : 1 - population]);

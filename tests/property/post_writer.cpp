@@ -124,8 +124,7 @@ std::string CodeWriter::spawn() {
             text += ", " + variable(sort == 'f' || sort == 'u' || sort == 'b' ? "p" : "piv", sort);
             text += " = " + value_to_store(sort);
         }
-        if (dice_.chance(0.5))
-            text += traits_.reckless || dice_.chance(0.2) ? ", rank = ii0 * 3 + 4" : ", rank = ii0 % 6";
+        if (dice_.chance(0.8)) text += ", rank = if(random() < 0.2, 9, ii0 % 6)";
         if (dice_.chance(0.6)) text += ", " + given_store();
     }
     return text + (dice_.chance(0.5) ? kind == traits_.which ? ", ik0 = self)" : ", io0 = self)" : ")");
