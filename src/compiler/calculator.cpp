@@ -137,7 +137,7 @@ Operand Calculator::seconds_between(const Operand& later, const Operand& earlier
     constexpr float endless = std::numeric_limits<float>::infinity();
     const Operand unset = constant(Moment{});
     const Operand from_never = equal(earlier, unset);
-    const Operand to_a_time = select(from_never, constant(endless), seconds);
+    Operand to_a_time = select(from_never, constant(endless), seconds);
     if (later.words == now().words) return to_a_time;
     return select(equal(later, unset), select(from_never, constant(0.0F), constant(-endless)), to_a_time);
 }

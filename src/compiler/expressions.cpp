@@ -399,7 +399,7 @@ Checked ExpressionCompiler::event_field(const Expression& field) {
 // The second form of a guard, which shows the values of its parts as it goes.
 Checked ExpressionCompiler::narrate(const Expression& expression, Use use) {
     const Expression* const outer = std::exchange(outer_, &expression);
-    const Checked value = evaluate_by_kind(expression, use);
+    Checked value = evaluate_by_kind(expression, use);
     outer_ = outer;
     if (!value || value->stored || !is_worth_showing(expression, outer) || shown_parts_ == most_shown_parts)
         return value;

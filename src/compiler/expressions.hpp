@@ -174,7 +174,7 @@ private:
     };
     Contribution contribution(const Expression& call, const Operand& element);
     Contribution contribution_of_member(const Expression& call, const Operand& member);
-    Checked reduce(const Expression& call, Walk& walk, Contribution given, bool stops_early);
+    Checked reduce(const Expression& call, Walk& walk, const Contribution& given, bool stops_early);
 
     // sets.cpp
     [[nodiscard]] bool makes_set(const Expression& expression) const;

@@ -126,9 +126,11 @@ ExpressionCompiler::Contribution ExpressionCompiler::contribution_of_member(cons
     return given;
 }
 
-Checked ExpressionCompiler::reduce(const Expression& call, Walk& walk, Contribution given, bool stops_early) {
+Checked ExpressionCompiler::reduce(const Expression& call, Walk& walk, const Contribution& given,
+                                   bool stops_early) {
     const std::string& question = call.name;
-    auto& [value, counts] = given;
+    Checked value = given.value;
+    Checked counts = given.counts;
     const bool adds = question == "sum" || question == "avg";
     if (value && !value->type.is_number() && !(adds && value->type.is_vector()))
         value = mismatch(call.operands[call.operands.size() > 1 ? 1 : 0], fmt::format("'{}'", question),

@@ -336,7 +336,7 @@ constexpr auto edit_kinds = std::to_array<EditKind>({
     {"change events", &Edit::change_events},
     {"resize lists or maps", &Edit::resize_stores},
     {"take a value from an enum", &Edit::shorten_enum},
-    // Twice, since it applies once to a session, and must meet a list that has the value.
+    // Twice, since it applies once to a game, and must meet a list that has the value.
     {"take a value from an enum", &Edit::shorten_enum},
     {"add a variable with an initial", &Edit::add_initial},
 });
