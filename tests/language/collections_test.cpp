@@ -76,6 +76,11 @@ TEST(Lists, ABadIndexFaultsAndChangesNothing) {
     });
 }
 
+TEST(Lists, AFaultInAnUpdateKeepsItsTreeFromBeingDriven) {
+    EXPECT_EQ(first_tick("vars: {x: 0, xs: 'list<int, 1>'}\ntree: {do: log 'driven'}", "x = xs[0]"),
+              "solo#0 has faulted: 'xs' has no index 0, as its size is 0");
+}
+
 TEST(Maps, KeepTheOrderOfInsertion) {
     expect_of_collections({
         {"stock['iron'] += 2; stock['wood'] -= 1; for k in stock { log k, stock[k] }",

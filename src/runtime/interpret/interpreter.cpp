@@ -372,13 +372,14 @@ void Interpreter::update() {
         if (evaluator_.block().held > 0 || stepper_.any_changes())
             rows = running_and_intact(state_group, rows);
         if (rows.count == 0) continue;
+        const std::size_t earlier_faults = evaluator_.block().faults.size();
         evaluator_.run(state_group.update, rows);
-        if (mailroom.any_waiting()) {
-            settle_waiting(evaluator_.list(rows));
-            if (state_group.tree != nullptr) rows = running_and_intact(state_group, rows);
-        }
-        if (state_group.tree != nullptr)
-            dispatcher_.settle(trees_.drive_tree(state_group.example, evaluator_.list(rows)));
+        const bool has_raised = mailroom.any_waiting();
+        if (has_raised) settle_waiting(evaluator_.list(rows));
+        if (state_group.tree == nullptr) continue;
+        if (has_raised || evaluator_.block().faults.size() != earlier_faults)
+            rows = running_and_intact(state_group, rows);
+        dispatcher_.settle(trees_.drive_tree(state_group.example, evaluator_.list(rows)));
     }
 }
 
