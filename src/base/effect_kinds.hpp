@@ -24,6 +24,7 @@ enum class EffectKind : std::uint8_t {
     Despawn = 9,
     Join = 10,
     Leave = 11,
+    Reset = 12,
 };
 
 struct EffectKindInfo {
@@ -33,6 +34,7 @@ struct EffectKindInfo {
         Event,         ///< `hit(damage = 1)`
         Message,       ///< The same, with `to`, `after` and `as`.
         Label,         ///< `alarm`
+        Id,            ///< `slam`, or `combat.slam`
         Behavior,      ///< `wolf(hp = 1)`
         Values,        ///< `a, b`
         Agent,         ///< `a`, or nothing for `self`
@@ -62,6 +64,7 @@ inline constexpr auto effect_kinds = [] {
         {.kind = Despawn, .name = "despawn", .form = Form::Agent, .agents = 1},
         {.kind = Join, .name = "join", .form = Form::AgentToAgent, .agents = 2},
         {.kind = Leave, .name = "leave", .form = Form::Agent, .agents = 1},
+        {.kind = Reset, .name = "reset", .form = Form::Id},
     });
 }();
 static_assert(is_in_order_of_ids(effect_kinds));

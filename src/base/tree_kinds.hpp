@@ -33,9 +33,11 @@ enum class TreeKind : std::uint8_t {
     Wait = 17,
     Task = 18,
     Machine = 19,
-    /// The compiler gets it with the subtree's body as its one child, and with an argument for every param.
-    /// An argument's value is empty if the param keeps its default.
+    /// The compiler gets it with the subtree's body as its one child, and with an argument for every param
+    /// and var. An argument's value is empty if the param keeps its default.
     Subtree = 20,
+    Claim = 21,
+    WaitFor = 22,
 };
 
 struct TreeKindInfo {
@@ -51,7 +53,9 @@ struct TreeKindInfo {
         Weights,
         Scores,
         Call,
-        Name
+        Name,
+        Resource,
+        Event
     };
     /// What a running node keeps in its first cell, which is 0 while it is not running.
     enum class Progress : std::uint8_t {
@@ -83,7 +87,8 @@ struct TreeKindInfo {
 
     [[nodiscard]] constexpr bool needs_child() const { return holds == Holds::Nodes || holds == Holds::Node; }
     [[nodiscard]] constexpr bool needs_value() const {
-        return holds == Holds::Text || value == Meaning::Timer || value == Meaning::Cooldown;
+        return holds == Holds::Text || value == Meaning::Timer || value == Meaning::Cooldown ||
+               value == Meaning::Resource;
     }
 };
 
@@ -141,6 +146,10 @@ inline constexpr auto tree_kinds = [] {
          .value = Meaning::Name, .progress = Progress::Number},
         {.kind = Subtree, .name = "subtree", .holds = Holds::Text, .example = "{subtree: NAME, with: {pace: 2}}",
          .value = Meaning::Name},
+        {.kind = Claim, .name = "claim", .holds = Holds::Node, .example = "{claim: NODE, of: target.attackers}",
+         .value = Meaning::Resource, .setting = "of", .progress = Progress::Number, .halts = true},
+        {.kind = WaitFor, .name = "wait_for", .holds = Holds::Text, .example = "{wait_for: arrived}",
+         .value = Meaning::Event, .progress = Progress::Number},
     });
 }();
 // clang-format on

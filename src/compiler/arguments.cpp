@@ -13,19 +13,43 @@ constexpr std::size_t most_argument_bytes = 2'000'000;
 
 // A value that a state gives, under `with`, for a param of the file that it uses, or a tree for one of a
 // subtree.
-ExpressionCompiler::Argument ExpressionCompiler::find_argument(std::string_view name) const {
-    if (site_.subtree != nullptr) {
-        for (const auto& [given, value, parameter] : site_.subtree->arguments) {
-            if (parameter && given.value == name) return {&value, &*parameter, scope_, site_.subtree->outer};
+ExpressionCompiler::Argument ExpressionCompiler::find_argument(std::string_view name,
+                                                               const SubtreeUse* subtree,
+                                                               const Text& reader) const {
+    if (subtree != nullptr) {
+        for (const auto& [given, value, parameter] : subtree->arguments) {
+            if (parameter && given.value == name) return {&value, &*parameter, scope_, subtree->outer, true};
         }
     }
     for (StateIndex state = scope_; state != runtime::no_state; state = unit_.program.states[state].parent) {
         for (const auto& [given, value, parameter] : unit_.states.source(state).arguments) {
-            if (parameter && given.value == name && parameter->name.where.file == text_->where.file)
+            if (parameter && given.value == name && parameter->name.where.file == reader.where.file)
                 return {&value, &*parameter, state};
         }
     }
     return {};
+}
+
+ExpressionCompiler::Output ExpressionCompiler::output_of(std::string_view argument) const {
+    Argument given = find_argument(argument);
+    if (!given.is_of_subtree) return {std::nullopt, fmt::format("'{}' cannot be assigned to", argument)};
+    const StaticType type = StaticType::of(given.parameter->type);
+    std::string_view name;
+    while (given.is_of_subtree) {
+        name = given.value->value;
+        given = given.parameter->role == Role::Var ? Argument()
+                                                   : find_argument(name, given.subtree, *given.value);
+    }
+    const auto index = given.value == nullptr ? unit_.declarations.variable(name) : std::nullopt;
+    if (!index || unit_.behavior.variables[*index].role != Role::Var)
+        return {std::nullopt,
+                fmt::format("'{0}' is a param, so it can be changed only if each use of the subtree "
+                            "gives it a var, as in with: {{{0}: my_var}}",
+                            argument)};
+    const StaticType own = StaticType::of(unit_.behavior.variables[*index].type);
+    if (own.base == type.base && unit_.declarations.accepts(own, type)) return {index};
+    return {std::nullopt, fmt::format("'{}' is {}, but the var '{}' that it is given is {}", argument,
+                                      type.describe(), name, own.describe())};
 }
 
 bool ExpressionCompiler::admit_argument(std::size_t bytes, const Location& where) {
@@ -64,6 +88,11 @@ Checked ExpressionCompiler::default_of(const model::Variable& parameter) {
 
 Checked ExpressionCompiler::argument(const Argument& given) {
     const model::Variable& parameter = *given.parameter;
+    if (given.is_of_subtree && parameter.role == Role::Var) {
+        // The loader leaves out one whose type it does not know.
+        const auto index = unit_.declarations.variable(given.value->value);
+        return index ? Checked(variable(*index)) : std::nullopt;
+    }
     Checked value;
     if (given.value->value.empty()) {
         value = default_of(parameter);
@@ -80,10 +109,12 @@ Checked ExpressionCompiler::argument(const Argument& given) {
     }
     if (!value) return value;
     value->literal.reset();
-    if (value->stored)
-        value->stored = std::make_shared<StoredValue>(
-            StoredValue{value->stored->place, parameter.name.value,
-                        fmt::format("'{}' is a param, so it cannot be changed", parameter.name.value)});
+    if (!value->stored) return value;
+    const std::string& name = parameter.name.value;
+    value->stored = std::make_shared<StoredValue>(
+        StoredValue{value->stored->place, name,
+                    given.is_of_subtree ? output_of(name).problem
+                                        : fmt::format("'{}' is a param, so it cannot be changed", name)});
     return value;
 }
 

@@ -99,10 +99,13 @@ Checked ExpressionCompiler::call(const Expression& call, Use use) {
         return fail(call.offset, fmt::format("a set is no value; ask it, as in count(x in {0}(...), "
                                              "condition), or go through it with 'for'",
                                              call.name));
-    if (member_ && (senses(call) || call.name == "in")) return refuse_among_members(call);
+    if (member_ && (senses(call) || call.name == "in" || call.name == "ready"))
+        return refuse_among_members(call);
     if (senses(call)) return sense(call);
     if (call.name == "in") return in_state(call);
     if (call.name == "is") return is_of_kind(call);
+    if (call.name == "ready") return is_ready(call);
+    if (call.name == "free") return free_places(call);
     if (call.name == "since") return since(call);
     const auto forms = find_builtin(call.name);
     return forms.empty() ? unknown_function(call) : call_builtin(call, forms, use);
@@ -189,6 +192,33 @@ Checked ExpressionCompiler::in_state(const Expression& call) {
     return calculator_.in_state(found.state);
 }
 
+std::optional<LastingTable::Found> ExpressionCompiler::find_id(std::string_view name, std::uint32_t offset) {
+    // Which one is meant depends on the caller.
+    if (unit_.inlining.is_trial) return std::nullopt;
+    if (unit_.diagnostics.full()) return fail(offset, {});
+    LastingTable::Found found = unit_.lasting.find(name, site_.state, site_.subtree, text_->where);
+    if (!found.problem.empty()) return fail(offset, std::move(found.problem));
+    return found;
+}
+
+Checked ExpressionCompiler::is_ready(const Expression& call) {
+    const auto name = call.operands.size() == 1 ? dotted_name(call.operands[0]) : std::nullopt;
+    if (!name) return fail(call.offset, "'ready' takes the id of a cooldown, as in ready(slam)");
+    const std::uint32_t offset = start_of(call.operands[0]);
+    const auto found = find_id(*name, offset);
+    if (!found) return calculator_.constant(false);
+    if (found->cooldowns.empty())
+        return fail(offset, fmt::format("'{}' has no cooldown; the id must stand beside 'cooldown' or 'once'",
+                                        *name));
+    Checked ready;
+    for (const std::uint32_t cooldown : found->cooldowns) {
+        const Word since_ready = emit_.compute({.op = Op::SinceReady, .index = cooldown});
+        const Operand is_over = calculator_.node(Type::Bool, Op::LessEqual, {emit_.constant(0), since_ready});
+        ready = ready ? calculator_.node(Type::Bool, Op::And, {ready->words[0], is_over.words[0]}) : is_over;
+    }
+    return ready;
+}
+
 Checked ExpressionCompiler::since(const Expression& call) {
     if (call.operands.size() != 1) return wrong_count(call, count_of_arguments(1));
     const Checked moment = evaluate(call.operands[0]);
@@ -211,8 +241,9 @@ Checked ExpressionCompiler::unknown_function(const Expression& call) {
     for (const model::Network& network : unit_.behavior.networks) nearest.consider(network.name.value);
     for (const Builtin& builtin : builtins()) nearest.consider(builtin.name);
     for (const char* special :
-         {"if",  "in",  "is",  "not", "since", "nearest", "count_near", "near",   "agents", "range", "count",
-          "any", "all", "sum", "avg", "best",  "size",    "contains",   "append", "remove", "clear"})
+         {"if",     "in",       "is",     "not",    "since", "nearest", "count_near", "near",
+          "agents", "range",    "count",  "any",    "all",   "sum",     "avg",        "best",
+          "size",   "contains", "append", "remove", "clear", "ready",   "free"})
         nearest.consider(special);
     std::string hint = nearest.hint();
     if (call.name == "len") hint = "; write size(...)";

@@ -2,13 +2,14 @@
 
 namespace formic::compiler {
 
-runtime::Computed ValueCompiler::choose_by_chance(const std::vector<Text>& weights) {
+runtime::Computed ValueCompiler::choose_by_chance(const std::vector<Text>& weights,
+                                                  std::optional<std::uint32_t> excluded) {
     const Operand zero = calculator_.constant(0.0F);
     std::vector<Operand> totals;
     Operand pick = index(-1);
     for (const Text& text : weights) {
         const Operand weight = number(text, "a weight");
-        const Operand counts = calculator_.less(zero, weight);
+        const Operand counts = unless_excluded(calculator_.less(zero, weight), excluded, totals.size());
         pick = calculator_.select(counts, index(totals.size()), pick);
         totals.push_back(calculator_.each(Op::Add, totals.empty() ? zero : totals.back(),
                                           calculator_.select(counts, weight, zero)));
@@ -21,7 +22,8 @@ runtime::Computed ValueCompiler::choose_by_chance(const std::vector<Text>& weigh
 
 runtime::Computed ValueCompiler::choose_by_score(const std::vector<Text>& texts,
                                                  const std::optional<Text>& inertia,
-                                                 const std::vector<Incumbent>& incumbents) {
+                                                 const std::vector<Incumbent>& incumbents,
+                                                 std::optional<std::uint32_t> excluded) {
     std::vector<Operand> scores;
     scores.reserve(texts.size());
     for (const Text& text : texts) scores.push_back(number(text, "a score"));
@@ -35,9 +37,10 @@ runtime::Computed ValueCompiler::choose_by_score(const std::vector<Text>& texts,
             if (bonus) score = calculator_.select(*present, calculator_.each(Op::Add, score, *bonus), score);
             if (incumbents[i].stays) choice = calculator_.select(*present, index(scores.size()), choice);
         }
-        const Operand wins =
+        const Operand is_highest =
             calculator_.select(calculator_.less(pick, index(0)), calculator_.equal(score, score),
                                calculator_.less(highest, score));
+        const Operand wins = unless_excluded(is_highest, excluded, i);
         highest = calculator_.select(wins, score, highest);
         pick = calculator_.select(wins, choice, pick);
     }
@@ -46,6 +49,16 @@ runtime::Computed ValueCompiler::choose_by_score(const std::vector<Text>& texts,
 
 Operand ValueCompiler::number(const Text& text, std::string_view subject) {
     return evaluate(text, Type::Float, subject).value_or(calculator_.constant(0.0F));
+}
+
+// The language has no shift, but a product moves the option's bit to the sign.
+Operand ValueCompiler::unless_excluded(const Operand& test, std::optional<std::uint32_t> excluded,
+                                       std::size_t option) {
+    if (!excluded) return test;
+    const Word moved = emitter_.compute(
+        Op::IntMultiply, {calculator_.cell(*excluded).words[0], emitter_.constant(0x80000000U >> option)});
+    const Word is_open = emitter_.compute(Op::IntLessEqual, {emitter_.constant(0), moved});
+    return calculator_.node(Type::Bool, Op::And, {test.words[0], is_open});
 }
 
 Checked ValueCompiler::is_present(const Incumbent& incumbent, std::size_t option) {

@@ -65,6 +65,8 @@ std::string_view describe(Role role) {
 }
 
 std::string only_host_writes(const model::Variable& variable) {
+    if (variable.is_resource)
+        return fmt::format("'{}' is a resource, whose capacity only the host changes", variable.name.value);
     return fmt::format("'{}' is {}, which only the host writes; to assign to it, declare it under 'vars'",
                        variable.name.value, describe(variable.role));
 }
@@ -85,6 +87,7 @@ Declarations::Declarations(const model::Behavior& behavior, const FindBehavior& 
     : own_(behavior), find_(find), program_(program), diagnostics_(diagnostics) {
     for (const model::Enum& declared : behavior.enums) declare(declared);
     for (const model::Variable& variable : behavior.variables) declare(variable);
+    add_holder_counts();
     for (const model::HostFunction& function : behavior.host) declare(function);
     for (const model::Function& function : behavior.functions) declare(function);
     const auto declare_all = [&](const auto& calculations) {
@@ -135,7 +138,12 @@ void Declarations::declare(const model::Enum& declared) {
 }
 
 void Declarations::declare(const model::Variable& variable) {
-    check_name(variable.name);
+    if (!variable.is_of_subtree) {
+        check_name(variable.name);
+    } else if (auto objection =
+                   objection_to_word(variable.name.value.substr(variable.name.value.rfind('.') + 1))) {
+        diagnostics_.error(variable.name.where, std::move(*objection));
+    }
     check_default(variable);
     variables_.emplace(variable.name.value, program_.variables.size());
     const bool had_room = collection_bytes_ <= max_collection_bytes;
@@ -148,6 +156,15 @@ void Declarations::declare(const model::Variable& variable) {
             variable.name.where,
             fmt::format("with '{}', the lists and maps of this behaviour take more than {} bytes",
                         variable.name.value, max_collection_bytes));
+}
+
+void Declarations::add_holder_counts() {
+    for (std::size_t i = 0; i < own_.variables.size(); ++i) {
+        if (!own_.variables[i].is_resource) continue;
+        program_.variables[i].holders = static_cast<std::uint32_t>(program_.variables.size());
+        program_.variables.push_back(
+            {.name = own_.variables[i].name.value + " holders", .role = Role::Hidden, .initial = Value(0)});
+    }
 }
 
 void Declarations::declare(const model::Function& function) {
@@ -196,7 +213,7 @@ void Declarations::add_earlier_names() {
         for (const Text& earlier : own_.variables[i].renamed_from) {
             const std::string& name = earlier.value;
             const auto [heir, is_first] = heirs.emplace(name, own_.variables[i].name.value);
-            if (!expr::is_identifier(name)) {
+            if (!expr::is_identifier(name) && !own_.variables[i].is_of_subtree) {
                 check_name(earlier);
             } else if (const auto index = variable(name)) {
                 diagnostics_.error(
@@ -237,7 +254,9 @@ const DeclaredCalculation* Declarations::calculation(std::string_view name) cons
 std::optional<std::string> Declarations::objection_to(std::string_view name) const {
     if (auto objection = objection_to_word(name)) return objection;
     if (const auto index = variable(name)) {
-        return fmt::format("'{}' is already declared as {}", name, describe(own_.variables[*index].role));
+        const model::Variable& declared = own_.variables[*index];
+        return fmt::format("'{}' is already declared as {}", name,
+                           declared.is_resource ? "a resource" : describe(declared.role));
     }
     if (function(name)) return fmt::format("'{}' is already declared as a host function", name);
     if (own_function(name) != nullptr) return fmt::format("'{}' is already declared as a function", name);
@@ -317,12 +336,14 @@ const model::Variable* Declarations::field(std::string_view behavior, std::strin
 }
 
 std::uint32_t Declarations::remote(std::string_view behavior, const model::Variable& field,
-                                   const Text& reader, std::uint32_t offset) {
-    const auto [entry, added] = remotes_.emplace(&field, program_.remotes.size());
+                                   const Text& reader, std::uint32_t offset,
+                                   runtime::Remote::OfResource part) {
+    const auto [entry, added] = remotes_.emplace(std::pair(&field, part), program_.remotes.size());
     if (added) {
         runtime::Variable compiled = compile_variable(field);
         program_.remotes.push_back({std::string(behavior), field.name.value, field.initial, reader.at(offset),
                                     std::move(compiled.collection), std::move(compiled.enumeration)});
+        program_.remotes.back().of_resource = part;
         add_symbols_of(field, reader, offset);
     }
     return entry->second;

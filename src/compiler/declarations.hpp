@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -94,7 +95,7 @@ public:
     [[nodiscard]] const model::Variable* field(std::string_view behavior, std::string_view name) const;
     /// The index in `ProgramData::remotes`. `reader` and `offset` tell where the field is read.
     std::uint32_t remote(std::string_view behavior, const model::Variable& field, const Text& reader,
-                         std::uint32_t offset);
+                         std::uint32_t offset, runtime::Remote::OfResource part = {});
 
     /// The index in `ProgramData::kinds_asked`.
     std::uint32_t ask_kind(std::string_view behavior, std::optional<Type> position, const Location& where);
@@ -116,6 +117,7 @@ private:
     void declare(const model::Function& function);
     void declare(const model::Enum& declared);
     void check_name(const Text& name);
+    void add_holder_counts();
     void add_earlier_names();
     void add_symbols_of(const model::Variable& variable, const Text& source, std::uint32_t offset);
 
@@ -128,7 +130,7 @@ private:
     ByName<const model::Function*> own_functions_;
     ByName<DeclaredCalculation> calculations_;
     std::unordered_map<std::string, Fields> behaviors_;  // A name in code is gone once that is compiled.
-    std::unordered_map<const model::Variable*, std::uint32_t> remotes_;
+    std::map<std::pair<const model::Variable*, runtime::Remote::OfResource>, std::uint32_t> remotes_;
     std::unordered_map<std::uint32_t, std::string> symbols_{{Symbol().id, ""}};
     std::size_t collection_bytes_ = 0;
 };

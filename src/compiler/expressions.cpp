@@ -368,6 +368,7 @@ Checked ExpressionCompiler::event_field(const Expression& field) {
                     "there is no event here; read it in a transition with 'on', or in 'enter' or 'exit'");
     }
     if (unit_.events.too_many_matches()) return std::nullopt;
+    ++unit_.event_reads;
     const auto [declared, of_other_type] = unit_.events.field_among(field.name, *site_.events);
     if (of_other_type != nullptr && unit_.inlining.is_trial) return std::nullopt;
     if (of_other_type != nullptr) {

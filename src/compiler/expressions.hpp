@@ -52,6 +52,18 @@ public:
     Checked call_hook(const Text& text, const std::optional<StaticType>& result);
     /// The call of a tree's `task` node.
     void start_task(const Text& text);
+    /// A resource, with the agent that has it.
+    struct Resource {
+        Operand owner;
+        const model::Variable* declared;
+        std::uint32_t offset;
+    };
+    /// For the `of` of a claim.
+    std::optional<Resource> find_resource(const Text& text);
+    /// The index in `ProgramData::remotes`.
+    std::uint32_t read_resource(const Resource& resource, runtime::Remote::OfResource part);
+    /// What an id names. Empty after an error, and in a function that nothing calls.
+    std::optional<LastingTable::Found> find_id(std::string_view name, std::uint32_t offset);
     /// The fuzzy system or network that this calls, or null.
     [[nodiscard]] const DeclaredCalculation* calculation_in(const Expression& expression) const;
     /// Gives all its results, or none after an error.
@@ -108,6 +120,13 @@ public:
         return find_argument(name).value != nullptr;
     }
 
+    /// The var that code changes by assigning to this argument of a subtree, or else why it cannot.
+    struct Output {
+        std::optional<std::uint32_t> variable;
+        std::string problem{};
+    };
+    [[nodiscard]] Output output_of(std::string_view argument) const;
+
     [[nodiscard]] Calculator& calculator() { return calculator_; }
     [[nodiscard]] StateIndex state() const { return site_.state; }
     [[nodiscard]] Location locate(std::uint32_t offset) { return locator_.at(offset); }
@@ -139,8 +158,13 @@ private:
         const model::Variable* parameter = nullptr;
         StateIndex user = runtime::no_state;
         const SubtreeUse* subtree = nullptr;  ///< The one that its value is written in.
+        bool is_of_subtree = false;
     };
-    [[nodiscard]] Argument find_argument(std::string_view name) const;
+    [[nodiscard]] Argument find_argument(std::string_view name) const {
+        return find_argument(name, site_.subtree, *text_);
+    }
+    [[nodiscard]] Argument find_argument(std::string_view name, const SubtreeUse* subtree,
+                                         const Text& reader) const;
     Checked argument(const Argument& given);
     Checked default_of(const model::Variable& parameter);
     /// Counts code that is put in at each use. False, and reported once, if there is too much.
@@ -194,6 +218,11 @@ private:
     /// Empty if the field is of anything else.
     std::optional<Checked> named_result(const Expression& field);
 
+    // resources.cpp
+    /// `user` names what wants it, for the message.
+    std::optional<Resource> find_resource(const Expression& named, std::string_view user);
+    Checked free_places(const Expression& call);
+
     // squads.cpp
     std::nullopt_t refuse_among_members(const Expression& word);
     Checked squad_name(const std::string& name);
@@ -216,6 +245,7 @@ private:
     Checked call_host(const Expression& call, std::uint32_t function);
     Checked call_builtin(const Expression& call, std::span<const Builtin> forms, Use use);
     Checked in_state(const Expression& call);
+    Checked is_ready(const Expression& call);
     Checked since(const Expression& call);
     Checked unknown_function(const Expression& call);
     Checked wrong_count(const Expression& call, std::string_view wanted);
@@ -251,7 +281,7 @@ std::optional<std::uint32_t> part_index(const StaticType& type, std::string_view
 void add_statements(const model::Statements& statements, ExpressionCompiler& expressions,
                     StepEmitter& emitter, Locals& locals, Unit& unit);
 
-/// Checks and emits `raise`, `send`, `cancel`, `emit`, `spawn`, `despawn` or `log`.
+/// Checks and emits `raise`, `send`, `cancel`, `emit`, `spawn`, `despawn`, `reset` or `log`.
 void compile_post(const expr::Post& post, std::uint32_t offset, ExpressionCompiler& expressions,
                   StepEmitter& emitter, Unit& unit);
 

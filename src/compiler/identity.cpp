@@ -93,6 +93,7 @@ private:
         add_all(v.name, v.role, v.type, v.initial);
         add_if(v.initial_code.has_value(), "initial", v.initial_code);
         add_if(is_collection(v.type.type), "items", v.default_keys, v.default_items, v.when_full);
+        add_if(v.is_resource, "resource");
     }
     void add(const model::Function::Parameter& param) { add_all(param.name, param.type); }
     void add(const model::Function& f) {
@@ -114,11 +115,19 @@ private:
     }
     void add(const model::TreeNode& node) {
         add_all(node.kind, node.value, node.actions, node.weight, node.needs, node.arguments, node.children);
+        add_if(!node.finally.empty(), "finally", node.finally);
+        add_if(node.first_decides, "first");
+        add_if(node.fall_through, "fall_through");
+        add_if(node.memory, "memory");
+        add_if(node.when.has_value(), "when", node.when);
+        add_if(node.priority.has_value(), "priority", node.priority);
+        add_if(node.patience.has_value(), "patience", node.patience);
     }
     void add(const model::State& s) {
         add_all(s.name, s.enter, s.update, s.exit, s.suspend, s.resume, s.transitions, s.initial,
                 s.initial_actions, s.tree, s.parallel, s.history, s.restores, s.ending, s.interruptible,
                 s.recursive, s.arguments, s.children);
+        add_if(!s.defer.empty(), "defer", s.defer);
     }
 
     std::string spelt_;
@@ -138,7 +147,8 @@ std::string plain_code(const model::TreeNode& node, const SubtreeUse* subtree) {
     for (; subtree != nullptr; subtree = subtree->outer) {
         std::string read;
         for (const model::Argument& argument : subtree->arguments) {
-            if (code.find(argument.name.value) != std::string::npos)
+            const bool is_var = argument.parameter && argument.parameter->role == Role::Var;
+            if (!is_var && code.find(argument.name.value) != std::string::npos)
                 read += ' ' + plain_code({&argument.value, 1});
         }
         code += read;

@@ -30,7 +30,7 @@ bool ExpressionCompiler::may_stand_in_initial(const Expression& expression) {
         is_refused = name == "dt" || name == "time_in_state" || name == "leader" || name == "slot";
     } else if (expression.kind == Call && declarations.own_function(name) == nullptr) {
         is_refused = declarations.is_callable(name) || senses(expression) || name == "in" ||
-                     name == "alive" || name == "is";
+                     name == "alive" || name == "is" || name == "ready" || name == "free";
     }
     if (is_refused) refuse_in_initial(expression, fmt::format("'{}'", name));
     return !is_refused;

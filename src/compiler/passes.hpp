@@ -20,6 +20,17 @@ runtime::Code compile_statements(const model::Statements& statements, Site site,
 /// Gives a transition, which has its routes already, its trigger and its code.
 void compile_transition(const model::Transition& source, runtime::Transition& transition, Unit& unit);
 
+/// The events that the patterns under `defer` or `wait_for` match, in order.
+std::vector<std::uint32_t> match_events(std::span<const Text> patterns, std::string_view key, Unit& unit);
+
+// These are for a node that has its cells.
+/// Gives a `claim` its code and its clock.
+void compile_claim(const model::TreeNode& source, Site site, runtime::TreeNode& node, Unit& unit);
+/// Adds the transition that hears the event of a `wait_for`.
+void compile_wait_for(const model::TreeNode& source, Site site, runtime::TreeNode& node, Unit& unit);
+/// Once a whole tree has its cells, gives each of those nodes its `path`.
+void add_paths(runtime::TreeIndex root, Unit& unit);
+
 /// Adds the nodes of the state's tree to the program, and takes their clocks and cells.
 runtime::TreeIndex compile_tree(const model::TreeNode& root, StateIndex state, Unit& unit);
 

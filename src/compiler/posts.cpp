@@ -33,6 +33,7 @@ public:
         case Form::Event: event_of(unit_.behavior); break;
         case Form::Message: send(); break;
         case Form::Label: label(); break;
+        case Form::Id: reset(); break;
         case Form::Behavior: spawn(); break;
         case Form::Values: values(); break;
         case Form::Agent: add(agent(post_.agent, fmt::format("'{}'", info.name))); break;
@@ -135,6 +136,19 @@ private:
     void label() {
         effect_.event.name = post_.subject.name;
         set_label(post_.subject.name);
+    }
+
+    void reset() {
+        const auto& [name, offset] = post_.subject;
+        effect_.event.name = name;
+        std::optional<LastingTable::Found> found = expressions_.find_id(name, offset);
+        if (!found) return;
+        if (found->cooldowns.empty() && found->bookmarks.empty())
+            expressions_.fail(offset, fmt::format("'{}' has nothing to reset; the id must stand beside "
+                                                  "'cooldown', 'once' or 'memory'",
+                                                  name));
+        effect_.cooldowns = std::move(found->cooldowns);
+        effect_.bookmarks = std::move(found->bookmarks);
     }
 
     // With a key it is another label than without, whatever the key's value.

@@ -39,10 +39,32 @@ public:
             Route& route = transition.routes.front();
             if (route.kind == Route::Kind::Pop) route.domain = stack_popped_from(transition.source);
         }
-        if (program_.script) open_all_stacks();
+        if (program_.script) return open_all_stacks();
+        check_ways_out();
     }
 
 private:
+    // The root is never left, but its file may be used by a state.
+    void check_ways_out() {
+        std::vector<bool> has_way_out(program_.states_end());
+        for (const runtime::Transition& transition : program_.transitions) {
+            for (const Route& route : transition.routes) {
+                for (StateIndex state = transition.source;
+                     route.kind != Route::Kind::Stay && state > route.domain; state = states_[state].parent)
+                    has_way_out[state] = true;
+            }
+        }
+        if (unit_.diagnostics.failed()) return;
+        for (StateIndex state = root_state + 1; state < program_.states_end(); ++state) {
+            require(states_[state].interruptible || program_.is_leaf(state) || has_way_out[state] ||
+                        is_machine(state),
+                    states_[state].where,
+                    "a state with 'interruptible: false' needs a way out of its own: a transition that "
+                    "leaves it, "
+                    "from it or from a state inside it");
+        }
+    }
+
     // A script may push any state that takes turns with its siblings.
     void open_all_stacks() {
         for (StateIndex state = root_state; state < program_.states_end(); ++state) {
@@ -77,8 +99,7 @@ private:
             require(!states_[parent].parallel, where,
                     "a region cannot be final; put a final state inside it");
         }
-        if (!state.interruptible) {
-            require(leaf, where, "only a leaf can have 'interruptible: false'");
+        if (!state.interruptible && leaf) {
             require(
                 program_.script ||
                     std::any_of(state.transitions.begin(), state.transitions.end(), kinds_of_target),

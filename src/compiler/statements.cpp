@@ -242,9 +242,13 @@ private:
     }
 
     std::optional<Assignee> find_var(const Expression& target, const Operand& current) {
+        if (target.kind == Expression::Kind::Name && expressions_.is_argument(target.name)) {
+            auto [variable, problem] = expressions_.output_of(target.name);
+            if (!variable) return refuse(target, std::move(problem));
+            return Assignee{.current = current, .variable = *variable};
+        }
         const auto index = unit_.declarations.variable(target.name);
-        if (!index || (target.kind == Expression::Kind::Name && expressions_.is_argument(target.name)))
-            return refuse(target, fmt::format("'{}' cannot be assigned to", target.name));
+        if (!index) return refuse(target, fmt::format("'{}' cannot be assigned to", target.name));
         const model::Variable& declared = unit_.behavior.variables[*index];
         if (declared.role == Role::Var) return Assignee{.current = current, .variable = *index};
         return refuse(target, only_host_writes(declared));

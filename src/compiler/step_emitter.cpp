@@ -36,6 +36,11 @@ void StepEmitter::store(std::uint32_t variable, std::uint32_t word, Word value) 
     stores[entry->second] = store;
 }
 
+void StepEmitter::store_in_cell(std::uint32_t cell, Word value) {
+    const runtime::Store store{draft_.nodes.add({.op = Op::Cell, .index = cell}), node_in(current_, value)};
+    draft_.segments[current_].stores.push_back(store);
+}
+
 void StepEmitter::flush() {
     const SegmentId next = add_segment();
     draft_.segments[current_].next = next;

@@ -64,6 +64,8 @@ public:
     /// Sees earlier stores.
     Word load(std::uint32_t variable, std::uint32_t word);
     void store(std::uint32_t variable, std::uint32_t word, Word value);
+    /// No load in the same segment sees it.
+    void store_in_cell(std::uint32_t cell, Word value);
     /// Ends the segment, so that what follows reads the variables instead of computing their values again.
     void flush();
 

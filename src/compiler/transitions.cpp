@@ -24,6 +24,20 @@ void append_trigger(std::string& cause, std::string_view key, const Text& code) 
     }
 }
 
+// The event is gone by the first beat, so the period is kept in a cell. That holds one more than its bits,
+// and 0 until it is known.
+void keep_period(runtime::Computed& period, StateIndex state, const std::string& cause, Unit& unit) {
+    const std::uint32_t cell = unit.taken.cells++;
+    unit.memory_of(state).while_active.push_back({.name = "period", .text = cause, .column = cell});
+    runtime::Code& enter = unit.program.states[state].enter;
+    enter.push_back(unit.set_cell(cell, unit.constant(0)));
+    runtime::Code first_time = std::move(period.prelude);
+    first_time.push_back(unit.set_cell(cell, unit.compute(Op::IntAdd, period.value, unit.constant(1))));
+    period.prelude = {{runtime::Branch{
+        unit.compute(Op::IntEqual, unit.cell(cell), unit.constant(0)), std::move(first_time), {}}}};
+    period.value = unit.compute(Op::IntSubtract, unit.cell(cell), unit.constant(1));
+}
+
 void add_trigger(const model::Transition& source, runtime::Transition& transition, Unit& unit) {
     const std::initializer_list<bool> triggers{!source.on.empty(), source.after.has_value(),
                                                source.every.has_value(), source.immediate};
@@ -37,9 +51,13 @@ void add_trigger(const model::Transition& source, runtime::Transition& transitio
     if (const auto& period = source.after ? source.after : source.every) {
         const char* const key = source.after ? "after" : "every";
         transition.trigger = source.after ? Trigger::After : Trigger::Every;
-        transition.timer = {unit.take_clock(), compile_value(*period, Type::Float, fmt::format("'{}'", key),
-                                                             {transition.source}, unit)};
+        const std::size_t earlier_reads = unit.event_reads;
+        runtime::Timer timer{unit.take_clock(), compile_value(*period, Type::Float, fmt::format("'{}'", key),
+                                                              {transition.source, &unit.events.all()}, unit)};
         append_trigger(transition.cause, key, *period);
+        if (!source.after && unit.event_reads > earlier_reads)
+            keep_period(timer.seconds, transition.source, transition.cause, unit);
+        transition.timer = std::move(timer);
     }
     unit.events.match(source.on, transition);
     for (const Text& pattern : source.on) {
@@ -122,6 +140,19 @@ void remember_endings(StateIndex state, Unit& unit) {
 
 }  // namespace
 
+std::vector<std::uint32_t> match_events(std::span<const Text> patterns, std::string_view key, Unit& unit) {
+    runtime::Transition matched;
+    unit.events.match(patterns, matched);
+    for (const Text& pattern : patterns) {
+        if (pattern.value != "done" && pattern.value != "failed") continue;
+        unit.diagnostics.error(pattern.where,
+                               fmt::format("'{}' cannot take '{}', which only the transitions of "
+                                           "the state that has ended see",
+                                           key, pattern.value));
+    }
+    return std::move(matched.events);
+}
+
 void compile_transition(const model::Transition& source, runtime::Transition& transition, Unit& unit) {
     add_trigger(source, transition, unit);
     Site site{transition.source};
@@ -135,7 +166,7 @@ void compile_transition(const model::Transition& source, runtime::Transition& tr
     if (source.once || source.cooldown) {
         const Text for_ever{"1e30", source.where};
         transition.cooldown = {
-            unit.program.cooldowns++,
+            unit.lasting.cooldown_of(source),
             compile_value(source.cooldown.value_or(for_ever), Type::Float, "'cooldown'", site, unit)};
     }
     if (source.when) {

@@ -6,6 +6,7 @@
 #include "compiler/identity.hpp"
 #include "compiler/passes.hpp"
 #include "compiler/values.hpp"
+#include "program/node_cells.hpp"
 
 namespace formic::compiler {
 namespace {
@@ -16,6 +17,8 @@ using Progress = TreeKindInfo::Progress;
 
 // A cell has a bit for each.
 constexpr std::size_t most_simultaneous_children = 32;
+// A bookmark has 16 bits.
+constexpr std::size_t most_remembered_children = 65'535;
 
 class TreeCompiler {
 public:
@@ -27,7 +30,10 @@ public:
             const SubtreeUse use{source.arguments, subtree};
             const std::size_t body = memory_.tree.size();
             const TreeIndex compiled = compile(source.children[0], &use);
-            if (source.id) memory_.tree[body].id = source.id->value;
+            if (source.id) name(body, source.id->value);
+            add_finally(source, {state_, nullptr, subtree}, nodes_[compiled]);
+            if (const char* const problem = misplaced_setting(source))
+                unit_.diagnostics.error(source.where, problem);
             return compiled;
         }
         const Site site{state_, nullptr, subtree};
@@ -41,7 +47,7 @@ public:
         runtime::Workspace start = unit_.taken;
         for (const model::TreeNode& child : source.children) {
             const runtime::Workspace earlier = unit_.taken;
-            if (info_of(source.kind).children_take_turns) unit_.taken = start;
+            if (children_take_turns(source)) unit_.taken = start;
             node.children.push_back(compile(child, subtree));
             unit_.take_too(earlier);
             // A child may have taken a clock for `time_in_state`, which no other can share.
@@ -49,11 +55,14 @@ public:
                 start.clocks = std::max(start.clocks, *entered + 1);
         }
         if (is_well_formed(source)) {
+            node.falls_through = source.fall_through;
+            if (source.memory) node.bookmark = unit_.lasting.bookmark_of(source);
             take_cells(node);
             add_code(source, site, node);
+            add_finally(source, site, node);
             remember(node, place, lasting_place);
             memory_.tree[place].code = plain_code(source, subtree);
-            if (source.id) memory_.tree[place].id = source.id->value;
+            if (source.id) name(place, source.id->value);
         }
         nodes_.push_back(std::move(node));
         return static_cast<TreeIndex>(nodes_.size() - 1);
@@ -73,6 +82,36 @@ public:
     }
 
 private:
+    // With `fall_through`, a `best` tries one child while another is running.
+    static bool children_take_turns(const model::TreeNode& node) {
+        return info_of(node.kind).children_take_turns && !(node.kind == TreeKind::Best && node.fall_through);
+    }
+
+    static const char* misplaced_setting(const model::TreeNode& node) {
+        using enum TreeKind;
+        if (node.fall_through && node.kind != Random && node.kind != Best)
+            return "'fall_through' goes with 'best' or 'random'";
+        if (node.memory && node.kind != Sequence && node.kind != Selector)
+            return "'memory' goes with 'sequence' or 'selector'";
+        if (node.first_decides && (node.kind != Parallel || node.needs))
+            return "'needs: first' goes with a 'parallel' that has no other 'needs'";
+        if ((node.priority || node.patience) && node.kind != Claim)
+            return "'priority' and 'patience' go with 'claim'";
+        return node.when && node.kind != WaitFor ? "'when' goes with 'wait_for'" : nullptr;
+    }
+
+    void name(std::size_t place, const std::string& id) {
+        memory_.tree[place].id = id;
+        for (MemoryField& field : memory_.lasting) {
+            if (field.place == place) field.id = id;
+        }
+    }
+
+    void add_finally(const model::TreeNode& source, Site site, TreeNode& node) {
+        for (runtime::Step& step : compile_statements(source.finally, site, unit_))
+            node.finally.push_back(std::move(step));
+    }
+
     // Readers report all of this in their own words; the builder does not.
     bool is_well_formed(const model::TreeNode& node) {
         const TreeKindInfo& info = info_of(node.kind);
@@ -84,7 +123,13 @@ private:
             problem = "this node lacks its value";
         } else if (children == 0 && info.needs_child()) {
             problem = "this node needs a child";
-        } else if (info.progress == Progress::ChildSet && children > most_simultaneous_children) {
+        } else if (const char* const misplaced = misplaced_setting(node)) {
+            problem = misplaced;
+        } else if (node.memory && children > most_remembered_children) {
+            problem =
+                fmt::format("with 'memory', a node can have at most {} children", most_remembered_children);
+        } else if ((info.progress == Progress::ChildSet || node.fall_through) &&
+                   children > most_simultaneous_children) {
             problem = fmt::format("this node can have at most {} children", most_simultaneous_children);
         } else if (node.needs && (*node.needs < 1 || *node.needs > children)) {
             problem = fmt::format("'needs' must be from 1 to the number of children, {}", children);
@@ -105,8 +150,10 @@ private:
             node.cell = nodes_[child].cell;
             ++runners;
         }
-        if (info.progress == Progress::None || runners < info.fewest_runners) return;
-        node.own_cells = info.counter.empty() ? 1 : 2;
+        const std::size_t fewest_runners = node.bookmark ? 1 : info.fewest_runners;
+        if (info.progress == Progress::None || (runners < fewest_runners && !node.falls_through)) return;
+        node.own_cells = info.counter.empty() && !node.falls_through ? 1 : 2;
+        if (node.kind == TreeKind::Claim) node.own_cells = runtime::claim_cell::count;
         node.cell = std::exchange(unit_.taken.cells, unit_.taken.cells + node.own_cells);
     }
 
@@ -122,7 +169,9 @@ private:
         weights.reserve(source.children.size());
         for (const model::TreeNode& child : source.children)
             weights.push_back(child.weight.value_or(Text{"1", child.where}));
-        if (source.kind == TreeKind::Parallel) node.needs = source.needs.value_or(node.children.size());
+        const auto excluded = node.falls_through ? std::optional(node.cell.value_or(0) + 1) : std::nullopt;
+        if (source.kind == TreeKind::Parallel && !source.first_decides)
+            node.needs = source.needs.value_or(node.children.size());
         if (info.holds == TreeKindInfo::Holds::Statements)
             node.code = compile_statements(source.actions, site, unit_);
         switch (info.value) {
@@ -132,15 +181,18 @@ private:
             if (source.value) node.value = value(Type::Int);
             break;
         case Timer: node.timer = {unit_.take_clock(), value(Type::Float)}; break;
-        case Cooldown: node.timer = {unit_.program.cooldowns++, value(Type::Float)}; break;
-        case Weights: node.value = ValueCompiler(site, unit_).choose_by_chance(weights); break;
+        case Cooldown: node.timer = {unit_.lasting.cooldown_of(source), value(Type::Float)}; break;
+        case Weights: node.value = ValueCompiler(site, unit_).choose_by_chance(weights, excluded); break;
         case Scores:
-            node.value = ValueCompiler(site, unit_)
-                             .choose_by_score(weights, source.value,
-                                              std::vector(weights.size(), Incumbent{.cell = node.cell}));
+            node.value =
+                ValueCompiler(site, unit_)
+                    .choose_by_score(weights, source.value,
+                                     std::vector(weights.size(), Incumbent{.cell = node.cell}), excluded);
             break;
         case Call: node.code = ValueCompiler(site, unit_).task(text); break;
         case Name: node.machine = find_machine(text); break;
+        case Resource: compile_claim(source, site, node, unit_); break;
+        case Event: compile_wait_for(source, site, node, unit_); break;
         }
     }
 
@@ -155,21 +207,37 @@ private:
         if (info.progress == Progress::Task && !unit_.diagnostics.failed())
             memory.task =
                 unit_.program.host[std::get<runtime::CallHost>(node.code.back().action).function].name;
-        if (node.own_cells > 1)
-            memory.while_running.push_back({.name = std::string(info.counter),
-                                            .column = *node.cell + 1,
-                                            .most = node.kind == TreeKind::Parallel
-                                                        ? ~0U
-                                                        : static_cast<std::uint32_t>(node.children.size())});
-        if (!node.timer) return;
+        const std::uint32_t cell = node.cell.value_or(0);
+        const auto children = static_cast<std::uint32_t>(node.children.size());
         const std::string text = fmt::format("{} {}", info.name, node.label);
-        if (info.value == TreeKindInfo::Meaning::Cooldown) {
-            memory_.lasting.insert(
-                memory_.lasting.begin() + static_cast<std::ptrdiff_t>(lasting_place),
-                unit_.describe(MemoryField::Kind::Cooldown, "node's cooldown", text, *node.timer));
-        } else {
-            memory.while_running.push_back(
-                unit_.describe(MemoryField::Kind::Deadline, "timer", text, *node.timer));
+        std::vector<MemoryField>& fields = memory.while_running;
+        const auto add_lasting = [&](MemoryField field) {
+            field.place = static_cast<std::uint32_t>(place);
+            memory_.lasting.insert(memory_.lasting.begin() + static_cast<std::ptrdiff_t>(lasting_place),
+                                   std::move(field));
+        };
+        if (node.own_cells > 1 && !info.counter.empty())
+            fields.push_back({.name = std::string(info.counter),
+                              .column = cell + 1,
+                              .most = node.kind == TreeKind::Parallel ? ~0U : children});
+        if (node.falls_through) fields.push_back({.name = "spent", .column = cell + 1});
+        if (node.bookmark)
+            add_lasting({.kind = MemoryField::Kind::Bookmark,
+                         .name = "bookmark",
+                         .text = std::string(info.name),
+                         .column = *node.bookmark,
+                         .most = children});
+        if (node.claim) {
+            fields = {
+                {.kind = MemoryField::Kind::Handle,
+                 .name = "owner",
+                 .column = cell + runtime::claim_cell::owner},
+                {.name = "priority", .column = cell + runtime::claim_cell::priority},
+                {.kind = MemoryField::Kind::Moment, .name = "waiting since", .column = node.claim->since}};
+        } else if (node.timer && info.value == TreeKindInfo::Meaning::Cooldown) {
+            add_lasting(unit_.describe(MemoryField::Kind::Cooldown, "node's cooldown", text, *node.timer));
+        } else if (node.timer) {
+            fields.push_back(unit_.describe(MemoryField::Kind::Deadline, "timer", text, *node.timer));
         }
     }
 
@@ -198,6 +266,7 @@ TreeIndex compile_tree(const model::TreeNode& root, StateIndex state, Unit& unit
     TreeCompiler compiler(state, unit);
     const TreeIndex tree = compiler.compile(root, nullptr);
     compiler.check_machines();
+    add_paths(tree, unit);
     return tree;
 }
 

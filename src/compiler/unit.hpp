@@ -9,6 +9,7 @@
 #include "compiler/declarations.hpp"
 #include "compiler/event_table.hpp"
 #include "compiler/large_numbers.hpp"
+#include "compiler/lasting_table.hpp"
 #include "compiler/node_graph.hpp"
 #include "compiler/state_table.hpp"
 
@@ -69,6 +70,13 @@ struct Unit {
                  std::max(taken.cells, other.cells)};
     }
 
+    NodeId cell(std::uint32_t index) { return nodes.add({.op = Op::Cell, .index = index}); }
+    NodeId constant(std::uint32_t bits) { return nodes.add({.op = Op::Constant, .index = bits}); }
+    NodeId compute(Op op, NodeId a, NodeId b) { return nodes.add({.op = op, .operands = {a, b}}); }
+    runtime::Step set_cell(std::uint32_t index, NodeId value) {
+        return {runtime::Assign{{{cell(index), value}}}};
+    }
+
     std::uint32_t add_site(StateIndex state, Location where, std::string subject) {
         program.sites.push_back({state, std::move(where), std::move(subject)});
         return static_cast<std::uint32_t>(program.sites.size() - 1);
@@ -80,6 +88,7 @@ struct Unit {
     Declarations declarations;
     EventTable events;
     StateTable states;
+    LastingTable lasting{states, program};
     ArgumentIndex arguments;
     NodeGraph nodes;
     /// By the state that is being compiled, and by the earlier ones that can be active with it.
@@ -87,14 +96,9 @@ struct Unit {
     std::uint32_t state_clocks = 0;  ///< The most that `taken` has had for the state that is being compiled.
     std::size_t argument_bytes = 0;  ///< Of the `with` values that have been read so far.
     std::size_t local_collection_bytes = 0;
+    std::size_t event_reads = 0;  ///< How often code has read the event so far.
     Inlining inlining;
     LargeNumbers* large_numbers = nullptr;  ///< Null unless they are asked for.
-};
-
-/// A subtree in the place where it is used.
-struct SubtreeUse {
-    const std::vector<model::Argument>& arguments;
-    const SubtreeUse* outer;
 };
 
 /// Where a piece of code stands.

@@ -30,9 +30,12 @@ public:
         return emitter_.finish(unit_.nodes, unit_.program);
     }
     /// `random` and `best`, of transitions and of trees. Each gives the index of its choice, or -1 for none.
-    runtime::Computed choose_by_chance(const std::vector<Text>& weights);
+    /// The cell `excluded` has a bit for each option that is not to be chosen.
+    runtime::Computed choose_by_chance(const std::vector<Text>& weights,
+                                       std::optional<std::uint32_t> excluded = {});
     runtime::Computed choose_by_score(const std::vector<Text>& texts, const std::optional<Text>& inertia,
-                                      const std::vector<Incumbent>& incumbents);
+                                      const std::vector<Incumbent>& incumbents,
+                                      std::optional<std::uint32_t> excluded = {});
     runtime::Computed finish(const Operand& value) {
         return emitter_.finish(value.words[0], unit_.nodes, unit_.program);
     }
@@ -43,6 +46,8 @@ private:
         return calculator_.constant(static_cast<std::int32_t>(value));
     }
     Operand number(const Text& text, std::string_view subject);
+    /// `test`, unless the option is excluded.
+    Operand unless_excluded(const Operand& test, std::optional<std::uint32_t> excluded, std::size_t option);
     Checked is_present(const Incumbent& incumbent, std::size_t option);
 
     Unit& unit_;

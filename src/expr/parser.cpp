@@ -106,6 +106,8 @@ std::optional<Post> read_post(TokenStream& tokens) {
         if (tokens.accept("to")) post.agent = std::exchange(post.leader, read_expression(tokens));
     } else if (info->form == Form::Agent) {
         if (!ends_statement(tokens.peek())) post.agent = read_expression(tokens);
+    } else if (info->form == Form::Id) {
+        post.subject = read_label(tokens, "the id of a node or a transition");
     } else {
         post.subject = read_label(tokens, info->form == Form::Behavior ? "a behaviour" : "an event");
         if (info->form != Form::Label) post.fields = read_fields(tokens);

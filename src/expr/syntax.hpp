@@ -99,7 +99,7 @@ struct FieldValue {
 /// A statement that reaches beyond the agent's own data.
 struct Post {
     EffectKind kind = EffectKind::Raise;
-    Label subject;  ///< The event, the label that is cancelled, or the behaviour that is spawned.
+    Label subject;  ///< The event, the label that is cancelled, the id that is reset, or what is spawned.
     std::vector<FieldValue> fields;
     std::optional<Expression>
         agent;  ///< The receiver, or who is despawned, joins or leaves. Empty means `self`.

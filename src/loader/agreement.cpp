@@ -99,7 +99,7 @@ bool Reconciler::reconcile(model::Variable& first, model::Variable& other) const
         return check_same(first.name, fmt::format("{} {}", prefix, one), other.name,
                           fmt::format("{} {}", prefix, another), diagnostics_);
     };
-    return same("under", formats::section_of(first.role), formats::section_of(other.role)) &&
+    return same("under", formats::section_of(first), formats::section_of(other)) &&
            same("of type", formats::spell(first.type), formats::spell(other.type));
 }
 

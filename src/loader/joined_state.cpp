@@ -31,6 +31,7 @@ void take_body(model::State& user, model::State& body) {
     append(user.transitions, body.transitions);
     append(user.renamed_from, body.renamed_from);
     append(user.use, body.use);
+    append(user.defer, body.defer);
     if (user.initial.empty()) {
         user.initial = std::move(body.initial);
         prepend(user.initial_actions, body.initial_actions);

@@ -53,17 +53,20 @@ struct Counter {
                  t.inertia, t.id);
     }
     ModelSize add_without_children(const model::TreeNode& node) {
-        return add_all(node.value, node.actions, node.weight, node.file, node.arguments, node.id);
+        return add_all(node.value, node.actions, node.weight, node.file, node.arguments, node.id,
+                       node.finally, node.when, node.priority, node.patience);
     }
     void add(const model::TreeNode& node) {
         size.bytes += sizeof node;
         add_without_children(node);
         add(node.children);
     }
-    void add(const model::Subtree& subtree) { add_part(subtree.name, subtree.params, subtree.tree); }
+    void add(const model::Subtree& subtree) {
+        add_part(subtree.name, subtree.params, subtree.vars, subtree.tree);
+    }
     void add(const model::State& s) {
         add_part(s.name, s.enter, s.update, s.exit, s.suspend, s.resume, s.transitions, s.initial,
-                 s.initial_actions, s.children, s.tree, s.use, s.arguments, s.renamed_from);
+                 s.initial_actions, s.children, s.tree, s.use, s.arguments, s.renamed_from, s.defer);
     }
 };
 

@@ -21,6 +21,19 @@ std::string params_of(const model::Subtree& subtree) {
     return params.empty() ? "no params" : fmt::format("the params {{{}}}", fmt::join(params, ", "));
 }
 
+void check_vars(const model::Subtree& subtree, Diagnostics& diagnostics) {
+    if (subtree.vars.empty()) return;
+    std::set<std::string_view> names;
+    for (const auto* declared : {&subtree.params, &subtree.vars}) {
+        for (const model::Variable& variable : *declared) {
+            if (names.insert(variable.name.value).second) continue;
+            diagnostics.error(variable.name.where,
+                              fmt::format("the subtree '{}' has a param or a var '{}' already",
+                                          subtree.name.value, variable.name.value));
+        }
+    }
+}
+
 }  // namespace
 
 std::optional<SubtreeDefinition> SubtreeCatalog::find(const Text& name, const Draft& file,
@@ -76,6 +89,7 @@ const SubtreeCatalog::Names& SubtreeCatalog::names_of(const Draft& file) {
     Names& names = known->second;
     if (!is_new || !file.model) return names;
     for (const model::Subtree& subtree : file.model->trees) {
+        check_vars(subtree, result_.diagnostics);
         if (!names.emplace(subtree.name.value, Rivals{{&subtree, &file}}).second)
             result_.diagnostics.error(subtree.name.where,
                                       fmt::format("there is a subtree '{}' already", subtree.name.value));

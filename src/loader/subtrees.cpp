@@ -11,6 +11,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/declarations.hpp"
 #include "loader/model_size.hpp"
 #include "loader/subtree_catalog.hpp"
 #include "loader/use.hpp"
@@ -37,8 +38,9 @@ struct TreeExtent {
 // Trees are measured first, each subtree once, so that nothing is copied unless it is sound and fits.
 class SubtreeExpander {
 public:
-    SubtreeExpander(const FileLinks& links, const Location& user, Draft& result)
-        : links_(links), result_(result), catalog_(links, user, result) {}
+    SubtreeExpander(const FileLinks& links, const Location& user, Draft& result,
+                    std::vector<model::Variable>& variables)
+        : links_(links), result_(result), variables_(variables), catalog_(links, user, result) {}
 
     std::vector<Text> run(JoinedState& root, std::span<const Draft* const> used) && {
         root.bases.push_back(root.writer);
@@ -86,8 +88,8 @@ private:
                 is_full() ? std::nullopt : measure(tree, *state.tree_file, view, 1);
             const std::size_t abstract_before = abstract_uses_;
             const bool is_sound = extent && fits(*extent, tree.where);
-            tree =
-                is_sound ? copy(tree, view) : TreeNode{.kind = TreeNode::Kind::Succeed, .where = tree.where};
+            tree = is_sound ? copy(tree, view, state.path())
+                            : TreeNode{.kind = TreeNode::Kind::Succeed, .where = tree.where};
             // What is lost may be the node that names a machine.
             if (!is_sound || abstract_uses_ > abstract_before) {
                 for (const JoinedState& child : state.children) result_.dropped.insert(child.name.value);
@@ -174,7 +176,7 @@ private:
         chain_.push_back(&subtree);
         std::optional<TreeExtent> extent = measure(subtree.tree, *definition.file, view, level + 1);
         chain_.pop_back();
-        if (extent) extent->add({.bytes = size_of(subtree.params).bytes});
+        if (extent) extent->add({.bytes = size_of(subtree.params).bytes + size_of(subtree.vars).bytes});
         return view.extents[&subtree] = extent;
     }
 
@@ -200,18 +202,37 @@ private:
         return false;
     }
 
-    TreeNode copy(const TreeNode& node, const View& view) {
-        TreeNode made{node.kind,    node.where,  {},         node.value,
-                      node.actions, node.weight, node.needs, node.file};
-        made.id = node.id;
-        for (const TreeNode& child : node.children) made.children.push_back(copy(child, view));
+    /// Gives a use of a subtree its own vars, as variables of the behaviour.
+    void add_vars(const Subtree& subtree, std::string place, TreeNode& use) {
+        if (const std::size_t count = ++uses_[place]; count > 1) place += fmt::format("#{}", count);
+        for (const model::Variable& var : subtree.vars) {
+            if (variables_.size() > compiler::max_variables) return;  // The compiler reports it.
+            model::Variable own = var;
+            own.is_of_subtree = true;
+            own.name.value = place + '.' + var.name.value;
+            for (Text& earlier : own.renamed_from) earlier.value = place + '.' + earlier.value;
+            use.arguments.push_back({var.name, {own.name.value, use.where}, var});
+            variables_.push_back(std::move(own));
+        }
+    }
+
+    /// `state` is the path of the one that has the tree.
+    TreeNode copy(const TreeNode& node, const View& view, const std::string& state) {
+        TreeNode made{
+            node.kind,         node.where,  {},        node.value,    node.actions, node.weight,
+            node.needs,        node.file,   {},        node.id,       node.finally, node.first_decides,
+            node.fall_through, node.memory, node.when, node.priority, node.patience};
+        for (const TreeNode& child : node.children) made.children.push_back(copy(child, view, state));
         if (node.kind != TreeNode::Kind::Subtree) return made;
         const View::Target& target = view.targets.at(&node);
         const Subtree& subtree = *target.subtree;
         if (subtree.abstract) note_abstract(subtree);
+        if (!subtree.vars.empty())
+            add_vars(subtree, (state.empty() ? "" : state + '.') + node.id.value_or(subtree.name).value,
+                     made);
         made.children.push_back(subtree.abstract
                                     ? TreeNode{.kind = TreeNode::Kind::Succeed, .where = node.where}
-                                    : copy(subtree.tree, *target.view));
+                                    : copy(subtree.tree, *target.view, state));
         std::unordered_map<std::string_view, const model::Argument*> given;
         for (const model::Argument& argument : node.arguments) given.emplace(argument.name.value, &argument);
         for (const model::Variable& param : subtree.params) {
@@ -229,6 +250,8 @@ private:
 
     const FileLinks& links_;
     Draft& result_;
+    std::vector<model::Variable>& variables_;
+    std::unordered_map<std::string, std::size_t> uses_;  ///< Of the subtrees with vars, by their place.
     SubtreeCatalog catalog_;
     std::map<SubtreeScope, View> views_;
     std::unordered_map<const Subtree*, std::unordered_set<std::string_view>> params_;
@@ -243,8 +266,9 @@ private:
 }  // namespace
 
 std::vector<Text> expand_subtrees(JoinedState& root, const Location& user, std::span<const Draft* const> used,
-                                  const FileLinks& links, Draft& result) {
-    return SubtreeExpander(links, user, result).run(root, used);
+                                  const FileLinks& links, Draft& result,
+                                  std::vector<model::Variable>& variables) {
+    return SubtreeExpander(links, user, result, variables).run(root, used);
 }
 
 }  // namespace formic::loader

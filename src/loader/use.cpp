@@ -62,8 +62,8 @@ public:
         JoinedState root(draft.model->root.name, draft, nullptr);
         Behavior behavior = join_file(root, draft, *draft.model);
         if (incomplete_) return std::move(result_);
-        result_.abstract_subtrees =
-            expand_subtrees(root, place_of_user(*draft.model), result_.used, result_.links, result_.draft);
+        result_.abstract_subtrees = expand_subtrees(root, place_of_user(*draft.model), result_.used,
+                                                    result_.links, result_.draft, behavior.variables);
         behavior.root = std::move(root).finish(result_.links, diagnostics());
         resolve_enumerations(behavior, result_.draft);
         result_.draft.model = std::move(behavior);

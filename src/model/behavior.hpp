@@ -75,6 +75,10 @@ struct Variable {
 
     /// Declared by one word, as in `temper: mood`. A symbol is then an enum if its text names one.
     bool short_form = false;
+    /// An entry of `resources`. It is an int param: how many can hold the resource at once.
+    bool is_resource = false;
+    /// The loader has made it for one use of a subtree that has `vars`. Its name has dots.
+    bool is_of_subtree = false;
 };
 
 /// An entry of `functions`. Unless it is abstract, it has either `value` or `actions`.
@@ -177,6 +181,7 @@ struct Argument {
     Text name;
     Text value;  ///< An expression.
     /// Set when the file is brought in. Code from the file of `parameter->name` reads `value` by this name.
+    /// If it is a var of a subtree, `value` is the name of the variable that this use has for it.
     std::optional<Variable> parameter;
 };
 
@@ -186,14 +191,21 @@ struct TreeNode {
     Kind kind = Kind::Sequence;
     Location where;
     std::vector<TreeNode> children;
-    /// What a leaf's key holds; or else the `times`, `after`, `for` or `inertia` beside the node's key.
+    /// What a leaf's key holds; or else the `times`, `after`, `for`, `inertia` or `of` beside the node's key.
     std::optional<Text> value;
-    Statements actions;                  ///< Of `Do`.
+    Statements actions;                  ///< Of `Do`, or the `do` of `WaitFor`.
     std::optional<Text> weight;          ///< Its `weight` under `Random`, or its `score` under `Best`.
     std::optional<std::uint32_t> needs;  ///< Of `Parallel`. Empty means all.
     std::optional<Text> file;            ///< The `from` of `Subtree`.
     std::vector<Argument> arguments;     ///< Its `with`.
     std::optional<Text> id;
+    Statements finally{};
+    bool first_decides = false;      ///< The `needs: first` of `Parallel`.
+    bool fall_through = false;       ///< Of `Random` and `Best`.
+    bool memory = false;             ///< Of `Sequence` and `Selector`.
+    std::optional<Text> when{};      ///< Of `WaitFor`.
+    std::optional<Text> priority{};  ///< Of `Claim`.
+    std::optional<Text> patience{};  ///< Of `Claim`.
 };
 
 /// An entry of `trees`.
@@ -202,6 +214,7 @@ struct Subtree {
     std::vector<Variable> params;
     TreeNode tree;
     bool abstract = false;  ///< Then `tree` means nothing.
+    std::vector<Variable> vars{};
 };
 
 struct State {
@@ -230,6 +243,7 @@ struct State {
     /// looked for inside this state first.
     std::vector<Text> use;
     std::vector<Argument> arguments;  ///< `with`
+    std::vector<Text> defer{};        ///< Each is `name`, `name.*` or `*`.
 };
 
 struct Behavior {
@@ -239,7 +253,7 @@ struct Behavior {
     std::vector<Text> kinds;
     std::vector<Enum> enums;
     std::vector<Function> functions;
-    std::vector<Variable> variables;  ///< Params, inputs, vars and globals, in written order.
+    std::vector<Variable> variables;  ///< Params, resources, inputs, vars and globals, in written order.
     std::vector<HostFunction> host;
     std::vector<Fuzzy> fuzzy;
     std::vector<Network> networks;

@@ -30,6 +30,7 @@ enum class Op : std::uint8_t {
     Cell,          ///< The cell `index`.
     InState,       ///< Whether `states[index]` is active.
     SecondsSince,  ///< The time since the one in clock `index`, as a float.
+    SinceReady,    ///< The time since the end of the cooldown `index`, which is negative while that runs.
     Now,           ///< Word `word` of the present `Moment`.
     EventName,
     EventSender,  ///< Its word `word`.
@@ -114,7 +115,7 @@ struct Step;
 using Code = std::vector<Step>;
 
 struct Store {
-    NodeId place;  ///< A `Variable` or `Local` node.
+    NodeId place;  ///< A `Variable`, `Local` or `Cell` node.
     NodeId value;
 };
 

@@ -12,7 +12,7 @@ constexpr std::size_t deepest_saved_node = 1024;
 
 bool are_sound(const std::vector<MemoryField>& fields) {
     return std::ranges::all_of(fields, [](const MemoryField& field) {
-        return field.kind <= MemoryField::Kind::Number && field.length >= MemoryField::computed &&
+        return field.kind <= MemoryField::Kind::Bookmark && field.length >= MemoryField::computed &&
                field.length <= longest_time;
     });
 }

@@ -23,6 +23,8 @@ struct MemoryField {
         Cooldown = 1,  ///< The same, in a column that lasts for the agent's life.
         Moment = 2,    ///< A clock with a time in the past.
         Number = 3,    ///< A cell.
+        Handle = 4,    ///< Two cells with an agent. As one number, its generation is the upper half.
+        Bookmark = 5,  ///< The number of a node's child or 0, in a column that lasts for the agent's life.
     };
     static constexpr Flicks computed = -1;  ///< In place of a length that is no plain number.
 
@@ -34,14 +36,16 @@ struct MemoryField {
     std::vector<StateIndex> targets{};  ///< With `no_state` for `pop` and `back`.
     Symbol actions{};
     Flicks length = computed;
-    std::string id{};  ///< Of its transition.
+    std::string id{};  ///< Of its transition, or of the node of a lasting field.
 
     // These are not stored.
-    std::uint32_t column = 0;  ///< Among the clocks, the cooldowns or the cells.
-    std::uint32_t most = ~0U;  ///< The largest `Number` that the interpreter can use.
+    std::uint32_t column = 0;  ///< Among the clocks, the cooldowns, the cells or the memories.
+    std::uint32_t most = ~0U;  ///< The largest `Number` or `Bookmark` that the interpreter can use.
     std::uint32_t index = 0;   ///< Among all the fields of the description.
+    std::optional<std::uint32_t> place{};  ///< Of the node of a lasting field, in its state's `tree`.
 
     [[nodiscard]] bool is_timer() const { return kind == Kind::Deadline || kind == Kind::Cooldown; }
+    [[nodiscard]] bool lasts() const { return kind == Kind::Cooldown || kind == Kind::Bookmark; }
     void fields(auto& io) { io(kind, name, text, targets, actions, length, id); }
 };
 

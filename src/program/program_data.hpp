@@ -58,6 +58,8 @@ struct Variable {
     std::optional<Stored> collection{};
     /// If it has `initial`, the hidden bool that says that an agent which has not started was given a value.
     std::optional<std::uint32_t> given{};
+    /// If it is a resource, the hidden int that counts those who hold it.
+    std::optional<std::uint32_t> holders{};
 
     [[nodiscard]] Type type() const { return initial.type(); }
     /// Of its column.
@@ -74,6 +76,9 @@ struct Variable {
 
 /// A variable that code reads from other agents. It is looked up by name in each population of the kind.
 struct Remote {
+    /// What is read of a resource that code claims, or asks for its free places.
+    enum class OfResource : std::uint8_t { None, Capacity, Holders };
+
     std::string behavior;  ///< The kind.
     std::string variable;
     Value initial;  ///< What a dead agent reads as.
@@ -81,6 +86,7 @@ struct Remote {
     std::optional<Variable::Stored> collection{};
     SharedEnumeration enumeration{};  ///< For a list or a map, of its items.
     bool is_for_scripts = false;      ///< No code reads it, so a population of the kind may lack it.
+    OfResource of_resource = OfResource::None;
 };
 
 /// A kind whose agents code senses, goes through, or tests for.
@@ -167,6 +173,9 @@ struct Effect {
     StateIndex state = no_state;  ///< Whose code it is in.
     std::vector<GivenCollection> collections{};
     std::vector<SharedEnumeration> enumerations{};  ///< Of the fields of a message or a spawn.
+    // What a `Reset` clears.
+    std::vector<std::uint32_t> cooldowns{};
+    std::vector<std::uint32_t> bookmarks{};
 
     [[nodiscard]] bool is_message() const { return info_of(kind).is_message; }
     [[nodiscard]] std::vector<Type> types() const;
@@ -228,9 +237,24 @@ struct Transition {
     std::optional<Computed> choice;
     std::vector<Route> routes;
     Code actions;
+    /// Set if it is not written anywhere, but hears the event of a `wait_for`: whether that node is waiting.
+    /// It is tested before the guard.
+    std::optional<NodeId> listening{};
 
     std::string cause;  ///< For traces: `when dist < sight`, `after 2s`, `on hit when hp > 0`.
     Location where;
+};
+
+/// What a `claim` has besides. `program/node_cells.hpp` has the meaning of its cells.
+struct Claim {
+    std::uint32_t capacity = 0;  ///< Into `ProgramData::remotes`.
+    ClockIndex since = 0;        ///< When it last began to wait.
+    Code priority;               ///< It stores to the node's cell for that.
+};
+
+struct CellValue {
+    std::uint32_t cell;
+    std::uint32_t value;
 };
 
 /// A node of a behaviour tree. Subtrees have been put in their places.
@@ -238,16 +262,27 @@ struct TreeNode {
     TreeKind kind = TreeKind::Sequence;
     std::vector<TreeIndex> children;
     std::optional<Computed> value;  ///< A condition, a number of times, or the index of the child to drive.
-    std::optional<Timer> timer;     ///< The deadline of a `Cooldown` is one of `ProgramData::cooldowns`.
-    Code code;                      ///< That of a `Task` ends with its call.
+    /// The deadline of a `Cooldown` is one of `ProgramData::cooldowns`. A `Claim` has its `patience` here.
+    std::optional<Timer> timer;
+    Code code;  ///< That of a `Task` ends with its call, and that of a `Claim` stores the owner.
     StateIndex machine = no_state;
-    std::uint32_t needs = 0;
+    std::uint32_t needs = 0;  ///< Of a `Parallel`. 0 if its first child decides.
     /// A cell that is 0 unless the node is running. There is none if it never is.
     std::optional<std::uint32_t> cell;
     /// How many cells from there on are its own. With none, it is running whenever one certain child is.
     std::uint32_t own_cells = 0;
     std::string label;  ///< What it holds, as written.
     Location where;
+    Code finally{};
+    /// Its second cell then has a bit for each child that is not to be chosen again.
+    bool falls_through = false;
+    /// With `memory`, the one of `ProgramData::memories` that has the number of the child that was halted.
+    std::optional<std::uint32_t> bookmark{};
+    std::optional<Claim> claim{};
+    std::optional<std::uint32_t> listener{};  ///< Of a `WaitFor`, into `ProgramData::transitions`.
+    /// Of a `Claim` or a `WaitFor`. While its state is active, its cells are its own, and every claim around
+    /// it is held, exactly if all these cells have their values.
+    std::vector<CellValue> path{};
 
     /// Whether its cell has the number, from 1, of the only child that is running.
     [[nodiscard]] bool numbers_child() const {
@@ -307,6 +342,13 @@ struct State {
     std::optional<std::uint32_t> memory;
     Location where;
     std::vector<std::string> renamed_from;  ///< Earlier names, or paths.
+    std::vector<std::uint32_t> deferred{};  ///< Of `ProgramData::events`, in ascending order.
+
+    /// Whether events can wait for it to be left.
+    [[nodiscard]] bool keeps_events() const { return !interruptible || !deferred.empty(); }
+    [[nodiscard]] bool defers(std::uint32_t event) const {
+        return std::binary_search(deferred.begin(), deferred.end(), event);
+    }
 };
 
 /// The two hidden ints that hold an agent's `RandomStream`. The runtime sets them at spawn.
@@ -361,7 +403,7 @@ struct ProgramData {
     std::optional<Scripting> script;
     Workspace workspace{.regions = 1};
     std::uint32_t cooldowns = 0;  ///< Clocks that last for an agent's life.
-    std::uint32_t memories = 0;
+    std::uint32_t memories = 0;   ///< For histories and bookmarks, which last for an agent's life too.
     std::uint32_t stack_limit = 64;
     std::uint32_t local_words = 0;  ///< Locals last for one `Code` or `Computed`, so each counts from 0.
     std::uint32_t narrated_local_words = 0;  ///< The same with the narrated guards.

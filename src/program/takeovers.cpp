@@ -25,6 +25,8 @@ struct BranchSearch {
         case Machine: return false;
         case Check: return success || failure;
         case Wait: return success || running;
+        case WaitFor: return running;
+        case Claim: return failure || running;
         case Do:
             if (!success) takeovers[index].push_back(&reactive);
             return success;
@@ -44,7 +46,8 @@ struct BranchSearch {
         case Timeout: return through_any(node, ways);
         case Cooldown:
         case Random:
-        case Best: return through_any(node, ways) || failure;
+        case Best:
+            return through_any(node, {success, node.falls_through ? any : failure, running}) || failure;
         case Repeat: {
             const bool used_up = node.value && success;
             return through_any(node, {running || used_up, failure, running}) || used_up;
@@ -81,7 +84,8 @@ std::vector<std::vector<const TreeNode*>> find_takeovers(const ProgramData& prog
     std::vector<std::vector<const TreeNode*>> takeovers(program.tree_nodes.size());
     for (const TreeNode& node : program.tree_nodes) {
         const bool sequence = node.kind == TreeKind::ReactiveSequence;
-        if (!sequence && node.kind != TreeKind::ReactiveSelector) continue;
+        const bool tries_others = node.kind == TreeKind::Best && node.falls_through;
+        if (!sequence && node.kind != TreeKind::ReactiveSelector && !tries_others) continue;
         const BranchSearch search{program.tree_nodes, node, takeovers};
         static_cast<void>(search.through_any(node, {sequence, !sequence, false}));
     }

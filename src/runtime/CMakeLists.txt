@@ -4,10 +4,13 @@ target_sources(formic_runtime PRIVATE
     interpret/configuration.cpp interpret/dispatcher.cpp
     interpret/evaluator.cpp interpret/interpreter.cpp interpret/patched_trees.cpp
     interpret/loops.cpp interpret/set_lister.cpp interpret/stepper.cpp
-    interpret/task_runner.cpp interpret/tree_driver.cpp link/event_kernels.cpp link/instruction_emitter.cpp
+    interpret/task_runner.cpp interpret/tree_choices.cpp interpret/tree_decorators.cpp interpret/tree_driver.cpp
+    interpret/tree_interrupts.cpp interpret/tree_leaves.cpp interpret/tree_nodes.cpp
+    link/event_kernels.cpp link/instruction_emitter.cpp
     link/kernels/compute.cpp link/kernels/kernels.cpp link/linker.cpp link/uniforms.cpp mail/broadcasts.cpp
     mail/cancellations.cpp mail/exact_mail.cpp mail/mailroom.cpp mail/pigeonholes.cpp
-    mail/post_office.cpp memory/buffer.cpp memory/split.cpp social/kind_populations.cpp social/reductions.cpp
+    mail/post_office.cpp memory/buffer.cpp memory/split.cpp
+    social/claims.cpp social/kind_populations.cpp social/reductions.cpp
     social/spatial_index.cpp social/squads.cpp world/block_scheduler.cpp world/committer.cpp world/connections.cpp
     world/collections.cpp world/host_data.cpp world/items.cpp
     world/host_functions.cpp world/host_messages.cpp world/population.cpp world/population_handles.cpp

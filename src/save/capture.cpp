@@ -115,7 +115,7 @@ void capture_kept_events(const AgentTable& table, SavedPopulation& saved) {
         table.for_each_kept_event(row, [&](const QueuedEvent& event, const Word* payload) {
             saved.kept.push_back({row,
                                   event.event_type,
-                                  static_cast<StateIndex>(event.only),
+                                  event.reach.state,
                                   event.sender,
                                   event.label,
                                   {payload, payload + table.event_types()[event.event_type].words()}});

@@ -77,7 +77,7 @@ public:
             digest_.add(std::uint64_t{storage.values<Word>(slots.squad_slot)[row]});
         }
         table_.for_each_kept_event(row, [&](const QueuedEvent& event, const Word* payload) {
-            digest_.add(std::uint64_t{event.only});
+            digest_.add(std::uint64_t{event.reach.bits()});
             digest_.add_event(table_.event_types()[event.event_type], event.sender, payload);
         });
     }

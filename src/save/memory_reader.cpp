@@ -389,13 +389,13 @@ void MemoryReader::put_back(const SavedKeptEvent& event, bool reacts) {
     if (keeps_events_[event.row] && (event.only == no_state || only != no_state)) {
         const AgentView view(table_, event.row);
         WordPool& pool = view.block().pool;
-        const WordPool::Id id = QueuedEvent::add(pool, {0, type, only, event.sender, event.label},
+        const WordPool::Id id = QueuedEvent::add(pool, {0, type, {only}, event.sender, event.label},
                                                  static_cast<std::uint32_t>(event.payload.size()));
         std::copy(event.payload.begin(), event.payload.end(), QueuedEvent::payload(pool, id));
         view.column<EventQueue>(view.slots().kept).push(pool, id);
     } else if (event.only == no_state || only != no_state) {
         released.push_back({table_.storage().agent_at(event.row),
-                            {0, type, only, event.sender, event.label},
+                            {0, type, {only}, event.sender, event.label},
                             event.payload});
     } else {
         matching_.count({.part = Change::Part::Mail,

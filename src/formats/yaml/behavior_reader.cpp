@@ -93,6 +93,10 @@ void read_with(const Node& value, State& state, Draft& draft) {
     state.arguments = read_arguments(value, draft.diagnostics);
 }
 
+void read_defer(const Node& value, State& state, Draft& draft) {
+    state.defer = read_names(value, "the name of an event", draft.diagnostics);
+}
+
 /// The keys of a state, which are also those of a behaviour's root.
 constexpr auto state_keys = std::to_array<Key<State>>({
     {"enter", read_code<&State::enter>},
@@ -110,6 +114,7 @@ constexpr auto state_keys = std::to_array<Key<State>>({
     {"restores", read_history<&State::restores>},
     {"final", read_final},
     {"interruptible", read_flag<&State::interruptible>},
+    {"defer", read_defer},
     {"recursive", read_flag<&State::recursive>},
     {"use", read_use},
     {"with", read_with},
@@ -161,6 +166,11 @@ void read_variables(const Node& value, Behavior& behavior, Draft& draft) {
         declare(entry, read_variable(entry, Section, behavior.enums, draft.diagnostics), behavior.variables,
                 draft);
     }
+}
+
+void read_resources(const Node& value, Behavior& behavior, Draft& draft) {
+    for (const Entry& entry : read_section(value, "resources, each as 'name: capacity'", draft))
+        declare(entry, read_resource(entry, draft.diagnostics), behavior.variables, draft);
 }
 
 void read_host(const Node& value, Behavior& behavior, Draft& draft) {
@@ -238,6 +248,7 @@ constexpr auto behavior_keys = std::to_array<Key<Behavior>>({
     {"inputs", read_variables<Role::Input>},
     {"vars", read_variables<Role::Var>},
     {"globals", read_variables<Role::Global>},
+    {"resources", read_resources},
     {"functions", read_functions},
     {"host", read_host},
     {"fuzzy", read_fuzzy_systems},

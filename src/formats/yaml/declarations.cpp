@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -239,6 +240,27 @@ std::optional<model::Variable> read_field(const Entry& entry, std::span<const mo
 
 std::optional<model::Variable> read_subtree_param(const Entry& entry, Diagnostics& diagnostics) {
     return read_either_form(entry, Role::Param, subtree_param_keys, {}, diagnostics);
+}
+
+std::optional<model::Variable> read_resource(const Entry& entry, Diagnostics& diagnostics) {
+    constexpr std::array<std::string_view, 2> keys{"capacity", "renamed_from"};
+    model::Variable resource{
+        .name = entry.key, .role = Role::Param, .type = {Type::Int}, .min = 0, .is_resource = true};
+    const Node* capacity = &entry.value;
+    if (entry.value.kind == Node::Kind::Map) {
+        if (!check_keys(entry.value, keys, "a resource", diagnostics)) return std::nullopt;
+        if (const Node* names = entry.value.find("renamed_from"))
+            resource.renamed_from = read_names(*names, "an earlier name", diagnostics);
+        capacity = entry.value.find("capacity");
+    }
+    if (capacity == nullptr) {
+        diagnostics.error(entry.key.where, "a resource needs a 'capacity': how many can hold it at once");
+        return std::nullopt;
+    }
+    const auto count = read_whole_number(*capacity, 0, std::numeric_limits<std::int32_t>::max(), diagnostics);
+    if (!count) return std::nullopt;
+    resource.initial = static_cast<std::int32_t>(*count);
+    return resource;
 }
 
 bool has_earlier_names(const Entry& entry) {

@@ -17,6 +17,9 @@ namespace formic::formats {
 std::string spell(const model::TypeName& type);
 /// The key under which a behaviour declares data of this role.
 std::string_view section_of(Role role);
+inline std::string_view section_of(const model::Variable& variable) {
+    return variable.is_resource ? "resources" : section_of(variable.role);
+}
 /// The key that holds the types of the arguments.
 std::string_view key_of(model::HostFunction::Kind kind);
 
@@ -33,6 +36,7 @@ std::optional<model::Variable> read_variable(const Entry& entry, Role role,
 std::optional<model::Variable> read_field(const Entry& entry, std::span<const model::Enum> enums,
                                           Diagnostics& diagnostics);
 std::optional<model::Variable> read_subtree_param(const Entry& entry, Diagnostics& diagnostics);
+std::optional<model::Variable> read_resource(const Entry& entry, Diagnostics& diagnostics);
 std::optional<model::HostFunction> read_host_function(const Entry& entry, Diagnostics& diagnostics);
 
 /// Whether an entry under an event is its `renamed_from`, and not a field of that name with a type or a

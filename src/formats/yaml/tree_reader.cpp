@@ -37,6 +37,12 @@ std::vector<NodeSetting> all_settings() {
                                      {"from", "'subtree'", Kind::Subtree},
                                      {"weight", "the key of a child of 'random'", Kind::Random},
                                      {"score", "the key of a child of 'best'", Kind::Best},
+                                     {"fall_through", "'best' or 'random'", Kind::Best},
+                                     {"memory", "'sequence' or 'selector'", Kind::Sequence},
+                                     {"priority", "'claim'", Kind::Claim},
+                                     {"patience", "'claim'", Kind::Claim},
+                                     {"when", "'wait_for'", Kind::WaitFor},
+                                     {"finally", "the key of any node", Kind::Task},
                                      {"id", "the key of any node", Kind::Wait}});
     return settings;
 }
@@ -117,6 +123,8 @@ private:
         const Entry* head = nullptr;
         for (const Entry& entry : map.entries) {
             if (!tree_kind_called(entry.key.value)) continue;
+            if (entry.key.value == "do" && map.find("wait_for") != nullptr)
+                continue;  // It is a setting there.
             if (head != nullptr) {
                 refuse_pair(*head, entry);
                 return nullptr;
@@ -162,8 +170,10 @@ private:
             return true;
         case Holds::Text:
             what = key.value == NodeValue::Name ? "a name" : "an expression";
+            if (key.value == NodeValue::Event) what = "the name of an event";
             if (content.kind != Node::Kind::Scalar) break;
-            node.value = read_expression(content, diagnostics_);
+            node.value = key.value == NodeValue::Event ? read_text(content, what, diagnostics_)
+                                                       : read_expression(content, diagnostics_);
             return true;
         }
         report_expected(content, fmt::format("{} under '{}', as in {}", what, key.name, key.example),
@@ -188,6 +198,28 @@ private:
             node.weight = read_expression(entry.value, diagnostics_);
         } else if (name == "id") {
             node.id = read_text(entry.value, "a name", diagnostics_);
+        } else if (name == "finally") {
+            node.finally = read_statements(entry.value, diagnostics_);
+        } else {
+            return read_setting_of_kind(entry, node);
+        }
+        return true;
+    }
+
+    bool read_setting_of_kind(const Entry& entry, TreeNode& node) {
+        const std::string& name = entry.key.value;
+        if (name == "fall_through" && (node.kind == Kind::Best || node.kind == Kind::Random)) {
+            read_flag<&TreeNode::fall_through>(entry.value, node, draft_);
+        } else if (name == "memory" && (node.kind == Kind::Sequence || node.kind == Kind::Selector)) {
+            read_flag<&TreeNode::memory>(entry.value, node, draft_);
+        } else if (name == "priority" && node.kind == Kind::Claim) {
+            node.priority = read_expression(entry.value, diagnostics_);
+        } else if (name == "patience" && node.kind == Kind::Claim) {
+            node.patience = read_expression(entry.value, diagnostics_);
+        } else if (name == "when" && node.kind == Kind::WaitFor) {
+            node.when = read_expression(entry.value, diagnostics_);
+        } else if (name == "do" && node.kind == Kind::WaitFor) {
+            node.actions = read_statements(entry.value, diagnostics_);
         } else if (name == "needs" && node.kind == Kind::Parallel) {
             read_needs(entry.value, node);
         } else if (name == "from" && node.kind == Kind::Subtree) {
@@ -204,8 +236,11 @@ private:
     void read_needs(const Node& value, TreeNode& node) {
         if (value.text.value == "any") {
             node.needs = 1;
+        } else if (value.text.value == "first") {
+            node.first_decides = true;
         } else if (!is_number(value.text.value)) {
-            if (value.text.value != "all") report_expected(value, "all, any or a number", diagnostics_);
+            if (value.text.value != "all")
+                report_expected(value, "all, any, first or a number", diagnostics_);
         } else if (!node.children.empty()) {
             if (const auto count = read_whole_number(value, 1, node.children.size(), diagnostics_))
                 node.needs = static_cast<std::uint32_t>(*count);
@@ -268,12 +303,20 @@ void read_params(const Node& value, model::Subtree& subtree, Draft& draft) {
         declare(entry, read_subtree_param(entry, draft.diagnostics), subtree.params, draft);
 }
 
+void read_vars(const Node& value, model::Subtree& subtree, Draft& draft) {
+    for (const Entry& entry : read_section(value, "vars, each as 'name: value'", draft))
+        declare(entry, read_variable(entry, Role::Var, {}, draft.diagnostics), subtree.vars, draft);
+}
+
 void read_body(const Node& value, model::Subtree& subtree, Draft& draft) {
     subtree.tree = TreeReader(draft).read(value);
 }
 
-constexpr auto subtree_keys = std::to_array<Key<model::Subtree>>(
-    {{"params", read_params}, {"tree", read_body}, {"abstract", read_flag<&model::Subtree::abstract>}});
+constexpr auto subtree_keys =
+    std::to_array<Key<model::Subtree>>({{"params", read_params},
+                                        {"vars", read_vars},
+                                        {"tree", read_body},
+                                        {"abstract", read_flag<&model::Subtree::abstract>}});
 
 model::Subtree read_subtree(const Entry& named, Draft& draft) {
     model::Subtree subtree{.name = named.key, .tree = {.kind = Kind::Succeed, .where = named.key.where}};
@@ -287,8 +330,8 @@ model::Subtree read_subtree(const Entry& named, Draft& draft) {
     for (const Entry& entry : value.entries) {
         if (read_key(entry, subtree_keys, subtree, draft)) continue;
         if (tree_kind_called(entry.key.value)) {
-            draft.diagnostics.error(entry.key.where,
-                                    "a subtree with 'params' or 'abstract' has its node under 'tree'");
+            draft.diagnostics.error(
+                entry.key.where, "a subtree with 'params', 'vars' or 'abstract' has its node under 'tree'");
         } else {
             refuse_key(entry, fmt::format("the subtree '{}'", named.key.value), draft, subtree_keys);
         }

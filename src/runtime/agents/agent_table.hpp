@@ -66,7 +66,7 @@ public:
     [[nodiscard]] std::uint16_t& outgoing(std::uint32_t row) const {
         return storage_.values<std::uint16_t>(outgoing_.value_or(0))[row];
     }
-    /// Calls `visit(event, payload)` for each event that waits for the agent's uninterruptible state.
+    /// Calls `visit(event, payload)` for each event that waits for one of the agent's states to be left.
     template <class Visit>
     void for_each_kept_event(std::uint32_t row, const Visit& visit) const {
         if (!storage_.has(storage_.slots().kept)) return;

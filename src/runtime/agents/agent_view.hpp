@@ -27,14 +27,25 @@ public:
     [[nodiscard]] StackFrame frame() const { return {*owner_, block().pool[frame_]}; }
 
     [[nodiscard]] std::int64_t get(const MemoryField& field) const {
-        if (field.kind == MemoryField::Kind::Number) return cell(field.column);
-        if (is_suspended() && field.kind != MemoryField::Kind::Cooldown) return frame().clock(field.column);
+        using enum MemoryField::Kind;
+        if (field.kind == Number) return cell(field.column);
+        if (field.kind == Bookmark) return memory(field.column);
+        if (field.kind == Handle)
+            return static_cast<std::int64_t>(std::uint64_t{cell(field.column + 1)} << 32U |
+                                             cell(field.column));
+        if (is_suspended() && field.kind != Cooldown) return frame().clock(field.column);
         return time(field);
     }
     void set(const MemoryField& field, std::int64_t value) const {
-        if (field.kind == MemoryField::Kind::Number) {
+        using enum MemoryField::Kind;
+        if (field.kind == Number) {
             cell(field.column) = static_cast<Word>(value);
-        } else if (is_suspended() && field.kind != MemoryField::Kind::Cooldown) {
+        } else if (field.kind == Bookmark) {
+            memory(field.column) = static_cast<StateIndex>(value);
+        } else if (field.kind == Handle) {
+            cell(field.column) = static_cast<Word>(value);
+            cell(field.column + 1) = static_cast<Word>(static_cast<std::uint64_t>(value) >> 32U);
+        } else if (is_suspended() && field.kind != Cooldown) {
             frame().set_clock(field.column, value);
         } else {
             time(field) = value;

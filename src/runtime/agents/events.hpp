@@ -75,13 +75,26 @@ struct Message {
     std::uint64_t serial = 0;
 };
 
+/// Which states may take an event that waits for an agent, and what it waits for.
+struct Reach {
+    StateIndex state = no_state;  ///< The one that may take it, or `no_state` for any.
+    bool is_region = false;       ///< `state` heads a region, and those inside it may take the event too.
+    /// It is kept until a state in its reach that defers it is left, and not for an uninterruptible one.
+    bool is_deferred = false;
+
+    [[nodiscard]] Word bits() const {
+        return Word{state} | (is_region ? 1U << 16U : 0U) | (is_deferred ? 1U << 17U : 0U);
+    }
+};
+
 /// An event for one agent, in its block's pool. The payload follows.
 struct QueuedEvent {
     WordPool::Id next;
     EventTypeId event_type;
-    Word only;  ///< The one state that may take it, or `no_state` for any.
+    Reach reach;
     Agent sender;
-    /// Set if its own agent sent it, and can cancel it. A request of a script has the asking state here.
+    /// Set if its own agent sent it, and can cancel it. A request of a script has the asking state here,
+    /// and a deferred event that has been released has the domain of the transition that released it.
     Symbol label;
 
     static constexpr std::uint32_t header_words = 6;

@@ -23,8 +23,7 @@ Storage::Storage(const ProgramData& program, std::uint32_t population, Allocator
     set_widths(slots_.grouped, slots_.cells, sizeof(Row));
     set_widths(slots_.cells, slots_.memories, sizeof(Word));
     set_widths(slots_.memories, slots_.kept, sizeof(StateIndex));
-    if (!std::all_of(program.states.begin(), program.states.end(),
-                     [](const State& state) { return state.interruptible; }))
+    if (std::ranges::any_of(program.states, &State::keeps_events))
         columns_[slots_.kept].width = sizeof(EventQueue);
     if (!program.members.empty()) set_widths(slots_.squad, slots_.user_value, sizeof(Word));
     if (std::any_of(program.nodes.begin(), program.nodes.end(),

@@ -57,7 +57,7 @@ struct ColumnSlots {
     Slot grouped;       ///< For each region, each block's rows in the order of those state groups.
     Slot cells;
     Slot memories;
-    Slot kept;  ///< The events that wait for an uninterruptible state, if there is one.
+    Slot kept;  ///< The events that wait for a state to be left, if there is one that keeps them.
     Slot holds;
     Slot dt;  ///< There is a column only once agents differ in it.
     // There are these two if its agents can be members, or if its code reads them.

@@ -72,9 +72,13 @@ void Configuration::wind_up(StateIndex index, StateIndex domain, Rows rows, Leav
     if (exits && !program_.states[index].interruptible) {
         for (const Row row : rows) evaluator_.mailroom().release_kept(row);
     }
+    if (exits && states_[index].deferral != nullptr) {
+        for (const Row row : rows) evaluator_.mailroom().release_deferred(row, index, domain);
+    }
     if (states_[index].tree == nullptr) return;
     if (exits && !evaluator_.block().finished_steps.empty()) forget_finished_steps(evaluator_, index, rows);
     show_inside_left(index, rows);
+    if (how == Leaving::Abandon) return trees_.abandon(*states_[index].tree, rows);
     trees_.interrupt(*states_[index].tree, exits ? detail::TaskPhase::Halt : detail::TaskPhase::Suspend,
                      rows);
 }
@@ -346,11 +350,13 @@ void Configuration::halt_tasks_inside(StateIndex outer, const AgentView& view) {
 
 // Uninterruptible states.
 
-bool Configuration::holds_up(StateIndex outer, StateIndex but, Row row) const {
+bool Configuration::holds_up(StateIndex outer, StateIndex source, Row row) const {
     bool found = false;
     for_each_region(program_.states[outer], [&](std::uint32_t region) {
-        const StateIndex innermost = evaluator_.region(region)[row];
-        found = found || (innermost != but && !program_.states[innermost].interruptible);
+        // The states that lie around `source` end the search, as `outer` does.
+        for (StateIndex index = evaluator_.region(region)[row];
+             !found && index > outer && !program_.contains(index, source); index = states_[index].parent)
+            found = !program_.states[index].interruptible;
     });
     return found;
 }
@@ -365,6 +371,7 @@ std::uint32_t Configuration::stack_depth(StateIndex owner, Row row) const {
 void Configuration::push(StateIndex owner, Rows rows) {
     const State& state = program_.states[owner];
     WordPool& pool = evaluator_.block().pool;
+    if (evaluator_.environment().linked.has_claimed_machines) park_claimed_machines(owner, rows);
     for (const Row row : rows) {
         const WordPool::Id id = pool.add(StackFrame::size(state));
         const StackFrame frame(state, pool[id]);
@@ -379,6 +386,15 @@ void Configuration::push(StateIndex owner, Rows rows) {
             frame.set_clock(clock, shifted(clocks(clock)[row], -evaluator_.now()));
     }
     leave_inside(owner, owner, rows, Leaving::Suspend);
+}
+
+// A `pop` would resume them before their claims are granted again.
+void Configuration::park_claimed_machines(StateIndex owner, Rows rows) {
+    for (const Row& row : rows) {
+        for_each_inside(owner, owner, view_of(row), [&](StateIndex index) {
+            if (states_[index].tree != nullptr) trees_.park_machines(*states_[index].tree, {&row, 1});
+        });
+    }
 }
 
 void Configuration::pop(StateIndex owner, Rows rows) {

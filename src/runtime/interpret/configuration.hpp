@@ -74,8 +74,8 @@ public:
     [[nodiscard]] Ending ending_of(StateIndex index, Row row) const;
     /// Where `back` leads among the children of `parent`.
     [[nodiscard]] StateIndex previous_child(StateIndex parent, Row row) const;
-    /// Whether a state inside `outer` other than `but` is active and uninterruptible.
-    [[nodiscard]] bool holds_up(StateIndex outer, StateIndex but, Row row) const;
+    /// Whether a state inside `outer` that `source` is not in is active and uninterruptible.
+    [[nodiscard]] bool holds_up(StateIndex outer, StateIndex source, Row row) const;
 
 private:
     void leave_region(StateIndex region_state, StateIndex outer, StateIndex domain, Rows rows, Leaving how);
@@ -102,6 +102,7 @@ private:
                  const Reach& reach, const FillIn& fill_in);
     void start_new_timers(StateIndex index, Rows rows);
     void exit_frames(StateIndex owner, StateIndex domain, Rows rows, Leaving how);
+    void park_claimed_machines(StateIndex owner, Rows rows);
     void restore(StateIndex owner, Rows rows, bool resuming);
 
     void raise_endings(StateIndex final_state, Rows rows);

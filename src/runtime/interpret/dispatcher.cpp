@@ -69,7 +69,7 @@ void Dispatcher::run_to_completion(Rows rows) {
 void Dispatcher::take_step(RowList& rows) {
     const Arena::Scope scope(evaluator_.arena());
     const bool immediates = linked_.has_immediates;
-    if (immediates) offer(immediate_key, no_state, rows);
+    if (immediates) offer(immediate_key, {}, rows);
     Row* const opened = evaluator_.arena().take<Row>(rows.rows().size());
     std::size_t count = 0;
     rows.keep_if([&](Row row) {
@@ -85,23 +85,35 @@ void Dispatcher::handle_open_events(Rows rows) {
     const Mailroom& mailroom = evaluator_.mailroom();
     split_by(
         evaluator_.arena(), rows,
-        [&](Row row) { return mailroom.event(row).only << 16U | mailroom.key(row); },
+        [&](Row row) { return Word{mailroom.event(row).reach.state} << 16U | mailroom.key(row); },
         [&](std::uint32_t both, Rows part) {
-            offer(static_cast<EventKey>(both), static_cast<StateIndex>(both >> 16U), part);
+            const auto key = static_cast<EventKey>(both);
+            const auto state = static_cast<StateIndex>(both >> 16U);
+            if (state == no_state) return offer(key, {}, part);
+            split_by(
+                evaluator_.arena(), part, [&](Row row) { return mailroom.event(row).reach.is_region; },
+                [&](bool is_region, Rows alike) {
+                    offer(key, {state, is_region}, alike);
+                });
         });
 }
 
-void Dispatcher::offer(EventKey key, StateIndex only, Rows rows) {
+void Dispatcher::offer(EventKey key, Reach reach, Rows rows) {
     const Arena::Scope scope(evaluator_.arena());
     choices_.clear();
     choices_.push_back({});
     for (const Row row : rows) chosen_[row] = 0;
-    if (only == no_state) {
+    outermost_ = std::max(reach.state, root_state);
+    if (reach.state == no_state) {
         choose_in_region(root_state, key, rows);
     } else {
         const Rows active =
-            evaluator_.filter(rows, [&](Row row) { return configuration_.is_active(only, row); });
-        ask(only, key, false, ask(only, key, true, active));
+            evaluator_.filter(rows, [&](Row row) { return configuration_.is_active(reach.state, row); });
+        if (reach.is_region) {
+            choose_in_region(reach.state, key, active);
+        } else {
+            ask(reach.state, key, false, ask(reach.state, key, true, active));
+        }
     }
     if (choices_.size() == 1) return;
     split_by(
@@ -140,13 +152,17 @@ Rows Dispatcher::ask_forced(StateIndex head, StateIndex state, EventKey key, Row
 }
 
 void Dispatcher::ask_outward(StateIndex leaf, EventKey key, Rows rows) {
-    for (StateIndex index = leaf; index != no_state && !rows.empty(); index = linked_.states[index].parent) {
+    for (StateIndex index = leaf; index >= outermost_ && !rows.empty();
+         index = linked_.states[index].parent) {
         const LinkedState& state = linked_.states[index];
         if (state.parallel) {
             std::uint8_t* const asked = marks(state.region);
             rows = evaluator_.filter(rows, [&](Row row) { return std::exchange(asked[row], 1) == 0; });
         }
         if (!state.handlers.empty()) rows = ask(index, key, false, rows);
+        if (state.deferral != nullptr && key >= first_event_key &&
+            evaluator_.environment().program.states[index].defers(key - first_event_key))
+            return choose(*state.deferral, rows);
     }
 }
 
@@ -181,8 +197,7 @@ Rows Dispatcher::take_in_passing(const LinkedTransition& transition, Rows rows) 
     bool any_answered = false;
     {
         const Arena::Scope scope(evaluator_.arena());
-        const Mailroom& mailroom = evaluator_.mailroom();
-        const Rows fresh = evaluator_.filter(rows, [&](Row row) { return !mailroom.is_released(row); });
+        const Rows fresh = evaluator_.filter(rows, [&](Row row) { return is_news_to(transition, row); });
         if (fresh.empty()) return rows;
         stepper_.for_each_route(transition, fresh, [&](const LinkedRoute& route, Rows enabled) {
             if (steps_ >= most_settling_steps) {
@@ -198,6 +213,20 @@ Rows Dispatcher::take_in_passing(const LinkedTransition& transition, Rows rows) 
     }
     if (!any_answered) return rows;
     return evaluator_.filter(rows, [&](Row row) { return std::exchange(answered[row], 0) == 0; });
+}
+
+// A deferred event has not come to the states that were entered since, nor out to those around the one that
+// deferred it. Forced handlers were asked first, and another region may have passed it out of a parallel
+// state.
+bool Dispatcher::is_news_to(const LinkedTransition& transition, Row row) const {
+    const Mailroom& mailroom = evaluator_.mailroom();
+    if (!mailroom.is_released(row)) return true;
+    if (!mailroom.event(row).reach.is_deferred) return false;
+    const auto domain = static_cast<StateIndex>(mailroom.event(row).label.id);
+    const ProgramData& program = evaluator_.environment().program;
+    if (!program.contains(transition.state, domain))
+        return domain == no_state || program.contains(domain, transition.state);
+    return !transition.force && linked_.states[transition.state].region == linked_.states[domain].region;
 }
 
 void Dispatcher::choose(const LinkedRoute& route, Rows rows) {
@@ -223,10 +252,61 @@ void Dispatcher::take_choice(std::uint32_t choice, Rows rows) {
     const std::size_t most = evaluator_.slots().region_count();  // Each chooses one route at most.
     Move* const end = evaluator_.arena().take<Move>(most) + most;
     Move* first = end;
-    for (; choice != 0; choice = choices_[choice].earlier) *--first = {choices_[choice].route};
-    const std::span<Move> moves = without_conflicts({first, end});
-    if (steps_ >= most_settling_steps) rows = within_step_limit(*moves[0].route->transition, rows);
-    if (!rows.empty()) stepper_.take(moves, rows);
+    const std::span deferrals(evaluator_.arena().take<Move>(linked_.defers ? most : 0),
+                              linked_.defers ? most : 0);
+    std::size_t deferring = 0;
+    for (; choice != 0; choice = choices_[choice].earlier) {
+        const LinkedRoute* const route = choices_[choice].route;
+        (route->defers ? deferrals[deferring++] : *--first) = {route};
+    }
+    // Like a handler, a state that defers the event hides it from those around it.
+    const auto is_hidden = [&](const Move& move) {
+        const LinkedTransition& outer = *move.route->transition;
+        return !outer.force && std::ranges::any_of(deferrals.first(deferring), [&](const Move& deferral) {
+            return evaluator_.environment().program.contains(outer.state, deferral.route->transition->state);
+        });
+    };
+    const std::span<Move> moves =
+        without_conflicts({first, deferring > 0 ? std::remove_if(first, end, is_hidden) : end});
+    if (steps_ >= most_settling_steps && !moves.empty())
+        rows = within_step_limit(*moves[0].route->transition, rows);
+    const bool is_deferred = deferring > 0 && defer(deferrals.first(deferring), moves, rows);
+    if (!rows.empty() && !moves.empty()) stepper_.take(moves, rows, is_deferred);
+}
+
+bool Dispatcher::defer(std::span<const Move> deferrals, std::span<const Move> moves, Rows rows) {
+    Mailroom& mailroom = evaluator_.mailroom();
+    if (moves.empty()) {
+        for (const Row row : rows) {
+            const Reach reach = mailroom.event(row).reach;
+            mailroom.keep(row, {reach.state, reach.is_region, true});
+        }
+        return true;
+    }
+    // Others take the event now, so it is kept for the regions of the states that defer it, and for no
+    // others.
+    const ProgramData& program = evaluator_.environment().program;
+    bool is_kept = false;
+    for (const Move& deferral : deferrals) {
+        StateIndex head = deferral.route->transition->state;
+        while (head != root_state && !linked_.states[linked_.states[head].parent].parallel)
+            head = linked_.states[head].parent;
+        const auto takes_its_place = [&](const Move& move) {
+            return program.contains(head, move.route->transition->state) ||
+                   program.contains(move.route->domain, head);
+        };
+        const auto lies_around = [&](const Move& other) {
+            return &other != &deferral && program.contains(other.route->transition->state, head) &&
+                   std::ranges::none_of(moves, [&](const Move& move) {
+                       return program.contains(other.route->transition->state, move.route->transition->state);
+                   });
+        };
+        if (std::ranges::any_of(moves, takes_its_place) || std::ranges::any_of(deferrals, lies_around))
+            continue;
+        for (const Row row : rows) mailroom.keep(row, {head, true, true});
+        is_kept = true;
+    }
+    return is_kept;
 }
 
 bool Dispatcher::may_take_step(Row row) const {
@@ -243,14 +323,16 @@ Rows Dispatcher::within_step_limit(const LinkedTransition& transition, Rows rows
 }
 
 std::span<Move> Dispatcher::without_conflicts(std::span<Move> moves) const {
-    if (moves.size() == 1) return moves;
+    if (moves.size() <= 1) return moves;
     const auto contains = [&](StateIndex outer, StateIndex inner) {
         return outer <= inner && inner < linked_.states[outer].end;
     };
     // An uninterruptible state must not lose its own way out to a transition that would only wait for it.
     const auto rank = [&](const LinkedTransition& transition) {
-        const bool interruptible = evaluator_.environment().program.states[transition.state].interruptible;
-        return transition.force ? 2 : static_cast<int>(!interruptible);
+        std::size_t uninterruptible = 0;
+        for (StateIndex index = transition.state; index > root_state; index = linked_.states[index].parent)
+            uninterruptible += evaluator_.environment().program.states[index].interruptible ? 0 : 1;
+        return transition.force ? max_states : uninterruptible;
     };
     auto end = moves.begin();
     for (const Move move : moves) {

@@ -44,7 +44,7 @@ private:
     void take_step(RowList& rows);
     void handle_open_events(Rows rows);
     /// Chooses transitions for the key and takes them. `chosen_` then tells which rows had any.
-    void offer(EventKey key, StateIndex only, Rows rows);
+    void offer(EventKey key, Reach reach, Rows rows);
     void choose_in_region(StateIndex head, EventKey key, Rows rows);
     /// Those for which a state with a tree is a leaf just now.
     Rows without_machines(StateIndex state, Rows rows);
@@ -54,8 +54,12 @@ private:
     Rows ask(StateIndex state, EventKey key, bool forced, Rows rows);
     /// Takes a transition with `continue` at once. Gives the rows for which the search goes on.
     Rows take_in_passing(const LinkedTransition& transition, Rows rows);
+    /// Whether a transition with `continue` has not been asked about the row's event before.
+    [[nodiscard]] bool is_news_to(const LinkedTransition& transition, Row row) const;
     void choose(const LinkedRoute& route, Rows rows);
     void take_choice(std::uint32_t choice, Rows rows);
+    /// Keeps the event for the states that have deferred it. Gives whether any has.
+    bool defer(std::span<const Move> deferrals, std::span<const Move> moves, Rows rows);
     [[nodiscard]] bool may_take_step(Row row) const;
     /// Faults the rows that have taken too many steps to take this transition, and gives the others.
     Rows within_step_limit(const LinkedTransition& transition, Rows rows);
@@ -74,8 +78,9 @@ private:
     Buffer<Choice> choices_;        ///< The first stands for no routes.
     Buffer<std::uint32_t> chosen_;  ///< By row.
     Buffer<std::uint8_t> marks_;
-    Buffer<std::uint32_t> backlogs_;  ///< By row, as the settling began. Empty if no event can be kept.
-    std::uint32_t steps_ = 0;         ///< Of the present settling.
+    Buffer<std::uint32_t> backlogs_;     ///< By row, as the settling began. Empty if no event can be kept.
+    StateIndex outermost_ = root_state;  ///< Of the states that the present event is offered to.
+    std::uint32_t steps_ = 0;            ///< Of the present settling.
 };
 
 }  // namespace formic::runtime

@@ -165,6 +165,7 @@ void Evaluator::perform(const LinkedPost& post, Selection& rows) {
     const Effect& effect = environment_.program.effects[post.effect];
     const Rows listed = list(rows);
     if (effect.kind == Effect::Kind::Show) return show(post, listed);
+    if (effect.kind == Effect::Kind::Reset) return reset(effect, listed);
     void* const* const arrays = pack(post.arguments, listed);
     for (std::size_t i = 0; i < listed.size(); ++i) {
         const Row row = listed[i];
@@ -198,6 +199,11 @@ void Evaluator::perform(const LinkedPost& post, Selection& rows) {
     }
 }
 
+void Evaluator::reset(const Effect& effect, Rows rows) const {
+    for (const std::uint32_t cooldown : effect.cooldowns) fill(slots_.cooldowns + cooldown, rows, Flicks{0});
+    for (const std::uint32_t bookmark : effect.bookmarks) fill(slots_.memories + bookmark, rows, no_state);
+}
+
 void Evaluator::show(const LinkedPost& post, Rows rows) {
     const Field& part = environment_.program.effects[post.effect].event.fields[0];
     for (Observer* const watcher : watchers_)
@@ -207,7 +213,7 @@ void Evaluator::show(const LinkedPost& post, Rows rows) {
 Word* Evaluator::raise(Row row, EventTypeId event_type, StateIndex only, StateIndex state,
                        const Location& where) {
     Word* const payload =
-        mailroom_.raise(row, {.event_type = event_type, .only = only, .sender = agent(row)});
+        mailroom_.raise(row, {.event_type = event_type, .reach = {only}, .sender = agent(row)});
     if (payload == nullptr) fault(row, FaultKind::TooManyRaised, state, where);
     return payload;
 }

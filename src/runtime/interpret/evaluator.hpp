@@ -186,6 +186,7 @@ private:
     [[nodiscard]] std::byte* local_collection(std::uint32_t index, Row row) const {
         return local_collections_[index] + std::size_t{row} * environment_.program.local_collections[index];
     }
+    void reset(const Effect& effect, Rows rows) const;
     void show(const LinkedPost& post, Rows rows);
     void call_hook(const LinkedCall& call, Rows rows);
     /// Room for the results of a call, and then their way into its locals.

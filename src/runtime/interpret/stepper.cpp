@@ -48,10 +48,11 @@ void Stepper::take(const LinkedRoute& route, Rows rows) {
     enter(move, rows);
 }
 
-void Stepper::decide(std::span<Move> moves, std::size_t next, const Waiting* waiting, Rows rows) {
+void Stepper::decide(std::span<Move> moves, std::size_t next, Keeping keeping, Rows rows) {
     while (next < moves.size() && is_certain(*moves[next].route)) ++next;
     if (next == moves.size()) {
-        if (waiting != nullptr) keep_event(waiting, !moves.empty(), rows);
+        if (keeping.waiting != nullptr)
+            keep_event(keeping.waiting, keeping.is_shared || !moves.empty(), rows);
         return perform(moves, rows);
     }
     const LinkedRoute& route = *moves[next].route;
@@ -68,11 +69,11 @@ void Stepper::decide(std::span<Move> moves, std::size_t next, const Waiting* wai
                 const std::span others(evaluator_.arena().take<Move>(moves.size()), moves.size() - 1);
                 std::remove_copy_if(moves.begin(), moves.end(), others.begin(),
                                     [&](const Move& move) { return move.route == &route; });
-                const Waiting more{&transition, waiting};
-                decide(others, next, &more, part);
+                const Waiting more{&transition, keeping.waiting};
+                decide(others, next, {&more, keeping.is_shared}, part);
             } else {
                 moves[next] = {&route, static_cast<StateIndex>(found), found == restart};
-                decide(moves, next + 1, waiting, part);
+                decide(moves, next + 1, keeping, part);
             }
         });
 }
@@ -108,7 +109,11 @@ void Stepper::refuse(const LinkedTransition& transition, FaultKind kind, Row row
 void Stepper::keep_event(const Waiting* waiting, bool taken, Rows rows) {
     if (waiting->next != nullptr) keep_event(waiting->next, taken, rows);
     if (waiting->next != nullptr && !taken) return;  // One copy serves them all.
-    for (const Row row : rows) evaluator_.mailroom().keep(row, taken ? waiting->transition->state : no_state);
+    Mailroom& mailroom = evaluator_.mailroom();
+    for (const Row row : rows) {
+        const Reach reach = mailroom.event(row).reach;
+        mailroom.keep(row, taken ? Reach{waiting->transition->state} : Reach{reach.state, reach.is_region});
+    }
 }
 
 void Stepper::perform(std::span<Move> moves, Rows rows) {

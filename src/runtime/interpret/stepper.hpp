@@ -42,7 +42,10 @@ public:
     void refuse(const LinkedTransition& transition, FaultKind kind, Row row);
 
     /// Takes routes that do not conflict, in one step. For rows in which one is held up, the event is kept.
-    void take(std::span<Move> moves, Rows rows) { decide(moves, 0, nullptr, rows); }
+    /// It `is_shared` if some other region has deferred it.
+    void take(std::span<Move> moves, Rows rows, bool is_shared = false) {
+        decide(moves, 0, {nullptr, is_shared}, rows);
+    }
     void take(const LinkedRoute& route, Rows rows);
 
     /// By row, the depth down to which the region's states have been neither exited nor entered since
@@ -78,6 +81,11 @@ private:
         const LinkedTransition* transition;
         const Waiting* next;
     };
+    /// What becomes of the event that is being handled.
+    struct Keeping {
+        const Waiting* waiting;
+        bool is_shared;
+    };
 
     [[nodiscard]] StateIndex owner(const LinkedTransition& transition, Row row) const {
         return transition.source->requested
@@ -85,7 +93,7 @@ private:
                    : transition.state;
     }
     void note_taken(const LinkedRoute& route, Rows rows);
-    void decide(std::span<Move> moves, std::size_t next, const Waiting* waiting, Rows rows);
+    void decide(std::span<Move> moves, std::size_t next, Keeping keeping, Rows rows);
     [[nodiscard]] std::uint32_t verdict(const LinkedRoute& route, Row row) const;
     void keep_event(const Waiting* waiting, bool taken, Rows rows);
     void perform(std::span<Move> moves, Rows rows);

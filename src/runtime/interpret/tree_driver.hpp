@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/interpret/stepper.hpp"
+#include "runtime/interpret/tree_nodes.hpp"
 
 namespace formic::runtime {
 
@@ -11,8 +11,8 @@ public:
         : evaluator_(evaluator),
           configuration_(configuration),
           stepper_(stepper),
-          passed_(evaluator.environment().allocator),
-          moved_(evaluator.environment().allocator) {}
+          marks_{Buffer<std::uint8_t>(evaluator.environment().allocator),
+                 Buffer<std::uint8_t>(evaluator.environment().allocator)} {}
 
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
 
@@ -20,19 +20,20 @@ public:
     Rows drive_tree(StateIndex state, Rows rows);
     /// Halts, suspends or resumes what is running of the node. The rows may be any of its state's.
     void interrupt(const LinkedTreeNode& node, detail::TaskPhase phase, Rows rows);
+    /// Halts it, and runs no `finally`.
+    void abandon(const LinkedTreeNode& node, Rows rows) { nodes().abandon(node, rows); }
+    /// Exits the machines that run below claims, for a state that is about to be suspended.
+    void park_machines(const LinkedTreeNode& node, Rows rows) { nodes().park_machines(node, rows); }
     /// Halts the tasks below the node for an agent that has faulted. The nodes keep their places.
     void halt_tasks(const LinkedTreeNode& node, const AgentView& view);
 
 private:
-    class Nodes;
+    TreeNodes nodes() { return {evaluator_, configuration_, stepper_, nullptr}; }
 
     Evaluator& evaluator_;
     Configuration& configuration_;
     Stepper& stepper_;
-    // By row, and 0 between uses.
-    Buffer<std::uint8_t> passed_;  ///< Whether it has passed a check.
-    Buffer<std::uint8_t> moved_;   ///< Whether a machine of its has been entered or exited.
-    bool any_moved_ = false;
+    TreeMarks marks_;
 };
 
 }  // namespace formic::runtime

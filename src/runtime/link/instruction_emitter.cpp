@@ -260,9 +260,10 @@ Operand InstructionEmitter::emit_node(NodeId id) {
         cost = vector_cost();
     } else if (reads_event(node.op)) {
         instruction.kernel = event_kernel_for(node.op);
-    } else if (node.op == Op::SecondsSince) {
+    } else if (node.op == Op::SecondsSince || node.op == Op::SinceReady) {
+        const Slot first = node.op == Op::SinceReady ? columns.cooldowns : columns.clocks;
         instruction.kernel = access_.seconds_since;
-        instruction.a = Operand::column(columns.clocks + node.index);
+        instruction.a = Operand::column(first + node.index);
         cost += one_by_one_cost;
     } else {
         const std::uint32_t count = operand_count(node.op);

@@ -101,6 +101,8 @@ struct LinkedTreeNode {
     TreeKind kind = TreeKind::Sequence;
     bool can_run = false;
     bool has_own_cell = false;
+    bool has_finally = false;
+    bool has_claimed_machine = false;  ///< It is a machine below a claim, or has one below it.
     Slot cell = 0;
     std::span<const LinkedTreeNode> children;
     LinkedCode code;  ///< All of a `Do`, and what comes before a test or a call.
@@ -110,6 +112,8 @@ struct LinkedTreeNode {
     const LinkedCall* call = nullptr;
     /// The reactive nodes that halt a later child before this `Do` runs.
     std::span<const TreeNode* const> overtakes;
+    LinkedCode finally;
+    LinkedCode priority;  ///< Of a `Claim`.
 };
 
 struct LinkedTransition;
@@ -121,7 +125,8 @@ struct LinkedRoute {
     StateIndex domain = no_state;
     bool keeps_stack = false;
     bool recursive = false;
-    bool may_wait = false;     ///< It could exit an uninterruptible state that is not its source.
+    bool may_wait = false;     ///< It could exit an uninterruptible state that its source is not in.
+    bool defers = false;       ///< It is no transition, but its state's choice to keep the event.
     std::uint32_t number = 0;  ///< Routes are counted in the order of the program's transitions.
 };
 
@@ -173,7 +178,8 @@ struct alignas(cache_line) LinkedState {
     const LinkedTreeNode* tree = nullptr;
     LinkedCode suspend;
     LinkedCode resume;
-    std::span<const Handler> handlers;  ///< By key, then in written order.
+    std::span<const Handler> handlers;      ///< By key, then in written order.
+    const LinkedRoute* deferral = nullptr;  ///< If it has `defer`.
 
     [[nodiscard]] std::span<const Handler> handlers_of(EventKey key) const;
 };
@@ -223,6 +229,8 @@ struct LinkedProgram {
     bool has_forced_handlers = false;
     bool can_finish = false;
     bool awaits_endings = false;
+    bool defers = false;
+    bool has_claimed_machines = false;
     /// Each `every` that has no target, in written order.
     std::vector<const LinkedTransition*> staying_beats;
 };

@@ -50,7 +50,7 @@ public:
                            .ends_region = program_.is_leaf(index) || state.parallel,
                            .plain = !state.stack && !state.memory && !state.previous &&
                                     !program_.states[state.parent].previous && state.ending == Ending::None &&
-                                    state.interruptible && !state.tree,
+                                    !state.keeps_events() && !state.tree,
                            .depth = depth,
                            .state_group = state.state_group,
                            .enter = link(state.enter),
@@ -60,7 +60,10 @@ public:
                            .suspend = link(state.suspend),
                            .resume = link(state.resume)};
         if (state.entered) linked.entered = target_.columns.clocks + *state.entered;
-        if (state.tree) linked.tree = keep(link(program_.tree_nodes[*state.tree]));
+        if (state.tree) linked.tree = keep(link(program_.tree_nodes[*state.tree], false));
+        if (!state.deferred.empty())
+            linked.deferral =
+                keep(LinkedRoute{.transition = keep(LinkedTransition{.state = index}), .defers = true});
         const std::vector<const Routine*> first_tests = link_transitions(state, linked);
         linked.awaits_ending = state.endings.has_value();
         const StateGroup& source = program_.state_groups[state.state_group];
@@ -118,8 +121,10 @@ private:
             if (!transition.gates.empty()) transition.gates = transition.gates.subspan(1);
             if (transition.timer != nullptr) timers.push_back(transition.timer);
         }
-        std::stable_sort(handlers.begin(), handlers.end(),
-                         [](const Handler& a, const Handler& b) { return a.key < b.key; });
+        // No transition of the state hides an event from its tree.
+        std::ranges::stable_sort(handlers, {}, [](const Handler& handler) {
+            return std::pair(handler.key, !handler.transition->source->listening);
+        });
         linked.conditions = keep_all(conditions);
         linked.timers = keep_all(timers);
         linked.handlers = keep_all(handlers);
@@ -143,6 +148,7 @@ private:
         linked->routes = keep_all(routes);
 
         std::vector<const Routine*> gates;
+        if (source.listening) gates = tests(*source.listening);
         const auto add_timer = [&](const Timer& timer, Slot first_clock) {
             gates.push_back(routine(
                 [&](InstructionEmitter& emitter) { emitter.test_deadline(first_clock + timer.deadline); }));
@@ -172,9 +178,10 @@ private:
         return linked;
     }
 
-    [[nodiscard]] bool has_uninterruptible(StateIndex outer, StateIndex but) const {
+    /// Whether there is one inside `outer` that `source` is not in.
+    [[nodiscard]] bool has_uninterruptible(StateIndex outer, StateIndex source) const {
         auto next = std::upper_bound(uninterruptible_.begin(), uninterruptible_.end(), outer);
-        if (next != uninterruptible_.end() && *next == but) ++next;
+        while (next != uninterruptible_.end() && program_.contains(*next, source)) ++next;
         return next != uninterruptible_.end() && program_.contains(outer, *next);
     }
 
@@ -260,13 +267,22 @@ private:
         return keep(LinkedValue{link(computed.prelude), packed({Type::Int}, {&computed.value, 1})});
     }
 
-    LinkedTreeNode link(const TreeNode& node) {
-        LinkedTreeNode linked{&node, node.kind, node.cell.has_value(), node.own_cells > 0,
-                              target_.columns.cells + node.cell.value_or(0)};
+    LinkedTreeNode link(const TreeNode& node, bool is_claimed) {
+        LinkedTreeNode linked{.source = &node,
+                              .kind = node.kind,
+                              .can_run = node.cell.has_value(),
+                              .has_own_cell = node.own_cells > 0,
+                              .has_finally = !node.finally.empty(),
+                              .cell = target_.columns.cells + node.cell.value_or(0)};
         std::vector<LinkedTreeNode> children;
         children.reserve(node.children.size());
-        for (const TreeIndex child : node.children) children.push_back(link(program_.tree_nodes[child]));
+        for (const TreeIndex child : node.children)
+            children.push_back(link(program_.tree_nodes[child], is_claimed || node.claim));
         linked.children = keep_all(children);
+        linked.has_claimed_machine = (is_claimed && node.kind == TreeKind::Machine) ||
+                                     std::ranges::any_of(children, &LinkedTreeNode::has_claimed_machine);
+        linked.finally = link(node.finally);
+        if (node.claim) linked.priority = link(node.claim->priority);
         linked.code = link(node.code);
         linked.overtakes = keep_all(takeovers_[&node - program_.tree_nodes.data()]);
         const TreeKindInfo::Meaning meaning = info_of(node.kind).value;
@@ -398,6 +414,9 @@ LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage,
         has_immediates = has_immediates || state_group.has_immediates;
         can_finish = can_finish || (ends && state.parent == root_state);
         reacts = reacts || ends || !state.handlers.empty();
+        defers = defers || state.deferral != nullptr;
+        has_claimed_machines =
+            has_claimed_machines || (state.tree != nullptr && state.tree->has_claimed_machine);
         awaits_endings = awaits_endings || state.awaits_ending;
         for (const LinkedTransition* condition : state.conditions) {
             if (condition->trigger == Trigger::Every && !condition->has_target())

@@ -84,7 +84,7 @@ void Mailroom::cancel_messages(Row row, Symbol label) {
 
 void Mailroom::withdraw_endings(Row row, StateIndex state, HeldEndings& endings) {
     const auto withdraw = [&](const QueuedEvent& event) {
-        const bool wanted = event.only == state && event.event_type <= EventTypes::failed;
+        const bool wanted = event.reach.state == state && event.event_type <= EventTypes::failed;
         if (wanted) endings.add(event.event_type);
         return wanted;
     };
@@ -120,11 +120,12 @@ bool Mailroom::open_waiting(Row row) {
     return true;
 }
 
-void Mailroom::keep(Row row, StateIndex only) {
+void Mailroom::keep(Row row, Reach reach) {
     if (!has_room_to_keep(row)) drop_oldest_kept(row, key(row));
     const WordPool::Id original = desks_[row].event;
     QueuedEvent header = queued(original);
-    if (only != no_state) header.only = only;
+    if (header.reach.is_deferred) header.label = {};
+    header.reach = reach;
     WordPool& pool = block_->pool;
     const WordPool::Id copy = QueuedEvent::add(pool, header, payload_words(original));
     std::copy_n(QueuedEvent::payload(pool, original), payload_words(original),
@@ -168,11 +169,31 @@ void Mailroom::release(Row row, const QueuedEvent& header, std::span<const Word>
     ++waiting_;
 }
 
+template <class Wanted>
+void Mailroom::release_if(Row row, const Wanted& wanted) {
+    EventQueue released;
+    for (EventQueue all = std::exchange(kept(row), {}); all.size > 0;) {
+        const WordPool::Id id = all.pop(block_->pool);
+        (wanted(queued(id)) ? released : kept(row)).push(block_->pool, id);
+    }
+    waiting_ += released.size;
+    if (kept_in_block_) *kept_in_block_ -= released.size;
+    desks_[row].released.take_ahead(block_->pool, released);
+}
+
 void Mailroom::release_kept(Row row) {
-    if (kept(row).size == 0) return;
-    waiting_ += kept(row).size;
-    if (kept_in_block_) *kept_in_block_ -= kept(row).size;
-    desks_[row].released.take_ahead(block_->pool, kept(row));
+    release_if(row, [](const QueuedEvent& event) { return !event.reach.is_deferred; });
+}
+
+void Mailroom::release_deferred(Row row, StateIndex state, StateIndex domain) {
+    const ProgramData& program = table_.program();
+    release_if(row, [&](QueuedEvent& event) {
+        const bool is_released =
+            event.reach.is_deferred && program.contains(std::max(event.reach.state, root_state), state) &&
+            program.states[state].defers(table_.key_of(event.event_type) - first_event_key);
+        if (is_released) event.label.id = domain;
+        return is_released;
+    });
 }
 
 void Mailroom::forget_kept(Row row) {

@@ -75,11 +75,14 @@ public:
 
     /// Keeps a copy of the row's event for later. Where there is no room, an older one of its kind is
     /// dropped.
-    void keep(Row row, StateIndex only);
+    void keep(Row row, Reach reach);
     [[nodiscard]] bool can_keep() const { return storage_.has(storage_.slots().kept); }
     /// How many of the row's events are kept or released. The behaviour must be one that can keep them.
     [[nodiscard]] std::uint32_t backlog(Row row) const { return kept(row).size + desks_[row].released.size; }
+    /// For an uninterruptible state that is exited.
     void release_kept(Row row);
+    /// For a state that defers events, and is exited by a transition with this domain.
+    void release_deferred(Row row, StateIndex state, StateIndex domain);
     /// Adds an event behind those that are released.
     void release(Row row, const QueuedEvent& header, std::span<const Word> payload);
     void forget_kept(Row row);
@@ -129,6 +132,9 @@ private:
     /// Gives how many it discarded.
     template <class Unwanted>
     std::uint32_t discard_if(EventQueue& queue, const Unwanted& unwanted);
+    /// They go ahead of those that were released before.
+    template <class Wanted>
+    void release_if(Row row, const Wanted& wanted);
     bool open_first(Row row, EventQueue& queue) {
         if (queue.size == 0) return false;
         if (desks_[row].event != 0) discard(desks_[row].event);

@@ -155,7 +155,7 @@ void Committer::empty_outbox(PopulationRunner& runner, Block& block) {
             const bool has_stopped = static_cast<Undelivered>(entry[5]) == Undelivered::Stopped;
             world_.post_office.note_dropped(
                 entry[2], {entry[3], entry[4]}, agent,
-                has_stopped ? receiver_has_stopped : "too many events wait for an uninterruptible state");
+                has_stopped ? receiver_has_stopped : "too many events wait for a state to be left");
         } else {
             carry_out({runner, agent, runner.program().effects[effect], runner.connection(effect),
                        runner.table().event_type_of(effect), entry + 2,
@@ -231,6 +231,7 @@ void Committer::carry_out(const Request& request) {
     case Effect::Kind::Join: return join(request);
     case Effect::Kind::Leave: return world_.squads.leave({request.values[0], request.values[1]});
     case Effect::Kind::Show:
+    case Effect::Kind::Reset:
     case Effect::Kind::Raise: return;  // These never leave their block.
     }
 }

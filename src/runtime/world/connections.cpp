@@ -68,6 +68,13 @@ void check_sensing(const AskedKind& kind, AgentTable& sensed, Diagnostics& diagn
                                               program.name, name_of(*kind.position)));
 }
 
+/// `variable` is the owner's of that name.
+std::uint32_t column_read(const Remote& remote, const ProgramData& owner, std::uint32_t variable) {
+    return remote.of_resource == Remote::OfResource::Holders
+               ? owner.variables[variable].holders.value_or(variable)
+               : variable;
+}
+
 /// Whether an effect can concern agents of this behaviour.
 bool reaches(const Effect& effect, const ProgramData& other) {
     if (effect.kind == Effect::Kind::Spawn) return effect.behavior == other.name;
@@ -114,7 +121,12 @@ void check_references(const ProgramData& user, AgentTable& other, Diagnostics& d
                                               remote.collection ? &remote.collection->shape : nullptr,
                                               remote.where, diagnostics);
         if (!variable) continue;
-        add_failure(other.variables().make_public(*variable), diagnostics);
+        if (remote.of_resource != Remote::OfResource::None && !program.variables[*variable].holders) {
+            diagnostics.error(remote.where, fmt::format("the '{}' in this world has no resource called '{}'",
+                                                        program.name, remote.variable));
+            continue;
+        }
+        add_failure(other.variables().make_public(column_read(remote, program, *variable)), diagnostics);
         if (remote.is_for_scripts) continue;
         const Variable& read = program.variables[*variable];
         check_enums(keys_of(read), keys_of(remote), remote.variable, program, remote.where, diagnostics);
@@ -138,7 +150,7 @@ void connect(PopulationRunner& user, PopulationRunner& other) {
         const Remote& remote = program.remotes[index];
         if (!other.program().is_a(remote.behavior)) continue;
         if (const auto variable = variables.find(remote.variable))
-            user.connect_remote(index, other, *variable);
+            user.connect_remote(index, other, column_read(remote, other.program(), *variable));
     }
     for (std::uint32_t index = 0; index < program.kinds_asked.size(); ++index) {
         if (other.program().is_a(program.kinds_asked[index].behavior)) user.connect_kind(index, other);

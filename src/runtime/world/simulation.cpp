@@ -53,6 +53,7 @@ Result<PopulationRunner&> Simulation::add(const Program& program) {
     }
     handles.attach(runner->table());
     list(runner->table());
+    claims_.connect(agents_.tables());
     change_layout();
     for (const auto& observer : observers_) observer->world_replaced();
     return runner;
@@ -123,6 +124,7 @@ Status Simulation::bind(PopulationRunner& runner, std::string_view name, const B
 void Simulation::swap_populations(PopulationSet& set, std::uint64_t next_serial) {
     std::swap(populations_, set);
     for (const auto& runner : runners()) list(runner->table());
+    claims_.connect(agents_.tables());
     for (const auto& earlier : set.runners) {
         const AgentTable* const later = agents_.find(earlier->program().name);
         if (later != nullptr && &earlier->program() == &later->program()) continue;
@@ -270,10 +272,12 @@ void Simulation::advance() {
     if (std::exchange(context_.has_fresh_deaths, false)) {
         for (const AgentTable* const table : agents_.tables()) table->variables().forget_dead_keys(context_);
     }
+    claims_.settle(context_);  // For what the host has changed since the last commit.
     for (const auto& runner : runners()) runner->begin_tick(dt_flicks_);
     post_office_.deliver();
     scheduler_.tick(runners(), observers_, clears_denormals(context_.now - dt_flicks_, context_.now));
     committer_.run();
+    claims_.settle(context_);
     context_.ticking = false;
     context_.dt = 0;
 }

@@ -7,6 +7,7 @@
 
 #include "base/platform/float_mode.hpp"
 #include "runtime/agents/globals.hpp"
+#include "runtime/social/claims.hpp"
 #include "runtime/world/block_scheduler.hpp"
 #include "runtime/world/committer.hpp"
 #include "runtime/world/game_allocator.hpp"
@@ -151,6 +152,7 @@ private:
     AgentDirectory agents_;
     PostOffice post_office_{agents_, event_types_, context_, pending_.dropped, allocator_};
     Squads squads_{agents_, post_office_, context_, event_types_, allocator_};
+    Claims claims_{allocator_};
     Committer committer_{
         {populations_.runners, agents_, post_office_, squads_, event_types_, symbols_, context_, pending_},
         allocator_};

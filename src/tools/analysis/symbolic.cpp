@@ -149,6 +149,7 @@ Term Symbolic::read(const Node& node, Occasion occasion, const Memory& memory) {
     case Op::Constant: return terms_.constant(node.index);
     case Op::Variable:
     case Op::Local:
+    case Op::SinceReady:
     case Op::SecondsSince: return load({node.op, node.index, node.word}, memory);
     case Op::Dt: return assumptions_.steady ? terms_.number(short_tick) : named("dt", 0.0F, Source::Time, 0);
     case Op::SelfRow: return named("self", Agent{0, 1}, Source::Entangled, 0);

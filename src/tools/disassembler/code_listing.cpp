@@ -22,7 +22,8 @@ using runtime::Op;
 // clang-format off
 constexpr auto op_names = std::to_array<std::string_view>({
     "constant", "variable", "local", "dt", "self.row", "self.generation", "leader", "slot_from_one",
-    "member_count", "cell", "in_state", "seconds_since", "now", "event.name", "event.sender", "event",
+    "member_count", "cell", "in_state", "seconds_since", "since_ready", "now", "event.name", "event.sender",
+    "event",
     "negate", "abs", "sqrt", "floor", "ceil", "round", "sin", "cos", "exp", "log", "to_int", "to_float", "not",
     "add", "subtract", "multiply", "divide", "remainder", "min", "max", "atan2", "pow",
     "less", "less_equal", "equal", "not_equal",
@@ -227,6 +228,7 @@ private:
         case Op::EventSender: return spell_word(name, Type::Agent, node.word);
         case Op::InState:
             return fmt::format("{}({})", name, listing_.state(static_cast<runtime::StateIndex>(node.index)));
+        case Op::SinceReady: return fmt::format("{}(cooldown{})", name, node.index);
         case Op::SecondsSince: return fmt::format("{}(clock{})", name, node.index);
         default: return name;
         }

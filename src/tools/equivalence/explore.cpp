@@ -56,7 +56,7 @@ Key configuration_of(const runtime::AgentTable& table, std::uint32_t row) {
         if (++kept > most_kept_in_a_state) return;
         const bool is_message =
             event.event_type > runtime::EventTypes::failed && static_cast<std::int32_t>(*payload) > 0;
-        key += {event.event_type, event.only, is_message ? U'1' : U'0'};
+        key += {event.event_type, event.reach.bits(), is_message ? U'1' : U'0'};
     });
     return key;
 }

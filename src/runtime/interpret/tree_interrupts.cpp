@@ -1,0 +1,120 @@
+// Halting, suspending and resuming the nodes that are running.
+#include <algorithm>
+
+#include "program/node_cells.hpp"
+#include "runtime/interpret/tree_nodes.hpp"
+
+namespace formic::runtime {
+
+template <class Visit>
+void TreeNodes::for_each_runner(const LinkedTreeNode& node, Rows rows, const Visit& visit) {
+    if (!node.source->numbers_child()) {
+        for (const LinkedTreeNode& child : node.children) visit(child, rows);
+        return;
+    }
+    const Word* const cells = cell(node);
+    split_by(
+        evaluator_.arena(), rows, [&](Row row) { return cells[row]; },
+        [&](Word number, Rows part) { visit(node.children[number - 1], part); });
+}
+
+void TreeNodes::interrupt(const LinkedTreeNode& node, TaskPhase phase, Rows rows) {
+    if (!node.can_run || rows.empty()) return;
+    const Arena::Scope scope(evaluator_.arena());
+    rows = running(node, rows);
+    if (rows.empty()) return;
+    const bool halts = phase == TaskPhase::Halt;
+    if (halts && node.source->bookmark) {
+        for (const Row row : rows) bookmarks(node)[row] = static_cast<StateIndex>(cell(node)[row]);
+    }
+    interrupt_inside(node, phase, rows);
+    if (halts && runs_finally_) evaluator_.run(node.finally, rows);
+}
+
+void TreeNodes::abandon(const LinkedTreeNode& node, Rows rows) {
+    runs_finally_ = false;
+    interrupt(node, TaskPhase::Halt, rows);
+}
+
+void TreeNodes::halt_inside(const LinkedTreeNode& node, Rows rows) {
+    if (!node.can_run || rows.empty()) return;
+    const Arena::Scope scope(evaluator_.arena());
+    interrupt_inside(node, TaskPhase::Halt, running(node, rows));
+}
+
+void TreeNodes::interrupt_inside(const LinkedTreeNode& node, TaskPhase phase, Rows rows) {
+    if (node.kind == TreeKind::Claim && phase != TaskPhase::Halt) return interrupt_claim(node, phase, rows);
+    for_each_runner(node, rows,
+                    [&](const LinkedTreeNode& child, Rows part) { interrupt(child, phase, part); });
+    if (node.kind == TreeKind::Task) tasks_.call(node, phase, rows);
+    if (frozen_since_ != nullptr && info_of(node.kind).value == TreeKindInfo::Meaning::Timer) {
+        Flicks* const deadlines = evaluator_.column<Flicks>(node.timer->deadline);
+        for (const Row row : rows)
+            deadlines[row] = shifted(deadlines[row], evaluator_.now() - frozen_since_[row]);
+    }
+    if (phase != TaskPhase::Halt) return;
+    if (node.kind == TreeKind::Task) tasks_.end(node, rows);
+    if (node.kind == TreeKind::Machine) {
+        // When the tree's state is left, its machines have been exited already.
+        const StateIndex machine = node.source->machine;
+        move_machine(machine, false, evaluator_.filter(rows, [&](Row row) {
+            return configuration_.is_active(machine, row);
+        }));
+    }
+    clear_cells(node, rows);
+}
+
+// A claim that is resumed has lost its resource, so its child stays suspended until that is granted again.
+void TreeNodes::interrupt_claim(const LinkedTreeNode& node, TaskPhase phase, Rows rows) {
+    const Word* const phases = cell(node);
+    const Rows awake = evaluator_.filter(rows, [&](Row row) {
+        return phases[row] == claim_phase::holding || phases[row] == claim_phase::revoked;
+    });
+    if (phase == TaskPhase::Suspend) return interrupt(node.children[0], phase, awake);
+    for (const Row row : awake)
+        waiting_since(node)[row] = frozen_since_ != nullptr ? frozen_since_[row] : evaluator_.now();
+    evaluator_.fill(node.cell, rows, claim_phase::waiting);
+}
+
+void TreeNodes::thaw(const LinkedTreeNode& claim, Rows rows) {
+    frozen_since_ = waiting_since(claim);
+    interrupt(claim.children[0], TaskPhase::Resume, rows);
+    frozen_since_ = nullptr;
+}
+
+void TreeNodes::park_machines(const LinkedTreeNode& node, Rows rows) {
+    if (!node.has_claimed_machine || rows.empty()) return;
+    const Arena::Scope scope(evaluator_.arena());
+    rows = running(node, rows);
+    for_each_runner(node, rows, [&](const LinkedTreeNode& child, Rows part) { park_machines(child, part); });
+    if (node.kind != TreeKind::Machine) return;
+    Word* const phases = cell(node);
+    rows = evaluator_.filter(rows, [&](Row row) { return phases[row] == machine_phase::active; });
+    for (const Row row : rows)
+        phases[row] =
+            machine_phase::parked + static_cast<Word>(configuration_.ending_of(node.source->machine, row));
+    move_machine(node.source->machine, false, rows);
+}
+
+// Of a reactive sequence or selector, no earlier child is running any more.
+void TreeNodes::halt_rival(const Challenger& child, Rows rows) {
+    const Arena::Scope scope(evaluator_.arena());
+    const LinkedTreeNode& node = child.reactive;
+    const Word* const cells = cell(node);
+    const Word own = node.has_own_cell ? child.number : 0;
+    const bool has_order = child.has_acted == nullptr;
+    halt_inside(node, evaluator_.filter(
+                          rows, [&](Row row) { return has_order ? cells[row] > own : cells[row] != own; }));
+}
+
+void TreeNodes::take_over(const LinkedTreeNode& leaf, Rows rows) {
+    for (const Challenger* child = challenger_; child != nullptr && !rows.empty(); child = child->outer) {
+        if (leaf.kind == TreeKind::Do && std::ranges::count(leaf.overtakes, child->reactive.source) == 0)
+            continue;
+        halt_rival(*child, rows);
+        if (child->has_acted == nullptr) continue;
+        for (const Row row : rows) child->has_acted[row] = 1;
+    }
+}
+
+}  // namespace formic::runtime
