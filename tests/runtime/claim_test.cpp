@@ -23,7 +23,7 @@ vars: {biting: false, failures: 0, few: "list<int, 1>"}
 events: {stun: , wake: , quit: , break: }
 on:
   quit: away
-  break: {do: "few[3] = 1"}
+  break: {do: "few[0] = 1"}
 states:
   hunt:
     tree: {claim: [do: biting = true, )yaml" +
@@ -142,10 +142,10 @@ TEST(Claims, FailWhenTheirPatienceEnds) {
 TEST(Claims, StayWithAPausedHolderAndPassOverAPausedWaiter) {
     Pack pack(3);
     pack.ticks(2);
-    *pack.wolves->pause(pack.agents[0]);
-    *pack.wolves->pause(pack.agents[1]);
+    *pack.wolves->set_paused(pack.agents[0], true);
+    *pack.wolves->set_paused(pack.agents[1], true);
     EXPECT_EQ(pack.ticks(3), ",,,");
-    *pack.wolves->resume(pack.agents[0]);
+    *pack.wolves->set_paused(pack.agents[0], false);
     EXPECT_EQ(pack.ticks(3), "0,,2,");
 }
 

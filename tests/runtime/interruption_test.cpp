@@ -47,7 +47,7 @@ TEST(Finally, OfASubtreeComesBeforeThatOfItsUse) {
 
 TEST(Finally, DoesNotRunForAnAgentThatIsDespawnedWhileFaulted) {
     Journal journal("vars: {few: \"list<int, 1>\"}\n" +
-                    with_tree("{sequence: [do: 'few[2] = 1', wait: 1s], finally: note('f')}"));
+                    with_tree("{sequence: [do: 'few[0] = 1', wait: 1s], finally: note('f')}"));
     EXPECT_FALSE(journal.world.tick(0.25));
     *journal.population.despawn(journal.agent);
     EXPECT_EQ(journal.take(), "");
