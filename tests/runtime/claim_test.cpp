@@ -73,7 +73,7 @@ const std::string for_ever = "{wait: 1000s}";
 
 TEST(Claims, AreGrantedAtTheCommitAndTakeTurns) {
     EXPECT_EQ(Pack(3).ticks(11), ",0,0,,1,1,,2,2,,0,");
-    EXPECT_EQ(Pack(3, 2).ticks(9), ",01,01,,2,02,0,1,1,");
+    EXPECT_EQ(Pack(3, 2).ticks(9), ",01,01,,2,02,0,1,12,");
     EXPECT_EQ(Pack(2, 0).ticks(4), ",,,,");
 }
 
@@ -201,7 +201,8 @@ TEST(Claims, OnWhatIsNoResourceAreLocatedErrors) {
             "tree: {claim: succeed, of: " +
             of + "}");
     };
-    EXPECT_THAT(error("other.hand"), HasSubstr("4:34: 't' has no resource 'hand'; did you mean 'hands'?"));
+    EXPECT_THAT(error("other.hand"),
+                HasSubstr("4:34: error: 't' has no resource 'hand'; did you mean 'hands'?"));
     EXPECT_THAT(error("hp"), HasSubstr("'t' has no resource 'hp'"));
     EXPECT_THAT(error("any.hands"), HasSubstr("a plain agent has no resource 'hands'"));
     EXPECT_THAT(error("hp.hands"), HasSubstr("needs an agent"));

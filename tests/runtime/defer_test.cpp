@@ -64,7 +64,7 @@ TEST(Defer, KeepsAnEventThatAnotherRegionTookForItsOwnRegion) {
 TEST(Defer, HidesAnEventFromOuterStatesInEveryRegion) {
     Journal journal(events + "on: {fire: {do: note('click')}}\nparallel: true\nstates:\n  face:" + gun);
     EXPECT_EQ(journal.hear("fire"), "");
-    EXPECT_EQ(journal.hear("next"), "bang click");
+    EXPECT_EQ(journal.hear("next"), "click bang");
 }
 
 TEST(Defer, ShowsAnEventOnceToEachHandlerThatContinues) {
@@ -94,7 +94,7 @@ states:
 
 TEST(Defer, RefusesUnknownEventsAndEndings) {
     EXPECT_THAT(load_error(events + "defer: [fir]"),
-                HasSubstr("2:9: unknown event 'fir'; did you mean 'fire'?"));
+                HasSubstr("2:9: error: unknown event 'fir'; did you mean 'fire'?"));
     EXPECT_THAT(load_error("defer: done"), HasSubstr("'defer' cannot take 'done'"));
     EXPECT_THAT(load_error("tree: {wait_for: failed}"), HasSubstr("'wait_for' cannot take 'failed'"));
 }

@@ -203,7 +203,7 @@ tree:
 TEST(Cooldowns, ThatCannotBeFoundAreLocatedErrors) {
     const std::string slam = "{id: slam, cooldown: succeed, for: 1s}";
     EXPECT_THAT(load_error("enter: reset slum\ntree: " + slam),
-                HasSubstr("1:14: no node or transition has the id 'slum'; did you mean 'slam'?"));
+                HasSubstr("1:14: error: no node or transition has the id 'slum'; did you mean 'slam'?"));
     EXPECT_THAT(load_error("enter: reset nap\ntree: {id: nap, wait: 1s}"),
                 HasSubstr("'nap' has nothing to reset"));
     EXPECT_THAT(load_error("tree: {id: nap, check: ready(nap)}"), HasSubstr("'nap' has no cooldown"));
