@@ -80,6 +80,7 @@ void ExpressionCompiler::start_task(const Text& text) {
 
 Checked ExpressionCompiler::call(const Expression& call, Use use) {
     if (call.name == "if") return choice(call, use);
+    if (unit_.inlining.is_in_curve()) return call_builtin(call, find_builtin(call.name), use);
     if (const auto function = unit_.declarations.function(call.name)) {
         const model::HostFunction& declared = unit_.behavior.host[*function];
         if (declared.result || declared.kind == model::HostFunction::Kind::Query)

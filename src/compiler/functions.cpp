@@ -39,6 +39,7 @@ bool reads_argument(const Expression& expression, const ArgumentIndex& arguments
 }  // namespace
 
 bool ExpressionCompiler::has_effects(const model::Function& function) const {
+    if (function.curve) return false;
     Inlining& inlining = unit_.inlining;
     // Until it is known, which ends a circle.
     const auto [known, is_new] = inlining.has_effects.try_emplace(&function, true);
@@ -56,7 +57,7 @@ bool ExpressionCompiler::has_effects(const model::Function& function) const {
 Checked ExpressionCompiler::call_function(const Expression& call, const model::Function& function,
                                           bool is_statement) {
     Inlining& inlining = unit_.inlining;
-    if (member_) return refuse_among_members(call);
+    if (member_ && !function.curve) return refuse_among_members(call);
     if (call.operands.size() != function.params.size())
         return wrong_count(call, count_of_arguments(function.params.size()));
     std::vector<Checked> arguments;

@@ -235,6 +235,7 @@ Checked ExpressionCompiler::choice(const Expression& call, Use use) {
 }
 
 bool ExpressionCompiler::has_effects(const Expression& expression) const {
+    if (unit_.inlining.is_in_curve()) return false;
     // An argument may hide a call.
     if (expression.kind == Expression::Kind::Name)
         return (site_.subtree != nullptr || unit_.arguments.is_computed(expression.name)) &&

@@ -26,6 +26,9 @@ struct Inlining {
     std::size_t depth =
         0;  ///< How many expressions and blocks lie around the present one, through calls too.
     bool is_trial = false;  ///< Functions are compiled with no caller, only to be checked.
+
+    /// The code of a curve means the built-in functions, whatever the behaviour declares.
+    [[nodiscard]] bool is_in_curve() const { return !open.empty() && open.back()->curve; }
 };
 
 /// What all the code of one behaviour shares while it is compiled.

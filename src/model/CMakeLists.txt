@@ -1,1 +1,1 @@
-target_sources(formic PRIVATE soundness.cpp type_name.cpp)
+target_sources(formic PRIVATE curve.cpp soundness.cpp type_name.cpp)

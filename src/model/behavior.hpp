@@ -81,7 +81,9 @@ struct Variable {
     bool is_of_subtree = false;
 };
 
-/// An entry of `functions`. Unless it is abstract, it has either `value` or `actions`.
+struct Curve;
+
+/// An entry of `functions` or `curves`. Unless it is abstract, it has either `value` or `actions`.
 struct Function {
     struct Parameter {
         Text name;
@@ -94,6 +96,7 @@ struct Function {
     std::optional<Text> value;
     Statements actions;  ///< `do`
     bool abstract = false;
+    std::shared_ptr<const Curve> curve{};  ///< If it is one. All the rest but its name is made from that.
 };
 
 struct HostFunction {

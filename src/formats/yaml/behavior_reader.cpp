@@ -10,6 +10,7 @@
 #include "compiler/declarations.hpp"
 #include "formats/fuzzy/fuzzy.hpp"
 #include "formats/neural/declaration.hpp"
+#include "formats/yaml/curves.hpp"
 #include "formats/yaml/declarations.hpp"
 #include "formats/yaml/keys.hpp"
 #include "program/program_data.hpp"
@@ -250,6 +251,7 @@ constexpr auto behavior_keys = std::to_array<Key<Behavior>>({
     {"globals", read_variables<Role::Global>},
     {"resources", read_resources},
     {"functions", read_functions},
+    {"curves", read_curves},
     {"host", read_host},
     {"fuzzy", read_fuzzy_systems},
     {"networks", read_networks},

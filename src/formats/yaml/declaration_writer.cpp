@@ -7,6 +7,7 @@
 #include "formats/fuzzy/fuzzy.hpp"
 #include "formats/neural/declaration.hpp"
 #include "formats/reading.hpp"
+#include "formats/yaml/curves.hpp"
 #include "formats/yaml/declarations.hpp"
 
 namespace formic::formats {
@@ -109,6 +110,15 @@ void write_variable(const model::Variable& variable, bool is_field, bool may_hav
     if (is_long) out.end_map();
 }
 
+void write_resource(const model::Variable& resource, YamlEmitter& out) {
+    out.text(resource.name.value);
+    if (resource.renamed_from.empty()) return write_value(resource.initial, "", out);
+    out.begin_map(Layout::OneLine);
+    write_value(resource.initial, "", out.key("capacity"));
+    write_texts("renamed_from", resource.renamed_from, Layout::OneLine, out);
+    out.end_map();
+}
+
 void write_enum(const model::Enum& declared, YamlEmitter& out) {
     out.key(declared.name.value).begin_list(Layout::OneLine);
     for (const Text& value : declared.values) {
@@ -122,6 +132,7 @@ void write_enum(const model::Enum& declared, YamlEmitter& out) {
 }
 
 void write_function(const model::Function& function, YamlEmitter& out) {
+    if (function.curve) return write_curve(*function.curve, out.key(function.name.value));
     out.key(function.name.value).begin_map();
     if (!function.params.empty()) {
         out.key("params").begin_map(Layout::OneLine);
@@ -172,6 +183,22 @@ void write_section(std::string_view key, const std::vector<Item>& items, Write w
     out.end_map();
 }
 
+// Each item goes under its key, or nowhere if that is empty. The keys come in the order of their first items.
+template <class Item, class KeyOf, class Write>
+void write_sections(const std::vector<Item>& items, KeyOf key_of_item, Write write, YamlEmitter& out) {
+    std::vector<std::string_view> written{""};
+    for (const Item& first : items) {
+        const std::string_view key = key_of_item(first);
+        if (std::ranges::find(written, key) != written.end()) continue;
+        written.push_back(key);
+        out.key(key).begin_map();
+        for (const Item& item : items) {
+            if (key_of_item(item) == key) write(item, out);
+        }
+        out.end_map();
+    }
+}
+
 }  // namespace
 
 void write_texts(std::string_view key, const std::vector<Text>& texts, Layout layout, YamlEmitter& out) {
@@ -183,22 +210,23 @@ void write_texts(std::string_view key, const std::vector<Text>& texts, Layout la
 }
 
 void write_variables(const std::vector<model::Variable>& variables, bool may_have_enums, YamlEmitter& out) {
-    std::vector<Role> written;
-    for (const model::Variable& first : variables) {
-        if (std::find(written.begin(), written.end(), first.role) != written.end()) continue;
-        written.push_back(first.role);
-        out.key(section_of(first.role)).begin_map();
-        for (const model::Variable& variable : variables) {
-            if (variable.role == first.role) write_variable(variable, false, may_have_enums, out);
-        }
-        out.end_map();
-    }
+    const auto section = [](const model::Variable& variable) {
+        return variable.is_of_subtree ? std::string_view() : section_of(variable);
+    };
+    const auto write_one = [&](const model::Variable& variable, YamlEmitter& to) {
+        if (variable.is_resource) return write_resource(variable, to);
+        write_variable(variable, false, may_have_enums, to);
+    };
+    write_sections(variables, section, write_one, out);
 }
 
 void write_declarations(const model::Behavior& behavior, bool may_have_enums, YamlEmitter& out) {
     write_section("enums", behavior.enums, write_enum, out);
     write_variables(behavior.variables, may_have_enums, out);
-    write_section("functions", behavior.functions, write_function, out);
+    const auto section = [](const model::Function& function) {
+        return function.curve ? "curves" : "functions";
+    };
+    write_sections(behavior.functions, section, write_function, out);
     write_section("host", behavior.host, write_host_function, out);
     write_section("fuzzy", behavior.fuzzy, write_fuzzy_declaration, out);
     write_section("networks", behavior.networks, write_network_declaration, out);

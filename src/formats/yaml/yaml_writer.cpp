@@ -43,7 +43,7 @@ std::vector<std::span<const Transition>> table_rows(std::span<const Transition> 
 bool has_body(const State& s) {
     return !(s.enter.empty() && s.update.empty() && s.exit.empty() && s.suspend.empty() && s.resume.empty() &&
              s.transitions.empty() && s.initial.empty() && s.initial_actions.empty() && s.children.empty() &&
-             s.arguments.empty() && s.renamed_from.empty()) ||
+             s.arguments.empty() && s.renamed_from.empty() && s.defer.empty()) ||
            s.parallel || s.recursive || !s.interruptible || !s.use.empty() || s.tree ||
            s.history != model::History::None || s.restores != model::History::None ||
            s.ending != model::Ending::None;
@@ -228,14 +228,22 @@ private:
     void write_node(const TreeNode& node, std::optional<TreeNode::Kind> parent = std::nullopt) {
         const TreeKindInfo& key = info_of(node.kind);
         if (key.holds == TreeKindInfo::Holds::NodeOrNothing && node.children.empty() && !node.weight &&
-            !node.id)
+            !node.id && node.finally.empty())
             return out_.text(key.name);
         out_.begin_map();
         write("id", node.id);
         write_content(node);
         if (node.needs) write("needs", *node.needs == 1 ? "any" : std::to_string(*node.needs));
+        if (node.first_decides) write("needs", "first");
+        write_flag("fall_through", node.fall_through);
+        write_flag("memory", node.memory);
+        write("priority", node.priority);
+        write("patience", node.patience);
+        write("when", node.when);
+        if (node.kind == TreeNode::Kind::WaitFor) write("do", node.actions);
         write("from", node.file);
         write(node.arguments);
+        write("finally", node.finally);
         write(parent && info_of(*parent).value == TreeKindInfo::Meaning::Scores ? "score" : "weight",
               node.weight);
         out_.end_map();
@@ -246,12 +254,13 @@ private:
         out_.key("trees").begin_map();
         for (const model::Subtree& subtree : subtrees) {
             out_.text(subtree.name.value);
-            if (subtree.params.empty() && !subtree.abstract) {
+            if (subtree.params.empty() && subtree.vars.empty() && !subtree.abstract) {
                 write_node(subtree.tree);
                 continue;
             }
             out_.begin_map();
             write_variables(subtree.params, may_have_enums_, out_);
+            write_variables(subtree.vars, may_have_enums_, out_);
             write_flag("abstract", subtree.abstract);
             if (!subtree.abstract) {
                 out_.text("tree");
@@ -288,6 +297,7 @@ private:
         if (state.ending != model::Ending::None)
             write("final", state.ending == model::Ending::Failure ? "failure" : "true");
         if (!state.interruptible) write("interruptible", "false");
+        write("defer", state.defer, Layout::OneLine);
         write_flag("recursive", state.recursive);
         write("enter", state.enter);
         write("update", state.update);
