@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <formic/value.hpp>
+
 namespace formic {
 
 namespace runtime {
@@ -64,6 +66,22 @@ struct Migration {
 struct LoadOptions {
     /// Whether to drop the agents of a behaviour that the world lacks, in place of refusing the save.
     bool drop_unknown_populations = false;
+};
+
+struct GroupOptions {
+    /// Who the `outsiders` of `save_group` are now, in the same order. Give `none` for one that is gone.
+    std::vector<Agent> outsiders{};
+    /// Whether the agents get new random numbers, as spawned ones do, in place of going on with their own.
+    bool reseed = false;
+    bool drop_unknown_populations = false;  ///< As in `LoadOptions`.
+};
+
+/// The outcome of `load_group`.
+struct LoadedGroup {
+    /// The new handles, in the order in which `save_group` got the agents. One that was dropped is `none`.
+    std::vector<Agent> agents;
+    std::vector<Agent> before;  ///< The handles that they had then.
+    Migration migration;
 };
 
 struct RecordOptions {

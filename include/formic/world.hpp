@@ -121,6 +121,18 @@ public:
     Result<Migration> load(std::string_view path, const LoadOptions& options = {});
     Result<Migration> load_bytes(std::span<const std::byte> bytes, const LoadOptions& options = {});
 
+    /// Saves some living agents, of any populations, with their tasks, mail and squads. Of the other agents,
+    /// they will know only the `outsiders` again.
+    Result<std::vector<std::byte>> save_group(std::span<const Agent> agents,
+                                              std::span<const Agent> outsiders = {});
+    /// Takes living agents out of the world. Their tasks are halted, but none of their code runs.
+    Status remove_group(std::span<const Agent> agents);
+    /// Adds the agents of `save_group`, with new handles. No time has passed for them.
+    Result<LoadedGroup> load_group(std::span<const std::byte> bytes, const GroupOptions& options = {});
+    /// For a task's `load`, which may call it: what a handle in the task's data has become. Except within
+    /// `load_group`, that is the handle itself.
+    [[nodiscard]] Agent relocated(Agent saved) const;
+
     /// Replaces the behaviours of the same names, and keeps what their agents were doing.
     Result<Migration> reload(std::span<const Program> programs);
     Result<Migration> reload(std::initializer_list<Program> programs) {

@@ -5,7 +5,7 @@ set(mail mail_conversion.cpp saved_mail.cpp)
 set(variables packed_collections.cpp saved_variables.cpp value_conversion.cpp)
 target_sources(formic_runtime PRIVATE ${matching} ${reading} ${mail} ${variables}
     capture.cpp hash.cpp parcels.cpp rebuild.cpp saved_reports.cpp saved_scripts.cpp saved_tasks.cpp
-    saved_world.cpp stored_description.cpp world_saving.cpp)
+    saved_world.cpp settling_in.cpp stored_description.cpp world_saving.cpp)
 set_source_files_properties(${matching} TARGET_DIRECTORY formic_runtime PROPERTIES UNITY_GROUP matching)
 set_source_files_properties(${reading} TARGET_DIRECTORY formic_runtime PROPERTIES UNITY_GROUP reading)
 set_source_files_properties(${mail} TARGET_DIRECTORY formic_runtime PROPERTIES UNITY_GROUP saved_mail)

@@ -18,10 +18,12 @@ public:
 
     void add_all() {
         const AgentTable& table = runner_.table();
-        saved_.active.resize(table.storage().rows());
-        for (std::uint32_t row = 0; row < saved_.active.size(); ++row)
-            saved_.active[row] =
+        saved_.active.resize(saved_.generations.size());
+        for (std::uint32_t own = 0; own < saved_.active.size(); ++own) {
+            const std::uint32_t row = saved_.table_row(own);
+            saved_.active[own] =
                 configuration(root_state, [&](std::uint32_t region) { return table.innermost(region, row); });
+        }
         saved_.for_each_group([&](std::uint32_t number, std::span<const std::uint32_t> rows) {
             ColumnCursor cursor(AgentView(table, 0), rows, *this);
             const Tips tips = saved_.configurations[number - 1];  // A stack may add others meanwhile.
@@ -98,11 +100,12 @@ void capture_holds(const AgentTable& table, SavedPopulation& saved) {
     if (!table.storage().has(table.storage().slots().dt) &&
         std::none_of(table.blocks().begin(), table.blocks().end(), has_holds))
         return;
-    for (std::uint32_t row = 0; row < table.storage().rows(); ++row) {
+    for (std::uint32_t own = 0; own < saved.generations.size(); ++own) {
+        const std::uint32_t row = saved.table_row(own);
         const bool faulted = (table.holds(row) & hold::faulted) != 0;
         const bool paused = (table.holds(row) & hold::paused) != 0;
         const auto [owed, interval, wait] = table.pacing().pace(row);
-        if (is_living(saved.generations[row]) &&
+        if (is_living(saved.generations[own]) &&
             (faulted || paused || interval != 0 || wait != 0 || owed != 0))
             saved.holds.push_back(
                 {row, faulted, paused, paused ? table.pacing().paused_at(row) : 0, interval, wait, owed});
@@ -111,7 +114,8 @@ void capture_holds(const AgentTable& table, SavedPopulation& saved) {
 
 void capture_kept_events(const AgentTable& table, SavedPopulation& saved) {
     const Storage& storage = table.storage();
-    for (std::uint32_t row = 0; storage.has(storage.slots().kept) && row < storage.rows(); ++row) {
+    for (std::uint32_t own = 0; storage.has(storage.slots().kept) && own < saved.generations.size(); ++own) {
+        const std::uint32_t row = saved.table_row(own);
         table.for_each_kept_event(row, [&](const QueuedEvent& event, const Word* payload) {
             saved.kept.push_back({row,
                                   event.event_type,
@@ -120,6 +124,21 @@ void capture_kept_events(const AgentTable& table, SavedPopulation& saved) {
                                   event.label,
                                   {payload, payload + table.event_types()[event.event_type].words()}});
         });
+    }
+}
+
+/// All but the variables, once it has its `generations`.
+void capture_agents(const PopulationRunner& runner, const Squads& squads, SavedPopulation& saved) {
+    const AgentTable& table = runner.table();
+    saved.has_finished_steps =
+        std::ranges::any_of(table.blocks(), [](const auto& block) { return !block->finished_steps.empty(); });
+    MemoryWriter(runner, saved).add_all();
+    capture_holds(table, saved);
+    capture_kept_events(table, saved);
+    for (std::uint32_t own = 0; !table.program().members.empty() && own < saved.generations.size(); ++own) {
+        const Agent leader = table.storage().agent_at(saved.table_row(own));
+        const std::span members = squads.members_of(leader);
+        if (!members.empty()) saved.squads.push_back({leader, {members.begin(), members.end()}});
     }
 }
 
@@ -132,28 +151,28 @@ SavedPopulation capture_population(const PopulationRunner& runner, const Globals
     std::copy_if(table.waiting.begin(), table.waiting.end(), std::back_inserter(saved.waiting),
                  [&](Agent agent) { return storage.roster().holds(agent); });
     capture_variables(table, globals, runner.shared().context, saved);
-    for (const auto& block : table.blocks()) {
-        saved.transitions += block->transitions;
-        if (!block->finished_steps.empty()) saved.has_finished_steps = true;
-    }
+    for (const auto& block : table.blocks()) saved.transitions += block->transitions;
     saved.scripts = capture_scripts(runner);
 
     saved.generations.assign(storage.roster().generations, storage.roster().generations + storage.rows());
     for (std::uint32_t& generation : saved.generations) generation %= 1U << population_shift;
 
     saved.memory.reserve(storage.living());
-    MemoryWriter(runner, saved).add_all();
-    capture_holds(table, saved);
-    capture_kept_events(table, saved);
-    for (std::uint32_t row = 0; !table.program().members.empty() && row < storage.rows(); ++row) {
-        const std::span members = squads.members_of(storage.agent_at(row));
-        if (!members.empty())
-            saved.squads.push_back({storage.agent_at(row), {members.begin(), members.end()}});
-    }
+    capture_agents(runner, squads, saved);
     return saved;
 }
 
 }  // namespace
+
+SavedPopulation capture_rows(Simulation& simulation, const AgentTable& table,
+                             std::vector<std::uint32_t> rows) {
+    SavedPopulation saved{table.program().memory};
+    saved.generations.assign(rows.size(), 1);
+    saved.table_rows = std::move(rows);
+    capture_own_variables(table, simulation.context(), saved);
+    capture_agents(simulation.runner_of(table), simulation.squads(), saved);
+    return saved;
+}
 
 SavedWorld capture(Simulation& simulation) {
     SavedWorld saved{simulation.context().seed, simulation.context().now, simulation.context().ticks,

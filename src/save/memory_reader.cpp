@@ -235,7 +235,7 @@ MemoryReader::MemoryReader(AgentTable& table, const SavedPopulation& saved, Matc
       exits_(std::move(exits)),
       next_(saved.memory.data()),
       end_(next_ + saved.memory.size()),
-      keeps_events_(saved.active.size()) {}
+      keeps_events_(table.storage().rows()) {}
 
 bool MemoryReader::read_all(bool reacts) {
     for (const SavedHold& hold : saved_.holds) put_back(hold);

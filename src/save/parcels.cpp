@@ -32,7 +32,7 @@ std::uint32_t version_in(std::string_view start) {
 std::optional<std::string> objection_to(std::string_view start, const FileKind& kind) {
     if (start.empty()) return fmt::format("this is empty, and not a {}", kind.name);
     if (!start.starts_with(kind.magic) && !kind.magic.starts_with(start)) {
-        for (const FileKind& other : {save_file, recording_file}) {
+        for (const FileKind& other : {save_file, recording_file, group_file}) {
             if (start.starts_with(other.magic))
                 return fmt::format("this is a {}, not a {}", other.name, kind.name);
         }
@@ -64,6 +64,21 @@ std::optional<std::string> ParcelHead::unpack(std::string_view packed) const {
     if (ZSTD_decompress(body.data(), body.size(), packed.data(), packed.size()) != full_size)
         return std::nullopt;
     return body;
+}
+
+Result<std::string> unpack_file(std::string_view file, const FileKind& kind) {
+    if (auto objection = objection_to(file, kind)) return Error(std::move(*objection));
+    const Error cut_short(fmt::format("the {} is cut short", kind.name));
+    const Error damaged(fmt::format("the {} is damaged", kind.name));
+    file.remove_prefix(signature_bytes);
+    if (file.size() < sizeof(ParcelHead)) return cut_short;
+    const auto head = ParcelHead::read(file);
+    file.remove_prefix(sizeof(ParcelHead));
+    if (!head || head->kind != ParcelHead::Kind::World || file.size() > head->size) return damaged;
+    if (file.size() < head->size) return cut_short;
+    std::optional<std::string> body = head->unpack(file);
+    if (!body) return damaged;
+    return std::move(*body);
 }
 
 Packer::Packer() : context_(ZSTD_createCCtx(), &ZSTD_freeCCtx) {}

@@ -20,6 +20,7 @@ struct FileKind {
 };
 inline constexpr FileKind save_file{"FORMICSV", "save", 2};
 inline constexpr FileKind recording_file{"FORMICRC", "recording", 2};
+inline constexpr FileKind group_file{"FORMICGR", "saved group", 1};
 
 inline constexpr std::size_t signature_bytes = 12;
 inline constexpr std::uint64_t largest_parcel = std::uint64_t{1} << 32U;
@@ -53,6 +54,9 @@ struct ParcelHead {
     /// The same for the `size` bytes that follow.
     [[nodiscard]] std::optional<std::string> unpack(std::string_view packed) const;
 };
+
+/// The body of a file that is one parcel of the kind `World`.
+Result<std::string> unpack_file(std::string_view file, const FileKind& kind);
 
 class Packer {
 public:

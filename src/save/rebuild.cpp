@@ -17,6 +17,7 @@
 #include "save/saved_scripts.hpp"
 #include "save/saved_tasks.hpp"
 #include "save/saved_variables.hpp"
+#include "save/settling_in.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -117,14 +118,10 @@ private:
     /// hand.
     [[nodiscard]] std::vector<StateIndex> exits_of(const Matching& matching,
                                                    const PopulationRunner& runner) const {
-        std::vector<StateIndex> exits = matching.states();
-        if (cause_ == Cause::Reload) std::iota(exits.begin(), exits.end(), 0);
-        const ProgramData& code =
-            (cause_ == Cause::Reload ? earlier(runner.table().index()) : runner).program();
-        for (StateIndex& state : exits) {
-            if (code.states[state].exit.empty()) state = no_state;
-        }
-        return exits;
+        std::vector<StateIndex> states = matching.states();
+        if (cause_ != Cause::Reload) return with_exits(runner.program(), std::move(states));
+        std::iota(states.begin(), states.end(), 0);
+        return with_exits(earlier(runner.table().index()).program(), std::move(states));
     }
 
     Status fill() {
@@ -234,11 +231,8 @@ private:
 
     void initialize_variables() {
         const Simulation::Busy busy(simulation_);
-        for (std::size_t index = 0; index < uninitialized_.size(); ++index) {
-            PopulationRunner& runner = *simulation_.runners()[index];
-            for (std::uint32_t number = 0; const Initializer& initializer : runner.program().initializers)
-                runner.initialize(uninitialized_[index][initializer.variable], number++);
-        }
+        for (std::size_t index = 0; index < uninitialized_.size(); ++index)
+            give_initial_values(*simulation_.runners()[index], uninitialized_[index]);
     }
 
     void put_back_scripts_and_tasks() {
@@ -262,73 +256,22 @@ private:
         }
     }
 
-    /// Where the behaviour has changed, its faulted agents run again, and all get `migrated`.
     void announce_patches() {
-        for (std::size_t index = 0; index < matchings_.size(); ++index) {
-            if (!matchings_[index].is_patch()) continue;
-            AgentTable& table = simulation_.runners()[index]->table();
-            for (const SavedHold& hold : saved_.populations[index].holds) {
-                if (!hold.faulted) continue;
-                table.set_hold(hold.row, hold::faulted, false);
-                revived_[index].push_back(table.storage().agent_at(hold.row));
-                matchings_[index].count({.part = Change::Part::Fault,
-                                         .fate = Change::Fate::Dropped,
-                                         .detail = "they run again",
-                                         .agents = 1});
-            }
-            const auto event = table.program().event_indexes.find(migrated_event_name);
-            if (event == table.program().event_indexes.end()) continue;
-            const EventTypeId type =
-                simulation_.add_event_type(migrated_event_name, table.program().events[event->second].fields);
-            const EventType& described = simulation_.event_types()[type];
-            for (std::uint32_t row = 0; row < saved_.populations[index].active.size(); ++row) {
-                if (saved_.populations[index].active[row] == 0) continue;
-                simulation_.post_office().send(
-                    {saved_.now, {}, table.storage().agent_at(row), type, described.symbol, true},
-                    described.defaults.data());
-            }
-        }
+        for (std::size_t index = 0; index < matchings_.size(); ++index)
+            revived_[index] = announce_patch(simulation_, simulation_.runners()[index]->table(),
+                                             saved_.populations[index], matchings_[index]);
     }
 
     void complete_agents(std::span<const Agent> despawned) {
         const Simulation::Busy busy(simulation_);
-        const auto for_each_placement = [&](const auto& visit) {
-            for (std::size_t index = 0; index < readers_.size(); ++index) {
-                for (const Placement& placement : readers_[index].placements)
-                    visit(*simulation_.runners()[index], placement);
-            }
-        };
+        std::vector<ReadAgents> all;
         for (std::size_t index = 0; index < readers_.size(); ++index) {
-            PopulationRunner& runner = *simulation_.runners()[index];
-            std::vector<Departure>& departures = readers_[index].departures;
             if (cause_ == Cause::Reload)
-                std::erase_if(departures,
+                std::erase_if(readers_[index].departures,
                               [](const Departure& departure) { return departure.task == nullptr; });
-            depart(simulation_, runner, departures);
-            for (const Departure& departure : departures) {
-                if (departure.task != nullptr) free_task(runner, *departure.task);
-            }
+            all.push_back({*simulation_.runners()[index], readers_[index], revived_[index]});
         }
-        for_each_placement([](PopulationRunner& runner, const Placement& place) {
-            runner.table().freeze_for_others(place.arriving, true);
-        });
-        for_each_placement([](PopulationRunner& runner, const Placement& place) {
-            runner.arrive(place.arriving, place.arrivals);
-        });
-        for (const auto& [index, agents] : revived_) simulation_.runners()[index]->arrive(agents, {});
-        for (std::size_t index = 0; index < readers_.size(); ++index) {
-            PopulationRunner& runner = *simulation_.runners()[index];
-            runner.release(readers_[index].released);
-            // A task's `load` or `halt` may have faulted its agent.
-            std::vector<Agent> faulted;
-            for (const auto& block : runner.table().blocks()) {
-                for (const FaultRecord& fault : block->faults) faulted.push_back(fault.agent);
-            }
-            runner.halt_tasks(faulted);
-        }
-        for_each_placement([](PopulationRunner& runner, const Placement& place) {
-            runner.table().freeze_for_others(place.arriving, false);
-        });
+        settle_in(simulation_, all);
         for (const Agent agent : despawned)
             simulation_.committer().carry_out({.kind = HostRequest::Kind::Despawn, .agent = agent}, nullptr);
         if (!despawned.empty()) simulation_.committer().despawn_leaving();

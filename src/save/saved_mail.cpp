@@ -23,8 +23,7 @@ std::vector<SavedUnreadField> unread_fields_of(const AgentTable& table) {
 }
 
 SavedMailbag capture_mailbag(const PostOffice& office, const AgentTable& table) {
-    SavedMailbag bag{.unread_fields = unread_fields_of(table)};
-    for (const auto& [text, number] : table.program().labels) bag.labels.push_back({text, number});
+    SavedMailbag bag = empty_mailbag(table);
     const NoticeBoard* const board = office.board_of(table.index());
     if (board == nullptr) return bag;
     office.for_each_broadcast(*board, [&](const Message& message, const Word* payload, std::uint64_t tick) {
@@ -60,6 +59,12 @@ bool is_sound_mailbag(const SavedMailbag& bag, std::uint32_t population, const S
 }
 
 }  // namespace
+
+SavedMailbag empty_mailbag(const AgentTable& table) {
+    SavedMailbag bag{.unread_fields = unread_fields_of(table)};
+    for (const auto& [text, number] : table.program().labels) bag.labels.push_back({text, number});
+    return bag;
+}
 
 void capture_mail(Simulation& simulation, SavedWorld& saved) {
     const PostOffice& office = simulation.post_office();

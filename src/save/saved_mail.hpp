@@ -10,6 +10,7 @@
 
 namespace formic::runtime {
 
+class AgentTable;
 class Simulation;
 struct SavedWorld;
 
@@ -54,6 +55,8 @@ struct SavedMailbag {
     void fields(auto& io) { io(broadcasts, readers, labels, unread_fields); }
 };
 
+/// With the labels and the unread fields, but no broadcasts.
+SavedMailbag empty_mailbag(const AgentTable& table);
 void capture_mail(Simulation& simulation, SavedWorld& saved);
 /// For a world from a file.
 [[nodiscard]] bool has_sound_mailbags(const SavedWorld& saved);

@@ -67,6 +67,32 @@ Collection default_of(const Variable::Stored& stored) {
     return Collection::reading(stored.shape, stored.initial.data());
 }
 
+SavedVariable capture_own_variable(const AgentTable& table, const TickContext& context, std::uint32_t index,
+                                   std::span<const std::uint32_t> rows) {
+    const Variable& variable = table.program().variables[index];
+    const Variables& variables = table.variables();
+    SavedVariable saved;
+    if (variable.collection) {
+        pack(default_of(*variable.collection), context, saved.shared_contents);
+    } else {
+        saved.shared = variable.initial;
+    }
+    if (is_shared(variable.role)) {
+        const auto is_own = [&](std::uint32_t row) { return variables.overridden(index, row); };
+        if (std::ranges::none_of(rows, is_own)) return saved;
+        for (const std::uint32_t row : rows) saved.overridden.push_back(is_own(row) ? 1 : 0);
+    }
+    for (std::size_t own = 0; own < rows.size(); ++own) {
+        if (!variable.collection) {
+            saved.column.own.append(reinterpret_cast<const char*>(table.storage().at(index, rows[own])),
+                                    variable.width());
+        } else if (saved.is_own_in(own, variable.role)) {
+            pack(variables.collection(index, rows[own]), context, saved.column.own);
+        }
+    }
+    return saved;
+}
+
 void give_all_the_default(Variables& variables, const Variable& variable, std::uint32_t index) {
     if (variable.collection) {
         variables.set_shared(index, default_of(*variable.collection));
@@ -275,6 +301,13 @@ void capture_variables(const AgentTable& table, const Globals& globals, const Ti
     for (std::uint32_t index = 0; index < saved.description.variables.size(); ++index)
         saved.variables.push_back(capture_variable(table, globals, context, index));
     saved.user_values = capture_user_values(table.storage());
+}
+
+void capture_own_variables(const AgentTable& table, const TickContext& context, SavedPopulation& saved) {
+    for (std::uint32_t index = 0; index < saved.description.variables.size(); ++index)
+        saved.variables.push_back(capture_own_variable(table, context, index, saved.table_rows));
+    for (const std::uint32_t row : saved.table_rows) saved.user_values.push_back(table.user_value(row));
+    while (!saved.user_values.empty() && saved.user_values.back() == 0) saved.user_values.pop_back();
 }
 
 std::uint64_t room_for_collections(const AgentTable& table, const SavedPopulation& saved,

@@ -15,6 +15,9 @@ namespace formic::runtime {
 void capture_variables(const AgentTable& table, const Globals& globals, const TickContext& context,
                        SavedPopulation& saved);
 
+/// The same for the agents in `saved.table_rows`. What they share is saved as its default.
+void capture_own_variables(const AgentTable& table, const TickContext& context, SavedPopulation& saved);
+
 /// The bytes that the columns of the table's lists and maps take for the saved rows. Without a `matching`,
 /// the population must be the table's own.
 [[nodiscard]] std::uint64_t room_for_collections(const AgentTable& table, const SavedPopulation& saved,

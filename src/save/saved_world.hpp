@@ -17,6 +17,7 @@
 
 namespace formic::runtime {
 
+class AgentTable;
 class Simulation;
 
 /// For one from a file. A free row has an even generation, and a handle with that would pass for an agent.
@@ -124,6 +125,13 @@ struct SavedPopulation {
         if (io.version() != 1) io(has_finished_steps, scripts, user_values);
     }
 
+    /// If it has only some agents of a table, the row that each has there, ascending. It is not stored. The
+    /// rows in `holds`, `tasks` and `kept` are then those of the table too.
+    std::vector<std::uint32_t> table_rows{};
+    [[nodiscard]] std::uint32_t table_row(std::uint32_t own) const {
+        return table_rows.empty() ? own : table_rows[own];
+    }
+
     /// Calls `visit(number, rows)` for each configuration that is active. Going through agents that are alike
     /// is several times quicker than row by row.
     template <class Visit>
@@ -132,7 +140,7 @@ struct SavedPopulation {
         for (const std::uint32_t number : active) ++ends[number];
         std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
         std::vector<std::uint32_t> rows(active.size());
-        for (std::uint32_t row = 0; row < active.size(); ++row) rows[ends[active[row]]++] = row;
+        for (std::uint32_t row = 0; row < active.size(); ++row) rows[ends[active[row]]++] = table_row(row);
         for (std::uint32_t number = 1; number < ends.size(); ++number) {
             if (ends[number] > ends[number - 1])
                 visit(number, std::span<const std::uint32_t>(&rows[ends[number - 1]],
@@ -214,5 +222,8 @@ struct SavedWorld {
 
 /// It borrows the columns of variables.
 SavedWorld capture(Simulation& simulation);
+/// The living agents in these rows, which ascend and are not none, without what the population shares.
+SavedPopulation capture_rows(Simulation& simulation, const AgentTable& table,
+                             std::vector<std::uint32_t> rows);
 
 }  // namespace formic::runtime

@@ -47,19 +47,11 @@ Result<std::string> pack_world(Simulation& simulation) {
 Result<Migration> unpack_world(Simulation& simulation, std::string_view file, const LoadOptions& options) {
     const platform::StandardFloats floats;
     if (simulation.busy()) return Simulation::refuse_while_busy("load a save");
-    if (auto objection = objection_to(file, save_file)) return Error(std::move(*objection));
-    const Error cut_short("the save is cut short");
-    const Error damaged("the save is damaged");
-    const std::uint32_t version = version_in(file);
-    file.remove_prefix(signature_bytes);
-    if (file.size() < sizeof(ParcelHead)) return cut_short;
-    const auto head = ParcelHead::read(file);
-    file.remove_prefix(sizeof(ParcelHead));
-    if (!head || head->kind != ParcelHead::Kind::World || file.size() > head->size) return damaged;
-    if (file.size() < head->size) return cut_short;
+    auto body = unpack_file(file, save_file);
+    if (!body) return body.error();
     SavedWorld saved;
-    if (const auto body = head->unpack(file); !body || !decode(*body, saved, version) || !saved.is_sound())
-        return damaged;
+    if (!decode(std::exchange(*body, {}), saved, version_in(file)) || !saved.is_sound())
+        return Error("the save is damaged");
     return load_world(simulation, std::move(saved), options);
 }
 

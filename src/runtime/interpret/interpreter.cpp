@@ -185,13 +185,13 @@ void Interpreter::restart(Block& block, Row row) {
     stepper_.forget_changes();
 }
 
-void Interpreter::stop(Block& block, Rows rows) {
+void Interpreter::stop(Block& block, Rows rows, bool runs_code) {
     open(block);
     block.regrouped = false;
     split_by(
         evaluator_.arena(), rows, [&](Row row) { return (evaluator_.holds()[row] & hold::faulted) != 0; },
         [&](bool faulted, Rows part) {
-            configuration_.stop(part, faulted ? Leaving::Abandon : Leaving::Exit);
+            configuration_.stop(part, faulted || !runs_code ? Leaving::Abandon : Leaving::Exit);
         });
     if (!linked_.reacts) return;
     for (const Row row : rows) {

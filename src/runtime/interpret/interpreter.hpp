@@ -35,8 +35,8 @@ public:
     void release(Block& block, Row row, std::span<const LooseEvent> events);
     /// Exits every state, and enters the root and the initial states.
     void restart(Block& block, Row row);
-    /// Exits every state.
-    void stop(Block& block, Rows rows);
+    /// Exits every state. Without `runs_code`, as for a faulted agent, it only halts the tasks.
+    void stop(Block& block, Rows rows, bool runs_code);
     /// For rows that have been faulted from outside the interpreter.
     void halt_tasks(Block& block, Rows rows);
 

@@ -310,6 +310,13 @@ void PostOffice::put_back(const Message& message, const Word* payload) {
          message, message.serial, payload);
 }
 
+void PostOffice::take_in(Message message, const Word* payload) {
+    message.serial = next_serial_++;
+    if (!holds_timers_ || !is_timer(message) || message.due <= context_.now)
+        return put_back(message, payload);
+    fill(hold_timer(message), message, message.serial, payload);
+}
+
 void PostOffice::copy(SnapshotStream& stream) {
     stream(calendar_, pigeonholes_, tickets_, resumed_, payloads_, by_agents_, by_host_, next_serial_,
            cancelled_, delayed_broadcasts_, reach_, holds_timers_, has_dead_mail_);

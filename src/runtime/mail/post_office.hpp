@@ -119,6 +119,8 @@ public:
     void put_back(std::uint32_t population, const NoticeBoard::Reader& reader) {
         board_for(population).readers.push_back(reader);
     }
+    /// For a message of a group that is loaded into a running world. It takes the next serial number.
+    void take_in(Message message, const Word* payload);
     void copy(SnapshotStream& stream);
 
 private:

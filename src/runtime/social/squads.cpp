@@ -124,6 +124,17 @@ void Squads::bury(Agent agent) {
     buried_.push_back({agent, std::exchange(*list, 0)});
 }
 
+void Squads::disband(Agent leader) {
+    WordPool::Id* const list = list_of(leader);
+    if (list == nullptr || *list == 0) return;
+    for (const Agent member : members_of(leader)) {
+        if (member != Agent{}) set_place(member, {}, 0);
+    }
+    size_of(leader) = 0;
+    pool_.remove(*list, SlotList::words_for(SlotList::at(pool_, *list).capacity));
+    *list = 0;
+}
+
 std::span<const Agent> Squads::last_members_of(Agent leader) const {
     const auto* const found = std::partition_point(buried_.begin(), buried_.end(), [&](const Buried& buried) {
         return rank_of(buried.leader) < rank_of(leader);

@@ -23,6 +23,8 @@ public:
     void leave(Agent member) { remove(member, SquadEvent::MemberLeft); }
     /// Takes a dying agent out of its squad, and its members out of its own.
     void bury(Agent agent);
+    /// Takes all members out of the agent's squad, and tells nobody.
+    void disband(Agent leader);
 
     [[nodiscard]] Agent leader_of(Agent member) const;
     [[nodiscard]] std::span<const Agent> members_of(Agent leader) const;

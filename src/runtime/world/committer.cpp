@@ -78,14 +78,33 @@ void Committer::despawn_leaving() {
         runner->table().freeze_for_others(runner->leaving.span(), false);
         for (const Agent agent : runner->leaving) {
             world_.squads.bury(agent);
-            if ((runner->table().holds(agent.row) & hold::faulted) != 0) world_.post_office.end_fault(agent);
-            runner->table().release(agent);
-            world_.post_office.note_deaths();
-            world_.context.has_fresh_deaths = true;
+            free_row(runner->table(), agent);
         }
         runner->leaving.clear();
     }
     world_.post_office.relieve();
+}
+
+void Committer::remove_leaving() {
+    for (const auto& runner : world_.runners) runner->stop(runner->leaving.span(), false);
+    for (const auto& runner : world_.runners) {
+        for (const Agent agent : runner->leaving) world_.squads.disband(agent);
+    }
+    for (const auto& runner : world_.runners) {
+        for (const Agent agent : runner->leaving) {
+            world_.squads.leave(agent);
+            free_row(runner->table(), agent);
+        }
+        runner->leaving.clear();
+    }
+    world_.post_office.relieve();
+}
+
+void Committer::free_row(AgentTable& table, Agent agent) {
+    if ((table.holds(agent.row) & hold::faulted) != 0) world_.post_office.end_fault(agent);
+    table.release(agent);
+    world_.post_office.note_deaths();
+    world_.context.has_fresh_deaths = true;
 }
 
 void Committer::run() {

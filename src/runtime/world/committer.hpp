@@ -36,6 +36,9 @@ public:
     void start_waiting();
     /// Exits and frees the agents in each runner's `leaving`.
     void despawn_leaving();
+    /// Frees them, who must be in the order of their rows, and runs none of their code. Nobody hears of a
+    /// death.
+    void remove_leaving();
     /// For anything but a spawn.
     void carry_out(const HostRequest& request, const Word* payload);
     /// Whether agents that spawn others as they enter have gone on for too long.
@@ -67,6 +70,8 @@ private:
     void carry_out(HostRequests& requests);
     void carry_out(const Request& request);
     void despawn(Agent agent);
+    /// For one that is in no state and no squad.
+    void free_row(AgentTable& table, Agent agent);
     /// Fetches what an entry of an outbox will need.
     void anticipate(const AgentTable& table, const Word* entry) const;
     void join(const Request& request);

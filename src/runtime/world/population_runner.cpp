@@ -119,12 +119,12 @@ void PopulationRunner::start(std::span<const Agent> agents) {
     in_blocks(agents, false, [&](Block& block, Rows rows) { interpreters_[0]->start(block, rows); });
 }
 
-void PopulationRunner::stop(std::span<const Agent> agents) {
+void PopulationRunner::stop(std::span<const Agent> agents, bool runs_code) {
     for (const Agent agent : agents) {
         if (table_.storage().roster().holds(agent) && table_.innermost(0, agent.row) != no_state)
             table_.pacing().reset(agent.row);
     }
-    in_blocks(agents, true, [&](Block& block, Rows rows) { interpreters_[0]->stop(block, rows); });
+    in_blocks(agents, true, [&](Block& block, Rows rows) { interpreters_[0]->stop(block, rows, runs_code); });
 }
 
 void PopulationRunner::halt_tasks(std::span<const Agent> agents) {

@@ -66,7 +66,7 @@ public:
         if (!program().initializers.empty()) run_initializers(agents);
     }
     void start(std::span<const Agent> agents);
-    void stop(std::span<const Agent> agents);
+    void stop(std::span<const Agent> agents, bool runs_code = true);
     /// Runs one of `ProgramData::initializers` for agents that have started, and to which a patch has added
     /// its variable. What they leave in their blocks waits for the next commit.
     void initialize(std::span<const Agent> agents, std::uint32_t initializer);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -128,6 +129,9 @@ public:
     /// What has happened since the host last saw `reports`.
     [[nodiscard]] Reports& pending_reports() { return pending_; }
     [[nodiscard]] Observers& observers() { return observers_; }
+
+    /// While the tasks of a group are loaded, it gives the present handle for one in their data.
+    std::function<Agent(Agent)> relocation;
 
 private:
     void advance();
