@@ -11,6 +11,7 @@
 
 #include "base/diagnostics.hpp"
 #include "base/text.hpp"
+#include "tools/analysis/deadlocks.hpp"
 #include "tools/analysis/passes.hpp"
 
 namespace formic::analysis {
@@ -150,19 +151,27 @@ Result<std::vector<Finding>> check(std::span<const Program> programs, SolverBudg
     if (allowances.errors().failed()) return allowances.errors().to_error();
 
     Places places;
-    std::set<Places::Key> closed;  // Those that are clear in some use, or have been reported.
-    std::vector<Finding> findings;
+    std::set<Places::Key> closed;             // Those that are clear in some use, or have been reported.
+    std::vector<std::vector<Finding>> notes;  // By program.
+    DeadlockSearch deadlocks(all, budget);
     for (const ProgramData* program : all) {
         Subject subject(*program, all, budget);
         examine(subject, all);
+        deadlocks.add(subject);
         for (const auto& [kind, where] : subject.cleared) closed.insert(places.key(kind, where));
-        std::ranges::stable_sort(subject.notes, {}, [&](const Finding& note) {
+        notes.push_back(std::move(subject.notes));
+    }
+    std::vector<Finding> findings;
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        const ProgramData* const program = all[index];
+        std::ranges::move(deadlocks.find_in(*program), std::back_inserter(notes[index]));
+        std::ranges::stable_sort(notes[index], {}, [&](const Finding& note) {
             return std::pair(note.where.file ? places.key(note.kind, note.where) : Places::Key(),
                              note.unknown);
         });
-        for (Finding& finding : subject.notes) {
+        for (Finding& finding : notes[index]) {
             finding.behavior = program->name;
-            if (!subject.is_in_own_file(finding.where))
+            if (!is_in_own_file(*program, finding.where))
                 finding.text = fmt::format("in '{}', {}", program->name, finding.text);
             for (const StateIndex state : finding.states) finding.paths.push_back(program->path(state));
             findings.push_back(std::move(finding));

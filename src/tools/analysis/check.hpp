@@ -35,12 +35,13 @@ enum class FindingKind : std::uint8_t {
     ZeroDt,
     Rounded,
     Drift,
+    Deadlock,
 };
 
 /// In the order of `FindingKind`.
-inline constexpr std::array<std::string_view, 15> finding_names{
+inline constexpr std::array<std::string_view, 16> finding_names{
     "unreachable", "dead-end", "never",     "shadowed",  "flicker", "loop",    "unhandled", "swallowed",
-    "empty-pop",   "unused",   "fuzzy-gap", "mergeable", "zero-dt", "rounded", "drift"};
+    "empty-pop",   "unused",   "fuzzy-gap", "mergeable", "zero-dt", "rounded", "drift",     "deadlock"};
 
 constexpr std::string_view name_of(FindingKind kind) {
     return finding_names[static_cast<std::size_t>(kind)];
@@ -61,7 +62,7 @@ struct Finding {
     std::vector<runtime::StateIndex> states;  ///< The one it is most about comes first.
     std::vector<std::uint32_t> transitions;  ///< Indexes into `ProgramData::transitions`, in the same manner.
     std::vector<Example> examples;
-    bool unknown = false;  ///< The budget ran out, so it may or may not be so.
+    bool unknown = false;  ///< The budget ran out, or the programs do not say, so it may or may not be so.
     // `check` sets these last.
     std::string behavior;
     std::vector<std::string> paths;  ///< Of the states, with dots. The root has "".

@@ -21,6 +21,8 @@ void visit_transition(const runtime::Transition& transition, const CodeVisitor& 
 void visit_tree(const runtime::ProgramData& program, runtime::TreeIndex tree, const CodeVisitor& visit) {
     for (const runtime::TreeNode* node : nodes_of(program, tree)) {
         visit(node->code);
+        visit(node->finally);
+        if (node->claim) visit(node->claim->priority);
         if (node->value) visit(node->value->prelude);
         if (node->timer) visit(node->timer->seconds.prelude);
     }
@@ -37,7 +39,8 @@ public:
             const runtime::Node& place = program_.nodes[store.place];
             if (place.op == runtime::Op::Local) {
                 footprint_.assigned_locals.insert(place.index);
-            } else if (program_.variables[place.index].role != Role::Hidden) {
+            } else if (place.op == runtime::Op::Variable &&
+                       program_.variables[place.index].role != Role::Hidden) {
                 footprint_.assigned.insert(place.index);
             }
         }
@@ -50,7 +53,7 @@ public:
         switch (step.callee) {
         case Callee::Host: {
             const runtime::HostDeclaration& function = program_.host[step.function];
-            footprint_.calls_host = footprint_.calls_host || !function.result;
+            footprint_.calls_host = footprint_.calls_host || function.task || !function.result;
             if (function.result_shape) footprint_.assigned_local_collections.insert(step.result);
             return add_result(step.result, function.result);
         }

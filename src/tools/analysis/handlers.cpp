@@ -40,7 +40,11 @@ public:
         std::set<Cue> unsteady;
         for (const Transition& transition : program_.transitions) {
             has_bases_ = has_bases_ || !subject.is_in_own_file(transition.where);
-            if (!transition.passes_on || transition.actions.empty()) continue;
+            // The last step of a listener only tells its node.
+            const bool acts =
+                transition.actions.size() > (transition.listening ? 1 : 0) || transition.cooldown;
+            if (!transition.passes_on || !acts) continue;
+            unsteady.insert(transition.events.begin(), transition.events.end());
             for (const Cue cue : cues_of(transition)) unsteady.insert(cue);
         }
         for (TransitionIndex index = 0; index < program_.transitions.size(); ++index) {
@@ -52,13 +56,16 @@ public:
                 handlers_[{cue, transition.source}].push_back({index, holds, takes ? holds : Terms::no});
             }
         }
-        keeps_events_ = subject.uninterruptible_in(root_state) > 0 &&
-                        std::ranges::any_of(program_.states, &runtime::State::parallel);
+        if (std::ranges::none_of(program_.states, &runtime::State::parallel)) return;
+        keeps_events_ = subject.uninterruptible_in(root_state) > 0;
+        for (const runtime::State& state : program_.states)
+            kept_for_a_region_.insert(state.deferred.begin(), state.deferred.end());
     }
 
     // Inner states come first, so that it is known what they swallow.
     void run() {
         for (TransitionIndex index = program_.transitions.size(); index-- > 0;) {
+            if (program_.transitions[index].listening) check_listener(index);
             const std::vector<Cue> cues = cues_of(program_.transitions[index]);
             if (cues.empty()) continue;
             Term holds = Terms::no;
@@ -92,9 +99,10 @@ private:
                                          &Handler::transition);
     }
 
-    /// The end of a state is for it alone, and so may be an event that was kept for one of its other
-    /// transitions.
+    /// The end of a state is for it alone. So may be an event that was kept for one of its other transitions,
+    /// or deferred in one region.
     [[nodiscard]] bool meets_other_states(StateIndex source, Cue cue) const {
+        if (kept_for_a_region_.contains(cue)) return false;
         return cue == immediate_cue || (cue >= 0 && !(keeps_events_ && handlers(source, cue).size() > 1));
     }
 
@@ -168,6 +176,44 @@ private:
         return rivals;
     }
 
+    /// Only its own `when` or a forced transition further out can keep an event from a `wait_for`.
+    void check_listener(TransitionIndex index) {
+        const Transition& own = program_.transitions[index];
+        Term holds = Terms::no;
+        Term hears = Terms::no;
+        std::set<std::string> rivals;
+        for (const std::uint32_t event : own.events) {
+            Term open = subject_.guard(index, {own.source, event});
+            holds = terms_.make(Op::Or, holds, open);
+            for (const Rival& rival : outer_rivals(index, static_cast<Cue>(event))) {
+                const Transition& other = program_.transitions[rival.transition];
+                if (rival.takes == Terms::no || !other.force || other.source == own.source) continue;
+                open = terms_.both(open, terms_.negation(rival.takes));
+                rivals.insert(subject_.describe(rival.transition));
+            }
+            hears = terms_.make(Op::Or, hears, open);
+        }
+        Finding note{
+            FindingKind::Never, own.where, "the 'when' of " + subject_.describe(index), {own.source}};
+        if (!judge_condition(subject_, holds, note) ||
+            subject_.solver.ask(hears).verdict != Verdict::Impossible)
+            return;
+        subject_.cleared.pop_back();
+        note.text =
+            fmt::format("{} is never met: the event is always taken first by {}", subject_.describe(index),
+                        in_words(std::vector(rivals.begin(), rivals.end())));
+        subject_.notes.push_back(std::move(note));
+    }
+
+    /// The next state outward that gets an event which this one does not take. Above a parallel state, the
+    /// other regions still pass the event on.
+    [[nodiscard]] StateIndex next_to_hear(StateIndex state, Cue cue, bool through_trees) const {
+        if (cue < 0 || program_.states[state].defers(static_cast<std::uint32_t>(cue))) return no_state;
+        const StateIndex outer = program_.states[state].parent;
+        return !program_.states[outer].parallel || (through_trees && program_.states[outer].tree) ? outer
+                                                                                                  : no_state;
+    }
+
     /// Those that would get the event if this one were not there, in the order in which they are tested.
     [[nodiscard]] std::vector<Handler> tested_after(TransitionIndex index, Cue cue) const {
         const Transition& own = program_.transitions[index];
@@ -187,11 +233,8 @@ private:
             add(inner, false);
         }
         add(own.source, false);
-        // Above a parallel state, the other regions still pass the event on.
-        for (StateIndex outer = program_.states[own.source].parent;
-             cue >= 0 && outer != no_state &&
-             (!program_.states[outer].parallel || program_.states[outer].tree);
-             outer = program_.states[outer].parent)
+        for (StateIndex outer = next_to_hear(own.source, cue, true); outer != no_state;
+             outer = next_to_hear(outer, cue, true))
             add(outer, false);
         return later;
     }
@@ -261,11 +304,8 @@ private:
         if (std::ranges::any_of(actions.effects, passes_it_on)) return;
         for (const std::uint32_t event : own.events) {
             const auto cue = static_cast<Cue>(event);
-            // Above a parallel state, the other regions still pass the event on.
-            StateIndex outer = program_.states[own.source].parent;
-            while (outer != no_state && !program_.states[outer].parallel && handlers(outer, cue).empty())
-                outer = program_.states[outer].parent;
-            if (outer == no_state || program_.states[outer].parallel) continue;
+            StateIndex outer = next_to_hear(own.source, cue, false);
+            while (outer != no_state && handlers(outer, cue).empty()) outer = next_to_hear(outer, cue, false);
             for (const Handler& other : handlers(outer, cue))
                 check_swallowing(handler(index, cue), other, cue);
         }
@@ -303,6 +343,7 @@ private:
     std::map<std::pair<Cue, StateIndex>, Term> bubbling_;
     std::set<TransitionIndex> swallowed_;
     std::optional<loader::Library> library_;  ///< It is read again only if two used files meet.
+    std::set<Cue> kept_for_a_region_;
     bool keeps_events_ = false;
     bool has_bases_ = false;
 };

@@ -29,6 +29,7 @@ class StateSignature {
 public:
     StateSignature(const ProgramData& program, const runtime::State& state) : program_(program) {
         add(state.parent, state.interruptible);
+        add_list(state.deferred);
         for (const runtime::Code* code :
              {&state.enter, &state.update, &state.exit, &state.suspend, &state.resume})
             add_code(*code);
@@ -95,6 +96,8 @@ private:
             effect.delayed);
         for (const runtime::Field& field : effect.event.fields) add(field.id.id, field.initial.type());
         for (const auto& given : effect.collections) add(Symbol(given.name).id);
+        add_list(effect.cooldowns);
+        add_list(effect.bookmarks);
         add_list(post.arguments);
         add_list(post.collections);
     }

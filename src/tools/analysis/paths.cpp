@@ -103,12 +103,13 @@ private:
         StateIndex source = no_state;
         bool forced = false;
         bool only_inside = false;
+        StateIndex domain = no_state;
     };
 
     // It is noted at each state whose leaves can be active with the source, and lie in the domain.
     void add_exit(const Transition& transition, const Route& route) {
         const Exit exit{route.targets.size() == 1 ? route.targets[0] : no_state, transition.source,
-                        transition.force};
+                        transition.force, false, route.domain};
         if (!program_.contains(route.domain, transition.source)) return exits_[route.domain].push_back(exit);
         exits_[transition.source].push_back(exit);
         for (StateIndex state = transition.source; state != route.domain;
@@ -126,10 +127,19 @@ private:
                                                  [](const auto* node) { return info_of(node->kind).halts; });
     }
 
+    [[nodiscard]] bool is_held_up(const Exit& exit, StateIndex leaf) const {
+        for (StateIndex state = leaf;
+             !exit.forced && state > exit.domain && !program_.contains(state, exit.source);
+             state = program_.states[state].parent) {
+            if (!program_.states[state].interruptible) return true;
+        }
+        return false;
+    }
+
     [[nodiscard]] bool can_leave(StateIndex leaf) const {
         const auto leads_out = [&](const Exit& exit) {
             return exit.target != leaf && !(exit.only_inside && exit.source == leaf) &&
-                   (exit.forced || exit.source == leaf || program_.states[leaf].interruptible);
+                   !is_held_up(exit, leaf);
         };
         for (StateIndex state = leaf; state != no_state; state = program_.states[state].parent) {
             if (std::ranges::any_of(exits_[state], leads_out)) return true;
@@ -214,8 +224,8 @@ private:
         });
     }
 
-    /// Whether its event comes from the behaviour itself, or may be taken by a state at the bottom of the
-    /// stack.
+    /// Whether its event comes from the behaviour itself, or may be taken or deferred by a state at the
+    /// bottom of the stack.
     [[nodiscard]] bool is_cued_from_inside(const Transition& pop, const Reach& bare) const {
         const auto is_its = [&](std::uint32_t event) {
             return std::ranges::binary_search(pop.events, event);
@@ -226,9 +236,13 @@ private:
                    is_its(*event);
         };
         const auto takes_it = [&](const Transition& other) {
-            return &other != &pop && bare.states()[other.source] &&
+            return &other != &pop && !other.listening && bare.states()[other.source] &&
                    program_.contains(pop.source, other.source) && std::ranges::any_of(other.events, is_its);
         };
+        for (StateIndex inner = pop.source + 1; inner < program_.states[pop.source].end; ++inner) {
+            if (bare.states()[inner] && std::ranges::any_of(program_.states[inner].deferred, is_its))
+                return true;
+        }
         return pop.on_done || pop.on_failed || std::ranges::any_of(program_.effects, sends_it) ||
                std::ranges::any_of(program_.transitions, takes_it);
     }

@@ -8,13 +8,14 @@ namespace {
 
 bool may_be_held_up(const Subject& subject, const Transition& transition, StateIndex from) {
     const ProgramData& program = subject.program;
+    if (transition.force) return false;
     StateIndex widest = from;
     for (const StateIndex state : states_between(program, transition.routes[0].domain, from)) {
+        if (!program.states[state].interruptible && !program.contains(state, transition.source)) return true;
         if (program.states[state].parallel) widest = std::min(widest, state);
     }
     if (program.states[transition.routes[0].domain].parallel) widest = transition.routes[0].domain;
-    const std::uint32_t own = program.states[transition.source].interruptible ? 0 : 1;
-    return !transition.force && subject.uninterruptible_in(widest) > own;
+    return subject.may_hold_up(widest, transition.source);
 }
 
 /// Follows initial states and histories from `hop.to`. `other` is the only other position that the agent has

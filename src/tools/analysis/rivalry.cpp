@@ -168,12 +168,11 @@ bool is_dependable(Subject& subject, TransitionIndex index) {
     if (transition.choice &&
         !always_picks(subject.terms, subject.in_any_game.value(*transition.choice, {transition.source})))
         return false;
-    const std::uint32_t own = program.states[transition.source].interruptible ? 0 : 1;
     return std::ranges::all_of(transition.routes, [&](const Route& route) {
         if (route.kind == Route::Kind::Stay) return true;
         if (route.domain == no_state || !program.contains(route.domain, transition.source)) return false;
         return transition.trigger == Trigger::Event || transition.force ||
-               subject.uninterruptible_in(route.domain) == own;
+               !subject.may_hold_up(route.domain, transition.source);
     });
 }
 

@@ -21,7 +21,7 @@ std::set<std::string> given_by_spawns(const ProgramData& spawned, std::span<cons
 }  // namespace
 
 std::vector<Cue> cues_of(const Transition& transition) {
-    if (transition.requested) return {};
+    if (transition.requested || transition.listening) return {};
     std::vector<Cue> cues(transition.events.begin(), transition.events.end());
     if (transition.trigger == Trigger::Immediate) cues.push_back(immediate_cue);
     if (transition.on_done) cues.push_back(done_cue);
@@ -37,6 +37,10 @@ bool awaits_ending(const ProgramData& program, const runtime::State& state) {
 
 bool is_transparent(const ProgramData& program) {
     return !program.script;
+}
+
+bool is_in_own_file(const ProgramData& program, const Location& where) {
+    return !where.file || !program.where.file || where.file->name() == program.where.file->name();
 }
 
 Subject::Subject(const ProgramData& checked, std::span<const ProgramData* const> all, SolverBudget allowed)
@@ -58,7 +62,7 @@ const model::Behavior* Subject::model() {
     return model_ ? &*model_ : nullptr;
 }
 
-const ProgramData* Subject::neighbour(const std::string& behavior) {
+const Program* Subject::neighbour(const std::string& behavior) {
     if (!std::exchange(has_read_neighbours_, true)) {
         loader::Library library = loader::library_of(program.origin);
         for (const auto& found : std::span(program.origin.files).subspan(program.origin.given))
@@ -69,7 +73,7 @@ const ProgramData* Subject::neighbour(const std::string& behavior) {
         }
     }
     const auto found = neighbours_.find(behavior);
-    return found == neighbours_.end() ? nullptr : &ProgramData::of(found->second);
+    return found == neighbours_.end() ? nullptr : &found->second;
 }
 
 Term Subject::guard(TransitionIndex transition, Occasion occasion) {
@@ -85,8 +89,11 @@ std::uint32_t Subject::uninterruptible_in(StateIndex outer) const {
     return uninterruptible_before_[program.states[outer].end] - uninterruptible_before_[outer];
 }
 
-bool Subject::is_in_own_file(const Location& where) const {
-    return !where.file || !program.where.file || where.file->name() == program.where.file->name();
+bool Subject::may_hold_up(StateIndex outer, StateIndex source) const {
+    std::uint32_t around = 0;
+    for (StateIndex state = source; program.contains(outer, state); state = program.states[state].parent)
+        around += program.states[state].interruptible ? 0 : 1;
+    return uninterruptible_in(outer) > around;
 }
 
 std::string Subject::name(StateIndex state) const {

@@ -27,7 +27,8 @@ constexpr Cue immediate_cue = -1;
 constexpr Cue done_cue = -2;
 constexpr Cue failed_cue = -3;
 
-/// None for a transition that is tested in every tick, or that a script requests.
+/// None for a transition that is tested in every tick, that a script requests, or that listens for a
+/// `wait_for`.
 std::vector<Cue> cues_of(const Transition& transition);
 
 /// Whether it has a transition for `done` or `failed`.
@@ -36,6 +37,9 @@ bool awaits_ending(const ProgramData& program, const runtime::State& state);
 /// Whether the program shows all that its agents can do. Only then can it be said that nothing reaches,
 /// leaves, reads or handles something.
 bool is_transparent(const ProgramData& program);
+
+/// As opposed to one that the behaviour uses.
+bool is_in_own_file(const ProgramData& program, const Location& where);
 
 struct Subject {
     /// `all` has the programs that are checked together.
@@ -48,7 +52,7 @@ struct Subject {
     /// For what compiling leaves out. It is read again from the program's text, and is null without that.
     const model::Behavior* model();
     /// A behaviour that this one names, such as its members', from the files that were read with it. Or null.
-    const ProgramData* neighbour(const std::string& behavior);
+    const Program* neighbour(const std::string& behavior);
 
     /// For any values that the host could give.
     Term guard(TransitionIndex transition, Occasion occasion);
@@ -56,7 +60,11 @@ struct Subject {
 
     /// How many uninterruptible states it is or holds.
     [[nodiscard]] std::uint32_t uninterruptible_in(StateIndex outer) const;
-    [[nodiscard]] bool is_in_own_file(const Location& where) const;
+    /// Whether `outer` is or holds an uninterruptible state that does not lie around `source`.
+    [[nodiscard]] bool may_hold_up(StateIndex outer, StateIndex source) const;
+    [[nodiscard]] bool is_in_own_file(const Location& where) const {
+        return analysis::is_in_own_file(program, where);
+    }
 
     /// Such as `'calm.idle'`, or `the root`.
     [[nodiscard]] std::string name(StateIndex state) const;

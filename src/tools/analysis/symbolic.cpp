@@ -149,8 +149,13 @@ Term Symbolic::read(const Node& node, Occasion occasion, const Memory& memory) {
     case Op::Constant: return terms_.constant(node.index);
     case Op::Variable:
     case Op::Local:
-    case Op::SinceReady:
     case Op::SecondsSince: return load({node.op, node.index, node.word}, memory);
+    case Op::SinceReady: {
+        // Even in a steady game, a cooldown runs out or starts again.
+        const std::string key =
+            assumptions_.steady ? "" : fmt::format("ready {} {}", program_.name, node.index);
+        return terms_.word_of(declare(key, {.source = Source::Entangled, .finite = true}));
+    }
     case Op::Dt: return assumptions_.steady ? terms_.number(short_tick) : named("dt", 0.0F, Source::Time, 0);
     case Op::SelfRow: return named("self", Agent{0, 1}, Source::Entangled, 0);
     case Op::SelfGeneration: return named("self", Agent{0, 1}, Source::Entangled, 1);
@@ -206,9 +211,15 @@ Term Symbolic::read_other(const Node& node, Term row, Term generation) {
     const runtime::Remote& remote = program_.remotes[node.index];
     Quantity field{agent + "." + remote.variable, remote.initial};
     field.choices = choices_of(remote.enumeration);
-    const std::uint32_t quantity =
-        declare(fmt::format("remote {} {} {} {}", row, generation, remote.behavior, remote.variable),
-                std::move(field));
+    const bool counts_holders = remote.of_resource == runtime::Remote::OfResource::Holders;
+    if (counts_holders)
+        field = {.name = fmt::format("(holders of {})", field.name),
+                 .initial = 0,
+                 .source = Source::Entangled,
+                 .min = 0};
+    const std::uint32_t quantity = declare(fmt::format("remote {} {} {} {} {}", row, generation,
+                                                       remote.behavior, remote.variable, counts_holders),
+                                           std::move(field));
     return terms_.make(Op::Select, alive, terms_.word_of(quantity, node.word),
                        terms_.constant(remote.initial.bits()[node.word]));
 }
@@ -250,6 +261,7 @@ void Symbolic::take(const runtime::Assign& step, Occasion occasion, Memory& memo
     for (const runtime::Store& store : step.stores) evaluation(store.value);
     for (const runtime::Store& store : step.stores) {
         const Node& place = program_.nodes[store.place];
+        if (place.op == Op::Cell) continue;  // A cell reads as anything.
         // A steady game has one `now`, but what is kept of it is another in each tick.
         const bool moves_on = assumptions_.steady && place.op == Op::Variable &&
                               program_.variables[place.index].type() == Type::Moment;

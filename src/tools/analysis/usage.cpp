@@ -38,12 +38,23 @@ bool mentions(const model::Function& function, std::string_view name) {
 }
 
 bool mentions(const model::TreeNode& node, std::string_view name) {
-    std::string code = node.value.value_or(Text()).value + ' ' + node.weight.value_or(Text()).value;
-    for (const Text& statement : node.actions) code += ' ' + statement.value;
+    std::string code;
+    for (const auto* text : {&node.value, &node.weight, &node.when, &node.priority, &node.patience})
+        code += ' ' + text->value_or(Text()).value;
+    for (const auto* statements : {&node.actions, &node.finally}) {
+        for (const Text& statement : *statements) code += ' ' + statement.value;
+    }
     for (const model::Argument& argument : node.arguments) code += ' ' + argument.value.value;
     return mentions(code, name) || std::ranges::any_of(node.children, [&](const model::TreeNode& child) {
                return mentions(child, name);
            });
+}
+
+/// Whether an event of this name is among those that a pattern of `defer` stands for.
+bool is_named_by(std::string_view pattern, std::string_view event) {
+    if (pattern == "*" || pattern == ".*") return true;
+    if (pattern.ends_with(".*")) pattern.remove_suffix(2);
+    return event.starts_with(pattern) && (event.size() == pattern.size() || event[pattern.size()] == '.');
 }
 
 class UsageCheck {
@@ -80,6 +91,12 @@ public:
         }
     }
 
+    void check_deferrals() {
+        const auto defers = [](const runtime::State& state) { return !state.deferred.empty(); };
+        if (std::ranges::any_of(program_.states, defers) && subject_.model() != nullptr)
+            check_deferrals(subject_.model()->root, root_state);
+    }
+
     void check_data() {
         std::set<std::string_view> used;
         for (const Node& node : program_.nodes) {
@@ -98,10 +115,13 @@ public:
         constexpr std::array roles{"param", "input", "var", "global"};
         for (const runtime::Variable& variable : program_.variables) {
             if (variable.role == Role::Hidden) continue;
-            const bool is_used =
-                may_be_read || used.contains(variable.name) || neighbour_mentions(variable.name);
+            // A resource is there for others.
+            const bool is_used = may_be_read || (variable.holders && all_.size() == 1) ||
+                                 used.contains(variable.name) || neighbour_mentions(variable.name);
             judge_use(is_used, {variable.name, variable.where},
-                      fmt::format("no code uses the {}", roles[static_cast<std::size_t>(variable.role)]));
+                      variable.holders ? "no checked behaviour claims the resource"
+                                       : fmt::format("no code uses the {}",
+                                                     roles[static_cast<std::size_t>(variable.role)]));
         }
     }
 
@@ -116,7 +136,8 @@ public:
             for (const model::Network& network : subject_.model()->networks)
                 judge_use(called.contains(index++), network.name, "no code calls the network");
         }
-        std::set<std::string_view> named{"*"};
+        std::set<std::string_view> named = deferred_in_vain_;
+        named.insert("*");
         for (const ProgramData* other : all_) {
             for (const Effect& effect : other->effects) {
                 if (other == &program_ || effect.is_message()) named.insert(effect.event.name);
@@ -139,6 +160,34 @@ public:
     }
 
 private:
+    void check_deferrals(const model::State& source, StateIndex state) {
+        for (const Text& pattern : source.defer) {
+            std::vector<std::uint32_t> events = program_.states[state].deferred;
+            std::erase_if(events, [&](std::uint32_t event) {
+                return !is_named_by(pattern.value, program_.events[event].name);
+            });
+            const auto is_handled = [&](std::uint32_t event) {
+                return handles(program_, program_.events[event].name);
+            };
+            if (events.empty() || std::ranges::any_of(events, is_handled)) {
+                subject_.clear(FindingKind::Unhandled, pattern.where);
+                continue;
+            }
+            for (const std::uint32_t event : events) deferred_in_vain_.insert(program_.events[event].name);
+            subject_.notes.push_back(
+                {FindingKind::Unhandled,
+                 pattern.where,
+                 fmt::format("{} defers '{}', but no transition or 'wait_for' handles it",
+                             subject_.name(state), pattern.value),
+                 {state}});
+        }
+        StateIndex child = state + 1;
+        for (const model::State& inner : source.children) {
+            check_deferrals(inner, child);
+            child = program_.states[child].end;
+        }
+    }
+
     [[nodiscard]] bool is_named_again(const Text& name) const {
         std::size_t count = 0;
         for (const runtime::Origin::File& file : program_.origin.files)
@@ -191,8 +240,8 @@ private:
         if (kind.empty())
             return receivers == std::vector{&program_} ? std::vector<const ProgramData*>() : receivers;
         const bool is_unchecked = std::ranges::find(receivers, kind, &ProgramData::name) == receivers.end();
-        if (const ProgramData* const named = is_unchecked ? subject_.neighbour(kind) : nullptr)
-            receivers.push_back(named);
+        if (const Program* const named = is_unchecked ? subject_.neighbour(kind) : nullptr)
+            receivers.push_back(&ProgramData::of(*named));
         return receivers;
     }
 
@@ -209,6 +258,7 @@ private:
     const ProgramData& program_;
     std::span<const ProgramData* const> all_;
     Footprint code_;
+    std::set<std::string_view> deferred_in_vain_;  ///< These events have been reported already.
     std::map<const ProgramData*, std::set<std::uint32_t>> handled_;
 };
 
@@ -217,6 +267,7 @@ private:
 void check_usage(Subject& subject, std::span<const ProgramData* const> all) {
     UsageCheck check(subject, all);
     check.check_messages();
+    check.check_deferrals();
     check.check_data();
     check.check_declarations();
     check.check_functions_and_enums();
