@@ -8,6 +8,7 @@ BLOCKS = {
     ("c-api", "c"): "Docs.TheCExampleRuns",
     ("c-api", "text"): "Docs.TheCExampleRuns",
     ("c-api", "yaml"): "Docs.TheCExampleRuns",
+    ("cookbook", "cpp"): "Docs.TheCookbookExamplesRun",
     ("embedding", "cpp"): "Docs.TheEmbeddingExamplesRun",
     ("embedding", "yaml"): "Docs.TheEmbeddingExamplesRun",
     ("inspector", "cpp"): "Docs.TheInspectorExampleRuns",

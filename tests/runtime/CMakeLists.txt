@@ -41,4 +41,5 @@ endfunction()
 
 formic_add_page_test(embedding guard.yaml TheEmbeddingExamplesRun)
 formic_add_page_test(saving sentry.yaml TheSavingExamplesRun)
+formic_add_page_test(cookbook recipes.yaml TheCookbookExamplesRun)
 formic_add_page_test(replay lookout.yaml TheReplayExamplesRun)
