@@ -164,6 +164,8 @@ void Declarations::add_holder_counts() {
         program_.variables[i].holders = static_cast<std::uint32_t>(program_.variables.size());
         program_.variables.push_back(
             {.name = own_.variables[i].name.value + " holders", .role = Role::Hidden, .initial = Value(0)});
+        for (const Text& earlier : own_.variables[i].renamed_from)
+            program_.variables.back().renamed_from.push_back(earlier.value + " holders");
     }
 }
 

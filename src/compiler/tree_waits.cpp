@@ -54,6 +54,8 @@ void compile_claim(const model::TreeNode& source, Site site, runtime::TreeNode& 
         const auto resource = expressions.find_resource(source.value.value_or(Text()));
         if (!resource) return;
         claim.capacity = expressions.read_resource(*resource, runtime::Remote::OfResource::Capacity);
+        for (const Text& earlier : resource->declared->renamed_from)
+            claim.earlier_names.push_back(earlier.value);
         for (std::uint32_t word = 0; word < words_in(Type::Agent); ++word)
             emitter.store_in_cell(cells + runtime::claim_cell::owner + word, resource->owner.words[word]);
     });

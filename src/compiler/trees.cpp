@@ -17,8 +17,8 @@ using Progress = TreeKindInfo::Progress;
 
 // A cell has a bit for each.
 constexpr std::size_t most_simultaneous_children = 32;
-// A bookmark has 16 bits.
-constexpr std::size_t most_remembered_children = 65'535;
+// A bookmark has 16 bits, and can stand behind the last.
+constexpr std::size_t most_remembered_children = 65'534;
 
 class TreeCompiler {
 public:
@@ -32,6 +32,7 @@ public:
             const TreeIndex compiled = compile(source.children[0], &use);
             if (source.id) name(body, source.id->value);
             add_finally(source, {state_, nullptr, subtree}, nodes_[compiled]);
+            describe_use(source, memory_.tree[body]);
             if (const char* const problem = misplaced_setting(source))
                 unit_.diagnostics.error(source.where, problem);
             return compiled;
@@ -62,6 +63,7 @@ public:
             add_finally(source, site, node);
             remember(node, place, lasting_place);
             memory_.tree[place].code = plain_code(source, subtree);
+            memory_.tree[place].has_finally = !source.finally.empty();
             if (source.id) name(place, source.id->value);
         }
         nodes_.push_back(std::move(node));
@@ -104,6 +106,14 @@ private:
         memory_.tree[place].id = id;
         for (MemoryField& field : memory_.lasting) {
             if (field.place == place) field.id = id;
+        }
+    }
+
+    static void describe_use(const model::TreeNode& use, runtime::NodeMemory& body) {
+        body.has_finally = body.has_finally || !use.finally.empty();
+        for (const model::Argument& argument : use.arguments) {
+            if (argument.parameter && argument.parameter->role == Role::Var)
+                body.variables.push_back(argument.value.value);
         }
     }
 
@@ -150,8 +160,8 @@ private:
             node.cell = nodes_[child].cell;
             ++runners;
         }
-        const std::size_t fewest_runners = node.bookmark ? 1 : info.fewest_runners;
-        if (info.progress == Progress::None || (runners < fewest_runners && !node.falls_through)) return;
+        const bool needs_cells = runners >= info.fewest_runners || node.bookmark || node.falls_through;
+        if (info.progress == Progress::None || !needs_cells) return;
         node.own_cells = info.counter.empty() && !node.falls_through ? 1 : 2;
         if (node.kind == TreeKind::Claim) node.own_cells = runtime::claim_cell::count;
         node.cell = std::exchange(unit_.taken.cells, unit_.taken.cells + node.own_cells);
@@ -220,17 +230,21 @@ private:
             fields.push_back({.name = std::string(info.counter),
                               .column = cell + 1,
                               .most = node.kind == TreeKind::Parallel ? ~0U : children});
-        if (node.falls_through) fields.push_back({.name = "spent", .column = cell + 1});
+        if (node.falls_through)
+            fields.push_back({.name = "spent",
+                              .column = cell + 1,
+                              .most = static_cast<std::uint32_t>((std::uint64_t{1} << children) - 1)});
         if (node.bookmark)
             add_lasting({.kind = MemoryField::Kind::Bookmark,
                          .name = "bookmark",
                          .text = std::string(info.name),
-                         .column = *node.bookmark,
-                         .most = children});
+                         .column = *node.bookmark});
         if (node.claim) {
             fields = {
                 {.kind = MemoryField::Kind::Handle,
                  .name = "owner",
+                 .text =
+                     unit_.diagnostics.failed() ? "" : unit_.program.remotes[node.claim->capacity].variable,
                  .column = cell + runtime::claim_cell::owner},
                 {.name = "priority", .column = cell + runtime::claim_cell::priority},
                 {.kind = MemoryField::Kind::Moment, .name = "waiting since", .column = node.claim->since}};

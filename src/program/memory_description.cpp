@@ -10,8 +10,10 @@ namespace {
 constexpr std::size_t deepest_saved_state = 255;
 constexpr std::size_t deepest_saved_node = 1024;
 
-bool are_sound(const std::vector<MemoryField>& fields) {
-    return std::ranges::all_of(fields, [](const MemoryField& field) {
+/// They may belong to so many nodes.
+bool are_sound(const std::vector<MemoryField>& fields, std::size_t nodes = 0) {
+    return std::ranges::all_of(fields, [&](const MemoryField& field) {
+        if (field.place ? *field.place >= nodes : field.kind == MemoryField::Kind::Bookmark) return false;
         return field.kind <= MemoryField::Kind::Bookmark && field.length >= MemoryField::computed &&
                field.length <= longest_time;
     });
@@ -66,7 +68,7 @@ bool MemoryDescription::is_sound() const {
         if (state.parent >= index || (state.parent == no_state) != (index == root_state)) return false;
         depths[index] = depths[state.parent] + 1;
         if (depths[index] > deepest_saved_state || !are_sound(state.while_active) ||
-            !are_sound(state.lasting) || !is_sound_forest(state.tree, states.size(), 0))
+            !are_sound(state.lasting, state.tree.size()) || !is_sound_forest(state.tree, states.size(), 0))
             return false;
     }
     return true;

@@ -24,7 +24,9 @@ struct MemoryField {
         Moment = 2,    ///< A clock with a time in the past.
         Number = 3,    ///< A cell.
         Handle = 4,    ///< Two cells with an agent. As one number, its generation is the upper half.
-        Bookmark = 5,  ///< The number of a node's child or 0, in a column that lasts for the agent's life.
+        /// The number of a node's child or 0, in a column that lasts for the agent's life. A patch may make
+        /// it one more than the last.
+        Bookmark = 5,
     };
     static constexpr Flicks computed = -1;  ///< In place of a length that is no plain number.
 
@@ -32,21 +34,21 @@ struct MemoryField {
     /// What it is for, such as `entered` or `every`. Only fields of one name match across versions.
     std::string name;
     // These tell a timer from the others of its state.
-    std::string text{};                 ///< As written, such as `after 2s`.
+    std::string text{};  ///< As written, such as `after 2s`. An owner has the name of its resource.
     std::vector<StateIndex> targets{};  ///< With `no_state` for `pop` and `back`.
     Symbol actions{};
     Flicks length = computed;
-    std::string id{};  ///< Of its transition, or of the node of a lasting field.
+    std::string id{};                      ///< Of its transition, or of the node of a lasting field.
+    std::optional<std::uint32_t> place{};  ///< Of the node of a lasting field, in its state's `tree`.
 
     // These are not stored.
     std::uint32_t column = 0;  ///< Among the clocks, the cooldowns, the cells or the memories.
-    std::uint32_t most = ~0U;  ///< The largest `Number` or `Bookmark` that the interpreter can use.
+    std::uint32_t most = ~0U;  ///< The largest `Number` that the interpreter can use.
     std::uint32_t index = 0;   ///< Among all the fields of the description.
-    std::optional<std::uint32_t> place{};  ///< Of the node of a lasting field, in its state's `tree`.
 
     [[nodiscard]] bool is_timer() const { return kind == Kind::Deadline || kind == Kind::Cooldown; }
     [[nodiscard]] bool lasts() const { return kind == Kind::Cooldown || kind == Kind::Bookmark; }
-    void fields(auto& io) { io(kind, name, text, targets, actions, length, id); }
+    void fields(auto& io) { io(kind, name, text, targets, actions, length, id, place); }
 };
 
 struct NodeMemory {
@@ -56,10 +58,12 @@ struct NodeMemory {
     StateIndex machine = no_state;
     std::vector<MemoryField> while_running{};  ///< Beyond the `progress` of its kind.
     std::string id{};
-    std::string code{};    ///< Without blanks, and with the arguments of subtrees that it reads.
-    TreeIndex source = 0;  ///< It is not stored.
+    std::string code{};  ///< Without blanks, and with the arguments of subtrees that it reads.
+    bool has_finally = false;
+    std::vector<std::string> variables{};  ///< The vars of the subtrees whose body it is.
+    TreeIndex source = 0;                  ///< It is not stored.
 
-    void fields(auto& io) { io(kind, size, task, machine, while_running, id, code); }
+    void fields(auto& io) { io(kind, size, task, machine, while_running, id, code, has_finally, variables); }
 };
 
 struct StateMemory {

@@ -247,9 +247,10 @@ struct Transition {
 
 /// What a `claim` has besides. `program/node_cells.hpp` has the meaning of its cells.
 struct Claim {
-    std::uint32_t capacity = 0;  ///< Into `ProgramData::remotes`.
-    ClockIndex since = 0;        ///< When it last began to wait.
-    Code priority;               ///< It stores to the node's cell for that.
+    std::uint32_t capacity = 0;                ///< Into `ProgramData::remotes`.
+    ClockIndex since = 0;                      ///< When it last began to wait.
+    Code priority;                             ///< It stores to the node's cell for that.
+    std::vector<std::string> earlier_names{};  ///< Of the resource.
 };
 
 struct CellValue {

@@ -3,6 +3,7 @@
 
 #include "runtime/agents/column_cursor.hpp"
 #include "runtime/world/simulation.hpp"
+#include "save/kept_events.hpp"
 #include "save/saved_scripts.hpp"
 #include "save/saved_variables.hpp"
 #include "save/saved_world.hpp"
@@ -55,7 +56,7 @@ public:
         if (!saved_.has_finished_steps) return;
         view.for_each_finished_step(state, [&](const FinishedStep& step) {
             add(step.place + 1);
-            add(step.succeeded ? 1 : 0);
+            add(step.is_open ? open_step : step.succeeded ? 1 : 0);
         });
         add(0);
     }
@@ -109,21 +110,6 @@ void capture_holds(const AgentTable& table, SavedPopulation& saved) {
             (faulted || paused || interval != 0 || wait != 0 || owed != 0))
             saved.holds.push_back(
                 {row, faulted, paused, paused ? table.pacing().paused_at(row) : 0, interval, wait, owed});
-    }
-}
-
-void capture_kept_events(const AgentTable& table, SavedPopulation& saved) {
-    const Storage& storage = table.storage();
-    for (std::uint32_t own = 0; storage.has(storage.slots().kept) && own < saved.generations.size(); ++own) {
-        const std::uint32_t row = saved.table_row(own);
-        table.for_each_kept_event(row, [&](const QueuedEvent& event, const Word* payload) {
-            saved.kept.push_back({row,
-                                  event.event_type,
-                                  event.reach.state,
-                                  event.sender,
-                                  event.label,
-                                  {payload, payload + table.event_types()[event.event_type].words()}});
-        });
     }
 }
 

@@ -22,8 +22,7 @@ void depart(Simulation& simulation, PopulationRunner& runner, std::span<Departur
         if (departure.task != nullptr) {
             halt_task(runner, *departure.task);
         } else {
-            runner.depart(runner.table().storage().agent_at(departure.row), departure.state,
-                          departure.time_in_state, raised);
+            runner.depart(runner.table().storage().agent_at(departure.row), departure.cleanup, raised);
         }
     }
     runner.table().freeze_for_others(agents, false);

@@ -11,14 +11,13 @@
 
 namespace formic::runtime {
 
-/// A state that an agent must exit, or a task that it must halt, since a patch cannot keep it.
+/// A state that an agent must exit, or a task or a node that it must halt, since a patch cannot keep it.
 struct Departure {
     std::uint32_t row = 0;
     /// Sorts an agent's departures as leaving their states by a transition would.
     std::vector<std::uint32_t> order;
-    const SavedTask* task = nullptr;  ///< Null for an exit.
-    StateIndex state = no_state;      ///< The one whose `exit` runs.
-    Flicks time_in_state = 0;
+    const SavedTask* task = nullptr;  ///< Null for an `exit` or a `finally`.
+    Cleanup cleanup{};
 };
 
 /// Runs the exits and halts, with the code of `runner`. What an exit raises comes to its agent as a message.
@@ -30,7 +29,8 @@ class EarlierExits {
 public:
     explicit EarlierExits(Simulation& simulation) : simulation_(simulation) {}
 
-    /// Takes those of each population, but for the exits that have run. Gives whether any exit is left.
+    /// Takes those of each population, but for the exits that have run. Gives whether any code is left to
+    /// run.
     bool take(std::vector<std::vector<Departure>> departures);
     [[nodiscard]] bool may_spawn() const;
     /// The world has then changed, and the reload must be prepared anew.

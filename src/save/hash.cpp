@@ -111,7 +111,8 @@ public:
     }
     void end_tree(StateIndex state, const AgentView& view) {
         view.for_each_finished_step(state, [&](const FinishedStep& step) {
-            digest_.add(std::uint64_t{step.place} << 1U | (step.succeeded ? 1U : 0U));
+            digest_.add(std::uint64_t{step.is_open ? 1U : 0U} << 63U | std::uint64_t{step.place} << 1U |
+                        (step.succeeded ? 1U : 0U));
         });
     }
     void pass_over(const TreeNode& parent) {
@@ -125,7 +126,7 @@ private:
     Digest& digest_;
     const AgentTable& table_;
     const ProgramData& program_;
-    std::vector<std::int64_t> lasting_;  // They count in the order of their columns.
+    std::vector<std::int64_t> lasting_;  // Cooldowns and histories count in the order of their columns.
     Tips tips_;
 };
 

@@ -1,6 +1,7 @@
 #include "save/matching.hpp"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 #include <fmt/core.h>
@@ -31,35 +32,47 @@ std::string obstacle_for(const VariableMemory& earlier, const Variable& now) {
     return family_of(earlier.role) != family_of(now.role) ? "was declared under another key" : "";
 }
 
-bool is_of_node(const MemoryField& field) {
-    return field.name == "node's cooldown";
-}
-
-/// By node. They are listed in the order of their nodes.
-std::vector<const MemoryField*> cooldowns_of_nodes(const StateMemory& state) {
-    std::vector<const MemoryField*> cooldowns(state.tree.size());
-    auto next = state.lasting.begin();
-    for (std::size_t place = 0; place < state.tree.size(); ++place) {
-        if (info_of(state.tree[place].kind).value != TreeKindInfo::Meaning::Cooldown) continue;
-        next = std::find_if(next, state.lasting.end(), is_of_node);
-        if (next != state.lasting.end()) cooldowns[place] = &*next++;
+/// Their cooldowns and bookmarks, by node.
+std::vector<const MemoryField*> lasting_fields_of_nodes(const StateMemory& state) {
+    std::vector<const MemoryField*> fields(state.tree.size());
+    for (const MemoryField& field : state.lasting) {
+        if (field.place) fields[*field.place] = &field;
     }
-    return cooldowns;
+    return fields;
 }
 
-/// The cooldowns of transitions and nodes by their ids. An id that several have leads to null.
-std::map<std::string_view, const MemoryField*> cooldowns_by_id(const MemoryDescription& description) {
+/// Cooldowns and bookmarks. An id that several have leads to null.
+std::map<std::string_view, const MemoryField*> lasting_fields_by_id(const MemoryDescription& description) {
     std::map<std::string_view, const MemoryField*> found;
-    const auto add = [&](const std::string& id, const MemoryField* field) {
-        if (!id.empty() && field != nullptr && !found.try_emplace(id, field).second) found[id] = nullptr;
-    };
     for (const StateIndex index : description.with_lasting) {
-        const StateMemory& state = description.states[index];
-        for (const MemoryField& field : state.lasting) add(field.id, &field);
-        for (std::size_t place = 0; const MemoryField* field : cooldowns_of_nodes(state))
-            add(state.tree[place++].id, field);
+        for (const MemoryField& field : description.states[index].lasting) {
+            if (!field.id.empty() && !found.try_emplace(field.id, &field).second) found[field.id] = nullptr;
+        }
     }
     return found;
+}
+
+bool is_period(const MemoryField& field) {
+    return field.name == "period";
+}
+
+/// That of an `every` that reads the event, which stands ahead of its timer. Null for any other timer.
+const MemoryField* period_of(const MemoryField& timer, std::span<const MemoryField> fields) {
+    for (std::size_t i = timer.index - fields[0].index; i-- > 0 && !fields[i].is_timer();) {
+        if (is_period(fields[i])) return &fields[i];
+    }
+    return nullptr;
+}
+
+/// What a subtree calls its var.
+std::string_view last_part_of(std::string_view name) {
+    return name.substr(name.rfind('.') + 1);
+}
+
+/// For the report, such as `wait: 2s`.
+std::string spell(const NodeMemory& node) {
+    const std::string_view code = own_code_of(node);
+    return fmt::format("{}{}{}", info_of(node.kind).name, code.empty() ? "" : ": ", code);
 }
 
 const MemoryField* find_namesake(const MemoryField& field, std::span<const MemoryField> others) {
@@ -88,17 +101,22 @@ Matching::Matching(const MemoryDescription& earlier, const ProgramData& program)
       states_(earlier.states.size()),
       fields_(earlier.field_count),
       matched_fields_(present_.field_count) {
-    match_variables();
-    match_states();
+    const std::vector<StateIndex> predecessors = match_states();
     const std::vector<StateIndex> successors = states();
+    for (StateIndex index = root_state; index < earlier_end(); ++index)
+        states_[index].tree =
+            TreeMatching::of(earlier_.states[index].tree, present_.states[states_[index].now].tree,
+                             successors, program_, earlier_.fingerprint != 0);
+    match_variables();
+    report_states(predecessors);
     for (StateIndex index = root_state; index < earlier_end(); ++index) {
         const StateMemory& before = earlier_.states[index];
         const StateMemory& after = present_.states[states_[index].now];
         match_fields(before.while_active, after.while_active);
         match_fields(before.lasting, after.lasting);
-        match_tree(index, successors);
+        match_fields_of_nodes(index);
     }
-    match_moved_cooldowns();
+    match_moved_fields();
     for (StateIndex index = root_state; index < earlier_end(); ++index) {
         if (states_[index].now != no_state) report_fields(index);
     }
@@ -118,16 +136,56 @@ std::size_t Matching::report(Part part, Fate fate, std::string name, std::string
     return changes_.size() - 1;
 }
 
+// The name of such a var tells where its subtree is used, so it changes with a state's name or a use's id.
+Matching::Names Matching::follow_vars_of_subtrees() const {
+    std::map<std::string_view, const Variable*> declared;
+    for (const Variable& variable : program_.variables) declared.emplace(variable.name, &variable);
+    Names earlier_names;
+    const auto follow = [&](const std::string& earlier, const NodeMemory& body) {
+        const auto is_alike = [&](const std::string& name) {
+            return last_part_of(name) == last_part_of(earlier);
+        };
+        for (const std::string& name : body.variables) {
+            const Variable* const variable = declared[name];
+            const bool is_heir = is_alike(name) || (variable != nullptr &&
+                                                    std::ranges::any_of(variable->renamed_from, is_alike));
+            if (is_heir && earlier_names.try_emplace(name, earlier).second) return;
+        }
+    };
+    for (StateIndex index = root_state; index < earlier_end(); ++index) {
+        const State& state = states_[index];
+        for (std::size_t place = 0; const NodeMemory& node : earlier_.states[index].tree) {
+            const std::uint32_t now = state.tree.nodes[place++].now;
+            if (now == TreeMatching::none) continue;
+            for (const std::string& name : node.variables) follow(name, present_.states[state.now].tree[now]);
+        }
+    }
+    return earlier_names;
+}
+
 void Matching::match_variables() {
     std::map<std::pair<bool, std::string_view>, std::uint32_t> unclaimed;
     for (std::uint32_t index = 0; const VariableMemory& variable : earlier_.variables)
         unclaimed.try_emplace({variable.role == Role::Hidden, variable.name}, index++);
+    const Names followed = follow_vars_of_subtrees();
+    std::set<std::string_view> reserved;
+    for (const auto& [name, earlier] : followed) reserved.insert(earlier);
+    const auto find_source = [&](const Variable& variable) {
+        const bool hidden = variable.role == Role::Hidden;
+        if (const auto entry = followed.find(variable.name); entry != followed.end())
+            return unclaimed.find({hidden, entry->second});
+        const auto find = [&](std::string_view name) {
+            return reserved.contains(name) ? unclaimed.end() : unclaimed.find({hidden, name});
+        };
+        auto found = find(variable.name);
+        for (const std::string& name : variable.renamed_from) {
+            if (found == unclaimed.end()) found = find(name);
+        }
+        return found;
+    };
     for (const Variable& variable : program_.variables) {
         const bool hidden = variable.role == Role::Hidden;
-        auto found = unclaimed.find({hidden, variable.name});
-        for (const std::string& name : variable.renamed_from) {
-            if (found == unclaimed.end()) found = unclaimed.find({hidden, name});
-        }
+        const auto found = find_source(variable);
         auto& source = sources_.emplace_back();
         variable_changes_.push_back(hidden ? 0 : report(Part::Variable, Fate::Added, variable.name));
         if (found == unclaimed.end()) continue;
@@ -139,14 +197,18 @@ void Matching::match_variables() {
         changes_.back().fate = source ? Fate::Kept : Fate::Reset;
         changes_.back().detail = source ? was(before.name, variable.name) : obstacle;
     }
-    // A `given` goes with its variable, whatever the two are called.
+    match_givens();
+    for (const auto& [key, index] : unclaimed) {
+        if (!key.first) report(Part::Variable, Fate::Dropped, earlier_.variables[index].name);
+    }
+}
+
+// A `given` goes with its variable, whatever the two are called.
+void Matching::match_givens() {
     for (std::uint32_t index = 0; const Variable& variable : program_.variables) {
         const std::optional<std::uint32_t> source = sources_[index++];
         if (variable.given)
             sources_[*variable.given] = source ? earlier_.variables[*source].given : std::nullopt;
-    }
-    for (const auto& [key, index] : unclaimed) {
-        if (!key.first) report(Part::Variable, Fate::Dropped, earlier_.variables[index].name);
     }
 }
 
@@ -159,7 +221,7 @@ void Matching::reset_variable(std::uint32_t variable, std::string why, std::size
 }
 
 // Those that stand where they stood go first, so that a state which has moved cannot take their place.
-void Matching::match_states() {
+std::vector<StateIndex> Matching::match_states() {
     std::vector<StateIndex> sources(present_.states.size());
     sources[root_state] = states_[root_state].now = root_state;
     match_by_parent(sources, false);
@@ -168,6 +230,12 @@ void Matching::match_states() {
     for (StateIndex index = root_state + 1; index < program_.states_end(); ++index) {
         if (program_.states[index].restores != History::None && sources[index] != no_state)
             states_[sources[index]].now = no_state;  // Nobody can be in it.
+    }
+    return sources;
+}
+
+void Matching::report_states(std::span<const StateIndex> sources) {
+    for (StateIndex index = root_state + 1; index < program_.states_end(); ++index) {
         const std::string path = program_.path(index);
         sources[index] == no_state
             ? report(Part::State, Fate::Added, path)
@@ -218,44 +286,43 @@ void Matching::match_fields(std::span<const MemoryField> before, std::span<const
     if (before.empty() || after.empty()) return;
     std::vector<MemoryField> earlier_timers;
     for (const MemoryField& field : before) {
+        if (field.place || is_period(field)) continue;
         if (!field.is_timer()) {
             if (const MemoryField* const now = find_namesake(field, after)) pair(field, *now);
-        } else if (!is_of_node(field)) {
+        } else {
             for (StateIndex& target : earlier_timers.emplace_back(field).targets)
                 target = target < states_.size() ? states_[target].now : no_state;
         }
     }
     std::vector<MemoryField> timers;
     std::ranges::copy_if(after, std::back_inserter(timers),
-                         [](const MemoryField& field) { return field.is_timer() && !is_of_node(field); });
+                         [](const MemoryField& field) { return field.is_timer() && !field.place; });
     const ListPairing pairs = match_timers(earlier_timers, timers);
     for (std::uint32_t i = 0; i < earlier_timers.size(); ++i) {
         const std::uint32_t now = pairs.present_of(i);
-        if (now != ListPairing::none) pair(earlier_timers[i], after[timers[now].index - after[0].index]);
+        if (now == ListPairing::none) continue;
+        pair(earlier_timers[i], after[timers[now].index - after[0].index]);
+        const MemoryField* const earlier_period = period_of(earlier_timers[i], before);
+        const MemoryField* const period = period_of(timers[now], after);
+        if (earlier_period != nullptr && period != nullptr) pair(*earlier_period, *period);
     }
 }
 
-void Matching::match_tree(StateIndex earlier, std::span<const StateIndex> successors) {
-    State& state = states_[earlier];
+void Matching::match_fields_of_nodes(StateIndex earlier) {
+    const State& state = states_[earlier];
     const StateMemory& before = earlier_.states[earlier];
     const StateMemory& after = present_.states[state.now];
     if (before.tree.empty()) return;
-    state.tree = TreeMatching::of(before.tree, after.tree, successors, earlier_.fingerprint != 0);
-    const std::vector<const MemoryField*> earlier_cooldowns = cooldowns_of_nodes(before);
-    const std::vector<const MemoryField*> cooldowns = cooldowns_of_nodes(after);
+    const std::vector<const MemoryField*> earlier_lasting = lasting_fields_of_nodes(before);
+    const std::vector<const MemoryField*> lasting = lasting_fields_of_nodes(after);
     for (std::size_t place = 0; place < before.tree.size(); ++place) {
         const TreeMatching::Node& match = state.tree.nodes[place];
         if (match.now == TreeMatching::none) continue;
-        if (earlier_cooldowns[place] != nullptr && cooldowns[match.now] != nullptr)
-            pair(*earlier_cooldowns[place], *cooldowns[match.now]);
+        if (earlier_lasting[place] != nullptr && lasting[match.now] != nullptr)
+            pair(*earlier_lasting[place], *lasting[match.now]);
         if (!match.kept) continue;
         if (const StateIndex machine = before.tree[place].machine) states_[machine].is_kept_machine = true;
-        for (const MemoryField& field : before.tree[place].while_running) {
-            const MemoryField* const now = find_namesake(field, after.tree[match.now].while_running);
-            // A counter goes by the node's children, so `TreeProgress` works it out if those have changed.
-            if (now != nullptr && (state.tree.unchanged || field.kind != MemoryField::Kind::Number))
-                pair(field, *now);
-        }
+        match_fields_of_node(before.tree[place], after.tree[match.now], state.tree.unchanged);
     }
     if (state.now == no_state || state.tree.unchanged) return;
     count({.part = Part::Tree,
@@ -264,9 +331,21 @@ void Matching::match_tree(StateIndex earlier, std::span<const StateIndex> succes
            .detail = after.tree.empty() ? "" : "its nodes have changed"});
 }
 
-void Matching::match_moved_cooldowns() {
-    auto present = cooldowns_by_id(present_);
-    for (const auto& [id, field] : cooldowns_by_id(earlier_)) {
+// In a tree that has changed, `TreeProgress` sets the cells: a counter goes by the node's children, and a
+// node that does not go on must leave none set.
+void Matching::match_fields_of_node(const NodeMemory& before, const NodeMemory& after, bool with_cells) {
+    using enum MemoryField::Kind;
+    const std::optional<Claim>& claim = program_.tree_nodes[after.source].claim;
+    for (const MemoryField& field : before.while_running) {
+        if (!with_cells && (field.kind == Number || field.kind == Handle)) continue;
+        if (field.kind == Number && claim && claim->priority.empty()) continue;  // Nothing would renew it.
+        if (const MemoryField* const now = find_namesake(field, after.while_running)) pair(field, *now);
+    }
+}
+
+void Matching::match_moved_fields() {
+    auto present = lasting_fields_by_id(present_);
+    for (const auto& [id, field] : lasting_fields_by_id(earlier_)) {
         const MemoryField* const now = present[id];
         if (field != nullptr && now != nullptr && fields_[field->index].now == nullptr &&
             !matched_fields_[now->index])
@@ -316,12 +395,19 @@ void Matching::lose(Part part, StateIndex earlier, std::size_t agents) {
 void Matching::lose_step(StateIndex earlier, const NodeMemory& node, std::string_view how) {
     const StateIndex now = states_[earlier].now;
     if (!program_.states[now].tree) return lose(Part::Tree, earlier, 1);
-    const std::string_view own_code = std::string_view(node.code).substr(0, node.code.find(' '));
     count({.part = Part::Tree,
            .fate = Fate::Reset,
            .name = program_.path(now),
-           .detail = fmt::format("{} '{}{}{}'", how, info_of(node.kind).name, own_code.empty() ? "" : ": ",
-                                 own_code),
+           .detail = fmt::format("{} '{}'", how, spell(node)),
+           .agents = 1});
+}
+
+void Matching::lose_part(StateIndex earlier, const NodeMemory& node, std::string_view part) {
+    const StateIndex now = states_[earlier].now;
+    count({.part = Part::Tree,
+           .fate = Fate::Reset,
+           .name = now != no_state ? program_.path(now) : earlier_.path(earlier),
+           .detail = fmt::format("drops {} of '{}'", part, node.id.empty() ? spell(node) : node.id),
            .agents = 1});
 }
 

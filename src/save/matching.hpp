@@ -50,18 +50,28 @@ public:
     void lose(Change::Part part, StateIndex earlier, std::size_t agents);
     /// For an agent that loses a node of the earlier state's tree. `how` is a verb, such as "stopped".
     void lose_step(StateIndex earlier, const NodeMemory& node, std::string_view how);
+    /// For an agent that loses only a part of such a node, such as "the memory".
+    void lose_part(StateIndex earlier, const NodeMemory& node, std::string_view part);
     /// Adds its `agents` to the line that says the same, if there is one. It fills in the behaviour.
     void count(Change change);
     [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
 
 private:
+    using Names = std::map<std::string_view, std::string_view>;
+
     [[nodiscard]] StateIndex earlier_end() const { return static_cast<StateIndex>(states_.size()); }
+    /// For the vars of the subtrees whose nodes match, the earlier name by the present one.
+    [[nodiscard]] Names follow_vars_of_subtrees() const;
     void match_variables();
-    void match_states();
+    void match_givens();
+    /// Gives the earlier state for each present one.
+    std::vector<StateIndex> match_states();
+    void report_states(std::span<const StateIndex> sources);
     void match_by_parent(std::vector<StateIndex>& sources, bool movers);
-    void match_tree(StateIndex earlier, std::span<const StateIndex> successors);
+    void match_fields_of_nodes(StateIndex earlier);
+    void match_fields_of_node(const NodeMemory& before, const NodeMemory& after, bool with_cells);
     void match_fields(std::span<const MemoryField> before, std::span<const MemoryField> after);
-    void match_moved_cooldowns();
+    void match_moved_fields();
     void pair(const MemoryField& earlier, const MemoryField& present);
     /// Lists the fields that are new or gone.
     void report_fields(StateIndex earlier);

@@ -1,8 +1,11 @@
 #include "save/memory_reader.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 #include "runtime/mail/mailroom.hpp"
+#include "save/kept_events.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -37,20 +40,26 @@ public:
         if (!exits_) return;
         for (const std::uint32_t row : rows_)
             reader_.departures.push_back(
-                {.row = row, .order = order_of(LeavingStep::Exit), .state = reader_.exits_[earlier]});
+                {.row = row, .order = order_of(LeavingStep::Exit), .cleanup = {reader_.exits_[earlier]}});
     }
     void lasting(StateIndex earlier) {
         now_ = reader_.matching_[earlier].now;
+        lasting_state_ = earlier;
         exits_ = false;
     }
     void field(const MemoryField& field) {
+        if (node_ != nullptr) return field_of_node(field);
+        if (field.kind == MemoryField::Kind::Bookmark) return bookmark(field);
         // A cooldown may have moved to another state.
         const bool is_kept = now_ != no_state || field.kind == MemoryField::Kind::Cooldown;
         const Matching::Field& match = is_kept ? reader_.matching_[field] : gone;
-        if (match.now == nullptr) return unmatched_field(field);
-        for (const std::uint32_t row : rows_) {
+        for (std::size_t left = rows_.size(); const std::uint32_t row : rows_) {
             const AgentView own = view_.at(row);
-            own.set(*match.now, reader_.next_value(field, match, own));
+            const std::int64_t value = reader_.next_value(field, match, own);
+            if (match.now != nullptr) own.set(*match.now, value);
+            if (field.kind != MemoryField::Kind::Moment) continue;
+            const Flicks time = reader_.times_in_state_[row] = reader_.now_for(own) - value;
+            if (exits_) reader_.departures[reader_.departures.size() - left--].cleanup.time_in_state = time;
         }
     }
     void history(StateIndex earlier) {
@@ -89,7 +98,8 @@ public:
         const auto progress = static_cast<Word>(reader_.next(0, ~Word{0}));
         if (progress == 0) return 0;
         const TreeKindInfo::Progress kind = info_of(node.kind).progress;
-        if (node.machine != no_state) reader_.running_machines_.push_back(node.machine);
+        const bool runs_machine = node.machine != no_state && progress == machine_phase::active;
+        if (runs_machine) reader_.running_machines_.push_back(node.machine);
         const SavedTask* const task = kind == Task ? reader_.next_task(node, view_.row()) : nullptr;
         const std::vector<NodeMemory>& tree = earlier().states[step_->earlier].tree;
         const auto place = static_cast<std::uint32_t>(&node - tree.data());
@@ -97,11 +107,11 @@ public:
             keeps_tree() ? &program_.tree_nodes[program_.memory.states[now_].tree[place].source] : nullptr;
         const std::size_t children =
             present != nullptr ? present->children.size() : children_of(tree, place).size();
-        if ((kind == Child && progress > children) ||
-            (kind == ChildSet && (children > 32 || std::uint64_t{progress} >> children != 0)))
-            reader_.fail();
+        is_frozen_ = place < frozen_end_;
+        if (!is_sound_progress(node.kind, children, progress) || (runs_machine && is_frozen_)) reader_.fail();
         if (reader_.failed_) return 0;
-        in_changed_tree_ = present == nullptr;
+        if (!is_frozen_ && suspends_child(node.kind, progress)) frozen_end_ = place + node.size;
+        node_ = &node;
         if (present == nullptr) {
             reader_.tree_.running.push_back({.place = place, .progress = progress, .task = task});
         } else if (present->own_cells > 0) {
@@ -111,7 +121,7 @@ public:
     }
     void pass_over(const NodeMemory& /*parent*/) {}
     void end_tree() {
-        in_changed_tree_ = false;
+        node_ = nullptr;
         std::vector<StateIndex>& machines = reader_.running_machines_;
         std::sort(machines.begin(), machines.end());
         if (machines != step_->children) reader_.fail();
@@ -119,12 +129,16 @@ public:
 
         TreeProgress& tree = reader_.tree_;
         const auto nodes = static_cast<std::int64_t>(earlier().states[step_->earlier].tree.size());
-        while (const std::int64_t number = reader_.saved_.has_finished_steps ? reader_.next(0, nodes) : 0)
-            tree.finished.push_back({static_cast<std::uint32_t>(number - 1), reader_.next(0, 1) != 0});
-        if (tree.running.empty() && tree.finished.empty()) return;
+        while (const std::int64_t number = reader_.saved_.has_finished_steps ? reader_.next(0, nodes) : 0) {
+            const auto place = static_cast<std::uint32_t>(number - 1);
+            const std::int64_t result = reader_.next(0, open_step);
+            result == open_step ? tree.open.push_back(place) : tree.finished.push_back({place, result != 0});
+        }
+        if (tree.running.empty() && tree.finished.empty() && tree.open.empty()) return;
         if (!reader_.failed_) carry_over(tree);
         tree.running.clear();
         tree.finished.clear();
+        tree.open.clear();
     }
 
     template <class Visit>
@@ -169,26 +183,62 @@ private:
         order.insert(order.end(), {~std::uint32_t{step_->earlier}, static_cast<std::uint32_t>(step)});
         return order;
     }
-    /// The present behaviour has no place for it, but it may tell something.
-    void unmatched_field(const MemoryField& field) {
-        for (std::size_t left = rows_.size(); const std::uint32_t row : rows_) {
-            const AgentView own = view_.at(row);
-            const std::int64_t value = reader_.next_value(field, gone, own);
-            if (in_changed_tree_ && field.kind == MemoryField::Kind::Number)
-                reader_.tree_.running.back().counter = static_cast<Word>(value);
-            if (exits_ && field.kind == MemoryField::Kind::Moment)
-                reader_.departures[reader_.departures.size() - left].time_in_state =
-                    reader_.now_for(own) - value;
-            --left;
+    /// Nodes are halted in written order, each after those below it.
+    [[nodiscard]] std::vector<std::uint32_t> order_of_node(std::uint32_t place) const {
+        std::vector<std::uint32_t> order = order_of(LeavingStep::Tree);
+        order.insert(order.end(), {place + earlier().states[step_->earlier].tree[place].size, ~place});
+        return order;
+    }
+    void bookmark(const MemoryField& field) {
+        for (const std::uint32_t row : rows_) {
+            const auto number = static_cast<std::uint32_t>(reader_.next(0, UINT16_MAX));
+            if (number != 0 && !reader_.bookmarks_.put_back(lasting_state_, field, number, view_.at(row)))
+                reader_.fail();
         }
+    }
+    void field_of_node(const MemoryField& field) {
+        using enum MemoryField::Kind;
+        const Matching::Field& match = now_ != no_state ? reader_.matching_[field] : gone;
+        std::int64_t value = reader_.next_value(field, match, view_, is_frozen_);
+        if (node_->kind == TreeKind::Claim) {
+            const Flicks now = reader_.now_for(view_);
+            if (field.kind == Moment) value = std::clamp(value, now - reader_.now_, now);
+            if (field.kind == Number && std::isnan(std::bit_cast<float>(static_cast<Word>(value))))
+                reader_.fail();
+        }
+        if (match.now != nullptr) return view_.set(*match.now, value);
+        if (keeps_tree()) return;
+        if (field.kind == Number) reader_.tree_.running.back().counter = static_cast<Word>(value);
+        if (field.kind == Handle) reader_.tree_.running.back().owner = static_cast<std::uint64_t>(value);
+    }
+    /// Has the `finally` of a halted node run, if there is any.
+    void clean_up(std::uint32_t place) {
+        const StateMemory& before = earlier().states[step_->earlier];
+        const Matching::State& match = reader_.matching_[step_->earlier];
+        const std::uint32_t now = match.tree.nodes[place].now;
+        const bool had_one = before.tree[place].has_finally;
+        const bool has_one =
+            now != TreeMatching::none && program_.memory.states[match.now].tree[now].has_finally;
+        if (!(reader_.runs_earlier_code_ ? had_one : has_one)) {
+            if (had_one) reader_.matching_.lose_part(step_->earlier, before.tree[place], "the 'finally'");
+            return;
+        }
+        Cleanup cleanup =
+            reader_.runs_earlier_code_ ? Cleanup{step_->earlier, place} : Cleanup{match.now, now};
+        if (std::ranges::count(before.while_active, MemoryField::Kind::Moment, &MemoryField::kind) > 0)
+            cleanup.time_in_state = reader_.times_in_state_[view_.row()];
+        reader_.departures.push_back({view_.row(), order_of_node(place), nullptr, cleanup});
     }
     void carry_over(TreeProgress& tree) {
         const std::vector<NodeMemory>& nodes = earlier().states[step_->earlier].tree;
         if (now_ != no_state) tree.carry_over(nodes, reader_.matching_[step_->earlier].tree, now_, view_);
+        for (const std::uint32_t place : tree.open) clean_up(place);
         for (const TreeProgress::Running& run : tree.running) {
             if (run.goes_on) continue;
             if (run.task != nullptr && run.task->record != 0)
-                reader_.departures.push_back({view_.row(), order_of(LeavingStep::Tree), run.task});
+                reader_.departures.push_back({view_.row(), order_of_node(run.place), run.task});
+            if (run.is_halted) clean_up(run.place);
+            reader_.bookmarks_.note_halt(step_->earlier, run.place, run.progress, view_);
             // A node that keeps nothing but its child's progress has no line of its own.
             const NodeMemory& node = nodes[run.place];
             if (now_ != no_state &&
@@ -200,6 +250,8 @@ private:
         for (const std::uint32_t place : std::exchange(tree.overtaken, {}))
             reader_.matching_.lose_step(step_->earlier, nodes[place],
                                         "passes over, as it now comes earlier,");
+        for (const auto& [place, part] : std::exchange(tree.lost_parts, {}))
+            reader_.matching_.lose_part(step_->earlier, nodes[place], part);
     }
     WordPool::Id add_frame(const State& owner, WordPool::Id above, Word depth) {
         WordPool& pool = view_.block().pool;
@@ -220,12 +272,15 @@ private:
     const Placement::Step* step_ = nullptr;
     StateIndex now_ = no_state;  ///< The present state that takes what is being read.
     bool exits_ = false;         ///< The last of the departures are those of its agents from that state.
-    bool in_changed_tree_ = false;
+    StateIndex lasting_state_ = no_state;  ///< The earlier one whose lasting fields are being read.
+    const NodeMemory* node_ = nullptr;     ///< The running one whose fields are being read.
+    bool is_frozen_ = false;               ///< It is below a claim that has suspended it.
+    std::uint32_t frozen_end_ = 0;         ///< The place behind the last such claim.
 };
 
 MemoryReader::MemoryReader(AgentTable& table, const SavedPopulation& saved, Matching& matching,
                            std::span<const EventTypeId> event_types, Flicks now,
-                           std::vector<StateIndex> exits)
+                           std::vector<StateIndex> exits, bool runs_earlier_code)
     : table_(table),
       program_(table.program()),
       saved_(saved),
@@ -233,9 +288,12 @@ MemoryReader::MemoryReader(AgentTable& table, const SavedPopulation& saved, Matc
       event_types_(event_types),
       now_(now),
       exits_(std::move(exits)),
+      runs_earlier_code_(runs_earlier_code),
       next_(saved.memory.data()),
       end_(next_ + saved.memory.size()),
-      keeps_events_(table.storage().rows()) {}
+      keeps_events_(table.storage().rows()),
+      releases_events_(table.storage().rows()),
+      times_in_state_(table.storage().rows()) {}
 
 bool MemoryReader::read_all(bool reacts) {
     for (const SavedHold& hold : saved_.holds) put_back(hold);
@@ -251,7 +309,7 @@ bool MemoryReader::read_all(bool reacts) {
     });
     hold_ends();
     for (const auto& block : table_.blocks()) block->finished_steps.sort();
-    for (const SavedKeptEvent& event : saved_.kept) put_back(event, reacts);
+    if (!failed_) put_back_kept_events(reacts);
     for (const Placement& placement : placements) {
         for (const Placement::Step& step : placement.steps) {
             if (step.now == no_state && placement.uses > 0)
@@ -269,8 +327,9 @@ void MemoryReader::fail() {
 }
 
 inline std::int64_t MemoryReader::next_value(const MemoryField& field, const Matching::Field& match,
-                                             const AgentView& view) {
+                                             const AgentView& view, bool stands_still) {
     if (field.kind == MemoryField::Kind::Moment) return next(-longest_time, longest_time);
+    if (field.kind == MemoryField::Kind::Handle) return next(INT64_MIN, INT64_MAX);
     if (field.kind == MemoryField::Kind::Number) return next(0, match.now != nullptr ? match.now->most : ~0U);
 
     const Flicks deadline = next(unarmed, never);
@@ -279,7 +338,8 @@ inline std::int64_t MemoryReader::next_value(const MemoryField& field, const Mat
     const Flicks left = std::clamp(deadline, now - longest_time, now + longest_time) - now;
     if (field.kind == MemoryField::Kind::Cooldown && left <= 0) return now + left;
     // An `every` that has been shortened must not make up for beats that it never owed.
-    return now + std::clamp(left + match.longer_by, std::min(left, Flicks{0}), longest_time);
+    const Flicks least = stands_still ? -longest_time : std::min(left, Flicks{0});
+    return now + std::clamp(left + match.longer_by, least, longest_time);
 }
 
 Placement* MemoryReader::next_placement(StateIndex earlier_outer, StateIndex outer, Mode mode) {
@@ -312,7 +372,9 @@ Placement* MemoryReader::place(std::size_t number, StateIndex earlier_outer, Sta
 }
 
 void MemoryReader::complete(const Placement& placement, const AgentView& view, AgentRows rows) {
-    if (placement.new_fields.empty() && placement.latest_children.empty() && !placement.keeps_events) return;
+    if (placement.new_fields.empty() && placement.latest_children.empty() && !placement.keeps_events &&
+        !placement.releases_events)
+        return;
     for (const std::uint32_t row : rows) {
         const AgentView own = view.at(row);
         for (const MemoryField* field : placement.new_fields) {
@@ -321,6 +383,7 @@ void MemoryReader::complete(const Placement& placement, const AgentView& view, A
         }
         for (const auto& [cell, child] : placement.latest_children) note_child(own.cell(cell), child);
         if (placement.keeps_events) keeps_events_[row] = true;
+        if (placement.releases_events) releases_events_[row] = true;
     }
 }
 
@@ -380,29 +443,14 @@ void MemoryReader::put_back(const SavedHold& hold) {
     if (paced && !table_.pacing().set_pace(hold.row, {hold.owed, hold.interval, hold.wait})) fail();
 }
 
-void MemoryReader::put_back(const SavedKeptEvent& event, bool reacts) {
-    const EventTypeId type = event_types_[event.event_type];
-    const StateIndex only = matching_[event.only].now;
-    const bool is_ending = type < first_event_key;
-    const bool has_taker = is_ending ? reacts : table_.key_of(type) != undeclared_key;
-    if (!has_taker) return;  // The conversion of mail has reported it.
-    if (keeps_events_[event.row] && (event.only == no_state || only != no_state)) {
-        const AgentView view(table_, event.row);
-        WordPool& pool = view.block().pool;
-        const WordPool::Id id = QueuedEvent::add(pool, {0, type, {only}, event.sender, event.label},
-                                                 static_cast<std::uint32_t>(event.payload.size()));
-        std::copy(event.payload.begin(), event.payload.end(), QueuedEvent::payload(pool, id));
-        view.column<EventQueue>(view.slots().kept).push(pool, id);
-    } else if (event.only == no_state || only != no_state) {
-        released.push_back({table_.storage().agent_at(event.row),
-                            {0, type, {only}, event.sender, event.label},
-                            event.payload});
-    } else {
-        matching_.count({.part = Change::Part::Mail,
-                         .fate = Change::Fate::Dropped,
-                         .name = table_.event_types()[type].name,
-                         .detail = "was kept for '" + saved_.description.path(event.only) + "' alone",
-                         .agents = 1});
+void MemoryReader::put_back_kept_events(bool reacts) {
+    KeptEventReader reader(table_, matching_, released);
+    for (const SavedKeptEvent& event : saved_.kept) {
+        const EventTypeId type = event_types_[event.event_type];
+        const bool is_ending = type < first_event_key;
+        // The conversion of mail has reported those that have no taker.
+        if (is_ending ? reacts : table_.key_of(type) != undeclared_key)
+            reader.put_back(event, type, keeps_events_[event.row] && !releases_events_[event.row]);
     }
 }
 

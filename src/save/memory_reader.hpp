@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/agents/agent_view.hpp"
+#include "save/bookmarks.hpp"
 #include "save/departures.hpp"
 #include "save/placement.hpp"
 #include "save/tree_progress.hpp"
@@ -18,8 +19,11 @@ class MemoryReader {
 public:
     /// Each task that can go on has its `record`. `event_types` gives the world's number for each saved one.
     /// `exits` has, for each earlier state, the one whose `exit` runs if an agent cannot stay, or `no_state`.
+    /// With `runs_earlier_code` those are earlier states, and the `finally` of a halted node is the earlier
+    /// one.
     MemoryReader(AgentTable& table, const SavedPopulation& saved, Matching& matching,
-                 std::span<const EventTypeId> event_types, Flicks now, std::vector<StateIndex> exits);
+                 std::span<const EventTypeId> event_types, Flicks now, std::vector<StateIndex> exits,
+                 bool runs_earlier_code = false);
 
     /// False if the numbers make no sense. `reacts` tells whether the present behaviour handles any event.
     [[nodiscard]] bool read_all(bool reacts);
@@ -45,7 +49,9 @@ private:
         fail();
         return 0;
     }
-    std::int64_t next_value(const MemoryField& field, const Matching::Field& match, const AgentView& view);
+    /// `stands_still` is for a timer below a claim that waits.
+    std::int64_t next_value(const MemoryField& field, const Matching::Field& match, const AgentView& view,
+                            bool stands_still = false);
     /// Null for the number 0, and after a failure.
     Placement* next_placement(StateIndex earlier_outer, StateIndex outer, Placement::Mode mode);
     /// Null after a failure.
@@ -58,7 +64,7 @@ private:
     }
 
     void put_back(const SavedHold& hold);
-    void put_back(const SavedKeptEvent& event, bool reacts);
+    void put_back_kept_events(bool reacts);
     Placement* place(std::size_t number, StateIndex earlier_outer, StateIndex outer, Placement::Mode mode);
     /// Fills in what the placement adds to the states that have been read.
     void complete(const Placement& placement, const AgentView& view, AgentRows rows);
@@ -75,12 +81,16 @@ private:
     std::span<const EventTypeId> event_types_;
     Flicks now_;
     std::vector<StateIndex> exits_;
+    bool runs_earlier_code_;
+    Bookmarks bookmarks_{matching_, program_};
     const std::int64_t* next_;
     const std::int64_t* end_;
     std::size_t next_task_ = 0;
     bool failed_ = false;
     std::vector<End> ends_;
-    std::vector<bool> keeps_events_;            ///< By row.
+    std::vector<bool> keeps_events_;            ///< By row, as `Placement::keeps_events`.
+    std::vector<bool> releases_events_;         ///< The same for `Placement::releases_events`.
+    std::vector<Flicks> times_in_state_;        ///< By row, for the last state that had one.
     std::vector<StateIndex> running_machines_;  ///< In the tree that is being read.
     TreeProgress tree_;                         ///< The same, unless that tree is kept as it was.
     std::vector<std::uint32_t> frames_;         ///< The `Departure::order` of the frame that is being read.

@@ -83,6 +83,9 @@ public:
         }
         for (const Placement::Step& step : plan_.steps) {
             if (has_become_final(step)) add_ends(step.now, outer);
+            if (!matching_.earlier().states[step.earlier].interruptible &&
+                program_.states[step.now].interruptible)
+                plan_.releases_events = true;
         }
         return std::move(plan_);
     }

@@ -33,7 +33,8 @@ struct Placement {
     std::vector<std::pair<std::uint32_t, StateIndex>> latest_children;
     /// The states that have ended, since the patch has made a kept state inside them final.
     std::vector<std::pair<StateIndex, Ending>> ends;
-    bool keeps_events = false;  ///< They stay in a state that was and is uninterruptible.
+    bool keeps_events = false;     ///< They stay in a state that was and is uninterruptible.
+    bool releases_events = false;  ///< They lose one that was, or it is so no longer.
     bool finished = false;
 
     std::size_t uses = 0;

@@ -171,7 +171,7 @@ private:
             for (SavedTask& task : saved.tasks) revive_task(runner, task, matching);
         }
         return readers_.emplace_back(runner.table(), saved, matching, event_types_, saved_.now,
-                                     exits_of(matching, runner))
+                                     exits_of(matching, runner), cause_ == Cause::Reload)
                        .read_all(runner.reacts())
                    ? Status()
                    : makes_no_sense();

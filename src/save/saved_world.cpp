@@ -97,8 +97,9 @@ bool has_sound_agents(const SavedPopulation& population, const SavedWorld& world
     const auto is_sound_event = [&](const SavedKeptEvent& event) {
         return lives(event.row) && event.event_type != EventTypes::none &&
                event.event_type < world.event_types.size() &&
-               event.only < population.description.states.size() && is_handle(event.sender) &&
-               event.payload.size() == world.event_types[event.event_type].words();
+               std::max(event.only, event.deferred_by) < population.description.states.size() &&
+               (event.deferred_by == no_state || event.event_type >= first_event_key) &&
+               is_handle(event.sender) && event.payload.size() == world.event_types[event.event_type].words();
     };
     return population.active.size() == population.generations.size() &&
            std::all_of(population.holds.begin(), population.holds.end(), is_sound_hold) &&

@@ -86,7 +86,7 @@ struct SavedHold {
     void fields(auto& io) { io(row, faulted, paused, paused_at, interval, wait, owed); }
 };
 
-/// An event that waits for an uninterruptible state.
+/// An event that waits for an uninterruptible state, or for one that defers it.
 struct SavedKeptEvent {
     std::uint32_t row = 0;
     EventTypeId event_type = EventTypes::none;
@@ -94,8 +94,16 @@ struct SavedKeptEvent {
     Agent sender;
     Symbol label;
     std::vector<Word> payload;
-    void fields(auto& io) { io(row, event_type, only, sender, label, payload); }
+    bool is_for_region = false;  ///< The states inside `only` may take it too.
+    StateIndex deferred_by = no_state;
+    void fields(auto& io) {
+        io(row, event_type, only, sender, label, payload);
+        if (io.version() != 1) io(is_for_region, deferred_by);
+    }
 };
+
+/// What `SavedPopulation::memory` has in place of the result of a step that is `FinishedStep::is_open`.
+inline constexpr std::int64_t open_step = 2;
 
 void transfer(ByteWriter& writer, const MemoryDescription& description);
 void transfer(ByteReader& reader, MemoryDescription& description);

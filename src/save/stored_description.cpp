@@ -2,6 +2,7 @@
 // Version 1 had a list or a flag for each kind of field, and a node's fields followed from its kind.
 #include "save/saved_world.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace formic::runtime {
@@ -41,6 +42,16 @@ struct StateOfVersion1 {
     }
 };
 
+// The cooldowns of nodes were listed in the order of those.
+void find_nodes_of_cooldowns(StateMemory& state) {
+    auto next = state.lasting.begin();
+    for (std::uint32_t place = 0; place < state.tree.size(); ++place) {
+        if (state.tree[place].kind != TreeKind::Cooldown) continue;
+        next = std::ranges::find(next, state.lasting.end(), "node's cooldown", &MemoryField::name);
+        if (next != state.lasting.end()) (next++)->place = place;
+    }
+}
+
 MemoryDescription read_description_of_version_1(ByteReader& reader) {
     using Kind = MemoryField::Kind;
     MemoryDescription description;
@@ -57,6 +68,7 @@ MemoryDescription read_description_of_version_1(ByteReader& reader) {
                 node.while_running.push_back({.kind = Kind::Deadline, .name = "timer", .length = length});
             state.tree.push_back(std::move(node));
         }
+        find_nodes_of_cooldowns(state);
         description.states.push_back(std::move(state));
     }
     return description;

@@ -32,12 +32,54 @@ struct TreeVersion {
     }
 };
 
+/// Takes a name from the front of code that is not empty, or else one character.
+std::string_view take_word(std::string_view& code) {
+    const auto is_in_name = [](char c) {
+        return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    };
+    const auto length = static_cast<std::size_t>(std::ranges::find_if_not(code, is_in_name) - code.begin());
+    const std::string_view word = code.substr(0, std::max<std::size_t>(length, 1));
+    code.remove_prefix(word.size());
+    return word;
+}
+
+std::string_view resource_of(const NodeMemory& claim) {
+    return claim.while_running.empty() ? std::string_view() : claim.while_running[0].text;
+}
+
+/// Whether two claims have the same `of`, but for renamings.
+bool claim_the_same(const NodeMemory& before, const NodeMemory& after, const ProgramData& program) {
+    const std::optional<Claim>& claim = program.tree_nodes[after.source].claim;
+    if (resource_of(before) != resource_of(after) &&
+        (!claim || std::ranges::count(claim->earlier_names, resource_of(before)) == 0))
+        return false;
+    std::string_view earlier = before.code;
+    std::string_view present = after.code;
+    while (!earlier.empty() && !present.empty()) {
+        const std::string_view was = take_word(earlier);
+        const std::string_view is = take_word(present);
+        if (was == is || (was == resource_of(before) && is == resource_of(after))) continue;
+        const auto variable = std::ranges::find(program.variables, is, &Variable::name);
+        if (variable == program.variables.end() || !variable->is_or_was_called(was)) return false;
+    }
+    return earlier.empty() && present.empty();
+}
+
+/// Whether an agent that goes on with the node may lose a part of it.
+bool may_lose_part(const NodeMemory& before, const NodeMemory& after) {
+    const bool chooses = before.kind == TreeKind::Random || before.kind == TreeKind::Best;
+    return (before.has_finally && !after.has_finally) ||
+           (chooses && before.while_running.size() > after.while_running.size()) ||
+           (before.kind == TreeKind::WaitFor && before.code != after.code);
+}
+
 /// Goes from the surest evidence that two nodes are the same to the weakest.
 class TreeMatcher {
 public:
     TreeMatcher(std::span<const NodeMemory> earlier, std::span<const NodeMemory> present,
-                std::span<const StateIndex> states, bool by_code)
+                std::span<const StateIndex> states, const ProgramData& program, bool by_code)
         : states_(states),
+          program_(program),
           by_code_(by_code),
           earlier_(describe(earlier, true)),
           present_(describe(present, false)),
@@ -190,6 +232,7 @@ private:
 
     [[nodiscard]] bool can_go_on(const NodeMemory& before, const NodeMemory& after) const {
         if (!do_the_same(before, after)) return false;
+        if (before.kind == TreeKind::Claim) return claim_the_same(before, after, program_);
         if (!by_code_) return true;
         // One that was endless has not counted.
         if (info_of(before.kind).value == TreeKindInfo::Meaning::Count)
@@ -235,7 +278,8 @@ private:
             if (node.now == no_node) continue;
             node.kept =
                 can_go_on(earlier_.nodes[place], present_.nodes[node.now]) && has_its_place(place, matching);
-            matching.unchanged = matching.unchanged && node.kept;
+            matching.unchanged = matching.unchanged && node.kept &&
+                                 !may_lose_part(earlier_.nodes[place], present_.nodes[node.now]);
             if (parent != no_node && matching.nodes[parent].kept &&
                 matching.nodes[parent].now == present_.parents[node.now])
                 node.number = present_.numbers[node.now];
@@ -250,6 +294,7 @@ private:
     }
 
     std::span<const StateIndex> states_;
+    const ProgramData& program_;
     bool by_code_;
     std::map<Content, std::size_t> contents_;
     TreeVersion earlier_;
@@ -260,9 +305,9 @@ private:
 }  // namespace
 
 TreeMatching TreeMatching::of(std::span<const NodeMemory> earlier, std::span<const NodeMemory> present,
-                              std::span<const StateIndex> states, bool by_code) {
+                              std::span<const StateIndex> states, const ProgramData& program, bool by_code) {
     if (earlier.empty() || present.empty()) return {std::vector<Node>(earlier.size())};
-    return TreeMatcher(earlier, present, states, by_code).match();
+    return TreeMatcher(earlier, present, states, program, by_code).match();
 }
 
 }  // namespace formic::runtime

@@ -2,9 +2,10 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
-#include "program/memory_description.hpp"
+#include "program/program_data.hpp"
 #include "save/list_pairing.hpp"
 
 namespace formic::runtime {
@@ -23,12 +24,19 @@ struct TreeMatching {
     };
 
     std::vector<Node> nodes;
-    bool unchanged = false;  ///< Each node is kept in its place, and there are no others.
+    bool unchanged =
+        false;  ///< Each node is kept in its place with all that it has, and there are no others.
 
-    /// `states` has the present state for each earlier one. Unless `by_code`, the earlier nodes have no code.
+    /// `states` has the present state for each earlier one. `present` are nodes of `program`. Unless
+    /// `by_code`, the earlier nodes have no code.
     static TreeMatching of(std::span<const NodeMemory> earlier, std::span<const NodeMemory> present,
-                           std::span<const StateIndex> states, bool by_code);
+                           std::span<const StateIndex> states, const ProgramData& program, bool by_code);
 };
+
+/// A node's code as it is written, without the arguments of subtrees.
+inline std::string_view own_code_of(const NodeMemory& node) {
+    return std::string_view(node.code).substr(0, node.code.find(' '));
+}
 
 /// The places of a node's children.
 inline std::vector<std::uint32_t> children_of(std::span<const NodeMemory> tree, std::uint32_t parent) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "program/parallel_tally.hpp"
 
@@ -21,17 +22,65 @@ public:
           view_(view) {}
 
     void carry_all() {
+        for (const Running& run : progress_.running) {
+            if (earlier_[run.place].kind == TreeKind::Claim && !matches_[run.place].kept) drop_claim(run);
+        }
         if (const std::uint32_t running = carry(0); running != none) lead(0, running);
         for (const auto& [place, succeeded] : progress_.finished) finish(place, succeeded);
-        for (const auto& [place, succeeded] : finished_)
-            view_.block().finished_steps.add(
-                {static_cast<Row>(view_.row() % block_rows), state_, place, view_.frame_id(), succeeded});
+        for (Running& run : progress_.running) {
+            run.is_halted = !run.goes_on && !stays_open(run.place);
+            if (run.goes_on) note_lost_finally(run.place);
+        }
+        std::erase_if(progress_.open, [&](std::uint32_t place) { return stays_open(place); });
+        const auto add = [&](std::uint32_t place, bool succeeded, bool is_open) {
+            view_.block().finished_steps.add({static_cast<Row>(view_.row() % block_rows), state_, place,
+                                              view_.frame_id(), succeeded, is_open});
+        };
+        for (const auto& [place, succeeded] : finished_) add(place, succeeded, false);
+        for (const std::uint32_t place : open_) add(place, false, true);
     }
 
 private:
     using Running = TreeProgress::Running;
     using Children = std::vector<std::uint32_t>;
     static constexpr std::uint32_t none = TreeMatching::none;
+
+    // Nodes that do not simply go on.
+
+    /// Only the child of a claim that holds its resource can go on as it is.
+    void drop_claim(const Running& claim) {
+        const std::uint32_t end = claim.place + earlier_[claim.place].size;
+        if (suspends_child(TreeKind::Claim, claim.progress)) {
+            if (own_matches_.empty()) own_matches_.assign(matches_.begin(), matches_.end());
+            matches_ = own_matches_;
+            for (std::uint32_t place = claim.place + 1; place < end; ++place) {
+                own_matches_[place].kept = false;
+                own_matches_[place].number = 0;
+            }
+        }
+        if (claim.progress != claim_phase::revoked) return;
+        // The claims inside it have lost their resources too.
+        for (Running& run : progress_.running) {
+            if (run.place <= claim.place || run.place >= end || earlier_[run.place].kind != TreeKind::Claim)
+                continue;
+            if (run.progress == claim_phase::holding) run.progress = claim_phase::revoked;
+            if (run.progress == claim_phase::granted) run.progress = claim_phase::waiting;
+        }
+    }
+
+    /// For a node with nothing left running below it. If it is kept, the tree takes it up again behind its
+    /// finished steps, so its `finally` is not yet due.
+    bool stays_open(std::uint32_t place) {
+        if (!matches_[place].kept || earlier_[place].size == 1) return false;
+        note_lost_finally(place);
+        if (present_[matches_[place].now].has_finally) open_.insert(matches_[place].now);
+        return true;
+    }
+
+    void note_lost_finally(std::uint32_t place) {
+        if (earlier_[place].has_finally && !present_[matches_[place].now].has_finally)
+            progress_.lost_parts.emplace_back(place, "the 'finally'");
+    }
 
     // Running nodes. Each of these gives the outermost present node that goes on for the earlier one, or
     // `none`.
@@ -51,8 +100,43 @@ private:
         if (kind == Child) return carry_choice(run, children);
         if (kind == ChildSet) return carry_set(run, children);
         if (kind == Task) return carry_task(run);
-        const std::uint32_t below = children.empty() ? none : enclose(run.place, carry(children[0]));
-        return kind == Number && set_cell(run.place, run.progress) ? matches_[run.place].now : below;
+        if (children.empty()) return kind == Number ? carry_leaf(run) : none;
+        const std::uint32_t below = enclose(run.place, carry(children[0]));
+        if (kind != Number || !set_cell(run.place, run.progress)) return below;
+        if (earlier_[run.place].kind == TreeKind::Claim) carry_claim(run);
+        return matches_[run.place].now;
+    }
+
+    void carry_claim(const Running& run) {
+        const TreeNode& node = *kept_with_cells(run.place);
+        const std::uint32_t first = node.cell.value_or(0);
+        view_.cell(first + claim_cell::owner) = static_cast<Word>(run.owner);
+        view_.cell(first + claim_cell::owner + 1) = static_cast<Word>(run.owner >> 32U);
+        if (node.claim && !node.claim->priority.empty())
+            view_.cell(first + claim_cell::priority) = run.counter;
+    }
+
+    // A leaf may have its result, although it has not been driven since.
+    std::uint32_t carry_leaf(const Running& run) {
+        const TreeKind kind = earlier_[run.place].kind;
+        Word progress = run.progress;
+        if (kind == TreeKind::WaitFor && progress == wait_for_phase::heard && waits_for_another(run.place)) {
+            progress = wait_for_phase::waiting;
+            progress_.lost_parts.emplace_back(run.place, "the event");
+        }
+        if (set_cell(run.place, progress)) return matches_[run.place].now;
+        if (kind == TreeKind::WaitFor && progress == wait_for_phase::heard) finish(run.place, true);
+        if (kind == TreeKind::Machine && progress > machine_phase::parked)
+            finish(run.place, static_cast<Ending>(progress - machine_phase::parked) == Ending::Success);
+        return none;
+    }
+
+    [[nodiscard]] bool waits_for_another(std::uint32_t place) const {
+        if (matches_[place].now == none) return false;
+        const NodeMemory& before = earlier_[place];
+        const NodeMemory& after = present_[matches_[place].now];
+        return (before.id.empty() || before.id != after.id) &&
+               present_name(view_.program(), std::string(own_code_of(before))) != own_code_of(after);
     }
 
     std::uint32_t carry_task(const Running& run) {
@@ -69,11 +153,13 @@ private:
         const std::uint32_t number = matches_[chosen].number;
         const std::uint32_t below = carry(chosen);
         const std::uint32_t running = enclose(run.place, below);
-        // The choice stands even if the child must start again.
-        const bool chooses = kind == TreeKind::Random || kind == TreeKind::Best;
-        if (chooses && running == none && number != 0 && set_cell(run.place, number))
-            return matches_[run.place].now;
-        if (chooses || info_of(kind).repeats) return running;
+        if (kind == TreeKind::Random || kind == TreeKind::Best) {
+            // The choice stands even if the child must start again.
+            const bool stands = running == none && number != 0 && set_cell(run.place, number);
+            carry_spent(run, children, stands || running != none ? kept_with_cells(run.place) : nullptr);
+            return stands ? matches_[run.place].now : running;
+        }
+        if (info_of(kind).repeats) return running;
         for (const std::uint32_t before : std::span(children).first(run.progress - 1)) {
             const std::uint32_t now = matches_[before].now;
             const bool is_behind =
@@ -86,6 +172,21 @@ private:
                 progress_.overtaken.push_back(later);
         }
         return running;
+    }
+
+    /// For `fall_through`. `now` is the present node, if that goes on.
+    void carry_spent(const Running& run, const Children& children, const TreeNode* now) {
+        const bool keeps = now != nullptr && now->falls_through;
+        const bool chooses_once = earlier_[run.place].kind == TreeKind::Random;
+        if (run.counter != 0 && !keeps && !chooses_once)
+            progress_.lost_parts.emplace_back(run.place, "the failed choices");
+        Word spent = run.counter;
+        for (const std::uint32_t child : children) {
+            if ((std::exchange(spent, spent >> 1U) & 1U) == 0) continue;
+            const std::uint32_t number = keeps ? matches_[child].number : 0;
+            if (number != 0) view_.cell(now->cell.value_or(0) + 1) |= Word{1} << (number - 1);
+            if (chooses_once) finish(child, false, number != 0 ? matches_[child].now : none);
+        }
     }
 
     std::uint32_t carry_set(const Running& run, const Children& children) {
@@ -149,8 +250,8 @@ private:
         const NodeMemory& node = earlier_[place];
         const bool is_ahead =
             now != none && (passed == none || now < passed || now >= passed + present_[passed].size);
-        const bool acts =
-            node.kind == TreeKind::Do || node.kind == TreeKind::Task || node.kind == TreeKind::Machine;
+        const bool acts = node.kind == TreeKind::Do || node.kind == TreeKind::Task ||
+                          node.kind == TreeKind::Machine || node.kind == TreeKind::WaitFor;
         if (is_ahead && !matches_[place].has_gained && (succeeded || acts)) {
             finished_.emplace(now, succeeded.value_or(true));
             if (!succeeded) progress_.doubtful.push_back(place);
@@ -160,8 +261,9 @@ private:
         // A sequence that has failed has run at least its leading steps that cannot fail.
         bool has_run = succeeded.has_value();
         for (const std::uint32_t child : children) {
-            const bool cannot_fail =
-                earlier_[child].kind == TreeKind::Do || earlier_[child].kind == TreeKind::Wait;
+            const bool cannot_fail = earlier_[child].kind == TreeKind::Do ||
+                                     earlier_[child].kind == TreeKind::Wait ||
+                                     earlier_[child].kind == TreeKind::WaitFor;
             finish(child,
                    has_run && cannot_fail && node.kind == TreeKind::Sequence ? true
                                                                              : result_below(node, succeeded),
@@ -176,7 +278,8 @@ private:
         if (!succeeded) return std::nullopt;
         if (node.kind == Invert) return !*succeeded;
         const bool all_succeed = node.kind == Sequence || node.kind == ReactiveSequence ||
-                                 node.kind == RoundRobin || node.kind == Timeout || node.kind == Cooldown;
+                                 node.kind == RoundRobin || node.kind == Timeout || node.kind == Cooldown ||
+                                 node.kind == Claim;
         const bool all_fail = node.kind == Selector || node.kind == ReactiveSelector;
         return (*succeeded ? all_succeed : all_fail) ? succeeded : std::nullopt;
     }
@@ -196,12 +299,25 @@ private:
     std::span<const NodeMemory> earlier_;
     std::span<const NodeMemory> present_;
     std::span<const TreeMatching::Node> matches_;
+    std::vector<TreeMatching::Node>
+        own_matches_;  ///< What `matches_` shows, if this agent keeps less than others.
     StateIndex state_;
     const AgentView& view_;
     std::map<std::uint32_t, bool> finished_;  ///< Whether each succeeded, by its present place.
+    std::set<std::uint32_t> open_;            ///< By their present places.
 };
 
 }  // namespace
+
+bool is_sound_progress(TreeKind kind, std::size_t children, Word progress) {
+    using enum TreeKindInfo::Progress;
+    if (info_of(kind).progress == Child) return progress <= children;
+    if (info_of(kind).progress == ChildSet) return children <= 32 && std::uint64_t{progress} >> children == 0;
+    if (kind == TreeKind::Claim) return progress <= claim_phase::revoked;
+    if (kind == TreeKind::WaitFor) return progress <= wait_for_phase::heard;
+    return kind != TreeKind::Machine ||
+           progress <= machine_phase::parked + static_cast<Word>(Ending::Failure);
+}
 
 void TreeProgress::carry_over(std::span<const NodeMemory> earlier, const TreeMatching& matching,
                               StateIndex state, const AgentView& view) {

@@ -29,29 +29,52 @@ public:
             begin_step(agent, state, step);
             finished_in(agent, state).insert(step);
         });
+        *population_.bind("opened", [this](Agent agent, std::int32_t step) {
+            ++debts_.guards[{step, agent.row}];
+        });
+        *population_.bind("closed", [this](Agent agent, std::int32_t step) {
+            // One that a patch has halted starts again behind its `opened`.
+            int& open = debts_.guards[{step, agent.row}];
+            open = std::max(open - 1, 0);
+        });
+        *population_.bind("cleaned_up", [this](Agent) { --debts_.tasks; });
         *population_.bind_task("work", Work{this});
         agents_ = *population_.create(6);
+        for (const Agent agent : agents_) *population_.set(agent, "keeper", agents_[1]);
     }
 
     void play() {
         for (int patches = 0; patches < 12 && !::testing::Test::HasFailure(); ++patches) {
-            for (auto left = random_() % 5; left > 0; --left) *world_.tick(1);
+            for (auto left = random_() % 5; left > 0; --left) tick();
             *population_.set_paused(agents_[0], random_() % 2 == 0);
             is_patching_ = true;
             patch();
             is_patching_ = false;
+            check_cleanups_of_tasks();
+            const std::uint64_t hash = world_.hash();
+            ASSERT_TRUE(world_.load_bytes(*world_.save_bytes())) << history_;
+            EXPECT_EQ(world_.hash(), hash) << history_;
         }
         for (const Agent agent : agents_) *population_.despawn(agent);
         for (const auto& [key, visits] : visits_)
             EXPECT_THAT(visits, ::testing::IsEmpty()) << "s" << key.second << " is not exited";
         EXPECT_THAT(runs_, ::testing::IsEmpty());
+        check_cleanups_of_tasks();
+        for (const auto& [key, open] : debts_.guards)
+            EXPECT_EQ(open, 0) << "n" << key.first << " has had no finally";
     }
 
     std::size_t stopped_steps = 0;
     std::size_t lost_states = 0;
     std::size_t changed_values = 0;
+    std::size_t full_pools = 0;
 
 private:
+    /// The `finally` that have yet to run.
+    struct Debts {
+        std::map<std::pair<int, std::uint32_t>, int> guards;  ///< By step and row.
+        std::int64_t tasks = 0;
+    };
     struct Run {
         int serial = 0;
         int state = 0;
@@ -63,10 +86,12 @@ private:
             game->begin_step(task.agent(), state, step);
             task.data() = {++game->runs_started_, state, step, ticks};
             game->runs_.insert(task.data().serial);
+            ++game->debts_.tasks;
         }
         void update(Task<Run> task) const {
             Run& run = task.data();
             EXPECT_TRUE(game->runs_.contains(run.serial));
+            game->note_use(task.agent(), run.step);
             if (--run.ticks_left > 0) return;
             game->runs_.erase(run.serial);
             game->finished_in(task.agent(), run.state).insert(run.step);
@@ -78,12 +103,38 @@ private:
         PatchedGame* game;
     };
 
+    void tick() {
+        for (const Agent agent : agents_) {
+            if (random_() % 2 == 0) *population_.send(agent, *population_.event("ping"));
+        }
+        users_.clear();
+        *world_.tick(1);
+        EXPECT_LE(users_.size(), Sketch::pool) << "in tick " << world_.ticks() << history_;
+        full_pools += users_.size() == Sketch::pool ? 1 : 0;
+        check_cleanups_of_tasks();
+    }
+    void note_use(Agent agent, int step) {
+        if (sketch_.is_claimed(step)) users_.insert(agent.row);
+    }
+    void check_cleanups_of_tasks() const {
+        EXPECT_TRUE(has_ids_ || debts_.tasks == std::ssize(runs_)) << debts_.tasks << " are owed" << history_;
+    }
+    // A save holds no code for the nodes that are gone.
+    void forgive(const Change& change) {
+        if (!change.detail.starts_with("drops the 'finally'")) return;
+        debts_.tasks -= static_cast<std::int64_t>(change.agents);
+        std::erase_if(debts_.guards, [&](const auto& entry) {
+            return change.detail.ends_with("'n" + std::to_string(entry.first.first) + "'");
+        });
+    }
+
     std::set<int>& finished_in(Agent agent, int state) {
         auto& visits = visits_[{agent.row, state}];
         EXPECT_FALSE(visits.empty()) << "s" << state << " runs, but has not been entered";
         return visits.empty() ? visits.emplace_back() : visits.back();
     }
     void begin_step(Agent agent, int state, int step) {
+        note_use(agent, step);
         EXPECT_TRUE(sketch_.may_repeat(step) || !finished_in(agent, state).contains(step))
             << "agent " << agent.row << " repeats step " << step << " in tick " << world_.ticks() << history_;
     }
@@ -121,10 +172,13 @@ private:
         } else {
             // As if the game had been quit, patched and started again.
             const auto visits = visits_;
+            const Debts debts = debts_;
             for (const Agent agent : agents_) *population_.despawn(agent);
             *world_.reload(program(sketch_.yaml()));
             visits_ = visits;
+            debts_ = debts;
             migration = *world_.load_bytes(save);
+            for (const Change& change : migration.changes) forgive(change);
             // No code is left to exit a state that is gone.
             std::erase_if(visits_, [&](const auto& entry) { return !sketch_.has_state(entry.first.second); });
         }
@@ -152,6 +206,8 @@ private:
     /// By row and state: for each visit that has not ended, the steps finished since its tree last started.
     std::map<std::pair<std::uint32_t, int>, std::vector<std::set<int>>> visits_;
     std::set<int> runs_;
+    Debts debts_;
+    std::set<std::uint32_t> users_;  ///< The rows that have run a step below a claim in this tick.
     int runs_started_ = 0;
     bool is_patching_ = false;
     std::string history_;
@@ -166,6 +222,7 @@ TEST(RandomPatches, ExitEachStateEndEachTaskRepeatNoStepAndReportEachChange) {
     std::size_t stopped_steps = 0;
     std::size_t lost_states = 0;
     std::size_t changed_values = 0;
+    std::size_t full_pools = 0;
     for (std::uint32_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
         SCOPED_TRACE(seed);
         PatchedGame game(seed, seed % 2 == 0);
@@ -173,10 +230,12 @@ TEST(RandomPatches, ExitEachStateEndEachTaskRepeatNoStepAndReportEachChange) {
         stopped_steps += game.stopped_steps;
         lost_states += game.lost_states;
         changed_values += game.changed_values;
+        full_pools += game.full_pools;
     }
     EXPECT_GT(stopped_steps, seeds);
     EXPECT_GT(lost_states, seeds);
     EXPECT_GT(changed_values, seeds / 4);
+    EXPECT_GT(full_pools, seeds / 4);
 }
 
 }  // namespace

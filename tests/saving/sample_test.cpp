@@ -1,6 +1,7 @@
 // Files that earlier versions of the formats wrote. They must open for ever, so never write them again.
 // The `version` files are of a Garrison. The save follows `drill`. The recording has that too, then a reload
-// and each other act. The `juggler` files end in their version, and hold every kind of memory.
+// and each other act. The `juggler` files end in their version, and hold every kind of memory of version 1.
+// The `hoarder` and `porter` files hold what came with version 2.
 #include <gmock/gmock.h>
 
 #include <formic/replay.hpp>
@@ -117,6 +118,21 @@ TEST(Version2, HasListsMapsEnumsAndMoments) {
     Replay replay = *Replay::open(sample_path("hoarder2.rec"));
     while (!replay.finished()) ASSERT_EQ(refusal(replay.step()), "");
     expect_hoard(replay.world());
+}
+
+TEST(Version2, HasClaimsBookmarksAndDeferredEvents) {
+    const Program porter = *load(sample_path("porter.yaml"));
+    World original({.seed = 5});
+    ASSERT_TRUE(original.add(porter)->create(40));
+    for (int tick = 0; tick < 80; ++tick) *original.tick(0.25);
+    World loaded;
+    ASSERT_TRUE(loaded.add(porter));
+    ASSERT_EQ(refusal(loaded.load(sample_path("porter2.snap"))), "");
+    for (int tick = 0; tick < 40; ++tick) {
+        ASSERT_EQ(loaded.hash(), original.hash()) << tick;
+        *original.tick(0.25);
+        *loaded.tick(0.25);
+    }
 }
 
 }  // namespace

@@ -8,14 +8,21 @@
 namespace formic::testing {
 namespace {
 
-constexpr std::array leaf_kinds{"do", "do", "do", "task", "task", "wait", "check"};
+constexpr std::array leaf_kinds{"do", "do", "do", "task", "task", "wait", "check", "wait_for"};
 constexpr std::array list_kinds{"sequence", "sequence",    "sequence", "selector",
                                 "parallel", "round_robin", "random",   "reactive_sequence"};
-constexpr std::array decorator_kinds{"invert", "succeed", "timeout", "repeat"};
+constexpr std::array decorator_kinds{"invert", "succeed", "timeout", "repeat",
+                                     "claim",  "claim",   "guard",   "guard"};
 constexpr std::array data_types{"int", "float", "bool"};
 
 bool holds_list(const std::string& kind) {
     return std::ranges::find(list_kinds, kind) != list_kinds.end();
+}
+
+const char* option_of(const std::string& kind) {
+    if (kind == "sequence" || kind == "selector") return ", memory: true";
+    if (kind == "random") return ", fall_through: true";
+    return kind == "parallel" ? ", needs: first" : "";
 }
 
 template <class Node>
@@ -69,8 +76,11 @@ void Sketch::edit() {
     }
     if (what == 0) edit_places();
     if (what == 1) edit_data();
+    claimed_.clear();
     for (const Place* const place : all_within(root_)) {
-        if (!place->tree.empty()) note_repeated(place->tree[0], false);
+        if (place->tree.empty()) continue;
+        note_repeated(place->tree[0], false);
+        note_claimed(place->tree[0], false);
     }
 }
 
@@ -84,7 +94,9 @@ void Sketch::edit_tree(TreeStep& root) {
         return;
     }
     const auto chosen = list.begin() + roll(list.size());
-    switch (roll(6)) {
+    switch (roll(8)) {
+    case 5: step.setting = 1 + roll(4); break;
+    case 6: *chosen = {next_number_++, roll(2) == 0 ? "claim" : "guard", 3, {*chosen}}; break;
     case 4:
         if (const TreeStep merged = *chosen; !merged.children.empty())
             list.insert(list.erase(chosen), merged.children.begin(), merged.children.end());
@@ -133,6 +145,11 @@ void Sketch::note_repeated(const TreeStep& step, bool is_below_one) {
         note_repeated(child, is_below_one || step.kind == "repeat" || step.kind == "reactive_sequence");
 }
 
+void Sketch::note_claimed(const TreeStep& step, bool is_below_one) {
+    if (is_below_one) claimed_.insert(step.number);
+    for (const TreeStep& child : step.children) note_claimed(child, is_below_one || step.kind == "claim");
+}
+
 bool Sketch::has_state(int state) const {
     std::vector<const Place*> left{&root_};
     while (!left.empty() && left.back()->number != state) {
@@ -162,7 +179,15 @@ std::string Sketch::write(const TreeStep& step, int state) const {
     if (step.kind == "check") content = fmt::format("random() < 0.{}", 5 + step.setting);
     if (step.kind == "timeout") content += fmt::format(", after: {}s", 2 * step.setting);
     if (step.kind == "repeat") content += fmt::format(", times: {}", step.setting);
-    return fmt::format("{{{}: {}{}}}", step.kind, content,
+    if (step.kind == "wait_for") content = "ping";
+    if (step.kind == "task" && !has_ids_) content += ", finally: cleaned_up()";
+    if (step.kind == "claim") content += fmt::format(", of: keeper.pool, patience: {}s", 2 * step.setting);
+    if (step.setting % 2 == 0) content += option_of(step.kind);
+    if (step.kind == "guard" && has_ids_)
+        content =
+            fmt::format("[{{do: opened({0}), id: o{0}}}, {1}], finally: closed({0})", step.number, content);
+    if (step.kind == "guard" && !has_ids_) content = '[' + content + ']';
+    return fmt::format("{{{}: {}{}}}", step.kind == "guard" ? "sequence" : step.kind, content,
                        has_ids_ ? fmt::format(", id: n{}", step.number) : "");
 }
 
@@ -188,7 +213,7 @@ std::string Sketch::write(const Place& place) const {
 }
 
 std::string Sketch::yaml() const {
-    std::array<std::string, 2> sections{"spent: 0, ", ""};
+    std::array<std::string, 2> sections{"spent: 0, keeper: agent<sketch>, ", ""};
     for (const Datum& datum : data_) {
         const std::string initial =
             datum.type == "bool" ? "true"
@@ -197,10 +222,12 @@ std::string Sketch::yaml() const {
             fmt::format("v{}: {{type: {}, default: {}}}, ", datum.number, datum.type, initial);
     }
     return fmt::format(
-        "{{behavior: sketch, stack_limit: 1000, vars: {{{}}}, params: {{{}}},\n"
+        "{{behavior: sketch, stack_limit: 1000, vars: {{{}}}, params: {{{}}}, resources: {{pool: {}}},\n"
+        "events: {{ping: }},\n"
         "host: {{entered: {{action: [int]}}, exited: {{action: [int]}}, tree_ended: {{action: [int]}},\n"
+        "opened: {{action: [int]}}, closed: {{action: [int]}}, cleaned_up: {{action: []}},\n"
         "stepped: {{action: [int, int]}}, work: {{task: [int, int, int]}}}},\n{}}}\n",
-        sections[0], sections[1], write(root_));
+        sections[0], sections[1], pool, write(root_));
 }
 
 }  // namespace formic::testing

@@ -11,8 +11,13 @@ namespace formic::testing {
 /// A random behaviour that tells its host all that it does, and that can be edited at random. Each state and
 /// step has a number that no edit changes. The host gets `entered`, `exited` and `tree_ended` with that of a
 /// state, and `stepped` and the task `work` with those of a state and a step.
+///
+/// With ids, some sequences start with `opened` and have `closed` as their `finally`, both with their number.
+/// Without, each task has `cleaned_up` as its `finally`. Claims are on the `pool` of the agent `keeper`.
 class Sketch {
 public:
+    static constexpr std::size_t pool = 2;
+
     /// With `has_ids`, every node has its number for an id.
     Sketch(std::uint32_t seed, bool has_ids);
 
@@ -20,6 +25,8 @@ public:
     [[nodiscard]] std::string yaml() const;
     /// Whether the step has ever been below a node that drives it again and again.
     [[nodiscard]] bool may_repeat(int step) const { return repeated_.contains(step); }
+    /// Whether the step is now below a claim.
+    [[nodiscard]] bool is_claimed(int step) const { return claimed_.contains(step); }
     [[nodiscard]] bool has_state(int state) const;
     [[nodiscard]] std::vector<std::string> variables() const;
 
@@ -50,6 +57,7 @@ private:
     void edit_places();
     void edit_data();
     void note_repeated(const TreeStep& step, bool is_below_one);
+    void note_claimed(const TreeStep& step, bool is_below_one);
     [[nodiscard]] std::string write(const TreeStep& step, int state) const;
     [[nodiscard]] std::string write(const Place& place) const;
 
@@ -59,6 +67,7 @@ private:
     Place root_;
     std::vector<Datum> data_;
     std::set<int> repeated_;
+    std::set<int> claimed_;
 };
 
 }  // namespace formic::testing

@@ -18,6 +18,9 @@ struct FinishedStep {
     std::uint32_t place = 0;      ///< In that state's `StateMemory::tree`.
     WordPool::Id frame = 0;       ///< That of the stack on which the state is suspended, or 0.
     bool succeeded = false;
+    /// It is not finished, but has a `finally` and has lost all that ran below it. Driving it goes on with
+    /// it. If the tree does not come to it again, it counts as halted.
+    bool is_open = false;
 };
 
 /// Those of a block. Only a reload or a load adds any, and they are gone when the trees next end.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "program/indexes.hpp"
@@ -20,6 +21,15 @@ struct Arrival {
     };
     Kind kind;
     StateIndex state;
+};
+
+/// The code that runs for an agent when a patch takes a state or a running node from it.
+struct Cleanup {
+    StateIndex state = no_state;
+    /// The place of the node whose `finally` runs, in the state's `StateMemory::tree`. Without it, `exit`
+    /// runs.
+    std::optional<std::uint32_t> node{};
+    Flicks time_in_state = 0;
 };
 
 /// An event that waits for an agent, while a patch has it in no queue.

@@ -76,11 +76,14 @@ void Configuration::wind_up(StateIndex index, StateIndex domain, Rows rows, Leav
         for (const Row row : rows) evaluator_.mailroom().release_deferred(row, index, domain);
     }
     if (states_[index].tree == nullptr) return;
-    if (exits && !evaluator_.block().finished_steps.empty()) forget_finished_steps(evaluator_, index, rows);
     show_inside_left(index, rows);
-    if (how == Leaving::Abandon) return trees_.abandon(*states_[index].tree, rows);
-    trees_.interrupt(*states_[index].tree, exits ? detail::TaskPhase::Halt : detail::TaskPhase::Suspend,
-                     rows);
+    if (how == Leaving::Abandon) {
+        trees_.abandon(*states_[index].tree, rows);
+    } else {
+        trees_.interrupt(*states_[index].tree, exits ? detail::TaskPhase::Halt : detail::TaskPhase::Suspend,
+                         rows);
+    }
+    if (exits && !evaluator_.block().finished_steps.empty()) forget_finished_steps(evaluator_, index, rows);
 }
 
 void Configuration::leave_regions_of(StateIndex parallel, StateIndex end, StateIndex domain, Rows rows,

@@ -51,6 +51,17 @@ void group_rows(Block& block, const LinkedProgram& linked, const Storage& storag
     }
 }
 
+/// `described` is the memory of `node`, and `place` counts from there.
+const LinkedTreeNode& node_at(const LinkedTreeNode& node, const NodeMemory* described, std::uint32_t place) {
+    std::uint32_t first = 1;
+    for (const LinkedTreeNode& child : node.children) {
+        if (place >= first && place < first + described[first].size)
+            return node_at(child, described + first, place - first);
+        first += described[first].size;
+    }
+    return node;
+}
+
 }  // namespace
 
 Interpreter::Interpreter(const Environment& environment)
@@ -135,16 +146,18 @@ void Interpreter::arrive(Block& block, std::span<const Arrival> arrivals, Rows r
     stepper_.forget_changes();
 }
 
-void Interpreter::depart(Block& block, Row row, StateIndex state, Flicks time_in_state,
-                         std::vector<LooseEvent>& raised) {
+void Interpreter::depart(Block& block, Row row, const Cleanup& cleanup, std::vector<LooseEvent>& raised) {
     open(block);
     const std::size_t earlier_faults = block.faults.size();
-    const LinkedState& left = linked_.states[state];
+    const LinkedState& left = linked_.states[cleanup.state];
+    const StateMemory& described = evaluator_.environment().program.memory.states[cleanup.state];
     // The state may be suspended, and then an active one has its clock.
     Flicks no_clock = 0;
     Flicks& entered = left.entered ? evaluator_.column<Flicks>(*left.entered)[row] : no_clock;
-    const Flicks borrowed = std::exchange(entered, evaluator_.now() - time_in_state);
-    evaluator_.run(left.exit, Rows(&row, 1));
+    const Flicks borrowed = std::exchange(entered, evaluator_.now() - cleanup.time_in_state);
+    evaluator_.run(
+        cleanup.node ? node_at(*left.tree, described.tree.data(), *cleanup.node).finally : left.exit,
+        Rows(&row, 1));
     entered = borrowed;
     halt_tasks_of_faulted(earlier_faults);
     if (!linked_.reacts) return;

@@ -28,10 +28,9 @@ public:
     void start(Block& block, Rows rows);
     /// Completes the states that a reload has put the rows in.
     void arrive(Block& block, std::span<const Arrival> arrivals, Rows rows);
-    /// Runs the `exit` of a state that a patch takes from the row, and changes no state.
-    void depart(Block& block, Row row, StateIndex state, Flicks time_in_state,
-                std::vector<LooseEvent>& raised);
-    /// Has the row handle events that were kept for a state which a patch has made interruptible.
+    /// Runs an `exit` or a `finally` for a patch, and changes no state.
+    void depart(Block& block, Row row, const Cleanup& cleanup, std::vector<LooseEvent>& raised);
+    /// Has the row handle events that were kept for a state which holds them up no longer.
     void release(Block& block, Row row, std::span<const LooseEvent> events);
     /// Exits every state, and enters the root and the initial states.
     void restart(Block& block, Row row);

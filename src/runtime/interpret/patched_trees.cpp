@@ -35,6 +35,10 @@ bool is_in_running_pass(const AgentView& view, const FinishedStep& step) {
     return pass_runs;
 }
 
+bool is_step_of(const FinishedStep& step, const TreeNode& node, const ProgramData& program) {
+    return &program.tree_nodes[program.memory.states[step.state].tree[step.place].source] == &node;
+}
+
 }  // namespace
 
 std::optional<bool> take_finished_step(Evaluator& evaluator, const TreeNode& node, Row row) {
@@ -42,11 +46,31 @@ std::optional<bool> take_finished_step(Evaluator& evaluator, const TreeNode& nod
     FinishedSteps& steps = evaluator.block().finished_steps;
     std::optional<bool> succeeded;
     steps.for_each(row, 0, [&](FinishedStep& step) {
-        if (&program.tree_nodes[program.memory.states[step.state].tree[step.place].source] != &node) return;
-        succeeded = step.succeeded;
+        if (!is_step_of(step, node, program)) return;
+        if (!step.is_open) succeeded = step.succeeded;
         steps.forget(step);
     });
     return succeeded;
+}
+
+bool has_open_steps(Evaluator& evaluator, Row row) {
+    bool found = false;
+    evaluator.block().finished_steps.for_each(
+        row, 0, [&](const FinishedStep& step) { found = found || step.is_open; });
+    return found;
+}
+
+bool take_open_step(Evaluator& evaluator, const TreeNode& node, Row row, OpenSteps which) {
+    const AgentView view = view_of(evaluator, row);
+    FinishedSteps& steps = view.block().finished_steps;
+    bool found = false;
+    steps.for_each(row, 0, [&](FinishedStep& step) {
+        if (!step.is_open || !is_step_of(step, node, view.program())) return;
+        if (which == OpenSteps::Passed && is_in_running_pass(view, step)) return;
+        found = true;
+        steps.forget(step);
+    });
+    return found;
 }
 
 void forget_passed_steps(Evaluator& evaluator, StateIndex state, Rows rows) {

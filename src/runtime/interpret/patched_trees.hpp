@@ -9,6 +9,11 @@ namespace formic::runtime {
 
 /// Whether the node had succeeded, if the row has finished it. The step is then forgotten.
 std::optional<bool> take_finished_step(Evaluator& evaluator, const TreeNode& node, Row row);
+/// Which of the steps that are `is_open` end.
+enum class OpenSteps : std::uint8_t { All, Passed };
+bool has_open_steps(Evaluator& evaluator, Row row);
+/// Whether the node is such a step of the row. It is then forgotten.
+bool take_open_step(Evaluator& evaluator, const TreeNode& node, Row row, OpenSteps which);
 /// After the state's tree has been driven, forgets the steps that it can come to only by starting anew.
 void forget_passed_steps(Evaluator& evaluator, StateIndex state, Rows rows);
 /// For a state that is exited.

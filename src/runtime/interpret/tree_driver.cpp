@@ -19,9 +19,12 @@ Rows TreeDriver::drive_tree(StateIndex state, Rows rows) {
     RowSink success(evaluator_.arena(), rows.size());
     RowSink failure(evaluator_.arena(), rows.size());
     RowSink running(evaluator_.arena(), rows.size());
-    TreeNodes(evaluator_, configuration_, stepper_, &marks_)
-        .drive(*owner.tree, rows, {success, failure, running});
-    if (!evaluator_.block().finished_steps.empty()) forget_passed_steps(evaluator_, state, rows);
+    TreeNodes walk(evaluator_, configuration_, stepper_, &marks_);
+    walk.drive(*owner.tree, rows, {success, failure, running});
+    if (!evaluator_.block().finished_steps.empty()) {
+        walk.end_open_steps(*owner.tree, rows, OpenSteps::Passed);
+        forget_passed_steps(evaluator_, state, rows);
+    }
     for (const auto& [event_type, ended] :
          {std::pair(EventTypes::done, success.rows()), std::pair(EventTypes::failed, failure.rows())}) {
         if (owner.handlers_of(static_cast<EventKey>(event_type)).empty()) continue;

@@ -19,6 +19,7 @@ void TreeNodes::for_each_runner(const LinkedTreeNode& node, Rows rows, const Vis
 }
 
 void TreeNodes::interrupt(const LinkedTreeNode& node, TaskPhase phase, Rows rows) {
+    if (!is_plain_ && phase == TaskPhase::Halt) end_open_steps(node, rows);
     if (!node.can_run || rows.empty()) return;
     const Arena::Scope scope(evaluator_.arena());
     rows = running(node, rows);
@@ -29,6 +30,17 @@ void TreeNodes::interrupt(const LinkedTreeNode& node, TaskPhase phase, Rows rows
     }
     interrupt_inside(node, phase, rows);
     if (halts && runs_finally_) evaluator_.run(node.finally, rows);
+}
+
+void TreeNodes::end_open_steps(const LinkedTreeNode& node, Rows rows, OpenSteps which) {
+    if (evaluator_.block().finished_steps.empty()) return;
+    const Arena::Scope scope(evaluator_.arena());
+    rows = evaluator_.filter(rows, [&](Row row) { return has_open_steps(evaluator_, row); });
+    if (rows.empty()) return;
+    for (const LinkedTreeNode& child : node.children) end_open_steps(child, rows, which);
+    rows = evaluator_.filter(rows,
+                             [&](Row row) { return take_open_step(evaluator_, *node.source, row, which); });
+    if (!rows.empty() && runs_finally_) evaluator_.run(node.finally, rows);
 }
 
 void TreeNodes::abandon(const LinkedTreeNode& node, Rows rows) {
@@ -103,6 +115,9 @@ void TreeNodes::halt_rival(const Challenger& child, Rows rows) {
     const Word* const cells = cell(node);
     const Word own = node.has_own_cell ? child.number : 0;
     const bool has_order = child.has_acted == nullptr;
+    for (std::size_t i = has_order ? child.number : 0; !is_plain_ && i < node.children.size(); ++i) {
+        if (i + 1 != child.number) end_open_steps(node.children[i], rows);
+    }
     halt_inside(node, evaluator_.filter(
                           rows, [&](Row row) { return has_order ? cells[row] > own : cells[row] != own; }));
 }

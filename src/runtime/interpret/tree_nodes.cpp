@@ -28,7 +28,9 @@ void TreeNodes::drive_in_full(const LinkedTreeNode& node, Rows rows, Statuses ou
     for (Observer* const watcher : evaluator_.watchers())
         watcher->node_driven(*node.source, rows, succeeded, failed);
     for (const Rows ended : {succeeded, failed}) {
-        if (!ended.empty()) evaluator_.run(node.finally, ended);
+        if (ended.empty()) continue;
+        if (!is_plain_) end_open_steps(node, ended);
+        evaluator_.run(node.finally, ended);
     }
 }
 
@@ -123,6 +125,10 @@ void TreeNodes::drive_in_order(const LinkedTreeNode& node, Rows rows, Statuses o
         std::swap(here, spare);
         spare.clear();
     }
+    if (!remembers || later.size() == 0) return;
+    // A patch has left their bookmarks behind the last child.
+    clear_cells(node, later.rows());
+    (stops_at_failure(node.kind) ? out.success : out.failure).add(later.rows());
 }
 
 void TreeNodes::drive_reactively(const LinkedTreeNode& node, Rows rows, Statuses out) {

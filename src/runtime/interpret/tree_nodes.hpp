@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "runtime/interpret/patched_trees.hpp"
 #include "runtime/interpret/row_sink.hpp"
 #include "runtime/interpret/stepper.hpp"
 #include "runtime/interpret/task_runner.hpp"
@@ -49,6 +50,8 @@ public:
     void abandon(const LinkedTreeNode& node, Rows rows);
     /// Exits the machines that run below claims. Their nodes enter them again when they are next driven.
     void park_machines(const LinkedTreeNode& node, Rows rows);
+    /// Runs the `finally` of the nodes, from this one down, that a patch has left open.
+    void end_open_steps(const LinkedTreeNode& node, Rows rows, OpenSteps which = OpenSteps::All);
 
 private:
     /// A child of a reactive node that is being driven while another may be running.

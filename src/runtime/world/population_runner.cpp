@@ -148,10 +148,9 @@ void PopulationRunner::arrive(std::span<const Agent> agents, std::span<const Arr
                       [&](Block& block, Rows rows) { interpreters_[0]->arrive(block, arrivals, rows); });
 }
 
-void PopulationRunner::depart(Agent agent, StateIndex state, Flicks time_in_state,
-                              std::vector<LooseEvent>& raised) {
+void PopulationRunner::depart(Agent agent, const Cleanup& cleanup, std::vector<LooseEvent>& raised) {
     run_between_turns({&agent, 1}, [&](Block& block, Rows rows) {
-        interpreters_[0]->depart(block, rows[0], state, time_in_state, raised);
+        interpreters_[0]->depart(block, rows[0], cleanup, raised);
     });
 }
 

@@ -74,8 +74,8 @@ public:
     void halt_tasks(std::span<const Agent> agents);
     /// Completes the states that a reload has put the agents in.
     void arrive(std::span<const Agent> agents, std::span<const Arrival> arrivals);
-    /// Runs the `exit` of a state that a patch takes from the agent.
-    void depart(Agent agent, StateIndex state, Flicks time_in_state, std::vector<LooseEvent>& raised);
+    /// Runs an `exit` or a `finally` for a patch.
+    void depart(Agent agent, const Cleanup& cleanup, std::vector<LooseEvent>& raised);
     /// Has their agents handle the events. Those of one agent must follow each other.
     void release(std::span<const LooseEvent> events);
     /// Exits a living agent's states and enters its initial ones. One that has not started is left to wait.
