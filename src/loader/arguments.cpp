@@ -27,8 +27,8 @@ std::vector<Binding> GivenArguments::bind(model::Behavior& used, const Draft& fi
     for (const model::Variable& variable : used.variables) {
         const auto value = values_.find(variable.name.value);
         const bool is_written = value != values_.end();
-        if (variable.role != Role::Param) {
-            if (is_written) other_data_.emplace(variable.name.value, variable.role);
+        if (variable.role != Role::Param || variable.is_resource) {
+            if (is_written) other_data_.emplace(variable.name.value, formats::section_of(variable));
             continue;
         }
         params_.push_back(variable.name.value);
@@ -41,7 +41,7 @@ std::vector<Binding> GivenArguments::bind(model::Behavior& used, const Draft& fi
             {{name, is_written ? *value->second : name, std::move(param)}, &file, &giver_, is_written});
     }
     std::erase_if(used.variables, [&](const model::Variable& variable) {
-        return variable.role == Role::Param && values_.contains(variable.name.value);
+        return variable.role == Role::Param && !variable.is_resource && values_.contains(variable.name.value);
     });
     return bindings;
 }
@@ -52,10 +52,10 @@ void GivenArguments::check(const formats::Names& dropped) const {
         if (taken_.contains(name.value) || dropped.contains(name.value) || diagnostics_.full()) continue;
         const bool is_one = behaviors_.size() == 1;
         const auto other = other_data_.find(name.value);
-        const std::string hint = other == other_data_.end()
-                                     ? did_you_mean(name.value, params_)
-                                     : fmt::format("; it is one of {} {}", is_one ? "its" : "their",
-                                                   formats::section_of(other->second));
+        const std::string hint =
+            other == other_data_.end()
+                ? did_you_mean(name.value, params_)
+                : fmt::format("; it is one of {} {}", is_one ? "its" : "their", other->second);
         diagnostics_.error(name.where,
                            fmt::format("'{}' {} no param '{}'{}", fmt::join(behaviors_, "' and '"),
                                        is_one ? "has" : "have", name.value, hint));

@@ -38,7 +38,7 @@ private:
     std::vector<std::string> behaviors_;
     std::vector<std::string> params_;
     std::unordered_set<std::string> taken_;
-    std::unordered_map<std::string, Role> other_data_;
+    std::unordered_map<std::string, std::string_view> other_data_;  ///< The section of each.
 };
 
 /// One argument for each param of each file, also of one that is reached by several ways.

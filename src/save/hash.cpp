@@ -78,6 +78,7 @@ public:
         }
         table_.for_each_kept_event(row, [&](const QueuedEvent& event, const Word* payload) {
             digest_.add(std::uint64_t{event.reach.bits()});
+            if (event.reach.is_deferred) digest_.add(std::uint64_t{event.label.id});
             digest_.add_event(table_.event_types()[event.event_type], event.sender, payload);
         });
     }

@@ -177,6 +177,25 @@ TEST(Claims, AreRevokedWhenTheCapacityFalls) {
     EXPECT_EQ(journal.ticks(2), ",resume:j j,");
 }
 
+TEST(Claims, WithNoPatienceGetAChanceWhenTheyWaitAgain) {
+    Journal journal(own + with_tree("{claim: {task: job('j')}, of: hands, patience: 0s}"));
+    EXPECT_EQ(journal.ticks(2), ",start:j,");
+    EXPECT_EQ(journal.hear("stun", "wake"), "suspend:j");
+    EXPECT_EQ(journal.tick(), "resume:j j");
+    *journal.population.set_param("hands", 0);
+    EXPECT_EQ(journal.ticks(2), "suspend:j,halt:j failed,");
+}
+
+TEST(Claims, SpendNoPatienceWhileTheClaimAroundThemWaits) {
+    Journal journal(own + with_tree("{claim: {claim: succeed, of: feet, patience: 0.5s}, of: hands}"));
+    *journal.population.set_param("feet", 0);
+    journal.ticks(2);
+    *journal.population.set_param("hands", 0);
+    EXPECT_EQ(journal.ticks(6), ",,,,,,");
+    *journal.population.set_param("hands", 1);
+    EXPECT_EQ(journal.ticks(2), ",failed,");
+}
+
 TEST(Claims, ExitAMachineThatLosesItsResource) {
     Journal journal(own + with_tree("{claim: [do: note('a'), machine: m], of: hands}",
                                     "{m: {enter: note('in'), exit: note('out'), resume: note('no')}}"));
@@ -210,6 +229,20 @@ TEST(Claims, OnWhatIsNoResourceAreLocatedErrors) {
     EXPECT_THAT(load_error("tree: {claim: succeed}"), HasSubstr("'claim' needs 'of' beside it"));
     EXPECT_THAT(load_error("resources: {hands: 1}\nenter: hands = 2"), HasSubstr("is a resource"));
     EXPECT_THAT(load_error("resources: {hands: -1}"), HasSubstr("1:20"));
+}
+
+TEST(Claims, NameTheirOwnResourceInAUsedFile) {
+    const std::string base =
+        own + "vars: {left: int}\nupdate: left = free(hands)\ntree: {claim: {wait: 9s}, of: hands}";
+    const std::array<SourceText, 1> others{{{"base.yaml", base}}};
+    World world;
+    Population& users = *world.add(*load_text({"user.yaml", "use: base\nresources: {hands: 3}"}, others));
+    const Agent user = *users.spawn();
+    *world.tick(0.25);
+    *world.tick(0.25);
+    EXPECT_EQ(*users.get(user, "left"), Value(2));
+    EXPECT_THAT(refusal(load_text({"user.yaml", "use: base\nwith: {hands: 3}"}, others)),
+                HasSubstr("2:8: error: 'base' has no param 'hands'; it is one of its resources"));
 }
 
 TEST(Claims, AreRefusedByAWorldWhoseOwnerHasNoSuchResource) {

@@ -80,6 +80,38 @@ states:
     EXPECT_EQ(journal.hear("next"), "b outer");
 }
 
+TEST(Defer, NeverRepeatsAHandlerThatContinues) {
+    const std::string counts = "on: {fire: {do: note('count'), continue: true}}\n";
+    Journal regions(events + counts + R"(
+states:
+  alive:
+    parallel: true
+    on: {other: dead}
+    states: {face: , gun: {defer: fire}}
+  dead:
+)");
+    EXPECT_EQ(regions.hear("fire", "other"), "count");
+
+    Journal nested(events + counts +
+                   "defer: fire\nstates: {a: {on: {next: b}}, b: {defer: fire, on: {next: a}}}");
+    EXPECT_EQ(nested.hear("fire", "next", "next", "next", "next"), "count");
+
+    Journal again(events +
+                  "states: {a: {defer: fire, on: {next: a, fire: {do: note('count'), continue: true}}}}");
+    EXPECT_EQ(again.hear("fire", "next", "fire", "next"), "count count");
+}
+
+TEST(Defer, KeepsAnEventForAWaitForThatIsSuspended) {
+    Journal journal(events + R"(
+states:
+  busy: {tree: {wait_for: fire, do: note('heard')}, on: {jump: {push: air}}}
+  air: {defer: fire, on: {next: {pop: true}}}
+)");
+    journal.tick();
+    EXPECT_EQ(journal.hear("jump", "fire"), "");
+    EXPECT_EQ(journal.hear("next"), "heard");
+}
+
 TEST(Defer, OutlastsASuspension) {
     Journal journal(events + R"(
 on: {fire: {do: note('bang')}}

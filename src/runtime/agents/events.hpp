@@ -93,8 +93,8 @@ struct QueuedEvent {
     EventTypeId event_type;
     Reach reach;
     Agent sender;
-    /// Set if its own agent sent it, and can cancel it. A request of a script has the asking state here,
-    /// and a deferred event that has been released has the domain of the transition that released it.
+    /// Set if its own agent sent it, and can cancel it. A request of a script has the asking state here.
+    /// Once any other event has been opened, it has a bit for each transition that has passed it on.
     Symbol label;
 
     static constexpr std::uint32_t header_words = 6;

@@ -73,7 +73,7 @@ void Configuration::wind_up(StateIndex index, StateIndex domain, Rows rows, Leav
         for (const Row row : rows) evaluator_.mailroom().release_kept(row);
     }
     if (exits && states_[index].deferral != nullptr) {
-        for (const Row row : rows) evaluator_.mailroom().release_deferred(row, index, domain);
+        for (const Row row : rows) evaluator_.mailroom().release_deferred(row, index);
     }
     if (states_[index].tree == nullptr) return;
     show_inside_left(index, rows);

@@ -171,7 +171,7 @@ Rows Dispatcher::ask(StateIndex state, EventKey key, bool forced, Rows rows) {
     for (const Handler& handler : linked_.states[state].handlers_of(key)) {
         if (handler.force != forced || rows.empty()) continue;
         if (passes_events_on_ && handler.transition->source->passes_on) {
-            rows = take_in_passing(*handler.transition, rows);
+            rows = take_in_passing(handler, rows);
             continue;
         }
         std::size_t answers = 0;
@@ -192,12 +192,13 @@ Rows Dispatcher::ask(StateIndex state, EventKey key, bool forced, Rows rows) {
     return rows;
 }
 
-Rows Dispatcher::take_in_passing(const LinkedTransition& transition, Rows rows) {
+Rows Dispatcher::take_in_passing(const Handler& handler, Rows rows) {
+    const LinkedTransition& transition = *handler.transition;
     std::uint8_t* const answered = marks(evaluator_.slots().region_count());
     bool any_answered = false;
     {
         const Arena::Scope scope(evaluator_.arena());
-        const Rows fresh = evaluator_.filter(rows, [&](Row row) { return is_news_to(transition, row); });
+        const Rows fresh = evaluator_.filter(rows, [&](Row row) { return is_news_to(handler, row); });
         if (fresh.empty()) return rows;
         stepper_.for_each_route(transition, fresh, [&](const LinkedRoute& route, Rows enabled) {
             if (steps_ >= most_settling_steps) {
@@ -208,6 +209,9 @@ Rows Dispatcher::take_in_passing(const LinkedTransition& transition, Rows rows) 
                 any_answered = !late.empty();
                 enabled = evaluator_.filter(enabled, [&](Row row) { return may_take_step(row); });
             }
+            if (linked_.defers) {
+                for (const Row row : enabled) evaluator_.mailroom().note_passed(row, handler.passing);
+            }
             if (!enabled.empty()) stepper_.take(route, enabled);
         });
     }
@@ -215,18 +219,10 @@ Rows Dispatcher::take_in_passing(const LinkedTransition& transition, Rows rows) 
     return evaluator_.filter(rows, [&](Row row) { return std::exchange(answered[row], 0) == 0; });
 }
 
-// A deferred event has not come to the states that were entered since, nor out to those around the one that
-// deferred it. Forced handlers were asked first, and another region may have passed it out of a parallel
-// state.
-bool Dispatcher::is_news_to(const LinkedTransition& transition, Row row) const {
+bool Dispatcher::is_news_to(const Handler& handler, Row row) const {
     const Mailroom& mailroom = evaluator_.mailroom();
-    if (!mailroom.is_released(row)) return true;
-    if (!mailroom.event(row).reach.is_deferred) return false;
-    const auto domain = static_cast<StateIndex>(mailroom.event(row).label.id);
-    const ProgramData& program = evaluator_.environment().program;
-    if (!program.contains(transition.state, domain))
-        return domain == no_state || program.contains(domain, transition.state);
-    return !transition.force && linked_.states[transition.state].region == linked_.states[domain].region;
+    return !mailroom.is_released(row) ||
+           (mailroom.event(row).reach.is_deferred && !mailroom.has_passed(row, handler.passing));
 }
 
 void Dispatcher::choose(const LinkedRoute& route, Rows rows) {

@@ -53,9 +53,9 @@ private:
     /// Gives the rows for which the state has no enabled transition.
     Rows ask(StateIndex state, EventKey key, bool forced, Rows rows);
     /// Takes a transition with `continue` at once. Gives the rows for which the search goes on.
-    Rows take_in_passing(const LinkedTransition& transition, Rows rows);
-    /// Whether a transition with `continue` has not been asked about the row's event before.
-    [[nodiscard]] bool is_news_to(const LinkedTransition& transition, Row row) const;
+    Rows take_in_passing(const Handler& handler, Rows rows);
+    /// Whether a transition with `continue` may still fire for the row's event.
+    [[nodiscard]] bool is_news_to(const Handler& handler, Row row) const;
     void choose(const LinkedRoute& route, Rows rows);
     void take_choice(std::uint32_t choice, Rows rows);
     /// Keeps the event for the states that have deferred it. Gives whether any has.

@@ -81,8 +81,10 @@ void TreeNodes::drive_claim(const LinkedTreeNode& node, Rows rows, Statuses out)
             const Flicks* patience = evaluator_.durations(*node.timer, part);
             RowSink patient = sink(part);
             const std::size_t had_failed = out.failure.size();
-            patient.share(part, out.failure,
-                          [&](Row row) { return evaluator_.now() - waiting_since(node)[row] < *patience++; });
+            // One that has only just begun to wait again must have its chance.
+            patient.share(part, out.failure, [&](Row row) {
+                return evaluator_.now() - waiting_since(node)[row] < std::max<Flicks>(*patience++, 1);
+            });
             halt_inside(node, out.failure.since(had_failed));
             wait_for_grant(node, patient.rows(), out);
         });

@@ -59,11 +59,6 @@ void TreeNodes::interrupt_inside(const LinkedTreeNode& node, TaskPhase phase, Ro
     for_each_runner(node, rows,
                     [&](const LinkedTreeNode& child, Rows part) { interrupt(child, phase, part); });
     if (node.kind == TreeKind::Task) tasks_.call(node, phase, rows);
-    if (frozen_since_ != nullptr && info_of(node.kind).value == TreeKindInfo::Meaning::Timer) {
-        Flicks* const deadlines = evaluator_.column<Flicks>(node.timer->deadline);
-        for (const Row row : rows)
-            deadlines[row] = shifted(deadlines[row], evaluator_.now() - frozen_since_[row]);
-    }
     if (phase != TaskPhase::Halt) return;
     if (node.kind == TreeKind::Task) tasks_.end(node, rows);
     if (node.kind == TreeKind::Machine) {
@@ -83,15 +78,25 @@ void TreeNodes::interrupt_claim(const LinkedTreeNode& node, TaskPhase phase, Row
         return phases[row] == claim_phase::holding || phases[row] == claim_phase::revoked;
     });
     if (phase == TaskPhase::Suspend) return interrupt(node.children[0], phase, awake);
-    for (const Row row : awake)
-        waiting_since(node)[row] = frozen_since_ != nullptr ? frozen_since_[row] : evaluator_.now();
+    for (const Row row : awake) waiting_since(node)[row] = evaluator_.now();
     evaluator_.fill(node.cell, rows, claim_phase::waiting);
 }
 
 void TreeNodes::thaw(const LinkedTreeNode& claim, Rows rows) {
-    frozen_since_ = waiting_since(claim);
+    put_off(claim.children[0], waiting_since(claim), rows);
     interrupt(claim.children[0], TaskPhase::Resume, rows);
-    frozen_since_ = nullptr;
+}
+
+void TreeNodes::put_off(const LinkedTreeNode& node, const Flicks* frozen_since, Rows rows) {
+    if (!node.can_run || rows.empty()) return;
+    const Arena::Scope scope(evaluator_.arena());
+    rows = running(node, rows);
+    for_each_runner(node, rows,
+                    [&](const LinkedTreeNode& child, Rows part) { put_off(child, frozen_since, part); });
+    const bool is_claim = node.kind == TreeKind::Claim;
+    if (!is_claim && info_of(node.kind).value != TreeKindInfo::Meaning::Timer) return;
+    Flicks* const times = is_claim ? waiting_since(node) : evaluator_.column<Flicks>(node.timer->deadline);
+    for (const Row row : rows) times[row] = shifted(times[row], evaluator_.now() - frozen_since[row]);
 }
 
 void TreeNodes::park_machines(const LinkedTreeNode& node, Rows rows) {

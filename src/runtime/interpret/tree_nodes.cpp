@@ -99,7 +99,8 @@ void TreeNodes::open_bookmarks(const LinkedTreeNode& node, Rows rows) {
     Word* const cells = cell(node);
     StateIndex* const halted = bookmarks(node);
     for (const Row row : rows) {
-        if (cells[row] == 0) cells[row] = std::exchange(halted[row], 0);
+        if (cells[row] == 0) cells[row] = halted[row];
+        halted[row] = 0;
     }
 }
 

@@ -109,6 +109,8 @@ private:
     void interrupt_claim(const LinkedTreeNode& node, TaskPhase phase, Rows rows);
     /// Resumes the child of a claim, whose timers have stood still since the claim began to wait.
     void thaw(const LinkedTreeNode& claim, Rows rows);
+    /// Moves the clocks of what is running of the node on by as long as they have stood still.
+    void put_off(const LinkedTreeNode& node, const Flicks* frozen_since, Rows rows);
     void halt_rival(const Challenger& child, Rows rows);
     /// Halts what the reactive nodes around a leaf run in other children, before that leaf acts.
     void take_over(const LinkedTreeNode& leaf, Rows rows);
@@ -162,7 +164,6 @@ private:
     bool is_plain_;  ///< Nobody watches, and no patch has left steps to pass over.
     bool runs_finally_ = true;
     const Challenger* challenger_ = nullptr;  ///< The innermost around the node that is being driven.
-    const Flicks* frozen_since_ = nullptr;    ///< By row, while the child of a claim is being resumed.
 };
 
 }  // namespace formic::runtime

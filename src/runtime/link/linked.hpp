@@ -152,6 +152,8 @@ struct LinkedTransition {
 struct Handler {
     EventKey key;
     bool force;
+    /// If it passes the event on, its number among all that do so for this key. The last ones share 31.
+    std::uint8_t passing;
     const LinkedTransition* transition;
 };
 

@@ -108,7 +108,9 @@ private:
             const Transition& source = program_.transitions[index];
             LinkedTransition& transition = *link(source);
             const auto handle = [&](std::uint32_t key) {
-                handlers.push_back({static_cast<EventKey>(key), source.force, &transition});
+                const std::uint32_t passing = source.passes_on ? std::min(passers_[key]++, 31U) : 0;
+                handlers.push_back({static_cast<EventKey>(key), source.force,
+                                    static_cast<std::uint8_t>(passing), &transition});
             };
             for (const std::uint32_t event : source.events) handle(first_event_key + event);
             if (source.on_done) handle(EventTypes::done);
@@ -357,7 +359,8 @@ private:
     bool narrated_;
     std::unordered_map<std::string, const Routine*> routines_;  // By the bytes of their listed form.
     std::vector<StateIndex> uninterruptible_;
-    std::vector<std::uint32_t> first_routes_;  ///< By transition.
+    std::unordered_map<std::uint32_t, std::uint32_t> passers_;  ///< By key, those that pass it on so far.
+    std::vector<std::uint32_t> first_routes_;                   ///< By transition.
     std::vector<std::vector<const TreeNode*>> takeovers_ = find_takeovers(program_);
 };
 

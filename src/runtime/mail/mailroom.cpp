@@ -124,7 +124,6 @@ void Mailroom::keep(Row row, Reach reach) {
     if (!has_room_to_keep(row)) drop_oldest_kept(row, key(row));
     const WordPool::Id original = desks_[row].event;
     QueuedEvent header = queued(original);
-    if (header.reach.is_deferred) header.label = {};
     header.reach = reach;
     WordPool& pool = block_->pool;
     const WordPool::Id copy = QueuedEvent::add(pool, header, payload_words(original));
@@ -185,14 +184,11 @@ void Mailroom::release_kept(Row row) {
     release_if(row, [](const QueuedEvent& event) { return !event.reach.is_deferred; });
 }
 
-void Mailroom::release_deferred(Row row, StateIndex state, StateIndex domain) {
+void Mailroom::release_deferred(Row row, StateIndex state) {
     const ProgramData& program = table_.program();
-    release_if(row, [&](QueuedEvent& event) {
-        const bool is_released =
-            event.reach.is_deferred && program.contains(std::max(event.reach.state, root_state), state) &&
-            program.states[state].defers(table_.key_of(event.event_type) - first_event_key);
-        if (is_released) event.label.id = domain;
-        return is_released;
+    release_if(row, [&](const QueuedEvent& event) {
+        return event.reach.is_deferred && program.contains(std::max(event.reach.state, root_state), state) &&
+               program.states[state].defers(table_.key_of(event.event_type) - first_event_key);
     });
 }
 

@@ -51,7 +51,8 @@ public:
     bool open_message(Row row) {
         Desk& desk = desks_[row];
         if (!open_first(row, desk.messages)) return false;
-        if (desk.own_messages > 0 && event(row).label != Symbol()) --desk.own_messages;
+        if (std::exchange(queued(desk.event).label, {}) != Symbol() && desk.own_messages > 0)
+            --desk.own_messages;
         return true;
     }
     /// Drops the messages that the row has not opened.
@@ -67,6 +68,11 @@ public:
     bool open_waiting(Row row);
     /// Whether the row's event has been kept, and is being handled anew.
     [[nodiscard]] bool is_released(Row row) const { return event(row).next == once_released; }
+    /// These two take the `Handler::passing` of a transition that has `continue`.
+    void note_passed(Row row, std::uint8_t passing) { queued(desks_[row].event).label.id |= 1U << passing; }
+    [[nodiscard]] bool has_passed(Row row, std::uint8_t passing) const {
+        return (event(row).label.id >> passing & 1U) != 0;
+    }
     [[nodiscard]] bool has_waiting(Row row) const {
         return desks_[row].raised.size + desks_[row].released.size > 0;
     }
@@ -81,8 +87,8 @@ public:
     [[nodiscard]] std::uint32_t backlog(Row row) const { return kept(row).size + desks_[row].released.size; }
     /// For an uninterruptible state that is exited.
     void release_kept(Row row);
-    /// For a state that defers events, and is exited by a transition with this domain.
-    void release_deferred(Row row, StateIndex state, StateIndex domain);
+    /// For a state that defers events, and is exited.
+    void release_deferred(Row row, StateIndex state);
     /// Adds an event behind those that are released.
     void release(Row row, const QueuedEvent& header, std::span<const Word> payload);
     void forget_kept(Row row);
