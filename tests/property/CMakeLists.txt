@@ -5,6 +5,7 @@ formic_add_test(property_tests
         behavior_writer.cpp
         code_writer.cpp
         comparison.cpp
+        coordination_writer.cpp
         declarations.cpp
         dice.cpp
         differential_test.cpp
@@ -41,12 +42,15 @@ add_library(property_reference OBJECT
     reference/collections.cpp
     reference/commit.cpp
     reference/container.cpp
+    reference/curves.cpp
     reference/data.cpp
     reference/entering.cpp
     reference/events.cpp
     reference/expressions.cpp
     reference/fractions.cpp
     reference/functions.cpp
+    reference/lasting.cpp
+    reference/ledger.cpp
     reference/machine.cpp
     reference/mover.cpp
     reference/operators.cpp
@@ -58,6 +62,8 @@ add_library(property_reference OBJECT
     reference/squads.cpp
     reference/statements.cpp
     reference/targets.cpp
+    reference/tree_choices.cpp
+    reference/tree_waits.cpp
     reference/tree_walker.cpp
     reference/universe.cpp
     reference/world.cpp)

@@ -87,6 +87,7 @@ private:
 
     Lines write(std::size_t index, bool heads_file) {
         const Node& node = outline_[index];
+        code_.state_name = node.name;
         Lines keys = flags(index);
         append(keys, actions(index));
         append(keys, transitions_.write(index, heads_file));
@@ -141,6 +142,8 @@ private:
         if (node.parallel) keys.emplace_back("parallel: true");
         if (!node.ending.empty()) keys.push_back(fmt::format("final: {}", node.ending));
         if (!node.interruptible) keys.emplace_back("interruptible: false");
+        if (traits_.defers && dice_.chance(index == 0 ? 0.05 : 0.35))
+            keys.push_back(fmt::format("defer: ['{}']", fmt::join(code_.event_patterns(), "', '")));
         if (node.pushed && dice_.chance(0.2)) keys.emplace_back("recursive: true");
         if (traits_.history && index != 0 && !node.children.empty() && !node.has_tree && dice_.chance(0.5))
             keys.emplace_back(dice_.one_of({"history: shallow", "history: deep"}));
@@ -193,6 +196,7 @@ Files write_behavior(Dice& dice, const Traits& traits, const Traits& other,
     std::string text = fmt::format("behavior: {}\n", behavior_names[which]) + data_sections(dice, traits);
     if (traits.stacks && dice.chance(0.5)) text += fmt::format("stack_limit: {}\n", dice.between(1, 5));
     text += squad_keys(traits);
+    if (traits.shape.coordination) text += curve_section(dice);
 
     Lines lines = event_section(dice, traits);
     Files files;

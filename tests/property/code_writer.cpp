@@ -111,6 +111,9 @@ std::optional<std::string> CodeWriter::archetype_expression(char sort, std::size
 
 std::string CodeWriter::statement() {
     if (const auto text =
+            traits_.shape.coordination && dice_.chance(0.2) ? coordination_statement() : std::nullopt)
+        return *text;
+    if (const auto text =
             traits_.shape.archetypes && dice_.chance(0.45) ? archetype_statement() : std::nullopt)
         return *text;
     if (const auto text = traits_.knows_others() && dice_.chance(0.4) ? squad_statement() : std::nullopt)
@@ -199,6 +202,9 @@ std::string CodeWriter::expression(char sort, std::size_t depth) {
     if (sort != 'j' && traits_.shape.archetypes && dice_.chance(depth == 0 ? 0.05 : 0.2)) {
         if (const std::optional<std::string> text = archetype_expression(sort, depth)) return *text;
     }
+    if (traits_.shape.coordination && dice_.chance(0.06)) {
+        if (const std::optional<std::string> text = coordination_expression(sort, depth)) return *text;
+    }
     for (const Local& read : event_reads_) {
         if (read.sort == sort && dice_.chance(0.1)) return read.name;
     }
@@ -242,6 +248,9 @@ std::string CodeWriter::assignable(char sort) {
     for (const Local& local : locals_) {
         if (local.sort == sort && dice_.chance(0.5)) return local.name;
     }
+    if (traits_.shape.coordination && subtrees_ > 0 && output_sorts.find(sort) != std::string_view::npos &&
+        dice_.chance(0.6))
+        return {dice_.one_of({'l', 'r'}), sort};
     return variable("v", sort);
 }
 

@@ -33,8 +33,15 @@ struct Callable {
 /// Writes random, well-typed code for one behaviour.
 class CodeWriter {
 public:
+    struct Id {
+        std::string name;
+        bool has_cooldown;  ///< Otherwise its node has `memory`.
+    };
+
     CodeWriter(Dice& dice, const Traits& traits, const Traits& other, std::vector<std::string> state_paths);
 
+    /// For `on` or `defer`. The behaviour must have events.
+    std::vector<std::string> event_patterns();
     /// From now on, code may read the events that these patterns match.
     void read_events(const std::vector<std::string>& patterns);
 
@@ -63,6 +70,20 @@ public:
     std::string score();
     /// A line each. Later ones use the locals of earlier ones.
     std::vector<std::string> statements(std::size_t count);
+
+    std::string new_id();
+    /// One that later code may reset, and ask about if it has a cooldown.
+    std::string declare_id(bool has_cooldown);
+    /// For `of`.
+    std::string resource();
+    /// A duration or a period that reads the event.
+    std::string timer_of_event();
+    /// A var that a subtree may assign to.
+    std::string output(char sort) { return assignable(sort); }
+
+    std::string state_name;  ///< Of the state that is being written.
+    /// Those in the subtrees that the present tree or subtree has used. Other states may have them too.
+    std::vector<Id> subtree_ids;
 
 private:
     struct Local {
@@ -101,6 +122,11 @@ private:
     [[nodiscard]] const std::vector<EventKind>& events_of(std::size_t kind) const;
     std::size_t any_kind();
     std::string radius(std::size_t depth);
+
+    // What only coordination has. An empty result means the same as above.
+    std::optional<std::string> coordination_statement();
+    std::optional<std::string> coordination_expression(char sort, std::size_t depth);
+    std::optional<std::string> any_id(bool needs_cooldown);
 
     // What only archetypes have. An empty result means the same as above.
     std::optional<std::string> archetype_statement();
@@ -156,6 +182,8 @@ private:
     std::vector<Callable> functions_;
     std::vector<Local> event_reads_;
     std::vector<std::string> labels_;  ///< Of the delayed messages that have been written.
+    std::vector<Id> ids_;              ///< Those outside subtrees.
+    std::size_t id_count_ = 0;
     std::size_t used_files_ = 0;
     std::size_t subtrees_ = 0;
     std::size_t nesting_ = 0;

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "model/curve.hpp"
 #include "property/code_writer.hpp"
 #include "property/vocabulary.hpp"
 
@@ -111,8 +112,32 @@ std::string data_sections(Dice& dice, const Traits& traits) {
     if (traits.is_base) text += "  rank: {type: int, default: 1, min: -5, max: 5}\n";
     text += "inputs:\n" + section(fresh_dice(), Role::Input, traits) + "  lucky: false\n  heirs: int\n";
     text += "vars:\n" + section(fresh_dice(), Role::Var, traits) + "  fuel: {type: int, default: 3}\n";
+    if (traits.shape.coordination) {
+        text += "  tally: int\nresources:\n";
+        for (const char* name : resource_names)
+            text += fmt::format("  {}: {}\n", name, dice.one_of({1, 1, 2, 3}));
+    }
     return text + "globals:\n" +
            section(Dice(0), Role::Global, traits);  // The behaviours must agree on these.
+}
+
+std::string curve_section(Dice& dice) {
+    std::string text = "curves:\n";
+    for (std::size_t curve = 0; curve < curves_of_a_behavior; ++curve) {
+        const std::string_view shape = dice.pick(model::curve_shapes);
+        std::string keys = dice.one_of({"[-4, 4]", "[3, -0.7]", "[0, 1]"});
+        if (shape == "piecewise")
+            keys = dice.one_of(
+                {"[[-2, 1], [0.5, -0.3]]", "[[-3, 0.1], [-1, 2], [0, 0.7], [1.25, 0.7], [3, -1]]"});
+        if (shape == "power") keys += fmt::format(", exponent: {}", dice.one_of({0.5, 1.0, 2.0, 3.3}));
+        if (shape == "logistic" && dice.chance(0.5)) keys += ", midpoint: 0.3";
+        if (shape == "logistic" && dice.chance(0.5))
+            keys += fmt::format(", steepness: {}", dice.one_of({1, 7, 1000}));
+        if (shape != "piecewise" && dice.chance(0.5))
+            keys += dice.one_of({", output: [1, 0]", ", output: [-0.1, 2.3]"});
+        text += fmt::format("  bend{}: {{{}: {}}}\n", curve, shape, keys);
+    }
+    return text;
 }
 
 std::string host_section(const Traits& traits) {

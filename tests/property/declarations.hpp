@@ -15,6 +15,7 @@ std::string declaration(Dice& dice, char sort, std::size_t which);
 /// Params, inputs, vars and globals.
 std::string data_sections(Dice& dice, const Traits& traits);
 Lines event_section(Dice& dice, const Traits& traits);
+std::string curve_section(Dice& dice);
 std::string host_section(const Traits& traits);
 /// `members`, `leader` and `position`.
 std::string squad_keys(const Traits& traits);

@@ -44,8 +44,9 @@ void expect_contact_with_others(const Evidence& seen) {
 
 // A few seeds prove too little to be judged by their averages.
 std::optional<Evidence> expect_agreement(Profile profile, const std::vector<Setup>& setups) {
+    const std::uint64_t all_seeds = profile.seeds;
     profile.seeds = (profile.seeds + seed_divisor - 1) / seed_divisor;
-    const Seeds seeds = seeds_of(profile);
+    const Seeds seeds = seeds_of(profile.seeds);
     Evidence evidence;
     for (std::uint64_t seed = seeds.first; seed <= seeds.last; ++seed) {
         const std::string difference = run_trial(seed, profile, setups, evidence);
@@ -53,7 +54,7 @@ std::optional<Evidence> expect_agreement(Profile profile, const std::vector<Setu
         ADD_FAILURE() << difference;
         return std::nullopt;
     }
-    if (seeds.picked || seed_divisor > 1) return std::nullopt;
+    if (seeds.picked || seeds.last < all_seeds || (seed_divisor > 1 && all_seeds == 1)) return std::nullopt;
     EXPECT_GT(evidence.count("a move"), 0U);
     if (seeds.last == 1) return evidence;
     expect_lively(evidence);
@@ -121,7 +122,58 @@ TEST(MatchesReference, EveryFeatureOfArchetypes) {
                                             .archetypes = true,
                                             .ticks = 12},
                                            every_vector_target());
-    expect_sights(evidence, "a read through a base");
+    expect_sights(evidence, "a read through a base", reference::Sight("a grant by priority"));
+}
+
+TEST(MatchesReference, EveryFeatureOfCoordination) {
+    const auto evidence = expect_agreement({.seeds = 100,
+                                            .ants = {4, 20},
+                                            .bees = {1, 4},
+                                            .states = {1, 6},
+                                            .feature_share = 0.9,
+                                            .trees = true,
+                                            .coordination = true,
+                                            .ticks = 25},
+                                           one_and_three_threads());
+    expect_sights(evidence, "a grant by priority");
+}
+
+TEST(MatchesReference, DeferringStateMachines) {
+    expect_agreement({.seeds = 25,
+                      .ants = {1, 20},
+                      .bees = {1, 5},
+                      .states = {3, 10},
+                      .feature_share = 1,
+                      .coordination = true,
+                      .ticks = 15},
+                     one_and_three_threads());
+}
+
+TEST(MatchesReference, CoordinatedArchetypes) {
+    expect_agreement({.seeds = 10,
+                      .ants = {4, 14},
+                      .bees = {1, 4},
+                      .states = {1, 5},
+                      .feature_share = 0.8,
+                      .trees = true,
+                      .squads = true,
+                      .sensing = true,
+                      .archetypes = true,
+                      .coordination = true,
+                      .ticks = 15},
+                     every_vector_target());
+}
+
+TEST(MatchesReference, CoordinatedCrowds) {
+    expect_agreement({.seeds = 2,
+                      .ants = {256, 400},
+                      .bees = {10, 40},
+                      .states = {2, 6},
+                      .feature_share = 0.8,
+                      .trees = true,
+                      .coordination = true,
+                      .ticks = 8},
+                     every_vector_target());
 }
 
 TEST(MatchesReference, ArchetypesAsStateMachines) {

@@ -43,20 +43,26 @@ private:
         }
         text.value = result;
     }
-    void one(model::Variable& variable) const { all(variable.name, variable.initial_code); }
+    void one(model::Variable& variable) const {
+        if (!variable.is_of_subtree) one(variable.name);
+        one(variable.initial_code);
+    }
     void one(model::Function& function) const { all(function.value, function.actions); }
     void one(model::Event& event) const { all(event.name, event.fields); }
     void one(model::Option& option) const { all(option.target, option.value); }
-    void one(model::Argument& argument) const { one(argument.value); }
+    void one(model::Argument& argument) const {
+        if (argument.parameter->role != Role::Var) one(argument.value);
+    }
     void one(TreeNode& node) const {
-        all(node.children, node.value, node.actions, node.weight, node.arguments);
+        all(node.children, node.value, node.actions, node.weight, node.arguments, node.finally, node.when,
+            node.priority, node.patience);
     }
     void one(model::Transition& t) const {
         all(t.on, t.when, t.after, t.every, t.actions, t.cooldown, t.to, t.push, t.random, t.best, t.inertia);
     }
     void one(State& s) const {
         all(s.name, s.enter, s.update, s.exit, s.suspend, s.resume, s.transitions, s.initial,
-            s.initial_actions, s.children, s.tree, s.arguments);
+            s.initial_actions, s.children, s.tree, s.arguments, s.defer);
     }
     template <class T>
     void one(std::optional<T>& part) const {

@@ -65,6 +65,7 @@ Lines CodeWriter::define(const Callable& function) {
     --loops_;
     if (function.store) stores_.pop_back();
     locals_.clear();
+    labels_.clear();  // Nothing is sent with them unless the function is called.
     return nested(function.name + ":", keys);
 }
 

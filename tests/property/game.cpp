@@ -40,6 +40,7 @@ void Game::play_frame() {
         write_inputs(population, 0.25);
         choose_the_lucky(population);
         change_detail(population);
+        if (has_resources()) change_capacities(population);
         change_squads(population, churn(population) + 1);
         if (!worlds_.behavior(population).events.empty()) send_mail(population);
     }
@@ -102,6 +103,19 @@ void Game::change_detail(std::size_t population) {
         if (pauses_ && dice_.chance(0.7)) worlds_.set_paused(population, agent, dice_.chance(0.35));
         if (sets_intervals_ && dice_.chance(0.4))
             worlds_.set_tick_interval(population, agent, dice_.one_of({1U, 1U, 2U, 3U, 4U}));
+    }
+}
+
+bool Game::has_resources() const {
+    return std::ranges::any_of(worlds_.behavior(0).variables, &model::Variable::is_resource);
+}
+
+void Game::change_capacities(std::size_t population) {
+    const NamedValue capacity{dice_.pick(resource_names), dice_.one_of({0, 0, 1, 1, 1, 2, 3})};
+    if (dice_.chance(0.2)) {
+        worlds_.set_param(population, capacity);
+    } else if (const Agent agent = someone(population); agent != Agent{} && dice_.chance(0.2)) {
+        worlds_.set(population, agent, capacity);
     }
 }
 

@@ -28,11 +28,13 @@ private:
     void write_inputs(std::size_t population, double share_of_others);
     void choose_the_lucky(std::size_t population);
     void change_detail(std::size_t population);
+    void change_capacities(std::size_t population);
     void change_squads(std::size_t population, std::size_t changes);
     void send_mail(std::size_t population);
     Letter letter(std::size_t population);
 
     [[nodiscard]] bool has_archetypes() const { return !worlds_.behavior(0).kinds.empty(); }
+    [[nodiscard]] bool has_resources() const;
     void create_with_values(std::size_t population);
     void write_stores(std::size_t population, std::size_t count);
     [[nodiscard]] const model::Variable& any_store(std::size_t population);

@@ -271,6 +271,18 @@ Patterns scores() {
     return patterns;
 }
 
+Patterns resources() {
+    static const List patterns{"io0.seats", "io0.seats", "io0.seats", "io0.tools",
+                               "ik0.seats", "$o.seats",  "$k.tools"};
+    return patterns;
+}
+
+Patterns timers_of_events() {
+    static const List patterns{"abs(event.ef) / 16 + 0.01", "event.ei % 4 * 0.03 + random(0, 0.1)",
+                               "if(event.name == 'poke', 20ms, ?f / 16)"};
+    return patterns;
+}
+
 Patterns common_statements() {
     static const List patterns{"^f = ~f",
                                "^f = #f",

@@ -29,6 +29,11 @@ Patterns scores();
 Patterns common_statements();
 Patterns common_conditions();
 
+// For coordination.
+/// Those of other agents.
+Patterns resources();
+Patterns timers_of_events();
+
 // For archetypes.
 /// Further ones, for the sorts that all behaviours have.
 Patterns archetype_operations(char sort);

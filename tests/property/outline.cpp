@@ -73,7 +73,8 @@ void Outline::give_role(std::size_t index, const Traits& traits) {
         return;
     }
     node.pushed = traits.stacks && dice_.chance(index == siblings.front() ? 0.03 : 0.35);
-    node.interruptible = !(traits.uninterruptible && is_leaf && dice_.chance(0.35));
+    node.interruptible =
+        !(traits.uninterruptible && (is_leaf || traits.shape.coordination) && dice_.chance(0.35));
 }
 
 std::vector<std::string> Outline::paths() const {

@@ -1,6 +1,7 @@
 // The code that has to do with events and with other agents. What could multiply without end uses up `fuel`,
 // and what changes a whole population is left to the few agents that the game makes `lucky`.
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -16,6 +17,15 @@ std::string fuelled(std::string_view condition, const std::string& statement) {
 }
 
 }  // namespace
+
+std::vector<std::string> CodeWriter::event_patterns() {
+    std::set<std::string> patterns;
+    do {
+        const std::string name(dice_.pick(traits_.events).name);
+        patterns.insert(dice_.chance(0.07) ? "*" : name != "*" && dice_.chance(0.1) ? name + ".*" : name);
+    } while (dice_.chance(0.25));
+    return {patterns.begin(), patterns.end()};
+}
 
 void CodeWriter::read_events(const std::vector<std::string>& patterns) {
     event_reads_.clear();

@@ -77,7 +77,7 @@ std::size_t record_a_game(Session& session, Match& match, const std::string& pat
 }
 
 TEST(ARandomGame, ReplaysWithNoDifference) {
-    for_each_session(every_feature(15), [](Session& session) {
+    const auto record_and_replay = [](Session& session) {
         const testing::TemporaryFolder folder;
         auto setup = session.any_setup();
         setup.shuffled_jobs = true;  // The host functions share dice.
@@ -103,7 +103,9 @@ TEST(ARandomGame, ReplaysWithNoDifference) {
                 latest_hashes.begin(), static_cast<std::ptrdiff_t>(session.dice.below(latest_hashes.size())));
             arrives(replay->seek(tick), tick, hash);
         }
-    });
+    };
+    for_each_session(every_feature(15), record_and_replay);
+    for_each_session(with_coordination(5), record_and_replay);
 }
 
 TEST(AForgedRecording, IsRefusedOrReplaysOrDiffers) {

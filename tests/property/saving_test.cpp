@@ -80,6 +80,11 @@ TEST(AnUnbrokenRun, IsMatchedInSeveralBlocks) {
         for_each_session(two_blocks, test);
 }
 
+TEST(AnUnbrokenRun, IsMatchedWithClaimsAndDeferredEvents) {
+    for (const auto test : {move_to_a_new_world, roll_back, reload_unchanged})
+        for_each_session(with_coordination(10), test);
+}
+
 std::size_t check_explanation(const World& world, Agent agent) {
     std::multiset<std::string_view> fired;
     std::multiset<std::string_view> traced;
@@ -96,7 +101,7 @@ std::size_t check_explanation(const World& world, Agent agent) {
 }
 
 TEST(AnUnbrokenRun, IsMatchedWhileAnAgentIsExplained) {
-    for_each_session(every_feature(20), [](Session& session) {
+    const auto explain_someone = [](Session& session) {
         Agent followed;
         session.expect_no_effect([&](Match& match) {
             match.after_tick = [&] {
@@ -105,7 +110,9 @@ TEST(AnUnbrokenRun, IsMatchedWhileAnAgentIsExplained) {
                 *match.world().explain(followed);
             };
         });
-    });
+    };
+    for_each_session(every_feature(20), explain_someone);
+    for_each_session(with_coordination(5), explain_someone);
 }
 
 Behaviors next_version(Session& session, Match& match) {
@@ -118,7 +125,7 @@ Behaviors next_version(Session& session, Match& match) {
 void expect_edits_to_be_survived(const std::function<void(Session&, Match&)>& change) {
     Editor::Tally tally = Editor::no_edits();
     tally.merge(PatchCheck::nothing_seen());
-    const bool complete = for_each_session(every_feature(30), [&](Session& session) {
+    const auto edit_now_and_then = [&](Session& session) {
         Match match(session.seed, session.behaviors, session.any_setup());
         match.after_tick = [&] {
             match.check_states();
@@ -132,7 +139,9 @@ void expect_edits_to_be_survived(const std::function<void(Session&, Match&)>& ch
         session.play(match);
         match.close();
         for (const auto& [kind, count] : session.editor.tally) tally[kind] += count;
-    });
+    };
+    const bool complete = for_each_session(every_feature(30), edit_now_and_then);
+    for_each_session(with_coordination(10), edit_now_and_then);
     for (const auto& [kind, count] : tally) EXPECT_TRUE(count > 0 || !complete) << "never tried: " << kind;
 }
 
@@ -153,7 +162,7 @@ TEST(RandomEdits, AreSurvivedByAnOlderSave) {
 }
 
 TEST(AForgedSave, IsRefusedOrLeavesLegalConfigurations) {
-    for_each_session(every_feature(5), [](Session& session) {
+    const auto load_forgeries = [](Session& session) {
         Match match(session.seed, session.behaviors, {});
         session.play(match);
         const std::vector<std::byte> bytes = match.save().bytes;
@@ -167,7 +176,9 @@ TEST(AForgedSave, IsRefusedOrLeavesLegalConfigurations) {
             match.check_states();
             match.despawn_everyone();
         }
-    });
+    };
+    for_each_session(every_feature(5), load_forgeries);
+    for_each_session(with_coordination(5), load_forgeries);
 }
 
 }  // namespace

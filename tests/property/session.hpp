@@ -31,6 +31,14 @@ inline Profile every_feature(std::uint64_t seeds) {
             .ticks = 16};
 }
 
+inline Profile with_coordination(std::uint64_t seeds) {
+    Profile profile = every_feature(seeds);
+    profile.ants = {4, 16};
+    profile.bees = {1, 4};
+    profile.coordination = true;
+    return profile;
+}
+
 inline void demand(bool holds, const std::string& what) {
     if (!holds) throw Difference(what);
 }
@@ -43,6 +51,7 @@ struct Session {
         Profile mix = profile;
         for (bool* feature : {&mix.trees, &mix.squads, &mix.sensing, &mix.archetypes})
             *feature = *feature && (profile.seeds == 1 || dice.chance(0.6));
+        mix.trees = mix.trees || profile.coordination;
         return write_behaviors(dice, mix);
     }
     Setup any_setup() {
@@ -102,7 +111,7 @@ struct Session {
 
 /// False if it has run too few seeds to have tried everything.
 inline bool for_each_session(const Profile& profile, const std::function<void(Session&)>& test) {
-    const Seeds seeds = seeds_of(profile);
+    const Seeds seeds = seeds_of(profile.seeds);
     std::size_t interruptions = 0;
     for (std::uint64_t seed = seeds.first; seed <= seeds.last; ++seed) {
         Session session(seed, profile);
@@ -116,7 +125,7 @@ inline bool for_each_session(const Profile& profile, const std::function<void(Se
     }
     if (seeds.picked) return false;
     EXPECT_GE(interruptions, seeds.last);
-    return seed_divisor == 1;
+    return seeds.last >= profile.seeds * seed_divisor;
 }
 
 /// Changes a few bytes of one of its parcels, and makes the checksums fit.

@@ -21,13 +21,15 @@ Traits::Traits(Dice& dice, std::size_t place, const BehaviorShape& wanted) : whi
           &uninterruptible, &initial_actions, &uses_files, &raises, &sends, &reports, &breeds}) {
         *feature = dice.chance(share);
     }
-    if (raises || sends || shape.archetypes || dice.chance(share)) {
+    if (raises || sends || shape.archetypes || shape.coordination || dice.chance(share)) {
         events = events_of(which);
         if (dice.chance(0.3)) events.push_back({"*", "f"});
     }
     breeds = breeds && !shape.solitary;
     runaway = !shape.solitary && dice.chance(share / 10);
     tasks = shape.trees && dice.chance(0.7);
+    claims = shape.coordination && dice.chance(0.7);
+    defers = shape.coordination && dice.chance(0.6);
 }
 
 void form_squads(Dice& dice, std::span<Traits, 2> both) {

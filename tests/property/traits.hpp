@@ -24,6 +24,8 @@ struct BehaviorShape {
     /// It uses a base, and has enums, moments, lists, maps, sets and functions.
     bool archetypes = false;
     bool crowded = false;  ///< There are too many agents for each to go through all.
+    /// It has resources and claims, `finally`, `defer`, ids, curves and the like.
+    bool coordination = false;
 };
 
 struct EventKind {
@@ -56,6 +58,8 @@ struct Traits {
     bool breeds = false;   ///< `spawn` and `despawn`
     bool runaway = false;  ///< Lucky agents run into the limits of settling.
     bool tasks = false;
+    bool claims = false;
+    bool defers = false;
 
     bool is_base = false;
     bool winged = false;

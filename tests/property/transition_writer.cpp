@@ -54,24 +54,24 @@ std::vector<TransitionWriter::Draft> TransitionWriter::drafts(std::size_t source
     }
     if ((node.has_tree || outline_.can_end(source)) && dice_.chance(0.8)) add(finish(ending(), source));
     if ((traits_.members || traits_.leader) && dice_.chance(0.4)) add(finish(squad_news(), source));
+    if (traits_.defers && dice_.chance(0.3)) add(passer());
     if (traits_.runaway && dice_.chance(0.3)) add(runaway(source));
     return all;
 }
 
 TransitionWriter::Draft TransitionWriter::trigger() {
     if (!traits_.events.empty() && dice_.chance(0.45)) {
-        std::set<std::string> patterns;
-        do {
-            const std::string name(dice_.pick(traits_.events).name);
-            patterns.insert(dice_.chance(0.07) ? "*" : name != "*" && dice_.chance(0.1) ? name + ".*" : name);
-        } while (dice_.chance(0.25));
-        Draft draft{.on = std::vector(patterns.begin(), patterns.end())};
+        Draft draft{.on = code_.event_patterns()};
         code_.read_events(draft.on);
         return draft;
     }
     if (traits_.immediates && dice_.chance(0.2)) {
         code_.read_events({"*"});
         return {.keys = {"immediate: true"}, .needs_condition = dice_.chance(0.9), .may_loop = true};
+    }
+    if (traits_.shape.coordination && dice_.chance(0.12)) {
+        const std::string key = dice_.one_of({"after: ", "every: "});
+        return {.keys = {key + in_quotes(code_.timer_of_event())}};
     }
     if (traits_.every && dice_.chance(0.25)) return {.keys = {"every: " + in_quotes(code_.period())}};
     if (dice_.chance(0.35)) return {.keys = {"after: " + in_quotes(code_.duration())}};
@@ -99,6 +99,8 @@ TransitionWriter::Draft TransitionWriter::finish(Draft draft, std::size_t source
     Lines& keys = draft.keys;
     Lines conditions;
     if (draft.needs_condition || dice_.chance(0.3)) conditions.push_back("(" + code_.condition() + ")");
+    // Claims take some ticks to come to anything.
+    if (traits_.claims && !target.empty() && dice_.chance(0.5)) conditions.emplace_back("if1 > 2");
     // An outer state that often moves would keep the inner ones from ever being tested.
     if (draft.needs_condition && !target.empty() && !outline_[source].children.empty())
         conditions.emplace_back("if2 < -2");
@@ -109,13 +111,23 @@ TransitionWriter::Draft TransitionWriter::finish(Draft draft, std::size_t source
     if (draft.may_loop) actions.emplace_back("fuel -= 1");
     if (!actions.empty()) append(keys, statement_lines(dice_, "do", actions));
 
-    if (traits_.cooldowns && dice_.chance(0.25))
+    if (traits_.cooldowns && dice_.chance(0.25)) {
         keys.push_back(dice_.chance(0.3) ? "once: true" : "cooldown: " + in_quotes(code_.duration()));
+        if (traits_.shape.coordination) keys.push_back("id: " + code_.declare_id(true));
+    }
     if ((traits_.uninterruptible || traits_.parallel) && dice_.chance(0.15)) keys.emplace_back("force: true");
-    if (traits_.shape.archetypes && !draft.on.empty() && target.empty() && dice_.chance(0.6))
+    const bool may_continue = traits_.shape.archetypes || traits_.shape.coordination;
+    if (may_continue && !draft.on.empty() && target.empty() && dice_.chance(0.6))
         keys.emplace_back("continue: true");
     append(keys, target);
     code_.read_events({});
+    return draft;
+}
+
+TransitionWriter::Draft TransitionWriter::passer() {
+    Draft draft{.on = code_.event_patterns(), .keys = {"do: tally = tally * 3 + 1", "continue: true"}};
+    if (dice_.chance(0.3)) draft.keys.emplace_back("when: if0 > 0");
+    if (dice_.chance(0.3)) draft.keys.emplace_back("force: true");
     return draft;
 }
 

@@ -33,6 +33,8 @@ private:
     Draft squad_news();
     /// Adds the rest to a trigger. Unless `target` is given, it gets any or none.
     Draft finish(Draft draft, std::size_t source, Lines target = {});
+    /// It counts the events that it passes on.
+    Draft passer();
     Draft runaway(std::size_t source);
 
     Lines any_target(std::size_t source);

@@ -18,12 +18,14 @@ Lines list(const std::string& kind, const std::vector<Lines>& nodes) {
 }  // namespace
 
 Lines TreeWriter::write(const Names& machines) {
-    return nested("tree:", node(dice_.between(1, 4), machines));
+    Lines lines = nested("tree:", node(dice_.between(1, 4), machines));
+    code_.subtree_ids.clear();
+    return lines;
 }
 
 Lines TreeWriter::subtrees(bool of_library) const {
     Lines lines;
-    for (const auto& [name, in_library, definition, stand_in] : subtrees_) {
+    for (const auto& [name, in_library, definition, stand_in, ids] : subtrees_) {
         if (in_library == of_library)
             append(lines, nested(name + ":", stand_in.empty() ? definition : stand_in));
     }
@@ -32,21 +34,75 @@ Lines TreeWriter::subtrees(bool of_library) const {
 
 Lines TreeWriter::replacements() const {
     Lines lines;
-    for (const auto& [name, in_library, definition, stand_in] : subtrees_) {
+    for (const auto& [name, in_library, definition, stand_in, ids] : subtrees_) {
         if (!stand_in.empty()) append(lines, nested(name + ":", definition));
     }
     return lines.empty() ? lines : nested("trees:", lines);
 }
 
 Lines TreeWriter::node(std::size_t depth, const Names& machines) {
+    Lines keys = bare_node(depth, machines);
+    if (traits_.shape.coordination && dice_.chance(0.2))
+        append(keys, statement_lines(dice_, "finally", code_.statements(dice_.between(1, 2))));
+    return keys;
+}
+
+Lines TreeWriter::bare_node(std::size_t depth, const Names& machines) {
+    if (traits_.claims && machines.size() == 1 && dice_.chance(0.3)) return claim(depth / 2, machines);
     if (machines.size() <= 1 && (depth == 0 || dice_.chance(0.15)))
         return machines.empty() ? leaf() : Lines{"machine: " + machines[0]};
     const std::size_t below = depth == 0 ? 0 : depth - 1;
-    if (machines.empty() && dice_.chance(0.12)) return subtree(below);
+    if (machines.empty() && dice_.chance(traits_.shape.coordination ? 0.2 : 0.12)) return subtree(below);
+    if (traits_.claims && dice_.chance(0.3)) return claim(below, machines);
+    if (traits_.shape.coordination && dice_.chance(0.35)) {
+        return resilient(dice_.one_of({"best", "best", "random", "sequence", "sequence", "selector",
+                                       "parallel", "cooldown"}),
+                         below, machines);
+    }
     return dice_.chance(0.6) ? composite(below, machines) : decorator(below, machines);
 }
 
+Lines TreeWriter::wait_for() {
+    const std::string pattern = code_.event_patterns().front();
+    Lines keys{"wait_for: " + in_quotes(pattern)};
+    code_.read_events({pattern});
+    if (dice_.chance(0.3)) keys.push_back("when: " + in_quotes(code_.condition()));
+    if (dice_.chance(0.6)) append(keys, statement_lines(dice_, "do", code_.statements(dice_.between(1, 2))));
+    code_.read_events({});
+    return keys;
+}
+
+Lines TreeWriter::claim(std::size_t depth, const Names& machines) {
+    const Lines child = dice_.chance(0.25) ? claim(depth, machines) : node(depth, machines);
+    Lines keys = dice_.chance(0.4) ? list("claim", {child, {"wait: 0.5s"}}) : nested("claim:", child);
+    keys.push_back("of: " + in_quotes(code_.resource()));
+    if (dice_.chance(0.4)) keys.push_back("priority: " + in_quotes(code_.score()));
+    if (dice_.chance(0.3)) keys.push_back("patience: " + in_quotes(code_.duration()));
+    return keys;
+}
+
+Lines TreeWriter::resilient(const std::string& kind, std::size_t depth, const Names& machines) {
+    const bool remembers = kind == "sequence" || kind == "selector";
+    const bool chooses = kind == "best" || kind == "random";
+    const std::string id = remembers || kind == "cooldown" ? code_.declare_id(!remembers) : code_.new_id();
+    std::vector<Lines> nodes = children(depth, machines);
+    if (chooses) nodes.push_back(list("sequence", {{"check: if2 > 0"}, leaf(), leaf()}));
+    if (remembers) nodes.push_back({"wait: 0.3s"});
+    for (Lines& child : nodes) {
+        if (chooses) child.push_back((kind == "best" ? "score: " : "weight: ") + in_quotes(code_.score()));
+    }
+    Lines keys = list(kind, nodes);
+    keys.push_back("id: " + id);
+    if (kind == "best" && dice_.chance(0.3)) keys.push_back("inertia: " + in_quotes(code_.score()));
+    keys.push_back(chooses              ? "fall_through: true"
+                   : remembers          ? "memory: true"
+                   : kind == "parallel" ? "needs: first"
+                                        : "for: " + in_quotes(code_.duration()));
+    return keys;
+}
+
 Lines TreeWriter::leaf() {
+    if (traits_.shape.coordination && dice_.chance(0.15)) return wait_for();
     if (traits_.tasks && dice_.chance(0.4)) return {"task: " + in_quotes(code_.task())};
     if (dice_.chance(0.35)) return {"wait: " + in_quotes(code_.duration())};
     if (dice_.chance(0.5)) return statement_lines(dice_, "do", code_.statements(dice_.between(1, 2)));
@@ -100,31 +156,53 @@ Lines TreeWriter::subtree(std::size_t depth) {
         subtrees_.push_back(define_subtree(depth, needs_library || dice_.chance(0.3)));
         index = subtrees_.size() - 1;
     }
+    if (subtrees_[index].ids.empty() || dice_.chance(0.6)) return use_of(index);
+    const std::vector<Lines> twice{use_of(index), use_of(index),
+                                   statement_lines(dice_, "do", code_.statements(3))};
+    return list("parallel", twice);
+}
+
+Lines TreeWriter::use_of(std::size_t index) {
     Lines keys{"subtree: " + subtrees_[index].name};
     if (subtrees_[index].in_library && !in_library_) keys.push_back("from: " + library_);
     Lines arguments;
     for (const char sort : argument_sorts) {
         if (dice_.chance(0.6)) arguments.push_back(fmt::format("t{}: \"{}\"", sort, code_.argument(sort)));
     }
+    if (traits_.shape.coordination) {
+        for (const char sort : output_sorts)
+            arguments.push_back(fmt::format("r{}: {}", sort, code_.output(sort)));
+        if (dice_.chance(0.3)) keys.push_back("id: " + code_.new_id());
+    }
     if (!arguments.empty()) append(keys, nested("with:", arguments));
+    const std::vector<CodeWriter::Id>& ids = subtrees_[index].ids;
+    code_.subtree_ids.insert(code_.subtree_ids.end(), ids.begin(), ids.end());
     return keys;
 }
 
 TreeWriter::Subtree TreeWriter::define_subtree(std::size_t depth, bool in_library) {
     const bool was_in_library = std::exchange(in_library_, in_library);
+    std::vector<CodeWriter::Id> ids = std::exchange(code_.subtree_ids, {});
     code_.enter_subtree();
-    Lines definition = nested("tree:", node(depth, {}));
+    const bool is_ability = traits_.shape.coordination && dice_.chance(0.25);
+    Lines definition = nested("tree:", is_ability ? resilient("cooldown", depth, {}) : node(depth, {}));
     code_.leave_subtree();
+    std::swap(ids, code_.subtree_ids);
     in_library_ = was_in_library;
-    definition.push_back(fmt::format(
-        "params: {{tf: {}.5, ti: {{type: int, default: 2}}, tb: true, tu: {{type: vec2, default: [1, -2]}}}}",
-        dice_.below(3)));
+    if (traits_.shape.coordination) {
+        definition.push_back(fmt::format("vars: {{lf: {}, li: int, lu: vec2}}",
+                                         dice_.one_of({"1.5", "{type: float, initial: pf0}"})));
+    }
+    definition.push_back(
+        fmt::format("params: {{tf: {}.5, ti: {{type: int, default: 2}}, tb: true, tu: {{type: vec2, default: "
+                    "[1, -2]}}{}}}",
+                    dice_.below(3), traits_.shape.coordination ? ", rf: float, ri: int, ru: vec2" : ""));
     Lines stand_in;
     if (traits_.extends && !in_library && dice_.chance(0.6)) {
         stand_in = {dice_.chance(0.5) ? "abstract: true" : fmt::format("tree: {{check: {}}}", replaced),
                     definition.back()};
     }
-    return {fmt::format("t{}", subtrees_.size()), in_library, definition, stand_in};
+    return {fmt::format("t{}", subtrees_.size()), in_library, definition, stand_in, ids};
 }
 
 }  // namespace formic::property

@@ -31,14 +31,21 @@ private:
         bool in_library = false;
         Lines definition;
         Lines stand_in;  ///< If the definition replaces a used file's, that one.
+        std::vector<CodeWriter::Id> ids;
     };
 
     Lines node(std::size_t depth, const Names& machines);
+    Lines bare_node(std::size_t depth, const Names& machines);
     Lines leaf();
+    Lines wait_for();
+    Lines claim(std::size_t depth, const Names& machines);
+    /// One that has a setting for failures or interruptions.
+    Lines resilient(const std::string& kind, std::size_t depth, const Names& machines);
     Lines composite(std::size_t depth, const Names& machines);
     Lines decorator(std::size_t depth, const Names& machines);
     std::vector<Lines> children(std::size_t depth, const Names& machines);
     Lines subtree(std::size_t depth);
+    Lines use_of(std::size_t index);
     Subtree define_subtree(std::size_t depth, bool in_library);
 
     Dice& dice_;

@@ -1,7 +1,6 @@
 #include "property/trial.hpp"
 
 #include <array>
-#include <cstdlib>
 
 #include <fmt/format.h>
 
@@ -11,25 +10,13 @@
 #include "support/temporary_folder.hpp"
 
 namespace formic::property {
-namespace {
-
-std::optional<std::uint64_t> environment_number(const char* name) {
-    const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets variables.
-    return text != nullptr ? std::optional(std::stoull(text)) : std::nullopt;
-}
-
-}  // namespace
-
-Seeds seeds_of(const Profile& profile) {
-    if (const auto only = environment_number("FORMIC_SEED")) return {*only, *only, true};
-    return {1, std::max(profile.seeds, environment_number("FORMIC_SEEDS").value_or(0))};
-}
 
 Files write_behaviors(Dice& dice, const Profile& profile) {
     const auto traits_of = [&](std::size_t which) {
-        return Traits(dice, which,
-                      {profile.states.roll(dice), profile.common_share, profile.feature_share,
-                       profile.stride > 1, profile.trees, profile.archetypes, profile.ants.most > 50});
+        return Traits(
+            dice, which,
+            {profile.states.roll(dice), profile.common_share, profile.feature_share, profile.stride > 1,
+             profile.trees, profile.archetypes, profile.ants.most > 50, profile.coordination});
     };
     std::array traits{traits_of(0), traits_of(1)};
     if (profile.squads) form_squads(dice, traits);

@@ -7,6 +7,7 @@
 
 #include "property/behavior_writer.hpp"
 #include "property/lockstep.hpp"
+#include "property/seeds.hpp"
 
 namespace formic::property {
 
@@ -29,24 +30,10 @@ struct Profile {
     bool squads = false;
     bool sensing = false;
     bool archetypes = false;
+    bool coordination = false;
     std::size_t ticks = 0;
     std::size_t stride = 1;  ///< See Lockstep.
 };
-
-// The sanitizers make a seed some ten times as slow.
-#ifdef NDEBUG
-inline constexpr std::uint64_t seed_divisor = 1;
-#else
-inline constexpr std::uint64_t seed_divisor = 5;
-#endif
-
-struct Seeds {
-    std::uint64_t first = 1;
-    std::uint64_t last = 1;
-    bool picked = false;  ///< By FORMIC_SEED, which runs that one alone. FORMIC_SEEDS=1000 runs more.
-};
-
-Seeds seeds_of(const Profile& profile);
 
 /// Two random behaviours that share a world.
 Files write_behaviors(Dice& dice, const Profile& profile);

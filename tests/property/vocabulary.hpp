@@ -74,6 +74,12 @@ constexpr std::span<const Slot> slots_of(bool archetypes) {
 /// A used file has a param for each, whose name is `a` and the sort. In a subtree it is `t` and the sort.
 inline constexpr std::string_view argument_sorts = "fibu";
 
+/// With coordination, a subtree also has a var `l` and an output `r` of each of these sorts.
+inline constexpr std::string_view output_sorts = "fiu";
+inline constexpr std::array resource_names{"seats", "tools"};
+/// They are called `bend0` and so on.
+inline constexpr std::size_t curves_of_a_behavior = 2;
+
 // Besides, each has the var `fuel`, which keeps events and messages from multiplying, the input `lucky`,
 // which the game sets for a few agents at a time, and the input `heirs`: how many generations spawn at once.
 

@@ -1,12 +1,19 @@
 // Calls of the behaviour's own functions, and of the game's.
 #include <utility>
 
+#include "property/reference/curves.hpp"
 #include "property/reference/evaluator.hpp"
 #include "property/reference/values.hpp"
 
 namespace formic::reference {
 
 Evaluator::Typed Evaluator::call_own(const Function& function, const expr::Expression& call) {
+    if (const model::Curve* curve = function.written->curve.get()) {
+        constexpr std::array<Sight, 4> shapes{"a linear curve", "a power curve", "a logistic curve",
+                                              "a piecewise curve"};
+        saw(shapes.at(static_cast<std::size_t>(curve->shape)));
+        return {value_on(*curve, number(value_as(Type::Float, call.operands[0])))};
+    }
     Locals params;
     for (const auto& [name, type] : function.written->params) {
         const expr::Expression& argument = call.operands[params.size()];

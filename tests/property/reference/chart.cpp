@@ -31,10 +31,20 @@ Arguments parse(const std::vector<model::Argument>& written) {
     for (const model::Argument& argument : written) {
         const Text& value = argument.value;
         const std::optional<model::Variable>& parameter = argument.parameter;
-        arguments[argument.name.value] = {
-            parameter->type.type, value.value.empty() ? std::nullopt : parse(value), parameter->initial};
+        Argument& made = arguments[argument.name.value] = {parameter->type.type, {}, parameter->initial};
+        if (parameter->role == Role::Var) {
+            // A subtree's var stands for a variable whose name no code could spell.
+            made.value = {.kind = expr::Expression::Kind::Name, .name = value.value};
+        } else if (!value.value.empty()) {
+            made.value = parse(value);
+        }
     }
     return arguments;
+}
+
+bool reads_event(const expr::Expression& expression) {
+    return (expression.kind == expr::Expression::Kind::Name && expression.name == "event") ||
+           std::ranges::any_of(expression.operands, reads_event);
 }
 
 }  // namespace
@@ -75,7 +85,7 @@ void Chart::fill_state(StateIndex index) {
     for (const model::Argument& argument : written.arguments) {
         if (argument.value.value == argument.name.value) state.arguments.erase(argument.name.value);
     }
-    if (written.tree) state.tree = add_node(*written.tree, index, std::nullopt);
+    if (written.tree) state.tree = add_node(*written.tree, index, std::nullopt, std::nullopt);
     for (const model::Transition& transition : written.transitions) {
         state.transitions.push_back(read_transition(transition, index));
         if (transition.push) states[state.transitions.back().targets.front()].pushed = true;
@@ -86,26 +96,46 @@ void Chart::fill_state(StateIndex index) {
     }
 }
 
-NodeIndex Chart::add_node(const model::TreeNode& written, StateIndex owner,
-                          std::optional<NodeIndex> subtree) {
+NodeIndex Chart::add_node(const model::TreeNode& written, StateIndex owner, std::optional<NodeIndex> subtree,
+                          std::optional<NodeIndex> claim) {
     const NodeIndex index = nodes.size();
     nodes.push_back({.written = &written,
+                     .owner = owner,
                      .subtree = subtree,
+                     .claim = claim,
                      .weight = parse(written.weight),
+                     .priority = parse(written.priority),
+                     .patience = parse(written.patience),
                      .actions = parse(written.actions),
+                     .finally = parse(written.finally),
                      .arguments = parse(written.arguments)});
     if (written.kind == TreeKind::Machine) {
         nodes[index].machine = find_state(written.value->value, owner);
     } else if (written.kind == TreeKind::Subtree) {
         subtree = index;
+    } else if (written.kind == TreeKind::WaitFor) {
+        add_listener(index);
     } else {
         nodes[index].value = parse(written.value);
     }
+    if (written.kind == TreeKind::Claim) claim = index;
     for (const model::TreeNode& child : written.children) {
-        const NodeIndex added = add_node(child, owner, subtree);
+        const NodeIndex added = add_node(child, owner, subtree, claim);
         nodes[index].children.push_back(added);
     }
     return index;
+}
+
+// It listens as a transition with `force` and `continue` would, ahead of those of its state.
+void Chart::add_listener(NodeIndex index) {
+    const Node& node = nodes[index];
+    listeners_.push_back({.on = {node.written->value.value()},
+                          .when = node.written->when,
+                          .actions = node.written->actions,
+                          .force = true,
+                          .passes_on = true});
+    states[node.owner].transitions.emplace_back(read_transition(listeners_.back(), node.owner)).listener =
+        index;
 }
 
 Transition Chart::read_transition(const model::Transition& written, StateIndex source) const {
@@ -118,6 +148,7 @@ Transition Chart::read_transition(const model::Transition& written, StateIndex s
         .inertia = parse(written.inertia),
         .actions = parse(written.actions),
         .targets = find_states(written.push ? std::vector{*written.push} : written.to, source)};
+    transition.timer_reads_event = transition.timer && reads_event(*transition.timer);
     for (const auto& [target, value] : written.random.empty() ? written.best : written.random) {
         transition.options.push_back({std::nullopt, parse(value).value()});
         if (target.value != "back") transition.options.back().target = find_state(target.value, source);
@@ -139,6 +170,11 @@ bool Chart::are_within(const States& inner, StateIndex outer) const {
 
 bool Chart::is_machine(StateIndex state) const {
     return state != root && states[states[state].parent].tree;
+}
+
+StateIndex Chart::region_of(StateIndex state) const {
+    const StateIndex parent = states[state].parent;
+    return state == root || is_machine(state) || states[parent].written->parallel ? state : region_of(parent);
 }
 
 std::optional<std::string> Chart::handled_as(const std::string& event) const {

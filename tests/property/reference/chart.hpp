@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <list>
 #include <map>
 #include <optional>
 #include <set>
@@ -18,6 +19,8 @@ namespace formic::reference {
 using StateIndex = std::size_t;
 using States = std::vector<StateIndex>;
 inline constexpr StateIndex root = 0;
+/// Nodes too are numbered in written order.
+using NodeIndex = std::size_t;
 
 struct Option {
     std::optional<StateIndex> target;  ///< Empty for `back`.
@@ -34,6 +37,8 @@ struct Transition {
     expr::Block actions;
     States targets;               ///< `to` or `push`
     std::vector<Option> options;  ///< `random` or `best`
+    bool timer_reads_event = false;
+    std::optional<NodeIndex> listener;  ///< The `wait_for` that it stands for.
 
     [[nodiscard]] bool is_condition() const { return written->on.empty() && !written->immediate; }
     [[nodiscard]] bool has_target() const {
@@ -49,16 +54,18 @@ struct Argument {
 
 using Arguments = std::unordered_map<std::string, Argument>;
 
-/// Nodes too are numbered in written order.
-using NodeIndex = std::size_t;
-
 struct Node {
     const model::TreeNode* written = nullptr;
+    StateIndex owner = root;
     std::optional<NodeIndex> subtree;  ///< The innermost one around it.
+    std::optional<NodeIndex> claim;    ///< The same.
     std::vector<NodeIndex> children;
     std::optional<expr::Expression> value;
     std::optional<expr::Expression> weight;
+    std::optional<expr::Expression> priority;
+    std::optional<expr::Expression> patience;
     expr::Block actions;
+    expr::Block finally;
     std::optional<StateIndex> machine;
     Arguments arguments;
 };
@@ -97,6 +104,8 @@ public:
     [[nodiscard]] bool is_within(StateIndex state, StateIndex outer) const;
     [[nodiscard]] bool are_within(const States& inner, StateIndex outer) const;
     [[nodiscard]] bool is_machine(StateIndex state) const;
+    /// The head of the innermost region that holds the state.
+    [[nodiscard]] StateIndex region_of(StateIndex state) const;
     /// The child of `ancestor` that is or holds `state`.
     [[nodiscard]] StateIndex child_towards(StateIndex state, StateIndex ancestor) const;
     /// The state that `name` means when it is written in the state `from`.
@@ -120,9 +129,13 @@ public:
 private:
     void number_states(const model::State& written, StateIndex parent);
     void fill_state(StateIndex index);
-    NodeIndex add_node(const model::TreeNode& written, StateIndex owner, std::optional<NodeIndex> subtree);
+    NodeIndex add_node(const model::TreeNode& written, StateIndex owner, std::optional<NodeIndex> subtree,
+                       std::optional<NodeIndex> claim);
+    void add_listener(NodeIndex index);
     [[nodiscard]] Transition read_transition(const model::Transition& written, StateIndex source) const;
     [[nodiscard]] States find_states(const std::vector<Text>& names, StateIndex from) const;
+
+    std::list<model::Transition> listeners_;
 };
 
 }  // namespace formic::reference

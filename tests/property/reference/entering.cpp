@@ -23,6 +23,9 @@ void Mover::enter(StateIndex state, const States& targets) {
         if (!transition.timer) continue;
         const Value seconds = Evaluator(universe_, self_, state).value_of(*transition.timer);
         visit.deadlines[&transition] = self_.clock + to_flicks(number(seconds));
+        if (!transition.timer_reads_event) continue;
+        if (self_.event) universe_.coverage->saw("a timer that reads its event");
+        visit.periods[&transition] = to_flicks(number(seconds));
     }
     if (own.written->ending != Ending::None) announce_end(own.parent, state);
     if (!own.children.empty() && !own.tree)

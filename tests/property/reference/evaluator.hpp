@@ -22,7 +22,13 @@ public:
     Evaluator(Universe& universe, Individual& self, const Transition& transition)
         : Evaluator(universe, self, transition.source) {
         patterns_ = transition.written->on;
+        if (transition.listener) subtree_ = chart_.nodes[*transition.listener].subtree;
     }
+
+    struct Resource {
+        const Individual* owner;  ///< Null if it is dead, or of another kind.
+        std::string name;
+    };
 
     Value value_of(const expr::Expression& expression) { return evaluate(expression).value; }
     Value value_as(Type type, const expr::Expression& expression);
@@ -31,6 +37,7 @@ public:
     /// Gives the variable with this index what its `initial` says.
     void initialize(std::size_t variable, const expr::Expression& initial);
     float draw();
+    Resource resource(const expr::Expression& named);
 
 private:
     struct Typed {
@@ -84,6 +91,9 @@ private:
     Typed call_own(const Function& function, const expr::Expression& call);
     bool is_of_kind(const expr::Expression& call);
     [[nodiscard]] bool is_active(const expr::Expression& state) const;
+    bool is_ready(const std::string& id);
+    void reset(const std::string& id);
+    std::int32_t free_places(const expr::Expression& named);
     float draw(float low, float high);
     Value wander(const Value& velocity, const Value& speed, const Value& jitter);
 
@@ -122,6 +132,8 @@ private:
     void spawn(const expr::Post& post);
     void cancel(const std::string& label);
     void log(const expr::Post& post);
+    /// The one that an assignment to this name changes.
+    [[nodiscard]] std::size_t variable_behind(std::string name) const;
     Typed* find_local(const std::string& name);
 
     Universe& universe_;

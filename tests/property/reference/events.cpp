@@ -51,4 +51,9 @@ bool listens_to(const Transition& transition, const Event& event) {
     });
 }
 
+bool defers(const State& state, const Event& event) {
+    const auto names_it = [&](const Text& pattern) { return matches(pattern.value, event.handled_as); };
+    return !event.only_for && std::ranges::any_of(state.written->defer, names_it);
+}
+
 }  // namespace formic::reference

@@ -170,6 +170,8 @@ Evaluator::Typed Evaluator::call(const expr::Expression& call) {
     if (const auto own = chart_.functions.find(name); own != chart_.functions.end())
         return call_own(own->second, call);
     if (name == "is") return {is_of_kind(call)};
+    if (name == "ready") return {is_ready(dotted_path(call.operands[0]))};
+    if (name == "free") return {free_places(call.operands[0])};
     if (works_on_container(name)) return call_on_container(call);
     if (name == "nearest" || name == "count_near") return sense(call);
     if (is_question(call)) return ask(call);

@@ -13,6 +13,7 @@
 #include "base/random.hpp"
 #include "base/time.hpp"
 #include "property/reference/effects.hpp"
+#include "property/reference/ledger.hpp"
 #include "property/reference/tasks.hpp"
 
 namespace formic::reference {
@@ -27,16 +28,28 @@ struct Succession {
 
 /// What a node holds while it is running.
 struct Progress {
+    /// Makes up for a time in which the node has stood still.
+    void put_off(Flicks pause) {
+        deadline += pause;
+        if (ticket != nullptr) ticket->since += pause;
+    }
+
     std::size_t child = 0;
     std::vector<Outcome> outcomes;  ///< Of its children.
     std::int32_t times_left = 0;
     Flicks deadline = 0;
     std::shared_ptr<TaskRun> task;  ///< Tokens keep it too.
+    Ticket* ticket = nullptr;
+    std::set<std::size_t> spent;  ///< The children that it will not fall through to.
+    bool has_acted = false;       ///< The child that a `best` is trying has taken over.
+    bool has_heard = false;
+    std::optional<model::Ending> parked;  ///< How its machine stood when a claim lost its resource.
 };
 
 /// What a state holds from its entry to its exit.
 struct Visit {
     std::map<const Transition*, Flicks> deadlines;  ///< Of the timers that are running.
+    std::map<const Transition*, Flicks> periods;    ///< Of the timers that read the event.
     std::map<NodeIndex, Progress> running;
     Succession children;
     std::vector<Frame> stack;  ///< The suspended children, the latest last.
@@ -71,6 +84,7 @@ struct Individual {
     std::map<StateIndex, States> leaves_at_exit;  ///< For history.
     std::map<const Transition*, Flicks> cooling_until;
     std::map<const Node*, Flicks> resting_until;
+    std::map<const Node*, std::size_t> halted_at;  ///< The child of each node with `memory`.
 
     Agent leader;
     std::int32_t slot = -1;

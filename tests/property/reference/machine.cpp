@@ -68,7 +68,7 @@ void Machine::halt_tasks_of(StateIndex state, std::map<StateIndex, Visit>& visit
     if (visit == visits.end()) return;
     const States& children = chart_.states[state].children;
     for (const StateIndex child : children) halt_tasks_of(child, visits);
-    TreeWalker(universe_, self_, state, visit->second).tell_tasks(Phase::Halt);
+    TreeWalker(universe_, self_, state, visit->second).halt_tasks();
     std::vector<Frame>& stack = visit->second.stack;
     for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame) {
         for (const StateIndex child : children) halt_tasks_of(child, frame->visits);
@@ -126,10 +126,16 @@ void Machine::handle(Event event) {
     bool was_passed_on = false;
     const Selector::PassOn pass_on = [&](const Choice& choice) {
         universe_.coverage->saw("an event that is passed on");
+        if (event.kept == Event::Keeping::Deferred)
+            universe_.coverage->saw("a deferred event that is passed on");
         was_passed_on = true;
+        event.passed_on_by.insert(choice.transition);
         take({&choice, 1});
     };
-    for (Choice& choice : within_step_limit(selector_.select(&event, has_steps_left() ? pass_on : nullptr))) {
+    std::vector<Choice> winners =
+        within_step_limit(selector_.select(&event, has_steps_left() ? pass_on : nullptr));
+    const bool is_deferred = !selector_.deferring().empty() && defer(event, winners);
+    for (Choice& choice : winners) {
         if (was_passed_on) universe_.coverage->saw("a handler after one that passes on");
         const std::string& pattern = choice.transition->written->on.front().value;
         if (pattern == "*") universe_.coverage->saw("a wildcard matched");
@@ -140,18 +146,52 @@ void Machine::handle(Event event) {
             taken.push_back(std::move(choice));
         }
     }
-    if (taken.empty() && !held.empty()) return keep(event);
+    if (taken.empty() && !held.empty() && !is_deferred) return keep(event, Event::Keeping::HeldUp);
     for (const StateIndex state : held) {
         universe_.coverage->saw("an event kept for one state");
         event.only_for = state;
-        keep(event);
+        event.region.reset();
+        keep(event, Event::Keeping::HeldUp);
     }
     take(taken);
 }
 
-void Machine::keep(Event event) {
-    universe_.coverage->saw("a kept event");
-    event.was_kept = true;
+bool Machine::defer(Event event, std::span<const Choice> winners) {
+    if (winners.empty()) {
+        keep(std::move(event), Event::Keeping::Deferred);
+        return true;
+    }
+    const auto takes_it = [&](StateIndex outer) {
+        return std::ranges::any_of(winners, [&](const Choice& choice) {
+            return chart_.is_within(choice.transition->source, outer);
+        });
+    };
+    const States& deferring = selector_.deferring();
+    const std::size_t before = self_.kept.size();
+    for (const StateIndex state : deferring) {
+        const StateIndex region = chart_.region_of(state);
+        const auto changes_it = [&](const Choice& choice) {
+            return choice.kind != Choice::Kind::Stay && chart_.is_within(region, choice.domain);
+        };
+        const auto keeps_it_further_out = [&](StateIndex other) {
+            return other != state && chart_.is_within(region, other) && !takes_it(other);
+        };
+        if (takes_it(region) || std::ranges::any_of(winners, changes_it)) {
+            universe_.coverage->saw("a deferred event that another's move makes void");
+        } else if (std::ranges::none_of(deferring, keeps_it_further_out)) {
+            universe_.coverage->saw("an event deferred for one region");
+            event.region = region;
+            keep(event, Event::Keeping::Deferred);
+        }
+    }
+    return self_.kept.size() > before;
+}
+
+void Machine::keep(Event event, Event::Keeping how) {
+    universe_.coverage->saw(how == Event::Keeping::HeldUp ? Sight("a kept event")
+                            : event.kept == how           ? Sight("an event that is deferred again")
+                                                          : Sight("a deferred event"));
+    event.kept = how;
     self_.kept.push_back(std::move(event));
 }
 
@@ -168,7 +208,7 @@ std::vector<Choice> Machine::within_step_limit(std::vector<Choice> choices) {
 void Machine::take(std::span<const Choice> choices) {
     mover_.take(choices);
     for (const Choice& choice : choices) {
-        if (choice.kind != Choice::Kind::Stay) changed_regions_.insert(region_of(choice.domain));
+        if (choice.kind != Choice::Kind::Stay) changed_regions_.insert(chart_.region_of(choice.domain));
     }
 }
 
@@ -214,6 +254,10 @@ void Machine::beat(const Transition& transition, Flicks end) {
 }
 
 Flicks Machine::period_of(const Transition& transition) {
+    if (transition.timer_reads_event) {
+        universe_.coverage->saw("a beat with a kept period");
+        return self_.active.at(transition.source).periods.at(&transition);
+    }
     return to_flicks(number(Evaluator(universe_, self_, transition.source).value_of(*transition.timer)));
 }
 
@@ -243,13 +287,6 @@ bool Machine::may_be_tested(const Transition& transition) const {
 bool Machine::may_be_tested(StateIndex state) const {
     const auto holds_it = [&](StateIndex region) { return chart_.is_within(state, region); };
     return !self_.has_stopped() && std::none_of(changed_regions_.begin(), changed_regions_.end(), holds_it);
-}
-
-StateIndex Machine::region_of(StateIndex state) const {
-    const StateIndex parent = chart_.states[state].parent;
-    return state == root || chart_.is_machine(state) || chart_.states[parent].written->parallel
-               ? state
-               : region_of(parent);
 }
 
 States Machine::active_states() const {

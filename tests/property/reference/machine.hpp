@@ -34,7 +34,9 @@ private:
     [[nodiscard]] bool may_update(StateIndex state) const;
     void settle();
     void handle(Event event);
-    void keep(Event event);
+    void keep(Event event, Event::Keeping how);
+    /// Keeps the event for the states that have deferred it. Gives whether there is any such copy.
+    bool defer(Event event, std::span<const Choice> winners);
     [[nodiscard]] bool has_steps_left() const;
     std::vector<Choice> within_step_limit(std::vector<Choice> choices);
     void take(std::span<const Choice> choices);
@@ -47,7 +49,6 @@ private:
     [[nodiscard]] bool may_be_tested(const Transition& transition) const;
     [[nodiscard]] bool is_due(const Transition& transition) const;
     [[nodiscard]] bool may_be_tested(StateIndex state) const;
-    [[nodiscard]] StateIndex region_of(StateIndex state) const;
     [[nodiscard]] States active_states() const;
 
     Universe& universe_;

@@ -46,8 +46,13 @@ void Mover::take(std::span<const Choice> choices) {
     for (auto entry = by_domain.rbegin(); entry != by_domain.rend(); ++entry) leave_domain(*entry->second);
     // A source may have been on a stack as well, but its `do` belongs to the visit that was active.
     for (const auto& [source, time] : entered_at) self_.entered_at[source] = time;
-    for (const Choice& choice : choices)
-        Evaluator(universe_, self_, *choice.transition).run(choice.transition->actions);
+    for (const Choice& choice : choices) {
+        const Transition& transition = *choice.transition;
+        Evaluator(universe_, self_, transition).run(transition.actions);
+        if (!transition.listener) continue;
+        universe_.coverage->saw("an event that a node waits for");
+        self_.active.at(transition.source).running.at(*transition.listener).has_heard = true;
+    }
     for (const auto& [domain, choice] : by_domain) {
         fill_domain(*choice);
         universe_.coverage->saw("a move");
@@ -125,15 +130,32 @@ States Mover::exit(StateIndex state) {
     States leaves{state};
     if (own.tree) {
         exit_children(state);
-        TreeWalker(universe_, self_, state, self_.active.at(state)).halt(*own.tree);
+        TreeWalker(universe_, self_, state, self_.active.at(state), runs_code_).halt(*own.tree);
     } else if (!own.children.empty()) {
         self_.leaves_at_exit[state] = leaves = exit_children_and_stack(state);
     }
     run(own.exit, state);
     universe_.coverage->saw("a forgotten end", withdraw_ends(state).size());
     self_.active.erase(state);
-    if (!own.written->interruptible) self_.released.splice(self_.released.begin(), self_.kept);
+    release_events(state);
     return leaves;
+}
+
+void Mover::release_events(StateIndex state) {
+    const State& own = chart_.states[state];
+    const auto release = [&](const auto& is_due) {
+        std::list<Event> due;
+        std::ranges::copy_if(self_.kept, std::back_inserter(due), is_due);
+        self_.kept.remove_if(is_due);
+        self_.released.splice(self_.released.begin(), due);
+    };
+    if (!own.written->interruptible)
+        release([](const Event& event) { return event.kept == Event::Keeping::HeldUp; });
+    if (own.written->defer.empty()) return;
+    release([&](const Event& event) {
+        return event.kept == Event::Keeping::Deferred && defers(own, event) &&
+               chart_.is_within(state, event.region.value_or(root));
+    });
 }
 
 States Mover::exit_children(StateIndex state) {
@@ -152,7 +174,12 @@ States Mover::exit_children_and_stack(StateIndex state) {
         universe_.coverage->saw("an unwound stack");
         Frame frame = pop_frame(state);
         self_.active.merge(frame.visits);
+        const auto deferred = [&] {
+            return std::ranges::count(self_.kept, Event::Keeping::Deferred, &Event::kept);
+        };
+        const std::ptrdiff_t before = deferred();
         leaves = exit_children(state);
+        if (deferred() < before) universe_.coverage->saw("a deferred event released from a stack");
     }
     return leaves;
 }
@@ -176,14 +203,22 @@ void Mover::raise_waiting_ends(StateIndex state) {
     }
 }
 
+void Mover::park_machines(StateIndex state) {
+    for (const StateIndex child : active_children(state)) park_machines(child);
+    if (const std::optional<NodeIndex> tree = chart_.states[state].tree)
+        TreeWalker(universe_, self_, state, self_.active.at(state)).park_machines(*tree);
+}
+
 void Mover::suspend_child(StateIndex parent) {
+    for (const StateIndex child : active_children(parent)) park_machines(child);
     States inside;
     for (const auto& [state, visit] : self_.active) {
         if (chart_.is_descendant(state, parent)) inside.insert(inside.begin(), state);
     }
     Frame frame{.siblings = self_.active.at(parent).children, .suspended_at = self_.clock};
     for (const StateIndex state : inside) {
-        TreeWalker(universe_, self_, state, self_.active.at(state)).tell_tasks(Phase::Suspend);
+        if (const std::optional<NodeIndex> tree = chart_.states[state].tree)
+            TreeWalker(universe_, self_, state, self_.active.at(state)).suspend(*tree);
         run(chart_.states[state].suspend, state);
         self_.active.at(state).ends = withdraw_ends(state);
         frame.visits.insert(self_.active.extract(state));
@@ -202,7 +237,7 @@ Frame Mover::pop_frame(StateIndex parent) {
     for (auto& [state, visit] : frame.visits) {
         self_.entered_at[state] = frame.entered_at.at(state) + pause;
         for (auto& [transition, deadline] : visit.deadlines) deadline += pause;
-        for (auto& [node, progress] : visit.running) progress.deadline += pause;
+        for (auto& [node, progress] : visit.running) progress.put_off(pause);
     }
     return frame;
 }
@@ -214,7 +249,8 @@ void Mover::resume_child(StateIndex parent) {
         visit.may_update = false;
         if (!visit.running.empty()) universe_.coverage->saw("a resumed tree");
         self_.active[state] = std::move(visit);
-        TreeWalker(universe_, self_, state, self_.active.at(state)).tell_tasks(Phase::Resume);
+        if (const std::optional<NodeIndex> tree = chart_.states[state].tree)
+            TreeWalker(universe_, self_, state, self_.active.at(state)).resume(*tree);
         run(chart_.states[state].resume, state);
     }
     for (const StateIndex child : active_children(parent)) raise_waiting_ends(child);

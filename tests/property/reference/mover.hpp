@@ -40,6 +40,9 @@ private:
     /// Takes the state's `done` and `failed` out of the agent's queues.
     std::list<Event> withdraw_ends(StateIndex state);
     void raise_waiting_ends(StateIndex state);
+    void release_events(StateIndex state);
+    /// Exits the machines that run below the claims of the state, and of those inside it.
+    void park_machines(StateIndex state);
     void suspend_child(StateIndex parent);
     Frame pop_frame(StateIndex parent);
     void resume_child(StateIndex parent);

@@ -79,6 +79,7 @@ void Evaluator::execute(const expr::Post& post) {
                                              {self_.handle, chart_.states[owner_].path}});
     case Leave: return universe_.post(self_, Leaving{agent()});
     case Log: return log(post);
+    case Reset: return reset(name);
     case Broadcast:
     case SendToMembers:
     case Show: return;  // No statement starts with these.

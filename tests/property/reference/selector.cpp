@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "property/reference/evaluator.hpp"
+#include "property/reference/tree_walker.hpp"
 #include "property/reference/values.hpp"
 
 namespace formic::reference {
@@ -14,6 +15,10 @@ std::optional<Choice> Selector::test(const Transition& transition) {
     if (transition.written->push && !self_.active.contains(*stack_of(transition))) {
         coverage.saw("a push into an inactive state");
         return std::nullopt;
+    }
+    if (transition.listener) {
+        const TreeWalker tree(universe_, self_, transition.source, self_.active.at(transition.source));
+        if (!tree.is_listening(*transition.listener)) return std::nullopt;
     }
     const auto cooling = self_.cooling_until.find(&transition);
     if (cooling != self_.cooling_until.end() && self_.clock < cooling->second) {
@@ -31,9 +36,15 @@ std::optional<Choice> Selector::test(const Transition& transition) {
 bool Selector::is_held_up(const Choice& choice) const {
     if (choice.kind == Choice::Kind::Stay) return false;
     for (const auto& [state, visit] : self_.active) {
-        if (chart_.states[state].written->interruptible || state == choice.transition->source) continue;
-        if (!chart_.is_descendant(state, choice.domain)) continue;
-        if (!choice.transition->written->force) return true;
+        if (chart_.states[state].written->interruptible) continue;
+        if (chart_.is_within(choice.domain, state))
+            universe_.coverage->saw("a move inside an uninterruptible parent");
+        if (chart_.is_within(choice.transition->source, state) || !chart_.is_descendant(state, choice.domain))
+            continue;
+        if (!choice.transition->written->force) {
+            if (!self_.is_innermost(state)) universe_.coverage->saw("a transition held up by a parent");
+            return true;
+        }
         universe_.coverage->saw("a forced interruption");
     }
     return false;
@@ -43,17 +54,39 @@ std::vector<Choice> Selector::select(const Event* event, PassOn pass_on) {
     pass_on_ = std::move(pass_on);
     std::vector<Choice> chosen;
     Answers answers;
+    deferring_.clear();
+    const StateIndex outermost = event != nullptr ? event->region.value_or(root) : root;
     for (const auto& [leaf, visit] : self_.active) {
-        if (!self_.is_innermost(leaf)) continue;
+        if (!self_.is_innermost(leaf) || !chart_.is_within(leaf, outermost)) continue;
         States outward{leaf};
-        while (outward.back() != root) outward.push_back(chart_.states[outward.back()].parent);
+        while (outward.back() != outermost) outward.push_back(chart_.states[outward.back()].parent);
         bool found = false;
         for (auto state = outward.rbegin(); state != outward.rend() && !found; ++state)
             found = ask(*state, true, event, answers, chosen);
         for (auto state = outward.begin(); state != outward.end() && !found; ++state)
-            found = ask(*state, false, event, answers, chosen);
+            found = ask(*state, false, event, answers, chosen) || ask_to_defer(*state, event);
     }
+    const auto is_hidden = [&](const Choice& choice) {
+        const auto is_inside = [&](StateIndex state) {
+            return chart_.is_within(state, choice.transition->source);
+        };
+        return !choice.transition->written->force && std::ranges::any_of(deferring_, is_inside);
+    };
+    universe_.coverage->saw("a deferral that hides an outer transition", std::erase_if(chosen, is_hidden));
     return without_conflicts(chosen);
+}
+
+bool Selector::ask_to_defer(StateIndex state, const Event* event) {
+    if (event == nullptr || !defers(chart_.states[state], *event)) return false;
+    if (std::ranges::count(deferring_, state) == 0) deferring_.push_back(state);
+    return true;
+}
+
+bool Selector::may_pass_on(const Transition& transition, const Event& event) const {
+    if (event.kept != Event::Keeping::Deferred) return event.kept == Event::Keeping::Never;
+    const bool has_had_it = event.passed_on_by.contains(&transition);
+    if (has_had_it) universe_.coverage->saw("a handler that has had a deferred event");
+    return !has_had_it;
 }
 
 // Whether the state has an enabled transition. The first time that it is asked, it adds that to `chosen`.
@@ -62,7 +95,7 @@ bool Selector::ask(StateIndex state, bool forced, const Event* event, Answers& a
     for (const Transition& transition : chart_.states[state].transitions) {
         if (transition.written->force != forced) continue;
         if (event != nullptr ? !listens_to(transition, *event) : !transition.written->immediate) continue;
-        if (transition.written->passes_on && event->was_kept) continue;
+        if (transition.written->passes_on && !may_pass_on(transition, *event)) continue;
         const auto [answer, is_new] = answers.try_emplace(&transition, false);
         if (is_new) {
             std::optional<Choice> choice = test(transition);
@@ -102,15 +135,19 @@ bool Selector::beats(const Transition& later, const Transition& earlier) const {
         universe_.coverage->saw("a conflict won by force");
         return later.written->force;
     }
-    const bool is_interruptible = chart_.states[later.source].written->interruptible;
-    if (!later.written->force && is_interruptible != chart_.states[earlier.source].written->interruptible) {
+    if (!later.written->force && protection(later.source) != protection(earlier.source)) {
         universe_.coverage->saw("a conflict won by the uninterruptible");
-        return !is_interruptible;
+        return protection(later.source) > protection(earlier.source);
     }
     const bool is_inner = chart_.is_descendant(later.source, earlier.source);
     universe_.coverage->saw(is_inner ? Sight("a conflict won by the inner")
                                      : Sight("a conflict won by the first"));
     return is_inner;
+}
+
+std::size_t Selector::protection(StateIndex state) const {
+    const State& own = chart_.states[state];
+    return state == root ? 0 : protection(own.parent) + (own.written->interruptible ? 0 : 1);
 }
 
 }  // namespace formic::reference

@@ -33,6 +33,8 @@ public:
     /// The winners for an event, which may be held up, or with none the immediate ones, which are not.
     /// `pass_on` takes each enabled transition with `continue` as it comes up. Without it they are ordinary.
     std::vector<Choice> select(const Event* event, PassOn pass_on = {});
+    /// The states that have deferred the event of the latest `select`.
+    [[nodiscard]] const States& deferring() const { return deferring_; }
     /// The domain of a `push` or a `pop`.
     [[nodiscard]] std::optional<StateIndex> stack_of(const Transition& transition) const;
 
@@ -42,8 +44,12 @@ private:
 
     bool ask(StateIndex state, bool forced, const Event* event, Answers& answers,
              std::vector<Choice>& chosen);
+    [[nodiscard]] bool may_pass_on(const Transition& transition, const Event& event) const;
+    bool ask_to_defer(StateIndex state, const Event* event);
     [[nodiscard]] std::vector<Choice> without_conflicts(const std::vector<Choice>& chosen) const;
     [[nodiscard]] bool beats(const Transition& later, const Transition& earlier) const;
+    /// How many uninterruptible states are or hold this one.
+    [[nodiscard]] std::size_t protection(StateIndex state) const;
 
     std::optional<Choice> aim(const Transition& transition);
     std::optional<Choice> draw_target(const Transition& transition);
@@ -58,6 +64,7 @@ private:
     Individual& self_;
     const Chart& chart_;
     PassOn pass_on_;
+    States deferring_;
 };
 
 }  // namespace formic::reference

@@ -30,7 +30,7 @@ void Evaluator::execute(const expr::Assign& assign) {
     const Value value = value_as(to_part ? Type::Float : before.value.type(), assign.value);
     Typed* local = find_local(whole.name);
     if (local != nullptr && rounds_ > 1) saw("a local that a loop assigns to");
-    Value& place = local != nullptr ? local->value : self_.values[chart_.variable_index.at(whole.name)];
+    Value& place = local != nullptr ? local->value : self_.values[variable_behind(whole.name)];
     place = to_part ? with_part(place, part_index(assign.target.name), maths::canonical(number(value)))
                     : stored_as(place.type(), value);
 }
@@ -48,6 +48,17 @@ void Evaluator::execute(const expr::If& branch) {
 
 void Evaluator::execute(const expr::Invoke& invoke) {
     evaluate(invoke.call);
+}
+
+std::size_t Evaluator::variable_behind(std::string name) const {
+    const std::string written = name;
+    for (auto use = subtree_; use && chart_.nodes[*use].arguments.contains(name);
+         use = chart_.nodes[*use].subtree)
+        name = chart_.nodes[*use].arguments.at(name).value.value().name;
+    if (name != written)
+        saw(name.ends_with("." + written) ? Sight("a write to a subtree's var")
+                                          : Sight("a subtree's output"));
+    return chart_.variable_index.at(name);
 }
 
 Evaluator::Typed* Evaluator::find_local(const std::string& name) {

@@ -5,7 +5,6 @@
 #include <memory>
 #include <stdexcept>
 
-#include "property/reference/options.hpp"
 #include "property/reference/values.hpp"
 
 namespace formic::reference {
@@ -20,19 +19,29 @@ Outcome TreeWalker::drive(NodeIndex index) {
     path_.pop_back();
     if (outcome == Running) return outcome;
     halt_children(node);
-    running_.erase(index);
+    clean_up(index, "a finally after an end");
     return outcome;
+}
+
+void TreeWalker::clean_up(NodeIndex index, Sight sight) {
+    const Node& node = chart_.nodes[index];
+    if (const Ticket* ticket = running_.at(index).ticket) universe_.ledger.close(*ticket);
+    running_.erase(index);
+    if (node.finally.empty()) return;
+    if (!runs_code_) return saw("a finally that a faulted agent skips");
+    saw(sight);
+    code(node).run(node.finally);
 }
 
 Outcome TreeWalker::step(const Node& node, Progress& progress, bool starts) {
     switch (node.written->kind) {
-    case TreeKind::Sequence: return in_order(node, progress, Success);
-    case TreeKind::Selector: return in_order(node, progress, Failure);
+    case TreeKind::Sequence: return in_order_with_memory(node, progress, starts, Success);
+    case TreeKind::Selector: return in_order_with_memory(node, progress, starts, Failure);
     case TreeKind::ReactiveSequence: return react(node, progress, Success);
     case TreeKind::ReactiveSelector: return react(node, progress, Failure);
     case TreeKind::Parallel: return parallel(node, progress);
     case TreeKind::Random: return random(node, progress, starts);
-    case TreeKind::Best: return best(node, progress, starts);
+    case TreeKind::Best: return best(node, progress);
     case TreeKind::RoundRobin: return round_robin(node, progress);
     case TreeKind::Invert: return overrule(node, Failure, Success);
     case TreeKind::Repeat: return again(node, progress, starts, Success);
@@ -51,7 +60,9 @@ Outcome TreeWalker::step(const Node& node, Progress& progress, bool starts) {
         return Success;
     case TreeKind::Wait: return time_is_up(node, progress, starts) ? Success : Running;
     case TreeKind::Task: return task(node, progress, starts);
-    case TreeKind::Machine: return machine(node, starts);
+    case TreeKind::Machine: return machine(node, progress, starts);
+    case TreeKind::Claim: return claim(node, progress, starts);
+    case TreeKind::WaitFor: return progress.has_heard ? Success : Running;
     case TreeKind::Subtree: return drive(node.children[0]);
     }
     throw std::logic_error("unknown kind of node");
@@ -61,6 +72,9 @@ void TreeWalker::halt(NodeIndex index) {
     const auto entry = running_.find(index);
     if (entry == running_.end()) return;
     const Node& node = chart_.nodes[index];
+    if (node.written->memory) self_.halted_at[&node] = entry->second.child;
+    if (entry->second.ticket != nullptr && entry->second.ticket->standing == Ticket::Standing::Holding)
+        saw("a halted holder");
     halt_children(node);
     if (entry->second.task) call(entry->second, Phase::Halt);
     if (node.machine && self_.active.contains(*node.machine)) {
@@ -68,16 +82,16 @@ void TreeWalker::halt(NodeIndex index) {
         moved_a_machine_ = true;
         Mover(universe_, self_).exit_machine(*node.machine);
     }
-    running_.erase(entry);
+    clean_up(index, "a finally after a halt");
 }
 
 void TreeWalker::halt_children(const Node& node) {
     for (const NodeIndex child : node.children) halt(child);
 }
 
-void TreeWalker::tell_tasks(Phase phase) {
+void TreeWalker::halt_tasks() {
     for (const auto& [index, progress] : running_) {
-        if (progress.task) call(progress, phase);
+        if (progress.task) call(progress, Phase::Halt);
     }
 }
 
@@ -87,6 +101,14 @@ Outcome TreeWalker::in_order(const Node& node, Progress& progress, Outcome goes_
         if (const Outcome outcome = drive(node.children[progress.child]); outcome != goes_on) return outcome;
     }
     return goes_on;
+}
+
+Outcome TreeWalker::in_order_with_memory(const Node& node, Progress& progress, bool starts, Outcome goes_on) {
+    if (const auto halted = self_.halted_at.extract(&node); halted && starts) {
+        if (halted.mapped() > 0) saw("a remembered child");
+        progress.child = halted.mapped();
+    }
+    return in_order(node, progress, goes_on);
 }
 
 Outcome TreeWalker::react(const Node& node, Progress& progress, Outcome goes_on) {
@@ -113,6 +135,10 @@ void TreeWalker::take_over(Outcomes possible) {
                 halt(later);
             }
         }
+        if (kind == TreeKind::Best && node.written->fall_through && !possible.contains(Failure)) {
+            running_.at(path_[depth - 1]).has_acted = true;
+            if (halt_rivals(node, *child)) saw("a better child that takes over");
+        }
         possible = possible_after(node, static_cast<std::size_t>(child - node.children.begin()), possible);
     }
 }
@@ -124,6 +150,8 @@ TreeWalker::Outcomes TreeWalker::possible_from_start(NodeIndex index) const {
     if (kind == TreeKind::RoundRobin) return {Success, Failure, Running};
     if (kind == TreeKind::Check) return {Success, Failure};
     if (kind == TreeKind::Wait) return {Success, Running};
+    if (kind == TreeKind::WaitFor) return {Running};
+    if (kind == TreeKind::Claim) return {Failure, Running};
     if (node.children.empty()) return {kind == TreeKind::Fail ? Failure : Success};
 
     const bool chooses = kind == TreeKind::Random || kind == TreeKind::Best;
@@ -149,6 +177,7 @@ TreeWalker::Outcomes TreeWalker::possible_after(const Node& node, std::size_t ch
     const auto overruled = [&](Outcome if_success, Outcome if_failure) {
         return Outcomes{outcome == Running ? Running : outcome == Success ? if_success : if_failure};
     };
+    if (node.written->fall_through && outcome == Failure) return {Success, Failure, Running};
     switch (node.written->kind) {
     case TreeKind::Sequence:
     case TreeKind::ReactiveSequence: return outcome == Success && !is_last ? next() : Outcomes{outcome};
@@ -178,48 +207,17 @@ Outcome TreeWalker::parallel(const Node& node, Progress& progress) {
         if (progress.outcomes[i] == Running) progress.outcomes[i] = drive(node.children[i]);
     }
     const auto count = [&](Outcome outcome) { return std::ranges::count(progress.outcomes, outcome); };
+    if (node.written->first_decides) {
+        if (progress.outcomes[0] != Running && count(Running) > 0)
+            saw("a parallel node that its first child ends");
+        return progress.outcomes[0];
+    }
     const std::ptrdiff_t needs = node.written->needs ? *node.written->needs : std::ssize(node.children);
     const Outcome outcome = count(Success) >= needs                   ? Success
                             : count(Success) + count(Running) < needs ? Failure
                                                                       : Running;
     if (outcome != Running && count(Running) > 0) saw("a parallel node that ends early");
     return outcome;
-}
-
-std::vector<float> TreeWalker::weights(const Node& node) {
-    std::vector<float> values;
-    for (const NodeIndex child : node.children) {
-        const std::optional<expr::Expression>& weight = chart_.nodes[child].weight;
-        values.push_back(weight ? number(code(node).value_of(*weight)) : 1);
-    }
-    return values;
-}
-
-Outcome TreeWalker::random(const Node& node, Progress& progress, bool starts) {
-    if (starts) {
-        const std::vector<float> values = weights(node);
-        const std::optional<std::size_t> drawn = by_weight(values, code(node).draw());
-        saw(drawn ? Sight("a random child") : Sight("no child to choose"));
-        if (!drawn) return Failure;
-        progress.child = *drawn;
-    }
-    return drive(node.children[progress.child]);
-}
-
-Outcome TreeWalker::best(const Node& node, Progress& progress, bool starts) {
-    std::vector<float> scores = weights(node);
-    if (node.value) {
-        const float inertia = number(code(node).value_of(*node.value));
-        if (!starts) scores[progress.child] += inertia;
-    }
-    const std::optional<std::size_t> winner = highest(scores);
-    if (!winner) return Failure;
-    if (!starts && *winner != progress.child) {
-        saw("a better child");
-        halt(node.children[progress.child]);
-    }
-    progress.child = *winner;
-    return drive(node.children[progress.child]);
 }
 
 Outcome TreeWalker::round_robin(const Node& node, Progress& progress) {
@@ -306,9 +304,12 @@ void TreeWalker::call(const Progress& progress, Phase phase, std::span<const Val
     }
 }
 
-Outcome TreeWalker::machine(const Node& node, bool starts) {
+Outcome TreeWalker::machine(const Node& node, Progress& progress, bool starts) {
     Mover mover(universe_, self_);
-    if (starts) {
+    const std::optional<model::Ending> parked = std::exchange(progress.parked, std::nullopt);
+    if (parked && parked != model::Ending::None) return parked == model::Ending::Success ? Success : Failure;
+    if (parked) saw("a machine that is entered anew");
+    if (starts || parked) {
         take_over({});
         moved_a_machine_ = true;
         mover.enter_machine(*node.machine);

@@ -79,6 +79,7 @@ struct Universe {
     std::vector<Effect> effects;  ///< Since the last commit.
     std::vector<std::pair<std::shared_ptr<TaskRun>, Outcome>>
         completions;  ///< By token, since the last tick began.
+    Ledger ledger;
     Host host;
     TaskHost task_host;
     Coverage* coverage = nullptr;

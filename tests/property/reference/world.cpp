@@ -117,6 +117,7 @@ void World::tick(double dt) {
     start();
     take_completions();
     for (Species& species : universe_.species) species.positions_at_tick = species.positions();
+    universe_.ledger.settle(universe_, paused_at_);
     const Flicks length = to_flicks(dt);
     ++ticks_;
     universe_.now += length;
@@ -145,6 +146,7 @@ void World::tick(double dt) {
     }
     universe_.dt = length;
     commit();
+    universe_.ledger.settle(universe_, paused_at_);
     universe_.dt = 0;
     universe_.ticking = false;
     publish(everyone());
