@@ -35,6 +35,10 @@ formic_add_test(property_tests
 # Under the sanitizers it is the libraries that are checked.
 target_compile_options(property_tests PRIVATE -O1 -fno-sanitize=all)
 
+formic_add_test(claim_property_tests
+    SOURCES claims_test.cpp workshop.cpp workshop_books.cpp
+    LIBRARIES PkgConfig::formic_runtime_deps)
+
 add_library(property_reference OBJECT
     reference/calculations.cpp
     reference/calls.cpp
