@@ -30,13 +30,6 @@ StateIndex deferring_state(const AgentTable& table, std::span<const StateIndex> 
     return found != states.end() ? *found : no_state;
 }
 
-bool is_passed_on_inside(const ProgramData& program, StateIndex state, std::uint32_t event) {
-    return std::ranges::any_of(program.transitions, [&](const Transition& transition) {
-        return transition.passes_on && program.contains(state, transition.source) &&
-               std::ranges::binary_search(transition.events, event);
-    });
-}
-
 }  // namespace
 
 void capture_kept_events(const AgentTable& table, SavedPopulation& saved) {
@@ -68,33 +61,16 @@ void KeptEventReader::put_back(const SavedKeptEvent& event, EventTypeId type, bo
                                 .name = table_.event_types()[type].name,
                                 .detail = "was kept for '" + matching_.earlier().path(event.only) + "' alone",
                                 .agents = 1});
-    QueuedEvent header{0, type, reach, event.sender, event.label};
+    const QueuedEvent header{0, type, reach, event.sender, event.label};
     if (reach.is_deferred && std::exchange(row_, event.row) != event.row)
         states_ = active_and_suspended_states(table_, row_);
-    if (reach.is_deferred ? deferring_state(table_, states_, header) == no_state : !is_held_up) {
-        if (reach.is_deferred) end_deferral(event.deferred_by, header);
+    if (reach.is_deferred ? deferring_state(table_, states_, header) == no_state : !is_held_up)
         return released_.push_back({table_.storage().agent_at(event.row), header, event.payload});
-    }
     const AgentView view(table_, event.row);
     WordPool& pool = view.block().pool;
     const WordPool::Id id = QueuedEvent::add(pool, header, static_cast<std::uint32_t>(event.payload.size()));
     std::copy(event.payload.begin(), event.payload.end(), QueuedEvent::payload(pool, id));
     view.column<EventQueue>(view.slots().kept).push(pool, id);
-}
-
-// It is as if a transition had left the state that deferred the event. But a state that stays has seen the
-// event, and must not take it in passing again.
-void KeptEventReader::end_deferral(StateIndex earlier, QueuedEvent& header) const {
-    StateIndex outer = earlier;
-    while (outer != root_state && std::ranges::count(states_, matching_[outer].now) == 0)
-        outer = matching_.earlier().states[outer].parent;
-    const StateIndex domain = matching_[outer].now;
-    if (outer == earlier &&
-        is_passed_on_inside(table_.program(), domain, table_.key_of(header.event_type) - first_event_key)) {
-        header.reach.is_deferred = false;
-    } else {
-        header.label.id = domain;
-    }
 }
 
 }  // namespace formic::runtime

@@ -24,9 +24,6 @@ public:
     void put_back(const SavedKeptEvent& event, EventTypeId type, bool is_held_up);
 
 private:
-    /// Has the header say which transitions with `continue` have yet to see the event.
-    void end_deferral(StateIndex earlier, QueuedEvent& header) const;
-
     const AgentTable& table_;
     Matching& matching_;
     std::vector<LooseEvent>& released_;

@@ -173,7 +173,7 @@ void Workshop::play_frame() {
     if (dice_.chance(0.12)) meddle_with_benches();
     if (dice_.chance(0.05)) roll_back();
     if (options_.saves && dice_.chance(0.05)) save_and_load();
-    if (options_.patches && dice_.chance(0.08)) patch();
+    if (options_.patches && dice_.chance(0.15)) patch();
     tick();
 }
 
@@ -250,7 +250,7 @@ void Workshop::save_and_load() {
 
 void Workshop::patch() {
     const std::size_t trade = dice_.below(trades.size());
-    const std::size_t version = dice_.below(version_count);
+    const auto version = dice_.one_of<std::size_t>({0, 0, 1, 1, other_claim, other_claim, no_claim});
     const std::size_t earlier = std::exchange(versions_[trade], version);
     if (dice_.chance(0.5)) {
         require_success(world_->reload(program_of(trade, version)));
