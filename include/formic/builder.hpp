@@ -271,6 +271,7 @@ public:
     Builder& query(const Snippet& name, const std::vector<Snippet>& arguments, const Snippet& result);
     Builder& action(const Snippet& name, const std::vector<Snippet>& arguments = {});
     Builder& task(const Snippet& name, const std::vector<Snippet>& arguments = {});
+    Builder& task(const Snippet& name, const std::vector<Snippet>& arguments, const Snippet& result);
 
     /// `declaration` is what a file has under the name: that of another file, or the YAML of the whole.
     Builder& fuzzy(const Snippet& name, const Snippet& declaration);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <new>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -34,9 +35,10 @@ struct TaskCall {
     TaskRun run;
     float dt = 0;
     TaskResult result = TaskResult::None;
+    bool took_token = false;
     void* data = nullptr;
     const std::shared_ptr<runtime::Completions>* completions = nullptr;
-    bool took_token = false;
+    std::optional<Value>* value = nullptr;  // Takes what the run returns. Null if nothing wants that.
 };
 
 }  // namespace detail
@@ -49,13 +51,15 @@ public:
     TaskToken() = default;
 
     void succeed() const { complete(detail::TaskResult::Success); }
+    /// For a task that declares `returns`. See `Task::succeed`.
+    void succeed(const Value& value) const { complete(detail::TaskResult::Success, value); }
     void fail() const { complete(detail::TaskResult::Failure); }
 
 private:
     template <class Data>
     friend class Task;
     explicit TaskToken(const detail::TaskCall& call) : completions_(*call.completions), run_(call.run) {}
-    void complete(detail::TaskResult result) const;
+    void complete(detail::TaskResult result, const std::optional<Value>& value = std::nullopt) const;
 
     std::shared_ptr<runtime::Completions> completions_;
     detail::TaskRun run_;
@@ -79,6 +83,12 @@ public:
 
     /// These end the run at once. They count in `start`, `update` and `load` only.
     void succeed() const { call_->result = detail::TaskResult::Success; }
+    /// For a task that declares `returns`. An int will do for a float. A node that assigns the value faults
+    /// its agent if that is missing or of another type.
+    void succeed(const Value& value) const {
+        succeed();
+        if (call_->value != nullptr) *call_->value = value;
+    }
     void fail() const { call_->result = detail::TaskResult::Failure; }
     /// Ends a run that cannot go on, and has its node start another. It counts in `load` only.
     void restart() const { call_->result = detail::TaskResult::Restart; }

@@ -217,6 +217,11 @@ Builder& Builder::task(const Snippet& name, const std::vector<Snippet>& argument
     return *this;
 }
 
+Builder& Builder::task(const Snippet& name, const std::vector<Snippet>& arguments, const Snippet& result) {
+    declare_host(*built_, Kind::Task, name, arguments, &result);
+    return *this;
+}
+
 Builder& Builder::subtree(const Snippet& name, const tree::Node& root,
                           const std::vector<FieldDeclaration>& params) {
     declare_subtree(*built_, {text_of(name), {}, builder::assemble(root, built_->draft.diagnostics)}, params);

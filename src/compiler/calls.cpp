@@ -57,25 +57,25 @@ std::string count_of_arguments(std::size_t count) {
     return count == 0 ? "no arguments" : fmt::format("{} argument{}", count, count == 1 ? "" : "s");
 }
 
-void ExpressionCompiler::start_task(const Text& text) {
-    auto call = expr::parse_expression(text, unit_.diagnostics);
-    read_from(text);
-    if (!call) return;
-    const bool named = call->kind == Kind::Call || call->kind == Kind::Name;
-    const auto function = named ? unit_.declarations.function(call->name) : std::nullopt;
+Checked ExpressionCompiler::start_task(const Expression& call, bool is_assigned) {
+    const bool named = call.kind == Kind::Call || call.kind == Kind::Name;
+    const auto function = named ? unit_.declarations.function(call.name) : std::nullopt;
     if (function && unit_.program.host[*function].task) {
-        call_host(*call, *function);
-        return;
+        if (is_assigned && !unit_.program.host[*function].result)
+            return refuse_call(
+                call,
+                fmt::format("the task '{}' returns nothing; declare its 'returns' under 'host'", call.name));
+        return call_host(call, *function);
     }
-    NearestName nearest(call->name);
+    NearestName nearest(call.name);
     for (const runtime::HostDeclaration& declared : unit_.program.host) {
         if (declared.task) nearest.consider(declared.name);
     }
     const std::string hint = nearest.hint();
-    fail(start_of(*call),
-         named ? fmt::format("'{}' is not a task{}", call->name,
-                             hint.empty() ? "; declare it under 'host' as {task: [types]}" : hint)
-               : "'task' takes a call of a host task, such as walk_to(home)");
+    return fail(start_of(call),
+                named ? fmt::format("'{}' is not a task{}", call.name,
+                                    hint.empty() ? "; declare it under 'host' as {task: [types]}" : hint)
+                      : "'task' takes a call of a host task, such as walk_to(home)");
 }
 
 Checked ExpressionCompiler::call(const Expression& call, Use use) {
@@ -83,12 +83,12 @@ Checked ExpressionCompiler::call(const Expression& call, Use use) {
     if (unit_.inlining.is_in_curve()) return call_builtin(call, find_builtin(call.name), use);
     if (const auto function = unit_.declarations.function(call.name)) {
         const model::HostFunction& declared = unit_.behavior.host[*function];
-        if (declared.result || declared.kind == model::HostFunction::Kind::Query)
-            return call_host(call, *function);
         if (declared.kind == model::HostFunction::Kind::Task)
             return refuse_call(
                 call, fmt::format("'{0}' is a task, which only a tree can start, as in 'task: {0}(...)'",
                                   call.name));
+        if (declared.result || declared.kind == model::HostFunction::Kind::Query)
+            return call_host(call, *function);
         return refuse_call(call, fmt::format("'{}' is an action, so it has no value", call.name));
     }
     if (const DeclaredCalculation* function = calculation_in(call)) return only_result(call, *function);

@@ -22,9 +22,10 @@ std::optional<std::string> objection_to_signature(const model::HostFunction& fun
     const std::string& name = function.name.value;
     const bool query = function.kind == model::HostFunction::Kind::Query;
     if (query && !function.result) return fmt::format("the query '{}' needs 'returns'", name);
-    if (!query && function.result)
-        return fmt::format("the {} '{}' cannot return a value; make it a query",
-                           function.kind == model::HostFunction::Kind::Task ? "task" : "action", name);
+    if (function.kind == model::HostFunction::Kind::Action && function.result)
+        return fmt::format("the action '{}' cannot return a value; make it a query", name);
+    if (!query && function.result && is_collection(function.result->type))
+        return fmt::format("the task '{}' cannot return a list or a map; a query can return a list", name);
     if (function.arguments.size() > max_host_arguments) {
         return fmt::format("'{}' has more than {} arguments", name, max_host_arguments);
     }

@@ -50,8 +50,8 @@ public:
     void invoke(const Expression& call);
     /// For a text that is a function of a script. As a statement it has no `result`.
     Checked call_hook(const Text& text, const std::optional<StaticType>& result);
-    /// The call of a tree's `task` node.
-    void start_task(const Text& text);
+    /// The call of a tree's `task` node. Gives its value, if it `is_assigned`.
+    Checked start_task(const Expression& call, bool is_assigned);
     /// A resource, with the agent that has it.
     struct Resource {
         Operand owner;

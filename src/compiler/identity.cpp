@@ -101,9 +101,10 @@ private:
     }
     void add(const model::HostFunction& function) {
         add_all(function.name, function.kind);
-        // The capacity of a list, or an enum, decides which answers fault.
+        // The capacity of a list, an enum, or the type of a task's value decides which answers fault.
+        const bool is_task = function.kind == model::HostFunction::Kind::Task;
         const std::optional<model::TypeName>& result = function.result;
-        add_if(result && (is_collection(result->type) || result->enum_name), "returns", result);
+        add_if(result && (is_task || is_collection(result->type) || result->enum_name), "returns", result);
     }
     void add(const model::Event& event) { add_all(event.name, event.fields); }
     void add(const model::Option& option) { add_all(option.target, option.value); }

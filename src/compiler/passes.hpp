@@ -17,6 +17,9 @@ void compile_initializers(Unit& unit);
 
 runtime::Code compile_statements(const model::Statements& statements, Site site, Unit& unit);
 
+/// Gives a `task` node its `code` and its `assignment`.
+void compile_task(const Text& text, Site site, runtime::TreeNode& node, Unit& unit);
+
 /// Gives a transition, which has its routes already, its trigger and its code.
 void compile_transition(const model::Transition& source, runtime::Transition& transition, Unit& unit);
 

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <array>
+#include <iterator>
 #include <set>
 
 #include <fmt/core.h>
@@ -53,7 +55,23 @@ public:
         --unit_.inlining.depth;
     }
 
+    /// The call comes first, so the target is worked out only when the task has ended.
+    void add(const expr::TaskStart& task) {
+        const Checked result = expressions_.start_task(task.call, task.target.has_value());
+        if (!task.target) return;
+        const std::optional<Assignee> place = find_place(*task.target, false);
+        if (!place || !result) return;
+        expressions_.assume(task.call, *result);
+        const Checked value =
+            expressions_.evaluate_as(task.call, place->type, subject_of(*place, *task.target));
+        if (value && !value->stored) write(*place, *value);
+    }
+
 private:
+    static std::string subject_of(const Assignee& place, const Expression& target) {
+        return fmt::format("'{}'", place.item ? expr::spell(target) : target.name);
+    }
+
     void add(const expr::Let& let, std::uint32_t offset) {
         if (auto objection = unit_.declarations.objection_to(let.name))
             expressions_.fail(offset, std::move(*objection));
@@ -96,9 +114,8 @@ private:
             expressions_.assume(assign.value.operands[0],
                                 is_part ? part_of(place->current, place->first_word) : place->current);
         }
-        const std::string subject =
-            fmt::format("'{}'", place->item ? expr::spell(assign.target) : assign.target.name);
-        const Checked value = expressions_.evaluate_as(assign.value, place->type, subject);
+        const Checked value =
+            expressions_.evaluate_as(assign.value, place->type, subject_of(*place, assign.target));
         if (!value) return;
         if (value->stored) return expressions_.copy_contents(place->current, *value, offset);
         write(*place, *value);
@@ -298,6 +315,25 @@ runtime::Code compile_statements(const model::Statements& statements, Site site,
     ExpressionCompiler expressions(unit, site, emitter, locals);
     add_statements(statements, expressions, emitter, locals, unit);
     return emitter.finish(unit.nodes, unit.program);
+}
+
+void compile_task(const Text& text, Site site, runtime::TreeNode& node, Unit& unit) {
+    const std::optional<expr::TaskStart> task = expr::parse_task(text, unit.diagnostics);
+    if (!task) return;
+    StepEmitter emitter;
+    Locals locals;
+    ExpressionCompiler expressions(unit, site, emitter, locals);
+    expressions.read_from(text);
+    StatementCompiler(expressions, emitter, locals, unit).add(*task);
+    node.code = emitter.finish(unit.nodes, unit.program);
+    const auto start = std::ranges::find_if(node.code, [&](const runtime::Step& step) {
+        const auto* const call = std::get_if<runtime::CallHost>(&step.action);
+        return call != nullptr && call->callee == runtime::CallHost::Callee::Host &&
+               unit.program.host[call->function].task;
+    });
+    if (start == node.code.end()) return;
+    std::move(start + 1, node.code.end(), std::back_inserter(node.assignment));
+    node.code.erase(start + 1, node.code.end());
 }
 
 }  // namespace formic::compiler

@@ -199,7 +199,7 @@ private:
                     .choose_by_score(weights, source.value,
                                      std::vector(weights.size(), Incumbent{.cell = node.cell}), excluded);
             break;
-        case Call: node.code = ValueCompiler(site, unit_).task(text); break;
+        case Call: compile_task(text, site, node, unit_); break;
         case Name: node.machine = find_machine(text); break;
         case Resource: compile_claim(source, site, node, unit_); break;
         case Event: compile_wait_for(source, site, node, unit_); break;

@@ -25,10 +25,6 @@ public:
     Checked evaluate(const Text& text, Type type, std::string_view subject) {
         return expressions_.evaluate_text(text, {type}, subject);
     }
-    runtime::Code task(const Text& call) {
-        expressions_.start_task(call);
-        return emitter_.finish(unit_.nodes, unit_.program);
-    }
     /// `random` and `best`, of transitions and of trees. Each gives the index of its choice, or -1 for none.
     /// The cell `excluded` has a bit for each option that is not to be chosen.
     runtime::Computed choose_by_chance(const std::vector<Text>& weights,

@@ -281,6 +281,19 @@ std::optional<Expression> parse_expression(const Text& text, Diagnostics& diagno
     return expression;
 }
 
+std::optional<TaskStart> parse_task(const Text& text, Diagnostics& diagnostics) {
+    TokenStream tokens(text, diagnostics);
+    tokens.drop_line_breaks();
+    TaskStart task{read_expression(tokens)};
+    if (tokens.accept("=")) task.target = std::exchange(task.call, read_expression(tokens));
+    const Token& next = tokens.peek();
+    if (next.kind == Token::Kind::Punctuation && next.text.size() == 2 && next.text.ends_with('='))
+        tokens.fail(next, "the result of a task is assigned with a plain '='");
+    if (tokens.peek().kind != Token::Kind::End) tokens.fail_expecting("an operator");
+    if (tokens.failed()) return std::nullopt;
+    return task;
+}
+
 Block parse_statements(const Text& text, Diagnostics& diagnostics) {
     TokenStream tokens(text, diagnostics);
     return StatementParser(tokens).statements(false);

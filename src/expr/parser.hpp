@@ -20,6 +20,8 @@ inline constexpr std::size_t max_chain = 256;
 
 std::optional<Expression> parse_expression(const Text& text, Diagnostics& diagnostics);
 
+std::optional<TaskStart> parse_task(const Text& text, Diagnostics& diagnostics);
+
 /// A statement with a syntax error is reported and left out. A `let` keeps its name, with an empty
 /// `Name` for a value, so that its uses need not be errors too.
 Block parse_statements(const Text& text, Diagnostics& diagnostics);

@@ -85,6 +85,12 @@ struct Invoke {
     Expression call;
 };
 
+/// What a tree's `task` node holds: a call, or `target = call`.
+struct TaskStart {
+    Expression call;
+    std::optional<Expression> target{};
+};
+
 /// A name that may have dots, or is in quotes.
 struct Label {
     std::string name;

@@ -26,9 +26,8 @@ std::string listed(const std::vector<Item>& items, const Spell& spell) {
 std::string signature_of(const model::HostFunction& function) {
     const std::string arguments =
         listed(function.arguments, [](const model::TypeName& type) { return formats::spell(type); });
-    return function.result
-               ? fmt::format("{{query: [{}], returns: {}}}", arguments, formats::spell(*function.result))
-               : fmt::format("{{{}: [{}]}}", formats::key_of(function.kind), arguments);
+    return fmt::format("{{{}: [{}]{}}}", formats::key_of(function.kind), arguments,
+                       function.result ? ", returns: " + formats::spell(*function.result) : "");
 }
 
 std::string signature_of(const model::Function& function) {

@@ -284,6 +284,9 @@ struct TreeNode {
     /// Of a `Claim` or a `WaitFor`. While its state is active, its cells are its own, and every claim around
     /// it is held, exactly if all these cells have their values.
     std::vector<CellValue> path{};
+    /// Of a `Task` written `place = call`. It runs when the task has succeeded, ahead of `finally`, and finds
+    /// the value in the locals that the call names for its result.
+    Code assignment{};
 
     /// Whether its cell has the number, from 1, of the only child that is running.
     [[nodiscard]] bool numbers_child() const {

@@ -192,7 +192,7 @@ void Recorder::host_call_ends(std::uint32_t function, const detail::Batch& batch
         note(act::Fail{static_cast<std::uint32_t>(index), why.text, why.file, why.line});
     if (batch.result_shape != nullptr) note(lists_in(batch));
     act::Return returned;
-    if (bound.result && batch.result_shape == nullptr)
+    if (bound.result && batch.results != nullptr && batch.result_shape == nullptr)
         returned.results.assign(static_cast<const char*>(batch.results),
                                 batch.agents.size() * bytes_in(*bound.result));
     for (std::size_t i = 0; batch.tasks != nullptr && i < batch.agents.size(); ++i)

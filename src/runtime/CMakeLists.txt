@@ -1,5 +1,5 @@
 target_sources(formic_runtime PRIVATE
-    agents/agent_table.cpp agents/block.cpp agents/events.cpp agents/globals.cpp agents/pacing.cpp
+    agents/agent_table.cpp agents/block.cpp agents/tasks.cpp agents/events.cpp agents/globals.cpp agents/pacing.cpp
     agents/storage.cpp agents/variables.cpp interpret/calls.cpp interpret/collections.cpp
     interpret/configuration.cpp interpret/dispatcher.cpp
     interpret/evaluator.cpp interpret/interpreter.cpp interpret/patched_trees.cpp

@@ -162,7 +162,6 @@ const char* host_shape_problem(const Node* query, const Node* action, const Node
     if (query != nullptr && returns == nullptr) return "a query needs 'returns', with the type of its result";
     if (action != nullptr && returns != nullptr)
         return "an action returns nothing; for a result, make it a 'query'";
-    if (task != nullptr && returns != nullptr) return "a task returns nothing; it succeeds or fails";
     return nullptr;
 }
 

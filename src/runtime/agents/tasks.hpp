@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include <formic/task.hpp>
@@ -12,7 +13,8 @@ namespace formic::runtime {
 
 /// A running task, in its block's pool of them. The host's data follows, on a multiple of 8 bytes.
 struct TaskRecord {
-    Word next_free;
+    /// With `Success`, the record in the same pool that has the value which the run returned, or 0.
+    WordPool::Id value;
     detail::TaskResult result;  ///< From its token, until its node is driven.
     bool has_token;
     std::uint64_t serial;  ///< 0 once it has ended.
@@ -24,11 +26,25 @@ struct TaskRecord {
     static TaskRecord& at(const WordPool& pool, WordPool::Id record) {
         return *reinterpret_cast<TaskRecord*>(pool[record]);
     }
+    /// Gives a run that has no result its result. Only `Success` keeps a value, and that may move the
+    /// records.
+    static void finish(WordPool& pool, WordPool::Id record, detail::TaskResult result,
+                       const std::optional<Value>& value);
+    /// The value has its own type, whatever the task declares.
+    static std::optional<Value> value_of(const WordPool& pool, WordPool::Id record);
+    /// Drops the result, and has the node start another run.
+    static void restart(WordPool& pool, WordPool::Id record);
     static void end(WordPool& pool, WordPool::Id record, std::uint32_t words) {
+        if (at(pool, record).value != 0) restart(pool, record);
         at(pool, record).serial = 0;
         pool.remove(record, words);
     }
 };
+
+struct HostDeclaration;
+
+/// What a node assigns for a run that has succeeded with `value`. Empty if that is not what the task returns.
+std::optional<Value> as_returned(const std::optional<Value>& value, const HostDeclaration& task);
 
 /// The results that tokens have brought from any thread. Tokens share it with their world, and may outlive
 /// that.
@@ -37,6 +53,7 @@ public:
     struct Completion {
         detail::TaskRun run;
         detail::TaskResult result;
+        std::optional<Value> value;
     };
 
     void add(const Completion& completion) {

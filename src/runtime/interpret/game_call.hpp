@@ -16,7 +16,7 @@ inline detail::Batch rest_of(const detail::HostFunction& function, detail::Batch
                              std::vector<const void*>& arguments) {
     batch.agents = batch.agents.subspan(first);
     if (batch.tasks != nullptr) batch.tasks += first;
-    if (function.result) {
+    if (function.result && batch.tasks == nullptr) {
         const std::size_t width =
             batch.result_shape != nullptr ? batch.result_shape->width() : bytes_in(*function.result);
         batch.results = static_cast<std::byte*>(batch.results) + first * width;

@@ -19,6 +19,9 @@ public:
     [[nodiscard]] detail::TaskResult result(const LinkedTreeNode& node, Row row) const {
         return record(node, row).result;
     }
+    /// For a node with an assignment. In the rows whose run has succeeded, it puts the value in the call's
+    /// locals. One that does not fit faults its agent, and its run is then to start again.
+    void take_values(const LinkedTreeNode& node, Rows rows);
     void end(const LinkedTreeNode& node, Rows rows);
 
 private:

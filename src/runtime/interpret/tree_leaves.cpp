@@ -33,6 +33,7 @@ void TreeNodes::drive_task(const LinkedTreeNode& node, Rows rows, Statuses out) 
         evaluator_.run(node.code, idle.rows());
         tasks_.start(node, idle.rows());
     }
+    if (!node.assignment.empty()) tasks_.take_values(node, rows);
     RowSink ended = sink(rows);
     out.running.share(rows, ended, [&](Row row) {
         const TaskResult result = tasks_.result(node, row);
@@ -42,11 +43,13 @@ void TreeNodes::drive_task(const LinkedTreeNode& node, Rows rows, Statuses out) 
     if (ended.size() == 0) return;
     RowSink unsuccessful = sink(rows);
     RowSink again = sink(rows);
+    const std::size_t had_succeeded = out.success.size();
     out.success.share(ended.rows(), unsuccessful,
                       [&](Row row) { return tasks_.result(node, row) == TaskResult::Success; });
     out.failure.share(unsuccessful.rows(), again,
                       [&](Row row) { return tasks_.result(node, row) == TaskResult::Failure; });
     tasks_.end(node, ended.rows());
+    if (out.success.size() > had_succeeded) evaluator_.run(node.assignment, out.success.since(had_succeeded));
     if (again.size() > 0) drive_task(node, again.rows(), out);
 }
 

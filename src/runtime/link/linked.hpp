@@ -113,7 +113,8 @@ struct LinkedTreeNode {
     /// The reactive nodes that halt a later child before this `Do` runs.
     std::span<const TreeNode* const> overtakes;
     LinkedCode finally;
-    LinkedCode priority;  ///< Of a `Claim`.
+    LinkedCode priority;    ///< Of a `Claim`.
+    LinkedCode assignment;  ///< Of a `Task`.
 };
 
 struct LinkedTransition;

@@ -291,6 +291,7 @@ private:
         if (meaning == TreeKindInfo::Meaning::Call) {
             linked.call = std::get<const LinkedCall*>(linked.code.back());
             linked.code = linked.code.first(linked.code.size() - 1);
+            linked.assignment = link(node.assignment);
         }
         if (node.value && meaning == TreeKindInfo::Meaning::Condition) {
             linked.code = link(node.value->prelude);

@@ -9,14 +9,15 @@
 namespace formic::runtime {
 namespace {
 
-/// The types of a function. The capacity of a list is not among them.
+/// The types of a function. The capacity of a list is not among them, nor the value of a task, which is
+/// checked when it comes.
 struct FunctionTypes {
     explicit FunctionTypes(const HostDeclaration& declared)
-        : arguments(declared.arguments), result(declared.result) {
+        : arguments(declared.arguments), result(declared.task ? std::nullopt : declared.result) {
         if (declared.result_shape) item = declared.result_shape->item;
     }
     explicit FunctionTypes(const detail::HostFunction& bound)
-        : arguments(bound.arguments), result(bound.result) {
+        : arguments(bound.arguments), result(bound.task_bytes ? std::nullopt : bound.result) {
         if (result == Type::List) item = bound.result_item;
     }
     friend bool operator==(const FunctionTypes&, const FunctionTypes&) = default;

@@ -208,11 +208,11 @@ void Simulation::take_completions() {
         const detail::TaskRun& run = completion.run;
         const AgentTable* const table = agents_.table_of_living(run.agent);
         if (table == nullptr) return;
-        const WordPool& tasks = table->block_of(run.agent.row).tasks;
+        WordPool& tasks = table->block_of(run.agent.row).tasks;
         if (!tasks.reaches(std::size_t{run.record} + TaskRecord::header_words)) return;
-        TaskRecord& record = TaskRecord::at(tasks, run.record);
+        const TaskRecord& record = TaskRecord::at(tasks, run.record);
         if (record.serial != run.serial || record.result != detail::TaskResult::None) return;
-        record.result = completion.result;
+        TaskRecord::finish(tasks, run.record, completion.result, completion.value);
         for (const auto& observer : observers_) observer->task_completed(run, completion.result);
     });
 }
