@@ -96,6 +96,8 @@ public:
     Status set(Agent agent, std::string_view name, Value value);
     /// Changes a param for every agent that has not overridden it.
     Status set_param(std::string_view name, Value value);
+    /// How many claims held one of the agent's resources when the latest tick ended. Its capacity is a param.
+    [[nodiscard]] Result<std::size_t> holders(Agent agent, std::string_view resource) const;
 
     // The same for lists and maps.
     template <class T>

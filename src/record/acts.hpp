@@ -127,7 +127,11 @@ struct Complete {
     Agent agent;
     std::uint32_t task = 0;  ///< Its place in `tasks_of` the agent.
     bool succeeded = false;
-    void fields(auto& io) { io(agent, task, succeeded); }
+    std::optional<Value> value{};
+    void fields(auto& io) {
+        io(agent, task, succeeded);
+        if (io.version() != 1) io(value);
+    }
 };
 
 /// A host function is called. What it did follows, up to its `Return`.
@@ -144,7 +148,11 @@ struct Call {
 
 struct Return {
     std::string results;  ///< Those of a query as they lie in memory, or a byte for each run of a task.
-    void fields(auto& io) { io(results); }
+    std::vector<std::optional<Value>> values{};  ///< One for each run of a task, if any has given a value.
+    void fields(auto& io) {
+        io(results);
+        if (io.version() != 1) io(values);
+    }
 };
 
 /// The host function that is being called faults an agent.

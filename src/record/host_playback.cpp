@@ -26,21 +26,25 @@ std::string_view verb_for(detail::TaskPhase phase) {
 // Lists come in an act of their own.
 std::size_t result_bytes(const runtime::HostDeclaration& function) {
     if (function.result_shape) return 0;
-    if (function.result) return bytes_in(*function.result);
-    return function.task ? 1 : 0;
+    if (function.task) return 1;
+    return function.result ? bytes_in(*function.result) : 0;
 }
 
-// `results` are those of the agents from `first` on.
-void give_results(const runtime::HostDeclaration& function, const detail::Batch& batch, std::size_t first,
-                  std::string_view results) {
-    for (std::size_t i = first * result_bytes(function); const char result : results) {
-        const auto byte = static_cast<std::uint8_t>(result);
-        if (function.task) {
-            batch.tasks[i++].result =
-                std::min(static_cast<detail::TaskResult>(byte), detail::TaskResult::Restart);
-        } else {
-            static_cast<std::uint8_t*>(batch.results)[i++] = function.result == Type::Bool ? byte & 1U : byte;
-        }
+// Gives the agent `to` of the batch what the agent `from` of a recorded call got.
+void give_result(const runtime::HostDeclaration& function, const detail::Batch& batch, std::size_t to,
+                 const act::Return& returned, std::size_t from) {
+    if (function.task) {
+        detail::TaskCall& call = batch.tasks[to];
+        call.result =
+            std::min(static_cast<detail::TaskResult>(returned.results[from]), detail::TaskResult::Restart);
+        if (call.value != nullptr && from < returned.values.size()) *call.value = returned.values[from];
+        return;
+    }
+    const std::size_t width = result_bytes(function);
+    for (std::size_t i = 0; i < width; ++i) {
+        const auto byte = static_cast<std::uint8_t>(returned.results[from * width + i]);
+        static_cast<std::uint8_t*>(batch.results)[to * width + i] =
+            function.result == Type::Bool ? byte & 1U : byte;
     }
 }
 
@@ -144,15 +148,15 @@ void HostPlayback::answer(const runtime::HostDeclaration& function, const detail
         std::get<act::Return>(acts_.front()).results.size() != result_bytes(function) * batch.agents.size())
         return differ(batch.agents[0],
                       fmt::format("the recording has no such result of '{}'", function.name));
-    give_results(function, batch, 0,
-                 std::get<act::Return>(std::exchange(acts_, acts_.subspan(1)).front()).results);
+    const auto& returned = std::get<act::Return>(std::exchange(acts_, acts_.subspan(1)).front());
+    for (std::size_t i = 0; i < batch.agents.size(); ++i) give_result(function, batch, i, returned, i);
 }
 
 void HostPlayback::answer_loosely(const runtime::HostDeclaration& function,
                                   const detail::Batch& batch) const {
     const std::size_t width = result_bytes(function);
     if (width == 0) return;
-    std::unordered_map<std::uint32_t, std::string_view> results;  // By row.
+    std::unordered_map<std::uint32_t, std::pair<const act::Return*, std::size_t>> results;  // By row.
     const act::Call* call = nullptr;
     for (const runtime::Act& recorded : passage_) {
         if (const auto* const next = std::get_if<act::Call>(&recorded)) call = next;
@@ -161,11 +165,12 @@ void HostPlayback::answer_loosely(const runtime::HostDeclaration& function,
             call->function != function.name || call->phase != batch.phase ||
             returned->results.size() != width * call->rows.size())
             continue;
-        for (std::size_t i = 0; i < call->rows.size(); ++i)
-            results.emplace(call->rows[i], std::string_view(returned->results).substr(i * width, width));
+        for (std::size_t i = 0; i < call->rows.size(); ++i) results.try_emplace(call->rows[i], returned, i);
     }
-    for (std::size_t i = 0; i < batch.agents.size(); ++i)
-        give_results(function, batch, i, results[batch.agents[i].row]);
+    for (std::size_t i = 0; i < batch.agents.size(); ++i) {
+        const auto [returned, place] = results[batch.agents[i].row];
+        if (returned != nullptr) give_result(function, batch, i, *returned, place);
+    }
 }
 
 // It comes here only if the agents have not made it.
@@ -280,8 +285,9 @@ Status HostPlayback::repeat(const act::Complete& complete) {
                                         : std::vector<runtime::WordPool::Id>();
     if (complete.task >= tasks.size())
         return Error(fmt::format("{} has no task to end", name_of(world_, complete.agent)));
-    runtime::TaskRecord::at(table->block_of(complete.agent.row).tasks, tasks[complete.task]).result =
-        complete.succeeded ? detail::TaskResult::Success : detail::TaskResult::Failure;
+    runtime::TaskRecord::finish(
+        table->block_of(complete.agent.row).tasks, tasks[complete.task],
+        complete.succeeded ? detail::TaskResult::Success : detail::TaskResult::Failure, complete.value);
     return {};
 }
 

@@ -31,6 +31,18 @@ Status check_recordable(const ProgramData& program) {
     return Error("a recording cannot hold the functions of '" + program.name + "'; load it from a file");
 }
 
+act::Return runs_in(const detail::Batch& batch) {
+    act::Return returned;
+    for (std::size_t i = 0; i < batch.agents.size(); ++i) {
+        const detail::TaskCall& call = batch.tasks[i];
+        returned.results.push_back(static_cast<char>(call.result));
+        if (call.value == nullptr || !*call.value) continue;
+        returned.values.resize(batch.agents.size());
+        returned.values[i] = plain_task_value(*call.value);
+    }
+    return returned;
+}
+
 act::GiveLists lists_in(const detail::Batch& batch) {
     act::GiveLists given;
     for (std::size_t i = 0; i < batch.agents.size(); ++i) {
@@ -118,11 +130,12 @@ void Recorder::param_set(const AgentTable& table, Agent agent, const NamedValue&
 }
 
 void Recorder::task_completed(const detail::TaskRun& run, detail::TaskResult result) {
-    const std::vector<WordPool::Id> tasks =
-        tasks_of(*simulation_.agents().table_of(run.agent), run.agent.row);
+    const AgentTable& table = *simulation_.agents().table_of(run.agent);
+    const std::vector<WordPool::Id> tasks = tasks_of(table, run.agent.row);
     const auto place =
         static_cast<std::uint32_t>(std::find(tasks.begin(), tasks.end(), run.record) - tasks.begin());
-    note(act::Complete{run.agent, place, result == detail::TaskResult::Success});
+    note(act::Complete{run.agent, place, result == detail::TaskResult::Success,
+                       TaskRecord::value_of(table.block_of(run.agent.row).tasks, run.record)});
 }
 
 void Recorder::world_replaced() {
@@ -195,9 +208,7 @@ void Recorder::host_call_ends(std::uint32_t function, const detail::Batch& batch
     if (bound.result && batch.results != nullptr && batch.result_shape == nullptr)
         returned.results.assign(static_cast<const char*>(batch.results),
                                 batch.agents.size() * bytes_in(*bound.result));
-    for (std::size_t i = 0; batch.tasks != nullptr && i < batch.agents.size(); ++i)
-        returned.results.push_back(static_cast<char>(batch.tasks[i].result));
-    note(std::move(returned));
+    note(batch.tasks != nullptr ? runs_in(batch) : std::move(returned));
 }
 
 void Recorder::catch_up() {

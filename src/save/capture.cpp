@@ -50,7 +50,8 @@ public:
              TaskRecord::at(pool, record).result,
              {data, runner_.host().given(node.task)->function.task_bytes.value_or(0)},
              record,
-             TaskRecord::at(pool, record).has_token ? SavedTask::Token::Taken : SavedTask::Token::NotTaken});
+             TaskRecord::at(pool, record).has_token ? SavedTask::Token::Taken : SavedTask::Token::NotTaken,
+             TaskRecord::value_of(pool, record)});
     }
     void end_tree(StateIndex state, const AgentView& view) {
         if (!saved_.has_finished_steps) return;

@@ -109,6 +109,10 @@ public:
     // What a task keeps is the host's, and may have padding, so it is left out.
     void task(const NodeMemory& /*node*/, WordPool::Id record, const AgentView& view) {
         digest_.add(static_cast<std::uint64_t>(TaskRecord::at(view.block().tasks, record).result));
+        const std::optional<Value> value = TaskRecord::value_of(view.block().tasks, record);
+        if (!value) return;
+        digest_.add(static_cast<std::uint64_t>(value->type()));
+        for (const Word word : value->bits()) digest_.add(std::uint64_t{word});
     }
     void end_tree(StateIndex state, const AgentView& view) {
         view.for_each_finished_step(state, [&](const FinishedStep& step) {

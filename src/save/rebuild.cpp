@@ -97,6 +97,7 @@ public:
         initialize_variables();
         put_back_scripts_and_tasks();
         complete_agents(despawned);
+        if (cause_ != Cause::Keyframe) patch_task_values();
         Migration migration;
         for (std::size_t index = 0; const Matching& matching : matchings_) {
             if (lineup_.entries[index].is_reported) {
@@ -260,6 +261,13 @@ private:
         for (std::size_t index = 0; index < matchings_.size(); ++index)
             revived_[index] = announce_patch(simulation_, simulation_.runners()[index]->table(),
                                              saved_.populations[index], matchings_[index]);
+    }
+
+    void patch_task_values() {
+        for (std::size_t index = 0; index < matchings_.size(); ++index) {
+            for (const SavedTask& task : saved_.populations[index].tasks)
+                patch_task_value(*simulation_.runners()[index], task, matchings_[index]);
+        }
     }
 
     void complete_agents(std::span<const Agent> despawned) {

@@ -1,5 +1,6 @@
 #include "save/saved_tasks.hpp"
 
+#include "runtime/agents/column_cursor.hpp"
 #include "runtime/interpret/game_call.hpp"
 
 namespace formic::runtime {
@@ -31,6 +32,22 @@ void report_restart(const SavedTask& task, std::string why, Matching& matching) 
                     .agents = 1});
 }
 
+/// Whether a node of the agent runs the task, and is to assign its value.
+bool is_assigned(const AgentTable& table, const SavedTask& task) {
+    struct NodeFinder : MemoryVisitor {
+        void task(const NodeMemory& node, WordPool::Id record, const AgentView& view) {
+            if (record == wanted) assigns = !view.program().tree_nodes[node.source].assignment.empty();
+        }
+        WordPool::Id wanted = 0;
+        bool assigns = false;
+    };
+    if (!table.storage().roster().holds(task.agent)) return false;
+    NodeFinder finder;
+    finder.wanted = task.record;
+    visit_memory(table, task.agent.row, finder);
+    return finder.assigns;
+}
+
 }  // namespace
 
 void revive_task(const PopulationRunner& runner, SavedTask& task, Matching& matching) {
@@ -46,29 +63,31 @@ void revive_task(const PopulationRunner& runner, SavedTask& task, Matching& matc
     task.data.resize(bytes);
     Block& block = runner.table().block_of(task.agent.row);
     task.record = block.add_task(TaskRecord::words_for(bytes));
-    record_of(runner, task).result = task.result;
+    TaskRecord::finish(block.tasks, task.record, task.result, task.value);
     task.data.copy(reinterpret_cast<char*>(block.tasks[task.record] + TaskRecord::header_words), bytes);
 }
 
 std::optional<Diagnostic> call_task(const PopulationRunner& runner, SavedTask& task,
                                     detail::TaskPhase phase) {
     if (task.record == 0) return std::nullopt;
-    const WordPool& pool = runner.table().block_of(task.agent.row).tasks;
+    WordPool& pool = runner.table().block_of(task.agent.row).tasks;
     TaskRecord& record = TaskRecord::at(pool, task.record);
     if (record.result != TaskResult::None) return std::nullopt;
     const bool on_copy = phase == detail::TaskPhase::Save;
     std::vector<std::uint64_t> copy(on_copy ? task.data.size() / sizeof(std::uint64_t) + 1 : 0);  // Aligned.
     if (on_copy) task.data.copy(reinterpret_cast<char*>(copy.data()), task.data.size());
+    std::optional<Value> value;
     detail::TaskCall call{
         .run = {task.agent, task.record, record.serial},
         .data = on_copy ? static_cast<void*>(copy.data()) : pool[task.record] + TaskRecord::header_words,
-        .completions = &runner.shared().completions};
+        .completions = &runner.shared().completions,
+        .value = &value};
     const detail::HostFunction& function = runner.host().given(task.function)->function;
     std::vector<detail::Failure> failures;
     call_game(function, {.agents = {&task.agent, 1}, .tasks = &call, .phase = phase, .failures = &failures});
     if (on_copy) task.data.assign(static_cast<const char*>(call.data), task.data.size());
-    if (phase == detail::TaskPhase::Load) record.result = call.result;
     if (call.took_token) record.has_token = true;
+    if (phase == detail::TaskPhase::Load) TaskRecord::finish(pool, task.record, call.result, value);
     return failures.empty() ? std::nullopt : std::optional(std::move(failures[0].diagnostic));
 }
 
@@ -77,7 +96,8 @@ void load_task(const PopulationRunner& runner, SavedTask& task, Matching& matchi
     std::optional<Diagnostic> failure = call_task(runner, task, detail::TaskPhase::Load);
     TaskRecord& record = record_of(runner, task);
     if (failure) {
-        record.result = TaskResult::Restart;  // No `halt` may get data that `load` has not seen to.
+        // No `halt` may get data that `load` has not seen to.
+        TaskRecord::restart(runner.table().block_of(task.agent.row).tasks, task.record);
         return fault(runner, task.agent, std::move(*failure));
     }
     if (record.result == TaskResult::Restart) report_restart(task, "the game cannot go on with it", matching);
@@ -91,6 +111,27 @@ void load_task(const PopulationRunner& runner, SavedTask& task, Matching& matchi
     if (function.task_loads) halt_task(runner, task);
     record.result = TaskResult::Restart;
     report_restart(task, "its token has lapsed", matching);
+}
+
+void patch_task_value(const PopulationRunner& runner, const SavedTask& task, Matching& matching) {
+    if (task.record == 0 || task.result != TaskResult::Success || !matching.is_patch() ||
+        !is_assigned(runner.table(), task))
+        return;
+    const HostDeclaration& declared =
+        *std::ranges::find(runner.program().host, task.function, &HostDeclaration::name);
+    if (as_returned(task.value, declared)) return;
+    WordPool& pool = runner.table().block_of(task.agent.row).tasks;
+    const std::optional<float> real = task.value ? task.value->as<float>() : std::nullopt;
+    if (!real || declared.result != Type::Int) {
+        TaskRecord::restart(pool, task.record);
+        return report_restart(task, "it has succeeded, but not with what it now returns", matching);
+    }
+    TaskRecord::finish(pool, task.record, TaskResult::Success, convert_number(*real, Type::Int));
+    matching.count({.part = Change::Part::Task,
+                    .fate = Change::Fate::Kept,
+                    .name = task.function,
+                    .detail = "its value is now an int",
+                    .agents = 1});
 }
 
 void halt_task(const PopulationRunner& runner, SavedTask task) {

@@ -17,6 +17,10 @@ void revive_task(const PopulationRunner& runner, SavedTask& task, Matching& matc
 std::optional<Diagnostic> call_task(const PopulationRunner& runner, SavedTask& task, detail::TaskPhase phase);
 /// Calls the host's `load`. A run that nothing could end any more must start again, which it reports.
 void load_task(const PopulationRunner& runner, SavedTask& task, Matching& matching);
+/// Once a patch has placed the agent, for a run that had succeeded and whose node has yet to assign the
+/// value. If the task now returns another type, a number is converted, and any other run must start again. It
+/// reports both.
+void patch_task_value(const PopulationRunner& runner, const SavedTask& task, Matching& matching);
 /// Its record stays, and gets no more calls.
 void halt_task(const PopulationRunner& runner, SavedTask task);
 void free_task(const PopulationRunner& runner, const SavedTask& task);

@@ -56,9 +56,10 @@ struct SavedTask {
     std::string data;
     WordPool::Id record = 0;  ///< Where it lies in a running world. It is not stored.
     enum class Token : std::uint8_t { Unknown, NotTaken, Taken } token = Token::Unknown;
+    std::optional<Value> value{};  ///< With which it has succeeded.
     void fields(auto& io) {
         io(agent, function, result, data);
-        if (io.version() != 1) io(token);
+        if (io.version() != 1) io(token, value);
     }
 };
 

@@ -143,6 +143,10 @@ private:
         if (run.task->record != 0 && set_cell(run.place, run.task->record)) return matches_[run.place].now;
         // A result that a token has brought counts, although the node has not been driven since.
         const bool succeeded = run.task->result == detail::TaskResult::Success;
+        // But no step may read a place that the node has not assigned.
+        const std::uint32_t now = matches_[run.place].now;
+        if (succeeded && now != none && !view_.program().tree_nodes[present_[now].source].assignment.empty())
+            return none;
         if (succeeded || run.task->result == detail::TaskResult::Failure) finish(run.place, succeeded);
         return none;
     }

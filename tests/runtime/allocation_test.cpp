@@ -2,11 +2,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <functional>
 #include <new>
 
+#include "runtime/workshop.hpp"
 #include "support/behaviors.hpp"
 
 namespace {
@@ -317,6 +319,26 @@ TEST(SteadyState, ListsLoopsAndListQueriesAllocateNothing) {
     CountedAllocator allocator;
     expect_no_allocation_with_lists({.allocator = &allocator}, 10);
     expect_no_allocation_with_lists({.threads = 2}, 20'000);
+}
+
+void expect_no_allocation_in_coordination(const WorldOptions& options, std::size_t agents) {
+    Workshop workshop(options, agents);
+    workshop.play(24);
+    const std::array names{"made", "rested", "bells", "orders", "put_down"};
+    std::array<std::int32_t, names.size()> earlier{};
+    std::ranges::transform(names, earlier.begin(), [&](const char* name) { return workshop.total(name); });
+    const std::size_t warmed_up = allocations;
+    workshop.play(12);
+    EXPECT_EQ(allocations - warmed_up, 0U) << agents << " agents";
+    for (std::size_t i = 0; i < names.size(); ++i)
+        EXPECT_GT(workshop.total(names[i]), earlier[i]) << names[i];
+    expect_no_allocation_in_rollbacks(workshop.world, [&] { workshop.play(3); });
+}
+
+TEST(SteadyState, ClaimsInterruptionsAndTaskResultsAllocateNothing) {
+    CountedAllocator allocator;
+    expect_no_allocation_in_coordination({.allocator = &allocator}, 12);
+    expect_no_allocation_in_coordination({.threads = 2}, 17'000);
 }
 
 }  // namespace

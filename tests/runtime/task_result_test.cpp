@@ -92,8 +92,9 @@ TEST(TaskResults, FailureAndAHaltAssignNothing) {
 
 TEST(TaskResults, TheIndexOfAnItemIsEvaluatedWhenTheTaskSucceeds) {
     Searcher searcher(Searcher::text(
-        "float", R"(at: 0, first: vec2, second: vec2, spots: {type: "list<vec2, 2>", default: [[1, 2], [3, 4]]})",
-        R"(task: "spots[at].y = search()", finally: "first = spots[0]; second = spots[1]")"));
+        "float",
+        R"(at: 0, first: vec2, second: vec2, spots: {type: "list<vec2, 2>", default: [[1, 2], [3, 4]]})",
+        "task: 'spots[at].y = search()', finally: 'first = spots[0]; second = spots[1]'"));
     searcher.tick();
     *searcher.population.set(searcher.agent, "at", 1);
     searcher.token.succeed(8);

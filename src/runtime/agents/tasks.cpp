@@ -11,24 +11,26 @@ namespace {
 // The type, and then the bits.
 constexpr std::uint32_t task_value_words = 4;
 
-// Equal values get equal bits: one NaN, one true, and zeros in the words that the type does not use.
-Value::Bits plain_bits(const Value& value) {
-    Value::Bits bits = value_at(value.bits().data(), value.type()).bits();
-    if (holds_floats(value.type())) {
+}  // namespace
+
+std::optional<Value> plain_task_value(const std::optional<Value>& value) {
+    if (!value || value->type() >= Type::List) return std::nullopt;
+    Value::Bits bits = value_at(value->bits().data(), value->type()).bits();
+    if (holds_floats(value->type())) {
         for (Word& word : bits) word = std::bit_cast<Word>(maths::canonical(std::bit_cast<float>(word)));
     }
-    return bits;
+    return Value(value->type(), bits);
 }
-
-}  // namespace
 
 void TaskRecord::finish(WordPool& pool, WordPool::Id record, detail::TaskResult result,
                         const std::optional<Value>& value) {
+    if (at(pool, record).value != 0) restart(pool, record);
     at(pool, record).result = result;
-    if (result != detail::TaskResult::Success || !value || value->type() >= Type::List) return;
+    const std::optional<Value> plain = plain_task_value(value);
+    if (result != detail::TaskResult::Success || !plain) return;
     const WordPool::Id kept = pool.add(task_value_words);
-    pool[kept][0] = static_cast<Word>(value->type());
-    std::ranges::copy(plain_bits(*value), pool[kept] + 1);
+    pool[kept][0] = static_cast<Word>(plain->type());
+    std::ranges::copy(plain->bits(), pool[kept] + 1);
     at(pool, record).value = kept;
 }
 

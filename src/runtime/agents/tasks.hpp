@@ -26,7 +26,7 @@ struct TaskRecord {
     static TaskRecord& at(const WordPool& pool, WordPool::Id record) {
         return *reinterpret_cast<TaskRecord*>(pool[record]);
     }
-    /// Gives a run that has no result its result. Only `Success` keeps a value, and that may move the
+    /// Gives a run its result. Only `Success` keeps a value, and that may move the
     /// records.
     static void finish(WordPool& pool, WordPool::Id record, detail::TaskResult result,
                        const std::optional<Value>& value);
@@ -43,6 +43,8 @@ struct TaskRecord {
 
 struct HostDeclaration;
 
+/// The value as a run keeps it. Equal values get equal bits: one NaN, one true, and zeros in unused words.
+std::optional<Value> plain_task_value(const std::optional<Value>& value);
 /// What a node assigns for a run that has succeeded with `value`. Empty if that is not what the task returns.
 std::optional<Value> as_returned(const std::optional<Value>& value, const HostDeclaration& task);
 

@@ -241,6 +241,16 @@ Result<Value> Population::get(Agent agent, std::string_view name) const {
     return runner_->table().variables().get(*index, agent.row);
 }
 
+Result<std::size_t> Population::holders(Agent agent, std::string_view resource) const {
+    const AgentTable& table = runner_->table();
+    if (!alive(agent)) return stale_handle(table);
+    const auto index = table.variables().find(resource);
+    if (!index) return index.error();
+    const std::optional<std::uint32_t> count = table.program().variables[*index].holders;
+    if (!count) return Error(fmt::format("'{}' of '{}' is not a resource", resource, table.program().name));
+    return static_cast<std::size_t>(table.storage().values<std::int32_t>(*count)[agent.row]);
+}
+
 Result<Items> Population::get_items(Agent agent, std::string_view name) const {
     if (!alive(agent)) return stale_handle(runner_->table());
     const auto index = find_items(runner_->table(), name, "get");
