@@ -183,6 +183,8 @@ Checked ExpressionCompiler::call_builtin(const Expression& call, std::span<const
 }
 
 Checked ExpressionCompiler::in_state(const Expression& call) {
+    if (unit_.onlooker != nullptr)
+        return other_in_state(call, call.operands.empty() ? std::nullopt : dotted_name(call.operands.back()));
     const auto name = call.operands.size() == 1 ? dotted_name(call.operands[0]) : std::nullopt;
     if (!name)
         return fail(call.offset, "'in' takes the name of one state, as in in(calm.idle) or in('go home')");
@@ -247,6 +249,7 @@ Checked ExpressionCompiler::unknown_function(const Expression& call) {
           "size",   "contains", "append", "remove", "clear", "ready",   "free"})
         nearest.consider(special);
     std::string hint = nearest.hint();
+    if (hint.empty() && unit_.onlooker != nullptr) hint = "; a condition can call only built-in functions";
     if (call.name == "len") hint = "; write size(...)";
     if (call.name == "push" || call.name == "add" || call.name == "insert")
         hint = "; to add to a list, write append(...)";

@@ -82,19 +82,22 @@ void complete_memory(runtime::ProgramData& program) {
 }  // namespace
 
 std::optional<runtime::ProgramData> compile(const model::Behavior& behavior, const FindBehavior& find,
-                                            Diagnostics& diagnostics, LargeNumbers* large_numbers) {
+                                            Diagnostics& diagnostics, LargeNumbers* large_numbers,
+                                            Onlooker* onlooker) {
     // A reader that found no name has said so.
     if (behavior.name.value.empty() && !diagnostics.failed()) {
         diagnostics.error(behavior.name.where, "a behaviour needs a name");
     }
     Unit unit(behavior, find, diagnostics);
     unit.large_numbers = large_numbers;
+    unit.onlooker = onlooker;
     if (!unit.states.complete()) return std::nullopt;
     check_squad(unit);
     if (behavior.scripted) unit.program.script.emplace();
     add_routes(unit);
     compile_initializers(unit);
     compile_state(runtime::root_state, unit);
+    if (onlooker != nullptr) compile_onlooker(*onlooker, unit);
     if (!diagnostics.failed()) check_uncalled_functions(unit, find);
     if (unit.program.script && !diagnostics.failed()) provide_for_scripts(unit, *unit.program.script);
     if (!diagnostics.failed()) check_cancels(unit);

@@ -92,8 +92,8 @@ Checked ExpressionCompiler::evaluate(const Expression& expression, Use use) {
     if (assumed_.first == &expression) return std::exchange(assumed_, {}).second;
     if (site_.is_initial && !may_stand_in_initial(expression)) return std::nullopt;
     ++unit_.inlining.depth;
-    Checked value =
-        site_.narrated && !emit_.in_loop() ? narrate(expression, use) : evaluate_by_kind(expression, use);
+    const bool narrates = site_.narrated && (!emit_.in_loop() || unit_.onlooker != nullptr);
+    Checked value = narrates ? narrate(expression, use) : evaluate_by_kind(expression, use);
     --unit_.inlining.depth;
     return value;
 }
@@ -407,12 +407,19 @@ Checked ExpressionCompiler::narrate(const Expression& expression, Use use) {
     const std::span words = value->used_words();
     const auto is_constant = [&](Word word) { return emit_.constant_bits(word).has_value(); };
     if (std::all_of(words.begin(), words.end(), is_constant) && !is_argument(expression.name)) return value;
-    ++shown_parts_;
-    emit_.post(static_cast<std::uint32_t>(unit_.program.effects.size()), words);
-    unit_.program.effects.push_back(
-        {.kind = runtime::Effect::Kind::Show,
-         .event = {.fields = {{expr::spell(expression), Value(value->type.base, {})}}}});
+    if (unit_.onlooker != nullptr) {
+        show_to_onlooker(expression, *value);
+    } else {
+        ++shown_parts_;
+        show(expr::spell(expression), *value);
+    }
     return value;
+}
+
+void ExpressionCompiler::show(std::string name, const Operand& value) {
+    emit_.post(static_cast<std::uint32_t>(unit_.program.effects.size()), value.used_words());
+    unit_.program.effects.push_back({.kind = runtime::Effect::Kind::Show,
+                                     .event = {.fields = {{std::move(name), Value(value.type.base, {})}}}});
 }
 
 }  // namespace formic::compiler

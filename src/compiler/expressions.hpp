@@ -139,6 +139,7 @@ private:
     // expressions.cpp
     Checked evaluate_by_kind(const Expression& expression, Use use);
     Checked narrate(const Expression& expression, Use use);
+    void show(std::string name, const Operand& value);
     Checked require(const Expression& expression, const Checked& value, const StaticType& type,
                     std::string_view subject);
     /// Makes a symbol that can only be some literals a value of the enum, if that has them all.
@@ -186,6 +187,12 @@ private:
     /// Reports what a variable's `initial` cannot read or call.
     bool may_stand_in_initial(const Expression& expression);
     std::nullopt_t refuse_in_initial(const Expression& expression, std::string_view what);
+
+    // onlooker.cpp
+    Checked other_in_state(const Expression& call, const std::optional<std::string>& state);
+    /// It does nothing, except in the form of an onlooker's condition that shows its parts.
+    void show_round(const Expression& question, const Checked& value, bool opens);
+    void show_to_onlooker(const Expression& part, const Operand& value);
 
     // questions.cpp
     [[nodiscard]] static bool is_question(std::string_view function);

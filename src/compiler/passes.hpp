@@ -37,6 +37,9 @@ void add_paths(runtime::TreeIndex root, Unit& unit);
 /// Adds the nodes of the state's tree to the program, and takes their clocks and cells.
 runtime::TreeIndex compile_tree(const model::TreeNode& root, StateIndex state, Unit& unit);
 
+/// Gives the root the two forms of the condition.
+void compile_onlooker(const Onlooker& onlooker, Unit& unit);
+
 /// Once all code is compiled, adds what the functions of scripts may turn out to need.
 void provide_for_scripts(Unit& unit, runtime::Scripting& scripting);
 

@@ -85,10 +85,13 @@ Checked ExpressionCompiler::ask_set(const Expression& call) {
     Walk walk = begin_walk(*set, call.offset);
     const Locals::Scope scope = locals_.open();
     if (names_element) name_element(call.operands[0], walk.element);
+    show_round(call, walk.element, true);
     const Contribution given =
         of_members ? contribution_of_member(call, walk.element) : contribution(call, walk.element);
+    show_round(call, given.counts, false);
     locals_.close(scope);
-    return reduce(call, walk, given, !of_members);
+    // An onlooker is told of every element that decides, not only of the first.
+    return reduce(call, walk, given, !of_members && !(site_.narrated && unit_.onlooker != nullptr));
 }
 
 // The condition comes first, and a value with effects is evaluated only where that holds.

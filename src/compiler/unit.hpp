@@ -17,6 +17,8 @@ namespace formic::compiler {
 
 using runtime::MemoryField;
 
+struct Onlooker;
+
 /// How far the compiler has got with putting functions in the places of their calls.
 struct Inlining {
     std::vector<const model::Function*> open;  ///< The outermost first.
@@ -102,6 +104,7 @@ struct Unit {
     std::size_t event_reads = 0;  ///< How often code has read the event so far.
     Inlining inlining;
     LargeNumbers* large_numbers = nullptr;  ///< Null unless they are asked for.
+    Onlooker* onlooker = nullptr;           ///< Null for the code of agents.
 };
 
 /// Where a piece of code stands.

@@ -57,6 +57,8 @@ public:
     std::optional<model::Behavior> model_of(std::size_t index) {
         return completed(parsed(given_[index])).model;
     }
+    /// What `agent<name>` means to any of the added behaviours. Null if it is not found, or is unreadable.
+    const model::Behavior* model_called(std::string_view name);
 
 private:
     struct Given {

@@ -89,6 +89,17 @@ std::vector<const Draft*> Library::leaders_of(std::string_view kind) {
     return leaders;
 }
 
+const model::Behavior* Library::model_called(std::string_view name) {
+    for (Given& given : given_) {
+        const Draft* const asker = &parsed(given);
+        const Draft* const found = find(name, {&asker, 1});
+        if (found == nullptr) continue;
+        const std::optional<model::Behavior>& model = completed(*found).model;
+        return model ? &*model : nullptr;
+    }
+    return nullptr;
+}
+
 const Draft* Library::find(std::string_view name, std::span<const Draft* const> named) {
     const Draft& from = *named.front();
     if (is_called(from, name)) return &from;

@@ -192,6 +192,20 @@ bool NameScope::declares(const AgentRef& who, std::string_view name) const {
     return behavior(who).variables.contains(name);
 }
 
+std::size_t NameScope::end_of_variable(const AgentRef& who, std::string_view key) const {
+    std::size_t end = std::string_view::npos;
+    std::size_t longest = 0;
+    bool starts_with_place = false;  // That of a subtree's vars, so the whole key may be a misspelt one.
+    const std::size_t dot = key.find('.');
+    if (dot == std::string_view::npos || declares(who, key)) return end;
+    for (const auto& [name, variable] : behavior(who).variables) {
+        starts_with_place = starts_with_place || name.starts_with(key.substr(0, dot + 1));
+        if (name.size() > longest && key.starts_with(name) && key[name.size()] == '.')
+            end = longest = name.size();
+    }
+    return longest > 0 || starts_with_place ? end : dot;
+}
+
 std::string_view NameScope::behavior_of(const AgentRef& who) const {
     return program(who).name();
 }

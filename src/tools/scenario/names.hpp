@@ -42,6 +42,8 @@ public:
     [[nodiscard]] bool is_global(std::string_view name) const { return globals_.contains(name); }
     [[nodiscard]] bool is_global_collection(std::string_view name) const;
     [[nodiscard]] bool declares(const AgentRef& who, std::string_view name) const;
+    /// The dot that follows the variable's name in a key such as `route.0`, or `npos`.
+    [[nodiscard]] std::size_t end_of_variable(const AgentRef& who, std::string_view key) const;
     [[nodiscard]] std::string_view behavior_of(const AgentRef& who) const;
     /// For a kind, its first.
     [[nodiscard]] const Program& program(const AgentRef& who) const;

@@ -15,8 +15,8 @@ namespace {
 
 using formats::Node;
 
-constexpr std::array<std::string_view, 9> scenario_keys{"scenario", "format", "seed",  "dt",  "globals",
-                                                        "host",     "agents", "steps", "tune"};
+constexpr std::array<std::string_view, 10> scenario_keys{"scenario", "format", "seed",   "dt",    "globals",
+                                                         "host",     "agents", "always", "steps", "tune"};
 
 bool has_scenario_keys(const Node& root) {
     return root.find("scenario") != nullptr || root.find("agents") != nullptr ||
@@ -65,7 +65,7 @@ void read_header(Reader& reader, const Node& root) {
 
 void read_globals(Reader& reader, const Node& map) {
     for (const auto& [name, value] : formats::read_entries(map, "names and values", reader.diagnostics)) {
-        if (auto setting = read_setting(reader, target_for(std::nullopt, name, value))) {
+        if (auto setting = read_setting(reader, target_for(reader.names, std::nullopt, name, value))) {
             reader.scenario.globals.push_back(std::move(*setting));
         }
     }
@@ -113,6 +113,7 @@ Result<Scenario> read_scenario(const std::shared_ptr<const SourceFile>& file,
         read_agents(reader, *agents, crowd_size);
         if (const Node* globals = root->find("globals")) read_globals(reader, *globals);
         if (const Node* host = root->find("host")) read_first_host(reader, *host);
+        if (const Node* always = root->find("always")) read_always(reader, *always);
         if (const Node* steps = root->find("steps")) read_steps(reader, *steps);
         check_whole(reader);
     } else if (spelt_right) {

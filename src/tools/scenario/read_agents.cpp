@@ -111,7 +111,8 @@ void read_settings(Reader& reader, const Node& node, std::size_t index) {
     AgentEntry& entry = reader.scenario.agents[index];
     if (set == nullptr || entry.behavior == unknown_behavior) return;
     for (const auto& [name, value] : formats::read_entries(*set, "names and values", reader.diagnostics)) {
-        if (auto setting = read_setting(reader, target_for(AgentRef{.entry = index}, name, value))) {
+        if (auto setting =
+                read_setting(reader, target_for(reader.names, AgentRef{.entry = index}, name, value))) {
             entry.settings.push_back(std::move(*setting));
         }
     }

@@ -66,6 +66,7 @@ Result<std::vector<Program>> switch_versions(Reader& reader, const std::vector<T
     if (const Status fits = reader.names.replace(*programs); !fits) return fits.error();
     cast.insert(cast.end(), drafts.begin(), drafts.end());
     reader.cast = std::move(cast);
+    reader.library = nullptr;
     return programs;
 }
 
@@ -104,7 +105,8 @@ void read_reload(Reader& reader, const Node& node) {
     reader.scenario.steps.emplace_back(Reload{node.text.where,
                                               {programs->begin(), first_added},
                                               {first_added, programs->end()},
-                                              stand_ins_for_new_functions(reader, before)});
+                                              stand_ins_for_new_functions(reader, before),
+                                              invariants_after_reload(reader, node.text.where)});
 }
 
 void check_saves(Reader& reader) {

@@ -1,6 +1,5 @@
 // Stand-ins for host functions.
 #include <algorithm>
-#include <array>
 
 #include "formats/files.hpp"
 #include "formats/reading.hpp"
@@ -10,35 +9,7 @@
 namespace formic::scenario {
 namespace {
 
-using detail::TaskResult;
 using formats::Node;
-
-constexpr std::array<std::string_view, 2> task_keys{"result", "after"};
-
-TaskResult read_task_result(const Node& node, Diagnostics& diagnostics) {
-    if (node.text.value == "running") return TaskResult::None;
-    if (node.text.value == "failure") return TaskResult::Failure;
-    if (node.text.value != "success") {
-        formats::report_expected(
-            node, "success, failure or running for a task, or a map such as {result: success, after: 2s}",
-            diagnostics);
-    }
-    return TaskResult::Success;
-}
-
-TaskEnd read_task(Reader& reader, const Node& node) {
-    if (node.kind == Node::Kind::Null) return {};
-    if (node.kind != Node::Kind::Map) return {read_task_result(node, reader.diagnostics)};
-    formats::check_keys(node, task_keys, "the stand-in for a task", reader.diagnostics);
-    TaskEnd end;
-    if (const Node* result = node.find("result")) end.result = read_task_result(*result, reader.diagnostics);
-    if (const Node* after = node.find("after")) {
-        end.after = to_flicks(read_delay(reader, *after));
-        if (end.result == TaskResult::None)
-            reader.diagnostics.error(after->text.where, "'running' never ends, so it takes no 'after'");
-    }
-    return end;
-}
 
 std::vector<Type> argument_types(const ReflectedFunction& function) {
     std::vector<Type> types(function.arguments.size());
@@ -56,11 +27,14 @@ std::optional<GivenResult> read_result(Reader& reader, const Node& node, const R
 StandIn read_stand_in(Reader& reader, const formats::Entry& entry, std::size_t behavior,
                       const ReflectedFunction& function) {
     StandIn stand_in{entry.key, behavior, argument_types(function)};
+    const Program& owner = reader.names.programs()[behavior];
     if (function.kind == ReflectedFunction::Kind::Task) {
-        stand_in.task = read_task(reader, entry.value);
+        stand_in.task = read_task(reader, entry.value, function, owner);
+    } else if (function.result && entry.value.find("walls") != nullptr) {
+        stand_in.walls = read_sight(reader, entry.value, function, owner);
+        stand_in.result = GivenResult{Type::Bool, false, {Value(false)}};
     } else if (function.result) {
-        stand_in.result =
-            read_result(reader, entry.value, *function.result, reader.names.programs()[behavior]);
+        stand_in.result = read_result(reader, entry.value, *function.result, owner);
     } else if (entry.value.kind != Node::Kind::Null) {
         formats::report_expected(entry.value, "no value, since an action has no result", reader.diagnostics);
     }

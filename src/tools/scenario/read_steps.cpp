@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -13,6 +14,8 @@ namespace {
 using formats::Node;
 
 constexpr std::array<std::string_view, 5> send_keys{"to", "event", "data", "from", "after"};
+/// Of `until`, in seconds.
+constexpr double usual_time_limit = 60;
 
 void read_set(Reader& reader, const Node& node) {
     for (const Target& target : read_targets(reader, node)) {
@@ -62,16 +65,32 @@ void read_tick(Reader& reader, const Node& node) {
     }
 }
 
-void read_wait(Reader& reader, const Node& node) {
+std::uint64_t ticks_in(double seconds, const Scenario& scenario) {
+    const Flicks dt = to_flicks(scenario.dt);
+    return static_cast<std::uint64_t>((to_flicks(seconds) + dt - 1) / dt);
+}
+
+std::uint64_t read_time_as_ticks(Reader& reader, const Node& node) {
     const std::optional<double> seconds = formats::read_number(node, reader.diagnostics);
-    if (!seconds) return;
-    const Flicks time = to_flicks(*seconds);
-    const Flicks dt = to_flicks(reader.scenario.dt);
-    const auto ticks = static_cast<std::uint64_t>((time + dt - 1) / dt);
-    if (!(*seconds >= 0) || time == longest_time || ticks > max_ticks) {
+    if (!seconds) return 0;
+    const std::uint64_t ticks = ticks_in(*seconds, reader.scenario);
+    if (!(*seconds >= 0) || to_flicks(*seconds) == longest_time || ticks > max_ticks) {
         formats::report_expected(node, fmt::format("a time of 0 to {} ticks", max_ticks), reader.diagnostics);
     }
-    reader.scenario.steps.emplace_back(Advance{ticks});
+    return ticks;
+}
+
+void read_wait(Reader& reader, const Node& node) {
+    reader.scenario.steps.emplace_back(Advance{read_time_as_ticks(reader, node)});
+}
+
+void read_until(Reader& reader, const Node& node) {
+    const Node* const within = reader.step->find("within");
+    SharedCondition condition = read_condition(reader, node);
+    const std::uint64_t ticks = within != nullptr
+                                    ? read_time_as_ticks(reader, *within)
+                                    : std::min(ticks_in(usual_time_limit, reader.scenario), max_ticks);
+    if (condition) reader.scenario.steps.emplace_back(Until{std::move(condition), ticks});
 }
 
 void read_print(Reader& reader, const Node& node) {
@@ -118,11 +137,13 @@ struct StepKind {
 };
 
 // To add a step: a row here, a type in `Step`, and a `perform` for it in run.cpp.
-constexpr std::array<StepKind, 17> step_kinds{{
+constexpr std::array<StepKind, 19> step_kinds{{
     {"set", read_set},
     {"send", read_send},
     {"tick", read_tick},
     {"wait", read_wait},
+    {"until", read_until},
+    {"always", read_always},
     {"expect", read_expectations},
     {"print", read_print},
     {"despawn", read_agent_step<AgentStep::Kind::Despawn>},
@@ -144,6 +165,8 @@ void read_step(Reader& reader, const formats::Entry& step) {
         if (kind.key == step.key.value) return kind.read(reader, step.value);
         keys.push_back(kind.key);
     }
+    if (step.key.value == "within")
+        return reader.diagnostics.error(step.key.where, "'within' stands beside 'until', in the same step");
     formats::report_unknown_key(step.key, keys, "a step", reader.diagnostics);
 }
 
@@ -169,16 +192,24 @@ void read_steps(Reader& reader, const Node& list) {
             formats::report_expected(node, "a step such as 'tick: 1'", reader.diagnostics);
             continue;
         }
-        const formats::Entry& step = node.entries.front();
+        reader.step = &node;
+        const bool is_until = node.find("until") != nullptr;
+        std::vector<const formats::Entry*> keys;
+        for (const formats::Entry& entry : node.entries) {
+            if (!is_until || entry.key.value != "within") keys.push_back(&entry);
+        }
+        const formats::Entry& step = *keys.front();
         if (reader.after_broken_reload && step.key.value != "reload") {
             read_step_leniently(reader, step);
         } else {
             read_step(reader, step);
         }
-        if (node.entries.size() > 1) {
+        if (keys.size() > 1) {
             reader.diagnostics.error(
-                node.entries[1].key.where,
-                "a step has one key; start a new step with '- ', or indent this further");
+                keys[1]->key.where,
+                step.key.value == "until"
+                    ? "only 'within' can stand beside 'until'; start a new step with '- '"
+                    : "a step has one key; start a new step with '- ', or indent this further");
         }
     }
 }

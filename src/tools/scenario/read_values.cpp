@@ -98,7 +98,7 @@ void add_targets(Reader& reader, const formats::Entry& entry, std::vector<Target
     const bool names_global = reader.names.is_global(key.value);
     if (const std::string first = key.value.substr(0, key.value.find('.'));
         reader.names.is_global_collection(first) && !reader.names.is_entry(first)) {
-        targets.push_back(target_for(std::nullopt, key, entry.value));
+        targets.push_back(target_for(reader.names, std::nullopt, key, entry.value));
         return;
     }
     const bool dotted = key.value.find('.') != std::string::npos;
@@ -112,12 +112,13 @@ void add_targets(Reader& reader, const formats::Entry& entry, std::vector<Target
         reader.names.select({has_variable ? key.value.substr(0, start - 1) : key.value, key.where});
     if (!who) return;
     if (has_variable) {
-        targets.push_back(target_for(who, {key.value.substr(start), key.at(start)}, entry.value));
+        targets.push_back(
+            target_for(reader.names, who, {key.value.substr(start), key.at(start)}, entry.value));
     } else if (entry.value.entries.empty()) {
         formats::report_expected(entry.value, "names and values, such as {hp: 10}", reader.diagnostics);
     } else {
         for (const formats::Entry& field : entry.value.entries)
-            targets.push_back(target_for(who, field.key, field.value));
+            targets.push_back(target_for(reader.names, who, field.key, field.value));
     }
 }
 
@@ -209,8 +210,9 @@ std::vector<AgentRef> read_selections(Reader& reader, const Node& node) {
     return selections;
 }
 
-Target target_for(const std::optional<AgentRef>& who, const Text& key, const Node& value) {
-    const std::size_t dot = key.value.find('.');
+Target target_for(const NameScope& names, const std::optional<AgentRef>& who, const Text& key,
+                  const Node& value) {
+    const std::size_t dot = who ? names.end_of_variable(*who, key.value) : key.value.find('.');
     if (dot == std::string::npos) return {who, key, value};
     return {
         who, {key.value.substr(0, dot), key.where}, value, Text{key.value.substr(dot + 1), key.at(dot + 1)}};

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,14 +20,20 @@
 #include "tools/scenario/names.hpp"
 #include "tools/scenario/scenario.hpp"
 
+namespace formic::loader {
+class Library;
+}
+
 namespace formic::scenario {
 
 struct Reader {
     Scenario scenario;
     Diagnostics diagnostics;
     NameScope names{scenario, diagnostics};
-    std::filesystem::path folder;      ///< The scenario's.
-    std::vector<formats::Draft> cast;  ///< The latest version of each behaviour.
+    std::filesystem::path folder;              ///< The scenario's.
+    std::vector<formats::Draft> cast;          ///< The latest version of each behaviour.
+    std::shared_ptr<loader::Library> library;  ///< Of `cast`, once a condition has needed it.
+    const formats::Node* step = nullptr;       ///< The one that is being read.
     const formats::Node* next_step = nullptr;
 
     /// The latest stand-in that is written for each name.
@@ -84,8 +91,9 @@ std::optional<Join> read_join(Reader& reader, const AgentRef& who, const formats
 /// One name of an agent or a group, or a list of them.
 std::vector<AgentRef> read_selections(Reader& reader, const formats::Node& node);
 std::optional<Setting> read_setting(Reader& reader, const Target& target);
-/// Parts `route.0` into a name and the rest.
-Target target_for(const std::optional<AgentRef>& who, const Text& key, const formats::Node& value);
+/// Parts `route.0` into a name and the rest. The name of a subtree's var has dots of its own.
+Target target_for(const NameScope& names, const std::optional<AgentRef>& who, const Text& key,
+                  const formats::Node& value);
 /// Null after an error, such as a part of what is no list or map.
 const ReflectedVariable* variable_of(Reader& reader, const Target& target,
                                      std::span<const std::string_view> other_names = {});
@@ -111,6 +119,17 @@ void read_first_host(Reader& reader, const formats::Node& node);
 std::vector<StandIn> read_host(Reader& reader, const formats::Node& map);
 /// What a reload has to bind, from the stand-ins so far and those of the next step.
 std::vector<StandIn> stand_ins_for_new_functions(Reader& reader, std::span<const Program> before);
+/// `owner` declares the function.
+TaskEnd read_task(Reader& reader, const formats::Node& node, const ReflectedFunction& task,
+                  const Program& owner);
+/// For a query that has a map with `walls` for its stand-in.
+std::vector<Wall> read_sight(Reader& reader, const formats::Node& map, const ReflectedFunction& query,
+                             const Program& owner);
+/// Null after an error.
+SharedCondition read_condition(Reader& reader, const formats::Node& node);
+void read_always(Reader& reader, const formats::Node& node);
+/// Call it once the names are those of the new versions.
+std::vector<SharedCondition> invariants_after_reload(Reader& reader, const Location& step);
 void read_expectations(Reader& reader, const formats::Node& map);
 void read_save(Reader& reader, const formats::Node& node);
 void read_load(Reader& reader, const formats::Node& node);

@@ -179,6 +179,8 @@ public:
     virtual void refused(const Error& /*error*/) {}
     /// A step failed, and the run goes on.
     virtual void failed(const Diagnostic& /*failure*/) {}
+    /// An `always` did not hold, and the run goes on.
+    virtual void broke_invariant(const Diagnostic& failure) { failed(failure); }
 };
 
 }  // namespace formic::scenario

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <thread>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -16,6 +17,7 @@
 #include "tools/scenario/chronicle.hpp"
 #include "tools/scenario/find.hpp"
 #include "tools/scenario/observe.hpp"
+#include "tools/scenario/probe.hpp"
 #include "tools/scenario/stage.hpp"
 
 namespace formic::scenario {
@@ -90,6 +92,7 @@ public:
         world().set_tracing(options.trace);
         for (const Step& step : scenario.steps) {
             if (const auto* advance = std::get_if<Advance>(&step)) total_ticks_ += advance->ticks;
+            if (const auto* until = std::get_if<Until>(&step)) total_ticks_ += until->most_ticks;
         }
     }
 
@@ -98,8 +101,9 @@ public:
         for (const Step& step : scenario_.steps) {
             const Status status = std::visit([this](const auto& kind) { return perform(kind); }, step);
             if (!status) {
-                const bool needed =
-                    std::holds_alternative<Advance>(step) || std::holds_alternative<Reload>(step);
+                const bool needed = std::holds_alternative<Advance>(step) ||
+                                    std::holds_alternative<Until>(step) ||
+                                    std::holds_alternative<Reload>(step);
                 if (needed || !versions_differ_) return status.error();
                 refuse(status.error());
             }
@@ -122,6 +126,12 @@ public:
     }
 
 private:
+    struct Invariant {
+        Probe probe;
+        bool is_broken = false;
+        bool is_blind = false;  ///< The world's behaviours lack what it reads.
+    };
+
     World& world() { return stage_.world(); }
 
     Status begin() {
@@ -159,20 +169,76 @@ private:
         return stage_.set(*step.who, step.setting);
     }
 
-    Status perform(const Advance& step) {
+    /// It runs none if the run is interrupted.
+    Status tick() {
         using Clock = std::chrono::steady_clock;
-        for (std::uint64_t i = 0; i < step.ticks; ++i) {
-            interrupted_ =
-                watch_ ? !watch_->wait(scenario_.dt) : options_.before_tick && !options_.before_tick(stage_);
-            if (interrupted_) break;
-            const Clock::time_point start = Clock::now();
-            if (Status status = stage_.tick(); !status) return status;
-            summary_.seconds_ticking += std::chrono::duration<double>(Clock::now() - start).count();
-            chronicle_.read_reports();
-            ++summary_.ticks_run;
-            if (!watch_) listener_.ticked(summary_.ticks_run, total_ticks_);
+        interrupted_ =
+            watch_ ? !watch_->wait(scenario_.dt) : options_.before_tick && !options_.before_tick(stage_);
+        if (interrupted_) return {};
+        const Clock::time_point start = Clock::now();
+        if (Status status = stage_.tick(); !status) return status;
+        summary_.seconds_ticking += std::chrono::duration<double>(Clock::now() - start).count();
+        chronicle_.read_reports();
+        ++summary_.ticks_run;
+        if (!watch_) listener_.ticked(summary_.ticks_run, total_ticks_);
+        for (Invariant& invariant : invariants_) check_invariant(invariant);
+        return {};
+    }
+
+    Status perform(const Advance& step) {
+        for (std::uint64_t i = 0; i < step.ticks && !interrupted_; ++i) {
+            if (Status status = tick(); !status) return status;
         }
         return {};
+    }
+
+    Status perform(const Always& step) {
+        ++summary_.expectations;
+        invariants_.push_back({Probe(step.condition, stage_)});
+        return {};
+    }
+
+    // After an edit that it does not fit, it waits for one that it does.
+    void check_invariant(Invariant& invariant) {
+        if (invariant.is_broken) return;
+        const Result<Probe::Verdict> verdict = invariant.probe.look();
+        if (!std::exchange(invariant.is_blind, !verdict) && !verdict) refuse(verdict.error());
+        if (!verdict || verdict->holds) return;
+        invariant.is_broken = true;
+        ++summary_.failures;
+        listener_.broke_invariant(failure_of(invariant.probe, *verdict, "this does not hold"));
+    }
+
+    Status perform(const Until& step) {
+        ++summary_.expectations;
+        Probe probe(step.condition, stage_);
+        std::uint64_t ticks = 0;
+        Result<Probe::Verdict> verdict = probe.look();
+        for (; verdict && !verdict->holds && !verdict->fault && ticks < step.most_ticks; ++ticks) {
+            if (Status status = tick(); !status || interrupted_) return status;
+            verdict = probe.look();
+        }
+        total_ticks_ -= step.most_ticks - ticks;
+        if (!verdict) {
+            refuse(verdict.error());
+        } else if (!verdict->holds) {
+            const double seconds = to_seconds(static_cast<Flicks>(ticks) * to_flicks(scenario_.dt));
+            ++summary_.failures;
+            listener_.failed(
+                failure_of(probe, *verdict, fmt::format("this has not come true within {:g}s", seconds)));
+        }
+        return {};
+    }
+
+    Diagnostic failure_of(Probe& probe, const Probe::Verdict& verdict, std::string_view complaint) {
+        const std::string when = fmt::format("at tick {} ({:g}s)", world().ticks(), world().time());
+        if (std::optional<Diagnostic> fault = verdict.fault) {
+            fault->text = fmt::format("{}, this cannot be worked out: {}", when, fault->text);
+            return *fault;
+        }
+        const std::string values = probe.explain();
+        return probe.where().diagnose(
+            fmt::format("{}, {}{}{}", when, complaint, values.empty() ? "" : ": ", values));
     }
 
     Status perform(const Expectation& step) {
@@ -255,6 +321,8 @@ private:
     Status perform(const Reload& step) {
         if (const Result<Migration> migration = stage_.reload(step)) {
             report("reload", *migration);
+            for (std::size_t i = 0; i < invariants_.size(); ++i)
+                invariants_[i].probe = Probe(step.invariants[i], stage_);
         } else {
             versions_differ_ = true;
             refuse(migration.error());
@@ -292,6 +360,7 @@ private:
     Listener& listener_;
     Chronicle chronicle_;
     Summary summary_;
+    std::vector<Invariant> invariants_;
     std::optional<Watch> watch_;
     std::map<std::filesystem::path, std::vector<std::byte>> kept_saves_;
     std::uint64_t total_ticks_ = 0;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -89,16 +90,43 @@ struct AgentEntry {
     }
 };
 
-struct TaskEnd {
-    detail::TaskResult result = detail::TaskResult::Success;  ///< With `None` the task runs for ever.
-    Flicks after = 0;
-};
-
 /// The result of a query.
 struct GivenResult {
     Type item = Type::Float;  ///< The type of each value.
     bool is_list = false;     ///< If not, there is one value.
     std::vector<Given> values{};
+};
+
+/// Of a task, counted from 0.
+struct ArgumentIndex {
+    std::size_t index = 0;
+};
+
+/// A number; or the name of the agent's variable, or the argument, that has it.
+using Amount = std::variant<double, std::string, ArgumentIndex>;
+
+/// Toward the task's first argument.
+struct Movement {
+    Amount speed;
+    Amount reach = 0.0;
+    std::string facing{};  ///< A variable, or empty.
+};
+
+struct TaskEnd {
+    detail::TaskResult result = detail::TaskResult::Success;  ///< With `None` the task runs for ever.
+    Amount after = 0.0;
+    /// In place of `after`, a time for each value of the first argument.
+    std::vector<std::pair<Symbol, Flicks>> times{};
+    std::optional<Movement> movement{};  ///< In place of either.
+
+    [[nodiscard]] bool reads_arguments() const {
+        return movement || !times.empty() || std::holds_alternative<ArgumentIndex>(after);
+    }
+};
+
+struct Wall {
+    Vec2 from;
+    Vec2 to;
 };
 
 /// Takes the place of a host function.
@@ -108,7 +136,8 @@ struct StandIn {
     std::vector<Type> arguments;
     std::optional<GivenResult> result;  ///< For a query.
     std::optional<TaskEnd> task;
-    std::optional<AgentRef> who;  ///< If only they get this result.
+    std::optional<AgentRef> who;               ///< If only they get this result.
+    std::optional<std::vector<Wall>> walls{};  ///< For a query that gives whether there is a line of sight.
 };
 
 /// Limits for each part of a number or a vector. An empty list is no limit; equal lists ask for one value.
@@ -180,6 +209,19 @@ struct Advance {
     std::uint64_t ticks = 0;
 };
 
+struct Condition;
+using SharedCondition = std::shared_ptr<const Condition>;
+
+/// It is checked after every later tick.
+struct Always {
+    SharedCondition condition;
+};
+
+struct Until {
+    SharedCondition condition;
+    std::uint64_t most_ticks = 0;
+};
+
 struct Print {
     AgentRef who;
 };
@@ -217,8 +259,9 @@ struct Load {
 struct Reload {
     Location where;
     std::vector<Program> versions;
-    std::vector<Program> added;  ///< Behaviours that only the new versions spawn.
-    std::vector<StandIn> host;   ///< For the functions that are new, or have other types.
+    std::vector<Program> added;                 ///< Behaviours that only the new versions spawn.
+    std::vector<StandIn> host;                  ///< For the functions that are new, or have other types.
+    std::vector<SharedCondition> invariants{};  ///< For each earlier `Always`, what fits the new versions.
 };
 
 /// A reload that is broken, or a step after it that the old behaviour cannot follow. The run goes on.
@@ -228,7 +271,7 @@ struct RefusedStep {
 
 /// A written step becomes one of these for each thing that it names.
 using Step = std::variant<SetStep, Advance, Expectation, Print, AgentStep, SendStep, Join, StandIn, Save,
-                          Load, Reload, RefusedStep>;
+                          Load, Reload, RefusedStep, Always, Until>;
 
 struct Scenario {
     std::string name;

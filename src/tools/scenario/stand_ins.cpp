@@ -8,6 +8,8 @@
 #include "base/time.hpp"
 #include "base/types.hpp"
 #include "runtime/world/tool_access.hpp"
+#include "tools/scenario/scenery.hpp"
+#include "tools/scenario/task_stand_ins.hpp"
 
 namespace formic::scenario {
 
@@ -29,16 +31,27 @@ struct StandIns::Function {
     std::optional<TaskEnd> task;
     std::shared_ptr<Tallies> tallies;  // Null unless it is counted.
     std::map<Handle, QueryResult> own_results{};
+    std::optional<std::vector<Wall>> walls{};
+    bool keeps_arguments = false;
+    const Scenery* scenery = nullptr;  // Null unless it reads agents' data.
+
+    void go_by(const StandIn& stand_in, const std::optional<QueryResult>& given,
+               const Population& population) {
+        result = given;
+        task = stand_in.task;
+        walls = stand_in.walls;
+        own_results.clear();
+        if (walls || (task && (task->reads_arguments() || !std::holds_alternative<double>(task->after))))
+            scenery = &Scenery::of(population);
+    }
 };
 
 namespace {
 
 void count_by_arguments(StandIns::Function& function, const detail::Batch& batch, std::size_t index) {
     std::vector<Value> values;
-    for (const Type type : function.arguments) {
-        const auto* column = static_cast<const std::byte*>(batch.arguments[values.size()]);
-        values.push_back(value_at(column + index * bytes_in(type), type));
-    }
+    while (values.size() < function.arguments.size())
+        values.push_back(argument_of(batch, function.arguments, values.size(), index));
     // The types differ if the expectation is about another version of the behaviour.
     const auto fits = [&](const Value& value, const WantedArgument& argument) {
         return value.type() == argument.type &&
@@ -81,20 +94,26 @@ void fill_result(const QueryResult& result, const detail::Batch& batch, std::siz
     for (std::uint32_t i = 0; i < list.size(); ++i) list.set_item(i, result.values[i]);
 }
 
+bool sees(const StandIns::Function& query, std::span<const Wall> walls, const detail::Batch& batch,
+          std::size_t index) {
+    const auto place = [&](std::size_t argument) {
+        return query.scenery->place_of(argument_of(batch, query.arguments, argument, index));
+    };
+    const std::size_t count = query.arguments.size();
+    const std::optional<Value> from =
+        count == 2 ? place(0) : query.scenery->own_position(batch.agents[index]);
+    const std::optional<Value> to = place(count - 1);
+    return from && to && is_in_sight(*from, *to, walls);
+}
+
 void fill_results(const StandIns::Function& query, const detail::Batch& batch) {
     for (std::size_t i = 0; i < batch.agents.size(); ++i) {
         const auto own = query.own_results.find({batch.agents[i].row, batch.agents[i].generation});
-        fill_result(own != query.own_results.end() ? own->second : *query.result, batch, i);
-    }
-}
-
-// A run adds up the `dt` of its updates, so no time passes for it while it is suspended or paused.
-void drive_tasks(const TaskEnd& end, const detail::Batch& batch) {
-    if (batch.phase != TaskPhase::Start && batch.phase != TaskPhase::Update) return;
-    for (detail::TaskCall& call : detail::open_tasks<Flicks>(batch)) {
-        Flicks& elapsed = Task<Flicks>(call).data();
-        if (batch.phase == TaskPhase::Update) elapsed = std::min(elapsed + to_flicks(call.dt), longest_time);
-        if (elapsed >= end.after) call.result = end.result;
+        if (own == query.own_results.end() && query.walls) {
+            static_cast<bool*>(batch.results)[i] = sees(query, *query.walls, batch, i);
+        } else {
+            fill_result(own != query.own_results.end() ? own->second : *query.result, batch, i);
+        }
     }
 }
 
@@ -102,7 +121,8 @@ void call(void* closure, const detail::Batch& batch) {
     auto& function = *static_cast<StandIns::Function*>(closure);
     count(function, batch);
     if (function.result) fill_results(function, batch);
-    if (function.task) drive_tasks(*function.task, batch);
+    if (function.task)
+        drive_tasks({*function.task, function.arguments, function.keeps_arguments, function.scenery}, batch);
 }
 
 bool have_one_type(const std::optional<QueryResult>& a, const std::optional<QueryResult>& b) {
@@ -119,7 +139,13 @@ StandIns::Tally& StandIns::Tally::operator+=(const Tally& other) {
 }
 
 StandIns::StandIns(const Scenario& scenario, const Satisfies& satisfies) {
+    const auto note = [&](const StandIn& stand_in) {
+        if (stand_in.task && stand_in.task->reads_arguments()) keeping_arguments_.insert(stand_in.name.value);
+    };
+    std::ranges::for_each(scenario.host, note);
     for (const Step& step : scenario.steps) {
+        if (const auto* stand_in = std::get_if<StandIn>(&step)) note(*stand_in);
+        if (const auto* reload = std::get_if<Reload>(&step)) std::ranges::for_each(reload->host, note);
         const auto* asked = std::get_if<Expectation>(&step);
         if (asked == nullptr) continue;
         if (asked->kind != Expectation::Kind::Called && asked->kind != Expectation::Kind::Halted) continue;
@@ -139,9 +165,7 @@ Status StandIns::set(Population& population, const StandIn& stand_in,
         bound->task.has_value() != stand_in.task.has_value()) {
         return bind(population, stand_in, result);
     }
-    bound->result = result;
-    bound->task = stand_in.task;
-    bound->own_results.clear();
+    bound->go_by(stand_in, result, population);
     return {};
 }
 
@@ -158,14 +182,16 @@ Status StandIns::set_for(std::span<const Agent> agents, std::size_t behavior, co
 Status StandIns::bind(Population& population, const StandIn& stand_in,
                       const std::optional<QueryResult>& result) {
     const Key key{stand_in.behavior, stand_in.name.value};
-    functions_[key] =
-        std::make_shared<Function>(Function{stand_in.arguments, result, stand_in.task, tallies_[key]});
+    const bool keeps_arguments = keeping_arguments_.contains(stand_in.name.value);
+    functions_[key] = std::make_shared<Function>(Function{
+        .arguments = stand_in.arguments, .tallies = tallies_[key], .keeps_arguments = keeps_arguments});
+    functions_[key]->go_by(stand_in, result, population);
     detail::HostFunction host{stand_in.arguments, std::nullopt, functions_[key], call};
     if (result) {
         host.result = result->type();
         host.result_item = result->item;
     }
-    if (stand_in.task) host.task_bytes = sizeof(Flicks);
+    if (stand_in.task) host.task_bytes = bytes_of_run(keeps_arguments ? stand_in.arguments.size() : 0);
     return runtime::bind(population, stand_in.name.value, std::move(host), Threading::ThreadSafe);
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -58,6 +59,9 @@ private:
 
     std::map<Key, std::shared_ptr<Function>> functions_;
     std::map<Key, std::shared_ptr<Tallies>> tallies_;
+    /// The tasks whose runs keep their arguments, since one of their stand-ins reads them. A run can go on
+    /// under another stand-in, so all of them must agree on its size.
+    std::set<std::string> keeping_arguments_;
 };
 
 }  // namespace formic::scenario

@@ -120,6 +120,7 @@ public:
         fault = report.diagnostic;
         fault->text = fmt::format("{} has faulted: {}", report.agent, fault->text);
     }
+    void broke_invariant(const Diagnostic& failure) override { fault = fault.value_or(failure); }
     void refused(const Error& error) override { refusal = refusal.value_or(error); }
 
     std::optional<Diagnostic> fault;
