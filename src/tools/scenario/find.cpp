@@ -47,9 +47,11 @@ std::optional<std::string_view> other_kind(const std::string& start, std::string
     const auto unless = [](bool same, std::string_view kind) {
         return same ? std::nullopt : std::optional(kind);
     };
-    if (ending == ".html") return unless(contains(start, R"(id="formic-export">)"), "no exported page");
+    if (ending == ".html")
+        return unless(formic::contains(start, R"(id="formic-export">)"), "no exported page");
     if (ending == ".svg")
-        return unless(start.starts_with("<svg ") && contains(start, ">Fitness: "), "no fitness curve");
+        return unless(start.starts_with("<svg ") && formic::contains(start, ">Fitness: "),
+                      "no fitness curve");
     if (start.starts_with(runtime::save_file.magic)) return unless(ending == ".snap", "a save");
     if (start.starts_with(runtime::recording_file.magic)) return unless(ending == ".rec", "a recording");
     return "no save or recording";
