@@ -32,6 +32,19 @@ formic_status formic_population_get(formic_population population, formic_agent a
     });
 }
 
+formic_status formic_population_holders(formic_population population, formic_agent agent,
+                                        const char* resource, uint32_t* count) {
+    return guarded([&] {
+        uint32_t& read = required(count, "count");
+        return about(population_of(population), agent, [&](Population& agents, Agent one) -> Status {
+            const Result<std::size_t> found = agents.holders(one, required_text(resource, "resource"));
+            if (!found) return found.error();
+            read = static_cast<uint32_t>(*found);
+            return {};
+        });
+    });
+}
+
 formic_status formic_population_set(formic_population population, formic_agent agent, const char* name,
                                     const formic_value* value) {
     return guarded([&] {

@@ -185,8 +185,26 @@ formic_status formic_batch_fail(const formic_batch* batch, uint32_t index, const
     });
 }
 
+formic_status formic_batch_succeed_with(const formic_batch* batch, uint32_t index,
+                                        const formic_value* value) {
+    return guarded([&] {
+        const detail::Batch& open = OpenBatch::behind(required(batch, "batch"), index);
+        if (open.tasks == nullptr) refuse(FORMIC_FAILED, "the function is not a task");
+        formic_task& shown = required(batch->tasks, open.agents.size(), "tasks")[index];
+        Task<>(open.tasks[index]).succeed(from_c(required(value, "value")));
+        shown.result = FORMIC_TASK_SUCCESS;
+    });
+}
+
 formic_status formic_task_token_succeed(const formic_task_token* token) {
     return guarded([&] { HostedWorld::complete(required(token, "token"), TaskResult::Success); });
+}
+
+formic_status formic_task_token_succeed_with(const formic_task_token* token, const formic_value* value) {
+    return guarded([&] {
+        HostedWorld::complete(required(token, "token"), TaskResult::Success,
+                              from_c(required(value, "value")));
+    });
 }
 
 formic_status formic_task_token_fail(const formic_task_token* token) {

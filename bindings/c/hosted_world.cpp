@@ -73,7 +73,8 @@ formic_task_token HostedWorld::token_for(const detail::TaskCall& call) {
         TokenFields{id_, call.run.serial, call.run.agent, call.run.record, era_});
 }
 
-void HostedWorld::complete(const formic_task_token& token, detail::TaskResult result) {
+void HostedWorld::complete(const formic_task_token& token, detail::TaskResult result,
+                           const std::optional<Value>& value) {
     const auto fields = std::bit_cast<TokenFields>(token);
     const auto locked = Handles::lock();  // The world's own thread may be destroying it.
     const auto& world = *static_cast<const HostedWorld*>(Handles::find(Kind::World, fields.world));
@@ -81,7 +82,7 @@ void HostedWorld::complete(const formic_task_token& token, detail::TaskResult re
     detail::TaskCall call{.run = {fields.agent, fields.record, fields.serial},
                           .completions = &world.completions_};
     const TaskToken live = Task<>(call).token();
-    if (result == detail::TaskResult::Success) return live.succeed();
+    if (result == detail::TaskResult::Success) return value ? live.succeed(*value) : live.succeed();
     live.fail();
 }
 

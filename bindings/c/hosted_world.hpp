@@ -77,7 +77,8 @@ public:
     const char* keep(std::string_view text);
 
     formic_task_token token_for(const detail::TaskCall& call);
-    static void complete(const formic_task_token& token, detail::TaskResult result);
+    static void complete(const formic_task_token& token, detail::TaskResult result,
+                         const std::optional<Value>& value = std::nullopt);
 
     /// Each list is copied when it is first asked for after a tick.
     struct Reports {

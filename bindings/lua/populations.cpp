@@ -128,6 +128,12 @@ int set_param(Call& call, Population& population) {
     return accept(population.set_param(variable.name, value)), 0;
 }
 
+int count_holders(Call& call, Population& population) {
+    const Agent agent = call.agent(2);
+    const std::size_t count = accept(population.holders(agent, call.text(3, "the name of a resource")));
+    return call.give_count(count);
+}
+
 int get_user_value(Call& call, Population& population) {
     return push_user_value(call.lua, call.realm(), population.user_value(call.agent_or_none(2))), 1;
 }
@@ -233,6 +239,7 @@ constexpr auto population_methods = std::to_array<Method>({
     {"get", of_population<get_value>},
     {"set", of_population<set_value>},
     {"set_param", of_population<set_param>},
+    {"holders", of_population<count_holders>},
     {"user_value", of_population<get_user_value>},
     {"set_user_value", of_population<set_user_value>},
     {"is_in", of_population<test_state>},

@@ -69,8 +69,12 @@ formic_status formic_batch_assign(const formic_batch* batch, uint32_t index, con
                                   uint32_t count);
 /// From inside a callback, faults `batch->agents[index]` with this explanation. In `save`, the save fails.
 formic_status formic_batch_fail(const formic_batch* batch, uint32_t index, const char* text);
-/// These two end a run from any thread, at any time. They do nothing if it has ended or been halted.
+/// From `start`, `update` or `load` of a task that declares `returns`, ends the run of `batch->agents[index]`
+/// with this value. A node that assigns the value faults its agent if that is missing or of another type.
+formic_status formic_batch_succeed_with(const formic_batch* batch, uint32_t index, const formic_value* value);
+/// These three end a run from any thread, at any time. They do nothing if it has ended or been halted.
 formic_status formic_task_token_succeed(const formic_task_token* token);
+formic_status formic_task_token_succeed_with(const formic_task_token* token, const formic_value* value);
 formic_status formic_task_token_fail(const formic_task_token* token);
 // NOLINTEND
 

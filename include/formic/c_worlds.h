@@ -113,6 +113,9 @@ formic_status formic_population_user_value(formic_population population, formic_
 
 // Inputs, variables and params
 
+/// How many claims held one of the agent's resources when the latest tick ended. Its capacity is a param.
+formic_status formic_population_holders(formic_population population, formic_agent agent,
+                                        const char* resource, uint32_t* count);
 formic_status formic_population_get(formic_population population, formic_agent agent, const char* name,
                                     formic_value* value);
 formic_status formic_population_set(formic_population population, formic_agent agent, const char* name,

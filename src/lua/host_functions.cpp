@@ -11,6 +11,7 @@
 #include "lua/runaways.hpp"
 #include "lua/sandbox.hpp"
 #include "lua/task_data.hpp"
+#include "lua/task_tokens.hpp"
 #include "runtime/world/tool_access.hpp"
 
 namespace formic::lua {
@@ -58,20 +59,19 @@ constexpr int roster_place = 4;
 constexpr int anchors_place = 5;
 constexpr int data_place = 6;
 
-// From the value on top.
-TaskResult task_result(lua_State* lua, TaskPhase phase) {
+TaskResult task_result(lua_State* lua, int index, TaskPhase phase) {
     const bool loads = phase == TaskPhase::Load;
-    if ((phase > TaskPhase::Update && !loads) || lua_isnil(lua, -1)) return TaskResult::None;
-    if (lua_isboolean(lua, -1))
-        return lua_toboolean(lua, -1) != 0 ? TaskResult::Success : TaskResult::Failure;
-    if (loads && lua_type(lua, -1) == LUA_TSTRING && text_at(lua, -1) == "restart")
+    if ((phase > TaskPhase::Update && !loads) || lua_isnoneornil(lua, index)) return TaskResult::None;
+    if (lua_isboolean(lua, index))
+        return lua_toboolean(lua, index) != 0 ? TaskResult::Success : TaskResult::Failure;
+    if (loads && lua_type(lua, index) == LUA_TSTRING && text_at(lua, index) == "restart")
         return TaskResult::Restart;
     refuse("a task returns true, false, {}or nothing to go on; not {}", loads ? "\"restart\", " : "",
-           describe(lua, -1));
+           describe(lua, index));
 }
 
-// It pushes the result.
-void call_for_agent(BoundFunction& bound, const detail::Batch& batch, std::size_t i) {
+// It pushes that many results.
+void call_for_agent(BoundFunction& bound, const detail::Batch& batch, std::size_t i, int results) {
     lua_State* const lua = bound.lua;
     lua_pushvalue(lua, callback_place);
     const int callback = lua_gettop(lua);
@@ -82,7 +82,7 @@ void call_for_agent(BoundFunction& bound, const detail::Batch& batch, std::size_
         bound.realm.push(lua, value_at(static_cast<const std::byte*>(*column++) + i * bytes_in(type), type));
     }
     if (bound.has_data()) lua_pushvalue(lua, data_place);
-    lua_call(lua, lua_gettop(lua) - callback, 1);
+    lua_call(lua, lua_gettop(lua) - callback, results);
 }
 
 // From the value on top. The runtime checks enums, which a reload may have changed since the binding.
@@ -101,8 +101,15 @@ void call_for_run(BoundFunction& bound, const detail::Batch& batch, std::size_t 
         if (batch.phase != TaskPhase::Load) refuse("the task's data is damaged");
         call.result = TaskResult::Restart;
     } else if (bound.has(batch.phase)) {
-        call_for_agent(bound, batch, i);
-        call.result = task_result(bound.lua, batch.phase);
+        // All of them, since a value of nil is the agent `none`.
+        const int first = lua_gettop(bound.lua) + 1;
+        call_for_agent(bound, batch, i, LUA_MULTRET);
+        lua_settop(bound.lua, std::min(lua_gettop(bound.lua), first + 1));
+        const TaskResult result = task_result(bound.lua, first, batch.phase);
+        if (result == TaskResult::Success && call.value != nullptr)
+            *call.value = read_task_value(bound.lua, first + 1, bound.realm, batch.agents[i],
+                                          Symbol(bound.declared.name));
+        call.result = result;
         if (bound.has_data() && call.result == TaskResult::None && batch.phase != TaskPhase::Halt)
             bound.data.store(data_place, call.data);
     }
@@ -130,6 +137,7 @@ void call_bound(void* closure, const detail::Batch& batch) {
     if (Sandbox::of(lua) != nullptr) modes.emplace();
     renew_stream(bound);
     Visit visit{.table = bound.simulation.agents().table_of(batch.agents[0]), .host_stream = &bound.stream};
+    if (batch.tasks != nullptr) visit.task_name = Symbol(bound.declared.name);
     const Visiting visiting(bound.realm, visit);
     const auto prepare = [&] {
         luaL_checkstack(lua, 2 * LUA_MINSTACK, nullptr);
@@ -147,7 +155,7 @@ void call_bound(void* closure, const detail::Batch& batch) {
             visit.task = &batch.tasks[i];
             call_for_run(bound, batch, i);
         } else {
-            call_for_agent(bound, batch, i);
+            call_for_agent(bound, batch, i, 1);
             take_answer(bound, batch, i);
         }
         lua_settop(lua, bound.has_data() ? anchors_place : roster_place);

@@ -28,6 +28,7 @@ struct Visit {
     std::size_t index = 0;                    ///< Into the rows of the call.
     HostStream* host_stream = nullptr;        ///< Null in a hook, which has the agent's own.
     detail::TaskCall* task = nullptr;         ///< Null but in a function of a task.
+    Symbol task_name{};
 
     [[nodiscard]] runtime::Row row() const { return call->rows[index]; }
 };

@@ -362,6 +362,68 @@ static void threads_have_their_own_handles_and_errors(void) {
     for (int i = 0; i < 2; ++i) CHECK(pthread_join(threads[i], NULL) == 0);
 }
 
+typedef struct Search {
+    formic_value answer;  // For `start`, unless its type is none.
+    formic_task_token token;
+} Search;
+
+static void start_search(void* user, const formic_batch* batch) {
+    Search* const search = user;
+    search->token = batch->tasks[0].token;
+    FAILS(formic_batch_succeed_with(batch, 0, NULL), FORMIC_INVALID_ARGUMENT, "value");
+    FAILS(formic_batch_succeed_with(batch, batch->count, &search->answer), FORMIC_INVALID_ARGUMENT,
+          "no agent");
+    if (search->answer.type != FORMIC_TYPE_NONE) OK(formic_batch_succeed_with(batch, 0, &search->answer));
+}
+
+static void tasks_return_values(void) {
+    const Stage stage = stage_with(
+        "vars: {found: float}\nhost: {search: {task: [], returns: float}}\n"
+        "tree: {sequence: [task: found = search(), wait: 9s]}\n",
+        NULL);
+    Search search = {{FORMIC_TYPE_INT, {.integer = 3}}};
+    const formic_task_handler handler = {sizeof handler, start_search, &search};
+    OK(formic_population_bind_task(stage.cast, "search", &handler));
+    const formic_agent quick = spawn(stage);
+    tick(stage);
+    CHECK(get(stage, quick, "found").as.real == 3);
+
+    search.answer.type = FORMIC_TYPE_NONE;
+    const formic_agent slow = spawn(stage);
+    tick(stage);
+    const formic_value far = real(8.5F);
+    FAILS(formic_task_token_succeed_with(&search.token, NULL), FORMIC_INVALID_ARGUMENT, "value");
+    OK(formic_task_token_succeed_with(&search.token, &far));
+    tick(stage);
+    CHECK(get(stage, slow, "found").as.real == 8.5F);
+
+    spawn(stage);
+    tick(stage);
+    OK(formic_task_token_succeed(&search.token));
+    FAILS(formic_world_tick(stage.world, 0.25), FORMIC_FAULTED, "it succeeded with no value");
+    OK(formic_world_destroy(stage.world));
+}
+
+static void resources_have_a_capacity_and_holders(void) {
+    const Stage stage = stage_with(
+        "resources: {hands: 1}\n"
+        "tree: {parallel: [{claim: {wait: 9s}, of: hands}, {claim: {wait: 9s}, of: hands}]}\n",
+        NULL);
+    const formic_agent agent = spawn(stage);
+    uint32_t count = 0;
+    tick(stage);
+    OK(formic_population_holders(stage.cast, agent, "hands", &count));
+    CHECK(count == 1 && get(stage, agent, "hands").as.integer == 1);
+    const formic_value two = {FORMIC_TYPE_INT, {.integer = 2}};
+    OK(formic_population_set(stage.cast, agent, "hands", &two));
+    tick(stage);
+    OK(formic_population_holders(stage.cast, agent, "hands", &count));
+    CHECK(count == 2);
+    FAILS(formic_population_holders(stage.cast, agent, "feet", &count), FORMIC_FAILED, "feet");
+    FAILS(formic_population_holders(stage.cast, agent, "hands", NULL), FORMIC_INVALID_ARGUMENT, "count");
+    OK(formic_world_destroy(stage.world));
+}
+
 int main(void) {
     queries_take_and_give_arrays();
     actions_spawn_and_despawn(FORMIC_CALLING_THREAD);
@@ -371,6 +433,8 @@ int main(void) {
     tokens_work_from_any_thread_until_a_load();
     tasks_that_cannot_go_on_start_again();
     a_task_can_fail_a_save_or_a_load();
+    tasks_return_values();
+    resources_have_a_capacity_and_holders();
     the_game_lends_threads_and_memory();
     threads_have_their_own_handles_and_errors();
     return 0;

@@ -172,4 +172,86 @@ function tests.a_faulted_agent_restarts_with_its_data()
   equal({ porters:status(porter), porter.x, outcome(world)[2] }, { "running", 1, "there" })
 end
 
+---@param returns string
+---@return string
+local function searcher(returns)
+  return ([[
+    {behavior: searcher, enums: {mood: [calm, angry]}, vars: {found: %s}, host: {search: {task: [], returns: %s}},
+     tree: {sequence: [task: found = search(), wait: 9s]}}]]):format(returns, returns)
+end
+
+---Its task keeps a token, and `start` returns the values that are given here.
+---@param returns string
+---@return formic.World, formic.Agent, fun(): formic.TaskToken
+local function searching(returns, ...)
+  local world, searchers = support.world_of(searcher(returns))
+  local answer, count, token = { ... }, select("#", ...), nil
+  searchers:bind("search", {
+    start = function(agent)
+      token = agent:task_token()
+      return (table.unpack or unpack)(answer, 1, count)
+    end,
+  })
+  return world, searchers:spawn(), function() return token end
+end
+
+function tests.a_value_is_returned_at_once_or_through_the_token()
+  local samples = { float = 2.5, int = 7, bool = true, vec2 = formic.vec2(1, 2), symbol = "gold", mood = "angry" }
+  samples.moment = 0.5
+  for returns, value in pairs(samples) do
+    local world, agent = searching(returns, true, value)
+    assert(world:tick(1))
+    equal(agent.found, value)
+
+    local later, slow, token = searching(returns)
+    assert(later:tick(1))
+    token():succeed(value)
+    assert(later:tick(1))
+    equal(slow.found, value)
+  end
+end
+
+function tests.nil_is_the_agent_none_and_no_value_is_a_fault()
+  local world, agent = searching("agent", true, nil)
+  agent.found = agent
+  assert(world:tick(1))
+  equal(agent.found, nil)
+  fails("it succeeded with no value", searching("agent", true):tick(1))
+  fails("it succeeded with no value", searching("int", true, nil):tick(1))
+end
+
+function tests.a_value_of_another_type_is_refused()
+  fails("the result of 'search' is an int", searching("int", true, 2.5):tick(1))
+  local world, agent, token = searching("mood")
+  assert(world:tick(1))
+  raises("sad", token().succeed, token(), "sad")
+  token():succeed("angry")
+  assert(world:tick(1))
+  equal(agent.found, "angry")
+end
+
+function tests.a_token_goes_by_the_type_after_a_reload_and_outlives_its_world()
+  local world, agent, token = searching("int")
+  assert(world:tick(1))
+  assert(world:reload(assert(formic.load_text("test.yaml", searcher("float")))))
+  token():succeed(2.5)
+  assert(world:tick(1))
+  equal(agent.found, 2.5)
+  world:close()
+  support.collect()
+  token():succeed("anything")
+end
+
+function tests.resources_have_a_capacity_and_holders()
+  local world, jugglers = support.world_of([[
+    {resources: {hands: 1}, tree: {parallel: [{claim: {wait: 9s}, of: hands}, {claim: {wait: 9s}, of: hands}]}}]])
+  local juggler = jugglers:spawn()
+  assert(world:tick(1))
+  equal({ juggler.hands, jugglers:holders(juggler, "hands") }, { 1, 1 })
+  jugglers:set(juggler, "hands", 2)
+  assert(world:tick(1))
+  equal({ juggler.hands, jugglers:holders(juggler, "hands") }, { 2, 2 })
+  raises("feet", jugglers.holders, jugglers, juggler, "feet")
+end
+
 return tests

@@ -312,21 +312,21 @@ function World:stop_recording() end
 
 ---It succeeds when `start`, `update` or `load` returns true, and fails on false. If it has `data` or `save`,
 ---each function gets the run's own data as its last argument. With neither those nor `load`, a run starts
----again after a load.
+---again after a load. A task that declares `returns` gives its value after the `true`.
 ---@class formic.TaskHandler
 ---@field data table? What each run starts with: numbers, strings, booleans, vectors, agents, views, tables.
 ---@field data_bytes integer? The room for a run's data; 1,024 unless given, and at most 65,536.
----@field start (fun(agent: formic.Agent, ...: any): boolean?)?
----@field update (fun(agent: formic.Agent, dt: number, data: table): boolean?)?
+---@field start (fun(agent: formic.Agent, ...: any): boolean?, any)?
+---@field update (fun(agent: formic.Agent, dt: number, data: table): boolean?, any)?
 ---@field halt fun(agent: formic.Agent, data: table)?
 ---@field suspend fun(agent: formic.Agent, data: table)?
 ---@field resume fun(agent: formic.Agent, data: table)?
 ---@field save fun(agent: formic.Agent, data: table)? What it writes goes only into the save.
----@field load (fun(agent: formic.Agent, data: table): boolean|"restart"|nil)?
+---@field load (fun(agent: formic.Agent, data: table): boolean|"restart"|nil, any)?
 
 ---Ends one run of a task, from the next tick on. It does nothing once that run is over.
 ---@class formic.TaskToken
----@field succeed fun(self: formic.TaskToken)
+---@field succeed fun(self: formic.TaskToken, value: formic.Value?) With a value if the task declares `returns`.
 ---@field fail fun(self: formic.TaskToken)
 
 ---@class formic.Population
@@ -384,6 +384,12 @@ function Population:get(agent, name) end
 ---@param name string
 ---@param value formic.Value|formic.Contents
 function Population:set(agent, name, value) end
+
+---How many claims held one of the agent's resources when the latest tick ended. Its capacity is a param.
+---@param agent formic.Agent
+---@param resource string
+---@return integer
+function Population:holders(agent, resource) end
 
 ---@param name string
 ---@param value formic.Value|formic.Contents
