@@ -50,7 +50,7 @@ TEST(KeptResults, AreSavedAndRolledBack) {
 }
 
 TEST(KeptResults, OneThatDoesNotFitFaultsAfterALoadToo) {
-    const std::string yaml = Searcher::text("int", "found: 0");
+    const std::string yaml = Searcher::text("int", "found: int");
     Answered original(yaml, 2.5F);
     *original.world.load_bytes(*original.world.save_bytes());
     EXPECT_THAT(refusal(original.world.tick(0.25)), HasSubstr("the task 'search' returns int"));
@@ -62,7 +62,7 @@ TEST(KeptResults, ATasksLoadCanSucceedWithAValue) {
         static void load(Task<> task) { task.succeed(7); }
     };
     World world;
-    Population& searchers = *world.add(program(Searcher::text("int", "found: 0")));
+    Population& searchers = *world.add(program(Searcher::text("int", "found: int")));
     *searchers.bind_task("search", Recall{});
     const Agent agent = *searchers.spawn();
     *world.tick(0.25);
@@ -98,8 +98,8 @@ INSTANTIATE_TEST_SUITE_P(ReloadAndLoad, PatchedResults, ::testing::Bool());
 
 TEST_P(PatchedResults, GoToTheirNodeInAChangedTree) {
     const Searcher& searcher =
-        patch(Searcher::text("int", "found: 0"), 5,
-              Searcher::text("int", "found: 0", "sequence: [task: found = search(), do: found += 1]"));
+        patch(Searcher::text("int", "found: int"), 5,
+              Searcher::text("int", "found: int", "sequence: [task: found = search(), do: found += 1]"));
     EXPECT_EQ(searcher.get("found"), Value(6));
     EXPECT_EQ(searcher.starts, 0);
 }
@@ -113,7 +113,7 @@ TEST_P(PatchedResults, NumbersAreConverted) {
 }
 
 TEST_P(PatchedResults, OneThatNoLongerFitsHasItsTaskStartAgain) {
-    const std::string vars = "found: symbol, count: 0";
+    const std::string vars = "found: symbol, count: int";
     const std::string later = Searcher::text("mood", vars, "task: found = search(), id: look");
     const std::vector<std::pair<std::string, std::optional<Value>>> cases{
         {Searcher::text("symbol", vars, "task: found = search(), id: look"), Symbol("sad")},
@@ -131,16 +131,18 @@ TEST_P(PatchedResults, OneThatNoLongerFitsHasItsTaskStartAgain) {
 }
 
 TEST_P(PatchedResults, ANodeThatIgnoresTheValueDoesNotStartAgain) {
-    const Searcher& searcher = patch(Searcher::text("int", "found: 0", "task: search()"), 5,
-                                     Searcher::text("vec2", "found: 0", "task: search()"));
+    const Searcher& searcher = patch(Searcher::text("int", "found: int", "task: search()"), 5,
+                                     Searcher::text("vec2", "found: int", "task: search()"));
     EXPECT_THAT(report, Not(HasSubstr("starts again")));
     EXPECT_EQ(searcher.get("wins"), Value(1));
 }
 
 TEST_P(PatchedResults, ANodeThatHasBeenRewrittenIsNotPassedOverUnassigned) {
     const Searcher& searcher = patch(
-        Searcher::text("int", "found: 0, other: 0", "sequence: [task: other = search(), do: found += 1]"), 5,
-        Searcher::text("int", "found: 0, other: 0", "sequence: [task: found = search(), do: found += 1]"));
+        Searcher::text("int", "found: int, other: int", "sequence: [task: other = search(), do: found += 1]"),
+        5,
+        Searcher::text("int", "found: int, other: int",
+                       "sequence: [task: found = search(), do: found += 1]"));
     EXPECT_THAT(report, HasSubstr("stopped 'task: other"));
     EXPECT_EQ(searcher.starts, 1);
     EXPECT_EQ(searcher.get("found"), Value(0));

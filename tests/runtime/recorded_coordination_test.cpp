@@ -76,7 +76,7 @@ TEST(RecordedCoordination, ReplaysAndSeeksExactly) {
 TEST(RecordedCoordination, AValueThatWaitsInAKeyframeOrDoesNotFitIsReplayed) {
     for (const Value& value : {Value(5), Value(2.5F)}) {
         const TemporaryFolder folder;
-        Searcher searcher(Searcher::text("int", "found: 0"));
+        Searcher searcher(Searcher::text("int", "found: int"));
         *searcher.world.record(folder / "run.rec", {.keyframe_interval = 1});
         searcher.tick();
         *searcher.population.set_paused(searcher.agent, true);

@@ -32,7 +32,7 @@ struct Searcher {
                "host: {search: {task: []" +
                (returns.empty() ? "" : ", returns: " + returns) +
                "}}\n"
-               "vars: {ends: 0, wins: 0, " +
+               "vars: {ends: int, wins: int, " +
                vars +
                "}\n"
                "states:\n  busy:\n    tree: {" +

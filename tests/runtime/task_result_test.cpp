@@ -64,7 +64,7 @@ TEST(TaskResults, ThereIsOneNaN) {
 
 TEST(TaskResults, AreAssignedOnceAndBeforeFinally) {
     Searcher searcher(
-        Searcher::text("int", "found: 0, seen: 0",
+        Searcher::text("int", "found: int, seen: int",
                        "sequence: [{task: found = search(), finally: seen = found; found = 1}, wait: 9s]"));
     deliver(searcher, Way::Token, 5);
     searcher.tick();
@@ -73,7 +73,7 @@ TEST(TaskResults, AreAssignedOnceAndBeforeFinally) {
 }
 
 TEST(TaskResults, FailureAndAHaltAssignNothing) {
-    Searcher failing(Searcher::text("int", "found: 9"));
+    Searcher failing(Searcher::text("int", "found: {type: int, default: 9}"));
     failing.tick();
     failing.token.fail();
     failing.token.succeed(5);
@@ -81,7 +81,7 @@ TEST(TaskResults, FailureAndAHaltAssignNothing) {
     EXPECT_EQ(failing.get("found"), Value(9));
     EXPECT_EQ(failing.get("ends"), Value(1));
 
-    Searcher halted(Searcher::text("int", "found: 9"));
+    Searcher halted(Searcher::text("int", "found: {type: int, default: 9}"));
     halted.tick();
     *halted.population.send(halted.agent, *halted.population.event("quit"));
     halted.token.succeed(5);
@@ -93,7 +93,7 @@ TEST(TaskResults, FailureAndAHaltAssignNothing) {
 TEST(TaskResults, TheIndexOfAnItemIsEvaluatedWhenTheTaskSucceeds) {
     Searcher searcher(Searcher::text(
         "float",
-        R"(at: 0, first: vec2, second: vec2, spots: {type: "list<vec2, 2>", default: [[1, 2], [3, 4]]})",
+        R"(at: int, first: vec2, second: vec2, spots: {type: "list<vec2, 2>", default: [[1, 2], [3, 4]]})",
         "task: 'spots[at].y = search()', finally: 'first = spots[0]; second = spots[1]'"));
     searcher.tick();
     *searcher.population.set(searcher.agent, "at", 1);
@@ -104,11 +104,11 @@ TEST(TaskResults, TheIndexOfAnItemIsEvaluatedWhenTheTaskSucceeds) {
 }
 
 TEST(TaskResults, CanGoToAVarOrAnOutputOfASubtree) {
-    Searcher searcher(Searcher::text("int", "found: 0", "subtree: twice, with: {sum: found}", R"yaml(
+    Searcher searcher(Searcher::text("int", "found: int", "subtree: twice, with: {sum: found}", R"yaml(
 trees:
   twice:
     params: {sum: int}
-    vars: {first: 0}
+    vars: {first: int}
     tree: {sequence: [task: first = search(), task: sum = search(), do: sum += first * 10]}
 )yaml"));
     deliver(searcher, Way::Start, 4);
@@ -119,7 +119,7 @@ trees:
 TEST(TaskResults, MayBeIgnored) {
     for (const char* const returns : {"int", ""}) {
         for (const Way way : every_way) {
-            Searcher searcher(Searcher::text(returns, "found: 9", "task: search()"));
+            Searcher searcher(Searcher::text(returns, "found: {type: int, default: 9}", "task: search()"));
             EXPECT_EQ(deliver(searcher, way, 5), "");
             EXPECT_EQ(searcher.get("wins"), Value(1));
         }
@@ -128,7 +128,7 @@ TEST(TaskResults, MayBeIgnored) {
 
 TEST(TaskResults, OneThatDoesNotFitFaultsTheAgentAndEndsNothing) {
     for (const Way way : every_way) {
-        Searcher searcher(Searcher::text("int", "found: 9"));
+        Searcher searcher(Searcher::text("int", "found: {type: int, default: 9}"));
         EXPECT_THAT(deliver(searcher, way, 2.5F),
                     HasSubstr("the task 'search' returns int, but it succeeded with a value of type float"));
         EXPECT_EQ(searcher.population.status(searcher.agent), AgentStatus::Faulted);
@@ -139,7 +139,7 @@ TEST(TaskResults, OneThatDoesNotFitFaultsTheAgentAndEndsNothing) {
         EXPECT_THAT(deliver(moody, way, Symbol("sad")),
                     HasSubstr("'search' gave a symbol that is not of the enum 'mood'"));
     }
-    Searcher searcher(Searcher::text("int", "found: 9"));
+    Searcher searcher(Searcher::text("int", "found: {type: int, default: 9}"));
     searcher.tick();
     searcher.token.succeed();
     EXPECT_THAT(refusal(searcher.world.tick(0.25)), HasSubstr("it succeeded with no value"));
@@ -158,7 +158,7 @@ TEST(TaskResults, EachAgentOfABatchGetsItsOwn) {
     };
     Troop troop(R"yaml(
 behavior: doubler
-inputs: {number: 0}
+inputs: {number: int}
 vars: {found: -1.0}
 host: {twice: {task: [int], returns: int}}
 tree: {sequence: [task: found = twice(number), wait: 9s]}
@@ -181,7 +181,7 @@ TEST(TaskResults, MistakesAreRefused) {
         {"int", "do: found = search()", "'search' is a task, which only a tree can start"},
         {"\"list<int, 2>\"", "task: search()", "the task 'search' cannot return a list or a map"}};
     for (const auto& [returns, tree, message] : cases) {
-        const std::string yaml = Searcher::text(returns, "found: 0", tree);
+        const std::string yaml = Searcher::text(returns, "found: int", tree);
         EXPECT_THAT(refusal(load_text({"searcher.yaml", yaml})), HasSubstr(message));
     }
 }

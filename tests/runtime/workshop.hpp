@@ -13,7 +13,7 @@ struct Workshop {
 behavior: smith
 resources: {anvil: 2}
 inputs: {master: agent<smith>}
-vars: {ore: 0, made: 0, rested: 0, bells: 0, orders: 0, put_down: 0}
+vars: {ore: int, made: int, rested: int, bells: int, orders: int, put_down: int}
 events: {bell: , order: {count: int}, stun: }
 host: {dig: {task: [], returns: int}}
 states:
