@@ -54,7 +54,7 @@ public:
         return items;
     }
 
-    reference::Outcome call(const reference::TaskCall& task) {
+    reference::Answer call(const reference::TaskCall& task) {
         call(task.agent, task.function, task.arguments, std::nullopt);
         std::vector<Value>& calls = calls_.at(task.agent.row);
         calls.insert(calls.end(), {static_cast<std::int32_t>(task.phase), task.dt});

@@ -57,7 +57,9 @@ std::string CodeWriter::argument(char sort) {
 }
 
 std::string CodeWriter::task() {
-    return expand(grammar::tasks(), 1);
+    if (!traits_.shape.coordination || dice_.chance(0.4)) return expand(grammar::tasks(), 1);
+    if (!traits_.shape.archetypes || dice_.chance(0.7)) return expand(grammar::tasks_with_results(), 1);
+    return expand(std::array<std::string_view, 1>{"vMaf[$a] = task_walk($u, $n)"}, 1);
 }
 
 std::string CodeWriter::condition() {

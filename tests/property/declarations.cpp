@@ -155,7 +155,10 @@ std::string host_section(const Traits& traits) {
     if (!traits.tasks) return text;
     for_each_task([&]<class... P>(const char* name, void (*)(P...)) {
         const std::vector<std::string_view> arguments{name_of(type_of<P>())...};
-        text += fmt::format("  {}: {{task: [{}]}}\n", name, fmt::join(arguments, ", "));
+        const std::string_view result = !traits.shape.coordination || name == bare_task ? ""
+                                        : name == std::string_view("task_walk")         ? ", returns: float"
+                                                                                        : ", returns: int";
+        text += fmt::format("  {}: {{task: [{}]{}}}\n", name, fmt::join(arguments, ", "), result);
     });
     return text;
 }

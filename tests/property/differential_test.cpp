@@ -62,11 +62,14 @@ std::optional<Evidence> expect_agreement(Profile profile, const std::vector<Setu
     return evidence;
 }
 
-// From the first of `reference::sights` up to the other, or to their end.
+// From the first of `reference::sights` up to the other, or to their end. --gtest_output=xml has the counts.
 void expect_sights(const std::optional<Evidence>& evidence, reference::Sight first,
                    std::optional<reference::Sight> end = {}) {
-    for (std::size_t i = first.index; evidence && i < (end ? end->index : reference::sights.size()); ++i)
+    for (std::size_t i = first.index; evidence && i < (end ? end->index : reference::sights.size()); ++i) {
         EXPECT_GT(evidence->counts[i], 0U) << "no run had " << reference::sights[i];
+        ::testing::Test::RecordProperty(std::string(reference::sights[i]),
+                                        std::to_string(evidence->counts[i]));
+    }
 }
 
 TEST(MatchesReference, AHandfulOfAgents) {

@@ -92,13 +92,14 @@ struct TaskPlayer {
                                                std::span<const Value> arguments) const {
         reference::TaskCall call{phase, task.agent(), function, arguments, task.dt()};
         if constexpr (!std::is_void_v<Data>) call.data = &task.data();
-        call.token = [token = task.token()](reference::Outcome outcome) { end(token, outcome); };
+        call.token = [token = task.token()](const reference::Answer& answer) { end(token, answer); };
         return call;
     }
 
     template <class Handle>
-    static void end(const Handle& handle, reference::Outcome outcome) {
-        if (outcome == reference::Outcome::Success) handle.succeed();
+    static void end(const Handle& handle, const reference::Answer& answer) {
+        const auto& [outcome, value] = answer;
+        if (outcome == reference::Outcome::Success) value ? handle.succeed(*value) : handle.succeed();
         if (outcome == reference::Outcome::Failure) handle.fail();
     }
 

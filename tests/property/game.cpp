@@ -112,7 +112,7 @@ bool Game::has_resources() const {
 
 void Game::change_capacities(std::size_t population) {
     const NamedValue capacity{dice_.pick(resource_names), dice_.one_of({0, 0, 1, 1, 1, 2, 3})};
-    if (dice_.chance(0.2)) {
+    if (dice_.chance(0.35)) {
         worlds_.set_param(population, capacity);
     } else if (const Agent agent = someone(population); agent != Agent{} && dice_.chance(0.2)) {
         worlds_.set(population, agent, capacity);

@@ -277,6 +277,12 @@ Patterns resources() {
     return patterns;
 }
 
+Patterns tasks_with_results() {
+    static const List patterns{"^f = task_walk($u, $n)", "^u.y = task_walk(^u, ^f)",
+                               "^i = task_greet($a, $j, $b)", "^f = task_greet($a, ^i, $b)"};
+    return patterns;
+}
+
 Patterns timers_of_events() {
     static const List patterns{"abs(event.ef) / 16 + 0.01", "event.ei % 4 * 0.03 + random(0, 0.1)",
                                "if(event.name == 'poke', 20ms, ?f / 16)"};

@@ -33,6 +33,7 @@ Patterns common_conditions();
 /// Those of other agents.
 Patterns resources();
 Patterns timers_of_events();
+Patterns tasks_with_results();
 
 // For archetypes.
 /// Further ones, for the sorts that all behaviours have.

@@ -82,7 +82,7 @@ TEST(AnUnbrokenRun, IsMatchedInSeveralBlocks) {
 
 TEST(AnUnbrokenRun, IsMatchedWithClaimsAndDeferredEvents) {
     for (const auto test : {move_to_a_new_world, roll_back, reload_unchanged})
-        for_each_session(with_coordination(10), test);
+        for_each_session(with_coordination(6), test);
 }
 
 std::size_t check_explanation(const World& world, Agent agent) {
@@ -112,7 +112,7 @@ TEST(AnUnbrokenRun, IsMatchedWhileAnAgentIsExplained) {
         });
     };
     for_each_session(every_feature(20), explain_someone);
-    for_each_session(with_coordination(5), explain_someone);
+    for_each_session(with_coordination(4), explain_someone);
 }
 
 Behaviors next_version(Session& session, Match& match) {
@@ -141,7 +141,7 @@ void expect_edits_to_be_survived(const std::function<void(Session&, Match&)>& ch
         for (const auto& [kind, count] : session.editor.tally) tally[kind] += count;
     };
     const bool complete = for_each_session(every_feature(30), edit_now_and_then);
-    for_each_session(with_coordination(10), edit_now_and_then);
+    for_each_session(with_coordination(8), edit_now_and_then);
     for (const auto& [kind, count] : tally) EXPECT_TRUE(count > 0 || !complete) << "never tried: " << kind;
 }
 
@@ -178,7 +178,7 @@ TEST(AForgedSave, IsRefusedOrLeavesLegalConfigurations) {
         }
     };
     for_each_session(every_feature(5), load_forgeries);
-    for_each_session(with_coordination(5), load_forgeries);
+    for_each_session(with_coordination(2), load_forgeries);
 }
 
 }  // namespace

@@ -4,11 +4,25 @@
 
 namespace formic::property {
 
+using reference::Answer;
 using reference::Outcome;
 using reference::Phase;
 
-Outcome TaskLog::answer(const reference::TaskCall& call, Dice dice) {
-    const auto any_end = [&] { return dice.chance(0.7) ? Outcome::Success : Outcome::Failure; };
+namespace {
+
+// It is given whether or not the behaviour declares one. Seldom it is missing, or of the wrong type.
+std::optional<Value> result_of(Symbol task, Dice dice) {
+    if (dice.chance(0.04)) return dice.chance(0.5) ? std::nullopt : std::optional(Value(true));
+    return task == Symbol("task_greet") || dice.chance(0.2) ? Value(dice.integer()) : Value(dice.number());
+}
+
+}  // namespace
+
+Answer TaskLog::answer(const reference::TaskCall& call, Dice dice) {
+    const auto any_end = [&] {
+        const Outcome outcome = dice.chance(0.7) ? Outcome::Success : Outcome::Failure;
+        return Answer{outcome, result_of(call.function, dice)};
+    };
     if (call.data != nullptr) {
         if (call.phase == Phase::Start) call.data->id = ++starts_;
         ++call.data->calls;
@@ -17,18 +31,18 @@ Outcome TaskLog::answer(const reference::TaskCall& call, Dice dice) {
     const auto run = call.phase == Phase::Start ? open_.insert(id) : open_.find(id);
     if (run == open_.end()) {
         ++stray_calls_;
-        return Outcome::Running;
+        return {};
     }
 
     if (id != 0 && dice.chance(0.15)) {
         Promise& promise = promises_.emplace_back(Promise{id, call.token, any_end(), dice.below(4)});
-        if (promise.ticks_left == 0 && dice.chance(0.5)) std::exchange(promise.token, {})(promise.outcome);
+        if (promise.ticks_left == 0 && dice.chance(0.5)) std::exchange(promise.token, {})(promise.answer);
     }
     // The other phases get an answer too, which must not count.
-    const Outcome outcome = dice.chance(0.15) ? any_end() : Outcome::Running;
-    const bool ends = outcome != Outcome::Running && call.phase <= Phase::Update;
+    const Answer given = dice.chance(0.15) ? any_end() : Answer{};
+    const bool ends = given.outcome != Outcome::Running && call.phase <= Phase::Update;
     if (ends || call.phase == Phase::Halt) open_.erase(run);
-    return outcome;
+    return given;
 }
 
 void TaskLog::begin_load(const TaskLog& saved) {
@@ -68,7 +82,7 @@ void TaskLog::use_tokens() {
             promises_.push_back(std::move(promise));
             continue;
         }
-        if (promise.token) promise.token(promise.outcome);
+        if (promise.token) promise.token(promise.answer);
         open_.erase(promise.run);
     }
 }

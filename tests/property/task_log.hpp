@@ -15,7 +15,7 @@ namespace formic::property {
 /// a run is open from its start to its one end or halt, and gets calls only while it is open.
 class TaskLog {
 public:
-    reference::Outcome answer(const reference::TaskCall& call, Dice dice);
+    reference::Answer answer(const reference::TaskCall& call, Dice dice);
     /// Uses the tokens whose time has come. Call it just before a tick.
     void use_tokens();
 
@@ -33,7 +33,7 @@ private:
     struct Promise {
         std::int32_t run = 0;
         reference::Token token;  ///< Empty if it has been used in the callback.
-        reference::Outcome outcome = reference::Outcome::Success;
+        reference::Answer answer;
         std::size_t ticks_left = 0;
     };
 

@@ -29,6 +29,7 @@ Traits::Traits(Dice& dice, std::size_t place, const BehaviorShape& wanted) : whi
     runaway = !shape.solitary && dice.chance(share / 10);
     tasks = shape.trees && dice.chance(0.7);
     claims = shape.coordination && dice.chance(0.7);
+    stacks = stacks || claims;
     defers = shape.coordination && dice.chance(0.6);
 }
 

@@ -18,7 +18,10 @@ Lines list(const std::string& kind, const std::vector<Lines>& nodes) {
 }  // namespace
 
 Lines TreeWriter::write(const Names& machines) {
-    Lines lines = nested("tree:", node(dice_.between(1, 4), machines));
+    // Deep in a tree, a machine would seldom run for long enough to lose its resource and get it back.
+    const bool is_claimed = traits_.claims && !machines.empty() && dice_.chance(0.6);
+    Lines lines =
+        nested("tree:", is_claimed ? claim(dice_.below(2), machines) : node(dice_.between(1, 4), machines));
     code_.subtree_ids.clear();
     return lines;
 }
@@ -48,7 +51,6 @@ Lines TreeWriter::node(std::size_t depth, const Names& machines) {
 }
 
 Lines TreeWriter::bare_node(std::size_t depth, const Names& machines) {
-    if (traits_.claims && machines.size() == 1 && dice_.chance(0.3)) return claim(depth / 2, machines);
     if (machines.size() <= 1 && (depth == 0 || dice_.chance(0.15)))
         return machines.empty() ? leaf() : Lines{"machine: " + machines[0]};
     const std::size_t below = depth == 0 ? 0 : depth - 1;
@@ -84,7 +86,8 @@ Lines TreeWriter::claim(std::size_t depth, const Names& machines) {
 Lines TreeWriter::resilient(const std::string& kind, std::size_t depth, const Names& machines) {
     const bool remembers = kind == "sequence" || kind == "selector";
     const bool chooses = kind == "best" || kind == "random";
-    const std::string id = remembers || kind == "cooldown" ? code_.declare_id(!remembers) : code_.new_id();
+    const bool is_lasting = remembers || kind == "cooldown";
+    const std::string id = is_lasting ? code_.declare_id(!remembers) : code_.new_id();
     std::vector<Lines> nodes = children(depth, machines);
     if (chooses) nodes.push_back(list("sequence", {{"check: if2 > 0"}, leaf(), leaf()}));
     if (remembers) nodes.push_back({"wait: 0.3s"});
@@ -97,8 +100,9 @@ Lines TreeWriter::resilient(const std::string& kind, std::size_t depth, const Na
     keys.push_back(chooses              ? "fall_through: true"
                    : remembers          ? "memory: true"
                    : kind == "parallel" ? "needs: first"
-                                        : "for: " + in_quotes(code_.duration()));
-    return keys;
+                                        : "for: " + in_quotes(dice_.chance(0.5) ? "1s" : code_.duration()));
+    if (!is_lasting || dice_.chance(0.6)) return keys;
+    return list("parallel", {{fmt::format("do: if if0 > 1 {{ reset {} }}", id)}, keys});
 }
 
 Lines TreeWriter::leaf() {

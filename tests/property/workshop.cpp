@@ -252,6 +252,7 @@ void Workshop::patch() {
     const std::size_t trade = dice_.below(trades.size());
     const auto version = dice_.one_of<std::size_t>({0, 0, 1, 1, other_claim, other_claim, no_claim});
     const std::size_t earlier = std::exchange(versions_[trade], version);
+    const WorkshopBooks::Workers before = books_.workers;
     if (dice_.chance(0.5)) {
         require_success(world_->reload(program_of(trade, version)));
     } else {
@@ -263,7 +264,7 @@ void Workshop::patch() {
     const bool keeps_claim = earlier == version || std::max(earlier, version) < other_claim;
     for (auto& [worker, known] : books_.workers) {
         if (&population_of(worker) != world_->find(trades[trade])) continue;
-        if (known.doing == WorkshopBooks::Doing::Working)
+        if (before.at(worker).doing == WorkshopBooks::Doing::Working)
             ++tally_[keeps_claim ? "a holder that a patch keeps" : "a holder that a patch halts"];
         if (!keeps_claim) books_.ends(worker);
         known.is_faulted = population_of(worker).status(worker) == AgentStatus::Faulted;

@@ -115,6 +115,11 @@ NodeIndex Chart::add_node(const model::TreeNode& written, StateIndex owner, std:
         subtree = index;
     } else if (written.kind == TreeKind::WaitFor) {
         add_listener(index);
+    } else if (written.kind == TreeKind::Task) {
+        Diagnostics diagnostics;
+        expr::TaskStart task = expr::parse_task(written.value.value(), diagnostics).value();
+        nodes[index].value = std::move(task.call);
+        nodes[index].target = std::move(task.target);
     } else {
         nodes[index].value = parse(written.value);
     }

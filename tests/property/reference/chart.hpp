@@ -61,6 +61,7 @@ struct Node {
     std::optional<NodeIndex> claim;    ///< The same.
     std::vector<NodeIndex> children;
     std::optional<expr::Expression> value;
+    std::optional<expr::Expression> target;  ///< What takes the result of a task.
     std::optional<expr::Expression> weight;
     std::optional<expr::Expression> priority;
     std::optional<expr::Expression> patience;

@@ -280,6 +280,9 @@ inline constexpr auto sights = std::to_array<std::string_view>({
     // Results
     "a write to a subtree's var",
     "a subtree's output",
+    "a task's result",
+    "a result that a token has brought",
+    "a result that is missing or of another type",
     "a linear curve",
     "a power curve",
     "a logistic curve",

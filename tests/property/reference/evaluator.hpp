@@ -34,6 +34,7 @@ public:
     Value value_as(Type type, const expr::Expression& expression);
     std::vector<Value> arguments_for(const model::HostFunction& function, const expr::Expression& call);
     void run(const expr::Block& block);
+    void assign(const expr::Expression& target, const Value& value);
     /// Gives the variable with this index what its `initial` says.
     void initialize(std::size_t variable, const expr::Expression& initial);
     float draw();

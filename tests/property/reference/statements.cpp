@@ -14,6 +14,13 @@ void Evaluator::run(const expr::Block& block) {
     locals_.resize(outer_locals);
 }
 
+void Evaluator::assign(const expr::Expression& target, const Value& value) {
+    const std::string name = "the result";
+    locals_.emplace_back(name, Typed{value});
+    execute(expr::Assign{target, {.kind = expr::Expression::Kind::Name, .name = name}});
+    locals_.pop_back();
+}
+
 void Evaluator::initialize(std::size_t variable, const expr::Expression& initial) {
     const Type type = chart_.model.variables[variable].type.type;
     if (is_collection(type)) return copy(self_.containers.at(variable), initial);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "model/behavior.hpp"
@@ -18,13 +19,18 @@ struct TaskData {
     std::int32_t calls = 7;  ///< Not zero, so that data which is only cleared shows.
 };
 
+struct Answer {
+    Outcome outcome = Outcome::Running;
+    std::optional<Value> value;  ///< It counts only with a success.
+};
+
 struct TaskRun {
     const model::HostFunction* function = nullptr;
-    Outcome outcome = Outcome::Running;
+    Answer answer;
     TaskData data;
 };
 
-using Token = std::function<void(Outcome)>;
+using Token = std::function<void(const Answer&)>;
 
 struct TaskCall {
     Phase phase = Phase::Start;

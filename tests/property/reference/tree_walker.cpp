@@ -264,6 +264,7 @@ Outcome TreeWalker::cooldown(const Node& node, bool starts) {
 }
 
 Outcome TreeWalker::task(const Node& node, Progress& progress, bool starts) {
+    const bool has_ended = !starts && progress.task->answer.outcome != Running;
     if (starts) {
         take_over({});
         const model::HostFunction* function = chart_.find_host_function(node.value->name);
@@ -274,30 +275,39 @@ Outcome TreeWalker::task(const Node& node, Progress& progress, bool starts) {
     } else if (!self_.faulted) {
         call(progress, Phase::Update);
     }
-    return progress.task->outcome;
+    const auto& [outcome, value] = progress.task->answer;
+    if (outcome != Success || !node.target) return outcome;
+    const Type type = progress.task->function->result.value().type;
+    if (!value || (value->type() != type && (type != Type::Float || value->type() != Type::Int))) {
+        universe_.fault(self_, std::nullopt, "a result that is missing or of another type");
+        return Running;
+    }
+    saw(has_ended ? Sight("a result that a token has brought") : Sight("a task's result"));
+    code(node).assign(*node.target, type == Type::Float ? Value(number(*value)) : *value);
+    return Success;
 }
 
 void TreeWalker::call(const Progress& progress, Phase phase, std::span<const Value> arguments) {
     TaskRun& run = *progress.task;
-    if (run.outcome != Running) {
+    if (run.answer.outcome != Running) {
         if (phase != Phase::Update) saw("a call that an ended task is spared");
         return;
     }
-    const auto token = [&universe = universe_, task = progress.task](Outcome outcome) {
-        universe.completions.emplace_back(task, outcome);
+    const auto token = [&universe = universe_, task = progress.task](const Answer& answer) {
+        universe.completions.emplace_back(task, answer);
     };
-    const Outcome answer =
+    const Answer answer =
         universe_.task_host(self_, {phase, self_.handle, Symbol(run.function->name.value), arguments,
                                     static_cast<float>(to_seconds(universe_.dt)), &run.data, token});
     switch (phase) {
     case Phase::Start:
     case Phase::Update:
-        run.outcome = answer;
-        if (answer == Running) break;
+        run.answer = answer;
+        if (answer.outcome == Running) break;
         return saw(phase == Phase::Start ? Sight("a task that ends at its start")
                                          : Sight("a task that ends in an update"));
     case Phase::Halt:
-        run.outcome = Failure;
+        run.answer = {Failure};
         return saw(self_.faulted ? Sight("a halted task of a faulted agent") : Sight("a halted task"));
     case Phase::Suspend: return saw("a suspended task");
     case Phase::Resume: return saw("a resumed task");

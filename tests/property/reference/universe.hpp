@@ -47,7 +47,7 @@ inline Place place_of(Agent agent) {
 using Host = std::function<std::vector<Value>(const Individual& caller, const model::HostFunction&,
                                               std::span<const Value>)>;
 
-using TaskHost = std::function<Outcome(const Individual& caller, const TaskCall&)>;
+using TaskHost = std::function<Answer(const Individual& caller, const TaskCall&)>;
 
 struct Universe {
     [[nodiscard]] Individual* find(Agent handle);
@@ -77,7 +77,7 @@ struct Universe {
     bool ticking = false;
     std::uint64_t moves = 0;      ///< The transitions with a target so far.
     std::vector<Effect> effects;  ///< Since the last commit.
-    std::vector<std::pair<std::shared_ptr<TaskRun>, Outcome>>
+    std::vector<std::pair<std::shared_ptr<TaskRun>, Answer>>
         completions;  ///< By token, since the last tick began.
     Ledger ledger;
     Host host;

@@ -153,10 +153,10 @@ void World::tick(double dt) {
 }
 
 void World::take_completions() {
-    for (const auto& [run, outcome] : std::exchange(universe_.completions, {})) {
-        const bool counts = run->outcome == Outcome::Running;
+    for (const auto& [run, answer] : std::exchange(universe_.completions, {})) {
+        const bool counts = run->answer.outcome == Outcome::Running;
         universe_.coverage->saw(counts ? Sight("a task that ends by its token") : Sight("a late token"));
-        if (counts) run->outcome = outcome;
+        if (counts) run->answer = answer;
     }
 }
 
