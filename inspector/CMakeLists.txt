@@ -4,9 +4,9 @@ if(NOT formic_inspector_deps_FOUND)
 endif()
 
 add_library(formic_inspector STATIC
-    agent.cpp archive.cpp board.cpp breakpoints.cpp changes.cpp chart.cpp condition.cpp errands.cpp export.cpp
-    frame.cpp inspector.cpp journal.cpp json.cpp lens.cpp live.cpp page.cpp playhead.cpp roll.cpp server.cpp
-    session.cpp skeletons.cpp values.cpp)
+    agent.cpp archive.cpp board.cpp breakpoints.cpp changes.cpp chart.cpp claims.cpp condition.cpp errands.cpp
+    export.cpp frame.cpp inspector.cpp journal.cpp json.cpp lens.cpp live.cpp page.cpp playhead.cpp roll.cpp
+    server.cpp session.cpp skeletons.cpp values.cpp)
 add_library(formic::inspector ALIAS formic_inspector)
 formic_compile_options(formic_inspector)
 # JSON is slow to optimise, and the runtime's columns are read as several types.

@@ -3,7 +3,9 @@
 #include <set>
 
 #include "base/wording.hpp"
+#include "inspector/claims.hpp"
 #include "inspector/frame.hpp"
+#include "program/node_cells.hpp"
 #include "runtime/agents/column_cursor.hpp"
 
 namespace formic::inspector {
@@ -15,11 +17,12 @@ constexpr std::size_t most_stack_frames = 64;
 constexpr std::size_t most_letters = 50;
 constexpr std::size_t most_members = 100;
 
-/// Lists the states that are active or suspended, with their stacks, timers and trees.
+/// Lists the states that are active or suspended, with their stacks, timers, trees and claims.
 class MemoryLister : public runtime::MemoryVisitor {
 public:
-    MemoryLister(const runtime::AgentTable& table, std::uint32_t row, Flicks now)
-        : is_paused_((table.holds(row) & runtime::hold::paused) != 0 && table.pacing().paused_at(row) != now),
+    MemoryLister(const Lens& lens, const runtime::AgentTable& table, std::uint32_t row, Flicks now)
+        : lens_(lens),
+          is_paused_((table.holds(row) & runtime::hold::paused) != 0 && table.pacing().paused_at(row) != now),
           now_(is_paused_ ? table.pacing().paused_at(row) : now) {
         visit_memory(table, row, *this);
     }
@@ -30,22 +33,36 @@ public:
         states_[view.frame_id()].insert(shown_index(index));
     }
     void field(StateIndex state, const runtime::MemoryField& field, const AgentView& view) {
+        if (field.kind == runtime::MemoryField::Kind::Bookmark && view.get(field) != 0) {
+            const runtime::NodeMemory& node =
+                view.program().memory.states[state].tree[field.place.value_or(0)];
+            bookmarks_.push_back(
+                {{"state", shown_index(state)}, {"node", node.source}, {"child", view.get(field) - 1}});
+        }
         if (!field.is_timer() || !is_shown(view) || !in_use_.contains(state)) return;
         const Flicks deadline = view.get(field);
         const bool is_cooldown = field.kind == runtime::MemoryField::Kind::Cooldown;
         const bool is_for_ever = deadline > longest_time / 2;
         if (is_cooldown ? deadline <= now_ || is_for_ever : deadline == never || deadline == unarmed) return;
-        const Flicks left = deadline - (view.is_suspended() ? 0 : now_);
+        const Flicks left = deadline - (stops_.empty() ? present_of(view) : stops_.back().since);
         timers_.emplace(state, Json{{"state", shown_index(state)},
                                     {"text", field.text},
                                     {"left", to_seconds(std::max<Flicks>(left, 0))},
                                     {"cooldown", is_cooldown},
-                                    {"frozen", view.is_suspended() || is_paused_}});
+                                    {"frozen", view.is_suspended() || is_paused_ || !stops_.empty()}});
     }
     void node(const runtime::NodeMemory& node, runtime::Word progress, const AgentView& view) {
-        if (progress != 0 && is_shown(view))
-            nodes.emplace(node.source, view.is_suspended() ? "suspended" : "running");
+        while (!stops_.empty() && &node >= stops_.back().end) stops_.pop_back();
+        if (progress == 0 || !is_shown(view)) return;
+        const char* status = "running";
+        if (node.kind == TreeKind::WaitFor && progress == runtime::wait_for_phase::waiting)
+            status = "waiting";
+        if (node.kind == TreeKind::Claim && !is_held(progress)) status = "waiting";
+        const bool is_suspended = view.is_suspended() || !stops_.empty();
+        nodes.emplace(node.source, is_suspended ? "suspended" : status);
+        if (node.kind == TreeKind::Claim) add_claim(node, progress, is_suspended, view);
     }
+    void end_tree(StateIndex /*state*/, const AgentView& /*view*/) { stops_.clear(); }
     void frame(StateIndex owner, const AgentView& view) {
         if (frames_.size() == most_stack_frames) return;
         frames_.emplace(owner, view.frame_id());
@@ -57,6 +74,8 @@ public:
         for (const auto& [node, status] : nodes)
             detail["nodes"].push_back({{"node", node}, {"status", status}});
         detail["active"] = states_[0];
+        detail["claims"] = std::move(claims_);
+        detail["bookmarks"] = std::move(bookmarks_);
         for (const auto& [owner, id] : frames_)
             detail["stack"].push_back({{"owner", shown_index(owner)}, {"states", states_[id]}});
         for (auto& [state, timer] : timers_) detail["timers"].push_back(std::move(timer));
@@ -65,16 +84,49 @@ public:
     std::map<runtime::TreeIndex, const char*> nodes;
 
 private:
+    /// A claim whose child stands still until the resource is granted.
+    struct Stop {
+        const runtime::NodeMemory* end;  ///< Of the nodes below it.
+        Flicks since;
+    };
+
+    static bool is_held(runtime::Word phase) {
+        return phase == runtime::claim_phase::granted || phase == runtime::claim_phase::holding;
+    }
+
+    // The clocks in a frame count from its suspension.
+    [[nodiscard]] Flicks present_of(const AgentView& view) const { return view.is_suspended() ? 0 : now_; }
+
+    void add_claim(const runtime::NodeMemory& memory, runtime::Word phase, bool is_suspended,
+                   const AgentView& view) {
+        const runtime::TreeNode& node = view.program().tree_nodes[memory.source];
+        const Flicks since =
+            view.get({.kind = runtime::MemoryField::Kind::Moment, .column = node.claim->since});
+        const bool waits = phase == runtime::claim_phase::waiting;
+        const char* const status = is_held(phase) ? "holding" : "waiting";
+        claims_.push_back({{"node", memory.source},
+                           {"resource", view.program().remotes[node.claim->capacity].variable},
+                           {"owner", lens_.refer_to(owner_of(node, view))},
+                           {"status", is_suspended ? "suspended" : status},
+                           {"waited", waits && !is_suspended ? to_seconds(now_ - since) : 0.0},
+                           {"priority", json_of(priority_of(node, view))}});
+        if (waits || phase == runtime::claim_phase::granted) stops_.push_back({&memory + memory.size, since});
+    }
+
     [[nodiscard]] bool is_shown(const AgentView& view) const {
         return !view.is_suspended() || states_.contains(view.frame_id());
     }
 
+    const Lens& lens_;
     bool is_paused_;
     Flicks now_;
     std::set<StateIndex> in_use_;
     std::map<runtime::WordPool::Id, std::set<int>> states_;  // By frame, with 0 for the active ones.
     std::multimap<StateIndex, runtime::WordPool::Id> frames_;
     std::multimap<StateIndex, Json> timers_;
+    std::vector<Stop> stops_;  // Around the node that is being visited.
+    Json claims_ = Json::array();
+    Json bookmarks_ = Json::array();
 };
 
 Json describe_mail(Lens& lens, const runtime::AgentTable& table, Agent agent) {
@@ -84,11 +136,13 @@ Json describe_mail(Lens& lens, const runtime::AgentTable& table, Agent agent) {
         Agent sender;
         runtime::EventTypeId event_type;
         const runtime::Word* payload;
+        const char* kept = nullptr;
     };
     std::vector<Waiting> mail;
     table.for_each_kept_event(agent.row,
                               [&](const runtime::QueuedEvent& event, const runtime::Word* payload) {
-                                  mail.push_back({-1, mail.size(), event.sender, event.event_type, payload});
+                                  mail.push_back({-1, mail.size(), event.sender, event.event_type, payload,
+                                                  event.reach.is_deferred ? "deferred" : "held_up"});
                               });
     lens.simulation().post_office().for_each_to(agent, [&](const runtime::Message& message,
                                                            const runtime::Word* payload) {
@@ -114,6 +168,7 @@ Json describe_mail(Lens& lens, const runtime::AgentTable& table, Agent agent) {
             {{"event", event_type.name},
              {"sender", lens.refer_to(letter.sender)},
              {"due", to_seconds(std::max<Flicks>(letter.due - lens.simulation().context().now, 0))},
+             {"kept", letter.kept != nullptr ? Json(letter.kept) : Json()},
              {"fields", std::move(fields)}});
     }
     return list;
@@ -128,13 +183,18 @@ Json describe_test(Lens& lens, const runtime::AgentTable& table, const Transitio
         const Diagnostic place = program.transitions[index].where.diagnose({});
         return place.line == test.reason.line && place.column == test.reason.column;
     });
-    if (transition == own.end()) return nullptr;  // It was tested before a reload.
+    const bool is_deferral = test.verdict == TransitionTest::Verdict::Deferred;
+    if (transition == own.end() && !is_deferral) return nullptr;  // It was tested before a reload.
     Json values = Json::array();
     for (const Reading& reading : test.values) values.push_back(lens.show(reading.code, reading.value));
-    return {
-        {"transition", *transition},     {"state", shown_index(state)},          {"cause", test.cause},
-        {"target", test.target},         {"verdict", spelling_of(test.verdict)}, {"reason", test.reason.text},
-        {"place", json_of(test.reason)}, {"values", std::move(values)}};
+    return {{"transition", is_deferral ? Json() : Json(*transition)},
+            {"state", shown_index(state)},
+            {"cause", test.cause},
+            {"target", test.target},
+            {"verdict", spelling_of(test.verdict)},
+            {"reason", test.reason.text},
+            {"place", json_of(test.reason)},
+            {"values", std::move(values)}};
 }
 
 void add_testimony(Lens& lens, const runtime::AgentTable& table, const Testimony& testimony,
@@ -176,13 +236,14 @@ Json describe_agent(Lens& lens, Agent agent) {
         ++index;
     }
     detail["mail"] = describe_mail(lens, *table, agent);
+    detail["resources"] = describe_resources(lens, *table, agent);
     detail["leader"] = lens.refer_to(lens.world().leader(agent));
     for (const Agent member : lens.simulation().squads().members_of(agent)) {
         if (detail["members"].size() == most_members) break;
         if (member != Agent{}) detail["members"].push_back(lens.refer_to(member));
     }
 
-    MemoryLister memory(*table, agent.row, lens.simulation().context().now);
+    MemoryLister memory(lens, *table, agent.row, lens.simulation().context().now);
     const std::optional<Testimony> testimony = lens.testimony_of(agent);
     detail["explained"] = testimony && !testimony->observations.terse;
     if (testimony) add_testimony(lens, *table, *testimony, memory, detail);

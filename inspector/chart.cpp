@@ -38,6 +38,7 @@ void add_arrows(const runtime::Transition& transition, std::uint32_t index, Page
     const std::span routes(transition.routes);
     const std::size_t first = std::exchange(chart.routes, chart.routes + routes.size());
     if (transition.requested) return;          // A script can ask for any.
+    if (transition.listening) return;          // Its node is drawn.
     if (routes[0].kind == Route::Kind::Pop) {  // Beside a script it has a route for every stack.
         chart.arrows.push_back(
             {index, routes.data(), std::max(routes[0].domain, root_state), first, routes.size()});
@@ -64,6 +65,8 @@ bool lacks_source(const ProgramData& program) {
 Json describe_state(const runtime::State& state, const std::string& path) {
     Json initial = Json::array();
     for (const StateIndex target : state.initial) initial.push_back(shown_index(target));
+    Json defer = Json::array();
+    for (const runtime::Transition& deferral : state.deferrals) defer.push_back(deferral.subject());
     const bool pseudo = state.restores != History::None;
     return {{"name", state.name},
             {"path", path},
@@ -71,11 +74,30 @@ Json describe_state(const runtime::State& state, const std::string& path) {
             {"initial", initial},
             {"parallel", state.parallel && !state.tree},
             {"interruptible", state.interruptible},
+            {"defer", defer},
             {"final", word_or_null({"success", "failure"}, state.ending)},
             {"history", word_or_null({"shallow", "deep"}, pseudo ? state.restores : state.history)},
             {"pseudo", pseudo},
             {"tree", state.tree ? Json(*state.tree) : Json()},
             {"place", place_of(state.where)}};
+}
+
+Json describe_settings(const ReflectedNode& node) {
+    const std::initializer_list<std::pair<const char*, std::string_view>> all{
+        {"id", node.id},
+        {"when", node.when},
+        {"do", node.actions},
+        {"priority", node.priority},
+        {"patience", node.patience},
+        {"needs", node.first_decides ? "first" : ""},
+        {"fall_through", node.fall_through ? "true" : ""},
+        {"memory", node.memory ? "true" : ""},
+        {"finally", node.finally}};
+    Json list = Json::array();
+    for (const auto& [key, text] : all) {
+        if (!text.empty()) list.push_back({{"key", key}, {"text", text}});
+    }
+    return list;
 }
 
 Json describe_arrow(const PageChart::Arrow& arrow, const runtime::Transition& transition) {
@@ -115,6 +137,7 @@ Json describe_variables(const Reflection& program) {
     for (const ReflectedVariable& variable : program.variables) {
         list.push_back(describe_field(variable, program));
         list.back().update({{"role", spelling_of(variable.kind)},
+                            {"resource", variable.resource},
                             {"initialCode", variable.initial},
                             {"min", variable.min ? Json(*variable.min) : Json()},
                             {"max", variable.max ? Json(*variable.max) : Json()}});
@@ -181,9 +204,10 @@ Json PageChart::describe() const {
         chart["arrows"].push_back(describe_arrow(arrow, program.transitions[arrow.transition]));
         files.insert(program.transitions[arrow.transition].where.file.get());
     }
-    for (const runtime::TreeNode& node : program.tree_nodes) {
+    for (std::size_t index = 0; const runtime::TreeNode& node : program.tree_nodes) {
         chart["nodes"].push_back({{"kind", info_of(node.kind).name},
                                   {"label", node.label},
+                                  {"settings", describe_settings(handle.reflection().nodes[index++])},
                                   {"children", node.children},
                                   {"machine", state_or_null(node.machine)},
                                   {"place", place_of(node.where)}});

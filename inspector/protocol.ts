@@ -175,6 +175,8 @@ export interface ChartState {
   /** Its children are regions. */
   parallel: boolean;
   interruptible: boolean;
+  /** The events that it keeps for later, as written. */
+  defer: string[];
   final: "success" | "failure" | null;
   history: "shallow" | "deep" | null;
   /** It only stands for its parent's history, and is never active. */
@@ -206,6 +208,8 @@ export interface TreeNode {
   kind: string;
   /** What it holds, as written. It may be empty, or have several lines. */
   label: string;
+  /** Those of `id`, `when`, `do`, `priority`, `patience`, `needs: first`, `fall_through`, `memory` and `finally` that it has. */
+  settings: { key: string; text: string }[];
   children: number[];
   /** The state that a `machine` runs. */
   machine: number | null;
@@ -225,6 +229,8 @@ export interface Declaration {
 
 export interface Variable extends Declaration {
   role: "param" | "input" | "var" | "global";
+  /** It is the param that has the capacity of a resource. */
+  resource: boolean;
   /** What is written under `initial`, or empty. */
   initialCode: string;
   min: number | null;
@@ -283,14 +289,18 @@ export interface AgentDetail extends AgentRef {
   active: number[];
   /** Top first. Each frame is what a `push` has suspended among the children of `owner`. The first 64 of each owner. */
   stack: { owner: number; states: number[] }[];
-  /** The nodes that were driven in this tick, or are running. All others are idle. */
-  nodes: { node: number; status: "success" | "failure" | "running" | "suspended" }[];
+  /** The nodes that were driven in this tick, or are running. All others are idle. A `claim` or a `wait_for` can wait. */
+  nodes: { node: number; status: "success" | "failure" | "running" | "waiting" | "suspended" }[];
+  claims: Claim[];
+  resources: Resource[];
+  /** The nodes with `memory` that were halted, and which of their `children` each will go on with. */
+  bookmarks: { state: number; node: number; child: number }[];
   /** Its params, inputs and vars. */
   values: NamedValue[];
-  /** `left` is in seconds. A frozen one is in a suspended state. */
+  /** `left` is in seconds. A frozen one is in a suspended state, or below a claim that waits. */
   timers: { state: number; text: string; left: number; cooldown: boolean; frozen: boolean }[];
-  /** On its way to the agent, soonest first; at most 50. `due` is in seconds from now. */
-  mail: { event: string; sender: AgentRef | null; due: number; fields: NamedValue[] }[];
+  /** On its way to the agent, soonest first; at most 50. */
+  mail: Letter[];
   leader: AgentRef | null;
   /** At most 100. */
   members: AgentRef[];
@@ -301,14 +311,47 @@ export interface AgentDetail extends AgentRef {
   fuzzy: FuzzyCall[];
 }
 
+/** A `claim` node that is running or suspended. */
+export interface Claim {
+  node: number;
+  resource: string;
+  owner: AgentRef | null;
+  status: "waiting" | "holding" | "suspended";
+  /** In seconds; 0 unless it is waiting. */
+  waited: number;
+  priority: Float;
+}
+
+export interface Resource {
+  name: string;
+  capacity: number;
+  /** How many claims hold it, and how many wait for it. */
+  held: number;
+  wanted: number;
+  /** The first 100 of each. The queue starts with the next to be served. */
+  holders: AgentRef[];
+  queue: AgentRef[];
+}
+
+export interface Letter {
+  event: string;
+  sender: AgentRef | null;
+  /** In seconds from now. */
+  due: number;
+  /** If it has come already: a state has deferred it, or an uninterruptible one holds it up. */
+  kept: "deferred" | "held_up" | null;
+  fields: NamedValue[];
+}
+
+/** Of a transition or a `wait_for`; or an event that a state has deferred. */
 export interface Test {
-  /** As in `Arrow.transition`. */
-  transition: number;
+  /** As in `Arrow.transition`. Null for a deferred event. */
+  transition: number | null;
   state: number;
   cause: string;
   /** Such as `to combat`. It may be empty. */
   target: string;
-  verdict: "fired" | "not_due" | "cooling_down" | "condition_false" | "no_target" | "held_up" | "outranked" | "faulted";
+  verdict: "fired" | "not_due" | "cooling_down" | "condition_false" | "no_target" | "held_up" | "outranked" | "faulted" | "deferred";
   /** The verdict in words. */
   reason: string;
   place: Place;

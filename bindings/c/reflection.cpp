@@ -126,7 +126,8 @@ private:
                                       .default_items = copy_all<formic_reflected_value>(from.default_items),
                                       .default_key_count = count_of(from.default_keys),
                                       .default_item_count = count_of(from.default_items),
-                                      .when_full = static_cast<formic_when_full>(from.when_full)});
+                                      .when_full = static_cast<formic_when_full>(from.when_full),
+                                      .resource = from.resource});
     }
 
     const formic_reflected_event* copy(const ReflectedEvent& from) {
@@ -165,7 +166,9 @@ private:
                                            .restores = history_to_c(from.restores),
                                            .renamed_from = copy_all<char>(from.renamed_from),
                                            .renamed_from_count = count_of(from.renamed_from),
-                                           .place = copy(from.place)});
+                                           .place = copy(from.place),
+                                           .defer = copy_all<char>(from.defer),
+                                           .defer_count = count_of(from.defer)});
     }
 
     const formic_reflected_route* copy(const ReflectedRoute& from) {
@@ -197,7 +200,16 @@ private:
                                           .child_count = count_of(from.children),
                                           .needs = pointer_to(from.needs),
                                           .machine = pointer_to(from.machine),
-                                          .place = copy(from.place)});
+                                          .place = copy(from.place),
+                                          .id = copy(from.id),
+                                          .finally = copy(from.finally),
+                                          .when = copy(from.when),
+                                          .actions = copy(from.actions),
+                                          .priority = copy(from.priority),
+                                          .patience = copy(from.patience),
+                                          .fall_through = from.fall_through,
+                                          .memory = from.memory,
+                                          .first_decides = from.first_decides});
     }
 
     Loans& loans_;

@@ -135,6 +135,7 @@ private:
         set("default_keys", variable.default_keys);
         set("default_items", variable.default_items);
         set("when_full", variable.when_full);
+        set("resource", variable.resource);
     }
 
     void push(const ReflectedEvent& event) const {
@@ -171,6 +172,7 @@ private:
         set("restores", state.restores);
         set("renamed_from", state.renamed_from);
         set("place", state.place);
+        set("defer", state.defer);
     }
 
     void push(const ReflectedRoute& route) const {
@@ -202,6 +204,15 @@ private:
         if (node.needs) set_count("needs", *node.needs);
         set("machine", node.machine);
         set("place", node.place);
+        set("id", node.id);
+        set("finally", node.finally);
+        set("when", node.when);
+        set("actions", node.actions);
+        set("priority", node.priority);
+        set("patience", node.patience);
+        set("fall_through", node.fall_through);
+        set("memory", node.memory);
+        set("first_decides", node.first_decides);
     }
 
     const Call& call_;

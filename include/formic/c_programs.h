@@ -100,6 +100,7 @@ typedef struct formic_reflected_variable {
     const formic_reflected_value* const* default_items;
     uint32_t default_key_count, default_item_count;
     formic_when_full when_full;
+    formic_bool resource;
 } formic_reflected_variable;
 
 typedef struct formic_reflected_event {
@@ -134,6 +135,8 @@ typedef struct formic_reflected_state {
     const char* const* renamed_from;
     uint32_t renamed_from_count;
     formic_source_place place;
+    const char* const* defer;
+    uint32_t defer_count;
 } formic_reflected_state;
 
 typedef struct formic_reflected_route {
@@ -165,6 +168,8 @@ typedef struct formic_reflected_node {
     uint32_t child_count;
     const uint32_t *needs, *machine;  ///< Optional.
     formic_source_place place;
+    const char *id, *finally, *when, *actions, *priority, *patience;
+    formic_bool fall_through, memory, first_decides;
 } formic_reflected_node;
 
 typedef struct formic_reflection {

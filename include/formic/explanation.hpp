@@ -17,7 +17,7 @@ struct Reading {
     Value value;
 };
 
-/// One test of one transition.
+/// One test of one transition. A `wait_for` that is offered an event has one too, and fires if it hears it.
 struct TransitionTest {
     enum class Verdict : std::uint8_t {
         Fired,
@@ -28,6 +28,7 @@ struct TransitionTest {
         HeldUp,          ///< It waits for an uninterruptible state.
         Outranked,       ///< Another transition went first, or won a conflict with it.
         Faulted,
+        Deferred,  ///< It is no transition, but an entry of a state's `defer` that has kept the event.
     };
 
     StateId state;       ///< Whose transition it is.

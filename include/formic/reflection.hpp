@@ -64,6 +64,8 @@ struct ReflectedVariable {
     std::vector<ReflectedValue> default_keys{};  ///< In step with `default_items`. A list has none.
     std::vector<ReflectedValue> default_items{};
     WhenFull when_full = WhenFull::Fault;
+
+    bool resource = false;  ///< It is declared under `resources`. It is then an int param: the capacity.
 };
 
 struct ReflectedEvent {
@@ -101,6 +103,7 @@ struct ReflectedState {
         restores;  ///< If set, it stands for its parent's history and is never active.
     std::vector<std::string_view> renamed_from;
     SourcePlace place;
+    std::vector<std::string_view> defer{};  ///< The names and patterns of events, as written.
 };
 
 /// One way in which a transition can go.
@@ -130,12 +133,23 @@ struct ReflectedTransition {
 /// A node of a behaviour tree. Each use of a subtree has its own copy of that subtree's nodes.
 struct ReflectedNode {
     std::string_view kind;     ///< Its key, such as `sequence`.
-    std::string_view code;     ///< Its condition, statements, time, count or call as written, or empty.
+    std::string_view code;     ///< Its condition, statements, time, count, call, resource or event, or empty.
     std::string_view setting;  ///< The key that takes `code`, such as `times`. Empty if that is `kind`.
     std::vector<std::uint32_t> children;
     std::optional<std::uint32_t> needs;    ///< How many children of a `parallel` must succeed.
     std::optional<std::uint32_t> machine;  ///< The state that it runs.
     SourcePlace place;
+
+    // What stands beside its key, as written, or empty.
+    std::string_view id{};
+    std::string_view finally{};
+    std::string_view when{};      ///< Of a `wait_for`.
+    std::string_view actions{};   ///< The `do` of a `wait_for`.
+    std::string_view priority{};  ///< Of a `claim`.
+    std::string_view patience{};  ///< Of a `claim`.
+    bool fall_through = false;
+    bool memory = false;
+    bool first_decides = false;  ///< It is a `parallel` with `needs: first`, and so has no `needs` here.
 };
 
 struct Reflection {

@@ -11,7 +11,7 @@
 namespace formic {
 
 /// A transition that an agent took. Across parallel regions, `from` and `to` stop at the parallel state. If
-/// it has no target, they are the same.
+/// it has no target, they are the same. So they are for an event that a state defers or a `wait_for` hears.
 struct TraceEntry {
     Agent agent;
     StateId from;            ///< The innermost state that it was in.

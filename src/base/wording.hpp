@@ -39,8 +39,8 @@ constexpr std::string_view spelling_of(Change::Fate fate) {
 }
 
 constexpr std::string_view spelling_of(TransitionTest::Verdict verdict) {
-    constexpr std::array spellings{"fired",     "not_due", "cooling_down", "condition_false",
-                                   "no_target", "held_up", "outranked",    "faulted"};
+    constexpr std::array spellings{"fired",   "not_due",   "cooling_down", "condition_false", "no_target",
+                                   "held_up", "outranked", "faulted",      "deferred"};
     return spellings[static_cast<std::size_t>(verdict)];
 }
 

@@ -19,7 +19,7 @@ void compile_code(StateIndex index, Unit& unit) {
     state.suspend = compile_statements(source.suspend, in_transition, unit);
     state.resume = compile_statements(source.resume, in_transition, unit);
     state.initial_actions = compile_statements(source.initial_actions, in_transition, unit);
-    state.deferred = match_events(source.defer, "defer", unit);
+    compile_deferrals(source.defer, index, unit);
     for (std::size_t i = 0; i < source.transitions.size(); ++i)
         compile_transition(source.transitions[i], unit.program.transitions[state.transitions[i]], unit);
 }

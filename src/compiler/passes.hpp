@@ -20,6 +20,10 @@ runtime::Code compile_statements(const model::Statements& statements, Site site,
 /// Gives a `task` node its `code` and its `assignment`.
 void compile_task(const Text& text, Site site, runtime::TreeNode& node, Unit& unit);
 
+void compile_deferrals(std::span<const Text> patterns, StateIndex index, Unit& unit);
+/// The guard again, showing its parts to observers.
+runtime::Computed narrate_guard(const Text& guard, Site site, Unit& unit);
+
 /// Gives a transition, which has its routes already, its trigger and its code.
 void compile_transition(const model::Transition& source, runtime::Transition& transition, Unit& unit);
 

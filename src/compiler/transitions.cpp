@@ -98,18 +98,6 @@ runtime::Computed choose_route(const model::Transition& source, const runtime::T
     return ValueCompiler(site, unit).choose_by_score(values, source.inertia, incumbents);
 }
 
-// A world that explains nothing must not pay for its locals, nor the file for its arguments.
-runtime::Computed narrate_guard(const Text& guard, Site site, Unit& unit) {
-    runtime::ProgramData& program = unit.program;
-    const std::size_t argument_bytes = std::exchange(unit.argument_bytes, 0);
-    site.narrated = true;
-    std::swap(program.local_words, program.narrated_local_words);
-    runtime::Computed narrated = compile_value(guard, Type::Bool, "'when'", site, unit);
-    std::swap(program.local_words, program.narrated_local_words);
-    unit.argument_bytes = argument_bytes;
-    return narrated;
-}
-
 // Its id, or else its trigger, its targets and its actions tell a timer from a like one in another version.
 void remember_timers(const model::Transition& source, const runtime::Transition& transition, Unit& unit) {
     const auto describe = [&](MemoryField::Kind kind, const char* name, const runtime::Timer& timer) {
@@ -151,6 +139,31 @@ std::vector<std::uint32_t> match_events(std::span<const Text> patterns, std::str
                                            key, pattern.value));
     }
     return std::move(matched.events);
+}
+
+// A world that explains nothing must not pay for its locals, nor the file for its arguments.
+runtime::Computed narrate_guard(const Text& guard, Site site, Unit& unit) {
+    runtime::ProgramData& program = unit.program;
+    const std::size_t argument_bytes = std::exchange(unit.argument_bytes, 0);
+    site.narrated = true;
+    std::swap(program.local_words, program.narrated_local_words);
+    runtime::Computed narrated = compile_value(guard, Type::Bool, "'when'", site, unit);
+    std::swap(program.local_words, program.narrated_local_words);
+    unit.argument_bytes = argument_bytes;
+    return narrated;
+}
+
+void compile_deferrals(std::span<const Text> patterns, StateIndex index, Unit& unit) {
+    runtime::State& state = unit.program.states[index];
+    for (const Text& pattern : patterns) {
+        state.deferrals.push_back({.source = index,
+                                   .events = match_events({&pattern, 1}, "defer", unit),
+                                   .cause = "defer " + pattern.value,
+                                   .where = pattern.where});
+        std::ranges::copy(state.deferrals.back().events, std::back_inserter(state.deferred));
+    }
+    std::ranges::sort(state.deferred);
+    state.deferred.erase(std::unique(state.deferred.begin(), state.deferred.end()), state.deferred.end());
 }
 
 void compile_transition(const model::Transition& source, runtime::Transition& transition, Unit& unit) {

@@ -86,6 +86,8 @@ void compile_wait_for(const model::TreeNode& source, Site site, runtime::TreeNod
                                  .where = source.where};
     site.events = &listener.events;
     if (source.when) listener.guard = compile_value(*source.when, Type::Bool, "'when'", site, unit);
+    if (source.when && !unit.diagnostics.failed())
+        listener.narrated_guard = narrate_guard(*source.when, site, unit);
     listener.actions = compile_statements(source.actions, site, unit);
     listener.actions.push_back(
         unit.set_cell(node.cell.value_or(0), unit.constant(runtime::wait_for_phase::heard)));

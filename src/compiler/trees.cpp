@@ -20,6 +20,10 @@ constexpr std::size_t most_simultaneous_children = 32;
 // A bookmark has 16 bits, and can stand behind the last.
 constexpr std::size_t most_remembered_children = 65'534;
 
+void append_lines(std::string& text, const model::Statements& statements) {
+    for (const Text& statement : statements) text += (text.empty() ? "" : "\n") + statement.value;
+}
+
 class TreeCompiler {
 public:
     TreeCompiler(StateIndex state, Unit& unit)
@@ -30,7 +34,7 @@ public:
             const SubtreeUse use{source.arguments, subtree};
             const std::size_t body = memory_.tree.size();
             const TreeIndex compiled = compile(source.children[0], &use);
-            if (source.id) name(body, source.id->value);
+            if (source.id) name(body, source.id->value, nodes_[compiled]);
             add_finally(source, {state_, nullptr, subtree}, nodes_[compiled]);
             describe_use(source, memory_.tree[body]);
             if (const char* const problem = misplaced_setting(source))
@@ -40,8 +44,10 @@ public:
         const Site site{state_, nullptr, subtree};
         TreeNode node{
             .kind = source.kind, .label = source.value ? source.value->value : "", .where = source.where};
-        for (const Text& statement : source.actions)
-            node.label += (node.label.empty() ? "" : "\n") + statement.value;
+        append_lines(source.kind == TreeKind::WaitFor ? node.written.actions : node.label, source.actions);
+        node.written.when = source.when.value_or(Text()).value;
+        node.written.priority = source.priority.value_or(Text()).value;
+        node.written.patience = source.patience.value_or(Text()).value;
         const std::size_t place = memory_.tree.size();
         const std::size_t lasting_place = memory_.lasting.size();
         memory_.tree.emplace_back();
@@ -64,7 +70,7 @@ public:
             remember(node, place, lasting_place);
             memory_.tree[place].code = plain_code(source, subtree);
             memory_.tree[place].has_finally = !source.finally.empty();
-            if (source.id) name(place, source.id->value);
+            if (source.id) name(place, source.id->value, node);
         }
         nodes_.push_back(std::move(node));
         return static_cast<TreeIndex>(nodes_.size() - 1);
@@ -102,7 +108,8 @@ private:
         return node.when && node.kind != WaitFor ? "'when' goes with 'wait_for'" : nullptr;
     }
 
-    void name(std::size_t place, const std::string& id) {
+    void name(std::size_t place, const std::string& id, TreeNode& node) {
+        node.written.id = id;
         memory_.tree[place].id = id;
         for (MemoryField& field : memory_.lasting) {
             if (field.place == place) field.id = id;
@@ -118,6 +125,7 @@ private:
     }
 
     void add_finally(const model::TreeNode& source, Site site, TreeNode& node) {
+        append_lines(node.written.finally, source.finally);
         for (runtime::Step& step : compile_statements(source.finally, site, unit_))
             node.finally.push_back(std::move(step));
     }

@@ -243,6 +243,11 @@ struct Transition {
 
     std::string cause;  ///< For traces: `when dist < sight`, `after 2s`, `on hit when hp > 0`.
     Location where;
+
+    /// The cause without its first word, such as the `fire` of `defer fire`.
+    [[nodiscard]] std::string_view subject() const {
+        return std::string_view(cause).substr(cause.find(' ') + 1);
+    }
 };
 
 /// What a `claim` has besides. `program/node_cells.hpp` has the meaning of its cells.
@@ -256,6 +261,16 @@ struct Claim {
 struct CellValue {
     std::uint32_t cell;
     std::uint32_t value;
+};
+
+/// What stands beside a node's key, as written. Each may be empty.
+struct NodeSettings {
+    std::string id;
+    std::string finally;
+    std::string when;
+    std::string actions;  ///< The `do` of a `wait_for`.
+    std::string priority;
+    std::string patience;
 };
 
 /// A node of a behaviour tree. Subtrees have been put in their places.
@@ -287,6 +302,7 @@ struct TreeNode {
     /// Of a `Task` written `place = call`. It runs when the task has succeeded, ahead of `finally`, and finds
     /// the value in the locals that the call names for its result.
     Code assignment{};
+    NodeSettings written{};
 
     /// Whether its cell has the number, from 1, of the only child that is running.
     [[nodiscard]] bool numbers_child() const {
@@ -347,6 +363,9 @@ struct State {
     Location where;
     std::vector<std::string> renamed_from;  ///< Earlier names, or paths.
     std::vector<std::uint32_t> deferred{};  ///< Of `ProgramData::events`, in ascending order.
+    /// The entries of its `defer`, for traces and tools. Each has only `source`, `events`, `cause` and
+    /// `where`.
+    std::vector<Transition> deferrals{};
 
     /// Whether events can wait for it to be left.
     [[nodiscard]] bool keeps_events() const { return !interruptible || !deferred.empty(); }

@@ -108,7 +108,7 @@ public:
             add(program_.states[state]);
         result_.states.front().place = result_.place;
         for (const Transition& transition : program_.transitions) {
-            if (!transition.requested) add(transition);
+            if (!transition.requested && !transition.listening) add(transition);
         }
         for (const TreeNode& node : program_.tree_nodes) add(node);
         return std::move(result_);
@@ -142,7 +142,8 @@ private:
             .min = variable.min,
             .max = variable.max,
             .renamed_from = {variable.renamed_from.begin(), variable.renamed_from.end()},
-            .place = place_of(variable.where)};
+            .place = place_of(variable.where),
+            .resource = variable.holders.has_value()};
         if (!variable.collection) return reflected;
         const CollectionShape& shape = variable.collection->shape;
         const Collection contents = Collection::reading(shape, variable.collection->initial.data());
@@ -213,6 +214,8 @@ private:
                                   .restores = reflect_history(state.restores),
                                   .renamed_from = {state.renamed_from.begin(), state.renamed_from.end()},
                                   .place = place_of(state.where)});
+        for (const Transition& deferral : state.deferrals)
+            result_.states.back().defer.push_back(deferral.subject());
         if (!parent)
             result_.states.back().renamed_from = {program_.renamed_from.begin(), program_.renamed_from.end()};
     }
@@ -236,7 +239,16 @@ private:
                                  .setting = info_of(node.kind).setting,
                                  .children = node.children,
                                  .machine = reflect_index(node.machine),
-                                 .place = place_of(node.where)});
+                                 .place = place_of(node.where),
+                                 .id = node.written.id,
+                                 .finally = node.written.finally,
+                                 .when = node.written.when,
+                                 .actions = node.written.actions,
+                                 .priority = node.written.priority,
+                                 .patience = node.written.patience,
+                                 .fall_through = node.falls_through,
+                                 .memory = node.bookmark.has_value(),
+                                 .first_decides = node.kind == TreeKind::Parallel && node.needs == 0});
         if (node.needs > 0) result_.nodes.back().needs = node.needs;
     }
 

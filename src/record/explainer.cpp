@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "program/node_cells.hpp"
+#include "runtime/agents/agent_view.hpp"
 #include "runtime/interpret/interpreter.hpp"
 #include "runtime/world/internals.hpp"
 
@@ -67,6 +69,8 @@ void Explainer::open_test(const LinkedTransition& transition, bool too_late) {
     const LinkedRoute& first = transition.routes[0];
     if (too_late)
         return judge(entry, Verdict::Outranked, "it was not tested, as another transition had fired first");
+    if (source.listening && !is_listening(source))
+        return judge(entry, Verdict::NotDue, "the node is not waiting, so it misses the event");
     if (const Flicks time = left(transition.timer); time > 0) {
         return judge(entry, Verdict::NotDue,
                      time == never ? "it has fired already in this visit"
@@ -84,6 +88,18 @@ void Explainer::open_test(const LinkedTransition& transition, bool too_late) {
     judge(entry, Verdict::ConditionFalse, "its condition is false");
     const Row own = row();
     evaluator.run(transition.narration, Rows(&own, 1));
+}
+
+bool Explainer::is_listening(const Transition& listener) const {
+    const ProgramData& program = runner().program();
+    const AgentView view(runner().table(), agent_.row);
+    const auto is_set = [&](const CellValue& step) { return view.cell(step.cell) == step.value; };
+    return std::ranges::any_of(program.memory.states[listener.source].tree, [&](const NodeMemory& memory) {
+        const TreeNode& node = program.tree_nodes[memory.source];
+        return node.listener && &program.transitions[*node.listener] == &listener &&
+               std::ranges::all_of(node.path, is_set) &&
+               is_set({node.cell.value_or(0), wait_for_phase::waiting});
+    });
 }
 
 void Explainer::guard_part_shown(const Field& part, const void* values, Rows rows) {
@@ -121,7 +137,20 @@ void Explainer::route_taken(const LinkedRoute& route, Rows rows) {
     const auto found = std::find_if(entries_.rbegin(), entries_.rend(), [&](const Entry& entry) {
         return entry.transition == transition.source;
     });
-    if (found != entries_.rend()) judge(*found, Verdict::Fired, "it fired");
+    if (found != entries_.rend())
+        judge(*found, Verdict::Fired, transition.source->listening ? "the node heard the event" : "it fired");
+}
+
+void Explainer::event_deferred(const Transition& deferral, Rows rows) {
+    if (terse || !is_among(rows)) return;
+    const ProgramData& program = runner().program();
+    const Event& event = program.events[interpreter_->evaluator().mailroom().key(row()) - first_event_key];
+    entries_.push_back({&deferral,
+                        {.state = runner().handles().id_of(deferral.source),
+                         .cause = deferral.cause,
+                         .verdict = Verdict::Deferred,
+                         .reason = deferral.where.diagnose(
+                             fmt::format("'{}' is kept until the state is left", event.name))}});
 }
 
 void Explainer::agent_faulted(Row faulted, const Location& where) {

@@ -48,6 +48,7 @@ private:
     void guard_part_shown(const Field& part, const void* values, Rows rows) override;
     void guard_passed(const LinkedTransition& transition, Rows rows, const std::int32_t* routes) override;
     void route_taken(const LinkedRoute& route, Rows rows) override;
+    void event_deferred(const Transition& deferral, Rows rows) override;
     void node_driven(const TreeNode& node, Rows rows, Rows succeeded, Rows failed) override;
     void calculation_called(std::uint32_t calculation, std::span<const float* const> inputs,
                             Rows rows) override;
@@ -60,6 +61,8 @@ private:
     [[nodiscard]] const PopulationRunner& runner() const { return *runners_[population_of(agent_)]; }
     /// Starts a test. Until it hears more, it takes a condition that it comes to for false.
     void open_test(const LinkedTransition& transition, bool too_late);
+    /// Whether the `wait_for` that has this transition is waiting.
+    [[nodiscard]] bool is_listening(const Transition& listener) const;
     static void judge(Entry& entry, TransitionTest::Verdict verdict, std::string reason);
     /// Gives the end of the payload.
     const Word* note(Observations::Note::Kind kind, const std::string& event,

@@ -102,6 +102,29 @@ static void check_collections_and_kinds(void) {
     OK(formic_program_destroy(program));
 }
 
+static void check_claims(void) {
+    const formic_program program = compile(
+        "behavior: worker\n"
+        "resources: {seats: 2}\n"
+        "events: {wage: }\n"
+        "defer: [wage]\n"
+        "tree:\n"
+        "  memory: true\n"
+        "  sequence:\n"
+        "    - {claim: {wait_for: wage, when: true, do: log 1}, of: seats, priority: 3, patience: 2s, id: "
+        "sit, finally: log 2}\n");
+    const formic_reflection* about;
+    OK(formic_program_reflection(program, &about));
+    CHECK(about->variable_count == 1 && about->variables[0]->resource && about->transition_count == 0);
+    CHECK(about->states[0]->defer_count == 1 && equal(about->states[0]->defer[0], "wage"));
+    const formic_reflected_node* const claim = about->nodes[1];
+    CHECK(equal(about->nodes[0]->when, "true") && equal(about->nodes[0]->actions, "log 1"));
+    CHECK(equal(claim->priority, "3") && equal(claim->patience, "2s"));
+    CHECK(equal(claim->id, "sit") && equal(claim->finally, "log 2") && equal(claim->when, ""));
+    CHECK(about->nodes[2]->memory && !claim->memory && !claim->fall_through && !claim->first_decides);
+    OK(formic_program_destroy(program));
+}
+
 int main(void) {
     const formic_program program = compile(guard);
     const formic_reflection *about, *again;
@@ -112,6 +135,7 @@ int main(void) {
     check_declarations(about);
     check_machine(about);
     check_collections_and_kinds();
+    check_claims();
     OK(formic_program_state_path(program, 6, &path));
     OK(formic_program_state_path(program, 0, &other));
     CHECK(equal(path, "combat.fight.swing") && equal(other, ""));

@@ -262,5 +262,70 @@ sequence, owns cell1
 )");
 }
 
+TEST(CompiledMachine, AClaimStoresItsOwnerAndPriorityInItsCells) {
+    const std::string text = disassembly(R"(
+resources: {seats: 2}
+vars: {left: int}
+tree: {claim: {wait: 1s}, of: seats, priority: 3, patience: 2s, finally: left = free(seats)}
+)");
+    EXPECT_THAT(text, HasSubstr("resource seats: int = 2\n"));
+    EXPECT_EQ(below(text, "tree"), R"(
+claim b.seats, since clock1, owns cell1 cell2 cell3 cell4
+  patience: 2.0
+  code:
+    store @cell2 = @self.row, @cell3 = @self.generation
+  priority:
+    %0 = equal 3.0, 3.0
+    %1 = select %0, 3.0, -inf
+    store @cell4 = %1
+  finally:
+    %0 = is_of_kind b @self.row, @self.generation
+    %1 = remote b.seats of @self.row, @self.generation
+    %2 = remote holders of b.seats of @self.row, @self.generation
+    %3 = int_subtract %1, %2
+    %4 = int_max %3, 0
+    %5 = select %0, %4, 0
+    store left = %5
+  wait, owns cell0
+    clock0: 1.0
+)");
+}
+
+TEST(CompiledMachine, AWaitForListensThroughATransition) {
+    EXPECT_EQ(states_in(disassembly(R"(
+events: {bell: , order.go: , order.stop: }
+defer: [order]
+tree: {wait_for: bell}
+)")),
+              R"(
+state root#0, region0
+  defer order.go order.stop
+  transition on bell, force, continue
+    listening:
+      %0 = int_equal @cell0, 1
+      yield %0
+    stay
+    do:
+      store @cell0 = 2
+  tree
+    wait_for bell, owns cell0
+)");
+}
+
+TEST(CompiledMachine, ResetNamesTheColumnsOfItsNode) {
+    const std::string text = disassembly(R"(
+enter: reset job; reset slam
+tree:
+  needs: first
+  parallel:
+    - {id: job, memory: true, sequence: [wait: 1s]}
+    - {fall_through: true, random: [{id: slam, cooldown: succeed, for: 1s}]}
+)");
+    for (const char* line :
+         {"post reset job(), memory0\n", "post reset slam(), cooldown0\n", "parallel, needs first, owns",
+          "sequence, bookmark memory0, owns", "random, falls through, owns"})
+        EXPECT_THAT(text, HasSubstr(line));
+}
+
 }  // namespace
 }  // namespace formic::testing

@@ -168,5 +168,34 @@ TEST_F(Data, AValueUnderWithIsNotMistakenForAnElement) {
     EXPECT_THAT(result.error().message(), HasSubstr("reads 'i', which a local hides here"));
 }
 
+TEST_F(Data, TheFreePlacesOfAResourceAreNotItsCapacity) {
+    const std::string seats = "resources: {seats: 2}\n";
+    EXPECT_EQ(
+        verdict(seats + "on: {a: {do: n = free(seats)}}", seats + "on: {a: {do: n = free(self.seats)}}"),
+        Verdict::Equivalent);
+    EXPECT_NE(verdict(seats + "on: {a: {do: n = free(seats)}}", seats + "on: {a: {do: n = seats}}"),
+              Verdict::Equivalent);
+}
+
+TEST_F(Data, CurvesCompareByTheirNumbers) {
+    const auto body = [](const std::string& top) {
+        return "curves: {urge: {piecewise: [[0, 0], [" + top +
+               ", 1]]}}\non: {a: {when: urge(x) > 0.5, do: n += 1}}";
+    };
+    EXPECT_EQ(verdict(body("4"), body("4.0")), Verdict::Equivalent);
+    EXPECT_EQ(verdict(body("4"), body("8")), Verdict::Different);
+}
+
+TEST_F(Data, AnUninterruptibleParentHoldsUpWhatItsLeavesWouldEach) {
+    const auto body = [](const std::string& parent, const std::string& leaf) {
+        return "transitions: [{when: x > 5, to: t}]\nstates:\n  s: {" + parent + "states: {u: {" + leaf +
+               "on: {a: v}}, v: {" + leaf + "on: {a: t}}}}\n  t: {enter: n += 1, on: {b: s}}";
+    };
+    const std::string firm = "interruptible: false, ";
+    EXPECT_EQ(verdict(body(firm, ""), body("", firm)), Verdict::Equivalent);
+    expect_to_run_alike(5);
+    EXPECT_EQ(verdict(body(firm, ""), body("", "")), Verdict::Different);
+}
+
 }  // namespace
 }  // namespace formic::testing

@@ -22,6 +22,14 @@ fuzzy: {pace: pace.fll}
         {"states: {s: {on: {a: {random: {^s: 1}}}}}", "a 'random' target"},
         {"states: {s: {on: {a: {best: {^s: x}}}}}", "a 'best' target"},
         {"tree: {^wait: 1s}", "it has a 'tree'"},
+        {"states: {s: {defer: [^a], on: {b: s}}}", "'defer'"},
+        {"on: {a: {id: first, once: true, do: n = 1}, b: {do: ^reset first}}", "an action has a 'reset'"},
+        {"on: {a: {id: first, once: true, do: n = 1}, b: {when: ^ready(first)}}",
+         "a condition reads 'ready'"},
+        {"on: {a: {id: first, once: true, do: log ^ready(first)}}", "an action reads 'ready'"},
+        {"on: {a: {id: first, once: true, do: ^again()}}\nfunctions: {again: {do: reset first}}",
+         "'again' has a 'reset'"},
+        {"on: {a: {when: ^free(seats) > 0}}\nresources: {seats: 1}", "a condition reads 'free'"},
         {"on: {a: {when: x > 1 and ^n > 1}}", "a condition reads the var 'n'"},
         {"on: {a: {when: self.^n > 1}}", "the var 'n'"},
         {"on: {a: {when: event.^size > 1}}", "'event.size'"},
@@ -69,6 +77,18 @@ transitions: [{when: ready, do: [let limit = 1, n = limit]}]
     EXPECT_THAT(message("{limit: 1, ready: in(s)}"), HasSubstr("under 'with' reads 'in'"));
     EXPECT_THAT(message("{limit: 3}"),
                 ::testing::AllOf(HasSubstr("to the members"), HasSubstr("both a local")));
+}
+
+TEST_F(Refusal, NamesAResourceThatOthersWouldFindChanged) {
+    overwrite(old_path, "resources: {seats: 1}");
+    for (const char* other :
+         {"resources: {seats: 2}", "params: {seats: {type: int, default: 1}}", "enter: []"}) {
+        overwrite(new_path, other);
+        const auto result = equivalence::compare(old_path, new_path, "");
+        ASSERT_FALSE(result) << other;
+        EXPECT_THAT(result.error().message(),
+                    HasSubstr("the resource 'seats' is not declared alike in both"));
+    }
 }
 
 TEST_F(Refusal, LuaFlattensUnlessItHasFunctions) {

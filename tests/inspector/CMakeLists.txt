@@ -7,7 +7,7 @@ if(NOT page)
     return()
 endif()
 
-set(sources client.cpp control_test.cpp data_test.cpp past_test.cpp safety_test.cpp view_test.cpp)
+set(sources claim_test.cpp client.cpp control_test.cpp data_test.cpp past_test.cpp safety_test.cpp view_test.cpp)
 if(FORMIC_BUILD_TOOLS)
     list(APPEND sources command_test.cpp)
 endif()

@@ -125,7 +125,8 @@ std::vector<reference::Move> trace_of(World& world, const std::function<bool(Age
     std::vector<reference::Move> moves;
     for (const auto& [agent, from, to, time, cause] : world.trace()) {
         const Population& population = *world.find(agent);
-        if (follows(agent)) moves.push_back({agent, population.path(from), population.path(to), time});
+        if (follows(agent) && !cause.starts_with("defer "))
+            moves.push_back({agent, population.path(from), population.path(to), time});
     }
     return moves;
 }

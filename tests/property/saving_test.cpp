@@ -89,7 +89,9 @@ std::size_t check_explanation(const World& world, Agent agent) {
     std::multiset<std::string_view> fired;
     std::multiset<std::string_view> traced;
     for (const TransitionTest& test : world.explanation()) {
-        if (test.verdict == TransitionTest::Verdict::Fired) fired.insert(test.cause);
+        if (test.verdict == TransitionTest::Verdict::Fired ||
+            test.verdict == TransitionTest::Verdict::Deferred)
+            fired.insert(test.cause);
     }
     for (const TraceEntry& entry : world.trace()) {
         if (entry.agent == agent) traced.insert(entry.cause);

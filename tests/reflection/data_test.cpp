@@ -84,5 +84,50 @@ TEST_F(ReflectedArcher, ShowsMomentsInitialAndContinue) {
     EXPECT_FALSE(about.transitions.at(1).continues);
 }
 
+TEST(ReflectedWorker, ShowsResourcesDeferAndTheSettingsOfNodes) {
+    const Program worker = *load_text({"worker.yaml", R"(
+behavior: worker
+resources: {seats: 2}
+params: {rank: 1}
+vars: {paid: 0}
+events: {wage: {sum: float}, order.go: }
+defer: [order.*, wage]
+trees:
+  rest: {vars: {naps: 0}, tree: {do: naps += 1, finally: paid = 1}}
+tree:
+  parallel:
+    - {claim: succeed, of: seats, priority: rank, patience: 2s}
+    - {wait_for: wage, when: event.sum > 0, do: paid = event.sum}
+    - {random: [succeed], fall_through: true}
+    - {sequence: [{subtree: rest, id: nap, finally: paid = 2}], memory: true}
+  needs: first
+on: {wage: {do: log 1}}
+)"});
+    const Reflection& about = worker.reflection();
+    const auto node = [&](std::string_view kind) {
+        return about.nodes.at(static_cast<std::size_t>(
+            std::ranges::find(about.nodes, kind, &ReflectedNode::kind) - about.nodes.begin()));
+    };
+    std::vector<std::string> variables;
+    for (const ReflectedVariable& variable : about.variables)
+        variables.push_back(std::string(variable.name) + (variable.resource ? "!" : ""));
+    EXPECT_THAT(variables, ::testing::UnorderedElementsAre("seats!", "rank", "paid", "nap.naps"));
+    EXPECT_THAT(about.states[0].defer, ElementsAre("order.*", "wage"));
+    ASSERT_EQ(about.transitions.size(), 1U);
+    EXPECT_EQ(about.transitions[0].cause, "on wage");
+    EXPECT_THAT(about.states[0].transitions, ElementsAre(0));
+
+    const ReflectedNode claim = node("claim");
+    EXPECT_THAT((std::array{claim.setting, claim.code, claim.priority, claim.patience}),
+                ElementsAre("of", "seats", "rank", "2s"));
+    const ReflectedNode wait = node("wait_for");
+    EXPECT_THAT((std::array{wait.code, wait.when, wait.actions}),
+                ElementsAre("wage", "event.sum > 0", "paid = event.sum"));
+    EXPECT_EQ(node("do").id, "nap");
+    EXPECT_EQ(node("do").finally, "paid = 1\npaid = 2");
+    EXPECT_TRUE(node("random").fall_through && node("sequence").memory && node("parallel").first_decides);
+    EXPECT_FALSE(claim.fall_through || claim.memory || claim.first_decides || node("parallel").needs);
+}
+
 }  // namespace
 }  // namespace formic::testing

@@ -144,5 +144,59 @@ TEST(AnExplanation, GoesOnAfterAReload) {
     EXPECT_THAT(one.verdicts(), ElementsAre(Verdict::NotDue));
 }
 
+std::vector<std::string_view> causes_in(const World& world) {
+    std::vector<std::string_view> causes;
+    for (const TraceEntry& entry : world.trace()) causes.push_back(entry.cause);
+    return causes;
+}
+
+TEST(AnExplanation, SaysThatAnEventIsDeferredAsTheTraceDoes) {
+    Explained one(R"(
+events: {order.fire: , bell: , done_reloading: }
+parallel: true
+states:
+  gun:
+    states:
+      reloading: {defer: [bell, order], on: {done_reloading: ready}}
+      ready: {on: {order.fire: {do: note('bang')}}}
+  ears: {on: {bell: {do: note('ding')}}}
+)");
+    one.world.set_tracing(true);
+    one.hear("order.fire");
+    ASSERT_THAT(one.verdicts(), ElementsAre(Verdict::Deferred));
+    const TransitionTest& kept = one.world.explanation()[0];
+    EXPECT_EQ(kept.state, *one.population.state("reloading"));
+    EXPECT_EQ(kept.cause, "defer order");
+    EXPECT_EQ(kept.reason.text, "'order.fire' is kept until the state is left");
+    EXPECT_EQ(kept.reason.line, 9U);
+    ASSERT_THAT(causes_in(one.world), ElementsAre("defer order"));
+    EXPECT_EQ(one.world.trace()[0].from, kept.state);
+    EXPECT_EQ(one.world.trace()[0].to, kept.state);
+
+    EXPECT_EQ(one.hear("bell"), "ding");
+    EXPECT_THAT(causes_in(one.world), ElementsAre("defer bell", "on bell"));
+    EXPECT_EQ(one.hear("done_reloading"), "bang");
+    EXPECT_THAT(causes_in(one.world), ElementsAre("on done_reloading", "on order.fire"));
+}
+
+TEST(AnExplanation, SaysWhetherAWaitForHasHeardItsEvent) {
+    Explained one(
+        "inputs: {x: 0}\nevents: {bell: }\ntree: {sequence: [wait: 0.25s, {wait_for: bell, when: x > 1}]}");
+    one.world.set_tracing(true);
+    one.hear("bell");
+    ASSERT_THAT(one.verdicts(), ElementsAre(Verdict::NotDue));
+    EXPECT_EQ(one.world.explanation()[0].reason.text, "the node is not waiting, so it misses the event");
+    one.tick();
+    one.hear("bell");
+    EXPECT_THAT(one.verdicts(), ElementsAre(Verdict::ConditionFalse));
+    EXPECT_THAT(one.readings(), Contains(Pair("x", Value(0.0F))));
+    EXPECT_THAT(causes_in(one.world), IsEmpty());
+    one.set("x", 2.0F);
+    one.hear("bell");
+    ASSERT_THAT(one.verdicts(), ElementsAre(Verdict::Fired));
+    EXPECT_EQ(one.world.explanation()[0].reason.text, "the node heard the event");
+    EXPECT_THAT(causes_in(one.world), ElementsAre("wait_for bell"));
+}
+
 }  // namespace
 }  // namespace formic::testing

@@ -113,6 +113,7 @@ function Program:state_path(state) end
 ---@field default_keys formic.ReflectedValue[]
 ---@field default_items formic.ReflectedValue[]
 ---@field initial string
+---@field resource boolean
 ---@field when_full "fault"|"drop_oldest"|"drop_least"|"ignore"
 ---@field min number?
 ---@field max number?
@@ -144,6 +145,7 @@ function Program:state_path(state) end
 ---@field interruptible boolean
 ---@field final boolean
 ---@field failure boolean
+---@field defer string[]
 ---@field history "shallow"|"deep"|nil
 ---@field restores "shallow"|"deep"|nil
 ---@field renamed_from string[]
@@ -172,6 +174,15 @@ function Program:state_path(state) end
 ---@field children integer[]
 ---@field needs integer?
 ---@field machine integer?
+---@field id string
+---@field finally string
+---@field when string
+---@field actions string
+---@field priority string
+---@field patience string
+---@field fall_through boolean
+---@field memory boolean
+---@field first_decides boolean
 ---@field place formic.SourcePlace
 
 ---@class formic.World

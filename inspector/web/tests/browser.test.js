@@ -38,6 +38,28 @@ on:
   hit: {do: temper = 'angry', continue: true}
 `;
 
+const DINER = `
+behavior: diner
+resources: {seats: 1}
+vars: {position: vec2, host: agent<diner>, meals: 0}
+events: {bill: }
+enter: |
+  send bill to self
+update: host = best(other in agents(diner), 0)
+states:
+  lunch:
+    defer: [bill]
+    interruptible: false
+    states:
+      eating:
+        on: {done: paying}
+        tree:
+          parallel:
+            - {claim: {wait: 60s}, of: host.seats, finally: meals += 1}
+            - repeat: {succeed: {timeout: {id: chat, memory: true, sequence: [do: log 1, wait: 9s]}, after: 0s}}
+  paying: {on: {bill: lunch}}
+`;
+
 const panel = (page, name) => page.getByRole("region", { name, exact: true });
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const section = (page, name) => page.locator(`details[aria-label="${name}"]`);
@@ -277,6 +299,26 @@ describe("the inspector's page", () => {
       assert.equal(await valueIn(variables, "temper"), "wary");
       assert.equal(await valueIn(variables, "lost_at"), "2.50 s (in 2.50 s)");
     });
+  });
+
+  check("shows who holds a resource and who waits, bookmarks and deferred events", async (desk) => {
+    desk.write("diner.yaml", DINER);
+    const page = await desk.inspect("diner.yaml", "--paused", "--agents", "4");
+    await chooseFirst(page, "diner#2");
+    await leap(page, 1);
+    await shows(box(page, "lunch").locator(".traits"), "uninterruptible, defers bill");
+    await shows(panel(page, "Chart").locator(".node.waiting"), "claim host.seats finally");
+    await shows(section(page, "Claims"), /seats of diner#0\s*waiting for 0\.\d+ s/);
+    await shows(section(page, "Pending mail"), "deferred");
+    await shows(section(page, "Bookmarks"), /chat: wait 9s\s*step 2 of 2/);
+
+    await button(section(page, "Claims"), "diner#0").click();
+    const resources = section(page, "Resources");
+    await shows(resources, "1 of 1 held, 2 waiting");
+    assert.deepEqual(await resources.locator(".waiting button").allInnerTexts(), ["diner#2", "diner#3"]);
+    await resources.locator(".holding button").click();
+    await shows(page.locator(".identity"), "diner#1");
+    await shows(section(page, "Claims"), "holding");
   });
 
   check("shows a state named with markup as text, served and exported", async (desk) => {

@@ -277,6 +277,8 @@ bool Dispatcher::defer(std::span<const Move> deferrals, std::span<const Move> mo
             const Reach reach = mailroom.event(row).reach;
             mailroom.keep(row, {reach.state, reach.is_region, true});
         }
+        for (const Move& deferral : deferrals)
+            stepper_.note_deferred(deferral.route->transition->state, rows);
         return true;
     }
     // Others take the event now, so it is kept for the regions of the states that defer it, and for no
@@ -300,6 +302,7 @@ bool Dispatcher::defer(std::span<const Move> deferrals, std::span<const Move> mo
         if (std::ranges::any_of(moves, takes_its_place) || std::ranges::any_of(deferrals, lies_around))
             continue;
         for (const Row row : rows) mailroom.keep(row, {head, true, true});
+        stepper_.note_deferred(deferral.route->transition->state, rows);
         is_kept = true;
     }
     return is_kept;

@@ -92,6 +92,8 @@ public:
     virtual void guard_passed(const LinkedTransition& /*transition*/, Rows /*rows*/,
                               const std::int32_t* /*routes*/) {}
     virtual void route_taken(const LinkedRoute& /*route*/, Rows /*rows*/) {}
+    /// `deferral` is one of `State::deferrals`.
+    virtual void event_deferred(const Transition& /*deferral*/, Rows /*rows*/) {}
     virtual void node_driven(const TreeNode& /*node*/, Rows /*rows*/, Rows /*succeeded*/, Rows /*failed*/) {}
     /// `inputs` has an array for each, in step with `rows`.
     virtual void calculation_called(std::uint32_t /*calculation*/, std::span<const float* const> /*inputs*/,

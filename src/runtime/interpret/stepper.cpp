@@ -133,13 +133,13 @@ void Stepper::perform(std::span<Move> moves, Rows rows) {
     for (const Move& move : moves) {
         note_taken(*move.route, rows);
         if (tracing && move.route->kind == Route::Kind::Stay)
-            trace(*move.route, move.route->transition->state, rows);
+            trace(*move.route->transition->source, move.route->transition->state, rows);
         if (const LinkedTimer* cooldown = move.route->transition->cooldown) evaluator_.arm(*cooldown, rows);
     }
     std::size_t traced = block.trace.size();
     for (const Move& move : by_domain) {
         note_change(move.route->domain, states_[move.route->domain].depth, rows);
-        if (tracing) trace(*move.route, move.route->domain, rows);
+        if (tracing) trace(*move.route->transition->source, move.route->domain, rows);
     }
     leave_all(moves, by_domain, rows);
     for (const Move& move : moves) evaluator_.run(move.route->transition->actions, rows);
@@ -192,12 +192,23 @@ inline void Stepper::enter(const Move& move, Rows rows) {
         route.domain, route.kind == Route::Kind::Back ? std::span(&move.back_to, 1) : route.targets, rows);
 }
 
-void Stepper::trace(const LinkedRoute& route, StateIndex state, Rows rows) {
+void Stepper::note_deferred(StateIndex state, Rows rows) {
+    const bool tracing = evaluator_.environment().context.tracing;
+    if (rows.empty() || (!tracing && evaluator_.watchers().empty())) return;
+    const std::uint32_t event = evaluator_.mailroom().key(rows[0]) - first_event_key;
+    const Transition& deferral = *std::ranges::find_if(
+        evaluator_.environment().program.states[state].deferrals,
+        [&](const Transition& entry) { return std::ranges::binary_search(entry.events, event); });
+    if (tracing) trace(deferral, state, rows);
+    for (Observer* const watcher : evaluator_.watchers()) watcher->event_deferred(deferral, rows);
+}
+
+void Stepper::trace(const Transition& transition, StateIndex state, Rows rows) {
     Buffer<TraceRecord>& records = evaluator_.block().trace;
     const StateIndex* const innermost = evaluator_.region(states_[state].region);
     for (const Row row : rows)
-        records.push_back({static_cast<std::uint32_t>(records.size()), row, innermost[row], innermost[row],
-                           route.transition->source});
+        records.push_back(
+            {static_cast<std::uint32_t>(records.size()), row, innermost[row], innermost[row], &transition});
 }
 
 void Stepper::note_change_of_region(StateIndex head, Rows rows) {

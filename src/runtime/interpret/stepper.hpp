@@ -38,6 +38,8 @@ public:
     }
     /// Whether the route would overflow its stack, or pop an empty one.
     [[nodiscard]] bool would_fault(const LinkedRoute& route, Row row) const;
+    /// Tells traces and observers that the state has kept the event, which is the same for all the rows.
+    void note_deferred(StateIndex state, Rows rows);
     /// Faults the agent in place of taking the transition.
     void refuse(const LinkedTransition& transition, FaultKind kind, Row row);
 
@@ -103,7 +105,7 @@ private:
     void enter(const Move& move, Rows rows);
     void note_change(StateIndex domain, std::uint8_t intact_depth, Rows rows);
     /// Adds an entry for each row, from and to the innermost state in the region of `state`.
-    void trace(const LinkedRoute& route, StateIndex state, Rows rows);
+    void trace(const Transition& transition, StateIndex state, Rows rows);
     [[nodiscard]] std::size_t place(std::uint32_t region, Row row) const {
         return std::size_t{region} * stride_ + row;
     }

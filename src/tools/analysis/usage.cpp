@@ -50,13 +50,6 @@ bool mentions(const model::TreeNode& node, std::string_view name) {
            });
 }
 
-/// Whether an event of this name is among those that a pattern of `defer` stands for.
-bool is_named_by(std::string_view pattern, std::string_view event) {
-    if (pattern == "*" || pattern == ".*") return true;
-    if (pattern.ends_with(".*")) pattern.remove_suffix(2);
-    return event.starts_with(pattern) && (event.size() == pattern.size() || event[pattern.size()] == '.');
-}
-
 class UsageCheck {
 public:
     UsageCheck(Subject& subject, std::span<const ProgramData* const> all)
@@ -91,10 +84,24 @@ public:
         }
     }
 
-    void check_deferrals() {
-        const auto defers = [](const runtime::State& state) { return !state.deferred.empty(); };
-        if (std::ranges::any_of(program_.states, defers) && subject_.model() != nullptr)
-            check_deferrals(subject_.model()->root, root_state);
+    void check_deferrals(const runtime::State& state) {
+        const auto is_handled = [&](std::uint32_t event) {
+            return handles(program_, program_.events[event].name);
+        };
+        for (const Transition& deferral : state.deferrals) {
+            if (deferral.events.empty() || std::ranges::any_of(deferral.events, is_handled)) {
+                subject_.clear(FindingKind::Unhandled, deferral.where);
+                continue;
+            }
+            for (const std::uint32_t event : deferral.events)
+                deferred_in_vain_.insert(program_.events[event].name);
+            subject_.notes.push_back(
+                {FindingKind::Unhandled,
+                 deferral.where,
+                 fmt::format("{} defers '{}', but no transition or 'wait_for' handles it",
+                             subject_.name(deferral.source), deferral.subject()),
+                 {deferral.source}});
+        }
     }
 
     void check_data() {
@@ -160,34 +167,6 @@ public:
     }
 
 private:
-    void check_deferrals(const model::State& source, StateIndex state) {
-        for (const Text& pattern : source.defer) {
-            std::vector<std::uint32_t> events = program_.states[state].deferred;
-            std::erase_if(events, [&](std::uint32_t event) {
-                return !is_named_by(pattern.value, program_.events[event].name);
-            });
-            const auto is_handled = [&](std::uint32_t event) {
-                return handles(program_, program_.events[event].name);
-            };
-            if (events.empty() || std::ranges::any_of(events, is_handled)) {
-                subject_.clear(FindingKind::Unhandled, pattern.where);
-                continue;
-            }
-            for (const std::uint32_t event : events) deferred_in_vain_.insert(program_.events[event].name);
-            subject_.notes.push_back(
-                {FindingKind::Unhandled,
-                 pattern.where,
-                 fmt::format("{} defers '{}', but no transition or 'wait_for' handles it",
-                             subject_.name(state), pattern.value),
-                 {state}});
-        }
-        StateIndex child = state + 1;
-        for (const model::State& inner : source.children) {
-            check_deferrals(inner, child);
-            child = program_.states[child].end;
-        }
-    }
-
     [[nodiscard]] bool is_named_again(const Text& name) const {
         std::size_t count = 0;
         for (const runtime::Origin::File& file : program_.origin.files)
@@ -267,7 +246,7 @@ private:
 void check_usage(Subject& subject, std::span<const ProgramData* const> all) {
     UsageCheck check(subject, all);
     check.check_messages();
-    check.check_deferrals();
+    for (const runtime::State& state : subject.program.states) check.check_deferrals(state);
     check.check_data();
     check.check_declarations();
     check.check_functions_and_enums();

@@ -121,6 +121,8 @@ private:
         if (!effect.event.name.empty()) text += " " + spell_name(effect.event.name);
         text += fmt::format("({})", values(post.arguments, depth));
         for (const std::uint32_t local : post.collections) text += fmt::format(", @collection{}", local);
+        for (const std::uint32_t cooldown : effect.cooldowns) text += fmt::format(", cooldown{}", cooldown);
+        for (const std::uint32_t bookmark : effect.bookmarks) text += fmt::format(", memory{}", bookmark);
         if (effect.delayed) text += ", delayed";
         if (effect.keyed) text += ", keyed";
         if (effect.label != Symbol()) text += ", label " + listing_.constant(effect.label.id, true);
@@ -197,6 +199,7 @@ private:
         const bool takes_ints = text.starts_with("int_") || node.op == Op::ToFloat;
         if (node.op == Op::Remote) {
             const runtime::Remote& remote = program_.remotes[node.index];
+            if (remote.of_resource == runtime::Remote::OfResource::Holders) text += " holders of";
             text += fmt::format(" {}.{} of", spell_name(remote.behavior),
                                 spell_word(spell_name(remote.variable), remote.initial.type(), node.word));
         }

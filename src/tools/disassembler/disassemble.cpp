@@ -58,13 +58,21 @@ private:
             words.push_back(listing_.constant(variable.initial.bits()[word], variable.type() == Type::Int));
         listing_.line(
             1, fmt::format("{} {}: {} = {}",
-                           word_for(variable.role, {"param", "input", "var", "global", "hidden"}),
+                           variable.holders
+                               ? "resource"
+                               : word_for(variable.role, {"param", "input", "var", "global", "hidden"}),
                            spell_name(variable.name), name_of(variable.type()), fmt::join(words, ", ")));
     }
 
     [[nodiscard]] std::string states(const std::vector<StateIndex>& indexes) const {
         std::string text;
         for (const StateIndex index : indexes) text += " " + listing_.state(index);
+        return text;
+    }
+
+    [[nodiscard]] std::string events(const std::vector<std::uint32_t>& indexes) const {
+        std::string text;
+        for (const std::uint32_t index : indexes) text += " " + spell_name(program_.events[index].name);
         return text;
     }
 
@@ -82,6 +90,7 @@ private:
         text += numbered(", entered clock", state.entered) + numbered(", stack cell", state.stack);
         text += numbered(", previous cell", state.previous) + numbered(", memory", state.memory);
         listing_.line(0, text);
+        if (!state.deferred.empty()) listing_.line(1, "defer" + events(state.deferred));
         list_code(listing_, 1, "initial", state.initial_actions);
         list_code(listing_, 1, "enter", state.enter);
         list_code(listing_, 1, "update", state.update);
@@ -101,13 +110,15 @@ private:
     void write_transition(const runtime::Transition& transition) {
         std::string text = "transition ";
         text += word_for(transition.trigger, {"when", "after", "every", "on", "immediate"});
-        for (const std::uint32_t event : transition.events)
-            text += " " + spell_name(program_.events[event].name);
+        text += events(transition.events);
         if (transition.on_done) text += " @done";
         if (transition.on_failed) text += " @failed";
         if (transition.force) text += ", force";
         if (transition.requested) text += ", requested";
+        if (transition.passes_on) text += ", continue";
         listing_.line(1, text);
+        if (transition.listening)
+            list_code(listing_, 2, "listening", runtime::Computed{{}, *transition.listening});
         write_timer(2, "clock", transition.timer);
         write_timer(2, "cooldown", transition.cooldown);
         if (transition.guard) list_code(listing_, 2, "guard", *transition.guard);
@@ -129,15 +140,30 @@ private:
         const TreeKindInfo& info = info_of(node.kind);
         std::string text(info.name);
         if (node.machine != runtime::no_state) text += " " + listing_.state(node.machine);
-        if (node.needs > 0) text += numbered(", needs ", node.needs);
+        if (node.claim) {
+            const runtime::Remote& resource = program_.remotes[node.claim->capacity];
+            text += fmt::format(" {}.{}, since clock{}", spell_name(resource.behavior),
+                                spell_name(resource.variable), node.claim->since);
+        }
+        if (node.listener) text += events(program_.transitions[*node.listener].events);
+        if (node.kind == TreeKind::Parallel)
+            text += node.needs > 0 ? numbered(", needs ", node.needs) : ", needs first";
+        if (node.falls_through) text += ", falls through";
+        text += numbered(", bookmark memory", node.bookmark);
         text += numbered(node.own_cells > 0 ? ", owns cell" : ", follows cell", node.cell);
         for (std::uint32_t more = 1; more < node.own_cells; ++more)
             text += numbered(" cell", *node.cell + more);
         listing_.line(depth, text);
         if (node.value) list_code(listing_, depth + 1, "value", *node.value);
-        write_timer(depth + 1, info.value == TreeKindInfo::Meaning::Cooldown ? "cooldown" : "clock",
-                    node.timer);
+        if (!node.claim) {
+            write_timer(depth + 1, info.value == TreeKindInfo::Meaning::Cooldown ? "cooldown" : "clock",
+                        node.timer);
+        } else if (node.timer) {
+            list_code(listing_, depth + 1, "patience", node.timer->seconds);
+        }
         list_code(listing_, depth + 1, "code", node.code);
+        if (node.claim) list_code(listing_, depth + 1, "priority", node.claim->priority);
+        list_code(listing_, depth + 1, "finally", node.finally);
         for (const runtime::TreeIndex child : node.children)
             write_node(program_.tree_nodes[child], depth + 1);
     }

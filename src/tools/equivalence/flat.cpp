@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/diagnostics.hpp"
+#include "tools/equivalence/names.hpp"
 #include "tools/scenario/numbers.hpp"
 
 namespace formic::equivalence {
@@ -16,6 +17,22 @@ using runtime::ProgramData;
 bool declared_alike(const runtime::Variable& a, const runtime::Variable* b) {
     return b != nullptr && a.role == b->role && default_key(a) == default_key(*b) && a.min == b->min &&
            a.max == b->max;
+}
+
+// What others can claim is no part of the machine.
+void compare_resources(const Flat& flat, Diagnostics& diagnostics) {
+    std::set<std::string> refused;
+    for (const FlatMachine& machine : flat.machines) {
+        for (const runtime::Variable& own : ProgramData::of(machine.source.original).variables) {
+            const auto agrees = [&](const FlatMachine& other) {
+                const runtime::Variable* const theirs = find_variable(other, own.name);
+                return declared_alike(own, theirs) && theirs->holders;
+            };
+            if (own.holders && !std::ranges::all_of(flat.machines, agrees) && refused.insert(own.name).second)
+                refuse(diagnostics, own.where,
+                       fmt::format("the resource '{}' is not declared alike in both", own.name));
+        }
+    }
 }
 
 // A param that only one has, or with another default, is a constant that was given a name or a new value.
@@ -211,6 +228,7 @@ Result<Flat> flatten_drafts(std::vector<formats::Draft> drafts, const FlatBudget
         if (source) flat.machines.push_back({std::move(*source)});
         if (!source) diagnostics.add(source.error());
     }
+    compare_resources(flat, diagnostics);
     if (diagnostics.failed()) return diagnostics.to_error();
     fix_params(flat);
     compare_defaults(flat);

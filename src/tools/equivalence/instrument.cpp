@@ -49,6 +49,8 @@ public:
     void rewrite(model::State& state) {
         states_.push_back(&state);
         if (state.tree) refuse(diagnostics_, state.tree->where, "it has a 'tree'");
+        if (!state.defer.empty())
+            refuse(diagnostics_, state.defer[0].where, "'defer' keeps any number of events");
         for (model::Statements* hook : {&state.enter, &state.suspend, &state.resume, &state.initial_actions})
             rewrite(*hook);
         rewrite(state.exit);
@@ -218,6 +220,8 @@ private:
         for_each_statement(action, [&](const expr::Statement& inner) {
             if (despawns_itself(inner))
                 refuse(diagnostics_, text.at(inner.offset), "it ends by 'despawn', not in a final state");
+            if (post_of(inner, EffectKind::Reset) != nullptr)
+                refuse(diagnostics_, text.at(inner.offset), "an action has a 'reset'");
             if (post_of(inner, EffectKind::Raise) == nullptr) return;
             if (std::holds_alternative<expr::For>(action.action))
                 return refuse(diagnostics_, text.at(inner.offset), "this 'raise' is in a 'for'");
@@ -228,7 +232,7 @@ private:
                             : "this 'raise' is in an 'if' among statements that share a local");
         });
         const Expression* const found = find_part(action, [&](const Expression& part) {
-            return is_word(part, "time_in_state") || names_.asks_state(part);
+            return is_word(part, "time_in_state") || names_.asks_state(part) || names_.asks_cooldown(part);
         });
         if (found != nullptr)
             refuse(diagnostics_, text.at(found->offset), fmt::format("an action reads '{}'", found->name));

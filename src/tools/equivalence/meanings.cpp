@@ -85,7 +85,8 @@ private:
     [[nodiscard]] std::string remote_key(std::uint32_t index) const {
         const runtime::Remote& remote = program_.remotes[index];
         return behavior_key(remote.behavior) + text_key(remote.variable) + value_key(remote.initial) +
-               contents_key(remote.collection);
+               contents_key(remote.collection) +
+               (remote.of_resource == runtime::Remote::OfResource::Holders ? " holders" : "");
     }
 
     // Its own agents are sensed by its own `position`.

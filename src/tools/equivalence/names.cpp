@@ -65,7 +65,8 @@ void CodeNames::study(Function& function) {
     const auto note_part = [&](const Expression& part) {
         if (part.kind == Syntax::Name && parameter_of(function.declared, part) == nullptr)
             function.names.insert(part.name);
-        if (is_word(part, "time_in_state") || is_word(part, "event") || asks_state(part))
+        if (is_word(part, "time_in_state") || is_word(part, "event") || asks_state(part) ||
+            asks_cooldown(part))
             function.tie = fmt::format("reads '{}'", part.name);
         if (const auto called = own_functions_.find(part.name);
             part.kind == Syntax::Call && called != own_functions_.end()) {
@@ -80,6 +81,7 @@ void CodeNames::study(Function& function) {
         find_part(statement, note_part);
         for_each_statement(statement, [&](const expr::Statement& inner) {
             if (post_of(inner, EffectKind::Raise) != nullptr) function.tie = "has a 'raise'";
+            if (post_of(inner, EffectKind::Reset) != nullptr) function.tie = "has a 'reset'";
             if (despawns_itself(inner)) function.tie = "has a 'despawn'";
         });
         for_each_expression(statement, [&](const Expression& whole) {
@@ -177,6 +179,10 @@ bool CodeNames::asks_state(const Expression& expression) const {
     return expression.kind == Syntax::Call && expression.name == "in" && !functions_.contains("in");
 }
 
+bool CodeNames::asks_cooldown(const Expression& expression) const {
+    return expression.kind == Syntax::Call && expression.name == "ready" && !functions_.contains("ready");
+}
+
 bool CodeNames::is_agent(const Expression& part, const model::Function* inside) const {
     if (const auto* parameter = parameter_of(inside, part)) return parameter->type.type == Type::Agent;
     if (const model::Variable* declared = variable(part)) return declared->type.type == Type::Agent;
@@ -185,8 +191,8 @@ bool CodeNames::is_agent(const Expression& part, const model::Function* inside) 
 }
 
 std::string CodeNames::objection_to(const Expression& part, const model::Function* inside) const {
-    static const std::set<std::string> impure{"random", "wander", "alive",  "nearest", "count_near",
-                                              "is",     "near",   "agents", "range",   "since"};
+    static const std::set<std::string> impure{"random", "wander", "alive", "nearest", "count_near", "is",
+                                              "near",   "agents", "range", "since",   "ready",      "free"};
     const std::string& name = part.name;
     if (parameter_of(inside, part) != nullptr) return {};
     if (const model::Variable* declared = variable(part)) {

@@ -33,6 +33,8 @@ public:
     [[nodiscard]] std::optional<Obstacle> beyond_inputs(const expr::Expression& expression) const;
     /// Whether it is a call of the built-in `in`.
     [[nodiscard]] bool asks_state(const expr::Expression& expression) const;
+    /// Whether it is a call of the built-in `ready`.
+    [[nodiscard]] bool asks_cooldown(const expr::Expression& expression) const;
 
 private:
     /// One of the behaviour's own.

@@ -14,6 +14,7 @@ const VERDICTS: Record<Test["verdict"], [string, IconName]> = {
   held_up: ["Held up", "pause"],
   outranked: ["Outranked", "barred"],
   faulted: ["Faulted", "error"],
+  deferred: ["Deferred", "waiting"],
 };
 
 const SELF_EVIDENT: Test["verdict"][] = ["fired", "condition_false"];

@@ -5,8 +5,9 @@ import { isMoving, shownTick, source, useStore } from "../data/store";
 import { StateName } from "../shell/links";
 import { Section } from "../shell/Section";
 import { Tool } from "../shell/Tool";
+import { Claims, Resources } from "./Claims";
 import { Fuzzy } from "./Fuzzy";
-import { Mail, Recent, Squad, Stack, Timers, Trees, Variables } from "./sections";
+import { Bookmarks, Mail, Recent, Squad, Stack, Timers, Trees, Variables } from "./sections";
 import { Tests } from "./Tests";
 
 export function WhyTab() {
@@ -42,7 +43,10 @@ export function WhyTab() {
             )}
             <Tests {...parts} />
           </Section>
+          <Claims {...parts} />
+          <Resources {...parts} />
           <Trees {...parts} />
+          <Bookmarks {...parts} />
           {parts.agent.fuzzy.map((call, index) => (
             <Fuzzy key={index} call={call} />
           ))}

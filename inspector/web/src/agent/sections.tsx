@@ -1,5 +1,5 @@
 // What an agent holds. A section with nothing in it is left out.
-import { outlineOf } from "../chart/plan";
+import { flagsOf, hintOf, outlineOf } from "../chart/plan";
 import { seek, showSource } from "../data/actions";
 import { formatCount, formatTime, oneLine } from "../data/format";
 import { innermost, item, type Model } from "../data/model";
@@ -18,6 +18,7 @@ interface Props {
 }
 
 const RECENT_MARKS = 6;
+const KEPT = { deferred: "deferred", held_up: "held up" };
 const ROLES = { var: "Variables", input: "Inputs", param: "Params" };
 
 export function Trees({ agent, model }: Props) {
@@ -31,12 +32,13 @@ export function Trees({ agent, model }: Props) {
             key={index}
             className={`node ${statuses.get(index) ?? "idle"}`}
             style={{ paddingLeft: 4 + depth * 12 }}
-            title={`${statuses.get(index) ?? "idle"}: ${node.label}`}
+            title={hintOf(node, statuses.get(index) ?? "idle")}
             onClick={() => showSource(node.place)}
           >
             <Icon name={statuses.get(index) ?? "idle"} />
             <span className="clipped">
-              <span className="keyword">{node.kind}</span> {oneLine(node.label)}
+              <span className="keyword">{node.kind}</span> {oneLine(node.label)}{" "}
+              <span className="flags">{flagsOf(node)}</span>
             </span>
           </button>
         ))}
@@ -65,7 +67,7 @@ export function Recent({ agent }: Props) {
 
 export function Variables({ agent, model }: Props) {
   const globals = useStore(({ readout }) => readout?.globals) ?? [];
-  const roles = new Map(model.variables.map(({ name, role }) => [name, role]));
+  const roles = new Map(model.variables.filter(({ resource }) => !resource).map(({ name, role }) => [name, role]));
   const groups = Object.entries(ROLES).map(([role, title]) => ({
     title,
     values: agent.values.filter(({ name }) => roles.get(name) === role),
@@ -117,14 +119,40 @@ export function Timers({ agent, model }: Props) {
   );
 }
 
+export function Bookmarks({ agent, model }: Props) {
+  if (agent.bookmarks.length === 0) return null;
+  return (
+    <Section title="Bookmarks" note="where halted nodes go on">
+      {agent.bookmarks.map(({ state, node, child }) => {
+        const { kind, settings, children } = item(model.nodes, node);
+        const next = item(model.nodes, item(children, child));
+        return (
+          <button key={node} className="entry" title={hintOf(next)} onClick={() => showSource(next.place)}>
+            <Icon name="bookmark" />
+            <span className="clipped">
+              {settings.find(({ key }) => key === "id")?.text ?? `${kind} of ${item(model.states, state).name}`}:{" "}
+              <code>
+                {next.kind} {oneLine(next.label)}
+              </code>
+            </span>
+            <small>
+              step {child + 1} of {children.length}
+            </small>
+          </button>
+        );
+      })}
+    </Section>
+  );
+}
+
 export function Mail({ agent }: Props) {
   if (agent.mail.length === 0) return null;
   return (
     <Section title="Pending mail">
-      {agent.mail.map(({ event, sender, due, fields }, index) => (
+      {agent.mail.map(({ event, sender, due, kept, fields }, index) => (
         <div key={index}>
           <div className="entry">
-            <Icon name="received" />
+            <Icon name={kept ? "waiting" : "received"} />
             <span className="clipped">
               <code>{event}</code>{" "}
               {sender && (
@@ -133,7 +161,7 @@ export function Mail({ agent }: Props) {
                 </>
               )}
             </span>
-            <small>{due > 0 ? `in ${formatTime(due)}` : "next tick"}</small>
+            <small>{kept ? KEPT[kept] : due > 0 ? `in ${formatTime(due)}` : "next tick"}</small>
           </div>
           <Values values={fields} />
         </div>

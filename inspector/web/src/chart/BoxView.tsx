@@ -10,11 +10,11 @@ import { Glyph } from "../shell/Icon";
 import { HEADER, INDENT, NAME_X, ROW, type NodeRow } from "./contents";
 import type { Box } from "./layout";
 import { CaptionView, NoticeMark, type Activity } from "./parts";
-import { outlineOf } from "./plan";
+import { hintOf, outlineOf } from "./plan";
 import { clip } from "./text";
 
 function NodeView({ row, width, activity }: { row: NodeRow; width: number; activity: Activity }) {
-  const { index, node, depth, rise, label, y } = row;
+  const { index, node, depth, rise, label, flags, y } = row;
   const status = activity.agent?.nodes.find((entry) => entry.node === index)?.status;
   const x = 15 + depth * INDENT;
   return (
@@ -26,12 +26,13 @@ function NodeView({ row, width, activity }: { row: NodeRow; width: number; activ
         showSource(node.place);
       }}
     >
-      <title>{`${node.kind} ${node.label}${status ? `\n${status}` : ""}`}</title>
+      <title>{hintOf(node, status)}</title>
       <rect x={5} width={width - 10} height={ROW} rx={4} />
       {depth > 0 && <path className="branch" d={`M${x - INDENT} ${15 - rise * ROW}V9h${INDENT - 6}`} />}
       <Glyph name={status ?? "idle"} x={x} y={9} size={12} />
       <text x={x + 10} y={13}>
         <tspan className="keyword">{node.kind}</tspan> {label}
+        {flags && <tspan className="flags"> {flags}</tspan>}
       </text>
       <NoticeMark notices={activity.marks.nodes.get(index)} x={0} y={9} />
     </g>
@@ -45,7 +46,7 @@ const countInside = (state: StateModel): number =>
 function summaryOf(model: Model, state: StateModel, agent: AgentDetail | null): string {
   const outline = outlineOf(model, state);
   const running = outline.findLast(({ index }) =>
-    agent?.nodes.some(({ node, status }) => node === index && status === "running"),
+    agent?.nodes.some(({ node, status }) => node === index && (status === "running" || status === "waiting")),
   );
   if (running) return `${running.node.kind} ${oneLine(running.node.label)}`;
   const active = innermost(model, agent?.active ?? []).filter((inner) => inner.ancestors.includes(state));

@@ -2,7 +2,7 @@
 import { oneLine } from "../data/format";
 import type { Model, StateModel } from "../data/model";
 import type { Rect, Size } from "./arrange";
-import { causeOf, outcomeOf, outlineOf, type IndexedArrow, type OutlineRow } from "./plan";
+import { causeOf, flagsOf, outcomeOf, outlineOf, type IndexedArrow, type OutlineRow } from "./plan";
 import { clip, NAME_FONT, widthOf, wrap } from "./text";
 
 export const HEADER = 30;
@@ -30,6 +30,7 @@ export interface Caption extends Rect {
 export interface NodeRow extends OutlineRow {
   y: number;
   label: string;
+  flags: string;
 }
 
 export interface Contents extends Size {
@@ -44,7 +45,8 @@ export interface Contents extends Size {
 
 const widest = (widths: number[]) => widths.reduce((a, b) => Math.max(a, b), 0);
 
-function traitsOf({ parent, parallel, history, final, interruptible, pseudo }: StateModel, kinds: string[]): string {
+function traitsOf(state: StateModel, kinds: string[]): string {
+  const { parent, parallel, history, final, interruptible, defer, pseudo } = state;
   const traits = [
     parent === null && kinds.length > 0 && clip(`is also ${kinds.join(", ")}`, 60),
     parallel && "parallel",
@@ -52,6 +54,7 @@ function traitsOf({ parent, parallel, history, final, interruptible, pseudo }: S
     pseudo && !history && "history",
     final && (final === "failure" ? "final: failure" : "final"),
     !interruptible && "uninterruptible",
+    defer.length > 0 && clip(`defers ${defer.join(" ")}`, 40),
   ];
   return traits.filter(Boolean).join(", ");
 }
@@ -90,8 +93,13 @@ export function contentsOf(model: Model, state: StateModel, arrows: IndexedArrow
     ...row,
     y: HEADER + 2 + (rows + index) * ROW,
     label: clip(oneLine(row.node.label), Math.max(34 - 2 * row.depth, 16)),
+    flags: flagsOf(row.node),
   }));
-  const outline = widest(nodes.map(({ depth, node, label }) => depth * INDENT + widthOf(`${node.kind} ${label}`)));
+  const outline = widest(
+    nodes.map(
+      ({ depth, node, label, flags }) => depth * INDENT + widthOf(`${node.kind} ${label}${flags && ` ${flags}`}`),
+    ),
+  );
   const lines = rows + nodes.length;
   return {
     ...header,

@@ -80,6 +80,17 @@ export function outlineOf(model: Model, state: StateModel): OutlineRow[] {
   return rows;
 }
 
+/** The settings that change how a node runs, in a word or two each. */
+export const flagsOf = ({ settings }: TreeNode) =>
+  settings
+    .filter(({ key }) => ["needs", "fall_through", "memory", "finally"].includes(key))
+    .map(({ key, text }) => (key === "needs" ? `needs ${text}` : key))
+    .join(", ");
+
+/** All that is written of a node, and then its status, for a tooltip. */
+export const hintOf = ({ kind, label, settings }: TreeNode, status = "") =>
+  [`${kind} ${label}`, ...settings.map(({ key, text }) => `${key}: ${text}`), status].filter(Boolean).join("\n");
+
 export const causeOf = ({ cause, option, force, continues }: Arrow) =>
   [oneLine(cause), option && `[${oneLine(option)}]`, force && "(force)", continues && "(continue)"]
     .filter(Boolean)
