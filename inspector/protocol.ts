@@ -293,7 +293,7 @@ export interface AgentDetail extends AgentRef {
   nodes: { node: number; status: "success" | "failure" | "running" | "waiting" | "suspended" }[];
   claims: Claim[];
   resources: Resource[];
-  /** The nodes with `memory` that were halted, and which of their `children` each will go on with. */
+  /** The nodes with `memory` that were halted, and which of their `children` each will go on with. A patch can put that behind the last. */
   bookmarks: { state: number; node: number; child: number }[];
   /** Its params, inputs and vars. */
   values: NamedValue[];

@@ -14,10 +14,18 @@ namespace formic::testing {
 /// Some charts have errors.
 class ChartWriter {
 public:
+    enum class Extras : std::uint8_t {
+        None,
+        Data,   ///< Lists, loops, an enum, a moment and `continue`.
+        Waits,  ///< `defer`, `wait_for`, claims, `finally`, `ready`, `reset` and uninterruptible parents.
+    };
+
     /// A `timeless` chart has nothing that would end a flicker by itself.
-    /// One `with_data` also has lists, loops, an enum, a moment and `continue`.
-    ChartWriter(std::uint64_t seed, bool timeless, bool with_data = false)
-        : dice_(seed), timeless_(timeless), with_data_(with_data) {
+    ChartWriter(std::uint64_t seed, bool timeless, Extras extras = Extras::None)
+        : dice_(seed),
+          timeless_(timeless),
+          with_data_(extras == Extras::Data),
+          with_waits_(extras == Extras::Waits) {
         nodes_.emplace_back();
         for (std::size_t count = dice_.between(3, 9); count > 0; --count) {
             const std::size_t parent = dice_.chance(0.5) ? 0 : dice_.below(nodes_.size());
@@ -27,11 +35,15 @@ public:
         for (Node& node : nodes_) node.parallel = node.children.size() > 1 && dice_.chance(0.2);
         lines_ = {"inputs: {x: {default: 0, min: 0, max: 4}, u: 0, b: false}", "vars: {n: int}",
                   "events: {seen: {line: int}, e: {k: int}, f: }"};
-        if (with_data) {
+        if (with_data_) {
             lines_[1] =
                 "vars: {n: int, at: moment, m: mood, xs: {type: 'list<int, 2>', when_full: drop_oldest}, "
                 "ks: {type: 'map<int, mood, 2>', when_full: ignore}}";
             lines_.emplace_back("enums: {mood: [calm, angry]}");
+        }
+        if (with_waits_) {
+            lines_.emplace_back("resources: {seats: 1}");
+            lines_.emplace_back("on: {f: {id: first, once: true, force: true, continue: true, do: log 0}}");
         }
         write(0, "");
     }
@@ -56,6 +68,11 @@ private:
         add(0.1, "update: " + statement());
         add(0.1, "exit: " + statement());
         add(node.children.empty() && index > 0 ? 0.08 : 0, "interruptible: false");
+        if (with_waits_ && index > 0) {
+            add(0.25, dice_.one_of({"defer: [e]", "defer: [f]", "defer: [e, f]"}));
+            add(node.children.empty() ? 0 : 0.3, "interruptible: false");
+            add(node.children.empty() ? 0.4 : 0, "tree: " + waiting_tree());
+        }
         const bool has_tree = index > 0 && node.children.size() == 1 && dice_.chance(0.15);
         add(has_tree ? 1 : 0, fmt::format("tree: {{machine: s{}}}", has_tree ? node.children[0] : 0));
         add(node.parallel ? 1 : 0, "parallel: true");
@@ -70,7 +87,16 @@ private:
         }
     }
 
+    std::string waiting_tree() {
+        const std::string wait =
+            fmt::format("{{wait_for: {}, when: \"{}\", do: [\"emit seen(line = {})\", {}]}}",
+                        dice_.one_of({"e", "f"}), condition(), lines_.size() + 1, statement());
+        return dice_.chance(0.5) ? wait
+                                 : fmt::format("{{claim: {}, of: seats, finally: {}}}", wait, statement());
+    }
+
     std::string statement() {
+        if (with_waits_ && dice_.chance(0.1)) return "reset first";
         if (with_data_ && dice_.chance(0.5)) {
             return fmt::format(
                 "\"{}\"", dice_.one_of({"append(xs, n)", "clear(xs)", "ks[n] = m", "remove(ks, n)",
@@ -86,6 +112,8 @@ private:
         const std::size_t limit = dice_.below(5);
         if (with_data_ && dice_.chance(0.6))
             return dice_.one_of<std::string>({"", "not "}) + data_condition(limit % 3);
+        if (with_waits_ && dice_.chance(0.3))
+            return dice_.one_of({"ready(first)", "not ready(first)", "free(seats) > 0", "free(seats) == 0"});
         switch (dice_.below(8)) {
         case 0: return dice_.one_of({"b", "not b"});
         case 1: return fmt::format("n {} {}", dice_.one_of({"==", "!=", "<"}), limit % 3);
@@ -117,7 +145,7 @@ private:
                                 text == "on: e, " && dice_.chance(0.5) ? "event.k > 0" : condition());
         const std::size_t sibling = dice_.pick(nodes_[nodes_[source].parent].children);
         const std::size_t any = dice_.between(1, nodes_.size() - 1);
-        const bool continues = with_data_ && text.starts_with("on") && dice_.chance(0.3);
+        const bool continues = (with_data_ || with_waits_) && text.starts_with("on") && dice_.chance(0.3);
         text += continues
                     ? "continue: true, "
                     : dice_.one_of<std::string>(
@@ -133,6 +161,7 @@ private:
     property::Dice dice_;
     bool timeless_;
     bool with_data_;
+    bool with_waits_;
     std::vector<Node> nodes_;
     std::vector<std::string> lines_;
 };

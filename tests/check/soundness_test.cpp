@@ -83,10 +83,10 @@ struct Playground {
     std::set<std::uint32_t> lines_seen;
 };
 
-void expect_no_false_never(bool with_data) {
+void expect_no_false_never(ChartWriter::Extras extras) {
     std::map<FindingKind, int> tested;
     for (std::uint64_t seed = 1; seed <= charts_to_try(); ++seed) {
-        const std::string text = ChartWriter(seed, false, with_data).text();
+        const std::string text = ChartWriter(seed, false, extras).text();
         const Result<Program> chart = load_text({"chart.yaml", text});
         if (!chart) continue;
         Playground playground(*chart, seed);
@@ -122,11 +122,15 @@ void expect_no_false_never(bool with_data) {
 }
 
 TEST(Soundness, WhatIsSaidNeverToHappenDoesNot) {
-    expect_no_false_never(false);
+    expect_no_false_never(ChartWriter::Extras::None);
 }
 
 TEST(Soundness, NorDoesItWithListsLoopsAndContinue) {
-    expect_no_false_never(true);
+    expect_no_false_never(ChartWriter::Extras::Data);
+}
+
+TEST(Soundness, NorDoesItWithDeferredEventsAndClaims) {
+    expect_no_false_never(ChartWriter::Extras::Waits);
 }
 
 /// Whether the example makes the agent go round the cycle, again and again.

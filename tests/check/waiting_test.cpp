@@ -198,5 +198,30 @@ states:
               "");
 }
 
+TEST(Never, KnowsThatATaskAssignsItsValue) {
+    expect_found_until_cured({Never,
+                              R"(
+vars: {n: {default: 0, max: 1}}
+host: {search: {task: [], returns: float}}
+tree: {sequence: [task: search(), check: n > 5]}
+)",
+                              ".",
+                              {{"task: search()", "task: n = search()"}}});
+    EXPECT_EQ(all_texts(R"(
+vars: {finds: "list<float, 4>"}
+host: {search: {task: [], returns: float}}
+tree: {task: "finds[0] = search()"
+}
+)"), "");
+}
+
+TEST(Curves, AreReadAsTheirShapesAndCountAsUsed) {
+    const std::string start =
+        "inputs: {x: 0}\ncurves: {urge: {linear: [0, 10]}}\ntransitions: [{do: log 1, when: ";
+    EXPECT_EQ(all_texts(start + "urge(x) > 0.5}]"), "");
+    EXPECT_EQ(summary(findings_in(start + "urge(x) > 1.5}]"), Never), ".");
+    EXPECT_EQ(all_texts(start + "x > 0.5}]"), "no code uses the curve 'urge'\n");
+}
+
 }  // namespace
 }  // namespace formic::testing

@@ -327,5 +327,16 @@ tree:
         EXPECT_THAT(text, HasSubstr(line));
 }
 
+TEST(CompiledMachine, TheValueOfATaskIsAssignedOnSuccess) {
+    const std::string text = disassembly(
+        "vars: {found: 0}\nhost: {search: {task: [], returns: float}}\ntree: {task: found = search()}");
+    EXPECT_EQ(below(text, "task"), R"(
+code:
+  call search() -> @local0
+on success:
+  store found = @local0
+)");
+}
+
 }  // namespace
 }  // namespace formic::testing

@@ -21,6 +21,7 @@ void visit_transition(const runtime::Transition& transition, const CodeVisitor& 
 void visit_tree(const runtime::ProgramData& program, runtime::TreeIndex tree, const CodeVisitor& visit) {
     for (const runtime::TreeNode* node : nodes_of(program, tree)) {
         visit(node->code);
+        visit(node->assignment);
         visit(node->finally);
         if (node->claim) visit(node->claim->priority);
         if (node->value) visit(node->value->prelude);

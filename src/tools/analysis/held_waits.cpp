@@ -196,6 +196,7 @@ private:
             const Part& part = parts_[index];
             if (part.node != nullptr) {
                 code.add(program_, part.node->code);
+                code.add(program_, part.node->assignment);
                 code.add(program_, part.node->finally);
             } else {
                 code.assigned.merge(footprint(program_, part.state).assigned);

@@ -161,7 +161,8 @@ public:
         const model::Behavior* const model = subject_.model();
         if (model == nullptr) return;
         for (const model::Function& function : model->functions)
-            judge_use(is_named_again(function.name), function.name, "no code calls the function");
+            judge_use(is_named_again(function.name), function.name,
+                      function.curve ? "no code uses the curve" : "no code calls the function");
         for (const model::Enum& declared : model->enums)
             judge_use(is_named_again(declared.name), declared.name, "nothing has the type of the enum");
     }

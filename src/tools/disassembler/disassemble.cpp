@@ -163,6 +163,7 @@ private:
         }
         list_code(listing_, depth + 1, "code", node.code);
         if (node.claim) list_code(listing_, depth + 1, "priority", node.claim->priority);
+        list_code(listing_, depth + 1, "on success", node.assignment);
         list_code(listing_, depth + 1, "finally", node.finally);
         for (const runtime::TreeIndex child : node.children)
             write_node(program_.tree_nodes[child], depth + 1);

@@ -125,7 +125,8 @@ export function Bookmarks({ agent, model }: Props) {
     <Section title="Bookmarks" note="where halted nodes go on">
       {agent.bookmarks.map(({ state, node, child }) => {
         const { kind, settings, children } = item(model.nodes, node);
-        const next = item(model.nodes, item(children, child));
+        const isOver = child === children.length;
+        const next = item(model.nodes, isOver ? node : item(children, child));
         return (
           <button key={node} className="entry" title={hintOf(next)} onClick={() => showSource(next.place)}>
             <Icon name="bookmark" />
@@ -135,9 +136,7 @@ export function Bookmarks({ agent, model }: Props) {
                 {next.kind} {oneLine(next.label)}
               </code>
             </span>
-            <small>
-              step {child + 1} of {children.length}
-            </small>
+            <small>{isOver ? "no step is left" : `step ${child + 1} of ${children.length}`}</small>
           </button>
         );
       })}
