@@ -11,7 +11,8 @@ TEST_F(CheckCommand, FindsTheExamplesClean) {
          {"examples", "examples/skirmish/*.yaml", "examples/skirmish/skirmish.yaml",
           "examples/skirmish/moves.yaml", "examples/skirmish/soldier.yaml", "examples/skirmish/captain.yaml",
           "examples/worksite/foreman.yaml", "examples/dining/interact.yaml", "examples/ambush/ambush.yaml",
-          "examples/tuned_ant/*.yaml"}) {
+          "examples/tuned_ant/*.yaml", "examples/dungeon/ten_minutes.yaml",
+          "examples/village/ten_minutes.yaml"}) {
         const Outcome outcome = formic("check " + paths);
         EXPECT_EQ(outcome.status, 0) << paths << '\n' << outcome.out << outcome.err;
         EXPECT_THAT(outcome.out, ::testing::MatchesRegex("checked [1-9][0-9]* behaviours?: no findings\n"));

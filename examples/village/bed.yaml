@@ -1,0 +1,2 @@
+behavior: bed
+use: place

@@ -1,0 +1,2 @@
+behavior: workbench
+use: place
