@@ -32,7 +32,16 @@ Status make_readable(const runtime::Remote& remote, runtime::AgentTable& owner) 
     if (!is_alike)
         return Error(fmt::format("'{}' has another type in '{}' than in '{}'", remote.variable,
                                  owner.program().name, remote.behavior));
+    if (remote.of_resource != runtime::Remote::OfResource::None && !variable.holders)
+        return Error(fmt::format("'{}' is no resource in '{}'", remote.variable, owner.program().name));
     return owner.variables().make_per_agent(*index);
+}
+
+/// It must have been made readable.
+std::uint32_t variable_read(const runtime::Remote& remote, const runtime::AgentTable& owner) {
+    const std::uint32_t index = *owner.variables().find(remote.variable);
+    const bool counts_holders = remote.of_resource == runtime::Remote::OfResource::Holders;
+    return counts_holders ? owner.program().variables[index].holders.value_or(index) : index;
 }
 
 }  // namespace
@@ -99,7 +108,7 @@ void BreakCondition::find_remotes() {
             if (!owner->program().is_a(remote.behavior)) continue;
             columns.by_population[owner->index()] = {
                 .roster = &owner->storage().roster(),
-                .published = owner->storage().at(*owner->variables().find(remote.variable), 0)};
+                .published = owner->storage().at(variable_read(remote, *owner), 0)};
         }
     }
 }

@@ -351,7 +351,16 @@ export interface Test {
   cause: string;
   /** Such as `to combat`. It may be empty. */
   target: string;
-  verdict: "fired" | "not_due" | "cooling_down" | "condition_false" | "no_target" | "held_up" | "outranked" | "faulted" | "deferred";
+  verdict:
+    | "fired"
+    | "not_due"
+    | "cooling_down"
+    | "condition_false"
+    | "no_target"
+    | "held_up"
+    | "outranked"
+    | "faulted"
+    | "deferred";
   /** The verdict in words. */
   reason: string;
   place: Place;

@@ -66,7 +66,7 @@ Json Roll::search(std::string_view text, std::size_t offset, const Naming& namin
         const std::string& behavior = population.chart->program.name;
         std::vector<unsigned> by_state;
         for (const std::string& path : population.chart->paths) by_state.push_back(words_within(path, words));
-        unsigned by_kinds = 0;
+        unsigned by_kinds = words_within(behavior, words);
         for (const std::string& kind : population.chart->program.kinds) by_kinds |= words_within(kind, words);
         for (std::uint32_t row = 0; row < population.generations.size(); ++row) {
             const Agent agent{row, population.generations[row]};

@@ -26,7 +26,7 @@ std::vector<model::Literal> literals_of(const std::vector<ReflectedValue>& value
 
 bool declares_alike(const runtime::AgentTable& table, const ReflectedVariable& variable) {
     return std::ranges::any_of(table.handle().reflection().variables, [&](const ReflectedVariable& own) {
-        return own.name == variable.name && own.type == variable.type;
+        return own.name == variable.name && own.type == variable.type && own.resource == variable.resource;
     });
 }
 
@@ -96,7 +96,9 @@ private:
                 .initial = variable.default_value,
                 .symbol = std::string(variable.default_symbol),
                 .default_keys = literals_of(variable.default_keys),
-                .default_items = literals_of(variable.default_items)};
+                .default_items = literals_of(variable.default_items),
+                .is_resource = variable.resource,
+                .is_of_subtree = variable.name.find('.') != std::string_view::npos};
     }
 
     std::span<runtime::AgentTable* const> tables_;

@@ -90,6 +90,25 @@ TEST(InspectorClaims, TheChildOfAClaimThatWaitsAgainStandsStill) {
     EXPECT_EQ(again["timers"][0]["frozen"], true);
 }
 
+TEST(InspectorClaims, ABreakpointReadsFreePlacesInABehaviourWithSubtreeVars) {
+    Game game(R"(behavior: miner
+resources: {picks: 3}
+vars: {gold: 0}
+trees: {dig: {vars: {swings: 0}, tree: {repeat: {do: swings += 1}}}}
+tree: {sequence: [wait: 2s, {claim: {subtree: dig}, of: picks}]}
+)",
+              1);
+    EXPECT_EQ(game.order({{"do", "break"},
+                          {"behavior", "miner"},
+                          {"condition", "free(picks) == 2 and picks == 3 and gold == 0"}}),
+              "");
+    EXPECT_EQ(game.run(20), 3);
+    EXPECT_EQ(
+        game.order({{"do", "set"}, {"agent", id_of(game.agents[0])}, {"name", "dig.swings"}, {"value", 7}}),
+        "");
+    EXPECT_EQ(value_in(game.detail(game.agents[0])["values"], "dig.swings"), 7);
+}
+
 constexpr std::string_view clerk_yaml = R"(behavior: clerk
 resources: {ears: 2}
 events: {bell: , order: , call: , leave: }

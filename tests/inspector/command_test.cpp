@@ -92,6 +92,7 @@ TEST_F(InspectCommand, RunsAScenarioAndReloadsItsFiles) {
     const Client client(command.read_line());
     EXPECT_EQ(client.status()["tick"], 0);
     EXPECT_EQ(get(client, "search?text=rest.")["total"], 7);
+    EXPECT_EQ(get(client, "search?text=walker+lead")["total"], 1);
     overwrite(folder_ / "walker.yaml", std::string(walker_yaml) + "  forgotten:\n");
     EXPECT_EQ(await_notice(client, "reload")["severity"], "info");
     EXPECT_EQ(get(client, "frame")["crowds"][0]["counts"].size(), 5);
