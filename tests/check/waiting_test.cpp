@@ -210,9 +210,9 @@ tree: {sequence: [task: search(), check: n > 5]}
     EXPECT_EQ(all_texts(R"(
 vars: {finds: "list<float, 4>"}
 host: {search: {task: [], returns: float}}
-tree: {task: "finds[0] = search()"
-}
-)"), "");
+tree: {task: 'finds[0] = search()'}
+)"),
+              "");
 }
 
 TEST(Curves, AreReadAsTheirShapesAndCountAsUsed) {
