@@ -91,28 +91,24 @@ TEST(LuaHost, ATaskKeepsItsDataAndTakesANewToken) {
 TEST(LuaHost, TasksReturnValuesAndAreReplayed) {
     const TemporaryFolder folder;
     World world;
-    Population& finders = *world.add(*load_text({"finder.lua", R"(return {
+    Population& finders = *world.add(*load_text({"finder.lua", R"lua(return {
         vars = {place = "vec2", ware = "symbol"},
         host = {look = {task = {}, returns = "vec2"}, ask = {task = {}, returns = "symbol"}},
-        tree = {sequence = {{task = "place = look()"}, {task = "ware = ask()"}, {
-        wait = "9s"}
-}
-}
-})"}));
+        tree = {sequence = {{task = "place = look()"}, {task = "ware = ask()"}, {wait = "9s"}}}})lua"}));
     *bind_lua_text(world, {"game.lua", R"(return {
         look = {update = function() return true, {x = 1, y = 2} end},
         ask = {start = function(self) self:task_token():succeed("gold") end}})"});
-*world.record(folder / "run.rec");
-const Agent agent = *finders.spawn();
-for (int i = 0; i < 3; ++i) *world.tick(1);
-EXPECT_EQ(*finders.get(agent, "place"), Value(Vec2{1, 2}));
-EXPECT_EQ(*finders.get(agent, "ware"), Value(Symbol("gold")));
+    *world.record(folder / "run.rec");
+    const Agent agent = *finders.spawn();
+    for (int i = 0; i < 3; ++i) *world.tick(1);
+    EXPECT_EQ(*finders.get(agent, "place"), Value(Vec2{1, 2}));
+    EXPECT_EQ(*finders.get(agent, "ware"), Value(Symbol("gold")));
 
-*world.stop_recording();
-Replay replay = *Replay::open(folder / "run.rec");
-while (!replay.finished()) *replay.step();
-EXPECT_EQ(replay.world().hash(), world.hash());
-EXPECT_EQ(replay.world().text(Symbol("gold")), "gold");
+    *world.stop_recording();
+    Replay replay = *Replay::open(folder / "run.rec");
+    while (!replay.finished()) *replay.step();
+    EXPECT_EQ(replay.world().hash(), world.hash());
+    EXPECT_EQ(replay.world().text(Symbol("gold")), "gold");
 }
 
 TEST(LuaHost, AWrongFileIsRefused) {

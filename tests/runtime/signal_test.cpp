@@ -370,7 +370,8 @@ TEST(KeptEvents, BeyondAllRoomPushOutTheOldestOfTheirOwnKindWhichIsReported) {
     troop.tick();
     ASSERT_EQ(troop.world.dropped().size(), 1U);
     EXPECT_EQ(troop.world.dropped()[0].event, "noise");
-    EXPECT_THAT(std::string(troop.world.dropped()[0].reason), HasSubstr("uninterruptible"));
+    EXPECT_THAT(std::string(troop.world.dropped()[0].reason),
+                HasSubstr("too many events wait for a state to be left"));
     EXPECT_THAT(troop.values("heard"), ElementsAre(65'535));
     EXPECT_THAT(troop.values("last"), ElementsAre(65'536));
     EXPECT_THAT(troop.values("gifts"), ElementsAre(2));
