@@ -1,4 +1,4 @@
-// Snapshots, saves, reloads, recordings and the watcher.
+// Snapshots, saves, groups, reloads, recordings and the watcher.
 #include <formic/watcher.hpp>
 
 #include "conversions.hpp"
@@ -42,6 +42,30 @@ LoadOptions load_options_from(const formic_load_options* options) {
     if (std::ranges::any_of(given.reserved, [](uint8_t byte) { return byte != 0; }))
         refuse(FORMIC_INVALID_ARGUMENT, "'reserved' must be 0");
     return {.drop_unknown_populations = given.drop_unknown_populations != 0};
+}
+
+std::vector<Agent> agents_from(const formic_agent* agents, uint32_t count, const char* name) {
+    std::vector<Agent> all;
+    all.reserve(count);
+    for (const formic_agent agent : required(agents, count, name)) all.push_back(from_c(agent));
+    return all;
+}
+
+GroupOptions group_options_from(const formic_group_options* options) {
+    const formic_group_options given = read_sized(options, &formic_group_options::reserved);
+    if (std::ranges::any_of(given.reserved, [](uint8_t byte) { return byte != 0; }))
+        refuse(FORMIC_INVALID_ARGUMENT, "'reserved' must be 0");
+    return {.outsiders = agents_from(given.outsiders, given.outsider_count, "outsiders"),
+            .reseed = given.reseed != 0,
+            .drop_unknown_populations = given.drop_unknown_populations != 0};
+}
+
+/// The status of a call for these agents, if it has failed.
+formic_status failure_for_group(World& engine, std::span<const Agent> agents) {
+    return failure_for(std::ranges::all_of(agents, [&](Agent agent) {
+        const Population* const population = engine.find(agent);
+        return population != nullptr && population->alive(agent);
+    }));
 }
 
 template <class Call>
@@ -123,6 +147,55 @@ formic_status formic_world_load_bytes_with(formic_world world, const void* data,
         const LoadOptions chosen = load_options_from(options);
         migrate(world, migration, [&](World& engine) { return engine.load_bytes(save, chosen); });
     });
+}
+
+formic_status formic_world_save_group(formic_world world, const formic_agent* agents, uint32_t count,
+                                      const formic_agent* outsiders, uint32_t outsider_count,
+                                      const void** data, size_t* bytes) {
+    return guarded([&] {
+        HostedWorld& hosted = HostedWorld::of(world).idle();
+        const std::vector<Agent> group = agents_from(agents, count, "agents");
+        const std::vector<Agent> known = agents_from(outsiders, outsider_count, "outsiders");
+        const void*& first = required(data, "data");
+        size_t& size = required(bytes, "bytes");
+        auto saved = hosted.engaged([&] { return hosted.engine().save_group(group, known); });
+        if (!saved) return report(failure_for_group(hosted.engine(), group), saved.error());
+        hosted.save = std::move(*saved);
+        first = hosted.save.data();
+        size = hosted.save.size();
+        return formic_status{FORMIC_OK};
+    });
+}
+
+formic_status formic_world_remove_group(formic_world world, const formic_agent* agents, uint32_t count) {
+    return guarded([&] {
+        HostedWorld& hosted = HostedWorld::of(world).idle();
+        const std::vector<Agent> group = agents_from(agents, count, "agents");
+        const Status removed = hosted.engaged([&] { return hosted.engine().remove_group(group); });
+        return removed ? formic_status{FORMIC_OK}
+                       : report(failure_for_group(hosted.engine(), group), removed.error());
+    });
+}
+
+formic_status formic_world_load_group(formic_world world, const void* data, size_t bytes,
+                                      const formic_group_options* options, formic_loaded_group* loaded) {
+    return guarded([&] {
+        HostedWorld& hosted = HostedWorld::of(world).idle();
+        const std::span saved = required(static_cast<const std::byte*>(data), bytes, "data");
+        const GroupOptions chosen = group_options_from(options);
+        const LoadedGroup group =
+            value_of(hosted.engaged([&] { return hosted.engine().load_group(saved, chosen); }));
+        if (loaded == nullptr) return;
+        lend_migration(hosted, group.migration, &loaded->migration);
+        const auto handle_of = [](Agent agent) { return to_c(agent); };
+        loaded->agents = hosted.migration.list(group.agents, handle_of).data();
+        loaded->before = hosted.migration.list(group.before, handle_of).data();
+        loaded->count = static_cast<uint32_t>(group.agents.size());
+    });
+}
+
+formic_status formic_world_relocated(formic_world world, formic_agent saved, formic_agent* agent) {
+    return guarded([&] { required(agent, "agent") = to_c(world_of(world).relocated(from_c(saved))); });
 }
 
 formic_status formic_world_reload(formic_world world, const formic_program* programs, uint32_t count,

@@ -1,4 +1,4 @@
-// Snapshots, saves, reloads and recordings.
+// Snapshots, saves, groups, reloads and recordings.
 #include <limits>
 
 #include <formic/watcher.hpp>
@@ -30,6 +30,22 @@ int give_migration(Call& call, const Result<Migration>& migration) {
 LoadOptions load_options(const Call& call) {
     const int drops = call.options(3, {"drop_unknown_populations"});
     return {.drop_unknown_populations = !lua_isnil(call.lua, drops) && call.flag(drops)};
+}
+
+// With `has_gaps`, the list may be nil, and `false` in it stands for none.
+std::vector<Agent>& agents_at(Call& call, int index, std::string_view what, bool has_gaps) {
+    lua_State* const lua = call.lua;
+    auto& agents = call.keep(std::vector<Agent>());
+    if (has_gaps && lua_isnil(lua, index)) return agents;
+    if (!lua_istable(lua, index)) refuse("{} must be a list of agents, not {}", what, describe(lua, index));
+    const auto count = static_cast<int>(raw_length(lua, index));
+    for (int i = 1; i <= count; ++i) {
+        lua_rawgeti(lua, index, i);
+        const bool is_gap = has_gaps && lua_isboolean(lua, -1) && lua_toboolean(lua, -1) == 0;
+        agents.push_back(is_gap ? Agent{} : call.agent(lua_gettop(lua)));
+        lua_pop(lua, 1);
+    }
+    return agents;
 }
 
 int poll_watcher(Call& call) {
@@ -100,6 +116,42 @@ int load_from_bytes(Call& call) {
     const LoadOptions options = load_options(call);
     const auto& migration = call.keep(world.load_bytes(std::as_bytes(std::span(bytes)), options));
     return give_migration(call, migration);
+}
+
+int save_group(Call& call) {
+    World& world = call.idle_world();
+    lua_settop(call.lua, 3);
+    const std::vector<Agent>& agents = agents_at(call, 2, "a group", false);
+    const std::vector<Agent>& outsiders = agents_at(call, 3, "the outsiders", true);
+    const auto& bytes = call.keep(accept(world.save_group(agents, outsiders)));
+    return call.give_text({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+int remove_group(Call& call) {
+    World& world = call.idle_world();
+    const std::vector<Agent>& agents = agents_at(call, 2, "a group", false);
+    return accept(world.remove_group(agents)), 0;
+}
+
+int load_group(Call& call) {
+    lua_State* const lua = call.lua;
+    World& world = call.idle_world();
+    const std::string_view bytes = call.text(2, "the bytes of a group");
+    const int outsiders = call.options(3, {"outsiders", "reseed", "drop_unknown_populations"});
+    const auto is_set = [&](int index) { return !lua_isnil(lua, index) && call.flag(index); };
+    auto& options = call.keep(GroupOptions());
+    options.reseed = is_set(outsiders + 1);
+    options.drop_unknown_populations = is_set(outsiders + 2);
+    options.outsiders = agents_at(call, outsiders, "the outsiders", true);
+    const auto& loaded = call.keep(world.load_group(std::as_bytes(std::span(bytes)), options));
+    if (!loaded) return call.give_failure(loaded.error());
+    const auto& migration = call.keep(Result<Migration>(loaded->migration));
+    lua_newtable(lua);
+    call.set_field("agents", call.give_list(loaded->agents, [&](Agent agent) {
+        agent != Agent{} ? call.give(agent) : call.give_flag(false);
+    }));
+    call.set_field("migration", give_migration(call, migration));
+    return 1;
 }
 
 int reload_programs(Call& call) {

@@ -97,7 +97,10 @@ void take_answer(BoundFunction& bound, const detail::Batch& batch, std::size_t i
 
 void call_for_run(BoundFunction& bound, const detail::Batch& batch, std::size_t i) {
     detail::TaskCall& call = batch.tasks[i];
-    if (bound.has_data() && !bound.data.push(call.data)) {
+    const auto& relocation = bound.simulation.relocation;
+    const bool moves = batch.phase == TaskPhase::Load && relocation;
+    if (bound.has_data() &&
+        ((moves && !bound.data.relocate(call.data, relocation)) || !bound.data.push(call.data))) {
         if (batch.phase != TaskPhase::Load) refuse("the task's data is damaged");
         call.result = TaskResult::Restart;
     } else if (bound.has(batch.phase)) {

@@ -70,13 +70,35 @@ void TaskData::store(int index, void* record) {
     put(pack(index), record);
 }
 
-bool TaskData::push(const void* record) {
+bool TaskData::read(const void* record) {
     PackedLength length = 0;
     std::memcpy(&length, record, sizeof length);
-    if (length > record_bytes_ - sizeof length ||
-        !runtime::decode({static_cast<const char*>(record) + sizeof length, length}, packed_) ||
-        packed_.root.size() != 1)
-        return false;
+    return length <= record_bytes_ - sizeof length &&
+           runtime::decode({static_cast<const char*>(record) + sizeof length, length}, packed_) &&
+           packed_.root.size() == 1;
+}
+
+bool TaskData::relocate(void* record, const std::function<Agent(Agent)>& relocation) {
+    if (!read(record)) return false;
+    const auto move = [&](PackedItem& item) {
+        if (item.kind != Item::Kind::Agent) return;
+        const Agent now = relocation(unpack_plain(item).agent());
+        item.number = std::uint64_t{now.generation} << 32U | now.row;
+    };
+    for (PackedObject& object : packed_.objects) {
+        for (PackedSlot& slot : object.slots) {
+            move(slot.key);
+            move(slot.value);
+        }
+    }
+    const std::string bytes = runtime::encode(packed_);
+    if (sizeof(PackedLength) + bytes.size() > record_bytes_) return false;
+    put(bytes, record);
+    return true;
+}
+
+bool TaskData::push(const void* record) {
+    if (!read(record)) return false;
     graph_.truncate(0);
     unpacking_.begin(graph_, packed_.objects);
     const Item table = unpacking_.unpack(packed_.root[0].value).value_or(Item{});

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,10 +32,15 @@ public:
     bool push(const void* record);
     /// Refuses a table that is not plain or is too large, and then leaves the record as it was.
     void store(int index, void* record);
+    /// Replaces each agent in a record of a loaded group. False if the record makes no sense, or no longer
+    /// has the room.
+    bool relocate(void* record, const std::function<Agent(Agent)>& relocation);
 
 private:
     std::string pack(int index);
     void put(std::string_view bytes, void* record) const;
+    /// Into `packed_`.
+    bool read(const void* record);
 
     lua_State* lua_ = nullptr;
     std::uint32_t record_bytes_ = 0;

@@ -20,6 +20,12 @@ inline constexpr std::uint32_t waiting = 1;  ///< Its child has not started, or 
 inline constexpr std::uint32_t granted = 2;  ///< The same, until the node is next driven.
 inline constexpr std::uint32_t holding = 3;
 inline constexpr std::uint32_t revoked = 4;  ///< Its child is suspended when the node is next driven.
+
+/// For a claim that has lost its resource, if it had it.
+constexpr void take_back(std::uint32_t& phase) {
+    if (phase == holding) phase = revoked;
+    if (phase == granted) phase = waiting;
+}
 }  // namespace claim_phase
 
 namespace wait_for_phase {

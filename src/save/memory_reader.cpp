@@ -58,7 +58,8 @@ public:
             const std::int64_t value = reader_.next_value(field, match, own);
             if (match.now != nullptr) own.set(*match.now, value);
             if (field.kind != MemoryField::Kind::Moment) continue;
-            const Flicks time = reader_.times_in_state_[row] = reader_.now_for(own) - value;
+            const Flicks time = reader_.times_in_state_[reader_.saved_.own_row(row)] =
+                reader_.now_for(own) - value;
             if (exits_) reader_.departures[reader_.departures.size() - left--].cleanup.time_in_state = time;
         }
     }
@@ -202,7 +203,9 @@ private:
         std::int64_t value = reader_.next_value(field, match, view_, is_frozen_);
         if (node_->kind == TreeKind::Claim) {
             const Flicks now = reader_.now_for(view_);
-            if (field.kind == Moment) value = std::clamp(value, now - reader_.now_, now);
+            // An agent of a group may have waited for longer than this world has run.
+            if (field.kind == Moment)
+                value = std::clamp(value, now - std::max(reader_.now_, longest_time / 2), now);
             if (field.kind == Number && std::isnan(std::bit_cast<float>(static_cast<Word>(value))))
                 reader_.fail();
         }
@@ -226,7 +229,7 @@ private:
         Cleanup cleanup =
             reader_.runs_earlier_code_ ? Cleanup{step_->earlier, place} : Cleanup{match.now, now};
         if (std::ranges::count(before.while_active, MemoryField::Kind::Moment, &MemoryField::kind) > 0)
-            cleanup.time_in_state = reader_.times_in_state_[view_.row()];
+            cleanup.time_in_state = reader_.times_in_state_[reader_.saved_.own_row(view_.row())];
         reader_.departures.push_back({view_.row(), order_of_node(place), nullptr, cleanup});
     }
     void carry_over(TreeProgress& tree) {
@@ -291,9 +294,9 @@ MemoryReader::MemoryReader(AgentTable& table, const SavedPopulation& saved, Matc
       runs_earlier_code_(runs_earlier_code),
       next_(saved.memory.data()),
       end_(next_ + saved.memory.size()),
-      keeps_events_(table.storage().rows()),
-      releases_events_(table.storage().rows()),
-      times_in_state_(table.storage().rows()) {}
+      keeps_events_(saved.active.size()),
+      releases_events_(saved.active.size()),
+      times_in_state_(saved.active.size()) {}
 
 bool MemoryReader::read_all(bool reacts) {
     for (const SavedHold& hold : saved_.holds) put_back(hold);
@@ -382,8 +385,8 @@ void MemoryReader::complete(const Placement& placement, const AgentView& view, A
             own.set(*field, is_moment ? now_for(own) : field->is_timer() ? unarmed : 0);
         }
         for (const auto& [cell, child] : placement.latest_children) note_child(own.cell(cell), child);
-        if (placement.keeps_events) keeps_events_[row] = true;
-        if (placement.releases_events) releases_events_[row] = true;
+        if (placement.keeps_events) keeps_events_[saved_.own_row(row)] = true;
+        if (placement.releases_events) releases_events_[saved_.own_row(row)] = true;
     }
 }
 
@@ -450,7 +453,9 @@ void MemoryReader::put_back_kept_events(bool reacts) {
         const bool is_ending = type < first_event_key;
         // The conversion of mail has reported those that have no taker.
         if (is_ending ? reacts : table_.key_of(type) != undeclared_key)
-            reader.put_back(event, type, keeps_events_[event.row] && !releases_events_[event.row]);
+            reader.put_back(
+                event, type,
+                keeps_events_[saved_.own_row(event.row)] && !releases_events_[saved_.own_row(event.row)]);
     }
 }
 

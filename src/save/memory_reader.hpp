@@ -88,9 +88,9 @@ private:
     std::size_t next_task_ = 0;
     bool failed_ = false;
     std::vector<End> ends_;
-    std::vector<bool> keeps_events_;            ///< By row, as `Placement::keeps_events`.
+    std::vector<bool> keeps_events_;            ///< By saved row, as `Placement::keeps_events`.
     std::vector<bool> releases_events_;         ///< The same for `Placement::releases_events`.
-    std::vector<Flicks> times_in_state_;        ///< By row, for the last state that had one.
+    std::vector<Flicks> times_in_state_;        ///< The same, for the last state that had one.
     std::vector<StateIndex> running_machines_;  ///< In the tree that is being read.
     TreeProgress tree_;                         ///< The same, unless that tree is kept as it was.
     std::vector<std::uint32_t> frames_;         ///< The `Departure::order` of the frame that is being read.

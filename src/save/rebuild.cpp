@@ -12,7 +12,6 @@
 #include "save/lineup.hpp"
 #include "save/mail_conversion.hpp"
 #include "save/memory_reader.hpp"
-#include "save/parcels.hpp"
 #include "save/saved_reports.hpp"
 #include "save/saved_scripts.hpp"
 #include "save/saved_tasks.hpp"
@@ -26,28 +25,6 @@ using detail::TaskPhase;
 
 Error makes_no_sense() {
     return Error("the save is damaged: its agents make no sense");
-}
-
-// A save has no bytes for the room that lists and maps do not use, so its size does not bound them.
-Status check_room_for_collections(std::uint64_t bytes) {
-    if (bytes < largest_parcel) return {};
-    return Error("the world is too large for a save: its lists and maps take 4 GiB or more");
-}
-
-/// Calls them all, and gives the first failure.
-Status call_tasks(Simulation& simulation, SavedWorld& saved, TaskPhase phase) {
-    const Simulation::Busy busy(simulation);
-    Status first;
-    for (std::size_t index = 0; SavedPopulation & population : saved.populations) {
-        for (SavedTask& task : population.tasks) {
-            const std::optional<Diagnostic> failure = call_task(*simulation.runners()[index], task, phase);
-            if (failure && first)
-                first = Error(fmt::format("the task '{}' of {}#{} cannot be saved: {}", task.function,
-                                          population.description.name, task.agent.row, failure->text));
-        }
-        ++index;
-    }
-    return first;
 }
 
 class Rebuild {

@@ -1,7 +1,10 @@
 #include "save/saved_tasks.hpp"
 
+#include <fmt/core.h>
+
 #include "runtime/agents/column_cursor.hpp"
 #include "runtime/interpret/game_call.hpp"
+#include "runtime/world/simulation.hpp"
 
 namespace formic::runtime {
 
@@ -89,6 +92,21 @@ std::optional<Diagnostic> call_task(const PopulationRunner& runner, SavedTask& t
     if (call.took_token) record.has_token = true;
     if (phase == detail::TaskPhase::Load) TaskRecord::finish(pool, task.record, call.result, value);
     return failures.empty() ? std::nullopt : std::optional(std::move(failures[0].diagnostic));
+}
+
+Status call_tasks(Simulation& simulation, SavedWorld& saved, detail::TaskPhase phase) {
+    const Simulation::Busy busy(simulation);
+    Status first;
+    for (SavedPopulation& population : saved.populations) {
+        for (SavedTask& task : population.tasks) {
+            const std::optional<Diagnostic> failure =
+                call_task(*simulation.runners()[population_of(task.agent)], task, phase);
+            if (failure && first)
+                first = Error(fmt::format("the task '{}' of {}#{} cannot be saved: {}", task.function,
+                                          population.description.name, task.agent.row, failure->text));
+        }
+    }
+    return first;
 }
 
 void load_task(const PopulationRunner& runner, SavedTask& task, Matching& matching) {

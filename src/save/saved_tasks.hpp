@@ -15,6 +15,8 @@ void revive_task(const PopulationRunner& runner, SavedTask& task, Matching& matc
 /// Calls the host for a task that has a record and no result. `Save` works on the task's own `data`. Gives
 /// why the host has failed, if it has.
 std::optional<Diagnostic> call_task(const PopulationRunner& runner, SavedTask& task, detail::TaskPhase phase);
+/// The same for all that have been captured from this world. It gives the first failure.
+Status call_tasks(Simulation& simulation, SavedWorld& saved, detail::TaskPhase phase);
 /// Calls the host's `load`. A run that nothing could end any more must start again, which it reports.
 void load_task(const PopulationRunner& runner, SavedTask& task, Matching& matching);
 /// Once a patch has placed the agent, for a run that had succeeded and whose node has yet to assign the

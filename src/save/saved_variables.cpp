@@ -10,6 +10,7 @@
 
 #include "base/random.hpp"
 #include "save/packed_collections.hpp"
+#include "save/parcels.hpp"
 #include "save/value_conversion.hpp"
 
 namespace formic::runtime {
@@ -320,6 +321,11 @@ std::uint64_t room_for_collections(const AgentTable& table, const SavedPopulatio
         ++index;
     }
     return width * saved.generations.size();
+}
+
+Status check_room_for_collections(std::uint64_t bytes) {
+    if (bytes < largest_parcel) return {};
+    return Error("the world is too large for a save: its lists and maps take 4 GiB or more");
 }
 
 Result<Uninitialized> put_back_variables(AgentTable& table, Globals& globals, const SavedWorld& world,

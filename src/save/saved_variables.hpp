@@ -23,6 +23,9 @@ void capture_own_variables(const AgentTable& table, const TickContext& context, 
 [[nodiscard]] std::uint64_t room_for_collections(const AgentTable& table, const SavedPopulation& saved,
                                                  const Matching* matching);
 
+/// A save has no bytes for the room that lists and maps do not use, so its size does not bound them.
+Status check_room_for_collections(std::uint64_t bytes);
+
 /// By variable, the agents that have started and for which its `initial` has yet to be evaluated.
 using Uninitialized = std::vector<std::vector<Agent>>;
 

@@ -1,6 +1,7 @@
 // A world in terms of names. A save stores this, and a reload goes through it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <span>
@@ -139,6 +140,11 @@ struct SavedPopulation {
     std::vector<std::uint32_t> table_rows{};
     [[nodiscard]] std::uint32_t table_row(std::uint32_t own) const {
         return table_rows.empty() ? own : table_rows[own];
+    }
+    /// The reverse.
+    [[nodiscard]] std::uint32_t own_row(std::uint32_t row) const {
+        if (table_rows.empty()) return row;
+        return static_cast<std::uint32_t>(std::ranges::lower_bound(table_rows, row) - table_rows.begin());
     }
 
     /// Calls `visit(number, rows)` for each configuration that is active. Going through agents that are alike

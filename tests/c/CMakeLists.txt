@@ -15,6 +15,7 @@ formic_add_c_test(c_agents_test agents_test.c C.AgentsDataMailAndReports ${here}
 formic_add_c_test(c_host_test host_test.c C.HostFunctionsTasksAndServices ${here})
 formic_add_c_test(c_collections_test collections_test.c C.ListsMapsMomentsAndUserValues ${here})
 formic_add_c_test(c_saving_test saving_test.c C.SavingAndReloading ${here})
+formic_add_c_test(c_groups_test groups_test.c C.Groups ${here})
 formic_add_c_test(c_reflection_test reflection_test.c C.Reflection ${here})
 formic_add_c_test(c_options_test options_test.c C.OlderAndNewerOptions ${here})
 formic_add_c_test(c_layout_test layout_test.c C.LayoutsAndConstantsStay ${here})
@@ -51,7 +52,7 @@ set(compare ${CMAKE_COMMAND} -E env CC=${CMAKE_C_COMPILER}
 add_test(NAME C.OnlyTheHeaderIsExported COMMAND ${compare} --defined-only $<TARGET_FILE:formic_c>)
 add_test(NAME C.EveryFunctionIsTested COMMAND ${compare} --undefined-only
     $<TARGET_FILE:c_agents_test> $<TARGET_FILE:c_host_test> $<TARGET_FILE:c_saving_test>
-    $<TARGET_FILE:c_reflection_test> $<TARGET_FILE:c_collections_test>)
+    $<TARGET_FILE:c_reflection_test> $<TARGET_FILE:c_collections_test> $<TARGET_FILE:c_groups_test>)
 
 if(FORMIC_TEST_PACKAGE)
     add_test(NAME Package.CGamesBuildAgainstAnInstallation

@@ -29,6 +29,7 @@ static void check_fixed_structs(void) {
     CHECK(sizeof(formic_emission) == 32 && sizeof(formic_log_line) == 24 && sizeof(formic_fault) == 48);
     CHECK(sizeof(formic_trace_entry) == 32 && sizeof(formic_dropped_message) == 40);
     CHECK(sizeof(formic_change) == 40 && sizeof(formic_migration) == 24);
+    CHECK(sizeof(formic_loaded_group) == 48);
     CHECK(sizeof(formic_source_place) == 16);
     CHECK(sizeof(formic_items) == 24 && sizeof(formic_named_items) == 32 && sizeof(formic_item_span) == 24);
 }
@@ -39,6 +40,7 @@ static void check_growing_structs(void) {
     ENDS_AT(formic_send_options, delay, 24);
     ENDS_AT(formic_spawn_options, reserved, 32);
     ENDS_AT(formic_load_options, reserved, 16);
+    ENDS_AT(formic_group_options, reserved, 24);
     ENDS_AT(formic_record_options, note, 24);
     ENDS_AT(formic_host_function, reserved, 48);
     ENDS_AT(formic_host_function, reserved_too, 56);

@@ -20,6 +20,7 @@ BLOCKS = {
     ("replay", "cpp"): "Docs.TheReplayExamplesRun",
     ("replay", "yaml"): "Docs.TheReplayExamplesRun",
     ("saving", "cpp"): "Docs.TheSavingExamplesRun",
+    ("streaming", "cpp"): "Docs.TheStreamingExamplesRun",
     ("tuning", "cpp"): "tests/tune/page_test.cpp",
 }
 

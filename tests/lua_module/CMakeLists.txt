@@ -14,7 +14,7 @@ foreach(pair "5.4;lua5.4" "5.1;luajit")
         list(APPEND environment FORMIC=$<TARGET_FILE:formic_cli>)
     endif()
     set(run ${CMAKE_COMMAND} -E env ${environment})
-    foreach(area callbacks columns dialect enemy lifetimes manual memory misuse reflection saving scripted_data tasks values
+    foreach(area callbacks columns dialect enemy groups lifetimes manual memory misuse reflection saving scripted_data tasks values
             views worlds)
         add_test(NAME LuaModule.${lua}.${area} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
             COMMAND ${run} ${FORMIC_TEST_${lua}} tests/lua_module/run.lua ${area})

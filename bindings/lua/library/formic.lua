@@ -303,6 +303,29 @@ function World:load(path, options) end
 ---@return formic.Migration? migration, string? problem
 function World:load_bytes(bytes, options) end
 
+---Saves some living agents. Of the others, they will know only the outsiders again.
+---@param agents formic.Agent[]
+---@param outsiders (formic.Agent|false)[]?
+---@return string
+function World:save_group(agents, outsiders) end
+
+---Takes living agents out of the world. Their tasks are halted, but none of their code runs.
+---@param agents formic.Agent[]
+function World:remove_group(agents) end
+
+---@class formic.GroupOptions: formic.LoadOptions
+---@field outsiders (formic.Agent|false)[]? Who those of `save_group` are now, with false for one that is gone.
+---@field reseed boolean? Gives the agents new random numbers.
+
+---@class formic.LoadedGroup
+---@field agents (formic.Agent|false)[] In the order in which they were saved, with false for one that was dropped.
+---@field migration formic.Migration
+
+---@param bytes string
+---@param options formic.GroupOptions?
+---@return formic.LoadedGroup? group, string? problem
+function World:load_group(bytes, options) end
+
 ---@param programs formic.Program|formic.Program[]
 ---@return formic.Migration? migration, string? problem
 function World:reload(programs) end

@@ -312,8 +312,7 @@ void PostOffice::put_back(const Message& message, const Word* payload) {
 
 void PostOffice::take_in(Message message, const Word* payload) {
     message.serial = next_serial_++;
-    if (!holds_timers_ || !is_timer(message) || message.due <= context_.now)
-        return put_back(message, payload);
+    if (!holds_timers_ || !is_timer(message)) return put_back(message, payload);
     fill(hold_timer(message), message, message.serial, payload);
 }
 

@@ -7,15 +7,6 @@
 #include "program/node_cells.hpp"
 
 namespace formic::runtime {
-namespace {
-
-/// For a claim that has lost its resource, if it had it.
-void take_back(Word& phase) {
-    if (phase == claim_phase::holding) phase = claim_phase::revoked;
-    if (phase == claim_phase::granted) phase = claim_phase::waiting;
-}
-
-}  // namespace
 
 void Claims::connect(std::span<AgentTable* const> tables) {
     resources_.clear();
@@ -64,7 +55,7 @@ void Claims::gather(std::uint32_t site, const Block& block, const TickContext& c
         };
         if (!std::ranges::all_of(node->path, is_set)) continue;
         const Holds holds = table->holds(row);
-        if ((holds & hold::stopped) != 0) take_back(phases[row]);
+        if ((holds & hold::stopped) != 0) claim_phase::take_back(phases[row]);
         const bool waits = phases[row] == claim_phase::waiting;
         if (phases[row] == claim_phase::revoked || (waits && (holds & (hold::stopped | hold::paused)) != 0))
             continue;
@@ -108,7 +99,7 @@ void Claims::settle_all(const TickContext& context) {
     bool has_revoked = false;
     for (auto bid = open.rbegin(); bid != open.rend(); ++bid) {
         if (!is_too_many(*bid)) continue;
-        take_back(*bid->phase);
+        claim_phase::take_back(*bid->phase);
         --*bid->holders;
         has_revoked = true;
     }
