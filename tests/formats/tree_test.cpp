@@ -102,7 +102,7 @@ TEST(TreeReader, AMalformedNodeGivesOneError) {
         {tree("{parallel: [succeed], needs: 2}"), "2:36", "from 1 to 1"},
         {tree("{parallel: [succeed], needs: one}"), "2:36", "all, any or a number"},
         {tree("{sequnce: [{machine: m}]}") + "states: {m: {states: {a: }}}", "2:8", "did you mean"},
-        {"host: {f: {task: [], returns: bool}}", "1:8", "a task returns nothing"},
+        {"host: {f: {action: [], returns: bool}}", "1:8", "an action returns nothing"},
         {"host: {f: {task: [], action: []}}", "1:8", "either"},
         {"members: [a, b]", "1:10", "one behaviour"},
         {"position: {x: 1}", "1:11", "an input or var"},

@@ -26,6 +26,13 @@ TEST(Writer, TheSampleRunsTheSameAfterwards) {
         story_of_keepers(*load(sample("format_1.yaml"))));
 }
 
+TEST(Writer, KeepsWhatATaskReturns) {
+    const std::string text = formats::write_yaml(
+        read("vars: {found: int}\nhost: {search: {task: [], returns: int}}\ntree: {task: found = search()}"));
+    EXPECT_THAT(text, ::testing::HasSubstr("search: {task: [], returns: int}"));
+    EXPECT_THAT(text, ::testing::HasSubstr("task: found = search()"));
+}
+
 TEST(Writer, LeavesItsOwnLayoutAsItIs) {
     const std::string text = R"(behavior: 守卫
 members: wolf

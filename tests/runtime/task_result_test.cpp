@@ -5,6 +5,8 @@
 #include <bit>
 #include <limits>
 
+#include <formic/builder.hpp>
+
 #include "runtime/searcher.hpp"
 
 namespace formic::testing {
@@ -168,6 +170,16 @@ tree: {sequence: [task: found = twice(number), wait: 9s]}
     for (std::int32_t i = 0; i < 6; ++i) troop.set(static_cast<std::size_t>(i), "number", i);
     troop.tick(2);
     EXPECT_EQ(troop.values("found"), (std::vector<float>{0, 2, -1, 6, 8, -1}));
+}
+
+TEST(TaskResults, AreKnownToTheBuilderAndToReflection) {
+    Builder builder("searcher");
+    builder.var("found", Vec2{}).task("search", {}, "vec2");
+    builder.state("busy").tree(tree::task("found = search()"));
+    const Program built = *builder.build();
+    const ReflectedFunction& search = built.reflection().host_functions[0];
+    EXPECT_EQ(search.kind, ReflectedFunction::Kind::Task);
+    EXPECT_EQ(search.result.value_or(ReflectedType{}).base, Type::Vec2);
 }
 
 TEST(TaskResults, MistakesAreRefused) {
