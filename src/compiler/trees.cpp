@@ -17,8 +17,8 @@ using Progress = TreeKindInfo::Progress;
 
 // A cell has a bit for each.
 constexpr std::size_t most_simultaneous_children = 32;
-// A bookmark has 16 bits, and can stand behind the last.
-constexpr std::size_t most_remembered_children = 65'534;
+// A bookmark has 16 bits.
+constexpr std::size_t most_remembered_children = 65'535;
 
 void append_lines(std::string& text, const model::Statements& statements) {
     for (const Text& statement : statements) text += (text.empty() ? "" : "\n") + statement.value;

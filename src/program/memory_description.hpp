@@ -24,9 +24,7 @@ struct MemoryField {
         Moment = 2,    ///< A clock with a time in the past.
         Number = 3,    ///< A cell.
         Handle = 4,    ///< Two cells with an agent. As one number, its generation is the upper half.
-        /// The number of a node's child or 0, in a column that lasts for the agent's life. A patch may make
-        /// it one more than the last.
-        Bookmark = 5,
+        Bookmark = 5,  ///< The number of a node's child or 0, in a column that lasts for the agent's life.
     };
     static constexpr Flicks computed = -1;  ///< In place of a length that is no plain number.
 

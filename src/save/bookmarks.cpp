@@ -1,7 +1,9 @@
 #include "save/bookmarks.hpp"
 
 #include <algorithm>
-#include <span>
+#include <vector>
+
+#include "save/finished_nodes.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -12,73 +14,86 @@ std::span<const NodeMemory> nodes_of(const StateMemory& state, const MemoryField
     return std::span(state.tree).subspan(place, state.tree[place].size);
 }
 
-const StateMemory& state_with(const MemoryField& lasting, const MemoryDescription& description) {
-    return description.states[*std::ranges::find_if(description.with_lasting, [&](StateIndex state) {
+StateIndex state_with(const MemoryField& lasting, const MemoryDescription& description) {
+    return *std::ranges::find_if(description.with_lasting, [&](StateIndex state) {
         return std::ranges::count(description.states[state].lasting, lasting.index, &MemoryField::index) > 0;
-    })];
+    });
 }
 
 }  // namespace
 
-bool Bookmarks::put_back(StateIndex state, const MemoryField& field, std::uint32_t number,
-                         const AgentView& view) {
-    const auto [known, is_new] = outcomes_.try_emplace({field.index, number});
-    if (is_new) known->second = work_out(state, field, number);
-    const Outcome& outcome = known->second;
-    if (!outcome.is_sound) return false;
-    const std::vector<NodeMemory>& tree = matching_.earlier().states[state].tree;
-    if (const MemoryField* const now = matching_[field].now) {
-        view.set(*now, outcome.number);
-    } else {
-        matching_.lose_part(state, tree[field.place.value_or(0)], "the memory");
+bool Bookmarks::put_back(const MemoryField& field, const Halt& halt, const AgentView& view) {
+    const std::span nodes = nodes_of(matching_.earlier().states[halt.state], field);
+    if (halt.number > children_of(nodes, 0).size()) return false;
+    if (const MemoryField* const now = matching_[field].now; now == nullptr) {
+        matching_.lose_part(halt.state, nodes[0], "the memory");
+    } else if (view.get(*now) == 0) {  // The patch may have halted a later run.
+        follow(field, halt, view);
     }
-    for (const std::uint32_t place : outcome.passed)
-        matching_.lose_step(state, tree[place], "passes over, as it now comes earlier,");
     return true;
 }
 
-void Bookmarks::note_halt(StateIndex state, std::uint32_t place, std::uint32_t number,
-                          const AgentView& view) {
-    for (const MemoryField& field : matching_.earlier().states[state].lasting) {
+void Bookmarks::note_halt(std::uint32_t place, const Halt& halt, const AgentView& view) {
+    for (const MemoryField& field : matching_.earlier().states[halt.state].lasting) {
         if (field.kind == MemoryField::Kind::Bookmark && field.place == place &&
             matching_[field].now != nullptr)
-            static_cast<void>(put_back(state, field, number, view));  // The node's progress has been checked.
+            static_cast<void>(put_back(field, halt, view));  // The node's progress has been checked.
     }
 }
 
-// The node may have moved to another state, so it is compared by itself. One number cannot leave out a
-// finished step in the middle, so the node goes on behind the last of them.
-Bookmarks::Outcome Bookmarks::work_out(StateIndex state, const MemoryField& field,
-                                       std::uint32_t number) const {
-    const std::span earlier = nodes_of(matching_.earlier().states[state], field);
-    const std::vector<std::uint32_t> children = children_of(earlier, 0);
-    const MemoryField* const now = matching_[field].now;
-    if (number > children.size() + 1 || now == nullptr) return {.is_sound = number <= children.size() + 1};
+const Bookmarks::Job& Bookmarks::job_of(StateIndex earlier, const MemoryField& field) {
+    const auto [entry, is_new] = jobs_.try_emplace(field.index);
+    Job& job = entry->second;
+    if (!is_new) return job;
+    const MemoryField& now = *matching_[field].now;
+    job.state = state_with(now, program_.memory);
+    job.earlier = nodes_of(matching_.earlier().states[earlier], field);
+    job.present = nodes_of(program_.memory.states[job.state], now);
+    job.matching = TreeMatching::of(job.earlier, job.present, matching_.states(), program_, true);
+    return job;
+}
 
-    const std::span present = nodes_of(state_with(*now, program_.memory), *now);
-    const TreeMatching matching = TreeMatching::of(earlier, present, matching_.states(), program_, true);
-    const std::vector<std::uint32_t> present_children = children_of(present, 0);
-    // The number of the present child that has the step, or 0.
-    const auto number_with = [&](std::uint32_t place) {
-        const std::uint32_t step = earlier[place].size == 1 ? matching.nodes[place].now : TreeMatching::none;
-        if (step == TreeMatching::none) return 0U;
-        return static_cast<std::uint32_t>(std::ranges::upper_bound(present_children, step) -
-                                          present_children.begin());
+// If the halted child is gone, the node starts at its first, and passes over what is finished.
+void Bookmarks::follow(const MemoryField& field, const Halt& halt, const AgentView& view) {
+    const MemoryField& now = *matching_[field].now;
+    const Job& job = job_of(halt.state, field);
+    if (job.matching.unchanged && halt.finished.empty()) return view.set(now, halt.number);
+
+    const std::vector<std::uint32_t> children = children_of(job.earlier, 0);
+    const std::vector<std::uint32_t> present_children = children_of(job.present, 0);
+    const auto heir_of = [&](std::uint32_t place) { return job.matching.nodes[place].now; };
+    // That of the present child which has the node, or 0.
+    const auto number_of = [&](std::uint32_t place) {
+        if (heir_of(place) == TreeMatching::none) return std::ptrdiff_t{0};
+        return std::ranges::upper_bound(present_children, heir_of(place)) - present_children.begin();
     };
-    const std::uint32_t end = earlier[0].size;
-    const std::uint32_t halted = number <= children.size() ? children[number - 1] : end;
-    const std::uint32_t halted_end = halted != end ? halted + earlier[halted].size : end;
-    Outcome outcome{.is_sound = true};
-    for (std::uint32_t place = halted; place < halted_end && outcome.number == 0; ++place)
-        outcome.number = number_with(place);
-    outcome.number = std::max(outcome.number, 1U);
-    for (std::uint32_t place = 1; place < halted; ++place)
-        outcome.number = std::max(outcome.number, number_with(place) + 1);
-    for (std::uint32_t place = halted; place < end; ++place) {
-        if (number_with(place) != 0 && number_with(place) < outcome.number)
-            outcome.passed.push_back(field.place.value_or(0) + place);
+    const std::uint32_t halted = children[halt.number - 1];
+    std::ptrdiff_t number = 0;
+    for (std::uint32_t place = halted; number == 0 && place < halted + job.earlier[halted].size; ++place)
+        number = number_of(place);
+    view.set(now, std::max<std::ptrdiff_t>(number, 1));
+
+    FinishedNodes finished(job.earlier, job.present, job.matching);
+    for (const std::uint32_t child : children) {
+        const bool is_behind = number_of(child) != 0 && number_of(child) < number;
+        if (child < halted)
+            finished.add(child, job.earlier[0].kind == TreeKind::Sequence,
+                         is_behind ? heir_of(child) : TreeMatching::none);
+        if (child > halted && is_behind)
+            matching_.lose_step(halt.state, job.earlier[child], "passes over, as it now comes earlier,");
     }
-    return outcome;
+    for (const auto& [place, succeeded] : halt.finished) {
+        const std::uint32_t own = place - field.place.value_or(0);
+        if (own > 0 && own < job.earlier.size()) finished.add(own, succeeded);
+    }
+    for (const std::uint32_t place : finished.doubtful)
+        matching_.lose_step(halt.state, job.earlier[place], "passes over, as it may have run,");
+    for (const auto& [place, succeeded] : finished.results) {
+        if (place == 0) continue;
+        view.block().finished_steps.add({static_cast<Row>(view.row() % block_rows), job.state,
+                                         now.place.value_or(0) + place, FinishedStep::shelf_of(now.column),
+                                         succeeded});
+    }
 }
 
 }  // namespace formic::runtime

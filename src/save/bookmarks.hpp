@@ -2,40 +2,49 @@
 
 #include <cstdint>
 #include <map>
-#include <utility>
-#include <vector>
+#include <span>
 
 #include "runtime/agents/agent_view.hpp"
 #include "save/matching.hpp"
+#include "save/tree_progress.hpp"
 
 namespace formic::runtime {
 
-/// Gives agents the bookmarks of their nodes with `memory`. Nodes and children are those of the earlier
-/// version.
+/// Gives agents the bookmarks of their nodes with `memory`, and shelves the finished steps that those do not
+/// pass.
 class Bookmarks {
 public:
-    Bookmarks(Matching& matching, const ProgramData& program) : matching_(matching), program_(program) {}
-
-    /// `number` is that of the child that was halted, and not 0. False if it makes no sense.
-    [[nodiscard]] bool put_back(StateIndex state, const MemoryField& field, std::uint32_t number,
-                                const AgentView& view);
-    /// For any node that the patch halts in its child with this number.
-    void note_halt(StateIndex state, std::uint32_t place, std::uint32_t number, const AgentView& view);
-
-private:
-    /// What becomes of one value of a bookmark.
-    struct Outcome {
-        bool is_sound = false;
-        std::uint32_t number = 0;
-        std::vector<std::uint32_t>
-            passed{};  ///< The places of the steps that are left out, though not finished.
+    /// Where such a node of the earlier version was halted.
+    struct Halt {
+        StateIndex state;
+        std::uint32_t number;  ///< Of the child, from 1.
+        std::span<const TreeProgress::Finished>
+            finished;  ///< What an earlier patch has left in that state's tree.
     };
 
-    [[nodiscard]] Outcome work_out(StateIndex state, const MemoryField& field, std::uint32_t number) const;
+    Bookmarks(Matching& matching, const ProgramData& program) : matching_(matching), program_(program) {}
+
+    /// False if the node has no such child.
+    [[nodiscard]] bool put_back(const MemoryField& field, const Halt& halt, const AgentView& view);
+    /// For any node that the patch halts.
+    void note_halt(std::uint32_t place, const Halt& halt, const AgentView& view);
+
+private:
+    /// A node in both versions. It may have moved to another state, so it is compared by itself, and places
+    /// count from it.
+    struct Job {
+        std::span<const NodeMemory> earlier;
+        std::span<const NodeMemory> present;
+        StateIndex state = no_state;  ///< The present one.
+        TreeMatching matching;
+    };
+
+    const Job& job_of(StateIndex earlier, const MemoryField& field);
+    void follow(const MemoryField& field, const Halt& halt, const AgentView& view);
 
     Matching& matching_;
     const ProgramData& program_;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, Outcome> outcomes_;  ///< By field and number.
+    std::map<std::uint32_t, Job> jobs_;  ///< By the earlier field.
 };
 
 }  // namespace formic::runtime

@@ -34,6 +34,10 @@ public:
 
     void field(StateIndex /*state*/, const MemoryField& field, const AgentView& view) {
         add(view.get(field));
+        if (field.kind != MemoryField::Kind::Bookmark || !saved_.has_finished_steps || view.get(field) == 0)
+            return;
+        view.for_each_shelved_step(field, [&](const FinishedStep& step) { add_step(step); });
+        add(0);
     }
     void history(StateIndex owner, const AgentView& view) {
         add(configuration(
@@ -55,10 +59,7 @@ public:
     }
     void end_tree(StateIndex state, const AgentView& view) {
         if (!saved_.has_finished_steps) return;
-        view.for_each_finished_step(state, [&](const FinishedStep& step) {
-            add(step.place + 1);
-            add(step.is_open ? open_step : step.succeeded ? 1 : 0);
-        });
+        view.for_each_finished_step(state, [&](const FinishedStep& step) { add_step(step); });
         add(0);
     }
     void stack(Word depth) { add(depth); }
@@ -69,6 +70,10 @@ public:
 
 private:
     void add(std::int64_t number) { saved_.memory.push_back(number); }
+    void add_step(const FinishedStep& step) {
+        add(step.place + 1);
+        add(step.is_open ? open_step : step.succeeded ? 1 : 0);
+    }
 
     /// Its number, from 1, or 0 if no state is active.
     template <class Innermost>

@@ -92,6 +92,8 @@ public:
         // Which children of a parallel have failed matters only to a patch.
         if (field.kind == MemoryField::Kind::Number && field.name == info_of(TreeKind::Parallel).counter)
             return digest_.add(std::uint64_t{successes_in(static_cast<Word>(view.get(field)))});
+        if (field.kind == MemoryField::Kind::Bookmark)
+            view.for_each_shelved_step(field, [&](const FinishedStep& step) { add_step(step); });
         if (field.kind != MemoryField::Kind::Cooldown) return digest_.add_time(view.get(field));
         lasting_[field.column] = view.get(field);
     }
@@ -115,10 +117,7 @@ public:
         for (const Word word : value->bits()) digest_.add(std::uint64_t{word});
     }
     void end_tree(StateIndex state, const AgentView& view) {
-        view.for_each_finished_step(state, [&](const FinishedStep& step) {
-            digest_.add(std::uint64_t{step.is_open ? 1U : 0U} << 63U | std::uint64_t{step.place} << 1U |
-                        (step.succeeded ? 1U : 0U));
-        });
+        view.for_each_finished_step(state, [&](const FinishedStep& step) { add_step(step); });
     }
     void pass_over(const TreeNode& parent) {
         if (parent.own_cells == 0) digest_.add(std::uint64_t{0});
@@ -128,6 +127,11 @@ public:
     }
 
 private:
+    void add_step(const FinishedStep& step) {
+        digest_.add(std::uint64_t{step.is_open ? 1U : 0U} << 63U | std::uint64_t{step.place} << 1U |
+                    (step.succeeded ? 1U : 0U));
+    }
+
     Digest& digest_;
     const AgentTable& table_;
     const ProgramData& program_;

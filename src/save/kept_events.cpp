@@ -8,7 +8,6 @@
 namespace formic::runtime {
 namespace {
 
-/// Inner ones come ahead of those around them in their region.
 std::vector<StateIndex> active_and_suspended_states(const AgentTable& table, std::uint32_t row) {
     struct StateLister : MemoryVisitor {
         void state(StateIndex index, const AgentView& /*view*/) { states.push_back(index); }
@@ -19,26 +18,43 @@ std::vector<StateIndex> active_and_suspended_states(const AgentTable& table, std
     return std::move(lister.states);
 }
 
-/// The one of `states` whose exit would release the event, or `no_state`.
-StateIndex deferring_state(const AgentTable& table, std::span<const StateIndex> states,
-                           const QueuedEvent& event) {
+/// Whether the exit of one of `states` would release the event.
+bool is_deferred_by(const AgentTable& table, std::span<const StateIndex> states, const QueuedEvent& event) {
     const ProgramData& program = table.program();
-    const auto found = std::ranges::find_if(states, [&](StateIndex state) {
+    return std::ranges::any_of(states, [&](StateIndex state) {
         return program.contains(std::max(event.reach.state, root_state), state) &&
                program.states[state].defers(table.key_of(event.event_type) - first_event_key);
     });
-    return found != states.end() ? *found : no_state;
+}
+
+/// As `Handler::passing` numbers them.
+Word bit_of_passer(std::size_t number) {
+    return Word{1} << std::min<std::size_t>(number, 31);
 }
 
 }  // namespace
 
+std::span<const SavedPasser> Passers::of(EventTypeId type) {
+    const auto [entry, is_new] = lists_.try_emplace(type);
+    const ProgramData& program = table_.program();
+    const std::uint32_t event = table_.key_of(type) - first_event_key;
+    for (StateIndex state = root_state; is_new && state < program.states_end(); ++state) {
+        const auto count = static_cast<std::uint32_t>(
+            std::ranges::count_if(program.states[state].transitions, [&](std::uint32_t index) {
+                const Transition& transition = program.transitions[index];
+                return transition.passes_on && std::ranges::binary_search(transition.events, event);
+            }));
+        for (std::uint32_t index = 0; index < count; ++index) entry->second.push_back({state, index, count});
+    }
+    return entry->second;
+}
+
 void capture_kept_events(const AgentTable& table, SavedPopulation& saved) {
     const Storage& storage = table.storage();
+    Passers passers(table);
     for (std::uint32_t own = 0; storage.has(storage.slots().kept) && own < saved.generations.size(); ++own) {
         const std::uint32_t row = saved.table_row(own);
-        std::vector<StateIndex> states;
         table.for_each_kept_event(row, [&](const QueuedEvent& event, const Word* payload) {
-            if (event.reach.is_deferred && states.empty()) states = active_and_suspended_states(table, row);
             saved.kept.push_back({row,
                                   event.event_type,
                                   event.reach.state,
@@ -46,25 +62,43 @@ void capture_kept_events(const AgentTable& table, SavedPopulation& saved) {
                                   event.label,
                                   {payload, payload + table.event_types()[event.event_type].words()},
                                   event.reach.is_region,
-                                  event.reach.is_deferred
-                                      ? std::max(deferring_state(table, states, event), root_state)
-                                      : no_state});
+                                  event.reach.is_deferred});
+            if (!event.reach.is_deferred || event.label == Symbol()) return;
+            for (std::size_t number = 0; const SavedPasser& passer : passers.of(event.event_type)) {
+                if ((event.label.id & bit_of_passer(number++)) != 0)
+                    saved.kept.back().passed_by.push_back(passer);
+            }
         });
     }
 }
 
+// Where a state has gained or lost some, all of its own count, so that none takes the event twice.
+Symbol KeptEventReader::marks_of_passers(const SavedKeptEvent& event, EventTypeId type) {
+    Symbol marks;
+    for (const SavedPasser& earlier : event.passed_by) {
+        for (std::size_t number = 0; const SavedPasser& passer : passers_.of(type)) {
+            if (passer.state == matching_[earlier.state].now &&
+                (passer.index == earlier.index || passer.count != earlier.count))
+                marks.id |= bit_of_passer(number);
+            ++number;
+        }
+    }
+    return marks;
+}
+
 void KeptEventReader::put_back(const SavedKeptEvent& event, EventTypeId type, bool is_held_up) {
-    const Reach reach{matching_[event.only].now, event.is_for_region, event.deferred_by != no_state};
+    const Reach reach{matching_[event.only].now, event.is_for_region, event.is_deferred};
     if (event.only != no_state && reach.state == no_state)
         return matching_.count({.part = Change::Part::Mail,
                                 .fate = Change::Fate::Dropped,
                                 .name = table_.event_types()[type].name,
                                 .detail = "was kept for '" + matching_.earlier().path(event.only) + "' alone",
                                 .agents = 1});
-    const QueuedEvent header{0, type, reach, event.sender, event.label};
+    const QueuedEvent header{0, type, reach, event.sender,
+                             reach.is_deferred ? marks_of_passers(event, type) : event.label};
     if (reach.is_deferred && std::exchange(row_, event.row) != event.row)
         states_ = active_and_suspended_states(table_, row_);
-    if (reach.is_deferred ? deferring_state(table_, states_, header) == no_state : !is_held_up)
+    if (reach.is_deferred ? !is_deferred_by(table_, states_, header) : !is_held_up)
         return released_.push_back({table_.storage().agent_at(event.row), header, event.payload});
     const AgentView view(table_, event.row);
     WordPool& pool = view.block().pool;

@@ -1,6 +1,8 @@
 // The events that wait for an uninterruptible state, or for one that defers them.
 #pragma once
 
+#include <map>
+#include <span>
 #include <vector>
 
 #include "runtime/agents/agent_table.hpp"
@@ -11,6 +13,18 @@
 namespace formic::runtime {
 
 void capture_kept_events(const AgentTable& table, SavedPopulation& saved);
+
+/// The transitions of a behaviour that pass each event on, in written order.
+class Passers {
+public:
+    explicit Passers(const AgentTable& table) : table_(table) {}
+
+    std::span<const SavedPasser> of(EventTypeId type);
+
+private:
+    const AgentTable& table_;
+    std::map<EventTypeId, std::vector<SavedPasser>> lists_;
+};
 
 /// Gives saved events back to agents that have their states.
 class KeptEventReader {
@@ -24,8 +38,12 @@ public:
     void put_back(const SavedKeptEvent& event, EventTypeId type, bool is_held_up);
 
 private:
+    /// The `QueuedEvent::label` of a deferred event.
+    Symbol marks_of_passers(const SavedKeptEvent& event, EventTypeId type);
+
     const AgentTable& table_;
     Matching& matching_;
+    Passers passers_{table_};
     std::vector<LooseEvent>& released_;
     std::uint32_t row_ = ~0U;
     std::vector<StateIndex> states_;  ///< Those of `row_`, active or suspended.

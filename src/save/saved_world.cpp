@@ -94,12 +94,13 @@ bool has_sound_agents(const SavedPopulation& population, const SavedWorld& world
         return lives(hold.row) && std::min(hold.paused_at, hold.owed) >= 0 &&
                std::max(hold.paused_at, hold.owed) <= world.now;
     };
+    const auto is_state = [&](StateIndex state) { return state < population.description.states.size(); };
     const auto is_sound_event = [&](const SavedKeptEvent& event) {
         return lives(event.row) && event.event_type != EventTypes::none &&
-               event.event_type < world.event_types.size() &&
-               std::max(event.only, event.deferred_by) < population.description.states.size() &&
-               (event.deferred_by == no_state || event.event_type >= first_event_key) &&
-               is_handle(event.sender) && event.payload.size() == world.event_types[event.event_type].words();
+               event.event_type < world.event_types.size() && is_state(event.only) &&
+               std::ranges::all_of(event.passed_by, is_state, &SavedPasser::state) &&
+               (!event.is_deferred || event.event_type >= first_event_key) && is_handle(event.sender) &&
+               event.payload.size() == world.event_types[event.event_type].words();
     };
     return population.active.size() == population.generations.size() &&
            std::all_of(population.holds.begin(), population.holds.end(), is_sound_hold) &&

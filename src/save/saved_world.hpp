@@ -88,6 +88,14 @@ struct SavedHold {
     void fields(auto& io) { io(row, faulted, paused, paused_at, interval, wait, owed); }
 };
 
+/// A transition with `continue`, or a `wait_for`, among those of its state that take one event.
+struct SavedPasser {
+    StateIndex state = no_state;
+    std::uint32_t index = 0;
+    std::uint32_t count = 0;
+    void fields(auto& io) { io(state, index, count); }
+};
+
 /// An event that waits for an uninterruptible state, or for one that defers it.
 struct SavedKeptEvent {
     std::uint32_t row = 0;
@@ -97,10 +105,11 @@ struct SavedKeptEvent {
     Symbol label;
     std::vector<Word> payload;
     bool is_for_region = false;  ///< The states inside `only` may take it too.
-    StateIndex deferred_by = no_state;
+    bool is_deferred = false;
+    std::vector<SavedPasser> passed_by{};  ///< For one that is deferred, this says what `label` does.
     void fields(auto& io) {
         io(row, event_type, only, sender, label, payload);
-        if (io.version() != 1) io(is_for_region, deferred_by);
+        if (io.version() != 1) io(is_for_region, is_deferred, passed_by);
     }
 };
 
@@ -125,7 +134,7 @@ struct SavedPopulation {
     std::vector<SavedKeptEvent> kept;
     std::vector<SavedSquad> squads;
     std::uint64_t transitions = 0;
-    bool has_finished_steps = false;  ///< If so, `memory` lists those of each tree after its nodes.
+    bool has_finished_steps = false;  ///< If so, `memory` lists them behind each tree and bookmark.
     std::vector<SavedScript> scripts;
     std::vector<std::uint64_t> user_values;  ///< By row, up to the last agent that has one.
     void fields(auto& io) {

@@ -1,11 +1,10 @@
 #include "save/tree_progress.hpp"
 
 #include <algorithm>
-#include <map>
-#include <optional>
 #include <set>
 
 #include "program/parallel_tally.hpp"
+#include "save/finished_nodes.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -19,14 +18,15 @@ public:
           present_(view.program().memory.states[state].tree),
           matches_(matching.nodes),
           state_(state),
-          view_(view) {}
+          view_(view),
+          finished_(earlier_, present_, matching) {}
 
     void carry_all() {
         for (const Running& run : progress_.running) {
             if (earlier_[run.place].kind == TreeKind::Claim && !matches_[run.place].kept) drop_claim(run);
         }
         if (const std::uint32_t running = carry(0); running != none) lead(0, running);
-        for (const auto& [place, succeeded] : progress_.finished) finish(place, succeeded);
+        for (const auto& [place, succeeded] : progress_.finished) finished_.add(place, succeeded);
         for (Running& run : progress_.running) {
             run.is_halted = !run.goes_on && !stays_open(run.place);
             if (run.goes_on) note_lost_finally(run.place);
@@ -36,8 +36,9 @@ public:
             view_.block().finished_steps.add({static_cast<Row>(view_.row() % block_rows), state_, place,
                                               view_.frame_id(), succeeded, is_open});
         };
-        for (const auto& [place, succeeded] : finished_) add(place, succeeded, false);
+        for (const auto& [place, succeeded] : finished_.results) add(place, succeeded, false);
         for (const std::uint32_t place : open_) add(place, false, true);
+        progress_.doubtful = std::move(finished_.doubtful);
     }
 
 private:
@@ -125,9 +126,10 @@ private:
             progress_.lost_parts.emplace_back(run.place, "the event");
         }
         if (set_cell(run.place, progress)) return matches_[run.place].now;
-        if (kind == TreeKind::WaitFor && progress == wait_for_phase::heard) finish(run.place, true);
+        if (kind == TreeKind::WaitFor && progress == wait_for_phase::heard) finished_.add(run.place, true);
         if (kind == TreeKind::Machine && progress > machine_phase::parked)
-            finish(run.place, static_cast<Ending>(progress - machine_phase::parked) == Ending::Success);
+            finished_.add(run.place,
+                          static_cast<Ending>(progress - machine_phase::parked) == Ending::Success);
         return none;
     }
 
@@ -147,7 +149,7 @@ private:
         const std::uint32_t now = matches_[run.place].now;
         if (succeeded && now != none && !view_.program().tree_nodes[present_[now].source].assignment.empty())
             return none;
-        if (succeeded || run.task->result == detail::TaskResult::Failure) finish(run.place, succeeded);
+        if (succeeded || run.task->result == detail::TaskResult::Failure) finished_.add(run.place, succeeded);
         return none;
     }
 
@@ -168,7 +170,7 @@ private:
             const std::uint32_t now = matches_[before].now;
             const bool is_behind =
                 below != none && matches_[before].number != 0 && now + present_[now].size <= below;
-            finish(before, kind == TreeKind::Sequence, is_behind ? now : none);
+            finished_.add(before, kind == TreeKind::Sequence, is_behind ? now : none);
         }
         for (const std::uint32_t later : std::span(children).subspan(run.progress)) {
             const std::uint32_t now = matches_[later].now;
@@ -189,7 +191,7 @@ private:
             if ((std::exchange(spent, spent >> 1U) & 1U) == 0) continue;
             const std::uint32_t number = keeps ? matches_[child].number : 0;
             if (number != 0) view_.cell(now->cell.value_or(0) + 1) |= Word{1} << (number - 1);
-            if (chooses_once) finish(child, false, number != 0 ? matches_[child].now : none);
+            if (chooses_once) finished_.add(child, false, number != 0 ? matches_[child].now : none);
         }
     }
 
@@ -216,7 +218,7 @@ private:
         for (const auto& [child, succeeded] : ended) {
             const bool is_closed = open != 0 && matches_[child].number != 0;
             if (is_closed) tally += succeeded ? 1 : failure_mark(matches_[child].number - 1);
-            finish(child, succeeded, is_closed ? matches_[child].now : none);
+            finished_.add(child, succeeded, is_closed ? matches_[child].now : none);
         }
         if (now == nullptr || open == 0) return none;
         const bool has_had_turn = !is_parallel && run.counter > 0 && run.counter <= children.size();
@@ -245,49 +247,6 @@ private:
         }
     }
 
-    // Finished nodes.
-
-    /// `succeeded` is empty if the node may not have run. `passed` is a present node that will not be driven
-    /// anyway, with all below it.
-    void finish(std::uint32_t place, std::optional<bool> succeeded, std::uint32_t passed = none) {
-        const std::uint32_t now = matches_[place].now;
-        const NodeMemory& node = earlier_[place];
-        const bool is_ahead =
-            now != none && (passed == none || now < passed || now >= passed + present_[passed].size);
-        const bool acts = node.kind == TreeKind::Do || node.kind == TreeKind::Task ||
-                          node.kind == TreeKind::Machine || node.kind == TreeKind::WaitFor;
-        if (is_ahead && !matches_[place].has_gained && (succeeded || acts)) {
-            finished_.emplace(now, succeeded.value_or(true));
-            if (!succeeded) progress_.doubtful.push_back(place);
-            passed = now;
-        }
-        const Children children = children_of(earlier_, place);
-        // A sequence that has failed has run at least its leading steps that cannot fail.
-        bool has_run = succeeded.has_value();
-        for (const std::uint32_t child : children) {
-            const bool cannot_fail = earlier_[child].kind == TreeKind::Do ||
-                                     earlier_[child].kind == TreeKind::Wait ||
-                                     earlier_[child].kind == TreeKind::WaitFor;
-            finish(child,
-                   has_run && cannot_fail && node.kind == TreeKind::Sequence ? true
-                                                                             : result_below(node, succeeded),
-                   passed);
-            has_run = has_run && cannot_fail;
-        }
-    }
-
-    /// That of each child of a node that has ended, if it follows from the node's own.
-    static std::optional<bool> result_below(const NodeMemory& node, std::optional<bool> succeeded) {
-        using enum TreeKind;
-        if (!succeeded) return std::nullopt;
-        if (node.kind == Invert) return !*succeeded;
-        const bool all_succeed = node.kind == Sequence || node.kind == ReactiveSequence ||
-                                 node.kind == RoundRobin || node.kind == Timeout || node.kind == Cooldown ||
-                                 node.kind == Claim;
-        const bool all_fail = node.kind == Selector || node.kind == ReactiveSelector;
-        return (*succeeded ? all_succeed : all_fail) ? succeeded : std::nullopt;
-    }
-
     [[nodiscard]] const TreeNode* kept_with_cells(std::uint32_t place) const {
         if (!matches_[place].kept) return nullptr;
         const TreeNode& node = view_.program().tree_nodes[present_[matches_[place].now].source];
@@ -307,8 +266,8 @@ private:
         own_matches_;  ///< What `matches_` shows, if this agent keeps less than others.
     StateIndex state_;
     const AgentView& view_;
-    std::map<std::uint32_t, bool> finished_;  ///< Whether each succeeded, by its present place.
-    std::set<std::uint32_t> open_;            ///< By their present places.
+    FinishedNodes finished_;
+    std::set<std::uint32_t> open_;  ///< By their present places.
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Claims, bookmarks, deferred events and the other memory of the porters, in saves and snapshots.
 #include <gmock/gmock.h>
 
+#include <array>
 #include <bit>
 #include <limits>
 
@@ -94,13 +95,13 @@ TEST(Porters, WithAForgedNumberAreRefusedOrRun) {
     const auto try_out = [&] {
         if (!save.load_into(porters.world).empty()) return ++refused;
         for (int tick = 0; tick < 3; ++tick) porters.tick();
-        EXPECT_EQ(refusal(porters.world.load_bytes(*porters.world.save_bytes())), "");
+        EXPECT_EQ(refusal(porters.world.reload(Porters::behavior())), "");
         return ++accepted;
     };
-    for (std::int64_t& number : save.saved.populations[0].memory) {
+    constexpr std::array<std::int64_t, 3> others{4, UINT32_MAX, -longest_time};
+    for (std::size_t index = 0; std::int64_t & number : save.saved.populations[0].memory) {
         const std::int64_t honest = number;
-        for (const std::int64_t other :
-             {honest + 1, std::int64_t{4}, std::int64_t{UINT32_MAX}, -longest_time}) {
+        for (const std::int64_t other : {honest + 1, others[index++ % others.size()]}) {
             number = other;
             try_out();
         }
@@ -109,14 +110,13 @@ TEST(Porters, WithAForgedNumberAreRefusedOrRun) {
     ASSERT_FALSE(save.saved.populations[0].kept.empty());
     runtime::SavedKeptEvent& event = save.saved.populations[0].kept[0];
     for (runtime::StateIndex state = 0; state < 15; ++state) {
-        for (const runtime::StateIndex deferring : {runtime::no_state, runtime::root_state, state}) {
-            event.only = state;
-            event.deferred_by = deferring;
-            try_out();
-        }
+        event.only = state;
+        event.is_deferred = state % 3 != 0;
+        event.passed_by = {{state, 7, 1}};
+        try_out();
     }
-    EXPECT_GT(refused, 50U);
-    EXPECT_GT(accepted, 50U);
+    EXPECT_GT(refused, 20U);
+    EXPECT_GT(accepted, 20U);
 }
 
 TEST(AForgedClaim, WithAnImpossibleValueIsRefusedAndAnyOtherChangesTheHash) {

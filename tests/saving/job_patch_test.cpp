@@ -17,7 +17,7 @@ protected:
         begin(job("do: note('pay'), task: job('a'), do: note('sell')")).tick();
         now->hear("quit");
     }
-    std::string resume() { return now->hear("again") + now->tick(); }
+    std::string resume() { return now->hear("again"); }
 };
 INSTANTIATE_TEST_SUITE_P(BothWays, PatchedJobs, both_ways, by_way);
 
@@ -25,7 +25,7 @@ TEST_P(PatchedJobs, ABookmarkFollowsItsChild) {
     interrupt_job();
     change_to(job("do: note('greet'), wait: 1s, do: note('pay'), task: job('a'), do: note('sell')"));
     EXPECT_EQ(losers(Change::Part::Tree, Change::Fate::Reset), 0U);
-    EXPECT_THAT(resume(), ::testing::StartsWith("start:a"));
+    EXPECT_EQ(resume(), "start:a");
 }
 
 TEST_P(PatchedJobs, ABookmarkWhoseChildIsGoneLeadsToTheFirstUnfinishedStep) {
@@ -45,17 +45,50 @@ TEST_P(PatchedJobs, AJobWithNoStepLeftEndsAtOnce) {
 }
 
 TEST_P(PatchedJobs, AFinishedStepThatNowComesLaterDoesNotRunAgain) {
+    const std::string patched = job("task: job('a'), do: note('pay'), do: note('sell')");
+    for (const bool is_halted_first : {true, false}) {
+        begin(job("do: note('pay'), task: job('a'), do: note('sell')")).tick();
+        if (is_halted_first) now->hear("quit");
+        change_to(patched);
+        now->hear("quit");
+        EXPECT_EQ(resume(), "start:a");
+        now->hear("quit");
+        const std::uint64_t hash = now->world.hash();
+        change_to(patched);
+        EXPECT_EQ(now->world.hash(), hash);
+        now->end("a");
+        EXPECT_EQ(resume(), "start:a sell done");
+        now->end("a");
+        EXPECT_EQ(resume(), "start:a pay sell done");
+    }
+}
+
+TEST_P(PatchedJobs, AResetForgetsSuchAStepToo) {
+    const auto chore = [](const std::string& steps) {
+        return "transitions: [{when: not ok, do: reset chore}]\n" + job(steps, ", memory: true, id: chore");
+    };
+    begin(chore("do: note('pay'), task: job('a')")).tick();
+    now->hear("quit");
+    change_to(chore("task: job('a'), do: note('pay')"));
+    now->set("ok", false);
+    now->tick();
+    now->end("a");
+    EXPECT_EQ(resume(), "start:a pay done");
+}
+
+TEST_P(PatchedJobs, AnUnfinishedStepThatNowComesEarlierIsReported) {
     interrupt_job();
-    change_to(job("task: job('a'), do: note('pay'), do: note('sell')"));
-    EXPECT_THAT(migration.message(), HasSubstr("passes over, as it now comes earlier, 'task: job('a')'"));
-    EXPECT_EQ(resume(), "sell done");
+    change_to(job("do: note('pay'), do: note('sell'), task: job('a')"));
+    EXPECT_THAT(migration.message(), HasSubstr("passes over, as it now comes earlier, 'do: note('sell')'"));
+    now->end("a");
+    EXPECT_EQ(resume(), "start:a done");
 }
 
 TEST_P(PatchedJobs, ABookmarkThatIsDroppedIsReported) {
     interrupt_job();
     change_to(job("do: note('pay'), task: job('a'), do: note('sell')", ""));
     EXPECT_THAT(migration.message(), HasSubstr("drops the memory of 'sequence'), for 1 agent"));
-    EXPECT_THAT(resume(), ::testing::StartsWith("pay start:a"));
+    EXPECT_EQ(resume(), "pay start:a");
 }
 
 TEST_P(PatchedJobs, ABookmarkFollowsItsIdIntoAnotherState) {
@@ -69,7 +102,7 @@ TEST_P(PatchedJobs, AJobWhoseRunningChildIsHaltedRemembersIt) {
     begin(job("do: note('pay'), task: job('a')")).tick();
     change_to(job("do: note('pay'), task: job('b')"));
     now->hear("quit");
-    EXPECT_THAT(resume(), ::testing::StartsWith("start:b"));
+    EXPECT_EQ(resume(), "start:b");
 }
 
 TEST_P(PatchedJobs, ARunningNodeCanGainAndLoseMemory) {
@@ -77,7 +110,7 @@ TEST_P(PatchedJobs, ARunningNodeCanGainAndLoseMemory) {
     begin(job(steps, "")).tick();
     EXPECT_EQ(change_to(job(steps)), "");
     EXPECT_EQ(now->hear("quit"), "halt:a");
-    EXPECT_THAT(resume(), ::testing::StartsWith("start:a"));
+    EXPECT_EQ(resume(), "start:a");
     EXPECT_EQ(change_to(job(steps, "")), "");
     EXPECT_EQ(now->tick(), "a");
 }

@@ -70,7 +70,11 @@ TEST_P(PatchedWaiting, AReleasedEventIsTakenInPassingOnce) {
 
     const std::string passing = "on: {fire: {do: note('inner'), continue: true}}}}";
     EXPECT_EQ(begin(head + "defer: [fire], " + passing).hear("fire"), "inner");
-    EXPECT_THAT(change_to(head + passing), ::testing::Not(HasSubstr("inner")));
+    EXPECT_EQ(change_to(head + passing), "outer");
+
+    const std::string alone = "events: {fire: }\nstates: {busy: {defer: [fire], " + passing;
+    EXPECT_EQ(begin(alone).hear("fire"), "inner");
+    EXPECT_EQ(change_to(head + passing), "outer");
 }
 
 TEST_P(PatchedWaiting, AnEventThatIsDeferredForOneRegionStaysThere) {

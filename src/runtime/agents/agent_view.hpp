@@ -75,6 +75,14 @@ public:
         });
     }
 
+    /// The same for those that wait with a bookmark.
+    template <class Visit>
+    void for_each_shelved_step(const MemoryField& bookmark, const Visit& visit) const {
+        if (get(bookmark) != 0)
+            block().finished_steps.for_each(static_cast<Row>(row_ % block_rows),
+                                            FinishedStep::shelf_of(bookmark.column), visit);
+    }
+
     template <class T>
     [[nodiscard]] T& column(Slot slot) const {
         return table_.storage().values<T>(slot)[row_];

@@ -191,6 +191,7 @@ void Interpreter::restart(Block& block, Row row) {
     const AgentTable& table = evaluator_.environment().table;
     table.set_hold(block.first_row + row, hold::stopped, false);  // An `exit` may have faulted it.
     table.forget_history(block.first_row + row);
+    block.finished_steps.forget_all(row);
     const std::size_t earlier_faults = block.faults.size();
     configuration_.start(rows);
     dispatcher_.settle(rows);
@@ -206,6 +207,7 @@ void Interpreter::stop(Block& block, Rows rows, bool runs_code) {
         [&](bool faulted, Rows part) {
             configuration_.stop(part, faulted || !runs_code ? Leaving::Abandon : Leaving::Exit);
         });
+    for (const Row row : block.finished_steps.empty() ? Rows() : rows) block.finished_steps.forget_all(row);
     if (!linked_.reacts) return;
     for (const Row row : rows) {
         evaluator_.mailroom().close(row);

@@ -39,6 +39,19 @@ bool is_step_of(const FinishedStep& step, const TreeNode& node, const ProgramDat
     return &program.tree_nodes[program.memory.states[step.state].tree[step.place].source] == &node;
 }
 
+/// The number of the node's child that has the step, or 0.
+Word number_toward(const FinishedStep& step, const TreeNode& node, const ProgramData& program) {
+    const std::vector<NodeMemory>& tree = program.memory.states[step.state].tree;
+    for (std::uint32_t parent = 0; parent != step.place;) {
+        std::uint32_t child = parent + 1;
+        Word number = 1;
+        for (; child + tree[child].size <= step.place; child += tree[child].size) ++number;
+        if (&program.tree_nodes[tree[parent].source] == &node) return number;
+        parent = child;
+    }
+    return 0;
+}
+
 }  // namespace
 
 std::optional<bool> take_finished_step(Evaluator& evaluator, const TreeNode& node, Row row) {
@@ -80,6 +93,26 @@ void forget_passed_steps(Evaluator& evaluator, StateIndex state, Rows rows) {
             if (!is_in_running_pass(view, step)) view.block().finished_steps.forget(step);
         });
     }
+}
+
+void shelve_finished_steps(Evaluator& evaluator, const TreeNode& node, Row row, Word number) {
+    unshelve_finished_steps(evaluator, node, row, false);  // Those of another visit to the state.
+    evaluator.block().finished_steps.for_each(row, 0, [&](FinishedStep& step) {
+        if (!step.is_open && number_toward(step, node, evaluator.environment().program) > number)
+            step.frame = FinishedStep::shelf_of(node.bookmark.value_or(0));
+    });
+}
+
+void unshelve_finished_steps(Evaluator& evaluator, const TreeNode& node, Row row, bool resumes) {
+    FinishedSteps& steps = evaluator.block().finished_steps;
+    steps.for_each(row, FinishedStep::shelf_of(node.bookmark.value_or(0)), [&](FinishedStep& step) {
+        bool is_wanted = resumes;
+        steps.for_each(row, 0, [&](const FinishedStep& known) {
+            is_wanted = is_wanted && (known.state != step.state || known.place != step.place);
+        });
+        if (!is_wanted) return steps.forget(step);
+        step.frame = 0;
+    });
 }
 
 void forget_finished_steps(Evaluator& evaluator, StateIndex state, Rows rows) {

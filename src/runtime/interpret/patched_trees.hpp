@@ -16,6 +16,12 @@ bool has_open_steps(Evaluator& evaluator, Row row);
 bool take_open_step(Evaluator& evaluator, const TreeNode& node, Row row, OpenSteps which);
 /// After the state's tree has been driven, forgets the steps that it can come to only by starting anew.
 void forget_passed_steps(Evaluator& evaluator, StateIndex state, Rows rows);
+/// For a node with `memory` that is halted in the child with this number: the steps behind that wait with its
+/// bookmark.
+void shelve_finished_steps(Evaluator& evaluator, const TreeNode& node, Row row, Word number);
+/// For such a node that starts. Unless it `resumes`, its bookmark has been reset, and the steps are
+/// forgotten.
+void unshelve_finished_steps(Evaluator& evaluator, const TreeNode& node, Row row, bool resumes);
 /// For a state that is exited.
 void forget_finished_steps(Evaluator& evaluator, StateIndex state, Rows rows);
 /// For the states inside `owner`, as they are suspended into a frame or come back from it. 0 is no frame.

@@ -26,7 +26,10 @@ void TreeNodes::interrupt(const LinkedTreeNode& node, TaskPhase phase, Rows rows
     if (rows.empty()) return;
     const bool halts = phase == TaskPhase::Halt;
     if (halts && node.source->bookmark) {
-        for (const Row row : rows) bookmarks(node)[row] = static_cast<StateIndex>(cell(node)[row]);
+        for (const Row row : rows) {
+            bookmarks(node)[row] = static_cast<StateIndex>(cell(node)[row]);
+            if (!is_plain_) shelve_finished_steps(evaluator_, *node.source, row, cell(node)[row]);
+        }
     }
     interrupt_inside(node, phase, rows);
     if (halts && runs_finally_) evaluator_.run(node.finally, rows);

@@ -99,6 +99,8 @@ void TreeNodes::open_bookmarks(const LinkedTreeNode& node, Rows rows) {
     Word* const cells = cell(node);
     StateIndex* const halted = bookmarks(node);
     for (const Row row : rows) {
+        if (!is_plain_ && cells[row] == 0)
+            unshelve_finished_steps(evaluator_, *node.source, row, halted[row] != 0);
         if (cells[row] == 0) cells[row] = halted[row];
         halted[row] = 0;
     }
@@ -126,10 +128,6 @@ void TreeNodes::drive_in_order(const LinkedTreeNode& node, Rows rows, Statuses o
         std::swap(here, spare);
         spare.clear();
     }
-    if (!remembers || later.size() == 0) return;
-    // A patch has left their bookmarks behind the last child.
-    clear_cells(node, later.rows());
-    (stops_at_failure(node.kind) ? out.success : out.failure).add(later.rows());
 }
 
 void TreeNodes::drive_reactively(const LinkedTreeNode& node, Rows rows, Statuses out) {
