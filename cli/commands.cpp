@@ -107,16 +107,19 @@ Result<Exit> execute(const TestCommand& command) {
 
 Status execute(const GraphCommand& command) {
     const bool is_fuzzy_file = loader::attachment_kind(command.file) == loader::AttachmentKind::Fuzzy;
-    const std::string format = command.format.value_or(is_fuzzy_file || command.fuzzy ? "svg" : "dot");
-    if ((is_fuzzy_file || command.fuzzy) && format != "svg")
-        return Error("a fuzzy system is drawn only as SVG");
+    const bool is_plot = is_fuzzy_file || command.fuzzy || command.curve;
+    const std::string format = command.format.value_or(is_plot ? "svg" : "dot");
+    if (is_plot && format != "svg")
+        return Error(command.curve ? "a curve is drawn only as SVG" : "a fuzzy system is drawn only as SVG");
+    if (is_fuzzy_file && command.curve)
+        return error_in(command.file, "this is a fuzzy system, which has no curves");
     if (is_fuzzy_file) return draw_fuzzy_file(command.file);
     const auto draft = scenario::read_behavior(command.file, "graph draws a behaviour");
     if (!draft) return draft.error();
     loader::Library library({*draft});
     const Result<Program> program = library.compile(0);
     if (!program) return program.error();
-    if (format == "svg") return draw_fuzzy_system(*library.model_of(0), command.fuzzy);
+    if (format == "svg") return draw_plots(*library.model_of(0), command.fuzzy, command.curve);
     write_output(format == "mermaid" ? graph::to_mermaid(*program) : graph::to_dot(*program));
     return {};
 }

@@ -51,6 +51,7 @@ struct GraphCommand {
     std::string file;
     std::optional<std::string> format;
     std::optional<std::string> fuzzy;
+    std::optional<std::string> curve;
 };
 
 struct DisassembleCommand {

@@ -102,6 +102,38 @@ Status draw(const fuzzy::System& system) {
     return {};
 }
 
+Status draw_fuzzy_system(const model::Behavior& behavior, const std::optional<std::string>& name) {
+    std::vector<std::string> names;
+    for (const model::Fuzzy& declared : behavior.fuzzy) {
+        if (name ? declared.name.value == *name : behavior.fuzzy.size() == 1) return draw(*declared.system);
+        names.push_back(declared.name.value);
+    }
+    return error_at(behavior.name.where,
+                    names.empty()
+                        ? fmt::format("'{}' has no fuzzy system", behavior.name.value)
+                        : fmt::format("choose a fuzzy system with --fuzzy: {}", fmt::join(names, ", ")));
+}
+
+Status draw_curves(const model::Behavior& behavior, const std::optional<std::string>& name) {
+    std::vector<model::Function> chosen;
+    std::vector<std::string> names;
+    for (const model::Function& function : behavior.functions) {
+        if (!function.curve) continue;
+        names.push_back(function.name.value);
+        if (!name || function.name.value == *name) chosen.push_back(function);
+    }
+    if (names.empty())
+        return error_at(behavior.name.where, fmt::format("'{}' has no {}", behavior.name.value,
+                                                         name ? "curve" : "fuzzy system or curve"));
+    if (chosen.empty())
+        return error_at(behavior.name.where,
+                        fmt::format("choose a curve with --curve: {}", fmt::join(names, ", ")));
+    const Result<std::string> svg = graph::curves_svg(behavior.name.value, chosen);
+    if (!svg) return svg.error();
+    write_output(*svg);
+    return {};
+}
+
 }  // namespace
 
 Status execute(const EvalCommand& command) {
@@ -123,16 +155,10 @@ Status draw_fuzzy_file(const std::string& path) {
     return system ? draw(*system) : system.error();
 }
 
-Status draw_fuzzy_system(const model::Behavior& behavior, const std::optional<std::string>& name) {
-    std::vector<std::string> names;
-    for (const model::Fuzzy& declared : behavior.fuzzy) {
-        if (name ? declared.name.value == *name : behavior.fuzzy.size() == 1) return draw(*declared.system);
-        names.push_back(declared.name.value);
-    }
-    return error_at(behavior.name.where,
-                    names.empty()
-                        ? fmt::format("'{}' has no fuzzy system", behavior.name.value)
-                        : fmt::format("choose a fuzzy system with --fuzzy: {}", fmt::join(names, ", ")));
+Status draw_plots(const model::Behavior& behavior, const std::optional<std::string>& fuzzy,
+                  const std::optional<std::string>& curve) {
+    if (curve || (!fuzzy && behavior.fuzzy.empty())) return draw_curves(behavior, curve);
+    return draw_fuzzy_system(behavior, fuzzy);
 }
 
 }  // namespace formic::cli

@@ -10,7 +10,8 @@
 namespace formic::cli {
 
 Status draw_fuzzy_file(const std::string& path);
-/// `name` may be left out if the behaviour has one system.
-Status draw_fuzzy_system(const model::Behavior& behavior, const std::optional<std::string>& name);
+/// With neither name, the behaviour's only fuzzy system; or all its curves, if it has no such system.
+Status draw_plots(const model::Behavior& behavior, const std::optional<std::string>& fuzzy,
+                  const std::optional<std::string>& curve);
 
 }  // namespace formic::cli

@@ -115,14 +115,17 @@ void add_check(CLI::App& parent, Action& action) {
 
 void add_graph(CLI::App& parent, Action& action) {
     CLI::App& app =
-        *parent.add_subcommand("graph", "Draw a behaviour's states and transitions, or a fuzzy system");
+        *parent.add_subcommand("graph", "Draw a behaviour's states, its curves, or a fuzzy system");
     auto& command = command_of<GraphCommand>(app, action);
     app.add_option("FILE", command.file, "A behaviour, or an FLL or FCL file")->required()->type_name("");
     add_text(app, "--format", command.format,
-             "dot (the default) or mermaid for states, svg for a fuzzy system")
+             "dot (the default) or mermaid for states, svg for a fuzzy system or curves")
         ->check(CLI::IsMember({"dot", "mermaid", "svg"}).description(""))
         ->type_name("dot|mermaid|svg");
     add_text(app, "--fuzzy", command.fuzzy, "Draw this fuzzy system of the behaviour")->type_name("NAME");
+    add_text(app, "--curve", command.curve, "Draw this curve of the behaviour")
+        ->type_name("NAME")
+        ->excludes("--fuzzy");
 }
 
 void add_inspect(CLI::App& parent, Action& action) {

@@ -65,7 +65,7 @@ struct FunctionParam {
     Snippet type;
 };
 
-/// A field of an event, or a param of a subtree.
+/// A field of an event, or a param or a var of a subtree.
 struct FieldDeclaration {
     Snippet name;
     Declaration declaration;
@@ -111,6 +111,7 @@ struct Argument {
 Node check(const Snippet& condition);
 Node run(const Snippet& statements);
 Node wait(const Snippet& duration);
+Node wait_for(const Snippet& event, const Snippet& when = "", const Snippet& statements = "");
 Node task(const Snippet& call);
 Node machine(const Snippet& state);
 /// `from` is one of the `files` that `build` is given.
@@ -123,6 +124,8 @@ Node reactive_selector(const List<Node>& children);
 Node round_robin(const List<Node>& children);
 /// By default it needs all.
 Node parallel(const List<Node>& children, std::optional<std::uint32_t> needs = std::nullopt);
+/// `needs: first`
+Node parallel_needs_first(const List<Node>& children);
 Node random(const List<Option>& options);
 Node best(const List<Option>& options, const Snippet& inertia = "");
 
@@ -134,6 +137,8 @@ Node repeat(const List<Node>& body, const Snippet& times = "");
 Node retry(const List<Node>& body, const Snippet& times = "");
 Node timeout(const List<Node>& body, const Snippet& duration);
 Node cooldown(const List<Node>& body, const Snippet& duration);
+Node claim(const List<Node>& body, const Snippet& of, const Snippet& priority = "",
+           const Snippet& patience = "");
 
 /// A node by the key that a file gives it. `value` is a leaf's text, or the setting beside the key, such as
 /// the `after` of a `timeout`.
@@ -141,6 +146,12 @@ Node node(const Snippet& key, const List<Node>& children, const Snippet& value =
 
 /// The same node with an `id`, by which a reload or a load knows it again.
 Node with_id(const Snippet& id, const Node& node);
+/// The same node with these statements added to its `finally`.
+Node with_finally(const Snippet& statements, const Node& node);
+/// The same `sequence` or `selector` with `memory: true`.
+Node with_memory(const Node& node);
+/// The same `best` or `random` with `fall_through: true`.
+Node with_fall_through(const Node& node);
 
 }  // namespace tree
 
@@ -190,6 +201,8 @@ public:
     StateBuilder initial(const Snippet& name);
     /// Each call adds a name or a path that this state had in an earlier version.
     StateBuilder renamed_from(const Snippet& name);
+    /// Each call adds an event to `defer`.
+    StateBuilder defer(const Snippet& event);
 
     /// These set the key of the same name.
     StateBuilder parallel();
@@ -256,6 +269,10 @@ public:
         return global(name, Declaration{.default_value = value});
     }
 
+    /// Adds an entry to `resources`.
+    Builder& resource(const Snippet& name, std::int32_t capacity,
+                      const std::vector<Snippet>& renamed_from = {});
+
     /// Adds an entry to `enums`.
     Builder& enumeration(const Snippet& name, const std::vector<Snippet>& values);
 
@@ -276,10 +293,13 @@ public:
     /// `declaration` is what a file has under the name: that of another file, or the YAML of the whole.
     Builder& fuzzy(const Snippet& name, const Snippet& declaration);
     Builder& network(const Snippet& name, const Snippet& declaration);
+    /// As in `curve("urge", "{power: [0, 100], exponent: 2}")`.
+    Builder& curve(const Snippet& name, const Snippet& declaration);
 
     /// These add an entry to `trees`.
     Builder& subtree(const Snippet& name, const tree::Node& root,
-                     const std::vector<FieldDeclaration>& params = {});
+                     const std::vector<FieldDeclaration>& params = {},
+                     const std::vector<FieldDeclaration>& vars = {});
     Builder& abstract_subtree(const Snippet& name, const std::vector<FieldDeclaration>& params = {});
     /// These set the key of the same name.
     Builder& members(const Snippet& behavior);

@@ -8,6 +8,8 @@
 #include "builder/built.hpp"
 #include "formats/fuzzy/fuzzy.hpp"
 #include "formats/neural/declaration.hpp"
+#include "formats/yaml/curves.hpp"
+#include "formats/yaml/declarations.hpp"
 #include "formats/yaml/keys.hpp"
 #include "formats/yaml/yaml_writer.hpp"
 #include "loader/library.hpp"
@@ -104,10 +106,13 @@ model::State assemble(const BuiltState& built) {
 }
 
 // As the sections of a file have them, so that the behaviour's YAML compiles to the same program.
-void group_by_role(std::vector<model::Variable>& variables) {
-    for (auto rest = variables.begin(); rest != variables.end();) {
-        rest = std::stable_partition(
-            rest, variables.end(), [role = rest->role](const model::Variable& v) { return v.role == role; });
+template <class Declared>
+void group_by_section(std::vector<Declared>& all) {
+    for (auto rest = all.begin(); rest != all.end();) {
+        rest = std::stable_partition(rest, all.end(),
+                                     [section = formats::section_of(*rest)](const Declared& other) {
+                                         return formats::section_of(other) == section;
+                                     });
     }
 }
 
@@ -116,7 +121,8 @@ Draft assemble(const BuiltBehavior& built) {
     model::Behavior& behavior = draft.model.emplace(built.declarations);
     behavior.root = assemble(built.states.front());
     for (const BuiltState* extension : built.extensions) behavior.extensions.push_back(assemble(*extension));
-    group_by_role(behavior.variables);
+    group_by_section(behavior.variables);
+    group_by_section(behavior.functions);
     std::string name = fmt::format("<{}>", behavior.name.value);
     std::ranges::replace_if(
         name, [](char c) { return c == '/' || c == '\\'; }, '_');  // It is in no folder.
@@ -147,6 +153,13 @@ Builder& Builder::network(const Snippet& name, const Snippet& declaration) {
     return *this;
 }
 
+Builder& Builder::curve(const Snippet& name, const Snippet& declaration) {
+    std::vector<model::Function>& functions = built_->declarations.functions;
+    if (is_new(text_of(name), functions, "a function", built_->draft.diagnostics))
+        declare_from_yaml(name, declaration, functions, formats::read_curve, built_->draft);
+    return *this;
+}
+
 Builder& Builder::tuned(const Snippet& file) {
     built_->declarations.tuned = text_of(file);
     return *this;
@@ -169,6 +182,15 @@ Builder& Builder::var(const Snippet& name, const Declaration& declaration) {
 
 Builder& Builder::global(const Snippet& name, const Declaration& declaration) {
     declare(*built_, Role::Global, name, declaration);
+    return *this;
+}
+
+Builder& Builder::resource(const Snippet& name, std::int32_t capacity,
+                           const std::vector<Snippet>& renamed_from) {
+    model::Variable declared = formats::resource_of(text_of(name), std::max(capacity, 0));
+    if (capacity < 0) built_->draft.diagnostics.error(declared.name.where, "a capacity cannot be negative");
+    for (const Snippet& earlier : renamed_from) declared.renamed_from.push_back(text_of(earlier));
+    built_->declarations.variables.push_back(std::move(declared));
     return *this;
 }
 
@@ -223,8 +245,12 @@ Builder& Builder::task(const Snippet& name, const std::vector<Snippet>& argument
 }
 
 Builder& Builder::subtree(const Snippet& name, const tree::Node& root,
-                          const std::vector<FieldDeclaration>& params) {
-    declare_subtree(*built_, {text_of(name), {}, builder::assemble(root, built_->draft.diagnostics)}, params);
+                          const std::vector<FieldDeclaration>& params,
+                          const std::vector<FieldDeclaration>& vars) {
+    model::Subtree declared{text_of(name), {}, builder::assemble(root, built_->draft.diagnostics)};
+    for (const FieldDeclaration& own : vars)
+        builder::declare(declared.vars, Role::Var, own.name, own.declaration, built_->draft);
+    declare_subtree(*built_, std::move(declared), params);
     return *this;
 }
 

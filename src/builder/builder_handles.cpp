@@ -139,6 +139,11 @@ StateBuilder StateBuilder::renamed_from(const Snippet& name) {
     return *this;
 }
 
+StateBuilder StateBuilder::defer(const Snippet& event) {
+    state_->own.defer.push_back(text_of(event));
+    return *this;
+}
+
 StateBuilder StateBuilder::parallel() {
     state_->own.parallel = true;
     return *this;

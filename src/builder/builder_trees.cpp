@@ -84,6 +84,13 @@ Node around(Kind kind, const List<Node>& body, const std::optional<Text>& settin
                    body.items.size() > 1 ? std::vector{sequence(body)} : body.items});
 }
 
+template <class Change>
+Node changed(const Node& node, const Change& change) {
+    BuiltNode copy = BuiltNode::of(node);
+    change(copy.own);
+    return BuiltNode::share(std::move(copy));
+}
+
 }  // namespace
 
 Node node(const Snippet& key, const List<Node>& children, const Snippet& value) {
@@ -112,6 +119,13 @@ Node run(const Snippet& statements) {
 
 Node wait(const Snippet& duration) {
     return leaf(Kind::Wait, duration);
+}
+
+Node wait_for(const Snippet& event, const Snippet& when, const Snippet& statements) {
+    const Text text = text_of(event);
+    BuiltNode built{{.kind = Kind::WaitFor, .where = text.where, .value = text, .when = if_given(when)}};
+    if (!statements.text.empty()) built.own.actions.push_back(text_of(statements));
+    return finish(std::move(built));
 }
 
 Node task(const Snippet& call) {
@@ -154,6 +168,10 @@ Node parallel(const List<Node>& children, std::optional<std::uint32_t> needs) {
     return list(Kind::Parallel, children, needs);
 }
 
+Node parallel_needs_first(const List<Node>& children) {
+    return changed(parallel(children), [](model::TreeNode& own) { own.first_decides = true; });
+}
+
 Node random(const List<Option>& options) {
     return choice(Kind::Random, options, "");
 }
@@ -190,10 +208,27 @@ Node cooldown(const List<Node>& body, const Snippet& duration) {
     return around(Kind::Cooldown, body, text_of(duration));
 }
 
+Node claim(const List<Node>& body, const Snippet& of, const Snippet& priority, const Snippet& patience) {
+    return changed(around(Kind::Claim, body, text_of(of)), [&](model::TreeNode& own) {
+        own.priority = if_given(priority);
+        own.patience = if_given(patience);
+    });
+}
+
 Node with_id(const Snippet& id, const Node& node) {
-    BuiltNode named = BuiltNode::of(node);
-    named.own.id = text_of(id);
-    return BuiltNode::share(std::move(named));
+    return changed(node, [&](model::TreeNode& own) { own.id = text_of(id); });
+}
+
+Node with_finally(const Snippet& statements, const Node& node) {
+    return changed(node, [&](model::TreeNode& own) { own.finally.push_back(text_of(statements)); });
+}
+
+Node with_memory(const Node& node) {
+    return changed(node, [](model::TreeNode& own) { own.memory = true; });
+}
+
+Node with_fall_through(const Node& node) {
+    return changed(node, [](model::TreeNode& own) { own.fall_through = true; });
 }
 
 }  // namespace tree

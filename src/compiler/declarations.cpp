@@ -139,12 +139,7 @@ void Declarations::declare(const model::Enum& declared) {
 }
 
 void Declarations::declare(const model::Variable& variable) {
-    if (!variable.is_of_subtree) {
-        check_name(variable.name);
-    } else if (auto objection =
-                   objection_to_word(variable.name.value.substr(variable.name.value.rfind('.') + 1))) {
-        diagnostics_.error(variable.name.where, std::move(*objection));
-    }
+    if (!variable.is_of_subtree) check_name(variable.name);  // The loader has checked the others.
     check_default(variable);
     variables_.emplace(variable.name.value, program_.variables.size());
     const bool had_room = collection_bytes_ <= max_collection_bytes;

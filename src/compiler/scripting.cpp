@@ -111,6 +111,15 @@ void add_requests(Unit& unit, runtime::Scripting& scripting) {
     }
 }
 
+void add_resources_for_scripts(const model::Behavior& owner, const Text& reader, Unit& unit) {
+    using enum runtime::Remote::OfResource;
+    for (const model::Variable& variable : owner.variables) {
+        if (!variable.is_resource) continue;
+        for (const auto part : {None, Holders})
+            unit.declarations.remote(owner.name.value, variable, reader, 0, part);
+    }
+}
+
 // A script can read any data of the kinds that its behaviour names, and test for those.
 void add_kind_for_scripts(const std::optional<Text>& name, Unit& unit) {
     const model::Behavior* const other = name ? unit.declarations.behavior(name->value) : nullptr;
@@ -119,6 +128,7 @@ void add_kind_for_scripts(const std::optional<Text>& name, Unit& unit) {
     for (const model::Variable& variable : other->variables) {
         if (variable.role != Role::Global) unit.declarations.remote(name->value, variable, *name, 0);
     }
+    add_resources_for_scripts(*other, *name, unit);
 }
 
 void add_kinds_for_scripts(Unit& unit) {
@@ -128,6 +138,7 @@ void add_kinds_for_scripts(Unit& unit) {
     };
     const model::Behavior& own = unit.behavior;
     const std::size_t read_by_code = unit.program.remotes.size();
+    add_resources_for_scripts(own, own.name, unit);
     add_kind_for_scripts(own.leader, unit);
     add_kind_for_scripts(own.members, unit);
     for (const model::Variable& variable : own.variables) add(variable.type);

@@ -44,7 +44,10 @@ public:
         keep_known(behavior_.host);
         keep_known(behavior_.functions);
         for (model::Event& event : behavior_.events) keep_known(event.fields);
-        for (model::Subtree& subtree : behavior_.trees) keep_known(subtree.params);
+        for (model::Subtree& subtree : behavior_.trees) {
+            keep_known(subtree.params);
+            keep_known(subtree.vars);
+        }
         resolve_inside(behavior_.root);
         result_.dropped.merge(unknown_);
     }

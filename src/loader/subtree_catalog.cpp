@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "compiler/declarations.hpp"
+#include "expr/parser.hpp"
 #include "formats/yaml/declarations.hpp"
 
 namespace formic::loader {
@@ -21,6 +23,19 @@ std::string params_of(const model::Subtree& subtree) {
     return params.empty() ? "no params" : fmt::format("the params {{{}}}", fmt::join(params, ", "));
 }
 
+// An `initial` is the behaviour's code, in which one of the subtree's `own` names would mean something else.
+void check_initial(const Text& code, const expr::Expression& part, const std::set<std::string_view>& own,
+                   Diagnostics& diagnostics) {
+    if (part.kind == expr::Expression::Kind::Name && own.contains(part.name))
+        expr::report(
+            code, part.offset,
+            fmt::format("'initial' is worked out when the agent starts, so it cannot use the subtree's "
+                        "'{}'; assign the value in the subtree's first step",
+                        part.name),
+            diagnostics);
+    for (const expr::Expression& operand : part.operands) check_initial(code, operand, own, diagnostics);
+}
+
 void check_vars(const model::Subtree& subtree, Diagnostics& diagnostics) {
     if (subtree.vars.empty()) return;
     std::set<std::string_view> names;
@@ -31,6 +46,13 @@ void check_vars(const model::Subtree& subtree, Diagnostics& diagnostics) {
                               fmt::format("the subtree '{}' has a param or a var '{}' already",
                                           subtree.name.value, variable.name.value));
         }
+    }
+    for (const model::Variable& var : subtree.vars) {
+        if (auto objection = compiler::objection_to_word(var.name.value))
+            diagnostics.error(var.name.where, std::move(*objection));
+        if (!var.initial_code) continue;
+        if (const auto initial = expr::parse_expression(*var.initial_code, diagnostics))
+            check_initial(*var.initial_code, *initial, names, diagnostics);
     }
 }
 

@@ -88,7 +88,7 @@ private:
                 is_full() ? std::nullopt : measure(tree, *state.tree_file, view, 1);
             const std::size_t abstract_before = abstract_uses_;
             const bool is_sound = extent && fits(*extent, tree.where);
-            tree = is_sound ? copy(tree, view, state.path())
+            tree = is_sound ? copy(tree, view, state)
                             : TreeNode{.kind = TreeNode::Kind::Succeed, .where = tree.where};
             // What is lost may be the node that names a machine.
             if (!is_sound || abstract_uses_ > abstract_before) {
@@ -128,8 +128,11 @@ private:
                        !result_.diagnostics.full()) {
                 NearestName nearest(name.value);
                 for (const model::Variable& param : subtree.params) nearest.consider(param.name.value);
-                error(name.where, fmt::format("the subtree '{}' has no param '{}'{}", subtree.name.value,
-                                              name.value, nearest.hint()));
+                const bool is_var = std::ranges::any_of(
+                    subtree.vars, [&](const model::Variable& var) { return var.name.value == name.value; });
+                error(name.where,
+                      fmt::format("the subtree '{}' has no param '{}'{}", subtree.name.value, name.value,
+                                  is_var ? "; it is one of its vars" : nearest.hint()));
             }
         }
     }
@@ -202,22 +205,36 @@ private:
         return false;
     }
 
+    /// What the names of a use's vars start with. No two uses have the same.
+    std::string place_of_vars(const JoinedState& state, const Text& use) {
+        const std::string first = state.parent == nullptr ? use.value : state.path() + '.' + use.value;
+        std::string place = first;
+        for (std::size_t& count = uses_[first]; !places_.insert(place).second;)
+            place = fmt::format("{}#{}", first, ++count + 1);
+        return place + '.';
+    }
+
     /// Gives a use of a subtree its own vars, as variables of the behaviour.
-    void add_vars(const Subtree& subtree, std::string place, TreeNode& use) {
-        if (const std::size_t count = ++uses_[place]; count > 1) place += fmt::format("#{}", count);
+    void add_vars(const Subtree& subtree, const JoinedState& state, TreeNode& use) {
+        // The compiler reports too many variables.
+        const auto has_room = [&] { return !is_full() && variables_.size() <= compiler::max_variables; };
+        const std::string place = has_room() ? place_of_vars(state, use.id.value_or(subtree.name)) : "";
         for (const model::Variable& var : subtree.vars) {
-            if (variables_.size() > compiler::max_variables) return;  // The compiler reports it.
+            if (!has_room() || !fits({.bytes = place.size() * (2 + var.renamed_from.size())}, use.where)) {
+                result_.dropped.insert(var.name.value);
+                continue;
+            }
             model::Variable own = var;
             own.is_of_subtree = true;
-            own.name.value = place + '.' + var.name.value;
-            for (Text& earlier : own.renamed_from) earlier.value = place + '.' + earlier.value;
+            own.name.value.insert(0, place);
+            for (Text& earlier : own.renamed_from) earlier.value.insert(0, place);
             use.arguments.push_back({var.name, {own.name.value, use.where}, var});
             variables_.push_back(std::move(own));
         }
     }
 
-    /// `state` is the path of the one that has the tree.
-    TreeNode copy(const TreeNode& node, const View& view, const std::string& state) {
+    /// `state` is the one that has the tree.
+    TreeNode copy(const TreeNode& node, const View& view, const JoinedState& state) {
         TreeNode made{
             node.kind,         node.where,  {},        node.value,    node.actions, node.weight,
             node.needs,        node.file,   {},        node.id,       node.finally, node.first_decides,
@@ -227,9 +244,7 @@ private:
         const View::Target& target = view.targets.at(&node);
         const Subtree& subtree = *target.subtree;
         if (subtree.abstract) note_abstract(subtree);
-        if (!subtree.vars.empty())
-            add_vars(subtree, (state.empty() ? "" : state + '.') + node.id.value_or(subtree.name).value,
-                     made);
+        if (!subtree.vars.empty()) add_vars(subtree, state, made);
         made.children.push_back(subtree.abstract
                                     ? TreeNode{.kind = TreeNode::Kind::Succeed, .where = node.where}
                                     : copy(subtree.tree, *target.view, state));
@@ -251,7 +266,8 @@ private:
     const FileLinks& links_;
     Draft& result_;
     std::vector<model::Variable>& variables_;
-    std::unordered_map<std::string, std::size_t> uses_;  ///< Of the subtrees with vars, by their place.
+    std::unordered_map<std::string, std::size_t> uses_;  ///< How often each of `places_` was taken already.
+    std::unordered_set<std::string> places_;
     SubtreeCatalog catalog_;
     std::map<SubtreeScope, View> views_;
     std::unordered_map<const Subtree*, std::unordered_set<std::string_view>> params_;

@@ -262,6 +262,36 @@ int write_agent_quickly(lua_State* lua) {
     return 0;
 }
 
+/// The agent's value as it was when the tick began, or how many held that resource. Null if it is dead.
+const void* published_bytes(const Visit& visit, Agent agent, const AgentTable& owner,
+                            const runtime::Variable& variable, bool holders) {
+    const std::vector<runtime::Remote>& remotes = visit.table->program().remotes;
+    const auto found = std::ranges::find_if(remotes, [&](const runtime::Remote& remote) {
+        return remote.variable == variable.name && owner.program().is_a(remote.behavior) &&
+               (remote.of_resource == runtime::Remote::OfResource::Holders) == holders;
+    });
+    if (found == remotes.end())
+        refuse("to read '{}' of another agent, declare a variable or a field of the type agent<{}>",
+               variable.name, owner.program().name);
+    const runtime::Environment& environment = visit.call->evaluator.environment();
+    const runtime::RemoteColumns& columns =
+        environment.remotes[static_cast<std::size_t>(found - remotes.begin())];
+    const auto* const column =
+        static_cast<const std::byte*>(columns.column_of(agent, environment.context.ticking));
+    return column != nullptr ? column + std::size_t{agent.row} * variable.width() : nullptr;
+}
+
+const runtime::Variable& expect_resource(const runtime::ProgramData& program, std::string_view name) {
+    for (const runtime::Variable& variable : program.variables) {
+        if (variable.holders && variable.name == name) return variable;
+    }
+    NearestName nearest(name);
+    for (const runtime::Variable& variable : program.variables) {
+        if (variable.holders) nearest.consider(variable.name);
+    }
+    refuse("'{}' has no resource '{}'{}", program.name, name, nearest.hint());
+}
+
 }  // namespace
 
 const AgentBox& expect_agent(lua_State* lua, int index) {
@@ -285,20 +315,23 @@ void check_own_var(const Visit& visit, Agent agent, const runtime::Variable& var
 
 const void* bytes_of_other(const Visit& visit, Agent agent, const AgentTable& owner,
                            const runtime::Variable& variable) {
-    const std::vector<runtime::Remote>& remotes = visit.table->program().remotes;
-    const auto found = std::ranges::find_if(remotes, [&](const runtime::Remote& remote) {
-        return remote.variable == variable.name && owner.program().is_a(remote.behavior);
-    });
-    if (found == remotes.end())
-        refuse("to read '{}' of another agent, declare a variable or a field of the type agent<{}>",
-               variable.name, owner.program().name);
-    const runtime::Environment& environment = visit.call->evaluator.environment();
-    const runtime::RemoteColumns& columns =
-        environment.remotes[static_cast<std::size_t>(found - remotes.begin())];
-    if (const void* const column = columns.column_of(agent, environment.context.ticking))
-        return static_cast<const std::byte*>(column) + std::size_t{agent.row} * variable.width();
+    if (const void* const bytes = published_bytes(visit, agent, owner, variable, false)) return bytes;
     if (variable.collection) return variable.collection->initial.data();
     return variable.initial.bits().data();
+}
+
+int count_free_places(lua_State* lua) {
+    const AgentBox& box = expect_agent(lua, 1);
+    const std::string_view name = expect_text(lua, 2, "the name of a resource");
+    const Visit* const visit = box.realm->hook_visit();
+    if (visit == nullptr) refuse("only a behaviour's own functions can ask for 'free'");
+    const AgentTable& owner = *box.realm->simulation().agents().table_of(box.agent);
+    const runtime::Variable& resource = expect_resource(owner.program(), name);
+    const auto read = [&](bool holders) {
+        const void* const bytes = published_bytes(*visit, box.agent, owner, resource, holders);
+        return bytes != nullptr ? *static_cast<const std::int32_t*>(bytes) : 0;
+    };
+    return box.realm->push(lua, Value(std::max(read(false) - read(true), 0))), 1;
 }
 
 void push_agent_metatable(lua_State* lua) {

@@ -307,6 +307,7 @@ void add_agent_methods(lua_State* lua, const ProgramData& program) {
                                                       {"is", guarded<is_agent_of_kind>},
                                                       {"is_in", guarded<is_agent_in>},
                                                       {"since", guarded<seconds_since>},
+                                                      {"free", guarded<count_free_places>},
                                                       {"user_value", guarded<give_user_value>},
                                                       {"random", guarded<draw_for_agent>},
                                                       {"task_token", guarded<give_task_token>},

@@ -17,6 +17,8 @@ void check_own_var(const Visit& visit, Agent agent, const runtime::Variable& var
 /// For a behaviour's function: another agent's value as it was when the tick began, or a dead one's default.
 const void* bytes_of_other(const Visit& visit, Agent agent, const runtime::AgentTable& owner,
                            const runtime::Variable& variable);
+/// agent:free(resource)
+int count_free_places(lua_State* lua);
 
 /// Puts the methods of the population's agents, with one for each host function, into the table on top.
 void add_agent_methods(lua_State* lua, const runtime::ProgramData& program);

@@ -36,7 +36,8 @@ void respell_tree(formats::Node& node, Diagnostics& diagnostics) {
     if (node.kind == formats::Node::Kind::Map) respell(node, diagnostics);
     for (formats::Node& item : node.items) respell_tree(item, diagnostics);
     for (auto& [key, value] : node.entries) {
-        if (key.value != "with" && key.value != "params") respell_tree(value, diagnostics);
+        if (key.value != "with" && key.value != "params" && key.value != "vars")
+            respell_tree(value, diagnostics);
     }
 }
 

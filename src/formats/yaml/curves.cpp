@@ -82,6 +82,18 @@ const Entry* find_curve_shape(const Entry& named, Curve& curve, Diagnostics& dia
     return found;
 }
 
+void write_curve_number(const Curve::Number& number, YamlEmitter& out) {
+    out.text(spell_number(shortest_decimal(number.value)));
+}
+
+void write_curve_pair(const Curve::Pair& pair, YamlEmitter& out) {
+    out.begin_list(YamlEmitter::Layout::OneLine);
+    for (const Curve::Number& number : pair) write_curve_number(number, out);
+    out.end_list();
+}
+
+}  // namespace
+
 std::optional<model::Function> read_curve(const Entry& named, Diagnostics& diagnostics) {
     const Node& body = named.value;
     if (body.kind != Node::Kind::Map) {
@@ -103,18 +115,6 @@ std::optional<model::Function> read_curve(const Entry& named, Diagnostics& diagn
     if (diagnostics.count() > errors || has_rejected_part(body)) return std::nullopt;
     return model::function_of(named.key, std::move(curve), diagnostics);
 }
-
-void write_curve_number(const Curve::Number& number, YamlEmitter& out) {
-    out.text(spell_number(shortest_decimal(number.value)));
-}
-
-void write_curve_pair(const Curve::Pair& pair, YamlEmitter& out) {
-    out.begin_list(YamlEmitter::Layout::OneLine);
-    for (const Curve::Number& number : pair) write_curve_number(number, out);
-    out.end_list();
-}
-
-}  // namespace
 
 void read_curves(const Node& value, model::Behavior& behavior, Draft& draft) {
     for (const Entry& entry : read_section(value, "curves, each as 'name: {linear: [0, 100]}'", draft))

@@ -1,6 +1,8 @@
 // The section `curves`, read and written.
 #pragma once
 
+#include <optional>
+
 #include "formats/document.hpp"
 #include "formats/draft.hpp"
 #include "formats/yaml_emitter.hpp"
@@ -8,6 +10,7 @@
 
 namespace formic::formats {
 
+std::optional<model::Function> read_curve(const Entry& named, Diagnostics& diagnostics);
 /// Adds them to the behaviour's functions.
 void read_curves(const Node& value, model::Behavior& behavior, Draft& draft);
 

@@ -223,9 +223,7 @@ void write_variables(const std::vector<model::Variable>& variables, bool may_hav
 void write_declarations(const model::Behavior& behavior, bool may_have_enums, YamlEmitter& out) {
     write_section("enums", behavior.enums, write_enum, out);
     write_variables(behavior.variables, may_have_enums, out);
-    const auto section = [](const model::Function& function) {
-        return function.curve ? "curves" : "functions";
-    };
+    const auto section = [](const model::Function& function) { return section_of(function); };
     write_sections(behavior.functions, section, write_function, out);
     write_section("host", behavior.host, write_host_function, out);
     write_section("fuzzy", behavior.fuzzy, write_fuzzy_declaration, out);

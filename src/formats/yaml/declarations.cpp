@@ -237,14 +237,23 @@ std::optional<model::Variable> read_field(const Entry& entry, std::span<const mo
     return read_either_form(entry, Role::Var, field_keys, enums, diagnostics);
 }
 
-std::optional<model::Variable> read_subtree_param(const Entry& entry, Diagnostics& diagnostics) {
-    return read_either_form(entry, Role::Param, subtree_param_keys, {}, diagnostics);
+std::optional<model::Variable> read_subtree_param(const Entry& entry, std::span<const model::Enum> enums,
+                                                  Diagnostics& diagnostics) {
+    return read_either_form(entry, Role::Param, subtree_param_keys, enums, diagnostics);
+}
+
+model::Variable resource_of(Text name, std::int32_t capacity) {
+    return {.name = std::move(name),
+            .role = Role::Param,
+            .type = {Type::Int},
+            .initial = capacity,
+            .min = 0,
+            .is_resource = true};
 }
 
 std::optional<model::Variable> read_resource(const Entry& entry, Diagnostics& diagnostics) {
     constexpr std::array<std::string_view, 2> keys{"capacity", "renamed_from"};
-    model::Variable resource{
-        .name = entry.key, .role = Role::Param, .type = {Type::Int}, .min = 0, .is_resource = true};
+    model::Variable resource = resource_of(entry.key, 0);
     const Node* capacity = &entry.value;
     if (entry.value.kind == Node::Kind::Map) {
         if (!check_keys(entry.value, keys, "a resource", diagnostics)) return std::nullopt;

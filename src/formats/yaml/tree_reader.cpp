@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -91,7 +92,8 @@ public:
 private:
     void read_map(const Node& map, std::optional<Kind> parent, TreeNode& node) {
         const Entry* head = find_head(map);
-        if (head == nullptr) return drop_machines(map);
+        if (head == nullptr) return drop_names(map);
+        const std::size_t errors = diagnostics_.count();
         node.kind = tree_kind_called(head->key.value).value_or(node.kind);
         node.where = head->key.where;
         bool complete = read_content(head->value, node);
@@ -101,6 +103,9 @@ private:
             complete = false;
         }
         const TreeKindInfo& key = info_of(node.kind);
+        // What its id names may be lost: a cooldown, or `memory`.
+        if (node.id && (diagnostics_.count() > errors || lacks_content(node)))
+            draft_.dropped.insert(node.id->value);
         if (lacks_content(node)) node = {.kind = Kind::Succeed, .where = node.where, .weight = node.weight};
         if (!info_of(node.kind).needs_value() || node.value) return;
         if (complete && map.find(key.setting) == nullptr && !is_misplaced(key.setting, head->value)) {
@@ -108,6 +113,11 @@ private:
                                                        key.setting, key.example));
         }
         node.value = Text{"1", node.where};
+        if (node.kind == Kind::Claim)  // No resource can stand in.
+            node = {.kind = Kind::Succeed,
+                    .where = node.where,
+                    .children = std::move(node.children),
+                    .weight = node.weight};
     }
 
     // Whether the child has the setting and no use for it, which is reported there.
@@ -178,7 +188,7 @@ private:
         }
         report_expected(content, fmt::format("{} under '{}', as in {}", what, key.name, key.example),
                         diagnostics_);
-        drop_machines(content);
+        drop_names(content);
         return false;
     }
 
@@ -248,7 +258,7 @@ private:
     }
 
     void refuse_as_node(const Node& written) {
-        drop_machines(written);
+        drop_names(written);
         const std::string& word = written.text.value;
         if (written.kind == Node::Kind::List) {
             report_expected(written, "one node, such as {sequence: [NODE, NODE]}", diagnostics_);
@@ -277,7 +287,7 @@ private:
     }
 
     void refuse_setting(const Entry& entry) {
-        drop_machines(entry.value);
+        drop_names(entry.value);
         const std::vector<NodeSetting> settings = all_settings();
         const auto setting = std::ranges::find(settings, entry.key.value, &NodeSetting::name);
         if (setting == settings.end()) return refuse_key(entry, "a node's settings", draft_, settings);
@@ -285,12 +295,12 @@ private:
                                                         setting->place, info_of(setting->owner).example));
     }
 
-    // Or each machine that only a lost node names would be one more error.
-    void drop_machines(const Node& lost) {
-        for (const Node& item : lost.items) drop_machines(item);
+    // Or each machine that only a lost node names, and each use of its id, would be one more error.
+    void drop_names(const Node& lost) {
+        for (const Node& item : lost.items) drop_names(item);
         for (const Entry& entry : lost.entries) {
-            if (entry.key.value == "machine") drop(entry.value, draft_);
-            drop_machines(entry.value);
+            if (entry.key.value == "machine" || entry.key.value == "id") drop(entry.value, draft_);
+            drop_names(entry.value);
         }
     }
 
@@ -298,28 +308,34 @@ private:
     Diagnostics& diagnostics_;
 };
 
-void read_params(const Node& value, model::Subtree& subtree, Draft& draft) {
+struct WrittenSubtree : model::Subtree {
+    std::span<const model::Enum> enums{};  ///< Of its file.
+};
+
+void read_params(const Node& value, WrittenSubtree& subtree, Draft& draft) {
     for (const Entry& entry : read_section(value, "params, each as 'name: value'", draft))
-        declare(entry, read_subtree_param(entry, draft.diagnostics), subtree.params, draft);
+        declare(entry, read_subtree_param(entry, subtree.enums, draft.diagnostics), subtree.params, draft);
 }
 
-void read_vars(const Node& value, model::Subtree& subtree, Draft& draft) {
+void read_vars(const Node& value, WrittenSubtree& subtree, Draft& draft) {
     for (const Entry& entry : read_section(value, "vars, each as 'name: value'", draft))
-        declare(entry, read_variable(entry, Role::Var, {}, draft.diagnostics), subtree.vars, draft);
+        declare(entry, read_variable(entry, Role::Var, subtree.enums, draft.diagnostics), subtree.vars,
+                draft);
 }
 
-void read_body(const Node& value, model::Subtree& subtree, Draft& draft) {
+void read_body(const Node& value, WrittenSubtree& subtree, Draft& draft) {
     subtree.tree = TreeReader(draft).read(value);
 }
 
 constexpr auto subtree_keys =
-    std::to_array<Key<model::Subtree>>({{"params", read_params},
+    std::to_array<Key<WrittenSubtree>>({{"params", read_params},
                                         {"vars", read_vars},
                                         {"tree", read_body},
                                         {"abstract", read_flag<&model::Subtree::abstract>}});
 
-model::Subtree read_subtree(const Entry& named, Draft& draft) {
-    model::Subtree subtree{.name = named.key, .tree = {.kind = Kind::Succeed, .where = named.key.where}};
+WrittenSubtree read_subtree(const Entry& named, std::span<const model::Enum> enums, Draft& draft) {
+    WrittenSubtree subtree{{.name = named.key, .tree = {.kind = Kind::Succeed, .where = named.key.where}},
+                           enums};
     const Node& value = named.value;
     if (std::ranges::none_of(subtree_keys,
                              [&](const auto& key) { return value.find(key.name) != nullptr; })) {
@@ -342,6 +358,10 @@ model::Subtree read_subtree(const Entry& named, Draft& draft) {
                                                      : "this subtree needs a 'tree', or 'abstract: true'");
         subtree.abstract = false;
     }
+    if (subtree.abstract && !subtree.vars.empty())
+        draft.diagnostics.error(
+            subtree.vars.front().name.where,
+            "an abstract subtree has no 'vars'; the one that replaces it declares its own");
     return subtree;
 }
 
@@ -353,7 +373,7 @@ void read_tree(const Node& value, model::State& state, Draft& draft) {
 
 void read_subtrees(const Node& value, model::Behavior& behavior, Draft& draft) {
     for (const Entry& entry : read_section(value, "subtrees, each as 'name: NODE'", draft))
-        behavior.trees.push_back(read_subtree(entry, draft));
+        behavior.trees.push_back(read_subtree(entry, behavior.enums, draft));
 }
 
 }  // namespace formic::formats

@@ -121,7 +121,8 @@ void check_references(const ProgramData& user, AgentTable& other, Diagnostics& d
                                               remote.collection ? &remote.collection->shape : nullptr,
                                               remote.where, diagnostics);
         if (!variable) continue;
-        if (remote.of_resource != Remote::OfResource::None && !program.variables[*variable].holders) {
+        if (remote.of_resource != Remote::OfResource::None && !remote.is_for_scripts &&
+            !program.variables[*variable].holders) {
             diagnostics.error(remote.where, fmt::format("the '{}' in this world has no resource called '{}'",
                                                         program.name, remote.variable));
             continue;

@@ -1,63 +1,26 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <sstream>
 
 #include <fmt/format.h>
 #include <pugixml.hpp>
 
 #include "base/calculate_rows.hpp"
-#include "base/unicode.hpp"
 #include "fuzzy/engine.hpp"
 #include "fuzzy/names.hpp"
 #include "fuzzy/terms.hpp"
 #include "tools/graph/graph.hpp"
+#include "tools/graph/plot.hpp"
 
 namespace formic::graph {
 namespace {
 
-// In pixels. A panel has a plot on its left and a legend on its right, and there are two panels to a row.
-constexpr double panel_width = 560;
-constexpr double plot_left = 64;
-constexpr double plot_width = 330;
-constexpr double plot_top = 52;
-constexpr double plot_height = 200;
-constexpr double plot_bottom = plot_top + plot_height;
-constexpr double legend_left = plot_left + plot_width + 16;
-constexpr double line_height = 16;
-constexpr double letter_width = 7;
-
-constexpr std::size_t curve_points = 331;
 constexpr std::size_t map_cells = 48;
 
 constexpr std::array term_colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                   "#e69f00", "#56b4e9", "#555555"};
 constexpr std::array term_dashes{"none", "7 3", "2 3"};
 constexpr const char* no_value_colour = "#dddddd";
-
-struct Axis {
-    std::string name;
-    double low = 0;
-    double high = 1;
-
-    [[nodiscard]] double at(double share) const { return low + share * (high - low); }
-    [[nodiscard]] double share_of(double value) const { return (value - low) / (high - low); }
-
-    void include(const std::vector<double>& values) {
-        for (const double value : values) {
-            if (!std::isfinite(value)) continue;
-            low = std::min(low, value);
-            high = std::max(high, value);
-        }
-    }
-
-    [[nodiscard]] std::vector<double> places() const {
-        std::vector<double> all(curve_points);
-        for (std::size_t i = 0; i < curve_points; ++i)
-            all[i] = at(static_cast<double>(i) / (curve_points - 1));
-        return all;
-    }
-};
 
 Axis axis_of(const fuzzy::Variable& variable) {
     const auto [low, high] = fuzzy::extent(variable);
@@ -76,94 +39,6 @@ std::string heat_colour(double share) {
     };
     return fmt::format("#{:02x}{:02x}{:02x}", part(0), part(1), part(2));
 }
-
-using SvgAttributes = std::initializer_list<std::pair<const char*, std::string>>;
-
-pugi::xml_node add_element(pugi::xml_node parent, const char* name, SvgAttributes attributes) {
-    pugi::xml_node element = parent.append_child(name);
-    for (const auto& [key, value] : attributes) element.append_attribute(key) = value.c_str();
-    return element;
-}
-
-std::string pixels(double value) {
-    return fmt::format("{:.5g}", value);
-}
-
-class Panel {
-public:
-    Panel(pugi::xml_node svg, const std::string& title) : group_(svg.append_child("g")) {
-        text(plot_left, 24, title).append_attribute("font-weight") = "bold";
-    }
-
-    pugi::xml_node text(double x, double y, const std::string& words, const char* anchor = "start") {
-        pugi::xml_node element =
-            add_element(group_, "text", {{"x", pixels(x)}, {"y", pixels(y)}, {"text-anchor", anchor}});
-        element.text() = words.c_str();
-        if (*anchor == 's')
-            width_ = std::max(width_, x + letter_width * static_cast<double>(display_width(words)));
-        height_ = std::max(height_, y + line_height);
-        return element;
-    }
-
-    void box(double x, double y, double width, double height, const std::string& colour) {
-        add_element(group_, "rect",
-                    {{"x", pixels(x)},
-                     {"y", pixels(y)},
-                     {"width", pixels(width)},
-                     {"height", pixels(height)},
-                     {"fill", colour},
-                     {"shape-rendering", "crispEdges"}});
-    }
-
-    void line(const std::string& path, const char* colour, const char* dashes = "none", double width = 2) {
-        add_element(group_, "path",
-                    {{"d", path},
-                     {"fill", "none"},
-                     {"stroke", colour},
-                     {"stroke-width", pixels(width)},
-                     {"stroke-dasharray", dashes}});
-    }
-
-    void axes(const Axis& across, const Axis& up) {
-        std::string path = fmt::format("M{} {}V{}h{}", plot_left, plot_top, plot_bottom, plot_width);
-        for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
-            const double x = plot_left + share * plot_width;
-            const double y = plot_bottom - share * plot_height;
-            path += fmt::format("M{} {}v4M{} {}h-4", x, plot_bottom, plot_left, y);
-            text(x, plot_bottom + 17, fmt::format("{:.4g}", across.at(share)), "middle");
-            text(plot_left - 7, y + 4, fmt::format("{:.3g}", up.at(share)), "end");
-        }
-        line(path, "#333333", "none", 1);
-        text(plot_left + plot_width / 2, plot_bottom + 35, across.name, "middle");
-        text(-plot_top - plot_height / 2, 16, up.name, "middle").append_attribute("transform") =
-            "rotate(-90)";
-    }
-
-    /// The values are evenly spaced across the plot. There is a gap where one is not a number.
-    void curve(const std::vector<double>& values, const Axis& up, const char* colour,
-               const char* dashes = "none") {
-        std::string path;
-        for (std::size_t i = 0; i < values.size(); ++i) {
-            if (!std::isfinite(values[i])) continue;
-            path += fmt::format(
-                "{}{:.1f} {:.1f}", i > 0 && std::isfinite(values[i - 1]) ? 'L' : 'M',
-                plot_left + plot_width * static_cast<double>(i) / static_cast<double>(values.size() - 1),
-                plot_bottom - up.share_of(values[i]) * plot_height);
-        }
-        line(path, colour, dashes);
-    }
-
-    void place(double x, double y) {
-        group_.append_attribute("transform") = fmt::format("translate({} {})", x, y).c_str();
-    }
-    [[nodiscard]] double width() const { return width_; }
-    [[nodiscard]] double height() const { return height_; }
-
-private:
-    pugi::xml_node group_;
-    double width_ = panel_width;
-    double height_ = 0;
-};
 
 /// For a term that depends on the inputs.
 std::string formula_of(const fuzzy::Term& term, const fuzzy::System& system) {
@@ -302,12 +177,7 @@ std::string fuzzy_svg(const fuzzy::System& system) {
     const std::shared_ptr<const Calculation> engine = fuzzy::compile(system, diagnostics);
     if (!engine) return {};
     pugi::xml_document document;
-    pugi::xml_node svg = add_element(document, "svg",
-                                     {{"xmlns", "http://www.w3.org/2000/svg"},
-                                      {"font-family", "Helvetica, Arial, sans-serif"},
-                                      {"font-size", "12"}});
-    svg.append_child("title").text() = system.name.value.c_str();
-    add_element(svg, "rect", {{"width", "100%"}, {"height", "100%"}, {"fill", "white"}});
+    const pugi::xml_node svg = begin_svg(document, system.name.value);
 
     std::vector<std::vector<Panel>> rows;
     for (const fuzzy::Variable& input : system.inputs) {
@@ -317,22 +187,7 @@ std::string fuzzy_svg(const fuzzy::System& system) {
     const Surfaces surfaces(system, *engine);
     for (std::size_t i = 0; i < system.outputs.size(); ++i)
         rows.push_back({draw_terms(svg, "Output", system.outputs[i], system), surfaces.draw(svg, i)});
-
-    double second_column = 0;
-    for (const std::vector<Panel>& row : rows) second_column = std::max(second_column, row.front().width());
-    double width = 0;
-    double top = 0;
-    for (std::vector<Panel>& row : rows) {
-        for (std::size_t i = 0; i < row.size(); ++i) row[i].place(i == 0 ? 0 : second_column, top);
-        width = std::max(width, second_column + row.back().width());
-        top += std::max(row.front().height(), row.back().height());
-    }
-    svg.append_attribute("width") = width;
-    svg.append_attribute("height") = top;
-    svg.append_attribute("viewBox") = fmt::format("0 0 {} {}", width, top).c_str();
-    std::ostringstream text;
-    document.save(text, "", pugi::format_default | pugi::format_skip_control_chars);
-    return text.str();
+    return finish_svg(document, rows);
 }
 
 }  // namespace formic::graph

@@ -1,11 +1,13 @@
-// A behaviour's states, transitions and trees, or a fuzzy system, as text for a drawing tool.
+// A behaviour's states, transitions and trees, its curves, or a fuzzy system, as text for a drawing tool.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include <formic/program.hpp>
 
 #include "fuzzy/system.hpp"
+#include "model/behavior.hpp"
 
 namespace formic::graph {
 
@@ -14,5 +16,8 @@ std::string to_mermaid(const Program& program);
 
 /// Each variable's terms, and each output's control surface. Empty if the system does not compile.
 std::string fuzzy_svg(const fuzzy::System& system);
+
+/// A plot of each function, which must be a curve. Its values are those that an agent works out.
+Result<std::string> curves_svg(const std::string& title, std::span<const model::Function> curves);
 
 }  // namespace formic::graph
