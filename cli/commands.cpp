@@ -112,7 +112,7 @@ Status execute(const GraphCommand& command) {
     if (is_plot && format != "svg")
         return Error(command.curve ? "a curve is drawn only as SVG" : "a fuzzy system is drawn only as SVG");
     if (is_fuzzy_file && command.curve)
-        return error_in(command.file, "this is a fuzzy system, which has no curves");
+        return Error("a fuzzy system has no curves; --curve takes a behaviour");
     if (is_fuzzy_file) return draw_fuzzy_file(command.file);
     const auto draft = scenario::read_behavior(command.file, "graph draws a behaviour");
     if (!draft) return draft.error();

@@ -116,7 +116,7 @@ private:
         if (state.history != History::None) states_[index].memory = 0;
         if (state.restores == History::None) return;
         const bool bare = leaf && state.enter.empty() && state.update.empty() && state.exit.empty() &&
-                          state.transitions.empty() && state.ending == Ending::None;
+                          state.transitions.empty() && state.defer.empty() && state.ending == Ending::None;
         require(bare && parent != no_state, where,
                 "a state with 'restores' is never active, so it takes only 'initial'");
         states_[parent].memory = 0;

@@ -25,19 +25,22 @@ std::string params_of(const model::Subtree& subtree) {
 
 // An `initial` is the behaviour's code, in which one of the subtree's `own` names would mean something else.
 void check_initial(const Text& code, const expr::Expression& part, const std::set<std::string_view>& own,
-                   Diagnostics& diagnostics) {
-    if (part.kind == expr::Expression::Kind::Name && own.contains(part.name))
+                   Draft& result) {
+    if (part.kind == expr::Expression::Kind::Name && own.contains(part.name)) {
+        result.dropped.insert(part.name);
         expr::report(
             code, part.offset,
             fmt::format("'initial' is worked out when the agent starts, so it cannot use the subtree's "
                         "'{}'; assign the value in the subtree's first step",
                         part.name),
-            diagnostics);
-    for (const expr::Expression& operand : part.operands) check_initial(code, operand, own, diagnostics);
+            result.diagnostics);
+    }
+    for (const expr::Expression& operand : part.operands) check_initial(code, operand, own, result);
 }
 
-void check_vars(const model::Subtree& subtree, Diagnostics& diagnostics) {
+void check_vars(const model::Subtree& subtree, Draft& result) {
     if (subtree.vars.empty()) return;
+    Diagnostics& diagnostics = result.diagnostics;
     std::set<std::string_view> names;
     for (const auto* declared : {&subtree.params, &subtree.vars}) {
         for (const model::Variable& variable : *declared) {
@@ -52,7 +55,7 @@ void check_vars(const model::Subtree& subtree, Diagnostics& diagnostics) {
             diagnostics.error(var.name.where, std::move(*objection));
         if (!var.initial_code) continue;
         if (const auto initial = expr::parse_expression(*var.initial_code, diagnostics))
-            check_initial(*var.initial_code, *initial, names, diagnostics);
+            check_initial(*var.initial_code, *initial, names, result);
     }
 }
 
@@ -111,7 +114,7 @@ const SubtreeCatalog::Names& SubtreeCatalog::names_of(const Draft& file) {
     Names& names = known->second;
     if (!is_new || !file.model) return names;
     for (const model::Subtree& subtree : file.model->trees) {
-        check_vars(subtree, result_.diagnostics);
+        check_vars(subtree, result_);
         if (!names.emplace(subtree.name.value, Rivals{{&subtree, &file}}).second)
             result_.diagnostics.error(subtree.name.where,
                                       fmt::format("there is a subtree '{}' already", subtree.name.value));

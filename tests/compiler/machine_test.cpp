@@ -57,6 +57,18 @@ state arms#2 in root#0, region2
 )");
 }
 
+TEST(CompiledMachine, ACurveIsTheCodeThatDefinesIt) {
+    EXPECT_EQ(disassembly("vars: {x: 0}\ncurves: {f: {power: [2, 8], exponent: 3}}\nupdate: x = f(x)"),
+              disassembly("vars: {x: 0}\nupdate: x = pow(ramp(x, 2, 8), 3)"));
+}
+
+TEST(CompiledMachine, SettingsThatAreOffAndCurvesThatAreUnusedCostNothing) {
+    EXPECT_EQ(disassembly(R"(
+curves: {f: {logistic: [0, 1]}}
+tree: {random: [{sequence: [wait: 1s], memory: false, finally: }], fall_through: false})"),
+              disassembly("tree: {random: [sequence: [wait: 1s]]}"));
+}
+
 TEST(CompiledMachine, CooldownsOutlastTheirStatesAndAreNotShared) {
     const std::string text = disassembly(R"(
 events: {go: }

@@ -100,7 +100,7 @@ TEST(TreeReader, AMalformedNodeGivesOneError) {
         {tree("{best: [succeed]}"), "2:15", "needs a 'score'"},
         {tree("{best: [{wait: 1s, weight: 2}]}"), "2:26", "child of 'random'"},
         {tree("{parallel: [succeed], needs: 2}"), "2:36", "from 1 to 1"},
-        {tree("{parallel: [succeed], needs: one}"), "2:36", "all, any or a number"},
+        {tree("{parallel: [succeed], needs: one}"), "2:36", "all, any, first or a number"},
         {tree("{sequnce: [{machine: m}]}") + "states: {m: {states: {a: }}}", "2:8", "did you mean"},
         {"host: {f: {action: [], returns: bool}}", "1:8", "an action returns nothing"},
         {"host: {f: {task: [], action: []}}", "1:8", "either"},

@@ -126,13 +126,20 @@ constexpr auto inner_state_keys = std::to_array<Key<State>>({
     {"renamed_from", read_state_names<&State::renamed_from>},
 });
 
+// Or the hint would be 'final'.
+bool refuse_finally(const Entry& entry, Draft& draft) {
+    if (entry.key.value != "finally") return false;
+    draft.diagnostics.error(entry.key.where, "'finally' belongs beside a node of a tree; a state has 'exit'");
+    return true;
+}
+
 /// `name_node` is the entry's `name`, where states are a list.
 State read_state(Text name, const Node& body, const Node* name_node, Draft& draft) {
     State state{.name = std::move(name)};
     for (const Entry& entry :
          read_entries(body, "a state's keys, such as 'enter' and 'transitions'", draft.diagnostics)) {
         if (&entry.value == name_node || read_key(entry, state_keys, state, draft) ||
-            read_key(entry, inner_state_keys, state, draft))
+            read_key(entry, inner_state_keys, state, draft) || refuse_finally(entry, draft))
             continue;
         refuse_key(entry, fmt::format("the state '{}'", state.name.value), draft, state_keys,
                    inner_state_keys);
@@ -308,7 +315,7 @@ void read_behavior(const Node& document, Draft& draft) {
     if (const Node* enums = document.find("enums")) read_enums(*enums, behavior, draft);
     for (const Entry& entry : document.entries) {
         if (read_key(entry, behavior_keys, behavior, draft) ||
-            read_key(entry, state_keys, behavior.root, draft))
+            read_key(entry, state_keys, behavior.root, draft) || refuse_finally(entry, draft))
             continue;
         refuse_key(entry, "a behaviour", draft, behavior_keys, state_keys);
     }

@@ -99,7 +99,7 @@ private:
         bool complete = read_content(head->value, node);
         for (const Entry& entry : map.entries) {
             if (&entry == head || read_setting(entry, parent, node)) continue;
-            refuse_setting(entry);
+            refuse_setting(entry, node.kind == Kind::Do);
             complete = false;
         }
         const TreeKindInfo& key = info_of(node.kind);
@@ -286,9 +286,10 @@ private:
                                                          first.key.value, second.key.value, advice));
     }
 
-    void refuse_setting(const Entry& entry) {
+    void refuse_setting(const Entry& entry, bool is_beside_do = false) {
         drop_names(entry.value);
-        const std::vector<NodeSetting> settings = all_settings();
+        std::vector<NodeSetting> settings = all_settings();
+        if (is_beside_do) settings.push_back({"wait_for", "'do'", Kind::WaitFor});  // For the hint.
         const auto setting = std::ranges::find(settings, entry.key.value, &NodeSetting::name);
         if (setting == settings.end()) return refuse_key(entry, "a node's settings", draft_, settings);
         diagnostics_.error(entry.key.where, fmt::format("'{}' belongs beside {}, as in {}", setting->name,

@@ -201,7 +201,12 @@ private:
         out_.end_map();
     }
 
-    void write(const std::vector<model::Argument>& arguments) {
+    void write(std::vector<model::Argument> arguments) {
+        // The loader has added these, for a subtree's vars and defaults.
+        std::erase_if(arguments, [](const model::Argument& argument) {
+            return argument.parameter &&
+                   (argument.parameter->role == Role::Var || argument.value.value.empty());
+        });
         if (arguments.empty()) return;
         out_.key("with").begin_map();
         for (const model::Argument& argument : arguments) write(argument.name.value, argument.value.value);
