@@ -55,10 +55,6 @@ std::vector<std::uint64_t> story_of_smiths(const Program& program) {
     return hashes;
 }
 
-std::uint64_t fingerprint(const Program& program) {
-    return runtime::ProgramData::of(program).fingerprint;
-}
-
 TEST(Coordination, IsWrittenAsItWasRead) {
     const std::string text = read_sample("smith.yaml");
     EXPECT_EQ(formats::write_yaml(loader::read_draft(sample("smith.yaml")).model.value()), text);
@@ -74,7 +70,8 @@ TEST(Coordination, AJoinedModelKeepsTheVarsOfSubtreesInThose) {
 TEST(Coordination, IsBuiltLikeItsYamlTwin) {
     const Program built = *built_smith().build();
     const Program written = *load(sample("smith.yaml"));
-    EXPECT_EQ(fingerprint(built), fingerprint(written));
+    EXPECT_EQ(runtime::ProgramData::of(built).memory.fingerprint,
+              runtime::ProgramData::of(written).memory.fingerprint);
     EXPECT_EQ(story_of_smiths(built), story_of_smiths(written));
 }
 
