@@ -214,13 +214,23 @@ private:
         return place + '.';
     }
 
+    bool admits(std::size_t vars, const Location& use) {
+        if (variables_.size() + vars <= compiler::max_variables) return true;
+        if (!std::exchange(had_too_many_vars_, true))
+            error(use,
+                  fmt::format(
+                      "a behaviour can declare at most {} values, counting the vars of each use of a subtree",
+                      compiler::max_variables));
+        return false;
+    }
+
     /// Gives a use of a subtree its own vars, as variables of the behaviour.
     void add_vars(const Subtree& subtree, const JoinedState& state, TreeNode& use) {
-        // The compiler reports too many variables.
-        const auto has_room = [&] { return !is_full() && variables_.size() <= compiler::max_variables; };
-        const std::string place = has_room() ? place_of_vars(state, use.id.value_or(subtree.name)) : "";
+        const bool has_room = !is_full() && admits(subtree.vars.size(), use.where);
+        const std::string place = has_room ? place_of_vars(state, use.id.value_or(subtree.name)) : "";
         for (const model::Variable& var : subtree.vars) {
-            if (!has_room() || !fits({.bytes = place.size() * (2 + var.renamed_from.size())}, use.where)) {
+            if (!has_room || is_full() ||
+                !fits({.bytes = place.size() * (2 + var.renamed_from.size())}, use.where)) {
                 result_.dropped.insert(var.name.value);
                 continue;
             }
@@ -277,6 +287,7 @@ private:
     std::vector<const Subtree*> chain_;  ///< Each names the next.
     TreeExtent total_;
     bool was_too_deep_ = false;
+    bool had_too_many_vars_ = false;
 };
 
 }  // namespace

@@ -128,6 +128,10 @@ TEST(Coordination, EachMistakeGivesOneError) {
     });
 }
 
+TEST(Coordination, ANodeWithNoStatementsKeepsItsFinally) {
+    EXPECT_EQ(Member("tree: {do: [~], finally: log 'end'}", {}).tick(), "end");
+}
+
 TEST(SubtreeVars, EachMistakeGivesOneError) {
     const auto used = [](std::string_view body) {
         return fmt::format("trees: {{t: {{{}}}}}\ntree: {{subtree: t}}\nparams: {{n: 5}}", body);
@@ -170,7 +174,7 @@ TEST(SubtreeVars, CountTowardsTheLimits) {
          {std::pair{behavior(100, 102, "s"), "at most 10000"},
           std::pair{behavior(100, 100, std::string(500'000, 's')), "64 MiB"}}) {
         ASSERT_FALSE(result);
-        EXPECT_EQ(result.error().diagnostics().size(), 1U);
+        ASSERT_EQ(result.error().diagnostics().size(), 1U);
         EXPECT_THAT(result.error().diagnostics()[0].text, HasSubstr(message));
     }
 }

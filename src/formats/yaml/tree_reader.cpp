@@ -66,6 +66,16 @@ bool lacks_content(const TreeNode& node) {
     }
 }
 
+// It succeeds, and keeps what any node can have.
+TreeNode stand_in_for(TreeNode node) {
+    return {.kind = Kind::Succeed,
+            .where = node.where,
+            .children = std::move(node.children),
+            .weight = std::move(node.weight),
+            .id = std::move(node.id),
+            .finally = std::move(node.finally)};
+}
+
 class TreeReader {
 public:
     explicit TreeReader(Draft& draft) : draft_(draft), diagnostics_(draft.diagnostics) {}
@@ -104,20 +114,16 @@ private:
         }
         const TreeKindInfo& key = info_of(node.kind);
         // What its id names may be lost: a cooldown, or `memory`.
-        if (node.id && (diagnostics_.count() > errors || lacks_content(node)))
+        if (node.id && (diagnostics_.count() > errors || has_rejected_part(map)))
             draft_.dropped.insert(node.id->value);
-        if (lacks_content(node)) node = {.kind = Kind::Succeed, .where = node.where, .weight = node.weight};
+        if (lacks_content(node)) node = stand_in_for(std::move(node));
         if (!info_of(node.kind).needs_value() || node.value) return;
         if (complete && map.find(key.setting) == nullptr && !is_misplaced(key.setting, head->value)) {
             diagnostics_.error(node.where, fmt::format("'{}' needs '{}' beside it, as in {}", key.name,
                                                        key.setting, key.example));
         }
         node.value = Text{"1", node.where};
-        if (node.kind == Kind::Claim)  // No resource can stand in.
-            node = {.kind = Kind::Succeed,
-                    .where = node.where,
-                    .children = std::move(node.children),
-                    .weight = node.weight};
+        if (node.kind == Kind::Claim) node = stand_in_for(std::move(node));  // No value is a resource.
     }
 
     // Whether the child has the setting and no use for it, which is reported there.
