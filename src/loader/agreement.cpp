@@ -98,8 +98,10 @@ bool Reconciler::reconcile(model::Variable& first, model::Variable& other) const
         return check_same(first.name, fmt::format("{} {}", prefix, one), other.name,
                           fmt::format("{} {}", prefix, another), diagnostics_);
     };
-    return same("under", formats::section_of(first), formats::section_of(other)) &&
-           same("of type", formats::spell(first.type), formats::spell(other.type));
+    if (same("under", formats::section_of(first), formats::section_of(other)))
+        return same("of type", formats::spell(first.type), formats::spell(other.type));
+    first.is_resource = first.is_resource || other.is_resource;  // Or each claim would be one more error.
+    return false;
 }
 
 bool Reconciler::reconcile(model::Function& first, model::Function& other) const {

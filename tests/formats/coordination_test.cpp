@@ -170,13 +170,14 @@ TEST(SubtreeVars, CountTowardsTheLimits) {
         for (int i = 0; i < uses; ++i) text += "    - subtree: t\n";
         return load_text({"test.yaml", text});
     };
-    for (const auto& [result, message] :
-         {std::pair{behavior(100, 102, "s"), "at most 10000"},
-          std::pair{behavior(100, 100, std::string(500'000, 's')), "64 MiB"}}) {
-        ASSERT_FALSE(result);
-        ASSERT_EQ(result.error().diagnostics().size(), 1U);
-        EXPECT_THAT(result.error().diagnostics()[0].text, HasSubstr(message));
-    }
+    const auto says = [](const char* part) { return ::testing::Field(&Diagnostic::text, HasSubstr(part)); };
+    const auto errors_of = [](const Result<Program>& result) {
+        const auto found = result ? std::span<const Diagnostic>() : result.error().diagnostics();
+        return std::vector(found.begin(), found.end());
+    };
+    EXPECT_THAT(errors_of(behavior(100, 102, "s")), ::testing::ElementsAre(says("at most 10000")));
+    EXPECT_THAT(errors_of(behavior(100, 100, std::string(500'000, 's'))),
+                ::testing::ElementsAre(says("8 MiB"), says("64 MiB")));
 }
 
 const Family workshop{{"base.yaml", R"(

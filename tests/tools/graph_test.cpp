@@ -1,3 +1,6 @@
+#include <sstream>
+
+#include "support/behaviors.hpp"
 #include "tools/sandbox.hpp"
 
 namespace formic::testing {
@@ -178,6 +181,101 @@ states:
     EXPECT_THAT(formic("graph bare.yaml").out, HasSubstr("s1 -> t0;"));
     if (shell("dot -V").status != 0) GTEST_SKIP() << "Graphviz is not installed";
     EXPECT_THAT(formic("graph hunter.yaml | dot -Tsvg").err, ::testing::Not(HasSubstr("Warning")));
+}
+
+TEST_F(Graph, ShowsTheSettingsOfNodesAndNoTransitionForAWaitFor) {
+    write("smith.yaml", R"(
+resources: {anvil: 1}
+events: {order: {size: float}, bell: }
+vars: {n: 0}
+states:
+  work:
+    defer: [order, bell]
+    tree:
+      parallel:
+        - claim: {sequence: [wait: 1s], memory: true}
+          of: anvil
+          priority: n
+          patience: 2s
+          finally: [n = 0, log n]
+        - random: [{wait_for: order, when: event.size == 1, do: n += 1}]
+          fall_through: true
+      needs: first
+)");
+    EXPECT_EQ(formic("graph smith.yaml --format mermaid").out, R"mermaid(stateDiagram-v2
+    [*] --> s2
+    state "work (defer order bell)" as s2 {
+        state "parallel (needs first)" as t5
+        state "claim (of anvil, priority n, patience 2s, finally n = 0#59; log n)" as t2
+        state "sequence (memory)" as t1
+        state "wait 1s" as t0
+        state "random (fall_through)" as t4
+        state "wait_for order (when event.size == 1, do n += 1)" as t3
+        [*] --> t5
+        t5 --> t2 : 1
+        t5 --> t4 : 2
+        t2 --> t1
+        t1 --> t0
+        t4 --> t3
+    }
+)mermaid");
+    EXPECT_THAT(formic("graph smith.yaml").out, HasSubstr("label=\"work (defer order bell)\""));
+    write("root.yaml", "{events: {bell: }, defer: bell, states: {a: }}");
+    EXPECT_THAT(formic("graph root.yaml --format mermaid").out, HasSubstr("root (defer bell)"));
+}
+
+/// The corners of the last line of a plot, as shares of its width and its height.
+std::vector<std::pair<double, double>> corners_in(const std::string& svg) {
+    const std::size_t start = svg.rfind(" d=\"") + 4;
+    std::istringstream path(svg.substr(start, svg.find('"', start) - start));
+    std::vector<std::pair<double, double>> corners;
+    char command = 0;
+    for (double x = 0, y = 0; path >> command >> x >> y;)
+        corners.emplace_back((x - 64) / 330, (252 - y) / 200);
+    return corners;
+}
+
+TEST_F(Graph, PlotsACurveAsAgentsWorkItOut) {
+    // Each goes from 10 to 50, and with the axis from -1 to 3.
+    for (const std::string curve :
+         {"linear: [50, 10], output: [-1, 3]", "power: [10, 50], exponent: 3, output: [3, -1]",
+          "logistic: [10, 50], midpoint: 20, output: [-1, 3]",
+          "piecewise: [[10, 0], [23.33, 3], [31.01, -1], [50, 1]]"}) {
+        SCOPED_TRACE(curve);
+        const std::string yaml = "{vars: {x: 0, y: 0}, update: y = f(x), curves: {f: {" + curve + "}}}";
+        write("urges.yaml", yaml);
+        const auto corners = corners_in(formic("graph urges.yaml --curve f").out);
+        ASSERT_GT(corners.size(), 300U);
+        EXPECT_EQ(corners.front().first, 0);
+        EXPECT_EQ(corners.back().first, 1);
+        EXPECT_THAT(corners, ::testing::Contains(::testing::Pair(::testing::_, 1)));
+        Solo solo(yaml);
+        for (const auto& [across, up] : corners) {
+            solo.set("x", 10 + 40 * across);
+            solo.tick();
+            EXPECT_NEAR(-1 + 4 * up, solo.get("y"), 1e-3) << across;
+        }
+    }
+}
+
+TEST_F(Graph, PlotsOneCurveOrAllWithThoseOfUsedFiles) {
+    write("base.yaml", "curves: {饥饿: {linear: [0, 1]}}");
+    write("user.yaml",
+          "behavior: <b>&\nuse: base\ncurves: {fear: {logistic: [0, 1]}}\nfunctions: {one: {value: 1}}");
+    const std::string all = formic("graph user.yaml --format svg").out;
+    EXPECT_THAT(all, ::testing::AllOf(HasSubstr(">饥饿 (linear)<"), HasSubstr(">fear (logistic)<"),
+                                      HasSubstr("<title>&lt;b&gt;&amp;</title>")));
+    EXPECT_THAT(formic("graph user.yaml --curve 饥饿").out,
+                ::testing::AllOf(HasSubstr("饥饿"), ::testing::Not(HasSubstr("fear"))));
+    for (const auto& [arguments, message] :
+         {std::pair{"user.yaml --curve one", "choose a curve with --curve: fear, 饥饿"},
+          {"user.yaml --curve fear --format dot", "only as SVG"},
+          {"user.yaml --curve fear --fuzzy pace", "excludes"},
+          {"awkward.yaml --format svg", "has no fuzzy system or curve"}}) {
+        const Outcome outcome = formic(std::string("graph ") + arguments);
+        EXPECT_EQ(outcome.status, 2) << arguments;
+        EXPECT_THAT(outcome.err, HasSubstr(message));
+    }
 }
 
 TEST_F(Graph, LeavesOutWhatLuaMightAskFor) {

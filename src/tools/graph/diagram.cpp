@@ -2,21 +2,40 @@
 
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace formic::graph {
 
 namespace {
 
+std::string on_one_line(std::string_view code) {
+    std::string line;
+    for (const char c : code.substr(0, code.find_last_not_of(" \n") + 1))
+        line += c == '\n' ? "; " : std::string(1, c);
+    return line;
+}
+
+std::string with_notes(std::string_view text, const std::vector<std::string>& notes) {
+    return notes.empty() ? std::string(text) : fmt::format("{} ({})", text, fmt::join(notes, ", "));
+}
+
 std::string caption_of(const ReflectedNode& node) {
-    if (node.needs && *node.needs < node.children.size())
-        return fmt::format("{} (needs {})", node.kind, *node.needs);
-    std::string code;
-    for (const char c : node.code.substr(0, node.code.find_last_not_of(" \n") + 1))
-        code += c == '\n' ? "; " : std::string(1, c);
-    if (code.empty()) return std::string(node.kind);
-    return node.setting.empty() ? fmt::format("{} {}", node.kind, code)
-                                : fmt::format("{} ({} {})", node.kind, node.setting, code);
+    std::vector<std::string> notes;
+    const auto note = [&](std::string_view key, std::string_view code) {
+        if (!code.empty()) notes.push_back(fmt::format("{} {}", key, on_one_line(code)));
+    };
+    if (!node.setting.empty()) note(node.setting, node.code);
+    if (node.needs && *node.needs < node.children.size()) note("needs", std::to_string(*node.needs));
+    if (node.first_decides) note("needs", "first");
+    if (node.fall_through) notes.emplace_back("fall_through");
+    if (node.memory) notes.emplace_back("memory");
+    note("priority", node.priority);
+    note("patience", node.patience);
+    note("when", node.when);
+    note("do", node.actions);
+    note("finally", node.finally);
+    const std::string code = node.setting.empty() ? on_one_line(node.code) : "";
+    return with_notes(code.empty() ? std::string(node.kind) : fmt::format("{} {}", node.kind, code), notes);
 }
 
 }  // namespace
@@ -105,17 +124,17 @@ bool Diagram::is_box(StateIndex index) const {
 
 std::string Diagram::title(StateIndex index) const {
     const ReflectedState& drawn = state(index);
-    std::string notes;
+    std::vector<std::string> notes;
     const auto note = [&](bool applies, std::string_view text) {
-        if (applies) notes += fmt::format("{}{}", notes.empty() ? " (" : ", ", text);
+        if (applies) notes.emplace_back(text);
     };
     note(drawn.parallel, "parallel");
     note(drawn.history == HistoryDepth::Shallow || drawn.restores == HistoryDepth::Shallow, "H");
     note(drawn.history == HistoryDepth::Deep || drawn.restores == HistoryDepth::Deep, "H*");
     note(drawn.failure, "failure");
     note(!drawn.interruptible, "uninterruptible");
-    if (!notes.empty()) notes += ')';
-    return std::string(index == root_state ? program_.name : drawn.name) + notes;
+    note(!drawn.defer.empty(), fmt::format("defer {}", fmt::join(drawn.defer, " ")));
+    return with_notes(index == root_state ? program_.name : drawn.name, notes);
 }
 
 }  // namespace formic::graph

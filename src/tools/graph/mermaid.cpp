@@ -64,7 +64,7 @@ std::string to_mermaid(const Program& program) {
     const Diagram diagram(program);
     std::string text = "stateDiagram-v2\n";
     const ReflectedState& root = diagram.state(root_state);
-    if (root.parallel || root.history) {
+    if (root.parallel || root.history || !root.defer.empty()) {
         // The top level has no title of its own.
         text += fmt::format("    state \"{}\" as {} {{\n", escaped(diagram.title(root_state)),
                             ArrowEnd{root_state}.id());
