@@ -170,6 +170,32 @@ TEST_F(MovingScenario, AChaseGoesOnThroughASaveAReloadAndALoadAndIsReplayed) {
     EXPECT_THAT(replayed.out, HasSubstr("ticks matched"));
 }
 
+TEST_F(MovingScenario, ATaskReturnsItsStandInsValueAlsoAfterAReloadChangesItsType) {
+    const std::string rest = "vars: {found: float}\ntree: {repeat: {task: found = search()}}\n";
+    write("v1.yaml", "behavior: seeker\nhost: {search: {task: [], returns: int}}\n" + rest);
+    write("v2.yaml", "behavior: seeker\nhost: {search: {task: [], returns: float}}\n" + rest);
+    write("t.yaml", R"(host: {search: {value: 3, after: 1s}}
+agents: {name: s, behavior: v1.yaml}
+steps:
+- wait: 0.9s
+- expect: {s.found: 0}
+- {until: s.found == 3, within: 0.2s}
+- host: {search: failure}
+- tick: 2
+- host: {search: {value: 4}}
+- {until: s.found == 4, within: 0.2s}
+- reload: v2.yaml
+- host: {search: {value: 4.5}}
+- {until: s.found == 4.5, within: 0.2s}
+)");
+    const Outcome outcome = formic("test t.yaml");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    write("t.yaml",
+          "host: {search: {value: 1, result: failure}, s.search: 1}\nagents: {name: s, behavior: v1.yaml}\n");
+    EXPECT_THAT(errors(formic("test t.yaml")),
+                ElementsAre(HasSubstr("only a task that succeeds"), HasSubstr("only the result of a query")));
+}
+
 TEST_F(MovingScenario, MistakesAreLocated) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"- host: {walk: {speed: -1}}", "a number of 0 or more"},
@@ -179,6 +205,7 @@ TEST_F(MovingScenario, MistakesAreLocated) {
         {"- host: {walk: {speed: argument 3}}", "has no argument 3"},
         {"- host: {walk: {speed: 1, after: 1s}}", "takes no 'after'"},
         {"- host: {walk: {speed: 1, facing: seen}}", "that is a vec2"},
+        {"- host: {walk: {value: 1}}", "'walk' has no 'returns'"},
         {"- host: {walk: {reach: 1}}", "'reach' needs 'speed'"},
         {"- host: {walk: {after: {wave: 1s}}}", "must take a symbol first"},
         {"- host: {play: {speed: 1}}", "must take a point or an agent first"},

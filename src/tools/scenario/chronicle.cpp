@@ -68,7 +68,7 @@ void Chronicle::read_reports() {
 const std::string* Chronicle::fault_of(Agent agent) const {
     const Population* population = stage_.world().find(agent);
     if (population->status(agent) != AgentStatus::Faulted) return nullptr;
-    const auto found = faults_.find({population, agent.row});
+    const auto found = faults_.find({population, stage_.names().moves().first(agent).row});
     return found != faults_.end() ? &found->second : nullptr;
 }
 
@@ -85,7 +85,8 @@ void Chronicle::note(const Fault& fault) {
         expected_to_fault_, [&](const AgentRef* who) { return stage_.includes(*who, fault.agent); });
     report.earlier = unexpected_faults_;
     listener_.faulted(report);
-    faults_[{world.find(fault.agent), fault.agent.row}] = report.diagnostic.text;
+    faults_[{world.find(fault.agent), stage_.names().moves().first(fault.agent).row}] =
+        report.diagnostic.text;
     if (!report.expected) ++unexpected_faults_;
 }
 

@@ -43,7 +43,7 @@ private:
     Listener& listener_;
     std::map<const Expectation*, std::size_t> emissions_;
     std::vector<const AgentRef*> expected_to_fault_;
-    std::map<std::pair<const Population*, std::uint32_t>, std::string> faults_;  // The latest in each row.
+    std::map<std::pair<const Population*, std::uint32_t>, std::string> faults_;  // The latest, by first row.
     std::size_t unexpected_faults_ = 0;
 };
 

@@ -39,6 +39,17 @@ Agent renumbered(Agent agent, const Population& population) {
             (runtime::table_of(population).index() + 1) * generations + agent.generation % generations};
 }
 
+void Namebook::Moves::add(Agent before, Agent after) {
+    const Agent origin = first(before);
+    firsts_[{after.row, after.generation}] = origin;
+    latests_[{origin.row, origin.generation}] = after;
+}
+
+Agent Namebook::Moves::look_up(const ByHandle& map, Agent key) {
+    const auto found = map.find({key.row, key.generation});
+    return found != map.end() ? found->second : key;
+}
+
 std::string Namebook::to_note() const {
     std::ostringstream note;
     note << note_heading << '\n';
@@ -68,7 +79,7 @@ void Namebook::add(Entry entry) {
 }
 
 Agent Namebook::handle(const Population& population, Place place) const {
-    return first_in_row(population, entries_[place.entry].first_row + place.member);
+    return moves_.latest(first_in_row(population, entries_[place.entry].first_row + place.member));
 }
 
 std::optional<Namebook::Place> Namebook::place_of(World& world, Agent agent) const {
@@ -77,6 +88,7 @@ std::optional<Namebook::Place> Namebook::place_of(World& world, Agent agent) con
 }
 
 std::optional<Namebook::Place> Namebook::place_of(std::string_view behavior, Agent agent) const {
+    agent = moves_.first(agent);
     // Another may have been spawned into a row that had been freed.
     if (agent.generation % (1U << runtime::population_shift) != 1) return std::nullopt;
     const auto entries = entries_by_last_row_.find(behavior);

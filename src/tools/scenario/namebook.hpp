@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <formic/collections.hpp>
@@ -36,12 +37,31 @@ public:
         std::size_t member;
     };
 
+    /// The agents that have been streamed out and in, which gives them new handles. Any other handle is its
+    /// own first and latest.
+    class Moves {
+    public:
+        void add(Agent before, Agent after);
+        [[nodiscard]] Agent first(Agent agent) const { return look_up(firsts_, agent); }
+        [[nodiscard]] Agent latest(Agent agent) const { return look_up(latests_, first(agent)); }
+
+    private:
+        using ByHandle = std::map<std::pair<std::uint32_t, std::uint32_t>, Agent>;
+
+        static Agent look_up(const ByHandle& map, Agent key);
+
+        ByHandle firsts_;
+        ByHandle latests_;  // By the first.
+    };
+
     /// For `RecordOptions::note`.
     [[nodiscard]] std::string to_note() const;
     /// A game's own note gives an empty book.
     static Namebook from_note(const std::string& note);
 
     void add(Entry entry);
+    [[nodiscard]] Moves& moves() { return moves_; }
+    [[nodiscard]] const Moves& moves() const { return moves_; }
 
     /// `population` is that of the entry.
     [[nodiscard]] Agent handle(const Population& population, Place place) const;
@@ -61,6 +81,7 @@ private:
     [[nodiscard]] Error unknown(World& world, std::string_view name) const;
 
     std::vector<Entry> entries_;
+    Moves moves_;
     /// For each behaviour.
     std::map<std::string, std::map<std::uint32_t, std::size_t>, std::less<>> entries_by_last_row_;
 };

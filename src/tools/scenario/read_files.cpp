@@ -1,4 +1,4 @@
-// The steps `save`, `load` and `reload`.
+// The steps that save, load, stream and reload.
 #include <algorithm>
 #include <set>
 
@@ -80,6 +80,28 @@ void read_save(Reader& reader, const Node& node) {
 void read_load(Reader& reader, const Node& node) {
     if (const auto path = read_path(reader, node, "the path of a save"))
         reader.scenario.steps.emplace_back(Load{*path});
+}
+
+void read_stream_out(Reader& reader, const Node& map) {
+    if (map.entries.empty())
+        formats::report_expected(map, "a label with its agents, such as {cellar: [rats, king]}",
+                                 reader.diagnostics);
+    for (const auto& [label, names] : map.entries) {
+        reader.streamed_labels.insert(label.value);
+        reader.scenario.steps.emplace_back(StreamOut{label, read_selections(reader, names)});
+    }
+}
+
+void read_stream_in(Reader& reader, const Node& node) {
+    const auto label = formats::read_text(node, "the label of an earlier 'stream_out'", reader.diagnostics);
+    if (!label) return;
+    if (!reader.streamed_labels.contains(label->value)) {
+        const std::string hint =
+            reader.diagnostics.full() ? "" : did_you_mean(label->value, reader.streamed_labels);
+        reader.diagnostics.error(
+            label->where, fmt::format("no earlier 'stream_out' has the label '{}'{}", label->value, hint));
+    }
+    reader.scenario.steps.emplace_back(StreamIn{*label});
 }
 
 void read_reload(Reader& reader, const Node& node) {

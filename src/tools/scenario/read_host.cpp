@@ -30,6 +30,8 @@ StandIn read_stand_in(Reader& reader, const formats::Entry& entry, std::size_t b
     const Program& owner = reader.names.programs()[behavior];
     if (function.kind == ReflectedFunction::Kind::Task) {
         stand_in.task = read_task(reader, entry.value, function, owner);
+        if (const Node* value = entry.value.find("value"); value != nullptr && function.result)
+            stand_in.result = read_result(reader, *value, *function.result, owner);
     } else if (function.result && entry.value.find("walls") != nullptr) {
         stand_in.walls = read_sight(reader, entry.value, function, owner);
         stand_in.result = GivenResult{Type::Bool, false, {Value(false)}};
@@ -48,7 +50,7 @@ std::optional<StandIn> read_own_result(Reader& reader, const formats::Entry& ent
     const std::optional<AgentRef> who = reader.names.select({key.value.substr(0, dot), key.where});
     const ReflectedFunction* function = who ? reader.names.host_function(*who, name) : nullptr;
     if (function == nullptr) return std::nullopt;
-    if (!function->result) {
+    if (function->kind != ReflectedFunction::Kind::Query) {
         reader.diagnostics.error(key.where, "only the result of a query can differ by agent");
         return std::nullopt;
     }
@@ -71,7 +73,8 @@ bool declares_alike(const Program& program, const ReflectedFunction& function) {
     return std::ranges::any_of(declared, [&](const ReflectedFunction& other) {
         return other.name == function.name && other.kind == function.kind &&
                argument_types(other) == argument_types(function) &&
-               (!other.result || binds_alike(*other.result, *function.result));
+               (other.result && function.result ? binds_alike(*other.result, *function.result)
+                                                : !other.result && !function.result);
     });
 }
 

@@ -137,7 +137,7 @@ struct StepKind {
 };
 
 // To add a step: a row here, a type in `Step`, and a `perform` for it in run.cpp.
-constexpr std::array<StepKind, 19> step_kinds{{
+constexpr std::array<StepKind, 21> step_kinds{{
     {"set", read_set},
     {"send", read_send},
     {"tick", read_tick},
@@ -157,6 +157,8 @@ constexpr std::array<StepKind, 19> step_kinds{{
     {"save", read_save},
     {"load", read_load},
     {"reload", read_reload},
+    {"stream_out", read_stream_out},
+    {"stream_in", read_stream_in},
 }};
 
 void read_step(Reader& reader, const formats::Entry& step) {

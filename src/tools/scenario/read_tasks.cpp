@@ -17,7 +17,8 @@ namespace {
 using detail::TaskResult;
 using formats::Node;
 
-constexpr auto task_keys = std::to_array<std::string_view>({"result", "after", "speed", "reach", "facing"});
+constexpr auto task_keys =
+    std::to_array<std::string_view>({"result", "value", "after", "speed", "reach", "facing"});
 constexpr auto sight_keys = std::to_array<std::string_view>({"walls"});
 constexpr std::string_view argument_prefix = "argument ";
 
@@ -51,6 +52,13 @@ public:
         for (const auto& [key, value] : map.entries) {
             if (!end.movement && (key.value == "reach" || key.value == "facing"))
                 error(key.where, fmt::format("'{}' needs 'speed' beside it", key.value));
+        }
+        if (const Node* value = map.find("value")) {
+            if (!function_.result)
+                error(value->text.where,
+                      fmt::format("'{}' has no 'returns', so it takes no 'value'", function_.name));
+            if (end.result != TaskResult::Success)
+                error(value->text.where, "only a task that succeeds gives a 'value'");
         }
         const Node* const after = map.find("after");
         if (after == nullptr) return end;

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -41,6 +42,7 @@ struct Reader {
     /// Stand-ins that no behaviour has declared so far, with the error for each if no later version does.
     std::multimap<std::string, Error> unclaimed_stand_ins;
 
+    std::set<std::string> streamed_labels;
     Diagnostics reload_errors;
     bool after_broken_reload = false;
 };
@@ -133,6 +135,8 @@ std::vector<SharedCondition> invariants_after_reload(Reader& reader, const Locat
 void read_expectations(Reader& reader, const formats::Node& map);
 void read_save(Reader& reader, const formats::Node& node);
 void read_load(Reader& reader, const formats::Node& node);
+void read_stream_out(Reader& reader, const formats::Node& map);
+void read_stream_in(Reader& reader, const formats::Node& node);
 void read_reload(Reader& reader, const formats::Node& node);
 /// Call it once all inputs are known.
 void check_saves(Reader& reader);

@@ -17,6 +17,7 @@
 #include "tools/scenario/chronicle.hpp"
 #include "tools/scenario/find.hpp"
 #include "tools/scenario/observe.hpp"
+#include "tools/scenario/offstage.hpp"
 #include "tools/scenario/probe.hpp"
 #include "tools/scenario/stage.hpp"
 
@@ -293,8 +294,11 @@ private:
 
     Status perform(const Save& step) {
         const std::string& path = step.path.value;
-        if (const Status saved = options_.saves_in_memory ? keep_save(path) : world().save(path); !saved)
+        if (const Status saved = options_.saves_in_memory ? keep_save(path) : world().save(path); saved) {
+            offstage_.note_save(path);
+        } else {
             refuse(refused_file("save", step.path, saved.error()));
+        }
         return {};
     }
 
@@ -309,13 +313,33 @@ private:
         const auto kept = kept_saves_.find(std::filesystem::path(step.path.value).lexically_normal());
         const Result<Migration> migration =
             kept != kept_saves_.end() ? world().load_bytes(kept->second) : world().load(step.path.value);
-        const auto is_news = [](const Change& change) { return change.fate != Change::Fate::Kept; };
-        if (!migration) {
+        if (migration) {
+            offstage_.note_load(step.path.value);
+            report_load(*migration);
+        } else {
             refuse(refused_file("load", step.path, migration.error()));
-        } else if (std::ranges::any_of(migration->changes, is_news)) {
-            report("load", *migration);
         }
         return {};
+    }
+
+    Status perform(const StreamOut& step) {
+        for (const AgentRef& who : step.who) fail_if_despawned(who);
+        if (const Status status = offstage_.stream_out(step); !status) refuse(status.error());
+        return {};
+    }
+
+    Status perform(const StreamIn& step) {
+        if (const Result<Migration> migration = offstage_.stream_in(step)) {
+            report_load(*migration);
+        } else {
+            refuse(migration.error());
+        }
+        return {};
+    }
+
+    void report_load(const Migration& migration) {
+        const auto is_news = [](const Change& change) { return change.fate != Change::Fate::Kept; };
+        if (std::ranges::any_of(migration.changes, is_news)) report("load", migration);
     }
 
     Status perform(const Reload& step) {
@@ -357,6 +381,7 @@ private:
     const Scenario& scenario_;
     const RunOptions& options_;
     Stage stage_;
+    Offstage offstage_{stage_};
     Listener& listener_;
     Chronicle chronicle_;
     Summary summary_;

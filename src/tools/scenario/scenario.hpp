@@ -134,7 +134,7 @@ struct StandIn {
     Text name;
     std::size_t behavior = 0;
     std::vector<Type> arguments;
-    std::optional<GivenResult> result;  ///< For a query.
+    std::optional<GivenResult> result;  ///< For a query, or a task that returns a value.
     std::optional<TaskEnd> task;
     std::optional<AgentRef> who;               ///< If only they get this result.
     std::optional<std::vector<Wall>> walls{};  ///< For a query that gives whether there is a line of sight.
@@ -256,6 +256,15 @@ struct Load {
     Text path;
 };
 
+struct StreamOut {
+    Text label;
+    std::vector<AgentRef> who;
+};
+
+struct StreamIn {
+    Text label;
+};
+
 struct Reload {
     Location where;
     std::vector<Program> versions;
@@ -271,7 +280,7 @@ struct RefusedStep {
 
 /// A written step becomes one of these for each thing that it names.
 using Step = std::variant<SetStep, Advance, Expectation, Print, AgentStep, SendStep, Join, StandIn, Save,
-                          Load, Reload, RefusedStep, Always, Until>;
+                          Load, Reload, RefusedStep, Always, Until, StreamOut, StreamIn>;
 
 struct Scenario {
     std::string name;

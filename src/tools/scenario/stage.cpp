@@ -51,9 +51,9 @@ std::vector<Agent> living_agents(const Population& population) {
 // Scatter has a seed of its own, so that it never repeats the numbers that `random()` gives an agent.
 Stage::Stage(const Scenario& scenario, const RunOptions& options)
     : scenario_(scenario),
-      stand_ins_(scenario,
-                 [this](const Value& value, const Wanted& wanted) { return satisfies(value, wanted); }),
       world_({.seed = scenario.seed, .threads = options.threads, .executor = options.executor}),
+      stand_ins_(scenario, world_, names_.moves(),
+                 [this](const Value& value, const Wanted& wanted) { return satisfies(value, wanted); }),
       scatter_seed_(~scenario.seed) {
     if (options.vector_target) runtime::use_vector_target(world_, *options.vector_target);
 }
@@ -303,9 +303,9 @@ std::vector<Population*> Stage::populations(const AgentRef& who) const {
 std::vector<Agent> Stage::agents(const AgentRef& who) const {
     const AgentEntry& entry = scenario_.agents[who.entry];
     if (entry.is_population) return living(who);
-    std::vector<Agent> found(who.member ? 1 : entry.count,
-                             names_.handle(population(who), {who.entry, who.member.value_or(0)}));
-    for (std::uint32_t offset = 0; Agent & agent : found) agent.row += offset++;
+    std::vector<Agent> found(who.member ? 1 : entry.count);
+    for (std::size_t i = 0; i < found.size(); ++i)
+        found[i] = names_.handle(population(who), {who.entry, who.member.value_or(i)});
     return found;
 }
 

@@ -43,6 +43,7 @@ public:
 
     [[nodiscard]] World& world() { return world_; }
     [[nodiscard]] const Namebook& names() const { return names_; }
+    [[nodiscard]] Namebook::Moves& moves() { return names_.moves(); }
     [[nodiscard]] std::span<Population* const> populations() const { return populations_; }
     /// A kind can have several.
     [[nodiscard]] std::vector<Population*> populations(const AgentRef& who) const;
@@ -79,10 +80,10 @@ private:
     [[nodiscard]] Status with_host_hint(const Status& status, std::vector<Program> programs = {}) const;
 
     const Scenario& scenario_;
-    StandIns stand_ins_;
+    Namebook names_;  // With an entry for each of the scenario's.
     World world_;
+    StandIns stand_ins_;
     std::vector<Population*> populations_;  // For each behaviour.
-    Namebook names_;                        // With an entry for each of the scenario's.
     std::uint64_t scatter_seed_;
 };
 

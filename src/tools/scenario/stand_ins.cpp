@@ -26,6 +26,8 @@ struct StandIns::Tallies {
 };
 
 struct StandIns::Function {
+    const World& world;
+    const Namebook::Moves& moves;
     std::vector<Type> arguments;
     std::optional<QueryResult> result;
     std::optional<TaskEnd> task;
@@ -34,6 +36,16 @@ struct StandIns::Function {
     std::optional<std::vector<Wall>> walls{};
     bool keeps_arguments = false;
     const Scenery* scenery = nullptr;  // Null unless it reads agents' data.
+
+    /// It stays the same when the agent is streamed out and in.
+    [[nodiscard]] Handle key_of(Agent agent) const {
+        const Agent first = moves.first(agent);
+        return {first.row, first.generation};
+    }
+    [[nodiscard]] Value present(const Value& value) const {
+        const std::optional<Agent> agent = value.as<Agent>();
+        return agent ? Value(moves.latest(*agent)) : value;
+    }
 
     void go_by(const StandIn& stand_in, const std::optional<QueryResult>& given,
                const Population& population) {
@@ -58,7 +70,7 @@ void count_by_arguments(StandIns::Function& function, const detail::Batch& batch
                (!argument.wanted || function.tallies->satisfies(value, *argument.wanted));
     };
     for (auto& [asked, by_handle] : function.tallies->with_arguments) {
-        StandIns::Tally& tally = by_handle[{batch.agents[index].row, batch.agents[index].generation}];
+        StandIns::Tally& tally = by_handle[function.key_of(batch.agents[index])];
         if (std::ranges::equal(values, asked->arguments, fits)) {
             ++tally.calls;
         } else {
@@ -71,18 +83,19 @@ void count(StandIns::Function& function, const detail::Batch& batch) {
     if (!function.tallies || (batch.phase != TaskPhase::Start && batch.phase != TaskPhase::Halt)) return;
     const std::scoped_lock lock(function.tallies->mutex);
     for (const Agent agent : batch.agents) {
-        StandIns::Tally& tally = function.tallies->of_all_calls[{agent.row, agent.generation}];
+        StandIns::Tally& tally = function.tallies->of_all_calls[function.key_of(agent)];
         ++(batch.phase == TaskPhase::Halt ? tally.halts : tally.calls);
     }
     if (batch.phase == TaskPhase::Halt || function.tallies->with_arguments.empty()) return;
     for (std::size_t i = 0; i < batch.agents.size(); ++i) count_by_arguments(function, batch, i);
 }
 
-void fill_result(const QueryResult& result, const detail::Batch& batch, std::size_t index) {
+void fill_result(const StandIns::Function& query, const QueryResult& result, const detail::Batch& batch,
+                 std::size_t index) {
     auto* const results = static_cast<std::byte*>(batch.results);
     if (!result.is_list) {
         const std::size_t size = bytes_in(result.item);
-        std::memcpy(results + index * size, result.values.front().bits().data(), size);
+        std::memcpy(results + index * size, query.present(result.values.front()).bits().data(), size);
         return;
     }
     // A reload may have lowered the capacity.
@@ -91,7 +104,7 @@ void fill_result(const QueryResult& result, const detail::Batch& batch, std::siz
         return batch.fail(index, {"the stand-in gives more items than fit in a " + shape.spell()});
     Collection list(shape, results + index * shape.width());
     list.resize(static_cast<std::uint32_t>(result.values.size()));
-    for (std::uint32_t i = 0; i < list.size(); ++i) list.set_item(i, result.values[i]);
+    for (std::uint32_t i = 0; i < list.size(); ++i) list.set_item(i, query.present(result.values[i]));
 }
 
 bool sees(const StandIns::Function& query, std::span<const Wall> walls, const detail::Batch& batch,
@@ -108,11 +121,11 @@ bool sees(const StandIns::Function& query, std::span<const Wall> walls, const de
 
 void fill_results(const StandIns::Function& query, const detail::Batch& batch) {
     for (std::size_t i = 0; i < batch.agents.size(); ++i) {
-        const auto own = query.own_results.find({batch.agents[i].row, batch.agents[i].generation});
+        const auto own = query.own_results.find(query.key_of(batch.agents[i]));
         if (own == query.own_results.end() && query.walls) {
             static_cast<bool*>(batch.results)[i] = sees(query, *query.walls, batch, i);
         } else {
-            fill_result(own != query.own_results.end() ? own->second : *query.result, batch, i);
+            fill_result(query, own != query.own_results.end() ? own->second : *query.result, batch, i);
         }
     }
 }
@@ -120,9 +133,15 @@ void fill_results(const StandIns::Function& query, const detail::Batch& batch) {
 void call(void* closure, const detail::Batch& batch) {
     auto& function = *static_cast<StandIns::Function*>(closure);
     count(function, batch);
-    if (function.result) fill_results(function, batch);
-    if (function.task)
-        drive_tasks({*function.task, function.arguments, function.keeps_arguments, function.scenery}, batch);
+    if (function.task) {
+        const auto value =
+            function.result ? std::optional(function.present(function.result->values.front())) : std::nullopt;
+        drive_tasks({*function.task, value, function.arguments, function.keeps_arguments, function.world,
+                     function.scenery},
+                    batch);
+    } else if (function.result) {
+        fill_results(function, batch);
+    }
 }
 
 bool have_one_type(const std::optional<QueryResult>& a, const std::optional<QueryResult>& b) {
@@ -138,7 +157,9 @@ StandIns::Tally& StandIns::Tally::operator+=(const Tally& other) {
     return *this;
 }
 
-StandIns::StandIns(const Scenario& scenario, const Satisfies& satisfies) {
+StandIns::StandIns(const Scenario& scenario, const World& world, const Namebook::Moves& moves,
+                   const Satisfies& satisfies)
+    : world_(world), moves_(moves) {
     const auto note = [&](const StandIn& stand_in) {
         if (stand_in.task && stand_in.task->reads_arguments()) keeping_arguments_.insert(stand_in.name.value);
     };
@@ -174,20 +195,28 @@ Status StandIns::set_for(std::span<const Agent> agents, std::size_t behavior, co
     const std::shared_ptr<Function> bound = functions_[{behavior, query}];
     if (!bound || !have_one_type(bound->result, result))
         return Error("the version that is running has no such query");
-    for (const Agent agent : agents)
-        bound->own_results.insert_or_assign({agent.row, agent.generation}, result);
+    for (const Agent agent : agents) bound->own_results.insert_or_assign(bound->key_of(agent), result);
     return {};
 }
 
 Status StandIns::bind(Population& population, const StandIn& stand_in,
                       const std::optional<QueryResult>& result) {
     const Key key{stand_in.behavior, stand_in.name.value};
+    // A task cannot be bound again while it may be running, and need not be for another result.
+    if (Function* const bound = functions_[key].get();
+        bound != nullptr && bound->task && stand_in.task && bound->arguments == stand_in.arguments) {
+        bound->go_by(stand_in, result, population);
+        return {};
+    }
     const bool keeps_arguments = keeping_arguments_.contains(stand_in.name.value);
-    functions_[key] = std::make_shared<Function>(Function{
-        .arguments = stand_in.arguments, .tallies = tallies_[key], .keeps_arguments = keeps_arguments});
+    functions_[key] = std::make_shared<Function>(Function{.world = world_,
+                                                          .moves = moves_,
+                                                          .arguments = stand_in.arguments,
+                                                          .tallies = tallies_[key],
+                                                          .keeps_arguments = keeps_arguments});
     functions_[key]->go_by(stand_in, result, population);
     detail::HostFunction host{stand_in.arguments, std::nullopt, functions_[key], call};
-    if (result) {
+    if (result && !stand_in.task) {
         host.result = result->type();
         host.result_item = result->item;
     }

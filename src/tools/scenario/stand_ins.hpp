@@ -13,6 +13,7 @@
 
 #include <formic/population.hpp>
 
+#include "tools/scenario/namebook.hpp"
 #include "tools/scenario/scenario.hpp"
 
 namespace formic::scenario {
@@ -41,9 +42,10 @@ public:
     using Satisfies = std::function<bool(const Value&, const Wanted&)>;
 
     /// Calls are counted only for the functions that an expectation asks about.
-    StandIns(const Scenario& scenario, const Satisfies& satisfies);
+    StandIns(const Scenario& scenario, const World& world, const Namebook::Moves& moves,
+             const Satisfies& satisfies);
 
-    /// Binds the stand-in, or puts it in the place of an earlier one. `result` is that of a query.
+    /// Binds the stand-in, or puts it in the place of an earlier one. `result` is that of a query or a task.
     Status set(Population& population, const StandIn& stand_in, const std::optional<QueryResult>& result);
     /// Gives these agents a result of their own, until the next `set` of that query.
     Status set_for(std::span<const Agent> agents, std::size_t behavior, const std::string& query,
@@ -57,6 +59,8 @@ public:
 private:
     using Key = std::pair<std::size_t, std::string>;  // A behaviour and a function.
 
+    const World& world_;
+    const Namebook::Moves& moves_;
     std::map<Key, std::shared_ptr<Function>> functions_;
     std::map<Key, std::shared_ptr<Tallies>> tallies_;
     /// The tasks whose runs keep their arguments, since one of their stand-ins reads them. A run can go on

@@ -25,18 +25,30 @@ public:
     void take() {
         const bool starts = batch_.phase == TaskPhase::Start;
         for (std::size_t i = 0; starts && task_.keeps_arguments && i < task_.arguments.size(); ++i)
-            std::memcpy(kept(i), argument_of(batch_, task_.arguments, i, index_).bits().data(),
-                        sizeof(Value::Bits));
+            keep(i, argument_of(batch_, task_.arguments, i, index_));
         Flicks& elapsed = Task<Flicks>(call_).data();
         elapsed = starts ? 0 : std::min(elapsed + to_flicks(call_.dt), longest_time);
         if (task_.end.movement) {
             move(*task_.end.movement, starts ? 0 : call_.dt);
         } else if (elapsed >= length()) {
-            call_.result = task_.end.result;
+            end();
+        }
+    }
+
+    /// Its agent may have been streamed in, with those that its arguments name.
+    void relocate() const {
+        for (std::size_t i = 0; task_.keeps_arguments && i < task_.arguments.size(); ++i) {
+            if (const std::optional<Agent> saved = argument(i).as<Agent>())
+                keep(i, task_.world.relocated(*saved));
         }
     }
 
 private:
+    void end() const {
+        call_.result = task_.end.result;
+        if (task_.value && call_.result == TaskResult::Success) Task<>(call_).succeed(*task_.value);
+    }
+
     Flicks length() {
         const auto& times = task_.end.times;
         if (times.empty()) return to_flicks(amount(task_.end.after));
@@ -65,7 +77,7 @@ private:
         runtime::AgentTable& table = task_.scenery->table_of(agent);
         table.variables().set(table.program().position.value_or(0), agent.row, step.position);
         if (step.direction && !movement.facing.empty()) face(table, movement.facing, *step.direction);
-        if (step.has_arrived) call_.result = task_.end.result;
+        if (step.has_arrived) end();
     }
 
     void face(runtime::AgentTable& table, const std::string& name, const Value& direction) {
@@ -94,6 +106,9 @@ private:
     [[nodiscard]] std::byte* kept(std::size_t argument) const {
         return static_cast<std::byte*>(call_.data) + bytes_of_run(argument);
     }
+    void keep(std::size_t index, const Value& value) const {
+        std::memcpy(kept(index), value.bits().data(), sizeof(Value::Bits));
+    }
     [[nodiscard]] Value argument(std::size_t index) const {
         Value::Bits bits{};
         std::memcpy(bits.data(), kept(index), sizeof(bits));
@@ -114,8 +129,11 @@ std::uint32_t bytes_of_run(std::size_t kept_arguments) {
 }
 
 void drive_tasks(const StandInTask& task, const detail::Batch& batch) {
-    if (batch.phase != TaskPhase::Start && batch.phase != TaskPhase::Update) return;
-    for (std::size_t i = 0; i < batch.agents.size(); ++i) TaskTurn(task, batch, i).take();
+    for (std::size_t i = 0; i < batch.agents.size(); ++i) {
+        TaskTurn turn(task, batch, i);
+        if (batch.phase == TaskPhase::Start || batch.phase == TaskPhase::Update) turn.take();
+        if (batch.phase == TaskPhase::Load) turn.relocate();
+    }
 }
 
 Value argument_of(const detail::Batch& batch, std::span<const Type> types, std::size_t argument,

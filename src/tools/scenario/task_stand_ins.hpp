@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include <formic/host_function.hpp>
+#include <formic/world.hpp>
 
 #include "tools/scenario/scenario.hpp"
 
@@ -15,8 +17,10 @@ class Scenery;
 
 struct StandInTask {
     const TaskEnd& end;
+    std::optional<Value> value;  ///< What it returns.
     std::span<const Type> arguments;
     bool keeps_arguments;
+    const World& world;
     const Scenery* scenery;  ///< Null if the task only takes a fixed time.
 };
 
