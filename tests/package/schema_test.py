@@ -67,7 +67,8 @@ def maps_with_keys(part, pointer="#"):
 def refusal(kind, text):
     """What Formic says against the file; empty if it accepts it."""
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "b.yaml").write_text("{vars: {x: 0}, events: {e: }, host: {t: {task: []}}, enter: emit e}")
+        Path(folder, "b.yaml").write_text("{vars: {x: 0}, events: {e: }, enter: emit e,"
+                                          " host: {t: {task: []}, q: {query: [agent], returns: bool}}}")
         Path(folder, "probe.yaml").write_text(text)
         verb = "graph" if kind == "behavior" else "tune" if "tune:" in text else "run"
         result = subprocess.run([os.environ["FORMIC"], verb, "probe.yaml"], cwd=folder, capture_output=True, text=True)
@@ -126,6 +127,7 @@ PROBES = {
         "emitted": [scene("steps: [expect: {a: {emitted: {event: e, @}}}]")],
         "calls": [scene("steps: [expect: {a: {called: {t: {@}}}}]")],
         "task": [scene("host: {t: {@}}")],
+        "sight": [scene("host: {q: {walls: [], @}}")],
         "tune": [scene("tune: {fitness: 1, @}")],
         "range": [scene("steps: [expect: {a: {emitted: {event: e, count: {@}}}}]")],
     },

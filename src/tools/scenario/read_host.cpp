@@ -32,7 +32,7 @@ StandIn read_stand_in(Reader& reader, const formats::Entry& entry, std::size_t b
         stand_in.task = read_task(reader, entry.value, function, owner);
         if (const Node* value = entry.value.find("value"); value != nullptr && function.result)
             stand_in.result = read_result(reader, *value, *function.result, owner);
-    } else if (function.result && entry.value.find("walls") != nullptr) {
+    } else if (function.result && entry.value.kind == Node::Kind::Map) {
         stand_in.walls = read_sight(reader, entry.value, function, owner);
         stand_in.result = GivenResult{Type::Bool, false, {Value(false)}};
     } else if (function.result) {

@@ -169,6 +169,7 @@ void read_step(Reader& reader, const formats::Entry& step) {
     }
     if (step.key.value == "within")
         return reader.diagnostics.error(step.key.where, "'within' stands beside 'until', in the same step");
+    keys.emplace_back("within");
     formats::report_unknown_key(step.key, keys, "a step", reader.diagnostics);
 }
 

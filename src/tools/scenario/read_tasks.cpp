@@ -75,6 +75,12 @@ public:
     }
 
     std::vector<Wall> sight(const Node& map) {
+        const Node* const listed = map.find("walls");
+        if (listed == nullptr) {
+            formats::report_expected(map, "the query's result, or {walls: [...]} for a line of sight",
+                                     reader_.diagnostics);
+            return {};
+        }
         formats::check_keys(map, sight_keys, "the stand-in for a line of sight", reader_.diagnostics);
         const std::vector<ReflectedType>& arguments = function_.arguments;
         if (!function_.result || function_.result->base != Type::Bool || arguments.empty() ||
@@ -87,7 +93,7 @@ public:
             position(map);
         }
         std::vector<Wall> walls;
-        for (const Node& item : formats::one_or_many(*map.find("walls"))) {
+        for (const Node& item : formats::one_or_many(*listed)) {
             if (item.items.size() != 2 || item.items[0].items.empty()) {
                 formats::report_expected(item, "a wall with its two ends, as in walls: [[[0, 0], [4, 0]]]",
                                          reader_.diagnostics);

@@ -124,7 +124,7 @@ std::vector<StandIn> stand_ins_for_new_functions(Reader& reader, std::span<const
 /// `owner` declares the function.
 TaskEnd read_task(Reader& reader, const formats::Node& node, const ReflectedFunction& task,
                   const Program& owner);
-/// For a query that has a map with `walls` for its stand-in.
+/// For a query that has a map for its stand-in.
 std::vector<Wall> read_sight(Reader& reader, const formats::Node& map, const ReflectedFunction& query,
                              const Program& owner);
 /// Null after an error.
