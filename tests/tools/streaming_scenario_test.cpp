@@ -61,9 +61,8 @@ TEST_F(StreamingScenario, AgentsComeBackWithTheirNamesAndStandIns) {
 - stream_in: cellar
 - {until: 'moles[1].age == 5', within: 0.5s}
 )");
-    EXPECT_THAT(
-        run("- stream_out: {a: moles}\n- stream_in: a\n- set: {king.friend: moles.1}\n- print: king\n").out,
-        HasSubstr("moles.1"));
+    EXPECT_THAT(run("- stream_out: {a: moles}\n- stream_in: a\n- tick: 1\n- print: king\n").out,
+                HasSubstr("partner = moles.1"));
 }
 
 TEST_F(StreamingScenario, AChaseGoesOnInsideTheGroupAndAcrossItsBorderAndIsReplayed) {
