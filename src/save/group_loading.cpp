@@ -257,6 +257,7 @@ private:
         }
         simulation_.relocation = nullptr;
         std::vector<ReadAgents> all;
+        all.reserve(parts_.size());
         for (GroupPart& part : parts_) all.push_back({part.runner, *part.reader, part.revived});
         settle_in(simulation_, all);
         simulation_.committer().run();

@@ -1,6 +1,8 @@
 // The stored form of a group. The sample is of a DrilledCamp. It must open for ever, so never write it again.
 #include <gmock/gmock.h>
 
+#include <cstdlib>
+
 #include "streaming/camp.hpp"
 #include "support/forgery.hpp"
 

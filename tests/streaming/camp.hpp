@@ -101,10 +101,9 @@ private:
     struct Walk {
         static void start(Task<Way> task, Agent goal) { task.data().goal = goal; }
         void update(Task<Way> task) const {
-            if (++task.data().steps < 4) return;
             camp->calls_ +=
-                camp->name_of(task.agent()) + " reaches " + camp->name_of(task.data().goal) + "; ";
-            task.succeed();
+                camp->name_of(task.agent()) + " walks to " + camp->name_of(task.data().goal) + "; ";
+            if (++task.data().steps == 4) task.succeed();
         }
         void load(Task<Way> task) const { task.data().goal = camp->world.relocated(task.data().goal); }
 

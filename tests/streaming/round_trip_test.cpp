@@ -103,6 +103,35 @@ TEST(RoundTrips, OfAllAgentsChangeNothingThatTheyDo) {
     }
 }
 
+// The juggler has stacks, histories, machines and most kinds of node.
+TEST(RoundTrips, KeepEveryKindOfMemory) {
+    const std::string juggler = contents_of(FORMIC_SOURCE_DIR "/tests/saving/samples/juggler.yaml");
+    Troop steady(juggler, 30);
+    Troop streamed(juggler, 30);
+    for (int tick = 0; tick < 200; ++tick) {
+        if (tick % 7 == 0) {
+            const Bytes bytes = stream_out(streamed.world, streamed.agents);
+            streamed.tick(1, 3.3);
+            streamed.agents = streamed.world.load_group(bytes)->agents;
+        }
+        steady.tick(1, 0.05);
+        streamed.tick(1, 0.05);
+        ASSERT_EQ(streamed.values("stay"), steady.values("stay")) << tick;
+        for (std::size_t index = 0; index < steady.agents.size(); ++index) {
+            const Agent own = streamed.agents[index];
+            const Agent twin = steady.agents[index];
+            ASSERT_EQ(states_of(streamed.population, own), states_of(steady.population, twin)) << tick;
+            ASSERT_EQ(*streamed.population.get(own, "n"), *steady.population.get(twin, "n")) << tick;
+        }
+    }
+}
+
+std::size_t occurrences(const std::string& text, std::string_view part) {
+    std::size_t count = 0;
+    for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;
+    return count;
+}
+
 TEST(RoundTrips, OfAnyPartKeepResourcesWithinTheirCapacityAndLeakNone) {
     for (std::uint32_t seed = 0; seed < seed_count(); ++seed) {
         std::mt19937 dice(seed);
@@ -127,16 +156,19 @@ TEST(RoundTrips, OfAnyPartKeepResourcesWithinTheirCapacityAndLeakNone) {
             }
             if (dice() % 3 == 0 && !away.empty()) come_back();
             camp.tick();
-            const std::string calls = camp.describe();
-            std::size_t served = 0;
-            for (std::size_t at = 0; (at = calls.find("reaches #1;", at)) != std::string::npos; ++at)
-                ++served;
-            ASSERT_LE(served, 2U) << "seed " << seed << ", tick " << tick;
+            // Only a raider that holds an audience walks to the chief.
+            ASSERT_LE(occurrences(camp.describe(), "walks to #1;"), 2U)
+                << "seed " << seed << ", tick " << tick;
         }
         while (!away.empty()) come_back();
         std::vector<int> before(present.size());
         std::ranges::transform(present, before.begin(), audiences_of);
         camp.tick(80);
+        camp.agents = present;
+        std::size_t most = 0;
+        for (const std::string& seen : camp.future(10))
+            most = std::max(most, occurrences(seen, "in_audience 1"));
+        ASSERT_EQ(most, 2U) << "seed " << seed;
         for (std::size_t index = 0; index < present.size(); ++index)
             ASSERT_GT(audiences_of(present[index]), before[index]) << "seed " << seed;
         ASSERT_EQ(present.size(), 8U);
