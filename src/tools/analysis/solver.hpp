@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "tools/analysis/budget.hpp"
-#include "tools/analysis/check.hpp"
+#include "tools/analysis/finding.hpp"
 #include "tools/analysis/prover.hpp"
 #include "tools/analysis/terms.hpp"
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "model/behavior.hpp"
-#include "tools/analysis/check.hpp"
+#include "tools/analysis/finding.hpp"
 #include "tools/analysis/solver.hpp"
 #include "tools/analysis/symbolic.hpp"
 
