@@ -14,7 +14,7 @@ inputs: {tired: false}
 vars: {shop: agent<worker>, other: agent<worker>}
 events: {stun: , made: }
 )";
-const std::string fire_first = "{of: shop.fire, claim: {of: shop.anvil, claim: {wait: 1s}}}";
+const std::string fire_first = "{of: shop.fire, claim: {of: shop.anvil, claim: [wait: 1s, do: emit made]}}";
 const std::string fire = "{of: shop.fire, claim: {wait: 1s}}";
 const std::string impatient = "{of: shop.fire, patience: 2s, claim: {wait: 1s}}";
 
@@ -82,9 +82,8 @@ TEST(Deadlock, HappensWhereItIsFound) {
         }
         return busy_ticks == 0;
     };
-    const std::string work = "claim: [wait: 1s, do: emit made]}";
-    const std::string bad = with_rival(holding_anvil("{of: shop.fire, " + work));
-    const std::string good = with_rival(holding_anvil("{of: shop.fire, patience: 2s, " + work));
+    const std::string bad = with_rival(holding_anvil(fire));
+    const std::string good = with_rival(holding_anvil(impatient));
     EXPECT_EQ(verdict(bad), "sure");
     EXPECT_TRUE(stuck(bad));
     EXPECT_EQ(verdict(good), "");

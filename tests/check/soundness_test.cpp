@@ -106,6 +106,7 @@ void expect_no_false_never(ChartWriter::Extras extras) {
                 << text;
         }
         for (const Finding& finding : findings) {
+            if (finding.kind == Deadlock) continue;  // It makes no claim that something never happens.
             ASSERT_FALSE(finding.unknown) << finding.text << '\n' << text;
             const bool absolute = finding.text.find("tick so long") == std::string::npos;
             if (finding.kind != Unreachable && finding.kind != Never &&

@@ -27,7 +27,7 @@ function tests.declarations_are_plain_tables()
   equal(about.variables[1], {
     name = "sight", kind = "param",
     type = { name = "float", base = "float", behavior = "", enumeration = "", parts = {}, capacity = 0 },
-    initial = "", default_keys = {}, default_items = {}, when_full = "fault",
+    initial = "", default_keys = {}, default_items = {}, when_full = "fault", resource = false,
     default_value = 20, default_symbol = "", max = 60, renamed_from = { "range" },
     place = { file = "test.yaml", line = 2, column = 10 },
   })
