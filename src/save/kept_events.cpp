@@ -18,15 +18,6 @@ std::vector<StateIndex> active_and_suspended_states(const AgentTable& table, std
     return std::move(lister.states);
 }
 
-/// Whether the exit of one of `states` would release the event.
-bool is_deferred_by(const AgentTable& table, std::span<const StateIndex> states, const QueuedEvent& event) {
-    const ProgramData& program = table.program();
-    return std::ranges::any_of(states, [&](StateIndex state) {
-        return program.contains(std::max(event.reach.state, root_state), state) &&
-               program.states[state].defers(table.key_of(event.event_type) - first_event_key);
-    });
-}
-
 /// As `Handler::passing` numbers them.
 Word bit_of_passer(std::size_t number) {
     return Word{1} << std::min<std::size_t>(number, 31);
@@ -98,7 +89,8 @@ void KeptEventReader::put_back(const SavedKeptEvent& event, EventTypeId type, bo
                              reach.is_deferred ? marks_of_passers(event, type) : event.label};
     if (reach.is_deferred && std::exchange(row_, event.row) != event.row)
         states_ = active_and_suspended_states(table_, row_);
-    if (reach.is_deferred ? !is_deferred_by(table_, states_, header) : !is_held_up)
+    const auto defers_it = [&](StateIndex state) { return table_.waits_for(header, state); };
+    if (reach.is_deferred ? std::ranges::none_of(states_, defers_it) : !is_held_up)
         return released_.push_back({table_.storage().agent_at(event.row), header, event.payload});
     const AgentView view(table_, event.row);
     WordPool& pool = view.block().pool;

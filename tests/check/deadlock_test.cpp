@@ -124,6 +124,21 @@ TEST(Deadlock, SaysWhatItCannotTell) {
               "a claim around them all");
 }
 
+TEST(Deadlock, MayOutlastAPatienceThatIsTriedAgain) {
+    const std::string reactive = "{reactive_selector: [" + impatient + ", wait: 1s]}";
+    EXPECT_NE(verdict(with_rival(holding_anvil(reactive))), "");
+    EXPECT_EQ(verdict(with_rival(holding_anvil("{reactive_selector: [check: tired, " + impatient + "]}"))),
+              "");
+
+    const auto asking = [](const std::string& after_failure) {
+        return with_rival(holding_anvil("{machine: m}") + ", states: {m: {states: {ask: {tree: " + impatient +
+                          ", on: {done: over, failed: " + after_failure +
+                          "}, transitions: [{after: 5s, to: over}]}, over: {final: true}}}}");
+    };
+    EXPECT_NE(verdict(asking("ask")), "");
+    EXPECT_EQ(verdict(asking("over")), "");
+}
+
 TEST(Deadlock, AmongPhilosophersDependsOnTheOwners) {
     EXPECT_EQ(verdict(workshop + holding_anvil("{of: other.anvil, claim: {wait: 1s}}")),
               "which agents the owners are");

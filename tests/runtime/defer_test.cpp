@@ -34,6 +34,19 @@ states:
     EXPECT_EQ(journal.hear("next"), "fire fire");
 }
 
+TEST(Defer, KeepsTheOrderWhenAnInnerStateIsLeftFirst) {
+    Journal journal(events + R"(
+on: {fire: {do: note('fire')}, jump: {do: note('jump')}}
+states:
+  busy:
+    defer: [fire, jump]
+    on: {other: free}
+    states: {one: {defer: fire, on: {next: two}}, two: }
+  free:
+)");
+    EXPECT_EQ(journal.hear("fire", "jump", "next", "other"), "fire jump");
+}
+
 TEST(Defer, YieldsToInnerOwnAndForcedTransitions) {
     Journal journal(events + R"(
 on: {other: {do: note('forced'), force: true}}

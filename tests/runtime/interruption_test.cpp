@@ -110,6 +110,21 @@ TEST(Memory, GoesOnFromTheChildThatWasHalted) {
     EXPECT_EQ(journal.hear("again"), "one start:two");
 }
 
+TEST(Memory, DoesNotWaitAgainForAnEventThatHasCome) {
+    for (const std::string step :
+         {"{wait_for: wake, do: note('paid')}", "{timeout: {wait_for: wake, do: note('paid')}, after: 9s}"}) {
+        Journal journal(
+            with_tree("{sequence: [do: note('order'), " + step + ", do: note('eat')], memory: true}"));
+        journal.tick();
+        EXPECT_EQ(journal.hear("wake", "quit"), "paid");
+        EXPECT_EQ(journal.hear("again"), "eat done");
+
+        Journal last(with_tree("{sequence: [do: note('order'), " + step + "], memory: true}"));
+        last.tick();
+        EXPECT_EQ(last.hear("wake", "quit", "again"), "paid order");
+    }
+}
+
 TEST(Memory, IsForgottenOnResetAndOnRestart) {
     Journal journal("update: if x > 0 { reset work }\n" + with_tree(job_with_memory));
     journal.tick();

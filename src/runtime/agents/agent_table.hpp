@@ -66,6 +66,11 @@ public:
     [[nodiscard]] std::uint16_t& outgoing(std::uint32_t row) const {
         return storage_.values<std::uint16_t>(outgoing_.value_or(0))[row];
     }
+    /// Whether a kept event is one that this state defers.
+    [[nodiscard]] bool waits_for(const QueuedEvent& event, StateIndex state) const {
+        return event.reach.is_deferred && program_.contains(std::max(event.reach.state, root_state), state) &&
+               program_.states[state].defers(key_of(event.event_type) - first_event_key);
+    }
     /// Calls `visit(event, payload)` for each event that waits for one of the agent's states to be left.
     template <class Visit>
     void for_each_kept_event(std::uint32_t row, const Visit& visit) const {

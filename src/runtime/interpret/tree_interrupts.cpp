@@ -27,12 +27,24 @@ void TreeNodes::interrupt(const LinkedTreeNode& node, TaskPhase phase, Rows rows
     const bool halts = phase == TaskPhase::Halt;
     if (halts && node.source->bookmark) {
         for (const Row row : rows) {
-            bookmarks(node)[row] = static_cast<StateIndex>(cell(node)[row]);
-            if (!is_plain_) shelve_finished_steps(evaluator_, *node.source, row, cell(node)[row]);
+            const Word number = unfinished_child(node, row);
+            bookmarks(node)[row] = static_cast<StateIndex>(number);
+            if (!is_plain_ && number != 0) shelve_finished_steps(evaluator_, *node.source, row, number);
         }
     }
     interrupt_inside(node, phase, rows);
     if (halts && runs_finally_) evaluator_.run(node.finally, rows);
+}
+
+// A `wait_for` that has heard its event has run its `do`, and the event will not come again.
+Word TreeNodes::unfinished_child(const LinkedTreeNode& node, Row row) const {
+    using enum TreeKind;
+    const Word number = cell(node)[row];
+    const LinkedTreeNode* step = &node.children[number - 1];
+    while ((step->kind == Timeout || step->kind == Claim || step->kind == Succeed) && !step->children.empty())
+        step = step->children.data();
+    if (step->kind != WaitFor || cell(*step)[row] != wait_for_phase::heard) return number;
+    return node.kind == Sequence && number < node.children.size() ? number + 1 : 0;
 }
 
 void TreeNodes::end_open_steps(const LinkedTreeNode& node, Rows rows, OpenSteps which) {

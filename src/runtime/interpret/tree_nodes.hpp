@@ -106,6 +106,9 @@ private:
     void halt_inside(const LinkedTreeNode& node, Rows rows);
     /// For rows in which the node is running.
     void interrupt_inside(const LinkedTreeNode& node, TaskPhase phase, Rows rows);
+    /// The number of the child that a running node with `memory` would go on with, or 0 if it has done its
+    /// job.
+    [[nodiscard]] Word unfinished_child(const LinkedTreeNode& node, Row row) const;
     void interrupt_claim(const LinkedTreeNode& node, TaskPhase phase, Rows rows);
     /// Resumes the child of a claim, whose timers have stood still since the claim began to wait.
     void thaw(const LinkedTreeNode& claim, Rows rows);

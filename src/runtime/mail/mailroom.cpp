@@ -184,11 +184,14 @@ void Mailroom::release_kept(Row row) {
     release_if(row, [](const QueuedEvent& event) { return !event.reach.is_deferred; });
 }
 
+// What the states around it defer goes along, or it would overtake the events that they defer again.
 void Mailroom::release_deferred(Row row, StateIndex state) {
-    const ProgramData& program = table_.program();
     release_if(row, [&](const QueuedEvent& event) {
-        return event.reach.is_deferred && program.contains(std::max(event.reach.state, root_state), state) &&
-               program.states[state].defers(table_.key_of(event.event_type) - first_event_key);
+        bool is_deferred = false;
+        for (StateIndex around = state; around != no_state && !is_deferred;
+             around = table_.program().states[around].parent)
+            is_deferred = table_.waits_for(event, around);
+        return is_deferred;
     });
 }
 

@@ -89,12 +89,18 @@ private:
         ++tried_;
         HeldWait pair{sites_[held], sites_[wanted]};
         bool may_give_up = false;
+        bool has_timed_way_out = false;
         for (const Part::TimeLimit& limit : limits_of(wanted)) {
             const Sequel sequel =
                 outline_.contains(limit.reach, held) ? Sequel::Nothing : sequel_of(limit, wanted, join);
-            if (sequel == Sequel::Nothing) return;
+            if (sequel == Sequel::Nothing &&
+                (limit.transition == nullptr || outline_.contains(limit.reach, held)))
+                return;
+            has_timed_way_out = has_timed_way_out || sequel == Sequel::Nothing;
             may_give_up = may_give_up || sequel == Sequel::MayWaitAgain;
         }
+        // Another try may enter the state again, and so start its timers anew.
+        if (has_timed_way_out && !may_give_up) return;
         if (may_give_up) pair.doubts.insert(Doubt::Retries);
         if (held != join) pair.doubts.insert(Doubt::Holder);
         if (held == join && parts_[wanted].is_conditional) pair.doubts.insert(Doubt::Conditions);
@@ -128,6 +134,9 @@ private:
             if (part.node->kind == TreeKind::Retry && is_endless)
                 return fails ? Sequel::WaitsAgain : Sequel::MayWaitAgain;
             if (part.node->kind == TreeKind::Repeat && is_endless && !fails) return Sequel::MayWaitAgain;
+            const bool goes_on = part.node->kind == TreeKind::ReactiveSelector ||
+                                 (part.node->kind == TreeKind::ReactiveSequence && !fails);
+            if (goes_on && parts_[below].end != part.end) return Sequel::MayWaitAgain;
             fails = fails && passes_failure_on(*part.node);
         }
         return Sequel::Nothing;

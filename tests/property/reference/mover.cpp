@@ -153,8 +153,13 @@ void Mover::release_events(StateIndex state) {
         release([](const Event& event) { return event.kept == Event::Keeping::HeldUp; });
     if (own.written->defer.empty()) return;
     release([&](const Event& event) {
-        return event.kept == Event::Keeping::Deferred && defers(own, event) &&
-               chart_.is_within(state, event.region.value_or(root));
+        if (event.kept != Event::Keeping::Deferred) return false;
+        for (StateIndex around = state; chart_.is_within(around, event.region.value_or(root));
+             around = chart_.states[around].parent) {
+            if (defers(chart_.states[around], event)) return true;
+            if (around == root) break;
+        }
+        return false;
     });
 }
 

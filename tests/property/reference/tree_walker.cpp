@@ -72,7 +72,11 @@ void TreeWalker::halt(NodeIndex index) {
     const auto entry = running_.find(index);
     if (entry == running_.end()) return;
     const Node& node = chart_.nodes[index];
-    if (node.written->memory) self_.halted_at[&node] = entry->second.child;
+    if (node.written->memory) {
+        const std::size_t child = entry->second.child;
+        const bool has_next = node.written->kind == TreeKind::Sequence && child + 1 < node.children.size();
+        self_.halted_at[&node] = !has_heard(node.children[child]) ? child : has_next ? child + 1 : 0;
+    }
     if (entry->second.ticket != nullptr && entry->second.ticket->standing == Ticket::Standing::Holding)
         saw("a halted holder");
     halt_children(node);
@@ -83,6 +87,14 @@ void TreeWalker::halt(NodeIndex index) {
         Mover(universe_, self_).exit_machine(*node.machine);
     }
     clean_up(index, "a finally after a halt");
+}
+
+bool TreeWalker::has_heard(NodeIndex index) const {
+    const auto entry = running_.find(index);
+    if (entry == running_.end()) return false;
+    const Node& node = chart_.nodes[index];
+    const std::set passing{TreeKind::Timeout, TreeKind::Claim, TreeKind::Succeed, TreeKind::Subtree};
+    return passing.contains(node.written->kind) ? has_heard(node.children[0]) : entry->second.has_heard;
 }
 
 void TreeWalker::halt_children(const Node& node) {

@@ -72,6 +72,8 @@ private:
     std::vector<float> weights(const Node& node);
     /// With the inertia added to that of the child that is running.
     std::vector<float> scores(const Node& node);
+    /// Whether it is a `wait_for` that has had its event, or is sure to succeed with one.
+    [[nodiscard]] bool has_heard(NodeIndex index) const;
     void halt_children(const Node& node);
     /// Halts the other children of a `best`, and gives whether one was running.
     bool halt_rivals(const Node& node, NodeIndex child);
