@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "runtime/agents/agent_view.hpp"
 #include "save/saved_tasks.hpp"
 
 namespace formic::runtime {
@@ -57,6 +58,30 @@ bool EarlierExits::may_spawn() const {
     return false;
 }
 
+// The bookmark of a running node is empty, so each empty one is filled to see whether the code clears it.
+void EarlierExits::depart_and_note_resets(std::size_t population) {
+    PopulationRunner& runner = *simulation_.runners()[population];
+    const MemoryDescription& memory = runner.program().memory;
+    std::vector<Bookmark> filled;
+    for (const StateIndex state : memory.with_lasting) {
+        for (const MemoryField& field : memory.states[state].lasting) {
+            if (field.kind != MemoryField::Kind::Bookmark) continue;
+            for (const Departure& departure : departures_[population]) {
+                const AgentView view(runner.table(), departure.row);
+                if (view.get(field) != 0) continue;
+                view.set(field, 1);
+                filled.push_back({population, departure.row, &field});
+            }
+        }
+    }
+    depart(simulation_, runner, departures_[population]);
+    for (const Bookmark& bookmark : filled) {
+        const AgentView view(runner.table(), bookmark.row);
+        if (view.get(*bookmark.field) == 0) reset_.push_back(bookmark);
+        view.set(*bookmark.field, 0);
+    }
+}
+
 void EarlierExits::run() {
     for (const auto& observer : simulation_.observers()) observer->world_replaced();
     const Simulation::Busy busy(simulation_);
@@ -71,7 +96,7 @@ void EarlierExits::run() {
             stopped.emplace_back(&runner.table(), departure.row, holds);
             runner.table().set_hold(departure.row, holds, false);
         }
-        depart(simulation_, runner, departures_[index]);
+        depart_and_note_resets(index);
     }
     Committer& committer = simulation_.committer();
     committer.put_off_despawns = &despawned_;

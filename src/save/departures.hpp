@@ -27,6 +27,13 @@ void depart(Simulation& simulation, PopulationRunner& runner, std::span<Departur
 /// Runs the departures of a reload in the world as it still is, so that the earlier code's exits run.
 class EarlierExits {
 public:
+    /// An agent's bookmark in the earlier version.
+    struct Bookmark {
+        std::size_t population;
+        std::uint32_t row;
+        const MemoryField* field;
+    };
+
     explicit EarlierExits(Simulation& simulation) : simulation_(simulation) {}
 
     /// Takes those of each population, but for the exits that have run. Gives whether any code is left to
@@ -38,8 +45,11 @@ public:
     /// What the exits have despawned. That waits for the new version, or the same states would be exited
     /// again.
     [[nodiscard]] std::span<const Agent> despawned() const { return despawned_; }
+    /// What the exits have `reset`. The reload halts nodes only afterwards, and must leave these empty.
+    [[nodiscard]] std::span<const Bookmark> reset_bookmarks() const { return reset_; }
 
 private:
+    void depart_and_note_resets(std::size_t population);
     [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> key_of(std::size_t population,
                                                                  const Departure& departure) const;
 
@@ -47,6 +57,7 @@ private:
     std::vector<std::vector<Departure>> departures_;
     std::set<std::pair<std::uint32_t, std::uint32_t>> done_;  ///< The handles of agents.
     std::vector<Agent> despawned_;
+    std::vector<Bookmark> reset_;
 };
 
 }  // namespace formic::runtime

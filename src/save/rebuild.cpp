@@ -64,6 +64,13 @@ public:
         return {};
     }
 
+    void clear(std::span<const EarlierExits::Bookmark> bookmarks) {
+        for (const auto& [population, row, field] : bookmarks) {
+            if (const MemoryField* const now = matchings_[population][*field].now)
+                AgentView(set_.runners[population]->table(), row).set(*now, 0);
+        }
+    }
+
     /// Puts the new populations in the place of the world's. Nothing can fail any more. `despawned` are to go
     /// then.
     Migration complete(std::span<const Agent> despawned = {}) {
@@ -317,8 +324,10 @@ Result<Migration> reload_world(Simulation& simulation, std::span<const Program> 
         simulation.take_completions();
         Rebuild rebuild(simulation, capture(simulation), *lineup, Rebuild::Cause::Reload);
         if (const Status prepared = rebuild.prepare(); !prepared) return prepared.error();
-        if (round == most_spawning_rounds || !exits.take(rebuild.departures()))
+        if (round == most_spawning_rounds || !exits.take(rebuild.departures())) {
+            rebuild.clear(exits.reset_bookmarks());
             return rebuild.complete(exits.despawned());
+        }
         // Once an exit has run, it is too late to refuse.
         if (const Status bound = exits.may_spawn() ? rebuild.check_spawnable() : Status(); !bound)
             return bound.error();

@@ -98,6 +98,14 @@ TEST_P(PatchedJobs, ABookmarkFollowsItsIdIntoAnotherState) {
     EXPECT_EQ(now->tick(), "open start:a");
 }
 
+TEST_P(PatchedJobs, AResetInTheExitThatAPatchRunsHolds) {
+    const std::string tree = "{id: chore, memory: true, sequence: [do: note('pay'), task: job('a')]}";
+    begin("states: {home: {exit: reset chore, tree: " + tree + "}}").tick();
+    change_to("states: {shop: {tree: " + tree + "}}");
+    // A load has no `exit` for a state that is gone.
+    EXPECT_EQ(now->tick(), GetParam() == "Reload" ? "pay start:a" : "start:a");
+}
+
 TEST_P(PatchedJobs, AJobWhoseRunningChildIsHaltedRemembersIt) {
     begin(job("do: note('pay'), task: job('a')")).tick();
     change_to(job("do: note('pay'), task: job('b')"));
