@@ -127,7 +127,8 @@ Status draw_curves(const model::Behavior& behavior, const std::optional<std::str
                                                          name ? "curve" : "fuzzy system or curve"));
     if (chosen.empty())
         return error_at(behavior.name.where,
-                        fmt::format("choose a curve with --curve: {}", fmt::join(names, ", ")));
+                        fmt::format("there is no curve '{}'; choose one with --curve: {}", name.value_or(""),
+                                    fmt::join(names, ", ")));
     const Result<std::string> svg = graph::curves_svg(behavior.name.value, chosen);
     if (!svg) return svg.error();
     write_output(*svg);

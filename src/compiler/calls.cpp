@@ -250,6 +250,7 @@ Checked ExpressionCompiler::unknown_function(const Expression& call) {
         nearest.consider(special);
     std::string hint = nearest.hint();
     if (hint.empty() && unit_.onlooker != nullptr) hint = "; a condition can call only built-in functions";
+    if (call.name == "reset") hint = "; write it without brackets, as in 'reset slam'";
     if (call.name == "len") hint = "; write size(...)";
     if (call.name == "push" || call.name == "add" || call.name == "insert")
         hint = "; to add to a list, write append(...)";

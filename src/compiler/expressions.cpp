@@ -365,7 +365,8 @@ const model::Behavior* ExpressionCompiler::behavior(const std::string& name, std
 Checked ExpressionCompiler::event_field(const Expression& field) {
     if (site_.events == nullptr) {
         return fail(start_of(field),
-                    "there is no event here; read it in a transition with 'on', or in 'enter' or 'exit'");
+                    "there is no event here; read it in a transition with 'on', in 'enter' or 'exit', "
+                    "or in the 'when' or 'do' beside a 'wait_for'");
     }
     if (unit_.events.too_many_matches()) return std::nullopt;
     ++unit_.event_reads;

@@ -33,9 +33,10 @@ std::optional<ExpressionCompiler::Resource> ExpressionCompiler::find_resource(co
         return mismatch(named.operands[0], user, "an agent before the resource's name", owner->type);
     const std::string kind(owner->type.behavior);
     if (kind.empty())
-        return fail(named.offset,
-                    fmt::format("a plain agent has no resource '{}'; declare its behaviour, as in agent<{}>",
-                                named.name, unit_.behavior.name.value));
+        return fail(
+            named.offset,
+            fmt::format("a plain agent has no resource '{}'; declare its behaviour, as in agent<NAME>",
+                        named.name));
     const model::Behavior* const has_it = behavior(kind, named.offset);
     if (has_it == nullptr) return std::nullopt;
     const model::Variable* const declared = unit_.declarations.field(kind, named.name);
@@ -45,7 +46,9 @@ std::optional<ExpressionCompiler::Resource> ExpressionCompiler::find_resource(co
     for (const model::Variable& other : has_it->variables) {
         if (other.is_resource) nearest.consider(other.name.value);
     }
-    const std::string hint = nearest.hint();
+    std::string hint = nearest.hint();
+    if (is_own && declared != nullptr)
+        hint = fmt::format("; if that is the agent that has it, write {}.NAME", named.name);
     return fail(named.offset, fmt::format("'{}' has no resource '{}'{}", kind, named.name,
                                           hint.empty() ? "; declare it there under 'resources'" : hint));
 }

@@ -98,8 +98,7 @@ bool SavedGroup::is_sound() const {
 
 Status check_group(const Simulation& simulation, std::span<const Agent> agents) {
     AgentSet seen;
-    for (std::size_t index = 0; index < agents.size(); ++index) {
-        const Agent agent = agents[index];
+    for (const Agent agent : agents) {
         const AgentTable* const table = simulation.agents().table_of(agent);
         if (table == nullptr || !is_living(agent.generation))
             return Error("the group has a handle that is not that of an agent of this world");

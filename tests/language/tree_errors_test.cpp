@@ -38,6 +38,7 @@ TEST(TreeErrors, EachSettingNeedsItsType) {
         {"tree: {random: [{wait: 1s, weight: @goal}]}", "needs a float"},
         {"tree: {best: [{wait: 1s, score: @true}], inertia: @goal}", "needs a float"},
         {"tree: {sequence: [do: @y = 1, invert: {check: @z}]}", "'z'"},
+        {"tree: {do: @reset(x)}", "without brackets"},
         {"tree: {check: @event.sender == self}", "there is no event here"},
     });
 }

@@ -35,7 +35,8 @@ function tests.a_copy_can_have_random_numbers_of_its_own()
 end
 
 function tests.the_agents_in_the_data_of_a_task_are_relocated()
-  local world, wolves = world_of("{vars: {mate: agent}, host: {stalk: {task: [agent]}}, tree: {task: stalk(mate)}}")
+  local world, wolves =
+    world_of("{vars: {mate: agent}, host: {stalk: {task: [agent]}}, tree: {task: stalk(mate)}}")
   local seen = {}
   wolves:bind("stalk", {
     data = {},

@@ -99,12 +99,14 @@ function tests.shows_resources_defer_and_the_settings_of_nodes()
 resources: {seats: 2}
 events: {wage: }
 defer: [wage]
-tree: {claim: {wait_for: wage, when: true, do: log 1}, of: seats, priority: 3, patience: 2s, id: sit, finally: log 2}
+tree: {claim: {wait_for: wage, when: true, do: log 1}, of: seats, priority: 3,
+       patience: 2s, id: sit, finally: log 2}
 ]])):reflection()
   local wait, claim = about.nodes[1], about.nodes[2]
   equal({ about.variables[1].resource, about.states[1].defer, about.transitions }, { true, { "wage" }, {} })
   equal({ wait.code, wait.when, wait.actions }, { "wage", "true", "log 1" })
-  equal({ claim.priority, claim.patience, claim.id, claim.finally, claim.memory }, { "3", "2s", "sit", "log 2", false })
+  equal({ claim.priority, claim.patience, claim.id, claim.finally, claim.memory },
+    { "3", "2s", "sit", "log 2", false })
 end
 
 function tests.every_field_is_annotated()

@@ -176,7 +176,8 @@ end
 ---@return string
 local function searcher(returns)
   return ([[
-    {behavior: searcher, enums: {mood: [calm, angry]}, vars: {found: %s}, host: {search: {task: [], returns: %s}},
+    {behavior: searcher, enums: {mood: [calm, angry]}, vars: {found: %s},
+     host: {search: {task: [], returns: %s}},
      tree: {sequence: [task: found = search(), wait: 9s]}}]]):format(returns, returns)
 end
 
@@ -196,7 +197,8 @@ local function searching(returns, ...)
 end
 
 function tests.a_value_is_returned_at_once_or_through_the_token()
-  local samples = { float = 2.5, int = 7, bool = true, vec2 = formic.vec2(1, 2), symbol = "gold", mood = "angry" }
+  local samples =
+    { float = 2.5, int = 7, bool = true, vec2 = formic.vec2(1, 2), symbol = "gold", mood = "angry" }
   samples.moment = 0.5
   for returns, value in pairs(samples) do
     local world, agent = searching(returns, true, value)
@@ -244,7 +246,8 @@ end
 
 function tests.resources_have_a_capacity_and_holders()
   local world, jugglers = support.world_of([[
-    {resources: {hands: 1}, tree: {parallel: [{claim: {wait: 9s}, of: hands}, {claim: {wait: 9s}, of: hands}]}}]])
+    {resources: {hands: 1},
+     tree: {parallel: [{claim: {wait: 9s}, of: hands}, {claim: {wait: 9s}, of: hands}]}}]])
   local juggler = jugglers:spawn()
   assert(world:tick(1))
   equal({ juggler.hands, jugglers:holders(juggler, "hands") }, { 1, 1 })

@@ -150,6 +150,13 @@ TEST_F(ConditionScenario, ABadIndexIsAFailureAtItsPlace) {
                                                    HasSubstr("hero.path"))));
 }
 
+TEST_F(ConditionScenario, AnInvariantThatNoTickFollowsIsCheckedAtTheEnd) {
+    expect_pass("steps: [tick: 1, always: hero.hp > -99]\n");
+    const Outcome outcome = run("steps: [tick: 1, always: hero.hp > 99]\n");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(errors(outcome), ElementsAre(HasSubstr("at tick 1 (0.25s), this does not hold")));
+}
+
 TEST_F(ConditionScenario, TheyChangeNoHashSaveOrRecording) {
     const std::string steps = "steps: [tick: 3, despawn: mob.0, save: a.snap, tick: 9]\n";
     const std::string always =

@@ -268,7 +268,7 @@ TEST_F(Graph, PlotsOneCurveOrAllWithThoseOfUsedFiles) {
     EXPECT_THAT(formic("graph user.yaml --curve 饥饿").out,
                 ::testing::AllOf(HasSubstr("饥饿"), ::testing::Not(HasSubstr("fear"))));
     for (const auto& [arguments, message] :
-         {std::pair{"user.yaml --curve one", "choose a curve with --curve: fear, 饥饿"},
+         {std::pair{"user.yaml --curve one", "no curve 'one'; choose one with --curve: fear, 饥饿"},
           {"user.yaml --curve fear --format dot", "only as SVG"},
           {"user.yaml --curve fear --fuzzy pace", "excludes"},
           {"awkward.yaml --format svg", "has no fuzzy system or curve"}}) {

@@ -314,11 +314,11 @@ function World:save_group(agents, outsiders) end
 function World:remove_group(agents) end
 
 ---@class formic.GroupOptions: formic.LoadOptions
----@field outsiders (formic.Agent|false)[]? Who those of `save_group` are now, with false for one that is gone.
+---@field outsiders (formic.Agent|false)[]? Who those of `save_group` are now; false if one is gone.
 ---@field reseed boolean? Gives the agents new random numbers.
 
 ---@class formic.LoadedGroup
----@field agents (formic.Agent|false)[] In the order in which they were saved, with false for one that was dropped.
+---@field agents (formic.Agent|false)[] In the order in which they were saved; false if one was dropped.
 ---@field migration formic.Migration
 
 ---@param bytes string
@@ -360,7 +360,7 @@ function World:stop_recording() end
 
 ---Ends one run of a task, from the next tick on. It does nothing once that run is over.
 ---@class formic.TaskToken
----@field succeed fun(self: formic.TaskToken, value: formic.Value?) With a value if the task declares `returns`.
+---@field succeed fun(self: formic.TaskToken, value: formic.Value?) With a value if the task has `returns`.
 ---@field fail fun(self: formic.TaskToken)
 
 ---@class formic.Population

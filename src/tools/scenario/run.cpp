@@ -111,6 +111,9 @@ public:
             catch_up();
             if (interrupted_) break;
         }
+        for (Invariant& invariant : invariants_) {
+            if (!invariant.was_checked && !interrupted_) check_invariant(invariant);
+        }
         if (const Status whole = options_.record ? world().stop_recording() : Status(); !whole)
             refuse(whole.error());
         summary_.name = scenario_.name;
@@ -129,6 +132,7 @@ public:
 private:
     struct Invariant {
         Probe probe;
+        bool was_checked = false;
         bool is_broken = false;
         bool is_blind = false;  ///< The world's behaviours lack what it reads.
     };
@@ -202,6 +206,7 @@ private:
     // After an edit that it does not fit, it waits for one that it does.
     void check_invariant(Invariant& invariant) {
         if (invariant.is_broken) return;
+        invariant.was_checked = true;
         const Result<Probe::Verdict> verdict = invariant.probe.look();
         if (!std::exchange(invariant.is_blind, !verdict) && !verdict) refuse(verdict.error());
         if (!verdict || verdict->holds) return;
