@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <functional>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "formic_sentry.hpp"
@@ -17,14 +17,18 @@ struct Settings {
 };
 
 struct Case {
-    std::string_view name;
-    std::string_view summary;
+    std::string name;
+    std::string summary;
     std::function<void(const Settings&, Report&)> run;
 };
 
 /// How fast a tick is.
 std::vector<Case> speed_cases();
-/// What a delayed message costs.
+/// How sensing compares with a hand-written grid.
+std::vector<Case> sensing_cases();
+/// How sensing holds up when the agents are not spread evenly over a plane.
+std::vector<Case> shape_cases();
+/// What a message costs.
 std::vector<Case> mail_cases();
 /// How trees, squads and sensing scale.
 std::vector<Case> skirmish_cases();

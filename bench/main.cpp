@@ -25,8 +25,9 @@ struct Request {
 
 std::vector<Case> all_cases() {
     std::vector<Case> cases;
-    for (const auto group : {speed_cases, mail_cases, skirmish_cases, mixed_cases, fuzzy_cases, network_cases,
-                             cost_cases, saving_cases, loading_cases, automata_cases, inspector_cases}) {
+    for (const auto group :
+         {speed_cases, sensing_cases, shape_cases, mail_cases, skirmish_cases, mixed_cases, fuzzy_cases,
+          network_cases, cost_cases, saving_cases, loading_cases, automata_cases, inspector_cases}) {
         for (Case& each : group()) cases.push_back(std::move(each));
     }
     return cases;
@@ -42,7 +43,7 @@ void print_usage(std::FILE* stream) {
         fmt::print(stream, " {}", runtime::vector_target_name(target));
     }
     fmt::print(stream, "\n  FILTER         run only the cases that have this in their name\n\nCases:\n");
-    for (const Case& each : all_cases()) fmt::print(stream, "  {:<15}{}\n", each.name, each.summary);
+    for (const Case& each : all_cases()) fmt::print(stream, "  {:<24}{}\n", each.name, each.summary);
 }
 
 VectorTarget target_named(const char* name) {
@@ -88,7 +89,7 @@ std::optional<Request> parse_arguments(int count, char** arguments) {
 int run(const Request& request) {
     std::vector<Case> cases = all_cases();
     std::erase_if(cases,
-                  [&](const Case& each) { return each.name.find(request.filter) == std::string_view::npos; });
+                  [&](const Case& each) { return each.name.find(request.filter) == std::string::npos; });
     if (cases.empty()) {
         fmt::print(stderr, "formic_bench: no case has '{}' in its name; --help lists them\n", request.filter);
         return 2;

@@ -14,7 +14,8 @@ void Report::begin(std::string_view name, std::string_view summary) {
 }
 
 void Report::standings(const std::vector<Standing>& standings) {
-    fmt::print("  {:<20}{:>18}{:>16}{:>18}  totals\n", "", "ns an agent-tick", "range", "speed vs switch");
+    fmt::print("  {:<20}{:>18}{:>16}{:>18}  totals\n", "", "ns an agent-tick", "range",
+               "speed vs " + standings.front().name);
     for (const Standing& standing : standings) {
         const Samples& times = standing.tick_times;
         const auto [least, most] = std::minmax_element(times.begin(), times.end());
@@ -24,6 +25,11 @@ void Report::standings(const std::vector<Standing>& standings) {
                    standing.totals_right ? "right" : "WRONG");
         totals_right_ = totals_right_ && standing.totals_right;
     }
+}
+
+void Report::relative_time(const RunTimes& times, std::string_view baseline) {
+    fmt::print("  {:.2f} ns an agent-tick, or {:.2f} times the {:.2f} ns of {}\n", median(times.subject),
+               times.time(), median(times.baseline), baseline);
 }
 
 void Report::check(bool holds, std::string_view what) {
@@ -40,7 +46,7 @@ void Report::at_most(double goal, double measured, std::string_view what) {
 }
 
 void Report::add_goal(std::string_view bound, double goal, double measured, bool met, std::string_view what) {
-    goals_ += fmt::format("  {:<15}{:<48}{:>7.2f}  {:<14}{}\n", case_name_, what, measured,
+    goals_ += fmt::format("  {:<24}{:<48}{:>7.2f}  {:<14}{}\n", case_name_, what, measured,
                           fmt::format("{} {}", bound, goal), met ? "met" : "MISSED");
 }
 

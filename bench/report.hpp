@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "race.hpp"
+#include "turns.hpp"
 
 namespace formic::bench {
 
@@ -15,6 +16,8 @@ public:
     void begin(std::string_view name, std::string_view summary);
     /// Prints a race's times, compared with those of its first entrant.
     void standings(const std::vector<Standing>& standings);
+    /// Prints the subject's time, and what multiple that is of the time of `baseline`.
+    static void relative_time(const RunTimes& times, std::string_view baseline);
 
     /// A check of a case that is no race. It counts as totals do.
     void check(bool holds, std::string_view what);

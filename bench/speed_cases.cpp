@@ -110,7 +110,7 @@ std::vector<Case> speed_cases() {
          against_peers(Variant::Distinct, 100'000)},
         {"tree/1k", "1,000 agents; Formic's run a behaviour tree", as_a_tree(1'000)},
         {"tree/100k", "100,000 agents; Formic's run a behaviour tree",
-         as_a_tree(100'000, close_to_switch(3))},
+         as_a_tree(100'000, faster_than_switch(1))},
         {"host/1k", "1,000 agents; each of Formic's updates is a C++ lambda",
          against_peers(Variant::Host, 1'000)},
         {"host/100k", "100,000 agents; each of Formic's updates is a C++ lambda",
@@ -118,7 +118,7 @@ std::vector<Case> speed_cases() {
         {"events/1k", "1,000 agents that poll nothing; in each tick one in 20 gets an event",
          with_events(1'000)},
         {"events/100k", "100,000 agents that poll nothing; in each tick one in 20 gets an event",
-         with_events(100'000, faster_than_switch(1))},
+         with_events(100'000, faster_than_switch(1.3))},
         {"threads/1m", "1,000,000 agents on one thread and on two", two_threads},
     };
 }
