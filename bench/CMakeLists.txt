@@ -31,6 +31,8 @@ target_link_libraries(formic_bench PRIVATE PkgConfig::fuzzylite)
 target_include_directories(formic_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(formic_bench PRIVATE formic::inspector PkgConfig::formic_inspector_deps)
 
+include(invented/invented.cmake)
+
 if(FORMIC_BUILD_TESTS)
     add_test(NAME Bench.EveryContenderReachesTheTotals COMMAND formic_bench --runs 1 /1k)
 endif()

@@ -24,6 +24,8 @@ struct Case {
 
 /// How fast a tick is.
 std::vector<Case> speed_cases();
+/// How machines that a generator invents compare with a `switch`.
+std::vector<Case> invented_cases();
 /// How sensing compares with a hand-written grid.
 std::vector<Case> sensing_cases();
 /// How sensing holds up when the agents are not spread evenly over a plane.
