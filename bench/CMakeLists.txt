@@ -4,7 +4,7 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 # The peers are tuned for this very processor. Formic is built as it ships.
 add_library(formic_bench_peers OBJECT
     peers/boost_msm.cpp peers/event_switch.cpp peers/recursive_tree.cpp peers/state_pattern.cpp peers/switch.cpp
-    peers/eigen_network.cpp peers/grid_walkers.cpp)
+    peers/eigen_network.cpp peers/grid_walkers.cpp peers/mixed_twin.cpp)
 formic_compile_options(formic_bench_peers)
 target_compile_options(formic_bench_peers PRIVATE -O3 -march=native)
 target_include_directories(formic_bench_peers PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/include)
@@ -19,9 +19,10 @@ set_source_files_properties(peers/eigen_network.cpp PROPERTIES
 
 add_executable(formic_bench
     automata_cases.cpp battle.cpp cost_cases.cpp formic_sentry.cpp fuzzy_cases.cpp inspector_cases.cpp loading_cases.cpp
-    mail_cases.cpp main.cpp mixed_cases.cpp network_cases.cpp race.cpp report.cpp saving_cases.cpp
+    mail_cases.cpp main.cpp network_cases.cpp race.cpp report.cpp saving_cases.cpp
     skirmish_cases.cpp speed_cases.cpp variants.cpp)
 target_sources(formic_bench PRIVATE
+    interval_cases.cpp thread_cases.cpp mixed/mixed_cases.cpp mixed/mixed_game.cpp mixed/twin_check.cpp
     sensing/layout.cpp sensing/sensing_cases.cpp sensing/sensing_world.cpp sensing/shape_cases.cpp)
 formic_compile_options(formic_bench)
 target_compile_definitions(formic_bench PRIVATE FORMIC_BENCH_DIR="${CMAKE_CURRENT_SOURCE_DIR}")

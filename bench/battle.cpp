@@ -19,8 +19,10 @@ constexpr float field_width = 100;
 
 }  // namespace
 
-Battle::Battle(std::string_view folder, Side red, Side blue, VectorTarget target)
-    : world(make_world({.seed = 1}, target)), red_(std::move(red)), blue_(std::move(blue)) {
+Battle::Battle(std::string_view folder, Side red, Side blue, VectorTarget target, std::uint32_t threads)
+    : world(make_world({.seed = battle_seed, .threads = threads}, target)),
+      red_(std::move(red)),
+      blue_(std::move(blue)) {
     std::vector<std::string> paths;
     for (const std::string& name : {red_.captain, red_.soldier, blue_.captain, blue_.soldier}) {
         const std::string path = fmt::format("{}/{}.yaml", folder, name);
@@ -39,8 +41,8 @@ std::size_t Battle::muster(std::size_t agents) {
                             field_width * static_cast<float>(row)};
         // The camps are at different distances, so that the fields are not in step.
         const Vec2 blue_camp{red_camp.x + static_cast<float>(16 + sentry::hash(field) % 24), red_camp.y};
-        muster_squad(red_, red_soldiers, red_camp, blue_camp);
-        muster_squad(blue_, blue_soldiers, blue_camp, red_camp);
+        armies_[0].push_back(muster_squad(red_, red_soldiers, red_camp, blue_camp));
+        armies_[1].push_back(muster_squad(blue_, blue_soldiers, blue_camp, red_camp));
     }
     *world.start();
     mustered_ = soldiers();
@@ -51,7 +53,7 @@ bool Battle::some_fell_and_most_did_not() {
     return soldiers() < mustered_ && soldiers() > mustered_ / 2;
 }
 
-void Battle::muster_squad(const Side& side, std::size_t count, Vec2 camp, Vec2 objective) {
+Squad Battle::muster_squad(const Side& side, std::size_t count, Vec2 camp, Vec2 objective) {
     Population& captains = *world.find(side.captain);
     const Agent captain = captains.create(1)->front();
     if (red_.captain == blue_.captain)
@@ -60,6 +62,7 @@ void Battle::muster_squad(const Side& side, std::size_t count, Vec2 camp, Vec2 o
     *captains.set(captain, "objective", objective);
     const std::vector<Agent> squad = *world.find(side.soldier)->create(count);
     for (const Agent soldier : squad) *world.join(soldier, captain);
+    return {camp, objective, squad};
 }
 
 std::size_t Battle::soldiers() {

@@ -34,8 +34,12 @@ std::vector<Case> shape_cases();
 std::vector<Case> mail_cases();
 /// How trees, squads and sensing scale.
 std::vector<Case> skirmish_cases();
-/// What a tick of a whole game costs, on average and at worst.
+/// How a whole game compares with its hand-written twin.
 std::vector<Case> mixed_cases();
+/// What tick intervals and pauses save.
+std::vector<Case> interval_cases();
+/// What a second thread gives a battle.
+std::vector<Case> thread_cases();
 /// How a neural network compares with Eigen.
 std::vector<Case> network_cases();
 /// How fuzzy systems compare with fuzzylite.

@@ -46,13 +46,14 @@ protected:
 
 class PollingCrowd final : public FormicCrowd {
 public:
-    PollingCrowd(std::size_t agents, Variant variant, World empty)
+    PollingCrowd(std::size_t agents, Variant variant, World empty, const Pacing& pacing = {})
         : FormicCrowd(load_sentry(variant), std::move(empty)) {
         if (variant == Variant::Host) bind_updates();
         *sentries.create(agents);
         *world.start();
         if (variant == Variant::Distinct) spread_over_copies();
         if (variant == Variant::Tree) path_prefixes.clear();
+        if (pacing) pacing(world, sentries);
     }
 
     void tick(const float* dist, const float* hp) override {
@@ -140,6 +141,10 @@ World make_world(const WorldOptions& options, VectorTarget target) {
 
 std::unique_ptr<Contender> make_formic(std::size_t agents, Variant variant, World world) {
     return std::make_unique<PollingCrowd>(agents, variant, std::move(world));
+}
+
+std::unique_ptr<Contender> make_formic(std::size_t agents, const Pacing& pacing, World world) {
+    return std::make_unique<PollingCrowd>(agents, Variant::Plain, std::move(world), pacing);
 }
 
 std::unique_ptr<Contender> make_formic(std::size_t agents, const Schedule& schedule, World world) {

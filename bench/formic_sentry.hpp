@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -23,9 +24,13 @@ enum class Variant : std::uint8_t {
 /// The Highway target to run on; the best one if empty.
 using VectorTarget = std::optional<std::int64_t>;
 
+/// Sets the tick intervals and pauses of a crowd that has just started.
+using Pacing = std::function<void(World&, Population&)>;
+
 Program load_sentry(Variant variant);
 World make_world(const WorldOptions& options, VectorTarget target);
 std::unique_ptr<Contender> make_formic(std::size_t agents, Variant variant, World world);
+std::unique_ptr<Contender> make_formic(std::size_t agents, const Pacing& pacing, World world);
 /// The schedule takes the place of the inputs, and must outlive the contender.
 std::unique_ptr<Contender> make_formic(std::size_t agents, const Schedule& schedule, World world);
 
