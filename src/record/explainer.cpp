@@ -178,7 +178,7 @@ void Explainer::condition_ends(StateGroupIndex group, std::size_t condition) {
     const std::vector<LinkedState>& states = evaluator.environment().linked.states;
     const auto state = std::ranges::find_if(
         tested_states_, [&](StateIndex tested) { return states[tested].state_group == group; });
-    if (state == tested_states_.end() || evaluator.holds()[row()] != 0) return;
+    if (state == tested_states_.end() || !evaluator.block().runs(row())) return;
     const LinkedTransition& transition = *states[*state].conditions[condition];
     const std::span since = std::span(entries_).subspan(first_condition_);
     if (std::ranges::find(since, transition.source, &Entry::transition) != since.end()) return;

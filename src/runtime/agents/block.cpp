@@ -13,6 +13,9 @@ bool Block::admits_effect_in_full_outbox(Row row) {
 
 void Block::clear() {
     held = 0;
+    held_rows = {};
+    turns.clear();
+    turn_times = {};
     transitions = 0;
     regrouped = false;
     std::fill(occupants.begin(), occupants.end(), 0);

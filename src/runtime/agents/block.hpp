@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -11,6 +12,7 @@
 #include "runtime/agents/limits.hpp"
 #include "runtime/agents/storage.hpp"
 #include "runtime/agents/tasks.hpp"
+#include "runtime/agents/turns.hpp"
 #include "runtime/memory/buffer.hpp"
 
 namespace formic::runtime {
@@ -45,6 +47,13 @@ struct ExactDue {
     Flicks due;
 };
 
+/// What `Pacing` keeps for a block.
+struct TurnTimes {
+    Flicks clock = 0;
+    Flicks dt = 0;                 ///< Of the latest tick.
+    std::uint32_t same_ticks = 0;  ///< How many have had that length, with no change to any agent's pace.
+};
+
 /// The rows of a block that have a state group.
 struct RowGroup {
     StateGroupIndex state_group;
@@ -62,6 +71,7 @@ struct alignas(cache_line) Block {
 
     Block(std::uint32_t start, Allocator& allocator)
         : first_row(start),
+          turns(block_rows / mask_bits, allocator),
           occupants(allocator),
           state_group_sizes(allocator),
           groups(allocator),
@@ -79,7 +89,10 @@ struct alignas(cache_line) Block {
           requests(allocator) {}
 
     void copy(SnapshotStream& stream) {
-        stream(held, occupants, state_group_sizes, transitions, pool, tasks, finished_steps);
+        stream(held, turns, turn_times);
+        if (held > 0) stream(held_rows);
+        if (held == 0 && stream.restores()) held_rows = {};
+        stream(occupants, state_group_sizes, transitions, pool, tasks, finished_steps);
         regrouped = regrouped && !stream.restores();
     }
     /// Gives the record of a new run of a task.
@@ -93,11 +106,15 @@ struct alignas(cache_line) Block {
     /// For a block whose rows are no longer in use.
     void clear();
 
-    /// `holds` is the entry of one of its rows.
-    void set_holds(Holds& holds, Holds value) {
+    /// `holds` is the row's entry in that column.
+    void set_holds(Row row, Holds& holds, Holds value) {
         held += (value != 0 ? 1 : 0) - (holds != 0 ? 1 : 0);
         holds = value;
+        set_mark(held_rows.data(), row, value != 0);
     }
+    /// Whether every row runs in this tick.
+    [[nodiscard]] bool all_run() const { return held == 0 && !turns.any_rest(); }
+    [[nodiscard]] bool runs(Row row) const { return !is_marked(held_rows.data(), row) && !turns.rests(row); }
     /// Whether the row may add to `outbox`, and if so counts that.
     bool admits_effect(Row row) {
         return outbox_order.size() < shared_effect_room || admits_effect_in_full_outbox(row);
@@ -120,7 +137,9 @@ struct alignas(cache_line) Block {
     }
 
     std::uint32_t first_row;
-    std::int32_t held = 0;  ///< How many rows do not run.
+    std::int32_t held = 0;  ///< How many rows are paused or have stopped.
+    Turns turns;
+    TurnTimes turn_times;
     /// Whether the groups are large enough to be swept through masks. If so, no lists are kept.
     bool swept = false;
     bool regrouped = true;
@@ -146,6 +165,7 @@ struct alignas(cache_line) Block {
     Buffer<FaultRecord> faults;
     std::vector<Diagnostic> told_faults;  ///< For those of `faults` that are `Told`.
     HostRequests requests;
+    std::array<std::uint64_t, block_rows / mask_bits> held_rows{};
 };
 
 /// The blocks of one population's rows.
@@ -162,11 +182,16 @@ public:
         return {blocks_.data(), (storage_.rows() + block_rows - 1) / block_rows};
     }
     [[nodiscard]] Holds holds(std::uint32_t row) const {
-        return of(row).held == 0 ? 0 : storage_.values<Holds>(storage_.slots().holds)[row];
+        const Block& block = of(row);
+        if (block.all_run()) return 0;
+        const Holds rests =
+            block.turns.rests(static_cast<Row>(row - block.first_row)) ? hold::between_turns : 0;
+        return storage_.values<Holds>(storage_.slots().holds)[row] | rests;
     }
     void set_hold(std::uint32_t row, Holds reason, bool held) const {
         Holds& holds = storage_.values<Holds>(storage_.slots().holds)[row];
-        of(row).set_holds(holds, held ? holds | reason : holds & ~reason);
+        of(row).set_holds(static_cast<Row>(row - of(row).first_row), holds,
+                          held ? holds | reason : holds & ~reason);
     }
 
 private:

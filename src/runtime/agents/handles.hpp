@@ -10,6 +10,8 @@ namespace formic::runtime {
 /// An agent's generation starts with the number of its population, counted from 1.
 inline constexpr std::uint32_t population_shift = 22;
 
+inline constexpr std::uint32_t no_population = ~0U;
+
 constexpr std::uint32_t population_of(Agent agent) {
     return (agent.generation >> population_shift) - 1;
 }

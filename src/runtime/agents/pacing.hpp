@@ -27,6 +27,7 @@ public:
         Flicks owed;             ///< The time since its last turn.
         std::uint16_t interval;  ///< 0 for every tick.
         std::uint16_t wait;      ///< Ticks before its next turn.
+        friend bool operator==(const Pace&, const Pace&) = default;
     };
 
     /// It has `turn_length` only if it `measures_turns`.
@@ -39,22 +40,24 @@ public:
     Status set_interval(std::uint32_t row, std::uint32_t interval);
     // These two bring back what was saved.
     Status pause_since(std::uint32_t row, Flicks time);
-    Status set_pace(std::uint32_t row, const Pace& pace);
+    Status set_pace(std::uint32_t row, const Pace& wanted);
     /// Gives each agent its `dt`, or holds it for this tick.
     void begin_tick(Flicks dt) {
         dt_ = dt;
-        if (paces_) take_turns(dt);
+        if (last_turns_) take_turns();
     }
+    /// Whether all agents have had the same `dt` for some time, so that code need not read its column.
+    [[nodiscard]] bool shares_dt() const { return unpaced_ticks_ >= ticks_until_shared; }
     /// For code that runs outside the agent's turn.
     void set_dt(std::uint32_t row, float dt) const {
-        if (paces_) storage_.values<float>(storage_.slots().dt)[row] = dt;
+        if (!last_turns_) return;
+        disturb(blocks_.of(row));
+        storage_.values<float>(storage_.slots().dt)[row] = dt;
     }
     /// Lets the agent run in every tick again.
     void reset(std::uint32_t row);
 
-    [[nodiscard]] Pace pace(std::uint32_t row) const {
-        return paces_ ? storage_.values<Pace>(*paces_)[row] : Pace{};
-    }
+    [[nodiscard]] Pace pace(std::uint32_t row) const;
     /// The exact `dt` of an agent that runs in this tick.
     [[nodiscard]] Flicks turn_length(std::uint32_t row) const {
         return turns_ ? storage_.values<Flicks>(*turns_)[row] : dt_;
@@ -65,7 +68,22 @@ public:
     }
 
 private:
-    void take_turns(Flicks dt);
+    // Linking anew is too dear to do whenever an interval comes or goes.
+    static constexpr std::uint32_t ticks_until_shared = 64;
+
+    void take_turns();
+    void take_turns(Block& block) const;
+    /// While a block is steady, every agent's `dt` is as it was in its last turn, and no row is written.
+    [[nodiscard]] static bool is_steady(const Block& block) {
+        return block.turn_times.same_ticks > 2 * block.turns.longest();
+    }
+    /// Ends that, and must come before any change to the block's paces.
+    void disturb(Block& block) const;
+    [[nodiscard]] static Flicks owed_when_steady(const Block& block, Row row);
+    [[nodiscard]] Flicks* last_turns(const Block& block) const {
+        return storage_.values<Flicks>(last_turns_.value_or(0)) + block.first_row;
+    }
+    [[nodiscard]] std::uint32_t words_of(const Block& block) const;
 
     Storage& storage_;
     const Blocks& blocks_;
@@ -73,8 +91,10 @@ private:
     bool measures_turns_;
     PauseListener* listener_ = nullptr;
     Flicks dt_ = 0;
+    std::uint32_t unpaced_ticks_ = ticks_until_shared;
     std::optional<Slot> turns_;
-    std::optional<Slot> paces_;
+    std::optional<Slot>
+        last_turns_;  ///< On the block's clock, and put off by pauses. Only paced rows have one.
     std::optional<Slot> pauses_;
 };
 

@@ -21,7 +21,7 @@ namespace formic::runtime {
 using Holds = std::uint16_t;
 namespace hold {
 inline constexpr Holds paused = 1;
-inline constexpr Holds between_turns = 2;
+inline constexpr Holds between_turns = 2;  ///< It is in the block's `Turns`, and never in the column.
 inline constexpr Holds finished = 4;
 inline constexpr Holds faulted = 8;
 inline constexpr Holds stopped = finished | faulted;

@@ -224,10 +224,9 @@ Status Variables::make_public(std::uint32_t variable) {
     return {};
 }
 
-void Variables::publish() const {
-    for (const auto& [variable, copy] : published_) {
-        std::copy(storage_.at(variable, 0), storage_.at(variable, storage_.rows()), storage_.at(copy, 0));
-    }
+void Variables::publish(std::uint32_t first_row, std::uint32_t end) const {
+    for (const auto& [variable, copy] : published_)
+        std::copy(storage_.at(variable, first_row), storage_.at(variable, end), storage_.at(copy, first_row));
 }
 
 void Variables::mark_entering(std::uint32_t row, bool entering) const {

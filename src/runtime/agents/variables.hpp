@@ -66,7 +66,7 @@ public:
 
     /// Keeps a copy of a variable for other agents to read.
     Status make_public(std::uint32_t variable);
-    void publish() const;
+    void publish(std::uint32_t first_row, std::uint32_t end) const;
     /// Publishes one row, and has it read from the copy outside a tick too; or stops that.
     void mark_entering(std::uint32_t row, bool entering) const;
     [[nodiscard]] bool is_read_by_others() const { return !published_.empty(); }

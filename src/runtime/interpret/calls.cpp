@@ -126,19 +126,22 @@ void Evaluator::sense(const LinkedCall& call, Rows rows) {
         return;
     }
     if (!environment_.context.ticking) kind.catch_up(environment_.context.epoch, rows.size());
-    void* const* const arrays = pack(call.arguments, rows);
-    const std::uint32_t axes = words_in(call.arguments.types[0]);
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        SpatialIndex::Position from{};
-        std::copy_n(static_cast<const float*>(arrays[0]) + i * axes, axes, from.begin());
-        const float radius = static_cast<const float*>(arrays[1])[i];
-        const Agent self = agent(rows[i]);
-        if (call.callee == CallHost::Callee::Nearest) {
-            set_agent(call.result, rows[i], kind.nearest(from, radius, self));
-        } else {
-            column<Word>(call.result)[rows[i]] = kind.count_near(from, radius, self);
-        }
+    if (call.callee == CallHost::Callee::Nearest) {
+        kind.nearest(askers(call.arguments, rows), column<Word>(call.result), column<Word>(call.result + 1));
+    } else {
+        kind.count_near(askers(call.arguments, rows), column<Word>(call.result));
     }
+}
+
+Askers Evaluator::askers(const Packed& arguments, Rows rows) {
+    const auto* const arrays = reinterpret_cast<const float* const*>(pack(arguments, rows));
+    const std::size_t axes = arguments.types.size() - 1;
+    return {.rows = rows,
+            .population = environment_.table.index(),
+            .first_row = frame_.block_start,
+            .generations = column<std::uint32_t>(slots_.generations),
+            .from = {arrays[0], arrays[1], axes == 3 ? arrays[2] : nullptr},
+            .radii = arrays[axes]};
 }
 
 }  // namespace formic::runtime

@@ -32,7 +32,7 @@ Evaluator::Evaluator(const Environment& environment)
 
 bool Evaluator::try_reserve(std::uint32_t rows) {
     const ScratchSlots& slots = environment_.linked.scratch;
-    const std::size_t chunk = std::min(rows, chunk_rows);
+    const std::size_t chunk = slots.holds_pairs ? chunk_rows : std::min(rows, chunk_rows);
     const std::size_t words =
         std::size_t{slots.arguments - slots.locals} * rows + (slots.end - slots.temporaries) * chunk;
     Buffer<Word> scratch(environment_.allocator);

@@ -11,6 +11,8 @@
 
 namespace formic::runtime {
 
+struct Walk;
+
 /// Runs code for rows of one block at a time. Each thread has its own. Lists and masks that it gives are in
 /// its arena.
 class Evaluator {
@@ -107,6 +109,12 @@ public:
 
     /// An array for each value, in step with `rows`. The pointers hold until the next call.
     void* const* pack(const Packed& values, Rows rows);
+    /// The rows with a position and a radius from `arguments`.
+    Askers askers(const Packed& arguments, Rows rows);
+    /// Works out the values of a loop for up to `chunk_rows` pairs. `population` is as
+    /// `Frame::elements_population`.
+    void run_on_pairs(const LinkedLoop& loop, Rows rows, const std::array<Word*, 3>& elements,
+                      std::uint32_t population, const Word** values);
     /// Calls a host function, with `batch.agents` filled in from the rows.
     void call_host(std::uint32_t function, Rows rows, detail::Batch batch);
     /// The list or map that a row's code means. `owner` is read only if the place has one.
@@ -120,7 +128,7 @@ public:
     /// Queues an event for the row's own agent, and gives the place for its payload. Too many are a fault,
     /// and give null.
     Word* raise(Row row, EventTypeId event_type, StateIndex only, StateIndex state, const Location& where);
-    void hold(Row row, Holds reason) { block_->set_holds(holds()[row], holds()[row] | reason); }
+    void hold(Row row, Holds reason) { block_->set_holds(row, holds()[row], holds()[row] | reason); }
     void fault(Row row, FaultKind kind, StateIndex state, const Location& where);
     /// `told` is put at `where` unless it has a place of its own.
     void fault(Row row, Diagnostic told, StateIndex state, const Location& where);
@@ -159,9 +167,6 @@ public:
     /// How many rows of the block are in use, rounded up to whole words of a mask.
     [[nodiscard]] std::uint32_t rows() const { return rows_; }
 
-    /// How far one row has got with the innermost loop that is running.
-    struct Walk;
-
 private:
     void run(Instructions instructions, Rows rows) {
         for (std::size_t first = 0; first < rows.size(); first += chunk_rows) {
@@ -194,10 +199,8 @@ private:
     void keep_results(const LinkedCall& call, std::optional<Type> type, const Word* results, Rows rows) const;
     void calculate(const LinkedCall& call, Rows rows);
     void sense(const LinkedCall& call, Rows rows);
-    void set_agent(Slot first_local, Row row, Agent value) const {
-        column<Word>(first_local)[row] = value.row;
-        column<Word>(first_local + 1)[row] = value.generation;
-    }
+    /// Whether no row's loop over so many elements can have too many rounds.
+    [[nodiscard]] bool is_within_loop_limit(std::size_t elements, Rows rows) const;
 
     Environment environment_;
     ColumnSlots slots_;

@@ -8,49 +8,6 @@ namespace {
 using Trigger = Transition::Trigger;
 using Leaving = Configuration::Leaving;
 
-// These must not depend on the processor, since they decide the order of host calls.
-constexpr std::uint32_t fewest_swept_rows = 256;
-constexpr std::uint32_t most_swept_leaves = 16;
-
-/// `cursors` is scratch, with room for each state group and region.
-void group_rows(Block& block, const LinkedProgram& linked, const Storage& storage, std::uint16_t* cursors) {
-    const LinkedStateGroup* const table = linked.state_groups.data();
-    const ColumnSlots& slots = storage.slots();
-    const std::uint16_t* const counts = block.state_group_sizes.data();
-    const std::uint32_t regions = slots.region_count();
-    std::uint16_t* const placed = cursors + linked.state_groups.size();  // By region.
-    for (std::uint32_t region = 0; region < regions; ++region) placed[region] = 0;
-    RowGroup* next = block.groups.data();
-    std::uint32_t leaves = 0;
-    for (std::uint32_t index = root_state_group, end = table[root_state_group].end; index < end;) {
-        const LinkedStateGroup& state_group = table[index];
-        const std::uint16_t count = counts[index];
-        if (count == 0) {
-            index = state_group.end;
-            continue;
-        }
-        cursors[index] = placed[state_group.region];
-        *next++ = {static_cast<StateGroupIndex>(index), cursors[index], count};
-        placed[state_group.region] += state_group.ends_region ? count : 0;
-        leaves += state_group.ends_region ? 1 : 0;
-        ++index;
-    }
-    block.groups.resize(static_cast<std::size_t>(next - block.groups.data()));
-    block.regrouped = true;
-    block.swept = counts[root_state_group] >= fewest_swept_rows && leaves <= most_swept_leaves * regions;
-    if (block.swept) return;
-
-    const std::uint32_t rows = std::min(block_rows, storage.rows() - block.first_row);
-    for (std::uint32_t region = 0; region < regions; ++region) {
-        const StateGroupIndex* const state_groups =
-            storage.values<StateGroupIndex>(slots.state_groups + region) + block.first_row;
-        Row* const grouped = storage.values<Row>(slots.grouped + region) + block.first_row;
-        cursors[no_state_group] = placed[region];
-        for (std::uint32_t row = 0; row < rows; ++row)
-            grouped[cursors[state_groups[row]]++] = static_cast<Row>(row);
-    }
-}
-
 /// `described` is the memory of `node`, and `place` counts from there.
 const LinkedTreeNode& node_at(const LinkedTreeNode& node, const NodeMemory* described, std::uint32_t place) {
     std::uint32_t first = 1;
@@ -65,17 +22,11 @@ const LinkedTreeNode& node_at(const LinkedTreeNode& node, const NodeMemory* desc
 }  // namespace
 
 Interpreter::Interpreter(const Environment& environment)
-    : linked_(environment.linked),
-      evaluator_(environment),
-      cursors_(environment.allocator),
-      small_state_groups_(environment.allocator),
-      due_(environment.allocator) {}
+    : linked_(environment.linked), evaluator_(environment), due_(environment.allocator) {}
 
 bool Interpreter::try_reserve(std::uint32_t rows) {
     return evaluator_.try_reserve(rows) && stepper_.try_reserve(rows) && dispatcher_.try_reserve(rows) &&
-           trees_.try_reserve(rows) && small_state_groups_.try_reserve(rows) &&
-           due_.try_reserve(rows / mask_bits) &&
-           cursors_.try_reserve(linked_.state_groups.size() + evaluator_.slots().region_count());
+           trees_.try_reserve(rows) && groups_.try_reserve(rows) && due_.try_reserve(rows / mask_bits);
 }
 
 inline void Interpreter::open(Block& block) {
@@ -88,7 +39,8 @@ inline void Interpreter::open(Block& block) {
 void Interpreter::tick(Block& block, std::uint32_t following_row) {
     open(block);
     for (Observer* const watcher : evaluator_.watchers()) watcher->block_tick_begins();
-    if (!block.swept) evaluator_.warm_columns();
+    groups_.begin_tick();
+    if (!block.swept && block.all_run()) evaluator_.warm_columns();
     evaluator_.lookahead().begin(block.first_row, following_row);
     if (!block.inbox.empty()) handle_messages(block);
     if (linked_.has_immediates) settle_immediates();
@@ -229,29 +181,7 @@ void Interpreter::halt_tasks_of_faulted(std::size_t first) {
 // Each step of a tick starts from the states as they then are.
 void Interpreter::regroup() {
     stepper_.forget_changes();
-    copied_region_ = -1;
-    Block& block = evaluator_.block();
-    if (!block.regrouped)
-        group_rows(block, linked_, evaluator_.environment().table.storage(), cursors_.data());
-}
-
-inline Selection Interpreter::rows_in(const RowGroup& group) {
-    const LinkedStateGroup& state_group = linked_.state_groups[group.state_group];
-    const ColumnSlots& slots = evaluator_.slots();
-    if (!evaluator_.block().swept)
-        return Rows(evaluator_.column<Row>(slots.grouped + state_group.region) + group.first, group.count);
-    if (linked_.state_groups.size() > UINT8_MAX)
-        return evaluator_.mask_states(slots.state_groups + state_group.region, group.state_group,
-                                      state_group.end - 1);
-    // Like a list, the copy still has the rows that have left the state group in this step.
-    const KernelSet& kernels = evaluator_.environment().kernels;
-    const std::uint32_t rows = evaluator_.rows();
-    if (std::exchange(copied_region_, state_group.region) != state_group.region)
-        kernels.to_bytes(evaluator_.column<StateGroupIndex>(slots.state_groups + state_group.region), rows,
-                         small_state_groups_.data());
-    auto* const mask = evaluator_.arena().take<std::uint64_t>(rows / mask_bits);
-    return {mask, kernels.mask_bytes(small_state_groups_.data(), rows, group.state_group, state_group.end - 1,
-                                     mask)};
+    groups_.regroup();
 }
 
 Selection Interpreter::running_and_intact(const LinkedStateGroup& state_group, Selection rows) {
@@ -262,9 +192,11 @@ Selection Interpreter::running_and_intact(const LinkedStateGroup& state_group, S
             return holds[row] == 0 && state_group.depth <= intact[row];
         });
     }
-    const std::span mask = evaluator_.empty_mask();
-    const Selection running = evaluator_.mask_states(evaluator_.slots().holds, 0, 0);
-    for (std::size_t i = 0; i < mask.size(); ++i) mask[i] = rows.mask[i] & running.mask[i];
+    if (!evaluator_.block().all_run()) rows = evaluator_.in_both(rows.mask, groups_.running());
+    if (!stepper_.any_changes()) return rows;
+    const std::span mask(evaluator_.arena().take<std::uint64_t>(evaluator_.rows() / mask_bits),
+                         evaluator_.rows() / mask_bits);
+    std::copy_n(rows.mask, mask.size(), mask.begin());
     stepper_.unmark_changed(state_group, mask);
     return evaluator_.selection_of(mask);
 }
@@ -282,7 +214,7 @@ void Interpreter::settle_immediates() {
         const LinkedStateGroup& state_group = linked_.state_groups[group.state_group];
         if (!state_group.has_immediates) continue;
         const Arena::Scope inner(evaluator_.arena());
-        Selection rows = running_and_intact(state_group, rows_in(group));
+        Selection rows = running_and_intact(state_group, groups_.rows_in(group));
         for (const Row row : evaluator_.list(rows))
             mask[row / mask_bits] |= std::uint64_t{1} << row % mask_bits;
     }
@@ -311,8 +243,8 @@ void Interpreter::test_conditions() {
         const LinkedStateGroup& state_group = linked_.state_groups[group.state_group];
         if (state_group.first_tests.empty()) continue;
         const Arena::Scope scope(evaluator_.arena());
-        Selection rows = rows_in(group);
-        if (evaluator_.block().held > 0) rows = running_and_intact(state_group, rows);
+        Selection rows = groups_.rows_in(group);
+        if (groups_.may_be_held(rows)) rows = running_and_intact(state_group, rows);
         for (std::size_t condition = 0; const Routine* first : state_group.first_tests) {
             const Arena::Scope inner(evaluator_.arena());
             Selection passed = rows;
@@ -383,9 +315,8 @@ void Interpreter::update() {
         const LinkedStateGroup& state_group = linked_.state_groups[group.state_group];
         if (state_group.update.empty() && state_group.tree == nullptr) continue;
         const Arena::Scope scope(evaluator_.arena());
-        Selection rows = rows_in(group);
-        if (evaluator_.block().held > 0 || stepper_.any_changes())
-            rows = running_and_intact(state_group, rows);
+        Selection rows = groups_.rows_in(group);
+        if (groups_.may_be_held(rows) || stepper_.any_changes()) rows = running_and_intact(state_group, rows);
         if (rows.count == 0) continue;
         const std::size_t earlier_faults = evaluator_.block().faults.size();
         evaluator_.run(state_group.update, rows);

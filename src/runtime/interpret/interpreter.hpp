@@ -2,6 +2,7 @@
 
 #include "runtime/interpret/beats.hpp"
 #include "runtime/interpret/dispatcher.hpp"
+#include "runtime/interpret/row_groups.hpp"
 #include "runtime/interpret/tree_driver.hpp"
 #include "runtime/mail/exact_mail.hpp"
 
@@ -44,7 +45,6 @@ private:
     /// Of the agents in the block's `faults`, from that place on.
     void halt_tasks_of_faulted(std::size_t first);
     void regroup();
-    Selection rows_in(const RowGroup& group);
     Selection running_and_intact(const LinkedStateGroup& state_group, Selection rows);
 
     void handle_messages(Block& block);
@@ -67,9 +67,7 @@ private:
     ExactMail exact_mail_{evaluator_.environment().table, evaluator_.environment().context,
                           evaluator_.environment().allocator};
     Beats beats_{evaluator_, configuration_, stepper_, dispatcher_};
-    Buffer<std::uint16_t> cursors_;
-    Buffer<std::uint8_t> small_state_groups_;  ///< The state groups of `copied_region_`, as bytes.
-    std::int32_t copied_region_ = -1;
+    RowGroups groups_{evaluator_};
     Buffer<std::uint64_t> due_;  ///< The rows that passed `due_clock_` in this step.
     const Routine* due_clock_ = nullptr;
 };

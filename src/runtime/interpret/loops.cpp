@@ -1,28 +1,17 @@
-// The step of `Evaluator` that goes through a set. Its body runs for the first element of every row, then for
+// The step of `Evaluator` that goes through a set. A body runs for the first element of every row, then for
 // the second, and so on.
 #include <fmt/core.h>
 
-#include "runtime/interpret/set_lister.hpp"
+#include "runtime/interpret/paired_loop.hpp"
 #include "runtime/memory/split.hpp"
 #include "runtime/social/reductions.hpp"
 
 namespace formic::runtime {
 
-struct Evaluator::Walk {
-    Elements elements;
-    std::uint32_t rounds;   ///< Its size, times those of the loops around it.
-    std::uint32_t counted;  ///< How many values it has taken.
-    Word leading;           ///< The least, the greatest or the best of them.
-    std::uint32_t first;    ///< Where they are kept, for a sum of floats.
-};
-
 namespace {
 
-using Walk = Evaluator::Walk;
-
-bool keeps_values(Reduction reduction) {
-    return reduction == Reduction::Sum || reduction == Reduction::Average;
-}
+// With more elements a row, it pays to stop at the first that counts.
+constexpr std::size_t most_paired_for_any = 24;
 
 /// One loop, for a batch of rows whose sets have been listed.
 class Rounds {
@@ -123,8 +112,31 @@ private:
 
 }  // namespace
 
+void Evaluator::run_on_pairs(const LinkedLoop& loop, Rows rows, const std::array<Word*, 3>& elements,
+                             std::uint32_t population, const Word** values) {
+    std::copy(elements.begin(), elements.end(), table_.begin() + environment_.linked.scratch.arguments);
+    frame_.elements_population = population;
+    run(loop.paired, rows);
+    for (const Slot slot : loop.paired_values) *values++ = column<Word>(slot);
+}
+
+bool Evaluator::is_within_loop_limit(std::size_t elements, Rows rows) const {
+    if (walks_ == nullptr) return elements <= most_loop_rounds;
+    return std::ranges::all_of(rows,
+                               [&](Row row) { return elements * walks_[row].rounds <= most_loop_rounds; });
+}
+
 void Evaluator::perform(const LinkedLoop& loop, Selection& selection) {
     const Rows rows = list(selection);
+    if (loop.source->set.kind == Set::Kind::Near) {
+        const KindPopulations& kind = environment_.kinds[loop.source->set.asked];
+        if (!environment_.context.ticking) kind.catch_up(environment_.context.epoch, rows.size());
+        if (loop.runs_on_pairs() && PairedLoop::takes_near(loop, kind) &&
+            is_within_loop_limit(kind.most_near(), rows)) {
+            const Askers all = askers(loop.arguments, rows);
+            return PairedLoop(*this, loop, rows).run_near(kind, all);
+        }
+    }
     SetLister sets(*this, loop, rows);
     Walk* const walks = arena_.take<Walk>(rows_);
     const Walk* const outer = std::exchange(walks_, walks);
@@ -152,7 +164,14 @@ void Evaluator::perform(const LinkedLoop& loop, Selection& selection) {
                           static_cast<std::uint32_t>(total)};
             total += elements.size;
         }
-        Rounds(*this, loop, walks, total).run(rows.subspan(first, next - first));
+        const Rows batch = rows.subspan(first, next - first);
+        const bool stops_early =
+            loop.source->reduction == Reduction::Any && total > most_paired_for_any * batch.size();
+        if (loop.runs_on_pairs() && !stops_early) {
+            PairedLoop(*this, loop, batch).run_listed(walks, total);
+        } else {
+            Rounds(*this, loop, walks, total).run(batch);
+        }
     }
     walks_ = outer;
 }

@@ -7,12 +7,15 @@
 namespace formic::runtime {
 
 SetLister::SetLister(Evaluator& evaluator, const LinkedLoop& loop, Rows rows)
-    : evaluator_(evaluator), set_(loop.source->set), rows_(rows), types_(loop.arguments.types) {
+    : evaluator_(evaluator), set_(loop.source->set), rows_(rows) {
     const Environment& environment = evaluator.environment();
-    // The evaluator's own pointers do not outlast the body.
-    std::copy_n(evaluator.pack(loop.arguments, rows), types_.size(), arguments_.begin());
-    if (set_.kind == Set::Kind::Near && !environment.context.ticking)
-        environment.kinds[set_.asked].catch_up(environment.context.epoch, rows.size());
+    if (set_.kind == Set::Kind::Near) {
+        askers_ = evaluator.askers(loop.arguments, rows);
+        const std::size_t room = most_elements() + scan_step;
+        sightings_ = {evaluator.arena().take<Word>(room), evaluator.arena().take<Row>(room)};
+    } else if (!loop.arguments.types.empty()) {
+        argument_ = evaluator.pack(loop.arguments, rows)[0];
+    }
     if (set_.kind == Set::Kind::Agents) {
         const KindPopulations& kind = environment.kinds[set_.asked];
         auto* const first = evaluator.arena().take<Agent>(kind.living());
@@ -57,7 +60,7 @@ Elements SetLister::list(std::size_t place) {
     const Row row = rows_[place];
     auto* const agents = reinterpret_cast<Agent*>(next_);
     if (set_.place) {
-        const Agent owner = types_.empty() ? Agent{} : static_cast<const Agent*>(arguments_[0])[place];
+        const Agent owner = argument_ == nullptr ? Agent{} : static_cast<const Agent*>(argument_)[place];
         const Collection collection = evaluator_.collection_at(*set_.place, row, owner);
         const Elements listed{next_, collection.size()};
         for (std::uint32_t i = 0; i < listed.size; ++i)
@@ -65,18 +68,13 @@ Elements SetLister::list(std::size_t place) {
         return listed;
     }
     if (set_.kind == Set::Kind::Range)
-        return {nullptr, static_cast<std::uint32_t>(
-                             std::max(0, static_cast<const std::int32_t*>(arguments_[0])[place]))};
+        return {nullptr,
+                static_cast<std::uint32_t>(std::max(0, static_cast<const std::int32_t*>(argument_)[place]))};
     if (set_.kind == Set::Kind::Agents) return all_but(evaluator_.agent(row));
     if (set_.kind == Set::Kind::Members)
         return keep(std::ranges::remove_copy(members_of(row), agents, Agent{}).out);
-
-    const std::uint32_t axes = words_in(types_[0]);
-    SpatialIndex::Position from{};
-    std::copy_n(static_cast<const float*>(arguments_[0]) + place * axes, axes, from.begin());
-    const float radius = static_cast<const float*>(arguments_[1])[place];
     return keep(
-        evaluator_.environment().kinds[set_.asked].list_near(from, radius, evaluator_.agent(row), agents));
+        evaluator_.environment().kinds[set_.asked].list_near(askers_.part(place, 1), sightings_, agents));
 }
 
 }  // namespace formic::runtime

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 
@@ -18,6 +17,15 @@ struct Elements {
         return words != nullptr ? words[std::size_t{index + (index >= skipped ? 1 : 0)} * width + part]
                                 : index;
     }
+};
+
+/// How far one row has got with the innermost loop that is running.
+struct Walk {
+    Elements elements;
+    std::uint32_t rounds;   ///< Its size, times those of the loops around it.
+    std::uint32_t counted;  ///< How many values it has taken.
+    Word leading;           ///< The least, the greatest or the best of them.
+    std::uint32_t first;    ///< Where they are kept, for a sum of floats.
 };
 
 /// Lists the set of a loop for one row after another, in the evaluator's arena. The room is used again for
@@ -47,8 +55,9 @@ private:
     Evaluator& evaluator_;
     const Set& set_;
     Rows rows_;
-    std::span<const Type> types_;
-    std::array<const void*, 2> arguments_{};
+    const void* argument_ = nullptr;  ///< The size of a range, or the owner of a list.
+    Askers askers_{};
+    Sightings sightings_{};
     std::span<Agent> everyone_;
     std::size_t most_words_ = 0;  ///< That one row can take.
     std::size_t room_words_ = 0;

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "runtime/link/event_kernels.hpp"
+#include "runtime/link/remote_kernels.hpp"
 
 namespace formic::runtime {
 namespace {
@@ -195,6 +196,36 @@ void InstructionEmitter::pack(std::span<const Type> types, std::span<const NodeI
     }
 }
 
+std::vector<Slot> InstructionEmitter::pair(const Loop& loop) {
+    paired_ = &loop;
+    target_.scratch.holds_pairs = true;
+    compute(loop.values);
+    std::vector<Slot> slots;
+    for (const NodeId value : loop.values) {
+        Operand result = operand(value);
+        if (result.lane_mask == 0) {
+            const Instruction spread{target_.kernels.compute(Op::Or), new_temporary(), result, result};
+            emit(spread, vector_cost());
+            result = spread.to;
+        }
+        slots.push_back(result.slot);
+        reads_generations_ = reads_generations_ || element_word(value) == 1U;
+    }
+    return slots;
+}
+
+std::optional<std::uint32_t> InstructionEmitter::element_word(NodeId id) const {
+    const Node& node = nodes_[id];
+    if (paired_ == nullptr || node.op != Op::Local) return std::nullopt;
+    const std::uint32_t word = node.index - paired_->element;
+    return word < words_in(paired_->set.element) ? std::optional(word) : std::nullopt;
+}
+
+bool InstructionEmitter::reads_element(const Node& node) const {
+    return node.op == Op::Remote && element_word(node.operands[0]) == 0U &&
+           element_word(node.operands[1]) == 1U;
+}
+
 InstructionEmitter::Place InstructionEmitter::place_of(NodeId id) const {
     const Node& node = nodes_[id];
     if (node.op == Op::Local) return {target_.scratch.locals + node.index, Layout::Words, 0, false};
@@ -210,7 +241,8 @@ InstructionEmitter::Place InstructionEmitter::place_of(NodeId id) const {
 
 std::optional<Operand> InstructionEmitter::plain_column(NodeId id) const {
     const Op op = nodes_[id].op;
-    if ((op != Op::Variable && op != Op::Local) || target_.uniforms.covers(id)) return std::nullopt;
+    if ((op != Op::Variable && op != Op::Local && op != Op::Dt) || target_.uniforms.covers(id))
+        return std::nullopt;
     const Place place = place_of(id);
     if (place.layout != Layout::Words) return std::nullopt;
     return Operand::column(place.slot);
@@ -244,6 +276,7 @@ void InstructionEmitter::compute(std::span<const NodeId> roots) {
 Operand InstructionEmitter::emit_node(NodeId id) {
     const Node& node = nodes_[id];
     const ColumnSlots& columns = target_.columns;
+    if (const auto word = element_word(id)) return Operand::column(target_.scratch.arguments + *word);
     if (node.op == Op::InState) return emit_in_state(static_cast<StateIndex>(node.index));
     if (reads_column(node.op)) {
         const Place place = place_of(id);
@@ -267,7 +300,12 @@ Operand InstructionEmitter::emit_node(NodeId id) {
         cost += one_by_one_cost;
     } else {
         const std::uint32_t count = operand_count(node.op);
-        instruction.kernel = target_.kernels.compute(node.op);
+        instruction.kernel =
+            node.op == Op::Remote
+                ? remote_kernel_for(target_.program.remotes[node.index].initial.type(), reads_element(node))
+                : target_.kernels.compute(node.op);
+        for (const NodeId input : std::span(node.operands.data(), reads_element(node) ? 0 : count))
+            reads_generations_ = reads_generations_ || element_word(input) == 1U;
         instruction.a = operand(node.operands[0]);
         if (count > 1) instruction.b = operand(node.operands[1]);
         if (count > 2) instruction.c = operand(node.operands[2]);

@@ -32,7 +32,10 @@ public:
     void test_deadline(Slot clock);
     void test_active(StateIndex state);
     void pack(std::span<const Type> types, std::span<const NodeId> words);
+    /// As `LinkedLoop::paired`. Gives where its values end up.
+    std::vector<Slot> pair(const Loop& loop);
 
+    [[nodiscard]] bool reads_generations() const { return reads_generations_; }
     [[nodiscard]] const std::vector<Instruction>& instructions() const { return instructions_; }
     /// Roughly, in sixteenths of a cycle for each row that the instructions pass over.
     [[nodiscard]] std::uint64_t cost() const { return cost_; }
@@ -55,6 +58,10 @@ private:
     [[nodiscard]] std::optional<Operand> plain_column(NodeId id) const;
     [[nodiscard]] std::optional<Instruction> fuse(const Store& store) const;
 
+    /// Which word of the element of the paired loop the node is, if any.
+    [[nodiscard]] std::optional<std::uint32_t> element_word(NodeId id) const;
+    [[nodiscard]] bool reads_element(const Node& node) const;
+
     /// Emits all that the nodes need. Their results stay in place to the end of the routine.
     void compute(std::span<const NodeId> roots);
     Operand emit_node(NodeId id);
@@ -75,6 +82,8 @@ private:
     std::vector<Operand> free_temporaries_;
     std::size_t temporaries_used_ = 0;
     std::uint64_t cost_ = 0;
+    const Loop* paired_ = nullptr;
+    bool reads_generations_ = false;
 };
 
 }  // namespace formic::runtime

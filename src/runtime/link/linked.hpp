@@ -81,6 +81,13 @@ struct LinkedLoop {
     LinkedCode body;
     Packed values;
     Slot result;
+    // A loop with no body can also work out its values for pairs of a row and an element. The words of the
+    // elements are then in the arrays of the arguments.
+    Instructions paired{};
+    std::span<const Slot> paired_values{};
+    bool reads_generations = false;  ///< Of the elements, other than to read their variables.
+
+    [[nodiscard]] bool runs_on_pairs() const { return !paired_values.empty(); }
 };
 
 /// One word for each row, with the steps that must come before it.
@@ -199,6 +206,7 @@ struct LinkedStateGroup {
     std::span<const Routine* const> first_tests;
     LinkedCode update;
     const LinkedTreeNode* tree = nullptr;
+    StateGroupIndex parent_in_region = no_state_group;
 };
 
 /// Where things start in a `Frame`'s table, after the columns.
@@ -208,12 +216,13 @@ struct ScratchSlots {
     Slot uniforms = 0;
     Slot temporaries = 0;
     Slot end = 0;
+    bool holds_pairs = false;  ///< Then a chunk may be full however few the rows are.
 };
 
 struct LinkedProgram {
-    /// With `narrated`, guards show their parts to observers.
-    LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels,
-                  bool narrated);
+    /// With `narrated`, guards show their parts to observers. With `shares_dt`, a column of that is not read.
+    LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels, bool narrated,
+                  bool shares_dt = false);
 
     /// Holds all that the states point to, in the order in which a tick goes through it.
     std::pmr::monotonic_buffer_resource memory;

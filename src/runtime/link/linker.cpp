@@ -78,6 +78,9 @@ public:
                        keep_all(first_tests),
                        link(state.update),
                        linked.tree};
+        if (const State& parent = program_.states[state.parent];
+            index != root_state && parent.region == state.region)
+            state_group.parent_in_region = parent.state_group;
         return linked;
     }
 
@@ -221,9 +224,10 @@ private:
         return sensing_types(call.function);
     }
 
+    /// Each coordinate of the position, and then the radius.
     [[nodiscard]] std::vector<Type> sensing_types(std::uint32_t kind) const {
         const std::optional<Type> position = program_.kinds_asked[kind].position;
-        return position ? std::vector{*position, Type::Float} : std::vector<Type>();
+        return {position ? words_in(*position) + 1 : 0, Type::Float};
     }
 
     const LinkedCall* link(const CallHost& call) {
@@ -259,10 +263,18 @@ private:
                                             ? sensing_types(set.asked)
                                             : std::vector(set.arguments.size(), Type::Int);
         const Slot locals = target_.scratch.locals;
-        return keep(LinkedLoop{
-            &loop, packed_with_owner(types, set.arguments, set.place.value_or(CollectionPlace())),
-            locals + loop.element, link(loop.body),
-            packed(std::vector(loop.values.size(), Type::Int), loop.values), locals + loop.result});
+        LinkedLoop linked{&loop,
+                          packed_with_owner(types, set.arguments, set.place.value_or(CollectionPlace())),
+                          locals + loop.element,
+                          link(loop.body),
+                          packed(std::vector(loop.values.size(), Type::Int), loop.values),
+                          locals + loop.result};
+        if (!loop.body.empty() || loop.values.empty()) return keep(linked);
+        InstructionEmitter emitter(target_, InstructionEmitter::Mode::Listed);
+        linked.paired_values = keep_all(emitter.pair(loop));
+        linked.paired = keep_all(emitter.instructions());
+        linked.reads_generations = emitter.reads_generations();
+        return keep(linked);
     }
 
     const LinkedValue* link_integer(const Computed& computed) {
@@ -401,10 +413,10 @@ std::span<const Handler> LinkedState::handlers_of(EventKey key) const {
 }
 
 LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels,
-                             bool narrated)
+                             bool narrated, bool shares_dt)
     : memory(std::pmr::new_delete_resource()),
       scratch(plan_scratch(program, storage.slots(), narrated)),
-      uniforms(program, storage, kernels, scratch.uniforms),
+      uniforms(program, storage, kernels, scratch.uniforms, shares_dt),
       states(1),
       state_groups(program.state_groups.size()) {
     scratch.temporaries = scratch.end = static_cast<Slot>(uniforms.table().size());

@@ -6,13 +6,13 @@
 namespace formic::runtime {
 
 Uniforms::Uniforms(const ProgramData& program, const Storage& storage, const KernelSet& kernels,
-                   Slot first_slot)
+                   Slot first_slot, bool shares_dt)
     : program_(program), slots_(program.nodes.size(), varying), table_(first_slot) {
     std::vector<bool> constant(program.nodes.size());
     for (NodeId id = 0; id < program.nodes.size(); ++id) {
         const Node& node = program.nodes[id];
         const std::span operands(node.operands.data(), operand_count(node.op));
-        const bool source = (node.op == Op::Dt && !storage.has(storage.slots().dt)) ||
+        const bool source = (node.op == Op::Dt && (shares_dt || !storage.has(storage.slots().dt))) ||
                             (node.op == Op::Variable && !storage.has(node.index));
         const bool derived =
             !operands.empty() && !reads_other_agent(node.op) &&

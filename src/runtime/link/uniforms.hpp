@@ -17,7 +17,8 @@ namespace formic::runtime {
 /// when a param, a global or `dt` changes.
 class Uniforms {
 public:
-    Uniforms(const ProgramData& program, const Storage& storage, const KernelSet& kernels, Slot first_slot);
+    Uniforms(const ProgramData& program, const Storage& storage, const KernelSet& kernels, Slot first_slot,
+             bool shares_dt);
 
     [[nodiscard]] bool covers(NodeId node) const { return slots_[node] != varying; }
     [[nodiscard]] Operand operand(NodeId node) const { return Operand::uniform(slots_[node]); }

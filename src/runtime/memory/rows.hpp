@@ -1,6 +1,7 @@
 // The sets of agents that every operation works on.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -29,6 +30,24 @@ struct Selection {
     Selection(Rows rows) : list(rows.data()), count(static_cast<std::uint32_t>(rows.size())) {}
     Selection(const std::uint64_t* bits, std::uint32_t set) : mask(bits), count(set) {}
 };
+
+inline bool is_marked(const std::uint64_t* mask, Row row) {
+    return (mask[row / mask_bits] >> row % mask_bits & 1U) != 0;
+}
+
+inline void set_mark(std::uint64_t* mask, Row row, bool marked) {
+    const std::uint64_t bit = std::uint64_t{1} << row % mask_bits;
+    mask[row / mask_bits] = marked ? mask[row / mask_bits] | bit : mask[row / mask_bits] & ~bit;
+}
+
+/// Calls `visit(row)` for each row that `bits(word)` marks, for so many words.
+template <class Bits, class Visit>
+void for_each_marked(std::uint32_t words, const Bits& bits, const Visit& visit) {
+    for (std::uint32_t word = 0; word < words; ++word) {
+        for (std::uint64_t left = bits(word); left != 0; left &= left - 1)
+            visit(static_cast<Row>(word * mask_bits + std::countr_zero(left)));
+    }
+}
 
 constexpr std::uint32_t round_up(std::uint32_t value, std::uint32_t step) {
     return (value + step - 1) / step * step;

@@ -97,7 +97,8 @@ void Claims::settle_all(const TickContext& context) {
         return std::tie(b.priority, a.since, a.rank, a.site) < std::tie(a.priority, b.since, b.rank, b.site);
     });
     bool has_revoked = false;
-    for (auto bid = open.rbegin(); bid != open.rend(); ++bid) {
+    for (std::size_t place = open.size(); place-- > 0;) {
+        const Bid* const bid = &open[place];
         if (!is_too_many(*bid)) continue;
         claim_phase::take_back(*bid->phase);
         --*bid->holders;

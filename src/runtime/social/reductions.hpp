@@ -10,6 +10,10 @@
 
 namespace formic::runtime {
 
+inline bool keeps_values(Reduction reduction) {
+    return reduction == Reduction::Sum || reduction == Reduction::Average;
+}
+
 /// For a least, a greatest or a best: whether a value takes the lead. `leading` is null if none has it yet.
 inline bool takes_lead(Reduction reduction, Word value, const Word* leading) {
     if (!takes_floats(reduction)) {

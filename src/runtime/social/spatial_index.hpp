@@ -1,75 +1,68 @@
 #pragma once
 
-#include <array>
+#include <atomic>
 #include <cstdint>
 
 #include "runtime/agents/tick_context.hpp"
-#include "runtime/memory/buffer.hpp"
+#include "runtime/social/point_grid.hpp"
+#include "runtime/social/point_tree.hpp"
 
 namespace formic::runtime {
 
-/// Where the agents of one population are: a k-d tree, which needs no cell size and copes with any crowding.
-/// Its answers do not depend on its shape.
+/// Where the agents of one population are. A grid answers most questions. Those that it finds hard go through
+/// all the agents, until they are so many that a tree pays. No answer depends on which of these gives it.
 class SpatialIndex {
 public:
-    using Position = std::array<float, 3>;
+    SpatialIndex(std::int64_t target, std::uint32_t axes, Allocator& allocator);
 
-    explicit SpatialIndex(Allocator& allocator) : points_(allocator), boxes_(allocator), places_(allocator) {}
+    // For a tick, call these in order. Threads can share the parts of each step.
+    /// Gives the number of parts.
+    std::uint32_t plan(const RemoteColumn& positions, std::uint32_t living, std::uint32_t threads);
+    void count_part(std::uint32_t part);
+    void add_up_parts() { grid_.add_up(); }
+    void place_part(std::uint32_t part) { grid_.place(by_row_.points(), part); }
 
-    /// For a tick, from the published positions.
-    void rebuild(const RemoteColumn& positions);
-    /// For code outside a tick that is about to ask this many times. A few questions do not pay for a tree.
-    void catch_up(const RemoteColumn& positions, std::uint64_t epoch, std::size_t questions);
+    /// For code outside a tick that is about to ask this many times. A few questions do not pay for a grid.
+    void catch_up(const RemoteColumn& positions, std::uint32_t living, std::uint64_t epoch,
+                  std::size_t questions);
 
-    struct Nearest {
-        Agent agent;
-        float squared = 0;  ///< Its distance.
-    };
-    [[nodiscard]] Nearest nearest(const Position& from, float radius, Agent but) const;
-    [[nodiscard]] std::uint32_t count_near(const Position& from, float radius, Agent but) const;
-    /// In no order. Gives the end of the list.
-    Agent* list_near(const Position& from, float radius, Agent but, Agent* to) const;
-    [[nodiscard]] std::size_t size() const { return points_.size(); }
+    // Several threads can ask at once.
+    void nearest(const Questions& questions, Nearest* answers);
+    void count(const Questions& questions, std::uint32_t* answers);
+    /// Answers one question at least, and stops once there are `enough` sightings. Gives how many it has
+    /// answered. Those of one question are in no order.
+    std::uint32_t list(const Questions& questions, const Row* askers, std::uint32_t enough, Sightings& to);
+
+    /// The most sightings that a question can have.
+    [[nodiscard]] std::uint32_t size() const { return size_; }
+    /// By row, as they were when the index was made.
+    [[nodiscard]] const std::uint32_t* generations() const { return generations_.data(); }
 
 private:
-    struct Point {
-        Position position;
-        Agent agent;
-    };
-    /// A node of the tree, with the points from `first` up to `end`. Its first half follows it.
-    struct Box {
-        Position low;
-        Position high;
-        std::uint32_t first;
-        std::uint32_t end;
-        std::uint32_t lowest_row;
-        std::uint32_t second_half;  ///< 0 in a leaf.
-        std::uint32_t axis;         ///< Along which the halves lie.
-        float first_high;
-        float second_low;
-    };
-    struct Search {
-        Position from;
-        float squared;  ///< The radius, or the distance of `found`.
-        Agent but;
-        Agent found;
-    };
+    enum class Tree : std::uint8_t { Unbuilt, Building, Built };
 
-    void collect(const RemoteColumn& positions, bool published);
-    void build(std::uint32_t leaf_size);
-    void add_box(std::uint32_t first, std::uint32_t end, std::uint32_t leaf_size);
-    /// Goes down for as long as only one half is within reach, which takes one comparison a level.
-    [[nodiscard]] const Box& narrow(const Box& outer, const Position& from, float squared) const;
-    void search(const Box& outer, Search& best) const;
-    [[nodiscard]] std::uint32_t count(const Box& outer, const Position& from, float squared) const;
-    Agent* list(const Box& outer, const Search& wanted, Agent* to) const;
-    [[nodiscard]] static float squared_distance(const Box& box, const Position& from);
+    void make_room(const RemoteColumn& positions);
+    void collect(const float* positions, std::uint32_t first, std::uint32_t end);
+    /// `position_of(row)` is NaN for nobody.
+    template <class PositionOf>
+    void plan_grid(std::uint32_t living, std::uint32_t parts, const PositionOf& position_of);
+    /// Notes that there are so many more hard questions, and gives whether the tree can take them.
+    bool has_tree_for(std::uint32_t questions);
 
-    Buffer<Point> points_;
-    Buffer<Box> boxes_;
-    Buffer<std::uint32_t> places_;  ///< In `points_`, by row.
+    const PointScans& scans_;
+    std::uint32_t axes_;
+    RemoteColumn source_;
+    std::uint32_t size_ = 0;  ///< The rows up to the last living one, and on to a whole step.
+    PointArrays by_row_;
+    std::uint32_t numbered_ = 0;  ///< How many of those have their row written beside them.
+    Buffer<std::uint32_t> generations_;
+    PointGrid grid_;
+    bool has_grid_ = false;
     std::uint64_t epoch_ = 0;
     std::size_t questions_ = 0;
+    PointTree tree_;
+    std::atomic<Tree> tree_state_{Tree::Unbuilt};
+    std::atomic<std::uint32_t> hard_questions_{0};
 };
 
 }  // namespace formic::runtime

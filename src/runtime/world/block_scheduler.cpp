@@ -30,11 +30,41 @@ void BlockScheduler::tick(const PopulationRunners& runners, const Observers& obs
         bool& is_running;
         ~Stop() { is_running = false; }
     } stop{is_running_};
+    publish_all(runners);
     run_all(runners, observers);
+}
+
+void BlockScheduler::publish_all(const PopulationRunners& runners) {
+    jobs_.clear();
+    std::size_t indexed_rows = 0;
+    std::size_t largest_part = 0;
+    for (const auto& runner : runners) {
+        const std::uint32_t parts = runner->public_parts();
+        for (std::uint32_t part = 0; part < parts; ++part) jobs_.push_back({runner.get(), part});
+        if (runner->index() == nullptr) continue;
+        indexed_rows += runner->index()->size();
+        largest_part = std::max<std::size_t>(largest_part, runner->index()->size() / parts);
+    }
+    if (jobs_.empty()) return;
+    do_jobs(Stage::Publish, indexed_rows - largest_part >= fewest_shared_rows / 2);
+    const auto is_finished = [](const Job& job) { return job.runner->public_parts() == 1; };
+    jobs_.resize(
+        static_cast<std::size_t>(std::remove_if(jobs_.begin(), jobs_.end(), is_finished) - jobs_.begin()));
+    for (const Job& job : jobs_) {
+        if (job.block == 0) job.runner->index()->add_up_parts();
+    }
+    do_jobs(Stage::Place, true);
+}
+
+void BlockScheduler::do_jobs(Stage stage, bool shared) {
+    stage_ = stage;
+    if (shared && threads_ > 1 && jobs_.size() > 1) return share_jobs();
+    for (const Job& job : jobs_) run(job, 0, job.block + 1);
 }
 
 void BlockScheduler::run_all(const PopulationRunners& runners, const Observers& observers) {
     jobs_.clear();
+    stage_ = Stage::Tick;
     std::size_t shared_rows = 0;
     for (const auto& runner : runners) {
         // Also on one thread, so that what host functions see of other populations does not depend on that.
@@ -50,17 +80,15 @@ void BlockScheduler::run_all(const PopulationRunners& runners, const Observers& 
         }
     }
     if (jobs_.empty()) return;
-
-    next_job_ = 0;
-    if (threads_ == 1 || jobs_.size() == 1 || shared_rows < fewest_shared_rows || must_keep_order(observers))
-        return work(0);
-    share_jobs();
+    do_jobs(Stage::Tick, threads_ > 1 && shared_rows >= fewest_shared_rows && !must_keep_order(observers));
+    if (threads_ == 1) return;
     for (const Job& job : jobs_) {
         if (job.block == 0) job.runner->level_scratch();
     }
 }
 
 void BlockScheduler::share_jobs() {
+    next_job_ = 0;
     const Executor::Job job = [](void* self, std::uint32_t worker) {
         static_cast<BlockScheduler*>(self)->work_for_executor(worker);
     };
@@ -103,6 +131,8 @@ void BlockScheduler::work(std::uint32_t worker) {
 }
 
 void BlockScheduler::run(const Job& job, std::uint32_t worker, std::uint32_t following) const {
+    if (stage_ == Stage::Publish) return job.runner->publish(job.block);
+    if (stage_ == Stage::Place) return job.runner->index()->place_part(job.block);
     if (clearing_denormals_) [[unlikely]]
         clear_denormals(job.runner->table(), *job.runner->table().blocks()[job.block]);
     job.runner->tick_block(job.block, worker, following);

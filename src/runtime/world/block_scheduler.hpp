@@ -14,7 +14,8 @@ public:
     /// Without an executor, it starts threads of its own.
     BlockScheduler(std::uint32_t threads, Executor* executor, Allocator& allocator);
 
-    /// Ticks every block once. When it is left, by an exception too, no other thread is at work any more.
+    /// Publishes every population, and then ticks every block once. When it is left, by an exception too, no
+    /// other thread is at work any more.
     void tick(const PopulationRunners& runners, const Observers& observers, bool clearing_denormals);
     [[nodiscard]] std::uint32_t threads() const { return threads_; }
     /// Whether `tick` is under way, however many threads it uses.
@@ -23,10 +24,13 @@ public:
 private:
     struct Job {
         PopulationRunner* runner;
-        std::uint32_t block;
+        std::uint32_t block;  ///< Or a part of what it publishes.
     };
+    enum class Stage : std::uint8_t { Publish, Place, Tick };
 
     void run_all(const PopulationRunners& runners, const Observers& observers);
+    void publish_all(const PopulationRunners& runners);
+    void do_jobs(Stage stage, bool shared);
     void share_jobs();
     void work_for_executor(std::uint32_t worker) noexcept;
     void work(std::uint32_t worker);
@@ -37,6 +41,7 @@ private:
     std::unique_ptr<Executor> pool_;
     Executor* executor_;
     Buffer<Job> jobs_;
+    Stage stage_ = Stage::Tick;
     std::atomic<std::size_t> next_job_{0};
     bool clearing_denormals_ = false;
     bool is_running_ = false;

@@ -34,8 +34,10 @@ void PopulationRunner::connect_remote(std::uint32_t index, PopulationRunner& own
 
 void PopulationRunner::connect_kind(std::uint32_t index, PopulationRunner& member) {
     SpatialIndex* sensed = nullptr;
-    if (program().kinds_asked[index].position)
-        sensed = member.index_ ? &*member.index_ : &member.index_.emplace(shared_.allocator);
+    if (const std::optional<Type> position = program().kinds_asked[index].position)
+        sensed = member.index_
+                     ? &*member.index_
+                     : &member.index_.emplace(shared_.kernels.target, words_in(*position), shared_.allocator);
     kinds_[index].add(member.table_, sensed);
 }
 
@@ -175,11 +177,25 @@ void PopulationRunner::restart(Agent agent) {
 
 void PopulationRunner::begin_tick(Flicks dt) {
     table_.pacing().begin_tick(dt);
+    if (table_.pacing().shares_dt() != linked_sharing_dt_) relink_soon();
     prepare();
     const Variables& variables = table_.variables();
-    if (!variables.is_read_by_others()) return;
-    variables.publish();
-    if (index_) index_->rebuild(variables.remote_column(program().position.value_or(0)));
+    public_parts_ = variables.is_read_by_others() ? 1 : 0;
+    if (index_)
+        public_parts_ = index_->plan(variables.remote_column(program().position.value_or(0)),
+                                     table_.storage().living(), shared_.threads);
+}
+
+void PopulationRunner::publish(std::uint32_t part) {
+    const auto start_of = [&](std::uint64_t number) {
+        return static_cast<std::uint32_t>(table_.storage().rows() * number / public_parts_);
+    };
+    table_.variables().publish(start_of(part), start_of(part + 1));
+    if (!index_) return;
+    index_->count_part(part);
+    if (public_parts_ > 1) return;
+    index_->add_up_parts();
+    index_->place_part(0);
 }
 
 void PopulationRunner::tick_block(std::uint32_t block, std::uint32_t worker, std::uint32_t following) {
@@ -195,16 +211,11 @@ std::uint32_t PopulationRunner::columns_version() const {
     return version;
 }
 
-std::size_t PopulationRunner::varying_columns() const {
-    const Storage& storage = table_.storage();
-    return table_.variables().overridable_count() + (storage.has(storage.slots().dt) ? 1 : 0);
-}
-
 void PopulationRunner::prepare() {
     Variables& variables = table_.variables();
     const float dt = shared_.context.dt;
     if (!variables.changed() && dt == prepared_dt_ && prepared_version_ == columns_version()) return;
-    if (must_relink_ || linked_columns_ != varying_columns()) link();
+    if (must_relink_ || linked_columns_ != variables.overridable_count()) link();
     linked_->uniforms.refresh(variables.shared(), dt);
     for (const auto& [remote, owner, variable] : remote_sources_)
         remotes_[remote].by_population[owner->index()] = owner->variables().remote_column(variable);
@@ -217,8 +228,10 @@ void PopulationRunner::link() {
     const bool narrated = std::ranges::any_of(
         shared_.observers, [&](const auto& observer) { return observer->needs_narration(table_.index()); });
     interpreters_.clear();
-    linked_ = std::make_unique<LinkedProgram>(program(), table_.storage(), shared_.kernels, narrated);
-    linked_columns_ = varying_columns();
+    linked_sharing_dt_ = table_.pacing().shares_dt();
+    linked_ = std::make_unique<LinkedProgram>(program(), table_.storage(), shared_.kernels, narrated,
+                                              linked_sharing_dt_);
+    linked_columns_ = table_.variables().overridable_count();
     must_relink_ = false;
     const Environment environment{.program = program(),
                                   .linked = *linked_,

@@ -81,8 +81,15 @@ public:
     /// Exits a living agent's states and enters its initial ones. One that has not started is left to wait.
     void restart(Agent agent);
 
-    /// Gives the agents their `dt`, copies what other agents read, and indexes what they sense.
+    /// Gives the agents their `dt`.
     void begin_tick(Flicks dt);
+    /// In how many parts its agents are to be shown to others in this tick. Threads can share them.
+    [[nodiscard]] std::uint32_t public_parts() const { return public_parts_; }
+    /// Copies what other agents read, and indexes what they sense. With several parts, `index` is left to
+    /// finish.
+    void publish(std::uint32_t part);
+    /// Null unless its agents are sensed.
+    [[nodiscard]] SpatialIndex* index() { return index_ ? &*index_ : nullptr; }
     /// `following` is the block that this worker is likely to tick next. It need not exist.
     void tick_block(std::uint32_t block, std::uint32_t worker, std::uint32_t following);
     /// Gives every worker the scratch memory that one has needed, since any may get that block next.
@@ -128,8 +135,6 @@ private:
     void run_between_turns(std::span<const Agent> agents, const Run& run);
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
     [[nodiscard]] std::uint32_t columns_version() const;
-    /// How many of the params and `dt` differ between agents. The code is linked for that.
-    [[nodiscard]] std::size_t varying_columns() const;
 
     Shared shared_;
     PopulationHandles& handles_;
@@ -146,8 +151,10 @@ private:
     std::unique_ptr<LinkedProgram> linked_;
     std::vector<std::unique_ptr<Interpreter>> interpreters_;
     std::uint32_t interpreter_rows_ = 0;
-    std::size_t linked_columns_ = 0;
+    std::size_t linked_columns_ = 0;  ///< How many params differed between agents.
     std::uint32_t prepared_version_ = 0;
+    std::uint32_t public_parts_ = 0;
+    bool linked_sharing_dt_ = true;
     float prepared_dt_ = 0;
     bool must_relink_ = false;
 };

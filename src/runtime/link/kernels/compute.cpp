@@ -178,21 +178,6 @@ inline void is_of_kind(const Instruction& instruction, Frame& frame) {
     of_pairs<Agent>(instruction, frame, [&](Agent agent, std::size_t) { return kind.has(agent) ? 1U : 0U; });
 }
 
-inline void remote(const Instruction& instruction, Frame& frame) {
-    const RemoteColumns& source = frame.remotes[instruction.index];
-    const bool ticking = frame.context->ticking;
-    const bool bytes = source.initial.type() == Type::Bool;
-    const std::size_t stride = words_in(source.initial.type());
-    const std::size_t word = instruction.word;
-    const Word initial = source.initial.bits()[word];
-    of_pairs<Agent>(instruction, frame, [&](Agent agent, std::size_t) -> Word {
-        const void* const values = source.column_of(agent, ticking);
-        if (values == nullptr) return initial;
-        return bytes ? static_cast<const std::uint8_t*>(values)[agent.row]
-                     : static_cast<const Word*>(values)[agent.row * stride + word];
-    });
-}
-
 inline Word word_of(Moment moment, const Instruction& instruction) {
     return instruction.word == 0 ? moment.low : moment.high;
 }
@@ -221,7 +206,7 @@ constexpr Kernel compute_kernel() {
     using enum Op;
     if constexpr (O == Now)
         return now;
-    else if constexpr (operand_count(O) == 0)
+    else if constexpr (operand_count(O) == 0 || O == Remote)
         return nullptr;
     else if constexpr (O == Seconds)
         return seconds;
@@ -231,8 +216,6 @@ constexpr Kernel compute_kernel() {
         return is_of_kind;
     else if constexpr (O == Alive)
         return alive;
-    else if constexpr (O == Remote)
-        return remote;
     else if constexpr (O == Random)
         return lanewise<O, Word>;
     else if constexpr (O == IntDivide || O == IntRemainder)

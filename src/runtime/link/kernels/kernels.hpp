@@ -55,6 +55,9 @@ struct Frame {
     std::uint64_t* hit_mask = nullptr;  ///< Where a swept test marks all that pass, in `mask` or not.
     const std::byte* ahead = nullptr;   ///< `bytes_ahead` that a sweep fetches into the cache as it goes.
     std::uint32_t block_start = 0;
+    /// In a loop that runs on pairs: the one that all the elements live in, if their published data is what
+    /// counts.
+    std::uint32_t elements_population = no_population;
     const TickContext* context = nullptr;
     const RemoteColumns* remotes = nullptr;
     const KindPopulations* kinds = nullptr;
@@ -123,7 +126,7 @@ struct AccessKernels {
 };
 
 struct KernelSet {
-    Kernel (*compute)(Op op);  ///< For each `Op` with operands, and `Now`.
+    Kernel (*compute)(Op op);  ///< For each `Op` with operands but `Remote`, and for `Now`.
     AccessKernels listed;
     AccessKernels swept;
     std::array<Kernel, layout_count> pack;  ///< Array `to`, in the order of the list, = a
