@@ -12,9 +12,8 @@
 namespace formic::inspector {
 namespace {
 
-constexpr std::size_t shortest_keyframe_interval = 20;
-constexpr std::size_t longest_keyframe_interval = 120;
-constexpr std::size_t most_agent_ticks_in_seek = 2'000'000;
+// A keyframe costs as much as some twenty ticks, whatever the size of the world.
+constexpr std::uint32_t keyframe_interval = 120;
 // Opening a volume goes through all its ticks, and the newest is opened again as it grows.
 constexpr std::uint64_t most_ticks_in_volume = 10'000;
 constexpr std::uint64_t fewest_volumes = 8;
@@ -57,7 +56,7 @@ void Archivist::tend(World& world) {
     Entry& newest = entries_.back();
     newest.bytes = static_cast<std::uint64_t>(file.st_size);
     // After a load, the ticks so far are those of another run.
-    const bool is_outdated = world.ticks() + longest_keyframe_interval < newest.first_tick;
+    const bool is_outdated = world.ticks() + keyframe_interval < newest.first_tick;
     const std::uint64_t ticks = world.ticks() - std::min(world.ticks(), newest.first_tick);
     const bool is_full = ticks >= most_ticks_in_volume || newest.bytes > most_bytes_ / fewest_volumes;
     if (!is_outdated && !(is_full && ticks > 0)) return;
@@ -82,10 +81,6 @@ void Archivist::begin(World& world) {
     const int placeholder = mkstemp(path.data());
     if (placeholder < 0) return give_up(world, file_failure(path, "write"));
     close(placeholder);
-    std::size_t agents = 1;
-    for (const Population* population : world.populations()) agents += population->size();
-    const auto keyframe_interval = static_cast<std::uint32_t>(
-        std::clamp(most_agent_ticks_in_seek / agents, shortest_keyframe_interval, longest_keyframe_interval));
     const Status started = world.record(path, {.keyframe_interval = keyframe_interval, .detailed_rows = 0});
     unlink(path.c_str());  // So that not even a crash leaves it behind.
     if (!started) return give_up(world, started.error());

@@ -52,7 +52,7 @@ typedef struct formic_loaded_group {
 typedef struct formic_record_options {
     size_t size;
     uint32_t keyframe_interval;  ///< In ticks. By default 600.
-    int32_t detailed_rows;       ///< By default 1,024; -1 for none.
+    int32_t detailed_rows;       ///< By default 16; -1 for none.
     const char* note;            ///< May be null.
 } formic_record_options;
 

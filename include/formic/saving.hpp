@@ -87,8 +87,9 @@ struct LoadedGroup {
 struct RecordOptions {
     /// The ticks from one full copy of the world to the next. A seek replays at most this many.
     std::uint32_t keyframe_interval = 600;
-    /// The rows of each population whose values are kept for every tick, to name a difference exactly.
-    std::uint32_t detailed_rows = 1024;
+    /// The rows of each population whose values are kept for every tick, to name a difference exactly. Each
+    /// costs as much as the ticks of some ten agents.
+    std::uint32_t detailed_rows = 16;
     std::string note{};  ///< Anything that the game wants to find there again, such as the level's name.
 };
 

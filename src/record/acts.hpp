@@ -261,7 +261,11 @@ struct Keyframe {
 
     std::vector<Behavior> behaviors;
     SavedWorld world;
-    void fields(auto& io) { io(behaviors, world); }
+    std::uint64_t hash = 0;  ///< The world's. It is 0 in a jump, where there is nothing to compare.
+    void fields(auto& io) {
+        io(behaviors, world);
+        if (io.version() != 1) io(hash);
+    }
 };
 
 }  // namespace formic::runtime

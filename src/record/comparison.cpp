@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "record/host_playback.hpp"
+#include "record/world_digester.hpp"
 #include "runtime/world/internals.hpp"
 #include "runtime/world/value_text.hpp"
 
@@ -275,9 +276,11 @@ void adopt_variables(World& world, const WorldDigest& digest) {
 }
 
 std::optional<Difference> compare(World& world, const WorldDigest& digest, std::span<const Program> recorded,
-                                  bool by_name) {
+                                  Comparing comparing) {
     runtime::Simulation& simulation = runtime::simulation_of(world);
-    const WorldDigest now = WorldDigest::of(simulation, digest.detailed_rows, recorded);
+    const bool by_name = comparing.by_name;
+    runtime::WorldDigester digester(simulation, {digest.detailed_rows, recorded, comparing.whole_columns});
+    const WorldDigest& now = digester.take();
     for (std::size_t i = 0; i < std::min(now.populations.size(), digest.populations.size()); ++i) {
         PopulationComparison comparison(simulation, *simulation.agents().tables()[i],
                                         ProgramData::of(recorded[i]));
@@ -285,7 +288,11 @@ std::optional<Difference> compare(World& world, const WorldDigest& digest, std::
         if (auto found = comparison.in_a_row()) return found;
         if (auto found = comparison.in_a_digest()) return found;
     }
-    if (by_name || now.hash == digest.hash) return std::nullopt;
+    return by_name ? std::nullopt : compare_hash(world, digest.hash);
+}
+
+std::optional<Difference> compare_hash(const World& world, std::uint64_t hash) {
+    if (hash == 0 || hash == world.hash()) return std::nullopt;
     return Difference{
         .text = "the world differs in its mail, params, globals or random numbers, or in an agent's timers"};
 }

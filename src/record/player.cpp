@@ -12,6 +12,7 @@
 #include "record/host_playback.hpp"
 #include "record/recorded_programs.hpp"
 #include "record/recording_file.hpp"
+#include "record/world_digester.hpp"
 #include "runtime/world/internals.hpp"
 #include "save/rebuild.hpp"
 #include "save/saved_reports.hpp"
@@ -129,6 +130,8 @@ public:
     std::optional<Difference> difference;
 
 private:
+    static constexpr std::uint32_t all_rows = std::numeric_limits<std::uint32_t>::max();
+
     /// An earlier release may have computed other results, so a difference does not end its recording.
     [[nodiscard]] bool goes_on() const {
         return recording->is_from_earlier_release() && replacements_.empty();
@@ -148,8 +151,8 @@ private:
 
     Result<runtime::Keyframe> read_keyframe(std::size_t index) const {
         auto keyframe = recording->read<runtime::Keyframe>(parcels_[index]);
-        if (keyframe &&
-            (!keyframe->world.is_sound() || keyframe->world.populations.size() != keyframe->behaviors.size()))
+        if (keyframe && (!restore_dead_rows(keyframe->world) || !keyframe->world.is_sound() ||
+                         keyframe->world.populations.size() != keyframe->behaviors.size()))
             return recording->damaged_at(parcels_[index].head.tick);
         return keyframe;
     }
@@ -235,7 +238,9 @@ private:
     Status pass_keyframe() {
         const std::size_t index = next_++;
         last_digest_ = {};
-        if (!difference) return recording->check(parcels_[index]);
+        if (!difference)
+            return compares_by_name() ? recording->check(parcels_[index]) : compare_with_keyframe(index);
+        if (!goes_on()) return {};
         auto keyframe = read_keyframe(index);
         if (!keyframe) return keyframe.error();
         if (keyframe->behaviors.size() != recorded_.size())
@@ -249,6 +254,26 @@ private:
     }
 
     /// Fails for a damaged file. A `difference` is only noted.
+    Status compare_with_keyframe(std::size_t index) {
+        const auto keyframe = recording->read<runtime::Keyframe>(parcels_[index]);
+        if (!keyframe) return keyframe.error();
+        std::optional<Difference> found = compare_hash(world, keyframe->hash);
+        if (!found) return {};
+        Player original(recording, {}, programs_);
+        if (Status loaded = original.jump_to(index); !loaded) return loaded;
+        note(compare_all_rows(original).value_or(*found), parcels_[index]);
+        return {};
+    }
+
+    /// Gives only a difference that names an agent.
+    std::optional<Difference> compare_all_rows(Player& original) {
+        runtime::WorldDigester digester(runtime::simulation_of(original.world), {all_rows});
+        std::optional<Difference> found =
+            replay::compare(world, digester.take(), original.recorded_, {compares_by_name()});
+        return found && found->agent != Agent{} ? found : std::nullopt;
+    }
+
+    /// The same holds here.
     Status play_next(bool compares) {
         const RecordingFile::Parcel& parcel = parcels_[next_];
         if (parcel.head.kind == RecordingFile::Kind::Jump) return jump_to(next_);
@@ -268,16 +293,36 @@ private:
 
     std::optional<Difference> compare_outcome(const RecordingFile::Parcel& parcel,
                                               const runtime::Output& output) {
-        std::optional<Difference> found = replay::compare(world, last_digest_, recorded_, compares_by_name());
-        if (found && found->agent == Agent{}) look_ahead_for_agent(*found);
-        if (found || !recording->has_output()) return found;
+        std::optional<Difference> found = replay::compare(
+            world, last_digest_, recorded_, {compares_by_name(), recording->digests_whole_columns()});
+        if (found) {
+            if (found->agent != Agent{}) return found;
+            if (auto exact = compare_with_rerun(parcel)) return exact;
+            look_ahead_for_agent(*found);
+            return found;
+        }
+        if (!recording->has_output()) return std::nullopt;
+        found = replay::compare(world, output_of(parcel, last_digest_.detailed_rows), output);
+        if (!found || found->agent != Agent{}) return found;
+        return compare_with_rerun(parcel).value_or(*found);
+    }
+
+    /// Of the parcel that has just been played.
+    runtime::Output output_of(const RecordingFile::Parcel& parcel, std::uint32_t detailed_rows) {
         runtime::Simulation& simulation = runtime::simulation_of(world);
         const runtime::Reports& reports = parcel.head.kind == RecordingFile::Kind::Tick
                                               ? simulation.reports()
                                               : simulation.pending_reports();
-        return replay::compare(
-            world, runtime::Output::of(runtime::capture_reports(reports), last_digest_.detailed_rows),
-            output);
+        return runtime::Output::of(runtime::capture_reports(reports), detailed_rows);
+    }
+
+    /// If the recorded behaviours still do as they did, running them gives the values of all rows.
+    std::optional<Difference> compare_with_rerun(const RecordingFile::Parcel& parcel) {
+        if (replacements_.empty()) return std::nullopt;
+        Player original(recording, {}, programs_);
+        if (!original.play(keyframe_before(next_ - 1), next_ - 1, false)) return std::nullopt;
+        if (auto found = compare_all_rows(original)) return found;
+        return replay::compare(world, output_of(parcel, all_rows), original.output_of(parcel, all_rows));
     }
 
     void note(Difference found, const RecordingFile::Parcel& parcel) {
@@ -295,9 +340,9 @@ private:
     /// Runs a copy of the world on to the next keyframe, which has every row.
     void look_ahead_for_agent(Difference& found) {
         Player runner(recording, replacements_, programs_);
-        if (!runner.jump_to(keyframe_before(next_ - 1)) ||
-            !runtime::load_keyframe(runtime::simulation_of(runner.world),
-                                    runtime::capture(runtime::simulation_of(world))))
+        runtime::SavedWorld copy = runtime::capture(runtime::simulation_of(world));
+        if (!runner.jump_to(keyframe_before(next_ - 1)) || !restore_dead_rows(copy) ||
+            !runtime::load_keyframe(runtime::simulation_of(runner.world), std::move(copy)))
             return;
         std::size_t index = next_;
         for (; index < parcels_.size() && !parcels_[index].is_keyframe(); ++index) {
@@ -308,10 +353,8 @@ private:
         if (index == parcels_.size() || parcels_[index].head.kind == RecordingFile::Kind::Jump ||
             !original.jump_to(index))
             return;
-        const auto digest = runtime::WorldDigest::of(runtime::simulation_of(original.world),
-                                                     std::numeric_limits<std::uint32_t>::max());
-        const auto later = replay::compare(runner.world, digest, original.recorded_, compares_by_name());
-        if (!later || later->agent == Agent{}) return;
+        const auto later = runner.compare_all_rows(original);
+        if (!later) return;
         found.behavior = later->behavior;
         found.agent = later->agent;
         found.text += fmt::format("; at the keyframe of tick {}, {}", parcels_[index].head.tick, later->text);

@@ -9,7 +9,7 @@
 #include "runtime/agents/column_cursor.hpp"
 #include "runtime/world/internals.hpp"
 #include "runtime/world/items.hpp"
-#include "save/bytes.hpp"
+#include "save/hash.hpp"
 #include "save/saved_reports.hpp"
 
 namespace formic::runtime {
@@ -145,6 +145,8 @@ void Recorder::world_replaced() {
 }
 
 void Recorder::begin(Act act) {
+    turn_ = {};  // An exception may have ended a tick.
+    has_unseen_writes_ = false;
     if (jumped_) write_keyframe(ParcelKind::Jump);
     find_writes();
     note(std::move(act));
@@ -159,6 +161,32 @@ void Recorder::take_output() {
     SavedReports more = capture_reports(simulation_.pending_reports());
     std::ranges::move(more.emitted, std::back_inserter(output_.emitted));
     std::ranges::move(more.logged, std::back_inserter(output_.logged));
+}
+
+void Recorder::lone_turn_begins(const AgentTable& table, std::uint32_t block) {
+    const LoneTurn earlier = std::exchange(turn_, {&table, {block * block_rows, (block + 1) * block_rows}});
+    if (!has_unseen_writes_ || !listens()) return;
+    trackers_[earlier.table->index()].catch_up(*earlier.table, earlier.rows);
+    const std::size_t first = acts_.size();
+    trackers_[table.index()].find_writes(table, turn_.rows, acts_);
+    move_into_latest_call(first);
+}
+
+void Recorder::lone_turns_end() {
+    const LoneTurn last = std::exchange(turn_, {});
+    if (!std::exchange(has_unseen_writes_, false) || !listens()) return;
+    trackers_[last.table->index()].catch_up(*last.table, last.rows);
+    const std::size_t first = acts_.size();
+    find_writes();
+    move_into_latest_call(first);
+}
+
+void Recorder::move_into_latest_call(std::size_t first) {
+    if (first == acts_.size()) return;
+    const auto moved = acts_.begin() + static_cast<std::ptrdiff_t>(first);
+    auto returned = moved - 1;
+    while (!std::holds_alternative<act::Return>(*returned)) --returned;
+    std::rotate(returned, moved, acts_.end());
 }
 
 void Recorder::tick_ends() {
@@ -186,6 +214,8 @@ void Recorder::host_call_begins(std::uint32_t function, const detail::Batch& bat
     const AgentTable& table = *simulation_.agents().table_of(batch.agents[0]);
     if (simulation_.runner_of(table).host().all()[function].threading == Threading::ThreadSafe) {
         trackers_[table.index()].catch_up(table, batch.agents);
+    } else if (has_unseen_writes_) {
+        trackers_[turn_.table->index()].catch_up(*turn_.table, turn_.rows);
     } else {
         catch_up();
     }
@@ -198,6 +228,9 @@ void Recorder::host_call_ends(std::uint32_t function, const detail::Batch& batch
     const auto& [bound, threading] = simulation_.runner_of(table).host().all()[function];
     if (threading == Threading::ThreadSafe) {
         trackers_[table.index()].find_writes(table, batch.agents, acts_);
+    } else if (turn_.table != nullptr) {
+        trackers_[turn_.table->index()].find_writes(*turn_.table, turn_.rows, acts_);
+        has_unseen_writes_ = true;
     } else {
         find_writes();
     }
@@ -216,24 +249,35 @@ void Recorder::catch_up() {
     while (trackers_.size() < simulation_.agents().tables().size())
         trackers_.emplace_back(simulation_.context());
     for (const AgentTable* const table : simulation_.agents().tables())
-        trackers_[table->index()].catch_up(*table);
+        trackers_[table->index()].catch_up(*table, RowRange());
 }
 
 void Recorder::find_writes() {
     if (!listens()) return;
     for (const AgentTable* const table : simulation_.agents().tables())
-        trackers_[table->index()].find_writes(*table, acts_);
+        trackers_[table->index()].find_writes(*table, RowRange(), acts_);
 }
 
 void Recorder::write_passage(ParcelKind kind) {
     if (!status_) return;
-    WorldDigest digest =
-        WorldDigest::of(simulation_, options_.detailed_rows);  // First, as it notes the latest tokens.
+    simulation_.take_completions();  // First, as it notes the latest tokens.
     take_output();
-    Passage passage{std::exchange(acts_, {}), digest,
-                    Output::of(std::exchange(output_, {}), options_.detailed_rows)};
-    passage.outcome.against(std::exchange(last_digest_, std::move(digest)));
-    write(kind, encode(passage));
+    if (!digester_) digester_.emplace(simulation_, WorldDigester::Options{options_.detailed_rows});
+    const WorldDigest& digest = digester_->take();
+    passage_.outcome = digest;
+    passage_.outcome.against(last_digest_);
+    last_digest_ = digest;
+    const auto is_detailed = [&](const AgentTable* table) {
+        return table->storage().rows() <= options_.detailed_rows;
+    };
+    if (std::ranges::all_of(simulation_.agents().tables(), is_detailed))
+        passage_.outcome.hash = hash_without_new_results(simulation_);
+    passage_.output = Output::of(std::exchange(output_, {}), options_.detailed_rows);
+    std::swap(passage_.acts, acts_);
+    acts_.clear();
+    writer_.bytes.clear();
+    writer_(passage_);
+    write(kind, writer_.bytes);
 }
 
 void Recorder::write_keyframe(ParcelKind kind) {
@@ -242,8 +286,14 @@ void Recorder::write_keyframe(ParcelKind kind) {
     }
     if (!status_) return;
     Keyframe keyframe{.world = capture(simulation_)};
-    // At the other keyframes, a passage has them already.
-    if (kind == ParcelKind::Jump) keyframe.world.unreported = capture_reports(simulation_.pending_reports());
+    status_ = check_room_for_dead_rows(keyframe.world);
+    if (kind == ParcelKind::Jump) {
+        // At the other keyframes, a passage has them already.
+        keyframe.world.unreported = capture_reports(simulation_.pending_reports());
+        digester_.reset();
+    } else {
+        keyframe.hash = hash_without_new_results(simulation_);
+    }
     for (const auto& runner : simulation_.runners()) keyframe.behaviors.push_back(describe_behavior(*runner));
     // A replay has no use for what tasks keep, and it may be pointers.
     for (SavedPopulation& population : keyframe.world.populations) {
@@ -256,7 +306,7 @@ void Recorder::write_keyframe(ParcelKind kind) {
     catch_up();
 }
 
-void Recorder::write(ParcelKind kind, const std::string& body) {
+void Recorder::write(ParcelKind kind, std::string_view body) {
     if (status_) status_ = packer_.add(unwritten_, kind, simulation_.context().ticks, body);
     if (!status_ || !file_) return;
     if (!append_to(*file_, unwritten_)) status_ = file_failure(path_, "write");

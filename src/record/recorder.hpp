@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -7,8 +8,10 @@
 #include <formic/saving.hpp>
 
 #include "base/output_file.hpp"
+#include "record/world_digester.hpp"
 #include "record/write_tracker.hpp"
 #include "runtime/world/simulation.hpp"
+#include "save/bytes.hpp"
 #include "save/parcels.hpp"
 
 namespace formic::runtime {
@@ -31,6 +34,12 @@ public:
     bool gives_way = false;  ///< It is a tool's, and ends if the host starts a recording of its own.
 
 private:
+    /// The rows whose code runs while no other does.
+    struct LoneTurn {
+        const AgentTable* table = nullptr;
+        RowRange rows;
+    };
+
     void agents_created(const AgentTable& table, std::span<const Agent> agents) override;
     void spawn_requested(const AgentTable& table, std::span<const NamedValue> values,
                          const SpawnOptions& options) override {
@@ -72,6 +81,8 @@ private:
     void start_begins() override { begin(act::Start{}); }
     void start_ends() override { catch_up(); }
     void tick_begins(double dt) override { begin(act::Tick{dt}); }
+    void lone_turn_begins(const AgentTable& table, std::uint32_t block) override;
+    void lone_turns_end() override;
     void tick_ends() override;
     /// A keyframe is written before any code runs again.
     void world_replaced() override;
@@ -89,16 +100,18 @@ private:
     [[nodiscard]] bool listens() const { return !jumped_ && status_; }
     void catch_up();
     void find_writes();
+    /// Moves the acts from this one on into the latest call of a host function.
+    void move_into_latest_call(std::size_t first);
     void take_output();
     void write_passage(ParcelHead::Kind kind);
     void write_keyframe(ParcelHead::Kind kind);
-    void write(ParcelHead::Kind kind, const std::string& body);
+    void write(ParcelHead::Kind kind, std::string_view body);
 
     Simulation& simulation_;
     std::string path_;
     RecordOptions options_;
     FileHandle file_{nullptr, &std::fclose};
-    Packer packer_;
+    Packer packer_{Packer::Effort::Least};
     std::string unwritten_;
     Status status_;
 
@@ -106,7 +119,16 @@ private:
     std::vector<Act> acts_;
     SavedReports output_;          ///< Since the latest passage, as far as it has been taken.
     bool is_ending_tick_ = false;  ///< The reports that are about to be shown have been written.
+    LoneTurn turn_;
+    /// A host function may have written to rows outside `turn_`. Those are compared just before their own
+    /// code runs, as comparing all rows after each call would take the square of their number.
+    bool has_unseen_writes_ = false;
+
+    std::optional<WorldDigester> digester_;
     WorldDigest last_digest_;
+    // These keep their memory from tick to tick.
+    Passage passage_;
+    ByteWriter writer_;
     std::uint32_t ticks_since_keyframe_ = 0;
     bool jumped_ = false;
 };

@@ -33,6 +33,7 @@ public:
     /// A release that changes results or the hash gives recordings a new version.
     [[nodiscard]] bool is_from_earlier_release() const { return version_ < runtime::recording_file.version; }
     [[nodiscard]] bool has_output() const { return version_ > 1; }
+    [[nodiscard]] bool digests_whole_columns() const { return version_ == 1; }
 
     template <class T>
     Result<T> read(const Parcel& parcel) const {

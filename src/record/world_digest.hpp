@@ -2,17 +2,13 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include <formic/collections.hpp>
-#include <formic/program.hpp>
 #include <formic/value.hpp>
 
 namespace formic::runtime {
-
-class Simulation;
 
 /// What a replay is compared by: digests of the whole world, and the values in its first rows.
 struct WorldDigest {
@@ -22,7 +18,7 @@ struct WorldDigest {
         Kind kind = Kind::Variable;
         std::string name;
         Type type = Type::Int;     ///< For a list or a map, of its items.
-        std::uint64_t digest = 0;  ///< Of all rows. It is 0 for `Memory`, which the world's hash covers.
+        std::uint64_t digest = 0;  ///< Of all rows. It is 0 for `Memory`, which only the world's hash covers.
         std::string values;  ///< For a list or a map, row by row its size as a word, its keys and its items.
         std::optional<Type> key{};
         void fields(auto& io) {
@@ -38,14 +34,11 @@ struct WorldDigest {
         void fields(auto& io) { io(traits); }
     };
 
-    std::uint64_t hash = 0;
+    std::uint64_t hash = 0;  ///< The world's, if all rows are detailed. Otherwise it is 0.
     std::uint32_t detailed_rows = 0;
     std::vector<Population> populations;
     void fields(auto& io) { io(hash, detailed_rows, populations); }
 
-    /// With `earlier` versions of the populations' behaviours, states go by the names that they had there.
-    static WorldDigest of(Simulation& simulation, std::uint32_t detailed_rows,
-                          std::span<const Program> earlier = {});
     /// Turns the values into their differences from earlier ones, which compress well; or turns them back.
     void against(const WorldDigest& earlier);
 };

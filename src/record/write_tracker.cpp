@@ -14,10 +14,16 @@ struct TrackedColumn {
     char* copy;
     std::size_t width;
 
-    [[nodiscard]] bool differs(std::size_t row, std::size_t rows = 1) const {
+    [[nodiscard]] bool differs(std::size_t row, std::size_t rows) const {
         return std::memcmp(live + row * width, copy + row * width, rows * width) != 0;
     }
-    void catch_up(std::size_t row, std::size_t rows = 1) const {
+    // With a constant width, it takes no call.
+    [[nodiscard]] bool differs(std::size_t row) const {
+        if (width == 4) return std::memcmp(live + row * 4, copy + row * 4, 4) != 0;
+        if (width == 8) return std::memcmp(live + row * 8, copy + row * 8, 8) != 0;
+        return differs(row, 1);
+    }
+    void catch_up(std::size_t row, std::size_t rows) const {
         std::copy_n(live + row * width, rows * width, copy + row * width);
     }
 };
@@ -26,31 +32,41 @@ struct TrackedColumn {
 class WriteFinder {
 public:
     WriteFinder(const AgentTable& table, const TrackedColumn& column, const TickContext& context)
-        : column_(column),
-          context_(context),
-          write_{table.index(), column.variable.name, column.variable.type()},
-          items_{table.index(), column.variable.name} {}
+        : column_(column), context_(context), write_{table.index()}, items_{table.index()} {}
 
-    void look_at(std::uint32_t row) {
-        if (!column_.differs(row)) return;
-        if (const auto& stored = column_.variable.collection) {
-            add_items(stored->shape, row);
-        } else {
-            add_value(row);
+    void look_at(std::uint32_t first, std::uint32_t end) {
+        for (std::uint32_t row = first; row < end; ++row) {
+            const std::uint32_t start = row;
+            while (row < end && column_.differs(row)) ++row;
+            if (row > start) add(start, row);
         }
-        column_.catch_up(row);
     }
     void add_to(std::vector<Act>& acts) {
-        if (!write_.runs.empty()) acts.emplace_back(std::move(write_));
-        if (!items_.rows.empty()) acts.emplace_back(std::move(items_));
+        if (!write_.runs.empty()) {
+            write_.variable = column_.variable.name;
+            write_.type = column_.variable.type();
+            acts.emplace_back(std::move(write_));
+        }
+        if (!items_.rows.empty()) {
+            items_.variable = column_.variable.name;
+            acts.emplace_back(std::move(items_));
+        }
     }
 
 private:
-    void add_value(std::uint32_t row) {
-        if (write_.runs.empty() || row != end_) write_.runs.push_back({row - end_});
-        ++write_.runs.back().rows;
-        end_ = row + 1;
-        write_.values.append(column_.live + row * column_.width, column_.width);
+    void add(std::uint32_t first, std::uint32_t end) {
+        if (const auto& stored = column_.variable.collection) {
+            for (std::uint32_t row = first; row < end; ++row) add_items(stored->shape, row);
+        } else {
+            add_values(first, end);
+        }
+        column_.catch_up(first, end - first);
+    }
+    void add_values(std::uint32_t first, std::uint32_t end) {
+        if (write_.runs.empty() || first != end_) write_.runs.push_back({first - end_});
+        write_.runs.back().rows += end - first;
+        end_ = end;
+        write_.values.append(column_.live + first * column_.width, (end - first) * column_.width);
     }
     // A look at a map can take dead keys out of it, and that is no write.
     void add_items(const CollectionShape& shape, std::uint32_t row) {
@@ -83,24 +99,29 @@ void WriteTracker::for_each_column(const AgentTable& table, const Visit& visit) 
     }
 }
 
-void WriteTracker::catch_up(const AgentTable& table) {
-    for_each_column(table, [&](const TrackedColumn& column) { column.catch_up(0, table.storage().rows()); });
+void WriteTracker::catch_up(const AgentTable& table, RowRange rows) {
+    list_occupied_pieces(table.storage(), rows, pieces_);
+    for_each_column(table, [&](const TrackedColumn& column) {
+        for (const RowRange piece : pieces_) column.catch_up(piece.first, piece.size());
+    });
 }
 
 void WriteTracker::catch_up(const AgentTable& table, std::span<const Agent> agents) {
     for_each_column(table, [&](const TrackedColumn& column) {
-        for (const Agent agent : agents) column.catch_up(agent.row);
+        for (const Agent agent : agents) column.catch_up(agent.row, 1);
     });
 }
 
-void WriteTracker::find_writes(const AgentTable& table, std::vector<Act>& acts) {
-    const std::uint32_t rows = table.storage().rows();
+void WriteTracker::find_writes(const AgentTable& table, RowRange rows, std::vector<Act>& acts) {
+    list_occupied_pieces(table.storage(), rows, pieces_);
     for_each_column(table, [&](const TrackedColumn& column) {
         WriteFinder finder(table, column, context_);
-        for (std::uint32_t first = 0; first < rows; first += mask_bits) {
-            const std::uint32_t end = std::min(rows, first + mask_bits);
-            if (!column.differs(first, end - first)) continue;
-            for (std::uint32_t row = first; row < end; ++row) finder.look_at(row);
+        for (const RowRange piece : pieces_) {
+            if (!column.differs(piece.first, piece.size())) continue;
+            for (std::uint32_t first = piece.first; first < piece.end; first += mask_bits) {
+                const std::uint32_t end = std::min(piece.end, first + mask_bits);
+                if (column.differs(first, end - first)) finder.look_at(first, end);
+            }
         }
         finder.add_to(acts);
     });
@@ -114,7 +135,7 @@ void WriteTracker::find_writes(const AgentTable& table, std::span<const Agent> a
     std::sort(rows.begin(), rows.end());
     for_each_column(table, [&](const TrackedColumn& column) {
         WriteFinder finder(table, column, context_);
-        for (const std::uint32_t row : rows) finder.look_at(row);
+        for (const std::uint32_t row : rows) finder.look_at(row, row + 1);
         finder.add_to(acts);
     });
 }

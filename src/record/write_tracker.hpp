@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "record/acts.hpp"
+#include "record/row_ranges.hpp"
 #include "runtime/agents/agent_table.hpp"
 
 namespace formic::runtime {
@@ -14,10 +15,10 @@ class WriteTracker {
 public:
     explicit WriteTracker(const TickContext& context) : context_(context) {}
 
-    // Those with `agents` look only at their rows.
-    void catch_up(const AgentTable& table);
+    // These look only at the rows that they are given.
+    void catch_up(const AgentTable& table, RowRange rows);
     void catch_up(const AgentTable& table, std::span<const Agent> agents);
-    void find_writes(const AgentTable& table, std::vector<Act>& acts);
+    void find_writes(const AgentTable& table, RowRange rows, std::vector<Act>& acts);
     void find_writes(const AgentTable& table, std::span<const Agent> agents, std::vector<Act>& acts);
 
 private:
@@ -26,6 +27,7 @@ private:
 
     const TickContext& context_;
     std::vector<std::string> columns_;  ///< By variable.
+    std::vector<RowRange> pieces_;
 };
 
 }  // namespace formic::runtime

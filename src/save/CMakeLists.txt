@@ -2,7 +2,7 @@
 set(matching list_pairing.cpp matching.cpp migration.cpp timer_matching.cpp tree_matching.cpp)
 set(reading bookmarks.cpp departures.cpp finished_nodes.cpp kept_events.cpp lineup.cpp memory_reader.cpp placement.cpp tree_progress.cpp)
 set(mail mail_conversion.cpp saved_mail.cpp)
-set(variables packed_collections.cpp saved_variables.cpp value_conversion.cpp)
+set(variables dead_rows.cpp packed_collections.cpp saved_variables.cpp value_conversion.cpp)
 set(groups group_loading.cpp group_trial.cpp relocation.cpp saved_group.cpp world_groups.cpp)
 target_sources(formic_runtime PRIVATE ${groups} ${matching} ${reading} ${mail} ${variables}
     capture.cpp hash.cpp parcels.cpp rebuild.cpp saved_reports.cpp saved_scripts.cpp saved_tasks.cpp

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "runtime/agents/column_cursor.hpp"
 #include "runtime/world/simulation.hpp"
@@ -134,23 +135,69 @@ void capture_agents(const PopulationRunner& runner, const Squads& squads, SavedP
     }
 }
 
-SavedPopulation capture_population(const PopulationRunner& runner, const Globals& globals,
-                                   const Squads& squads) {
+/// Gives it its `generations`, and for that `table_rows` unless all rows are alive.
+void list_living_rows(const Storage& storage, SavedPopulation& saved) {
+    const std::uint32_t* const generations = storage.roster().generations;
+    if (storage.living() == storage.rows())
+        return saved.generations.assign(generations, generations + storage.rows());
+    saved.generations.reserve(storage.living());
+    saved.table_rows.reserve(storage.living());
+    storage.for_each_occupied([&](std::uint32_t first, std::uint32_t end) {
+        for (std::uint32_t row = first; row < end; ++row) {
+            if (!is_living(generations[row])) continue;
+            saved.generations.push_back(generations[row]);
+            saved.table_rows.push_back(row);
+        }
+    });
+}
+
+void list_all_rows(const Storage& storage, SavedPopulation& saved) {
+    saved.generations.assign(storage.roster().generations, storage.roster().generations + storage.rows());
+    saved.free_rows.reserve(storage.free_rows().size());
+    storage.free_rows().for_each([&](std::uint32_t row) { saved.free_rows.push_back(row); });
+}
+
+SavedPopulation capture_population(Simulation& simulation, const PopulationRunner& runner,
+                                   void (*list_rows)(const Storage&, SavedPopulation&)) {
     const AgentTable& table = runner.table();
     const Storage& storage = table.storage();
     SavedPopulation saved{table.program().memory};
-    saved.free_rows.assign(storage.free_rows().begin(), storage.free_rows().end());
+    list_rows(storage, saved);
+    for (std::uint32_t& generation : saved.generations) generation %= 1U << population_shift;
     std::copy_if(table.waiting.begin(), table.waiting.end(), std::back_inserter(saved.waiting),
                  [&](Agent agent) { return storage.roster().holds(agent); });
-    capture_variables(table, globals, runner.shared().context, saved);
+    capture_variables(table, simulation.globals(), simulation.context(), saved);
     for (const auto& block : table.blocks()) saved.transitions += block->transitions;
     saved.scripts = capture_scripts(runner);
-
-    saved.generations.assign(storage.roster().generations, storage.roster().generations + storage.rows());
-    for (std::uint32_t& generation : saved.generations) generation %= 1U << population_shift;
-
     saved.memory.reserve(storage.living());
-    capture_agents(runner, squads, saved);
+    capture_agents(runner, simulation.squads(), saved);
+    return saved;
+}
+
+/// Those that a kept agent leads, and that have a member which is rebuilt.
+void capture_mixed_squads(Simulation& simulation, const std::vector<bool>& is_rebuilt, SavedWorld& saved) {
+    std::set<Agent> leaders;
+    for (const AgentTable* const table : simulation.agents().tables()) {
+        const Storage& storage = table->storage();
+        if (!is_rebuilt[table->index()] || !storage.has(storage.slots().leader)) continue;
+        for (std::uint32_t row = 0; row < storage.rows(); ++row) {
+            const Agent leader = simulation.squads().leader_of(storage.agent_at(row));
+            if (leader != Agent{} && !is_rebuilt[population_of(leader)]) leaders.insert(leader);
+        }
+    }
+    for (const Agent leader : leaders) {
+        const std::span members = simulation.squads().members_of(leader);
+        saved.populations[population_of(leader)].squads.push_back({leader, {members.begin(), members.end()}});
+    }
+}
+
+SavedWorld capture_all_but_populations(Simulation& simulation) {
+    SavedWorld saved{simulation.context().seed, simulation.context().now, simulation.context().ticks,
+                     simulation.symbols().texts()};
+    const EventTypes& event_types = simulation.event_types();
+    for (EventTypeId event_type = 0; event_type < event_types.size(); ++event_type)
+        saved.event_types.push_back(SavedEventType::of(event_types[event_type]));
+    capture_mail(simulation, saved);
     return saved;
 }
 
@@ -167,14 +214,27 @@ SavedPopulation capture_rows(Simulation& simulation, const AgentTable& table,
 }
 
 SavedWorld capture(Simulation& simulation) {
-    SavedWorld saved{simulation.context().seed, simulation.context().now, simulation.context().ticks,
-                     simulation.symbols().texts()};
-    const EventTypes& event_types = simulation.event_types();
-    for (EventTypeId event_type = 0; event_type < event_types.size(); ++event_type)
-        saved.event_types.push_back(SavedEventType::of(event_types[event_type]));
-    for (const auto& runner : simulation.runners())
-        saved.populations.push_back(capture_population(*runner, simulation.globals(), simulation.squads()));
-    capture_mail(simulation, saved);
+    SavedWorld saved = capture_all_but_populations(simulation);
+    for (const auto& runner : simulation.runners()) {
+        saved.populations.push_back(capture_population(simulation, *runner, list_living_rows));
+        const Storage& storage = runner->table().storage();
+        if (storage.living() < storage.rows()) saved.dead_rows.push_back(SavedDeadRows::of(runner->table()));
+    }
+    return saved;
+}
+
+SavedWorld capture_for_reload(Simulation& simulation, const std::vector<bool>& is_rebuilt) {
+    SavedWorld saved = capture_all_but_populations(simulation);
+    for (const auto& runner : simulation.runners()) {
+        if (is_rebuilt[runner->table().index()]) {
+            saved.populations.push_back(capture_population(simulation, *runner, list_all_rows));
+            continue;
+        }
+        SavedPopulation& kept = saved.populations.emplace_back();
+        kept.description.fingerprint = runner->program().memory.fingerprint;
+        kept.kept_roster = &runner->table().storage().roster();
+    }
+    capture_mixed_squads(simulation, is_rebuilt, saved);
     return saved;
 }
 

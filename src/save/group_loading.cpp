@@ -120,7 +120,7 @@ private:
             message.sender = within_group(message.sender);
             message.receiver = within_group(message.receiver);
         }
-        mail_changes_ = convert_mail(saved_, simulation_.runners());
+        mail_changes_ = convert_mail(saved_, simulation_.agents().tables());
         for (auto original = before.begin(); SavedMessage & message : saved_.messages) {
             message.sender = original->sender;
             message.receiver = original++->receiver;

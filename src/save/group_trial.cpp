@@ -15,7 +15,7 @@ GroupTrial::GroupTrial(PopulationRunner& runner)
 
 Status GroupTrial::read(const SavedWorld& world, Matching& matching) {
     const SavedPopulation& saved = world.populations[table_.index()];
-    if (Status fits = check_room_for_collections(room_for_collections(table_, saved, &matching)); !fits)
+    if (Status fits = check_room_for_collections(room_for_collections(table_, saved, matching)); !fits)
         return fits;
     if (!table_.try_reserve(static_cast<std::uint32_t>(saved.generations.size())))
         return Error(fmt::format("there is no memory for {} agents of '{}'", saved.generations.size(),

@@ -3,6 +3,8 @@
 // host's, and are left out.
 #include "save/hash.hpp"
 
+#include <cstring>
+
 #define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
 
@@ -14,17 +16,32 @@
 namespace formic::runtime {
 namespace {
 
+// Up to here they count one by one, which keeps the hashes that earlier releases gave.
+constexpr std::size_t most_listed_dead_rows = 4096;
+
 class Digest {
 public:
     Digest() { XXH3_64bits_reset(&state_); }
 
     void add(std::uint64_t number) {
-        if (used_ == pending_.size()) flush();
+        if (used_ == pending_.size()) {
+            flush();
+            has_flushed_ = true;
+        }
         pending_[used_++] = number;
     }
     void add(const Value& value) {
         for (std::uint32_t word = 0; word < words_in(value.type()); ++word)
             add(std::uint64_t{value.bits()[word]});
+    }
+    /// The same for one in a column.
+    void add(const std::byte* value, std::uint32_t width) {
+        if (width == sizeof(bool)) return add(std::to_integer<std::uint64_t>(*value));
+        for (std::uint32_t offset = 0; offset < width; offset += sizeof(Word)) {
+            Word word = 0;
+            std::memcpy(&word, value + offset, sizeof word);
+            add(std::uint64_t{word});
+        }
     }
     void add(Agent agent) { add(std::uint64_t{agent.generation} << 32U | agent.row); }
     void add_time(Flicks time) { add(static_cast<std::uint64_t>(time)); }
@@ -35,6 +52,8 @@ public:
     }
     void add_text(std::string_view text) { add(XXH3_64bits(text.data(), text.size())); }
     std::uint64_t finish() {
+        if (!std::exchange(has_flushed_, false))
+            return XXH3_64bits(pending_.data(), std::exchange(used_, 0) * sizeof(std::uint64_t));
         flush();
         const std::uint64_t digest = XXH3_64bits_digest(&state_);
         XXH3_64bits_reset(&state_);
@@ -49,6 +68,7 @@ private:
     XXH3_state_t state_{};
     std::array<std::uint64_t, 512> pending_{};
     std::size_t used_ = 0;
+    bool has_flushed_ = false;
 };
 
 /// Digests what the agents of one table remember, but for their variables.
@@ -238,10 +258,7 @@ void add_population(Digest& digest, const AgentTable& table, const TickContext& 
             digest.add(table.variables().shared()[variable]);
         }
     }
-    for (const std::uint32_t row : storage.free_rows()) digest.add(std::uint64_t{row});
-    for (std::uint32_t row = 0; row < storage.rows(); ++row) {
-        digest.add(std::uint64_t{storage.roster().generations[row]});
-        if (storage.agent_at(row) == Agent{}) continue;
+    const auto add_agent = [&](std::uint32_t row) {
         for (std::uint32_t variable = 0; variable < declared.size(); ++variable) {
             const Role role = declared[variable].role;
             if (role == Role::Global || (role == Role::Param && !table.variables().overridden(variable, row)))
@@ -250,11 +267,29 @@ void add_population(Digest& digest, const AgentTable& table, const TickContext& 
             if (declared[variable].collection) {
                 add_collection(table.variables().collection(variable, row));
             } else {
-                digest.add(table.variables().get(variable, row));
+                digest.add(storage.at(variable, row), storage.width(variable));
             }
         }
         memory.add(row);
+    };
+    const std::uint32_t* const generations = storage.roster().generations;
+    if (storage.rows() - storage.living() <= most_listed_dead_rows) {
+        storage.free_rows().for_each([&](std::uint32_t row) { digest.add(std::uint64_t{row}); });
+        for (std::uint32_t row = 0; row < storage.rows(); ++row) {
+            digest.add(std::uint64_t{generations[row]});
+            if (is_living(generations[row])) add_agent(row);
+        }
+        return;
     }
+    digest.add(std::uint64_t{storage.rows()});
+    digest.add(storage.free_rows().digest());
+    storage.for_each_occupied([&](std::uint32_t first, std::uint32_t end) {
+        for (std::uint32_t row = first; row < end; ++row) {
+            if (!is_living(generations[row])) continue;
+            digest.add(Agent{row, generations[row]});
+            add_agent(row);
+        }
+    });
 }
 
 }  // namespace
@@ -271,6 +306,10 @@ void digest_memories(const AgentTable& table, std::span<Word> digests) {
 
 std::uint64_t hash_of(Simulation& simulation) {
     if (!simulation.busy()) simulation.take_completions();
+    return hash_without_new_results(simulation);
+}
+
+std::uint64_t hash_without_new_results(Simulation& simulation) {
     Digest digest;
     digest.add(simulation.context().seed);
     digest.add(static_cast<std::uint64_t>(simulation.context().now));

@@ -84,7 +84,7 @@ Result<Lineup> line_up_save(const Simulation& simulation, SavedWorld& saved, con
 Result<Lineup> line_up_reload(const Simulation& simulation, std::span<const Program> programs) {
     Lineup lineup;
     for (const auto& runner : simulation.runners())
-        lineup.entries.push_back({runner.get(), runner->table().handle(), false});
+        lineup.entries.push_back({runner.get(), runner->table().handle(), false, true});
     std::set<std::string_view> names;
     for (const Program& program : programs) {
         const ProgramData& data = ProgramData::of(program);

@@ -16,6 +16,7 @@ struct Lineup {
         const PopulationRunner* earlier;  ///< Null for a place that is new, and stays vacant.
         Program program;
         bool is_reported = true;
+        bool is_kept = false;  ///< A reload leaves the earlier population in its place.
     };
 
     std::vector<Entry> entries;   ///< Those of the save come first, in its order.

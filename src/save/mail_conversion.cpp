@@ -50,7 +50,7 @@ struct Conversion {
 
 class MailConverter {
 public:
-    MailConverter(SavedWorld& saved, const PopulationRunners& present)
+    MailConverter(SavedWorld& saved, std::span<const AgentTable* const> present)
         : saved_(saved), present_(present), lines_(saved.populations.size()) {}
 
     std::vector<std::vector<Change>> run() {
@@ -81,7 +81,9 @@ private:
     }
     [[nodiscard]] bool lives(Agent agent) const {
         if (population_of(agent) >= saved_.populations.size()) return false;
-        const std::vector<std::uint32_t>& generations = saved_.populations[population_of(agent)].generations;
+        const SavedPopulation& population = saved_.populations[population_of(agent)];
+        if (population.kept_roster != nullptr) return population.kept_roster->holds(agent);
+        const std::vector<std::uint32_t>& generations = population.generations;
         return agent.row < generations.size() &&
                generations[agent.row] == agent.generation % (1U << population_shift);
     }
@@ -274,7 +276,7 @@ private:
     }
 
     SavedWorld& saved_;
-    const PopulationRunners& present_;
+    std::span<const AgentTable* const> present_;
     std::map<std::tuple<std::uint32_t, EventTypeId, std::uint32_t>, Conversion> conversions_;
     std::map<std::tuple<std::uint32_t, EventTypeId, EventTypeId, Symbol>, SavedLabel> labels_;
     std::vector<std::map<std::pair<std::string, std::string>, Line>>
@@ -284,7 +286,7 @@ private:
 
 }  // namespace
 
-std::vector<std::vector<Change>> convert_mail(SavedWorld& saved, const PopulationRunners& present) {
+std::vector<std::vector<Change>> convert_mail(SavedWorld& saved, std::span<const AgentTable* const> present) {
     return MailConverter(saved, present).run();
 }
 

@@ -1,5 +1,6 @@
 #include "save/parcels.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include <fmt/core.h>
@@ -10,7 +11,28 @@ namespace formic::runtime {
 namespace {
 
 static_assert(sizeof(ParcelHead) == 32 && std::has_unique_object_representations_v<ParcelHead>);
-constexpr int compression_level = 1;
+
+// Starting to compress takes longer than writing this many bytes.
+constexpr std::size_t longest_plain_body = 2048;
+
+/// Writes a Zstandard frame of one raw block, and gives its size.
+std::size_t write_plain_frame(char* frame, std::string_view body) {
+    constexpr std::uint32_t magic = ZSTD_MAGICNUMBER;
+    constexpr std::uint8_t one_segment_with_long_size = 0xA0;
+    const auto size = static_cast<std::uint32_t>(body.size());
+    const std::uint32_t last_raw_block = size << 3U | 1U;
+    std::size_t used = 0;
+    const auto put = [&](const void* bytes, std::size_t count) {
+        std::copy_n(static_cast<const char*>(bytes), count, frame + used);
+        used += count;
+    };
+    put(&magic, 4);
+    put(&one_segment_with_long_size, 1);
+    put(&size, 4);
+    put(&last_raw_block, 3);
+    put(body.data(), body.size());
+    return used;
+}
 
 std::uint32_t checksum_of(ParcelHead head) {
     head.own_checksum = 0;
@@ -81,7 +103,7 @@ Result<std::string> unpack_file(std::string_view file, const FileKind& kind) {
     return std::move(*body);
 }
 
-Packer::Packer() : context_(ZSTD_createCCtx(), &ZSTD_freeCCtx) {}
+Packer::Packer(Effort effort) : context_(ZSTD_createCCtx(), &ZSTD_freeCCtx), effort_(effort) {}
 
 Status Packer::add(std::string& file, ParcelHead::Kind kind, std::uint64_t tick, std::string_view body) {
     const std::size_t room = ZSTD_compressBound(body.size());
@@ -89,9 +111,13 @@ Status Packer::add(std::string& file, ParcelHead::Kind kind, std::uint64_t tick,
     const std::size_t start = file.size();
     file.resize(start + sizeof(ParcelHead) + room);
     char* const packed = file.data() + start + sizeof(ParcelHead);
-    const std::size_t size = context_ ? ZSTD_compressCCtx(context_.get(), packed, room, body.data(),
-                                                          body.size(), compression_level)
-                                      : 0;
+    std::size_t size = 0;
+    if (effort_ == Effort::Least && body.size() <= longest_plain_body) {
+        size = write_plain_frame(packed, body);
+    } else if (context_) {
+        size = ZSTD_compressCCtx(context_.get(), packed, room, body.data(), body.size(),
+                                 static_cast<int>(effort_));
+    }
     if (size == 0 || ZSTD_isError(size) != 0) return Error("there is no memory for compressing the world");
     ParcelHead head{0, kind, tick, size, XXH3_64bits(packed, size)};
     head.own_checksum = checksum_of(head);

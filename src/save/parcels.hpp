@@ -60,11 +60,15 @@ Result<std::string> unpack_file(std::string_view file, const FileKind& kind);
 
 class Packer {
 public:
-    Packer();
+    /// The values are Zstandard's levels.
+    enum class Effort : std::int8_t { Least = -1, Usual = 1 };
+
+    explicit Packer(Effort effort = Effort::Usual);
     Status add(std::string& file, ParcelHead::Kind kind, std::uint64_t tick, std::string_view body);
 
 private:
     std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> context_;
+    Effort effort_;
 };
 
 }  // namespace formic::runtime

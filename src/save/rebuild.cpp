@@ -1,9 +1,9 @@
 #include "save/rebuild.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <iterator>
 #include <map>
+#include <memory>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -39,6 +39,10 @@ public:
     /// Builds the new populations beside the world's, which it leaves as they are.
     Status prepare() {
         for (const Lineup::Entry& entry : lineup_.entries) {
+            if (entry.is_kept) {
+                if (Status kept = simulation_.keep(set_); !kept) return kept;
+                continue;
+            }
             PopulationHandles& handles =
                 entry.earlier != nullptr ? entry.earlier->handles() : simulation_.new_handles();
             if (const auto runner = simulation_.admit(set_, handles, entry.program); !runner)
@@ -49,16 +53,15 @@ public:
 
     /// Those of each of the save's populations, once it is prepared.
     [[nodiscard]] std::vector<std::vector<Departure>> departures() const {
-        std::vector<std::vector<Departure>> all;
-        all.reserve(readers_.size());
-        for (const MemoryReader& reader : readers_) all.push_back(reader.departures);
+        std::vector<std::vector<Departure>> all(saved_.populations.size());
+        for (const auto& [index, part] : parts_) all[index] = part.reader->departures;
         return all;
     }
 
     /// Fails if the earlier code could spawn an agent whose new behaviour lacks a host function.
     [[nodiscard]] Status check_spawnable() const {
         for (const auto& runner : set_.runners) {
-            if (!earlier(runner->table().index()).host().fully_bound()) continue;
+            if (!runner || !earlier(runner->table().index()).host().fully_bound()) continue;
             if (Status bound = runner->host().check_bound(); !bound) return bound;
         }
         return {};
@@ -66,7 +69,7 @@ public:
 
     void clear(std::span<const EarlierExits::Bookmark> bookmarks) {
         for (const auto& [population, row, field] : bookmarks) {
-            if (const MemoryField* const now = matchings_[population][*field].now)
+            if (const MemoryField* const now = parts_.at(population).matching[*field].now)
                 AgentView(set_.runners[population]->table(), row).set(*now, 0);
         }
     }
@@ -83,18 +86,29 @@ public:
         complete_agents(despawned);
         if (cause_ != Cause::Keyframe) patch_task_values();
         Migration migration;
-        for (std::size_t index = 0; const Matching& matching : matchings_) {
-            if (lineup_.entries[index].is_reported) {
-                std::ranges::copy(matching.changes(), std::back_inserter(migration.changes));
-                std::ranges::copy(mail_changes_[index], std::back_inserter(migration.changes));
-            }
-            ++index;
+        for (const auto& [index, part] : parts_) {
+            if (!lineup_.entries[index].is_reported) continue;
+            std::ranges::copy(part.matching.changes(), std::back_inserter(migration.changes));
+            std::ranges::copy(mail_changes_[index], std::back_inserter(migration.changes));
         }
         migration.changes.insert(migration.changes.end(), lineup_.dropped.begin(), lineup_.dropped.end());
         return migration;
     }
 
 private:
+    /// A saved population, and the new one that takes its agents.
+    struct Part {
+        Part(SavedPopulation& from, PopulationRunner& to)
+            : saved(from), runner(to), matching(from.description, to.program()) {}
+
+        SavedPopulation& saved;
+        PopulationRunner& runner;
+        Matching matching;
+        Uninitialized uninitialized;
+        std::unique_ptr<MemoryReader> reader;
+        std::vector<Agent> revived;
+    };
+
     [[nodiscard]] const PopulationRunner& earlier(std::size_t index) const {
         return *lineup_.entries[index].earlier;
     }
@@ -110,7 +124,10 @@ private:
     }
 
     Status fill() {
-        mail_changes_ = convert_mail(saved_, set_.runners);
+        std::vector<const AgentTable*> tables;
+        for (const auto& runner : set_.runners)
+            tables.push_back(runner ? &runner->table() : &earlier(tables.size()).table());
+        mail_changes_ = convert_mail(saved_, tables);
         for (const std::string& text : saved_.symbols) {
             if (Status fine = simulation_.symbols().check(text); !fine) return fine;
         }
@@ -120,22 +137,41 @@ private:
                                        ? own
                                        : simulation_.add_event_type(event_type.name, event_type.as_fields()));
         }
-        for (const auto& runner : set_.runners) runner->table().learn_event_types();
+        for (const auto& runner : set_.runners) {
+            if (runner) runner->table().learn_event_types();
+        }
         std::uint64_t room = 0;
-        for (std::size_t index = 0; const SavedPopulation& saved : saved_.populations) {
-            const PopulationRunner& runner = *set_.runners[index++];
-            room += room_for_collections(runner.table(), saved,
-                                         &matchings_.emplace_back(saved.description, runner.program()));
+        for (std::size_t index = 0; index < saved_.populations.size(); ++index) {
+            if (lineup_.entries[index].is_kept) continue;
+            const Part& part =
+                parts_.try_emplace(index, saved_.populations[index], *set_.runners[index]).first->second;
+            room += room_for_collections(part.runner.table(), part.saved, part.matching);
         }
         if (Status fits = cause_ != Cause::Reload ? check_room_for_collections(room) : Status(); !fits)
             return fits;
-        for (std::size_t index = 0; SavedPopulation & saved : saved_.populations) {
-            if (Status filled = fill(*set_.runners[index++], saved); !filled) return filled;
+        for (std::size_t index = 0; index < saved_.populations.size(); ++index) {
+            if (Status done = lineup_.entries[index].is_kept ? keep(earlier(index)) : fill(parts_.at(index));
+                !done)
+                return done;
         }
         return {};
     }
 
-    Status fill(PopulationRunner& runner, SavedPopulation& saved) {
+    Status keep(const PopulationRunner& runner) {
+        const Globals& globals = simulation_.globals();
+        for (const Variable& variable : runner.program().variables) {
+            if (variable.role != Role::Global || !globals.is_set(variable.name)) continue;
+            // If a new declaration refuses the value, the population that has it reports that.
+            static_cast<void>(variable.collection
+                                  ? set_.globals.set(variable.name, globals.collection(variable.name))
+                                  : set_.globals.set(variable.name, *globals.get(variable.name)));
+        }
+        return runner.table().storage().living() > 0 ? runner.host().check_bound() : Status();
+    }
+
+    Status fill(Part& part) {
+        PopulationRunner& runner = part.runner;
+        SavedPopulation& saved = part.saved;
         const auto rows = static_cast<std::uint32_t>(saved.generations.size());
         const std::uint32_t capacity =
             cause_ == Cause::Reload ? earlier(runner.table().index()).table().storage().capacity() : rows;
@@ -148,28 +184,48 @@ private:
                   runner.table().waiting.extend(saved.waiting.size()));
         if (rows > 0) runner.table().block_of(0).transitions = saved.transitions;
 
-        Matching& matching = matchings_[runner.table().index()];
+        Matching& matching = part.matching;
         auto uninitialized = put_back_variables(runner.table(), set_.globals, saved_, matching);
         if (!uninitialized) return uninitialized.error();
-        uninitialized_.push_back(std::move(*uninitialized));
+        part.uninitialized = std::move(*uninitialized);
         if (cause_ != Cause::Reload) {
             for (SavedTask& task : saved.tasks) revive_task(runner, task, matching);
         }
-        return readers_.emplace_back(runner.table(), saved, matching, event_types_, saved_.now,
-                                     exits_of(matching, runner), cause_ == Cause::Reload)
-                       .read_all(runner.reacts())
-                   ? Status()
-                   : makes_no_sense();
+        part.reader =
+            std::make_unique<MemoryReader>(runner.table(), saved, matching, event_types_, saved_.now,
+                                           exits_of(matching, runner), cause_ == Cause::Reload);
+        return part.reader->read_all(runner.reacts()) ? Status() : makes_no_sense();
+    }
+
+    /// Clears in the kept populations what `put_back_mail_and_squads` is about to count and seat again.
+    void detach_kept_populations() {
+        for (const AgentTable* const table : simulation_.agents().tables()) {
+            const Storage& storage = table->storage();
+            if (!lineup_.entries[table->index()].is_kept) {
+                for (std::uint32_t row = 0; !table->program().members.empty() && row < storage.rows(); ++row)
+                    simulation_.squads().disband(storage.agent_at(row));
+                continue;
+            }
+            for (const SavedSquad& squad : saved_.populations[table->index()].squads)
+                simulation_.squads().disband(squad.leader);
+            if (!table->sends()) continue;
+            storage.for_each_occupied([&](std::uint32_t first, std::uint32_t end) {
+                std::fill_n(&table->outgoing(first), end - first, 0);
+            });
+        }
     }
 
     void swap_in() {
-        if (cause_ != Cause::Reload) {
+        if (cause_ == Cause::Reload) {
+            detach_kept_populations();
+        } else {
             SavedWorld replaced = capture(simulation_);
             (void)call_tasks(simulation_, replaced, TaskPhase::Halt);  // Those agents are gone anyway.
             simulation_.start_anew(saved_.seed, saved_.now, saved_.ticks);
             put_back_reports(std::move(saved_.unreported), simulation_.pending_reports());
         }
         for (const auto& runner : set_.runners) {
+            if (!runner) continue;
             const std::uint32_t index = runner->table().index();
             if (lineup_.entries[index].earlier == nullptr) {
                 runner->handles().population = Internals::make_population(simulation_, *runner);
@@ -180,7 +236,7 @@ private:
             std::iota(same.begin(), same.end(), 0);
             Internals::point_population_at(*runner);
             runner->handles().attach(runner->table(),
-                                     cause_ == Cause::Reload ? matchings_[index].states() : same);
+                                     cause_ == Cause::Reload ? parts_.at(index).matching.states() : same);
             if (cause_ == Cause::Reload) runner->table().take_tasks_from(earlier(index).table());
         }
         for (const std::string& text : saved_.symbols) simulation_.symbols().add(text);
@@ -192,7 +248,7 @@ private:
 
     void put_back_mail_and_squads() {
         put_back_mail(simulation_, saved_, event_types_);
-        for (std::size_t index = 0; index < readers_.size(); ++index) {
+        for (std::size_t index = 0; index < saved_.populations.size(); ++index) {
             for (const SavedSquad& squad : saved_.populations[index].squads) put_back_squad(index, squad);
         }
     }
@@ -201,12 +257,14 @@ private:
     void put_back_squad(std::size_t leaders, const SavedSquad& squad) {
         const bool is_reported = lineup_.entries[leaders].is_reported;
         if (!simulation_.squads().put_back(squad.leader, squad.members) && is_reported)
-            return matchings_[leaders].lose(Change::Part::Squad, root_state, 1);
+            return parts_.at(leaders).matching.lose(Change::Part::Squad, root_state, 1);
         const ProgramData& leader = simulation_.runners()[leaders]->program();
         for (const Agent member : squad.members) {
             const AgentTable* const table = simulation_.agents().table_of_living(member);
             if (table == nullptr || simulation_.squads().leader_of(member) == squad.leader) continue;
-            matchings_[is_reported ? leaders : table->index()].count(
+            const auto part = parts_.find(is_reported ? leaders : table->index());
+            if (part == parts_.end()) continue;
+            part->second.matching.count(
                 {.part = Change::Part::Squad,
                  .fate = Change::Fate::Reset,
                  .detail = fmt::format("'{}' cannot be led by '{}'", table->program().name, leader.name),
@@ -216,52 +274,49 @@ private:
 
     void initialize_variables() {
         const Simulation::Busy busy(simulation_);
-        for (std::size_t index = 0; index < uninitialized_.size(); ++index)
-            give_initial_values(*simulation_.runners()[index], uninitialized_[index]);
+        for (auto& [index, part] : parts_) give_initial_values(part.runner, part.uninitialized);
     }
 
     void put_back_scripts_and_tasks() {
         const Simulation::Busy busy(simulation_);
-        for (std::size_t index = 0; index < saved_.populations.size(); ++index) {
-            for (std::string& lost :
-                 put_back_scripts(*simulation_.runners()[index], saved_.populations[index].scripts))
-                matchings_[index].count(
+        for (auto& [index, part] : parts_) {
+            for (std::string& lost : put_back_scripts(part.runner, part.saved.scripts))
+                part.matching.count(
                     {.fate = Change::Fate::Dropped, .name = std::move(lost), .detail = "of a script"});
         }
         for (const auto& runner : std::span(simulation_.runners()).subspan(saved_.populations.size()))
             put_back_scripts(*runner, {});
-        for (std::size_t index = 0; cause_ != Cause::Reload && index < saved_.populations.size(); ++index) {
-            for (SavedTask& task : saved_.populations[index].tasks) {
+        if (cause_ == Cause::Reload) return;
+        for (auto& [index, part] : parts_) {
+            for (SavedTask& task : part.saved.tasks) {
                 if (cause_ == Cause::Load) {
-                    load_task(*simulation_.runners()[index], task, matchings_[index]);
+                    load_task(part.runner, task, part.matching);
                 } else {
-                    call_task(*simulation_.runners()[index], task, TaskPhase::Load);
+                    call_task(part.runner, task, TaskPhase::Load);
                 }
             }
         }
     }
 
     void announce_patches() {
-        for (std::size_t index = 0; index < matchings_.size(); ++index)
-            revived_[index] = announce_patch(simulation_, simulation_.runners()[index]->table(),
-                                             saved_.populations[index], matchings_[index]);
+        for (auto& [index, part] : parts_)
+            part.revived = announce_patch(simulation_, part.runner.table(), part.saved, part.matching);
     }
 
     void patch_task_values() {
-        for (std::size_t index = 0; index < matchings_.size(); ++index) {
-            for (const SavedTask& task : saved_.populations[index].tasks)
-                patch_task_value(*simulation_.runners()[index], task, matchings_[index]);
+        for (auto& [index, part] : parts_) {
+            for (const SavedTask& task : part.saved.tasks) patch_task_value(part.runner, task, part.matching);
         }
     }
 
     void complete_agents(std::span<const Agent> despawned) {
         const Simulation::Busy busy(simulation_);
         std::vector<ReadAgents> all;
-        for (std::size_t index = 0; index < readers_.size(); ++index) {
+        for (auto& [index, part] : parts_) {
             if (cause_ == Cause::Reload)
-                std::erase_if(readers_[index].departures,
+                std::erase_if(part.reader->departures,
                               [](const Departure& departure) { return departure.task == nullptr; });
-            all.push_back({*simulation_.runners()[index], readers_[index], revived_[index]});
+            all.push_back({part.runner, *part.reader, part.revived});
         }
         settle_in(simulation_, all);
         for (const Agent agent : despawned)
@@ -277,10 +332,7 @@ private:
     PopulationSet set_;  // The new populations, and after the swap the earlier ones.
     std::vector<EventTypeId> event_types_;
     std::vector<std::vector<Change>> mail_changes_;  // For each saved population.
-    std::deque<Matching> matchings_;
-    std::deque<MemoryReader> readers_;
-    std::vector<Uninitialized> uninitialized_;
-    std::map<std::size_t, std::vector<Agent>> revived_;  // By population.
+    std::map<std::size_t, Part> parts_;              // By population. The kept ones have none.
 };
 
 Result<Migration> load_saved(Simulation& simulation, SavedWorld saved, const LoadOptions& options,
@@ -300,8 +352,9 @@ Result<SavedWorld> capture_for_file(Simulation& simulation) {
     SavedWorld saved = capture(simulation);
     std::uint64_t room = 0;
     for (const AgentTable* const table : simulation.agents().tables())
-        room += room_for_collections(*table, saved.populations[table->index()], nullptr);
+        room += room_for_collections(*table, table->storage().rows());
     if (const Status fits = check_room_for_collections(room); !fits) return fits.error();
+    if (const Status fits = check_room_for_dead_rows(saved); !fits) return fits.error();
     if (const Status called = call_tasks(simulation, saved, TaskPhase::Save); !called) return called.error();
     saved.unreported = capture_reports(simulation.pending_reports());
     return saved;
@@ -318,11 +371,14 @@ Result<Migration> load_keyframe(Simulation& simulation, SavedWorld saved) {
 Result<Migration> reload_world(Simulation& simulation, std::span<const Program> programs) {
     const auto lineup = line_up_reload(simulation, programs);
     if (!lineup) return lineup.error();
+    std::vector<bool> is_rebuilt;
+    for (const Lineup::Entry& entry : lineup->entries) is_rebuilt.push_back(!entry.is_kept);
     // An `exit` may spawn agents into states that are going too, and so on.
     EarlierExits exits(simulation);
     for (std::uint32_t round = 0;; ++round) {
         simulation.take_completions();
-        Rebuild rebuild(simulation, capture(simulation), *lineup, Rebuild::Cause::Reload);
+        Rebuild rebuild(simulation, capture_for_reload(simulation, is_rebuilt), *lineup,
+                        Rebuild::Cause::Reload);
         if (const Status prepared = rebuild.prepare(); !prepared) return prepared.error();
         if (round == most_spawning_rounds || !exits.take(rebuild.departures())) {
             rebuild.clear(exits.reset_bookmarks());

@@ -1,5 +1,5 @@
 // Loading and reloading: both build new populations beside the world's, fill them by name, and then swap them
-// in.
+// in. A reload builds only those that it has a behaviour for.
 #pragma once
 
 #include <span>

@@ -136,7 +136,7 @@ Result<SavedGroup> capture_group(Simulation& simulation, std::span<const Agent> 
         }
         detach_from_table(saved.populations.emplace_back(capture_rows(simulation, table, std::move(rows))));
         saved.mailbags.push_back(empty_mailbag(table));
-        room += room_for_collections(table, saved.populations.back(), nullptr);
+        room += room_for_collections(table, saved.populations.back().generations.size());
     }
     if (const Status fits = check_room_for_collections(room); !fits) return fits.error();
     capture_group_mail(simulation, populations, members, saved);

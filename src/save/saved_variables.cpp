@@ -16,8 +16,21 @@
 namespace formic::runtime {
 namespace {
 
+/// The values in these rows, which ascend.
+std::string gather_column(const Storage& storage, Slot slot, std::span<const std::uint32_t> rows) {
+    std::string bytes;
+    bytes.reserve(rows.size() * storage.width(slot));
+    for (std::size_t first = 0, end = 0; first < rows.size(); first = end) {
+        while (end < rows.size() && rows[end] - rows[first] == end - first) ++end;
+        bytes.append(reinterpret_cast<const char*>(storage.at(slot, rows[first])),
+                     (end - first) * storage.width(slot));
+    }
+    return bytes;
+}
+
 SavedVariable capture_variable(const AgentTable& table, const Globals& globals, const TickContext& context,
-                               std::uint32_t index) {
+                               std::uint32_t index, const SavedPopulation& population) {
+    const auto rows = static_cast<std::uint32_t>(population.generations.size());
     const Storage& storage = table.storage();
     const Variables& variables = table.variables();
     const VariableMemory& variable = table.program().memory.variables[index];
@@ -31,32 +44,30 @@ SavedVariable capture_variable(const AgentTable& table, const Globals& globals, 
     if (!storage.has(index)) return saved;
     if (variable.role == Role::Param) {
         std::string flags;
-        for (std::uint32_t row = 0; row < storage.rows(); ++row)
-            flags.push_back(variables.overridden(index, row) ? 1 : 0);
+        for (std::uint32_t own = 0; own < rows; ++own)
+            flags.push_back(variables.overridden(index, population.table_row(own)) ? 1 : 0);
         if (flags.find('\1') == std::string::npos) return saved;
         saved.overridden = std::move(flags);
     }
-    if (!variable.shape) {
-        saved.column.borrowed = {storage.values<char>(index),
-                                 std::size_t{storage.rows()} * storage.width(index)};
-        return saved;
-    }
-    for (std::uint32_t row = 0; row < storage.rows(); ++row) {
-        if (storage.agent_at(row) != Agent{} && saved.is_own_in(row, variable.role))
-            pack(variables.collection(index, row), context, saved.column.own);
+    if (variable.shape) {
+        for (std::uint32_t own = 0; own < rows; ++own) {
+            if (is_living(population.generations[own]) && saved.is_own_in(own, variable.role))
+                pack(variables.collection(index, population.table_row(own)), context, saved.column.own);
+        }
+    } else if (rows == storage.rows()) {
+        saved.column.borrowed = {storage.values<char>(index), std::size_t{rows} * storage.width(index)};
+    } else {
+        saved.column.own = gather_column(storage, index, population.table_rows);
     }
     return saved;
 }
 
-std::vector<std::uint64_t> capture_user_values(const Storage& storage) {
-    if (!storage.has(storage.slots().user_value)) return {};
-    const auto* const column = storage.values<std::uint64_t>(storage.slots().user_value);
-    std::vector<std::uint64_t> values(storage.rows());
-    for (std::uint32_t row = 0; row < storage.rows(); ++row) {
-        if (storage.agent_at(row) != Agent{}) values[row] = column[row];
-    }
-    while (!values.empty() && values.back() == 0) values.pop_back();
-    return values;
+void capture_user_values(const AgentTable& table, SavedPopulation& saved) {
+    if (!table.storage().has(table.storage().slots().user_value)) return;
+    for (std::uint32_t own = 0; own < saved.generations.size(); ++own)
+        saved.user_values.push_back(is_living(saved.generations[own]) ? table.user_value(saved.table_row(own))
+                                                                      : 0);
+    while (!saved.user_values.empty() && saved.user_values.back() == 0) saved.user_values.pop_back();
 }
 
 /// The next of those in bytes that are sound.
@@ -300,22 +311,30 @@ Status put_back_user_values(Storage& storage, std::span<const std::uint64_t> val
 void capture_variables(const AgentTable& table, const Globals& globals, const TickContext& context,
                        SavedPopulation& saved) {
     for (std::uint32_t index = 0; index < saved.description.variables.size(); ++index)
-        saved.variables.push_back(capture_variable(table, globals, context, index));
-    saved.user_values = capture_user_values(table.storage());
+        saved.variables.push_back(capture_variable(table, globals, context, index, saved));
+    capture_user_values(table, saved);
 }
 
 void capture_own_variables(const AgentTable& table, const TickContext& context, SavedPopulation& saved) {
     for (std::uint32_t index = 0; index < saved.description.variables.size(); ++index)
         saved.variables.push_back(capture_own_variable(table, context, index, saved.table_rows));
-    for (const std::uint32_t row : saved.table_rows) saved.user_values.push_back(table.user_value(row));
-    while (!saved.user_values.empty() && saved.user_values.back() == 0) saved.user_values.pop_back();
+    capture_user_values(table, saved);
+}
+
+std::uint64_t room_for_collections(const AgentTable& table, std::size_t rows) {
+    std::uint64_t width = 0;
+    for (std::uint32_t index = 0; const Variable& variable : table.program().variables) {
+        if (variable.collection && table.storage().has(index)) width += variable.width();
+        ++index;
+    }
+    return width * rows;
 }
 
 std::uint64_t room_for_collections(const AgentTable& table, const SavedPopulation& saved,
-                                   const Matching* matching) {
+                                   const Matching& matching) {
     std::uint64_t width = 0;
     for (std::uint32_t index = 0; const Variable& variable : table.program().variables) {
-        const auto source = matching != nullptr ? matching->source_of(index) : std::nullopt;
+        const auto source = matching.source_of(index);
         const bool is_overridden = source && !saved.variables[*source].overridden.empty();
         if (variable.collection && (table.storage().has(index) || is_overridden)) width += variable.width();
         ++index;

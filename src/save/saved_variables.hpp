@@ -11,17 +11,19 @@
 
 namespace formic::runtime {
 
-/// It borrows the columns of all but lists and maps.
+/// For a population that has its `generations`. If it has all rows, it borrows the columns of all but lists
+/// and maps.
 void capture_variables(const AgentTable& table, const Globals& globals, const TickContext& context,
                        SavedPopulation& saved);
 
 /// The same for the agents in `saved.table_rows`. What they share is saved as its default.
 void capture_own_variables(const AgentTable& table, const TickContext& context, SavedPopulation& saved);
 
-/// The bytes that the columns of the table's lists and maps take for the saved rows. Without a `matching`,
-/// the population must be the table's own.
+/// The bytes that the columns of the table's lists and maps take for so many rows.
+[[nodiscard]] std::uint64_t room_for_collections(const AgentTable& table, std::size_t rows);
+/// The same once it has taken the saved rows.
 [[nodiscard]] std::uint64_t room_for_collections(const AgentTable& table, const SavedPopulation& saved,
-                                                 const Matching* matching);
+                                                 const Matching& matching);
 
 /// A save has no bytes for the room that lists and maps do not use, so its size does not bound them.
 Status check_room_for_collections(std::uint64_t bytes);

@@ -140,7 +140,8 @@ std::size_t SavedEventType::words() const {
 }
 
 bool SavedWorld::is_sound() const {
-    if (now < 0 || now >= longest_time || event_types.size() < first_event_key) return false;
+    if (now < 0 || now >= longest_time || event_types.size() < first_event_key || !dead_rows.empty())
+        return false;
     for (std::size_t index = 0; const SavedEventType& event_type : event_types) {
         if (event_type.defaults.size() > (index++ < first_event_key ? 0 : max_event_fields)) return false;
     }

@@ -8,12 +8,14 @@
 #include <string>
 #include <vector>
 
+#include <formic/column.hpp>
 #include <formic/task.hpp>
 
 #include "program/memory_walk.hpp"
 #include "runtime/agents/events.hpp"
 #include "runtime/agents/handles.hpp"
 #include "save/bytes.hpp"
+#include "save/dead_rows.hpp"
 #include "save/saved_mail.hpp"
 
 namespace formic::runtime {
@@ -144,6 +146,10 @@ struct SavedPopulation {
         if (io.version() != 1) io(has_finished_steps, scripts, user_values);
     }
 
+    /// Of a population that a reload leaves in place, which then has only its fingerprint, and the squads
+    /// that have members of other populations. It is not stored.
+    const detail::RosterView* kept_roster = nullptr;
+
     /// If it has only some agents of a table, the row that each has there, ascending. It is not stored. The
     /// rows in `holds`, `tasks` and `kept` are then those of the table too.
     std::vector<std::uint32_t> table_rows{};
@@ -235,17 +241,22 @@ struct SavedWorld {
     std::vector<Word> payloads;  ///< Of each message in turn.
     SavedReports unreported;
     std::vector<SavedMailbag> mailbags;  ///< By population. Version 1 has none.
+    /// The populations that are listed here have only their living agents, until `restore_dead_rows`.
+    std::vector<SavedDeadRows> dead_rows;
     void fields(auto& io) {
         io(seed, now, ticks, symbols, event_types, populations, next_serial, messages, payloads);
-        if (io.version() != 1) io(unreported, mailbags);
+        if (io.version() != 1) io(unreported, mailbags, dead_rows);
     }
 
-    /// Whether one from a file holds together. The `memory` of a population is checked as it is read.
+    /// Whether one from a file holds together, with its dead rows restored. The `memory` of a population is
+    /// checked as it is read.
     [[nodiscard]] bool is_sound() const;
 };
 
-/// It borrows the columns of variables.
+/// As a file has it, with `dead_rows`. It borrows the columns of variables where it can.
 SavedWorld capture(Simulation& simulation);
+/// With all rows, but only of the populations that are flagged. The others get a `kept_roster`.
+SavedWorld capture_for_reload(Simulation& simulation, const std::vector<bool>& is_rebuilt);
 /// The living agents in these rows, which ascend and are not none, without what the population shares.
 SavedPopulation capture_rows(Simulation& simulation, const AgentTable& table,
                              std::vector<std::uint32_t> rows);

@@ -50,7 +50,8 @@ Result<Migration> unpack_world(Simulation& simulation, std::string_view file, co
     auto body = unpack_file(file, save_file);
     if (!body) return body.error();
     SavedWorld saved;
-    if (!decode(std::exchange(*body, {}), saved, version_in(file)) || !saved.is_sound())
+    if (!decode(std::exchange(*body, {}), saved, version_in(file)) || !restore_dead_rows(saved) ||
+        !saved.is_sound())
         return Error("the save is damaged");
     return load_world(simulation, std::move(saved), options);
 }

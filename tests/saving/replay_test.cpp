@@ -1,8 +1,14 @@
 #include <gmock/gmock.h>
 
+#include <fstream>
+#include <set>
+
 #include <formic/replay.hpp>
 
+#include "record/acts.hpp"
+#include "runtime/world/tool_access.hpp"
 #include "saving/garrison.hpp"
+#include "support/forgery.hpp"
 #include "support/temporary_folder.hpp"
 
 namespace formic::testing {
@@ -10,6 +16,7 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::HasSubstr;
+using ParcelKind = runtime::ParcelHead::Kind;
 
 class ARecording : public ::testing::Test {
 protected:
@@ -32,6 +39,19 @@ protected:
         const std::string message = play_out(replay);
         EXPECT_EQ(message.empty(), !replay.difference());
         return replay.difference();
+    }
+    /// Changes the parcel behind its checksums.
+    template <class Body, class Change>
+    void forge(ParcelKind kind, std::uint64_t tick, const Change& change) const {
+        Forgery forgery(contents_of(path));
+        for (std::size_t i = 0; i < forgery.heads.size(); ++i) {
+            if (forgery.heads[i].kind != kind || forgery.heads[i].tick != tick) continue;
+            Body body;
+            ASSERT_TRUE(runtime::decode(forgery.bodies[i], body));
+            change(body);
+            forgery.bodies[i] = runtime::encode(body);
+        }
+        std::ofstream(path, std::ios::binary) << forgery.file();
     }
 
     TemporaryFolder folder;
@@ -81,6 +101,43 @@ TEST_F(ARecording, FindsWritesToColumnsAlsoFromHostFunctions) {
         troop.tick();
     }
     expect_to_replay(troop.world);
+}
+
+// Each writes to rows whose turn is over, is going on, and is yet to come.
+TEST_F(ARecording, FindsWritesOfHostFunctionsToOtherBlocksAndPopulations) {
+    const auto version = [](const std::string& name, const std::string& sum) {
+        return "behavior: " + name +
+               "\ninputs: {pokes: false}\nvars: {x: 1, sum: 0}\nhost: {poke: {action: []}}\n" +
+               "update: sum += " + sum + "; x *= 0.5; if pokes { poke() }; sum += x";
+    };
+    World world;
+    std::vector<Column<float>> columns;
+    for (const auto& [name, count, threading] :
+         {std::tuple("safe", 2, Threading::ThreadSafe), std::tuple("early", 2, Threading::CallingThread),
+          std::tuple("large", 17'000, Threading::CallingThread),
+          std::tuple("idle", 2, Threading::CallingThread)}) {
+        Population& population = *world.add(program(version(name, "x")));
+        const std::vector<Agent> agents = *population.create(count);
+        columns.push_back(*population.column<float>("x"));
+        const auto poke = [&](Agent) {
+            for (const Column<float>& x : columns) {
+                x.span().front() += 1;
+                x.span().back() += 2;
+            }
+        };
+        *population.bind("poke", poke, threading);
+        if (name == std::string_view("safe") || name == std::string_view("idle")) continue;
+        for (const Agent agent : {agents.front(), agents.back()}) *population.set(agent, "pokes", true);
+    }
+    *world.record(path);
+    for (int tick = 0; tick < 3; ++tick) *world.tick(1);
+    expect_to_replay(world);
+    // What the code does is not taken for the host's doing.
+    for (const std::string name : {"safe", "early", "large", "idle"}) {
+        const Difference difference = difference_with(version(name, "2 * x")).value_or(Difference());
+        EXPECT_EQ(difference.tick, 1U) << name;
+        EXPECT_EQ(difference.behavior, name);
+    }
 }
 
 TEST_F(ARecording, HasAnAddABindAReloadALoadAndARestore) {
@@ -182,10 +239,60 @@ TEST_F(ARecording, NamesTheFirstTickAgentAndVariableThatAnEditChanges) {
         EXPECT_EQ(difference.behavior, "test");
         EXPECT_EQ(difference.agent, troop.agents[3]);
         EXPECT_EQ(difference.variable, "total");
-        if (detailed_rows > 3) {
-            EXPECT_THAT(difference.text, AllOf(HasSubstr("5"), HasSubstr("6")));
-        }
+        EXPECT_THAT(difference.text, HasSubstr("test#3 has total = 5, but had 6"));
     }
+}
+
+TEST_F(ARecording, NamesTheTickAndVariableOfADifferenceInAnyRowAndTheAgentAtTheNextKeyframe) {
+    Troop troop(counter, 3000);
+    *troop.population.despawn(troop.agents[2100]);
+    *troop.world.record(path, {.keyframe_interval = 4});
+    troop.tick(2);
+    troop.set(2999, "step", 2);
+    troop.tick(3);
+    *troop.world.stop_recording();
+    forge<runtime::Passage>(ParcelKind::Tick, 3, [](runtime::Passage& passage) {
+        std::get<runtime::act::Write>(passage.acts.at(0)).variable = "other";
+    });
+
+    Replay replay = *Replay::open(path);
+    EXPECT_THAT(play_out(replay),
+                AllOf(HasSubstr("in tick 3, 'step' differs"), HasSubstr("keyframe of tick 4")));
+    EXPECT_EQ(replay.difference().value().agent, troop.agents[2999]);
+}
+
+TEST_F(ARecording, FindsATimerThatDiffersInTheTickIfAllRowsAreDetailedAndOtherwiseAtTheNextKeyframe) {
+    for (const auto& [options, tick] : std::vector<std::pair<RecordOptions, std::uint64_t>>{
+             {{.detailed_rows = 50}, 1}, {{.keyframe_interval = 4}, 4}, {{}, 6}}) {
+        Troop troop("states: {a: {transitions: [{after: 100s, to: b}]}, b: }", 50);
+        *troop.world.start();
+        *troop.world.record(path, options);
+        troop.tick(6);
+        *troop.world.stop_recording();
+        forge<runtime::Keyframe>(ParcelKind::Jump, 0, [](runtime::Keyframe& keyframe) {
+            ++keyframe.world.populations[0].memory.back();
+        });
+
+        Replay replay = *Replay::open(path);
+        EXPECT_THAT(play_out(replay), HasSubstr("test#49 differs from the recording in its timers"));
+        EXPECT_EQ(replay.difference().value().tick, tick);
+        EXPECT_EQ(replay.world().ticks(), tick);
+    }
+}
+
+TEST_F(ARecording, IsTheSameOnEveryVectorTarget) {
+    std::set<std::string> files;
+    for (const std::int64_t target : runtime::vector_targets()) {
+        World world;
+        runtime::use_vector_target(world, target);
+        ASSERT_TRUE(
+            world.add(program("vars: {x: 0, odd: false}\nupdate: x += random(); odd = x > 1"))->create(1101));
+        *world.record(path);
+        for (int tick = 0; tick < 3; ++tick) *world.tick(1);
+        *world.stop_recording();
+        files.insert(contents_of(path));
+    }
+    EXPECT_EQ(files.size(), 1U);
 }
 
 TEST_F(ARecording, ComparesAnotherVersionByNameInVariablesStatesAndHostCalls) {
@@ -233,7 +340,7 @@ TEST_F(ARecording, ComparesWhatAnotherVersionEmitsAndLogs) {
                  {"emit hurt(by = x)", "test#1 emits and logs no more, but in the recording it logs '2'"}}) {
             const Difference difference = difference_with(version(code)).value();
             EXPECT_EQ(difference.tick, 2U);
-            EXPECT_THAT(difference.text, HasSubstr(detailed_rows > 0 ? text : "emit or log differs"));
+            EXPECT_THAT(difference.text, HasSubstr(text));
         }
     }
 }

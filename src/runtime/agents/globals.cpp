@@ -37,12 +37,19 @@ void Globals::check(const ProgramData& program, Diagnostics& diagnostics) const 
     }
 }
 
+void Globals::declare(const ProgramData& program) {
+    for (const Variable& variable : program.variables) {
+        if (variable.role == Role::Global)
+            globals_.try_emplace(variable.name, Global{&variable, variable.initial});
+    }
+}
+
 void Globals::add(const ProgramData& program, Variables& variables) {
+    declare(program);
     for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
         const Variable& variable = program.variables[index];
         if (variable.role != Role::Global) continue;
-        Global& global =
-            globals_.try_emplace(variable.name, Global{&variable, variable.initial}).first->second;
+        Global& global = globals_.find(variable.name)->second;
         global.copies.emplace_back(&variables, index);
         if (variable.collection) {
             variables.set_shared(index, collection(variable.name));

@@ -23,6 +23,8 @@ public:
 
     /// Reports the globals that the program declares otherwise than an earlier one did.
     void check(const ProgramData& program, Diagnostics& diagnostics) const;
+    /// The part of `add` that touches no population.
+    void declare(const ProgramData& program);
     void add(const ProgramData& program, Variables& variables);
 
     [[nodiscard]] Result<Value> get(std::string_view name) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -10,6 +11,7 @@
 #include <formic/column.hpp>
 
 #include "program/program_data.hpp"
+#include "runtime/agents/free_rows.hpp"
 #include "runtime/agents/handles.hpp"
 #include "runtime/memory/buffer.hpp"
 #include "runtime/memory/rows.hpp"
@@ -78,6 +80,8 @@ inline Error no_memory_for_column() {
 class Storage {
 public:
     static constexpr std::uint32_t max_rows = 1U << 26U;
+    /// Of a retired row, without the number of the population.
+    static constexpr std::uint32_t last_generation = (1U << population_shift) - 2;
 
     Storage(const ProgramData& program, std::uint32_t population, Allocator& allocator);
 
@@ -98,10 +102,13 @@ public:
     [[nodiscard]] bool is_full() const { return free_rows_.empty() && rows() + promised_rows_ >= max_rows; }
     void release(Agent agent);
     /// A row is retired rather than let an old handle come true again.
-    static bool is_last(std::uint32_t generation) { return (generation + 2) % (1U << population_shift) == 0; }
+    static bool is_last(std::uint32_t generation) {
+        return generation % (1U << population_shift) == last_generation;
+    }
 
     /// Fills an empty storage, that has the room, with rows of zeros. The generations count from 0.
     void put_back(std::span<const std::uint32_t> generations, std::span<const std::uint32_t> free_rows);
+    /// It leaves out what is not `for_each_occupied`, so a restore may leave other values in free rows.
     void copy(SnapshotStream& stream);
     /// Keeps the view pointed at a variable's column from now on.
     void lend(Slot variable, detail::ColumnView& view);
@@ -131,7 +138,21 @@ public:
     [[nodiscard]] std::uint32_t rows() const { return roster_.rows; }
     [[nodiscard]] std::uint32_t living() const { return living_; }
     [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
-    [[nodiscard]] const Buffer<std::uint32_t>& free_rows() const { return free_rows_; }
+    [[nodiscard]] const FreeRows& free_rows() const { return free_rows_; }
+    /// Those that are neither alive nor free, in no particular order.
+    [[nodiscard]] std::span<const std::uint32_t> retired_rows() const { return retired_rows_.span(); }
+    /// How many agents live from `first`, which is a multiple of `mask_bits`, up to another or to `rows()`.
+    [[nodiscard]] std::uint32_t living_in(std::uint32_t first, std::uint32_t end) const;
+    /// Calls `visit(first, end)` for ascending ranges of rows that have all the living agents. It leaves out
+    /// each group of `mask_bits` rows that has none.
+    template <class Visit>
+    void for_each_occupied(const Visit& visit) const {
+        for (std::uint32_t first = next_occupied(0); first < rows();) {
+            const std::uint32_t end = next_vacant(first);
+            visit(first, std::min(end, rows()));
+            first = next_occupied(end);
+        }
+    }
     /// Changes whenever a column moves.
     [[nodiscard]] std::uint32_t version() const { return version_; }
 
@@ -139,7 +160,19 @@ private:
     struct Column {
         Buffer<std::byte> bytes;
         std::uint32_t width = 0;
+        bool is_in_snapshot = false;  ///< For use within `copy`.
     };
+
+    // These take and give multiples of `mask_bits`, and give the end of the columns if there is no such
+    // group.
+    [[nodiscard]] std::uint32_t next_occupied(std::uint32_t row) const;
+    [[nodiscard]] std::uint32_t next_vacant(std::uint32_t row) const;
+
+    void copy_occupied_rows(SnapshotStream& stream);
+    /// Makes zeros of the groups of rows that have agents, but for their generations.
+    void vacate(std::uint32_t first, std::uint32_t end);
+    /// `changed` are the only free rows whose generations may be wrong.
+    void put_back_dead_generations(std::span<const FreeRows::Run> changed) const;
 
     void clear(Column& column) const;
     void refresh_views();
@@ -150,7 +183,9 @@ private:
     std::vector<Column> columns_;
     std::vector<std::pair<Slot, detail::ColumnView*>> views_;
     detail::RosterView roster_;
-    Buffer<std::uint32_t> free_rows_;
+    FreeRows free_rows_;
+    Buffer<std::uint32_t> retired_rows_;
+    Buffer<std::uint8_t> occupancy_;  ///< For each `mask_bits` rows, how many agents live there.
     std::uint32_t first_generation_;
     std::uint32_t living_ = 0;
     std::uint32_t promised_rows_ = 0;  ///< Past `rows()`.

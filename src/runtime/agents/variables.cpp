@@ -164,8 +164,11 @@ void Variables::spread(std::uint32_t variable) {
 void Variables::forget_dead_keys(const TickContext& context) const {
     for (const std::uint32_t variable : maps_of_agents_) {
         context.forget_dead_keys(shared_collection(variable));
-        for (std::uint32_t row = 0; storage_.has(variable) && row < storage_.rows(); ++row)
-            context.forget_dead_keys(collection(variable, row));
+        if (!storage_.has(variable)) continue;
+        storage_.for_each_occupied([&](std::uint32_t first, std::uint32_t end) {
+            for (std::uint32_t row = first; row < end; ++row)
+                context.forget_dead_keys(collection(variable, row));
+        });
     }
 }
 
@@ -216,10 +219,15 @@ void Variables::copy(SnapshotStream& stream) {
 
 Status Variables::make_public(std::uint32_t variable) {
     if (companion(published_, variable)) return {};
+    if (const auto copy = companion(copies_, variable)) {
+        published_.push_back({variable, *copy});
+        return {};
+    }
     if (Status made = make_per_agent(variable); !made) return made;
     if (!entering_) entering_ = storage_.try_new_column(sizeof(bool));
     const auto copy = storage_.try_new_column(storage_.width(variable));
     if (!entering_ || !copy) return no_memory_for_column();
+    copies_.push_back({variable, *copy});
     published_.push_back({variable, *copy});
     return {};
 }

@@ -66,6 +66,8 @@ public:
 
     /// Keeps a copy of a variable for other agents to read.
     Status make_public(std::uint32_t variable);
+    /// The copies keep their columns, so making those variables public again cannot fail.
+    void make_all_private() { published_.clear(); }
     void publish(std::uint32_t first_row, std::uint32_t end) const;
     /// Publishes one row, and has it read from the copy outside a tick too; or stops that.
     void mark_entering(std::uint32_t row, bool entering) const;
@@ -107,7 +109,8 @@ private:
     /// By variable, if there are any lists or maps. A look at one may forget its dead keys.
     mutable std::vector<std::vector<std::byte>> shared_rows_;
     std::vector<Companion> override_flags_;
-    std::vector<Companion> published_;
+    std::vector<Companion> copies_;
+    std::vector<Companion> published_;  ///< Those of `copies_` that are read.
     std::optional<Slot> entering_;
     bool changed_ = true;
 };

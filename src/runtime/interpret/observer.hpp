@@ -55,6 +55,10 @@ public:
     virtual void start_begins() {}
     virtual void start_ends() {}
     virtual void tick_begins(double /*dt*/) {}
+    /// Within a tick: until the next such call or `lone_turns_end`, only the code of this block runs, on this
+    /// thread. That code reads and writes the live columns of no other block.
+    virtual void lone_turn_begins(const AgentTable& /*table*/, std::uint32_t /*block*/) {}
+    virtual void lone_turns_end() {}
     virtual void tick_ends() {}
 
     // The world as a whole.

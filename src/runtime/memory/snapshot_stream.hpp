@@ -31,6 +31,12 @@ public:
         if (!restores()) return void(written_->insert(written_->end(), bytes, bytes + size));
         if (size > 0) std::memcpy(bytes, std::exchange(next_, next_ + size), size);
     }
+    /// In a restore, passes over the next bytes if `data` has them already.
+    bool skip_if_equal(const void* data, std::size_t size) {
+        if (std::memcmp(data, next_, size) != 0) return false;
+        next_ += size;
+        return true;
+    }
 
 private:
     template <class T>

@@ -75,10 +75,12 @@ void BlockScheduler::run_all(const PopulationRunners& runners, const Observers& 
             if (shared) {
                 jobs_.push_back({runner.get(), block});
             } else {
+                for (const auto& observer : observers) observer->lone_turn_begins(runner->table(), block);
                 run({runner.get(), block}, 0, block + 1);
             }
         }
     }
+    for (const auto& observer : observers) observer->lone_turns_end();
     if (jobs_.empty()) return;
     do_jobs(Stage::Tick, threads_ > 1 && shared_rows >= fewest_shared_rows && !must_keep_order(observers));
     if (threads_ == 1) return;

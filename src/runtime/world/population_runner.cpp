@@ -41,6 +41,14 @@ void PopulationRunner::connect_kind(std::uint32_t index, PopulationRunner& membe
     kinds_[index].add(member.table_, sensed);
 }
 
+void PopulationRunner::disconnect() {
+    remote_sources_.clear();
+    for (RemoteColumns& remote : remotes_) remote.by_population.clear();
+    for (KindPopulations& kind : kinds_) kind = {};
+    for (Connection& connection : connections_) connection = {.cancellable = connection.cancellable};
+    index_.reset();
+}
+
 // Room.
 
 Status PopulationRunner::make_room(std::size_t count, bool spare) {

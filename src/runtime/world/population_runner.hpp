@@ -52,6 +52,8 @@ public:
     /// Adds a population to `kinds_asked[index]`.
     void connect_kind(std::uint32_t index, PopulationRunner& member);
     [[nodiscard]] Connection& connection(std::uint32_t effect) { return connections_[effect]; }
+    /// Forgets all populations that it has been connected to, and that any senses it.
+    void disconnect();
 
     /// Makes room for more agents. With `spare`, for as many again, so that adding one by one stays cheap.
     Status make_room(std::size_t count, bool spare);

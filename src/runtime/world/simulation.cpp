@@ -79,9 +79,10 @@ Result<PopulationRunner&> Simulation::admit(PopulationSet& set, PopulationHandle
         if (const Status fine = symbols_.check(text); !fine) diagnostics.add(fine.error());
     }
     check_references(data, added->table(), diagnostics);
-    for (const auto& other : set.runners) {
-        check_references(data, other->table(), diagnostics);
-        check_references(other->program(), added->table(), diagnostics);
+    for (std::size_t index = 0; index < set.runners.size(); ++index) {
+        PopulationRunner& other = set.runners[index] ? *set.runners[index] : *runners()[index];
+        check_references(data, other.table(), diagnostics);
+        check_references(other.program(), added->table(), diagnostics);
     }
     if (diagnostics.failed()) return diagnostics.to_error();
 
@@ -89,11 +90,44 @@ Result<PopulationRunner&> Simulation::admit(PopulationSet& set, PopulationHandle
     set.globals.add(data, runner.table().variables());
     for (const std::string& text : data.symbols) symbols_.add(text);
     for (const auto& other : set.runners) {
+        if (!other) continue;
         connect(runner, *other);
         if (other.get() != &runner) connect(*other, runner);
         other->table().learn_event_types();
     }
     return runner;
+}
+
+Status Simulation::keep(PopulationSet& set) {
+    PopulationRunner& kept = *runners()[set.runners.size()];
+    Diagnostics diagnostics;
+    set.globals.check(kept.program(), diagnostics);
+    for (const auto& other : set.runners) {
+        if (!other) continue;
+        check_references(kept.program(), other->table(), diagnostics);
+        check_references(other->program(), kept.table(), diagnostics);
+    }
+    if (diagnostics.failed()) return diagnostics.to_error();
+    set.globals.declare(kept.program());
+    set.runners.emplace_back();
+    return {};
+}
+
+// Each pair has been checked, so `check_references` only makes public again what is still read.
+void Simulation::reconnect() {
+    for (const auto& runner : runners()) {
+        runner->disconnect();
+        runner->table().variables().make_all_private();
+    }
+    Diagnostics none;
+    for (const auto& user : runners()) {
+        const ProgramData& program = user->program();
+        if (program.remotes.empty() && program.kinds_asked.empty() && program.effects.empty()) continue;
+        for (const auto& other : runners()) {
+            check_references(program, other->table(), none);
+            connect(*user, *other);
+        }
+    }
 }
 
 void Simulation::list(AgentTable& table) {
@@ -123,16 +157,27 @@ Status Simulation::bind(PopulationRunner& runner, std::string_view name, const B
 
 void Simulation::swap_populations(PopulationSet& set, std::uint64_t next_serial) {
     std::swap(populations_, set);
-    for (const auto& runner : runners()) list(runner->table());
+    bool keeps_any = false;
+    for (std::size_t index = 0; index < runners().size(); ++index) {
+        std::unique_ptr<PopulationRunner>& runner = populations_.runners[index];
+        if (!runner) {
+            runner = std::move(set.runners[index]);
+            populations_.globals.add(runner->program(), runner->table().variables());
+            keeps_any = true;
+        }
+        list(runner->table());
+    }
+    if (keeps_any) reconnect();
     claims_.connect(agents_.tables());
     for (const auto& earlier : set.runners) {
+        if (!earlier) continue;
         const AgentTable* const later = agents_.find(earlier->program().name);
         if (later != nullptr && &earlier->program() == &later->program()) continue;
         for (Reports* const reports : {&pending_, &shown_})
             reports->programs.push_back(earlier->table().handle());
     }
     post_office_.start_anew(next_serial);
-    squads_.clear();
+    if (!keeps_any) squads_.clear();
     context_.has_fresh_deaths = true;
     change_layout();
 }

@@ -17,7 +17,7 @@ namespace formic::runtime {
 
 /// The populations of a world, and the globals that they share.
 struct PopulationSet {
-    PopulationRunners runners;
+    PopulationRunners runners;  ///< A set that is not the world's has null where the world's own is to stay.
     Globals globals;
 };
 
@@ -80,7 +80,9 @@ public:
     }
     /// Adds an empty population to the world's set, or to one that is to replace it.
     Result<PopulationRunner&> admit(PopulationSet& set, PopulationHandles& handles, const Program& program);
-    /// Puts another set in the place of the world's, and gives that one back. Mail and squads are forgotten.
+    /// Has the world's population stay in the next place of a set that is to replace the world's.
+    Status keep(PopulationSet& set);
+    /// Puts another set in the place of the world's, and gives back what that replaces. Mail is forgotten.
     void swap_populations(PopulationSet& set, std::uint64_t next_serial);
     /// For a save that is loaded. Earlier tokens lapse, and what has not been reported is forgotten.
     void start_anew(std::uint64_t seed, Flicks now, std::uint64_t ticks);
@@ -135,6 +137,7 @@ public:
 
 private:
     void advance();
+    void reconnect();
     void list(AgentTable& table);
     void change_layout();
 
