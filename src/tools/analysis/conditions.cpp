@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "tools/analysis/bounds.hpp"
 #include "tools/analysis/code_walk.hpp"
 #include "tools/analysis/passes.hpp"
 #include "tools/analysis/rivalry.hpp"
@@ -48,7 +49,7 @@ private:
         const Transition& transition = program_.transitions[index];
         const Term holds = subject_.guard(index, {transition.source});
         std::vector<Rival> timed;
-        Term wins = earlier.none_fires;
+        Term wins = none_fires_beside(holds, earlier);
         for (const auto& [rival, takes] : earlier.timed) {
             const Term due = transition.timer ? is_due_first(rival, index) : is_overdue(rival, index, holds);
             if (due == Terms::no) continue;
@@ -68,6 +69,18 @@ private:
             return let_code_run(earlier);
         if (!is_dependable(subject_, index) || (transition.timer && !is_deadline(index))) return;
         add({index, holds}, earlier);
+    }
+
+    /// As `Earlier::none_fires`, but without those that cannot fire while the condition holds.
+    Term none_fires_beside(Term condition, const Earlier& earlier) {
+        std::vector<Term> overlapping;
+        for (const Rival& rival : earlier.untimed) {
+            if (!bounds_.exclude_each_other(rival.takes, condition)) overlapping.push_back(rival.takes);
+        }
+        if (overlapping.size() == earlier.untimed.size()) return earlier.none_fires;
+        Term none = Terms::yes;
+        for (const Term takes : overlapping) none = terms_.both(none, terms_.negation(takes));
+        return none;
     }
 
     void add(const Rival& rival, Earlier& earlier) {
@@ -175,6 +188,7 @@ private:
     Subject& subject_;
     const ProgramData& program_;
     Terms& terms_;
+    Bounds bounds_{terms_};
     bool calls_host_;
     std::map<TransitionIndex, Term> durations_;
 };

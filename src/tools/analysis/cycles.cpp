@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "tools/analysis/bounds.hpp"
 #include "tools/analysis/passes.hpp"
 #include "tools/analysis/rehearsal.hpp"
 
@@ -23,7 +24,8 @@ public:
           surroundings_(program_),
           hops_left_(subject.budget.effort * hops_rehearsed),
           leading_to_(program_.states.size()),
-          returning_from_(program_.states.size()) {
+          returning_from_(program_.states.size()),
+          guards_(program_.transitions.size()) {
         for (TransitionIndex index = 0; index < program_.transitions.size(); ++index) {
             const Transition& transition = program_.transitions[index];
             const Route& route = transition.routes[0];
@@ -90,6 +92,7 @@ private:
             const bool seen_in_reverse =
                 is_peer && second <= outward.transition && is_plain(second) && is_plain(outward.transition);
             if (seen_in_reverse || !program_.contains(program_.transitions[second].source, outward.to) ||
+                bounds_.exclude_each_other_for_good(guard(outward.transition), guard(second)) ||
                 (is_peer && is_tested_alike(outward, second)))
                 continue;
             const auto back = hop_of(subject_, second, outward.to, true, &outward);
@@ -104,14 +107,20 @@ private:
                reads_only_inputs(outward.transition) && reads_only_inputs(second);
     }
 
+    /// In any state.
+    Term guard(TransitionIndex index) {
+        std::optional<Term>& known = guards_[index];
+        if (!known) known = subject_.guard(index, {});
+        return *known;
+    }
+
     bool reads_only_inputs(TransitionIndex index) {
         const auto [known, is_new] = reading_only_inputs_.try_emplace(index);
         if (!is_new) return known->second;
-        return known->second =
-                   std::ranges::all_of(subject_.terms.leaves(subject_.guard(index, {})), [&](Term leaf) {
-                       const Quantity& quantity = subject_.terms.quantity(leaf);
-                       return quantity.source == Quantity::Source::Data && !quantity.assigned;
-                   });
+        return known->second = std::ranges::all_of(subject_.terms.leaves(guard(index)), [&](Term leaf) {
+                   const Quantity& quantity = subject_.terms.quantity(leaf);
+                   return quantity.source == Quantity::Source::Data && !quantity.assigned;
+               });
     }
 
     void find_from(StateIndex start, const std::vector<std::vector<Hop>>& hops, std::set<StateIndex>& open) {
@@ -224,6 +233,8 @@ private:
     std::vector<StateIndex> positions_;
     std::vector<std::vector<TransitionIndex>> leading_to_;      ///< By target.
     std::vector<std::vector<TransitionIndex>> returning_from_;  ///< `pop` and `back`, by source.
+    std::vector<std::optional<Term>> guards_;
+    Bounds bounds_{subject_.terms};
     std::map<TransitionIndex, bool> reading_only_inputs_;
     std::set<TransitionIndex> reported_;
 };

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "loader/origin.hpp"
+#include "tools/analysis/bounds.hpp"
 #include "tools/analysis/code_walk.hpp"
 #include "tools/analysis/passes.hpp"
 #include "tools/analysis/rivalry.hpp"
@@ -140,9 +141,12 @@ private:
     Term winning(TransitionIndex index, Cue cue) {
         Term wins = has_inner_rivals(index, cue) ? bubbles_up_to(program_.transitions[index].source, cue)
                                                  : Terms::yes;
-        for (const Rival& rival : outer_rivals(index, cue))
-            wins = terms_.both(wins, terms_.negation(rival.takes));
-        return terms_.both(wins, handler(index, cue).holds);
+        const Term holds = handler(index, cue).holds;
+        for (const Rival& rival : outer_rivals(index, cue)) {
+            if (!bounds_.exclude_each_other(rival.takes, holds))
+                wins = terms_.both(wins, terms_.negation(rival.takes));
+        }
+        return terms_.both(wins, holds);
     }
 
     /// Whether some leaf inside may leave it to this state.
@@ -339,6 +343,7 @@ private:
     Subject& subject_;
     const ProgramData& program_;
     Terms& terms_;
+    Bounds bounds_{terms_};
     std::map<std::pair<Cue, StateIndex>, std::vector<Handler>> handlers_;  ///< In written order.
     std::map<std::pair<Cue, StateIndex>, Term> bubbling_;
     std::set<TransitionIndex> swallowed_;

@@ -148,7 +148,27 @@ std::optional<std::vector<Bits>> ValueSearch::try_likely() {
         }
         // Counting would take long to come round to the last of many leaves.
         if (tries != 15 || digits.size() < 2) continue;
+        if (auto found = try_likeliest()) return found;
         if (auto found = try_at_random(most_tries / 16, false)) return found;
+    }
+    return std::nullopt;
+}
+
+// The latest parts of a formula are those of the condition in question, and the rest are its rivals. So this
+// counts through the first few candidates of the last leaves.
+std::optional<std::vector<Bits>> ValueSearch::try_likeliest() {
+    constexpr std::size_t most_candidates = 4;
+    constexpr std::size_t most_tries = 64;
+    std::vector<Bits> values(candidates_.size());
+    for (std::size_t number = 1; number < most_tries; ++number) {
+        std::size_t rest = number;
+        for (std::size_t leaf = values.size(); leaf-- > 0;) {
+            const std::size_t count = std::min(most_candidates, candidates_[leaf].size());
+            values[leaf] = candidates_[leaf][rest % count];
+            rest /= count;
+        }
+        if (rest > 0) break;
+        if (formula_.holds(values)) return values;
     }
     return std::nullopt;
 }

@@ -27,6 +27,7 @@ public:
     void tidy(std::vector<Bits>& values) const;
 
 private:
+    std::optional<std::vector<Bits>> try_likeliest();
     std::optional<std::vector<Bits>> try_at_random(std::size_t tries, bool scattering);
     [[nodiscard]] Bits scattered(std::size_t leaf);
     std::uint32_t draw(std::size_t below);
