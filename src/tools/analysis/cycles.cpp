@@ -35,6 +35,7 @@ public:
             if (!may_return || route.kind == Route::Kind::Stay) continue;
             (route.targets.empty() ? returning_from_[transition.source] : leading_to_[route.targets[0]])
                 .push_back(index);
+            has_pops_or_backs_ = has_pops_or_backs_ || route.targets.empty();
         }
         for (StateIndex state = root_state; state < program_.states_end(); ++state) {
             const runtime::State& each = program_.states[state];
@@ -47,6 +48,7 @@ public:
     void find_pairs() {
         for (const StateIndex start : positions_) {
             for (const TransitionIndex first : transitions_around(program_, start, trigger_)) {
+                if (!has_pops_or_backs_ && !may_be_undone(first, start)) continue;
                 const auto outward = hop_of(subject_, first, start, true);
                 if (outward && outward->to != start && !reported_.contains(first)) find_returns(*outward);
             }
@@ -78,6 +80,16 @@ public:
     }
 
 private:
+    /// Whether a transition that names `start`, or a state around it, can hold after `first` has.
+    bool may_be_undone(TransitionIndex first, StateIndex start) {
+        for (StateIndex state = start; state != no_state; state = program_.states[state].parent) {
+            for (const TransitionIndex second : leading_to_[state]) {
+                if (!bounds_.exclude_each_other_for_good(guard(first), guard(second))) return true;
+            }
+        }
+        return false;
+    }
+
     void find_returns(const Hop& outward) {
         std::vector<TransitionIndex> candidates;
         for (const StateIndex state : states_between(program_, no_state, outward.from))
@@ -230,6 +242,7 @@ private:
     Surroundings surroundings_;
     std::uint64_t hops_left_;
     bool gave_up_ = false;
+    bool has_pops_or_backs_ = false;
     std::vector<StateIndex> positions_;
     std::vector<std::vector<TransitionIndex>> leading_to_;      ///< By target.
     std::vector<std::vector<TransitionIndex>> returning_from_;  ///< `pop` and `back`, by source.
