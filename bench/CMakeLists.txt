@@ -31,6 +31,8 @@ pkg_check_modules(fuzzylite REQUIRED IMPORTED_TARGET fuzzylite)
 target_link_libraries(formic_bench PRIVATE PkgConfig::fuzzylite)
 target_include_directories(formic_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(formic_bench PRIVATE formic::inspector PkgConfig::formic_inspector_deps)
+target_sources(formic_bench PRIVATE growth_cases.cpp)
+target_link_libraries(formic_bench PRIVATE formic_analysis)
 
 include(invented/invented.cmake)
 

@@ -48,6 +48,8 @@ std::vector<Case> fuzzy_cases();
 std::vector<Case> cost_cases();
 /// What a rollback, a reload and a save cost.
 std::vector<Case> saving_cases();
+/// Whether a job's cost grows with what it does not touch.
+std::vector<Case> growth_cases();
 /// What it costs to load many behaviours.
 std::vector<Case> loading_cases();
 /// How minimising compares with OpenFst.

@@ -114,22 +114,70 @@ void measure_attached(const Settings& settings, Report& report) {
     report.check(explained >= alone.size() && plain.world.hash() == watched.world.hash(),
                  "the page was served, and the world came to the same end");
 
-    inspector = *Inspector::attach(watched.world);
-    double recorded = 0;
-    for (int frame = 0; frame < 4 * frames_a_run; ++frame)
-        recorded += time_frame(watched) / (4 * frames_a_run);
     fmt::print("  {:<28}{:>10.3f} ms\n", "a tick", median(alone) / 1e6);
     fmt::print("  {:<28}{:>10.3f} ms, at {:.1f} pictures a second\n", "with a page open",
                median(attached) / 1e6, static_cast<double>(explained) / static_cast<double>(alone.size()));
-    fmt::print("  {:<28}{:>10.3f} ms\n", "with recording", recorded / 1e6);
     report.at_most(1.1, median_ratio(attached, alone), "a tick with a page open, in ticks");
+}
+
+std::string temporary_recording() {
+    return std::filesystem::temp_directory_path() / fmt::format("formic-bench-{}.rec", getpid());
+}
+
+// Each run is long enough to have its share of keyframes.
+template <class Crowd>
+void compare_recorded(std::size_t size, std::optional<double> goal, const Settings& settings,
+                      Report& report) {
+    const std::size_t ticks_a_run = RecordOptions().keyframe_interval * (size < 10'000 ? 10 : 1);
+    constexpr std::size_t ticks_a_turn = 20;
+    Crowd plain(size, settings);
+    Crowd recorded(size, settings);
+    Crowd inspected(size, settings);
+    const std::string path = temporary_recording();
+    *recorded.world.record(path);
+    Inspector inspector = *Inspector::attach(inspected.world);
+    const auto time_turn = [&](Crowd& crowd) {
+        double time = 0;
+        for (std::size_t tick = 0; tick < ticks_a_turn; ++tick) {
+            crowd.prepare();
+            time += nanoseconds_for([&] {
+                if (&crowd != &inspected || inspector.poll()) *crowd.world.tick(frame_seconds);
+            });
+        }
+        return time / static_cast<double>(ticks_a_run);
+    };
+    Samples alone(settings.runs);
+    Samples with_file(settings.runs);
+    Samples with_inspector(settings.runs);
+    for (std::size_t tick = 0; tick < settings.runs * ticks_a_run; tick += ticks_a_turn) {
+        alone[tick / ticks_a_run] += time_turn(plain);
+        with_file[tick / ticks_a_run] += time_turn(recorded);
+        with_inspector[tick / ticks_a_run] += time_turn(inspected);
+    }
+    *recorded.world.stop_recording();
+    report.check(recorded.world.hash() == plain.world.hash() && inspected.world.hash() == plain.world.hash(),
+                 "the worlds came to the same end");
+    fmt::print("  {:<28}{:>10.1f} us\n", "a tick", median(alone) / 1e3);
+    fmt::print("  {:<28}{:>10.1f} us, and {} bytes\n", "recorded", median(with_file) / 1e3,
+               std::filesystem::file_size(path) / recorded.world.ticks());
+    fmt::print("  {:<28}{:>10.1f} us\n", "recorded by the inspector", median(with_inspector) / 1e3);
+    std::filesystem::remove(path);
+    if (!goal) return;
+    report.at_most(*goal, median_ratio(with_file, alone), "a recorded tick, in ticks");
+    report.at_most(*goal, median_ratio(with_inspector, alone), "a tick that the inspector records, in ticks");
+}
+
+template <class Crowd>
+auto measure_recorded(std::size_t size, std::optional<double> goal) {
+    return [=](const Settings& settings, Report& report) {
+        compare_recorded<Crowd>(size, goal, settings, report);
+    };
 }
 
 // Just after a keyframe is the worst place, since the ticks before it are run too, for the rates.
 void measure_seek(const Settings& settings, Report& report) {
     constexpr std::uint64_t ticks = 10 * 60 * 60;
-    const std::string path =
-        std::filesystem::temp_directory_path() / fmt::format("formic-bench-{}.rec", getpid());
+    const std::string path = temporary_recording();
     Anthill hill(1000, settings);
     *hill.world.record(path);
     while (hill.world.ticks() < ticks) *hill.world.tick(frame_seconds);
@@ -163,6 +211,11 @@ std::vector<Case> inspector_cases() {
          measure_attached<Anthill>},
         {"inspect/sentry", "the same for 100,000 sentries", measure_attached<Garrison>},
         {"inspect/seek", "a seek in ten recorded minutes of 1,000 ants", measure_seek},
+        {"record/ants", "100,000 ants that are recorded, against the same that are not",
+         measure_recorded<Anthill>(100'000, 2)},
+        {"record/few-ants", "the same for 1,000", measure_recorded<Anthill>(1000, 2)},
+        {"record/sentry", "the same for 100,000 sentries, all of whose inputs change in each tick",
+         measure_recorded<Garrison>(100'000, std::nullopt)},
     };
 }
 

@@ -28,7 +28,7 @@ std::vector<Case> all_cases() {
     for (const auto group :
          {speed_cases, invented_cases, sensing_cases, shape_cases, mail_cases, skirmish_cases, mixed_cases,
           interval_cases, thread_cases, fuzzy_cases, network_cases, cost_cases, saving_cases, loading_cases,
-          automata_cases, inspector_cases}) {
+          automata_cases, inspector_cases, growth_cases}) {
         for (Case& each : group()) cases.push_back(std::move(each));
     }
     return cases;
