@@ -62,7 +62,7 @@ Agent Breakpoints::Armed::update(std::span<const TraceEntry> trace) {
     auto known = earlier.begin();
     for (const auto& block : table->blocks()) {
         std::uint32_t first = block->first_row;
-        std::uint32_t end = std::min(storage.rows(), first + runtime::block_rows);
+        std::uint32_t end = first + block->rows_of(storage);
         if (shown.agent != Agent{}) {
             first = std::max(first, shown.agent.row);
             end = storage.roster().holds(shown.agent) ? std::min(end, shown.agent.row + 1) : 0;

@@ -95,7 +95,7 @@ void BreakCondition::link() {
     evaluator_ = std::make_unique<runtime::Evaluator>(runtime::Environment{
         program_, *linked_, simulation_.kernels(), table_, context_, simulation_.squads().pool(),
         simulation_.completions(), no_observers_, heap_, remotes_, kinds_});
-    if (!evaluator_->try_reserve(runtime::block_rows)) runtime::out_of_memory();
+    if (!evaluator_->try_reserve(runtime::most_block_rows)) runtime::out_of_memory();
 }
 
 // Columns move as a population grows.

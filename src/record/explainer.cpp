@@ -29,10 +29,11 @@ void Explainer::follow(Agent agent) {
 
 bool Explainer::watches(Interpreter& interpreter) {
     const Evaluator& evaluator = interpreter.evaluator();
-    if (agent_.row - evaluator.block().first_row >= block_rows ||
+    if (agent_.row - evaluator.block().first_row >= evaluator.block().capacity ||
         population_of(agent_) != evaluator.environment().table.index() ||
         !evaluator.environment().table.storage().roster().holds(agent_))
         return false;
+    first_row_ = evaluator.block().first_row;
     interpreter_ = &interpreter;
     return true;
 }

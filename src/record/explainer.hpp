@@ -54,7 +54,7 @@ private:
                             Rows rows) override;
     void agent_faulted(Row faulted, const Location& where) override;
 
-    [[nodiscard]] Row row() const { return static_cast<Row>(agent_.row % block_rows); }
+    [[nodiscard]] Row row() const { return static_cast<Row>(agent_.row - first_row_); }
     /// The size of the list if the agent is not in it.
     [[nodiscard]] std::size_t place_in(Rows rows) const;
     [[nodiscard]] bool is_among(Rows rows) const { return place_in(rows) < rows.size(); }
@@ -71,6 +71,7 @@ private:
     const PopulationRunners& runners_;
     const TickContext& context_;
     Agent agent_;
+    std::uint32_t first_row_ = 0;         ///< Of its block.
     Interpreter* interpreter_ = nullptr;  ///< The one that last opened the agent's block.
     std::vector<Entry> entries_;
     std::vector<TransitionTest> shown_;

@@ -37,6 +37,7 @@ public:
         auto keyframe = read_keyframe(index);
         if (!keyframe) return keyframe.error();
         World fresh;
+        if (recording->has_large_blocks_only()) runtime::simulation_of(fresh).use_large_blocks_only();
         runtime::Explainer::of(runtime::simulation_of(fresh))
             .follow(runtime::Explainer::of(runtime::simulation_of(world)).followed());
         fresh.set_tracing(runtime::simulation_of(world).context().tracing);

@@ -164,7 +164,8 @@ void Recorder::take_output() {
 }
 
 void Recorder::lone_turn_begins(const AgentTable& table, std::uint32_t block) {
-    const LoneTurn earlier = std::exchange(turn_, {&table, {block * block_rows, (block + 1) * block_rows}});
+    const LoneTurn earlier =
+        std::exchange(turn_, {&table, {block * table.block_rows(), (block + 1) * table.block_rows()}});
     if (!has_unseen_writes_ || !listens()) return;
     trackers_[earlier.table->index()].catch_up(*earlier.table, earlier.rows);
     const std::size_t first = acts_.size();

@@ -32,6 +32,7 @@ public:
     [[nodiscard]] const std::string& note() const { return note_; }
     /// A release that changes results or the hash gives recordings a new version.
     [[nodiscard]] bool is_from_earlier_release() const { return version_ < runtime::recording_file.version; }
+    [[nodiscard]] bool has_large_blocks_only() const { return version_ == 1; }
     [[nodiscard]] bool has_output() const { return version_ > 1; }
     [[nodiscard]] bool digests_whole_columns() const { return version_ == 1; }
 

@@ -6,6 +6,7 @@ target_sources(formic_runtime PRIVATE
     interpret/loops.cpp interpret/paired_loop.cpp interpret/row_groups.cpp interpret/set_lister.cpp interpret/stepper.cpp
     interpret/task_runner.cpp interpret/tree_choices.cpp interpret/tree_decorators.cpp interpret/tree_driver.cpp
     interpret/tree_interrupts.cpp interpret/tree_leaves.cpp interpret/tree_nodes.cpp
+    link/change_finder.cpp link/row_plans.cpp
     link/event_kernels.cpp link/instruction_emitter.cpp link/remote_kernels.cpp
     link/kernels/compute.cpp link/kernels/kernels.cpp link/linker.cpp link/uniforms.cpp mail/broadcasts.cpp
     mail/cancellations.cpp mail/exact_mail.cpp mail/mailroom.cpp mail/pigeonholes.cpp

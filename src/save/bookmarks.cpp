@@ -90,9 +90,8 @@ void Bookmarks::follow(const MemoryField& field, const Halt& halt, const AgentVi
         matching_.lose_step(halt.state, job.earlier[place], "passes over, as it may have run,");
     for (const auto& [place, succeeded] : finished.results) {
         if (place == 0) continue;
-        view.block().finished_steps.add({static_cast<Row>(view.row() % block_rows), job.state,
-                                         now.place.value_or(0) + place, FinishedStep::shelf_of(now.column),
-                                         succeeded});
+        view.block().finished_steps.add({view.row_in_block(), job.state, now.place.value_or(0) + place,
+                                         FinishedStep::shelf_of(now.column), succeeded});
     }
 }
 

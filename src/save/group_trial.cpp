@@ -8,8 +8,8 @@ namespace formic::runtime {
 
 GroupTrial::GroupTrial(PopulationRunner& runner)
     : runner_(runner),
-      table_(runner.table().handle(), runner.table().index(), runner.shared().context, event_types_,
-             runner.shared().allocator) {
+      table_(runner.table().handle(), runner.table().index(), most_block_rows, runner.shared().context,
+             event_types_, runner.shared().allocator) {
     globals_.add(table_.program(), table_.variables());
 }
 

@@ -152,7 +152,7 @@ void MemoryReader::activate(Placement& placement, AgentRows rows) {
     }
     for (auto first = rows.begin(); first != rows.end();) {
         Block& block = table_.block_of(*first);
-        const auto end = std::lower_bound(first, rows.end(), block.first_row + block_rows);
+        const auto end = std::lower_bound(first, rows.end(), block.first_row + block.capacity);
         const auto count = static_cast<std::uint16_t>(end - first);
         for (const StateIndex state : placement.active) {
             block.occupants[state] += count;

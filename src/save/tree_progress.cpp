@@ -33,8 +33,8 @@ public:
         }
         std::erase_if(progress_.open, [&](std::uint32_t place) { return stays_open(place); });
         const auto add = [&](std::uint32_t place, bool succeeded, bool is_open) {
-            view_.block().finished_steps.add({static_cast<Row>(view_.row() % block_rows), state_, place,
-                                              view_.frame_id(), succeeded, is_open});
+            view_.block().finished_steps.add(
+                {view_.row_in_block(), state_, place, view_.frame_id(), succeeded, is_open});
         };
         for (const auto& [place, succeeded] : finished_.results) add(place, succeeded, false);
         for (const std::uint32_t place : open_) add(place, false, true);

@@ -32,7 +32,7 @@ public:
     [[nodiscard]] AgentTable* table_of(Agent agent) const {
         return population_of(agent) < tables_.size() ? tables_[population_of(agent)] : nullptr;
     }
-    [[nodiscard]] AgentTable* table_of_living(Agent agent) const {
+    [[nodiscard, gnu::always_inline]] AgentTable* table_of_living(Agent agent) const {
         AgentTable* const table = table_of(agent);
         return table != nullptr && table->storage().roster().holds(agent) ? table : nullptr;
     }

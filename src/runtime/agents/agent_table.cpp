@@ -4,8 +4,8 @@
 
 namespace formic::runtime {
 
-AgentTable::AgentTable(Program program, std::uint32_t index, const TickContext& context,
-                       EventTypes& event_types, Allocator& allocator)
+AgentTable::AgentTable(Program program, std::uint32_t index, std::uint32_t block_rows,
+                       const TickContext& context, EventTypes& event_types, Allocator& allocator)
     : waiting(allocator),
       handle_(std::move(program)),
       program_(ProgramData::of(handle_)),
@@ -13,7 +13,7 @@ AgentTable::AgentTable(Program program, std::uint32_t index, const TickContext& 
       context_(context),
       event_types_(event_types),
       storage_(program_, index, allocator),
-      blocks_(storage_, allocator) {
+      blocks_(storage_, block_rows, allocator) {
     for (std::size_t i = 0; i < squad_events_.size(); ++i)
         squad_events_[i] = program_.event_indexes.contains(squad_event_names[i]);
     for (const Field& field : program_.event_fields)

@@ -16,8 +16,8 @@ namespace formic::runtime {
 class AgentTable {
 public:
     /// It adds the events that the program raises and sends to `event_types`.
-    AgentTable(Program program, std::uint32_t index, const TickContext& context, EventTypes& event_types,
-               Allocator& allocator);
+    AgentTable(Program program, std::uint32_t index, std::uint32_t block_rows, const TickContext& context,
+               EventTypes& event_types, Allocator& allocator);
     AgentTable(const AgentTable&) = delete;
     AgentTable& operator=(const AgentTable&) = delete;
     ~AgentTable() = default;
@@ -87,6 +87,7 @@ public:
     }
     [[nodiscard]] Holds holds(std::uint32_t row) const { return blocks_.holds(row); }
     void set_hold(std::uint32_t row, Holds reason, bool held) const { blocks_.set_hold(row, reason, held); }
+    [[nodiscard]] std::uint32_t block_rows() const { return blocks_.rows_each(); }
     [[nodiscard]] Block& block_of(std::uint32_t row) const { return blocks_.of(row); }
     [[nodiscard]] std::span<const std::unique_ptr<Block>> blocks() const { return blocks_.in_use(); }
     /// From a table that has the same rows.

@@ -22,6 +22,7 @@ public:
         view.row_ = row;
         return view;
     }
+    [[nodiscard]] Row row_in_block() const { return block().own(row_); }
     [[nodiscard]] bool is_suspended() const { return owner_ != nullptr; }
     [[nodiscard]] WordPool::Id frame_id() const { return frame_; }
     [[nodiscard]] StackFrame frame() const { return {*owner_, block().pool[frame_]}; }
@@ -70,7 +71,7 @@ public:
     /// Calls `visit(step)` for each `FinishedStep` of the state's tree.
     template <class Visit>
     void for_each_finished_step(StateIndex state, const Visit& visit) const {
-        block().finished_steps.for_each(static_cast<Row>(row_ % block_rows), frame_, [&](FinishedStep& step) {
+        block().finished_steps.for_each(row_in_block(), frame_, [&](FinishedStep& step) {
             if (step.state == state) visit(step);
         });
     }
@@ -79,8 +80,7 @@ public:
     template <class Visit>
     void for_each_shelved_step(const MemoryField& bookmark, const Visit& visit) const {
         if (get(bookmark) != 0)
-            block().finished_steps.for_each(static_cast<Row>(row_ % block_rows),
-                                            FinishedStep::shelf_of(bookmark.column), visit);
+            block().finished_steps.for_each(row_in_block(), FinishedStep::shelf_of(bookmark.column), visit);
     }
 
     template <class T>

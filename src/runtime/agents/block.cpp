@@ -5,8 +5,8 @@ namespace formic::runtime {
 bool Block::admits_effect_in_full_outbox(Row row) {
     if (outbox_order.size() < shared_effect_room + own_effect_room * waited) return true;
     if (effects_by_row.empty()) {
-        std::fill_n(effects_by_row.extend(block_rows), block_rows, 0);
-        for (const std::uint64_t order : outbox_order) ++effects_by_row[(order >> 32U) % block_rows];
+        std::fill_n(effects_by_row.extend(capacity), capacity, 0);
+        for (const std::uint64_t order : outbox_order) ++effects_by_row[(order >> 32U) - first_row];
     }
     return effects_by_row[row]++ < own_effect_room;
 }
@@ -28,9 +28,9 @@ void Block::clear() {
 bool Blocks::try_reserve(std::uint32_t rows, const ProgramData& program) {
     const std::size_t states = program.states.size();
     const std::size_t state_groups = program.state_groups.size();
-    while (blocks_.size() * block_rows < rows) {
-        auto block =
-            std::make_unique<Block>(static_cast<std::uint32_t>(blocks_.size()) * block_rows, allocator_);
+    while (blocks_.size() * rows_each() < rows) {
+        auto block = std::make_unique<Block>(static_cast<std::uint32_t>(blocks_.size()) * rows_each(),
+                                             rows_each(), allocator_);
         if (!block->occupants.try_reserve(states) || !block->state_group_sizes.try_reserve(state_groups) ||
             !block->groups.try_reserve(state_groups))
             return false;

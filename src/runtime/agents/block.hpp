@@ -61,7 +61,7 @@ struct RowGroup {
     std::uint16_t count;
 };
 
-/// What a population keeps for each run of `block_rows` rows. One thread works on it at a time.
+/// What a population keeps for each run of rows. One thread works on it at a time.
 ///
 /// The groups follow from the columns of active states alone, with rows in ascending order. So they need no
 /// saving, and the order of host calls does not depend on how the agents came to their states.
@@ -69,9 +69,10 @@ struct alignas(cache_line) Block {
     /// In place of an effect's index in `outbox`: a message that its receiver could no longer take.
     static constexpr Word undelivered = ~Word{0};
 
-    Block(std::uint32_t start, Allocator& allocator)
+    Block(std::uint32_t start, std::uint32_t rows, Allocator& allocator)
         : first_row(start),
-          turns(block_rows / mask_bits, allocator),
+          capacity(rows),
+          turns(rows / mask_bits, allocator),
           occupants(allocator),
           state_group_sizes(allocator),
           groups(allocator),
@@ -88,6 +89,12 @@ struct alignas(cache_line) Block {
           faults(allocator),
           requests(allocator) {}
 
+    /// How many of its rows are in use.
+    [[nodiscard]] std::uint32_t rows_of(const Storage& storage) const {
+        return std::min(capacity, storage.rows() - std::min(storage.rows(), first_row));
+    }
+    /// For one of its population's rows.
+    [[nodiscard]] Row own(std::uint32_t row) const { return static_cast<Row>(row - first_row); }
     void copy(SnapshotStream& stream) {
         stream(held, turns, turn_times);
         if (held > 0) stream(held_rows);
@@ -137,6 +144,7 @@ struct alignas(cache_line) Block {
     }
 
     std::uint32_t first_row;
+    std::uint32_t capacity;
     std::int32_t held = 0;  ///< How many rows are paused or have stopped.
     Turns turns;
     TurnTimes turn_times;
@@ -165,37 +173,40 @@ struct alignas(cache_line) Block {
     Buffer<FaultRecord> faults;
     std::vector<Diagnostic> told_faults;  ///< For those of `faults` that are `Told`.
     HostRequests requests;
-    std::array<std::uint64_t, block_rows / mask_bits> held_rows{};
+    std::array<std::uint64_t, most_block_rows / mask_bits> held_rows{};
 };
 
 /// The blocks of one population's rows.
 class Blocks {
 public:
-    Blocks(const Storage& storage, Allocator& allocator) : storage_(storage), allocator_(allocator) {}
+    Blocks(const Storage& storage, std::uint32_t rows_each, Allocator& allocator)
+        : storage_(storage),
+          shift_(static_cast<std::uint32_t>(std::countr_zero(rows_each))),
+          allocator_(allocator) {}
 
     [[nodiscard]] bool try_reserve(std::uint32_t rows, const ProgramData& program);
     /// From blocks that have the same rows.
     void take_tasks_from(const Blocks& earlier) const;
 
-    [[nodiscard]] Block& of(std::uint32_t row) const { return *blocks_[row / block_rows]; }
+    [[nodiscard]] std::uint32_t rows_each() const { return 1U << shift_; }
+    [[nodiscard]] Block& of(std::uint32_t row) const { return *blocks_[row >> shift_]; }
     [[nodiscard]] std::span<const std::unique_ptr<Block>> in_use() const {
-        return {blocks_.data(), (storage_.rows() + block_rows - 1) / block_rows};
+        return {blocks_.data(), (storage_.rows() + rows_each() - 1) >> shift_};
     }
-    [[nodiscard]] Holds holds(std::uint32_t row) const {
+    [[nodiscard, gnu::always_inline]] Holds holds(std::uint32_t row) const {
         const Block& block = of(row);
         if (block.all_run()) return 0;
-        const Holds rests =
-            block.turns.rests(static_cast<Row>(row - block.first_row)) ? hold::between_turns : 0;
+        const Holds rests = block.turns.rests(block.own(row)) ? hold::between_turns : 0;
         return storage_.values<Holds>(storage_.slots().holds)[row] | rests;
     }
     void set_hold(std::uint32_t row, Holds reason, bool held) const {
         Holds& holds = storage_.values<Holds>(storage_.slots().holds)[row];
-        of(row).set_holds(static_cast<Row>(row - of(row).first_row), holds,
-                          held ? holds | reason : holds & ~reason);
+        of(row).set_holds(of(row).own(row), holds, held ? holds | reason : holds & ~reason);
     }
 
 private:
     const Storage& storage_;
+    std::uint32_t shift_;
     Allocator& allocator_;
     std::vector<std::unique_ptr<Block>> blocks_;
 };

@@ -30,7 +30,7 @@ inline void clear_denormals(std::span<Word> floats) {
 /// The same for the vars of a block's rows.
 inline void clear_denormals(const AgentTable& table, const Block& block) {
     const Storage& storage = table.storage();
-    const std::size_t rows = std::min(block_rows, storage.rows() - std::min(storage.rows(), block.first_row));
+    const std::size_t rows = block.rows_of(storage);
     for (Slot slot = 0; slot < table.program().variables.size(); ++slot) {
         const Variable& variable = table.program().variables[slot];
         const Type type = variable.collection ? variable.collection->shape.item : variable.type();

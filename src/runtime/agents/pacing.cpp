@@ -45,7 +45,7 @@ Status Pacing::set_pace(std::uint32_t row, const Pace& wanted) {
     }
     if (wanted == pace(row)) return {};
     Block& block = blocks_.of(row);
-    const auto own = static_cast<Row>(row - block.first_row);
+    const auto own = block.own(row);
     disturb(block);
     if (!block.turns.try_set(
             own, {wanted.wait, static_cast<std::uint16_t>(std::max<int>(wanted.interval, 1) - 1)}))
@@ -56,7 +56,7 @@ Status Pacing::set_pace(std::uint32_t row, const Pace& wanted) {
 
 Pacing::Pace Pacing::pace(std::uint32_t row) const {
     const Block& block = blocks_.of(row);
-    const auto own = static_cast<Row>(row - block.first_row);
+    const auto own = block.own(row);
     if (!block.turns.is_paced(own)) return {};
     const auto [wait, period] = block.turns.counter(own);
     return {is_steady(block) ? owed_when_steady(block, own) : block.turn_times.clock - last_turns(block)[own],
@@ -74,11 +74,11 @@ void Pacing::reset(std::uint32_t row) {
     if (!last_turns_) return;
     Block& block = blocks_.of(row);
     disturb(block);
-    block.turns.forget(static_cast<Row>(row - block.first_row));
+    block.turns.forget(block.own(row));
 }
 
 std::uint32_t Pacing::words_of(const Block& block) const {
-    return round_up(std::min(block_rows, storage_.rows() - block.first_row), mask_bits) / mask_bits;
+    return round_up(block.rows_of(storage_), mask_bits) / mask_bits;
 }
 
 Flicks Pacing::owed_when_steady(const Block& block, Row row) {

@@ -20,6 +20,8 @@ struct TickContext {
     std::uint64_t epoch = 0;
     bool ticking = false;
     bool tracing = false;
+    /// Blocks decide the order of host calls, and recordings of version 1 were made with large ones only.
+    bool has_large_blocks_only = false;
     std::uint64_t ticks = 0;
     std::uint64_t seed = 0;
     std::vector<const detail::RosterView*> rosters;  ///< By population.

@@ -63,7 +63,7 @@ void Turns::advance(std::uint32_t words) {
         const std::uint64_t* const wait = mask(wait_mask(bit));
         for (std::size_t i = 0; i < words; ++i) waits[i] |= wait[i];
     }
-    std::array<std::uint64_t, block_rows / mask_bits>
+    std::array<std::uint64_t, most_block_rows / mask_bits>
         borrow;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     std::uint64_t any = 0;
     for (std::size_t i = 0; i < words; ++i) any |= borrow[i] = waits[i];

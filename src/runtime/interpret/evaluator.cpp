@@ -61,7 +61,7 @@ void Evaluator::open(Block& block) {
     mailroom_.open(block);
     const std::uint32_t first_row = block.first_row;
     const Storage& storage = environment_.table.storage();
-    rows_ = std::min(block_rows, round_up(storage.rows(), mask_bits) - first_row);
+    rows_ = round_up(block.rows_of(storage), mask_bits);
     watchers_.clear();
     if (first_row == frame_.block_start && storage_version_ == storage.version()) return;
     frame_.block_start = first_row;

@@ -40,18 +40,45 @@ void Interpreter::tick(Block& block, std::uint32_t following_row) {
     open(block);
     for (Observer* const watcher : evaluator_.watchers()) watcher->block_tick_begins();
     groups_.begin_tick();
-    if (!block.swept && block.all_run()) evaluator_.warm_columns();
+    const bool follows_plans =
+        linked_.plans && evaluator_.watchers().empty() && groups_.are_thin(linked_.plans->leaves());
+    if (!follows_plans && !block.swept && block.all_run()) evaluator_.warm_columns();
     evaluator_.lookahead().begin(block.first_row, following_row);
     if (!block.inbox.empty()) handle_messages(block);
     if (linked_.has_immediates) settle_immediates();
-    regroup();
-    test_conditions();
-    regroup();
-    update();
+    if (follows_plans) {
+        follow_plans(*linked_.plans);
+    } else {
+        regroup();
+        test_conditions();
+        regroup();
+        update();
+    }
     halt_tasks_of_faulted(0);
     stepper_.forget_changes();
     block.sort_outbox();
     for (Observer* const watcher : evaluator_.watchers()) watcher->block_tick_ends();
+}
+
+// Only the rows that the plans leave go through the steps state by state.
+void Interpreter::follow_plans(const RowPlans& plans) {
+    const Arena::Scope scope(evaluator_.arena());
+    const auto* const state_groups = evaluator_.column<StateGroupIndex>(evaluator_.slots().state_groups);
+    const std::int32_t held = evaluator_.block().held;
+    Rows rows = groups_.running_rows();
+    Row* const left = evaluator_.arena().take<Row>(rows.size());
+    if (const std::size_t awake =
+            plans.screen(evaluator_.table(), state_groups, rows, evaluator_.now(), left)) {
+        stepper_.forget_changes();
+        groups_.regroup({left, awake});
+        test_conditions();
+    }
+    if (evaluator_.block().held != held) rows = groups_.running_rows();
+    if (const std::size_t rest = plans.update(evaluator_.table(), state_groups, rows, left)) {
+        stepper_.forget_changes();
+        groups_.regroup({left, rest});
+        update();
+    }
 }
 
 void Interpreter::initialize(Block& block, Rows rows) {

@@ -49,6 +49,7 @@ private:
 
     void handle_messages(Block& block);
     void settle_immediates();
+    void follow_plans(const RowPlans& plans);
     void test_conditions();
     Selection first_test(const Routine& test, Selection rows);
     /// Goes on with the rows that have passed the first test of a state group's condition.

@@ -1,11 +1,17 @@
 #include "runtime/interpret/row_groups.hpp"
 
+#include <numeric>
+
 namespace formic::runtime {
 namespace {
 
 // These must not depend on the processor, since they decide the order of host calls.
 constexpr std::uint32_t fewest_swept_rows = 256;
 constexpr std::uint32_t most_swept_leaves = 16;
+// Plans win below so many rows for each state; and beside sweeps, below one row in so many for each state.
+constexpr std::uint32_t thin_rows_a_leaf = 24;
+constexpr std::uint32_t thin_share_a_leaf = 48;
+constexpr std::size_t most_sorted_by_comparing = 32;
 
 }  // namespace
 
@@ -19,7 +25,9 @@ RowGroups::RowGroups(Evaluator& evaluator)
       running_(evaluator.environment().allocator) {}
 
 bool RowGroups::try_reserve(std::uint32_t rows) {
-    return cursors_.try_reserve(state_groups_.size()) && sizes_.try_reserve(state_groups_.size()) &&
+    if (!cursors_.try_reserve(state_groups_.size())) return false;
+    std::fill_n(cursors_.data(), state_groups_.size(), 0);
+    return sizes_.try_reserve(state_groups_.size()) &&
            placed_.try_reserve(evaluator_.slots().region_count()) && as_bytes_.try_reserve(rows) &&
            running_.try_reserve(rows / mask_bits);
 }
@@ -44,7 +52,46 @@ void RowGroups::regroup() {
     block.swept = block.state_group_sizes[root_state_group] >= fewest_swept_rows &&
                   leaves <= most_swept_leaves * evaluator_.slots().region_count();
     block.regrouped = block.swept || block.all_run();
-    if (!block.swept) block.all_run() ? sort_all() : sort_running();
+    if (block.swept) return;
+    if (block.all_run()) return sort_all();
+    const Arena::Scope scope(evaluator_.arena());
+    regroup(running_rows());
+}
+
+void RowGroups::regroup(Rows rows) {
+    Block& block = evaluator_.block();
+    held_ = block.held;
+    block.swept = block.regrouped = false;
+    const bool are_few = rows.size() <= most_sorted_by_comparing && evaluator_.slots().region_count() == 1;
+    are_few ? sort_few(rows) : sort_many(rows);
+}
+
+bool RowGroups::are_thin(std::uint32_t leaves) {
+    const Block& block = evaluator_.block();
+    const std::uint32_t living = block.state_group_sizes[root_state_group];
+    const std::uint32_t rows = block.rows_of(evaluator_.environment().table.storage());
+    if (block.all_run() && rows >= thin_rows_a_leaf * leaves) return false;
+    if (living < fewest_swept_rows && block.all_run()) return true;
+    const Arena::Scope scope(evaluator_.arena());
+    const std::uint32_t count =
+        block.all_run() ? rows : evaluator_.in_both(running(), running()).count - (evaluator_.rows() - rows);
+    const auto sizes = block.state_group_sizes.span();
+    std::uint32_t occupied = 0;
+    for (std::size_t index = root_state_group; index < sizes.size(); ++index)
+        occupied += sizes[index] != 0 && state_groups_[index].ends_region ? 1 : 0;
+    return count < thin_rows_a_leaf * occupied ||
+           (occupied <= most_swept_leaves && count * thin_share_a_leaf < rows * occupied);
+}
+
+Rows RowGroups::running_rows() {
+    const std::uint32_t used = evaluator_.block().rows_of(evaluator_.environment().table.storage());
+    if (evaluator_.block().all_run()) {
+        Row* const all = evaluator_.arena().take<Row>(used);
+        std::iota(all, all + used, Row{0});
+        return {all, used};
+    }
+    Selection selected = evaluator_.in_both(running(), running());
+    return evaluator_.list(selected).first(selected.count - (evaluator_.rows() - used));
 }
 
 std::uint32_t RowGroups::list_groups(const std::uint16_t* sizes) {
@@ -73,8 +120,7 @@ std::uint32_t RowGroups::list_groups(const std::uint16_t* sizes) {
 
 void RowGroups::sort_all() {
     const ColumnSlots& slots = evaluator_.slots();
-    const std::uint32_t rows = std::min(
-        evaluator_.rows(), evaluator_.environment().table.storage().rows() - evaluator_.block().first_row);
+    const std::uint32_t rows = evaluator_.block().rows_of(evaluator_.environment().table.storage());
     std::uint16_t* const cursors = cursors_.data();
     for (std::uint32_t region = 0; region < slots.region_count(); ++region) {
         const StateGroupIndex* const state_groups =
@@ -86,11 +132,8 @@ void RowGroups::sort_all() {
     }
 }
 
-void RowGroups::sort_running() {
+void RowGroups::sort_many(Rows rows) {
     const ColumnSlots& slots = evaluator_.slots();
-    const Arena::Scope scope(evaluator_.arena());
-    Selection selected = evaluator_.in_both(running(), running());
-    const Rows rows = evaluator_.list(selected);
     std::uint16_t* const sizes = sizes_.data();
     std::fill_n(sizes, state_groups_.size(), 0);
     for (std::uint32_t region = 0; region < slots.region_count(); ++region) {
@@ -98,11 +141,8 @@ void RowGroups::sort_running() {
             evaluator_.column<StateGroupIndex>(slots.state_groups + region);
         for (const Row row : rows) ++sizes[state_groups[row]];
     }
-    const std::span all = evaluator_.block().groups.span();
-    for (std::size_t place = all.size(); place-- > 0;) {
-        const StateGroupIndex index = all[place].state_group;
+    for (std::size_t index = state_groups_.size(); index-- > root_state_group;)
         sizes[state_groups_[index].parent_in_region] += sizes[index];
-    }
     list_groups(sizes);
     std::uint16_t* const cursors = cursors_.data();
     for (std::uint32_t region = 0; region < slots.region_count(); ++region) {
@@ -112,6 +152,37 @@ void RowGroups::sort_running() {
         cursors[no_state_group] = placed_[region];
         for (const Row row : rows) grouped[cursors[state_groups[row]]++] = row;
     }
+}
+
+void RowGroups::sort_few(Rows rows) {
+    const StateGroupIndex* const state_groups =
+        evaluator_.column<StateGroupIndex>(evaluator_.slots().state_groups);
+    std::array<std::uint32_t, most_sorted_by_comparing>
+        keys;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    const auto key_of = [&](Row row) { return std::uint32_t{state_groups[row]} << 16U | row; };
+    for (const Row row : rows) {
+        std::size_t earlier = 0;
+        for (const Row other : rows) earlier += static_cast<std::size_t>(key_of(other) < key_of(row));
+        keys[earlier] = key_of(row);
+    }
+    Row* const grouped = evaluator_.column<Row>(evaluator_.slots().grouped);
+    evaluator_.block().groups.clear();
+    for (std::size_t place = 0; place < rows.size(); ++place) {
+        grouped[place] = static_cast<Row>(keys[place]);
+        count_outward(static_cast<StateGroupIndex>(keys[place] >> 16U), static_cast<std::uint16_t>(place));
+    }
+}
+
+// `cursors_` has the place of each group in the list, unless that is left over from an earlier one.
+void RowGroups::count_outward(StateGroupIndex index, std::uint16_t place) {
+    if (index == no_state_group) return;
+    count_outward(state_groups_[index].parent_in_region, place);
+    Buffer<RowGroup>& groups = evaluator_.block().groups;
+    if (cursors_[index] >= groups.size() || groups[cursors_[index]].state_group != index) {
+        cursors_[index] = static_cast<std::uint16_t>(groups.size());
+        groups.push_back({index, place, 0});
+    }
+    ++groups[cursors_[index]].count;
 }
 
 Selection RowGroups::mask_of(StateGroupIndex index) {

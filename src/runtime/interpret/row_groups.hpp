@@ -14,6 +14,12 @@ public:
     void begin_tick() { running_of_ = -1; }
     /// For a step of the tick. It brings the block's `groups` up to date.
     void regroup();
+    /// In place of that, for a step that only these rows need, in ascending order.
+    void regroup(Rows rows);
+    /// Whether each state has so few rows that run that `RowPlans` are quicker.
+    [[nodiscard]] bool are_thin(std::uint32_t leaves);
+    /// In ascending order, and in the arena. Some may hold no agent.
+    Rows running_rows();
     Selection rows_in(const RowGroup& group) {
         const LinkedStateGroup& state_group = state_groups_[group.state_group];
         if (evaluator_.block().swept) return mask_of(group.state_group);
@@ -31,7 +37,10 @@ private:
     /// Lists the groups that `sizes` has rows for. Gives how many of them end a region.
     std::uint32_t list_groups(const std::uint16_t* sizes);
     void sort_all();
-    void sort_running();
+    void sort_many(Rows rows);
+    void sort_few(Rows rows);
+    /// Adds the row at a place of the sorted ones to a group, and to those around it.
+    void count_outward(StateGroupIndex index, std::uint16_t place);
     Selection mask_of(StateGroupIndex index);
 
     Evaluator& evaluator_;

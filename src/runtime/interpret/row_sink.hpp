@@ -1,33 +1,45 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
-#include "runtime/memory/arena.hpp"
-#include "runtime/memory/rows.hpp"
+#include "runtime/interpret/evaluator.hpp"
 
 namespace formic::runtime {
 
-/// A list of rows in the arena, which grows up to a capacity.
+/// A list of rows in the evaluator's arena, which grows up to a capacity.
 class RowSink {
 public:
-    RowSink(Arena& arena, std::size_t capacity) : rows_(arena.take<Row>(capacity + 1)) {}
+    RowSink(Evaluator& evaluator, std::size_t capacity)
+        : kernels_(&evaluator.environment().kernels), rows_(evaluator.arena().take<Row>(capacity + 1)) {}
 
     void add(Rows rows) {
         size_ = static_cast<std::size_t>(std::copy(rows.begin(), rows.end(), rows_ + size_) - rows_);
     }
+    /// Adds the rows whose key is `wanted`, and the rest to `other` if there is one. The keys are in step
+    /// with the rows, and have a vector's room behind them.
+    void share(Rows rows, const Word* keys, Word wanted, RowSink* other) {
+        const std::size_t mine = kernels_->divide(rows, keys, wanted, rows_ + size_,
+                                                  other != nullptr ? other->rows_ + other->size_ : nullptr);
+        size_ += mine;
+        if (other != nullptr) other->size_ += rows.size() - mine;
+    }
+    /// The same, with `key_of(row)`.
+    template <class KeyOf>
+    void share_by(Rows rows, const KeyOf& key_of, Word wanted, RowSink* other) {
+        constexpr std::size_t piece = 256;
+        std::array<Word, piece + max_lanes> keys;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+        for (std::size_t first = 0; first < rows.size(); first += piece) {
+            const Rows some = rows.subspan(first, std::min(piece, rows.size() - first));
+            for (std::size_t i = 0; i < some.size(); ++i) keys[i] = key_of(some[i]);
+            share(some, keys.data(), wanted, other);
+        }
+    }
     /// Adds the rows for which `goes_here(row)`, and the rest to `other`.
     template <class Test>
     void share(Rows rows, RowSink& other, const Test& goes_here) {
-        Row* here = rows_ + size_;
-        Row* there = other.rows_ + other.size_;
-        for (const Row row : rows) {
-            const bool mine = goes_here(row);
-            *here = *there = row;
-            here += mine ? 1 : 0;
-            there += mine ? 0 : 1;
-        }
-        size_ = static_cast<std::size_t>(here - rows_);
-        other.size_ = static_cast<std::size_t>(there - other.rows_);
+        share_by(
+            rows, [&](Row row) { return static_cast<Word>(goes_here(row)); }, 1, &other);
     }
     void clear() { size_ = 0; }
     [[nodiscard]] std::size_t size() const { return size_; }
@@ -37,6 +49,7 @@ public:
     [[nodiscard]] Rows rows() const { return since(0); }
 
 private:
+    const KernelSet* kernels_;
     Row* rows_;
     std::size_t size_ = 0;
 };

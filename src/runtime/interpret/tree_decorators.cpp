@@ -26,18 +26,25 @@ void TreeNodes::drive_repeatedly(const LinkedTreeNode& node, Rows rows, Statuses
     drive(node.children[0], going.rows(),
           {repeats ? again : cut_short, repeats ? cut_short : again, out.running});
     evaluator_.fill(node.cell, cut_short.since(were_cut_short), Word{0});
-    out.running.share(again.rows(), used_up,
-                      [&](Row row) { return node.value == nullptr || --left[row] > 0; });
+    if (node.value == nullptr) return out.running.add(again.rows());
+    out.running.share(again.rows(), used_up, [&](Row row) { return --left[row] > 0; });
 }
 
-void TreeNodes::drive_timed(const LinkedTreeNode& node, Rows rows, Statuses out) {
+void TreeNodes::drive_wait(const LinkedTreeNode& node, Rows rows, Statuses out) {
+    if (const Rows starting = not_running(node, rows); !starting.empty()) {
+        evaluator_.arm(*node.timer, starting);
+        evaluator_.fill(node.cell, starting, Word{1});
+    }
+    const Flicks* const deadlines = evaluator_.column<Flicks>(node.timer->deadline);
+    const std::size_t had_succeeded = out.success.size();
+    out.success.share(rows, out.running,
+                      [&, now = evaluator_.now()](Row row) { return deadlines[row] <= now; });
+    evaluator_.fill(node.cell, out.success.since(had_succeeded), Word{0});
+}
+
+void TreeNodes::drive_timeout(const LinkedTreeNode& node, Rows rows, Statuses out) {
     auto [idle, going] = by_running(node, rows);
     if (idle.size() > 0) evaluator_.arm(*node.timer, idle.rows());
-    if (node.kind == TreeKind::Wait) {
-        Word* const cells = cell(node);
-        return out.running.share(rows, out.success,
-                                 [&](Row row) { return (cells[row] = is_due(node, row) ? 0 : 1) != 0; });
-    }
     const std::size_t had_failed = out.failure.size();
     out.failure.share(going.rows(), idle, [&](Row row) { return is_due(node, row); });
     halt_inside(node, out.failure.since(had_failed));

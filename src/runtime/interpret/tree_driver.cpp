@@ -16,9 +16,9 @@ bool TreeDriver::try_reserve(std::uint32_t rows) {
 
 Rows TreeDriver::drive_tree(StateIndex state, Rows rows) {
     const LinkedState& owner = evaluator_.environment().linked.states[state];
-    RowSink success(evaluator_.arena(), rows.size());
-    RowSink failure(evaluator_.arena(), rows.size());
-    RowSink running(evaluator_.arena(), rows.size());
+    RowSink success(evaluator_, rows.size());
+    RowSink failure(evaluator_, rows.size());
+    RowSink running(evaluator_, rows.size());
     TreeNodes walk(evaluator_, configuration_, stepper_, &marks_);
     walk.drive(*owner.tree, rows, {success, failure, running});
     if (!evaluator_.block().finished_steps.empty()) {
@@ -47,7 +47,7 @@ void TreeDriver::halt_tasks(const LinkedTreeNode& node, const AgentView& view) {
     const Word cell = node.can_run ? view.cell(*node.source->cell) : 0;
     if (cell == 0) return;
     if (node.kind == TreeKind::Task)
-        return TaskRunner(evaluator_).halt_for_fault(node, static_cast<Row>(view.row() % block_rows), cell);
+        return TaskRunner(evaluator_).halt_for_fault(node, view.row_in_block(), cell);
     if (node.source->numbers_child()) return halt_tasks(node.children[cell - 1], view);
     for (const LinkedTreeNode& child : node.children) halt_tasks(child, view);
 }

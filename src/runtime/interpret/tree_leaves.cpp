@@ -12,7 +12,8 @@ void TreeNodes::drive_check(const LinkedTreeNode& node, Rows rows, Statuses out)
         return (passed.count == 0 ? out.failure : out.success).add(rows);
     std::uint8_t* const marks = marks_->passed.data();
     for (const Row row : evaluator_.list(passed)) marks[row] = 1;
-    out.success.share(rows, out.failure, [&](Row row) { return marks[row] != 0; });
+    out.success.share_by(
+        rows, [&](Row row) { return Word{marks[row]}; }, 1, &out.failure);
     for (const Row row : evaluator_.list(passed)) marks[row] = 0;
 }
 

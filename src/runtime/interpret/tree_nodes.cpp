@@ -51,8 +51,8 @@ void TreeNodes::drive_by_kind(const LinkedTreeNode& node, Rows rows, Statuses ou
     case Invert: return drive(node.children[0], rows, {out.failure, out.success, out.running});
     case Repeat:
     case Retry: return drive_repeatedly(node, rows, out);
-    case Timeout:
-    case Wait: return drive_timed(node, rows, out);
+    case Timeout: return drive_timeout(node, rows, out);
+    case Wait: return drive_wait(node, rows, out);
     case Cooldown: return drive_cooldown(node, rows, out);
     case Succeed:
     case Fail: {
@@ -106,28 +106,59 @@ void TreeNodes::open_bookmarks(const LinkedTreeNode& node, Rows rows) {
     }
 }
 
+// A row goes straight to the child that is running, and its cell is written only if that changes.
 void TreeNodes::drive_in_order(const LinkedTreeNode& node, Rows rows, Statuses out) {
     const bool remembers = node.has_own_cell && node.source->bookmark;
     if (remembers) open_bookmarks(node, rows);
-    auto [here, later] = by_running(node, rows);
+    RowSink here = sink(rows);
     RowSink spare = sink(rows);
-    for (std::size_t i = 0; i < node.children.size() && here.size() + later.size() > 0; ++i) {
+    Word* const keys = evaluator_.arena().take<Word>(node.can_run ? rows.size() : 0);
+    if (node.can_run) {
+        const Word* const cells = cell(node);
+        for (std::size_t i = 0; i < rows.size(); ++i) keys[i] = cells[rows[i]];
+        here.share(rows, keys, 0, nullptr);
+    } else {
+        here.add(rows);
+    }
+    std::size_t later = rows.size() - here.size();
+    for (std::size_t i = 0; i < node.children.size() && here.size() + later > 0; ++i) {
         const auto number = static_cast<Word>(i + 1);
-        if ((node.children[i].can_run || remembers) && later.size() > 0) {
-            const std::size_t fresh = here.size();
-            const Word* const cells = cell(node);
-            here.share(later.rows(), spare,
-                       [&](Row row) { return !node.has_own_cell || cells[row] == number; });
-            if (node.has_own_cell) evaluator_.fill(node.cell, here.since(fresh), Word{0});
-            std::swap(later, spare);
-            spare.clear();
+        const std::size_t fresh = here.size();
+        if (later > 0 && node.has_own_cell && (node.children[i].can_run || remembers)) {
+            here.share(rows, keys, number, nullptr);
+        } else if (later > 0 && node.children[i].can_run) {
+            RowSink passed = sink(rows);
+            passed.share(rows, keys, 0, &here);
         }
-        const std::size_t were_running = out.running.size();
+        const std::size_t resumed = here.size() - fresh;
+        later -= resumed;
+        const std::array before{out.success.size(), out.failure.size(), out.running.size()};
         drive_step(node, i, here.rows(), spare, out);
-        if (node.has_own_cell) evaluator_.fill(node.cell, out.running.since(were_running), number);
+        if (node.has_own_cell && resumed > 0) {
+            for (const Rows ended :
+                 {out.success.since(before[0]), out.failure.since(before[1]), spare.rows()})
+                evaluator_.fill(node.cell, ended, Word{0});
+        }
+        if (node.has_own_cell && fresh > 0) evaluator_.fill(node.cell, out.running.since(before[2]), number);
         std::swap(here, spare);
         spare.clear();
     }
+}
+
+void TreeNodes::settle_on(const Challenger& child, bool has_rivals, Rows rows, Word value) {
+    const LinkedTreeNode& node = child.reactive;
+    if (rows.empty()) return;
+    const Arena::Scope scope(evaluator_.arena());
+    if (has_rivals && node.has_own_cell && is_plain_) {
+        RowSink same = sink(rows);
+        RowSink changing = sink(rows);
+        const Word* const cells = cell(node);
+        same.share_by(
+            rows, [&](Row row) { return cells[row]; }, value, &changing);
+        rows = changing.rows();
+    }
+    if (has_rivals) halt_rival(child, rows);
+    if (node.has_own_cell) evaluator_.fill(node.cell, rows, value);
 }
 
 void TreeNodes::drive_reactively(const LinkedTreeNode& node, Rows rows, Statuses out) {
@@ -146,11 +177,8 @@ void TreeNodes::drive_reactively(const LinkedTreeNode& node, Rows rows, Statuses
         if (i < last_runner) challenger_ = &child;
         drive_step(node, i, rows, onward, out);
         challenger_ = child.outer;
-        for (const auto& [ended, value] : {std::pair(stopped.since(before[0]), Word{0}),
-                                           std::pair(out.running.since(before[1]), number)}) {
-            if (i < last_runner) halt_rival(child, ended);
-            if (node.has_own_cell) evaluator_.fill(node.cell, ended, value);
-        }
+        settle_on(child, i < last_runner, stopped.since(before[0]), 0);
+        settle_on(child, i < last_runner, out.running.since(before[1]), number);
         if (node.has_own_cell) evaluator_.fill(node.cell, finished.since(before[2]), Word{0});
         rows = onward.rows();
     }

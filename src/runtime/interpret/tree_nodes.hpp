@@ -75,6 +75,8 @@ private:
     void drive_in_order(const LinkedTreeNode& node, Rows rows, Statuses out);
     void open_bookmarks(const LinkedTreeNode& node, Rows rows);
     void drive_reactively(const LinkedTreeNode& node, Rows rows, Statuses out);
+    /// For rows that the child has stopped, which get the `value` 0, or in which it runs.
+    void settle_on(const Challenger& child, bool has_rivals, Rows rows, Word value);
     void drive_parallel(const LinkedTreeNode& node, Rows rows, Statuses out);
     void drive_round_robin(const LinkedTreeNode& node, Rows rows, Statuses out);
 
@@ -86,7 +88,8 @@ private:
 
     // tree_decorators.cpp
     void drive_repeatedly(const LinkedTreeNode& node, Rows rows, Statuses out);
-    void drive_timed(const LinkedTreeNode& node, Rows rows, Statuses out);
+    void drive_wait(const LinkedTreeNode& node, Rows rows, Statuses out);
+    void drive_timeout(const LinkedTreeNode& node, Rows rows, Statuses out);
     void drive_cooldown(const LinkedTreeNode& node, Rows rows, Statuses out);
     void drive_claim(const LinkedTreeNode& node, Rows rows, Statuses out);
     /// Fails the rows whose resource has no owner, and gives the others.
@@ -128,11 +131,19 @@ private:
         Halves halves{sink(rows), sink(rows)};
         if (node.can_run) {
             const Word* const cells = cell(node);
-            halves.idle.share(rows, halves.running, [&](Row row) { return cells[row] == 0; });
+            halves.idle.share_by(
+                rows, [&](Row row) { return cells[row]; }, 0, &halves.running);
         } else {
             halves.idle.add(rows);
         }
         return halves;
+    }
+    Rows not_running(const LinkedTreeNode& node, Rows rows) {
+        RowSink found = sink(rows);
+        const Word* const cells = cell(node);
+        found.share_by(
+            rows, [&](Row row) { return cells[row]; }, 0, nullptr);
+        return found.rows();
     }
     Rows running(const LinkedTreeNode& node, Rows rows) {
         const Word* const cells = cell(node);
@@ -142,7 +153,7 @@ private:
         for (std::uint32_t which = 0; which < node.source->own_cells; ++which)
             evaluator_.fill(node.cell + which, rows, Word{0});
     }
-    RowSink sink(Rows rows) { return {evaluator_.arena(), rows.size()}; }
+    RowSink sink(Rows rows) { return {evaluator_, rows.size()}; }
     [[nodiscard]] Word* cell(const LinkedTreeNode& node, std::uint32_t which = 0) const {
         return evaluator_.column<Word>(node.cell + which);
     }

@@ -14,6 +14,7 @@
 #include "runtime/agents/storage.hpp"
 #include "runtime/link/kernels/kernels.hpp"
 #include "runtime/link/lookahead.hpp"
+#include "runtime/link/row_plans.hpp"
 #include "runtime/link/uniforms.hpp"
 
 namespace formic::runtime {
@@ -224,6 +225,12 @@ struct LinkedProgram {
     LinkedProgram(const ProgramData& program, const Storage& storage, const KernelSet& kernels, bool narrated,
                   bool shares_dt = false);
 
+    /// As `Uniforms::refresh`.
+    void refresh(std::span<const Value> shared, float dt) {
+        uniforms.refresh(shared, dt);
+        if (plans) plans->refresh(uniforms.table().data());
+    }
+
     /// Holds all that the states point to, in the order in which a tick goes through it.
     std::pmr::monotonic_buffer_resource memory;
     ScratchSlots scratch;
@@ -232,6 +239,7 @@ struct LinkedProgram {
     std::vector<LinkedStateGroup> state_groups;
     std::vector<LinkedCode> initializers;
     SweptColumns swept_columns;
+    std::optional<RowPlans> plans;
 
     /// Whether code can see which states are active in the middle of a transition.
     bool watches_states = false;

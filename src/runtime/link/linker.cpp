@@ -21,8 +21,9 @@ ScratchSlots plan_scratch(const ProgramData& program, const ColumnSlots& columns
     for (const auto& calculation : program.calculations)
         arguments = std::max(arguments, calculation->inputs());
     for (const Effect& effect : program.effects) arguments = std::max(arguments, effect.types().size());
-    const Slot first_argument =
-        columns.count + std::max(program.local_words, narrated ? program.narrated_local_words : 0);
+    const Slot first_argument = columns.count +
+                                std::max(program.local_words, narrated ? program.narrated_local_words : 0) +
+                                (RowPlans::suit(program) ? 1 : 0);
     return {.locals = columns.count,
             .arguments = first_argument,
             .uniforms = first_argument + static_cast<Slot>(arguments)};
@@ -444,6 +445,9 @@ LinkedProgram::LinkedProgram(const ProgramData& program, const Storage& storage,
     for (const Initializer& initializer : program.initializers)
         initializers.push_back(linker.link_initializer(initializer));
     swept_columns = find_swept_columns(state_groups, storage.slots());
+    if (RowPlans::suit(program) && !has_immediates &&
+        !plans.emplace(target, state_groups, scratch.arguments - 1).are_useful())
+        plans.reset();
     const auto has_node = [&](auto is_wanted) {
         return std::any_of(program.nodes.begin(), program.nodes.end(), is_wanted);
     };

@@ -18,13 +18,14 @@ struct SweptColumns {
 /// cache, and a sweep that has its column there can fetch another's meanwhile.
 class Lookahead {
 public:
-    Lookahead(const Storage& storage, const SweptColumns& columns) : storage_(storage), columns_(columns) {}
+    Lookahead(const Storage& storage, std::uint32_t block_rows, const SweptColumns& columns)
+        : storage_(storage), block_rows_(block_rows), columns_(columns) {}
 
     /// At the start of a block's tick. The other row is the first of the block that is likely to follow.
     void begin(std::uint32_t first_row, std::uint32_t following_row) {
         first_row_ = first_row;
         following_row_ = following_row;
-        place_ = storage_.rows() > block_rows ? 0 : columns_.changed.size() + columns_.tested.size();
+        place_ = storage_.rows() > most_block_rows ? 0 : columns_.changed.size() + columns_.tested.size();
         left_ = {};
     }
 
@@ -46,10 +47,11 @@ private:
     [[nodiscard]] std::span<const std::byte> part_of(Slot slot, std::uint32_t first_row) const {
         if (first_row >= storage_.rows()) return {};
         return {storage_.at(slot, first_row),
-                storage_.at(slot, std::min(first_row + block_rows, storage_.rows()))};
+                storage_.at(slot, std::min(first_row + block_rows_, storage_.rows()))};
     }
 
     const Storage& storage_;
+    std::uint32_t block_rows_;
     const SweptColumns& columns_;
     std::uint32_t first_row_ = 0;
     std::uint32_t following_row_ = 0;

@@ -7,51 +7,50 @@ const Word* lanes_of(const Frame& frame, Operand operand) {
     return static_cast<const Word*>(frame.table[operand.slot]) + (frame.first & operand.chunk_mask);
 }
 
-/// The agents of a chunk are mostly of one population, and many may be none, so only a change of population
-/// takes a branch.
-template <class T, std::size_t Stride>
-void read_published(const Instruction& instruction, const Frame& frame, const RemoteColumns& source) {
-    const Word* const rows = lanes_of(frame, instruction.a);
-    const Word* const generations = lanes_of(frame, instruction.b);
-    const std::size_t row_mask = instruction.a.lane_mask;
-    const std::size_t generation_mask = instruction.b.lane_mask;
-    Word* const to = static_cast<Word*>(frame.table[instruction.to.slot]);
-    const Word initial = source.initial.bits()[instruction.word];
-    static constexpr Word no_generation = 0;
-    static constexpr T no_value = 0;
-    std::uint32_t number = 0;  // That of the population, from 1.
-    detail::RosterView roster{&no_generation, 0};
-    const T* values = &no_value;
-    for (std::size_t i = 0, count = frame.count; i < count; ++i) {
-        const Word generation = generations[i & generation_mask];
-        const Word own = generation >> population_shift;
-        if (std::min(own, own ^ number) != 0) [[unlikely]] {
-            number = own;
-            const RemoteColumn* const column =
-                number <= source.by_population.size() ? &source.by_population[number - 1] : nullptr;
-            const bool has_rows = column != nullptr && column->roster != nullptr && column->roster->rows > 0;
-            roster = has_rows ? *column->roster : detail::RosterView{&no_generation, 0};
-            values = has_rows ? static_cast<const T*>(column->published) + instruction.word : &no_value;
-        }
-        const Word is_row = rows[i & row_mask] < roster.rows ? ~Word{0} : 0;
-        const std::size_t row = rows[i & row_mask] & is_row;
-        const Word lives = is_row & (0 - static_cast<Word>(roster.generations[row] == generation));
-        to[i] = (values[row * Stride] & lives) | (initial & ~lives);
+/// The column of the population that all the agents are in but for those that are none, if there is one.
+const RemoteColumn* common_column(const RemoteColumns& source, const Word* rows, const Word* generations,
+                                  std::size_t count) {
+    Word numbers = 0;
+    for (std::size_t i = 0; i < count; ++i) numbers |= generations[i];
+    const Word number = numbers >> population_shift;
+    if (number - 1 >= source.by_population.size()) return nullptr;
+    const RemoteColumn& column = source.by_population[number - 1];
+    if (column.roster == nullptr) return nullptr;
+    const Word end = column.roster->rows;
+    Word strays = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        const bool is_of_another = generations[i] != 0 && generations[i] >> population_shift != number;
+        strays |= static_cast<Word>(is_of_another) | static_cast<Word>(rows[i] >= end);
     }
+    return strays == 0 ? &column : nullptr;
 }
 
 template <class T, std::size_t Stride>
 void read_remote(const Instruction& instruction, Frame& frame) {
     const RemoteColumns& source = frame.remotes[instruction.index];
-    if (frame.context->ticking) return read_published<T, Stride>(instruction, frame, source);
     const Word* const rows = lanes_of(frame, instruction.a);
     const Word* const generations = lanes_of(frame, instruction.b);
     Word* const to = static_cast<Word*>(frame.table[instruction.to.slot]);
-    for (std::size_t i = 0; i < frame.count; ++i) {
+    const Word initial = source.initial.bits()[instruction.word];
+    const bool ticking = frame.context->ticking;
+    const std::size_t count = frame.count;
+    const bool vary = (instruction.a.lane_mask & instruction.b.lane_mask) != 0;
+    if (const RemoteColumn* const column =
+            ticking && vary ? common_column(source, rows, generations, count) : nullptr) {
+        const T* const values = static_cast<const T*>(column->published) + instruction.word;
+        const std::uint32_t* const living = column->roster->generations;
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < count; ++i) {
+            const Word value = values[std::size_t{rows[i]} * Stride];
+            to[i] =
+                initial ^ ((value ^ initial) & (0 - static_cast<Word>(living[rows[i]] == generations[i])));
+        }
+        return;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
         const Agent agent{rows[i & instruction.a.lane_mask], generations[i & instruction.b.lane_mask]};
-        const auto* const values = static_cast<const T*>(source.column_of(agent, false));
-        to[i] = values != nullptr ? values[agent.row * Stride + instruction.word]
-                                  : source.initial.bits()[instruction.word];
+        const auto* const values = static_cast<const T*>(source.column_of(agent, ticking));
+        to[i] = values != nullptr ? values[agent.row * Stride + instruction.word] : initial;
     }
 }
 

@@ -97,14 +97,14 @@ void PostOffice::deliver_broadcasts() {
     for (std::uint32_t population = 0; NoticeBoard & board : boards_) {
         AgentTable& table = *agents_.tables()[population++];
         if (board.size() == 0) continue;
-        board.delayed.take_due(context_.now, due_);
-        delayed_broadcasts_ -= due_.size();
-        for (Message& message : due_) {
+        board.delayed.take_due(context_.now, due_broadcasts_);
+        delayed_broadcasts_ -= due_broadcasts_.size();
+        for (Message& message : due_broadcasts_) {
             stop_counting(message);
             board.notices.push_back({message, context_.ticks});
             board.must_serve = true;
         }
-        due_.clear();
+        due_broadcasts_.clear();
         if (board.must_serve && !board.notices.empty()) serve(board, table, deliveries);
         if (board.size() == 0) board.forget_readers();
     }

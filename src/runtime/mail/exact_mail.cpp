@@ -108,8 +108,9 @@ bool ExactMail::has_room(const Queue& queue, Flicks due) const {
 }
 
 ExactMail::Queue& ExactMail::queue_of(Agent agent) const {
-    return *std::partition_point(queues_.begin(), queues_.end(),
-                                 [&](const Queue& queue) { return queue.row < agent.row % block_rows; });
+    return *std::partition_point(queues_.begin(), queues_.end(), [&](const Queue& queue) {
+        return queue.row < table_.block_of(agent.row).own(agent.row);
+    });
 }
 
 void ExactMail::push(Queue& queue, const Delivery& delivery) {

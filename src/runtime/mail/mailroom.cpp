@@ -137,7 +137,7 @@ bool Mailroom::has_room_to_keep(Row row) {
     if (kept(row).size < own_kept_room) return true;
     if (!kept_in_block_) {
         std::size_t sum = 0;
-        const std::uint32_t rows = std::min(block_rows, storage_.rows() - block_->first_row);
+        const std::uint32_t rows = block_->rows_of(storage_);
         for (std::uint32_t other = 0; other < rows; ++other) sum += kept(static_cast<Row>(other)).size;
         kept_in_block_ = sum;
     }

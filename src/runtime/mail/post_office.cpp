@@ -17,6 +17,7 @@ PostOffice::PostOffice(AgentDirectory& agents, const EventTypes& event_types, co
       by_agents_(allocator),
       by_host_(allocator),
       due_(allocator),
+      due_broadcasts_(allocator),
       due_tickets_(allocator) {
     agents.set_listener(*this);
 }
@@ -35,11 +36,13 @@ AgentTable* PostOffice::route(const Message& message) {
     return nullptr;
 }
 
-void PostOffice::send(const Message& message, const Word* payload) {
+[[gnu::flatten]] void PostOffice::send(const Message& message, const Word* payload) {
     if (route(message) != nullptr) file(message, next_serial_++, payload);
 }
 
 void PostOffice::file(const Message& message, std::uint64_t serial, const Word* payload) {
+    if (message.due <= context_.now && !is_timer(message))
+        return fill(*due_.extend(1), message, serial, payload);
     const bool is_held = holds_timers_ && is_timer(message) && message.due > context_.now;
     fill(is_held ? hold_timer(message) : calendar_.add_for(message.due), message, serial, payload);
 }
@@ -109,6 +112,7 @@ void PostOffice::clear_out(const Unwanted& is_unwanted) {
         if (gone) pigeonholes_.remove(id);
         return gone;
     };
+    due_.resize(static_cast<std::size_t>(std::remove_if(due_.begin(), due_.end(), goes) - due_.begin()));
     calendar_.remove_if(goes);
     tickets_.remove_if([&](const Ticket& ticket) { return letter_goes(ticket.letter); });
     pigeonholes_.for_each([&](Pigeonholes::Id id) { return pigeonholes_[id].waiting && letter_goes(id); });
@@ -129,7 +133,7 @@ void PostOffice::cancel(bool by_host, Cancellations::Key key) {
     const Cancellations::Tally tally = (by_host ? by_host_ : by_agents_).cancel(key, next_serial_);
     if (tally.counted > 0) count_outgoing(key.agent, -static_cast<int>(tally.counted));
     cancelled_ += tally.all;
-    std::size_t held = calendar_.size() + pigeonholes_.size();
+    std::size_t held = due_.size() + calendar_.size() + pigeonholes_.size();
     if (2 * cancelled_ <= held) return;
     for (const NoticeBoard& board : boards_) held += board.size();
     if (2 * cancelled_ > held) clear_out([](const Message&) { return false; });
@@ -155,7 +159,7 @@ bool PostOffice::is_crowded() const {
 
 // Delivering.
 
-void PostOffice::deliver() {
+[[gnu::flatten]] void PostOffice::deliver() {
     reach_ = 0;
     if (context_.ticks % ticks_between_clearings == 0 && is_crowded()) release_dead_mail();
     calendar_.take_due(context_.now, due_);
@@ -186,7 +190,7 @@ void PostOffice::put_in_inbox(const AgentTable& table, const Message& message) {
     for (std::uint32_t word = 0; word < words; ++word)
         QueuedEvent::payload(block.pool, event)[word] = payload_of(message)[word];
     block.inbox.push_back({message.due, message.from_host ? 0 : rank_of(message.sender), message.serial,
-                           event, static_cast<Row>(message.receiver.row % block_rows)});
+                           event, block.own(message.receiver.row)});
 }
 
 inline void PostOffice::try_deliver(const Message& message) {
@@ -287,6 +291,7 @@ void PostOffice::end_commit() {
 // Snapshots, loads and reloads.
 
 void PostOffice::start_anew(std::uint64_t next_serial) {
+    due_.clear();
     calendar_.clear();
     pigeonholes_.clear();
     tickets_.clear();
@@ -317,7 +322,7 @@ void PostOffice::take_in(Message message, const Word* payload) {
 }
 
 void PostOffice::copy(SnapshotStream& stream) {
-    stream(calendar_, pigeonholes_, tickets_, resumed_, payloads_, by_agents_, by_host_, next_serial_,
+    stream(due_, calendar_, pigeonholes_, tickets_, resumed_, payloads_, by_agents_, by_host_, next_serial_,
            cancelled_, delayed_broadcasts_, reach_, holds_timers_, has_dead_mail_);
     const std::size_t boards = stream.as_it_was(boards_.size());
     for (std::size_t index = 0; NoticeBoard & board : boards_)

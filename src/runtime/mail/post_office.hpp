@@ -32,9 +32,10 @@ inline bool is_timer(const Message& message) {
 
 /// A world's messages, from their sending until they are handed to their receivers.
 ///
-/// A message lies in the calendar, and a broadcast on the board of its population. Two kinds lie in their
-/// receiver's pigeonhole instead: those that are due for a paused agent, and, once a pause has had to put
-/// some off, the delayed messages of agents to themselves, here called timers.
+/// A delayed message lies in the calendar, any other in the list for the next delivery, and a broadcast on
+/// the board of its population. Two kinds lie in their receiver's pigeonhole instead: those that are due for
+/// a paused agent, and, once a pause has had to put some off, the delayed messages of agents to themselves,
+/// here called timers.
 class PostOffice final : private PauseListener {
 public:
     /// How many messages ahead to fetch what they will need.
@@ -80,6 +81,7 @@ public:
         const auto visit_standing = [&](const Message& message) {
             if (!is_cancelled(message)) visit(message, payload_of(message));
         };
+        std::for_each(due_.begin(), due_.end(), visit_standing);
         calendar_.for_each(visit_standing);
         pigeonholes_.for_each([&](Pigeonholes::Id id) { visit_standing(pigeonholes_[id].message); });
     }
@@ -155,7 +157,7 @@ private:
 
     /// How many messages count against the world's limit.
     [[nodiscard]] std::size_t load() const {
-        const std::size_t all = calendar_.size() + tickets_.size() + delayed_broadcasts_;
+        const std::size_t all = due_.size() + calendar_.size() + tickets_.size() + delayed_broadcasts_;
         return all - std::min(all, cancelled_);
     }
     [[nodiscard]] std::size_t room() const;
@@ -206,7 +208,8 @@ private:
     bool holds_timers_ = false;
     bool has_dead_mail_ = false;  ///< It may have some.
     bool some_waited_ = false;
-    Buffer<Message> due_;
+    Buffer<Message> due_;  ///< Those for the next delivery.
+    Buffer<Message> due_broadcasts_;
     Buffer<Ticket> due_tickets_;
 };
 

@@ -19,7 +19,7 @@ public:
     void keep_if(const Wanted& wanted) {
         for (const Row row : Rows(rows_, std::exchange(size_, 0))) {
             rows_[size_] = row;
-            size_ += wanted(row) ? 1 : 0;
+            size_ += static_cast<std::size_t>(wanted(row));
         }
     }
 

@@ -46,7 +46,7 @@ void Claims::gather(std::uint32_t site, const Block& block, const TickContext& c
     const Storage& storage = table->storage();
     const ProgramData& program = table->program();
     Word* const phases = storage.values<Word>(cells + claim_cell::phase);
-    const std::uint32_t end = std::min(block.first_row + block_rows, storage.rows());
+    const std::uint32_t end = block.first_row + block.rows_of(storage);
     for (std::uint32_t row = block.first_row; row < end; ++row) {
         if (phases[row] == 0 || !program.contains(state, table->innermost(program.states[state].region, row)))
             continue;

@@ -10,7 +10,7 @@
 namespace formic::runtime {
 namespace {
 
-// Below this, waking other threads costs more than they save.
+// Below this, waking other threads costs more than they save. The rows of small blocks count for more.
 constexpr std::size_t fewest_shared_rows = 4096;
 
 }  // namespace
@@ -69,7 +69,9 @@ void BlockScheduler::run_all(const PopulationRunners& runners, const Observers& 
     for (const auto& runner : runners) {
         // Also on one thread, so that what host functions see of other populations does not depend on that.
         const bool shared = runner->thread_safe() && (threads_ > 1 || runners.size() > 1);
-        if (shared) shared_rows += runner->table().storage().rows();
+        if (shared)
+            shared_rows +=
+                runner->table().storage().rows() * (most_block_rows / runner->table().block_rows());
         const auto count = static_cast<std::uint32_t>(runner->table().blocks().size());
         for (std::uint32_t block = 0; block < count; ++block) {
             if (shared) {

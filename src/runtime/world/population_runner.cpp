@@ -5,15 +5,31 @@
 #include "runtime/interpret/interpreter.hpp"
 
 namespace formic::runtime {
+namespace {
 
-PopulationRunner::PopulationRunner(const Shared& shared, PopulationHandles& handles, Program program,
+bool has_dear_rows(const ProgramData& program) {
+    return !program.host.empty() || program.script || !program.tree_nodes.empty() ||
+           !program.kinds_asked.empty() || !program.members.empty() || !program.calculations.empty();
+}
+
+// A reload hands the records of running tasks on block by block, so blocks never grow again.
+std::uint32_t block_rows_for(const Program& program, PopulationHandles& handles, const TickContext& context) {
+    if (has_dear_rows(ProgramData::of(program)) && !context.has_large_blocks_only)
+        handles.block_rows = small_block_rows;
+    return handles.block_rows;
+}
+
+}  // namespace
+
+PopulationRunner::PopulationRunner(const Shared& shared, PopulationHandles& handles, const Program& program,
                                    std::uint32_t index)
     : spawned(shared.allocator),
       leaving(shared.allocator),
       faulted(shared.allocator),
       shared_(shared),
       handles_(handles),
-      table_(std::move(program), index, shared.context, shared.event_types, shared.allocator),
+      table_(program, index, block_rows_for(program, handles, shared.context), shared.context,
+             shared.event_types, shared.allocator),
       host_(table_.program(), handles.bindings) {
     const ProgramData& data = table_.program();
     if (data.script) scripts_.resize(data.script->scripts.size());
@@ -70,7 +86,7 @@ Status PopulationRunner::make_room_for_row(std::uint32_t row, bool spare) {
 }
 
 bool PopulationRunner::try_reserve(std::uint32_t rows) {
-    const std::uint32_t interpreter_rows = std::min(block_rows, round_up(rows, mask_bits));
+    const std::uint32_t interpreter_rows = std::min(table_.block_rows(), round_up(rows, mask_bits));
     if (interpreter_rows > interpreter_rows_) {
         for (const auto& interpreter : interpreters_) {
             if (!interpreter->try_reserve(interpreter_rows)) return false;
@@ -103,16 +119,17 @@ void PopulationRunner::in_blocks(std::span<const Agent> agents, bool started, co
     prepare();
     std::array<Row, chunk_rows> rows;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (auto next = agents.begin(); next != agents.end();) {
-        const std::uint32_t block = next->row / block_rows;
+        const std::uint32_t first = next->row & ~(table_.block_rows() - 1);
         std::size_t count = 0;
-        for (; next != agents.end() && next->row / block_rows == block && count < rows.size(); ++next) {
+        for (; next != agents.end() && next->row - first < table_.block_rows() && count < rows.size();
+             ++next) {
             if (!table_.storage().roster().holds(*next) ||
                 (table_.innermost(0, next->row) != no_state) != started)
                 continue;
             table_.pacing().set_dt(next->row, shared_.context.dt);
-            rows[count++] = static_cast<Row>(next->row % block_rows);
+            rows[count++] = static_cast<Row>(next->row - first);
         }
-        if (count > 0) run(*table_.blocks()[block], Rows(rows.data(), count));
+        if (count > 0) run(table_.block_of(first), Rows(rows.data(), count));
     }
 }
 
@@ -207,7 +224,7 @@ void PopulationRunner::publish(std::uint32_t part) {
 }
 
 void PopulationRunner::tick_block(std::uint32_t block, std::uint32_t worker, std::uint32_t following) {
-    interpreters_[worker]->tick(*table_.blocks()[block], following * block_rows);
+    interpreters_[worker]->tick(*table_.blocks()[block], following * table_.block_rows());
 }
 
 // Linking.
@@ -224,7 +241,7 @@ void PopulationRunner::prepare() {
     const float dt = shared_.context.dt;
     if (!variables.changed() && dt == prepared_dt_ && prepared_version_ == columns_version()) return;
     if (must_relink_ || linked_columns_ != variables.overridable_count()) link();
-    linked_->uniforms.refresh(variables.shared(), dt);
+    linked_->refresh(variables.shared(), dt);
     for (const auto& [remote, owner, variable] : remote_sources_)
         remotes_[remote].by_population[owner->index()] = owner->variables().remote_column(variable);
     prepared_version_ = columns_version();

@@ -38,7 +38,8 @@ public:
         std::uint32_t threads;
     };
 
-    PopulationRunner(const Shared& shared, PopulationHandles& handles, Program program, std::uint32_t index);
+    PopulationRunner(const Shared& shared, PopulationHandles& handles, const Program& program,
+                     std::uint32_t index);
     PopulationRunner(const PopulationRunner&) = delete;
     PopulationRunner& operator=(const PopulationRunner&) = delete;
     ~PopulationRunner();

@@ -280,7 +280,7 @@ Status Simulation::start() {
         committer_.start_waiting();
         // A level's worth of agents comes once, and its list is not worth keeping.
         for (AgentTable* const table : agents_.tables()) {
-            if (table->waiting.capacity() > block_rows) table->waiting = Buffer<Agent>(allocator_);
+            if (table->waiting.capacity() > most_block_rows) table->waiting = Buffer<Agent>(allocator_);
         }
         committer_.run();
     }

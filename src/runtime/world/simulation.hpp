@@ -92,6 +92,8 @@ public:
     [[nodiscard]] std::uint64_t layout_changes() const { return layout_changes_; }
 
     void use_kernels(const KernelSet& kernels) { kernels_ = &kernels; }
+    /// Holds for the populations that are added afterwards.
+    void use_large_blocks_only() { context_.has_large_blocks_only = true; }
     void set_tracing(bool enabled) {
         host_traces_ = enabled;
         context_.tracing = host_traces_ || tool_traces_;

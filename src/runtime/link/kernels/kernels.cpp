@@ -94,6 +94,7 @@ constexpr KernelSet kernel_set() {
         .to_bytes = to_bytes,
         .intersect = intersect,
         .list_mask = list_mask,
+        .divide = divide,
         .lanes = static_cast<std::uint32_t>(hn::MaxLanes(Tag<Word>())),
         .target = HWY_TARGET,
     };

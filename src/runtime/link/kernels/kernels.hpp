@@ -143,6 +143,9 @@ struct KernelSet {
     std::uint32_t (*intersect)(const std::uint64_t* a, const std::uint64_t* b, std::uint32_t rows,
                                std::uint64_t* both);
     void (*list_mask)(const std::uint64_t* mask, std::uint32_t rows, std::uint32_t set, Row* list);
+    /// Writes the rows whose key is `wanted` to one list, and gives how many. The others go to `rest`, if
+    /// that is not null. It may write a row past the end of either, and as far as all the rows would take.
+    std::size_t (*divide)(Rows rows, const Word* keys, Word wanted, Row* equal, Row* rest);
     std::uint32_t lanes;  ///< Words in a vector.
     std::int64_t target;
 };

@@ -17,6 +17,7 @@ struct Listed {
         const Stored<L>* const column = column_of<Stored<L>>(frame, instruction.a) + instruction.word;
         Word* const to = column_of(frame, instruction.to);
         const Row* const rows = frame.rows;
+#pragma GCC unroll 4
         for (std::size_t i = 0, count = frame.count; i < count; ++i) to[i] = column[rows[i] * stride_of<L>];
     }
 
@@ -37,8 +38,16 @@ struct Listed {
         const Input<T> values(frame, instruction.a);
         Target* const to =
             column_of<Target>(frame, instruction.to) + frame.first * stride_of<L> + instruction.word;
-        for (std::size_t i = 0, count = frame.count; i < count; ++i)
-            to[i * stride_of<L>] = stored<Target>(*values.at(i));
+        const std::size_t count = frame.count;
+        if constexpr (L == Layout::Words) {
+            for (std::size_t i = 0; i < count; i += hn::Lanes(Tag<T>())) {
+                auto some = values(i);
+                if constexpr (Floats) some = canonical(some);
+                hn::StoreU(some, Tag<T>(), to + i);
+            }
+        } else {
+            for (std::size_t i = 0; i < count; ++i) to[i * stride_of<L>] = stored<Target>(*values.at(i));
+        }
     }
 
     template <Fusion F>
@@ -119,5 +128,7 @@ struct Listed {
         frame.hits = static_cast<std::uint32_t>(out - frame.hit_rows);
     }
 
-    static HWY_INLINE std::size_t row_at(const Frame& frame, std::size_t i) { return frame.rows[i]; }
+    static HWY_INLINE std::size_t row_at(const Frame& frame, std::size_t i) {
+        return frame.rows[i];
+    }
 };

@@ -84,7 +84,7 @@ HWY_INLINE void list_by_vectors(const std::uint64_t* mask, std::size_t words, Ro
     const Tag<std::int32_t> d;
     const auto* const pieces = reinterpret_cast<const std::uint16_t*>(mask);
     const std::size_t piece_count = words * mask_bits / max_lanes;
-    std::array<Row, block_rows / max_lanes + max_lanes>
+    std::array<Row, most_block_rows / max_lanes + max_lanes>
         occupied;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     const auto lanes = hn::Iota(d, 0);
     const auto from = [&](std::size_t first)
@@ -104,4 +104,23 @@ inline void list_mask(const std::uint64_t* mask, std::uint32_t rows, std::uint32
     if (2 * set < words) return list_by_words<2>(mask, words, list);
     if (hn::Lanes(Tag<std::int32_t>()) == max_lanes) return list_by_vectors(mask, words, list);
     set < 2 * words ? list_by_words<4>(mask, words, list) : list_by_words<8>(mask, words, list);
+}
+
+inline std::size_t divide(Rows rows, const Word* keys, Word wanted, Row* equal, Row* rest) {
+    const Tag<std::int32_t> d;
+    std::size_t count = 0;
+    std::size_t i = 0;
+    for (; i + hn::Lanes(d) <= rows.size(); i += hn::Lanes(d)) {
+        const auto some = Listed::load_rows(rows.data() + i);
+        const auto is_equal =
+            hn::RebindMask(d, hn::Eq(hn::LoadU(Tag<Word>(), keys + i), hn::Set(Tag<Word>(), wanted)));
+        if (rest != nullptr) keep_rows(some, hn::Not(is_equal), rest + i - count);
+        count += keep_rows(some, is_equal, equal + count);
+    }
+    for (; i < rows.size(); ++i) {
+        equal[count] = rows[i];
+        if (rest != nullptr) rest[i - count] = rows[i];
+        count += static_cast<std::size_t>(keys[i] == wanted);
+    }
+    return count;
 }
