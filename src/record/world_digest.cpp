@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "base/types.hpp"
+#include "runtime/memory/rows.hpp"
 
 namespace formic::runtime {
 
