@@ -233,8 +233,12 @@ Status Variables::make_public(std::uint32_t variable) {
 }
 
 void Variables::publish(std::uint32_t first_row, std::uint32_t end) const {
-    for (const auto& [variable, copy] : published_)
-        std::copy(storage_.at(variable, first_row), storage_.at(variable, end), storage_.at(copy, first_row));
+    storage_.for_each_occupied([&](std::uint32_t from, std::uint32_t to) {
+        from = std::max(from, first_row);
+        to = std::max(from, std::min(to, end));
+        for (const auto& [variable, copy] : published_)
+            std::copy(storage_.at(variable, from), storage_.at(variable, to), storage_.at(copy, from));
+    });
 }
 
 void Variables::mark_entering(std::uint32_t row, bool entering) const {

@@ -65,6 +65,16 @@ public:
         run(test.listed, listed);
         return Rows(frame_.hit_rows, frame_.hits);
     }
+    /// Writes the rows that pass to one list and the others to another, and gives how many passed. The test
+    /// must not be that of a deadline.
+    std::size_t divide(const Routine& test, Rows rows, Row* passed, Row* failed) {
+        frame_.hits = 0;
+        frame_.hit_rows = passed;
+        frame_.missed_rows = failed;
+        run(test.listed, rows);
+        frame_.missed_rows = nullptr;
+        return frame_.hits;
+    }
     /// Marks the rows of the whole block that pass.
     void test_all(const Routine& test, std::uint64_t* passed) {
         frame_.hit_mask = passed;

@@ -8,9 +8,10 @@ namespace {
 // These must not depend on the processor, since they decide the order of host calls.
 constexpr std::uint32_t fewest_swept_rows = 256;
 constexpr std::uint32_t most_swept_leaves = 16;
-// Plans win below so many rows for each state; and beside sweeps, below one row in so many for each state.
-constexpr std::uint32_t thin_rows_a_leaf = 24;
-constexpr std::uint32_t thin_share_a_leaf = 48;
+// Below this, plans are quicker.
+constexpr std::uint32_t thin_rows_a_leaf = 7;
+// Lists are quicker than sweeps if no more than one row in this many runs for each state.
+constexpr std::uint32_t rows_for_each_listed = 36;
 constexpr std::size_t most_sorted_by_comparing = 32;
 
 }  // namespace
@@ -47,15 +48,24 @@ void RowGroups::regroup() {
     copied_region_ = -1;
     Block& block = evaluator_.block();
     held_ = block.held;
-    if (block.regrouped && (block.swept || block.all_run())) return;
+    if (block.regrouped && block.all_run()) return;
     const std::uint32_t leaves = list_groups(block.state_group_sizes.data());
     block.swept = block.state_group_sizes[root_state_group] >= fewest_swept_rows &&
-                  leaves <= most_swept_leaves * evaluator_.slots().region_count();
-    block.regrouped = block.swept || block.all_run();
+                  leaves <= most_swept_leaves * evaluator_.slots().region_count() && !few_run_for(leaves);
+    block.regrouped = true;
     if (block.swept) return;
     if (block.all_run()) return sort_all();
     const Arena::Scope scope(evaluator_.arena());
     regroup(running_rows());
+}
+
+// Sweeps cost as much however few rows run. But lists have them in another order, which a host function would
+// see.
+bool RowGroups::few_run_for(std::uint32_t leaves) {
+    const ProgramData& program = evaluator_.environment().program;
+    if (evaluator_.block().all_run() || !program.host.empty() || program.script) return false;
+    const Arena::Scope scope(evaluator_.arena());
+    return evaluator_.in_both(running(), running()).count * rows_for_each_listed < evaluator_.rows() * leaves;
 }
 
 void RowGroups::regroup(Rows rows) {
@@ -68,19 +78,13 @@ void RowGroups::regroup(Rows rows) {
 
 bool RowGroups::are_thin(std::uint32_t leaves) {
     const Block& block = evaluator_.block();
-    const std::uint32_t living = block.state_group_sizes[root_state_group];
     const std::uint32_t rows = block.rows_of(evaluator_.environment().table.storage());
-    if (block.all_run() && rows >= thin_rows_a_leaf * leaves) return false;
-    if (living < fewest_swept_rows && block.all_run()) return true;
-    const Arena::Scope scope(evaluator_.arena());
-    const std::uint32_t count =
-        block.all_run() ? rows : evaluator_.in_both(running(), running()).count - (evaluator_.rows() - rows);
-    const auto sizes = block.state_group_sizes.span();
+    if (rows >= thin_rows_a_leaf * leaves) return false;
+    if (rows < fewest_swept_rows) return true;
     std::uint32_t occupied = 0;
-    for (std::size_t index = root_state_group; index < sizes.size(); ++index)
-        occupied += sizes[index] != 0 && state_groups_[index].ends_region ? 1 : 0;
-    return count < thin_rows_a_leaf * occupied ||
-           (occupied <= most_swept_leaves && count * thin_share_a_leaf < rows * occupied);
+    for (std::size_t index = root_state_group; index < state_groups_.size(); ++index)
+        occupied += block.state_group_sizes[index] != 0 && state_groups_[index].ends_region ? 1 : 0;
+    return rows < thin_rows_a_leaf * occupied;
 }
 
 Rows RowGroups::running_rows() {

@@ -16,7 +16,7 @@ public:
     void regroup();
     /// In place of that, for a step that only these rows need, in ascending order.
     void regroup(Rows rows);
-    /// Whether each state has so few rows that run that `RowPlans` are quicker.
+    /// Whether each state has so few rows that `RowPlans` are quicker.
     [[nodiscard]] bool are_thin(std::uint32_t leaves);
     /// In ascending order, and in the arena. Some may hold no agent.
     Rows running_rows();
@@ -36,6 +36,7 @@ public:
 private:
     /// Lists the groups that `sizes` has rows for. Gives how many of them end a region.
     std::uint32_t list_groups(const std::uint16_t* sizes);
+    [[nodiscard]] bool few_run_for(std::uint32_t leaves);
     void sort_all();
     void sort_many(Rows rows);
     void sort_few(Rows rows);

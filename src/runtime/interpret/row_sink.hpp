@@ -30,8 +30,10 @@ public:
         constexpr std::size_t piece = 256;
         std::array<Word, piece + max_lanes> keys;  // NOLINT(cppcoreguidelines-pro-type-member-init)
         for (std::size_t first = 0; first < rows.size(); first += piece) {
-            const Rows some = rows.subspan(first, std::min(piece, rows.size() - first));
-            for (std::size_t i = 0; i < some.size(); ++i) keys[i] = key_of(some[i]);
+            const std::size_t size = std::min(piece, rows.size() - first);
+            const Rows some = rows.subspan(first, size);
+#pragma GCC unroll 4
+            for (std::size_t i = 0; i < size; ++i) keys[i] = key_of(some[i]);
             share(some, keys.data(), wanted, other);
         }
     }
@@ -41,17 +43,38 @@ public:
         share_by(
             rows, [&](Row row) { return static_cast<Word>(goes_here(row)); }, 1, &other);
     }
-    void clear() { size_ = 0; }
-    [[nodiscard]] std::size_t size() const { return size_; }
+    /// Adds the rows that pass the test, and the rest to `other`.
+    void share(Rows rows, RowSink& other, Evaluator& evaluator, const Routine& test) {
+        const std::size_t mine = evaluator.divide(test, rows, rows_ + size_, other.rows_ + other.size_);
+        size_ += mine;
+        other.size_ += rows.size() - mine;
+    }
+    void clear() {
+        size_ = 0;
+    }
+    [[nodiscard]] std::size_t size() const {
+        return size_;
+    }
     [[nodiscard]] Rows since(std::size_t earlier_size) const {
         return {rows_ + earlier_size, size_ - earlier_size};
     }
-    [[nodiscard]] Rows rows() const { return since(0); }
+    [[nodiscard]] Rows rows() const {
+        return since(0);
+    }
 
 private:
     const KernelSet* kernels_;
     Row* rows_;
     std::size_t size_ = 0;
 };
+
+/// As `Evaluator::filter`, and quicker for many rows.
+template <class Wanted>
+Rows filter_many(Evaluator& evaluator, Rows rows, const Wanted& wanted) {
+    RowSink kept(evaluator, rows.size());
+    kept.share_by(
+        rows, [&](Row row) { return static_cast<Word>(wanted(row)); }, 1, nullptr);
+    return kept.rows();
+}
 
 }  // namespace formic::runtime

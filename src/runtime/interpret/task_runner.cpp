@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "runtime/interpret/row_sink.hpp"
+
 namespace formic {
 
 void TaskToken::complete(detail::TaskResult result, const std::optional<Value>& value) const {
@@ -40,12 +42,19 @@ void TaskRunner::call_host(const LinkedTreeNode& node, TaskPhase phase, Rows row
                                    ? evaluator_.column<float>(evaluator_.slots().dt)
                                    : nullptr;
     auto* const calls = evaluator_.arena().take<detail::TaskCall>(rows.size());
+    const auto* const generations = evaluator_.column<std::uint32_t>(evaluator_.slots().generations);
+    const std::uint32_t first_row = evaluator_.block().first_row;
+    const float dt = environment.context.dt;
+    const auto* const completions = &environment.completions;
+    Word* const records = pool[0];
     for (std::size_t i = 0; const Row row : rows) {
         const WordPool::Id run = id_of(row);
-        calls[i++] = {.run = {evaluator_.agent(row), run, TaskRecord::at(pool, run).serial},
-                      .dt = own_dt != nullptr ? own_dt[row] : environment.context.dt,
-                      .data = pool[run] + TaskRecord::header_words,
-                      .completions = &environment.completions};
+        calls[i++] = {.run = {{first_row + row, generations[row]},
+                              run,
+                              reinterpret_cast<TaskRecord*>(records + run)->serial},
+                      .dt = own_dt != nullptr ? own_dt[row] : dt,
+                      .data = records + run + TaskRecord::header_words,
+                      .completions = completions};
     }
     const bool may_end = phase == TaskPhase::Start || phase == TaskPhase::Update;
     if (may_end && !node.assignment.empty()) {
@@ -55,19 +64,22 @@ void TaskRunner::call_host(const LinkedTreeNode& node, TaskPhase phase, Rows row
     const void* const* const arguments =
         phase == TaskPhase::Start ? evaluator_.pack(node.call->arguments, rows) : nullptr;
     evaluator_.call_host(node.call->function, rows, {.arguments = arguments, .tasks = calls, .phase = phase});
-    for (const detail::TaskCall* made = calls; const Row row : rows) {
-        TaskRecord& run = TaskRecord::at(pool, id_of(row));
-        if (made->took_token) run.has_token = true;
-        if (may_end && made->result != TaskResult::Restart) run.result = made->result;
-        if (made->value != nullptr && run.result == TaskResult::Success)
-            TaskRecord::finish(pool, id_of(row), TaskResult::Success, *made->value);
-        ++made;
+    for (const detail::TaskCall& made : std::span(calls, rows.size())) {
+        if (made.result == TaskResult::None && !made.took_token) continue;
+        TaskRecord& run = TaskRecord::at(pool, made.run.record);
+        if (made.took_token) run.has_token = true;
+        if (may_end && made.result != TaskResult::Restart) run.result = made.result;
+        if (made.value != nullptr && run.result == TaskResult::Success)
+            TaskRecord::finish(pool, made.run.record, TaskResult::Success, *made.value);
     }
 }
 
 void TaskRunner::call(const LinkedTreeNode& node, TaskPhase phase, Rows rows) {
     const Arena::Scope scope(evaluator_.arena());
-    rows = evaluator_.filter(rows, [&](Row row) { return result(node, row) == TaskResult::None; });
+    const WordPool::Id* const runs = evaluator_.column<WordPool::Id>(node.cell);
+    const WordPool& pool = evaluator_.block().tasks;
+    rows = filter_many(evaluator_, rows,
+                       [&](Row row) { return TaskRecord::at(pool, runs[row]).result == TaskResult::None; });
     if (!evaluator_.block().faults.empty() && (phase == TaskPhase::Start || phase == TaskPhase::Update)) {
         rows = evaluator_.filter(rows, [&](Row row) {
             const bool faulted = (evaluator_.holds()[row] & hold::faulted) != 0;
@@ -75,7 +87,7 @@ void TaskRunner::call(const LinkedTreeNode& node, TaskPhase phase, Rows rows) {
             return !faulted;
         });
     }
-    if (!rows.empty()) call_host(node, phase, rows, [&](Row row) { return id(node, row); });
+    if (!rows.empty()) call_host(node, phase, rows, [=](Row row) { return runs[row]; });
 }
 
 void TaskRunner::halt_for_fault(const LinkedTreeNode& node, Row row, WordPool::Id run) {

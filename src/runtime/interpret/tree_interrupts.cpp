@@ -138,8 +138,8 @@ void TreeNodes::halt_rival(const Challenger& child, Rows rows) {
     for (std::size_t i = has_order ? child.number : 0; !is_plain_ && i < node.children.size(); ++i) {
         if (i + 1 != child.number) end_open_steps(node.children[i], rows);
     }
-    halt_inside(node, evaluator_.filter(
-                          rows, [&](Row row) { return has_order ? cells[row] > own : cells[row] != own; }));
+    halt_inside(node, filter_many(evaluator_, rows,
+                                  [&](Row row) { return has_order ? cells[row] > own : cells[row] != own; }));
 }
 
 void TreeNodes::take_over(const LinkedTreeNode& leaf, Rows rows) {

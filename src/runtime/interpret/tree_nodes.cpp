@@ -115,7 +115,8 @@ void TreeNodes::drive_in_order(const LinkedTreeNode& node, Rows rows, Statuses o
     Word* const keys = evaluator_.arena().take<Word>(node.can_run ? rows.size() : 0);
     if (node.can_run) {
         const Word* const cells = cell(node);
-        for (std::size_t i = 0; i < rows.size(); ++i) keys[i] = cells[rows[i]];
+#pragma GCC unroll 4
+        for (std::size_t i = 0, size = rows.size(); i < size; ++i) keys[i] = cells[rows[i]];
         here.share(rows, keys, 0, nullptr);
     } else {
         here.add(rows);

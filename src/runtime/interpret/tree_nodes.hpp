@@ -147,7 +147,7 @@ private:
     }
     Rows running(const LinkedTreeNode& node, Rows rows) {
         const Word* const cells = cell(node);
-        return evaluator_.filter(rows, [&](Row row) { return cells[row] != 0; });
+        return filter_many(evaluator_, rows, [&](Row row) { return cells[row] != 0; });
     }
     void clear_cells(const LinkedTreeNode& node, Rows rows) const {
         for (std::uint32_t which = 0; which < node.source->own_cells; ++which)

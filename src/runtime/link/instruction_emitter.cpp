@@ -89,7 +89,8 @@ void InstructionEmitter::assign(std::span<const Store> stores) {
     std::vector<NodeId> values;
     for (const Store& store : stores) {
         const auto instruction = fuse(store);
-        if (instruction && !fused_columns.contains(instruction->a.slot)) {
+        if (instruction && !fused_columns.contains(instruction->a.slot) &&
+            !fused_columns.contains(instruction->b.slot)) {
             fused.push_back(*instruction);
             fused_columns.insert(instruction->to.slot);
         } else {
@@ -134,24 +135,33 @@ std::optional<Instruction> InstructionEmitter::fuse(const Store& store) const {
         const Node& inner = nodes_[left];
         const bool up = node.op == Op::Min && inner.op == Op::Add;
         const bool down = node.op == Op::Max && inner.op == Op::Subtract;
-        if (!(up || down) || inner.operands[0] != store.place || !uniforms.covers(inner.operands[1]) ||
-            !uniforms.covers(right)) {
-            return std::nullopt;
-        }
-        return make(up ? Fusion::AddUpTo : Fusion::SubtractDownTo, *to, inner.operands[1], right);
+        if (!(up || down) || inner.operands[0] != store.place || !uniforms.covers(right)) return std::nullopt;
+        if (uniforms.covers(inner.operands[1]))
+            return make(up ? Fusion::AddUpTo : Fusion::SubtractDownTo, *to, inner.operands[1], right);
+        const auto factors = factors_of(inner.operands[1]);
+        if (!factors || factors->second.lane_mask != 0) return std::nullopt;
+        return Instruction{access_.fused[index_of(up ? Fusion::AddScaledUpTo : Fusion::SubtractScaledDownTo)],
+                           *to, factors->first, factors->second, uniforms.operand(right)};
     }
     if (const auto fusion = fusion_for(node.op); fusion && uniforms.covers(right))
         return make(*fusion, *to, right, right);
 
-    const Node& product = nodes_[right];
-    if ((node.op != Op::Add && node.op != Op::Subtract) || product.op != Op::Multiply) return std::nullopt;
-    for (const std::size_t side : {0, 1}) {
-        const auto column = plain_column(product.operands[side]);
-        const NodeId scale = product.operands[1 - side];
-        if (column && uniforms.covers(scale)) {
-            return make(node.op == Op::Add ? Fusion::AddScaled : Fusion::SubtractScaled, *column, scale,
-                        scale);
-        }
+    const auto factors = factors_of(right);
+    if ((node.op != Op::Add && node.op != Op::Subtract) || !factors) return std::nullopt;
+    const auto [a, b] = *factors;
+    const Fusion adding = b.lane_mask != 0 ? Fusion::AddProduct : Fusion::AddScaled;
+    const Fusion subtracting = b.lane_mask != 0 ? Fusion::SubtractProduct : Fusion::SubtractScaled;
+    return Instruction{access_.fused[index_of(node.op == Op::Add ? adding : subtracting)], *to, a, b, b};
+}
+
+std::optional<std::pair<Operand, Operand>> InstructionEmitter::factors_of(NodeId id) const {
+    const Node& node = nodes_[id];
+    for (std::size_t side = 0; node.op == Op::Multiply && side < 2; ++side) {
+        const auto column = plain_column(node.operands[side]);
+        const NodeId other = node.operands[1 - side];
+        const auto second =
+            target_.uniforms.covers(other) ? target_.uniforms.operand(other) : plain_column(other);
+        if (column && second) return std::pair(*column, *second);
     }
     return std::nullopt;
 }

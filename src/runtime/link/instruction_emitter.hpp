@@ -56,6 +56,8 @@ private:
     [[nodiscard]] Place place_of(NodeId id) const;
     /// The node as a column of plain words, if it is one.
     [[nodiscard]] std::optional<Operand> plain_column(NodeId id) const;
+    /// Those of a product of a column and a column or a uniform, in that order.
+    [[nodiscard]] std::optional<std::pair<Operand, Operand>> factors_of(NodeId id) const;
     [[nodiscard]] std::optional<Instruction> fuse(const Store& store) const;
 
     /// Which word of the element of the paired loop the node is, if any.

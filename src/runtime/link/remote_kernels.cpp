@@ -16,13 +16,15 @@ const RemoteColumn* common_column(const RemoteColumns& source, const Word* rows,
     if (number - 1 >= source.by_population.size()) return nullptr;
     const RemoteColumn& column = source.by_population[number - 1];
     if (column.roster == nullptr) return nullptr;
-    const Word end = column.roster->rows;
+    // These are written so that every processor has vector instructions for them.
+    const Word last = column.roster->rows - 1;
     Word strays = 0;
+    Word beyond = 0;
     for (std::size_t i = 0; i < count; ++i) {
-        const bool is_of_another = generations[i] != 0 && generations[i] >> population_shift != number;
-        strays |= static_cast<Word>(is_of_another) | static_cast<Word>(rows[i] >= end);
+        strays |= (generations[i] ^ numbers) & (generations[i] != 0 ? ~Word{0} : 0);
+        beyond |= (last - rows[i]) | rows[i];
     }
-    return strays == 0 ? &column : nullptr;
+    return strays >> population_shift == 0 && beyond >> 31U == 0 ? &column : nullptr;
 }
 
 template <class T, std::size_t Stride>

@@ -7,11 +7,8 @@
 
 namespace formic::runtime {
 
-// A population is cut into blocks, the unit of threading. Their size is a power of two.
-/// Those of plain state machines are large, so that each state has many rows.
+/// A population is cut into blocks, the unit of threading. Their size is a power of two up to this.
 inline constexpr std::uint32_t most_block_rows = 16384;
-/// Where a row takes longer, a few thousand are worth sharing, and more would not fit a core's own cache.
-inline constexpr std::uint32_t small_block_rows = 2048;
 /// Rows come into use this many at a time, so that a sweep never needs a ragged end.
 inline constexpr std::uint32_t mask_bits = 64;
 

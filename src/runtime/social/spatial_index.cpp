@@ -40,6 +40,19 @@ Question question_at(const Questions& questions, std::uint32_t i) {
     return {from, radius >= 0 && is_finite(from) ? radius * radius : -1, questions.but[i]};
 }
 
+/// Takes the asker off each count that has it. The point at `size` is nobody.
+template <std::size_t Axes>
+void leave_out(Points by_row, std::uint32_t size, Questions questions, std::uint32_t* counts) {
+    for (std::size_t i = 0; i < questions.count; ++i) {
+        const std::uint32_t row = std::min(questions.but[i], size);
+        const float squared = squared_length([&](std::size_t axis) {
+            return axis < Axes ? by_row.coordinates[axis][row] - questions.from[axis][i] : 0;
+        });
+        counts[i] -= std::min(counts[i],
+                              static_cast<std::uint32_t>(squared <= questions.radii[i] * questions.radii[i]));
+    }
+}
+
 std::uint32_t all_are_hard(const Questions& questions, std::uint32_t* hard) {
     std::iota(hard, hard + questions.count, 0);
     return questions.count;
@@ -172,14 +185,11 @@ void SpatialIndex::count(const Questions& questions, std::uint32_t* answers) {
                          ? tree_.count(question)
                          : scans_.count_in(by_row_.points(), 0, size_, question);
     }
-    for (std::uint32_t i = 0; i < questions.count; ++i) {
-        if (questions.but[i] == nowhere || answers[i] == 0) continue;
-        const Position own = by_row_.position(questions.but[i]);
-        const auto& [x, y, z] = questions.from;
-        const Position from{x[i], y[i], z != nullptr ? z[i] : 0};
-        const float squared = squared_length([&](std::size_t axis) { return own[axis] - from[axis]; });
-        answers[i] -= squared <= questions.radii[i] * questions.radii[i] ? 1 : 0;
-    }
+    if (std::all_of(questions.but, questions.but + questions.count,
+                    [](std::uint32_t row) { return row == nowhere; }))
+        return;
+    axes_ == 2 ? leave_out<2>(by_row_.points(), size_, questions, answers)
+               : leave_out<3>(by_row_.points(), size_, questions, answers);
 }
 
 std::uint32_t SpatialIndex::list(const Questions& questions, const Row* askers, std::uint32_t enough,

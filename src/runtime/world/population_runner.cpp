@@ -7,15 +7,19 @@
 namespace formic::runtime {
 namespace {
 
-bool has_dear_rows(const ProgramData& program) {
-    return !program.host.empty() || program.script || !program.tree_nodes.empty() ||
-           !program.kinds_asked.empty() || !program.members.empty() || !program.calculations.empty();
+/// A plain state machine wants many rows for each state. The longer a row takes, the fewer are worth sharing
+/// among threads, and the fewer fit a core's own cache.
+std::uint32_t best_block_rows(const ProgramData& program) {
+    if (!program.host.empty() || program.script || !program.kinds_asked.empty() || !program.members.empty() ||
+        !program.calculations.empty())
+        return most_block_rows / 8;
+    return program.tree_nodes.empty() ? most_block_rows : most_block_rows / 2;
 }
 
 // A reload hands the records of running tasks on block by block, so blocks never grow again.
 std::uint32_t block_rows_for(const Program& program, PopulationHandles& handles, const TickContext& context) {
-    if (has_dear_rows(ProgramData::of(program)) && !context.has_large_blocks_only)
-        handles.block_rows = small_block_rows;
+    if (!context.has_large_blocks_only)
+        handles.block_rows = std::min(handles.block_rows, best_block_rows(ProgramData::of(program)));
     return handles.block_rows;
 }
 

@@ -51,6 +51,7 @@ struct Frame {
     const Row* rows = nullptr;            ///< The chunk of the list.
     const std::uint64_t* mask = nullptr;  ///< The sweep's mask for the whole block.
     Row* hit_rows = nullptr;              ///< Where a test on a list puts the rows that pass.
+    Row* missed_rows = nullptr;           ///< And the others, if they are wanted.
     std::uint32_t hits = 0;
     std::uint64_t* hit_mask = nullptr;  ///< Where a swept test marks all that pass, in `mask` or not.
     const std::byte* ahead = nullptr;   ///< `bytes_ahead` that a sweep fetches into the cache as it goes.
@@ -97,19 +98,23 @@ inline constexpr std::size_t comparison_count = 12;
 
 /// Common assignments to a column `to`, done in one pass. `a` is a column; `b` and `c` are uniforms.
 enum class Fusion : std::uint8_t {
-    Set,             ///< b
-    Add,             ///< to + b
-    Subtract,        ///< to - b
-    Multiply,        ///< to * b
-    IntAdd,          ///< to + b
-    IntSubtract,     ///< to - b
-    AddScaled,       ///< to + a * b
-    SubtractScaled,  ///< to - a * b
-    AddUpTo,         ///< min(to + b, c)
-    SubtractDownTo,  ///< max(to - b, c)
-    SetFloat,        ///< b, which may be a NaN
+    Set,                   ///< b
+    Add,                   ///< to + b
+    Subtract,              ///< to - b
+    Multiply,              ///< to * b
+    IntAdd,                ///< to + b
+    IntSubtract,           ///< to - b
+    AddScaled,             ///< to + a * b
+    SubtractScaled,        ///< to - a * b
+    AddUpTo,               ///< min(to + b, c)
+    SubtractDownTo,        ///< max(to - b, c)
+    SetFloat,              ///< b, which may be a NaN
+    AddScaledUpTo,         ///< min(to + a * b, c)
+    SubtractScaledDownTo,  ///< max(to - a * b, c)
+    AddProduct,            ///< to + a * b, where `b` is a column too
+    SubtractProduct,       ///< to - a * b, likewise
 };
-inline constexpr std::size_t fusion_count = 11;
+inline constexpr std::size_t fusion_count = 15;
 
 /// The kernels that touch columns, for either lists or sweeps.
 struct AccessKernels {

@@ -83,6 +83,9 @@ template <Fusion F>
 using Fused =
     std::conditional_t<F == Fusion::Set || F == Fusion::IntAdd || F == Fusion::IntSubtract, Word, float>;
 
+template <Fusion F>
+constexpr bool takes_two_columns = F == Fusion::AddProduct || F == Fusion::SubtractProduct;
+
 template <Fusion F, class V>
 HWY_INLINE V fuse(V to, V a, V b, V c) {
     using enum Fusion;
@@ -100,10 +103,14 @@ HWY_INLINE V fuse(V to, V a, V b, V c) {
         return canonical(hn::Sub(to, b));
     else if constexpr (F == Multiply)
         return canonical(hn::Mul(to, b));
-    else if constexpr (F == AddScaled)
+    else if constexpr (F == AddScaled || F == AddProduct)
         return canonical(hn::Add(to, hn::Mul(a, b)));
-    else if constexpr (F == SubtractScaled)
+    else if constexpr (F == SubtractScaled || F == SubtractProduct)
         return canonical(hn::Sub(to, hn::Mul(a, b)));
+    else if constexpr (F == AddScaledUpTo)
+        return canonical(lesser(hn::Add(to, hn::Mul(a, b)), c));
+    else if constexpr (F == SubtractScaledDownTo)
+        return canonical(greater(hn::Sub(to, hn::Mul(a, b)), c));
     else if constexpr (F == AddUpTo)
         return canonical(lesser(hn::Add(to, b), c));
     else

@@ -56,9 +56,11 @@ struct Listed {
         const Single<T> d;
         T* const to = column_of<T>(frame, instruction.to);
         const T* const a = column_of<T>(frame, instruction.a);
-        const auto b = hn::Load(d, column_of<T>(frame, instruction.b));
+        const T* const second = column_of<T>(frame, instruction.b);
+        auto b = hn::Load(d, second);
         const auto c = hn::Load(d, column_of<T>(frame, instruction.c));
         for (const Row row : Rows(frame.rows, frame.count)) {
+            if constexpr (takes_two_columns<F>) b = hn::LoadU(d, second + row);
             hn::StoreU(fuse<F>(hn::LoadU(d, to + row), hn::LoadU(d, a + row), b, c), d, to + row);
         }
     }
@@ -68,11 +70,13 @@ struct Listed {
     static HWY_INLINE void test_each(Frame& frame, std::size_t i, const Test& passes) {
         const Row* const rows = frame.rows;
         Row* const out = frame.hit_rows;
+        Row* const missed = frame.missed_rows;
         std::size_t hits = frame.hits;
         for (const std::size_t count = frame.count; i < count; ++i) {
             const Row row = rows[i];
             out[hits] = row;
-            hits += passes(i, row) ? 1 : 0;
+            if (missed != nullptr) missed[frame.first + i - hits] = row;
+            hits += static_cast<std::size_t>(passes(i, row));
         }
         frame.hits = static_cast<std::uint32_t>(hits);
     }
@@ -83,10 +87,13 @@ struct Listed {
         const Tag<std::int32_t> d;
         const Row* const rows = frame.rows;
         Row* out = frame.hit_rows + frame.hits;
+        Row* missed = frame.missed_rows != nullptr ? frame.missed_rows + frame.first - frame.hits : nullptr;
         std::size_t i = 0;
         for (const std::size_t count = frame.count; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
             const auto some = load_rows(rows + i);
-            out += keep_rows(some, passes(i, some), out);
+            const auto passed = passes(i, some);
+            out += keep_rows(some, passed, out);
+            if (missed != nullptr) missed += keep_rows(some, hn::Not(passed), missed);
         }
         frame.hits = static_cast<std::uint32_t>(out - frame.hit_rows);
         return i;

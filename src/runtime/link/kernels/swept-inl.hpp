@@ -96,9 +96,11 @@ struct Swept {
         const Tag<T> d;
         T* const to = column_of<T>(frame, instruction.to);
         const T* const a = column_of<T>(frame, instruction.a);
-        const auto b = hn::Load(d, column_of<T>(frame, instruction.b));
+        const T* const second = column_of<T>(frame, instruction.b);
+        const auto uniform = hn::Load(d, second);
         const auto c = hn::Load(d, column_of<T>(frame, instruction.c));
         each_vector(d, frame, [&](std::size_t row, auto mask) HWY_ATTR {
+            const auto b = takes_two_columns<F> ? hn::Load(d, second + row) : uniform;
             store_masked(d, mask, fuse<F>(hn::Load(d, to + row), hn::Load(d, a + row), b, c), to + row);
         });
     }
