@@ -252,7 +252,7 @@ const model::Behavior& Lockstep::behavior(std::size_t population) const {
 }
 
 bool Lockstep::follows(Agent agent) const {
-    constexpr std::uint32_t block_rows = 16'384;
+    constexpr std::uint32_t block_rows = 2'048;
     constexpr std::uint32_t margin = 40;
     return agent.row % stride_ == 0 || (agent.row + margin) % block_rows < 2 * margin;
 }

@@ -8,6 +8,7 @@ set_source_files_properties(sentry_test.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_
 
 formic_add_test(coordination_tests SOURCES claim_test.cpp defer_test.cpp interruption_test.cpp task_result_test.cpp
     kept_result_test.cpp recorded_coordination_test.cpp)
+formic_add_test(crowd_tests SOURCES crowd_size_test.cpp pacing_test.cpp sensing_test.cpp)
 formic_add_test(allocation_tests SOURCES allocation_test.cpp)
 
 # Joins the blocks of one language in a Markdown text.

@@ -190,6 +190,17 @@ TEST(ASaveFromTheFirstRelease, HasItsTasksAndRepeatsNoStep) {
     EXPECT_EQ(game.get(2, "paid"), Value(1.0F));
 }
 
+// It has three ticks of 2,100 agents, for all of whom the release called `look` at once.
+TEST(ARecordingFromTheFirstRelease, HasItsHostCallsInBlocksOfTheirOldSize) {
+    Replay replay = *Replay::open(path_of("throng.rec"));
+    while (!replay.finished()) {
+        ASSERT_EQ(refusal(replay.step()), "");
+        ASSERT_FALSE(replay.difference()) << replay.difference()->text;
+    }
+    const Population& throng = *replay.world().find("throng");
+    EXPECT_EQ(*throng.get(throng.agent_at(2'099), "seen"), Value(6.0F));
+}
+
 TEST(ARecordingFromTheFirstRelease, ExplainsATickPastItsDifference) {
     Replay replay = *Replay::open(path_of("mine.rec"));
     *replay.world().explain(replay.world().find("mine")->agent_at(1));

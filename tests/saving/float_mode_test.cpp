@@ -63,6 +63,7 @@ struct ThreadsInMode final : Executor {
 };
 
 constexpr std::size_t two_blocks = 16'500;
+constexpr std::size_t two_small_blocks = 2'100;
 
 constexpr std::string_view calculator = R"(
 params: {rate: 0.3}
@@ -196,7 +197,7 @@ TEST_P(AGameInAnotherMode, HasItsCallbacksRunInThatMode) {
 
 TEST_P(AGameInAnotherMode, HasThePoolsThreadsFollowIt) {
     set_mode(GetParam());
-    Troop troop("host: {act: {action: []}}\nupdate: act()", two_blocks, {.threads = 2});
+    Troop troop("host: {act: {action: []}}\nupdate: act()", two_small_blocks, {.threads = 2});
     std::atomic<int> calls = 0;
     platform::FloatMode wanted = 0;
     const auto act = [&](std::span<const Agent> /*agents*/) {

@@ -19,7 +19,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using enum AgentStatus;
 
-constexpr std::size_t three_blocks = 33'000;
+constexpr std::size_t three_blocks = 4'200;
 constexpr std::string_view asker =
     "host: {ask: {query: [vec2, float], returns: float}}\nvars: {x: 0, y: 0}\nupdate: y = ask(vec2(0, x), "
     "10)";
@@ -66,8 +66,8 @@ TEST(AFunctionThatThrows, FaultsItsWholeBatchAndNoThreadOutlastsTheTick) {
     *troop.population.bind_batch("ask", ask, Threading::ThreadSafe);
     EXPECT_FALSE(troop.world.tick(1));
     EXPECT_EQ(returned, 2);
-    EXPECT_EQ(troop.world.faults().size(), 16'384U);
-    EXPECT_EQ(troop.status(16'384), Running);
+    EXPECT_EQ(troop.world.faults().size(), 2'048U);
+    EXPECT_EQ(troop.status(2'048), Running);
     EXPECT_EQ(troop.values("y").back(), 1);
     EXPECT_EQ(refusal(troop.world.tick(1)), "");
 }

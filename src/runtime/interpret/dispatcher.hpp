@@ -25,6 +25,9 @@ public:
           backlogs_(evaluator.environment().allocator) {}
 
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
+    void keep_up_with(const Dispatcher& other) {
+        if (!choices_.try_reserve(other.choices_.capacity())) out_of_memory();
+    }
 
     /// Handles the block's inbox in rounds, each of which gives every agent one message.
     void handle_messages();

@@ -15,6 +15,11 @@ public:
 
     /// Sets aside scratch memory for blocks of up to `rows` rows.
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
+    /// Takes on the scratch memory that another has had to add.
+    void keep_up_with(Interpreter& other) {
+        evaluator_.arena().keep_up_with(other.evaluator_.arena());
+        dispatcher_.keep_up_with(other.dispatcher_);
+    }
     [[nodiscard]] Evaluator& evaluator() { return evaluator_; }
     [[nodiscard]] const Stepper& stepper() const { return stepper_; }
 

@@ -41,11 +41,12 @@ public:
         return true;
     }
 
-    /// Takes on the chunks that another arena has had to add.
+    /// Takes on the chunks that another arena has had to add. Nothing may be in use.
     void keep_up_with(const Arena& other) {
-        while (chunks_.size() < other.chunks_.size()) {
-            const std::size_t size = other.chunks_[chunks_.size()].capacity();
-            chunks_.emplace_back(allocator_).resize(size);
+        for (std::size_t index = 1; index < other.chunks_.size(); ++index) {
+            if (index == chunks_.size()) chunks_.emplace_back(allocator_);
+            chunks_[index].clear();
+            if (!chunks_[index].try_reserve(other.chunks_[index].capacity())) out_of_memory();
         }
     }
 

@@ -110,9 +110,8 @@ Result<std::vector<Agent>> PopulationRunner::create_waiting(std::size_t count) {
 }
 
 void PopulationRunner::level_scratch() {
-    Arena& first = interpreters_[0]->evaluator().arena();
-    for (const auto& interpreter : interpreters_) first.keep_up_with(interpreter->evaluator().arena());
-    for (const auto& interpreter : interpreters_) interpreter->evaluator().arena().keep_up_with(first);
+    for (const auto& interpreter : interpreters_) interpreters_[0]->keep_up_with(*interpreter);
+    for (const auto& interpreter : interpreters_) interpreter->keep_up_with(*interpreters_[0]);
 }
 
 // Running.

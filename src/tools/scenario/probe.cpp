@@ -176,7 +176,8 @@ private:
     runtime::WordPool squads_{allocator_};
     std::shared_ptr<runtime::Completions> completions_;
     runtime::Observers observers_;
-    AgentTable table_{condition_->program, probe_population, context_, event_types_, allocator_};
+    AgentTable table_{condition_->program, probe_population, runtime::most_block_rows, context_,
+                      event_types_,        allocator_};
     runtime::LinkedProgram linked_{program_, table_.storage(), world_.kernels(), false};
     std::vector<runtime::RemoteColumns> remotes_{program_.remotes.size()};
     std::vector<runtime::KindPopulations> kinds_{program_.kinds_asked.size()};

@@ -1,0 +1,4 @@
+behavior: throng
+vars: {seen: 0}
+host: {look: {query: [], returns: float}}
+update: seen += look()
