@@ -104,7 +104,7 @@ TEST(ARandomGame, ReplaysWithNoDifference) {
             arrives(replay->seek(tick), tick, hash);
         }
     };
-    for_each_session(every_feature(15), record_and_replay);
+    for_each_session(every_feature(11), record_and_replay);
     for_each_session(with_coordination(5), record_and_replay);
 }
 

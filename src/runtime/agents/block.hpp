@@ -120,7 +120,7 @@ struct alignas(cache_line) Block {
         set_mark(held_rows.data(), row, value != 0);
     }
     /// Whether every row runs in this tick.
-    [[nodiscard]] bool all_run() const { return held == 0 && !turns.any_rest(); }
+    [[nodiscard]] bool all_run() const { return held == 0 && turns.resting() == 0; }
     [[nodiscard]] bool runs(Row row) const { return !is_marked(held_rows.data(), row) && !turns.rests(row); }
     /// Whether the row may add to `outbox`, and if so counts that.
     bool admits_effect(Row row) {

@@ -95,15 +95,15 @@ void Pacing::disturb(Block& block) const {
     block.turn_times.same_ticks = 0;
 }
 
-void Pacing::take_turns() {
+void Pacing::take_turns(Turns::CountDown count_down) {
     unpaced_ticks_ = std::min(unpaced_ticks_ + 1, ticks_until_shared);
     for (const auto& block : blocks_.in_use()) {
         if (block->turns.any_paced()) unpaced_ticks_ = 0;
-        take_turns(*block);
+        take_turns(*block, count_down);
     }
 }
 
-void Pacing::take_turns(Block& block) const {
+void Pacing::take_turns(Block& block, Turns::CountDown count_down) const {
     Turns& turns = block.turns;
     TurnTimes& times = block.turn_times;
     const std::uint32_t words = words_of(block);
@@ -114,7 +114,7 @@ void Pacing::take_turns(Block& block) const {
     if (dt_ != times.dt || held_and_paced != 0) disturb(block);
     times.dt = dt_;
     times.clock += dt_;
-    turns.advance(words);
+    turns.advance(words, count_down);
     if (is_steady(block)) return;
 
     float* const seconds = storage_.values<float>(storage_.slots().dt) + block.first_row;
@@ -126,12 +126,12 @@ void Pacing::take_turns(Block& block) const {
     if (!turns.any_paced()) return;
     Flicks* const last = last_turns(block);
     const std::uint64_t* const paced = turns.paced();
-    const std::uint64_t* const resting = turns.resting();
+    const std::uint64_t* const due = turns.due();
     for_each_marked(
         held_and_paced != 0 ? words : 0, [&](std::uint32_t word) { return paced[word] & held[word]; },
         [&, dt = dt_](Row row) { last[row] += dt; });
     for_each_marked(
-        words, [&](std::uint32_t word) { return paced[word] & ~held[word] & ~resting[word]; },
+        words, [&](std::uint32_t word) { return paced[word] & ~held[word] & due[word]; },
         [&, clock = times.clock](Row row) {
             const Flicks owed = clock - std::exchange(last[row], clock);
             seconds[row] = static_cast<float>(to_seconds(owed));

@@ -42,9 +42,9 @@ public:
     Status pause_since(std::uint32_t row, Flicks time);
     Status set_pace(std::uint32_t row, const Pace& wanted);
     /// Gives each agent its `dt`, or holds it for this tick.
-    void begin_tick(Flicks dt) {
+    void begin_tick(Flicks dt, Turns::CountDown count_down) {
         dt_ = dt;
-        if (last_turns_) take_turns();
+        if (last_turns_) take_turns(count_down);
     }
     /// Whether all agents have had the same `dt` for some time, so that code need not read its column.
     [[nodiscard]] bool shares_dt() const { return unpaced_ticks_ >= ticks_until_shared; }
@@ -71,8 +71,8 @@ private:
     // Linking anew is too dear to do whenever an interval comes or goes.
     static constexpr std::uint32_t ticks_until_shared = 64;
 
-    void take_turns();
-    void take_turns(Block& block) const;
+    void take_turns(Turns::CountDown count_down);
+    void take_turns(Block& block, Turns::CountDown count_down) const;
     /// While a block is steady, every agent's `dt` is as it was in its last turn, and no row is written.
     [[nodiscard]] static bool is_steady(const Block& block) {
         return block.turn_times.same_ticks > 2 * block.turns.longest();

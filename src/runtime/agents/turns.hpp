@@ -19,6 +19,12 @@ public:
         friend bool operator==(const Counter&, const Counter&) = default;
     };
 
+    /// Takes one off each counter that is above 0, and gives the others their period. It marks those in
+    /// `due`, and gives how many they are. `counters` has the masks of a wait and of a period for each bit,
+    /// `stride` words apart.
+    using CountDown = std::uint32_t (*)(std::uint64_t* counters, std::uint32_t bits, std::uint32_t stride,
+                                        std::uint32_t words, std::uint64_t* due);
+
     /// For a block whose masks have so many words.
     Turns(std::uint32_t words, Allocator& allocator) : words_(words), masks_(allocator) {}
 
@@ -31,23 +37,24 @@ public:
     /// whether there were any.
     bool forget_unpaced(std::uint32_t words, const std::uint64_t* held);
     /// Starts a tick for the rows of the first so many words.
-    void advance(std::uint32_t words);
+    void advance(std::uint32_t words, CountDown count_down);
 
     /// No counter goes up to this.
     [[nodiscard]] std::uint32_t longest() const { return 1U << bits_; }
     [[nodiscard]] bool any_paced() const { return paced_count_ > 0; }
     [[nodiscard]] bool is_paced(Row row) const { return any_paced() && is_marked(paced(), row); }
-    /// Whether some rows have no turn in the latest tick. If not, `resting` may be null.
-    [[nodiscard]] bool any_rest() const { return any_rest_; }
-    [[nodiscard]] bool rests(Row row) const { return any_rest_ && is_marked(resting(), row); }
-    [[nodiscard]] const std::uint64_t* resting() const { return mask(resting_mask); }
+    /// How many rows had no turn when the latest tick began.
+    [[nodiscard]] std::uint32_t resting() const { return resting_; }
+    [[nodiscard]] bool rests(Row row) const { return resting_ > 0 && !is_marked(due(), row); }
+    // These two are there if any row is paced.
+    [[nodiscard]] const std::uint64_t* due() const { return mask(due_mask); }
     [[nodiscard]] const std::uint64_t* paced() const { return mask(paced_mask); }
 
     void clear();
-    void copy(SnapshotStream& stream) { stream(masks_, bits_, paced_count_, any_rest_); }
+    void copy(SnapshotStream& stream) { stream(masks_, bits_, paced_count_, resting_); }
 
 private:
-    static constexpr std::uint32_t resting_mask = 0;
+    static constexpr std::uint32_t due_mask = 0;
     static constexpr std::uint32_t paced_mask = 1;
     static constexpr std::uint32_t wait_mask(std::uint32_t bit) { return 2 + 2 * bit; }
     static constexpr std::uint32_t period_mask(std::uint32_t bit) { return 3 + 2 * bit; }
@@ -61,7 +68,7 @@ private:
     Buffer<std::uint64_t> masks_;
     std::uint32_t bits_ = 0;
     std::uint32_t paced_count_ = 0;
-    bool any_rest_ = false;
+    std::uint32_t resting_ = 0;
 };
 
 }  // namespace formic::runtime

@@ -35,12 +35,13 @@ bool RowGroups::try_reserve(std::uint32_t rows) {
 
 const std::uint64_t* RowGroups::running() {
     const Block& block = evaluator_.block();
+    const bool any_rest = block.turns.resting() > 0;
+    if (any_rest && block.held == 0) return block.turns.due();
     std::uint64_t* const mask = running_.data();
     if (std::exchange(running_of_, block.held) == block.held) return mask;
-    const std::uint64_t* const held = block.held_rows.data();
-    const std::uint64_t* const resting = block.turns.any_rest() ? block.turns.resting() : held;
-    for (std::size_t i = 0, words = evaluator_.rows() / mask_bits; i < words; ++i)
-        mask[i] = ~(held[i] | resting[i]);
+    const std::size_t words = evaluator_.rows() / mask_bits;
+    for (std::size_t i = 0; i < words; ++i) mask[i] = ~block.held_rows[i];
+    for (std::size_t i = 0; any_rest && i < words; ++i) mask[i] &= block.turns.due()[i];
     return mask;
 }
 
@@ -64,8 +65,10 @@ void RowGroups::regroup() {
 bool RowGroups::few_run_for(std::uint32_t leaves) {
     const ProgramData& program = evaluator_.environment().program;
     if (evaluator_.block().all_run() || !program.host.empty() || program.script) return false;
-    const Arena::Scope scope(evaluator_.arena());
-    return evaluator_.in_both(running(), running()).count * rows_for_each_listed < evaluator_.rows() * leaves;
+    const Block& block = evaluator_.block();
+    const std::uint32_t most_running =
+        evaluator_.rows() - std::max<std::uint32_t>(block.held, block.turns.resting());
+    return most_running * rows_for_each_listed < evaluator_.rows() * leaves;
 }
 
 void RowGroups::regroup(Rows rows) {

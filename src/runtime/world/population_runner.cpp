@@ -204,7 +204,7 @@ void PopulationRunner::restart(Agent agent) {
 }
 
 void PopulationRunner::begin_tick(Flicks dt) {
-    table_.pacing().begin_tick(dt);
+    table_.pacing().begin_tick(dt, shared_.kernels.count_down);
     if (table_.pacing().shares_dt() != linked_sharing_dt_) relink_soon();
     prepare();
     const Variables& variables = table_.variables();

@@ -95,6 +95,7 @@ constexpr KernelSet kernel_set() {
         .intersect = intersect,
         .list_mask = list_mask,
         .divide = divide,
+        .count_down = count_down,
         .lanes = static_cast<std::uint32_t>(hn::MaxLanes(Tag<Word>())),
         .target = HWY_TARGET,
     };

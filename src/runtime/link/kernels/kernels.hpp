@@ -11,6 +11,7 @@
 #include "program/code.hpp"
 #include "runtime/agents/handles.hpp"
 #include "runtime/agents/tick_context.hpp"
+#include "runtime/agents/turns.hpp"
 #include "runtime/memory/buffer.hpp"
 #include "runtime/memory/rows.hpp"
 
@@ -151,6 +152,7 @@ struct KernelSet {
     /// Writes the rows whose key is `wanted` to one list, and gives how many. The others go to `rest`, if
     /// that is not null. It may write a row past the end of either, and as far as all the rows would take.
     std::size_t (*divide)(Rows rows, const Word* keys, Word wanted, Row* equal, Row* rest);
+    Turns::CountDown count_down;
     std::uint32_t lanes;  ///< Words in a vector.
     std::int64_t target;
 };

@@ -124,3 +124,26 @@ inline std::size_t divide(Rows rows, const Word* keys, Word wanted, Row* equal, 
     }
     return count;
 }
+
+// A block's masks have whole vectors, and counters past the rows in use are 0.
+inline std::uint32_t count_down(std::uint64_t* counters, std::uint32_t bits, std::uint32_t stride,
+                                std::uint32_t words, std::uint64_t* due) {
+    const Tag<std::uint64_t> d;
+    const std::size_t step = 2 * std::size_t{stride};
+    const std::size_t end = bits * step;
+    auto resting = hn::Zero(d);
+    for (std::size_t word = 0; word < words; word += hn::Lanes(d)) {
+        auto waits = hn::Zero(d);
+        for (std::size_t at = word; at < end; at += step) waits = hn::Or(waits, hn::LoadU(d, counters + at));
+        hn::StoreU(hn::Not(waits), d, due + word);
+        resting = hn::Add(resting, hn::PopulationCount(waits));
+        auto borrow = waits;
+        for (std::size_t at = word; at < end; at += step) {
+            const auto before = hn::LoadU(d, counters + at);
+            const auto period = hn::LoadU(d, counters + at + stride);
+            hn::StoreU(hn::Or(hn::Xor(before, borrow), hn::AndNot(waits, period)), d, counters + at);
+            borrow = hn::AndNot(before, borrow);
+        }
+    }
+    return words * mask_bits - static_cast<std::uint32_t>(hn::GetLane(hn::SumOfLanes(d, resting)));
+}
