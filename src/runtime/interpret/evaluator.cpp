@@ -11,6 +11,7 @@ constexpr std::size_t least_arena_bytes = 4096;
 constexpr std::uint32_t fewest_cold_rows = 4096;
 // With more, most would be fetched in vain.
 constexpr Slot most_warmed_columns = 24;
+constexpr std::size_t most_warmed_task_bytes = std::size_t{256} * 1024;
 // Most of a list's room is empty as a rule.
 constexpr std::uint32_t widest_warmed_column = sizeof(Vec3);
 
@@ -72,12 +73,20 @@ void Evaluator::open(Block& block) {
 void Evaluator::warm_columns() const {
     const Storage& storage = environment_.table.storage();
     if (storage.rows() < fewest_cold_rows || slots_.grouped > most_warmed_columns) return;
-    for (Slot slot = 0; slot < slots_.cells; ++slot) {
+    const Slot end = environment_.program.tree_nodes.empty() ? slots_.cells : slots_.memories;
+    for (Slot slot = 0; slot < end; ++slot) {
         if (storage.width(slot) > widest_warmed_column) continue;
         const std::byte* const bytes = column<std::byte>(slot);
         for (std::size_t i = 0, end = std::size_t{rows_} * storage.width(slot); i < end; i += cache_line)
             __builtin_prefetch(bytes + i);
     }
+}
+
+void Evaluator::warm_tasks() const {
+    const std::span words = block_->tasks.words();
+    if (environment_.table.storage().rows() < fewest_cold_rows || words.size_bytes() > most_warmed_task_bytes)
+        return;
+    for (std::size_t i = 0; i < words.size(); i += cache_line / sizeof(Word)) __builtin_prefetch(&words[i]);
 }
 
 void Evaluator::warm_rows(Rows rows) const {

@@ -26,6 +26,8 @@ public:
     void add_watcher(Observer& observer) { watchers_.push_back(&observer); }
     /// Streams the block's columns into the cache. Lists that each met them cold would wait for every line.
     void warm_columns() const;
+    /// The same for the records of its tasks, which lie in no order.
+    void warm_tasks() const;
     /// The same for some rows, which are about to go their separate ways.
     void warm_rows(Rows rows) const;
 

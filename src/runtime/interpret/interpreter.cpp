@@ -42,7 +42,9 @@ void Interpreter::tick(Block& block, std::uint32_t following_row) {
     groups_.begin_tick();
     const bool follows_plans =
         linked_.plans && evaluator_.watchers().empty() && groups_.are_thin(linked_.plans->leaves());
-    if (!follows_plans && !block.swept && block.all_run()) evaluator_.warm_columns();
+    const bool has_lists = !block.swept || !evaluator_.environment().program.tree_nodes.empty();
+    if (!follows_plans && has_lists && block.all_run()) evaluator_.warm_columns();
+    if (block.all_run()) evaluator_.warm_tasks();
     evaluator_.lookahead().begin(block.first_row, following_row);
     if (!block.inbox.empty()) handle_messages(block);
     if (linked_.has_immediates) settle_immediates();

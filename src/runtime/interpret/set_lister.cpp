@@ -71,8 +71,14 @@ Elements SetLister::list(std::size_t place) {
         return {nullptr,
                 static_cast<std::uint32_t>(std::max(0, static_cast<const std::int32_t*>(argument_)[place]))};
     if (set_.kind == Set::Kind::Agents) return all_but(evaluator_.agent(row));
-    if (set_.kind == Set::Kind::Members)
-        return keep(std::ranges::remove_copy(members_of(row), agents, Agent{}).out);
+    if (set_.kind == Set::Kind::Members) {
+        Agent* end = agents;
+        for (const Agent member : members_of(row)) {
+            *end = member;
+            end += static_cast<std::size_t>(member.generation != 0);
+        }
+        return keep(end);
+    }
     return keep(
         evaluator_.environment().kinds[set_.asked].list_near(askers_.part(place, 1), sightings_, agents));
 }

@@ -112,12 +112,13 @@ void TreeNodes::drive_in_order(const LinkedTreeNode& node, Rows rows, Statuses o
     if (remembers) open_bookmarks(node, rows);
     RowSink here = sink(rows);
     RowSink spare = sink(rows);
+    RowSink going = sink(node.has_own_cell ? Rows() : rows);
     Word* const keys = evaluator_.arena().take<Word>(node.can_run ? rows.size() : 0);
     if (node.can_run) {
         const Word* const cells = cell(node);
 #pragma GCC unroll 4
         for (std::size_t i = 0, size = rows.size(); i < size; ++i) keys[i] = cells[rows[i]];
-        here.share(rows, keys, 0, nullptr);
+        here.share(rows, keys, 0, node.has_own_cell ? nullptr : &going);
     } else {
         here.add(rows);
     }
@@ -128,8 +129,7 @@ void TreeNodes::drive_in_order(const LinkedTreeNode& node, Rows rows, Statuses o
         if (later > 0 && node.has_own_cell && (node.children[i].can_run || remembers)) {
             here.share(rows, keys, number, nullptr);
         } else if (later > 0 && node.children[i].can_run) {
-            RowSink passed = sink(rows);
-            passed.share(rows, keys, 0, &here);
+            here.add(going.rows());
         }
         const std::size_t resumed = here.size() - fresh;
         later -= resumed;

@@ -30,6 +30,7 @@ public:
     }
 
     Word* operator[](Id record) const { return words_.data() + record; }
+    [[nodiscard]] std::span<const Word> words() const { return words_.span(); }
     [[nodiscard]] bool reaches(std::size_t end) const { return end <= words_.size(); }
 
     void clear() {
