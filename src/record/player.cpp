@@ -274,7 +274,7 @@ private:
         return found && found->agent != Agent{} ? found : std::nullopt;
     }
 
-    /// The same holds here.
+    /// Fails for a damaged file. A `difference` is only noted.
     Status play_next(bool compares) {
         const RecordingFile::Parcel& parcel = parcels_[next_];
         if (parcel.head.kind == RecordingFile::Kind::Jump) return jump_to(next_);

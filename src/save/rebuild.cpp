@@ -36,7 +36,7 @@ public:
     Rebuild(Simulation& simulation, SavedWorld saved, Lineup lineup, Cause cause)
         : simulation_(simulation), saved_(std::move(saved)), lineup_(std::move(lineup)), cause_(cause) {}
 
-    /// Builds the new populations beside the world's, which it leaves as they are.
+    /// Builds the new populations beside the world's, which at most get columns that the new ones read.
     Status prepare() {
         for (const Lineup::Entry& entry : lineup_.entries) {
             if (entry.is_kept) {
@@ -215,6 +215,14 @@ private:
         }
     }
 
+    void take_over_tasks(const PopulationRunner& runner) {
+        const std::uint32_t index = runner.table().index();
+        const AgentTable& before = earlier(index).table();
+        runner.table().take_tasks_from(before);
+        if (runner.table().block_rows() == before.block_rows()) return;
+        for (SavedTask& task : saved_.populations[index].tasks) move_task(before, runner, task);
+    }
+
     void swap_in() {
         if (cause_ == Cause::Reload) {
             detach_kept_populations();
@@ -237,7 +245,7 @@ private:
             Internals::point_population_at(*runner);
             runner->handles().attach(runner->table(),
                                      cause_ == Cause::Reload ? parts_.at(index).matching.states() : same);
-            if (cause_ == Cause::Reload) runner->table().take_tasks_from(earlier(index).table());
+            if (cause_ == Cause::Reload) take_over_tasks(*runner);
         }
         for (const std::string& text : saved_.symbols) simulation_.symbols().add(text);
         simulation_.swap_populations(set_, saved_.next_serial);

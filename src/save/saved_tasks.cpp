@@ -70,6 +70,16 @@ void revive_task(const PopulationRunner& runner, SavedTask& task, Matching& matc
     task.data.copy(reinterpret_cast<char*>(block.tasks[task.record] + TaskRecord::header_words), bytes);
 }
 
+void move_task(const AgentTable& earlier, const PopulationRunner& runner, SavedTask& task) {
+    if (task.record == 0) return;
+    const Word* const from = earlier.block_of(task.agent.row).tasks[task.record];
+    const std::uint32_t words = TaskRecord::words_for(static_cast<std::uint32_t>(task.data.size()));
+    WordPool& pool = runner.table().block_of(task.agent.row).tasks;
+    task.record = pool.add(words);
+    std::copy_n(from, words, pool[task.record]);
+    TaskRecord::at(pool, task.record).value = 0;
+}
+
 std::optional<Diagnostic> call_task(const PopulationRunner& runner, SavedTask& task,
                                     detail::TaskPhase phase) {
     if (task.record == 0) return std::nullopt;

@@ -12,6 +12,9 @@ namespace formic::runtime {
 /// Gives a task from a file a record, unless its function is not bound. One whose data has another size must
 /// start again, which it reports.
 void revive_task(const PopulationRunner& runner, SavedTask& task, Matching& matching);
+/// For a reload that gives the blocks another size, which only one that drops all host functions does. The
+/// task gets a record in its new block, so that it can be halted.
+void move_task(const AgentTable& earlier, const PopulationRunner& runner, SavedTask& task);
 /// Calls the host for a task that has a record and no result. `Save` works on the task's own `data`. Gives
 /// why the host has failed, if it has.
 std::optional<Diagnostic> call_task(const PopulationRunner& runner, SavedTask& task, detail::TaskPhase phase);

@@ -126,6 +126,17 @@ TEST(Pacing, GoesOnAsBeforeAfterARestore) {
     }
 }
 
+TEST(Pacing, GivesAnAgentThatIsStreamedInItsTime) {
+    PacedTroop paced(64);
+    const std::vector<std::byte> group = *paced.troop.world.save_group({&paced.troop.agents[1], 1});
+    paced.set_interval(0, 2);
+    paced.tick(20, 0.25F);
+    *paced.troop.world.load_group(group);
+    paced.ledgers.emplace_back();
+    paced.tick(9, 0.25F);
+    paced.check();
+}
+
 TEST(Pacing, HoldsAcrossBlocks) {
     PacedTroop paced(17'000);
     for (std::size_t row = 16'000; row < 17'000; ++row) paced.set_interval(row, 3);

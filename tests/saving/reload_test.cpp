@@ -21,6 +21,35 @@ TEST(AReload, OfTheSameBehavioursChangesNothing) {
     EXPECT_EQ(future_of(reloaded), future_of(unbroken));
 }
 
+// Its blocks then have another size.
+TEST(AReload, ThatDropsEveryHostFunctionHaltsEachTaskWithItsOwnData) {
+    struct Count {
+        void start(Task<std::uint32_t> task) const {
+            task.data() = task.agent().row;
+            tokens->push_back(task.token());
+        }
+        void halt(Task<std::uint32_t> task) const { *halted += task.data() == task.agent().row ? 1 : 0; }
+        std::vector<TaskToken>* tokens;
+        std::size_t* halted;
+    };
+    const std::string_view busy =
+        "host: {count: {task: []}}\nvars: {n: 0}\ntree: {sequence: [task: count(), do: n += 1]}";
+    Troop troop(busy, 4'200);
+    std::vector<TaskToken> tokens;
+    std::size_t halted = 0;
+    *troop.population.bind_task("count", Count{&tokens, &halted});
+    troop.tick();
+    *troop.world.reload(program("vars: {n: 0}"));
+    EXPECT_EQ(halted, 4'200U);
+
+    const std::vector<TaskToken> stale = tokens;
+    *troop.world.reload(program(busy));
+    troop.tick();
+    for (const TaskToken& token : stale) token.succeed();
+    troop.tick();
+    EXPECT_THAT(troop.values("n"), ::testing::Each(0.0F));
+}
+
 TEST(AReload, KeepsWhatWasLookedUp) {
     Solo solo("vars: {x: 1, y: 2}\nevents: {go: }\nstates: {a: {on: {go: b}}, b: }");
     const Column<float> y = *solo.population.column<float>("y");

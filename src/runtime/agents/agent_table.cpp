@@ -31,6 +31,7 @@ AgentTable::AgentTable(Program program, std::uint32_t index, std::uint32_t block
 Agent AgentTable::create(Agent promised) {
     storage_.claim(promised);
     variables_.reset(promised.row);
+    pacing_.reset(promised.row);
     const ColumnSlots& slots = storage_.slots();
     for (Slot slot = slots.cooldowns; slot < slots.regions; ++slot)
         storage_.values<Flicks>(slot)[promised.row] = 0;

@@ -42,9 +42,12 @@ bool Blocks::try_reserve(std::uint32_t rows, const ProgramData& program) {
 }
 
 void Blocks::take_tasks_from(const Blocks& earlier) const {
-    for (std::size_t i = 0; i < std::min(blocks_.size(), earlier.blocks_.size()); ++i) {
-        std::swap(blocks_[i]->tasks, earlier.blocks_[i]->tasks);
-        blocks_[i]->tasks_started = earlier.blocks_[i]->tasks_started;
+    std::uint64_t started = 0;
+    for (const auto& block : earlier.blocks_) started = std::max(started, block->tasks_started);
+    for (std::size_t i = 0; i < blocks_.size(); ++i) {
+        if (shift_ == earlier.shift_ && i < earlier.blocks_.size())
+            std::swap(blocks_[i]->tasks, earlier.blocks_[i]->tasks);
+        blocks_[i]->tasks_started = started;
     }
 }
 

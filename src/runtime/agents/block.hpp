@@ -185,7 +185,7 @@ public:
           allocator_(allocator) {}
 
     [[nodiscard]] bool try_reserve(std::uint32_t rows, const ProgramData& program);
-    /// From blocks that have the same rows.
+    /// From blocks that have the same rows. If those have another size, the records stay behind.
     void take_tasks_from(const Blocks& earlier) const;
 
     [[nodiscard]] std::uint32_t rows_each() const { return 1U << shift_; }

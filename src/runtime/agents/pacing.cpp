@@ -41,7 +41,7 @@ Status Pacing::set_pace(std::uint32_t row, const Pace& wanted) {
             !storage_.try_add_column(storage_.slots().dt, sizeof(float)))
             return no_memory_for_column();
         last_turns_ = last;
-        turns_ = turns;
+        turn_lengths_ = turns;
     }
     if (wanted == pace(row)) return {};
     Block& block = blocks_.of(row);
@@ -118,7 +118,8 @@ void Pacing::take_turns(Block& block, Turns::CountDown count_down) const {
     if (is_steady(block)) return;
 
     float* const seconds = storage_.values<float>(storage_.slots().dt) + block.first_row;
-    Flicks* const lengths = turns_ ? storage_.values<Flicks>(*turns_) + block.first_row : nullptr;
+    Flicks* const lengths =
+        turn_lengths_ ? storage_.values<Flicks>(*turn_lengths_) + block.first_row : nullptr;
     if (times.same_ticks++ == 0) {
         std::fill_n(seconds, words * mask_bits, static_cast<float>(to_seconds(dt_)));
         if (lengths != nullptr) std::fill_n(lengths, words * mask_bits, dt_);

@@ -60,7 +60,7 @@ public:
     [[nodiscard]] Pace pace(std::uint32_t row) const;
     /// The exact `dt` of an agent that runs in this tick.
     [[nodiscard]] Flicks turn_length(std::uint32_t row) const {
-        return turns_ ? storage_.values<Flicks>(*turns_)[row] : dt_;
+        return turn_lengths_ ? storage_.values<Flicks>(*turn_lengths_)[row] : dt_;
     }
     /// For a paused agent.
     [[nodiscard]] Flicks paused_at(std::uint32_t row) const {
@@ -92,7 +92,7 @@ private:
     PauseListener* listener_ = nullptr;
     Flicks dt_ = 0;
     std::uint32_t unpaced_ticks_ = ticks_until_shared;
-    std::optional<Slot> turns_;
+    std::optional<Slot> turn_lengths_;
     std::optional<Slot>
         last_turns_;  ///< On the block's clock, and put off by pauses. Only paced rows have one.
     std::optional<Slot> pauses_;

@@ -73,8 +73,8 @@ void Evaluator::open(Block& block) {
 void Evaluator::warm_columns() const {
     const Storage& storage = environment_.table.storage();
     if (storage.rows() < fewest_cold_rows || slots_.grouped > most_warmed_columns) return;
-    const Slot end = environment_.program.tree_nodes.empty() ? slots_.cells : slots_.memories;
-    for (Slot slot = 0; slot < end; ++slot) {
+    const Slot unwarmed = environment_.program.tree_nodes.empty() ? slots_.cells : slots_.memories;
+    for (Slot slot = 0; slot < unwarmed; ++slot) {
         if (storage.width(slot) > widest_warmed_column) continue;
         const std::byte* const bytes = column<std::byte>(slot);
         for (std::size_t i = 0, end = std::size_t{rows_} * storage.width(slot); i < end; i += cache_line)

@@ -163,43 +163,23 @@ public:
     template <class T>
     void fill(Slot slot, Rows rows, T value) const {
         T* const values = column<T>(slot);
-#pragma GCC unroll 4
+        FORMIC_UNROLLED
         for (const Row row : rows) values[row] = value;
     }
     [[nodiscard]] Agent agent(Row row) const {
         return {frame_.block_start + row, column<std::uint32_t>(slots_.generations)[row]};
     }
-    [[nodiscard]] Flicks now() const {
-        return frame_.context->now;
-    }
-    [[nodiscard]] void* const* table() const {
-        return table_.data();
-    }
-    [[nodiscard]] Arena& arena() {
-        return arena_;
-    }
-    [[nodiscard]] Lookahead& lookahead() {
-        return lookahead_;
-    }
-    [[nodiscard]] Mailroom& mailroom() {
-        return mailroom_;
-    }
-    [[nodiscard]] const std::vector<Observer*>& watchers() const {
-        return watchers_;
-    }
-    [[nodiscard]] Block& block() const {
-        return *block_;
-    }
-    [[nodiscard]] const Environment& environment() const {
-        return environment_;
-    }
-    [[nodiscard]] const ColumnSlots& slots() const {
-        return slots_;
-    }
+    [[nodiscard]] Flicks now() const { return frame_.context->now; }
+    [[nodiscard]] void* const* table() const { return table_.data(); }
+    [[nodiscard]] Arena& arena() { return arena_; }
+    [[nodiscard]] Lookahead& lookahead() { return lookahead_; }
+    [[nodiscard]] Mailroom& mailroom() { return mailroom_; }
+    [[nodiscard]] const std::vector<Observer*>& watchers() const { return watchers_; }
+    [[nodiscard]] Block& block() const { return *block_; }
+    [[nodiscard]] const Environment& environment() const { return environment_; }
+    [[nodiscard]] const ColumnSlots& slots() const { return slots_; }
     /// How many rows of the block are in use, rounded up to whole words of a mask.
-    [[nodiscard]] std::uint32_t rows() const {
-        return rows_;
-    }
+    [[nodiscard]] std::uint32_t rows() const { return rows_; }
 
 private:
     void run(Instructions instructions, Rows rows) {

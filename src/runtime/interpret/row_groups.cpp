@@ -38,7 +38,7 @@ const std::uint64_t* RowGroups::running() {
     const bool any_rest = block.turns.resting() > 0;
     if (any_rest && block.held == 0) return block.turns.due();
     std::uint64_t* const mask = running_.data();
-    if (std::exchange(running_of_, block.held) == block.held) return mask;
+    if (std::exchange(held_when_masked_, block.held) == block.held) return mask;
     const std::size_t words = evaluator_.rows() / mask_bits;
     for (std::size_t i = 0; i < words; ++i) mask[i] = ~block.held_rows[i];
     for (std::size_t i = 0; any_rest && i < words; ++i) mask[i] &= block.turns.due()[i];
@@ -48,7 +48,7 @@ const std::uint64_t* RowGroups::running() {
 void RowGroups::regroup() {
     copied_region_ = -1;
     Block& block = evaluator_.block();
-    held_ = block.held;
+    held_when_listed_ = block.held;
     if (block.regrouped && block.all_run()) return;
     const std::uint32_t leaves = list_groups(block.state_group_sizes.data());
     block.swept = block.state_group_sizes[root_state_group] >= fewest_swept_rows &&
@@ -73,7 +73,7 @@ bool RowGroups::few_run_for(std::uint32_t leaves) {
 
 void RowGroups::regroup(Rows rows) {
     Block& block = evaluator_.block();
-    held_ = block.held;
+    held_when_listed_ = block.held;
     block.swept = block.regrouped = false;
     const bool are_few = rows.size() <= most_sorted_by_comparing && evaluator_.slots().region_count() == 1;
     are_few ? sort_few(rows) : sort_many(rows);

@@ -11,7 +11,7 @@ public:
     explicit RowGroups(Evaluator& evaluator);
 
     [[nodiscard]] bool try_reserve(std::uint32_t rows);
-    void begin_tick() { running_of_ = -1; }
+    void begin_tick() { held_when_masked_ = -1; }
     /// For a step of the tick. It brings the block's `groups` up to date.
     void regroup();
     /// In place of that, for a step that only these rows need, in ascending order.
@@ -28,7 +28,8 @@ public:
     }
     /// Whether some of the rows that it has given may not run.
     [[nodiscard]] bool may_be_held(const Selection& rows) const {
-        return rows.mask != nullptr ? !evaluator_.block().all_run() : evaluator_.block().held != held_;
+        return rows.mask != nullptr ? !evaluator_.block().all_run()
+                                    : evaluator_.block().held != held_when_listed_;
     }
     /// A mask of the rows that run.
     const std::uint64_t* running();
@@ -53,8 +54,8 @@ private:
     std::int32_t copied_region_ = -1;
     Buffer<std::uint64_t> running_;
     // In a tick, rows can only stop, so the block's `held` tells whether they have changed.
-    std::int32_t running_of_ = -1;
-    std::int32_t held_ = 0;  ///< When the lists were made.
+    std::int32_t held_when_masked_ = -1;
+    std::int32_t held_when_listed_ = 0;
 };
 
 }  // namespace formic::runtime

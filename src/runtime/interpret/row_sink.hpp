@@ -18,7 +18,7 @@ public:
     }
     /// Adds the rows whose key is `wanted`, and the rest to `other` if there is one. The keys are in step
     /// with the rows, and have a vector's room behind them.
-    void share(Rows rows, const Word* keys, Word wanted, RowSink* other) {
+    void share_keyed(Rows rows, const Word* keys, Word wanted, RowSink* other) {
         const std::size_t mine = kernels_->divide(rows, keys, wanted, rows_ + size_,
                                                   other != nullptr ? other->rows_ + other->size_ : nullptr);
         size_ += mine;
@@ -32,9 +32,9 @@ public:
         for (std::size_t first = 0; first < rows.size(); first += piece) {
             const std::size_t size = std::min(piece, rows.size() - first);
             const Rows some = rows.subspan(first, size);
-#pragma GCC unroll 4
+            FORMIC_UNROLLED
             for (std::size_t i = 0; i < size; ++i) keys[i] = key_of(some[i]);
-            share(some, keys.data(), wanted, other);
+            share_keyed(some, keys.data(), wanted, other);
         }
     }
     /// Adds the rows for which `goes_here(row)`, and the rest to `other`.
@@ -44,23 +44,17 @@ public:
             rows, [&](Row row) { return static_cast<Word>(goes_here(row)); }, 1, &other);
     }
     /// Adds the rows that pass the test, and the rest to `other`.
-    void share(Rows rows, RowSink& other, Evaluator& evaluator, const Routine& test) {
+    void share_tested(Rows rows, RowSink& other, Evaluator& evaluator, const Routine& test) {
         const std::size_t mine = evaluator.divide(test, rows, rows_ + size_, other.rows_ + other.size_);
         size_ += mine;
         other.size_ += rows.size() - mine;
     }
-    void clear() {
-        size_ = 0;
-    }
-    [[nodiscard]] std::size_t size() const {
-        return size_;
-    }
+    void clear() { size_ = 0; }
+    [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] Rows since(std::size_t earlier_size) const {
         return {rows_ + earlier_size, size_ - earlier_size};
     }
-    [[nodiscard]] Rows rows() const {
-        return since(0);
-    }
+    [[nodiscard]] Rows rows() const { return since(0); }
 
 private:
     const KernelSet* kernels_;

@@ -6,7 +6,8 @@ namespace formic::runtime {
 
 void TreeNodes::drive_check(const LinkedTreeNode& node, Rows rows, Statuses out) {
     evaluator_.run(node.code, rows);
-    if (node.tests.size() == 1) return out.success.share(rows, out.failure, evaluator_, *node.tests[0]);
+    if (node.tests.size() == 1)
+        return out.success.share_tested(rows, out.failure, evaluator_, *node.tests[0]);
     Selection passed(rows);
     evaluator_.narrow(node.tests, passed);
     if (passed.count == 0 || passed.count == rows.size())

@@ -116,9 +116,9 @@ void TreeNodes::drive_in_order(const LinkedTreeNode& node, Rows rows, Statuses o
     Word* const keys = evaluator_.arena().take<Word>(node.can_run ? rows.size() : 0);
     if (node.can_run) {
         const Word* const cells = cell(node);
-#pragma GCC unroll 4
+        FORMIC_UNROLLED
         for (std::size_t i = 0, size = rows.size(); i < size; ++i) keys[i] = cells[rows[i]];
-        here.share(rows, keys, 0, node.has_own_cell ? nullptr : &going);
+        here.share_keyed(rows, keys, 0, node.has_own_cell ? nullptr : &going);
     } else {
         here.add(rows);
     }
@@ -127,7 +127,7 @@ void TreeNodes::drive_in_order(const LinkedTreeNode& node, Rows rows, Statuses o
         const auto number = static_cast<Word>(i + 1);
         const std::size_t fresh = here.size();
         if (later > 0 && node.has_own_cell && (node.children[i].can_run || remembers)) {
-            here.share(rows, keys, number, nullptr);
+            here.share_keyed(rows, keys, number, nullptr);
         } else if (later > 0 && node.children[i].can_run) {
             here.add(going.rows());
         }

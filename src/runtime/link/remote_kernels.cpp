@@ -41,7 +41,7 @@ void read_remote(const Instruction& instruction, Frame& frame) {
             ticking && vary ? common_column(source, rows, generations, count) : nullptr) {
         const T* const values = static_cast<const T*>(column->published) + instruction.word;
         const std::uint32_t* const living = column->roster->generations;
-#pragma GCC unroll 4
+        FORMIC_UNROLLED
         for (std::size_t i = 0; i < count; ++i) {
             const Word value = values[std::size_t{rows[i]} * Stride];
             to[i] =
@@ -66,7 +66,7 @@ void read_element(const Instruction& instruction, Frame& frame) {
         static_cast<const T*>(source.by_population[frame.elements_population].published) + instruction.word;
     const Word* const rows = lanes_of(frame, instruction.a);
     Word* const to = static_cast<Word*>(frame.table[instruction.to.slot]);
-#pragma GCC unroll 4
+    FORMIC_UNROLLED
     for (std::size_t i = 0, count = frame.count; i < count; ++i) to[i] = values[rows[i] * Stride];
 }
 

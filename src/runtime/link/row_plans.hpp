@@ -21,6 +21,9 @@ public:
     static bool suit(const ProgramData& program);
     /// `spare` is a column of words that nothing else uses.
     RowPlans(const LinkTarget& target, std::span<const LinkedStateGroup> state_groups, Slot spare);
+    RowPlans(const RowPlans&) = delete;
+    RowPlans& operator=(const RowPlans&) = delete;
+    ~RowPlans() = default;
 
     /// Whenever the uniforms in the table have changed.
     void refresh(void* const* table);
@@ -33,7 +36,7 @@ public:
     std::size_t update(void* const* table, const StateGroupIndex* state_groups, Rows rows, Row* left) const;
 
     [[nodiscard]] std::uint32_t leaves() const { return leaves_; }
-    /// Whether they say all that most states do.
+    /// Whether, for most states, they stand for all the first tests or all the updates.
     [[nodiscard]] bool are_useful() const { return 2 * covered_ > leaves_; }
 
     /// A range of a column's words, which wraps around. With `flip`, those of floats are in order.

@@ -308,7 +308,8 @@ void PostOffice::start_anew(std::uint64_t next_serial) {
 
 void PostOffice::put_back(const Message& message, const Word* payload) {
     const AgentTable* const table = agents_.table_of_living(message.receiver);
-    const bool waits = table != nullptr && table->holds(message.receiver.row) == hold::paused &&
+    const bool waits = table != nullptr &&
+                       (table->holds(message.receiver.row) & ~hold::between_turns) == hold::paused &&
                        message.due <= context_.now && !message.counted &&
                        table->key_of(message.event_type) != undeclared_key;
     fill(waits ? pigeonholes_[pigeonholes_.add(message, true)].message : calendar_.add_for(message.due),

@@ -5,6 +5,9 @@
 #include <cstdint>
 #include <span>
 
+// Ahead of a loop that does little for each row.
+#define FORMIC_UNROLLED _Pragma("GCC unroll 4")
+
 namespace formic::runtime {
 
 /// A population is cut into blocks, the unit of threading. Their size is a power of two up to this.

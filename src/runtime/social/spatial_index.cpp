@@ -77,7 +77,8 @@ void SpatialIndex::make_room(const RemoteColumn& positions) {
     size_ = round_up(rows, scan_step);
     by_row_.make_room(size_);
     for (; numbered_ < size_; ++numbered_) by_row_.points().rows[numbered_] = numbered_;
-    by_row_.end_at(numbered_ = size_);
+    numbered_ = size_;
+    by_row_.end_at(size_);
     generations_.resize(size_);
     tree_.make_room(size_);
     tree_state_.store(Tree::Unbuilt, std::memory_order_relaxed);
@@ -149,41 +150,40 @@ void SpatialIndex::catch_up(const RemoteColumn& positions, std::uint32_t living,
 }
 
 // While one thread builds it, the others go on without.
-bool SpatialIndex::has_tree_for(std::uint32_t questions) {
-    Tree state = tree_state_.load(std::memory_order_acquire);
-    if (state != Tree::Unbuilt) return state == Tree::Built;
-    if (hard_questions_.fetch_add(questions, std::memory_order_relaxed) + questions <
+void SpatialIndex::note_hard_questions(std::uint32_t questions) {
+    Tree state = tree_state_.load(std::memory_order_relaxed);
+    if (state != Tree::Unbuilt ||
+        hard_questions_.fetch_add(questions, std::memory_order_relaxed) + questions <
             questions_worth_a_tree ||
         !tree_state_.compare_exchange_strong(state, Tree::Building))
-        return false;
+        return;
     tree_.build(by_row_, size_);
     tree_state_.store(Tree::Built, std::memory_order_release);
-    return true;
 }
 
 // Asking.
 
 void SpatialIndex::nearest(const Questions& questions, Nearest* answers) {
     std::array<std::uint32_t, most_questions> hard;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-    std::uint32_t left = has_grid_ ? scans_.nearest(grid_.grid(), questions, answers, hard.data())
-                                   : all_are_hard(questions, hard.data());
+    const std::uint32_t left = has_grid_ ? scans_.nearest(grid_.grid(), questions, answers, hard.data())
+                                         : all_are_hard(questions, hard.data());
+    if (left > 0) note_hard_questions(left);
     for (const std::uint32_t i : std::span(hard.data(), left)) {
         const Question question = question_at(questions, i);
-        answers[i] = has_tree_for(std::exchange(left, 0))
-                         ? tree_.nearest(question)
-                         : scans_.nearest_in(by_row_.points(), 0, size_, question);
+        answers[i] =
+            has_tree() ? tree_.nearest(question) : scans_.nearest_in(by_row_.points(), 0, size_, question);
     }
 }
 
 void SpatialIndex::count(const Questions& questions, std::uint32_t* answers) {
     std::array<std::uint32_t, most_questions> hard;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-    std::uint32_t left = has_grid_ ? scans_.count(grid_.grid(), questions, answers, hard.data())
-                                   : all_are_hard(questions, hard.data());
+    const std::uint32_t left = has_grid_ ? scans_.count(grid_.grid(), questions, answers, hard.data())
+                                         : all_are_hard(questions, hard.data());
+    if (left > 0) note_hard_questions(left);
     for (const std::uint32_t i : std::span(hard.data(), left)) {
         const Question question = question_at(questions, i);
-        answers[i] = has_tree_for(std::exchange(left, 0))
-                         ? tree_.count(question)
-                         : scans_.count_in(by_row_.points(), 0, size_, question);
+        answers[i] =
+            has_tree() ? tree_.count(question) : scans_.count_in(by_row_.points(), 0, size_, question);
     }
     if (std::all_of(questions.but, questions.but + questions.count,
                     [](std::uint32_t row) { return row == nowhere; }))
@@ -197,7 +197,8 @@ std::uint32_t SpatialIndex::list(const Questions& questions, const Row* askers, 
     const std::uint32_t answered = has_grid_ ? scans_.list(grid_.grid(), questions, askers, enough, to) : 0;
     if (answered > 0) return answered;
     const Question question = question_at(questions, 0);
-    if (has_tree_for(1)) {
+    note_hard_questions(1);
+    if (has_tree()) {
         tree_.list(question, askers[0], to);
     } else {
         scans_.list_in(by_row_.points(), 0, size_, question, askers[0], to);

@@ -46,8 +46,9 @@ private:
     /// `position_of(row)` is NaN for nobody.
     template <class PositionOf>
     void plan_grid(std::uint32_t living, std::uint32_t parts, const PositionOf& position_of);
-    /// Notes that there are so many more hard questions, and gives whether the tree can take them.
-    bool has_tree_for(std::uint32_t questions);
+    /// Builds the tree once they are enough.
+    void note_hard_questions(std::uint32_t questions);
+    [[nodiscard]] bool has_tree() const { return tree_state_.load(std::memory_order_acquire) == Tree::Built; }
 
     const PointScans& scans_;
     std::uint32_t axes_;

@@ -53,7 +53,6 @@ public:
 
     std::shared_ptr<Population> population;
     GivenFunctions bindings;
-    std::uint32_t block_rows = most_block_rows;  ///< Of its latest table.
 
 private:
     struct Lent {

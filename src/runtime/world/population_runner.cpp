@@ -9,18 +9,12 @@ namespace {
 
 /// A plain state machine wants many rows for each state. The longer a row takes, the fewer are worth sharing
 /// among threads, and the fewer fit a core's own cache.
-std::uint32_t best_block_rows(const ProgramData& program) {
+std::uint32_t block_rows_for(const ProgramData& program, const TickContext& context) {
+    if (context.has_large_blocks_only) return most_block_rows;
     if (!program.host.empty() || program.script || !program.kinds_asked.empty() || !program.members.empty() ||
         !program.calculations.empty())
         return most_block_rows / 8;
     return program.tree_nodes.empty() ? most_block_rows : most_block_rows / 2;
-}
-
-// A reload hands the records of running tasks on block by block, so blocks never grow again.
-std::uint32_t block_rows_for(const Program& program, PopulationHandles& handles, const TickContext& context) {
-    if (!context.has_large_blocks_only)
-        handles.block_rows = std::min(handles.block_rows, best_block_rows(ProgramData::of(program)));
-    return handles.block_rows;
 }
 
 }  // namespace
@@ -32,7 +26,7 @@ PopulationRunner::PopulationRunner(const Shared& shared, PopulationHandles& hand
       faulted(shared.allocator),
       shared_(shared),
       handles_(handles),
-      table_(program, index, block_rows_for(program, handles, shared.context), shared.context,
+      table_(program, index, block_rows_for(ProgramData::of(program), shared.context), shared.context,
              shared.event_types, shared.allocator),
       host_(table_.program(), handles.bindings) {
     const ProgramData& data = table_.program();

@@ -150,7 +150,7 @@ struct KernelSet {
                                std::uint64_t* both);
     void (*list_mask)(const std::uint64_t* mask, std::uint32_t rows, std::uint32_t set, Row* list);
     /// Writes the rows whose key is `wanted` to one list, and gives how many. The others go to `rest`, if
-    /// that is not null. It may write a row past the end of either, and as far as all the rows would take.
+    /// that is not null. It may write a vector past the end of either.
     std::size_t (*divide)(Rows rows, const Word* keys, Word wanted, Row* equal, Row* rest);
     Turns::CountDown count_down;
     std::uint32_t lanes;  ///< Words in a vector.

@@ -17,7 +17,7 @@ struct Listed {
         const Stored<L>* const column = column_of<Stored<L>>(frame, instruction.a) + instruction.word;
         Word* const to = column_of(frame, instruction.to);
         const Row* const rows = frame.rows;
-#pragma GCC unroll 4
+        FORMIC_UNROLLED
         for (std::size_t i = 0, count = frame.count; i < count; ++i) to[i] = column[rows[i] * stride_of<L>];
     }
 
@@ -135,7 +135,5 @@ struct Listed {
         frame.hits = static_cast<std::uint32_t>(out - frame.hit_rows);
     }
 
-    static HWY_INLINE std::size_t row_at(const Frame& frame, std::size_t i) {
-        return frame.rows[i];
-    }
+    static HWY_INLINE std::size_t row_at(const Frame& frame, std::size_t i) { return frame.rows[i]; }
 };
