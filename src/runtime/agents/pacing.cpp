@@ -69,7 +69,7 @@ Status Pacing::pause_since(std::uint32_t row, Flicks time) {
     return paused;
 }
 
-void Pacing::reset(std::uint32_t row) {
+void Pacing::clear(std::uint32_t row) {
     if (pauses_) *set_paused(row, false);
     if (!last_turns_) return;
     Block& block = blocks_.of(row);

@@ -55,7 +55,9 @@ public:
         storage_.values<float>(storage_.slots().dt)[row] = dt;
     }
     /// Lets the agent run in every tick again.
-    void reset(std::uint32_t row);
+    void reset(std::uint32_t row) {
+        if (pauses_ || last_turns_) clear(row);
+    }
 
     [[nodiscard]] Pace pace(std::uint32_t row) const;
     /// The exact `dt` of an agent that runs in this tick.
@@ -71,6 +73,7 @@ private:
     // Linking anew is too dear to do whenever an interval comes or goes.
     static constexpr std::uint32_t ticks_until_shared = 64;
 
+    void clear(std::uint32_t row);
     void take_turns(Turns::CountDown count_down);
     void take_turns(Block& block, Turns::CountDown count_down) const;
     /// While a block is steady, every agent's `dt` is as it was in its last turn, and no row is written.
