@@ -21,6 +21,8 @@ using Words = hn::CappedTag<std::uint32_t, scan_step>;
 using Ints = hn::CappedTag<std::int32_t, scan_step>;
 constexpr auto lanes = static_cast<std::uint32_t>(hn::MaxLanes(Floats()));
 
+#include "runtime/memory/compress-inl.hpp"
+
 #include "runtime/social/run_scans-inl.hpp"
 
 #include "runtime/social/grid_scans-inl.hpp"

@@ -69,7 +69,7 @@ public:
                 const auto seen = hn::AndNot(
                     is_left_out(place + i),
                     hn::And(hn::RebindMask(d, is_within(place + i)), hn::RebindMask(d, is_in_piece)));
-                hn::StoreU(hn::Compress(rows(place + i), seen), d, to.rows + to.size);
+                hn::StoreU(compress(rows(place + i), seen), d, to.rows + to.size);
                 to.size += static_cast<std::uint32_t>(hn::CountTrue(d, seen));
             }
         });

@@ -2,6 +2,8 @@
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+#include "runtime/memory/compress-inl.hpp"
+
 template <class T>
 using Tag = hn::CappedTag<T, max_lanes>;
 /// Lists take one row at a time where they write, as scattering is slower than that on many processors.
@@ -187,6 +189,6 @@ HWY_INLINE void store_masked(D d, M mask, V value, T* at) {
 template <class V, class M>
 HWY_INLINE std::size_t keep_rows(V rows, M keep, Row* out) {
     const hn::Rebind<Row, Tag<std::int32_t>> narrow;
-    hn::StoreU(hn::DemoteTo(narrow, hn::Compress(rows, keep)), narrow, out);
+    hn::StoreU(hn::DemoteTo(narrow, compress(rows, keep)), narrow, out);
     return hn::CountTrue(Tag<std::int32_t>(), keep);
 }

@@ -1,0 +1,27 @@
+// Files of kernels include this once for each instruction set, after `hn` has been defined.
+
+/// Moves the lanes of words that `keep` marks to the front. Where Highway needs a table for that, GCC copies
+/// it to the stack in every call.
+template <class V, class M>
+HWY_INLINE V compress(V words, M keep) {
+    const hn::DFromV<V> d;
+    constexpr std::size_t size = hn::MaxLanes(d);
+    if constexpr (size != 4 && size != 8) {
+        return hn::Compress(words, keep);
+    } else {
+        static constexpr auto sources = [] {
+            std::array<std::array<std::uint8_t, size>, std::size_t{1} << size> all{};
+            for (std::size_t bits = 0; bits < all.size(); ++bits) {
+                for (std::size_t lane = 0, kept = 0; lane < size; ++lane) {
+                    if ((bits >> lane & 1U) != 0) all[bits][kept++] = static_cast<std::uint8_t>(lane);
+                }
+            }
+            return all;
+        }();
+        std::uint64_t bits = 0;
+        hn::StoreMaskBits(d, keep, reinterpret_cast<std::uint8_t*>(&bits));
+        const auto bytes = hn::LoadU(hn::Rebind<std::uint8_t, decltype(d)>(), sources[bits].data());
+        return hn::TableLookupLanes(
+            words, hn::IndicesFromVec(d, hn::PromoteTo(hn::RebindToSigned<decltype(d)>(), bytes)));
+    }
+}
