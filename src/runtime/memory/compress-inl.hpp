@@ -7,7 +7,13 @@ HWY_INLINE V compress(V words, M keep) {
     const hn::DFromV<V> d;
     constexpr std::size_t size = hn::MaxLanes(d);
     if constexpr (size != 4 && size != 8) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+        // On AMD processors, Highway's form waits for whatever last wrote its register.
+        return V{_mm512_mask_compress_epi32(words.raw, keep.raw,
+                                            words.raw)};  // NOLINT(portability-simd-intrinsics)
+#else
         return hn::Compress(words, keep);
+#endif
     } else {
         static constexpr auto sources = [] {
             std::array<std::array<std::uint8_t, size>, std::size_t{1} << size> all{};
