@@ -1,6 +1,7 @@
 // Senses in crowds of many shapes, against going through every agent.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <limits>

@@ -84,6 +84,21 @@ public:
         return path;
     }
 
+    /// `change` must be one that does nothing.
+    static void fill(Change& change, const FoundChange& found, std::vector<Source>& sources) {
+        const auto set_term = [&](Term& term, const std::optional<Operand>& operand) {
+            if (operand && operand->lane_mask != 0) term = {operand->slot, ~Word{0}, 0};
+            if (operand && operand->lane_mask == 0) sources.push_back({&term.bits, operand->slot});
+        };
+        change.from = found.adds ? Term{found.to, ~Word{0}, 0} : Term{found.to, 0, top_bit};
+        set_term(change.a, found.a);
+        set_term(change.b, found.b);
+        set_term(change.c, found.c);
+        change.sign = found.subtracts ? top_bit : 0;
+        if (found.low) sources.push_back({&change.low, found.low->slot});
+        if (found.high) sources.push_back({&change.high, found.high->slot});
+    }
+
 private:
     bool add(const Routine& test, Path& path) const {
         if (test.listed.size() != 1) return false;
@@ -129,10 +144,6 @@ RowPlans::RowPlans(const LinkTarget& target, std::span<const LinkedStateGroup> s
     watches_.resize(paths.size() * watches_each_, {spare});
     clocks_.resize(paths.size() * clocks_each_, {target.columns.clocks});
     changes_.resize(paths.size() * changes_each_, idle);
-    const auto set_term = [&](Term& term, const std::optional<Operand>& operand) {
-        if (operand && operand->lane_mask != 0) term = {operand->slot, ~Word{0}, 0};
-        if (operand && operand->lane_mask == 0) sources_.push_back({&term.bits, operand->slot});
-    };
     for (std::size_t index = 0; const Planner::Path& path : paths) {
         for (std::size_t place = index * watches_each_; const Planner::Test& test : path.tests) {
             watches_[place].slot = test.slot;
@@ -140,16 +151,8 @@ RowPlans::RowPlans(const LinkTarget& target, std::span<const LinkedStateGroup> s
         }
         for (std::size_t place = index * clocks_each_; const Slot clock : path.clocks)
             clocks_[place++] = {.slot = clock, .size = 1};
-        for (std::size_t place = index * changes_each_; const FoundChange& found : path.changes) {
-            Change& change = changes_[place++];
-            change.from = found.adds ? Term{found.to, ~Word{0}, 0} : Term{found.to, 0, top_bit};
-            set_term(change.a, found.a);
-            set_term(change.b, found.b);
-            set_term(change.c, found.c);
-            change.sign = found.subtracts ? top_bit : 0;
-            if (found.low) sources_.push_back({&change.low, found.low->slot});
-            if (found.high) sources_.push_back({&change.high, found.high->slot});
-        }
+        for (std::size_t place = index * changes_each_; const FoundChange& found : path.changes)
+            Planner::fill(changes_[place++], found, sources_);
         leftovers_.push_back(path.leftover);
         leaves_no_updates_ = leaves_no_updates_ && path.leftover.updates == 0;
         ++index;
