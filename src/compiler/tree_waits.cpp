@@ -49,9 +49,10 @@ void add_paths_below(runtime::TreeNode& node, std::vector<CellValue>& path, Unit
 
 void compile_claim(const model::TreeNode& source, Site site, runtime::TreeNode& node, Unit& unit) {
     const std::uint32_t cells = node.cell.value_or(0);
+    const Text named = source.value.value_or(Text());
     runtime::Claim claim{.since = unit.take_clock()};
     node.code = emit_code(site, unit, [&](ExpressionCompiler& expressions, StepEmitter& emitter) {
-        const auto resource = expressions.find_resource(source.value.value_or(Text()));
+        const auto resource = expressions.find_resource(named);
         if (!resource) return;
         claim.capacity = expressions.read_resource(*resource, runtime::Remote::OfResource::Capacity);
         for (const Text& earlier : resource->declared->renamed_from)
