@@ -14,6 +14,24 @@ constexpr std::uint32_t thin_rows_a_leaf = 7;
 constexpr std::uint32_t rows_for_each_listed = 36;
 constexpr std::size_t most_sorted_by_comparing = 32;
 
+/// In each region, writes every `row_at(i)` at the cursor of its state group. Those in no state go behind the
+/// region's `placed` rows.
+template <class RowAt>
+void place_rows(const Evaluator& evaluator, const std::uint16_t* placed, std::uint16_t* cursors,
+                std::size_t count, const RowAt& row_at) {
+    const ColumnSlots& slots = evaluator.slots();
+    for (std::uint32_t region = 0; region < slots.region_count(); ++region) {
+        const StateGroupIndex* const state_groups =
+            evaluator.column<StateGroupIndex>(slots.state_groups + region);
+        Row* const grouped = evaluator.column<Row>(slots.grouped + region);
+        cursors[no_state_group] = placed[region];
+        for (std::size_t i = 0; i < count; ++i) {
+            const Row row = row_at(i);
+            grouped[cursors[state_groups[row]]++] = row;
+        }
+    }
+}
+
 }  // namespace
 
 RowGroups::RowGroups(Evaluator& evaluator)
@@ -126,17 +144,9 @@ std::uint32_t RowGroups::list_groups(const std::uint16_t* sizes) {
 }
 
 void RowGroups::sort_all() {
-    const ColumnSlots& slots = evaluator_.slots();
     const std::uint32_t rows = evaluator_.block().rows_of(evaluator_.environment().table.storage());
-    std::uint16_t* const cursors = cursors_.data();
-    for (std::uint32_t region = 0; region < slots.region_count(); ++region) {
-        const StateGroupIndex* const state_groups =
-            evaluator_.column<StateGroupIndex>(slots.state_groups + region);
-        Row* const grouped = evaluator_.column<Row>(slots.grouped + region);
-        cursors[no_state_group] = placed_[region];
-        for (std::uint32_t row = 0; row < rows; ++row)
-            grouped[cursors[state_groups[row]]++] = static_cast<Row>(row);
-    }
+    place_rows(evaluator_, placed_.data(), cursors_.data(), rows,
+               [](std::size_t i) { return static_cast<Row>(i); });
 }
 
 void RowGroups::sort_many(Rows rows) {
@@ -151,14 +161,8 @@ void RowGroups::sort_many(Rows rows) {
     for (std::size_t index = state_groups_.size(); index-- > root_state_group;)
         sizes[state_groups_[index].parent_in_region] += sizes[index];
     list_groups(sizes);
-    std::uint16_t* const cursors = cursors_.data();
-    for (std::uint32_t region = 0; region < slots.region_count(); ++region) {
-        const StateGroupIndex* const state_groups =
-            evaluator_.column<StateGroupIndex>(slots.state_groups + region);
-        Row* const grouped = evaluator_.column<Row>(slots.grouped + region);
-        cursors[no_state_group] = placed_[region];
-        for (const Row row : rows) grouped[cursors[state_groups[row]]++] = row;
-    }
+    place_rows(evaluator_, placed_.data(), cursors_.data(), rows.size(),
+               [&](std::size_t i) { return rows[i]; });
 }
 
 void RowGroups::sort_few(Rows rows) {
